@@ -1,0 +1,297 @@
+//! The cache: folders that are published whole and checked before use, and small notes.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use crate::exec::{Lease, remove_tree};
+use crate::model::units::{MIB, parse_size};
+use crate::model::{Context, Error, Result};
+
+const DEFAULT_CAPACITY: u64 = 2048 * MIB;
+const MANIFEST: &str = "manifest";
+const FILES: &str = "files";
+
+/// A hash of everything that an entry depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Key([u8; 32]);
+
+impl Key {
+    pub fn of(kind: &str) -> Self {
+        Self([0; 32]).with(env!("CARGO_PKG_VERSION")).with(kind)
+    }
+
+    pub fn with(self, part: impl AsRef<[u8]>) -> Self {
+        Self(blake3::keyed_hash(&self.0, part.as_ref()).into())
+    }
+
+    /// For plain data with a derived `Debug`, which spells out every field.
+    pub fn with_value(self, value: impl fmt::Debug) -> Self {
+        self.with(format!("{value:?}"))
+    }
+
+    pub fn with_file(self, path: &Path) -> Result<Self> {
+        Ok(self.with(hash_file(path).at(path)?))
+    }
+}
+
+impl AsRef<[u8]> for Key {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&blake3::Hash::from(self.0).to_hex()[..32])
+    }
+}
+
+fn hash_file(path: &Path) -> io::Result<[u8; 32]> {
+    let mut hasher = blake3::Hasher::new();
+    io::copy(&mut File::open(path)?, &mut hasher)?;
+    Ok(hasher.finalize().into())
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    path: std::ffi::OsString,
+    size: u64,
+    changed: (i64, i64),
+    hash: [u8; 32],
+}
+
+impl Record {
+    fn is_intact(&self, root: &Path) -> bool {
+        let path = root.join(&self.path);
+        fs::metadata(&path).is_ok_and(|now| {
+            let untouched = (now.ctime(), now.ctime_nsec()) == self.changed;
+            now.len() == self.size
+                && now.mode() & 0o500 == 0o500
+                && (untouched || hash_file(&path).is_ok_and(|hash| hash == self.hash))
+        })
+    }
+}
+
+pub struct Cache {
+    pub root: PathBuf,
+    pub capacity: u64,
+    has_grown: AtomicBool,
+}
+
+/// A published folder, safe from eviction while this lives.
+pub struct Entry {
+    pub path: PathBuf,
+    _lock: File,
+}
+
+/// A folder to fill and publish.
+pub struct Draft {
+    pub path: PathBuf,
+    lease: Lease,
+}
+
+impl Cache {
+    pub fn open() -> Result<Self> {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let root = (variable("JUDGE_CACHE_DIR").map(PathBuf::from))
+            .or_else(|| Some(Path::new(&variable("XDG_CACHE_HOME")?).join("judge")))
+            .or_else(|| Some(std::env::home_dir()?.join(".cache/judge")))
+            .ok_or_else(|| {
+                Error::new("no home folder for the cache").remedy("set JUDGE_CACHE_DIR")
+            })?;
+        let capacity = match variable("JUDGE_CACHE_SIZE") {
+            Some(size) => parse_size(&size.to_string_lossy())
+                .map_err(|cause| Error::new(format!("JUDGE_CACHE_SIZE: {cause}")))?,
+            None => DEFAULT_CAPACITY,
+        };
+        let root = fs::create_dir_all(root.join("judge-entries"))
+            .and_then(|()| root.canonicalize())
+            .map_err(|cause| {
+                Error::at(&root, format!("cannot use the cache: {cause}"))
+                    .remedy("set JUDGE_CACHE_DIR to a writable folder")
+            })?;
+        Ok(Self {
+            root,
+            capacity,
+            has_grown: AtomicBool::new(false),
+        })
+    }
+
+    /// The names are distinctive since the root may be a folder that holds other things.
+    fn entries(&self) -> PathBuf {
+        self.root.join("judge-entries")
+    }
+
+    fn path(&self, key: Key) -> PathBuf {
+        self.entries().join(key.to_string())
+    }
+
+    /// The entry, unless it is missing or damaged.
+    pub fn get(&self, key: Key) -> Option<Entry> {
+        let folder = self.path(key);
+        let lock = File::open(&folder).ok()?;
+        let _ = lock.lock_shared();
+        let path = folder.join(FILES);
+        let is_intact = manifest(&folder)?.iter().all(|file| file.is_intact(&path));
+        let _ = lock.set_modified(SystemTime::now());
+        is_intact.then_some(Entry { path, _lock: lock })
+    }
+
+    pub fn draft(&self) -> Result<Draft> {
+        let drafts = self.root.join("judge-drafts");
+        let lease = Lease::new(&drafts).at(&drafts)?;
+        let path = lease.path().join("entry").join(FILES);
+        fs::create_dir_all(&path).at(&drafts)?;
+        Ok(Draft { path, lease })
+    }
+
+    pub fn publish(&self, key: Key, draft: Draft) -> Result<Entry> {
+        self.has_grown.store(true, Ordering::Relaxed);
+        let (made, target) = (draft.lease.path().join("entry"), self.path(key));
+        seal(&made).at(&self.root)?;
+        let lock = File::open(&made).at(&self.root)?;
+        let _ = lock.lock_shared();
+        // One at a time, or a judge could take another's new entry for the damaged one it replaces.
+        let gate = File::open(self.entries()).at(&self.root)?;
+        let _ = gate.lock();
+        if let Some(entry) = self.get(key) {
+            return Ok(entry);
+        }
+        let _ = fs::rename(&target, draft.lease.path().join("damaged"));
+        match fs::rename(&made, &target) {
+            Ok(()) => Ok(Entry {
+                path: target.join(FILES),
+                _lock: lock,
+            }),
+            Err(cause) => self.get(key).ok_or_else(|| Error::at(&self.root, cause)),
+        }
+    }
+
+    /// The entry, which `fill` writes if it is missing.
+    pub fn get_or_fill(&self, key: Key, fill: impl FnOnce(&Path) -> Result<()>) -> Result<Entry> {
+        if let Some(entry) = self.get(key) {
+            return Ok(entry);
+        }
+        let draft = self.draft()?;
+        fill(&draft.path)?;
+        self.publish(key, draft)
+    }
+
+    pub fn read_note(&self, key: Key) -> Option<Vec<u8>> {
+        let mut file = File::open(self.path(key)).ok()?;
+        let _ = file.set_modified(SystemTime::now());
+        let mut bytes = Vec::new();
+        io::Read::read_to_end(&mut file, &mut bytes).ok()?;
+        Some(bytes)
+    }
+
+    /// Notes only save time, so failing to write one is no error.
+    pub fn write_note(&self, key: Key, bytes: &[u8]) {
+        if let Ok(mut file) = tempfile::NamedTempFile::new_in(self.entries())
+            && file.write_all(bytes).is_ok()
+        {
+            let _ = file.persist(self.path(key));
+        }
+    }
+
+    /// A note to add to.
+    pub fn open_note(&self, key: Key) -> Option<File> {
+        self.has_grown.store(true, Ordering::Relaxed);
+        File::options()
+            .create(true)
+            .append(true)
+            .open(self.path(key))
+            .ok()
+    }
+
+    /// Each entry's last use, size and path.
+    fn list(&self) -> Vec<(SystemTime, u64, PathBuf)> {
+        let entries = fs::read_dir(self.entries()).into_iter().flatten().flatten();
+        let described = entries.filter_map(|entry| {
+            let (metadata, path) = (entry.metadata().ok()?, entry.path());
+            let files = manifest(&path).unwrap_or_default();
+            let size = files
+                .iter()
+                .map(|file| file.size)
+                .fold(metadata.len(), u64::saturating_add);
+            Some((metadata.modified().ok()?, size, path))
+        });
+        described.collect()
+    }
+
+    pub fn size(&self) -> u64 {
+        self.list()
+            .iter()
+            .map(|(_, size, _)| *size)
+            .fold(0, u64::saturating_add)
+    }
+
+    /// Evicts the least recently used entries that no judge is using, down to the capacity.
+    fn trim(&self) {
+        let mut entries = self.list();
+        entries.sort();
+        let mut total = entries
+            .iter()
+            .map(|(_, size, _)| *size)
+            .fold(0, u64::saturating_add);
+        for (_, size, path) in entries {
+            if total <= self.capacity {
+                break;
+            }
+            if let Ok(lock) = File::open(&path)
+                && lock.try_lock().is_ok()
+                && remove_tree(&path).is_ok()
+            {
+                total = total.saturating_sub(size);
+            }
+        }
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        if *self.has_grown.get_mut() {
+            self.trim();
+        }
+    }
+}
+
+fn manifest(entry: &Path) -> Option<Vec<Record>> {
+    let bytes = fs::read(entry.join(MANIFEST)).ok()?;
+    let (hash, records) = bytes.split_first_chunk::<32>()?;
+    (blake3::hash(records) == *hash).then(|| postcard::from_bytes(records).ok())?
+}
+
+/// Records the files, and makes them executable, which a confined compiler cannot.
+fn seal(entry: &Path) -> io::Result<()> {
+    let (root, mut records) = (entry.join(FILES), Vec::new());
+    for file in walkdir::WalkDir::new(&root) {
+        let file = file?;
+        if file.file_type().is_file() {
+            fs::set_permissions(file.path(), fs::Permissions::from_mode(0o755))?;
+            let metadata = fs::metadata(file.path())?;
+            records.push(Record {
+                path: file
+                    .path()
+                    .strip_prefix(&root)
+                    .unwrap_or(file.path())
+                    .into(),
+                size: metadata.len(),
+                changed: (metadata.ctime(), metadata.ctime_nsec()),
+                hash: hash_file(file.path())?,
+            });
+        }
+    }
+    let records = postcard::to_stdvec(&records).map_err(io::Error::other)?;
+    fs::write(
+        entry.join(MANIFEST),
+        [&blake3::hash(&records).as_bytes()[..], &records].concat(),
+    )
+}

@@ -1,0 +1,192 @@
+//! A precompiled `bits/stdc++.h`, shared by all problems.
+//!
+//! Making one takes several times as long as a build without it, so nothing waits for it: a helper
+//! process makes it at the lowest priority. The helper goes on after a judge that ends normally,
+//! and gives up with one that is interrupted or killed.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs;
+use std::io::{self, BufRead, Read, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use super::built::BINARY;
+use super::compile::run_compiler;
+use super::sources::Sources;
+use super::toolchain::Executable;
+use super::{Cache, Entry, Key};
+use crate::exec::{Exit, Profile, Request, machine, signals};
+
+/// The first argument that makes this binary the helper.
+pub const PRECOMPILE_MODE: &str = "__precompile";
+
+pub const SOURCE: &str = "precompiled.h";
+
+/// The header, if using it precompiled cannot change the program: nothing but comments may come
+/// before it, since a macro or a pragma there would change what it means.
+pub fn usable_header<'a>(sources: &'a Sources, compiler: &Executable) -> Option<&'a str> {
+    let header = sources.language.precompile.first()?;
+    let name = compiler.path.file_name()?.to_string_lossy();
+    let is_replaced = sources
+        .files
+        .keys()
+        .chain(sources.outside.keys())
+        .any(|file| file.ends_with(header));
+    let is_gcc = name.contains("g++") && !name.contains("clang");
+    let is_first = starts_with_include(&String::from_utf8_lossy(sources.main_text()), header);
+    (is_gcc && is_first && !is_replaced && sources.compiled.len() == 1).then_some(header)
+}
+
+fn starts_with_include(mut text: &str, header: &str) -> bool {
+    loop {
+        text = text.trim_start();
+        let after_comment = match text.get(..2) {
+            Some("//") => text
+                .split_once('\n')
+                .filter(|(line, _)| !line.trim_end().ends_with('\\')),
+            Some("/*") => text[2..].split_once("*/"),
+            _ => break,
+        };
+        let Some((_, rest)) = after_comment else {
+            return false;
+        };
+        text = rest;
+    }
+    let line: String = text
+        .lines()
+        .next()
+        .unwrap_or("")
+        .split_whitespace()
+        .collect();
+    [
+        format!("#include<{header}>"),
+        format!("#include\"{header}\""),
+    ]
+    .iter()
+    .any(|form| line.starts_with(form))
+}
+
+/// The helpers that this judge has started.
+#[derive(Default)]
+pub struct Headers(Mutex<HashMap<Key, Option<Child>>>);
+
+impl Headers {
+    /// `request` gives the build of a source named [`SOURCE`], from which the header's is derived.
+    pub fn get_or_start(
+        &self,
+        cache: &Cache,
+        key: Key,
+        header: &str,
+        request: impl Fn() -> Request,
+    ) -> Option<Entry> {
+        let entry = cache.get(key);
+        if entry.is_none() {
+            let mut helpers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            helpers
+                .entry(key)
+                .or_insert_with(|| start(key, header, &request()).ok());
+        }
+        entry
+    }
+}
+
+fn start(key: Key, header: &str, request: &Request) -> io::Result<Child> {
+    let mut command = machine::this_program();
+    command.arg(PRECOMPILE_MODE).process_group(0);
+    let mut helper = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()?;
+    if let Some(stdin) = &mut helper.stdin {
+        writeln!(stdin, "{}", serde_json::to_string(&(key, header, request))?)?;
+    }
+    Ok(helper)
+}
+
+impl Drop for Headers {
+    fn drop(&mut self) {
+        let helpers = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        for mut helper in helpers.drain().filter_map(|(_, helper)| helper) {
+            match helper.stdin.take().filter(|_| !signals::interrupted()) {
+                Some(mut stdin) => {
+                    let _ = stdin.write_all(b"go on");
+                    std::thread::spawn(move || helper.wait());
+                }
+                None => drop(helper.wait()),
+            }
+        }
+    }
+}
+
+/// The helper's whole life. A failure only means that builds go without.
+pub fn precompile() -> Option<()> {
+    static ABANDONED: AtomicBool = AtomicBool::new(false);
+    let order = io::stdin().lock().lines().next()?.ok()?;
+    let (key, header, mut request): (Key, String, Request) = serde_json::from_str(&order).ok()?;
+    std::thread::spawn(|| {
+        ABANDONED.store(io::stdin().read_exact(&mut [0]).is_err(), Ordering::Relaxed)
+    });
+    machine::lower_priority();
+
+    let cache = Cache::open().ok()?;
+    let turn = cache.open_note(key.with("in progress"))?;
+    if turn.try_lock().is_err() || cache.get(key).is_some() {
+        return None;
+    }
+    let draft = cache.draft().ok()?;
+    let stub = draft.path.join(&header);
+    fs::create_dir_all(stub.parent()?).ok()?;
+    fs::write(draft.path.join(SOURCE), format!("#include <{header}>\n")).ok()?;
+    // Where the compiler cannot use the precompiled form, as for a second inclusion, it reads this.
+    fs::write(
+        stub,
+        format!("#pragma GCC system_header\n#include_next <{header}>\n"),
+    )
+    .ok()?;
+
+    let header_arguments = |word: OsString| match word {
+        _ if word == SOURCE => ["-c", "-x", "c++-header", SOURCE]
+            .map(OsString::from)
+            .to_vec(),
+        _ if std::path::Path::new(&word).ends_with(BINARY) => vec![format!("{header}.gch").into()],
+        _ => vec![word],
+    };
+    request.argv = request
+        .argv
+        .into_iter()
+        .flat_map(header_arguments)
+        .collect();
+    request
+        .env
+        .retain(|variable| !variable.as_encoded_bytes().starts_with(b"TMPDIR="));
+    request.folder = draft.path.clone().into();
+    request.bounds.wall *= 10;
+    let (outcome, _) = run_compiler(Profile::Open, &request, &|| {
+        ABANDONED.load(Ordering::Relaxed)
+    })
+    .ok()?;
+    (outcome.exit == Exit::Code(0)).then(|| cache.publish(key, draft).ok().map(drop))?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::starts_with_include;
+
+    #[test]
+    fn only_comments_may_precede_the_header() {
+        let usable = |text: &str| starts_with_include(text, "bits/stdc++.h");
+        assert!(usable("// a\n/* b\n*/\n # include<bits/stdc++.h> // c\n"));
+        assert!(!usable(
+            "#define _GLIBCXX_DEBUG\n#include <bits/stdc++.h>\n"
+        ));
+        assert!(!usable(
+            "#pragma GCC optimize(\"O3\")\n#include <bits/stdc++.h>\n"
+        ));
+        assert!(!usable("// joined \\\n#include <bits/stdc++.h>\n"));
+        assert!(!usable("/*/ #include <bits/stdc++.h>\n"));
+    }
+}

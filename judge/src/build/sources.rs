@@ -1,0 +1,433 @@
+//! A snapshot, in memory, of all that a program is made from.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Read};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use super::{BuildError, Key, driver, includes};
+use crate::compare::clean_bytes;
+use crate::model::units::MIB;
+use crate::model::{Context, Error, Language, Languages, Program, Result};
+
+const MAX_FILES: usize = 5000;
+const MAX_BYTES: u64 = 256 * MIB;
+/// Compilers search here too, and users put their own headers in it.
+const LOCAL_HEADERS: &str = "/usr/local/include";
+const TEST_FILE_EXTENSIONS: [&str; 5] = ["in", "ans", "out", "a", "txt"];
+
+pub struct Sources {
+    /// For a folder with its own scripts, one made up to call them.
+    pub language: Language,
+    pub has_scripts: bool,
+    /// What is copied for the build, by relative path.
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// What the compiler or interpreter finds by itself, by absolute path.
+    pub outside: BTreeMap<PathBuf, Vec<u8>>,
+    /// What it is given, the main file first.
+    pub compiled: Vec<PathBuf>,
+    pub class: String,
+    /// Where everything was read from.
+    pub origins: Vec<PathBuf>,
+    bytes: u64,
+}
+
+/// Every file that a change to the program could be made in.
+pub fn files_of(program: &Program, languages: &Languages) -> Vec<PathBuf> {
+    Sources::read(program, languages, &[]).map_or(vec![program.path.clone()], |read| read.origins)
+}
+
+/// The name of the program's language, or nothing.
+pub fn language_of(program: &Program, languages: &Languages) -> String {
+    Sources::read(program, languages, &[])
+        .map(|read| read.language.name)
+        .unwrap_or_default()
+}
+
+impl Sources {
+    /// Files below the `secret` folders cannot be included.
+    pub fn read(
+        program: &Program,
+        languages: &Languages,
+        secret: &[PathBuf],
+    ) -> Result<Self, BuildError> {
+        let mut this = Self {
+            language: Language::default(),
+            has_scripts: false,
+            files: BTreeMap::new(),
+            outside: BTreeMap::new(),
+            compiled: Vec::new(),
+            class: String::new(),
+            origins: Vec::new(),
+            bytes: 0,
+        };
+        let is_folder = program.path.is_dir();
+        let mut from = this.add(&program.path)?;
+        this.has_scripts = is_folder
+            && program.scripts
+            && ["build", "run"]
+                .iter()
+                .any(|name| this.files.contains_key(Path::new(name)));
+        this.language = this.choose_language(program, languages)?;
+        let own: Vec<_> = this.files.keys().cloned().collect();
+        let mut added = BTreeMap::new();
+        for path in program
+            .resources
+            .iter()
+            .cloned()
+            .chain(this.overlay(program))
+        {
+            added.append(&mut this.add(&path)?);
+        }
+        let overlaid: Vec<_> = added.keys().cloned().collect();
+        from.append(&mut added);
+        for (name, text) in &mut this.files {
+            if is_source(name, &this.language) || this.has_scripts && text.starts_with(b"#!") {
+                *text = clean_bytes(text);
+            }
+            substitute(text, &program.constants);
+        }
+        this.choose_main(program, &own, &overlaid);
+        this.follow_includes(from, secret)?;
+        this.adapt(program);
+        Ok(this)
+    }
+
+    pub fn key(&self) -> Key {
+        let language = &self.language;
+        let mut key = Key::of("sources").with_value((
+            &language.build,
+            &language.run,
+            &language.env,
+            language.time_factor,
+        ));
+        key = key.with_value((&self.compiled, &self.class));
+        for (name, text) in &self.files {
+            key = key.with_value(name).with(text);
+        }
+        self.outside.iter().fold(key, |key, (path, text)| {
+            key.with_value(path.file_name()).with(text)
+        })
+    }
+
+    pub fn main_text(&self) -> &[u8] {
+        self.compiled
+            .first()
+            .and_then(|main| self.files.get(main))
+            .map_or(&[], Vec::as_slice)
+    }
+
+    pub fn copy_to(&self, folder: &Path) -> io::Result<()> {
+        for (name, text) in &self.files {
+            let path = folder.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            let mut file = fs::File::options()
+                .create(true)
+                .truncate(true)
+                .write(true)
+                .mode(0o755)
+                .open(path)?;
+            io::Write::write_all(&mut file, text)?;
+        }
+        Ok(())
+    }
+
+    fn read_file(&mut self, path: &Path) -> Result<Vec<u8>> {
+        if !fs::metadata(path).at(path)?.is_file() {
+            return Err(Error::at(path, "not a regular file"));
+        }
+        let mut text = Vec::new();
+        fs::File::open(path)
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut text))
+            .at(path)?;
+        self.bytes += text.len() as u64;
+        self.origins.push(path.to_owned());
+        if self.bytes > MAX_BYTES || self.origins.len() > MAX_FILES {
+            let limit = format!(
+                "a program may have {MAX_FILES} files and {} MiB",
+                MAX_BYTES / MIB
+            );
+            return Err(Error::at(path, limit));
+        }
+        Ok(text)
+    }
+
+    /// Takes in a file, or a folder's files, and says where each came from.
+    fn add(&mut self, path: &Path) -> Result<BTreeMap<PathBuf, PathBuf>> {
+        let mut found = BTreeMap::new();
+        if path.is_dir() {
+            let walk = walkdir::WalkDir::new(path)
+                .follow_links(true)
+                .min_depth(1)
+                .into_iter();
+            let is_clutter = |name: &std::ffi::OsStr| {
+                name.as_encoded_bytes().starts_with(b".") || name == "__pycache__"
+            };
+            for entry in walk
+                .filter_entry(|entry| !is_clutter(entry.file_name()))
+                .take(MAX_FILES * 2)
+            {
+                let file = entry.map_err(|cause| Error::at(path, cause))?.into_path();
+                if let Some(name) = file.strip_prefix(path).ok().filter(|_| !file.is_dir()) {
+                    found.insert(name.to_owned(), file);
+                }
+            }
+        } else {
+            found.insert(path.file_name().unwrap_or_default().into(), path.to_owned());
+        }
+        for (name, file) in &found {
+            let text = self.read_file(file)?;
+            self.files.insert(name.clone(), text);
+        }
+        Ok(found)
+    }
+
+    fn choose_language(
+        &self,
+        program: &Program,
+        languages: &Languages,
+    ) -> Result<Language, BuildError> {
+        if self.has_scripts {
+            let build = self
+                .files
+                .contains_key(Path::new("build"))
+                .then(|| "{dir}/build".to_owned());
+            return Ok(Language {
+                name: "scripts".to_owned(),
+                build: build.into_iter().collect(),
+                run: vec!["{dir}/run".to_owned()],
+                read: languages
+                    .named("python")
+                    .map(|python| python.read.clone())
+                    .unwrap_or_default(),
+                ..Language::default()
+            });
+        }
+        let used = self.files.iter().filter_map(|(name, text)| {
+            let start = clean_bytes(&text[..text.len().min(256)]);
+            languages.of(
+                name,
+                String::from_utf8_lossy(&start).lines().next().unwrap_or(""),
+            )
+        });
+        let used: Vec<_> = used.collect();
+        let uses = |language: &&Language| {
+            used.iter()
+                .filter(|other| other.name == language.name)
+                .count()
+        };
+        let (language, wanted) = match &program.language {
+            Some(name) => (languages.named(name), format!("`{name}`")),
+            None => {
+                let extension = self.files.keys().find_map(|name| name.extension());
+                let files = extension.map_or("this file".to_owned(), |e| {
+                    format!("`.{}` files", e.display())
+                });
+                (used.iter().copied().max_by_key(uses), files)
+            }
+        };
+        let missing = || {
+            BuildError::Unavailable(format!(
+                "no language is set up for {wanted}; judge.toml can add one"
+            ))
+        };
+        language.cloned().ok_or_else(missing)
+    }
+
+    fn overlay(&self, program: &Program) -> Option<PathBuf> {
+        let code = match self.language.name.as_str() {
+            "python" | "pypy" => "python3",
+            "shell" => "bash",
+            name => name,
+        };
+        let root = program.overlay.as_ref()?;
+        [root.join(code), root.join("default")]
+            .into_iter()
+            .find(|folder| folder.is_dir())
+    }
+
+    fn choose_main(&mut self, program: &Program, own: &[PathBuf], overlaid: &[PathBuf]) {
+        let mut compiled: Vec<_> = self
+            .files
+            .keys()
+            .filter(|name| is_source(name, &self.language))
+            .cloned()
+            .collect();
+        if compiled.is_empty() {
+            compiled = own.to_vec();
+        }
+        compiled.sort_by_key(|name| {
+            let stem = name.file_stem().unwrap_or_default().to_string_lossy();
+            let is_entry = program
+                .entry
+                .as_ref()
+                .is_some_and(|entry| name == Path::new(entry) || *entry == stem);
+            let is_main = stem.eq_ignore_ascii_case("main") || stem == "__main__";
+            let is_overlaid = overlaid.contains(name);
+            (!(is_main && is_overlaid), !is_entry, !is_main, is_overlaid)
+        });
+        self.compiled = compiled;
+    }
+
+    /// Copies what is included by a relative name, and so moves the root up as far as needed.
+    fn follow_includes(
+        &mut self,
+        from: BTreeMap<PathBuf, PathBuf>,
+        secret: &[PathBuf],
+    ) -> Result<()> {
+        let Some((main, path)) = self
+            .compiled
+            .first()
+            .and_then(|main| from.get_key_value(main))
+        else {
+            return Ok(());
+        };
+        let base = path.ancestors().nth(main.iter().count()).unwrap_or(path);
+        let base = base.canonicalize().at(path)?;
+        let is_secret = |file: &Path| {
+            let real = file.canonicalize().unwrap_or_default();
+            let extension = real.extension().unwrap_or_default().to_ascii_lowercase();
+            let is_test_file = TEST_FILE_EXTENSIONS.iter().any(|known| extension == *known);
+            secret.iter().any(|folder| {
+                real.starts_with(folder) && (is_test_file || !base.starts_with(folder))
+            })
+        };
+        let mut search = self.language.include.clone();
+        if self.language.env.contains_key("CPATH") {
+            search.push(LOCAL_HEADERS.into());
+            for variable in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"] {
+                search.extend(
+                    std::env::var_os(variable)
+                        .iter()
+                        .flat_map(std::env::split_paths),
+                );
+            }
+        }
+        let flagged = self
+            .language
+            .build
+            .iter()
+            .map(|word| word.strip_prefix("-I").unwrap_or(word));
+        search.extend(
+            flagged
+                .map(PathBuf::from)
+                .filter(|path| path.is_absolute() && path.is_dir()),
+        );
+
+        let mut root = base.clone();
+        let mut copied: BTreeMap<_, _> = std::mem::take(&mut self.files)
+            .into_iter()
+            .map(|(name, text)| (base.join(name), text))
+            .collect();
+        let mut pending: Vec<_> = copied.keys().map(|path| (path.clone(), true)).collect();
+        while let Some((path, is_copied)) = pending.pop() {
+            let text = if is_copied {
+                &copied[&path]
+            } else {
+                &self.outside[&path]
+            };
+            for name in includes::references(&path, &String::from_utf8_lossy(text)) {
+                let beside =
+                    [path.parent().unwrap_or(&base), &base].map(|folder| (folder, is_copied));
+                for (folder, copies) in beside
+                    .into_iter()
+                    .chain(search.iter().map(|folder| (folder.as_path(), false)))
+                {
+                    let copies = copies && !name.starts_with('/');
+                    let (file, highest) = includes::resolve(folder, &name);
+                    let known = if copies { &copied } else { &self.outside };
+                    let is_system = ["/proc", "/sys", "/dev"]
+                        .iter()
+                        .any(|system| file.starts_with(system));
+                    if known.contains_key(&file) || is_system || !file.is_file() || is_secret(&file)
+                    {
+                        continue;
+                    }
+                    // A name in a comment may be of anything, readable or not.
+                    if fs::File::open(&file).is_err()
+                        || self.bytes + file.metadata().at(&file)?.len() > MAX_BYTES
+                    {
+                        continue;
+                    }
+                    let text = self.read_file(&file)?;
+                    if copies && root.starts_with(&highest) {
+                        root = highest;
+                    }
+                    if copies {
+                        &mut copied
+                    } else {
+                        &mut self.outside
+                    }
+                    .insert(file.clone(), text);
+                    pending.push((file, copies));
+                }
+            }
+        }
+        let relative = |path: &Path| path.strip_prefix(&root).unwrap_or(path).to_owned();
+        self.files = copied
+            .into_iter()
+            .map(|(path, text)| (relative(&path), text))
+            .collect();
+        self.compiled = self
+            .compiled
+            .iter()
+            .map(|name| relative(&base.join(name)))
+            .collect();
+        Ok(())
+    }
+
+    /// Adds a driver where one is wanted, and gives Java files the names that it insists on.
+    fn adapt(&mut self, program: &Program) {
+        if let (Some(signature), Some(main)) = (&program.signature, self.compiled.first())
+            && let Some(text) = self.files.get_mut(main)
+            && let Some(driver) = driver::driver(
+                &self.language.name,
+                signature,
+                &String::from_utf8_lossy(text),
+            )
+        {
+            text.extend(driver.bytes());
+        }
+        let mut main_class = program.entry.clone();
+        for name in &mut self.compiled {
+            if name
+                .extension()
+                .is_some_and(|e| e.eq_ignore_ascii_case("java"))
+                && let Some(text) = self.files.remove(name)
+            {
+                let names = driver::java_names(&String::from_utf8_lossy(&text));
+                main_class = main_class.or(names.main_class);
+                name.set_extension("java");
+                if let Some(public) = names.public_type {
+                    name.set_file_name(format!("{public}.java"));
+                }
+                self.files.insert(name.clone(), text);
+            }
+        }
+        let stem = || {
+            Some(
+                self.compiled
+                    .first()?
+                    .file_stem()?
+                    .to_string_lossy()
+                    .into_owned(),
+            )
+        };
+        self.class = main_class.or_else(stem).unwrap_or_default();
+    }
+}
+
+fn is_source(name: &Path, language: &Language) -> bool {
+    let extension = name.extension().unwrap_or_default();
+    language
+        .extensions
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+fn substitute(text: &mut Vec<u8>, constants: &BTreeMap<String, String>) {
+    if let Some(source) = str::from_utf8(text).ok().filter(|_| !constants.is_empty()) {
+        *text = crate::model::text::substitute(source, constants).into_bytes();
+    }
+}

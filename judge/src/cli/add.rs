@@ -1,0 +1,92 @@
+//! `judge add`.
+
+use std::io::{IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::flags::Running;
+use super::{Exit, findings};
+use crate::author::{self, NewCase};
+use crate::build::Cache;
+use crate::exec::signals;
+use crate::load::Loader;
+use crate::model::units::{MIB, show_size};
+use crate::model::{Context, Error, Result};
+use crate::report;
+
+const MAX_BYTES: u64 = 1024 * MIB;
+
+/// Validate a case, store it, and say which solutions it catches
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  echo '2 3' | judge add sum sample/2                the reference gives the answer
+  judge add sum secret/big --input in --answer out   the reference checks this one
+  echo '{\"20 0 0\"}' | judge add outline-squares one  Topcoder literals, given a [signature]")]
+pub struct Args {
+    /// The problem
+    id: String,
+    /// The case's name, such as secret/big
+    name: String,
+    /// The input [default: stdin]
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// The answer [default: the reference's]
+    #[arg(long, value_name = "FILE")]
+    answer: Option<PathBuf>,
+    /// Replace a case of that name
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    running: Running,
+}
+
+/// Pipes are welcome here, as in `--input <(./gen)`.
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let source: Box<dyn Read> = if path == "-" {
+        Box::new(std::io::stdin())
+    } else {
+        Box::new(std::fs::File::open(path).at(path)?)
+    };
+    if path == "-" && std::io::stdin().is_terminal() {
+        report::print_note("type it, and end with Ctrl-D");
+    }
+    let mut bytes = Vec::new();
+    source
+        .take(MAX_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .at(path)?;
+    match bytes.len() as u64 > MAX_BYTES {
+        true => Err(Error::at(
+            path,
+            format!("larger than the limit of {}", show_size(MAX_BYTES)),
+        )),
+        false => Ok(bytes),
+    }
+}
+
+impl Args {
+    pub fn run(self) -> Exit {
+        let cache = Arc::new(Cache::open()?);
+        let mut loader = Loader::for_authoring(cache.clone());
+        let problem = loader.named(&self.id)?;
+        let input = read(self.input.as_deref().unwrap_or("-".as_ref()))?;
+        let answer = self.answer.as_deref().map(read).transpose()?;
+        signals::catch_interruptions();
+        let session = self
+            .running
+            .session(cache, std::slice::from_ref(&problem), false)?;
+        let found = author::add(
+            &session,
+            &problem,
+            NewCase {
+                name: self.name,
+                input,
+                answer,
+                force: self.force,
+            },
+        )?;
+        report::print_line(&problem.id);
+        Ok(findings::print(&found))
+    }
+}

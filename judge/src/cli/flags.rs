@@ -1,0 +1,215 @@
+//! Flags that several commands share, and what they change.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::build::Cache;
+use crate::engine::{Options, Session};
+use crate::exec::sandbox_features;
+use crate::load::files::{self, as_argument};
+use crate::model::units::{MIB, parse_size, parse_time, parse_tolerance, show_number};
+use crate::model::{
+    Checker, Comparison, Context, Error, Problem, Protocol, Result, TimeLimit, Tokens, Tool,
+};
+use crate::report;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running")]
+pub struct Running {
+    /// Runs at a time [default: one per physical core, as far as memory allows]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Multiply time limits by X, for a slower machine
+    #[arg(long, value_name = "X", default_value = "1", value_parser = parse_factor)]
+    time_factor: f64,
+    /// Let programs use your files, network and environment; limits still hold
+    #[arg(long)]
+    no_sandbox: bool,
+    /// Refuse to run where the kernel cannot enforce the whole sandbox
+    #[arg(long, conflicts_with = "no_sandbox")]
+    require_sandbox: bool,
+}
+
+fn parse_factor(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|factor| (0.01..=1000.0).contains(factor))
+        .ok_or("use a number from 0.01 to 1000".to_owned())
+}
+
+impl Running {
+    pub fn options(&self, debug: bool) -> Options {
+        Options {
+            jobs: self.jobs.map(usize::from),
+            sandbox: !self.no_sandbox,
+            debug,
+            time_factor: self.time_factor,
+            cancel: Arc::default(),
+        }
+    }
+
+    /// The warning to give where the kernel lacks part of the sandbox.
+    pub fn sandbox_gaps(&self) -> Result<Option<String>> {
+        let features = sandbox_features();
+        let missing: Vec<_> = features
+            .iter()
+            .filter(|feature| !feature.available)
+            .map(|feature| feature.guards)
+            .collect();
+        let gaps = format!(
+            "the sandbox cannot guard {} on this kernel",
+            missing.join(", or ")
+        );
+        match missing.is_empty() || self.no_sandbox {
+            true => Ok(None),
+            false if self.require_sandbox => {
+                Err(Error::new(gaps).remedy("`judge doctor` says what it needs"))
+            }
+            false => Ok(Some(format!("{gaps}; `judge doctor` says what it needs"))),
+        }
+    }
+
+    /// A session for a command that prints as it goes.
+    pub fn session(&self, cache: Arc<Cache>, problems: &[Problem], debug: bool) -> Result<Session> {
+        self.sandbox_gaps()?
+            .inspect(|warning| report::print_warning(warning));
+        Session::new(cache, problems, self.options(debug))
+    }
+
+    pub fn rerun_flags(&self) -> Vec<String> {
+        let factor =
+            (self.time_factor != 1.0).then(|| format!("--time-factor={}", self.time_factor));
+        factor
+            .into_iter()
+            .chain(self.no_sandbox.then(|| "--no-sandbox".to_owned()))
+            .collect()
+    }
+}
+
+/// Overrides of a problem's own rules.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits and checking")]
+pub struct Rules {
+    /// CPU time per case: 2, 0.5, 500ms
+    #[arg(short, long, value_name = "TIME", value_parser = parse_time)]
+    time_limit: Option<Duration>,
+    /// Memory per case: 256, 1GB
+    #[arg(short, long, value_name = "SIZE", value_parser = parse_size)]
+    memory_limit: Option<u64>,
+    /// Compare tokens, with numbers matching within this absolute or relative error
+    #[arg(long, value_name = "E", value_parser = parse_tolerance, conflicts_with_all = ["checker", "interactor"])]
+    tolerance: Option<f64>,
+    /// Compare tokens, whatever their letter case
+    #[arg(long, conflicts_with_all = ["checker", "interactor"])]
+    ignore_case: bool,
+    /// Check output with this program
+    #[arg(long, value_name = "FILE")]
+    checker: Option<PathBuf>,
+    /// Have solutions talk to this program
+    #[arg(long, value_name = "FILE")]
+    interactor: Option<PathBuf>,
+    /// How to call it: icpc, testlib or cms [default: testlib if it includes testlib.h, else icpc]
+    #[arg(long, value_name = "NAME")]
+    protocol: Option<Protocol>,
+    /// Build solutions with sanitizers and library assertions
+    #[arg(long)]
+    pub debug: bool,
+}
+
+impl Rules {
+    fn tool(&self, path: &Path) -> Result<Tool> {
+        let uses_testlib = files::read_text(path, 16 * MIB).is_ok_and(|text| {
+            text.lines()
+                .any(|line| line.contains("include") && line.contains("testlib.h"))
+        });
+        let protocol = self.protocol.unwrap_or(if uses_testlib {
+            Protocol::Testlib
+        } else {
+            Protocol::Icpc
+        });
+        path.metadata().at(path)?;
+        Ok(Tool::new(std::path::absolute(path).at(path)?, protocol))
+    }
+
+    pub fn apply(&self, problem: &mut Problem) -> Result<()> {
+        problem.time_limit = self.time_limit.map_or(problem.time_limit, TimeLimit::Fixed);
+        problem.memory_limit = self.memory_limit.unwrap_or(problem.memory_limit);
+        if self.protocol.is_some() && self.checker.is_none() && self.interactor.is_none() {
+            return Err(Error::new("--protocol goes with --checker or --interactor"));
+        }
+        if let Some(path) = &self.interactor {
+            let tool = self.tool(path)?;
+            if tool.protocol == Protocol::Cms {
+                return Err(Error::new("the cms protocol is for checkers only"));
+            }
+            problem.checker = Checker::Builtin(Comparison::Exact);
+            (problem.interactor, problem.needs_answer) = (Some(tool), false);
+        }
+        if let Some(path) = &self.checker {
+            if problem
+                .interactor
+                .as_ref()
+                .is_some_and(|tool| tool.protocol == Protocol::Icpc)
+            {
+                return Err(Error::at(
+                    path,
+                    "an icpc interactor gives the verdict itself, and takes no checker",
+                ));
+            }
+            problem.checker = Checker::Programs(vec![self.tool(path)?]);
+        }
+        if self.tolerance.is_some() || self.ignore_case {
+            let Checker::Builtin(comparison) = &mut problem.checker else {
+                return Err(Error::at(
+                    &problem.origin.path,
+                    "--tolerance and --ignore-case do not apply to a problem with a checker program",
+                ));
+            };
+            for comparison in problem
+                .cases
+                .iter_mut()
+                .filter_map(|case| case.comparison.as_mut())
+                .chain([comparison])
+            {
+                *comparison = self.loosened(*comparison);
+            }
+        }
+        Ok(())
+    }
+
+    fn loosened(&self, comparison: Comparison) -> Comparison {
+        let rules = match comparison {
+            Comparison::Exact => Tokens::default(),
+            Comparison::Tokens(rules) => rules,
+        };
+        Comparison::Tokens(Tokens {
+            ignore_case: rules.ignore_case || self.ignore_case,
+            absolute: self.tolerance.or(rules.absolute),
+            relative: self.tolerance.or(rules.relative),
+            ..rules
+        })
+    }
+
+    pub fn rerun_flags(&self) -> Vec<String> {
+        let flags = [
+            self.time_limit
+                .map(|limit| format!("--time-limit={}s", show_number(limit.as_secs_f64(), 6))),
+            self.memory_limit
+                .map(|bytes| format!("--memory-limit={}MiB", bytes as f64 / MIB as f64)),
+            self.tolerance
+                .map(|tolerance| format!("--tolerance={tolerance:e}")),
+            self.ignore_case.then(|| "--ignore-case".to_owned()),
+            self.checker
+                .as_ref()
+                .map(|path| format!("--checker={}", as_argument(path))),
+            self.interactor
+                .as_ref()
+                .map(|path| format!("--interactor={}", as_argument(path))),
+            self.protocol
+                .map(|protocol| format!("--protocol={protocol:?}").to_lowercase()),
+            self.debug.then(|| "--debug".to_owned()),
+        ];
+        flags.into_iter().flatten().collect()
+    }
+}

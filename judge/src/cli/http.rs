@@ -1,0 +1,140 @@
+//! As much HTTP as receiving one POST takes, with a bound on every wait and size.
+
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpStream};
+use std::time::{Duration, Instant};
+
+const MAX_HEAD_BYTES: usize = 16 * 1024;
+const MAX_BODY_BYTES: usize = 32 << 20;
+/// For a whole request, so that one sent byte by byte ends too.
+const PATIENCE: Duration = Duration::from_secs(5);
+/// A browser gives these origins to extensions, and never to pages.
+const EXTENSION_ORIGINS: [&str; 3] = [
+    "chrome-extension://",
+    "moz-extension://",
+    "safari-web-extension://",
+];
+
+/// A status line and the reason for it.
+pub struct Refusal(pub &'static str, pub String);
+
+pub struct Connection {
+    stream: TcpStream,
+    deadline: Instant,
+}
+
+impl Connection {
+    pub fn new(stream: TcpStream) -> Self {
+        let _ = stream.set_write_timeout(Some(PATIENCE));
+        Self {
+            stream,
+            deadline: Instant::now() + PATIENCE,
+        }
+    }
+
+    fn read_more(&mut self, into: &mut Vec<u8>) -> Result<(), Refusal> {
+        let mut chunk = [0; 16 * 1024];
+        let left = self.deadline.saturating_duration_since(Instant::now());
+        match self
+            .stream
+            .set_read_timeout(Some(left))
+            .and_then(|()| self.stream.read(&mut chunk))
+        {
+            Ok(0) => Err(Refusal("400 Bad Request", "it ended early".to_owned())),
+            Ok(length) => {
+                into.extend_from_slice(&chunk[..length]);
+                Ok(())
+            }
+            Err(_) => Err(Refusal("408 Request Timeout", "it stalled".to_owned())),
+        }
+    }
+
+    pub fn read_body(&mut self) -> Result<Vec<u8>, Refusal> {
+        let mut bytes = Vec::new();
+        let (start, length, waits) = loop {
+            self.read_more(&mut bytes)?;
+            let mut headers = [httparse::EMPTY_HEADER; 64];
+            let mut request = httparse::Request::new(&mut headers);
+            match request
+                .parse(&bytes)
+                .map_err(|cause| Refusal("400 Bad Request", format!("it is not HTTP: {cause}")))?
+            {
+                httparse::Status::Complete(start) => {
+                    break (
+                        start,
+                        body_length(&request)?,
+                        header(&request, "expect").next().is_some(),
+                    );
+                }
+                httparse::Status::Partial if bytes.len() > MAX_HEAD_BYTES => {
+                    return Err(Refusal(
+                        "431 Request Header Fields Too Large",
+                        "its headers are too long".to_owned(),
+                    ));
+                }
+                httparse::Status::Partial => {}
+            }
+        };
+        if waits {
+            let _ = self.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
+        }
+        while bytes.len() < start + length {
+            self.read_more(&mut bytes)?;
+        }
+        Ok(bytes[start..start + length].to_vec())
+    }
+
+    pub fn answer(&mut self, status: &str) {
+        let _ = write!(
+            self.stream,
+            "HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
+        );
+        let _ = self.stream.shutdown(Shutdown::Write);
+    }
+
+    /// Closing with unread data would reset the connection before the client has the answer.
+    pub fn discard_rest(&mut self) {
+        while self.read_more(&mut Vec::new()).is_ok() {}
+    }
+}
+
+fn header<'a>(request: &'a httparse::Request, name: &'a str) -> impl Iterator<Item = String> + 'a {
+    let named = request
+        .headers
+        .iter()
+        .filter(move |header| header.name.eq_ignore_ascii_case(name));
+    named.map(|header| String::from_utf8_lossy(header.value).trim().to_owned())
+}
+
+fn body_length(request: &httparse::Request) -> Result<usize, Refusal> {
+    if let Some(origin) = header(request, "origin").find(|origin| {
+        !EXTENSION_ORIGINS
+            .iter()
+            .any(|scheme| origin.starts_with(scheme))
+    }) {
+        return Err(Refusal(
+            "403 Forbidden",
+            format!("it came from the web page {origin}"),
+        ));
+    }
+    if request.method != Some("POST") {
+        return Err(Refusal(
+            "405 Method Not Allowed",
+            "it is not a POST".to_owned(),
+        ));
+    }
+    match header(request, "content-length")
+        .next()
+        .and_then(|length| length.parse::<u128>().ok())
+    {
+        Some(length) if length <= MAX_BODY_BYTES as u128 => Ok(length as usize),
+        Some(_) => Err(Refusal(
+            "413 Content Too Large",
+            format!("it is larger than {} MiB", MAX_BODY_BYTES >> 20),
+        )),
+        None => Err(Refusal(
+            "411 Length Required",
+            "it does not state its length".to_owned(),
+        )),
+    }
+}

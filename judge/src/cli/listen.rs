@@ -1,0 +1,173 @@
+//! `judge listen`.
+
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, Ipv6Addr, TcpListener};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
+
+use super::Exit;
+use super::http::{Connection, Refusal};
+use crate::author::Import;
+use crate::exec::signals;
+use crate::load::{files, user_config_folder};
+use crate::model::text::{count, display_path, shorten};
+use crate::model::{Context, Error, Result};
+use crate::report::{self, Mark};
+
+const MAX_CONNECTIONS: usize = 256;
+
+/// Receive problems and contests from the Competitive Companion browser extension
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge listen                           then click the extension's button
+  judge listen --template ~/cp/main.cpp  start each solution from this file")]
+pub struct Args {
+    /// The port, on loopback only; 0 picks a free one
+    #[arg(long, value_name = "N", default_value = "10043")]
+    port: u16,
+    /// Copy this into each problem as solutions/main.EXT [default: ~/.config/judge/template.*]
+    #[arg(long, value_name = "FILE")]
+    template: Option<PathBuf>,
+}
+
+type Received = Result<Import, String>;
+
+impl Args {
+    /// Read anew for each problem, so that edits count.
+    fn template(&self) -> Result<Option<(String, Vec<u8>)>> {
+        let configured = user_config_folder()
+            .map(|folder| files::entries(&folder))
+            .transpose()?
+            .unwrap_or_default();
+        let default = configured
+            .into_iter()
+            .find(|path| path.file_stem().is_some_and(|stem| stem == "template"));
+        let read = |path: PathBuf| {
+            let name = Path::new("main").with_extension(path.extension().unwrap_or_default());
+            files::open(&path)?;
+            Ok((files::name_of(&name), std::fs::read(&path).at(&path)?))
+        };
+        self.template.clone().or(default).map(read).transpose()
+    }
+
+    /// `localhost` may mean either family, so a port that another program has in one is no good.
+    fn bind(&self) -> Result<Vec<TcpListener>> {
+        let refused = |cause| {
+            Error::new(format!("cannot listen on port {}: {cause}", self.port))
+                .remedy("choose another with --port")
+        };
+        let v4 = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).map_err(refused)?;
+        match TcpListener::bind((
+            Ipv6Addr::LOCALHOST,
+            v4.local_addr().map_err(refused)?.port(),
+        )) {
+            Ok(v6) => Ok(vec![v4, v6]),
+            Err(cause) if cause.kind() == ErrorKind::AddrInUse => Err(refused(cause)),
+            Err(_) => Ok(vec![v4]),
+        }
+    }
+
+    pub fn run(self) -> Exit {
+        let here = std::env::current_dir().at(Path::new("."))?;
+        let root = Some(here.join("problems"))
+            .filter(|problems| problems.is_dir())
+            .unwrap_or(here);
+        let has_template = self.template()?.is_some();
+        let listeners = self.bind()?;
+        let addresses: Vec<_> = listeners
+            .iter()
+            .filter_map(|listener| Some(listener.local_addr().ok()?.to_string()))
+            .collect();
+        let (sender, received) = mpsc::channel();
+        for listener in listeners {
+            let sender = sender.clone();
+            std::thread::spawn(move || accept(&listener, &sender));
+        }
+        report::print_line(&format!(
+            "listening on {}; Ctrl-C ends it",
+            addresses.join(" and ")
+        ));
+        if !has_template {
+            report::print_item(
+                Mark::Advice,
+                "no template: --template FILE gives each problem a solution to start from",
+            );
+        }
+        while !signals::interrupted() {
+            match received.recv_timeout(Duration::from_millis(50)) {
+                Ok(Ok(import)) => self
+                    .store(&import, &root)
+                    .unwrap_or_else(|error| report::print_error(&error)),
+                Ok(Err(reason)) => {
+                    report::print_warning(&format!("refused a request: {}", shorten(&reason, 200)))
+                }
+                Err(_) => {}
+            }
+        }
+        Ok(0)
+    }
+
+    fn store(&self, import: &Import, root: &Path) -> Result<()> {
+        let imported = import.write(root, self.template()?.as_ref())?;
+        let folder = display_path(&imported.folder);
+        match imported.samples {
+            Some(samples) => report::print_item(
+                Mark::Good,
+                &format!("{folder}: {}", count(samples, "sample")),
+            ),
+            None => report::print_item(
+                Mark::Advice,
+                &format!("{folder} is already here, and is left alone"),
+            ),
+        }
+        imported
+            .warnings
+            .iter()
+            .for_each(|warning| report::print_item(Mark::Advice, warning));
+        Ok(())
+    }
+}
+
+/// Each connection gets a thread, so that a stalled one holds up no other.
+fn accept(listener: &TcpListener, received: &Sender<Received>) {
+    let open = Arc::new(());
+    for stream in listener.incoming() {
+        let Ok(stream) = stream else {
+            std::thread::sleep(Duration::from_millis(10));
+            continue;
+        };
+        if Arc::strong_count(&open) <= MAX_CONNECTIONS {
+            let (place, received) = (open.clone(), received.clone());
+            let _ = std::thread::Builder::new().spawn(move || {
+                serve(Connection::new(stream), &received);
+                drop(place);
+            });
+        }
+    }
+}
+
+fn serve(mut connection: Connection, received: &Sender<Received>) {
+    let not_a_problem = |cause| {
+        Refusal(
+            "400 Bad Request",
+            format!("it is not a problem from Competitive Companion: {cause}"),
+        )
+    };
+    match connection
+        .read_body()
+        .and_then(|body| serde_json::from_slice(&body).map_err(not_a_problem))
+    {
+        Ok(import) => {
+            let _ = received.send(Ok(import));
+            connection.answer("200 OK");
+        }
+        Err(Refusal(status, reason)) => {
+            let _ = received.send(Err(reason));
+            connection.answer(status);
+            connection.discard_rest();
+        }
+    }
+}

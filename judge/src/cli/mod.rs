@@ -1,0 +1,146 @@
+//! The commands: flags in, settings to the layers below, an exit code out.
+
+mod add;
+mod check;
+mod doctor;
+mod findings;
+mod flags;
+mod generate;
+mod http;
+mod listen;
+mod merge;
+mod new;
+mod reports;
+mod run;
+mod stress;
+mod watch;
+
+use std::io::Write;
+
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+
+use crate::exec::signals;
+use crate::model::{Error, RunResult};
+use crate::{load, report};
+
+const DEFECT: u8 = 1;
+const COULD_NOT_JUDGE: u8 = 2;
+
+/// An exit code, or the errors that kept a command from its work.
+type Exit = Result<u8, Vec<Error>>;
+
+/// Builds competitive-programming solutions, runs them in a sandbox and explains their failures.
+#[derive(Parser)]
+#[command(
+    name = "judge",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  judge run            judge every problem here
+  judge run a.cpp      judge one file on the cases beside it
+  judge help run       a command's flags and examples
+
+Exit codes: 0 all as expected, 1 a surprise, 2 could not judge, 130 interrupted."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// When to use colour
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        display_order = 900
+    )]
+    color: clap::ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(Box<run::Args>),
+    New(new::Args),
+    Add(add::Args),
+    Gen(generate::Args),
+    Check(check::Args),
+    Stress(Box<stress::Args>),
+    Listen(listen::Args),
+    Merge(merge::Args),
+    /// Show toolchains, the cache, and what the sandbox can enforce here
+    #[command(after_help = "Examples:\n  judge doctor")]
+    Doctor,
+    /// Print a shell's completion script
+    #[command(after_help = "\
+Examples:
+  judge completions bash > ~/.local/share/bash-completion/completions/judge
+  judge completions fish > ~/.config/fish/completions/judge.fish")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+    /// Print the JSON Schema of problem.toml or of the results
+    #[command(after_help = "Examples:\n  judge schema problem > problem.schema.json")]
+    Schema {
+        of: SchemaKind,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SchemaKind {
+    Problem,
+    Results,
+}
+
+pub fn main() -> u8 {
+    let cli = Cli::parse();
+    match cli.color {
+        clap::ColorChoice::Auto => {}
+        clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+    // `add` waits for its input first, and Ctrl-C should simply end that.
+    if !matches!(cli.command, Command::Add(_)) {
+        signals::catch_interruptions();
+    }
+    let exit = match cli.command {
+        Command::Run(args) => args.run(),
+        Command::New(args) => args.run(),
+        Command::Add(args) => args.run(),
+        Command::Gen(args) => args.run(),
+        Command::Check(args) => args.run(),
+        Command::Stress(args) => args.run(),
+        Command::Listen(args) => args.run(),
+        Command::Merge(args) => args.run(),
+        Command::Doctor => doctor::run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
+            print(&script)
+        }
+        Command::Schema { of } => {
+            let schema = match of {
+                SchemaKind::Problem => load::schema(),
+                SchemaKind::Results => schemars::schema_for!(RunResult),
+            };
+            print(format!("{:#}\n", schema.as_value()).as_bytes())
+        }
+    };
+    if signals::interrupted() {
+        return signals::INTERRUPTED_EXIT;
+    }
+    exit.unwrap_or_else(|errors| {
+        errors.iter().for_each(report::print_error);
+        COULD_NOT_JUDGE
+    })
+}
+
+/// Writes data to stdout. A reader that has seen enough and left is no failure.
+fn print(bytes: &[u8]) -> Exit {
+    let mut stdout = std::io::stdout();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write to stdout: {cause}")).into())
+        }
+        _ => Ok(0),
+    }
+}

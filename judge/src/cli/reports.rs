@@ -1,0 +1,115 @@
+//! Where results go.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::{COULD_NOT_JUDGE, print};
+use crate::author::store;
+use crate::model::{Context, Error, RunResult};
+use crate::report::{self, Terminal, Verbosity};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reports")]
+pub struct Reports {
+    /// Write the results as JSON; - is stdout
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write a self-contained web page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write a table with a row per solution
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Show every case, and explain expected failures too
+    #[arg(short, long)]
+    verbose: bool,
+    /// Show only surprises, errors and the last line
+    #[arg(short, long, conflicts_with = "verbose")]
+    quiet: bool,
+}
+
+type Render = fn(&RunResult) -> Vec<u8>;
+
+impl Reports {
+    pub fn files(&self) -> impl Iterator<Item = (&Path, Render)> {
+        let all: [(_, Render); 4] = [
+            (&self.json, report::json),
+            (&self.junit, report::junit),
+            (&self.html, report::html),
+            (&self.csv, report::csv),
+        ];
+        all.into_iter()
+            .filter_map(|(path, render)| Some((path.as_deref()?, render)))
+    }
+
+    fn uses_stdout(&self) -> bool {
+        self.files()
+            .any(|(path, _)| path == "-" || path == "/dev/stdout")
+    }
+
+    pub fn terminal(&self) -> Terminal {
+        let verbosity = match (self.quiet, self.verbose) {
+            (true, _) => Verbosity::Quiet,
+            (_, true) => Verbosity::Verbose,
+            _ => Verbosity::Normal,
+        };
+        Terminal::new(verbosity, self.uses_stdout())
+    }
+
+    /// Writes every report that can be written, and gives the exit code.
+    pub fn write(&self, result: &RunResult) -> u8 {
+        let mut errors = Vec::new();
+        for (path, render) in self.files() {
+            match path == "-" {
+                true => errors.extend(print(&render(result)).err().unwrap_or_default()),
+                false => errors.extend(store::write_named(path, &render(result)).err()),
+            }
+        }
+        if std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
+            errors.extend(self.tell_github(result).err());
+        }
+        errors.iter().for_each(report::print_error);
+        if errors.is_empty() {
+            result.exit_code()
+        } else {
+            COULD_NOT_JUDGE
+        }
+    }
+
+    fn tell_github(&self, result: &RunResult) -> Result<(), Error> {
+        let workspace = std::env::var_os("GITHUB_WORKSPACE")
+            .and_then(|path| Path::new(&path).canonicalize().ok());
+        let in_workspace = |path: &str| {
+            let relative = || {
+                Some(
+                    std::path::absolute(path)
+                        .ok()?
+                        .strip_prefix(workspace.as_ref()?)
+                        .ok()?
+                        .display()
+                        .to_string(),
+                )
+            };
+            relative().unwrap_or(path.to_owned())
+        };
+        // The runner reads commands from both streams.
+        let mut log: Box<dyn Write> = if self.uses_stdout() {
+            Box::new(std::io::stderr())
+        } else {
+            Box::new(std::io::stdout())
+        };
+        let _ = log.write_all(report::github_annotations(result, &in_workspace).as_bytes());
+        let Some(summary) = std::env::var_os("GITHUB_STEP_SUMMARY").map(PathBuf::from) else {
+            return Ok(());
+        };
+        let file = std::fs::File::options()
+            .create(true)
+            .append(true)
+            .open(&summary);
+        file.and_then(|mut file| file.write_all(report::github_summary(result).as_bytes()))
+            .at(&summary)
+    }
+}

@@ -1,0 +1,47 @@
+//! Byte for byte, except for newlines at the very end.
+
+use std::io::{self, BufRead};
+
+use super::{Mismatch, common_prefix};
+
+pub fn first_mismatch(
+    mut answer: impl BufRead,
+    mut output: impl BufRead,
+) -> io::Result<Option<Mismatch>> {
+    let (mut same, mut last) = (0, b'\n');
+    loop {
+        let chunk = answer.fill_buf()?;
+        let length = common_prefix(chunk, output.fill_buf()?);
+        let Some(end) = chunk[..length].last() else {
+            break;
+        };
+        (same, last) = (same + length as u64, *end);
+        answer.consume(length);
+        output.consume(length);
+    }
+    let (answer_blanks, answer_ends) = skip_newlines(&mut answer)?;
+    let (output_blanks, output_ends) = skip_newlines(&mut output)?;
+    // Past the end of one text, what matters in the other is its next line that is not blank.
+    let skips = |blanks: u64, other_ends: bool| match other_ends && (blanks > 0 || last == b'\n') {
+        true => same + blanks,
+        false => same,
+    };
+    Ok((!answer_ends || !output_ends).then(|| Mismatch {
+        answer: skips(answer_blanks, output_ends),
+        output: skips(output_blanks, answer_ends),
+    }))
+}
+
+/// How many newlines come next, and whether the text ends after them.
+fn skip_newlines(text: &mut impl BufRead) -> io::Result<(u64, bool)> {
+    let mut count = 0;
+    loop {
+        let chunk = text.fill_buf()?;
+        let newlines = chunk.iter().take_while(|byte| **byte == b'\n').count();
+        if newlines == 0 {
+            return Ok((count, chunk.is_empty()));
+        }
+        count += newlines as u64;
+        text.consume(newlines);
+    }
+}

@@ -1,0 +1,133 @@
+//! Token by token.
+
+use std::io::{self, BufRead};
+
+use super::{Mismatch, common_prefix, is_space, number};
+use crate::model::Tokens;
+
+/// A longer token is compared piece by piece, as text.
+pub const PIECE: usize = 64 * 1024;
+
+struct Scanner<R> {
+    text: R,
+    offset: u64,
+    piece: Vec<u8>,
+}
+
+impl<R: BufRead> Scanner<R> {
+    fn new(text: R) -> Self {
+        Self {
+            text,
+            offset: 0,
+            piece: Vec::new(),
+        }
+    }
+
+    #[inline]
+    fn advance(&mut self, length: usize) {
+        self.text.consume(length);
+        self.offset += length as u64;
+    }
+
+    #[inline]
+    fn next_space(&mut self) -> io::Result<Option<u8>> {
+        Ok(self
+            .text
+            .fill_buf()?
+            .first()
+            .copied()
+            .filter(|byte| is_space(*byte)))
+    }
+
+    #[inline]
+    fn skip_spaces(&mut self) -> io::Result<()> {
+        while self.next_space()?.is_some() {
+            self.advance(1);
+        }
+        Ok(())
+    }
+
+    /// Reads up to `PIECE` bytes of a token.
+    #[inline]
+    fn read_piece(&mut self) -> io::Result<()> {
+        self.piece.clear();
+        loop {
+            let chunk = self.text.fill_buf()?;
+            let chunk = &chunk[..chunk.len().min(PIECE - self.piece.len())];
+            let space = chunk.iter().position(|byte| is_space(*byte));
+            let length = space.unwrap_or(chunk.len());
+            self.piece.extend_from_slice(&chunk[..length]);
+            self.advance(length);
+            if space.is_some() || length == 0 {
+                return Ok(());
+            }
+        }
+    }
+}
+
+pub fn first_mismatch(
+    rules: Tokens,
+    answer: impl BufRead,
+    output: impl BufRead,
+) -> io::Result<Option<Mismatch>> {
+    let (mut answer, mut output) = (Scanner::new(answer), Scanner::new(output));
+    loop {
+        // Identical stretches need no splitting, up to their last whitespace.
+        let chunk = answer.text.fill_buf()?;
+        let same = common_prefix(chunk, output.text.fill_buf()?);
+        if let Some(last) = chunk[..same].iter().rposition(|byte| is_space(*byte)) {
+            answer.advance(last + 1);
+            output.advance(last + 1);
+        }
+
+        let mut spaces_agree = true;
+        if rules.exact_spaces {
+            while answer.next_space()?.is_some() && answer.next_space()? == output.next_space()? {
+                answer.advance(1);
+                output.advance(1);
+            }
+            spaces_agree = answer.next_space()? == output.next_space()?;
+        } else {
+            answer.skip_spaces()?;
+            output.skip_spaces()?;
+        }
+        let here = Mismatch {
+            answer: answer.offset,
+            output: output.offset,
+        };
+        if !spaces_agree || !next_tokens_agree(rules, &mut answer, &mut output)? {
+            return Ok(Some(here));
+        }
+        if answer.offset == here.answer {
+            return Ok(None);
+        }
+    }
+}
+
+#[inline]
+fn next_tokens_agree(
+    rules: Tokens,
+    answer: &mut Scanner<impl BufRead>,
+    output: &mut Scanner<impl BufRead>,
+) -> io::Result<bool> {
+    let mut is_first_piece = true;
+    loop {
+        answer.read_piece()?;
+        output.read_piece()?;
+        let (expected, got) = (answer.piece.as_slice(), output.piece.as_slice());
+        let is_last_piece = expected.len().max(got.len()) < PIECE;
+        let agree = expected == got
+            || rules.ignore_case && same_but_for_case(expected, got, rules.icpc)
+            || is_first_piece && is_last_piece && number::within_tolerance(rules, expected, got);
+        if is_last_piece || !agree {
+            return Ok(agree);
+        }
+        is_first_piece = false;
+    }
+}
+
+pub fn same_but_for_case(a: &[u8], b: &[u8], ascii_only: bool) -> bool {
+    let folded = |bytes| str::from_utf8(bytes).ok().map(str::to_lowercase);
+    a.eq_ignore_ascii_case(b)
+        || !ascii_only && !a.is_ascii() && folded(a).is_some_and(|a| Some(a) == folded(b))
+}

@@ -1,0 +1,240 @@
+//! Sharing out the cases of the solutions under way.
+//!
+//! One worker leads each solution and asks for its cases in order, as if nothing ran in parallel.
+//! Workers with nothing else to do run the cases ahead of a leader. What the leader never asks for
+//! is dropped, so the number of workers cannot change a result.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+
+use super::reuse::Memory;
+use super::{Judged, Prepared, Worker};
+use crate::build::Built;
+
+pub struct Job<'a> {
+    pub prepared: &'a Prepared<'a>,
+    pub program: Built,
+    /// The time limit, before the language's factor.
+    pub time: std::time::Duration,
+    pub keep_output: Option<std::path::PathBuf>,
+    pub memory: Option<Memory>,
+    /// The cases that it may need, in the order in which it would.
+    pub order: &'a [usize],
+    pub is_cancelled: Box<dyn Fn() -> bool + Send + Sync + 'a>,
+}
+
+impl Job<'_> {
+    /// Twins share the first one's run.
+    fn slot_of(&self, case: usize) -> usize {
+        self.prepared.cases[case].twin.unwrap_or(case)
+    }
+
+    fn run(&self, worker: &mut Worker, case: usize, abandoned: &AtomicBool) -> Option<Judged> {
+        if let Some(known) = self
+            .memory
+            .as_ref()
+            .and_then(|memory| memory.recall(self.prepared, case))
+        {
+            return Some(known);
+        }
+        let mut trial = self.prepared.trial(&self.program, self.time);
+        trial.keep_output.clone_from(&self.keep_output);
+        let cancelled = || abandoned.load(Ordering::Relaxed) || (self.is_cancelled)();
+        let judged = worker.judge(&trial, &self.prepared.cases[case], &cancelled);
+        let judged = Some(judged).filter(|_| !cancelled())?;
+        self.memory
+            .iter()
+            .for_each(|memory| memory.remember(self.prepared, case, &judged));
+        Some(judged)
+    }
+}
+
+enum Slot {
+    Free,
+    Running(Arc<AtomicBool>),
+    Done(Box<Judged>),
+}
+
+struct Posting<'a> {
+    job: Arc<Job<'a>>,
+    slots: Vec<Slot>,
+    /// Places in the job's order: the one that its leader is at, and the next to hand out.
+    leader: usize,
+    ahead: usize,
+}
+
+struct Claim<'a> {
+    job: Arc<Job<'a>>,
+    case: usize,
+    abandoned: Arc<AtomicBool>,
+}
+
+impl<'a> Posting<'a> {
+    fn claim(&mut self, case: usize) -> Option<Claim<'a>> {
+        let slot = &mut self.slots[self.job.slot_of(case)];
+        matches!(slot, Slot::Free).then(|| {
+            let abandoned = Arc::new(AtomicBool::new(false));
+            *slot = Slot::Running(Arc::clone(&abandoned));
+            Claim {
+                job: self.job.clone(),
+                case,
+                abandoned,
+            }
+        })
+    }
+
+    fn claim_ahead(&mut self) -> Option<Claim<'a>> {
+        while let Some(case) = self
+            .job
+            .order
+            .get(self.ahead)
+            .filter(|_| !(self.job.is_cancelled)())
+        {
+            self.ahead += 1;
+            if let Some(claim) = self.claim(*case) {
+                return Some(claim);
+            }
+        }
+        None
+    }
+
+    /// Ends the runs of the cases at these places, except that which fills the slot `spared`.
+    fn abandon(&self, places: std::ops::Range<usize>, spared: Option<usize>) {
+        for slot in self.job.order[places]
+            .iter()
+            .map(|case| self.job.slot_of(*case))
+        {
+            if let Slot::Running(abandoned) = &self.slots[slot] {
+                abandoned.fetch_or(Some(slot) != spared, Ordering::Relaxed);
+            }
+        }
+    }
+
+    fn move_leader_to(&mut self, case: usize) {
+        let order = self.job.order;
+        let Some(place) = (self.leader..order.len())
+            .chain(0..self.leader)
+            .find(|place| order[*place] == case)
+        else {
+            return;
+        };
+        if place < self.leader {
+            self.ahead = place;
+        } else {
+            self.abandon(self.leader..place, Some(self.job.slot_of(case)));
+            self.ahead = self.ahead.max(place);
+        }
+        self.leader = place;
+    }
+}
+
+#[derive(Default)]
+pub struct Board<'a> {
+    postings: Mutex<Vec<Posting<'a>>>,
+    changed: Condvar,
+}
+
+type Postings<'g, 'a> = MutexGuard<'g, Vec<Posting<'a>>>;
+
+fn find<'p, 'a>(
+    postings: &'p mut [Posting<'a>],
+    job: &Arc<Job<'a>>,
+) -> Option<&'p mut Posting<'a>> {
+    postings
+        .iter_mut()
+        .find(|posting| Arc::ptr_eq(&posting.job, job))
+}
+
+impl<'a> Board<'a> {
+    fn lock(&self) -> Postings<'_, 'a> {
+        self.postings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn post(&self, job: &Arc<Job<'a>>) {
+        let slots = job.prepared.cases.iter().map(|_| Slot::Free).collect();
+        // The first case is left to the leader.
+        self.lock().push(Posting {
+            job: job.clone(),
+            slots,
+            leader: 0,
+            ahead: 1,
+        });
+        self.changed.notify_all();
+    }
+
+    pub fn withdraw(&self, job: &Arc<Job<'a>>) {
+        let mut postings = self.lock();
+        find(&mut postings, job)
+            .into_iter()
+            .for_each(|posting| posting.abandon(0..job.order.len(), None));
+        postings.retain(|posting| !Arc::ptr_eq(&posting.job, job));
+    }
+
+    /// Makes waiting workers look at their conditions again.
+    pub fn wake(&self) {
+        let _postings = self.lock();
+        self.changed.notify_all();
+    }
+
+    /// Runs a claimed case, or else sleeps until something changes.
+    fn work_or_wait<'g>(
+        &'g self,
+        postings: Postings<'g, 'a>,
+        claim: Option<Claim<'a>>,
+        worker: &mut Worker,
+    ) -> Postings<'g, 'a> {
+        let Some(Claim {
+            job,
+            case,
+            abandoned,
+        }) = claim
+        else {
+            return self
+                .changed
+                .wait(postings)
+                .unwrap_or_else(PoisonError::into_inner);
+        };
+        drop(postings);
+        let judged = job.run(worker, case, &abandoned);
+        let mut postings = self.lock();
+        if let Some(posting) = find(&mut postings, &job) {
+            posting.slots[job.slot_of(case)] =
+                judged.map_or(Slot::Free, |judged| Slot::Done(Box::new(judged)));
+        }
+        self.changed.notify_all();
+        postings
+    }
+
+    /// The leader's request for a result; `None` once the job is cancelled.
+    pub fn result(&self, worker: &mut Worker, job: &Arc<Job<'a>>, case: usize) -> Option<Judged> {
+        let mut postings = self.lock();
+        find(&mut postings, job)?.move_leader_to(case);
+        loop {
+            let posting = find(&mut postings, job)?;
+            if let Slot::Done(judged) = &mut posting.slots[job.slot_of(case)] {
+                // Evidence is large, so a twin that asks later goes without.
+                let evidence = judged.result.evidence.take();
+                let mut judged = (**judged).clone();
+                judged.result.evidence = evidence;
+                return Some(judged);
+            }
+            if (job.is_cancelled)() {
+                return None;
+            }
+            let claim = posting.claim(case).or_else(|| posting.claim_ahead());
+            postings = self.work_or_wait(postings, claim, worker);
+        }
+    }
+
+    /// Helps any leader until `ready` gives a value. Whoever changes what it looks at calls `wake`.
+    pub fn help_until<T>(&self, worker: &mut Worker, ready: impl Fn() -> Option<T>) -> T {
+        let mut postings = self.lock();
+        loop {
+            if let Some(value) = ready() {
+                return value;
+            }
+            let claim = postings.iter_mut().find_map(Posting::claim_ahead);
+            postings = self.work_or_wait(postings, claim, worker);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Messages between the judge and a supervisor: a length, a value, and perhaps descriptors.
+
+use std::io::{self, IoSlice, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+
+use rustix::io::retry_on_intr;
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+const HEADER: usize = size_of::<u32>();
+
+pub fn send(socket: BorrowedFd, value: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
+    let mut frame = Vec::with_capacity(4096);
+    frame.extend([0; HEADER]);
+    let mut frame = postcard::to_extend(value, frame).map_err(io::Error::other)?;
+    let length = u32::try_from(frame.len()).map_err(io::Error::other)?;
+    frame[..HEADER].copy_from_slice(&length.to_ne_bytes());
+
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    if !fds.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(fds));
+    }
+    let mut rest = frame.as_slice();
+    while !rest.is_empty() {
+        let data = [IoSlice::new(rest)];
+        let sent = retry_on_intr(|| sendmsg(socket, &data, &mut control, SendFlags::NOSIGNAL))?;
+        rest = &rest[sent..];
+        control.clear();
+    }
+    Ok(())
+}
+
+/// The two sides take turns, so whatever arrives belongs to one message.
+pub fn receive<T: DeserializeOwned>(socket: BorrowedFd) -> io::Result<(T, Vec<OwnedFd>)> {
+    let (mut frame, mut fds) = (Vec::new(), Vec::new());
+    let mut chunk = [0; 4096];
+    let is_whole = |frame: &[u8]| {
+        let length = frame.first_chunk().map(|bytes| u32::from_ne_bytes(*bytes));
+        length.is_some_and(|length| frame.len() >= length as usize)
+    };
+    while !is_whole(&frame) {
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+        let mut control = RecvAncillaryBuffer::new(&mut space);
+        let received = retry_on_intr(|| {
+            let data = &mut [IoSliceMut::new(&mut chunk)];
+            recvmsg(socket, data, &mut control, RecvFlags::CMSG_CLOEXEC)
+        })?;
+        if received.bytes == 0 {
+            return Err(io::Error::other(
+                "the supervisor process ended unexpectedly",
+            ));
+        }
+        frame.extend_from_slice(&chunk[..received.bytes]);
+        for message in control.drain() {
+            if let RecvAncillaryMessage::ScmRights(rights) = message {
+                fds.extend(rights);
+            }
+        }
+    }
+    let value = postcard::from_bytes(&frame[HEADER..]).map_err(io::Error::other)?;
+    Ok((value, fds))
+}

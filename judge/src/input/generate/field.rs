@@ -1,0 +1,192 @@
+//! Generates one declaration: a value or an array of them.
+
+use super::Generator;
+use super::choose::has_consequences;
+use super::lookahead::{Checked, Obstacle};
+use super::pick::Pick;
+use crate::input::interval::Interval;
+use crate::input::seen::Seen;
+use crate::input::syntax::{Alphabet, Array, Field, Kind, Node, Order};
+
+impl<'a> Generator<'a> {
+    pub(super) fn field(&mut self, field: &'a Field, rest: &'a [Node]) -> Checked<'a> {
+        let Some(array) = &field.array else {
+            return self.write_value(field, rest);
+        };
+        let count = self.ahead.count(&array.extent.count)?.low;
+        if count == 0 {
+            return Ok(());
+        }
+        let is_held = array.distinct || array.order.is_some();
+        match &field.kind {
+            Kind::Text(alphabet) if is_held => {
+                self.held_strings(field, array, alphabet, count, rest)
+            }
+            _ if is_held || self.spare_order(field, array, count).is_some() => {
+                self.held_values(field, array, count, rest)
+            }
+            _ => self.elements(field, array, count, rest, |this| {
+                this.write_value(field, &[])?;
+                this.end_element(array);
+                Ok(())
+            }),
+        }
+    }
+
+    fn write_value(&mut self, field: &'a Field, rest: &'a [Node]) -> Checked<'a> {
+        let value = self.choose(field, self.ahead.values(field)?, rest)?;
+        match &field.kind {
+            Kind::Text(alphabet) => {
+                let text = self.string(alphabet, value, self.letter_pick(field));
+                self.out.text(&text);
+            }
+            kind => self.out.value(kind, value),
+        }
+        Ok(())
+    }
+
+    fn letter_pick(&self, field: &Field) -> Pick {
+        self.plan.styles[field.slot].letter.loosened(self.retries)
+    }
+
+    fn string(&mut self, alphabet: &Alphabet, length: i128, pick: Pick) -> Vec<u8> {
+        self.ahead.steps += length as u64 / 4;
+        let letters = Interval::between(0, alphabet.letters.len() as i128 - 1);
+        (0..length as usize)
+            .map(|_| alphabet.letters[pick.draw(letters, &mut self.rng) as usize])
+            .collect()
+    }
+
+    fn end_element(&mut self, array: &Array) {
+        if array.vertical {
+            self.out.end_line();
+        }
+    }
+
+    /// Calls `element` `count` times, each with its share of the limits.
+    fn elements(
+        &mut self,
+        field: &'a Field,
+        array: &'a Array,
+        count: i128,
+        rest: &'a [Node],
+        mut element: impl FnMut(&mut Self) -> Checked<'a>,
+    ) -> Checked<'a> {
+        let each = self.ahead.element(field, array)?;
+        let first = self.first_position(&array.extent);
+        let mut round = |this: &mut Self, done| {
+            this.set_index(&array.extent, first + done);
+            element(this)
+        };
+        if has_consequences(field) {
+            return self.rounds(count, &each, rest, round);
+        }
+        self.check_room(count, &each)?;
+        self.ahead.steps += count as u64;
+        (0..count).try_for_each(|done| round(self, done))
+    }
+
+    /// The order that the shape would like, where sorting is cheap and cannot break a bound.
+    fn spare_order(&self, field: &Field, array: &Array, count: i128) -> Option<Order> {
+        let may_sort = array.extent.index.is_none()
+            && !matches!(field.kind, Kind::Text(_))
+            && count <= 1 << 22;
+        self.plan.styles[field.slot].order.filter(|_| may_sort)
+    }
+
+    fn held_values(
+        &mut self,
+        field: &'a Field,
+        array: &'a Array,
+        count: i128,
+        rest: &'a [Node],
+    ) -> Checked<'a> {
+        let mut range = self.ahead.values(field)?;
+        if array.distinct {
+            // Sorted draws become distinct when raised by 0, 1, 2..., so leave room for that.
+            range = Interval::new(range.low, range.high - (count - 1))
+                .ok_or(Obstacle::TooFewValues(field))?;
+            self.spent.add_steps(field, count);
+        }
+        let mut values = Vec::new();
+        self.elements(field, array, count, rest, |this| {
+            values.push(this.choose(field, range, &[])?);
+            Ok(())
+        })?;
+        if array.distinct {
+            values.sort_unstable();
+            values
+                .iter_mut()
+                .zip(0..)
+                .for_each(|(value, step)| *value += step);
+        }
+        match array.order.or(self.spare_order(field, array, count)) {
+            Some(order) => order.sort(&mut values),
+            None => self.rng.shuffle(&mut values),
+        }
+        for value in values {
+            self.out.value(&field.kind, value);
+            self.end_element(array);
+        }
+        Ok(())
+    }
+
+    fn held_strings(
+        &mut self,
+        field: &'a Field,
+        array: &'a Array,
+        alphabet: &Alphabet,
+        count: i128,
+        rest: &'a [Node],
+    ) -> Checked<'a> {
+        let lengths = self.ahead.values(field)?;
+        let mut spares = shortest_first(alphabet, lengths);
+        let mut seen = Seen::default();
+        let mut strings = Vec::new();
+        self.elements(field, array, count, rest, |this| {
+            let spent_before = this.spent;
+            let length = this.choose(field, lengths, &[])?;
+            let mut text = this.string(alphabet, length, this.letter_pick(field));
+            let mut is_new = !array.distinct || seen.add(&text).is_ok();
+            if !is_new {
+                text = this.string(alphabet, length, Pick::Uniform);
+                is_new = seen.add(&text).is_ok();
+            }
+            if !is_new {
+                // Chance could take for ever once most strings are used.
+                text = spares
+                    .find(|spare| seen.add(spare).is_ok())
+                    .ok_or(Obstacle::TooFewValues(field))?;
+                this.spent = spent_before;
+                this.ahead
+                    .assume(field, Interval::point(text.len() as i128), &mut this.spent)?;
+            }
+            strings.push(text);
+            Ok(())
+        })?;
+        if let Some(order) = array.order {
+            order.sort(&mut strings);
+        }
+        for text in strings {
+            self.out.text(&text);
+            self.end_element(array);
+        }
+        Ok(())
+    }
+}
+
+/// Every string of the given lengths, made as it is asked for.
+fn shortest_first(alphabet: &Alphabet, lengths: Interval) -> impl Iterator<Item = Vec<u8>> {
+    let base = alphabet.letters.len() as u64;
+    (lengths.low..=lengths.high).flat_map(move |length| {
+        let count = base.saturating_pow(length.min(64) as u32);
+        (0..count).map(move |mut number| {
+            let mut text = vec![0; length as usize];
+            for letter in text.iter_mut().rev() {
+                *letter = alphabet.letters[(number % base) as usize];
+                number /= base;
+            }
+            text
+        })
+    })
+}

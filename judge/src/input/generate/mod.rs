@@ -1,0 +1,276 @@
+//! Generates a valid input from a format, front to back.
+//!
+//! Before a value is kept, `lookahead` checks that the rest can still be satisfied. Where that is
+//! fooled, the round of a repeat is tried again, and then the whole input in an easier shape.
+
+mod choose;
+mod field;
+mod graph;
+mod load;
+mod lookahead;
+mod pick;
+mod rng;
+mod shape;
+mod unsatisfiable;
+
+use super::Format;
+use super::expr::{add, multiply};
+use super::interval::Interval;
+use super::seen::Seen;
+use super::syntax::{Branch, Extent, Graph, Node, Repeat};
+use super::writer::Writer;
+use load::{Load, MAX_BYTES, edge_bytes};
+use lookahead::{Checked, Lookahead, Obstacle};
+use rng::Rng;
+use shape::Plan;
+pub use shape::Shape;
+pub use unsatisfiable::Unsatisfiable;
+
+const MAX_ATTEMPTS: u32 = 64;
+const MAX_ROUND_RETRIES: usize = 8;
+/// All attempts together get this much work: a few times what the largest input takes.
+const MAX_STEPS: u64 = 400_000_000;
+
+struct Generator<'a> {
+    format: &'a Format,
+    plan: Plan,
+    rng: Rng,
+    ahead: Lookahead<'a>,
+    out: Writer,
+    /// What has been written adds up to this.
+    spent: Load,
+    /// Set aside for what follows the current block.
+    reserved: Load,
+    /// How often the current round has failed.
+    retries: usize,
+    /// By slot: the highest value that was possible last time.
+    highest: Vec<i128>,
+}
+
+pub fn generate(format: &Format, seed: u64, shape: Shape) -> Result<Vec<u8>, Unsatisfiable> {
+    let mut ahead = Lookahead::new(format);
+    let least = ahead.line(&format.nodes, 0);
+    least
+        .and_then(|least| ahead.check_limits(&[&least]))
+        .map_err(Unsatisfiable::proven)?;
+
+    let mut seeds = Rng::new(seed);
+    let mut steps = 0;
+    let mut last_obstacle = Obstacle::OutOfSteps;
+    for attempt in 0..MAX_ATTEMPTS {
+        let mut generator = Generator::new(format, seeds.bits(), shape.on_attempt(attempt));
+        generator.ahead.steps = steps;
+        match generator.input() {
+            Ok(()) => return Ok(generator.out.bytes),
+            Err(Obstacle::OutOfSteps) => break,
+            Err(obstacle) => (last_obstacle, steps) = (obstacle, generator.ahead.steps),
+        }
+    }
+    Err(Unsatisfiable::suspected(last_obstacle))
+}
+
+impl<'a> Generator<'a> {
+    fn new(format: &'a Format, seed: u64, shape: Shape) -> Self {
+        let mut rng = Rng::new(seed);
+        Generator {
+            format,
+            plan: Plan::new(format, shape, &mut rng),
+            rng,
+            ahead: Lookahead::new(format),
+            out: Writer::default(),
+            spent: Load::default(),
+            reserved: Load::default(),
+            retries: 0,
+            highest: vec![0; format.fields.len()],
+        }
+    }
+
+    fn input(&mut self) -> Checked<'a> {
+        self.block(&self.format.nodes)?;
+        self.ahead.check_limits(&[&self.spent])
+    }
+
+    fn block(&mut self, nodes: &'a [Node]) -> Checked<'a> {
+        self.ahead.steps += nodes.len() as u64;
+        for (position, node) in nodes.iter().enumerate() {
+            let rest = &nodes[position + 1..];
+            match node {
+                Node::Field(slot) => self.field(&self.format.fields[*slot], rest)?,
+                Node::EndLine => {
+                    self.spent.add_bytes(1);
+                    self.out.end_line();
+                }
+                Node::Where(condition) if condition.may_hold(&self.ahead.ranges) => {}
+                Node::Where(condition) => return Err(Obstacle::Condition(&condition.text)),
+                Node::Repeat(repeat) => self.repeat(repeat, rest)?,
+                Node::Either(branches) => self.either(branches, rest)?,
+                Node::Graph(graph) => self.graph(graph, rest)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn first_position(&self, extent: &Extent) -> i128 {
+        let index = extent.index.map(|index| &self.format.fields[index]);
+        index
+            .and_then(|index| self.ahead.values(index).ok())
+            .map_or(1, |positions| positions.low)
+    }
+
+    fn set_index(&mut self, extent: &Extent, position: i128) {
+        if let Some(index) = extent.index {
+            self.ahead.ranges[index] = Interval::point(position);
+        }
+    }
+
+    /// Must pass before anything is looped over or allocated `count` times.
+    fn check_room(&self, count: i128, each: &Load) -> Checked<'a> {
+        if add(self.spent.0[0], multiply(count, each.0[0])) > MAX_BYTES {
+            return Err(Obstacle::TooLarge);
+        }
+        Ok(())
+    }
+
+    /// Runs `part` with the least that `rest` needs set aside.
+    fn before(
+        &mut self,
+        rest: &'a [Node],
+        part: impl FnOnce(&mut Self) -> Checked<'a>,
+    ) -> Checked<'a> {
+        let outer = (self.reserved, self.retries);
+        let outcome = self
+            .ahead
+            .block(rest, &mut self.reserved)
+            .and_then(|()| part(self));
+        (self.reserved, self.retries) = outer;
+        outcome
+    }
+
+    /// Calls `round` with 0 to `count - 1`, again where it fails. Each takes at least `each`.
+    fn rounds(
+        &mut self,
+        count: i128,
+        each: &Load,
+        rest: &'a [Node],
+        mut round: impl FnMut(&mut Self, i128) -> Checked<'a>,
+    ) -> Checked<'a> {
+        self.check_room(count, each)?;
+        self.before(rest, |this| {
+            let (for_rest, outer_retries) = (this.reserved, this.retries);
+            for done in 0..count {
+                let (mark, spent) = (this.out.mark(), this.spent);
+                for retry in 0.. {
+                    this.retries = outer_retries + retry;
+                    this.reserve(&for_rest, each, count - done - 1, retry == 0);
+                    match round(this, done) {
+                        _ if this.ahead.steps > MAX_STEPS => return Err(Obstacle::OutOfSteps),
+                        Ok(()) => break,
+                        Err(obstacle) if retry >= retries_for(obstacle, done) => {
+                            return Err(obstacle.lasting());
+                        }
+                        Err(_) => {
+                            this.out.rewind(mark);
+                            this.spent = spent;
+                        }
+                    }
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Sets aside the least that `later` rounds need and, if the plan shares, their part of the rest.
+    fn reserve(&mut self, for_rest: &Load, each: &Load, later: i128, may_share: bool) {
+        for entry in 0..=self.format.sums.len() {
+            let needed = add(for_rest.0[entry], multiply(each.0[entry], later));
+            let spare = self.ahead.limit(entry) - self.spent.0[entry] - needed - each.0[entry];
+            let is_shared = may_share && self.plan.shares_evenly && spare > 0;
+            self.reserved.0[entry] = add(
+                needed,
+                if is_shared {
+                    spare - spare / (later + 1)
+                } else {
+                    0
+                },
+            );
+        }
+    }
+
+    fn repeat(&mut self, repeat: &'a Repeat, rest: &'a [Node]) -> Checked<'a> {
+        let count = self.ahead.count(&repeat.extent.count)?.low;
+        if count == 0 {
+            return Ok(());
+        }
+        let each = self.ahead.round(repeat)?;
+        let first = self.first_position(&repeat.extent);
+        let mut seen = Seen::default();
+        self.rounds(count, &each, rest, |this, done| {
+            let start = this.out.mark();
+            this.set_index(&repeat.extent, first + done);
+            this.spent.add_bytes(1);
+            this.block(&repeat.body)?;
+            if repeat.distinct && seen.add(this.out.since(start)).is_err() {
+                return Err(Obstacle::RepeatedLine(repeat));
+            }
+            Ok(())
+        })
+    }
+
+    fn either(&mut self, branches: &'a [Branch], rest: &'a [Node]) -> Checked<'a> {
+        let is_minimal = self.plan.shape == Shape::Minimal && self.retries == 0;
+        let first = if is_minimal {
+            0
+        } else {
+            self.rng.below(branches.len())
+        };
+        self.before(rest, |this| {
+            let mut outcome = Ok(());
+            for branch in branches[first..].iter().chain(&branches[..first]) {
+                let least = this.ahead.line(&branch.body, 0);
+                outcome = least.and_then(|least| {
+                    this.ahead
+                        .check_limits(&[&this.spent, &this.reserved, &least])
+                });
+                if outcome.is_ok() {
+                    return this.block(&branch.body);
+                }
+            }
+            outcome
+        })
+    }
+
+    fn graph(&mut self, graph: &'a Graph, rest: &'a [Node]) -> Checked<'a> {
+        let (vertices, count) = self
+            .ahead
+            .graph_size(graph)
+            .map(|(vertices, edges)| (vertices.low, edges.low))?;
+        if count == 0 {
+            return Ok(());
+        }
+        let bytes = edge_bytes(graph, vertices);
+        let each = self.ahead.line(&graph.tail, bytes)?;
+        self.check_room(count, &each)?;
+        self.ahead.steps += count as u64;
+        let skeleton = self.plan.skeleton(&mut self.rng);
+        let edges = graph::edges(
+            vertices as u32,
+            count as usize,
+            graph.rules,
+            skeleton,
+            &mut self.rng,
+        );
+        self.rounds(count, &each, rest, |this, done| {
+            this.spent.add_bytes(bytes);
+            this.out.edge(edges[done as usize], graph.rules);
+            this.block(&graph.tail)
+        })
+    }
+}
+
+/// Finding the last unused line by chance takes about as many tries as there are lines.
+fn retries_for(obstacle: Obstacle, rounds_done: i128) -> usize {
+    match obstacle {
+        Obstacle::RepeatedLine(_) => 64 + 16 * rounds_done as usize,
+        _ => MAX_ROUND_RETRIES,
+    }
+}

@@ -1,0 +1,176 @@
+//! The kinds of input to generate, and how each has its values drawn.
+
+use super::graph::Skeleton;
+use super::pick::Pick;
+use super::rng::Rng;
+use crate::input::Format;
+use crate::input::syntax::{Field, Kind, Order};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// Every value as low as it can be.
+    Minimal,
+    /// Every value as high as it can be, earlier ones first.
+    Maximal,
+    /// This many of the first sizes are 1 and the others as high as they can be. Sizes that
+    /// compete, as `t` and `n` do under `sum n`, reach their bounds only so.
+    Skewed(u32),
+    /// Extremes of values and structure, chosen by the seed: all equal, sorted, paths, stars.
+    Mixed,
+    Random,
+    /// Lengths, counts and values stay around this size, so that stress can try small inputs first.
+    Sized(u32),
+}
+
+impl Shape {
+    /// The shape of a block's case number `index`, from 0. It does not depend on the number of
+    /// cases, so asking for more keeps the earlier ones.
+    pub fn for_case(index: usize) -> Shape {
+        match index {
+            0 => Shape::Minimal,
+            1 => Shape::Maximal,
+            2 => Shape::Skewed(1),
+            6 => Shape::Skewed(2),
+            10 => Shape::Skewed(3),
+            _ => match index % 4 {
+                0 => Shape::Sized([50, 5, 15][index / 4 % 3]),
+                3 => Shape::Random,
+                _ => Shape::Mixed,
+            },
+        }
+    }
+
+    /// The shape of a later attempt. Small inputs meet fewer of the constraints that looking ahead
+    /// cannot see, so the attempts drift towards them.
+    pub(super) fn on_attempt(self, attempt: u32) -> Shape {
+        const LAST_RESORTS: [Shape; 5] = [
+            Shape::Sized(3),
+            Shape::Minimal,
+            Shape::Mixed,
+            Shape::Sized(1000),
+            Shape::Sized(30),
+        ];
+        match (self, attempt) {
+            (_, 0) => self,
+            (Shape::Minimal, ..16) => Shape::Sized(attempt),
+            (Shape::Sized(size), ..16) => Shape::Sized(size.saturating_add(attempt / 4)),
+            (_, ..3) => Shape::Random,
+            _ => LAST_RESORTS[attempt as usize % LAST_RESORTS.len()],
+        }
+    }
+}
+
+/// A shape made concrete for one format and seed.
+pub struct Plan {
+    pub shape: Shape,
+    /// By slot.
+    pub styles: Vec<Style>,
+    /// Whether the rounds of a repeat get equal shares of a sum, or the first may take it all.
+    pub shares_evenly: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub value: Pick,
+    pub letter: Pick,
+    /// An order that the format does not ask for.
+    pub order: Option<Order>,
+}
+
+impl Plan {
+    pub fn new(format: &Format, shape: Shape, rng: &mut Rng) -> Plan {
+        let sizes: Vec<_> = format
+            .fields
+            .iter()
+            .filter(|field| is_size(field))
+            .map(|field| field.slot)
+            .collect();
+        let plain = |value, letter| Style {
+            value,
+            letter,
+            order: None,
+        };
+        let style = |field: &Field| match shape {
+            Shape::Minimal => Style {
+                order: Some(Order::Ascending),
+                ..plain(Pick::Low, Pick::Low)
+            },
+            Shape::Maximal => plain(Pick::High, Pick::High),
+            Shape::Skewed(small) => match sizes.binary_search(&field.slot) {
+                Ok(rank) if rank < small as usize % sizes.len() => plain(Pick::One, Pick::Uniform),
+                Ok(_) => plain(Pick::High, Pick::Uniform),
+                Err(_) => plain(Pick::OftenEnds, Pick::Uniform),
+            },
+            Shape::Mixed => mixed(field, rng),
+            Shape::Random => plain(Pick::Uniform, Pick::Uniform),
+            Shape::Sized(size) => {
+                let reach = i128::from(size);
+                let value = match field.kind {
+                    Kind::Word(_) => Pick::Uniform,
+                    Kind::Decimal(places) => Pick::Small(reach * 10i128.pow(places.max)),
+                    _ => Pick::Small(reach),
+                };
+                // Few letters make for repeats and matches; some bugs need the later ones.
+                plain(
+                    value,
+                    rng.among(&[Pick::Small(1), Pick::Small(reach), Pick::Uniform]),
+                )
+            }
+        };
+        let styles = format.fields.iter().map(style).collect();
+        let shares_evenly = match shape {
+            Shape::Skewed(_) => false,
+            Shape::Mixed => rng.one_in(2),
+            _ => true,
+        };
+        Plan {
+            shape,
+            styles,
+            shares_evenly,
+        }
+    }
+
+    pub fn skeleton(&self, rng: &mut Rng) -> Skeleton {
+        use Skeleton::{Binary, Broom, Bushy, Caterpillar, Deep, Path, Star};
+        match self.shape {
+            Shape::Minimal | Shape::Maximal => Path,
+            Shape::Skewed(_) => Star,
+            Shape::Mixed => rng.among(&[Path, Star, Binary, Caterpillar, Broom, Deep]),
+            Shape::Random | Shape::Sized(_) => rng.among(&[Bushy, Bushy, Deep]),
+        }
+    }
+}
+
+fn is_size(field: &Field) -> bool {
+    match field.kind {
+        Kind::Index => false,
+        Kind::Text(_) => field.bounds.low.expr != field.bounds.high.expr,
+        _ => field.is_size || !field.sums.is_empty(),
+    }
+}
+
+fn mixed(field: &Field, rng: &mut Rng) -> Style {
+    use Pick::{AnyMagnitude, Ends, High, Low, NearEnds, OftenEnds, Uniform};
+    let salt = rng.bits();
+    let few = |count| Pick::Few { salt, count };
+    let value = if is_size(field) {
+        rng.among(&[High, High, High, NearEnds, AnyMagnitude])
+    } else {
+        rng.among(&[
+            Low,
+            High,
+            Ends,
+            NearEnds,
+            OftenEnds,
+            Uniform,
+            AnyMagnitude,
+            few(1),
+            few(3),
+        ])
+    };
+    Style {
+        value,
+        letter: rng.among(&[Low, Ends, Uniform, AnyMagnitude, few(1), few(3)]),
+        order: rng.among(&[None, None, Some(Order::Ascending), Some(Order::Descending)]),
+    }
+}

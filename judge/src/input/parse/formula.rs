@@ -1,0 +1,248 @@
+//! Parses numbers, expressions, ranges and conditions.
+
+use super::{Parsed, Parser};
+use crate::input::expr::{CEILING, Expr, Op, multiply, power};
+use crate::input::interval::Interval;
+use crate::input::syntax::{Bounds, Comparison, Condition, Formula, Kind};
+
+/// Bounds the depth of an expression, and so of every recursion over it.
+const MAX_OPERANDS: usize = 64;
+const LARGEST_CONSTANT: i128 = CEILING / 10;
+const TOO_LARGE: &str =
+    "this is beyond 1e36; declare a longer number as a string, like `[0-9]{1..100}`";
+
+/// The number `digits / 10^places`, with no more places than it needs.
+pub struct Number {
+    pub digits: i128,
+    pub places: u32,
+}
+
+/// The state of one expression.
+struct Reading {
+    operands: usize,
+    is_summed: bool,
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn formula(&mut self) -> Parsed<Formula> {
+        self.whole_formula(false)
+    }
+
+    pub(super) fn summed_formula(&mut self) -> Parsed<Formula> {
+        self.whole_formula(true)
+    }
+
+    /// `low..high`, or one value that is both.
+    pub(super) fn bounds(&mut self) -> Parsed<Bounds> {
+        let low = self.formula()?;
+        if !self.cursor.eat("..") {
+            return Ok(Bounds::exactly(low));
+        }
+        Ok(Bounds {
+            low,
+            high: self.formula()?,
+        })
+    }
+
+    pub(super) fn condition(&mut self) -> Parsed<Condition> {
+        const OPERATORS: [(&str, Comparison); 6] = [
+            ("<=", Comparison::AtMost),
+            (">=", Comparison::AtMost),
+            ("<", Comparison::Less),
+            (">", Comparison::Less),
+            ("==", Comparison::Equal),
+            ("!=", Comparison::Different),
+        ];
+        self.cursor.skip_spaces();
+        let start = self.cursor.at;
+        let mut left = self.formula()?.expr;
+        self.cursor.skip_spaces();
+        let Some((symbol, comparison)) = OPERATORS
+            .into_iter()
+            .find(|(symbol, _)| self.cursor.eat(symbol))
+        else {
+            return Err(self
+                .cursor
+                .error_here("expected a comparison: `==`, `!=`, `<`, `<=`, `>` or `>=`"));
+        };
+        self.cursor.skip_spaces();
+        let mut right = self.formula()?.expr;
+        if symbol.starts_with('>') {
+            std::mem::swap(&mut left, &mut right);
+        }
+        let text = self.cursor.since(start).to_owned();
+        Ok(Condition {
+            left,
+            comparison,
+            right,
+            text,
+        })
+    }
+
+    /// An unsigned number such as `12`, `2.5e5` or `1e-9`. The cursor must be on a digit.
+    pub(super) fn number(&mut self) -> Parsed<Number> {
+        let start = self.cursor.at;
+        let whole = self.digits_after("");
+        let fraction = self.digits_after(".");
+        let exponent = match self.digits_after("e-") {
+            "" => saturating_value(self.digits_after("e")),
+            digits => -saturating_value(digits),
+        };
+        let mut digits = saturating_value(&format!("{whole}{fraction}"));
+        let shift = exponent - fraction.len() as i128;
+        digits = multiply(digits, power(10, shift.max(0)));
+        if digits > LARGEST_CONSTANT {
+            return Err(self.cursor.error_since(start, TOO_LARGE));
+        }
+        let mut places = (-shift).clamp(0, 100) as u32;
+        while places > 0 && digits % 10 == 0 {
+            digits /= 10;
+            places -= 1;
+        }
+        Ok(Number { digits, places })
+    }
+
+    /// Reads `prefix` only if digits follow, which tells `1.5` from `1..5`.
+    fn digits_after(&mut self, prefix: &str) -> &'a str {
+        let mut ahead = self.cursor;
+        if !ahead.eat(prefix) {
+            return "";
+        }
+        let digits = ahead.take_while(|next| next.is_ascii_digit());
+        if !digits.is_empty() {
+            self.cursor = ahead;
+        }
+        digits
+    }
+
+    fn whole_formula(&mut self, is_summed: bool) -> Parsed<Formula> {
+        let start = self.cursor.at;
+        let expr = self.terms(&mut Reading {
+            operands: 0,
+            is_summed,
+        })?;
+        if Interval::of(&expr, &self.names.ranges).is_none() {
+            let message = "this has no value; avoid dividing by zero and negative exponents";
+            return Err(self.cursor.error_since(start, message));
+        }
+        if matches!(expr, Expr::Constant(value) if value.abs() > LARGEST_CONSTANT) {
+            return Err(self.cursor.error_since(start, TOO_LARGE));
+        }
+        Ok(Formula {
+            expr,
+            text: self.cursor.since(start).to_owned(),
+        })
+    }
+
+    fn operator(&mut self, choices: &[(&str, Op)]) -> Option<Op> {
+        choices
+            .iter()
+            .find(|(symbol, _)| self.cursor.eat(symbol))
+            .map(|&(_, op)| op)
+    }
+
+    fn terms(&mut self, reading: &mut Reading) -> Parsed<Expr> {
+        let mut left = self.factors(reading)?;
+        while let Some(op) = self.operator(&[("+", Op::Add), ("-", Op::Subtract)]) {
+            left = Expr::binary(op, left, self.factors(reading)?);
+        }
+        Ok(left)
+    }
+
+    fn factors(&mut self, reading: &mut Reading) -> Parsed<Expr> {
+        let mut left = self.operand(reading)?;
+        while let Some(op) =
+            self.operator(&[("*", Op::Multiply), ("/", Op::Divide), ("%", Op::Remainder)])
+        {
+            left = Expr::binary(op, left, self.operand(reading)?);
+        }
+        Ok(left)
+    }
+
+    fn operand(&mut self, reading: &mut Reading) -> Parsed<Expr> {
+        reading.operands += 1;
+        if reading.operands > MAX_OPERANDS {
+            let message = format!("an expression may have {MAX_OPERANDS} parts; simplify this one");
+            return Err(self.cursor.error_here(message));
+        }
+        if self.cursor.eat("-") {
+            return Ok(Expr::binary(
+                Op::Subtract,
+                Expr::Constant(0),
+                self.operand(reading)?,
+            ));
+        }
+        let base = self.atom(reading)?;
+        if self.cursor.eat("^") {
+            return Ok(Expr::binary(Op::Power, base, self.operand(reading)?));
+        }
+        Ok(base)
+    }
+
+    fn atom(&mut self, reading: &mut Reading) -> Parsed<Expr> {
+        const CLOSE: &str = "close the bracket, and use no spaces in an expression";
+        let start = self.cursor.at;
+        if self.cursor.peek().is_some_and(|next| next.is_ascii_digit()) {
+            let number = self.number()?;
+            if number.places > 0 {
+                let message =
+                    "this is not an integer; declare a decimal like `x:decimal(0.5..9.5,2)`";
+                return Err(self.cursor.error_since(start, message));
+            }
+            return Ok(Expr::Constant(number.digits));
+        }
+        let inner = if let Some(op) = self.operator(&[("min(", Op::Min), ("max(", Op::Max)]) {
+            let mut extreme = self.terms(reading)?;
+            while self.cursor.eat(",") {
+                extreme = Expr::binary(op, extreme, self.terms(reading)?);
+            }
+            extreme
+        } else if self.cursor.eat("len(") {
+            self.mention(reading, true)?
+        } else if self.cursor.eat("(") {
+            self.terms(reading)?
+        } else {
+            return self.mention(reading, false);
+        };
+        self.cursor.expect(")", CLOSE)?;
+        Ok(inner)
+    }
+
+    fn mention(&mut self, reading: &Reading, as_length: bool) -> Parsed<Expr> {
+        let start = self.cursor.at;
+        let Some(name) = self.cursor.name() else {
+            return Err(self
+                .cursor
+                .error_here("expected a number or a name; use no spaces in an expression"));
+        };
+        let error = |message| self.cursor.error_since(start, message);
+        if self.cursor.peek() == Some('(') {
+            return Err(error(format!(
+                "unknown function `{name}`; use `min`, `max` or `len`"
+            )));
+        }
+        let slot = if reading.is_summed {
+            self.names.summed(name)
+        } else {
+            self.names.single_value(name)
+        };
+        let field = &mut self.names.fields[slot.map_err(error)?];
+        let mistake = match field.kind {
+            Kind::Text(_) if as_length || reading.is_summed => None,
+            Kind::Text(_) => Some(format!("`{name}` is a string; its length is `len({name})`")),
+            _ if as_length => Some(format!("`{name}` is not a string; drop the `len`")),
+            Kind::Integer | Kind::Index => None,
+            Kind::Decimal(_) | Kind::Word(_) => Some(format!(
+                "`{name}` is not an integer; declare it as a range, like `{name}:1..9`"
+            )),
+        };
+        field.is_mentioned = true;
+        mistake.map_or(Ok(Expr::Name(field.slot)), |message| Err(error(message)))
+    }
+}
+
+fn saturating_value(digits: &str) -> i128 {
+    digits.bytes().fold(0, |value, digit| {
+        multiply(value, 10) + i128::from(digit - b'0')
+    })
+}

@@ -1,0 +1,178 @@
+//! Writes a recorded input again with one edit, mending what the edit upsets: values move into
+//! their new bounds, and whatever a size counts is cut to match.
+//!
+//! The result is usually valid, not always; sums and conditions are left to the validator.
+
+mod field;
+
+use super::edit::Edit;
+use super::graph;
+use crate::input::Format;
+use crate::input::expr::{Expr, Slot};
+use crate::input::record::Record;
+use crate::input::syntax::{Extent, Graph, Node};
+use crate::input::writer::Writer;
+
+/// An edge count to write instead of the recorded one.
+struct Recount {
+    slot: Slot,
+    occurrence: usize,
+    edges: i128,
+}
+
+struct Replay<'a> {
+    format: &'a Format,
+    record: &'a Record,
+    edit: &'a Edit,
+    /// By slot: the latest value as recorded, and as rewritten.
+    old: Vec<i128>,
+    new: Vec<i128>,
+    /// How far each part of the record has been read.
+    values_read: Vec<usize>,
+    letters_read: Vec<usize>,
+    branches_read: usize,
+    edges_read: usize,
+    /// Known from the first pass, and found in this one.
+    recounts: &'a [Recount],
+    found_recounts: Vec<Recount>,
+    out: Writer,
+}
+
+/// `None` if the edit calls for data that the record does not have.
+pub fn replay(format: &Format, record: &Record, edit: &Edit) -> Option<Vec<u8>> {
+    let pass = |recounts: &[Recount]| {
+        let slots = format.fields.len();
+        let mut replay = Replay {
+            format,
+            record,
+            edit,
+            old: vec![0; slots],
+            new: vec![0; slots],
+            values_read: vec![0; slots],
+            letters_read: vec![0; slots],
+            branches_read: 0,
+            edges_read: 0,
+            recounts,
+            found_recounts: Vec::new(),
+            out: Writer::default(),
+        };
+        replay.block(&format.nodes, true)?;
+        Some((replay.out.bytes, replay.found_recounts))
+    };
+    // How many edges outlive their vertices is known only after their count has been written.
+    let (bytes, mut recounts) = pass(&[])?;
+    if recounts.is_empty() {
+        return Some(bytes);
+    }
+    recounts.sort_by_key(|recount| (recount.slot, recount.occurrence));
+    Some(pass(&recounts)?.0)
+}
+
+impl Replay<'_> {
+    /// A block that is not `kept` is read past, and writes nothing.
+    fn block(&mut self, nodes: &[Node], kept: bool) -> Option<()> {
+        for node in nodes {
+            match node {
+                Node::Field(slot) => self.field(&self.format.fields[*slot], kept)?,
+                Node::EndLine if kept => self.out.end_line(),
+                Node::EndLine | Node::Where(_) => {}
+                Node::Repeat(repeat) => {
+                    self.rounds(&repeat.extent, kept, |this, kept| {
+                        this.block(&repeat.body, kept)
+                    })?;
+                }
+                Node::Either(branches) => {
+                    let taken = *self.record.branches.get(self.branches_read)?;
+                    self.branches_read += 1;
+                    self.block(&branches[taken].body, kept)?;
+                }
+                Node::Graph(graph) => self.graph(graph, kept)?,
+            }
+        }
+        Some(())
+    }
+
+    /// A count as recorded and as rewritten.
+    fn counts(&self, count: &Expr, kept: bool) -> Option<(usize, usize)> {
+        let value = |values| usize::try_from(count.value(values)?).ok();
+        Some((value(&self.old)?, if kept { value(&self.new)? } else { 0 }))
+    }
+
+    fn rounds(
+        &mut self,
+        extent: &Extent,
+        kept: bool,
+        mut round: impl FnMut(&mut Self, bool) -> Option<()>,
+    ) -> Option<()> {
+        let (old_count, new_count) = self.counts(&extent.count.expr, kept)?;
+        let old_first = extent.first(&self.format.fields, &self.old)?;
+        let mut new_position = if kept {
+            extent.first(&self.format.fields, &self.new)?
+        } else {
+            0
+        };
+        let dropped = self.edit.dropped(
+            old_count,
+            new_count,
+            usize::try_from(old_first - 1).unwrap_or(0),
+        )?;
+        for done in 0..old_count {
+            if let Some(index) = extent.index {
+                (self.old[index], self.new[index]) = (old_first + done as i128, new_position);
+            }
+            let kept = !dropped.contains(&done);
+            round(self, kept)?;
+            new_position += i128::from(kept);
+        }
+        Some(())
+    }
+
+    fn graph(&mut self, graph: &Graph, kept: bool) -> Option<()> {
+        let (old_vertices, vertices) = self.counts(&graph.vertices.expr, kept)?;
+        let (old_count, count) = self.counts(&graph.edges.expr, kept)?;
+        let recorded = self
+            .record
+            .edges
+            .get(self.edges_read..self.edges_read + old_count)?;
+        self.edges_read += old_count;
+        let removed = self.edit.dropped(old_vertices, vertices, 0)?;
+        let removed = removed.start as u32..removed.end as u32;
+        let reroutes = matches!(self.edit, Edit::Cut(cut) if cut.renumbers);
+        let mut edges = graph::remove_vertices(
+            recorded,
+            old_vertices as u32,
+            removed,
+            graph.rules,
+            reroutes,
+        );
+        let left = edges.iter().flatten().count();
+        match graph.edges.expr {
+            Expr::Name(slot) if left < count => {
+                let occurrence = self.values_read[slot].checked_sub(1)?;
+                self.found_recounts.push(Recount {
+                    slot,
+                    occurrence,
+                    edges: left as i128,
+                });
+            }
+            _ if left == count => {}
+            _ => {
+                let surplus = self.edit.dropped(left, count, 0)?;
+                graph::remove_edges(
+                    &mut edges,
+                    vertices as u32,
+                    surplus.start,
+                    surplus.len(),
+                    graph.rules,
+                )?;
+            }
+        }
+        for edge in edges {
+            if let Some(edge) = edge {
+                self.out.edge(edge, graph.rules);
+            }
+            self.block(&graph.tail, edge.is_some())?;
+        }
+        Some(())
+    }
+}

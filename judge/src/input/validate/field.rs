@@ -1,0 +1,143 @@
+//! Validates one declaration: a value or an array of them.
+
+use std::cmp::Ordering;
+use std::io::BufRead;
+
+use super::token::{self, quote};
+use super::{Invalid, Validator, spelled};
+use crate::input::expr::add;
+use crate::input::seen::Seen;
+use crate::input::syntax::{Array, Field, Kind, Order};
+use crate::input::writer::spelling;
+
+/// Follows the elements of a distinct or sorted array.
+#[derive(Default)]
+struct History {
+    seen: Seen,
+    previous: Option<Vec<u8>>,
+}
+
+impl History {
+    /// What is wrong with the next element. Elements compare as the bytes of their keys do.
+    fn flaw(&mut self, array: &Array, key: &[u8]) -> Option<&'static str> {
+        if let Some(order) = array.order {
+            let step = self.previous.as_deref().map(|previous| key.cmp(previous));
+            key.clone_into(self.previous.get_or_insert_default());
+            match (order, step) {
+                (Order::Ascending, Some(Ordering::Less)) => {
+                    return Some("less than the one before, but the array is sorted");
+                }
+                (Order::Descending, Some(Ordering::Greater)) => {
+                    return Some("more than the one before, but the array is descending");
+                }
+                _ => {}
+            }
+        }
+        let repeats = array.distinct && self.seen.add(key).is_err();
+        repeats.then_some("which came earlier, but the values are distinct")
+    }
+}
+
+impl<R: BufRead> Validator<'_, R> {
+    pub(super) fn field(&mut self, field: &Field) -> Result<(), Invalid> {
+        match &field.array {
+            Some(array) => self.array(field, array),
+            None => self.value(field, None).map(drop),
+        }
+    }
+
+    fn array(&mut self, field: &Field, array: &Array) -> Result<(), Invalid> {
+        let mut history = History::default();
+        for position in self.positions(&array.extent)? {
+            self.set_index(&array.extent, position);
+            let lines_before = self.lines.lines_read;
+            let value = self.value(field, Some(position))?;
+            let flaw = match field.kind {
+                Kind::Text(_) => history.flaw(array, self.lines.token()),
+                // Flipping the sign bit makes the bytes sort as the numbers do.
+                _ => history.flaw(array, &(value ^ i128::MIN).to_be_bytes()),
+            };
+            if let Some(flaw) = flaw {
+                let (name, found) = (label(field, Some(position)), quote(self.lines.token()));
+                return Err(self.lines.invalid(format!("{name} is {found}, {flaw}")));
+            }
+            if array.vertical {
+                self.lines.end_line()?;
+                self.note_round(lines_before)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn value(&mut self, field: &Field, position: Option<i128>) -> Result<i128, Invalid> {
+        let (low, high) = (
+            self.evaluate(&field.bounds.low)?,
+            self.evaluate(&field.bounds.high)?,
+        );
+        let (may_be_empty, with_spaces) = match &field.kind {
+            Kind::Text(alphabet) => (low <= 0, alphabet.contains(b' ')),
+            _ => (false, false),
+        };
+        if !self.lines.advance(with_spaces)? || (self.lines.token().is_empty() && !may_be_empty) {
+            return Err(self.lines.missing(&label(field, position)));
+        }
+        let token = self.lines.token();
+        let invalid = |flaw: String| {
+            self.lines
+                .invalid(format!("{} {flaw}", label(field, position)))
+        };
+        let value = token::value(&field.kind, token).map_err(invalid)?;
+        if value < low || value > high {
+            return Err(invalid(out_of_bounds(
+                field,
+                token,
+                value < low,
+                if value < low { low } else { high },
+            )));
+        }
+        self.coverage.note_value(field, value, low, high);
+        if let Some(record) = &mut self.record {
+            record.values[field.slot].push(value);
+            if let Kind::Text(_) = field.kind {
+                record.letters[field.slot].extend_from_slice(token);
+            }
+        }
+        self.values[field.slot] = value;
+        for &index in &field.sums {
+            let sum = &self.format.sums[index];
+            let (term, limit) = (self.evaluate(&sum.term)?, self.evaluate(&sum.limit)?);
+            let total = &mut self.totals[index];
+            total.value = add(total.value, term);
+            // A negative term may yet bring the total back, so the verdict waits for the end.
+            total.over_since =
+                (total.value > limit).then(|| total.over_since.unwrap_or(self.lines.number));
+        }
+        Ok(value)
+    }
+}
+
+fn label(field: &Field, position: Option<i128>) -> String {
+    match position {
+        Some(position) => format!("`{}[{position}]`", field.name),
+        None => format!("`{}`", field.name),
+    }
+}
+
+fn out_of_bounds(field: &Field, token: &[u8], is_below: bool, limit: i128) -> String {
+    let (side, bound) = if is_below {
+        ("below its lower", &field.bounds.low)
+    } else {
+        ("above its upper", &field.bounds.high)
+    };
+    let bound = match field.kind {
+        Kind::Decimal(_) => spelled(bound, spelling(&field.kind, limit)),
+        _ => spelled(bound, limit),
+    };
+    match field.kind {
+        Kind::Text(_) => format!("has length {}, {side} bound {bound}", token.len()),
+        _ => format!(
+            "is {}, {side} bound {bound}",
+            quote(token).trim_matches('`')
+        ),
+    }
+}

@@ -1,0 +1,143 @@
+//! What is expected of a solution: by its folder, unless `[expect]` says otherwise.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use globset::{Glob, GlobMatcher};
+use toml::Spanned;
+
+use super::Faults;
+use super::manifest::{Expected, OneOrMany, Score};
+use super::toml_text::TomlText;
+use crate::model::{Expectation, Rule, Verdict, Verdicts};
+
+/// A glob over ids. It also matches what lies below a match, and its own literal text.
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub text: String,
+    glob: Option<GlobMatcher>,
+}
+
+impl Pattern {
+    pub fn new(text: &str) -> Self {
+        let text = text.trim_start_matches("./").trim_end_matches('/');
+        let glob = text
+            .contains(['*', '?', '[', '{'])
+            .then(|| Glob::new(text).ok());
+        Self {
+            text: text.to_owned(),
+            glob: glob.flatten().map(|glob| glob.compile_matcher()),
+        }
+    }
+
+    pub fn matches(&self, id: &str) -> bool {
+        Path::new(id)
+            .ancestors()
+            .filter(|part| !part.as_os_str().is_empty())
+            .any(|part| {
+                part.as_os_str() == self.text.as_str()
+                    || self.glob.as_ref().is_some_and(|glob| glob.is_match(part))
+            })
+    }
+}
+
+/// Each entry, and whether it has matched yet.
+pub struct Table(Vec<(Pattern, Expectation, bool)>);
+
+impl Table {
+    pub fn new(
+        entries: BTreeMap<Spanned<String>, Spanned<Expected>>,
+        is_scored: bool,
+        file: &TomlText,
+        faults: &mut Faults,
+    ) -> Self {
+        let mut table = Vec::new();
+        for (pattern, expected) in entries {
+            let span = expected.span();
+            match expectation(expected.into_inner()) {
+                Ok(expectation) if expectation.score.is_some() && !is_scored => {
+                    faults.push(
+                        file.error(span, "this problem has no scores")
+                            .remedy("add a [[group]], or remove `score`"),
+                    );
+                }
+                Ok(expectation) => {
+                    table.push((Pattern::new(pattern.get_ref()), expectation, false))
+                }
+                Err(cause) => faults.push(
+                    file.error(span, cause)
+                        .remedy("the verdicts are AC, WA, TLE, MLE, OLE, RE and CE"),
+                ),
+            }
+        }
+        table.sort_by_key(|(pattern, ..)| pattern.text.len());
+        Self(table)
+    }
+
+    pub fn of(&mut self, id: &str) -> Expectation {
+        let mut longest = None;
+        for (_, expectation, used) in self
+            .0
+            .iter_mut()
+            .filter(|(pattern, ..)| pattern.matches(id))
+        {
+            (longest, *used) = (Some(expectation.clone()), true);
+        }
+        longest.unwrap_or_else(|| by_folder(id))
+    }
+
+    pub fn unused(&self) -> impl Iterator<Item = &str> {
+        self.0
+            .iter()
+            .filter(|(.., used)| !used)
+            .map(|(pattern, ..)| pattern.text.as_str())
+    }
+}
+
+fn by_folder(id: &str) -> Expectation {
+    let required = id.rsplit('/').skip(1).find_map(|folder| match folder {
+        "wrong_answer" => Some(Verdicts::of(Verdict::WrongAnswer)),
+        "time_limit_exceeded" => Some(Verdicts::of(Verdict::TimeLimit)),
+        "memory_limit_exceeded" => Some(Verdicts::of(Verdict::MemoryLimit)),
+        "run_time_error" => Some(Verdicts::of(Verdict::RuntimeError)),
+        "rejected" => Some(Verdicts::FAILURES),
+        _ => None,
+    });
+    required.map_or_else(Expectation::accepted, |required| {
+        Rule::requiring(required).into()
+    })
+}
+
+fn verdicts(codes: OneOrMany) -> Result<Verdicts, String> {
+    let each = codes.into_vec().into_iter();
+    each.map(|code| Verdict::earned(&code).ok_or_else(|| format!("unknown verdict `{code}`")))
+        .collect()
+}
+
+fn expectation(expected: Expected) -> Result<Expectation, String> {
+    let (permitted, required, score) = match expected {
+        Expected::Required(code) => (None, Some(OneOrMany::One(code)), None),
+        Expected::Permitted(codes) => (Some(OneOrMany::Many(codes)), None, None),
+        Expected::Table(keys) => (keys.permitted, keys.required, keys.score),
+    };
+    let mut required = required.map(verdicts).transpose()?.unwrap_or_default();
+    let permitted = match permitted {
+        Some(codes) => verdicts(codes)?,
+        None if required.is_empty() && score.is_some() => Verdicts::ANY,
+        None => required.with(Verdict::Accepted),
+    };
+    if permitted.is_empty() || !required.is_empty() && !required.overlaps(permitted) {
+        return Err("no run can meet this: the required verdict must also be permitted".to_owned());
+    }
+    // Nothing may stop a right solution at its first accepted case.
+    if permitted == Verdicts::ACCEPTED {
+        required = Verdicts::NONE;
+    }
+    Ok(Expectation {
+        score: score.map(|score| match score {
+            Score::Exactly(score) => (score, score),
+            Score::Between(least, greatest) => (least, greatest),
+        }),
+        ..Rule::new(permitted, required).into()
+    })
+}

@@ -1,0 +1,296 @@
+//! The `data/` folder: cases, their arguments, and the tree that they lie in.
+
+use std::collections::HashMap;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::yaml::{self, Yaml};
+use super::{Package, entries};
+use crate::load::files::{self, MAX_CASES, MAX_DEPTH, name_of};
+use crate::load::{Faults, cases};
+use crate::model::units::parse_tolerance;
+use crate::model::{Case, Checker, Comparison, Context, Error, Problem, Result, Tokens};
+
+const KEYS: &str = "on_reject grading grader_flags accept_score reject_score range \
+    input_validator_flags output_validator_flags args input_validator_args output_validator_args \
+    input_visualizer_args output_visualizer_args static_validator_args static_validation_score \
+    max_score score_aggregation require_pass scoring full_feedback hint description";
+
+pub struct Folder {
+    /// Its path below `data/`.
+    pub id: String,
+    /// Its own file, and that laid over those of the folders above.
+    pub own: Yaml,
+    pub inherited: Yaml,
+    pub children: Vec<Child>,
+}
+
+pub enum Child {
+    Case(usize),
+    Folder(Folder),
+}
+
+struct Reader<'a> {
+    package: &'a Package<'a>,
+    problem: &'a mut Problem,
+    root: PathBuf,
+    faults: Faults,
+    /// The first case with each pair of files and each set of arguments.
+    originals: HashMap<String, usize>,
+}
+
+pub fn read(package: &Package, problem: &mut Problem) -> Result<Folder, Faults> {
+    let root = package.folder.join("data");
+    let mut reader = Reader {
+        package,
+        problem,
+        root: root.clone(),
+        faults: Faults::new(),
+        originals: HashMap::new(),
+    };
+    let tree = reader.folder(&root, &Yaml::default(), &mut Vec::new())?;
+    if reader.problem.cases.is_empty() && reader.faults.is_empty() {
+        reader
+            .faults
+            .push(Error::at(&root, "no cases in sample/ or secret/"));
+    }
+    if let Checker::Builtin(comparison) = &mut reader.problem.checker {
+        *comparison = reader
+            .problem
+            .cases
+            .last()
+            .and_then(|case| case.comparison)
+            .unwrap_or(*comparison);
+    }
+    for name in ["invalid_input", "invalid_output", "valid_output"] {
+        reader.self_tests(&root.join(name), &tree.inherited)?;
+    }
+    crate::load::unless(reader.faults, tree)
+}
+
+impl Reader<'_> {
+    /// The file at `path`, and that laid over `above`.
+    fn settings(&mut self, path: &Path, above: &Yaml) -> Result<(Yaml, Yaml)> {
+        let own = Yaml::read(path, &self.package.constants)?;
+        own.warn_of_unknown_keys(KEYS, &mut self.problem.warnings);
+        if own.get("static_validation_score").is_some() {
+            return Err(own.error("static validation is not supported"));
+        }
+        let mut inherited = above.clone();
+        if !own.map.is_empty() {
+            inherited.path.clone_from(&own.path);
+            inherited.map.extend(own.map.clone());
+        }
+        Ok((own, inherited))
+    }
+
+    fn group_settings(&mut self, folder: &Path, above: &Yaml) -> Result<(Yaml, Yaml)> {
+        let old = folder.join("testdata.yaml");
+        self.settings(
+            &if old.exists() {
+                old
+            } else {
+                folder.join("test_group.yaml")
+            },
+            above,
+        )
+    }
+
+    /// `ancestors` are the real paths of the folders above, to notice a loop of links.
+    fn folder(
+        &mut self,
+        path: &Path,
+        above: &Yaml,
+        ancestors: &mut Vec<PathBuf>,
+    ) -> Result<Folder> {
+        let real = path.canonicalize().at(path)?;
+        if ancestors.contains(&real) || ancestors.len() > MAX_DEPTH {
+            return Err(Error::at(
+                path,
+                "this symbolic link leads in a loop, or the folders nest too deeply",
+            ));
+        }
+        ancestors.push(real);
+        let (own, inherited) = self.group_settings(path, above)?;
+        let mut listing = entries(path)?;
+        listing.sort_by_cached_key(|entry| name_of(entry).trim_end_matches(".in").to_owned());
+        let mut children = Vec::new();
+        for entry in listing {
+            let name = name_of(&entry);
+            if path == self.root && !["sample", "secret"].contains(&name.as_str())
+                || name.ends_with(".files")
+            {
+                continue;
+            }
+            if entry.is_dir() {
+                children.push(Child::Folder(self.folder(&entry, &inherited, ancestors)?));
+            } else if self.problem.cases.len() >= MAX_CASES {
+                return Err(files::too_many(&self.root));
+            } else if name.ends_with(".in") {
+                match self.case(entry, &inherited) {
+                    Ok(index) => children.push(Child::Case(index)),
+                    Err(fault) if !self.faults.contains(&fault) => self.faults.push(fault),
+                    Err(_) => {}
+                }
+            } else if name.ends_with(".ans")
+                && !entry.with_extension("in").exists()
+                && !entry.with_extension("in.statement").exists()
+            {
+                self.problem.warnings.push(format!(
+                    "{} has no input",
+                    files::relative(&entry, self.package.folder)
+                ));
+            }
+        }
+        ancestors.pop();
+        Ok(Folder {
+            id: files::relative(path, &self.root),
+            own,
+            inherited,
+            children,
+        })
+    }
+
+    fn case(&mut self, input: PathBuf, group: &Yaml) -> Result<usize> {
+        let inode = |path: &Path| match path.metadata().at(path)? {
+            file if file.is_file() => Ok((file.dev(), file.ino())),
+            _ => Err(Error::at(path, "not a regular file")),
+        };
+        let answer =
+            Some(input.with_extension("ans")).filter(|path| path.symlink_metadata().is_ok());
+        if answer.is_none() && self.problem.interactor.is_none() {
+            return Err(Error::at(&input, "this input has no .ans file"));
+        }
+        self.problem.needs_answer &= answer.is_some();
+        let identity = (inode(&input)?, answer.as_deref().map(inode).transpose()?);
+        let mut case = Case {
+            id: files::relative(&input.with_extension(""), &self.root),
+            files: Some(input.with_extension("files")).filter(|path| path.is_dir()),
+            input,
+            answer,
+            ..Case::default()
+        };
+        self.arguments(&mut case, group)?;
+        let index = self.problem.cases.len();
+        let run = format!(
+            "{:?}",
+            (identity, &case.args, &case.checker_args, &case.files)
+        );
+        case.twin =
+            Some(*self.originals.entry(run).or_insert(index)).filter(|first| *first != index);
+        self.problem.cases.push(case);
+        Ok(index)
+    }
+
+    fn arguments(&mut self, case: &mut Case, group: &Yaml) -> Result<()> {
+        let (_, settings) = self.settings(&case.input.with_extension("yaml"), group)?;
+        let either = |new: &str, old: &str| settings.get(new).or(settings.get(old));
+        let malformed =
+            || settings.error("validator arguments must be text, a list or a mapping of those");
+        case.args = settings.words("args")?.unwrap_or_default();
+        case.checker_args.clone_from(&self.package.validator_flags);
+        let output_args =
+            named_arguments(either("output_validator_args", "output_validator_flags"))
+                .ok_or_else(malformed)?;
+        case.checker_args
+            .extend(output_args.into_iter().flat_map(|(_, args)| args));
+        case.validator_args =
+            named_arguments(either("input_validator_args", "input_validator_flags"))
+                .ok_or_else(malformed)?;
+        case.validator_args.push((None, case.args.clone()));
+        if self.problem.interactor.is_none() && self.problem.checker_programs().is_empty() {
+            let file = if settings.map.is_empty() {
+                self.package.folder.join("problem.yaml")
+            } else {
+                settings.path.clone()
+            };
+            case.comparison =
+                Some(comparison(&case.checker_args).map_err(|cause| Error::at(&file, cause))?);
+        }
+        Ok(())
+    }
+
+    fn self_tests(&mut self, folder: &Path, above: &Yaml) -> Result<()> {
+        let (_, settings) = self.group_settings(folder, above)?;
+        let mut found = crate::model::Authoring::default();
+        for (id, files) in cases::grouped(folder, &mut self.faults) {
+            if let Err(fault) =
+                cases::add_self_test(&mut found, format!("{}/{id}", name_of(folder)), files)
+            {
+                self.problem.warnings.push(fault.to_string());
+            }
+        }
+        for case in found
+            .checker_tests
+            .iter_mut()
+            .map(|test| &mut test.case)
+            .chain(&mut found.invalid_inputs)
+        {
+            self.arguments(case, &settings)?;
+        }
+        self.problem
+            .authoring
+            .checker_tests
+            .append(&mut found.checker_tests);
+        self.problem
+            .authoring
+            .invalid_inputs
+            .append(&mut found.invalid_inputs);
+        Ok(())
+    }
+}
+
+/// Arguments for all validators, or for those named.
+fn named_arguments(value: Option<&Value>) -> Option<Vec<(Option<String>, Vec<String>)>> {
+    match value {
+        None => Some(Vec::new()),
+        Some(Value::Object(map)) if map.contains_key("flags") => Some(vec![(
+            map.get("name").and_then(yaml::scalar),
+            yaml::words(&map["flags"])?,
+        )]),
+        Some(Value::Object(map)) => map
+            .iter()
+            .map(|(name, args)| Some((Some(name.clone()), yaml::words(args)?)))
+            .collect(),
+        Some(Value::Array(items)) if items.iter().any(Value::is_object) => Some(
+            items
+                .iter()
+                .map(|item| named_arguments(Some(item)))
+                .collect::<Option<Vec<_>>>()?
+                .concat(),
+        ),
+        Some(value) => Some(vec![(None, yaml::words(value)?)]),
+    }
+}
+
+/// The default validator's flags.
+fn comparison(flags: &[String]) -> Result<Comparison, String> {
+    let mut rules = Tokens {
+        ignore_case: true,
+        icpc: true,
+        ..Tokens::default()
+    };
+    let mut flags = flags.iter();
+    while let Some(flag) = flags.next() {
+        let mut tolerance = || {
+            let value = flags
+                .next()
+                .ok_or_else(|| format!("`{flag}` lacks its number"))?;
+            parse_tolerance(value).map(Some)
+        };
+        match flag.as_str() {
+            "case_sensitive" => rules.ignore_case = false,
+            "space_change_sensitive" => rules.exact_spaces = true,
+            "float_absolute_tolerance" => rules.absolute = tolerance()?,
+            "float_relative_tolerance" => rules.relative = tolerance()?,
+            "float_tolerance" => {
+                rules.absolute = tolerance()?;
+                rules.relative = rules.absolute;
+            }
+            _ => return Err(format!("the default validator has no flag `{flag}`")),
+        }
+    }
+    Ok(Comparison::Tokens(rules))
+}

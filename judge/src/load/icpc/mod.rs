@@ -1,0 +1,263 @@
+//! An ICPC/Kattis package: legacy, the 2023-07 drafts, or 2025-09.
+//!
+//! The version label does not predict a real package's layout, so what is present decides wherever
+//! its meaning is clear.
+
+mod data;
+mod scoring;
+mod submissions;
+mod yaml;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Faults;
+use super::files::{self, MAX_CONFIG_BYTES, name_of, read_text};
+use crate::model::units::{MIB, show_time};
+use crate::model::{
+    Checker, Error, Inference, Limits, Problem, Protocol, Result, TimeLimit, Tool, Validator,
+};
+use yaml::Yaml;
+
+const KEYS: &str = "problem_format_version type name uuid version author credits source source_url \
+    license rights_owner embargo_until limits keywords languages allow_file_writing constants \
+    validation validator_flags grading scoring";
+const LIMIT_KEYS: &str = "time_limit time_multiplier time_multipliers time_safety_margin \
+    time_resolution memory output code compilation_time compilation_memory validation_time \
+    validation_memory validation_output validation_passes";
+
+/// What problem.yaml says that the other parts need.
+struct Package<'a> {
+    folder: &'a Path,
+    is_legacy: bool,
+    /// The words of `type` and `validation`.
+    kinds: Vec<String>,
+    validator_flags: Vec<String>,
+    minimises: bool,
+    constants: Arc<BTreeMap<String, String>>,
+}
+
+pub fn read(mut problem: Problem, folder: &Path) -> Result<Problem, Faults> {
+    let config = Yaml::read(&folder.join("problem.yaml"), &BTreeMap::new())?;
+    let package = Package::new(folder, &config)?;
+    config.warn_of_unknown_keys(KEYS, &mut problem.warnings);
+    problem.raw = true;
+    problem.scored = package.is("scoring");
+    problem.origin.test_data.push(folder.join("data"));
+    problem.solution_template.overlay = Some(folder.join("include")).filter(|path| path.is_dir());
+    problem.solution_template.constants = package.constants.clone();
+    package.limits(&mut problem, &config.table("limits")?)?;
+    package.validators(&mut problem)?;
+    let tree = data::read(&package, &mut problem)?;
+    let best = scoring::read(&package, &mut problem, &tree)?;
+    submissions::read(&package, &mut problem, best)?;
+    Ok(problem)
+}
+
+/// A folder's entries, in the format's order: by their bytes.
+fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = files::entries(folder)?;
+    paths.retain(|path| !name_of(path).starts_with('-'));
+    paths.sort();
+    Ok(paths)
+}
+
+impl<'a> Package<'a> {
+    fn new(folder: &'a Path, config: &Yaml) -> Result<Self> {
+        let is_legacy = match config.text("problem_format_version")?.as_deref() {
+            None | Some("legacy" | "legacy-icpc") => true,
+            Some("2023-07" | "2023-07-draft" | "2025-09" | "2025-09-draft") => false,
+            Some(other) => {
+                return Err(config.error(format!("the format version `{other}` is not supported")));
+            }
+        };
+        let kinds = [config.words("type")?, config.words("validation")?]
+            .into_iter()
+            .flatten()
+            .flatten();
+        let kinds: Vec<_> = kinds.collect();
+        let supported = [
+            "pass-fail",
+            "scoring",
+            "interactive",
+            "multi-pass",
+            "default",
+            "custom",
+            "score",
+        ];
+        if let Some(kind) = kinds
+            .iter()
+            .find(|kind| !supported.contains(&kind.as_str()))
+        {
+            return Err(config.error(format!("`{kind}` problems are not supported")));
+        }
+        let mut constants = BTreeMap::new();
+        for (name, value) in &config.table("constants")?.map {
+            let variants = value.as_object().into_iter().flatten();
+            constants.extend(variants.filter_map(|(variant, value)| {
+                Some((format!("{name}.{variant}"), yaml::scalar(value)?))
+            }));
+            if let Some(value) = yaml::scalar(value.get("value").unwrap_or(value)) {
+                constants.extend([
+                    (format!("{name}.value"), value.clone()),
+                    (name.clone(), value),
+                ]);
+            }
+        }
+        let objective = config
+            .table("grading")?
+            .text("objective")?
+            .or(config.table("scoring")?.text("objective")?);
+        Ok(Self {
+            folder,
+            is_legacy,
+            kinds,
+            validator_flags: config.words("validator_flags")?.unwrap_or_default(),
+            minimises: objective.as_deref() == Some("min"),
+            constants: Arc::new(constants),
+        })
+    }
+
+    fn is(&self, kind: &str) -> bool {
+        self.kinds.iter().any(|own| own == kind)
+    }
+
+    fn limits(&self, problem: &mut Problem, limits: &Yaml) -> Result<()> {
+        limits.warn_of_unknown_keys(LIMIT_KEYS, &mut problem.warnings);
+        let size = |key, default| Ok::<_, Error>((limits.limit(key, default)? * MIB as f64) as u64);
+        let time = |key, default| limits.limit(key, default).map(Duration::from_secs_f64);
+        problem.memory_limit = size("memory", 2048.0)?;
+        problem.output_limit = size("output", 8.0)?;
+        problem.tool_limits = Limits {
+            cpu: time("validation_time", 60.0)?,
+            memory: size("validation_memory", 2048.0)?,
+            ..problem.tool_limits
+        };
+        if self.is("multi-pass") {
+            problem.passes = limits.limit("validation_passes", 2.0)?.max(2.0) as u32;
+        }
+
+        let in_yaml = limits
+            .get("time_limit")
+            .map(|_| time("time_limit", 1.0))
+            .transpose()?;
+        let stated = [
+            in_yaml,
+            self.stated_limit("domjudge-problem.ini")?,
+            self.stated_limit(".timelimit")?,
+        ];
+        let mut stated = stated.into_iter().flatten();
+        problem.time_limit = match stated.next() {
+            Some(limit) => {
+                if stated.any(|other| other != limit) {
+                    problem.warnings.push(format!(
+                        "the package states differing time limits; using {}",
+                        show_time(limit)
+                    ));
+                }
+                TimeLimit::Fixed(limit)
+            }
+            None => {
+                let default =
+                    limits.limit("time_multiplier", if self.is_legacy { 5.0 } else { 2.0 })?;
+                TimeLimit::Inferred(Inference {
+                    factor: limits
+                        .table("time_multipliers")?
+                        .limit("ac_to_time_limit", default)?,
+                    resolution: time("time_resolution", 1.0)?,
+                })
+            }
+        };
+        Ok(())
+    }
+
+    /// The limit in one of DOMjudge's files.
+    fn stated_limit(&self, name: &str) -> Result<Option<Duration>> {
+        let path = self.folder.join(name);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let text = read_text(&path, MAX_CONFIG_BYTES)?;
+        let mut settings = text.lines().filter_map(|line| line.split_once('='));
+        let value = match name {
+            ".timelimit" => Some(text.as_str()),
+            _ => settings
+                .find(|(key, _)| key.trim() == "timelimit")
+                .map(|(_, value)| value),
+        };
+        let seconds = value.map(|value| format!("{}s", value.trim().trim_matches(['\'', '"'])));
+        seconds
+            .map(|text| {
+                crate::model::units::parse_time(&text).map_err(|cause| Error::at(&path, cause))
+            })
+            .transpose()
+    }
+
+    fn tool(&self, path: PathBuf) -> Tool {
+        let mut tool = Tool::new(path, Protocol::Icpc);
+        tool.program.constants = self.constants.clone();
+        tool
+    }
+
+    /// The programs in a folder, without the headers and notes that lie among them.
+    fn programs(&self, problem: &Problem, name: &str) -> Result<Vec<Tool>> {
+        let is_program = |path: &PathBuf| match path.is_dir() {
+            true => files::entries(path).is_ok_and(|inner| !inner.is_empty()),
+            false => {
+                files::is_source(path, &problem.languages)
+                    || ["ctd", "viva"].contains(&files::extension_of(path).as_str())
+            }
+        };
+        let paths = entries(&self.folder.join(name))?
+            .into_iter()
+            .filter(is_program);
+        Ok(paths.map(|path| self.tool(path)).collect())
+    }
+
+    fn validators(&self, problem: &mut Problem) -> Result<()> {
+        for name in ["input_validators", "input_format_validators"] {
+            for tool in self.programs(problem, name)? {
+                let name = tool
+                    .program
+                    .path
+                    .file_stem()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned();
+                problem.authoring.validators.push(Validator { name, tool });
+            }
+        }
+
+        let single = self.folder.join("output_validator");
+        let mut tools = match &entries(&single)?[..] {
+            [] => self.programs(problem, "output_validators")?,
+            [only] if only.is_dir() => vec![self.tool(only.clone())],
+            _ => vec![self.tool(single.clone())],
+        };
+        let is_needed = ["custom", "interactive", "multi-pass"]
+            .iter()
+            .any(|kind| self.is(kind));
+        if !is_needed && (self.is_legacy || self.is("default")) && !tools.is_empty() {
+            problem.warnings.push(
+                "the output validator is not used, since `validation` is not `custom`".to_owned(),
+            );
+            tools.clear();
+        }
+        let takes_only_one = self.is("interactive") || self.is("multi-pass");
+        if is_needed && tools.is_empty() || takes_only_one && tools.len() > 1 {
+            let message = format!(
+                "this problem needs an output validator, and has {}",
+                tools.len()
+            );
+            return Err(Error::at(&self.folder.join("problem.yaml"), message));
+        }
+        if self.is("interactive") {
+            problem.interactor = tools.pop();
+        } else if !tools.is_empty() {
+            problem.checker = Checker::Programs(tools);
+        }
+        Ok(())
+    }
+}

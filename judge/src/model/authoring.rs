@@ -1,0 +1,44 @@
+//! What a setter declares beyond what judging needs.
+
+use std::path::PathBuf;
+
+use super::{Case, Program, Tool};
+
+#[derive(Clone, Debug, Default)]
+pub struct Authoring {
+    /// Where `add` and `gen` store cases. Packages have none: they are only read.
+    pub testdata: Option<PathBuf>,
+    /// The solution that writes answers.
+    pub reference: Option<Program>,
+    /// In the input format language, and known to parse.
+    pub format: Option<String>,
+    pub validators: Vec<Validator>,
+    pub recipes: Vec<Recipe>,
+    pub checker_tests: Vec<CheckerTest>,
+    /// Inputs that validation must refuse.
+    pub invalid_inputs: Vec<Case>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Validator {
+    /// The name under which a case gives it arguments.
+    pub name: String,
+    pub tool: Tool,
+}
+
+/// A `[[generate]]` block.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub name: String,
+    pub count: u64,
+    pub seed: u64,
+    /// A generator and its arguments; without one, the format generates.
+    pub command: Option<(Program, Vec<String>)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CheckerTest {
+    pub case: Case,
+    pub output: PathBuf,
+    pub valid: bool,
+}

@@ -1,0 +1,77 @@
+//! The bounded material from which any report can explain a case.
+//!
+//! All text here is the user's, unescaped, with U+FFFD for bytes that are not UTF-8.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Evidence {
+    /// The start of the input.
+    pub input: Option<Excerpt>,
+    /// Where a built-in comparison found the first difference.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<Diff>,
+    /// The output, where there is no diff to show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<Excerpt>,
+    /// Cells of `output` that the checker marked.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub highlights: Vec<Position>,
+    /// The ends of the solution's stderr.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+    /// The end of an interaction.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dialogue: Vec<Utterance>,
+    /// Likely causes, and what to try.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<String>,
+}
+
+/// Both count from 1; columns are in characters.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+pub struct Position {
+    pub line: u64,
+    pub column: u64,
+}
+
+/// A rectangle cut from a text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Excerpt {
+    /// Where in the text the first character of `lines` stands. Every line starts at this column.
+    pub start: Position,
+    /// Without line ends. One that was cut short ends in `…`.
+    pub lines: Vec<String>,
+    /// How many lines the whole text has.
+    pub total_lines: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Diff {
+    pub expected: Excerpt,
+    pub got: Excerpt,
+    /// The first difference. It may lie just past the end of a line or of the text.
+    pub expected_at: Position,
+    pub got_at: Position,
+    /// The answer is a rectangle of characters. Both excerpts then start at the text's start, and
+    /// `expected` is whole.
+    pub grid: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Speaker {
+    Solution,
+    Interactor,
+}
+
+/// One line of an interaction.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Utterance {
+    pub from: Speaker,
+    pub text: String,
+}

@@ -1,0 +1,77 @@
+//! Source code that can be built, and the problem's own programs.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Signature;
+
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// A source file, or a folder of them.
+    pub path: PathBuf,
+    /// Overrides what the extensions say.
+    pub language: Option<String>,
+    /// Overrides the choice of main file or class.
+    pub entry: Option<String>,
+    /// An ICPC `include/` folder, whose part for the language is laid over the sources.
+    pub overlay: Option<PathBuf>,
+    /// Files that are put beside the sources.
+    pub resources: Vec<PathBuf>,
+    /// Replacements for `{{name}}` in the sources.
+    pub constants: Arc<BTreeMap<String, String>>,
+    /// Gives a class with no entry point a driver.
+    pub signature: Option<Arc<Signature>>,
+    /// A folder's `build` and `run` scripts are obeyed. Never so for solutions.
+    pub scripts: bool,
+}
+
+impl Program {
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self {
+            path: path.into(),
+            ..Self::default()
+        }
+    }
+}
+
+/// How a checker, interactor or validator is called, and how it answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Protocol {
+    #[default]
+    Icpc,
+    Testlib,
+    Cms,
+}
+
+impl std::str::FromStr for Protocol {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        match name.trim().to_lowercase().as_str() {
+            "icpc" => Ok(Self::Icpc),
+            "testlib" => Ok(Self::Testlib),
+            "cms" => Ok(Self::Cms),
+            _ => Err(format!(
+                "unknown protocol `{name}`: use icpc, testlib or cms"
+            )),
+        }
+    }
+}
+
+/// A program that belongs to the problem.
+#[derive(Clone, Debug)]
+pub struct Tool {
+    pub program: Program,
+    pub protocol: Protocol,
+}
+
+impl Tool {
+    pub fn new(path: impl Into<PathBuf>, protocol: Protocol) -> Self {
+        let program = Program {
+            scripts: true,
+            ..Program::at(path)
+        };
+        Self { program, protocol }
+    }
+}

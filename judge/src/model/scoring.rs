@@ -1,0 +1,119 @@
+//! One tree that describes the scoring of every format.
+
+use serde::{Deserialize, Serialize};
+
+use super::Program;
+
+#[derive(Clone, Debug, Default)]
+pub struct Group {
+    pub id: String,
+    /// In the order in which they run.
+    pub members: Vec<Member>,
+    pub aggregate: Aggregate,
+    pub verdict: VerdictRule,
+    /// One accepted member accepts the group.
+    pub accept_if_any: bool,
+    /// Replaces the three rules above.
+    pub grader: Option<Grader>,
+    /// Members after the first that fails do not count.
+    pub stop_on_failure: bool,
+    /// It runs, but its parent leaves it out: samples, mostly.
+    pub uncounted: bool,
+    /// Cases of other groups that must pass for this one to score.
+    pub requires: Vec<usize>,
+    pub max_score: Option<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Member {
+    /// An index into the problem's cases.
+    Case(usize),
+    Group(Group),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Aggregate {
+    #[default]
+    Sum,
+    Average,
+    Min,
+    Max,
+    /// `max_score` if every member is accepted, else nothing.
+    AllOrNothing,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum VerdictRule {
+    #[default]
+    FirstFailure,
+    WorstFailure,
+    AlwaysAccept,
+}
+
+#[derive(Clone, Debug)]
+pub struct Grader {
+    pub program: Program,
+    pub args: Vec<String>,
+}
+
+/// What a checker gave an accepted output.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Award {
+    Points(f64),
+    /// Of the case's worth, from 0 to 1.
+    Share(f64),
+}
+
+/// What a case scores when its checker awards nothing itself.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Worth {
+    pub accepted: f64,
+    pub rejected: f64,
+    pub points: Points,
+}
+
+/// What becomes of a checker's award.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Points {
+    /// Anything short of the case's worth is a wrong answer.
+    AllOrNothing,
+    /// Up to the case's worth.
+    Bounded,
+    /// Points count in units of this share of the case's worth.
+    Scaled(f64),
+    Unbounded,
+    /// Unbounded, and the checker must give it.
+    Required,
+    /// The checker must give none.
+    Forbidden,
+    Ignored,
+}
+
+impl Worth {
+    pub const fn new(accepted: f64, points: Points) -> Self {
+        Self {
+            accepted,
+            rejected: 0.0,
+            points,
+        }
+    }
+}
+
+impl Default for Worth {
+    fn default() -> Self {
+        Self::new(1.0, Points::AllOrNothing)
+    }
+}
+
+impl Group {
+    /// The group itself and all below it, parents first.
+    pub fn flatten(&self) -> Vec<&Self> {
+        let mut all = vec![self];
+        for member in &self.members {
+            if let Member::Group(group) = member {
+                all.extend(group.flatten());
+            }
+        }
+        all
+    }
+}

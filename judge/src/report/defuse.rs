@@ -1,0 +1,61 @@
+//! Keeping printed text from being read as a command by a CI service.
+//!
+//! GitHub obeys a line that starts with `::` after any whitespace, and `##[` anywhere in a line.
+//! Azure obeys `##vso[`, and TeamCity `##teamcity[`.
+
+/// Puts a backslash in every command. ANSI styles are looked through: they may yet be stripped.
+pub fn defuse(text: &str) -> String {
+    let mut defused = String::with_capacity(text.len());
+    for line in replace_brackets(text, r"\[").split_inclusive('\n') {
+        let mut start = visible(line).skip_while(|(_, c)| c.is_whitespace());
+        if let (Some((at, ':')), Some((_, ':'))) = (start.next(), start.next()) {
+            defused.extend([&line[..at], "\\", &line[at..]]);
+        } else {
+            defused.push_str(line);
+        }
+    }
+    defused
+}
+
+/// Respells the bracket of every `##[` and `##word[`, for text with escapes of its own.
+pub fn replace_brackets(text: &str, bracket: &str) -> String {
+    let mut replaced = String::with_capacity(text.len());
+    let (mut copied, mut previous, mut after_hashes) = (0, ' ', false);
+    for (at, c) in visible(text) {
+        if c == '[' && after_hashes {
+            replaced.extend([&text[copied..at], bracket]);
+            copied = at + 1;
+        }
+        after_hashes = (previous, c) == ('#', '#') || (after_hashes && c.is_ascii_alphabetic());
+        previous = c;
+    }
+    replaced + &text[copied..]
+}
+
+fn visible(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut in_style = false;
+    text.char_indices().filter(move |&(_, c)| {
+        let hidden = in_style || c == '\x1b';
+        in_style = hidden && c != 'm';
+        !hidden
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn commands_are_broken_even_across_styles() {
+        assert_eq!(defuse("a\n \u{3000}::x::"), "a\n \u{3000}\\::x::");
+        assert_eq!(defuse("a ###[x] ##VSO[y]"), r"a ###\[x] ##VSO\[y]");
+        assert_eq!(defuse("\x1b[1m:\x1b[0m:"), "\x1b[1m\\:\x1b[0m:");
+        assert_eq!(defuse("##\x1b[1m["), "##\x1b[1m\\[");
+    }
+
+    #[test]
+    fn other_text_is_left_alone() {
+        let text = "std::vector a[2] #[test] ##.[\n: :";
+        assert_eq!(defuse(text), text);
+    }
+}

@@ -1,0 +1,267 @@
+//! A unified diff of the lines around the first difference.
+
+use super::align::{Aligner, Pair, Window};
+use super::excerpt::{bounded, omission};
+use crate::model::text::count;
+use crate::model::{Diff, Excerpt, Position};
+use crate::report::line::{Line, Tone, char_width};
+
+const LINES_BEFORE: usize = 3;
+const LINES_COMPARED: usize = 32;
+const PAIRS_SHOWN: usize = 6;
+const TRAILING_CONTEXT: usize = 2;
+/// Tokens that agree for longer than this get their caret where they part.
+const LONG_PREFIX: usize = 20;
+
+/// The answer or the output, split at the line of the first difference.
+struct Side<'a> {
+    excerpt: &'a Excerpt,
+    before: &'a [String],
+    rest: Vec<Vec<char>>,
+    /// The number of `rest[0]`.
+    line: u64,
+    /// The index in `rest[0]` of the first difference.
+    column: usize,
+}
+
+impl<'a> Side<'a> {
+    fn new(excerpt: &'a Excerpt, at: Position) -> Self {
+        let offset =
+            |at: u64, start: u64, most: usize| at.saturating_sub(start).min(most as u64) as usize;
+        let split = offset(at.line, excerpt.start.line, excerpt.lines.len());
+        let (before, rest) = excerpt.lines.split_at(split);
+        let rest = rest.iter().take(LINES_COMPARED);
+        let rest: Vec<Vec<char>> = rest.map(|line| bounded(line).chars().collect()).collect();
+        let length = rest.first().map_or(0, Vec::len);
+        Self {
+            excerpt,
+            before,
+            rest,
+            line: excerpt.start.line.saturating_add(split as u64),
+            column: offset(at.column, excerpt.start.column, length),
+        }
+    }
+
+    fn number(&self, index: usize) -> u64 {
+        self.line.saturating_add(index as u64)
+    }
+
+    fn lines_after(&self, shown: usize) -> u64 {
+        let last_shown = self.number(shown).saturating_sub(1);
+        self.excerpt.total_lines.saturating_sub(last_shown)
+    }
+
+    fn window(&self) -> Window<'_, Vec<char>> {
+        Window {
+            items: &self.rest,
+            cut: self.lines_after(self.rest.len()) > 0,
+        }
+    }
+
+    /// What stands for the columns left of the excerpt.
+    fn left_edge(&self) -> &'static str {
+        if self.excerpt.start.column > 1 {
+            "…"
+        } else {
+            ""
+        }
+    }
+}
+
+struct Drawing<'a> {
+    sides: [Side<'a>; 2],
+    aligner: Aligner,
+    digits: usize,
+    width: usize,
+}
+
+pub fn draw(diff: &Diff, width: usize) -> Vec<Line> {
+    let sides = [
+        Side::new(&diff.expected, diff.expected_at),
+        Side::new(&diff.got, diff.got_at),
+    ];
+    let last = sides.each_ref().map(|side| side.number(side.rest.len()));
+    let drawing = Drawing {
+        digits: last[0].max(last[1]).to_string().len(),
+        aligner: Aligner::new(),
+        sides,
+        width,
+    };
+    let title = Line::new(Tone::Good, "- expected").with(Tone::Plain, "  ");
+    let mut lines = vec![title.with(Tone::Bad, "+ got")];
+    lines.extend(drawing.lead_in());
+    let pairs = drawing.pairs();
+    for (index, pair) in pairs.iter().enumerate() {
+        match *pair {
+            (Some(old), Some(new)) if index > 0 && drawing.agree(*pair) => {
+                let [expected, got] = &drawing.sides;
+                let text: String = got.rest[new].iter().collect();
+                lines.push(drawing.context(Some(expected.number(old)), got.number(new), &text));
+            }
+            pair => lines.extend(drawing.change(pair, index == 0)),
+        }
+    }
+    lines.extend(drawing.footer(&pairs));
+    lines
+}
+
+impl Drawing<'_> {
+    fn agree(&self, pair: Pair) -> bool {
+        let [expected, got] = &self.sides;
+        pair.0.map(|index| &expected.rest[index]) == pair.1.map(|index| &got.rest[index])
+    }
+
+    fn pairs(&self) -> Vec<Pair> {
+        let [expected, got] = &self.sides;
+        let pair_up = |in_place| {
+            self.aligner
+                .pairs(&expected.window(), &got.window(), in_place)
+        };
+        let mut pairs = pair_up(expected.lines_after(0) == got.lines_after(0));
+        // Windows onto different columns have nothing in common but the difference itself.
+        if expected.excerpt.start.column != got.excerpt.start.column {
+            pairs = pair_up(true);
+            pairs.truncate(1);
+        }
+        pairs.truncate(PAIRS_SHOWN);
+        let last_change = pairs.iter().rposition(|pair| !self.agree(*pair));
+        pairs.truncate(last_change.unwrap_or(0) + 1 + TRAILING_CONTEXT);
+        pairs
+    }
+
+    fn margin(&self, numbers: [Option<u64>; 2]) -> Line {
+        let [old, new] = numbers.map(|number| number.map_or(String::new(), |n| n.to_string()));
+        Line::new(Tone::Faint, format!("  {old:>0$} {new:>0$} ", self.digits))
+    }
+
+    fn context(&self, old: Option<u64>, new: u64, text: &str) -> Line {
+        let text = format!("  {}{text}", self.sides[1].left_edge());
+        let line = self.margin([old, Some(new)]).with(Tone::Plain, text);
+        line.cut(self.width)
+    }
+
+    /// The checker accepted these lines, so they are context even where spacing or digits differ.
+    fn lead_in(&self) -> Vec<Line> {
+        let [expected, got] = &self.sides;
+        let in_step = expected.line == got.line;
+        let shown = &got.before[got.before.len().saturating_sub(LINES_BEFORE)..];
+        let first = got.line.saturating_sub(shown.len() as u64);
+        let mut lines = Vec::from_iter(omission(first.saturating_sub(1), "earlier line"));
+        for (number, text) in (first..got.line).zip(shown) {
+            lines.push(self.context(in_step.then_some(number), number, &bounded(text)));
+        }
+        lines
+    }
+
+    fn change(&self, pair: Pair, is_first: bool) -> Vec<Line> {
+        let indices = [pair.0, pair.1];
+        let texts = [0, 1].map(|side| indices[side].map_or(&[][..], |i| &self.sides[side].rest[i]));
+        // A line that only one side has is a difference from its start.
+        let is_anchored = is_first && indices.iter().all(Option::is_some);
+        let from = self
+            .sides
+            .each_ref()
+            .map(|side| if is_anchored { side.column } else { 0 });
+        let [old, new] = [0, 1].map(|side| &texts[side][from[side]..]);
+        let shared = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+        let skip = if is_first && shared <= LONG_PREFIX {
+            0
+        } else {
+            shared
+        };
+        let changes = self.aligner.changes(old, new);
+
+        let room = self.width.saturating_sub(2 * self.digits + 6).max(16);
+        let too_wide = texts.iter().any(|text| width_of(text) >= room);
+        let mut rows = Vec::new();
+        for (side, changes) in changes.into_iter().enumerate() {
+            let Some(index) = indices[side] else { continue };
+            let (sign, tones) = [
+                ("- ", [Tone::Good, Tone::Wanted]),
+                ("+ ", [Tone::Bad, Tone::Wrong]),
+            ][side];
+            let mut numbers = [None; 2];
+            numbers[side] = Some(self.sides[side].number(index));
+            let marks = [vec![false; from[side]], changes].concat();
+            let cells = emphasise(texts[side], &marks, tones);
+            let focus = from[side] + skip;
+            let start = if too_wide {
+                scroll(&texts[side][..focus], room)
+            } else {
+                0
+            };
+            let edge = if start > 0 {
+                "…"
+            } else {
+                self.sides[side].left_edge()
+            };
+            let mut line = self.margin(numbers).with(tones[0], sign);
+            line.push(Tone::Faint, edge);
+            let caret = line.width() + width_of(&texts[side][start..focus]);
+            for (tone, c) in &cells[start..] {
+                line.push(*tone, c.to_string());
+            }
+            rows.push((line.cut(self.width), caret));
+        }
+
+        let mut lines = Vec::new();
+        let mut rows = rows.into_iter().peekable();
+        while let Some((line, caret)) = rows.next() {
+            lines.push(line);
+            // One caret serves both lines when their differences line up.
+            if is_first && rows.peek().is_none_or(|(_, next)| *next != caret) {
+                lines.push(Line::spaces(caret).with(Tone::Bad, "^"));
+            }
+        }
+        lines
+    }
+
+    fn footer(&self, pairs: &[Pair]) -> Option<Line> {
+        let [expected, got] = &self.sides;
+        let old = expected.lines_after(pairs.iter().filter_map(|pair| pair.0).count());
+        let new = got.lines_after(pairs.iter().filter_map(|pair| pair.1).count());
+        let totals = (expected.excerpt.total_lines, got.excerpt.total_lines);
+        let mut notes = Vec::new();
+        if old.max(new) > 0 {
+            notes.push(format!("… {}", count(old.max(new), "more line")));
+        }
+        if totals.0 != totals.1 {
+            let expected = count(totals.0, "line");
+            notes.push(format!("expected {expected} in all, got {}", totals.1));
+        }
+        (!notes.is_empty()).then(|| Line::new(Tone::Faint, format!("  {}", notes.join("; "))))
+    }
+}
+
+fn width_of(text: &[char]) -> usize {
+    text.iter().copied().map(char_width).sum()
+}
+
+/// Where to start a long line so that what follows `lead` is in view.
+fn scroll(lead: &[char], room: usize) -> usize {
+    if width_of(lead) <= room * 2 / 3 {
+        return 0;
+    }
+    let mut used = 0;
+    let kept = lead.iter().rev().take_while(|c| {
+        used += char_width(**c);
+        used <= room / 2
+    });
+    lead.len() - kept.count()
+}
+
+/// Gives marked characters the second tone, and shows marked spaces that nobody would notice.
+fn emphasise(text: &[char], marks: &[bool], tones: [Tone; 2]) -> Vec<(Tone, char)> {
+    let trailing = text.iter().rposition(|c| !c.is_whitespace());
+    let trailing = trailing.map_or(0, |last| last + 1);
+    let mut cells = Vec::new();
+    for run in marks.chunk_by(|a, b| a == b) {
+        let chars = &text[cells.len()..][..run.len()];
+        let only_blanks = chars.iter().all(|c| c.is_whitespace());
+        for &c in chars {
+            let reveal = run[0] && c == ' ' && (only_blanks || cells.len() >= trailing);
+            cells.push((tones[usize::from(run[0])], if reveal { '␣' } else { c }));
+        }
+    }
+    cells
+}

@@ -1,0 +1,140 @@
+//! GitHub Actions: annotations on files, and the step summary.
+
+use super::{INCOMPLETE, inert, plain_error, plain_explanation};
+use crate::model::text::{count, shorten};
+use crate::model::units::show_millis;
+use crate::model::{ProblemResult, RunResult, SolutionResult};
+use crate::report::words::{self, Standing, name};
+
+/// GitHub shows only the first few annotations of a step; more would just fill the log.
+const MAX_ANNOTATIONS: usize = 50;
+const ANNOTATION_CHARACTERS: usize = 8000;
+/// For each of the errors, the explanations and the tables. GitHub drops a summary over 1 MiB.
+const SECTION_BYTES: usize = 150_000;
+
+/// Workflow commands, one per line.
+pub fn github_annotations(
+    result: &RunResult,
+    path_in_workspace: &dyn Fn(&str) -> String,
+) -> String {
+    let annotation = |path: &str, line: usize, title: &str, text: &str| {
+        let place = match path {
+            "" => String::new(),
+            path => format!("file={},line={line},", property(&path_in_workspace(path))),
+        };
+        let text = data(shorten(text, ANNOTATION_CHARACTERS).trim_end());
+        format!("::error {place}title={}::{text}\n", property(title))
+    };
+    let errors = result.errors.iter().map(|error| {
+        let line = error.quote.as_ref().map_or(1, |quote| quote.line);
+        annotation(&error.path, line, "Could not judge", &plain_error(error))
+    });
+    let surprises = needing_attention(result).map(|(problem, solution)| {
+        let title = format!("{}: {}", name(&problem.id), name(&solution.id));
+        let outcome = inert(&words::verdict_and_outcome(solution));
+        let text = format!("{outcome}\n{}", plain_explanation(solution));
+        annotation(&solution.path, 1, &title, &text)
+    });
+    let mut commands: String = errors.chain(surprises).take(MAX_ANNOTATIONS).collect();
+    if !result.complete {
+        commands += &format!("::warning title=Incomplete::{INCOMPLETE}\n");
+    }
+    commands
+}
+
+fn data(text: &str) -> String {
+    text.replace('%', "%25").replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    data(&inert(text)).replace(':', "%3A").replace(',', "%2C")
+}
+
+fn needing_attention(
+    result: &RunResult,
+) -> impl Iterator<Item = (&ProblemResult, &SolutionResult)> {
+    let problems = result.problems.iter();
+    problems
+        .flat_map(|problem| problem.solutions.iter().map(move |each| (problem, each)))
+        .filter(|(_, solution)| Standing::of(solution).needs_attention())
+}
+
+/// Markdown. Users' text appears only as code, where it is neither markup, a link nor a mention.
+pub fn github_summary(result: &RunResult) -> String {
+    let mark = if result.ok { "✅" } else { "❌" };
+    let mut summary = format!("## {mark} {}\n", words::conclusion(result).text());
+    if !result.complete {
+        summary += &format!("\n**{INCOMPLETE}**\n");
+    }
+    if let Some(note) = words::machines_note(result) {
+        summary += &format!("\n{}\n", code(&note));
+    }
+    let errors = result.errors.iter();
+    summary += &section(errors.map(|error| fenced(&format!("error: {}", plain_error(error)))));
+    summary += &section(needing_attention(result).map(|(problem, solution)| {
+        let (problem, id) = (code(&problem.id), code(&solution.id));
+        let outcome = inert(&words::verdict_and_outcome(solution));
+        let text = format!("{outcome}\n\n{}", plain_explanation(solution));
+        format!("\n### {id} in {problem}\n{}", fenced(&text))
+    }));
+    summary + &section(result.problems.iter().flat_map(table))
+}
+
+/// As many whole pieces as fit.
+fn section(mut pieces: impl Iterator<Item = String>) -> String {
+    let mut text = String::new();
+    while let Some(piece) = pieces.next() {
+        if text.len() + piece.len() > SECTION_BYTES {
+            let left_out = count(1 + pieces.count(), "more item");
+            return text + &format!("\n*{left_out} left out: `--html FILE` shows everything.*\n");
+        }
+        text += &piece;
+    }
+    text
+}
+
+fn table(problem: &ProblemResult) -> impl Iterator<Item = String> {
+    let is_scored = problem.solutions.iter().any(|s| s.score.is_some());
+    let (score_title, score_rule) = if is_scored {
+        (" Score |", "--:|")
+    } else {
+        ("", "")
+    };
+    let head = format!(
+        "\n### {}\n\n{}\n\n| | Solution | Result | Time | Memory |{score_title}\n\
+         |---|---|---|--:|--:|{score_rule}\n",
+        code(&problem.id),
+        code(&words::problem_facts(problem)),
+    );
+    let rows = problem.solutions.iter().map(move |solution| {
+        let time = words::max_millis(&solution.cases).map(show_millis);
+        let memory = words::max_kib(&solution.cases).map(words::show_kib);
+        let mut cells = vec![
+            Standing::of(solution).mark().text(),
+            code(&solution.id),
+            code(&words::verdict_and_outcome(solution)),
+            time.unwrap_or_default(),
+            memory.unwrap_or_default(),
+        ];
+        if is_scored {
+            cells.push(words::score(problem, solution).unwrap_or_default());
+        }
+        format!("| {} |\n", cells.join(" | "))
+    });
+    std::iter::once(head).chain(rows)
+}
+
+/// A code span that nothing in `text` can end, even inside a table.
+fn code(text: &str) -> String {
+    let text = inert(&name(text));
+    match text.replace('`', r"\x60").replace('|', r"\x7c") {
+        text if text.is_empty() => text,
+        text => format!("`{text}`"),
+    }
+}
+
+fn fenced(text: &str) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("\n{fence}text\n{}\n{fence}\n", text.trim_end())
+}

@@ -1,0 +1,33 @@
+// The data, and the few ways in which it enters the page. Strings only ever become text nodes.
+
+const report = JSON.parse(document.getElementById("data").textContent);
+
+function element(tag, attributes = {}, children = []) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  for (const child of children) if (child) node.append(child);
+  return node;
+}
+
+function spans(line) {
+  return line.map(([tone, text]) => element("span", { class: tone }, [text]));
+}
+
+function caseAt(solution, column) {
+  const [verdict, millis, figures, lines, picture] = solution.cases[column] ?? ["SKIP", null, ""];
+  return { verdict, millis, figures, lines, picture };
+}
+
+function isFailure(verdict) {
+  return !["AC", "SKIP", "RAN"].includes(verdict);
+}
+
+function describe(problem, solution, column) {
+  const { verdict, figures } = caseAt(solution, column);
+  return `${solution.id} on ${problem.cases[column]}: ${verdict}${figures && `, ${figures}`}`;
+}
+
+function colour(name) {
+  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+}
+

@@ -1,0 +1,64 @@
+// The page: the conclusion, then for each problem its surprises, matrix, times and scores.
+
+const SURPRISES_UNFOLDED = 6;
+const KEYS = "Arrow keys move, N finds the next failure, Enter or a click explains.";
+
+function surprises(problem) {
+  const items = problem.solutions
+    .filter((solution) => solution.needsAttention)
+    .map((solution) => {
+      const button = element("button", { class: "surprise" }, [
+        ...spans(solution.mark),
+        element("strong", {}, [solution.id]),
+        element("span", {}, [solution.outcome]),
+        element("span", { class: "faint reason" }, [solution.reason]),
+      ]);
+      button.addEventListener("click", () => openDetails(problem, solution, -1));
+      return button;
+    });
+  const folded = items.splice(SURPRISES_UNFOLDED);
+  if (folded.length) {
+    const summary = element("summary", {}, [`${folded.length} more`]);
+    items.push(element("details", {}, [summary, ...folded]));
+  }
+  return items;
+}
+
+function scoreTable({ names, columns, leftOut }) {
+  const rows = names.map((name, row) =>
+    element("tr", {}, [
+      element("th", { scope: "row" }, spans(name)),
+      ...columns.map((column) => element(row === 0 ? "th" : "td", {}, spans(column[row]))),
+    ]),
+  );
+  return [
+    element("h3", {}, ["Scores"]),
+    element("div", { class: "scores", tabindex: 0 }, [element("table", {}, rows)]),
+    leftOut && element("p", { class: "faint" }, [`Groups left out: ${leftOut}.`]),
+  ];
+}
+
+function problemSection(problem, index) {
+  const facts = element("span", { class: "faint" }, [problem.facts]);
+  const parts = [element("h2", {}, [problem.id, " ", facts]), ...surprises(problem)];
+  if (problem.solutions.length) {
+    const matrix = new Matrix(problem, `matrix-${index}`);
+    const keys = element("span", { class: "faint" }, [KEYS]);
+    parts.push(element("h3", {}, ["Verdicts ", keys]), matrix.view, matrix.readout);
+    const plot = new Plot(problem, matrix.margin);
+    if (plot.solutions.length) parts.push(element("h3", {}, ["CPU time"]), plot.canvas);
+  }
+  if (problem.scores) parts.push(...scoreTable(problem.scores));
+  return element("section", {}, parts);
+}
+
+const heading = element("h1", {}, spans(report.conclusion));
+document.title = `judge: ${heading.textContent}`;
+document.querySelector("main").append(
+  element("header", {}, [
+    heading,
+    ...report.errors.map((error) => element("pre", { class: "banner error" }, [error])),
+    ...report.notes.map((note) => element("p", { class: "banner" }, [note])),
+  ]),
+  ...report.problems.map(problemSection),
+);

@@ -1,0 +1,39 @@
+//! Reports for programs and browsers: a result in, bytes out.
+
+mod csv;
+mod github;
+mod html;
+mod json;
+mod junit;
+#[cfg(test)]
+mod tests;
+
+pub use csv::csv;
+pub use github::{github_annotations, github_summary};
+pub use html::html;
+pub use json::json;
+pub use junit::junit;
+
+use super::explain::{self, Room};
+use super::line::{Line, PLAIN_WIDTH, Tone, plain};
+use crate::model::text::shorten;
+use crate::model::{Error, SolutionResult};
+
+const INCOMPLETE: &str = "The run ended early, so these results are incomplete.";
+
+fn plain_explanation(solution: &SolutionResult) -> String {
+    plain(&explain::solution(solution, Room::text(PLAIN_WIDTH)))
+}
+
+fn plain_error(error: &Error) -> String {
+    let text = shorten(&error.to_string(), 4000);
+    let lines = text.lines().map(|line| Line::new(Tone::Plain, line));
+    plain(&lines.collect::<Vec<_>>())
+}
+
+/// Escaped and defused, on one line.
+fn inert(text: &str) -> String {
+    let mut line = plain(&[Line::new(Tone::Plain, text)]);
+    line.pop();
+    line
+}

@@ -1,0 +1,90 @@
+//! The table of solutions against groups.
+
+use super::line::{Line, Tone};
+use super::words::{name, show_score};
+use crate::model::{GroupResult, ProblemResult, SolutionResult, Verdict};
+
+const MAX_GROUPS: usize = 100;
+
+/// Every column has a title, the most that can be scored, and then one cell per solution.
+pub struct ScoreTable {
+    pub names: Vec<Line>,
+    /// One for each group, and the total.
+    pub columns: Vec<Vec<Line>>,
+    pub groups_left_out: usize,
+}
+
+impl ScoreTable {
+    pub fn of(problem: &ProblemResult) -> Option<Self> {
+        let solutions = problem.solutions.iter().filter(|s| !s.groups.is_empty());
+        let solutions: Vec<_> = solutions.collect();
+        let all_groups = &solutions.iter().max_by_key(|s| s.groups.len())?.groups;
+        let groups = &all_groups[..all_groups.len().min(MAX_GROUPS)];
+        let column = |title: &str, most: Line, cell: &dyn Fn(&SolutionResult) -> Line| {
+            let head = [Line::new(Tone::Strong, name(title)), most];
+            let cells = solutions.iter().map(|solution| cell(solution));
+            head.into_iter().chain(cells).collect::<Vec<_>>()
+        };
+        let points =
+            |tone, score: Option<f64>| Line::new(tone, score.map_or("-".into(), show_score));
+        let mut columns = Vec::new();
+        for group in groups {
+            // Nearly every group is in `secret/`, so saying so only takes room.
+            let title = group.id.strip_prefix("secret/").unwrap_or(&group.id);
+            let most = points(Tone::Faint, group.max_score);
+            columns.push(column(title, most, &|solution| {
+                cell(solution.groups.iter().find(|each| each.id == group.id))
+            }));
+        }
+        let most = points(Tone::Faint, problem.max_score);
+        columns.push(column("total", most, &|s| points(Tone::Strong, s.score)));
+        let name_of = |solution: &SolutionResult| Line::new(Tone::Plain, name(&solution.id));
+        Some(Self {
+            names: column("group", Line::new(Tone::Faint, "out of"), &name_of),
+            columns,
+            groups_left_out: all_groups.len() - groups.len(),
+        })
+    }
+
+    /// Columns that do not fit go on in another block below.
+    pub fn draw(self, width: usize) -> Vec<Line> {
+        let widest = |column: &[Line]| column.iter().map(Line::width).max().unwrap_or(0);
+        let name_width = widest(&self.names).min(width / 2);
+        let names = self.names.into_iter();
+        let names = names.map(|name| name.cut(name_width).pad_to(name_width));
+        let names: Vec<_> = names.collect();
+        let (mut lines, mut block, mut used) = (Vec::new(), names.clone(), name_width);
+        for column in self.columns {
+            let column_width = widest(&column).min(width - name_width - 2);
+            if used + column_width + 2 > width {
+                lines.append(&mut block);
+                lines.push(Line::default());
+                (block, used) = (names.clone(), name_width);
+            }
+            let cells = column.into_iter();
+            let cells = cells.map(|cell| cell.cut(column_width).align_right(column_width + 2));
+            let rows = block.into_iter().zip(cells);
+            block = rows.map(|(row, cell)| row.then(cell)).collect();
+            used += column_width + 2;
+        }
+        lines.append(&mut block);
+        if self.groups_left_out > 0 {
+            let note = format!("… and {} more: --json has them all", self.groups_left_out);
+            lines.push(Line::new(Tone::Faint, note));
+        }
+        lines
+    }
+}
+
+fn cell(group: Option<&GroupResult>) -> Line {
+    let Some(group) = group.filter(|group| group.verdict != Verdict::Skipped) else {
+        return Line::new(Tone::Faint, "-");
+    };
+    let score = show_score(group.score);
+    let is_partial = group.max_score.is_some_and(|most| group.score < most);
+    match group.verdict {
+        verdict if verdict.is_failure() => Line::new(Tone::Bad, format!("{verdict} {score}")),
+        _ if is_partial => Line::new(Tone::Caution, score),
+        _ => Line::new(Tone::Good, score),
+    }
+}

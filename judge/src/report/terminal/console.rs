@@ -1,0 +1,69 @@
+//! The one way to stdout and stderr, and the progress line that has to make room for it.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
+use rustix::termios::tcgetwinsize;
+
+use crate::report::defuse::defuse;
+use crate::report::line::{Line, PLAIN_WIDTH, styled};
+
+static PROGRESS: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
+
+#[derive(Clone, Copy)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+impl Stream {
+    pub fn width(self) -> usize {
+        let size = match self {
+            Self::Stdout => tcgetwinsize(io::stdout()),
+            Self::Stderr => tcgetwinsize(io::stderr()),
+        };
+        match size {
+            Ok(size) if size.ws_col > 0 => usize::from(size.ws_col).clamp(40, 240),
+            _ => PLAIN_WIDTH,
+        }
+    }
+
+    pub fn print(self, lines: &[Line]) {
+        if !lines.is_empty() {
+            self.print_styled(&styled(lines));
+        }
+    }
+
+    /// For text whose only escape sequences are our own styles.
+    pub fn print_styled(self, text: &str) {
+        let text = defuse(text);
+        // A reader that has gone away must not stop the run or change its exit code.
+        let write = || {
+            let _ = match self {
+                Self::Stdout => anstream::stdout().write_all(text.as_bytes()),
+                Self::Stderr => anstream::stderr().write_all(text.as_bytes()),
+            };
+        };
+        let progress = PROGRESS.lock().ok().and_then(|bar| bar.as_ref()?.upgrade());
+        match progress {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
+    }
+}
+
+/// A line on stderr that is cleared when it is dropped; None unless stderr is a terminal.
+pub fn progress_line(template: &str) -> Option<ProgressBar> {
+    if !io::stderr().is_terminal() {
+        return None;
+    }
+    let style = ProgressStyle::with_template(template).ok()?;
+    let bar = ProgressBar::no_length()
+        .with_style(style.progress_chars("━╸─"))
+        .with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(100));
+    *PROGRESS.lock().ok()? = Some(bar.downgrade());
+    Some(bar)
+}

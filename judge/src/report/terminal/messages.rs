@@ -1,0 +1,110 @@
+//! Errors, warnings, and what commands other than `run` have to say.
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use indicatif::ProgressBar;
+
+use super::console::{Stream, progress_line};
+use crate::model::text::{escape, shorten};
+use crate::model::{CaseResult, Error, Quote};
+use crate::report::explain::{self, Room};
+use crate::report::line::{Line, Tone, indent, styled};
+
+const LONGEST_MESSAGE: usize = 8000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Good,
+    Bad,
+    Advice,
+}
+
+pub fn print_error(error: &Error) {
+    Stream::Stderr.print_styled(&styled_error(error));
+}
+
+pub fn print_warning(text: &str) {
+    let label = Line::new(Tone::Caution, "warning: ");
+    Stream::Stderr.print(&hanging(label, &shorten(text, LONGEST_MESSAGE)));
+}
+
+/// A word to whoever is at the terminal, kept out of the output proper.
+pub fn print_note(text: &str) {
+    Stream::Stderr.print(&[Line::new(Tone::Faint, text)]);
+}
+
+pub fn print_line(text: &str) {
+    Stream::Stdout.print(&[Line::new(Tone::Plain, text)]);
+}
+
+pub fn print_item(mark: Mark, text: &str) {
+    let label = match mark {
+        Mark::Good => Line::new(Tone::Good, "  ✓ "),
+        Mark::Bad => Line::new(Tone::Bad, "  ✗ "),
+        Mark::Advice => Line::new(Tone::Caution, "  • "),
+    };
+    Stream::Stdout.print(&hanging(label, text));
+}
+
+pub fn print_case(case: &CaseResult) {
+    let lines = explain::case(case, Room::text(Stream::Stdout.width() - 4));
+    Stream::Stdout.print(&Vec::from_iter(indent(4, lines)));
+}
+
+/// One line of progress on stderr, shown only on a terminal and cleared on drop.
+pub struct Status(Option<ProgressBar>);
+
+impl Status {
+    pub fn new() -> Self {
+        Self(progress_line("{spinner} {wide_msg}"))
+    }
+
+    pub fn set(&self, text: &str) {
+        if let Some(bar) = &self.0 {
+            bar.set_message(escape(text));
+        }
+    }
+}
+
+/// Not wrapped, so that paths and commands in the text can be copied and searched for.
+fn hanging(label: Line, text: &str) -> Vec<Line> {
+    let text = text.trim_end().replace('\t', "    ");
+    let mut texts = text.lines();
+    let first = label.with(Tone::Plain, texts.next().unwrap_or_default());
+    let rest = texts.map(|line| Line::spaces(4).with(Tone::Plain, line));
+    std::iter::once(first).chain(rest).collect()
+}
+
+pub(super) fn styled_error(error: &Error) -> String {
+    if let Some(quote) = &error.quote {
+        return styled_quotation(error, quote);
+    }
+    let mut label = Line::new(Tone::Bad, "error: ");
+    if !error.path.is_empty() {
+        label.push(Tone::Strong, format!("{}: ", error.path));
+    }
+    let mut lines = hanging(label, &shorten(&error.message, LONGEST_MESSAGE));
+    if let Some(remedy) = &error.remedy {
+        let label = Line::new(Tone::Caution, "  help: ");
+        lines.extend(hanging(label, &shorten(remedy, LONGEST_MESSAGE)));
+    }
+    styled(&lines)
+}
+
+fn styled_quotation(error: &Error, quote: &Quote) -> String {
+    let inert = |text: &str| {
+        let text = shorten(text, LONGEST_MESSAGE);
+        text.lines().map(escape).collect::<Vec<_>>().join("\n")
+    };
+    let text = shorten(quote.text.trim_end_matches('\r'), LONGEST_MESSAGE);
+    let text = text.replace('\t', " ");
+    // Escaping changes lengths, so the span is measured again.
+    let offset = |at| escape(&text[..text.floor_char_boundary(at)]).len();
+    let span = offset(quote.span.start)..offset(quote.span.end.max(quote.span.start));
+    let remedy = error.remedy.as_deref().map(inert);
+    let snippet = Snippet::source(escape(&text))
+        .path(escape(&error.path))
+        .line_start(quote.line.min(u32::MAX as usize))
+        .annotation(AnnotationKind::Primary.span(span).label(remedy));
+    let title = Level::ERROR.primary_title(inert(&error.message));
+    Renderer::styled().render(&[title.element(snippet)]) + "\n\n"
+}

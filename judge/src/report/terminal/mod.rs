@@ -1,0 +1,107 @@
+//! The report on the terminal: quiet when all is well, and on a surprise what, where and what next.
+
+mod console;
+mod messages;
+mod rows;
+#[cfg(test)]
+mod tests;
+mod transcript;
+
+use indicatif::ProgressBar;
+
+pub use messages::{
+    Mark, Status, print_case, print_error, print_item, print_line, print_note, print_warning,
+};
+
+use super::line::{Line, Tone};
+use crate::model::{Event, RunResult};
+use console::{Stream, progress_line};
+use transcript::Transcript;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verbosity {
+    /// Only surprises, errors and the last line.
+    Quiet,
+    Normal,
+    /// Also a line per case, and the evidence of expected failures.
+    Verbose,
+}
+
+pub struct Terminal {
+    verbosity: Verbosity,
+    stream: Stream,
+    transcript: Transcript,
+    bar: Option<ProgressBar>,
+    /// Whether `bar` was asked for already, so that a pipe is not asked again for every case.
+    bar_is_settled: bool,
+}
+
+impl Terminal {
+    /// `to_stderr` leaves stdout free for a report that programs read.
+    pub fn new(verbosity: Verbosity, to_stderr: bool) -> Self {
+        let stream = if to_stderr {
+            Stream::Stderr
+        } else {
+            Stream::Stdout
+        };
+        Self {
+            verbosity,
+            stream,
+            transcript: Transcript::new(verbosity, stream.width()),
+            bar: None,
+            bar_is_settled: verbosity == Verbosity::Quiet,
+        }
+    }
+
+    pub fn event(&mut self, event: Event<'_>) {
+        match event {
+            Event::Error(error) => print_error(error),
+            Event::Warning(text) if self.verbosity != Verbosity::Quiet => print_warning(text),
+            Event::Progress { done, total } => self.progress(done, total),
+            _ => self.stream.print(&self.transcript.event(&event)),
+        }
+    }
+
+    pub fn finish(&mut self, result: &RunResult) {
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
+        self.stream.print(&self.transcript.conclusion(result));
+    }
+
+    /// The whole report, last line included, from a stored result.
+    pub fn replay(&mut self, result: &RunResult) {
+        for event in events(result) {
+            self.event(event);
+        }
+        self.finish(result);
+    }
+
+    fn progress(&mut self, done: u64, total: u64) {
+        if !std::mem::replace(&mut self.bar_is_settled, true) {
+            self.bar = progress_line("{spinner} {bar:24} {pos}/{len}  {elapsed}");
+        }
+        if let Some(bar) = &self.bar {
+            bar.set_length(total);
+            bar.set_position(done);
+        }
+    }
+}
+
+/// The events that would have led to this result.
+fn events(result: &RunResult) -> Vec<Event<'_>> {
+    let mut events: Vec<_> = result.errors.iter().map(Event::Error).collect();
+    events.extend(result.warnings.iter().map(|text| Event::Warning(text)));
+    for problem in &result.problems {
+        let solutions = || problem.solutions.iter();
+        let widths = solutions().map(|solution| Line::new(Tone::Plain, &solution.id).width());
+        let name_width = widths.max().unwrap_or(0);
+        events.push(Event::ProblemStarted {
+            problem,
+            name_width,
+        });
+        events.extend(solutions().map(|solution| Event::Solution { problem, solution }));
+        events.push(Event::ProblemFinished(problem));
+    }
+    events
+}

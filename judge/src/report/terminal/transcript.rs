@@ -1,0 +1,131 @@
+//! Which lines each event earns, at each verbosity. Nothing here prints.
+
+use super::{Verbosity, rows};
+use crate::model::text::count;
+use crate::model::{Event, ProblemResult, RunResult, SolutionResult, Verdict};
+use crate::report::explain::{self, Room};
+use crate::report::line::{Line, Tone, indent};
+use crate::report::scores::ScoreTable;
+use crate::report::words::{self, Standing};
+
+pub struct Transcript {
+    verbosity: Verbosity,
+    width: usize,
+    name_width: usize,
+    /// A quiet report names a problem only once there is something to say about it.
+    header_is_due: bool,
+    /// Blank lines go before what they set apart, so that there are never two, nor one at an end.
+    gap_is_due: bool,
+    has_begun: bool,
+}
+
+impl Transcript {
+    pub fn new(verbosity: Verbosity, width: usize) -> Self {
+        Self {
+            verbosity,
+            width,
+            name_width: 0,
+            header_is_due: false,
+            gap_is_due: false,
+            has_begun: false,
+        }
+    }
+
+    pub fn event(&mut self, event: &Event<'_>) -> Vec<Line> {
+        let is_quiet = self.verbosity == Verbosity::Quiet;
+        match *event {
+            Event::ProblemStarted {
+                problem,
+                name_width,
+            } => {
+                (self.name_width, self.header_is_due) = (name_width, true);
+                if is_quiet {
+                    Vec::new()
+                } else {
+                    self.header(problem)
+                }
+            }
+            Event::Solution { problem, solution }
+                if !is_quiet || Standing::of(solution).needs_attention() =>
+            {
+                self.solution(problem, solution)
+            }
+            Event::ProblemFinished(problem) if !is_quiet => {
+                let table = ScoreTable::of(problem).map(|table| table.draw(self.width - 4));
+                self.set_apart(table.unwrap_or_default())
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn conclusion(&mut self, result: &RunResult) -> Vec<Line> {
+        let mut lines = Vec::new();
+        if let Some(note) = words::machines_note(result) {
+            let note = Line::new(Tone::Caution, "note: ").with(Tone::Plain, note);
+            lines = note.wrap(self.width, 2);
+        }
+        // Not wrapped: scripts read the last line.
+        lines.push(words::conclusion(result));
+        self.gap_is_due = true;
+        self.add(lines)
+    }
+
+    fn add(&mut self, mut lines: Vec<Line>) -> Vec<Line> {
+        if std::mem::take(&mut self.gap_is_due) && self.has_begun {
+            lines.insert(0, Line::default());
+        }
+        self.has_begun = true;
+        lines
+    }
+
+    /// Indents the lines, with a blank one on either side.
+    fn set_apart(&mut self, lines: Vec<Line>) -> Vec<Line> {
+        if lines.is_empty() {
+            return lines;
+        }
+        self.gap_is_due = true;
+        let lines = self.add(indent(4, lines).collect());
+        self.gap_is_due = true;
+        lines
+    }
+
+    fn header(&mut self, problem: &ProblemResult) -> Vec<Line> {
+        if !std::mem::take(&mut self.header_is_due) {
+            return Vec::new();
+        }
+        self.gap_is_due = true;
+        self.add(rows::problem(problem, self.width))
+    }
+
+    fn solution(&mut self, problem: &ProblemResult, solution: &SolutionResult) -> Vec<Line> {
+        let standing = Standing::of(solution);
+        let is_verbose = self.verbosity == Verbosity::Verbose && standing != Standing::Skipped;
+        let room = Room::text(self.width - 4);
+        let mut lines = self.header(problem);
+        let row = rows::solution(problem, solution, self.name_width, self.width);
+        lines.extend(self.add(row));
+        if is_verbose && solution.verdict != Verdict::CompileError {
+            lines.extend(rows::cases(&solution.cases, self.width));
+        }
+        lines.extend(self.unchecked_outputs(solution, room));
+        if standing.needs_attention() || (is_verbose && solution.verdict.is_failure()) {
+            lines.extend(self.set_apart(explain::solution(solution, room)));
+        }
+        lines
+    }
+
+    fn unchecked_outputs(&mut self, solution: &SolutionResult, room: Room) -> Vec<Line> {
+        let unchecked = solution.cases.iter().filter(|c| c.verdict == Verdict::Ran);
+        let (kept, dropped): (Vec<_>, Vec<_>) = unchecked.partition(|c| c.evidence.is_some());
+        let mut lines = Vec::new();
+        for case in kept {
+            lines.extend(self.set_apart(explain::case(case, room)));
+        }
+        if !dropped.is_empty() {
+            let outputs = count(dropped.len(), "output");
+            let note = format!("{outputs} not shown: --keep-output DIR saves them all");
+            lines.extend(self.set_apart(vec![Line::new(Tone::Faint, note)]));
+        }
+        lines
+    }
+}

@@ -1,0 +1,224 @@
+//! What every report says about a case, a solution, a problem and the run.
+
+use super::line::{Line, Tone};
+use crate::model::text::{count, shorten};
+use crate::model::units::{show_millis, show_number, show_size};
+use crate::model::{CaseResult, ProblemResult, RunResult, SolutionResult, Verdict};
+
+/// What `--no-expect` expects.
+const ANY_VERDICT: &str = "any verdict";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Standing {
+    Fine,
+    Surprise,
+    JudgeError,
+    Skipped,
+}
+
+impl Standing {
+    pub fn of(solution: &SolutionResult) -> Self {
+        match solution.as_expected {
+            _ if solution.has_judge_error() => Self::JudgeError,
+            Some(true) => Self::Fine,
+            Some(false) => Self::Surprise,
+            None => Self::Skipped,
+        }
+    }
+
+    pub fn needs_attention(self) -> bool {
+        matches!(self, Self::Surprise | Self::JudgeError)
+    }
+
+    pub fn mark(self) -> Line {
+        match self {
+            Self::Fine => Line::new(Tone::Good, "✓"),
+            Self::Surprise => Line::new(Tone::Bad, "✗"),
+            Self::JudgeError => Line::new(Tone::Bad, "!"),
+            Self::Skipped => Line::new(Tone::Caution, "-"),
+        }
+    }
+}
+
+/// An id or a phrase, at a length that only a damaged result exceeds.
+pub fn name(text: &str) -> String {
+    shorten(text, 255)
+}
+
+pub fn show_kib(kib: u64) -> String {
+    show_size(kib.saturating_mul(1024))
+}
+
+pub fn show_score(score: f64) -> String {
+    // Adding zero turns the -0 of an empty sum into 0.
+    show_number(score + 0.0, 2)
+}
+
+/// `30/100`, if the solution has a score.
+pub fn score(problem: &ProblemResult, solution: &SolutionResult) -> Option<String> {
+    let score = show_score(solution.score?);
+    Some(match problem.max_score {
+        Some(most) => format!("{score}/{}", show_score(most)),
+        None => score,
+    })
+}
+
+pub fn count_of(verdict: Verdict, cases: &[CaseResult]) -> usize {
+    cases.iter().filter(|case| case.verdict == verdict).count()
+}
+
+pub fn first_failure(cases: &[CaseResult]) -> Option<&CaseResult> {
+    cases.iter().find(|case| case.verdict.is_failure())
+}
+
+pub fn max_millis(cases: &[CaseResult]) -> Option<f64> {
+    cases.iter().filter_map(|case| case.cpu_ms).reduce(f64::max)
+}
+
+pub fn max_kib(cases: &[CaseResult]) -> Option<u64> {
+    cases.iter().filter_map(|case| case.memory_kib).max()
+}
+
+/// The case that explains a solution: the one that broke the judging, else the decisive one.
+pub fn key_case(solution: &SolutionResult) -> Option<&CaseResult> {
+    let mut cases = solution.cases.iter();
+    let broken = cases.find(|case| case.verdict == Verdict::JudgeError);
+    broken.or(solution.decisive())
+}
+
+/// What to know before trusting the figures of these cases.
+pub fn caveats(cases: &[CaseResult]) -> Vec<String> {
+    let any = |flag: fn(&CaseResult) -> bool| cases.iter().any(flag);
+    let interactor = cases.iter().filter_map(|case| case.interactor_cpu_ms);
+    let interactor = interactor.reduce(f64::max).map(show_millis);
+    let caveats = [
+        any(|case| case.close).then(|| "close to the limit".to_owned()),
+        any(|case| case.rerun_alone).then(|| "rerun alone".to_owned()),
+        any(|case| case.reused).then(|| "reused".to_owned()),
+        interactor.map(|time| format!("interactor {time}")),
+    ];
+    caveats.into_iter().flatten().collect()
+}
+
+/// What follows a solution's verdict: `on sample/3, expected AC`. Empty for a plain pass.
+pub fn outcome(solution: &SolutionResult) -> String {
+    let standing = Standing::of(solution);
+    let mut parts = Vec::new();
+    let first = first_failure(&solution.cases);
+    match (solution.verdict, first) {
+        (Verdict::CompileError, _) => parts.push("did not compile".to_owned()),
+        (_, Some(first)) => {
+            parts.push(format!("on {}", name(&first.id)));
+            let later = key_case(solution).filter(|key| key.verdict.is_failure());
+            if let Some(later) = later.filter(|later| later.verdict != first.verdict) {
+                parts.push(format!("{} on {}", later.verdict, name(&later.id)));
+            }
+        }
+        _ => {}
+    }
+    if let Some(graded) = solution.graded_verdict.filter(|v| *v != solution.verdict) {
+        parts.push(format!("graded {graded}"));
+    }
+    parts.extend(match standing {
+        Standing::Fine if solution.verdict.is_failure() && solution.expected != ANY_VERDICT => {
+            Some("as expected".to_owned())
+        }
+        Standing::Fine => None,
+        Standing::Surprise if solution.expected.is_empty() => Some("not as expected".to_owned()),
+        Standing::Surprise => Some(format!("expected {}", name(&solution.expected))),
+        Standing::JudgeError => Some("could not be judged".to_owned()),
+        Standing::Skipped => Some(match solution.message.trim() {
+            "" => "not run".to_owned(),
+            reason => name(reason).replace('\n', "; "),
+        }),
+    });
+    parts.join(", ")
+}
+
+/// `WA on sample/3, expected AC`, or `AC, expected WA`.
+pub fn verdict_and_outcome(solution: &SolutionResult) -> String {
+    match outcome(solution) {
+        outcome if outcome.is_empty() => solution.verdict.to_string(),
+        outcome if outcome.starts_with("on ") => format!("{} {outcome}", solution.verdict),
+        outcome => format!("{}, {outcome}", solution.verdict),
+    }
+}
+
+/// `24 cases, exact, 2 s, 256 MiB`.
+pub fn problem_facts(problem: &ProblemResult) -> String {
+    let mut cases = count(problem.case_count, "case");
+    if let Some(place) = &problem.cases_from {
+        cases += &format!(" from {}", name(place));
+    }
+    let mut time = show_millis(problem.time_limit_ms as f64);
+    if problem.time_limit_inferred {
+        time += " (inferred)";
+    }
+    let memory = show_kib(problem.memory_limit_kib);
+    let mut facts = vec![cases, name(&problem.checker), time, memory];
+    facts.retain(|fact| !fact.is_empty());
+    facts.join(", ")
+}
+
+/// `1 of 3 solutions not as expected (49 runs, 120 ms)`.
+pub fn conclusion(result: &RunResult) -> Line {
+    let standings: Vec<_> = result.solutions().map(Standing::of).collect();
+    let tally = |wanted| standings.iter().filter(|each| **each == wanted).count();
+    let (fine, surprises) = (tally(Standing::Fine), tally(Standing::Surprise));
+    let judged = count(fine + surprises, "solution");
+    let expects_nothing = result.solutions().all(|s| s.expected == ANY_VERDICT);
+    let mut line = match (fine, surprises) {
+        (0, 0) => Line::new(Tone::Strong, "no solutions judged"),
+        (_, 0) if expects_nothing => Line::new(Tone::Good, format!("{judged} judged")),
+        (_, 0) => Line::new(Tone::Good, format!("{judged} as expected")),
+        _ => Line::new(
+            Tone::Bad,
+            format!("{surprises} of {judged} not as expected"),
+        ),
+    };
+    let mut add = |applies: bool, tone, text: &str| {
+        if applies {
+            line.push(Tone::Plain, ", ");
+            line.push(tone, text);
+        }
+    };
+    let (broken, skipped) = (tally(Standing::JudgeError), tally(Standing::Skipped));
+    let errors = result.errors.len();
+    add(broken > 0, Tone::Bad, &count(broken, "judge error"));
+    add(skipped > 0, Tone::Caution, &format!("{skipped} skipped"));
+    add(errors > 0, Tone::Bad, &count(errors, "error"));
+    add(!result.complete, Tone::Caution, "incomplete");
+    line.with(Tone::Faint, format!(" ({})", effort(result)))
+}
+
+fn effort(result: &RunResult) -> String {
+    let cases = || result.solutions().flat_map(|solution| &solution.cases);
+    let runs = cases().filter(|case| case.cpu_ms.is_some()).count();
+    let reused = cases().filter(|case| case.reused).count();
+    let shard = result.shard.as_ref().map(|info| info.shard);
+    let parts = [
+        shard.map(|shard| format!("shard {}/{}", shard.index, shard.count)),
+        Some(count(runs, "run")),
+        (reused > 0).then(|| format!("{reused} reused")),
+        Some(show_millis(result.wall_ms)),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// A warning that times are not comparable, if the shards ran on differing hardware.
+pub fn machines_note(result: &RunResult) -> Option<String> {
+    const NAMED: usize = 4;
+    let machines = &result.machines;
+    if machines.iter().all(|machine| *machine == machines[0]) {
+        return None;
+    }
+    let named = machines.iter().take(NAMED);
+    let mut names: Vec<_> = named
+        .map(|machine| name(&format!("{} ({})", machine.cpu, machine.kernel)))
+        .collect();
+    if machines.len() > NAMED {
+        names.push(format!("{} more", machines.len() - NAMED));
+    }
+    let names = names.join("; ");
+    Some(format!("times come from differing machines: {names}"))
+}
