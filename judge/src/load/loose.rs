@@ -217,8 +217,8 @@ fn cph_file(source: &Path) -> Option<PathBuf> {
 fn is_named_after(id: &str, stem: &str) -> bool {
     let is_digit = |c: char| c.is_ascii_digit();
     id.strip_prefix(stem).is_some_and(|rest| {
-        !rest.starts_with(char::is_alphabetic)
-            && !(rest.starts_with(is_digit) && stem.ends_with(is_digit))
+        !(rest.starts_with(char::is_alphabetic)
+            || rest.starts_with(is_digit) && stem.ends_with(is_digit))
     })
 }
 

@@ -14,7 +14,7 @@ pub struct Group {
     /// One accepted member accepts the group.
     pub accept_if_any: bool,
     /// Replaces the three rules above.
-    pub grader: Option<Grader>,
+    pub grader: Option<Box<Grader>>,
     /// Members after the first that fails do not count.
     pub stop_on_failure: bool,
     /// It runs, but its parent leaves it out: samples, mostly.

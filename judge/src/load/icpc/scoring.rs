@@ -151,10 +151,10 @@ fn legacy(package: &Package, folder: &Folder, problem: &mut Problem) -> Result<G
         let [grader] = grader.map_err(|_| {
             settings.error("`grading: custom` needs exactly one program in graders/")
         })?;
-        group.grader = Some(Grader {
+        group.grader = Some(Box::new(Grader {
             program: grader.program,
             args: flags,
-        });
+        }));
         return Ok(group);
     }
     for flag in flags {
