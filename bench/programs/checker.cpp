@@ -1,0 +1,16 @@
+// Compares tokens. It speaks the icpc protocol, or with three files oj's: INPUT OUTPUT ANSWER.
+#include <fstream>
+#include <iostream>
+#include <string>
+
+int main(int, char **argv) {
+    bool icpc = std::string(argv[3]).back() == '/';
+    std::ifstream answer(argv[icpc ? 2 : 3]), file;
+    if (!icpc) file.open(argv[2]);
+    std::istream &output = icpc ? std::cin : file;
+    std::string expected, got;
+    bool same = true;
+    while (same && answer >> expected) same = output >> got && got == expected;
+    same = same && !(output >> got);
+    return icpc ? 43 - same : !same;
+}
