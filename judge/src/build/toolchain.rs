@@ -118,13 +118,15 @@ impl Toolchains {
         let here = std::env::current_dir().unwrap_or_default();
         let home = std::env::home_dir().unwrap_or_default();
         let rustup = std::env::var_os("RUSTUP_HOME").map_or(home.join(".rustup"), PathBuf::from);
-        let root = std::env::var_os("PYENV_ROOT").map(PathBuf::from);
-        let root = root.or_else(|| Some(manager.parent()?.parent()?.to_owned()))?;
+        let root = manager.parent()?.parent()?;
+        let pyenv = std::env::var_os("PYENV_ROOT").map_or(home.join(".pyenv"), PathBuf::from);
         let folders = here.ancestors().chain([home.as_path()]);
         let files = folders.flat_map(|folder| VERSION_FILES.map(|file| folder.join(file)));
         let global = [
             root.join("version"),
             root.join("versions"),
+            pyenv.join("version"),
+            pyenv.join("versions"),
             rustup.join("settings.toml"),
             home.join(".config/mise/config.toml"),
         ];

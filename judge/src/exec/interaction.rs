@@ -118,15 +118,17 @@ impl<'a> Side<'a> {
         }
     }
 
-    /// Whether it has read all that it was sent and is asleep.
+    /// Whether it has read all that it was sent, and is asleep waiting for more.
     fn is_waiting(&self) -> bool {
         let unread = self
             .stdin
             .as_ref()
             .and_then(|fd| rustix::io::ioctl_fionread(fd).ok());
+        let tree = self.link.tree();
         self.inbox.is_empty()
             && unread.unwrap_or(0) == 0
-            && self.link.tree().iter().all(Process::is_asleep)
+            && tree.iter().all(Process::is_asleep)
+            && tree.iter().any(Process::may_be_reading)
     }
 
     fn finish(&mut self, buffer: &mut [u8]) -> Run {
@@ -250,7 +252,8 @@ pub fn interact(
             let wall = interactor_request.bounds.wall;
             let succeeded = outcome.exit == Exit::Code(0);
             let all_passed_on = solution.stdout.is_none() && interactor.inbox.is_empty();
-            if !told && all_passed_on && (succeeded || interactor.is_waiting()) {
+            if !told && all_passed_on && (succeeded || interactor.is_waiting() || since > wall / 2)
+            {
                 told = true;
                 interactor.stdin = None;
             }

@@ -12,6 +12,7 @@
 //! The judge's side reads the program's output and can end a run by shutting the socket.
 
 mod folder;
+mod footprint;
 mod interaction;
 mod landlock;
 pub mod machine;

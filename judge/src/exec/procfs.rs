@@ -12,6 +12,19 @@ use rustix::param::{clock_ticks_per_second, page_size};
 /// A walk ends here, so that it also ends while the tree grows.
 const MAX_WALK: usize = 4096;
 
+const INPUT_CALLS: &[libc::c_long] = &[
+    libc::SYS_read,
+    libc::SYS_readv,
+    libc::SYS_splice,
+    libc::SYS_ppoll,
+    libc::SYS_pselect6,
+    libc::SYS_epoll_pwait,
+];
+#[cfg(target_arch = "x86_64")]
+const OLD_INPUT_CALLS: &[libc::c_long] = &[libc::SYS_poll, libc::SYS_select, libc::SYS_epoll_wait];
+#[cfg(not(target_arch = "x86_64"))]
+const OLD_INPUT_CALLS: &[libc::c_long] = &[];
+
 #[derive(Clone, Copy)]
 pub struct Process {
     pub pid: i32,
@@ -77,6 +90,26 @@ impl Process {
     pub fn is_asleep(&self) -> bool {
         let mut stats = self.task_files("stat");
         stats.all(|stat| !matches!(stat_fields(&stat).first(), Some(&"R" | &"D")))
+    }
+
+    /// Whether a thread of it may be waiting for input, rather than pausing or writing.
+    pub fn may_be_reading(&self) -> bool {
+        let mut calls = self.task_files("syscall").peekable();
+        let waits_for_input = |call: String| {
+            let number = call
+                .split(' ')
+                .next()
+                .and_then(|number| number.parse().ok());
+            number.is_some_and(|number| {
+                INPUT_CALLS.contains(&number) || OLD_INPUT_CALLS.contains(&number)
+            })
+        };
+        if calls.peek().is_some() {
+            return calls.any(waits_for_input);
+        }
+        // Either it has just ended, or this system does not let its calls be seen.
+        self.task_files("stat")
+            .any(|stat| stat_fields(&stat).first() == Some(&"S"))
     }
 
     /// The longest that any of its threads has waited for a free core.

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use rustix::process::{self, Resource, Rlimit};
 
+use super::footprint::Footprint;
 use super::landlock::Rules;
 use super::sandbox::Profile;
 use super::spawn::Spawner;
@@ -20,6 +21,7 @@ pub type Reply = Result<Outcome, String>;
 struct Supervisor {
     child_exits: OwnedFd,
     spawner: Spawner,
+    footprint: Footprint,
     rules: Option<Rules>,
 }
 
@@ -55,6 +57,7 @@ impl Supervisor {
         Ok(Self {
             child_exits: take_over_signals()?,
             spawner: Spawner::new(),
+            footprint: Footprint::new(),
             rules: profile.enter()?,
         })
     }
@@ -67,6 +70,7 @@ impl Supervisor {
             Some(rules) => rules.for_run(request, streams[0].as_fd())?,
             None => None,
         };
+        self.footprint.keep_small();
         let started = Instant::now();
         let child = self.spawner.spawn(request, &streams, ruleset.as_ref())?;
         drop((streams, ruleset));

@@ -71,8 +71,8 @@ pub fn config_files(folder: &Path) -> Vec<PathBuf> {
     let nearest = folder
         .ancestors()
         .map(|above| above.join(FILE_NAME))
-        .find(|file| file.exists());
-    user.filter(|file| file.exists())
+        .find(|file| file.symlink_metadata().is_ok());
+    user.filter(|file| file.symlink_metadata().is_ok())
         .into_iter()
         .chain(nearest)
         .collect()
