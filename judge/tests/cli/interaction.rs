@@ -1,1 +1,188 @@
+//! Who is to blame when two programs talk.
 
+use crate::limits::c;
+use crate::support::Lab;
+
+/// Poses the sum, and accepts its answer.
+const ASKS: &str = "cat $1; read said && [ \"$said\" = 3 ] && exit 42; echo \"illegal: $said\" > $3/judgemessage.txt; exit 43";
+const ANSWERS: &str = "read a b; echo $((a + b))";
+
+fn against(interactor: &str) -> Lab {
+    let lab = Lab::problem("time_limit = 0.3\n[interactor]\nsource = 'talk.sh'");
+    lab.write("talk.sh", interactor)
+        .write("testdata/1.in", "1 2\n");
+    lab
+}
+
+#[test]
+fn both_sides_must_end_cleanly() {
+    let lab = against(ASKS);
+    let table = [
+        ("right.sh", ANSWERS.to_owned(), "AC"),
+        ("wrong.sh", "read a; echo 4".to_owned(), "WA"),
+        ("silent.sh", String::new(), "WA"),
+        ("crashes.sh", "read a; exit 1".to_owned(), "RE"),
+        ("crashes_after.sh", format!("{ANSWERS}; exit 1"), "RE"),
+        (
+            "closes_then_crashes.sh",
+            "exec >&-; sleep 0.2; exit 1".to_owned(),
+            "RE",
+        ),
+        ("spins.sh", "while :; do :; done".to_owned(), "TLE"),
+        (
+            "spins_after.sh",
+            format!("{ANSWERS}; while :; do :; done"),
+            "TLE",
+        ),
+    ];
+    table
+        .iter()
+        .for_each(|(id, source, _)| _ = lab.solution(id, source));
+    let ran = lab.run(&[]);
+    table
+        .iter()
+        .for_each(|(id, _, verdict)| _ = ran.gives(id, verdict));
+}
+
+#[test]
+fn a_rejection_stands_whatever_the_solution_does_next_200_times_under_load() {
+    let lab = Lab::problem("[interactor]\nsource = 'talk.c'");
+    let report =
+        "FILE *f = fopen(\"judgemessage.txt\", \"w\"); fputs(\"illegal query\", f); return 43";
+    lab.write(
+        "talk.c",
+        c(&format!(
+            "getchar(); puts(\"-1\"); fflush(stdout); usleep(300); {report}"
+        )),
+    );
+    (0..200).for_each(|case| _ = lab.write(&format!("testdata/{case}.in"), ""));
+    let query = "puts(\"?\"); fflush(stdout)";
+    for (id, next) in [
+        ("crashes.c", "getchar(); abort()"),
+        ("at_once.c", "abort()"),
+        ("spins.c", "for (;;) {}"),
+    ] {
+        let solution = lab
+            .solution(id, c(&format!("{query}; {next}")))
+            .run(&["-j", "8", "--solution", id])
+            .solution(id);
+        let cases = solution["cases"].as_array().unwrap();
+        assert_eq!(
+            cases
+                .iter()
+                .filter(|case| case["verdict"] == "WA" && case["message"] == "illegal query")
+                .count(),
+            200,
+            "{id}"
+        );
+    }
+}
+
+#[test]
+fn leaving_while_the_interactor_writes_is_never_a_judge_error() {
+    for interactor in ["head -c 3000000 /dev/zero; read said; exit 43", "exec yes"] {
+        let lab = against(interactor);
+        lab.solution("exits.sh", "")
+            .solution("crashes.sh", "exit 1")
+            .run(&[])
+            .gives("exits.sh", "WA")
+            .gives("crashes.sh", "RE");
+    }
+}
+
+#[test]
+fn a_solution_that_writes_forever_and_never_reads_ends() {
+    let lab = against("cat; exit 43");
+    lab.solution("a.sh", "exec yes")
+        .run(&[])
+        .exits(1)
+        .gives("a.sh", "TLE");
+}
+
+#[test]
+fn the_interactor_can_close_its_output_and_wait() {
+    let lab = against("cat $1; exec >&-; read said; [ $said = 3 ] && exit 42");
+    lab.solution("a.sh", "all=$(cat); echo $((${all/ /+}))")
+        .run(&[])
+        .exits(0);
+}
+
+#[test]
+fn the_interactors_time_is_its_own() {
+    let lab = Lab::problem("time_limit = 0.1\n[interactor]\nsource = 'talk.c'");
+    lab.write(
+        "talk.c",
+        c("burn(1500); puts(\"1 2\"); fflush(stdout); return getchar() == '3' ? 42 : 43"),
+    )
+    .write("testdata/1.in", "");
+    let ran = lab.solution("a.sh", ANSWERS).run(&[]);
+    let case = &ran.exits(0).solution("a.sh")["cases"][0];
+    assert!(
+        case["interactor_cpu_ms"].as_f64().unwrap() >= 1500.0
+            && case["cpu_ms"].as_f64().unwrap() < 100.0
+    );
+}
+
+#[test]
+fn a_solution_that_never_flushes_is_told_so() {
+    let lab = against(ASKS);
+    lab.solution("a.c", c("puts(\"3\"); while (getchar() != EOF) {}"))
+        .run(&[])
+        .gives("a.c", "TLE")
+        .says("both sides were waiting to read")
+        .says("flush");
+}
+
+#[test]
+fn a_broken_interactor_is_a_judge_error() {
+    for interactor in ["exit 1", "kill -SEGV $$", "sleep 600"] {
+        let lab = against(interactor);
+        lab.write(
+            "problem.toml",
+            format!("tool_time_limit = 0.3\n{}", lab.read("problem.toml")),
+        );
+        lab.solution("a.sh", ANSWERS)
+            .run(&[])
+            .exits(2)
+            .gives("a.sh", "JE")
+            .says("talk.sh: the interactor");
+    }
+}
+
+#[test]
+fn a_failure_shows_the_end_of_the_dialogue() {
+    let lab = against("for n in {1..100}; do echo ask $n; read said; done; exit 43");
+    let ran = lab
+        .solution("a.sh", "while read ask n; do echo reply $n; done")
+        .judge(&["run"]);
+    ran.exits(1)
+        .says("ask 100")
+        .says("reply 100")
+        .never_says("ask 50");
+}
+
+#[test]
+fn a_testlib_interactor_decides_or_leaves_a_result_for_the_checker() {
+    let manifest = "[interactor]\nsource = 'talk.sh'\nprotocol = 'testlib'\n";
+    let lab = Lab::sum(manifest);
+    lab.write(
+        "talk.sh",
+        "cat $1; read said; echo $said > $2; [ $said -lt 5 ] && exit 0; echo too big >&2; exit 1",
+    );
+    lab.solution("3.sh", ANSWERS)
+        .solution("4.sh", "echo 4")
+        .solution("5.sh", "echo 5");
+    lab.run(&[])
+        .gives("3.sh", "AC")
+        .gives("4.sh", "AC")
+        .gives("5.sh", "WA")
+        .says("too big");
+    lab.write("check.sh", "cmp $2 $3").write(
+        "problem.toml",
+        format!("{manifest}[checker]\nsource = 'check.sh'\nprotocol = 'testlib'"),
+    );
+    lab.run(&[])
+        .gives("3.sh", "AC")
+        .gives("4.sh", "WA")
+        .gives("5.sh", "WA");
+}

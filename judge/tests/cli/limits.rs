@@ -1,1 +1,260 @@
+//! Time, memory and stack: the limits, and the honesty of the figures.
 
+use serde_json::Value;
+
+use crate::support::{JUDGE, Lab, Ran, SUM_SH};
+
+pub const C_HEADERS: &str = "#define _GNU_SOURCE
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+static void burn(long millis) {
+    for (struct timespec t = {0}; t.tv_sec * 1000 + t.tv_nsec / 1000000 < millis;) {
+        for (volatile int i = 0; i < 100000; i++) {}
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t);
+    }
+}
+static void touch(volatile char *memory, long mib) {
+    for (long at = 0; at < mib << 20; at += 4096) memory[at] = 1;
+}
+";
+
+/// A C program that runs `body` and then prints 3, the answer to [`Lab::sum`].
+pub fn c(body: &str) -> String {
+    c_with("", body)
+}
+
+pub fn c_with(globals: &str, body: &str) -> String {
+    format!("{C_HEADERS}{globals}\nint main(void) {{ {body}; puts(\"3\"); return 0; }}\n")
+}
+
+fn first_case(ran: &Ran, id: &str) -> Value {
+    ran.solution(id)["cases"][0].clone()
+}
+
+fn figure(ran: &Ran, id: &str, name: &str) -> f64 {
+    first_case(ran, id)[name].as_f64().unwrap()
+}
+
+#[test]
+fn a_sleeping_solution_times_out_as_idle() {
+    let ran = Lab::sum("time_limit = 0.1")
+        .solution("a.c", c("sleep(600)"))
+        .run(&[]);
+    ran.exits(1)
+        .gives("a.c", "TLE")
+        .says("idle at the deadline")
+        .says("of wall time")
+        .says("of CPU time");
+    assert!(figure(&ran, "a.c", "wall_ms") >= 1200.0);
+}
+
+#[test]
+fn time_in_threads_and_in_children_counts_whoever_waits_for_them() {
+    let lab = Lab::sum("time_limit = 0.5");
+    let spin = "void *spin(void *unused) { burn(200); return unused; }";
+    let threads = "pthread_t t[4]; for (int i = 0; i < 4; i++) pthread_create(t + i, 0, spin, 0); for (int i = 0; i < 4; i++) pthread_join(t[i], 0)";
+    // The pipe closes when the children have ended.
+    let children = "int p[2]; pipe(p); for (int i = 0; i < 4; i++) if (!fork()) { burn(200); _exit(0); } close(p[1]); read(p[0], p, 1)";
+    lab.solution("threads.c", c_with(spin, threads))
+        .solution("unwaited.c", c(children));
+    lab.solution(
+        "ignored.c",
+        c(&format!("signal(SIGCHLD, SIG_IGN); {children}")),
+    );
+    let ran = lab.run(&[]);
+    for id in ["threads.c", "unwaited.c", "ignored.c"] {
+        ran.gives(id, "TLE");
+        assert!(figure(&ran, id, "cpu_ms") > 500.0, "{id}");
+    }
+}
+
+#[test]
+fn more_jobs_than_cores_change_no_verdict() {
+    let lab = Lab::problem("time_limit = 0.3");
+    for case in 1..=16 {
+        lab.case(&case.to_string(), "", "3\n");
+    }
+    lab.solution("a.c", c("burn(210)"))
+        .run(&["-j", "16"])
+        .exits(0);
+}
+
+#[test]
+fn a_narrow_timeout_is_rerun_alone_and_marked() {
+    let lab = Lab::sum("time_limit = 1");
+    lab.solution("a.c", c("burn(1020)"));
+    let case = first_case(&lab.run(&["-j", "2"]), "a.c");
+    assert_eq!(
+        (&case["verdict"], &case["rerun_alone"], &case["close"]),
+        (&"TLE".into(), &true.into(), &true.into())
+    );
+}
+
+#[test]
+fn a_slow_build_is_not_charged() {
+    let lab = Lab::sum("time_limit = 0.1");
+    lab.write("judge.toml", "[language.shell]\nbuild = 'sleep 1.5'")
+        .solution("a.sh", SUM_SH);
+    lab.run(&[]).exits(0);
+}
+
+#[test]
+fn time_factors_multiply_the_limit() {
+    let lab = Lab::sum("time_limit = 0.1");
+    lab.solution("a.c", c("burn(250)"))
+        .run(&[])
+        .gives("a.c", "TLE");
+    assert_eq!(
+        lab.run(&["--time-factor", "5"]).exits(0).json()["problems"][0]["time_limit_ms"],
+        500
+    );
+    lab.write("judge.toml", "[language.c]\ntime_factor = 5")
+        .run(&[])
+        .exits(0);
+}
+
+#[test]
+fn figures_are_within_five_percent() {
+    let lab = Lab::sum("");
+    lab.solution("empty.c", c(""))
+        .solution("burn.c", c("burn(500)"))
+        .solution("touch.c", c("touch(malloc(100 << 20), 100)"));
+    let ran = lab.run(&[]);
+    assert!(
+        figure(ran.exits(0), "empty.c", "memory_kib") < 4096.0,
+        "{}",
+        ran.stderr
+    );
+    assert!(
+        (figure(&ran, "burn.c", "cpu_ms") / 500.0 - 1.0).abs() < 0.05,
+        "{}",
+        ran.stderr
+    );
+    assert!(
+        (figure(&ran, "touch.c", "memory_kib") / 102_400.0 - 1.0).abs() < 0.05,
+        "{}",
+        ran.stderr
+    );
+}
+
+#[test]
+fn a_huge_output_and_written_files_do_not_count_as_memory() {
+    let lab = Lab::sum("");
+    let write = |stream| {
+        format!(
+            "static char b[4096]; FILE *f = {stream}; for (int i = 0; i < 10000; i++) fwrite(b, 1, sizeof b, f)"
+        )
+    };
+    lab.solution("1.c", c(&write("stdout")))
+        .solution("2.c", c(""))
+        .solution("3.c", c(&write("fopen(\"x\", \"w\")")));
+    let ran = lab.run(&["-j", "1"]);
+    ran.gives("1.c", "WA").gives("3.c", "AC");
+    for id in ["1.c", "2.c", "3.c"] {
+        assert!(figure(&ran, id, "memory_kib") < 4096.0, "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn every_way_of_filling_memory_is_mle() {
+    let lab = Lab::sum("time_limit = 10");
+    lab.solution(
+        "global.c",
+        c_with("char big[600 << 20];", "touch(big, 600)"),
+    );
+    lab.solution("once.c", c("touch(malloc(600 << 20), 600)"));
+    lab.solution(
+        "growth.c",
+        c("for (int i = 0; i < 600; i++) touch(malloc(1 << 20), 1)"),
+    );
+    lab.solution("children.c", c("for (int i = 0; i < 3; i++) if (!fork()) { touch(malloc(150 << 20), 150); sleep(9); _exit(0); } while (wait(0) > 0) {}"));
+    let ran = lab.run(&[]);
+    for id in ["global.c", "once.c", "growth.c", "children.c"] {
+        ran.gives(id, "MLE");
+    }
+}
+
+#[test]
+fn memory_that_is_only_reserved_or_is_shared_with_a_child_is_not_charged() {
+    let lab = Lab::sum("");
+    lab.solution("reserve.c", c("touch(malloc(2L << 30), 1)"));
+    lab.solution(
+        "fork.c",
+        c("touch(malloc(160 << 20), 160); if (!fork()) { usleep(200000); _exit(0); } wait(0)"),
+    );
+    lab.run(&[]).exits(0);
+}
+
+#[test]
+fn java_is_judged_by_the_memory_that_it_keeps() {
+    needs!("javac");
+    let java = |body: &str| {
+        format!(
+            "public class A {{ static Object[] kept = new Object[999]; public static void main(String[] a) {{ {body}; System.out.println(3); }} }}"
+        )
+    };
+    let lab = Lab::sum("time_limit = 10");
+    lab.solution(
+        "garbage.java",
+        java("for (int i = 0; i < 2000; i++) kept[0] = new byte[1 << 20]"),
+    );
+    lab.solution("array.java", java("kept[0] = new byte[180 << 20]"));
+    lab.solution(
+        "memory_limit_exceeded/once.java",
+        java("kept[0] = new byte[600 << 20]"),
+    );
+    lab.solution(
+        "memory_limit_exceeded/growth.java",
+        java("for (int i = 0; i < 600; i++) kept[i] = new byte[1 << 20]"),
+    );
+    lab.run(&[]).exits(0);
+}
+
+#[test]
+fn node_is_judged_by_the_memory_that_it_keeps() {
+    needs!("node");
+    let lab = Lab::sum("time_limit = 10");
+    lab.solution(
+        "deep.js",
+        "const f = n => n ? 1 + f(n - 1) : 0; console.log(f(300000) / 100000)",
+    );
+    lab.solution("memory_limit_exceeded/a.js", "const k = []; for (let i = 0; i < 600; i++) k.push(new Array(131072).fill(0.5)); console.log(3)");
+    lab.run(&[]).exits(0);
+}
+
+#[test]
+fn sanitized_programs_are_judged_by_the_memory_that_they_use() {
+    let lab = Lab::sum("time_limit = 10");
+    lab.solution("leaks.c", c("touch(malloc(1 << 20), 1)"));
+    lab.solution(
+        "memory_limit_exceeded/a.c",
+        c("touch(malloc(600 << 20), 600)"),
+    );
+    lab.run(&["--debug"]).exits(0);
+}
+
+#[test]
+fn the_stack_may_grow_to_the_memory_limit_or_a_warning_says_how_far() {
+    let lab = Lab::sum("");
+    let dive = "int dive(int n) { volatile char frame[1000]; frame[0] = 1; int below = n ? dive(n - 1) : 0; return below + frame[0]; }";
+    lab.solution("a.c", c_with(dive, "dive(100000)"));
+    lab.run(&[]).exits(0).never_says("warning:");
+    let limited =
+        Ran::of(
+            lab.program("bash")
+                .args(["-c", "ulimit -s 8192; exec \"$0\" run", JUDGE]),
+        );
+    limited
+        .exits(1)
+        .says("the stack cannot grow past 8 MiB")
+        .says("SIGSEGV");
+}
