@@ -8,7 +8,6 @@ mod built;
 mod cache;
 mod compile;
 mod driver;
-mod includes;
 mod precompile;
 mod sources;
 mod template;

@@ -10,23 +10,18 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::checker::{INTERACTION_RESULT, Pass};
+use super::excerpts::add_excerpts;
 use super::output::in_scratch;
 use super::protocol::Decision;
 use super::verdict::{early_verdict, is_close, load_could_explain};
 use super::{Output, Prepared, Worker, diagnose};
 use crate::build::Built;
-use crate::compare::{self, Cleaned, Cleaning, MAX_GRID};
 use crate::exec::{self, Cancelled, Exit, Outcome, Request, Run, Stop, machine, signals};
 use crate::load::files;
 use crate::model::units::millis;
-use crate::model::{
-    Award, Case, CaseResult, Context, Error, Excerpt, Limits, Result, Verdict, Worth,
-};
+use crate::model::{Award, Case, CaseResult, Context, Error, Limits, Result, Verdict, Worth};
 
 const NEXT_PASS: &str = "nextpass.in";
-const INPUT_LINES: usize = 30;
-const OUTPUT_LINES: usize = 30;
-const COLUMNS: usize = 240;
 
 /// A solution on a problem.
 #[derive(Clone)]
@@ -81,16 +76,6 @@ impl Attempt {
         });
         self.stderr = run.stderr;
     }
-}
-
-/// The start of a stored text.
-fn excerpt_of(text: impl Read) -> Option<Excerpt> {
-    compare::head(
-        Cleaned::new(text, Cleaning::Stored).ok()?,
-        INPUT_LINES,
-        COLUMNS,
-    )
-    .ok()
 }
 
 impl Worker<'_> {
@@ -387,24 +372,6 @@ impl Worker<'_> {
             attempt.output,
         )
     }
-}
-
-fn add_excerpts(decision: &mut Decision, case: &Case, output: Option<&Output>) {
-    let evidence = &mut decision.evidence;
-    evidence.input = files::open(&case.input).ok().and_then(excerpt_of);
-    let is_the_point = decision.verdict == Verdict::Ran || !evidence.highlights.is_empty();
-    let (lines, columns) = if is_the_point {
-        (MAX_GRID, MAX_GRID)
-    } else {
-        (OUTPUT_LINES, COLUMNS)
-    };
-    let text = output
-        .filter(|_| evidence.diff.is_none())
-        .and_then(|output| Cleaned::new(output.reader(), Cleaning::Output).ok());
-    let excerpt = text.and_then(|text| compare::head(text, lines, columns).ok());
-    let matters =
-        is_the_point || decision.verdict == Verdict::WrongAnswer && evidence.dialogue.is_empty();
-    evidence.output = excerpt.filter(|excerpt| matters || excerpt.total_lines > 0);
 }
 
 fn save(path: &Path, mut content: impl Read) -> io::Result<u64> {

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::assess::{self, Findings};
 use super::board::{Board, Job};
+use super::infer::{PROVISIONAL_LIMIT, finish_calibration, note_slowest};
 use super::plan::{self, Plan, Solve, Task};
 use super::reuse::Memory;
 use super::walk::Walk;
@@ -16,12 +17,8 @@ use super::{Prepared, Session, Settings, Worker, shard};
 use crate::build::{BuildError, language_of};
 use crate::exec::machine;
 use crate::model::units::{millis, show_size};
-use crate::model::{
-    Error, Event, Inference, Problem, RunResult, SolutionResult, TimeLimit, Verdict,
-};
+use crate::model::{Error, Event, Problem, RunResult, SolutionResult, Verdict};
 
-/// The limit for the runs that the real limit is inferred from.
-const PROVISIONAL_LIMIT: Duration = Duration::from_secs(60);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 struct Pipeline<'a> {
@@ -227,7 +224,7 @@ impl<'a> Pipeline<'a> {
                         self.last_rank.fetch_min(rank, Relaxed);
                     }
                     if solve.calibration.is_some() {
-                        self.finish_calibration(&self.plans[solve.plan]);
+                        finish_calibration(&self.plans[solve.plan]);
                     }
                     announce(solve.rank.map(|rank| (rank, result)));
                 }
@@ -323,12 +320,14 @@ impl<'a> Pipeline<'a> {
             .clone()
             .map_or(Ok(()), |reason| Err(BuildError::Unavailable(reason)))?;
         let debug = session.options.debug && solve.calibration.is_none();
+        let shared = session.floor.read().unwrap_or_else(PoisonError::into_inner);
         let program = session.builder.build(
             &plan.problem.languages,
             &solution.program,
             debug,
             &is_cancelled,
         )?;
+        drop(shared);
         let prepared = self
             .board
             .help_until(worker, || plan.prepared.get())
@@ -359,43 +358,6 @@ impl<'a> Pipeline<'a> {
             is_cancelled: Box::new(is_cancelled),
         }))
     }
-
-    fn finish_calibration(&self, plan: &Plan) {
-        if plan
-            .calibrations_left
-            .fetch_sub(1, std::sync::atomic::Ordering::AcqRel)
-            == 1
-            && let TimeLimit::Inferred(inference) = plan.problem.time_limit
-        {
-            let slowest = *plan
-                .slowest_right_run
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner);
-            plan.time_limit
-                .get_or_init(|| slowest.map(|slowest| infer(inference, slowest)));
-        }
-    }
-}
-
-fn note_slowest(plan: &Plan, found: &Findings, language_factor: Option<f64>) {
-    let finished = found
-        .cases
-        .iter()
-        .flatten()
-        .filter(|case| !matches!(case.verdict, Verdict::TimeLimit | Verdict::JudgeError));
-    let times = finished
-        .filter_map(|case| case.cpu_ms)
-        .map(|ms| Duration::from_secs_f64(ms / 1000.0 / language_factor.unwrap_or(1.0)));
-    let mut slowest = plan
-        .slowest_right_run
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner);
-    *slowest = times.max().max(*slowest);
-}
-
-fn infer(inference: Inference, slowest: Duration) -> Duration {
-    let steps = (slowest.div_duration_f64(inference.resolution) * inference.factor).ceil();
-    inference.resolution.mul_f64(steps.max(1.0))
 }
 
 /// An id as a path that stays inside the folder that it is joined to.

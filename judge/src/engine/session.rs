@@ -29,7 +29,7 @@ pub struct Session {
     pub(super) scratch: Lease,
     /// Unreadable to programs, even inside a folder that they may read.
     pub(super) hidden: Vec<OsString>,
-    /// Every run shares it; one that must run alone takes it whole.
+    /// Every build and run shares it; one that must run alone takes it whole.
     pub(super) floor: RwLock<()>,
     pub(super) workers_made: AtomicUsize,
 }

@@ -73,6 +73,7 @@ pub fn load_could_explain(
             outcome.cpu <= limits.cpu && (!idle || is_oversubscribed())
         }
         None => outcome.cpu > limits.cpu,
+        Some(Stop::Cpu) => is_oversubscribed(),
         Some(_) => false,
     }
 }

@@ -148,8 +148,7 @@ impl Monitor<'_> {
             waited_for += process.own_cpu + process.reaped_cpu;
             self.cpu_by_pid.insert(process.pid, process.own_cpu);
         }
-        // Each sum misses something that the other has. A child reaped during the walk can count
-        // twice in the first, so that one is not carried over to later samples or the result.
+        // The first sum misses children that nobody waited for, the second those between samples.
         self.outcome.cpu = waited_for.max(self.cpu_by_pid.values().sum());
     }
 

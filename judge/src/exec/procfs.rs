@@ -61,14 +61,22 @@ impl Process {
         let fields = stat_fields(&stat);
         let number = |index: usize| fields.get(index)?.parse::<u64>().ok();
         let time = |ticks: u64| Duration::from_millis(ticks * 1000 / clock_ticks_per_second());
-        Some(Self {
+        let mut process = Self {
             pid,
             parent: number(1)? as i32,
             threads: number(17)?,
             own_cpu: time(number(11)? + number(12)?),
             reaped_cpu: time(number(13)? + number(14)?),
             resident: number(21)? * page_size() as u64,
-        })
+        };
+        // Once its first thread has ended, only the others still show its memory.
+        if process.resident == 0 && process.threads > 1 {
+            let pages = process
+                .task_files("statm")
+                .filter_map(|statm| statm.split(' ').nth(1)?.parse::<u64>().ok());
+            process.resident = pages.max().unwrap_or(0) * page_size() as u64;
+        }
+        Some(process)
     }
 
     fn task_files(&self, name: &str) -> impl Iterator<Item = String> {

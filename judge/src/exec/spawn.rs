@@ -19,6 +19,8 @@ pub struct Spawner {
     stack: Vec<u128>,
     /// Root ignores `RLIMIT_NPROC`.
     is_root: bool,
+    /// Each thread reserves a stack as large as the limit, which the kernel must not refuse.
+    largest_stack: u64,
 }
 
 /// All that the child needs, made beforehand since it may not allocate.
@@ -34,9 +36,11 @@ struct Launch<'a> {
 
 impl Spawner {
     pub fn new() -> Self {
+        let system = rustix::system::sysinfo();
         Self {
             stack: Vec::with_capacity(CHILD_STACK_BYTES / size_of::<u128>()),
             is_root: process::getuid().is_root(),
+            largest_stack: system.totalram * u64::from(system.mem_unit) / 2,
         }
     }
 
@@ -83,7 +87,7 @@ impl Spawner {
         };
         let bounds = request.bounds;
         let mut limits = vec![
-            limit(Resource::Stack, bounds.memory, true),
+            limit(Resource::Stack, bounds.memory.min(self.largest_stack), true),
             // One byte over, so that the excess can be seen.
             limit(Resource::Fsize, bounds.output + 1, false),
             limit(Resource::Nofile, OPEN_FILES, false),

@@ -111,3 +111,33 @@ pub fn suggestion<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Opti
     let (score, name) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
     (score > 0.8).then(|| format!("did you mean `{name}`?"))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+    use crate::compare::clean_bytes;
+    use crate::load::manifest::Manifest;
+
+    const PIECES: &str = "time_limit|memory_limit|kind|name|x|é|=|=| |\n|\n|\r|[checker]|[[group]]|[expect]|\
+        [|]|{|}|,|.|\"|'|\"\"\"|\\|#|1|-1|1e999|nan|\"2 s\"|\"é\"|true|\0|\u{feff}";
+
+    proptest! {
+        #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn any_bytes_parse_or_get_a_quoted_error(
+            pieces in prop::collection::vec(prop::sample::select(PIECES.split('|').collect::<Vec<_>>()), 0..12),
+            noise in prop::collection::vec(any::<u8>(), 0..3),
+        ) {
+            let bytes = clean_bytes(&[pieces.concat().into_bytes(), noise].concat());
+            let file = TomlText { path: "p.toml".into(), text: String::from_utf8_lossy(&bytes).into_owned() };
+            for fault in file.parse::<Manifest>().err().unwrap_or_default() {
+                let quote = fault.quote.unwrap();
+                prop_assert!(fault.remedy.is_some() && quote.text.get(quote.span).is_some());
+            }
+        }
+    }
+}

@@ -177,8 +177,17 @@ fn every_way_of_filling_memory_is_mle() {
         c("for (int i = 0; i < 600; i++) touch(malloc(1 << 20), 1)"),
     );
     lab.solution("children.c", c("for (int i = 0; i < 3; i++) if (!fork()) { touch(malloc(150 << 20), 150); sleep(9); _exit(0); } while (wait(0) > 0) {}"));
+    let fill =
+        "void *fill(void *unused) { touch(malloc(600 << 20), 600); sleep(600); return unused; }";
+    lab.solution(
+        "thread.c",
+        c_with(
+            fill,
+            "pthread_t t; pthread_create(&t, 0, fill, 0); pthread_exit(0)",
+        ),
+    );
     let ran = lab.run(&[]);
-    for id in ["global.c", "once.c", "growth.c", "children.c"] {
+    for id in ["global.c", "once.c", "growth.c", "children.c", "thread.c"] {
         ran.gives(id, "MLE");
     }
 }

@@ -1,21 +1,21 @@
 //! A snapshot, in memory, of all that a program is made from.
 
+mod includes;
+mod references;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Read};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use super::{BuildError, Key, driver, includes};
+use super::{BuildError, Key, driver};
 use crate::compare::clean_bytes;
 use crate::model::units::MIB;
 use crate::model::{Context, Error, Language, Languages, Program, Result};
 
 const MAX_FILES: usize = 5000;
 const MAX_BYTES: u64 = 256 * MIB;
-/// Compilers search here too, and users put their own headers in it.
-const LOCAL_HEADERS: &str = "/usr/local/include";
-const TEST_FILE_EXTENSIONS: [&str; 5] = ["in", "ans", "out", "a", "txt"];
 
 pub struct Sources {
     /// For a folder with its own scripts, one made up to call them.
@@ -89,7 +89,7 @@ impl Sources {
             substitute(text, &program.constants);
         }
         this.choose_main(program, &own, &overlaid);
-        this.follow_includes(from, secret)?;
+        this.follow_includes(&from, secret)?;
         this.adapt(program);
         Ok(this)
     }
@@ -268,113 +268,6 @@ impl Sources {
             (!(is_main && is_overlaid), !is_entry, !is_main, is_overlaid)
         });
         self.compiled = compiled;
-    }
-
-    /// Copies what is included by a relative name, and so moves the root up as far as needed.
-    fn follow_includes(
-        &mut self,
-        from: BTreeMap<PathBuf, PathBuf>,
-        secret: &[PathBuf],
-    ) -> Result<()> {
-        let Some((main, path)) = self
-            .compiled
-            .first()
-            .and_then(|main| from.get_key_value(main))
-        else {
-            return Ok(());
-        };
-        let base = path.ancestors().nth(main.iter().count()).unwrap_or(path);
-        let base = base.canonicalize().at(path)?;
-        let is_secret = |file: &Path| {
-            let real = file.canonicalize().unwrap_or_default();
-            let extension = real.extension().unwrap_or_default().to_ascii_lowercase();
-            let is_test_file = TEST_FILE_EXTENSIONS.iter().any(|known| extension == *known);
-            secret.iter().any(|folder| {
-                real.starts_with(folder) && (is_test_file || !base.starts_with(folder))
-            })
-        };
-        let mut search = self.language.include.clone();
-        if self.language.env.contains_key("CPATH") {
-            search.push(LOCAL_HEADERS.into());
-            for variable in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"] {
-                search.extend(
-                    std::env::var_os(variable)
-                        .iter()
-                        .flat_map(std::env::split_paths),
-                );
-            }
-        }
-        let flagged = self
-            .language
-            .build
-            .iter()
-            .map(|word| word.strip_prefix("-I").unwrap_or(word));
-        search.extend(
-            flagged
-                .map(PathBuf::from)
-                .filter(|path| path.is_absolute() && path.is_dir()),
-        );
-
-        let mut root = base.clone();
-        let mut copied: BTreeMap<_, _> = std::mem::take(&mut self.files)
-            .into_iter()
-            .map(|(name, text)| (base.join(name), text))
-            .collect();
-        let mut pending: Vec<_> = copied.keys().map(|path| (path.clone(), true)).collect();
-        while let Some((path, is_copied)) = pending.pop() {
-            let text = if is_copied {
-                &copied[&path]
-            } else {
-                &self.outside[&path]
-            };
-            for name in includes::references(&path, &String::from_utf8_lossy(text)) {
-                let beside =
-                    [path.parent().unwrap_or(&base), &base].map(|folder| (folder, is_copied));
-                for (folder, copies) in beside
-                    .into_iter()
-                    .chain(search.iter().map(|folder| (folder.as_path(), false)))
-                {
-                    let copies = copies && !name.starts_with('/');
-                    let (file, highest) = includes::resolve(folder, &name);
-                    let known = if copies { &copied } else { &self.outside };
-                    let is_system = ["/proc", "/sys", "/dev"]
-                        .iter()
-                        .any(|system| file.starts_with(system));
-                    if known.contains_key(&file) || is_system || !file.is_file() || is_secret(&file)
-                    {
-                        continue;
-                    }
-                    // A name in a comment may be of anything, readable or not.
-                    if fs::File::open(&file).is_err()
-                        || self.bytes + file.metadata().at(&file)?.len() > MAX_BYTES
-                    {
-                        continue;
-                    }
-                    let text = self.read_file(&file)?;
-                    if copies && root.starts_with(&highest) {
-                        root = highest;
-                    }
-                    if copies {
-                        &mut copied
-                    } else {
-                        &mut self.outside
-                    }
-                    .insert(file.clone(), text);
-                    pending.push((file, copies));
-                }
-            }
-        }
-        let relative = |path: &Path| path.strip_prefix(&root).unwrap_or(path).to_owned();
-        self.files = copied
-            .into_iter()
-            .map(|(path, text)| (relative(&path), text))
-            .collect();
-        self.compiled = self
-            .compiled
-            .iter()
-            .map(|name| relative(&base.join(name)))
-            .collect();
-        Ok(())
     }
 
     /// Adds a driver where one is wanted, and gives Java files the names that it insists on.
