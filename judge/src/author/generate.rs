@@ -6,7 +6,7 @@ use std::path::Path;
 use super::lock::{self, Lock, Record};
 use super::recipes::{Planned, Recipes};
 use super::validate::Validation;
-use super::{Finding, Level, Reference, listed, scratch_case, store, takes_answers};
+use super::{Finding, Level, Reference, cut_short, listed, scratch_case, store, takes_answers};
 use crate::compare::clean_bytes;
 use crate::engine::{Prepared, Session, Worker};
 use crate::model::text::count;
@@ -43,12 +43,7 @@ pub fn generate(
     let validation = Validation::new(session, problem)?;
     let recipes = Recipes::new(session, problem, validation.format.as_ref())?;
     let is_planned = |id: &str| recipes.cases.iter().any(|planned| planned.id == id);
-    let obsolete: Vec<_> = lock
-        .cases
-        .keys()
-        .filter(|id| !is_planned(id))
-        .cloned()
-        .collect();
+    let obsolete: Vec<_> = recipes.obsolete(&lock).into_iter().cloned().collect();
     let is_other = |case: &&Case| !lock.cases.contains_key(&case.id) && !is_planned(&case.id);
     let others: Vec<_> = problem
         .cases
@@ -101,7 +96,7 @@ pub fn generate(
     // What an interruption cut short is no defect, and one broken generator needs one message.
     findings.retain(|_| !session.is_cancelled());
     findings.dedup_by(|a, b| a.text == b.text);
-    findings.truncate(10);
+    let mut findings = cut_short(findings);
 
     let with = |wanted| {
         changes

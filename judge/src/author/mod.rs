@@ -7,7 +7,6 @@ mod generate;
 mod literal;
 mod lock;
 mod recipes;
-mod reduce;
 mod scaffold;
 pub mod store;
 mod stress;
@@ -28,7 +27,11 @@ use crate::engine::{Output, Prepared, Session, Trial, Worker};
 use crate::model::text::display_path;
 use crate::model::{Case, CaseResult, Error, Problem, Program, Result, TimeLimit};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// After this many findings of one kind, the rest are only counted.
+const MOST_OF_A_KIND: usize = 10;
+
+/// From harmless to grave.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     Fine,
     Advice,
@@ -59,6 +62,14 @@ impl Level {
             ..self.says(text)
         }
     }
+}
+
+/// The first few, and a count of the rest that is as grave as the worst of them.
+fn cut_short(mut faults: Vec<Finding>) -> Vec<Finding> {
+    let rest = faults.split_off(faults.len().min(MOST_OF_A_KIND));
+    let worst = rest.iter().map(|fault| fault.level).max();
+    faults.extend(worst.map(|level| level.says(format!("and {} more like these", rest.len()))));
+    faults
 }
 
 /// The problem's time limit on this machine; a generous one where it would have to be inferred.

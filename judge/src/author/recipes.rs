@@ -1,8 +1,9 @@
 //! The cases that `[[generate]]` blocks describe, and making their inputs.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::lock::{self, Record};
+use super::lock::{self, Lock, Record};
 use super::store;
 use crate::build::{Built, files_of};
 use crate::compare::clean_bytes;
@@ -170,6 +171,13 @@ impl Recipes {
                 error
             }
         })
+    }
+
+    /// The cases in the lock that no block describes any more.
+    pub fn obsolete<'a>(&self, lock: &'a Lock) -> Vec<&'a String> {
+        let planned: HashSet<_> = self.cases.iter().map(|case| &case.id).collect();
+        let ids = lock.cases.keys();
+        ids.filter(|id| !planned.contains(id)).collect()
     }
 
     /// What the lock says of a case with this input, made now.

@@ -70,7 +70,15 @@ impl Args {
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::for_authoring(cache.clone());
         let problem = loader.named(&self.id)?;
-        let input = read(self.input.as_deref().unwrap_or("-".as_ref()))?;
+        let input = self.input.as_deref().unwrap_or("-".as_ref());
+        if input == "-" && self.answer.as_deref().is_some_and(|answer| answer == "-") {
+            return Err(
+                Error::new("the input and the answer cannot both come from stdin")
+                    .remedy("give one of them as a file")
+                    .into(),
+            );
+        }
+        let input = read(input)?;
         let answer = self.answer.as_deref().map(read).transpose()?;
         signals::catch_interruptions();
         let session = self

@@ -47,7 +47,7 @@ pub struct Args {
     /// Stop searching after this long [default: 10 s, without --runs]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     time: Option<Duration>,
-    /// Write the failing input here
+    /// Write the failing input here; NAME.in also gets a NAME.ans
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Store the failing input as a case of the problem
@@ -70,6 +70,19 @@ fn existing(path: &Path) -> Result<PathBuf> {
         .at(path)
 }
 
+/// `NAME.in` gets its answer too, which makes it a case for `judge run`.
+fn write_out(path: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<()> {
+    store::write_named(path, input)?;
+    let mut text = format!("wrote {}", display_path(path));
+    if let Some(answer) = answer.filter(|_| path.extension().is_some_and(|end| end == "in")) {
+        let beside = path.with_extension("ans");
+        store::write_named(&beside, answer)?;
+        text += &format!(" and {}", display_path(&beside));
+    }
+    report::print_item(Mark::Good, &text);
+    Ok(())
+}
+
 impl Args {
     fn problem(&self, loader: &mut Loader, file: &Path) -> Result<Problem, Vec<Error>> {
         let found = match &self.problem {
@@ -78,13 +91,9 @@ impl Args {
         };
         let mut problem = found.map_or_else(|| loader.blank(file, file), Ok)?;
         self.rules.apply(&mut problem)?;
-        if let Some(text) = &self.format {
-            let text = text.replace("\\n", "\n");
-            author::parse_format(&text)?;
-            problem.authoring.format = Some(text);
-        }
         // Better said now than after the search.
         if let Some(name) = &self.save {
+            let name = name.strip_suffix(".in").unwrap_or(name);
             check_name(name).map_err(Error::new)?;
             let (taken, _) = store::paths(&problem, name)
                 .map_err(|error| error.remedy("use --out FILE, or -p PROBLEM"))?;
@@ -93,6 +102,16 @@ impl Args {
                     .remedy("choose another name for --save")
                     .into());
             }
+        }
+        Ok(problem)
+    }
+
+    /// The problem as the search sees it. A case that is saved must still fit the problem's own format.
+    fn with_format(&self, mut problem: Problem) -> Result<Problem> {
+        if let Some(text) = &self.format {
+            let text = text.replace("\\n", "\n");
+            author::parse_format(&text)?;
+            problem.authoring.format = Some(text);
         }
         Ok(problem)
     }
@@ -115,7 +134,8 @@ impl Args {
     pub fn run(&self) -> Exit {
         let cache = Arc::new(Cache::open()?);
         let (mut loader, file) = (Loader::for_authoring(cache.clone()), existing(&self.file)?);
-        let problem = self.problem(&mut loader, &file)?;
+        let stored = self.problem(&mut loader, &file)?;
+        let problem = self.with_format(stored.clone())?;
         let session =
             self.running
                 .session(cache, std::slice::from_ref(&problem), self.rules.debug)?;
@@ -175,8 +195,7 @@ impl Args {
         report::print_case(&failure.result);
         notes();
         if let Some(path) = &self.out {
-            store::write_named(path, &failure.input)?;
-            report::print_item(Mark::Good, &format!("wrote {}", display_path(path)));
+            write_out(path, &failure.input, failure.answer.as_deref())?;
         }
         if let Some(name) = self.save.clone().filter(|_| code == DEFECT) {
             let new = NewCase {
@@ -185,7 +204,7 @@ impl Args {
                 answer: failure.answer.clone(),
                 force: false,
             };
-            code = code.max(findings::print(&author::add(&session, &problem, new)?));
+            code = code.max(findings::print(&author::add(&session, &stored, new)?));
         }
         Ok(code)
     }

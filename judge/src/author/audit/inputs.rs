@@ -1,12 +1,12 @@
 //! Whether the inputs are valid, varied, and what their recipes say.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::faults_or;
 use crate::author::lock::{self, Lock};
 use crate::author::recipes::{Planned, Recipes};
 use crate::author::validate::Validation;
-use crate::author::{Finding, Level, store};
+use crate::author::{Finding, Level, listed, store};
 use crate::engine::{Prepared, Session, Worker};
 use crate::input::Coverage;
 use crate::model::text::count;
@@ -110,42 +110,42 @@ pub fn generated(
     let fault = |worker: &mut Worker, planned: &Planned| -> Result<Option<&str>> {
         let (path, _) = store::paths(problem, &planned.id)?;
         let Some(record) = lock.cases.get(&planned.id).filter(|_| path.exists()) else {
-            return Ok(Some("is stale: it has not been generated; run `judge gen`"));
+            return Ok(Some("stale: not generated yet; run `judge gen`"));
         };
         if lock::hash(&store::read(problem, &path)?) != record.hash {
-            return Ok(Some("is stale: it was edited after it was generated"));
+            return Ok(Some(
+                "stale: edited by hand; rename or delete, then run `judge gen`",
+            ));
         }
         if record.recipe != planned.recipe {
-            return Ok(Some("is stale: its recipe has changed; run `judge gen`"));
+            return Ok(Some("stale: the recipe has changed; run `judge gen`"));
         }
         let again = recipes.record(planned, &recipes.make(worker, problem, planned)?);
         let differs = again.generator == record.generator && again.hash != record.hash;
-        Ok(differs
-            .then_some("is not reproducible: its generator gave other bytes for the same seed"))
+        Ok(differs.then_some("not reproducible: the same seed gave other bytes"))
     };
-    let mut faults = Vec::new();
-    for (planned, fault) in recipes
-        .cases
-        .iter()
-        .zip(session.map(&recipes.cases, fault)?)
-    {
-        faults.extend(fault?.map(|fault| Level::Defect.says(format!("{} {fault}", planned.id))));
+    // One edit of a recipe makes all its cases stale, which is one defect.
+    let mut by_fault: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
+    let found = session.map(&recipes.cases, fault)?;
+    for (planned, fault) in recipes.cases.iter().zip(found) {
+        if let Some(fault) = fault? {
+            by_fault.entry(fault).or_default().push(&planned.id);
+        }
     }
-    for id in lock
-        .cases
-        .keys()
-        .filter(|id| recipes.cases.iter().all(|planned| planned.id != **id))
-    {
-        faults.push(Level::Defect.says(format!(
-            "{id} is stale: nothing generates it any more; run `judge gen`"
-        )));
+    for id in recipes.obsolete(&lock) {
+        let fault = "stale: no longer generated; run `judge gen`";
+        by_fault.entry(fault).or_default().push(id);
     }
+    let faults = by_fault.iter().map(|(fault, ids)| {
+        let verb = if ids.len() == 1 { "is" } else { "are" };
+        Level::Defect.says(format!("{} {verb} {fault}", listed(ids)))
+    });
     let fine = format!(
         "{} up to date and reproducible",
         count(recipes.cases.len(), "generated case")
     );
     Ok(faults_or(
-        faults,
+        faults.collect(),
         Some(fine).filter(|_| !recipes.cases.is_empty()),
     ))
 }

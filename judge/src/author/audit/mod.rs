@@ -5,12 +5,9 @@ mod inputs;
 mod solutions;
 
 use super::validate::Validation;
-use super::{Finding, Level};
+use super::{Finding, Level, cut_short};
 use crate::engine::{Prepared, Session};
 use crate::model::{Problem, Result};
-
-/// After this many findings of one kind, the rest are only counted.
-const MOST_OF_A_KIND: usize = 10;
 
 /// Hands over the findings part by part, since a large problem takes a while.
 pub fn audit(
@@ -48,20 +45,9 @@ pub fn audit(
 }
 
 /// The faults, cut short, or else the word that all is well.
-fn faults_or(mut faults: Vec<Finding>, fine: Option<String>) -> Vec<Finding> {
-    if faults.len() > MOST_OF_A_KIND {
-        let rest = faults.split_off(MOST_OF_A_KIND);
-        faults.push(
-            rest[0]
-                .level
-                .says(format!("and {} more like these", rest.len())),
-        );
-    }
+fn faults_or(faults: Vec<Finding>, fine: Option<String>) -> Vec<Finding> {
     match faults.is_empty() {
-        true => fine
-            .map(|text| Level::Fine.says(text))
-            .into_iter()
-            .collect(),
-        false => faults,
+        true => Vec::from_iter(fine.map(|text| Level::Fine.says(text))),
+        false => cut_short(faults),
     }
 }

@@ -1,69 +1,42 @@
-//! `judge stress`: search for an input on which a solution fails, then shrink it.
+//! Making, trying and shrinking single inputs.
 
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::recipes::Maker;
-use super::validate::Validation;
-use super::{Reference, reduce, scratch_case, takes_answers, time_limit};
+use super::{Failure, Source, Stress, reduce};
+use crate::author::recipes::Maker;
+use crate::author::validate::Validation;
+use crate::author::{Reference, scratch_case, takes_answers, time_limit};
 use crate::build::Built;
 use crate::engine::{Prepared, Session, Worker};
 use crate::input::Shape;
 use crate::model::text::count;
-use crate::model::{CaseResult, Error, Problem, Program, Result, Verdict};
+use crate::model::{Error, Program, Result, Verdict};
 
 /// This many inputs come first and are all small.
 const SMALL_INPUTS: u64 = 200;
 /// After those, one in this many uses the format's full range.
 const LARGE_EVERY: u64 = 16;
-/// A generator program's first failure is rarely its smallest, so the search goes on a little.
-const EXTRA_INPUTS: u64 = 300;
-const EXTRA_TIME: Duration = Duration::from_secs(3);
+/// The index of the first input with every value at its upper bound.
+const FIRST_LARGEST_INPUT: u64 = SMALL_INPUTS + LARGE_EVERY;
 const SHRINK_TIME: Duration = Duration::from_secs(30);
+/// What reports call an input that has no name.
+const CASE_NAME: &str = "this case";
 
-pub enum Source {
-    /// The problem's format, or else its first generator.
-    Problem,
-    Generator(Program, Vec<String>),
-}
-
-pub struct Stress<'a> {
-    pub problem: &'a Problem,
-    pub solution: Program,
-    pub against: Option<Program>,
-    pub source: Source,
-    pub seed: u64,
-    pub runs: Option<u64>,
-    pub time: Option<Duration>,
-}
-
-pub struct Failure {
-    pub input: Vec<u8>,
-    pub answer: Option<Vec<u8>>,
-    pub result: CaseResult,
-    /// The reference's name, if it is the one that failed.
-    pub of_reference: Option<String>,
-}
-
-pub struct Outcome {
-    pub inputs: u64,
-    pub elapsed: Duration,
-    pub failure: Option<Failure>,
-    /// How the failure was found and shrunk, and what else the user should know.
-    pub notes: Vec<String>,
-}
-
-struct Search<'a> {
+pub struct Search<'a> {
     session: &'a Session,
     prepared: Prepared<'a>,
     validation: Validation<'a>,
-    maker: Maker,
+    pub maker: Maker,
     solution: Built,
     reference: Option<Reference>,
     /// The reference is too slow for the format's largest inputs.
     small_only: AtomicBool,
+    /// How many of the format's inputs a validator refused, and why it first did.
+    refused: AtomicU64,
+    refusal: OnceLock<String>,
 }
 
 fn shape(index: u64, small_only: bool) -> Shape {
@@ -75,111 +48,16 @@ fn shape(index: u64, small_only: bool) -> Shape {
     }
 }
 
-impl Stress<'_> {
-    pub fn run(&self, session: &Session, progress: &(dyn Fn(&str) + Sync)) -> Result<Outcome> {
-        progress("building");
-        let search = self.prepare(session)?;
-        let (started, next, done) = (Instant::now(), AtomicU64::new(0), AtomicU64::new(0));
-        let end = AtomicU64::new(self.runs.unwrap_or(u64::MAX));
-        let failures = Mutex::new(Vec::new());
-        let deadline = Mutex::new(self.time);
-        let extra = if matches!(search.maker, Maker::Format(_)) {
-            0
-        } else {
-            EXTRA_INPUTS
-        };
-        let work = |worker: &mut Worker| loop {
-            let is_late = deadline
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .is_some_and(|time| started.elapsed() > time);
-            let index = next.fetch_add(1, Relaxed);
-            if index >= end.load(Relaxed) || is_late || session.is_cancelled() {
-                break;
-            }
-            let tried = search.try_input(worker, self.seed.wrapping_add(index), index);
-            let total = done.fetch_add(1, Relaxed) + 1;
-            if total < 50 || total % 50 == 0 {
-                progress(&format!(
-                    "{}, {:.0} a second",
-                    count(total, "input"),
-                    total as f64 / started.elapsed().as_secs_f64()
-                ));
-            }
-            if let Some(found) = tried.transpose().filter(|_| !session.is_cancelled()) {
-                let is_own = found
-                    .as_ref()
-                    .is_ok_and(|failure| failure.of_reference.is_none());
-                end.fetch_min(index + if is_own { extra } else { 0 }, Relaxed);
-                let mut deadline = deadline.lock().unwrap_or_else(PoisonError::into_inner);
-                *deadline = Some(
-                    deadline
-                        .unwrap_or(Duration::MAX)
-                        .min(started.elapsed() + EXTRA_TIME),
-                );
-                failures
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .push((index, found));
-            }
-        };
-        session.on_workers(usize::MAX, work, || ())?;
-
-        let mut outcome = Outcome {
-            inputs: done.into_inner(),
-            elapsed: started.elapsed(),
-            failure: None,
-            notes: Vec::new(),
-        };
-        if search.small_only.load(Relaxed) {
-            outcome.notes.push(
-                "the reference is too slow for large inputs, so only small ones were tried"
-                    .to_owned(),
-            );
-        }
-        // The first counts, whatever the number of workers; a smaller one may replace it.
-        let mut failures = failures
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner);
-        failures.sort_by_key(|(index, _)| *index);
-        let mut failures = failures.into_iter();
-        let Some((first, found)) = failures.next() else {
-            return Ok(outcome);
-        };
-        let (mut index, mut failure) = (first, found?);
-        for (other_index, other) in failures
-            .take_while(|(index, _)| *index < first + extra)
-            .filter_map(|(index, found)| Some((index, found.ok()?)))
-        {
-            if other.input.len() < failure.input.len() && other.of_reference == failure.of_reference
-            {
-                (index, failure) = (other_index, other);
-            }
-        }
-        outcome.notes.push(match &search.maker {
-            Maker::Format(_) => format!("found as input {} of --seed {}", index + 1, self.seed),
-            maker => format!(
-                "found with seed {0}: {1}",
-                self.seed.wrapping_add(index),
-                maker.describe(self.seed.wrapping_add(index))
-            ),
-        });
-        if failure.of_reference.is_none() && failure.result.verdict != Verdict::JudgeError {
-            outcome.notes.push(search.shrink(&mut failure, progress));
-        }
-        outcome.failure = Some(failure);
-        Ok(outcome)
-    }
-
-    fn prepare<'a>(&'a self, session: &'a Session) -> Result<Search<'a>> {
-        let problem = self.problem;
+impl<'a> Search<'a> {
+    pub fn new(stress: &'a Stress, session: &'a Session) -> Result<Self> {
+        let problem = stress.problem;
         let validation = Validation::new(session, problem)?;
         let first_generator = problem
             .authoring
             .recipes
             .iter()
             .find_map(|recipe| recipe.command.as_ref());
-        let maker = match (&self.source, &validation.format, first_generator) {
+        let maker = match (&stress.source, &validation.format, first_generator) {
             (Source::Generator(program, args), ..) => {
                 Maker::program(session, problem, &(program.clone(), args.clone()))?
             }
@@ -190,7 +68,7 @@ impl Stress<'_> {
                     .remedy("give --format 'n:1..100' or --generator 'gen.py {seed}'"));
             }
         };
-        let reference = self
+        let reference = stress
             .against
             .as_ref()
             .or(problem.authoring.reference.as_ref());
@@ -198,7 +76,7 @@ impl Stress<'_> {
             return Err(Error::new("nothing to compare with")
                 .remedy("give --against FILE, or -p with a problem that has a reference"));
         }
-        let programs: Vec<_> = [(&self.solution, "solution")]
+        let programs: Vec<_> = [(&stress.solution, "solution")]
             .into_iter()
             .chain(reference.map(|program| (program, "reference")))
             .collect();
@@ -216,7 +94,7 @@ impl Stress<'_> {
                 .next()
                 .unwrap_or_else(|| Err(Error::new("interrupted")))
         };
-        Ok(Search {
+        Ok(Self {
             session,
             prepared: Prepared::new(session, problem)?,
             validation,
@@ -226,12 +104,38 @@ impl Stress<'_> {
                 .map(|program| next().map(|built| Reference::new(program, built)))
                 .transpose()?,
             small_only: AtomicBool::new(false),
+            refused: AtomicU64::new(0),
+            refusal: OnceLock::new(),
         })
     }
-}
 
-impl Search<'_> {
-    fn try_input(&self, worker: &mut Worker, seed: u64, index: u64) -> Result<Option<Failure>> {
+    /// What a search of this many inputs that found nothing has left untested.
+    pub fn caveats(&self, inputs: u64) -> Result<Vec<String>> {
+        let mut notes = Vec::new();
+        if let Some(refusal) = self.refusal.get() {
+            let refused = self.refused.load(Relaxed);
+            if refused == inputs {
+                return Err(Error::new(format!(
+                    "no input made from the format is valid: {refusal}"
+                ))
+                .remedy("give a narrower --format, or a --generator"));
+            }
+            notes.push(format!(
+                "{refused} of them were invalid, and not tried: {refusal}"
+            ));
+        }
+        if self.small_only.load(Relaxed) {
+            notes.push(
+                "the reference is too slow for large inputs, so only small ones were tried"
+                    .to_owned(),
+            );
+        } else if matches!(self.maker, Maker::Format(_)) && inputs <= FIRST_LARGEST_INPUT {
+            notes.push("it ended before the largest inputs; raise --time or --runs".to_owned());
+        }
+        Ok(notes)
+    }
+
+    pub fn try_input(&self, worker: &mut Worker, seed: u64, index: u64) -> Result<Option<Failure>> {
         let problem = self.prepared.problem;
         let input = self.maker.make(
             worker,
@@ -245,6 +149,8 @@ impl Search<'_> {
         {
             // A validator may know of rules that the format cannot state.
             return if is_format {
+                self.refused.fetch_add(1, Relaxed);
+                self.refusal.get_or_init(|| complaint);
                 Ok(None)
             } else {
                 Err(Error::new(format!(
@@ -272,7 +178,7 @@ impl Search<'_> {
             true => Ok(None),
             false => self.validation.complaint(
                 worker,
-                &scratch_case(worker, self.prepared.problem, "input", input, None)?,
+                &scratch_case(worker, self.prepared.problem, CASE_NAME, input, None)?,
                 true,
             ),
         }
@@ -280,7 +186,7 @@ impl Search<'_> {
 
     fn failure_on(&self, worker: &mut Worker, input: Vec<u8>) -> Result<Option<Failure>> {
         let (session, problem) = (self.session, self.prepared.problem);
-        let mut case = scratch_case(worker, problem, "input", &input, None)?;
+        let mut case = scratch_case(worker, problem, CASE_NAME, &input, None)?;
         let blame = |reference: &Reference, result, input| Failure {
             input,
             answer: None,
@@ -329,7 +235,7 @@ impl Search<'_> {
     }
 
     /// Says what came of it.
-    fn shrink(&self, failure: &mut Failure, progress: &(dyn Fn(&str) + Sync)) -> String {
+    pub fn shrink(&self, failure: &mut Failure, progress: &(dyn Fn(&str) + Sync)) -> String {
         let (original, verdict) = (failure.input.clone(), failure.result.verdict);
         let (mut worker, started, mut is_cut_short) =
             (Worker::new(self.session), Instant::now(), false);
@@ -365,14 +271,14 @@ impl Search<'_> {
             }
         }
         match (failure.input == original, is_cut_short) {
-            (true, false) => "it cannot be shrunk".to_owned(),
+            (true, false) => "it cannot be shrunk further".to_owned(),
             (_, false) => format!(
                 "shrunk from {} to {}",
                 original.len(),
                 count(failure.input.len(), "byte")
             ),
             (_, true) => format!(
-                "shrunk from {} to {} before time ran out",
+                "shrunk from {} to {} before it was stopped",
                 original.len(),
                 count(failure.input.len(), "byte")
             ),
