@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use notify::event::{AccessKind, AccessMode, CreateKind, EventKind, ModifyKind, RemoveKind};
+use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
 use notify::{RecursiveMode, Watcher};
 
 use super::Exit;
@@ -23,10 +23,13 @@ use crate::report;
 /// A save is several events; this much silence ends it.
 const SETTLE: Duration = Duration::from_millis(15);
 const POLL: Duration = Duration::from_millis(5);
-/// A new file with one of these may be a case or a setting.
-const DATA_EXTENSIONS: [&str; 10] = [
-    "in", "ans", "out", "txt", "a", "toml", "yaml", "xml", "prob", "",
+/// A new file with one of these may be a case, or a header that was missing.
+const DATA_EXTENSIONS: [&str; 14] = [
+    "in", "input", "ans", "answer", "out", "output", "expected", "exp", "txt", "dat", "a", "", "h",
+    "hpp",
 ];
+/// Any change to a file with one of these may change the problem.
+const SETTING_EXTENSIONS: [&str; 4] = ["toml", "yaml", "xml", "prob"];
 
 /// What is worth judging again for.
 #[derive(Default)]
@@ -38,6 +41,8 @@ struct Interest {
     languages: Option<Arc<Languages>>,
     /// What the run itself writes.
     own: Vec<PathBuf>,
+    /// The folders that the kernel watches for us, and whether at any depth.
+    watched: HashSet<(PathBuf, bool)>,
 }
 
 impl Interest {
@@ -97,6 +102,10 @@ impl Interest {
                         .map(|folder| (folder.clone(), true)),
                 );
                 self.languages = loaded.named.is_empty().then(|| problem.languages.clone());
+            } else {
+                let beside = origin.path.parent();
+                self.folders
+                    .extend(beside.map(|folder| (folder.to_owned(), false)));
             }
         }
         if loaded.problems.is_empty() {
@@ -120,7 +129,31 @@ impl Interest {
         self.files.extend(targets);
     }
 
-    fn matters(&self, path: &Path, is_folder: bool) -> bool {
+    /// Takes note of an event, and says whether it calls for judging again.
+    fn notice(&mut self, event: &notify::Event) -> bool {
+        let is_change = match event.kind {
+            EventKind::Access(kind) => kind == AccessKind::Close(AccessMode::Write),
+            kind => !matches!(kind, EventKind::Modify(ModifyKind::Metadata(_))),
+        };
+        // A watch ends with its folder, even if another of that name follows at once.
+        let watches = self.watched.len();
+        if matches!(
+            event.kind,
+            EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
+        ) {
+            let is_gone = |folder: &Path| event.paths.iter().any(|path| folder.starts_with(path));
+            self.watched.retain(|(folder, _)| !is_gone(folder));
+        }
+        event.need_rescan()
+            || self.watched.len() < watches
+            || is_change
+                && event
+                    .paths
+                    .iter()
+                    .any(|path| self.matters(path, event.kind))
+    }
+
+    fn matters(&self, path: &Path, kind: EventKind) -> bool {
         let is_within = |(folder, deep): &(PathBuf, bool)| {
             if *deep {
                 path.starts_with(folder)
@@ -129,15 +162,20 @@ impl Interest {
             }
         };
         let extension = files::extension_of(path);
+        // Writes to a file that is no case do not count: it may be this very run's log.
+        let has_appeared = matches!(
+            kind,
+            EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(_))
+        );
         let may_be_new = || {
             let is_data =
                 DATA_EXTENSIONS.contains(&extension.as_str()) && !files::is_compiled(path);
-            is_folder
-                || is_data
-                || self
-                    .languages
-                    .as_ref()
-                    .is_some_and(|languages| languages.knows(path))
+            let is_source = self
+                .languages
+                .as_ref()
+                .is_some_and(|languages| languages.knows(path));
+            SETTING_EXTENSIONS.contains(&extension.as_str())
+                || has_appeared && (path.is_dir() || is_data || is_source)
         };
         !self.own.iter().any(|own| path.starts_with(own))
             && (self.files.contains(path)
@@ -168,29 +206,14 @@ pub fn run(args: &Args) -> Exit {
     let changed = Arc::new(AtomicBool::new(false));
     let (seen, flag) = (interest.clone(), changed.clone());
     let on_event = move |event: notify::Result<notify::Event>| {
-        let Ok(event) = event else { return };
-        let is_change = match event.kind {
-            EventKind::Access(kind) => kind == AccessKind::Close(AccessMode::Write),
-            kind => !matches!(kind, EventKind::Modify(ModifyKind::Metadata(_))),
-        };
-        let is_folder = matches!(
-            event.kind,
-            EventKind::Create(CreateKind::Folder) | EventKind::Remove(RemoveKind::Folder)
-        );
-        if event.need_rescan()
-            || is_change
-                && event
-                    .paths
-                    .iter()
-                    .any(|path| lock(&seen).matters(path, is_folder))
-        {
+        if event.is_ok_and(|event| lock(&seen).notice(&event)) {
             flag.store(true, Ordering::Relaxed);
         }
     };
     let cannot_watch =
         |cause: notify::Error| Error::new(format!("cannot watch for changes: {cause}"));
     let mut watcher = notify::recommended_watcher(on_event).map_err(cannot_watch)?;
-    let (mut watched, mut suspect) = (HashSet::new(), None);
+    let mut suspect = None;
 
     while !signals::interrupted() {
         let round = args.load();
@@ -203,20 +226,25 @@ pub fn run(args: &Args) -> Exit {
                 .filter_map(|file| Some((file.parent()?.to_owned(), false)));
             parents.chain(interest.folders.iter().cloned()).collect()
         };
-        watched.retain(|(folder, _): &(PathBuf, bool)| folder.is_dir());
         for (folder, deep) in wanted.iter().filter(|(folder, _)| folder.is_dir()) {
             let is_covered = !deep
                 && wanted
                     .iter()
                     .any(|(other, deep)| *deep && folder.starts_with(other));
-            if !watched.contains(&(folder.clone(), *deep)) && !is_covered {
+            if !is_covered && lock(&interest).watched.insert((folder.clone(), *deep)) {
                 let mode = if *deep {
                     RecursiveMode::Recursive
                 } else {
                     RecursiveMode::NonRecursive
                 };
-                watcher.watch(folder, mode).map_err(cannot_watch)?;
-                watched.insert((folder.clone(), *deep));
+                match watcher.watch(folder, mode) {
+                    // It was removed meanwhile, as in a checkout: look again.
+                    Err(cause) if matches!(cause.kind, notify::ErrorKind::PathNotFound) => {
+                        lock(&interest).watched.remove(&(folder.clone(), *deep));
+                        changed.store(true, Ordering::Relaxed);
+                    }
+                    done => done.map_err(cannot_watch)?,
+                }
             }
         }
         if std::io::stdout().is_terminal() {
