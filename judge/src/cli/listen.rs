@@ -11,7 +11,7 @@ use super::Exit;
 use super::http::{Connection, Refusal};
 use crate::author::Import;
 use crate::exec::signals;
-use crate::load::{files, user_config_folder};
+use crate::load::{enclosing_problem, files, user_config_folder};
 use crate::model::text::{count, display_path, shorten};
 use crate::model::{Context, Error, Result};
 use crate::report::{self, Mark};
@@ -74,6 +74,8 @@ impl Args {
         let here = std::env::current_dir().at(Path::new("."))?;
         let root = Some(here.join("problems"))
             .filter(|problems| problems.is_dir())
+            // A problem may not lie inside another, so from within one they go beside it.
+            .or_else(|| Some(enclosing_problem(&here)?.parent()?.to_owned()))
             .unwrap_or(here);
         let has_template = self.template()?.is_some();
         let listeners = self.bind()?;

@@ -52,9 +52,7 @@ pub fn leniency_hint(leniency: Leniency, comparison: Comparison) -> String {
 /// Adds what a failed run's own words give away.
 pub fn explain(result: &mut CaseResult, evidence: &mut Evidence, program: &Built, confined: bool) {
     let language = program.language();
-    evidence.stderr = evidence
-        .stderr
-        .replace(&format!("{}/", program.folder().display()), "");
+    evidence.stderr = without_folders(&evidence.stderr, program);
     // What follows a sanitizer's summary is a dump of its shadow memory.
     if let Some(dump) = evidence.stderr.find("Shadow bytes around") {
         evidence.stderr.truncate(dump);
@@ -93,12 +91,32 @@ pub fn explain(result: &mut CaseResult, evidence: &mut Evidence, program: &Built
         .output
         .iter()
         .chain(evidence.diff.iter().map(|diff| &diff.got));
-    let mut said = shown
+    let is_denied = shown
         .flat_map(|excerpt| &excerpt.lines)
-        .chain([stderr, &result.message]);
-    if confined && result.verdict.is_failure() && said.any(|text| looks_denied(text)) {
+        .chain([stderr, &result.message])
+        .any(|text| looks_denied(text));
+    if confined && result.verdict.is_failure() && is_denied {
         evidence.hints.push(DENIAL_HINT.to_owned());
     }
+    // The trace of a failed assertion's abort has given its line, and would bury the assertion.
+    if evidence.stderr.contains("ERROR: AddressSanitizer: ABRT")
+        && let Some(trace) = evidence.stderr.find("AddressSanitizer:DEADLYSIGNAL")
+    {
+        evidence.stderr.truncate(trace);
+    }
+}
+
+/// Sources are named by where they lie in the cache, or lay while they were built.
+fn without_folders(stderr: &str, program: &Built) -> String {
+    let stderr = stderr.replace(&format!("{}/", program.folder().display()), "");
+    let sources = program.source_names();
+    let words = stderr.split_inclusive(char::is_whitespace).map(|word| {
+        let own = sources.iter().filter(|_| word.starts_with('/'));
+        own.filter_map(|source| word.rfind(&format!("/{}:", source.display())))
+            .min()
+            .map_or(word, |slash| &word[slash + 1..])
+    });
+    words.collect()
 }
 
 /// The gist of a report by a sanitizer or by the C++ library's assertions.

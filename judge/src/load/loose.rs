@@ -105,7 +105,7 @@ impl Loader {
         }
         choices.push((choose(&loose, None), folder.to_owned()));
         let Some((cases, place)) = choices.into_iter().find(|(cases, _)| !cases.is_empty()) else {
-            return Err(nothing_found(source, &problem.id).into());
+            return Err(nothing_found(source, &problem.id, &loose).into());
         };
         problem.origin.cases_from = Some(match place == folder {
             true => format!("{} beside it", listed(&cases)),
@@ -295,11 +295,20 @@ fn listed(cases: &[Case]) -> String {
         }
 }
 
-fn nothing_found(source: &Path, stem: &str) -> Error {
+/// `others` are the cases beside it, which all belong to other sources.
+fn nothing_found(source: &Path, stem: &str, others: &[Case]) -> Error {
     let message = format!(
         "no cases found: looked for a problem around it or named `{stem}`, a file in .cph/, \
          {stem}.in or {stem}-1.in, a test/ or tests/ folder, and pairs such as in1 and out1"
     );
+    if !others.is_empty() {
+        let folder = files::as_argument(source.parent().unwrap_or(source));
+        return Error::at(source, message).remedy(format!(
+            "what lies beside it ({}) is named after other sources; `--tests {folder}` uses \
+             it anyway, or save a case as {stem}.in and {stem}.ans",
+            listed(others)
+        ));
+    }
     Error::at(source, message).remedy(format!(
         "save an input as {stem}.in and its answer as {stem}.ans, or use --tests DIR or -p PROBLEM"
     ))
