@@ -1,0 +1,58 @@
+//! `judge new`.
+
+use crate::support::{Lab, Ran};
+
+fn passes_in(language: &str) {
+    let lab = Lab::new();
+    lab.judge(&["new", "sum", "--language", language])
+        .exits(0)
+        .says("judge run -p sum");
+    lab.run(&["-p", "sum"]).exits(0);
+    lab.judge(&["check"])
+        .exits(0)
+        .says("0 defects, 0 suggestions");
+}
+
+#[test]
+fn a_new_problem_passes_in_cpp() {
+    needs!("g++");
+    passes_in("cpp");
+}
+
+#[test]
+fn a_new_problem_passes_in_python() {
+    needs!("python3");
+    passes_in("python");
+}
+
+#[test]
+fn a_new_problem_passes_in_rust() {
+    passes_in("rust");
+}
+
+#[test]
+fn from_anywhere_in_a_repository_it_joins_the_others() {
+    let lab = Lab::new();
+    lab.judge(&["new", "first"]).exits(0);
+    Ran::of(
+        lab.command(&["new", "round/b"])
+            .current_dir(lab.path("solutions/first")),
+    )
+    .exits(0);
+    assert!(lab.path("problems/round/b/problem.toml").exists());
+    assert!(lab.path("testdata/round/b/sample/1.in").exists());
+}
+
+#[test]
+fn an_id_that_is_taken_nested_or_no_plain_name_is_refused() {
+    let lab = Lab::new();
+    lab.write("problems/sum/problem.toml", "# mine");
+    lab.judge(&["new", "sum"]).exits(2).says("already exists");
+    lab.judge(&["new", "sum/inner"])
+        .exits(2)
+        .says("inside the problem");
+    lab.judge(&["new", "../sum"])
+        .exits(2)
+        .says("cannot be a problem's id");
+    assert_eq!(lab.read("problems/sum/problem.toml"), "# mine");
+}

@@ -1,0 +1,259 @@
+//! `judge stress`.
+
+use super::{FORMAT, stored, sum};
+use crate::contestant::background::Background;
+use crate::support::{Lab, Ran, SUM_SH, eventually};
+
+const ARRAY: &str = "n:1..100\\na[n]:-9..9";
+/// The largest sum of a subarray, starting from `BEST`.
+const KADANE: &str = "read n; read -a a; best=BEST; here=0
+for v in ${a[@]}; do ((here = (here > 0 ? here : 0) + v, best = here > best ? here : best)); done
+echo $best\n";
+/// Prints from one to six negative numbers, and so always defeats `a.sh`.
+const NEGATIVES: &str = "n=$((6 - $1 % 6)); echo $n; echo $(seq -9 $((n - 10)))\n";
+
+/// `a.sh` is wrong only when all values are negative.
+fn subarrays() -> Lab {
+    let lab = Lab::new();
+    lab.write("a.sh", KADANE.replace("BEST", "0"))
+        .write("brute.sh", KADANE.replace("BEST", "-99"));
+    lab
+}
+
+/// A count of runs, unlike the default time, is the same on a loaded machine.
+fn stress(lab: &Lab, runs: &str, args: &[&str]) -> Ran {
+    lab.judge(
+        &[
+            &["stress", "a.sh", "--runs", runs, "--out", "found.in"],
+            args,
+        ]
+        .concat(),
+    )
+}
+
+#[test]
+fn with_no_problem_a_wrong_answer_shrinks_to_the_minimum_and_becomes_a_case() {
+    let lab = subarrays();
+    let ran = stress(
+        &lab,
+        "500",
+        &["--against", "brute.sh", "--format", ARRAY, "--seed", "5"],
+    );
+    ran.exits(1)
+        .says("a.sh gets WA")
+        .says("expected '-1', got '0'")
+        .says("--seed 5");
+    assert_eq!(lab.read("found.in"), "1\n-1\n");
+    lab.run(&["a.sh"]).gives("a.sh", "WA");
+}
+
+#[test]
+fn a_failure_that_needs_a_long_input_is_shrunk() {
+    let lab = subarrays();
+    lab.write("a.sh", "read n; ((n < 12)) || exit 1\n")
+        .write("brute.sh", ":\n");
+    let ran = stress(
+        &lab,
+        "500",
+        &["--against", "brute.sh", "--format", "n:1..100\na[n]:-9..9"],
+    );
+    ran.exits(1).says("gets RE").says("shrunk from");
+    assert_eq!(
+        lab.read("found.in"),
+        format!("12\n{}\n", ["0"; 12].join(" "))
+    );
+}
+
+#[test]
+fn shrinking_keeps_the_verdict() {
+    let lab = sum(&[]);
+    lab.write("a.sh", "read a b; ((a < 4)) || exit 1; echo wrong\n")
+        .write("gen.sh", "echo 9 9\n");
+    stress(
+        &lab,
+        "1",
+        &["--generator", "gen.sh", "--format", "a:0..9 b:0..9"],
+    )
+    .exits(1)
+    .says("gets RE");
+    assert_eq!(lab.read("found.in"), "4 0\n");
+}
+
+#[test]
+fn a_timeout_is_shrunk_too() {
+    let lab = sum(&[]);
+    lab.write("a.sh", "read a b; while ((a > 0)); do :; done; echo $b\n")
+        .write("gen.sh", "echo 3 1\n");
+    stress(
+        &lab,
+        "1",
+        &[
+            "--generator",
+            "gen.sh",
+            "--format",
+            "a:0..9 b:0..9",
+            "-t",
+            "0.2",
+        ],
+    )
+    .exits(1)
+    .says("gets TLE");
+    assert_eq!(lab.read("found.in"), "1 0\n");
+}
+
+#[test]
+fn the_same_seed_finds_the_same_input_with_any_number_of_jobs() {
+    let lab = subarrays();
+    let [one, four] = ["-j1", "-j4"].map(|jobs| {
+        let ran = stress(
+            &lab,
+            "500",
+            &["--against", "brute.sh", "--format", ARRAY, jobs],
+        );
+        ran.exits(1).stdout.split_once('\n').unwrap().1.to_owned()
+    });
+    assert_eq!(one, four);
+}
+
+#[test]
+fn a_right_solution_passes_through_the_checker_and_a_short_search_is_owned_up_to() {
+    let lab = sum(&[FORMAT, "[checker]\nkind = 'program'\nsource = 'check.sh'\n"]);
+    lab.write(
+        "check.sh",
+        "read got rest; [ \"$got\" = $(<$2) ] && exit 42; exit 43\n",
+    );
+    lab.write("a.sh", "read a b; echo $((a + b)) and more\n");
+    stress(&lab, "10", &[])
+        .exits(0)
+        .says("10 inputs")
+        .says("ended before the largest inputs");
+    assert!(!lab.path("found.in").exists());
+}
+
+#[test]
+fn save_stores_a_case_but_only_a_valid_and_new_one() {
+    let lab = sum(&[FORMAT]);
+    lab.write("a.sh", "read a b; echo $((a > 2 ? 0 : a + b))\n");
+    let before = stored(&lab);
+    stress(&lab, "500", &["--save", "1"])
+        .exits(2)
+        .says("this case exists");
+    stress(&lab, "500", &["--save", "new", "--format", "a:50..60 b:0"])
+        .exits(1)
+        .says("nothing was stored");
+    assert_eq!(stored(&lab), before);
+    stress(&lab, "500", &["--save", "new"]).exits(1);
+    assert_eq!(
+        [lab.read("testdata/new.in"), lab.read("testdata/new.ans")],
+        ["3 0\n", "3\n"]
+    );
+}
+
+#[test]
+fn with_only_a_generator_the_smallest_failure_is_kept_as_it_is() {
+    let lab = subarrays();
+    lab.write("gen.sh", NEGATIVES);
+    let ran = stress(
+        &lab,
+        "2",
+        &[
+            "--against",
+            "brute.sh",
+            "--generator",
+            "gen.sh {seed}",
+            "--seed",
+            "4",
+            "-j2",
+        ],
+    );
+    ran.exits(1).says("smallest found").says("gen.sh 5");
+    assert_eq!(lab.read("found.in"), "1\n-9\n");
+}
+
+#[test]
+fn a_validator_lets_a_generators_input_be_reduced() {
+    let lab = subarrays();
+    lab.write("problem.toml", "[input]\nvalidator = 'valid.sh'\n")
+        .write("gen.sh", NEGATIVES);
+    lab.write(
+        "valid.sh",
+        "read n; read -a a; ((n > 1 && n == ${#a[@]})) && exit 42; exit 43\n",
+    );
+    stress(
+        &lab,
+        "1",
+        &["--against", "brute.sh", "--generator", "gen.sh"],
+    )
+    .exits(1);
+    assert_eq!(lab.read("found.in"), "2\n-1 -1\n");
+}
+
+#[test]
+fn inputs_that_a_validator_refuses_are_not_passed_off_as_tried() {
+    let lab = sum(&[FORMAT, "validator = 'valid.sh'\n"]);
+    lab.write("a.sh", SUM_SH)
+        .write("valid.sh", "read a b; exit $((a == b ? 43 : 42))\n");
+    stress(&lab, "20", &[])
+        .exits(0)
+        .says("of them were invalid");
+    lab.write("valid.sh", "exit 43\n");
+    stress(&lab, "20", &[])
+        .exits(2)
+        .says("no input made from the format is valid");
+}
+
+#[test]
+fn a_failing_reference_is_not_blamed_on_the_file() {
+    let lab = sum(&[FORMAT]);
+    lab.write("a.sh", SUM_SH)
+        .solution("reference.sh", "exit 1\n");
+    stress(&lab, "5", &["--save", "new"])
+        .exits(2)
+        .says("reference.sh itself gets RE")
+        .never_says("a.sh gets");
+    assert!(!lab.path("testdata/new.in").exists());
+}
+
+#[test]
+fn what_is_missing_or_mistyped_is_said_before_any_search() {
+    let lab = subarrays();
+    stress(&lab, "5", &[]).exits(2).says("give --format");
+    stress(&lab, "5", &["--format", ARRAY])
+        .exits(2)
+        .says("give --against");
+    stress(&lab, "5", &["--format", "n:1..9\\na[m]:0..9"])
+        .exits(2)
+        .says("format:2:3");
+    stress(&lab, "5", &["--format", ARRAY, "--save", "x"])
+        .exits(2)
+        .says("use --out");
+    lab.write("gen.sh", "echo 0\n");
+    stress(
+        &lab,
+        "5",
+        &[
+            "--against",
+            "brute.sh",
+            "--format",
+            ARRAY,
+            "--generator",
+            "gen.sh",
+        ],
+    )
+    .exits(2)
+    .says("gave an invalid input");
+}
+
+#[test]
+fn the_search_ends_with_its_time_or_on_ctrl_c() {
+    let lab = sum(&[FORMAT]);
+    let mark = lab.path("started");
+    lab.write("a.sh", SUM_SH)
+        .write("b.sh", format!("touch '{}'; {SUM_SH}", mark.display()));
+    lab.judge(&["stress", "a.sh", "--time", "0.2"])
+        .exits(0)
+        .says("no failing input");
+    let mut judge = Background::start(&lab, &["stress", "b.sh", "--time", "900", "--no-sandbox"]);
+    eventually("the search starts", || mark.exists());
+    assert_eq!(judge.interrupt(), Some(130));
+}

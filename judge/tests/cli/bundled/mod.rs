@@ -1,0 +1,4 @@
+//! The problems that come with the judge, and class-style solutions.
+
+mod classes;
+mod examples;
