@@ -126,8 +126,18 @@ impl Reference {
         prepared: &Prepared,
         case: &Case,
     ) -> Result<Vec<u8>, Box<CaseResult>> {
+        Self::answer_in(worker, &self.trial(worker.session, prepared), case)
+    }
+
+    /// The same, under the limits of this trial.
+    fn answer_in(
+        worker: &mut Worker,
+        trial: &Trial,
+        case: &Case,
+    ) -> Result<Vec<u8>, Box<CaseResult>> {
+        let prepared = trial.prepared;
         let failed = |error: Error| Box::new(CaseResult::judge_error(&case.id, &error));
-        let output = worker.answer(&self.trial(worker.session, prepared), case)?;
+        let output = worker.answer(trial, case)?;
         let answer = output
             .bytes(u64::MAX)
             .map_err(|cause| failed(Error::new(cause)))?;

@@ -1,6 +1,7 @@
 //! `judge stress`: search for an input on which a solution fails, then shrink it.
 
 mod reduce;
+mod schedule;
 mod search;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

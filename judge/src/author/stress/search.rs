@@ -2,25 +2,21 @@
 
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use super::schedule::Schedule;
 use super::{Failure, Source, Stress, reduce};
 use crate::author::recipes::Maker;
 use crate::author::validate::Validation;
 use crate::author::{Reference, scratch_case, takes_answers, time_limit};
 use crate::build::Built;
 use crate::engine::{Prepared, Session, Worker};
-use crate::input::Shape;
 use crate::model::text::count;
 use crate::model::{Error, Program, Result, Verdict};
 
-/// This many inputs come first and are all small.
-const SMALL_INPUTS: u64 = 200;
-/// After those, one in this many uses the format's full range.
-const LARGE_EVERY: u64 = 16;
-/// The index of the first input with every value at its upper bound.
-const FIRST_LARGEST_INPUT: u64 = SMALL_INPUTS + LARGE_EVERY;
+/// On an input that the search can do without, the reference gets this many times the limit.
+const PATIENCE: u32 = 2;
 const SHRINK_TIME: Duration = Duration::from_secs(30);
 /// What reports call an input that has no name.
 const CASE_NAME: &str = "this case";
@@ -32,20 +28,10 @@ pub struct Search<'a> {
     pub maker: Maker,
     solution: Built,
     reference: Option<Reference>,
-    /// The reference is too slow for the format's largest inputs.
-    small_only: AtomicBool,
+    schedule: Schedule,
     /// How many of the format's inputs a validator refused, and why it first did.
     refused: AtomicU64,
     refusal: OnceLock<String>,
-}
-
-fn shape(index: u64, small_only: bool) -> Shape {
-    match index.checked_sub(SMALL_INPUTS) {
-        None => Shape::Sized(1 + (index / 20) as u32),
-        Some(later) if small_only => Shape::Sized(2 + (later % 9) as u32),
-        Some(later) if later % LARGE_EVERY == 0 => Shape::for_case((later / LARGE_EVERY) as usize),
-        Some(later) => Shape::Sized(2 + (later % (10 + later / 50).min(60)) as u32),
-    }
 }
 
 impl<'a> Search<'a> {
@@ -103,7 +89,7 @@ impl<'a> Search<'a> {
             reference: reference
                 .map(|program| next().map(|built| Reference::new(program, built)))
                 .transpose()?,
-            small_only: AtomicBool::new(false),
+            schedule: Schedule::default(),
             refused: AtomicU64::new(0),
             refusal: OnceLock::new(),
         })
@@ -124,25 +110,16 @@ impl<'a> Search<'a> {
                 "{refused} of them were invalid, and not tried: {refusal}"
             ));
         }
-        if self.small_only.load(Relaxed) {
-            notes.push(
-                "the reference is too slow for large inputs, so only small ones were tried"
-                    .to_owned(),
-            );
-        } else if matches!(self.maker, Maker::Format(_)) && inputs <= FIRST_LARGEST_INPUT {
-            notes.push("it ended before the largest inputs; raise --time or --runs".to_owned());
+        if matches!(self.maker, Maker::Format(_)) {
+            notes.extend(self.schedule.left_out(inputs).map(str::to_owned));
         }
         Ok(notes)
     }
 
     pub fn try_input(&self, worker: &mut Worker, seed: u64, index: u64) -> Result<Option<Failure>> {
         let problem = self.prepared.problem;
-        let input = self.maker.make(
-            worker,
-            problem,
-            seed,
-            shape(index, self.small_only.load(Relaxed)),
-        )?;
+        let shape = self.schedule.shape(index);
+        let input = self.maker.make(worker, problem, seed, shape)?;
         let is_format = matches!(self.maker, Maker::Format(_));
         if (!is_format || self.validation.has_programs())
             && let Some(complaint) = self.complaint(worker, &input)?
@@ -159,15 +136,17 @@ impl<'a> Search<'a> {
                 )))
             };
         }
-        let failure = self.failure_on(worker, input)?;
-        let is_too_large = |failure: &Failure| {
-            is_format
-                && index >= SMALL_INPUTS
-                && failure.of_reference.is_some()
-                && failure.result.verdict == Verdict::TimeLimit
-        };
-        if failure.as_ref().is_some_and(is_too_large) {
-            self.small_only.store(true, Relaxed);
+        let is_dispensable = is_format && Schedule::can_give_up(index, shape);
+        let failure = self.failure_on(worker, input, is_dispensable)?;
+        let overtaxes_reference = failure.as_ref().is_some_and(|failure| {
+            failure.of_reference.is_some()
+                && matches!(
+                    failure.result.verdict,
+                    Verdict::TimeLimit | Verdict::MemoryLimit
+                )
+        });
+        if is_dispensable && overtaxes_reference {
+            self.schedule.give_up(shape);
             return Ok(None);
         }
         Ok(failure)
@@ -184,7 +163,12 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn failure_on(&self, worker: &mut Worker, input: Vec<u8>) -> Result<Option<Failure>> {
+    fn failure_on(
+        &self,
+        worker: &mut Worker,
+        input: Vec<u8>,
+        is_dispensable: bool,
+    ) -> Result<Option<Failure>> {
         let (session, problem) = (self.session, self.prepared.problem);
         let mut case = scratch_case(worker, problem, CASE_NAME, &input, None)?;
         let blame = |reference: &Reference, result, input| Failure {
@@ -195,7 +179,14 @@ impl<'a> Search<'a> {
         };
         let mut answer = None;
         if let Some(reference) = self.reference.as_ref().filter(|_| takes_answers(problem)) {
-            match reference.answer(worker, &self.prepared, &case) {
+            let mut trial = reference.trial(session, &self.prepared);
+            if is_dispensable {
+                trial.limits.cpu = trial
+                    .limits
+                    .cpu
+                    .min(time_limit(session, problem) * PATIENCE);
+            }
+            match Reference::answer_in(worker, &trial, &case) {
                 Ok(given) => {
                     case.answer = Some(
                         worker
@@ -251,7 +242,11 @@ impl<'a> Search<'a> {
             let is_valid = !self.validation.has_programs()
                 || matches!(self.complaint(&mut worker, input), Ok(None));
             let found = is_valid
-                .then(|| self.failure_on(&mut worker, input.to_vec()).ok().flatten())
+                .then(|| {
+                    self.failure_on(&mut worker, input.to_vec(), false)
+                        .ok()
+                        .flatten()
+                })
                 .flatten();
             let same = found.filter(|found| {
                 found.of_reference.is_none()

@@ -20,6 +20,8 @@ pub enum Shape {
     Random,
     /// Lengths, counts and values stay around this size, so that stress can try small inputs first.
     Sized(u32),
+    /// As short as `Sized`, with values as extreme as `Mixed`: an overflow that is easy to shrink.
+    Short(u32),
 }
 
 impl Shape {
@@ -103,7 +105,8 @@ impl Plan {
             },
             Shape::Mixed => mixed(field, rng),
             Shape::Random => plain(Pick::Uniform, Pick::Uniform),
-            Shape::Sized(size) => {
+            Shape::Short(_) if !is_size(field) => mixed(field, rng),
+            Shape::Sized(size) | Shape::Short(size) => {
                 let reach = i128::from(size);
                 let value = match field.kind {
                     Kind::Word(_) => Pick::Uniform,
@@ -136,7 +139,7 @@ impl Plan {
             Shape::Minimal | Shape::Maximal => Path,
             Shape::Skewed(_) => Star,
             Shape::Mixed => rng.among(&[Path, Star, Binary, Caterpillar, Broom, Deep]),
-            Shape::Random | Shape::Sized(_) => rng.among(&[Bushy, Bushy, Deep]),
+            Shape::Random | Shape::Sized(_) | Shape::Short(_) => rng.among(&[Bushy, Bushy, Deep]),
         }
     }
 }

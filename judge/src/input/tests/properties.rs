@@ -78,7 +78,7 @@ fn all_that_is_generated_validates_and_repeats() {
             let shape = if seed < 60 {
                 Shape::for_case(seed as usize % 12)
             } else {
-                Shape::Sized(seed as u32 % 4)
+                [Shape::Sized, Shape::Short][seed as usize / 8 % 2](seed as u32 % 4)
             };
             let input = generated(text, seed, shape);
             assert_eq!(

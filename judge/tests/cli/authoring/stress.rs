@@ -65,6 +65,34 @@ fn a_failure_that_needs_a_long_input_is_shrunk() {
 }
 
 #[test]
+fn an_overflow_is_found_before_any_long_input() {
+    let lab = subarrays();
+    lab.write("a.sh", "read n; read -a a; ((a[0] < 1000000)) || exit 1\n")
+        .write("brute.sh", ":\n");
+    stress(
+        &lab,
+        "150",
+        &["--against", "brute.sh", "--format", "n:1..1e5\na[n]:0..1e9"],
+    )
+    .exits(1);
+    assert_eq!(lab.read("found.in"), "1\n1000000\n");
+}
+
+#[test]
+fn a_brute_force_is_spared_what_it_cannot_cope_with() {
+    let lab = Lab::new();
+    lab.write("a.sh", ":\n")
+        .write("brute.sh", "read n; while ((n > 1000)); do :; done\n");
+    for (format, note) in [
+        ("n:1..1e9", "only small ones"),
+        ("n:1..2000\na[n]:0..9", "only short ones"),
+    ] {
+        let args = ["--against", "brute.sh", "--format", format, "-t", "0.2"];
+        stress(&lab, "230", &args).exits(0).says(note);
+    }
+}
+
+#[test]
 fn shrinking_keeps_the_verdict() {
     let lab = sum(&[]);
     lab.write("a.sh", "read a b; ((a < 4)) || exit 1; echo wrong\n")
