@@ -80,10 +80,13 @@ pub fn max_kib(cases: &[CaseResult]) -> Option<u64> {
 }
 
 /// The case that explains a solution: the one that broke the judging, else the decisive one.
+/// A stored result need not name a decisive case.
 pub fn key_case(solution: &SolutionResult) -> Option<&CaseResult> {
     let mut cases = solution.cases.iter();
     let broken = cases.find(|case| case.verdict == Verdict::JudgeError);
-    broken.or(solution.decisive())
+    let has_run = solution.verdict != Verdict::CompileError;
+    let first = || first_failure(&solution.cases).filter(|_| has_run);
+    broken.or(solution.decisive()).or_else(first)
 }
 
 /// What to know before trusting the figures of these cases.
@@ -146,7 +149,9 @@ pub fn verdict_and_outcome(solution: &SolutionResult) -> String {
 
 /// `24 cases, exact, 2 s, 256 MiB`.
 pub fn problem_facts(problem: &ProblemResult) -> String {
-    let mut cases = count(problem.case_count, "case");
+    // A stored result may lack the count and the memory limit.
+    let listed = problem.solutions.first().map_or(0, |s| s.cases.len());
+    let mut cases = count(problem.case_count.max(listed), "case");
     if let Some(place) = &problem.cases_from {
         cases += &format!(" from {}", name(place));
     }
@@ -154,7 +159,10 @@ pub fn problem_facts(problem: &ProblemResult) -> String {
     if problem.time_limit_inferred {
         time += " (inferred)";
     }
-    let memory = show_kib(problem.memory_limit_kib);
+    let memory = match problem.memory_limit_kib {
+        0 => String::new(),
+        kib => show_kib(kib),
+    };
     let mut facts = vec![cases, name(&problem.checker), time, memory];
     facts.retain(|fact| !fact.is_empty());
     facts.join(", ")

@@ -130,19 +130,22 @@ fn other_failures(solution: &SolutionResult, key: Option<&CaseResult>, room: Roo
     if others.is_empty() {
         return Vec::new();
     }
-    let named = others.iter().take(OTHER_FAILURES);
-    let mut list: Vec<_> = named
-        .map(|case| match key {
-            Some(key) if key.verdict == case.verdict => name(&case.id),
-            _ => format!("{} ({})", name(&case.id), case.verdict),
-        })
-        .collect();
-    if others.len() > OTHER_FAILURES {
-        list.push(count(others.len() - OTHER_FAILURES, "more case"));
-    }
-    let label = key.map_or("failed: ", |_| "also failed: ");
-    let line = Line::new(Tone::Faint, label).with(Tone::Plain, list.join(", "));
-    line.wrap(room.width, 2)
+    let naming = |named: usize| {
+        let mut list: Vec<_> = others[..named]
+            .iter()
+            .map(|case| match key {
+                Some(key) if key.verdict == case.verdict => name(&case.id),
+                _ => format!("{} ({})", name(&case.id), case.verdict),
+            })
+            .collect();
+        if others.len() > named {
+            list.push(count(others.len() - named, "more case"));
+        }
+        Line::new(Tone::Faint, "also failed: ").with(Tone::Plain, list.join(", "))
+    };
+    let mut longest_first = (2..=others.len().min(OTHER_FAILURES)).rev().map(naming);
+    let fitting = longest_first.find(|line| line.width() <= room.width);
+    fitting.unwrap_or_else(|| naming(1)).wrap(room.width, 2)
 }
 
 fn rerun(command: &str) -> Line {

@@ -55,7 +55,12 @@ pub fn solution(
         notes.push((Tone::Strong, format!("score {score}")));
     }
     notes.push(caveats(cases));
-    with_notes(line, notes).wrap(width, hang)
+    let line = with_notes(line, notes);
+    // The reason for a skip is prose. Any other row stays whole, for the eye and for grep.
+    match standing {
+        Standing::Skipped => line.wrap(width, hang),
+        _ => vec![line],
+    }
 }
 
 pub fn cases(cases: &[CaseResult], width: usize) -> Vec<Line> {
