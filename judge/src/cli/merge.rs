@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Exit;
+use serde::Deserialize;
+
 use super::reports::Reports;
+use super::{COULD_NOT_JUDGE, Exit};
 use crate::engine;
 use crate::load::files;
 use crate::model::units::MIB;
@@ -25,17 +27,21 @@ pub struct Args {
     reports: Reports,
 }
 
+/// All that results of every version have in common.
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
 fn read(path: &Path) -> Result<RunResult> {
     let text = files::read_text(path, MAX_BYTES)?;
-    let result: RunResult = serde_json::from_str(&text)
-        .map_err(|cause| Error::at(path, format!("not a judge's results: {cause}")))?;
-    match result.version {
-        RESULT_VERSION => Ok(result),
-        other => {
-            Err(Error::at(path, format!("unknown format version {other}"))
-                .remedy("use a newer judge"))
-        }
+    let unreadable = |cause| Error::at(path, format!("not a judge's results: {cause}"));
+    let Versioned { version } = serde_json::from_str(&text).map_err(unreadable)?;
+    if version != RESULT_VERSION {
+        let error = Error::at(path, format!("unknown format version {version}"));
+        return Err(error.remedy("use a newer judge"));
     }
+    serde_json::from_str(&text).map_err(unreadable)
 }
 
 impl Args {
@@ -52,6 +58,10 @@ impl Args {
         }
         let result = engine::merge(parts)?;
         self.reports.terminal().replay(&result);
-        Ok(self.reports.write(&result))
+        Ok(match self.reports.write(&result) {
+            // An interrupted run has not passed, however well it was going.
+            0 if !result.complete => COULD_NOT_JUDGE,
+            code => code,
+        })
     }
 }

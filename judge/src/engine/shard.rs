@@ -3,6 +3,8 @@
 //! Solutions are dealt to the shards in turn, in the order of the report. That balances every
 //! problem, and lets the order be restored from the shards alone.
 
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use super::reuse::{case_key, rules_key};
@@ -156,62 +158,78 @@ fn add_new<T: Clone + PartialEq>(all: &mut Vec<T>, more: &[T]) {
 
 /// Why these, in the order of their indices, are not the shards of one finished run.
 fn faults(parts: &[(PathBuf, RunResult)]) -> Vec<Error> {
-    let mut faults = Vec::new();
-    let mut seen: Vec<(&PathBuf, &RunResult, &ShardInfo)> = Vec::new();
-    for (path, part) in parts {
-        let Some(info) = part
-            .shard
-            .as_ref()
-            .filter(|info| (1..=info.shard.count).contains(&info.shard.index))
-        else {
-            faults.push(
+    let (mut faults, mut shards) = (Vec::new(), Vec::new());
+    for (path, result) in parts {
+        match &result.shard {
+            Some(info) if (1..=info.shard.count).contains(&info.shard.index) => {
+                shards.push((path, result, info));
+            }
+            _ => faults.push(
                 Error::at(path, "this is not a shard")
                     .remedy("make each part with `judge run --shard I/N --json FILE`"),
-            );
+            ),
+        }
+    }
+    // Measured against the majority, one stale file is blamed rather than all the others.
+    let mut votes = HashMap::new();
+    for (.., info) in &shards {
+        *votes.entry(run_of(info)).or_insert(0) += 1;
+    }
+    let most_usual = shards
+        .iter()
+        .min_by_key(|(.., info)| Reverse(votes[&run_of(info)]));
+    let Some((usual_path, usual_result, usual)) = most_usual else {
+        return faults;
+    };
+    let (usual_path, usual_count) = (usual_path.display(), usual.shard.count);
+    let mut seen = BTreeMap::new();
+    for (path, result, info) in &shards {
+        let Shard { index, count } = info.shard;
+        let fault = if count != usual_count {
+            format!("this is one of {count} shards, and {usual_path} is one of {usual_count}")
+        } else if let Some(twin) = seen.insert(index, path) {
+            let twin = twin.display();
+            format!("shard {index}/{count} is repeated: {twin} is the same one")
+        } else if !result.complete {
+            format!("shard {index}/{count} is incomplete; --incremental resumes it")
+        } else if info.fingerprint != usual.fingerprint
+            || !outline(result).eq(outline(usual_result))
+        {
+            format!(
+                "shard {index}/{count} was judged on other cases, solutions, limits or flags \
+                 than {usual_path}, or by another version"
+            )
+        } else {
             continue;
         };
-        let Shard { index, count } = info.shard;
-        let limits = |result: &RunResult| -> Vec<_> {
-            result
-                .problems
-                .iter()
-                .map(|p| (p.id.clone(), p.time_limit_ms, p.case_count))
-                .collect()
-        };
-        let fault = match (seen.first(), seen.last()) {
-            (Some((first, _, other)), _) if other.shard.count != count => Some(format!(
-                "this is one of {count} shards, and {} is one of {}",
-                first.display(),
-                other.shard.count
-            )),
-            (_, Some((last, _, other))) if other.shard.index == index => Some(format!(
-                "shard {index}/{count} is repeated: {} is the same one",
-                last.display()
-            )),
-            _ if !part.complete => Some(format!(
-                "shard {index}/{count} is incomplete; --incremental resumes it"
-            )),
-            (Some((first, result, other)), _)
-                if other.fingerprint != info.fingerprint || limits(result) != limits(part) =>
-            {
-                Some(format!(
-                    "this shard was judged on other cases, solutions, limits or flags than {}, or by another version",
-                    first.display()
-                ))
-            }
-            _ => None,
-        };
-        faults.extend(fault.map(|fault| Error::at(path, fault)));
-        seen.push((path, part, info));
+        faults.push(Error::at(path, fault));
     }
-    if let Some(count) = seen.first().map(|(.., info)| info.shard.count) {
-        let is_missing = |index: &usize| seen.iter().all(|(.., info)| info.shard.index != *index);
-        faults.extend(
-            (1..=count)
-                .filter(is_missing)
-                .take(20)
-                .map(|index| Error::new(format!("shard {index}/{count} is missing"))),
-        );
-    }
+    faults.extend(missing(seen.into_keys().collect(), usual_count));
     faults
+}
+
+fn run_of(info: &ShardInfo) -> (usize, &str) {
+    (info.shard.count, &info.fingerprint)
+}
+
+fn outline(result: &RunResult) -> impl Iterator<Item = (&str, u64, usize)> {
+    let problems = result.problems.iter();
+    problems.map(|problem| (&*problem.id, problem.time_limit_ms, problem.case_count))
+}
+
+/// Names the gaps in these ascending indices as `2,5-7`, the form that job arrays take.
+fn missing(present: Vec<usize>, count: usize) -> Option<Error> {
+    let starts = [0].iter().chain(&present);
+    let ends = present.iter().map(|index| index - 1).chain([count]);
+    let gaps = starts.zip(ends).filter(|(before, last)| *before < last);
+    let gaps = gaps.map(|(before, last)| match before + 1 {
+        first if first == last => first.to_string(),
+        first => format!("{first}-{last}"),
+    });
+    let gaps = gaps.collect::<Vec<_>>().join(",");
+    match count - present.len() {
+        0 => None,
+        1 => Some(Error::new(format!("shard {gaps}/{count} is missing"))),
+        _ => Some(Error::new(format!("shards {gaps} of {count} are missing"))),
+    }
 }
