@@ -1,13 +1,13 @@
 // Solutions against cases. Only the cells in view exist, so that any size stays quick.
 
 const CELL = 26;
-const CORNER = 96;
+const CORNER = 136;
 const OVERSCAN = 6;
 const CELL_TEXT = { AC: "✓", SKIP: "", RAN: "•" };
 
 // The end of a name is what tells it from its neighbours, so folders go first.
 function shortName(name) {
-  return name.length <= 13 ? name : `…${name.slice(-12).replace(/^[^/]*(?=\/)/, "")}`;
+  return name.length <= 19 ? name : `…${name.slice(-18).replace(/^[^/]*(?=\/)/, "")}`;
 }
 
 class Matrix {
