@@ -32,7 +32,7 @@ pub fn skip(reason: &str) {
     assert!(std::env::var_os("JUDGE_TEST_NO_SKIP").is_none(), "{reason}");
     let test = std::thread::current().name().unwrap_or("").to_owned();
     // Written directly, since the harness would capture `eprintln!`.
-    writeln!(std::io::stderr(), "SKIPPED {test}: {reason}").unwrap();
+    let _ = writeln!(std::io::stderr(), "SKIPPED {test}: {reason}");
 }
 
 /// The checkout.
