@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
@@ -82,7 +82,8 @@ impl Record {
 pub struct Cache {
     pub root: PathBuf,
     pub capacity: u64,
-    has_grown: AtomicBool,
+    /// Bytes added since the last trim; at least 1 after any addition.
+    growth: AtomicU64,
 }
 
 /// A published folder, safe from eviction while this lives.
@@ -120,7 +121,7 @@ impl Cache {
         Ok(Self {
             root,
             capacity,
-            has_grown: AtomicBool::new(false),
+            growth: AtomicU64::new(0),
         })
     }
 
@@ -153,9 +154,13 @@ impl Cache {
     }
 
     pub fn publish(&self, key: Key, draft: Draft) -> Result<Entry> {
-        self.has_grown.store(true, Ordering::Relaxed);
         let (made, target) = (draft.lease.path().join("entry"), self.path(key));
-        seal(&made).at(&self.root)?;
+        let size = seal(&made).at(&self.root)?;
+        // A long run must not wait for its end to keep to the capacity.
+        if self.growth.fetch_add(size + 1, Ordering::Relaxed) > self.capacity / 4 {
+            self.growth.store(size + 1, Ordering::Relaxed);
+            self.trim();
+        }
         let lock = File::open(&made).at(&self.root)?;
         let _ = lock.lock_shared();
         // One at a time, or a judge could take another's new entry for the damaged one it replaces.
@@ -203,7 +208,7 @@ impl Cache {
 
     /// A note to add to.
     pub fn open_note(&self, key: Key) -> Option<File> {
-        self.has_grown.store(true, Ordering::Relaxed);
+        self.growth.fetch_add(1, Ordering::Relaxed);
         File::options()
             .create(true)
             .append(true)
@@ -257,7 +262,7 @@ impl Cache {
 
 impl Drop for Cache {
     fn drop(&mut self) {
-        if *self.has_grown.get_mut() {
+        if *self.growth.get_mut() > 0 {
             self.trim();
         }
     }
@@ -269,8 +274,8 @@ fn manifest(entry: &Path) -> Option<Vec<Record>> {
     (blake3::hash(records) == *hash).then(|| postcard::from_bytes(records).ok())?
 }
 
-/// Records the files, and makes them executable, which a confined compiler cannot.
-fn seal(entry: &Path) -> io::Result<()> {
+/// Records the files, and makes them executable, which a confined compiler cannot. Gives their size.
+fn seal(entry: &Path) -> io::Result<u64> {
     let (root, mut records) = (entry.join(FILES), Vec::new());
     for file in walkdir::WalkDir::new(&root) {
         let file = file?;
@@ -289,9 +294,11 @@ fn seal(entry: &Path) -> io::Result<()> {
             });
         }
     }
+    let size = records.iter().map(|record| record.size).sum();
     let records = postcard::to_stdvec(&records).map_err(io::Error::other)?;
     fs::write(
         entry.join(MANIFEST),
         [&blake3::hash(&records).as_bytes()[..], &records].concat(),
-    )
+    )?;
+    Ok(size)
 }

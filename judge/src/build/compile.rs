@@ -115,7 +115,7 @@ impl<'a> Compilation<'a> {
         } else {
             &language.static_flags
         };
-        let mut header = self.precompiled_header();
+        let mut header = self.precompiled_header(cancelled);
         loop {
             let draft = self.builder.cache.draft()?;
             self.sources
@@ -148,7 +148,7 @@ impl<'a> Compilation<'a> {
         }
     }
 
-    fn precompiled_header(&self) -> Option<Entry> {
+    fn precompiled_header(&self, cancelled: Cancelled) -> Option<Entry> {
         let header = precompile::usable_header(self.sources, self.compiler.as_ref()?)?;
         let flags = if self.debug {
             &self.sources.language.debug_flags[..]
@@ -159,7 +159,7 @@ impl<'a> Compilation<'a> {
         let request = || self.request(Path::new("."), flags, Some(precompile::SOURCE));
         self.builder
             .headers
-            .get_or_start(&self.builder.cache, key, header, request)
+            .get_or_start(&self.builder.cache, key, header, request, cancelled)
     }
 
     fn request(&self, folder: &Path, flags: &[String], source: Option<&str>) -> Request {

@@ -1,6 +1,6 @@
 //! A precompiled `bits/stdc++.h`, shared by all problems.
 //!
-//! Making one takes several times as long as a build without it, so nothing waits for it: a helper
+//! Making one takes several times as long as a build without it, so a first build does not wait: a helper
 //! process makes it at the lowest priority. The helper goes on after a judge that ends normally,
 //! and gives up with one that is interrupted or killed.
 
@@ -18,7 +18,7 @@ use super::compile::run_compiler;
 use super::sources::Sources;
 use super::toolchain::Executable;
 use super::{Cache, Entry, Key};
-use crate::exec::{Exit, Profile, Request, machine, signals};
+use crate::exec::{Cancelled, Exit, Profile, Request, machine, signals};
 
 /// The first argument that makes this binary the helper.
 pub const PRECOMPILE_MODE: &str = "__precompile";
@@ -69,9 +69,12 @@ fn starts_with_include(mut text: &str, header: &str) -> bool {
     .any(|form| line.starts_with(form))
 }
 
-/// The helpers that this judge has started.
+/// A run with this many builds that want the header gains by making it at once.
+const BUILDS_WORTH_WAITING: usize = 4;
+
+/// For each header, how many builds have wanted it, and the helper at work on it.
 #[derive(Default)]
-pub struct Headers(Mutex<HashMap<Key, Option<Child>>>);
+pub struct Headers(Mutex<HashMap<Key, (usize, Option<Child>)>>);
 
 impl Headers {
     /// `request` gives the build of a source named [`SOURCE`], from which the header's is derived.
@@ -81,15 +84,21 @@ impl Headers {
         key: Key,
         header: &str,
         request: impl Fn() -> Request,
+        cancelled: Cancelled,
     ) -> Option<Entry> {
-        let entry = cache.get(key);
-        if entry.is_none() {
-            let mut helpers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            helpers
-                .entry(key)
-                .or_insert_with(|| start(key, header, &request()).ok());
+        if let Some(entry) = cache.get(key) {
+            return Some(entry);
         }
-        entry
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let (wanted, helper) = all
+            .entry(key)
+            .or_insert_with(|| (0, start(key, header, &request()).ok()));
+        *wanted += 1;
+        // While every core is busy, the helper gets nowhere.
+        let mut starved = helper.take_if(|_| *wanted == BUILDS_WORTH_WAITING)?;
+        drop(all);
+        let _ = starved.wait();
+        make(cache, key, header, request(), cancelled)
     }
 }
 
@@ -110,7 +119,7 @@ fn start(key: Key, header: &str, request: &Request) -> io::Result<Child> {
 impl Drop for Headers {
     fn drop(&mut self) {
         let helpers = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-        for mut helper in helpers.drain().filter_map(|(_, helper)| helper) {
+        for mut helper in helpers.drain().filter_map(|(_, (_, helper))| helper) {
             match helper.stdin.take().filter(|_| !signals::interrupted()) {
                 Some(mut stdin) => {
                     let _ = stdin.write_all(b"go on");
@@ -126,19 +135,30 @@ impl Drop for Headers {
 pub fn precompile() -> Option<()> {
     static ABANDONED: AtomicBool = AtomicBool::new(false);
     let order = io::stdin().lock().lines().next()?.ok()?;
-    let (key, header, mut request): (Key, String, Request) = serde_json::from_str(&order).ok()?;
+    let (key, header, request): (Key, String, Request) = serde_json::from_str(&order).ok()?;
     std::thread::spawn(|| {
         ABANDONED.store(io::stdin().read_exact(&mut [0]).is_err(), Ordering::Relaxed)
     });
     machine::lower_priority();
 
-    let cache = Cache::open().ok()?;
+    let is_abandoned = || ABANDONED.load(Ordering::Relaxed);
+    make(&Cache::open().ok()?, key, &header, request, &is_abandoned).map(drop)
+}
+
+fn make(
+    cache: &Cache,
+    key: Key,
+    header: &str,
+    mut request: Request,
+    cancelled: Cancelled,
+) -> Option<Entry> {
     let turn = cache.open_note(key.with("in progress"))?;
-    if turn.try_lock().is_err() || cache.get(key).is_some() {
-        return None;
+    turn.try_lock().ok()?;
+    if let Some(entry) = cache.get(key) {
+        return Some(entry);
     }
     let draft = cache.draft().ok()?;
-    let stub = draft.path.join(&header);
+    let stub = draft.path.join(header);
     fs::create_dir_all(stub.parent()?).ok()?;
     fs::write(draft.path.join(SOURCE), format!("#include <{header}>\n")).ok()?;
     // Where the compiler cannot use the precompiled form, as for a second inclusion, it reads this.
@@ -165,11 +185,8 @@ pub fn precompile() -> Option<()> {
         .retain(|variable| !variable.as_encoded_bytes().starts_with(b"TMPDIR="));
     request.folder = draft.path.clone().into();
     request.bounds.wall *= 10;
-    let (outcome, _) = run_compiler(Profile::Open, &request, &|| {
-        ABANDONED.load(Ordering::Relaxed)
-    })
-    .ok()?;
-    (outcome.exit == Exit::Code(0)).then(|| cache.publish(key, draft).ok().map(drop))?
+    let (outcome, _) = run_compiler(Profile::Open, &request, cancelled).ok()?;
+    (outcome.exit == Exit::Code(0)).then(|| cache.publish(key, draft).ok())?
 }
 
 #[cfg(test)]
