@@ -113,8 +113,9 @@ impl<'a> Prepared<'a> {
         key = generators.into_iter().fold(key, |key, generator| {
             key.with(source_key(generator, languages))
         });
+        let mut missing = completion.inputs.iter().peekable();
         for (index, case) in self.problem.cases.iter().enumerate() {
-            key = match completion.inputs.iter().find(|input| input.case == index) {
+            key = match missing.next_if(|input| input.case == index) {
                 Some(input) => key.with_value((
                     input.generator.path.file_name(),
                     &input.args,
@@ -161,7 +162,14 @@ impl<'a> Prepared<'a> {
             if !is_repeat || written(&worker).is_none() {
                 printed = worker.generate(problem, &generators[source], source, &missing.args)?;
             }
-            let input = written(&worker).map_or(Ok(printed), Output::of_file);
+            let input = match (written(&worker), &missing.from_file) {
+                (Some(file), _) => Output::of_file(file),
+                (None, None) => Ok(printed),
+                (None, Some(name)) => {
+                    let message = format!("the generator wrote no file `{name}` for test {number}");
+                    return Err(Error::at(source, message));
+                }
+            };
             input
                 .and_then(|input| store(&cases[missing.case].input, input))
                 .at(folder)?;

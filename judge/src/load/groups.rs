@@ -1,6 +1,6 @@
 //! `[[group]]`: folders of cases that earn points together.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::Faults;
 use super::manifest::GroupKeys;
@@ -17,15 +17,14 @@ fn is_below(id: &str, name: &str) -> bool {
 }
 
 /// A group that earns the share of its points that its worst case does.
-pub fn all_must_pass(id: String, points: f64) -> (Group, Worth) {
-    let group = Group {
+pub fn all_must_pass(id: String, points: f64) -> Group {
+    Group {
         id,
         aggregate: Aggregate::Min,
         stop_on_failure: true,
         max_score: Some(points),
         ..Group::default()
-    };
-    (group, Worth::new(points, Points::Bounded))
+    }
 }
 
 /// `start`, all that it requires, all that those require, and so on.
@@ -92,7 +91,7 @@ pub fn read(problem: &mut Problem, declared: &[GroupKeys], file: &TomlText, faul
             .collect()
     };
     let mut groups: Vec<Group> = Vec::new();
-    let mut worth = Worth::default();
+    let mut places = HashMap::new();
     for index in 0..problem.cases.len() {
         let id = &problem.cases[index].id;
         let keys = declared
@@ -102,9 +101,11 @@ pub fn read(problem: &mut Problem, declared: &[GroupKeys], file: &TomlText, faul
             .rsplit_once('/')
             .map_or("other cases", |(parent, _)| parent);
         let name = keys.map_or(parent, |keys| folder(keys.name.get_ref()));
-        if groups.last().is_none_or(|group| group.id != name) {
-            let mut group;
-            (group, worth) = all_must_pass(name.to_owned(), keys.map_or(0.0, |keys| keys.points));
+        let points = keys.map_or(0.0, |keys| keys.points);
+        // A folder's own cases may lie on both sides of a folder in it.
+        let place = *places.entry(name.to_owned()).or_insert(groups.len());
+        if place == groups.len() {
+            let mut group = all_must_pass(name.to_owned(), points);
             if keys.is_some() {
                 let required = closure(requires(name), requires);
                 let is_required = |case: &usize| {
@@ -114,16 +115,15 @@ pub fn read(problem: &mut Problem, declared: &[GroupKeys], file: &TomlText, faul
                 };
                 group.requires = (0..problem.cases.len()).filter(is_required).collect();
             }
-            if worth.accepted == 0.0 {
-                worth.points = Points::Ignored;
-            }
             groups.push(group);
         }
-        problem.cases[index].worth = worth;
-        groups
-            .last_mut()
-            .into_iter()
-            .for_each(|group| group.members.push(Member::Case(index)));
+        groups[place].members.push(Member::Case(index));
+        let award = if points == 0.0 {
+            Points::Ignored
+        } else {
+            Points::Bounded
+        };
+        problem.cases[index].worth = Worth::new(points, award);
     }
     (problem.grading, problem.scored) = (Some(sum_of(groups)), true);
 }
