@@ -79,8 +79,11 @@ fn extract(archive: &mut Archive, root: &Path) -> io::Result<()> {
         let mut file = archive.by_index(index)?;
         let name = file.name()?.replace('\\', "/");
         let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-        if !Path::new(&name).components().all(is_plain) || name.matches('/').count() > MAX_DEPTH {
+        if !Path::new(&name).components().all(is_plain) {
             return refuse(format!("`{name}` would be written outside the package"));
+        }
+        if name.matches('/').count() > MAX_DEPTH {
+            return refuse(format!("`{name}` is more than {MAX_DEPTH} folders deep"));
         }
         let (path, size) = (root.join(&name), file.size());
         fs::create_dir_all(if name.ends_with('/') {
@@ -103,6 +106,8 @@ fn extract(archive: &mut Archive, root: &Path) -> io::Result<()> {
     for (_, path, target) in &links {
         std::os::unix::fs::symlink(target, path)?;
     }
+    // The cache itself may lie behind a link.
+    let root = &root.canonicalize()?;
     for (name, path, _) in links {
         if !path.canonicalize().is_ok_and(|real| real.starts_with(root)) {
             return refuse(format!(
