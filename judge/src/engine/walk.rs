@@ -10,7 +10,7 @@ use super::{Settings, Worker};
 use crate::exec::Exit;
 use crate::model::text::shorten;
 use crate::model::{
-    CaseResult, Error, Expectation, Grader, Group, GroupResult, Member, Result, Verdict,
+    CaseResult, Error, Expectation, Grader, Group, GroupResult, Member, Result, Verdict, Verdicts,
 };
 
 const KEPT_EVIDENCE: usize = 20;
@@ -85,19 +85,21 @@ impl Walk<'_, '_, '_> {
         if verdict == Verdict::JudgeError {
             return true;
         }
-        if rules.iter().all(|rule| rule.required.is_empty()) {
-            return timeouts >= TOLERATED_TIMEOUTS;
-        }
         // A rule about particular cases must still get to see them.
-        let mut partial = rules.iter().filter(|rule| {
-            rule.cases.is_some() && !rule.permitted.includes(crate::model::Verdicts::ANY)
-        });
+        let mut partial = rules
+            .iter()
+            .filter(|rule| rule.cases.is_some() && !rule.permitted.includes(Verdicts::ANY));
         let has_unseen = partial.any(|rule| {
             self.job
                 .order
                 .iter()
                 .any(|case| rule.covers(*case) && self.found.cases[*case].is_none())
         });
+        if rules.iter().all(|rule| rule.required.is_empty()) {
+            let is_decided =
+                self.found.surprise.is_some() || self.has_shown_enough() && !has_unseen;
+            return timeouts >= TOLERATED_TIMEOUTS && is_decided;
+        }
         let wants_more = self.settings.seek_second_failure && self.found.failures < 2;
         is_surprise || self.has_shown_enough() && !has_unseen && !wants_more
     }
