@@ -3,7 +3,8 @@
 use super::grade::{Grade, SCORE_PRECISION, rounded};
 use crate::model::units::show_number;
 use crate::model::{
-    CaseResult, Expectation, GroupResult, Member, Problem, Rule, SolutionResult, Verdict, Verdicts,
+    CaseResult, Expectation, Group, GroupResult, Member, Problem, Rule, SolutionResult, Verdict,
+    Verdicts,
 };
 
 /// What a walk through the cases found.
@@ -198,7 +199,7 @@ pub fn assess(
 
 /// The subtasks: the groups below `secret` if it has any, beside the other groups at the top.
 fn shown_groups(problem: &Problem, reached: &[GroupResult]) -> Vec<GroupResult> {
-    fn inner(group: &crate::model::Group) -> Vec<&crate::model::Group> {
+    fn inner(group: &Group) -> Vec<&Group> {
         let groups = group.members.iter().filter_map(|member| match member {
             Member::Group(group) => Some(group),
             Member::Case(_) => None,

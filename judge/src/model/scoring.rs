@@ -106,6 +106,17 @@ impl Default for Worth {
 }
 
 impl Group {
+    /// Stops at a failure if that leaves the group nothing. A failed case scores nothing, but a
+    /// group with a failure in it may still score.
+    pub fn stop_once_settled(&mut self) {
+        let is_case = |member: &Member| matches!(member, Member::Case(_));
+        self.stop_on_failure = match self.aggregate {
+            Aggregate::AllOrNothing => true,
+            Aggregate::Min => self.members.iter().all(is_case),
+            Aggregate::Sum | Aggregate::Average | Aggregate::Max => false,
+        };
+    }
+
     /// The group itself and all below it, parents first.
     pub fn flatten(&self) -> Vec<&Self> {
         let mut all = vec![self];

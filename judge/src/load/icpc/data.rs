@@ -11,12 +11,22 @@ use super::{Package, entries};
 use crate::load::files::{self, MAX_CASES, MAX_DEPTH, name_of};
 use crate::load::{Faults, cases};
 use crate::model::units::parse_tolerance;
-use crate::model::{Case, Checker, Comparison, Context, Error, Problem, Result, Tokens};
+use crate::model::{Authoring, Case, Checker, Comparison, Context, Error, Problem, Result, Tokens};
 
 const KEYS: &str = "on_reject grading grader_flags accept_score reject_score range \
     input_validator_flags output_validator_flags args input_validator_args output_validator_args \
     input_visualizer_args output_visualizer_args static_validator_args static_validation_score \
-    max_score score_aggregation require_pass scoring full_feedback hint description";
+    max_score score_aggregation require_pass scoring full_feedback hint description \
+    static_validation";
+/// The folders that test the validators: each under its name, and under its name in the drafts.
+const SELF_TESTS: [[&str; 2]; 3] = [
+    ["invalid_input", "invalid_inputs"],
+    ["invalid_output", "invalid_outputs"],
+    ["valid_output", "valid_outputs"],
+];
+/// Links to folders can multiply them without forming a loop.
+const MAX_FOLDERS: usize = 10_000;
+const GENERATE: &str = "`bt generate` makes the cases in generators.yaml";
 
 pub struct Folder {
     /// Its path below `data/`.
@@ -37,6 +47,7 @@ struct Reader<'a> {
     problem: &'a mut Problem,
     root: PathBuf,
     faults: Faults,
+    folders_read: usize,
     /// The first case with each pair of files and each set of arguments.
     originals: HashMap<String, usize>,
 }
@@ -48,13 +59,36 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<Folder, Faults> 
         problem,
         root: root.clone(),
         faults: Faults::new(),
+        folders_read: 0,
         originals: HashMap::new(),
     };
+    let is_generated = package.folder.join("generators/generators.yaml").exists();
+    let no_cases = || {
+        let error = Error::at(&root, "no cases in sample/ or secret/");
+        if is_generated {
+            error.remedy(GENERATE)
+        } else {
+            error
+        }
+    };
+    if !root.is_dir() {
+        return Err(no_cases().into());
+    }
     let tree = reader.folder(&root, &Yaml::default(), &mut Vec::new())?;
-    if reader.problem.cases.is_empty() && reader.faults.is_empty() {
+    let cases = &reader.problem.cases;
+    if cases.is_empty() && reader.faults.is_empty() {
+        return Err(no_cases().into());
+    }
+    if !cases.iter().any(|case| case.id.starts_with("secret/")) {
+        let remedy = if is_generated {
+            format!("; {GENERATE}")
+        } else {
+            String::new()
+        };
         reader
-            .faults
-            .push(Error::at(&root, "no cases in sample/ or secret/"));
+            .problem
+            .warnings
+            .push(format!("there are no secret cases{remedy}"));
     }
     if let Checker::Builtin(comparison) = &mut reader.problem.checker {
         *comparison = reader
@@ -64,8 +98,10 @@ pub fn read(package: &Package, problem: &mut Problem) -> Result<Folder, Faults> 
             .and_then(|case| case.comparison)
             .unwrap_or(*comparison);
     }
-    for name in ["invalid_input", "invalid_output", "valid_output"] {
-        reader.self_tests(&root.join(name), &tree.inherited)?;
+    for names in SELF_TESTS {
+        for name in names {
+            reader.self_tests(&root.join(name), names[0], &tree.inherited)?;
+        }
     }
     crate::load::unless(reader.faults, tree)
 }
@@ -75,7 +111,8 @@ impl Reader<'_> {
     fn settings(&mut self, path: &Path, above: &Yaml) -> Result<(Yaml, Yaml)> {
         let own = Yaml::read(path, &self.package.constants)?;
         own.warn_of_unknown_keys(KEYS, &mut self.problem.warnings);
-        if own.get("static_validation_score").is_some() {
+        let is_set = |key: &str| own.get(key).is_some_and(|value| value != false);
+        if is_set("static_validation_score") || is_set("static_validation") {
             return Err(own.error("static validation is not supported"));
         }
         let mut inherited = above.clone();
@@ -112,10 +149,20 @@ impl Reader<'_> {
                 "this symbolic link leads in a loop, or the folders nest too deeply",
             ));
         }
+        self.folders_read += 1;
+        if self.folders_read > MAX_FOLDERS {
+            return Err(Error::at(
+                &self.root,
+                format!("more than {MAX_FOLDERS} folders"),
+            ));
+        }
         ancestors.push(real);
         let (own, inherited) = self.group_settings(path, above)?;
         let mut listing = entries(path)?;
-        listing.sort_by_cached_key(|entry| name_of(entry).trim_end_matches(".in").to_owned());
+        listing.sort_by_cached_key(|entry| {
+            let name = name_of(entry);
+            name.strip_suffix(".in").unwrap_or(&name).to_owned()
+        });
         let mut children = Vec::new();
         for entry in listing {
             let name = name_of(&entry);
@@ -194,6 +241,12 @@ impl Reader<'_> {
         let output_args =
             named_arguments(either("output_validator_args", "output_validator_flags"))
                 .ok_or_else(malformed)?;
+        let is_selective = output_args.iter().any(|(name, _)| name.is_some());
+        if is_selective && self.problem.checker_programs().len() > 1 {
+            return Err(
+                settings.error("flags for one of several output validators are not supported")
+            );
+        }
         case.checker_args
             .extend(output_args.into_iter().flat_map(|(_, args)| args));
         case.validator_args =
@@ -212,32 +265,28 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn self_tests(&mut self, folder: &Path, above: &Yaml) -> Result<()> {
-        let (_, settings) = self.group_settings(folder, above)?;
-        let mut found = crate::model::Authoring::default();
+    fn self_tests(&mut self, folder: &Path, kind: &str, above: &Yaml) -> Result<()> {
+        let mut found = Authoring::default();
         for (id, files) in cases::grouped(folder, &mut self.faults) {
-            if let Err(fault) =
-                cases::add_self_test(&mut found, format!("{}/{id}", name_of(folder)), files)
-            {
+            if let Err(fault) = cases::add_self_test(&mut found, format!("{kind}/{id}"), files) {
                 self.problem.warnings.push(fault.to_string());
             }
         }
-        for case in found
-            .checker_tests
-            .iter_mut()
-            .map(|test| &mut test.case)
-            .chain(&mut found.invalid_inputs)
-        {
+        let checker_cases = found.checker_tests.iter_mut().map(|test| &mut test.case);
+        for case in checker_cases.chain(&mut found.invalid_inputs) {
+            let parents = case.input.ancestors().skip(1);
+            let parents: Vec<_> = parents
+                .take_while(|parent| parent.starts_with(folder))
+                .collect();
+            let mut settings = above.clone();
+            for parent in parents.into_iter().rev() {
+                (_, settings) = self.group_settings(parent, &settings)?;
+            }
             self.arguments(case, &settings)?;
         }
-        self.problem
-            .authoring
-            .checker_tests
-            .append(&mut found.checker_tests);
-        self.problem
-            .authoring
-            .invalid_inputs
-            .append(&mut found.invalid_inputs);
+        let authoring = &mut self.problem.authoring;
+        authoring.checker_tests.append(&mut found.checker_tests);
+        authoring.invalid_inputs.append(&mut found.invalid_inputs);
         Ok(())
     }
 }

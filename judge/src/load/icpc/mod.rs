@@ -4,17 +4,20 @@
 //! its meaning is clear.
 
 mod data;
+mod domjudge;
+mod expected;
+mod rules;
 mod scoring;
 mod submissions;
 mod yaml;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::Faults;
-use super::files::{self, MAX_CONFIG_BYTES, name_of, read_text};
+use super::files::{self, name_of};
 use crate::model::units::{MIB, show_time};
 use crate::model::{
     Checker, Error, Inference, Limits, Problem, Protocol, Result, TimeLimit, Tool, Validator,
@@ -27,6 +30,7 @@ const KEYS: &str = "problem_format_version type name uuid version author credits
 const LIMIT_KEYS: &str = "time_limit time_multiplier time_multipliers time_safety_margin \
     time_resolution memory output code compilation_time compilation_memory validation_time \
     validation_memory validation_output validation_passes";
+const MAX_CONSTANT_BYTES: usize = 1024;
 
 /// What problem.yaml says that the other parts need.
 struct Package<'a> {
@@ -37,6 +41,9 @@ struct Package<'a> {
     validator_flags: Vec<String>,
     minimises: bool,
     constants: Arc<BTreeMap<String, String>>,
+    /// The codes of the languages that submissions may use, unless they may use any.
+    languages: Option<Vec<String>>,
+    code_limit: u64,
 }
 
 pub fn read(mut problem: Problem, folder: &Path) -> Result<Problem, Faults> {
@@ -50,9 +57,16 @@ pub fn read(mut problem: Problem, folder: &Path) -> Result<Problem, Faults> {
     problem.solution_template.constants = package.constants.clone();
     package.limits(&mut problem, &config.table("limits")?)?;
     package.validators(&mut problem)?;
+    if problem.interactor.is_none() && problem.checker_programs().is_empty() {
+        domjudge::refuse_server_scripts(folder)?;
+    }
     let tree = data::read(&package, &mut problem)?;
     let best = scoring::read(&package, &mut problem, &tree)?;
     submissions::read(&package, &mut problem, best)?;
+    let mut said = HashSet::new();
+    problem
+        .warnings
+        .retain(|warning| said.insert(warning.clone()));
     Ok(problem)
 }
 
@@ -62,6 +76,38 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     paths.retain(|path| !name_of(path).starts_with('-'));
     paths.sort();
     Ok(paths)
+}
+
+/// The replacement for each `{{name}}` and `{{name.variant}}`.
+fn constants(config: &Yaml) -> Result<BTreeMap<String, String>> {
+    let mut constants = BTreeMap::new();
+    for (name, value) in &config.table("constants")?.map {
+        let variants = value.as_object().into_iter().flatten();
+        constants.extend(variants.filter_map(|(variant, value)| {
+            Some((format!("{name}.{variant}"), yaml::scalar(value)?))
+        }));
+        if let Some(value) = yaml::scalar(value.get("value").unwrap_or(value)) {
+            constants.extend([
+                (format!("{name}.value"), value.clone()),
+                (name.clone(), value),
+            ]);
+        }
+    }
+    // Replacements within replacements would grow without bound.
+    for (name, value) in &constants {
+        let mut inner = value.split("}}").filter_map(|part| part.rsplit_once("{{"));
+        if inner.any(|(_, inner)| constants.contains_key(inner)) {
+            return Err(config.error(format!(
+                "the constant `{name}` refers to a constant, which is not supported"
+            )));
+        }
+        if value.len() > MAX_CONSTANT_BYTES {
+            return Err(config.error(format!(
+                "the constant `{name}` is longer than {MAX_CONSTANT_BYTES} bytes"
+            )));
+        }
+    }
+    Ok(constants)
 }
 
 impl<'a> Package<'a> {
@@ -93,19 +139,6 @@ impl<'a> Package<'a> {
         {
             return Err(config.error(format!("`{kind}` problems are not supported")));
         }
-        let mut constants = BTreeMap::new();
-        for (name, value) in &config.table("constants")?.map {
-            let variants = value.as_object().into_iter().flatten();
-            constants.extend(variants.filter_map(|(variant, value)| {
-                Some((format!("{name}.{variant}"), yaml::scalar(value)?))
-            }));
-            if let Some(value) = yaml::scalar(value.get("value").unwrap_or(value)) {
-                constants.extend([
-                    (format!("{name}.value"), value.clone()),
-                    (name.clone(), value),
-                ]);
-            }
-        }
         let objective = config
             .table("grading")?
             .text("objective")?
@@ -116,7 +149,9 @@ impl<'a> Package<'a> {
             kinds,
             validator_flags: config.words("validator_flags")?.unwrap_or_default(),
             minimises: objective.as_deref() == Some("min"),
-            constants: Arc::new(constants),
+            constants: Arc::new(constants(config)?),
+            languages: config.words("languages")?.filter(|codes| codes != &["all"]),
+            code_limit: (config.table("limits")?.limit("code", 128.0)? * 1024.0) as u64,
         })
     }
 
@@ -143,12 +178,10 @@ impl<'a> Package<'a> {
             .get("time_limit")
             .map(|_| time("time_limit", 1.0))
             .transpose()?;
-        let stated = [
-            in_yaml,
-            self.stated_limit("domjudge-problem.ini")?,
-            self.stated_limit(".timelimit")?,
-        ];
-        let mut stated = stated.into_iter().flatten();
+        let stated = [in_yaml]
+            .into_iter()
+            .chain(domjudge::time_limits(self.folder)?);
+        let mut stated = stated.flatten();
         problem.time_limit = match stated.next() {
             Some(limit) => {
                 if stated.any(|other| other != limit) {
@@ -162,37 +195,18 @@ impl<'a> Package<'a> {
             None => {
                 let default =
                     limits.limit("time_multiplier", if self.is_legacy { 5.0 } else { 2.0 })?;
+                let multipliers = limits.table("time_multipliers")?;
+                let factor = multipliers.limit("ac_to_time_limit", default)?;
+                if factor < 1.0 {
+                    return Err(limits.error("the time multiplier must be at least 1"));
+                }
                 TimeLimit::Inferred(Inference {
-                    factor: limits
-                        .table("time_multipliers")?
-                        .limit("ac_to_time_limit", default)?,
+                    factor,
                     resolution: time("time_resolution", 1.0)?,
                 })
             }
         };
         Ok(())
-    }
-
-    /// The limit in one of DOMjudge's files.
-    fn stated_limit(&self, name: &str) -> Result<Option<Duration>> {
-        let path = self.folder.join(name);
-        if !path.exists() {
-            return Ok(None);
-        }
-        let text = read_text(&path, MAX_CONFIG_BYTES)?;
-        let mut settings = text.lines().filter_map(|line| line.split_once('='));
-        let value = match name {
-            ".timelimit" => Some(text.as_str()),
-            _ => settings
-                .find(|(key, _)| key.trim() == "timelimit")
-                .map(|(_, value)| value),
-        };
-        let seconds = value.map(|value| format!("{}s", value.trim().trim_matches(['\'', '"'])));
-        seconds
-            .map(|text| {
-                crate::model::units::parse_time(&text).map_err(|cause| Error::at(&path, cause))
-            })
-            .transpose()
     }
 
     fn tool(&self, path: PathBuf) -> Tool {

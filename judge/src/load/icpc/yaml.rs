@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
-use crate::load::files::{MAX_CONFIG_BYTES, read_text};
+use crate::load::files::{MAX_CONFIG_BYTES, name_of, read_text};
 use crate::model::text::{shorten, substitute};
 use crate::model::{Error, Result};
 
@@ -127,13 +127,8 @@ impl Yaml {
             .keys()
             .filter(|key| !known.split(' ').any(|known| known == *key))
         {
-            let warning = format!(
-                "{}: ignoring the unknown key `{key}`",
-                crate::load::files::name_of(&self.path)
-            );
-            if !warnings.contains(&warning) {
-                warnings.push(warning);
-            }
+            let file = name_of(&self.path);
+            warnings.push(format!("{file}: ignoring the unknown key `{key}`"));
         }
     }
 }
