@@ -22,7 +22,7 @@ pub use scaffold::{STARTER_LANGUAGES, scaffold};
 pub use stress::{Source, Stress};
 pub use validate::parse_format;
 
-use crate::build::Built;
+use crate::build::{Built, Style};
 use crate::engine::{Output, Prepared, Session, Trial, Worker};
 use crate::model::text::display_path;
 use crate::model::{Case, CaseResult, Error, Problem, Program, Result, TimeLimit};
@@ -111,7 +111,7 @@ impl Reference {
         let program = problem.authoring.reference.as_ref().ok_or_else(missing)?;
         Ok(Self::new(
             program,
-            session.build_needed(problem, program, "reference", false)?,
+            session.build_needed(problem, program, "reference", Style::QuickToStart)?,
         ))
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::lock::{self, Lock, Record};
 use super::store;
-use crate::build::{Built, files_of};
+use crate::build::{Built, Style, files_of};
 use crate::compare::clean_bytes;
 use crate::engine::{Session, Worker};
 use crate::input::{Format, GENERATOR_VERSION, Shape};
@@ -28,7 +28,8 @@ impl Maker {
         problem: &Problem,
         (program, args): &(Program, Vec<String>),
     ) -> Result<Self> {
-        let built = Box::new(session.build_needed(problem, program, "generator", false)?);
+        let built =
+            Box::new(session.build_needed(problem, program, "generator", Style::QuickToStart)?);
         Ok(Self::Program {
             source: program.path.clone(),
             built,

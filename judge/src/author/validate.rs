@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use crate::build::{BuildError, Built};
+use crate::build::{BuildError, Built, Style};
 use crate::compare::{Cleaned, Cleaning};
 use crate::engine::{Session, Worker, tool_failure};
 use crate::exec::Exit;
@@ -50,7 +50,7 @@ fn build_ctd(session: &Session, validator: &Validator) -> Option<Built> {
             .build(
                 &Languages(vec![language]),
                 &validator.tool.program,
-                false,
+                Style::QuickToStart,
                 &|| false,
             )
             .ok()
@@ -77,11 +77,13 @@ impl<'a> Validation<'a> {
                 true => build_ctd(session, validator).ok_or(BuildError::Unavailable(
                     "checktestdata is not installed".to_owned(),
                 )),
-                false => session
-                    .builder
-                    .build(&problem.languages, program, false, &|| {
-                        session.is_cancelled()
-                    }),
+                false => {
+                    session
+                        .builder
+                        .build(&problem.languages, program, Style::QuickToStart, &|| {
+                            session.is_cancelled()
+                        })
+                }
             };
             match built {
                 Ok(built) => this.programs.push((validator, built)),

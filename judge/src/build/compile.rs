@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::built::{BINARY, environment_list, values};
 use super::sources::Sources;
 use super::toolchain::Executable;
-use super::{BuildError, Builder, Draft, Entry, Key, precompile};
+use super::{BuildError, Builder, Draft, Entry, Key, Style, precompile};
 use crate::exec::{
     self, Access, Bounds, Cancelled, Ends, Exit, Outcome, Profile, Request, Runner, Stop, signals,
 };
@@ -49,7 +49,7 @@ pub struct Compilation<'a> {
     builder: &'a Builder,
     sources: &'a Sources,
     compiler: Option<Executable>,
-    debug: bool,
+    style: Style,
 }
 
 fn inherited(prefixes: &[&str]) -> BTreeMap<OsString, OsString> {
@@ -67,7 +67,7 @@ impl<'a> Compilation<'a> {
     pub fn new(
         builder: &'a Builder,
         sources: &'a Sources,
-        debug: bool,
+        style: Style,
     ) -> Result<Self, BuildError> {
         let name = sources
             .language
@@ -78,7 +78,7 @@ impl<'a> Compilation<'a> {
             builder,
             sources,
             compiler: name.map(|name| builder.toolchains.find(name)).transpose()?,
-            debug,
+            style,
         })
     }
 
@@ -86,7 +86,7 @@ impl<'a> Compilation<'a> {
     fn toolchain_key(&self) -> Key {
         let language = &self.sources.language;
         let compiler = self.compiler.as_ref().map(|compiler| compiler.identity);
-        let flags = if self.debug {
+        let flags = if self.style == Style::Debug {
             &language.debug_flags
         } else {
             &language.static_flags
@@ -110,10 +110,10 @@ impl<'a> Compilation<'a> {
 
     pub fn run(&self, cancelled: Cancelled) -> Result<Draft, BuildError> {
         let language = &self.sources.language;
-        let mut flags = if self.debug {
-            &language.debug_flags[..]
-        } else {
-            &language.static_flags
+        let mut flags = match self.style {
+            Style::QuickToStart => &language.static_flags[..],
+            Style::QuickToBuild => &[],
+            Style::Debug => &language.debug_flags,
         };
         let mut header = self.precompiled_header(cancelled);
         loop {
@@ -137,7 +137,7 @@ impl<'a> Compilation<'a> {
             let mentions = |signs: &[&str]| signs.iter().any(|sign| message.contains(sign));
             if header.is_some() && mentions(&["PCH", ".gch", "internal compiler error"]) {
                 header = None;
-            } else if !self.debug
+            } else if self.style == Style::QuickToStart
                 && !flags.is_empty()
                 && mentions(&["collect2", "linking with", "linker", "-static"])
             {
@@ -150,7 +150,7 @@ impl<'a> Compilation<'a> {
 
     fn precompiled_header(&self, cancelled: Cancelled) -> Option<Entry> {
         let header = precompile::usable_header(self.sources, self.compiler.as_ref()?)?;
-        let flags = if self.debug {
+        let flags = if self.style == Style::Debug {
             &self.sources.language.debug_flags[..]
         } else {
             &[]

@@ -32,6 +32,26 @@ use sources::Sources;
 /// The built-in table, which `load` reads like any `judge.toml`.
 pub const BUILT_IN_LANGUAGES: &str = include_str!("languages.toml");
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Style {
+    /// Linked statically, where the language and the toolchain can.
+    QuickToStart,
+    QuickToBuild,
+    /// With the language's run-time checks.
+    Debug,
+}
+
+impl Style {
+    /// Static linking takes about as long as it saves in a hundred starts.
+    pub fn for_runs(runs: usize) -> Self {
+        if runs < 100 {
+            Self::QuickToBuild
+        } else {
+            Self::QuickToStart
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum BuildError {
     /// No language or no toolchain for it here.
@@ -88,12 +108,11 @@ impl Builder {
         }
     }
 
-    /// `debug` adds the language's run-time checks.
     pub fn build(
         &self,
         languages: &Languages,
         program: &Program,
-        debug: bool,
+        style: Style,
         cancelled: Cancelled,
     ) -> Result<Built, BuildError> {
         let secret: &[PathBuf] = if self.profile == Profile::Open {
@@ -102,14 +121,21 @@ impl Builder {
             &self.test_data
         };
         let sources = Sources::read(program, languages, secret)?;
-        let compilation = Compilation::new(self, &sources, debug)?;
+        let compilation = Compilation::new(self, &sources, style)?;
         let interpreters = built::interpreters(&self.toolchains, &sources)?;
-        let key = compilation.key();
+        let behaviour = compilation.key();
+        let key = behaviour.with_value(style);
         let entry = match self.cache.get(key) {
             Some(entry) => entry,
             None => self.cache.publish(key, compilation.run(cancelled)?)?,
         };
-        Ok(Built::new(key, entry, sources, interpreters, debug))
+        Ok(Built::new(
+            behaviour,
+            entry,
+            sources,
+            interpreters,
+            style == Style::Debug,
+        ))
     }
 }
 

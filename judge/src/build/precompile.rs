@@ -160,7 +160,6 @@ fn make(
     let draft = cache.draft().ok()?;
     let stub = draft.path.join(header);
     fs::create_dir_all(stub.parent()?).ok()?;
-    fs::write(draft.path.join(SOURCE), format!("#include <{header}>\n")).ok()?;
     // Where the compiler cannot use the precompiled form, as for a second inclusion, it reads this.
     fs::write(
         stub,
@@ -185,8 +184,17 @@ fn make(
         .retain(|variable| !variable.as_encoded_bytes().starts_with(b"TMPDIR="));
     request.folder = draft.path.clone().into();
     request.bounds.wall *= 10;
-    let (outcome, _) = run_compiler(Profile::Open, &request, cancelled).ok()?;
-    (outcome.exit == Exit::Code(0)).then(|| cache.publish(key, draft).ok())?
+    // The warm-up is only a gain, so a compiler that refuses it gets the bare header.
+    let compiles = |warm_up: &str| {
+        let written = fs::write(
+            draft.path.join(SOURCE),
+            format!("#include <{header}>\n{warm_up}"),
+        );
+        let ran = written.and_then(|()| run_compiler(Profile::Open, &request, cancelled));
+        ran.is_ok_and(|(outcome, _)| outcome.exit == Exit::Code(0))
+    };
+    let is_made = compiles(include_str!("warm_up.h")) || !cancelled() && compiles("");
+    is_made.then(|| cache.publish(key, draft).ok())?
 }
 
 #[cfg(test)]

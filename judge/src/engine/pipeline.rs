@@ -14,7 +14,7 @@ use super::plan::{self, Plan, Solve, Task};
 use super::reuse::Memory;
 use super::walk::Walk;
 use super::{Prepared, Session, Settings, Worker, shard};
-use crate::build::{BuildError, language_of};
+use crate::build::{BuildError, Style, language_of};
 use crate::exec::machine;
 use crate::model::units::{millis, show_size};
 use crate::model::{Error, Event, Problem, RunResult, SolutionResult, Verdict};
@@ -319,12 +319,15 @@ impl<'a> Pipeline<'a> {
             .skip
             .clone()
             .map_or(Ok(()), |reason| Err(BuildError::Unavailable(reason)))?;
-        let debug = session.options.debug && solve.calibration.is_none();
+        let style = match session.options.debug && solve.calibration.is_none() {
+            true => Style::Debug,
+            false => Style::for_runs(plan.problem.cases.len()),
+        };
         let shared = session.floor.read().unwrap_or_else(PoisonError::into_inner);
         let program = session.builder.build(
             &plan.problem.languages,
             &solution.program,
-            debug,
+            style,
             &is_cancelled,
         )?;
         drop(shared);

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use super::verdict::tool_failure;
 use super::{Output, Session, Trial, Worker};
-use crate::build::{Built, Entry, Key, source_key};
+use crate::build::{Built, Entry, Key, Style, source_key};
 use crate::exec::Exit;
 use crate::model::text::shorten;
 use crate::model::{Case, Completion, Context, Error, Limits, MissingInput, Problem, Result};
@@ -29,7 +29,8 @@ pub struct Prepared<'a> {
 
 impl<'a> Prepared<'a> {
     pub fn new(session: &Session, problem: &'a Problem) -> Result<Self> {
-        let build = |program, role| session.build_needed(problem, program, role, false);
+        let build =
+            |program, role| session.build_needed(problem, program, role, Style::QuickToStart);
         let mut graders = HashMap::new();
         for grader in problem
             .grading
@@ -140,7 +141,12 @@ impl<'a> Prepared<'a> {
             if !generators.contains_key(source) {
                 generators.insert(
                     source,
-                    session.build_needed(problem, &missing.generator, "generator", false)?,
+                    session.build_needed(
+                        problem,
+                        &missing.generator,
+                        "generator",
+                        Style::QuickToStart,
+                    )?,
                 );
             }
             // A generator of several tests has left them all in its folder.
@@ -175,7 +181,12 @@ impl<'a> Prepared<'a> {
                 .at(folder)?;
         }
 
-        let main = session.build_needed(problem, &completion.main, "main solution", false)?;
+        let main = session.build_needed(
+            problem,
+            &completion.main,
+            "main solution",
+            Style::QuickToStart,
+        )?;
         let trial = self.trusted_trial(&main, Duration::ZERO);
         for (case, _) in cases
             .iter()

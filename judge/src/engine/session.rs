@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, RwLock};
 
 use super::Worker;
-use crate::build::{Builder, Built, Cache};
+use crate::build::{Builder, Built, Cache, Style};
 use crate::exec::{Lease, machine, signals};
 use crate::model::{Context, Error, Problem, Program, Result};
 
@@ -112,11 +112,11 @@ impl Session {
         problem: &Problem,
         program: &Program,
         role: &str,
-        debug: bool,
+        style: Style,
     ) -> Result<Built> {
         let built = self
             .builder
-            .build(&problem.languages, program, debug, &|| self.is_cancelled());
+            .build(&problem.languages, program, style, &|| self.is_cancelled());
         built.map_err(|failure| failure.about(program, role))
     }
 

@@ -92,7 +92,7 @@ pub fn below(root: &Path, faults: &mut Faults) -> Vec<PathBuf> {
                         && !is_clutter(path)
                 };
                 if error.depth() == 0 || error.path().is_some_and(matters) {
-                    faults.push(files::walk_error(&error, root));
+                    faults.push(Error::in_walk(&error, root));
                 }
                 continue;
             }

@@ -128,17 +128,6 @@ pub fn too_many(folder: &Path) -> Error {
     )
 }
 
-pub fn walk_error(error: &walkdir::Error, root: &Path) -> Error {
-    let path = error.path().unwrap_or(root);
-    match error.io_error() {
-        Some(cause) if path.is_symlink() => {
-            Error::at(path, format!("broken symbolic link: {cause}"))
-        }
-        Some(cause) => Error::at(path, cause),
-        None => Error::at(path, "this symbolic link leads in a loop"),
-    }
-}
-
 /// The files at any depth that are `wanted`, in no order; none if the folder does not exist.
 pub fn below(root: &Path, wanted: impl Fn(&Path) -> bool, faults: &mut Faults) -> Vec<PathBuf> {
     let mut found = Vec::new();
@@ -154,7 +143,7 @@ pub fn below(root: &Path, wanted: impl Fn(&Path) -> bool, faults: &mut Faults) -
                 break;
             }
             Err(error) if error.depth() > 0 && error.path().is_some_and(is_clutter) => {}
-            Err(error) => faults.push(walk_error(&error, root)),
+            Err(error) => faults.push(Error::in_walk(&error, root)),
             Ok(entry) if entry.depth() > MAX_DEPTH => {
                 faults.push(Error::at(
                     entry.path(),

@@ -181,6 +181,7 @@ pub fn use_folder(problem: &mut Problem, folder: &Path) -> Result<(), Faults> {
             .iter_mut()
             .for_each(|rule| (rule.required, rule.message) = Default::default());
         expectation.score = None;
+        expectation.group_scores.clear();
         expectation.overall.take_if(|overall| {
             overall.short_of.is_some()
                 || !overall.verdicts.contains(crate::model::Verdict::Accepted)

@@ -50,6 +50,17 @@ impl Error {
         }
     }
 
+    pub fn in_walk(error: &walkdir::Error, root: &Path) -> Self {
+        let path = error.path().unwrap_or(root);
+        match error.io_error() {
+            Some(cause) if path.is_symlink() => {
+                Self::at(path, format!("broken symbolic link: {cause}"))
+            }
+            Some(cause) => Self::at(path, cause),
+            None => Self::at(path, "this symbolic link leads in a loop"),
+        }
+    }
+
     pub fn remedy(mut self, remedy: impl Display) -> Self {
         self.remedy = Some(remedy.to_string());
         self

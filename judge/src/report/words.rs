@@ -156,7 +156,9 @@ pub fn problem_facts(problem: &ProblemResult) -> String {
         cases += &format!(" from {}", name(place));
     }
     let mut time = show_millis(problem.time_limit_ms as f64);
-    if problem.time_limit_inferred {
+    if problem.time_limit_inferred && problem.time_limit_ms == 0 {
+        time = "no time limit".to_owned();
+    } else if problem.time_limit_inferred {
         time += " (inferred)";
     }
     let memory = match problem.memory_limit_kib {

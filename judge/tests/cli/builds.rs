@@ -193,6 +193,7 @@ fn a_changed_flag_compiler_or_checker_is_noticed() {
 #[test]
 fn a_toolchain_that_cannot_link_statically_links_dynamically() {
     let lab = Lab::sum("");
+    (2..=100).for_each(|id| _ = lab.case(&id.to_string(), "", "3"));
     lab.write(
         "judge.toml",
         "[language.c]\nstatic_flags = '-static -lno_such_library'",
@@ -200,6 +201,18 @@ fn a_toolchain_that_cannot_link_statically_links_dynamically() {
     .solution("a.c", c(""))
     .run(&[])
     .exits(0);
+}
+
+#[test]
+fn a_solution_with_many_cases_is_linked_statically() {
+    let lab = Lab::sum("");
+    lab.solution(
+        "a.c",
+        c("if (!system(\"grep -q libc /proc/$PPID/maps\")) return 1"),
+    );
+    lab.run(&[]).gives("a.c", "RE");
+    (2..=100).for_each(|id| _ = lab.case(&id.to_string(), "", "3"));
+    lab.run(&["--case", "1"]).exits(0);
 }
 
 #[test]

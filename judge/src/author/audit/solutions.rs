@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::faults_or;
 use crate::author::{Finding, Level};
+use crate::build::Style;
 use crate::engine::{self, Prepared, Session, Settings, Worker};
 use crate::model::text::count;
 use crate::model::units::{show_millis, show_number};
@@ -167,7 +168,12 @@ fn time_limit(
         .collect();
     let time_fully = |worker: &mut Worker, (solution, judged): &&(&Solution, &SolutionResult)| {
         let built = session
-            .build_needed(problem, &solution.program, "solution", false)
+            .build_needed(
+                problem,
+                &solution.program,
+                "solution",
+                Style::for_runs(problem.cases.len()),
+            )
             .ok()?;
         let trial = prepared.trial(
             &built,

@@ -10,7 +10,7 @@ use super::{Failure, Source, Stress, reduce};
 use crate::author::recipes::Maker;
 use crate::author::validate::Validation;
 use crate::author::{Reference, scratch_case, takes_answers, time_limit};
-use crate::build::Built;
+use crate::build::{Built, Style};
 use crate::engine::{Prepared, Session, Worker};
 use crate::model::text::count;
 use crate::model::{Error, Program, Result, Verdict};
@@ -71,7 +71,11 @@ impl<'a> Search<'a> {
                 problem,
                 program,
                 role,
-                session.options.debug && *role == "solution",
+                if session.options.debug && *role == "solution" {
+                    Style::Debug
+                } else {
+                    Style::QuickToStart
+                },
             )
         };
         let mut built = session.map(&programs, build)?.into_iter();

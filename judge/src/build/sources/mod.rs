@@ -168,7 +168,9 @@ impl Sources {
                 .filter_entry(|entry| !is_clutter(entry.file_name()))
                 .take(MAX_FILES * 2)
             {
-                let file = entry.map_err(|cause| Error::at(path, cause))?.into_path();
+                let file = entry
+                    .map_err(|cause| Error::in_walk(&cause, path))?
+                    .into_path();
                 if let Some(name) = file.strip_prefix(path).ok().filter(|_| !file.is_dir()) {
                     found.insert(name.to_owned(), file);
                 }
