@@ -77,7 +77,7 @@ def command(name: str, tool: str, problem: Path, binary: Path, kind: str) -> Com
         says = "OK: WA" if is_wrong else "OK: AC"
     else:
         argv = [tool, "run", "-j", "2", "--no-generate", "--no-bar"]
-        says = "WRONG ANSWER" if is_wrong else "ACCEPTED"
+        says = " WA " if is_wrong else " AC "
     return Command(offline() + argv, folder, (0, 1), says)
 
 

@@ -117,6 +117,7 @@ impl Built {
         // Toolchains loaded as modules, as on clusters, find their libraries this way.
         let libraries = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
         reads.extend(std::env::split_paths(&libraries).filter(|path| path.is_absolute()));
+        let key = key.with_value((&language.read, &language.out_of_memory));
         (sources.files, sources.outside) = Default::default();
         Self {
             key: interpreters

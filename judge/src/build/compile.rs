@@ -39,6 +39,8 @@ const SETTINGS: [&str; 10] = [
 ];
 /// Variables that only help it to find its parts.
 const LOCATIONS: [&str; 5] = ["PATH", "HOME", "RUSTUP_", "CARGO_HOME", "PYENV_"];
+/// What GCC says when one of its passes gets SIGKILL.
+const PASS_KILLED: &str = "fatal error: Killed signal terminated program";
 const DISK_FULL: [&str; 3] = [
     "no space left on device",
     "disk quota exceeded",
@@ -48,7 +50,7 @@ const DISK_FULL: [&str; 3] = [
 pub struct Compilation<'a> {
     builder: &'a Builder,
     sources: &'a Sources,
-    compiler: Option<Executable>,
+    pub compiler: Option<Executable>,
     style: Style,
 }
 
@@ -111,9 +113,12 @@ impl<'a> Compilation<'a> {
     pub fn run(&self, cancelled: Cancelled) -> Result<Draft, BuildError> {
         let language = &self.sources.language;
         let mut flags = match self.style {
-            Style::QuickToStart => &language.static_flags[..],
-            Style::QuickToBuild => &[],
-            Style::Debug => &language.debug_flags,
+            Style::Debug => &language.debug_flags[..],
+            // Another compiler's libraries may be newer than those that a program would find.
+            Style::QuickToBuild if self.compiler.as_ref().is_some_and(Executable::is_systems) => {
+                &[]
+            }
+            _ => &language.static_flags,
         };
         let mut header = self.precompiled_header(cancelled);
         loop {
@@ -137,7 +142,7 @@ impl<'a> Compilation<'a> {
             let mentions = |signs: &[&str]| signs.iter().any(|sign| message.contains(sign));
             if header.is_some() && mentions(&["PCH", ".gch", "internal compiler error"]) {
                 header = None;
-            } else if self.style == Style::QuickToStart
+            } else if self.style != Style::Debug
                 && !flags.is_empty()
                 && mentions(&["collect2", "linking with", "linker", "-static"])
             {
@@ -242,6 +247,11 @@ impl<'a> Compilation<'a> {
             }
             (Some(Stop::Tasks), _) => {
                 format!("the compiler started more than {} processes", BOUNDS.tasks)
+            }
+            _ if message.contains(PASS_KILLED) => {
+                return Err(Error::new(
+                    "the compiler was killed; the machine may have run out of memory",
+                ));
             }
             (_, Exit::Signal(signal)) if signals::is_external(signal) => {
                 return Err(Error::new(format!(

@@ -129,13 +129,21 @@ impl Builder {
             Some(entry) => entry,
             None => self.cache.publish(key, compilation.run(cancelled)?)?,
         };
-        Ok(Built::new(
+        // A program may need its compiler's run-time libraries.
+        let libraries = compilation
+            .compiler
+            .iter()
+            .flat_map(|compiler| compiler.installation());
+        let libraries: Vec<_> = libraries.map(Into::into).collect();
+        let mut built = Built::new(
             behaviour,
             entry,
             sources,
             interpreters,
             style == Style::Debug,
-        ))
+        );
+        built.reads.extend(libraries);
+        Ok(built)
     }
 }
 

@@ -204,6 +204,10 @@ fn manager_of(path: &Path) -> Option<PathBuf> {
 }
 
 impl Executable {
+    pub fn is_systems(&self) -> bool {
+        self.real.starts_with("/usr/bin")
+    }
+
     /// What it needs to read in order to run.
     pub fn installation(&self) -> Vec<PathBuf> {
         let mut folders: Vec<_> = [&self.path, &self.real]

@@ -143,7 +143,10 @@ impl Rules {
             if tool.protocol == Protocol::Cms {
                 return Err(Error::new("the cms protocol is for checkers only"));
             }
-            problem.checker = Checker::Builtin(Comparison::Exact);
+            // Only a checker that judged another interactor's result still has a part.
+            if tool.protocol == Protocol::Icpc || problem.interactor.is_none() {
+                problem.checker = Checker::Builtin(Comparison::Exact);
+            }
             (problem.interactor, problem.needs_answer) = (Some(tool), false);
         }
         if let Some(path) = &self.checker {
@@ -158,6 +161,9 @@ impl Rules {
                 ));
             }
             problem.checker = Checker::Programs(vec![self.tool(path)?]);
+            // With no answers at all, it can only be a checker that needs none.
+            problem.needs_answer &=
+                problem.cases.is_empty() || problem.cases.iter().any(|case| case.answer.is_some());
         }
         if self.tolerance.is_some() || self.ignore_case {
             let Checker::Builtin(comparison) = &mut problem.checker else {

@@ -1,9 +1,10 @@
 //! Where results go.
 
+use std::borrow::Cow;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::{COULD_NOT_JUDGE, print};
+use super::print;
 use crate::author::store;
 use crate::model::{Context, Error, RunResult};
 use crate::report::{self, Terminal, Verbosity};
@@ -61,22 +62,28 @@ impl Reports {
 
     /// Writes every report that can be written, and gives the exit code.
     pub fn write(&self, result: &RunResult) -> u8 {
-        let mut errors = Vec::new();
-        for (path, render) in self.files() {
-            match path == "-" {
-                true => errors.extend(print(&render(result)).err().unwrap_or_default()),
-                false => errors.extend(store::write_named(path, &render(result)).err()),
-            }
+        let mut result = Cow::Borrowed(result);
+        let note = |result: &mut Cow<RunResult>, error: Error| {
+            report::print_error(&error);
+            result.to_mut().ok = false;
+            result.to_mut().errors.push(error);
+        };
+        if std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+            && let Err(error) = self.tell_github(&result)
+        {
+            note(&mut result, error);
         }
-        if std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
-            errors.extend(self.tell_github(result).err());
+        // The JSON comes last, so that its `ok` covers the others.
+        for (path, render) in self.files().collect::<Vec<_>>().into_iter().rev() {
+            let errors = match path == "-" {
+                true => print(&render(&result)).err().unwrap_or_default(),
+                false => Vec::from_iter(store::write_named(path, &render(&result)).err()),
+            };
+            errors
+                .into_iter()
+                .for_each(|error| note(&mut result, error));
         }
-        errors.iter().for_each(report::print_error);
-        if errors.is_empty() {
-            result.exit_code()
-        } else {
-            COULD_NOT_JUDGE
-        }
+        result.exit_code()
     }
 
     fn tell_github(&self, result: &RunResult) -> Result<(), Error> {

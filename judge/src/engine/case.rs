@@ -154,6 +154,9 @@ impl Worker<'_> {
             attempt = Attempt::default();
             done = self.attempt(trial, case, true, cancelled, &mut attempt);
         }
+        if cancelled() {
+            done = Err(Error::new("the run was cancelled"));
+        }
         let (mut judged, _) = self.conclude(trial, case, attempt, done);
         judged.result.rerun_alone = reruns;
         judged
@@ -379,12 +382,22 @@ fn save(path: &Path, mut content: impl Read) -> io::Result<u64> {
     io::copy(&mut content, &mut File::create(path)?)
 }
 
+fn kept_paths(folder: &Path, case: &Case) -> [PathBuf; 2] {
+    ["out", "err"].map(|extension| folder.join(format!("{}.{extension}", case.id)))
+}
+
+/// For a case that was run ahead, and then not needed.
+pub fn discard_kept(folder: &Path, case: &Case) {
+    kept_paths(folder, case)
+        .iter()
+        .for_each(|path| drop(fs::remove_file(path)));
+}
+
 fn keep(trial: &Trial, case: &Case, attempt: &Attempt) -> Result<()> {
     let Some(folder) = &trial.keep_output else {
         return Ok(());
     };
-    let [out, err] =
-        ["out", "err"].map(|extension| folder.join(format!("{}.{extension}", case.id)));
+    let [out, err] = kept_paths(folder, case);
     save(
         &out,
         attempt

@@ -19,6 +19,8 @@ use crate::model::{
 /// The file in which a testlib interactor leaves what the checker needs.
 pub const INTERACTION_RESULT: &str = "result.txt";
 
+const INTERACTOR_SHARE: u32 = 5;
+
 /// One pass of one case.
 pub struct Pass<'a> {
     pub prepared: &'a Prepared<'a>,
@@ -127,7 +129,10 @@ impl Worker<'_> {
             .map(OsString::from)
             .to_vec(),
         };
-        let request = self.tool_request(pass.prepared.problem, built, args, &[pass.input, &answer]);
+        let mut request =
+            self.tool_request(pass.prepared.problem, built, args, &[pass.input, &answer]);
+        // A solution that never stops asking must run out of time before the interactor does.
+        request.bounds.cpu += limits.cpu * INTERACTOR_SHARE;
         let second = self
             .second_runner
             .get_or_insert_with(|| Self::new_runner(self.session));
@@ -143,7 +148,7 @@ impl Worker<'_> {
         let failure =
             early_verdict(&own, limits).map(|(verdict, message)| Decision::new(verdict, message));
         let theirs = match talk.interactor.outcome.stopped {
-            Some(Stop::Output) => Ok(Decision::new(
+            Some(Stop::Output) if own.stopped != Some(Stop::Request) => Ok(Decision::new(
                 Verdict::WrongAnswer,
                 "it exited while the interactor was still writing",
             )),

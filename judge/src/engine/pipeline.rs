@@ -13,7 +13,7 @@ use super::infer::{PROVISIONAL_LIMIT, finish_calibration, note_slowest};
 use super::plan::{self, Plan, Solve, Task};
 use super::reuse::Memory;
 use super::walk::Walk;
-use super::{Prepared, Session, Settings, Worker, shard};
+use super::{Prepared, Session, Settings, Worker, case, shard};
 use crate::build::{BuildError, Style, language_of};
 use crate::exec::machine;
 use crate::model::units::{millis, show_size};
@@ -170,7 +170,12 @@ impl<'a> Pipeline<'a> {
                         .decisive()
                         .filter(shows_it)
                         .map(|case| case.id.as_str());
-                    judged.rerun = Some(plan.rerun(solution, case, self.settings));
+                    judged.rerun = Some(plan.rerun(
+                        solution,
+                        case,
+                        self.settings,
+                        self.session.options.time_factor,
+                    ));
                 }
                 if is_shown && (judged.verdict != Verdict::Skipped || !judged.message.is_empty()) {
                     report(Event::Solution {
@@ -212,7 +217,10 @@ impl<'a> Pipeline<'a> {
                     plan.prepared
                         .get_or_init(|| match self.is_dropped(plan.first_rank) {
                             true => Err(Error::new("interrupted")),
-                            false => Prepared::new(self.session, plan.problem),
+                            false => {
+                                let _shared = self.session.floor.read();
+                                Prepared::new(self.session, plan.problem)
+                            }
                         });
                 }
                 Task::Solve(solve) => {
@@ -264,6 +272,13 @@ impl<'a> Pipeline<'a> {
                 };
                 let found = walk.finish();
                 self.board.withdraw(&job);
+                if let Some(folder) = &job.keep_output {
+                    let dropped = plan
+                        .order
+                        .iter()
+                        .filter(|case| found.cases[**case].is_none());
+                    dropped.for_each(|index| case::discard_kept(folder, &problem.cases[*index]));
+                }
                 if solve.calibration.is_some() {
                     note_slowest(plan, &found, job.program.language().time_factor);
                 }
@@ -329,13 +344,18 @@ impl<'a> Pipeline<'a> {
             &solution.program,
             style,
             &is_cancelled,
-        )?;
+        );
         drop(shared);
         let prepared = self
             .board
             .help_until(worker, || plan.prepared.get())
             .as_ref()
-            .map_err(Error::clone)?;
+            .map_err(Error::clone);
+        // A broken problem matters more than a solution that does not compile.
+        let (prepared, program) = match program {
+            Err(skipped @ BuildError::Unavailable(_)) => return Err(skipped),
+            program => (prepared?, program?),
+        };
         let time = match solve.calibration {
             Some(_) => Some(PROVISIONAL_LIMIT),
             None => *self.board.help_until(worker, || plan.time_limit.get()),

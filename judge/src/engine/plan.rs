@@ -229,7 +229,13 @@ impl Plan<'_> {
     }
 
     /// `case` narrows the command to the one case that shows the surprise.
-    pub fn rerun(&self, solution: &Solution, case: Option<&str>, settings: &Settings) -> String {
+    pub fn rerun(
+        &self,
+        solution: &Solution,
+        case: Option<&str>,
+        settings: &Settings,
+        time_factor: f64,
+    ) -> String {
         let (origin, path) = (&self.problem.origin, &solution.program.path);
         let mut words = vec!["judge".to_owned(), "run".to_owned()];
         let is_in_archive = origin.path.is_file()
@@ -262,7 +268,7 @@ impl Plan<'_> {
         {
             words.extend([
                 "-t".to_owned(),
-                format!("{}s", show_number(limit.as_secs_f64(), 3)),
+                format!("{}s", show_number(limit.as_secs_f64() / time_factor, 3)),
             ]);
         }
         words.extend(settings.rerun_flags.iter().cloned());

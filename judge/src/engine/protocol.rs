@@ -13,10 +13,12 @@ use crate::model::{Award, Error, Evidence, Position, Protocol, Result, Verdict};
 
 const MESSAGE_CHARS: usize = 2000;
 const MESSAGE_BYTES: u64 = 4 * MESSAGE_CHARS as u64 + 4;
-/// An interpreter exits with 1 on an uncaught exception, which testlib's codes read as WA.
-const CRASH_SIGNS: [&str; 2] = [
+/// Runtimes exit with 1 or 2 on an uncaught error, which testlib's codes read as WA.
+const CRASH_SIGNS: [&str; 4] = [
     "Traceback (most recent call last):",
     "Exception in thread \"",
+    "goroutine 1 [",
+    "Node.js v",
 ];
 
 /// What became of an output.
@@ -108,7 +110,7 @@ impl Reply<'_> {
                 )));
             }
             (Protocol::Testlib, 0) => (true, None),
-            (Protocol::Testlib, 1) if has_crashed() => return Err(self.fault("crashed")),
+            (Protocol::Testlib, 1 | 2) if has_crashed() => return Err(self.fault("crashed")),
             (Protocol::Testlib, 1 | 2 | 4 | 8) => (false, None),
             (Protocol::Testlib, 7) => {
                 let points = stderr

@@ -53,6 +53,8 @@ struct Side<'a> {
     /// Said by the other side, and not yet passed on to this one.
     inbox: Vec<u8>,
     unheard: u64,
+    spoken: u64,
+    output_limit: u64,
     outcome: Option<Outcome>,
     stop: Option<Stop>,
 }
@@ -75,6 +77,8 @@ impl<'a> Side<'a> {
             errors: Ends::default(),
             inbox: Vec::new(),
             unheard: 0,
+            spoken: 0,
+            output_limit: request.bounds.output,
             outcome: None,
             stop: None,
         })
@@ -134,6 +138,7 @@ impl<'a> Side<'a> {
     fn finish(&mut self, buffer: &mut [u8]) -> Run {
         self.errors.drain(&mut self.stderr, buffer);
         let mut outcome = self.outcome.unwrap_or_default();
+        outcome.output += self.spoken;
         if outcome.stopped == Some(Stop::Request) {
             outcome.stopped = self.stop;
         }
@@ -317,10 +322,11 @@ fn relay(
     if has_spoken {
         let bytes = streams::read(&mut speaker.stdout, buffer);
         record(bytes);
+        speaker.spoken += bytes.len() as u64;
         listener.inbox.extend_from_slice(bytes);
     }
     listener.deliver();
-    if listener.unheard > UNHEARD_BYTES {
+    if listener.unheard > UNHEARD_BYTES || speaker.spoken > speaker.output_limit {
         speaker.kill(Stop::Output);
     }
     if has_complained {

@@ -181,6 +181,9 @@ fn overlay(language: &mut Language, keys: Keys, folder: &Path) {
             .map(locate),
     );
     language.env.extend(keys.env.unwrap_or_default());
-    language.first_line = keys.first_line.or(language.first_line.take());
+    language.first_line = keys
+        .first_line
+        .map(|word| word.to_lowercase())
+        .or(language.first_line.take());
     language.out_of_memory = keys.out_of_memory.or(language.out_of_memory.take());
 }

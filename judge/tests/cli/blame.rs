@@ -1,6 +1,6 @@
 //! The solution, the problem and the machine fail in different ways.
 
-use crate::limits::c;
+use crate::limits::{c, c_with};
 use crate::support::{Lab, Ran, SUM_SH, skip};
 
 #[test]
@@ -65,7 +65,7 @@ fn on_small_disk(lab: &Lab, script: &str) -> Option<Ran> {
 #[test]
 fn a_full_cache_disk_is_a_judge_error_and_leaves_nothing_cached() {
     let lab = Lab::sum("");
-    lab.solution("a.c", c(""));
+    lab.solution("a.c", c_with("char large[1 << 20] = {1};", ""));
     let script = "export JUDGE_CACHE_DIR=small; \"$0\" run --json -; mount -o remount,size=64m small && \"$0\" run >&2";
     let Some(ran) = on_small_disk(&lab, script) else {
         return skip("no mount namespace");
@@ -201,4 +201,22 @@ fn a_lenient_run_leaves_nothing_that_passes_a_normal_one() {
         .exits(1)
         .gives("slow.c", "TLE")
         .gives("peeks.sh", "RE");
+}
+
+#[test]
+fn a_compile_error_does_not_hide_a_broken_checker() {
+    let lab = Lab::sum("[checker]\nsource = 'check.sh'");
+    lab.write("check.sh", "if")
+        .solution("a.sh", "if")
+        .run(&[])
+        .exits(2)
+        .gives("a.sh", "JE");
+}
+
+#[test]
+fn a_report_that_cannot_be_written_clears_ok() {
+    let ran = Lab::sum("")
+        .solution("a.sh", SUM_SH)
+        .run(&["--junit", "problem.toml/x"]);
+    assert_eq!(ran.exits(2).json()["ok"], false);
 }

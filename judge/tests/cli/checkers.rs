@@ -136,3 +136,13 @@ fn a_checker_can_ask_for_further_passes() {
         .gives("right.sh", "JE")
         .says("asked for pass 3");
 }
+
+#[test]
+fn a_checker_named_by_flag_judges_inputs_when_none_has_an_answer() {
+    let lab = Lab::new();
+    lab.write("a.sh", "echo 4")
+        .write("a.in", "")
+        .write("check.sh", "exit 43");
+    lab.run(&["a.sh", "--checker", "check.sh"])
+        .gives("a.sh", "WA");
+}

@@ -92,11 +92,17 @@ fn leaving_while_the_interactor_writes_is_never_a_judge_error() {
 
 #[test]
 fn a_solution_that_writes_forever_and_never_reads_ends() {
-    let lab = against("cat; exit 43");
-    lab.solution("a.sh", "exec yes")
-        .run(&[])
-        .exits(1)
-        .gives("a.sh", "TLE");
+    for (interactor, verdict) in [("cat > /dev/null; exit 43", "OLE"), ("cat; exit 43", "TLE")] {
+        let lab = against(interactor);
+        lab.write(
+            "problem.toml",
+            format!("output_limit = 8\n{}", lab.read("problem.toml")),
+        );
+        lab.solution("a.sh", "exec yes")
+            .run(&[])
+            .exits(1)
+            .gives("a.sh", verdict);
+    }
 }
 
 #[test]
@@ -185,4 +191,6 @@ fn a_testlib_interactor_decides_or_leaves_a_result_for_the_checker() {
         .gives("3.sh", "AC")
         .gives("4.sh", "WA")
         .gives("5.sh", "WA");
+    lab.run(&["--interactor", "talk.sh", "--protocol", "testlib"])
+        .gives("4.sh", "WA");
 }

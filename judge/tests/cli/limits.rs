@@ -216,6 +216,8 @@ fn java_is_judged_by_the_memory_that_it_keeps() {
         "garbage.java",
         java("for (int i = 0; i < 2000; i++) kept[0] = new byte[1 << 20]"),
     );
+    let dive = "public class A { static int f(int n) { return n == 0 ? 0 : 1 + f(n - 1); } public static void main(String[] a) { System.out.println(f(3000000) / 1000000); } }";
+    lab.solution("deep.java", dive);
     lab.solution("array.java", java("kept[0] = new byte[180 << 20]"));
     lab.solution(
         "memory_limit_exceeded/once.java",

@@ -137,3 +137,20 @@ fn kept_output_is_what_each_run_printed() {
         ["1.out", "deep/2.out", "1.err"].map(|name| lab.read(&format!("kept/work/a.sh/{name}")));
     assert_eq!(kept, ["3\n", "10\n", "note\n"]);
 }
+
+#[test]
+fn no_output_is_kept_of_cases_past_the_stop() {
+    let lab = Lab::problem("");
+    lab.case("1", "0.5\n", "x\n")
+        .case("2", "0\n", "x\n")
+        .case("3", "100\n", "x\n");
+    lab.solution("wrong_answer/a.sh", "read pause; sleep $pause")
+        .run(&["-j", "3", "--keep-output", "kept"])
+        .exits(0);
+    assert_eq!(
+        std::fs::read_dir(lab.path("kept/work/wrong_answer/a.sh"))
+            .unwrap()
+            .count(),
+        1
+    );
+}

@@ -165,6 +165,10 @@ impl<'a> Package<'a> {
         let time = |key, default| limits.limit(key, default).map(Duration::from_secs_f64);
         problem.memory_limit = size("memory", 2048.0)?;
         problem.output_limit = size("output", 8.0)?;
+        // The format's tools do not count what a solution says to an interactor.
+        if self.is("interactive") {
+            problem.output_limit = problem.tool_limits.output;
+        }
         problem.tool_limits = Limits {
             cpu: time("validation_time", 60.0)?,
             memory: size("validation_memory", 2048.0)?,
