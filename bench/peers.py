@@ -63,7 +63,7 @@ def command(name: str, tool: str, problem: Path, binary: Path, kind: str) -> Com
         for file in (problem / "testdata").iterdir():
             os.link(file, cases / file.name.replace(".ans", ".out"))
         options = {
-            "checked": ["--judge-command", str(binary.with_name("checker"))],
+            "checked": ["--judge-command", f"{binary.with_name('checker')} oj"],
             "tolerance": ["--error", "1e-6"],
             "tokens": ["--ignore-spaces-and-newlines"],
         }.get(kind, [])
@@ -81,13 +81,12 @@ def command(name: str, tool: str, problem: Path, binary: Path, kind: str) -> Com
     return Command(offline() + argv, folder, (0, 1), says)
 
 
-def time_all(path: str, problem: Path, binary: Path, kind: str) -> dict[str, float]:
-    """One run of each installed peer, after another that lets it build and cache."""
-    times = {}
+def installed(path: str, problem: Path, binary: Path, kind: str) -> dict[str, Command]:
+    commands = {}
     for name, program in TOOLS.items():
         if tool := shutil.which(program, path=path):
-            run = command(name, tool, problem, binary, kind)
-            if name == "BAPCtools":
-                run.run()
-            times[name] = run.run()[0]
-    return times
+            commands[name] = command(name, tool, problem, binary, kind)
+    # It keeps its builds, so a first run would charge it for compiling.
+    if "BAPCtools" in commands:
+        commands["BAPCtools"].run()
+    return commands

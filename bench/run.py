@@ -85,15 +85,22 @@ class Bench:
 
     def against_peers(
         self, name: str, ours: list[float], problem: Path, program: str, kind: str
-    ) -> tuple[str, float] | None:
+    ) -> tuple[str, Command] | None:
         """Adds a row to the peers' table, and gives the fastest peer."""
         path = f"{VENV}/bin:{os.environ['PATH']}" if self.with_peers else "/nonexistent"
-        times = peers.time_all(path, problem, self.bin / program, kind)
+        commands = peers.installed(path, problem, self.bin / program, kind)
+        times = {peer: command.run()[0] for peer, command in commands.items()}
         theirs = [
             seconds(times[peer]) if peer in times else "missing" for peer in peers.TOOLS
         ]
         self.peer_rows.append(f"| {' | '.join([name, *map(seconds, ours), *theirs])} |")
-        return min(times.items(), key=lambda item: item[1], default=None)
+        return min(commands.items(), key=lambda item: times[item[0]], default=None)
+
+    def beats(
+        self, name: str, ours: Command, peer: tuple[str, Command], least: float
+    ) -> None:
+        own, theirs = race(3, ours, peer[1])
+        self.faster(name, own, peer[0], theirs, least)
 
     def xargs(self, problem: Path, cases: int, check: str) -> Command:
         each = f"{self.bin}/squares < testdata/$0.in | {check}"
@@ -115,7 +122,7 @@ class Bench:
         if fastest := self.against_peers(
             "many", [two, xargs], small, "squares", "right"
         ):
-            self.faster("many", two, *fastest, 15)
+            self.beats("many", ours, fastest, 15)
         self.faster(
             "two workers", two, "one worker", one, min(1.8, floor_one / floor_two)
         )
@@ -151,7 +158,7 @@ class Bench:
             if most:
                 self.at_most(name, ours, "`solution \\| cmp`", piped, most)
             elif fastest:
-                self.faster(name, ours, *fastest, 1)
+                self.beats(name, judge, fastest, 1)
             if kind in ("right", "wrong"):
                 self.memory(name, judge, 32)
                 huge = workloads.numbers(self.work / f"huge{kind}", self.bin, 500, kind)
