@@ -135,6 +135,10 @@ impl Built {
         &self.sources.language
     }
 
+    pub fn has_driver(&self) -> bool {
+        self.sources.has_driver
+    }
+
     /// The names of its source files, as its own error messages give them.
     pub fn source_names(&self) -> &[PathBuf] {
         &self.sources.compiled

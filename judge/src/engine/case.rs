@@ -360,6 +360,11 @@ impl Worker<'_> {
                 trial.program,
                 self.session.options.sandbox,
             );
+            if let Some(signature) = &trial.prepared.problem.signature
+                && !trial.program.has_driver()
+            {
+                diagnose::suggest_class(result.verdict, &mut decision.evidence, signature);
+            }
             result.evidence = Some(Box::new(decision.evidence));
         }
         let is_volatile = outcome.is_none_or(|outcome| match (outcome.stopped, outcome.exit) {

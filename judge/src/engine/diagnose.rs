@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::build::Built;
 use crate::compare::Leniency;
 use crate::model::text::shorten;
-use crate::model::{CaseResult, Comparison, Evidence, Verdict};
+use crate::model::{CaseResult, Comparison, Evidence, Signature, Verdict};
 
 pub const DENIAL_HINT: &str =
     "the sandbox may have denied it something; --no-sandbox turns the sandbox off";
@@ -46,6 +46,32 @@ pub fn leniency_hint(leniency: Leniency, comparison: Comparison) -> String {
     match is_package {
         true => format!("{flag}{package_flag}{comma} would accept this output"),
         false => format!("{flag}{key} under [checker]{comma} would accept this output"),
+    }
+}
+
+/// A class under another name than the signature's gets no driver, and so has nothing to start it.
+pub fn class_hint(signature: &Signature) -> String {
+    let Signature { class, method, .. } = signature;
+    format!("to be called as a class, it must define `{class}` with the method `{method}`")
+}
+
+/// Whether a compiler or a runtime says that it found no `main`.
+pub fn misses_main(message: &str) -> bool {
+    let signs = [
+        "undefined reference to `main'",
+        "`main` function not found",
+        "Main method not found",
+        "Could not find or load main class",
+    ];
+    signs.iter().any(|sign| message.contains(sign))
+}
+
+/// For a run without a driver. A script that only defines a class ends without a word.
+pub fn suggest_class(verdict: Verdict, evidence: &mut Evidence, signature: &Signature) {
+    let mut shown = (evidence.output.iter()).chain(evidence.diff.iter().map(|diff| &diff.got));
+    let is_silent = verdict == Verdict::WrongAnswer && shown.all(|text| text.total_lines == 0);
+    if is_silent || misses_main(&evidence.stderr) {
+        evidence.hints.push(class_hint(signature));
     }
 }
 

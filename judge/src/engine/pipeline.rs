@@ -13,7 +13,7 @@ use super::infer::{PROVISIONAL_LIMIT, finish_calibration, note_slowest};
 use super::plan::{self, Plan, Solve, Task};
 use super::reuse::Memory;
 use super::walk::Walk;
-use super::{Prepared, Session, Settings, Worker, case, shard};
+use super::{Prepared, Session, Settings, Worker, case, diagnose, shard};
 use crate::build::{BuildError, Style, language_of};
 use crate::exec::machine;
 use crate::model::units::{millis, show_size};
@@ -293,7 +293,12 @@ impl<'a> Pipeline<'a> {
             }
             Err(_) if self.is_dropped(solve.rank.unwrap_or(plan.first_rank)) => {}
             Err(BuildError::Unavailable(reason)) => result.message = reason,
-            Err(BuildError::Rejected(message)) => {
+            Err(BuildError::Rejected(mut message)) => {
+                if let Some(signature) = &solution.program.signature
+                    && diagnose::misses_main(&message)
+                {
+                    message = format!("{}\n{message}", diagnose::class_hint(signature));
+                }
                 (result.verdict, result.message) = (Verdict::CompileError, message);
                 result.as_expected = Some(assess::permits_compile_error(&solution.expectation));
                 result.language = language_of(&solution.program, &problem.languages);

@@ -28,6 +28,8 @@ pub struct Sources {
     /// What it is given, the main file first.
     pub compiled: Vec<PathBuf>,
     pub class: String,
+    /// It is only a class, and got an entry point that calls it.
+    pub has_driver: bool,
     /// Where everything was read from.
     pub origins: Vec<PathBuf>,
     bytes: u64,
@@ -59,6 +61,7 @@ impl Sources {
             outside: BTreeMap::new(),
             compiled: Vec::new(),
             class: String::new(),
+            has_driver: false,
             origins: Vec::new(),
             bytes: 0,
         };
@@ -283,6 +286,7 @@ impl Sources {
             )
         {
             text.extend(driver.bytes());
+            self.has_driver = true;
         }
         let mut main_class = program.entry.clone();
         for name in &mut self.compiled {

@@ -168,3 +168,31 @@ fn programs_that_read_stdin_still_work_even_with_the_class_in_them() {
     );
     lab.run(&[]).exits(0).says("4 solutions as expected");
 }
+
+#[test]
+fn a_misnamed_class_is_told_the_right_name() {
+    needs!("g++", "python3", "javac");
+    let hint = "must define `Same` with the method `of`";
+    let lab = same("int", "7\n", "7\n");
+    for (file, source) in [
+        ("a.py", "class Sane:\n    def of(self, x): return x\n"),
+        ("a.cpp", "struct Sane { int of(int x) { return x; } };"),
+        (
+            "a.rs",
+            "struct Sane;\nimpl Sane { fn of(x: i32) -> i32 { x } }",
+        ),
+        ("Sane.java", "class Sane { int of(int x) { return x; } }"),
+    ] {
+        lab.solution(file, source);
+        lab.judge(&["run", "--solution", file]).exits(1).says(hint);
+    }
+}
+
+#[test]
+fn other_failures_say_nothing_of_the_class() {
+    needs!("python3");
+    let lab = same("int[]", "1\n7\n", "7\n");
+    lab.solution("empty.py", "class Same:\n    def of(self, x): return []\n");
+    lab.solution("program.py", "print(8)\n");
+    lab.judge(&["run"]).exits(1).never_says("must define");
+}
