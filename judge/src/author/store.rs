@@ -39,11 +39,25 @@ pub fn write_together(files: &[(&Path, &[u8])]) -> Result<()> {
     Ok(())
 }
 
+fn is_replaceable(path: &Path) -> bool {
+    let is_device = path.starts_with("/dev") && !path.starts_with("/dev/shm");
+    !is_device && !path.metadata().is_ok_and(|file| !file.is_file())
+}
+
+/// Fails where [`write_named`] would, as far as that shows without touching the file.
+pub fn probe_named(path: &Path) -> Result<()> {
+    if path.is_dir() {
+        return Err(Error::at(path, "is a folder").remedy("name a file"));
+    }
+    if is_replaceable(path) {
+        draft(&path.canonicalize().unwrap_or(path.to_owned()), b"").at(path)?;
+    }
+    Ok(())
+}
+
 /// Replaces a file that the user named. A device or a pipe is written to instead.
 pub fn write_named(path: &Path, content: &[u8]) -> Result<()> {
-    if path.starts_with("/dev") && !path.starts_with("/dev/shm")
-        || path.metadata().is_ok_and(|file| !file.is_file())
-    {
+    if !is_replaceable(path) {
         return fs::File::options()
             .append(true)
             .open(path)

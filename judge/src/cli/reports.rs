@@ -60,6 +60,15 @@ impl Reports {
         Terminal::new(verbosity, self.uses_stdout())
     }
 
+    /// Hours of judging must not end in finding that the results have nowhere to go.
+    pub fn probe(&self) -> Result<(), Vec<Error>> {
+        let files = self.files().filter(|(path, _)| *path != "-");
+        let errors: Vec<_> = files
+            .filter_map(|(path, _)| store::probe_named(path).err())
+            .collect();
+        errors.is_empty().then_some(()).ok_or(errors)
+    }
+
     /// Writes every report that can be written, and gives the exit code.
     pub fn write(&self, result: &RunResult) -> u8 {
         let mut result = Cow::Borrowed(result);

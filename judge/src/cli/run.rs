@@ -90,6 +90,7 @@ pub struct Round<'a> {
 
 impl Args {
     pub fn run(&self) -> Exit {
+        self.reports.probe()?;
         if self.watch {
             return watch::run(self);
         }

@@ -217,6 +217,6 @@ fn a_compile_error_does_not_hide_a_broken_checker() {
 fn a_report_that_cannot_be_written_clears_ok() {
     let ran = Lab::sum("")
         .solution("a.sh", SUM_SH)
-        .run(&["--junit", "problem.toml/x"]);
+        .run(&["--junit", "/dev/full"]);
     assert_eq!(ran.exits(2).json()["ok"], false);
 }

@@ -306,9 +306,25 @@ fn a_report_replaces_the_old_file_rather_than_writing_into_it() {
 #[test]
 fn a_report_that_cannot_be_written_fails_the_run_but_not_the_other_reports() {
     let lab = mixed();
-    let ran = lab.judge(&["run", "--json=problem.toml/r.json", "--csv=new/r.csv"]);
-    ran.exits(2).says("error: problem.toml");
+    let ran = lab.judge(&["run", "--json=/dev/full", "--csv=new/r.csv"]);
+    ran.exits(2).says("error: /dev/full");
     assert_has(&lab.read("new/r.csv"), "mine.sh,WA");
+}
+
+#[test]
+fn a_report_with_nowhere_to_go_is_refused_before_anything_runs() {
+    let lab = mixed();
+    lab.write("r.csv", "earlier");
+    let ran = lab.judge(&[
+        "run",
+        "--json=problem.toml/r",
+        "--html=testdata",
+        "--csv=r.csv",
+    ]);
+    ran.exits(2).says("error: problem.toml/r");
+    ran.says("error: testdata: is a folder")
+        .never_says("mine.sh");
+    assert_eq!(lab.read("r.csv"), "earlier");
 }
 
 #[test]
