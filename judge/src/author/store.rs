@@ -39,7 +39,7 @@ pub fn write_together(files: &[(&Path, &[u8])]) -> Result<()> {
     Ok(())
 }
 
-fn is_replaceable(path: &Path) -> bool {
+pub fn is_replaceable(path: &Path) -> bool {
     let is_device = path.starts_with("/dev") && !path.starts_with("/dev/shm");
     !is_device && !path.metadata().is_ok_and(|file| !file.is_file())
 }
@@ -65,6 +65,25 @@ pub fn write_named(path: &Path, content: &[u8]) -> Result<()> {
             .at(path);
     }
     write_together(&[(&path.canonicalize().unwrap_or(path.to_owned()), content)])
+}
+
+/// Copies a file that `content` is about to replace to the first free `NAME.~N~`, unless nothing
+/// would be lost. Like an editor's backup, that is never taken for a case.
+pub fn back_up(path: &Path, content: &[u8]) -> Result<Option<PathBuf>> {
+    if !is_replaceable(path) || !path.is_file() {
+        return Ok(None);
+    }
+    let earlier = fs::read(path).at(path)?;
+    if earlier.is_empty() || earlier == content {
+        return Ok(None);
+    }
+    let backup = (1..)
+        .map(|number| path.with_added_extension(format!("~{number}~")))
+        .find(|backup| backup.symlink_metadata().is_err());
+    if let Some(backup) = &backup {
+        write_together(&[(backup, &earlier)])?;
+    }
+    Ok(backup)
 }
 
 /// A stored file as programs get it.

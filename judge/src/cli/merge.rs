@@ -46,6 +46,7 @@ fn read(path: &Path) -> Result<RunResult> {
 
 impl Args {
     pub fn run(self) -> Exit {
+        self.reports.probe()?;
         let (mut parts, mut errors) = (Vec::new(), Vec::new());
         for path in self.files {
             match read(&path) {

@@ -1,11 +1,13 @@
 //! Where results go.
 
 use std::borrow::Cow;
-use std::io::Write;
+use std::collections::HashSet;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::print;
 use crate::author::store;
+use crate::load::files;
 use crate::model::{Context, Error, RunResult};
 use crate::report::{self, Terminal, Verbosity};
 
@@ -32,18 +34,56 @@ pub struct Reports {
     quiet: bool,
 }
 
-type Render = fn(&RunResult) -> Vec<u8>;
+pub struct Format {
+    extensions: &'static [&'static str],
+    render: fn(&RunResult) -> Vec<u8>,
+}
+
+static FORMATS: [Format; 4] = [
+    Format {
+        extensions: &["json"],
+        render: report::json,
+    },
+    Format {
+        extensions: &["xml"],
+        render: report::junit,
+    },
+    Format {
+        extensions: &["html", "htm"],
+        render: report::html,
+    },
+    Format {
+        extensions: &["csv"],
+        render: report::csv,
+    },
+];
+
+/// All reports of one format begin with the same bytes, at least this many.
+const OPENING_BYTES: u64 = 12;
+
+/// `judge run --json a.py`, with the flag taken for a switch, must not cost the solution.
+fn is_other_work(path: &Path, format: &Format) -> bool {
+    let is_stored = store::is_replaceable(path) && path.is_file();
+    if !is_stored
+        || format
+            .extensions
+            .contains(&files::extension_of(path).as_str())
+    {
+        return false;
+    }
+    let mut opening = Vec::new();
+    let read = std::fs::File::open(path)
+        .and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut opening));
+    let opens = |format: &Format| (format.render)(&RunResult::default()).starts_with(&opening);
+    read.is_err() || !FORMATS.iter().any(opens)
+}
 
 impl Reports {
-    pub fn files(&self) -> impl Iterator<Item = (&Path, Render)> {
-        let all: [(_, Render); 4] = [
-            (&self.json, report::json),
-            (&self.junit, report::junit),
-            (&self.html, report::html),
-            (&self.csv, report::csv),
-        ];
-        all.into_iter()
-            .filter_map(|(path, render)| Some((path.as_deref()?, render)))
+    pub fn files(&self) -> impl Iterator<Item = (&Path, &'static Format)> {
+        [&self.json, &self.junit, &self.html, &self.csv]
+            .into_iter()
+            .zip(&FORMATS)
+            .filter_map(|(path, format)| Some((path.as_deref()?, format)))
     }
 
     fn uses_stdout(&self) -> bool {
@@ -62,10 +102,21 @@ impl Reports {
 
     /// Hours of judging must not end in finding that the results have nowhere to go.
     pub fn probe(&self) -> Result<(), Vec<Error>> {
-        let files = self.files().filter(|(path, _)| *path != "-");
-        let errors: Vec<_> = files
-            .filter_map(|(path, _)| store::probe_named(path).err())
-            .collect();
+        let mut taken = HashSet::new();
+        let fault = |(path, format): (&Path, &Format)| {
+            let place = path.canonicalize().or_else(|_| std::path::absolute(path));
+            if path != "/dev/null" && !taken.insert(place.unwrap_or_default()) {
+                Some(Error::at(path, "is named for two reports").remedy("give each its own file"))
+            } else if path == "-" {
+                None
+            } else if is_other_work(path, format) {
+                let remedy = "the flag takes the report's own name, or - for stdout";
+                Some(Error::at(path, "is not a report, and would be overwritten").remedy(remedy))
+            } else {
+                store::probe_named(path).err()
+            }
+        };
+        let errors: Vec<_> = self.files().filter_map(fault).collect();
         errors.is_empty().then_some(()).ok_or(errors)
     }
 
@@ -83,7 +134,7 @@ impl Reports {
             note(&mut result, error);
         }
         // The JSON comes last, so that its `ok` covers the others.
-        for (path, render) in self.files().collect::<Vec<_>>().into_iter().rev() {
+        for (path, Format { render, .. }) in self.files().collect::<Vec<_>>().into_iter().rev() {
             let errors = match path == "-" {
                 true => print(&render(&result)).err().unwrap_or_default(),
                 false => Vec::from_iter(store::write_named(path, &render(&result)).err()),

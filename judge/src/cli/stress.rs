@@ -8,7 +8,7 @@ use super::flags::{Rules, Running};
 use super::{COULD_NOT_JUDGE, DEFECT, Exit, findings};
 use crate::author::{self, NewCase, Source, Stress, store};
 use crate::build::Cache;
-use crate::load::{Loader, check_name, command_in};
+use crate::load::{Loader, check_name, command_in, files};
 use crate::model::text::{count, display_path};
 use crate::model::units::{parse_time, show_time};
 use crate::model::{Context, Error, Problem, Result, Verdict};
@@ -72,11 +72,18 @@ fn existing(path: &Path) -> Result<PathBuf> {
 
 /// `NAME.in` gets its answer too, which makes it a case for `judge run`.
 fn write_out(path: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<()> {
-    store::write_named(path, input)?;
+    let replace = |path: &Path, content: &[u8]| {
+        if let Some(backup) = store::back_up(path, content)? {
+            let (path, backup) = (display_path(path), display_path(&backup));
+            report::print_item(Mark::Advice, &format!("the earlier {path} is now {backup}"));
+        }
+        store::write_named(path, content)
+    };
+    replace(path, input)?;
     let mut text = format!("wrote {}", display_path(path));
     if let Some(answer) = answer.filter(|_| path.extension().is_some_and(|end| end == "in")) {
         let beside = path.with_extension("ans");
-        store::write_named(&beside, answer)?;
+        replace(&beside, answer)?;
         text += &format!(" and {}", display_path(&beside));
     }
     report::print_item(Mark::Good, &text);
@@ -92,6 +99,15 @@ impl Args {
         let mut problem = found.map_or_else(|| loader.blank(file, file), Ok)?;
         self.rules.apply(&mut problem)?;
         // Better said now than after the search.
+        if let Some(path) = &self.out {
+            if path.is_file() && files::is_source(path, &problem.languages) {
+                let error = Error::at(path, "is a source file, and would be overwritten");
+                return Err(error
+                    .remedy("--out takes a name for the input, such as found.in")
+                    .into());
+            }
+            store::probe_named(path)?;
+        }
         if let Some(name) = &self.save {
             let name = name.strip_suffix(".in").unwrap_or(name);
             check_name(name).map_err(Error::new)?;

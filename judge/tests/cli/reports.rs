@@ -355,3 +355,43 @@ fn the_stored_schemas_are_those_of_the_types() {
         assert!(stored == current, "run: judge schema {kind} > {file}");
     }
 }
+
+#[test]
+fn a_report_never_replaces_a_solution_or_a_case() {
+    let lab = Lab::sum("");
+    lab.solution("a.sh", SUM_SH).case("x", "1 2\n", "3\n");
+    lab.judge(&["run", "--json=r.json"]).exits(0);
+    for (command, file) in [
+        (&["run", "--json"][..], "solutions/a.sh"),
+        (&["run", "--csv"], "testdata/x.ans"),
+        (&["run", "--junit"], "problem.toml"),
+        (&["merge", "r.json", "--html"], "r.json.txt"),
+    ] {
+        let content = format!(
+            "{} \n",
+            std::fs::read_to_string(lab.path(file)).unwrap_or("notes".into())
+        );
+        lab.write(file, &content);
+        let ran = lab.judge(&[command, &[file]].concat());
+        ran.exits(2).says("is not a report");
+        assert_eq!(lab.read(file), content);
+    }
+}
+
+#[test]
+fn an_earlier_report_or_an_empty_file_is_replaced_whatever_its_name() {
+    let lab = Lab::sum("");
+    lab.solution("a.sh", SUM_SH).write("result", "");
+    for flag in ["--json", "--junit", "--html", "--csv", "--json"] {
+        lab.judge(&["run", flag, "result"]).exits(0);
+    }
+    assert_has(&lab.read("result"), "\"ok\": true");
+}
+
+#[test]
+fn two_reports_cannot_share_a_place() {
+    for flags in [["--json=r", "--html=./r"], ["--json=-", "--csv=-"]] {
+        let ran = mixed().judge(&["run", flags[0], flags[1]]);
+        ran.exits(2).says("is named for two reports");
+    }
+}

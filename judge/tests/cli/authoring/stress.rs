@@ -285,3 +285,34 @@ fn the_search_ends_with_its_time_or_on_ctrl_c() {
     eventually("the search starts", || mark.exists());
     assert_eq!(judge.interrupt(), Some(130));
 }
+
+#[test]
+fn out_keeps_what_it_replaces() {
+    let lab = subarrays();
+    let args = ["--against", "brute.sh", "--format", ARRAY];
+    for earlier in ["first", "second"] {
+        lab.write("found.in", earlier).write("found.ans", earlier);
+        stress(&lab, "500", &args)
+            .exits(1)
+            .says("the earlier found.in is now found.in.~");
+    }
+    let kept = ["found.in.~1~", "found.ans.~2~", "found.in"].map(|name| lab.read(name));
+    assert_eq!(kept, ["first", "second", "1\n-1\n"]);
+    stress(&lab, "500", &args).exits(1).never_says("earlier");
+    lab.judge(&["run", "a.sh"]).exits(1).says("1 case from");
+}
+
+#[test]
+fn out_refuses_a_source_file() {
+    let lab = subarrays();
+    let ran = lab.judge(&[
+        "stress",
+        "a.sh",
+        "--against=brute.sh",
+        "--format",
+        ARRAY,
+        "--out=a.sh",
+    ]);
+    ran.exits(2).says("a.sh: is a source file");
+    assert_eq!(lab.read("a.sh"), KADANE.replace("BEST", "0"));
+}
