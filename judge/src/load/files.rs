@@ -159,8 +159,7 @@ pub fn below(root: &Path, wanted: impl Fn(&Path) -> bool, faults: &mut Faults) -
     found
 }
 
-/// The source files at any depth with their relative paths, in natural order. A leading `_` marks
-/// a module that solutions share.
+/// The source files at any depth with their relative paths, in natural order.
 pub fn sources_below(
     root: &Path,
     languages: &Languages,
@@ -171,7 +170,6 @@ pub fn sources_below(
         .into_iter()
         .map(|path| (relative(&path, root), path))
         .collect();
-    named.retain(|(id, _)| !id.split('/').any(|part| part.starts_with('_')));
     named.sort_by(|(a, _), (b, _)| {
         (a.contains('/').cmp(&b.contains('/'))).then_with(|| natural_order(a, b))
     });

@@ -104,7 +104,10 @@ pub fn read(problem: Problem, folder: &Path, unfinished: bool) -> Result<Problem
         &this.file,
         &mut this.faults,
     );
-    for (id, path) in sources_below(&solutions, &this.problem.languages, &mut this.faults) {
+    let mut sources = sources_below(&solutions, &this.problem.languages, &mut this.faults);
+    // A leading `_` marks a module that solutions share.
+    sources.retain(|(id, _)| !id.split('/').any(|part| part.starts_with('_')));
+    for (id, path) in sources {
         let expectation = expectations.of(&id);
         let program = this.problem.solution_at(path);
         this.problem

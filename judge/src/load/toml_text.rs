@@ -90,6 +90,14 @@ impl TomlText {
             _ if rest.contains(['“', '”', '‘', '’']) => {
                 (message, "use straight quotes".to_owned())
             }
+            _ if message.contains("must be quoted")
+                && matches!(rest.trim().chars().next(), None | Some('#')) =>
+            {
+                (
+                    "the value is missing",
+                    "give one, or remove the line".to_owned(),
+                )
+            }
             _ if message.contains("must be quoted") => {
                 (message, "put the value in double quotes".to_owned())
             }

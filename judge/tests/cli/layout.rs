@@ -123,6 +123,8 @@ fn keys_that_contradict_each_other_or_name_nothing_are_refused() {
             "`gone.cpp` does not exist",
         ),
         ("reference = 'gone.sh'", "there is no solution `gone.sh`"),
+        ("time_limit =", "the value is missing"),
+        ("time_limit = # later\n", "the value is missing"),
         ("input_file = '../x'", "not a plain file name"),
         ("[expect]\n'a.sh' = 'WRONG'", "unknown verdict `WRONG`"),
         ("[input]\nformat = 'n:1..m'", "problem.toml:2:"),
@@ -258,4 +260,14 @@ fn results_are_the_same_for_every_job_count() {
             "round {round}"
         );
     }
+}
+
+#[test]
+fn an_underscore_hides_a_shared_module_but_not_a_submission() {
+    let lab = Lab::sum("");
+    lab.solution("a.sh", SUM_SH)
+        .solution("_lib.sh", "")
+        .write("entries/_joe.sh", SUM_SH);
+    lab.run(&[]).exits(0).never_says("_lib.sh");
+    lab.run(&["entries", "-p", "."]).gives("_joe.sh", "AC");
 }
