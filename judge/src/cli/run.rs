@@ -144,7 +144,7 @@ impl Args {
             errors.push(Error::at(
                 &problems[0].origin.path,
                 format!("no solution matches `{}`", self.solution.join("` or `")),
-            ));
+            ).remedy("--solution takes names as the report shows them; give a file's path without it"));
         }
         round
     }

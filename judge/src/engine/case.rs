@@ -360,11 +360,12 @@ impl Worker<'_> {
                 trial.program,
                 self.session.options.sandbox,
             );
-            if let Some(signature) = &trial.prepared.problem.signature
-                && !trial.program.has_driver()
-            {
-                diagnose::suggest_class(result.verdict, &mut decision.evidence, signature);
-            }
+            diagnose::suggest_interface(
+                result.verdict,
+                &mut decision.evidence,
+                trial.prepared.problem,
+                trial.program,
+            );
             result.evidence = Some(Box::new(decision.evidence));
         }
         let is_volatile = outcome.is_none_or(|outcome| match (outcome.stopped, outcome.exit) {

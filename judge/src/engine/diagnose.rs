@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::build::Built;
 use crate::compare::Leniency;
 use crate::model::text::shorten;
-use crate::model::{CaseResult, Comparison, Evidence, Signature, Verdict};
+use crate::model::{CaseResult, Comparison, Evidence, Problem, Signature, Verdict};
 
 pub const DENIAL_HINT: &str =
     "the sandbox may have denied it something; --no-sandbox turns the sandbox off";
@@ -66,12 +66,42 @@ pub fn misses_main(message: &str) -> bool {
     signs.iter().any(|sign| message.contains(sign))
 }
 
-/// For a run without a driver. A script that only defines a class ends without a word.
-pub fn suggest_class(verdict: Verdict, evidence: &mut Evidence, signature: &Signature) {
+fn mentions(program: &Built, text: &str) -> bool {
+    let mut sources = program
+        .source_names()
+        .iter()
+        .filter_map(|name| std::fs::read(program.folder().join(name)).ok());
+    sources.any(|source| memchr::memmem::find(&source, text.as_bytes()).is_some())
+}
+
+/// Hints for a program that does not take its input, or give its output, the way the problem does.
+pub fn suggest_interface(
+    verdict: Verdict,
+    evidence: &mut Evidence,
+    problem: &Problem,
+    program: &Built,
+) {
     let mut shown = (evidence.output.iter()).chain(evidence.diff.iter().map(|diff| &diff.got));
     let is_silent = verdict == Verdict::WrongAnswer && shown.all(|text| text.total_lines == 0);
-    if is_silent || misses_main(&evidence.stderr) {
+    // A script that only defines a class ends without a word.
+    if let Some(signature) = &problem.signature
+        && !program.has_driver()
+        && (is_silent || misses_main(&evidence.stderr))
+    {
         evidence.hints.push(class_hint(signature));
+    }
+    if let Some(name) = &problem.input_file
+        && verdict.is_failure()
+        && !mentions(program, name)
+    {
+        evidence.hints.push(format!(
+            "the input is in the file {name}, and stdin is empty"
+        ));
+    }
+    if is_silent && problem.output_file.is_none() && mentions(program, "freopen") {
+        evidence.hints.push(
+            "this problem wants its output on stdout, which `freopen` may redirect".to_owned(),
+        );
     }
 }
 

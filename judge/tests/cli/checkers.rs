@@ -115,7 +115,19 @@ fn a_problem_can_use_files_in_place_of_streams() {
     lab.run(&[])
         .gives("files.sh", "AC")
         .gives("streams.sh", "WA")
-        .says("it wrote no file out.txt");
+        .says("it wrote no file out.txt")
+        .says("the input is in the file in.txt");
+    lab.solution("wrong.sh", "head -n 1 in.txt > out.txt");
+    let ran = lab.run(&["--solution", "wrong.sh"]);
+    ran.gives("wrong.sh", "WA").never_says("stdin is empty");
+}
+
+#[test]
+fn a_leftover_freopen_is_pointed_out() {
+    needs!("gcc");
+    let source = "#include <stdio.h>\nint main() { freopen(\"o\", \"w\", stdout); puts(\"3\"); }";
+    let ran = Lab::sum("").solution("a.c", source).run(&[]);
+    ran.gives("a.c", "WA").says("`freopen` may redirect");
 }
 
 #[test]
