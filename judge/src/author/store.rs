@@ -39,9 +39,14 @@ pub fn write_together(files: &[(&Path, &[u8])]) -> Result<()> {
     Ok(())
 }
 
-pub fn is_replaceable(path: &Path) -> bool {
+fn is_replaceable(path: &Path) -> bool {
     let is_device = path.starts_with("/dev") && !path.starts_with("/dev/shm");
     !is_device && !path.metadata().is_ok_and(|file| !file.is_file())
+}
+
+/// Whether [`write_named`] would replace an existing file.
+pub fn would_overwrite(path: &Path) -> bool {
+    is_replaceable(path) && path.is_file()
 }
 
 /// Fails where [`write_named`] would, as far as that shows without touching the file.
@@ -70,7 +75,7 @@ pub fn write_named(path: &Path, content: &[u8]) -> Result<()> {
 /// Copies a file that `content` is about to replace to the first free `NAME.~N~`, unless nothing
 /// would be lost. Like an editor's backup, that is never taken for a case.
 pub fn back_up(path: &Path, content: &[u8]) -> Result<Option<PathBuf>> {
-    if !is_replaceable(path) || !path.is_file() {
+    if !would_overwrite(path) {
         return Ok(None);
     }
     let earlier = fs::read(path).at(path)?;

@@ -39,6 +39,7 @@ pub struct Format {
     render: fn(&RunResult) -> Vec<u8>,
 }
 
+/// In the order of the flags in [`Reports::files`].
 static FORMATS: [Format; 4] = [
     Format {
         extensions: &["json"],
@@ -63,12 +64,8 @@ const OPENING_BYTES: u64 = 12;
 
 /// `judge run --json a.py`, with the flag taken for a switch, must not cost the solution.
 fn is_other_work(path: &Path, format: &Format) -> bool {
-    let is_stored = store::is_replaceable(path) && path.is_file();
-    if !is_stored
-        || format
-            .extensions
-            .contains(&files::extension_of(path).as_str())
-    {
+    let extension = files::extension_of(path);
+    if !store::would_overwrite(path) || format.extensions.contains(&extension.as_str()) {
         return false;
     }
     let mut opening = Vec::new();

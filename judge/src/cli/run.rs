@@ -141,10 +141,10 @@ impl Args {
             && !problems.is_empty()
             && problems.iter().all(|problem| is_idle(&problem))
         {
-            errors.push(Error::at(
-                &problems[0].origin.path,
-                format!("no solution matches `{}`", self.solution.join("` or `")),
-            ).remedy("--solution takes names as the report shows them; give a file's path without it"));
+            let cause = format!("no solution matches `{}`", self.solution.join("` or `"));
+            let remedy =
+                "--solution takes names as the report shows them; give a file's path without it";
+            errors.push(Error::at(&problems[0].origin.path, cause).remedy(remedy));
         }
         round
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::build::Built;
 use crate::compare::Leniency;
 use crate::model::text::shorten;
-use crate::model::{CaseResult, Comparison, Evidence, Problem, Signature, Verdict};
+use crate::model::{CaseResult, Comparison, Evidence, Excerpt, Problem, Signature, Verdict};
 
 pub const DENIAL_HINT: &str =
     "the sandbox may have denied it something; --no-sandbox turns the sandbox off";
@@ -66,6 +66,12 @@ pub fn misses_main(message: &str) -> bool {
     signs.iter().any(|sign| message.contains(sign))
 }
 
+/// The program's output, whether it is shown alone or in a diff.
+fn shown_output(evidence: &Evidence) -> impl Iterator<Item = &Excerpt> {
+    let in_diff = evidence.diff.iter().map(|diff| &diff.got);
+    evidence.output.iter().chain(in_diff)
+}
+
 fn mentions(program: &Built, text: &str) -> bool {
     let mut sources = program
         .source_names()
@@ -81,8 +87,8 @@ pub fn suggest_interface(
     problem: &Problem,
     program: &Built,
 ) {
-    let mut shown = (evidence.output.iter()).chain(evidence.diff.iter().map(|diff| &diff.got));
-    let is_silent = verdict == Verdict::WrongAnswer && shown.all(|text| text.total_lines == 0);
+    let is_silent =
+        verdict == Verdict::WrongAnswer && shown_output(evidence).all(|text| text.total_lines == 0);
     // A script that only defines a class ends without a word.
     if let Some(signature) = &problem.signature
         && !program.has_driver()
@@ -143,11 +149,7 @@ pub fn explain(result: &mut CaseResult, evidence: &mut Evidence, program: &Built
             .hints
             .push("--debug costs time and memory; -t and -m raise the limits".to_owned());
     }
-    let shown = evidence
-        .output
-        .iter()
-        .chain(evidence.diff.iter().map(|diff| &diff.got));
-    let is_denied = shown
+    let is_denied = shown_output(evidence)
         .flat_map(|excerpt| &excerpt.lines)
         .chain([stderr, &result.message])
         .any(|text| looks_denied(text));
