@@ -16,6 +16,7 @@ mod limits;
 mod output;
 mod packages;
 mod processes;
+mod release;
 mod reports;
 mod sandbox;
 mod saved_files;
