@@ -1,37 +1,42 @@
 //! `judge gen`: write the generated cases, and refresh answers.
 
+use std::collections::HashSet;
 use std::fs;
-use std::path::Path;
 
-use super::lock::{self, Lock, Record};
-use super::recipes::{Planned, Recipes};
 use super::validate::Validation;
-use super::{Finding, Level, Reference, cut_short, listed, scratch_case, store, takes_answers};
-use crate::compare::clean_bytes;
-use crate::engine::{Prepared, Session, Worker};
-use crate::model::text::count;
-use crate::model::{Case, Context, Problem, Result, Verdict};
+use crate::engine::generate::{
+    Freshness, Generators, Planned, Reference, obsolete, planned_cases, stored_hash,
+};
+use crate::engine::{Answered, Jury, ScratchFile, Session, Worker};
+use crate::formats::native::CasePaths;
+use crate::formats::native::lock::{Lock, LockedCase};
+use crate::model::text::{count, listed};
+use crate::model::{Case, CaseSpec, Code, Context, Error, Finding, Id, Problem, Result};
+use crate::sys::files;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Change {
     None,
     Input,
     Answer,
+    Removed,
+}
+
+type Done<T> = Result<T, Box<Finding>>;
+
+impl From<Error> for Box<Finding> {
+    fn from(error: Error) -> Self {
+        Self::new(error.into())
+    }
 }
 
 struct Generation<'a> {
-    problem: &'a Problem,
-    prepared: Prepared<'a>,
+    jury: Jury<'a>,
     validation: Validation<'a>,
-    recipes: Recipes,
+    generators: Generators<'a>,
     reference: Option<Reference>,
+    /// As it was at the start.
     lock: Lock,
-}
-
-impl From<crate::model::Error> for Finding {
-    fn from(error: crate::model::Error) -> Self {
-        Level::Failure.says(error)
-    }
 }
 
 pub fn generate(
@@ -40,225 +45,218 @@ pub fn generate(
     refresh_answers: bool,
 ) -> Result<Vec<Finding>> {
     let lock = Lock::read(problem)?;
-    let validation = Validation::new(session, problem)?;
-    let recipes = Recipes::new(session, problem, validation.format.as_ref())?;
-    let is_planned = |id: &str| recipes.cases.iter().any(|planned| planned.id == id);
-    let obsolete: Vec<_> = recipes.obsolete(&lock).into_iter().cloned().collect();
-    let is_other = |case: &&Case| !lock.cases.contains_key(&case.id) && !is_planned(&case.id);
-    let others: Vec<_> = problem
-        .cases
-        .iter()
-        .filter(is_other)
-        .filter(|_| refresh_answers && takes_answers(problem))
-        .collect();
-    let has_work = !recipes.cases.is_empty() || !others.is_empty();
-    let this = Generation {
-        problem,
-        prepared: Prepared::new(session, problem)?,
-        reference: (has_work && takes_answers(problem))
+    let planned = planned_cases(problem)?;
+    let mut others = Vec::new();
+    if refresh_answers && problem.takes_answers() {
+        let ids = planned.iter().map(|case| case.id.as_str());
+        let generated: HashSet<_> = ids.chain(lock.cases.keys().map(String::as_str)).collect();
+        let own = problem
+            .cases()
+            .iter()
+            .filter(|case| !generated.contains(case.id.as_str()));
+        others.extend(own.filter_map(CaseSpec::stored));
+    }
+    let needs_reference = problem.takes_answers() && !(planned.is_empty() && others.is_empty());
+    let generation = Generation {
+        validation: Validation::new(session, problem)?,
+        generators: Generators::new(session, problem, planned.iter().map(|case| &case.recipe))?,
+        jury: Jury::new(session, problem)?,
+        reference: needs_reference
             .then(|| Reference::of(session, problem))
             .transpose()?,
-        validation,
-        recipes,
         lock,
     };
+    let mut outcomes = generation.update(&planned)?;
+    let refreshed = session.map(&others, |worker, case| generation.refresh(worker, case))?;
+    outcomes.extend(others.into_iter().map(|case| case.id).zip(refreshed));
 
-    let (mut lock, mut findings) = (this.lock.clone(), Vec::new());
-    let mut changes = Vec::new();
-    let made = session.map(&this.recipes.cases, |worker, planned| {
-        (planned.id.clone(), this.case(worker, planned))
-    })?;
-    for (id, done) in made {
-        match done {
-            Ok((change, record)) => {
-                lock.cases.insert(id.clone(), record);
-                changes.push((change, id));
-            }
-            Err(finding) => findings.push(finding),
+    let mut findings = summary(&outcomes);
+    // What an interruption cut short is no defect.
+    if !session.is_cancelled() {
+        findings.extend(
+            outcomes
+                .into_iter()
+                .filter_map(|(_, done)| done.err().map(|fault| *fault)),
+        );
+        // One broken generator needs one message.
+        findings.dedup_by(|a, b| a.message == b.message);
+        if findings.is_empty() {
+            findings.push(
+                Code::NothingStored.says("nothing to generate: problem.toml has no [[generate]]"),
+            );
         }
     }
-    let removed = if session.is_cancelled() {
-        Ok(Vec::new())
-    } else {
-        this.remove(&obsolete, &mut lock)
-    };
-    if lock != this.lock {
-        lock.write(problem)?;
-    }
-    for (id, done) in session.map(&others, |worker, case| {
-        (case.id.clone(), this.refresh(worker, case))
-    })? {
-        match done {
-            Ok(change) => changes.push((change, id)),
-            Err(finding) => findings.push(finding),
-        }
-    }
-    // What an interruption cut short is no defect, and one broken generator needs one message.
-    findings.retain(|_| !session.is_cancelled());
-    findings.dedup_by(|a, b| a.text == b.text);
-    let mut findings = cut_short(findings);
+    Ok(findings)
+}
 
-    let with = |wanted| {
-        changes
+fn summary(outcomes: &[(Id, Done<Change>)]) -> Vec<Finding> {
+    let with = |wanted: Change| -> Vec<&Id> {
+        let same = outcomes
             .iter()
-            .filter(|(change, _)| *change == wanted)
-            .map(|(_, id)| id)
-            .collect::<Vec<_>>()
+            .filter(|(_, done)| done.as_ref().is_ok_and(|change| *change == wanted));
+        same.map(|(id, _)| id).collect()
     };
-    let (written, unchanged, removed) = (with(Change::Input), with(Change::None).len(), removed?);
-    let mut summary = Vec::new();
-    summary.extend((!written.is_empty()).then(|| {
+    let [written, answered, removed, unchanged] =
+        [Change::Input, Change::Answer, Change::Removed, Change::None].map(with);
+    let mut findings = vec![Code::Stored.about_all(
+        &written,
         format!(
             "wrote {}: {}",
             count(written.len(), "case"),
             listed(&written)
-        )
-    }));
-    summary.extend(
-        with(Change::Answer)
+        ),
+    )];
+    findings.extend(
+        answered
             .iter()
-            .map(|id| format!("changed the answer of {id}")),
+            .map(|id| Code::Stored.about(id, format!("changed the answer of {id}"))),
     );
-    summary.extend(
-        (!removed.is_empty())
-            .then(|| format!("removed what is no longer generated: {}", listed(&removed))),
-    );
-    summary.extend((unchanged > 0).then(|| format!("{} up to date", count(unchanged, "case"))));
-    if summary.is_empty() && findings.is_empty() && !session.is_cancelled() {
-        findings.push(Level::Advice.says("nothing to generate: problem.toml has no [[generate]]"));
-    }
-    Ok(summary
-        .into_iter()
-        .map(|line| Level::Fine.says(line))
-        .chain(findings)
-        .collect())
+    findings.push(Code::Removed.about_all(
+        &removed,
+        format!("removed what is no longer generated: {}", listed(&removed)),
+    ));
+    findings.push(Code::GeneratedUpToDate.counts(unchanged.len(), "case", "up to date"));
+    findings.retain(|finding| finding.count > 0);
+    findings
 }
 
 impl Generation<'_> {
-    fn stored(&self, path: &Path) -> Result<Option<Vec<u8>>> {
-        path.symlink_metadata()
-            .is_ok()
-            .then(|| store::read(self.problem, path))
-            .transpose()
+    /// Brings the generated cases and the lock in line with the recipes.
+    fn update(&self, planned: &[Planned]) -> Result<Vec<(Id, Done<Change>)>> {
+        let Jury {
+            session, problem, ..
+        } = self.jury;
+        let mut lock = self.lock.clone();
+        let mut outcomes = Vec::new();
+        let made = session.map(planned, |worker, case| self.case(worker, case))?;
+        for (Planned { id, .. }, done) in planned.iter().zip(made) {
+            let change = done.map(|(change, locked)| {
+                lock.cases.insert(id.to_string(), locked);
+                change
+            });
+            outcomes.push((id.clone(), change));
+        }
+        for id in obsolete(planned, &self.lock)
+            .into_iter()
+            .take_while(|_| !session.is_cancelled())
+        {
+            match self.remove(&id) {
+                Ok(is_removed) => {
+                    lock.cases.remove(id.as_str());
+                    outcomes.extend(is_removed.then_some((id, Ok(Change::Removed))));
+                }
+                Err(error) => outcomes.push((id, Err(error.into()))),
+            }
+        }
+        if lock != self.lock {
+            lock.write(problem)?;
+        }
+        Ok(outcomes)
     }
 
-    /// The reference's answer, cleaned as it would be when read back.
-    fn answer(&self, worker: &mut Worker, case: &Case) -> Result<Option<Vec<u8>>, Finding> {
-        if let Some(complaint) = self.validation.complaint(worker, case, self.problem.raw)? {
-            return Err(Level::Defect.says(format!("{} is invalid: {complaint}", case.id)));
+    /// The reference's answer to a valid input, if it differs from what is stored.
+    fn new_answer(
+        &self,
+        worker: &mut Worker,
+        case: &Case,
+        paths: &CasePaths,
+    ) -> Done<Option<ScratchFile>> {
+        let problem = self.jury.problem;
+        let id = &case.id;
+        if let Some(complaint) = self.validation.complaint(worker, case, problem.is_raw())? {
+            return Err(Code::InputInvalid
+                .about(id, format!("{id} is invalid: {complaint}"))
+                .into());
         }
         let Some(reference) = &self.reference else {
             return Ok(None);
         };
-        match reference.answer(worker, &self.prepared, case) {
-            Ok(answer) => Ok(Some(if self.problem.raw {
-                answer
-            } else {
-                clean_bytes(&answer)
-            })),
-            Err(failed) => {
-                let level = if failed.verdict == Verdict::JudgeError {
-                    Level::Failure
-                } else {
-                    Level::Defect
-                };
-                Err(level.shows(
-                    format!(
-                        "the reference {} gets {} on {}",
-                        reference.name, failed.verdict, case.id
-                    ),
-                    *failed,
-                ))
-            }
-        }
+        let Answered { file, .. } =
+            reference
+                .answer(&self.jury, worker, case)
+                .map_err(|failed| {
+                    let message = format!(
+                        "the reference {} gets {} on {id}",
+                        reference.name, failed.verdict
+                    );
+                    Code::ReferenceFails.about(id, message).resting_on(*failed)
+                })?;
+        let is_new = stored_hash(problem, &file.path)? != stored_hash(problem, &paths.answer)?;
+        Ok(is_new.then_some(file))
     }
 
-    fn case(&self, worker: &mut Worker, planned: &Planned) -> Result<(Change, Record), Finding> {
-        let (input_path, answer_path) = store::paths(self.problem, &planned.id)?;
-        let (old_input, old_answer) = (self.stored(&input_path)?, self.stored(&answer_path)?);
-        let locked = self.lock.cases.get(&planned.id);
-        let is_ours = locked.is_some_and(|record| {
-            old_input
-                .as_ref()
-                .is_none_or(|input| lock::hash(input) == record.hash)
-        });
-        // A case made by an older generator stays as it is.
-        let (input, record) = match (
-            locked.filter(|record| is_ours && record.recipe == planned.recipe),
-            &old_input,
-        ) {
-            (Some(record), Some(input)) => (input.clone(), record.clone()),
+    fn case(&self, worker: &mut Worker, planned: &Planned) -> Done<(Change, LockedCase)> {
+        let problem = self.jury.problem;
+        let id = &planned.id;
+        let paths = CasePaths::of(problem, id)?;
+        let freshness = planned.freshness(problem, &self.lock)?;
+        let was_locked = self.lock.cases.get(id.as_str());
+        let (made, locked) = match (freshness, was_locked) {
+            // A case made by an older generator stays as it is.
+            (Freshness::Current, Some(locked)) => (None, locked.clone()),
             _ => {
-                let input = self.recipes.make(worker, self.problem, planned)?;
-                let record = self.recipes.record(planned, &input);
-                (input, record)
+                let input = self.generators.input(worker, &planned.recipe)?;
+                let locked = planned.locked(&input)?;
+                (Some(input), locked)
             }
         };
-        let answer = self.answer(
-            worker,
-            &scratch_case(worker, self.problem, &planned.id, &input, None)?,
-        )?;
+        let input = made.as_ref().map_or(&paths.input, |made| &made.path);
+        let case = Case {
+            id: id.clone(),
+            input: input.clone(),
+            answer: None,
+            rules: problem.description().rules_for_new_case(id),
+        };
+        let answer = self.new_answer(worker, &case, &paths)?;
+        let is_new_input = stored_hash(problem, &paths.input)?.as_ref() != Some(&locked.hash);
 
-        let is_new_input = old_input.as_ref() != Some(&input);
-        let new_answer = answer.filter(|answer| old_answer.as_ref() != Some(answer));
         // Files that are just what would be written are taken over, as after a killed run.
-        if !is_ours
-            && (is_new_input && old_input.is_some() || new_answer.is_some() && old_answer.is_some())
-        {
-            let how = if locked.is_some() {
+        let replaces_any = is_new_input && freshness != Freshness::Missing
+            || answer.is_some() && files::is_taken(&paths.answer);
+        if replaces_any && (was_locked.is_none() || freshness == Freshness::Edited) {
+            let how = if was_locked.is_some() {
                 "was edited after it was generated"
             } else {
                 "exists, and was not generated"
             };
-            return Err(Level::Failure.says(format!(
-                "{} {how}, so it is left alone; rename or delete it",
-                planned.id
-            )));
+            return Err(Code::Error
+                .about(
+                    id,
+                    format!("{id} {how}, so it is left alone; rename or delete it"),
+                )
+                .into());
         }
-        let mut files: Vec<_> = new_answer
-            .iter()
-            .map(|answer| (answer_path.as_path(), &answer[..]))
-            .collect();
-        files.extend(is_new_input.then_some((input_path.as_path(), &input[..])));
-        store::write_together(&files)?;
-        let change = if is_new_input {
-            Change::Input
-        } else if files.is_empty() {
-            Change::None
-        } else {
-            Change::Answer
+        paths.store(
+            is_new_input.then_some(input),
+            answer.as_ref().map(|answer| answer.path.as_path()),
+        )?;
+        let change = match answer {
+            _ if is_new_input => Change::Input,
+            Some(_) => Change::Answer,
+            None => Change::None,
         };
-        Ok((change, record))
+        Ok((change, locked))
     }
 
-    fn refresh(&self, worker: &mut Worker, case: &Case) -> Result<Change, Finding> {
-        let (_, path) = store::paths(self.problem, &case.id)?;
-        let old = self.stored(&path)?;
-        match self.answer(worker, case)? {
-            Some(answer) if old.as_ref() != Some(&answer) => {
-                store::write_together(&[(&path, &answer)])?
-            }
-            _ => return Ok(Change::None),
-        }
+    fn refresh(&self, worker: &mut Worker, case: &Case) -> Done<Change> {
+        let paths = CasePaths::of(self.jury.problem, &case.id)?;
+        let Some(answer) = self.new_answer(worker, case, &paths)? else {
+            return Ok(Change::None);
+        };
+        paths.store(None, Some(&answer.path))?;
         Ok(Change::Answer)
     }
 
     /// One that was edited has become the user's own, and stays.
-    fn remove(&self, obsolete: &[String], lock: &mut Lock) -> Result<Vec<String>> {
-        let mut removed = Vec::new();
-        for id in obsolete {
-            let (input, answer) = store::paths(self.problem, id)?;
-            if self
-                .stored(&input)?
-                .is_some_and(|text| lock::hash(&text) == self.lock.cases[id].hash)
-            {
-                for path in [input, answer].into_iter().filter(|path| path.exists()) {
-                    fs::remove_file(&path).at(&path)?;
-                }
-                removed.push(id.clone());
-            }
-            lock.cases.remove(id);
+    fn remove(&self, id: &Id) -> Result<bool> {
+        let CasePaths { input, answer } = CasePaths::of(self.jury.problem, id)?;
+        let locked = &self.lock.cases[id.as_str()];
+        if stored_hash(self.jury.problem, &input)?.as_ref() != Some(&locked.hash) {
+            return Ok(false);
         }
-        Ok(removed)
+        for path in [input, answer].into_iter().filter(|path| path.exists()) {
+            fs::remove_file(&path).at(&path)?;
+        }
+        Ok(true)
     }
 }

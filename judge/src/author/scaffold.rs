@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::store;
-use crate::load::{check_name, enclosing_problem, files, repository_of};
-use crate::model::text::display_path;
+use crate::formats::{check_name, enclosing_problem, repository_of};
+use crate::model::paths::display_path;
 use crate::model::{Error, Result};
+use crate::sys::{listing, write};
 
 /// Each language's name, and its reference solution's file name and text.
 pub const STARTER_LANGUAGES: [(&str, &str, &str); 3] = [
@@ -39,10 +39,12 @@ pub fn scaffold(
         Error::new(format!("`{id}` cannot be a problem's id"))
             .remedy("use a plain name such as two-sum")
     })?;
-    let is_empty = files::entries(here)?.is_empty() && !here.iter().any(|part| part == "problems");
-    let root = repository_of(here)
-        .filter(|_| !is_empty)
-        .unwrap_or(here.to_owned());
+    let is_empty =
+        listing::entries(here)?.is_empty() && !here.iter().any(|part| part == "problems");
+    let root = match repository_of(here) {
+        Some(repository) if !is_empty => repository,
+        _ => here.to_owned(),
+    };
     let [problem, mut solutions, mut testdata] =
         ["problems", "solutions", "testdata"].map(|part| root.join(part).join(id));
     if let Some(taken) = [&problem, &solutions, &testdata]
@@ -59,11 +61,12 @@ pub fn scaffold(
     }
     let is_self_contained = |other: &PathBuf| other.join("testdata").is_dir();
     if !root.join("testdata").exists()
-        && files::entries(&root.join("problems"))?
+        && listing::entries(&root.join("problems"))?
             .iter()
             .any(is_self_contained)
     {
-        (solutions, testdata) = (problem.join("solutions"), problem.join("testdata"));
+        solutions = problem.join("solutions");
+        testdata = problem.join("testdata");
     }
     let mut contents = vec![
         (
@@ -77,11 +80,6 @@ pub fn scaffold(
         (solutions.join(reference_name), reference),
     ];
     contents.extend(CASES.map(|(name, text)| (testdata.join(name), text)));
-    store::write_together(
-        &contents
-            .iter()
-            .map(|(path, text)| (path.as_path(), text.as_bytes()))
-            .collect::<Vec<_>>(),
-    )?;
+    write::write_together(contents.iter().map(|(path, text)| (path, text.as_bytes())))?;
     Ok(contents.into_iter().map(|(path, _)| path).collect())
 }

@@ -1,37 +1,27 @@
 //! Whether an input is valid: by the format, and by validator programs.
 
-use std::fs::File;
-
-use crate::build::{BuildError, Built, Style};
-use crate::compare::{Cleaned, Cleaning};
-use crate::engine::{Session, Worker, tool_failure};
-use crate::exec::Exit;
+use crate::compile::{BuildError, Built, Style};
+use crate::engine::generate::parse_format;
+use crate::engine::{Output, Session, Worker, run_tool, tool_failure};
+use crate::exec::{Exit, Run};
+use crate::formats::reading;
 use crate::input::{Coverage, Format};
-use crate::load::files::{extension_of, name_of};
+use crate::model::paths::{extension_of, name_of};
 use crate::model::text::shorten;
 use crate::model::{
-    Case, Context, Error, Language, Languages, Problem, Protocol, Result, Validator,
+    Case, Code, Error, Finding, Language, Languages, Problem, Protocol, Result, Validator,
 };
 
 /// Checktestdata's own interpreter, then the one on PyPI.
 const CTD_INTERPRETERS: [&str; 2] = ["checktestdata", "pyctd"];
 
 pub struct Validation<'a> {
+    session: &'a Session,
     problem: &'a Problem,
     pub format: Option<Format>,
     programs: Vec<(&'a Validator, Built)>,
     /// Why some validators cannot run here.
-    pub skipped: Vec<String>,
-}
-
-pub fn parse_format(text: &str) -> Result<Format> {
-    Format::parse(text).map_err(|error| {
-        Error {
-            path: "format".to_owned(),
-            ..Error::new(&error.message)
-        }
-        .quoting(text, error.span)
-    })
+    pub skipped: Vec<Finding>,
 }
 
 fn is_ctd(validator: &Validator) -> bool {
@@ -46,7 +36,6 @@ fn build_ctd(session: &Session, validator: &Validator) -> Option<Built> {
             ..Language::default()
         };
         session
-            .builder
             .build(
                 &Languages(vec![language]),
                 &validator.tool.program,
@@ -58,42 +47,41 @@ fn build_ctd(session: &Session, validator: &Validator) -> Option<Built> {
 }
 
 impl<'a> Validation<'a> {
-    pub fn new(session: &Session, problem: &'a Problem) -> Result<Self> {
+    pub fn new(session: &'a Session, problem: &'a Problem) -> Result<Self> {
         let format = problem
-            .authoring
+            .authoring()
             .format
             .as_deref()
             .map(parse_format)
             .transpose()?;
         let mut this = Self {
+            session,
             problem,
             format,
             programs: Vec::new(),
             skipped: Vec::new(),
         };
-        for validator in &problem.authoring.validators {
+        for validator in &problem.authoring().validators {
             let program = &validator.tool.program;
-            let built = match is_ctd(validator) {
-                true => build_ctd(session, validator).ok_or(BuildError::Unavailable(
+            let built = if is_ctd(validator) {
+                build_ctd(session, validator).ok_or(BuildError::Unavailable(
                     "checktestdata is not installed".to_owned(),
-                )),
-                false => {
-                    session
-                        .builder
-                        .build(&problem.languages, program, Style::QuickToStart, &|| {
-                            session.is_cancelled()
-                        })
-                }
+                ))
+            } else {
+                session.build(problem.languages(), program, Style::QuickToStart, &|| {
+                    session.is_cancelled()
+                })
             };
             match built {
                 Ok(built) => this.programs.push((validator, built)),
                 // A package is still worth checking without one of its validators; our own problem
                 // must not take in cases that nothing has validated.
-                Err(BuildError::Unavailable(reason)) if problem.authoring.testdata.is_none() => {
-                    this.skipped.push(format!(
-                        "skipped the validator {}: {reason}",
-                        name_of(&program.path)
-                    ));
+                Err(BuildError::Unavailable(reason)) if problem.authoring().testdata.is_none() => {
+                    let name = name_of(&program.path);
+                    this.skipped.push(
+                        Code::ValidatorSkipped
+                            .about(&name, format!("skipped the validator {name}: {reason}")),
+                    );
                 }
                 Err(failure) => return Err(failure.about(program, "validator")),
             }
@@ -126,14 +114,7 @@ impl<'a> Validation<'a> {
         let Some(format) = &self.format else {
             return Ok(None);
         };
-        let cleaning = if raw {
-            Cleaning::None
-        } else {
-            Cleaning::Stored
-        };
-        let text = File::open(&case.input)
-            .and_then(|file| Cleaned::new(file, cleaning))
-            .at(&case.input)?;
+        let text = reading::stored_text(&case.input, raw)?;
         Ok(format
             .validate(text, coverage)
             .err()
@@ -147,20 +128,17 @@ impl<'a> Validation<'a> {
         raw: bool,
     ) -> Result<Option<String>> {
         for (validator, built) in &self.programs {
-            let (source, input) = (
-                &validator.tool.program.path,
-                worker.give("input", &case.input, raw)?,
-            );
-            let is_for_it = |name: &Option<String>| {
-                name.as_ref()
-                    .is_none_or(|name| *name == validator.name || *name == name_of(source))
-            };
-            let given = case
-                .validator_args
-                .iter()
-                .filter(|(name, _)| is_for_it(name) && !is_ctd(validator));
-            let args: Vec<_> = given.flat_map(|(_, args)| args.clone()).collect();
-            let (run, output) = worker.run_tool(self.problem, built, &args, Some(&input))?;
+            let source = &validator.tool.program.path;
+            let input = self.session.scratch.cleaned_file(&case.input, raw)?;
+            let args = arguments(validator, case);
+            let (run, output) = run_tool(
+                self.session,
+                self.problem,
+                worker,
+                built,
+                &args,
+                Some(&input),
+            )?;
             if run.outcome.stopped.is_some() {
                 return Err(Error::at(
                     source,
@@ -172,25 +150,39 @@ impl<'a> Validation<'a> {
                 Protocol::Icpc => &[42],
                 _ => &[0],
             };
-            if passing
-                .iter()
-                .any(|code| run.outcome.exit == Exit::Code(*code))
-            {
-                continue;
+            if !passing.iter().any(|code| run.outcome.exited_with(*code)) {
+                let reason = reason_for_refusal(built, &run, &output)?;
+                return Ok(Some(format!("{} refuses it: {reason}", name_of(source))));
             }
-            let printed =
-                String::from_utf8_lossy(&output.bytes(1000).map_err(Error::new)?).into_owned();
-            let said = format!("{}\n{}", printed.trim(), run.stderr.trim())
-                .replace(&format!("{}/", built.folder().display()), "");
-            let reason = match (said.trim(), run.outcome.exit) {
-                ("", Exit::Code(0)) => {
-                    "it exited with code 0, and in the icpc protocol only 42 accepts".to_owned()
-                }
-                ("", _) => format!("it {}", tool_failure(&run.outcome)),
-                (said, _) => shorten(said, 1000),
-            };
-            return Ok(Some(format!("{} refuses it: {reason}", name_of(source))));
         }
         Ok(None)
     }
+}
+
+fn arguments(validator: &Validator, case: &Case) -> Vec<String> {
+    if is_ctd(validator) {
+        return Vec::new();
+    }
+    let is_its_name =
+        |name: &String| *name == validator.name || *name == name_of(&validator.tool.program.path);
+    let given = case.rules.validator_args.iter();
+    let own = given.filter(|(name, _)| name.as_ref().is_none_or(is_its_name));
+    own.flat_map(|(_, args)| args.clone()).collect()
+}
+
+fn reason_for_refusal(validator: &Built, run: &Run, output: &Output) -> Result<String> {
+    let printed = output.bytes(1000).map_err(Error::new)?;
+    let said = format!(
+        "{}\n{}",
+        String::from_utf8_lossy(&printed).trim(),
+        run.stderr.trim()
+    );
+    let said = said.replace(&format!("{}/", validator.folder().display()), "");
+    Ok(match (said.trim(), run.outcome.exit) {
+        ("", Exit::Code(0)) => {
+            "it exited with code 0, and in the icpc protocol only 42 accepts".to_owned()
+        }
+        ("", _) => format!("it {}", tool_failure(&run.outcome)),
+        (said, _) => shorten(said, 1000),
+    })
 }

@@ -4,15 +4,15 @@ use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::exit::{self, CommandResult};
 use super::flags::Running;
-use super::{Exit, findings};
 use crate::author::{self, NewCase};
-use crate::build::Cache;
-use crate::exec::signals;
-use crate::load::Loader;
+use crate::compile::Cache;
+use crate::formats::{Loader, Overrides, load_named};
 use crate::model::units::{MIB, show_size};
 use crate::model::{Context, Error, Result};
 use crate::report;
+use crate::sys::interrupt;
 
 const MAX_BYTES: u64 = 1024 * MIB;
 
@@ -56,20 +56,20 @@ fn read(path: &Path) -> Result<Vec<u8>> {
         .take(MAX_BYTES + 1)
         .read_to_end(&mut bytes)
         .at(path)?;
-    match bytes.len() as u64 > MAX_BYTES {
-        true => Err(Error::at(
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(Error::at(
             path,
             format!("larger than the limit of {}", show_size(MAX_BYTES)),
-        )),
-        false => Ok(bytes),
+        ));
     }
+    Ok(bytes)
 }
 
 impl Args {
-    pub fn run(self) -> Exit {
+    pub fn run(self) -> CommandResult {
         let cache = Arc::new(Cache::open()?);
-        let mut loader = Loader::for_authoring(cache.clone());
-        let problem = loader.named(&self.id)?;
+        let mut loader = Loader::new(cache.clone());
+        let problem = load_named(&mut loader, &self.id, &Overrides::default())?;
         let input = self.input.as_deref().unwrap_or("-".as_ref());
         if input == "-" && self.answer.as_deref().is_some_and(|answer| answer == "-") {
             return Err(
@@ -80,7 +80,7 @@ impl Args {
         }
         let input = read(input)?;
         let answer = self.answer.as_deref().map(read).transpose()?;
-        signals::catch_interruptions();
+        interrupt::catch_interruptions();
         let session = self
             .running
             .session(cache, std::slice::from_ref(&problem), false)?;
@@ -94,7 +94,7 @@ impl Args {
                 force: self.force,
             },
         )?;
-        report::print_line(&problem.id);
-        Ok(findings::print(&found))
+        report::print_line(problem.id());
+        Ok(exit::conclude(&found))
     }
 }

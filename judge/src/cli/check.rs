@@ -3,72 +3,106 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::destination;
+use super::exit::{self, CommandResult, DEFECT};
 use super::flags::Running;
-use super::{Exit, findings};
-use crate::author::{self, Finding, Level};
-use crate::build::Cache;
-use crate::load::{Loader, Selection};
-use crate::model::text::count;
-use crate::report::{self, Status};
+use crate::author;
+use crate::compile::Cache;
+use crate::formats::{Loader, Overrides, Selection, load_selection};
+use crate::model::{AUDIT_VERSION, Audit, Finding, ProblemAudit, Result};
+use crate::report::{self, Status, Stream};
+use crate::sys::interrupt;
 
 /// Audit problems: inputs, answers, generated cases, checkers, solutions and time limits
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  judge check               every problem here
-  judge check sum           one problem
-  judge check package.zip   an ICPC or Polygon package")]
+  judge check                     every problem here
+  judge check sum                 one problem
+  judge check package.zip         an ICPC or Polygon package
+  judge check --strict --json -   for CI")]
 pub struct Args {
     /// Repositories, problems (by path or id) or packages [default: here]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Fail on suggestions and warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Write the findings as JSON; - is stdout, and so is no FILE
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    json: Option<PathBuf>,
     #[command(flatten)]
     running: Running,
 }
 
 impl Args {
-    pub fn run(self) -> Exit {
+    pub fn run(self) -> CommandResult {
+        if let Some(path) = &self.json {
+            destination::probe(path, &["json"])?;
+        }
+        let stream = if self.json.as_deref().is_some_and(destination::is_stdout) {
+            Stream::Stderr
+        } else {
+            Stream::Stdout
+        };
+        let mut audit = Audit {
+            version: AUDIT_VERSION,
+            ..Audit::default()
+        };
+        if let Err(error) = self.audit(&mut audit, stream) {
+            report::print_error(&error);
+            audit.errors.push(error);
+        }
+        report::print_audit_summary(&audit, stream);
+        let mut code = exit::code_for(audit.worst());
+        if self.strict && (audit.suggestions() > 0 || !audit.warnings.is_empty()) {
+            code = code.max(DEFECT);
+        }
+        audit.complete = !interrupt::interrupted();
+        audit.ok = audit.complete && code == 0;
+        if let Some(path) = &self.json {
+            destination::write(path, &report::json(&audit))?;
+        }
+        Ok(code)
+    }
+
+    /// Prints as it goes.
+    fn audit(&self, audit: &mut Audit, stream: Stream) -> Result<()> {
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::new(cache.clone());
-        let loaded = loader.select(&Selection {
-            paths: self.paths,
+        let selection = Selection {
+            paths: self.paths.clone(),
             ..Selection::default()
-        });
-        let mut code = findings::print_loading(&loaded);
+        };
+        let loaded =
+            load_selection(&mut loader, &selection, &Overrides::default()).ready_to_judge();
+        exit::conclude_loading(&loaded);
+        audit.errors = loaded.errors;
+        audit.warnings = loaded.warnings;
         let session = self.running.session(cache, &loaded.problems, false)?;
-        let (mut defects, mut advice) = (0, 0);
         for problem in loaded
             .problems
             .iter()
             .take_while(|_| !session.is_cancelled())
         {
-            report::print_line(&problem.id);
-            let busy = || Some(Status::new()).inspect(|status| status.set("checking"));
-            let mut status = busy();
+            stream.print_line(problem.id());
+            let status = Status::new();
+            status.set("checking");
+            let mut findings = Vec::new();
             let mut show = |found: Vec<Finding>| {
-                drop(status.take());
-                advice += found
-                    .iter()
-                    .filter(|finding| finding.level == Level::Advice)
-                    .count();
-                defects += found
-                    .iter()
-                    .filter(|finding| matches!(finding.level, Level::Defect | Level::Failure))
-                    .count();
-                code = code.max(findings::print(&found));
-                status = busy();
+                report::print_findings(&found, stream);
+                findings.extend(found);
             };
             if let Err(error) = author::audit(&session, problem, &mut show) {
                 show(vec![error.into()]);
             }
+            let about = problem.description().about.clone();
+            audit.problems.push(ProblemAudit {
+                id: problem.id().to_string(),
+                about,
+                findings,
+            });
         }
-        let checked = count(loaded.problems.len(), "problem");
-        report::print_line("");
-        report::print_line(&format!(
-            "{checked} checked: {}, {}",
-            count(defects + loaded.errors.len(), "defect"),
-            count(advice, "suggestion")
-        ));
-        Ok(code)
+        Ok(())
     }
 }

@@ -1,25 +1,38 @@
 //! `judge doctor`.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use super::Exit;
-use crate::build::{Cache, Toolchains};
-use crate::exec::{machine, sandbox_features};
-use crate::load::{Loader, config_files};
-use crate::model::text::{count, display_path};
+use super::exit::CommandResult;
+use crate::compile::{Cache, Toolchains};
+use crate::exec::sandbox_features;
+use crate::formats::{Loader, config_files};
+use crate::model::paths::display_path;
+use crate::model::text::count;
 use crate::model::units::{MIB, show_size};
-use crate::model::{Context, Language};
+use crate::model::{Language, Languages};
 use crate::report::{Mark, print_item, print_line};
+use crate::sys::{env, machine, process};
 
-pub fn run() -> Exit {
-    let here = std::env::current_dir().at(Path::new("."))?;
+pub fn run() -> CommandResult {
+    let here = env::working_folder()?;
     let cache = Arc::new(Cache::open()?);
-    let (languages, toolchains) = (
-        Loader::new(cache.clone()).languages(&here)?,
-        Toolchains::new(cache.clone()),
-    );
+    let languages = Loader::new(cache.clone()).languages(&here)?;
     print_line("Languages");
+    print_languages(&languages, &Toolchains::new(cache.clone()));
+    for file in config_files(&here) {
+        print_item(
+            Mark::Good,
+            &format!("with the settings in {}", display_path(&file)),
+        );
+    }
+    print_line("");
+    print_sandbox();
+    print_line("");
+    print_machine(&cache);
+    Ok(0)
+}
+
+fn print_languages(languages: &Languages, toolchains: &Toolchains) {
     let width = languages
         .0
         .iter()
@@ -30,7 +43,7 @@ pub fn run() -> Exit {
         let asked: Vec<_> = languages
             .0
             .iter()
-            .map(|language| scope.spawn(|| describe(language, &toolchains)))
+            .map(|language| scope.spawn(|| describe(language, toolchains)))
             .collect();
         asked
             .into_iter()
@@ -47,38 +60,36 @@ pub fn run() -> Exit {
             ),
         );
     }
-    for file in config_files(&here) {
-        print_item(
-            Mark::Good,
-            &format!("with the settings in {}", display_path(&file)),
-        );
-    }
+}
 
-    print_line("");
+fn print_sandbox() {
     print_line(&format!("Sandbox, on Linux {}", machine::describe().kernel));
     for feature in sandbox_features() {
-        match feature.available {
-            true => print_item(
+        if feature.available {
+            print_item(
                 Mark::Good,
                 &format!("guards {} ({})", feature.guards, feature.needs),
-            ),
-            false => print_item(
+            );
+        } else {
+            print_item(
                 Mark::Bad,
                 &format!(
                     "cannot guard {}: it needs {}",
                     feature.guards, feature.needs
                 ),
-            ),
+            );
         }
     }
-    print_line("");
+}
+
+fn print_machine(cache: &Cache) {
     print_line("Machine");
     let jobs = count(machine::default_jobs(256 * MIB), "job");
     print_item(
         Mark::Good,
         &format!("{}: {jobs} by default", machine::describe().cpu),
     );
-    if let Some(ceiling) = machine::stack_ceiling() {
+    if let Some(ceiling) = process::stack_ceiling() {
         print_item(
             Mark::Advice,
             &format!(
@@ -96,7 +107,6 @@ pub fn run() -> Exit {
             show_size(cache.capacity)
         ),
     );
-    Ok(0)
 }
 
 fn describe(language: &Language, toolchains: &Toolchains) -> (Mark, String) {

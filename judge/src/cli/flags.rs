@@ -4,14 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::build::Cache;
+use crate::compile::Cache;
 use crate::engine::{Options, Session};
 use crate::exec::sandbox_features;
-use crate::load::files::{self, as_argument};
+use crate::formats::{Overrides, reading};
+use crate::model::paths::as_argument;
 use crate::model::units::{MIB, parse_size, parse_time, parse_tolerance, show_number};
-use crate::model::{
-    Checker, Comparison, Context, Error, Problem, Protocol, Result, TimeLimit, Tokens, Tool,
-};
+use crate::model::{Context, Error, Problem, Protocol, Result, Tool};
 use crate::report;
 
 #[derive(clap::Args)]
@@ -61,19 +60,20 @@ impl Running {
             "the sandbox cannot guard {} on this kernel",
             missing.join(", or ")
         );
-        match missing.is_empty() || self.no_sandbox {
-            true => Ok(None),
-            false if self.require_sandbox => {
-                Err(Error::new(gaps).remedy("`judge doctor` says what it needs"))
-            }
-            false => Ok(Some(format!("{gaps}; `judge doctor` says what it needs"))),
+        if missing.is_empty() || self.no_sandbox {
+            Ok(None)
+        } else if self.require_sandbox {
+            Err(Error::new(gaps).remedy("`judge doctor` says what it needs"))
+        } else {
+            Ok(Some(format!("{gaps}; `judge doctor` says what it needs")))
         }
     }
 
     /// A session for a command that prints as it goes.
     pub fn session(&self, cache: Arc<Cache>, problems: &[Problem], debug: bool) -> Result<Session> {
-        self.sandbox_gaps()?
-            .inspect(|warning| report::print_warning(warning));
+        if let Some(warning) = self.sandbox_gaps()? {
+            report::print_warning(&warning);
+        }
         Session::new(cache, problems, self.options(debug))
     }
 
@@ -90,7 +90,7 @@ impl Running {
 /// Overrides of a problem's own rules.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits and checking")]
-pub struct Rules {
+pub struct RuleFlags {
     /// CPU time per case: 2, 0.5, 500ms
     #[arg(short, long, value_name = "TIME", value_parser = parse_time)]
     time_limit: Option<Duration>,
@@ -117,9 +117,25 @@ pub struct Rules {
     pub debug: bool,
 }
 
-impl Rules {
+impl RuleFlags {
+    pub fn overrides(&self) -> Result<Overrides> {
+        if self.protocol.is_some() && self.checker.is_none() && self.interactor.is_none() {
+            return Err(Error::new("--protocol goes with --checker or --interactor"));
+        }
+        let tool = |path: &Option<PathBuf>| path.as_ref().map(|path| self.tool(path)).transpose();
+        Ok(Overrides {
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            tolerance: self.tolerance,
+            ignore_case: self.ignore_case,
+            checker: tool(&self.checker)?,
+            interactor: tool(&self.interactor)?,
+            ..Overrides::default()
+        })
+    }
+
     fn tool(&self, path: &Path) -> Result<Tool> {
-        let uses_testlib = files::read_text(path, 16 * MIB).is_ok_and(|text| {
+        let uses_testlib = reading::read_text(path, 16 * MIB).is_ok_and(|text| {
             text.lines()
                 .any(|line| line.contains("include") && line.contains("testlib.h"))
         });
@@ -130,71 +146,6 @@ impl Rules {
         });
         path.metadata().at(path)?;
         Ok(Tool::new(std::path::absolute(path).at(path)?, protocol))
-    }
-
-    pub fn apply(&self, problem: &mut Problem) -> Result<()> {
-        problem.time_limit = self.time_limit.map_or(problem.time_limit, TimeLimit::Fixed);
-        problem.memory_limit = self.memory_limit.unwrap_or(problem.memory_limit);
-        if self.protocol.is_some() && self.checker.is_none() && self.interactor.is_none() {
-            return Err(Error::new("--protocol goes with --checker or --interactor"));
-        }
-        if let Some(path) = &self.interactor {
-            let tool = self.tool(path)?;
-            if tool.protocol == Protocol::Cms {
-                return Err(Error::new("the cms protocol is for checkers only"));
-            }
-            // Only a checker that judged another interactor's result still has a part.
-            if tool.protocol == Protocol::Icpc || problem.interactor.is_none() {
-                problem.checker = Checker::Builtin(Comparison::Exact);
-            }
-            (problem.interactor, problem.needs_answer) = (Some(tool), false);
-        }
-        if let Some(path) = &self.checker {
-            if problem
-                .interactor
-                .as_ref()
-                .is_some_and(|tool| tool.protocol == Protocol::Icpc)
-            {
-                return Err(Error::at(
-                    path,
-                    "an icpc interactor gives the verdict itself, and takes no checker",
-                ));
-            }
-            problem.checker = Checker::Programs(vec![self.tool(path)?]);
-            // With no answers at all, it can only be a checker that needs none.
-            problem.needs_answer &=
-                problem.cases.is_empty() || problem.cases.iter().any(|case| case.answer.is_some());
-        }
-        if self.tolerance.is_some() || self.ignore_case {
-            let Checker::Builtin(comparison) = &mut problem.checker else {
-                return Err(Error::at(
-                    &problem.origin.path,
-                    "--tolerance and --ignore-case do not apply to a problem with a checker program",
-                ));
-            };
-            for comparison in problem
-                .cases
-                .iter_mut()
-                .filter_map(|case| case.comparison.as_mut())
-                .chain([comparison])
-            {
-                *comparison = self.loosened(*comparison);
-            }
-        }
-        Ok(())
-    }
-
-    fn loosened(&self, comparison: Comparison) -> Comparison {
-        let rules = match comparison {
-            Comparison::Exact => Tokens::default(),
-            Comparison::Tokens(rules) => rules,
-        };
-        Comparison::Tokens(Tokens {
-            ignore_case: rules.ignore_case || self.ignore_case,
-            absolute: self.tolerance.or(rules.absolute),
-            relative: self.tolerance.or(rules.relative),
-            ..rules
-        })
     }
 
     pub fn rerun_flags(&self) -> Vec<String> {

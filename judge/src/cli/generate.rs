@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::exit::{self, CommandResult};
 use super::flags::Running;
-use super::{Exit, findings};
-use crate::build::Cache;
-use crate::load::{Loaded, Loader, Selection};
+use crate::compile::Cache;
+use crate::formats::{Loaded, Loader, Overrides, Selection, load_named, load_selection};
 use crate::{author, report};
 
 /// Write the cases that [[generate]] blocks describe, with their answers
@@ -26,31 +26,32 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Exit {
+    pub fn run(self) -> CommandResult {
         let cache = Arc::new(Cache::open()?);
-        let mut loader = Loader::for_authoring(cache.clone());
+        let mut loader = Loader::new(cache.clone());
+        let overrides = &Overrides::default();
         let mut loaded = if self.ids.is_empty() {
-            loader.select(&Selection::default())
+            load_selection(&mut loader, &Selection::default(), overrides)
         } else {
             Loaded::default()
         };
         for id in &self.ids {
-            match loader.named(id) {
+            match load_named(&mut loader, id, overrides) {
                 Ok(problem) => loaded.problems.push(problem),
                 Err(faults) => loaded.errors.extend(faults),
             }
         }
-        let mut code = findings::print_loading(&loaded);
+        let mut code = exit::conclude_loading(&loaded);
         let session = self.running.session(cache, &loaded.problems, false)?;
         for problem in loaded
             .problems
             .iter()
             .take_while(|_| !session.is_cancelled())
         {
-            report::print_line(&problem.id);
+            report::print_line(problem.id());
             let found = author::generate(&session, problem, self.answers)
                 .unwrap_or_else(|error| vec![error.into()]);
-            code = code.max(findings::print(&found));
+            code = code.max(exit::conclude(&found));
         }
         Ok(code)
     }

@@ -7,14 +7,15 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
-use super::Exit;
+use super::exit::CommandResult;
 use super::http::{Connection, Refusal};
-use crate::author::Import;
-use crate::exec::signals;
-use crate::load::{enclosing_problem, files, user_config_folder};
-use crate::model::text::{count, display_path, shorten};
+use crate::formats::companion::Import;
+use crate::formats::enclosing_problem;
+use crate::model::paths::{display_path, name_of};
+use crate::model::text::{count, shorten};
 use crate::model::{Context, Error, Result};
 use crate::report::{self, Mark};
+use crate::sys::{env, files, interrupt, listing};
 
 const MAX_CONNECTIONS: usize = 256;
 
@@ -38,8 +39,8 @@ type Received = Result<Import, String>;
 impl Args {
     /// Read anew for each problem, so that edits count.
     fn template(&self) -> Result<Option<(String, Vec<u8>)>> {
-        let configured = user_config_folder()
-            .map(|folder| files::entries(&folder))
+        let configured = env::config_folder()
+            .map(|folder| listing::entries(&folder))
             .transpose()?
             .unwrap_or_default();
         let default = configured
@@ -48,7 +49,7 @@ impl Args {
         let read = |path: PathBuf| {
             let name = Path::new("main").with_extension(path.extension().unwrap_or_default());
             files::open(&path)?;
-            Ok((files::name_of(&name), std::fs::read(&path).at(&path)?))
+            Ok((name_of(&name), std::fs::read(&path).at(&path)?))
         };
         self.template.clone().or(default).map(read).transpose()
     }
@@ -70,8 +71,8 @@ impl Args {
         }
     }
 
-    pub fn run(self) -> Exit {
-        let here = std::env::current_dir().at(Path::new("."))?;
+    pub fn run(self) -> CommandResult {
+        let here = env::working_folder()?;
         let root = Some(here.join("problems"))
             .filter(|problems| problems.is_dir())
             // A problem may not lie inside another, so from within one they go beside it.
@@ -98,7 +99,7 @@ impl Args {
                 "no template: --template FILE gives each problem a solution to start from",
             );
         }
-        while !signals::interrupted() {
+        while !interrupt::interrupted() {
             match received.recv_timeout(Duration::from_millis(50)) {
                 Ok(Ok(import)) => self
                     .store(&import, &root)

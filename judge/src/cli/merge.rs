@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::exit::{COULD_NOT_JUDGE, CommandResult};
 use super::reports::Reports;
-use super::{COULD_NOT_JUDGE, Exit};
 use crate::engine;
-use crate::load::files;
+use crate::formats::reading;
 use crate::model::units::MIB;
 use crate::model::{Error, RESULT_VERSION, Result, RunResult};
 
@@ -34,7 +34,7 @@ struct Versioned {
 }
 
 fn read(path: &Path) -> Result<RunResult> {
-    let text = files::read_text(path, MAX_BYTES)?;
+    let text = reading::read_text(path, MAX_BYTES)?;
     let unreadable = |cause| Error::at(path, format!("not a judge's results: {cause}"));
     let Versioned { version } = serde_json::from_str(&text).map_err(unreadable)?;
     if version != RESULT_VERSION {
@@ -45,7 +45,7 @@ fn read(path: &Path) -> Result<RunResult> {
 }
 
 impl Args {
-    pub fn run(self) -> Exit {
+    pub fn run(self) -> CommandResult {
         self.reports.probe()?;
         let (mut parts, mut errors) = (Vec::new(), Vec::new());
         for path in self.files {

@@ -2,8 +2,9 @@
 
 mod add;
 mod check;
+mod destination;
 mod doctor;
-mod findings;
+mod exit;
 mod flags;
 mod generate;
 mod http;
@@ -13,21 +14,14 @@ mod new;
 mod reports;
 mod run;
 mod stress;
-mod watch;
-
-use std::io::Write;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
-use crate::exec::signals;
-use crate::model::{Error, RunResult};
-use crate::{load, report};
-
-const DEFECT: u8 = 1;
-const COULD_NOT_JUDGE: u8 = 2;
-
-/// An exit code, or the errors that kept a command from its work.
-type Exit = Result<u8, Vec<Error>>;
+use crate::model::paths::show_relative_to;
+use crate::model::{Audit, RunResult};
+use crate::sys::{env, interrupt};
+use crate::{formats, report};
+use exit::{COULD_NOT_JUDGE, CommandResult};
 
 /// Builds competitive-programming solutions, runs them in a sandbox and explains their failures.
 #[derive(Parser)]
@@ -78,7 +72,7 @@ Examples:
     Completions {
         shell: clap_complete::Shell,
     },
-    /// Print the JSON Schema of problem.toml or of the results
+    /// Print the JSON Schema of problem.toml, of the results or of the findings
     #[command(after_help = "Examples:\n  judge schema problem > problem.schema.json")]
     Schema {
         of: SchemaKind,
@@ -89,6 +83,7 @@ Examples:
 enum SchemaKind {
     Problem,
     Results,
+    Findings,
 }
 
 pub fn main() -> u8 {
@@ -98,11 +93,28 @@ pub fn main() -> u8 {
         clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
         clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
     }
+    if let Some(level) = env::variable("JUDGE_LOG") {
+        report::start_log(&level.to_string_lossy());
+    }
+    if let Ok(here) = env::working_folder() {
+        show_relative_to(here);
+    }
     // `add` waits for its input first, and Ctrl-C should simply end that.
     if !matches!(cli.command, Command::Add(_)) {
-        signals::catch_interruptions();
+        interrupt::catch_interruptions();
     }
-    let exit = match cli.command {
+    let exit = run(cli.command);
+    if interrupt::interrupted() {
+        return interrupt::INTERRUPTED_EXIT;
+    }
+    exit.unwrap_or_else(|errors| {
+        errors.iter().for_each(report::print_error);
+        COULD_NOT_JUDGE
+    })
+}
+
+fn run(command: Command) -> CommandResult {
+    match command {
         Command::Run(args) => args.run(),
         Command::New(args) => args.run(),
         Command::Add(args) => args.run(),
@@ -115,32 +127,17 @@ pub fn main() -> u8 {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
-            print(&script)
+            destination::print(&script)?;
+            Ok(0)
         }
         Command::Schema { of } => {
             let schema = match of {
-                SchemaKind::Problem => load::schema(),
+                SchemaKind::Problem => formats::native::schema(),
                 SchemaKind::Results => schemars::schema_for!(RunResult),
+                SchemaKind::Findings => schemars::schema_for!(Audit),
             };
-            print(format!("{:#}\n", schema.as_value()).as_bytes())
+            destination::print(format!("{:#}\n", schema.as_value()).as_bytes())?;
+            Ok(0)
         }
-    };
-    if signals::interrupted() {
-        return signals::INTERRUPTED_EXIT;
-    }
-    exit.unwrap_or_else(|errors| {
-        errors.iter().for_each(report::print_error);
-        COULD_NOT_JUDGE
-    })
-}
-
-/// Writes data to stdout. A reader that has seen enough and left is no failure.
-fn print(bytes: &[u8]) -> Exit {
-    let mut stdout = std::io::stdout();
-    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Error::new(format!("cannot write to stdout: {cause}")).into())
-        }
-        _ => Ok(0),
     }
 }

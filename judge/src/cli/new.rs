@@ -1,15 +1,15 @@
 //! `judge new`.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use super::Exit;
+use super::exit::CommandResult;
 use crate::author::{STARTER_LANGUAGES, scaffold};
-use crate::build::{Cache, Toolchains};
-use crate::load::Loader;
-use crate::model::Context;
-use crate::model::text::{display_path, shell_word};
+use crate::compile::{Cache, Toolchains};
+use crate::formats::Loader;
+use crate::model::paths::display_path;
+use crate::model::text::shell_word;
 use crate::report::{self, Mark};
+use crate::sys::env;
 
 /// Create a problem that already passes
 #[derive(clap::Args)]
@@ -26,8 +26,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Exit {
-        let here = std::env::current_dir().at(Path::new("."))?;
+    pub fn run(self) -> CommandResult {
+        let here = env::working_folder()?;
         let cache = Arc::new(Cache::open()?);
         let (languages, toolchains) = (
             Loader::new(cache.clone()).languages(&here)?,

@@ -2,14 +2,12 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::print;
-use crate::author::store;
-use crate::load::files;
-use crate::model::{Context, Error, RunResult};
-use crate::report::{self, Terminal, Verbosity};
+use super::destination;
+use crate::model::{Context, Error, Faults, RunResult, unless};
+use crate::report::{self, FileFormat, Terminal, Verbosity};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -34,58 +32,16 @@ pub struct Reports {
     quiet: bool,
 }
 
-pub struct Format {
-    extensions: &'static [&'static str],
-    render: fn(&RunResult) -> Vec<u8>,
-}
-
-/// In the order of the flags in [`Reports::files`].
-static FORMATS: [Format; 4] = [
-    Format {
-        extensions: &["json"],
-        render: report::json,
-    },
-    Format {
-        extensions: &["xml"],
-        render: report::junit,
-    },
-    Format {
-        extensions: &["html", "htm"],
-        render: report::html,
-    },
-    Format {
-        extensions: &["csv"],
-        render: report::csv,
-    },
-];
-
-/// All reports of one format begin with the same bytes, at least this many.
-const OPENING_BYTES: u64 = 12;
-
-/// `judge run --json a.py`, with the flag taken for a switch, must not cost the solution.
-fn is_other_work(path: &Path, format: &Format) -> bool {
-    let extension = files::extension_of(path);
-    if !store::would_overwrite(path) || format.extensions.contains(&extension.as_str()) {
-        return false;
-    }
-    let mut opening = Vec::new();
-    let read = std::fs::File::open(path)
-        .and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut opening));
-    let opens = |format: &Format| (format.render)(&RunResult::default()).starts_with(&opening);
-    read.is_err() || !FORMATS.iter().any(opens)
-}
-
 impl Reports {
-    pub fn files(&self) -> impl Iterator<Item = (&Path, &'static Format)> {
+    pub fn files(&self) -> impl Iterator<Item = (&Path, &'static FileFormat)> {
         [&self.json, &self.junit, &self.html, &self.csv]
             .into_iter()
-            .zip(&FORMATS)
+            .zip(&report::FILE_FORMATS)
             .filter_map(|(path, format)| Some((path.as_deref()?, format)))
     }
 
     fn uses_stdout(&self) -> bool {
-        self.files()
-            .any(|(path, _)| path == "-" || path == "/dev/stdout")
+        self.files().any(|(path, _)| destination::is_stdout(path))
     }
 
     pub fn terminal(&self) -> Terminal {
@@ -97,24 +53,20 @@ impl Reports {
         Terminal::new(verbosity, self.uses_stdout())
     }
 
-    /// Hours of judging must not end in finding that the results have nowhere to go.
-    pub fn probe(&self) -> Result<(), Vec<Error>> {
+    pub fn probe(&self) -> Result<(), Faults> {
         let mut taken = HashSet::new();
-        let fault = |(path, format): (&Path, &Format)| {
+        let mut faults = Faults::new();
+        for (path, format) in self.files() {
             let place = path.canonicalize().or_else(|_| std::path::absolute(path));
             if path != "/dev/null" && !taken.insert(place.unwrap_or_default()) {
-                Some(Error::at(path, "is named for two reports").remedy("give each its own file"))
-            } else if path == "-" {
-                None
-            } else if is_other_work(path, format) {
-                let remedy = "the flag takes the report's own name, or - for stdout";
-                Some(Error::at(path, "is not a report, and would be overwritten").remedy(remedy))
+                faults.push(
+                    Error::at(path, "is named for two reports").remedy("give each its own file"),
+                );
             } else {
-                store::probe_named(path).err()
+                faults.extend(destination::probe(path, format.extensions).err());
             }
-        };
-        let errors: Vec<_> = self.files().filter_map(fault).collect();
-        errors.is_empty().then_some(()).ok_or(errors)
+        }
+        unless(faults, ())
     }
 
     /// Writes every report that can be written, and gives the exit code.
@@ -131,14 +83,10 @@ impl Reports {
             note(&mut result, error);
         }
         // The JSON comes last, so that its `ok` covers the others.
-        for (path, Format { render, .. }) in self.files().collect::<Vec<_>>().into_iter().rev() {
-            let errors = match path == "-" {
-                true => print(&render(&result)).err().unwrap_or_default(),
-                false => Vec::from_iter(store::write_named(path, &render(&result)).err()),
-            };
-            errors
-                .into_iter()
-                .for_each(|error| note(&mut result, error));
+        for (path, format) in self.files().collect::<Vec<_>>().into_iter().rev() {
+            if let Err(error) = destination::write(path, &(format.render)(&result)) {
+                note(&mut result, error);
+            }
         }
         result.exit_code()
     }

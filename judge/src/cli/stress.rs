@@ -4,15 +4,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::flags::{Rules, Running};
-use super::{COULD_NOT_JUDGE, DEFECT, Exit, findings};
-use crate::author::{self, NewCase, Source, Stress, store};
-use crate::build::Cache;
-use crate::load::{Loader, check_name, command_in, files};
-use crate::model::text::{count, display_path};
-use crate::model::units::{parse_time, show_time};
-use crate::model::{Context, Error, Problem, Result, Verdict};
+use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
+use super::flags::{RuleFlags, Running};
+use crate::author::{self, Budget, Counterexample, Fault, NewCase, SearchResult, Stress};
+use crate::compile::Cache;
+use crate::engine::generate::parse_format;
+use crate::formats::native::CasePaths;
+use crate::formats::{Loader, generator_in, load_around, load_named, reading};
+use crate::model::paths::display_path;
+use crate::model::text::count;
+use crate::model::units::{parse_time, show_number, show_time};
+use crate::model::{CaseResult, Context, Error, Generator, Problem, Result, Verdict};
 use crate::report::{self, Mark, Status};
+use crate::sys::{env, write};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -54,7 +58,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     save: Option<String>,
     #[command(flatten)]
-    rules: Rules,
+    rules: RuleFlags,
     #[command(flatten)]
     running: Running,
 }
@@ -73,15 +77,17 @@ fn existing(path: &Path) -> Result<PathBuf> {
 /// `NAME.in` gets its answer too, which makes it a case for `judge run`.
 fn write_out(path: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<()> {
     let replace = |path: &Path, content: &[u8]| {
-        if let Some(backup) = store::back_up(path, content)? {
+        if let Some(backup) = write::back_up(path, content)? {
             let (path, backup) = (display_path(path), display_path(&backup));
             report::print_item(Mark::Advice, &format!("the earlier {path} is now {backup}"));
         }
-        store::write_named(path, content)
+        write::write_named(path, content)
     };
     replace(path, input)?;
     let mut text = format!("wrote {}", display_path(path));
-    if let Some(answer) = answer.filter(|_| path.extension().is_some_and(|end| end == "in")) {
+    if let Some(answer) = answer
+        && path.extension().is_some_and(|end| end == "in")
+    {
         let beside = path.with_extension("ans");
         replace(&beside, answer)?;
         text += &format!(" and {}", display_path(&beside));
@@ -91,137 +97,141 @@ fn write_out(path: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<()> {
 }
 
 impl Args {
-    fn problem(&self, loader: &mut Loader, file: &Path) -> Result<Problem, Vec<Error>> {
-        let found = match &self.problem {
-            Some(name) => Some(loader.named(name)?),
-            None => loader.around(file)?,
-        };
-        let mut problem = found.map_or_else(|| loader.blank(file, file), Ok)?;
-        self.rules.apply(&mut problem)?;
-        // Better said now than after the search.
+    /// Better said now than after the search.
+    fn probe_destinations(&self, problem: &Problem) -> Result<()> {
         if let Some(path) = &self.out {
-            if path.is_file() && files::is_source(path, &problem.languages) {
+            if path.is_file() && reading::is_source(path, problem.languages()) {
                 let error = Error::at(path, "is a source file, and would be overwritten");
-                return Err(error
-                    .remedy("--out takes a name for the input, such as found.in")
-                    .into());
+                return Err(error.remedy("--out takes a name for the input, such as found.in"));
             }
-            store::probe_named(path)?;
+            write::probe_named(path)?;
         }
         if let Some(name) = &self.save {
-            let name = name.strip_suffix(".in").unwrap_or(name);
-            check_name(name).map_err(Error::new)?;
-            let (taken, _) = store::paths(&problem, name)
-                .map_err(|error| error.remedy("use --out FILE, or -p PROBLEM"))?;
-            if taken.exists() {
-                return Err(Error::at(&taken, "this case exists")
-                    .remedy("choose another name for --save")
-                    .into());
+            let paths = CasePaths::of(problem, &author::new_case_id(name)?);
+            let input = paths
+                .map_err(|error| error.remedy("use --out FILE, or -p PROBLEM"))?
+                .input;
+            if input.exists() {
+                return Err(
+                    Error::at(&input, "this case exists").remedy("choose another name for --save")
+                );
             }
         }
-        Ok(problem)
+        Ok(())
     }
 
-    /// The problem as the search sees it. A case that is saved must still fit the problem's own format.
-    fn with_format(&self, mut problem: Problem) -> Result<Problem> {
-        if let Some(text) = &self.format {
-            let text = text.replace("\\n", "\n");
-            author::parse_format(&text)?;
-            problem.authoring.format = Some(text);
-        }
-        Ok(problem)
-    }
-
-    fn source(&self, problem: &Problem) -> Result<Source> {
-        let Some(command) = &self.generator else {
-            return Ok(Source::Problem);
-        };
-        let words = shlex::split(command)
-            .ok_or_else(|| Error::new("--generator: a quote is not closed"))?;
-        let found = command_in(&existing(Path::new("."))?, words.clone())
-            .or_else(|cause| command_in(&problem.origin.path, words).or(Err(cause)));
-        let (program, args) = found.map_err(|cause| {
-            Error::new(format!("--generator: {cause}"))
-                .remedy("start with the generator's source file")
-        })?;
-        Ok(Source::Generator(program, args))
-    }
-
-    pub fn run(&self) -> Exit {
-        let cache = Arc::new(Cache::open()?);
-        let (mut loader, file) = (Loader::for_authoring(cache.clone()), existing(&self.file)?);
-        let stored = self.problem(&mut loader, &file)?;
-        let problem = self.with_format(stored.clone())?;
-        let session =
-            self.running
-                .session(cache, std::slice::from_ref(&problem), self.rules.debug)?;
-        let stress = Stress {
-            problem: &problem,
-            solution: problem.solution_at(file),
+    fn stress(&self, problem: &Problem, file: PathBuf) -> Result<Stress> {
+        let as_solution = |path| problem.description().solution_at(path);
+        let format = self
+            .format
+            .as_ref()
+            .map(|text| parse_format(&text.replace("\\n", "\n")));
+        Ok(Stress {
+            solution: as_solution(file),
             against: self
                 .against
                 .as_deref()
                 .map(existing)
                 .transpose()?
-                .map(|path| problem.solution_at(path)),
-            source: self.source(&problem)?,
-            seed: self.seed,
-            runs: self.runs,
-            time: self.time.or(self.runs.is_none().then_some(DEFAULT_TIME)),
-        };
-        let status = Status::new();
-        let outcome = stress.run(&session, &|text| status.set(text));
-        drop(status);
-        let outcome = outcome?;
+                .map(as_solution),
+            generator: self
+                .generator
+                .as_ref()
+                .map(|command| generator(command, problem))
+                .transpose()?,
+            format: format.transpose()?,
+            budget: Budget {
+                seed: self.seed,
+                runs: self.runs,
+                time: self.time.or(self.runs.is_none().then_some(DEFAULT_TIME)),
+            },
+        })
+    }
 
-        let (name, rate) = (
-            display_path(&self.file),
-            outcome.inputs as f64 / outcome.elapsed.as_secs_f64(),
-        );
-        report::print_line(&format!(
-            "{name}  {} in {}, {rate:.0} a second",
-            count(outcome.inputs, "input"),
-            show_time(outcome.elapsed)
-        ));
-        let notes = || {
-            outcome
-                .notes
-                .iter()
-                .for_each(|note| report::print_item(Mark::Advice, note))
+    pub fn run(&self) -> CommandResult {
+        let cache = Arc::new(Cache::open()?);
+        let mut loader = Loader::new(cache.clone());
+        let file = existing(&self.file)?;
+        let overrides = self.rules.overrides()?;
+        let problem = &match &self.problem {
+            Some(name) => load_named(&mut loader, name, &overrides)?,
+            None => load_around(&mut loader, &file, &overrides)?,
         };
-        let Some(failure) = &outcome.failure else {
-            report::print_item(Mark::Good, "no failing input found");
-            notes();
+        self.probe_destinations(problem)?;
+        let stress = self.stress(problem, file)?;
+        let session =
+            self.running
+                .session(cache, std::slice::from_ref(problem), self.rules.debug)?;
+        let status = Status::new();
+        let result = stress.run(&session, problem, &|text| status.set(text));
+        drop(status);
+        let result = result?;
+
+        print_result(&display_path(&self.file), &result);
+        let Some(found) = result.counterexample else {
             return Ok(0);
         };
-        let verdict = failure.result.verdict;
-        let (headline, mut code) = match &failure.of_reference {
-            _ if verdict == Verdict::JudgeError => {
-                ("this input could not be judged".to_owned(), COULD_NOT_JUDGE)
-            }
-            Some(reference) => (
-                format!(
-                    "the reference {reference} itself gets {verdict}, so this says nothing of {name}"
-                ),
-                COULD_NOT_JUDGE,
-            ),
-            None => (format!("{name} gets {verdict}"), DEFECT),
-        };
-        report::print_item(Mark::Bad, &headline);
-        report::print_case(&failure.result);
-        notes();
         if let Some(path) = &self.out {
-            write_out(path, &failure.input, failure.answer.as_deref())?;
+            write_out(path, &found.input, found.answer.as_deref())?;
         }
-        if let Some(name) = self.save.clone().filter(|_| code == DEFECT) {
-            let new = NewCase {
-                name,
-                input: failure.input.clone(),
-                answer: failure.answer.clone(),
-                force: false,
-            };
-            code = code.max(findings::print(&author::add(&session, &stored, new)?));
+        if !found.blames_suspect() {
+            return Ok(COULD_NOT_JUDGE);
         }
-        Ok(code)
+        let Some(name) = self.save.clone() else {
+            return Ok(DEFECT);
+        };
+        let new = NewCase {
+            name,
+            input: found.input,
+            answer: found.answer,
+            force: false,
+        };
+        Ok(exit::conclude(&author::add(&session, problem, new)?).max(DEFECT))
+    }
+}
+
+/// It is looked for here, and then in the problem's folder.
+fn generator(command: &str, problem: &Problem) -> Result<Generator> {
+    let words =
+        shlex::split(command).ok_or_else(|| Error::new("--generator: a quote is not closed"))?;
+    let found = generator_in(&env::working_folder()?, words.clone())
+        .or_else(|cause| generator_in(&problem.origin().path, words).or(Err(cause)));
+    found.map_err(|cause| {
+        Error::new(format!("--generator: {cause}")).remedy("start with the generator's source file")
+    })
+}
+
+fn print_result(name: &str, result: &SearchResult) {
+    let rate = result.inputs as f64 / result.elapsed.as_secs_f64();
+    report::print_line(&format!(
+        "{name}  {} in {}, {rate:.0} a second",
+        count(result.inputs, "input"),
+        show_time(result.elapsed)
+    ));
+    match &result.counterexample {
+        None => report::print_item(Mark::Good, "no failing input found"),
+        Some(found) => {
+            report::print_item(Mark::Bad, &headline(name, found));
+            report::print_case(&found.result);
+        }
+    }
+    for note in &result.notes {
+        report::print_item(Mark::Advice, note);
+    }
+}
+
+fn headline(name: &str, found: &Counterexample) -> String {
+    let CaseResult { verdict, score, .. } = found.result;
+    match &found.fault {
+        _ if verdict == Verdict::JudgeError => "this input could not be judged".to_owned(),
+        Fault::Reference(reference) => format!(
+            "the reference {reference} itself gets {verdict}, so this says nothing of {name}"
+        ),
+        Fault::Verdict => format!("{name} gets {verdict}"),
+        Fault::Score(attainable) => {
+            let [own, attainable] =
+                [score.unwrap_or(0.0), *attainable].map(|score| show_number(score, 6));
+            format!("{name} gets {verdict} with a score of {own}, where {attainable} can be had")
+        }
     }
 }

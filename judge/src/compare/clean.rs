@@ -2,9 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, Read};
-use std::os::unix::fs::FileExt;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::sys::files;
 
 const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 const FIRST_CHUNK: usize = 4096;
@@ -17,6 +18,12 @@ pub enum Cleaning {
     Output,
     /// Also UTF-16 with a BOM becomes UTF-8, and a missing final newline is added.
     Stored,
+}
+
+impl Cleaning {
+    pub fn of_stored(raw: bool) -> Self {
+        if raw { Self::None } else { Self::Stored }
+    }
 }
 
 pub struct Cleaned<'a> {
@@ -46,9 +53,10 @@ impl<'a> Cleaned<'a> {
         let decodes = cleaning == Cleaning::Stored && is_utf16(&start);
         let source = io::Cursor::new(start).chain(source);
         Ok(Self {
-            source: match decodes {
-                true => Box::new(DecodeReaderBytesBuilder::new().build(source)),
-                false => Box::new(source),
+            source: if decodes {
+                Box::new(DecodeReaderBytesBuilder::new().build(source))
+            } else {
+                Box::new(source)
             },
             cleaning,
             buffer: vec![0; FIRST_CHUNK],
@@ -64,7 +72,8 @@ impl<'a> Cleaned<'a> {
         if self.end > self.buffer.len() / 2 {
             self.buffer.resize(LARGEST_CHUNK, 0);
         }
-        (self.start, self.end) = (0, 0);
+        self.start = 0;
+        self.end = 0;
         while self.end == 0 {
             let held = usize::from(self.holds_cr);
             self.buffer[0] = b'\r';
@@ -72,11 +81,13 @@ impl<'a> Cleaned<'a> {
                 Err(cause) if cause.kind() == io::ErrorKind::Interrupted => continue,
                 read => read?,
             };
-            (self.end, self.holds_cr) = (held + read, false);
+            self.end = held + read;
+            self.holds_cr = false;
             if read == 0 {
                 // A last line that ends in a bare CR has lost the LF of its CRLF.
                 if self.cleaning == Cleaning::Stored && (held == 1 || self.last_byte != b'\n') {
-                    (self.buffer[0], self.end) = (b'\n', 1);
+                    self.buffer[0] = b'\n';
+                    self.end = 1;
                 }
                 break;
             }
@@ -143,7 +154,7 @@ pub fn clean_bytes(bytes: &[u8]) -> Vec<u8> {
 pub fn is_clean(file: &File) -> io::Result<bool> {
     let (mut buffer, mut offset, mut last) = (vec![0; FIRST_CHUNK], 0, b'\n');
     loop {
-        let length = file.read_at(&mut buffer, offset)?;
+        let length = files::read_at(file, &mut buffer, offset)?;
         let chunk = &buffer[..length];
         let Some(end) = chunk.last() else {
             return Ok(last == b'\n');
@@ -152,7 +163,8 @@ pub fn is_clean(file: &File) -> io::Result<bool> {
         if has_bom || memchr::memchr(b'\r', chunk).is_some() {
             return Ok(false);
         }
-        (last, offset) = (*end, offset + length as u64);
+        last = *end;
+        offset = offset + length as u64;
         if length == buffer.len() {
             buffer.resize(LARGEST_CHUNK, 0);
         }

@@ -15,16 +15,20 @@ pub fn first_mismatch(
         let Some(end) = chunk[..length].last() else {
             break;
         };
-        (same, last) = (same + length as u64, *end);
+        same = same + length as u64;
+        last = *end;
         answer.consume(length);
         output.consume(length);
     }
     let (answer_blanks, answer_ends) = skip_newlines(&mut answer)?;
     let (output_blanks, output_ends) = skip_newlines(&mut output)?;
     // Past the end of one text, what matters in the other is its next line that is not blank.
-    let skips = |blanks: u64, other_ends: bool| match other_ends && (blanks > 0 || last == b'\n') {
-        true => same + blanks,
-        false => same,
+    let skips = |blanks: u64, other_ends: bool| {
+        if other_ends && (blanks > 0 || last == b'\n') {
+            same + blanks
+        } else {
+            same
+        }
     };
     Ok((!answer_ends || !output_ends).then(|| Mismatch {
         answer: skips(answer_blanks, output_ends),

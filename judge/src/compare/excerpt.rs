@@ -24,14 +24,16 @@ impl Cursor {
         let mut last_line = bytes;
         if let Some(newline) = memchr::memrchr(b'\n', bytes) {
             self.0.line += memchr::memchr_iter(b'\n', bytes).count() as u64;
-            (self.0.column, last_line) = (1, &bytes[newline + 1..]);
+            self.0.column = 1;
+            last_line = &bytes[newline + 1..];
         }
-        self.0.column += match last_line.is_ascii() {
-            true => last_line.len(),
-            false => last_line
+        self.0.column += if last_line.is_ascii() {
+            last_line.len()
+        } else {
+            last_line
                 .iter()
                 .filter(|byte| !is_continuation(**byte))
-                .count(),
+                .count()
         } as u64;
     }
 

@@ -36,9 +36,10 @@ pub fn explain(
         Comparison::Exact => true,
         Comparison::Tokens(_) => [&expected, &got].into_iter().any(is_at_space),
     };
-    let (wanted, found) = match by_character {
-        true => (character(&expected), character(&got)),
-        false => tokens(&expected, &got),
+    let (wanted, found) = if by_character {
+        (character(&expected), character(&got))
+    } else {
+        tokens(&expected, &got)
     };
     let mut message = format!(
         "line {}, column {}: expected {wanted}, got {found}",
@@ -63,7 +64,8 @@ pub fn explain(
     if diff.expected.total_lines <= MAX_GRID as u64 && (by_character || expected.at == got.at) {
         let whole = head(answer()?, MAX_GRID, MAX_GRID)?;
         if is_grid(&whole, comparison == Comparison::Exact) {
-            (diff.expected, diff.grid) = (whole, true);
+            diff.expected = whole;
+            diff.grid = true;
             diff.got = head(output()?, MAX_GRID, MAX_GRID)?;
         }
     }
@@ -150,9 +152,10 @@ fn tokens(expected: &Window, got: &Window) -> (String, String) {
     while skipped > 0 && a[skipped] & 0xc0 == 0x80 {
         skipped -= 1;
     }
-    let show = |window: &Window, token: &[u8]| match window.after.is_empty() {
-        true => "the end of the output".to_owned(),
-        false => {
+    let show = |window: &Window, token: &[u8]| {
+        if window.after.is_empty() {
+            "the end of the output".to_owned()
+        } else {
             let cut = if skipped > 0 { "…" } else { "" };
             format!(
                 "'{cut}{}'",

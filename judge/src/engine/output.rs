@@ -5,10 +5,12 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
+use super::scratch::in_scratch;
 use crate::compare::common_prefix;
+use crate::model::{Context, Result};
+use crate::sys::files;
 
 const IN_MEMORY: usize = 256 * 1024;
 const COMPARED_AT_ONCE: usize = 64 * 1024;
@@ -39,7 +41,7 @@ impl Read for Start<'_> {
         let read = if wanted == 0 {
             0
         } else {
-            file.read_at(&mut into[..wanted], self.offset)?
+            files::read_at(file, &mut into[..wanted], self.offset)?
         };
         self.offset += read as u64;
         Ok(read)
@@ -63,6 +65,10 @@ impl Output {
         })
     }
 
+    pub fn of_path(path: &Path) -> Result<Self> {
+        Self::of_file(files::open(path)?).at(path)
+    }
+
     pub fn of_bytes(recent: Vec<u8>) -> Self {
         Self {
             recent,
@@ -77,7 +83,7 @@ impl Output {
     /// Whether it is the stored answer, byte for byte.
     pub fn is_answer(&self) -> bool {
         let is_all_of =
-            |(file, length): &(File, u64)| matches!(file.read_at(&mut [0], *length), Ok(0));
+            |(file, length): &(File, u64)| matches!(files::read_at(file, &mut [0], *length), Ok(0));
         !self.has_diverged() && self.shared.as_ref().is_some_and(is_all_of)
     }
 
@@ -103,7 +109,7 @@ impl Write for Output {
             && let Some((answer, matched)) = &mut self.shared
         {
             self.buffer.resize(bytes.len().min(COMPARED_AT_ONCE), 0);
-            let read = answer.read_at(&mut self.buffer, *matched)?;
+            let read = files::read_at(answer, &mut self.buffer, *matched)?;
             let same = common_prefix(&self.buffer[..read], bytes);
             *matched += same as u64;
             if same > 0 {
@@ -129,16 +135,6 @@ impl Write for Output {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
-}
-
-pub fn in_scratch(cause: io::Error) -> io::Error {
-    let state = match cause.kind() {
-        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "is full",
-        _ => "cannot be written",
-    };
-    io::Error::other(format!(
-        "the scratch disk {state}: {cause}; TMPDIR chooses another"
-    ))
 }
 
 #[cfg(test)]

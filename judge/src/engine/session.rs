@@ -1,16 +1,21 @@
 //! What all workers of one command share.
 
 use std::ffi::OsString;
-use std::fs::DirBuilder;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, RwLock};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::time::Duration;
 
-use super::Worker;
-use crate::build::{Builder, Built, Cache, Style};
-use crate::exec::{Lease, machine, signals};
-use crate::model::{Context, Error, Problem, Program, Result};
+use super::scratch::Scratch;
+use super::worker::Worker;
+use crate::compile::{BuildError, Builder, Built, Cache, Style};
+use crate::exec::{Access, Bounds, Cancelled, Profile, Request};
+use crate::model::{Error, Languages, Limits, Problem, Program, Result, TimeLimit};
+use crate::sys::{folders, interrupt, machine, process};
+
+pub const MAX_TASKS: u64 = 256;
+const MAX_TASKS_UNCONFINED: u64 = 4096;
 
 #[derive(Clone)]
 pub struct Options {
@@ -25,68 +30,43 @@ pub struct Options {
 pub struct Session {
     pub options: Options,
     pub jobs: usize,
-    pub builder: Builder,
-    pub(super) scratch: Lease,
+    pub scratch: Scratch,
+    builder: Builder,
     /// Unreadable to programs, even inside a folder that they may read.
-    pub(super) hidden: Vec<OsString>,
-    /// Every build and run shares it; one that must run alone takes it whole.
-    pub(super) floor: RwLock<()>,
-    pub(super) workers_made: AtomicUsize,
+    hidden: Vec<OsString>,
+    /// Held shared by every build and run. A suspect timeout is rerun under the write lock, with
+    /// the machine to itself.
+    exclusive_run_lock: RwLock<()>,
 }
 
 /// The real paths, without those that lie within another.
-fn outermost<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
-    let mut real: Vec<_> = paths.filter_map(|path| path.canonicalize().ok()).collect();
+fn outermost<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
+    let mut real: Vec<_> = paths
+        .into_iter()
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
     real.sort();
     real.dedup_by(|later, earlier| later.starts_with(earlier));
     real
 }
 
-/// This user's own folder for scratch space, where later judges find what a killed one left.
-fn scratch_parent() -> Result<PathBuf> {
-    let temp = std::env::temp_dir();
-    let unusable = |cause: String| {
-        Error::at(&temp, format!("no room for scratch files: {cause}"))
-            .remedy("set TMPDIR to another folder")
-    };
-    let parent = temp
-        .canonicalize()
-        .map_err(|cause| unusable(cause.to_string()))?
-        .join(format!("judge-scratch-{}", machine::user_id()));
-    let made = DirBuilder::new().mode(0o700).create(&parent);
-    match parent.symlink_metadata() {
-        Ok(folder) if folder.is_dir() && folder.uid() == machine::user_id() => Ok(parent),
-        Ok(_) => Err(unusable(format!(
-            "{} belongs to someone else",
-            parent.display()
-        ))),
-        Err(cause) => Err(unusable(made.err().unwrap_or(cause).to_string())),
-    }
-}
-
 impl Session {
     pub fn new(cache: Arc<Cache>, problems: &[Problem], options: Options) -> Result<Self> {
-        machine::allow_many_open_files();
-        let parent = scratch_parent()?;
-        let origins = || problems.iter().map(|problem| &problem.origin);
+        process::allow_many_open_files();
+        let parent = folders::scratch_parent()?;
+        let origins = || problems.iter().map(Problem::origin);
         let test_data = outermost(origins().flat_map(|origin| &origin.test_data));
         // System accounts have a folder of programs for a home.
         let home =
             std::env::home_dir().filter(|home| !home.ends_with("bin") && !home.ends_with("sbin"));
         let ours = [Some(parent.clone()), Some(cache.root.clone()), home];
-        let mut hidden = outermost(
-            origins()
-                .flat_map(|origin| &origin.folders)
-                .filter(|path| *path != Path::new("/")),
-        );
-        hidden.extend(
-            outermost(ours.iter().flatten())
-                .into_iter()
-                .chain(test_data.clone()),
-        );
+        let folders = origins().flat_map(|origin| &origin.folders);
+        let mut hidden = outermost(folders.filter(|path| path.parent().is_some()));
+        hidden.extend(outermost(ours.iter().flatten()));
+        hidden.extend(test_data.clone());
         let memory = problems
             .iter()
-            .map(|problem| problem.memory_limit)
+            .map(Problem::memory_limit)
             .max()
             .unwrap_or(1);
         Ok(Self {
@@ -95,29 +75,102 @@ impl Session {
                 .unwrap_or_else(|| machine::default_jobs(memory)),
             builder: Builder::new(cache, options.sandbox, test_data),
             options,
-            scratch: Lease::new(&parent).at(&parent)?,
+            scratch: Scratch::new(&parent)?,
             hidden: hidden.into_iter().map(OsString::from).collect(),
-            floor: RwLock::new(()),
-            workers_made: AtomicUsize::new(0),
+            exclusive_run_lock: RwLock::new(()),
         })
     }
 
     pub fn is_cancelled(&self) -> bool {
-        signals::interrupted() || self.options.cancel.load(Ordering::Relaxed)
+        interrupt::interrupted() || self.options.cancel.load(Relaxed)
+    }
+
+    pub fn cache(&self) -> &Cache {
+        &self.builder.cache
+    }
+
+    /// The problem's time limit on this machine.
+    pub fn time_limit(&self, problem: &Problem) -> TimeLimit {
+        match problem.time_limit() {
+            TimeLimit::Fixed(limit) => TimeLimit::Fixed(limit.mul_f64(self.options.time_factor)),
+            inferred => inferred,
+        }
+    }
+
+    pub(super) fn share_machine(&self) -> RwLockReadGuard<'_, ()> {
+        self.exclusive_run_lock
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn take_machine(&self) -> RwLockWriteGuard<'_, ()> {
+        self.exclusive_run_lock
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn build(
+        &self,
+        languages: &Languages,
+        program: &Program,
+        style: Style,
+        cancelled: Cancelled,
+    ) -> Result<Built, BuildError> {
+        let _shared = self.share_machine();
+        self.builder.build(languages, program, style, cancelled)
     }
 
     /// Builds a program that the work cannot do without. `role` says what it is.
-    pub fn build_needed(
-        &self,
-        problem: &Problem,
-        program: &Program,
-        role: &str,
-        style: Style,
-    ) -> Result<Built> {
-        let built = self
-            .builder
-            .build(&problem.languages, program, style, &|| self.is_cancelled());
+    pub fn build_needed(&self, problem: &Problem, program: &Program, role: &str) -> Result<Built> {
+        let built = self.build(problem.languages(), program, Style::QuickToStart, &|| {
+            self.is_cancelled()
+        });
         built.map_err(|failure| failure.about(program, role))
+    }
+
+    /// How to run a program in `folder`.
+    pub(super) fn request(
+        &self,
+        program: &Built,
+        args: Vec<OsString>,
+        limits: Limits,
+        wall: Duration,
+        folder: &Path,
+    ) -> Request {
+        let sandbox = self.options.sandbox;
+        let (mut argv, env) = program.command(limits.memory, folder, sandbox);
+        argv.extend(args);
+        Request {
+            argv,
+            env,
+            folder: folder.into(),
+            preloaded: 0,
+            bounds: Bounds {
+                cpu: limits.cpu,
+                wall,
+                memory: limits.memory,
+                output: limits.output,
+                tasks: if sandbox {
+                    MAX_TASKS
+                } else {
+                    MAX_TASKS_UNCONFINED
+                },
+            },
+            access: Access {
+                read: program.reads.clone(),
+                hidden: self.hidden.clone(),
+            },
+            files: Vec::new(),
+        }
+    }
+
+    pub fn worker(&self) -> Worker {
+        let profile = if self.options.sandbox {
+            Profile::Run
+        } else {
+            Profile::Open
+        };
+        Worker::new(profile, &self.scratch)
     }
 
     /// Runs `work` once on each of up to `most` workers, and `meanwhile` on this thread.
@@ -132,23 +185,24 @@ impl Session {
             .build();
         let pool = pool.map_err(|cause| Error::new(format!("cannot start workers: {cause}")))?;
         Ok(pool.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, _| work(&mut Worker::new(self)));
+            scope.spawn_broadcast(|_, _| work(&mut self.worker()));
             meanwhile()
         }))
     }
 
-    /// Maps the items in parallel, keeping their order. After a cancellation some are missing.
+    /// Maps the items in parallel, keeping their order. After a cancellation the last are missing.
     pub fn map<T: Sync, R: Send>(
         &self,
         items: &[T],
         each: impl Fn(&mut Worker, &T) -> R + Sync,
     ) -> Result<Vec<R>> {
-        let (next, (sender, results)) = (AtomicUsize::new(0), std::sync::mpsc::channel());
-        let work = |worker: &mut Worker| loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            match items.get(index).filter(|_| !self.is_cancelled()) {
-                Some(item) => drop(sender.send((index, each(worker, item)))),
-                None => break,
+        let next = AtomicUsize::new(0);
+        let (sender, results) = std::sync::mpsc::channel();
+        let work = |worker: &mut Worker| {
+            while !self.is_cancelled() {
+                let index = next.fetch_add(1, Relaxed);
+                let Some(item) = items.get(index) else { break };
+                let _ = sender.send((index, each(worker, item)));
             }
         };
         self.on_workers(items.len(), work, || ())?;

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::{Case, Program, Tool};
+use super::case::Case;
+use super::program::{Program, Tool};
+use super::recipe::GenerateBlock;
 
 #[derive(Clone, Debug, Default)]
 pub struct Authoring {
@@ -13,7 +15,7 @@ pub struct Authoring {
     /// In the input format language, and known to parse.
     pub format: Option<String>,
     pub validators: Vec<Validator>,
-    pub recipes: Vec<Recipe>,
+    pub generate: Vec<GenerateBlock>,
     pub checker_tests: Vec<CheckerTest>,
     /// Inputs that validation must refuse.
     pub invalid_inputs: Vec<Case>,
@@ -24,16 +26,6 @@ pub struct Validator {
     /// The name under which a case gives it arguments.
     pub name: String,
     pub tool: Tool,
-}
-
-/// A `[[generate]]` block.
-#[derive(Clone, Debug)]
-pub struct Recipe {
-    pub name: String,
-    pub count: u64,
-    pub seed: u64,
-    /// A generator and its arguments; without one, the format generates.
-    pub command: Option<(Program, Vec<String>)>,
 }
 
 #[derive(Clone, Debug)]

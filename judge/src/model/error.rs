@@ -7,7 +7,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::text::display_path;
+use super::paths::display_path;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -47,17 +47,6 @@ impl Error {
         Self {
             path: display_path(path),
             ..Self::new(message)
-        }
-    }
-
-    pub fn in_walk(error: &walkdir::Error, root: &Path) -> Self {
-        let path = error.path().unwrap_or(root);
-        match error.io_error() {
-            Some(cause) if path.is_symlink() => {
-                Self::at(path, format!("broken symbolic link: {cause}"))
-            }
-            Some(cause) => Self::at(path, cause),
-            None => Self::at(path, "this symbolic link leads in a loop"),
         }
     }
 
@@ -108,5 +97,65 @@ pub trait Context<T> {
 impl<T> Context<T> for std::io::Result<T> {
     fn at(self, path: &Path) -> Result<T> {
         self.map_err(|cause| Error::at(path, cause))
+    }
+}
+
+/// All that is wrong with one thing, so that one pass shows it all.
+pub type Faults = Vec<Error>;
+
+impl From<Error> for Faults {
+    fn from(error: Error) -> Self {
+        vec![error]
+    }
+}
+
+/// `value`, unless there were faults on the way to it.
+pub fn unless<T>(faults: Faults, value: T) -> Result<T, Faults> {
+    if faults.is_empty() {
+        Ok(value)
+    } else {
+        Err(faults)
+    }
+}
+
+/// Where something was stated, so that a fault found later can point at it.
+#[derive(Clone, Debug, Default)]
+pub struct Place {
+    path: String,
+    quote: Option<Box<Quote>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stated<T> {
+    pub value: T,
+    pub place: Place,
+}
+
+impl Place {
+    pub fn file(path: &Path) -> Self {
+        Self {
+            path: display_path(path),
+            quote: None,
+        }
+    }
+
+    /// The place that an error points at.
+    pub fn of(error: Error) -> Self {
+        Self {
+            path: error.path,
+            quote: error.quote,
+        }
+    }
+
+    pub fn states<T>(self, value: T) -> Stated<T> {
+        Stated { value, place: self }
+    }
+
+    pub fn error(&self, message: impl Display) -> Error {
+        Error {
+            path: self.path.clone(),
+            quote: self.quote.clone(),
+            ..Error::new(message)
+        }
     }
 }

@@ -13,10 +13,10 @@ pub enum Event<'a> {
         done: u64,
         total: u64,
     },
-    /// A problem begins. `solutions` is not filled in yet; `name_width` is that of the longest id.
+    /// A problem begins. `solutions` is not filled in yet; `solution_ids` names those to come.
     ProblemStarted {
         problem: &'a ProblemResult,
-        name_width: usize,
+        solution_ids: Vec<&'a str>,
     },
     Solution {
         problem: &'a ProblemResult,

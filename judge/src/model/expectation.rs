@@ -1,7 +1,9 @@
 //! What a solution is expected to get.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::id::Id;
 use super::{Verdict, Verdicts};
 
 /// Every part must hold.
@@ -11,22 +13,38 @@ pub struct Expectation {
     /// The least and the greatest score.
     pub score: Option<(f64, f64)>,
     /// The same for the groups with these ids.
-    pub group_scores: Vec<(String, (f64, f64))>,
+    pub group_scores: Vec<(Id, (f64, f64))>,
     pub overall: Option<Overall>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Rule {
-    /// For each case of the problem, whether the rule covers it; `None` covers all.
-    pub cases: Option<Arc<[bool]>>,
+    /// `None` covers every case.
+    pub scope: Option<Scope>,
     /// Every case gets one of these.
     pub permitted: Verdicts,
     /// Some case gets one of these, unless there are none.
     pub required: Verdicts,
     /// Some case's message holds this.
     pub message: Option<String>,
-    /// An inferred time limit leaves room for the covered runs.
-    pub sets_time_limit: bool,
+    pub time_role: TimeRole,
+}
+
+/// The cases that a pattern matches.
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub pattern: String,
+    pub cases: Arc<BTreeSet<Id>>,
+}
+
+/// The say that the runs under a rule have in an inferred time limit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TimeRole {
+    None,
+    /// The limit leaves room for them.
+    MustFit,
+    /// They do not count, whatever other rules say.
+    Exempt,
 }
 
 /// A demand on the graded result of a legacy ICPC package.
@@ -40,11 +58,11 @@ pub struct Overall {
 impl Rule {
     pub fn new(permitted: Verdicts, required: Verdicts) -> Self {
         Self {
-            cases: None,
+            scope: None,
             permitted,
             required,
             message: None,
-            sets_time_limit: false,
+            time_role: TimeRole::None,
         }
     }
 
@@ -53,8 +71,10 @@ impl Rule {
         Self::new(required.with(Verdict::Accepted), required)
     }
 
-    pub fn covers(&self, case: usize) -> bool {
-        self.cases.as_ref().is_none_or(|covered| covered[case])
+    pub fn covers(&self, case: &str) -> bool {
+        self.scope
+            .as_ref()
+            .is_none_or(|scope| scope.cases.contains(case))
     }
 }
 
@@ -75,8 +95,8 @@ impl Expectation {
     /// Demands nothing, but has the same say in an inferred time limit as `other`.
     pub fn anything_like(other: &Self) -> Self {
         let loosened = |rule: &Rule| Rule {
-            cases: rule.cases.clone(),
-            sets_time_limit: rule.sets_time_limit,
+            scope: rule.scope.clone(),
+            time_role: rule.time_role,
             ..Rule::new(Verdicts::ANY.with(Verdict::CompileError), Verdicts::NONE)
         };
         Self {
@@ -85,7 +105,31 @@ impl Expectation {
         }
     }
 
-    pub fn permits(&self, case: usize, verdict: Verdict) -> bool {
+    /// What still holds on cases other than the problem's own, which need not catch anything.
+    pub fn on_other_cases(&self) -> Self {
+        let general = self.rules.iter().filter(|rule| rule.scope.is_none());
+        let loosened = general.map(|rule| Rule {
+            required: Verdicts::NONE,
+            message: None,
+            ..rule.clone()
+        });
+        let may_pass = |overall: &Overall| {
+            overall.short_of.is_none() && overall.verdicts.contains(Verdict::Accepted)
+        };
+        Self {
+            rules: loosened.collect(),
+            overall: self.overall.clone().filter(may_pass),
+            ..Self::default()
+        }
+    }
+
+    pub fn permits_compile_error(&self) -> bool {
+        self.rules
+            .iter()
+            .all(|rule| rule.permitted.contains(Verdict::CompileError))
+    }
+
+    pub fn permits(&self, case: &str, verdict: Verdict) -> bool {
         let mut rules = self.rules.iter().filter(|rule| rule.covers(case));
         match verdict {
             Verdict::Skipped | Verdict::Ran => true,
@@ -96,13 +140,17 @@ impl Expectation {
 
     /// Whether it must pass every case.
     pub fn is_right(&self) -> bool {
-        let only_passes = |r: &Rule| r.cases.is_none() && r.permitted == Verdicts::ACCEPTED;
+        let only_passes = |r: &Rule| r.scope.is_none() && r.permitted == Verdicts::ACCEPTED;
         let in_full = |o: &Overall| o.verdicts == Verdicts::ACCEPTED && o.short_of.is_none();
         self.rules.iter().any(only_passes) || self.overall.as_ref().is_some_and(in_full)
     }
 
-    pub fn sets_time_limit(&self, case: usize) -> bool {
-        let mut rules = self.rules.iter();
-        rules.any(|rule| rule.sets_time_limit && rule.covers(case))
+    pub fn sets_time_limit(&self, case: &str) -> bool {
+        let has = |role| {
+            self.rules
+                .iter()
+                .any(|rule| rule.time_role == role && rule.covers(case))
+        };
+        has(TimeRole::MustFit) && !has(TimeRole::Exempt)
     }
 }

@@ -1,35 +1,54 @@
-//! Plain data shared by every layer.
+//! Plain data shared by every layer, and pure functions of it. Nothing here touches the disk.
 
+mod about;
 mod authoring;
+mod case;
+mod description;
 mod error;
 mod event;
 mod evidence;
 mod expectation;
+mod finding;
+mod id;
 mod language;
+pub mod paths;
 mod problem;
 mod program;
+mod recipe;
 mod result;
 mod scoring;
 mod signature;
+mod solution;
+mod subtask;
+mod task;
 pub mod text;
 pub mod units;
 mod verdict;
 
-pub use authoring::{Authoring, CheckerTest, Recipe, Validator};
-pub use error::{Context, Error, Quote, Result};
+pub use about::{About, Credit, Statement};
+pub use authoring::{Authoring, CheckerTest, Validator};
+pub use case::{Answer, Case, CaseRules, CaseSpec, Input, MAX_CASES};
+pub use description::{Description, Inference, Limits, Origin, Scoring, TestSet, TimeLimit};
+pub use error::{Context, Error, Faults, Place, Quote, Result, unless};
 pub use event::Event;
 pub use evidence::{Diff, Evidence, Excerpt, Position, Speaker, Utterance};
-pub use expectation::{Expectation, Overall, Rule};
+pub use expectation::{Expectation, Overall, Rule, Scope, TimeRole};
+pub use finding::{AUDIT_VERSION, Audit, Code, Finding, Level, ProblemAudit};
+pub use id::{Id, Pattern};
 pub use language::{Language, Languages, Words};
-pub use problem::{
-    Case, Checker, Comparison, Completion, Inference, Limits, MissingInput, Origin, Problem,
-    Solution, TimeLimit, Tokens,
-};
+pub use problem::Problem;
 pub use program::{Program, Protocol, Tool};
+pub use recipe::{Delivery, GenerateBlock, Generator, Recipe};
 pub use result::{
     CaseResult, GroupResult, Machine, ProblemResult, RESULT_VERSION, RunResult, Shard, ShardInfo,
     SolutionResult,
 };
-pub use scoring::{Aggregate, Award, Grader, Group, Member, Points, VerdictRule, Worth};
+pub use scoring::{
+    Aggregate, Award, Grader, Group, Member, Objective, Points, SCORE_PRECISION, VerdictRule,
+    Worth, closure,
+};
 pub use signature::{Scalar, Signature, Type};
+pub use solution::{Choice, Solution};
+pub use subtask::{Subtask, Subtasks};
+pub use task::{Checker, Comparison, Tokens};
 pub use verdict::{Verdict, Verdicts};

@@ -5,11 +5,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Signature;
+use super::error::Place;
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     /// A source file, or a folder of them.
     pub path: PathBuf,
+    /// Stands in for the text of the file at `path`, whose name and neighbours still count.
+    pub text: Option<Arc<[u8]>>,
     /// Overrides what the extensions say.
     pub language: Option<String>,
     /// Overrides the choice of main file or class.
@@ -64,6 +67,8 @@ impl std::str::FromStr for Protocol {
 pub struct Tool {
     pub program: Program,
     pub protocol: Protocol,
+    /// Where the problem, or a flag, names it.
+    pub place: Place,
 }
 
 impl Tool {
@@ -72,6 +77,11 @@ impl Tool {
             scripts: true,
             ..Program::at(path)
         };
-        Self { program, protocol }
+        let place = Place::file(&program.path);
+        Self {
+            program,
+            protocol,
+            place,
+        }
     }
 }

@@ -150,6 +150,24 @@ impl RunResult {
         self.problems.iter().flat_map(|problem| &problem.solutions)
     }
 
+    /// Settles `ok`. A run in which nothing was judged has failed, unless it is only a shard.
+    pub fn conclude(&mut self) {
+        let judged_any = self
+            .solutions()
+            .any(|solution| solution.verdict != Verdict::Skipped);
+        if self.complete && self.shard.is_none() && self.errors.is_empty() && !judged_any {
+            let error = if self.solutions().next().is_some() {
+                Error::new("nothing was judged: every solution was skipped")
+                    .remedy("`judge doctor` shows the toolchains")
+            } else {
+                Error::new("nothing to judge: there are no solutions")
+                    .remedy("name a source file, or add one to the solutions folder")
+            };
+            self.errors.push(error);
+        }
+        self.ok = self.complete && self.exit_code() == 0;
+    }
+
     /// The exit code, unless the run was interrupted.
     pub fn exit_code(&self) -> u8 {
         if !self.errors.is_empty() || self.solutions().any(SolutionResult::has_judge_error) {
@@ -173,14 +191,6 @@ impl SolutionResult {
 }
 
 impl CaseResult {
-    pub fn judge_error(id: &str, error: &Error) -> Self {
-        Self {
-            verdict: Verdict::JudgeError,
-            message: error.to_string(),
-            ..Self::skipped(id)
-        }
-    }
-
     pub fn skipped(id: &str) -> Self {
         Self {
             id: id.to_owned(),

@@ -1,12 +1,18 @@
 //! One tree that describes the scoring of every format.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::Program;
+use super::id::Id;
+
+/// Checkers print scores to a few decimals, so scores are compared to no more.
+pub const SCORE_PRECISION: f64 = 1e-6;
 
 #[derive(Clone, Debug, Default)]
 pub struct Group {
-    pub id: String,
+    pub id: Id,
     /// In the order in which they run.
     pub members: Vec<Member>,
     pub aggregate: Aggregate,
@@ -89,7 +95,39 @@ pub enum Points {
     Ignored,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Objective {
+    Highest,
+    Lowest,
+}
+
+impl Objective {
+    pub fn is_worse(self, score: f64, other: f64) -> bool {
+        match self {
+            Self::Highest => score < other - SCORE_PRECISION,
+            Self::Lowest => score > other + SCORE_PRECISION,
+        }
+    }
+}
+
 impl Worth {
+    /// A checker may give part of the points, if there are any.
+    pub fn up_to(points: f64) -> Self {
+        if points == 0.0 {
+            Self::new(0.0, Points::Ignored)
+        } else {
+            Self::new(points, Points::Bounded)
+        }
+    }
+
+    /// The best score, unless the checker may give any.
+    pub fn most(self) -> Option<f64> {
+        match self.points {
+            Points::Unbounded | Points::Required => None,
+            _ => Some(self.accepted),
+        }
+    }
+
     pub const fn new(accepted: f64, points: Points) -> Self {
         Self {
             accepted,
@@ -106,6 +144,26 @@ impl Default for Worth {
 }
 
 impl Group {
+    /// A group that earns the share of its points that its worst case does.
+    pub fn all_must_pass(id: Id, points: f64) -> Self {
+        Self {
+            id,
+            aggregate: Aggregate::Min,
+            stop_on_failure: true,
+            max_score: Some(points),
+            ..Self::default()
+        }
+    }
+
+    /// The root of a problem whose score is the sum of these groups'.
+    pub fn sum_of(groups: Vec<Self>) -> Self {
+        Self {
+            max_score: Some(groups.iter().filter_map(|group| group.max_score).sum()),
+            members: groups.into_iter().map(Member::Group).collect(),
+            ..Self::default()
+        }
+    }
+
     /// Stops at a failure if that leaves the group nothing. A failed case scores nothing, but a
     /// group with a failure in it may still score.
     pub fn stop_once_settled(&mut self) {
@@ -127,4 +185,18 @@ impl Group {
         }
         all
     }
+}
+
+/// `start`, all that it requires, all that those require, and so on.
+pub fn closure<'a>(
+    start: Vec<&'a str>,
+    requires: impl Fn(&str) -> Vec<&'a str>,
+) -> BTreeSet<&'a str> {
+    let (mut pending, mut all) = (start, BTreeSet::new());
+    while let Some(name) = pending.pop() {
+        if all.insert(name) {
+            pending.extend(requires(name));
+        }
+    }
+    all
 }

@@ -3,8 +3,6 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 /// Characters that would act on a terminal, or that nobody could see.
 fn is_invisible(c: char) -> bool {
@@ -49,16 +47,6 @@ pub fn count<N: std::fmt::Display>(number: N, noun: &str) -> String {
     }
 }
 
-/// The path as a user would type it: relative if it is below the current folder.
-pub fn display_path(path: &Path) -> String {
-    static HERE: LazyLock<Option<PathBuf>> = LazyLock::new(|| std::env::current_dir().ok());
-    match HERE.as_ref().and_then(|here| path.strip_prefix(here).ok()) {
-        Some(relative) if relative.as_os_str().is_empty() => ".".to_owned(),
-        Some(relative) => relative.display().to_string(),
-        None => path.display().to_string(),
-    }
-}
-
 /// One word of a shell command, on one line.
 pub fn shell_word(word: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "_-./+,@=".contains(c);
@@ -97,7 +85,8 @@ pub fn natural_order(left: &str, right: &str) -> Ordering {
         let order = if x.is_ascii_digit() && y.is_ascii_digit() {
             take_number(&mut a).cmp(&take_number(&mut b))
         } else {
-            (a, b) = (&a[1..], &b[1..]);
+            a = &a[1..];
+            b = &b[1..];
             (x != b'/', x).cmp(&(y != b'/', y))
         };
         if order.is_ne() {
@@ -105,6 +94,15 @@ pub fn natural_order(left: &str, right: &str) -> Ordering {
         }
     }
     a.len().cmp(&b.len()).then_with(|| left.cmp(right))
+}
+
+/// Up to three names, and how many more there are.
+pub fn listed(names: &[impl AsRef<str>]) -> String {
+    let shown: Vec<_> = names.iter().take(3).map(AsRef::as_ref).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
 }
 
 #[cfg(test)]

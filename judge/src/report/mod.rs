@@ -6,15 +6,19 @@
 mod defuse;
 mod explain;
 mod files;
+mod findings;
 #[cfg(test)]
 mod fixtures;
 mod line;
+mod logger;
 mod scores;
 mod terminal;
 mod words;
 
-pub use files::{csv, github_annotations, github_summary, html, json, junit};
+pub use files::{FILE_FORMATS, FileFormat, github_annotations, github_summary, json};
+pub use findings::{print_audit_summary, print_findings};
+pub use logger::start_log;
 pub use terminal::{
-    Mark, Status, Terminal, Verbosity, print_case, print_error, print_item, print_line, print_note,
-    print_warning,
+    Mark, Status, Stream, Terminal, Verbosity, print_case, print_error, print_item, print_line,
+    print_note, print_warning,
 };

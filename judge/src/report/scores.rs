@@ -59,7 +59,8 @@ impl ScoreTable {
             if used + column_width + 2 > width {
                 lines.append(&mut block);
                 lines.push(Line::default());
-                (block, used) = (names.clone(), name_width);
+                block = names.clone();
+                used = name_width;
             }
             let cells = column.into_iter();
             let cells = cells.map(|cell| cell.cut(column_width).align_right(column_width + 2));

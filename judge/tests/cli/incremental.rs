@@ -66,13 +66,17 @@ fn a_damaged_record_is_run_again() {
         .map(|entry| entry.unwrap().path());
     let log = notes
         .filter(|path| path.is_file())
-        .find(|path| std::fs::read_to_string(path).unwrap().contains("\"WA\""))
+        .find(|path| {
+            std::fs::read_to_string(path)
+                .unwrap()
+                .contains("\"Rejected\"")
+        })
         .unwrap();
     std::fs::write(
         &log,
         std::fs::read_to_string(&log)
             .unwrap()
-            .replace("\"WA\"", "\"AC\""),
+            .replace("\"Rejected\"", "\"Accepted\""),
     )
     .unwrap();
     lab.run(&["--incremental"]).exits(1);

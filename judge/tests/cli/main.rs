@@ -3,6 +3,7 @@
 #[macro_use]
 mod support;
 
+mod agreement;
 mod authoring;
 mod blame;
 mod builds;
@@ -13,6 +14,7 @@ mod incremental;
 mod interaction;
 mod layout;
 mod limits;
+mod log;
 mod output;
 mod packages;
 mod processes;

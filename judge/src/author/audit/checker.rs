@@ -1,11 +1,13 @@
 //! Whether the checker judges known outputs rightly, and survives hopeless ones.
 
+use std::io::{self, Read};
+use std::path::PathBuf;
+
 use super::faults_or;
-use crate::author::{Finding, Level, Reference, store, takes_answers};
-use crate::engine::{Output, Prepared, Session, Worker};
-use crate::load::files;
-use crate::model::text::count;
-use crate::model::{Case, CheckerTest, Context, Error, Result, Verdict};
+use crate::engine::generate::Reference;
+use crate::engine::{Jury, Output, Worker};
+use crate::formats::reading;
+use crate::model::{Case, CheckerTest, Code, Finding, Result, Verdict};
 
 /// Each is tried on this many cases.
 const GARBAGE_CASES: usize = 2;
@@ -25,99 +27,100 @@ fn garbage() -> [(&'static str, Vec<u8>); 4] {
     ]
 }
 
-pub fn soundness(session: &Session, prepared: &Prepared) -> Result<Vec<Finding>> {
-    if prepared.problem.interactor.is_some() {
+pub fn soundness(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
+    let task = jury.problem.task();
+    if task.interactor().is_some() {
         return Ok(Vec::new());
     }
-    Ok([
-        known_outputs(session, prepared)?,
-        hopeless_outputs(session, prepared)?,
-    ]
-    .into_iter()
-    .flatten()
-    .collect())
+    let mut findings = known_outputs(jury)?;
+    if !task.checkers().is_empty() {
+        findings.extend(hopeless_outputs(jury, cases)?);
+    }
+    Ok(findings)
 }
 
-fn known_outputs(session: &Session, prepared: &Prepared) -> Result<Vec<Finding>> {
-    let problem = prepared.problem;
-    let tests = &problem.authoring.checker_tests;
-    let lacks_answer = |test: &CheckerTest| test.case.answer.is_none() && takes_answers(problem);
+fn known_outputs(jury: &Jury) -> Result<Vec<Finding>> {
+    let Jury {
+        session, problem, ..
+    } = *jury;
+    let tests = &problem.authoring().checker_tests;
+    let lacks_answer = |test: &CheckerTest| test.case.answer.is_none() && problem.takes_answers();
     let reference = tests
         .iter()
         .any(lacks_answer)
         .then(|| Reference::of(session, problem))
         .transpose()?;
+    let worth = problem.description().rules_for_any_input().worth;
     let fault = |worker: &mut Worker, test: &CheckerTest| -> Result<Option<Finding>> {
         let mut case = test.case.clone();
-        if let Some(reference) = reference.as_ref().filter(|_| lacks_answer(test)) {
-            let answer = reference.answer(worker, prepared, &case);
-            let answer = answer.map_err(|failed| {
-                Error::at(
-                    &case.input,
-                    format!("the reference gets {}: {}", failed.verdict, failed.message),
-                )
-            })?;
-            case.answer = Some(worker.stash("new-answer", answer.as_slice())?.path);
+        case.rules.worth = worth;
+        let made;
+        if lacks_answer(test)
+            && let Some(reference) = &reference
+        {
+            made = reference.needed_answer(jury, worker, &case)?;
+            case.answer = Some(made.path.clone());
         }
-        let result = worker.judge_output(
-            prepared,
-            &case,
-            Output::of_file(files::open(&test.output)?).at(&test.output)?,
-        );
+        let result = jury.judge_output(worker, &case, &Output::of_path(&test.output)?);
         let what = match (result.verdict, test.valid) {
             (Verdict::Accepted, true) | (Verdict::WrongAnswer, false) => return Ok(None),
             (Verdict::Accepted, false) => "accepts",
             (Verdict::WrongAnswer, true) => "rejects",
             _ => "fails on",
         };
+        let message = format!("the checker {what} {}", case.id);
         Ok(Some(
-            Level::Defect.shows(format!("the checker {what} {}", case.id), result),
+            Code::CheckerTestFailed
+                .about(&case.id, message)
+                .showing(result),
         ))
     };
     let faults = session
         .map(tests, fault)?
         .into_iter()
-        .filter_map(Result::transpose)
-        .collect::<Result<_>>()?;
-    Ok(faults_or(
-        faults,
-        (!tests.is_empty()).then(|| format!("{} passed", count(tests.len(), "checker test"))),
-    ))
+        .filter_map(Result::transpose);
+    let fine = Code::CheckerTestsPassed.counts(tests.len(), "checker test", "passed");
+    Ok(faults_or(faults.collect::<Result<_>>()?, fine))
 }
 
-fn hopeless_outputs(session: &Session, prepared: &Prepared) -> Result<Vec<Finding>> {
-    let problem = prepared.problem;
-    if problem.checker_programs().is_empty() {
-        return Ok(Vec::new());
-    }
-    let expects_output = |case: &&Case| {
-        case.answer.as_ref().is_none_or(|path| {
-            store::read(problem, path).is_ok_and(|text| !text.trim_ascii().is_empty())
-        })
+fn hopeless_outputs(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
+    let problem = jury.problem;
+    let has_content = |path: &PathBuf| {
+        let is_content = |byte: io::Result<u8>| byte.is_ok_and(|byte| !byte.is_ascii_whitespace());
+        reading::stored_text(path, problem.is_raw())
+            .is_ok_and(|text| text.bytes().take_while(io::Result::is_ok).any(is_content))
     };
-    let cases: Vec<_> = prepared.cases.iter().take(GARBAGE_CASES).collect();
     let fault = |worker: &mut Worker, (name, bytes): &(&str, Vec<u8>)| {
-        cases.iter().find_map(|case| {
-            let result = worker.judge_output(prepared, case, Output::of_bytes(bytes.clone()));
+        cases.iter().take(GARBAGE_CASES).find_map(|case| {
+            let result = jury.judge_output(worker, case, &Output::of_bytes(bytes.clone()));
+            let id = &case.id;
             match result.verdict {
-                Verdict::JudgeError => {
-                    Some(Level::Defect.shows(format!("the checker crashes on {name}"), result))
-                }
+                Verdict::JudgeError => Some(
+                    Code::CheckerCrashesOnGarbage
+                        .about(id, format!("the checker crashes on {name}"))
+                        .showing(result),
+                ),
                 // Any output may be a fine first pass.
-                Verdict::Accepted if problem.passes == 1 && expects_output(case) => {
-                    Some(Level::Advice.says(format!("the checker accepts {name} on {}", case.id)))
+                Verdict::Accepted
+                    if problem.passes() == 1 && case.answer.as_ref().is_none_or(has_content) =>
+                {
+                    Some(
+                        Code::CheckerAcceptsGarbage
+                            .about(id, format!("the checker accepts {name} on {id}")),
+                    )
                 }
                 _ => None,
             }
         })
     };
-    let faults = session
+    let faults = jury
+        .session
         .map(&garbage(), fault)?
         .into_iter()
         .flatten()
         .collect();
     Ok(faults_or(
         faults,
-        Some("the checker survives empty and garbage output".to_owned()),
+        Code::CheckerSurvivesGarbage.says("the checker survives empty and garbage output"),
     ))
 }

@@ -1,13 +1,14 @@
 //! `judge check`: defects that would make verdicts wrong, and advice on weak test data.
 
 mod checker;
+mod generated;
 mod inputs;
 mod solutions;
+mod time_limit;
 
-use super::validate::Validation;
-use super::{Finding, Level, cut_short};
-use crate::engine::{Prepared, Session};
-use crate::model::{Problem, Result};
+use crate::engine::generate::ReadyCases;
+use crate::engine::{Jury, Session};
+use crate::model::{Finding, Problem, Result};
 
 /// Hands over the findings part by part, since a large problem takes a while.
 pub fn audit(
@@ -15,24 +16,15 @@ pub fn audit(
     problem: &Problem,
     report: &mut dyn FnMut(Vec<Finding>),
 ) -> Result<()> {
-    let prepared = Prepared::new(session, problem)?;
-    let validation = Validation::new(session, problem);
+    let jury = &Jury::new(session, problem)?;
+    let ready = ReadyCases::of(jury)?;
+    let cases = &ready.cases;
     let parts: [&dyn Fn() -> Result<Vec<Finding>>; 5] = [
-        &|| {
-            inputs::validity(
-                session,
-                &prepared,
-                validation.as_ref().map_err(Clone::clone)?,
-            )
-        },
-        &|| inputs::duplicates(&prepared),
-        &|| {
-            validation.as_ref().map_or(Ok(Vec::new()), |validation| {
-                inputs::generated(session, problem, validation)
-            })
-        },
-        &|| checker::soundness(session, &prepared),
-        &|| solutions::expectations(session, &prepared),
+        &|| inputs::validity(session, problem, cases),
+        &|| inputs::duplicates(problem, cases),
+        &|| generated::freshness(session, problem),
+        &|| checker::soundness(jury, cases),
+        &|| solutions::expectations(session, problem, cases),
     ];
     for part in parts {
         let findings = part().unwrap_or_else(|error| vec![error.into()]);
@@ -44,10 +36,11 @@ pub fn audit(
     Ok(())
 }
 
-/// The faults, cut short, or else the word that all is well.
-fn faults_or(faults: Vec<Finding>, fine: Option<String>) -> Vec<Finding> {
-    match faults.is_empty() {
-        true => Vec::from_iter(fine.map(|text| Level::Fine.says(text))),
-        false => cut_short(faults),
+/// The faults, or else the word that all is well, if anything was looked at.
+fn faults_or(faults: Vec<Finding>, fine: Finding) -> Vec<Finding> {
+    if faults.is_empty() && fine.count > 0 {
+        vec![fine]
+    } else {
+        faults
     }
 }

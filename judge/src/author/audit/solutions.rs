@@ -1,74 +1,67 @@
-//! Whether the solutions get what they should, and by what margin.
+//! Whether the solutions get what they should.
 
-use std::time::Duration;
+use super::{faults_or, time_limit};
+use crate::engine::{self, Extent, RunScope, Session, Settings, Silent};
+use crate::model::units::show_number;
+use crate::model::{
+    Case, Code, Finding, Objective, Problem, ProblemResult, Result, RunResult, Solution,
+    SolutionResult, Verdict,
+};
 
-use super::faults_or;
-use crate::author::{Finding, Level};
-use crate::build::Style;
-use crate::engine::{self, Prepared, Session, Settings, Worker};
-use crate::model::text::count;
-use crate::model::units::{show_millis, show_number};
-use crate::model::{Problem, ProblemResult, Result, RunResult, Solution, SolutionResult, Verdict};
-
-/// A too-slow solution is timed up to this many times the limit.
-const PATIENCE: u32 = 3;
-/// A limit should be this many times the slowest right run.
-const HEADROOM: f64 = 2.0;
-/// A too-slow solution should need this many times the limit.
-const CLEARANCE: f64 = 1.5;
-
-pub fn expectations(session: &Session, prepared: &Prepared) -> Result<Vec<Finding>> {
-    let problem = prepared.problem;
-    if problem.solutions.is_empty() {
-        return Ok(vec![Level::Advice.says("there are no solutions")]);
+pub fn expectations(session: &Session, problem: &Problem, cases: &[Case]) -> Result<Vec<Finding>> {
+    if problem.solutions().is_empty() {
+        return Ok(vec![Code::SolutionsMissing.says("there are no solutions")]);
     }
-    let settings = Settings {
-        seek_second_failure: true,
-        ..Settings::default()
-    };
+    let mut settings = Settings::default();
+    settings.stopping.extent = Extent::UntilSecondFailure;
     let mut run = RunResult::default();
     engine::run(
         session,
         std::slice::from_ref(problem),
+        &RunScope::default(),
         &settings,
         &mut run,
-        &mut |_| {},
+        &mut Silent,
     );
-    let mut findings: Vec<Finding> = run.errors.drain(..).map(Finding::from).collect();
+    let mut findings: Vec<_> = run.errors.into_iter().map(Finding::from).collect();
     let Some(result) = run.problems.first() else {
         return Ok(findings);
     };
-    let pairs: Vec<_> = problem.solutions.iter().zip(&result.solutions).collect();
-    let surprises = pairs
+    let pairs: Vec<_> = problem.chosen_solutions().zip(&result.solutions).collect();
+    let surprising = pairs
         .iter()
-        .filter_map(|(solution, judged)| surprise(problem, solution, judged))
-        .collect();
-    let judged = result
-        .solutions
+        .filter(|(_, judged)| judged.as_expected == Some(false));
+    let surprises = surprising.map(|(solution, judged)| surprise(problem, solution, judged));
+    let judged = pairs
         .iter()
-        .filter(|solution| solution.as_expected.is_some())
-        .count();
-    findings.extend(faults_or(
-        surprises,
-        (judged > 0).then(|| format!("{} as expected", count(judged, "solution"))),
-    ));
+        .filter(|(_, judged)| judged.as_expected.is_some());
+    let fine = Code::SolutionsAsExpected.counts(judged.count(), "solution", "as expected");
+    findings.extend(faults_or(surprises.collect(), fine));
     findings.extend(
         pairs
             .iter()
-            .filter_map(|(solution, judged)| advice(result, solution, judged))
-            .map(|text| Level::Advice.says(text)),
+            .filter_map(|(solution, judged)| advice(result, solution, judged)),
     );
-    findings.extend(time_limit(session, prepared, result, &pairs)?);
+    findings.extend(time_limit::margins(
+        session,
+        problem,
+        cases,
+        result.time_limit_ms,
+        &pairs,
+    ));
     Ok(findings)
 }
 
-fn surprise(problem: &Problem, solution: &Solution, judged: &SolutionResult) -> Option<Finding> {
-    judged.as_expected.filter(|as_expected| !as_expected)?;
-    let is_reference = problem
-        .authoring
-        .reference
-        .as_ref()
-        .is_some_and(|reference| reference.path == solution.program.path);
+fn surprise(problem: &Problem, solution: &Solution, judged: &SolutionResult) -> Finding {
+    let SolutionResult {
+        id,
+        verdict,
+        expected,
+        message,
+        ..
+    } = judged;
+    let reference = problem.authoring().reference.as_ref();
+    let is_reference = reference.is_some_and(|reference| reference.path == solution.program.path);
     let place = judged
         .decisive_case
         .as_ref()
@@ -78,160 +71,57 @@ fn surprise(problem: &Problem, solution: &Solution, judged: &SolutionResult) -> 
         .score
         .map(|score| format!(" and {} points", show_number(score, 4)))
         .unwrap_or_default();
-    let text = match judged.verdict {
-        Verdict::WrongAnswer if is_reference => format!(
-            "the reference {} disagrees with what is stored{place}",
-            judged.id
-        ),
-        verdict => format!(
-            "{} gets {verdict}{place}{score}, expected {}\n{}",
-            judged.id, judged.expected, judged.message
-        ),
+    let stated_by = match &solution.patterns[..] {
+        [] => String::new(),
+        patterns => format!(" by `{}`", patterns.join("` and `")),
     };
-    let level = if judged.has_judge_error() {
-        Level::Failure
+    let message = if is_reference && *verdict == Verdict::WrongAnswer {
+        format!("the reference {id} disagrees with what is stored{place}")
     } else {
-        Level::Defect
+        format!("{id} gets {verdict}{place}{score}, expected {expected}{stated_by}\n{message}")
     };
-    Some(Finding {
-        case: judged.decisive().cloned().map(Box::new),
-        ..level.says(text.trim_end())
-    })
+    let code = if judged.has_judge_error() {
+        Code::Error
+    } else {
+        Code::SolutionUnexpected
+    };
+    code.about(id, message).showing(judged.decisive().cloned())
 }
 
-fn advice(problem: &ProblemResult, solution: &Solution, judged: &SolutionResult) -> Option<String> {
-    let failures: Vec<_> = judged
-        .cases
+fn advice(
+    problem: &ProblemResult,
+    solution: &Solution,
+    judged: &SolutionResult,
+) -> Option<Finding> {
+    let SolutionResult { id, cases, .. } = judged;
+    match judged.as_expected {
+        None => {
+            return Some(
+                Code::SolutionSkipped.about(id, format!("{id} was skipped: {}", judged.message)),
+            );
+        }
+        Some(false) => return None,
+        Some(true) => {}
+    }
+    if let (Some(score), Some(best)) = (judged.score, problem.max_score)
+        && solution.expectation.is_right()
+        && Objective::Highest.is_worse(score, best)
+    {
+        let message = format!(
+            "{id} should be right, and scores only {}",
+            show_number(score, 4)
+        );
+        return Some(Code::SolutionLosesPoints.about(id, message));
+    }
+    let failures: Vec<_> = cases
         .iter()
         .filter(|case| case.verdict.is_failure())
         .collect();
-    let ran_all = judged
-        .cases
-        .iter()
-        .all(|case| case.verdict != Verdict::Skipped);
-    match (
-        judged.as_expected,
-        &failures[..],
-        judged.score.zip(problem.max_score),
-    ) {
-        (None, ..) => Some(format!("{} was skipped: {}", judged.id, judged.message)),
-        (Some(true), _, Some((score, best)))
-            if solution.expectation.is_right() && score < best - 1e-6 =>
-        {
-            Some(format!(
-                "{} should be right, and scores only {}",
-                judged.id,
-                show_number(score, 4)
-            ))
-        }
-        (Some(true), [only], _) if ran_all && judged.cases.len() > 1 => {
-            Some(format!("only one case, {}, catches {}", only.id, judged.id))
-        }
+    let ran_all = cases.iter().all(|case| case.verdict != Verdict::Skipped);
+    match failures[..] {
+        [only] if ran_all && cases.len() > 1 => Some(
+            Code::SolutionCaughtOnce.about(id, format!("only one case, {}, catches {id}", only.id)),
+        ),
         _ => None,
     }
-}
-
-fn time_limit(
-    session: &Session,
-    prepared: &Prepared,
-    result: &ProblemResult,
-    pairs: &[(&Solution, &SolutionResult)],
-) -> Result<Option<Finding>> {
-    let (problem, limit) = (prepared.problem, result.time_limit_ms as f64);
-    let factor = |judged: &SolutionResult| {
-        problem
-            .languages
-            .named(&judged.language)
-            .and_then(|language| language.time_factor)
-            .unwrap_or(1.0)
-    };
-    let right = pairs.iter().filter(|(solution, judged)| {
-        solution.expectation.is_right() && judged.verdict == Verdict::Accepted
-    });
-    let runs = right.flat_map(|(_, judged)| {
-        judged
-            .cases
-            .iter()
-            .filter_map(|case| Some((case.cpu_ms? / factor(judged), &judged.id)))
-    });
-    let Some((slowest, right_id)) = runs.max_by(|a, b| a.0.total_cmp(&b.0)) else {
-        return Ok(None);
-    };
-
-    let too_slow: Vec<_> = pairs
-        .iter()
-        .filter(|(_, judged)| {
-            judged.as_expected == Some(true)
-                && judged.verdict == Verdict::TimeLimit
-                && judged.score.is_none()
-        })
-        .collect();
-    let time_fully = |worker: &mut Worker, (solution, judged): &&(&Solution, &SolutionResult)| {
-        let built = session
-            .build_needed(
-                problem,
-                &solution.program,
-                "solution",
-                Style::for_runs(problem.cases.len()),
-            )
-            .ok()?;
-        let trial = prepared.trial(
-            &built,
-            Duration::from_millis(result.time_limit_ms) * PATIENCE,
-        );
-        let mut longest: f64 = 0.0;
-        for (case, _) in prepared
-            .cases
-            .iter()
-            .zip(&judged.cases)
-            .filter(|(_, result)| result.verdict == Verdict::TimeLimit)
-        {
-            let again = worker
-                .judge(&trial, case, &|| session.is_cancelled())
-                .result;
-            if again.verdict == Verdict::TimeLimit {
-                return Some((f64::INFINITY, judged.id.clone()));
-            }
-            longest = longest.max(again.cpu_ms? / factor(judged));
-        }
-        Some((longest, judged.id.clone()))
-    };
-    let fastest = session
-        .map(&too_slow, time_fully)?
-        .into_iter()
-        .flatten()
-        .min_by(|a, b| a.0.total_cmp(&b.0));
-
-    let mut text = format!(
-        "time limit {}: the slowest right run takes {} ({right_id})",
-        show_millis(limit),
-        show_millis(slowest)
-    );
-    if let Some((time, id)) = &fastest {
-        let time = if time.is_finite() {
-            show_millis(*time)
-        } else {
-            format!("over {}", show_millis(limit * f64::from(PATIENCE)))
-        };
-        text += &format!("\nthe fastest too-slow solution takes {time} ({id})");
-    }
-    let least = (slowest * HEADROOM / 100.0).ceil().max(1.0) * 100.0;
-    let most = fastest.map_or(f64::INFINITY, |(time, _)| {
-        (time / CLEARANCE / 100.0).floor() * 100.0
-    });
-    let suggestion = match most {
-        f64::INFINITY => format!("a limit of {} or more is safe", show_millis(least)),
-        _ if least <= most => format!(
-            "a limit from {} to {} is safe",
-            show_millis(least),
-            show_millis(most)
-        ),
-        _ => "no limit parts them safely: larger cases would".to_owned(),
-    };
-    let level = if (slowest * HEADROOM..=most).contains(&limit) {
-        Level::Fine
-    } else {
-        Level::Advice
-    };
-    Ok(Some(level.says(format!("{text}\n{suggestion}"))))
 }

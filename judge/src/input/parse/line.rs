@@ -43,7 +43,8 @@ impl Parser<'_> {
                     return Err(self.cursor.error_since(start, message));
                 }
                 nodes.push(node);
-                (taken, is_open) = (room, true);
+                taken = room;
+                is_open = true;
             }
             if !self.cursor.at_line_end() && !self.cursor.peek().is_some_and(char::is_whitespace) {
                 let message =
@@ -105,11 +106,7 @@ impl Parser<'_> {
         if self.cursor.eat("\"") {
             return Ok((Node::Field(self.fixed_word(start)?), Room::Shared));
         }
-        let name = self
-            .cursor
-            .name()
-            .filter(|_| matches!(self.cursor.peek(), Some(':' | '[')));
-        let Some(name) = name else {
+        let (Some(name), Some(':' | '[')) = (self.cursor.name(), self.cursor.peek()) else {
             return Err(self.not_a_declaration(start));
         };
         self.names.open_block();
@@ -158,21 +155,7 @@ impl Parser<'_> {
         }
         let field = Node::Field(self.declare(start, name, values, array, is_plural)?);
         Ok(match rows {
-            Some(extent) => {
-                let body = if vertical {
-                    vec![field]
-                } else {
-                    vec![field, Node::EndLine]
-                };
-                (
-                    Node::Repeat(Repeat {
-                        extent,
-                        distinct: false,
-                        body,
-                    }),
-                    Room::OwnLines,
-                )
-            }
+            Some(extent) => (grid(extent, field, vertical), Room::OwnLines),
             None if vertical => (field, Room::OwnLines),
             None if has_spaces => (field, Room::RestOfLine),
             None => (field, Room::Shared),
@@ -281,4 +264,18 @@ impl Parser<'_> {
             ),
         })
     }
+}
+
+/// A `vertical` row ends its own lines.
+fn grid(extent: Extent, row: Node, vertical: bool) -> Node {
+    let body = if vertical {
+        vec![row]
+    } else {
+        vec![row, Node::EndLine]
+    };
+    Node::Repeat(Repeat {
+        extent,
+        distinct: false,
+        body,
+    })
 }

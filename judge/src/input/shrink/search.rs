@@ -59,7 +59,8 @@ impl<'a> Search<'a> {
         self.fruitless_edits = 0;
         let fails = (self.still_fails)(&bytes)?;
         if fails {
-            (self.best, self.record) = (bytes, record);
+            self.best = bytes;
+            self.record = record;
             self.improvements += 1;
         }
         Continue(fails)

@@ -34,7 +34,8 @@ fn all_negative_array_shrinks_to_minus_one() {
 #[test]
 fn two_needles_in_a_huge_array_take_few_calls() {
     let mut values = vec!["5"; 200_000];
-    (values[31_337], values[171_717]) = ("777", "-888");
+    values[31_337] = "777";
+    values[171_717] = "-888";
     let input = format!("200000\n{}\n", values.join(" "));
     let has_both = |input: &str| input.contains("777") && input.contains("-888");
     let (result, calls) = shrunk("n:1..2e5\na[n]:-1e9..1e9", &input, has_both);

@@ -44,7 +44,8 @@ impl<R: BufRead> Lines<R> {
         }
         self.line.clear();
         self.number += 1;
-        (self.is_loaded, self.token) = (true, None);
+        self.is_loaded = true;
+        self.token = None;
         match self.reader.read_until(b'\n', &mut self.line) {
             Ok(length) => self.lines_read += usize::from(length > 0),
             Err(error) => return Err(self.invalid(format!("cannot read the input: {error}"))),

@@ -51,7 +51,8 @@ impl Aligner {
                 let old_end = old_at + run.iter().map(|e| e.old_range().len()).sum::<usize>();
                 let new_end = new_at + run.iter().map(|e| e.new_range().len()).sum::<usize>();
                 pairs.extend(side_by_side(old_at..old_end, new_at..new_end));
-                (old_at, new_at) = (old_end, new_end);
+                old_at = old_end;
+                new_at = new_end;
             }
             match_early(&mut pairs, old.items, new.items);
         }

@@ -52,8 +52,10 @@ fn invisible_differences_are_made_visible() {
 #[test]
 fn ragged_ends_of_windows_are_not_differences() {
     let mut diff = diff("a\nb\nc\nd", "a\nc\nd\ne", at(501, 1), false);
-    (diff.expected.start.line, diff.expected.total_lines) = (500, 900);
-    (diff.got.start.line, diff.got.total_lines) = (500, 899);
+    diff.expected.start.line = 500;
+    diff.expected.total_lines = 900;
+    diff.got.start.line = 500;
+    diff.got.total_lines = 899;
     assert_text(
         &drawn(diff),
         "

@@ -2,13 +2,14 @@
 
 use std::fmt::Write;
 
-use crate::model::RunResult;
+use serde::Serialize;
+
 use crate::model::text::escape;
 use crate::report::defuse::replace_brackets;
 
 /// Strings keep their exact values, but are spelled so that `--json -` is safe in a CI log and on
 /// a terminal.
-pub fn json(result: &RunResult) -> Vec<u8> {
+pub fn json(result: &impl Serialize) -> Vec<u8> {
     let text = serde_json::to_string_pretty(result).expect("a result is plain data");
     let mut safe = String::with_capacity(text.len() + 1);
     for c in replace_brackets(&text, r"\u005b").chars() {

@@ -17,7 +17,7 @@ pub use junit::junit;
 use super::explain::{self, Room};
 use super::line::{Line, PLAIN_WIDTH, Tone, plain};
 use crate::model::text::shorten;
-use crate::model::{Error, SolutionResult};
+use crate::model::{Error, RunResult, SolutionResult};
 
 const INCOMPLETE: &str = "The run ended early, so these results are incomplete.";
 
@@ -37,3 +37,27 @@ fn inert(text: &str) -> String {
     line.pop();
     line
 }
+
+pub struct FileFormat {
+    pub extensions: &'static [&'static str],
+    pub render: fn(&RunResult) -> Vec<u8>,
+}
+
+pub static FILE_FORMATS: [FileFormat; 4] = [
+    FileFormat {
+        extensions: &["json"],
+        render: json,
+    },
+    FileFormat {
+        extensions: &["xml"],
+        render: junit,
+    },
+    FileFormat {
+        extensions: &["html", "htm"],
+        render: html,
+    },
+    FileFormat {
+        extensions: &["csv"],
+        render: csv,
+    },
+];

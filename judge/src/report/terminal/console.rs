@@ -5,10 +5,10 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
-use rustix::termios::tcgetwinsize;
 
 use crate::report::defuse::defuse;
 use crate::report::line::{Line, PLAIN_WIDTH, styled};
+use crate::sys::terminal::columns;
 
 static PROGRESS: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
 
@@ -20,14 +20,11 @@ pub enum Stream {
 
 impl Stream {
     pub fn width(self) -> usize {
-        let size = match self {
-            Self::Stdout => tcgetwinsize(io::stdout()),
-            Self::Stderr => tcgetwinsize(io::stderr()),
+        let columns = match self {
+            Self::Stdout => columns(io::stdout()),
+            Self::Stderr => columns(io::stderr()),
         };
-        match size {
-            Ok(size) if size.ws_col > 0 => usize::from(size.ws_col).clamp(40, 240),
-            _ => PLAIN_WIDTH,
-        }
+        columns.map_or(PLAIN_WIDTH, |columns| columns.clamp(40, 240))
     }
 
     pub fn print(self, lines: &[Line]) {

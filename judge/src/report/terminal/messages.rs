@@ -33,21 +33,35 @@ pub fn print_note(text: &str) {
 }
 
 pub fn print_line(text: &str) {
-    Stream::Stdout.print(&[Line::new(Tone::Plain, text)]);
+    Stream::Stdout.print_line(text);
 }
 
 pub fn print_item(mark: Mark, text: &str) {
-    let label = match mark {
-        Mark::Good => Line::new(Tone::Good, "  ✓ "),
-        Mark::Bad => Line::new(Tone::Bad, "  ✗ "),
-        Mark::Advice => Line::new(Tone::Caution, "  • "),
-    };
-    Stream::Stdout.print(&hanging(label, text));
+    Stream::Stdout.print_item(mark, text);
 }
 
 pub fn print_case(case: &CaseResult) {
-    let lines = explain::case(case, Room::text(Stream::Stdout.width() - 4));
-    Stream::Stdout.print(&Vec::from_iter(indent(4, lines)));
+    Stream::Stdout.print_case(case);
+}
+
+impl Stream {
+    pub fn print_line(self, text: &str) {
+        self.print(&[Line::new(Tone::Plain, text)]);
+    }
+
+    pub fn print_item(self, mark: Mark, text: &str) {
+        let label = match mark {
+            Mark::Good => Line::new(Tone::Good, "  ✓ "),
+            Mark::Bad => Line::new(Tone::Bad, "  ✗ "),
+            Mark::Advice => Line::new(Tone::Caution, "  • "),
+        };
+        self.print(&hanging(label, text));
+    }
+
+    pub fn print_case(self, case: &CaseResult) {
+        let lines = explain::case(case, Room::text(self.width() - 4));
+        self.print(&Vec::from_iter(indent(4, lines)));
+    }
 }
 
 /// One line of progress on stderr, shown only on a terminal and cleared on drop.

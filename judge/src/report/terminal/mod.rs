@@ -13,9 +13,10 @@ pub use messages::{
     Mark, Status, print_case, print_error, print_item, print_line, print_note, print_warning,
 };
 
-use super::line::{Line, Tone};
+pub use console::Stream;
+
 use crate::model::{Event, RunResult};
-use console::{Stream, progress_line};
+use console::progress_line;
 use transcript::Transcript;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,11 +95,10 @@ fn events(result: &RunResult) -> Vec<Event<'_>> {
     events.extend(result.warnings.iter().map(|text| Event::Warning(text)));
     for problem in &result.problems {
         let solutions = || problem.solutions.iter();
-        let widths = solutions().map(|solution| Line::new(Tone::Plain, &solution.id).width());
-        let name_width = widths.max().unwrap_or(0);
+        let solution_ids = solutions().map(|solution| solution.id.as_str()).collect();
         events.push(Event::ProblemStarted {
             problem,
-            name_width,
+            solution_ids,
         });
         events.extend(solutions().map(|solution| Event::Solution { problem, solution }));
         events.push(Event::ProblemFinished(problem));

@@ -65,7 +65,8 @@ fn a_quiet_pass_is_one_line() {
 #[test]
 fn verbose_lists_cases_and_no_expect_claims_nothing() {
     let mut only = solution("a.py", &[Verdict::Accepted, Verdict::TimeLimit]);
-    (only.as_expected, only.expected) = (Some(true), "any verdict".to_owned());
+    only.as_expected = Some(true);
+    only.expected = "any verdict".to_owned();
     only.cases[0].reused = true;
     only.cases[1].close = true;
     only.cases[1].message = "too slow".to_owned();
@@ -74,7 +75,8 @@ fn verbose_lists_cases_and_no_expect_claims_nothing() {
         cpu: cpu.to_owned(),
         kernel: "6.1".to_owned(),
     };
-    (result.complete, result.machines) = (false, vec![machine("x"), machine("y")]);
+    result.complete = false;
+    result.machines = vec![machine("x"), machine("y")];
     assert_text(
         &report(&result, Verbosity::Verbose),
         "
@@ -119,7 +121,8 @@ fn many_groups_continue_in_a_second_block() {
         score: if number == 7 { 0.0 } else { 10.0 },
         max_score: Some(10.0),
     });
-    (only.groups, only.score) = (groups.collect(), Some(60.0));
+    only.groups = groups.collect();
+    only.score = Some(60.0);
     let mut result = run(vec![only]);
     result.problems[0].max_score = Some(70.0);
     assert_text(

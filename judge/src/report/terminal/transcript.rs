@@ -36,9 +36,13 @@ impl Transcript {
         match *event {
             Event::ProblemStarted {
                 problem,
-                name_width,
+                ref solution_ids,
             } => {
-                (self.name_width, self.header_is_due) = (name_width, true);
+                let widths = solution_ids
+                    .iter()
+                    .map(|id| Line::new(Tone::Plain, id).width());
+                self.name_width = widths.max().unwrap_or(0);
+                self.header_is_due = true;
                 if is_quiet {
                     Vec::new()
                 } else {

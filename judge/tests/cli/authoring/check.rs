@@ -122,3 +122,96 @@ fn the_time_limit_is_weighed_against_right_and_too_slow_solutions() {
         .says("(reference.sh)");
     ran.says("the fastest too-slow solution takes over 900 ms (time_limit_exceeded/spin.sh)");
 }
+
+#[test]
+fn every_defect_is_counted_and_in_the_json_however_few_are_shown() {
+    let lab = sum(&[FORMAT, THREE_CASES]);
+    for number in 10..40 {
+        lab.case(
+            &format!("bad{number}"),
+            format!("{number} 0\n"),
+            format!("{number}\n"),
+        );
+    }
+    let ran = lab.judge(&["check", "--json"]);
+    ran.exits(1)
+        .says("and 20 more like these")
+        .says("31 defects");
+    let json = ran.json();
+    assert_eq!(
+        (&json["ok"], &json["complete"]),
+        (&false.into(), &true.into())
+    );
+    let findings = json["problems"][0]["findings"].as_array().unwrap();
+    let with =
+        |code: &str| Vec::from_iter(findings.iter().filter(|finding| finding["code"] == code));
+    assert_eq!(with("input-invalid").len(), 30);
+    assert_eq!(with("input-invalid")[29]["subject"], "bad39");
+    let missing = with("generated-missing")[0];
+    assert_eq!(
+        (&missing["level"], &missing["subject"], &missing["count"]),
+        (&"defect".into(), &"random-1".into(), &3.into())
+    );
+}
+
+#[test]
+fn strict_fails_on_suggestions_and_on_warnings() {
+    let manifest = "time_limit = 20\n[input]\nformat = 'a:1 b:2'\n";
+    let lab = sum(&[manifest]);
+    lab.judge(&["check", "--strict"]).exits(0);
+    for weak in [FORMAT, &format!("{manifest}[expect]\n'gone.sh' = 'WA'\n")] {
+        lab.write("problem.toml", weak);
+        check(&lab).exits(0);
+        let ran = lab.judge(&["check", "--strict", "--json", "-"]);
+        assert_eq!(ran.exits(1).json()["ok"], false);
+    }
+}
+
+#[test]
+fn the_json_names_what_could_not_be_loaded_and_never_replaces_a_source() {
+    let lab = sum(&["timelimit = 2"]);
+    lab.judge(&["check", "--json", "found.json"]).exits(2);
+    assert!(lab.read("found.json").contains("unknown key `timelimit`"));
+    lab.judge(&["check", "--json", "solutions/reference.sh"])
+        .exits(2)
+        .says("is not a report");
+}
+
+#[test]
+fn a_surprise_names_the_pattern_that_expected_otherwise() {
+    let lab = sum(&["[expect]\n'slow*' = 'TLE'\n"]);
+    lab.solution("slow.sh", "echo 3\n");
+    check(&lab).exits(1).says("expected TLE by `slow*`");
+}
+
+#[test]
+fn titles_credits_and_statements_are_kept() {
+    let about = |lab: &Lab| lab.judge(&["check", "--json"]).json()["problems"][0]["about"].clone();
+    let own = sum(&["name = 'Sum'"]);
+    own.write("statement.md", "Add.");
+    assert_eq!(about(&own)["titles"][""], "Sum");
+    assert_eq!(about(&own)["statements"][0]["path"], "statement.md");
+
+    let package = Lab::new();
+    let config = "name: {en: Sum, sv: Summa}\nlicense: cc0\nuuid: 12ab\nsource: {name: Cup, url: cup.example}\n\
+        credits: {authors: [Jury, {name: Staff, email: staff@cup.example}], translators: {sv: Club}}\n";
+    package
+        .write("problem.yaml", config)
+        .write("statement/problem.sv.tex", "");
+    package
+        .write("data/secret/1.in", "")
+        .write("data/secret/1.ans", "");
+    let expected = serde_json::json!({
+        "titles": {"en": "Sum", "sv": "Summa"},
+        "credits": [
+            {"role": "authors", "name": "Jury"},
+            {"role": "authors", "name": "Staff <staff@cup.example>"},
+            {"role": "translators/sv", "name": "Club"},
+        ],
+        "sources": ["Cup <cup.example>"],
+        "license": "cc0",
+        "uuid": "12ab",
+        "statements": [{"language": "sv", "path": "statement/problem.sv.tex"}],
+    });
+    assert_eq!(about(&package), expected);
+}

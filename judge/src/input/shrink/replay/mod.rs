@@ -118,7 +118,8 @@ impl Replay<'_> {
         )?;
         for done in 0..old_count {
             if let Some(index) = extent.index {
-                (self.old[index], self.new[index]) = (old_first + done as i128, new_position);
+                self.old[index] = old_first + done as i128;
+                self.new[index] = new_position;
             }
             let kept = !dropped.contains(&done);
             round(self, kept)?;

@@ -1,0 +1,44 @@
+//! Exit codes.
+
+use crate::formats::Loaded;
+use crate::model::{Faults, Finding, Level};
+use crate::report::{self, Stream};
+
+pub const DEFECT: u8 = 1;
+pub const COULD_NOT_JUDGE: u8 = 2;
+
+/// An exit code, or the errors that kept a command from its work.
+pub type CommandResult = Result<u8, Faults>;
+
+pub fn code_for(level: Level) -> u8 {
+    match level {
+        Level::Ok | Level::Suggestion => 0,
+        Level::Defect => DEFECT,
+        Level::Error => COULD_NOT_JUDGE,
+    }
+}
+
+/// Prints the findings, and gives the exit code that they call for.
+pub fn conclude(findings: &[Finding]) -> u8 {
+    report::print_findings(findings, Stream::Stdout);
+    findings
+        .iter()
+        .map(|finding| code_for(finding.level))
+        .max()
+        .unwrap_or(0)
+}
+
+/// The same for what went wrong in loading.
+pub fn conclude_loading(loaded: &Loaded) -> u8 {
+    for error in &loaded.errors {
+        report::print_error(error);
+    }
+    for warning in &loaded.warnings {
+        report::print_warning(warning);
+    }
+    if loaded.errors.is_empty() {
+        0
+    } else {
+        COULD_NOT_JUDGE
+    }
+}

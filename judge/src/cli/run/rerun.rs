@@ -1,0 +1,46 @@
+//! Spelling the command that shows a surprise again.
+
+use crate::engine::Surprise;
+use crate::model::Solution;
+use crate::model::paths::as_argument;
+use crate::model::text::shell_word;
+use crate::model::units::show_number;
+
+/// `flags` are those that it must repeat to get the same result.
+pub fn command(surprise: &Surprise, flags: &[String], time_factor: f64) -> String {
+    let origin = surprise.problem.origin();
+    let Solution { id, program, .. } = surprise.solution;
+    let mut words = vec!["judge".to_owned(), "run".to_owned()];
+    let is_in_archive = origin
+        .unpacked
+        .as_ref()
+        .is_some_and(|folder| program.path.starts_with(folder));
+    let has_own_file = !is_in_archive && !program.path.is_dir();
+    if has_own_file {
+        words.push(as_argument(&program.path));
+    }
+    if let Some(name) = &origin.name {
+        words.extend(["-p".to_owned(), name.clone()]);
+    }
+    if let Some(folder) = &origin.tests {
+        words.extend(["--tests".to_owned(), as_argument(folder)]);
+    }
+    if !has_own_file {
+        words.push(format!("--solution={id}"));
+    }
+    match surprise.case {
+        Some(case) if case.starts_with('-') => words.push(format!("--case={case}")),
+        Some(case) => words.extend(["--case".to_owned(), case.to_owned()]),
+        None => {}
+    }
+    if let Some(limit) = surprise.inferred_limit {
+        let seconds = show_number(limit.as_secs_f64() / time_factor, 3);
+        words.extend(["-t".to_owned(), format!("{seconds}s")]);
+    }
+    let quoted: Vec<_> = words
+        .iter()
+        .chain(flags)
+        .map(|word| shell_word(word))
+        .collect();
+    quoted.join(" ")
+}

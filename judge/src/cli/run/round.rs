@@ -1,0 +1,180 @@
+//! One judging of everything that the flags select.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::args::Args;
+use super::rerun;
+use crate::compile::Cache;
+use crate::engine::{
+    self, Extent, Listener, Options, RunScope, Session, Settings, StoppingRule, Surprise,
+};
+use crate::formats::{Loaded, Loader, Overrides, Selection, load_selection};
+use crate::model::{Error, Event, Pattern, RESULT_VERSION, Result, RunResult};
+use crate::report::Terminal;
+
+pub struct Round<'a> {
+    args: &'a Args,
+    /// Holds the cache entries that the problems lie in.
+    loader: Option<(Loader, Arc<Cache>)>,
+    pub loaded: Loaded,
+}
+
+impl<'a> Round<'a> {
+    pub fn load(args: &'a Args) -> Self {
+        Self::try_load(args).unwrap_or_else(|error| Self {
+            args,
+            loader: None,
+            loaded: Loaded {
+                errors: vec![error],
+                ..Loaded::default()
+            },
+        })
+    }
+
+    fn try_load(args: &'a Args) -> Result<Self> {
+        let overrides = Overrides {
+            solutions: args
+                .solution
+                .iter()
+                .map(|text| Pattern::new(text))
+                .collect(),
+            no_expect: args.no_expect,
+            ..args.rules.overrides()?
+        };
+        let selection = Selection {
+            paths: args.paths.clone(),
+            problem: args.problem.clone(),
+            tests: args.tests.clone(),
+        };
+        let cache = Arc::new(Cache::open()?);
+        let mut loader = Loader::new(cache.clone());
+        let mut loaded = load_selection(&mut loader, &selection, &overrides).ready_to_judge();
+        note_idle_problems(&mut loaded, &args.solution);
+        Ok(Self {
+            args,
+            loader: Some((loader, cache)),
+            loaded,
+        })
+    }
+
+    /// Prints as it goes. `suspect` is a case to try first.
+    pub fn judge(self, suspect: Option<String>, cancel: Arc<AtomicBool>) -> RunResult {
+        let args = self.args;
+        let Loaded {
+            problems,
+            errors,
+            warnings,
+            ..
+        } = self.loaded;
+        let mut result = RunResult {
+            version: RESULT_VERSION,
+            complete: true,
+            errors,
+            warnings,
+            ..RunResult::default()
+        };
+        let options = Options {
+            cancel,
+            ..args.running.options(args.rules.debug)
+        };
+        let mut audience = Audience {
+            terminal: args.reports.terminal(),
+            rerun_flags: [args.rules.rerun_flags(), args.running.rerun_flags()].concat(),
+            time_factor: options.time_factor,
+        };
+        let session = self.loader.as_ref().and_then(|(_, cache)| {
+            let session = args.running.sandbox_gaps().and_then(|gaps| {
+                result.warnings.extend(gaps);
+                Session::new(cache.clone(), &problems, options)
+            });
+            session.map_err(|error| result.errors.push(error)).ok()
+        });
+        for error in &result.errors {
+            audience.event(Event::Error(error));
+        }
+        for warning in &result.warnings {
+            audience.event(Event::Warning(warning));
+        }
+        if let Some(session) = session {
+            let scope = RunScope {
+                cases: args.case.iter().map(|text| Pattern::new(text)).collect(),
+                shard: args.shard,
+            };
+            engine::run(
+                &session,
+                &problems,
+                &scope,
+                &settings(args, suspect),
+                &mut result,
+                &mut audience,
+            );
+        }
+        audience.terminal.finish(&result);
+        result
+    }
+}
+
+fn settings(args: &Args, suspect: Option<String>) -> Settings {
+    Settings {
+        stopping: StoppingRule {
+            extent: if args.all {
+                Extent::AllCases
+            } else {
+                Extent::UntilSettled
+            },
+            at_first_surprise: args.fail_fast,
+            at_first_timeout: false,
+            suspect,
+        },
+        incremental: args.incremental,
+        keep_output: args.keep_output.clone(),
+        strict: args.strict,
+    }
+}
+
+/// `patterns` are those of `--solution`.
+fn note_idle_problems(loaded: &mut Loaded, patterns: &[String]) {
+    let problems = &loaded.problems;
+    let idle: Vec<_> = problems
+        .iter()
+        .filter(|problem| problem.chosen_solutions().next().is_none())
+        .collect();
+    if patterns.is_empty() {
+        if problems.len() > 1 {
+            loaded.warnings.extend(
+                idle.iter()
+                    .map(|problem| format!("{}: there are no solutions", problem.id())),
+            );
+        }
+    } else if idle.len() == problems.len()
+        && let Some(first) = problems.first()
+    {
+        let cause = format!("no solution matches `{}`", patterns.join("` or `"));
+        let remedy =
+            "--solution takes names as the report shows them; give a file's path without it";
+        loaded
+            .errors
+            .push(Error::at(&first.origin().path, cause).remedy(remedy));
+    }
+}
+
+struct Audience {
+    terminal: Terminal,
+    rerun_flags: Vec<String>,
+    time_factor: f64,
+}
+
+impl Listener for Audience {
+    fn event(&mut self, event: Event) {
+        self.terminal.event(event);
+    }
+
+    fn rerun_command(&self, surprise: Surprise) -> Option<String> {
+        Some(rerun::command(
+            &surprise,
+            &self.rerun_flags,
+            self.time_factor,
+        ))
+    }
+}

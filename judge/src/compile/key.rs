@@ -1,0 +1,50 @@
+//! The hashes that name what is in the cache.
+
+use std::fs::File;
+use std::path::Path;
+use std::{fmt, io};
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Context, Result};
+
+/// A hash of everything that an entry depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Key([u8; 32]);
+
+impl Key {
+    pub fn of(kind: &str) -> Self {
+        Self([0; 32]).with(env!("CARGO_PKG_VERSION")).with(kind)
+    }
+
+    pub fn with(self, part: impl AsRef<[u8]>) -> Self {
+        Self(blake3::keyed_hash(&self.0, part.as_ref()).into())
+    }
+
+    /// For plain data with a derived `Debug`, which spells out every field.
+    pub fn with_value(self, value: impl fmt::Debug) -> Self {
+        self.with(format!("{value:?}"))
+    }
+
+    pub fn with_file(self, path: &Path) -> Result<Self> {
+        Ok(self.with(hash_file(path).at(path)?))
+    }
+}
+
+impl AsRef<[u8]> for Key {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&blake3::Hash::from(self.0).to_hex()[..32])
+    }
+}
+
+pub fn hash_file(path: &Path) -> io::Result<[u8; 32]> {
+    let mut hasher = blake3::Hasher::new();
+    io::copy(&mut File::open(path)?, &mut hasher)?;
+    Ok(hasher.finalize().into())
+}

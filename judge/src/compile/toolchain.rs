@@ -1,0 +1,254 @@
+//! Finding the real compiler or interpreter behind a name, without starting it.
+
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, SystemTime};
+
+use super::compiler::{BOUNDS, run_compiler};
+use super::{BuildError, Cache, Key};
+use crate::exec::{Access, Bounds, Profile, Request};
+use crate::model::Language;
+use crate::sys::{env, files, interrupt};
+
+/// The files and variables by which version managers choose a version.
+const VERSION_FILES: [&str; 9] = [
+    ".python-version",
+    ".node-version",
+    ".ruby-version",
+    ".java-version",
+    ".go-version",
+    ".tool-versions",
+    "mise.toml",
+    "rust-toolchain",
+    "rust-toolchain.toml",
+];
+const VERSION_VARIABLES: [&str; 5] = ["PYENV_", "RUSTUP_", "ASDF_", "MISE_", "PATH"];
+/// Where a toolchain keeps itself when its prefix also holds a user's files.
+const PREFIX_PARTS: [&str; 6] = ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"];
+const SIGNS_OF_USER_FILES: [&str; 5] = [
+    "problem.toml",
+    "problems",
+    "testdata",
+    ".git",
+    "credentials.toml",
+];
+
+#[derive(Clone, Debug)]
+pub struct Executable {
+    /// Links are kept: a virtual environment is told by the name that its Python is called by.
+    pub path: PathBuf,
+    real: PathBuf,
+    /// Changes when the file does, and so stands for its version.
+    pub identity: Key,
+}
+
+pub struct Toolchains {
+    cache: Arc<Cache>,
+    found: Mutex<HashMap<String, Option<Executable>>>,
+}
+
+impl Toolchains {
+    pub fn new(cache: Arc<Cache>) -> Self {
+        Self {
+            cache,
+            found: Mutex::default(),
+        }
+    }
+
+    pub fn find(&self, name: &str) -> Result<Executable, BuildError> {
+        let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = found
+            .entry(name.to_owned())
+            .or_insert_with(|| self.search(name));
+        known.clone().ok_or_else(|| {
+            BuildError::Unavailable(format!("`{name}` is not installed, or not on the PATH"))
+        })
+    }
+
+    /// The first line that the language's tool says of itself. This does start it.
+    pub fn version(&self, language: &Language) -> Option<String> {
+        let fallback = [language.tools().next()?.clone(), "--version".to_owned()];
+        let (name, args) = language.version.split_first().or(fallback.split_first())?;
+        let draft = self.cache.draft().ok()?;
+        let request = Request {
+            argv: [self.find(name).ok()?.path.into()]
+                .into_iter()
+                .chain(args.iter().map(Into::into))
+                .collect(),
+            env: std::env::vars_os()
+                .map(|(name, value)| [name, value].join("=".as_ref()))
+                .collect(),
+            folder: draft.path.clone().into(),
+            preloaded: 0,
+            bounds: Bounds {
+                wall: Duration::from_secs(20),
+                ..BOUNDS
+            },
+            access: Access::default(),
+            files: Vec::new(),
+        };
+        let (_, said) = run_compiler(Profile::Open, &request, &interrupt::interrupted).ok()?;
+        let line = said.lines().find(|line| {
+            line.contains(|c: char| c.is_ascii_digit()) && !line.contains("warning")
+        })?;
+        Some(line.trim_start_matches("info:").trim().to_owned())
+    }
+
+    fn search(&self, name: &str) -> Option<Executable> {
+        let path = on_path(name).find_map(|path| match manager_of(&path) {
+            Some(manager) => self.ask(&manager, name),
+            None => Some(path),
+        })?;
+        let real = path.canonicalize().ok()?;
+        log::debug!("`{name}` is {}", real.display());
+        let identity = Key::of("executable").with_value((&path, &real, stamp(&real)));
+        Some(Executable {
+            path,
+            real,
+            identity,
+        })
+    }
+
+    /// A shim can cost more than the run behind it, so its target is asked for once.
+    fn ask(&self, manager: &Path, name: &str) -> Option<PathBuf> {
+        let here = std::env::current_dir().unwrap_or_default();
+        let home = std::env::home_dir().unwrap_or_default();
+        let rustup = std::env::var_os("RUSTUP_HOME").map_or(home.join(".rustup"), PathBuf::from);
+        let root = manager.parent()?.parent()?;
+        let pyenv = std::env::var_os("PYENV_ROOT").map_or(home.join(".pyenv"), PathBuf::from);
+        let folders = here.ancestors().chain([home.as_path()]);
+        let files = folders.flat_map(|folder| VERSION_FILES.map(|file| folder.join(file)));
+        let global = [
+            root.join("version"),
+            root.join("versions"),
+            pyenv.join("version"),
+            pyenv.join("versions"),
+            rustup.join("settings.toml"),
+            home.join(".config/mise/config.toml"),
+        ];
+        let stamps: Vec<_> = files
+            .chain(global)
+            .filter_map(|file| Some((stamp(&file)?, file)))
+            .collect();
+        let matters = |name: &OsStr| {
+            VERSION_VARIABLES
+                .iter()
+                .any(|v| name.as_encoded_bytes().starts_with(v.as_bytes()))
+        };
+        let mut variables: Vec<_> = std::env::vars_os()
+            .filter(|(name, _)| matters(name))
+            .collect();
+        variables.sort();
+        let key = Key::of("shim").with_value((manager, name, here, stamps, variables));
+
+        let as_target = |bytes: Vec<u8>| {
+            Some(env::printed_path(bytes.trim_ascii())).filter(|path| is_executable(path))
+        };
+        self.cache.read_note(key).and_then(as_target).or_else(|| {
+            let mut command = Command::new(manager);
+            let answer = command
+                .args(["which", name])
+                .stdin(Stdio::null())
+                .output()
+                .ok()?;
+            self.cache.write_note(key, &answer.stdout);
+            as_target(answer.stdout)
+        })
+    }
+}
+
+fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
+    let metadata = fs::metadata(path).ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
+
+fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| files::is_executable(&file))
+}
+
+fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
+    let folders = if name.contains('/') {
+        vec![PathBuf::new()]
+    } else {
+        env::search_path("PATH")
+    };
+    // ccache would want to write outside the build, and hide the compiler's version.
+    let folders = folders
+        .into_iter()
+        .filter(|folder| !folder.iter().any(|part| part == "ccache"));
+    let candidates = folders.map(move |folder| folder.join(name));
+    candidates
+        .filter(|path| is_executable(path))
+        .filter_map(|path| std::path::absolute(path).ok())
+}
+
+/// The version manager that a file is a shim of: pyenv, asdf, rustup and their like.
+fn manager_of(path: &Path) -> Option<PathBuf> {
+    let folder = path.parent()?;
+
+    let rustup = folder.join("rustup");
+    if files::identity(&rustup).ok() == files::identity(path).ok() {
+        return Some(rustup);
+    }
+    if !folder.ends_with("shims") {
+        return None;
+    }
+    let root = folder.parent()?;
+    let name = root.file_name()?.to_str()?.trim_start_matches('.');
+    let own = ["bin", "libexec"].map(|part| root.join(part).join(name));
+    own.into_iter()
+        .filter(|path| is_executable(path))
+        .chain(on_path(name))
+        .next()
+}
+
+impl Executable {
+    pub fn is_systems(&self) -> bool {
+        self.real.starts_with("/usr/bin")
+    }
+
+    /// What it needs to read in order to run.
+    pub fn installation(&self) -> Vec<PathBuf> {
+        let mut folders: Vec<_> = [&self.path, &self.real]
+            .iter()
+            .filter_map(|path| Some(path.parent()?.to_owned()))
+            .collect();
+        // A virtual environment made of copies names its base only here.
+        let venv = self
+            .path
+            .parent()
+            .and_then(|bin| fs::read_to_string(bin.join("../pyvenv.cfg")).ok());
+        let base = venv
+            .iter()
+            .flat_map(|text| text.lines())
+            .find_map(|line| line.strip_prefix("home = "));
+        folders.extend(base.map(PathBuf::from));
+        folders.dedup();
+
+        let mut readable = vec![self.real.clone()];
+        let home = std::env::home_dir().unwrap_or_default();
+        for prefix in folders
+            .iter()
+            .filter(|folder| folder.ends_with("bin"))
+            .filter_map(|bin| bin.parent())
+        {
+            let is_shared = home.starts_with(prefix)
+                || prefix.ends_with(".local")
+                || std::env::temp_dir().starts_with(prefix)
+                || std::env::current_dir().is_ok_and(|here| here.starts_with(prefix))
+                || SIGNS_OF_USER_FILES
+                    .iter()
+                    .any(|name| prefix.join(name).exists());
+            if is_shared {
+                readable.extend(PREFIX_PARTS.map(|part| prefix.join(part)));
+            } else {
+                readable.push(prefix.to_owned());
+            }
+        }
+        readable
+    }
+}

@@ -1,0 +1,170 @@
+//! The likely cause of a failure, and what to try next.
+
+use super::crash::{crash_site, sanitizer_finding, without_folders};
+use super::denial::{DENIAL_HINT, looks_denied};
+use super::ending::Ending;
+use super::excerpts::add_excerpts;
+use super::execution::Execution;
+use super::grade::verdict_of;
+use super::jury::Trial;
+use crate::compare::Leniency;
+use crate::compile::Built;
+use crate::model::{Comparison, Evidence, Excerpt, Problem, Signature, Verdict};
+
+pub fn leniency_hint(leniency: Leniency, comparison: Comparison) -> String {
+    let is_package = matches!(comparison, Comparison::Tokens(rules) if rules.icpc);
+    let (flag, key, package_flag) = match leniency {
+        Leniency::Whitespace => (
+            String::new(),
+            "kind = \"tokens\"".to_owned(),
+            "dropping space_change_sensitive".to_owned(),
+        ),
+        Leniency::LetterCase => (
+            "--ignore-case, or ".to_owned(),
+            "ignore_case = true".to_owned(),
+            "dropping case_sensitive".to_owned(),
+        ),
+        Leniency::Tolerance(e) => (
+            format!("--tolerance {e:e}, or "),
+            format!("tolerance = {e:e}"),
+            format!("the flag float_tolerance {e:e}"),
+        ),
+    };
+    let comma = if flag.is_empty() { "" } else { "," };
+    if is_package {
+        format!("{flag}{package_flag}{comma} would accept this output")
+    } else {
+        format!("{flag}{key} under [checker]{comma} would accept this output")
+    }
+}
+
+/// A class under another name than the signature's gets no driver, and so has nothing to start it.
+pub fn class_hint(signature: &Signature) -> String {
+    let Signature { class, method, .. } = signature;
+    format!("to be called as a class, it must define `{class}` with the method `{method}`")
+}
+
+/// Whether a compiler or a runtime says that it found no `main`.
+pub fn misses_main(message: &str) -> bool {
+    let signs = [
+        "undefined reference to `main'",
+        "`main` function not found",
+        "Main method not found",
+        "Could not find or load main class",
+    ];
+    signs.iter().any(|sign| message.contains(sign))
+}
+
+/// The program's output, whether it is shown alone or in a diff.
+fn shown_output(evidence: &Evidence) -> impl Iterator<Item = &Excerpt> {
+    let in_diff = evidence.diff.iter().map(|diff| &diff.got);
+    evidence.output.iter().chain(in_diff)
+}
+
+fn mentions(program: &Built, text: &str) -> bool {
+    let mut sources = program
+        .source_names()
+        .iter()
+        .filter_map(|name| std::fs::read(program.folder().join(name)).ok());
+    sources.any(|source| memchr::memmem::find(&source, text.as_bytes()).is_some())
+}
+
+/// Hints for a program that does not take its input, or give its output, the way the problem does.
+fn suggest_interface(
+    verdict: Verdict,
+    evidence: &mut Evidence,
+    problem: &Problem,
+    program: &Built,
+) {
+    let is_silent =
+        verdict == Verdict::WrongAnswer && shown_output(evidence).all(|text| text.total_lines == 0);
+    // A script that only defines a class ends without a word.
+    if let Some(signature) = problem.signature()
+        && !program.has_driver()
+        && (is_silent || misses_main(&evidence.stderr))
+    {
+        evidence.hints.push(class_hint(signature));
+    }
+    let (input_file, output_file) = problem.task().files();
+    if let Some(name) = input_file
+        && verdict.is_failure()
+        && !mentions(program, name)
+    {
+        evidence.hints.push(format!(
+            "the input is in the file {name}, and stdin is empty"
+        ));
+    }
+    if is_silent && output_file.is_none() && mentions(program, "freopen") {
+        evidence.hints.push(
+            "this problem wants its output on stdout, which `freopen` may redirect".to_owned(),
+        );
+    }
+}
+
+/// The ending in words, and its evidence. `marks` is what the check has pointed out already.
+pub(super) fn diagnose(
+    trial: Trial,
+    program: &Built,
+    ending: &Ending,
+    marks: Evidence,
+    execution: Option<Execution>,
+) -> (String, Evidence) {
+    let verdict = verdict_of(ending);
+    let mut evidence = marks;
+    let mut message = ending.to_string();
+    let mut output = None;
+    if let Some(execution) = execution {
+        evidence.stderr = without_folders(&execution.stderr, program);
+        output = Some(execution.output);
+        if let Some(dialogue) = execution.dialogue {
+            evidence.dialogue = dialogue.lines;
+            if dialogue.ruling.deadlocked {
+                message += "; both sides were waiting to read";
+                evidence.hints.push(
+                    "flush the output after each line that the interactor must answer".to_owned(),
+                );
+            }
+        }
+    }
+    add_excerpts(&mut evidence, verdict, trial.case, output.as_ref());
+    // What follows a sanitizer's summary is a dump of its shadow memory.
+    if let Some(dump) = evidence.stderr.find("Shadow bytes around") {
+        evidence.stderr.truncate(dump);
+    }
+    if verdict == Verdict::RuntimeError {
+        explain_crash(&mut message, &mut evidence, program);
+    }
+    if program.debug && matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
+        evidence
+            .hints
+            .push("--debug costs time and memory; -t and -m raise the limits".to_owned());
+    }
+    let printed = shown_output(&evidence).flat_map(|excerpt| &excerpt.lines);
+    let is_denied = printed
+        .chain([&evidence.stderr, &message])
+        .any(|text| looks_denied(text));
+    if trial.jury.session.options.sandbox && verdict.is_failure() && is_denied {
+        evidence.hints.push(DENIAL_HINT.to_owned());
+    }
+    suggest_interface(verdict, &mut evidence, trial.jury.problem, program);
+    (message, evidence)
+}
+
+fn explain_crash(message: &mut String, evidence: &mut Evidence, program: &Built) {
+    if let Some(finding) = sanitizer_finding(&evidence.stderr) {
+        *message = finding;
+    }
+    if let Some(site) = crash_site(&evidence.stderr, program) {
+        *message += &format!("\nat {site}");
+    } else if !program.debug && !program.language().debug_flags.is_empty() {
+        evidence
+            .hints
+            .push("--debug adds run-time checks, and shows the line of a crash".to_owned());
+    }
+    // The trace of a failed assertion's abort has given its line, and would bury the assertion.
+    if evidence.stderr.contains("ERROR: AddressSanitizer: ABRT")
+        && let Some(trace) = evidence.stderr.find("AddressSanitizer:DEADLYSIGNAL")
+    {
+        evidence.stderr.truncate(trace);
+    }
+}

@@ -1,0 +1,196 @@
+//! Reading a checker's or an interactor's answer.
+
+use std::path::Path;
+
+use super::denial::{DENIAL_HINT, looks_denied};
+use super::ending::Decision;
+use crate::compare::MAX_GRID;
+use crate::engine::output::Output;
+use crate::engine::scratch::Folder;
+use crate::engine::tool::tool_failure;
+use crate::exec::{Exit, Run};
+use crate::model::text::shorten;
+use crate::model::{Award, Error, Evidence, Position, Protocol, Result};
+
+const MESSAGE_CHARS: usize = 2000;
+const MESSAGE_BYTES: u64 = 4 * MESSAGE_CHARS as u64 + 4;
+/// Runtimes exit with 1 or 2 on an uncaught error, which testlib's codes read as WA.
+const CRASH_SIGNS: [&str; 4] = [
+    "Traceback (most recent call last):",
+    "Exception in thread \"",
+    "goroutine 1 [",
+    "Node.js v",
+];
+
+/// The exit codes with which an interactor lets the solution finish.
+pub fn accepting_codes(protocol: Protocol) -> &'static [i32] {
+    if protocol == Protocol::Icpc {
+        &[42]
+    } else {
+        &[0, 7]
+    }
+}
+
+/// A finished checker or interactor.
+pub struct Reply<'a> {
+    pub role: &'a str,
+    pub source: &'a Path,
+    pub protocol: Protocol,
+    pub run: &'a Run,
+    pub stdout: &'a Output,
+    pub feedback: &'a Folder,
+    pub confined: bool,
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.split_whitespace()
+        .next()?
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite())
+}
+
+impl Reply<'_> {
+    fn fault(&self, what: impl std::fmt::Display) -> Error {
+        let mut message = format!("the {} {what}", self.role);
+        let said = [
+            self.feedback
+                .text("judgemessage.txt", MESSAGE_BYTES)
+                .unwrap_or_default(),
+            self.run.stderr.clone(),
+        ];
+        for text in said
+            .iter()
+            .map(|text| text.trim())
+            .filter(|text| !text.is_empty())
+        {
+            message += &format!("\n{}", shorten(text, MESSAGE_CHARS));
+        }
+        if self.confined && looks_denied(&message) {
+            message += &format!("\n{DENIAL_HINT}");
+        }
+        Error::at(self.source, message)
+    }
+
+    pub fn decide(&self) -> Result<Decision> {
+        let outcome = &self.run.outcome;
+        let (None, Exit::Code(code)) = (outcome.stopped, outcome.exit) else {
+            return Err(self.fault(tool_failure(outcome)));
+        };
+        match (self.protocol, code) {
+            (Protocol::Icpc, 42) => Ok(self.accepted(self.icpc_award()?)),
+            (Protocol::Icpc, 43) => Ok(self.rejected()),
+            (Protocol::Icpc, _) => Err(self.fault(format!(
+                "exited with code {code}; in the icpc protocol 42 accepts and 43 rejects"
+            ))),
+            (Protocol::Testlib, 0) => Ok(self.accepted(None)),
+            (Protocol::Testlib, 1 | 2) if self.has_crashed() => Err(self.fault("crashed")),
+            (Protocol::Testlib, 1 | 2 | 4 | 8) => Ok(self.rejected()),
+            (Protocol::Testlib, 7) => Ok(self.scored(Award::Points(self.testlib_points()?))),
+            (Protocol::Cms, 0) => Ok(self.scored(Award::Share(self.cms_share()?))),
+            _ => Err(self.fault(tool_failure(outcome))),
+        }
+    }
+
+    fn has_crashed(&self) -> bool {
+        let mut lines = self.run.stderr.trim().lines();
+        lines.any(|line| CRASH_SIGNS.iter().any(|sign| line.starts_with(sign)))
+    }
+
+    fn message(&self) -> String {
+        let mut written = None;
+        if self.protocol == Protocol::Icpc {
+            let files = ["judgemessage.txt", "teammessage.txt"].into_iter();
+            let mut texts = files.filter_map(|name| self.feedback.text(name, MESSAGE_BYTES));
+            written = texts.find(|text| !text.trim().is_empty());
+        }
+        shorten(
+            written.as_ref().unwrap_or(&self.run.stderr).trim(),
+            MESSAGE_CHARS,
+        )
+    }
+
+    fn accepted(&self, award: Option<Award>) -> Decision {
+        Decision::Accepted {
+            message: self.message(),
+            award,
+        }
+    }
+
+    fn rejected(&self) -> Decision {
+        let mut message = self.message();
+        if message.is_empty() {
+            message = format!("the {} rejected it", self.role);
+        }
+        let marks = Box::new(Evidence {
+            highlights: self.highlights(),
+            ..Evidence::default()
+        });
+        Decision::Rejected { message, marks }
+    }
+
+    /// In these protocols, to give nothing is to reject.
+    fn scored(&self, award: Award) -> Decision {
+        match award {
+            Award::Points(0.0) | Award::Share(0.0) => self.rejected(),
+            _ => self.accepted(Some(award)),
+        }
+    }
+
+    fn testlib_points(&self) -> Result<f64> {
+        let stderr = self.run.stderr.trim();
+        let labelled = stderr
+            .lines()
+            .find_map(|line| number(line.strip_prefix("points ")?));
+        labelled
+            .or(number(stderr))
+            .ok_or_else(|| self.fault("gave points without a number"))
+    }
+
+    fn cms_share(&self) -> Result<f64> {
+        let printed = self.stdout.bytes(100).map_err(Error::new)?;
+        let share = number(&String::from_utf8_lossy(&printed));
+        share
+            .filter(|share| (0.0..=1.0).contains(share))
+            .ok_or_else(|| self.fault("printed no score from 0 to 1"))
+    }
+
+    fn icpc_award(&self) -> Result<Option<Award>> {
+        let read = |name| {
+            let text = self.feedback.text(name, 100);
+            text.map(|text| {
+                number(&text).ok_or_else(|| self.fault(format!("wrote no number in {name}")))
+            })
+            .transpose()
+        };
+        match (read("score.txt")?, read("score_multiplier.txt")?) {
+            (Some(_), Some(_)) => Err(self.fault("wrote both score.txt and score_multiplier.txt")),
+            (None, Some(share)) if !(0.0..=1.0).contains(&share) => {
+                Err(self.fault(format!("gave the multiplier {share}, not one from 0 to 1")))
+            }
+            (points, share) => Ok(points.map(Award::Points).or(share.map(Award::Share))),
+        }
+    }
+
+    fn highlights(&self) -> Vec<Position> {
+        let text = self
+            .feedback
+            .text("highlight.txt", 4 << 20)
+            .unwrap_or_default();
+        let cells = text.lines().filter_map(|line| {
+            let mut numbers = line.split_whitespace().map(|word| {
+                word.parse()
+                    .ok()
+                    .filter(|n| (1..=MAX_GRID as u64).contains(n))
+            });
+            Some(Position {
+                line: numbers.next()??,
+                column: numbers.next()??,
+            })
+        });
+        let mut cells: Vec<_> = cells.collect();
+        cells.sort_unstable();
+        cells.dedup();
+        cells
+    }
+}

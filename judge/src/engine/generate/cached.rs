@@ -1,0 +1,129 @@
+//! Making the files that a problem's cases lack, into the cache.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+
+use super::inputs::Generators;
+use super::reference::Reference;
+use crate::compile::{Entry, Key, source_key};
+use crate::engine::case::Jury;
+use crate::engine::keys::rules_key;
+use crate::engine::scratch::ScratchFile;
+use crate::input::GENERATOR_VERSION;
+use crate::model::{
+    Answer, Case, CaseSpec, Context, Generator, Input, Problem, Program, Recipe, Result,
+};
+
+/// A problem's cases, with every file in place.
+pub struct ReadyCases {
+    pub cases: Vec<Case>,
+    _made: Option<Entry>,
+}
+
+impl ReadyCases {
+    pub fn of(jury: &Jury) -> Result<Self> {
+        let specs = jury.problem.cases();
+        if let Some(cases) = specs.iter().map(CaseSpec::stored).collect() {
+            return Ok(Self::given(cases));
+        }
+        let mut key = recipes_key(jury.problem)?;
+        if jury.problem.task().interactor().is_some() {
+            // The answer is then what the interactor wrote.
+            key = jury.programs().fold(key, |key, built| key.with(built.key));
+        }
+        let entry = jury
+            .session
+            .cache()
+            .get_or_fill(key, |folder| make(jury, folder))?;
+        Ok(Self {
+            cases: placed(specs, &entry.path),
+            _made: Some(entry),
+        })
+    }
+
+    pub fn given(cases: Vec<Case>) -> Self {
+        Self { cases, _made: None }
+    }
+}
+
+/// A hash of all that the missing files are made from, whatever toolchains this machine has.
+pub fn recipes_key(problem: &Problem) -> Result<Key> {
+    let authoring = problem.authoring();
+    let source = |program: &Program| source_key(program, problem.languages());
+    let mut key = Key::of("made cases").with(rules_key(problem)).with_value((
+        &authoring.format,
+        GENERATOR_VERSION,
+        authoring.reference.as_ref().map(source),
+    ));
+    let mut sources = HashMap::new();
+    for (index, case) in problem.cases().iter().enumerate() {
+        let is_answer_made = case.answer == Answer::Made;
+        key = match &case.input {
+            Input::Stored(_) if !is_answer_made => continue,
+            Input::Stored(path) => key.with_file(path)?,
+            Input::Made(recipe) => match &**recipe {
+                Recipe::Format { .. } => key.with_value(recipe),
+                Recipe::Program(Generator { program, args }, delivery) => {
+                    let source = *sources
+                        .entry(&program.path)
+                        .or_insert_with(|| source(program));
+                    key.with(source).with_value((args, delivery))
+                }
+            },
+        };
+        key = key.with_value((index, is_answer_made, &case.rules.args));
+    }
+    Ok(key)
+}
+
+/// The cases, with what is not stored in `folder`.
+fn placed(specs: &[CaseSpec], folder: &Path) -> Vec<Case> {
+    let place = |(number, spec): (usize, &CaseSpec)| Case {
+        id: spec.id.clone(),
+        input: match &spec.input {
+            Input::Stored(path) => path.clone(),
+            Input::Made(_) => folder.join(format!("{number}.in")),
+        },
+        answer: match &spec.answer {
+            Answer::Stored(path) => Some(path.clone()),
+            Answer::Made => Some(folder.join(format!("{number}.ans"))),
+            Answer::None => None,
+        },
+        rules: spec.rules.clone(),
+    };
+    (1..).zip(specs).map(place).collect()
+}
+
+fn make(jury: &Jury, folder: &Path) -> Result<()> {
+    let Jury {
+        session, problem, ..
+    } = *jury;
+    let specs = problem.cases();
+    let cases = placed(specs, folder);
+    let worker = &mut session.worker();
+    let keep = |made: ScratchFile, path: &Path| fs::copy(&made.path, path).at(folder);
+
+    let generators = Generators::new(session, problem, specs.iter().filter_map(CaseSpec::recipe))?;
+    let mut previous = None;
+    for (spec, case) in specs.iter().zip(&cases) {
+        if let Some(recipe) = spec.recipe() {
+            log::debug!("{}: making it with {recipe}", case.id);
+            keep(
+                generators.input_after(worker, recipe, previous)?,
+                &case.input,
+            )?;
+            previous = Some(recipe);
+        }
+    }
+    if specs.iter().all(|spec| spec.answer != Answer::Made) {
+        return Ok(());
+    }
+    let reference = Reference::of(session, problem)?;
+    for (spec, case) in specs.iter().zip(&cases) {
+        if let (Answer::Made, Some(path)) = (&spec.answer, &case.answer) {
+            keep(reference.needed_answer(jury, worker, case)?, path)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,40 @@
+//! Hashes of what decides a run, for the cache and for shards.
+
+use std::time::Duration;
+
+use crate::compile::Key;
+use crate::model::{Case, Faults, Id, Problem, Result};
+use crate::sys::listing;
+
+/// All that a case gives to programs. Its worth only matters afterwards.
+pub fn case_key(case: &Case) -> Result<Key> {
+    let rules = &case.rules;
+    let mut key = Key::of("case").with_value((&rules.args, &rules.checker_args, rules.comparison));
+    for path in [&case.input].into_iter().chain(&case.answer) {
+        key = key.with_file(path)?;
+    }
+    if let Some(folder) = &rules.files {
+        let mut faults = Faults::new();
+        let mut paths = listing::below(folder, |_| true, &mut faults);
+        if let Some(fault) = faults.pop() {
+            return Err(fault);
+        }
+        paths.sort();
+        for path in paths {
+            key = key
+                .with(Id::of(&path, folder).as_bytes())
+                .with_file(&path)?;
+        }
+    }
+    Ok(key)
+}
+
+/// The problem's rules, other than its programs and its time limit.
+pub fn rules_key(problem: &Problem) -> Key {
+    let task = problem.task();
+    let protocols: Vec<_> = task.tools().map(|tool| tool.protocol).collect();
+    Key::of("rules")
+        .with_value((task.comparison(), protocols, task.files()))
+        .with_value((problem.needs_answer(), problem.passes(), problem.is_raw()))
+        .with_value((problem.limits(Duration::ZERO), problem.tool_limits()))
+}

@@ -1,0 +1,122 @@
+//! A whole run: every chosen solution of some problems on their own cases.
+
+use std::time::Instant;
+
+use super::schedule::{Assignment, Cases, Listener, Settings, judge};
+use super::session::Session;
+use super::shard;
+use crate::model::units::{millis, show_size};
+use crate::model::{
+    CaseSpec, Error, Event, Pattern, Problem, RunResult, Shard, ShardInfo, TimeLimit,
+};
+use crate::sys::{machine, process};
+
+/// Which part of that is wanted.
+#[derive(Default)]
+pub struct RunScope {
+    /// Only the cases that match one of these, if there are any.
+    pub cases: Vec<Pattern>,
+    pub shard: Option<Shard>,
+}
+
+/// Adds to `result`, which may hold earlier errors.
+pub fn run(
+    session: &Session,
+    problems: &[Problem],
+    scope: &RunScope,
+    settings: &Settings,
+    result: &mut RunResult,
+    listener: &mut dyn Listener,
+) {
+    let started = Instant::now();
+    let known_errors = result.errors.len();
+    let assignments = assignments(session, problems, scope, &mut result.errors);
+    result.shard = scope.shard.map(|shard| ShardInfo {
+        shard,
+        fingerprint: shard::fingerprint(session, problems, &scope.cases, settings.stopping.extent),
+    });
+    let memory = problems.iter().map(Problem::memory_limit).max();
+    if let Some(ceiling) = process::stack_ceiling()
+        && Some(ceiling) < memory
+    {
+        let ceiling = show_size(ceiling);
+        let warning = format!(
+            "the stack cannot grow past {ceiling} here (ulimit -Hs), so deep recursion may crash"
+        );
+        listener.event(Event::Warning(&warning));
+        result.warnings.push(warning);
+    }
+
+    let judgement = judge(session, &assignments, settings, listener);
+    result.problems = judgement.problems;
+    result.errors.extend(judgement.errors);
+    result.complete = judgement.complete;
+    result.machines = vec![machine::describe()];
+    result.wall_ms = millis(started.elapsed());
+    result.conclude();
+    for error in &result.errors[known_errors..] {
+        listener.event(Event::Error(error));
+    }
+}
+
+fn assignments<'a>(
+    session: &Session,
+    problems: &'a [Problem],
+    scope: &RunScope,
+    errors: &mut Vec<Error>,
+) -> Vec<Assignment<'a>> {
+    let mut assignments = Vec::new();
+    let mut any_case_matches = false;
+    let mut dealt = 0;
+    for problem in problems {
+        let is_wanted = |case: &CaseSpec| {
+            scope.cases.is_empty() || scope.cases.iter().any(|pattern| pattern.matches(&case.id))
+        };
+        let cases: Vec<_> = (0..problem.cases().len())
+            .filter(|case| is_wanted(&problem.cases()[*case]))
+            .collect();
+        any_case_matches |= !cases.is_empty();
+        let mut solutions: Vec<_> = problem.chosen_solutions().collect();
+        if cases.is_empty() || solutions.is_empty() {
+            continue;
+        }
+        let time_limit = session.time_limit(problem);
+        if let Some(shard) = scope.shard {
+            if matches!(time_limit, TimeLimit::Inferred(_)) {
+                let error = Error::at(
+                    &problem.origin().path,
+                    "shards cannot agree on a time limit that has to be inferred",
+                );
+                errors.push(error.remedy("pin it with -t SECONDS, or in the package's .timelimit file; a run without --shard shows it"));
+                continue;
+            }
+            solutions = shard::deal(solutions, shard, &mut dealt);
+        }
+        assignments.push(Assignment {
+            problem,
+            solutions,
+            cases: Cases::Own(cases),
+            time_limit,
+        });
+    }
+    if !any_case_matches && !scope.cases.is_empty() {
+        errors.extend(
+            problems
+                .first()
+                .map(|problem| no_case_matches(problem, &scope.cases)),
+        );
+    }
+    assignments
+}
+
+fn no_case_matches(problem: &Problem, patterns: &[Pattern]) -> Error {
+    let patterns: Vec<_> = patterns
+        .iter()
+        .map(|pattern| format!("`{}`", pattern.text))
+        .collect();
+    let origin = problem.origin();
+    let place = origin.test_data.last().unwrap_or(&origin.path);
+    let example = problem.cases().first().map_or("sample/1", |case| &case.id);
+    Error::at(place, format!("no case matches {}", patterns.join(" or ")))
+        .remedy(format!("cases have ids such as `{example}`"))
+}

@@ -1,0 +1,65 @@
+//! A built solution, whose cases any worker can run.
+
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use super::prepared::Prepared;
+use super::result_cache::ResultCache;
+use crate::compile::Built;
+use crate::engine::case::{Entrant, Observation};
+use crate::engine::worker::Worker;
+
+pub struct Job<'a> {
+    pub prepared: &'a Prepared<'a>,
+    pub program: Built,
+    /// The time limit, before the language's factor.
+    pub time: Duration,
+    pub keep_output: Option<PathBuf>,
+    pub cache: Option<ResultCache>,
+    /// The cases that it may need, in the order in which it would.
+    pub order: &'a [usize],
+    pub is_cancelled: Box<dyn Fn() -> bool + Send + Sync + 'a>,
+}
+
+impl Job<'_> {
+    pub fn entrant(&self) -> Entrant<'_> {
+        Entrant {
+            keep_output: self.keep_output.as_deref(),
+            ..Entrant::new(self.prepared.jury.problem, &self.program, self.time)
+        }
+    }
+
+    /// Twins share the first one's run.
+    pub fn slot_of(&self, case: usize) -> usize {
+        self.prepared.run_of[case]
+    }
+
+    /// Nothing if the run was cancelled or abandoned.
+    pub fn run(
+        &self,
+        worker: &mut Worker,
+        case: usize,
+        abandoned: &AtomicBool,
+    ) -> Option<Observation> {
+        let prepared = self.prepared;
+        if let Some(cache) = &self.cache
+            && let Some(known) = cache.recall(prepared, case)
+        {
+            return Some(known);
+        }
+        let cancelled = || abandoned.load(Relaxed) || (self.is_cancelled)();
+        let observation =
+            prepared
+                .jury
+                .observe(worker, &self.entrant(), prepared.case(case), &cancelled);
+        if cancelled() {
+            return None;
+        }
+        if let Some(cache) = &self.cache {
+            cache.remember(prepared, case, &observation);
+        }
+        Some(observation)
+    }
+}

@@ -1,0 +1,114 @@
+//! An assignment that is ready to run: the problem's programs built, and every case in place.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use super::assignment::{Assignment, Cases};
+use crate::compile::{Built, Key};
+use crate::engine::case::Jury;
+use crate::engine::generate::ReadyCases;
+use crate::engine::keys::case_key;
+use crate::engine::score::groups::{self, Grade};
+use crate::engine::session::Session;
+use crate::engine::tool::{run_tool, tool_failure};
+use crate::engine::worker::Worker;
+use crate::model::text::shorten;
+use crate::model::{Case, Error, Grader, Group, Result};
+
+pub struct Prepared<'a> {
+    pub jury: Jury<'a>,
+    ready: ReadyCases,
+    /// For each case, the one whose run serves for it: itself, or its twin.
+    pub run_of: Vec<usize>,
+    graders: HashMap<&'a Path, Built>,
+    /// Each case's hash, once something has needed it.
+    case_keys: Vec<OnceLock<Result<Key>>>,
+}
+
+impl<'a> Prepared<'a> {
+    pub fn new(session: &'a Session, assignment: &Assignment<'a>) -> Result<Self> {
+        let problem = assignment.problem;
+        let mut graders = HashMap::new();
+        let groups = problem.groups().into_iter().flat_map(Group::flatten);
+        for Grader { program, .. } in groups.filter_map(|group| group.grader.as_deref()) {
+            if !graders.contains_key(program.path.as_path()) {
+                graders.insert(
+                    program.path.as_path(),
+                    session.build_needed(problem, program, "grader")?,
+                );
+            }
+        }
+        let jury = Jury::new(session, problem)?;
+        let (ready, run_of): (_, Vec<_>) = match &assignment.cases {
+            Cases::Own(_) => {
+                let runs = (0..)
+                    .zip(problem.cases())
+                    .map(|(index, case)| case.twin.unwrap_or(index));
+                (ReadyCases::of(&jury)?, runs.collect())
+            }
+            Cases::Other(cases) => (ReadyCases::given(cases.clone()), (0..cases.len()).collect()),
+        };
+        let case_keys = vec![OnceLock::new(); run_of.len()];
+        Ok(Self {
+            jury,
+            ready,
+            run_of,
+            graders,
+            case_keys,
+        })
+    }
+
+    pub fn case(&self, index: usize) -> &Case {
+        &self.ready.cases[index]
+    }
+
+    /// As the case was when this was first asked.
+    pub fn case_key(&self, index: usize) -> Result<Key> {
+        self.case_keys[index]
+            .get_or_init(|| case_key(self.case(index)))
+            .clone()
+    }
+
+    pub fn run_grader(
+        &self,
+        worker: &mut Worker,
+        grader: &Grader,
+        members: &[Grade],
+    ) -> Result<Grade> {
+        let Jury {
+            session, problem, ..
+        } = self.jury;
+        let source = grader.program.path.as_path();
+        let input = session
+            .scratch
+            .input(groups::grader_input(members).as_bytes())?;
+        let (run, output) = run_tool(
+            session,
+            problem,
+            worker,
+            &self.graders[source],
+            &grader.args,
+            Some(&input),
+        )?;
+        if !run.outcome.exited_with(0) {
+            let message = format!(
+                "the grader {}\n{}",
+                tool_failure(&run.outcome),
+                shorten(&run.stderr, 1000)
+            );
+            return Err(Error::at(source, message));
+        }
+        let printed = output.bytes(200).map_err(Error::new)?;
+        let text = String::from_utf8_lossy(&printed);
+        groups::parse_grader_output(&text).ok_or_else(|| {
+            Error::at(
+                source,
+                format!(
+                    "the grader printed `{}`, not a verdict and a score",
+                    text.trim()
+                ),
+            )
+        })
+    }
+}

@@ -1,0 +1,68 @@
+//! Running the problem's own programs.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use super::output::Output;
+use super::scratch::InputFile;
+use super::session::Session;
+use super::worker::Worker;
+use crate::compile::Built;
+use crate::exec::{Exit, Outcome, Request, Run, Stop, signals};
+use crate::model::units::{show_size, show_time};
+use crate::model::{Problem, Result};
+
+/// How to run one in the worker's tool folder. It may read `files`.
+pub fn tool_request(
+    session: &Session,
+    problem: &Problem,
+    worker: &Worker,
+    tool: &Built,
+    args: Vec<OsString>,
+    files: &[&InputFile],
+) -> Request {
+    let mut limits = problem.tool_limits();
+    limits.cpu = limits.cpu.mul_f64(session.options.time_factor.max(1.0));
+    let wall = limits.cpu + Duration::from_secs(1);
+    Request {
+        files: files
+            .iter()
+            .map(|input| input.path.clone().into())
+            .collect(),
+        ..session.request(tool, args, limits, wall, &worker.tool_folder.path)
+    }
+}
+
+/// Runs a validator, generator or grader in an empty folder.
+pub fn run_tool(
+    session: &Session,
+    problem: &Problem,
+    worker: &mut Worker,
+    tool: &Built,
+    args: &[String],
+    stdin: Option<&InputFile>,
+) -> Result<(Run, Output)> {
+    let _shared = session.share_machine();
+    worker.tool_folder.reset()?;
+    let args = args.iter().map(OsString::from).collect();
+    let request = tool_request(session, problem, worker, tool, args, &[]);
+    worker.run(&request, stdin, None, &|| session.is_cancelled())
+}
+
+/// How one of the problem's own programs ended, in words that follow its name.
+pub fn tool_failure(outcome: &Outcome) -> String {
+    match (outcome.stopped, outcome.exit) {
+        (Some(Stop::Cpu), _) => format!("was stopped after {} of CPU time", show_time(outcome.cpu)),
+        (Some(Stop::Deadline { .. }), _) => {
+            format!("hung, and was stopped after {}", show_time(outcome.wall))
+        }
+        (Some(Stop::Memory), _) => format!(
+            "was stopped at {} of memory",
+            show_size(outcome.peak_memory)
+        ),
+        (Some(Stop::Output), _) => "wrote too much".to_owned(),
+        (Some(Stop::Tasks), _) => "started too many processes and threads".to_owned(),
+        (_, Exit::Signal(signal)) => format!("was killed by {}", signals::name(signal)),
+        (_, Exit::Code(code)) => format!("exited with code {code}"),
+    }
+}

@@ -1,0 +1,255 @@
+//! Relaying a dialogue through pipes. That records it, and spares both sides SIGPIPE.
+
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags};
+use rustix::fs::{OFlags, fcntl_setfl};
+use rustix::io::Errno;
+use rustix::pipe::{PipeFlags, pipe_with};
+
+use super::procfs::{self, Process};
+use super::runner::{Link, Runner};
+use super::streams::{self, TICK};
+use crate::exec::dialogue::{Activity, Happening, Interaction, Order, Referee};
+use crate::exec::ends::Ends;
+use crate::exec::request::{Cancelled, Request};
+use crate::model::Speaker;
+
+/// Beyond this much unread text, a writer has to wait.
+const BACKLOG_BYTES: usize = 1 << 20;
+
+struct Side<'a> {
+    role: Speaker,
+    link: &'a mut Link,
+    has_ended: bool,
+    stdin: Option<OwnedFd>,
+    stdout: Option<OwnedFd>,
+    stderr: Option<OwnedFd>,
+    errors: Ends,
+    /// Said by the other side, and not yet passed on to this one.
+    inbox: Vec<u8>,
+}
+
+/// Which of a side's descriptors have something to read.
+#[derive(Clone, Copy)]
+struct Ready {
+    outcome: bool,
+    stdout: bool,
+    stderr: bool,
+}
+
+impl<'a> Side<'a> {
+    fn start(role: Speaker, runner: &'a mut Runner, request: &Request) -> io::Result<Self> {
+        let (their_stdin, stdin) = pipe_with(PipeFlags::CLOEXEC)?;
+        fcntl_setfl(&stdin, OFlags::NONBLOCK)?;
+        let (stdout, their_stdout) = streams::from_program()?;
+        let (stderr, their_stderr) = streams::from_program()?;
+        // Deadlines depend on both sides, so the referee keeps them and not the supervisors.
+        let mut request = request.clone();
+        request.bounds.wall = Duration::from_secs(7 * 86_400);
+        let theirs = [&their_stdin, &their_stdout, &their_stderr].map(AsFd::as_fd);
+        Ok(Self {
+            role,
+            link: runner.start(&request, theirs)?,
+            has_ended: false,
+            stdin: Some(stdin),
+            stdout,
+            stderr,
+            errors: Ends::default(),
+            inbox: Vec::new(),
+        })
+    }
+
+    /// Its socket, stdout, stderr and stdin, where they are worth waiting for.
+    fn waits(&self, listener: &Self) -> [Option<PollFd<'_>>; 4] {
+        let wanted = [
+            (!self.has_ended, Some(self.link.socket()), PollFlags::IN),
+            (
+                listener.inbox.len() < BACKLOG_BYTES,
+                self.stdout.as_ref().map(AsFd::as_fd),
+                PollFlags::IN,
+            ),
+            (true, self.stderr.as_ref().map(AsFd::as_fd), PollFlags::IN),
+            (
+                !self.inbox.is_empty(),
+                self.stdin.as_ref().map(AsFd::as_fd),
+                PollFlags::OUT,
+            ),
+        ];
+        wanted
+            .map(|(is_wanted, fd, flags)| is_wanted.then_some(PollFd::from_borrowed_fd(fd?, flags)))
+    }
+
+    /// Writes as much of the inbox as fits. Gives the number of bytes that nobody will read.
+    fn deliver(&mut self) -> usize {
+        if self.inbox.is_empty() {
+            return 0;
+        }
+        match self
+            .stdin
+            .as_ref()
+            .map(|stdin| rustix::io::write(stdin, &self.inbox))
+        {
+            Some(Ok(written)) => drop(self.inbox.drain(..written)),
+            Some(Err(Errno::AGAIN | Errno::INTR)) => {}
+            Some(Err(_)) | None => {
+                self.stdin = None;
+                return std::mem::take(&mut self.inbox).len();
+            }
+        }
+        0
+    }
+
+    /// Passes on what it has said, and tells the referee.
+    fn relay(
+        &mut self,
+        listener: &mut Self,
+        ready: Ready,
+        buffer: &mut [u8],
+        referee: &mut Referee,
+    ) -> io::Result<()> {
+        if ready.stdout {
+            let bytes = streams::read(&mut self.stdout, buffer);
+            referee.note(self.role, Happening::Said(bytes));
+            listener.inbox.extend_from_slice(bytes);
+        }
+        referee.note(self.role, Happening::Unheard(listener.deliver() as u64));
+        if self.stdout.is_none() && listener.inbox.is_empty() {
+            referee.note(self.role, Happening::FellSilent);
+        }
+        if ready.stderr {
+            self.errors.push(streams::read(&mut self.stderr, buffer));
+        }
+        if ready.outcome {
+            referee.note(self.role, Happening::Ended(self.link.outcome()?));
+            self.has_ended = true;
+            self.stdin = None;
+        }
+        Ok(())
+    }
+
+    fn all_errors(&mut self, buffer: &mut [u8]) -> String {
+        streams::drain(&mut self.stderr, buffer, &mut self.errors);
+        std::mem::take(&mut self.errors).into_text()
+    }
+}
+
+impl Drop for Side<'_> {
+    fn drop(&mut self) {
+        if !self.has_ended {
+            self.link.stop();
+        }
+    }
+}
+
+struct Sides<'a> {
+    solution: Side<'a>,
+    interactor: Side<'a>,
+}
+
+impl<'a> Sides<'a> {
+    fn get(&self, role: Speaker) -> &Side<'a> {
+        match role {
+            Speaker::Solution => &self.solution,
+            Speaker::Interactor => &self.interactor,
+        }
+    }
+
+    fn get_mut(&mut self, role: Speaker) -> &mut Side<'a> {
+        match role {
+            Speaker::Solution => &mut self.solution,
+            Speaker::Interactor => &mut self.interactor,
+        }
+    }
+
+    /// The solution's first.
+    fn wait(&self, timeout: Duration) -> [Ready; 2] {
+        let waits = [
+            self.solution.waits(&self.interactor),
+            self.interactor.waits(&self.solution),
+        ];
+        let mut fds: Vec<_> = waits.iter().flatten().flatten().cloned().collect();
+        streams::wait(&mut fds, timeout);
+        let mut results = fds.iter().map(|fd| !fd.revents().is_empty());
+        waits.map(|side| {
+            let [outcome, stdout, stderr, _] =
+                side.map(|fd| fd.is_some() && results.next() == Some(true));
+            Ready {
+                outcome,
+                stdout,
+                stderr,
+            }
+        })
+    }
+}
+
+impl Activity for Sides<'_> {
+    fn is_waiting(&self, role: Speaker) -> bool {
+        let side = self.get(role);
+        let unread = side
+            .stdin
+            .as_ref()
+            .and_then(|fd| rustix::io::ioctl_fionread(fd).ok());
+        let tree = side.link.tree();
+        side.inbox.is_empty()
+            && unread.unwrap_or(0) == 0
+            && tree.iter().all(Process::is_asleep)
+            && tree.iter().any(Process::may_be_reading)
+    }
+
+    fn is_asleep(&self, role: Speaker) -> bool {
+        self.get(role).link.tree().iter().all(Process::is_asleep)
+    }
+
+    fn cpu(&self, role: Speaker) -> Duration {
+        let tree = self.get(role).link.tree();
+        tree.iter()
+            .map(|process| process.own_cpu + process.reaped_cpu)
+            .sum()
+    }
+
+    fn starved(&self, role: Speaker) -> Duration {
+        procfs::starved(&self.get(role).link.tree())
+    }
+}
+
+/// Runs both to their ends. An interactor that exits with any code but the accepting ones settles
+/// the case, and the solution is then killed.
+pub fn interact(
+    (solution_runner, solution): (&mut Runner, &Request),
+    (interactor_runner, interactor): (&mut Runner, &Request),
+    accepting_codes: &[i32],
+    cancelled: Cancelled,
+) -> io::Result<Interaction> {
+    let mut referee = Referee::new(solution.bounds, interactor.bounds, accepting_codes);
+    let mut sides = Sides {
+        interactor: Side::start(Speaker::Interactor, interactor_runner, interactor)?,
+        solution: Side::start(Speaker::Solution, solution_runner, solution)?,
+    };
+    let started = Instant::now();
+    let buffer = &mut vec![0; 1 << 16];
+    loop {
+        let is_over = sides.solution.has_ended && sides.interactor.has_ended;
+        let [own, theirs] = sides.wait(if is_over { Duration::ZERO } else { TICK });
+        let Sides {
+            solution,
+            interactor,
+        } = &mut sides;
+        solution.relay(interactor, own, buffer, &mut referee)?;
+        interactor.relay(solution, theirs, buffer, &mut referee)?;
+        if is_over && !own.stdout && !theirs.stdout {
+            return Ok(referee.finish(solution.all_errors(buffer), interactor.all_errors(buffer)));
+        }
+        if cancelled() {
+            referee.cancel();
+        }
+        for order in referee.orders(started.elapsed(), &sides) {
+            match order {
+                Order::CloseInput(role) => sides.get_mut(role).stdin = None,
+                Order::Kill(role) => sides.get_mut(role).link.stop(),
+            }
+        }
+    }
+}

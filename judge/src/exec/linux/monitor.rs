@@ -1,0 +1,195 @@
+//! Watching one run from the supervisor: sample it, stop it at a limit, and add up what it used.
+
+use std::collections::HashMap;
+use std::os::fd::BorrowedFd;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags};
+use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
+
+use super::procfs::{self, Process};
+use super::streams;
+use crate::exec::outcome::{Exit, Outcome, Stop};
+use crate::exec::request::{MAX_STRETCH, Request};
+use crate::sys::folders;
+
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+/// Deleted files are costlier to find, so only one sample in this many looks for them.
+const DELETED_FILES_EVERY: u32 = 10;
+/// A run may go this far past its CPU limit, which tells a near miss from a clear one.
+const CPU_GRACE: f64 = 1.12;
+
+struct Monitor<'a> {
+    request: &'a Request,
+    main: Pid,
+    started: Instant,
+    outcome: Outcome,
+    ended: bool,
+    reaped_cpu: Duration,
+    /// Remembers processes that nobody waits for: the kernel forgets their time.
+    cpu_by_pid: HashMap<i32, Duration>,
+    previous_memory: u64,
+    samples: u32,
+}
+
+/// Returns once the program has ended and none of its descendants is left. `wakers` are the
+/// descriptor that announces exits and the judge's socket.
+pub fn watch(main: Pid, started: Instant, request: &Request, wakers: [BorrowedFd; 2]) -> Outcome {
+    let mut monitor = Monitor {
+        request,
+        main,
+        started,
+        outcome: Outcome::default(),
+        ended: false,
+        reaped_cpu: Duration::ZERO,
+        cpu_by_pid: HashMap::new(),
+        previous_memory: 0,
+        samples: 0,
+    };
+    let mut next_sample = started + SAMPLE_INTERVAL;
+    let mut any_left = true;
+    while !monitor.ended && monitor.outcome.stopped.is_none() {
+        let mut fds = wakers.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+        streams::wait(
+            &mut fds,
+            next_sample.saturating_duration_since(Instant::now()),
+        );
+        if !fds[0].revents().is_empty() {
+            let _ = rustix::io::read(wakers[0], &mut [0; 512]);
+            any_left = monitor.reap();
+        } else if !fds[1].revents().is_empty() {
+            monitor.outcome.stopped = Some(Stop::Request);
+        }
+        if !monitor.ended && monitor.outcome.stopped.is_none() && Instant::now() >= next_sample {
+            monitor.outcome.stopped = monitor.sample();
+            next_sample = Instant::now() + SAMPLE_INTERVAL;
+        }
+    }
+    monitor.outcome.wall = started.elapsed();
+    while any_left {
+        monitor.kill_all();
+        let mut exits = [PollFd::from_borrowed_fd(wakers[0], PollFlags::IN)];
+        streams::wait(&mut exits, SAMPLE_INTERVAL);
+        let _ = rustix::io::read(wakers[0], &mut [0; 512]);
+        any_left = monitor.reap();
+    }
+    monitor.finish()
+}
+
+impl Monitor<'_> {
+    /// Collects the children that have ended, and says whether any is left.
+    fn reap(&mut self) -> bool {
+        loop {
+            let mut status = 0;
+            // SAFETY: all zeros is a valid `rusage`, and both pointers outlive the call.
+            let (pid, usage) = unsafe {
+                let mut usage: libc::rusage = std::mem::zeroed();
+                (
+                    libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage),
+                    usage,
+                )
+            };
+            if pid <= 0 {
+                return pid == 0;
+            }
+            for time in [usage.ru_utime, usage.ru_stime] {
+                self.reaped_cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+            }
+            let peak = &mut self.outcome.peak_memory;
+            *peak = (*peak).max(usage.ru_maxrss as u64 * 1024);
+            if pid == self.main.as_raw_pid() {
+                self.ended = true;
+                self.outcome.exit = if libc::WIFSIGNALED(status) {
+                    Exit::Signal(libc::WTERMSIG(status))
+                } else {
+                    Exit::Code(libc::WEXITSTATUS(status))
+                };
+            }
+        }
+    }
+
+    fn kill_all(&self) {
+        // Killing a group is atomic, so no amount of forking within it can outrun this.
+        let _ = kill_process_group(self.main, Signal::KILL);
+        let tree = procfs::descendants(getpid().as_raw_pid());
+        for pid in tree.iter().filter_map(|process| Pid::from_raw(process.pid)) {
+            let _ = kill_process_group(pid, Signal::KILL);
+            let _ = kill_process(pid, Signal::KILL);
+        }
+    }
+
+    /// Measures the tree, and names the limit that it has broken.
+    fn sample(&mut self) -> Option<Stop> {
+        let bounds = self.request.bounds;
+        let tree = procfs::descendants(getpid().as_raw_pid());
+        self.samples += 1;
+        if tree.iter().map(|process| process.threads).sum::<u64>() > bounds.tasks {
+            return Some(Stop::Tasks);
+        }
+        self.sample_cpu(&tree);
+        self.sample_memory(&tree);
+        let mut written = self.written();
+        if self.samples.is_multiple_of(DELETED_FILES_EVERY) {
+            written += tree.iter().map(Process::deleted_bytes).max().unwrap_or(0);
+        }
+        if self.outcome.peak_memory > bounds.memory {
+            Some(Stop::Memory)
+        } else if self.outcome.cpu > bounds.cpu.mul_f64(CPU_GRACE) {
+            Some(Stop::Cpu)
+        } else if written > bounds.output {
+            Some(Stop::Output)
+        } else {
+            self.deadline(&tree)
+        }
+    }
+
+    fn sample_cpu(&mut self, tree: &[Process]) {
+        let mut waited_for = self.reaped_cpu;
+        for process in tree {
+            waited_for += process.own_cpu + process.reaped_cpu;
+            self.cpu_by_pid.insert(process.pid, process.own_cpu);
+        }
+        // The first sum misses children that nobody waited for, the second those between samples.
+        self.outcome.cpu = waited_for.max(self.cpu_by_pid.values().sum());
+    }
+
+    fn sample_memory(&mut self, tree: &[Process]) {
+        let peak = &mut self.outcome.peak_memory;
+        let largest = tree.iter().map(|process| process.resident).max();
+        *peak = (*peak).max(largest.unwrap_or(0));
+        let mut total: u64 = tree.iter().map(|process| process.resident).sum();
+        if total > *peak {
+            total = tree.iter().map(Process::proportional_memory).sum();
+        }
+        // A child between vfork and exec shows its parent's memory again: a sum must last.
+        *peak = (*peak).max(total.min(self.previous_memory));
+        self.previous_memory = total;
+    }
+
+    fn deadline(&self, tree: &[Process]) -> Option<Stop> {
+        let (elapsed, wall) = (self.started.elapsed(), self.request.bounds.wall);
+        if elapsed < wall {
+            return None;
+        }
+        let starved = procfs::starved(tree);
+        (elapsed >= (wall + starved).min(wall * MAX_STRETCH)).then(|| Stop::Deadline {
+            idle: self.outcome.cpu + starved < elapsed / 2,
+        })
+    }
+
+    fn written(&self) -> u64 {
+        let size = folders::size(Path::new(&self.request.folder));
+        size.saturating_sub(self.request.preloaded)
+    }
+
+    fn finish(self) -> Outcome {
+        let mut outcome = self.outcome;
+        outcome.cpu = self.reaped_cpu.max(self.cpu_by_pid.values().sum());
+        outcome.output = self.written();
+        if outcome.exit == Exit::Signal(libc::SIGXFSZ) {
+            outcome.stopped.get_or_insert(Stop::Output);
+        }
+        outcome
+    }
+}

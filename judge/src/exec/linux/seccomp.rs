@@ -1,0 +1,180 @@
+//! The system calls that reach outside a run in ways that Landlock does not cover.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use libc::{c_long, c_void};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
+    SeccompRule, TargetArch, sock_filter,
+};
+
+type CallRules = BTreeMap<c_long, Vec<SeccompRule>>;
+
+// Newer than the `libc` crate's lists, and the same on every architecture.
+const FCHMODAT2: c_long = 452;
+const SETXATTRAT: c_long = 463;
+const REMOVEXATTRAT: c_long = 466;
+const FILE_SETATTR: c_long = 469;
+
+const FILE_METADATA: &[c_long] = &[
+    libc::SYS_fchmod,
+    libc::SYS_fchmodat,
+    FCHMODAT2,
+    libc::SYS_fchown,
+    libc::SYS_fchownat,
+    libc::SYS_utimensat,
+    libc::SYS_setxattr,
+    libc::SYS_lsetxattr,
+    libc::SYS_fsetxattr,
+    SETXATTRAT,
+    libc::SYS_removexattr,
+    libc::SYS_lremovexattr,
+    libc::SYS_fremovexattr,
+    REMOVEXATTRAT,
+    FILE_SETATTR,
+];
+
+#[cfg(target_arch = "x86_64")]
+const OLD_FILE_METADATA: &[c_long] = &[
+    libc::SYS_chmod,
+    libc::SYS_chown,
+    libc::SYS_lchown,
+    libc::SYS_utime,
+    libc::SYS_utimes,
+    libc::SYS_futimesat,
+];
+#[cfg(not(target_arch = "x86_64"))]
+const OLD_FILE_METADATA: &[c_long] = &[];
+
+const DENIED: &[c_long] = &[
+    // The network, and local services behind Unix sockets.
+    libc::SYS_socket,
+    libc::SYS_connect,
+    libc::SYS_bind,
+    // io_uring does its work without passing this filter.
+    libc::SYS_io_uring_setup,
+    // State that is shared with the machine, or memory that no process is charged for.
+    libc::SYS_shmget,
+    libc::SYS_shmat,
+    libc::SYS_shmctl,
+    libc::SYS_msgget,
+    libc::SYS_msgsnd,
+    libc::SYS_msgrcv,
+    libc::SYS_msgctl,
+    libc::SYS_semget,
+    libc::SYS_semop,
+    libc::SYS_semtimedop,
+    libc::SYS_semctl,
+    libc::SYS_mq_open,
+    libc::SYS_mq_unlink,
+    libc::SYS_memfd_create,
+    libc::SYS_add_key,
+    libc::SYS_request_key,
+    libc::SYS_keyctl,
+    // Ways into more of the kernel.
+    libc::SYS_unshare,
+    libc::SYS_setns,
+    libc::SYS_bpf,
+    libc::SYS_perf_event_open,
+    libc::SYS_userfaultfd,
+    libc::SYS_syslog,
+    libc::SYS_ioprio_set,
+];
+
+/// Their first argument is a process; 0, the caller, is allowed.
+const ON_OTHER_PROCESSES: &[c_long] = &[
+    libc::SYS_prlimit64,
+    libc::SYS_sched_setaffinity,
+    libc::SYS_sched_setattr,
+    libc::SYS_sched_setparam,
+    libc::SYS_sched_setscheduler,
+];
+
+/// FS_IOC_SETFLAGS, FS_IOC_FSSETXATTR, FS_IOC_SETVERSION and FS_IOC_ENABLE_VERITY change a file
+/// that is only open for reading.
+const FILE_CHANGING_IOCTLS: [u64; 4] = [0x4008_6602, 0x401c_5820, 0x4008_7602, 0x4080_6685];
+
+fn architecture() -> Option<TargetArch> {
+    std::env::consts::ARCH.try_into().ok()
+}
+
+pub fn is_available() -> bool {
+    // SAFETY: a null filter installs nothing. A kernel with filters fails with EFAULT.
+    let result = unsafe {
+        let none = std::ptr::null::<c_void>();
+        libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, 0, none)
+    };
+    result == -1
+        && io::Error::last_os_error().raw_os_error() == Some(libc::EFAULT)
+        && architecture().is_some()
+}
+
+/// With `feign_metadata`, changes to a file's mode, owner or times report success and do nothing.
+pub fn install(feign_metadata: bool) -> io::Result<()> {
+    let metadata = FILE_METADATA.iter().chain(OLD_FILE_METADATA);
+    let mut metadata: CallRules = metadata.map(|call| (*call, Vec::new())).collect();
+    let mut denied = denied().map_err(io::Error::other)?;
+    if feign_metadata {
+        apply(metadata, 0)?;
+    } else {
+        denied.append(&mut metadata);
+    }
+    apply(denied, libc::EPERM)
+}
+
+fn denied() -> Result<CallRules, seccompiler::BackendError> {
+    use SeccompCmpOp::{Eq, MaskedEq, Ne};
+    let when = |argument, operator, value| {
+        let condition = SeccompCondition::new(argument, SeccompCmpArgLen::Dword, operator, value)?;
+        SeccompRule::new(vec![condition])
+    };
+    let mut rules: CallRules = DENIED.iter().map(|call| (*call, Vec::new())).collect();
+    for call in ON_OTHER_PROCESSES {
+        rules.insert(*call, vec![when(0, Ne, 0)?]);
+    }
+    rules.insert(
+        libc::SYS_setpriority,
+        vec![when(0, Ne, 0)?, when(1, Ne, 0)?],
+    );
+    // Space reserved with FALLOC_FL_KEEP_SIZE escapes the limit on file size.
+    rules.insert(libc::SYS_fallocate, vec![when(1, Ne, 0)?]);
+    // One end of a datagram pair can still send to any named socket. SOCK_RAW (3) means the same.
+    let datagram = libc::SOCK_DGRAM as u64;
+    rules.insert(
+        libc::SYS_socketpair,
+        vec![when(1, MaskedEq(datagram), datagram)?],
+    );
+    let ioctls = FILE_CHANGING_IOCTLS.iter().map(|code| when(1, Eq, *code));
+    rules.insert(libc::SYS_ioctl, ioctls.collect::<Result<_, _>>()?);
+    Ok(rules)
+}
+
+fn apply(rules: CallRules, errno: i32) -> io::Result<()> {
+    let architecture = architecture().ok_or(io::ErrorKind::Unsupported)?;
+    let on_match = SeccompAction::Errno(errno as u32);
+    let program = SeccompFilter::new(rules, SeccompAction::Allow, on_match, architecture)
+        .and_then(BpfProgram::try_from)
+        .map_err(io::Error::other)?;
+    seccompiler::apply_filter(&[refuse_x32(), program].concat()).map_err(io::Error::other)
+}
+
+/// The x32 ABI offers every call again under another number.
+fn refuse_x32() -> BpfProgram {
+    const X32_BIT: u32 = 0x4000_0000;
+    let step = |code: u32, jf, k| sock_filter {
+        code: code as u16,
+        jt: 0,
+        jf,
+        k,
+    };
+    vec![
+        step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0),
+        step(libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K, 1, X32_BIT),
+        step(
+            libc::BPF_RET,
+            0,
+            libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32,
+        ),
+    ]
+}

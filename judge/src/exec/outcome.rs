@@ -1,0 +1,57 @@
+//! The facts of a finished run.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub struct Run {
+    pub outcome: Outcome,
+    /// Its two ends.
+    pub stderr: String,
+}
+
+/// The facts of a finished run, for its whole process tree.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Outcome {
+    pub exit: Exit,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub peak_memory: u64,
+    /// Bytes of stdout and of written files.
+    pub output: u64,
+    /// Why it was killed, if it was.
+    pub stopped: Option<Stop>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+impl Default for Exit {
+    fn default() -> Self {
+        Self::Code(0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    /// `idle` if it was asleep, rather than working or waiting for a core.
+    Deadline {
+        idle: bool,
+    },
+    Memory,
+    Output,
+    Tasks,
+    /// The judge asked for it.
+    Request,
+}
+
+impl Outcome {
+    /// Whether it ended by itself, with this code.
+    pub fn exited_with(&self, code: i32) -> bool {
+        self.stopped.is_none() && self.exit == Exit::Code(code)
+    }
+}

@@ -1,0 +1,77 @@
+//! What to run, and under which limits.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::text::shell_word;
+
+/// A program to run. Paths are `OsString`s, which serialise whatever their encoding.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request {
+    /// The first is the program's full path.
+    pub argv: Vec<OsString>,
+    /// `NAME=value`.
+    pub env: Vec<OsString>,
+    /// The working folder: the only one that it may write in, and whose growth counts as output.
+    pub folder: OsString,
+    /// What the folder holds at the start, in bytes.
+    pub preloaded: u64,
+    pub bounds: Bounds,
+    pub access: Access,
+    /// Files that only this run may read.
+    pub files: Vec<OsString>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Bounds {
+    pub cpu: Duration,
+    /// Time spent waiting for a free core is not counted, up to a point.
+    pub wall: Duration,
+    pub memory: u64,
+    /// Stdout and written files together.
+    pub output: u64,
+    /// Processes and threads together.
+    pub tasks: u64,
+}
+
+/// What a confined program may read, besides the system's own libraries.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Access {
+    pub read: Vec<OsString>,
+    /// Cut out of any readable folder around them. Without symbolic links.
+    pub hidden: Vec<OsString>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Profile {
+    /// Limits only.
+    Open,
+    /// For solutions, checkers and generators.
+    Run,
+    /// As `Run`, but changing a file's mode or times quietly does nothing: compilers insist on it.
+    Build,
+}
+
+/// Says whether a run is no longer wanted. Once true, it stays so.
+pub type Cancelled<'a> = &'a dyn Fn() -> bool;
+
+pub struct Feature {
+    pub guards: &'static str,
+    pub needs: &'static str,
+    pub available: bool,
+}
+
+/// Waiting for a core stretches a deadline to at most this many times its length.
+pub const MAX_STRETCH: u32 = 4;
+
+impl fmt::Display for Request {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for word in &self.argv {
+            write!(f, "{} ", shell_word(&word.to_string_lossy()))?;
+        }
+        write!(f, "in {}", self.folder.display())
+    }
+}

@@ -1,0 +1,111 @@
+//! Pairing the files of a test data folder.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::model::paths::{extension_of, name_of};
+use crate::model::text::natural_order;
+use crate::model::{Authoring, Case, CheckerTest, Error, Faults, Id, MAX_CASES};
+use crate::sys::files::is_compiled;
+use crate::sys::listing::{self, is_clutter};
+
+/// Folders whose files test the problem's own programs.
+pub const NOT_CASES: [&str; 3] = ["valid_output", "invalid_output", "invalid_input"];
+const EXTENSIONS: [&str; 3] = ["in", "ans", "out"];
+
+/// The files that share a name.
+#[derive(Default)]
+pub struct Files {
+    pub input: Option<PathBuf>,
+    pub answer: Option<PathBuf>,
+    pub output: Option<PathBuf>,
+}
+
+/// Whether a case can be stored under this name, and be found again.
+pub fn check_name(name: &str) -> Result<(), String> {
+    let is_bad =
+        |part: &str| part.is_empty() || is_clutter(Path::new(part)) || part.starts_with('.');
+    if name.split('/').any(is_bad) || name.chars().any(char::is_control) {
+        return Err(format!(
+            "`{name}` cannot name a case: it must be a plain path inside the test data"
+        ));
+    }
+    match name.split_once('/') {
+        Some((folder, _)) if NOT_CASES.contains(&folder) => {
+            Err(format!("files in {folder}/ are not cases"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Samples first, then natural order.
+pub fn grouped(root: &Path, faults: &mut Faults) -> Vec<(Id, Files)> {
+    let mut by_id: HashMap<Id, Files> = HashMap::new();
+    let is_test_file = |path: &Path| EXTENSIONS.contains(&extension_of(path).as_str());
+    for path in listing::below(root, is_test_file, faults) {
+        let extension = extension_of(&path);
+        if extension == "out" && is_compiled(&path) {
+            continue;
+        }
+        let id = Id::of(&path.with_extension(""), root);
+        let files = by_id.entry(id).or_default();
+        let slot = match extension.as_str() {
+            "in" => &mut files.input,
+            "ans" => &mut files.answer,
+            _ => &mut files.output,
+        };
+        if let Some(other) = slot.replace(path.clone()) {
+            faults.push(
+                Error::at(
+                    &path,
+                    format!("{} is the same file of the same case", name_of(&other)),
+                )
+                .remedy("remove one"),
+            );
+        }
+    }
+    if by_id.len() > MAX_CASES {
+        faults.push(listing::too_many(root));
+        return Vec::new();
+    }
+    let mut all: Vec<_> = by_id.into_iter().collect();
+    let is_later = |id: &str| !id.starts_with("sample/");
+    all.sort_unstable_by(|(a, _), (b, _)| {
+        is_later(a)
+            .cmp(&is_later(b))
+            .then_with(|| natural_order(a, b))
+    });
+    all
+}
+
+/// Takes in files from one of the folders that hold no cases.
+pub fn add_self_test(authoring: &mut Authoring, id: Id, files: Files) -> Result<(), Error> {
+    let Some(input) = files.input else {
+        return Err(Error::at(
+            &files.output.or(files.answer).unwrap_or_default(),
+            "this file has no input beside it",
+        ));
+    };
+    let case = Case {
+        id,
+        input,
+        answer: files.answer,
+        ..Case::default()
+    };
+    match files.output {
+        _ if case.id.starts_with("invalid_input/") => authoring.invalid_inputs.push(case),
+        Some(output) => {
+            let valid = case.id.starts_with("valid_output/");
+            authoring.checker_tests.push(CheckerTest {
+                case,
+                output,
+                valid,
+            });
+        }
+        None => {
+            return Err(Error::at(&case.input, "this checker test has no output")
+                .remedy("add the .out file to check"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,209 @@
+//! Turning what Competitive Companion sends into a self-contained problem folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::model::paths::name_of;
+use crate::model::text::{escape, shorten};
+use crate::model::{Context, Error, MAX_CASES, Result};
+use crate::sys::{folders, write};
+
+const MAX_NAME_BYTES: usize = 60;
+/// Names that Windows reserves, or that the judge passes over.
+const RESERVED: [&str; 7] = [
+    "con",
+    "prn",
+    "aux",
+    "nul",
+    "problems",
+    "solutions",
+    "testdata",
+];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Import {
+    name: String,
+    group: Option<String>,
+    url: Option<String>,
+    interactive: Option<bool>,
+    time_limit: Option<f64>,
+    memory_limit: Option<f64>,
+    tests: Vec<Test>,
+    input: Option<InputOrOutput>,
+    output: Option<InputOrOutput>,
+    batch: Option<Batch>,
+}
+
+#[derive(Deserialize)]
+struct Test {
+    input: String,
+    output: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct InputOrOutput {
+    r#type: String,
+    file_name: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Batch {
+    size: u64,
+}
+
+pub struct Imported {
+    pub folder: PathBuf,
+    /// `None` if the problem was there already.
+    pub samples: Option<usize>,
+    pub warnings: Vec<String>,
+}
+
+/// Lower-case letters and digits of any script, joined by hyphens.
+fn folder_name(title: &str) -> String {
+    let title = shorten(title, 200).to_lowercase();
+    let words: Vec<_> = title
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let name = words.join("-");
+    match name[..name.floor_char_boundary(MAX_NAME_BYTES)].trim_end_matches('-') {
+        "" => "problem".to_owned(),
+        name if RESERVED.contains(&name) => format!("{name}-1"),
+        name => name.to_owned(),
+    }
+}
+
+fn quoted(text: &str) -> String {
+    toml::Value::from(escape(shorten(text, 500))).to_string()
+}
+
+impl Import {
+    /// The first line of problem.toml, by which the same problem is known when it is sent again.
+    fn signature(&self) -> String {
+        let origin = self
+            .url
+            .as_ref()
+            .filter(|url| !url.is_empty())
+            .or(self.group.as_ref());
+        format!(
+            "# {}: {}\n",
+            escape(shorten(&self.name, 200)),
+            escape(shorten(origin.map_or("", String::as_str), 500))
+        )
+    }
+
+    fn manifest(&self, warnings: &mut Vec<String>) -> String {
+        let mut text = format!(
+            "{}version = 1\nname = {}\n",
+            self.signature(),
+            quoted(&self.name)
+        );
+        if let Some(millis) = self.time_limit.filter(|millis| (1.0..8e7).contains(millis)) {
+            text += &format!("time_limit = \"{}ms\"\n", millis.round());
+        }
+        if let Some(mib) = self.memory_limit.filter(|mib| (1.0..1e6).contains(mib)) {
+            text += &format!("memory_limit = \"{} MiB\"\n", mib.round());
+        }
+        for (key, stream) in [("input_file", &self.input), ("output_file", &self.output)] {
+            match stream.as_ref().map(|stream| {
+                (
+                    stream.r#type.as_str(),
+                    stream
+                        .file_name
+                        .as_deref()
+                        .map(|name| name_of(Path::new(name))),
+                )
+            }) {
+                Some(("file", Some(name))) if !name.is_empty() => {
+                    text += &format!("{key} = {}\n", quoted(&name))
+                }
+                Some(("regex", _)) => warnings.push(
+                    "its input file has no fixed name, so the samples come on stdin".to_owned(),
+                ),
+                _ => {}
+            }
+        }
+        if self.interactive == Some(true) {
+            // Judging its samples as plain input and output would give wrong verdicts.
+            text += "\n[interactor]\nsource = \"interactor.cpp\"\n";
+            warnings.push("it is interactive: write its interactor.cpp before judging".to_owned());
+        }
+        text
+    }
+
+    /// Writes below `root`. `template` is the name and text of the solution to start from.
+    pub fn write(&self, root: &Path, template: Option<&(String, Vec<u8>)>) -> Result<Imported> {
+        if self.tests.len() > MAX_CASES {
+            return Err(Error::new(format!("more than {MAX_CASES} samples")));
+        }
+        let parent = match (&self.group, &self.batch) {
+            (Some(contest), Some(batch)) if batch.size > 1 => root.join(folder_name(contest)),
+            _ => root.to_owned(),
+        };
+        let name = folder_name(&self.name);
+        let mut folder = parent.join(&name);
+        for number in 2.. {
+            if fs::read_to_string(folder.join("problem.toml"))
+                .is_ok_and(|text| text.lines().next() == self.signature().lines().next())
+            {
+                return Ok(Imported {
+                    folder,
+                    samples: None,
+                    warnings: Vec::new(),
+                });
+            }
+            if folder.symlink_metadata().is_err() {
+                break;
+            }
+            folder = parent.join(format!("{name}-{number}"));
+        }
+
+        let mut warnings = Vec::new();
+        let manifest = self.manifest(&mut warnings);
+        let draft = folders::draft_in(&parent).at(&parent)?;
+        let write = |name: &str, content: &[u8]| {
+            write::write_together([(&draft.path().join(name), content)])
+        };
+        write("problem.toml", manifest.as_bytes())?;
+        for (number, test) in (1..).zip(&self.tests) {
+            write(
+                &format!("testdata/sample/{number}.in"),
+                test.input.as_bytes(),
+            )?;
+            write(
+                &format!("testdata/sample/{number}.ans"),
+                test.output.as_bytes(),
+            )?;
+        }
+        fs::create_dir(draft.path().join("solutions")).at(&parent)?;
+        if let Some((name, text)) = template {
+            write(&format!("solutions/{name}"), text)?;
+        }
+        // This fails rather than replace a folder that has come to hold anything.
+        fs::rename(draft.path(), &folder).at(&folder)?;
+        Ok(Imported {
+            folder,
+            samples: Some(self.tests.len()),
+            warnings,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::folder_name;
+
+    #[test]
+    fn any_title_gives_a_safe_name() {
+        assert_eq!(folder_name("A. Two Sums (easy)"), "a-two-sums-easy");
+        assert_eq!(folder_name("../../.ssh\0/x"), "ssh-x");
+        assert_eq!(folder_name("Задача 猫"), "задача-猫");
+        assert_eq!(folder_name("???"), "problem");
+        assert_eq!(folder_name("NUL"), "nul-1");
+        assert_eq!(folder_name(&"猫".repeat(999)).len(), 60);
+    }
+}

@@ -1,0 +1,184 @@
+//! The `submissions/` folder.
+
+use std::path::{Path, PathBuf};
+
+use super::expected::{by_comment, by_folder};
+use super::package::{Package, sorted_entries};
+use super::rules::{self, PatternEntry};
+use super::scoring::Best;
+use crate::formats::reading;
+use crate::model::paths::extension_of;
+use crate::model::units::show_size;
+use crate::model::{Description, Faults, Id, Result, Rule, Solution, Verdicts};
+use crate::sys::{files, listing};
+
+struct Reader<'a> {
+    package: &'a Package<'a>,
+    root: &'a Path,
+    entries: &'a [PatternEntry],
+    best: Best,
+}
+
+pub fn read(package: &Package, problem: &mut Description, best: Best) -> Result<()> {
+    let root = &package.folder.join("submissions");
+    let entries = &rules::read(root)?;
+    let reader = Reader {
+        package,
+        root,
+        entries,
+        best,
+    };
+    let mut reference_rank = None;
+    for folder in sorted_entries(root)?
+        .into_iter()
+        .filter(|path| path.is_dir())
+    {
+        for path in sorted_entries(&folder)? {
+            let sources = if path.is_dir() {
+                listing::below(&path, |_| true, &mut Faults::new())
+            } else {
+                vec![path.clone()]
+            };
+            let Some(solution) = reader.submission(problem, path, &sources)? else {
+                continue;
+            };
+            let language = language_code(&solution, &sources, problem);
+            warn_if_unsubmittable(
+                package,
+                &solution.id,
+                &sources,
+                language.as_deref(),
+                problem,
+            );
+            // Without a model solution, the likeliest to be fast and to have its toolchain here.
+            let is_model = entries
+                .iter()
+                .any(|entry| entry.matches(&solution.id) && entry.says("model_solution", true));
+            let rank = Some((is_model, language.as_deref() == Some("cpp")));
+            if solution.expectation.is_right() && rank > reference_rank {
+                problem.authoring.reference = Some(solution.program.clone());
+                reference_rank = rank;
+            }
+            problem.solutions.push(solution);
+        }
+    }
+    for entry in entries {
+        if !problem
+            .solutions
+            .iter()
+            .any(|solution| entry.matches(&solution.id))
+        {
+            problem.warnings.push(format!(
+                "submissions.yaml: `{}` matches no submission",
+                entry.pattern
+            ));
+        }
+    }
+    Ok(())
+}
+
+impl Reader<'_> {
+    /// Nothing if it is no submission.
+    fn submission(
+        &self,
+        problem: &mut Description,
+        path: PathBuf,
+        sources: &[PathBuf],
+    ) -> Result<Option<Solution>> {
+        let id = Id::of(&path, self.root);
+        let kind = id.parent().unwrap_or_default().to_owned();
+        let matching: Vec<_> = self
+            .entries
+            .iter()
+            .filter(|entry| entry.matches(&id))
+            .collect();
+        let has_language = matching
+            .iter()
+            .any(|entry| entry.keys.get("language").is_some())
+            || sources
+                .iter()
+                .any(|file| reading::is_source(file, &problem.languages));
+        if !has_language {
+            if !sources.iter().all(|file| is_note_or_binary(file)) {
+                problem.warnings.push(format!(
+                    "ignoring submissions/{id}: its language is unknown"
+                ));
+            }
+            return Ok(None);
+        }
+        let standard =
+            by_folder(&kind, self.package.is_legacy, self.best).or_else(|| by_comment(sources));
+        if standard.is_none() && self.package.is_legacy && matching.is_empty() {
+            problem.warnings.push(format!(
+                "ignoring submissions/{id}: the format has no folder `{kind}`"
+            ));
+            return Ok(None);
+        }
+        let expectation =
+            standard.unwrap_or_else(|| Rule::new(Verdicts::ANY, Verdicts::NONE).into());
+        let mut solution = Solution::new(id, problem.solution_at(path), expectation);
+        for entry in matching {
+            entry.apply(&kind, &mut solution, problem)?;
+        }
+        Ok(Some(solution))
+    }
+}
+
+fn is_note_or_binary(file: &Path) -> bool {
+    let extension = extension_of(file);
+    ["", "md", "txt", "h", "class", "pyc"].contains(&extension.as_str()) || files::is_compiled(file)
+}
+
+/// The format's name for the submission's language.
+fn language_code(
+    solution: &Solution,
+    sources: &[PathBuf],
+    problem: &Description,
+) -> Option<String> {
+    let by_extension = || {
+        Some(
+            &sources
+                .iter()
+                .find_map(|file| problem.languages.of(file, ""))?
+                .name,
+        )
+    };
+    let code = match solution
+        .program
+        .language
+        .as_ref()
+        .or_else(by_extension)?
+        .as_str()
+    {
+        "python" | "pypy" => "python3",
+        "shell" => "bash",
+        name => name,
+    };
+    Some(code.to_owned())
+}
+
+/// A contest would turn these away unjudged, but their verdicts are still worth knowing.
+fn warn_if_unsubmittable(
+    package: &Package,
+    id: &str,
+    sources: &[PathBuf],
+    language: Option<&str>,
+    problem: &mut Description,
+) {
+    let sizes = sources
+        .iter()
+        .filter_map(|file| Some(file.metadata().ok()?.len()));
+    if sizes.sum::<u64>() > package.code_limit {
+        let limit = show_size(package.code_limit);
+        problem.warnings.push(format!(
+            "submissions/{id} is larger than the code limit of {limit}"
+        ));
+    }
+    if let (Some(allowed), Some(language)) = (&package.languages, language)
+        && !allowed.iter().any(|code| code == language)
+    {
+        problem.warnings.push(format!(
+            "submissions/{id} is in {language}, which `languages` does not allow"
+        ));
+    }
+}

@@ -1,0 +1,179 @@
+//! `judge.toml`: the repository's over the user's over the built-in table, key by key.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::toml_text::{OneOrMany, TomlText, version_fault};
+use crate::compile::{BUILT_IN_LANGUAGES, unknown_placeholder};
+use crate::model::{Faults, Language, Languages, Words, unless};
+use crate::sys::env;
+
+const FILE_NAME: &str = "judge.toml";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Config {
+    version: Option<Spanned<u32>>,
+    #[serde(default)]
+    language: BTreeMap<Spanned<String>, Keys>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    extensions: Option<OneOrMany>,
+    first_line: Option<String>,
+    build: Option<Command>,
+    run: Option<Command>,
+    version: Option<Command>,
+    debug_flags: Option<Command>,
+    static_flags: Option<Command>,
+    precompile: Option<Command>,
+    include: Option<OneOrMany>,
+    read: Option<OneOrMany>,
+    env: Option<BTreeMap<String, String>>,
+    out_of_memory: Option<String>,
+    time_factor: Option<Spanned<f64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "OneOrMany")]
+struct Command(Words);
+
+impl TryFrom<OneOrMany> for Command {
+    type Error = String;
+
+    fn try_from(given: OneOrMany) -> Result<Self, String> {
+        let words = given.into_words()?;
+        match words.iter().find_map(|word| unknown_placeholder(word)) {
+            Some(complaint) => Err(complaint),
+            None => Ok(Self(words)),
+        }
+    }
+}
+
+/// The files that apply in a folder, the weaker first.
+pub fn config_files(folder: &Path) -> Vec<PathBuf> {
+    let user = env::config_folder().map(|folder| folder.join(FILE_NAME));
+    let nearest = folder
+        .ancestors()
+        .map(|above| above.join(FILE_NAME))
+        .find(|file| file.symlink_metadata().is_ok());
+    user.filter(|file| file.symlink_metadata().is_ok())
+        .into_iter()
+        .chain(nearest)
+        .collect()
+}
+
+pub fn read(files: &[PathBuf]) -> Result<Languages, Faults> {
+    let mut table = Languages::default();
+    let built_in = TomlText {
+        path: "built-in languages".into(),
+        text: BUILT_IN_LANGUAGES.to_owned(),
+    };
+    apply(&built_in, &mut table)?;
+    for file in files {
+        apply(&TomlText::read(file)?, &mut table)?;
+    }
+    Ok(table)
+}
+
+fn apply(file: &TomlText, table: &mut Languages) -> Result<(), Faults> {
+    let config: Config = file.parse()?;
+    let mut faults = Faults::from_iter(version_fault(file, config.version));
+    let folder = file.path.parent().unwrap_or(Path::new(""));
+    for (name, mut keys) in config.language {
+        let known = table
+            .0
+            .iter()
+            .position(|language| language.name == *name.get_ref());
+        let mut language = known.map_or_else(Language::default, |index| table.0[index].clone());
+        language.name.clone_from(name.get_ref());
+        if let Some(factor) = keys.time_factor.take() {
+            if !(0.01..=100.0).contains(factor.get_ref()) {
+                faults.push(
+                    file.error(factor.span(), "unlikely time factor")
+                        .remedy("use 0.01 to 100"),
+                );
+            }
+            language.time_factor = Some(factor.into_inner());
+        }
+        let claims_extensions = keys.extensions.is_some();
+        overlay(&mut language, keys, folder);
+        if language.extensions.is_empty() || language.run.is_empty() {
+            let names: Vec<_> = table
+                .0
+                .iter()
+                .map(|language| language.name.as_str())
+                .collect();
+            let remedy = format!(
+                "a new language needs `extensions` and `run`; the known ones are {}",
+                names.join(", ")
+            );
+            faults.push(
+                file.error(name.span(), format!("the language `{name}` is incomplete"))
+                    .remedy(remedy),
+            );
+        }
+        match known {
+            Some(index) if !claims_extensions => table.0[index] = language,
+            _ => {
+                table.0.retain(|other| other.name != language.name);
+                table.0.push(language);
+            }
+        }
+    }
+    unless(faults, ())
+}
+
+fn overlay(language: &mut Language, keys: Keys, folder: &Path) {
+    if let Some(extensions) = keys.extensions {
+        let bare = extensions
+            .into_vec()
+            .into_iter()
+            .map(|e| e.trim_start_matches('.').to_owned());
+        language.extensions = bare.collect();
+        language.first_line = None;
+    }
+    if let Some(Command(build)) = keys.build {
+        // These suit the built-in command, and may clash with another.
+        language.static_flags.clear();
+        if language.run.is_empty() {
+            language.run = vec!["{binary}".to_owned()];
+        }
+        language.build = build;
+    }
+    for (words, given) in [
+        (&mut language.run, keys.run),
+        (&mut language.version, keys.version),
+        (&mut language.debug_flags, keys.debug_flags),
+        (&mut language.static_flags, keys.static_flags),
+        (&mut language.precompile, keys.precompile),
+    ] {
+        if let Some(Command(given)) = given {
+            *words = given;
+        }
+    }
+    let locate = |path: String| match path.strip_prefix("~/") {
+        Some(rest) => std::env::home_dir().unwrap_or_default().join(rest),
+        None => folder.join(path),
+    };
+    if let Some(include) = keys.include {
+        language.include = include.into_vec().into_iter().map(locate).collect();
+    }
+    language.read.extend(
+        keys.read
+            .into_iter()
+            .flat_map(OneOrMany::into_vec)
+            .map(locate),
+    );
+    language.env.extend(keys.env.unwrap_or_default());
+    language.first_line = keys
+        .first_line
+        .map(|word| word.to_lowercase())
+        .or(language.first_line.take());
+    language.out_of_memory = keys.out_of_memory.or(language.out_of_memory.take());
+}

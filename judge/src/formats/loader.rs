@@ -1,0 +1,140 @@
+//! Handing a folder or an archive to the reader of its layout.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::layout::Layout;
+use super::{archive, discover, icpc, languages, native, polygon};
+use crate::compile::{Cache, Entry, Key};
+use crate::model::paths::{as_argument, display_path, stem_of};
+use crate::model::{Description, Error, Faults, Id, Languages, Origin, Result};
+use crate::sys::env;
+
+pub struct Loader {
+    cache: Arc<Cache>,
+    languages: HashMap<Vec<PathBuf>, Arc<Languages>>,
+    /// Keeps unpacked archives and extracted cases from eviction.
+    held: Vec<Entry>,
+}
+
+/// A description, with the faults that its reader could go on from.
+pub struct Described {
+    pub description: Description,
+    pub faults: Faults,
+}
+
+impl From<Description> for Described {
+    fn from(description: Description) -> Self {
+        Self {
+            description,
+            faults: Faults::new(),
+        }
+    }
+}
+
+impl Loader {
+    pub fn new(cache: Arc<Cache>) -> Self {
+        Self {
+            cache,
+            languages: HashMap::new(),
+            held: Vec::new(),
+        }
+    }
+
+    /// The language table that holds in a folder.
+    pub fn languages(&mut self, folder: &Path) -> Result<Arc<Languages>, Faults> {
+        let files = languages::config_files(folder);
+        if let Some(known) = self.languages.get(&files) {
+            return Ok(known.clone());
+        }
+        let table = Arc::new(languages::read(&files)?);
+        self.languages.insert(files, table.clone());
+        Ok(table)
+    }
+
+    /// A folder in the cache, which `fill` writes if it is missing.
+    pub(super) fn extracted(
+        &mut self,
+        key: Key,
+        fill: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<PathBuf> {
+        let entry = self.cache.get_or_fill(key, fill)?;
+        let folder = entry.path.clone();
+        self.held.push(entry);
+        Ok(folder)
+    }
+
+    /// The default rules and no cases, named after `path`.
+    pub(super) fn blank(&mut self, path: &Path, source: &Path) -> Result<Description, Faults> {
+        let origin = Origin {
+            path: path.to_owned(),
+            ..Origin::default()
+        };
+        Ok(Description::new(
+            Id::new(stem_of(path)),
+            origin,
+            self.languages(source)?,
+        ))
+    }
+
+    /// Reads the problem in a folder or an archive.
+    pub(super) fn read(&mut self, path: &Path) -> Result<Described, Faults> {
+        let mut unpacked = None;
+        if archive::is_archive(path) {
+            let (entry, folder) = archive::unpack(path, &self.cache)?;
+            self.held.push(entry);
+            unpacked = Some(folder);
+        }
+        let folder = &unpacked.clone().unwrap_or(path.to_owned());
+        let id = discover::id_of(path);
+        let mut folders = vec![path.to_owned(), folder.clone()];
+        folders.extend(discover::repository_of(path));
+        let origin = Origin {
+            path: path.to_owned(),
+            name: Some(shortest_name(&id, path)),
+            unpacked,
+            folders,
+            ..Origin::default()
+        };
+        let mut description = Description::new(id, origin.clone(), self.languages(path)?);
+        let mut faults = Faults::new();
+        let read = match Layout::of(folder) {
+            Some(Layout::Native) => native::read(&mut description, folder, &mut faults),
+            Some(Layout::Icpc) => icpc::read(&mut description, folder),
+            Some(Layout::Polygon) => polygon::read(&mut description, folder),
+            None => {
+                Err(Error::at(path, "no problem.toml, problem.yaml or problem.xml here").into())
+            }
+        };
+        read.map_err(|faults| name_archive(&origin, faults))?;
+        Ok(Described {
+            description,
+            faults,
+        })
+    }
+}
+
+/// The problem's id if that finds it from here, or else its path.
+fn shortest_name(id: &Id, path: &Path) -> String {
+    let here = env::working_folder().unwrap_or_default();
+    let is_found_by_id = discover::repository_of(&here)
+        .is_some_and(|root| id.path_in(&root.join("problems")) == path);
+    if is_found_by_id && !id.path_in(&here).exists() {
+        id.to_string()
+    } else {
+        as_argument(path)
+    }
+}
+
+/// Names an archive's files by the archive, since a path in the cache would tell the user nothing.
+pub fn name_archive(origin: &Origin, mut faults: Faults) -> Faults {
+    if let Some(unpacked) = origin.unpacked.as_deref().map(display_path) {
+        for fault in &mut faults {
+            if let Some(inner) = fault.path.strip_prefix(&unpacked) {
+                fault.path = format!("{}{inner}", display_path(&origin.path));
+            }
+        }
+    }
+    faults
+}

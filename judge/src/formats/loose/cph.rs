@@ -1,0 +1,86 @@
+//! The files of the cph editor extension.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::pairs;
+use crate::compile::Key;
+use crate::formats::loader::Loader;
+use crate::formats::reading;
+use crate::model::paths::{display_path, name_of};
+use crate::model::units::MIB;
+use crate::model::{CaseSpec, Context, Description, Error, Result, TestSet, TimeLimit};
+use crate::sys::listing;
+
+const MAX_CPH_BYTES: u64 = 256 * MIB;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct CphProblem {
+    time_limit: Option<f64>,
+    memory_limit: Option<f64>,
+    #[serde(default)]
+    interactive: bool,
+    tests: Vec<CphTest>,
+}
+
+#[derive(Deserialize)]
+struct CphTest {
+    input: String,
+    #[serde(default)]
+    output: String,
+}
+
+/// cph's hash goes stale when a folder moves, so only the name is matched; the newest file wins.
+pub fn file_for(source: &Path) -> Option<PathBuf> {
+    let prefix = format!(".{}_", name_of(source));
+    let is_its_own = |path: &PathBuf| {
+        let name = name_of(path);
+        let hash = name
+            .strip_prefix(&prefix)
+            .and_then(|rest| rest.strip_suffix(".prob"));
+        hash.is_some_and(|hash| hash.chars().all(char::is_alphanumeric))
+    };
+    let listing = fs::read_dir(source.with_file_name(".cph")).ok()?;
+    let own = listing
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(is_its_own);
+    own.max_by_key(|path| path.metadata().and_then(|file| file.modified()).ok())
+}
+
+pub fn read(loader: &mut Loader, problem: &mut Description, file: &Path) -> Result<()> {
+    let text = reading::read_text(file, MAX_CPH_BYTES)?;
+    let cph: CphProblem = serde_json::from_str(&text).map_err(|cause| Error::at(file, cause))?;
+    let write_cases = |folder: &Path| {
+        for (number, test) in (1..).zip(&cph.tests) {
+            fs::write(folder.join(format!("{number}.in")), &test.input).at(folder)?;
+            if !test.output.trim().is_empty() {
+                fs::write(folder.join(format!("{number}.ans")), &test.output).at(folder)?;
+            }
+        }
+        Ok(())
+    };
+    let folder = loader.extracted(Key::of("cph").with(&text), write_cases)?;
+    let cases = pairs(&folder, listing::entries(&folder)?);
+    problem.cases = cases.into_iter().map(CaseSpec::from).collect();
+    if let Some(millis) = cph.time_limit.filter(|millis| (1.0..1e8).contains(millis)) {
+        problem.time_limit = TimeLimit::Fixed(Duration::from_millis(millis as u64));
+    }
+    if let Some(mib) = cph.memory_limit.filter(|mib| (1.0..1e6).contains(mib)) {
+        problem.memory_limit = mib as u64 * MIB;
+    }
+    if cph.interactive {
+        let warning = "cph calls this problem interactive; --interactor FILE judges it so";
+        problem.warnings.push(warning.to_owned());
+    }
+    problem.test_set = TestSet::Loose(display_path(file));
+    problem
+        .origin
+        .test_data
+        .extend(file.parent().map(Path::to_owned));
+    Ok(())
+}

@@ -1,0 +1,29 @@
+//! The layouts that problems come in. Each reader gives a [`crate::model::Description`]; flags amend
+//! it, and one validation makes it a problem. Nothing here runs a program.
+
+mod archive;
+mod cases;
+mod command;
+pub mod companion;
+mod discover;
+mod icpc;
+mod languages;
+mod layout;
+mod loader;
+mod loose;
+pub mod native;
+mod overrides;
+mod polygon;
+pub mod reading;
+mod select;
+mod targets;
+mod toml_text;
+
+pub use cases::check_name;
+pub use command::generator_in;
+pub use discover::{enclosing as enclosing_problem, repository_of};
+pub use languages::config_files;
+pub use loader::Loader;
+pub use overrides::Overrides;
+pub use select::{Loaded, load_around, load_named, load_selection};
+pub use targets::Selection;

@@ -1,0 +1,262 @@
+//! The keys of `problem.toml`. Their comments become the descriptions in its JSON Schema.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::formats::toml_text::OneOrMany;
+use crate::model::units::{parse_size, parse_time};
+use crate::model::{Protocol, Signature};
+
+pub fn schema() -> schemars::Schema {
+    schemars::schema_for!(Manifest)
+}
+
+/// A problem for judge. Every key is optional.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "problem.toml")]
+pub struct Manifest {
+    /// The format's version: 1.
+    #[schemars(with = "Option<u32>")]
+    pub version: Option<Spanned<u32>>,
+    /// The problem's title.
+    pub name: Option<String>,
+    /// CPU seconds per case, such as 2, 0.5 or "500ms". Default: 2.
+    pub time_limit: Option<Time>,
+    /// MiB, or a size such as "1GB". Default: 256.
+    pub memory_limit: Option<Size>,
+    /// MiB of stdout and written files. Default: 64.
+    pub output_limit: Option<Size>,
+    /// The solution that writes answers, relative to the solutions folder.
+    #[schemars(with = "Option<String>")]
+    pub reference: Option<Spanned<String>>,
+    /// The file that solutions read, in place of stdin.
+    #[schemars(with = "Option<String>")]
+    pub input_file: Option<Spanned<String>>,
+    /// The file that solutions write, in place of stdout.
+    #[schemars(with = "Option<String>")]
+    pub output_file: Option<Spanned<String>>,
+    /// Give programs the stored bytes, with no cleaning of BOMs and line ends.
+    #[serde(default)]
+    pub raw: bool,
+    /// How often an icpc checker or interactor may have a solution run on one case. Default: 1.
+    #[schemars(with = "Option<u32>")]
+    pub passes: Option<Spanned<u32>>,
+    /// CPU seconds for a checker, interactor, validator or generator. Default: 10.
+    pub tool_time_limit: Option<Time>,
+    #[schemars(with = "Option<CheckerKeys>")]
+    pub checker: Option<Spanned<CheckerKeys>>,
+    #[schemars(with = "Option<InteractorKeys>")]
+    pub interactor: Option<Spanned<InteractorKeys>>,
+    /// What solutions should get, by pattern. The longest matching pattern wins.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, Expected>")]
+    pub expect: BTreeMap<Spanned<String>, Spanned<Expected>>,
+    pub input: Option<InputKeys>,
+    #[serde(default)]
+    pub generate: Vec<GenerateKeys>,
+    #[serde(default)]
+    pub group: Vec<GroupKeys>,
+    pub signature: Option<Signature>,
+}
+
+/// How output is checked.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a [checker] table")]
+pub struct CheckerKeys {
+    /// Default: "program" if there is a source, else "tokens".
+    pub kind: Option<Kind>,
+    /// Numbers match within this absolute or relative error.
+    pub tolerance: Option<Tolerance>,
+    pub absolute_tolerance: Option<Tolerance>,
+    pub relative_tolerance: Option<Tolerance>,
+    /// Tokens match whatever their letter case.
+    pub ignore_case: Option<bool>,
+    /// The checker program, relative to the problem's folder.
+    #[schemars(with = "Option<String>")]
+    pub source: Option<Spanned<String>>,
+    pub protocol: Option<ProtocolName>,
+    /// False if cases need no answer file.
+    pub needs_answer: Option<bool>,
+}
+
+/// The program that a solution talks to.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "an [interactor] table")]
+pub struct InteractorKeys {
+    /// Relative to the problem's folder.
+    #[schemars(with = "String")]
+    pub source: Spanned<String>,
+    pub protocol: Option<ProtocolName>,
+}
+
+/// What inputs are valid.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "an [input] table")]
+pub struct InputKeys {
+    /// In the input format language, such as "n:1..50".
+    #[schemars(with = "Option<String>")]
+    pub format: Option<Spanned<String>>,
+    /// A validator program, relative to the problem's folder.
+    #[schemars(with = "Option<String>")]
+    pub validator: Option<Spanned<String>>,
+    pub protocol: Option<ProtocolName>,
+}
+
+/// Cases that `judge gen` writes.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GenerateKeys {
+    /// The cases are NAME-1, NAME-2 and so on.
+    #[schemars(with = "String")]
+    pub name: Spanned<String>,
+    /// Default: 1.
+    pub count: Option<u64>,
+    /// Case k uses seed + k - 1. Default: 1.
+    pub seed: Option<u64>,
+    /// A generator and its arguments, such as "gen.py 1000 {seed}". Default: use the format.
+    #[schemars(with = "Option<OneOrMany>")]
+    pub command: Option<Spanned<OneOrMany>>,
+}
+
+/// Cases that must all pass to earn the points.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GroupKeys {
+    /// A folder of the test data.
+    #[schemars(with = "String")]
+    pub name: Spanned<String>,
+    #[serde(default)]
+    pub points: f64,
+    /// Groups or folders that must pass first.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    pub requires: Vec<Spanned<String>>,
+}
+
+/// One required verdict, a list of permitted ones, or a table.
+#[derive(Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "this is no expectation: use \"WA\", [\"AC\", \"TLE\"] or a table of permitted, required and score"
+)]
+pub enum Expected {
+    Required(String),
+    Permitted(Vec<String>),
+    Table(ExpectedKeys),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ExpectedKeys {
+    /// Every case gets one of these.
+    pub permitted: Option<OneOrMany>,
+    /// Some case gets one of these.
+    pub required: Option<OneOrMany>,
+    pub score: Option<Score>,
+}
+
+/// A score, or the least and the greatest.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Score {
+    Exactly(f64),
+    Between(f64, f64),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "wrong kind of value: use a number, or a string with a unit"
+)]
+enum Amount {
+    Number(f64),
+    Text(String),
+}
+
+impl Amount {
+    fn into_text(self) -> String {
+        match self {
+            Self::Number(number) => number.to_string(),
+            Self::Text(text) => text,
+        }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(try_from = "Amount")]
+pub struct Time(pub Duration);
+
+impl TryFrom<Amount> for Time {
+    type Error = String;
+
+    fn try_from(amount: Amount) -> Result<Self, String> {
+        parse_time(&amount.into_text()).map(Self)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(try_from = "Amount")]
+pub struct Size(pub u64);
+
+impl TryFrom<Amount> for Size {
+    type Error = String;
+
+    fn try_from(amount: Amount) -> Result<Self, String> {
+        parse_size(&amount.into_text()).map(Self)
+    }
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(try_from = "Amount")]
+pub struct Tolerance(pub f64);
+
+impl TryFrom<Amount> for Tolerance {
+    type Error = String;
+
+    fn try_from(amount: Amount) -> Result<Self, String> {
+        crate::model::units::parse_tolerance(&amount.into_text()).map(Self)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(extend("enum" = ["tokens", "exact", "program"]))]
+pub enum Kind {
+    Tokens,
+    Exact,
+    Program,
+}
+
+impl TryFrom<String> for Kind {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        match name.trim().to_lowercase().as_str() {
+            "tokens" => Ok(Self::Tokens),
+            "exact" => Ok(Self::Exact),
+            "program" => Ok(Self::Program),
+            _ => Err(format!(
+                "unknown kind `{name}`: use tokens, exact or program"
+            )),
+        }
+    }
+}
+
+/// Default: "icpc".
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(extend("enum" = ["icpc", "testlib", "cms"]))]
+pub struct ProtocolName(#[schemars(with = "String")] pub Protocol);
+
+impl TryFrom<String> for ProtocolName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse().map(Self)
+    }
+}

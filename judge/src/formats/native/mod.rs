@@ -1,0 +1,104 @@
+//! A folder with a `problem.toml`: our own layout, and the only one that cases are stored in.
+
+mod expect;
+mod keys;
+pub mod lock;
+mod manifest;
+mod testdata;
+
+use std::path::Path;
+
+pub use manifest::{Manifest, schema};
+pub use testdata::CasePaths;
+
+use super::reading;
+use super::toml_text::TomlText;
+use crate::model::paths::{display_path, stem_of};
+use crate::model::{Description, Faults, Program, Scoring, Solution, Statement, Subtasks};
+use keys::Reader;
+
+const STATEMENT: &str = "statement.md";
+
+/// Faults that leave the rest readable go to `faults`.
+pub fn read(problem: &mut Description, folder: &Path, faults: &mut Faults) -> Result<(), Faults> {
+    let file = &TomlText::read(&folder.join("problem.toml"))?;
+    let mut manifest: Manifest = file.parse()?;
+    let (cases, solutions) = testdata::data_folders(folder)?;
+    problem.origin.test_data.push(cases.clone());
+    problem.origin.folders.push(solutions.clone());
+    problem.authoring.testdata = Some(cases.clone());
+    if folder.join(STATEMENT).is_file() {
+        problem.about.statements.push(Statement {
+            language: String::new(),
+            path: STATEMENT.to_owned(),
+        });
+    }
+    let expected = std::mem::take(&mut manifest.expect);
+    let reference = manifest.reference.take();
+    Reader {
+        problem,
+        folder,
+        file,
+        faults,
+    }
+    .read(manifest);
+
+    testdata::read(problem, &cases, faults);
+    if let Scoring::Subtasks(declared) = &problem.scoring {
+        let subtasks = Subtasks::new(declared);
+        for case in &mut problem.cases {
+            case.rules.worth = subtasks.worth_of(&case.id);
+        }
+    }
+    let table = expect::Table::new(expected, problem.scoring.has_scores(), file, faults);
+    read_solutions(problem, &solutions, table, faults);
+    problem.authoring.reference = match reference {
+        None => usual_reference(&problem.solutions),
+        Some(name) => {
+            let path = solutions.join(name.get_ref());
+            let found = only(&problem.solutions, |solution| solution.program.path == path);
+            if found.is_none() {
+                let error = file.error(name.span(), format!("there is no solution `{name}`"));
+                faults
+                    .push(error.remedy(format!("it is relative to {}", display_path(&solutions))));
+            }
+            found
+        }
+    };
+    Ok(())
+}
+
+fn read_solutions(
+    problem: &mut Description,
+    folder: &Path,
+    mut table: expect::Table,
+    faults: &mut Faults,
+) {
+    for (id, path) in reading::sources_below(folder, &problem.languages, faults) {
+        // A leading `_` marks a module that solutions share.
+        if !id.split('/').any(|part| part.starts_with('_')) {
+            let program = problem.solution_at(path);
+            problem.solutions.push(table.solution(id, program));
+        }
+    }
+    for pattern in table.unused() {
+        problem
+            .warnings
+            .push(format!("[expect] \"{pattern}\" matches no solution"));
+    }
+}
+
+fn usual_reference(solutions: &[Solution]) -> Option<Program> {
+    only(solutions, |solution| {
+        stem_of(&solution.program.path) == "reference"
+    })
+    .or_else(|| only(solutions, |solution| solution.expectation.is_right()))
+}
+
+fn only(solutions: &[Solution], matches: impl Fn(&Solution) -> bool) -> Option<Program> {
+    let mut found = solutions.iter().filter(|solution| matches(solution));
+    match (found.next(), found.next()) {
+        (Some(solution), None) => Some(solution.program.clone()),
+        _ => None,
+    }
+}

@@ -1,0 +1,62 @@
+//! Reading configuration files, and telling sources from other files.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::compare::{Cleaned, Cleaning, clean_bytes};
+use crate::model::paths::extension_of;
+use crate::model::text::natural_order;
+use crate::model::units::{MIB, show_size};
+use crate::model::{Context, Error, Faults, Id, Languages, Result};
+use crate::sys::{files, listing};
+
+pub const MAX_CONFIG_BYTES: u64 = 4 * MIB;
+
+/// Sources in these are skipped visibly, rather than passed over as notes or data.
+const OTHER_LANGUAGES: [&str; 24] = [
+    "adb", "clj", "cs", "d", "dart", "erl", "ex", "f90", "fs", "hs", "jl", "lisp", "lua", "ml",
+    "nim", "pas", "php", "pl", "r", "rb", "scala", "swift", "ts", "zig",
+];
+
+/// A text file of bounded size, cleaned. Bytes that are not UTF-8 become U+FFFD, so that an
+/// author's name in another encoding does no harm.
+pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+    let mut bytes = Vec::new();
+    files::open(path)?
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .at(path)?;
+    if bytes.len() as u64 > limit {
+        return Err(Error::at(
+            path,
+            format!("larger than the limit of {}", show_size(limit)),
+        ));
+    }
+    Ok(String::from_utf8_lossy(&clean_bytes(&bytes)).into_owned())
+}
+
+pub fn is_source(path: &Path, languages: &Languages) -> bool {
+    languages.knows(path) || OTHER_LANGUAGES.contains(&extension_of(path).as_str())
+}
+
+/// The source files at any depth with their relative paths, in natural order.
+pub fn sources_below(
+    root: &Path,
+    languages: &Languages,
+    faults: &mut Faults,
+) -> Vec<(Id, PathBuf)> {
+    let paths = listing::below(root, |path| is_source(path, languages), faults);
+    let mut named: Vec<_> = paths
+        .into_iter()
+        .map(|path| (Id::of(&path, root), path))
+        .collect();
+    named.sort_by(|(a, _), (b, _)| {
+        (a.contains('/').cmp(&b.contains('/'))).then_with(|| natural_order(a, b))
+    });
+    named
+}
+
+/// A stored file as programs get it.
+pub fn stored_text(path: &Path, raw: bool) -> Result<Cleaned<'static>> {
+    Cleaned::new(files::open(path)?, Cleaning::of_stored(raw)).at(path)
+}

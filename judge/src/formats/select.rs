@@ -1,0 +1,212 @@
+//! Loading what a command line asks for.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::loader::{Described, Loader, name_archive};
+use super::overrides::Overrides;
+use super::targets::{self, Selection, Target, Wanted, find_problem, here, locate};
+use super::{discover, loose, reading};
+use crate::model::paths::{display_path, name_of};
+use crate::model::{Choice, Error, Expectation, Faults, Id, Problem, Solution};
+
+#[derive(Default)]
+pub struct Loaded {
+    pub problems: Vec<Problem>,
+    pub errors: Vec<Error>,
+    pub warnings: Vec<String>,
+    /// The source files that the user named, even where their problem could not be loaded.
+    pub named: Vec<PathBuf>,
+}
+
+impl Loaded {
+    /// Turns the problems whose test data has gaps into errors.
+    pub fn ready_to_judge(mut self) -> Self {
+        for problem in self
+            .problems
+            .extract_if(.., |problem| !problem.gaps().is_empty())
+        {
+            self.errors
+                .extend(name_archive(problem.origin(), problem.gaps().to_vec()));
+        }
+        self
+    }
+
+    fn add_errors(&mut self, mut faults: Faults) {
+        // A broken judge.toml is met once for every problem.
+        faults.retain(|fault| !self.errors.contains(fault));
+        self.errors.append(&mut faults);
+    }
+}
+
+/// The one problem with this id or path.
+pub fn load_named(
+    loader: &mut Loader,
+    name: &str,
+    overrides: &Overrides,
+) -> Result<Problem, Faults> {
+    overrides.finish(loader.read(&find_problem(name, &[])?)?)
+}
+
+/// The problem that a source file lies in or is named after, or else one with the default rules.
+pub fn load_around(
+    loader: &mut Loader,
+    source: &Path,
+    overrides: &Overrides,
+) -> Result<Problem, Faults> {
+    let located = locate(source)?;
+    let described = match discover::enclosing(&located).or(discover::namesake(&located, &here()?)) {
+        Some(path) => loader.read(&path)?,
+        None => loader.blank(source, source)?.into(),
+    };
+    overrides.finish(described)
+}
+
+pub fn load_selection(loader: &mut Loader, selection: &Selection, overrides: &Overrides) -> Loaded {
+    let mut loaded = Loaded::default();
+    let targets = targets::targets(selection, &mut loaded.errors).unwrap_or_else(|error| {
+        loaded.errors.push(error);
+        Vec::new()
+    });
+    let mut all_described = Vec::new();
+    for target in targets {
+        let named = target.wanted.iter().filter(|wanted| !wanted.path.is_dir());
+        loaded.named.extend(named.map(|wanted| wanted.path.clone()));
+        match read_target(loader, target, selection.tests.as_deref()) {
+            Ok(described) => all_described.push(described),
+            Err(faults) => loaded.add_errors(faults),
+        }
+    }
+    let descriptions = all_described
+        .iter_mut()
+        .map(|described| &mut described.description);
+    let ids =
+        descriptions.map(|problem| (&mut problem.id, display_path(&problem.origin.path).into()));
+    tell_apart(ids.collect());
+    for described in all_described {
+        match overrides.finish(described) {
+            Ok(problem) => {
+                let warnings = problem.description().warnings.iter();
+                loaded
+                    .warnings
+                    .extend(warnings.map(|text| format!("{}: {text}", problem.id())));
+                loaded.problems.push(problem);
+            }
+            Err(faults) => loaded.add_errors(faults),
+        }
+    }
+    loaded
+}
+
+fn read_target(
+    loader: &mut Loader,
+    target: Target,
+    tests: Option<&Path>,
+) -> Result<Described, Faults> {
+    let tests = tests.map(locate).transpose()?;
+    let mut described = match (&target.problem, &tests) {
+        (Some(path), _) => loader.read(path)?,
+        (None, Some(folder)) => loader.blank(folder, &target.wanted[0].path)?.into(),
+        (None, None) => loose::read(loader, &target.wanted[0].path)?.into(),
+    };
+    if let Some(folder) = &tests {
+        loose::use_folder(&mut described.description, folder)?;
+    }
+    if !target.wanted.is_empty() {
+        choose_solutions(&mut described, target);
+    }
+    Ok(described)
+}
+
+/// Marks the wanted solutions, and adds those that are not the problem's own.
+fn choose_solutions(described: &mut Described, target: Target) {
+    let problem = &mut described.description;
+    if !target.whole {
+        for solution in &mut problem.solutions {
+            solution.choice = Choice::LeftOut;
+        }
+    }
+    // Each with the longer name that it gets if its own is not the only one.
+    let mut outsiders: Vec<(Solution, PathBuf)> = Vec::new();
+    for Wanted { path, typed } in target.wanted {
+        let choice = if path.is_dir() {
+            Choice::Included
+        } else {
+            Choice::Named
+        };
+        if choose_own(&mut problem.solutions, &path, choice) {
+            continue;
+        }
+        let outsider = |id, file| Solution {
+            choice,
+            ..Solution::new(id, problem.solution_at(file), Expectation::accepted())
+        };
+        if path.is_dir() {
+            let sources = reading::sources_below(&path, &problem.languages, &mut described.faults);
+            if sources.is_empty() {
+                described
+                    .faults
+                    .push(Error::at(&typed, "no source files here"));
+            }
+            for (id, file) in sources {
+                let spelling = id.path_in(&typed);
+                outsiders.push((outsider(id, file), spelling));
+            }
+        } else if let Some((known, _)) = outsiders
+            .iter_mut()
+            .find(|(known, _)| known.program.path == path)
+        {
+            known.choice = choice;
+        } else {
+            outsiders.push((outsider(Id::new(name_of(&path)), path), typed));
+        }
+    }
+    let own = problem
+        .solutions
+        .iter_mut()
+        .filter(|solution| solution.is_chosen());
+    let mut ids: Vec<_> = own
+        .map(|solution| {
+            let spelling = PathBuf::from(solution.id.as_str());
+            (&mut solution.id, spelling)
+        })
+        .collect();
+    ids.extend(
+        outsiders
+            .iter_mut()
+            .map(|(solution, spelling)| (&mut solution.id, spelling.clone())),
+    );
+    tell_apart(ids);
+    problem
+        .solutions
+        .extend(outsiders.into_iter().map(|(solution, _)| solution));
+}
+
+/// Whether any of the problem's own solutions is, holds or lies below `path`.
+fn choose_own(solutions: &mut [Solution], path: &Path, choice: Choice) -> bool {
+    let mut is_known = false;
+    for solution in solutions {
+        let own = &solution.program.path;
+        if own.starts_with(path)
+            || path.starts_with(own)
+            || locate(own).is_ok_and(|own| own == path)
+        {
+            solution.choice = solution.choice.max(choice);
+            is_known = true;
+        }
+    }
+    is_known
+}
+
+/// Gives ids that clash their longer spellings.
+fn tell_apart(ids: Vec<(&mut Id, PathBuf)>) {
+    let mut uses: HashMap<Id, usize> = HashMap::new();
+    for (id, _) in &ids {
+        *uses.entry((*id).clone()).or_default() += 1;
+    }
+    for (id, longer) in ids {
+        if uses[&*id] > 1 {
+            *id = Id::of(&longer, Path::new(""));
+        }
+    }
+}

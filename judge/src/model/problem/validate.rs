@@ -1,0 +1,131 @@
+//! The rules that hold for every problem, whichever layout or flag said what.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::model::case::Answer;
+use crate::model::description::{Description, Scoring, TestSet};
+use crate::model::error::{Error, Faults, Stated};
+use crate::model::paths::stem_of;
+use crate::model::program::Protocol;
+use crate::model::subtask::{Subtask, cases_by_folder};
+
+const MAX_PASSES: u32 = 1000;
+const MAX_POINTS: f64 = 1e12;
+
+pub fn contradictions(problem: &Description) -> Faults {
+    let mut faults = Faults::new();
+    if let Some(interactor) = &problem.interactor {
+        if problem.input_file.is_some() || problem.output_file.is_some() {
+            let error = interactor
+                .place
+                .error("an interactive problem has no input or output file");
+            faults.push(error.remedy("remove one or the other"));
+        }
+        if let (Protocol::Icpc, [checker, ..]) = (interactor.protocol, problem.checker.programs()) {
+            let error = checker
+                .place
+                .error("an icpc interactor gives the verdict itself, and takes no checker");
+            faults.push(error.remedy("remove the checker"));
+        }
+    }
+    let validators = problem
+        .authoring
+        .validators
+        .iter()
+        .map(|validator| &validator.tool);
+    for tool in problem.interactor.iter().chain(validators) {
+        if tool.protocol == Protocol::Cms {
+            let error = tool.place.error("the cms protocol is for checkers only");
+            faults.push(error.remedy("use icpc or testlib"));
+        }
+    }
+    faults.extend(passes(problem));
+    if let Scoring::Subtasks(declared) = &problem.scoring {
+        faults.extend(subtasks(declared));
+    }
+    faults
+}
+
+fn passes(problem: &Description) -> Option<Error> {
+    let Stated {
+        value: passes,
+        place,
+    } = &problem.passes;
+    if !(1..=MAX_PASSES).contains(passes) {
+        let error = place.error("unlikely number of passes");
+        return Some(error.remedy(format!("use 1 to {MAX_PASSES}")));
+    }
+    let decider = problem
+        .interactor
+        .as_ref()
+        .or(problem.checker.programs().first());
+    if *passes > 1 && decider.is_none_or(|tool| tool.protocol != Protocol::Icpc) {
+        let error = place.error("nothing here can ask for a second pass");
+        return Some(error.remedy("add an icpc checker or interactor"));
+    }
+    None
+}
+
+fn subtasks(declared: &[Subtask]) -> Faults {
+    let mut faults = Faults::new();
+    let mut names = HashSet::new();
+    // Each name and folder so far, with a subtask that lies in it.
+    let mut holders = HashMap::new();
+    for Subtask { name, points, .. } in declared {
+        let outer = name.value.ancestors().find(|folder| names.contains(folder));
+        if let Some(other) = outer.or(holders.get(name.value.as_str()).copied()) {
+            let error = name.place.error(format!("this group overlaps `{other}`"));
+            faults.push(error.remedy("give each its own folder, and use `requires`"));
+        }
+        if !(0.0..=MAX_POINTS).contains(points) {
+            let error = name.place.error(format!("{points} is no number of points"));
+            faults.push(error.remedy("use 0 or more"));
+        }
+        names.insert(name.value.as_str());
+        for folder in name.value.ancestors() {
+            holders.entry(folder).or_insert(name.value.as_str());
+        }
+    }
+    faults
+}
+
+pub fn gaps(problem: &Description) -> Faults {
+    let mut gaps = Faults::new();
+    if problem.test_set != TestSet::Own {
+        return gaps;
+    }
+    for case in &problem.cases {
+        if let (true, Some(input), Answer::None) =
+            (problem.needs_answer, case.stored_input(), &case.answer)
+        {
+            let remedy = format!("add {}.ans, or run `judge gen --answers`", stem_of(input));
+            gaps.push(Error::at(input, "this input has no answer").remedy(remedy));
+        }
+    }
+    for answer in &problem.stray_answers {
+        let remedy = format!("add {}.in, or remove it", stem_of(answer));
+        gaps.push(Error::at(answer, "this answer has no input").remedy(remedy));
+    }
+    if problem.cases.is_empty() && gaps.is_empty() {
+        let folder = problem
+            .origin
+            .test_data
+            .first()
+            .unwrap_or(&problem.origin.path);
+        let remedy = "add NAME.in with NAME.ans, as `judge add` and `judge gen` do";
+        gaps.push(Error::at(folder, "no cases here").remedy(remedy));
+    }
+    if let Scoring::Subtasks(declared) = &problem.scoring {
+        let cases_in = cases_by_folder(&problem.cases);
+        let names = declared
+            .iter()
+            .flat_map(|subtask| subtask.requires.iter().chain([&subtask.name]));
+        for name in names.filter(|name| !cases_in.contains_key(name.value.as_str())) {
+            let error = name
+                .place
+                .error(format!("there are no cases below `{}`", name.value));
+            gaps.push(error.remedy("name a folder of the test data"));
+        }
+    }
+    gaps
+}

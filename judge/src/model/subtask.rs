@@ -1,0 +1,94 @@
+//! Subtasks as a setter declares them, and the tree of groups that scores them.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::case::CaseSpec;
+use super::error::Stated;
+use super::id::Id;
+use super::scoring::{Group, Member, Worth, closure};
+
+/// The group of the cases that lie in no folder and no subtask.
+const LEFT_OVER: &str = "other cases";
+
+/// A folder of cases that earn their points together.
+#[derive(Clone, Debug)]
+pub struct Subtask {
+    pub name: Stated<Id>,
+    pub points: f64,
+    /// Subtasks or other folders that must pass first.
+    pub requires: Vec<Stated<Id>>,
+}
+
+/// Finds a case's subtask in time that does not depend on how many there are.
+pub struct Subtasks<'a>(BTreeMap<&'a str, &'a Subtask>);
+
+impl<'a> Subtasks<'a> {
+    pub fn new(declared: &'a [Subtask]) -> Self {
+        Self(
+            declared
+                .iter()
+                .map(|subtask| (subtask.name.value.as_str(), subtask))
+                .collect(),
+        )
+    }
+
+    fn of(&self, case: &Id) -> Option<&'a Subtask> {
+        case.ancestors()
+            .find_map(|folder| self.0.get(folder).copied())
+    }
+
+    pub fn worth_of(&self, case: &Id) -> Worth {
+        Worth::up_to(self.of(case).map_or(0.0, |subtask| subtask.points))
+    }
+
+    /// What the subtasks in this folder require.
+    fn required_by(&self, folder: &str) -> Vec<&'a str> {
+        let from_here = self
+            .0
+            .range(folder..)
+            .take_while(|(name, _)| name.starts_with(folder));
+        let within = from_here.filter(|(_, subtask)| subtask.name.value.is_within(folder));
+        let required = within.flat_map(|(_, subtask)| &subtask.requires);
+        required.map(|name| name.value.as_str()).collect()
+    }
+
+    /// A group for each subtask, and one worth nothing for each folder outside them.
+    pub fn groups(&self, cases: &[CaseSpec]) -> Group {
+        let cases_in = cases_by_folder(cases);
+        let mut groups: Vec<Group> = Vec::new();
+        let mut positions = HashMap::new();
+        for (index, case) in cases.iter().enumerate() {
+            let subtask = self.of(&case.id);
+            let name = match subtask {
+                Some(subtask) => subtask.name.value.as_str(),
+                None => case.id.parent().unwrap_or(LEFT_OVER),
+            };
+            // A folder's own cases may lie on both sides of a folder in it.
+            let position = *positions.entry(name).or_insert(groups.len());
+            if position == groups.len() {
+                let points = subtask.map_or(0.0, |subtask| subtask.points);
+                let mut group = Group::all_must_pass(Id::new(name), points);
+                if subtask.is_some() {
+                    let folders = closure(self.required_by(name), |name| self.required_by(name));
+                    let required = folders.iter().filter_map(|folder| cases_in.get(folder));
+                    let required: BTreeSet<_> = required.flatten().copied().collect();
+                    group.requires = required.into_iter().collect();
+                }
+                groups.push(group);
+            }
+            groups[position].members.push(Member::Case(index));
+        }
+        Group::sum_of(groups)
+    }
+}
+
+/// The cases at or below each name.
+pub fn cases_by_folder(cases: &[CaseSpec]) -> HashMap<&str, Vec<usize>> {
+    let mut by_folder: HashMap<_, Vec<_>> = HashMap::new();
+    for (index, case) in cases.iter().enumerate() {
+        for folder in case.id.ancestors() {
+            by_folder.entry(folder).or_default().push(index);
+        }
+    }
+    by_folder
+}

@@ -1,0 +1,121 @@
+//! How a solution is run, and how its output is checked.
+
+use std::fmt;
+
+use super::paths::name_of;
+use super::program::Tool;
+
+#[derive(Clone, Debug)]
+pub enum Task {
+    Batch {
+        /// Files in the solution's folder that stand in for stdin and stdout.
+        input_file: Option<String>,
+        output_file: Option<String>,
+        checker: Checker,
+    },
+    Interactive {
+        interactor: Box<Tool>,
+        /// These judge the file that the interactor writes.
+        checkers: Vec<Tool>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Checker {
+    Builtin(Comparison),
+    /// All must accept.
+    Programs(Vec<Tool>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Comparison {
+    Exact,
+    Tokens(Tokens),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tokens {
+    pub ignore_case: bool,
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+    /// Whitespace must match byte for byte.
+    pub exact_spaces: bool,
+    /// As ICPC tools compare: a BOM is text, and tolerances are applied in plain doubles.
+    pub icpc: bool,
+}
+
+impl Checker {
+    pub fn programs(&self) -> &[Tool] {
+        match self {
+            Self::Programs(tools) => tools,
+            Self::Builtin(_) => &[],
+        }
+    }
+}
+
+impl Task {
+    pub fn interactor(&self) -> Option<&Tool> {
+        match self {
+            Self::Batch { .. } => None,
+            Self::Interactive { interactor, .. } => Some(interactor),
+        }
+    }
+
+    pub fn checkers(&self) -> &[Tool] {
+        match self {
+            Self::Batch { checker, .. } => checker.programs(),
+            Self::Interactive { checkers, .. } => checkers,
+        }
+    }
+
+    /// The checkers, then the interactor.
+    pub fn tools(&self) -> impl Iterator<Item = &Tool> {
+        self.checkers().iter().chain(self.interactor())
+    }
+
+    pub fn comparison(&self) -> Option<Comparison> {
+        match self {
+            Self::Batch {
+                checker: Checker::Builtin(comparison),
+                ..
+            } => Some(*comparison),
+            _ => None,
+        }
+    }
+
+    /// The names of the input file and of the output file.
+    pub fn files(&self) -> (Option<&str>, Option<&str>) {
+        match self {
+            Self::Batch {
+                input_file,
+                output_file,
+                ..
+            } => (input_file.as_deref(), output_file.as_deref()),
+            Self::Interactive { .. } => (None, None),
+        }
+    }
+}
+
+impl fmt::Display for Task {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self::Batch { checker, .. } = self else {
+            return f.write_str("interactive");
+        };
+        match checker {
+            Checker::Programs(tools) => {
+                let names: Vec<_> = tools
+                    .iter()
+                    .map(|tool| name_of(&tool.program.path))
+                    .collect();
+                f.write_str(&names.join(", "))
+            }
+            Checker::Builtin(Comparison::Exact) => f.write_str("exact"),
+            Checker::Builtin(Comparison::Tokens(rules)) => {
+                match rules.absolute.or(rules.relative) {
+                    Some(tolerance) => write!(f, "tokens within {tolerance:e}"),
+                    None => f.write_str("tokens"),
+                }
+            }
+        }
+    }
+}

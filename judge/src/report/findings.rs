@@ -1,0 +1,43 @@
+//! Drawing findings for people.
+
+use super::terminal::{Mark, Stream};
+use crate::model::text::count;
+use crate::model::{Audit, Code, Finding, Level};
+
+/// After this many faults of one kind, the rest are only counted.
+const MOST_OF_A_KIND: usize = 10;
+
+/// Prints the findings, and counts what is too much to read.
+pub fn print_findings(findings: &[Finding], stream: Stream) {
+    for kind in findings.chunk_by(|a, b| (a.code, a.level) == (b.code, b.level)) {
+        let first = &kind[0];
+        let mark = match first.level {
+            Level::Ok => Mark::Good,
+            Level::Suggestion => Mark::Advice,
+            Level::Defect | Level::Error => Mark::Bad,
+        };
+        let may_be_many = mark == Mark::Bad || first.code == Code::InputDuplicate;
+        let shown = if may_be_many {
+            MOST_OF_A_KIND
+        } else {
+            usize::MAX
+        };
+        for finding in kind.iter().take(shown) {
+            stream.print_item(mark, &finding.message);
+            if let Some(case) = &finding.case {
+                stream.print_case(case);
+            }
+        }
+        if kind.len() > shown {
+            stream.print_item(mark, &format!("and {} more like these", kind.len() - shown));
+        }
+    }
+}
+
+pub fn print_audit_summary(audit: &Audit, stream: Stream) {
+    let problems = count(audit.problems.len(), "problem");
+    let defects = count(audit.defects(), "defect");
+    let suggestions = count(audit.suggestions(), "suggestion");
+    stream.print_line("");
+    stream.print_line(&format!("{problems} checked: {defects}, {suggestions}"));
+}

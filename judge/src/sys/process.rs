@@ -1,0 +1,41 @@
+//! This process, and copies of it.
+
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use rustix::process::{self, Resource};
+
+/// Starts this very binary again, even if its file has been replaced since.
+pub fn this_program() -> Command {
+    let mut command = Command::new("/proc/self/exe");
+    command.arg0("judge");
+    command
+}
+
+/// The same, out of the reach of the terminal's Ctrl-C.
+pub fn this_program_detached() -> Command {
+    let mut command = this_program();
+    command.process_group(0);
+    command
+}
+
+/// The most stack that a program can be given, if there is a bound.
+pub fn stack_ceiling() -> Option<u64> {
+    process::getrlimit(Resource::Stack).maximum
+}
+
+/// Each build in use holds a lock, and each hidden folder's neighbour a descriptor.
+pub fn allow_many_open_files() {
+    let mut limit = process::getrlimit(Resource::Nofile);
+    limit.current = limit.maximum;
+    let _ = process::setrlimit(Resource::Nofile, limit);
+}
+
+pub fn user_id() -> u32 {
+    process::geteuid().as_raw()
+}
+
+/// Lets this process and its children run only when little else wants to.
+pub fn lower_priority() {
+    let _ = process::setpriority_process(None, 19);
+}
