@@ -14,7 +14,9 @@ use crate::formats::{Loader, generator_in, load_around, load_named, reading};
 use crate::model::paths::display_path;
 use crate::model::text::count;
 use crate::model::units::{parse_time, show_number, show_time};
-use crate::model::{CaseResult, Context, Error, Generator, Problem, Result, Verdict};
+use crate::model::{
+    CaseResult, Context, Error, Generator, Problem, Program, Reach, Result, Verdict,
+};
 use crate::report::{self, Mark, Status};
 use crate::sys::{env, write};
 
@@ -121,7 +123,10 @@ impl Args {
     }
 
     fn stress(&self, problem: &Problem, file: PathBuf) -> Result<Stress> {
-        let as_solution = |path| problem.description().solution_at(path);
+        let as_solution = |path| Program {
+            reach: Reach::Own,
+            ..problem.description().solution_at(path)
+        };
         let format = self
             .format
             .as_ref()

@@ -4,25 +4,33 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::sources::Sources;
-use super::template::Values;
+use super::boundaries::Boundaries;
+use super::record::Recorded;
+use super::sources::{Layout, Sources};
+use super::template::{Values, environment_list};
 use super::toolchain::{Executable, Toolchains};
-use super::{BuildError, Entry, Key};
+use super::{BuildError, Entry, Key, Style, reads};
+use crate::exec::Access;
 use crate::model::Language;
-use crate::sys::env::{PATH_SEPARATOR, SYSTEM_PATH, search_path};
-
-pub const BINARY: &str = "judge-program";
+use crate::sys::env::{self, PATH_SEPARATOR, SYSTEM_PATH};
 
 pub struct Built {
     /// Stands for the program's behaviour: its sources, its build and its interpreter.
     pub key: Key,
     /// It was built with run-time checks, which cost time and memory.
     pub debug: bool,
+    /// It is only a class, and got an entry point that calls it.
+    pub has_driver: bool,
+    /// What it must be allowed to read, and what not.
+    pub access: Access,
+    /// Its sources show that it takes testlib's `--testset` and `--group`.
+    pub takes_group: bool,
+    pub uses_testlib: bool,
     entry: Entry,
-    sources: Sources,
+    layout: Layout,
+    language: Language,
+    has_scripts: bool,
     interpreters: Vec<Executable>,
-    /// What it must be allowed to read.
-    pub reads: Vec<OsString>,
 }
 
 /// The tools that running it takes.
@@ -38,110 +46,74 @@ pub fn interpreters(
     }
 }
 
-pub fn values(sources: &Sources, root: &Path, memory: u64, tmp: &Path) -> Values {
-    let place = |name: &PathBuf| match name.as_os_str().as_encoded_bytes().first() {
-        // Such a name would be taken for an option.
-        Some(b'-' | b'@') => root.join(".").join(name),
-        _ => root.join(name),
-    };
-    Values {
-        sources: sources
-            .compiled
-            .iter()
-            .map(|name| place(name).into())
-            .collect(),
-        binary: root.join(BINARY).into(),
-        dir: root.into(),
-        class: sources.class.clone(),
-        memory,
-        include: std::env::join_paths(&sources.language.include).unwrap_or_default(),
-        tmp: tmp.into(),
-    }
-}
-
-/// `base` and the language's own variables, as `NAME=value`.
-pub fn environment_list(
-    mut base: BTreeMap<OsString, OsString>,
-    own: &BTreeMap<String, String>,
-    values: &Values,
-) -> Vec<OsString> {
-    base.insert("LC_ALL".into(), "C.UTF-8".into());
-    base.insert("ONLINE_JUDGE".into(), "1".into());
-    for (name, template) in own {
-        let mut value = values.word(template);
-        if value.is_empty() {
-            continue;
-        }
-        if template == "{include}"
-            && let Some(existing) = base.get(&OsString::from(name))
-        {
-            value.extend([PATH_SEPARATOR.as_ref(), existing.as_os_str()]);
-        }
-        base.insert(name.into(), value);
-    }
-    base.into_iter()
-        .map(|(name, value)| [name, value].join("=".as_ref()))
-        .collect()
-}
-
-/// The paths that a pattern names. Only a `*` at its end is special.
-fn matching(pattern: &Path) -> Vec<PathBuf> {
-    let name = pattern.file_name().unwrap_or_default().as_encoded_bytes();
-    let (Some(prefix), Some(folder)) = (name.strip_suffix(b"*"), pattern.parent()) else {
-        return vec![pattern.to_owned()];
-    };
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let entries = entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(prefix));
-    entries.map(|entry| entry.path()).collect()
-}
-
 impl Built {
     pub(super) fn new(
-        key: Key,
-        entry: Entry,
-        mut sources: Sources,
-        interpreters: Vec<Executable>,
-        debug: bool,
+        behaviour: Key,
+        build: Recorded<Layout>,
+        sources: Sources,
+        (compiler, interpreters): (Option<Executable>, Vec<Executable>),
+        style: Style,
+        boundaries: &Boundaries,
     ) -> Self {
         let language = &sources.language;
-        let mut reads = vec![entry.path.clone()];
-        reads.extend(interpreters.iter().flat_map(Executable::installation));
-        reads.extend(
-            language
-                .read
+        let mut toolchain = vec![build.entry.path.clone()];
+        // A program may need its compiler's run-time libraries.
+        toolchain.extend(
+            compiler
                 .iter()
-                .chain(&language.include)
-                .flat_map(|path| matching(path)),
+                .chain(&interpreters)
+                .flat_map(Executable::installation),
         );
+        toolchain.extend(language.read.iter().flat_map(|path| reads::matching(path)));
         // Toolchains loaded as modules, as on clusters, find their libraries this way.
-        let libraries = search_path("LD_LIBRARY_PATH").into_iter();
-        reads.extend(libraries.filter(|path| path.is_absolute()));
-        let key = key.with_value((&language.read, &language.out_of_memory));
-        sources.files.clear();
-        sources.outside.clear();
+        toolchain.extend(
+            env::search_path("LD_LIBRARY_PATH")
+                .into_iter()
+                .filter(|path| path.is_absolute()),
+        );
+        let key = build
+            .record
+            .key(behaviour)
+            .with_value(&language.out_of_memory);
+        // An older testlib knows these flags only in validators, and fails a checker that gets them.
+        let uses_testlib = sources.mentions("registerTestlibCmd");
+        let takes_group = sources.mentions(if uses_testlib {
+            "checker.setGroup"
+        } else {
+            "--group"
+        });
         Self {
             key: interpreters
                 .iter()
                 .fold(key, |key, tool| key.with(tool.identity)),
-            debug,
-            entry,
-            sources,
+            debug: style == Style::Debug,
+            has_driver: sources.has_driver,
+            access: boundaries.access(&sources.reach, toolchain, language.include.clone()),
+            takes_group,
+            uses_testlib,
+            entry: build.entry,
+            layout: build.detail,
+            has_scripts: sources.has_scripts,
+            language: sources.language,
             interpreters,
-            reads: reads.into_iter().map(OsString::from).collect(),
         }
     }
 
     pub fn language(&self) -> &Language {
-        &self.sources.language
-    }
-
-    pub fn has_driver(&self) -> bool {
-        self.sources.has_driver
+        &self.language
     }
 
     /// The names of its source files, as its own error messages give them.
-    pub fn source_names(&self) -> &[PathBuf] {
-        &self.sources.compiled
+    pub fn source_names(&self) -> Vec<&Path> {
+        self.layout.compiled.iter().map(Path::new).collect()
+    }
+
+    /// What it finds in its working folder: each file's name there, and where it lies now.
+    pub fn working_files(&self) -> impl Iterator<Item = (&Path, PathBuf)> {
+        self.layout
+            .working_files
+            .iter()
+            .map(|(name, place)| (Path::new(name), self.entry.path.join(place)))
     }
 
     /// Where its sources lie now; error messages are clearer without this prefix.
@@ -157,11 +129,17 @@ impl Built {
         folder: &Path,
         confined: bool,
     ) -> (Vec<OsString>, Vec<OsString>) {
-        let values = values(&self.sources, &self.entry.path, memory, folder);
+        let values = Values::new(
+            &self.language,
+            &self.layout,
+            &self.entry.path,
+            memory,
+            folder,
+        );
         let mut argv = values.words(&self.language().run);
         let mut path = OsString::new();
         for tool in &self.interpreters {
-            if !self.sources.has_scripts {
+            if !self.has_scripts {
                 argv[0] = tool.path.clone().into();
             }
             path.extend([

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 
 use super::key::{Key, hash_file};
 use crate::model::units::{MIB, parse_size};
@@ -150,6 +151,16 @@ impl Cache {
         self.publish(key, draft)
     }
 
+    /// A folder that lasts from one build to the next, for a compiler's own cache.
+    pub fn lasting_folder(&self, key: Key) -> Result<Entry> {
+        let path = self.path(key);
+        fs::create_dir_all(&path).at(&self.root)?;
+        let lock = File::open(&path).at(&self.root)?;
+        let _ = lock.lock_shared();
+        let _ = lock.set_modified(SystemTime::now());
+        Ok(Entry { path, _lock: lock })
+    }
+
     pub fn read_note(&self, key: Key) -> Option<Vec<u8>> {
         let mut file = File::open(self.path(key)).ok()?;
         let _ = file.set_modified(SystemTime::now());
@@ -184,11 +195,15 @@ impl Cache {
         let entries = fs::read_dir(self.entries()).into_iter().flatten().flatten();
         let described = entries.filter_map(|entry| {
             let (metadata, path) = (entry.metadata().ok()?, entry.path());
-            let files = manifest(&path).unwrap_or_default();
-            let size = files
-                .iter()
-                .map(|file| file.size)
-                .fold(metadata.len(), u64::saturating_add);
+            let sizes: Vec<_> = match manifest(&path) {
+                Some(files) => files.iter().map(|file| file.size).collect(),
+                None => WalkDir::new(&path)
+                    .min_depth(1)
+                    .into_iter()
+                    .filter_map(|file| Some(file.ok()?.metadata().ok()?.len()))
+                    .collect(),
+            };
+            let size = sizes.into_iter().fold(metadata.len(), u64::saturating_add);
             Some((metadata.modified().ok()?, size, path))
         });
         described.collect()

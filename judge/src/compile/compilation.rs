@@ -1,78 +1,67 @@
 //! Running the compiler on a snapshot.
 
-use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::collections::HashSet;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::Path;
+use std::sync::{Arc, LazyLock};
 
-use super::built::{BINARY, environment_list, values};
-use super::cache::Draft;
-use super::compiler::{BOUNDS, run_compiler};
-use super::sources::Sources;
-use super::toolchain::Executable;
-use super::{BuildError, Builder, Entry, Key, Style, precompile};
-use crate::exec::{Access, Cancelled, Exit, Profile, Request, Stop, signals};
-use crate::model::units::{show_size, show_time};
-use crate::model::{Context, Error};
-use crate::sys::folders;
+use super::boundaries::Boundaries;
+use super::cache::Cache;
+use super::compiler::{self, BOUNDS, run_compiler};
+use super::error::BuildError;
+use super::key::Key;
+use super::language::kotlin;
+use super::precompile::{self, HeaderOrder, Headers};
+use super::reads::{self, Named};
+use super::record::{Reading, Record, Recorded};
+use super::report::{self, TMP};
+use super::sources::{Layout, Sources};
+use super::template::{BINARY, Values, environment_list};
+use super::toolchain::{Executable, Toolchains};
+use super::{Style, refusal};
+use crate::exec::{Cancelled, Profile, Request};
+use crate::model::{Context, Error, Reach, Result};
+use crate::sys::{files, folders};
 
-const TMP: &str = ".judge-tmp";
-/// Variables that change what a compiler makes, by prefix.
-const SETTINGS: [&str; 10] = [
-    "CPATH",
-    "C_INCLUDE_PATH",
-    "CPLUS_INCLUDE_PATH",
-    "LIBRARY_PATH",
-    "LD_LIBRARY_PATH",
-    "COMPILER_PATH",
-    "GCC_EXEC_PREFIX",
-    "JAVA_HOME",
-    "GOROOT",
-    "NIX_",
-];
-/// Variables that only help it to find its parts.
-const LOCATIONS: [&str; 5] = ["PATH", "HOME", "RUSTUP_", "CARGO_HOME", "PYENV_"];
-/// What GCC says when one of its passes gets SIGKILL.
-const PASS_KILLED: &str = "fatal error: Killed signal terminated program";
-const DISK_FULL: [&str; 3] = [
-    "no space left on device",
-    "disk quota exceeded",
-    "bus error",
-];
-
-pub struct Compilation<'a> {
-    builder: &'a Builder,
-    sources: &'a Sources,
-    pub compiler: Option<Executable>,
-    style: Style,
+/// What all builds of one command share.
+pub struct Workshop {
+    pub cache: Arc<Cache>,
+    pub toolchains: Toolchains,
+    pub headers: Headers,
+    pub profile: Profile,
+    pub boundaries: Boundaries,
 }
 
-fn inherited(prefixes: &[&str]) -> BTreeMap<OsString, OsString> {
-    let is_wanted = |name: &OsString| {
-        prefixes
-            .iter()
-            .any(|p| name.as_encoded_bytes().starts_with(p.as_bytes()))
-    };
-    std::env::vars_os()
-        .filter(|(name, _)| is_wanted(name))
-        .collect()
+pub struct Compilation<'a> {
+    workshop: &'a Workshop,
+    pub sources: Sources,
+    pub compiler: Option<Executable>,
+    style: Style,
+    named: Named,
+}
+
+/// The two ways to save time that could themselves cause a compile error.
+struct Shortcuts {
+    header: Option<Recorded<()>>,
+    links_statically: bool,
 }
 
 impl<'a> Compilation<'a> {
-    pub fn new(
-        builder: &'a Builder,
-        sources: &'a Sources,
-        style: Style,
-    ) -> Result<Self, BuildError> {
+    pub fn new(workshop: &'a Workshop, sources: Sources, style: Style) -> Result<Self, BuildError> {
         let name = sources
             .language
             .build
             .first()
             .filter(|name| !name.starts_with('{'));
+        let compiler = name
+            .map(|name| workshop.toolchains.find(name))
+            .transpose()?;
         Ok(Self {
-            builder,
+            workshop,
+            named: Named::by(&sources.language),
+            compiler,
             sources,
-            compiler: name.map(|name| builder.toolchains.find(name)).transpose()?,
             style,
         })
     }
@@ -86,201 +75,293 @@ impl<'a> Compilation<'a> {
         } else {
             &language.static_flags
         };
-        Key::of("build").with_value((
-            compiler,
-            &language.build,
-            flags,
-            &language.include,
-            &language.env,
-            inherited(&SETTINGS),
-        ))
+        // An unconfined build may have read what a confined one may not.
+        Key::of("recorded build")
+            .with_value((
+                compiler,
+                &language.build,
+                flags,
+                &language.env,
+                compiler::settings(),
+                self.workshop.profile,
+            ))
+            .with_value((&self.named.folders, &self.named.files))
     }
 
+    /// All that is known of the build before it runs.
     pub fn key(&self) -> Key {
-        // An unconfined build may have read what a confined one may not.
+        let is_submission = matches!(self.sources.reach, Reach::Submission(_));
         self.toolchain_key()
-            .with_value(self.builder.profile)
+            .with_value((is_submission, &self.sources.language.read))
             .with(self.sources.key())
     }
 
-    pub fn run(&self, cancelled: Cancelled) -> Result<Draft, BuildError> {
-        let language = &self.sources.language;
-        let mut flags = match self.style {
-            Style::Debug => &language.debug_flags[..],
-            // Another compiler's libraries may be newer than those that a program would find.
-            Style::QuickToBuild if self.compiler.as_ref().is_some_and(Executable::is_systems) => {
-                &[]
-            }
-            _ => &language.static_flags,
-        };
-        let mut header = self.precompiled_header(cancelled);
+    pub fn run(&mut self, key: Key, cancelled: Cancelled) -> Result<Recorded<Layout>, BuildError> {
+        let Workshop {
+            cache, boundaries, ..
+        } = self.workshop;
+        if let Some(compiler) = &self.compiler {
+            self.named.add_paths_in_file(&compiler.path, true);
+        }
+        let known_files = self.sources.origins.len();
+        let mut shortcuts = self.shortcuts(cancelled);
+        let mut first_start = None;
         loop {
-            let draft = self.builder.cache.draft()?;
-            self.sources
-                .copy_to(&draft.path)
-                .at(&self.builder.cache.root)?;
-            if language.build.is_empty() {
-                return Ok(draft);
-            }
-            let mut request = self.request(&draft.path, flags, None);
-            request.argv.extend(
-                header
-                    .iter()
-                    .flat_map(|entry| ["-I".into(), entry.path.clone().into()]),
-            );
-            let Some(message) = self.compile(&request, &draft.path, cancelled)? else {
-                return Ok(draft);
+            let draft = cache.draft()?;
+            let start = *first_start.get_or_insert(files::stamp(&draft.path).at(&cache.root)?);
+            self.sources.copy_to(&draft.path).at(&cache.root)?;
+            let message = match self.compile(&draft.path, &shortcuts, cancelled)? {
+                Ok(mut reading) => {
+                    reading
+                        .files
+                        .extend_from_slice(&self.sources.origins[known_files..]);
+                    let header = shortcuts.header.as_ref().map(|header| &header.record);
+                    let record = Record::new(reading, header, start, boundaries);
+                    return Ok(Recorded::publish(
+                        cache,
+                        key,
+                        record,
+                        self.layout(&draft.path),
+                        draft,
+                    )?);
+                }
+                Err(message) => message,
             };
-            // Neither shortcut may cause a compile error: where one might have, go without it.
             let mentions = |signs: &[&str]| signs.iter().any(|sign| message.contains(sign));
-            if header.is_some() && mentions(&["PCH", ".gch", "internal compiler error"]) {
+            if self
+                .sources
+                .take_missed(&report::missed_names(&message), self.workshop.secrets())
+            {
+                log::debug!("building again with the files that the compiler missed");
+            } else if shortcuts.header.is_some()
+                && mentions(&["PCH", ".gch", "internal compiler error"])
+            {
                 log::debug!("building again without the precompiled header");
-                header = None;
-            } else if self.style != Style::Debug
-                && !flags.is_empty()
+                shortcuts.header = None;
+            } else if shortcuts.links_statically
                 && mentions(&["collect2", "linking with", "linker", "-static"])
             {
                 log::debug!("building again without static linking");
-                flags = &[];
+                shortcuts.links_statically = false;
             } else {
                 return Err(BuildError::Rejected(message));
             }
         }
     }
 
-    fn precompiled_header(&self, cancelled: Cancelled) -> Option<Entry> {
-        let header = precompile::usable_header(self.sources, self.compiler.as_ref()?)?;
-        let flags = if self.style == Style::Debug {
-            &self.sources.language.debug_flags[..]
-        } else {
-            &[]
+    fn shortcuts(&self, cancelled: Cancelled) -> Shortcuts {
+        let wants_static = match self.style {
+            Style::Debug => false,
+            Style::QuickToStart => true,
+            // Another compiler's libraries may be newer than those that a program would find.
+            Style::QuickToBuild => !self.compiler.as_ref().is_some_and(Executable::is_systems),
         };
-        let key = self.toolchain_key().with(header);
-        let request = || self.request(Path::new("."), flags, Some(precompile::SOURCE));
-        self.builder
-            .headers
-            .get_or_start(&self.builder.cache, key, header, request, cancelled)
+        Shortcuts {
+            header: self.precompiled_header(cancelled),
+            links_statically: wants_static && !self.sources.language.static_flags.is_empty(),
+        }
     }
 
-    fn request(&self, folder: &Path, flags: &[String], source: Option<&str>) -> Request {
-        let language = &self.sources.language;
+    fn precompiled_header(&self, cancelled: Cancelled) -> Option<Recorded<()>> {
+        let header = precompile::usable_header(&self.sources, self.compiler.as_ref()?)?;
+        let key = self.toolchain_key().with(header);
+        let order = || {
+            let mut values = self.values(Path::new("."));
+            values.sources = vec![precompile::SOURCE.into()];
+            HeaderOrder {
+                key,
+                header: header.to_owned(),
+                request: self.request(Path::new("."), &values, false),
+                profile: self.workshop.profile,
+                searched: self.named.folders.iter().map(OsString::from).collect(),
+            }
+        };
+        self.workshop
+            .headers
+            .get_or_start(&self.workshop.cache, key, order, cancelled)
+    }
+
+    fn values(&self, folder: &Path) -> Values {
         // Relative names keep the compiler's messages short, and the same on every machine.
-        let mut values = values(
-            self.sources,
+        let mut values = Values::new(
+            &self.sources.language,
+            &self.sources.layout(),
             Path::new(""),
             BOUNDS.memory,
             &folder.join(TMP),
         );
         values.binary = Path::new(".").join(BINARY).into();
         values.dir = folder.into();
-        if let Some(source) = source {
-            values.sources = vec![source.into()];
-        }
+        values
+    }
+
+    fn request(&self, folder: &Path, values: &Values, links_statically: bool) -> Request {
+        let language = &self.sources.language;
+        let flags = match self.style {
+            Style::Debug => &language.debug_flags[..],
+            _ if links_statically => &language.static_flags,
+            _ => &[],
+        };
         let mut argv = values.words(&[&language.build, flags].concat());
-        let mut read = vec!["/".into(), self.builder.cache.root.clone()];
+        let mut toolchain = reads::toolchains().to_vec();
         if let Some(compiler) = &self.compiler {
             argv[0] = compiler.path.clone().into();
-            read.extend(compiler.installation());
+            toolchain.extend(compiler.installation());
         }
-        read.extend(
+        toolchain.extend(
             language
-                .include
+                .read
                 .iter()
-                .chain(self.sources.outside.keys())
-                .cloned(),
+                .flat_map(|pattern| reads::matching(pattern)),
         );
-
-        let mut env = match self.builder.profile {
-            Profile::Open => std::env::vars_os().collect(),
-            _ => inherited(&[&SETTINGS[..], &LOCATIONS].concat()),
-        };
+        toolchain.extend(self.sources.outside_files().cloned());
+        let mut env = compiler::environment(self.workshop.profile);
         env.insert("TMPDIR".into(), values.tmp.clone());
-        Request {
+        let mut request = Request {
             argv,
-            env: environment_list(env, &language.env, &values),
+            env: environment_list(env, &language.env, values),
             folder: folder.into(),
             preloaded: 0,
             bounds: BOUNDS,
-            access: Access {
-                read: read.into_iter().map(OsString::from).collect(),
-                hidden: self.builder.test_data.iter().map(OsString::from).collect(),
-            },
+            access: self.workshop.boundaries.access(
+                &self.sources.reach,
+                toolchain,
+                self.named.readable(),
+            ),
             files: Vec::new(),
-        }
+        };
+        report::ask(&mut request);
+        request
     }
 
-    /// The compiler's message, if it refused the program.
+    /// What the compiler read; or its message, if it refused the program.
     fn compile(
         &self,
-        request: &Request,
         folder: &Path,
+        shortcuts: &Shortcuts,
         cancelled: Cancelled,
-    ) -> Result<Option<String>, Error> {
-        let cache = &self.builder.cache.root;
-        fs::create_dir(folder.join(TMP)).at(cache)?;
-        let (outcome, message) =
-            run_compiler(self.builder.profile, request, cancelled).map_err(Error::new)?;
-        let succeeded = outcome.exited_with(0);
-        // A compiler that ran out of space may have freed some again by removing its half output.
-        let says_full = DISK_FULL
-            .iter()
-            .any(|sign| message.to_lowercase().contains(sign));
-        if !succeeded && folders::is_nearly_full(folder, if says_full { BOUNDS.output } else { 0 })
-        {
-            return Err(Error::at(cache, "the disk is full")
-                .remedy("free some space, or set JUDGE_CACHE_DIR"));
+    ) -> Result<Result<Reading, String>> {
+        let Workshop { cache, profile, .. } = self.workshop;
+        let language = &self.sources.language;
+        if language.build.is_empty() {
+            return Ok(Ok(Reading::default()));
         }
+        let mut values = self.values(folder);
+        let mut lasting = None;
+        if language
+            .build
+            .iter()
+            .chain(language.env.values())
+            .any(|word| word.contains("{cache}"))
+        {
+            let key = self.compiler.as_ref().map(|compiler| compiler.identity);
+            let key = Key::of("lasting").with_value((key, &language.build, profile));
+            values.cache = lasting
+                .insert(cache.lasting_folder(key)?)
+                .path
+                .clone()
+                .into();
+        }
+        let mut request = self.request(folder, &values, shortcuts.links_statically);
+        request
+            .access
+            .write
+            .extend(lasting.iter().map(|entry| entry.path.clone().into()));
+        if let Some(header) = &shortcuts.header {
+            request
+                .argv
+                .extend(["-I".into(), header.entry.path.clone().into()]);
+            request.access.read.push(header.entry.path.clone().into());
+        }
+        fs::create_dir(folder.join(TMP)).at(&cache.root)?;
+        let (outcome, message) = run_compiler(*profile, &request, cancelled).map_err(Error::new)?;
+        if !outcome.exited_with(0) {
+            return refusal::explain(
+                &outcome,
+                &message,
+                folder,
+                &cache.root,
+                *profile != Profile::Open,
+            )
+            .map(Err);
+        }
+        let reading = self.reading(folder);
         let _ = folders::remove_tree(&folder.join(TMP));
-        let reason = match (outcome.stopped, outcome.exit) {
-            _ if succeeded => return Ok(self.missing_product(folder)),
-            (Some(Stop::Cpu | Stop::Deadline { .. }), _) => {
-                format!("the compiler took more than {}", show_time(BOUNDS.cpu))
-            }
-            (Some(Stop::Memory), _) => {
-                format!("the compiler needed more than {}", show_size(BOUNDS.memory))
-            }
-            (Some(Stop::Output), _) => {
-                format!("the compiler wrote more than {}", show_size(BOUNDS.output))
-            }
-            (Some(Stop::Tasks), _) => {
-                format!("the compiler started more than {} processes", BOUNDS.tasks)
-            }
-            _ if message.contains(PASS_KILLED) => {
-                return Err(Error::new(
-                    "the compiler was killed; the machine may have run out of memory",
-                ));
-            }
-            (_, Exit::Signal(signal)) if signals::is_external(signal) => {
-                return Err(Error::new(format!(
-                    "the compiler was ended by {}",
-                    signals::name(signal)
-                )));
-            }
-            (_, Exit::Signal(signal)) => {
-                format!("the compiler crashed with {}", signals::name(signal))
-            }
-            (_, Exit::Code(code)) if message.trim().is_empty() => {
-                format!("the compiler exited with code {code}")
-            }
-            _ if self.builder.profile != Profile::Open && message.contains("Permission denied") => {
-                "the sandbox may have denied this; --no-sandbox turns it off".to_owned()
-            }
-            _ => String::new(),
-        };
-        let message = message.replace(&format!("{}/", folder.display()), "");
-        Ok(Some(
-            format!("{}\n{reason}", message.trim_end())
-                .trim()
-                .to_owned(),
-        ))
+        if self
+            .product()
+            .is_some_and(|product| !folder.join(product).is_file())
+        {
+            return Ok(Err("the build made no program to run".to_owned()));
+        }
+        Ok(Ok(reading))
     }
 
-    fn missing_product(&self, folder: &Path) -> Option<String> {
-        let product = match self.sources.language.run.first()?.as_str() {
-            "{binary}" => BINARY,
-            "{dir}/run" => "run",
-            _ => return None,
+    fn reading(&self, folder: &Path) -> Reading {
+        let mut reading = Reading {
+            files: self.named.files.clone(),
+            ..Reading::default()
         };
-        (!folder.join(product).is_file()).then(|| "the build made no program to run".to_owned())
+        match report::answer(folder) {
+            Some(reported) => {
+                let cache = &self.workshop.cache.root;
+                reading
+                    .files
+                    .extend(reported.into_iter().filter(|file| !file.starts_with(cache)));
+                reading.searched.clone_from(&self.named.folders);
+            }
+            // Its libraries are read when it runs, and count for its results instead.
+            None if self.sources.language.is_interpreted() => {}
+            None => reading.surveyed.clone_from(&self.named.folders),
+        }
+        reading
+    }
+
+    fn product(&self) -> Option<&'static str> {
+        match self.sources.language.run.first()?.as_str() {
+            "{binary}" => Some(BINARY),
+            "{dir}/run" => Some("run"),
+            _ => None,
+        }
+    }
+
+    /// Some of it only shows in what was built.
+    fn layout(&self, folder: &Path) -> Layout {
+        let mut layout = self.sources.layout();
+        if let Some(class) = kotlin::main_class(
+            &folder.join(BINARY).with_extension("jar"),
+            self.sources.entry.as_deref(),
+        ) {
+            layout.class = class;
+        }
+        if self.sources.has_scripts {
+            let made = fs::read_dir(folder)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| entry.file_name());
+            let known: HashSet<_> = layout
+                .working_files
+                .iter()
+                .filter_map(|(name, _)| Path::new(name).iter().next())
+                .map(OsStr::to_owned)
+                .collect();
+            layout.working_files.extend(
+                made.filter(|name| !known.contains(name) && folder.join(name).is_file())
+                    .map(|name| (name.clone(), name)),
+            );
+        }
+        layout
+    }
+}
+
+impl Workshop {
+    /// What a snapshot must not take in: nothing, without the sandbox.
+    pub fn secrets(&self) -> &Boundaries {
+        static NONE: LazyLock<Boundaries> = LazyLock::new(Boundaries::default);
+        if self.profile == Profile::Open {
+            &NONE
+        } else {
+            &self.boundaries
+        }
     }
 }

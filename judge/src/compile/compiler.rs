@@ -1,5 +1,7 @@
 //! Running a tool of a toolchain.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::io;
 use std::time::Duration;
 
@@ -23,4 +25,44 @@ pub fn run_compiler(
     let mut stdout = Ends::default();
     let run = Runner::new(profile).run(request, None, &mut stdout, cancelled)?;
     Ok((run.outcome, stdout.into_text() + &run.stderr))
+}
+
+/// Variables that change what a compiler makes, by prefix.
+const SETTINGS: [&str; 10] = [
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+    "LD_LIBRARY_PATH",
+    "COMPILER_PATH",
+    "GCC_EXEC_PREFIX",
+    "JAVA_HOME",
+    "GOROOT",
+    "NIX_",
+];
+
+/// Variables that only help it to find its parts.
+const LOCATIONS: [&str; 5] = ["PATH", "HOME", "RUSTUP_", "CARGO_HOME", "PYENV_"];
+
+fn inherited(prefixes: &[&str]) -> BTreeMap<OsString, OsString> {
+    let is_wanted = |name: &OsString| {
+        prefixes
+            .iter()
+            .any(|p| name.as_encoded_bytes().starts_with(p.as_bytes()))
+    };
+    std::env::vars_os()
+        .filter(|(name, _)| is_wanted(name))
+        .collect()
+}
+
+/// The variables that change what a compiler makes.
+pub fn settings() -> BTreeMap<OsString, OsString> {
+    inherited(&SETTINGS)
+}
+
+pub fn environment(profile: Profile) -> BTreeMap<OsString, OsString> {
+    match profile {
+        Profile::Open => std::env::vars_os().collect(),
+        Profile::Run | Profile::Build => inherited(&[&SETTINGS[..], &LOCATIONS].concat()),
+    }
 }

@@ -1,40 +1,51 @@
 //! Turns source code into something to run, through a cache.
 //!
-//! A build works on a snapshot: the sources and the local files that they include are read once,
+//! A build works on a snapshot: the sources and the local files that they refer to are read once,
 //! hashed, and copied. What is cached is therefore what was hashed, even if a file is saved while
-//! the compiler runs.
+//! the compiler runs. What the compiler reads besides is in the build's record.
 
+mod boundaries;
 mod built;
 mod cache;
 mod compilation;
 mod compiler;
+mod dialect;
 mod driver;
 mod error;
+mod installation;
 mod key;
+mod language;
 mod precompile;
+mod reads;
+mod record;
+mod refusal;
+mod report;
 mod sources;
 mod template;
 mod toolchain;
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
+pub use boundaries::Boundaries;
 pub use built::Built;
 pub use cache::{Cache, Entry};
 pub use error::BuildError;
 pub use key::Key;
 pub use precompile::{PRECOMPILE_MODE, precompile};
-pub use sources::{files_of, language_of};
+pub use sources::{files_of, language_of, named_files_of};
 pub use template::unknown_placeholder;
 pub use toolchain::Toolchains;
 
 use crate::exec::{Cancelled, Profile};
 use crate::model::paths::name_of;
 use crate::model::units::show_time;
-use crate::model::{Languages, Program};
-use compilation::Compilation;
+use crate::model::{Languages, Program, Result};
+use compilation::{Compilation, Workshop};
 use precompile::Headers;
+use record::Recorded;
 use sources::Sources;
 
 /// The built-in table, which `formats` reads like any `judge.toml`.
@@ -61,17 +72,14 @@ impl Style {
 }
 
 pub struct Builder {
-    pub cache: Arc<Cache>,
-    toolchains: Toolchains,
-    headers: Headers,
-    profile: Profile,
-    /// Every folder of test data in this run.
-    test_data: Vec<PathBuf>,
+    workshop: Workshop,
+    /// The user's files that compilers have read, and the folders that programs may read.
+    libraries_used: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Builder {
-    pub fn new(cache: Arc<Cache>, sandbox: bool, test_data: Vec<PathBuf>) -> Self {
-        Self {
+    pub fn new(cache: Arc<Cache>, sandbox: bool, boundaries: Boundaries) -> Self {
+        let workshop = Workshop {
             toolchains: Toolchains::new(cache.clone()),
             cache,
             headers: Headers::default(),
@@ -80,8 +88,23 @@ impl Builder {
             } else {
                 Profile::Open
             },
-            test_data,
+            boundaries,
+        };
+        Self {
+            workshop,
+            libraries_used: Mutex::default(),
         }
+    }
+
+    pub fn cache(&self) -> &Cache {
+        &self.workshop.cache
+    }
+
+    pub fn libraries_used(&self) -> BTreeSet<PathBuf> {
+        self.libraries_used
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     pub fn build(
@@ -91,50 +114,122 @@ impl Builder {
         style: Style,
         cancelled: Cancelled,
     ) -> Result<Built, BuildError> {
-        let secret: &[PathBuf] = if self.profile == Profile::Open {
-            &[]
-        } else {
-            &self.test_data
+        let sources = Sources::read(program, languages, self.workshop.secrets())?;
+        let language = sources.language.clone();
+        let failure = match self.build_snapshot(&program.path, sources, style, cancelled) {
+            Ok(built) => return Ok(built),
+            Err(failure) => failure,
         };
-        let sources = Sources::read(program, languages, secret)?;
-        let compilation = Compilation::new(self, &sources, style)?;
-        let interpreters = built::interpreters(&self.toolchains, &sources)?;
+        let Some(dialect) = dialect::fallback(program.dialect, &language, &failure) else {
+            return Err(failure);
+        };
+        log::debug!("{}: trying again with {dialect:?}", program.path.display());
+        let says_more =
+            matches!(failure, BuildError::Rejected(_)) && !dialect::is_unknown_standard(&failure);
+        match self.build(
+            languages,
+            &Program {
+                dialect,
+                ..program.clone()
+            },
+            style,
+            cancelled,
+        ) {
+            Err(BuildError::Rejected(_) | BuildError::Unavailable(_)) if says_more => Err(failure),
+            result => result,
+        }
+    }
+
+    fn build_snapshot(
+        &self,
+        path: &Path,
+        sources: Sources,
+        style: Style,
+        cancelled: Cancelled,
+    ) -> Result<Built, BuildError> {
+        let Workshop {
+            cache,
+            toolchains,
+            boundaries,
+            ..
+        } = &self.workshop;
+        let mut compilation = Compilation::new(&self.workshop, sources, style)?;
+        let interpreters = built::interpreters(toolchains, &compilation.sources)?;
         let behaviour = compilation.key();
         let key = behaviour.with_value(style);
-        let path = program.path.display();
-        let entry = match self.cache.get(key) {
-            Some(entry) => {
+        let path = path.display();
+        let build = match Recorded::get(cache, key, boundaries) {
+            Ok(build) => {
                 log::debug!("{path}: the build {key} is in the cache");
-                entry
+                build
             }
-            None => {
+            Err(cause) => {
+                log::debug!("{path}: building it, since {cause}");
                 let started = Instant::now();
-                let entry = self.cache.publish(key, compilation.run(cancelled)?)?;
+                let build = compilation.run(key, cancelled)?;
                 log::debug!("{path}: built {key} in {}", show_time(started.elapsed()));
-                entry
+                build
             }
         };
-        // A program may need its compiler's run-time libraries.
-        let libraries = compilation
-            .compiler
-            .iter()
-            .flat_map(|compiler| compiler.installation());
-        let libraries: Vec<_> = libraries.map(Into::into).collect();
-        let mut built = Built::new(
+        let is_installed = |file: &&Path| {
+            ["/usr/include", "/usr/lib"]
+                .iter()
+                .any(|folder| file.starts_with(folder))
+        };
+        let used = build
+            .record
+            .files()
+            .filter(|file| !is_installed(file))
+            .map(Path::to_owned);
+        self.libraries_used
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .extend(used);
+        let Compilation {
+            sources, compiler, ..
+        } = compilation;
+        Ok(Built::new(
             behaviour,
-            entry,
+            build,
             sources,
-            interpreters,
-            style == Style::Debug,
-        );
-        built.reads.extend(libraries);
-        Ok(built)
+            (compiler, interpreters),
+            style,
+            boundaries,
+        ))
+    }
+
+    /// A hash of all that decides what the program does: its build, and what it can read as it runs.
+    pub fn behaviour_key(&self, built: &Built) -> Result<Key> {
+        /// Installing or removing a package shows this near the top.
+        const INSTALLED_DEPTH: usize = 2;
+        let boundaries = &self.workshop.boundaries;
+        let language = built.language();
+        let read: Vec<_> = language
+            .read
+            .iter()
+            .flat_map(|pattern| reads::matching(pattern))
+            .collect();
+        let (installed, own): (Vec<_>, Vec<_>) = read
+            .into_iter()
+            .partition(|path| path.iter().any(|part| part == "lib" || part == "etc"));
+        let own = record::survey(
+            &[&language.include[..], &own].concat(),
+            usize::MAX,
+            None,
+            boundaries,
+        )?;
+        Ok(built.key.with(own).with(record::survey(
+            &installed,
+            INSTALLED_DEPTH,
+            None,
+            boundaries,
+        )?))
     }
 }
 
 /// A hash of all that a program is made from, whatever toolchains this machine has.
 pub fn source_key(program: &Program, languages: &Languages) -> Key {
-    match Sources::read(program, languages, &[]) {
+    match Sources::read(program, languages, &Boundaries::default()) {
         Ok(sources) => sources.key(),
         // Its build fails in the same way, and says so to the user.
         Err(cause) => {

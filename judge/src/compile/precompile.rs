@@ -8,18 +8,23 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs;
 use std::io::{self, BufRead, Read, Write};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use super::built::BINARY;
+use serde::{Deserialize, Serialize};
+
+use super::boundaries::Boundaries;
 use super::compiler::run_compiler;
+use super::record::{Reading, Record, Recorded};
 use super::sources::Sources;
+use super::template::BINARY;
 use super::toolchain::Executable;
-use super::{Cache, Entry, Key};
+use super::{Cache, Key, report};
 use crate::exec::{Cancelled, Profile, Request};
 use crate::model::{Context, Error, Result};
-use crate::sys::{interrupt, process};
+use crate::sys::{files, interrupt, process};
 
 /// The first argument that makes this binary the helper.
 pub const PRECOMPILE_MODE: &str = "__precompile";
@@ -31,14 +36,10 @@ pub const SOURCE: &str = "precompiled.h";
 pub fn usable_header<'a>(sources: &'a Sources, compiler: &Executable) -> Option<&'a str> {
     let header = sources.language.precompile.first()?;
     let name = compiler.path.file_name()?.to_string_lossy();
-    let is_replaced = sources
-        .files
-        .keys()
-        .chain(sources.outside.keys())
-        .any(|file| file.ends_with(header));
+
     let is_gcc = name.contains("g++") && !name.contains("clang");
-    let is_first = starts_with_include(&String::from_utf8_lossy(sources.main_text()), header);
-    (is_gcc && is_first && !is_replaced && sources.compiled.len() == 1).then_some(header)
+    let is_first = starts_with_include(&String::from_utf8_lossy(sources.only_text()?), header);
+    (is_gcc && is_first && !sources.has_file_named(header)).then_some(header)
 }
 
 fn starts_with_include(mut text: &str, header: &str) -> bool {
@@ -73,31 +74,41 @@ fn starts_with_include(mut text: &str, header: &str) -> bool {
 /// A run with this many builds that want the header gains by making it at once.
 const BUILDS_WORTH_WAITING: usize = 4;
 
+/// All that making a header takes.
+#[derive(Serialize, Deserialize)]
+pub struct HeaderOrder {
+    pub key: Key,
+    pub header: String,
+    /// The build of a source named [`SOURCE`], from which the header's is derived.
+    pub request: Request,
+    pub profile: Profile,
+    /// The user's folders of headers.
+    pub searched: Vec<OsString>,
+}
+
 /// For each header, how many builds have wanted it, and the helper at work on it.
 #[derive(Default)]
 pub struct Headers(Mutex<HashMap<Key, (usize, Option<Child>)>>);
 
 impl Headers {
-    /// `request` gives the build of a source named [`SOURCE`], from which the header's is derived.
     pub fn get_or_start(
         &self,
         cache: &Cache,
         key: Key,
-        header: &str,
-        request: impl Fn() -> Request,
+        order: impl Fn() -> HeaderOrder,
         cancelled: Cancelled,
-    ) -> Option<Entry> {
-        if let Some(entry) = cache.get(key) {
-            return Some(entry);
+    ) -> Option<Recorded<()>> {
+        match Recorded::get(cache, key, &Boundaries::default()) {
+            Ok(header) => return Some(header),
+            Err(cause) => log::debug!("no precompiled header: {cause}"),
         }
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let (wanted, helper) = all.entry(key).or_insert_with(|| {
-            log::debug!("precompiling {header} in the background");
-            let helper = start(key, header, &request());
+            let helper = start(&order());
             (
                 0,
                 helper
-                    .inspect_err(|cause| log::debug!("cannot start that: {cause}"))
+                    .inspect_err(|cause| log::debug!("cannot start making it: {cause}"))
                     .ok(),
             )
         });
@@ -109,13 +120,13 @@ impl Headers {
         let mut starved = helper.take()?;
         drop(all);
         let _ = starved.wait();
-        let made = make(cache, key, header, request(), cancelled);
-        made.inspect_err(|cause| log::debug!("going without a precompiled {header}: {cause}"))
+        make(cache, order(), cancelled)
+            .inspect_err(|cause| log::debug!("cannot make it: {cause}"))
             .ok()
     }
 }
 
-fn start(key: Key, header: &str, request: &Request) -> io::Result<Child> {
+fn start(order: &HeaderOrder) -> io::Result<Child> {
     let mut helper = process::this_program_detached()
         .arg(PRECOMPILE_MODE)
         .stdin(Stdio::piped())
@@ -123,7 +134,7 @@ fn start(key: Key, header: &str, request: &Request) -> io::Result<Child> {
         .stderr(Stdio::null())
         .spawn()?;
     if let Some(stdin) = &mut helper.stdin {
-        writeln!(stdin, "{}", serde_json::to_string(&(key, header, request))?)?;
+        writeln!(stdin, "{}", serde_json::to_string(order)?)?;
     }
     Ok(helper)
 }
@@ -148,48 +159,51 @@ impl Drop for Headers {
 /// The helper's whole life. A failure only means that builds go without.
 pub fn precompile() -> Option<()> {
     static ABANDONED: AtomicBool = AtomicBool::new(false);
-    let order = io::stdin().lock().lines().next()?.ok()?;
-    let (key, header, request): (Key, String, Request) = serde_json::from_str(&order).ok()?;
+    let order = serde_json::from_str(&io::stdin().lock().lines().next()?.ok()?).ok()?;
     std::thread::spawn(|| {
         ABANDONED.store(io::stdin().read_exact(&mut [0]).is_err(), Ordering::Relaxed)
     });
     process::lower_priority();
-
-    let is_abandoned = || ABANDONED.load(Ordering::Relaxed);
-    make(&Cache::open().ok()?, key, &header, request, &is_abandoned)
-        .ok()
-        .map(drop)
+    make(&Cache::open().ok()?, order, &|| {
+        ABANDONED.load(Ordering::Relaxed)
+    })
+    .ok()
+    .map(drop)
 }
 
-fn make(
-    cache: &Cache,
-    key: Key,
-    header: &str,
-    mut request: Request,
-    cancelled: Cancelled,
-) -> Result<Entry> {
+fn make(cache: &Cache, order: HeaderOrder, cancelled: Cancelled) -> Result<Recorded<()>> {
+    let HeaderOrder {
+        key,
+        header,
+        mut request,
+        profile,
+        searched,
+    } = order;
     let turn = cache.open_note(key.with("in progress")).at(&cache.root)?;
     if turn.try_lock().is_err() {
         return Err(Error::new("another judge is making it"));
     }
-    if let Some(entry) = cache.get(key) {
-        return Ok(entry);
+    let boundaries = &Boundaries::default();
+    if let Ok(made) = Recorded::get(cache, key, boundaries) {
+        return Ok(made);
     }
     let draft = cache.draft()?;
-    let stub = draft.path.join(header);
-    fs::create_dir_all(stub.parent().unwrap_or(&draft.path)).at(&stub)?;
+    let folder = &draft.path.clone();
+    let start = files::stamp(folder).at(folder)?;
+    let write =
+        |name: &str, text: String| files::create(&folder.join(name), text.as_bytes()).at(folder);
     // Where the compiler cannot use the precompiled form, as for a second inclusion, it reads this.
-    fs::write(
-        &stub,
+    write(
+        &header,
         format!("#pragma GCC system_header\n#include_next <{header}>\n"),
-    )
-    .at(&stub)?;
+    )?;
+    fs::create_dir(folder.join(report::TMP)).at(folder)?;
 
     let header_arguments = |word: OsString| match word {
         _ if word == SOURCE => ["-c", "-x", "c++-header", SOURCE]
             .map(OsString::from)
             .to_vec(),
-        _ if std::path::Path::new(&word).ends_with(BINARY) => vec![format!("{header}.gch").into()],
+        _ if Path::new(&word).ends_with(BINARY) => vec![format!("{header}.gch").into()],
         _ => vec![word],
     };
     request.argv = request
@@ -197,30 +211,32 @@ fn make(
         .into_iter()
         .flat_map(header_arguments)
         .collect();
-    request
-        .env
-        .retain(|variable| !variable.as_encoded_bytes().starts_with(b"TMPDIR="));
-    request.folder = draft.path.clone().into();
-    request.bounds.wall *= 10;
-    // The warm-up is only a gain, so a compiler that refuses it gets the bare header.
+    request.folder = folder.into();
     let compile = |warm_up: &str| {
-        let source = draft.path.join(SOURCE);
-        fs::write(&source, format!("#include <{header}>\n{warm_up}")).at(&source)?;
-        let (outcome, said) =
-            run_compiler(Profile::Open, &request, cancelled).map_err(Error::new)?;
+        write(SOURCE, format!("#include <{header}>\n{warm_up}"))?;
+        let (outcome, said) = run_compiler(profile, &request, cancelled).map_err(Error::new)?;
         if outcome.exited_with(0) {
             Ok(())
         } else {
             Err(Error::new(said))
         }
     };
+    // The warm-up is only a gain, so a compiler that refuses it gets the bare header.
     if let Err(refusal) = compile(include_str!("warm_up.h")) {
         if cancelled() {
             return Err(refusal);
         }
         compile("")?;
     }
-    cache.publish(key, draft)
+    let files = report::answer(folder)
+        .ok_or_else(|| Error::new("the compiler did not say what it read"))?;
+    let reading = Reading {
+        files,
+        searched: searched.into_iter().map(PathBuf::from).collect(),
+        surveyed: Vec::new(),
+    };
+    let record = Record::new(reading, None, start, boundaries)?;
+    Recorded::publish(cache, key, Ok(record), (), draft)
 }
 
 #[cfg(test)]

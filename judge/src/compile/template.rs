@@ -1,11 +1,17 @@
 //! The `{placeholders}` of the language table.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::path::Path;
 
+use super::sources::Layout;
+use crate::model::Language;
+use crate::sys::env::PATH_SEPARATOR;
 use crate::sys::process;
 
-const PLACEHOLDERS: [&str; 10] = [
+const PLACEHOLDERS: [&str; 11] = [
     "source", "sources", "binary", "dir", "class", "memory", "stack", "include", "home", "tmp",
+    "cache",
 ];
 
 /// The first `{name}` in a word: what precedes it, the name, and what follows.
@@ -39,9 +45,35 @@ pub struct Values {
     pub memory: u64,
     pub include: OsString,
     pub tmp: OsString,
+    pub cache: OsString,
 }
 
 impl Values {
+    /// For a program whose copy lies in `root`.
+    pub fn new(language: &Language, layout: &Layout, root: &Path, memory: u64, tmp: &Path) -> Self {
+        let place = |name: &OsString| match name.as_encoded_bytes().first() {
+            // Such a name would be taken for an option; and an empty one is the folder itself.
+            Some(b'-' | b'@' | b'+') | None => root.join(".").join(name),
+            _ => root.join(name),
+        };
+        let mut include = language.include.clone();
+        include.extend(layout.module_folders.iter().map(place));
+        Self {
+            sources: layout
+                .compiled
+                .iter()
+                .map(|name| place(name).into())
+                .collect(),
+            binary: root.join(BINARY).into(),
+            dir: root.into(),
+            class: layout.class.clone(),
+            memory,
+            include: std::env::join_paths(include).unwrap_or_default(),
+            tmp: tmp.into(),
+            cache: OsString::new(),
+        }
+    }
+
     pub fn word(&self, mut word: &str) -> OsString {
         let mut expanded = OsString::new();
         while let Some((before, name, rest)) = split(word) {
@@ -70,6 +102,7 @@ impl Values {
             "memory" => (self.memory >> 20).max(16).to_string().into(),
             "stack" => (self.stack() >> 10).to_string().into(),
             "include" => self.include.clone(),
+            "cache" => self.cache.clone(),
             "home" => std::env::home_dir().unwrap_or_default().into(),
             _ => self.tmp.clone(),
         }
@@ -80,4 +113,31 @@ impl Values {
         let ceiling = process::stack_ceiling().unwrap_or(u64::MAX);
         self.memory.min(ceiling).min(1 << 30) / 8 * 7
     }
+}
+
+pub const BINARY: &str = "judge-program";
+
+/// `base` and the language's own variables, as `NAME=value`.
+pub fn environment_list(
+    mut base: BTreeMap<OsString, OsString>,
+    own: &BTreeMap<String, String>,
+    values: &Values,
+) -> Vec<OsString> {
+    base.insert("LC_ALL".into(), "C.UTF-8".into());
+    base.insert("ONLINE_JUDGE".into(), "1".into());
+    for (name, template) in own {
+        let mut value = values.word(template);
+        if value.is_empty() {
+            continue;
+        }
+        if template == "{include}"
+            && let Some(existing) = base.get(&OsString::from(name))
+        {
+            value.extend([PATH_SEPARATOR.as_ref(), existing.as_os_str()]);
+        }
+        base.insert(name.into(), value);
+    }
+    base.into_iter()
+        .map(|(name, value)| [name, value].join("=".as_ref()))
+        .collect()
 }

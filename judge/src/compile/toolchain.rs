@@ -1,17 +1,19 @@
 //! Finding the real compiler or interpreter behind a name, without starting it.
 
 use std::collections::HashMap;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use super::compiler::{BOUNDS, run_compiler};
-use super::{BuildError, Cache, Key};
+use super::compiler::{self, BOUNDS, run_compiler};
+use super::installation::installation_around;
+use super::{BuildError, Cache, Key, reads};
 use crate::exec::{Access, Bounds, Profile, Request};
 use crate::model::Language;
+use crate::model::paths::name_of;
 use crate::sys::{env, files, interrupt};
 
 /// The files and variables by which version managers choose a version.
@@ -27,15 +29,6 @@ const VERSION_FILES: [&str; 9] = [
     "rust-toolchain.toml",
 ];
 const VERSION_VARIABLES: [&str; 5] = ["PYENV_", "RUSTUP_", "ASDF_", "MISE_", "PATH"];
-/// Where a toolchain keeps itself when its prefix also holds a user's files.
-const PREFIX_PARTS: [&str; 6] = ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"];
-const SIGNS_OF_USER_FILES: [&str; 5] = [
-    "problem.toml",
-    "problems",
-    "testdata",
-    ".git",
-    "credentials.toml",
-];
 
 #[derive(Clone, Debug)]
 pub struct Executable {
@@ -74,12 +67,22 @@ impl Toolchains {
         let fallback = [language.tools().next()?.clone(), "--version".to_owned()];
         let (name, args) = language.version.split_first().or(fallback.split_first())?;
         let draft = self.cache.draft().ok()?;
+        let tool = self.find(name).ok()?;
+        let read = [
+            tool.installation(),
+            reads::toolchains().to_vec(),
+            language.read.clone(),
+        ]
+        .concat();
+        let temporary = ("TMPDIR".into(), draft.path.clone().into());
         let request = Request {
-            argv: [self.find(name).ok()?.path.into()]
+            argv: [tool.path.into()]
                 .into_iter()
                 .chain(args.iter().map(Into::into))
                 .collect(),
-            env: std::env::vars_os()
+            env: compiler::environment(Profile::Build)
+                .into_iter()
+                .chain([temporary])
                 .map(|(name, value)| [name, value].join("=".as_ref()))
                 .collect(),
             folder: draft.path.clone().into(),
@@ -88,10 +91,13 @@ impl Toolchains {
                 wall: Duration::from_secs(20),
                 ..BOUNDS
             },
-            access: Access::default(),
+            access: Access {
+                read: read.into_iter().map(OsString::from).collect(),
+                ..Access::default()
+            },
             files: Vec::new(),
         };
-        let (_, said) = run_compiler(Profile::Open, &request, &interrupt::interrupted).ok()?;
+        let (_, said) = run_compiler(Profile::Build, &request, &interrupt::interrupted).ok()?;
         let line = said.lines().find(|line| {
             line.contains(|c: char| c.is_ascii_digit()) && !line.contains("warning")
         })?;
@@ -99,9 +105,15 @@ impl Toolchains {
     }
 
     fn search(&self, name: &str) -> Option<Executable> {
+        // A manager runs unconfined, so only one on the user's own PATH is asked.
+        let is_on_path = |path: &Path| {
+            env::search_path("PATH")
+                .iter()
+                .any(|folder| path.parent() == Some(folder))
+        };
         let path = on_path(name).find_map(|path| match manager_of(&path) {
-            Some(manager) => self.ask(&manager, name),
-            None => Some(path),
+            Some(manager) if is_on_path(&path) => self.ask(&manager, &name_of(&path)),
+            _ => Some(path),
         })?;
         let real = path.canonicalize().ok()?;
         log::debug!("`{name}` is {}", real.display());
@@ -229,26 +241,9 @@ impl Executable {
         folders.extend(base.map(PathBuf::from));
         folders.dedup();
 
-        let mut readable = vec![self.real.clone()];
-        let home = std::env::home_dir().unwrap_or_default();
-        for prefix in folders
+        let around = folders
             .iter()
-            .filter(|folder| folder.ends_with("bin"))
-            .filter_map(|bin| bin.parent())
-        {
-            let is_shared = home.starts_with(prefix)
-                || prefix.ends_with(".local")
-                || std::env::temp_dir().starts_with(prefix)
-                || std::env::current_dir().is_ok_and(|here| here.starts_with(prefix))
-                || SIGNS_OF_USER_FILES
-                    .iter()
-                    .any(|name| prefix.join(name).exists());
-            if is_shared {
-                readable.extend(PREFIX_PARTS.map(|part| prefix.join(part)));
-            } else {
-                readable.push(prefix.to_owned());
-            }
-        }
-        readable
+            .flat_map(|folder| installation_around(folder));
+        around.chain([self.real.clone()]).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! Judges. `case` leads from one case to its verdict; `schedule` judges programs against cases with
 //! it, and `score` makes a result of their verdicts. `generate` makes the cases that are not stored.
 
+mod boundaries;
 mod case;
 pub mod generate;
 mod keys;

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use crate::compare::{Cleaned, Cleaning, is_clean};
+use crate::compile::Built;
 use crate::model::{Context, Error, Result};
 use crate::sys::files;
 use crate::sys::folders::{self, Lease};
@@ -130,6 +131,30 @@ impl Folder {
         fs::create_dir(&self.path).map_err(|cause| Error::new(in_scratch(cause)))?;
         self.exists = true;
         Ok(())
+    }
+
+    /// Gives a program its own files, where nothing has their names. Returns the bytes that they take.
+    pub fn furnish(&self, program: &Built, reserved: &[&str]) -> Result<u64> {
+        /// Larger files are linked to, and so cannot be written.
+        const COPIED_BYTES: u64 = 256 * 1024;
+        let place = |path: &Path, source: &Path| {
+            fs::create_dir_all(path.parent().unwrap_or(path))?;
+            if source.metadata()?.len() <= COPIED_BYTES {
+                return fs::copy(source, path);
+            }
+            files::link(source, path)?;
+            Ok(path.symlink_metadata()?.len())
+        };
+        let mut bytes = 0;
+        for (name, source) in program.working_files() {
+            let path = self.path.join(name);
+            if !reserved.iter().any(|reserved| name == Path::new(reserved))
+                && !files::is_taken(&path)
+            {
+                bytes += place(&path, &source).map_err(|cause| Error::new(in_scratch(cause)))?;
+            }
+        }
+        Ok(bytes)
     }
 
     /// A file that a program left here.

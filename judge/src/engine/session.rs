@@ -1,16 +1,17 @@
 //! What all workers of one command share.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::time::Duration;
 
+use super::boundaries::boundaries;
 use super::scratch::Scratch;
 use super::worker::Worker;
 use crate::compile::{BuildError, Builder, Built, Cache, Style};
-use crate::exec::{Access, Bounds, Cancelled, Profile, Request};
+use crate::exec::{Bounds, Cancelled, Profile, Request};
 use crate::model::{Error, Languages, Limits, Problem, Program, Result, TimeLimit};
 use crate::sys::{folders, interrupt, machine, process};
 
@@ -31,39 +32,17 @@ pub struct Session {
     pub options: Options,
     pub jobs: usize,
     pub scratch: Scratch,
-    builder: Builder,
-    /// Unreadable to programs, even inside a folder that they may read.
-    hidden: Vec<OsString>,
+    pub builder: Builder,
     /// Held shared by every build and run. A suspect timeout is rerun under the write lock, with
     /// the machine to itself.
     exclusive_run_lock: RwLock<()>,
-}
-
-/// The real paths, without those that lie within another.
-fn outermost<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
-    let mut real: Vec<_> = paths
-        .into_iter()
-        .filter_map(|path| path.canonicalize().ok())
-        .collect();
-    real.sort();
-    real.dedup_by(|later, earlier| later.starts_with(earlier));
-    real
 }
 
 impl Session {
     pub fn new(cache: Arc<Cache>, problems: &[Problem], options: Options) -> Result<Self> {
         process::allow_many_open_files();
         let parent = folders::scratch_parent()?;
-        let origins = || problems.iter().map(Problem::origin);
-        let test_data = outermost(origins().flat_map(|origin| &origin.test_data));
-        // System accounts have a folder of programs for a home.
-        let home =
-            std::env::home_dir().filter(|home| !home.ends_with("bin") && !home.ends_with("sbin"));
-        let ours = [Some(parent.clone()), Some(cache.root.clone()), home];
-        let folders = origins().flat_map(|origin| &origin.folders);
-        let mut hidden = outermost(folders.filter(|path| path.parent().is_some()));
-        hidden.extend(outermost(ours.iter().flatten()));
-        hidden.extend(test_data.clone());
+        let boundaries = boundaries(problems, [&parent, &cache.root]);
         let memory = problems
             .iter()
             .map(Problem::memory_limit)
@@ -73,10 +52,10 @@ impl Session {
             jobs: options
                 .jobs
                 .unwrap_or_else(|| machine::default_jobs(memory)),
-            builder: Builder::new(cache, options.sandbox, test_data),
+            builder: Builder::new(cache, options.sandbox, boundaries),
             options,
             scratch: Scratch::new(&parent)?,
-            hidden: hidden.into_iter().map(OsString::from).collect(),
+
             exclusive_run_lock: RwLock::new(()),
         })
     }
@@ -86,7 +65,7 @@ impl Session {
     }
 
     pub fn cache(&self) -> &Cache {
-        &self.builder.cache
+        self.builder.cache()
     }
 
     /// The problem's time limit on this machine.
@@ -156,10 +135,7 @@ impl Session {
                     MAX_TASKS_UNCONFINED
                 },
             },
-            access: Access {
-                read: program.reads.clone(),
-                hidden: self.hidden.clone(),
-            },
+            access: program.access.clone(),
             files: Vec::new(),
         }
     }

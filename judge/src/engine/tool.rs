@@ -12,6 +12,17 @@ use crate::exec::{Exit, Outcome, Request, Run, Stop, signals};
 use crate::model::units::{show_size, show_time};
 use crate::model::{Problem, Result};
 
+/// What the judge reads from a tool's folder, and so must not put there itself.
+const FEEDBACK_FILES: [&str; 7] = [
+    "judgemessage.txt",
+    "teammessage.txt",
+    "score.txt",
+    "score_multiplier.txt",
+    "highlight.txt",
+    "nextpass.in",
+    "result.txt",
+];
+
 /// How to run one in the worker's tool folder. It may read `files`.
 pub fn tool_request(
     session: &Session,
@@ -20,17 +31,18 @@ pub fn tool_request(
     tool: &Built,
     args: Vec<OsString>,
     files: &[&InputFile],
-) -> Request {
+) -> Result<Request> {
     let mut limits = problem.tool_limits();
     limits.cpu = limits.cpu.mul_f64(session.options.time_factor.max(1.0));
     let wall = limits.cpu + Duration::from_secs(1);
-    Request {
+    Ok(Request {
+        preloaded: worker.tool_folder.furnish(tool, &FEEDBACK_FILES)?,
         files: files
             .iter()
             .map(|input| input.path.clone().into())
             .collect(),
         ..session.request(tool, args, limits, wall, &worker.tool_folder.path)
-    }
+    })
 }
 
 /// Runs a validator, generator or grader in an empty folder.
@@ -45,7 +57,7 @@ pub fn run_tool(
     let _shared = session.share_machine();
     worker.tool_folder.reset()?;
     let args = args.iter().map(OsString::from).collect();
-    let request = tool_request(session, problem, worker, tool, args, &[]);
+    let request = tool_request(session, problem, worker, tool, args, &[])?;
     worker.run(&request, stdin, None, &|| session.is_cancelled())
 }
 
@@ -56,6 +68,7 @@ pub fn tool_failure(outcome: &Outcome) -> String {
         (Some(Stop::Deadline { .. }), _) => {
             format!("hung, and was stopped after {}", show_time(outcome.wall))
         }
+        (Some(Stop::Starved), _) => outcome.starvation(),
         (Some(Stop::Memory), _) => format!(
             "was stopped at {} of memory",
             show_size(outcome.peak_memory)

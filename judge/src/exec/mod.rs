@@ -12,6 +12,8 @@ mod request;
 
 pub use dialogue::{Interaction, Ruling};
 pub use ends::Ends;
-pub use linux::{Runner, SUPERVISOR_MODE, interact, sandbox_features, signals, supervise};
+pub use linux::{
+    Runner, SUPERVISOR_MODE, SYSTEM_FOLDERS, interact, sandbox_features, signals, supervise,
+};
 pub use outcome::{Exit, Outcome, Run, Stop};
 pub use request::{Access, Bounds, Cancelled, Profile, Request};

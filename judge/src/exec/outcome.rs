@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::units::show_time;
+
 pub struct Run {
     pub outcome: Outcome,
     /// Its two ends.
@@ -42,6 +44,8 @@ pub enum Stop {
     Deadline {
         idle: bool,
     },
+    /// It spent so long waiting for a core that the judge gave up.
+    Starved,
     Memory,
     Output,
     Tasks,
@@ -50,6 +54,12 @@ pub enum Stop {
 }
 
 impl Outcome {
+    /// What became of a run that was starved, in words that follow its name.
+    pub fn starvation(&self) -> String {
+        let [cpu, wall] = [self.cpu, self.wall].map(show_time);
+        format!("got only {cpu} of CPU time in {wall}: the machine is too busy to judge it")
+    }
+
     /// Whether it ended by itself, with this code.
     pub fn exited_with(&self, code: i32) -> bool {
         self.stopped.is_none() && self.exit == Exit::Code(code)

@@ -28,7 +28,7 @@ pub struct Request {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Bounds {
     pub cpu: Duration,
-    /// Time spent waiting for a free core is not counted, up to a point.
+    /// Time spent waiting for a free core is not counted.
     pub wall: Duration,
     pub memory: u64,
     /// Stdout and written files together.
@@ -43,9 +43,14 @@ pub struct Access {
     pub read: Vec<OsString>,
     /// Cut out of any readable folder around them. Without symbolic links.
     pub hidden: Vec<OsString>,
+    /// Readable too, apart from what is `secret` in them. All their names can be listed.
+    pub libraries: Vec<OsString>,
+    pub secret: Vec<OsString>,
+    /// Folders that it may write in, besides its own.
+    pub write: Vec<OsString>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Profile {
     /// Limits only.
     Open,
@@ -64,8 +69,9 @@ pub struct Feature {
     pub available: bool,
 }
 
-/// Waiting for a core stretches a deadline to at most this many times its length.
-pub const MAX_STRETCH: u32 = 4;
+/// Waiting for a core stretches a deadline to at most this many times its length. Past that, the
+/// run is given up as one that this machine is too busy to judge.
+pub const MAX_STRETCH: u32 = 30;
 
 impl fmt::Display for Request {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

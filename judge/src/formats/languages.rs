@@ -101,6 +101,7 @@ fn apply(file: &TomlText, table: &mut Languages) -> Result<(), Faults> {
             }
             language.time_factor = Some(factor.into_inner());
         }
+        language.is_customised |= known.is_some() && (keys.build.is_some() || keys.run.is_some());
         let claims_extensions = keys.extensions.is_some();
         overlay(&mut language, keys, folder);
         if language.extensions.is_empty() || language.run.is_empty() {

@@ -2,13 +2,16 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::loader::{Described, Loader, name_archive};
 use super::overrides::Overrides;
 use super::targets::{self, Selection, Target, Wanted, find_problem, here, locate};
 use super::{discover, loose, reading};
 use crate::model::paths::{display_path, name_of};
-use crate::model::{Choice, Error, Expectation, Faults, Id, Problem, Solution};
+use crate::model::{
+    Choice, Error, Expectation, Faults, Id, Problem, Program, Reach, Solution, Submissions,
+};
 
 #[derive(Default)]
 pub struct Loaded {
@@ -137,9 +140,16 @@ fn choose_solutions(described: &mut Described, target: Target) {
         if choose_own(&mut problem.solutions, &path, choice) {
             continue;
         }
-        let outsider = |id, file| Solution {
+        let outsider = |id, file, reach| Solution {
             choice,
-            ..Solution::new(id, problem.solution_at(file), Expectation::accepted())
+            ..Solution::new(
+                id,
+                Program {
+                    reach,
+                    ..problem.solution_at(file)
+                },
+                Expectation::accepted(),
+            )
         };
         if path.is_dir() {
             let sources = reading::sources_below(&path, &problem.languages, &mut described.faults);
@@ -148,9 +158,16 @@ fn choose_solutions(described: &mut Described, target: Target) {
                     .faults
                     .push(Error::at(&typed, "no source files here"));
             }
+            let reach = Reach::Submission(Arc::new(Submissions {
+                folders: sources
+                    .iter()
+                    .filter_map(|(_, file)| file.parent()?.canonicalize().ok())
+                    .collect(),
+                root: path,
+            }));
             for (id, file) in sources {
                 let spelling = id.path_in(&typed);
-                outsiders.push((outsider(id, file), spelling));
+                outsiders.push((outsider(id, file, reach.clone()), spelling));
             }
         } else if let Some((known, _)) = outsiders
             .iter_mut()
@@ -158,7 +175,7 @@ fn choose_solutions(described: &mut Described, target: Target) {
         {
             known.choice = choice;
         } else {
-            outsiders.push((outsider(Id::new(name_of(&path)), path), typed));
+            outsiders.push((outsider(Id::new(name_of(&path)), path, Reach::Own), typed));
         }
     }
     let own = problem

@@ -23,9 +23,16 @@ pub struct Language {
     pub env: BTreeMap<String, String>,
     pub out_of_memory: Option<String>,
     pub time_factor: Option<f64>,
+    /// A `judge.toml` has set its commands.
+    pub is_customised: bool,
 }
 
 impl Language {
+    /// Whether it runs from its sources, so that a build only checks them.
+    pub fn is_interpreted(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{source"))
+    }
+
     /// The installed programs that it needs: its compiler, then its interpreter.
     pub fn tools(&self) -> impl Iterator<Item = &String> {
         let commands = self.build.first().into_iter().chain(self.run.first());

@@ -37,7 +37,7 @@ pub use finding::{AUDIT_VERSION, Audit, Code, Finding, Level, ProblemAudit};
 pub use id::{Id, Pattern};
 pub use language::{Language, Languages, Words};
 pub use problem::Problem;
-pub use program::{Program, Protocol, Tool};
+pub use program::{Dialect, Program, Protocol, Reach, Standard, Submissions, Tool};
 pub use recipe::{Delivery, GenerateBlock, Generator, Recipe};
 pub use result::{
     CaseResult, GroupResult, Machine, ProblemResult, RESULT_VERSION, RunResult, Shard, ShardInfo,

@@ -1,6 +1,6 @@
 //! Source code that can be built, and the problem's own programs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -25,8 +25,56 @@ pub struct Program {
     pub constants: Arc<BTreeMap<String, String>>,
     /// Gives a class with no entry point a driver.
     pub signature: Option<Arc<Signature>>,
+    pub reach: Reach,
+    pub dialect: Dialect,
     /// A folder's `build` and `run` scripts are obeyed. Never so for solutions.
     pub scripts: bool,
+}
+
+/// Which files beyond its own a program may be built from. Test data is never among them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Reach {
+    /// Whatever it refers to, or its language would find: it is the user's or the setter's own.
+    #[default]
+    Own,
+    /// Only what it names by a path. A package's submissions are not each other's modules.
+    Paths,
+    /// It is one of a folder of submissions, and has only the headers that lie with it.
+    Submission(Arc<Submissions>),
+}
+
+/// Real paths.
+#[derive(Debug, PartialEq)]
+pub struct Submissions {
+    pub root: PathBuf,
+    /// Those that directly hold a submission.
+    pub folders: BTreeSet<PathBuf>,
+}
+
+/// How a package's own tools would build a program.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Dialect {
+    pub pypy: bool,
+    pub cpp: Option<Standard>,
+    /// It is linked with the GNU multiple precision library.
+    pub gmp: bool,
+}
+
+/// A C++ standard, by the last two digits of its year.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Standard {
+    /// This or nothing, unless the compiler is too old for it.
+    Fixed(u32),
+    /// What fails to compile under it is tried under the built-in one too.
+    Preferred(u32),
+}
+
+impl Standard {
+    pub fn year(self) -> u32 {
+        match self {
+            Self::Fixed(year) | Self::Preferred(year) => year,
+        }
+    }
 }
 
 impl Program {

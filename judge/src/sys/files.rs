@@ -6,6 +6,7 @@ use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
 use rustix::fs::OFlags;
+use serde::{Deserialize, Serialize};
 
 use crate::model::{Context, Error, Result};
 
@@ -44,6 +45,29 @@ pub fn identity(path: &Path) -> io::Result<Identity> {
 /// When the file was last touched in any way. Unlike its modification time, nobody can set this.
 pub fn change_time(file: &Metadata) -> (i64, i64) {
     (file.ctime(), file.ctime_nsec())
+}
+
+/// Changes whenever the file does.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stamp {
+    inode: u64,
+    size: u64,
+    changed: (i64, i64),
+}
+
+impl Stamp {
+    pub fn is_later_than(self, other: Self) -> bool {
+        self.changed > other.changed
+    }
+}
+
+pub fn stamp(path: &Path) -> io::Result<Stamp> {
+    let file = fs::metadata(path)?;
+    Ok(Stamp {
+        inode: file.ino(),
+        size: file.len(),
+        changed: change_time(&file),
+    })
 }
 
 pub fn is_executable(file: &Metadata) -> bool {

@@ -1,139 +1,245 @@
 //! A snapshot, in memory, of all that a program is made from.
 
-mod includes;
+mod neighbours;
 mod references;
 
-use std::collections::BTreeMap;
-use std::fs;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{BuildError, Key, driver};
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+use super::boundaries::Boundaries;
+use super::error::BuildError;
+use super::key::Key;
+use super::language::HEADER_EXTENSIONS;
+use super::{dialect, driver};
 use crate::compare::clean_bytes;
+use crate::model::paths::{extension_of, stem_of};
 use crate::model::units::MIB;
-use crate::model::{Context, Error, Language, Languages, Program, Result};
+use crate::model::{Context, Error, Id, Language, Languages, Program, Reach, Result};
 use crate::sys::files;
 use crate::sys::listing::walk_error;
+use neighbours::Gathering;
 
 const MAX_FILES: usize = 5000;
 const MAX_BYTES: u64 = 256 * MIB;
 
+/// Files are known by the absolute paths that they have, or would have, beside the program.
 pub struct Sources {
     /// For a folder with its own scripts, one made up to call them.
     pub language: Language,
+    pub reach: Reach,
     pub has_scripts: bool,
-    /// What is copied for the build, by relative path.
-    pub files: BTreeMap<PathBuf, Vec<u8>>,
-    /// What the compiler or interpreter finds by itself, by absolute path.
-    pub outside: BTreeMap<PathBuf, Vec<u8>>,
+    /// The program's folder, and the one above all that is copied.
+    base: PathBuf,
+    root: PathBuf,
+    /// What is copied for the build.
+    files: BTreeMap<PathBuf, Vec<u8>>,
+    /// What the compiler or interpreter finds by itself.
+    outside: BTreeMap<PathBuf, Vec<u8>>,
     /// What it is given, the main file first.
-    pub compiled: Vec<PathBuf>,
+    compiled: Vec<PathBuf>,
+    module_folders: Vec<PathBuf>,
+    /// What the program finds in its working folder.
+    working_files: BTreeSet<PathBuf>,
     pub class: String,
+    pub entry: Option<String>,
     /// It is only a class, and got an entry point that calls it.
     pub has_driver: bool,
-    /// Where everything was read from.
+    /// Where everything was read from; first, so many that the sources name outright.
     pub origins: Vec<PathBuf>,
+    pub named_origins: usize,
     bytes: u64,
 }
 
-/// Every file that a change to the program could be made in.
+/// Where things lie in the copy of a snapshot.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Layout {
+    pub compiled: Vec<OsString>,
+    pub module_folders: Vec<OsString>,
+    /// Each file's name in the working folder, and its place in the copy.
+    pub working_files: Vec<(OsString, OsString)>,
+    pub class: String,
+}
+
+/// Every file that a change to the program could be made in, as far as its sources show.
 pub fn files_of(program: &Program, languages: &Languages) -> Vec<PathBuf> {
-    Sources::read(program, languages, &[]).map_or(vec![program.path.clone()], |read| read.origins)
+    Sources::read(program, languages, &Boundaries::default())
+        .map_or(vec![program.path.clone()], |read| read.origins)
+}
+
+/// Only those that its sources name outright.
+pub fn named_files_of(program: &Program, languages: &Languages) -> Vec<PathBuf> {
+    match Sources::read(program, languages, &Boundaries::default()) {
+        Ok(read) => read.origins[..read.named_origins].to_vec(),
+        Err(_) => vec![program.path.clone()],
+    }
 }
 
 /// The name of the program's language, or nothing.
 pub fn language_of(program: &Program, languages: &Languages) -> String {
-    Sources::read(program, languages, &[])
+    Sources::read(program, languages, &Boundaries::default())
         .map(|read| read.language.name)
         .unwrap_or_default()
 }
 
 impl Sources {
-    /// Files below the `secret` folders cannot be included.
     pub fn read(
         program: &Program,
         languages: &Languages,
-        secret: &[PathBuf],
+        boundaries: &Boundaries,
     ) -> Result<Self, BuildError> {
-        let mut this = Self {
-            language: Language::default(),
-            has_scripts: false,
-            files: BTreeMap::new(),
-            outside: BTreeMap::new(),
-            compiled: Vec::new(),
-            class: String::new(),
-            has_driver: false,
-            origins: Vec::new(),
-            bytes: 0,
-        };
         let is_folder = program.path.is_dir();
-        let mut from = match &program.text {
-            Some(text) => {
-                let name = PathBuf::from(program.path.file_name().unwrap_or_default());
-                this.files.insert(name.clone(), text.to_vec());
-                BTreeMap::from([(name, program.path.clone())])
-            }
-            None => this.add(&program.path)?,
+        let folder = if is_folder {
+            &program.path
+        } else {
+            program.path.parent().unwrap_or(&program.path)
         };
-        this.has_scripts = is_folder
-            && program.scripts
-            && ["build", "run"]
-                .iter()
-                .any(|name| this.files.contains_key(Path::new(name)));
-        this.language = this.choose_language(program, languages)?;
-        let own: Vec<_> = this.files.keys().cloned().collect();
-        let mut added = BTreeMap::new();
+        let mut this = Self::empty(program, folder.join(".").canonicalize().at(&program.path)?);
+        let own = match &program.text {
+            Some(text) => {
+                let path = this.base.join(program.path.file_name().unwrap_or_default());
+                this.files.insert(path.clone(), text.to_vec());
+                vec![path]
+            }
+            None => this.add(&program.path, boundaries)?,
+        };
+        let has = |name: &&str| this.files.contains_key(&this.base.join(name));
+        this.has_scripts = is_folder && program.scripts && ["build", "run"].iter().any(has);
+        let mut language = this.choose_language(program, languages)?;
+        dialect::apply(program.dialect, &mut language, languages, |text| {
+            this.mentions(text)
+        });
+        this.language = language;
+        let mut overlaid = Vec::new();
         for path in program
             .resources
             .iter()
             .cloned()
             .chain(this.overlay(program))
         {
-            added.append(&mut this.add(&path)?);
+            overlaid.extend(this.add(&path, boundaries)?);
         }
-        let overlaid: Vec<_> = added.keys().cloned().collect();
-        from.append(&mut added);
         for (name, text) in &mut this.files {
             if is_source(name, &this.language) || this.has_scripts && text.starts_with(b"#!") {
                 *text = clean_bytes(text);
             }
             substitute(text, &program.constants);
         }
+        this.choose_working_files();
         this.choose_main(program, &own, &overlaid);
-        this.follow_includes(&from, secret)?;
+        Gathering::new(&mut this, boundaries).gather_all();
         this.adapt(program);
         Ok(this)
     }
 
+    fn empty(program: &Program, base: PathBuf) -> Self {
+        Self {
+            language: Language::default(),
+            reach: program.reach.clone(),
+            has_scripts: false,
+            root: base.clone(),
+            base,
+            files: BTreeMap::new(),
+            outside: BTreeMap::new(),
+            compiled: Vec::new(),
+            module_folders: Vec::new(),
+            working_files: BTreeSet::new(),
+            class: String::new(),
+            entry: program.entry.clone(),
+            has_driver: false,
+            origins: Vec::new(),
+            named_origins: 0,
+            bytes: 0,
+        }
+    }
+
+    /// Takes in those of the named files that the program may have. Says whether any is new.
+    pub fn take_missed(&mut self, names: &[&str], boundaries: &Boundaries) -> bool {
+        Gathering::new(self, boundaries).gather_missed(names)
+    }
+
+    fn relative<'p>(&self, path: &'p Path) -> &'p Path {
+        path.strip_prefix(&self.root).unwrap_or(path)
+    }
+
+    fn raise_root_to(&mut self, folder: &Path) {
+        while !folder.starts_with(&self.root) && self.root.pop() {}
+    }
+
+    /// It does not depend on where the program lies, nor on the system's separator.
     pub fn key(&self) -> Key {
         let language = &self.language;
+        let name = |path: &PathBuf| Id::of(path, &self.root);
         let mut key = Key::of("sources").with_value((
             &language.build,
             &language.run,
             &language.env,
             language.time_factor,
         ));
-        key = key.with_value((&self.compiled, &self.class));
-        for (name, text) in &self.files {
-            key = key.with_value(name).with(text);
+        for paths in [
+            &self.compiled,
+            &self.module_folders,
+            &Vec::from_iter(self.working_files.iter().cloned()),
+        ] {
+            key = key.with_value(Vec::from_iter(paths.iter().map(name)));
+        }
+        key = key.with_value((&self.class, &self.entry));
+        for (path, text) in &self.files {
+            key = key
+                .with_value(Vec::from_iter(self.relative(path)))
+                .with(text);
         }
         self.outside.iter().fold(key, |key, (path, text)| {
             key.with_value(path.file_name()).with(text)
         })
     }
 
-    pub fn main_text(&self) -> &[u8] {
-        self.compiled
-            .first()
-            .and_then(|main| self.files.get(main))
-            .map_or(&[], Vec::as_slice)
+    pub fn layout(&self) -> Layout {
+        let relative = |path: &PathBuf| self.relative(path).into();
+        let working = self
+            .working_files
+            .iter()
+            .filter_map(|path| Some((path.strip_prefix(&self.base).ok()?.into(), relative(path))));
+        Layout {
+            compiled: self.compiled.iter().map(relative).collect(),
+            module_folders: self.module_folders.iter().map(relative).collect(),
+            working_files: working.collect(),
+            class: self.class.clone(),
+        }
+    }
+
+    /// The text of the one file that is compiled, unless there are several.
+    pub fn only_text(&self) -> Option<&[u8]> {
+        match &self.compiled[..] {
+            [only] => self.files.get(only).map(Vec::as_slice),
+            _ => None,
+        }
+    }
+
+    pub fn has_file_named(&self, name: &str) -> bool {
+        self.files
+            .keys()
+            .chain(self.outside.keys())
+            .any(|file| file.ends_with(name))
+    }
+
+    pub fn outside_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.outside.keys()
+    }
+
+    pub fn mentions(&self, text: &str) -> bool {
+        let mut all = self.files.values().chain(self.outside.values());
+        all.any(|file| memchr::memmem::find(file, text.as_bytes()).is_some())
     }
 
     pub fn copy_to(&self, folder: &Path) -> io::Result<()> {
         for (name, text) in &self.files {
-            let path = folder.join(name);
-            fs::create_dir_all(path.parent().unwrap_or(folder))?;
-            fs::write(&path, text)?;
+            let path = folder.join(self.relative(name));
+            files::create(&path, text.as_slice())?;
             files::make_executable(&path)?;
         }
         Ok(())
@@ -148,45 +254,62 @@ impl Sources {
         self.bytes += text.len() as u64;
         self.origins.push(path.to_owned());
         if self.bytes > MAX_BYTES || self.origins.len() > MAX_FILES {
-            let limit = format!(
-                "a program may have {MAX_FILES} files and {} MiB",
-                MAX_BYTES / MIB
-            );
-            return Err(Error::at(path, limit));
+            return Err(Error::at(
+                path,
+                format!(
+                    "a program may have {MAX_FILES} files and {} MiB",
+                    MAX_BYTES / MIB
+                ),
+            ));
         }
         Ok(text)
     }
 
-    /// Takes in a file, or a folder's files, and says where each came from.
-    fn add(&mut self, path: &Path) -> Result<BTreeMap<PathBuf, PathBuf>> {
+    /// Puts a file, or a folder's files, beside the program, and gives their places there.
+    fn add(&mut self, path: &Path, boundaries: &Boundaries) -> Result<Vec<PathBuf>> {
         let mut found = BTreeMap::new();
         if path.is_dir() {
-            let walk = walkdir::WalkDir::new(path)
+            let walk = WalkDir::new(path)
                 .follow_links(true)
                 .min_depth(1)
                 .into_iter();
-            let is_clutter = |name: &std::ffi::OsStr| {
-                name.as_encoded_bytes().starts_with(b".") || name == "__pycache__"
-            };
-            for entry in walk
+            let is_clutter =
+                |name: &OsStr| name.as_encoded_bytes().starts_with(b".") || name == "__pycache__";
+            for (count, entry) in walk
                 .filter_entry(|entry| !is_clutter(entry.file_name()))
-                .take(MAX_FILES * 2)
+                .enumerate()
             {
+                if count > MAX_FILES * 2 {
+                    return Err(Error::at(
+                        path,
+                        format!("a program may have {MAX_FILES} files"),
+                    ));
+                }
                 let file = entry.map_err(|cause| walk_error(&cause, path))?.into_path();
                 if !file.is_dir()
                     && let Ok(name) = file.strip_prefix(path)
                 {
-                    found.insert(name.to_owned(), file);
+                    found.insert(self.base.join(name), file);
                 }
             }
         } else {
-            found.insert(path.file_name().unwrap_or_default().into(), path.to_owned());
+            found.insert(
+                self.base.join(path.file_name().unwrap_or_default()),
+                path.to_owned(),
+            );
         }
-        for (name, file) in &found {
+        for (place, file) in &found {
+            // The problem's own programs may hold what they like.
+            if self.reach != Reach::Own && boundaries.is_test_data(&file.canonicalize().at(file)?) {
+                return Err(Error::at(
+                    file,
+                    "this leads into the test data, which no solution may read",
+                ));
+            }
             let text = self.read_file(file)?;
-            self.files.insert(name.clone(), text);
+            self.files.insert(place.clone(), text);
         }
-        Ok(found)
+        Ok(found.into_keys().collect())
     }
 
     fn choose_language(
@@ -197,7 +320,7 @@ impl Sources {
         if self.has_scripts {
             let build = self
                 .files
-                .contains_key(Path::new("build"))
+                .contains_key(&self.base.join("build"))
                 .then(|| "{dir}/build".to_owned());
             return Ok(Language {
                 name: "scripts".to_owned(),
@@ -253,6 +376,22 @@ impl Sources {
             .find(|folder| folder.is_dir())
     }
 
+    /// A program of several files finds them in its working folder, apart from what is compiled in.
+    fn choose_working_files(&mut self) {
+        let is_compiled_in = |path: &PathBuf| {
+            HEADER_EXTENSIONS.contains(&extension_of(path).as_str())
+                || is_source(path, &self.language) && !self.language.is_interpreted()
+        };
+        if self.files.len() > 1 {
+            self.working_files = self
+                .files
+                .keys()
+                .filter(|path| !is_compiled_in(path))
+                .cloned()
+                .collect();
+        }
+    }
+
     fn choose_main(&mut self, program: &Program, own: &[PathBuf], overlaid: &[PathBuf]) {
         let mut compiled: Vec<_> = self
             .files
@@ -263,14 +402,14 @@ impl Sources {
         if compiled.is_empty() {
             compiled = own.to_vec();
         }
-        compiled.sort_by_key(|name| {
-            let stem = name.file_stem().unwrap_or_default().to_string_lossy();
+        compiled.sort_by_key(|path| {
+            let stem = stem_of(path);
             let is_entry = program
                 .entry
                 .as_ref()
-                .is_some_and(|entry| name == Path::new(entry) || *entry == stem);
+                .is_some_and(|entry| *path == self.base.join(entry) || *entry == stem);
             let is_main = stem.eq_ignore_ascii_case("main") || stem == "__main__";
-            let is_overlaid = overlaid.contains(name);
+            let is_overlaid = overlaid.contains(path);
             (!(is_main && is_overlaid), !is_entry, !is_main, is_overlaid)
         });
         self.compiled = compiled;
@@ -337,6 +476,7 @@ fn substitute(text: &mut Vec<u8>, constants: &BTreeMap<String, String>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::fs;
 
     #[test]
     fn a_source_in_memory_stands_in_for_its_file_and_keeps_its_neighbours() {
@@ -353,10 +493,10 @@ mod tests {
             text: Some(text[..].into()),
             ..stored.clone()
         };
-        let [stored, edited] =
-            [stored, edited].map(|program| Sources::read(&program, &languages, &[]).unwrap());
-        assert_eq!(edited.main_text(), text);
-        assert_eq!(edited.files[Path::new("b.h")], b"header");
+        let [stored, edited] = [stored, edited]
+            .map(|program| Sources::read(&program, &languages, &Boundaries::default()).unwrap());
+        assert_eq!(edited.only_text(), Some(&text[..]));
+        assert_eq!(edited.files[&edited.base.join("b.h")], b"header");
         assert_ne!(edited.key(), stored.key());
     }
 }

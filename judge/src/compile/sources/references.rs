@@ -1,7 +1,4 @@
-//! Finding the local files that a source pulls in.
-//!
-//! The search errs towards too many. A file that it misses is not copied for the build, so the
-//! result is a compiler's message, never a stale program.
+//! The files that a source names outright. The search errs towards too many.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -93,9 +90,9 @@ fn python_modules(line: &str) -> Vec<String> {
 
 /// Follows `name` from `folder` without asking the file system. Also gives the highest folder on
 /// the way, which a copy of the tree must contain.
-pub fn resolve(folder: &Path, name: &str) -> (PathBuf, PathBuf) {
+pub fn resolve(folder: &Path, name: impl AsRef<Path>) -> (PathBuf, PathBuf) {
     let (mut path, mut highest) = (folder.to_owned(), folder.to_owned());
-    for part in Path::new(name).components() {
+    for part in name.as_ref().components() {
         match part {
             Component::ParentDir => drop(path.pop()),
             Component::CurDir => {}

@@ -70,7 +70,7 @@ fn run_checkers(
             Protocol::Testlib => (paths([input, output, answer]), None),
             Protocol::Cms => (paths([input, answer, output]), None),
         };
-        let request = trial.tool_request(worker, built, args, &[input, answer, output]);
+        let request = trial.tool_request(worker, built, args, &[input, answer, output])?;
         let (run, stdout) = worker.run(&request, stdin, None, trial.cancelled)?;
         decision = decision_of(trial, worker, "checker", tool, &run, &stdout)?;
         if !matches!(decision, Decision::Accepted { .. }) {

@@ -25,7 +25,11 @@ pub fn execute(
     entrant: &Entrant,
     input: &InputFile,
 ) -> Result<Execution> {
-    let preloaded = lay_out_folder(trial, &mut worker.solution_folder, input)?;
+    let mut preloaded = lay_out_folder(trial, &mut worker.solution_folder, input)?;
+    let (_, output_file) = trial.jury.problem.task().files();
+    preloaded += worker
+        .solution_folder
+        .furnish(entrant.program, output_file.as_slice())?;
     let args = trial.case.rules.args.iter().map(OsString::from).collect();
     let wall = entrant.limits.cpu * 2 + Duration::from_secs(1);
     let folder = &worker.solution_folder.path;
@@ -116,7 +120,7 @@ fn run_with(
                 .to_vec()
         }
     };
-    let mut request = trial.tool_request(worker, interactor, args, &[input, &answer]);
+    let mut request = trial.tool_request(worker, interactor, args, &[input, &answer])?;
     // A solution that never stops asking must run out of time before the interactor does.
     request.bounds.cpu += solution.bounds.cpu * INTERACTOR_SHARE;
     let codes = accepting_codes(tool.protocol);

@@ -64,7 +64,7 @@ fn shown_output(evidence: &Evidence) -> impl Iterator<Item = &Excerpt> {
 fn mentions(program: &Built, text: &str) -> bool {
     let mut sources = program
         .source_names()
-        .iter()
+        .into_iter()
         .filter_map(|name| std::fs::read(program.folder().join(name)).ok());
     sources.any(|source| memchr::memmem::find(&source, text.as_bytes()).is_some())
 }
@@ -80,7 +80,7 @@ fn suggest_interface(
         verdict == Verdict::WrongAnswer && shown_output(evidence).all(|text| text.total_lines == 0);
     // A script that only defines a class ends without a word.
     if let Some(signature) = problem.signature()
-        && !program.has_driver()
+        && !program.has_driver
         && (is_silent || misses_main(&evidence.stderr))
     {
         evidence.hints.push(class_hint(signature));

@@ -129,7 +129,7 @@ impl Trial<'_> {
         tool: &Built,
         args: Vec<OsString>,
         files: &[&InputFile],
-    ) -> Request {
+    ) -> Result<Request> {
         tool_request(
             self.jury.session,
             self.jury.problem,

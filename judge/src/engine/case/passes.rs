@@ -11,6 +11,7 @@ use super::jury::{Entrant, Trial};
 use crate::engine::output::Output;
 use crate::engine::scratch::InputFile;
 use crate::engine::worker::Worker;
+use crate::exec::Stop;
 use crate::model::{Error, Result};
 
 const NEXT_PASS: &str = "nextpass.in";
@@ -76,6 +77,9 @@ pub fn follow_through(
 
 fn ending_of(trial: Trial, worker: &mut Worker, entrant: &Entrant, pass: &Pass) -> Result<Ending> {
     let Pass { input, execution } = pass;
+    if execution.outcome.stopped == Some(Stop::Starved) {
+        return Err(Error::new(format!("it {}", execution.outcome.starvation())));
+    }
     let heap_sign = entrant.program.language().out_of_memory.as_deref();
     let failure = Failure::of(execution, &entrant.limits, heap_sign);
     let (Some((tool, _)), Some(dialogue)) = (&trial.jury.interactor, &execution.dialogue) else {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
 
-use crate::compile::files_of;
+use crate::compile::named_files_of;
 use crate::engine::scratch::ScratchFile;
 use crate::formats::native::CasePaths;
 use crate::formats::native::lock::{self, Lock, LockedCase};
@@ -50,7 +50,7 @@ pub fn planned_cases(problem: &Problem) -> Result<Vec<Planned>> {
 fn source_hash(problem: &Problem, block: &GenerateBlock) -> Result<String> {
     let mut text = Vec::new();
     if let Some(generator) = &block.generator {
-        for file in files_of(&generator.program, problem.languages()) {
+        for file in named_files_of(&generator.program, problem.languages()) {
             if file.starts_with(&problem.origin().path) {
                 reading::stored_text(&file, problem.is_raw())?
                     .read_to_end(&mut text)

@@ -185,7 +185,10 @@ impl<'a> Pipeline<'a> {
         {
             job.keep_output = Some(solution.id.path_in(&plan.problem().id().path_in(folder)));
         } else if self.settings.incremental {
-            job.cache = Some(ResultCache::open(&prepared.jury, &job.entrant()));
+            let cache = ResultCache::open(&prepared.jury, &job.entrant());
+            job.cache = cache
+                .inspect_err(|cause| log::debug!("{}: no result is reused: {cause}", solution.id))
+                .ok();
         }
         Ok(Some(job))
     }

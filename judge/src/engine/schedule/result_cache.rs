@@ -20,17 +20,16 @@ pub struct ResultCache {
 }
 
 impl ResultCache {
-    pub fn open(jury: &Jury, entrant: &Entrant) -> Self {
+    pub fn open(jury: &Jury, entrant: &Entrant) -> Result<Self> {
         static MACHINE: LazyLock<Key> = LazyLock::new(|| {
             Key::of("observations").with_value((machine::describe(), process::stack_ceiling()))
         });
-        let key = MACHINE
+        let mut key = MACHINE
             .with(rules_key(jury.problem))
             .with_value((entrant.limits, jury.session.options.sandbox));
-        let key = jury
-            .programs()
-            .chain([entrant.program])
-            .fold(key, |key, built| key.with(built.key));
+        for built in jury.programs().chain([entrant.program]) {
+            key = key.with(jury.session.builder.behaviour_key(built)?);
+        }
         let cache = jury.session.cache();
         let text = cache.read_note(key).unwrap_or_default();
         let lines = text.split(|byte| *byte == b'\n').filter_map(|line| {
@@ -38,10 +37,10 @@ impl ResultCache {
             let (case, observation) = record.split_once(' ')?;
             (checksum(record) == check).then(|| (case.to_owned(), observation.to_owned()))
         });
-        Self {
+        Ok(Self {
             known: lines.collect(),
             log: cache.open_note(key),
-        }
+        })
     }
 
     pub fn recall(&self, prepared: &Prepared, case: usize) -> Option<Observation> {

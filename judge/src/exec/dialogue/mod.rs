@@ -24,7 +24,7 @@ const UNHEARD_BYTES: u64 = 64 << 20;
 /// The wall time that passing the word once may take; the solution is not charged for it.
 const TURN_ALLOWANCE: Duration = Duration::from_micros(200);
 /// Looking at processes is costly, so the deadline is checked no more often than this.
-const DEADLINE_INTERVAL: Duration = Duration::from_millis(10);
+const DEADLINE_INTERVAL: Duration = Duration::from_millis(20);
 
 pub struct Interaction {
     pub solution: Run,
@@ -62,9 +62,13 @@ pub trait Activity {
     /// Whether it has read all that it was sent, and is asleep waiting for more.
     fn is_waiting(&self, side: Speaker) -> bool;
     fn is_asleep(&self, side: Speaker) -> bool;
+    /// Whether it is on a core, or waiting for one.
+    fn is_runnable(&self, side: Speaker) -> bool;
     fn cpu(&self, side: Speaker) -> Duration;
     /// How long it has waited for a free core.
     fn starved(&self, side: Speaker) -> Duration;
+    /// The same for the judge, while it relayed.
+    fn relay_starved(&self) -> Duration;
 }
 
 struct Party {
@@ -114,7 +118,9 @@ pub struct Referee<'a> {
     interactor_fell_silent_first: bool,
     interactor_cpu: Duration,
     deadlocked: bool,
-    next_deadline_check: Duration,
+    /// When the deadline was last checked, and for how long so far a side was found wanting a core.
+    checked_at: Duration,
+    runnable: Duration,
     orders: Vec<Order>,
 }
 
@@ -129,7 +135,8 @@ impl<'a> Referee<'a> {
             interactor_fell_silent_first: false,
             interactor_cpu: Duration::ZERO,
             deadlocked: false,
-            next_deadline_check: Duration::ZERO,
+            checked_at: Duration::ZERO,
+            runnable: Duration::ZERO,
             orders: Vec::new(),
         }
     }
@@ -178,8 +185,7 @@ impl<'a> Referee<'a> {
         } else if let Some(outcome) = self.solution.outcome {
             self.outlive_solution(outcome, elapsed, activity);
         }
-        if self.solution.is_running() && elapsed >= self.next_deadline_check {
-            self.next_deadline_check = elapsed + DEADLINE_INTERVAL;
+        if self.solution.is_running() && elapsed >= self.checked_at + DEADLINE_INTERVAL {
             self.check_deadline(elapsed, activity);
         }
         std::mem::take(&mut self.orders)
@@ -196,27 +202,42 @@ impl<'a> Referee<'a> {
         {
             self.close_input(Interactor);
         }
-        if since > wall && since > wall + activity.starved(Interactor) {
+        if since > wall && since > wall + activity.starved(Interactor) + activity.relay_starved() {
             self.kill(Interactor, Stop::Deadline { idle: true });
         }
     }
 
     /// The solution is not charged for the interactor's thinking, for relaying, or for load.
     fn check_deadline(&mut self, elapsed: Duration, activity: &impl Activity) {
+        if activity.is_runnable(Solution) || activity.is_runnable(Interactor) {
+            self.runnable += elapsed - self.checked_at;
+        }
+        self.checked_at = elapsed;
         let wall = self.solution.bounds.wall;
         let charged = elapsed.saturating_sub(TURN_ALLOWANCE * self.last_turns.turn_count);
         if charged <= wall {
             return;
         }
         self.interactor_cpu = self.interactor_cpu.max(activity.cpu(Interactor));
-        let starved = activity.starved(Solution) + activity.starved(Interactor);
+        // The system's own count is exact, but forgets threads that have ended.
+        let counted = activity.starved(Solution) + activity.starved(Interactor);
+        let sampled = self
+            .runnable
+            .saturating_sub(activity.cpu(Solution) + self.interactor_cpu);
+        let starved = counted.max(sampled) + activity.relay_starved();
         let allowed = wall + self.interactor_cpu;
-        if charged > (allowed + starved).min(allowed * MAX_STRETCH) {
+        if charged > allowed + starved {
             self.deadlocked = self.interactor.outcome.is_none()
                 && activity.is_waiting(Interactor)
                 && activity.is_waiting(Solution);
-            let idle = activity.is_asleep(Solution) && starved < wall;
-            self.kill(Solution, Stop::Deadline { idle });
+            self.kill(
+                Solution,
+                Stop::Deadline {
+                    idle: activity.is_asleep(Solution),
+                },
+            );
+        } else if charged > allowed * MAX_STRETCH {
+            self.kill(Solution, Stop::Starved);
         }
     }
 

@@ -19,12 +19,14 @@ struct Both {
     waiting: bool,
     cpu: u64,
     starved: u64,
+    runnable: bool,
 }
 
 const BUSY: Both = Both {
     waiting: false,
     cpu: 0,
     starved: 0,
+    runnable: false,
 };
 const WAITING: Both = Both {
     waiting: true,
@@ -38,6 +40,14 @@ impl Activity for Both {
 
     fn is_asleep(&self, _: Speaker) -> bool {
         self.waiting
+    }
+
+    fn is_runnable(&self, _: Speaker) -> bool {
+        self.runnable
+    }
+
+    fn relay_starved(&self) -> Duration {
+        Duration::ZERO
     }
 
     fn cpu(&self, _: Speaker) -> Duration {
@@ -138,20 +148,12 @@ fn only_a_rejection_ends_the_solution() {
 }
 
 #[test]
-fn the_deadline_leaves_out_the_interactors_time_and_load_up_to_a_point() {
+fn the_deadline_leaves_out_the_interactors_time_and_load() {
     for (activity, last_second, idle) in [
         (WAITING, 3, true),
         (BUSY, 3, false),
         (Both { cpu: 2, ..BUSY }, 5, false),
         (Both { starved: 2, ..BUSY }, 7, false),
-        (
-            Both {
-                starved: 99,
-                ..WAITING
-            },
-            12,
-            false,
-        ),
     ] {
         let end = play(&[
             (last_second, Solution, &[], activity, &[]),
@@ -160,6 +162,27 @@ fn the_deadline_leaves_out_the_interactors_time_and_load_up_to_a_point() {
         ]);
         assert_eq!(end.solution.outcome.stopped, Some(Stop::Deadline { idle }));
         assert_eq!(end.ruling.deadlocked, activity.waiting);
+    }
+}
+
+#[test]
+fn endless_load_ends_the_dialogue_without_blaming_the_solution() {
+    for activity in [
+        Both {
+            starved: 99,
+            ..BUSY
+        },
+        Both {
+            runnable: true,
+            ..BUSY
+        },
+    ] {
+        let end = play(&[
+            (90, Solution, &[], activity, &[]),
+            (91, Solution, &[], activity, &[Kill(Solution)]),
+            (91, Solution, &[killed()], activity, &[]),
+        ]);
+        assert_eq!(end.solution.outcome.stopped, Some(Stop::Starved));
     }
 }
 

@@ -147,6 +147,8 @@ impl Drop for Side<'_> {
 struct Sides<'a> {
     solution: Side<'a>,
     interactor: Side<'a>,
+    /// How long this thread had waited for a core before the dialogue.
+    starved_before: Duration,
 }
 
 impl<'a> Sides<'a> {
@@ -203,6 +205,14 @@ impl Activity for Sides<'_> {
         self.get(role).link.tree().iter().all(Process::is_asleep)
     }
 
+    fn is_runnable(&self, role: Speaker) -> bool {
+        self.get(role).link.tree().iter().any(Process::is_runnable)
+    }
+
+    fn relay_starved(&self) -> Duration {
+        procfs::own_starvation().saturating_sub(self.starved_before)
+    }
+
     fn cpu(&self, role: Speaker) -> Duration {
         let tree = self.get(role).link.tree();
         tree.iter()
@@ -227,6 +237,7 @@ pub fn interact(
     let mut sides = Sides {
         interactor: Side::start(Speaker::Interactor, interactor_runner, interactor)?,
         solution: Side::start(Speaker::Solution, solution_runner, solution)?,
+        starved_before: procfs::own_starvation(),
     };
     let started = Instant::now();
     let buffer = &mut vec![0; 1 << 16];
@@ -236,6 +247,7 @@ pub fn interact(
         let Sides {
             solution,
             interactor,
+            ..
         } = &mut sides;
         solution.relay(interactor, own, buffer, &mut referee)?;
         interactor.relay(solution, theirs, buffer, &mut referee)?;

@@ -1,5 +1,7 @@
 //! The files that one run may touch.
 
+use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -15,7 +17,7 @@ use crate::exec::request::{Access, Request};
 const NEWEST_USED: ABI = ABI::V6;
 
 /// What dynamic linkers and language runtimes read.
-const SYSTEM: &[&str] = &[
+pub const SYSTEM_FOLDERS: &[&str] = &[
     "/usr",
     "/bin",
     "/lib",
@@ -66,9 +68,8 @@ impl FileRules {
         self.0.truncate(Self::REMEMBERED);
 
         let read_file = BitFlags::from(AccessFs::ReadFile);
-        let own_folder =
-            AccessFs::from_all(NEWEST_USED) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
-        let mut passing = vec![(open(Path::new(&request.folder))?, own_folder)];
+
+        let mut passing = vec![(open(Path::new(&request.folder))?, all_but_devices())];
         for file in &request.files {
             passing.push((open(Path::new(file))?, read_file));
         }
@@ -103,34 +104,64 @@ fn open(path: &Path) -> io::Result<OwnedFd> {
 }
 
 fn lasting_grants(access: &Access) -> Vec<Grant> {
-    let wanted = SYSTEM
+    let toolchain = SYSTEM_FOLDERS
         .iter()
         .map(Path::new)
         .chain(access.read.iter().map(Path::new));
-    let mut roots: Vec<_> = wanted.filter_map(|path| path.canonicalize().ok()).collect();
+    let mut readable = carved(toolchain, &access.hidden);
+    readable.extend(carved(
+        access.libraries.iter().map(Path::new),
+        &access.secret,
+    ));
+    let read = AccessFs::from_read(NEWEST_USED);
+    let discard =
+        AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate | AccessFs::IoctlDev;
+    let mut paths: Vec<_> = readable.iter().map(|path| (path.as_path(), read)).collect();
+    paths.push((Path::new("/dev/null"), discard));
+    // Python only finds modules in a folder that it can list.
+    let libraries = access
+        .libraries
+        .iter()
+        .map(Path::new)
+        .filter(|path| path.is_dir());
+    paths.extend(libraries.map(|folder| (folder, AccessFs::ReadDir.into())));
+    paths.extend(
+        access
+            .write
+            .iter()
+            .map(|folder| (Path::new(folder), all_but_devices())),
+    );
+    let opened = paths
+        .into_iter()
+        .filter_map(|(path, rights)| Some((open(path).ok()?, rights)));
+    opened.collect()
+}
+
+fn all_but_devices() -> BitFlags<AccessFs> {
+    AccessFs::from_all(NEWEST_USED) & !(AccessFs::MakeChar | AccessFs::MakeBlock)
+}
+
+/// The roots, without what is hidden in them.
+fn carved<'a>(roots: impl Iterator<Item = &'a Path>, hidden: &[OsString]) -> Vec<PathBuf> {
+    let mut roots: Vec<_> = roots.filter_map(|path| path.canonicalize().ok()).collect();
     roots.sort();
-    let hidden: Vec<_> = access.hidden.iter().map(Path::new).collect();
+    let hidden: BTreeSet<_> = hidden.iter().map(Path::new).collect();
     let mut readable: Vec<PathBuf> = Vec::new();
     for root in roots {
         if !readable.iter().any(|other| root.starts_with(other)) {
             carve(root, &hidden, &mut readable);
         }
     }
-    let read = AccessFs::from_read(NEWEST_USED);
-    let discard =
-        AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate | AccessFs::IoctlDev;
-    let paths = readable.iter().map(|path| (path.as_path(), read));
-    let paths = paths.chain([(Path::new("/dev/null"), discard)]);
-    paths
-        .filter_map(|(path, rights)| Some((open(path).ok()?, rights)))
-        .collect()
+    readable
 }
 
 /// Landlock can only allow, so a folder with a hidden part is replaced by its other entries.
-fn carve(path: PathBuf, hidden: &[&Path], readable: &mut Vec<PathBuf>) {
-    if !hidden.iter().any(|part| part.starts_with(&path)) {
+fn carve(path: PathBuf, hidden: &BTreeSet<&Path>, readable: &mut Vec<PathBuf>) {
+    // What lies in a folder sorts right after it.
+    let next = hidden.range(path.as_path()..).next();
+    if !next.is_some_and(|part| part.starts_with(&path)) {
         readable.push(path);
-    } else if !hidden.contains(&path.as_path()) {
+    } else if !hidden.contains(path.as_path()) {
         for entry in fs::read_dir(&path).into_iter().flatten().flatten() {
             // A link is judged by where it leads.
             if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {

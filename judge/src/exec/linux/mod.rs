@@ -25,6 +25,7 @@ mod supervisor;
 mod wire;
 
 pub use interaction::interact;
+pub use landlock::SYSTEM_FOLDERS;
 pub use runner::Runner;
 pub use sandbox::sandbox_features;
 pub use supervisor::{SUPERVISOR_MODE, supervise};

@@ -31,6 +31,9 @@ struct Monitor<'a> {
     cpu_by_pid: HashMap<i32, Duration>,
     previous_memory: u64,
     samples: u32,
+    /// When the last sample was taken, and for how long so far the run was found wanting a core.
+    sampled_at: Duration,
+    runnable: Duration,
 }
 
 /// Returns once the program has ended and none of its descendants is left. `wakers` are the
@@ -46,6 +49,8 @@ pub fn watch(main: Pid, started: Instant, request: &Request, wakers: [BorrowedFd
         cpu_by_pid: HashMap::new(),
         previous_memory: 0,
         samples: 0,
+        sampled_at: Duration::ZERO,
+        runnable: Duration::ZERO,
     };
     let mut next_sample = started + SAMPLE_INTERVAL;
     let mut any_left = true;
@@ -167,15 +172,25 @@ impl Monitor<'_> {
         self.previous_memory = total;
     }
 
-    fn deadline(&self, tree: &[Process]) -> Option<Stop> {
-        let (elapsed, wall) = (self.started.elapsed(), self.request.bounds.wall);
+    fn deadline(&mut self, tree: &[Process]) -> Option<Stop> {
+        let elapsed = self.started.elapsed();
+        let wall = self.request.bounds.wall;
+        if tree.iter().any(Process::is_runnable) {
+            self.runnable += elapsed - self.sampled_at;
+        }
+        self.sampled_at = elapsed;
         if elapsed < wall {
             return None;
         }
-        let starved = procfs::starved(tree);
-        (elapsed >= (wall + starved).min(wall * MAX_STRETCH)).then(|| Stop::Deadline {
-            idle: self.outcome.cpu + starved < elapsed / 2,
-        })
+        // The kernel's own count is exact, but forgets threads that have ended.
+        let starved = procfs::starved(tree).max(self.runnable.saturating_sub(self.outcome.cpu));
+        if elapsed >= wall + starved {
+            Some(Stop::Deadline {
+                idle: self.outcome.cpu < wall / 2,
+            })
+        } else {
+            (elapsed >= wall * MAX_STRETCH).then_some(Stop::Starved)
+        }
     }
 
     fn written(&self) -> u64 {

@@ -32,6 +32,8 @@ pub struct Process {
     pub pid: i32,
     parent: i32,
     pub threads: u64,
+    /// Its first thread is on a core, or waiting for one.
+    is_running: bool,
     pub own_cpu: Duration,
     /// Of the children that it has waited for.
     pub reaped_cpu: Duration,
@@ -67,6 +69,7 @@ impl Process {
             pid,
             parent: number(1)? as i32,
             threads: number(17)?,
+            is_running: fields.first() == Some(&"R"),
             own_cpu: time(number(11)? + number(12)?),
             reaped_cpu: time(number(13)? + number(14)?),
             resident: number(21)? * page_size() as u64,
@@ -95,6 +98,12 @@ impl Process {
     pub fn proportional_memory(&self) -> u64 {
         let rollup = read(format!("/proc/{}/smaps_rollup", self.pid));
         kib_field(&rollup.unwrap_or_default(), "Pss:").unwrap_or(self.resident)
+    }
+
+    /// Whether any of its threads is on a core, or waiting for one.
+    pub fn is_runnable(&self) -> bool {
+        let is_running = |stat: String| stat_fields(&stat).first() == Some(&"R");
+        self.is_running || self.threads > 1 && self.task_files("stat").any(is_running)
     }
 
     pub fn is_asleep(&self) -> bool {
@@ -175,6 +184,17 @@ pub fn descendants(root: i32) -> Vec<Process> {
 
 pub fn starved(tree: &[Process]) -> Duration {
     tree.iter().map(Process::starved).max().unwrap_or_default()
+}
+
+/// How long this thread has waited for a free core.
+pub fn own_starvation() -> Duration {
+    let stat = read("/proc/thread-self/schedstat").unwrap_or_default();
+    Duration::from_nanos(
+        stat.split(' ')
+            .nth(1)
+            .and_then(|wait| wait.parse().ok())
+            .unwrap_or(0),
+    )
 }
 
 /// The number of processes and threads on the machine.

@@ -46,6 +46,10 @@ impl Supervisor {
     fn new(profile: Profile) -> io::Result<Self> {
         // Its own session keeps it alive when the judge's process group is killed.
         let _ = process::setsid();
+        // Under `sched_autogroup`, a session gets its share of the CPU whatever its processes' priority.
+        if let Ok(niceness @ 1..) = process::getpriority_process(None) {
+            let _ = std::fs::write("/proc/self/autogroup", niceness.to_string());
+        }
         process::set_child_subreaper(Some(process::getpid()))?;
         // A limit of one byte also stops dumps that are piped to a crash reporter.
         let one_byte = process::getrlimit(Resource::Core)

@@ -5,6 +5,7 @@
 
 mod about;
 mod data;
+mod dialect;
 mod domjudge;
 mod expected;
 mod package;
@@ -16,7 +17,7 @@ mod yaml;
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use crate::model::{Description, Faults, Result};
+use crate::model::{Description, Faults, Reach, Result};
 use package::Package;
 use yaml::Yaml;
 
@@ -33,6 +34,8 @@ pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
     problem.origin.test_data.push(folder.join("data"));
     problem.solution_template.overlay = Some(folder.join("include")).filter(|path| path.is_dir());
     problem.solution_template.constants = package.constants.clone();
+    problem.solution_template.reach = Reach::Paths;
+    problem.solution_template.dialect = package.dialect;
     package.limits(problem, &config.table("limits")?)?;
     package.validators(problem)?;
     if problem.interactor.is_none() && problem.checker.programs().is_empty() {

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::domjudge;
 use super::yaml::{self, Yaml};
+use super::{dialect, domjudge};
 use crate::formats::reading;
 use crate::model::paths::{extension_of, name_of, stem_of};
 use crate::model::units::{MIB, show_time};
 use crate::model::{
-    Checker, Description, Error, Inference, Limits, Protocol, Result, TimeLimit, Tool, Validator,
+    Checker, Description, Dialect, Error, Inference, Limits, Protocol, Result, TimeLimit, Tool,
+    Validator,
 };
 use crate::sys::listing;
 
@@ -33,6 +34,7 @@ pub struct Package<'a> {
     /// The codes of the languages that submissions may use, unless they may use any.
     pub languages: Option<Vec<String>>,
     pub code_limit: u64,
+    pub dialect: Dialect,
 }
 
 /// A folder's entries, in the format's order: by their bytes.
@@ -112,6 +114,7 @@ impl<'a> Package<'a> {
             folder,
             is_legacy,
             kinds,
+            dialect: dialect::of(folder),
             validator_flags: config.words("validator_flags")?.unwrap_or_default(),
             minimises: objective.as_deref() == Some("min"),
             constants: Arc::new(constants(config)?),
@@ -181,6 +184,8 @@ impl<'a> Package<'a> {
     fn tool(&self, path: PathBuf) -> Tool {
         let mut tool = Tool::new(path, Protocol::Icpc);
         tool.program.constants = self.constants.clone();
+        // Validators stay with CPython, which has more libraries and starts sooner.
+        tool.program.dialect.cpp = self.dialect.cpp;
         tool
     }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use globset::{GlobBuilder, GlobMatcher};
 use serde_json::Value;
 
+use super::dialect;
 use super::expected::{AC, RTE, TLE, WA};
 use super::yaml::Yaml;
 use crate::model::{
@@ -70,12 +71,9 @@ impl PatternEntry {
         let keys = &self.keys;
         solution.patterns.push(self.pattern.clone());
         if let Some(code) = keys.text("language")? {
-            let name = match code.as_str() {
-                "python3" => "python",
-                "bash" => "shell",
-                name => name,
-            };
-            solution.program.language = Some(name.to_owned());
+            solution.program.language = Some(dialect::language_named(&code).to_owned());
+            solution.program.dialect.pypy &= code == "python3";
+            solution.program.dialect.gmp = code.ends_with("gmp");
         }
         if let Some(entry) = keys.text("entrypoint")? {
             solution.program.entry = Some(entry);

@@ -5,8 +5,8 @@ use roxmltree::Node;
 use super::xml::{Package, all, first};
 use crate::model::paths::{extension_of, name_of};
 use crate::model::{
-    Checker, Description, Expectation, Id, Place, Program, Protocol, Result, Rule, Solution, Tool,
-    Validator, Verdict, Verdicts,
+    Checker, Description, Dialect, Expectation, Id, Place, Program, Protocol, Reach, Result, Rule,
+    Solution, Standard, Tool, Validator, Verdict, Verdicts,
 };
 
 impl<'a> Package<'a> {
@@ -24,6 +24,10 @@ impl<'a> Package<'a> {
             .filter_map(|file| self.path(file).ok());
         Ok(Program {
             language: language.map(str::to_owned),
+            dialect: Dialect {
+                cpp: cpp_standard(kind),
+                ..Dialect::default()
+            },
             resources: resources
                 .filter(|path| ["h", "hpp"].contains(&extension_of(path).as_str()))
                 .collect(),
@@ -76,6 +80,8 @@ impl<'a> Package<'a> {
             let source = self.program(node)?;
             let program = Program {
                 language: source.language,
+                dialect: source.dialect,
+                reach: Reach::Paths,
                 ..problem.solution_at(source.path)
             };
             if tag == "main" {
@@ -101,6 +107,18 @@ impl<'a> Package<'a> {
         }
         Ok(())
     }
+}
+
+/// From a source's type, such as `cpp.g++17`, `cpp.ms2017` or `cpp.gcc14-64-msys2-g++23`.
+fn cpp_standard(kind: &str) -> Option<Standard> {
+    let compiler = kind.strip_prefix("cpp.")?;
+    let year = match compiler.rsplit_once("++") {
+        Some((_, rest)) => rest.get(..2)?.parse().ok()?,
+        None => compiler.strip_prefix("ms20")?.parse().ok()?,
+    };
+    [11, 14, 17, 20, 23, 26]
+        .contains(&year)
+        .then_some(Standard::Preferred(year))
 }
 
 fn expectation(tag: &str) -> Option<Expectation> {

@@ -1,0 +1,54 @@
+//! Node: `package.json` says how a source is read, and `node_modules` holds what it requires.
+
+use std::path::{Path, PathBuf};
+
+use super::{Snapshot, quoted};
+
+pub fn look_up(file: &Path, text: &str, snapshot: &mut dyn Snapshot) {
+    let Some(folder) = file.parent() else { return };
+    // Without one of its own, Node would go on looking above the cache.
+    let manifest = folder
+        .ancestors()
+        .map(|above| above.join("package.json"))
+        .find(|path| path.is_file());
+    if manifest.is_none_or(|path| !snapshot.take(&path)) {
+        snapshot.make_up(&folder.join("package.json"), "{}");
+    }
+    let mut after_calls = ["require(", "import("]
+        .into_iter()
+        .flat_map(|call| text.split(call).skip(1));
+    if after_calls.any(|rest| !is_one_literal(rest.split(')').next().unwrap_or_default())) {
+        snapshot.take_below(folder, 1, &["js", "cjs", "mjs", "json"]);
+    }
+    let loading = text.lines().filter(|line| {
+        ["require", "import", "from"]
+            .iter()
+            .any(|word| line.contains(word))
+    });
+    for name in loading.flat_map(quoted) {
+        if name.starts_with('.') {
+            snapshot.take(&folder.join(name).with_added_extension("json"));
+            snapshot.take(&folder.join(name).join("package.json"));
+            continue;
+        }
+        let parts = name
+            .split('/')
+            .take(if name.starts_with('@') { 2 } else { 1 });
+        let package: PathBuf = parts.collect();
+        let mut places = folder
+            .ancestors()
+            .map(|above| above.join("node_modules").join(&package));
+        if let Some(found) = places
+            .find(|place| place.join("package.json").is_file() || place.join("index.js").is_file())
+        {
+            snapshot.take_below(&found, usize::MAX, &["js", "cjs", "mjs", "json"]);
+        }
+    }
+}
+
+fn is_one_literal(argument: &str) -> bool {
+    let argument = argument.trim();
+    argument.starts_with(['"', '\''])
+        && argument.matches(['"', '\'']).count() == 2
+        && argument.ends_with(['"', '\''])
+}
