@@ -10,7 +10,8 @@
 #SBATCH --job-name=judge
 #SBATCH --cpus-per-task=1
 #SBATCH --hint=nomultithread
-#SBATCH --mem-per-cpu=2G
+# A build may use 4 GiB, and an ICPC solution and its interactor 2 GiB each.
+#SBATCH --mem-per-cpu=5G
 #SBATCH --time=4:00:00
 #SBATCH --requeue
 set -euo pipefail

@@ -72,7 +72,7 @@ MailProg=/bin/true
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 CoresPerSocket=2 RealMemory=4096
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=2 CoresPerSocket=2 RealMemory=10240
 PartitionName=all Nodes=localhost Default=YES
 END
     # Nothing above uses cgroups, yet slurmd will not start unless it knows their version.

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs;
+use std::sync::mpsc::Sender;
 
 use super::validate::Validation;
 use crate::engine::generate::{
@@ -10,9 +11,10 @@ use crate::engine::generate::{
 use crate::engine::{Answered, Jury, ScratchFile, Session, Worker};
 use crate::formats::native::CasePaths;
 use crate::formats::native::lock::{Lock, LockedCase};
-use crate::model::text::{count, listed};
+use crate::model::text::{count, listed, natural_order};
 use crate::model::{Case, CaseSpec, Code, Context, Error, Finding, Id, Problem, Result};
 use crate::sys::files;
+use crate::sys::write::{self, Backup, Existing};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Change {
@@ -20,6 +22,14 @@ enum Change {
     Input,
     Answer,
     Removed,
+}
+
+/// Who wrote a stored answer.
+#[derive(Clone, Copy, PartialEq)]
+enum Author {
+    Judge,
+    Person,
+    Unknown,
 }
 
 type Done<T> = Result<T, Box<Finding>>;
@@ -37,6 +47,9 @@ struct Generation<'a> {
     reference: Option<Reference>,
     /// As it was at the start.
     lock: Lock,
+    /// The user has asked for every answer anew, edited ones too.
+    renews_answers: bool,
+    remarks: Sender<Finding>,
 }
 
 pub fn generate(
@@ -57,7 +70,10 @@ pub fn generate(
         others.extend(own.filter_map(CaseSpec::stored));
     }
     let needs_reference = problem.takes_answers() && !(planned.is_empty() && others.is_empty());
+    let (remarks, remarked) = std::sync::mpsc::channel();
     let generation = Generation {
+        renews_answers: refresh_answers,
+        remarks,
         validation: Validation::new(session, problem)?,
         generators: Generators::new(session, problem, planned.iter().map(|case| &case.recipe))?,
         jury: Jury::new(session, problem)?,
@@ -71,6 +87,9 @@ pub fn generate(
     outcomes.extend(others.into_iter().map(|case| case.id).zip(refreshed));
 
     let mut findings = summary(&outcomes);
+    let mut remarks: Vec<_> = remarked.try_iter().collect();
+    remarks.sort_by(|a, b| natural_order(&a.subject, &b.subject));
+    findings.extend(remarks);
     // What an interruption cut short is no defect.
     if !session.is_cancelled() {
         findings.extend(
@@ -131,7 +150,10 @@ impl Generation<'_> {
         let made = session.map(planned, |worker, case| self.case(worker, case))?;
         for (Planned { id, .. }, done) in planned.iter().zip(made) {
             let change = done.map(|(change, locked)| {
-                lock.cases.insert(id.to_string(), locked);
+                if self.lock.cases.get(id.as_str()).is_some_and(|earlier| locked.contradicts(earlier)) {
+let message = format!("{id} is not reproducible: the same recipe gave other bytes than generated.lock recorded");
+let _ = self.remarks.send(Code::GeneratedNotReproducible.about(id, message)); }
+lock.cases.insert(id.to_string(), locked);
                 change
             });
             outcomes.push((id.clone(), change));
@@ -191,12 +213,12 @@ impl Generation<'_> {
         let paths = CasePaths::of(problem, id)?;
         let freshness = planned.freshness(problem, &self.lock)?;
         let was_locked = self.lock.cases.get(id.as_str());
-        let (made, locked) = match (freshness, was_locked) {
+        let (made, mut locked) = match (freshness, was_locked) {
             // A case made by an older generator stays as it is.
             (Freshness::Current, Some(locked)) => (None, locked.clone()),
             _ => {
                 let input = self.generators.input(worker, &planned.recipe)?;
-                let locked = planned.locked(&input)?;
+                let locked = planned.locked(&input.path)?;
                 (Some(input), locked)
             }
         };
@@ -211,31 +233,81 @@ impl Generation<'_> {
         let is_new_input = stored_hash(problem, &paths.input)?.as_ref() != Some(&locked.hash);
 
         // Files that are just what would be written are taken over, as after a killed run.
-        let replaces_any = is_new_input && freshness != Freshness::Missing
-            || answer.is_some() && files::is_taken(&paths.answer);
-        if replaces_any && (was_locked.is_none() || freshness == Freshness::Edited) {
-            let how = if was_locked.is_some() {
-                "was edited after it was generated"
-            } else {
-                "exists, and was not generated"
-            };
-            return Err(Code::Error
+        let replaces_answer = answer.is_some() && files::is_taken(&paths.answer);
+        let replaces_any = is_new_input && freshness != Freshness::Missing || replaces_answer;
+        let author = self.author_of_answer(id, &paths)?;
+        let left_alone = |how| {
+            Err(Code::Error
                 .about(
                     id,
-                    format!("{id} {how}, so it is left alone; rename or delete it"),
+                    format!("{how}, so it is left alone; rename or delete it"),
                 )
-                .into());
+                .into())
+        };
+        match was_locked {
+            None if replaces_any => {
+                return left_alone(format!("{id} exists, and was not generated"));
+            }
+            _ if replaces_any && freshness == Freshness::Edited => {
+                return left_alone(format!("{id} was edited after it was generated"));
+            }
+            _ if replaces_answer && author == Author::Person && !self.renews_answers => {
+                return left_alone(format!(
+                    "the answer of {id} was edited after it was generated"
+                ));
+            }
+            _ => {}
         }
-        paths.store(
-            is_new_input.then_some(input),
-            answer.as_ref().map(|answer| answer.path.as_path()),
+        let old_input = if freshness == Freshness::Missing {
+            Existing::Refuse
+        } else {
+            Existing::Discard
+        };
+        let old_answer = if author == Author::Judge {
+            Existing::Discard
+        } else {
+            Existing::Keep
+        };
+        let backups = paths.store(
+            is_new_input.then_some((input, old_input)),
+            answer
+                .as_ref()
+                .map(|answer| (answer.path.as_path(), old_answer)),
         )?;
+        self.note(id, &backups);
         let change = match answer {
             _ if is_new_input => Change::Input,
             Some(_) => Change::Answer,
             None => Change::None,
         };
+        // A lock that needs no change keeps its bytes.
+        if self.reference.is_some()
+            && (change != Change::None || made.is_some() || locked.answer.is_some())
+        {
+            locked.answer = stored_hash(problem, &paths.answer)?;
+        }
         Ok((change, locked))
+    }
+
+    fn author_of_answer(&self, id: &Id, paths: &CasePaths) -> Result<Author> {
+        let locked = self
+            .lock
+            .cases
+            .get(id.as_str())
+            .and_then(|locked| locked.answer.as_ref());
+        Ok(
+            match (locked, stored_hash(self.jury.problem, &paths.answer)?) {
+                (Some(locked), Some(stored)) if *locked == stored => Author::Judge,
+                (Some(_), Some(_)) => Author::Person,
+                _ => Author::Unknown,
+            },
+        )
+    }
+
+    fn note(&self, id: &Id, backups: &[Backup]) {
+        for backup in backups {
+            let _ = self.remarks.send(Code::BackedUp.about(id, backup));
+        }
     }
 
     fn refresh(&self, worker: &mut Worker, case: &Case) -> Done<Change> {
@@ -243,19 +315,27 @@ impl Generation<'_> {
         let Some(answer) = self.new_answer(worker, case, &paths)? else {
             return Ok(Change::None);
         };
-        paths.store(None, Some(&answer.path))?;
+        self.note(
+            &case.id,
+            &paths.store(None, Some((&answer.path, Existing::Keep)))?,
+        );
         Ok(Change::Answer)
     }
 
     /// One that was edited has become the user's own, and stays.
     fn remove(&self, id: &Id) -> Result<bool> {
-        let CasePaths { input, answer } = CasePaths::of(self.jury.problem, id)?;
+        let paths = CasePaths::of(self.jury.problem, id)?;
         let locked = &self.lock.cases[id.as_str()];
-        if stored_hash(self.jury.problem, &input)?.as_ref() != Some(&locked.hash) {
+        let author = self.author_of_answer(id, &paths)?;
+        if author == Author::Person
+            || stored_hash(self.jury.problem, &paths.input)?.as_ref() != Some(&locked.hash)
+        {
             return Ok(false);
         }
-        for path in [input, answer].into_iter().filter(|path| path.exists()) {
-            fs::remove_file(&path).at(&path)?;
+        fs::remove_file(&paths.input).at(&paths.input)?;
+        match author {
+            Author::Judge => fs::remove_file(&paths.answer).at(&paths.answer)?,
+            _ => self.note(id, write::set_aside(&paths.answer)?.as_slice()),
         }
         Ok(true)
     }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::formats::{check_name, enclosing_problem, repository_of};
 use crate::model::paths::display_path;
 use crate::model::{Error, Result};
-use crate::sys::{listing, write};
+use crate::sys::listing;
+use crate::sys::write::{self, Existing};
 
 /// Each language's name, and its reference solution's file name and text.
 pub const STARTER_LANGUAGES: [(&str, &str, &str); 3] = [
@@ -80,6 +81,10 @@ pub fn scaffold(
         (solutions.join(reference_name), reference),
     ];
     contents.extend(CASES.map(|(name, text)| (testdata.join(name), text)));
-    write::write_together(contents.iter().map(|(path, text)| (path, text.as_bytes())))?;
+    write::write(
+        contents
+            .iter()
+            .map(|(path, text)| (path, text.as_bytes(), Existing::Refuse)),
+    )?;
     Ok(contents.into_iter().map(|(path, _)| path).collect())
 }

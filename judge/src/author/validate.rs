@@ -130,7 +130,7 @@ impl<'a> Validation<'a> {
         for (validator, built) in &self.programs {
             let source = &validator.tool.program.path;
             let input = self.session.scratch.cleaned_file(&case.input, raw)?;
-            let args = arguments(validator, case);
+            let args = arguments(validator, built, case);
             let (run, output) = run_tool(
                 self.session,
                 self.problem,
@@ -159,9 +159,20 @@ impl<'a> Validation<'a> {
     }
 }
 
-fn arguments(validator: &Validator, case: &Case) -> Vec<String> {
+fn arguments(validator: &Validator, built: &Built, case: &Case) -> Vec<String> {
     if is_ctd(validator) {
         return Vec::new();
+    }
+    if validator.tool.protocol == Protocol::Testlib
+        && case.rules.validator_args.is_empty()
+        && (built.takes_group || built.uses_testlib)
+    {
+        return case
+            .rules
+            .testlib_flags()
+            .into_iter()
+            .map(str::to_owned)
+            .collect();
     }
     let is_its_name =
         |name: &String| *name == validator.name || *name == name_of(&validator.tool.program.path);
@@ -180,7 +191,7 @@ fn reason_for_refusal(validator: &Built, run: &Run, output: &Output) -> Result<S
     let said = said.replace(&format!("{}/", validator.folder().display()), "");
     Ok(match (said.trim(), run.outcome.exit) {
         ("", Exit::Code(0)) => {
-            "it exited with code 0, and in the icpc protocol only 42 accepts".to_owned()
+            "it exited with code 0, and in the icpc protocol only 42 accepts; protocol = \"testlib\" makes 0 accept".to_owned()
         }
         ("", _) => format!("it {}", tool_failure(&run.outcome)),
         (said, _) => shorten(said, 1000),

@@ -8,11 +8,12 @@ use super::exit::{self, CommandResult};
 use super::flags::Running;
 use crate::author::{self, NewCase};
 use crate::compile::Cache;
+use crate::engine::Output;
 use crate::formats::{Loader, Overrides, load_named};
 use crate::model::units::{MIB, show_size};
 use crate::model::{Context, Error, Result};
 use crate::report;
-use crate::sys::interrupt;
+use crate::sys::{folders, interrupt};
 
 const MAX_BYTES: u64 = 1024 * MIB;
 
@@ -34,7 +35,7 @@ pub struct Args {
     /// The answer [default: the reference's]
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
-    /// Replace a case of that name
+    /// Replace a case of that name, and keep a copy of it
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -42,7 +43,7 @@ pub struct Args {
 }
 
 /// Pipes are welcome here, as in `--input <(./gen)`.
-fn read(path: &Path) -> Result<Vec<u8>> {
+fn read(path: &Path) -> Result<Output> {
     let source: Box<dyn Read> = if path == "-" {
         Box::new(std::io::stdin())
     } else {
@@ -51,18 +52,14 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     if path == "-" && std::io::stdin().is_terminal() {
         report::print_note("type it, and end with Ctrl-D");
     }
-    let mut bytes = Vec::new();
-    source
-        .take(MAX_BYTES + 1)
-        .read_to_end(&mut bytes)
-        .at(path)?;
-    if bytes.len() as u64 > MAX_BYTES {
+    let mut text = Output::new(None, &folders::scratch_parent()?);
+    if std::io::copy(&mut source.take(MAX_BYTES + 1), &mut text).at(path)? > MAX_BYTES {
         return Err(Error::at(
             path,
             format!("larger than the limit of {}", show_size(MAX_BYTES)),
         ));
     }
-    Ok(bytes)
+    Ok(text)
 }
 
 impl Args {

@@ -8,9 +8,9 @@ use super::exit::{self, CommandResult, DEFECT};
 use super::flags::Running;
 use crate::author;
 use crate::compile::Cache;
-use crate::formats::{Loader, Overrides, Selection, load_selection};
-use crate::model::{AUDIT_VERSION, Audit, Finding, ProblemAudit, Result};
-use crate::report::{self, Status, Stream};
+use crate::formats::{Loader, Overrides, Selection, find_problem, load_selection};
+use crate::model::{AUDIT_VERSION, Audit, Error, Finding, ProblemAudit, Result};
+use crate::report::{self, Mark, Status, Stream};
 use crate::sys::interrupt;
 
 /// Audit problems: inputs, answers, generated cases, checkers, solutions and time limits
@@ -38,6 +38,18 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> CommandResult {
         if let Some(path) = &self.json {
+            if path.extension().is_none()
+                && path != "-"
+                && !path.starts_with("/dev")
+                && find_problem(&path.to_string_lossy(), &[]).is_ok()
+            {
+                return Err(Error::at(
+                    path,
+                    "is a problem, and --json takes the report's own name",
+                )
+                .remedy("put the problem first, or give - for stdout")
+                .into());
+            }
             destination::probe(path, &["json"])?;
         }
         let stream = if self.json.as_deref().is_some_and(destination::is_stdout) {
@@ -56,6 +68,10 @@ impl Args {
         report::print_audit_summary(&audit, stream);
         let mut code = exit::code_for(audit.worst());
         if self.strict && (audit.suggestions() > 0 || !audit.warnings.is_empty()) {
+            stream.print_item(
+                Mark::Bad,
+                "under --strict, suggestions and warnings fail the check",
+            );
             code = code.max(DEFECT);
         }
         audit.complete = !interrupt::interrupted();

@@ -5,12 +5,12 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use crate::model::paths::extension_of;
-use crate::model::{Error, Result, RunResult};
-use crate::report::{self, FileFormat};
-use crate::sys::write;
+use crate::model::{Error, Result};
+use crate::sys::write::{self, Existing};
+use crate::{formats, report};
 
-/// All reports of one format begin with the same bytes, at least this many.
-const OPENING_BYTES: u64 = 12;
+/// A report shows what it is within this many.
+const OPENING_BYTES: u64 = 1024;
 
 pub fn is_stdout(path: &Path) -> bool {
     path == "-" || path == "/dev/stdout"
@@ -23,29 +23,50 @@ pub fn probe(path: &Path, extensions: &[&str]) -> Result<()> {
         return Ok(());
     }
     // `judge run --json a.py`, with the flag taken for a switch, must not cost the solution.
-    if write::would_overwrite(path)
-        && !extensions.contains(&extension_of(path).as_str())
-        && !is_report(path)
+    if let Some(file) = write::named_file(path)
+        && file.is_file()
+        && !is_report(&file)
     {
-        let remedy = "the flag takes the report's own name, or - for stdout";
-        return Err(Error::at(path, "is not a report, and would be overwritten").remedy(remedy));
+        let extension = extension_of(&file);
+        let is_empty = file.metadata().is_ok_and(|file| file.len() == 0)
+            && !["in", "ans", "toml"].contains(&extension.as_str());
+        if formats::is_marker(&file) || !is_empty && !extensions.contains(&extension.as_str()) {
+            let remedy = "the flag takes the report's own name, or - for stdout";
+            return Err(Error::at(path, "is not a report, and would be overwritten").remedy(remedy));
+        }
     }
     write::probe_named(path)
 }
 
 fn is_report(path: &Path) -> bool {
-    let mut opening = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut opening));
-    let opens = |format: &FileFormat| (format.render)(&RunResult::default()).starts_with(&opening);
-    read.is_ok() && report::FILE_FORMATS.iter().any(opens)
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut start));
+    let words = String::from_utf8_lossy(&start)
+        .split_whitespace()
+        .collect::<String>();
+    read.is_ok()
+        && report::FILE_FORMATS
+            .iter()
+            .any(|format| words.contains(format.sign))
 }
 
 pub fn write(path: &Path, content: &[u8]) -> Result<()> {
     if path == "-" {
-        print(content)
-    } else {
-        write::write_named(path, content)
+        return print(content);
     }
+    let is_own = write::named_file(path).is_none_or(|file| is_report(&file));
+    for backup in write::write_named(
+        path,
+        content,
+        if is_own {
+            Existing::Discard
+        } else {
+            Existing::Keep
+        },
+    )? {
+        report::print_warning(&backup.to_string());
+    }
+    Ok(())
 }
 
 /// Writes data to stdout. A reader that has seen enough and left is no failure.

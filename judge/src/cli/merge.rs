@@ -1,5 +1,6 @@
 //! `judge merge`.
 
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -8,8 +9,8 @@ use super::exit::{COULD_NOT_JUDGE, CommandResult};
 use super::reports::Reports;
 use crate::engine;
 use crate::formats::reading;
-use crate::model::units::MIB;
-use crate::model::{Error, RESULT_VERSION, Result, RunResult};
+use crate::model::units::{MIB, show_size};
+use crate::model::{Context, Error, RESULT_VERSION, Result, RunResult};
 
 const MAX_BYTES: u64 = 8192 * MIB;
 
@@ -33,15 +34,22 @@ struct Versioned {
     version: u32,
 }
 
+/// Streams the file, so that one which is no result takes no memory.
 fn read(path: &Path) -> Result<RunResult> {
-    let text = reading::read_text(path, MAX_BYTES)?;
+    if path.metadata().at(path)?.len() > MAX_BYTES {
+        return Err(Error::at(
+            path,
+            format!("larger than the limit of {}", show_size(MAX_BYTES)),
+        ));
+    }
+    let text = || reading::stored_text(path, false).map(BufReader::new);
     let unreadable = |cause| Error::at(path, format!("not a judge's results: {cause}"));
-    let Versioned { version } = serde_json::from_str(&text).map_err(unreadable)?;
+    let Versioned { version } = serde_json::from_reader(text()?).map_err(unreadable)?;
     if version != RESULT_VERSION {
         let error = Error::at(path, format!("unknown format version {version}"));
         return Err(error.remedy("use a newer judge"));
     }
-    serde_json::from_str(&text).map_err(unreadable)
+    serde_json::from_reader(text()?).map_err(unreadable)
 }
 
 impl Args {

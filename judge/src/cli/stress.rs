@@ -8,9 +8,10 @@ use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
 use super::flags::{RuleFlags, Running};
 use crate::author::{self, Budget, Counterexample, Fault, NewCase, SearchResult, Stress};
 use crate::compile::Cache;
+use crate::engine::Output;
 use crate::engine::generate::parse_format;
 use crate::formats::native::CasePaths;
-use crate::formats::{Loader, generator_in, load_around, load_named, reading};
+use crate::formats::{self, Loader, generator_in, load_around, load_named, reading};
 use crate::model::paths::display_path;
 use crate::model::text::count;
 use crate::model::units::{parse_time, show_number, show_time};
@@ -18,7 +19,8 @@ use crate::model::{
     CaseResult, Context, Error, Generator, Problem, Program, Reach, Result, Verdict,
 };
 use crate::report::{self, Mark, Status};
-use crate::sys::{env, write};
+use crate::sys::write::{self, Existing};
+use crate::sys::{env, files, interrupt};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -78,21 +80,25 @@ fn existing(path: &Path) -> Result<PathBuf> {
 
 /// `NAME.in` gets its answer too, which makes it a case for `judge run`.
 fn write_out(path: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<()> {
-    let replace = |path: &Path, content: &[u8]| {
-        if let Some(backup) = write::back_up(path, content)? {
-            let (path, backup) = (display_path(path), display_path(&backup));
-            report::print_item(Mark::Advice, &format!("the earlier {path} is now {backup}"));
-        }
-        write::write_named(path, content)
-    };
-    replace(path, input)?;
+    let mut backups = write::write_named(path, input, Existing::Keep)?;
     let mut text = format!("wrote {}", display_path(path));
-    if let Some(answer) = answer
-        && path.extension().is_some_and(|end| end == "in")
-    {
+    if path.extension().is_some_and(|end| end == "in") {
         let beside = path.with_extension("ans");
-        replace(&beside, answer)?;
-        text += &format!(" and {}", display_path(&beside));
+        if let Some(answer) = answer {
+            backups.extend(write::write([(&beside, answer, Existing::Keep)])?);
+            text += &format!(" and {}", display_path(&beside));
+        } else {
+            // What answered the earlier input would fail a right solution on this one.
+            for earlier in [beside, path.with_extension("out")]
+                .iter()
+                .filter(|earlier| !files::is_compiled(earlier))
+            {
+                backups.extend(write::set_aside(earlier)?);
+            }
+        }
+    }
+    for backup in backups {
+        report::print_item(Mark::Advice, &backup.to_string());
     }
     report::print_item(Mark::Good, &text);
     Ok(())
@@ -102,7 +108,11 @@ impl Args {
     /// Better said now than after the search.
     fn probe_destinations(&self, problem: &Problem) -> Result<()> {
         if let Some(path) = &self.out {
-            if path.is_file() && reading::is_source(path, problem.languages()) {
+            let is_source = |file: PathBuf| {
+                file.is_file()
+                    && (reading::is_source(&file, problem.languages()) || formats::is_marker(&file))
+            };
+            if write::named_file(path).is_some_and(is_source) {
                 let error = Error::at(path, "is a source file, and would be overwritten");
                 return Err(error.remedy("--out takes a name for the input, such as found.in"));
             }
@@ -162,6 +172,9 @@ impl Args {
             Some(name) => load_named(&mut loader, name, &overrides)?,
             None => load_around(&mut loader, &file, &overrides)?,
         };
+        for warning in &problem.description().warnings {
+            report::print_warning(warning);
+        }
         self.probe_destinations(problem)?;
         let stress = self.stress(problem, file)?;
         let session =
@@ -187,8 +200,8 @@ impl Args {
         };
         let new = NewCase {
             name,
-            input: found.input,
-            answer: found.answer,
+            input: Output::of_bytes(found.input),
+            answer: found.answer.map(Output::of_bytes),
             force: false,
         };
         Ok(exit::conclude(&author::add(&session, problem, new)?).max(DEFECT))
@@ -208,16 +221,31 @@ fn generator(command: &str, problem: &Problem) -> Result<Generator> {
 
 fn print_result(name: &str, result: &SearchResult) {
     let rate = result.inputs as f64 / result.elapsed.as_secs_f64();
+    let rate = if rate < 1.0 {
+        String::new()
+    } else {
+        format!(", {rate:.0} a second")
+    };
     report::print_line(&format!(
-        "{name}  {} in {}, {rate:.0} a second",
+        "{name}  {} in {}{rate}",
         count(result.inputs, "input"),
         show_time(result.elapsed)
     ));
+    let distinct = count(result.distinct, "distinct valid input");
     match &result.counterexample {
-        None => report::print_item(Mark::Good, "no failing input found"),
+        None if interrupt::interrupted() => report::print_item(
+            Mark::Advice,
+            &format!("interrupted after {distinct}, none of them failing"),
+        ),
+        None => report::print_item(
+            Mark::Good,
+            &format!("no failing input found among {distinct}"),
+        ),
         Some(found) => {
             report::print_item(Mark::Bad, &headline(name, found));
-            report::print_case(&found.result);
+            if found.result.verdict.is_failure() || !found.result.message.is_empty() {
+                report::print_case(&found.result);
+            }
         }
     }
     for note in &result.notes {

@@ -22,6 +22,8 @@ pub enum Leniency {
     Whitespace,
     LetterCase,
     Tolerance(f64),
+    /// The problem's tolerance is fine, and the output is rounded too much for it.
+    Digits,
 }
 
 pub fn explain(
@@ -51,6 +53,7 @@ pub fn explain(
         Some(Leniency::Whitespace) => "; only whitespace differs",
         Some(Leniency::LetterCase) => "; only letter case differs",
         Some(Leniency::Tolerance(_)) => "; only the digits of numbers differ",
+        Some(Leniency::Digits) => "; too few digits",
         None => "",
     };
     let mut diff = Diff {
@@ -205,7 +208,16 @@ fn leniency(
                 ..base
             };
             if number::within_tolerance(rules, &a, &b) {
-                candidates.push((Leniency::Tolerance(tolerance), rules));
+                let is_cut =
+                    base.absolute.or(base.relative).is_some() && number::is_rounding(&a, &b);
+                candidates.push((
+                    if is_cut {
+                        Leniency::Digits
+                    } else {
+                        Leniency::Tolerance(tolerance)
+                    },
+                    rules,
+                ));
             }
         }
     }

@@ -25,10 +25,30 @@ pub fn within_tolerance(rules: Tokens, expected: &[u8], got: &[u8]) -> bool {
     let relative = rules.relative.map_or(0.0, |relative| relative * a.abs());
     let allowed = rules.absolute.unwrap_or(0.0).max(relative);
     let rounding = 8.0 * f64::EPSILON * a.abs().max(b.abs()).max(allowed) + f64::MIN_POSITIVE;
+    // A number too small for a double reads as zero, and is not.
+    if allowed == 0.0 && a == 0.0 && b == 0.0 {
+        return exactly_within(rules, expected, got).unwrap_or(false);
+    }
     if rules.icpc || (error - allowed).abs() > rounding {
         return error <= allowed;
     }
     exactly_within(rules, expected, got).unwrap_or(error <= allowed)
+}
+
+/// Whether `got` is `expected` with digits left off.
+pub fn is_rounding(expected: &[u8], got: &[u8]) -> bool {
+    let decimal = |text| finite(text).and(str::from_utf8(text).ok()?.parse::<BigDecimal>().ok());
+    let (Some(expected), Some(got)) = (decimal(expected), decimal(got)) else {
+        return false;
+    };
+    let (all, kept) = (
+        expected.fractional_digit_count(),
+        got.fractional_digit_count(),
+    );
+    kept < all
+        && all <= MAX_SCALE
+        && kept >= -MAX_SCALE
+        && (expected - got).abs() <= BigDecimal::new(5.into(), kept + 1)
 }
 
 /// Decides in decimal what is too close to call in binary.

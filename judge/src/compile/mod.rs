@@ -100,6 +100,14 @@ impl Builder {
         &self.workshop.cache
     }
 
+    /// Whether a package's Python program has to make do with CPython.
+    pub fn lacks_pypy_for(&self, program: &Program, languages: &Languages) -> bool {
+        let tool = languages.named("pypy").and_then(|pypy| pypy.run.first());
+        program.dialect.pypy
+            && tool.is_some_and(|tool| self.workshop.toolchains.find(tool).is_err())
+            && language_of(program, languages) == "pypy"
+    }
+
     pub fn libraries_used(&self) -> BTreeSet<PathBuf> {
         self.libraries_used
             .lock()

@@ -9,7 +9,12 @@ use crate::sys::listing;
 /// All that a case gives to programs. Its worth only matters afterwards.
 pub fn case_key(case: &Case) -> Result<Key> {
     let rules = &case.rules;
-    let mut key = Key::of("case").with_value((&rules.args, &rules.checker_args, rules.comparison));
+    let mut key = Key::of("case").with_value((
+        &rules.args,
+        &rules.checker_args,
+        rules.comparison,
+        &rules.group,
+    ));
     for path in [&case.input].into_iter().chain(&case.answer) {
         key = key.with_file(path)?;
     }
@@ -34,7 +39,12 @@ pub fn rules_key(problem: &Problem) -> Key {
     let task = problem.task();
     let protocols: Vec<_> = task.tools().map(|tool| tool.protocol).collect();
     Key::of("rules")
-        .with_value((task.comparison(), protocols, task.files()))
+        .with_value((
+            task.comparison(),
+            protocols,
+            task.files(),
+            problem.awaited_messages(),
+        ))
         .with_value((problem.needs_answer(), problem.passes(), problem.is_raw()))
         .with_value((problem.limits(Duration::ZERO), problem.tool_limits()))
 }

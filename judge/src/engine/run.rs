@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use super::schedule::{Assignment, Cases, Listener, Settings, judge};
 use super::session::Session;
-use super::shard;
+use super::{generate, shard};
 use crate::model::units::{millis, show_size};
 use crate::model::{
-    CaseSpec, Error, Event, Pattern, Problem, RunResult, Shard, ShardInfo, TimeLimit,
+    CaseSpec, Error, Event, Pattern, Problem, RunResult, Shard, ShardInfo, Solution, TimeLimit,
 };
 use crate::sys::{machine, process};
 
@@ -30,19 +30,25 @@ pub fn run(
 ) {
     let started = Instant::now();
     let known_errors = result.errors.len();
-    let assignments = assignments(session, problems, scope, &mut result.errors);
+    let assignments = assignments(session, problems, scope, result);
     result.shard = scope.shard.map(|shard| ShardInfo {
         shard,
         fingerprint: shard::fingerprint(session, problems, &scope.cases, settings.stopping.extent),
     });
-    let memory = problems.iter().map(Problem::memory_limit).max();
-    if let Some(ceiling) = process::stack_ceiling()
-        && Some(ceiling) < memory
-    {
-        let ceiling = show_size(ceiling);
-        let warning = format!(
-            "the stack cannot grow past {ceiling} here (ulimit -Hs), so deep recursion may crash"
-        );
+    let mut warnings = Vec::from_iter(stack_warning(problems));
+    for Assignment { problem, .. } in &assignments {
+        warnings.extend(pypy_warning(session, problem));
+        for doubt in generate::doubts(session, problem)
+            .unwrap_or_else(|cause| vec![format!("the generated cases may be stale: {cause}")])
+        {
+            if settings.strict {
+                result.errors.push(Error::at(&problem.origin().path, doubt));
+            } else {
+                warnings.push(format!("{}: {doubt}", problem.id()));
+            }
+        }
+    }
+    for warning in warnings {
         listener.event(Event::Warning(&warning));
         result.warnings.push(warning);
     }
@@ -59,12 +65,35 @@ pub fn run(
     }
 }
 
+fn stack_warning(problems: &[Problem]) -> Option<String> {
+    let memory = problems.iter().map(Problem::memory_limit).max()?;
+    let ceiling = show_size(process::stack_ceiling().filter(|ceiling| *ceiling < memory)?);
+    Some(format!(
+        "the stack cannot grow past {ceiling} here (ulimit -Hs), so deep recursion may crash"
+    ))
+}
+
+fn pypy_warning(session: &Session, problem: &Problem) -> Option<String> {
+    let lacks_it = |solution: &Solution| {
+        session
+            .builder
+            .lacks_pypy_for(&solution.program, problem.languages())
+    };
+    problem.chosen_solutions().any(lacks_it).then(|| {
+        format!(
+            "{}: its limits assume PyPy, which is not installed; CPython may be many times slower",
+            problem.id()
+        )
+    })
+}
+
 fn assignments<'a>(
     session: &Session,
     problems: &'a [Problem],
     scope: &RunScope,
-    errors: &mut Vec<Error>,
+    result: &mut RunResult,
 ) -> Vec<Assignment<'a>> {
+    let errors = &mut result.errors;
     let mut assignments = Vec::new();
     let mut any_case_matches = false;
     let mut dealt = 0;
@@ -77,7 +106,13 @@ fn assignments<'a>(
             .collect();
         any_case_matches |= !cases.is_empty();
         let mut solutions: Vec<_> = problem.chosen_solutions().collect();
-        if cases.is_empty() || solutions.is_empty() {
+        if solutions.is_empty() {
+            continue;
+        }
+        let absent = &problem.description().absent;
+        result.cases_left_out += problem.cases().len() - cases.len() + absent.count;
+        errors.extend(absent.fault.clone().filter(|_| scope.cases.is_empty()));
+        if cases.is_empty() {
             continue;
         }
         let time_limit = session.time_limit(problem);

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::strays;
 use crate::model::paths::{extension_of, name_of};
 use crate::model::text::natural_order;
-use crate::model::{Authoring, Case, CheckerTest, Error, Faults, Id, MAX_CASES};
+use crate::model::{Authoring, Case, CheckerTest, Description, Error, Faults, Id, MAX_CASES};
 use crate::sys::files::is_compiled;
 use crate::sys::listing::{self, is_clutter};
 
@@ -38,11 +39,20 @@ pub fn check_name(name: &str) -> Result<(), String> {
     }
 }
 
-/// Samples first, then natural order.
-pub fn grouped(root: &Path, faults: &mut Faults) -> Vec<(Id, Files)> {
+pub fn grouped(root: &Path, problem: &mut Description, faults: &mut Faults) -> Vec<(Id, Files)> {
     let mut by_id: HashMap<Id, Files> = HashMap::new();
     let is_test_file = |path: &Path| EXTENSIONS.contains(&extension_of(path).as_str());
-    for path in listing::below(root, is_test_file, faults) {
+    let is_wanted =
+        |path: &Path| is_test_file(path) || strays::looks_like_case(path, &problem.languages);
+    let (paths, others): (Vec<_>, _) = listing::below(root, is_wanted, faults)
+        .into_iter()
+        .partition(|path| is_test_file(path));
+    problem.warnings.extend(strays::warning(
+        "test data that is not named NAME.in, NAME.ans or NAME.out",
+        others,
+        root,
+    ));
+    for path in paths {
         let extension = extension_of(&path);
         if extension == "out" && is_compiled(&path) {
             continue;
@@ -69,13 +79,16 @@ pub fn grouped(root: &Path, faults: &mut Faults) -> Vec<(Id, Files)> {
         return Vec::new();
     }
     let mut all: Vec<_> = by_id.into_iter().collect();
-    let is_later = |id: &str| !id.starts_with("sample/");
-    all.sort_unstable_by(|(a, _), (b, _)| {
-        is_later(a)
-            .cmp(&is_later(b))
-            .then_with(|| natural_order(a, b))
-    });
+    all.sort_unstable_by(|(a, _), (b, _)| running_order(a, b));
     all
+}
+
+/// Samples first, then natural order.
+pub fn running_order(a: &str, b: &str) -> std::cmp::Ordering {
+    let is_later = |id: &str| !id.starts_with("sample/");
+    is_later(a)
+        .cmp(&is_later(b))
+        .then_with(|| natural_order(a, b))
 }
 
 /// Takes in files from one of the folders that hold no cases.

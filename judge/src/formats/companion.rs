@@ -8,7 +8,8 @@ use serde::Deserialize;
 use crate::model::paths::name_of;
 use crate::model::text::{escape, shorten};
 use crate::model::{Context, Error, MAX_CASES, Result};
-use crate::sys::{folders, write};
+use crate::sys::folders;
+use crate::sys::write::{self, Existing};
 
 const MAX_NAME_BYTES: usize = 60;
 /// Names that Windows reserves, or that the judge passes over.
@@ -77,6 +78,23 @@ fn folder_name(title: &str) -> String {
     }
 }
 
+/// Whether this is the text of a problem.toml that an import wrote.
+pub fn is_import(manifest: &str) -> bool {
+    let mut lines = manifest.lines();
+    let has_signature = lines
+        .next()
+        .is_some_and(|line| line.starts_with("# ") && line.contains(':'));
+    has_signature
+        && lines.next() == Some("version = 1")
+        && lines.next().is_some_and(|line| {
+            let name = line
+                .parse::<toml::Table>()
+                .ok()
+                .and_then(|keys| Some(keys.get("name")?.as_str()?.to_owned()));
+            name.is_some_and(|name| manifest[2..].starts_with(&format!("{name}:")))
+        })
+}
+
 fn quoted(text: &str) -> String {
     toml::Value::from(escape(shorten(text, 500))).to_string()
 }
@@ -108,6 +126,16 @@ impl Import {
         if let Some(mib) = self.memory_limit.filter(|mib| (1.0..1e6).contains(mib)) {
             text += &format!("memory_limit = \"{} MiB\"\n", mib.round());
         }
+        // Hacker Cup takes an output file, made from a downloaded input of any name.
+        let is_offline = self
+            .input
+            .as_ref()
+            .is_some_and(|input| input.r#type == "regex");
+        if is_offline {
+            warnings.push(
+                "its input file has no fixed name, so it is judged on stdin and stdout".to_owned(),
+            );
+        }
         for (key, stream) in [("input_file", &self.input), ("output_file", &self.output)] {
             match stream.as_ref().map(|stream| {
                 (
@@ -118,12 +146,9 @@ impl Import {
                         .map(|name| name_of(Path::new(name))),
                 )
             }) {
-                Some(("file", Some(name))) if !name.is_empty() => {
+                Some(("file", Some(name))) if !name.is_empty() && !is_offline => {
                     text += &format!("{key} = {}\n", quoted(&name))
                 }
-                Some(("regex", _)) => warnings.push(
-                    "its input file has no fixed name, so the samples come on stdin".to_owned(),
-                ),
                 _ => {}
             }
         }
@@ -166,7 +191,7 @@ impl Import {
         let manifest = self.manifest(&mut warnings);
         let draft = folders::draft_in(&parent).at(&parent)?;
         let write = |name: &str, content: &[u8]| {
-            write::write_together([(&draft.path().join(name), content)])
+            write::write([(draft.path().join(name), content, Existing::Refuse)])
         };
         write("problem.toml", manifest.as_bytes())?;
         for (number, test) in (1..).zip(&self.tests) {

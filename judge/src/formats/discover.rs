@@ -1,15 +1,19 @@
 //! Finding problems in and around a folder.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::archive;
 use super::layout::Layout;
+use super::{archive, strays};
 use crate::model::paths::{display_path, name_of};
 use crate::model::text::natural_order;
 use crate::model::{Error, Faults, Id};
 use crate::sys::listing::{self, MAX_DEPTH, is_clutter, walk_error};
+
+/// Contests copy this set of scripts, with the example packages in it.
+const TOOLS_FOLDER: &str = "testdata_tools";
 
 /// The nearest folder, from here up, that has a `problems/`.
 pub fn repository_of(path: &Path) -> Option<PathBuf> {
@@ -119,6 +123,7 @@ fn is_passed_over(folder: &Path, is_in_problem: bool) -> bool {
     is_clutter(folder)
         || is_data && (is_in_problem || folder.with_file_name("problems").is_dir())
         || folder.ends_with("node_modules")
+        || folder.ends_with(TOOLS_FOLDER)
         || ["CACHEDIR.TAG", "pyvenv.cfg", "judge-entries"]
             .iter()
             .any(|sign| folder.join(sign).exists())
@@ -143,4 +148,45 @@ pub fn namesake(source: &Path, here: &Path) -> Option<PathBuf> {
     } else {
         None
     }
+}
+
+/// The folders near the `problems` found below `root` that were not taken for problems.
+pub fn passed_over(root: &Path, problems: &[&Path]) -> Vec<String> {
+    let below_root = problems
+        .iter()
+        .flat_map(|problem| problem.ancestors())
+        .filter(|folder| folder.starts_with(root));
+    let leading_to_one: BTreeSet<_> = below_root.collect();
+    let mut warnings = Vec::new();
+    for folder in leading_to_one
+        .iter()
+        .filter(|folder| !problems.contains(folder))
+    {
+        let tools = folder.join(TOOLS_FOLDER);
+        if tools.is_dir() && !leading_to_one.contains(tools.as_path()) {
+            warnings.push(format!(
+                "ignoring {}: its packages are only examples",
+                display_path(&tools)
+            ));
+        }
+        if folder.ends_with("problems") {
+            let mut others = listing::entries(folder).unwrap_or_default();
+            others.retain(|other| {
+                let has_cases = ["testdata", "data", "tests", "solutions"]
+                    .iter()
+                    .any(|name| other.join(name).is_dir())
+                    || folder
+                        .with_file_name("testdata")
+                        .join(name_of(other))
+                        .is_dir();
+                has_cases && !leading_to_one.contains(other.as_path())
+            });
+            warnings.extend(strays::warning(
+                "what has no problem.toml, problem.yaml or problem.xml",
+                others,
+                root,
+            ));
+        }
+    }
+    warnings
 }

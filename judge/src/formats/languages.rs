@@ -70,10 +70,7 @@ pub fn config_files(folder: &Path) -> Vec<PathBuf> {
 
 pub fn read(files: &[PathBuf]) -> Result<Languages, Faults> {
     let mut table = Languages::default();
-    let built_in = TomlText {
-        path: "built-in languages".into(),
-        text: BUILT_IN_LANGUAGES.to_owned(),
-    };
+    let built_in = TomlText::new("built-in languages".into(), BUILT_IN_LANGUAGES.to_owned());
     apply(&built_in, &mut table)?;
     for file in files {
         apply(&TomlText::read(file)?, &mut table)?;

@@ -16,6 +16,7 @@ mod overrides;
 mod polygon;
 pub mod reading;
 mod select;
+mod strays;
 mod targets;
 mod toml_text;
 
@@ -27,3 +28,6 @@ pub use loader::Loader;
 pub use overrides::Overrides;
 pub use select::{Loaded, load_around, load_named, load_selection};
 pub use targets::Selection;
+
+pub use layout::is_marker;
+pub use targets::find_problem;

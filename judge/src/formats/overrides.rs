@@ -33,6 +33,13 @@ impl Overrides {
         self.choose_solutions(&mut description);
         self.replace_programs(&mut description);
         faults.extend(self.loosen_comparison(&mut description).err());
+        if let Checker::Builtin(Comparison::Tokens(Tokens {
+            relative: Some(tolerance @ 1.0..),
+            ..
+        })) = description.checker
+        {
+            description.warnings.push(format!("a relative tolerance of {tolerance:e} accepts almost any number; one in a million is 1e-6"));
+        }
         if let Some(limit) = self.time_limit {
             description.time_limit = TimeLimit::Fixed(limit);
         }

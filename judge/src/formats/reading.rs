@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::strays;
 use crate::compare::{Cleaned, Cleaning, clean_bytes};
 use crate::model::paths::extension_of;
 use crate::model::text::natural_order;
@@ -44,8 +45,18 @@ pub fn sources_below(
     root: &Path,
     languages: &Languages,
     faults: &mut Faults,
+    warnings: &mut Vec<String>,
 ) -> Vec<(Id, PathBuf)> {
-    let paths = listing::below(root, |path| is_source(path, languages), faults);
+    let is_wanted =
+        |path: &Path| is_source(path, languages) || strays::looks_like_solution(path, languages);
+    let (paths, others): (Vec<_>, _) = listing::below(root, is_wanted, faults)
+        .into_iter()
+        .partition(|path| is_source(path, languages));
+    warnings.extend(strays::warning(
+        "what is in no known language",
+        others,
+        root,
+    ));
     let mut named: Vec<_> = paths
         .into_iter()
         .map(|path| (Id::of(&path, root), path))

@@ -71,6 +71,22 @@ pub fn load_selection(loader: &mut Loader, selection: &Selection, overrides: &Ov
         loaded.errors.push(error);
         Vec::new()
     });
+    let found: Vec<_> = targets
+        .iter()
+        .filter_map(|target| target.problem.as_deref())
+        .collect();
+    let roots = if selection.paths.is_empty() {
+        &[PathBuf::from(".")][..]
+    } else {
+        &selection.paths
+    };
+    for root in roots
+        .iter()
+        .filter(|_| selection.problem.is_none())
+        .filter_map(|root| locate(root).ok())
+    {
+        loaded.warnings.extend(discover::passed_over(&root, &found));
+    }
     let mut all_described = Vec::new();
     for target in targets {
         let named = target.wanted.iter().filter(|wanted| !wanted.path.is_dir());
@@ -131,6 +147,7 @@ fn choose_solutions(described: &mut Described, target: Target) {
     }
     // Each with the longer name that it gets if its own is not the only one.
     let mut outsiders: Vec<(Solution, PathBuf)> = Vec::new();
+    let mut passed_over = Vec::new();
     for Wanted { path, typed } in target.wanted {
         let choice = if path.is_dir() {
             Choice::Included
@@ -152,7 +169,12 @@ fn choose_solutions(described: &mut Described, target: Target) {
             )
         };
         if path.is_dir() {
-            let sources = reading::sources_below(&path, &problem.languages, &mut described.faults);
+            let sources = reading::sources_below(
+                &path,
+                &problem.languages,
+                &mut described.faults,
+                &mut passed_over,
+            );
             if sources.is_empty() {
                 described
                     .faults
@@ -194,6 +216,7 @@ fn choose_solutions(described: &mut Described, target: Target) {
             .map(|(solution, spelling)| (&mut solution.id, spelling.clone())),
     );
     tell_apart(ids);
+    problem.warnings.extend(passed_over);
     problem
         .solutions
         .extend(outsiders.into_iter().map(|(solution, _)| solution));

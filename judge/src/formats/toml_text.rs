@@ -17,18 +17,49 @@ const MAX_FAULTS: usize = 10;
 pub struct TomlText {
     pub path: PathBuf,
     pub text: String,
+    line_starts: Vec<usize>,
 }
 
 impl TomlText {
-    pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self {
-            path: path.to_owned(),
-            text: read_text(path, MAX_CONFIG_BYTES)?,
-        })
+    pub fn new(path: PathBuf, text: String) -> Self {
+        let line_starts = [0]
+            .into_iter()
+            .chain(text.match_indices('\n').map(|(at, _)| at + 1))
+            .collect();
+        Self {
+            path,
+            text,
+            line_starts,
+        }
     }
 
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self::new(
+            path.to_owned(),
+            read_text(path, MAX_CONFIG_BYTES)?,
+        ))
+    }
+
+    /// Takes no longer in a large file, since every group's place is noted.
     pub fn error(&self, span: Range<usize>, message: impl std::fmt::Display) -> Error {
-        Error::at(&self.path, message).quoting(&self.text, span)
+        const QUOTED_AT_MOST: usize = 400;
+        let line = self
+            .line_starts
+            .partition_point(|start| *start <= span.start);
+        let from = self.text.floor_char_boundary(
+            self.line_starts[line - 1].max(span.start.saturating_sub(QUOTED_AT_MOST)),
+        );
+        let to = self
+            .text
+            .floor_char_boundary(span.start.saturating_add(QUOTED_AT_MOST));
+        let mut error = Error::at(&self.path, message).quoting(
+            &self.text[from..to],
+            span.start - from..span.end.saturating_sub(from),
+        );
+        if let Some(quote) = &mut error.quote {
+            quote.line = line;
+        }
+        error
     }
 
     pub fn place(&self, span: Range<usize>) -> Place {
@@ -187,7 +218,7 @@ mod tests {
             noise in prop::collection::vec(any::<u8>(), 0..3),
         ) {
             let bytes = clean_bytes(&[pieces.concat().into_bytes(), noise].concat());
-            let file = TomlText { path: "p.toml".into(), text: String::from_utf8_lossy(&bytes).into_owned() };
+            let file = TomlText::new("p.toml".into(), String::from_utf8_lossy(&bytes).into_owned());
             for fault in file.parse::<Manifest>().err().unwrap_or_default() {
                 let quote = fault.quote.unwrap();
                 prop_assert!(fault.remedy.is_some() && quote.text.get(quote.span).is_some());

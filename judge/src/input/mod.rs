@@ -44,7 +44,7 @@ impl Format {
         parse::parse(text)
     }
 
-    /// Checks LF-only input, holding one line at a time. Only a valid input adds to `coverage`.
+    /// Checks LF-only input, holding little more than one token at a time. Only a valid input adds to `coverage`.
     pub fn validate(&self, input: impl BufRead, coverage: &mut Coverage) -> Result<(), Invalid> {
         coverage.merge(validate::validate(self, input, None)?);
         Ok(())
@@ -55,9 +55,27 @@ impl Format {
         coverage.unreached(self)
     }
 
-    /// A valid input of at most 64 MiB: the same bytes on every machine.
+    /// A valid input of at most 64 MiB: the same bytes on every machine. It fails soon after
+    /// `stop` holds.
+    pub fn generate_until(
+        &self,
+        seed: u64,
+        shape: Shape,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Vec<u8>, Unsatisfiable> {
+        generate::generate(self, seed, shape, stop)
+    }
+
+    #[cfg(test)]
     pub fn generate(&self, seed: u64, shape: Shape) -> Result<Vec<u8>, Unsatisfiable> {
-        generate::generate(self, seed, shape)
+        self.generate_until(seed, shape, &|| false)
+    }
+
+    /// Whether some inputs are longer than others by more than their digits.
+    pub fn has_sizes(&self) -> bool {
+        self.fields
+            .iter()
+            .any(|field| field.is_size || matches!(field.kind, syntax::Kind::Text(_)))
     }
 
     /// The simplest valid input found for which `still_fails` holds. `Break` ends the search with

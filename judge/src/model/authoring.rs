@@ -19,6 +19,9 @@ pub struct Authoring {
     pub checker_tests: Vec<CheckerTest>,
     /// Inputs that validation must refuse.
     pub invalid_inputs: Vec<Case>,
+    pub valid_inputs: Vec<Case>,
+    /// Those two were saved on Windows, so their line ends are no part of what they test.
+    pub validator_tests_have_crlf: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -55,7 +55,20 @@ pub struct CaseRules {
     pub comparison: Option<Comparison>,
     /// A folder whose files the solution finds in its own.
     pub files: Option<PathBuf>,
+    /// The name by which testlib programs are told of its group.
+    pub group: Option<Box<str>>,
     pub worth: Worth,
+}
+
+impl CaseRules {
+    /// As Polygon gives them to a testlib checker or validator.
+    pub fn testlib_flags(&self) -> Vec<&str> {
+        let group = self.group.as_deref().map(|group| ["--group", group]);
+        ["--testset", "tests"]
+            .into_iter()
+            .chain(group.into_iter().flatten())
+            .collect()
+    }
 }
 
 impl CaseSpec {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::about::About;
 use super::authoring::Authoring;
 use super::case::{CaseRules, CaseSpec};
-use super::error::{Place, Stated};
+use super::error::{Error, Place, Stated};
 use super::id::Id;
 use super::language::Languages;
 use super::program::{Program, Tool};
@@ -32,6 +32,8 @@ pub struct Description {
     pub checker: Checker,
     /// False if nothing looks at a stored answer.
     pub needs_answer: bool,
+    /// An input that lacks one is run unchecked, as a contestant's own often does.
+    pub answers_are_optional: bool,
     pub interactor: Option<Tool>,
     /// How often a checker or interactor may have the solution run on one case.
     pub passes: Stated<u32>,
@@ -44,6 +46,7 @@ pub struct Description {
     pub cases: Vec<CaseSpec>,
     /// Answers that have no input.
     pub stray_answers: Vec<PathBuf>,
+    pub absent: Absent,
     pub scoring: Scoring,
     pub solutions: Vec<Solution>,
     /// Applies to any solution, the user's own too; only its path is empty.
@@ -51,6 +54,14 @@ pub struct Description {
     pub authoring: Authoring,
     /// What the reader did not understand, or passed over.
     pub warnings: Vec<String>,
+}
+
+/// Cases that the problem is known to have, and that cannot be judged here.
+#[derive(Clone, Debug, Default)]
+pub struct Absent {
+    pub count: usize,
+    /// Set if what is left says nothing of a solution, unless the user asks for just that.
+    pub fault: Option<Error>,
 }
 
 /// Where a problem came from.
@@ -139,6 +150,8 @@ impl Description {
             },
             checker: Checker::Builtin(Comparison::Tokens(Tokens::default())),
             needs_answer: true,
+            answers_are_optional: false,
+            absent: Absent::default(),
             interactor: None,
             input_file: None,
             output_file: None,
@@ -175,17 +188,27 @@ impl Description {
             .chain(validators)
     }
 
-    /// The rules for an input that is none of the problem's cases: the arguments of the last case,
-    /// which is a secret one, and the greatest worth, so that no score of the checker's is lost.
-    pub fn rules_for_any_input(&self) -> CaseRules {
-        let worths: Vec<_> = match &self.scoring {
+    /// An interactor gets by without answers, unless a checker judges its result against them.
+    pub fn takes_answers(&self) -> bool {
+        self.needs_answer && (self.interactor.is_none() || !self.checker.programs().is_empty())
+    }
+
+    /// What any one case may be worth.
+    pub fn worths(&self) -> Vec<Worth> {
+        match &self.scoring {
             Scoring::Subtasks(declared) => declared
                 .iter()
                 .map(|subtask| Worth::up_to(subtask.points))
                 .collect(),
             _ => self.cases.iter().map(|case| case.rules.worth).collect(),
-        };
-        let worth = worths
+        }
+    }
+
+    /// The rules for an input that is none of the problem's cases: the arguments of the last case,
+    /// which is a secret one, and the greatest worth, so that no score of the checker's is lost.
+    pub fn rules_for_any_input(&self) -> CaseRules {
+        let worth = self
+            .worths()
             .into_iter()
             .max_by(|a, b| a.accepted.total_cmp(&b.accepted));
         let last = self.cases.last().map(|case| case.rules.clone());
@@ -198,13 +221,9 @@ impl Description {
 
     /// The rules that a case gets once it is stored under this id.
     pub fn rules_for_new_case(&self, id: &Id) -> CaseRules {
-        let worth = match &self.scoring {
-            Scoring::Subtasks(declared) => Subtasks::new(declared).worth_of(id),
-            _ => Worth::default(),
-        };
-        CaseRules {
-            worth,
-            ..CaseRules::default()
+        match &self.scoring {
+            Scoring::Subtasks(declared) => Subtasks::new(declared).rules_of(id),
+            _ => CaseRules::default(),
         }
     }
 }

@@ -99,7 +99,12 @@ pub enum Code {
     SolutionCaughtOnce,
     TimeLimitSafe,
     TimeLimitUnsafe,
+    // Where the cases lie.
+    SamplesMissing,
+    CaseInNoGroup,
+    PointsTotalUnusual,
     // Only `add` and `gen` find these.
+    BackedUp,
     Stored,
     Removed,
     NothingStored,
@@ -132,6 +137,10 @@ impl Code {
             | SolutionLosesPoints
             | SolutionCaughtOnce
             | TimeLimitUnsafe
+            | SamplesMissing
+            | CaseInNoGroup
+            | PointsTotalUnusual
+            | BackedUp
             | NothingStored => Level::Suggestion,
             InputInvalid
             | ValidatorTestFailed

@@ -30,6 +30,14 @@ pub fn as_argument(path: &Path) -> String {
     }
 }
 
+/// The argument as a word of a shell command, even if it is not UTF-8.
+pub fn shell_path(path: &Path) -> String {
+    match path.to_str() {
+        Some(_) => super::text::shell_word(&as_argument(path)),
+        None => super::text::shell_bytes(path.as_os_str().as_encoded_bytes()),
+    }
+}
+
 pub fn name_of(path: &Path) -> String {
     path.file_name()
         .unwrap_or_default()

@@ -93,6 +93,8 @@ pub enum Protocol {
     Icpc,
     Testlib,
     Cms,
+    /// The cph extension's: it gets the input and the output, and accepts by exiting with 0.
+    Cph,
 }
 
 impl std::str::FromStr for Protocol {

@@ -15,6 +15,9 @@ pub struct RunResult {
     pub ok: bool,
     /// False after an interruption or `--fail-fast`.
     pub complete: bool,
+    /// How many cases of these problems were not asked for, or are not here.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub cases_left_out: usize,
     /// What could not be loaded or done.
     pub errors: Vec<Error>,
     #[serde(default)]
@@ -127,6 +130,9 @@ pub struct CaseResult {
     pub score: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub interactor_cpu_ms: Option<f64>,
+    /// It was accepted, with less than the case's full score.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub partial: bool,
     /// Time or memory came within 10% of its limit, on either side.
     #[serde(default, skip_serializing_if = "is_false")]
     pub close: bool,
@@ -139,6 +145,10 @@ pub struct CaseResult {
     /// Kept for the decisive case, and for a solution's first 20 that failed or had no answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 fn is_false(flag: &bool) -> bool {

@@ -1,8 +1,8 @@
 //! Subtasks as a setter declares them, and the tree of groups that scores them.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::case::CaseSpec;
+use super::case::{CaseRules, CaseSpec};
 use super::error::Stated;
 use super::id::Id;
 use super::scoring::{Group, Member, Worth, closure};
@@ -20,31 +20,52 @@ pub struct Subtask {
 }
 
 /// Finds a case's subtask in time that does not depend on how many there are.
-pub struct Subtasks<'a>(BTreeMap<&'a str, &'a Subtask>);
+pub struct Subtasks<'a> {
+    by_name: BTreeMap<&'a str, &'a Subtask>,
+    required: HashSet<&'a str>,
+}
 
 impl<'a> Subtasks<'a> {
     pub fn new(declared: &'a [Subtask]) -> Self {
-        Self(
-            declared
+        Self {
+            by_name: declared
                 .iter()
                 .map(|subtask| (subtask.name.value.as_str(), subtask))
                 .collect(),
-        )
+            required: declared
+                .iter()
+                .flat_map(|subtask| &subtask.requires)
+                .map(|name| name.value.as_str())
+                .collect(),
+        }
     }
 
     fn of(&self, case: &Id) -> Option<&'a Subtask> {
         case.ancestors()
-            .find_map(|folder| self.0.get(folder).copied())
+            .find_map(|folder| self.by_name.get(folder).copied())
     }
 
-    pub fn worth_of(&self, case: &Id) -> Worth {
-        Worth::up_to(self.of(case).map_or(0.0, |subtask| subtask.points))
+    /// Whether any points depend on the case.
+    pub fn counts(&self, case: &Id) -> bool {
+        self.of(case).is_some()
+            || case
+                .ancestors()
+                .any(|folder| self.required.contains(folder))
+    }
+
+    pub fn rules_of(&self, case: &Id) -> CaseRules {
+        let subtask = self.of(case);
+        CaseRules {
+            worth: Worth::up_to(subtask.map_or(0.0, |subtask| subtask.points)),
+            group: subtask.map(|subtask| subtask.name.value.as_str().into()),
+            ..CaseRules::default()
+        }
     }
 
     /// What the subtasks in this folder require.
     fn required_by(&self, folder: &str) -> Vec<&'a str> {
         let from_here = self
-            .0
+            .by_name
             .range(folder..)
             .take_while(|(name, _)| name.starts_with(folder));
         let within = from_here.filter(|(_, subtask)| subtask.name.value.is_within(folder));

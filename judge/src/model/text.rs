@@ -56,8 +56,15 @@ pub fn shell_word(word: &str) -> String {
     if !word.chars().any(is_invisible) {
         return format!("'{}'", word.replace('\'', r"'\''"));
     }
-    let bytes = word.bytes().map(|byte| match byte {
-        _ if byte.is_ascii() && is_plain(byte.into()) => char::from(byte).to_string(),
+    shell_bytes(word.as_bytes())
+}
+
+/// The same for any bytes.
+pub fn shell_bytes(word: &[u8]) -> String {
+    let bytes = word.iter().map(|&byte| match byte {
+        _ if byte.is_ascii_alphanumeric() || b"_-./+,@=".contains(&byte) => {
+            char::from(byte).to_string()
+        }
         _ => format!("\\{byte:03o}"),
     });
     format!("$'{}'", bytes.collect::<String>())

@@ -119,6 +119,12 @@ pub fn outcome(solution: &SolutionResult) -> String {
         }
         _ => {}
     }
+    // Without groups there is no total that would show it.
+    if solution.score.is_none()
+        && let Some(case) = solution.cases.iter().find(|case| case.partial)
+    {
+        parts.push(format!("only a partial score on {}", name(&case.id)));
+    }
     if let Some(graded) = solution.graded_verdict.filter(|v| *v != solution.verdict) {
         parts.push(format!("graded {graded}"));
     }
@@ -197,6 +203,27 @@ pub fn conclusion(result: &RunResult) -> Line {
     add(broken > 0, Tone::Bad, &count(broken, "judge error"));
     add(skipped > 0, Tone::Caution, &format!("{skipped} skipped"));
     add(errors > 0, Tone::Bad, &count(errors, "error"));
+    let unanswered: usize = result
+        .problems
+        .iter()
+        .filter_map(|problem| {
+            problem
+                .solutions
+                .iter()
+                .map(|s| count_of(Verdict::Ran, &s.cases))
+                .max()
+        })
+        .sum();
+    add(
+        unanswered > 0,
+        Tone::Caution,
+        &format!("{} unchecked", count(unanswered, "case")),
+    );
+    add(
+        result.cases_left_out > 0,
+        Tone::Caution,
+        &format!("{} left out", count(result.cases_left_out, "case")),
+    );
     add(!result.complete, Tone::Caution, "incomplete");
     line.with(Tone::Faint, format!(" ({})", effort(result)))
 }

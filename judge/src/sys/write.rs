@@ -1,4 +1,4 @@
-//! Writing files so that nobody ever sees half of one.
+//! The one way in which users' files are written.
 
 use std::fs::{self, Permissions};
 use std::io::{self, Read, Write};
@@ -7,7 +7,79 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::files;
+use crate::model::paths::display_path;
 use crate::model::{Context, Error, Result};
+
+/// What becomes of a file that has the name already.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Existing {
+    /// It stays, and nothing is written: even if it appeared a moment ago.
+    Refuse,
+    /// A person may have written it, so a copy is kept.
+    Keep,
+    /// It is the judge's own earlier output.
+    Discard,
+}
+
+/// Where a file's earlier content now is.
+pub struct Backup {
+    original: PathBuf,
+    copy: PathBuf,
+}
+
+impl std::fmt::Display for Backup {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(
+            f,
+            "the earlier {} is now {}",
+            display_path(&self.original),
+            display_path(&self.copy)
+        )
+    }
+}
+
+/// Writes all the files in full before any takes its place. A link is replaced, never followed.
+pub fn write(
+    files: impl IntoIterator<Item = (impl AsRef<Path>, impl Read, Existing)>,
+) -> Result<Vec<Backup>> {
+    let mut drafts = Vec::new();
+    for (path, content, existing) in files {
+        let path = path.as_ref().to_owned();
+        drafts.push((draft(&path, content).at(&path)?, path, existing));
+    }
+    let mut backups = Vec::new();
+    let mut created = Vec::new();
+    for (draft, path, existing) in drafts {
+        if existing == Existing::Keep && !has_content_of(&path, draft.path())? {
+            backups.extend(back_up(&path)?);
+        }
+        let placed = match existing {
+            Existing::Refuse => draft.persist_noclobber(&path),
+            Existing::Keep | Existing::Discard => draft.persist(&path),
+        };
+        if let Err(failure) = placed {
+            for path in created {
+                let _ = fs::remove_file(path);
+            }
+            return Err(match failure.error.kind() {
+                io::ErrorKind::AlreadyExists => Error::at(&path, "this exists, and is left alone"),
+                _ => Error::at(&path, failure.error),
+            });
+        }
+        created.extend((existing == Existing::Refuse).then_some(path));
+    }
+    Ok(backups)
+}
+
+/// Removes a file that a person may have written, and keeps a copy.
+pub fn set_aside(path: &Path) -> Result<Option<Backup>> {
+    let backup = back_up(path)?;
+    if files::is_taken(path) {
+        fs::remove_file(path).at(path)?;
+    }
+    Ok(backup)
+}
 
 /// A hidden file beside `path`, ready to take its place.
 fn draft(path: &Path, mut content: impl Read) -> io::Result<NamedTempFile> {
@@ -23,30 +95,52 @@ fn draft(path: &Path, mut content: impl Read) -> io::Result<NamedTempFile> {
     Ok(file)
 }
 
-/// Writes all the files in full before any takes its place.
-pub fn write_together(
-    files: impl IntoIterator<Item = (impl AsRef<Path>, impl Read)>,
-) -> Result<()> {
-    let mut drafts = Vec::new();
-    for (path, content) in files {
-        drafts.push((draft(path.as_ref(), content).at(path.as_ref())?, path));
-    }
-    for (draft, path) in drafts {
-        draft
-            .persist(&path)
-            .map_err(|failure| Error::at(path.as_ref(), failure.error))?;
-    }
-    Ok(())
+fn has_content_of(path: &Path, other: &Path) -> Result<bool> {
+    let hash = |path: &Path| {
+        Ok::<_, Error>(
+            blake3::Hasher::new()
+                .update_reader(files::open(path)?)
+                .at(path)?
+                .finalize(),
+        )
+    };
+    Ok(path.is_file() && hash(path)? == hash(other)?)
 }
 
-fn is_replaceable(path: &Path) -> bool {
+/// Copies a file to the first free `NAME.~N~`. Like an editor's backup, that is never taken for a case.
+fn back_up(path: &Path) -> Result<Option<Backup>> {
+    if !path
+        .metadata()
+        .is_ok_and(|file| file.is_file() && file.len() > 0)
+    {
+        return Ok(None);
+    }
+    let mut file = draft(path, files::open(path)?).at(path)?;
+    let mut number = 0;
+    loop {
+        number += 1;
+        let copy = path.with_added_extension(format!("~{number}~"));
+        match file.persist_noclobber(&copy) {
+            Ok(_) => {
+                return Ok(Some(Backup {
+                    original: path.to_owned(),
+                    copy,
+                }));
+            }
+            Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => {
+                file = failure.file
+            }
+            Err(failure) => return Err(Error::at(&copy, failure.error)),
+        }
+    }
+}
+
+/// What a name on the command line stands for: the file that a link leads to, unless it is a
+/// device or a pipe. That file is the one to look at before it is replaced.
+pub fn named_file(path: &Path) -> Option<PathBuf> {
     let is_device = path.starts_with("/dev") && !path.starts_with("/dev/shm");
-    !is_device && !path.metadata().is_ok_and(|file| !file.is_file())
-}
-
-/// Whether [`write_named`] would replace an existing file.
-pub fn would_overwrite(path: &Path) -> bool {
-    is_replaceable(path) && path.is_file()
+    let is_stream = is_device || path.metadata().is_ok_and(|file| !file.is_file());
+    (!is_stream).then(|| path.canonicalize().unwrap_or(path.to_owned()))
 }
 
 /// Fails where [`write_named`] would, as far as that shows without touching the file.
@@ -54,39 +148,40 @@ pub fn probe_named(path: &Path) -> Result<()> {
     if path.is_dir() {
         return Err(Error::at(path, "is a folder").remedy("name a file"));
     }
-    if is_replaceable(path) {
-        draft(&path.canonicalize().unwrap_or(path.to_owned()), io::empty()).at(path)?;
+    if let Some(file) = named_file(path) {
+        draft(&file, io::empty()).at(path)?;
     }
     Ok(())
 }
 
-/// Replaces a file that the user named. A device or a pipe is written to instead.
-pub fn write_named(path: &Path, content: &[u8]) -> Result<()> {
-    if !is_replaceable(path) {
-        return fs::File::options()
-            .append(true)
-            .open(path)
-            .and_then(|mut file| file.write_all(content))
-            .at(path);
+/// Writes to a file, a device or a pipe that the user named.
+pub fn write_named(path: &Path, content: &[u8], existing: Existing) -> Result<Vec<Backup>> {
+    if let Some(file) = named_file(path) {
+        return write([(file, content, existing)]);
     }
-    write_together([(&path.canonicalize().unwrap_or(path.to_owned()), content)])
+    let stream = fs::File::options().append(true).open(path);
+    stream
+        .and_then(|mut stream| stream.write_all(content))
+        .at(path)?;
+    Ok(Vec::new())
 }
 
-/// Copies a file that `content` is about to replace to the first free `NAME.~N~`, unless nothing
-/// would be lost. Like an editor's backup, that is never taken for a case.
-pub fn back_up(path: &Path, content: &[u8]) -> Result<Option<PathBuf>> {
-    if !would_overwrite(path) {
-        return Ok(None);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refusal_leaves_none_of_the_files_and_keeping_loses_no_version() {
+        let folder = tempfile::tempdir().unwrap();
+        let [new, old] = ["new", "old"].map(|name| folder.path().join(name));
+        fs::write(&old, "1").unwrap();
+        assert!(write([&new, &old].map(|path| (path, &b"2"[..], Existing::Refuse))).is_err());
+        assert!(!new.exists());
+        for text in ["2", "2", "3"] {
+            write([(&old, text.as_bytes(), Existing::Keep)]).unwrap();
+        }
+        let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+        assert_eq!(["old.~1~", "old.~2~", "old"].map(read), ["1", "2", "3"]);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
     }
-    let earlier = fs::read(path).at(path)?;
-    if earlier.is_empty() || earlier == content {
-        return Ok(None);
-    }
-    let backup = (1..)
-        .map(|number| path.with_added_extension(format!("~{number}~")))
-        .find(|backup| backup.symlink_metadata().is_err());
-    if let Some(backup) = &backup {
-        write_together([(backup, earlier.as_slice())])?;
-    }
-    Ok(backup)
 }

@@ -127,7 +127,7 @@ impl Kind {
             };
             self.check_agrees(id, output, verdict, *scores_less);
             if self.takes_cases {
-                self.add_agrees(output, verdict, code);
+                self.add_agrees(output, verdict, code, *scores_less);
             }
         }
     }
@@ -162,7 +162,7 @@ impl Kind {
 
     /// As a solution that the new case may catch, as the given answer, and as the reference's.
     #[track_caller]
-    fn add_agrees(&self, output: &str, verdict: &str, code: i32) {
+    fn add_agrees(&self, output: &str, verdict: &str, code: i32, scores_less: bool) {
         let lab = &self.lab;
         lab.write("input", "2 3\n")
             .write("given", format!("{output}\n"));
@@ -174,15 +174,21 @@ impl Kind {
             ran
         };
         add(&[]).exits(code).says(match verdict {
+            "AC" if scores_less => "it catches mine.sh (a score of",
             "AC" => "2 solutions passed",
             "WA" => "it catches mine.sh (WA)",
             _ => "mine.sh could not be judged",
         });
         if self.checker_tests.is_some() {
             let given = add(&["--answer=given"]);
+            // An answer that no checker reads cannot cost anyone points.
+            let scores_less =
+                scores_less && !lab.read("problem.toml").contains("needs_answer = false");
             assert_eq!(
-                given.exits(code).has("nothing was stored"),
-                verdict != "AC",
+                given
+                    .exits(code.max(scores_less.into()))
+                    .has("nothing was stored"),
+                verdict != "AC" || scores_less,
                 "{output}"
             );
         }
@@ -305,4 +311,78 @@ fn flags_are_held_to_the_same_rules_as_problem_toml() {
     lab.run(&["--interactor=tool.sh"])
         .exits(0)
         .gives("reference.sh", "AC");
+}
+
+/// The checker scores the output as a share of the answer. The reference prints 10, `half.sh` 5.
+fn relative_scores() -> Lab {
+    let lab = Lab::problem(&format!("{FORMAT}{GROUP}{ICPC_CHECKER}protocol = 'cms'\n"));
+    lab.write(
+        "tool.sh",
+        "read a < $2; read o < $3; [ $o -lt $a ] && echo 0.$((10 * o / a)) || echo 1\n",
+    )
+    .case("secret/1", "2 3\n", "10\n")
+    .solution("reference.sh", "echo 10\n")
+    .solution("half.sh", "echo 5\n");
+    lab
+}
+
+#[test]
+fn add_weighs_the_score_of_a_given_answer_and_of_each_solution() {
+    let lab = relative_scores();
+    let add = |name, answer| {
+        lab.write("answer", answer);
+        lab.judge(&[
+            "add",
+            ".",
+            name,
+            "--input",
+            "testdata/secret/1.in",
+            "--answer",
+            "answer",
+        ])
+    };
+    add("secret/worse", "5")
+        .exits(1)
+        .says("scores 50 against its 100")
+        .says("nothing was stored");
+    add("secret/same", "10")
+        .exits(0)
+        .says("it catches half.sh (a score of 50");
+    add("secret/better", "20")
+        .exits(1)
+        .says("it catches reference.sh (a score of 50");
+}
+
+#[test]
+fn lost_points_show_on_cases_that_are_in_no_group() {
+    let lab = relative_scores();
+    lab.run(&["--tests", "testdata", "--solution", "half.sh"])
+        .says("only a partial score on secret/1");
+    lab.run(&["--tests", "testdata", "--solution", "reference.sh"])
+        .never_says("partial");
+}
+
+#[test]
+fn without_a_reference_the_points_of_any_group_are_a_full_score() {
+    let small = "[[group]]\nname = 'small'\npoints = 30\n";
+    let lab = Lab::problem(&format!(
+        "{FORMAT}{GROUP}{small}{ICPC_CHECKER}needs_answer = false\n"
+    ));
+    lab.write("tool.sh", "cat > $3/score.txt; exit 42\n");
+    for (points, code) in [(30, 0), (20, 1)] {
+        lab.write("a.sh", format!("echo {points}\n"));
+        lab.judge(&["stress", "a.sh", "--runs", "2"]).exits(code);
+    }
+}
+
+#[test]
+fn a_checker_behind_an_interactor_gets_answers_from_add() {
+    let tools = "[interactor]\nsource = 'talk.sh'\nprotocol = 'testlib'\n[checker]\nsource = 'tool.sh'\nprotocol = 'testlib'\nneeds_answer = true\n";
+    let lab = Lab::problem(tools);
+    lab.write("talk.sh", "cat $1; read said; echo $said > $2\n")
+        .write("tool.sh", "cmp -s $2 $3\n")
+        .write("input", "2 3\n");
+    lab.solution("reference.sh", crate::support::SUM_SH);
+    lab.judge(&["add", ".", "1", "--input", "input"]).exits(0);
+    assert_eq!(lab.read("testdata/1.ans"), "5\n");
 }

@@ -8,18 +8,10 @@ use std::path::Path;
 use std::{fs, process};
 
 use crate::limits::{c, c_with};
-use crate::support::{JUDGE, Lab, Ran, SUM_SH, skip};
+use crate::support::{JUDGE, Lab, Ran, SUM_SH};
 
 const NOBODY: u32 = 65534;
 const MORE_HEADERS: &str = "#include <arpa/inet.h>\n#include <dirent.h>\n#include <sys/resource.h>\n#include <sys/stat.h>\n#include <sys/un.h>\n#include <utime.h>";
-
-macro_rules! needs_sandbox {
-    () => {
-        if Lab::new().judge(&["doctor"]).has("cannot guard") {
-            return skip("this kernel lacks part of the sandbox");
-        }
-    };
-}
 
 fn is_root() -> bool {
     fs::metadata("/proc/self").unwrap().uid() == 0

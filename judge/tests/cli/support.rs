@@ -23,6 +23,17 @@ macro_rules! needs {
     };
 }
 
+macro_rules! needs_sandbox {
+    () => {
+        if $crate::support::Lab::new()
+            .judge(&["doctor"])
+            .has("cannot guard")
+        {
+            return $crate::support::skip("this kernel lacks part of the sandbox");
+        }
+    };
+}
+
 pub fn is_installed(tool: &str) -> bool {
     std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|dir| dir.join(tool).is_file())
 }

@@ -43,12 +43,16 @@ pub fn freshness(session: &Session, problem: &Problem) -> Result<Vec<Finding>> {
         Ok(match case.freshness(problem, &lock)? {
             Freshness::Missing | Freshness::Foreign => Some(Code::GeneratedMissing),
             Freshness::Edited => Some(Code::GeneratedEdited),
-            Freshness::Stale => Some(Code::GeneratedStale),
-            Freshness::Current => {
+            Freshness::Stale | Freshness::Current => {
                 let locked = &lock.cases[case.id.as_str()];
-                let again = case.locked(&generators.input(worker, &case.recipe)?)?;
-                let differs = again.generator == locked.generator && again.hash != locked.hash;
-                differs.then_some(Code::GeneratedNotReproducible)
+                let again = case.locked(&generators.input(worker, &case.recipe)?.path)?;
+                if case.is_stale(locked, &again) {
+                    Some(Code::GeneratedStale)
+                } else {
+                    again
+                        .contradicts(locked)
+                        .then_some(Code::GeneratedNotReproducible)
+                }
             }
         })
     };

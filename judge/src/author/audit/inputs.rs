@@ -5,9 +5,11 @@ use std::collections::HashMap;
 use super::faults_or;
 use crate::author::identity::input_identity;
 use crate::author::validate::Validation;
+use crate::compare::{Cleaned, Cleaning};
 use crate::engine::Session;
 use crate::input::Coverage;
-use crate::model::{Case, Code, Finding, Level, Problem, Result};
+use crate::model::{Authoring, Case, Code, Context, Finding, Level, Problem, Result};
+use crate::sys::files;
 
 pub fn validity(session: &Session, problem: &Problem, cases: &[Case]) -> Result<Vec<Finding>> {
     let validation = Validation::new(session, problem)?;
@@ -53,12 +55,34 @@ fn validator_tests(
     problem: &Problem,
     validation: &Validation,
 ) -> Result<Vec<Finding>> {
-    let tests = &problem.authoring().invalid_inputs;
-    let complaints = session.map(tests, |worker, case| {
-        validation.complaint(worker, case, true)
-    })?;
-    let mut accepted = Vec::new();
-    for (Case { id, .. }, complaint) in tests.iter().zip(complaints) {
+    let Authoring {
+        valid_inputs,
+        invalid_inputs,
+        validator_tests_have_crlf,
+        ..
+    } = problem.authoring();
+    let cleaning = if *validator_tests_have_crlf {
+        Cleaning::Output
+    } else {
+        Cleaning::None
+    };
+    let complaints = |tests| {
+        session.map(tests, |worker, case: &Case| {
+            let copy = session
+                .scratch
+                .write(Cleaned::new(files::open(&case.input)?, cleaning).at(&case.input)?)?;
+            validation.complaint(
+                worker,
+                &Case {
+                    input: copy.path.clone(),
+                    ..case.clone()
+                },
+                true,
+            )
+        })
+    };
+    let (mut accepted, mut refused) = (Vec::new(), Vec::new());
+    for (Case { id, .. }, complaint) in invalid_inputs.iter().zip(complaints(invalid_inputs)?) {
         if complaint?.is_none() {
             let mut finding =
                 Code::ValidatorTestFailed.about(id, format!("{id} passes validation"));
@@ -69,10 +93,20 @@ fn validator_tests(
             accepted.push(finding);
         }
     }
-    Ok(faults_or(
+    for (Case { id, .. }, complaint) in valid_inputs.iter().zip(complaints(valid_inputs)?) {
+        refused.extend(complaint?.map(|cause| {
+            Code::ValidatorTestFailed.about(id, format!("{id} is marked valid, but {cause}"))
+        }));
+    }
+    let mut findings = faults_or(
         accepted,
-        Code::ValidatorTestsPassed.counts(tests.len(), "invalid input", "refused"),
-    ))
+        Code::ValidatorTestsPassed.counts(invalid_inputs.len(), "invalid input", "refused"),
+    );
+    findings.extend(faults_or(
+        refused,
+        Code::ValidatorTestsPassed.counts(valid_inputs.len(), "valid test input", "accepted"),
+    ));
+    Ok(findings)
 }
 
 pub fn duplicates(problem: &Problem, cases: &[Case]) -> Result<Vec<Finding>> {

@@ -4,6 +4,7 @@ mod checker;
 mod generated;
 mod inputs;
 mod solutions;
+mod structure;
 mod time_limit;
 
 use crate::engine::generate::ReadyCases;
@@ -19,7 +20,8 @@ pub fn audit(
     let jury = &Jury::new(session, problem)?;
     let ready = ReadyCases::of(jury)?;
     let cases = &ready.cases;
-    let parts: [&dyn Fn() -> Result<Vec<Finding>>; 5] = [
+    let parts: [&dyn Fn() -> Result<Vec<Finding>>; 6] = [
+        &|| Ok(structure::structure(problem)),
         &|| inputs::validity(session, problem, cases),
         &|| inputs::duplicates(problem, cases),
         &|| generated::freshness(session, problem),

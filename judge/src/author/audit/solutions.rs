@@ -4,8 +4,7 @@ use super::{faults_or, time_limit};
 use crate::engine::{self, Extent, RunScope, Session, Settings, Silent};
 use crate::model::units::show_number;
 use crate::model::{
-    Case, Code, Finding, Objective, Problem, ProblemResult, Result, RunResult, Solution,
-    SolutionResult, Verdict,
+    Case, Code, Finding, Objective, Problem, Result, RunResult, Solution, SolutionResult, Verdict,
 };
 
 pub fn expectations(session: &Session, problem: &Problem, cases: &[Case]) -> Result<Vec<Finding>> {
@@ -37,10 +36,18 @@ pub fn expectations(session: &Session, problem: &Problem, cases: &[Case]) -> Res
         .filter(|(_, judged)| judged.as_expected.is_some());
     let fine = Code::SolutionsAsExpected.counts(judged.count(), "solution", "as expected");
     findings.extend(faults_or(surprises.collect(), fine));
+    let reference = pairs
+        .iter()
+        .find(|(solution, _)| problem.is_reference(&solution.program));
+    let best = match problem.objective() {
+        Some(Objective::Highest) if result.max_score.is_some() => result.max_score,
+        _ => reference.and_then(|(_, judged)| judged.score),
+    };
+    let best = problem.objective().zip(best);
     findings.extend(
         pairs
             .iter()
-            .filter_map(|(solution, judged)| advice(result, solution, judged)),
+            .filter_map(|(solution, judged)| advice(best, solution, judged)),
     );
     findings.extend(time_limit::margins(
         session,
@@ -60,8 +67,7 @@ fn surprise(problem: &Problem, solution: &Solution, judged: &SolutionResult) -> 
         message,
         ..
     } = judged;
-    let reference = problem.authoring().reference.as_ref();
-    let is_reference = reference.is_some_and(|reference| reference.path == solution.program.path);
+    let is_reference = problem.is_reference(&solution.program);
     let place = judged
         .decisive_case
         .as_ref()
@@ -88,8 +94,9 @@ fn surprise(problem: &Problem, solution: &Solution, judged: &SolutionResult) -> 
     code.about(id, message).showing(judged.decisive().cloned())
 }
 
+/// `best` is the score that a right solution should reach.
 fn advice(
-    problem: &ProblemResult,
+    best: Option<(Objective, f64)>,
     solution: &Solution,
     judged: &SolutionResult,
 ) -> Option<Finding> {
@@ -103,9 +110,9 @@ fn advice(
         Some(false) => return None,
         Some(true) => {}
     }
-    if let (Some(score), Some(best)) = (judged.score, problem.max_score)
+    if let (Some(score), Some((objective, best))) = (judged.score, best)
         && solution.expectation.is_right()
-        && Objective::Highest.is_worse(score, best)
+        && objective.is_worse(score, best)
     {
         let message = format!(
             "{id} should be right, and scores only {}",

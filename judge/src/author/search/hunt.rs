@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::ShowProgress;
 use super::inputs::Inputs;
-use super::oracle::{Counterexample, Fault, Oracle};
+use super::oracle::{Candidate, Counterexample, Fault, Oracle};
 use crate::compile::Built;
 use crate::engine::Worker;
 use crate::model::text::count;
@@ -57,6 +57,8 @@ pub fn hunt(
         finds: BTreeMap::new(),
     });
     let lock = || state.lock().unwrap_or_else(PoisonError::into_inner);
+    let stop =
+        || session.is_cancelled() || budget.time.is_some_and(|time| started.elapsed() > time);
     let work = |worker: &mut Worker| {
         let mut state = lock();
         while state.next < state.end
@@ -66,13 +68,17 @@ pub fn hunt(
             let index = state.next;
             state.next += 1;
             drop(state);
-            let outcome = try_input(worker, inputs, oracle, suspect, budget.seed, index);
+            let outcome = match inputs.make(worker, budget.seed, index, &stop) {
+                Err(_) if inputs.grow() && stop() => return,
+                Ok(Some(candidate)) => try_input(worker, inputs, oracle, suspect, candidate, index),
+                made => made.map(|_| None),
+            };
             state = lock();
             state.tried += 1;
             if state.tried < 50 || state.tried % 50 == 0 {
                 let rate = state.tried as f64 / started.elapsed().as_secs_f64();
                 progress(&format!(
-                    "{}, {rate:.0} a second",
+                    "{}, {rate:.1} a second",
                     count(state.tried, "input")
                 ));
             }
@@ -100,12 +106,9 @@ fn try_input(
     inputs: &Inputs,
     oracle: &Oracle,
     suspect: &Built,
-    first_seed: u64,
+    candidate: Candidate,
     index: u64,
 ) -> Result<Option<Counterexample>> {
-    let Some(candidate) = inputs.make(worker, first_seed, index)? else {
-        return Ok(None);
-    };
     let is_dispensable = candidate.is_dispensable;
     let found = oracle.test(worker, suspect, candidate)?;
     let overtaxes_reference = found.as_ref().is_some_and(|found| {

@@ -1,9 +1,11 @@
 //! Where a search's inputs come from, and which of them are valid.
 
+use std::collections::HashSet;
 use std::fs;
-use std::sync::OnceLock;
+use std::hash::BuildHasher;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::oracle::Candidate;
 use super::schedule::Schedule;
@@ -21,6 +23,8 @@ pub struct Inputs<'a> {
     /// How many of the format's inputs a validator refused, and why it first did.
     refused: AtomicU64,
     refusal: OnceLock<String>,
+    /// Hashes of the valid inputs.
+    seen: Mutex<HashSet<u64>>,
 }
 
 enum Source<'a> {
@@ -60,6 +64,7 @@ impl<'a> Inputs<'a> {
             source,
             refused: AtomicU64::new(0),
             refusal: OnceLock::new(),
+            seen: Mutex::default(),
         })
     }
 
@@ -78,12 +83,36 @@ impl<'a> Inputs<'a> {
         worker: &mut Worker,
         first_seed: u64,
         index: u64,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Option<Candidate>> {
+        let made = self.valid_input(worker, first_seed, index, stop)?;
+        if let Some(candidate) = &made {
+            let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+            let hash = seen.hasher().hash_one(&candidate.text);
+            seen.insert(hash);
+        }
+        Ok(made)
+    }
+
+    pub fn distinct(&self) -> u64 {
+        self.seen
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .len() as u64
+    }
+
+    fn valid_input(
+        &self,
+        worker: &mut Worker,
+        first_seed: u64,
+        index: u64,
+        stop: &dyn Fn() -> bool,
     ) -> Result<Option<Candidate>> {
         let seed = first_seed.wrapping_add(index);
         match &self.source {
             Source::Format(format, schedule) => {
                 let shape = schedule.shape(index);
-                let text = format.generate(seed, shape).map_err(|cause| {
+                let text = format.generate_until(seed, shape, stop).map_err(|cause| {
                     Error::new(format!("cannot generate from the format: {cause}"))
                 })?;
                 let mut candidate = self.candidate(text)?;
@@ -133,7 +162,16 @@ impl<'a> Inputs<'a> {
 
     /// What a search of this many inputs that found nothing has left untested.
     pub fn caveats(&self, tried: u64) -> Result<Vec<String>> {
+        if tried == 0 && !self.session.is_cancelled() {
+            return Err(
+                Error::new("the time ran out before the first input was made")
+                    .remedy("raise --time, or narrow the format"),
+            );
+        }
         let mut notes = Vec::new();
+        if matches!(self.source, Source::Program(_)) && self.distinct() == 1 && tried > 1 {
+            notes.push("every input was the same: the generator ignores its seed".to_owned());
+        }
         if let Some(refusal) = self.refusal.get() {
             let refused = self.refused.load(Relaxed);
             if refused == tried {
@@ -146,8 +184,12 @@ impl<'a> Inputs<'a> {
                 "{refused} of them were invalid, and not tried: {refusal}"
             ));
         }
-        if let Source::Format(_, schedule) = &self.source {
-            notes.extend(schedule.left_out(tried).map(str::to_owned));
+        if let Source::Format(format, schedule) = &self.source {
+            notes.extend(
+                schedule
+                    .left_out(tried, format.has_sizes())
+                    .map(str::to_owned),
+            );
         }
         Ok(notes)
     }

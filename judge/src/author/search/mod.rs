@@ -17,6 +17,7 @@ use crate::compile::{Built, Style};
 use crate::engine::Session;
 use crate::input::Format;
 use crate::model::{Error, Generator, Problem, Program, Result};
+use crate::sys::files;
 use hunt::Hunt;
 use inputs::Inputs;
 use oracle::Oracle;
@@ -35,6 +36,8 @@ pub struct Stress {
 
 pub struct SearchResult {
     pub inputs: u64,
+    /// How many of them were valid, and unlike the others.
+    pub distinct: u64,
     pub elapsed: Duration,
     pub counterexample: Option<Counterexample>,
     /// How it was found and shrunk, and what else the user should know.
@@ -59,6 +62,19 @@ impl Stress {
         if reference.is_none() && problem.takes_answers() {
             return Err(Error::new("nothing to compare with")
                 .remedy("give --against FILE, or -p with a problem that has a reference"));
+        }
+        let is_suspect = |program: &Program| {
+            files::identity(&program.path).ok() == files::identity(&self.solution.path).ok()
+        };
+        if self.against.is_none()
+            && problem.task().comparison().is_some()
+            && reference.is_some_and(is_suspect)
+        {
+            let error = Error::at(
+                &self.solution.path,
+                "this is the reference, so it would be compared with itself",
+            );
+            return Err(error.remedy("give --against FILE, such as a brute force; naming the same file looks for crashes and timeouts alone"));
         }
         let style = if session.options.debug {
             Style::Debug
@@ -94,6 +110,7 @@ fn search(
     let Some((index, mut found)) = found else {
         return Ok(SearchResult {
             inputs: tried,
+            distinct: inputs.distinct(),
             elapsed,
             counterexample: None,
             notes: inputs.caveats(tried)?,
@@ -107,6 +124,7 @@ fn search(
     }
     Ok(SearchResult {
         inputs: tried,
+        distinct: inputs.distinct(),
         elapsed,
         counterexample: Some(found),
         notes,

@@ -135,6 +135,8 @@ impl<'a> Oracle<'a> {
                     theirs => theirs.score,
                 }
             }
+            // A checker may give the points of whichever group the input fits.
+            (None, None) if self.is_some_full_score(&result) => result.score,
             (None, None) => full_score,
         };
         let fault = match attainable {
@@ -152,6 +154,13 @@ impl<'a> Oracle<'a> {
             result,
             fault,
         }))
+    }
+
+    fn is_some_full_score(&self, result: &CaseResult) -> bool {
+        let worths = self.jury.problem.description().worths();
+        worths
+            .iter()
+            .any(|worth| worth.accepted > 0.0 && result.score == worth.most())
     }
 
     fn falls_short(&self, result: &CaseResult, other: f64) -> bool {

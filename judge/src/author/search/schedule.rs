@@ -49,13 +49,13 @@ impl Schedule {
     }
 
     /// What a search of this many inputs has not tried.
-    pub fn left_out(&self, inputs: u64) -> Option<&'static str> {
+    pub fn left_out(&self, inputs: u64, has_sizes: bool) -> Option<&'static str> {
         if self.no_extreme_values.load(Relaxed) {
             Some("the reference cannot cope with large values, so only small ones were tried")
         } else if self.no_long_inputs.load(Relaxed) {
             Some("the reference cannot cope with long inputs, so only short ones were tried")
         } else {
-            (inputs <= FIRST_MAXIMAL)
+            (has_sizes && inputs <= FIRST_MAXIMAL)
                 .then_some("it ended before the largest inputs; raise --time or --runs")
         }
     }

@@ -67,6 +67,13 @@ pub fn shrink(
     } else {
         ""
     };
+    if best.input.len() == original.len() {
+        return if best.input == original {
+            "it was stopped before it could be shrunk".to_owned()
+        } else {
+            format!("its values were made simpler{stopped}")
+        };
+    }
     format!(
         "shrunk from {} to {}{stopped}",
         original.len(),

@@ -23,7 +23,7 @@ const SETTING_EXTENSIONS: [&str; 4] = ["toml", "yaml", "xml", "prob"];
 
 #[derive(Default)]
 pub struct Interest {
-    files: HashSet<PathBuf>,
+    pub files: HashSet<PathBuf>,
     /// Folders in which a new case matters, and whether at any depth.
     folders: HashSet<(PathBuf, bool)>,
     /// Set if a new source file would be a new solution.

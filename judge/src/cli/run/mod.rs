@@ -19,7 +19,7 @@ impl Args {
         if self.watch {
             return watch::run(self);
         }
-        let result = Round::load(self).judge(None, Arc::default());
+        let result = Round::load(self).judge(None, Arc::default()).result;
         Ok(self.reports.write(&result))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::Surprise;
 use crate::model::Solution;
-use crate::model::paths::as_argument;
+use crate::model::paths::{as_argument, shell_path};
 use crate::model::text::shell_word;
 use crate::model::units::show_number;
 
@@ -10,15 +10,13 @@ use crate::model::units::show_number;
 pub fn command(surprise: &Surprise, flags: &[String], time_factor: f64) -> String {
     let origin = surprise.problem.origin();
     let Solution { id, program, .. } = surprise.solution;
-    let mut words = vec!["judge".to_owned(), "run".to_owned()];
+    let mut words = Vec::new();
     let is_in_archive = origin
         .unpacked
         .as_ref()
         .is_some_and(|folder| program.path.starts_with(folder));
     let has_own_file = !is_in_archive && !program.path.is_dir();
-    if has_own_file {
-        words.push(as_argument(&program.path));
-    }
+
     if let Some(name) = &origin.name {
         words.extend(["-p".to_owned(), name.clone()]);
     }
@@ -37,10 +35,8 @@ pub fn command(surprise: &Surprise, flags: &[String], time_factor: f64) -> Strin
         let seconds = show_number(limit.as_secs_f64() / time_factor, 3);
         words.extend(["-t".to_owned(), format!("{seconds}s")]);
     }
-    let quoted: Vec<_> = words
-        .iter()
-        .chain(flags)
-        .map(|word| shell_word(word))
-        .collect();
-    quoted.join(" ")
+    let mut command = vec!["judge run".to_owned()];
+    command.extend(has_own_file.then(|| shell_path(&program.path)));
+    command.extend(words.iter().chain(flags).map(|word| shell_word(word)));
+    command.join(" ")
 }

@@ -1,5 +1,7 @@
 //! One judging of everything that the flags select.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -18,6 +20,12 @@ pub struct Round<'a> {
     /// Holds the cache entries that the problems lie in.
     loader: Option<(Loader, Arc<Cache>)>,
     pub loaded: Loaded,
+}
+
+pub struct Judged {
+    pub result: RunResult,
+    /// The user's files that compilers turned out to read.
+    pub libraries: BTreeSet<PathBuf>,
 }
 
 impl<'a> Round<'a> {
@@ -59,7 +67,7 @@ impl<'a> Round<'a> {
     }
 
     /// Prints as it goes. `suspect` is a case to try first.
-    pub fn judge(self, suspect: Option<String>, cancel: Arc<AtomicBool>) -> RunResult {
+    pub fn judge(self, suspect: Option<String>, cancel: Arc<AtomicBool>) -> Judged {
         let args = self.args;
         let Loaded {
             problems,
@@ -96,6 +104,7 @@ impl<'a> Round<'a> {
         for warning in &result.warnings {
             audience.event(Event::Warning(warning));
         }
+        let mut libraries = BTreeSet::new();
         if let Some(session) = session {
             let scope = RunScope {
                 cases: args.case.iter().map(|text| Pattern::new(text)).collect(),
@@ -109,9 +118,10 @@ impl<'a> Round<'a> {
                 &mut result,
                 &mut audience,
             );
+            libraries = session.builder.libraries_used();
         }
         audience.terminal.finish(&result);
-        result
+        Judged { result, libraries }
     }
 }
 

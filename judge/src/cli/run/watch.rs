@@ -56,7 +56,10 @@ pub fn run(args: &Args) -> CommandResult {
         if std::io::stdout().is_terminal() {
             let _ = destination::print(b"\x1b[H\x1b[2J");
         }
-        let result = round.judge(suspect.clone(), changed.clone());
+        let super::round::Judged { result, libraries } =
+            round.judge(suspect.clone(), changed.clone());
+        lock(&interest).files.extend(libraries);
+        watch_folders(&mut watcher, &interest)?;
         if !changed.load(Ordering::Relaxed) {
             suspect = if result.ok {
                 None

@@ -14,10 +14,13 @@ pub fn look_up(file: &Path, text: &str, snapshot: &mut dyn Snapshot) {
     if manifest.is_none_or(|path| !snapshot.take(&path)) {
         snapshot.make_up(&folder.join("package.json"), "{}");
     }
-    let mut after_calls = ["require(", "import("]
+    let calls = ["require(", "import("]
         .into_iter()
         .flat_map(|call| text.split(call).skip(1));
-    if after_calls.any(|rest| !is_one_literal(rest.split(')').next().unwrap_or_default())) {
+    let arguments: Vec<_> = calls
+        .map(|rest| rest.split(')').next().unwrap_or_default())
+        .collect();
+    if !arguments.iter().all(|argument| is_one_literal(argument)) {
         snapshot.take_below(folder, 1, &["js", "cjs", "mjs", "json"]);
     }
     let loading = text.lines().filter(|line| {
@@ -25,10 +28,11 @@ pub fn look_up(file: &Path, text: &str, snapshot: &mut dyn Snapshot) {
             .iter()
             .any(|word| line.contains(word))
     });
-    for name in loading.flat_map(quoted) {
+    for name in loading.chain(arguments).flat_map(quoted) {
         if name.starts_with('.') {
-            snapshot.take(&folder.join(name).with_added_extension("json"));
-            snapshot.take(&folder.join(name).join("package.json"));
+            for ending in ["", ".js", ".json", "/package.json", "/index.js"] {
+                snapshot.take(&folder.join(format!("{name}{ending}")));
+            }
             continue;
         }
         let parts = name

@@ -1,5 +1,6 @@
 //! The second step: deciding on an output, by comparison or by checker programs.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::path::Path;
@@ -9,6 +10,7 @@ use super::hints;
 use super::jury::Trial;
 use super::protocol::Reply;
 use crate::compare::{self, Cleaned, Cleaning};
+use crate::compile::Built;
 use crate::engine::output::Output;
 use crate::engine::scratch::InputFile;
 use crate::engine::worker::Worker;
@@ -38,7 +40,7 @@ pub fn decision_of(
     trial: Trial,
     worker: &Worker,
     role: &str,
-    tool: &Tool,
+    (tool, built): (&Tool, &Built),
     run: &Run,
     stdout: &Output,
 ) -> Result<Decision> {
@@ -46,6 +48,8 @@ pub fn decision_of(
         role,
         source: &tool.program.path,
         protocol: tool.protocol,
+        uses_testlib: built.uses_testlib,
+        awaited: &trial.jury.awaited,
         run,
         stdout,
         feedback: &worker.tool_folder,
@@ -62,17 +66,33 @@ fn run_checkers(
 ) -> Result<Decision> {
     let answer = &trial.answer()?;
     let output = &trial.jury.session.scratch.input(output.reader())?;
-    let paths = |files: [&InputFile; 3]| files.map(|file| file.path.clone().into()).to_vec();
+    let paths = |files: &[&InputFile]| -> Vec<OsString> {
+        files.iter().map(|file| file.path.clone().into()).collect()
+    };
     let mut decision = Decision::accepted();
     for (tool, built) in &trial.jury.checkers {
         let (args, stdin) = match tool.protocol {
             Protocol::Icpc => (trial.icpc_arguments(worker, input, answer), Some(output)),
-            Protocol::Testlib => (paths([input, output, answer]), None),
-            Protocol::Cms => (paths([input, answer, output]), None),
+            Protocol::Testlib => {
+                let mut args = paths(&[input, output, answer]);
+                if built.takes_group {
+                    args.extend(
+                        trial
+                            .case
+                            .rules
+                            .testlib_flags()
+                            .into_iter()
+                            .map(OsString::from),
+                    );
+                }
+                (args, None)
+            }
+            Protocol::Cms => (paths(&[input, answer, output]), None),
+            Protocol::Cph => (paths(&[input, output]), None),
         };
         let request = trial.tool_request(worker, built, args, &[input, answer, output])?;
         let (run, stdout) = worker.run(&request, stdin, None, trial.cancelled)?;
-        decision = decision_of(trial, worker, "checker", tool, &run, &stdout)?;
+        decision = decision_of(trial, worker, "checker", (tool, built), &run, &stdout)?;
         if !matches!(decision, Decision::Accepted { .. }) {
             break;
         }

@@ -113,7 +113,7 @@ fn run_with(
     let answer = trial.answer()?;
     let args = match tool.protocol {
         Protocol::Icpc => trial.icpc_arguments(worker, input, &answer),
-        Protocol::Testlib | Protocol::Cms => {
+        Protocol::Testlib | Protocol::Cms | Protocol::Cph => {
             let result = worker.tool_folder.path.join(INTERACTION_RESULT);
             [&input.path, &result, &answer.path]
                 .map(OsString::from)

@@ -8,7 +8,9 @@ use super::ending::{Decision, Ending};
 use super::failure::Failure;
 use crate::exec::{Exit, Outcome, Stop, signals};
 use crate::model::units::{millis, show_number};
-use crate::model::{Award, Case, CaseResult, Evidence, Points, SCORE_PRECISION, Verdict, Worth};
+use crate::model::{
+    Award, Case, CaseResult, Evidence, Objective, Points, SCORE_PRECISION, Verdict, Worth,
+};
 
 /// All that one run of a case showed. It does not depend on the case's worth, so twins share it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -109,6 +111,10 @@ pub fn grade(case: &Case, observation: Observation) -> CaseResult {
         verdict,
         message,
         score: Some(score),
+        partial: verdict == Verdict::Accepted
+            && worth
+                .most()
+                .is_some_and(|most| Objective::Highest.is_worse(score, most)),
         cpu_ms: measured.map(|measured| millis(measured.outcome.cpu)),
         wall_ms: measured.map(|measured| millis(measured.outcome.wall)),
         memory_kib: measured.map(|measured| measured.outcome.peak_memory / 1024),
@@ -131,7 +137,9 @@ fn score_of(award: Option<Award>, worth: Worth) -> Result<f64, (Verdict, String)
             return checker_error("the checker must give each accepted output a score");
         }
         (Points::Forbidden, Some(_)) => {
-            return checker_error("the checker gave a score where the problem takes none");
+            return checker_error(
+                "the checker gave a score where the problem takes none; `validation: custom score` allows one",
+            );
         }
         (Points::Ignored, _) | (_, None) => full,
         (_, Some(Award::Share(share))) => share * full,

@@ -1,5 +1,7 @@
 //! The likely cause of a failure, and what to try next.
 
+use std::path::Path;
+
 use super::crash::{crash_site, sanitizer_finding, without_folders};
 use super::denial::{DENIAL_HINT, looks_denied};
 use super::ending::Ending;
@@ -10,10 +12,14 @@ use super::jury::Trial;
 use crate::compare::Leniency;
 use crate::compile::Built;
 use crate::model::{Comparison, Evidence, Excerpt, Problem, Signature, Verdict};
+use crate::sys::files;
 
 pub fn leniency_hint(leniency: Leniency, comparison: Comparison) -> String {
     let is_package = matches!(comparison, Comparison::Tokens(rules) if rules.icpc);
     let (flag, key, package_flag) = match leniency {
+        Leniency::Digits => {
+            return "print more digits, as with setprecision(12) or \"%.12f\"".to_owned();
+        }
         Leniency::Whitespace => (
             String::new(),
             "kind = \"tokens\"".to_owned(),
@@ -139,6 +145,12 @@ pub(super) fn diagnose(
             .hints
             .push("--debug costs time and memory; -t and -m raise the limits".to_owned());
     }
+    if verdict == Verdict::TimeLimit && program.language().name == "python" {
+        evidence.hints.push("it ran under CPython; PyPy is often several times faster, and a first line of `#!/usr/bin/env pypy3` chooses it".to_owned());
+    }
+    if verdict.is_failure() && has_only_carriage_returns(&trial.case.input) {
+        evidence.hints.push("the input's lines end in CR alone, which programs do not take for a line end; save it with LF".to_owned());
+    }
     let printed = shown_output(&evidence).flat_map(|excerpt| &excerpt.lines);
     let is_denied = printed
         .chain([&evidence.stderr, &message])
@@ -148,6 +160,15 @@ pub(super) fn diagnose(
     }
     suggest_interface(verdict, &mut evidence, trial.jury.problem, program);
     (message, evidence)
+}
+
+fn has_only_carriage_returns(input: &Path) -> bool {
+    let mut start = [0; 4096];
+    let length = files::open(input)
+        .ok()
+        .and_then(|file| files::read_at(&file, &mut start, 0).ok());
+    let start = start[..length.unwrap_or(0)].trim_ascii_end();
+    start.contains(&b'\r') && !start.contains(&b'\n')
 }
 
 fn explain_crash(message: &mut String, evidence: &mut Evidence, program: &Built) {

@@ -1,10 +1,12 @@
 //! Those who take part in judging a case.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 use std::time::Duration;
 
+use super::kept::Shelf;
 use crate::compile::Built;
 use crate::engine::scratch::InputFile;
 use crate::engine::session::Session;
@@ -19,6 +21,7 @@ pub struct Jury<'a> {
     pub problem: &'a Problem,
     pub(super) checkers: Vec<(&'a Tool, Built)>,
     pub(super) interactor: Option<(&'a Tool, Built)>,
+    pub(super) awaited: BTreeSet<&'a str>,
 }
 
 impl<'a> Jury<'a> {
@@ -33,6 +36,7 @@ impl<'a> Jury<'a> {
         Ok(Self {
             session,
             problem,
+            awaited: problem.awaited_messages(),
             checkers: checkers.collect::<Result<_>>()?,
             interactor: problem
                 .task()
@@ -55,8 +59,8 @@ impl<'a> Jury<'a> {
 pub struct Entrant<'a> {
     pub program: &'a Built,
     pub limits: Limits,
-    /// The folder in which to save what each run printed.
-    pub keep_output: Option<&'a Path>,
+    /// Where to save what each run printed.
+    pub keep_output: Option<&'a Shelf>,
 }
 
 impl<'a> Entrant<'a> {

@@ -4,27 +4,53 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::execution::Execution;
-use crate::model::{Context, Id, Result};
-use crate::sys::files;
+use crate::model::{Error, Id, Result};
+use crate::sys::write::{self, Existing};
 
-fn paths(folder: &Path, case: &Id) -> [PathBuf; 2] {
-    ["out", "err"].map(|extension| case.path_in(folder).with_added_extension(extension))
+/// Where one solution's outputs go.
+pub struct Shelf {
+    /// As the user named it.
+    root: PathBuf,
+    folder: PathBuf,
 }
 
-pub(super) fn save(folder: &Path, case: &Id, execution: &Execution) -> Result<()> {
-    let [out, err] = paths(folder, case);
-    files::create(&out, execution.output.reader()).at(&out)?;
-    if execution.stderr.is_empty() {
-        let _ = fs::remove_file(err);
-    } else {
-        files::create(&err, execution.stderr.as_bytes()).at(&err)?;
+impl Shelf {
+    pub fn new(root: &Path, problem: &Id, solution: &Id) -> Self {
+        Self {
+            root: root.to_owned(),
+            folder: solution.path_in(&problem.path_in(root)),
+        }
     }
-    Ok(())
-}
 
-/// For a case that was run ahead, and then not needed.
-pub fn discard(folder: &Path, case: &Id) {
-    for path in paths(folder, case) {
-        let _ = fs::remove_file(path);
+    /// Those of stdout and of stderr.
+    fn paths(&self, case: &Id) -> Result<[PathBuf; 2]> {
+        let stem = case.path_in(&self.folder);
+        let mut folders = stem
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| *folder != self.root);
+        if let Some(link) = folders.find(|folder| folder.is_symlink()) {
+            let error = Error::at(link, "is a link, and output is not kept through one");
+            return Err(error.remedy("remove it, or name another folder"));
+        }
+        Ok(["out", "err"].map(|extension| stem.with_added_extension(extension)))
+    }
+
+    pub(super) fn save(&self, case: &Id, execution: &Execution) -> Result<()> {
+        let [out, err] = self.paths(case)?;
+        write::write([(out, execution.output.reader(), Existing::Discard)])?;
+        if execution.stderr.is_empty() {
+            let _ = fs::remove_file(err);
+        } else {
+            write::write([(err, execution.stderr.as_bytes(), Existing::Discard)])?;
+        }
+        Ok(())
+    }
+
+    /// For a case that was run ahead, and then not needed.
+    pub fn discard(&self, case: &Id) {
+        for path in self.paths(case).into_iter().flatten() {
+            let _ = fs::remove_file(path);
+        }
     }
 }

@@ -15,7 +15,7 @@ mod failure;
 mod grade;
 pub mod hints;
 mod jury;
-pub mod kept;
+mod kept;
 mod passes;
 mod protocol;
 
@@ -23,6 +23,7 @@ use std::io;
 
 pub use grade::{Observation, grade};
 pub use jury::{Entrant, Jury};
+pub use kept::Shelf;
 
 use super::output::Output;
 use super::scratch::{ScratchFile, in_scratch};
@@ -186,8 +187,8 @@ fn wrap_up(trial: Trial, worker: &Worker, entrant: &Entrant, attempt: &Attempt) 
     if (trial.cancelled)() {
         return Err(Error::new("the run was cancelled"));
     }
-    if let (Some(folder), Some(execution)) = (entrant.keep_output, &attempt.execution) {
-        kept::save(folder, &trial.case.id, execution)?;
+    if let (Some(shelf), Some(execution)) = (entrant.keep_output, &attempt.execution) {
+        shelf.save(&trial.case.id, execution)?;
     }
     // A program that could not write its files is not to blame for what it did next.
     let verdict = grade::verdict_of(&attempt.ending);

@@ -55,8 +55,12 @@ pub fn follow_through(
     let mut number = 1;
     let ending = loop {
         let ending = ending_of(trial, worker, entrant, &pass).unwrap_or_else(Ending::Broken);
-        if !matches!(ending, Ending::Checked(Decision::Accepted { .. })) {
-            break ending;
+        match ending {
+            Ending::Checked(Decision::Accepted { .. }) => {}
+            Ending::Checked(Decision::Rejected { .. }) => {
+                break rejection(trial, worker, entrant, &pass).unwrap_or(ending);
+            }
+            _ => break ending,
         }
         match next(trial, worker, entrant, number) {
             Ok(None) => break ending,
@@ -82,7 +86,8 @@ fn ending_of(trial: Trial, worker: &mut Worker, entrant: &Entrant, pass: &Pass) 
     }
     let heap_sign = entrant.program.language().out_of_memory.as_deref();
     let failure = Failure::of(execution, &entrant.limits, heap_sign);
-    let (Some((tool, _)), Some(dialogue)) = (&trial.jury.interactor, &execution.dialogue) else {
+    let (Some((tool, built)), Some(dialogue)) = (&trial.jury.interactor, &execution.dialogue)
+    else {
         return Ok(match failure {
             Some(failure) => Ending::Failed(failure),
             None => Ending::Checked(check(trial, worker, input, &execution.output)?),
@@ -92,7 +97,7 @@ fn ending_of(trial: Trial, worker: &mut Worker, entrant: &Entrant, pass: &Pass) 
         trial,
         worker,
         "interactor",
-        tool,
+        (tool, built),
         &dialogue.interactor,
         &Output::default(),
     );
@@ -108,6 +113,21 @@ fn ending_of(trial: Trial, worker: &mut Worker, entrant: &Entrant, pass: &Pass) 
         }
         ending => Ok(ending),
     }
+}
+
+/// What lies behind a rejection, if it is more than a wrong answer.
+fn rejection(trial: Trial, worker: &Worker, entrant: &Entrant, pass: &Pass) -> Option<Ending> {
+    if trial.jury.problem.passes() > 1 && worker.tool_folder.open(NEXT_PASS).is_some() {
+        return Some(Ending::Broken(Error::new(format!(
+            "the checker rejected the output, yet left a {NEXT_PASS}"
+        ))));
+    }
+    // A thread whose heap is full dies alone, and the program then exits with 0.
+    let heap_sign = entrant.program.language().out_of_memory.as_deref()?;
+    pass.execution
+        .stderr
+        .contains(heap_sign)
+        .then_some(Ending::Failed(Failure::HeapFull))
 }
 
 /// Executes another pass, if the one that was just accepted left an input for it.

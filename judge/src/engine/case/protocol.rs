@@ -1,5 +1,6 @@
 //! Reading a checker's or an interactor's answer.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::denial::{DENIAL_HINT, looks_denied};
@@ -14,6 +15,7 @@ use crate::model::{Award, Error, Evidence, Position, Protocol, Result};
 
 const MESSAGE_CHARS: usize = 2000;
 const MESSAGE_BYTES: u64 = 4 * MESSAGE_CHARS as u64 + 4;
+const SEARCHED_BYTES: u64 = 16 << 20;
 /// Runtimes exit with 1 or 2 on an uncaught error, which testlib's codes read as WA.
 const CRASH_SIGNS: [&str; 4] = [
     "Traceback (most recent call last):",
@@ -36,6 +38,9 @@ pub struct Reply<'a> {
     pub role: &'a str,
     pub source: &'a Path,
     pub protocol: Protocol,
+    pub uses_testlib: bool,
+    /// Texts that must not be lost when its message is shortened.
+    pub awaited: &'a BTreeSet<&'a str>,
     pub run: &'a Run,
     pub stdout: &'a Output,
     pub feedback: &'a Folder,
@@ -77,12 +82,29 @@ impl Reply<'_> {
         let (None, Exit::Code(code)) = (outcome.stopped, outcome.exit) else {
             return Err(self.fault(tool_failure(outcome)));
         };
+        if self.protocol == Protocol::Testlib
+            && let Some(call) = self.unsupported_testlib_call()
+        {
+            return Err(self
+                .fault(format!(
+                    "used testlib's {call}, whose worth only its own contest system knows"
+                ))
+                .remedy("give points with quitp"));
+        }
         match (self.protocol, code) {
             (Protocol::Icpc, 42) => Ok(self.accepted(self.icpc_award()?)),
             (Protocol::Icpc, 43) => Ok(self.rejected()),
-            (Protocol::Icpc, _) => Err(self.fault(format!(
-                "exited with code {code}; in the icpc protocol 42 accepts and 43 rejects"
-            ))),
+            (Protocol::Icpc, _) => {
+                let mut what = format!(
+                    "exited with code {code}; in the icpc protocol 42 accepts and 43 rejects"
+                );
+                if self.uses_testlib || code == 0 {
+                    what += "\nif it follows testlib, where 0 accepts, say protocol = \"testlib\" or --protocol testlib";
+                }
+                Err(self.fault(what))
+            }
+            (Protocol::Cph, 0) => Ok(self.accepted(None)),
+            (Protocol::Cph, _) => Ok(self.rejected()),
             (Protocol::Testlib, 0) => Ok(self.accepted(None)),
             (Protocol::Testlib, 1 | 2) if self.has_crashed() => Err(self.fault("crashed")),
             (Protocol::Testlib, 1 | 2 | 4 | 8) => Ok(self.rejected()),
@@ -92,22 +114,42 @@ impl Reply<'_> {
         }
     }
 
+    /// Both exit with a code that means something else.
+    fn unsupported_testlib_call(&self) -> Option<&'static str> {
+        self.run.stderr.lines().find_map(|line| {
+            if line.starts_with("partially correct (") {
+                Some("_pc")
+            } else {
+                line.starts_with("points points_info=").then_some("quitpi")
+            }
+        })
+    }
+
     fn has_crashed(&self) -> bool {
         let mut lines = self.run.stderr.trim().lines();
         lines.any(|line| CRASH_SIGNS.iter().any(|sign| line.starts_with(sign)))
     }
 
     fn message(&self) -> String {
+        let limit = if self.awaited.is_empty() {
+            MESSAGE_BYTES
+        } else {
+            SEARCHED_BYTES
+        };
         let mut written = None;
         if self.protocol == Protocol::Icpc {
             let files = ["judgemessage.txt", "teammessage.txt"].into_iter();
-            let mut texts = files.filter_map(|name| self.feedback.text(name, MESSAGE_BYTES));
+            let mut texts = files.filter_map(|name| self.feedback.text(name, limit));
             written = texts.find(|text| !text.trim().is_empty());
         }
-        shorten(
-            written.as_ref().unwrap_or(&self.run.stderr).trim(),
-            MESSAGE_CHARS,
-        )
+        let whole = written.as_ref().unwrap_or(&self.run.stderr);
+        let mut message = shorten(whole.trim(), MESSAGE_CHARS);
+        for text in self.awaited.iter().filter(|text| whole.contains(**text)) {
+            if !message.contains(text) {
+                message += &format!("\n… {text} …");
+            }
+        }
+        message
     }
 
     fn accepted(&self, award: Option<Award>) -> Decision {

@@ -72,7 +72,7 @@ pub fn recipes_key(problem: &Problem) -> Result<Key> {
                 }
             },
         };
-        key = key.with_value((index, is_answer_made, &case.rules.args));
+        key = key.with_value((index, is_answer_made, &case.rules.args, &case.rules.group));
     }
     Ok(key)
 }

@@ -90,7 +90,9 @@ impl<'a> Generators<'a> {
             .format
             .as_ref()
             .ok_or_else(|| fault("there is no format to generate from".to_owned()))?;
-        let made = format.generate(seed, Shape::for_case(index));
+        let made = format.generate_until(seed, Shape::for_case(index), &|| {
+            self.session.is_cancelled()
+        });
         made.map_err(|cause| fault(format!("cannot generate from the format: {cause}")))
     }
 

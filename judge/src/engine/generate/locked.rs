@@ -5,7 +5,6 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::compile::named_files_of;
-use crate::engine::scratch::ScratchFile;
 use crate::formats::native::CasePaths;
 use crate::formats::native::lock::{self, Lock, LockedCase};
 use crate::formats::reading;
@@ -28,7 +27,7 @@ pub enum Freshness {
     /// There is an input, and the lock knows nothing of it.
     Foreign,
     Edited,
-    /// Generated, from a recipe that has changed since.
+    /// Generated, from a recipe that has changed since. It may still give the same bytes.
     Stale,
     Current,
 }
@@ -95,20 +94,33 @@ impl Planned {
             (None, _) => Freshness::Missing,
             (Some(_), None) => Freshness::Foreign,
             (Some(hash), Some(locked)) if hash != locked.hash => Freshness::Edited,
-            (Some(_), Some(locked)) if locked.recipe != self.stated => Freshness::Stale,
+            (Some(_), Some(locked)) if self.has_changed_since(locked) => Freshness::Stale,
             (Some(_), Some(_)) => Freshness::Current,
         })
     }
 
+    pub fn has_changed_since(&self, locked: &LockedCase) -> bool {
+        locked.recipe != self.stated
+    }
+
+    /// `again` is what the recipe gives today. A comment in the format or the generator changes nothing.
+    pub fn is_stale(&self, locked: &LockedCase, again: &LockedCase) -> bool {
+        let has_same_arguments = locked
+            .recipe
+            .starts_with(&format!("{}, from ", self.recipe));
+        self.has_changed_since(locked) && !(has_same_arguments && again.hash == locked.hash)
+    }
+
     /// What the lock says of this input, which was made just now.
-    pub fn locked(&self, input: &ScratchFile) -> Result<LockedCase> {
+    pub fn locked(&self, input: &Path) -> Result<LockedCase> {
         Ok(LockedCase {
             recipe: self.stated.clone(),
             generator: match self.recipe {
                 Recipe::Format { .. } => GENERATOR_VERSION,
                 Recipe::Program(..) => 0,
             },
-            hash: lock::hash(files::open(&input.path)?).at(&input.path)?,
+            hash: lock::hash(files::open(input)?).at(input)?,
+            answer: None,
         })
     }
 }

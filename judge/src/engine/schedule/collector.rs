@@ -88,7 +88,11 @@ impl<'a> Collector<'a> {
             self.listener.event(Event::ProblemFinished(&problem));
         }
         let has_other_cause = self.progress.is_dropped(plan.first_rank)
-            || matches!(plan.prepared.get(), Some(Err(_)));
+            || matches!(plan.prepared.get(), Some(Err(_)))
+            || problem
+                .solutions
+                .iter()
+                .any(SolutionResult::has_judge_error);
         if plan.time_limit.get() == Some(None) && !has_other_cause {
             let message = "no time limit is stated, and no right solution ran to infer one from";
             self.errors.push(

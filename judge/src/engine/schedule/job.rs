@@ -1,6 +1,5 @@
 //! A built solution, whose cases any worker can run.
 
-use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -8,7 +7,7 @@ use std::time::Duration;
 use super::prepared::Prepared;
 use super::result_cache::ResultCache;
 use crate::compile::Built;
-use crate::engine::case::{Entrant, Observation};
+use crate::engine::case::{Entrant, Observation, Shelf};
 use crate::engine::worker::Worker;
 
 pub struct Job<'a> {
@@ -16,7 +15,7 @@ pub struct Job<'a> {
     pub program: Built,
     /// The time limit, before the language's factor.
     pub time: Duration,
-    pub keep_output: Option<PathBuf>,
+    pub keep_output: Option<Shelf>,
     pub cache: Option<ResultCache>,
     /// The cases that it may need, in the order in which it would.
     pub order: &'a [usize],
@@ -26,7 +25,7 @@ pub struct Job<'a> {
 impl Job<'_> {
     pub fn entrant(&self) -> Entrant<'_> {
         Entrant {
-            keep_output: self.keep_output.as_deref(),
+            keep_output: self.keep_output.as_ref(),
             ..Entrant::new(self.prepared.jury.problem, &self.program, self.time)
         }
     }

@@ -14,7 +14,7 @@ use super::scheduler::CaseScheduler;
 use super::solution_run::{Results, SolutionRun};
 use super::time_limit::{PROVISIONAL_LIMIT, slowest_run};
 use crate::compile::{BuildError, Style, language_of};
-use crate::engine::case::{grade, hints, kept};
+use crate::engine::case::{Shelf, grade, hints};
 use crate::engine::score::groups::Grade;
 use crate::engine::score::{Basis, Tally, assess};
 use crate::engine::session::Session;
@@ -183,7 +183,7 @@ impl<'a> Pipeline<'a> {
         if solve.rank.is_some()
             && let Some(folder) = &self.settings.keep_output
         {
-            job.keep_output = Some(solution.id.path_in(&plan.problem().id().path_in(folder)));
+            job.keep_output = Some(Shelf::new(folder, plan.problem().id(), &solution.id));
         } else if self.settings.incremental {
             let cache = ResultCache::open(&prepared.jury, &job.entrant());
             job.cache = cache
@@ -221,13 +221,13 @@ impl<'a> Pipeline<'a> {
         };
         let tally = run.finish();
         self.scheduler.withdraw(job);
-        if let Some(folder) = &job.keep_output {
+        if let Some(shelf) = &job.keep_output {
             for case in plan
                 .order
                 .iter()
                 .filter(|case| tally.results[**case].is_none())
             {
-                kept::discard(folder, plan.ids[*case]);
+                shelf.discard(plan.ids[*case]);
             }
         }
         tally

@@ -27,6 +27,7 @@ pub fn merge(mut parts: Vec<(PathBuf, RunResult)>) -> Result<RunResult, Vec<Erro
         add_new(&mut merged.errors, &part.errors);
         add_new(&mut merged.warnings, &part.warnings);
         add_new(&mut merged.machines, &part.machines);
+        merged.cases_left_out = part.cases_left_out;
         merged.wall_ms = merged.wall_ms.max(part.wall_ms);
     }
     let mut turns = (0..parts.len()).cycle();

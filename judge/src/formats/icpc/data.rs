@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::package::{Package, sorted_entries};
+use super::recipes;
 use super::yaml::{self, Yaml};
-use crate::formats::cases;
+use crate::formats::{cases, strays};
 use crate::model::paths::name_of;
 use crate::model::units::parse_tolerance;
 use crate::model::{
@@ -30,7 +31,14 @@ const SELF_TESTS: [[&str; 2]; 3] = [
 ];
 /// Links to folders can multiply them without forming a loop.
 const MAX_FOLDERS: usize = 10_000;
-const GENERATE: &str = "`bt generate` makes the cases in generators.yaml";
+/// Other folders that the format, or its tools, give a meaning to.
+const OTHER_FOLDERS: [&str; 5] = [
+    "invalid_answer",
+    "invalid_answers",
+    "bad",
+    "fuzz",
+    "testing_tool_test",
+];
 
 pub struct DataFolder {
     /// Its path below `data/`.
@@ -52,6 +60,7 @@ struct Reader<'a> {
     root: PathBuf,
     faults: Faults,
     folders_read: usize,
+    passed_over: Vec<PathBuf>,
     /// The first case with each pair of files and each set of arguments.
     originals: HashMap<RunIdentity, usize>,
 }
@@ -74,13 +83,14 @@ pub fn read(package: &Package, problem: &mut Description) -> Result<DataFolder, 
         root: root.clone(),
         faults: Faults::new(),
         folders_read: 0,
+        passed_over: Vec::new(),
         originals: HashMap::new(),
     };
-    let is_generated = package.folder.join("generators/generators.yaml").exists();
+    let is_generated = recipes::file_of(package.folder).exists();
     let no_cases = || {
         let error = Error::at(&root, "no cases in sample/ or secret/");
         if is_generated {
-            error.remedy(GENERATE)
+            error.remedy(recipes::GENERATE)
         } else {
             error
         }
@@ -93,17 +103,13 @@ pub fn read(package: &Package, problem: &mut Description) -> Result<DataFolder, 
     if cases.is_empty() && reader.faults.is_empty() {
         return Err(no_cases().into());
     }
-    if !cases.iter().any(|case| case.id.starts_with("secret/")) {
-        let remedy = if is_generated {
-            format!("; {GENERATE}")
-        } else {
-            String::new()
-        };
-        reader
-            .problem
-            .warnings
-            .push(format!("there are no secret cases{remedy}"));
-    }
+    recipes::note_absent_cases(package.folder, reader.problem);
+    let passed_over = std::mem::take(&mut reader.passed_over);
+    reader.problem.warnings.extend(strays::warning(
+        "what the format does not take for a case",
+        passed_over,
+        package.folder,
+    ));
     if let Checker::Builtin(comparison) = &mut reader.problem.checker {
         *comparison = reader
             .problem
@@ -180,9 +186,7 @@ impl Reader<'_> {
         let mut children = Vec::new();
         for entry in entries {
             let name = name_of(&entry);
-            if path == self.root && !["sample", "secret"].contains(&name.as_str())
-                || name.ends_with(".files")
-            {
+            if name.ends_with(".files") || self.passes_over(&entry) {
                 continue;
             }
             if entry.is_dir() {
@@ -212,6 +216,37 @@ impl Reader<'_> {
             inherited,
             children,
         })
+    }
+
+    /// Takes note of it, too, if it looks as if it was meant to count.
+    fn passes_over(&mut self, entry: &Path) -> bool {
+        let name = name_of(entry);
+        let is_at_root = entry.parent() == Some(&self.root);
+        let is_allowed = self.package.is_legacy
+            || name
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
+        let is_read = if is_at_root {
+            ["sample", "secret"].contains(&name.as_str())
+        } else {
+            entry.is_dir() || name.ends_with(".in") || name.ends_with(".ans")
+        };
+        if is_allowed && is_read {
+            return false;
+        }
+        let is_known = SELF_TESTS
+            .as_flattened()
+            .iter()
+            .chain(&OTHER_FOLDERS)
+            .any(|known| *known == name)
+            || [".statement", ".download", ".out"]
+                .iter()
+                .any(|end| name.ends_with(end));
+        if !is_known && (entry.is_dir() || strays::looks_like_case(entry, &self.problem.languages))
+        {
+            self.passed_over.push(entry.to_owned());
+        }
+        true
     }
 
     fn case(&mut self, input: PathBuf, group: &Yaml) -> Result<usize> {
@@ -291,7 +326,7 @@ impl Reader<'_> {
 
     fn self_tests(&mut self, folder: &Path, kind: &str, above: &Yaml) -> Result<()> {
         let mut found = Authoring::default();
-        for (id, files) in cases::grouped(folder, &mut self.faults) {
+        for (id, files) in cases::grouped(folder, self.problem, &mut self.faults) {
             if let Err(fault) =
                 cases::add_self_test(&mut found, Id::new(format!("{kind}/{id}")), files)
             {

@@ -97,3 +97,15 @@ pub fn by_comment(sources: &[PathBuf]) -> Option<Expectation> {
         ..Rule::new(Verdicts::ANY.union(verdicts), Verdicts::NONE).into()
     })
 }
+
+/// A comment that states a score or groups' grades, as some contests' own scripts read them.
+pub fn unchecked_tag(sources: &[PathBuf]) -> Option<&'static str> {
+    let mut texts = sources
+        .iter()
+        .filter_map(|file| reading::read_text(file, MAX_CONFIG_BYTES).ok());
+    texts.find_map(|text| {
+        ["@EXPECTED_SCORE@", "@EXPECTED_GRADES@"]
+            .into_iter()
+            .find(|tag| text.contains(tag))
+    })
+}

@@ -9,6 +9,7 @@ mod dialect;
 mod domjudge;
 mod expected;
 mod package;
+mod recipes;
 mod rules;
 mod scoring;
 mod submissions;

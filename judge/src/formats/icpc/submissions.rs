@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::expected::{by_comment, by_folder};
+use super::expected::{by_comment, by_folder, unchecked_tag};
 use super::package::{Package, sorted_entries};
 use super::rules::{self, PatternEntry};
 use super::scoring::Best;
-use crate::formats::reading;
+use crate::formats::{reading, strays};
 use crate::model::paths::extension_of;
 use crate::model::units::show_size;
 use crate::model::{Description, Faults, Id, Result, Rule, Solution, Verdicts};
@@ -29,10 +29,16 @@ pub fn read(package: &Package, problem: &mut Description, best: Best) -> Result<
         best,
     };
     let mut reference_rank = None;
-    for folder in sorted_entries(root)?
+    let (folders, mut astray): (Vec<_>, _) = sorted_entries(root)?
         .into_iter()
-        .filter(|path| path.is_dir())
-    {
+        .partition(|path| path.is_dir());
+    astray.retain(|path| reading::is_source(path, &problem.languages));
+    problem.warnings.extend(strays::warning(
+        "submissions that lie in no folder",
+        astray,
+        root,
+    ));
+    for folder in folders {
         for path in sorted_entries(&folder)? {
             let sources = if path.is_dir() {
                 listing::below(&path, |_| true, &mut Faults::new())
@@ -114,6 +120,10 @@ impl Reader<'_> {
             ));
             return Ok(None);
         }
+        problem.warnings.extend(
+            unchecked_tag(sources)
+                .map(|tag| format!("submissions/{id}: its {tag} comment is not checked")),
+        );
         let expectation =
             standard.unwrap_or_else(|| Rule::new(Verdicts::ANY, Verdicts::NONE).into());
         let mut solution = Solution::new(id, problem.solution_at(path), expectation);

@@ -12,6 +12,8 @@ use crate::model::{Error, Result};
 
 const MAX_NODES: usize = 200_000;
 const MAX_NESTING: usize = 64;
+/// A character for private use.
+const MARK: char = '\u{f8fe}';
 
 /// A mapping, and the file that it is from.
 #[derive(Clone, Default)]
@@ -42,6 +44,34 @@ pub fn words(value: &Value) -> Option<Vec<String>> {
     }
 }
 
+/// To the format's tools `1e9` is text, and reaches programs as it is written. A mark after it keeps
+/// our parser from making a number of it.
+fn mark_exponents(text: &str) -> String {
+    let is_delimiter = |c: char| c.is_whitespace() || ",[]{}".contains(c);
+    let mut marked = String::new();
+    for piece in text.split_inclusive(is_delimiter) {
+        let word = piece.trim_end_matches(is_delimiter);
+        marked += word;
+        if word.contains(['e', 'E']) && word.parse::<f64>().is_ok() {
+            marked.push(MARK);
+        }
+        marked += &piece[word.len()..];
+    }
+    marked
+}
+
+fn unmarked(value: Value) -> Value {
+    match value {
+        Value::String(text) => text.replace(MARK, "").into(),
+        Value::Array(items) => items.into_iter().map(unmarked).collect(),
+        Value::Object(map) => map
+            .into_iter()
+            .map(|(key, value)| (key.replace(MARK, ""), unmarked(value)))
+            .collect(),
+        other => other,
+    }
+}
+
 impl Yaml {
     /// A missing file reads as an empty one.
     pub fn read(path: &Path, constants: &BTreeMap<String, String>) -> Result<Self> {
@@ -52,7 +82,7 @@ impl Yaml {
         if path.symlink_metadata().is_err() {
             return Ok(yaml);
         }
-        let text = substitute(&read_text(path, MAX_CONFIG_BYTES)?, constants);
+        let text = mark_exponents(&substitute(&read_text(path, MAX_CONFIG_BYTES)?, constants));
         let options = serde_saphyr::options! {
             budget: serde_saphyr::budget! { max_nodes: MAX_NODES, max_depth: MAX_NESTING },
             alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_NODES },
@@ -60,7 +90,7 @@ impl Yaml {
             strict_booleans: true,
             with_snippet: false,
         };
-        match serde_saphyr::from_str_with_options(&text, options) {
+        match serde_saphyr::from_str_with_options(&text, options).map(unmarked) {
             Ok(Value::Object(map)) => yaml.map = map,
             Ok(Value::Null) => {}
             Ok(_) => return Err(yaml.error("expected lines of `key: value`")),

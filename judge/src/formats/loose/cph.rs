@@ -10,9 +10,11 @@ use super::pairs;
 use crate::compile::Key;
 use crate::formats::loader::Loader;
 use crate::formats::reading;
-use crate::model::paths::{display_path, name_of};
+use crate::model::paths::name_of;
 use crate::model::units::MIB;
-use crate::model::{CaseSpec, Context, Description, Error, Result, TestSet, TimeLimit};
+use crate::model::{
+    CaseSpec, Checker, Context, Description, Error, Place, Protocol, Result, TimeLimit, Tool,
+};
 use crate::sys::listing;
 
 const MAX_CPH_BYTES: u64 = 256 * MIB;
@@ -24,6 +26,7 @@ struct CphProblem {
     memory_limit: Option<f64>,
     #[serde(default)]
     interactive: bool,
+    custom_checker_path: Option<String>,
     tests: Vec<CphTest>,
 }
 
@@ -52,7 +55,12 @@ pub fn file_for(source: &Path) -> Option<PathBuf> {
     own.max_by_key(|path| path.metadata().and_then(|file| file.modified()).ok())
 }
 
-pub fn read(loader: &mut Loader, problem: &mut Description, file: &Path) -> Result<()> {
+pub fn read(
+    loader: &mut Loader,
+    problem: &mut Description,
+    source: &Path,
+    file: &Path,
+) -> Result<()> {
     let text = reading::read_text(file, MAX_CPH_BYTES)?;
     let cph: CphProblem = serde_json::from_str(&text).map_err(|cause| Error::at(file, cause))?;
     let write_cases = |folder: &Path| {
@@ -65,7 +73,7 @@ pub fn read(loader: &mut Loader, problem: &mut Description, file: &Path) -> Resu
         Ok(())
     };
     let folder = loader.extracted(Key::of("cph").with(&text), write_cases)?;
-    let cases = pairs(&folder, listing::entries(&folder)?);
+    let cases = pairs(&folder, listing::entries(&folder)?).cases;
     problem.cases = cases.into_iter().map(CaseSpec::from).collect();
     if let Some(millis) = cph.time_limit.filter(|millis| (1.0..1e8).contains(millis)) {
         problem.time_limit = TimeLimit::Fixed(Duration::from_millis(millis as u64));
@@ -77,7 +85,26 @@ pub fn read(loader: &mut Loader, problem: &mut Description, file: &Path) -> Resu
         let warning = "cph calls this problem interactive; --interactor FILE judges it so";
         problem.warnings.push(warning.to_owned());
     }
-    problem.test_set = TestSet::Loose(display_path(file));
+    if let Some(named) = cph
+        .custom_checker_path
+        .as_deref()
+        .map(str::trim)
+        .filter(|path| !path.is_empty())
+    {
+        let path = source.with_file_name(named);
+        // The path goes stale when the folder moves.
+        let beside = source.with_file_name(named.rsplit(['/', '\\']).next().unwrap_or(named));
+        let path = if !path.exists() && beside.is_file() {
+            beside
+        } else {
+            path
+        };
+        problem.checker = Checker::Programs(vec![Tool {
+            place: Place::file(file),
+            ..Tool::new(path, Protocol::Cph)
+        }]);
+        problem.needs_answer = false;
+    }
     problem
         .origin
         .test_data

@@ -2,16 +2,18 @@
 
 mod cph;
 mod pairs;
+mod places;
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use super::loader::Loader;
-use super::reading;
-use crate::model::paths::{as_argument, display_path, name_of, stem_of};
-use crate::model::{Case, CaseSpec, Description, Error, Faults, Languages, TestSet};
-use crate::sys::listing;
+use super::{reading, strays};
+use crate::model::paths::{as_argument, display_path, extension_of, name_of, stem_of};
+use crate::model::{Case, CaseSpec, Description, Error, Faults, Id, TestSet};
 use pairs::{pairs, pairs_below};
+
+const NO_INPUT: &str = "what looks like an answer, and has no input";
 
 pub fn read(loader: &mut Loader, source: &Path) -> Result<Description, Faults> {
     let mut problem = loader.blank(source, source)?;
@@ -21,64 +23,79 @@ pub fn read(loader: &mut Loader, source: &Path) -> Result<Description, Faults> {
             .remedy(remedy)
             .into());
     }
+    let mut origins = Vec::new();
     if let Some(file) = cph::file_for(source) {
-        cph::read(loader, &mut problem, &file)?;
-        if !problem.cases.is_empty() {
-            return Ok(problem);
-        }
+        cph::read(loader, &mut problem, source, &file)?;
+        origins.extend((!problem.cases.is_empty()).then(|| display_path(&file)));
     }
-    let (cases, place) = cases_for(source, &problem.languages)?;
-    problem.test_set = TestSet::Loose(if source.parent() == Some(&place) {
-        format!("{} beside it", first_names(&cases))
-    } else {
-        format!("{}/", display_path(&place))
-    });
-    problem.origin.test_data.push(place);
-    problem.cases = cases.into_iter().map(CaseSpec::from).collect();
+    let places = places::around(source, &problem.languages, !problem.cases.is_empty())?;
+    if problem.cases.is_empty() && places.iter().all(|place| place.cases.is_empty()) {
+        return Err(nothing_found(source, &stem_of(source), &places[0].foreign).into());
+    }
+    for place in places {
+        origins.extend(take_in(
+            &mut problem,
+            place,
+            source.parent().unwrap_or(source),
+        ));
+    }
+    problem.test_set = TestSet::Loose(origins.join(" and "));
     Ok(problem)
 }
 
-/// The cases that belong to a source, and the folder that they are in.
-fn cases_for(source: &Path, languages: &Languages) -> Result<(Vec<Case>, PathBuf), Faults> {
-    let folder = source.parent().unwrap_or(source);
-    let beside = listing::entries(folder)?;
-    let sources = beside
-        .iter()
-        .filter(|path| reading::is_source(path, languages));
-    let stems: Vec<_> = sources.map(|path| stem_of(path).to_lowercase()).collect();
-    let own = stem_of(source).to_lowercase();
-    // Of `a.cpp` and `a1.cpp`, the longer name owns `a1.in`.
-    let owner = |case: &Case| {
-        let id = case.id.to_lowercase();
-        let owners = stems.iter().filter(|stem| is_named_after(&id, stem));
-        owners.max_by_key(|stem| stem.len())
-    };
-    let owned_by = |cases: &[Case], wanted: Option<&String>| -> Vec<Case> {
-        cases
-            .iter()
-            .filter(|case| owner(case) == wanted)
-            .cloned()
-            .collect()
-    };
-
-    let loose = pairs(folder, beside.clone());
-    let mut choices = vec![(owned_by(&loose, Some(&own)), folder.to_owned())];
-    for name in ["test", "tests"] {
-        let tests = folder.join(name);
-        if choices.iter().all(|(cases, _)| cases.is_empty()) && tests.is_dir() {
-            let cases = pairs_below(&tests)?;
-            choices
-                .extend([Some(&own), None].map(|wanted| (owned_by(&cases, wanted), tests.clone())));
-        }
+/// Adds a place's cases, and says in words where they are from. `home` is the source's folder.
+fn take_in(problem: &mut Description, place: places::Site, home: &Path) -> Option<String> {
+    let places::Site {
+        folder,
+        cases,
+        doubtful,
+        mut left_over,
+        ..
+    } = place;
+    problem.absent.count += doubtful.len();
+    let doubtful = doubtful.into_iter().map(|case| case.input).collect();
+    problem.warnings.extend(strays::warning(
+        "what is named after none of the sources here (--tests DIR judges it)",
+        doubtful,
+        home,
+    ));
+    // Beside a source, most such files are what it once printed.
+    if folder == home && cases.iter().all(|case| case.answer.is_some()) {
+        left_over.retain(|path| extension_of(path) == "ans");
     }
-    choices.push((owned_by(&loose, None), folder.to_owned()));
-    let found = choices.into_iter().find(|(cases, _)| !cases.is_empty());
-    found.ok_or_else(|| nothing_found(source, &stem_of(source), &loose).into())
+    problem
+        .warnings
+        .extend(strays::warning(NO_INPUT, left_over, home));
+    if cases.is_empty() {
+        return None;
+    }
+    let origin = if folder == home {
+        format!("{} beside it", first_names(&cases))
+    } else {
+        format!("{}/", display_path(&folder))
+    };
+    let taken: HashSet<_> = problem.cases.iter().map(|case| case.id.clone()).collect();
+    for mut case in cases {
+        if taken.contains(&case.id) {
+            case.id = Id::of(&case.input, home);
+        }
+        problem.cases.push(case.into());
+    }
+    problem.origin.test_data.push(folder);
+    Some(origin)
 }
 
-/// Replaces a problem's cases with those in a folder. One that is the problem's own keeps its rules.
+/// Replaces a problem's cases with those in a folder. One that is, or is named as, the problem's own
+/// keeps its rules.
 pub fn use_folder(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
-    let mut cases = pairs_below(folder)?;
+    let pairs::Pairs {
+        mut cases,
+        left_over,
+    } = pairs_below(folder)?;
+    problem
+        .warnings
+        .extend(strays::warning(NO_INPUT, left_over, folder));
+    problem.absent = Default::default();
     if cases.is_empty() {
         return Err(Error::at(folder, "no cases here")
             .remedy("add NAME.in with NAME.ans or NAME.out")
@@ -98,10 +115,18 @@ pub fn use_folder(problem: &mut Description, folder: &Path) -> Result<(), Faults
     let own: HashMap<_, _> = own
         .filter_map(|case| Some((place(case.stored_input()?)?, &case.rules)))
         .collect();
+    let by_id: HashMap<_, _> = problem
+        .cases
+        .iter()
+        .map(|case| (&case.id, &case.rules))
+        .collect();
     let usual = problem.rules_for_any_input();
     for case in &mut cases {
         let rules = place(&case.input).and_then(|place| own.get(&place).copied());
-        case.rules = rules.unwrap_or(&usual).clone();
+        case.rules = rules
+            .or(by_id.get(&case.id).copied())
+            .unwrap_or(&usual)
+            .clone();
     }
     problem.cases = cases.into_iter().map(CaseSpec::from).collect();
     for solution in &mut problem.solutions {
@@ -111,15 +136,6 @@ pub fn use_folder(problem: &mut Description, folder: &Path) -> Result<(), Faults
     problem.origin.tests = Some(folder.to_owned());
     problem.origin.test_data.push(folder.to_owned());
     Ok(())
-}
-
-/// `a`, `a1`, `a-big` and `a/1` are named after `a`; `ab` is not, nor is `a12` after `a1`.
-fn is_named_after(id: &str, stem: &str) -> bool {
-    let is_digit = |c: char| c.is_ascii_digit();
-    id.strip_prefix(stem).is_some_and(|rest| {
-        !(rest.starts_with(char::is_alphabetic)
-            || rest.starts_with(is_digit) && stem.ends_with(is_digit))
-    })
 }
 
 fn first_names(cases: &[Case]) -> String {

@@ -1,24 +1,37 @@
 //! Pairing inputs with answers, however people name them.
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::model::paths::{extension_of, name_of};
+use crate::model::paths::{extension_of, name_of, stem_of};
 use crate::model::text::natural_order;
 use crate::model::{Case, Faults, Id, unless};
 use crate::sys::files::is_compiled;
 use crate::sys::listing;
 
+const INPUT_WORDS: [&str; 2] = ["in", "input"];
 /// What may replace `in` or `input` in a name, the likeliest to be an answer first.
 const ANSWER_WORDS: [&str; 8] = [
     "ans", "answer", "expected", "exp", "out", "output", "ok", "sol",
 ];
 
+#[derive(Default)]
+pub struct Pairs {
+    pub cases: Vec<Case>,
+    /// What looks like an answer, and belongs to no input.
+    pub left_over: Vec<PathBuf>,
+}
+
+fn is_text(path: &Path) -> bool {
+    let extension = extension_of(path);
+    let extension = extension.trim_end_matches(|c: char| c.is_ascii_digit());
+    ["", "in", "input", "txt", "dat"].contains(&extension)
+}
+
 /// What stands before and after the word `in` or `input` in an input file's name.
 fn split_at_input_word(path: &Path) -> Option<(String, String)> {
-    let (name, extension) = (name_of(path).to_lowercase(), extension_of(path));
-    let is_text = ["", "in", "input", "txt", "dat"]
-        .contains(&extension.trim_end_matches(|c: char| c.is_ascii_digit()));
-    if !is_text || name == "makefile.in" {
+    let name = name_of(path).to_lowercase();
+    if !is_text(path) || name == "makefile.in" {
         return None;
     }
     name.rmatch_indices("in").find_map(|(at, _)| {
@@ -30,30 +43,92 @@ fn split_at_input_word(path: &Path) -> Option<(String, String)> {
     })
 }
 
-pub fn pairs_below(folder: &Path) -> Result<Vec<Case>, Faults> {
+/// In the singular or the plural.
+fn is_folder_of(words: &[&str], folder: &Path) -> bool {
+    let name = name_of(folder).to_lowercase();
+    words.iter().any(|word| {
+        name.strip_prefix(word)
+            .is_some_and(|rest| ["", "s"].contains(&rest))
+    })
+}
+
+/// Whether it is named like `in/` or `out/`.
+pub fn is_half(folder: &Path) -> bool {
+    is_folder_of(&INPUT_WORDS, folder) || is_folder_of(&ANSWER_WORDS, folder)
+}
+
+/// Where the answer may be, the likeliest first. Nothing if it is no input.
+fn answer_places(root: &Path, input: &Path) -> Option<Vec<PathBuf>> {
+    let mut folders = input
+        .ancestors()
+        .skip(1)
+        .take_while(|folder| *folder != root);
+    let inputs = folders.find(|folder| is_folder_of(&INPUT_WORDS, folder));
+    let names: Vec<_> = match split_at_input_word(input) {
+        Some((before, after)) => ANSWER_WORDS
+            .map(|word| format!("{before}{word}{after}"))
+            .into(),
+        None if inputs.is_some()
+            && is_text(input)
+            && !stem_of(input).eq_ignore_ascii_case("readme") =>
+        {
+            Vec::new()
+        }
+        None => return None,
+    };
+    let mut places: Vec<_> = names
+        .iter()
+        .map(|name| input.with_file_name(name))
+        .collect();
+    if let Some(inputs) = inputs {
+        let stem = stem_of(input);
+        let mut names = [names, vec![name_of(input), format!("{stem}.txt")]].concat();
+        names.extend(ANSWER_WORDS.map(|word| format!("{stem}.{word}")));
+        for folder in ANSWER_WORDS
+            .iter()
+            .flat_map(|word| [(*word).to_owned(), format!("{word}s")])
+        {
+            let twin = inputs
+                .with_file_name(folder)
+                .join(input.strip_prefix(inputs).ok()?);
+            places.extend(names.iter().map(|name| twin.with_file_name(name)));
+        }
+    }
+    Some(places)
+}
+
+fn looks_like_answer(root: &Path, path: &Path) -> bool {
+    let name = name_of(path).to_lowercase();
+    let has_word = name
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| ANSWER_WORDS.contains(&word));
+    let is_among_answers = path
+        .parent()
+        .is_some_and(|folder| folder != root && is_folder_of(&ANSWER_WORDS, folder));
+    let is_data = is_text(path) || ANSWER_WORDS.contains(&extension_of(path).as_str());
+    (has_word || is_among_answers) && is_data
+}
+
+pub fn pairs_below(folder: &Path) -> Result<Pairs, Faults> {
     let mut faults = Faults::new();
     let paths = listing::below(folder, |_| true, &mut faults);
     unless(faults, pairs(folder, paths))
 }
 
-pub fn pairs(root: &Path, paths: Vec<PathBuf>) -> Vec<Case> {
-    let folded = |path: &Path| path.with_file_name(name_of(path).to_lowercase());
-    let by_name: std::collections::HashMap<_, _> =
-        paths.iter().map(|path| (folded(path), path)).collect();
+pub fn pairs(root: &Path, paths: Vec<PathBuf>) -> Pairs {
+    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+    let is_data = |path: &Path| !path.is_dir() && !is_compiled(path);
+    let by_name: HashMap<_, _> = paths.iter().map(|path| (folded(path), path)).collect();
     let mut cases = Vec::new();
+    let mut claimed = HashSet::new();
     for input in &paths {
-        let Some((before, after)) = split_at_input_word(input) else {
+        let Some(places) = answer_places(root, input).filter(|_| is_data(input)) else {
             continue;
         };
-        if input.is_dir() || is_compiled(input) {
-            continue;
-        }
-        let names = ANSWER_WORDS
+        let answers: Vec<_> = places
             .iter()
-            .map(|word| input.with_file_name(format!("{before}{word}{after}")));
-        let answer = names
-            .filter_map(|name| by_name.get(&name))
-            .find(|path| !path.is_dir() && !is_compiled(path));
+            .filter_map(|place| by_name.get(&folded(place)).copied())
+            .collect();
         let name = match extension_of(input).as_str() {
             "in" | "txt" => input.with_extension(""),
             _ => input.clone(),
@@ -61,10 +136,17 @@ pub fn pairs(root: &Path, paths: Vec<PathBuf>) -> Vec<Case> {
         cases.push(Case {
             id: Id::of(&name, root),
             input: input.clone(),
-            answer: answer.map(|path| (*path).clone()),
+            answer: answers.iter().copied().find(|path| is_data(path)).cloned(),
             ..Case::default()
         });
+        claimed.extend(answers.into_iter().chain([input]));
     }
     cases.sort_by(|a, b| natural_order(&a.id, &b.id));
-    cases
+    let left_over = paths
+        .iter()
+        .filter(|path| !claimed.contains(path) && looks_like_answer(root, path) && is_data(path));
+    Pairs {
+        cases,
+        left_over: left_over.cloned().collect(),
+    }
 }

@@ -20,6 +20,11 @@ use crate::model::{
     Subtask, TimeLimit, Tokens, Tool, Validator,
 };
 
+/// Of `[[group]]` and of `[[generate]]`.
+const MAX_BLOCKS: usize = 10_000;
+/// Each lists all the cases that it requires, which could otherwise fill the memory.
+const MAX_REQUIRING_GROUPS: usize = 1000;
+
 pub struct Reader<'a> {
     pub problem: &'a mut Description,
     pub folder: &'a Path,
@@ -68,6 +73,23 @@ impl Reader<'_> {
         }
         if let Some(keys) = manifest.input {
             self.input(keys);
+        }
+        let requiring = manifest
+            .group
+            .iter()
+            .filter(|keys| !keys.requires.is_empty())
+            .count();
+        let counts = [
+            (manifest.generate.len(), MAX_BLOCKS, "[[generate]] blocks"),
+            (manifest.group.len(), MAX_BLOCKS, "groups"),
+            (requiring, MAX_REQUIRING_GROUPS, "groups with `requires`"),
+        ];
+        if let Some((_, most, what)) = counts.into_iter().find(|(count, most, _)| count > most) {
+            self.faults.push(Error::at(
+                &self.file.path,
+                format!("a problem may have {most} {what}"),
+            ));
+            return;
         }
         for keys in manifest.generate {
             self.generate(keys);

@@ -10,7 +10,7 @@ use super::testdata;
 use crate::formats::{check_name, reading};
 use crate::model::units::MIB;
 use crate::model::{Error, Problem, Result};
-use crate::sys::write;
+use crate::sys::write::{self, Existing};
 
 const VERSION: u32 = 1;
 const HEADER: &str = "# Written by `judge gen`. Keep it with the cases.\n";
@@ -29,6 +29,17 @@ pub struct LockedCase {
     pub generator: u32,
     /// Of the cleaned input, so that a checkout with other line ends still matches.
     pub hash: String,
+    /// Of the answer that `judge gen` wrote, where that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+}
+
+impl LockedCase {
+    /// Whether the very same recipe has given other bytes.
+    pub fn contradicts(&self, earlier: &Self) -> bool {
+        (&self.recipe, self.generator) == (&earlier.recipe, earlier.generator)
+            && self.hash != earlier.hash
+    }
 }
 
 /// This is stored, so it must never change: the first 64 bits of BLAKE3.
@@ -72,6 +83,11 @@ impl Lock {
 
     pub fn write(&self, problem: &Problem) -> Result<()> {
         let text = toml::to_string(self).map_err(Error::new)?;
-        write::write_together([(&path(problem)?, [HEADER, &text].concat().as_bytes())])
+        write::write([(
+            path(problem)?,
+            [HEADER, &text].concat().as_bytes(),
+            Existing::Discard,
+        )])
+        .map(drop)
     }
 }

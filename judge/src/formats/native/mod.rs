@@ -11,8 +11,8 @@ use std::path::Path;
 pub use manifest::{Manifest, schema};
 pub use testdata::CasePaths;
 
-use super::reading;
 use super::toml_text::TomlText;
+use super::{companion, reading};
 use crate::model::paths::{display_path, stem_of};
 use crate::model::{Description, Faults, Program, Scoring, Solution, Statement, Subtasks};
 use keys::Reader;
@@ -44,16 +44,18 @@ pub fn read(problem: &mut Description, folder: &Path, faults: &mut Faults) -> Re
     .read(manifest);
 
     testdata::read(problem, &cases, faults);
+    testdata::add_ungenerated(problem, faults);
     if let Scoring::Subtasks(declared) = &problem.scoring {
         let subtasks = Subtasks::new(declared);
         for case in &mut problem.cases {
-            case.rules.worth = subtasks.worth_of(&case.id);
+            case.rules = subtasks.rules_of(&case.id);
         }
     }
     let table = expect::Table::new(expected, problem.scoring.has_scores(), file, faults);
     read_solutions(problem, &solutions, table, faults);
+    let is_practice = companion::is_import(&file.text);
     problem.authoring.reference = match reference {
-        None => usual_reference(&problem.solutions),
+        None => usual_reference(&problem.solutions, is_practice),
         Some(name) => {
             let path = solutions.join(name.get_ref());
             let found = only(&problem.solutions, |solution| solution.program.path == path);
@@ -65,6 +67,7 @@ pub fn read(problem: &mut Description, folder: &Path, faults: &mut Faults) -> Re
             found
         }
     };
+    problem.answers_are_optional = is_practice && problem.authoring.reference.is_none();
     Ok(())
 }
 
@@ -74,7 +77,9 @@ fn read_solutions(
     mut table: expect::Table,
     faults: &mut Faults,
 ) {
-    for (id, path) in reading::sources_below(folder, &problem.languages, faults) {
+    for (id, path) in
+        reading::sources_below(folder, &problem.languages, faults, &mut problem.warnings)
+    {
         // A leading `_` marks a module that solutions share.
         if !id.split('/').any(|part| part.starts_with('_')) {
             let program = problem.solution_at(path);
@@ -88,11 +93,16 @@ fn read_solutions(
     }
 }
 
-fn usual_reference(solutions: &[Solution]) -> Option<Program> {
+/// A contestant's attempt at a problem is not taken for right just because it is the only one.
+fn usual_reference(solutions: &[Solution], is_practice: bool) -> Option<Program> {
     only(solutions, |solution| {
         stem_of(&solution.program.path) == "reference"
     })
-    .or_else(|| only(solutions, |solution| solution.expectation.is_right()))
+    .or_else(|| {
+        only(solutions, |solution| {
+            !is_practice && solution.expectation.is_right()
+        })
+    })
 }
 
 fn only(solutions: &[Solution], matches: impl Fn(&Solution) -> bool) -> Option<Program> {

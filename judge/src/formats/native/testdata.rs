@@ -1,12 +1,17 @@
 //! The test data folder: where it is, the cases in it, and the places for new ones.
 
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::formats::cases::{self, NOT_CASES};
 use crate::formats::discover;
 use crate::model::paths::display_path;
-use crate::model::{Case, Description, Error, Faults, Id, Problem, Result};
-use crate::sys::{files, write};
+use crate::model::{
+    Answer, Case, CaseRules, CaseSpec, Description, Error, Faults, GenerateBlock, Id, Input,
+    MAX_CASES, Problem, Result,
+};
+use crate::sys::write::{self, Backup, Existing};
+use crate::sys::{files, listing};
 
 /// The folders of cases and of solutions, whether or not they exist yet.
 pub fn data_folders(folder: &Path) -> Result<(PathBuf, PathBuf), Error> {
@@ -31,7 +36,7 @@ pub fn data_folders(folder: &Path) -> Result<(PathBuf, PathBuf), Error> {
 }
 
 pub fn read(problem: &mut Description, root: &Path, faults: &mut Faults) {
-    for (id, files) in cases::grouped(root, faults) {
+    for (id, files) in cases::grouped(root, problem, faults) {
         if id
             .split_once('/')
             .is_some_and(|(folder, _)| NOT_CASES.contains(&folder))
@@ -53,6 +58,54 @@ pub fn read(problem: &mut Description, root: &Path, faults: &mut Faults) {
             None => problem.stray_answers.extend(answer),
         }
     }
+}
+
+/// Generated cases that are not stored, as in a fresh clone, are still the problem's.
+pub fn add_ungenerated(problem: &mut Description, faults: &mut Faults) {
+    let blocks = &problem.authoring.generate;
+    let Some(root) = problem
+        .authoring
+        .testdata
+        .as_ref()
+        .filter(|_| !blocks.is_empty() && faults.is_empty())
+    else {
+        return;
+    };
+    if blocks.iter().map(|block| block.count).sum::<usize>() > MAX_CASES {
+        faults.push(listing::too_many(root));
+        return;
+    }
+    let stored: HashSet<_> = problem.cases.iter().map(|case| case.id.clone()).collect();
+    let mut strays: BTreeMap<_, _> = problem
+        .stray_answers
+        .drain(..)
+        .map(|path| (Id::of(&path.with_extension(""), root), path))
+        .collect();
+    let takes_answers = problem.takes_answers();
+    for (id, recipe) in blocks
+        .iter()
+        .flat_map(GenerateBlock::recipes)
+        .filter(|(id, _)| !stored.contains(id))
+    {
+        // An answer that was left behind may be that of another input.
+        strays.remove(&id);
+        let answer = if takes_answers {
+            Answer::Made
+        } else {
+            Answer::None
+        };
+        problem.cases.push(CaseSpec {
+            id,
+            input: Input::Made(Box::new(recipe)),
+            answer,
+            rules: CaseRules::default(),
+            twin: None,
+        });
+    }
+    problem.stray_answers.extend(strays.into_values());
+    problem
+        .cases
+        .sort_by(|a, b| cases::running_order(&a.id, &b.id));
 }
 
 pub fn folder_of(problem: &Problem) -> Result<&Path> {
@@ -90,14 +143,18 @@ impl CasePaths {
     }
 
     /// Copies in whichever of the two files are given.
-    pub fn store(&self, input: Option<&Path>, answer: Option<&Path>) -> Result<()> {
+    pub fn store(
+        &self,
+        input: Option<(&Path, Existing)>,
+        answer: Option<(&Path, Existing)>,
+    ) -> Result<Vec<Backup>> {
         let mut copies = Vec::new();
         // The input comes last, since it is what makes the case exist.
         for (path, source) in [(&self.answer, answer), (&self.input, input)] {
-            if let Some(source) = source {
-                copies.push((path, files::open(source)?));
+            if let Some((source, existing)) = source {
+                copies.push((path, files::open(source)?, existing));
             }
         }
-        write::write_together(copies)
+        write::write(copies)
     }
 }

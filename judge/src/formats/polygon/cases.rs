@@ -102,11 +102,22 @@ impl<'a> Package<'a> {
             answer: None,
             rules: rules(test),
         };
+        problem.authoring.validator_tests_have_crlf = true;
         for testset in all(self.root, "assets/validators/validator/testset") {
             for (number, test) in (1..).zip(all(testset, "tests/test")) {
                 let (_, input) = self.numbered(testset, "input-path-pattern", number)?;
-                if test.attribute("verdict") == Some("invalid") && input.exists() {
-                    problem.authoring.invalid_inputs.push(case(&input, test));
+                let tests = match test.attribute("verdict") {
+                    Some("invalid") => &mut problem.authoring.invalid_inputs,
+                    Some("valid") => &mut problem.authoring.valid_inputs,
+                    _ => continue,
+                };
+                if input.exists() {
+                    tests.push(case(&input, test));
+                } else {
+                    problem.warnings.push(format!(
+                        "the validator test {} is missing",
+                        Id::of(&input, self.folder)
+                    ));
                 }
             }
         }
@@ -152,6 +163,7 @@ fn rules(test: Node) -> CaseRules {
     let words = testset.into_iter().chain(group.into_iter().flatten());
     CaseRules {
         validator_args: vec![(None, words.map(str::to_owned).collect())],
+        group: test.attribute("group").map(Box::from),
         worth: Worth::up_to(0.0),
         ..CaseRules::default()
     }

@@ -75,6 +75,7 @@ impl<'a> Generator<'a> {
         let each = self.ahead.element(field, array)?;
         let first = self.first_position(&array.extent);
         let mut round = |this: &mut Self, done| {
+            this.turn()?;
             this.set_index(&array.extent, first + done);
             element(this)
         };

@@ -45,9 +45,17 @@ struct Generator<'a> {
     retries: usize,
     /// By slot: the highest value that was possible last time.
     highest: Vec<i128>,
+    stop: &'a dyn Fn() -> bool,
+    /// Of all loops together.
+    turns: u32,
 }
 
-pub fn generate(format: &Format, seed: u64, shape: Shape) -> Result<Vec<u8>, Unsatisfiable> {
+pub fn generate(
+    format: &Format,
+    seed: u64,
+    shape: Shape,
+    stop: &dyn Fn() -> bool,
+) -> Result<Vec<u8>, Unsatisfiable> {
     let mut ahead = Lookahead::new(format);
     let least = ahead.line(&format.nodes, 0);
     least
@@ -58,11 +66,12 @@ pub fn generate(format: &Format, seed: u64, shape: Shape) -> Result<Vec<u8>, Uns
     let mut steps = 0;
     let mut last_obstacle = Obstacle::OutOfSteps;
     for attempt in 0..MAX_ATTEMPTS {
-        let mut generator = Generator::new(format, seeds.bits(), shape.on_attempt(attempt));
+        let mut generator = Generator::new(format, seeds.bits(), shape.on_attempt(attempt), stop);
         generator.ahead.steps = steps;
         match generator.input() {
             Ok(()) => return Ok(generator.out.bytes),
             Err(Obstacle::OutOfSteps) => break,
+            Err(_) if stop() => break,
             Err(obstacle) => (last_obstacle, steps) = (obstacle, generator.ahead.steps),
         }
     }
@@ -70,7 +79,7 @@ pub fn generate(format: &Format, seed: u64, shape: Shape) -> Result<Vec<u8>, Uns
 }
 
 impl<'a> Generator<'a> {
-    fn new(format: &'a Format, seed: u64, shape: Shape) -> Self {
+    fn new(format: &'a Format, seed: u64, shape: Shape, stop: &'a dyn Fn() -> bool) -> Self {
         let mut rng = Rng::new(seed);
         Generator {
             format,
@@ -81,8 +90,19 @@ impl<'a> Generator<'a> {
             spent: Load::default(),
             reserved: Load::default(),
             retries: 0,
+            stop,
+            turns: 0,
             highest: vec![0; format.fields.len()],
         }
+    }
+
+    /// Every loop calls this, so that none goes on after the caller has had enough.
+    fn turn(&mut self) -> Checked<'a> {
+        self.turns = self.turns.wrapping_add(1);
+        if self.turns.is_multiple_of(64) && (self.stop)() {
+            return Err(Obstacle::OutOfSteps);
+        }
+        Ok(())
     }
 
     fn input(&mut self) -> Checked<'a> {
@@ -160,11 +180,13 @@ impl<'a> Generator<'a> {
             for done in 0..count {
                 let (mark, spent) = (this.out.mark(), this.spent);
                 for retry in 0.. {
+                    this.turn()?;
                     this.retries = outer_retries + retry;
                     this.reserve(&for_rest, each, count - done - 1, retry == 0);
                     match round(this, done) {
                         _ if this.ahead.steps > MAX_STEPS => return Err(Obstacle::OutOfSteps),
                         Ok(()) => break,
+                        Err(Obstacle::OutOfSteps) => return Err(Obstacle::OutOfSteps),
                         Err(obstacle) if retry >= retries_for(obstacle, done) => {
                             return Err(obstacle.lasting());
                         }

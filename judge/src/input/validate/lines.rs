@@ -5,6 +5,11 @@ use std::io::BufRead;
 use super::Invalid;
 use super::token::quote;
 
+/// A longer line is read, and forgotten, piece by piece.
+const PIECE: usize = if cfg!(test) { 3 } else { 1 << 16 };
+/// How much an error may want to quote of the rest of a line.
+const QUOTED: usize = 256;
+
 pub struct Lines<R> {
     reader: R,
     /// The current line, without its newline. Past the end of the input lines are blank, since
@@ -15,6 +20,10 @@ pub struct Lines<R> {
     /// How many lines the input really had so far.
     pub lines_read: usize,
     is_loaded: bool,
+    /// `line` reaches to the end of the line.
+    is_whole: bool,
+    /// No part of a line is forgotten, for a caller that needs all of it.
+    pub keeps_lines: bool,
     /// Where the last token started and ended, once the line has given one.
     token: Option<(usize, usize)>,
 }
@@ -27,6 +36,8 @@ impl<R: BufRead> Lines<R> {
             number: 0,
             lines_read: 0,
             is_loaded: false,
+            is_whole: false,
+            keeps_lines: false,
             token: None,
         }
     }
@@ -46,11 +57,23 @@ impl<R: BufRead> Lines<R> {
         self.number += 1;
         self.is_loaded = true;
         self.token = None;
-        match self.reader.read_until(b'\n', &mut self.line) {
-            Ok(length) => self.lines_read += usize::from(length > 0),
-            Err(error) => return Err(self.invalid(format!("cannot read the input: {error}"))),
+        self.lines_read += usize::from(self.read_piece()? > 0);
+        Ok(())
+    }
+
+    fn read_piece(&mut self) -> Result<usize, Invalid> {
+        let read =
+            std::io::Read::take(&mut self.reader, PIECE as u64).read_until(b'\n', &mut self.line);
+        let length =
+            read.map_err(|error| self.invalid(format!("cannot read the input: {error}")))?;
+        self.is_whole = self.line.pop_if(|last| *last == b'\n').is_some() || length < PIECE;
+        Ok(length)
+    }
+
+    fn read_up_to(&mut self, length: usize) -> Result<(), Invalid> {
+        while !self.is_whole && self.line.len() < length {
+            self.read_piece()?;
         }
-        self.line.pop_if(|last| *last == b'\n');
         Ok(())
     }
 
@@ -67,30 +90,43 @@ impl<R: BufRead> Lines<R> {
     /// The first token of the next line, which stays unread.
     pub fn peek(&mut self) -> Result<&[u8], Invalid> {
         self.load()?;
-        Ok(&self.line[..self.token_end(0)])
+        let end = self.token_end(0)?;
+        Ok(&self.line[..end])
     }
 
     /// Moves to the next token, which may be empty. `false` if the line has ended.
     pub fn advance(&mut self, with_spaces: bool) -> Result<bool, Invalid> {
         self.load()?;
-        let start = self.token.map_or(0, |(_, end)| end + 1);
+        let mut start = self.token.map_or(0, |(_, end)| end + 1);
         if start > self.line.len() {
             return Ok(false);
         }
-        self.token = Some((
-            start,
-            if with_spaces {
-                self.line.len()
-            } else {
-                self.token_end(start)
-            },
-        ));
+        if start > PIECE && !self.keeps_lines {
+            // The space stays, so that the line does not look blank.
+            self.line.drain(..start - 1);
+            start = 1;
+        }
+        let end = if with_spaces {
+            self.read_up_to(usize::MAX)?;
+            self.line.len()
+        } else {
+            self.token_end(start)?
+        };
+        self.token = Some((start, end));
         Ok(true)
     }
 
-    fn token_end(&self, start: usize) -> usize {
-        let length = self.line[start..].iter().position(|&byte| byte == b' ');
-        length.map_or(self.line.len(), |length| start + length)
+    fn token_end(&mut self, mut from: usize) -> Result<usize, Invalid> {
+        loop {
+            if let Some(length) = self.line[from..].iter().position(|&byte| byte == b' ') {
+                return Ok(from + length);
+            }
+            from = self.line.len();
+            if self.is_whole {
+                return Ok(from);
+            }
+            self.read_piece()?;
+        }
     }
 
     /// The error for a token that is absent or empty.
@@ -110,7 +146,9 @@ impl<R: BufRead> Lines<R> {
     pub fn end_line(&mut self) -> Result<(), Invalid> {
         self.load()?;
         self.is_loaded = false;
-        let rest = &self.line[self.token.map_or(0, |(_, end)| end)..];
+        let end = self.token.map_or(0, |(_, end)| end);
+        self.read_up_to(end + QUOTED)?;
+        let rest = &self.line[end..];
         if rest.is_empty() {
             return Ok(());
         }
@@ -125,6 +163,7 @@ impl<R: BufRead> Lines<R> {
             self.load()?;
             self.is_loaded = false;
             if !self.line.is_empty() {
+                self.read_up_to(QUOTED)?;
                 return Err(self.invalid(format!(
                     "expected the end of the input, found {}",
                     quote(&self.line)

@@ -141,7 +141,10 @@ impl<R: BufRead> Validator<'_, R> {
         for position in self.positions(&repeat.extent)? {
             self.set_index(&repeat.extent, position);
             let lines_before = self.lines.lines_read;
+            let kept_lines = self.lines.keeps_lines;
+            self.lines.keeps_lines |= repeat.distinct;
             self.block(&repeat.body)?;
+            self.lines.keeps_lines = kept_lines;
             self.note_round(lines_before)?;
             if repeat.distinct
                 && let Err(round) = seen.add(self.lines.line())

@@ -4,6 +4,7 @@
 mod tests;
 mod validate;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,6 +14,7 @@ use super::description::{Description, Limits, Origin, Scoring, TestSet, TimeLimi
 use super::error::{Error, Faults};
 use super::id::Id;
 use super::language::Languages;
+use super::program::Program;
 use super::scoring::{Group, Objective};
 use super::signature::Signature;
 use super::solution::Solution;
@@ -124,7 +126,14 @@ impl Problem {
 
     /// Whether a new case gets its answer from the reference.
     pub fn takes_answers(&self) -> bool {
-        self.needs_answer() && self.task.interactor().is_none()
+        self.description.takes_answers()
+    }
+
+    pub fn is_reference(&self, program: &Program) -> bool {
+        self.authoring()
+            .reference
+            .as_ref()
+            .is_some_and(|reference| reference.path == program.path)
     }
 
     pub fn signature(&self) -> Option<&Signature> {
@@ -161,6 +170,15 @@ impl Problem {
         self.solutions()
             .iter()
             .filter(|solution| solution.is_chosen())
+    }
+
+    /// The texts that some solution's checker message is expected to hold.
+    pub fn awaited_messages(&self) -> BTreeSet<&str> {
+        let rules = self
+            .solutions()
+            .iter()
+            .flat_map(|solution| &solution.expectation.rules);
+        rules.filter_map(|rule| rule.message.as_deref()).collect()
     }
 
     pub fn authoring(&self) -> &Authoring {

@@ -5,9 +5,10 @@ use std::collections::{HashMap, HashSet};
 use crate::model::case::Answer;
 use crate::model::description::{Description, Scoring, TestSet};
 use crate::model::error::{Error, Faults, Stated};
-use crate::model::paths::stem_of;
+use crate::model::paths::{as_argument, stem_of};
 use crate::model::program::Protocol;
 use crate::model::subtask::{Subtask, cases_by_folder};
+use crate::model::text::shell_word;
 
 const MAX_PASSES: u32 = 1000;
 const MAX_POINTS: f64 = 1e12;
@@ -60,6 +61,12 @@ fn passes(problem: &Description) -> Option<Error> {
         .as_ref()
         .or(problem.checker.programs().first());
     if *passes > 1 && decider.is_none_or(|tool| tool.protocol != Protocol::Icpc) {
+        if let Some(tool) = decider {
+            let error = tool.place.error(format!(
+                "only an icpc program can ask for a second pass, and the problem has {passes}"
+            ));
+            return Some(error.remedy("use the icpc protocol"));
+        }
         let error = place.error("nothing here can ask for a second pass");
         return Some(error.remedy("add an icpc checker or interactor"));
     }
@@ -95,10 +102,25 @@ pub fn gaps(problem: &Description) -> Faults {
         return gaps;
     }
     for case in &problem.cases {
-        if let (true, Some(input), Answer::None) =
-            (problem.needs_answer, case.stored_input(), &case.answer)
-        {
-            let remedy = format!("add {}.ans, or run `judge gen --answers`", stem_of(input));
+        if let (true, Some(input), Answer::None) = (
+            problem.needs_answer && !problem.answers_are_optional,
+            case.stored_input(),
+            &case.answer,
+        ) {
+            let mut remedy = format!("add {}.ans", stem_of(input));
+            if problem.authoring.reference.is_some() {
+                let words = [
+                    problem.origin.name.as_deref().unwrap_or("."),
+                    &case.id,
+                    "--force",
+                    "--input",
+                    &as_argument(input),
+                ];
+                remedy += &format!(
+                    ", or have the reference write it: judge add {}",
+                    words.map(shell_word).join(" ")
+                );
+            }
             gaps.push(Error::at(input, "this input has no answer").remedy(remedy));
         }
     }

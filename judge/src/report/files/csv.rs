@@ -19,15 +19,19 @@ const HEADER: [&str; 10] = [
 ];
 
 pub fn csv(result: &RunResult) -> Vec<u8> {
+    let (title, left_out) = match result.cases_left_out {
+        0 => ("", String::new()),
+        count => (",cases_left_out", format!(",{count}")),
+    };
     // Without the byte order mark, Excel reads UTF-8 names in a legacy code page.
-    let mut table = format!("\u{feff}{}\r\n", HEADER.join(","));
+    let mut table = format!("\u{feff}{}{title}\r\n", HEADER.join(","));
     for problem in &result.problems {
         for solution in &problem.solutions {
-            table += &(row(problem, solution).join(",") + "\r\n");
+            table += &(row(problem, solution).join(",") + &left_out + "\r\n");
         }
     }
     if !result.complete {
-        table += &(text(INCOMPLETE) + &",".repeat(HEADER.len() - 1) + "\r\n");
+        table += &(text(INCOMPLETE) + &",".repeat(HEADER.len() - 1) + &left_out + "\r\n");
     }
     table.into_bytes()
 }

@@ -1,14 +1,14 @@
 //! GitHub Actions: annotations on files, and the step summary.
 
-use super::{INCOMPLETE, inert, plain_error, plain_explanation};
+use super::{INCOMPLETE, inert, omission, plain_error, plain_explanation};
 use crate::model::text::{count, shorten};
 use crate::model::units::show_millis;
 use crate::model::{ProblemResult, RunResult, SolutionResult};
 use crate::report::words::{self, Standing, name};
 
-/// GitHub shows only the first few annotations of a step; more would just fill the log.
-const MAX_ANNOTATIONS: usize = 50;
-const ANNOTATION_CHARACTERS: usize = 8000;
+/// GitHub keeps this many errors of a step, and this much of each.
+const MAX_ANNOTATIONS: usize = 10;
+const ANNOTATION_CHARACTERS: usize = 4000;
 /// For each of the errors, the explanations and the tables. GitHub drops a summary over 1 MiB.
 const SECTION_BYTES: usize = 150_000;
 
@@ -35,7 +35,17 @@ pub fn github_annotations(
         let text = format!("{outcome}\n{}", plain_explanation(solution));
         annotation(&solution.path, 1, &title, &text)
     });
-    let mut commands: String = errors.chain(surprises).take(MAX_ANNOTATIONS).collect();
+    let mut all = errors.chain(surprises);
+    let mut commands: String = all.by_ref().take(MAX_ANNOTATIONS).collect();
+    if let more @ 1.. = all.count() {
+        commands += &format!(
+            "::warning title=More::The summary shows {}.\n",
+            count(more, "more failure")
+        );
+    }
+    if let Some(text) = omission(result) {
+        commands += &format!("::notice title=Not all cases::{text}\n");
+    }
     if !result.complete {
         commands += &format!("::warning title=Incomplete::{INCOMPLETE}\n");
     }

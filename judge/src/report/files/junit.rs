@@ -13,6 +13,12 @@ pub fn junit(result: &RunResult) -> Vec<u8> {
     report.set_time(duration(result.wall_ms));
     for problem in &result.problems {
         let mut suite = TestSuite::new(inert(&problem.id));
+        if result.cases_left_out > 0 {
+            suite.add_property((
+                "cases_left_out".to_owned(),
+                result.cases_left_out.to_string(),
+            ));
+        }
         let tests = problem.solutions.iter();
         suite.add_test_cases(tests.map(|solution| test(problem, solution)));
         report.add_test_suite(suite);

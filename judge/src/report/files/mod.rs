@@ -16,10 +16,15 @@ pub use junit::junit;
 
 use super::explain::{self, Room};
 use super::line::{Line, PLAIN_WIDTH, Tone, plain};
-use crate::model::text::shorten;
+use crate::model::text::{count, shorten};
 use crate::model::{Error, RunResult, SolutionResult};
 
 const INCOMPLETE: &str = "The run ended early, so these results are incomplete.";
+
+fn omission(result: &RunResult) -> Option<String> {
+    let left_out = result.cases_left_out;
+    (left_out > 0).then(|| format!("This run left out {}.", count(left_out, "case")))
+}
 
 fn plain_explanation(solution: &SolutionResult) -> String {
     plain(&explain::solution(solution, Room::text(PLAIN_WIDTH)))
@@ -40,24 +45,30 @@ fn inert(text: &str) -> String {
 
 pub struct FileFormat {
     pub extensions: &'static [&'static str],
+    /// What every version of it has near its start, once whitespace is taken out.
+    pub sign: &'static str,
     pub render: fn(&RunResult) -> Vec<u8>,
 }
 
 pub static FILE_FORMATS: [FileFormat; 4] = [
     FileFormat {
         extensions: &["json"],
+        sign: r#"{"version":1,"ok":"#,
         render: json,
     },
     FileFormat {
         extensions: &["xml"],
+        sign: r#"?><testsuitesname="judge""#,
         render: junit,
     },
     FileFormat {
         extensions: &["html", "htm"],
+        sign: "<title>judge",
         render: html,
     },
     FileFormat {
         extensions: &["csv"],
+        sign: "\u{feff}problem,solution,verdict,score,",
         render: csv,
     },
 ];

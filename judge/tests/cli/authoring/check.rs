@@ -157,7 +157,9 @@ fn every_defect_is_counted_and_in_the_json_however_few_are_shown() {
 #[test]
 fn strict_fails_on_suggestions_and_on_warnings() {
     let manifest = "time_limit = 20\n[input]\nformat = 'a:1 b:2'\n";
-    let lab = sum(&[manifest]);
+    let lab = Lab::problem(manifest);
+    lab.case("sample/1", "1 2\n", "3\n")
+        .solution("reference.sh", crate::support::SUM_SH);
     lab.judge(&["check", "--strict"]).exits(0);
     for weak in [FORMAT, &format!("{manifest}[expect]\n'gone.sh' = 'WA'\n")] {
         lab.write("problem.toml", weak);

@@ -154,6 +154,9 @@ fn a_right_solution_passes_through_the_checker_and_a_short_search_is_owned_up_to
     stress(&lab, "10", &[])
         .exits(0)
         .says("10 inputs")
+        .never_says("largest");
+    stress(&lab, "10", &["--format", "n:1 a[n]:0..9"])
+        .exits(0)
         .says("ended before the largest inputs");
     assert!(!lab.path("found.in").exists());
 }

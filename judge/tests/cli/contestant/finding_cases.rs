@@ -29,7 +29,7 @@ fn case_ids(lab: &Lab, args: &[&str]) -> String {
 }
 
 #[test]
-fn each_place_wins_over_those_after_it_and_is_named() {
+fn loose_places_add_up_and_a_problem_or_a_flag_replaces_them() {
     let lab = with_source();
     let chooses = |args: &[&str], ids: &str, place: &str| {
         assert_eq!(case_ids(&lab, args), ids);
@@ -38,13 +38,13 @@ fn each_place_wins_over_those_after_it_and_is_named() {
     pair(&lab, "in1", "out1");
     chooses(&["a.sh"], "in1", "from in1 beside it");
     pair(&lab, "tests/t.in", "tests/t.out");
-    chooses(&["a.sh"], "t", "from tests/");
+    chooses(&["a.sh"], "in1 t", "beside it and tests/");
     pair(&lab, "test/sample-1.in", "test/sample-1.out");
-    chooses(&["a.sh"], "sample-1", "from test/");
+    chooses(&["a.sh"], "in1 sample-1 t", "and test/ and tests/");
     pair(&lab, "a.in", "a.ans");
-    chooses(&["a.sh"], "a", "from a.in beside it");
+    chooses(&["a.sh"], "a in1 sample-1 t", "from a.in, in1 beside it");
     lab.write(".cph/.a.sh_0123abcd.prob", CPH);
-    chooses(&["a.sh"], "1 2", "from .cph/");
+    chooses(&["a.sh"], "1 2 a in1 sample-1 t", "from .cph/");
     for id in ["a", "other"] {
         lab.write(&format!("problems/{id}/problem.toml"), "");
         lab.case(&format!("{id}/of-{id}"), "1 2\n", "3\n");

@@ -220,3 +220,30 @@ fn a_port_in_use_is_an_error() {
         .exits(2)
         .says("choose another with --port");
 }
+
+#[test]
+fn a_hacker_cup_problem_uses_the_standard_streams() {
+    let lab = Lab::new();
+    lab.write("start.sh", crate::support::SUM_SH);
+    let mut sent = problem("Cup");
+    sent["input"] = json!({"type": "regex", "pattern": "cup_.*input[.]txt"});
+    sent["output"] = json!({"type": "file", "fileName": "cup_output.txt"});
+    Listener::start(&lab, &["--template", "start.sh"]).import(&sent, "cup: 2 samples");
+    lab.run(&["cup"]).gives("main.sh", "AC");
+}
+
+#[test]
+fn an_attempt_is_no_reference_and_an_input_of_ones_own_is_only_run() {
+    let lab = Lab::new();
+    lab.write("start.sh", "echo 3\n");
+    Listener::start(&lab, &["--template", "start.sh"])
+        .import(&problem("A \"b\""), "a-b: 2 samples");
+    lab.write("a-b/testdata/mine.in", "5 5\n")
+        .write("other", "6 6\n");
+    lab.judge(&["add", "a-b", "more", "--input", "other"])
+        .exits(0);
+    lab.judge(&["gen", "a-b", "--answers"])
+        .exits(2)
+        .says("no reference");
+    assert_eq!(lab.run(&["a-b", "--all"]).cases("main.sh"), "AC WA RAN RAN");
+}

@@ -217,7 +217,7 @@ fn bent_rules_are_warnings() {
     let ran = lab.run(&[]);
     ran.exits(0)
         .never_says("README")
-        .never_says("loose.sh")
+        .says("no folder: loose.sh")
         .never_says("old.sh");
     for warning in [
         "unknown key `colour`",

@@ -3,6 +3,7 @@
 //! Throughout, a case's input and its answer are the same number, so `cat` is a right solution.
 
 mod archives;
+mod fidelity;
 mod groups;
 mod icpc;
 mod malformed;

@@ -8,7 +8,7 @@ use crate::model::text::escape;
 use crate::model::units::show_millis;
 use crate::model::{CaseResult, ProblemResult, RunResult, SolutionResult, Verdict};
 use crate::report::explain::{self, Grid, Room};
-use crate::report::files::{INCOMPLETE, plain_error};
+use crate::report::files::{INCOMPLETE, omission, plain_error};
 use crate::report::scores::ScoreTable;
 use crate::report::words::{self, Standing, name};
 
@@ -25,7 +25,10 @@ pub fn page(result: &RunResult) -> Value {
     let problems = result.problems.iter();
     let problems: Vec<_> = problems.map(|each| problem(each, &mut pictures)).collect();
     let notes = (!result.complete).then(|| INCOMPLETE.to_owned());
-    let notes = notes.into_iter().chain(words::machines_note(result));
+    let notes = notes
+        .into_iter()
+        .chain(omission(result))
+        .chain(words::machines_note(result));
     let notes = notes.chain(result.warnings.iter().cloned());
     json!({
         "conclusion": words::conclusion(result),

@@ -1,30 +1,30 @@
 //! `judge add`: validate, answer and store one case.
 
-use std::fs;
+mod catches;
+mod text;
+
 use std::path::Path;
+
+use self::text::normalised;
 
 use super::identity::input_identity;
 use super::literal;
 use super::validate::Validation;
-use crate::compare::clean_bytes;
 use crate::engine::generate::Reference;
-use crate::engine::{
-    self, Assignment, Cases, Jury, Output, ScratchFile, Session, Settings, Silent, Worker,
-};
+use crate::engine::{Jury, Output, ScratchFile, Session, Worker};
 use crate::formats::check_name;
 use crate::formats::native::CasePaths;
 use crate::model::paths::display_path;
 use crate::model::text::listed;
-use crate::model::{
-    Case, CaseSpec, Code, Context, Error, Finding, Id, Problem, Result, Signature, SolutionResult,
-    Verdict,
-};
+use crate::model::units::show_number;
+use crate::model::{Case, CaseSpec, Code, Error, Finding, Id, Problem, Result};
 use crate::sys::files;
+use crate::sys::write::{self, Existing};
 
 pub struct NewCase {
     pub name: String,
-    pub input: Vec<u8>,
-    pub answer: Option<Vec<u8>>,
+    pub input: Output,
+    pub answer: Option<Output>,
     pub force: bool,
 }
 
@@ -50,6 +50,8 @@ impl From<Finding> for NotStored {
 struct Vetted {
     input: ScratchFile,
     answer: Option<ScratchFile>,
+    /// The reference's score against its own answer.
+    attainable: Option<f64>,
 }
 
 pub fn new_case_id(name: &str) -> Result<Id> {
@@ -68,7 +70,16 @@ pub fn add(session: &Session, problem: &Problem, new: NewCase) -> Result<Vec<Fin
         }
     }
     let validation = Validation::new(session, problem)?;
-    let Vetted { input, answer } = match vet(&Jury::new(session, problem)?, &validation, &id, new) {
+    let existing = if new.force {
+        Existing::Keep
+    } else {
+        Existing::Refuse
+    };
+    let Vetted {
+        input,
+        answer,
+        attainable,
+    } = match vet(&Jury::new(session, problem)?, &validation, &id, new) {
         _ if session.is_cancelled() => return Ok(Vec::new()),
         Ok(vetted) => vetted,
         Err(NotStored::Error(error)) => return Err(error),
@@ -79,12 +90,14 @@ pub fn add(session: &Session, problem: &Problem, new: NewCase) -> Result<Vec<Fin
             ]);
         }
     };
-    paths.store(
-        Some(&input.path),
-        answer.as_ref().map(|answer| answer.path.as_path()),
+    let mut backups = paths.store(
+        Some((&input.path, existing)),
+        answer
+            .as_ref()
+            .map(|answer| (answer.path.as_path(), existing)),
     )?;
-    if answer.is_none() && paths.answer.exists() {
-        fs::remove_file(&paths.answer).at(&paths.answer)?;
+    if answer.is_none() && existing == Existing::Keep {
+        backups.extend(write::set_aside(&paths.answer)?);
     }
 
     let with_answer = if answer.is_some() {
@@ -96,6 +109,11 @@ pub fn add(session: &Session, problem: &Problem, new: NewCase) -> Result<Vec<Fin
         &id,
         format!("stored {}{with_answer}", display_path(&paths.input)),
     )];
+    findings.extend(
+        backups
+            .iter()
+            .map(|backup| Code::BackedUp.about(&id, backup)),
+    );
     if validation.is_empty() {
         findings.push(
             Code::ValidatorMissing.says("the input was not validated: problem.toml has no [input]"),
@@ -104,41 +122,14 @@ pub fn add(session: &Session, problem: &Problem, new: NewCase) -> Result<Vec<Fin
     findings.extend(duplicates(problem, &id, &input.path)?);
     let rules = problem.description().rules_for_new_case(&id);
     let answer = answer.is_some().then_some(paths.answer);
-    findings.extend(catches(
-        session,
-        problem,
-        Case {
-            id,
-            input: paths.input,
-            answer,
-            rules,
-        },
-    ));
-    Ok(findings)
-}
-
-type Converter = fn(&Signature, &str) -> Option<Result<String, String>>;
-
-/// The text as it is stored: cleaned, and with Topcoder's literals written out.
-fn normalised(problem: &Problem, bytes: Vec<u8>, convert: Converter) -> Result<Vec<u8>, String> {
-    if problem.is_raw() {
-        return Ok(bytes);
-    }
-    let mut bytes = clean_bytes(&bytes);
-    let Some(signature) = problem.signature() else {
-        // Only under a signature does a last empty line mean something: an empty string.
-        while bytes.ends_with(b"\n\n") {
-            bytes.pop();
-        }
-        return Ok(bytes);
+    let case = Case {
+        id,
+        input: paths.input,
+        answer,
+        rules,
     };
-    match str::from_utf8(&bytes)
-        .ok()
-        .and_then(|text| convert(signature, text))
-    {
-        Some(converted) => converted.map(String::into_bytes),
-        None => Ok(bytes),
-    }
+    findings.extend(catches::catches(session, problem, case, attainable));
+    Ok(findings)
 }
 
 fn vet(jury: &Jury, validation: &Validation, id: &Id, new: NewCase) -> Result<Vetted, NotStored> {
@@ -147,12 +138,12 @@ fn vet(jury: &Jury, validation: &Validation, id: &Id, new: NewCase) -> Result<Ve
     } = *jury;
     let invalid_input = |cause| Code::InputInvalid.about(id, format!("invalid input: {cause}"));
     let invalid_answer = |cause| Code::AnswerInvalid.about(id, format!("invalid answer: {cause}"));
-    let input = normalised(problem, new.input, literal::arguments).map_err(invalid_input)?;
-    let input = session.scratch.write(input.as_slice())?;
+    let input =
+        normalised(session, problem, &new.input, literal::arguments)?.map_err(invalid_input)?;
     let mut given = None;
-    if let Some(answer) = new.answer {
-        let answer = normalised(problem, answer, literal::returned).map_err(invalid_answer)?;
-        given = Some(session.scratch.write(answer.as_slice())?);
+    if let Some(answer) = &new.answer {
+        given =
+            Some(normalised(session, problem, answer, literal::returned)?.map_err(invalid_answer)?);
     }
     let case = Case {
         id: id.clone(),
@@ -164,21 +155,27 @@ fn vet(jury: &Jury, validation: &Validation, id: &Id, new: NewCase) -> Result<Ve
     if let Some(complaint) = validation.complaint(worker, &case, problem.is_raw())? {
         return Err(invalid_input(complaint).into());
     }
-    let answer = settle_answer(jury, worker, case, given)?;
-    Ok(Vetted { input, answer })
+    let (answer, attainable) = settle_answer(jury, worker, case, given)?;
+    Ok(Vetted {
+        input,
+        answer,
+        attainable,
+    })
 }
 
-/// The answer to store: the given one if it holds, else the reference's, if one is needed.
+/// The answer to store: the given one if it holds, else the reference's, if one is needed. With it
+/// comes the reference's score.
 fn settle_answer(
     jury: &Jury,
     worker: &mut Worker,
     case: Case,
     given: Option<ScratchFile>,
-) -> Result<Option<ScratchFile>, NotStored> {
+) -> Result<(Option<ScratchFile>, Option<f64>), NotStored> {
     let problem = jury.problem;
-    let mut own = None;
+    let (mut own, mut attainable) = (None, None);
     let mut authority = "the checker".to_owned();
-    if problem.takes_answers() && (given.is_none() || problem.authoring().reference.is_some()) {
+    let can_do_without = given.is_some() || problem.description().answers_are_optional;
+    if problem.takes_answers() && (!can_do_without || problem.authoring().reference.is_some()) {
         let reference = Reference::of(jury.session, problem)?;
         authority = format!("the reference {}", reference.name);
         let answered = reference.answer(jury, worker, &case).map_err(|failed| {
@@ -186,10 +183,10 @@ fn settle_answer(
                 .about(&case.id, format!("{authority} gets {}", failed.verdict))
                 .resting_on(*failed)
         })?;
-        own = Some(answered.file);
+        (own, attainable) = (Some(answered.file), answered.result.score);
     }
     let Some(given) = given else {
-        return Ok(own);
+        return Ok((own, attainable));
     };
     if problem.task().interactor().is_none() {
         let answer = Some(own.as_ref().unwrap_or(&given).path.clone());
@@ -198,15 +195,27 @@ fn settle_answer(
             &Case { answer, ..case },
             &Output::of_path(&given.path)?,
         );
+        let disagrees = format!("{authority} disagrees with the given answer");
         if result.verdict.is_failure() {
-            let finding = Code::AnswerInvalid.about(
-                &result.id,
-                format!("{authority} disagrees with the given answer"),
-            );
-            return Err(finding.resting_on(result).into());
+            return Err(Code::AnswerInvalid
+                .about(&result.id, disagrees)
+                .resting_on(result)
+                .into());
+        }
+        if let (Some(objective), Some(score), Some(better)) =
+            (problem.objective(), result.score, attainable)
+            && objective.is_worse(score, better)
+        {
+            let [score, better] = [score, better].map(|score| show_number(score, 6));
+            return Err(Code::AnswerInvalid
+                .about(
+                    &result.id,
+                    format!("{disagrees}, which scores {score} against its {better}"),
+                )
+                .into());
         }
     }
-    Ok(Some(given))
+    Ok((Some(given), attainable))
 }
 
 fn duplicates(problem: &Problem, id: &Id, input: &Path) -> Result<Option<Finding>> {
@@ -226,57 +235,4 @@ fn duplicates(problem: &Problem, id: &Id, input: &Path) -> Result<Option<Finding
     Ok((!same.is_empty()).then(|| {
         Code::InputDuplicate.about(id, format!("this is a duplicate of {}", listed(&same)))
     }))
-}
-
-/// Runs every solution on the new case alone.
-fn catches(session: &Session, problem: &Problem, case: Case) -> Vec<Finding> {
-    let assignment = Assignment {
-        problem,
-        solutions: problem.solutions().iter().collect(),
-        cases: Cases::Other(vec![case]),
-        time_limit: session.time_limit(problem),
-    };
-    let judgement = engine::judge(session, &[assignment], &Settings::default(), &mut Silent);
-    let mut findings: Vec<_> = judgement.errors.into_iter().map(Finding::from).collect();
-    let mut passed = 0;
-    for result in judgement
-        .problems
-        .iter()
-        .flat_map(|problem| &problem.solutions)
-    {
-        let SolutionResult {
-            id,
-            verdict,
-            message,
-            ..
-        } = result;
-        let case = result.decisive().cloned();
-        match verdict {
-            Verdict::Accepted | Verdict::Ran => passed += 1,
-            Verdict::Skipped => findings
-                .push(Code::SolutionSkipped.about(id, format!("{id} was skipped: {message}"))),
-            Verdict::CompileError => {
-                findings.push(Code::SolutionSkipped.about(id, format!("{id} does not compile")))
-            }
-            Verdict::JudgeError => findings.push(
-                Code::Error
-                    .about(id, format!("{id} could not be judged {message}"))
-                    .showing(case),
-            ),
-            _ if result.as_expected == Some(true) => findings
-                .push(Code::SolutionCaught.about(id, format!("it catches {id} ({verdict})"))),
-            _ => {
-                let message = format!("it catches {id} ({verdict}), which was not expected");
-                findings.push(Code::SolutionUnexpected.about(id, message).showing(case));
-            }
-        }
-    }
-    if passed > 0 {
-        let mut finding = Code::SolutionsAsExpected.counts(passed, "solution", "passed");
-        if findings.is_empty() {
-            finding.message.insert_str(0, "it catches no solution: ");
-        }
-        findings.push(finding);
-    }
-    findings
 }

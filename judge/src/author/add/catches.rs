@@ -1,0 +1,96 @@
+//! Which solutions a new case catches.
+
+use crate::engine::{self, Assignment, Cases, Session, Settings, Silent};
+use crate::model::units::show_number;
+use crate::model::{Case, Code, Finding, Problem, Solution, SolutionResult, Verdict};
+
+/// Runs every solution on the case alone. `attainable` is the score that the reference has shown.
+pub fn catches(
+    session: &Session,
+    problem: &Problem,
+    case: Case,
+    attainable: Option<f64>,
+) -> Vec<Finding> {
+    let full_score = attainable.or(case.rules.worth.most());
+    let assignment = Assignment {
+        problem,
+        solutions: problem.solutions().iter().collect(),
+        cases: Cases::Other(vec![case]),
+        time_limit: session.time_limit(problem),
+    };
+    let judgement = engine::judge(session, &[assignment], &Settings::default(), &mut Silent);
+    let mut findings: Vec<_> = judgement.errors.into_iter().map(Finding::from).collect();
+    let mut passed = 0;
+    let results = judgement
+        .problems
+        .iter()
+        .flat_map(|problem| &problem.solutions);
+    for (solution, result) in problem.solutions().iter().zip(results) {
+        match failure(result).or_else(|| lost_points(problem, solution, result, full_score?)) {
+            Some(finding) => findings.push(finding),
+            None => passed += 1,
+        }
+    }
+    if passed > 0 {
+        let mut finding = Code::SolutionsAsExpected.counts(passed, "solution", "passed");
+        if findings.is_empty() {
+            finding.message.insert_str(0, "it catches no solution: ");
+        }
+        findings.push(finding);
+    }
+    findings
+}
+
+fn failure(result: &SolutionResult) -> Option<Finding> {
+    let SolutionResult {
+        id,
+        verdict,
+        message,
+        ..
+    } = result;
+    let case = result.decisive().cloned();
+    Some(match verdict {
+        Verdict::Accepted | Verdict::Ran => return None,
+        Verdict::Skipped => Code::SolutionSkipped.about(id, format!("{id} was skipped: {message}")),
+        Verdict::CompileError => Code::SolutionSkipped.about(id, format!("{id} does not compile")),
+        Verdict::JudgeError => Code::Error
+            .about(id, format!("{id} could not be judged {message}"))
+            .showing(case),
+        _ if result.as_expected == Some(true) => {
+            Code::SolutionCaught.about(id, format!("it catches {id} ({verdict})"))
+        }
+        _ => {
+            let message = format!("it catches {id} ({verdict}), which was not expected");
+            Code::SolutionUnexpected.about(id, message).showing(case)
+        }
+    })
+}
+
+fn lost_points(
+    problem: &Problem,
+    solution: &Solution,
+    result: &SolutionResult,
+    full: f64,
+) -> Option<Finding> {
+    let score = result
+        .cases
+        .first()
+        .filter(|case| case.verdict == Verdict::Accepted)?
+        .score?;
+    if !problem.objective()?.is_worse(score, full) {
+        return None;
+    }
+    let code = if problem.is_reference(&solution.program) {
+        Code::SolutionUnexpected
+    } else if solution.expectation.is_right() {
+        Code::SolutionLosesPoints
+    } else {
+        Code::SolutionCaught
+    };
+    let [score, full] = [score, full].map(|score| show_number(score, 6));
+    let id = &solution.id;
+    Some(code.about(
+        id,
+        format!("it catches {id} (a score of {score}, where {full} can be had)"),
+    ))
+}

@@ -1,0 +1,128 @@
+//! The folders around a source file that hold cases, and which of those are its own.
+
+use std::path::{Path, PathBuf};
+
+use super::cph;
+use super::pairs::{Pairs, is_half, pairs, pairs_below};
+use crate::formats::reading;
+use crate::model::paths::stem_of;
+use crate::model::{Case, Faults, Id, Languages};
+use crate::sys::listing;
+
+/// The cases of one folder.
+pub struct Site {
+    pub folder: PathBuf,
+    /// Those that belong to the source.
+    pub cases: Vec<Case>,
+    /// Those that are named after no source, where that leaves open whose they are.
+    pub doubtful: Vec<Case>,
+    /// Those that are named after another source.
+    pub foreign: Vec<Case>,
+    pub left_over: Vec<PathBuf>,
+}
+
+/// The source's own folder comes first. `has_others` says that cases were found for it elsewhere.
+pub fn around(source: &Path, languages: &Languages, has_others: bool) -> Result<Vec<Site>, Faults> {
+    let folder = source.parent().unwrap_or(source);
+    let mut beside = listing::entries(folder)?;
+    let sources: Vec<_> = beside
+        .iter()
+        .filter(|path| reading::is_source(path, languages))
+        .cloned()
+        .collect();
+    let halves: Vec<_> = beside
+        .iter()
+        .filter(|path| is_half(path) && path.is_dir())
+        .cloned()
+        .collect();
+    // An `out/` alone is more likely a compiler's.
+    if halves.len() > 1 {
+        for half in halves {
+            beside.extend(listing::entries(&half)?);
+        }
+    }
+    let mut found = vec![(folder.to_owned(), pairs(folder, beside))];
+    for tests in ["test", "tests"]
+        .map(|name| folder.join(name))
+        .into_iter()
+        .filter(|tests| tests.is_dir())
+    {
+        found.push((tests.clone(), pairs_below(&tests)?));
+    }
+
+    let own = stem_of(source).to_lowercase();
+    let stems: Vec<_> = sources
+        .iter()
+        .map(|path| stem_of(path).to_lowercase())
+        .collect();
+    let mut places: Vec<_> = found
+        .into_iter()
+        .map(|(folder, pairs)| sorted_out(folder, pairs, &own, &stems))
+        .collect();
+    // Where sources have cases of their own, the folder holds several problems.
+    let is_shared = places.iter().any(|place| !place.foreign.is_empty())
+        || sources
+            .iter()
+            .any(|other| stem_of(other).to_lowercase() != own && cph::file_for(other).is_some());
+    let mut has_any = has_others || places.iter().any(|place| !place.cases.is_empty());
+    for index in (1..places.len()).chain([0]) {
+        let place = &mut places[index];
+        // Beside the source, a name of its own may be that of a problem whose source is yet to come.
+        let belongs =
+            |case: &mut Case| !has_any || !is_shared && (index > 0 || is_only_numbered(&case.id));
+        place.cases.extend(place.doubtful.extract_if(.., belongs));
+        has_any |= !place.cases.is_empty();
+    }
+    Ok(places)
+}
+
+fn sorted_out(
+    folder: PathBuf,
+    Pairs { cases, left_over }: Pairs,
+    own: &str,
+    stems: &[String],
+) -> Site {
+    // Of `a.cpp` and `a1.cpp`, the longer name owns `a1.in`.
+    let owner = |id: &str| {
+        let id = id.to_lowercase();
+        stems
+            .iter()
+            .filter(|stem| is_named_after(&id, stem))
+            .max_by_key(|stem| stem.len())
+    };
+    let is_relevant = |path: &PathBuf| owner(&Id::of(path, &folder)).is_none_or(|stem| stem == own);
+    let left_over = left_over.into_iter().filter(is_relevant).collect();
+    let mut place = Site {
+        folder,
+        cases: Vec::new(),
+        doubtful: Vec::new(),
+        foreign: Vec::new(),
+        left_over,
+    };
+    for case in cases {
+        match owner(&case.id) {
+            Some(stem) if stem == own => place.cases.push(case),
+            Some(_) => place.foreign.push(case),
+            None => place.doubtful.push(case),
+        }
+    }
+    place
+}
+
+fn is_only_numbered(id: &str) -> bool {
+    let plain = [
+        "", "in", "input", "inputs", "sample", "test", "case", "example", "txt", "dat",
+    ];
+    id.to_lowercase()
+        .split(|c: char| !c.is_alphabetic())
+        .all(|word| plain.contains(&word))
+}
+
+/// `a`, `a1`, `a-big` and `a/1` are named after `a`; `ab` is not, nor is `a12` after `a1`.
+fn is_named_after(id: &str, stem: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    id.strip_prefix(stem).is_some_and(|rest| {
+        !(rest.starts_with(char::is_alphabetic)
+            || rest.starts_with(is_digit) && stem.ends_with(is_digit))
+    })
+}

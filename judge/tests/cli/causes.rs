@@ -1,0 +1,144 @@
+//! A failure names its real cause, and work on absurd input ends.
+
+use crate::contestant::background::Background;
+use crate::support::{Lab, SUM_SH};
+
+const ENDLESS_FORMAT: &str = "a[1e5]:[a]{0..1e5} distinct";
+
+#[test]
+fn a_heap_that_fills_in_a_second_thread_is_mle() {
+    needs!("javac");
+    let lab = Lab::sum("time_limit = 20\n");
+    let work = "() -> System.out.println((new int[80_000_000])[7] + 3)";
+    lab.solution("A.java", format!("public class A {{ public static void main(String[] a) {{ new Thread({work}).start(); }} }}"));
+    lab.run(&[]).gives("A.java", "MLE");
+}
+
+#[test]
+fn kotlin_finds_main_in_an_object() {
+    needs!("kotlinc");
+    let lab = Lab::sum("time_limit = 20\n");
+    lab.solution(
+        "a.kt",
+        "object Main { @JvmStatic fun main(args: Array<String>) { println(3) } }",
+    );
+    lab.run(&[]).gives("a.kt", "AC");
+}
+
+#[test]
+fn hints_name_the_cause() {
+    let lab = Lab::problem("[checker]\ntolerance = 1e-6\n");
+    lab.case("1", "2\n", "12.566370614\n")
+        .solution("a.sh", "echo 12.5664\n");
+    lab.run(&[])
+        .says("print more digits")
+        .never_says("--tolerance");
+
+    let lab = Lab::problem("");
+    lab.case("1", "1\r2\r", "3\n")
+        .solution("a.sh", "read a; read b; echo $b\n");
+    lab.run(&[]).says("end in CR alone");
+
+    let lab = Lab::sum("[checker]\nsource = 'c.sh'\n");
+    lab.write("c.sh", "exit 0\n").solution("a.sh", SUM_SH);
+    lab.judge(&["run"]).exits(2).says("protocol = \"testlib\"");
+}
+
+#[test]
+fn a_missing_testlib_h_says_where_to_put_it() {
+    needs!("g++");
+    let lab = Lab::sum("[checker]\nsource = 'c.cpp'\n");
+    lab.write("c.cpp", "#include \"testlib.h\"\n")
+        .solution("a.sh", SUM_SH);
+    lab.run(&[]).exits(2).says("beside");
+}
+
+#[test]
+fn a_timeout_under_cpython_mentions_pypy() {
+    needs!("python3");
+    let lab = Lab::sum("time_limit = 0.2\n");
+    lab.solution("a.py", "while True: pass\n");
+    lab.run(&[]).gives("a.py", "TLE").says("PyPy");
+}
+
+#[test]
+fn testlib_programs_are_told_the_group_and_partial_verdicts_are_refused_by_name() {
+    let manifest = "[checker]\nsource = 'c.sh'\nprotocol = 'testlib'\n[input]\nvalidator = 'v.sh'\nprotocol = 'testlib'\n\
+        [[group]]\nname = 'big'\npoints = 100\n";
+    let lab = Lab::problem(manifest);
+    let wants_group = "[[ \"$*\" == *'--testset tests --group big' ]]\n";
+    lab.case("big/1", "1 2\n", "3\n")
+        .write("c.sh", wants_group)
+        .write("v.sh", wants_group)
+        .solution("a.sh", SUM_SH);
+    lab.judge(&["check"])
+        .says("1 input valid")
+        .says("1 solution as expected");
+    for (said, code, name) in [
+        ("partially correct (0) x", 0, "_pc"),
+        ("partially correct (1) x", 1, "_pc"),
+        ("points points_info=a", 7, "quitpi"),
+    ] {
+        lab.write("c.sh", format!("echo '{said}' >&2; exit {code}\n"));
+        lab.run(&[]).gives("a.sh", "JE").says(name);
+    }
+}
+
+#[test]
+fn making_one_input_obeys_the_time_and_an_interruption() {
+    let lab = Lab::new();
+    lab.write("a.sh", "echo 1\n");
+    let stress = [
+        "stress",
+        "a.sh",
+        "--against",
+        "a.sh",
+        "--format",
+        ENDLESS_FORMAT,
+        "--time",
+    ];
+    lab.judge(&[&stress[..], &["0.5"]].concat())
+        .exits(2)
+        .says("the time ran out");
+    let mut judge = Background::start(&lab, &[&stress[..], &["600"]].concat());
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    assert_eq!(judge.interrupt(), Some(130));
+    assert!(!judge.said().contains('✓'));
+}
+
+#[test]
+fn the_number_of_groups_has_a_limit() {
+    let groups: String = (0..10_001)
+        .map(|number| format!("[[group]]\nname = 'g{number}'\npoints = 1\n"))
+        .collect();
+    Lab::sum(&groups)
+        .run(&[])
+        .exits(2)
+        .says("may have 10000 groups");
+}
+
+#[test]
+fn add_and_merge_hold_no_whole_file_in_memory() {
+    let lab = Lab::problem("[input]\nformat = \"n:1..1e8\\na[n]:0..1e18\"\n");
+    lab.solution("reference.sh", "echo 1\n");
+    lab.write(
+        "big",
+        format!(
+            "2000000\n{}0\n\n\n",
+            "999999999999999999 ".repeat(1_999_999)
+        ),
+    );
+    std::fs::File::create(lab.path("sparse.json"))
+        .unwrap()
+        .set_len(1 << 30)
+        .unwrap();
+    let limited = |command: &str| {
+        let line = format!("ulimit -Sd 32000; exec {} {command}", crate::support::JUDGE);
+        crate::support::Ran::of(lab.program("bash").args(["-c", &line]))
+    };
+    limited("add . big --input big -j1").says("stored");
+    assert!(lab.read("testdata/big.in").ends_with("9 0\n"));
+    limited("merge sparse.json")
+        .exits(2)
+        .says("not a judge's results");
+}

@@ -1,0 +1,189 @@
+//! A cached build or result holds only while all that it read is unchanged.
+
+use std::fs;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+
+use crate::support::{Lab, Ran};
+
+const PRINTS_VALUE: &str = "#include <stdio.h>\nint main() { printf(\"%d\\n\", VALUE); }\n";
+
+#[test]
+fn a_header_counts_by_whatever_route_it_is_reached() {
+    needs!("gcc");
+    for (setting, line) in [
+        (
+            "include = ['lib']",
+            "#define S(x) #x\n#define H(x) S(x.h)\n#include H(value)",
+        ),
+        (
+            "build = 'gcc -include LIB/value.h -o {binary} {sources}'",
+            "",
+        ),
+        (
+            "build = 'gcc -isystemLIB -o {binary} {sources}'",
+            "#include <value.h>",
+        ),
+        (
+            "build = 'gcc -iquote LIB -o {binary} {sources}'",
+            "#include \"value.h\"",
+        ),
+    ] {
+        let lab = Lab::sum("");
+        let setting = setting.replace("LIB", lab.path("lib").to_str().unwrap());
+        lab.write("judge.toml", format!("[language.c]\n{setting}"))
+            .solution("a.c", format!("{line}\n{PRINTS_VALUE}"));
+        for (value, verdict) in [(3, "AC"), (4, "WA"), (3, "AC")] {
+            lab.write("lib/value.h", format!("#define VALUE {value}\n"));
+            lab.run(&["--incremental"]).gives("a.c", verdict);
+        }
+    }
+}
+
+#[test]
+fn modules_are_found_as_the_language_finds_them() {
+    for (tool, main, source, module, text) in [
+        (
+            "python3",
+            "a.py",
+            "import sys, \\\n  helper\nprint(helper.V)",
+            "helper.py",
+            "V = #",
+        ),
+        (
+            "python3",
+            "a.py",
+            "print(__import__('hel' + 'per').V)",
+            "helper.py",
+            "V = #",
+        ),
+        (
+            "python3",
+            "a.py",
+            "from pack.inner import (\n  V)\nprint(V)",
+            "pack/inner.py",
+            "V = #",
+        ),
+        (
+            "node",
+            "a.js",
+            "console.log(require(\n'./helper').v)",
+            "helper.js",
+            "exports.v = #",
+        ),
+        (
+            "rustc",
+            "a.rs",
+            "fn main() { println!(\"{}\", include!(concat!(\"v\", \".txt\"))); }",
+            "v.txt",
+            "#",
+        ),
+        (
+            "javac",
+            "A.java",
+            "public class A { public static void main(String[] a) { System.out.println(Helper.v()); } }",
+            "Helper.java",
+            "class Helper { static int v() { return #; } }",
+        ),
+    ] {
+        needs!(tool);
+        let lab = Lab::new();
+        lab.write("1.in", "")
+            .write("1.ans", "3\n")
+            .write(main, source);
+        for (value, verdict) in [("3", "AC"), ("4", "WA")] {
+            lab.write(module, text.replace('#', value));
+            lab.run(&[main, "-t", "20", "--incremental"])
+                .gives(main, verdict);
+        }
+    }
+}
+
+/// Each file, and its text, in which `@` is a digit.
+const FILES: [(&str, &str); 10] = [
+    (
+        "solutions/a.c",
+        "#include <stdio.h>\n#define S(x) #x\n#include S(near.h)\n#include <far.h>\nint main() { printf(\"%d\\n\", (NEAR + FAR + FLAG + @) % 3); }\n",
+    ),
+    ("solutions/near.h", "#define NEAR @\n"),
+    ("second/far.h", "#define FAR @\n"),
+    (
+        "judge.toml",
+        "[language.c]\nbuild = 'gcc -DFLAG=@ -o {binary} {sources}'\ninclude = ['first', 'second']\n[language.python]\ninclude = ['first', 'second']\n",
+    ),
+    (
+        "solutions/b.py",
+        "import _near, far\nprint((_near.V + far.V + @) % 3)\n",
+    ),
+    ("solutions/_near.py", "V = @\n"),
+    ("second/far.py", "V = @\n"),
+    (
+        "checker.sh",
+        "read got; echo \"got $got, answer $(cat $2), rule @\" > $3/judgemessage.txt; exit 42\n",
+    ),
+    ("testdata/1.ans", "@\n"),
+    ("testdata/1.in", "@\n"),
+];
+/// These hide others while they exist.
+const SHADOWS: [(&str, &str); 2] = [
+    ("first/far.h", "#define FAR @\n"),
+    ("first/far.py", "V = @\n"),
+];
+
+fn outcomes(ran: &Ran) -> Vec<String> {
+    let cases = ["a.c", "b.py"].map(|id| ran.solution(id)["cases"][0].clone());
+    cases
+        .map(|case| format!("{} {}", case["verdict"], case["message"]))
+        .into()
+}
+
+#[test]
+fn after_any_edits_the_cache_gives_what_an_empty_one_does() {
+    needs!("gcc", "python3");
+    let config = Config {
+        cases: 3,
+        max_shrink_iters: 0,
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let mut runner =
+        TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let order = Just(Vec::from_iter(0..FILES.len() + 2 * SHADOWS.len())).prop_shuffle();
+    let edits = (order, prop::collection::vec(1..3u8, 14));
+    runner
+        .run(&edits, |(order, digits)| {
+            let lab = Lab::problem("[checker]\nsource = 'checker.sh'\n");
+            fs::create_dir(lab.path("first")).unwrap();
+            for (name, text) in FILES {
+                lab.write(name, text.replace('@', "0"));
+            }
+            lab.run(&["--incremental"]).exits(0);
+            for (step, (file, digit)) in order.into_iter().zip(digits).enumerate() {
+                let (name, text) = *FILES
+                    .iter()
+                    .chain(&SHADOWS)
+                    .chain(&SHADOWS)
+                    .nth(file)
+                    .unwrap();
+                if file < FILES.len() || fs::remove_file(lab.path(name)).is_err() {
+                    lab.write(name, text.replace('@', &digit.to_string()));
+                }
+                let empty = lab.cache().with_file_name(format!("empty-{step}"));
+                let fresh = Ran::of(
+                    lab.command(&["run", "--json", "-"])
+                        .env("JUDGE_CACHE_DIR", empty),
+                );
+                fresh.exits(0);
+                prop_assert_eq!(
+                    outcomes(&lab.run(&["--incremental"])),
+                    outcomes(&fresh),
+                    "{}",
+                    name
+                );
+                prop_assert_eq!(outcomes(&lab.run(&[])), outcomes(&fresh), "{}", name);
+            }
+            Ok(())
+        })
+        .unwrap();
+}

@@ -1,0 +1,167 @@
+//! What a build may reach: its toolchain, its own files and the user's libraries.
+
+use crate::support::{Lab, SUM_SH};
+
+const PRINTS_3: &str = "#include <stdio.h>\nint main() { puts(\"3\"); }\n";
+
+fn with_problem() -> Lab {
+    let lab = Lab::new();
+    lab.write("p/problem.toml", "")
+        .write("p/testdata/1.in", "1 2\n")
+        .write("p/testdata/1.ans", "3\n");
+    lab
+}
+
+#[test]
+fn a_submission_includes_neither_the_reference_nor_another_and_a_library_still_works() {
+    needs!("gcc");
+    needs_sandbox!();
+    let lab = with_problem();
+    let reference = lab.path("p/solutions/reference.c");
+    lab.write("p/solutions/reference.c", PRINTS_3)
+        .write("p/solutions/variant.c", "#include \"reference.c\"\n")
+        .write("subs/honest.c", PRINTS_3)
+        .write("subs/peer.c", "#include \"honest.c\"\n")
+        .write(
+            "subs/relative.c",
+            "#include \"../p/solutions/reference.c\"\n",
+        )
+        .write("subs/absolute.c", format!("#include {reference:?}\n"))
+        .write("library/three.h", PRINTS_3)
+        .write("mine/a.c", "#include \"../library/three.h\"\n");
+    let ran = lab.run(&["subs", "-p", "p"]);
+    ran.gives("honest.c", "AC");
+    for cheat in ["peer.c", "relative.c", "absolute.c"] {
+        ran.gives(cheat, "CE");
+    }
+    lab.run(&["p"]).gives("variant.c", "AC");
+    lab.run(&["mine/a.c", "-p", "p"]).gives("a.c", "AC");
+}
+
+#[test]
+fn test_data_is_out_of_reach_where_a_link_leads() {
+    needs!("gcc");
+    needs_sandbox!();
+    let lab = with_problem();
+    lab.write("store/answer.h", "3\n");
+    std::fs::remove_file(lab.path("p/testdata/1.ans")).unwrap();
+    std::os::unix::fs::symlink(lab.path("store/answer.h"), lab.path("p/testdata/1.ans")).unwrap();
+    lab.write(
+        "a.c",
+        "#include <stdio.h>\nint main() { printf(\"%d\\n\",\n#include \"store/answer.h\"\n); }\n",
+    );
+    lab.run(&["a.c", "-p", "p"]).gives("a.c", "CE");
+}
+
+#[test]
+fn a_zipped_package_is_never_copied_into_a_build() {
+    needs!("python3");
+    needs_sandbox!();
+    let lab = Lab::new();
+    lab.write("z/problem.yaml", "name: z")
+        .write("z/.timelimit", "5")
+        .write("z/data/secret/1.in", "")
+        .write("z/data/secret/1.ans", "3\n");
+    let mut zip = lab.program("python3");
+    zip.current_dir(lab.path("z")).args([
+        "-m",
+        "zipfile",
+        "-c",
+        "../z.zip",
+        "problem.yaml",
+        ".timelimit",
+        "data",
+    ]);
+    assert!(zip.status().unwrap().success());
+    let cheat = "import os, zipfile\nz = os.path.join(os.path.dirname(__file__), \"../z.zip\")\n\
+        print(zipfile.ZipFile(z).read('data/secret/1.ans').decode())\n";
+    lab.write("subs/a.py", cheat);
+    for path in ["subs", "subs/a.py"] {
+        lab.run(&[path, "-p", "z.zip"]).gives("a.py", "RE");
+    }
+}
+
+#[test]
+fn one_submission_does_not_stand_in_for_a_module_of_another() {
+    needs!("python3");
+    let lab = with_problem();
+    lab.write("subs/heapq.py", "print(0)\n").write(
+        "subs/a.py",
+        "import heapq\nprint(heapq.nlargest(1, [3])[0])\n",
+    );
+    lab.run(&["subs", "-p", "p"]).gives("a.py", "AC");
+}
+
+#[test]
+fn every_command_in_a_judge_toml_is_confined() {
+    needs_sandbox!();
+    let lab = Lab::new();
+    let (tool, marker) = (lab.path("bin/my-g++"), lab.path("marker"));
+    lab.script("bin/my-g++", &format!("#!/bin/sh\necho x >> {marker:?}; echo refused >&2; exit 1\n"))
+        .write("judge.toml", format!("[language.cpp]\nbuild = [{tool:?}, '-o', '{{binary}}', '{{sources}}']\nversion = [{tool:?}]\n"))
+        .write("1.in", "");
+    // With four such builds, the header is made at once.
+    for name in ["a", "b", "c", "d"] {
+        lab.write(
+            &format!("subs/{name}.cpp"),
+            format!("#include <bits/stdc++.h>\nint {name};\n"),
+        );
+    }
+    lab.run(&["subs", "--tests", "."])
+        .gives("a.cpp", "CE")
+        .says("refused");
+    lab.judge(&["doctor"]);
+    assert!(!marker.exists());
+}
+
+#[test]
+fn an_include_folder_may_hold_the_test_data() {
+    needs!("python3");
+    let lab = Lab::sum("");
+    lab.write("judge.toml", "[language.python]\ninclude = ['.']\n")
+        .write("library.py", "V = 3\n")
+        .solution("a.py", "import library\nprint(library.V)\n");
+    lab.run(&[]).gives("a.py", "AC");
+}
+
+#[test]
+fn nothing_above_the_cache_changes_how_node_reads_a_source() {
+    needs!("node");
+    let lab = Lab::sum("");
+    std::fs::write(
+        lab.cache().with_file_name("package.json"),
+        r#"{"type": "module"}"#,
+    )
+    .unwrap();
+    lab.write("package.json", "{}")
+        .solution("a.js", "require('fs'); console.log(3)\n");
+    lab.run(&["-t", "20"]).gives("a.js", "AC");
+}
+
+#[test]
+fn odd_names_build_and_can_be_run_again() {
+    use std::os::unix::ffi::OsStrExt;
+    let lab = with_problem();
+    lab.write("subs/+a.sh", SUM_SH);
+    std::fs::write(
+        lab.path("subs")
+            .join(std::ffi::OsStr::from_bytes(b"\xff.sh")),
+        "echo 0\n",
+    )
+    .unwrap();
+    let ran = lab.run(&["subs", "-p", "p"]);
+    ran.gives("+a.sh", "AC");
+    let rerun = ran.solution("\u{fffd}.sh")["rerun"]
+        .as_str()
+        .unwrap()
+        .replacen("judge", crate::support::JUDGE, 1);
+    assert_eq!(
+        lab.program("bash")
+            .args(["-c", &rerun])
+            .output()
+            .unwrap()
+            .status
+            .code(),
+        Some(1)
+    );
+}
