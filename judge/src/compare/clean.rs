@@ -164,7 +164,7 @@ pub fn is_clean(file: &File) -> io::Result<bool> {
             return Ok(false);
         }
         last = *end;
-        offset = offset + length as u64;
+        offset += length as u64;
         if length == buffer.len() {
             buffer.resize(LARGEST_CHUNK, 0);
         }

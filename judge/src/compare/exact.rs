@@ -15,7 +15,7 @@ pub fn first_mismatch(
         let Some(end) = chunk[..length].last() else {
             break;
         };
-        same = same + length as u64;
+        same += length as u64;
         last = *end;
         answer.consume(length);
         output.consume(length);

@@ -13,7 +13,7 @@ pub enum Recipe {
         seed: u64,
         index: usize,
     },
-    Program(Generator, Delivery),
+    Program(Box<Generator>, Delivery),
 }
 
 /// A generator program and its arguments.
@@ -55,7 +55,7 @@ impl Generator {
             args.push(seed);
         }
         let program = self.program.clone();
-        Recipe::Program(Self { program, args }, Delivery::Stdout)
+        Recipe::Program(Box::new(Self { program, args }), Delivery::Stdout)
     }
 }
 
@@ -86,9 +86,12 @@ impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Format { seed, .. } => write!(f, "seed {seed}"),
-            Self::Program(Generator { program, args }, _) => {
-                write!(f, "{} {}", name_of(&program.path), args.join(" "))
-            }
+            Self::Program(generator, _) => write!(
+                f,
+                "{} {}",
+                name_of(&generator.program.path),
+                generator.args.join(" ")
+            ),
         }
     }
 }

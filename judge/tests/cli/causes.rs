@@ -142,3 +142,38 @@ fn add_and_merge_hold_no_whole_file_in_memory() {
         .exits(2)
         .says("not a judge's results");
 }
+
+#[test]
+fn waiting_for_a_core_is_no_timeout() {
+    needs!("gcc", "taskset", "setsid", "timeout");
+    // 0.3 s of work in threads that follow one another, on a core that it shares with twelve loops.
+    let source = "#include <pthread.h>\n#include <stdio.h>\n#include <time.h>\n\
+        void *work(void *a) { struct timespec t; do clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t); while (t.tv_nsec < 20000000); return a; }\n\
+        int main() { for (int i = 0; i < 15; i++) { pthread_t t; pthread_create(&t, 0, work, 0); pthread_join(t, 0); } puts(\"3\"); }\n";
+    let lab = Lab::sum("time_limit = 0.5\n");
+    lab.solution("a.c", source).run(&[]).gives("a.c", "AC");
+    let script = format!(
+        "taskset -pc $(taskset -pc $$ | grep -o '[0-9]*$') $$ > /dev/null
+        for i in {{1..12}}; do setsid timeout 60 sh -c 'while :; do :; done' > /dev/null 2>&1 & done
+        {} run --json -; kill $(jobs -p)",
+        crate::support::JUDGE
+    );
+    crate::support::Ran::of(lab.program("bash").args(["-c", &script])).gives("a.c", "AC");
+}
+
+#[test]
+fn go_compiles_its_standard_library_once() {
+    needs!("go");
+    let lab = Lab::sum("");
+    let build = |name: &str| {
+        lab.write(
+            name,
+            format!("package main\nimport \"fmt\"\nfunc main() {{ fmt.Println(3) }} // {name}\n"),
+        );
+        lab.run(&[name]).gives(name, "AC");
+        let files = walkdir::WalkDir::new(lab.cache()).into_iter().flatten();
+        files.filter(|file| file.file_name() == "trim.txt").count()
+    };
+    // Go leaves one such file in each cache that it has used.
+    assert_eq!([build("a.go"), build("b.go")], [1, 1]);
+}

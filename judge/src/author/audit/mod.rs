@@ -19,7 +19,7 @@ pub fn audit(
 ) -> Result<()> {
     let jury = &Jury::new(session, problem)?;
     let ready = ReadyCases::of(jury)?;
-    let cases = &ready.cases;
+    let cases = &ready.all();
     let parts: [&dyn Fn() -> Result<Vec<Finding>>; 6] = [
         &|| Ok(structure::structure(problem)),
         &|| inputs::validity(session, problem, cases),

@@ -13,23 +13,31 @@ use crate::model::{
 };
 
 /// All that one run of a case showed. It does not depend on the case's worth, so twins share it.
+/// Only a repeatable one is stored, so what would make it otherwise is left out.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Observation {
     pub ending: Ending,
     pub measured: Option<Measured>,
     /// The last pass, in a problem that has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pass: Option<u32>,
     /// The ending in words, which a diagnosis may have sharpened.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
+    #[serde(skip)]
     pub rerun_alone: bool,
+    #[serde(skip)]
     pub reused: bool,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Measured {
     pub outcome: Outcome,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub interactor_cpu: Option<Duration>,
+    #[serde(skip)]
     pub close: bool,
 }
 

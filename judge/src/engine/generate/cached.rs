@@ -16,16 +16,19 @@ use crate::model::{
 };
 
 /// A problem's cases, with every file in place.
-pub struct ReadyCases {
-    pub cases: Vec<Case>,
-    _made: Option<Entry>,
+pub struct ReadyCases<'a> {
+    specs: &'a [CaseSpec],
+    made: Option<Entry>,
 }
 
-impl ReadyCases {
-    pub fn of(jury: &Jury) -> Result<Self> {
+impl<'a> ReadyCases<'a> {
+    pub fn of(jury: &Jury<'a>) -> Result<Self> {
         let specs = jury.problem.cases();
-        if let Some(cases) = specs.iter().map(CaseSpec::stored).collect() {
-            return Ok(Self::given(cases));
+        if specs
+            .iter()
+            .all(|spec| spec.recipe().is_none() && spec.answer != Answer::Made)
+        {
+            return Ok(Self { specs, made: None });
         }
         let mut key = recipes_key(jury.problem)?;
         if jury.problem.task().interactor().is_some() {
@@ -37,13 +40,26 @@ impl ReadyCases {
             .cache()
             .get_or_fill(key, |folder| make(jury, folder))?;
         Ok(Self {
-            cases: placed(specs, &entry.path),
-            _made: Some(entry),
+            specs,
+            made: Some(entry),
         })
     }
 
-    pub fn given(cases: Vec<Case>) -> Self {
-        Self { cases, _made: None }
+    /// Made on demand, so that a large problem's cases are not held twice.
+    pub fn case(&self, index: usize) -> Case {
+        placed(
+            self.specs,
+            index,
+            self.made
+                .as_ref()
+                .map_or(Path::new(""), |entry| &entry.path),
+        )
+    }
+
+    pub fn all(&self) -> Vec<Case> {
+        (0..self.specs.len())
+            .map(|index| self.case(index))
+            .collect()
     }
 }
 
@@ -64,7 +80,8 @@ pub fn recipes_key(problem: &Problem) -> Result<Key> {
             Input::Stored(path) => key.with_file(path)?,
             Input::Made(recipe) => match &**recipe {
                 Recipe::Format { .. } => key.with_value(recipe),
-                Recipe::Program(Generator { program, args }, delivery) => {
+                Recipe::Program(generator, delivery) => {
+                    let Generator { program, args } = &**generator;
                     let source = *sources
                         .entry(&program.path)
                         .or_insert_with(|| source(program));
@@ -77,9 +94,10 @@ pub fn recipes_key(problem: &Problem) -> Result<Key> {
     Ok(key)
 }
 
-/// The cases, with what is not stored in `folder`.
-fn placed(specs: &[CaseSpec], folder: &Path) -> Vec<Case> {
-    let place = |(number, spec): (usize, &CaseSpec)| Case {
+/// The case, with what is not stored in `folder`.
+fn placed(specs: &[CaseSpec], index: usize, folder: &Path) -> Case {
+    let (spec, number) = (&specs[index], index + 1);
+    Case {
         id: spec.id.clone(),
         input: match &spec.input {
             Input::Stored(path) => path.clone(),
@@ -91,8 +109,7 @@ fn placed(specs: &[CaseSpec], folder: &Path) -> Vec<Case> {
             Answer::None => None,
         },
         rules: spec.rules.clone(),
-    };
-    (1..).zip(specs).map(place).collect()
+    }
 }
 
 fn make(jury: &Jury, folder: &Path) -> Result<()> {
@@ -100,7 +117,9 @@ fn make(jury: &Jury, folder: &Path) -> Result<()> {
         session, problem, ..
     } = *jury;
     let specs = problem.cases();
-    let cases = placed(specs, folder);
+    let cases: Vec<_> = (0..specs.len())
+        .map(|index| placed(specs, index, folder))
+        .collect();
     let worker = &mut session.worker();
     let keep = |made: ScratchFile, path: &Path| fs::copy(&made.path, path).at(folder);
 

@@ -55,7 +55,7 @@ pub fn doubts(session: &Session, problem: &Problem) -> Result<Vec<String>> {
         let ready = ReadyCases::of(&Jury::new(session, problem)?)?;
         for (case, locked, position) in missing {
             if case
-                .locked(&ready.cases[position].input)?
+                .locked(&ready.case(position).input)?
                 .contradicts(locked)
             {
                 drifted.push(&case.id);

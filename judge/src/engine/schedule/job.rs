@@ -52,7 +52,7 @@ impl Job<'_> {
         let observation =
             prepared
                 .jury
-                .observe(worker, &self.entrant(), prepared.case(case), &cancelled);
+                .observe(worker, &self.entrant(), &prepared.case(case), &cancelled);
         if cancelled() {
             return None;
         }

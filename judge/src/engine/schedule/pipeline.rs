@@ -251,7 +251,7 @@ impl Results for Leader<'_, '_> {
         if self.is_reported {
             self.pipeline.progress.cases_done.fetch_add(1, Relaxed);
         }
-        Some(grade(self.job.prepared.case(index), observation))
+        Some(grade(&self.job.prepared.case(index), observation))
     }
 
     fn of_grader(&mut self, grader: &Grader, members: &[Grade]) -> Option<Result<Grade>> {

@@ -18,7 +18,7 @@ use crate::model::{Case, Error, Grader, Group, Result};
 
 pub struct Prepared<'a> {
     pub jury: Jury<'a>,
-    ready: ReadyCases,
+    cases: Source<'a>,
     /// For each case, the one whose run serves for it: itself, or its twin.
     pub run_of: Vec<usize>,
     graders: HashMap<&'a Path, Built>,
@@ -26,8 +26,13 @@ pub struct Prepared<'a> {
     case_keys: Vec<OnceLock<Result<Key>>>,
 }
 
+enum Source<'a> {
+    Own(ReadyCases<'a>),
+    Other(&'a [Case]),
+}
+
 impl<'a> Prepared<'a> {
-    pub fn new(session: &'a Session, assignment: &Assignment<'a>) -> Result<Self> {
+    pub fn new(session: &'a Session, assignment: &'a Assignment<'a>) -> Result<Self> {
         let problem = assignment.problem;
         let mut graders = HashMap::new();
         let groups = problem.groups().into_iter().flat_map(Group::flatten);
@@ -40,33 +45,36 @@ impl<'a> Prepared<'a> {
             }
         }
         let jury = Jury::new(session, problem)?;
-        let (ready, run_of): (_, Vec<_>) = match &assignment.cases {
+        let (cases, run_of): (_, Vec<_>) = match &assignment.cases {
             Cases::Own(_) => {
                 let runs = (0..)
                     .zip(problem.cases())
                     .map(|(index, case)| case.twin.unwrap_or(index));
-                (ReadyCases::of(&jury)?, runs.collect())
+                (Source::Own(ReadyCases::of(&jury)?), runs.collect())
             }
-            Cases::Other(cases) => (ReadyCases::given(cases.clone()), (0..cases.len()).collect()),
+            Cases::Other(cases) => (Source::Other(cases), (0..cases.len()).collect()),
         };
         let case_keys = vec![OnceLock::new(); run_of.len()];
         Ok(Self {
             jury,
-            ready,
+            cases,
             run_of,
             graders,
             case_keys,
         })
     }
 
-    pub fn case(&self, index: usize) -> &Case {
-        &self.ready.cases[index]
+    pub fn case(&self, index: usize) -> Case {
+        match &self.cases {
+            Source::Own(ready) => ready.case(index),
+            Source::Other(cases) => cases[index].clone(),
+        }
     }
 
     /// As the case was when this was first asked.
     pub fn case_key(&self, index: usize) -> Result<Key> {
         self.case_keys[index]
-            .get_or_init(|| case_key(self.case(index)))
+            .get_or_init(|| case_key(&self.case(index)))
             .clone()
     }
 

@@ -52,17 +52,17 @@ impl ResultCache {
                 .ok_or_else(|| Error::new("none is recorded"))?;
             serde_json::from_str(text).map_err(Error::new)
         };
-        let id = &prepared.case(case).id;
+        let id = || prepared.case(case).id;
         match recall() {
             Ok(observation) => {
-                log::debug!("{id}: reusing its result");
+                log::debug!("{}: reusing its result", id());
                 Some(Observation {
                     reused: true,
                     ..observation
                 })
             }
             Err(cause) => {
-                log::debug!("{id}: no result to reuse: {cause}");
+                log::debug!("{}: no result to reuse: {cause}", id());
                 None
             }
         }
@@ -83,7 +83,7 @@ impl ResultCache {
             return Err(Error::new("another run might give another"));
         }
         let key = prepared.case_key(case)?;
-        if case_key(prepared.case(case))? != key {
+        if case_key(&prepared.case(case))? != key {
             return Err(Error::new("its files changed while it ran"));
         }
         let record = format!(

@@ -3,17 +3,15 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
+use super::arguments::{comparison, named_arguments};
 use super::package::{Package, sorted_entries};
 use super::recipes;
-use super::yaml::{self, Yaml};
+use super::yaml::Yaml;
 use crate::formats::{cases, strays};
 use crate::model::paths::name_of;
-use crate::model::units::parse_tolerance;
 use crate::model::{
-    Authoring, Case, CaseRules, CaseSpec, Checker, Comparison, Context, Description, Error, Faults,
-    Id, MAX_CASES, Result, Tokens, unless,
+    Authoring, Case, CaseRules, CaseSpec, Checker, Context, Description, Error, Faults, Id,
+    MAX_CASES, Result, unless,
 };
 use crate::sys::files::{self, Identity};
 use crate::sys::listing::{self, MAX_DEPTH};
@@ -351,57 +349,4 @@ impl Reader<'_> {
         authoring.invalid_inputs.append(&mut found.invalid_inputs);
         Ok(())
     }
-}
-
-/// Arguments for all validators, or for those named.
-fn named_arguments(value: Option<&Value>) -> Option<Vec<(Option<String>, Vec<String>)>> {
-    match value {
-        None => Some(Vec::new()),
-        Some(Value::Object(map)) if map.contains_key("flags") => Some(vec![(
-            map.get("name").and_then(yaml::scalar),
-            yaml::words(&map["flags"])?,
-        )]),
-        Some(Value::Object(map)) => map
-            .iter()
-            .map(|(name, args)| Some((Some(name.clone()), yaml::words(args)?)))
-            .collect(),
-        Some(Value::Array(items)) if items.iter().any(Value::is_object) => Some(
-            items
-                .iter()
-                .map(|item| named_arguments(Some(item)))
-                .collect::<Option<Vec<_>>>()?
-                .concat(),
-        ),
-        Some(value) => Some(vec![(None, yaml::words(value)?)]),
-    }
-}
-
-/// The default validator's flags.
-fn comparison(flags: &[String]) -> Result<Comparison, String> {
-    let mut rules = Tokens {
-        ignore_case: true,
-        icpc: true,
-        ..Tokens::default()
-    };
-    let mut flags = flags.iter();
-    while let Some(flag) = flags.next() {
-        let mut tolerance = || {
-            let value = flags
-                .next()
-                .ok_or_else(|| format!("`{flag}` lacks its number"))?;
-            parse_tolerance(value).map(Some)
-        };
-        match flag.as_str() {
-            "case_sensitive" => rules.ignore_case = false,
-            "space_change_sensitive" => rules.exact_spaces = true,
-            "float_absolute_tolerance" => rules.absolute = tolerance()?,
-            "float_relative_tolerance" => rules.relative = tolerance()?,
-            "float_tolerance" => {
-                rules.absolute = tolerance()?;
-                rules.relative = rules.absolute;
-            }
-            _ => return Err(format!("the default validator has no flag `{flag}`")),
-        }
-    }
-    Ok(Comparison::Tokens(rules))
 }

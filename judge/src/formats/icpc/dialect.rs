@@ -14,11 +14,11 @@ const USUAL: Dialect = Dialect {
 };
 
 /// A contest may have BAPCtools' `languages.yaml` beside its problems.
-pub fn of(package: &Path) -> Dialect {
-    let Ok(languages) = Yaml::read(&package.with_file_name("languages.yaml"), &BTreeMap::new())
-    else {
-        return USUAL;
-    };
+pub fn of(package: &Path, warnings: &mut Vec<String>) -> Dialect {
+    let read = Yaml::read(&package.with_file_name("languages.yaml"), &BTreeMap::new());
+    let languages = read
+        .inspect_err(|cause| warnings.push(format!("ignoring {cause}")))
+        .unwrap_or_default();
     let command = |language, key| {
         languages
             .table(language)

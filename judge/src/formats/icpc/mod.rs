@@ -4,6 +4,7 @@
 //! its meaning is clear.
 
 mod about;
+mod arguments;
 mod data;
 mod dialect;
 mod domjudge;
@@ -28,7 +29,7 @@ const KEYS: &str = "problem_format_version type name uuid version author credits
 
 pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
     let config = Yaml::read(&folder.join("problem.yaml"), &BTreeMap::new())?;
-    let package = Package::new(folder, &config)?;
+    let package = Package::new(folder, &config, dialect::of(folder, &mut problem.warnings))?;
     config.warn_of_unknown_keys(KEYS, &mut problem.warnings);
     problem.raw = true;
     problem.about = about::read(folder, &config);

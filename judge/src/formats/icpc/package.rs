@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::domjudge;
 use super::yaml::{self, Yaml};
-use super::{dialect, domjudge};
 use crate::formats::reading;
 use crate::model::paths::{extension_of, name_of, stem_of};
 use crate::model::units::{MIB, show_time};
@@ -78,7 +78,7 @@ fn constants(config: &Yaml) -> Result<BTreeMap<String, String>> {
 }
 
 impl<'a> Package<'a> {
-    pub fn new(folder: &'a Path, config: &Yaml) -> Result<Self> {
+    pub fn new(folder: &'a Path, config: &Yaml, dialect: Dialect) -> Result<Self> {
         let is_legacy = match config.text("problem_format_version")?.as_deref() {
             None | Some("legacy" | "legacy-icpc") => true,
             Some("2023-07" | "2023-07-draft" | "2025-09" | "2025-09-draft") => false,
@@ -114,7 +114,7 @@ impl<'a> Package<'a> {
             folder,
             is_legacy,
             kinds,
-            dialect: dialect::of(folder),
+            dialect,
             validator_flags: config.words("validator_flags")?.unwrap_or_default(),
             minimises: objective.as_deref() == Some("min"),
             constants: Arc::new(constants(config)?),

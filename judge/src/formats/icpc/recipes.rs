@@ -4,7 +4,7 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::yaml::Yaml;
+use super::yaml::{self, Yaml};
 use crate::model::{Description, Error, MAX_CASES};
 
 pub const GENERATE: &str = "`bt generate` makes the cases in generators.yaml";
@@ -23,7 +23,13 @@ pub fn note_absent_cases(package: &Path, problem: &mut Description) {
     // One that cannot be read is no reason to refuse the cases that are there.
     let recipes = Yaml::read(&file, &BTreeMap::new());
     let has_recipes = !recipes.as_ref().is_ok_and(|recipes| recipes.map.is_empty());
-    let recipes = recipes.unwrap_or_default();
+    let recipes = recipes
+        .inspect_err(|cause| {
+            problem
+                .warnings
+                .push(format!("cases may be missing: {cause}"))
+        })
+        .unwrap_or_default();
     let described = recipes
         .get("data")
         .and_then(|data| data.get("secret"))
@@ -73,7 +79,7 @@ fn cases_in(entry: &Value) -> usize {
         {
             entry
                 .get("count")
-                .and_then(Value::as_u64)
+                .and_then(|count| yaml::scalar(count)?.parse::<u64>().ok())
                 .unwrap_or(1)
                 .min(MAX_CASES as u64) as usize
         }

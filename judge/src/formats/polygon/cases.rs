@@ -50,7 +50,7 @@ impl<'a> Package<'a> {
             && let Some(command) = test.attribute("cmd")
         {
             Input::Made(Box::new(Recipe::Program(
-                self.generator(test, command)?,
+                Box::new(self.generator(test, command)?),
                 delivery(test, number),
             )))
         } else {

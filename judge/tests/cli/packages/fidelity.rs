@@ -156,3 +156,15 @@ fn polygon_validator_tests_are_real_tests() {
         .says("v/1 is marked valid")
         .says("v/2 passes validation");
 }
+
+#[test]
+fn a_contest_file_that_cannot_be_read_is_a_warning() {
+    let lab = package("", &["secret/1"]);
+    lab.write("generators/generators.yaml", "a: [")
+        .write("../languages.yaml", "a: [")
+        .submission("accepted/a.sh", RIGHT);
+    lab.run(&[])
+        .exits(0)
+        .says("generators.yaml")
+        .says("languages.yaml");
+}
