@@ -44,6 +44,7 @@ impl Running {
             sandbox: !self.no_sandbox,
             debug,
             time_factor: self.time_factor,
+            kept_output: None,
             cancel: Arc::default(),
         }
     }

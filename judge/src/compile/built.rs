@@ -9,6 +9,7 @@ use super::record::Recorded;
 use super::sources::{Layout, Sources};
 use super::template::{Values, environment_list};
 use super::toolchain::{Executable, Toolchains};
+use super::withheld::Withheld;
 use super::{BuildError, Entry, Key, Style, reads};
 use crate::exec::Access;
 use crate::model::Language;
@@ -26,6 +27,7 @@ pub struct Built {
     /// Its sources show that it takes testlib's `--testset` and `--group`.
     pub takes_group: bool,
     pub uses_testlib: bool,
+    pub withheld: Withheld,
     entry: Entry,
     layout: Layout,
     language: Language,
@@ -91,12 +93,17 @@ impl Built {
             access: boundaries.access(&sources.reach, toolchain, language.include.clone()),
             takes_group,
             uses_testlib,
+            withheld: sources.withheld,
             entry: build.entry,
             layout: build.detail,
             has_scripts: sources.has_scripts,
             language: sources.language,
             interpreters,
         }
+    }
+
+    pub(super) fn interpreters(&self) -> &[Executable] {
+        &self.interpreters
     }
 
     pub fn language(&self) -> &Language {

@@ -144,7 +144,14 @@ impl<'a> Compilation<'a> {
                 log::debug!("building again without static linking");
                 shortcuts.links_statically = false;
             } else {
-                return Err(BuildError::Rejected(message));
+                let hint = self.sources.withheld.hint(&message);
+                return Err(BuildError::Rejected(
+                    [message]
+                        .into_iter()
+                        .chain(hint)
+                        .collect::<Vec<_>>()
+                        .join("\n"),
+                ));
             }
         }
     }
@@ -312,6 +319,25 @@ impl<'a> Compilation<'a> {
             // Its libraries are read when it runs, and count for its results instead.
             None if self.sources.language.is_interpreted() => {}
             None => reading.surveyed.clone_from(&self.named.folders),
+        }
+        // A script says nothing of what it reads itself.
+        let mut companions = self
+            .compiler
+            .as_ref()
+            .map(Executable::companions)
+            .unwrap_or_default();
+        if !companions.is_empty() {
+            companions.retain(|file| !self.workshop.boundaries.is_test_data(file));
+            reading.files.extend(companions);
+            let read = self
+                .sources
+                .language
+                .read
+                .iter()
+                .flat_map(|pattern| reads::matching(pattern));
+            reading
+                .surveyed
+                .extend(read.filter(|path| !reads::is_installed(path)));
         }
         reading
     }

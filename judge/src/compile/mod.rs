@@ -23,8 +23,9 @@ mod report;
 mod sources;
 mod template;
 mod toolchain;
+mod withheld;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
@@ -75,6 +76,7 @@ pub struct Builder {
     workshop: Workshop,
     /// The user's files that compilers have read, and the folders that programs may read.
     libraries_used: Mutex<BTreeSet<PathBuf>>,
+    library_states: Mutex<HashMap<PathBuf, Result<Key>>>,
 }
 
 impl Builder {
@@ -93,6 +95,7 @@ impl Builder {
         Self {
             workshop,
             libraries_used: Mutex::default(),
+            library_states: Mutex::default(),
         }
     }
 
@@ -208,30 +211,51 @@ impl Builder {
 
     /// A hash of all that decides what the program does: its build, and what it can read as it runs.
     pub fn behaviour_key(&self, built: &Built) -> Result<Key> {
-        /// Installing or removing a package shows this near the top.
-        const INSTALLED_DEPTH: usize = 2;
         let boundaries = &self.workshop.boundaries;
         let language = built.language();
-        let read: Vec<_> = language
+        let mut own = language.include.clone();
+        let mut libraries: Vec<_> = language
             .read
             .iter()
             .flat_map(|pattern| reads::matching(pattern))
             .collect();
-        let (installed, own): (Vec<_>, Vec<_>) = read
-            .into_iter()
-            .partition(|path| path.iter().any(|part| part == "lib" || part == "etc"));
-        let own = record::survey(
-            &[&language.include[..], &own].concat(),
-            usize::MAX,
-            None,
-            boundaries,
-        )?;
-        Ok(built.key.with(own).with(record::survey(
-            &installed,
-            INSTALLED_DEPTH,
-            None,
-            boundaries,
-        )?))
+        for interpreter in built.interpreters() {
+            own.extend(interpreter.companions());
+            libraries.extend(interpreter.package_folders());
+        }
+        if self.workshop.profile == Profile::Open {
+            libraries.extend(
+                ["PYTHONPATH", "NODE_PATH", "CLASSPATH"]
+                    .into_iter()
+                    .flat_map(crate::sys::env::search_path),
+            );
+        }
+        let key = built
+            .key
+            .with(record::survey(&own, usize::MAX, None, boundaries)?);
+        libraries.into_iter().try_fold(key, |key, folder| {
+            Ok(key.with(self.state_of_library(folder)?))
+        })
+    }
+
+    /// Once for each command, since it may be large. Of a huge one, only the top is looked at.
+    fn state_of_library(&self, folder: PathBuf) -> Result<Key> {
+        /// Installing or removing a package shows this near the top.
+        const INSTALLED_DEPTH: usize = 2;
+        let survey = |depth| record::survey(&[&folder], depth, None, &self.workshop.boundaries);
+        let depth = if reads::is_installed(&folder) {
+            INSTALLED_DEPTH
+        } else {
+            usize::MAX
+        };
+        let mut known = self
+            .library_states
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        known
+            .entry(folder.clone())
+            .or_insert_with(|| survey(depth).or_else(|_| survey(INSTALLED_DEPTH)))
+            .clone()
     }
 }
 

@@ -57,6 +57,13 @@ pub fn toolchains() -> &'static [PathBuf] {
     &ALL
 }
 
+/// Whether it lies where only a package manager writes.
+pub fn is_installed(path: &Path) -> bool {
+    ["/usr", "/etc", "/lib", "/opt"]
+        .iter()
+        .any(|folder| path.starts_with(folder))
+}
+
 /// The paths that a pattern names. Only a `*` at its end is special.
 pub fn matching(pattern: &Path) -> Vec<PathBuf> {
     let name = pattern.file_name().unwrap_or_default().as_encoded_bytes();

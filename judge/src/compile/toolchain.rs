@@ -219,6 +219,45 @@ fn manager_of(path: &Path) -> Option<PathBuf> {
 }
 
 impl Executable {
+    /// The files beside a user's script, which it may well read its settings from.
+    pub fn companions(&self) -> Vec<PathBuf> {
+        const MOST: usize = 200;
+        const LARGEST: u64 = 1 << 20;
+        let mut start = [0; 2];
+        let is_script = crate::sys::files::open(&self.real)
+            .is_ok_and(|file| crate::sys::files::read_at(&file, &mut start, 0).is_ok())
+            && start == *b"#!";
+        let Some(folder) = self
+            .real
+            .parent()
+            .filter(|_| is_script && !self.real.starts_with("/usr"))
+        else {
+            return Vec::new();
+        };
+        let mut beside = crate::sys::listing::entries(folder).unwrap_or_default();
+        beside.retain(|path| {
+            path.metadata()
+                .is_ok_and(|file| file.is_file() && file.len() <= LARGEST)
+        });
+        beside.truncate(MOST);
+        beside
+    }
+
+    /// Where packages are installed for an interpreter that is not the system's.
+    pub fn package_folders(&self) -> Vec<PathBuf> {
+        let Some(prefix) = self
+            .path
+            .ancestors()
+            .nth(2)
+            .filter(|_| !self.path.starts_with("/usr"))
+        else {
+            return Vec::new();
+        };
+        let versions = crate::sys::listing::entries(&prefix.join("lib")).unwrap_or_default();
+        let folders = versions.iter().map(|version| version.join("site-packages"));
+        folders.filter(|folder| folder.is_dir()).collect()
+    }
+
     pub fn is_systems(&self) -> bool {
         self.real.starts_with("/usr/bin")
     }

@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use crate::compile::Boundaries;
-use crate::model::{Problem, Reach};
+use crate::model::{Problem, Reach, TestSet};
 
-pub fn boundaries(problems: &[Problem], own_folders: [&Path; 2]) -> Boundaries {
+pub fn boundaries(problems: &[Problem], own_folders: &[&PathBuf]) -> Boundaries {
     let mut test_data = BTreeSet::new();
     let mut programs = Vec::new();
     // System accounts have a folder of programs for a home.
@@ -56,12 +56,14 @@ fn real(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<PathBuf> {
 
 fn add_test_data(problem: &Problem, all: &mut BTreeSet<PathBuf>) {
     let origin = problem.origin();
-    // Where cases lie among sources, only their own files are secret.
+    // Where cases lie among sources or around one, only their own files are secret.
+    let are_found = problem.description().test_set != TestSet::Own && origin.tests.is_none();
     let holds_programs = |folder: &PathBuf| {
-        problem
-            .solutions()
-            .iter()
-            .any(|solution| solution.program.path.starts_with(folder))
+        are_found && !folder.ends_with(".cph")
+            || problem
+                .solutions()
+                .iter()
+                .any(|solution| solution.program.path.starts_with(folder))
     };
     all.extend(real(
         origin

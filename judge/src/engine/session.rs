@@ -1,7 +1,7 @@
 //! What all workers of one command share.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
@@ -13,7 +13,7 @@ use super::worker::Worker;
 use crate::compile::{BuildError, Builder, Built, Cache, Style};
 use crate::exec::{Bounds, Cancelled, Profile, Request};
 use crate::model::{Error, Languages, Limits, Problem, Program, Result, TimeLimit};
-use crate::sys::{folders, interrupt, machine, process};
+use crate::sys::{files, folders, interrupt, machine, process};
 
 pub const MAX_TASKS: u64 = 256;
 const MAX_TASKS_UNCONFINED: u64 = 4096;
@@ -24,6 +24,8 @@ pub struct Options {
     pub sandbox: bool,
     pub debug: bool,
     pub time_factor: f64,
+    /// Where `--keep-output` writes.
+    pub kept_output: Option<PathBuf>,
     /// Set from outside to end the work early.
     pub cancel: Arc<AtomicBool>,
 }
@@ -42,7 +44,22 @@ impl Session {
     pub fn new(cache: Arc<Cache>, problems: &[Problem], options: Options) -> Result<Self> {
         process::allow_many_open_files();
         let parent = folders::scratch_parent()?;
-        let boundaries = boundaries(problems, [&parent, &cache.root]);
+        // Kept outputs are as good as answers, unless they are asked into a folder of other work.
+        let kept = options
+            .kept_output
+            .iter()
+            .flat_map(|root| problems.iter().map(|problem| problem.id().path_in(root)));
+        let kept: Vec<_> = kept
+            .filter(|folder| {
+                !problems.iter().any(|problem| {
+                    files::identity(folder).ok() == files::identity(&problem.origin().path).ok()
+                })
+            })
+            .collect();
+        let boundaries = boundaries(
+            problems,
+            &Vec::from_iter([&parent, &cache.root].into_iter().chain(&kept)),
+        );
         let memory = problems
             .iter()
             .map(Problem::memory_limit)

@@ -17,6 +17,7 @@ mod polygon;
 pub mod reading;
 mod select;
 mod strays;
+mod submissions;
 mod targets;
 mod toml_text;
 

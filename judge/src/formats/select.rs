@@ -2,16 +2,13 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::loader::{Described, Loader, name_archive};
 use super::overrides::Overrides;
 use super::targets::{self, Selection, Target, Wanted, find_problem, here, locate};
-use super::{discover, loose, reading};
+use super::{discover, loose, submissions};
 use crate::model::paths::{display_path, name_of};
-use crate::model::{
-    Choice, Error, Expectation, Faults, Id, Problem, Program, Reach, Solution, Submissions,
-};
+use crate::model::{Choice, Error, Expectation, Faults, Id, Problem, Program, Reach, Solution};
 
 #[derive(Default)]
 pub struct Loaded {
@@ -147,7 +144,7 @@ fn choose_solutions(described: &mut Described, target: Target) {
     }
     // Each with the longer name that it gets if its own is not the only one.
     let mut outsiders: Vec<(Solution, PathBuf)> = Vec::new();
-    let mut passed_over = Vec::new();
+
     for Wanted { path, typed } in target.wanted {
         let choice = if path.is_dir() {
             Choice::Included
@@ -157,39 +154,16 @@ fn choose_solutions(described: &mut Described, target: Target) {
         if choose_own(&mut problem.solutions, &path, choice) {
             continue;
         }
-        let outsider = |id, file, reach| Solution {
-            choice,
-            ..Solution::new(
-                id,
-                Program {
-                    reach,
-                    ..problem.solution_at(file)
-                },
-                Expectation::accepted(),
-            )
-        };
         if path.is_dir() {
-            let sources = reading::sources_below(
-                &path,
-                &problem.languages,
-                &mut described.faults,
-                &mut passed_over,
-            );
-            if sources.is_empty() {
+            let found = submissions::read(&path, problem, &mut described.faults);
+            if found.is_empty() {
                 described
                     .faults
                     .push(Error::at(&typed, "no source files here"));
             }
-            let reach = Reach::Submission(Arc::new(Submissions {
-                folders: sources
-                    .iter()
-                    .filter_map(|(_, file)| file.parent()?.canonicalize().ok())
-                    .collect(),
-                root: path,
-            }));
-            for (id, file) in sources {
-                let spelling = id.path_in(&typed);
-                outsiders.push((outsider(id, file, reach.clone()), spelling));
+            for solution in found {
+                let spelling = solution.id.path_in(&typed);
+                outsiders.push((Solution { choice, ..solution }, spelling));
             }
         } else if let Some((known, _)) = outsiders
             .iter_mut()
@@ -197,7 +171,18 @@ fn choose_solutions(described: &mut Described, target: Target) {
         {
             known.choice = choice;
         } else {
-            outsiders.push((outsider(Id::new(name_of(&path)), path, Reach::Own), typed));
+            let id = Id::new(name_of(&path));
+            let program = Program {
+                reach: Reach::Own,
+                ..problem.solution_at(path)
+            };
+            outsiders.push((
+                Solution {
+                    choice,
+                    ..Solution::new(id, program, Expectation::accepted())
+                },
+                typed,
+            ));
         }
     }
     let own = problem
@@ -216,7 +201,7 @@ fn choose_solutions(described: &mut Described, target: Target) {
             .map(|(solution, spelling)| (&mut solution.id, spelling.clone())),
     );
     tell_apart(ids);
-    problem.warnings.extend(passed_over);
+
     problem
         .solutions
         .extend(outsiders.into_iter().map(|(solution, _)| solution));

@@ -39,7 +39,7 @@ pub enum Reach {
     Own,
     /// Only what it names by a path. A package's submissions are not each other's modules.
     Paths,
-    /// It is one of a folder of submissions, and has only the headers that lie with it.
+    /// It is one of a folder of submissions, and has only its author's files.
     Submission(Arc<Submissions>),
 }
 
@@ -49,6 +49,8 @@ pub struct Submissions {
     pub root: PathBuf,
     /// Those that directly hold a submission.
     pub folders: BTreeSet<PathBuf>,
+    /// Those that are one person's, so that the files in them may use each other.
+    pub personal: BTreeSet<PathBuf>,
 }
 
 /// How a package's own tools would build a program.

@@ -187,3 +187,29 @@ fn after_any_edits_the_cache_gives_what_an_empty_one_does() {
         })
         .unwrap();
 }
+
+#[test]
+fn what_a_wrapper_script_reads_counts() {
+    needs!("gcc");
+    let lab = Lab::sum("");
+    let [tools, cc, run] = ["tools", "tools/cc", "tools/run"].map(|name| lab.path(name));
+    lab.script(
+        "tools/cc",
+        "#!/bin/sh\nexec gcc -DVALUE=$(cat $(dirname $0)/value) \"$@\"\n",
+    )
+    .script("tools/run", "#!/bin/sh\ncat $(dirname $0)/value\n");
+    let c = format!(
+        "[language.c]\nbuild = [{cc:?}, '-o', '{{binary}}', '{{sources}}']\nread = [{tools:?}]\n"
+    );
+    lab.write(
+        "judge.toml",
+        format!("{c}[language.x]\nextensions = ['x']\nrun = [{run:?}]\nread = [{tools:?}]\n"),
+    );
+    lab.solution("a.c", PRINTS_VALUE).solution("b.x", "");
+    for (value, verdict) in [("3", "AC"), ("4", "WA")] {
+        lab.write("tools/value", value);
+        lab.run(&["--incremental"])
+            .gives("a.c", verdict)
+            .gives("b.x", verdict);
+    }
+}

@@ -165,3 +165,39 @@ fn odd_names_build_and_can_be_run_again() {
         Some(1)
     );
 }
+
+#[test]
+fn a_folder_of_one_person_is_one_program_and_a_rerun_keeps_the_others_out() {
+    needs!("python3");
+    needs_sandbox!();
+    let lab = with_problem();
+    lab.write("p/solutions/reference.py", "print(3)\n")
+        .write("subs/fay/main.py", "import util\n")
+        .write("subs/fay/util.py", "print(3)\n");
+    lab.write("subs/class/al.py", "print(3)\n")
+        .write("subs/class/bo.py", "import al\n")
+        .write("subs/cy/work.pdf", "");
+    std::os::unix::fs::symlink("../p/solutions/reference.py", lab.path("subs/hal.py")).unwrap();
+    let ran = lab.run(&["subs", "-p", "p"]);
+    ran.gives("fay/main.py", "AC")
+        .gives("class/bo.py", "RE")
+        .gives("hal.py", "SKIP");
+    ran.says("withholds subs/class/al.py")
+        .says("no source file: cy")
+        .says("judge run subs -p p --solution=class/bo.py");
+}
+
+#[test]
+fn a_header_may_lie_among_loose_cases_or_behind_a_linked_folder() {
+    needs!("gcc");
+    let lab = Lab::new();
+    lab.write("real/lib/m.h", "#include \"../base/b.h\"\n")
+        .write("real/base/b.h", "#include \"c.h\"\n")
+        .write("real/base/c.h", PRINTS_3);
+    lab.write("p/test/1.in", "")
+        .write("p/test/1.ans", "3\n")
+        .write("p/test/m.h", "#include \"../lib/m.h\"\n")
+        .write("p/a.c", "#include \"test/m.h\"\n");
+    std::os::unix::fs::symlink("../real/lib", lab.path("p/lib")).unwrap();
+    lab.run(&["p/a.c"]).gives("a.c", "AC");
+}

@@ -225,3 +225,26 @@ fn stress_says_how_many_distinct_valid_inputs_it_tried() {
         .says("among 2 distinct valid inputs")
         .never_says("largest");
 }
+
+#[test]
+fn scratch_files_are_no_cases_beside_real_ones_and_other_usual_places_are() {
+    let lab = Lab::new();
+    lab.write("a.sh", SUM_SH)
+        .write("a.in", "1 2\n")
+        .write("a.ans", "3\n")
+        .write("input.txt", "")
+        .write("requirements.in", "x");
+    lab.run(&["a.sh"]).exits(0).never_says("warning:");
+    lab.write("input.txt", "1 1\n")
+        .write("output.txt", "stale\n");
+    lab.run(&["a.sh"]).exits(0).says("input.txt");
+    for (input, answer) in [
+        ("fail.in", "fail.ans"),
+        ("Tests/02", "Tests/02.a"),
+        ("samples/1.in", "samples/1.a"),
+        ("a/2.in", "a/2.out"),
+    ] {
+        lab.write(input, "1 1\n").write(answer, "0\n");
+    }
+    assert_eq!(lab.run(&["a.sh", "--all"]).cases("a.sh"), "AC WA WA WA WA");
+}

@@ -1,10 +1,10 @@
 //! Spelling the command that shows a surprise again.
 
 use crate::engine::Surprise;
-use crate::model::Solution;
 use crate::model::paths::{as_argument, shell_path};
 use crate::model::text::shell_word;
 use crate::model::units::show_number;
+use crate::model::{Id, Reach, Solution};
 
 /// `flags` are those that it must repeat to get the same result.
 pub fn command(surprise: &Surprise, flags: &[String], time_factor: f64) -> String {
@@ -15,7 +15,12 @@ pub fn command(surprise: &Surprise, flags: &[String], time_factor: f64) -> Strin
         .unpacked
         .as_ref()
         .is_some_and(|folder| program.path.starts_with(folder));
-    let has_own_file = !is_in_archive && !program.path.is_dir();
+    // Named by itself, a submission could reach what its folder keeps it from.
+    let folder = match &program.reach {
+        Reach::Submission(submissions) => Some(&submissions.root),
+        _ => None,
+    };
+    let has_own_file = !is_in_archive && !program.path.is_dir() && folder.is_none();
 
     if let Some(name) = &origin.name {
         words.extend(["-p".to_owned(), name.clone()]);
@@ -24,6 +29,7 @@ pub fn command(surprise: &Surprise, flags: &[String], time_factor: f64) -> Strin
         words.extend(["--tests".to_owned(), as_argument(folder)]);
     }
     if !has_own_file {
+        let id = folder.map_or(id.clone(), |root| Id::of(&program.path, root));
         words.push(format!("--solution={id}"));
     }
     match surprise.case {
@@ -36,7 +42,11 @@ pub fn command(surprise: &Surprise, flags: &[String], time_factor: f64) -> Strin
         words.extend(["-t".to_owned(), format!("{seconds}s")]);
     }
     let mut command = vec!["judge run".to_owned()];
-    command.extend(has_own_file.then(|| shell_path(&program.path)));
+    command.extend(
+        folder
+            .or(has_own_file.then_some(&program.path))
+            .map(|path| shell_path(path)),
+    );
     command.extend(words.iter().chain(flags).map(|word| shell_word(word)));
     command.join(" ")
 }

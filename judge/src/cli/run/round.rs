@@ -84,6 +84,7 @@ impl<'a> Round<'a> {
         };
         let options = Options {
             cancel,
+            kept_output: args.keep_output.clone(),
             ..args.running.options(args.rules.debug)
         };
         let mut audience = Audience {

@@ -28,10 +28,26 @@ pub fn look_up(file: &Path, text: &str, snapshot: &mut dyn Snapshot) {
             .iter()
             .any(|word| line.contains(word))
     });
+    // As in `require(path.join(__dirname, '..', 'lib', 'm.js'))`.
+    let joined = arguments.iter().map(|argument| {
+        quoted(argument)
+            .map(|part| part.trim_start_matches('/'))
+            .collect::<PathBuf>()
+    });
+    for path in joined.filter(|path| path.components().count() > 1) {
+        snapshot.take(&folder.join(&path));
+        snapshot.take(&folder.join(path).with_added_extension("js"));
+    }
     for name in loading.chain(arguments).flat_map(quoted) {
         if name.starts_with('.') {
             for ending in ["", ".js", ".json", "/package.json", "/index.js"] {
                 snapshot.take(&folder.join(format!("{name}{ending}")));
+            }
+            let package = folder.join(name);
+            if !folder.starts_with(package.canonicalize().unwrap_or_default())
+                && package.join("package.json").is_file()
+            {
+                snapshot.take_below(&package, usize::MAX, &["js", "cjs", "mjs", "json"]);
             }
             continue;
         }

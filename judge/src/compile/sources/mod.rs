@@ -16,6 +16,7 @@ use super::boundaries::Boundaries;
 use super::dialect;
 use super::error::BuildError;
 use super::key::Key;
+use super::withheld::Withheld;
 use crate::compare::clean_bytes;
 use crate::model::units::MIB;
 use crate::model::{Context, Error, Id, Language, Languages, Program, Reach, Result};
@@ -51,6 +52,7 @@ pub struct Sources {
     /// Where everything was read from; first, so many that the sources name outright.
     pub origins: Vec<PathBuf>,
     pub named_origins: usize,
+    pub withheld: Withheld,
     bytes: u64,
 }
 
@@ -152,6 +154,7 @@ impl Sources {
             has_driver: false,
             origins: Vec::new(),
             named_origins: 0,
+            withheld: Withheld::default(),
             bytes: 0,
         }
     }

@@ -1,6 +1,6 @@
 //! Taking into a snapshot the files that its sources refer to, as far as the program may have them.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -27,6 +27,8 @@ pub struct Gathering<'a> {
     search_path: Vec<PathBuf>,
     /// Files whose references have yet to be followed, and whether each is copied.
     unread: Vec<(PathBuf, bool)>,
+    /// Folders of the snapshot that lie elsewhere on disk, since a `..` led out of a linked folder.
+    moved: HashMap<PathBuf, PathBuf>,
 }
 
 impl<'a> Gathering<'a> {
@@ -41,6 +43,7 @@ impl<'a> Gathering<'a> {
             boundaries,
             search_path,
             unread: Vec::new(),
+            moved: HashMap::new(),
         }
     }
 
@@ -121,8 +124,27 @@ impl<'a> Gathering<'a> {
     fn take_named(&mut self, folder: &Path, name: &str, is_copied: bool) {
         let (file, highest) = resolve(folder, name);
         let is_copied = is_copied && !name.starts_with('/');
+        if !file.exists()
+            && let Ok(real) = self
+                .on_disk(&folder.join("_"))
+                .with_file_name(name)
+                .canonicalize()
+            && let (Some(place), Some(real)) = (file.parent(), real.parent())
+        {
+            self.moved.insert(place.to_owned(), real.to_owned());
+        }
         if self.take_file(file, is_copied) && is_copied {
             self.sources.raise_root_to(&highest);
+        }
+    }
+
+    fn on_disk(&self, file: &Path) -> PathBuf {
+        match (
+            file.parent().and_then(|folder| self.moved.get(folder)),
+            file.file_name(),
+        ) {
+            (Some(real), Some(name)) if !file.exists() => real.join(name),
+            _ => file.to_owned(),
         }
     }
 
@@ -136,10 +158,15 @@ impl<'a> Gathering<'a> {
         if known.contains_key(&file) {
             return true;
         }
-        if !self.may_take(&file) {
+        let source = self.on_disk(&file);
+        if !self.may_take(&source) {
+            self.sources
+                .withheld
+                .0
+                .extend(source.is_file().then_some(source));
             return false;
         }
-        let Ok(text) = self.sources.read_file(&file) else {
+        let Ok(text) = self.sources.read_file(&source) else {
             return false;
         };
         if is_copied {
@@ -173,8 +200,13 @@ impl<'a> Gathering<'a> {
                 let owner = real
                     .ancestors()
                     .find(|above| submissions.folders.contains(*above));
-                HEADER_EXTENSIONS.contains(&extension_of(&real).as_str())
-                    && owner == Some(&sources.base)
+                let personal = sources
+                    .base
+                    .ancestors()
+                    .find(|above| submissions.personal.contains(*above));
+                personal.is_some_and(|folder| real.starts_with(folder))
+                    || HEADER_EXTENSIONS.contains(&extension_of(&real).as_str())
+                        && owner == Some(&sources.base)
             }
         };
         is_within_reach

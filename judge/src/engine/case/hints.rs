@@ -138,6 +138,9 @@ pub(super) fn diagnose(
         evidence.stderr.truncate(dump);
     }
     if verdict == Verdict::RuntimeError {
+        evidence
+            .hints
+            .extend(program.withheld.hint(&evidence.stderr));
         explain_crash(&mut message, &mut evidence, program);
     }
     if program.debug && matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {

@@ -31,7 +31,8 @@ fn is_text(path: &Path) -> bool {
 /// What stands before and after the word `in` or `input` in an input file's name.
 fn split_at_input_word(path: &Path) -> Option<(String, String)> {
     let name = name_of(path).to_lowercase();
-    if !is_text(path) || name == "makefile.in" {
+    if !is_text(path) || ["makefile.in", "manifest.in", "requirements.in"].contains(&name.as_str())
+    {
         return None;
     }
     name.rmatch_indices("in").find_map(|(at, _)| {
@@ -74,12 +75,17 @@ fn answer_places(root: &Path, input: &Path) -> Option<Vec<PathBuf>> {
         {
             Vec::new()
         }
+        // As Polygon names them.
+        None if input.extension().is_none() && input.with_extension("a").is_file() => Vec::new(),
         None => return None,
     };
     let mut places: Vec<_> = names
         .iter()
         .map(|name| input.with_file_name(name))
         .collect();
+    if stem_of(input).ends_with(|c: char| c.is_ascii_digit()) {
+        places.push(input.with_extension("a"));
+    }
     if let Some(inputs) = inputs {
         let stem = stem_of(input);
         let mut names = [names, vec![name_of(input), format!("{stem}.txt")]].concat();

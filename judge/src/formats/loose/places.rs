@@ -5,9 +5,13 @@ use std::path::{Path, PathBuf};
 use super::cph;
 use super::pairs::{Pairs, is_half, pairs, pairs_below};
 use crate::formats::reading;
-use crate::model::paths::stem_of;
+use crate::model::paths::{name_of, stem_of};
 use crate::model::{Case, Faults, Id, Languages};
 use crate::sys::listing;
+
+const CASE_FOLDERS: [&str; 5] = ["test", "tests", "sample", "samples", "testcases"];
+/// Words that do not make a case's name that of a problem.
+const PLAIN_WORDS: &str = "in input inputs sample test case example txt dat fail failing failed found bad wa hack counter my custom edge big small max";
 
 /// The cases of one folder.
 pub struct Site {
@@ -41,16 +45,24 @@ pub fn around(source: &Path, languages: &Languages, has_others: bool) -> Result<
             beside.extend(listing::entries(&half)?);
         }
     }
-    let mut found = vec![(folder.to_owned(), pairs(folder, beside))];
-    for tests in ["test", "tests"]
-        .map(|name| folder.join(name))
-        .into_iter()
-        .filter(|tests| tests.is_dir())
-    {
-        found.push((tests.clone(), pairs_below(&tests)?));
-    }
-
     let own = stem_of(source).to_lowercase();
+    let is_for_cases = |path: &&PathBuf| {
+        let name = name_of(path).to_lowercase();
+        CASE_FOLDERS.contains(&name.as_str()) && path.is_dir()
+    };
+    let mut found = Vec::new();
+    for tests in beside.iter().filter(is_for_cases) {
+        found.push((tests.clone(), pairs_below(tests)?));
+    }
+    found.sort_by_key(|(tests, _)| {
+        CASE_FOLDERS
+            .iter()
+            .position(|name| name_of(tests).eq_ignore_ascii_case(name))
+    });
+    // `a/1.in` is named after `a.cpp`.
+    beside.extend(listing::entries(&folder.join(stem_of(source))).unwrap_or_default());
+    found.insert(0, (folder.to_owned(), pairs(folder, beside)));
+
     let stems: Vec<_> = sources
         .iter()
         .map(|path| stem_of(path).to_lowercase())
@@ -68,8 +80,11 @@ pub fn around(source: &Path, languages: &Languages, has_others: bool) -> Result<
     for index in (1..places.len()).chain([0]) {
         let place = &mut places[index];
         // Beside the source, a name of its own may be that of a problem whose source is yet to come.
-        let belongs =
-            |case: &mut Case| !has_any || !is_shared && (index > 0 || is_only_numbered(&case.id));
+        let belongs = |case: &mut Case| !has_any || !is_shared && (index > 0 || is_plain(&case.id));
+        // An editor's scratch files are there whether or not they are in use.
+        place
+            .doubtful
+            .retain(|case| !has_any || case.input.metadata().is_ok_and(|file| file.len() > 0));
         place.cases.extend(place.doubtful.extract_if(.., belongs));
         has_any |= !place.cases.is_empty();
     }
@@ -109,13 +124,14 @@ fn sorted_out(
     place
 }
 
-fn is_only_numbered(id: &str) -> bool {
-    let plain = [
-        "", "in", "input", "inputs", "sample", "test", "case", "example", "txt", "dat",
-    ];
-    id.to_lowercase()
+/// A bare `input.txt` is not: it and its `output.txt` hold whatever was tried last.
+fn is_plain(id: &str) -> bool {
+    let id = id.to_lowercase();
+    let mut words = id
         .split(|c: char| !c.is_alphabetic())
-        .all(|word| plain.contains(&word))
+        .filter(|word| !word.is_empty());
+    !["in", "input"].contains(&id.as_str())
+        && words.all(|word| PLAIN_WORDS.split(' ').any(|plain| plain == word))
 }
 
 /// `a`, `a1`, `a-big` and `a/1` are named after `a`; `ab` is not, nor is `a12` after `a1`.
