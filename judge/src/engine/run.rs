@@ -36,6 +36,18 @@ pub fn run(
         fingerprint: shard::fingerprint(session, problems, &scope.cases, settings.stopping.extent),
     });
     let mut warnings = Vec::from_iter(stack_warning(problems));
+    let is_idle = |pattern: &&Pattern| {
+        !problems
+            .iter()
+            .flat_map(Problem::cases)
+            .any(|case| pattern.matches(&case.id))
+    };
+    let idle = scope
+        .cases
+        .iter()
+        .filter(|_| !assignments.is_empty())
+        .filter(is_idle);
+    warnings.extend(idle.map(|pattern| format!("no case matches `{}`", pattern.text)));
     for Assignment { problem, .. } in &assignments {
         warnings.extend(pypy_warning(session, problem));
         for doubt in generate::doubts(session, problem)

@@ -248,3 +248,18 @@ fn scratch_files_are_no_cases_beside_real_ones_and_other_usual_places_are() {
     }
     assert_eq!(lab.run(&["a.sh", "--all"]).cases("a.sh"), "AC WA WA WA WA");
 }
+
+#[test]
+fn one_pattern_among_several_that_matches_nothing_is_named() {
+    let lab = Lab::sum("");
+    lab.solution("a.sh", SUM_SH);
+    let ran = lab.run(&[
+        "--case=1",
+        "--case=secrte",
+        "--solution=a.sh",
+        "--solution=b.sh",
+    ]);
+    ran.exits(0)
+        .says("no case matches `secrte`")
+        .says("no solution matches `b.sh`");
+}

@@ -12,7 +12,7 @@ use crate::engine::{
     self, Extent, Listener, Options, RunScope, Session, Settings, StoppingRule, Surprise,
 };
 use crate::formats::{Loaded, Loader, Overrides, Selection, load_selection};
-use crate::model::{Error, Event, Pattern, RESULT_VERSION, Result, RunResult};
+use crate::model::{Error, Event, Pattern, Problem, RESULT_VERSION, Result, RunResult};
 use crate::report::Terminal;
 
 pub struct Round<'a> {
@@ -167,6 +167,20 @@ fn note_idle_problems(loaded: &mut Loaded, patterns: &[String]) {
         loaded
             .errors
             .push(Error::at(&first.origin().path, cause).remedy(remedy));
+    } else {
+        for text in patterns {
+            let pattern = Pattern::new(text);
+            if !problems.is_empty()
+                && !problems
+                    .iter()
+                    .flat_map(Problem::chosen_solutions)
+                    .any(|solution| pattern.matches(&solution.id))
+            {
+                loaded
+                    .warnings
+                    .push(format!("no solution matches `{text}`"));
+            }
+        }
     }
 }
 

@@ -141,6 +141,11 @@ impl<'a> Package<'a> {
                         output,
                         valid,
                     });
+                } else {
+                    problem.warnings.push(format!(
+                        "files of the checker test {} are missing",
+                        Id::of(&input, self.folder)
+                    ));
                 }
             }
         }

@@ -175,3 +175,24 @@ fn unreached_bounds_count_valid_inputs_only() {
         ]
     );
 }
+
+#[test]
+fn a_token_too_long_to_hold_is_still_checked_in_full() {
+    let format = crate::input::Format::parse("s:[a]{1..1100000} n:1").unwrap();
+    let check = |length, rest: &str| {
+        let input = format!("{}{rest} 1\n", "a".repeat(length));
+        let checked = format.validate(input.as_bytes(), &mut crate::input::Coverage::default());
+        checked.map_err(|invalid| invalid.to_string())
+    };
+    assert_eq!(check(1_100_000, ""), Ok(()));
+    assert!(
+        check(1_100_001, "")
+            .unwrap_err()
+            .contains("has length 1100001")
+    );
+    assert!(
+        check(1_090_000, "baaaaaaa")
+            .unwrap_err()
+            .contains("character 1090001,")
+    );
+}

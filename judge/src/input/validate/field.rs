@@ -78,7 +78,21 @@ impl<R: BufRead> Validator<'_, R> {
             Kind::Text(alphabet) => (low <= 0, alphabet.contains(b' ')),
             _ => (false, false),
         };
-        if !self.lines.advance(with_spaces)? || (self.lines.token().is_empty() && !may_be_empty) {
+        let is_valid = |byte: u8| match &field.kind {
+            Kind::Text(alphabet) => alphabet.contains(byte),
+            _ => byte.is_ascii_digit(),
+        };
+        let is_compared = field
+            .array
+            .as_ref()
+            .is_some_and(|array| array.distinct || array.order.is_some());
+        let may_forget =
+            self.record.is_none() && !is_compared && !matches!(field.kind, Kind::Word(_));
+        if !self
+            .lines
+            .advance(with_spaces, may_forget.then_some(&is_valid))?
+            || (self.lines.token().is_empty() && !may_be_empty)
+        {
             return Err(self.lines.missing(&label(field, position)));
         }
         let token = self.lines.token();
@@ -86,12 +100,16 @@ impl<R: BufRead> Validator<'_, R> {
             self.lines
                 .invalid(format!("{} {flaw}", label(field, position)))
         };
-        let value = token::value(&field.kind, token).map_err(invalid)?;
+        let value = match &field.kind {
+            Kind::Text(alphabet) => token::length(alphabet, token, self.lines.forgotten),
+            kind => token::value(kind, token),
+        };
+        let value = value.map_err(invalid)?;
         if value < low || value > high {
             return Err(invalid(out_of_bounds(
                 field,
                 token,
-                value < low,
+                value,
                 if value < low { low } else { high },
             )));
         }
@@ -123,8 +141,8 @@ fn label(field: &Field, position: Option<i128>) -> String {
     }
 }
 
-fn out_of_bounds(field: &Field, token: &[u8], is_below: bool, limit: i128) -> String {
-    let (side, bound) = if is_below {
+fn out_of_bounds(field: &Field, token: &[u8], value: i128, limit: i128) -> String {
+    let (side, bound) = if value < limit {
         ("below its lower", &field.bounds.low)
     } else {
         ("above its upper", &field.bounds.high)
@@ -134,7 +152,7 @@ fn out_of_bounds(field: &Field, token: &[u8], is_below: bool, limit: i128) -> St
         _ => spelled(bound, limit),
     };
     match field.kind {
-        Kind::Text(_) => format!("has length {}, {side} bound {bound}", token.len()),
+        Kind::Text(_) => format!("has length {value}, {side} bound {bound}"),
         _ => format!(
             "is {}, {side} bound {bound}",
             quote(token).trim_matches('`')

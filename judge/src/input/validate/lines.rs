@@ -7,6 +7,8 @@ use super::token::quote;
 
 /// A longer line is read, and forgotten, piece by piece.
 const PIECE: usize = if cfg!(test) { 3 } else { 1 << 16 };
+/// Of a longer token, only this much and its end are held.
+pub const TOKEN_START: usize = 1 << 20;
 /// How much an error may want to quote of the rest of a line.
 const QUOTED: usize = 256;
 
@@ -24,6 +26,8 @@ pub struct Lines<R> {
     is_whole: bool,
     /// No part of a line is forgotten, for a caller that needs all of it.
     pub keeps_lines: bool,
+    /// How many bytes of the token were checked and forgotten, after its start.
+    pub forgotten: usize,
     /// Where the last token started and ended, once the line has given one.
     token: Option<(usize, usize)>,
 }
@@ -38,6 +42,7 @@ impl<R: BufRead> Lines<R> {
             is_loaded: false,
             is_whole: false,
             keeps_lines: false,
+            forgotten: 0,
             token: None,
         }
     }
@@ -90,12 +95,17 @@ impl<R: BufRead> Lines<R> {
     /// The first token of the next line, which stays unread.
     pub fn peek(&mut self) -> Result<&[u8], Invalid> {
         self.load()?;
-        let end = self.token_end(0)?;
+        let end = self.token_end(0, false, None)?;
         Ok(&self.line[..end])
     }
 
-    /// Moves to the next token, which may be empty. `false` if the line has ended.
-    pub fn advance(&mut self, with_spaces: bool) -> Result<bool, Invalid> {
+    /// Moves to the next token, which may be empty. `false` if the line has ended. Unless the caller needs
+    /// all of the token, `is_valid` says which bytes a very long one may have.
+    pub fn advance(
+        &mut self,
+        with_spaces: bool,
+        is_valid: Option<&dyn Fn(u8) -> bool>,
+    ) -> Result<bool, Invalid> {
         self.load()?;
         let mut start = self.token.map_or(0, |(_, end)| end + 1);
         if start > self.line.len() {
@@ -106,25 +116,38 @@ impl<R: BufRead> Lines<R> {
             self.line.drain(..start - 1);
             start = 1;
         }
-        let end = if with_spaces {
-            self.read_up_to(usize::MAX)?;
-            self.line.len()
-        } else {
-            self.token_end(start)?
-        };
+        self.forgotten = 0;
+        let end = self.token_end(start, with_spaces, is_valid.filter(|_| !self.keeps_lines))?;
         self.token = Some((start, end));
         Ok(true)
     }
 
-    fn token_end(&mut self, mut from: usize) -> Result<usize, Invalid> {
+    fn token_end(
+        &mut self,
+        start: usize,
+        with_spaces: bool,
+        is_valid: Option<&dyn Fn(u8) -> bool>,
+    ) -> Result<usize, Invalid> {
+        let mut from = start;
         loop {
-            if let Some(length) = self.line[from..].iter().position(|&byte| byte == b' ') {
+            if !with_spaces
+                && let Some(length) = self.line[from..].iter().position(|&byte| byte == b' ')
+            {
                 return Ok(from + length);
             }
-            from = self.line.len();
             if self.is_whole {
-                return Ok(from);
+                return Ok(self.line.len());
             }
+            if let (Some(is_valid), Some(middle)) = (is_valid, self.line.get(start + TOKEN_START..))
+            {
+                // What is here already is enough to refuse it.
+                if !middle.iter().all(|byte| is_valid(*byte)) {
+                    return Ok(self.line.len());
+                }
+                self.forgotten += middle.len();
+                self.line.truncate(start + TOKEN_START);
+            }
+            from = self.line.len();
             self.read_piece()?;
         }
     }

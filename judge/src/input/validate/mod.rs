@@ -210,7 +210,11 @@ impl<R: BufRead> Validator<'_, R> {
     }
 
     fn vertex(&mut self, first: i128, vertices: i128) -> Result<u32, Invalid> {
-        if !self.lines.advance(false)? || self.lines.token().is_empty() {
+        if !self
+            .lines
+            .advance(false, Some(&|byte| byte.is_ascii_digit()))?
+            || self.lines.token().is_empty()
+        {
             return Err(self.lines.missing("a vertex"));
         }
         let token = self.lines.token();

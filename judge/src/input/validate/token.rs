@@ -8,7 +8,7 @@ const EXCERPT_CHARACTERS: usize = 40;
 /// The token's value, in the sense of `syntax`.
 pub fn value(kind: &Kind, token: &[u8]) -> Result<i128, String> {
     let reading = match kind {
-        Kind::Text(alphabet) => return length(alphabet, token),
+        Kind::Text(alphabet) => return length(alphabet, token, 0),
         Kind::Integer | Kind::Index => integer(token).map_err(str::to_owned),
         Kind::Decimal(places) => decimal(token, *places),
         Kind::Word(words) => match words.iter().position(|word| word.as_bytes() == token) {
@@ -47,16 +47,22 @@ pub fn quote(bytes: &[u8]) -> String {
         }
 }
 
-fn length(alphabet: &Alphabet, token: &[u8]) -> Result<i128, String> {
+/// `forgotten` valid bytes are missing after the start of a very long token.
+pub fn length(alphabet: &Alphabet, token: &[u8], forgotten: usize) -> Result<i128, String> {
     let Some(at) = token.iter().position(|&byte| !alphabet.contains(byte)) else {
-        return Ok(token.len() as i128);
+        return Ok((token.len() + forgotten) as i128);
     };
     let character = String::from_utf8_lossy(&token[at..token.len().min(at + 4)]);
     let character: String = character.chars().take(1).collect();
     Err(format!(
         "has {} as character {}, which is not in {}",
         quote(character.as_bytes()),
-        at + 1,
+        at + 1
+            + if at < super::lines::TOKEN_START {
+                0
+            } else {
+                forgotten
+            },
         alphabet.text
     ))
 }
