@@ -45,13 +45,17 @@ pub fn words(value: &Value) -> Option<Vec<String>> {
 }
 
 /// To the format's tools `1e9` is text, and reaches programs as it is written. A mark after it keeps
-/// our parser from making a number of it.
-fn mark_exponents(text: &str) -> String {
+/// our parser from making a number of it. Likewise a key may be `~`, which must not become null.
+fn marked_as_text(text: &str) -> String {
     let is_delimiter = |c: char| c.is_whitespace() || ",[]{}".contains(c);
     let mut marked = String::new();
     for piece in text.split_inclusive(is_delimiter) {
         let word = piece.trim_end_matches(is_delimiter);
-        marked += word;
+        marked += &if word == "~:" {
+            format!("~{MARK}:")
+        } else {
+            word.to_owned()
+        };
         if word.contains(['e', 'E']) && word.parse::<f64>().is_ok() {
             marked.push(MARK);
         }
@@ -82,7 +86,7 @@ impl Yaml {
         if path.symlink_metadata().is_err() {
             return Ok(yaml);
         }
-        let text = mark_exponents(&substitute(&read_text(path, MAX_CONFIG_BYTES)?, constants));
+        let text = marked_as_text(&substitute(&read_text(path, MAX_CONFIG_BYTES)?, constants));
         let options = serde_saphyr::options! {
             budget: serde_saphyr::budget! { max_nodes: MAX_NODES, max_depth: MAX_NESTING },
             alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_NODES },

@@ -6,7 +6,7 @@ use super::{CURRENT, RIGHT, SCORE_VALIDATOR, package, untimed_package};
 #[test]
 fn secret_cases_that_are_only_recipes_fail_the_run_unless_samples_were_asked_for() {
     let lab = package("", &["sample/1"]);
-    lab.write("generators/generators.yaml", "data:\n  secret:\n    data:\n      - a: gen.py 1\n      - b: {generate: gen.py, count: 2}\n")
+    lab.write("generators/generators.yaml", "data:\n  secret:\n    data:\n      - ~: gen.py 1\n      - b: {generate: gen.py, count: 2}\n")
         .submission("accepted/a.sh", RIGHT);
     lab.run(&[])
         .exits(2)
