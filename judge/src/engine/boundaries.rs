@@ -1,6 +1,7 @@
 //! Where the test data, the programs and the user's own files really lie.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use crate::compile::Boundaries;
@@ -75,28 +76,45 @@ fn add_test_data(problem: &Problem, all: &mut BTreeSet<PathBuf>) {
         all.extend(real([&origin.path]));
     }
     // A case may be a link, or lie in a folder that is one.
-    let mut real_folders: HashMap<&Path, Option<PathBuf>> = HashMap::new();
+    let mut files_in: HashMap<&OsStr, Vec<&Path>> = HashMap::new();
     for case in problem.cases() {
-        let files = [
+        for file in [
             case.stored_input(),
             case.stored_answer(),
             case.rules.files.as_deref(),
-        ];
-        for file in files.into_iter().flatten() {
-            let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else {
-                continue;
-            };
-            let place = if file.is_symlink() {
-                file.canonicalize().ok()
-            } else {
-                let folder = real_folders
-                    .entry(folder)
-                    .or_insert_with(|| folder.canonicalize().ok());
-                folder.as_ref().map(|folder| folder.join(name))
-            };
-            if let Some(place) = place
-                && !place.ancestors().skip(1).any(|above| all.contains(above))
-            {
+        ]
+        .into_iter()
+        .flatten()
+        {
+            files_in
+                .entry(file.parent().unwrap_or(file).as_os_str())
+                .or_default()
+                .push(file);
+        }
+    }
+    for (folder, files) in files_in {
+        let Ok(folder) = Path::new(folder).canonicalize() else {
+            continue;
+        };
+        let is_covered = |all: &BTreeSet<PathBuf>, place: &Path| {
+            place.ancestors().any(|above| all.contains(above))
+        };
+        // One listing tells the links from the files, at a fraction of the cost of asking each.
+        let has_links = || {
+            std::fs::read_dir(&folder).map_or(true, |entries| {
+                entries
+                    .flatten()
+                    .any(|entry| entry.file_type().map_or(true, |kind| kind.is_symlink()))
+            })
+        };
+        if is_covered(all, &folder) && !has_links() {
+            continue;
+        }
+        for place in files
+            .into_iter()
+            .filter_map(|file| file.canonicalize().ok())
+        {
+            if !is_covered(all, &place) {
                 all.insert(place);
             }
         }
