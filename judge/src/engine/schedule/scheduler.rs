@@ -4,7 +4,7 @@
 //! Workers with nothing else to do run the cases ahead of a leader. What the leader never asks for
 //! is dropped, so the number of workers cannot change a result.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::job::Job;
@@ -91,6 +91,8 @@ impl<'a> Posting<'a> {
 pub struct CaseScheduler<'a> {
     postings: Mutex<Vec<Posting<'a>>>,
     changed: Condvar,
+    /// Only changed under the lock. A notification is a system call even if nobody waits.
+    sleepers: AtomicUsize,
 }
 
 type Postings<'g, 'a> = MutexGuard<'g, Vec<Posting<'a>>>;
@@ -148,10 +150,10 @@ impl<'a> CaseScheduler<'a> {
             abandoned,
         }) = claim
         else {
-            return self
-                .changed
-                .wait(postings)
-                .unwrap_or_else(PoisonError::into_inner);
+            self.sleepers.fetch_add(1, Ordering::Relaxed);
+            let woken = self.changed.wait(postings);
+            self.sleepers.fetch_sub(1, Ordering::Relaxed);
+            return woken.unwrap_or_else(PoisonError::into_inner);
         };
         drop(postings);
         let observation = job.run(worker, case, &abandoned);
@@ -160,7 +162,9 @@ impl<'a> CaseScheduler<'a> {
             posting.slots[job.slot_of(case)] =
                 observation.map_or(Slot::Free, |observation| Slot::Done(Box::new(observation)));
         }
-        self.changed.notify_all();
+        if self.sleepers.load(Ordering::Relaxed) > 0 {
+            self.changed.notify_all();
+        }
         postings
     }
 
