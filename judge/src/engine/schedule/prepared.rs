@@ -23,7 +23,7 @@ pub struct Prepared<'a> {
     pub run_of: Vec<usize>,
     graders: HashMap<&'a Path, Built>,
     /// Each case's hash, once something has needed it.
-    case_keys: Vec<OnceLock<Result<Key>>>,
+    case_keys: OnceLock<Vec<OnceLock<Result<Key>>>>,
 }
 
 enum Source<'a> {
@@ -54,13 +54,13 @@ impl<'a> Prepared<'a> {
             }
             Cases::Other(cases) => (Source::Other(cases), (0..cases.len()).collect()),
         };
-        let case_keys = vec![OnceLock::new(); run_of.len()];
+
         Ok(Self {
             jury,
             cases,
             run_of,
             graders,
-            case_keys,
+            case_keys: OnceLock::new(),
         })
     }
 
@@ -73,7 +73,10 @@ impl<'a> Prepared<'a> {
 
     /// As the case was when this was first asked.
     pub fn case_key(&self, index: usize) -> Result<Key> {
-        self.case_keys[index]
+        let keys = self
+            .case_keys
+            .get_or_init(|| vec![OnceLock::new(); self.run_of.len()]);
+        keys[index]
             .get_or_init(|| case_key(&self.case(index)))
             .clone()
     }

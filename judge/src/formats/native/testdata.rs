@@ -36,7 +36,9 @@ pub fn data_folders(folder: &Path) -> Result<(PathBuf, PathBuf), Error> {
 }
 
 pub fn read(problem: &mut Description, root: &Path, faults: &mut Faults) {
-    for (id, files) in cases::grouped(root, problem, faults) {
+    let grouped = cases::grouped(root, problem, faults);
+    problem.cases.reserve_exact(grouped.len());
+    for (id, files) in grouped {
         if id
             .split_once('/')
             .is_some_and(|(folder, _)| NOT_CASES.contains(&folder))

@@ -3,12 +3,11 @@
 use std::io::BufRead;
 
 use super::Invalid;
-use super::token::quote;
+use super::token::{TOKEN_START, quote};
 
 /// A longer line is read, and forgotten, piece by piece.
 const PIECE: usize = if cfg!(test) { 3 } else { 1 << 16 };
-/// Of a longer token, only this much and its end are held.
-pub const TOKEN_START: usize = 1 << 20;
+
 /// How much an error may want to quote of the rest of a line.
 const QUOTED: usize = 256;
 

@@ -4,6 +4,8 @@ use crate::input::expr::{CEILING, multiply};
 use crate::input::syntax::{Alphabet, Kind, Places};
 
 const EXCERPT_CHARACTERS: usize = 40;
+/// Of a longer token, only this much and its end are held.
+pub const TOKEN_START: usize = 1 << 20;
 
 /// The token's value, in the sense of `syntax`.
 pub fn value(kind: &Kind, token: &[u8]) -> Result<i128, String> {
@@ -57,12 +59,7 @@ pub fn length(alphabet: &Alphabet, token: &[u8], forgotten: usize) -> Result<i12
     Err(format!(
         "has {} as character {}, which is not in {}",
         quote(character.as_bytes()),
-        at + 1
-            + if at < super::lines::TOKEN_START {
-                0
-            } else {
-                forgotten
-            },
+        at + 1 + if at < TOKEN_START { 0 } else { forgotten },
         alphabet.text
     ))
 }
