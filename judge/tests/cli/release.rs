@@ -21,7 +21,7 @@ const MEASURED: [&str; 6] = [
 const PROSE: [&str; 2] = ["message", "hints"];
 
 fn pinned(name: &str) -> PathBuf {
-    let fixtures = repository().join("judge/tests/fixtures/release-d889b65");
+    let fixtures = repository().join("judge/tests/fixtures/.release-d889b65");
     fixtures.join(name)
 }
 
@@ -154,4 +154,17 @@ fn its_commands_have_all_their_flags() {
         let mut offered = lines.filter_map(|line| line.trim().split("  ").next());
         assert!(offered.any(|own| shape(own) == shape(flag)), "{line}");
     }
+}
+
+#[test]
+fn a_run_in_this_repository_finds_only_the_bundled_problems() {
+    let root = crate::support::repository().to_str().unwrap();
+    let json = Lab::new().run(&[root, "--shard", "999/999"]).json();
+    let ids: Vec<_> = json["problems"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|problem| &problem["id"])
+        .collect();
+    assert_eq!(ids, ["checkerboard", "corner-path", "outline-squares"]);
 }
