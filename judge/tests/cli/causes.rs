@@ -177,3 +177,36 @@ fn go_compiles_its_standard_library_once() {
     // Go leaves one such file in each cache that it has used.
     assert_eq!([build("a.go"), build("b.go")], [1, 1]);
 }
+
+#[test]
+fn github_gets_no_more_annotations_than_it_keeps() {
+    let lab = Lab::sum("");
+    for number in 0..12 {
+        lab.solution(&format!("{number}.sh"), "echo 0\n");
+    }
+    let ran = crate::support::Ran::of(lab.command(&["run"]).env("GITHUB_ACTIONS", "true"));
+    assert_eq!(
+        ran.says("2 more failures")
+            .stdout
+            .matches("::error ")
+            .count(),
+        10
+    );
+}
+
+#[test]
+fn shrinking_that_keeps_the_length_does_not_speak_of_bytes() {
+    let lab = Lab::new();
+    lab.write("a.sh", "echo 0\n")
+        .write("b.sh", SUM_SH)
+        .write("g.sh", "echo 7 8\n");
+    let ran = lab.judge(&[
+        "stress",
+        "a.sh",
+        "--against=b.sh",
+        "--generator=g.sh",
+        "--format=a:1..9 b:1..9",
+        "--runs=1",
+    ]);
+    ran.exits(1).says("made simpler").never_says("shrunk from");
+}

@@ -168,3 +168,16 @@ fn a_contest_file_that_cannot_be_read_is_a_warning() {
         .says("generators.yaml")
         .says("languages.yaml");
 }
+
+#[test]
+fn without_pypy_a_package_gets_cpython_and_a_warning() {
+    if !std::path::Path::new("/usr/bin/python3").exists() {
+        return crate::support::skip("the system has no Python");
+    }
+    let lab = package("", &["secret/1"]);
+    lab.submission("accepted/a.py", "print(1)\n")
+        .write("tools/.keep", "");
+    std::os::unix::fs::symlink("/usr/bin/python3", lab.path("tools/python3")).unwrap();
+    let ran = crate::support::Ran::of(lab.command(&["run"]).env("PATH", lab.path("tools")));
+    ran.exits(0).says("assume PyPy");
+}
