@@ -263,3 +263,16 @@ fn one_pattern_among_several_that_matches_nothing_is_named() {
         .says("no case matches `secrte`")
         .says("no solution matches `b.sh`");
 }
+
+#[test]
+fn an_empty_input_is_a_case_like_any_other() {
+    let lab = Lab::new();
+    lab.write("a.sh", "echo 3\n")
+        .write("a.in", "1 2\n")
+        .write("a.ans", "3\n");
+    lab.write("2.in", "")
+        .write("2.out", "0\n")
+        .write("test/1.in", "")
+        .write("test/1.out", "0\n");
+    assert_eq!(lab.run(&["a.sh", "--all"]).cases("a.sh"), "AC WA WA");
+}

@@ -10,6 +10,7 @@ use crate::model::{Case, Faults, Id, Languages};
 use crate::sys::listing;
 
 const CASE_FOLDERS: [&str; 5] = ["test", "tests", "sample", "samples", "testcases"];
+const SCRATCH_NAMES: [&str; 2] = ["in", "input"];
 /// Words that do not make a case's name that of a problem.
 const PLAIN_WORDS: &str = "in input inputs sample test case example txt dat fail failing failed found bad wa hack counter my custom edge big small max";
 
@@ -84,7 +85,7 @@ pub fn around(source: &Path, languages: &Languages, has_others: bool) -> Result<
         // An editor's scratch files are there whether or not they are in use.
         place
             .doubtful
-            .retain(|case| !has_any || case.input.metadata().is_ok_and(|file| file.len() > 0));
+            .retain(|case| !(has_any && index == 0 && is_unused_scratch(case)));
         place.cases.extend(place.doubtful.extract_if(.., belongs));
         has_any |= !place.cases.is_empty();
     }
@@ -124,13 +125,18 @@ fn sorted_out(
     place
 }
 
+fn is_unused_scratch(case: &Case) -> bool {
+    SCRATCH_NAMES.contains(&case.id.to_lowercase().as_str())
+        && case.input.metadata().is_ok_and(|file| file.len() == 0)
+}
+
 /// A bare `input.txt` is not: it and its `output.txt` hold whatever was tried last.
 fn is_plain(id: &str) -> bool {
     let id = id.to_lowercase();
     let mut words = id
         .split(|c: char| !c.is_alphabetic())
         .filter(|word| !word.is_empty());
-    !["in", "input"].contains(&id.as_str())
+    !SCRATCH_NAMES.contains(&id.as_str())
         && words.all(|word| PLAIN_WORDS.split(' ').any(|plain| plain == word))
 }
 
