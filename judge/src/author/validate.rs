@@ -1,7 +1,7 @@
 //! Whether an input is valid: by the format, and by validator programs.
 
 use crate::compile::{BuildError, Built, Style};
-use crate::engine::generate::parse_format;
+use crate::engine::generate::format_of;
 use crate::engine::{Output, Session, Worker, run_tool, tool_failure};
 use crate::exec::{Exit, Run};
 use crate::formats::reading;
@@ -48,12 +48,7 @@ fn build_ctd(session: &Session, validator: &Validator) -> Option<Built> {
 
 impl<'a> Validation<'a> {
     pub fn new(session: &'a Session, problem: &'a Problem) -> Result<Self> {
-        let format = problem
-            .authoring()
-            .format
-            .as_deref()
-            .map(parse_format)
-            .transpose()?;
+        let format = format_of(problem)?;
         let mut this = Self {
             session,
             problem,

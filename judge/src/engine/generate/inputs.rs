@@ -18,6 +18,15 @@ pub fn parse_format(text: &str) -> Result<Format> {
         .map_err(|error| Error::at(Path::new("format"), &error.message).quoting(text, error.span))
 }
 
+pub fn format_of(problem: &Problem) -> Result<Option<Format>> {
+    problem
+        .authoring()
+        .format
+        .as_deref()
+        .map(parse_format)
+        .transpose()
+}
+
 /// What some recipes need: their programs built, and the format parsed.
 pub struct Generators<'a> {
     session: &'a Session,
@@ -41,12 +50,7 @@ impl<'a> Generators<'a> {
                 );
             }
         }
-        let format = problem
-            .authoring()
-            .format
-            .as_deref()
-            .map(parse_format)
-            .transpose()?;
+        let format = format_of(problem)?;
         Ok(Self {
             session,
             problem,

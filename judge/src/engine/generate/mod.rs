@@ -9,6 +9,6 @@ mod reference;
 
 pub use cached::{ReadyCases, recipes_key};
 pub use doubts::doubts;
-pub use inputs::{Generators, parse_format};
+pub use inputs::{Generators, format_of, parse_format};
 pub use locked::{Freshness, Planned, obsolete, planned_cases, stored_hash};
 pub use reference::Reference;
