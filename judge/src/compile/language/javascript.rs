@@ -14,11 +14,9 @@ pub fn look_up(file: &Path, text: &str, snapshot: &mut dyn Snapshot) {
     if manifest.is_none_or(|path| !snapshot.take(&path)) {
         snapshot.make_up(&folder.join("package.json"), "{}");
     }
-    let calls = ["require(", "import("]
+    let arguments: Vec<_> = ["require(", "import("]
         .into_iter()
-        .flat_map(|call| text.split(call).skip(1));
-    let arguments: Vec<_> = calls
-        .map(|rest| rest.split(')').next().unwrap_or_default())
+        .flat_map(|call| arguments_of(text, call))
         .collect();
     if !arguments.iter().all(|argument| is_one_literal(argument)) {
         snapshot.take_below(folder, 1, &["js", "cjs", "mjs", "json"]);
@@ -29,7 +27,10 @@ pub fn look_up(file: &Path, text: &str, snapshot: &mut dyn Snapshot) {
             .any(|word| line.contains(word))
     });
     // As in `require(path.join(__dirname, '..', 'lib', 'm.js'))`.
-    let joined = arguments.iter().map(|argument| {
+    let joins = ["join(", "resolve("]
+        .into_iter()
+        .flat_map(|call| arguments_of(text, call));
+    let joined = arguments.iter().copied().chain(joins).map(|argument| {
         quoted(argument)
             .map(|part| part.trim_start_matches('/'))
             .collect::<PathBuf>()
@@ -64,6 +65,12 @@ pub fn look_up(file: &Path, text: &str, snapshot: &mut dyn Snapshot) {
             snapshot.take_below(&found, usize::MAX, &["js", "cjs", "mjs", "json"]);
         }
     }
+}
+
+fn arguments_of<'t>(text: &'t str, call: &'t str) -> impl Iterator<Item = &'t str> {
+    text.split(call)
+        .skip(1)
+        .map(|rest| rest.split(')').next().unwrap_or_default())
 }
 
 fn is_one_literal(argument: &str) -> bool {
