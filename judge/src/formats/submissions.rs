@@ -5,45 +5,59 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{reading, strays};
-use crate::model::paths::{display_path, name_of, stem_of};
+use crate::model::paths::{display_path, stem_of};
+use crate::model::units::MIB;
 use crate::model::{Description, Expectation, Faults, Id, Program, Reach, Solution, Submissions};
 use crate::sys::listing;
 
-/// A folder that holds a source of one of these names is one person's program.
+/// A source of one of these names starts one person's program.
 const MAIN_NAMES: [&str; 4] = ["main", "__main__", "solution", "sol"];
+/// A source with one of these writes output, so it may be someone's whole answer.
+const OUTPUT_SIGNS: [&str; 9] = [
+    "print",
+    "cout",
+    "puts",
+    "putchar",
+    "write",
+    "console.",
+    "stdout",
+    "echo",
+    "system.out",
+];
 
 /// Each source below `root`, and whose files each may have.
 pub fn read(root: &Path, problem: &mut Description, faults: &mut Faults) -> Vec<Solution> {
     let sources = reading::sources_below(root, &problem.languages, faults, &mut problem.warnings);
-    let mut by_folder: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (id, file) in &sources {
-        if let Some((folder, _)) = id.split_once('/') {
-            by_folder
-                .entry(folder)
-                .or_default()
-                .push(stem_of(file).to_lowercase());
+    let mut by_folder: BTreeMap<&Path, Vec<&Path>> = BTreeMap::new();
+    for (_, file) in &sources {
+        for folder in file.ancestors().skip(1).take_while(|above| *above != root) {
+            by_folder.entry(folder).or_default().push(file);
         }
     }
     let mut barren = listing::entries(root).unwrap_or_default();
-    barren.retain(|entry| entry.is_dir() && !by_folder.contains_key(name_of(entry).as_str()));
+    barren.retain(|entry| entry.is_dir() && !by_folder.contains_key(entry.as_path()));
     problem.warnings.extend(strays::warning(
         "folders that hold no source file",
         barren,
         root,
     ));
-    by_folder.retain(|_, stems| {
-        stems.len() == 1 || stems.iter().any(|stem| MAIN_NAMES.contains(&stem.as_str()))
-    });
+
+    // Outer folders come first, so each source gets the widest one that is its author's.
+    let mut own_folders = BTreeMap::new();
+    for (folder, files) in &by_folder {
+        for file in entry_points(files) {
+            if let (Ok(file), Ok(folder)) = (file.canonicalize(), folder.canonicalize()) {
+                own_folders.entry(file).or_insert(folder);
+            }
+        }
+    }
     let reach = Reach::Submission(Arc::new(Submissions {
         root: root.to_owned(),
         folders: sources
             .iter()
             .filter_map(|(_, file)| file.parent()?.canonicalize().ok())
             .collect(),
-        personal: by_folder
-            .keys()
-            .filter_map(|name| root.join(name).canonicalize().ok())
-            .collect(),
+        own_folders,
     }));
     let own = problem
         .solutions
@@ -72,4 +86,38 @@ pub fn read(root: &Path, problem: &mut Description, faults: &mut Faults) -> Vec<
         }
     };
     sources.iter().cloned().map(solution).collect()
+}
+
+/// The sources that may use all of a folder, given those in it. None, if it holds several people's work.
+fn entry_points<'a>(files: &[&'a Path]) -> Vec<&'a Path> {
+    if let [only] = files {
+        return vec![only];
+    }
+    let is_main = |file: &&Path| MAIN_NAMES.contains(&stem_of(file).to_lowercase().as_str());
+    let (mains, others): (Vec<&Path>, Vec<&Path>) = files.iter().copied().partition(is_main);
+    let printing: Vec<_> = others
+        .into_iter()
+        .filter(|file| writes_output(file))
+        .take(2)
+        .collect();
+    let Some(home) = mains.first().and_then(|main| main.parent()) else {
+        return if printing.len() == 1 {
+            printing
+        } else {
+            Vec::new()
+        };
+    };
+    let is_one_program = mains.iter().all(|main| main.parent() == Some(home))
+        && printing.len() <= 1
+        && printing.iter().all(|file| file.starts_with(home));
+    if is_one_program { mains } else { Vec::new() }
+}
+
+/// What cannot be read is taken to, which keeps the others from it.
+fn writes_output(file: &Path) -> bool {
+    let Ok(text) = reading::read_text(file, MIB) else {
+        return true;
+    };
+    let text = text.to_lowercase();
+    OUTPUT_SIGNS.iter().any(|sign| text.contains(sign))
 }

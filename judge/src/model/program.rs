@@ -49,8 +49,8 @@ pub struct Submissions {
     pub root: PathBuf,
     /// Those that directly hold a submission.
     pub folders: BTreeSet<PathBuf>,
-    /// Those that are one person's, so that the files in them may use each other.
-    pub personal: BTreeSet<PathBuf>,
+    /// For each source that starts one person's program, the folder whose files it may use.
+    pub own_folders: BTreeMap<PathBuf, PathBuf>,
 }
 
 /// How a package's own tools would build a program.

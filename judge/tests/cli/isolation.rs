@@ -201,3 +201,41 @@ fn a_header_may_lie_among_loose_cases_or_behind_a_linked_folder() {
     std::os::unix::fs::symlink("../real/lib", lab.path("p/lib")).unwrap();
     lab.run(&["p/a.c"]).gives("a.c", "AC");
 }
+
+#[test]
+fn a_class_is_not_taken_for_one_author_and_an_author_needs_no_main() {
+    needs!("python3");
+    needs_sandbox!();
+    let lab = with_problem();
+    let borrow = "import sys\nsys.path.append('../di')\nimport os\nexec(open(os.path.dirname(__file__) + '/../di/main.py').read())\n";
+    lab.write("subs/class/al.py", "print(3)\n")
+        .write("subs/class/bo.py", "print(3)\n")
+        .write("subs/class/main.py", "import al\n")
+        .write("subs/class/cy.py", "import main\n")
+        .write("subs/year/di/main.py", "print(3)\n")
+        .write("subs/year/em/main.py", borrow)
+        .write("subs/year/fay/main.py", "import util\n")
+        .write("subs/year/fay/util.py", "print(3)\n")
+        .write("subs/gus/a.py", "import u\nprint(u.V)\n")
+        .write("subs/gus/u.py", "V = 3\n");
+    let ran = lab.run(&["subs", "-p", "p"]);
+    for cheat in ["class/main.py", "class/cy.py", "year/em/main.py"] {
+        ran.gives(cheat, "RE");
+    }
+    ran.gives("year/fay/main.py", "AC").gives("gus/a.py", "AC");
+}
+
+#[test]
+fn kept_outputs_cannot_be_read_through_an_include_folder() {
+    needs!("python3");
+    needs_sandbox!();
+    let lab = with_problem();
+    lab.write("judge.toml", "[language.python]\ninclude = ['.']\n")
+        .write("p/solutions/a.sh", SUM_SH);
+    lab.run(&["p", "--keep-output", "kept"]).exits(0);
+    let kept = lab.path("kept/p/a.sh/1.out");
+    assert_eq!(std::fs::read_to_string(&kept).unwrap(), "3\n");
+    lab.write("subs/b.py", format!("print(open({kept:?}).read())\n"));
+    lab.run(&["subs", "-p", "p", "--keep-output", "kept"])
+        .gives("b.py", "RE");
+}

@@ -200,11 +200,12 @@ impl<'a> Gathering<'a> {
                 let owner = real
                     .ancestors()
                     .find(|above| submissions.folders.contains(*above));
-                let personal = sources
-                    .base
-                    .ancestors()
-                    .find(|above| submissions.personal.contains(*above));
-                personal.is_some_and(|folder| real.starts_with(folder))
+                let main = sources
+                    .origins
+                    .first()
+                    .and_then(|main| main.canonicalize().ok());
+                let own_folder = main.and_then(|main| submissions.own_folders.get(&main));
+                own_folder.is_some_and(|folder| real.starts_with(folder))
                     || HEADER_EXTENSIONS.contains(&extension_of(&real).as_str())
                         && owner == Some(&sources.base)
             }
