@@ -66,3 +66,17 @@ pub fn environment(profile: Profile) -> BTreeMap<OsString, OsString> {
         Profile::Run | Profile::Build => inherited(&[&SETTINGS[..], &LOCATIONS].concat()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_slurm_recipe_has_room_for_a_build() {
+        let recipe = include_str!("../../../recipes/slurm-array.sh");
+        let size = recipe
+            .lines()
+            .find_map(|line| line.strip_prefix("#SBATCH --mem-per-cpu="));
+        assert!(crate::model::units::parse_size(size.unwrap()).unwrap() > BOUNDS.memory);
+    }
+}

@@ -182,15 +182,11 @@ impl Builder {
                 build
             }
         };
-        let is_installed = |file: &&Path| {
-            ["/usr/include", "/usr/lib"]
-                .iter()
-                .any(|folder| file.starts_with(folder))
-        };
+
         let used = build
             .record
             .files()
-            .filter(|file| !is_installed(file))
+            .filter(|file| !reads::is_installed(file))
             .map(Path::to_owned);
         self.libraries_used
             .lock()
@@ -230,32 +226,20 @@ impl Builder {
                     .flat_map(crate::sys::env::search_path),
             );
         }
-        let key = built
-            .key
-            .with(record::survey(&own, usize::MAX, None, boundaries)?);
+        let key = built.key.with(record::survey(&own, None, boundaries)?);
         libraries.into_iter().try_fold(key, |key, folder| {
             Ok(key.with(self.state_of_library(folder)?))
         })
     }
 
-    /// Once for each command, since it may be large. Of a huge one, only the top is looked at.
+    /// Once for each command, since it may be large.
     fn state_of_library(&self, folder: PathBuf) -> Result<Key> {
-        /// Installing or removing a package shows this near the top.
-        const INSTALLED_DEPTH: usize = 2;
-        let survey = |depth| record::survey(&[&folder], depth, None, &self.workshop.boundaries);
-        let depth = if reads::is_installed(&folder) {
-            INSTALLED_DEPTH
-        } else {
-            usize::MAX
-        };
         let mut known = self
             .library_states
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
-        known
-            .entry(folder.clone())
-            .or_insert_with(|| survey(depth).or_else(|_| survey(INSTALLED_DEPTH)))
-            .clone()
+        let survey = |folder: &PathBuf| record::survey(&[folder], None, &self.workshop.boundaries);
+        known.entry(folder).or_insert_with_key(survey).clone()
     }
 }
 

@@ -59,7 +59,7 @@ pub fn toolchains() -> &'static [PathBuf] {
 
 /// Whether it lies where only a package manager writes.
 pub fn is_installed(path: &Path) -> bool {
-    ["/usr", "/etc", "/lib", "/opt"]
+    ["/usr/include", "/usr/lib", "/usr/share", "/etc", "/lib"]
         .iter()
         .any(|folder| path.starts_with(folder))
 }

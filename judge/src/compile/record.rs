@@ -17,7 +17,7 @@ use crate::model::{Context, Error, Result};
 use crate::sys::files::{self, Stamp};
 
 /// Folders with more files than this are not surveyed, and what depends on them is not reused.
-const MAX_SURVEYED: usize = 50_000;
+const MAX_SURVEYED: usize = 500_000;
 /// A header is looked for by at most this many parts of its path, as in `bits/stdc++.h`.
 const NAME_PARTS: usize = 4;
 
@@ -87,7 +87,7 @@ impl Record {
         record.namesakes = record.find_namesakes();
         if !reading.surveyed.is_empty() {
             let folders: Vec<OsString> = reading.surveyed.into_iter().map(Into::into).collect();
-            let state = survey(&folders, usize::MAX, Some(start), boundaries)?;
+            let state = survey(&folders, Some(start), boundaries)?;
             record.surveyed = Some((folders, state));
         }
         Ok(record)
@@ -130,7 +130,7 @@ impl Record {
             ));
         }
         match &self.surveyed {
-            Some((folders, state)) if survey(folders, usize::MAX, None, boundaries)? != *state => {
+            Some((folders, state)) if survey(folders, None, boundaries)? != *state => {
                 Err(Error::new("a folder that it may have read has changed"))
             }
             _ => Ok(()),
@@ -160,10 +160,10 @@ fn unchanged_since(start: Stamp, path: &Path) -> Result<Stamp> {
     Ok(stamp)
 }
 
-/// A hash of the names and stamps of all that a program may read in these folders, down to `depth`.
+/// A hash of the names and stamps of all that a program may read in these folders.
 pub fn survey(
     folders: &[impl AsRef<Path>],
-    depth: usize,
+
     start: Option<Stamp>,
     boundaries: &Boundaries,
 ) -> Result<Key> {
@@ -179,10 +179,7 @@ pub fn survey(
                 || boundaries.own_folders.iter().any(|own| own == path);
             entry.depth() == 0 || !is_kept_out && !path.ends_with(".git")
         };
-        let walk = WalkDir::new(&folder)
-            .follow_links(true)
-            .max_depth(depth)
-            .sort_by_file_name();
+        let walk = WalkDir::new(&folder).follow_links(true).sort_by_file_name();
         // What cannot be listed or followed here cannot be read by the program either.
         for entry in walk.into_iter().filter_entry(is_readable).flatten() {
             seen += 1;
@@ -192,8 +189,8 @@ pub fn survey(
                     format!("holds more than {MAX_SURVEYED} files"),
                 ));
             }
-            // At the last level, a folder's own stamp stands for the names in it.
-            if !entry.file_type().is_dir() || entry.depth() == depth {
+
+            if !entry.file_type().is_dir() {
                 let stamp = match start {
                     Some(start) => unchanged_since(start, entry.path())?,
                     None => files::stamp(entry.path()).at(entry.path())?,

@@ -62,3 +62,27 @@ pub fn explain(
 fn misses_testlib(message: &str) -> bool {
     report::missed_names(message).contains(&"testlib.h")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_programs_own_cost_is_a_compile_error() {
+        let folder = tempfile::tempdir().unwrap();
+        let stopped_by = |stop| {
+            let outcome = Outcome {
+                stopped: Some(stop),
+                ..Outcome::default()
+            };
+            explain(&outcome, "", folder.path(), folder.path(), true)
+        };
+        assert!(
+            stopped_by(Stop::Starved)
+                .unwrap_err()
+                .to_string()
+                .contains("too busy")
+        );
+        assert!(stopped_by(Stop::Cpu).unwrap().contains("of CPU time"));
+    }
+}

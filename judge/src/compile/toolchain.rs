@@ -14,7 +14,7 @@ use super::{BuildError, Cache, Key, reads};
 use crate::exec::{Access, Bounds, Profile, Request};
 use crate::model::Language;
 use crate::model::paths::name_of;
-use crate::sys::{env, files, interrupt};
+use crate::sys::{env, files, interrupt, listing};
 
 /// The files and variables by which version managers choose a version.
 const VERSION_FILES: [&str; 9] = [
@@ -243,18 +243,19 @@ impl Executable {
         beside
     }
 
-    /// Where packages are installed for an interpreter that is not the system's.
+    /// Where an interpreter's packages are installed.
     pub fn package_folders(&self) -> Vec<PathBuf> {
-        let Some(prefix) = self
+        let prefix = self
             .path
             .ancestors()
             .nth(2)
-            .filter(|_| !self.path.starts_with("/usr"))
-        else {
-            return Vec::new();
-        };
-        let versions = crate::sys::listing::entries(&prefix.join("lib")).unwrap_or_default();
-        let folders = versions.iter().map(|version| version.join("site-packages"));
+            .filter(|_| name_of(&self.path).starts_with("py"));
+        let libraries = prefix
+            .into_iter()
+            .flat_map(|prefix| ["lib", "local/lib"].map(|lib| prefix.join(lib)));
+        let versions = libraries.flat_map(|lib| listing::entries(&lib).unwrap_or_default());
+        let folders = versions
+            .flat_map(|version| ["site-packages", "dist-packages"].map(|name| version.join(name)));
         folders.filter(|folder| folder.is_dir()).collect()
     }
 

@@ -39,3 +39,22 @@ pub fn user_id() -> u32 {
 pub fn lower_priority() {
     let _ = process::setpriority_process(None, 19);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Under `sched_autogroup` a session of its own would get half the CPU, whatever its priority.
+    #[test]
+    fn a_detached_copy_leaves_the_process_group_and_stays_in_the_session() {
+        let mut copy = this_program_detached()
+            .arg("--list")
+            .stdout(std::process::Stdio::null())
+            .spawn()
+            .unwrap();
+        let id = Some(process::Pid::from_child(&copy));
+        assert_eq!(process::getsid(id), process::getsid(None));
+        assert_ne!(process::getpgid(id), process::getpgid(None));
+        copy.wait().unwrap();
+    }
+}

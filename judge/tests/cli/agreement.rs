@@ -296,6 +296,17 @@ fn cases_named_by_their_folder_keep_their_own_rules() {
         lab.run(&["mine.sh", "--tests=data"]).cases("mine.sh"),
         "WA AC"
     );
+    assert!(
+        lab.program("cp")
+            .args(["-r", "data", "copy"])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(
+        lab.run(&["mine.sh", "--tests=copy"]).cases("mine.sh"),
+        "WA AC"
+    );
 }
 
 #[test]

@@ -213,3 +213,62 @@ fn what_a_wrapper_script_reads_counts() {
             .gives("b.x", verdict);
     }
 }
+
+#[test]
+fn node_follows_a_packages_main_and_a_joined_path() {
+    needs!("node");
+    let lab = Lab::new();
+    lab.write("1.in", "")
+        .write("1.ans", "3\n")
+        .write("lib/package.json", r#"{"main": "src/entry.js"}"#);
+    lab.write("a.js", "console.log(require('./lib').v + require(require('path').join(__dirname, 'more', 'w.js')).w)");
+    for (v, w, verdict) in [(1, 2, "AC"), (2, 2, "WA"), (2, 1, "AC")] {
+        lab.write("lib/src/entry.js", format!("exports.v = {v}"))
+            .write("more/w.js", format!("exports.w = {w}"));
+        lab.run(&["a.js", "-t", "20", "--incremental"])
+            .gives("a.js", verdict);
+    }
+}
+
+#[test]
+fn an_edit_deep_in_an_installed_package_counts() {
+    needs!("python3");
+    let lab = Lab::sum("");
+    lab.solution("a.py", "from one.two.three import four\nprint(four.V)\n");
+    let venv = lab.base.path().join("venv");
+    assert!(
+        lab.program("python3")
+            .args(["-m", "venv", "--without-pip"])
+            .arg(&venv)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let version = fs::read_dir(venv.join("lib"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    let path = format!("{}/bin:{}", venv.display(), std::env::var("PATH").unwrap());
+    let elsewhere = lab.base.path().join("elsewhere");
+    for (root, variable, flags) in [
+        (
+            version.join("site-packages"),
+            ("PATH", path.as_str()),
+            &[][..],
+        ),
+        (
+            elsewhere.clone(),
+            ("PYTHONPATH", elsewhere.to_str().unwrap()),
+            &["--no-sandbox"],
+        ),
+    ] {
+        fs::create_dir_all(root.join("one/two/three")).unwrap();
+        for (value, verdict) in [("3", "AC"), ("44", "WA")] {
+            fs::write(root.join("one/two/three/four.py"), format!("V = {value}")).unwrap();
+            let mut run = lab.command(&["run", "--json", "-", "--incremental"]);
+            Ran::of(run.args(flags).envs([variable])).gives("a.py", verdict);
+        }
+    }
+}

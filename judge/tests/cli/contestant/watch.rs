@@ -149,3 +149,21 @@ fn the_case_that_failed_last_goes_first() {
     round_says(&judge, "got 'later'");
     assert_eq!(lab.read("order.log").lines().next(), Some("2"));
 }
+
+#[test]
+fn a_header_that_only_the_compiler_knows_of_is_watched() {
+    let lab = loose();
+    let header = lab.base.path().join("value.h");
+    fs::write(&header, "#define VALUE \"3\"\n").unwrap();
+    lab.write(
+        "judge.toml",
+        format!(
+            "[language.c]\nbuild = 'gcc -include {} -o {{binary}} {{sources}}'",
+            header.display()
+        ),
+    )
+    .write("a.c", "#include <stdio.h>\nint main() { puts(VALUE); }\n");
+    let judge = watch(&lab, &["a.c"]);
+    fs::write(&header, "#define VALUE \"changed\"\n").unwrap();
+    round_says(&judge, "got 'changed'");
+}

@@ -181,3 +181,20 @@ fn without_pypy_a_package_gets_cpython_and_a_warning() {
     let ran = crate::support::Ran::of(lab.command(&["run"]).env("PATH", lab.path("tools")));
     ran.exits(0).says("assume PyPy");
 }
+
+#[test]
+fn kotlin_starts_at_the_stated_entrypoint() {
+    needs!("kotlinc");
+    let lab = package(CURRENT, &["secret/1"]);
+    let object = |name, value| {
+        format!(
+            "object {name} {{ @JvmStatic fun main(args: Array<String>) {{ println({value}) }} }}\n"
+        )
+    };
+    lab.submission("accepted/a.kt", &(object("Decoy", 0) + &object("Real", 1)))
+        .write(
+            "submissions/submissions.yaml",
+            "accepted/a.kt:\n  entrypoint: Real\n",
+        );
+    lab.run(&["-t", "20"]).gives("accepted/a.kt", "AC");
+}
