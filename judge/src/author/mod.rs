@@ -3,14 +3,19 @@
 mod add;
 mod audit;
 mod generate;
+mod guess;
 mod identity;
 mod literal;
+mod mutate;
 mod scaffold;
 mod search;
+mod source;
 mod validate;
 
 pub use add::{NewCase, add, new_case_id};
 pub use audit::audit;
 pub use generate::generate;
+pub use guess::guess_format;
+pub use mutate::{Clock, mutate, probe_saving, save_inputs, solutions_to_mutate};
 pub use scaffold::{STARTER_LANGUAGES, scaffold};
 pub use search::{Budget, Counterexample, Fault, SearchResult, Stress};

@@ -8,8 +8,8 @@ use super::exit::{self, CommandResult, DEFECT};
 use super::flags::Running;
 use crate::author;
 use crate::compile::Cache;
-use crate::formats::{Loader, Overrides, Selection, find_problem, load_selection};
-use crate::model::{AUDIT_VERSION, Audit, Error, Finding, ProblemAudit, Result};
+use crate::formats::{Loader, Overrides, Selection, load_selection};
+use crate::model::{AUDIT_VERSION, Audit, Finding, ProblemAudit, Result};
 use crate::report::{self, Mark, Status, Stream};
 use crate::sys::interrupt;
 
@@ -37,26 +37,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> CommandResult {
-        if let Some(path) = &self.json {
-            if path.extension().is_none()
-                && path != "-"
-                && !path.starts_with("/dev")
-                && find_problem(&path.to_string_lossy(), &[]).is_ok()
-            {
-                return Err(Error::at(
-                    path,
-                    "is a problem, and --json takes the report's own name",
-                )
-                .remedy("put the problem first, or give - for stdout")
-                .into());
-            }
-            destination::probe(path, &["json"])?;
-        }
-        let stream = if self.json.as_deref().is_some_and(destination::is_stdout) {
-            Stream::Stderr
-        } else {
-            Stream::Stdout
-        };
+        let stream = destination::probe_json(self.json.as_deref())?;
         let mut audit = Audit {
             version: AUDIT_VERSION,
             ..Audit::default()

@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use crate::formats::{self, find_problem};
 use crate::model::paths::extension_of;
 use crate::model::{Error, Result};
+use crate::report::{self, Stream};
 use crate::sys::write::{self, Existing};
-use crate::{formats, report};
 
 /// A report shows what it is within this many.
 const OPENING_BYTES: u64 = 1024;
@@ -78,4 +79,25 @@ pub fn print(bytes: &[u8]) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// The same for a command whose one report is JSON. Gives the stream that is left for people.
+pub fn probe_json(path: Option<&Path>) -> Result<Stream> {
+    let Some(path) = path else {
+        return Ok(Stream::Stdout);
+    };
+    if path.extension().is_none()
+        && path != "-"
+        && !path.starts_with("/dev")
+        && find_problem(&path.to_string_lossy(), &[]).is_ok()
+    {
+        let error = Error::at(path, "is a problem, and --json takes the report's own name");
+        return Err(error.remedy("put the problem first, or give - for stdout"));
+    }
+    probe(path, &["json"])?;
+    Ok(if is_stdout(path) {
+        Stream::Stderr
+    } else {
+        Stream::Stdout
+    })
 }

@@ -171,3 +171,8 @@ impl RuleFlags {
         flags.into_iter().flatten().collect()
     }
 }
+
+/// Unlike in a time limit, a large bare number can only mean seconds here.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    parse_time(text).or_else(|cause| parse_time(&format!("{text}s")).or(Err(cause)))
+}

@@ -6,10 +6,12 @@ mod destination;
 mod doctor;
 mod exit;
 mod flags;
+mod format;
 mod generate;
 mod http;
 mod listen;
 mod merge;
+mod mutate;
 mod new;
 mod reports;
 mod run;
@@ -18,7 +20,7 @@ mod stress;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::model::paths::show_relative_to;
-use crate::model::{Audit, RunResult};
+use crate::model::{Audit, Mutation, RunResult};
 use crate::sys::{env, interrupt};
 use crate::{formats, report};
 use exit::{COULD_NOT_JUDGE, CommandResult};
@@ -59,6 +61,8 @@ enum Command {
     Gen(generate::Args),
     Check(check::Args),
     Stress(Box<stress::Args>),
+    Mutate(mutate::Args),
+    Format(format::Args),
     Listen(listen::Args),
     Merge(merge::Args),
     /// Show toolchains, the cache, and what the sandbox can enforce here
@@ -72,7 +76,7 @@ Examples:
     Completions {
         shell: clap_complete::Shell,
     },
-    /// Print the JSON Schema of problem.toml, of the results or of the findings
+    /// Print the JSON Schema of problem.toml, or of what run, check or mutate write
     #[command(after_help = "Examples:\n  judge schema problem > problem.schema.json")]
     Schema {
         of: SchemaKind,
@@ -84,6 +88,7 @@ enum SchemaKind {
     Problem,
     Results,
     Findings,
+    Mutants,
 }
 
 pub fn main() -> u8 {
@@ -121,6 +126,8 @@ fn run(command: Command) -> CommandResult {
         Command::Gen(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Stress(args) => args.run(),
+        Command::Mutate(args) => args.run(),
+        Command::Format(args) => args.run(),
         Command::Listen(args) => args.run(),
         Command::Merge(args) => args.run(),
         Command::Doctor => doctor::run(),
@@ -134,6 +141,7 @@ fn run(command: Command) -> CommandResult {
             let schema = match of {
                 SchemaKind::Problem => formats::native::schema(),
                 SchemaKind::Results => schemars::schema_for!(RunResult),
+                SchemaKind::Mutants => schemars::schema_for!(Mutation),
                 SchemaKind::Findings => schemars::schema_for!(Audit),
             };
             destination::print(format!("{:#}\n", schema.as_value()).as_bytes())?;

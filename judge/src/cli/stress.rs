@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
-use super::flags::{RuleFlags, Running};
+use super::flags::{RuleFlags, Running, parse_duration};
 use crate::author::{self, Budget, Counterexample, Fault, NewCase, SearchResult, Stress};
 use crate::compile::Cache;
 use crate::engine::Output;
@@ -14,11 +14,11 @@ use crate::formats::native::CasePaths;
 use crate::formats::{self, Loader, generator_in, load_around, load_named, reading};
 use crate::model::paths::display_path;
 use crate::model::text::count;
-use crate::model::units::{parse_time, show_number, show_time};
+use crate::model::units::{show_number, show_time};
 use crate::model::{
     CaseResult, Context, Error, Generator, Problem, Program, Reach, Result, Verdict,
 };
-use crate::report::{self, Mark, Status};
+use crate::report::{self, Mark, Status, Stream};
 use crate::sys::write::{self, Existing};
 use crate::sys::{env, files, interrupt};
 
@@ -28,6 +28,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(10);
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  judge stress a.cpp --against brute.py
   judge stress mine.cpp -p sum --save secret/found
   judge stress a.cpp --against brute.py --format 'n:1..100\\na[n]:-9..9'
   judge stress a.cpp --against brute.py --generator 'gen.py {seed}' --out a-9.in")]
@@ -40,7 +41,7 @@ pub struct Args {
     /// A solution to take the answers from [default: the reference]
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
-    /// The input format; \n stands for a line break
+    /// The input format; \n stands for a line break [default: the problem's, or a guess from the cases]
     #[arg(long, value_name = "TEXT")]
     format: Option<String>,
     /// A source file that prints an input, and its arguments; {seed} is replaced, or else added
@@ -49,7 +50,7 @@ pub struct Args {
     /// The first input's seed
     #[arg(long, value_name = "N", default_value = "1")]
     seed: u64,
-    /// Stop after this many inputs
+    /// Stop after this many distinct valid inputs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     runs: Option<u64>,
     /// Stop searching after this long [default: 10 s, without --runs]
@@ -65,11 +66,6 @@ pub struct Args {
     rules: RuleFlags,
     #[command(flatten)]
     running: Running,
-}
-
-/// Unlike in a time limit, a large bare number can only mean seconds here.
-fn parse_duration(text: &str) -> Result<Duration, String> {
-    parse_time(text).or_else(|cause| parse_time(&format!("{text}s")).or(Err(cause)))
 }
 
 fn existing(path: &Path) -> Result<PathBuf> {
@@ -159,6 +155,7 @@ impl Args {
                 seed: self.seed,
                 runs: self.runs,
                 time: self.time.or(self.runs.is_none().then_some(DEFAULT_TIME)),
+                is_forgiving: false,
             },
         })
     }
@@ -231,7 +228,13 @@ fn print_result(name: &str, result: &SearchResult) {
         count(result.inputs, "input"),
         show_time(result.elapsed)
     ));
-    let distinct = count(result.distinct, "distinct valid input");
+    if let Some(guess) = &result.guess {
+        report::print_guess(guess, Stream::Stdout);
+    }
+    let mut distinct = count(result.inputs, "distinct valid input");
+    if result.stored_cases > 0 {
+        distinct += &format!(" and {}", count(result.stored_cases, "stored case"));
+    }
     match &result.counterexample {
         None if interrupt::interrupted() => report::print_item(
             Mark::Advice,

@@ -33,6 +33,7 @@ use std::time::Instant;
 pub use boundaries::Boundaries;
 pub use built::Built;
 pub use cache::{Cache, Entry};
+pub use driver::tokens::{Syntax, lexemes};
 pub use error::BuildError;
 pub use key::Key;
 pub use precompile::{PRECOMPILE_MODE, precompile};

@@ -3,6 +3,7 @@
 
 mod boundaries;
 mod case;
+mod crew;
 pub mod generate;
 mod keys;
 mod output;
@@ -16,6 +17,7 @@ mod tool;
 mod worker;
 
 pub use case::{Answered, Entrant, Jury};
+pub use crew::Crew;
 pub use output::Output;
 pub use run::{RunScope, run};
 pub use schedule::{

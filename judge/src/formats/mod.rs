@@ -27,7 +27,7 @@ pub use discover::{enclosing as enclosing_problem, repository_of};
 pub use languages::config_files;
 pub use loader::Loader;
 pub use overrides::Overrides;
-pub use select::{Loaded, load_around, load_named, load_selection};
+pub use select::{Loaded, load_around, load_inputs, load_named, load_selection};
 pub use targets::Selection;
 
 pub use layout::is_marker;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::loader::{Described, Loader, name_archive};
 use super::overrides::Overrides;
 use super::targets::{self, Selection, Target, Wanted, find_problem, here, locate};
-use super::{discover, loose, submissions};
+use super::{archive, discover, layout, loose, reading, submissions};
 use crate::model::paths::{display_path, name_of};
 use crate::model::{Choice, Error, Expectation, Faults, Id, Problem, Program, Reach, Solution};
 
@@ -48,7 +48,8 @@ pub fn load_named(
     overrides.finish(loader.read(&find_problem(name, &[])?)?)
 }
 
-/// The problem that a source file lies in or is named after, or else one with the default rules.
+/// The problem that a source file lies in or is named after, or else one with the default rules
+/// and whatever cases lie around it.
 pub fn load_around(
     loader: &mut Loader,
     source: &Path,
@@ -57,9 +58,47 @@ pub fn load_around(
     let located = locate(source)?;
     let described = match discover::enclosing(&located).or(discover::namesake(&located, &here()?)) {
         Some(path) => loader.read(&path)?,
-        None => loader.blank(source, source)?.into(),
+        None => loose::read_any(loader, source)?.into(),
     };
     overrides.finish(described)
+}
+
+/// The stored inputs of one problem, of a source file or in a folder; or else the file itself.
+pub fn load_inputs(loader: &mut Loader, path: &Path) -> Result<Vec<PathBuf>, Faults> {
+    let is_input = path.is_file()
+        && !reading::is_source(path, &loader.blank(path, path)?.languages)
+        && !archive::is_archive(path)
+        && !layout::is_marker(path);
+    if is_input {
+        return Ok(vec![path.to_owned()]);
+    }
+    let selection = Selection {
+        paths: vec![path.to_owned()],
+        ..Selection::default()
+    };
+    let loaded = load_selection(loader, &selection, &Overrides::default());
+    let cases = match &loaded.problems[..] {
+        [problem] => problem.cases().to_vec(),
+        [] if path.is_dir() && discover::below(path, &mut Faults::new()).is_empty() => {
+            let mut loose = loader.blank(path, path)?;
+            loose::use_folder(&mut loose, path)?;
+            loose.cases
+        }
+        [] => return Err(loaded.errors),
+        [first, ..] => {
+            return Err(Error::at(path, "holds several problems")
+                .remedy(format!("name one, such as `{}`", first.id()))
+                .into());
+        }
+    };
+    let paths: Vec<_> = cases
+        .iter()
+        .filter_map(|case| Some(case.stored_input()?.to_owned()))
+        .collect();
+    if paths.is_empty() {
+        return Err(Error::at(path, "has no stored case to guess from").into());
+    }
+    Ok(paths)
 }
 
 pub fn load_selection(loader: &mut Loader, selection: &Selection, overrides: &Overrides) -> Loaded {

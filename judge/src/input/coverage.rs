@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Format;
-use super::expr::Slot;
 use super::syntax::{Field, Kind};
+use super::table::Slot;
 
 /// Gathers what the valid inputs of one format reach.
 #[derive(Debug, Clone, Default)]
@@ -80,7 +80,8 @@ impl Reached {
             Kind::Index => return Vec::new(),
             Kind::Word(words) => return self.unused_words(name, words),
             Kind::Text(_) => format!("the length of `{name}`"),
-            Kind::Integer | Kind::Decimal(_) => format!("`{name}`"),
+            Kind::Rounds => "the number of rounds".to_owned(),
+            Kind::Integer | Kind::Digits(_) | Kind::Decimal(_) => format!("`{name}`"),
         };
         [
             (self.low, "lower", &bounds.low),

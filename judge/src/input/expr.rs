@@ -1,7 +1,6 @@
 //! Integer expressions and their exact values.
 
-/// The position of a name among a format's fields, and of its value in a walker's table.
-pub type Slot = usize;
+use super::table::{Slot, Table};
 
 /// Arithmetic saturates here, so that `min(2^n,1e9)` works for any `n`. It is far beyond 64 bits,
 /// yet a few such values still add up without overflowing an `i128`.
@@ -56,6 +55,8 @@ impl Op {
 pub enum Expr {
     Constant(i128),
     Name(Slot),
+    /// Of an array, at a position.
+    Element(Slot, Box<Expr>),
     Binary(Op, Box<Expr>, Box<Expr>),
 }
 
@@ -70,10 +71,11 @@ impl Expr {
         Expr::Binary(op, Box::new(left), Box::new(right))
     }
 
-    pub fn value(&self, values: &[i128]) -> Option<i128> {
+    pub fn value(&self, values: &Table<i128>) -> Option<i128> {
         match self {
             Expr::Constant(value) => Some(*value),
             Expr::Name(slot) => Some(values[*slot]),
+            Expr::Element(slot, position) => values.elements(*slot)?.at(position.value(values)?),
             Expr::Binary(op, left, right) => op.apply(left.value(values)?, right.value(values)?),
         }
     }
@@ -86,6 +88,7 @@ impl Expr {
         match self {
             Expr::Constant(_) => Vec::new(),
             Expr::Name(slot) => vec![*slot],
+            Expr::Element(slot, position) => [vec![*slot], position.names()].concat(),
             Expr::Binary(_, left, right) => [left.names(), right.names()].concat(),
         }
     }

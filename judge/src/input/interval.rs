@@ -1,6 +1,7 @@
 //! Interval arithmetic: what an expression can come to while some names are still undecided.
 
 use super::expr::{CEILING, Expr, Op, power};
+use super::table::Table;
 
 /// Both ends are included, and `low <= high`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,16 +46,36 @@ impl Interval {
         Interval::new(self.low.max(low), self.high)
     }
 
+    pub fn holds(self, value: i128) -> bool {
+        self.low <= value && value <= self.high
+    }
+
+    pub fn overlap(self, other: Interval) -> Option<Interval> {
+        Interval::new(self.low.max(other.low), self.high.min(other.high))
+    }
+
+    pub fn hull(self, other: Interval) -> Interval {
+        Interval::between(self.low.min(other.low), self.high.max(other.high))
+    }
+
     pub fn magnitude(self) -> i128 {
         self.low.abs().max(self.high.abs())
     }
 
     /// Holds every value of `expr`, and is exact once all its names are points. `None` if it has
     /// no value at all.
-    pub fn of(expr: &Expr, ranges: &[Interval]) -> Option<Interval> {
+    pub fn of(expr: &Expr, ranges: &Table<Interval>) -> Option<Interval> {
         match expr {
             Expr::Constant(value) => Some(Interval::point(*value)),
             Expr::Name(slot) => Some(ranges[*slot]),
+            Expr::Element(slot, position) => {
+                match (ranges.elements(*slot), Interval::of(position, ranges)?) {
+                    (Some(elements), position) if position.is_point() => {
+                        elements.at(position.low).map(Interval::point)
+                    }
+                    _ => Some(ranges[*slot]),
+                }
+            }
             Expr::Binary(op, left, right) => combine(
                 *op,
                 Interval::of(left, ranges)?,

@@ -1,31 +1,41 @@
 //! The input format language. One declaration of a problem's input gives its validator, its
 //! generator, its shrinker and the list of bounds that no case reaches.
 //!
-//! `parse` turns the text into the tree in `syntax`; `validate`, `generate` and `shrink` each walk
-//! that tree. `docs/input-format.md` describes the language.
+//! `parse` turns the text into the tree in `syntax`; `validate`, `generate` and `rewrite` each walk
+//! that tree. `shrink` and `vary` choose what to rewrite, and `infer` guesses a format from inputs.
+//! `docs/input-format.md` describes the language.
 
 mod components;
 mod coverage;
 mod expr;
 mod generate;
+mod infer;
 mod interval;
 mod parse;
+mod pick;
 mod record;
+mod rewrite;
+mod rng;
 mod seen;
 mod shrink;
 mod syntax;
+mod table;
 #[cfg(test)]
 mod tests;
 mod validate;
+mod vary;
 mod writer;
 
 use std::io::BufRead;
-use std::ops::ControlFlow;
 
 pub use coverage::Coverage;
 pub use generate::{Shape, Unsatisfiable};
+pub use infer::{Doubt, Guess, infer, tidied};
 pub use parse::FormatError;
+pub use rng::Rng;
+pub use shrink::{Effort, Tester};
 pub use validate::Invalid;
+pub use vary::Dictionary;
 
 /// Raised whenever some format, seed and shape come to give other bytes than they did.
 pub const GENERATOR_VERSION: u32 = 1;
@@ -37,6 +47,7 @@ pub struct Format {
     /// Indexed by slot, which is the order of declaration.
     fields: Vec<syntax::Field>,
     sums: Vec<syntax::Sum>,
+    quotas: Vec<syntax::Quota>,
 }
 
 impl Format {
@@ -73,18 +84,47 @@ impl Format {
 
     /// Whether some inputs are longer than others by more than their digits.
     pub fn has_sizes(&self) -> bool {
-        self.fields
-            .iter()
-            .any(|field| field.is_size || matches!(field.kind, syntax::Kind::Text(_)))
+        self.fields.iter().any(syntax::Field::has_extent)
     }
 
-    /// The simplest valid input found for which `still_fails` holds. `Break` ends the search with
-    /// the best so far. An invalid `input` comes back unchanged.
+    /// The simplest valid input found that still fails. An invalid `input` comes back unchanged.
+    pub fn shrink_with(&self, input: &[u8], effort: Effort, tester: &mut dyn Tester) -> Vec<u8> {
+        shrink::shrink(self, input, effort, tester)
+    }
+
+    #[cfg(test)]
     pub fn shrink(
         &self,
         input: &[u8],
-        still_fails: &mut dyn FnMut(&[u8]) -> ControlFlow<(), bool>,
+        mut still_fails: &mut dyn FnMut(&[u8]) -> std::ops::ControlFlow<(), bool>,
     ) -> Vec<u8> {
-        shrink::shrink(self, input, still_fails)
+        self.shrink_with(input, Effort::Thorough, &mut still_fails)
+    }
+
+    pub fn accepts(&self, input: &[u8]) -> bool {
+        validate::validate(self, input, None).is_ok()
+    }
+
+    /// Whether the name is that of a count or of a string.
+    pub fn is_size(&self, name: &str) -> bool {
+        self.fields
+            .iter()
+            .any(|field| field.name == name && field.has_extent())
+    }
+
+    /// Another valid input that is much like a valid one. No size in it grows past `most_items`.
+    pub fn vary(
+        &self,
+        input: &[u8],
+        seed: u64,
+        dictionary: &Dictionary,
+        most_items: i128,
+    ) -> Option<Vec<u8>> {
+        vary::vary(self, input, seed, dictionary, most_items)
+    }
+
+    /// A valid input like this one, in which the named field has this value or length.
+    pub fn with_value(&self, input: &[u8], name: &str, value: i128) -> Option<Vec<u8>> {
+        vary::with_value(self, input, name, value)
     }
 }

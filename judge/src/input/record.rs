@@ -4,6 +4,7 @@ use super::Format;
 use super::syntax::{Edge, Kind};
 
 /// Counts are not stored: they follow from the values, as they do in the input.
+#[derive(Clone)]
 pub struct Record {
     /// By slot: each value of that field, in the order read.
     pub values: Vec<Vec<i128>>,

@@ -3,9 +3,10 @@
 //! With a million entries, a `HashSet<Vec<u8>>` spends a second on allocations and on hashing them
 //! again as it grows. This keeps the strings end to end, and their hashes beside them.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, Hasher, RandomState};
+
+use super::table::Slot;
 
 #[derive(Default)]
 pub struct Seen {
@@ -20,25 +21,27 @@ pub struct Seen {
 impl Seen {
     /// Adds a new string, or says which one it repeats, counting from 0 in the order added.
     pub fn add(&mut self, string: &[u8]) -> Result<(), usize> {
+        let hash = self.free_hash(string)?;
+        self.numbers.insert(hash, self.ends.len());
+        self.bytes.extend_from_slice(string);
+        self.ends.push(self.bytes.len());
+        Ok(())
+    }
+
+    pub fn has(&self, string: &[u8]) -> bool {
+        self.free_hash(string).is_err()
+    }
+
+    fn free_hash(&self, string: &[u8]) -> Result<u64, usize> {
         let mut hash = self.hashing.hash_one(string);
-        loop {
-            match self.numbers.entry(hash) {
-                Entry::Vacant(place) => {
-                    place.insert(self.ends.len());
-                    self.bytes.extend_from_slice(string);
-                    self.ends.push(self.bytes.len());
-                    return Ok(());
-                }
-                Entry::Occupied(place) => {
-                    let number = *place.get();
-                    let start = number.checked_sub(1).map_or(0, |before| self.ends[before]);
-                    if self.bytes[start..self.ends[number]] == *string {
-                        return Err(number);
-                    }
-                    hash = hash.wrapping_add(1);
-                }
+        while let Some(&number) = self.numbers.get(&hash) {
+            let start = number.checked_sub(1).map_or(0, |before| self.ends[before]);
+            if self.bytes[start..self.ends[number]] == *string {
+                return Err(number);
             }
+            hash = hash.wrapping_add(1);
         }
+        Ok(hash)
     }
 }
 
@@ -55,5 +58,24 @@ impl Hasher for Unchanged {
 
     fn finish(&self) -> u64 {
         self.0
+    }
+}
+
+/// By slot: the latest spelling of each value that a `distinct(...)` names.
+#[derive(Default)]
+pub struct Spellings(BTreeMap<Slot, Vec<u8>>);
+
+impl Spellings {
+    pub fn note(&mut self, slot: Slot, spelling: &[u8]) {
+        spelling.clone_into(self.0.entry(slot).or_default());
+    }
+
+    pub fn key(&self, columns: &[Slot]) -> Vec<u8> {
+        let parts: Vec<_> = columns
+            .iter()
+            .filter_map(|slot| self.0.get(slot))
+            .map(Vec::as_slice)
+            .collect();
+        parts.join(&b' ')
     }
 }

@@ -3,8 +3,11 @@
 //! Every field has one integer as its value, between its two bounds: a decimal's is scaled to its
 //! last place, a string's is its length, and a word's is its position in the list.
 
-use super::expr::{CEILING, Expr, Slot, multiply};
+use std::ops::Range;
+
+use super::expr::{CEILING, Expr, multiply};
 use super::interval::Interval;
+use super::table::{Slot, Table};
 
 pub const MAX_SUMS: usize = 7;
 pub const MAX_VERTICES: i128 = 1_000_000_000;
@@ -50,12 +53,12 @@ impl Bounds {
     }
 
     /// `None` if no value fits.
-    pub fn given(&self, values: &[i128]) -> Option<Interval> {
+    pub fn given(&self, values: &Table<i128>) -> Option<Interval> {
         Interval::new(self.low.expr.value(values)?, self.high.expr.value(values)?)
     }
 
     /// All that may fit while earlier names are only known to lie in `ranges`.
-    pub fn widest(&self, ranges: &[Interval]) -> Option<Interval> {
+    pub fn widest(&self, ranges: &Table<Interval>) -> Option<Interval> {
         let low = Interval::of(&self.low.expr, ranges)?.low;
         Interval::new(low, Interval::of(&self.high.expr, ranges)?.high)
     }
@@ -76,9 +79,24 @@ pub struct Field {
     pub is_mentioned: bool,
     /// It decides a count or a length.
     pub is_size: bool,
+    /// Some expression uses one of its elements.
+    pub is_indexed: bool,
+    /// A `distinct(...)` names it.
+    pub is_key: bool,
+    /// It is part of a token, and the next part follows without a space.
+    pub is_glued: bool,
+    /// The quotas that count its values.
+    pub quotas: Vec<usize>,
+    /// The slot of the previous value that it rises or falls from, round after round.
+    pub trend: Option<(Slot, Order)>,
 }
 
 impl Field {
+    /// Whether its value is how many there are of something.
+    pub fn has_extent(&self) -> bool {
+        self.is_size || matches!(self.kind, Kind::Text(_))
+    }
+
     pub fn is_distinct(&self) -> bool {
         self.array.as_ref().is_some_and(|array| array.distinct)
     }
@@ -87,11 +105,21 @@ impl Field {
 #[derive(Debug, Clone)]
 pub enum Kind {
     Integer,
+    /// An integer with leading zeros, up to this width.
+    Digits(usize),
     Decimal(Places),
     Text(Alphabet),
     Word(Vec<String>),
-    /// The `i` of `i=1..n`, which the input does not spell out.
+    /// The `i` of `i=1..n` or a previous value, which the input does not spell out.
     Index,
+    /// The count of a repeat that goes on `until` something, which it does not spell out either.
+    Rounds,
+}
+
+impl Kind {
+    pub fn is_integer(&self) -> bool {
+        matches!(self, Kind::Integer | Kind::Digits(_))
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -137,6 +165,8 @@ pub struct Array {
     pub order: Option<Order>,
     /// Each element has a line of its own.
     pub vertical: bool,
+    /// The `where`s that each element meets.
+    pub conditions: Vec<Node>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -159,11 +189,46 @@ impl Order {
 pub struct Extent {
     pub count: Formula,
     pub index: Option<Slot>,
+    pub carried: Vec<Carry>,
+    /// The quotas that count over all its rounds.
+    pub quotas: Vec<usize>,
+}
+
+/// In each round `slot` holds what `source` was in the one before, or else `first`.
+#[derive(Debug, Clone)]
+pub struct Carry {
+    pub slot: Slot,
+    pub source: Slot,
+    pub first: Expr,
 }
 
 impl Extent {
+    pub fn of(count: Formula, index: Option<Slot>) -> Extent {
+        Extent {
+            count,
+            index,
+            carried: Vec::new(),
+            quotas: Vec::new(),
+        }
+    }
+
+    /// Comes before the first round.
+    pub fn begin(&self, values: &mut Table<i128>) -> Option<()> {
+        for carry in &self.carried {
+            values[carry.slot] = carry.first.value(values)?;
+        }
+        Some(())
+    }
+
+    /// Comes after each round.
+    pub fn carry<T: Copy>(&self, values: &mut Table<T>) {
+        for carry in &self.carried {
+            values[carry.slot] = values[carry.source];
+        }
+    }
+
     /// The value of the index in the first round; without an index, rounds count from 1.
-    pub fn first(&self, fields: &[Field], values: &[i128]) -> Option<i128> {
+    pub fn first(&self, fields: &[Field], values: &Table<i128>) -> Option<i128> {
         match self.index {
             Some(slot) => fields[slot].bounds.low.expr.value(values),
             None => Some(1),
@@ -176,7 +241,31 @@ pub struct Repeat {
     pub extent: Extent,
     /// No two rounds are alike. The body is then a single line.
     pub distinct: bool,
+    /// Lists of values that no two rounds have alike.
+    pub keys: Vec<Vec<Slot>>,
+    pub until: Option<Until>,
     pub body: Vec<Node>,
+}
+
+/// What ends a repeat that has no count.
+#[derive(Debug, Clone)]
+pub struct Until {
+    pub rounds: Slot,
+    /// The next line, or the next word within a line. Empty for the end.
+    pub sentinel: String,
+    pub is_inline: bool,
+}
+
+impl Until {
+    /// Whether a round with this text would be taken for the end.
+    pub fn would_end_at(&self, round: &[u8]) -> bool {
+        let (round, separator) = if self.is_inline {
+            (round.trim_ascii_start(), b' ')
+        } else {
+            (round, b'\n')
+        };
+        round.split(|&byte| byte == separator).next() == Some(self.sentinel.as_bytes())
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -184,6 +273,15 @@ pub struct Branch {
     /// The words that may open it, which open no other branch.
     pub openers: Vec<String>,
     pub body: Vec<Node>,
+}
+
+impl Branch {
+    pub fn opener(&self) -> Option<Slot> {
+        match self.body.first() {
+            Some(Node::Field(slot)) => Some(*slot),
+            _ => None,
+        }
+    }
 }
 
 /// Vertices count from 0 here, whatever the input calls them.
@@ -253,12 +351,12 @@ pub enum Comparison {
 }
 
 impl Condition {
-    pub fn holds(&self, values: &[i128]) -> bool {
+    pub fn holds(&self, values: &Table<i128>) -> bool {
         let side = |expr: &Expr| expr.value(values).map(Interval::point);
         self.compare(side(&self.left), side(&self.right))
     }
 
-    pub fn may_hold(&self, ranges: &[Interval]) -> bool {
+    pub fn may_hold(&self, ranges: &Table<Interval>) -> bool {
         self.compare(
             Interval::of(&self.left, ranges),
             Interval::of(&self.right, ranges),
@@ -280,4 +378,34 @@ impl Condition {
 pub struct Sum {
     pub term: Formula,
     pub limit: Formula,
+}
+
+/// How often some values of a field occur, in a string or in all rounds of an extent.
+#[derive(Debug, Clone)]
+pub struct Quota {
+    pub slot: Slot,
+    /// For a string, the rank of a letter in its alphabet.
+    pub counted: Interval,
+    pub rule: QuotaRule,
+    pub count: Formula,
+    pub is_per_string: bool,
+    pub text: String,
+    pub span: Range<usize>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum QuotaRule {
+    Exactly,
+    AtLeast,
+    AtMost,
+}
+
+impl Quota {
+    pub fn allowed(&self, count: i128) -> Interval {
+        match self.rule {
+            QuotaRule::Exactly => Interval::point(count),
+            QuotaRule::AtLeast => Interval::between(count, CEILING),
+            QuotaRule::AtMost => Interval::between(count.min(0), count),
+        }
+    }
 }

@@ -28,6 +28,8 @@ impl Writer {
     pub fn value(&mut self, kind: &Kind, value: i128) {
         match kind {
             Kind::Decimal(places) => self.decimal(value, *places),
+            Kind::Digits(width) => self.text(format!("{value:0width$}").as_bytes()),
+            Kind::Rounds => {}
             Kind::Word(words) => self.text(words[value as usize].as_bytes()),
             _ => self.integer(value),
         }
@@ -36,6 +38,11 @@ impl Writer {
     pub fn edge(&mut self, (from, to): Edge, rules: GraphRules) {
         self.integer(i128::from(from) + rules.first_vertex());
         self.integer(i128::from(to) + rules.first_vertex());
+    }
+
+    /// Has the next value follow without a space.
+    pub fn glue(&mut self) {
+        self.line_is_open = false;
     }
 
     pub fn end_line(&mut self) {
@@ -52,6 +59,11 @@ impl Writer {
 
     pub fn since(&self, mark: Mark) -> &[u8] {
         &self.bytes[mark.length..]
+    }
+
+    /// The one value written since `mark`, without the space before it.
+    pub fn last_value(&self, mark: Mark) -> &[u8] {
+        &self.since(mark)[usize::from(mark.line_is_open)..]
     }
 
     pub fn rewind(&mut self, mark: Mark) {

@@ -8,8 +8,10 @@ use super::recipe::GenerateBlock;
 
 #[derive(Clone, Debug, Default)]
 pub struct Authoring {
-    /// Where `add` and `gen` store cases. Packages have none: they are only read.
+    /// Where `add` and `gen` store cases. Packages have none.
     pub testdata: Option<PathBuf>,
+    /// An ICPC package's `data/`, which only `mutate --save` writes to.
+    pub package_data: Option<PathBuf>,
     /// The solution that writes answers.
     pub reference: Option<Program>,
     /// In the input format language, and known to parse.

@@ -11,6 +11,7 @@ mod expectation;
 mod finding;
 mod id;
 mod language;
+mod mutation;
 pub mod paths;
 mod problem;
 mod program;
@@ -36,6 +37,10 @@ pub use expectation::{Expectation, Overall, Rule, Scope, TimeRole};
 pub use finding::{AUDIT_VERSION, Audit, Code, Finding, Level, ProblemAudit};
 pub use id::{Id, Pattern};
 pub use language::{Language, Languages, Words};
+pub use mutation::{
+    ClosingInput, GuessedFormat, MUTATION_VERSION, Mistake, Mutant, MutantStatus, MutatedSolution,
+    Mutation,
+};
 pub use problem::Problem;
 pub use program::{Dialect, Program, Protocol, Reach, Standard, Submissions, Tool};
 pub use recipe::{Delivery, GenerateBlock, Generator, Recipe};

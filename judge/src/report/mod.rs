@@ -11,6 +11,7 @@ mod findings;
 mod fixtures;
 mod line;
 mod logger;
+mod mutants;
 mod scores;
 mod terminal;
 mod words;
@@ -18,6 +19,7 @@ mod words;
 pub use files::{FILE_FORMATS, FileFormat, github_annotations, github_summary, json};
 pub use findings::{print_audit_summary, print_findings};
 pub use logger::start_log;
+pub use mutants::{print_guess, print_mutated, print_mutation_summary};
 pub use terminal::{
     Mark, Status, Stream, Terminal, Verbosity, print_case, print_error, print_item, print_line,
     print_note, print_warning,

@@ -132,6 +132,43 @@ pub fn add(session: &Session, problem: &Problem, new: NewCase) -> Result<Vec<Fin
     Ok(findings)
 }
 
+/// Stores a case that `add` would take, and runs no solution on it. Nothing is replaced.
+pub(super) fn store_vetted(
+    session: &Session,
+    problem: &Problem,
+    paths: &CasePaths,
+    new: NewCase,
+) -> Result<()> {
+    let id = new_case_id(&new.name)?;
+    let Vetted {
+        input, mut answer, ..
+    } = match vet(
+        &Jury::new(session, problem)?,
+        &Validation::new(session, problem)?,
+        &id,
+        new,
+    ) {
+        Ok(vetted) => vetted,
+        Err(NotStored::Error(error)) => return Err(error),
+        Err(NotStored::Defect(finding)) => {
+            return Err(Error::at(
+                &paths.input,
+                format!("not stored: {}", finding.message),
+            ));
+        }
+    };
+    // A package has an answer file for each case, even where nothing reads it.
+    if answer.is_none() && problem.authoring().testdata.is_none() {
+        answer = Some(session.scratch.write(std::io::empty())?);
+    }
+    let answer = answer
+        .as_ref()
+        .map(|answer| (answer.path.as_path(), Existing::Refuse));
+    paths
+        .store(Some((&input.path, Existing::Refuse)), answer)
+        .map(drop)
+}
+
 fn vet(jury: &Jury, validation: &Validation, id: &Id, new: NewCase) -> Result<Vetted, NotStored> {
     let Jury {
         session, problem, ..

@@ -1,150 +1,326 @@
 //! Trying inputs on all workers, with a result that does not depend on how many there are.
+//!
+//! Inputs come in batches. Within one, each input follows from its index alone; what the batch
+//! teaches is taken in afterwards, in the order of the indices.
 
-use std::collections::BTreeMap;
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::ShowProgress;
-use super::inputs::Inputs;
-use super::oracle::{Candidate, Counterexample, Fault, Oracle};
+use super::oracle::Counterexample;
+use super::schedule::has_extreme_values;
+use super::{Search, corpus};
 use crate::compile::Built;
 use crate::engine::Worker;
+use crate::model::Result;
 use crate::model::text::count;
-use crate::model::{Result, Verdict};
 
+const SMALLEST_BATCH: u64 = 16;
+const LARGEST_BATCH: u64 = 256;
 /// A generator program's first failure is rarely its smallest, so the search goes on a little.
 const EXTRA_INPUTS: u64 = 300;
 const EXTRA_TIME: Duration = Duration::from_secs(3);
+/// The search ends once inputs in a row that are not new and valid have cost this much: 1 each,
+/// or `RUN_COST` where a program had to run.
+const MAX_WASTE: u64 = 5000;
+const RUN_COST: u64 = 20;
 
+#[derive(Clone, Copy)]
 pub struct Budget {
     /// That of the first input.
     pub seed: u64,
     pub runs: Option<u64>,
     pub time: Option<Duration>,
+    /// An input on which the reference or the checker fails is passed over, and ends nothing.
+    pub is_forgiving: bool,
 }
 
+#[derive(Default)]
 pub struct Hunt {
+    /// Inputs that were valid, and unlike the others.
     pub tried: u64,
-    pub elapsed: Duration,
-    /// With the index of its input.
-    pub found: Option<(u64, Counterexample)>,
+    /// The index after the last input made.
+    pub end: u64,
+    pub has_run_dry: bool,
+    /// By a validator, and by the reference.
+    pub refused: PassedOver,
+    pub unanswered: PassedOver,
+    /// For each suspect, with the index of its input.
+    pub finds: Vec<Option<(u64, Counterexample)>>,
+    counted: HashSet<u64>,
+    waste: u64,
+}
+
+#[derive(Default)]
+pub struct PassedOver {
+    pub count: u64,
+    pub first: Option<String>,
+}
+
+/// What became of one index.
+enum Attempt {
+    Nothing,
+    OutOfTime,
+    /// The input's hash, and what it showed.
+    Made(u64, Outcome),
+}
+
+enum Outcome {
+    Refused(String),
+    Unanswered(String),
+    TooHard {
+        has_extreme_values: bool,
+    },
+    /// The input and its kind of answer, if it is worth varying; and who failed.
+    Tried(Option<(Vec<u8>, u64)>, Vec<(usize, Counterexample)>),
 }
 
 /// What the workers share.
-struct State {
-    next: u64,
-    end: u64,
-    deadline: Duration,
-    tried: u64,
-    finds: BTreeMap<u64, Result<Counterexample>>,
-}
-
-pub fn hunt(
-    inputs: &Inputs,
-    oracle: &Oracle,
-    suspect: &Built,
-    budget: &Budget,
-    progress: ShowProgress,
-) -> Result<Hunt> {
-    let session = oracle.jury.session;
-    let extra = if inputs.grow() { 0 } else { EXTRA_INPUTS };
-    let started = Instant::now();
-    let state = Mutex::new(State {
-        next: 0,
-        end: budget.runs.unwrap_or(u64::MAX),
-        deadline: budget.time.unwrap_or(Duration::MAX),
-        tried: 0,
-        finds: BTreeMap::new(),
-    });
-    let lock = || state.lock().unwrap_or_else(PoisonError::into_inner);
-    let stop =
-        || session.is_cancelled() || budget.time.is_some_and(|time| started.elapsed() > time);
-    let work = |worker: &mut Worker| {
-        let mut state = lock();
-        while state.next < state.end
-            && started.elapsed() <= state.deadline
-            && !session.is_cancelled()
-        {
-            let index = state.next;
-            state.next += 1;
-            drop(state);
-            let outcome = match inputs.make(worker, budget.seed, index, &stop) {
-                Err(_) if inputs.grow() && stop() => return,
-                Ok(Some(candidate)) => try_input(worker, inputs, oracle, suspect, candidate, index),
-                made => made.map(|_| None),
-            };
-            state = lock();
-            state.tried += 1;
-            if state.tried < 50 || state.tried % 50 == 0 {
-                let rate = state.tried as f64 / started.elapsed().as_secs_f64();
-                progress(&format!(
-                    "{}, {rate:.1} a second",
-                    count(state.tried, "input")
-                ));
-            }
-            if !session.is_cancelled()
-                && let Some(find) = outcome.transpose()
-            {
-                let goes_on = find.as_ref().is_ok_and(Counterexample::blames_suspect);
-                state.end = state.end.min(if goes_on { index + extra } else { index });
-                state.deadline = state.deadline.min(started.elapsed() + EXTRA_TIME);
-                state.finds.insert(index, find);
-            }
-        }
-    };
-    session.on_workers(usize::MAX, work, || ())?;
-    let State { tried, finds, .. } = state.into_inner().unwrap_or_else(PoisonError::into_inner);
-    Ok(Hunt {
-        tried,
-        elapsed: started.elapsed(),
-        found: best_of(finds, extra)?,
-    })
-}
-
-fn try_input(
-    worker: &mut Worker,
-    inputs: &Inputs,
-    oracle: &Oracle,
-    suspect: &Built,
-    candidate: Candidate,
-    index: u64,
-) -> Result<Option<Counterexample>> {
-    let is_dispensable = candidate.is_dispensable;
-    let found = oracle.test(worker, suspect, candidate)?;
-    let overtaxes_reference = found.as_ref().is_some_and(|found| {
-        matches!(found.fault, Fault::Reference(_))
-            && matches!(
-                found.result.verdict,
-                Verdict::TimeLimit | Verdict::MemoryLimit
-            )
-    });
-    if is_dispensable && overtaxes_reference {
-        inputs.give_up(index);
-        return Ok(None);
-    }
-    Ok(found)
-}
-
-/// The first find counts; a smaller one among the next `extra` inputs may replace it.
-fn best_of(
-    mut finds: BTreeMap<u64, Result<Counterexample>>,
+struct Round<'a> {
+    suspects: &'a [&'a Built],
+    budget: &'a Budget,
+    stop: &'a (dyn Fn() -> bool + Sync),
+    /// For each suspect: the index from which it needs no more inputs.
+    done_from: Vec<AtomicU64>,
+    /// The least index that has made the input with this hash.
+    first_made: Mutex<HashMap<u64, u64>>,
     extra: u64,
-) -> Result<Option<(u64, Counterexample)>> {
-    let Some((first, find)) = finds.pop_first() else {
-        return Ok(None);
-    };
-    let mut best = (first, find?);
-    for (index, find) in finds
-        .into_iter()
-        .take_while(|(index, _)| *index < first + extra)
-    {
-        if let Ok(other) = find
-            && best.1.blames_suspect()
-            && other.blames_suspect()
-            && other.input.len() < best.1.input.len()
+}
+
+impl Round<'_> {
+    fn is_done(&self, index: u64) -> bool {
+        self.done_from
+            .iter()
+            .all(|from| from.load(Relaxed) <= index)
+    }
+}
+
+impl Search<'_> {
+    pub fn hunt(&mut self, suspects: &[&Built], budget: &Budget) -> Result<Hunt> {
+        let (session, started) = (self.oracle.jury.session, Instant::now());
+        let first_find = std::sync::OnceLock::<Instant>::new();
+        let extra = if self.inputs.grow() || suspects.len() > 1 {
+            0
+        } else {
+            EXTRA_INPUTS
+        };
+        let stop = &|| {
+            session.is_cancelled()
+                || budget.time.is_some_and(|time| started.elapsed() > time)
+                || extra > 0
+                    && first_find
+                        .get()
+                        .is_some_and(|found| found.elapsed() > EXTRA_TIME)
+        };
+        let done_from = suspects.iter().map(|_| AtomicU64::new(u64::MAX)).collect();
+        let round = Round {
+            suspects,
+            budget,
+            stop,
+            done_from,
+            first_made: Mutex::default(),
+            extra,
+        };
+        let mut hunt = Hunt {
+            finds: suspects.iter().map(|_| None).collect(),
+            ..Hunt::default()
+        };
+        let runs = budget.runs.unwrap_or(u64::MAX);
+        let mut calibrations = 0;
+        while hunt.tried < runs && !hunt.has_run_dry && !round.is_done(hunt.end) && !stop() {
+            self.calibrate(hunt.end, &mut calibrations, stop);
+            let batch = (hunt.end / 2)
+                .clamp(SMALLEST_BATCH, LARGEST_BATCH)
+                .min(runs - hunt.tried);
+            let attempts = self.crew.until(batch as usize, |worker, offset| {
+                let index = hunt.end + offset as u64;
+                if index < 50 || index % 25 == 0 {
+                    (self.progress)(&hunt.progress(offset as u64, started));
+                }
+                let attempt = self.attempt(worker, &round, index);
+                if round.is_done(u64::MAX - 1) {
+                    first_find.get_or_init(Instant::now);
+                }
+                match attempt {
+                    Err(_) | Ok(Attempt::OutOfTime | Attempt::Made(_, Outcome::TooHard { .. })) => {
+                        Break(attempt)
+                    }
+                    _ if round.is_done(index + 1) => Break(attempt),
+                    _ => Continue(attempt),
+                }
+            });
+            for attempt in attempts {
+                self.take_in(&mut hunt, attempt?, extra);
+            }
+            round.forget_after(&hunt);
+            hunt.has_run_dry = hunt.waste > MAX_WASTE;
+        }
+        Ok(hunt)
+    }
+
+    fn attempt(&self, worker: &mut Worker, round: &Round, index: u64) -> Result<Attempt> {
+        if (round.stop)() {
+            return Ok(Attempt::OutOfTime);
+        }
+        let Some(text) = self
+            .inputs
+            .make(worker, round.budget.seed, index, round.stop)?
+        else {
+            return Ok(Attempt::Nothing);
+        };
+        let mut hasher = DefaultHasher::new();
+        text.hash(&mut hasher);
+        let hash = hasher.finish();
+        let mut first_made = round
+            .first_made
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let first = first_made.entry(hash).or_insert(index);
+        if *first < index {
+            return Ok(Attempt::Nothing);
+        }
+        *first = index;
+        drop(first_made);
+        self.try_input(worker, round, index, text)
+            .map(|outcome| Attempt::Made(hash, outcome))
+    }
+
+    fn try_input(
+        &self,
+        worker: &mut Worker,
+        round: &Round,
+        index: u64,
+        text: Vec<u8>,
+    ) -> Result<Outcome> {
+        let mut candidate = self.inputs.candidate(&text)?;
+        if let Some(complaint) =
+            self.inputs
+                .refusal(worker, &candidate, round.budget.seed.wrapping_add(index))?
         {
-            best = (index, other);
+            return Ok(Outcome::Refused(complaint));
+        }
+        let is_dispensable = self.inputs.grow() && self.inputs.schedule.can_give_up(index);
+        candidate.is_dispensable = is_dispensable;
+        let (mut failures, mut kind) = (Vec::new(), None);
+        match self.oracle.solve(worker, candidate)? {
+            Ok(solved) => {
+                kind = solved
+                    .kind_of_answer(text.len())
+                    .filter(|_| text.len() <= corpus::MAX_BYTES);
+                for (number, suspect) in round.suspects.iter().enumerate() {
+                    if round.done_from[number].load(Relaxed) > index {
+                        failures.extend(
+                            self.oracle
+                                .judge(worker, suspect, &solved)?
+                                .map(|found| (number, found)),
+                        );
+                    }
+                }
+            }
+            Err(failure) => failures.push((0, *failure)),
+        }
+        if let Some((_, failure)) = failures
+            .iter()
+            .find(|(_, found)| matches!(found.fault, super::Fault::Reference(_)))
+        {
+            if is_dispensable && failure.overtaxes_reference() {
+                return Ok(Outcome::TooHard {
+                    has_extreme_values: has_extreme_values(&text),
+                });
+            }
+            // An input that only a guess allows is more likely at fault than the reference.
+            if round.budget.is_forgiving || self.inputs.are_unconfirmed() {
+                return Ok(Outcome::Unanswered(failure.result.verdict.to_string()));
+            }
+        }
+        failures.retain(|(_, found)| found.blames_suspect() || !round.budget.is_forgiving);
+        for (number, found) in &failures {
+            let extra = if found.blames_suspect() {
+                round.extra
+            } else {
+                0
+            };
+            round.done_from[*number].fetch_min(index + 1 + extra, Relaxed);
+        }
+        Ok(Outcome::Tried(kind.map(|kind| (text, kind)), failures))
+    }
+
+    fn take_in(&mut self, hunt: &mut Hunt, attempt: Attempt, extra: u64) {
+        let index = hunt.end;
+        hunt.end += u64::from(!matches!(attempt, Attempt::OutOfTime));
+        hunt.waste += if self.inputs.grow() { 1 } else { RUN_COST };
+        let Attempt::Made(hash, outcome) = attempt else {
+            return;
+        };
+        if !hunt.counted.insert(hash) {
+            return;
+        }
+        hunt.waste += RUN_COST;
+        match outcome {
+            Outcome::Refused(complaint) => hunt.refused.add(complaint),
+            Outcome::Unanswered(verdict) => hunt.unanswered.add(verdict),
+            Outcome::TooHard { has_extreme_values } => {
+                self.inputs.schedule.give_up(index, has_extreme_values)
+            }
+            Outcome::Tried(novelty, failures) => {
+                hunt.tried += 1;
+                hunt.waste = 0;
+                if let Some((input, kind)) = novelty {
+                    self.inputs.corpus.offer(input, kind);
+                }
+                for (number, found) in failures {
+                    let is_better = |(_, best): &(u64, Counterexample)| {
+                        extra > 0
+                            && best.blames_suspect()
+                            && found.blames_suspect()
+                            && found.input.len() < best.input.len()
+                    };
+                    if hunt.finds[number].as_ref().is_none_or(is_better) {
+                        hunt.finds[number] = Some((index, found));
+                    }
+                }
+            }
         }
     }
-    Ok(Some(best))
+}
+
+impl Round<'_> {
+    /// A batch that broke off may have run further than it counts.
+    fn forget_after(&self, hunt: &Hunt) {
+        let mut first_made = self
+            .first_made
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        first_made.retain(|_, index| *index < hunt.end);
+        for (from, find) in self.done_from.iter().zip(&hunt.finds) {
+            if find.is_none() {
+                from.store(u64::MAX, Relaxed);
+            }
+        }
+    }
+}
+
+impl PassedOver {
+    fn add(&mut self, reason: String) {
+        self.count += 1;
+        self.first.get_or_insert(reason);
+    }
+}
+
+impl Hunt {
+    fn progress(&self, in_batch: u64, started: Instant) -> String {
+        let inputs = self.tried + in_batch;
+        let rate = inputs as f64 / started.elapsed().as_secs_f64();
+        let line = format!("{}, {rate:.1} a second", count(inputs, "input"));
+        match self.finds.len() {
+            1 => line,
+            all => format!(
+                "{} of {all} survivors told apart; {line}",
+                self.finds.iter().flatten().count()
+            ),
+        }
+    }
 }

@@ -1,39 +1,39 @@
 //! Where a search's inputs come from, and which of them are valid.
 
-use std::collections::HashSet;
 use std::fs;
-use std::hash::BuildHasher;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::io::Read;
 
+use super::corpus::{self, Corpus};
+use super::hunt::Hunt;
 use super::oracle::Candidate;
-use super::schedule::Schedule;
+use super::schedule::{Making, Schedule};
+use crate::author::guess::guess_format;
 use crate::author::validate::Validation;
 use crate::engine::generate::Generators;
 use crate::engine::{Session, Worker};
-use crate::input::Format;
-use crate::model::{CaseRules, Context, Error, Generator, Problem, Result};
+use crate::formats::reading;
+use crate::input::{Dictionary, Format, Guess, Rng, tidied};
+use crate::model::text::count;
+use crate::model::{Case, CaseRules, Context, Error, Generator, GuessedFormat, Problem, Result};
+
+const REMEDY: &str = "give --format 'n:1..100' or --generator 'gen.py {seed}'";
 
 pub struct Inputs<'a> {
     session: &'a Session,
     rules: CaseRules,
+    /// Its format is the guessed one, if there is a guess.
     pub validation: Validation<'a>,
-    source: Source<'a>,
-    /// How many of the format's inputs a validator refused, and why it first did.
-    refused: AtomicU64,
-    refusal: OnceLock<String>,
-    /// Hashes of the valid inputs.
-    seen: Mutex<HashSet<u64>>,
-}
-
-enum Source<'a> {
-    Format(Format, Schedule),
-    Program(Box<(Generator, Generators<'a>)>),
+    generator: Option<(Generator, Generators<'a>)>,
+    pub(super) guess: Option<(Guess, GuessedFormat)>,
+    pub(super) schedule: Schedule,
+    pub(super) corpus: Corpus,
+    dictionary: Dictionary,
+    /// What the user should know of them, whatever the search finds.
+    pub notes: Vec<String>,
 }
 
 impl<'a> Inputs<'a> {
-    /// From `generator`, or else the format, or else the problem's first generator.
+    /// From `generator`, or else the format, or else the problem's first generator, or else its cases.
     pub fn new(
         session: &'a Session,
         problem: &'a Problem,
@@ -45,149 +45,230 @@ impl<'a> Inputs<'a> {
             .generate
             .iter()
             .find_map(|block| block.generator.clone());
-        let source = match (generator, &validation.format, own) {
-            (None, Some(format), _) => Source::Format(format.clone(), Schedule::default()),
-            (Some(generator), ..) | (None, None, Some(generator)) => {
+        let generator = match generator.or(own.filter(|_| validation.format.is_none())) {
+            Some(generator) => {
                 let built = Generators::new(session, problem, [&generator.seeded(0)])?;
-                Source::Program(Box::new((generator, built)))
+                Some((generator, built))
             }
-            (None, None, None) => {
-                return Err(Error::new("nothing to make inputs from")
-                    .remedy("give --format 'n:1..100' or --generator 'gen.py {seed}'"));
+            None if validation.format.is_none() && problem.cases().is_empty() => {
+                return Err(Error::new(
+                    "nothing to make inputs from, and no case to guess a format from",
+                )
+                .remedy(REMEDY));
             }
+            None => None,
         };
-        let rules = problem.description().rules_for_any_input();
         Ok(Self {
             session,
-            rules,
+            rules: problem.description().rules_for_any_input(),
+            notes: validation
+                .skipped
+                .iter()
+                .map(|skipped| skipped.message.clone())
+                .collect(),
             validation,
-            source,
-            refused: AtomicU64::new(0),
-            refusal: OnceLock::new(),
-            seen: Mutex::default(),
+            generator,
+            guess: None,
+            schedule: Schedule::default(),
+            corpus: Corpus::default(),
+            dictionary: Dictionary::default(),
         })
+    }
+
+    /// Takes the cases as inputs to vary, and guesses a format from them if one is needed.
+    pub fn learn(&mut self, cases: &[Case], dictionary: Dictionary) -> Result<()> {
+        self.dictionary = dictionary;
+        if self.generator.is_none() && self.validation.format.is_none() {
+            let paths: Vec<_> = cases.iter().map(|case| case.input.as_path()).collect();
+            let guessed = guess_format(&paths, &|| self.session.is_cancelled())?;
+            self.notes.extend(guessed.notes);
+            self.guess = guessed.guess.map(|guess| {
+                self.validation.format = Some(guess.format.clone());
+                let shown = GuessedFormat {
+                    text: guess.text.clone(),
+                    cases: guessed.cases,
+                    widened: false,
+                };
+                (guess, shown)
+            });
+        }
+        let Some(format) = &self.validation.format else {
+            return Ok(());
+        };
+        for case in cases {
+            let mut text = Vec::new();
+            reading::stored_text(&case.input, false)?
+                .take(corpus::MAX_BYTES as u64 + 1)
+                .read_to_end(&mut text)
+                .at(&case.input)?;
+            if text.len() <= corpus::MAX_BYTES
+                && let tidy = tidied(&text)
+                && format.accepts(&tidy)
+            {
+                self.corpus.stored.push(tidy);
+            }
+        }
+        self.corpus.stored.sort_by_key(Vec::len);
+        Ok(())
     }
 
     /// The format's smallest inputs come first; a program's come in any order.
     pub fn grow(&self) -> bool {
-        matches!(self.source, Source::Format(..))
+        self.generator.is_none()
     }
 
-    pub fn candidate(&self, text: Vec<u8>) -> Result<Candidate> {
+    /// Nothing but a guess says that they are valid.
+    pub fn are_unconfirmed(&self) -> bool {
+        self.guess.is_some() && !self.validation.has_programs()
+    }
+
+    pub fn guessed_format(&self) -> Option<GuessedFormat> {
+        self.guess.as_ref().map(|(_, shown)| shown.clone())
+    }
+
+    /// What must be said of a failing input that comes from a guess.
+    pub fn doubt(&self, subject: &str) -> Option<String> {
+        let basis = if self.are_unconfirmed() {
+            "check against the statement"
+        } else {
+            "the problem's validators agree"
+        };
+        self.guess
+            .as_ref()
+            .map(|_| format!("{subject} on a guess at the format: {basis}"))
+    }
+
+    pub fn candidate(&self, text: &[u8]) -> Result<Candidate> {
         Candidate::new(self.session, &self.rules, text)
     }
 
-    /// The input with this index in the search that starts at `first_seed`, unless it is invalid.
+    /// The input with this index in the search that starts at `first_seed`, if there is one.
     pub fn make(
         &self,
         worker: &mut Worker,
         first_seed: u64,
         index: u64,
         stop: &dyn Fn() -> bool,
-    ) -> Result<Option<Candidate>> {
-        let made = self.valid_input(worker, first_seed, index, stop)?;
-        if let Some(candidate) = &made {
-            let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
-            let hash = seen.hasher().hash_one(&candidate.text);
-            seen.insert(hash);
+    ) -> Result<Option<Vec<u8>>> {
+        let seed = first_seed.wrapping_add(index);
+        match (&self.generator, &self.validation.format) {
+            (Some((generator, built)), _) => {
+                let file = built.input(worker, &generator.seeded(seed))?;
+                fs::read(&file.path).at(&file.path).map(Some)
+            }
+            (None, Some(format)) => self.by_format(format, seed, index, stop),
+            (None, None) => Err(Error::new(
+                "no format fits the cases, so there is nothing to make inputs from",
+            )
+            .remedy(REMEDY)),
         }
-        Ok(made)
     }
 
-    pub fn distinct(&self) -> u64 {
-        self.seen
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .len() as u64
-    }
-
-    fn valid_input(
+    fn by_format(
         &self,
-        worker: &mut Worker,
-        first_seed: u64,
+        format: &Format,
+        seed: u64,
         index: u64,
         stop: &dyn Fn() -> bool,
-    ) -> Result<Option<Candidate>> {
-        let seed = first_seed.wrapping_add(index);
-        match &self.source {
-            Source::Format(format, schedule) => {
-                let shape = schedule.shape(index);
-                let text = format.generate_until(seed, shape, stop).map_err(|cause| {
-                    Error::new(format!("cannot generate from the format: {cause}"))
-                })?;
-                let mut candidate = self.candidate(text)?;
-                candidate.is_dispensable = Schedule::can_give_up(index, shape);
-                // A validator may know of rules that the format cannot state.
-                if let Some(complaint) =
-                    self.validation.by_programs(worker, &candidate.case, true)?
-                {
-                    self.refused.fetch_add(1, Relaxed);
-                    self.refusal.get_or_init(|| complaint);
-                    return Ok(None);
-                }
-                Ok(Some(candidate))
-            }
-            Source::Program(program) => {
-                let (generator, built) = &**program;
-                let recipe = generator.seeded(seed);
-                let file = built.input(worker, &recipe)?;
-                let candidate = self.candidate(fs::read(&file.path).at(&file.path)?)?;
-                match self.validation.complaint(worker, &candidate.case, true)? {
-                    Some(complaint) => Err(Error::new(format!(
-                        "`{recipe}` gave an invalid input: {complaint}"
-                    ))),
-                    None => Ok(Some(candidate)),
-                }
-            }
-        }
+    ) -> Result<Option<Vec<u8>>> {
+        let fresh = |shape| match format.generate_until(seed, shape, stop) {
+            Ok(text) => Ok(Some(text)),
+            // Where few inputs fit, varying the known ones may still work.
+            Err(_) if stop() || !self.corpus.stored.is_empty() => Ok(None),
+            Err(cause) => Err(Error::new(format!(
+                "cannot generate from the format: {cause}"
+            ))),
+        };
+        let (from_corpus, shape) = match self.schedule.making(index) {
+            Making::Fresh(shape) | Making::Long(shape) => return fresh(shape),
+            Making::Varied { from_corpus, shape } => (from_corpus, shape),
+        };
+        let mut rng = Rng::new(!seed);
+        let parent = match self.corpus.pick(&mut rng).filter(|_| from_corpus) {
+            Some(known) => Some(known.to_vec()),
+            None => fresh(shape)?,
+        };
+        let varied = parent.and_then(|parent| {
+            format.vary(
+                &parent,
+                rng.bits(),
+                &self.dictionary,
+                self.schedule.most_size.into(),
+            )
+        });
+        Ok(varied.filter(|varied| self.schedule.allows(varied)))
     }
 
-    /// Leaves out inputs like the one with this index from now on.
-    pub fn give_up(&self, index: u64) {
-        if let Source::Format(_, schedule) = &self.source {
-            schedule.give_up(schedule.shape(index));
+    /// Why a validator refuses the input. A generator program must not make such a one.
+    pub fn refusal(
+        &self,
+        worker: &mut Worker,
+        candidate: &Candidate,
+        seed: u64,
+    ) -> Result<Option<String>> {
+        let Some((generator, _)) = &self.generator else {
+            return self.validation.by_programs(worker, &candidate.case, true);
+        };
+        match self.validation.complaint(worker, &candidate.case, true)? {
+            Some(complaint) => Err(Error::new(format!(
+                "`{}` gave an invalid input: {complaint}",
+                generator.seeded(seed)
+            ))),
+            None => Ok(None),
         }
     }
 
     /// Says how to get the input with this index again.
     pub fn origin(&self, first_seed: u64, index: u64) -> String {
         let seed = first_seed.wrapping_add(index);
-        match &self.source {
-            Source::Format(..) => format!("found with --seed {first_seed}, as input {}", index + 1),
-            Source::Program(program) => {
-                format!("found with seed {seed}: {}", program.0.seeded(seed))
-            }
+        match &self.generator {
+            None => format!("found with --seed {first_seed}"),
+            Some((generator, _)) => format!("found with seed {seed}: {}", generator.seeded(seed)),
         }
     }
 
-    /// What a search of this many inputs that found nothing has left untested.
-    pub fn caveats(&self, tried: u64) -> Result<Vec<String>> {
-        if tried == 0 && !self.session.is_cancelled() {
-            return Err(
-                Error::new("the time ran out before the first input was made")
+    /// What a search has left untested.
+    pub fn caveats(&self, hunt: &Hunt) -> Result<Vec<String>> {
+        if hunt.tried == 0 && !self.session.is_cancelled() {
+            return Err(match (&hunt.refused.first, &hunt.unanswered.first) {
+                (Some(refusal), _) => {
+                    Error::new(format!("no input made from the format is valid: {refusal}"))
+                        .remedy("give a narrower --format, or a --generator")
+                }
+                (None, Some(failure)) => Error::new(format!(
+                    "the reference fails on every input made: {failure}"
+                ))
+                .remedy(REMEDY),
+                (None, None) if hunt.has_run_dry => {
+                    Error::new("cannot generate from the format").remedy(REMEDY)
+                }
+                (None, None) => Error::new("the time ran out before the first input was made")
                     .remedy("raise --time, or narrow the format"),
-            );
+            });
         }
         let mut notes = Vec::new();
-        if matches!(self.source, Source::Program(_)) && self.distinct() == 1 && tried > 1 {
+        if !self.grow() && hunt.tried == 1 && hunt.end > 1 {
             notes.push("every input was the same: the generator ignores its seed".to_owned());
+        } else if hunt.has_run_dry {
+            notes.push("it ended early: no new valid input turns up".to_owned());
         }
-        if let Some(refusal) = self.refusal.get() {
-            let refused = self.refused.load(Relaxed);
-            if refused == tried {
-                return Err(Error::new(format!(
-                    "no input made from the format is valid: {refusal}"
-                ))
-                .remedy("give a narrower --format, or a --generator"));
-            }
+        if let Some(refusal) = &hunt.refused.first {
             notes.push(format!(
-                "{refused} of them were invalid, and not tried: {refusal}"
+                "it made {} more, and {} of them were invalid: {refusal}",
+                hunt.end - hunt.tried,
+                hunt.refused.count
             ));
         }
-        if let Source::Format(format, schedule) = &self.source {
+        if let Some(failure) = &hunt.unanswered.first {
+            notes.push(format!(
+                "it passed over {} on which the reference fails, first with {failure}",
+                count(hunt.unanswered.count, "input")
+            ));
+        }
+        if let Some(format) = self.validation.format.as_ref().filter(|_| self.grow()) {
             notes.extend(
-                schedule
-                    .left_out(tried, format.has_sizes())
+                self.schedule
+                    .left_out(hunt.end, format.has_sizes())
                     .map(str::to_owned),
             );
         }

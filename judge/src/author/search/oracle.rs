@@ -1,28 +1,32 @@
 //! Whether a program fails on one input, by the same rules as in `judge run`.
 
 use std::fs;
+use std::path::PathBuf;
 use std::time::Duration;
 
+use super::corpus;
 use crate::compile::Built;
 use crate::engine::generate::Reference;
-use crate::engine::{Entrant, Jury, ScratchFile, Session, Worker};
-use crate::model::{Case, CaseResult, CaseRules, Context, Id, Problem, Program, Result, Verdict};
+use crate::engine::{Answered, Entrant, Jury, Output, ScratchFile, Session, Worker};
+use crate::model::{
+    Case, CaseResult, CaseRules, Context, Error, Id, Problem, Program, Result, Verdict,
+};
 
 /// On an input that the search can do without, the reference gets this many times the limit.
 const PATIENCE: u32 = 2;
 
 /// An input that the search has made.
 pub struct Candidate {
-    pub text: Vec<u8>,
     pub case: Case,
-    _file: ScratchFile,
+    /// A stored case has none.
+    scratch: Option<ScratchFile>,
     /// There are easier ones to fall back on, should the reference not cope with it.
     pub is_dispensable: bool,
 }
 
 impl Candidate {
-    pub fn new(session: &Session, rules: &CaseRules, text: Vec<u8>) -> Result<Self> {
-        let file = session.scratch.write(text.as_slice())?;
+    pub fn new(session: &Session, rules: &CaseRules, text: &[u8]) -> Result<Self> {
+        let file = session.scratch.write(text)?;
         let case = Case {
             id: Id::new("this case"),
             input: file.path.clone(),
@@ -30,11 +34,26 @@ impl Candidate {
             rules: rules.clone(),
         };
         Ok(Self {
-            text,
             case,
-            _file: file,
+            scratch: Some(file),
             is_dispensable: false,
         })
+    }
+}
+
+/// An input with its answer, if it needs one.
+pub struct Solved {
+    candidate: Candidate,
+    answered: Option<Answered>,
+}
+
+impl Solved {
+    pub(super) fn kind_of_answer(&self, input_length: usize) -> Option<u64> {
+        let start = Output::of_path(&self.answered.as_ref()?.file.path)
+            .ok()?
+            .bytes(1000)
+            .ok()?;
+        Some(corpus::kind_of_answer(&start, input_length))
     }
 }
 
@@ -58,12 +77,22 @@ impl Counterexample {
     pub fn blames_suspect(&self) -> bool {
         !matches!(self.fault, Fault::Reference(_)) && self.result.verdict != Verdict::JudgeError
     }
+
+    pub fn overtaxes_reference(&self) -> bool {
+        matches!(self.fault, Fault::Reference(_))
+            && matches!(
+                self.result.verdict,
+                Verdict::TimeLimit | Verdict::MemoryLimit
+            )
+    }
 }
 
 pub struct Oracle<'a> {
     pub jury: Jury<'a>,
     reference: Option<Reference>,
     time: Duration,
+    /// What a checker gets for an answer, where there is no reference.
+    blank_answer: Option<ScratchFile>,
 }
 
 impl<'a> Oracle<'a> {
@@ -71,14 +100,94 @@ impl<'a> Oracle<'a> {
         session: &'a Session,
         problem: &'a Problem,
         reference: Option<&Program>,
+        time: Duration,
     ) -> Result<Self> {
         Ok(Self {
             reference: reference
                 .map(|program| Reference::new(session, problem, program))
                 .transpose()?,
             jury: Jury::new(session, problem)?,
-            time: Reference::time_limit(session, problem),
+            time,
+            blank_answer: None,
         })
+    }
+
+    /// Has the checker judge without answers, unless the stored cases show that it needs them.
+    /// Gives a note that says so.
+    pub fn do_without_answers(&mut self, cases: &[Case]) -> Result<String> {
+        let blank = self.jury.session.scratch.write(std::io::empty())?;
+        let worker = &mut self.jury.session.worker();
+        for (case, answer) in cases
+            .iter()
+            .filter_map(|case| Some((case, case.answer.as_ref()?)))
+            .take(3)
+        {
+            let unanswered = Case {
+                answer: Some(blank.path.clone()),
+                ..case.clone()
+            };
+            if self
+                .jury
+                .judge_output(worker, &unanswered, &Output::of_path(answer)?)
+                .verdict
+                .is_failure()
+            {
+                let error = Error::new(format!(
+                    "nothing to compare with, and the checker needs an answer for {}",
+                    case.id
+                ));
+                return Err(
+                    error.remedy("give --against FILE, or -p with a problem that has a reference")
+                );
+            }
+        }
+        self.blank_answer = Some(blank);
+        Ok("without --against, the checker gets an empty file for the answer".to_owned())
+    }
+
+    /// The reference's failure is the error within.
+    pub fn solve(
+        &self,
+        worker: &mut Worker,
+        mut candidate: Candidate,
+    ) -> Result<Result<Solved, Box<Counterexample>>> {
+        let mut answered = None;
+        if candidate.case.answer.is_none() && self.jury.problem.takes_answers() {
+            if let Some(reference) = &self.reference {
+                match self.jury.answer(
+                    worker,
+                    &self.entrant(reference, &candidate),
+                    &candidate.case,
+                ) {
+                    Ok(given) => answered = Some(given),
+                    Err(result) => {
+                        let fault = Fault::Reference(reference.name.clone());
+                        return Ok(Err(Box::new(self.counterexample(
+                            &candidate.case,
+                            *result,
+                            fault,
+                        )?)));
+                    }
+                }
+            }
+            let file = answered
+                .as_ref()
+                .map(|answered| &answered.file)
+                .or(self.blank_answer.as_ref());
+            candidate.case.answer = file.map(|file| file.path.clone());
+        }
+        Ok(Ok(Solved {
+            candidate,
+            answered,
+        }))
+    }
+
+    fn entrant<'r>(&self, reference: &'r Reference, candidate: &Candidate) -> Entrant<'r> {
+        let mut entrant = reference.entrant(self.jury.problem);
+        if candidate.is_dispensable {
+            entrant.limits.cpu = entrant.limits.cpu.min(self.time * PATIENCE);
+        }
+        entrant
     }
 
     pub fn test(
@@ -87,50 +196,65 @@ impl<'a> Oracle<'a> {
         suspect: &Built,
         candidate: Candidate,
     ) -> Result<Option<Counterexample>> {
-        let problem = self.jury.problem;
-        let Candidate {
-            text: input,
-            mut case,
-            is_dispensable,
-            _file,
-        } = candidate;
-        let reference_fails = |reference: &Reference, result, input| {
-            Ok(Some(Counterexample {
-                input,
-                answer: None,
-                result,
-                fault: Fault::Reference(reference.name.clone()),
-            }))
-        };
-        let mut answered = None;
-        if problem.takes_answers()
-            && let Some(reference) = &self.reference
-        {
-            let mut entrant = reference.entrant(problem);
-            if is_dispensable {
-                entrant.limits.cpu = entrant.limits.cpu.min(self.time * PATIENCE);
-            }
-            match self.jury.answer(worker, &entrant, &case) {
-                Ok(given) => case.answer = Some(answered.insert(given).file.path.clone()),
-                Err(result) => return reference_fails(reference, *result, input),
-            }
+        match self.solve(worker, candidate)? {
+            Ok(solved) => self.judge(worker, suspect, &solved),
+            Err(failure) => Ok(Some(*failure)),
         }
-        let result = self
-            .jury
-            .judge(worker, &Entrant::new(problem, suspect, self.time), &case);
+    }
+
+    /// A stored case's own answer counts. One that is too much for the reference is passed.
+    pub fn test_stored(
+        &self,
+        worker: &mut Worker,
+        suspect: &Built,
+        case: &Case,
+    ) -> Result<Option<Counterexample>> {
+        let found = self.test(
+            worker,
+            suspect,
+            Candidate {
+                case: case.clone(),
+                scratch: None,
+                is_dispensable: true,
+            },
+        )?;
+        Ok(found.filter(|found| !found.overtaxes_reference()))
+    }
+
+    pub fn judge(
+        &self,
+        worker: &mut Worker,
+        suspect: &Built,
+        Solved {
+            candidate,
+            answered,
+        }: &Solved,
+    ) -> Result<Option<Counterexample>> {
+        let case = &candidate.case;
+        let result = self.jury.judge(
+            worker,
+            &Entrant::new(self.jury.problem, suspect, self.time),
+            case,
+        );
         let full_score = case.rules.worth.most();
-        if !result.verdict.is_failure()
-            && full_score.is_some_and(|full| !self.falls_short(&result, full))
-        {
+        let has_full_score = result.score.is_none()
+            || full_score.is_some_and(|full| !self.falls_short(&result, full));
+        if !result.verdict.is_failure() && has_full_score {
             return Ok(None);
         }
-        let attainable = match (&answered, &self.reference) {
+        let attainable = match (answered, &self.reference) {
             (Some(answered), _) => answered.result.score,
+            _ if candidate.scratch.is_none() && result.verdict.is_failure() => None,
             // The reference has yet to show that the input can be solved, and how well.
             (None, Some(reference)) => {
-                match self.jury.judge(worker, &reference.entrant(problem), &case) {
+                match self
+                    .jury
+                    .judge(worker, &self.entrant(reference, candidate), case)
+                {
                     theirs if theirs.verdict.is_failure() => {
-                        return reference_fails(reference, theirs, input);
+                        return self
+                            .counterexample(case, theirs, Fault::Reference(reference.name.clone()))
+                            .map(Some);
                     }
                     theirs => theirs.score,
                 }
@@ -144,16 +268,33 @@ impl<'a> Oracle<'a> {
             Some(score) if self.falls_short(&result, score) => Fault::Score(score),
             _ => return Ok(None),
         };
+        self.counterexample(case, result, fault).map(Some)
+    }
+
+    fn counterexample(
+        &self,
+        case: &Case,
+        result: CaseResult,
+        fault: Fault,
+    ) -> Result<Counterexample> {
+        let read = |path: &PathBuf| fs::read(path).at(path);
+        let is_blank = |path: &&PathBuf| {
+            self.blank_answer
+                .as_ref()
+                .is_some_and(|blank| blank.path == **path)
+        };
         let answer = case
             .answer
-            .map(|path| fs::read(&path).at(&path))
+            .as_ref()
+            .filter(|path| !is_blank(path))
+            .map(read)
             .transpose()?;
-        Ok(Some(Counterexample {
-            input,
+        Ok(Counterexample {
+            input: read(&case.input)?,
             answer,
             result,
             fault,
-        }))
+        })
     }
 
     fn is_some_full_score(&self, result: &CaseResult) -> bool {
@@ -163,7 +304,7 @@ impl<'a> Oracle<'a> {
             .any(|worth| worth.accepted > 0.0 && result.score == worth.most())
     }
 
-    fn falls_short(&self, result: &CaseResult, other: f64) -> bool {
+    pub fn falls_short(&self, result: &CaseResult, other: f64) -> bool {
         match (self.jury.problem.objective(), result.score) {
             (Some(objective), Some(score)) => objective.is_worse(score, other),
             _ => false,

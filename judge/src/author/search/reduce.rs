@@ -3,15 +3,16 @@
 
 use std::ops::ControlFlow;
 
+use crate::input::Tester;
+
 type Lines = Vec<Vec<String>>;
-type Test<'a> = &'a mut dyn FnMut(&[u8]) -> ControlFlow<(), bool>;
 
 /// Only this many earlier numbers are tried as the count of what is removed.
 const COUNTS_TRIED: usize = 4;
 
 struct Reducer<'a> {
     best: Lines,
-    still_fails: Test<'a>,
+    tester: &'a mut dyn Tester,
 }
 
 fn text(lines: &Lines) -> Vec<u8> {
@@ -21,18 +22,24 @@ fn text(lines: &Lines) -> Vec<u8> {
         .collect()
 }
 
-pub fn reduce(input: &[u8], still_fails: Test) -> Vec<u8> {
+pub fn reduce(input: &[u8], tester: &mut dyn Tester) -> Vec<u8> {
     let words = |line: &str| line.split(' ').map(str::to_owned).collect();
     let Ok(best) = str::from_utf8(input).map(|text| text.lines().map(words).collect()) else {
         return input.to_vec();
     };
-    let mut reducer = Reducer { best, still_fails };
+    let mut reducer = Reducer { best, tester };
     loop {
         let before = reducer.best.clone();
         if reducer.round().is_break() || reducer.best == before {
             return text(&reducer.best);
         }
     }
+}
+
+fn with_word(lines: &Lines, line: usize, word: usize, new: impl ToString) -> Lines {
+    let mut changed = lines.clone();
+    changed[line][word] = new.to_string();
+    changed
 }
 
 /// The whole, then halves, quarters and so on.
@@ -70,15 +77,21 @@ impl Reducer<'_> {
         ControlFlow::Continue(())
     }
 
-    fn offer(&mut self, candidate: Lines) -> ControlFlow<(), bool> {
-        let fails = (self.still_fails)(&text(&candidate))?;
-        if fails {
-            self.best = candidate;
+    /// Keeps the first that fails.
+    fn offer(&mut self, candidates: Vec<Lines>) -> ControlFlow<()> {
+        for some in candidates.chunks(self.tester.width()) {
+            if let Some(failing) = self
+                .tester
+                .first_failing(&Vec::from_iter(some.iter().map(text)))?
+            {
+                self.best.clone_from(&some[failing]);
+                break;
+            }
         }
-        ControlFlow::Continue(fails)
+        ControlFlow::Continue(())
     }
 
-    /// Offers the candidate as it is, then with one of the first numbers lowered by `removed`.
+    /// Offers the candidate with one of the first numbers lowered by `removed`, then as it is.
     fn offer_with_counts(
         &mut self,
         candidate: Lines,
@@ -99,28 +112,27 @@ impl Reducer<'_> {
                         .checked_sub(removed)?,
                 ))
             });
-        for (line, word, lowered) in counts.take(COUNTS_TRIED).collect::<Vec<_>>() {
-            let mut recounted = candidate.clone();
-            recounted[line][word] = lowered.to_string();
-            if self.offer(recounted)? {
-                return ControlFlow::Continue(());
-            }
-        }
-        self.offer(candidate).map_continue(drop)
+        let recounted = counts
+            .take(COUNTS_TRIED)
+            .map(|(line, word, lowered)| with_word(&candidate, line, word, lowered));
+        let mut candidates: Vec<_> = recounted.collect();
+        candidates.push(candidate);
+        self.offer(candidates)
     }
 
     fn simplify(&mut self, line: usize, word: usize) -> ControlFlow<()> {
         let Ok(value) = self.best[line][word].parse::<i128>() else {
             return ControlFlow::Continue(());
         };
-        for simpler in [0, value.signum(), value / 2, value - value.signum()] {
-            let mut candidate = self.best.clone();
-            candidate[line][word] = simpler.to_string();
-            if simpler != value && self.offer(candidate)? {
-                break;
-            }
-        }
-        ControlFlow::Continue(())
+        let mut simpler = vec![0, value.signum(), value / 2, value - value.signum()];
+        simpler.retain(|simpler| *simpler != value);
+        simpler.dedup();
+        self.offer(
+            simpler
+                .into_iter()
+                .map(|simpler| with_word(&self.best, line, word, simpler))
+                .collect(),
+        )
     }
 }
 

@@ -1,61 +1,132 @@
-//! Which shape each input of a search has: those whose failures are easiest to read come first.
-
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+//! How each input of a search is made: those whose failures are easiest to read come first.
 
 use crate::input::Shape;
 
-/// From this input on, one in `EXTREME_EVERY` is short but has extreme values.
-const FIRST_EXTREME: u64 = 80;
-const EXTREME_EVERY: u64 = 4;
-/// From this input on, one in `LONG_EVERY` uses the format's full range.
-const FIRST_LONG: u64 = 200;
-const LONG_EVERY: u64 = 16;
-/// The first input with every value at its upper bound.
-const FIRST_MAXIMAL: u64 = FIRST_LONG + LONG_EVERY;
+/// This many tiny inputs open a search.
+const OPENING: u64 = 8;
+/// The first input that uses the format's full range. Such inputs are slow, so each comes
+/// `LONG_SPACING` further after the last than that did.
+const FIRST_LONG: u64 = 56;
+const LONG_SPACING: u64 = 8;
+/// A reference must cope with sizes up to this.
+const LEAST_SIZE: u32 = 4;
+/// Numbers beyond this may be what a brute force loops over.
+const TAME_NUMBER: u64 = 100;
 
-/// A brute force often cannot cope with the whole format, so it remembers what to leave out.
-#[derive(Default)]
+#[derive(Clone, Copy, PartialEq)]
+pub enum Making {
+    Fresh(Shape),
+    Long(Shape),
+    /// A variation of an input from the corpus, or else of a fresh one of this shape.
+    Varied {
+        from_corpus: bool,
+        shape: Shape,
+    },
+}
+
+/// A brute force often cannot cope with the whole format, so this remembers what to leave out.
 pub struct Schedule {
-    no_long_inputs: AtomicBool,
-    no_extreme_values: AtomicBool,
+    long_inputs: bool,
+    extreme_values: bool,
+    pub most_size: u32,
+}
+
+impl Default for Schedule {
+    fn default() -> Self {
+        Self {
+            long_inputs: true,
+            extreme_values: true,
+            most_size: 1000,
+        }
+    }
+}
+
+/// Which of the long inputs has this index, if one has.
+fn long_number(index: u64) -> Option<u64> {
+    let steps = index
+        .checked_sub(FIRST_LONG)
+        .filter(|past| past % LONG_SPACING == 0)?
+        / LONG_SPACING;
+    let number = (2 * steps).isqrt();
+    (number * (number + 1) == 2 * steps).then_some(number)
+}
+
+pub fn has_extreme_values(input: &[u8]) -> bool {
+    let numbers = input.split(|byte| !byte.is_ascii_digit());
+    numbers.filter(|digits| !digits.is_empty()).any(|digits| {
+        String::from_utf8_lossy(digits)
+            .parse()
+            .map_or(true, |number: u64| number > TAME_NUMBER)
+    })
 }
 
 impl Schedule {
-    pub fn shape(&self, index: u64) -> Shape {
-        let small = 2 + (index % 9) as u32;
-        let is_extreme = index >= FIRST_EXTREME && index % EXTREME_EVERY == 1;
-        match index.checked_sub(FIRST_LONG) {
-            _ if is_extreme && !self.no_extreme_values.load(Relaxed) => Shape::Short(small),
-            None => Shape::Sized(1 + (index / 20) as u32),
-            Some(_) if self.no_long_inputs.load(Relaxed) => Shape::Sized(small),
-            Some(later) if later % LONG_EVERY == 0 => {
-                Shape::for_case((later / LONG_EVERY) as usize)
-            }
-            Some(later) => Shape::Sized(2 + (later % (10 + later / 50).min(60)) as u32),
+    pub fn making(&self, index: u64) -> Making {
+        if let Some(number) = long_number(index).filter(|_| self.long_inputs) {
+            return Making::Long(Shape::for_case(number as usize + 1));
         }
+        let size = self.size(index);
+        let varied = if self.extreme_values {
+            Shape::Varied(size)
+        } else {
+            Shape::Sized(size)
+        };
+        match index % 8 {
+            _ if index < OPENING => Making::Fresh(Shape::Sized(size)),
+            0 => Making::Fresh(Shape::Sized(size)),
+            6 if self.extreme_values && index % 16 == 6 => Making::Fresh(Shape::Short(size)),
+            1 | 4 | 6 => Making::Fresh(varied),
+            turn => Making::Varied {
+                from_corpus: turn != 3,
+                shape: varied,
+            },
+        }
+    }
+
+    /// Mostly small, since most bugs show there and a brute force needs it; now and then larger.
+    fn size(&self, index: u64) -> u32 {
+        const SIZES: [u32; 13] = [3, 5, 8, 4, 10, 6, 15, 5, 8, 25, 7, 12, 60];
+        let size = match index {
+            ..OPENING => 1 + index as u32 / 2,
+            _ if index > 100 && index % 53 == 0 => 300,
+            _ => SIZES[(index % 13) as usize].min(3 + index.min(1000) as u32 / 3),
+        };
+        size.min(self.most_size)
+    }
+
+    pub fn allows(&self, input: &[u8]) -> bool {
+        self.extreme_values || !has_extreme_values(input)
     }
 
     /// Whether there are easier inputs than this one to fall back on.
-    pub fn can_give_up(index: u64, shape: Shape) -> bool {
-        index >= FIRST_LONG || matches!(shape, Shape::Short(_))
+    pub fn can_give_up(&self, index: u64) -> bool {
+        index >= OPENING && (self.long_inputs || self.extreme_values || self.most_size > LEAST_SIZE)
     }
 
-    /// Leaves out inputs of this shape, and harder ones, from now on.
-    pub fn give_up(&self, shape: Shape) {
-        if matches!(shape, Shape::Short(_)) {
-            self.no_extreme_values.store(true, Relaxed);
+    /// Leaves out inputs like this one, and harder ones, from now on.
+    pub fn give_up(&mut self, index: u64, has_extreme_values: bool) {
+        let size = self.size(index);
+        if !matches!(self.making(index), Making::Long(_)) {
+            if self.extreme_values
+                && (has_extreme_values && size <= TAME_NUMBER as u32
+                    || self.most_size == LEAST_SIZE)
+            {
+                self.extreme_values = false;
+            } else {
+                self.most_size = (size * 2 / 3).max(LEAST_SIZE);
+            }
         }
-        self.no_long_inputs.store(true, Relaxed);
+        self.long_inputs = false;
     }
 
-    /// What a search of this many inputs has not tried.
-    pub fn left_out(&self, inputs: u64, has_sizes: bool) -> Option<&'static str> {
-        if self.no_extreme_values.load(Relaxed) {
+    /// What a search that got as far as this index has not tried.
+    pub fn left_out(&self, end: u64, has_sizes: bool) -> Option<&'static str> {
+        if !self.extreme_values {
             Some("the reference cannot cope with large values, so only small ones were tried")
-        } else if self.no_long_inputs.load(Relaxed) {
+        } else if !self.long_inputs {
             Some("the reference cannot cope with long inputs, so only short ones were tried")
         } else {
-            (has_sizes && inputs <= FIRST_MAXIMAL)
+            (has_sizes && end <= FIRST_LONG)
                 .then_some("it ended before the largest inputs; raise --time or --runs")
         }
     }

@@ -1,82 +1,127 @@
 //! Making a counterexample small.
 
-use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::time::Instant;
 
-use super::inputs::Inputs;
-use super::oracle::{Counterexample, Oracle};
-use super::{ShowProgress, reduce};
+use super::oracle::Counterexample;
+use super::{Search, reduce};
 use crate::compile::Built;
-use crate::model::Result;
+use crate::engine::Worker;
+use crate::input::{Effort, Tester, tidied};
 use crate::model::text::count;
+use crate::model::{Result, Verdict};
 
-const SHRINK_TIME: Duration = Duration::from_secs(30);
+/// Keeps the last input that failed in the same way.
+struct Shrinking<'a> {
+    search: &'a Search<'a>,
+    suspect: &'a Built,
+    best: &'a mut Counterexample,
+    deadline: Instant,
+    is_cut_short: bool,
+}
 
-/// Says what came of it.
-pub fn shrink(
-    inputs: &Inputs,
-    oracle: &Oracle,
-    suspect: &Built,
-    best: &mut Counterexample,
-    progress: ShowProgress,
-) -> String {
-    let session = oracle.jury.session;
-    let validation = &inputs.validation;
-    let original = best.input.clone();
-    let worker = &mut session.worker();
-    let mut test = |input: &[u8]| -> Result<Option<Counterexample>> {
-        let candidate = inputs.candidate(input.to_vec())?;
-        match validation.by_programs(worker, &candidate.case, true)? {
+impl Shrinking<'_> {
+    fn test(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<Counterexample>> {
+        let Search { inputs, oracle, .. } = self.search;
+        let mut candidate = inputs.candidate(input)?;
+        candidate.is_dispensable = true;
+        match inputs
+            .validation
+            .by_programs(worker, &candidate.case, true)?
+        {
             Some(_) => Ok(None),
-            None => oracle.test(worker, suspect, candidate),
+            None => oracle.test(worker, self.suspect, candidate),
         }
-    };
-    let started = Instant::now();
-    let mut is_cut_short = false;
-    let mut still_fails = |input: &[u8]| {
-        is_cut_short = started.elapsed() > SHRINK_TIME || session.is_cancelled();
-        if is_cut_short {
-            return ControlFlow::Break(());
-        }
-        progress(&format!("shrinking: {}", count(best.input.len(), "byte")));
-        match test(input) {
-            Ok(Some(found))
-                if found.blames_suspect()
-                    && found.result.verdict == best.result.verdict
-                    && !session.is_cancelled() =>
-            {
-                *best = found;
-                ControlFlow::Continue(true)
-            }
-            _ => ControlFlow::Continue(false),
-        }
-    };
-    if let Some(format) = &validation.format {
-        format.shrink(&original, &mut still_fails);
-    } else if validation.has_programs() {
-        reduce::reduce(&original, &mut still_fails);
-    } else {
-        return "it is the smallest found; with --format or a validator it could be shrunk"
-            .to_owned();
     }
-    if best.input == original && !is_cut_short {
-        return "it cannot be shrunk further".to_owned();
+}
+
+impl Tester for Shrinking<'_> {
+    fn width(&self) -> usize {
+        self.search.crew.size()
     }
-    let stopped = if is_cut_short {
-        " before it was stopped"
-    } else {
-        ""
-    };
-    if best.input.len() == original.len() {
-        return if best.input == original {
-            "it was stopped before it could be shrunk".to_owned()
-        } else {
-            format!("its values were made simpler{stopped}")
+
+    fn first_failing(&mut self, inputs: &[Vec<u8>]) -> ControlFlow<(), Option<usize>> {
+        self.is_cut_short =
+            Instant::now() > self.deadline || self.search.oracle.jury.session.is_cancelled();
+        if self.is_cut_short {
+            return Break(());
+        }
+        (self.search.progress)(&format!(
+            "shrinking: {}",
+            count(self.best.input.len(), "byte")
+        ));
+        let is_alike = |found: &Counterexample| {
+            found.blames_suspect() && found.result.verdict == self.best.result.verdict
         };
+        let failing = self.search.crew.find(inputs, |worker, input| {
+            self.test(worker, input).ok()?.filter(is_alike)
+        });
+        Continue(failing.map(|(position, found)| {
+            *self.best = found;
+            position
+        }))
     }
-    format!(
-        "shrunk from {} to {}{stopped}",
-        original.len(),
-        count(best.input.len(), "byte")
-    )
+}
+
+impl Search<'_> {
+    /// Says what came of it.
+    pub fn shrink(&self, suspect: &Built, best: &mut Counterexample, deadline: Instant) -> String {
+        let original = best.input.clone();
+        let effort = if best.result.verdict == Verdict::TimeLimit {
+            Effort::Halves
+        } else {
+            Effort::Thorough
+        };
+        let mut shrinking = Shrinking {
+            search: self,
+            suspect,
+            best,
+            deadline,
+            is_cut_short: false,
+        };
+        let validation = &self.inputs.validation;
+        // A stored case may have stray spaces, or lie outside the format.
+        let text = if validation
+            .format
+            .as_ref()
+            .is_some_and(|format| format.accepts(&original))
+        {
+            original.clone()
+        } else {
+            tidied(&original)
+        };
+        match &validation.format {
+            Some(format) if format.accepts(&text) => {
+                drop(format.shrink_with(&text, effort, &mut shrinking))
+            }
+            _ if validation.has_programs() => drop(reduce::reduce(&original, &mut shrinking)),
+            Some(_) => return "it does not fit the format, and so cannot be shrunk".to_owned(),
+            None => {
+                return "it is the smallest found; with --format or a validator it could be shrunk"
+                    .to_owned();
+            }
+        }
+        let stopped = if shrinking.is_cut_short {
+            " before it was stopped"
+        } else {
+            ""
+        };
+        let length = shrinking.best.input.len();
+        if shrinking.best.input == original {
+            let reason = if shrinking.is_cut_short {
+                "it was stopped before it could be shrunk"
+            } else {
+                "it cannot be shrunk further"
+            };
+            reason.to_owned()
+        } else if length == original.len() {
+            format!("its values were made simpler{stopped}")
+        } else {
+            format!(
+                "shrunk from {} to {}{stopped}",
+                original.len(),
+                count(length, "byte")
+            )
+        }
+    }
 }

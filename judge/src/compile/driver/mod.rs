@@ -11,7 +11,7 @@ mod cpp;
 mod java;
 mod python;
 mod rust;
-mod tokens;
+pub mod tokens;
 
 pub use java::java_names;
 

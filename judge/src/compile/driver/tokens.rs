@@ -3,7 +3,7 @@
 /// Stands for any string or character literal.
 const LITERAL: &str = "\"";
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Syntax {
     Cpp,
     Java,
@@ -11,17 +11,26 @@ pub enum Syntax {
     Rust,
 }
 
-/// Splits `source` into words and single punctuation marks, without comments.
+/// The same as [`lexemes`], with every literal alike.
+pub fn tokens(source: &str, syntax: Syntax) -> Vec<&str> {
+    let is_literal = |lexeme: &str| literal(lexeme, syntax).is_some();
+    lexemes(source, syntax)
+        .into_iter()
+        .map(|lexeme| if is_literal(lexeme) { LITERAL } else { lexeme })
+        .collect()
+}
+
+/// Splits `source` into words, literals and single punctuation marks, without comments.
 ///
 /// In C++ and Python, where lines matter, a line break and the indentation after it are a token too.
-pub fn tokens(source: &str, syntax: Syntax) -> Vec<&str> {
+pub fn lexemes(source: &str, syntax: Syntax) -> Vec<&str> {
     let mut tokens = Vec::new();
     let mut rest = source.trim_start_matches('\u{feff}');
     while let Some(first) = rest.chars().next() {
         let length = if let Some(length) = ignored(rest, syntax) {
             length
         } else if let Some(length) = literal(rest, syntax) {
-            tokens.push(LITERAL);
+            tokens.push(&rest[..length]);
             length
         } else if first == '\n' && matches!(syntax, Syntax::Cpp | Syntax::Python) {
             let length = 1 + span(&rest[1..], |c| c == ' ' || c == '\t');

@@ -34,6 +34,7 @@ pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
     problem.raw = true;
     problem.about = about::read(folder, &config);
     problem.origin.test_data.push(folder.join("data"));
+    problem.authoring.package_data = Some(folder.join("data"));
     problem.solution_template.overlay = Some(folder.join("include")).filter(|path| path.is_dir());
     problem.solution_template.constants = package.constants.clone();
     problem.solution_template.reach = Reach::Paths;

@@ -16,6 +16,16 @@ use pairs::{pairs, pairs_below};
 const NO_INPUT: &str = "what looks like an answer, and has no input";
 
 pub fn read(loader: &mut Loader, source: &Path) -> Result<Description, Faults> {
+    let problem = read_any(loader, source)?;
+    if problem.cases.is_empty() {
+        let places = places::around(source, &problem.languages, false)?;
+        return Err(nothing_found(source, &stem_of(source), &places[0].foreign).into());
+    }
+    Ok(problem)
+}
+
+/// The same, where there need be no cases.
+pub fn read_any(loader: &mut Loader, source: &Path) -> Result<Description, Faults> {
     let mut problem = loader.blank(source, source)?;
     if !reading::is_source(source, &problem.languages) {
         let remedy = "name a source file, a problem or a package; judge.toml can add a language";
@@ -29,9 +39,7 @@ pub fn read(loader: &mut Loader, source: &Path) -> Result<Description, Faults> {
         origins.extend((!problem.cases.is_empty()).then(|| display_path(&file)));
     }
     let places = places::around(source, &problem.languages, !problem.cases.is_empty())?;
-    if problem.cases.is_empty() && places.iter().all(|place| place.cases.is_empty()) {
-        return Err(nothing_found(source, &stem_of(source), &places[0].foreign).into());
-    }
+
     for place in places {
         origins.extend(take_in(
             &mut problem,

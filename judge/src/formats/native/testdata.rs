@@ -132,16 +132,20 @@ pub struct CasePaths {
 
 impl CasePaths {
     pub fn of(problem: &Problem, id: &Id) -> Result<Self> {
-        let stem = id.path_in(folder_of(problem)?);
+        Ok(Self::below(folder_of(problem)?, id))
+    }
+
+    pub fn below(root: &Path, id: &Id) -> Self {
+        let stem = id.path_in(root);
         let existing = |extensions: &[&str]| {
             let mut candidates = extensions.iter().map(|end| stem.with_added_extension(end));
             let found = candidates.find(|path| files::is_taken(path) && !files::is_compiled(path));
             found.unwrap_or_else(|| stem.with_added_extension(extensions[0]))
         };
-        Ok(Self {
+        Self {
             input: existing(&["in", "IN", "In"]),
             answer: existing(&["ans", "ANS", "Ans", "out", "OUT", "Out"]),
-        })
+        }
     }
 
     /// Copies in whichever of the two files are given.

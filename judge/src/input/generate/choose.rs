@@ -30,6 +30,12 @@ impl<'a> Generator<'a> {
         rest: &'a [Node],
     ) -> Checked<'a, i128> {
         let choice = Choice { field, rest };
+        // A string's quotas count its letters, not its length.
+        let has_quotas = !field.quotas.is_empty() && !matches!(field.kind, Kind::Text(_));
+        let mut range = self.within_trend(field, range);
+        if has_quotas {
+            range = self.within_quotas(field, range, self.values_per_round(field));
+        }
         let pick = self.plan.styles[field.slot].value.loosened(self.retries);
         let mut value = pick.draw(range, &mut self.rng);
         // Most draws are fine as they are, so the range is narrowed only after a miss.
@@ -41,6 +47,9 @@ impl<'a> Generator<'a> {
             value = self
                 .first_allowed(choice, value, allowed.high)
                 .unwrap_or(allowed.high);
+        }
+        if has_quotas {
+            self.count_towards_quotas(field, value);
         }
         self.ahead
             .assume(field, Interval::point(value), &mut self.spent)?;

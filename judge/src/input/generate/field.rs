@@ -3,58 +3,113 @@
 use super::Generator;
 use super::choose::has_consequences;
 use super::lookahead::{Checked, Obstacle};
-use super::pick::Pick;
+use crate::input::expr::multiply;
 use crate::input::interval::Interval;
+use crate::input::pick::Pick;
 use crate::input::seen::Seen;
 use crate::input::syntax::{Alphabet, Array, Field, Kind, Node, Order};
+use crate::input::table::Elements;
 
 impl<'a> Generator<'a> {
     pub(super) fn field(&mut self, field: &'a Field, rest: &'a [Node]) -> Checked<'a> {
         let Some(array) = &field.array else {
-            return self.write_value(field, rest);
+            self.write_value(field, rest)?;
+            if field.is_glued {
+                self.out.glue();
+            }
+            let is_per_string = field
+                .quotas
+                .iter()
+                .any(|&quota| self.format.quotas[quota].is_per_string);
+            return self.check_quotas(if is_per_string { &field.quotas } else { &[] });
         };
-        let count = self.ahead.count(&array.extent.count)?.low;
-        if count == 0 {
-            return Ok(());
+        let values = self.array(field, array, rest)?;
+        if field.is_indexed {
+            let all = values
+                .iter()
+                .map(|&value| Interval::point(value))
+                .reduce(Interval::hull);
+            self.ahead.ranges[field.slot] = all.unwrap_or(field.range);
+            let first = self.first_position(&array.extent);
+            self.ahead
+                .ranges
+                .set_elements(field.slot, Some(Elements { first, values }));
         }
-        let is_held = array.distinct || array.order.is_some();
-        match &field.kind {
-            Kind::Text(alphabet) if is_held => {
-                self.held_strings(field, array, alphabet, count, rest)
-            }
-            _ if is_held || self.spare_order(field, array, count).is_some() => {
-                self.held_values(field, array, count, rest)
-            }
-            _ => self.elements(field, array, count, rest, |this| {
-                this.write_value(field, &[])?;
-                this.end_element(array);
-                Ok(())
-            }),
-        }
+        self.check_quotas(&array.extent.quotas)
     }
 
-    fn write_value(&mut self, field: &'a Field, rest: &'a [Node]) -> Checked<'a> {
+    /// Gives the elements, if an expression looks into them.
+    fn array(
+        &mut self,
+        field: &'a Field,
+        array: &'a Array,
+        rest: &'a [Node],
+    ) -> Checked<'a, Vec<i128>> {
+        let count = self.ahead.count(&array.extent.count)?.low;
+        let is_held = array.distinct || array.order.is_some();
+        let mut values = Vec::new();
+        match &field.kind {
+            _ if count == 0 => {}
+            Kind::Text(alphabet) if is_held => {
+                self.held_strings(field, array, alphabet, count, rest)?
+            }
+            _ if is_held || self.spare_order(field, array, count).is_some() => {
+                values = self.held_values(field, array, count, rest)?
+            }
+            _ => self.elements(field, array, count, rest, |this| {
+                let value = this.write_value(field, &array.conditions)?;
+                this.block(&array.conditions)?;
+                this.end_element(array);
+                if field.is_indexed {
+                    values.push(value);
+                }
+                Ok(())
+            })?,
+        }
+        Ok(values)
+    }
+
+    fn write_value(&mut self, field: &'a Field, rest: &'a [Node]) -> Checked<'a, i128> {
         let value = self.choose(field, self.ahead.values(field)?, rest)?;
+        let start = self.out.mark();
         match &field.kind {
             Kind::Text(alphabet) => {
-                let text = self.string(alphabet, value, self.letter_pick(field));
+                let text = self.string(field, alphabet, value, self.letter_pick(field));
                 self.out.text(&text);
             }
             kind => self.out.value(kind, value),
         }
-        Ok(())
+        if field.is_key {
+            self.spellings.note(field.slot, self.out.last_value(start));
+        }
+        Ok(value)
     }
 
     fn letter_pick(&self, field: &Field) -> Pick {
         self.plan.styles[field.slot].letter.loosened(self.retries)
     }
 
-    fn string(&mut self, alphabet: &Alphabet, length: i128, pick: Pick) -> Vec<u8> {
+    fn string(
+        &mut self,
+        field: &'a Field,
+        alphabet: &Alphabet,
+        length: i128,
+        pick: Pick,
+    ) -> Vec<u8> {
         self.ahead.steps += length as u64 / 4;
         let letters = Interval::between(0, alphabet.letters.len() as i128 - 1);
-        (0..length as usize)
-            .map(|_| alphabet.letters[pick.draw(letters, &mut self.rng) as usize])
-            .collect()
+        if field.quotas.is_empty() {
+            return (0..length as usize)
+                .map(|_| alphabet.letters[pick.draw(letters, &mut self.rng) as usize])
+                .collect();
+        }
+        let width = multiply(self.values_per_round(field), length);
+        let letter = |_| {
+            let rank = pick.draw(self.within_quotas(field, letters, width), &mut self.rng);
+            self.count_towards_quotas(field, rank);
+            alphabet.letters[rank as usize]
+        };
+        (0..length).map(letter).collect()
     }
 
     fn end_element(&mut self, array: &Array) {
@@ -74,10 +129,13 @@ impl<'a> Generator<'a> {
     ) -> Checked<'a> {
         let each = self.ahead.element(field, array)?;
         let first = self.first_position(&array.extent);
+        self.begin_rounds(&array.extent)?;
         let mut round = |this: &mut Self, done| {
             this.turn()?;
-            this.set_index(&array.extent, first + done);
-            element(this)
+            this.begin_round(&array.extent, first + done, count - done - 1);
+            element(this)?;
+            array.extent.carry(&mut this.ahead.ranges);
+            Ok(())
         };
         if has_consequences(field) {
             return self.rounds(count, &each, rest, round);
@@ -90,6 +148,7 @@ impl<'a> Generator<'a> {
     /// The order that the shape would like, where sorting is cheap and cannot break a bound.
     fn spare_order(&self, field: &Field, array: &Array, count: i128) -> Option<Order> {
         let may_sort = array.extent.index.is_none()
+            && array.extent.carried.is_empty()
             && !matches!(field.kind, Kind::Text(_))
             && count <= 1 << 22;
         self.plan.styles[field.slot].order.filter(|_| may_sort)
@@ -101,7 +160,7 @@ impl<'a> Generator<'a> {
         array: &'a Array,
         count: i128,
         rest: &'a [Node],
-    ) -> Checked<'a> {
+    ) -> Checked<'a, Vec<i128>> {
         let mut range = self.ahead.values(field)?;
         if array.distinct {
             // Sorted draws become distinct when raised by 0, 1, 2..., so leave room for that.
@@ -125,11 +184,11 @@ impl<'a> Generator<'a> {
             Some(order) => order.sort(&mut values),
             None => self.rng.shuffle(&mut values),
         }
-        for value in values {
+        for &value in &values {
             self.out.value(&field.kind, value);
             self.end_element(array);
         }
-        Ok(())
+        Ok(values)
     }
 
     fn held_strings(
@@ -147,10 +206,10 @@ impl<'a> Generator<'a> {
         self.elements(field, array, count, rest, |this| {
             let spent_before = this.spent;
             let length = this.choose(field, lengths, &[])?;
-            let mut text = this.string(alphabet, length, this.letter_pick(field));
+            let mut text = this.string(field, alphabet, length, this.letter_pick(field));
             let mut is_new = !array.distinct || seen.add(&text).is_ok();
             if !is_new {
-                text = this.string(alphabet, length, Pick::Uniform);
+                text = this.string(field, alphabet, length, Pick::Uniform);
                 is_new = seen.add(&text).is_ok();
             }
             if !is_new {

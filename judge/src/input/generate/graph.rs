@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::rng::Rng;
+use crate::input::rng::Rng;
 use crate::input::syntax::{Edge, GraphRules};
 
 /// The form of a tree, or of the spanning tree that a graph is built around.

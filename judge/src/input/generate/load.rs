@@ -42,7 +42,7 @@ impl Load {
 
     /// Distinct numbers are drawn alike and then raised by 0, 1, 2 and so on. This adds that part.
     pub fn add_steps(&mut self, field: &Field, count: i128) {
-        if field.is_distinct() && matches!(field.kind, Kind::Integer) {
+        if field.is_distinct() && field.kind.is_integer() {
             for &sum in &field.sums {
                 self.add_to_sum(sum, multiply(count, count - 1) / 2);
             }
@@ -57,7 +57,8 @@ pub fn value_bytes(field: &Field, value: i128) -> i128 {
         Kind::Text(_) => value,
         Kind::Word(words) => words.iter().map(String::len).max().unwrap_or(0) as i128,
         Kind::Decimal(places) => number().max(i128::from(places.max) + 2) + 1,
-        Kind::Integer | Kind::Index => number(),
+        Kind::Digits(width) => *width as i128,
+        Kind::Integer | Kind::Index | Kind::Rounds => number(),
     };
     match &field.array {
         Some(array) if array.distinct || array.order.is_some() => {

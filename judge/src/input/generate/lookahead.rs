@@ -8,6 +8,7 @@ use crate::input::interval::Interval;
 use crate::input::syntax::{
     Array, Branch, Extent, Field, Formula, Graph, Kind, MAX_VERTICES, Node, Repeat,
 };
+use crate::input::table::{Slot, Table};
 
 /// What stands in the way of a valid input.
 #[derive(Debug, Clone, Copy)]
@@ -21,6 +22,8 @@ pub enum Obstacle<'a> {
     Condition(&'a str),
     Graph(&'a Graph),
     Sum(&'a Formula, &'a Formula),
+    /// It would be read otherwise than it was meant.
+    Ambiguous,
     TooLarge,
     OutOfSteps,
 }
@@ -40,7 +43,7 @@ pub type Checked<'a, T = ()> = Result<T, Obstacle<'a>>;
 pub struct Lookahead<'a> {
     format: &'a Format,
     /// By slot: a point for a decided name. A walk overwrites those of the names it passes.
-    pub ranges: Vec<Interval>,
+    pub ranges: Table<Interval>,
     /// Work done so far, which the generator bounds.
     pub steps: u64,
 }
@@ -114,6 +117,7 @@ impl<'a> Lookahead<'a> {
     /// The least that one element of an array comes to.
     pub fn element(&mut self, field: &'a Field, array: &Array) -> Checked<'a, Load> {
         self.open_index(&array.extent);
+        self.ranges.set_elements(field.slot, None);
         let mut each = Load::default();
         self.value(field, &mut each)?;
         Ok(each)
@@ -169,6 +173,9 @@ impl<'a> Lookahead<'a> {
     }
 
     fn open_index(&mut self, extent: &Extent) {
+        for carry in &extent.carried {
+            self.ranges[carry.slot] = self.format.fields[carry.slot].range;
+        }
         if let Some(index) = extent.index {
             let field = &self.format.fields[index];
             self.ranges[index] = self.values(field).unwrap_or(field.range);
@@ -198,6 +205,14 @@ impl<'a> Lookahead<'a> {
             _ => 1,
         };
         if repeat.distinct && count.low > repeat.body.iter().map(variety).fold(1, multiply) {
+            return Err(Obstacle::TooFewLines(repeat));
+        }
+        let variety = |key: &Vec<Slot>| {
+            key.iter()
+                .map(|&slot| self.variety(&self.format.fields[slot]))
+                .fold(1, multiply)
+        };
+        if repeat.keys.iter().any(|key| count.low > variety(key)) {
             return Err(Obstacle::TooFewLines(repeat));
         }
         Ok(())

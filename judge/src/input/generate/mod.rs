@@ -8,23 +8,23 @@ mod field;
 mod graph;
 mod load;
 mod lookahead;
-mod pick;
-mod rng;
+
 mod shape;
+mod steer;
 mod unsatisfiable;
+
+pub use shape::Shape;
+pub use unsatisfiable::Unsatisfiable;
 
 use super::Format;
 use super::expr::{add, multiply};
-use super::interval::Interval;
-use super::seen::Seen;
-use super::syntax::{Branch, Extent, Graph, Node, Repeat};
+use super::seen::{Seen, Spellings};
+use super::syntax::{Branch, Extent, Field, Graph, Kind, Node, Repeat};
 use super::writer::Writer;
+use crate::input::rng::Rng;
 use load::{Load, MAX_BYTES, edge_bytes};
 use lookahead::{Checked, Lookahead, Obstacle};
-use rng::Rng;
 use shape::Plan;
-pub use shape::Shape;
-pub use unsatisfiable::Unsatisfiable;
 
 const MAX_ATTEMPTS: u32 = 64;
 const MAX_ROUND_RETRIES: usize = 8;
@@ -45,6 +45,11 @@ struct Generator<'a> {
     retries: usize,
     /// By slot: the highest value that was possible last time.
     highest: Vec<i128>,
+    /// By the slot of a previous value: how many rounds of its loop follow this one.
+    later_rounds: Vec<i128>,
+    /// By quota.
+    tallies: Vec<steer::Tally>,
+    spellings: Spellings,
     stop: &'a dyn Fn() -> bool,
     /// Of all loops together.
     turns: u32,
@@ -93,6 +98,9 @@ impl<'a> Generator<'a> {
             stop,
             turns: 0,
             highest: vec![0; format.fields.len()],
+            later_rounds: vec![0; format.fields.len()],
+            tallies: vec![steer::Tally::default(); format.quotas.len()],
+            spellings: Spellings::default(),
         }
     }
 
@@ -107,7 +115,11 @@ impl<'a> Generator<'a> {
 
     fn input(&mut self) -> Checked<'a> {
         self.block(&self.format.nodes)?;
-        self.ahead.check_limits(&[&self.spent])
+        self.ahead.check_limits(&[&self.spent])?;
+        if self.format.fields.iter().any(may_be_misread) && !self.format.accepts(&self.out.bytes) {
+            return Err(Obstacle::Ambiguous);
+        }
+        Ok(())
     }
 
     fn block(&mut self, nodes: &'a [Node]) -> Checked<'a> {
@@ -135,12 +147,6 @@ impl<'a> Generator<'a> {
         index
             .and_then(|index| self.ahead.values(index).ok())
             .map_or(1, |positions| positions.low)
-    }
-
-    fn set_index(&mut self, extent: &Extent, position: i128) {
-        if let Some(index) = extent.index {
-            self.ahead.ranges[index] = Interval::point(position);
-        }
     }
 
     /// Must pass before anything is looped over or allocated `count` times.
@@ -178,7 +184,7 @@ impl<'a> Generator<'a> {
         self.before(rest, |this| {
             let (for_rest, outer_retries) = (this.reserved, this.retries);
             for done in 0..count {
-                let (mark, spent) = (this.out.mark(), this.spent);
+                let (mark, spent, tallies) = (this.out.mark(), this.spent, this.tallies.clone());
                 for retry in 0.. {
                     this.turn()?;
                     this.retries = outer_retries + retry;
@@ -193,6 +199,7 @@ impl<'a> Generator<'a> {
                         Err(_) => {
                             this.out.rewind(mark);
                             this.spent = spent;
+                            this.tallies.clone_from(&tallies);
                         }
                     }
                 }
@@ -221,30 +228,72 @@ impl<'a> Generator<'a> {
     fn repeat(&mut self, repeat: &'a Repeat, rest: &'a [Node]) -> Checked<'a> {
         let count = self.ahead.count(&repeat.extent.count)?.low;
         if count == 0 {
-            return Ok(());
+            return self.check_quotas(&repeat.extent.quotas);
         }
         let each = self.ahead.round(repeat)?;
         let first = self.first_position(&repeat.extent);
-        let mut seen = Seen::default();
+        let mut lines = Seen::default();
+        let mut keys = Vec::from_iter(repeat.keys.iter().map(|_| Seen::default()));
+        self.begin_rounds(&repeat.extent)?;
         self.rounds(count, &each, rest, |this, done| {
             let start = this.out.mark();
-            this.set_index(&repeat.extent, first + done);
+            this.begin_round(&repeat.extent, first + done, count - done - 1);
             this.spent.add_bytes(1);
             this.block(&repeat.body)?;
-            if repeat.distinct && seen.add(this.out.since(start)).is_err() {
+            let round = this.out.since(start);
+            if repeat
+                .until
+                .as_ref()
+                .is_some_and(|until| until.would_end_at(round))
+            {
+                return Err(Obstacle::Ambiguous);
+            }
+            let own_keys: Vec<_> = repeat
+                .keys
+                .iter()
+                .map(|columns| this.spellings.key(columns))
+                .collect();
+            if keys.iter().zip(&own_keys).any(|(seen, key)| seen.has(key))
+                || repeat.distinct && lines.add(round).is_err()
+            {
                 return Err(Obstacle::RepeatedLine(repeat));
             }
+            for (seen, key) in keys.iter_mut().zip(&own_keys) {
+                let _ = seen.add(key);
+            }
+            repeat.extent.carry(&mut this.ahead.ranges);
             Ok(())
-        })
+        })?;
+        self.check_quotas(&repeat.extent.quotas)
     }
 
     fn either(&mut self, branches: &'a [Branch], rest: &'a [Node]) -> Checked<'a> {
         let is_minimal = self.plan.shape == Shape::Minimal && self.retries == 0;
-        let first = if is_minimal {
+        let mut first = if is_minimal {
             0
         } else {
             self.rng.below(branches.len())
         };
+        let opener = |branch: &'a Branch| branch.opener().map(|slot| &self.format.fields[slot]);
+        let openers: Vec<_> = branches.iter().filter_map(opener).collect();
+        let is_full = |this: &Self, opener: &Field| {
+            opener.range.is_point()
+                && opener
+                    .quotas
+                    .iter()
+                    .any(|&quota| this.standing(quota).1 <= 0)
+        };
+        if let Some(due) = openers
+            .iter()
+            .position(|opener| self.due_quota(opener, 1).is_some())
+        {
+            first = due;
+        } else if is_full(self, openers[first]) {
+            first = openers
+                .iter()
+                .position(|opener| !is_full(self, opener))
+                .unwrap_or(first);
+        }
         self.before(rest, |this| {
             let mut outcome = Ok(());
             for branch in branches[first..].iter().chain(&branches[..first]) {
@@ -295,4 +344,12 @@ fn retries_for(obstacle: Obstacle, rounds_done: i128) -> usize {
         Obstacle::RepeatedLine(_) => 64 + 16 * rounds_done as usize,
         _ => MAX_ROUND_RETRIES,
     }
+}
+
+/// What the generator cannot make sure of as it goes is left to the validator.
+fn may_be_misread(field: &Field) -> bool {
+    let is_reordered = field.array.as_ref().is_some_and(|array| {
+        (array.distinct || array.order.is_some()) && !array.conditions.is_empty()
+    });
+    field.is_glued || is_reordered || matches!(field.kind, Kind::Rounds)
 }

@@ -1,9 +1,9 @@
 //! The kinds of input to generate, and how each has its values drawn.
 
 use super::graph::Skeleton;
-use super::pick::Pick;
-use super::rng::Rng;
 use crate::input::Format;
+use crate::input::pick::Pick;
+use crate::input::rng::Rng;
 use crate::input::syntax::{Field, Kind, Order};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,6 +22,8 @@ pub enum Shape {
     Sized(u32),
     /// As short as `Sized`, with values as extreme as `Mixed`: an overflow that is easy to shrink.
     Short(u32),
+    /// Each size has a reach of its own up to this one, and each other field its own way to be drawn.
+    Varied(u32),
 }
 
 impl Shape {
@@ -55,6 +57,7 @@ impl Shape {
         match (self, attempt) {
             (_, 0) => self,
             (Shape::Minimal, ..16) => Shape::Sized(attempt),
+            (Shape::Varied(size), ..16) => Shape::Varied(size.saturating_add(attempt / 4)),
             (Shape::Sized(size), ..16) => Shape::Sized(size.saturating_add(attempt / 4)),
             (_, ..3) => Shape::Random,
             _ => LAST_RESORTS[attempt as usize % LAST_RESORTS.len()],
@@ -105,6 +108,7 @@ impl Plan {
             },
             Shape::Mixed => mixed(field, rng),
             Shape::Random => plain(Pick::Uniform, Pick::Uniform),
+            Shape::Varied(size) => varied(field, size, rng),
             Shape::Short(_) if !is_size(field) => mixed(field, rng),
             Shape::Sized(size) | Shape::Short(size) => {
                 let reach = i128::from(size);
@@ -123,7 +127,7 @@ impl Plan {
         let styles = format.fields.iter().map(style).collect();
         let shares_evenly = match shape {
             Shape::Skewed(_) => false,
-            Shape::Mixed => rng.one_in(2),
+            Shape::Mixed | Shape::Varied(_) => rng.one_in(2),
             _ => true,
         };
         Plan {
@@ -140,6 +144,9 @@ impl Plan {
             Shape::Skewed(_) => Star,
             Shape::Mixed => rng.among(&[Path, Star, Binary, Caterpillar, Broom, Deep]),
             Shape::Random | Shape::Sized(_) | Shape::Short(_) => rng.among(&[Bushy, Bushy, Deep]),
+            Shape::Varied(_) => {
+                rng.among(&[Bushy, Bushy, Bushy, Deep, Deep, Path, Star, Caterpillar])
+            }
         }
     }
 }
@@ -175,5 +182,41 @@ fn mixed(field: &Field, rng: &mut Rng) -> Style {
         value,
         letter: rng.among(&[Low, Ends, Uniform, AnyMagnitude, few(1), few(3)]),
         order: rng.among(&[None, None, Some(Order::Ascending), Some(Order::Descending)]),
+    }
+}
+
+fn varied(field: &Field, size: u32, rng: &mut Rng) -> Style {
+    let extreme = mixed(field, rng);
+    let unit = match field.kind {
+        Kind::Decimal(places) => 10i128.pow(places.max),
+        _ => 1,
+    };
+    let size = i128::from(size);
+    let value = match field.kind {
+        _ if is_size(field) => Pick::Small(rng.among(&[size, size, size, size / 2 + 1, 2])),
+        Kind::Word(_) => rng.among(&[Pick::Uniform, Pick::Uniform, extreme.value]),
+        _ => {
+            let reach = rng.among(&[1, 2, size, size, 2 * size, 10, 30, 100, 1000]);
+            let magnitude = Pick::Small(1 << rng.below(field.range.size().ilog2() as usize + 2));
+            rng.among(&[
+                Pick::Small(reach * unit),
+                Pick::Small(reach * unit),
+                Pick::Small(reach * unit),
+                Pick::Uniform,
+                magnitude,
+                extreme.value,
+            ])
+        }
+    };
+    Style {
+        value,
+        letter: rng.among(&[
+            Pick::Uniform,
+            Pick::Uniform,
+            Pick::Small(1),
+            Pick::Small(2),
+            extreme.letter,
+        ]),
+        order: rng.among(&[None, None, extreme.order]),
     }
 }

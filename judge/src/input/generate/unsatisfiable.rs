@@ -32,10 +32,7 @@ impl Unsatisfiable {
 
 fn describe(obstacle: Obstacle) -> String {
     match obstacle {
-        Obstacle::NoValue(field) => {
-            format!(
-                "`{}` has no value in {}..{}",
-                field.name, field.bounds.low.text, field.bounds.high.text
+        Obstacle::NoValue(field) => { let name = if field.name.is_empty() { "until" } else { &field.name }; format!("`{name}` has no value in {}..{}", field.bounds.low.text, field.bounds.high.text
             )
         }
         Obstacle::TooFewValues(field) => {
@@ -58,7 +55,8 @@ fn describe(obstacle: Obstacle) -> String {
         Obstacle::Sum(term, limit) => {
             format!("the sum of `{}` passes its limit {}", term.text, limit.text)
         }
-        Obstacle::TooLarge => format!("the input could pass the cap of {} MiB", MAX_BYTES >> 20),
+        Obstacle::Ambiguous => "the validator refuses what was made; see that each part of a token, and each `until`, has a clear end".to_owned(),
+Obstacle::TooLarge => format!("the input could pass the cap of {} MiB", MAX_BYTES >> 20),
         Obstacle::OutOfSteps => "the search took too long".to_owned(),
     }
 }

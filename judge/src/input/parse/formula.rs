@@ -197,6 +197,8 @@ impl<'a> Parser<'a> {
                 extreme = Expr::binary(op, extreme, self.terms(reading)?);
             }
             extreme
+        } else if self.cursor.eat("prev(") {
+            return self.previous(start, reading);
         } else if self.cursor.eat("len(") {
             self.mention(reading, true)?
         } else if self.cursor.eat("(") {
@@ -208,17 +210,51 @@ impl<'a> Parser<'a> {
         Ok(inner)
     }
 
-    fn mention(&mut self, reading: &Reading, as_length: bool) -> Parsed<Expr> {
+    fn previous(&mut self, start: usize, reading: &mut Reading) -> Parsed<Expr> {
+        const REMEDY: &str =
+            "a previous value looks like `prev(x,0)`, where 0 stands before the first";
+        let name = self
+            .cursor
+            .name()
+            .ok_or_else(|| self.cursor.error_here(REMEDY))?;
+        self.cursor.expect(",", REMEDY)?;
+        let first = self.terms(reading)?;
+        self.cursor.expect(")", REMEDY)?;
+        self.open_carry(start, name, first)
+    }
+
+    fn element(&mut self, start: usize, name: &str, reading: &mut Reading) -> Parsed<Expr> {
+        let slot = self
+            .names
+            .array(name)
+            .map_err(|message| self.cursor.error_since(start, message))?;
+        self.cursor.advance();
+        let position = self.terms(reading)?;
+        self.cursor.expect("]", "an element looks like `a[i]`")?;
+        let field = &mut self.names.fields[slot];
+        field.is_mentioned = true;
+        if matches!(self.element, Some((array, index)) if array == slot && position == Expr::Name(index))
+        {
+            return Ok(Expr::Name(slot));
+        }
+        field.is_indexed = true;
+        Ok(Expr::Element(slot, Box::new(position)))
+    }
+
+    fn mention(&mut self, reading: &mut Reading, as_length: bool) -> Parsed<Expr> {
         let start = self.cursor.at;
         let Some(name) = self.cursor.name() else {
             return Err(self
                 .cursor
                 .error_here("expected a number or a name; use no spaces in an expression"));
         };
+        if !as_length && self.cursor.peek() == Some('[') {
+            return self.element(start, name, reading);
+        }
         let error = |message| self.cursor.error_since(start, message);
         if self.cursor.peek() == Some('(') {
             return Err(error(format!(
-                "unknown function `{name}`; use `min`, `max` or `len`"
+                "unknown function `{name}`; use `min`, `max`, `len` or `prev`"
             )));
         }
         let slot = if reading.is_summed {
@@ -231,7 +267,7 @@ impl<'a> Parser<'a> {
             Kind::Text(_) if as_length || reading.is_summed => None,
             Kind::Text(_) => Some(format!("`{name}` is a string; its length is `len({name})`")),
             _ if as_length => Some(format!("`{name}` is not a string; drop the `len`")),
-            Kind::Integer | Kind::Index => None,
+            Kind::Integer | Kind::Digits(_) | Kind::Index | Kind::Rounds => None,
             Kind::Decimal(_) | Kind::Word(_) => Some(format!(
                 "`{name}` is not an integer; declare it as a range, like `{name}:1..9`"
             )),

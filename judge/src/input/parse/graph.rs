@@ -65,7 +65,9 @@ impl Parser<'_> {
             return Err(self.cursor.error_since(start, message));
         }
         self.names.open_block();
+        let first_quota = self.quotas.len();
         let tail = self.line(true)?;
+        self.refuse_open_quotas(first_quota)?;
         self.names.close_block();
         Ok(Graph {
             vertices,

@@ -1,7 +1,8 @@
 //! Parses what follows the colon: an integer range, a decimal, a string or a list of words.
 
 use super::{Parsed, Parser};
-use crate::input::expr::{Expr, Op};
+use crate::input::expr::{Expr, Op, power};
+use crate::input::interval::Interval;
 use crate::input::syntax::{Alphabet, Bounds, Formula, Kind, Places};
 
 const MAX_PLACES: u32 = 18;
@@ -23,6 +24,9 @@ impl Parser<'_> {
         }
         if self.cursor.eat("decimal(") {
             return self.decimal();
+        }
+        if self.cursor.eat("digits(") {
+            return self.padded();
         }
         let start = self.cursor.at;
         let mut ahead = self.cursor;
@@ -99,6 +103,25 @@ impl Parser<'_> {
                 "a class holds printable ASCII only; for other text list words, like `é|ü`",
             )),
         }
+    }
+
+    fn padded(&mut self) -> Parsed<(Kind, Bounds)> {
+        const REMEDY: &str =
+            "a number with leading zeros looks like `digits(0..59,2)`, where 2 is its width";
+        let start = self.cursor.at;
+        let bounds = self.bounds()?;
+        self.cursor.expect(",", REMEDY)?;
+        let Expr::Constant(width @ 1..=36) = self.formula()?.expr else {
+            return Err(self.cursor.error_since(start, REMEDY));
+        };
+        let is_too_wide = |range: Interval| range.high >= power(10, width);
+        if bounds.widest(&self.names.ranges).is_some_and(is_too_wide) {
+            return Err(self
+                .cursor
+                .error_since(start, "the upper bound has more digits than this width"));
+        }
+        self.cursor.expect(")", REMEDY)?;
+        Ok((Kind::Digits(width as usize), bounds))
     }
 
     fn decimal(&mut self) -> Parsed<(Kind, Bounds)> {

@@ -3,14 +3,17 @@
 use super::kind::word_list;
 use super::names::Declaration;
 use super::{Parsed, Parser};
-use crate::input::expr::{Expr, Op, Slot};
-use crate::input::syntax::{Array, Bounds, Extent, Formula, Kind, Node, Order, Repeat};
+use crate::input::expr::{Expr, Op};
+use crate::input::syntax::{
+    Array, Bounds, Condition, Extent, Field, Formula, Kind, Node, Order, Repeat,
+};
+use crate::input::table::Slot;
 
 const ARRAY_OPTIONS: [&str; 4] = ["distinct", "sorted", "descending", "vertical"];
 
 /// How much of its line a declaration takes.
 #[derive(PartialEq)]
-enum Room {
+pub enum Room {
     Shared,
     /// A string with spaces in it.
     RestOfLine,
@@ -18,9 +21,18 @@ enum Room {
     OwnLines,
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     /// Reads up to the end of the line. `is_open` says that the input line already has something.
-    pub(super) fn line(&mut self, mut is_open: bool) -> Parsed<Vec<Node>> {
+    pub(super) fn line(&mut self, is_open: bool) -> Parsed<Vec<Node>> {
+        let (mut nodes, taken) = self.items(is_open)?;
+        let has_values = nodes.iter().any(|node| !matches!(node, Node::Where(_)));
+        if (is_open || has_values) && taken != Room::OwnLines {
+            nodes.push(Node::EndLine);
+        }
+        Ok(nodes)
+    }
+
+    pub(super) fn items(&mut self, mut is_open: bool) -> Parsed<(Vec<Node>, Room)> {
         let mut nodes = Vec::new();
         let mut taken = Room::Shared;
         loop {
@@ -32,7 +44,7 @@ impl Parser<'_> {
             if self.cursor.keyword("where") {
                 nodes.push(Node::Where(self.condition()?));
             } else {
-                let (node, room) = self.declaration()?;
+                let (item, room) = self.item()?;
                 if taken == Room::OwnLines || (room == Room::OwnLines && is_open) {
                     let message = "a grid or a vertical array fills whole lines; declare it on a line of its own";
                     return Err(self.cursor.error_since(start, message));
@@ -42,7 +54,7 @@ impl Parser<'_> {
                         "a string with spaces takes the rest of its line; move this to the next";
                     return Err(self.cursor.error_since(start, message));
                 }
-                nodes.push(node);
+                nodes.extend(item);
                 taken = room;
                 is_open = true;
             }
@@ -52,10 +64,32 @@ impl Parser<'_> {
                 return Err(self.cursor.error_here(message));
             }
         }
-        if is_open && taken != Room::OwnLines {
-            nodes.push(Node::EndLine);
+        Ok((nodes, taken))
+    }
+
+    fn item(&mut self) -> Parsed<(Vec<Node>, Room)> {
+        let start = self.cursor.at;
+        if self.cursor.keyword("token") {
+            return Ok((self.token(start)?, Room::Shared));
         }
-        Ok(nodes)
+        if self.cursor.keyword("inline") {
+            return Ok((self.repeat(start, true)?, Room::Shared));
+        }
+        let (node, room) = self.declaration()?;
+        Ok((vec![node], room))
+    }
+
+    /// Text between quotes, on this line.
+    pub(super) fn quoted(&mut self) -> Option<&'a str> {
+        let (text, _) = self
+            .cursor
+            .rest()
+            .lines()
+            .next()?
+            .strip_prefix('"')?
+            .split_once('"')?;
+        self.cursor.at += text.len() + 2;
+        Some(text)
     }
 
     /// A count, or `i=first..last`. The caller has opened the block that the index lives in.
@@ -63,10 +97,7 @@ impl Parser<'_> {
         let start = self.cursor.at;
         let mut ahead = self.cursor;
         let Some(name) = ahead.name().filter(|_| ahead.eat("=")) else {
-            return Ok(Extent {
-                count: self.count()?,
-                index: None,
-            });
+            return Ok(Extent::of(self.count()?, None));
         };
         self.cursor = ahead;
         let low = self.formula()?;
@@ -89,10 +120,7 @@ impl Parser<'_> {
             None,
             false,
         )?;
-        Ok(Extent {
-            count,
-            index: Some(index),
-        })
+        Ok(Extent::of(count, Some(index)))
     }
 
     pub(super) fn count(&mut self) -> Parsed<Formula> {
@@ -104,13 +132,17 @@ impl Parser<'_> {
     fn declaration(&mut self) -> Parsed<(Node, Room)> {
         let start = self.cursor.at;
         if self.cursor.eat("\"") {
-            return Ok((Node::Field(self.fixed_word(start)?), Room::Shared));
+            let slot = self.fixed_word(start)?;
+            let quotas = self.quotas(slot)?;
+            self.open_quotas.extend(quotas);
+            return Ok((Node::Field(slot), Room::Shared));
         }
         let (Some(name), Some(':' | '[')) = (self.cursor.name(), self.cursor.peek()) else {
             return Err(self.not_a_declaration(start));
         };
         self.names.open_block();
-        let (rows, mut elements) = self.dimensions()?;
+        let (mut rows, mut elements) = self.dimensions()?;
+        let first_slot = self.names.fields.len();
         self.cursor.expect(
             ":",
             "an array looks like `a[n]:1..9`, and a grid like `g[n][m]:[.#]`",
@@ -153,7 +185,11 @@ impl Parser<'_> {
                 "strings with spaces cannot share a line; add `vertical` for one on each line";
             return Err(self.cursor.error_since(start, message));
         }
-        let field = Node::Field(self.declare(start, name, values, array, is_plural)?);
+        let slot = self.declare(start, name, values, array, is_plural)?;
+        self.names.grids.extend(rows.is_some().then_some(slot));
+        self.scope_quotas(slot, rows.as_mut())?;
+        self.finish_array(start, first_slot, slot)?;
+        let field = Node::Field(slot);
         Ok(match rows {
             Some(extent) => (grid(extent, field, vertical), Room::OwnLines),
             None if vertical => (field, Room::OwnLines),
@@ -182,6 +218,7 @@ impl Parser<'_> {
             distinct,
             order: None,
             vertical: false,
+            conditions: Vec::new(),
         };
         loop {
             let mut ahead = self.cursor;
@@ -210,6 +247,61 @@ impl Parser<'_> {
         Ok(array)
     }
 
+    /// Reads the conditions on each element, and settles the uses of `prev` since `first_slot`.
+    fn finish_array(&mut self, start: usize, first_slot: Slot, slot: Slot) -> Parsed<()> {
+        let Some(mut array) = self.names.fields[slot].array.clone() else {
+            return Ok(());
+        };
+        while let Some(index) = array.extent.index
+            && let Some(condition) = self.element_condition(slot, index)?
+        {
+            array.conditions.push(Node::Where(condition));
+        }
+        array.extent.carried =
+            self.close_carries(array.extent.index.unwrap_or(first_slot), &[slot])?;
+        if !array.extent.carried.is_empty() && (array.distinct || array.order.is_some()) {
+            return Err(self
+                .cursor
+                .error_since(start, "a distinct or sorted array cannot use `prev`"));
+        }
+        self.names.fields[slot].array = Some(array);
+        Ok(())
+    }
+
+    /// The `where` that comes next, if it uses the array's index. Any other is left to the line.
+    fn element_condition(&mut self, slot: Slot, index: Slot) -> Parsed<Option<Condition>> {
+        let mut trial = self.clone();
+        trial.cursor.skip_spaces();
+        let start = trial.cursor.at;
+        if !trial.cursor.keyword("where") {
+            return Ok(None);
+        }
+        trial.names.reopen_block_of(index);
+        trial.element = Some((slot, index));
+        let condition = trial.condition()?;
+        let mut words = condition
+            .text
+            .split(|next: char| !next.is_alphanumeric() && next != '_');
+        if !words.any(|word| word == self.names.fields[index].name) {
+            return Ok(None);
+        }
+        let Field {
+            name, is_indexed, ..
+        } = &trial.names.fields[slot];
+        if *is_indexed {
+            return Err(trial.cursor.error_since(
+                start,
+                format!(
+                    "of its own array, this may use the element at the index, and `prev({name},0)`"
+                ),
+            ));
+        }
+        trial.names.close_block();
+        trial.element = None;
+        *self = trial;
+        Ok(Some(condition))
+    }
+
     fn fixed_word(&mut self, start: usize) -> Parsed<Slot> {
         let word = self
             .cursor
@@ -228,7 +320,7 @@ impl Parser<'_> {
         )
     }
 
-    fn declare(
+    pub(super) fn declare(
         &mut self,
         start: usize,
         name: &str,
@@ -252,7 +344,7 @@ impl Parser<'_> {
         let word = self.cursor.since(start);
         self.cursor.at = start;
         self.cursor.error_here(match word {
-            "repeat" | "either" | "sum" | "tree" | "graph" => {
+            "repeat" | "either" | "blank" | "sum" | "tree" | "graph" => {
                 format!("`{word}` must start a line; move it to the next")
             }
             _ if ARRAY_OPTIONS.contains(&word) => {
@@ -276,6 +368,8 @@ fn grid(extent: Extent, row: Node, vertical: bool) -> Node {
     Node::Repeat(Repeat {
         extent,
         distinct: false,
+        keys: Vec::new(),
+        until: None,
         body,
     })
 }

@@ -1,17 +1,22 @@
-//! Parses a format. This file has its statements: `repeat`, `either` and `sum`.
+//! Parses a format. This file has its statements and blocks, `either` and `sum`.
 
+mod carry;
 mod cursor;
 mod formula;
 mod graph;
 mod kind;
 mod line;
 mod names;
+mod parts;
+mod quota;
+mod repeat;
 
 use std::ops::Range;
 
 use super::Format;
 use super::expr::Expr;
-use super::syntax::{Branch, Kind, MAX_SUMS, Node, Repeat, Sum};
+use super::syntax::{Branch, Carry, Kind, MAX_SUMS, Node, Quota, Sum};
+use super::table::Slot;
 use cursor::Cursor;
 use names::Names;
 
@@ -30,10 +35,20 @@ pub struct FormatError {
 
 type Parsed<T> = Result<T, FormatError>;
 
+#[derive(Clone)]
 struct Parser<'a> {
     cursor: Cursor<'a>,
     names: Names,
     sums: Vec<Sum>,
+    quotas: Vec<Quota>,
+    /// Those of single values, which the `repeat` around them will take.
+    open_quotas: Vec<usize>,
+    carries: Vec<Carry>,
+    open_carries: Vec<carry::OpenCarry>,
+    /// How many blocks are open within the current line.
+    line_depth: usize,
+    /// The array and its index, within a condition on each of its elements.
+    element: Option<(Slot, Slot)>,
 }
 
 pub fn parse(text: &str) -> Parsed<Format> {
@@ -50,6 +65,12 @@ pub fn parse(text: &str) -> Parsed<Format> {
         cursor: Cursor::new(text),
         names: Names::default(),
         sums: Vec::new(),
+        quotas: Vec::new(),
+        open_quotas: Vec::new(),
+        carries: Vec::new(),
+        open_carries: Vec::new(),
+        line_depth: 0,
+        element: None,
     };
     let nodes = parser.statements()?;
     if parser.cursor.peek().is_some() {
@@ -62,8 +83,11 @@ pub fn parse(text: &str) -> Parsed<Format> {
             "the format is empty; declare a value, like `n:1..100`",
         ));
     }
+    parser.refuse_open_quotas(0)?;
+    parser.settle_carries()?;
     Ok(Format {
         nodes,
+        quotas: parser.quotas,
         fields: parser.names.fields,
         sums: parser.sums,
     })
@@ -79,7 +103,9 @@ impl Parser<'_> {
             if self.cursor.at_line_end() {
                 return Ok(nodes);
             } else if self.cursor.keyword("repeat") {
-                nodes.push(Node::Repeat(self.repeat(start)?));
+                nodes.extend(self.repeat(start, false)?);
+            } else if self.cursor.keyword("blank") {
+                nodes.push(Node::EndLine);
             } else if self.cursor.keyword("either") {
                 nodes.push(Node::Either(self.either()?));
             } else if self.cursor.keyword("tree") {
@@ -120,41 +146,6 @@ impl Parser<'_> {
                 .error_since(start, "this block is empty; declare a value in it"));
         }
         Ok(body)
-    }
-
-    fn repeat(&mut self, start: usize) -> Parsed<Repeat> {
-        self.cursor.skip_spaces();
-        self.names.open_block();
-        let extent = self.extent()?;
-        self.cursor.skip_spaces();
-        let distinct = self.cursor.keyword("distinct");
-        let header = self.cursor;
-        let body = self.braced()?;
-        self.names.close_block();
-        if distinct && !self.is_one_line(&body) {
-            return Err(header.error_since(
-                start,
-                "`distinct` compares single lines; keep one line in this block",
-            ));
-        }
-        Ok(Repeat {
-            extent,
-            distinct,
-            body,
-        })
-    }
-
-    fn is_one_line(&self, body: &[Node]) -> bool {
-        let lines = body.iter().map(|node| match node {
-            Node::Where(_) => Some(0),
-            Node::EndLine => Some(1),
-            Node::Field(slot) => {
-                let array = self.names.fields[*slot].array.as_ref();
-                array.is_none_or(|array| !array.vertical).then_some(0)
-            }
-            Node::Repeat(_) | Node::Either(_) | Node::Graph(_) => None,
-        });
-        lines.sum::<Option<usize>>() == Some(1)
     }
 
     fn either(&mut self) -> Parsed<Vec<Branch>> {
@@ -226,6 +217,12 @@ impl Parser<'_> {
         };
         if term.expr != Expr::Name(last) && names.iter().any(|&slot| self.names.is_plural(slot)) {
             return error("an array or a grid is summed on its own, like `sum a <= 1e9`");
+        }
+        if names
+            .iter()
+            .any(|&slot| self.names.fields[slot].name.is_empty())
+        {
+            return error("a `sum` cannot add up `prev`");
         }
         if names
             .iter()

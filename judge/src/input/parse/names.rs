@@ -1,22 +1,25 @@
 //! The names declared so far, and where each may be used.
 
-use crate::input::expr::{Expr, Slot};
+use crate::input::expr::Expr;
 use crate::input::interval::Interval;
 use crate::input::syntax::{Array, Bounds, Field, Kind};
+use crate::input::table::{Slot, Table};
 
 const MAX_FIELDS: usize = 256;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Names {
     pub fields: Vec<Field>,
     /// By slot: a copy of `Field::range`, in the form that interval arithmetic takes.
-    pub ranges: Vec<Interval>,
+    pub ranges: Table<Interval>,
+    pub grids: Vec<Slot>,
     homes: Vec<Home>,
     /// The blocks that are open, outermost first.
     open_blocks: Vec<usize>,
     blocks_seen: usize,
 }
 
+#[derive(Clone)]
 struct Home {
     blocks: Vec<usize>,
     /// An array or a grid: it has no single value.
@@ -41,6 +44,11 @@ impl Names {
         self.blocks_seen += 1;
     }
 
+    /// Opens the block again in which `slot` was declared.
+    pub fn reopen_block_of(&mut self, slot: Slot) {
+        self.open_blocks.clone_from(&self.homes[slot].blocks);
+    }
+
     pub fn close_block(&mut self) {
         self.open_blocks.pop();
     }
@@ -59,15 +67,16 @@ impl Names {
                 "a format may declare {MAX_FIELDS} values; use an array or a `repeat`"
             ));
         }
-        let is_literal = name.starts_with('"');
+        let is_literal = name.is_empty() || name.starts_with('"');
         if !is_literal && self.visible(&name).is_some() {
             return Err(format!("`{name}` is already declared; choose another name"));
         }
         let range = bounds.widest(&self.ranges).and_then(|range| match kind {
-            Kind::Text(_) => range.at_least(0),
+            Kind::Text(_) | Kind::Digits(_) | Kind::Rounds => range.at_least(0),
             _ => Some(range),
         });
         let range = range.ok_or_else(|| {
+let name = if name.is_empty() { "until" } else { &name };
             format!(
                 "nothing lies in {}..{}, so no input can have `{name}`; the lower bound comes first",
                 bounds.low.text, bounds.high.text
@@ -88,6 +97,11 @@ impl Names {
             sums: Vec::new(),
             is_mentioned: false,
             is_size: false,
+            is_indexed: false,
+            is_key: false,
+            is_glued: false,
+            quotas: Vec::new(),
+            trend: None,
         });
         Ok(slot)
     }
@@ -119,7 +133,7 @@ impl Names {
     pub fn single_value(&self, name: &str) -> Result<Slot, String> {
         match self.visible(name) {
             Some(slot) if self.is_plural(slot) => Err(format!(
-                "`{name}` has many values; only `sum {name} <= ...` can use it"
+                "`{name}` has many values; use one, like `{name}[1]`, or `sum {name} <= ...`"
             )),
             Some(slot) => Ok(slot),
             None if self.called(name).next().is_some() => Err(format!(
@@ -127,6 +141,16 @@ impl Names {
             )),
             None => Err(unknown(name)),
         }
+    }
+
+    /// Resolves the name in `name[position]`.
+    pub fn array(&self, name: &str) -> Result<Slot, String> {
+        let slot = self.visible(name).ok_or_else(|| format!("no array `{name}` is declared before this; for an array's own previous element, use `prev({name},0)`"))?;
+        let field = &self.fields[slot];
+        if field.array.is_none() || self.grids.contains(&slot) || !field.kind.is_integer() {
+            return Err(format!("`{name}` is not an array of integers"));
+        }
+        Ok(slot)
     }
 
     /// Resolves a name in what a `sum` adds up, which may look into blocks.

@@ -4,31 +4,61 @@
 //! Sweeps get finer only when they stop helping, so a large input first gets the edits that gain
 //! most, and is worth having whenever time runs out.
 
-mod edit;
-mod graph;
-mod replay;
+mod halves;
 mod search;
 
 use std::ops::ControlFlow::{self, Continue};
 use std::ops::Range;
 
 use super::Format;
-use super::expr::Slot;
+use super::rewrite::{Cut, Edit, is_plain_number};
 use super::syntax::{Alphabet, Field, Kind};
-use edit::{Cut, Edit, is_plain_number};
+use super::table::Slot;
 use search::Search;
 
-pub fn shrink(
-    format: &Format,
-    input: &[u8],
-    still_fails: &mut dyn FnMut(&[u8]) -> ControlFlow<(), bool>,
-) -> Vec<u8> {
-    let Some(mut search) = Search::new(format, input, still_fails) else {
+/// Says which inputs still fail.
+pub trait Tester {
+    /// How many it can test at once.
+    fn width(&self) -> usize;
+
+    /// The first of them that fails. `Break` ends the search with the best so far.
+    fn first_failing(&mut self, inputs: &[Vec<u8>]) -> ControlFlow<(), Option<usize>>;
+}
+
+/// One at a time.
+#[cfg(test)]
+impl<F: FnMut(&[u8]) -> ControlFlow<(), bool>> Tester for F {
+    fn width(&self) -> usize {
+        1
+    }
+
+    fn first_failing(&mut self, inputs: &[Vec<u8>]) -> ControlFlow<(), Option<usize>> {
+        Continue(self(&inputs[0])?.then_some(0))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    /// Until no single edit keeps the failure.
+    Thorough,
+    /// To within a factor of two, through few inputs that fail.
+    Halves,
+}
+
+pub fn shrink(format: &Format, input: &[u8], effort: Effort, tester: &mut dyn Tester) -> Vec<u8> {
+    let Some(mut search) = Search::new(format, input, tester) else {
         return input.to_vec();
     };
     // Finished or stopped, the best so far is the answer.
-    let _ = search.run();
+    let _ = match effort {
+        Effort::Thorough => search.run(),
+        Effort::Halves => search.by_halves(),
+    };
     search.best
+}
+
+fn as_count(size: i128) -> usize {
+    size.clamp(0, u32::MAX.into()) as usize
 }
 
 /// Splits `0..length` into at most `pieces` runs.
@@ -56,13 +86,8 @@ impl Search<'_> {
     }
 
     fn sweep(&mut self, pieces: usize) -> ControlFlow<()> {
-        let fields = || self.format.fields.iter();
-        let is_text = |field: &Field| matches!(field.kind, Kind::Text(_));
-        let sizes: Vec<&Field> = fields()
-            .filter(|field| field.is_size || is_text(field))
-            .collect();
         let before = self.improvements;
-        for field in &sizes {
+        for field in self.format.fields.iter().filter(|field| field.has_extent()) {
             self.cut(field.slot, 2 * pieces)?;
         }
         // Simplifying values that a further cut would remove is a waste of runs.
@@ -85,7 +110,6 @@ impl Search<'_> {
 
     /// Tries to remove each piece of what a size counts.
     fn cut(&mut self, slot: Slot, pieces: usize) -> ControlFlow<()> {
-        let as_count = |value: i128| value.clamp(0, u32::MAX.into()) as usize;
         let total = self.record.values[slot]
             .iter()
             .fold(0usize, |total, &value| {
@@ -99,23 +123,29 @@ impl Search<'_> {
                 .iter()
                 .any(|field| !field.bounds.high.expr.is_constant());
         for occurrence in 0..self.record.values[slot].len() {
-            let mut start = 0;
-            while self
-                .value(slot, occurrence)
-                .is_some_and(|size| start + length <= as_count(size))
-            {
-                let cut = |renumbers| {
-                    Edit::Cut(Cut {
-                        slot,
-                        occurrence,
-                        start,
-                        length,
-                        renumbers,
-                    })
+            let mut from = 0;
+            while let Some(size) = self.value(slot, occurrence).map(as_count) {
+                let starts = (from..(size + 1).saturating_sub(length)).step_by(length);
+                let ways: &[bool] = if has_pointers {
+                    &[false, true]
+                } else {
+                    &[false]
                 };
-                if !(self.attempt(cut(false))? || (has_pointers && self.attempt(cut(true))?)) {
-                    start += length;
-                }
+                let cuts = starts.flat_map(|start| {
+                    ways.iter().map(move |&renumbers| {
+                        Edit::Cut(Cut {
+                            slot,
+                            occurrence,
+                            start,
+                            length,
+                            renumbers,
+                        })
+                    })
+                });
+                let Some(position) = self.first_of(cuts)? else {
+                    break;
+                };
+                from += position / ways.len() * length;
             }
         }
         Continue(())
@@ -123,26 +153,44 @@ impl Search<'_> {
 
     /// Zeroes runs of a field's values, and lowers them one by one once they are few enough.
     fn simplify(&mut self, field: &Field, pieces: usize) -> ControlFlow<()> {
-        let slot = field.slot;
-        for run in runs(self.record.values[slot].len(), pieces) {
-            let values = self.record.values[slot]
-                .get(run.clone())
-                .unwrap_or_default();
-            if values.iter().all(|&value| value == field.range.nearest(0)) {
+        let (slot, simplest) = (field.slot, field.range.nearest(0));
+        let values = &self.record.values[slot];
+        let untouched = runs(values.len(), pieces)
+            .filter(|run| values[run.clone()].iter().any(|&value| value != simplest));
+        self.each_of(
+            untouched
+                .map(|run| Edit::Set {
+                    slot,
+                    run,
+                    value: 0,
+                })
+                .collect(),
+        )?;
+        let count = self.record.values[slot].len();
+        if count > pieces {
+            return Continue(());
+        }
+        for occurrence in 0..count {
+            if self.value(slot, occurrence) == Some(simplest) {
                 continue;
             }
-            let set = |value| Edit::Set {
+            if is_plain_number(field) && self.has_twin(slot, occurrence) {
+                self.lower(slot, occurrence, |old, new| Edit::Replace { old, new })?;
+            }
+            self.lower(slot, occurrence, |_, value| Edit::Set {
                 slot,
-                run: run.clone(),
+                run: occurrence..occurrence + 1,
                 value,
-            };
-            if self.attempt(set(0))? || self.record.values[slot].len() > pieces {
-                continue;
-            }
-            if is_plain_number(field) && self.has_twin(slot, run.start) {
-                self.lower(slot, run.start, |old, new| Edit::Replace { old, new })?;
-            }
-            self.lower(slot, run.start, |_, new| set(new))?;
+            })?;
+        }
+        Continue(())
+    }
+
+    /// Tries each edit in turn, on whatever is best by then.
+    fn each_of(&mut self, edits: Vec<Edit>) -> ControlFlow<()> {
+        let mut rest = edits.as_slice();
+        while let Some(position) = self.first_of(rest.iter().cloned())? {
+            rest = &rest[position + 1..];
         }
         Continue(())
     }
@@ -170,30 +218,38 @@ impl Search<'_> {
         let Some(start) = self.value(slot, occurrence) else {
             return Continue(());
         };
-        let towards =
-            |this: &mut Self, target: &dyn Fn(i128) -> i128| match this.value(slot, occurrence) {
-                Some(value) if target(value).abs() <= value.abs() => {
-                    this.attempt(edit(value, target(value)))
-                }
-                _ => Continue(false),
+        let towards = |this: &mut Self, targets: &dyn Fn(i128) -> Vec<i128>| {
+            let Some(value) = this.value(slot, occurrence) else {
+                return Continue(false);
             };
-        for small in [0, 1, start.signum(), 2 * start.signum()] {
-            if towards(self, &|_| small)? {
-                return Continue(());
-            }
+            let nearer = targets(value)
+                .into_iter()
+                .filter(|target| target.abs() <= value.abs());
+            Continue(
+                this.first_of(nearer.map(|target| edit(value, target)))?
+                    .is_some(),
+            )
+        };
+        if towards(self, &|_| vec![0, 1, start.signum(), 2 * start.signum()])? {
+            return Continue(());
         }
-        towards(self, &i128::abs)?;
-        let by = |step: i128| move |value: i128| value - value.signum() * step;
+        towards(self, &|value| vec![value.abs()])?;
+        let by = |value: i128, step: i128| value - value.signum() * step;
         // Three probes spare a whole search for a value that is already as low as it goes.
-        if towards(self, &|value| value / 2)? || towards(self, &by(1))? || towards(self, &by(2))? {
+        if towards(self, &|value| vec![value / 2, by(value, 1), by(value, 2)])? {
             // Steps that are powers of two keep the parity, which failures often depend on.
-            for bit in (0..=start.abs().max(1).ilog2()).rev() {
-                if self
-                    .value(slot, occurrence)
-                    .is_some_and(|value| value.abs() >= 1 << bit)
-                {
-                    towards(self, &by(1 << bit))?;
-                }
+            let mut steps: Vec<i128> = (0..=start.abs().max(1).ilog2())
+                .rev()
+                .map(|bit| 1 << bit)
+                .collect();
+            while let Some(value) = self.value(slot, occurrence) {
+                steps.retain(|step| *step <= value.abs());
+                let Some(taken) =
+                    self.first_of(steps.iter().map(|&step| edit(value, by(value, step))))?
+                else {
+                    break;
+                };
+                steps.drain(..=taken);
             }
         }
         Continue(())
@@ -201,23 +257,24 @@ impl Search<'_> {
 
     /// Turns runs of characters into the alphabet's first letter, and single ones into its next few.
     fn overwrite(&mut self, slot: Slot, alphabet: &Alphabet, pieces: usize) -> ControlFlow<()> {
-        for run in runs(self.record.letters[slot].len(), pieces) {
-            let ranks = if run.len() == 1 { 3 } else { 1 };
-            for (rank, simple) in alphabet.letters.iter().enumerate().take(ranks) {
-                let is_done = self.record.letters[slot][run.clone()]
+        let letters = &self.record.letters[slot];
+        let mut edits = Vec::new();
+        for run in runs(letters.len(), pieces) {
+            let ranks = 0..alphabet
+                .letters
+                .len()
+                .min(if run.len() == 1 { 3 } else { 1 });
+            let simpler = ranks.take_while(|&rank| {
+                letters[run.clone()]
                     .iter()
-                    .all(|letter| letter == simple);
-                if is_done
-                    || self.attempt(Edit::Overwrite {
-                        slot,
-                        run: run.clone(),
-                        rank,
-                    })?
-                {
-                    break;
-                }
-            }
+                    .any(|&letter| letter != alphabet.letters[rank])
+            });
+            edits.extend(simpler.map(|rank| Edit::Overwrite {
+                slot,
+                run: run.clone(),
+                rank,
+            }));
         }
-        Continue(())
+        self.each_of(edits)
     }
 }

@@ -12,7 +12,7 @@ fn mistakes_have_a_position_and_a_remedy() {
         ("n:1..9;k:1..9", ";k:1..9", "spaces separate values"),
         ("n:1..1e99", "1e99", "as a string"),
         ("n:1..1/0", "1/0", "avoid dividing by zero"),
-        ("n:1..sqrt(9)", "sqrt", "use `min`, `max` or `len`"),
+        ("n:1..sqrt(9)", "sqrt", "use `min`, `max`, `len` or `prev`"),
         ("x:0.5..1", "0.5", "decimal(0.5..9.5,2)"),
         ("x:decimal(0.001..1,2)", "0.001..1,2", "allow more places"),
         ("s:[a-z", "[a-z", "add `]`"),

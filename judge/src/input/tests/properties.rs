@@ -3,6 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::{Format, Shape, complaint, format, generated};
+use crate::input::{Dictionary, Effort, Tester, infer, tidied};
 
 /// Small enough to generate in every shape, and between them they use the whole language.
 pub const FORMATS: &[&str] = &[
@@ -27,6 +28,27 @@ pub const FORMATS: &[&str] = &[
     "h:1..4 w:1..4 k:0..h*w\nrepeat k distinct { r:1..h c:1..w }",
     "n:1..9 q:0..9\nrepeat q {\neither { \"1\" l:1..n r:l+1..n } or { op:2|3 k:0..4 v[k]:1..n }\n}\nsum k <= 6",
 ];
+
+/// These are apart, since the golden digest pins those above.
+pub const LATER_FORMATS: &[&str] = &[
+    "n:2..9\na[i=1..n]:1..n where a[i]!=i\nb[i=1..n]:a[i]..2*a[a[i]]+n",
+    "n:1..9\nk[n]:0..3\nrepeat i=1..n { row[k[i]]:1..k[i] }",
+    "n:1..20\na[n]:prev(a,0)+1..40\nb[n]:0..prev(b,99)",
+    "t:1..3\nrepeat t {\nn:0..9\nrepeat n { l:prev(r,0)+1..30 r:l..30 }\n}",
+    "n:1..9\nrepeat n { h:prev(h,0)-1..prev(h,0)+1 }\np[i=1..n]:permutation where p[i]<=i+5",
+    "token { h:digits(0..23,2) \":\" m:digits(0..59,2) } n:0..5\ninline n { token { f:[a-h] r:1..8 } x:-3..3 }",
+    "token { s:[a-c]{0..3} x:-20..20 op:+|*|** y:decimal(0..9,0..2) }",
+    "n:1..9\nrepeat n distinct(x,y) distinct(s) {\nx:1..3 y:1..3 w:0..9\ns:[ab]{1..4}\n}",
+    "n:1..5 m:2..5\ng[n][m]:[.#ST] exactly 1 \"S\" exactly 1 \"T\"\nh[n][m]:0..3 exactly 1 0 at-least 1 2..3",
+    "n:1..9 k:0..n\na[n]:0..1 exactly k 1\ns:[ab]{1..9} at-least 1 \"b\" at-most 2 \"a\"",
+    "q:1..9\nrepeat q {\neither { \"add\" x:0..9 } or { \"ask\" at-least 1 } or { \"end\" at-most 1 }\n}",
+    "repeat 0..9 until \"0 0\" { a:0..2 b:0..2 }\nblank\nrepeat 1..5 until end {\nn:1..3\nc[n]:1..9\n}",
+    "n:1..4\nrepeat n { inline 0..3 until \"->\" { a:[AB]{1..2} } b:[AB] }\ninline 0..6 until end distinct(x) { x:1..9 }",
+];
+
+fn all_formats() -> impl Iterator<Item = &'static str> {
+    FORMATS.iter().chain(LATER_FORMATS).copied()
+}
 
 /// Test data only, so any scatter will do.
 struct Dice(u64);
@@ -73,7 +95,7 @@ fn check_shrinking(text: &str, input: &[u8], dice: &mut Dice) {
 
 #[test]
 fn all_that_is_generated_validates_and_repeats() {
-    for text in FORMATS {
+    for text in all_formats() {
         for seed in 0..80 {
             let shape = if seed < 60 {
                 Shape::for_case(seed as usize % 12)
@@ -92,7 +114,7 @@ fn all_that_is_generated_validates_and_repeats() {
 #[test]
 fn every_shrink_step_validates() {
     let mut dice = Dice(1);
-    for text in FORMATS {
+    for text in all_formats() {
         for index in 1..8 {
             let input = generated(text, index as u64, Shape::for_case(index));
             check_shrinking(text, input.as_bytes(), &mut dice);
@@ -102,11 +124,11 @@ fn every_shrink_step_validates() {
 
 #[test]
 fn damaged_formats_are_refused_or_work() {
-    const PIECES: &str = "|0|1|-|n|..|^|/0|/n|%n|*|(|)|{|}|[|]|[n]|\n| |:|\"|\\|#|é|.5|e-9|,|len(| distinct | where n>2 ";
+    const PIECES: &str = "|0|1|-|n|..|^|/0|/n|%n|*|(|)|{|}|[|]|[n]|\n| |:|\"|\\|#|é|.5|e-9|,|len(| distinct | where n>2 |prev(a,0)|[i]| until end | exactly 1 1 |token {|inline 2 {";
     let pieces: Vec<&[u8]> = PIECES.split('|').map(str::as_bytes).collect();
     let mut dice = Dice(2);
     for round in 0..6000 {
-        let original = FORMATS[round % FORMATS.len()];
+        let original = all_formats().nth(round % all_formats().count()).unwrap();
         let text = String::from_utf8_lossy(&dice.damage(original.as_bytes(), &pieces)).into_owned();
         match Format::parse(&text) {
             Err(error) => assert!(text.get(error.span).is_some(), "{text}"),
@@ -137,7 +159,7 @@ fn damaged_inputs_are_refused_briefly_or_shrink() {
         &[b'9'; 60],
     ];
     let mut dice = Dice(3);
-    for text in FORMATS {
+    for text in all_formats() {
         let format = format(text);
         for seed in 0..100 {
             let input = dice.damage(&format.generate(seed, Shape::Sized(3)).unwrap(), &pieces);
@@ -150,4 +172,97 @@ fn damaged_inputs_are_refused_briefly_or_shrink() {
             }
         }
     }
+}
+
+#[test]
+fn variations_are_valid_and_new_and_repeat() {
+    let dictionary = Dictionary {
+        numbers: vec![7, 1 << 40],
+        words: vec![b"ab".to_vec()],
+    };
+    for text in all_formats() {
+        let format = format(text);
+        let mut made = 0;
+        for seed in 0..60 {
+            let input = generated(text, seed, Shape::Varied(5));
+            let varied = format.vary(input.as_bytes(), seed, &dictionary, 50);
+            assert_eq!(varied, format.vary(input.as_bytes(), seed, &dictionary, 50));
+            if let Some(varied) = varied {
+                assert_eq!(complaint(&format, &varied), None, "{text}");
+                assert_ne!(varied, input.as_bytes());
+                made += 1;
+            }
+        }
+        assert!(made >= 30, "{made} of {text}");
+    }
+}
+
+/// Fails by the input's bytes alone, so the order of asking cannot matter.
+struct Wide {
+    width: usize,
+    failures_left: usize,
+}
+
+impl Tester for Wide {
+    fn width(&self) -> usize {
+        self.width
+    }
+
+    fn first_failing(&mut self, inputs: &[Vec<u8>]) -> std::ops::ControlFlow<(), Option<usize>> {
+        if self.failures_left == 0 {
+            return Break(());
+        }
+        let failing = inputs
+            .iter()
+            .position(|input| input.iter().map(|&byte| usize::from(byte)).sum::<usize>() % 3 == 0);
+        self.failures_left -= usize::from(failing.is_some());
+        Continue(failing)
+    }
+}
+
+#[test]
+fn shrinking_ends_alike_however_many_are_tested_at_once() {
+    for text in all_formats() {
+        for (seed, effort) in [
+            (1, Effort::Thorough),
+            (2, Effort::Thorough),
+            (3, Effort::Halves),
+        ] {
+            let input = generated(text, seed, Shape::Random);
+            let [one, many] = [1, 5].map(|width| {
+                format(text).shrink_with(
+                    input.as_bytes(),
+                    effort,
+                    &mut Wide {
+                        width,
+                        failures_left: 30,
+                    },
+                )
+            });
+            assert_eq!(one, many, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_guess_accepts_the_inputs_it_came_from_and_generates() {
+    let mut guessed = 0;
+    for text in all_formats() {
+        let mut inputs: Vec<_> = (0..3)
+            .map(|seed| tidied(generated(text, seed, Shape::Sized(5)).as_bytes()))
+            .collect();
+        inputs.sort_by_key(Vec::len);
+        let Some(guess) = infer(&inputs, &|| false) else {
+            continue;
+        };
+        guessed += 1;
+        assert!(
+            inputs
+                .iter()
+                .all(|input| format(&guess.text).accepts(input)),
+            "{text}"
+        );
+        generated(&guess.text, 1, Shape::Sized(5));
+    }
+    assert!(guessed >= 25, "{guessed}");
 }

@@ -64,7 +64,7 @@ fn complaints_say_where_and_why() {
         (
             "n:0..9 k:0..9/n",
             "0 0\n",
-            "line 1: `9/n` divides by zero or has a negative exponent",
+            "line 1: `9/n` divides by zero, has a negative exponent or lies outside an array",
         ),
         (
             "n:1..9 where n%2==0",

@@ -8,6 +8,7 @@ use super::{Invalid, Validator, spelled};
 use crate::input::expr::add;
 use crate::input::seen::Seen;
 use crate::input::syntax::{Array, Field, Kind, Order};
+use crate::input::table::Elements;
 use crate::input::writer::spelling;
 
 /// Follows the elements of a distinct or sorted array.
@@ -42,15 +43,33 @@ impl<R: BufRead> Validator<'_, R> {
     pub(super) fn field(&mut self, field: &Field) -> Result<(), Invalid> {
         match &field.array {
             Some(array) => self.array(field, array),
-            None => self.value(field, None).map(drop),
+            // The repeat that it counts finds its value.
+            None if matches!(field.kind, Kind::Rounds) => Ok(()),
+            None => {
+                self.value(field, None)?;
+                if field
+                    .quotas
+                    .iter()
+                    .any(|&quota| self.format.quotas[quota].is_per_string)
+                {
+                    self.check_quotas(&field.quotas)?;
+                }
+                Ok(())
+            }
         }
     }
 
     fn array(&mut self, field: &Field, array: &Array) -> Result<(), Invalid> {
         let mut history = History::default();
-        for position in self.positions(&array.extent)? {
+        let positions = self.positions(&array.extent)?;
+        let mut elements = Elements {
+            first: positions.start,
+            values: Vec::new(),
+        };
+        self.begin_rounds(&array.extent)?;
+        for position in positions {
             self.set_index(&array.extent, position);
-            let lines_before = self.lines.lines_read;
+            let progress = self.lines.progress();
             let value = self.value(field, Some(position))?;
             let flaw = match field.kind {
                 Kind::Text(_) => history.flaw(array, self.lines.token()),
@@ -61,12 +80,18 @@ impl<R: BufRead> Validator<'_, R> {
                 let (name, found) = (label(field, Some(position)), quote(self.lines.token()));
                 return Err(self.lines.invalid(format!("{name} is {found}, {flaw}")));
             }
+            self.block(&array.conditions)?;
+            array.extent.carry(&mut self.values);
+            if field.is_indexed {
+                elements.values.push(value);
+            }
             if array.vertical {
                 self.lines.end_line()?;
-                self.note_round(lines_before)?;
+                self.note_round(progress)?;
             }
         }
-        Ok(())
+        self.values.set_elements(field.slot, Some(elements));
+        self.check_quotas(&array.extent.quotas)
     }
 
     fn value(&mut self, field: &Field, position: Option<i128>) -> Result<i128, Invalid> {
@@ -86,14 +111,19 @@ impl<R: BufRead> Validator<'_, R> {
             .array
             .as_ref()
             .is_some_and(|array| array.distinct || array.order.is_some());
+        let is_needed = is_compared || field.is_key || field.is_glued || !field.quotas.is_empty();
         let may_forget =
-            self.record.is_none() && !is_compared && !matches!(field.kind, Kind::Word(_));
+            self.record.is_none() && !is_needed && !matches!(field.kind, Kind::Word(_));
         if !self
             .lines
             .advance(with_spaces, may_forget.then_some(&is_valid))?
             || (self.lines.token().is_empty() && !may_be_empty)
         {
             return Err(self.lines.missing(&label(field, position)));
+        }
+        if field.is_glued {
+            self.lines
+                .cut_token(token::part_length(&field.kind, self.lines.token(), high));
         }
         let token = self.lines.token();
         let invalid = |flaw: String| {
@@ -114,6 +144,14 @@ impl<R: BufRead> Validator<'_, R> {
             )));
         }
         self.coverage.note_value(field, value, low, high);
+        self.account_for(field, value)?;
+        Ok(value)
+    }
+
+    /// Adds the token just read to all that keeps track of its field.
+    fn account_for(&mut self, field: &Field, value: i128) -> Result<(), Invalid> {
+        let token = self.lines.token();
+
         if let Some(record) = &mut self.record {
             record.values[field.slot].push(value);
             if let Kind::Text(_) = field.kind {
@@ -121,6 +159,24 @@ impl<R: BufRead> Validator<'_, R> {
             }
         }
         self.values[field.slot] = value;
+        match &field.kind {
+            // `1.5` and `1.50` are the same.
+            Kind::Decimal(_) if field.is_key => self
+                .spellings
+                .note(field.slot, spelling(&field.kind, value).as_bytes()),
+            _ if field.is_key => self.spellings.note(field.slot, token),
+            _ => {}
+        }
+        for &quota in &field.quotas {
+            let counted = self.format.quotas[quota].counted;
+            self.occurrences[quota] += match &field.kind {
+                Kind::Text(alphabet) => {
+                    memchr::memchr_iter(alphabet.letters[counted.low as usize], token).count()
+                        as i128
+                }
+                _ => i128::from(counted.holds(value)),
+            };
+        }
         for &index in &field.sums {
             let sum = &self.format.sums[index];
             let (term, limit) = (self.evaluate(&sum.term)?, self.evaluate(&sum.limit)?);
@@ -130,7 +186,7 @@ impl<R: BufRead> Validator<'_, R> {
             total.over_since =
                 (total.value > limit).then(|| total.over_since.unwrap_or(self.lines.number));
         }
-        Ok(value)
+        Ok(())
     }
 }
 

@@ -29,6 +29,9 @@ pub struct Lines<R> {
     pub forgotten: usize,
     /// Where the last token started and ended, once the line has given one.
     token: Option<(usize, usize)>,
+    /// That token was only a part, and the next starts right after it.
+    is_cut: bool,
+    tokens_read: usize,
 }
 
 impl<R: BufRead> Lines<R> {
@@ -43,6 +46,8 @@ impl<R: BufRead> Lines<R> {
             keeps_lines: false,
             forgotten: 0,
             token: None,
+            is_cut: false,
+            tokens_read: 0,
         }
     }
 
@@ -81,6 +86,11 @@ impl<R: BufRead> Lines<R> {
         Ok(())
     }
 
+    /// The number of the line that the next value is on.
+    pub fn next_number(&self) -> usize {
+        self.number + usize::from(!self.is_loaded)
+    }
+
     /// The line being read, or the one just ended.
     pub fn line(&self) -> &[u8] {
         &self.line
@@ -106,7 +116,8 @@ impl<R: BufRead> Lines<R> {
         is_valid: Option<&dyn Fn(u8) -> bool>,
     ) -> Result<bool, Invalid> {
         self.load()?;
-        let mut start = self.token.map_or(0, |(_, end)| end + 1);
+        let mut start = self.next_start();
+        self.is_cut = false;
         if start > self.line.len() {
             return Ok(false);
         }
@@ -118,7 +129,39 @@ impl<R: BufRead> Lines<R> {
         self.forgotten = 0;
         let end = self.token_end(start, with_spaces, is_valid.filter(|_| !self.keeps_lines))?;
         self.token = Some((start, end));
+        self.tokens_read += usize::from(end > start);
         Ok(true)
+    }
+
+    fn next_start(&self) -> usize {
+        self.token
+            .map_or(0, |(_, end)| end + usize::from(!self.is_cut))
+    }
+
+    /// Leaves all but the first `length` bytes of the token for the next one.
+    pub fn cut_token(&mut self, length: usize) {
+        self.token = self.token.map(|(start, _)| (start, start + length));
+        self.is_cut = true;
+    }
+
+    /// Whether the next line is `text`; or the next token, `within_line`. It stays unread.
+    pub fn is_next(&mut self, text: &[u8], within_line: bool) -> Result<bool, Invalid> {
+        self.load()?;
+        let start = self.next_start();
+        self.read_up_to(start + text.len() + 1)?;
+        let after = self
+            .line
+            .get(start..)
+            .unwrap_or_default()
+            .strip_prefix(text);
+        Ok(after.is_some_and(|after| {
+            after.is_empty() || within_line && !text.is_empty() && after[0] == b' '
+        }))
+    }
+
+    /// Grows whenever something has really been read.
+    pub fn progress(&self) -> usize {
+        self.lines_read + self.tokens_read
     }
 
     fn token_end(

@@ -3,6 +3,7 @@
 mod field;
 mod graph;
 mod lines;
+mod repeat;
 mod token;
 
 use std::fmt::Display;
@@ -10,8 +11,9 @@ use std::io::BufRead;
 use std::ops::Range;
 
 use super::record::Record;
-use super::seen::Seen;
-use super::syntax::{Branch, Extent, Formula, Graph, Kind, MAX_VERTICES, Node, Repeat};
+use super::seen::Spellings;
+use super::syntax::{Branch, Extent, Formula, Graph, Kind, MAX_VERTICES, Node};
+use super::table::Table;
 use super::{Coverage, Format};
 use lines::Lines;
 
@@ -30,7 +32,10 @@ struct Validator<'a, R> {
     format: &'a Format,
     lines: Lines<R>,
     /// By slot: the latest value read.
-    values: Vec<i128>,
+    values: Table<i128>,
+    spellings: Spellings,
+    /// By quota: how many it has counted in its scope.
+    occurrences: Vec<i128>,
     totals: Vec<Total>,
     empty_rounds: usize,
     coverage: Coverage,
@@ -53,7 +58,9 @@ pub fn validate(
     let mut validator = Validator {
         format,
         lines: Lines::new(input),
-        values: vec![0; format.fields.len()],
+        values: format.fields.iter().map(|_| 0).collect(),
+        spellings: Spellings::default(),
+        occurrences: vec![0; format.quotas.len()],
         totals: vec![Total::default(); format.sums.len()],
         empty_rounds: 0,
         coverage: Coverage::default(),
@@ -97,7 +104,7 @@ impl<R: BufRead> Validator<'_, R> {
     fn evaluate(&self, formula: &Formula) -> Result<i128, Invalid> {
         formula.expr.value(&self.values).ok_or_else(|| {
             self.lines.invalid(format!(
-                "`{}` divides by zero or has a negative exponent",
+                "`{}` divides by zero, has a negative exponent or lies outside an array",
                 formula.text
             ))
         })
@@ -125,36 +132,12 @@ impl<R: BufRead> Validator<'_, R> {
         }
     }
 
-    fn note_round(&mut self, lines_before: usize) -> Result<(), Invalid> {
-        self.empty_rounds += usize::from(self.lines.lines_read == lines_before);
+    fn note_round(&mut self, progress_before: usize) -> Result<(), Invalid> {
+        self.empty_rounds += usize::from(self.lines.progress() == progress_before);
         if self.empty_rounds > MAX_EMPTY_ROUNDS {
             return Err(self
                 .lines
                 .invalid(format!("over {MAX_EMPTY_ROUNDS} repeats read nothing")));
-        }
-        Ok(())
-    }
-
-    fn repeat(&mut self, repeat: &Repeat) -> Result<(), Invalid> {
-        let mut seen = Seen::default();
-        let first_line = self.lines.number + 1;
-        for position in self.positions(&repeat.extent)? {
-            self.set_index(&repeat.extent, position);
-            let lines_before = self.lines.lines_read;
-            let kept_lines = self.lines.keeps_lines;
-            self.lines.keeps_lines |= repeat.distinct;
-            self.block(&repeat.body)?;
-            self.lines.keeps_lines = kept_lines;
-            self.note_round(lines_before)?;
-            if repeat.distinct
-                && let Err(round) = seen.add(self.lines.line())
-            {
-                let earlier = first_line + round;
-                let line = token::quote(self.lines.line());
-                return Err(self.lines.invalid(format!(
-                    "{line} repeats line {earlier}, but the lines are distinct"
-                )));
-            }
         }
         Ok(())
     }
@@ -190,7 +173,7 @@ impl<R: BufRead> Validator<'_, R> {
             )));
         }
         let count = self.count(&graph.edges)?;
-        let line_before = self.lines.number;
+        let line_before = self.lines.next_number() - 1;
         let mut edges = Vec::new();
         for _ in 0..count {
             let first = graph.rules.first_vertex();
@@ -249,4 +232,11 @@ impl<R: BufRead> Validator<'_, R> {
         }
         Ok(())
     }
+}
+
+/// What the input holds, if it is valid.
+pub fn read(format: &Format, input: &[u8]) -> Option<Record> {
+    let mut record = Record::new(format);
+    validate(format, input, Some(&mut record)).ok()?;
+    Some(record)
 }

@@ -11,7 +11,10 @@ pub const TOKEN_START: usize = 1 << 20;
 pub fn value(kind: &Kind, token: &[u8]) -> Result<i128, String> {
     let reading = match kind {
         Kind::Text(alphabet) => return length(alphabet, token, 0),
-        Kind::Integer | Kind::Index => integer(token).map_err(str::to_owned),
+        Kind::Integer | Kind::Index | Kind::Rounds => integer(token).map_err(str::to_owned),
+        Kind::Digits(width) => digits_value(token)
+            .filter(|_| token.len() == *width)
+            .ok_or_else(|| format!("not {width} digits")),
         Kind::Decimal(places) => decimal(token, *places),
         Kind::Word(words) => match words.iter().position(|word| word.as_bytes() == token) {
             Some(position) => Ok(position as i128),
@@ -19,6 +22,41 @@ pub fn value(kind: &Kind, token: &[u8]) -> Result<i128, String> {
         },
     };
     reading.map_err(|flaw| format!("is {}, {flaw}", quote(token)))
+}
+
+/// How much of the start of a token a part takes: as much as it can, up to `longest` for a string.
+/// Where it can take nothing it gets all, for the message.
+pub fn part_length(kind: &Kind, token: &[u8], longest: i128) -> usize {
+    let digits_from = |start: usize| {
+        start
+            + token[start..]
+                .iter()
+                .take_while(|byte| byte.is_ascii_digit())
+                .count()
+    };
+    let whole = digits_from(usize::from(token.starts_with(b"-")));
+    let length = match kind {
+        Kind::Text(alphabet) => {
+            let longest = usize::try_from(longest.max(0)).unwrap_or(usize::MAX);
+            return token
+                .iter()
+                .take(longest)
+                .take_while(|&&byte| alphabet.contains(byte))
+                .count();
+        }
+        Kind::Word(words) => words
+            .iter()
+            .filter(|word| token.starts_with(word.as_bytes()))
+            .map(String::len)
+            .max()
+            .unwrap_or(0),
+        Kind::Digits(width) => token.len().min(*width),
+        Kind::Decimal(places) if places.max > 0 && token.get(whole) == Some(&b'.') => {
+            digits_from(whole + 1)
+        }
+        _ => whole,
+    };
+    if length == 0 { token.len() } else { length }
 }
 
 pub fn one_of(words: &[String]) -> String {

@@ -3,7 +3,9 @@
 mod add;
 mod check;
 mod generate;
+mod mutate;
 mod new;
+mod search;
 mod stress;
 
 use std::collections::BTreeMap;

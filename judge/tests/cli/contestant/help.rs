@@ -2,13 +2,15 @@
 
 use crate::support::{Lab, Ran};
 
-const COMMANDS: [&str; 11] = [
+const COMMANDS: [&str; 13] = [
     "run",
     "new",
     "add",
     "gen",
     "check",
     "stress",
+    "mutate",
+    "format",
     "listen",
     "merge",
     "doctor",

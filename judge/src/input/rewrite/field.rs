@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::Replay;
+use super::edit::{Cut, Edit};
 use crate::input::interval::Interval;
-use crate::input::shrink::edit::{Cut, Edit};
 use crate::input::syntax::{Array, Field, Kind};
+use crate::input::table::Elements;
 
 /// A value as rewritten; `text` is empty unless it is a string.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -19,15 +20,33 @@ impl Replay<'_> {
         let Some(array) = &field.array else {
             if let Some(element) = self.element(field, kept)? {
                 self.write(field, &element);
+                if field.is_glued {
+                    self.out.glue();
+                }
             }
             return Some(());
         };
         let mut elements = Vec::new();
+        let first_read = self.read.values[field.slot];
         self.rounds(&array.extent, kept, |this, kept| {
             elements.extend(this.element(field, kept)?);
             Some(())
         })?;
         self.mend(field, array, &mut elements)?;
+        if field.is_indexed {
+            let first = |values| array.extent.first(&self.format.fields, values).unwrap_or(1);
+            let old = Elements {
+                first: first(&self.old),
+                values: self.record.values[field.slot][first_read..self.read.values[field.slot]]
+                    .to_vec(),
+            };
+            let new = Elements {
+                first: first(&self.new),
+                values: elements.iter().map(|element| element.value).collect(),
+            };
+            self.old.set_elements(field.slot, Some(old));
+            self.new.set_elements(field.slot, Some(new));
+        }
         for element in &elements {
             self.write(field, element);
             if array.vertical {
@@ -46,13 +65,13 @@ impl Replay<'_> {
 
     /// Reads the field's next value, and rewrites it if it is `kept`.
     fn element(&mut self, field: &Field, kept: bool) -> Option<Option<Element>> {
-        let (slot, occurrence) = (field.slot, self.values_read[field.slot]);
+        let (slot, occurrence) = (field.slot, self.read.values[field.slot]);
         let old = *self.record.values[slot].get(occurrence)?;
-        let letters_start = self.letters_read[slot];
+        let letters_start = self.read.letters[slot];
         self.old[slot] = old;
-        self.values_read[slot] += 1;
+        self.read.values[slot] += 1;
         if let Kind::Text(_) = field.kind {
-            self.letters_read[slot] += old as usize;
+            self.read.letters[slot] += old as usize;
         }
         if !kept {
             return Some(None);
@@ -76,7 +95,7 @@ impl Replay<'_> {
             bounds.nearest(wanted)
         };
         self.new[slot] = value;
-        let text = self.text(field, letters_start..self.letters_read[slot], value)?;
+        let text = self.text(field, letters_start..self.read.letters[slot], value)?;
         Some(Some(Element { text, value }))
     }
 
@@ -85,7 +104,7 @@ impl Replay<'_> {
         let Edit::Cut(cut) = *self.edit else {
             return None;
         };
-        let may_point = cut.renumbers && !field.is_size && matches!(field.kind, Kind::Integer);
+        let may_point = cut.renumbers && !field.is_size && field.kind.is_integer();
         (may_point && field.bounds.high.expr.value(&self.old)? > bounds.high).then_some(cut)
     }
 
@@ -103,11 +122,15 @@ impl Replay<'_> {
                 text[position - recorded.start] = *alphabet.letters.get(*rank)?;
             }
         }
-        text.drain(
-            self.edit
-                .dropped(text.len(), usize::try_from(length).ok()?, 0)?,
-        );
-        Some(text)
+        let copies = self
+            .edit
+            .copies(text.len(), usize::try_from(length).ok()?, 0)?;
+        Some(
+            text.into_iter()
+                .enumerate()
+                .flat_map(|(position, letter)| std::iter::repeat_n(letter, copies(position)))
+                .collect(),
+        )
     }
 
     fn mend(&self, field: &Field, array: &Array, elements: &mut [Element]) -> Option<()> {

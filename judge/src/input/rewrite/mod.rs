@@ -1,17 +1,32 @@
 //! Writes a recorded input again with one edit, mending what the edit upsets: values move into
-//! their new bounds, and whatever a size counts is cut to match.
+//! their new bounds, and whatever a size counts is cut or repeated to match.
 //!
 //! The result is usually valid, not always; sums and conditions are left to the validator.
 
+mod edit;
 mod field;
+mod graph;
 
-use super::edit::Edit;
-use super::graph;
+pub use edit::{Cut, Edit, is_plain_number};
+
+use super::table::{Slot, Table};
 use crate::input::Format;
-use crate::input::expr::{Expr, Slot};
+use crate::input::expr::Expr;
 use crate::input::record::Record;
 use crate::input::syntax::{Extent, Graph, Node};
 use crate::input::writer::Writer;
+
+/// An edit may make an input this long, unless it is longer already.
+const MAX_GROWN_BYTES: usize = 8 << 20;
+
+/// How far each part of the record has been read.
+#[derive(Clone)]
+struct Place {
+    values: Vec<usize>,
+    letters: Vec<usize>,
+    branches: usize,
+    edges: usize,
+}
 
 /// An edge count to write instead of the recorded one.
 struct Recount {
@@ -25,13 +40,9 @@ struct Replay<'a> {
     record: &'a Record,
     edit: &'a Edit,
     /// By slot: the latest value as recorded, and as rewritten.
-    old: Vec<i128>,
-    new: Vec<i128>,
-    /// How far each part of the record has been read.
-    values_read: Vec<usize>,
-    letters_read: Vec<usize>,
-    branches_read: usize,
-    edges_read: usize,
+    old: Table<i128>,
+    new: Table<i128>,
+    read: Place,
     /// Known from the first pass, and found in this one.
     recounts: &'a [Recount],
     found_recounts: Vec<Recount>,
@@ -46,12 +57,14 @@ pub fn replay(format: &Format, record: &Record, edit: &Edit) -> Option<Vec<u8>> 
             format,
             record,
             edit,
-            old: vec![0; slots],
-            new: vec![0; slots],
-            values_read: vec![0; slots],
-            letters_read: vec![0; slots],
-            branches_read: 0,
-            edges_read: 0,
+            old: (0..slots).map(|_| 0).collect(),
+            new: (0..slots).map(|_| 0).collect(),
+            read: Place {
+                values: vec![0; slots],
+                letters: vec![0; slots],
+                branches: 0,
+                edges: 0,
+            },
             recounts,
             found_recounts: Vec::new(),
             out: Writer::default(),
@@ -82,8 +95,8 @@ impl Replay<'_> {
                     })?;
                 }
                 Node::Either(branches) => {
-                    let taken = *self.record.branches.get(self.branches_read)?;
-                    self.branches_read += 1;
+                    let taken = *self.record.branches.get(self.read.branches)?;
+                    self.read.branches += 1;
                     self.block(&branches[taken].body, kept)?;
                 }
                 Node::Graph(graph) => self.graph(graph, kept)?,
@@ -111,19 +124,36 @@ impl Replay<'_> {
         } else {
             0
         };
-        let dropped = self.edit.dropped(
+        let copies = self.edit.copies(
             old_count,
             new_count,
             usize::try_from(old_first - 1).unwrap_or(0),
         )?;
+        extent.begin(&mut self.old)?;
+        if kept {
+            extent.begin(&mut self.new)?;
+        }
         for done in 0..old_count {
-            if let Some(index) = extent.index {
-                self.old[index] = old_first + done as i128;
-                self.new[index] = new_position;
+            let copies = copies(done);
+            let start = (copies > 1).then(|| self.read.clone());
+            for _ in 0..copies.max(1) {
+                if let Some(start) = &start {
+                    self.read.clone_from(start);
+                }
+                if let Some(index) = extent.index {
+                    self.old[index] = old_first + done as i128;
+                    self.new[index] = new_position;
+                }
+                round(self, copies > 0)?;
+                if copies > 0 {
+                    extent.carry(&mut self.new);
+                    new_position += 1;
+                }
+                if copies > 1 && self.out.bytes.len() > MAX_GROWN_BYTES {
+                    return None;
+                }
             }
-            let kept = !dropped.contains(&done);
-            round(self, kept)?;
-            new_position += i128::from(kept);
+            extent.carry(&mut self.old);
         }
         Some(())
     }
@@ -134,8 +164,14 @@ impl Replay<'_> {
         let recorded = self
             .record
             .edges
-            .get(self.edges_read..self.edges_read + old_count)?;
-        self.edges_read += old_count;
+            .get(self.read.edges..self.read.edges + old_count)?;
+        self.read.edges += old_count;
+        if recorded
+            .iter()
+            .any(|&(from, to)| from.max(to) as usize >= old_vertices)
+        {
+            return None;
+        }
         let removed = self.edit.dropped(old_vertices, vertices, 0)?;
         let removed = removed.start as u32..removed.end as u32;
         let reroutes = matches!(self.edit, Edit::Cut(cut) if cut.renumbers);
@@ -149,7 +185,7 @@ impl Replay<'_> {
         let left = edges.iter().flatten().count();
         match graph.edges.expr {
             Expr::Name(slot) if left < count => {
-                let occurrence = self.values_read[slot].checked_sub(1)?;
+                let occurrence = self.read.values[slot].checked_sub(1)?;
                 self.found_recounts.push(Recount {
                     slot,
                     occurrence,

@@ -1,11 +1,23 @@
-//! The changes that the shrinker tries. Each names only its target: `replay` mends what depends on it.
+//! The changes that are tried on an input. Each names only its target: `replay` mends what depends on it.
 
 use std::ops::Range;
 
-use crate::input::expr::Slot;
 use crate::input::syntax::{Field, Kind};
+use crate::input::table::Slot;
 
+#[derive(Clone)]
 pub enum Edit {
+    /// Changes nothing, so that only the mending is done.
+    Mend,
+    /// Raises one size. What it counts is repeated, from position `start` on.
+    Grow {
+        slot: Slot,
+        occurrence: usize,
+        start: usize,
+        value: i128,
+    },
+    /// Brings all of a field's values within this distance of zero.
+    Cap { slot: Slot, limit: i128 },
     /// Lowers one size, so that all it counts loses the same stretch.
     Cut(Cut),
     /// Gives a run of one field's values the allowed value nearest to `value`.
@@ -39,7 +51,11 @@ pub struct Cut {
 
 /// A number that is data rather than a size.
 pub fn is_plain_number(field: &Field) -> bool {
-    !field.is_size && matches!(field.kind, Kind::Integer | Kind::Decimal(_))
+    !field.is_size
+        && matches!(
+            field.kind,
+            Kind::Integer | Kind::Digits(_) | Kind::Decimal(_)
+        )
 }
 
 impl Edit {
@@ -54,8 +70,35 @@ impl Edit {
             }
             Edit::Replace { old, new } if value == *old && is_plain_number(field) => *new,
             Edit::Halve if is_plain_number(field) => value / 2,
+            Edit::Grow {
+                slot,
+                occurrence: grown,
+                value,
+                ..
+            } if (*slot, *grown) == (field.slot, occurrence) => *value,
+            Edit::Cap { slot, limit } if *slot == field.slot => value.clamp(-limit, *limit),
             _ => value,
         }
+    }
+
+    /// How often each of `old` items comes in a sequence of `new`, if the edit can make that.
+    pub fn copies(
+        &self,
+        old: usize,
+        new: usize,
+        offset: usize,
+    ) -> Option<impl Fn(usize) -> usize + use<>> {
+        const MAX_ITEMS: usize = 2_000_000;
+        let (dropped, added, start) = match self {
+            Edit::Grow { start, .. } if (1..new).contains(&old) && new <= MAX_ITEMS => {
+                (0..0, new - old, start % old)
+            }
+            _ => (self.dropped(old, new, offset)?, 0, 0),
+        };
+        Some(move |item| {
+            usize::from(!dropped.contains(&item))
+                + (added + old - 1 - (item + old - start) % old) / old
+        })
     }
 
     /// The positions that a sequence of `old` items loses to have `new`, if it does not grow.

@@ -1,0 +1,67 @@
+//! The format that a problem's cases suggest.
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::formats::reading;
+use crate::input::{Guess, infer, tidied};
+use crate::model::text::count;
+use crate::model::units::MIB;
+use crate::model::{Context, Result};
+
+/// The smallest inputs are read, up to this many bytes in all.
+const MOST_READ: u64 = 32 * MIB;
+
+pub struct Guessed {
+    /// Nothing, where no format fits.
+    pub guess: Option<Guess>,
+    pub cases: usize,
+    pub notes: Vec<String>,
+}
+
+pub fn guess_format(inputs: &[&Path], stop: &dyn Fn() -> bool) -> Result<Guessed> {
+    let sized = inputs
+        .iter()
+        .map(|path| Ok((path.metadata().at(path)?.len(), *path)));
+    let mut sized = sized.collect::<Result<Vec<_>>>()?;
+    sized.sort();
+    let (mut texts, mut untidy, mut total) = (Vec::new(), 0, 0);
+    for (size, path) in sized {
+        total += size;
+        if total > MOST_READ {
+            break;
+        }
+        let mut text = Vec::new();
+        reading::stored_text(path, false)?
+            .read_to_end(&mut text)
+            .at(path)?;
+        let tidy = tidied(&text);
+        untidy += usize::from(
+            text.trim_ascii_end() != tidy.trim_ascii_end()
+                || text.trim_ascii_end().len()
+                    < text
+                        .iter()
+                        .rposition(|&byte| byte != b'\n')
+                        .map_or(0, |last| last + 1),
+        );
+        texts.push(tidy);
+    }
+    let mut notes = Vec::new();
+    if texts.len() < inputs.len() {
+        notes.push(format!(
+            "the guess leaves out {} too large to read",
+            count(inputs.len() - texts.len(), "case")
+        ));
+    }
+    if untidy > 0 {
+        notes.push(format!(
+            "the guess ignores the spaces at the ends of lines in {}",
+            count(untidy, "case")
+        ));
+    }
+    Ok(Guessed {
+        guess: infer(&texts, stop),
+        cases: texts.len(),
+        notes,
+    })
+}

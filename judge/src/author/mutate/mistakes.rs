@@ -1,0 +1,516 @@
+//! The mistakes that people make, as edits of tokens. One that does not compile costs only a build.
+
+use super::code::{Code, Splice, is_name};
+use crate::author::source::number;
+use crate::compile::Syntax;
+use crate::model::Mistake::{self, *};
+
+/// Each is tried both ways.
+const SWAPS: [(Mistake, &str, &str); 16] = [
+    (Boundary, "<", "<="),
+    (Boundary, ">", ">="),
+    (SwappedOperator, "==", "!="),
+    (SwappedOperator, "&&", "||"),
+    (SwappedOperator, "and", "or"),
+    (SwappedOperator, "min", "max"),
+    (SwappedOperator, "any", "all"),
+    (SwappedOperator, "floor", "ceil"),
+    (Boundary, "lower_bound", "upper_bound"),
+    (Boundary, "bisect_left", "bisect_right"),
+    (SwappedOperator, "break", "continue"),
+    (SwappedIndex, "first", "second"),
+    (SwappedIndex, "front", "back"),
+    (InitialValue, "true", "false"),
+    (InitialValue, "True", "False"),
+    (SwappedOperator, "+=", "-="),
+];
+const NARROWER_TYPES: [(&str, &str); 13] = [
+    ("long", "int"),
+    ("int64_t", "int"),
+    ("uint64_t", "uint32_t"),
+    ("ll", "int"),
+    ("__int128", "long long"),
+    ("__int128_t", "long long"),
+    ("double", "float"),
+    ("Long", "Integer"),
+    ("i64", "i32"),
+    ("u64", "u32"),
+    ("i128", "i64"),
+    ("u128", "u64"),
+    ("f64", "f32"),
+];
+/// Names that are easily taken for each other.
+const TWINS: [(&str, &str); 10] = [
+    ("i", "j"),
+    ("n", "m"),
+    ("N", "M"),
+    ("x", "y"),
+    ("l", "r"),
+    ("h", "w"),
+    ("u", "v"),
+    ("r", "c"),
+    ("a", "b"),
+    ("n", "k"),
+];
+const EXTREMES: [&str; 6] = [
+    "inf",
+    "int_max",
+    "int_min",
+    "llong_max",
+    "llong_min",
+    "infinity",
+];
+
+type Found = Vec<(Mistake, Vec<Splice>)>;
+
+pub fn mistakes(code: &Code) -> Found {
+    let rules = [
+        swaps,
+        off_by_one,
+        narrower,
+        modulus,
+        special_case,
+        smaller,
+        initial_value,
+        indices,
+        arithmetic,
+        dropped_step,
+    ];
+    let rules: [fn(&Code, usize) -> Vec<(Mistake, Splice)>; 10] = rules;
+    let live = live_tokens(code);
+    let single = live
+        .iter()
+        .flat_map(|&index| rules.iter().flat_map(move |rule| rule(code, index)));
+    let mut found: Found = single
+        .map(|(mistake, splice)| (mistake, vec![splice]))
+        .collect();
+    // Types must agree in Java and Rust, so they also change all at once.
+    for family in [
+        &["long", "Long", "int64_t", "ll", "i64"][..],
+        &["u64", "uint64_t"],
+        &["i128", "u128"],
+        &["double", "f64"],
+    ] {
+        let places = live.iter().filter(|&&index| {
+            family.contains(&code.at(index)) && !code.starts(index + 1, &["=", "long"])
+        });
+        let splices: Vec<_> = places
+            .filter(|&&index| code.at(index) != "ll")
+            .flat_map(|&index| narrower(code, index))
+            .map(|(_, splice)| splice)
+            .collect();
+        found.extend((splices.len() > 1).then_some((NarrowerType, splices)));
+    }
+    found
+}
+
+/// All but imports, pragmas, assertions and the macros that nothing uses.
+fn live_tokens(code: &Code) -> Vec<usize> {
+    const DEAD_LINES: [&str; 12] = [
+        "#include",
+        "#pragma",
+        "#if",
+        "#[",
+        "#![",
+        "import ",
+        "from ",
+        "use ",
+        "assert",
+        "debug_assert",
+        "if __name__",
+        "sys.setrecursionlimit",
+    ];
+    let is_live = |&index: &usize| {
+        let line = code.line_of(index);
+        let name = line
+            .strip_prefix("#define")
+            .and_then(|rest| rest.trim().split([' ', '(', '\t']).next());
+        let is_setup = ["sync_with_stdio", ".tie("]
+            .iter()
+            .any(|call| line.contains(call))
+            && line.matches(';').count() <= 3;
+        !DEAD_LINES.iter().any(|start| line.starts_with(start))
+            && !is_setup
+            && name.is_none_or(|name| code.places(name).nth(1).is_some())
+    };
+    (0..code.len()).filter(is_live).collect()
+}
+
+fn one(mistake: Mistake, code: &Code, index: usize, text: impl Into<String>) -> (Mistake, Splice) {
+    (mistake, code.replace(index..index + 1, text))
+}
+
+fn swaps(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
+    let token = code.at(index);
+    let both_ways = SWAPS
+        .iter()
+        .flat_map(|&(mistake, one, other)| [(mistake, one, other), (mistake, other, one)]);
+    let is_declared = code.before(index) == "operator"
+        || code.before(index) == "while"
+        || code.before(index) == "(" && code.before(index - 1) == "while" && is_name(token);
+    both_ways
+        .filter(|(_, old, _)| *old == token && !is_declared)
+        .map(|(mistake, _, new)| one(mistake, code, index, new))
+        .collect()
+}
+
+fn off_by_one(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
+    let (before, token, after) = (code.before(index), code.at(index), code.at(index + 1));
+    let mut found = Vec::new();
+    match token {
+        "+" | "-"
+            if after == "1"
+                && code.follows_operand(index)
+                && !["*", "/", "<<", "%", "//"].contains(&code.at(index + 2)) =>
+        {
+            found.push((OffByOne, code.remove(index..index + 2)))
+        }
+        "..=" => found.push(one(OffByOne, code, index, "..")),
+        ".." if code.follows_operand(index) && ![")", "]"].contains(&after) => {
+            found.push(one(OffByOne, code, index, "..="));
+            found.extend(code.operand_end(index + 1).map(|end| {
+                (
+                    OffByOne,
+                    code.replace(index + 1..end, format!("{} - 1", code.text(index + 1..end))),
+                )
+            }));
+        }
+        "range"
+            if after == "("
+                && let Some(end) = code.closer(index + 1).filter(|end| *end > index + 2) =>
+        {
+            let (inner, comma) = (
+                code.text(index + 2..end),
+                code.find_outside(index + 2, |token| token == ","),
+            );
+            match comma {
+                None => found.extend(
+                    [format!("1, {inner}"), format!("{inner} - 1")]
+                        .map(|text| (OffByOne, code.replace(index + 2..end, text))),
+                ),
+                Some(comma) => {
+                    let last = code
+                        .find_outside(comma + 1, |token| [",", ")"].contains(&token))
+                        .unwrap_or(end);
+                    found.push((
+                        OffByOne,
+                        code.replace(last - 1..last, format!("{} - 1", code.at(last - 1))),
+                    ));
+                    found.push((
+                        OffByOne,
+                        code.replace(comma - 1..comma, format!("{} + 1", code.at(comma - 1))),
+                    ));
+                }
+            }
+        }
+        _ => {}
+    }
+    if let Ok(value @ 0..100) = token.parse::<i32>()
+        && before != "."
+        && !(value == 1 && ["+", "-"].contains(&before))
+    {
+        let is_bound = after == ".." || after == "..=" || ["==", "!="].contains(&before);
+        let is_array_size = before == "[" && code.syntax == Syntax::Cpp;
+        if value >= 2 && before != "=" {
+            found.push(one(
+                if is_array_size { SmallerSize } else { OffByOne },
+                code,
+                index,
+                (value - 1).to_string(),
+            ));
+        }
+        if is_bound || value >= 2 && !is_array_size && before != "=" {
+            found.push(one(OffByOne, code, index, (value + 1).to_string()));
+        }
+    }
+    found
+}
+
+fn narrower(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
+    let token = code.at(index);
+    if token.starts_with(|first: char| first.is_ascii_digit()) && token.ends_with(['l', 'L']) {
+        return vec![one(
+            NarrowerType,
+            code,
+            index,
+            token.trim_end_matches(['l', 'L']),
+        )];
+    }
+    let length = match (code.before(index), token, code.at(index + 1)) {
+        ("long", "long" | "double" | "ll", _) | ("define" | "using" | "int64_t", "ll", _) => {
+            return Vec::new();
+        }
+        (_, "long", "double") => {
+            return vec![(NarrowerType, code.replace(index..index + 2, "float"))];
+        }
+        (_, "long", "long") => 2 + usize::from(code.at(index + 2) == "int"),
+        (_, "long", "int") => 2,
+        _ => 1,
+    };
+    let types = NARROWER_TYPES
+        .iter()
+        .filter(|(wide, _)| *wide == token && code.syntax != Syntax::Python);
+    types
+        .map(|(_, narrow)| (NarrowerType, code.replace(index..index + length, *narrow)))
+        .collect()
+}
+
+fn modulus(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
+    let Some(end) = code
+        .operand_end(index + 1)
+        .filter(|_| code.follows_operand(index))
+    else {
+        return Vec::new();
+    };
+    let is_modulus = || {
+        code.places("%")
+            .chain(code.places("%="))
+            .any(|place| code.at(place + 1) == code.at(index + 1))
+    };
+    match code.at(index) {
+        "%" => vec![(DroppedModulus, code.remove(index..end))],
+        "%=" => vec![(DroppedModulus, code.replace(index..end, "+= 0"))],
+        // What keeps a difference from going negative.
+        "+" if end == index + 2 && is_name(code.at(index + 1)) && is_modulus() => {
+            vec![(DroppedModulus, code.remove(index..end))]
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn special_case(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
+    if !["if", "elif"].contains(&code.at(index))
+        || ["let", "constexpr"].contains(&code.at(index + 1))
+    {
+        return Vec::new();
+    }
+    let (start, end, never) = match code.syntax {
+        Syntax::Cpp | Syntax::Java => (index + 2, code.closer(index + 1), "false"),
+        Syntax::Rust => (
+            index + 1,
+            code.find_outside(index + 1, |token| ["{", "=>"].contains(&token)),
+            "false",
+        ),
+        Syntax::Python => (
+            index + 1,
+            code.find_outside(index + 1, |token| {
+                [":", "else", ")", "]", "}"].contains(&token)
+            }),
+            "False",
+        ),
+    };
+    let Some(end) = end.filter(|end| *end > start) else {
+        return Vec::new();
+    };
+    // C has no `false` without a header.
+    let never = if code.syntax == Syntax::Cpp {
+        "0"
+    } else {
+        never
+    };
+    let mut found = vec![(DroppedCase, code.replace(start..end, never))];
+    let is_joiner = |token: &str| ["&&", "||", "and", "or"].contains(&token);
+    let mut from = start;
+    while let Some(joiner) = code
+        .find_outside(from, is_joiner)
+        .filter(|joiner| (from + 1..end).contains(joiner))
+    {
+        let next = code
+            .find_outside(joiner + 1, is_joiner)
+            .unwrap_or(end)
+            .min(end);
+        if from == start && next > joiner + 1 {
+            found.push((
+                DroppedCase,
+                code.replace(start..joiner + 2, code.at(joiner + 1)),
+            ));
+        }
+        found.push((DroppedCase, code.remove(joiner..next)));
+        from = joiner + 1;
+    }
+    found
+}
+
+fn smaller(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
+    const MODULI: [i128; 3] = [1_000_000_007, 1_000_000_009, 998_244_353];
+    let token = code.at(index);
+    if code.starts(index + 1, &["**"])
+        && let Ok(exponent @ 3..) = code.at(index + 2).parse::<u32>()
+    {
+        return vec![one(
+            SmallerSize,
+            code,
+            index + 2,
+            (exponent / 2).to_string(),
+        )];
+    }
+    let Some(value @ 100..) = number(token).filter(|value| !MODULI.contains(value)) else {
+        return Vec::new();
+    };
+    let round = 10i128.pow(value.ilog10());
+    let is_padded = value % round != 0 && value % round <= 100 && value > 1000;
+    let smaller = [
+        Some(if value >> 32 > 0 {
+            1_000_000_000
+        } else {
+            value / 10
+        }),
+        is_padded.then_some(value - value % round),
+    ];
+    smaller
+        .into_iter()
+        .flatten()
+        .map(|smaller| one(SmallerSize, code, index, smaller.to_string()))
+        .collect()
+}
+
+fn initial_value(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
+    let starts_value = ["=", "return"].contains(&code.at(index))
+        || code.syntax == Syntax::Python && code.starts(index.wrapping_sub(1), &["=", "["])
+        || code.at(index) == "," && code.line_of(index).contains("vector")
+        || code.at(index) == "[" && code.at(index + 2) == ";";
+    let is_negative = code.at(index + 1) == "-";
+    let start = index + 1 + usize::from(is_negative);
+    let Some(end) = code.operand_end(start).filter(|_| starts_value) else {
+        return Vec::new();
+    };
+    let is_whole =
+        [";", ",", ")", "]", ""].contains(&code.at(end)) || code.at(end).starts_with('\n');
+    let text = code.text(start..end).to_lowercase();
+    let is_extreme = EXTREMES.contains(&text.as_str())
+        || [
+            "'inf'", "\"inf\"", "-inf", ".inf", "::max", "::min", "_value",
+        ]
+        .iter()
+        .any(|sign| text.contains(sign) && !text.contains(','));
+    let new = match number(&text).filter(|_| end == start + 1) {
+        _ if !is_whole
+            || code.starts(index, &["return", "0", ";"]) && code.syntax == Syntax::Cpp =>
+        {
+            return Vec::new();
+        }
+        Some(0) => "1".to_owned(),
+        Some(value @ 2..100) if !is_negative => (value - 1).to_string(),
+        Some(_) => "0".to_owned(),
+        None if is_extreme => "0".to_owned(),
+        None => return Vec::new(),
+    };
+    vec![(InitialValue, code.replace(index + 1..end, new))]
+}
+
+fn indices(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
+    let (before, token, after) = (code.before(index), code.at(index), code.at(index + 1));
+    if token == "["
+        && code.follows_operand(index)
+        && let Some(middle) = code
+            .closer(index)
+            .filter(|middle| *middle > index + 1 && code.at(middle + 1) == "[")
+        && let Some(end) = code.closer(middle + 1).filter(|end| *end > middle + 2)
+    {
+        let (first, second) = (code.text(index + 1..middle), code.text(middle + 2..end));
+        return vec![(
+            SwappedIndex,
+            code.replace(index + 1..end, format!("{second}][{first}")),
+        )];
+    }
+    let is_member = before == "." && code.syntax == Syntax::Rust
+        || before == "[" && after == "]" && code.follows_operand(index - 1);
+    if is_member && let Some(other) = ["1", "0"].get(token.parse().unwrap_or(2)) {
+        return vec![one(SwappedIndex, code, index, *other)];
+    }
+    let is_index = before == "[" && after == "]"
+        || ["<", "<=", "..", "..=", "."].contains(&before) && after != "("
+        || code.starts(index.wrapping_sub(2), &["range", "("]);
+    let twins = TWINS
+        .iter()
+        .flat_map(|&(one, other)| [(one, other), (other, one)]);
+    let mut twins = twins.filter(|(name, twin)| {
+        is_index
+            && *name == token
+            && code
+                .places(twin)
+                .any(|place| place < index && index - place < 400)
+    });
+    Vec::from_iter(
+        twins
+            .next()
+            .map(|(_, twin)| one(SwappedIndex, code, index, twin)),
+    )
+}
+
+fn arithmetic(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
+    let new = match code.at(index) {
+        _ if !code.follows_operand(index) || code.at(index + 1) == "1" => return Vec::new(),
+        "+" => "-",
+        "-" | "*" => "+",
+        "+=" => "=",
+        "==" if code.at(index + 1).starts_with(['"', '\'']) => return Vec::new(),
+        "==" => ">=",
+        _ => return Vec::new(),
+    };
+    vec![one(SwappedOperator, code, index, new)]
+}
+
+/// A forgotten `abs`, sort, reset or early exit.
+fn dropped_step(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
+    const STEPS: [&str; 14] = [
+        "sort",
+        "sort_unstable",
+        "reverse",
+        "clear",
+        "memset",
+        "fill",
+        "swap",
+        "dedup",
+        "erase",
+        "remove",
+        "discard",
+        "break",
+        "continue",
+        "assign",
+    ];
+    let (before, token) = (code.before(index), code.at(index));
+    if ["abs", "llabs", "fabs", "sorted", "round"].contains(&token) && code.at(index + 1) == "(" {
+        let start = if ["Math", "std"].contains(&code.at(index.wrapping_sub(2))) {
+            index - 2
+        } else {
+            index
+        };
+        let is_method = before == "." && start == index;
+        return vec![(
+            DroppedStep,
+            if is_method {
+                code.remove(index - 1..index + 3)
+            } else {
+                code.replace(start..index + 1, "")
+            },
+        )];
+    }
+    let starts_statement =
+        [";", "{", "}", ")", ":", "else"].contains(&before) || before.starts_with('\n');
+    let Some(end) = code
+        .operand_end(index)
+        .filter(|_| starts_statement && is_name(token))
+    else {
+        return Vec::new();
+    };
+    let is_whole = [";", ""].contains(&code.at(end)) || code.at(end).starts_with('\n');
+    if !is_whole
+        || !(index..end)
+            .take_while(|&place| code.at(place) != "(")
+            .any(|place| STEPS.contains(&code.at(place)))
+    {
+        return Vec::new();
+    }
+    vec![(
+        DroppedStep,
+        code.replace(
+            index..end,
+            if code.syntax == Syntax::Python {
+                "pass"
+            } else {
+                ""
+            },
+        ),
+    )]
+}

@@ -1,0 +1,321 @@
+//! `judge mutate`: which wrong solutions would the cases accept?
+//!
+//! `mutants` makes them from a right solution, and `kill` judges them on the stored cases. The search
+//! then looks for inputs that tell the survivors from the original, and `close` makes those few and small.
+
+mod clock;
+mod close;
+mod code;
+mod kill;
+mod mistakes;
+mod mutants;
+mod save;
+#[cfg(test)]
+mod tests;
+
+pub use clock::Clock;
+pub use save::{probe as probe_saving, save as save_inputs};
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::time::Instant;
+
+use super::search::{Budget, Inputs, Oracle, Search, ShowProgress};
+use super::source::{MAX_SOURCE_BYTES, dictionary, syntax_of};
+use super::validate::Validation;
+use crate::compile::{BuildError, Built, Style};
+use crate::engine::generate::ReadyCases;
+use crate::engine::{Crew, Jury, Session, Worker};
+use crate::formats::reading;
+use crate::model::units::millis;
+use crate::model::{
+    CaseResult, Choice, ClosingInput, Error, MutantStatus, MutatedSolution, Pattern, Problem,
+    Program, Result, Solution,
+};
+use close::Closer;
+use kill::Baseline;
+use mutants::Edited;
+
+/// Without `--time`, no more mutants than this are tried, and no more inputs on the survivors.
+const MOST_MUTANTS: usize = 400;
+const MOST_INPUTS: u64 = 3000;
+
+/// The right solutions that match a pattern, or else those that the user named, or else one: the
+/// reference, if it can be mutated.
+pub fn solutions_to_mutate<'a>(
+    problem: &'a Problem,
+    patterns: &[Pattern],
+) -> Result<Vec<&'a Solution>> {
+    let can_mutate = |solution: &&Solution| {
+        solution.skip.is_none()
+            && solution.program.path.is_file()
+            && syntax_of(&solution.program.path).is_some()
+    };
+    let mut wanted: Vec<_> = problem
+        .chosen_solutions()
+        .filter(|solution| solution.choice == Choice::Named)
+        .collect();
+    if wanted.is_empty() {
+        let matches = |solution: &Solution| {
+            patterns.is_empty() || patterns.iter().any(|pattern| pattern.matches(&solution.id))
+        };
+        wanted = problem
+            .chosen_solutions()
+            .filter(|solution| solution.expectation.is_right() && matches(solution))
+            .filter(can_mutate)
+            .collect();
+        if patterns.is_empty() {
+            wanted.sort_by_key(|solution| !problem.is_reference(&solution.program));
+            wanted.truncate(1);
+        }
+    }
+    const REMEDY: &str = "it takes a single file in C, C++, Python, Java or Rust";
+    match wanted.iter().find(|solution| !can_mutate(solution)) {
+        Some(solution) => {
+            Err(Error::at(&solution.program.path, "this cannot be mutated").remedy(REMEDY))
+        }
+        None if wanted.is_empty() => {
+            let which = if patterns.is_empty() {
+                ""
+            } else {
+                " that matches --solution"
+            };
+            Err(Error::at(
+                &problem.origin().path,
+                format!("there is no right solution to mutate{which}"),
+            )
+            .remedy(REMEDY))
+        }
+        None => Ok(wanted),
+    }
+}
+
+pub fn mutate(
+    session: &Session,
+    problem: &Problem,
+    solution: &Solution,
+    clock: Clock,
+    progress: ShowProgress,
+) -> Result<MutatedSolution> {
+    let started = Instant::now();
+    let path = &solution.program.path;
+    let source = reading::read_text(path, MAX_SOURCE_BYTES)?;
+    let mut work = Work {
+        program: &solution.program,
+        mutants: syntax_of(path)
+            .map(|syntax| mutants::mutants(&source, syntax))
+            .unwrap_or_default(),
+        source,
+        closers: Vec::new(),
+        found: MutatedSolution {
+            problem: problem.id().to_string(),
+            solution: solution.id.to_string(),
+            cases: problem.cases().len(),
+            ..MutatedSolution::default()
+        },
+    };
+    clock.enforce(session, || {
+        work.run(session, problem, clock, progress)
+            .or_else(|error| {
+                if session.is_cancelled() {
+                    Ok(())
+                } else {
+                    Err(error)
+                }
+            })
+    })?;
+    let Work {
+        mut mutants,
+        closers,
+        mut found,
+        ..
+    } = work;
+    for (position, Closer { input, holes, .. }) in closers.into_iter().enumerate() {
+        for (number, verdict) in holes {
+            let mutant = &mut mutants[number].mutant;
+            mutant.status = MutantStatus::Hole;
+            mutant.verdict = Some(verdict);
+            mutant.input = Some(position);
+        }
+        found.inputs.push(ClosingInput {
+            text: String::from_utf8_lossy(&input).into_owned(),
+            saved: None,
+        });
+    }
+    mutants.sort_by_key(Edited::position);
+    found.mutants = mutants.into_iter().map(|edited| edited.mutant).collect();
+    found.wall_ms = millis(started.elapsed());
+    Ok(found)
+}
+
+struct Work<'a> {
+    program: &'a Program,
+    source: String,
+    mutants: Vec<Edited>,
+    closers: Vec<Closer>,
+    found: MutatedSolution,
+}
+
+enum Fate {
+    NotCompiled,
+    Killed(CaseResult),
+    Survived(Box<Built>),
+}
+
+impl Work<'_> {
+    fn run(
+        &mut self,
+        session: &Session,
+        problem: &Problem,
+        clock: Clock,
+        progress: ShowProgress,
+    ) -> Result<()> {
+        progress("judging the original");
+        let crew = &Crew::new(session)?;
+        let jury = Jury::new(session, problem)?;
+        let ready = ReadyCases::of(&jury)?;
+        let cases = ready.all();
+        let original = session.build_needed(problem, self.program, "solution")?;
+        let baseline = Baseline::of(crew, &jury, (self.program, &original), cases.clone())?;
+        let mut inputs = Inputs::new(session, problem, Validation::new(session, problem)?, None)?;
+        inputs.learn(&cases, dictionary([self.program]))?;
+        let oracle = Oracle::new(session, problem, Some(self.program), baseline.time_limit)?;
+        let mut search = Search {
+            crew,
+            inputs,
+            oracle,
+            progress,
+        };
+
+        let end = self.mutants.len().min(if clock.is_set() {
+            usize::MAX
+        } else {
+            MOST_MUTANTS
+        });
+        let mut next = 0;
+        // Half of the time goes to judging. What the search leaves of the rest goes to more mutants.
+        while next < end && !session.is_cancelled() {
+            let (judged, survivors) = self.judge(&search, &baseline, next..end, clock.share(2))?;
+            next += judged;
+            self.explain(&mut search, &survivors, clock)?;
+        }
+        self.found.notes.append(&mut search.inputs.notes);
+        if !self.closers.is_empty() {
+            self.found
+                .notes
+                .extend(search.inputs.doubt("these inputs rest"));
+        }
+        Ok(())
+    }
+
+    /// How many were judged before the clock ran out, and the survivors among them.
+    fn judge(
+        &mut self,
+        search: &Search,
+        baseline: &Baseline,
+        numbers: std::ops::Range<usize>,
+        clock: Clock,
+    ) -> Result<(usize, Vec<(usize, Built)>)> {
+        let fates = search.crew.until(numbers.len(), |worker, offset| {
+            (search.progress)(&format!(
+                "mutant {} of {}",
+                numbers.start + offset + 1,
+                numbers.end
+            ));
+            let fate = self.fate(
+                worker,
+                &search.oracle,
+                baseline,
+                &self.mutants[numbers.start + offset],
+            );
+            if fate.is_err() || clock.has_run_out() {
+                Break(fate)
+            } else {
+                Continue(fate)
+            }
+        });
+        let (judged, mut survivors) = (fates.len(), Vec::new());
+        for (number, fate) in numbers.zip(fates) {
+            let mutant = &mut self.mutants[number].mutant;
+            mutant.status = match fate? {
+                Fate::NotCompiled => MutantStatus::NotCompiled,
+                Fate::Killed(result) => {
+                    mutant.verdict = Some(result.verdict);
+                    mutant.case = Some(result.id);
+                    MutantStatus::Killed
+                }
+                Fate::Survived(built) => {
+                    survivors.push((number, *built));
+                    MutantStatus::Survived
+                }
+            };
+        }
+        Ok((judged, survivors))
+    }
+
+    fn fate(
+        &self,
+        worker: &mut Worker,
+        oracle: &Oracle,
+        baseline: &Baseline,
+        edited: &Edited,
+    ) -> Result<Fate> {
+        let Jury {
+            session, problem, ..
+        } = oracle.jury;
+        let program = Program {
+            text: Some(edited.apply(&self.source).into_bytes().into()),
+            ..self.program.clone()
+        };
+        match session.build(problem.languages(), &program, Style::QuickToBuild, &|| {
+            session.is_cancelled()
+        }) {
+            Ok(built) => Ok(baseline
+                .kill(worker, oracle, &built)?
+                .map_or(Fate::Survived(Box::new(built)), Fate::Killed)),
+            Err(BuildError::Rejected(_)) => Ok(Fate::NotCompiled),
+            Err(failure) => Err(failure.about(&program, "mutant")),
+        }
+    }
+
+    /// Looks for the holes among the survivors.
+    fn explain(
+        &mut self,
+        search: &mut Search,
+        survivors: &[(usize, Built)],
+        clock: Clock,
+    ) -> Result<()> {
+        if survivors.is_empty() {
+            return Ok(());
+        }
+        let budget = Budget {
+            seed: 1,
+            runs: (!clock.is_set()).then_some(MOST_INPUTS),
+            time: Some(clock.search_time()),
+            is_forgiving: true,
+        };
+        let hunt = search.hunt(
+            &Vec::from_iter(survivors.iter().map(|(_, built)| built)),
+            &budget,
+        )?;
+        self.found.inputs_tried += hunt.tried;
+        self.found.guessed_format = search.inputs.guessed_format();
+        if hunt.tried == 0 && !hunt.has_run_dry {
+            return Ok(());
+        }
+        for caveat in search.inputs.caveats(&hunt)? {
+            if !self.found.notes.contains(&caveat) && hunt.finds.iter().any(Option::is_none) {
+                self.found.notes.push(caveat);
+            }
+        }
+        let holes = survivors
+            .iter()
+            .zip(hunt.finds)
+            .filter_map(|((number, built), find)| Some((*number, built, find?.1)));
+        close::close(
+            search,
+            holes.collect(),
+            clock.shrink_deadline(),
+            &mut self.closers,
+        )
+    }
+}

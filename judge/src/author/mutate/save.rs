@@ -1,0 +1,75 @@
+//! Storing the inputs that close the holes.
+
+use crate::author::add::{NewCase, new_case_id, store_vetted};
+use crate::engine::{Output, Session};
+use crate::formats::native::CasePaths;
+use crate::model::{Error, Id, MutatedSolution, Problem, Result};
+use crate::sys::files;
+
+/// A package has only samples and secret cases.
+fn case_id(problem: &Problem, name: &str, number: usize) -> Result<Id> {
+    let is_placed = problem.authoring().testdata.is_some()
+        || name.starts_with("secret/")
+        || name.starts_with("sample/");
+    new_case_id(&format!(
+        "{}{}-{number}",
+        if is_placed { "" } else { "secret/" },
+        name.trim_end_matches(".in")
+    ))
+}
+
+fn paths(problem: &Problem, id: &Id) -> Result<CasePaths> {
+    let authoring = problem.authoring();
+    let package = authoring
+        .package_data
+        .as_ref()
+        .filter(|_| problem.origin().unpacked.is_none());
+    match authoring.testdata.as_ref().or(package) {
+        Some(root) => Ok(CasePaths::below(root, id)),
+        None => {
+            let error = Error::at(
+                &problem.origin().path,
+                "cases can only be stored in a problem with a problem.toml, or in an ICPC package's folder",
+            );
+            Err(error.remedy("leave out --save; --json has the inputs"))
+        }
+    }
+}
+
+/// Better said before the work than after it.
+pub fn probe(problem: &Problem, name: &str) -> Result<()> {
+    paths(problem, &case_id(problem, name, 1)?).map(drop)
+}
+
+/// Under the first free numbers after `name`. What cannot be stored is an error, and the rest goes on.
+pub fn save(
+    session: &Session,
+    problem: &Problem,
+    name: &str,
+    found: &mut MutatedSolution,
+) -> Vec<Error> {
+    let mut number = 0;
+    let mut store = |text: &str| loop {
+        number += 1;
+        let id = case_id(problem, name, number)?;
+        let paths = paths(problem, &id)?;
+        if !files::is_taken(&paths.input) && !files::is_taken(&paths.answer) {
+            let new = NewCase {
+                name: id.to_string(),
+                input: Output::of_bytes(text.into()),
+                answer: None,
+                force: false,
+            };
+            return store_vetted(session, problem, &paths, new).map(|()| id.to_string());
+        }
+    };
+    let mut errors = Vec::new();
+    for input in found
+        .inputs
+        .iter_mut()
+        .take_while(|_| !session.is_cancelled())
+    {
+        input.saved = store(&input.text).map_err(|error| errors.push(error)).ok();
+    }
+    errors
+}

@@ -1,0 +1,207 @@
+//! `judge stress`: the stored cases, then a search, then shrinking.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::time::{Duration, Instant};
+
+use super::hunt::Budget;
+use super::inputs::Inputs;
+use super::oracle::{Counterexample, Oracle};
+use super::{Search, ShowProgress};
+use crate::author::source::dictionary;
+use crate::author::validate::Validation;
+use crate::compile::{Built, Style};
+use crate::engine::generate::{ReadyCases, Reference};
+use crate::engine::{Crew, Session};
+use crate::input::Format;
+use crate::model::text::count;
+use crate::model::units::show_time;
+use crate::model::{Case, Error, Generator, GuessedFormat, Problem, Program, Result};
+use crate::sys::files;
+
+const SHRINK_TIME: Duration = Duration::from_secs(30);
+
+pub struct Stress {
+    pub solution: Program,
+    /// These three replace the problem's reference, its generator and its format.
+    pub against: Option<Program>,
+    pub generator: Option<Generator>,
+    pub format: Option<Format>,
+    pub budget: Budget,
+}
+
+#[derive(Default)]
+pub struct SearchResult {
+    pub stored_cases: usize,
+    /// Those that were valid, and unlike the others.
+    pub inputs: u64,
+    pub elapsed: Duration,
+    pub guess: Option<GuessedFormat>,
+    pub counterexample: Option<Counterexample>,
+    /// How it was found and shrunk, and what else the user should know.
+    pub notes: Vec<String>,
+}
+
+impl Stress {
+    pub fn run(
+        self,
+        session: &Session,
+        problem: &Problem,
+        progress: ShowProgress,
+    ) -> Result<SearchResult> {
+        progress("building");
+        let mut validation = Validation::new(session, problem)?;
+        validation.format = self.format.clone().or(validation.format);
+        let mut inputs = Inputs::new(session, problem, validation, self.generator.clone())?;
+        let reference = self.reference(problem)?;
+        let style = if session.options.debug {
+            Style::Debug
+        } else {
+            Style::QuickToStart
+        };
+        let (suspect, oracle) = rayon::join(
+            || {
+                session.build(problem.languages(), &self.solution, style, &|| {
+                    session.is_cancelled()
+                })
+            },
+            || {
+                Oracle::new(
+                    session,
+                    problem,
+                    reference,
+                    Reference::time_limit(session, problem),
+                )
+            },
+        );
+        let suspect = suspect.map_err(|failure| failure.about(&self.solution, "solution"))?;
+        let mut oracle = oracle?;
+        let ready = ReadyCases::of(&oracle.jury)?;
+        let cases = ready.all();
+        let mut result = SearchResult::default();
+        if reference.is_none() && problem.takes_answers() {
+            result.notes.push(oracle.do_without_answers(&cases)?);
+        }
+        progress("reading the cases");
+        inputs.learn(
+            &cases,
+            dictionary([&self.solution].into_iter().chain(reference)),
+        )?;
+        let crew = &Crew::new(session)?;
+        Search {
+            crew,
+            inputs,
+            oracle,
+            progress,
+        }
+        .stress(&suspect, cases, self.budget, result)
+    }
+
+    fn reference<'a>(&'a self, problem: &'a Problem) -> Result<Option<&'a Program>> {
+        let reference = self
+            .against
+            .as_ref()
+            .or(problem.authoring().reference.as_ref());
+        if reference.is_none() && problem.task().comparison().is_some() {
+            return Err(Error::new("nothing to compare with")
+                .remedy("give --against FILE, or -p with a problem that has a reference"));
+        }
+        let is_suspect = |program: &Program| {
+            files::identity(&program.path).ok() == files::identity(&self.solution.path).ok()
+        };
+        if self.against.is_none()
+            && problem.task().comparison().is_some()
+            && reference.is_some_and(is_suspect)
+        {
+            let error = Error::at(
+                &self.solution.path,
+                "this is the reference, so it would be compared with itself",
+            );
+            return Err(error.remedy("give --against FILE, such as a brute force; naming the same file looks for crashes and timeouts alone"));
+        }
+        Ok(reference)
+    }
+}
+
+impl Search<'_> {
+    fn stress(
+        mut self,
+        suspect: &Built,
+        cases: Vec<Case>,
+        mut budget: Budget,
+        mut result: SearchResult,
+    ) -> Result<SearchResult> {
+        let started = Instant::now();
+        self.try_stored(
+            suspect,
+            cases,
+            budget.time.map(|time| time / 2),
+            &mut result,
+        )?;
+        let is_stored = result.counterexample.is_some();
+        if !is_stored {
+            budget.time = budget
+                .time
+                .map(|time| time.saturating_sub(started.elapsed()).max(time / 2));
+            let mut hunt = self.hunt(&[suspect], &budget)?;
+            result.inputs = hunt.tried;
+            match hunt.finds.pop().flatten() {
+                Some((index, found)) => {
+                    result.notes.push(self.inputs.origin(budget.seed, index));
+                    result.counterexample = Some(found);
+                }
+                None => result.notes.extend(self.inputs.caveats(&hunt)?),
+            }
+        }
+        result.elapsed = started.elapsed();
+        if let Some(found) = result
+            .counterexample
+            .as_mut()
+            .filter(|found| found.blames_suspect())
+        {
+            log::debug!("found a failing input after {}", show_time(result.elapsed));
+            let stored = found.input.clone();
+            result
+                .notes
+                .push(self.shrink(suspect, found, Instant::now() + SHRINK_TIME));
+            if !is_stored || found.input != stored {
+                result.notes.extend(self.inputs.doubt("this input rests"));
+            }
+        }
+        result.notes.append(&mut self.inputs.notes);
+        result.guess = self.inputs.guessed_format();
+        Ok(result)
+    }
+
+    /// The smallest first, so that a failure is easy to read and most fit in the time.
+    fn try_stored(
+        &self,
+        suspect: &Built,
+        mut cases: Vec<Case>,
+        time: Option<Duration>,
+        result: &mut SearchResult,
+    ) -> Result<()> {
+        cases.sort_by_cached_key(|case| case.input.metadata().map_or(0, |file| file.len()));
+        let started = Instant::now();
+        let mut outcomes = self.crew.until(cases.len(), |worker, index| {
+            (self.progress)(&format!("stored case {} of {}", index + 1, cases.len()));
+            match self.oracle.test_stored(worker, suspect, &cases[index]) {
+                Ok(None) if time.is_none_or(|time| started.elapsed() < time) => Continue(Ok(None)),
+                outcome => Break(outcome),
+            }
+        });
+        result.stored_cases = outcomes.len();
+        result.counterexample = outcomes.pop().transpose()?.flatten();
+        if result.counterexample.is_some() {
+            result.notes.push(format!(
+                "found in the stored case {}",
+                cases[outcomes.len()].id
+            ));
+        } else if result.stored_cases < cases.len() {
+            let left = count(cases.len() - result.stored_cases, "larger stored case");
+            result.notes.push(format!(
+                "there was no time for {left}; `judge run` judges them all"
+            ));
+        }
+        Ok(())
+    }
+}

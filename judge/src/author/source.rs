@@ -1,0 +1,67 @@
+//! A program's text, as far as the search and its mutants need to understand it.
+
+use std::path::Path;
+
+use crate::compile::{Syntax, lexemes};
+use crate::formats::reading;
+use crate::input::Dictionary;
+use crate::model::Program;
+use crate::model::paths::extension_of;
+use crate::model::units::MIB;
+
+pub const MAX_SOURCE_BYTES: u64 = MIB;
+const LONGEST_WORD: usize = 40;
+
+pub fn syntax_of(path: &Path) -> Option<Syntax> {
+    match extension_of(path).as_str() {
+        "c" | "cc" | "cpp" | "cxx" | "c++" => Some(Syntax::Cpp),
+        "java" => Some(Syntax::Java),
+        "py" | "py2" | "py3" => Some(Syntax::Python),
+        "rs" => Some(Syntax::Rust),
+        _ => None,
+    }
+}
+
+/// The value of a literal such as `12`, `1'000LL`, `1_000i64`, `0x3f` or `2e5`.
+pub fn number(lexeme: &str) -> Option<i128> {
+    let plain = lexeme.replace(['_', '\''], "").to_lowercase();
+    let (text, radix) = plain
+        .strip_prefix("0x")
+        .map_or((plain.as_str(), 10), |digits| (digits, 16));
+    let (digits, suffix) = text.split_at(
+        text.find(|next: char| !next.is_digit(radix))
+            .unwrap_or(text.len()),
+    );
+    let exponent = suffix
+        .strip_prefix('e')
+        .map_or(Some(0), |exponent| exponent.parse().ok())?;
+    i128::from_str_radix(digits, radix)
+        .ok()?
+        .checked_mul(10i128.checked_pow(exponent)?)
+        .filter(|value| *value < 1 << 100)
+}
+
+/// The numbers and the quoted words in the programs' main files. A folder or a huge file gives none.
+pub fn dictionary<'a>(programs: impl IntoIterator<Item = &'a Program>) -> Dictionary {
+    let mut found = Dictionary::default();
+    for program in programs {
+        let text = reading::read_text(&program.path, MAX_SOURCE_BYTES).unwrap_or_default();
+        for lexeme in lexemes(&text, syntax_of(&program.path).unwrap_or(Syntax::Cpp)) {
+            found
+                .numbers
+                .extend(number(lexeme).filter(|number| *number > 1));
+            if lexeme.starts_with(['"', '\'']) {
+                let words = lexeme
+                    .trim_matches(['"', '\''])
+                    .split_whitespace()
+                    .filter(|word| word.len() <= LONGEST_WORD);
+                found.words.extend(words.map(Vec::from));
+            }
+        }
+    }
+    found.numbers.sort_unstable();
+    found.numbers.dedup();
+    found.words.sort_unstable();
+    found.words.dedup();
+    found
+}

@@ -1,0 +1,399 @@
+//! Finds the layouts that describe all inputs most briefly.
+//!
+//! A draft grows by a line, or by opening or closing a repeat, and the cheapest draft grows first.
+//! An open repeat is held against its first round only, and a closed one against all.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::layout::{Column, Count, Item, Layout, Part, Rounds, counts, has_test_count, integer};
+use super::walk::{Line, Walk, lines_of};
+
+// What each feature adds to a layout's cost.
+const VALUE: u32 = 10;
+const ARRAY: u32 = 12;
+/// A count is rarely on the line of its array, unless it comes right before it.
+const COUNT_ON_SAME_LINE: u32 = 16;
+const COUNT_JUST_BEFORE: u32 = 4;
+const CROWDED_ARRAY: u32 = 14;
+const REPEAT: u32 = 6;
+const NESTED_REPEAT: u32 = 3;
+const FIXED_COUNT: u32 = 42;
+const UNTIL: u32 = 34;
+const TAGGED: u32 = 42;
+const LIST: u32 = 72;
+const MARKED_LIST: u32 = 16;
+const TEXT: u32 = 44;
+const SENTENCE: u32 = 28;
+const MAX_COST: u32 = 330;
+
+/// Dearer layouts than the cheapest by this much are kept too, since their values may fit better.
+const SLACK: u32 = 25;
+const MAX_FOUND: usize = 40;
+const MAX_DEPTH: usize = 3;
+const MAX_VALUES_ON_A_LINE: usize = 10;
+/// In lines read. It keeps a search that finds nothing to a few seconds.
+const MAX_WORK: usize = 40_000_000;
+const MAX_DRAFTS: usize = 400_000;
+
+#[derive(Clone, Default)]
+struct Draft {
+    /// The top level's items, then those of each open repeat.
+    top: Layout,
+    open: Vec<(Rounds, Layout)>,
+    columns: usize,
+    cost: u32,
+}
+
+impl Draft {
+    fn items(&mut self) -> &mut Layout {
+        self.open.last_mut().map_or(&mut self.top, |(_, body)| body)
+    }
+
+    fn with(&self, item: Item, columns: usize, cost: u32) -> Draft {
+        let mut next = Draft {
+            columns: self.columns + columns,
+            cost: self.cost + cost,
+            ..self.clone()
+        };
+        next.items().push(item);
+        next
+    }
+
+    fn counts(&self) -> Vec<Count> {
+        let open = self
+            .open
+            .iter()
+            .map(|(rounds, body)| Item::Repeat(rounds.clone(), body.clone()));
+        counts(&self.top.iter().cloned().chain(open).collect::<Layout>())
+    }
+}
+
+/// Layouts with their costs, the cheapest first.
+pub fn simplest(texts: &[&str], stop: &dyn Fn() -> bool) -> Vec<(Layout, u32)> {
+    let inputs: Vec<_> = texts.iter().map(|text| lines_of(text)).collect();
+    let mut drafts = vec![Draft::default()];
+    let mut queue = BinaryHeap::from([Reverse((0, 0))]);
+    let mut found: Vec<(Layout, u32)> = Vec::new();
+    let mut work = 0;
+    while let Some(Reverse((cost, number))) = queue.pop() {
+        let ceiling = found.first().map_or(MAX_COST, |(_, least)| least + SLACK);
+        if cost > ceiling
+            || found.len() == MAX_FOUND
+            || work > MAX_WORK
+            || drafts.len() > MAX_DRAFTS
+            || stop()
+        {
+            break;
+        }
+        let draft = std::mem::take(&mut drafts[number]);
+        let Some(walks) = follow(&draft, &inputs, &mut work) else {
+            continue;
+        };
+        if draft.open.is_empty() && walks.iter().all(Walk::has_ended) {
+            let is_plain = u32::from(!has_test_count(&draft.top));
+            found.extend((draft.columns > 0).then_some((draft.top, cost + is_plain)));
+            continue;
+        }
+        for next in extensions(&draft, &walks, &inputs) {
+            queue.push(Reverse((next.cost, drafts.len())));
+            drafts.push(next);
+        }
+    }
+    found
+}
+
+/// Where the draft leaves each input that gets as far as its end. `None` if one contradicts it.
+fn follow<'a, 't>(
+    draft: &Draft,
+    inputs: &'a [Vec<Line<'t>>],
+    work: &mut usize,
+) -> Option<Vec<Walk<'a, 't>>> {
+    let mut walks = Vec::new();
+    'inputs: for lines in inputs {
+        let mut walk = Walk::new(lines, None);
+        let fits = walk.block(&draft.top);
+        *work += walk.at + 1;
+        fits?;
+        for (rounds, body) in &draft.open {
+            if walk.is_over(rounds, 0)? {
+                continue 'inputs;
+            }
+            let first_line = walk.at;
+            walk.block(body)?;
+            *work += walk.at - first_line;
+            if let Rounds::Counted(count) = rounds
+                && count
+                    .value(&walk.numbers)?
+                    .saturating_mul(body.len().max(1))
+                    .saturating_add(first_line)
+                    > lines.len() + 1
+            {
+                return None;
+            }
+        }
+        walks.push(walk);
+    }
+    (!walks.is_empty()).then_some(walks)
+}
+
+fn extensions(draft: &Draft, walks: &[Walk], inputs: &[Vec<Line>]) -> Vec<Draft> {
+    let mut all = Vec::new();
+    let mut closed = draft.clone();
+    if let Some((rounds, body)) = closed.open.pop().filter(|(_, body)| !body.is_empty()) {
+        all.push(closed.with(Item::Repeat(rounds, body), 0, 0));
+    }
+    if walks.iter().all(Walk::has_ended) {
+        return all;
+    }
+    let counts = likely_counts(draft, walks);
+    // Any line at all, any number of times, would fit everything and say nothing.
+    let is_endless = draft
+        .open
+        .iter()
+        .any(|(rounds, _)| matches!(rounds, Rounds::Until(_, None)));
+    let loose_lines = (!is_endless && !walks.iter().any(Walk::has_ended))
+        .then(|| loose_lines(draft.columns, walks));
+    for (parts, cost) in counted_lines(draft.columns, walks, &counts)
+        .into_iter()
+        .chain(loose_lines.into_iter().flatten())
+    {
+        all.push(draft.with(Item::Line(parts.clone()), parts.len(), cost));
+    }
+    if matches!(draft.open.last(), Some((Rounds::Counted(Count::Near(..)), body)) if body.is_empty())
+    {
+        let mut queries = draft.with(Item::Tagged(draft.columns), 1, TAGGED);
+        all.extend(
+            queries
+                .open
+                .pop()
+                .map(|(rounds, body)| queries.with(Item::Repeat(rounds, body), 0, 0)),
+        );
+    }
+    if draft.open.len() < MAX_DEPTH {
+        for (rounds, cost) in ways_to_repeat(draft, walks, &counts, inputs) {
+            let columns = draft.columns + usize::from(matches!(rounds, Rounds::Until(..)));
+            let mut next = Draft {
+                columns,
+                cost: draft.cost + cost,
+                ..draft.clone()
+            };
+            next.open.push((rounds, Vec::new()));
+            all.push(next);
+        }
+    }
+    all
+}
+
+/// The counts that the known numbers give, with their costs. Of two equal numbers, the one that
+/// counts nothing yet is cheaper, and then the earlier.
+fn likely_counts(draft: &Draft, walks: &[Walk]) -> Vec<(Count, u32)> {
+    let is_count = |column: &Column| {
+        walks
+            .iter()
+            .all(|walk| Count::Near(*column, 0).value(&walk.numbers).is_some())
+    };
+    let columns: Vec<_> = (0..draft.columns).filter(is_count).collect();
+    let used: Vec<_> = draft
+        .counts()
+        .into_iter()
+        .flat_map(Count::columns)
+        .collect();
+    let mut counts = Vec::new();
+    for (rank, &column) in columns.iter().enumerate() {
+        let reuse = u32::from(used.contains(&column));
+        let forms = [
+            (Count::Near(column, 0), 0),
+            (Count::Near(column, -1), 7),
+            (Count::Near(column, 1), 14),
+            (Count::Times(column, 2), 14),
+            (Count::Times(column, 3), 22),
+        ];
+        counts.extend(forms.map(|(count, cost)| (count, cost + reuse)));
+        if let Some(&next) = columns.get(rank + 1) {
+            counts.extend([
+                (Count::Sum(column, next), 22),
+                (Count::Product(column, next), 22),
+            ]);
+        }
+    }
+    counts
+}
+
+fn ways_to_repeat(
+    draft: &Draft,
+    walks: &[Walk],
+    counts: &[(Count, u32)],
+    inputs: &[Vec<Line>],
+) -> Vec<(Rounds, u32)> {
+    let base = REPEAT + NESTED_REPEAT * draft.open.len() as u32;
+    let mut ways = Vec::new();
+    for &(count, cost) in counts {
+        let most = walks
+            .iter()
+            .filter_map(|walk| count.value(&walk.numbers))
+            .max()
+            .unwrap_or(0);
+        // One round shows nothing, but a lone 1 at the top mostly is a number of test cases.
+        let is_test_count =
+            draft.columns == 1 && draft.open.is_empty() && count == Count::Near(0, 0);
+        if most > 1 || most == 1 && (is_test_count || !draft.open.is_empty()) {
+            ways.push((
+                Rounds::Counted(count),
+                if is_test_count { 0 } else { base + cost },
+            ));
+        }
+    }
+    if draft.open.is_empty() {
+        let (walk, lines) = (&walks[0], &inputs[0]);
+        let alike = lines
+            .iter()
+            .skip(walk.at)
+            .take_while(|line| line.len() == walk.line().len())
+            .count();
+        let is_steady = inputs.len() > 1
+            || alike == walk.line().len()
+            || walk.line().first().is_some_and(|word| word.len() == alike);
+        if alike > 2 {
+            ways.push((
+                Rounds::Counted(Count::Fixed(alike as i64)),
+                FIXED_COUNT - if is_steady { 10 } else { 0 },
+            ));
+        }
+        ways.push((Rounds::Until(draft.columns, None), UNTIL));
+        let is_sentinel = |line: &&Line| {
+            let is_mark =
+                |word: &&str| ["0", "-1", "end", "#", "*"].contains(&word.to_lowercase().as_str());
+            !line.is_empty()
+                && line.iter().all(is_mark)
+                && inputs.iter().all(|lines| lines.last() == Some(*line))
+        };
+        ways.extend(lines.last().filter(is_sentinel).map(|line| {
+            (
+                Rounds::Until(draft.columns, Some(line.join(" "))),
+                UNTIL - 16,
+            )
+        }));
+    }
+    ways
+}
+
+/// `part` at the place `before` of a line whose columns start at `first`, among single values.
+fn among_values(first: Column, before: usize, part: Part, after: usize) -> Vec<Part> {
+    let mut parts: Vec<_> = (first..=first + before + after).map(Part::Value).collect();
+    parts[before] = part;
+    parts
+}
+
+fn widths(walks: &[Walk]) -> (usize, usize) {
+    let widths = walks.iter().map(|walk| walk.line().len());
+    (widths.clone().min().unwrap_or(0), widths.max().unwrap_or(0))
+}
+
+/// The ways to read the next line of every input, with their costs. New columns start at `first`.
+fn counted_lines(first: Column, walks: &[Walk], counts: &[(Count, u32)]) -> Vec<(Vec<Part>, u32)> {
+    let (shortest, longest) = widths(walks);
+    let mut layouts = Vec::new();
+    if shortest == longest && longest <= MAX_VALUES_ON_A_LINE {
+        layouts.push((
+            (first..first + longest).map(Part::Value).collect(),
+            VALUE * longest.max(1) as u32,
+        ));
+    }
+    if shortest == longest && longest > 4 {
+        layouts.push((
+            vec![Part::Array(first, Count::Fixed(longest as i64))],
+            FIXED_COUNT + ARRAY + VALUE,
+        ));
+    }
+    for before in 0..=shortest.min(4) {
+        let own = (0..before).map(|place| {
+            let cost = if place + 1 == before {
+                COUNT_JUST_BEFORE
+            } else {
+                COUNT_ON_SAME_LINE
+            };
+            (
+                Count::Near(first + place, 0),
+                cost + 3 * (before as u32 - 1),
+            )
+        });
+        for (count, count_cost) in counts.iter().copied().chain(own) {
+            let line = array_line(first, before, count, walks);
+            layouts.extend(line.map(|(parts, cost)| (parts, cost + count_cost)));
+        }
+    }
+    layouts
+}
+
+/// An array after `before` values, if that leaves the same few on every line.
+fn array_line(
+    first: Column,
+    before: usize,
+    count: Count,
+    walks: &[Walk],
+) -> Option<(Vec<Part>, u32)> {
+    let length = |walk: &Walk| match count {
+        Count::Near(column, _) if column >= first => {
+            usize::try_from(integer(walk.line()[column - first])?).ok()
+        }
+        _ => count.value(&walk.numbers),
+    };
+    let left = |walk: &Walk| (walk.line().len() - before).checked_sub(length(walk)?);
+    let after = left(&walks[0])
+        .filter(|after| *after <= 2 && walks.iter().all(|walk| left(walk) == Some(*after)))?;
+    let most = walks
+        .iter()
+        .filter_map(length)
+        .max()
+        .filter(|most| *most > 0)?;
+    let mut cost = ARRAY + VALUE * (before + after) as u32;
+    if after > 0 || before > 0 && count.columns()[0] < first {
+        cost += CROWDED_ARRAY;
+    }
+    // A short row of one length, which only arithmetic explains, is more likely a record.
+    if most <= 4
+        && !matches!(count, Count::Near(_, 0))
+        && walks.iter().all(|walk| length(walk) == Some(most))
+    {
+        cost += 2 * VALUE;
+    }
+    Some((
+        among_values(first, before, Part::Array(first + before, count), after),
+        cost,
+    ))
+}
+
+/// The ways to read it that need no count.
+fn loose_lines(first: Column, walks: &[Walk]) -> Vec<(Vec<Part>, u32)> {
+    let (shortest, longest) = widths(walks);
+    let mut layouts = Vec::new();
+    if walks
+        .iter()
+        .flat_map(Walk::line)
+        .any(|word| word.parse::<f64>().is_err())
+    {
+        layouts.push((
+            vec![Part::Text(first)],
+            if longest > 2 { SENTENCE } else { TEXT },
+        ));
+    }
+    if longest > 0 && first > 0 || shortest < longest {
+        layouts.push((vec![Part::List(first, None)], LIST));
+    }
+    let is_mark = |word: &&str| {
+        !word.is_empty()
+            && word
+                .bytes()
+                .all(|byte| byte.is_ascii_punctuation() && byte != b'"')
+    };
+    let line = walks[0].line();
+    if let Some(after @ 0..=2) = line.iter().rev().position(is_mark) {
+        let list = Part::List(first, Some(line[line.len() - 1 - after].to_owned()));
+        layouts.push((
+            among_values(first, 0, list, after),
+            MARKED_LIST + VALUE * after as u32,
+        ));
+    }
+    layouts
+}

@@ -1,0 +1,134 @@
+//! What `judge mutate` finds, in the shape of its JSON. Fields and kinds may be added, never
+//! removed or changed.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::error::Error;
+use super::verdict::Verdict;
+
+pub const MUTATION_VERSION: u32 = 1;
+
+/// The results of `judge mutate`.
+#[derive(Debug, Default, Serialize, JsonSchema)]
+pub struct Mutation {
+    pub version: u32,
+    /// Whether the exit code is 0.
+    pub ok: bool,
+    /// False after an interruption, or if some mutant was not tried.
+    pub complete: bool,
+    pub errors: Vec<Error>,
+    pub warnings: Vec<String>,
+    pub solutions: Vec<MutatedSolution>,
+}
+
+#[derive(Debug, Default, Serialize, JsonSchema)]
+pub struct MutatedSolution {
+    pub problem: String,
+    pub solution: String,
+    pub cases: usize,
+    /// How many distinct valid inputs the search tried on the survivors.
+    pub inputs_tried: u64,
+    pub wall_ms: f64,
+    /// Set if the problem states no format, so that the holes rest on a guess.
+    pub guessed_format: Option<GuessedFormat>,
+    /// In the order of the source.
+    pub mutants: Vec<Mutant>,
+    /// A small set of inputs that closes all holes.
+    pub inputs: Vec<ClosingInput>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct GuessedFormat {
+    pub text: String,
+    /// How many cases it comes from.
+    pub cases: usize,
+    /// The problem's validators have shown that it may be wider than the cases do.
+    pub widened: bool,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Mutant {
+    pub mistake: Mistake,
+    /// From 1. Where several lines change, this is the first.
+    pub line: usize,
+    pub original: String,
+    pub changed: String,
+    pub status: MutantStatus,
+    /// The stored case that killed it.
+    pub case: Option<String>,
+    /// On that case, or on the input that shows a hole.
+    pub verdict: Option<Verdict>,
+    /// For a hole: the position of that input in `inputs`, from 0.
+    pub input: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mistake {
+    Boundary,
+    OffByOne,
+    NarrowerType,
+    DroppedModulus,
+    DroppedCase,
+    SmallerSize,
+    InitialValue,
+    SwappedIndex,
+    SwappedOperator,
+    DroppedStep,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum MutantStatus {
+    /// A stored case fails it.
+    Killed,
+    /// It passes the stored cases, and fails on a valid input.
+    Hole,
+    /// It passes the stored cases, and the search did not tell it from the original.
+    Survived,
+    NotCompiled,
+    NotTried,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct ClosingInput {
+    pub text: String,
+    /// The case that `--save` stored it as.
+    pub saved: Option<String>,
+}
+
+impl Mistake {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Boundary => "a comparison's boundary",
+            Self::OffByOne => "off by one",
+            Self::NarrowerType => "a narrower type",
+            Self::DroppedModulus => "a dropped modulus",
+            Self::DroppedCase => "a dropped special case",
+            Self::SmallerSize => "a smaller array or limit",
+            Self::InitialValue => "a wrong initial value",
+            Self::SwappedIndex => "a swapped index",
+            Self::SwappedOperator => "a swapped operator",
+            Self::DroppedStep => "a dropped step",
+        }
+    }
+}
+
+impl MutatedSolution {
+    pub fn with_status(&self, status: MutantStatus) -> impl Iterator<Item = &Mutant> {
+        self.mutants
+            .iter()
+            .filter(move |mutant| mutant.status == status)
+    }
+}
+
+impl Mutation {
+    pub fn count(&self, status: MutantStatus) -> usize {
+        self.solutions
+            .iter()
+            .map(|solution| solution.with_status(status).count())
+            .sum()
+    }
+}

@@ -1,0 +1,160 @@
+//! `judge mutate`.
+
+use serde_json::Value;
+
+use crate::support::{Lab, Ran};
+
+const GRADE_C: &str = "#include <stdio.h>\nint main() {\n  int x;\n  scanf(\"%d\", &x);\n  if (x < 0) x = 0;\n  puts(x >= 50 ? \"pass\" : \"fail\");\n}\n";
+
+/// No case is at the pass mark.
+fn grades(name: &str, source: &str) -> Lab {
+    let lab = Lab::problem("time_limit = 10\n[input]\nformat = 'x:0..100'\n");
+    lab.case("sample/1", "10\n", "fail\n")
+        .case("secret/1", "90\n", "pass\n")
+        .solution(name, source);
+    lab
+}
+
+fn mutate(lab: &Lab, args: &[&str]) -> Ran {
+    lab.judge(&[&["mutate", "--json", "-"], args].concat())
+}
+
+#[track_caller]
+fn mutant(ran: &Ran, changed: &str) -> Value {
+    let json = ran.json();
+    let mut all = json["solutions"][0]["mutants"].as_array().unwrap().iter();
+    all.find(|mutant| mutant["changed"].as_str().unwrap().contains(changed))
+        .unwrap_or_else(|| panic!("no `{changed}` in {json:#}"))
+        .clone()
+}
+
+#[test]
+fn a_hole_is_shown_with_its_line_and_input_and_save_closes_it() {
+    needs!("gcc");
+    let lab = grades("a.c", GRADE_C);
+    let ran = mutate(&lab, &[]);
+    ran.exits(1)
+        .says("line 6, a comparison's boundary (WA)")
+        .says("+ puts(x > 50")
+        .says("may be right");
+    let hole = mutant(&ran, "x > 50");
+    assert_eq!(
+        ran.json()["solutions"][0]["inputs"][hole["input"].as_u64().unwrap() as usize]["text"],
+        "50\n"
+    );
+    assert_eq!(mutant(&ran, "x <= 0")["status"], "survived");
+    assert_eq!(
+        std::fs::read_dir(lab.path("testdata/secret"))
+            .unwrap()
+            .count(),
+        2
+    );
+
+    lab.case("secret/hole-1", "95\n", "pass\n");
+    mutate(&lab, &["--save", "secret/hole"])
+        .exits(1)
+        .says("stored 2 cases");
+    assert_eq!(lab.read("testdata/secret/hole-1.in"), "95\n");
+    let ran = mutate(&lab, &[]);
+    ran.exits(0).says("0 holes");
+    assert_eq!(mutant(&ran, "x > 50")["status"], "killed");
+    lab.judge(&["check"]).exits(0);
+}
+
+#[test]
+fn python_java_and_rust_are_mutated_too() {
+    for (tool, name, source) in [
+        (
+            "python3",
+            "a.py",
+            "print('pass' if int(input()) >= 50 else 'fail')\n",
+        ),
+        (
+            "javac",
+            "A.java",
+            "public class A { public static void main(String[] a) {\nSystem.out.println(new java.util.Scanner(System.in).nextInt() >= 50 ? \"pass\" : \"fail\"); } }",
+        ),
+        (
+            "rustc",
+            "a.rs",
+            "fn main() { let x: u8 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();\nprintln!(\"{}\", if x >= 50 { \"pass\" } else { \"fail\" }); }",
+        ),
+    ] {
+        needs!(tool);
+        let lab = grades(name, source);
+        lab.write(
+            "problem.toml",
+            "time_limit = 10\n[input]\nformat = 'x:48..51'\n",
+        )
+        .case("sample/1", "48\n", "fail\n")
+        .case("secret/1", "51\n", "pass\n");
+        assert_eq!(mutant(mutate(&lab, &[]).exits(1), "> 50")["status"], "hole");
+    }
+}
+
+#[test]
+fn a_mutant_that_loops_or_does_not_compile_is_ordinary() {
+    needs!("gcc");
+    let source = "#include <stdio.h>\nint main() {\n  volatile unsigned x = 3;\n  int a[3], *p = a + 2;\n  while (x > 0) x--;\n  printf(\"%d\\n\", (int)(p - a));\n}\n";
+    let lab = Lab::problem("time_limit = 100\n[input]\nformat = 'x:1'\n");
+    lab.case("1", "1\n", "2\n").solution("a.c", source);
+    let ran = mutate(&lab, &[]);
+    ran.exits(0);
+    assert_eq!(mutant(&ran, "x >= 0")["verdict"], "TLE");
+    assert_eq!(mutant(&ran, "p + a")["status"], "not-compiled");
+}
+
+#[test]
+fn a_package_needs_no_format_and_its_validator_has_the_last_word() {
+    needs!("gcc");
+    let lab = Lab::new();
+    lab.write("problem.yaml", "name: grades")
+        .write("submissions/accepted/a.c", GRADE_C);
+    lab.write(
+        "input_validators/v.sh",
+        "read x; ((x >= 0 && x <= 100 && x != 49)) && exit 42; exit 43\n",
+    );
+    for (name, input, answer) in [
+        ("sample/1", "10\n", "fail\n"),
+        ("secret/1", "90\n", "pass\n"),
+    ] {
+        lab.write(&format!("data/{name}.in"), input)
+            .write(&format!("data/{name}.ans"), answer);
+    }
+    let ran = mutate(&lab, &["--save", "hole"]);
+    ran.exits(1).says("rest on a guess");
+    assert_eq!(mutant(&ran, "x >= 49")["status"], "survived");
+    assert_eq!(
+        [
+            lab.read("data/secret/hole-1.in"),
+            lab.read("data/secret/hole-1.ans")
+        ],
+        ["50\n", "pass\n"]
+    );
+}
+
+#[test]
+fn what_cannot_be_mutated_is_an_error() {
+    needs!("gcc");
+    mutate(&grades("a.sh", "echo"), &[])
+        .exits(2)
+        .says("no right solution to mutate");
+    mutate(&grades("a.c", &GRADE_C.replace("50", "95")), &[])
+        .exits(2)
+        .says("gets WA on secret/1");
+    mutate(&grades("a.c", GRADE_C), &["--solution", "b*"])
+        .exits(2)
+        .says("matches --solution");
+}
+
+#[test]
+fn time_ends_work_that_would_go_on_for_long() {
+    needs!("python3");
+    let lab = grades(
+        "a.py",
+        "import time\ntime.sleep(9 + 1)\nprint('pass' if int(input()) >= 50 else 'fail')\n",
+    );
+    let ran = mutate(&lab, &["--time", "1"]);
+    ran.exits(2).says("the time ran out").says("not tried");
+    assert_eq!(ran.json()["complete"], false);
+}

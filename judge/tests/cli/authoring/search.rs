@@ -1,0 +1,152 @@
+//! `judge stress` with no set-up, and `judge format`.
+
+use crate::support::{Lab, Ran};
+
+/// The largest element, starting from `BEST`.
+const LARGEST: &str = "read n; read -a a; best=BEST; for v in ${a[@]}; do ((v > best)) && best=$v; done; echo $best\n";
+
+/// `a.sh` passes its sample, and is wrong when all values are negative.
+fn with_sample() -> Lab {
+    let lab = Lab::new();
+    lab.write("a.sh", LARGEST.replace("BEST", "0"))
+        .write("brute.sh", LARGEST.replace("BEST", "${a[0]}"));
+    lab.write("a-1.in", "4\r\n-3 17 5 -12 \r\n")
+        .write("a-1.ans", "17\n");
+    lab
+}
+
+fn stress(lab: &Lab, args: &[&str]) -> Ran {
+    lab.judge(&[&["stress", "a.sh", "--runs=400", "--out=found.txt"], args].concat())
+}
+
+#[test]
+fn with_no_format_one_is_guessed_shown_and_owned_up_to() {
+    let lab = with_sample();
+    stress(&lab, &["--against=brute.sh"])
+        .exits(1)
+        .says("guessed from 1 case: n:2..10 a[n]:-20..20")
+        .says("rests on a guess");
+    assert_eq!(lab.read("found.txt"), "2\n-1 -1\n");
+    for path in ["a.sh", ".", "a-1.in"] {
+        let ran = lab.judge(&["format", path]);
+        ran.exits(0).says("spaces at the ends");
+        assert_eq!(ran.stdout, "n:2..10\na[n]:-20..20\n");
+    }
+}
+
+#[test]
+fn where_no_format_fits_it_is_said_after_the_stored_cases_have_run() {
+    let lab = with_sample();
+    lab.write("a-1.in", "1\n17\né\n");
+    lab.judge(&["format"]).exits(1).says("no format fits");
+    stress(&lab, &["--against=brute.sh"])
+        .exits(2)
+        .says("no format fits");
+    lab.write("a-1.ans", "18\n");
+    stress(&lab, &["--against=brute.sh"])
+        .exits(1)
+        .says("stored case a-1")
+        .never_says("guess");
+}
+
+#[test]
+fn validators_narrow_a_guess_and_widen_it() {
+    let lab = Lab::problem("[input]\nvalidator = 'valid.sh'\n");
+    lab.case("1", "7 13\n", "20\n")
+        .solution("reference.sh", "read a b; echo $((a + b))\n");
+    lab.write("valid.sh", "read a b; ((a % 2 == 1 && a > 0 && a <= 100000 && b > 0 && b <= 20)) && exit 42; exit 43\n");
+    lab.write(
+        "a.sh",
+        "read a b; echo $((a % 2 == 0 || a > 70 * 1000 ? 0 : a + b))\n",
+    );
+    stress(&lab, &[])
+        .exits(1)
+        .says("x:1..1e5 y:1..20")
+        .says("validators agree");
+    assert_eq!(lab.read("found.txt"), "70001 1\n");
+}
+
+#[test]
+fn a_reference_that_fails_on_a_guessed_input_is_not_blamed() {
+    let lab = Lab::new();
+    lab.write("a.sh", "read n; echo $((n / 2))\n")
+        .write("brute.sh", "read n; ((n % 2)) && exit 1; echo $((n / 2))\n");
+    lab.write("a.in", "8\n").write("a.ans", "4\n");
+    stress(&lab, &["--against=brute.sh"])
+        .exits(0)
+        .says("among 5 distinct valid inputs and 1 stored case")
+        .says("passed over 5 inputs");
+}
+
+#[test]
+fn numbers_and_words_of_the_sources_are_tried() {
+    let lab = Lab::new();
+    lab.write("brute.sh", ":\n");
+    for (test, format, found) in [
+        ("$x = 738291", "x:1..1e9", "738291\n"),
+        ("$x = *\"zebra\"*", "x:[a-z]{1..30}", "zebra\n"),
+    ] {
+        lab.write("a.sh", format!("read x; [[ {test} ]] && exit 1; exit 0\n"));
+        lab.judge(&[
+            "stress",
+            "a.sh",
+            "--against=brute.sh",
+            "--runs=3000",
+            "--out=found.txt",
+            "--format",
+            format,
+        ])
+        .exits(1);
+        assert_eq!(lab.read("found.txt"), found);
+    }
+}
+
+#[test]
+fn stored_cases_are_varied_where_fresh_inputs_lack_their_structure() {
+    let lab = Lab::problem("[input]\nformat = 'a[8]:1..1e9 k:0..9'\n");
+    lab.case("1", "81 5000 77 123456 81 5000 77 123456 0\n", "")
+        .solution("reference.sh", ":\n");
+    lab.write("a.sh", "read a b c d e f g h k; ((a == e && b == f && a < b && c < a && d > b && k > 0)) && exit 1; exit 0\n");
+    stress(&lab, &[]).exits(1).says("gets RE");
+}
+
+#[test]
+fn a_checker_that_needs_no_answer_needs_no_reference() {
+    let lab = with_sample();
+    lab.write(
+        "check.sh",
+        "read got; tail -1 $1 | grep -qE -- \"(^| )$got( |$)\" && exit 42; exit 43\n",
+    );
+    stress(&lab, &["--checker=check.sh"])
+        .exits(1)
+        .says("a.sh gets WA")
+        .says("empty file for the answer");
+    lab.write(
+        "check.sh",
+        "read got; [ \"$got\" = \"$(<$2)\" ] && exit 42; exit 43\n",
+    );
+    stress(&lab, &["--checker=check.sh"])
+        .exits(2)
+        .says("the checker needs an answer");
+}
+
+#[test]
+fn a_late_find_is_the_same_for_any_number_of_jobs() {
+    let lab = with_sample();
+    lab.write(
+        "a.sh",
+        LARGEST.replace("BEST", "${a[0]}").replace(
+            "echo $best",
+            "echo $((n > 5 && a[2] - a[4] == a[1] && best % 7 == 3 ? 0 : best))",
+        ),
+    );
+    let [one, many] = ["-j1", "-j5"].map(|jobs| {
+        let ran = lab.judge(&["stress", "a.sh", "--against=brute.sh", "--runs=5000", jobs]);
+        let (head, rest) = ran.exits(1).stdout.split_once('\n').unwrap();
+        (
+            head.split(" in ").next().unwrap().to_owned(),
+            rest.to_owned(),
+        )
+    });
+    assert_eq!(one, many);
+}
