@@ -1,4 +1,4 @@
-"""Validate results, findings and problem.toml files against the schemas in schemas/."""
+"""Validate results, findings, mutants and problem.toml files against the schemas in schemas/."""
 
 import json
 import sys
@@ -23,8 +23,8 @@ def main() -> None:
     for path in map(Path, sys.argv[1:]):
         if path.suffix == ".toml":
             problem.validate(tomllib.loads(path.read_text(encoding="utf-8")))
-        elif path.name == "findings.json":
-            validator("findings").validate(json.loads(path.read_bytes()))
+        elif path.stem in ("findings", "mutants"):
+            validator(path.stem).validate(json.loads(path.read_bytes()))
         else:
             results.validate(json.loads(path.read_bytes()))
         print(f"{path}: valid")

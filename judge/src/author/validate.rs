@@ -88,6 +88,13 @@ impl<'a> Validation<'a> {
         !self.programs.is_empty()
     }
 
+    /// Starting one takes as long as many runs of a compiled solution.
+    pub fn has_slow_programs(&self) -> bool {
+        self.programs
+            .iter()
+            .any(|(_, built)| built.language().run != ["{binary}"])
+    }
+
     pub fn is_empty(&self) -> bool {
         self.format.is_none() && !self.has_programs()
     }

@@ -270,10 +270,9 @@ impl Executable {
             .filter_map(|path| Some(path.parent()?.to_owned()))
             .collect();
         // A virtual environment made of copies names its base only here.
-        let venv = self
-            .path
-            .parent()
-            .and_then(|bin| fs::read_to_string(bin.join("../pyvenv.cfg")).ok());
+        let venv = folders
+            .iter()
+            .find_map(|bin| fs::read_to_string(bin.join("../pyvenv.cfg")).ok());
         let base = venv
             .iter()
             .flat_map(|text| text.lines())

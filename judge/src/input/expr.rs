@@ -57,6 +57,8 @@ pub enum Expr {
     Name(Slot),
     /// Of an array, at a position.
     Element(Slot, Box<Expr>),
+    /// The `Min` or the `Max` of an array.
+    Extreme(Op, Slot),
     Binary(Op, Box<Expr>, Box<Expr>),
 }
 
@@ -76,6 +78,10 @@ impl Expr {
             Expr::Constant(value) => Some(*value),
             Expr::Name(slot) => Some(values[*slot]),
             Expr::Element(slot, position) => values.elements(*slot)?.at(position.value(values)?),
+            Expr::Extreme(op, slot) => values
+                .elements(*slot)?
+                .extremes()
+                .and_then(|(least, most)| op.apply(least, most)),
             Expr::Binary(op, left, right) => op.apply(left.value(values)?, right.value(values)?),
         }
     }
@@ -87,7 +93,7 @@ impl Expr {
     pub fn names(&self) -> Vec<Slot> {
         match self {
             Expr::Constant(_) => Vec::new(),
-            Expr::Name(slot) => vec![*slot],
+            Expr::Name(slot) | Expr::Extreme(_, slot) => vec![*slot],
             Expr::Element(slot, position) => [vec![*slot], position.names()].concat(),
             Expr::Binary(_, left, right) => [left.names(), right.names()].concat(),
         }

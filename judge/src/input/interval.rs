@@ -76,6 +76,13 @@ impl Interval {
                     _ => Some(ranges[*slot]),
                 }
             }
+            Expr::Extreme(op, slot) => match ranges.elements(*slot) {
+                Some(elements) => elements
+                    .extremes()
+                    .and_then(|(least, most)| op.apply(least, most))
+                    .map(Interval::point),
+                None => Some(ranges[*slot]),
+            },
             Expr::Binary(op, left, right) => combine(
                 *op,
                 Interval::of(left, ranges)?,

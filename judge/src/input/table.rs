@@ -1,5 +1,6 @@
 //! What the names stand for at one place in a walk: values, or the intervals that hold them.
 
+use std::cell::OnceCell;
 use std::ops::{Index, IndexMut};
 
 /// The position of a name among a format's fields, and of its value in a table.
@@ -17,9 +18,29 @@ pub struct Elements {
     /// The position of the first.
     pub first: i128,
     pub values: Vec<i128>,
+    /// The least and the greatest, once either has been asked for.
+    extremes: OnceCell<Option<(i128, i128)>>,
 }
 
 impl Elements {
+    pub fn new(first: i128, values: Vec<i128>) -> Self {
+        Self {
+            first,
+            values,
+            extremes: OnceCell::new(),
+        }
+    }
+
+    pub fn extremes(&self) -> Option<(i128, i128)> {
+        *self.extremes.get_or_init(|| {
+            self.values
+                .iter()
+                .copied()
+                .min()
+                .zip(self.values.iter().copied().max())
+        })
+    }
+
     pub fn at(&self, position: i128) -> Option<i128> {
         self.values
             .get(usize::try_from(position - self.first).ok()?)

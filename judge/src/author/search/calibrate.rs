@@ -8,7 +8,7 @@ use crate::input::{Dictionary, Doubt, Format, Guess, Shape};
 
 /// From which input on the format is widened, and to what sizes. Cheap bugs need no such wait, and
 /// long inputs are slow to validate.
-const STAGES: [(u64, i128); 2] = [(16, 300), (48, 1_000_000)];
+const STAGES: [(u64, i128); 2] = [(48, 300), (160, 1_000_000)];
 const LARGEST_VALUE: i128 = 1_000_000_000_000_000_000;
 /// Inputs that break a rule may be refused for another reason, so a few are tried.
 const TRIES_PER_RULE: usize = 3;
@@ -67,9 +67,18 @@ impl Search<'_> {
                     }
                     _ => Vec::new(),
                 };
-                last_accepted(&values, |value| {
+                let is_reachable = |worker: &mut Worker, value| {
                     !stop() && this.is_reachable(worker, guess, doubt, value, stop)
-                })
+                };
+                let found = last_accepted(&values, |value| is_reachable(worker, value));
+                // Round numbers are even, and some problems want odd ones.
+                let may_be_odd =
+                    found.is_none() && is_first && now > 2 && matches!(doubt, Doubt::UpperBound(_));
+                if may_be_odd {
+                    last_accepted(&values, |value| is_reachable(worker, value - 1))
+                } else {
+                    found
+                }
             };
         self.overrule(furthest, stop);
     }

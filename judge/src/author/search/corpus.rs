@@ -9,6 +9,9 @@ use crate::input::Rng;
 pub const MAX_BYTES: usize = 4096;
 const MAX_FINDS: usize = 500;
 
+/// An input that may be worth varying, and its kind of answer.
+pub type Novelty = Option<(Vec<u8>, u64)>;
+
 #[derive(Default)]
 pub struct Corpus {
     pub stored: Vec<Vec<u8>>,
@@ -17,8 +20,11 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    pub fn offer(&mut self, input: Vec<u8>, kind: u64) {
-        if self.finds.len() < MAX_FINDS && self.kinds.insert(kind) {
+    pub fn offer(&mut self, novelty: Novelty) {
+        if let Some((input, kind)) = novelty
+            && self.finds.len() < MAX_FINDS
+            && self.kinds.insert(kind)
+        {
             self.finds.push(input);
         }
     }

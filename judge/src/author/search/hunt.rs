@@ -10,9 +10,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::Search;
+use super::corpus::Novelty;
 use super::oracle::Counterexample;
 use super::schedule::has_extreme_values;
-use super::{Search, corpus};
 use crate::compile::Built;
 use crate::engine::Worker;
 use crate::model::Result;
@@ -27,6 +28,9 @@ const EXTRA_TIME: Duration = Duration::from_secs(3);
 /// or `RUN_COST` where a program had to run.
 const MAX_WASTE: u64 = 5000;
 const RUN_COST: u64 = 20;
+
+/// Where inputs are screened, one in this many is validated whatever it shows.
+const VALIDATED_EVERY: u64 = 13;
 
 #[derive(Clone, Copy)]
 pub struct Budget {
@@ -45,6 +49,8 @@ pub struct Hunt {
     /// The index after the last input made.
     pub end: u64,
     pub has_run_dry: bool,
+    /// Further inputs that every suspect passed, so that slow validators were spared them.
+    pub screened: u64,
     /// By a validator, and by the reference.
     pub refused: PassedOver,
     pub unanswered: PassedOver,
@@ -69,13 +75,14 @@ enum Attempt {
 }
 
 enum Outcome {
+    Screened(Novelty),
     Refused(String),
     Unanswered(String),
     TooHard {
         has_extreme_values: bool,
     },
-    /// The input and its kind of answer, if it is worth varying; and who failed.
-    Tried(Option<(Vec<u8>, u64)>, Vec<(usize, Counterexample)>),
+    /// With the suspects that failed.
+    Tried(Novelty, Vec<(usize, Counterexample)>),
 }
 
 /// What the workers share.
@@ -184,8 +191,43 @@ impl Search<'_> {
         }
         *first = index;
         drop(first_made);
+        if let Some(outcome) = self.screen(worker, round, index, &text)? {
+            return Ok(Attempt::Made(hash, outcome));
+        }
         self.try_input(worker, round, index, text)
             .map(|outcome| Attempt::Made(hash, outcome))
+    }
+
+    /// Under a time limit, a slow validator need only see the inputs on which something goes wrong.
+    fn screen(
+        &self,
+        worker: &mut Worker,
+        round: &Round,
+        index: u64,
+        text: &[u8],
+    ) -> Result<Option<Outcome>> {
+        let is_worth_it = round.budget.runs.is_none()
+            && self.inputs.grow()
+            && self.inputs.validation.has_slow_programs();
+        let ([suspect], true) = (
+            round.suspects,
+            is_worth_it && !index.is_multiple_of(VALIDATED_EVERY),
+        ) else {
+            return Ok(None);
+        };
+        let mut candidate = self.inputs.candidate(text)?;
+        candidate.is_screened = true;
+        let Ok(solved) = self.oracle.solve(worker, candidate)? else {
+            return Ok(None);
+        };
+        let passes = self.oracle.judge(worker, suspect, &solved)?.is_none();
+        Ok(passes.then(|| {
+            Outcome::Screened(
+                solved
+                    .kind_of_answer(text.len())
+                    .map(|kind| (text.to_vec(), kind)),
+            )
+        }))
     }
 
     fn try_input(
@@ -207,9 +249,7 @@ impl Search<'_> {
         let (mut failures, mut kind) = (Vec::new(), None);
         match self.oracle.solve(worker, candidate)? {
             Ok(solved) => {
-                kind = solved
-                    .kind_of_answer(text.len())
-                    .filter(|_| text.len() <= corpus::MAX_BYTES);
+                kind = solved.kind_of_answer(text.len());
                 for (number, suspect) in round.suspects.iter().enumerate() {
                     if round.done_from[number].load(Relaxed) > index {
                         failures.extend(
@@ -260,6 +300,11 @@ impl Search<'_> {
         }
         hunt.waste += RUN_COST;
         match outcome {
+            Outcome::Screened(novelty) => {
+                hunt.screened += 1;
+                hunt.waste = 0;
+                self.inputs.corpus.offer(novelty);
+            }
             Outcome::Refused(complaint) => hunt.refused.add(complaint),
             Outcome::Unanswered(verdict) => hunt.unanswered.add(verdict),
             Outcome::TooHard { has_extreme_values } => {
@@ -268,9 +313,7 @@ impl Search<'_> {
             Outcome::Tried(novelty, failures) => {
                 hunt.tried += 1;
                 hunt.waste = 0;
-                if let Some((input, kind)) = novelty {
-                    self.inputs.corpus.offer(input, kind);
-                }
+                self.inputs.corpus.offer(novelty);
                 for (number, found) in failures {
                     let is_better = |(_, best): &(u64, Counterexample)| {
                         extra > 0
@@ -312,7 +355,7 @@ impl PassedOver {
 
 impl Hunt {
     fn progress(&self, in_batch: u64, started: Instant) -> String {
-        let inputs = self.tried + in_batch;
+        let inputs = self.tried + self.screened + in_batch;
         let rate = inputs as f64 / started.elapsed().as_secs_f64();
         let line = format!("{}, {rate:.1} a second", count(inputs, "input"));
         match self.finds.len() {

@@ -229,7 +229,10 @@ impl<'a> Inputs<'a> {
 
     /// What a search has left untested.
     pub fn caveats(&self, hunt: &Hunt) -> Result<Vec<String>> {
-        if hunt.tried == 0 && !self.session.is_cancelled() {
+        if hunt.tried == 0
+            && (hunt.screened == 0 || hunt.refused.count > 0)
+            && !self.session.is_cancelled()
+        {
             return Err(match (&hunt.refused.first, &hunt.unanswered.first) {
                 (Some(refusal), _) => {
                     Error::new(format!("no input made from the format is valid: {refusal}"))
@@ -254,9 +257,14 @@ impl<'a> Inputs<'a> {
         }
         if let Some(refusal) = &hunt.refused.first {
             notes.push(format!(
-                "it made {} more, and {} of them were invalid: {refusal}",
-                hunt.end - hunt.tried,
+                "it made other inputs too, and {} of them were invalid: {refusal}",
                 hunt.refused.count
+            ));
+        }
+        if hunt.screened > 0 {
+            notes.push(format!(
+                "it passed {} more, which the slow validators were spared",
+                hunt.screened
             ));
         }
         if let Some(failure) = &hunt.unanswered.first {

@@ -15,6 +15,9 @@ use crate::model::{
 /// On an input that the search can do without, the reference gets this many times the limit.
 const PATIENCE: u32 = 2;
 
+/// A run on an input that may be invalid is given up after this long.
+const SCREENING_TIME: Duration = Duration::from_millis(500);
+
 /// An input that the search has made.
 pub struct Candidate {
     pub case: Case,
@@ -22,6 +25,8 @@ pub struct Candidate {
     scratch: Option<ScratchFile>,
     /// There are easier ones to fall back on, should the reference not cope with it.
     pub is_dispensable: bool,
+    /// It has not been validated, so programs may well hang on it.
+    pub is_screened: bool,
 }
 
 impl Candidate {
@@ -37,6 +42,7 @@ impl Candidate {
             case,
             scratch: Some(file),
             is_dispensable: false,
+            is_screened: false,
         })
     }
 }
@@ -49,7 +55,11 @@ pub struct Solved {
 
 impl Solved {
     pub(super) fn kind_of_answer(&self, input_length: usize) -> Option<u64> {
-        let start = Output::of_path(&self.answered.as_ref()?.file.path)
+        let answered = self
+            .answered
+            .as_ref()
+            .filter(|_| input_length <= corpus::MAX_BYTES)?;
+        let start = Output::of_path(&answered.file.path)
             .ok()?
             .bytes(1000)
             .ok()?;
@@ -184,7 +194,9 @@ impl<'a> Oracle<'a> {
 
     fn entrant<'r>(&self, reference: &'r Reference, candidate: &Candidate) -> Entrant<'r> {
         let mut entrant = reference.entrant(self.jury.problem);
-        if candidate.is_dispensable {
+        if candidate.is_screened {
+            entrant.limits.cpu = SCREENING_TIME;
+        } else if candidate.is_dispensable {
             entrant.limits.cpu = entrant.limits.cpu.min(self.time * PATIENCE);
         }
         entrant
@@ -216,6 +228,7 @@ impl<'a> Oracle<'a> {
                 case: case.clone(),
                 scratch: None,
                 is_dispensable: true,
+                is_screened: false,
             },
         )?;
         Ok(found.filter(|found| !found.overtaxes_reference()))
@@ -231,9 +244,14 @@ impl<'a> Oracle<'a> {
         }: &Solved,
     ) -> Result<Option<Counterexample>> {
         let case = &candidate.case;
+        let time = if candidate.is_screened {
+            self.time.min(SCREENING_TIME)
+        } else {
+            self.time
+        };
         let result = self.jury.judge(
             worker,
-            &Entrant::new(self.jury.problem, suspect, self.time),
+            &Entrant::new(self.jury.problem, suspect, time),
             case,
         );
         let full_score = case.rules.worth.most();

@@ -33,7 +33,7 @@ impl<'a> Generator<'a> {
             let first = self.first_position(&array.extent);
             self.ahead
                 .ranges
-                .set_elements(field.slot, Some(Elements { first, values }));
+                .set_elements(field.slot, Some(Elements::new(first, values)));
         }
         self.check_quotas(&array.extent.quotas)
     }

@@ -244,7 +244,7 @@ fn ways_to_repeat(
             ));
         }
     }
-    if draft.open.is_empty() {
+    if draft.open.is_empty() && !walks.iter().any(Walk::has_ended) {
         let (walk, lines) = (&walks[0], &inputs[0]);
         let alike = lines
             .iter()
@@ -260,7 +260,10 @@ fn ways_to_repeat(
                 FIXED_COUNT - if is_steady { 10 } else { 0 },
             ));
         }
-        ways.push((Rounds::Until(draft.columns, None), UNTIL));
+        // Only a short heading comes before rounds that nothing counts.
+        ways.extend(
+            (draft.cost <= 4 * VALUE).then_some((Rounds::Until(draft.columns, None), UNTIL)),
+        );
         let is_sentinel = |line: &&Line| {
             let is_mark =
                 |word: &&str| ["0", "-1", "end", "#", "*"].contains(&word.to_lowercase().as_str());
@@ -294,7 +297,8 @@ fn widths(walks: &[Walk]) -> (usize, usize) {
 fn counted_lines(first: Column, walks: &[Walk], counts: &[(Count, u32)]) -> Vec<(Vec<Part>, u32)> {
     let (shortest, longest) = widths(walks);
     let mut layouts = Vec::new();
-    if shortest == longest && longest <= MAX_VALUES_ON_A_LINE {
+    if shortest == longest && longest <= MAX_VALUES_ON_A_LINE && !walks.iter().any(Walk::has_ended)
+    {
         layouts.push((
             (first..first + longest).map(Part::Value).collect(),
             VALUE * longest.max(1) as u32,

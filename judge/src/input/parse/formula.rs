@@ -4,6 +4,7 @@ use super::{Parsed, Parser};
 use crate::input::expr::{CEILING, Expr, Op, multiply, power};
 use crate::input::interval::Interval;
 use crate::input::syntax::{Bounds, Comparison, Condition, Formula, Kind};
+use crate::input::table::Slot;
 
 /// Bounds the depth of an expression, and so of every recursion over it.
 const MAX_OPERANDS: usize = 64;
@@ -192,6 +193,9 @@ impl<'a> Parser<'a> {
             return Ok(Expr::Constant(number.digits));
         }
         let inner = if let Some(op) = self.operator(&[("min(", Op::Min), ("max(", Op::Max)]) {
+            if let Some(slot) = self.whole_array() {
+                return Ok(Expr::Extreme(op, slot));
+            }
             let mut extreme = self.terms(reading)?;
             while self.cursor.eat(",") {
                 extreme = Expr::binary(op, extreme, self.terms(reading)?);
@@ -199,6 +203,8 @@ impl<'a> Parser<'a> {
             extreme
         } else if self.cursor.eat("prev(") {
             return self.previous(start, reading);
+        } else if self.cursor.eat("last(") {
+            self.last()?
         } else if self.cursor.eat("len(") {
             self.mention(reading, true)?
         } else if self.cursor.eat("(") {
@@ -208,6 +214,35 @@ impl<'a> Parser<'a> {
         };
         self.cursor.expect(")", CLOSE)?;
         Ok(inner)
+    }
+
+    /// Reads `a)`, if `a` is an array of integers.
+    fn whole_array(&mut self) -> Option<Slot> {
+        let mut ahead = self.cursor;
+        let slot = self
+            .names
+            .array(ahead.name().filter(|_| ahead.eat(")"))?)
+            .ok()?;
+        self.cursor = ahead;
+        self.names.fields[slot].is_mentioned = true;
+        self.names.fields[slot].is_indexed = true;
+        Some(slot)
+    }
+
+    fn last(&mut self) -> Parsed<Expr> {
+        let start = self.cursor.at;
+        let slot = self
+            .cursor
+            .name()
+            .and_then(|name| self.names.last_value(name));
+        let slot = slot.ok_or_else(|| {
+            self.cursor.error_since(
+                start,
+                "`last` takes an integer of an earlier `repeat` that has at least one round",
+            )
+        })?;
+        self.names.fields[slot].is_mentioned = true;
+        Ok(Expr::Name(slot))
     }
 
     fn previous(&mut self, start: usize, reading: &mut Reading) -> Parsed<Expr> {
@@ -254,7 +289,7 @@ impl<'a> Parser<'a> {
         let error = |message| self.cursor.error_since(start, message);
         if self.cursor.peek() == Some('(') {
             return Err(error(format!(
-                "unknown function `{name}`; use `min`, `max`, `len` or `prev`"
+                "unknown function `{name}`; use `min`, `max`, `len`, `prev` or `last`"
             )));
         }
         let slot = if reading.is_summed {

@@ -13,6 +13,8 @@ pub struct Names {
     /// By slot: a copy of `Field::range`, in the form that interval arithmetic takes.
     pub ranges: Table<Interval>,
     pub grids: Vec<Slot>,
+    /// The single values of ended repeats that had a round for certain.
+    pub ended: Vec<Slot>,
     homes: Vec<Home>,
     /// The blocks that are open, outermost first.
     open_blocks: Vec<usize>,
@@ -141,6 +143,20 @@ let name = if name.is_empty() { "until" } else { &name };
             )),
             None => Err(unknown(name)),
         }
+    }
+
+    /// Resolves the name in `last(name)`.
+    pub fn last_value(&self, name: &str) -> Option<Slot> {
+        let is_near = |slot: &Slot| {
+            self.homes[*slot]
+                .blocks
+                .split_last()
+                .is_some_and(|(_, outer)| self.open_blocks.starts_with(outer))
+        };
+        self.called(name)
+            .filter(|slot| self.ended.contains(slot) && self.fields[*slot].kind.is_integer())
+            .filter(is_near)
+            .last()
     }
 
     /// Resolves the name in `name[position]`.

@@ -22,9 +22,10 @@ impl Parser<'_> {
         self.cursor
             .expect("}", "a block within a line ends on that line")?;
         if room != Room::Shared || nodes.iter().all(|node| matches!(node, Node::Where(_))) {
-            return Err(self
-                .cursor
-                .error_since(start, "this block takes one or more values without spaces"));
+            return Err(self.cursor.error_since(
+                start,
+                "this block needs a value, and cannot hold a string with spaces",
+            ));
         }
         Ok(nodes)
     }

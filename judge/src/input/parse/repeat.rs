@@ -3,6 +3,7 @@
 use super::kind::word_list;
 use super::{FormatError, Parsed, Parser};
 use crate::input::expr::Expr;
+use crate::input::interval::Interval;
 use crate::input::syntax::{Extent, Formula, Kind, Node, Repeat, Until};
 use crate::input::table::Slot;
 
@@ -27,6 +28,9 @@ impl<'a> Parser<'a> {
             return Err(header.error_since(start, message));
         }
         let declared = self.single_values(&body);
+        if Interval::of(&extent.count.expr, &self.names.ranges).is_some_and(|count| count.low > 0) {
+            self.names.ended.extend(&declared);
+        }
         let keys = columns
             .iter()
             .map(|names| self.key(names, &declared))

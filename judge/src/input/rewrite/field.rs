@@ -35,15 +35,14 @@ impl Replay<'_> {
         self.mend(field, array, &mut elements)?;
         if field.is_indexed {
             let first = |values| array.extent.first(&self.format.fields, values).unwrap_or(1);
-            let old = Elements {
-                first: first(&self.old),
-                values: self.record.values[field.slot][first_read..self.read.values[field.slot]]
-                    .to_vec(),
-            };
-            let new = Elements {
-                first: first(&self.new),
-                values: elements.iter().map(|element| element.value).collect(),
-            };
+            let old = Elements::new(
+                first(&self.old),
+                self.record.values[field.slot][first_read..self.read.values[field.slot]].to_vec(),
+            );
+            let new = Elements::new(
+                first(&self.new),
+                elements.iter().map(|element| element.value).collect(),
+            );
             self.old.set_elements(field.slot, Some(old));
             self.new.set_elements(field.slot, Some(new));
         }

@@ -32,6 +32,13 @@ fn each_is_validated() {
             "3 4 5 5",
             "outside an array",
         ),
+        ("a[2]:1..9 x:max(a)-min(a)", "7 3 4", "7 3 5", "= 4"),
+        (
+            "repeat 2 { x:1..9 }\ny:last(x)",
+            "1\n2\n2",
+            "1\n2\n1",
+            "last(x) = 2",
+        ),
         ("a[3]:prev(a,0)+1..9", "1 2 9", "1 2 2", "prev(a,0)+1 = 3"),
         (
             "repeat 2 { repeat 2 { l:prev(r,0)+1..9 r:l..9 } }",
@@ -127,6 +134,10 @@ fn mistakes_in_them_are_explained() {
         ("a[i=1..3]:1..9 where a[i]>a[i-1]", "prev(a,0)"),
         ("g[2][2]:1..9\nx:g[1]", "not an array of integers"),
         ("token { a:1..9 b:1..9 }", "give it a width"),
+        (
+            "n:0..2\nrepeat n { x:1..9 }\ny:last(x)",
+            "at least one round",
+        ),
         ("x:digits(0..100,2)", "more digits"),
         ("repeat 2 distinct(z) { x:1..9 }", "needs `z`"),
         ("x:1..9 exactly 1 5", "counts in an array"),

@@ -33,6 +33,7 @@ pub const FORMATS: &[&str] = &[
 pub const LATER_FORMATS: &[&str] = &[
     "n:2..9\na[i=1..n]:1..n where a[i]!=i\nb[i=1..n]:a[i]..2*a[a[i]]+n",
     "n:1..9\nk[n]:0..3\nrepeat i=1..n { row[k[i]]:1..k[i] }",
+    "n:1..9\na[n]:0..30 distinct\nc:max(a)..40 d:-1..min(a)\nrepeat n { x:0..9 }\ny:last(x)..9",
     "n:1..20\na[n]:prev(a,0)+1..40\nb[n]:0..prev(b,99)",
     "t:1..3\nrepeat t {\nn:0..9\nrepeat n { l:prev(r,0)+1..30 r:l..30 }\n}",
     "n:1..9\nrepeat n { h:prev(h,0)-1..prev(h,0)+1 }\np[i=1..n]:permutation where p[i]<=i+5",

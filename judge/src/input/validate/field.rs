@@ -62,10 +62,7 @@ impl<R: BufRead> Validator<'_, R> {
     fn array(&mut self, field: &Field, array: &Array) -> Result<(), Invalid> {
         let mut history = History::default();
         let positions = self.positions(&array.extent)?;
-        let mut elements = Elements {
-            first: positions.start,
-            values: Vec::new(),
-        };
+        let mut elements = Elements::new(positions.start, Vec::new());
         self.begin_rounds(&array.extent)?;
         for position in positions {
             self.set_index(&array.extent, position);

@@ -96,7 +96,7 @@ fn python_java_and_rust_are_mutated_too() {
 fn a_mutant_that_loops_or_does_not_compile_is_ordinary() {
     needs!("gcc");
     let source = "#include <stdio.h>\nint main() {\n  volatile unsigned x = 3;\n  int a[3], *p = a + 2;\n  while (x > 0) x--;\n  printf(\"%d\\n\", (int)(p - a));\n}\n";
-    let lab = Lab::problem("time_limit = 100\n[input]\nformat = 'x:1'\n");
+    let lab = Lab::problem("time_limit = 50\n[input]\nformat = 'x:1'\n");
     lab.case("1", "1\n", "2\n").solution("a.c", source);
     let ran = mutate(&lab, &[]);
     ran.exits(0);

@@ -95,8 +95,11 @@ fn a_brute_force_is_spared_what_it_cannot_cope_with() {
 #[test]
 fn shrinking_keeps_the_verdict() {
     let lab = sum(&[]);
-    lab.write("a.sh", "read a b; ((a < 4)) || exit 1; echo wrong\n")
-        .write("gen.sh", "echo 9 9\n");
+    lab.write(
+        "a.sh",
+        "read a b; ((a < 4)) || exit 1; echo $((a == 1 ? 3 : -1))\n",
+    )
+    .write("gen.sh", "echo 9 9\n");
     stress(
         &lab,
         "1",
@@ -131,8 +134,8 @@ fn a_timeout_is_shrunk_too() {
 
 #[test]
 fn the_same_seed_finds_the_same_input_with_any_number_of_jobs() {
-    let lab = subarrays();
     let [one, four] = ["-j1", "-j4"].map(|jobs| {
+        let lab = subarrays();
         let ran = stress(
             &lab,
             "500",
@@ -294,13 +297,13 @@ fn out_keeps_what_it_replaces() {
     let lab = subarrays();
     let args = ["--against", "brute.sh", "--format", ARRAY];
     for earlier in ["first", "second"] {
-        lab.write("found.in", earlier).write("found.ans", earlier);
+        lab.write("found.in", earlier).write("found.ans", "0\n");
         stress(&lab, "500", &args)
             .exits(1)
             .says("the earlier found.in is now found.in.~");
     }
     let kept = ["found.in.~1~", "found.ans.~2~", "found.in"].map(|name| lab.read(name));
-    assert_eq!(kept, ["first", "second", "1\n-1\n"]);
+    assert_eq!(kept, ["first", "0\n", "1\n-1\n"]);
     stress(&lab, "500", &args).exits(1).never_says("earlier");
     lab.judge(&["run", "a.sh"]).exits(1).says("1 case from");
 }
