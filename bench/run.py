@@ -3,6 +3,7 @@
 
 import argparse
 import itertools
+import json
 import os
 import re
 import subprocess
@@ -226,6 +227,24 @@ class Bench:
         name = "`stress`: build, find, shrink to `1` / `-1`"
         self.row(name, seconds(took), "", "under 5 s", took < 5 and is_least)
 
+    def mutate(self) -> None:
+        problem = workloads.routes(self.work / "mutate", self.bin, 50)
+        argv = [self.judge_path, "mutate", "--require-sandbox", "-j2", "--json=m.json"]
+        took = Command(argv, problem, (0, 1), "among").run()[0]
+        (found,) = json.loads((problem / "m.json").read_text())["solutions"]
+        mutants = len(found["mutants"])
+        each_hundred = found["judging_ms"] / 1000 * 100 / mutants
+        (plain,) = race(3, shell("g++ -O2 -o a.out solutions/routes.cpp", problem))
+        self.faster(
+            "`mutate`, 100 mutants judged",
+            each_hundred,
+            "100 of `g++ -O2` on two cores",
+            plain * 50,
+            1,
+        )
+        name = f"`mutate`, all {mutants} with the search"
+        self.row(name, seconds(took), "", "100 judged in under 60 s", each_hundred < 60)
+
     def precompile(self) -> None:
         """A first build starts the precompiled header; it must not compete with a timing."""
         problem = workloads.squares(self.work / "first", self.bin, 1)
@@ -239,7 +258,14 @@ class Bench:
 def main() -> None:
     parts: dict[str, Callable[[Bench], None]] = {
         part.__name__: part
-        for part in [Bench.many, Bench.checked, Bench.big, Bench.edit, Bench.setting]
+        for part in [
+            Bench.many,
+            Bench.checked,
+            Bench.big,
+            Bench.edit,
+            Bench.setting,
+            Bench.mutate,
+        ]
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=parts)

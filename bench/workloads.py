@@ -15,7 +15,7 @@ def compile_programs(into: Path) -> None:
     for name in ["floor", "peak"]:
         source = PROGRAMS / f"{name}.c"
         subprocess.run(["gcc", "-O2", "-static", "-o", into / name, source], check=True)
-    for name in ["squares", "checker", "numbers"]:
+    for name in ["squares", "checker", "numbers", "routes"]:
         subprocess.run([*CPP, "-o", into / name, PROGRAMS / f"{name}.cpp"], check=True)
 
 
@@ -61,4 +61,19 @@ def numbers(folder: Path, binaries: Path, megabytes: int, kind: str) -> Path:
     rounded = int(kind == "tolerance")
     (folder / "testdata/1.in").write_text(f"{count} {wrong} {2 * rounded}\n")
     answer(binaries / "numbers", f"{count} 0 {rounded}\n", folder / "testdata/1.ans")
+    return folder
+
+
+def routes(folder: Path, binaries: Path, cases: int) -> Path:
+    manifest = '[input]\nformat = "n:1..30 m:1..30\\ntoll[n][m]:1..1e9"\n'
+    problem(folder, manifest, "routes.cpp")
+    chance = random.Random(1)
+    for number in range(1, cases + 1):
+        rows, columns = chance.randint(1, 12), chance.randint(1, 12)
+        most = chance.choice([2, 9, 10**9])
+        tolls = [[chance.randint(1, most) for _ in range(columns)] for _ in range(rows)]
+        lines = [f"{rows} {columns}", *(" ".join(map(str, row)) for row in tolls)]
+        text = "\n".join(lines) + "\n"
+        (folder / f"testdata/{number}.in").write_text(text)
+        answer(binaries / "routes", text, folder / f"testdata/{number}.ans")
     return folder

@@ -37,12 +37,8 @@ pub fn guess_format(inputs: &[&Path], stop: &dyn Fn() -> bool) -> Result<Guessed
             .at(path)?;
         let tidy = tidied(&text);
         untidy += usize::from(
-            text.trim_ascii_end() != tidy.trim_ascii_end()
-                || text.trim_ascii_end().len()
-                    < text
-                        .iter()
-                        .rposition(|&byte| byte != b'\n')
-                        .map_or(0, |last| last + 1),
+            text.split(|&byte| byte == b'\n')
+                .any(|line| line.trim_ascii_end() != line),
         );
         texts.push(tidy);
     }
@@ -58,6 +54,15 @@ pub fn guess_format(inputs: &[&Path], stop: &dyn Fn() -> bool) -> Result<Guessed
             "the guess ignores the spaces at the ends of lines in {}",
             count(untidy, "case")
         ));
+    }
+    if texts
+        .iter()
+        .flatten()
+        .any(|&byte| byte != b'\n' && !(b' '..=b'~').contains(&byte))
+    {
+        notes.push(
+            "a case has a tab or a character beyond ASCII, and no guess covers those".to_owned(),
+        );
     }
     Ok(Guessed {
         guess: infer(&texts, stop),

@@ -51,7 +51,12 @@ impl Args {
         if let Err(error) = self.mutate(&mut mutation, stream) {
             fail(&mut mutation, error);
         }
-        if !mutation.solutions.is_empty() {
+        if mutation
+            .solutions
+            .iter()
+            .any(|found| found.with_status(MutantStatus::NotTried).count() < found.mutants.len())
+            || mutation.errors.is_empty()
+        {
             report::print_mutation_summary(&mutation, stream);
         }
         let code = if !mutation.errors.is_empty() {
@@ -134,9 +139,11 @@ impl Args {
                             mutation,
                             Error::at(
                                 &solution.program.path,
-                                "the time ran out before the first mutant was judged",
+                                "the time ran out before the first mutant was tried",
                             )
-                            .remedy("raise --time"),
+                            .remedy(
+                                "raise --time, which includes building the problem's own programs",
+                            ),
                         );
                     }
                     mutation.solutions.push(found);

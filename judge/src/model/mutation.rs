@@ -30,6 +30,8 @@ pub struct MutatedSolution {
     /// How many distinct valid inputs the search tried on the survivors.
     pub inputs_tried: u64,
     pub wall_ms: f64,
+    /// The part of that in which mutants were built and judged on the stored cases.
+    pub judging_ms: f64,
     /// Set if the problem states no format, so that the holes rest on a guess.
     pub guessed_format: Option<GuessedFormat>,
     /// In the order of the source.
@@ -46,12 +48,14 @@ pub struct GuessedFormat {
     pub cases: usize,
     /// The problem's validators have shown that it may be wider than the cases do.
     pub widened: bool,
+    /// The problem has validators, which accept every input shown.
+    pub validated: bool,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Mutant {
     pub mistake: Mistake,
-    /// From 1. Where several lines change, this is the first.
+    /// From 1. Where several lines change, this is the first. Its two texts are cut to the part near the change.
     pub line: usize,
     pub original: String,
     pub changed: String,

@@ -62,13 +62,12 @@ pub fn print_mutated(found: &MutatedSolution, stream: Stream) {
             "{} passed the cases and {tried} more, and may be right:",
             survivors.len()
         )];
-        lines.extend(survivors.iter().take(MOST_SURVIVORS).map(|mutant| {
-            format!(
-                "line {}: {}",
-                mutant.line,
-                shorten(&mutant.changed, INPUT_COLUMNS - 6)
-            )
-        }));
+        lines.extend(
+            survivors
+                .iter()
+                .take(MOST_SURVIVORS)
+                .map(|mutant| format!("line {}: {}", mutant.line, mutant.changed)),
+        );
         lines.extend(
             survivors
                 .len()
@@ -168,6 +167,16 @@ pub fn print_mutation_summary(mutation: &Mutation, stream: Stream) {
         (found, 0) => line += &format!("; --save NAME closes them with {}", count(found, "case")),
         (_, saved) => line += &format!("; stored {}", count(saved, "case")),
     }
+    let is_unconfirmed = |solution: &MutatedSolution| {
+        !solution.inputs.is_empty()
+            && solution
+                .guessed_format
+                .as_ref()
+                .is_some_and(|guess| !guess.validated)
+    };
+    if mutation.solutions.iter().any(is_unconfirmed) {
+        line += "\nno validator has seen these inputs: check them against the statement";
+    }
     stream.print_line("");
-    stream.print_line(&line);
+    line.lines().for_each(|line| stream.print_line(line));
 }

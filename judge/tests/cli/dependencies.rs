@@ -272,3 +272,31 @@ fn an_edit_deep_in_an_installed_package_counts() {
         }
     }
 }
+
+#[test]
+fn a_tool_that_is_linked_out_of_its_virtual_environment_runs() {
+    needs!("python3");
+    let lab = Lab::sum("");
+    let venv = lab.base.path().join("venv");
+    assert!(
+        lab.program("python3")
+            .args(["-m", "venv", "--without-pip"])
+            .arg(&venv)
+            .status()
+            .unwrap()
+            .success()
+    );
+    lab.script(
+        "../venv/bin/three",
+        &format!("#!{}/bin/python\nprint(3)\n", venv.display()),
+    );
+    let link = lab.base.path().join("links/three");
+    fs::create_dir(link.parent().unwrap()).unwrap();
+    std::os::unix::fs::symlink(venv.join("bin/three"), &link).unwrap();
+    lab.write(
+        "judge.toml",
+        format!("[language.x]\nextensions = ['x']\nrun = [{link:?}]\n"),
+    )
+    .solution("a.x", "");
+    lab.run(&[]).gives("a.x", "AC");
+}

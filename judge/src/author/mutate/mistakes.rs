@@ -1,6 +1,7 @@
 //! The mistakes that people make, as edits of tokens. One that does not compile costs only a build.
 
 use super::code::{Code, Splice, is_name};
+use super::narrower::{narrower_everywhere, narrower_here};
 use crate::author::source::number;
 use crate::compile::Syntax;
 use crate::model::Mistake::{self, *};
@@ -24,21 +25,6 @@ const SWAPS: [(Mistake, &str, &str); 16] = [
     (InitialValue, "True", "False"),
     (SwappedOperator, "+=", "-="),
 ];
-const NARROWER_TYPES: [(&str, &str); 13] = [
-    ("long", "int"),
-    ("int64_t", "int"),
-    ("uint64_t", "uint32_t"),
-    ("ll", "int"),
-    ("__int128", "long long"),
-    ("__int128_t", "long long"),
-    ("double", "float"),
-    ("Long", "Integer"),
-    ("i64", "i32"),
-    ("u64", "u32"),
-    ("i128", "i64"),
-    ("u128", "u64"),
-    ("f64", "f32"),
-];
 /// Names that are easily taken for each other.
 const TWINS: [(&str, &str); 10] = [
     ("i", "j"),
@@ -61,13 +47,14 @@ const EXTREMES: [&str; 6] = [
     "infinity",
 ];
 
+type Rule = fn(&Code, usize) -> Vec<(Mistake, Splice)>;
 type Found = Vec<(Mistake, Vec<Splice>)>;
 
 pub fn mistakes(code: &Code) -> Found {
-    let rules = [
+    let rules: [Rule; 10] = [
         swaps,
         off_by_one,
-        narrower,
+        narrower_here,
         modulus,
         special_case,
         smaller,
@@ -76,7 +63,6 @@ pub fn mistakes(code: &Code) -> Found {
         arithmetic,
         dropped_step,
     ];
-    let rules: [fn(&Code, usize) -> Vec<(Mistake, Splice)>; 10] = rules;
     let live = live_tokens(code);
     let single = live
         .iter()
@@ -84,23 +70,11 @@ pub fn mistakes(code: &Code) -> Found {
     let mut found: Found = single
         .map(|(mistake, splice)| (mistake, vec![splice]))
         .collect();
-    // Types must agree in Java and Rust, so they also change all at once.
-    for family in [
-        &["long", "Long", "int64_t", "ll", "i64"][..],
-        &["u64", "uint64_t"],
-        &["i128", "u128"],
-        &["double", "f64"],
-    ] {
-        let places = live.iter().filter(|&&index| {
-            family.contains(&code.at(index)) && !code.starts(index + 1, &["=", "long"])
-        });
-        let splices: Vec<_> = places
-            .filter(|&&index| code.at(index) != "ll")
-            .flat_map(|&index| narrower(code, index))
-            .map(|(_, splice)| splice)
-            .collect();
-        found.extend((splices.len() > 1).then_some((NarrowerType, splices)));
-    }
+    found.extend(
+        narrower_everywhere(code, &live)
+            .into_iter()
+            .map(|splices| (NarrowerType, splices)),
+    );
     found
 }
 
@@ -224,35 +198,6 @@ fn off_by_one(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
         }
     }
     found
-}
-
-fn narrower(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
-    let token = code.at(index);
-    if token.starts_with(|first: char| first.is_ascii_digit()) && token.ends_with(['l', 'L']) {
-        return vec![one(
-            NarrowerType,
-            code,
-            index,
-            token.trim_end_matches(['l', 'L']),
-        )];
-    }
-    let length = match (code.before(index), token, code.at(index + 1)) {
-        ("long", "long" | "double" | "ll", _) | ("define" | "using" | "int64_t", "ll", _) => {
-            return Vec::new();
-        }
-        (_, "long", "double") => {
-            return vec![(NarrowerType, code.replace(index..index + 2, "float"))];
-        }
-        (_, "long", "long") => 2 + usize::from(code.at(index + 2) == "int"),
-        (_, "long", "int") => 2,
-        _ => 1,
-    };
-    let types = NARROWER_TYPES
-        .iter()
-        .filter(|(wide, _)| *wide == token && code.syntax != Syntax::Python);
-    types
-        .map(|(_, narrow)| (NarrowerType, code.replace(index..index + length, *narrow)))
-        .collect()
 }
 
 fn modulus(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {

@@ -9,6 +9,7 @@ mod code;
 mod kill;
 mod mistakes;
 mod mutants;
+mod narrower;
 mod save;
 #[cfg(test)]
 mod tests;
@@ -194,7 +195,9 @@ impl Work<'_> {
         let mut next = 0;
         // Half of the time goes to judging. What the search leaves of the rest goes to more mutants.
         while next < end && !session.is_cancelled() {
+            let started = Instant::now();
             let (judged, survivors) = self.judge(&search, &baseline, next..end, clock.share(2))?;
+            self.found.judging_ms += millis(started.elapsed());
             next += judged;
             self.explain(&mut search, &survivors, clock)?;
         }
@@ -300,6 +303,10 @@ impl Work<'_> {
         self.found.inputs_tried += hunt.tried;
         self.found.guessed_format = search.inputs.guessed_format();
         if hunt.tried == 0 && !hunt.has_run_dry {
+            // Half a trial says nothing of them.
+            for (number, _) in survivors {
+                self.mutants[*number].mutant.status = MutantStatus::NotTried;
+            }
             return Ok(());
         }
         for caveat in search.inputs.caveats(&hunt)? {

@@ -6,9 +6,10 @@ use super::code::{Code, Splice};
 use super::mistakes::mistakes;
 use crate::compile::Syntax;
 use crate::model::text::shorten;
-use crate::model::{Mutant, MutantStatus};
+use crate::model::{Mistake, Mutant, MutantStatus};
 
-const LONGEST_LINE: usize = 300;
+const SHOWN_BEFORE: usize = 44;
+const SHOWN_IN_ALL: usize = 70;
 
 pub struct Edited {
     pub mutant: Mutant,
@@ -36,46 +37,48 @@ fn applied(splices: &[Splice], source: &str) -> String {
 
 /// The kinds take turns, and each is spread over the source, so that any start of the list is a fair sample.
 pub fn mutants(source: &str, syntax: Syntax) -> Vec<Edited> {
-    let mut seen = HashSet::new();
-    let mut made_of_kind: BTreeMap<_, u32> = BTreeMap::new();
-    let mut all = Vec::new();
+    let mut seen = HashSet::from([blake3::hash(source.as_bytes())]);
+    let mut by_kind: BTreeMap<Mistake, Vec<Edited>> = BTreeMap::new();
     for (mistake, splices) in mistakes(&Code::new(source, syntax)) {
-        let is_idle = splices
-            .iter()
-            .all(|(span, new)| source[span.clone()] == *new);
-        if is_idle || !seen.insert(splices.clone()) {
+        let text = applied(&splices, source);
+        if !seen.insert(blake3::hash(text.as_bytes())) {
             continue;
         }
         let start = splices[0].0.start;
-        let line_start = source[..start].rfind('\n').map_or(0, |end| end + 1);
-        let shown = |text: &str| {
-            shorten(
-                text[line_start..].lines().next().unwrap_or_default().trim(),
-                LONGEST_LINE,
-            )
-        };
         let mutant = Mutant {
             mistake,
             line: source[..start].matches('\n').count() + 1,
-            original: shown(source),
-            changed: shown(&applied(&splices, source)),
+            original: line_around(source, start),
+            changed: line_around(&text, start),
             status: MutantStatus::NotTried,
             case: None,
             verdict: None,
             input: None,
         };
-        let number = made_of_kind.entry(mistake).or_default();
-        all.push((number.reverse_bits(), Edited { mutant, splices }));
-        *number += 1;
+        by_kind
+            .entry(mistake)
+            .or_default()
+            .push(Edited { mutant, splices });
     }
-    all.sort_by_key(|(spread, edited)| (edited.mutant.mistake, *spread));
-    let mut turns: Vec<_> = all
-        .chunk_by(|a, b| a.1.mutant.mistake == b.1.mutant.mistake)
-        .flat_map(|kind| 0..kind.len())
-        .collect::<Vec<_>>()
-        .into_iter()
-        .zip(all)
-        .collect();
+    let mut turns = Vec::new();
+    for kind in by_kind.into_values() {
+        let mut spread: Vec<_> = kind.into_iter().enumerate().collect();
+        spread.sort_by_key(|(number, _)| number.reverse_bits());
+        turns.extend(spread.into_iter().map(|(_, edited)| edited).enumerate());
+    }
     turns.sort_by_key(|(turn, _)| *turn);
-    turns.into_iter().map(|(_, (_, edited))| edited).collect()
+    turns.into_iter().map(|(_, edited)| edited).collect()
+}
+
+/// Of a long line, the part near `at`.
+fn line_around(text: &str, at: usize) -> String {
+    let before = text[..at]
+        .rsplit('\n')
+        .next()
+        .unwrap_or_default()
+        .trim_start();
+    let after = text[at..].lines().next().unwrap_or_default().trim_end();
+    let start = before.ceil_char_boundary(before.len().saturating_sub(SHOWN_BEFORE));
+    let cut = if start > 0 { "…" } else { "" };
+    shorten(&format!("{cut}{}{after}", &before[start..]), SHOWN_IN_ALL)
 }

@@ -3,7 +3,7 @@
 use crate::author::add::{NewCase, new_case_id, store_vetted};
 use crate::engine::{Output, Session};
 use crate::formats::native::CasePaths;
-use crate::model::{Error, Id, MutatedSolution, Problem, Result};
+use crate::model::{Error, Id, MutatedSolution, Problem, Result, Scoring};
 use crate::sys::files;
 
 /// A package has only samples and secret cases.
@@ -38,7 +38,27 @@ fn paths(problem: &Problem, id: &Id) -> Result<CasePaths> {
 
 /// Better said before the work than after it.
 pub fn probe(problem: &Problem, name: &str) -> Result<()> {
-    paths(problem, &case_id(problem, name, 1)?).map(drop)
+    let id = case_id(problem, name, 1)?;
+    paths(problem, &id)?;
+    let folder = |id: &Id| id.rsplit_once('/').map(|(folder, _)| folder.to_owned());
+    let is_in_group = match &problem.description().scoring {
+        Scoring::Subtasks(_) => problem.description().rules_for_new_case(&id).worth.accepted > 0.0,
+        _ => {
+            !problem.is_scored()
+                || problem
+                    .cases()
+                    .iter()
+                    .any(|case| folder(&case.id) == folder(&id))
+        }
+    };
+    if !is_in_group {
+        let error = Error::at(
+            &problem.origin().path,
+            format!("{id} would be worth nothing, and so close no hole"),
+        );
+        return Err(error.remedy("give --save a name within a group that has points"));
+    }
+    Ok(())
 }
 
 /// Under the first free numbers after `name`. What cannot be stored is an error, and the rest goes on.

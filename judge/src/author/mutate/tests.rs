@@ -27,6 +27,11 @@ fn each_language_gets_each_mistake() {
             "long long s; vector<long long> v;",
             "int s; vector<int> v;",
         ),
+        (
+            Cpp,
+            "long long s = -1e18; printf(\"%lld\", s);",
+            "int s = -1000000000; printf(\"%d\", s);",
+        ),
         (Cpp, "x = 1LL * a;", "x = 1 * a;"),
         (Cpp, "x = (a * b) % MOD;", "x = (a * b);"),
         (Cpp, "x = (a - b + M) % M;", "x = (a - b) % M;"),
@@ -119,4 +124,17 @@ fn any_text_gives_mutants_that_differ_from_it() {
             "{source}"
         );
     }
+}
+
+#[test]
+fn a_narrower_type_never_meets_a_wide_conversion() {
+    let all = changed("long long s; long long t; printf(\"%lld\", s);", Cpp);
+    assert!(
+        all.iter()
+            .any(|text| text.starts_with("long long s; int t;"))
+    );
+    assert!(
+        !all.iter()
+            .any(|text| text.contains("int s") && text.contains("%lld"))
+    );
 }

@@ -6,7 +6,8 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow::{Break, Continue};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -17,7 +18,7 @@ use super::schedule::has_extreme_values;
 use crate::compile::Built;
 use crate::engine::Worker;
 use crate::model::Result;
-use crate::model::text::count;
+use crate::model::text::{count, shorten};
 
 const SMALLEST_BATCH: u64 = 16;
 const LARGEST_BATCH: u64 = 256;
@@ -273,7 +274,11 @@ impl Search<'_> {
             }
             // An input that only a guess allows is more likely at fault than the reference.
             if round.budget.is_forgiving || self.inputs.are_unconfirmed() {
-                return Ok(Outcome::Unanswered(failure.result.verdict.to_string()));
+                return Ok(Outcome::Unanswered(format!(
+                    "{} ({})",
+                    failure.result.verdict,
+                    shorten(&failure.result.message, 200)
+                )));
             }
         }
         failures.retain(|(_, found)| found.blames_suspect() || !round.budget.is_forgiving);

@@ -88,6 +88,7 @@ impl<'a> Inputs<'a> {
                     text: guess.text.clone(),
                     cases: guessed.cases,
                     widened: false,
+                    validated: self.validation.has_programs(),
                 };
                 (guess, shown)
             });
@@ -241,7 +242,7 @@ impl<'a> Inputs<'a> {
                 (None, Some(failure)) => Error::new(format!(
                     "the reference fails on every input made: {failure}"
                 ))
-                .remedy(REMEDY),
+                .remedy("mend it, or give the real --format"),
                 (None, None) if hunt.has_run_dry => {
                     Error::new("cannot generate from the format").remedy(REMEDY)
                 }

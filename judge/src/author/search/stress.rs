@@ -15,7 +15,7 @@ use crate::engine::{Crew, Session};
 use crate::input::Format;
 use crate::model::text::count;
 use crate::model::units::show_time;
-use crate::model::{Case, Error, Generator, GuessedFormat, Problem, Program, Result};
+use crate::model::{Case, CaseSpec, Error, Generator, GuessedFormat, Problem, Program, Result};
 use crate::sys::files;
 
 const SHRINK_TIME: Duration = Duration::from_secs(30);
@@ -75,9 +75,22 @@ impl Stress {
         );
         let suspect = suspect.map_err(|failure| failure.about(&self.solution, "solution"))?;
         let mut oracle = oracle?;
-        let ready = ReadyCases::of(&oracle.jury)?;
-        let cases = ready.all();
         let mut result = SearchResult::default();
+        let ready = ReadyCases::of(&oracle.jury);
+        let cases = match &ready {
+            Ok(ready) => ready.all(),
+            // The search is how a problem that is still unfinished gets its cases.
+            Err(cause) => {
+                result
+                    .notes
+                    .push(format!("the generated cases are left out: {cause}"));
+                problem
+                    .cases()
+                    .iter()
+                    .filter_map(CaseSpec::stored)
+                    .collect()
+            }
+        };
         if reference.is_none() && problem.takes_answers() {
             result.notes.push(oracle.do_without_answers(&cases)?);
         }

@@ -13,7 +13,7 @@ pub struct Unsatisfiable {
 impl Unsatisfiable {
     pub(super) fn proven(obstacle: Obstacle) -> Self {
         let verdict = match obstacle {
-            Obstacle::TooLarge => "cannot generate from the format",
+            Obstacle::TooLarge => "its inputs are too large",
             _ => "no input fits the format",
         };
         Unsatisfiable {

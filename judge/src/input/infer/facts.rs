@@ -49,6 +49,7 @@ pub struct Facts {
     pub number_span: Option<Span<f64>>,
     pub places: Option<Span<usize>>,
     pub lengths: Option<Span<usize>>,
+    pub has_leading_zero: bool,
     pub letter_counts: BTreeMap<u8, usize>,
     /// Up to one more than `MAX_WORDS`.
     pub words: BTreeSet<String>,
@@ -221,6 +222,7 @@ impl Facts {
     fn note_alone(&mut self, token: &str) -> Option<i64> {
         self.count += 1;
         widen(&mut self.lengths, token.len());
+        self.has_leading_zero |= token.starts_with('0');
         for letter in token.bytes() {
             *self.letter_counts.entry(letter).or_default() += 1;
         }

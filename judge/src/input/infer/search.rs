@@ -16,6 +16,8 @@ const ARRAY: u32 = 12;
 const COUNT_ON_SAME_LINE: u32 = 16;
 const COUNT_JUST_BEFORE: u32 = 4;
 const CROWDED_ARRAY: u32 = 14;
+/// The number of test cases rarely counts within one, and two values in a row are mostly a pair.
+const COINCIDENCE: u32 = 12;
 const REPEAT: u32 = 6;
 const NESTED_REPEAT: u32 = 3;
 const FIXED_COUNT: u32 = 42;
@@ -201,7 +203,19 @@ fn likely_counts(draft: &Draft, walks: &[Walk]) -> Vec<(Count, u32)> {
         .collect();
     let mut counts = Vec::new();
     for (rank, &column) in columns.iter().enumerate() {
-        let reuse = u32::from(used.contains(&column));
+        let counts_tests = |(rounds, body): &(Rounds, Layout)| {
+            !body.is_empty() && matches!(rounds, Rounds::Counted(Count::Near(0, 0)))
+        };
+        let is_test_count =
+            column == 0 && draft.top.len() == 1 && draft.open.first().is_some_and(counts_tests);
+        let starts_row = draft.open.last().is_some_and(|(_, body)| body.is_empty());
+        let is_pair = starts_row && walks.iter().all(|walk| walk.numbers[column] == Some(2));
+        let reuse = u32::from(used.contains(&column))
+            + if is_test_count || is_pair {
+                COINCIDENCE
+            } else {
+                0
+            };
         let forms = [
             (Count::Near(column, 0), 0),
             (Count::Near(column, -1), 7),

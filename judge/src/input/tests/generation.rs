@@ -86,7 +86,7 @@ fn a_format_beyond_the_size_cap_is_refused() {
         .unwrap_err();
     assert_eq!(
         huge.to_string(),
-        "cannot generate from the format: the input could pass the cap of 64 MiB"
+        "its inputs are too large: the input could pass the cap of 64 MiB"
     );
 }
 

@@ -16,41 +16,48 @@ fn guess(inputs: &str) -> Option<String> {
 fn usual_inputs_get_their_usual_formats() {
     let mut wrong = Vec::new();
     for (inputs, expected) in [
-        ("3\n-4 20 7", "n:2..10\na[n]:-20..20"),
-        ("5\n3 1 5 2 4", "n:2..10\na[n]:permutation"),
-        ("6\n1 4 4 19 30 41", "n:2..10\na[n]:1..50 sorted"),
+        ("3\n-4 20 7", "n:1..10\na[n]:-20..20"),
+        ("5\n3 1 5 2 4", "n:1..10\na[n]:permutation"),
+        ("6\n1 4 4 19 30 41", "n:1..10\na[n]:1..50 sorted"),
         (
             "2\n3\n15 70 31\n1\n90",
             "t:1..10\nrepeat t {\n  n:1..10\n  a[n]:1..100\n}",
         ),
         (
             "1\n3\n15 70 31",
-            "t:1..10\nrepeat t {\n  n:2..10\n  a[n]:1..100\n}",
+            "t:1..10\nrepeat t {\n  n:1..10\n  a[n]:1..100\n}",
         ),
         (
             "2 4\n.#S.\n#...",
-            "n:2..10 m:2..10\ng[n][m]:[#.S] exactly 1 \"S\"",
+            "n:1..10 m:1..10\ng[n][m]:[#.S] exactly 1 \"S\"",
         ),
-        ("2 3\n10 0 30\n40 5 6", "n:2..10 m:2..10\na[n][m]:0..50"),
+        ("2 3\n10 0 30\n40 5 6", "n:1..10 m:1..10\na[n][m]:0..50"),
         ("4\n1 2\n3 1\n3 4", "n:2..10\ntree n"),
-        ("5\n1 1 2 3", "n:2..10\na[i=2..n]:1..i-1"),
+        ("5\n1 1 2 3", "n:1..10\na[i=2..n]:1..i-1"),
         (
             "4 5\n0 1 50\n2 1 7\n0 2 9\n3 0 1\n1 3 2",
-            "n:2..10 m:2..10\ngraph n m simple connected zero-based x:1..50",
+            "n:2..10 m:1..10\ngraph n m simple connected zero-based x:1..50",
         ),
         (
             "5 3\n9 70 8 20 1\n1 5\n2 2\n3 4",
-            "n:2..10 m:2..10\na[n]:1..100\nrepeat m { x:1..n y:x..n }",
+            "n:1..10 m:1..10\na[n]:1..100\nrepeat m { x:1..n y:x..n }",
         ),
         (
             "3\n2 70 15\n1 80\n3 50 40 90",
-            "n:2..10\nrepeat n { m:1..10 a[m]:1..100 }",
+            "n:1..10\nrepeat n { m:1..10 a[m]:1..100 }",
         ),
-        ("6\n010011", "n:2..10\ns:[01]{n}"),
+        (
+            "2\n3\n1 2\n2 3\n4\n1 2\n1 3\n1 4",
+            "t:1..10\nrepeat t {\n  n:2..10\n  tree n\n}",
+        ),
+        ("2\n30 70\n50 20", "n:1..10\nrepeat n { x:1..50 y:1..100 }"),
+        ("5\n1 2 3 4 5", "n:1..10\na[n]:permutation"),
+        ("92233720368547758079|7", "token { s:[1-9] r:[0-9]{0..20} }"),
+        ("6\n010011", "n:1..10\ns:[01]{n}"),
         ("hello|abracadabra", "s:[a-z]{1..20}"),
         (
             "3\nadd 50\nask\nadd 70",
-            "n:2..10\nrepeat n {\n  either { \"add\" x:1..100 }\n  or { \"ask\" }\n}",
+            "n:1..10\nrepeat n {\n  either { \"add\" x:1..100 }\n  or { \"ask\" }\n}",
         ),
         (
             "30 70\n50 20\n90 10\n0 0|40 15\n0 0",
@@ -66,7 +73,7 @@ fn usual_inputs_get_their_usual_formats() {
         ),
         (
             "3\n0.50 -1.25\n3.00 4.75\n1.00 0.00",
-            "n:2..10\nrepeat n { x:decimal(1e-2..5,2) y:decimal(-5..5,2) }",
+            "n:1..10\nrepeat n { x:decimal(1e-2..5,2) y:decimal(-5..5,2) }",
         ),
     ] {
         let found = guess(inputs).unwrap_or_default();

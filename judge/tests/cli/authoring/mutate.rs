@@ -158,3 +158,19 @@ fn time_ends_work_that_would_go_on_for_long() {
     ran.exits(2).says("the time ran out").says("not tried");
     assert_eq!(ran.json()["complete"], false);
 }
+
+#[test]
+fn a_case_that_is_worth_nothing_is_not_taken_to_close_a_hole() {
+    needs!("gcc");
+    let lab = grades("a.c", GRADE_C);
+    lab.write(
+        "problem.toml",
+        "[input]\nformat = 'x:0..100'\n[[group]]\nname = 'secret'\npoints = 100\n",
+    );
+    mutate(&lab, &["--save", "hole"])
+        .exits(2)
+        .says("worth nothing");
+    mutate(&lab, &["--save", "secret/hole"])
+        .exits(1)
+        .says("stored 2 cases");
+}

@@ -24,13 +24,13 @@ fn with_no_format_one_is_guessed_shown_and_owned_up_to() {
     let lab = with_sample();
     stress(&lab, &["--against=brute.sh"])
         .exits(1)
-        .says("guessed from 1 case: n:2..10 a[n]:-20..20")
+        .says("guessed from 1 case: n:1..10 a[n]:-20..20")
         .says("rests on a guess");
-    assert_eq!(lab.read("found.txt"), "2\n-1 -1\n");
+    assert_eq!(lab.read("found.txt"), "1\n-1\n");
     for path in ["a.sh", ".", "a-1.in"] {
         let ran = lab.judge(&["format", path]);
         ran.exits(0).says("spaces at the ends");
-        assert_eq!(ran.stdout, "n:2..10\na[n]:-20..20\n");
+        assert_eq!(ran.stdout, "n:1..10\na[n]:-20..20\n");
     }
 }
 
@@ -46,7 +46,7 @@ fn where_no_format_fits_it_is_said_after_the_stored_cases_have_run() {
     stress(&lab, &["--against=brute.sh"])
         .exits(1)
         .says("stored case a-1")
-        .never_says("guess");
+        .never_says("rests on");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::input::infer::layout::Column;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
-    Size,
+    Size(Column),
     /// A single value in this column.
     Value(Column),
     Element,
@@ -109,6 +109,19 @@ impl Facts {
         format!("[{}]", if class.is_empty() { "a-z" } else { &class })
     }
 
+    /// The most digits, if these are positive numbers of which some are too long for an integer.
+    fn long_number(&self) -> Option<usize> {
+        let is_digits = self.letter_counts.keys().all(u8::is_ascii_digit)
+            && self.letter_counts.keys().any(|digit| *digit > b'1');
+        let is_number = is_digits
+            && !self.has_leading_zero
+            && self.integers < self.count
+            && self.length_column().is_none();
+        self.lengths
+            .filter(|lengths| is_number && lengths.least > 0)
+            .map(|lengths| lengths.most)
+    }
+
     fn word_list(&self) -> Option<Vec<&str>> {
         let is_word = |word: &String| {
             word.len() > 1
@@ -136,6 +149,17 @@ impl Speller<'_> {
         if let Some([word]) = facts.word_list().as_deref() {
             return format!("\"{word}\"");
         }
+        if let Some(longest) = facts.long_number() {
+            let (first, rest) = (self.name(TEXT_NAMES), self.name(TEXT_NAMES));
+            let high = self.bound(
+                Doubt::UpperBound(rest.clone()),
+                round_up(longest as i128, 5),
+            );
+            return format!(
+                "token {{ {first}:[1-9] {rest}:[0-9]{{0..{}}} }}",
+                brief(high)
+            );
+        }
         let is_size = self.sizes.contains(&column);
         let name = self.name(match facts.is_text() {
             true => TEXT_NAMES,
@@ -147,7 +171,7 @@ impl Speller<'_> {
             &name,
             facts,
             if is_size {
-                Role::Size
+                Role::Size(column)
             } else {
                 Role::Value(column)
             },
@@ -268,7 +292,7 @@ impl Speller<'_> {
 
     fn integer(&mut self, name: &str, facts: &Facts, span: Span<i64>, role: Role) -> String {
         let (least, most) = (i128::from(span.least), i128::from(span.most));
-        let is_choice = role != Role::Size
+        let is_choice = !matches!(role, Role::Size(_))
             && least >= -1
             && most <= 3
             && least < most
@@ -278,8 +302,10 @@ impl Speller<'_> {
             _ if is_choice => (least, most),
             ..0 => (-reach, reach),
             0 => (0, reach),
-            // A size of 1 is often forbidden, and is tried only where one was seen.
-            2.. if role == Role::Size && self.test_count.is_none_or(|_| name != "t") => (2, reach),
+            // A graph of one vertex is often forbidden, and is tried only where one was seen.
+            2.. if matches!(role, Role::Size(column) if self.vertex_counts.contains(&column)) => {
+                (2, reach)
+            }
             _ => (1, reach),
         };
         let relative = if is_choice && most <= 1 {
@@ -306,7 +332,7 @@ impl Speller<'_> {
                 .relations
                 .get(&(column - 1))
                 .and_then(|relation| relation.excess)
-                .is_some_and(|excess| excess.least >= 0)
+                .is_some_and(|excess| excess.least >= 0 && excess.most > 1)
             && !self.sizes.contains(&(column - 1))
             && facts.count >= if its_high == high { 3 } else { 6 }
             && self.believes(name, "ordered")
@@ -335,7 +361,8 @@ impl Speller<'_> {
         let is_near =
             i128::from(-excess.most) <= i128::from(self.facts(*column).integer_span?.most) / 2 + 1;
         let is_within = least >= 0 || least >= -i128::from(smallest_size);
-        let is_likely = is_within && is_near && (role != Role::Size || facts.count >= 6);
+        let is_likely =
+            is_within && is_near && (!matches!(role, Role::Size(_)) || facts.count >= 6);
         is_likely.then(|| {
             if (least == 0 || least > 0 && self.counts_from_zero) && excess.most < 0 {
                 format!("{name}-1")

@@ -27,6 +27,7 @@ struct Speller<'a> {
     counting: Vec<Column>,
     /// Those, and the lengths of strings and the numbers of vertices.
     sizes: Vec<Column>,
+    vertex_counts: Vec<Column>,
     /// The integers that a bound may use, and their upper bounds.
     names: BTreeMap<Column, (String, String)>,
     taken: Vec<String>,
@@ -57,6 +58,7 @@ impl Spelling {
             taken: Vec::new(),
             doubts: Vec::new(),
             test_count,
+            vertex_counts: Vec::new(),
             round_count: None,
             counts_from_zero: false,
             nothing,
@@ -67,7 +69,8 @@ impl Spelling {
         // Only spelling finds the graphs, and their numbers of vertices are sizes from the start.
         let mut trial = speller.clone();
         trial.block(layout);
-        speller.sizes = trial.sizes;
+        speller.sizes.extend(&trial.vertex_counts);
+        speller.vertex_counts = trial.vertex_counts;
         speller.counts_from_zero = trial.counts_from_zero;
         let text = speller.block(layout).join("\n");
         Spelling {
@@ -231,8 +234,10 @@ impl<'a> Speller<'a> {
         let fills_its_range = [format!("1..{count}"), format!("0..{count}-1")].contains(&kind);
         let is_unlikely_by_chance =
             series.pairs as f64 >= 2.0 * (span.most as f64 - span.least as f64 + 1.0);
-        let is_sorted = series.falls == 0 && series.rises >= 4;
-        let is_descending = series.rises == 0 && series.falls >= 5;
+        // A sorted permutation is one example, not a rule.
+        let is_ordered = !fills_its_range || series.has_repeats;
+        let is_sorted = is_ordered && series.falls == 0 && series.rises >= 4;
+        let is_descending = is_ordered && series.rises == 0 && series.falls >= 5;
         let mut rules = String::new();
         for (rule, holds) in [
             (
@@ -323,7 +328,7 @@ impl<'a> Speller<'a> {
             .min_by_key(|((vertices, first), graph)| (graph.is_split, *vertices, -first));
         let (&(vertices, first), graph) = best?;
         let name = self.count(Count::Near(vertices, 0));
-        self.sizes.push(vertices);
+        self.vertex_counts.push(vertices);
         self.counts_from_zero |= first == 0;
         let key = format!("edges{}", parts[0].column());
         let is_tree = is_tree(vertices, graph);
