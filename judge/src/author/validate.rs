@@ -92,7 +92,7 @@ impl<'a> Validation<'a> {
     pub fn has_slow_programs(&self) -> bool {
         self.programs
             .iter()
-            .any(|(_, built)| built.language().run != ["{binary}"])
+            .any(|(_, built)| !built.starts_quickly())
     }
 
     pub fn is_empty(&self) -> bool {

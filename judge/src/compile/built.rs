@@ -106,6 +106,11 @@ impl Built {
         &self.interpreters
     }
 
+    /// It is a native binary, with no interpreter to start.
+    pub fn starts_quickly(&self) -> bool {
+        self.interpreters.is_empty()
+    }
+
     pub fn language(&self) -> &Language {
         &self.language
     }

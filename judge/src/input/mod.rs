@@ -18,6 +18,7 @@ mod rewrite;
 mod rng;
 mod seen;
 mod shrink;
+mod slider;
 mod syntax;
 mod table;
 #[cfg(test)]
@@ -121,6 +122,11 @@ impl Format {
         most_items: i128,
     ) -> Option<Vec<u8>> {
         vary::vary(self, input, seed, dictionary, most_items)
+    }
+
+    /// One of the input's numbers that has a wide range, chosen by the seed.
+    pub fn slider(&self, input: &[u8], seed: u64) -> Option<slider::Slider<'_>> {
+        slider::Slider::new(self, input, seed)
     }
 
     /// A valid input like this one, in which the named field has this value or length.

@@ -3,7 +3,7 @@
 use crate::author::add::{NewCase, new_case_id, store_vetted};
 use crate::engine::{Output, Session};
 use crate::formats::native::CasePaths;
-use crate::model::{Error, Id, MutatedSolution, Problem, Result, Scoring};
+use crate::model::{Error, Id, MutatedSolution, Problem, Result, Scoring, Subtasks};
 use crate::sys::files;
 
 /// A package has only samples and secret cases.
@@ -42,7 +42,7 @@ pub fn probe(problem: &Problem, name: &str) -> Result<()> {
     paths(problem, &id)?;
     let folder = |id: &Id| id.rsplit_once('/').map(|(folder, _)| folder.to_owned());
     let is_in_group = match &problem.description().scoring {
-        Scoring::Subtasks(_) => problem.description().rules_for_new_case(&id).worth.accepted > 0.0,
+        Scoring::Subtasks(declared) => Subtasks::new(declared).counts(&id),
         _ => {
             !problem.is_scored()
                 || problem

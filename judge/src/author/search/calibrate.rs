@@ -8,7 +8,9 @@ use crate::input::{Dictionary, Doubt, Format, Guess, Shape};
 
 /// From which input on the format is widened, and to what sizes. Cheap bugs need no such wait, and
 /// long inputs are slow to validate.
-const STAGES: [(u64, i128); 2] = [(48, 300), (160, 1_000_000)];
+const STAGES: [(u64, i128); 2] = [(16, 300), (48, 1_000_000)];
+/// Slow validators are asked this many times later.
+const SLOW_DELAY: u64 = 3;
 const LARGEST_VALUE: i128 = 1_000_000_000_000_000_000;
 /// Inputs that break a rule may be refused for another reason, so a few are tried.
 const TRIES_PER_RULE: usize = 3;
@@ -25,7 +27,14 @@ fn round_numbers(floor: i128, ceiling: i128) -> Vec<i128> {
 impl Search<'_> {
     /// Does the next stage, if the search has come far enough for it.
     pub(super) fn calibrate(&mut self, index: u64, stages_done: &mut usize, stop: Stop) {
-        let Some(&(_, most_items)) = STAGES.get(*stages_done).filter(|(from, _)| index >= *from)
+        let delay = if self.inputs.validation.has_slow_programs() {
+            SLOW_DELAY
+        } else {
+            1
+        };
+        let Some(&(_, most_items)) = STAGES
+            .get(*stages_done)
+            .filter(|(from, _)| index >= from * delay)
         else {
             return;
         };

@@ -173,12 +173,19 @@ impl Search<'_> {
         if (round.stop)() {
             return Ok(Attempt::OutOfTime);
         }
-        let Some(text) = self
+        let Some(mut text) = self
             .inputs
             .make(worker, round.budget.seed, index, round.stop)?
         else {
             return Ok(Attempt::Nothing);
         };
+        if self.inputs.grow()
+            && self.inputs.schedule.seeks_threshold(index)
+            && let Some(moved) =
+                self.at_threshold(worker, &text, round.budget.seed.wrapping_add(index))
+        {
+            text = moved;
+        }
         let mut hasher = DefaultHasher::new();
         text.hash(&mut hasher);
         let hash = hasher.finish();
@@ -222,13 +229,7 @@ impl Search<'_> {
             return Ok(None);
         };
         let passes = self.oracle.judge(worker, suspect, &solved)?.is_none();
-        Ok(passes.then(|| {
-            Outcome::Screened(
-                solved
-                    .kind_of_answer(text.len())
-                    .map(|kind| (text.to_vec(), kind)),
-            )
-        }))
+        Ok(passes.then(|| Outcome::Screened(solved.novelty(text))))
     }
 
     fn try_input(
@@ -247,10 +248,10 @@ impl Search<'_> {
         }
         let is_dispensable = self.inputs.grow() && self.inputs.schedule.can_give_up(index);
         candidate.is_dispensable = is_dispensable;
-        let (mut failures, mut kind) = (Vec::new(), None);
+        let (mut failures, mut novelty) = (Vec::new(), None);
         match self.oracle.solve(worker, candidate)? {
             Ok(solved) => {
-                kind = solved.kind_of_answer(text.len());
+                novelty = solved.novelty(&text);
                 for (number, suspect) in round.suspects.iter().enumerate() {
                     if round.done_from[number].load(Relaxed) > index {
                         failures.extend(
@@ -290,7 +291,7 @@ impl Search<'_> {
             };
             round.done_from[*number].fetch_min(index + 1 + extra, Relaxed);
         }
-        Ok(Outcome::Tried(kind.map(|kind| (text, kind)), failures))
+        Ok(Outcome::Tried(novelty, failures))
     }
 
     fn take_in(&mut self, hunt: &mut Hunt, attempt: Attempt, extra: u64) {

@@ -12,6 +12,7 @@ mod reduce;
 mod schedule;
 mod shrink;
 mod stress;
+mod threshold;
 
 pub use hunt::Budget;
 pub use inputs::Inputs;

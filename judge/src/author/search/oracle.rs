@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::corpus;
+use super::corpus::{self, Novelty};
 use crate::compile::Built;
 use crate::engine::generate::Reference;
 use crate::engine::{Answered, Entrant, Jury, Output, ScratchFile, Session, Worker};
@@ -54,16 +54,21 @@ pub struct Solved {
 }
 
 impl Solved {
-    pub(super) fn kind_of_answer(&self, input_length: usize) -> Option<u64> {
-        let answered = self
-            .answered
-            .as_ref()
-            .filter(|_| input_length <= corpus::MAX_BYTES)?;
-        let start = Output::of_path(&answered.file.path)
+    pub(super) fn start_of_answer(&self) -> Option<Vec<u8>> {
+        Output::of_path(&self.answered.as_ref()?.file.path)
             .ok()?
             .bytes(1000)
-            .ok()?;
-        Some(corpus::kind_of_answer(&start, input_length))
+            .ok()
+    }
+
+    pub(super) fn novelty(&self, input: &[u8]) -> Novelty {
+        if input.len() > corpus::MAX_BYTES {
+            return None;
+        }
+        Some((
+            input.to_vec(),
+            corpus::kind_of_answer(&self.start_of_answer()?, input.len()),
+        ))
     }
 }
 
@@ -153,6 +158,12 @@ impl<'a> Oracle<'a> {
         }
         self.blank_answer = Some(blank);
         Ok("without --against, the checker gets an empty file for the answer".to_owned())
+    }
+
+    pub fn has_quick_reference(&self) -> bool {
+        self.reference
+            .as_ref()
+            .is_some_and(|reference| reference.built.starts_quickly())
     }
 
     /// The reference's failure is the error within.

@@ -63,7 +63,12 @@ pub fn has_extreme_values(input: &[u8]) -> bool {
 impl Schedule {
     pub fn making(&self, index: u64) -> Making {
         if let Some(number) = long_number(index).filter(|_| self.long_inputs) {
-            return Making::Long(Shape::for_case(number as usize + 1));
+            // A guessed format may have been widened since the last maximal input.
+            return Making::Long(if number % 5 == 0 {
+                Shape::Maximal
+            } else {
+                Shape::for_case(number as usize + 1)
+            });
         }
         let size = self.size(index);
         let varied = if self.extreme_values {
@@ -92,6 +97,11 @@ impl Schedule {
             _ => SIZES[(index % 13) as usize].min(3 + index.min(1000) as u32 / 3),
         };
         size.min(self.most_size)
+    }
+
+    /// Whether this input then has a number moved to where the answer changes.
+    pub fn seeks_threshold(&self, index: u64) -> bool {
+        self.extreme_values && index > 2 * OPENING && index % 12 == 7
     }
 
     pub fn allows(&self, input: &[u8]) -> bool {

@@ -16,7 +16,7 @@ const GENEROUS_LIMIT: Duration = Duration::from_secs(10);
 
 pub struct Reference {
     pub name: String,
-    built: Built,
+    pub built: Built,
     /// The problem's time limit on this machine.
     time: Duration,
 }

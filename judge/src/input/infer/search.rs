@@ -25,7 +25,7 @@ const UNTIL: u32 = 34;
 const TAGGED: u32 = 42;
 const LIST: u32 = 72;
 const MARKED_LIST: u32 = 16;
-const TEXT: u32 = 44;
+
 const SENTENCE: u32 = 28;
 const MAX_COST: u32 = 330;
 
@@ -386,14 +386,15 @@ fn array_line(
 fn loose_lines(first: Column, walks: &[Walk]) -> Vec<(Vec<Part>, u32)> {
     let (shortest, longest) = widths(walks);
     let mut layouts = Vec::new();
-    if walks
+    let (numbers, words): (Vec<&str>, Vec<&str>) = walks
         .iter()
         .flat_map(Walk::line)
-        .any(|word| word.parse::<f64>().is_err())
-    {
+        .partition(|word| word.parse::<f64>().is_ok());
+    if !words.is_empty() {
+        let is_sentence = longest > 2 && words.len() > 2 * numbers.len();
         layouts.push((
             vec![Part::Text(first)],
-            if longest > 2 { SENTENCE } else { TEXT },
+            if is_sentence { SENTENCE } else { LIST },
         ));
     }
     if longest > 0 && first > 0 || shortest < longest {

@@ -150,3 +150,23 @@ fn a_late_find_is_the_same_for_any_number_of_jobs() {
     });
     assert_eq!(one, many);
 }
+
+#[test]
+fn a_number_is_moved_to_where_the_answer_changes() {
+    needs!("gcc");
+    let lab = Lab::new();
+    let program = |rule| {
+        format!(
+            "#include <stdio.h>\nint main() {{ long n, k = 0; scanf(\"%ld\", &n); while (k * k * k * k {rule} n) k++; printf(\"%ld\\n\", n >> 30 ? k : 0); }}\n"
+        )
+    };
+    lab.write("a.c", program("<=")).write("b.c", program("<"));
+    lab.judge(&[
+        "stress",
+        "a.c",
+        "--against=b.c",
+        "--format=n:2e9..1e15",
+        "--runs=300",
+    ])
+    .exits(1);
+}
