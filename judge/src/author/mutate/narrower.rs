@@ -22,8 +22,10 @@ const NARROWER_TYPES: [(&str, &str); 13] = [
     ("f64", "f32"),
 ];
 
+type Replacements = &'static [(&'static str, &'static str)];
+
 /// Types that change together, and the conversions of `printf` and `scanf` that change with them.
-const FAMILIES: [(&[&str], &[(&str, &str)]); 4] = [
+const FAMILIES: [(&[&str], Replacements); 4] = [
     (
         &["long", "Long", "int64_t", "i64"],
         &[

@@ -3,8 +3,7 @@
 //! Inputs come in batches. Within one, each input follows from its index alone; what the batch
 //! teaches is taken in afterwards, in the order of the indices.
 
-use std::collections::{HashMap, HashSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,13 +11,11 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Search;
-use super::corpus::Novelty;
+use super::attempt::{Attempt, Budget, Outcome, Round};
 use super::oracle::Counterexample;
-use super::schedule::has_extreme_values;
 use crate::compile::Built;
-use crate::engine::Worker;
 use crate::model::Result;
-use crate::model::text::{count, shorten};
+use crate::model::text::count;
 
 const SMALLEST_BATCH: u64 = 16;
 const LARGEST_BATCH: u64 = 256;
@@ -29,19 +26,6 @@ const EXTRA_TIME: Duration = Duration::from_secs(3);
 /// or `RUN_COST` where a program had to run.
 const MAX_WASTE: u64 = 5000;
 const RUN_COST: u64 = 20;
-
-/// Where inputs are screened, one in this many is validated whatever it shows.
-const VALIDATED_EVERY: u64 = 13;
-
-#[derive(Clone, Copy)]
-pub struct Budget {
-    /// That of the first input.
-    pub seed: u64,
-    pub runs: Option<u64>,
-    pub time: Option<Duration>,
-    /// An input on which the reference or the checker fails is passed over, and ends nothing.
-    pub is_forgiving: bool,
-}
 
 #[derive(Default)]
 pub struct Hunt {
@@ -65,45 +49,6 @@ pub struct Hunt {
 pub struct PassedOver {
     pub count: u64,
     pub first: Option<String>,
-}
-
-/// What became of one index.
-enum Attempt {
-    Nothing,
-    OutOfTime,
-    /// The input's hash, and what it showed.
-    Made(u64, Outcome),
-}
-
-enum Outcome {
-    Screened(Novelty),
-    Refused(String),
-    Unanswered(String),
-    TooHard {
-        has_extreme_values: bool,
-    },
-    /// With the suspects that failed.
-    Tried(Novelty, Vec<(usize, Counterexample)>),
-}
-
-/// What the workers share.
-struct Round<'a> {
-    suspects: &'a [&'a Built],
-    budget: &'a Budget,
-    stop: &'a (dyn Fn() -> bool + Sync),
-    /// For each suspect: the index from which it needs no more inputs.
-    done_from: Vec<AtomicU64>,
-    /// The least index that has made the input with this hash.
-    first_made: Mutex<HashMap<u64, u64>>,
-    extra: u64,
-}
-
-impl Round<'_> {
-    fn is_done(&self, index: u64) -> bool {
-        self.done_from
-            .iter()
-            .all(|from| from.load(Relaxed) <= index)
-    }
 }
 
 impl Search<'_> {
@@ -145,7 +90,7 @@ impl Search<'_> {
                 .min(runs - hunt.tried);
             let attempts = self.crew.until(batch as usize, |worker, offset| {
                 let index = hunt.end + offset as u64;
-                if index < 50 || index % 25 == 0 {
+                if index < 50 || index.is_multiple_of(25) {
                     (self.progress)(&hunt.progress(offset as u64, started));
                 }
                 let attempt = self.attempt(worker, &round, index);
@@ -167,131 +112,6 @@ impl Search<'_> {
             hunt.has_run_dry = hunt.waste > MAX_WASTE;
         }
         Ok(hunt)
-    }
-
-    fn attempt(&self, worker: &mut Worker, round: &Round, index: u64) -> Result<Attempt> {
-        if (round.stop)() {
-            return Ok(Attempt::OutOfTime);
-        }
-        let Some(mut text) = self
-            .inputs
-            .make(worker, round.budget.seed, index, round.stop)?
-        else {
-            return Ok(Attempt::Nothing);
-        };
-        if self.inputs.grow()
-            && self.inputs.schedule.seeks_threshold(index)
-            && let Some(moved) =
-                self.at_threshold(worker, &text, round.budget.seed.wrapping_add(index))
-        {
-            text = moved;
-        }
-        let mut hasher = DefaultHasher::new();
-        text.hash(&mut hasher);
-        let hash = hasher.finish();
-        let mut first_made = round
-            .first_made
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let first = first_made.entry(hash).or_insert(index);
-        if *first < index {
-            return Ok(Attempt::Nothing);
-        }
-        *first = index;
-        drop(first_made);
-        if let Some(outcome) = self.screen(worker, round, index, &text)? {
-            return Ok(Attempt::Made(hash, outcome));
-        }
-        self.try_input(worker, round, index, text)
-            .map(|outcome| Attempt::Made(hash, outcome))
-    }
-
-    /// Under a time limit, a slow validator need only see the inputs on which something goes wrong.
-    fn screen(
-        &self,
-        worker: &mut Worker,
-        round: &Round,
-        index: u64,
-        text: &[u8],
-    ) -> Result<Option<Outcome>> {
-        let is_worth_it = round.budget.runs.is_none()
-            && self.inputs.grow()
-            && self.inputs.validation.has_slow_programs();
-        let ([suspect], true) = (
-            round.suspects,
-            is_worth_it && !index.is_multiple_of(VALIDATED_EVERY),
-        ) else {
-            return Ok(None);
-        };
-        let mut candidate = self.inputs.candidate(text)?;
-        candidate.is_screened = true;
-        let Ok(solved) = self.oracle.solve(worker, candidate)? else {
-            return Ok(None);
-        };
-        let passes = self.oracle.judge(worker, suspect, &solved)?.is_none();
-        Ok(passes.then(|| Outcome::Screened(solved.novelty(text))))
-    }
-
-    fn try_input(
-        &self,
-        worker: &mut Worker,
-        round: &Round,
-        index: u64,
-        text: Vec<u8>,
-    ) -> Result<Outcome> {
-        let mut candidate = self.inputs.candidate(&text)?;
-        if let Some(complaint) =
-            self.inputs
-                .refusal(worker, &candidate, round.budget.seed.wrapping_add(index))?
-        {
-            return Ok(Outcome::Refused(complaint));
-        }
-        let is_dispensable = self.inputs.grow() && self.inputs.schedule.can_give_up(index);
-        candidate.is_dispensable = is_dispensable;
-        let (mut failures, mut novelty) = (Vec::new(), None);
-        match self.oracle.solve(worker, candidate)? {
-            Ok(solved) => {
-                novelty = solved.novelty(&text);
-                for (number, suspect) in round.suspects.iter().enumerate() {
-                    if round.done_from[number].load(Relaxed) > index {
-                        failures.extend(
-                            self.oracle
-                                .judge(worker, suspect, &solved)?
-                                .map(|found| (number, found)),
-                        );
-                    }
-                }
-            }
-            Err(failure) => failures.push((0, *failure)),
-        }
-        if let Some((_, failure)) = failures
-            .iter()
-            .find(|(_, found)| matches!(found.fault, super::Fault::Reference(_)))
-        {
-            if is_dispensable && failure.overtaxes_reference() {
-                return Ok(Outcome::TooHard {
-                    has_extreme_values: has_extreme_values(&text),
-                });
-            }
-            // An input that only a guess allows is more likely at fault than the reference.
-            if round.budget.is_forgiving || self.inputs.are_unconfirmed() {
-                return Ok(Outcome::Unanswered(format!(
-                    "{} ({})",
-                    failure.result.verdict,
-                    shorten(&failure.result.message, 200)
-                )));
-            }
-        }
-        failures.retain(|(_, found)| found.blames_suspect() || !round.budget.is_forgiving);
-        for (number, found) in &failures {
-            let extra = if found.blames_suspect() {
-                round.extra
-            } else {
-                0
-            };
-            round.done_from[*number].fetch_min(index + 1 + extra, Relaxed);
-        }
-        Ok(Outcome::Tried(novelty, failures))
     }
 
     fn take_in(&mut self, hunt: &mut Hunt, attempt: Attempt, extra: u64) {

@@ -3,6 +3,7 @@
 //! `inputs` makes and vets an input, as `schedule` orders; `oracle` says who fails on it; `hunt` runs
 //! the two on all workers. `stress` is one program's way through them, and `mutate` takes many.
 
+mod attempt;
 mod calibrate;
 mod corpus;
 mod hunt;
@@ -14,7 +15,7 @@ mod shrink;
 mod stress;
 mod threshold;
 
-pub use hunt::Budget;
+pub use attempt::Budget;
 pub use inputs::Inputs;
 pub use oracle::{Counterexample, Fault, Oracle, Solved};
 pub use stress::{SearchResult, Stress};

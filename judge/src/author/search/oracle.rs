@@ -8,6 +8,7 @@ use super::corpus::{self, Novelty};
 use crate::compile::Built;
 use crate::engine::generate::Reference;
 use crate::engine::{Answered, Entrant, Jury, Output, ScratchFile, Session, Worker};
+use crate::model::units::millis;
 use crate::model::{
     Case, CaseResult, CaseRules, Context, Error, Id, Problem, Program, Result, Verdict,
 };
@@ -108,6 +109,9 @@ pub struct Oracle<'a> {
     time: Duration,
     /// What a checker gets for an answer, where there is no reference.
     blank_answer: Option<ScratchFile>,
+    /// Breaking a limit counts only where the reference needs less than half of it. A mutant is
+    /// mostly as slow as its original, and is not wrong for that.
+    pub needs_margin: bool,
 }
 
 impl<'a> Oracle<'a> {
@@ -124,6 +128,7 @@ impl<'a> Oracle<'a> {
             jury: Jury::new(session, problem)?,
             time,
             blank_answer: None,
+            needs_margin: false,
         })
     }
 
@@ -272,6 +277,7 @@ impl<'a> Oracle<'a> {
             return Ok(None);
         }
         let attainable = match (answered, &self.reference) {
+            (Some(answered), _) if self.is_too_close(&result, &answered.result) => return Ok(None),
             (Some(answered), _) => answered.result.score,
             _ if candidate.scratch.is_none() && result.verdict.is_failure() => None,
             // The reference has yet to show that the input can be solved, and how well.
@@ -285,6 +291,7 @@ impl<'a> Oracle<'a> {
                             .counterexample(case, theirs, Fault::Reference(reference.name.clone()))
                             .map(Some);
                     }
+                    theirs if self.is_too_close(&result, &theirs) => return Ok(None),
                     theirs => theirs.score,
                 }
             }
@@ -324,6 +331,19 @@ impl<'a> Oracle<'a> {
             result,
             fault,
         })
+    }
+
+    fn is_too_close(&self, result: &CaseResult, references: &CaseResult) -> bool {
+        self.needs_margin
+            && match result.verdict {
+                Verdict::TimeLimit => references
+                    .cpu_ms
+                    .is_some_and(|used| used > millis(self.time) / 2.0),
+                Verdict::MemoryLimit => references
+                    .memory_kib
+                    .is_some_and(|used| used * 1024 > self.jury.problem.memory_limit() / 2),
+                _ => false,
+            }
     }
 
     fn is_some_full_score(&self, result: &CaseResult) -> bool {

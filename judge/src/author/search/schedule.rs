@@ -93,7 +93,7 @@ impl Schedule {
         const SIZES: [u32; 13] = [3, 5, 8, 4, 10, 6, 15, 5, 8, 25, 7, 12, 60];
         let size = match index {
             ..OPENING => 1 + index as u32 / 2,
-            _ if index > 100 && index % 53 == 0 => 300,
+            _ if index > 100 && index.is_multiple_of(53) => 300,
             _ => SIZES[(index % 13) as usize].min(3 + index.min(1000) as u32 / 3),
         };
         size.min(self.most_size)

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::time::{Duration, Instant};
 
-use super::hunt::Budget;
+use super::attempt::Budget;
 use super::inputs::Inputs;
 use super::oracle::{Counterexample, Oracle};
 use super::{Search, ShowProgress};

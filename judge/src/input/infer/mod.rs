@@ -4,9 +4,11 @@
 //! `facts` gathers what holds for each column of it, `guess` turns that into bounds and likely
 //! rules, and `spell` writes them as a format.
 
+mod cost;
 mod facts;
 mod guess;
 mod layout;
+mod lines;
 mod search;
 mod spell;
 mod walk;

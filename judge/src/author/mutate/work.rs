@@ -1,0 +1,263 @@
+//! One solution's way from its mutants to its holes.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::time::Instant;
+
+use super::clock::Clock;
+use super::close::{self, Closer};
+use super::kill::Baseline;
+use super::mutants::{self, Edited};
+use crate::author::search::{Budget, Inputs, Oracle, Search, ShowProgress};
+use crate::author::source::{MAX_SOURCE_BYTES, dictionary, syntax_of};
+use crate::author::validate::Validation;
+use crate::compile::{BuildError, Built, Style};
+use crate::engine::generate::ReadyCases;
+use crate::engine::{Crew, Jury, Session, Worker};
+use crate::formats::reading;
+use crate::model::units::millis;
+use crate::model::{
+    CaseResult, ClosingInput, MutantStatus, MutatedSolution, Problem, Program, Result, Solution,
+};
+
+/// Without `--time`, no more mutants than this are tried, and no more inputs on the survivors.
+const MOST_MUTANTS: usize = 400;
+
+const MOST_INPUTS: u64 = 3000;
+
+pub fn mutate(
+    session: &Session,
+    problem: &Problem,
+    solution: &Solution,
+    clock: Clock,
+    progress: ShowProgress,
+) -> Result<MutatedSolution> {
+    let started = Instant::now();
+    let path = &solution.program.path;
+    let source = reading::read_text(path, MAX_SOURCE_BYTES)?;
+    let mut work = Work {
+        program: &solution.program,
+        mutants: syntax_of(path)
+            .map(|syntax| mutants::mutants(&source, syntax))
+            .unwrap_or_default(),
+        source,
+        closers: Vec::new(),
+        found: MutatedSolution {
+            problem: problem.id().to_string(),
+            solution: solution.id.to_string(),
+            cases: problem.cases().len(),
+            ..MutatedSolution::default()
+        },
+    };
+    clock.enforce(session, || {
+        work.run(session, problem, clock, progress)
+            .or_else(|error| {
+                if session.is_cancelled() {
+                    Ok(())
+                } else {
+                    Err(error)
+                }
+            })
+    })?;
+    let Work {
+        mut mutants,
+        closers,
+        mut found,
+        ..
+    } = work;
+    for (position, Closer { input, holes, .. }) in closers.into_iter().enumerate() {
+        for (number, verdict) in holes {
+            let mutant = &mut mutants[number].mutant;
+            mutant.status = MutantStatus::Hole;
+            mutant.verdict = Some(verdict);
+            mutant.input = Some(position);
+        }
+        found.inputs.push(ClosingInput {
+            text: String::from_utf8_lossy(&input).into_owned(),
+            saved: None,
+        });
+    }
+    mutants.sort_by_key(Edited::position);
+    found.mutants = mutants.into_iter().map(|edited| edited.mutant).collect();
+    found.wall_ms = millis(started.elapsed());
+    Ok(found)
+}
+
+struct Work<'a> {
+    program: &'a Program,
+    source: String,
+    mutants: Vec<Edited>,
+    closers: Vec<Closer>,
+    found: MutatedSolution,
+}
+
+enum Fate {
+    NotCompiled,
+    Killed(CaseResult),
+    Survived(Box<Built>),
+}
+
+impl Work<'_> {
+    fn run(
+        &mut self,
+        session: &Session,
+        problem: &Problem,
+        clock: Clock,
+        progress: ShowProgress,
+    ) -> Result<()> {
+        progress("judging the original");
+        let crew = &Crew::new(session)?;
+        let jury = Jury::new(session, problem)?;
+        let ready = ReadyCases::of(&jury)?;
+        let cases = ready.all();
+        let original = session.build_needed(problem, self.program, "solution")?;
+        let baseline = Baseline::of(crew, &jury, (self.program, &original), cases.clone())?;
+        let mut inputs = Inputs::new(session, problem, Validation::new(session, problem)?, None)?;
+        inputs.learn(&cases, dictionary([self.program]))?;
+        let mut oracle = Oracle::new(session, problem, Some(self.program), baseline.time_limit)?;
+        oracle.needs_margin = true;
+        let mut search = Search {
+            crew,
+            inputs,
+            oracle,
+            progress,
+        };
+
+        let end = self.mutants.len().min(if clock.is_set() {
+            usize::MAX
+        } else {
+            MOST_MUTANTS
+        });
+        let mut next = 0;
+        // Half of the time goes to judging. What the search leaves of the rest goes to more mutants.
+        while next < end && !session.is_cancelled() {
+            let started = Instant::now();
+            let (judged, survivors) = self.judge(&search, &baseline, next..end, clock.share(2))?;
+            self.found.judging_ms += millis(started.elapsed());
+            next += judged;
+            self.explain(&mut search, &survivors, clock)?;
+        }
+        self.found.notes.append(&mut search.inputs.notes);
+        if !self.closers.is_empty() {
+            self.found
+                .notes
+                .extend(search.inputs.doubt("these inputs rest"));
+        }
+        Ok(())
+    }
+
+    /// How many were judged before the clock ran out, and the survivors among them.
+    fn judge(
+        &mut self,
+        search: &Search,
+        baseline: &Baseline,
+        numbers: std::ops::Range<usize>,
+        clock: Clock,
+    ) -> Result<(usize, Vec<(usize, Built)>)> {
+        let fates = search.crew.until(numbers.len(), |worker, offset| {
+            (search.progress)(&format!(
+                "mutant {} of {}",
+                numbers.start + offset + 1,
+                numbers.end
+            ));
+            let fate = self.fate(
+                worker,
+                &search.oracle,
+                baseline,
+                &self.mutants[numbers.start + offset],
+            );
+            if fate.is_err() || clock.has_run_out() {
+                Break(fate)
+            } else {
+                Continue(fate)
+            }
+        });
+        let (judged, mut survivors) = (fates.len(), Vec::new());
+        for (number, fate) in numbers.zip(fates) {
+            let mutant = &mut self.mutants[number].mutant;
+            mutant.status = match fate? {
+                Fate::NotCompiled => MutantStatus::NotCompiled,
+                Fate::Killed(result) => {
+                    mutant.verdict = Some(result.verdict);
+                    mutant.case = Some(result.id);
+                    MutantStatus::Killed
+                }
+                Fate::Survived(built) => {
+                    survivors.push((number, *built));
+                    MutantStatus::Survived
+                }
+            };
+        }
+        Ok((judged, survivors))
+    }
+
+    fn fate(
+        &self,
+        worker: &mut Worker,
+        oracle: &Oracle,
+        baseline: &Baseline,
+        edited: &Edited,
+    ) -> Result<Fate> {
+        let Jury {
+            session, problem, ..
+        } = oracle.jury;
+        let program = Program {
+            text: Some(edited.apply(&self.source).into_bytes().into()),
+            ..self.program.clone()
+        };
+        match session.build(problem.languages(), &program, Style::QuickToBuild, &|| {
+            session.is_cancelled()
+        }) {
+            Ok(built) => Ok(baseline
+                .kill(worker, oracle, &built)?
+                .map_or(Fate::Survived(Box::new(built)), Fate::Killed)),
+            Err(BuildError::Rejected(_)) => Ok(Fate::NotCompiled),
+            Err(failure) => Err(failure.about(&program, "mutant")),
+        }
+    }
+
+    /// Looks for the holes among the survivors.
+    fn explain(
+        &mut self,
+        search: &mut Search,
+        survivors: &[(usize, Built)],
+        clock: Clock,
+    ) -> Result<()> {
+        if survivors.is_empty() {
+            return Ok(());
+        }
+        let budget = Budget {
+            seed: 1,
+            runs: (!clock.is_set()).then_some(MOST_INPUTS),
+            time: Some(clock.search_time()),
+            is_forgiving: true,
+        };
+        let hunt = search.hunt(
+            &Vec::from_iter(survivors.iter().map(|(_, built)| built)),
+            &budget,
+        )?;
+        self.found.inputs_tried += hunt.tried;
+        self.found.guessed_format = search.inputs.guessed_format();
+        if hunt.tried == 0 && !hunt.has_run_dry {
+            // Half a trial says nothing of them.
+            for (number, _) in survivors {
+                self.mutants[*number].mutant.status = MutantStatus::NotTried;
+            }
+            return Ok(());
+        }
+        for caveat in search.inputs.caveats(&hunt)? {
+            if !self.found.notes.contains(&caveat) && hunt.finds.iter().any(Option::is_none) {
+                self.found.notes.push(caveat);
+            }
+        }
+        let holes = survivors
+            .iter()
+            .zip(hunt.finds)
+            .filter_map(|((number, built), find)| Some((*number, built, find?.1)));
+        close::close(
+            search,
+            holes.collect(),
+            clock.shrink_deadline(),
+            &mut self.closers,
+        )
+    }
+}
