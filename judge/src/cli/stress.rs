@@ -223,9 +223,13 @@ fn print_result(name: &str, result: &SearchResult) {
     } else {
         format!(", {rate:.0} a second")
     };
+    let tried = if result.inputs == 0 && result.stored_cases > 0 {
+        count(result.stored_cases, "stored case")
+    } else {
+        count(result.inputs, "input")
+    };
     report::print_line(&format!(
-        "{name}  {} in {}{rate}",
-        count(result.inputs, "input"),
+        "{name}  {tried} in {}{rate}",
         show_time(result.elapsed)
     ));
     if let Some(guess) = &result.guess {

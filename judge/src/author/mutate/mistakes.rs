@@ -181,6 +181,8 @@ fn off_by_one(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
     }
     if let Ok(value @ 0..100) = token.parse::<i32>()
         && before != "."
+        && !code.starts(index, &["10", "**"])
+        && !code.starts(index.wrapping_sub(2), &["10", "**"])
         && !(value == 1 && ["+", "-"].contains(&before))
     {
         let is_bound = after == ".." || after == "..=" || ["==", "!="].contains(&before);
@@ -309,25 +311,42 @@ fn smaller(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
         .collect()
 }
 
+/// Whether a value that follows this token is a variable's first, or a function's result.
+fn precedes_initial_value(code: &Code, index: usize) -> bool {
+    let line = code.line_of(index);
+    match (code.syntax, code.at(index)) {
+        (_, "=" | "return") => true,
+        (Syntax::Python, "[") => code.before(index) == "=",
+        // As in `best, here = -INF, 0`.
+        (Syntax::Python, ",") => line
+            .split_once(" = ")
+            .is_some_and(|(names, _)| names.contains(',')),
+        (Syntax::Rust, "[") => code.at(index + 2) == ";",
+        (Syntax::Cpp, ",") => line.contains("vector"),
+        _ => false,
+    }
+}
+
 fn initial_value(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
-    let starts_value = ["=", "return"].contains(&code.at(index))
-        || code.syntax == Syntax::Python && code.starts(index.wrapping_sub(1), &["=", "["])
-        || code.at(index) == "," && code.line_of(index).contains("vector")
-        || code.at(index) == "[" && code.at(index + 2) == ";";
+    const EXTREME_SIGNS: [&str; 8] = [
+        "'inf'", "\"inf\"", "-inf", ".inf", "::max", "::min", "_value", "10**",
+    ];
     let is_negative = code.at(index + 1) == "-";
     let start = index + 1 + usize::from(is_negative);
-    let Some(end) = code.operand_end(start).filter(|_| starts_value) else {
+    let Some(mut end) = code
+        .operand_end(start)
+        .filter(|_| precedes_initial_value(code, index))
+    else {
         return Vec::new();
     };
+    if code.at(end) == "**" {
+        end += 2;
+    }
     let is_whole =
         [";", ",", ")", "]", ""].contains(&code.at(end)) || code.at(end).starts_with('\n');
-    let text = code.text(start..end).to_lowercase();
+    let text = code.text(start..end).to_lowercase().replace(' ', "");
     let is_extreme = EXTREMES.contains(&text.as_str())
-        || [
-            "'inf'", "\"inf\"", "-inf", ".inf", "::max", "::min", "_value",
-        ]
-        .iter()
-        .any(|sign| text.contains(sign) && !text.contains(','));
+        || EXTREME_SIGNS.iter().any(|sign| text.contains(sign)) && !text.contains(',');
     let new = match number(&text).filter(|_| end == start + 1) {
         _ if !is_whole
             || code.starts(index, &["return", "0", ";"]) && code.syntax == Syntax::Cpp =>

@@ -60,6 +60,8 @@ fn each_language_gets_each_mistake() {
         ),
         (Python, "if a[1:] == b:\n  f()", "if False:\n  f()"),
         (Python, "best = -float('inf')\n", "best = 0\n"),
+        (Python, "a, b = -(10**18), 0\n", "a, b = 0, 0\n"),
+        (Python, "a, b = -10**18, 0\n", "a, b = -10**18, 1\n"),
         (Python, "d = [0] * 10**6\n", "d = [0] * 10**3\n"),
         (Python, "f()\na.sort()\n", "f()\npass\n"),
         (
