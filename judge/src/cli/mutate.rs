@@ -134,7 +134,7 @@ impl Args {
                     errors.into_iter().for_each(|error| fail(mutation, error));
                     let is_untried =
                         found.with_status(MutantStatus::NotTried).count() == found.mutants.len();
-                    if is_untried && !found.mutants.is_empty() && !interrupt::interrupted() {
+                    if is_untried && !interrupt::interrupted() {
                         fail(
                             mutation,
                             Error::at(

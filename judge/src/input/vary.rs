@@ -1,5 +1,7 @@
 //! Changes a valid input a little, into another valid one.
 
+use std::ops::Range;
+
 use super::Format;
 use super::expr::{add, multiply};
 use super::pick::Pick;
@@ -238,10 +240,38 @@ impl<'a> Variation<'a> {
         }
     }
 
-    fn change_letters(&mut self, field: &Field, alphabet: &Alphabet, occurrence: usize) {
-        let lengths = &mut self.record.values[field.slot];
+    /// Where a string lies among its field's letters.
+    fn string_at(&self, field: &Field, occurrence: usize) -> Range<usize> {
+        let lengths = &self.record.values[field.slot];
         let start = lengths[..occurrence].iter().sum::<i128>() as usize;
-        let own = start..start + lengths[occurrence] as usize;
+        start..start + lengths[occurrence] as usize
+    }
+
+    /// Makes a string the same as another, as a name that is used twice. Says whether it could.
+    fn copy_string(&mut self, field: &Field, occurrence: usize) -> bool {
+        let Some((other, at)) = self.place(|other| matches!(other.kind, Kind::Text(_))) else {
+            return false;
+        };
+        let (own, copy) = (
+            self.string_at(field, occurrence),
+            self.record.letters[other.slot][self.string_at(other, at)].to_vec(),
+        );
+        if (other.slot, at) == (field.slot, occurrence)
+            || field.is_mentioned && copy.len() != own.len()
+        {
+            return false;
+        }
+        self.record.values[field.slot][occurrence] = copy.len() as i128;
+        self.record.letters[field.slot].splice(own, copy);
+        true
+    }
+
+    fn change_letters(&mut self, field: &Field, alphabet: &Alphabet, occurrence: usize) {
+        if self.rng.one_in(3) && self.copy_string(field, occurrence) {
+            return;
+        }
+        let own = self.string_at(field, occurrence);
+        let lengths = &mut self.record.values[field.slot];
         let letters = &mut self.record.letters[field.slot];
         let fitting = self
             .dictionary

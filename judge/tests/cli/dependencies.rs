@@ -235,15 +235,7 @@ fn an_edit_deep_in_an_installed_package_counts() {
     needs!("python3");
     let lab = Lab::sum("");
     lab.solution("a.py", "from one.two.three import four\nprint(four.V)\n");
-    let venv = lab.base.path().join("venv");
-    assert!(
-        lab.program("python3")
-            .args(["-m", "venv", "--without-pip"])
-            .arg(&venv)
-            .status()
-            .unwrap()
-            .success()
-    );
+    let venv = virtual_environment(&lab);
     let version = fs::read_dir(venv.join("lib"))
         .unwrap()
         .next()
@@ -277,15 +269,7 @@ fn an_edit_deep_in_an_installed_package_counts() {
 fn a_tool_that_is_linked_out_of_its_virtual_environment_runs() {
     needs!("python3");
     let lab = Lab::sum("");
-    let venv = lab.base.path().join("venv");
-    assert!(
-        lab.program("python3")
-            .args(["-m", "venv", "--without-pip"])
-            .arg(&venv)
-            .status()
-            .unwrap()
-            .success()
-    );
+    let venv = virtual_environment(&lab);
     lab.script(
         "../venv/bin/three",
         &format!("#!{}/bin/python\nprint(3)\n", venv.display()),
@@ -299,4 +283,17 @@ fn a_tool_that_is_linked_out_of_its_virtual_environment_runs() {
     )
     .solution("a.x", "");
     lab.run(&[]).gives("a.x", "AC");
+}
+
+fn virtual_environment(lab: &Lab) -> std::path::PathBuf {
+    let venv = lab.base.path().join("venv");
+    assert!(
+        lab.program("python3")
+            .args(["-m", "venv", "--without-pip"])
+            .arg(&venv)
+            .status()
+            .unwrap()
+            .success()
+    );
+    venv
 }

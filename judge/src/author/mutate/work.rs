@@ -16,7 +16,8 @@ use crate::engine::{Crew, Jury, Session, Worker};
 use crate::formats::reading;
 use crate::model::units::millis;
 use crate::model::{
-    CaseResult, ClosingInput, MutantStatus, MutatedSolution, Problem, Program, Result, Solution,
+    CaseResult, ClosingInput, Error, MutantStatus, MutatedSolution, Problem, Program, Result,
+    Solution,
 };
 
 /// Without `--time`, no more mutants than this are tried, and no more inputs on the survivors.
@@ -33,7 +34,8 @@ pub fn mutate(
 ) -> Result<MutatedSolution> {
     let started = Instant::now();
     let path = &solution.program.path;
-    let source = reading::read_text(path, MAX_SOURCE_BYTES)?;
+    // Compilers end a line at a lone CR too.
+    let source = reading::read_text(path, MAX_SOURCE_BYTES)?.replace('\r', "\n");
     let mut work = Work {
         program: &solution.program,
         mutants: syntax_of(path)
@@ -48,6 +50,10 @@ pub fn mutate(
             ..MutatedSolution::default()
         },
     };
+    if work.mutants.is_empty() {
+        return Err(Error::at(path, "no mistake can be made in this file")
+            .remedy("name the file that holds the logic, with --solution"));
+    }
     clock.enforce(session, || {
         work.run(session, problem, clock, progress)
             .or_else(|error| {

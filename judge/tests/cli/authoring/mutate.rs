@@ -67,7 +67,7 @@ fn python_java_and_rust_are_mutated_too() {
         (
             "python3",
             "a.py",
-            "print('pass' if int(input()) >= 50 else 'fail')\n",
+            "# An old Mac's line ends.\rprint('pass' if int(input()) >= 50 else 'fail')\r",
         ),
         (
             "javac",
@@ -136,6 +136,9 @@ fn a_package_needs_no_format_and_its_validator_has_the_last_word() {
 #[test]
 fn what_cannot_be_mutated_is_an_error() {
     needs!("gcc");
+    mutate(&grades("a.py", "import other"), &[])
+        .exits(2)
+        .says("no mistake can be made");
     mutate(&grades("a.sh", "echo"), &[])
         .exits(2)
         .says("no right solution to mutate");
