@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::layout::Line;
 use super::layout::{Column, Part, integer};
-use super::walk::Line;
 use crate::input::components::Components;
 
 /// More different words than this make no list.

@@ -1,24 +1,10 @@
-//! A guessed format, and the parts of it that only a validator can confirm.
+//! A guessed format, which rulings on its doubts can widen.
 
-use std::collections::BTreeMap;
-
+use super::doubt::{Doubt, Rulings};
 use super::facts::Survey;
 use super::layout::Layout;
 use super::spell::Spelling;
 use crate::input::Format;
-
-/// Something that all the inputs show, and that the problem need not demand.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Doubt {
-    /// Of the named value, or of a string's length.
-    LowerBound(String),
-    UpperBound(String),
-    /// The name, and a rule such as `sorted`.
-    Rule(String, &'static str),
-}
-
-/// What has been overruled: a bound by this value, a rule by its absence.
-pub type Rulings = BTreeMap<Doubt, i128>;
 
 pub struct Guess {
     layout: Layout,

@@ -106,3 +106,17 @@ pub fn integer(token: &str) -> Option<i64> {
 pub fn has_test_count(layout: &[Item]) -> bool {
     matches!(layout, [Item::Line(first), Item::Repeat(Rounds::Counted(Count::Near(0, 0)), body)] if first.len() == 1 && body.len() > 1)
 }
+
+pub type Line<'t> = Vec<&'t str>;
+
+pub fn lines_of(text: &str) -> Vec<Line<'_>> {
+    text.lines()
+        .map(|line| {
+            if line.is_empty() {
+                Vec::new()
+            } else {
+                line.split(' ').collect()
+            }
+        })
+        .collect()
+}

@@ -5,6 +5,7 @@
 //! rules, and `spell` writes them as a format.
 
 mod cost;
+mod doubt;
 mod facts;
 mod guess;
 mod layout;
@@ -13,7 +14,8 @@ mod search;
 mod spell;
 mod walk;
 
-pub use guess::{Doubt, Guess};
+pub use doubt::Doubt;
+pub use guess::Guess;
 
 use facts::Survey;
 use walk::Walk;
@@ -77,7 +79,7 @@ pub fn infer(inputs: &[Vec<u8>], stop: &dyn Fn() -> bool) -> Option<Guess> {
 fn survey<'t>(layout: &layout::Layout, texts: &[&'t str]) -> Result<Survey, &'t str> {
     let mut survey = Survey::default();
     for text in texts {
-        let lines = walk::lines_of(text);
+        let lines = layout::lines_of(text);
         let mut walk = Walk::new(&lines, Some(&mut survey));
         if walk.block(layout).is_none() || !walk.has_ended() {
             return Err(text);

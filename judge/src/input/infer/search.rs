@@ -8,8 +8,9 @@ use std::collections::BinaryHeap;
 
 use super::cost::*;
 use super::layout::{Column, Count, Item, Layout, Rounds, counts, has_test_count};
+use super::layout::{Line, lines_of};
 use super::lines::{counted_lines, loose_lines};
-use super::walk::{Line, Walk, lines_of};
+use super::walk::Walk;
 
 const MAX_COST: u32 = 330;
 

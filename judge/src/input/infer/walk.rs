@@ -3,24 +3,11 @@
 use std::collections::HashMap;
 
 use super::facts::Survey;
+use super::layout::Line;
 use super::layout::{Column, Item, Part, Rounds, integer};
 
 /// More first words than this are data, not kinds of line.
 const MAX_TAGS: usize = 8;
-
-pub type Line<'t> = Vec<&'t str>;
-
-pub fn lines_of(text: &str) -> Vec<Line<'_>> {
-    text.lines()
-        .map(|line| {
-            if line.is_empty() {
-                Vec::new()
-            } else {
-                line.split(' ').collect()
-            }
-        })
-        .collect()
-}
 
 pub struct Walk<'a, 't> {
     lines: &'a [Line<'t>],

@@ -1,8 +1,8 @@
 //! Chooses the kind and the bounds of one column. Bounds stay near the values seen.
 
 use super::{SIZE_NAMES, Speller, TEXT_NAMES, VALUE_NAMES};
+use crate::input::infer::doubt::Doubt;
 use crate::input::infer::facts::{Facts, MAX_WORDS, Span};
-use crate::input::infer::guess::Doubt;
 use crate::input::infer::layout::Column;
 
 #[derive(Clone, Copy, PartialEq)]

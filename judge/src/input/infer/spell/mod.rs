@@ -5,8 +5,8 @@ mod series;
 
 use std::collections::BTreeMap;
 
+use super::doubt::{Doubt, Rulings};
 use super::facts::{Facts, Span, Survey};
-use super::guess::{Doubt, Rulings};
 use super::layout::{Column, Count, Item, Part, Rounds, counts, has_test_count};
 use kind::round_up;
 
