@@ -52,9 +52,23 @@ mod tests {
             .stdout(std::process::Stdio::null())
             .spawn()
             .unwrap();
-        let id = Some(process::Pid::from_child(&copy));
-        assert_eq!(process::getsid(id), process::getsid(None));
-        assert_ne!(process::getpgid(id), process::getpgid(None));
+        // A leader outside the PID namespace has the id 0, which rustix does not allow for.
+        let group_and_session = |id: u32| {
+            let status = std::fs::read_to_string(format!("/proc/{id}/stat")).unwrap();
+            let fields: Vec<_> = status
+                .rsplit_once(')')
+                .unwrap()
+                .1
+                .split_whitespace()
+                .collect();
+            (fields[2].to_owned(), fields[3].to_owned())
+        };
+        let (own, copys) = (
+            group_and_session(std::process::id()),
+            group_and_session(copy.id()),
+        );
+        assert_ne!(own.0, copys.0);
+        assert_eq!(own.1, copys.1);
         copy.wait().unwrap();
     }
 }
