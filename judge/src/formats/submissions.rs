@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use regex_lite::Regex;
 
 use super::{reading, strays};
 use crate::model::paths::{display_path, stem_of};
@@ -12,18 +14,17 @@ use crate::sys::listing;
 
 /// A source of one of these names starts one person's program.
 const MAIN_NAMES: [&str; 4] = ["main", "__main__", "solution", "sol"];
-/// A source with one of these writes output, so it may be someone's whole answer.
-const OUTPUT_SIGNS: [&str; 9] = [
-    "print",
-    "cout",
-    "puts",
-    "putchar",
-    "write",
-    "console.",
-    "stdout",
-    "echo",
-    "system.out",
-];
+static STARTS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b[mM]ain\s*\(|\b(class|impl) Solution\b"));
+static WRITES: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b(print\w*|puts|echo|write\w*|console|stdout)\b"));
+/// A statement at the margin that is no definition, import or assignment.
+static ACTS_WHEN_STARTED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)^((for|while|if|with|puts|echo|printf?)\b|[\w.]*\()"));
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the patterns are fixed")
+}
 
 /// Each source below `root`, and whose files each may have.
 pub fn read(root: &Path, problem: &mut Description, faults: &mut Faults) -> Vec<Solution> {
@@ -42,10 +43,15 @@ pub fn read(root: &Path, problem: &mut Description, faults: &mut Faults) -> Vec<
         root,
     ));
 
+    // In the top folder every source is a submission, so only the others need be read.
+    let (programs, modules): (HashSet<&Path>, HashSet<&Path>) = sources
+        .iter()
+        .map(|(_, file)| file.as_path())
+        .partition(|file| file.parent() == Some(root) || is_program(file));
     // Outer folders come first, so each source gets the widest one that is its author's.
     let mut own_folders = BTreeMap::new();
     for (folder, files) in &by_folder {
-        for file in entry_points(files) {
+        for file in entry_points(files, &programs) {
             if let (Ok(file), Ok(folder)) = (file.canonicalize(), folder.canonicalize()) {
                 own_folders.entry(file).or_insert(folder);
             }
@@ -53,9 +59,14 @@ pub fn read(root: &Path, problem: &mut Description, faults: &mut Faults) -> Vec<
     }
     let reach = Reach::Submission(Arc::new(Submissions {
         root: root.to_owned(),
-        folders: sources
+        folders: programs
             .iter()
-            .filter_map(|(_, file)| file.parent()?.canonicalize().ok())
+            .filter_map(|file| file.parent()?.canonicalize().ok())
+            .collect(),
+        modules: modules
+            .iter()
+            .filter(|file| !file.is_symlink())
+            .filter_map(|file| file.canonicalize().ok())
             .collect(),
         own_folders,
     }));
@@ -88,36 +99,31 @@ pub fn read(root: &Path, problem: &mut Description, faults: &mut Faults) -> Vec<
     sources.iter().cloned().map(solution).collect()
 }
 
-/// The sources that may use all of a folder, given those in it. None, if it holds several people's work.
-fn entry_points<'a>(files: &[&'a Path]) -> Vec<&'a Path> {
+/// The sources that may use all of a folder, given those in it and the programs among them.
+fn entry_points<'a>(files: &[&'a Path], programs: &HashSet<&Path>) -> Vec<&'a Path> {
     if let [only] = files {
         return vec![only];
     }
     let is_main = |file: &&Path| MAIN_NAMES.contains(&stem_of(file).to_lowercase().as_str());
-    let (mains, others): (Vec<&Path>, Vec<&Path>) = files.iter().copied().partition(is_main);
-    let printing: Vec<_> = others
-        .into_iter()
-        .filter(|file| writes_output(file))
-        .take(2)
-        .collect();
+    let (mains, mut others): (Vec<&Path>, Vec<&Path>) = files.iter().copied().partition(is_main);
+    others.retain(|file| programs.contains(file));
     let Some(home) = mains.first().and_then(|main| main.parent()) else {
-        return if printing.len() == 1 {
-            printing
+        return if others.len() == 1 {
+            others
         } else {
             Vec::new()
         };
     };
-    let is_one_program = mains.iter().all(|main| main.parent() == Some(home))
-        && printing.len() <= 1
-        && printing.iter().all(|file| file.starts_with(home));
-    if is_one_program { mains } else { Vec::new() }
+    let is_one_author = mains.iter().all(|main| main.parent() == Some(home))
+        && others.len() <= 1
+        && others.iter().all(|file| file.starts_with(home));
+    if is_one_author { mains } else { Vec::new() }
 }
 
-/// What cannot be read is taken to, which keeps the others from it.
-fn writes_output(file: &Path) -> bool {
+/// Whether it could be someone's whole answer. What cannot be read is taken to, which keeps the others from it.
+fn is_program(file: &Path) -> bool {
     let Ok(text) = reading::read_text(file, MIB) else {
         return true;
     };
-    let text = text.to_lowercase();
-    OUTPUT_SIGNS.iter().any(|sign| text.contains(sign))
+    STARTS.is_match(&text) || WRITES.is_match(&text) && ACTS_WHEN_STARTED.is_match(&text)
 }

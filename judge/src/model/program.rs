@@ -47,8 +47,10 @@ pub enum Reach {
 #[derive(Debug, PartialEq)]
 pub struct Submissions {
     pub root: PathBuf,
-    /// Those that directly hold a submission.
+    /// Those that directly hold a whole program.
     pub folders: BTreeSet<PathBuf>,
+    /// Sources in subfolders that do nothing when started, and so are nobody's answer.
+    pub modules: BTreeSet<PathBuf>,
     /// For each source that starts one person's program, the folder whose files it may use.
     pub own_folders: BTreeMap<PathBuf, PathBuf>,
 }

@@ -239,3 +239,29 @@ fn kept_outputs_cannot_be_read_through_an_include_folder() {
     lab.run(&["subs", "-p", "p", "--keep-output", "kept"])
         .gives("b.py", "RE");
 }
+
+#[test]
+fn an_author_keeps_modules_that_print_beside_other_programs() {
+    needs!("python3");
+    needs_sandbox!();
+    let lab = with_problem();
+    for (folder, entry) in [("fay", "main"), ("gus", "a")] {
+        for (name, text) in [
+            (entry, "import calc, show\nshow.it(calc.f([1, 2]))\n"),
+            ("calc", "def f(inputs):\n    return sum(inputs)\n"),
+            ("show", "def it(x):\n    print(x)\n"),
+            ("brute", "print(3)\n"),
+            ("make", "print(1, 2)\n"),
+            ("copier", "import brute\n"),
+        ] {
+            lab.write(&format!("subs/{folder}/{name}.py"), text);
+        }
+    }
+    lab.write(
+        "subs/hal/a.py",
+        "import os\nexec(open(os.path.dirname(__file__) + '/../fay/show.py').read())\nit(3)\n",
+    );
+    let ran = lab.run(&["subs", "-p", "p"]);
+    ran.gives("fay/main.py", "AC").gives("gus/a.py", "AC");
+    ran.gives("gus/copier.py", "RE").gives("hal/a.py", "RE");
+}

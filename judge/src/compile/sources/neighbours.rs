@@ -205,9 +205,10 @@ impl<'a> Gathering<'a> {
                     .first()
                     .and_then(|main| main.canonicalize().ok());
                 let own_folder = main.and_then(|main| submissions.own_folders.get(&main));
+                let is_part = submissions.modules.contains(&real)
+                    || HEADER_EXTENSIONS.contains(&extension_of(&real).as_str());
                 own_folder.is_some_and(|folder| real.starts_with(folder))
-                    || HEADER_EXTENSIONS.contains(&extension_of(&real).as_str())
-                        && owner == Some(&sources.base)
+                    || is_part && owner == Some(&sources.base)
             }
         };
         is_within_reach
