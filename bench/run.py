@@ -219,6 +219,13 @@ class Bench:
         )
         rate = 5000 / race(3, search)[0]
         self.row("`stress`", f"{rate:.0f} inputs/s", "", "at least 1,000", rate >= 1000)
+        in_python = f"--against={workloads.PROGRAMS / 'subarray.py'}"
+        argv = [in_python if word == flags[1] else word for word in search.argv]
+        (forked,) = race(3, Command(argv, self.work, says="5000 inputs"))
+        ratio = forked * rate / 5000
+        against = f"{ratio:.1f}× the time against C++"
+        name = "`stress` against Python"
+        self.row(name, f"{5000 / forked:.0f} inputs/s", against, "at most 3×", ratio <= 3)
         found = self.work / "found.in"
         took = Command([*stress, str(wrong), f"--out={found}"], self.work, (1,)).run()[
             0

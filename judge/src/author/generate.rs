@@ -150,10 +150,16 @@ impl Generation<'_> {
         let made = session.map(planned, |worker, case| self.case(worker, case))?;
         for (Planned { id, .. }, done) in planned.iter().zip(made) {
             let change = done.map(|(change, locked)| {
-                if self.lock.cases.get(id.as_str()).is_some_and(|earlier| locked.contradicts(earlier)) {
-let message = format!("{id} is not reproducible: the same recipe gave other bytes than generated.lock recorded");
-let _ = self.remarks.send(Code::GeneratedNotReproducible.about(id, message)); }
-lock.cases.insert(id.to_string(), locked);
+                let earlier = self.lock.cases.get(id.as_str());
+                if earlier.is_some_and(|earlier| locked.contradicts(earlier)) {
+                    const CAUSE: &str =
+                        "the same recipe gave other bytes than generated.lock recorded";
+                    let message = format!("{id} is not reproducible: {CAUSE}");
+                    let _ = self
+                        .remarks
+                        .send(Code::GeneratedNotReproducible.about(id, message));
+                }
+                lock.cases.insert(id.to_string(), locked);
                 change
             });
             outcomes.push((id.clone(), change));

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::formats::reading;
-use crate::input::{Guess, infer, tidied};
+use crate::input::{Guess, infer, is_plain, tidied};
 use crate::model::text::count;
 use crate::model::units::MIB;
 use crate::model::{Context, Result};
@@ -55,11 +55,7 @@ pub fn guess_format(inputs: &[&Path], stop: &dyn Fn() -> bool) -> Result<Guessed
             count(untidy, "case")
         ));
     }
-    if texts
-        .iter()
-        .flatten()
-        .any(|&byte| byte != b'\n' && !(b' '..=b'~').contains(&byte))
-    {
+    if !texts.iter().all(|text| is_plain(text)) {
         notes.push(
             "a case has a tab or a character beyond ASCII, and no guess covers those".to_owned(),
         );

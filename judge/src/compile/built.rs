@@ -13,6 +13,7 @@ use super::withheld::Withheld;
 use super::{BuildError, Entry, Key, Style, reads};
 use crate::exec::Access;
 use crate::model::Language;
+use crate::model::paths::name_of;
 use crate::sys::env::{self, PATH_SEPARATOR, SYSTEM_PATH};
 
 pub struct Built {
@@ -109,6 +110,19 @@ impl Built {
     /// It is a native binary, with no interpreter to start.
     pub fn starts_quickly(&self) -> bool {
         self.interpreters.is_empty()
+    }
+
+    /// Its command is a Python 3 interpreter's, and ends with the source.
+    pub fn is_python_script(&self) -> bool {
+        let run = &self.language.run;
+        let is_python = |tool: &String| {
+            ["python3", "pypy3"]
+                .iter()
+                .any(|name| name_of(Path::new(tool)).starts_with(name))
+        };
+        !self.has_scripts
+            && run.first().is_some_and(is_python)
+            && run.last().is_some_and(|word| word == "{source}")
     }
 
     pub fn language(&self) -> &Language {

@@ -7,6 +7,7 @@ mod crew;
 pub mod generate;
 mod keys;
 mod output;
+mod rehearsal;
 mod run;
 mod schedule;
 mod score;
@@ -19,6 +20,7 @@ mod worker;
 pub use case::{Answered, Entrant, Jury};
 pub use crew::Crew;
 pub use output::Output;
+pub use rehearsal::Rehearsals;
 pub use run::{RunScope, run};
 pub use schedule::{
     Assignment, Cases, Extent, Listener, Settings, Silent, StoppingRule, Surprise, judge,

@@ -183,7 +183,8 @@ impl Session {
         }))
     }
 
-    /// Maps the items in parallel, keeping their order. After a cancellation the last are missing.
+    /// Maps the items in parallel, keeping their order. After a cancellation the last are missing,
+    /// but unlike a `Crew` it loses no result of work that was begun, which may have written files.
     pub fn map<T: Sync, R: Send>(
         &self,
         items: &[T],

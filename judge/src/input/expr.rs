@@ -10,6 +10,11 @@ pub fn add(left: i128, right: i128) -> i128 {
     left.saturating_add(right).clamp(-CEILING, CEILING)
 }
 
+/// The numbers that setters choose as limits: 1, 2, 5, 10, 20, 50 and so on.
+pub fn round_numbers() -> impl Iterator<Item = i128> {
+    (0..36).flat_map(|exponent| [1, 2, 5].map(|digit| digit * 10i128.pow(exponent)))
+}
+
 pub fn multiply(left: i128, right: i128) -> i128 {
     left.saturating_mul(right).clamp(-CEILING, CEILING)
 }

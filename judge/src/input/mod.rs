@@ -30,8 +30,9 @@ mod writer;
 use std::io::BufRead;
 
 pub use coverage::Coverage;
+pub use expr::round_numbers;
 pub use generate::{Shape, Unsatisfiable};
-pub use infer::{Doubt, Guess, infer, tidied};
+pub use infer::{Doubt, Guess, infer, is_plain, tidied};
 pub use parse::FormatError;
 pub use rng::Rng;
 pub use shrink::{Effort, Tester};
@@ -111,6 +112,18 @@ impl Format {
         self.fields
             .iter()
             .any(|field| field.name == name && field.has_extent())
+    }
+
+    /// Whether it has a graph whose edges, unlike a tree's, have a count of their own.
+    pub fn counts_edges(&self) -> bool {
+        fn within(nodes: &[syntax::Node]) -> bool {
+            nodes.iter().any(|node| match node {
+                syntax::Node::Graph(graph) => matches!(graph.edges.expr, expr::Expr::Name(_)),
+                syntax::Node::Repeat(repeat) => within(&repeat.body),
+                _ => false,
+            })
+        }
+        within(&self.nodes)
     }
 
     /// Another valid input that is much like a valid one. No size in it grows past `most_items`.

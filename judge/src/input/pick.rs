@@ -24,6 +24,8 @@ pub enum Pick {
     },
     /// Within this distance of the value nearest to zero.
     Small(i128),
+    /// Within this distance of the lower bound: a short interval, where that is its start.
+    NearLow(i128),
 }
 
 impl Pick {
@@ -44,6 +46,7 @@ impl Pick {
                 Pick::Small(1 << bits).draw(range, rng)
             }
             Pick::Few { salt, count } => Rng::new(salt ^ rng.below(count) as u64).within(range),
+            Pick::NearLow(reach) => rng.within(Interval::between(low, range.nearest(low + reach))),
             Pick::Small(reach) => {
                 let centre = range.nearest(0);
                 rng.within(Interval::between(

@@ -118,6 +118,13 @@ pub struct Inference {
     pub resolution: Duration,
 }
 
+impl Inference {
+    pub fn limit(self, slowest: Duration) -> Duration {
+        let steps = (slowest.div_duration_f64(self.resolution) * self.factor).ceil();
+        self.resolution.mul_f64(steps.max(1.0))
+    }
+}
+
 impl Scoring {
     pub fn has_scores(&self) -> bool {
         matches!(self, Self::Subtasks(_) | Self::Scored(..))

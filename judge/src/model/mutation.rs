@@ -38,6 +38,8 @@ pub struct MutatedSolution {
     pub mutants: Vec<Mutant>,
     /// A small set of inputs that closes all holes.
     pub inputs: Vec<ClosingInput>,
+    /// With `--save`: larger inputs that show some of the holes again.
+    pub larger_inputs: Vec<ClosingInput>,
     pub notes: Vec<String>,
 }
 
@@ -101,6 +103,15 @@ pub struct ClosingInput {
     pub text: String,
     /// The case that `--save` stored it as.
     pub saved: Option<String>,
+}
+
+impl ClosingInput {
+    pub fn of(input: &[u8]) -> Self {
+        Self {
+            text: String::from_utf8_lossy(input).into_owned(),
+            saved: None,
+        }
+    }
 }
 
 impl Mistake {

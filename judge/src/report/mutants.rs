@@ -55,6 +55,20 @@ pub fn print_mutated(found: &MutatedSolution, stream: Stream) {
             .collect();
         stream.print_item(Mark::Bad, &hole_text(&holes, input));
     }
+    let larger: Vec<_> = found
+        .larger_inputs
+        .iter()
+        .filter_map(|input| input.saved.as_deref())
+        .collect();
+    if !larger.is_empty() {
+        stream.print_item(
+            Mark::Advice,
+            &format!(
+                "larger inputs that show them too, and catch more besides: {}",
+                larger.join(", ")
+            ),
+        );
+    }
     let survivors: Vec<_> = found.with_status(MutantStatus::Survived).collect();
     if !survivors.is_empty() {
         let tried = count(found.inputs_tried, "input");
@@ -157,14 +171,14 @@ pub fn print_mutation_summary(mutation: &Mutation, stream: Stream) {
         mutation
             .solutions
             .iter()
-            .flat_map(|solution| &solution.inputs)
+            .flat_map(|solution| solution.inputs.iter().chain(&solution.larger_inputs))
     };
     match (
         inputs().count(),
         inputs().filter(|input| input.saved.is_some()).count(),
     ) {
         (0, _) => {}
-        (found, 0) => line += &format!("; --save NAME closes them with {}", count(found, "case")),
+        (_, 0) => line += "; --save NAME stores cases that close them",
         (_, saved) => line += &format!("; stored {}", count(saved, "case")),
     }
     let is_unconfirmed = |solution: &MutatedSolution| {

@@ -134,20 +134,15 @@ pub fn add(session: &Session, problem: &Problem, new: NewCase) -> Result<Vec<Fin
 
 /// Stores a case that `add` would take, and runs no solution on it. Nothing is replaced.
 pub(super) fn store_vetted(
-    session: &Session,
-    problem: &Problem,
+    jury: &Jury,
+    validation: &Validation,
     paths: &CasePaths,
     new: NewCase,
 ) -> Result<()> {
     let id = new_case_id(&new.name)?;
     let Vetted {
         input, mut answer, ..
-    } = match vet(
-        &Jury::new(session, problem)?,
-        &Validation::new(session, problem)?,
-        &id,
-        new,
-    ) {
+    } = match vet(jury, validation, &id, new) {
         Ok(vetted) => vetted,
         Err(NotStored::Error(error)) => return Err(error),
         Err(NotStored::Defect(finding)) => {
@@ -158,8 +153,8 @@ pub(super) fn store_vetted(
         }
     };
     // A package has an answer file for each case, even where nothing reads it.
-    if answer.is_none() && problem.authoring().testdata.is_none() {
-        answer = Some(session.scratch.write(std::io::empty())?);
+    if answer.is_none() && jury.problem.authoring().testdata.is_none() {
+        answer = Some(jury.session.scratch.write(std::io::empty())?);
     }
     let answer = answer
         .as_ref()

@@ -9,6 +9,7 @@ use crate::engine::Session;
 /// Without `--time`, all mutants are judged, and the search and the shrinking get this long.
 const SEARCH_TIME: Duration = Duration::from_secs(20);
 const SHRINK_TIME: Duration = Duration::from_secs(20);
+const REINFORCING_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy)]
 pub struct Clock(Option<Instant>);
@@ -38,6 +39,10 @@ impl Clock {
 
     pub fn search_time(self) -> Duration {
         self.left().map_or(SEARCH_TIME, |left| left * 2 / 3)
+    }
+
+    pub fn reinforcing_time(self) -> Duration {
+        self.left().map_or(REINFORCING_TIME, |left| left / 2)
     }
 
     pub fn shrink_deadline(self) -> Instant {

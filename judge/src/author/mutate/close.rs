@@ -40,14 +40,10 @@ pub fn close(
             &mut found,
             Instant::now() + left / (total - done).min(6) as u32,
         );
-        let solved = if left.is_zero() {
-            None
-        } else {
-            search
-                .oracle
-                .solve(worker, search.inputs.candidate(&found.input)?)?
-                .ok()
-        };
+        let solved = search
+            .oracle
+            .solve(worker, search.inputs.candidate(&found.input)?)?
+            .ok();
         let closer = Closer {
             input: found.input,
             holes: vec![(number, found.result.verdict)],

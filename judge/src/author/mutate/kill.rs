@@ -4,15 +4,12 @@ use std::time::Duration;
 
 use crate::author::search::Oracle;
 use crate::compile::Built;
-use crate::engine::generate::Reference;
-use crate::engine::{Crew, Entrant, Jury, Worker};
+use crate::engine::{Crew, Entrant, Worker};
 use crate::model::{Case, CaseResult, Error, Program, Result, TimeLimit, Verdict};
 
 /// A mutant that takes this many times as long as the original, and `GRACE` more, is taken to loop.
 const SLOWDOWN: u32 = 10;
 const GRACE: Duration = Duration::from_millis(250);
-/// Where a package leaves its limit to be inferred, it is this many times the original's longest run.
-const INFERRED_FACTOR: u32 = 3;
 
 /// The cases, with what the original did on each.
 pub struct Baseline {
@@ -25,13 +22,13 @@ fn time_of(result: &CaseResult) -> Duration {
 }
 
 impl Baseline {
-    pub fn of(
-        crew: &Crew,
-        jury: &Jury,
-        (program, built): (&Program, &Built),
-        cases: Vec<Case>,
-    ) -> Result<Self> {
-        let mut time_limit = Reference::time_limit(jury.session, jury.problem);
+    pub fn of(crew: &Crew, oracle: &Oracle, program: &Program, cases: Vec<Case>) -> Result<Self> {
+        let (jury, mut time_limit) = (&oracle.jury, oracle.time);
+        let built = &oracle
+            .reference
+            .as_ref()
+            .expect("the original is the reference")
+            .built;
         let entrant = Entrant::new(jury.problem, built, time_limit);
         let results = crew.map(&cases, |worker, case| jury.judge(worker, &entrant, case));
         if let Some(failed) = results.iter().find(|result| result.verdict.is_failure()) {
@@ -44,9 +41,9 @@ impl Baseline {
             );
             return Err(error.remedy("`judge run` shows the failure"));
         }
-        if let TimeLimit::Inferred(_) = jury.problem.time_limit() {
+        if let TimeLimit::Inferred(inference) = jury.problem.time_limit() {
             let longest = results.iter().map(time_of).max().unwrap_or_default();
-            time_limit = (longest * INFERRED_FACTOR).max(Duration::from_secs(1));
+            time_limit = inference.limit(longest);
         }
         let mut cases: Vec<_> = cases.into_iter().zip(results).collect();
         // Among quick runs the time is noise, and the size keeps the order the same from run to run.

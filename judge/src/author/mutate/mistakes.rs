@@ -2,6 +2,7 @@
 
 use super::code::{Code, Splice, is_name};
 use super::narrower::{narrower_everywhere, narrower_here};
+use super::omissions::{dropped_step, dropped_update, single_round};
 use crate::author::source::number;
 use crate::compile::Syntax;
 use crate::model::Mistake::{self, *};
@@ -51,7 +52,7 @@ type Rule = fn(&Code, usize) -> Vec<(Mistake, Splice)>;
 type Found = Vec<(Mistake, Vec<Splice>)>;
 
 pub fn mistakes(code: &Code) -> Found {
-    let rules: [Rule; 10] = [
+    let rules: [Rule; 12] = [
         swaps,
         off_by_one,
         narrower_here,
@@ -62,6 +63,8 @@ pub fn mistakes(code: &Code) -> Found {
         indices,
         arithmetic,
         dropped_step,
+        dropped_update,
+        single_round,
     ];
     let live = live_tokens(code);
     let single = live
@@ -232,7 +235,9 @@ fn special_case(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
         return Vec::new();
     }
     let (start, end, never) = match code.syntax {
-        Syntax::Cpp | Syntax::Java => (index + 2, code.closer(index + 1), "false"),
+        // C has no `false` without a header.
+        Syntax::Cpp => (index + 2, code.closer(index + 1), "0"),
+        Syntax::Java => (index + 2, code.closer(index + 1), "false"),
         Syntax::Rust => (
             index + 1,
             code.find_outside(index + 1, |token| ["{", "=>"].contains(&token)),
@@ -249,12 +254,7 @@ fn special_case(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
     let Some(end) = end.filter(|end| *end > start) else {
         return Vec::new();
     };
-    // C has no `false` without a header.
-    let never = if code.syntax == Syntax::Cpp {
-        "0"
-    } else {
-        never
-    };
+
     let mut found = vec![(DroppedCase, code.replace(start..end, never))];
     let is_joiner = |token: &str| ["&&", "||", "and", "or"].contains(&token);
     let mut from = start;
@@ -413,68 +413,4 @@ fn arithmetic(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
         _ => return Vec::new(),
     };
     vec![one(SwappedOperator, code, index, new)]
-}
-
-/// A forgotten `abs`, sort, reset or early exit.
-fn dropped_step(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
-    const STEPS: [&str; 14] = [
-        "sort",
-        "sort_unstable",
-        "reverse",
-        "clear",
-        "memset",
-        "fill",
-        "swap",
-        "dedup",
-        "erase",
-        "remove",
-        "discard",
-        "break",
-        "continue",
-        "assign",
-    ];
-    let (before, token) = (code.before(index), code.at(index));
-    if ["abs", "llabs", "fabs", "sorted", "round"].contains(&token) && code.at(index + 1) == "(" {
-        let start = if ["Math", "std"].contains(&code.at(index.wrapping_sub(2))) {
-            index - 2
-        } else {
-            index
-        };
-        let is_method = before == "." && start == index;
-        return vec![(
-            DroppedStep,
-            if is_method {
-                code.remove(index - 1..index + 3)
-            } else {
-                code.replace(start..index + 1, "")
-            },
-        )];
-    }
-    let starts_statement =
-        [";", "{", "}", ")", ":", "else"].contains(&before) || before.starts_with('\n');
-    let Some(end) = code
-        .operand_end(index)
-        .filter(|_| starts_statement && is_name(token))
-    else {
-        return Vec::new();
-    };
-    let is_whole = [";", ""].contains(&code.at(end)) || code.at(end).starts_with('\n');
-    if !is_whole
-        || !(index..end)
-            .take_while(|&place| code.at(place) != "(")
-            .any(|place| STEPS.contains(&code.at(place)))
-    {
-        return Vec::new();
-    }
-    vec![(
-        DroppedStep,
-        code.replace(
-            index..end,
-            if code.syntax == Syntax::Python {
-                "pass"
-            } else {
-                ""
-            },
-        ),
-    )]
 }

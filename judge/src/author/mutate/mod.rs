@@ -10,6 +10,8 @@ mod kill;
 mod mistakes;
 mod mutants;
 mod narrower;
+mod omissions;
+mod reinforce;
 mod save;
 #[cfg(test)]
 mod tests;
@@ -20,13 +22,17 @@ pub use save::{probe as probe_saving, save as save_inputs};
 pub use work::mutate;
 
 use super::source::syntax_of;
+use crate::model::text::listed;
 use crate::model::{Choice, Error, Pattern, Problem, Result, Solution};
+
+const REMEDY: &str = "it takes a single file in C, C++, Python, Java or Rust";
 
 /// The right solutions that match a pattern, or else those that the user named, or else one: the
 /// reference, if it can be mutated.
 pub fn solutions_to_mutate<'a>(
     problem: &'a Problem,
     patterns: &[Pattern],
+    warnings: &mut Vec<String>,
 ) -> Result<Vec<&'a Solution>> {
     let can_mutate = |solution: &&Solution| {
         solution.skip.is_none()
@@ -41,17 +47,24 @@ pub fn solutions_to_mutate<'a>(
         let matches = |solution: &Solution| {
             patterns.is_empty() || patterns.iter().any(|pattern| pattern.matches(&solution.id))
         };
-        wanted = problem
+        let right = problem
             .chosen_solutions()
-            .filter(|solution| solution.expectation.is_right() && matches(solution))
-            .filter(can_mutate)
-            .collect();
+            .filter(|solution| solution.expectation.is_right() && matches(solution));
+        let others: Vec<_>;
+        (wanted, others) = right.partition(can_mutate);
         if patterns.is_empty() {
             wanted.sort_by_key(|solution| !problem.is_reference(&solution.program));
             wanted.truncate(1);
+        } else if !others.is_empty() && !wanted.is_empty() {
+            let names: Vec<_> = others.iter().map(|solution| &solution.id).collect();
+            warnings.push(format!(
+                "{}: {} cannot be mutated: {REMEDY}",
+                problem.id(),
+                listed(&names)
+            ));
         }
     }
-    const REMEDY: &str = "it takes a single file in C, C++, Python, Java or Rust";
+
     match wanted.iter().find(|solution| !can_mutate(solution)) {
         Some(solution) => {
             Err(Error::at(&solution.program.path, "this cannot be mutated").remedy(REMEDY))

@@ -1,7 +1,8 @@
 //! Storing the inputs that close the holes.
 
 use crate::author::add::{NewCase, new_case_id, store_vetted};
-use crate::engine::{Output, Session};
+use crate::author::validate::Validation;
+use crate::engine::{Jury, Output, Session};
 use crate::formats::native::CasePaths;
 use crate::model::{Error, Id, MutatedSolution, Problem, Result, Scoring, Subtasks};
 use crate::sys::files;
@@ -68,6 +69,13 @@ pub fn save(
     name: &str,
     found: &mut MutatedSolution,
 ) -> Vec<Error> {
+    let tools =
+        Jury::new(session, problem).and_then(|jury| Ok((jury, Validation::new(session, problem)?)));
+    let (jury, validation) = match tools {
+        Ok(tools) => tools,
+        Err(_) if session.is_cancelled() => return Vec::new(),
+        Err(error) => return vec![error],
+    };
     let mut number = 0;
     let mut store = |text: &str| loop {
         number += 1;
@@ -80,13 +88,14 @@ pub fn save(
                 answer: None,
                 force: false,
             };
-            return store_vetted(session, problem, &paths, new).map(|()| id.to_string());
+            return store_vetted(&jury, &validation, &paths, new).map(|()| id.to_string());
         }
     };
     let mut errors = Vec::new();
     for input in found
         .inputs
         .iter_mut()
+        .chain(&mut found.larger_inputs)
         .take_while(|_| !session.is_cancelled())
     {
         input.saved = store(&input.text).map_err(|error| errors.push(error)).ok();

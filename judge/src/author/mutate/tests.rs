@@ -40,6 +40,9 @@ fn each_language_gets_each_mistake() {
         (Cpp, "best = LLONG_MIN;", "best = 0;"),
         (Cpp, "f(g[i][j + 2]);", "f(g[j + 2][i]);"),
         (Cpp, "{ sort(a, a + n); }", "{ ; }"),
+        (Cpp, "int i; { f(); i++; }", "int i; { f(); ; }"),
+        (Cpp, "while (f()) g();", "if (f()) g();"),
+        (Python, "x = f()\nx = g(x)\nh()", "x = f()\npass\nh()"),
         (
             Java,
             "long s = 0; List<Long> l;",

@@ -7,17 +7,19 @@ use super::clock::Clock;
 use super::close::{self, Closer};
 use super::kill::Baseline;
 use super::mutants::{self, Edited};
+use super::reinforce::larger_inputs;
 use crate::author::search::{Budget, Inputs, Oracle, Search, ShowProgress};
 use crate::author::source::{MAX_SOURCE_BYTES, dictionary, syntax_of};
 use crate::author::validate::Validation;
 use crate::compile::{BuildError, Built, Style};
-use crate::engine::generate::ReadyCases;
+use crate::engine::generate::{ReadyCases, Reference};
 use crate::engine::{Crew, Jury, Session, Worker};
 use crate::formats::reading;
+use crate::model::text::count;
 use crate::model::units::millis;
 use crate::model::{
     CaseResult, ClosingInput, Error, MutantStatus, MutatedSolution, Problem, Program, Result,
-    Solution,
+    Solution, Verdict,
 };
 
 /// Without `--time`, no more mutants than this are tried, and no more inputs on the survivors.
@@ -30,6 +32,7 @@ pub fn mutate(
     problem: &Problem,
     solution: &Solution,
     clock: Clock,
+    is_saving: bool,
     progress: ShowProgress,
 ) -> Result<MutatedSolution> {
     let started = Instant::now();
@@ -42,6 +45,7 @@ pub fn mutate(
             .map(|syntax| mutants::mutants(&source, syntax))
             .unwrap_or_default(),
         source,
+        is_saving,
         closers: Vec::new(),
         found: MutatedSolution {
             problem: problem.id().to_string(),
@@ -77,10 +81,7 @@ pub fn mutate(
             mutant.verdict = Some(verdict);
             mutant.input = Some(position);
         }
-        found.inputs.push(ClosingInput {
-            text: String::from_utf8_lossy(&input).into_owned(),
-            saved: None,
-        });
+        found.inputs.push(ClosingInput::of(&input));
     }
     mutants.sort_by_key(Edited::position);
     found.mutants = mutants.into_iter().map(|edited| edited.mutant).collect();
@@ -91,6 +92,7 @@ pub fn mutate(
 struct Work<'a> {
     program: &'a Program,
     source: String,
+    is_saving: bool,
     mutants: Vec<Edited>,
     closers: Vec<Closer>,
     found: MutatedSolution,
@@ -112,15 +114,14 @@ impl Work<'_> {
     ) -> Result<()> {
         progress("judging the original");
         let crew = &Crew::new(session)?;
-        let jury = Jury::new(session, problem)?;
-        let ready = ReadyCases::of(&jury)?;
+        let limit = Reference::time_limit(session, problem);
+        let mut oracle = Oracle::new(session, problem, Some(self.program), limit)?;
+        let ready = ReadyCases::of(&oracle.jury)?;
         let cases = ready.all();
-        let original = session.build_needed(problem, self.program, "solution")?;
-        let baseline = Baseline::of(crew, &jury, (self.program, &original), cases.clone())?;
+        let baseline = Baseline::of(crew, &oracle, self.program, cases.clone())?;
+        (oracle.time, oracle.needs_margin) = (baseline.time_limit, true);
         let mut inputs = Inputs::new(session, problem, Validation::new(session, problem)?, None)?;
         inputs.learn(&cases, dictionary([self.program]))?;
-        let mut oracle = Oracle::new(session, problem, Some(self.program), baseline.time_limit)?;
-        oracle.needs_margin = true;
         let mut search = Search {
             crew,
             inputs,
@@ -133,7 +134,7 @@ impl Work<'_> {
         } else {
             MOST_MUTANTS
         });
-        let mut next = 0;
+        let (mut next, mut holes) = (0, Vec::new());
         // Half of the time goes to judging. What the search leaves of the rest goes to more mutants.
         while next < end && !session.is_cancelled() {
             let started = Instant::now();
@@ -141,6 +142,39 @@ impl Work<'_> {
             self.found.judging_ms += millis(started.elapsed());
             next += judged;
             self.explain(&mut search, &survivors, clock)?;
+            let is_hole = |number: usize| {
+                self.closers
+                    .iter()
+                    .flat_map(|closer| &closer.holes)
+                    .any(|(hole, _)| *hole == number)
+            };
+            holes.extend(
+                survivors
+                    .into_iter()
+                    .filter(|(number, _)| is_hole(*number))
+                    .map(|(_, built)| built),
+            );
+        }
+        if self.is_saving {
+            let larger = larger_inputs(
+                &mut search,
+                &Vec::from_iter(&holes),
+                &self.closers,
+                clock.reinforcing_time(),
+            )?;
+
+            self.found.larger_inputs = larger.iter().map(|input| ClosingInput::of(input)).collect();
+        }
+        let unjudged = self
+            .mutants
+            .iter()
+            .filter(|edited| edited.mutant.verdict == Some(Verdict::JudgeError))
+            .count();
+        if unjudged > 0 {
+            self.found.notes.push(format!(
+                "the checker fails (JE) on the output of {}, counted as caught",
+                count(unjudged, "mutant")
+            ));
         }
         self.found.notes.append(&mut search.inputs.notes);
         if !self.closers.is_empty() {

@@ -1,7 +1,9 @@
-//! One input of a search: made, vetted, and run past the suspects.
+//! Some inputs of a search: made, vetted, and run past the suspects.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
@@ -9,10 +11,10 @@ use std::time::Duration;
 
 use super::Search;
 use super::corpus::Novelty;
-use super::oracle::{Counterexample, Fault};
+use super::oracle::{Candidate, Counterexample, Fault};
 use super::schedule::has_extreme_values;
 use crate::compile::Built;
-use crate::engine::Worker;
+use crate::engine::{Rehearsals, Worker};
 use crate::model::Result;
 use crate::model::text::shorten;
 
@@ -23,18 +25,24 @@ pub struct Budget {
     pub runs: Option<u64>,
     pub time: Option<Duration>,
     /// An input on which the reference or the checker fails is passed over, and ends nothing.
+    /// One that no validator has seen counts as a run.
     pub is_forgiving: bool,
 }
 
-/// Where inputs are screened, one in this many is validated whatever it shows.
+/// Where inputs are screened, one in this many is validated whatever it shows. Later the gap grows.
 const VALIDATED_EVERY: u64 = 13;
 
 /// What became of one index.
 pub(super) enum Attempt {
     Nothing,
     OutOfTime,
-    /// The input's hash, and what it showed.
-    Made(u64, Outcome),
+    Made(Fingerprint, Outcome),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Fingerprint {
+    pub hash: u64,
+    pub length: usize,
 }
 
 pub(super) enum Outcome {
@@ -48,6 +56,20 @@ pub(super) enum Outcome {
     Tried(Novelty, Vec<(usize, Counterexample)>),
 }
 
+enum Prepared {
+    Ready(Box<Made>),
+    Over(Attempt),
+}
+
+/// A new input that nothing has refused.
+struct Made {
+    index: u64,
+    fingerprint: Fingerprint,
+    text: Vec<u8>,
+    candidate: Candidate,
+    is_validated: bool,
+}
+
 /// What the workers share.
 pub(super) struct Round<'a> {
     pub suspects: &'a [&'a Built],
@@ -58,6 +80,8 @@ pub(super) struct Round<'a> {
     /// The least index that has made the input with this hash.
     pub first_made: Mutex<HashMap<u64, u64>>,
     pub extra: u64,
+    /// Some program is quicker to run on many inputs at once.
+    pub rehearses: bool,
 }
 
 impl Round<'_> {
@@ -66,105 +90,191 @@ impl Round<'_> {
             .iter()
             .all(|from| from.load(Relaxed) <= index)
     }
+
+    /// Whether no earlier index has made this input.
+    fn claim(&self, hash: u64, index: u64) -> bool {
+        let mut first_made = self
+            .first_made
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let first = first_made.entry(hash).or_insert(index);
+        *first = index.min(*first);
+        *first == index
+    }
 }
 
+type Attempts = Vec<Result<Attempt>>;
+
 impl Search<'_> {
-    pub(super) fn attempt(
+    /// In the order of the indices. It breaks off after one that ends the batch.
+    pub(super) fn attempts(
         &self,
         worker: &mut Worker,
         round: &Round,
-        index: u64,
-    ) -> Result<Attempt> {
-        if (round.stop)() {
-            return Ok(Attempt::OutOfTime);
+        indices: Range<u64>,
+    ) -> ControlFlow<Attempts, Attempts> {
+        let prepared: Vec<_> = indices
+            .clone()
+            .map(|index| self.prepare(worker, round, index))
+            .collect();
+        let texts = prepared.iter().filter_map(|prepared| match prepared {
+            Ok(Prepared::Ready(made)) if round.rehearses => Some(made.text.as_slice()),
+            _ => None,
+        });
+        let mut rehearsals =
+            Rehearsals::new(&self.oracle.jury, texts, self.oracle.time, round.stop);
+        let mut attempts = Vec::new();
+        for (index, prepared) in indices.zip(prepared) {
+            let attempt = prepared.and_then(|prepared| match prepared {
+                Prepared::Over(attempt) => Ok(attempt),
+                Prepared::Ready(_) if round.rehearses && (round.stop)() => Ok(Attempt::OutOfTime),
+                Prepared::Ready(made) => Ok(Attempt::Made(
+                    made.fingerprint,
+                    self.try_input(worker, round, *made, &mut rehearsals)?,
+                )),
+            });
+            let ends_batch = matches!(
+                attempt,
+                Err(_) | Ok(Attempt::OutOfTime | Attempt::Made(_, Outcome::TooHard { .. }))
+            );
+            attempts.push(attempt);
+            if ends_batch || round.is_done(index + 1) {
+                return Break(attempts);
+            }
         }
+        Continue(attempts)
+    }
+
+    fn prepare(&self, worker: &mut Worker, round: &Round, index: u64) -> Result<Prepared> {
+        if (round.stop)() {
+            return Ok(Prepared::Over(Attempt::OutOfTime));
+        }
+        let seed = round.budget.seed.wrapping_add(index);
         let Some(mut text) = self
             .inputs
             .make(worker, round.budget.seed, index, round.stop)?
         else {
-            return Ok(Attempt::Nothing);
+            return Ok(Prepared::Over(Attempt::Nothing));
         };
         if self.inputs.grow()
             && self.inputs.schedule.seeks_threshold(index)
-            && let Some(moved) =
-                self.at_threshold(worker, &text, round.budget.seed.wrapping_add(index))
+            && let Some(moved) = self.at_threshold(worker, &text, seed)
         {
             text = moved;
         }
         let mut hasher = DefaultHasher::new();
         text.hash(&mut hasher);
-        let hash = hasher.finish();
-        let mut first_made = round
-            .first_made
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let first = first_made.entry(hash).or_insert(index);
-        if *first < index {
-            return Ok(Attempt::Nothing);
+        let fingerprint = Fingerprint {
+            hash: hasher.finish(),
+            length: text.len(),
+        };
+        if !round.claim(fingerprint.hash, index) {
+            return Ok(Prepared::Over(Attempt::Nothing));
         }
-        *first = index;
-        drop(first_made);
-        if let Some(outcome) = self.screen(worker, round, index, &text)? {
-            return Ok(Attempt::Made(hash, outcome));
+        let candidate = self.inputs.candidate(&text)?;
+        let is_validated = !self.screens(round.budget, index);
+        if is_validated && let Some(complaint) = self.inputs.refusal(worker, &candidate, seed)? {
+            return Ok(Prepared::Over(Attempt::Made(
+                fingerprint,
+                Outcome::Refused(complaint),
+            )));
         }
-        self.try_input(worker, round, index, text)
-            .map(|outcome| Attempt::Made(hash, outcome))
+        Ok(Prepared::Ready(Box::new(Made {
+            index,
+            fingerprint,
+            text,
+            candidate,
+            is_validated,
+        })))
     }
 
-    /// Under a time limit, a slow validator need only see the inputs on which something goes wrong.
-    fn screen(
-        &self,
-        worker: &mut Worker,
-        round: &Round,
-        index: u64,
-        text: &[u8],
-    ) -> Result<Option<Outcome>> {
-        let is_worth_it = round.budget.runs.is_none()
+    /// Unless valid inputs must be counted, a slow validator need only see those on which something goes wrong.
+    fn screens(&self, budget: &Budget, index: u64) -> bool {
+        (budget.runs.is_none() || budget.is_forgiving)
             && self.inputs.grow()
-            && self.inputs.validation.has_slow_programs();
-        let ([suspect], true) = (
-            round.suspects,
-            is_worth_it && !index.is_multiple_of(VALIDATED_EVERY),
-        ) else {
-            return Ok(None);
-        };
-        let mut candidate = self.inputs.candidate(text)?;
-        candidate.is_screened = true;
-        let Ok(solved) = self.oracle.solve(worker, candidate)? else {
-            return Ok(None);
-        };
-        let passes = self.oracle.judge(worker, suspect, &solved)?.is_none();
-        Ok(passes.then(|| Outcome::Screened(solved.novelty(text))))
+            && self.inputs.validation.has_slow_programs()
+            && !index.is_multiple_of(VALIDATED_EVERY * (1 + index.isqrt() / VALIDATED_EVERY))
     }
 
+    /// Quick runs clear what suspects they can, and ordinary ones judge the rest.
     fn try_input(
         &self,
         worker: &mut Worker,
         round: &Round,
-        index: u64,
-        text: Vec<u8>,
+        made: Made,
+        rehearsals: &mut Rehearsals,
     ) -> Result<Outcome> {
-        let mut candidate = self.inputs.candidate(&text)?;
-        if let Some(complaint) =
-            self.inputs
-                .refusal(worker, &candidate, round.budget.seed.wrapping_add(index))?
+        let is_waiting = |number: &usize| round.done_from[*number].load(Relaxed) > made.index;
+        let mut waiting: Vec<_> = (0..round.suspects.len()).filter(is_waiting).collect();
+        let mut is_validated = made.is_validated;
+        let mut refusal = |worker: &mut Worker| {
+            if std::mem::replace(&mut is_validated, true) {
+                return Ok(None);
+            }
+            self.inputs.refusal(
+                worker,
+                &made.candidate,
+                round.budget.seed.wrapping_add(made.index),
+            )
+        };
+        if (!made.is_validated || rehearsals.has(&made.text))
+            && let Some(solved) =
+                self.oracle
+                    .solve_quickly(worker, &made.candidate, &made.text, rehearsals)?
         {
-            return Ok(Outcome::Refused(complaint));
+            for number in std::mem::take(&mut waiting) {
+                if !self.oracle.passes_quickly(
+                    worker,
+                    round.suspects[number],
+                    &solved,
+                    &made.text,
+                    rehearsals,
+                )? {
+                    if let Some(complaint) = refusal(worker)? {
+                        return Ok(Outcome::Refused(complaint));
+                    }
+                    waiting.push(number);
+                }
+            }
+            if waiting.is_empty() {
+                let novelty = solved.novelty(&made.text);
+                return Ok(if made.is_validated {
+                    Outcome::Tried(novelty, Vec::new())
+                } else {
+                    Outcome::Screened(novelty)
+                });
+            }
         }
+        match refusal(worker)? {
+            Some(complaint) => Ok(Outcome::Refused(complaint)),
+            None => self.judge_input(worker, round, made, &waiting),
+        }
+    }
+
+    fn judge_input(
+        &self,
+        worker: &mut Worker,
+        round: &Round,
+        Made {
+            index,
+            text,
+            mut candidate,
+            ..
+        }: Made,
+        suspects: &[usize],
+    ) -> Result<Outcome> {
         let is_dispensable = self.inputs.grow() && self.inputs.schedule.can_give_up(index);
         candidate.is_dispensable = is_dispensable;
         let (mut failures, mut novelty) = (Vec::new(), None);
         match self.oracle.solve(worker, candidate)? {
             Ok(solved) => {
                 novelty = solved.novelty(&text);
-                for (number, suspect) in round.suspects.iter().enumerate() {
+                for (turn, &number) in suspects.iter().enumerate() {
                     // With many suspects, one long input could outlast the whole search.
-                    if round.done_from[number].load(Relaxed) > index
-                        && (number == 0 || !(round.stop)())
-                    {
+                    if turn == 0 || !(round.stop)() {
                         failures.extend(
                             self.oracle
-                                .judge(worker, suspect, &solved)?
+                                .judge(worker, round.suspects[number], &solved)?
                                 .map(|found| (number, found)),
                         );
                     }

@@ -4,7 +4,7 @@
 
 use super::Search;
 use crate::engine::Worker;
-use crate::input::{Dictionary, Doubt, Format, Guess, Shape};
+use crate::input::{Dictionary, Doubt, Format, Guess, Shape, round_numbers};
 
 /// From which input on the format is widened, and to what sizes. Cheap bugs need no such wait, and
 /// long inputs are slow to validate.
@@ -17,29 +17,29 @@ const TRIES_PER_RULE: usize = 3;
 
 type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
 
-/// The numbers that setters choose as limits, from above `floor` up to `ceiling`.
-fn round_numbers(floor: i128, ceiling: i128) -> Vec<i128> {
-    let all = (0..=18).flat_map(|exponent| [1, 2, 5].map(|digit| digit * 10i128.pow(exponent)));
-    all.filter(|number| floor < *number && *number <= ceiling)
+/// The round numbers from above `floor` up to `ceiling`.
+fn limits_between(floor: i128, ceiling: i128) -> Vec<i128> {
+    round_numbers()
+        .filter(|number| floor < *number && *number <= ceiling)
         .collect()
 }
 
 impl Search<'_> {
     /// Does the next stage, if the search has come far enough for it.
-    pub(super) fn calibrate(&mut self, index: u64, stages_done: &mut usize, stop: Stop) {
+    pub(super) fn calibrate(&mut self, index: u64, stop: Stop) {
         let delay = if self.inputs.validation.has_slow_programs() {
             SLOW_DELAY
         } else {
             1
         };
         let Some(&(_, most_items)) = STAGES
-            .get(*stages_done)
+            .get(self.inputs.calibrations)
             .filter(|(from, _)| index >= from * delay)
         else {
             return;
         };
-        *stages_done += 1;
-        let is_first = *stages_done == 1;
+        self.inputs.calibrations += 1;
+        let is_first = self.inputs.calibrations == 1;
         if self.inputs.guess.is_none() || !self.inputs.validation.has_programs() {
             return;
         }
@@ -58,14 +58,14 @@ impl Search<'_> {
             |this: &Self, worker: &mut Worker, guess: &Guess, doubt: &Doubt, now: i128| {
                 let values = match doubt {
                     Doubt::UpperBound(name) if guess.format.is_size(name) => {
-                        round_numbers(now, most_items)
+                        limits_between(now, most_items)
                             .into_iter()
                             .filter(|_| is_first || now >= 200)
                             .collect()
                     }
-                    Doubt::UpperBound(_) if is_first => round_numbers(now, LARGEST_VALUE),
+                    Doubt::UpperBound(_) if is_first => limits_between(now, LARGEST_VALUE),
                     Doubt::LowerBound(_) if is_first => {
-                        let negative = round_numbers((-now).max(0), LARGEST_VALUE)
+                        let negative = limits_between((-now).max(0), LARGEST_VALUE)
                             .into_iter()
                             .map(|number| -number);
                         [1, 0]
@@ -180,7 +180,7 @@ fn pinned(guess: &Guess, name: &str, value: i128) -> Option<Format> {
             Some((doubt.clone(), value))
         }
         Doubt::UpperBound(other)
-            if guess.text.contains("graph ")
+            if guess.format.counts_edges()
                 && guess.format.is_size(other)
                 && guess.format.is_size(name) =>
         {

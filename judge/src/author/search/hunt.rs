@@ -4,14 +4,13 @@
 //! teaches is taken in afterwards, in the order of the indices.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Search;
-use super::attempt::{Attempt, Budget, Outcome, Round};
+use super::attempt::{Attempt, Budget, Fingerprint, Outcome, Round};
 use super::oracle::Counterexample;
 use crate::compile::Built;
 use crate::model::Result;
@@ -76,36 +75,41 @@ impl Search<'_> {
             done_from,
             first_made: Mutex::default(),
             extra,
+            rehearses: self.oracle.rehearses(suspects, &self.inputs.rules),
         };
         let mut hunt = Hunt {
             finds: suspects.iter().map(|_| None).collect(),
             ..Hunt::default()
         };
         let runs = budget.runs.unwrap_or(u64::MAX);
-        let mut calibrations = 0;
-        while hunt.tried < runs && !hunt.has_run_dry && !round.is_done(hunt.end) && !stop() {
-            self.calibrate(hunt.end, &mut calibrations, stop);
+
+        while hunt.runs() < runs && !hunt.has_run_dry && !round.is_done(hunt.end) && !stop() {
+            self.calibrate(hunt.end, stop);
             let batch = (hunt.end / 2)
                 .clamp(SMALLEST_BATCH, LARGEST_BATCH)
-                .min(runs - hunt.tried);
-            let attempts = self.crew.until(batch as usize, |worker, offset| {
-                let index = hunt.end + offset as u64;
-                if index < 50 || index.is_multiple_of(25) {
-                    (self.progress)(&hunt.progress(offset as u64, started));
-                }
-                let attempt = self.attempt(worker, &round, index);
-                if round.is_done(u64::MAX - 1) {
-                    first_find.get_or_init(Instant::now);
-                }
-                match attempt {
-                    Err(_) | Ok(Attempt::OutOfTime | Attempt::Made(_, Outcome::TooHard { .. })) => {
-                        Break(attempt)
+                .min(runs - hunt.runs());
+            // An interpreter is started once for each share.
+            let share = if round.rehearses {
+                batch.div_ceil(self.crew.size() as u64)
+            } else {
+                1
+            };
+            let attempts = self
+                .crew
+                .until(batch.div_ceil(share) as usize, |worker, number| {
+                    let offset = number as u64 * share;
+                    let index = hunt.end + offset;
+                    if share > 1 || index < 50 || index.is_multiple_of(25) {
+                        (self.progress)(&hunt.progress(offset, started));
                     }
-                    _ if round.is_done(index + 1) => Break(attempt),
-                    _ => Continue(attempt),
-                }
-            });
-            for attempt in attempts {
+                    let attempts =
+                        self.attempts(worker, &round, index..(index + share).min(hunt.end + batch));
+                    if round.is_done(u64::MAX - 1) {
+                        first_find.get_or_init(Instant::now);
+                    }
+                    attempts
+                });
+            for attempt in attempts.into_iter().flatten() {
                 self.take_in(&mut hunt, attempt?, extra);
             }
             round.forget_after(&hunt);
@@ -118,9 +122,10 @@ impl Search<'_> {
         let index = hunt.end;
         hunt.end += u64::from(!matches!(attempt, Attempt::OutOfTime));
         hunt.waste += if self.inputs.grow() { 1 } else { RUN_COST };
-        let Attempt::Made(hash, outcome) = attempt else {
+        let Attempt::Made(Fingerprint { hash, length }, outcome) = attempt else {
             return;
         };
+        self.inputs.schedule.bytes_made += length as u64;
         if !hunt.counted.insert(hash) {
             return;
         }
@@ -180,8 +185,12 @@ impl PassedOver {
 }
 
 impl Hunt {
+    pub fn runs(&self) -> u64 {
+        self.tried + self.screened
+    }
+
     fn progress(&self, in_batch: u64, started: Instant) -> String {
-        let inputs = self.tried + self.screened + in_batch;
+        let inputs = self.runs() + in_batch;
         let rate = inputs as f64 / started.elapsed().as_secs_f64();
         let line = format!("{}, {rate:.1} a second", count(inputs, "input"));
         match self.finds.len() {

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::Read;
+use std::sync::OnceLock;
 
 use super::corpus::{self, Corpus};
 use super::hunt::Hunt;
@@ -20,14 +21,18 @@ const REMEDY: &str = "give --format 'n:1..100' or --generator 'gen.py {seed}'";
 
 pub struct Inputs<'a> {
     session: &'a Session,
-    rules: CaseRules,
+    pub(super) rules: CaseRules,
     /// Its format is the guessed one, if there is a guess.
     pub validation: Validation<'a>,
     generator: Option<(Generator, Generators<'a>)>,
     pub(super) guess: Option<(Guess, GuessedFormat)>,
-    pub(super) schedule: Schedule,
+    /// How often the validators have been asked about it.
+    pub(super) calibrations: usize,
+    pub schedule: Schedule,
     pub(super) corpus: Corpus,
     dictionary: Dictionary,
+    /// Why some fresh input could not be made.
+    obstacle: OnceLock<String>,
     /// What the user should know of them, whatever the search finds.
     pub notes: Vec<String>,
 }
@@ -69,9 +74,11 @@ impl<'a> Inputs<'a> {
             validation,
             generator,
             guess: None,
+            calibrations: 0,
             schedule: Schedule::default(),
             corpus: Corpus::default(),
             dictionary: Dictionary::default(),
+            obstacle: OnceLock::new(),
         })
     }
 
@@ -173,9 +180,13 @@ impl<'a> Inputs<'a> {
         stop: &dyn Fn() -> bool,
     ) -> Result<Option<Vec<u8>>> {
         let fresh = |shape| match format.generate_until(seed, shape, stop) {
-            Ok(text) => Ok(Some(text)),
+            Ok(text) => Ok(self.schedule.has_room_for(&text).then_some(text)),
             // Where few inputs fit, varying the known ones may still work.
-            Err(_) if stop() || !self.corpus.stored.is_empty() => Ok(None),
+            Err(_) if stop() => Ok(None),
+            Err(cause) if !self.corpus.stored.is_empty() => {
+                self.obstacle.get_or_init(|| cause.to_string());
+                Ok(None)
+            }
             Err(cause) => Err(Error::new(format!(
                 "cannot generate from the format: {cause}"
             ))),
@@ -255,6 +266,9 @@ impl<'a> Inputs<'a> {
             notes.push("every input was the same: the generator ignores its seed".to_owned());
         } else if hunt.has_run_dry {
             notes.push("it ended early: no new valid input turns up".to_owned());
+        }
+        if let Some(obstacle) = self.obstacle.get() {
+            notes.push(format!("some inputs could not be generated: {obstacle}"));
         }
         if let Some(refusal) = &hunt.refused.first {
             notes.push(format!(

@@ -9,6 +9,7 @@ mod corpus;
 mod hunt;
 mod inputs;
 mod oracle;
+mod quick;
 mod reduce;
 mod schedule;
 mod shrink;

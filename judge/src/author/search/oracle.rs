@@ -46,12 +46,22 @@ impl Candidate {
             is_screened: false,
         })
     }
+
+    /// The same input for a quick look. It lasts as long as this one does.
+    pub(super) fn screened(&self) -> Self {
+        Self {
+            case: self.case.clone(),
+            scratch: None,
+            is_dispensable: false,
+            is_screened: true,
+        }
+    }
 }
 
 /// An input with its answer, if it needs one.
 pub struct Solved {
-    candidate: Candidate,
-    answered: Option<Answered>,
+    pub(super) candidate: Candidate,
+    pub(super) answered: Option<Answered>,
 }
 
 impl Solved {
@@ -105,8 +115,8 @@ impl Counterexample {
 
 pub struct Oracle<'a> {
     pub jury: Jury<'a>,
-    reference: Option<Reference>,
-    time: Duration,
+    pub reference: Option<Reference>,
+    pub time: Duration,
     /// What a checker gets for an answer, where there is no reference.
     blank_answer: Option<ScratchFile>,
     /// Breaking a limit counts only where the reference needs less than half of it. A mutant is
@@ -230,14 +240,14 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    /// A stored case's own answer counts. One that is too much for the reference is passed.
+    /// A stored case's own answer counts.
     pub fn test_stored(
         &self,
         worker: &mut Worker,
         suspect: &Built,
         case: &Case,
     ) -> Result<Option<Counterexample>> {
-        let found = self.test(
+        self.test(
             worker,
             suspect,
             Candidate {
@@ -246,8 +256,7 @@ impl<'a> Oracle<'a> {
                 is_dispensable: true,
                 is_screened: false,
             },
-        )?;
-        Ok(found.filter(|found| !found.overtaxes_reference()))
+        )
     }
 
     pub fn judge(
@@ -270,10 +279,7 @@ impl<'a> Oracle<'a> {
             &Entrant::new(self.jury.problem, suspect, time),
             case,
         );
-        let full_score = case.rules.worth.most();
-        let has_full_score = result.score.is_none()
-            || full_score.is_some_and(|full| !self.falls_short(&result, full));
-        if !result.verdict.is_failure() && has_full_score {
+        if self.is_flawless(case, &result) {
             return Ok(None);
         }
         let attainable = match (answered, &self.reference) {
@@ -297,7 +303,7 @@ impl<'a> Oracle<'a> {
             }
             // A checker may give the points of whichever group the input fits.
             (None, None) if self.is_some_full_score(&result) => result.score,
-            (None, None) => full_score,
+            (None, None) => case.rules.worth.most(),
         };
         let fault = match attainable {
             _ if result.verdict.is_failure() => Fault::Verdict,
@@ -305,6 +311,16 @@ impl<'a> Oracle<'a> {
             _ => return Ok(None),
         };
         self.counterexample(case, result, fault).map(Some)
+    }
+
+    pub(super) fn is_flawless(&self, case: &Case, result: &CaseResult) -> bool {
+        let has_full_score = result.score.is_none()
+            || case
+                .rules
+                .worth
+                .most()
+                .is_some_and(|full| !self.falls_short(result, full));
+        !result.verdict.is_failure() && has_full_score
     }
 
     fn counterexample(

@@ -13,7 +13,7 @@ use crate::compile::{Built, Style};
 use crate::engine::generate::{ReadyCases, Reference};
 use crate::engine::{Crew, Session};
 use crate::input::Format;
-use crate::model::text::count;
+use crate::model::text::{count, listed};
 use crate::model::units::show_time;
 use crate::model::{Case, CaseSpec, Error, Generator, GuessedFormat, Problem, Program, Result};
 use crate::sys::files;
@@ -195,22 +195,43 @@ impl Search<'_> {
     ) -> Result<()> {
         cases.sort_by_cached_key(|case| case.input.metadata().map_or(0, |file| file.len()));
         let started = Instant::now();
-        let mut outcomes = self.crew.until(cases.len(), |worker, index| {
+        let outcomes = self.crew.until(cases.len(), |worker, index| {
             (self.progress)(&format!("stored case {} of {}", index + 1, cases.len()));
-            match self.oracle.test_stored(worker, suspect, &cases[index]) {
-                Ok(None) if time.is_none_or(|time| started.elapsed() < time) => Continue(Ok(None)),
-                outcome => Break(outcome),
+            let outcome = self.oracle.test_stored(worker, suspect, &cases[index]);
+            let blames_none = outcome.as_ref().is_ok_and(|found| {
+                found
+                    .as_ref()
+                    .is_none_or(Counterexample::overtaxes_reference)
+            });
+            if blames_none && time.is_none_or(|time| started.elapsed() < time) {
+                Continue(outcome)
+            } else {
+                Break(outcome)
             }
         });
-        result.stored_cases = outcomes.len();
-        result.counterexample = outcomes.pop().transpose()?.flatten();
+        let mut outcomes = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
+        let too_hard = outcomes.iter_mut().zip(&cases).filter_map(|(found, case)| {
+            found
+                .take_if(|found| found.overtaxes_reference())
+                .map(|_| &case.id)
+        });
+        let too_hard: Vec<_> = too_hard.collect();
+        if !too_hard.is_empty() {
+            result.notes.push(format!(
+                "it left out {}, which the reference cannot answer in time",
+                listed(&too_hard)
+            ));
+        }
+        let tried = outcomes.len();
+        result.stored_cases = tried - too_hard.len();
+        result.counterexample = outcomes.pop().flatten();
         if result.counterexample.is_some() {
             result.notes.push(format!(
                 "found in the stored case {}",
                 cases[outcomes.len()].id
             ));
-        } else if result.stored_cases < cases.len() {
-            let left = count(cases.len() - result.stored_cases, "larger stored case");
+        } else if tried < cases.len() {
+            let left = count(cases.len() - tried, "larger stored case");
             result.notes.push(format!(
                 "there was no time for {left}; `judge run` judges them all"
             ));

@@ -4,7 +4,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use crate::engine::score::Tally;
-use crate::model::{Inference, Language, TimeLimit, Verdict};
+use crate::model::{Language, TimeLimit, Verdict};
 
 /// The limit for the runs that the real limit is inferred from.
 pub const PROVISIONAL_LIMIT: Duration = Duration::from_secs(60);
@@ -51,7 +51,7 @@ impl PendingLimit {
             && let TimeLimit::Inferred(inference) = self.stated
         {
             self.settled
-                .get_or_init(|| slowest.map(|slowest| infer(inference, slowest)));
+                .get_or_init(|| slowest.map(|slowest| inference.limit(slowest)));
         }
     }
 }
@@ -67,14 +67,10 @@ pub fn slowest_run(tally: &Tally, language: &Language) -> Option<Duration> {
     ))
 }
 
-fn infer(inference: Inference, slowest: Duration) -> Duration {
-    let steps = (slowest.div_duration_f64(inference.resolution) * inference.factor).ceil();
-    inference.resolution.mul_f64(steps.max(1.0))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::Inference;
 
     #[test]
     fn the_last_calibration_settles_the_limit_by_the_slowest() {

@@ -37,7 +37,9 @@ impl<'a> Generator<'a> {
             range = self.within_quotas(field, range, self.values_per_round(field));
         }
         let pick = self.plan.styles[field.slot].value.loosened(self.retries);
-        let mut value = pick.draw(range, &mut self.rng);
+        let repeated = self.latest[field.slot]
+            .filter(|latest| range.nearest(*latest) == *latest && self.repeats(field));
+        let mut value = repeated.unwrap_or_else(|| pick.draw(range, &mut self.rng));
         // Most draws are fine as they are, so the range is narrowed only after a miss.
         if has_consequences(field)
             && let Err(obstacle) = self.check(choice, value, value)
@@ -48,12 +50,19 @@ impl<'a> Generator<'a> {
                 .first_allowed(choice, value, allowed.high)
                 .unwrap_or(allowed.high);
         }
+        self.latest[field.slot] = Some(value);
         if has_quotas {
             self.count_towards_quotas(field, value);
         }
         self.ahead
             .assume(field, Interval::point(value), &mut self.spent)?;
         Ok(value)
+    }
+
+    /// Whether the next value or letter is to be like an earlier one.
+    pub(super) fn repeats(&mut self, field: &Field) -> bool {
+        let every = self.plan.styles[field.slot].drawn_every;
+        every > 1 && self.retries == 0 && self.rng.below(every) > 0
     }
 
     fn check(&mut self, choice: Choice<'a>, from: i128, to: i128) -> Result<(), Obstacle<'a>> {

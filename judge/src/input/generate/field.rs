@@ -10,6 +10,9 @@ use crate::input::seen::Seen;
 use crate::input::syntax::{Alphabet, Array, Field, Kind, Node, Order};
 use crate::input::table::Elements;
 
+/// This many strings, each shorter than this, can be repeated.
+const REMEMBERED: usize = 256;
+
 impl<'a> Generator<'a> {
     pub(super) fn field(&mut self, field: &'a Field, rest: &'a [Node]) -> Checked<'a> {
         let Some(array) = &field.array else {
@@ -70,12 +73,22 @@ impl<'a> Generator<'a> {
     }
 
     fn write_value(&mut self, field: &'a Field, rest: &'a [Node]) -> Checked<'a, i128> {
-        let value = self.choose(field, self.ahead.values(field)?, rest)?;
+        let range = self.ahead.values(field)?;
+        let earlier = self.earlier_string(field, range);
+        let range = earlier
+            .as_ref()
+            .map_or(range, |text| Interval::point(text.len() as i128));
+        let value = self.choose(field, range, rest)?;
         let start = self.out.mark();
         match &field.kind {
             Kind::Text(alphabet) => {
-                let text = self.string(field, alphabet, value, self.letter_pick(field));
+                let text = earlier.unwrap_or_else(|| {
+                    self.string(field, alphabet, value, self.letter_pick(field))
+                });
                 self.out.text(&text);
+                if self.strings.len() < REMEMBERED && text.len() < REMEMBERED {
+                    self.strings.push(text);
+                }
             }
             kind => self.out.value(kind, value),
         }
@@ -83,6 +96,24 @@ impl<'a> Generator<'a> {
             self.spellings.note(field.slot, self.out.last_value(start));
         }
         Ok(value)
+    }
+
+    /// One that this field is to repeat, as a name that is used again.
+    fn earlier_string(&mut self, field: &Field, lengths: Interval) -> Option<Vec<u8>> {
+        let Kind::Text(alphabet) = &field.kind else {
+            return None;
+        };
+        if self.strings.is_empty()
+            || !field.quotas.is_empty()
+            || field.is_mentioned
+            || !self.repeats(field)
+        {
+            return None;
+        }
+        let text = &self.strings[self.rng.below(self.strings.len())];
+        let length = text.len() as i128;
+        (lengths.nearest(length) == length && text.iter().all(|&letter| alphabet.contains(letter)))
+            .then(|| text.clone())
     }
 
     fn letter_pick(&self, field: &Field) -> Pick {
@@ -99,9 +130,14 @@ impl<'a> Generator<'a> {
         self.ahead.steps += length as u64 / 4;
         let letters = Interval::between(0, alphabet.letters.len() as i128 - 1);
         if field.quotas.is_empty() {
-            return (0..length as usize)
-                .map(|_| alphabet.letters[pick.draw(letters, &mut self.rng) as usize])
-                .collect();
+            let mut rank = 0;
+            let letter = |position| {
+                if position == 0 || !self.repeats(field) {
+                    rank = pick.draw(letters, &mut self.rng);
+                }
+                alphabet.letters[rank as usize]
+            };
+            return (0..length as usize).map(letter).collect();
         }
         let width = multiply(self.values_per_round(field), length);
         let letter = |_| {

@@ -45,6 +45,10 @@ struct Generator<'a> {
     retries: usize,
     /// By slot: the highest value that was possible last time.
     highest: Vec<i128>,
+    /// By slot: the value that was chosen last.
+    latest: Vec<Option<i128>>,
+    /// The first strings of the input, which later ones may repeat.
+    strings: Vec<Vec<u8>>,
     /// By the slot of a previous value: how many rounds of its loop follow this one.
     later_rounds: Vec<i128>,
     /// By quota.
@@ -98,6 +102,8 @@ impl<'a> Generator<'a> {
             stop,
             turns: 0,
             highest: vec![0; format.fields.len()],
+            latest: vec![None; format.fields.len()],
+            strings: Vec::new(),
             later_rounds: vec![0; format.fields.len()],
             tallies: vec![steer::Tally::default(); format.quotas.len()],
             spellings: Spellings::default(),

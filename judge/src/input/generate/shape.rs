@@ -2,6 +2,7 @@
 
 use super::graph::Skeleton;
 use crate::input::Format;
+use crate::input::expr::Expr;
 use crate::input::pick::Pick;
 use crate::input::rng::Rng;
 use crate::input::syntax::{Field, Kind, Order};
@@ -24,6 +25,8 @@ pub enum Shape {
     Short(u32),
     /// Each size has a reach of its own up to this one, and each other field its own way to be drawn.
     Varied(u32),
+    /// Sizes as high as they can be, and values left to chance: what is slow for most slow programs.
+    Full,
 }
 
 impl Shape {
@@ -80,6 +83,8 @@ pub struct Style {
     pub letter: Pick,
     /// An order that the format does not ask for.
     pub order: Option<Order>,
+    /// One value or letter in this many is drawn. The others repeat the last, or an earlier string.
+    pub drawn_every: usize,
 }
 
 impl Plan {
@@ -94,6 +99,7 @@ impl Plan {
             value,
             letter,
             order: None,
+            drawn_every: 1,
         };
         let style = |field: &Field| match shape {
             Shape::Minimal => Style {
@@ -107,7 +113,8 @@ impl Plan {
                 Err(_) => plain(Pick::OftenEnds, Pick::Uniform),
             },
             Shape::Mixed => mixed(field, rng),
-            Shape::Random => plain(Pick::Uniform, Pick::Uniform),
+            Shape::Full if is_size(field) => plain(Pick::High, Pick::Uniform),
+            Shape::Random | Shape::Full => plain(Pick::Uniform, Pick::Uniform),
             Shape::Varied(size) => varied(field, size, rng),
             Shape::Short(_) if !is_size(field) => mixed(field, rng),
             Shape::Sized(size) | Shape::Short(size) => {
@@ -143,7 +150,9 @@ impl Plan {
             Shape::Minimal | Shape::Maximal => Path,
             Shape::Skewed(_) => Star,
             Shape::Mixed => rng.among(&[Path, Star, Binary, Caterpillar, Broom, Deep]),
-            Shape::Random | Shape::Sized(_) | Shape::Short(_) => rng.among(&[Bushy, Bushy, Deep]),
+            Shape::Random | Shape::Full | Shape::Sized(_) | Shape::Short(_) => {
+                rng.among(&[Bushy, Bushy, Deep])
+            }
             Shape::Varied(_) => {
                 rng.among(&[Bushy, Bushy, Bushy, Deep, Deep, Path, Star, Caterpillar])
             }
@@ -182,6 +191,7 @@ fn mixed(field: &Field, rng: &mut Rng) -> Style {
         value,
         letter: rng.among(&[Low, Ends, Uniform, AnyMagnitude, few(1), few(3)]),
         order: rng.among(&[None, None, Some(Order::Ascending), Some(Order::Descending)]),
+        drawn_every: 1,
     }
 }
 
@@ -191,21 +201,20 @@ fn varied(field: &Field, size: u32, rng: &mut Rng) -> Style {
         Kind::Decimal(places) => 10i128.pow(places.max),
         _ => 1,
     };
-    let size = i128::from(size);
+    let (size, salt) = (i128::from(size), rng.bits());
     let value = match field.kind {
         _ if is_size(field) => Pick::Small(rng.among(&[size, size, size, size / 2 + 1, 2])),
         Kind::Word(_) => rng.among(&[Pick::Uniform, Pick::Uniform, extreme.value]),
         _ => {
             let reach = rng.among(&[1, 2, size, size, 2 * size, 10, 30, 100, 1000]);
+            let is_relative = !matches!(field.bounds.low.expr, Expr::Constant(_)) && rng.one_in(2);
+            let near = if is_relative {
+                Pick::NearLow(rng.among(&[0, 1, 2, 4, reach]) * unit)
+            } else {
+                Pick::Small(reach * unit)
+            };
             let magnitude = Pick::Small(1 << rng.below(field.range.size().ilog2() as usize + 2));
-            rng.among(&[
-                Pick::Small(reach * unit),
-                Pick::Small(reach * unit),
-                Pick::Small(reach * unit),
-                Pick::Uniform,
-                magnitude,
-                extreme.value,
-            ])
+            rng.among(&[near, near, near, Pick::Uniform, magnitude, extreme.value])
         }
     };
     Style {
@@ -215,8 +224,10 @@ fn varied(field: &Field, size: u32, rng: &mut Rng) -> Style {
             Pick::Uniform,
             Pick::Small(1),
             Pick::Small(2),
+            Pick::Few { salt, count: 7 },
             extreme.letter,
         ]),
         order: rng.among(&[None, None, extreme.order]),
+        drawn_every: rng.among(&[1, 1, 1, 1, 2, 3, 8]),
     }
 }

@@ -40,13 +40,13 @@ pub fn tidied(input: &[u8]) -> Vec<u8> {
 /// A guess that accepts all the inputs, which are `tidied` and come smallest first. The search
 /// gives up soon after `stop` holds.
 pub fn infer(inputs: &[Vec<u8>], stop: &dyn Fn() -> bool) -> Option<Guess> {
-    let is_plain = |text: &&str| {
-        text.bytes()
-            .all(|byte| byte == b'\n' || (b' '..=b'~').contains(&byte))
-    };
     let texts: Vec<&str> = inputs
         .iter()
-        .map(|input| str::from_utf8(input).ok().filter(is_plain))
+        .map(|input| {
+            str::from_utf8(input)
+                .ok()
+                .filter(|text| is_plain(text.as_bytes()))
+        })
         .collect::<Option<_>>()?;
     let small = texts
         .iter()
@@ -86,4 +86,10 @@ fn survey<'t>(layout: &layout::Layout, texts: &[&'t str]) -> Result<Survey, &'t 
         }
     }
     Ok(survey)
+}
+
+/// Only such text has a guess.
+pub fn is_plain(text: &[u8]) -> bool {
+    text.iter()
+        .all(|&byte| byte == b'\n' || (b' '..=b'~').contains(&byte))
 }

@@ -77,12 +77,11 @@ impl Names {
             Kind::Text(_) | Kind::Digits(_) | Kind::Rounds => range.at_least(0),
             _ => Some(range),
         });
+        const ORDER: &str = "the lower bound comes first";
         let range = range.ok_or_else(|| {
-let name = if name.is_empty() { "until" } else { &name };
-            format!(
-                "nothing lies in {}..{}, so no input can have `{name}`; the lower bound comes first",
-                bounds.low.text, bounds.high.text
-            )
+            let name = if name.is_empty() { "until" } else { &name };
+            let span = format!("{}..{}", bounds.low.text, bounds.high.text);
+            format!("nothing lies in {span}, so no input can have `{name}`; {ORDER}")
         })?;
         self.ranges.push(range);
         self.homes.push(Home {

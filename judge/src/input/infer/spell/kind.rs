@@ -1,6 +1,7 @@
 //! Chooses the kind and the bounds of one column. Bounds stay near the values seen.
 
 use super::{SIZE_NAMES, Speller, TEXT_NAMES, VALUE_NAMES};
+use crate::input::expr::round_numbers;
 use crate::input::infer::doubt::Doubt;
 use crate::input::infer::facts::{Facts, MAX_WORDS, Span};
 use crate::input::infer::layout::Column;
@@ -13,11 +14,9 @@ pub enum Role {
     Element,
 }
 
-/// The next of 1, 2, 5, 10, 20, 50 and so on, and at least `floor`.
+/// The next round number, and at least `floor`.
 pub fn round_up(value: i128, floor: i128) -> i128 {
-    let mut steps =
-        (0..36).flat_map(|exponent| [1, 2, 5].map(|digit| digit * 10i128.pow(exponent)));
-    steps
+    round_numbers()
         .find(|step| *step >= value.max(floor))
         .unwrap_or(value)
 }
