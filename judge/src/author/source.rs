@@ -1,26 +1,13 @@
 //! A program's text, as far as the search and its mutants need to understand it.
 
-use std::path::Path;
-
 use crate::compile::{Syntax, lexemes};
 use crate::formats::reading;
 use crate::input::Dictionary;
 use crate::model::Program;
-use crate::model::paths::extension_of;
 use crate::model::units::MIB;
 
 pub const MAX_SOURCE_BYTES: u64 = MIB;
 const LONGEST_WORD: usize = 40;
-
-pub fn syntax_of(path: &Path) -> Option<Syntax> {
-    match extension_of(path).as_str() {
-        "c" | "cc" | "cpp" | "cxx" | "c++" => Some(Syntax::Cpp),
-        "java" => Some(Syntax::Java),
-        "py" | "py2" | "py3" => Some(Syntax::Python),
-        "rs" => Some(Syntax::Rust),
-        _ => None,
-    }
-}
 
 /// The value of a literal such as `12`, `1'000LL`, `1_000i64`, `0x3f` or `2e5`.
 pub fn number(lexeme: &str) -> Option<i128> {
@@ -46,7 +33,7 @@ pub fn dictionary<'a>(programs: impl IntoIterator<Item = &'a Program>) -> Dictio
     let mut found = Dictionary::default();
     for program in programs {
         let text = reading::read_text(&program.path, MAX_SOURCE_BYTES).unwrap_or_default();
-        for lexeme in lexemes(&text, syntax_of(&program.path).unwrap_or(Syntax::Cpp)) {
+        for lexeme in lexemes(&text, Syntax::of(&program.path).unwrap_or(Syntax::Cpp)) {
             found
                 .numbers
                 .extend(number(lexeme).filter(|number| *number > 1));

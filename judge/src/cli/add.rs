@@ -5,30 +5,35 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::exit::{self, CommandResult};
-use super::flags::Running;
+use super::flags::{BuildFlags, Running};
+use super::source::existing;
 use crate::author::{self, NewCase};
 use crate::compile::Cache;
 use crate::engine::Output;
-use crate::formats::{Loader, Overrides, load_named};
+use crate::formats::native::CasePaths;
+use crate::formats::{Loader, Overrides, load_around, load_named, reading};
+use crate::model::paths::shell_path;
 use crate::model::units::{MIB, show_size};
-use crate::model::{Context, Error, Result};
+use crate::model::{Context, Error, Id, Problem, Result};
 use crate::report;
-use crate::sys::{folders, interrupt};
+use crate::sys::{files, folders, interrupt};
 
 const MAX_BYTES: u64 = 1024 * MIB;
 
-/// Validate a case, store it, and say which solutions it catches
+/// Store a case beside a source file; or validate one for a problem, and say which solutions it catches
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  judge add a.cpp                                    asks for the input, then for the answer
   echo '2 3' | judge add sum sample/2                the reference gives the answer
   judge add sum secret/big --input in --answer out   the reference checks this one
   echo '{\"20 0 0\"}' | judge add outline-squares one  Topcoder literals, given a [signature]")]
 pub struct Args {
-    /// The problem
+    /// The problem, or a source file
+    #[arg(value_name = "ID|FILE")]
     id: String,
-    /// The case's name, such as secret/big
-    name: String,
+    /// The case's name, such as secret/big [default for a file: the next number]
+    name: Option<String>,
     /// The input [default: stdin]
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
@@ -39,18 +44,20 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
+    building: BuildFlags,
+    #[command(flatten)]
     running: Running,
 }
 
 /// Pipes are welcome here, as in `--input <(./gen)`.
-fn read(path: &Path) -> Result<Output> {
+fn read(path: &Path, prompt: &str) -> Result<Output> {
     let source: Box<dyn Read> = if path == "-" {
         Box::new(std::io::stdin())
     } else {
         Box::new(std::fs::File::open(path).at(path)?)
     };
     if path == "-" && std::io::stdin().is_terminal() {
-        report::print_note("type it, and end with Ctrl-D");
+        report::print_note(prompt);
     }
     let mut text = Output::new(None, &folders::scratch_parent()?);
     if std::io::copy(&mut source.take(MAX_BYTES + 1), &mut text).at(path)? > MAX_BYTES {
@@ -62,36 +69,124 @@ fn read(path: &Path) -> Result<Output> {
     Ok(text)
 }
 
+fn is_blank(text: &Output) -> bool {
+    text.bytes(MIB)
+        .is_ok_and(|start| start.trim_ascii().is_empty())
+}
+
 impl Args {
     pub fn run(self) -> CommandResult {
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::new(cache.clone());
-        let problem = load_named(&mut loader, &self.id, &Overrides::default())?;
-        let input = self.input.as_deref().unwrap_or("-".as_ref());
-        if input == "-" && self.answer.as_deref().is_some_and(|answer| answer == "-") {
-            return Err(
-                Error::new("the input and the answer cannot both come from stdin")
-                    .remedy("give one of them as a file")
-                    .into(),
-            );
+        let overrides = Overrides {
+            build: self.building.overrides()?,
+            ..Overrides::default()
+        };
+        let path = Path::new(&self.id);
+        let is_source =
+            path.is_file() && reading::is_source(path, &*loader.languages(&existing(path)?)?);
+        let problem = if is_source {
+            load_around(
+                &mut loader,
+                path,
+                &Overrides {
+                    needs_no_tools: true,
+                    ..Overrides::default()
+                },
+            )?
+        } else {
+            load_named(&mut loader, &self.id, &overrides)?
+        };
+        if problem.origin().name.is_none() {
+            return self.add_beside(path);
         }
-        let input = read(input)?;
-        let answer = self.answer.as_deref().map(read).transpose()?;
+        // A source within a problem is judged on that problem's cases.
+        let problem = if is_source {
+            load_around(&mut loader, path, &overrides)?
+        } else {
+            problem
+        };
+        let name = match &self.name {
+            Some(name) => name.clone(),
+            None if is_source => free_name(&problem)?,
+            None => {
+                return Err(Error::new("the case needs a name")
+                    .remedy(format!("as in `judge add {} secret/big`", shell_path(path)))
+                    .into());
+            }
+        };
+        let new = self.new_case(name, is_source)?;
         interrupt::catch_interruptions();
         let session = self
             .running
             .session(cache, std::slice::from_ref(&problem), false)?;
-        let found = author::add(
-            &session,
-            &problem,
-            NewCase {
-                name: self.name,
-                input,
-                answer,
-                force: self.force,
-            },
-        )?;
+        let found = author::add(&session, &problem, new)?;
         report::print_line(problem.id());
         Ok(exit::conclude(&found))
+    }
+
+    fn add_beside(&self, source: &Path) -> CommandResult {
+        let paths = author::paths_beside(source, self.name.as_deref())?;
+        // Better said before the typing than after it.
+        if let Some(taken) = paths
+            .iter()
+            .find(|path| !self.force && files::is_taken(path))
+        {
+            return Err(Error::at(taken, "this case exists")
+                .remedy("choose another name, or replace it with --force")
+                .into());
+        }
+        let new = self.new_case(String::new(), true)?;
+        if is_blank(&new.input) && new.answer.is_none() {
+            return Err(Error::new("the input is empty, so nothing was stored")
+                .remedy("type it, pipe it, or give --input FILE")
+                .into());
+        }
+        let code = exit::conclude(&author::add_beside(&paths, new)?);
+        report::print_note(&format!("try it: judge run {}", shell_path(source)));
+        Ok(code)
+    }
+
+    fn new_case(&self, name: String, asks_for_answer: bool) -> Result<NewCase> {
+        let stdin = Path::new("-");
+        let (input, is_typed) = (
+            self.input.as_deref().unwrap_or(stdin),
+            std::io::stdin().is_terminal(),
+        );
+        if input == stdin && self.answer.as_deref() == Some(stdin) && !is_typed {
+            return Err(
+                Error::new("the input and the answer cannot both come from stdin")
+                    .remedy("give one of them as a file"),
+            );
+        }
+        let asks_for_answer = asks_for_answer && is_typed && input == stdin;
+        let input = read(input, "type or paste the input, and end with Ctrl-D")?;
+        let answer = match &self.answer {
+            Some(path) => Some(read(path, "type or paste the answer, and end with Ctrl-D")?),
+            None if asks_for_answer => Some(read(
+                stdin,
+                "now the answer and Ctrl-D, or only Ctrl-D if you have none",
+            )?)
+            .filter(|text| !is_blank(text)),
+            None => None,
+        };
+        Ok(NewCase {
+            name,
+            input,
+            answer,
+            force: self.force,
+        })
+    }
+}
+
+fn free_name(problem: &Problem) -> Result<String> {
+    let mut number = 0;
+    loop {
+        number += 1;
+        let name = format!("mine/{number}");
+        let paths = CasePaths::of(problem, &Id::new(&name))?;
+        if !files::is_taken(&paths.input) && !files::is_taken(&paths.answer) {
+            return Ok(name);
+        }
     }
 }

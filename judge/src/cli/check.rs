@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::destination;
 use super::exit::{self, CommandResult, DEFECT};
-use super::flags::Running;
+use super::flags::{BuildFlags, Running};
 use crate::author;
 use crate::compile::Cache;
 use crate::formats::{Loader, Overrides, Selection, load_selection};
@@ -31,6 +31,8 @@ pub struct Args {
     /// Write the findings as JSON; - is stdout, and so is no FILE
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     json: Option<PathBuf>,
+    #[command(flatten)]
+    building: BuildFlags,
     #[command(flatten)]
     running: Running,
 }
@@ -71,8 +73,15 @@ impl Args {
             paths: self.paths.clone(),
             ..Selection::default()
         };
-        let loaded =
-            load_selection(&mut loader, &selection, &Overrides::default()).ready_to_judge();
+        let loaded = load_selection(
+            &mut loader,
+            &selection,
+            &Overrides {
+                build: self.building.overrides()?,
+                ..Overrides::default()
+            },
+        )
+        .ready_to_judge();
         exit::conclude_loading(&loaded);
         audit.errors = loaded.errors;
         audit.warnings = loaded.warnings;

@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::compile::Cache;
+use crate::compile::{Cache, unknown_placeholder};
 use crate::engine::{Options, Session};
 use crate::exec::sandbox_features;
-use crate::formats::{Overrides, reading};
-use crate::model::paths::as_argument;
+use crate::formats::{BuildOverrides, Overrides, reading, with_full_paths};
+use crate::model::paths::{as_argument, name_of};
 use crate::model::units::{MIB, parse_size, parse_time, parse_tolerance, show_number};
-use crate::model::{Context, Error, Problem, Protocol, Result, Tool};
+use crate::model::{Context, Error, OwnFlags, Problem, Program, Protocol, Reach, Result, Tool};
 use crate::report;
+use crate::sys::env;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
@@ -88,16 +89,132 @@ impl Running {
     }
 }
 
-/// Overrides of a problem's own rules.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Building")]
+pub struct BuildFlags {
+    /// Define a macro, and set it as an environment variable; may be repeated
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = parse_define)]
+    defines: Vec<(String, Option<String>)>,
+    /// More flags for the solution's compiler or interpreter
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    flags: Vec<String>,
+    /// Use this language for the files that it fits, such as pypy; `judge doctor` lists them
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+}
+
+fn parse_define(text: &str) -> Result<(String, Option<String>), String> {
+    let (name, value) = text
+        .split_once('=')
+        .map_or((text, None), |(name, value)| (name, Some(value.to_owned())));
+    let is_name = name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    is_name
+        .then(|| (name.to_owned(), value))
+        .ok_or("use a name of letters, digits and `_`, as in -DLOCAL".to_owned())
+}
+
+impl BuildFlags {
+    pub fn overrides(&self) -> Result<BuildOverrides> {
+        let words = shlex::split(&self.flags.join(" "))
+            .ok_or_else(|| Error::new("--flags: a quote is not closed"))?;
+        if let Some(complaint) = words
+            .iter()
+            .chain(self.defines.iter().flat_map(|(_, value)| value))
+            .find_map(|word| unknown_placeholder(word))
+        {
+            return Err(Error::new(format!("-D or --flags: {complaint}")));
+        }
+        let flags = OwnFlags {
+            defines: self.defines.clone(),
+            words: with_full_paths(words, &env::working_folder()?),
+            keeps_symbols: false,
+        };
+        Ok(BuildOverrides {
+            flags: Arc::new(flags),
+            language: self.language.clone(),
+        })
+    }
+
+    /// The user's own solution to the problem, built with these flags.
+    pub fn program_at(&self, file: PathBuf, problem: &Problem) -> Result<Program> {
+        let (overrides, mut program) = (self.overrides()?, as_own_solution(file, problem));
+        if !overrides.apply_to(&mut program, problem.languages())? {
+            return Err(overrides.misfit(&program.path));
+        }
+        Ok(program)
+    }
+
+    pub fn rerun_flags(&self) -> Vec<String> {
+        let defines = self.defines.iter().map(|(name, value)| {
+            value
+                .as_ref()
+                .map_or(format!("-D{name}"), |value| format!("-D{name}={value}"))
+        });
+        let flags = self.flags.iter().map(|text| format!("--flags={text}"));
+        defines
+            .chain(flags)
+            .chain(
+                self.language
+                    .iter()
+                    .map(|name| format!("--language={name}")),
+            )
+            .collect()
+    }
+}
+
+pub fn as_own_solution(file: PathBuf, problem: &Problem) -> Program {
+    Program {
+        reach: Reach::Own,
+        ..problem.description().solution_at(file)
+    }
+}
+
+/// Overrides of how a problem has its solutions run.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits and checking")]
-pub struct RuleFlags {
+pub struct RunRules {
     /// CPU time per case: 2, 0.5, 500ms
     #[arg(short, long, value_name = "TIME", value_parser = parse_time)]
     time_limit: Option<Duration>,
     /// Memory per case: 256, 1GB
     #[arg(short, long, value_name = "SIZE", value_parser = parse_size)]
     memory_limit: Option<u64>,
+    /// The solution reads this file, not stdin
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
+    input_file: Option<String>,
+    /// The solution writes this file, not stdout
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
+    output_file: Option<String>,
+    /// Build solutions with sanitizers and library assertions, and show the line of a crash or a timeout
+    #[arg(long)]
+    pub debug: bool,
+}
+
+fn parse_file_name(text: &str) -> Result<String, String> {
+    (!text.is_empty() && name_of(Path::new(text)) == text)
+        .then(|| text.to_owned())
+        .ok_or("use the name that the solution opens, without a folder".to_owned())
+}
+
+impl RunRules {
+    pub fn overrides(&self) -> Overrides {
+        Overrides {
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            input_file: self.input_file.clone(),
+            output_file: self.output_file.clone(),
+            ..Overrides::default()
+        }
+    }
+}
+
+/// Those, and overrides of how it checks them.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits and checking")]
+pub struct RuleFlags {
+    #[command(flatten)]
+    pub run: RunRules,
     /// Compare tokens, with numbers matching within this absolute or relative error
     #[arg(long, value_name = "E", value_parser = parse_tolerance, conflicts_with_all = ["checker", "interactor"])]
     tolerance: Option<f64>,
@@ -113,9 +230,6 @@ pub struct RuleFlags {
     /// How to call it: icpc, testlib or cms [default: testlib if it includes testlib.h, else icpc]
     #[arg(long, value_name = "NAME")]
     protocol: Option<Protocol>,
-    /// Build solutions with sanitizers and library assertions
-    #[arg(long)]
-    pub debug: bool,
 }
 
 impl RuleFlags {
@@ -125,13 +239,11 @@ impl RuleFlags {
         }
         let tool = |path: &Option<PathBuf>| path.as_ref().map(|path| self.tool(path)).transpose();
         Ok(Overrides {
-            time_limit: self.time_limit,
-            memory_limit: self.memory_limit,
             tolerance: self.tolerance,
             ignore_case: self.ignore_case,
             checker: tool(&self.checker)?,
             interactor: tool(&self.interactor)?,
-            ..Overrides::default()
+            ..self.run.overrides()
         })
     }
 
@@ -151,9 +263,11 @@ impl RuleFlags {
 
     pub fn rerun_flags(&self) -> Vec<String> {
         let flags = [
-            self.time_limit
+            self.run
+                .time_limit
                 .map(|limit| format!("--time-limit={}s", show_number(limit.as_secs_f64(), 6))),
-            self.memory_limit
+            self.run
+                .memory_limit
                 .map(|bytes| format!("--memory-limit={}MiB", bytes as f64 / MIB as f64)),
             self.tolerance
                 .map(|tolerance| format!("--tolerance={tolerance:e}")),
@@ -166,7 +280,15 @@ impl RuleFlags {
                 .map(|path| format!("--interactor={}", as_argument(path))),
             self.protocol
                 .map(|protocol| format!("--protocol={protocol:?}").to_lowercase()),
-            self.debug.then(|| "--debug".to_owned()),
+            self.run
+                .input_file
+                .as_ref()
+                .map(|name| format!("--input-file={name}")),
+            self.run
+                .output_file
+                .as_ref()
+                .map(|name| format!("--output-file={name}")),
+            self.run.debug.then(|| "--debug".to_owned()),
         ];
         flags.into_iter().flatten().collect()
     }

@@ -10,12 +10,12 @@ use std::time::Duration;
 use super::exit::CommandResult;
 use super::http::{Connection, Refusal};
 use crate::formats::companion::Import;
-use crate::formats::enclosing_problem;
-use crate::model::paths::{display_path, name_of};
+use crate::formats::{Template, enclosing_problem, listen_settings};
+use crate::model::paths::display_path;
 use crate::model::text::{count, shorten};
-use crate::model::{Context, Error, Result};
+use crate::model::{Error, Result};
 use crate::report::{self, Mark};
-use crate::sys::{env, files, interrupt, listing};
+use crate::sys::{env, interrupt};
 
 const MAX_CONNECTIONS: usize = 256;
 
@@ -24,36 +24,26 @@ const MAX_CONNECTIONS: usize = 256;
 #[command(after_help = "\
 Examples:
   judge listen                           then click the extension's button
+    judge listen --flat                    a.cpp, a-1.in and a-1.ans in this folder
   judge listen --template ~/cp/main.cpp  start each solution from this file")]
 pub struct Args {
     /// The port, on loopback only; 0 picks a free one
     #[arg(long, value_name = "N", default_value = "10043")]
     port: u16,
-    /// Copy this into each problem as solutions/main.EXT [default: ~/.config/judge/template.*]
+    /// Start each solution from this file, with {{title}} and {{url}} filled in [default: ~/.config/judge/template.*]
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
+    /// Write a.cpp, a-1.in and so on into this folder, not a folder for each problem
+    #[arg(long, overrides_with = "no_flat")]
+    flat: bool,
+    /// Make folders, whatever judge.toml says
+    #[arg(long)]
+    no_flat: bool,
 }
 
 type Received = Result<Import, String>;
 
 impl Args {
-    /// Read anew for each problem, so that edits count.
-    fn template(&self) -> Result<Option<(String, Vec<u8>)>> {
-        let configured = env::config_folder()
-            .map(|folder| listing::entries(&folder))
-            .transpose()?
-            .unwrap_or_default();
-        let default = configured
-            .into_iter()
-            .find(|path| path.file_stem().is_some_and(|stem| stem == "template"));
-        let read = |path: PathBuf| {
-            let name = Path::new("main").with_extension(path.extension().unwrap_or_default());
-            files::open(&path)?;
-            Ok((name_of(&name), std::fs::read(&path).at(&path)?))
-        };
-        self.template.clone().or(default).map(read).transpose()
-    }
-
     /// `localhost` may mean either family, so a port that another program has in one is no good.
     fn bind(&self) -> Result<Vec<TcpListener>> {
         let refused = |cause| {
@@ -71,14 +61,18 @@ impl Args {
         }
     }
 
-    pub fn run(self) -> CommandResult {
+    pub fn run(mut self) -> CommandResult {
         let here = env::working_folder()?;
+        let settings = listen_settings(&here)?;
+        self.flat = !self.no_flat && (self.flat || settings.flat == Some(true));
+        self.template = self.template.or(settings.template);
         let root = Some(here.join("problems"))
             .filter(|problems| problems.is_dir())
             // A problem may not lie inside another, so from within one they go beside it.
             .or_else(|| Some(enclosing_problem(&here)?.parent()?.to_owned()))
+            .filter(|_| !self.flat)
             .unwrap_or(here);
-        let has_template = self.template()?.is_some();
+        let has_template = Template::find(self.template.clone(), None)?.is_some();
         let listeners = self.bind()?;
         let addresses: Vec<_> = listeners
             .iter()
@@ -114,8 +108,14 @@ impl Args {
     }
 
     fn store(&self, import: &Import, root: &Path) -> Result<()> {
-        let imported = import.write(root, self.template()?.as_ref())?;
-        let folder = display_path(&imported.folder);
+        // Read anew for each problem, so that edits count.
+        let template = Template::find(self.template.clone(), None)?;
+        let imported = if self.flat {
+            import.write_flat(root, template.as_ref())?
+        } else {
+            import.write(root, template.as_ref())?
+        };
+        let folder = display_path(&imported.path);
         match imported.samples {
             Some(samples) => report::print_item(
                 Mark::Good,

@@ -1,9 +1,12 @@
 //! The commands: flags in, settings to the layers below, an exit code out.
 
 mod add;
+mod build;
+mod bundle;
 mod check;
 mod destination;
 mod doctor;
+mod exec;
 mod exit;
 mod flags;
 mod format;
@@ -15,6 +18,7 @@ mod mutate;
 mod new;
 mod reports;
 mod run;
+mod source;
 mod stress;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
@@ -56,6 +60,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(Box<run::Args>),
+    Exec(exec::Args),
+    Build(build::Args),
+    Bundle(Box<bundle::Args>),
     New(new::Args),
     Add(add::Args),
     Gen(generate::Args),
@@ -121,6 +128,9 @@ pub fn main() -> u8 {
 fn run(command: Command) -> CommandResult {
     match command {
         Command::Run(args) => args.run(),
+        Command::Exec(args) => args.run(),
+        Command::Build(args) => args.run(),
+        Command::Bundle(args) => args.run(),
         Command::New(args) => args.run(),
         Command::Add(args) => args.run(),
         Command::Gen(args) => args.run(),

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::destination;
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
-use super::flags::{Running, parse_duration};
+use super::flags::{BuildFlags, Running, parse_duration};
 use crate::author::{self, Clock};
 use crate::compile::Cache;
 use crate::formats::{Loader, Overrides, Selection, load_selection};
@@ -37,6 +37,8 @@ pub struct Args {
     /// Write the results as JSON; - is stdout, and so is no FILE
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     json: Option<PathBuf>,
+    #[command(flatten)]
+    building: BuildFlags,
     #[command(flatten)]
     running: Running,
 }
@@ -89,8 +91,15 @@ impl Args {
             paths: self.paths.clone(),
             ..Selection::default()
         };
-        let loaded =
-            load_selection(&mut loader, &selection, &Overrides::default()).ready_to_judge();
+        let loaded = load_selection(
+            &mut loader,
+            &selection,
+            &Overrides {
+                build: self.building.overrides()?,
+                ..Overrides::default()
+            },
+        )
+        .ready_to_judge();
         exit::conclude_loading(&loaded);
         mutation.errors = loaded.errors;
         mutation.warnings = loaded.warnings;

@@ -1,25 +1,37 @@
 //! `judge new`.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::exit::CommandResult;
 use crate::author::{STARTER_LANGUAGES, scaffold};
 use crate::compile::{Cache, Toolchains};
-use crate::formats::Loader;
-use crate::model::paths::display_path;
+use crate::formats::{Loader, Template, companion, listen_settings, reading};
+use crate::model::Error;
+use crate::model::paths::{display_path, extension_of, stem_of};
 use crate::model::text::shell_word;
 use crate::report::{self, Mark};
 use crate::sys::env;
+use crate::sys::write::{self, Existing};
 
-/// Create a problem that already passes
+use super::exit::CommandResult;
+
+/// Create a problem that already passes, or a source file from your template
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   judge new two-sum
-  judge new round-1/a --language python")]
+  judge new round-1/a --language python
+  judge new --file b.cpp")]
 pub struct Args {
     /// The problem's id: its folder below problems/
-    id: String,
+    #[arg(required_unless_present = "file")]
+    id: Option<String>,
+    /// Make this source file instead
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["id", "language"])]
+    file: Option<PathBuf>,
+    /// Start it from this file [default: ~/.config/judge/template.EXT]
+    #[arg(long, value_name = "FILE", requires = "file")]
+    template: Option<PathBuf>,
     /// The reference solution's language [default: the first that is installed]
     #[arg(long, value_name = "NAME", value_parser = STARTER_LANGUAGES.map(|(name, ..)| name))]
     language: Option<String>,
@@ -28,6 +40,9 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> CommandResult {
         let here = env::working_folder()?;
+        let Some(id) = &self.id else {
+            return self.new_source(&here);
+        };
         let cache = Arc::new(Cache::open()?);
         let (languages, toolchains) = (
             Loader::new(cache.clone()).languages(&here)?,
@@ -43,13 +58,53 @@ impl Args {
             .into_iter()
             .find(|(name, ..)| is_wanted(name))
             .unwrap_or(STARTER_LANGUAGES[0]);
-        let written = scaffold(&here, self.id.trim_end_matches('/'), (file, text))?;
-        report::print_line(&self.id);
+        let written = scaffold(&here, id.trim_end_matches('/'), (file, text))?;
+        report::print_line(id);
         written
             .iter()
             .for_each(|path| report::print_item(Mark::Good, &display_path(path)));
         report::print_line("");
-        report::print_line(&format!("try it: judge run -p {}", shell_word(&self.id)));
+        report::print_line(&format!("try it: judge run -p {}", shell_word(id)));
+        if reading::looks_like_source(Path::new(id)) {
+            report::print_warning(&format!(
+                "this made a whole problem named {id}; `judge new --file {}` makes a source file",
+                shell_word(id)
+            ));
+        }
+        Ok(0)
+    }
+
+    fn new_source(&self, here: &Path) -> CommandResult {
+        let file = &here.join(self.file.clone().unwrap_or_default());
+        if !reading::is_source(
+            file,
+            &*Loader::new(Arc::new(Cache::open()?)).languages(here)?,
+        ) {
+            return Err(
+                Error::at(file, "not a name for a source file of any known language").into(),
+            );
+        }
+        let extension = extension_of(file);
+        let configured = listen_settings(here)?
+            .template
+            .filter(|template| extension_of(template) == extension);
+        let template = Template::find(self.template.clone().or(configured), Some(&extension))?;
+        let (title, url) = companion::title_and_url(file).unwrap_or((stem_of(file), String::new()));
+        let text = template
+            .as_ref()
+            .map(|template| template.filled(&title, &url))
+            .unwrap_or_default();
+        write::write([(file, text.as_slice(), Existing::Refuse)])?;
+        report::print_item(Mark::Good, &display_path(file));
+        if template.is_none() {
+            let place = env::config_folder()
+                .unwrap_or_default()
+                .join(format!("template.{extension}"));
+            report::print_item(
+                Mark::Advice,
+                &format!("it is empty, since there is no {}", display_path(&place)),
+            );
+        }
         Ok(0)
     }
 }

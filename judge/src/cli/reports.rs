@@ -24,9 +24,9 @@ pub struct Reports {
     /// Write a table with a row per solution
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Show every case, and explain expected failures too
+    /// Show every case and explain expected failures; for a file that you name, all that it prints
     #[arg(short, long)]
-    verbose: bool,
+    pub verbose: bool,
     /// Show only surprises, errors and the last line
     #[arg(short, long, conflicts_with = "verbose")]
     quiet: bool,

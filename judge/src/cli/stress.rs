@@ -5,19 +5,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
-use super::flags::{RuleFlags, Running, parse_duration};
+use super::flags::{BuildFlags, RuleFlags, Running, as_own_solution, parse_duration};
+use super::source::{existing, refuse_source};
 use crate::author::{self, Budget, Counterexample, Fault, NewCase, SearchResult, Stress};
 use crate::compile::Cache;
 use crate::engine::Output;
 use crate::engine::generate::parse_format;
 use crate::formats::native::CasePaths;
-use crate::formats::{self, Loader, generator_in, load_around, load_named, reading};
+use crate::formats::{Loader, generator_in, load_around, load_named};
 use crate::model::paths::display_path;
 use crate::model::text::count;
 use crate::model::units::{show_number, show_time};
-use crate::model::{
-    CaseResult, Context, Error, Generator, Problem, Program, Reach, Result, Verdict,
-};
+use crate::model::{CaseResult, Error, Generator, Problem, Result, Verdict};
 use crate::report::{self, Mark, Status, Stream};
 use crate::sys::write::{self, Existing};
 use crate::sys::{env, files, interrupt};
@@ -65,13 +64,9 @@ pub struct Args {
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]
+    building: BuildFlags,
+    #[command(flatten)]
     running: Running,
-}
-
-fn existing(path: &Path) -> Result<PathBuf> {
-    path.metadata()
-        .and_then(|_| std::path::absolute(path))
-        .at(path)
 }
 
 /// `NAME.in` gets its answer too, which makes it a case for `judge run`.
@@ -104,15 +99,11 @@ impl Args {
     /// Better said now than after the search.
     fn probe_destinations(&self, problem: &Problem) -> Result<()> {
         if let Some(path) = &self.out {
-            let is_source = |file: PathBuf| {
-                file.is_file()
-                    && (reading::is_source(&file, problem.languages()) || formats::is_marker(&file))
-            };
-            if write::named_file(path).is_some_and(is_source) {
-                let error = Error::at(path, "is a source file, and would be overwritten");
-                return Err(error.remedy("--out takes a name for the input, such as found.in"));
-            }
-            write::probe_named(path)?;
+            refuse_source(
+                path,
+                problem,
+                "--out takes a name for the input, such as found.in",
+            )?;
         }
         if let Some(name) = &self.save {
             let paths = CasePaths::of(problem, &author::new_case_id(name)?);
@@ -129,22 +120,34 @@ impl Args {
     }
 
     fn stress(&self, problem: &Problem, file: PathBuf) -> Result<Stress> {
-        let as_solution = |path| Program {
-            reach: Reach::Own,
-            ..problem.description().solution_at(path)
-        };
+        let overrides = self.building.overrides()?;
+        // Flags for one compiler would mean nothing to another.
+        let mut against = self
+            .against
+            .as_deref()
+            .map(existing)
+            .transpose()?
+            .map(|path| as_own_solution(path, problem));
+        if let Some(against) = &mut against
+            && (overrides.language.is_some() || against.path.extension() == file.extension())
+        {
+            overrides.apply_to(against, problem.languages())?;
+        }
+        let mut solution = as_own_solution(file, problem);
+        if !overrides.apply_to(&mut solution, problem.languages())?
+            && against
+                .as_ref()
+                .is_none_or(|against| against.language != overrides.language)
+        {
+            return Err(overrides.misfit(&solution.path));
+        }
         let format = self
             .format
             .as_ref()
             .map(|text| parse_format(&text.replace("\\n", "\n")));
         Ok(Stress {
-            solution: as_solution(file),
-            against: self
-                .against
-                .as_deref()
-                .map(existing)
-                .transpose()?
-                .map(as_solution),
+            solution,
+            against,
             generator: self
                 .generator
                 .as_ref()
@@ -176,7 +179,7 @@ impl Args {
         let stress = self.stress(problem, file)?;
         let session =
             self.running
-                .session(cache, std::slice::from_ref(problem), self.rules.debug)?;
+                .session(cache, std::slice::from_ref(problem), self.rules.run.debug)?;
         let status = Status::new();
         let result = stress.run(&session, problem, &|text| status.set(text));
         drop(status);
@@ -255,6 +258,7 @@ fn print_result(name: &str, result: &SearchResult) {
             }
         }
     }
+    report::print_compiler_warnings(&result.warnings, Stream::Stdout);
     for note in &result.notes {
         report::print_item(Mark::Advice, note);
     }

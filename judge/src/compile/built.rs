@@ -125,6 +125,11 @@ impl Built {
             && run.last().is_some_and(|word| word == "{source}")
     }
 
+    /// About likely bugs.
+    pub fn warnings(&self) -> &[String] {
+        &self.layout.warnings
+    }
+
     pub fn language(&self) -> &Language {
         &self.language
     }
@@ -145,6 +150,31 @@ impl Built {
     /// Where its sources lie now; error messages are clearer without this prefix.
     pub fn folder(&self) -> &Path {
         &self.entry.path
+    }
+
+    /// The command that starts it outside the judge.
+    pub fn free_command(&self, memory: u64) -> Vec<OsString> {
+        let (argv, env) = self.command(memory, Path::new("."), true);
+        let is_search_path = |entry: &OsString| {
+            let name = entry
+                .to_string_lossy()
+                .split('=')
+                .next()
+                .map(str::to_owned)
+                .unwrap_or_default();
+            self.language
+                .env
+                .get(&name)
+                .is_some_and(|template| template == "{include}")
+        };
+        let mut words: Vec<_> = env
+            .into_iter()
+            .filter(|entry| !self.starts_quickly() && is_search_path(entry))
+            .collect();
+        if !words.is_empty() {
+            words.insert(0, "env".into());
+        }
+        [words, argv].concat()
     }
 
     /// The arguments and the environment for a run in `folder`. Unless `confined`, the user's own
@@ -192,6 +222,7 @@ impl Built {
         );
         if self.debug {
             env.insert("RUST_BACKTRACE".into(), "1".into());
+            env.insert("PYTHONFAULTHANDLER".into(), "1".into());
         }
         (argv, environment_list(env, &self.language().env, &values))
     }

@@ -19,8 +19,9 @@ use super::report::{self, TMP};
 use super::sources::{Layout, Sources};
 use super::template::{BINARY, Values, environment_list};
 use super::toolchain::{Executable, Toolchains};
+use super::warnings::{likely_bugs, without_warnings};
 use super::{Style, refusal};
-use crate::exec::{Cancelled, Profile, Request};
+use crate::exec::{Cancelled, Probes, Profile, Request};
 use crate::model::{Context, Error, Reach, Result};
 use crate::sys::{files, folders};
 
@@ -81,6 +82,7 @@ impl<'a> Compilation<'a> {
                 compiler,
                 &language.build,
                 flags,
+                &language.warning_flags,
                 &language.env,
                 compiler::settings(),
                 self.workshop.profile,
@@ -111,7 +113,7 @@ impl<'a> Compilation<'a> {
             let start = *first_start.get_or_insert(files::stamp(&draft.path).at(&cache.root)?);
             self.sources.copy_to(&draft.path).at(&cache.root)?;
             let message = match self.compile(&draft.path, &shortcuts, cancelled)? {
-                Ok(mut reading) => {
+                Ok((mut reading, warnings)) => {
                     reading
                         .files
                         .extend_from_slice(&self.sources.origins[known_files..]);
@@ -121,7 +123,10 @@ impl<'a> Compilation<'a> {
                         cache,
                         key,
                         record,
-                        self.layout(&draft.path),
+                        Layout {
+                            warnings,
+                            ..self.layout(&draft.path)
+                        },
                         draft,
                     )?);
                 }
@@ -146,7 +151,7 @@ impl<'a> Compilation<'a> {
             } else {
                 let hint = self.sources.withheld.hint(&message);
                 return Err(BuildError::Rejected(
-                    [message]
+                    [without_warnings(&message)]
                         .into_iter()
                         .chain(hint)
                         .collect::<Vec<_>>()
@@ -209,7 +214,9 @@ impl<'a> Compilation<'a> {
             _ if links_statically => &language.static_flags,
             _ => &[],
         };
-        let mut argv = values.words(&[&language.build, flags].concat());
+        // Before the user's own flags, which may turn them off.
+        let (compiler, rest) = language.build.split_at(1);
+        let mut argv = values.words(&[compiler, &language.warning_flags, rest, flags].concat());
         let mut toolchain = reads::toolchains().to_vec();
         if let Some(compiler) = &self.compiler {
             argv[0] = compiler.path.clone().into();
@@ -236,22 +243,23 @@ impl<'a> Compilation<'a> {
                 self.named.readable(),
             ),
             files: Vec::new(),
+            probes: Probes::default(),
         };
         report::ask(&mut request);
         request
     }
 
-    /// What the compiler read; or its message, if it refused the program.
+    /// What the compiler read, and its warnings; or its message, if it refused the program.
     fn compile(
         &self,
         folder: &Path,
         shortcuts: &Shortcuts,
         cancelled: Cancelled,
-    ) -> Result<Result<Reading, String>> {
+    ) -> Result<Result<(Reading, Vec<String>), String>> {
         let Workshop { cache, profile, .. } = self.workshop;
         let language = &self.sources.language;
         if language.build.is_empty() {
-            return Ok(Ok(Reading::default()));
+            return Ok(Ok(Default::default()));
         }
         let mut values = self.values(folder);
         let mut lasting = None;
@@ -262,7 +270,9 @@ impl<'a> Compilation<'a> {
             .any(|word| word.contains("{cache}"))
         {
             let key = self.compiler.as_ref().map(|compiler| compiler.identity);
-            let key = Key::of("lasting").with_value((key, &language.build, profile));
+            // Cargo keeps what differs by flags apart itself, and the dependencies get none of them.
+            let command = language.build.split(|word| word == "--").next();
+            let key = Key::of("lasting").with_value((key, command, profile));
             values.cache = lasting
                 .insert(cache.lasting_folder(key)?)
                 .path
@@ -300,7 +310,7 @@ impl<'a> Compilation<'a> {
         {
             return Ok(Err("the build made no program to run".to_owned()));
         }
-        Ok(Ok(reading))
+        Ok(Ok((reading, likely_bugs(&message))))
     }
 
     fn reading(&self, folder: &Path) -> Reading {

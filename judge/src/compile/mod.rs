@@ -6,12 +6,14 @@
 
 mod boundaries;
 mod built;
+mod bundle;
 mod cache;
 mod compilation;
 mod compiler;
 mod dialect;
 mod driver;
 mod error;
+mod flags;
 mod installation;
 mod key;
 mod language;
@@ -23,6 +25,7 @@ mod report;
 mod sources;
 mod template;
 mod toolchain;
+mod warnings;
 mod withheld;
 
 use std::collections::{BTreeSet, HashMap};
@@ -33,7 +36,7 @@ use std::time::Instant;
 pub use boundaries::Boundaries;
 pub use built::Built;
 pub use cache::{Cache, Entry};
-pub use driver::tokens::{Syntax, lexemes};
+pub use driver::tokens::{Syntax, lexemes, span_of};
 pub use error::BuildError;
 pub use key::Key;
 pub use precompile::{PRECOMPILE_MODE, precompile};

@@ -166,6 +166,13 @@ impl Named {
         }
     }
 
+    /// The folders, but for those that only a package manager writes to.
+    pub fn own_folders(mut self) -> Vec<PathBuf> {
+        self.folders.retain(|folder| !is_installed(folder));
+        self.folders.extend(self.files);
+        self.folders
+    }
+
     /// All that they let a compiler read: a program comes with its installation.
     pub fn readable(&self) -> Vec<PathBuf> {
         let mut all = [&self.files[..], &self.folders].concat();

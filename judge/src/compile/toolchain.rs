@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 use super::compiler::{self, BOUNDS, run_compiler};
 use super::installation::installation_around;
 use super::{BuildError, Cache, Key, reads};
-use crate::exec::{Access, Bounds, Profile, Request};
+use crate::exec::{Access, Bounds, Probes, Profile, Request};
 use crate::model::Language;
 use crate::model::paths::name_of;
 use crate::sys::{env, files, interrupt, listing};
@@ -96,6 +96,7 @@ impl Toolchains {
                 ..Access::default()
             },
             files: Vec::new(),
+            probes: Probes::default(),
         };
         let (_, said) = run_compiler(Profile::Build, &request, &interrupt::interrupted).ok()?;
         let line = said.lines().find(|line| {

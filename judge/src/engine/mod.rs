@@ -1,6 +1,7 @@
 //! Judges. `case` leads from one case to its verdict; `schedule` judges programs against cases with
 //! it, and `score` makes a result of their verdicts. `generate` makes the cases that are not stored.
 
+mod attached;
 mod boundaries;
 mod case;
 mod crew;
@@ -14,9 +15,11 @@ mod score;
 mod scratch;
 mod session;
 mod shard;
+mod test_case;
 mod tool;
 mod worker;
 
+pub use attached::run_attached;
 pub use case::{Answered, Entrant, Jury};
 pub use crew::Crew;
 pub use output::Output;

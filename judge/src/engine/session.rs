@@ -11,7 +11,7 @@ use super::boundaries::boundaries;
 use super::scratch::Scratch;
 use super::worker::Worker;
 use crate::compile::{BuildError, Builder, Built, Cache, Style};
-use crate::exec::{Bounds, Cancelled, Profile, Request};
+use crate::exec::{Bounds, Cancelled, Probes, Profile, Request};
 use crate::model::{Error, Languages, Limits, Problem, Program, Result, TimeLimit};
 use crate::sys::{files, folders, interrupt, machine, process};
 
@@ -154,6 +154,7 @@ impl Session {
             },
             access: program.access.clone(),
             files: Vec::new(),
+            probes: Probes::default(),
         }
     }
 

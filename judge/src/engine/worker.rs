@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::output::Output;
 use super::scratch::{Folder, InputFile, Scratch};
-use crate::exec::{self, Cancelled, Interaction, Profile, Request, Run, Runner};
+use crate::exec::{self, Cancelled, Interaction, Outcome, Profile, Request, Run, Runner};
 use crate::model::{Error, Result};
 
 pub struct Worker {
@@ -51,6 +51,17 @@ impl Worker {
         let mut output = Output::new(answer, &self.scratch);
         let run = self.runner.run(request, stdin, &mut output, cancelled);
         Ok((run.map_err(Error::new)?, output))
+    }
+
+    pub(super) fn run_attached(
+        &mut self,
+        request: &Request,
+        input: Option<&File>,
+        cancelled: Cancelled,
+    ) -> Result<Outcome> {
+        self.runner
+            .run_attached(request, input, cancelled)
+            .map_err(Error::new)
     }
 
     pub(super) fn interact(

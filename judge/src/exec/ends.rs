@@ -2,18 +2,40 @@
 
 use std::io;
 
+pub(super) const MOST_TRANSCRIBED: usize = 16 << 20;
+
 /// The start and the end of a stream.
 #[derive(Default)]
 pub struct Ends {
     head: Vec<u8>,
     tail: Vec<u8>,
     total: u64,
+    /// Its start again, but far more of it.
+    whole: Option<Vec<u8>>,
 }
 
 impl Ends {
     const KEPT: usize = 4096;
 
+    pub fn new(transcribes: bool) -> Self {
+        Self {
+            whole: transcribes.then(Vec::new),
+            ..Self::default()
+        }
+    }
+
+    pub fn take_whole(&mut self) -> Vec<u8> {
+        let mut whole = self.whole.take().unwrap_or_default();
+        if whole.len() == MOST_TRANSCRIBED {
+            whole.extend(b"\n[the rest is left out]\n");
+        }
+        whole
+    }
+
     pub fn push(&mut self, bytes: &[u8]) {
+        if let Some(whole) = &mut self.whole {
+            whole.extend(&bytes[..bytes.len().min(MOST_TRANSCRIBED - whole.len())]);
+        }
         self.total += bytes.len() as u64;
         let (head, rest) = bytes.split_at(bytes.len().min(Self::KEPT - self.head.len()));
         self.head.extend_from_slice(head);

@@ -9,6 +9,7 @@ mod last_turns;
 mod linux;
 mod outcome;
 mod request;
+mod transcript;
 
 pub use dialogue::{Interaction, Ruling};
 pub use ends::Ends;
@@ -16,4 +17,4 @@ pub use linux::{
     Runner, SUPERVISOR_MODE, SYSTEM_FOLDERS, interact, sandbox_features, signals, supervise,
 };
 pub use outcome::{Exit, Outcome, Run, Stop};
-pub use request::{Access, Bounds, Cancelled, Profile, Request};
+pub use request::{Access, Bounds, Cancelled, Probes, Profile, Request};

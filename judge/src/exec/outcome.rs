@@ -10,6 +10,8 @@ pub struct Run {
     pub outcome: Outcome,
     /// Its two ends.
     pub stderr: String,
+    /// Empty unless the run was transcribed.
+    pub whole_stderr: Vec<u8>,
 }
 
 /// The facts of a finished run, for its whole process tree.

@@ -23,7 +23,20 @@ pub struct Request {
     pub access: Access,
     /// Files that only this run may read.
     pub files: Vec<OsString>,
+    pub probes: Probes,
 }
+
+/// What is learnt of a run, at some cost, beyond what its verdict needs.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Probes {
+    /// Its stderr and its dialogue are kept in full.
+    pub transcribes: bool,
+    /// Out of time, it is first aborted, so that its runtime can say where it was.
+    pub aborts_at_limit: bool,
+}
+
+/// For a run whose deadline somebody else keeps.
+pub const NO_DEADLINE: Duration = Duration::from_secs(7 * 86_400);
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Bounds {

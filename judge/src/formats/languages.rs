@@ -6,12 +6,16 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::own_flags::{located, with_full_paths};
 use super::toml_text::{OneOrMany, TomlText, version_fault};
 use crate::compile::{BUILT_IN_LANGUAGES, unknown_placeholder};
+use crate::model::paths::name_of;
 use crate::model::{Faults, Language, Languages, Words, unless};
 use crate::sys::env;
 
 const FILE_NAME: &str = "judge.toml";
+/// Version 1 did not have these built in. A whole definition of one still stands by itself.
+const LATER_LANGUAGES: [&str; 6] = ["ruby", "haskell", "ocaml", "pascal", "csharp", "php"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -19,6 +23,15 @@ struct Config {
     version: Option<Spanned<u32>>,
     #[serde(default)]
     language: BTreeMap<Spanned<String>, Keys>,
+    #[serde(default)]
+    listen: ListenSettings,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ListenSettings {
+    pub flat: Option<bool>,
+    pub template: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -29,6 +42,9 @@ struct Keys {
     build: Option<Command>,
     run: Option<Command>,
     version: Option<Command>,
+    flags: Option<Command>,
+    define: Option<String>,
+    warning_flags: Option<Command>,
     debug_flags: Option<Command>,
     static_flags: Option<Command>,
     precompile: Option<Command>,
@@ -78,6 +94,18 @@ pub fn read(files: &[PathBuf]) -> Result<Languages, Faults> {
     Ok(table)
 }
 
+pub fn listen_settings(folder: &Path) -> Result<ListenSettings, Faults> {
+    let mut all = ListenSettings::default();
+    for file in config_files(folder) {
+        let ListenSettings { flat, template } = TomlText::read(&file)?.parse::<Config>()?.listen;
+        all.flat = flat.or(all.flat);
+        all.template = template
+            .map(|path| located(&path, &file.with_file_name("")))
+            .or(all.template);
+    }
+    Ok(all)
+}
+
 fn apply(file: &TomlText, table: &mut Languages) -> Result<(), Faults> {
     let config: Config = file.parse()?;
     let mut faults = Faults::from_iter(version_fault(file, config.version));
@@ -87,6 +115,9 @@ fn apply(file: &TomlText, table: &mut Languages) -> Result<(), Faults> {
             .0
             .iter()
             .position(|language| language.name == *name.get_ref());
+        let is_whole = keys.extensions.is_some() && (keys.build.is_some() || keys.run.is_some());
+        let known =
+            known.filter(|_| !(is_whole && LATER_LANGUAGES.contains(&name.get_ref().as_str())));
         let mut language = known.map_or_else(Language::default, |index| table.0[index].clone());
         language.name.clone_from(name.get_ref());
         if let Some(factor) = keys.time_factor.take() {
@@ -139,6 +170,14 @@ fn overlay(language: &mut Language, keys: Keys, folder: &Path) {
     if let Some(Command(build)) = keys.build {
         // These suit the built-in command, and may clash with another.
         language.static_flags.clear();
+        let is_usual = build.first().is_some_and(|tool| {
+            ["gcc", "g++", "clang"]
+                .iter()
+                .any(|name| name_of(Path::new(tool)).contains(name))
+        });
+        if !is_usual || build.iter().any(|word| word.starts_with("-Werror")) {
+            language.warning_flags.clear();
+        }
         if language.run.is_empty() {
             language.run = vec!["{binary}".to_owned()];
         }
@@ -147,6 +186,7 @@ fn overlay(language: &mut Language, keys: Keys, folder: &Path) {
     for (words, given) in [
         (&mut language.run, keys.run),
         (&mut language.version, keys.version),
+        (&mut language.warning_flags, keys.warning_flags),
         (&mut language.debug_flags, keys.debug_flags),
         (&mut language.static_flags, keys.static_flags),
         (&mut language.precompile, keys.precompile),
@@ -155,10 +195,11 @@ fn overlay(language: &mut Language, keys: Keys, folder: &Path) {
             *words = given;
         }
     }
-    let locate = |path: String| match path.strip_prefix("~/") {
-        Some(rest) => std::env::home_dir().unwrap_or_default().join(rest),
-        None => folder.join(path),
-    };
+    if let Some(Command(flags)) = keys.flags {
+        language.flags.extend(with_full_paths(flags, folder));
+    }
+    language.define = keys.define.or(language.define.take());
+    let locate = |path: String| located(Path::new(&path), folder);
     if let Some(include) = keys.include {
         language.include = include.into_vec().into_iter().map(locate).collect();
     }

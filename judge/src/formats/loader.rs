@@ -78,14 +78,18 @@ impl Loader {
         ))
     }
 
+    /// The folder in the cache that holds an archive's files.
+    pub(super) fn unpacked(&mut self, archive: &Path) -> Result<PathBuf> {
+        let (entry, folder) = archive::unpack(archive, &self.cache)?;
+        self.held.push(entry);
+        Ok(folder)
+    }
+
     /// Reads the problem in a folder or an archive.
     pub(super) fn read(&mut self, path: &Path) -> Result<Described, Faults> {
-        let mut unpacked = None;
-        if archive::is_archive(path) {
-            let (entry, folder) = archive::unpack(path, &self.cache)?;
-            self.held.push(entry);
-            unpacked = Some(folder);
-        }
+        let unpacked = archive::is_archive(path)
+            .then(|| self.unpacked(path))
+            .transpose()?;
         let folder = &unpacked.clone().unwrap_or(path.to_owned());
         let id = discover::id_of(path);
         let mut folders = vec![path.to_owned(), folder.clone()];

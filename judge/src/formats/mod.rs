@@ -13,22 +13,27 @@ mod loader;
 mod loose;
 pub mod native;
 mod overrides;
+mod own_flags;
 mod polygon;
 pub mod reading;
+mod rules_file;
 mod select;
 mod strays;
 mod submissions;
 mod targets;
+mod template;
 mod toml_text;
 
 pub use cases::check_name;
 pub use command::generator_in;
 pub use discover::{enclosing as enclosing_problem, repository_of};
-pub use languages::config_files;
+pub use languages::{config_files, listen_settings};
 pub use loader::Loader;
 pub use overrides::Overrides;
+pub use own_flags::{BuildOverrides, with_full_paths};
 pub use select::{Loaded, load_around, load_inputs, load_named, load_selection};
 pub use targets::Selection;
+pub use template::Template;
 
 pub use layout::is_marker;
 pub use targets::find_problem;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::loader::{Described, name_archive};
+use super::own_flags::BuildOverrides;
 use crate::model::paths::display_path;
 use crate::model::{
     Answer, Checker, Choice, Comparison, Description, Error, Expectation, Faults, Pattern, Problem,
@@ -21,6 +22,11 @@ pub struct Overrides {
     pub solutions: Vec<Pattern>,
     /// Any verdict will do.
     pub no_expect: bool,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    pub build: BuildOverrides,
+    /// Nothing will be judged, so the problem's own programs need not exist.
+    pub needs_no_tools: bool,
 }
 
 impl Overrides {
@@ -32,6 +38,9 @@ impl Overrides {
         } = described;
         self.choose_solutions(&mut description);
         self.replace_programs(&mut description);
+        faults.extend(self.build.apply(&mut description).err());
+        description.input_file = self.input_file.clone().or(description.input_file);
+        description.output_file = self.output_file.clone().or(description.output_file);
         faults.extend(self.loosen_comparison(&mut description).err());
         if let Checker::Builtin(Comparison::Tokens(Tokens {
             relative: Some(tolerance @ 1.0..),
@@ -46,7 +55,12 @@ impl Overrides {
         if let Some(limit) = self.memory_limit {
             description.memory_limit = limit;
         }
-        faults.extend(description.tools().filter_map(missing_program));
+        faults.extend(
+            description
+                .tools()
+                .filter(|_| !self.needs_no_tools)
+                .filter_map(missing_program),
+        );
 
         let origin = description.origin.clone();
         match Problem::new(description) {

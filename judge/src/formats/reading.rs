@@ -13,6 +13,9 @@ use crate::sys::{files, listing};
 
 pub const MAX_CONFIG_BYTES: u64 = 4 * MIB;
 
+const USUAL_LANGUAGES: [&str; 10] = [
+    "c", "cc", "cpp", "cxx", "go", "java", "js", "kt", "py", "rs",
+];
 /// Sources in these are skipped visibly, rather than passed over as notes or data.
 const OTHER_LANGUAGES: [&str; 24] = [
     "adb", "clj", "cs", "d", "dart", "erl", "ex", "f90", "fs", "hs", "jl", "lisp", "lua", "ml",
@@ -38,6 +41,15 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String> {
 
 pub fn is_source(path: &Path, languages: &Languages) -> bool {
     languages.knows(path) || OTHER_LANGUAGES.contains(&extension_of(path).as_str())
+}
+
+/// By its name alone, whatever the settings.
+pub fn looks_like_source(path: &Path) -> bool {
+    let extension = extension_of(path);
+    USUAL_LANGUAGES
+        .iter()
+        .chain(&OTHER_LANGUAGES)
+        .any(|known| *known == extension)
 }
 
 /// The source files at any depth with their relative paths, in natural order.

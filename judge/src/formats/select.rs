@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::loader::{Described, Loader, name_archive};
 use super::overrides::Overrides;
 use super::targets::{self, Selection, Target, Wanted, find_problem, here, locate};
-use super::{archive, discover, layout, loose, reading, submissions};
+use super::{archive, discover, layout, loose, reading, strays, submissions};
 use crate::model::paths::{display_path, name_of};
 use crate::model::{Choice, Error, Expectation, Faults, Id, Problem, Program, Reach, Solution};
 
@@ -103,6 +103,7 @@ pub fn load_inputs(loader: &mut Loader, path: &Path) -> Result<Vec<PathBuf>, Fau
 
 pub fn load_selection(loader: &mut Loader, selection: &Selection, overrides: &Overrides) -> Loaded {
     let mut loaded = Loaded::default();
+    let selection = &with_loose_sources(loader, selection, &mut loaded.warnings);
     let targets = targets::targets(selection, &mut loaded.errors).unwrap_or_else(|error| {
         loaded.errors.push(error);
         Vec::new()
@@ -153,6 +154,47 @@ pub fn load_selection(loader: &mut Loader, selection: &Selection, overrides: &Ov
     loaded
 }
 
+/// Replaces each folder that has no problem in or around it by its sources that have cases, if any do.
+fn with_loose_sources(
+    loader: &mut Loader,
+    selection: &Selection,
+    warnings: &mut Vec<String>,
+) -> Selection {
+    if !selection.takes_loose_sources || selection.problem.is_some() || selection.tests.is_some() {
+        return selection.clone();
+    }
+    let mut sources_in = |typed: &Path| {
+        let folder = locate(typed).ok().filter(|folder| folder.is_dir())?;
+        let has_problems = |folder: &Path| {
+            let mut faults = Faults::new();
+            !discover::below(folder, &mut faults).is_empty() || !faults.is_empty()
+        };
+        let repository = discover::repository_of(&folder).filter(|root| {
+            here().is_ok_and(|here| here == folder) || folder.parent() == Some(root)
+        });
+        let is_taken = discover::enclosing(&folder).is_some()
+            || repository.is_some_and(|root| has_problems(&root.join("problems")));
+        if is_taken || has_problems(&folder) {
+            return None;
+        }
+        let (sources, idle) = loose::sources_with_cases(loader, &folder)
+            .filter(|(sources, _)| !sources.is_empty())?;
+        warnings.extend(strays::warning("sources that have no cases", idle, &folder));
+        Some(sources)
+    };
+    let paths = match &selection.paths[..] {
+        [] => sources_in(Path::new(".")).unwrap_or_default(),
+        paths => paths
+            .iter()
+            .flat_map(|path| sources_in(path).unwrap_or(vec![path.clone()]))
+            .collect(),
+    };
+    Selection {
+        paths,
+        ..selection.clone()
+    }
+}
+
 fn read_target(
     loader: &mut Loader,
     target: Target,
@@ -165,7 +207,7 @@ fn read_target(
         (None, None) => loose::read(loader, &target.wanted[0].path)?.into(),
     };
     if let Some(folder) = &tests {
-        loose::use_folder(&mut described.description, folder)?;
+        loose::use_tests(loader, &mut described.description, folder)?;
     }
     if !target.wanted.is_empty() {
         choose_solutions(&mut described, target);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::layout::{self, Layout};
 use super::toml_text::suggestion;
-use super::{archive, discover};
+use super::{archive, discover, reading};
 use crate::model::paths::{display_path, name_of};
 use crate::model::{Context, Error, Faults, Id, Result};
 
@@ -14,6 +14,8 @@ pub struct Selection {
     /// An id or a path.
     pub problem: Option<String>,
     pub tests: Option<PathBuf>,
+    /// A folder without problems stands for its sources that have cases.
+    pub takes_loose_sources: bool,
 }
 
 /// A source file or folder that the user pointed at.
@@ -92,8 +94,15 @@ pub fn find_problem(name: &str, places: &[PathBuf]) -> Result<PathBuf> {
                 roots.first().unwrap_or(&here),
                 format!("no problem `{name}` here"),
             );
+            let usual = if reading::looks_like_source(path) {
+                "that looks like a source file, which must exist and takes no -p: `judge new --file NAME` makes one, and `judge run NAME` judges it"
+            } else {
+                "give a problem's id, or the path of its folder"
+            };
             Err(error.remedy(
-                remedy.unwrap_or("give a problem's id, or the path of its folder".to_owned()),
+                remedy
+                    .filter(|_| !reading::looks_like_source(path))
+                    .unwrap_or(usual.to_owned()),
             ))
         }
         [first, second, ..] => {

@@ -19,6 +19,7 @@ mod rng;
 mod seen;
 mod shrink;
 mod slider;
+mod split;
 mod syntax;
 mod table;
 #[cfg(test)]
@@ -36,6 +37,7 @@ pub use infer::{Doubt, Guess, infer, is_plain, tidied};
 pub use parse::FormatError;
 pub use rng::Rng;
 pub use shrink::{Effort, Tester};
+pub use split::TestCases;
 pub use validate::Invalid;
 pub use vary::Dictionary;
 

@@ -26,6 +26,8 @@ pub enum Pick {
     Small(i128),
     /// Within this distance of the lower bound: a short interval, where that is its start.
     NearLow(i128),
+    /// From half of this up to it, as far as allowed.
+    Almost(i128),
 }
 
 impl Pick {
@@ -46,6 +48,10 @@ impl Pick {
                 Pick::Small(1 << bits).draw(range, rng)
             }
             Pick::Few { salt, count } => Rng::new(salt ^ rng.below(count) as u64).within(range),
+            Pick::Almost(most) => rng.within(Interval::between(
+                range.nearest(most / 2),
+                range.nearest(most),
+            )),
             Pick::NearLow(reach) => rng.within(Interval::between(low, range.nearest(low + reach))),
             Pick::Small(reach) => {
                 let centre = range.nearest(0);

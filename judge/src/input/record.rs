@@ -12,6 +12,8 @@ pub struct Record {
     pub letters: Vec<Vec<u8>>,
     pub branches: Vec<usize>,
     pub edges: Vec<Edge>,
+    /// For outermost repeats: the line on which each round starts, and the one after the last.
+    pub round_lines: Vec<usize>,
 }
 
 impl Record {
@@ -21,6 +23,7 @@ impl Record {
             letters: vec![Vec::new(); format.fields.len()],
             branches: Vec::new(),
             edges: Vec::new(),
+            round_lines: Vec::new(),
         }
     }
 

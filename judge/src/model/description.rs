@@ -118,6 +118,13 @@ pub struct Inference {
     pub resolution: Duration,
 }
 
+impl Limits {
+    /// When a solution that uses little CPU time is stopped.
+    pub fn wall(self) -> Duration {
+        self.cpu * 2 + Duration::from_secs(1)
+    }
+}
+
 impl Inference {
     pub fn limit(self, slowest: Duration) -> Duration {
         let steps = (slowest.div_duration_f64(self.resolution) * self.factor).ceil();

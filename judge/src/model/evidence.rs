@@ -28,6 +28,31 @@ pub struct Evidence {
     /// Likely causes, and what to try.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
+    /// The one that failed, where the input holds many test cases.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test_case: Option<TestCase>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TestCase {
+    /// From 1.
+    pub number: usize,
+    pub count: usize,
+    /// It fails only after the earlier ones.
+    pub passes_alone: bool,
+    /// A whole input that holds only this one.
+    pub input: Excerpt,
+    pub expected: Option<Excerpt>,
+    /// What the solution printed for it after the earlier ones; null if it crashed.
+    pub got: Option<Excerpt>,
+}
+
+/// All that a run printed. It is only for the terminal.
+#[derive(Clone, Debug, Default)]
+pub struct Transcript {
+    pub output: Vec<u8>,
+    pub stderr: Vec<u8>,
+    pub dialogue: Vec<u8>,
 }
 
 /// Both count from 1; columns are in characters.

@@ -32,7 +32,7 @@ pub use case::{Answer, Case, CaseRules, CaseSpec, Input, MAX_CASES};
 pub use description::{Description, Inference, Limits, Origin, Scoring, TestSet, TimeLimit};
 pub use error::{Context, Error, Faults, Place, Quote, Result, unless};
 pub use event::Event;
-pub use evidence::{Diff, Evidence, Excerpt, Position, Speaker, Utterance};
+pub use evidence::{Diff, Evidence, Excerpt, Position, Speaker, TestCase, Transcript, Utterance};
 pub use expectation::{Expectation, Overall, Rule, Scope, TimeRole};
 pub use finding::{AUDIT_VERSION, Audit, Code, Finding, Level, ProblemAudit};
 pub use id::{Id, Pattern};
@@ -42,7 +42,7 @@ pub use mutation::{
     Mutation,
 };
 pub use problem::Problem;
-pub use program::{Dialect, Program, Protocol, Reach, Standard, Submissions, Tool};
+pub use program::{Dialect, OwnFlags, Program, Protocol, Reach, Standard, Submissions, Tool};
 pub use recipe::{Delivery, GenerateBlock, Generator, Recipe};
 pub use result::{
     CaseResult, GroupResult, Machine, ProblemResult, RESULT_VERSION, RunResult, Shard, ShardInfo,

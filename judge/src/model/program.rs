@@ -27,8 +27,18 @@ pub struct Program {
     pub signature: Option<Arc<Signature>>,
     pub reach: Reach,
     pub dialect: Dialect,
+    pub own_flags: Arc<OwnFlags>,
     /// A folder's `build` and `run` scripts are obeyed. Never so for solutions.
     pub scripts: bool,
+}
+
+/// What the command line adds to a build.
+#[derive(Clone, Debug, Default)]
+pub struct OwnFlags {
+    pub defines: Vec<(String, Option<String>)>,
+    pub words: Vec<String>,
+    /// It is built for a debugger.
+    pub keeps_symbols: bool,
 }
 
 /// Which files beyond its own a program may be built from. Test data is never among them.
@@ -41,6 +51,8 @@ pub enum Reach {
     Paths,
     /// It is one of a folder of submissions, and has only its author's files.
     Submission(Arc<Submissions>),
+    /// Nothing: it is to be submitted as it is.
+    Alone,
 }
 
 /// Real paths.

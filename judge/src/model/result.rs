@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::evidence::Transcript;
 use super::{Error, Evidence, Verdict};
 
 pub const RESULT_VERSION: u32 = 1;
@@ -100,6 +101,9 @@ pub struct SolutionResult {
     /// What is not about one case: the compiler's message, or the reason for a SKIP or a JE.
     #[serde(default)]
     pub message: String,
+    /// The compiler's warnings about likely bugs, if the solution failed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     /// The shell command, already quoted, that shows a surprise again.
     #[serde(default)]
     pub rerun: Option<String>,
@@ -145,6 +149,8 @@ pub struct CaseResult {
     /// Kept for the decisive case, and for a solution's first 20 that failed or had no answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
+    #[serde(skip)]
+    pub transcript: Option<Box<Transcript>>,
 }
 
 fn is_zero(count: &usize) -> bool {

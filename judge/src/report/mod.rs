@@ -21,6 +21,6 @@ pub use findings::{print_audit_summary, print_findings};
 pub use logger::start_log;
 pub use mutants::{print_guess, print_mutated, print_mutation_summary};
 pub use terminal::{
-    Mark, Status, Stream, Terminal, Verbosity, print_case, print_error, print_item, print_line,
-    print_note, print_warning,
+    Mark, Status, Stream, Terminal, Verbosity, print_case, print_compiler_warnings, print_error,
+    print_item, print_line, print_note, print_warning,
 };

@@ -96,11 +96,11 @@ fn a_missing_toolchain_is_a_visible_skip_unless_the_solution_is_insisted_on() {
     )
     .solution("a.py", "print(3)");
     lab.run(&[]).exits(2).says("every solution was skipped");
-    let ran = lab.solution("b.sh", SUM_SH).solution("c.hs", "").run(&[]);
+    let ran = lab.solution("b.sh", SUM_SH).solution("c.zig", "").run(&[]);
     ran.exits(0)
         .gives("a.py", "SKIP")
         .says("`no-such-python` is not installed")
-        .gives("c.hs", "SKIP");
+        .gives("c.zig", "SKIP");
     assert!(
         ran.solution("a.py")["as_expected"].is_null()
             && ran.solution("a.py")["cases"][0]["cpu_ms"].is_null()

@@ -66,11 +66,7 @@ fn a_damaged_record_is_run_again() {
         .map(|entry| entry.unwrap().path());
     let log = notes
         .filter(|path| path.is_file())
-        .find(|path| {
-            std::fs::read_to_string(path)
-                .unwrap()
-                .contains("\"Rejected\"")
-        })
+        .find(|path| std::fs::read_to_string(path).is_ok_and(|text| text.contains("\"Rejected\"")))
         .unwrap();
     std::fs::write(
         &log,

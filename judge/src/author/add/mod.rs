@@ -1,5 +1,6 @@
 //! `judge add`: validate, answer and store one case.
 
+mod beside;
 mod catches;
 mod text;
 
@@ -20,6 +21,8 @@ use crate::model::units::show_number;
 use crate::model::{Case, CaseSpec, Code, Error, Finding, Id, Problem, Result};
 use crate::sys::files;
 use crate::sys::write::{self, Existing};
+
+pub use beside::{add_beside, paths_beside};
 
 pub struct NewCase {
     pub name: String,

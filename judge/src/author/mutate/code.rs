@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::compile::{Syntax, lexemes};
+use crate::compile::{Syntax, lexemes, span_of};
 
 /// Longer ones first.
 const OPERATORS: [&str; 29] = [
@@ -27,16 +27,12 @@ pub fn is_name(token: &str) -> bool {
 
 impl<'a> Code<'a> {
     pub fn new(source: &'a str, syntax: Syntax) -> Self {
-        let span = |lexeme: &str| {
-            let start = lexeme.as_ptr().addr() - source.as_ptr().addr();
-            start..start + lexeme.len()
-        };
         let mut code = Code {
             syntax,
             source,
             tokens: lexemes(source, syntax)
                 .into_iter()
-                .map(|lexeme| (lexeme, span(lexeme)))
+                .map(|lexeme| (lexeme, span_of(lexeme, source)))
                 .collect(),
         };
         code.mark_type_brackets();

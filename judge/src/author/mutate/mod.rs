@@ -21,7 +21,7 @@ pub use clock::Clock;
 pub use save::{probe as probe_saving, save as save_inputs};
 pub use work::mutate;
 
-use super::source::syntax_of;
+use crate::compile::Syntax;
 use crate::model::text::listed;
 use crate::model::{Choice, Error, Pattern, Problem, Result, Solution};
 
@@ -37,7 +37,7 @@ pub fn solutions_to_mutate<'a>(
     let can_mutate = |solution: &&Solution| {
         solution.skip.is_none()
             && solution.program.path.is_file()
-            && syntax_of(&solution.program.path).is_some()
+            && Syntax::of(&solution.program.path).is_some()
     };
     let mut wanted: Vec<_> = problem
         .chosen_solutions()

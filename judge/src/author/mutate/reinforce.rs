@@ -45,6 +45,9 @@ pub fn larger_inputs(
         // The rarest holes took longest to show, and their inputs are the least ordinary.
         finds.sort_by_key(|(index, _)| std::cmp::Reverse(*index));
         finds.dedup_by_key(|(index, _)| *index);
+        // But first the longest, since mistakes of size show nowhere else.
+        let longest = (0..finds.len()).max_by_key(|place| finds[*place].1.input.len());
+        finds[..longest.map_or(0, |place| place + 1)].rotate_right(usize::from(longest.is_some()));
         turns.extend(finds.into_iter().map(|(_, found)| found.input).enumerate());
     }
     turns.sort_by_key(|(turn, _)| *turn);

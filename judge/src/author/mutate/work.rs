@@ -9,9 +9,9 @@ use super::kill::Baseline;
 use super::mutants::{self, Edited};
 use super::reinforce::larger_inputs;
 use crate::author::search::{Budget, Inputs, Oracle, Search, ShowProgress};
-use crate::author::source::{MAX_SOURCE_BYTES, dictionary, syntax_of};
+use crate::author::source::{MAX_SOURCE_BYTES, dictionary};
 use crate::author::validate::Validation;
-use crate::compile::{BuildError, Built, Style};
+use crate::compile::{BuildError, Built, Style, Syntax};
 use crate::engine::generate::{ReadyCases, Reference};
 use crate::engine::{Crew, Jury, Session, Worker};
 use crate::formats::reading;
@@ -41,7 +41,7 @@ pub fn mutate(
     let source = reading::read_text(path, MAX_SOURCE_BYTES)?.replace('\r', "\n");
     let mut work = Work {
         program: &solution.program,
-        mutants: syntax_of(path)
+        mutants: Syntax::of(path)
             .map(|syntax| mutants::mutants(&source, syntax))
             .unwrap_or_default(),
         source,

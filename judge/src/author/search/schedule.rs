@@ -104,11 +104,13 @@ impl Schedule {
             Shape::Sized(size)
         };
         match index % 8 {
-            turn if self.fixed_size.is_some() => Making::Fresh(if turn % 2 == 0 {
-                Shape::Sized(size)
-            } else {
-                varied
-            }),
+            turn if self.fixed_size.is_some() => {
+                Making::Fresh(if turn % 4 == 1 || !self.extreme_values {
+                    Shape::Sized(size)
+                } else {
+                    Shape::Roomy(size)
+                })
+            }
             _ if index < OPENING => Making::Fresh(Shape::Sized(size)),
             0 => Making::Fresh(Shape::Sized(size)),
             6 if self.extreme_values && index % 16 == 6 => Making::Fresh(Shape::Short(size)),

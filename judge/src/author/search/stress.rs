@@ -37,6 +37,8 @@ pub struct SearchResult {
     pub elapsed: Duration,
     pub guess: Option<GuessedFormat>,
     pub counterexample: Option<Counterexample>,
+    /// The compiler's, about likely bugs.
+    pub warnings: Vec<String>,
     /// How it was found and shrunk, and what else the user should know.
     pub notes: Vec<String>,
 }
@@ -179,6 +181,13 @@ impl Search<'_> {
             if !is_stored || found.input != stored {
                 result.notes.extend(self.inputs.doubt("this input rests"));
             }
+        }
+        if result
+            .counterexample
+            .as_ref()
+            .is_some_and(Counterexample::blames_suspect)
+        {
+            result.warnings = suspect.warnings().to_vec();
         }
         result.notes.append(&mut self.inputs.notes);
         result.guess = self.inputs.guessed_format();

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::cli::flags::{RuleFlags, Running};
+use crate::cli::flags::{BuildFlags, RuleFlags, Running};
 use crate::cli::reports::Reports;
 use crate::model::Shard;
 
@@ -10,7 +10,7 @@ use crate::model::Shard;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  judge run                                every problem here
+  judge run                                every problem here, or every source with cases
   judge run a.cpp                          one file, on the cases found for it
   judge run a.cpp --watch                  again on every save
   judge run mine.py -p sum --case sample   one file, on a problem's samples
@@ -23,8 +23,8 @@ pub struct Args {
     /// The problem to judge on
     #[arg(short, long, value_name = "ID|DIR")]
     pub problem: Option<String>,
-    /// Take the cases from this folder
-    #[arg(long, value_name = "DIR")]
+    /// Take the cases from this folder or zip
+    #[arg(long, value_name = "DIR|ZIP")]
     pub tests: Option<PathBuf>,
     /// Only these cases; may be repeated
     #[arg(long, value_name = "GLOB")]
@@ -58,6 +58,8 @@ pub struct Args {
     pub keep_output: Option<PathBuf>,
     #[command(flatten)]
     pub rules: RuleFlags,
+    #[command(flatten)]
+    pub building: BuildFlags,
     #[command(flatten)]
     pub running: Running,
     #[command(flatten)]

@@ -48,12 +48,14 @@ impl<'a> Round<'a> {
                 .map(|text| Pattern::new(text))
                 .collect(),
             no_expect: args.no_expect,
+            build: args.building.overrides()?,
             ..args.rules.overrides()?
         };
         let selection = Selection {
             paths: args.paths.clone(),
             problem: args.problem.clone(),
             tests: args.tests.clone(),
+            takes_loose_sources: true,
         };
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::new(cache.clone());
@@ -73,7 +75,7 @@ impl<'a> Round<'a> {
             problems,
             errors,
             warnings,
-            ..
+            named,
         } = self.loaded;
         let mut result = RunResult {
             version: RESULT_VERSION,
@@ -85,13 +87,24 @@ impl<'a> Round<'a> {
         let options = Options {
             cancel,
             kept_output: args.keep_output.clone(),
-            ..args.running.options(args.rules.debug)
+            ..args.running.options(args.rules.run.debug)
         };
         let mut audience = Audience {
             terminal: args.reports.terminal(),
-            rerun_flags: [args.rules.rerun_flags(), args.running.rerun_flags()].concat(),
+            rerun_flags: [
+                args.rules.rerun_flags(),
+                args.building.rerun_flags(),
+                args.running.rerun_flags(),
+            ]
+            .concat(),
             time_factor: options.time_factor,
         };
+        if !named.is_empty() {
+            audience.terminal.show_more_stderr();
+        }
+        if args.watch {
+            audience.terminal.keep_verdicts_visible();
+        }
         let session = self.loader.as_ref().and_then(|(_, cache)| {
             let session = args.running.sandbox_gaps().and_then(|gaps| {
                 result.warnings.extend(gaps);
@@ -141,6 +154,7 @@ fn settings(args: &Args, suspect: Option<String>) -> Settings {
         incremental: args.incremental,
         keep_output: args.keep_output.clone(),
         strict: args.strict,
+        transcribes: args.reports.verbose,
     }
 }
 

@@ -1,5 +1,9 @@
 //! Just enough lexing to tell code from comments and literals.
 
+use std::path::Path;
+
+use crate::model::paths::extension_of;
+
 /// Stands for any string or character literal.
 const LITERAL: &str = "\"";
 
@@ -9,6 +13,24 @@ pub enum Syntax {
     Java,
     Python,
     Rust,
+}
+
+impl Syntax {
+    pub fn of(path: &Path) -> Option<Self> {
+        match extension_of(path).as_str() {
+            "c" | "cc" | "cpp" | "cxx" | "c++" => Some(Self::Cpp),
+            "java" => Some(Self::Java),
+            "py" | "py2" | "py3" => Some(Self::Python),
+            "rs" => Some(Self::Rust),
+            _ => None,
+        }
+    }
+}
+
+/// Where one of a source's lexemes lies in it.
+pub fn span_of(lexeme: &str, source: &str) -> std::ops::Range<usize> {
+    let start = lexeme.as_ptr().addr() - source.as_ptr().addr();
+    start..start + lexeme.len()
 }
 
 /// The same as [`lexemes`], with every literal alike.

@@ -1,5 +1,6 @@
 //! A snapshot, in memory, of all that a program is made from.
 
+mod cargo;
 mod choices;
 mod neighbours;
 mod references;
@@ -12,11 +13,13 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
+pub use references::{python_modules, resolve};
+
 use super::boundaries::Boundaries;
-use super::dialect;
 use super::error::BuildError;
 use super::key::Key;
 use super::withheld::Withheld;
+use super::{dialect, flags};
 use crate::compare::clean_bytes;
 use crate::model::units::MIB;
 use crate::model::{Context, Error, Id, Language, Languages, Program, Reach, Result};
@@ -64,6 +67,7 @@ pub struct Layout {
     /// Each file's name in the working folder, and its place in the copy.
     pub working_files: Vec<(OsString, OsString)>,
     pub class: String,
+    pub warnings: Vec<String>,
 }
 
 /// Every file that a change to the program could be made in, as far as its sources show.
@@ -114,6 +118,10 @@ impl Sources {
         dialect::apply(program.dialect, &mut language, languages, |text| {
             this.mentions(text)
         });
+        if this.reach == Reach::Alone {
+            flags::drop_defines(&mut language);
+            flags::drop_libraries(&mut language);
+        }
         this.language = language;
         let mut overlaid = Vec::new();
         for path in program
@@ -132,7 +140,14 @@ impl Sources {
         }
         this.choose_working_files();
         this.choose_main(program, &own, &overlaid);
+        // A folder that a flag names is searched too, and cargo's command takes the flags in the end.
+        let plain = this.language.clone();
+        flags::apply(&program.own_flags, &mut this.language);
         Gathering::new(&mut this, boundaries).gather_all();
+        if let Some(mut cargo) = this.with_cargo(plain)? {
+            flags::apply(&program.own_flags, &mut cargo);
+            this.language = cargo;
+        }
         this.adapt(program);
         Ok(this)
     }
@@ -211,6 +226,7 @@ impl Sources {
             module_folders: self.module_folders.iter().map(relative).collect(),
             working_files: working.collect(),
             class: self.class.clone(),
+            warnings: Vec::new(),
         }
     }
 
@@ -220,6 +236,16 @@ impl Sources {
             [only] => self.files.get(only).map(Vec::as_slice),
             _ => None,
         }
+    }
+
+    /// The folders in which a Python import looks.
+    pub fn module_roots(&self) -> Vec<PathBuf> {
+        [
+            std::slice::from_ref(&self.base),
+            &self.module_folders,
+            &self.language.include,
+        ]
+        .concat()
     }
 
     pub fn has_file_named(&self, name: &str) -> bool {

@@ -35,7 +35,7 @@ impl<'a> Gathering<'a> {
     pub fn new(sources: &'a mut Sources, boundaries: &'a Boundaries) -> Self {
         // A submission gets from there only what the sandbox lets its compiler read.
         let search_path = match sources.reach {
-            Reach::Submission(_) => Vec::new(),
+            Reach::Submission(_) | Reach::Alone => Vec::new(),
             Reach::Own | Reach::Paths => Named::by(&sources.language).folders,
         };
         Self {
@@ -192,6 +192,7 @@ impl<'a> Gathering<'a> {
         };
         let is_within_reach = match &sources.reach {
             Reach::Own => true,
+            Reach::Alone => false,
             Reach::Paths => {
                 !["py", "py2", "py3", "java"].contains(&extension_of(file).as_str())
                     && !file.ends_with("package.json")

@@ -56,7 +56,7 @@ fn rust_modules(path: &Path, line: &str) -> Vec<String> {
         .collect()
 }
 
-fn python_modules(line: &str) -> Vec<String> {
+pub fn python_modules(line: &str) -> Vec<String> {
     let words: Vec<_> = line
         .split(|c: char| !c.is_alphanumeric() && !"_.".contains(c))
         .filter(|w| !w.is_empty())

@@ -43,6 +43,7 @@ pub fn decision_of(
     (tool, built): (&Tool, &Built),
     run: &Run,
     stdout: &Output,
+    was_not_ready: bool,
 ) -> Result<Decision> {
     let reply = Reply {
         role,
@@ -54,6 +55,7 @@ pub fn decision_of(
         stdout,
         feedback: &worker.tool_folder,
         confined: trial.jury.session.options.sandbox,
+        was_not_ready,
     };
     reply.decide()
 }
@@ -92,7 +94,15 @@ fn run_checkers(
         };
         let request = trial.tool_request(worker, built, args, &[input, answer, output])?;
         let (run, stdout) = worker.run(&request, stdin, None, trial.cancelled)?;
-        decision = decision_of(trial, worker, "checker", (tool, built), &run, &stdout)?;
+        decision = decision_of(
+            trial,
+            worker,
+            "checker",
+            (tool, built),
+            &run,
+            &stdout,
+            false,
+        )?;
         if !matches!(decision, Decision::Accepted { .. }) {
             break;
         }

@@ -44,6 +44,18 @@ pub fn sanitizer_finding(stderr: &str) -> Option<String> {
     ))
 }
 
+/// Where a program was when it was aborted for its time. The stack that shows it is taken out of `stderr`.
+pub fn take_stopping_place(stderr: &mut String, program: &Built) -> Option<String> {
+    let start = [
+        "AddressSanitizer:DEADLYSIGNAL",
+        "Fatal Python error: Aborted",
+    ]
+    .iter()
+    .find_map(|sign| stderr.rfind(sign))?;
+    // Python's stack is in the same order as the others here.
+    crash_site(&stderr.split_off(start).replace("\", line ", ":"), program)
+}
+
 /// The innermost line of the program's own source that its error message names.
 pub fn crash_site(stderr: &str, program: &Built) -> Option<String> {
     program.source_names().iter().find_map(|source| {

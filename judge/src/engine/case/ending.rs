@@ -135,11 +135,14 @@ mod tests {
                 ..Outcome::default()
             };
             let dialogue = Dialogue {
+                transcript: Vec::new(),
                 interactor: Run {
+                    whole_stderr: Vec::new(),
                     outcome: outcome(interactor),
                     stderr: String::new(),
                 },
                 ruling: Ruling {
+                    interactor_took_no_part: false,
                     interactor_decided_alone: alone,
                     deadlocked: false,
                 },

@@ -1,7 +1,6 @@
 //! The first step: running the solution once.
 
 use std::ffi::OsString;
-use std::time::Duration;
 
 use super::execution::{Dialogue, Execution};
 use super::jury::{Entrant, Trial};
@@ -10,7 +9,7 @@ use crate::compile::Built;
 use crate::engine::output::Output;
 use crate::engine::scratch::{Folder, InputFile, in_scratch};
 use crate::engine::worker::Worker;
-use crate::exec::{Interaction, Request, Run};
+use crate::exec::{Interaction, Probes, Request, Run};
 use crate::model::{Error, Faults, Id, Protocol, Result, Tool};
 use crate::sys::{files, listing};
 
@@ -31,10 +30,14 @@ pub fn execute(
         .solution_folder
         .furnish(entrant.program, output_file.as_slice())?;
     let args = trial.case.rules.args.iter().map(OsString::from).collect();
-    let wall = entrant.limits.cpu * 2 + Duration::from_secs(1);
+    let wall = entrant.limits.wall();
     let folder = &worker.solution_folder.path;
     let request = Request {
         preloaded,
+        probes: Probes {
+            transcribes: entrant.is_transcribed || entrant.keep_output.is_some(),
+            aborts_at_limit: entrant.program.debug,
+        },
         ..trial
             .jury
             .session
@@ -87,10 +90,18 @@ fn run_alone(
         (Some(_), Some(answer)) => Some(files::open(answer)?),
         _ => None,
     };
-    let (Run { outcome, stderr }, output) = worker.run(request, stdin, answer, trial.cancelled)?;
+    let (
+        Run {
+            outcome,
+            stderr,
+            whole_stderr,
+        },
+        output,
+    ) = worker.run(request, stdin, answer, trial.cancelled)?;
     let mut execution = Execution {
         outcome,
         stderr,
+        whole_stderr,
         output,
         ..Execution::default()
     };
@@ -129,6 +140,7 @@ fn run_with(
         interactor,
         ruling,
         lines,
+        transcript,
     } = worker.interact(solution, &request, codes, trial.cancelled)?;
     let result = worker
         .tool_folder
@@ -137,6 +149,7 @@ fn run_with(
     Ok(Execution {
         outcome: solution.outcome,
         stderr: solution.stderr,
+        whole_stderr: solution.whole_stderr,
         output: result.transpose().map_err(Error::new)?.unwrap_or_default(),
         missing_file: None,
         interactor_cpu: Some(interactor.outcome.cpu),
@@ -144,6 +157,7 @@ fn run_with(
             interactor,
             ruling,
             lines,
+            transcript,
         }),
     })
 }

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use crate::engine::output::Output;
 use crate::exec::{Outcome, Ruling, Run};
-use crate::model::Utterance;
+use crate::model::{Transcript, Utterance};
 
 #[derive(Default)]
 pub struct Execution {
     pub outcome: Outcome,
     pub stderr: String,
+    pub whole_stderr: Vec<u8>,
     /// What it printed or wrote; or what the interactor wrote for the checker.
     pub output: Output,
     /// It should have written this file, and did not.
@@ -22,9 +23,30 @@ pub struct Dialogue {
     pub interactor: Run,
     pub ruling: Ruling,
     pub lines: Vec<Utterance>,
+    pub transcript: Vec<u8>,
 }
 
+/// Of each stream, no more than this is held for the terminal.
+const MOST_SHOWN: usize = 1 << 20;
+
 impl Execution {
+    pub fn transcript(&self) -> Transcript {
+        let shown =
+            |bytes: &[u8]| match bytes.get(..MOST_SHOWN).filter(|_| bytes.len() > MOST_SHOWN) {
+                Some(start) => [start, b"\n[--keep-output DIR saves the rest]"].concat(),
+                None => bytes.to_vec(),
+            };
+        Transcript {
+            output: shown(&self.output.bytes(MOST_SHOWN as u64 + 1).unwrap_or_default()),
+            stderr: shown(&self.whole_stderr),
+            dialogue: shown(
+                self.dialogue
+                    .as_ref()
+                    .map_or(&[], |dialogue| &dialogue.transcript),
+            ),
+        }
+    }
+
     /// The figures of a case are the largest of any of its passes.
     pub fn include_figures_of(&mut self, earlier: &Self) {
         self.outcome.cpu = self.outcome.cpu.max(earlier.outcome.cpu);

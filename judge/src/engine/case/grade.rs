@@ -9,7 +9,8 @@ use super::failure::Failure;
 use crate::exec::{Exit, Outcome, Stop, signals};
 use crate::model::units::{millis, show_number};
 use crate::model::{
-    Award, Case, CaseResult, Evidence, Objective, Points, SCORE_PRECISION, Verdict, Worth,
+    Award, Case, CaseResult, Evidence, Objective, Points, SCORE_PRECISION, Transcript, Verdict,
+    Worth,
 };
 
 /// All that one run of a case showed. It does not depend on the case's worth, so twins share it.
@@ -26,6 +27,8 @@ pub struct Observation {
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
+    #[serde(skip)]
+    pub transcript: Option<Box<Transcript>>,
     #[serde(skip)]
     pub rerun_alone: bool,
     #[serde(skip)]
@@ -49,6 +52,7 @@ impl Observation {
             measured: None,
             pass: None,
             evidence: None,
+            transcript: None,
             rerun_alone: false,
             reused: false,
         }
@@ -133,6 +137,7 @@ pub fn grade(case: &Case, observation: Observation) -> CaseResult {
         rerun_alone: observation.rerun_alone,
         reused: observation.reused,
         evidence: observation.evidence,
+        transcript: observation.transcript,
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use super::crash::{crash_site, sanitizer_finding, without_folders};
+use super::crash::{crash_site, sanitizer_finding, take_stopping_place, without_folders};
 use super::denial::{DENIAL_HINT, looks_denied};
 use super::ending::Ending;
 use super::excerpts::add_excerpts;
 use super::execution::Execution;
+use super::files_hint::{for_own_files, looks_first};
 use super::grade::verdict_of;
 use super::jury::Trial;
 use crate::compare::Leniency;
@@ -67,12 +68,16 @@ fn shown_output(evidence: &Evidence) -> impl Iterator<Item = &Excerpt> {
     evidence.output.iter().chain(in_diff)
 }
 
-fn mentions(program: &Built, text: &str) -> bool {
-    let mut sources = program
+fn sources_of(program: &Built) -> impl Iterator<Item = String> {
+    let texts = program
         .source_names()
         .into_iter()
         .filter_map(|name| std::fs::read(program.folder().join(name)).ok());
-    sources.any(|source| memchr::memmem::find(&source, text.as_bytes()).is_some())
+    texts.map(|text| String::from_utf8_lossy(&text).into_owned())
+}
+
+pub(super) fn mentions(program: &Built, text: &str) -> bool {
+    sources_of(program).any(|source| source.contains(text))
 }
 
 /// Hints for a program that does not take its input, or give its output, the way the problem does.
@@ -100,7 +105,18 @@ fn suggest_interface(
             "the input is in the file {name}, and stdin is empty"
         ));
     }
-    if is_silent && output_file.is_none() && mentions(program, "freopen") {
+    let printed_nothing = shown_output(evidence).all(|text| text.total_lines == 0);
+    let own_files = || {
+        sources_of(program)
+            .filter(|source| printed_nothing || !looks_first(source))
+            .find_map(|source| for_own_files(&source))
+    };
+    if verdict.is_failure()
+        && (input_file, output_file) == (None, None)
+        && let Some(hint) = own_files()
+    {
+        evidence.hints.push(hint);
+    } else if is_silent && output_file.is_none() && mentions(program, "freopen") {
         evidence.hints.push(
             "this problem wants its output on stdout, which `freopen` may redirect".to_owned(),
         );
@@ -142,6 +158,12 @@ pub(super) fn diagnose(
             .hints
             .extend(program.withheld.hint(&evidence.stderr));
         explain_crash(&mut message, &mut evidence, program);
+    }
+    if verdict == Verdict::TimeLimit
+        && program.debug
+        && let Some(site) = take_stopping_place(&mut evidence.stderr, program)
+    {
+        message += &format!("\nit was busy at {site}");
     }
     if program.debug && matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
         evidence

@@ -61,6 +61,8 @@ pub struct Entrant<'a> {
     pub limits: Limits,
     /// Where to save what each run printed.
     pub keep_output: Option<&'a Shelf>,
+    /// Its results carry what it printed.
+    pub is_transcribed: bool,
 }
 
 impl<'a> Entrant<'a> {
@@ -71,6 +73,7 @@ impl<'a> Entrant<'a> {
             program,
             limits: problem.limits(time.mul_f64(factor)),
             keep_output: None,
+            is_transcribed: false,
         }
     }
 

@@ -22,8 +22,8 @@ impl Shelf {
         }
     }
 
-    /// Those of stdout and of stderr.
-    fn paths(&self, case: &Id) -> Result<[PathBuf; 2]> {
+    /// Those of stdout, of stderr and of the dialogue.
+    fn paths(&self, case: &Id) -> Result<[PathBuf; 3]> {
         let stem = case.path_in(&self.folder);
         let mut folders = stem
             .ancestors()
@@ -33,16 +33,25 @@ impl Shelf {
             let error = Error::at(link, "is a link, and output is not kept through one");
             return Err(error.remedy("remove it, or name another folder"));
         }
-        Ok(["out", "err"].map(|extension| stem.with_added_extension(extension)))
+        Ok(["out", "err", "interaction"].map(|extension| stem.with_added_extension(extension)))
     }
 
     pub(super) fn save(&self, case: &Id, execution: &Execution) -> Result<()> {
-        let [out, err] = self.paths(case)?;
+        let [out, err, interaction] = self.paths(case)?;
         write::write([(out, execution.output.reader(), Existing::Discard)])?;
-        if execution.stderr.is_empty() {
-            let _ = fs::remove_file(err);
-        } else {
-            write::write([(err, execution.stderr.as_bytes(), Existing::Discard)])?;
+        let dialogue = execution
+            .dialogue
+            .as_ref()
+            .map_or(&[][..], |dialogue| &dialogue.transcript);
+        for (path, text) in [
+            (err, execution.whole_stderr.as_slice()),
+            (interaction, dialogue),
+        ] {
+            if text.is_empty() {
+                let _ = fs::remove_file(path);
+            } else {
+                write::write([(path, text, Existing::Discard)])?;
+            }
         }
         Ok(())
     }

@@ -12,6 +12,7 @@ mod excerpts;
 mod execute;
 mod execution;
 mod failure;
+mod files_hint;
 mod grade;
 pub mod hints;
 mod jury;
@@ -21,7 +22,10 @@ mod protocol;
 
 use std::io;
 
-pub use grade::{Observation, grade};
+pub use ending::Ending;
+pub use execution::Execution;
+pub use failure::Failure;
+pub use grade::{Observation, grade, verdict_of};
 pub use jury::{Entrant, Jury};
 pub use kept::Shelf;
 
@@ -31,9 +35,8 @@ use super::worker::Worker;
 use crate::exec::Cancelled;
 use crate::model::{Case, CaseResult, Error, Result, Verdict};
 use crate::sys::{folders, machine};
-use ending::{Decision, Ending};
+use ending::Decision;
 use excerpts::add_excerpts;
-use execution::Execution;
 use failure::{is_close, load_could_explain};
 use grade::Measured;
 use jury::Trial;
@@ -120,6 +123,25 @@ impl Jury<'_> {
         }
     }
 
+    /// What a solution prints, unchecked. Nothing, if its run fails.
+    pub(super) fn output_of(
+        &self,
+        worker: &mut Worker,
+        entrant: &Entrant,
+        case: &Case,
+    ) -> Result<Option<Output>> {
+        let trial = Trial {
+            jury: self,
+            case,
+            cancelled: &|| self.session.is_cancelled(),
+        };
+        let _shared = self.session.share_machine();
+        let execution = passes::first(trial, worker, entrant)?.execution;
+        Ok(Failure::of(&execution, &entrant.limits, None)
+            .is_none()
+            .then_some(execution.output))
+    }
+
     /// Judges a given output, as if a solution had printed it.
     pub fn judge_output(&self, worker: &mut Worker, case: &Case, output: &Output) -> CaseResult {
         let trial = Trial {
@@ -176,8 +198,14 @@ fn observe_fairly(
     if let Err(error) = wrap_up(trial, worker, entrant, &last) {
         last.ending = Ending::Broken(error);
     }
+    let transcript = last
+        .execution
+        .as_ref()
+        .filter(|_| entrant.is_transcribed)
+        .map(|execution| Box::new(execution.transcript()));
     Observation {
         rerun_alone,
+        transcript,
         ..summarise(trial, entrant, last)
     }
 }

@@ -7,12 +7,14 @@ use super::ending::{self, Decision, Ending};
 use super::execute::execute;
 use super::execution::Execution;
 use super::failure::Failure;
+use super::hints::mentions;
 use super::jury::{Entrant, Trial};
+use super::protocol::is_usage;
 use crate::engine::output::Output;
 use crate::engine::scratch::InputFile;
 use crate::engine::worker::Worker;
 use crate::exec::Stop;
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, Speaker};
 
 const NEXT_PASS: &str = "nextpass.in";
 
@@ -93,6 +95,13 @@ fn ending_of(trial: Trial, worker: &mut Worker, entrant: &Entrant, pass: &Pass) 
             None => Ending::Checked(check(trial, worker, input, &execution.output)?),
         });
     };
+    let its_words = dialogue
+        .lines
+        .iter()
+        .filter(|line| line.from == Speaker::Interactor);
+    let was_not_ready = dialogue.ruling.interactor_took_no_part
+        || its_words.take(1).any(|line| is_usage(&line.text))
+        || mentions(built, "subprocess.Popen");
     let reply = decision_of(
         trial,
         worker,
@@ -100,6 +109,7 @@ fn ending_of(trial: Trial, worker: &mut Worker, entrant: &Entrant, pass: &Pass) 
         (tool, built),
         &dialogue.interactor,
         &Output::default(),
+        was_not_ready,
     );
     match ending::of_dialogue(&execution.outcome, failure, dialogue, reply) {
         Ending::Checked(Decision::Accepted { award: earlier, .. })

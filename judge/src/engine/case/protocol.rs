@@ -24,6 +24,8 @@ const CRASH_SIGNS: [&str; 4] = [
     "Node.js v",
 ];
 
+const TESTING_TOOL_HINT: &str = "docs/problems.md says what each protocol passes; a tool that starts the solution itself takes the command that `judge build FILE` prints";
+
 /// The exit codes with which an interactor lets the solution finish.
 pub fn accepting_codes(protocol: Protocol) -> &'static [i32] {
     if protocol == Protocol::Icpc {
@@ -45,6 +47,13 @@ pub struct Reply<'a> {
     pub stdout: &'a Output,
     pub feedback: &'a Folder,
     pub confined: bool,
+    /// It ended before any dialogue, or it starts solutions itself.
+    pub was_not_ready: bool,
+}
+
+pub fn is_usage(text: &str) -> bool {
+    text.lines()
+        .any(|line| line.trim_start().to_lowercase().starts_with("usage:"))
 }
 
 fn number(text: &str) -> Option<f64> {
@@ -91,6 +100,16 @@ impl Reply<'_> {
                 ))
                 .remedy("give points with quitp"));
         }
+        if self.protocol != Protocol::Icpc
+            && code != 0
+            && (self.was_not_ready || self.shows_usage())
+        {
+            return Err(self
+                .fault(format!(
+                    "seems to want other arguments than it got, and exited with code {code}"
+                ))
+                .remedy(TESTING_TOOL_HINT));
+        }
         match (self.protocol, code) {
             (Protocol::Icpc, 42) => Ok(self.accepted(self.icpc_award()?)),
             (Protocol::Icpc, 43) => Ok(self.rejected()),
@@ -98,7 +117,10 @@ impl Reply<'_> {
                 let mut what = format!(
                     "exited with code {code}; in the icpc protocol 42 accepts and 43 rejects"
                 );
-                if self.uses_testlib || code == 0 {
+                if self.was_not_ready || self.shows_usage() {
+                    what += &format!("\n{TESTING_TOOL_HINT}");
+                }
+                if self.uses_testlib || code == 0 || code == 1 && !self.has_crashed() {
                     what += "\nif it follows testlib, where 0 accepts, say protocol = \"testlib\" or --protocol testlib";
                 }
                 Err(self.fault(what))
@@ -123,6 +145,13 @@ impl Reply<'_> {
                 line.starts_with("points points_info=").then_some("quitpi")
             }
         })
+    }
+
+    fn shows_usage(&self) -> bool {
+        is_usage(&self.run.stderr)
+            || is_usage(&String::from_utf8_lossy(
+                &self.stdout.bytes(MESSAGE_BYTES).unwrap_or_default(),
+            ))
     }
 
     fn has_crashed(&self) -> bool {

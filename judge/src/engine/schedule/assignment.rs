@@ -27,6 +27,8 @@ pub struct Settings {
     pub stopping: StoppingRule,
     pub incremental: bool,
     pub keep_output: Option<PathBuf>,
+    /// The results of a solution that the user named carry what it printed.
+    pub transcribes: bool,
     /// A skipped solution is an error.
     pub strict: bool,
 }

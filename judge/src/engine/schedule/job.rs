@@ -16,6 +16,7 @@ pub struct Job<'a> {
     /// The time limit, before the language's factor.
     pub time: Duration,
     pub keep_output: Option<Shelf>,
+    pub is_transcribed: bool,
     pub cache: Option<ResultCache>,
     /// The cases that it may need, in the order in which it would.
     pub order: &'a [usize],
@@ -26,6 +27,7 @@ impl Job<'_> {
     pub fn entrant(&self) -> Entrant<'_> {
         Entrant {
             keep_output: self.keep_output.as_ref(),
+            is_transcribed: self.is_transcribed,
             ..Entrant::new(self.prepared.jury.problem, &self.program, self.time)
         }
     }

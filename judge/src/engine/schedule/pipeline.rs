@@ -18,9 +18,11 @@ use crate::engine::case::{Shelf, grade, hints};
 use crate::engine::score::groups::Grade;
 use crate::engine::score::{Basis, Tally, assess};
 use crate::engine::session::Session;
+use crate::engine::test_case;
 use crate::engine::worker::Worker;
 use crate::model::{
-    CaseResult, Error, Expectation, Grader, Problem, Result, Solution, SolutionResult, Verdict,
+    CaseResult, Choice, Error, Expectation, Grader, Problem, Reach, Result, Solution,
+    SolutionResult, Verdict,
 };
 
 pub struct Pipeline<'a> {
@@ -103,6 +105,9 @@ impl<'a> Pipeline<'a> {
                     is_scored: plan.problem().is_scored(),
                 };
                 assess(&mut result, &basis, &expectation, tally);
+                if solve.rank.is_some() {
+                    look_closer(worker, &job, plan, solve.solution, &mut result);
+                }
             }
             Err(_)
                 if self
@@ -176,6 +181,7 @@ impl<'a> Pipeline<'a> {
             program,
             time,
             keep_output: None,
+            is_transcribed: self.settings.transcribes && solution.choice == Choice::Named,
             cache: None,
             order,
             is_cancelled: Box::new(is_cancelled),
@@ -184,7 +190,7 @@ impl<'a> Pipeline<'a> {
             && let Some(folder) = &self.settings.keep_output
         {
             job.keep_output = Some(Shelf::new(folder, plan.problem().id(), &solution.id));
-        } else if self.settings.incremental {
+        } else if self.settings.incremental && !job.is_transcribed {
             let cache = ResultCache::open(&prepared.jury, &job.entrant());
             job.cache = cache
                 .inspect_err(|cause| log::debug!("{}: no result is reused: {cause}", solution.id))
@@ -257,6 +263,39 @@ impl Results for Leader<'_, '_> {
     fn of_grader(&mut self, grader: &Grader, members: &[Grade]) -> Option<Result<Grade>> {
         let graded = self.job.prepared.run_grader(self.worker, grader, members);
         (!(self.job.is_cancelled)()).then_some(graded)
+    }
+}
+
+/// Adds what helps to mend a failure, where somebody is likely to.
+fn look_closer(
+    worker: &mut Worker,
+    job: &Job,
+    plan: &Plan,
+    solution: &Solution,
+    result: &mut SolutionResult,
+) {
+    let is_of_interest = solution.choice == Choice::Named || result.as_expected == Some(false);
+    if !is_of_interest || !result.verdict.is_failure() {
+        return;
+    }
+    result.warnings = job.program.warnings().to_vec();
+    // A folder of submissions is judged to grade them, and each may fail.
+    if matches!(solution.program.reach, Reach::Submission(_)) {
+        return;
+    }
+    let mut cases = result.cases.iter_mut().zip(&plan.order);
+    if let Some((failure, &index)) =
+        cases.find(|(case, _)| Some(&case.id) == result.decisive_case.as_ref())
+        && let found = test_case::find(
+            &job.prepared.jury,
+            worker,
+            &job.entrant(),
+            &job.prepared.case(index),
+            failure,
+        )
+        && let Some(evidence) = &mut failure.evidence
+    {
+        evidence.test_case = found;
     }
 }
 

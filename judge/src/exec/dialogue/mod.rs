@@ -16,6 +16,7 @@ use std::time::Duration;
 use super::last_turns::LastTurns;
 use super::outcome::{Exit, Outcome, Run, Stop};
 use super::request::{Bounds, MAX_STRETCH};
+use super::transcript::Transcript;
 use crate::model::Speaker::{Interactor, Solution};
 use crate::model::{Speaker, Utterance};
 
@@ -31,6 +32,8 @@ pub struct Interaction {
     pub interactor: Run,
     pub ruling: Ruling,
     pub lines: Vec<Utterance>,
+    /// Empty unless the solution's run was transcribed.
+    pub transcript: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,12 +42,14 @@ pub struct Ruling {
     pub interactor_decided_alone: bool,
     /// At the solution's deadline both sides were asleep with nothing left to read.
     pub deadlocked: bool,
+    /// The interactor ended without saying or reading anything, so it cannot have judged.
+    pub interactor_took_no_part: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum Happening<'a> {
     Said(&'a [u8]),
-    /// So many of its bytes found the other side's input closed.
+    /// So many of its bytes found the other side's input closed, or were never read.
     Unheard(u64),
     /// Its output has ended, and all of it has been passed on.
     FellSilent,
@@ -104,7 +109,11 @@ impl Party {
         if outcome.stopped == Some(Stop::Request) {
             outcome.stopped = self.killed_for;
         }
-        Run { outcome, stderr }
+        Run {
+            outcome,
+            stderr,
+            whole_stderr: Vec::new(),
+        }
     }
 }
 
@@ -114,6 +123,7 @@ pub struct Referee<'a> {
     /// An interactor that exits with any other code settles the case.
     accepting_codes: &'a [i32],
     last_turns: LastTurns,
+    pub transcript: Option<Transcript>,
     solution_ended_at: Option<Duration>,
     interactor_fell_silent_first: bool,
     interactor_cpu: Duration,
@@ -131,6 +141,7 @@ impl<'a> Referee<'a> {
             interactor: Party::new(interactor),
             accepting_codes,
             last_turns: LastTurns::default(),
+            transcript: None,
             solution_ended_at: None,
             interactor_fell_silent_first: false,
             interactor_cpu: Duration::ZERO,
@@ -154,6 +165,9 @@ impl<'a> Referee<'a> {
             Happening::Said(bytes) => {
                 self.party(side).spoken += bytes.len() as u64;
                 self.last_turns.record(side, bytes);
+                if let Some(transcript) = &mut self.transcript {
+                    transcript.record(side, bytes);
+                }
             }
             Happening::Unheard(bytes) => self.party(side).unheard += bytes,
             Happening::FellSilent => self.party(side).is_silent = true,
@@ -260,10 +274,14 @@ impl<'a> Referee<'a> {
             ruling: Ruling {
                 interactor_decided_alone: had_grounds && !self.interactor.input_is_closed,
                 deadlocked: self.deadlocked,
+                interactor_took_no_part: self.interactor.spoken == 0
+                    && self.solution.unheard >= self.solution.spoken
+                    && !self.interactor.input_is_closed,
             },
             solution: self.solution.into_run(solution_stderr),
             interactor: self.interactor.into_run(interactor_stderr),
             lines: self.last_turns.into_lines(),
+            transcript: self.transcript.unwrap_or_default().text,
         }
     }
 }

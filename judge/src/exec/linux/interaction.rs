@@ -14,7 +14,8 @@ use super::runner::{Link, Runner};
 use super::streams::{self, TICK};
 use crate::exec::dialogue::{Activity, Happening, Interaction, Order, Referee};
 use crate::exec::ends::Ends;
-use crate::exec::request::{Cancelled, Request};
+use crate::exec::request::{Cancelled, NO_DEADLINE, Request};
+use crate::exec::transcript::Transcript;
 use crate::model::Speaker;
 
 /// Beyond this much unread text, a writer has to wait.
@@ -48,7 +49,7 @@ impl<'a> Side<'a> {
         let (stderr, their_stderr) = streams::from_program()?;
         // Deadlines depend on both sides, so the referee keeps them and not the supervisors.
         let mut request = request.clone();
-        request.bounds.wall = Duration::from_secs(7 * 86_400);
+        request.bounds.wall = NO_DEADLINE;
         let theirs = [&their_stdin, &their_stdout, &their_stderr].map(AsFd::as_fd);
         Ok(Self {
             role,
@@ -57,7 +58,7 @@ impl<'a> Side<'a> {
             stdin: Some(stdin),
             stdout,
             stderr,
-            errors: Ends::default(),
+            errors: Ends::new(request.probes.transcribes),
             inbox: Vec::new(),
         })
     }
@@ -80,6 +81,14 @@ impl<'a> Side<'a> {
         ];
         wanted
             .map(|(is_wanted, fd, flags)| is_wanted.then_some(PollFd::from_borrowed_fd(fd?, flags)))
+    }
+
+    /// What waits in its stdin.
+    fn unread(&self) -> u64 {
+        self.stdin
+            .as_ref()
+            .and_then(|fd| rustix::io::ioctl_fionread(fd).ok())
+            .unwrap_or(0)
     }
 
     /// Writes as much of the inbox as fits. Gives the number of bytes that nobody will read.
@@ -123,6 +132,7 @@ impl<'a> Side<'a> {
             self.errors.push(streams::read(&mut self.stderr, buffer));
         }
         if ready.outcome {
+            referee.note(listener.role, Happening::Unheard(self.unread()));
             referee.note(self.role, Happening::Ended(self.link.outcome()?));
             self.has_ended = true;
             self.stdin = None;
@@ -130,9 +140,9 @@ impl<'a> Side<'a> {
         Ok(())
     }
 
-    fn all_errors(&mut self, buffer: &mut [u8]) -> String {
+    fn all_errors(&mut self, buffer: &mut [u8]) -> Ends {
         streams::drain(&mut self.stderr, buffer, &mut self.errors);
-        std::mem::take(&mut self.errors).into_text()
+        std::mem::take(&mut self.errors)
     }
 }
 
@@ -190,13 +200,10 @@ impl<'a> Sides<'a> {
 impl Activity for Sides<'_> {
     fn is_waiting(&self, role: Speaker) -> bool {
         let side = self.get(role);
-        let unread = side
-            .stdin
-            .as_ref()
-            .and_then(|fd| rustix::io::ioctl_fionread(fd).ok());
+
         let tree = side.link.tree();
         side.inbox.is_empty()
-            && unread.unwrap_or(0) == 0
+            && side.unread() == 0
             && tree.iter().all(Process::is_asleep)
             && tree.iter().any(Process::may_be_reading)
     }
@@ -234,6 +241,7 @@ pub fn interact(
     cancelled: Cancelled,
 ) -> io::Result<Interaction> {
     let mut referee = Referee::new(solution.bounds, interactor.bounds, accepting_codes);
+    referee.transcript = solution.probes.transcribes.then(Transcript::default);
     let mut sides = Sides {
         interactor: Side::start(Speaker::Interactor, interactor_runner, interactor)?,
         solution: Side::start(Speaker::Solution, solution_runner, solution)?,
@@ -252,7 +260,11 @@ pub fn interact(
         solution.relay(interactor, own, buffer, &mut referee)?;
         interactor.relay(solution, theirs, buffer, &mut referee)?;
         if is_over && !own.stdout && !theirs.stdout {
-            return Ok(referee.finish(solution.all_errors(buffer), interactor.all_errors(buffer)));
+            let [mut own, theirs] = [solution, interactor].map(|side| side.all_errors(buffer));
+            let whole_stderr = own.take_whole();
+            let mut interaction = referee.finish(own.into_text(), theirs.into_text());
+            interaction.solution.whole_stderr = whole_stderr;
+            return Ok(interaction);
         }
         if cancelled() {
             referee.cancel();

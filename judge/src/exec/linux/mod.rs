@@ -10,6 +10,7 @@
 //!
 //! The judge's side reads the program's output and can end a run by shutting the socket.
 
+mod attached;
 mod footprint;
 mod interaction;
 mod landlock;

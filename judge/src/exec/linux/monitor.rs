@@ -19,6 +19,8 @@ const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 const DELETED_FILES_EVERY: u32 = 10;
 /// A run may go this far past its CPU limit, which tells a near miss from a clear one.
 const CPU_GRACE: f64 = 1.12;
+/// A sanitizer takes a while to name the lines of a stack.
+const LAST_WORDS: Duration = Duration::from_secs(3);
 
 struct Monitor<'a> {
     request: &'a Request,
@@ -72,6 +74,12 @@ pub fn watch(main: Pid, started: Instant, request: &Request, wakers: [BorrowedFd
         }
     }
     monitor.outcome.wall = started.elapsed();
+    let at_limit = monitor.outcome;
+    let is_aborted = request.probes.aborts_at_limit
+        && matches!(at_limit.stopped, Some(Stop::Cpu | Stop::Deadline { .. }));
+    if is_aborted {
+        any_left = monitor.abort(wakers[0]);
+    }
     while any_left {
         monitor.kill_all();
         let mut exits = [PollFd::from_borrowed_fd(wakers[0], PollFlags::IN)];
@@ -79,7 +87,11 @@ pub fn watch(main: Pid, started: Instant, request: &Request, wakers: [BorrowedFd
         let _ = rustix::io::read(wakers[0], &mut [0; 512]);
         any_left = monitor.reap();
     }
-    monitor.finish()
+    if is_aborted {
+        at_limit
+    } else {
+        monitor.finish()
+    }
 }
 
 impl Monitor<'_> {
@@ -112,6 +124,21 @@ impl Monitor<'_> {
                 };
             }
         }
+    }
+
+    /// Gives the program a moment to say where it is. Says whether any process is left.
+    fn abort(&mut self, exits: BorrowedFd) -> bool {
+        let _ = kill_process(self.main, Signal::ABORT);
+        let (started, mut any_left) = (Instant::now(), true);
+        while !self.ended && started.elapsed() < LAST_WORDS {
+            streams::wait(
+                &mut [PollFd::from_borrowed_fd(exits, PollFlags::IN)],
+                SAMPLE_INTERVAL,
+            );
+            let _ = rustix::io::read(exits, &mut [0; 512]);
+            any_left = self.reap();
+        }
+        any_left
     }
 
     fn kill_all(&self) {

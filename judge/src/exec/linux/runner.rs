@@ -155,7 +155,8 @@ impl Runner {
         drop((their_stdout, their_stderr));
 
         let limit = request.bounds.output;
-        let (mut printed, mut errors, mut is_first_wait) = (0, Ends::default(), true);
+        let (mut printed, mut errors, mut is_first_wait) =
+            (0, Ends::new(request.probes.transcribes), true);
         let mut is_widened = false;
         loop {
             let mut fds = vec![PollFd::from_borrowed_fd(link.socket(), PollFlags::IN)];
@@ -198,7 +199,10 @@ impl Runner {
         if printed > limit && outcome.stopped == Some(Stop::Request) {
             outcome.stopped = Some(Stop::Output);
         }
-        let stderr = errors.into_text();
-        Ok(Run { outcome, stderr })
+        Ok(Run {
+            outcome,
+            whole_stderr: errors.take_whole(),
+            stderr: errors.into_text(),
+        })
     }
 }

@@ -5,14 +5,28 @@ mod pairs;
 mod places;
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::loader::Loader;
-use super::{reading, strays};
+use super::loader::{Loader, name_archive};
+use super::{archive, native, reading, rules_file, strays};
 use crate::model::paths::{as_argument, display_path, extension_of, name_of, stem_of};
-use crate::model::{Case, CaseSpec, Description, Error, Faults, Id, TestSet};
+use crate::model::{Case, CaseSpec, Description, Error, Faults, Id, Origin, TestSet};
+use crate::sys::{files, listing};
 use pairs::{pairs, pairs_below};
 
+/// Sources with one of these words in their names are no solutions, though cases may lie beside them.
+const HELPERS: [&str; 10] = [
+    "gen",
+    "generator",
+    "checker",
+    "check",
+    "interactor",
+    "validator",
+    "template",
+    "tool",
+    "stress",
+    "submit",
+];
 const NO_INPUT: &str = "what looks like an answer, and has no input";
 
 pub fn read(loader: &mut Loader, source: &Path) -> Result<Description, Faults> {
@@ -48,7 +62,53 @@ pub fn read_any(loader: &mut Loader, source: &Path) -> Result<Description, Fault
         ));
     }
     problem.test_set = TestSet::Loose(origins.join(" and "));
+    let rules = rules_file::file_for(source);
+    if files::is_taken(&rules) {
+        native::read_rules(&mut problem, &rules)?;
+    }
     Ok(problem)
+}
+
+/// The sources in a folder that have cases, and the others. One whose cases are faulty has some.
+pub fn sources_with_cases(
+    loader: &mut Loader,
+    folder: &Path,
+) -> Option<(Vec<PathBuf>, Vec<PathBuf>)> {
+    let languages = loader.languages(folder).ok()?;
+    let mut sources = listing::entries(folder).ok()?;
+    sources.retain(|path| path.is_file() && reading::is_source(path, &languages));
+    Some(sources.into_iter().partition(|source| {
+        let stem = stem_of(source).to_lowercase();
+        let is_helper = stem
+            .split(|c: char| !c.is_alphabetic())
+            .any(|word| HELPERS.contains(&word));
+        let is_own = |case: &CaseSpec| case.id.to_lowercase().starts_with(&stem);
+        read_any(loader, source).map_or(!is_helper, |problem| {
+            problem.cases.iter().any(|case| !is_helper || is_own(case))
+        })
+    }))
+}
+
+/// `--tests`: a folder or a zip.
+pub fn use_tests(
+    loader: &mut Loader,
+    problem: &mut Description,
+    tests: &Path,
+) -> Result<(), Faults> {
+    if !archive::is_archive(tests) {
+        return use_folder(problem, tests);
+    }
+    let folder = loader.unpacked(tests)?;
+    let origin = Origin {
+        path: tests.to_owned(),
+        unpacked: Some(folder.clone()),
+        ..Origin::default()
+    };
+    use_folder(problem, &folder).map_err(|faults| name_archive(&origin, faults))?;
+    problem.test_set = TestSet::Loose(display_path(tests));
+    problem.origin.tests = Some(tests.to_owned());
+    problem.origin.test_data.push(tests.to_owned());
+    Ok(())
 }
 
 /// Adds a place's cases, and says in words where they are from. `home` is the source's folder.

@@ -15,6 +15,9 @@ const ANSWER_WORDS: [&str; 8] = [
     "ans", "answer", "expected", "exp", "out", "output", "ok", "sol",
 ];
 
+const INPUT_PARTS: [&str; 3] = ["i", "in", "inp"];
+const ANSWER_PARTS: [&str; 5] = ["ans", "out", "o", "sol", "ok"];
+
 #[derive(Default)]
 pub struct Pairs {
     pub cases: Vec<Case>,
@@ -44,6 +47,26 @@ fn split_at_input_word(path: &Path) -> Option<(String, String)> {
     })
 }
 
+/// What stands before and after such a part in `I.1`, `x.inp` or `x.in.1a`.
+fn split_at_part(path: &Path, wanted: &[&str]) -> Option<(String, String)> {
+    let name = name_of(path).to_lowercase();
+    let parts: Vec<_> = name.split('.').collect();
+    let is_number = |part: &str| part.starts_with(|c: char| c.is_ascii_digit());
+    let (before, part, after) = match parts[..] {
+        [part, number] if part.len() == 1 && is_number(number) => {
+            (String::new(), part, format!(".{number}"))
+        }
+        [ref stem @ .., "inp"] if !stem.is_empty() => (stem.join(".") + ".", "inp", String::new()),
+        [ref stem @ .., part, number]
+            if !stem.is_empty() && part.len() > 1 && is_number(number) && !is_text(path) =>
+        {
+            (stem.join(".") + ".", part, format!(".{number}"))
+        }
+        _ => return None,
+    };
+    wanted.contains(&part).then_some((before, after))
+}
+
 /// In the singular or the plural.
 fn is_folder_of(words: &[&str], folder: &Path) -> bool {
     let name = name_of(folder).to_lowercase();
@@ -60,6 +83,13 @@ pub fn is_half(folder: &Path) -> bool {
 
 /// Where the answer may be, the likeliest first. Nothing if it is no input.
 fn answer_places(root: &Path, input: &Path) -> Option<Vec<PathBuf>> {
+    if let Some((before, after)) = split_at_part(input, &INPUT_PARTS) {
+        return Some(
+            ANSWER_PARTS
+                .map(|part| input.with_file_name(format!("{before}{part}{after}")))
+                .into(),
+        );
+    }
     let mut folders = input
         .ancestors()
         .skip(1)
@@ -112,7 +142,7 @@ fn looks_like_answer(root: &Path, path: &Path) -> bool {
         .parent()
         .is_some_and(|folder| folder != root && is_folder_of(&ANSWER_WORDS, folder));
     let is_data = is_text(path) || ANSWER_WORDS.contains(&extension_of(path).as_str());
-    (has_word || is_among_answers) && is_data
+    (has_word || is_among_answers) && is_data || split_at_part(path, &ANSWER_PARTS).is_some()
 }
 
 pub fn pairs_below(folder: &Path) -> Result<Pairs, Faults> {
@@ -136,7 +166,7 @@ pub fn pairs(root: &Path, paths: Vec<PathBuf>) -> Pairs {
             .filter_map(|place| by_name.get(&folded(place)).copied())
             .collect();
         let name = match extension_of(input).as_str() {
-            "in" | "txt" => input.with_extension(""),
+            "in" | "inp" | "txt" => input.with_extension(""),
             _ => input.clone(),
         };
         cases.push(Case {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::cph;
 use super::pairs::{Pairs, is_half, pairs, pairs_below};
-use crate::formats::reading;
+use crate::formats::{reading, rules_file};
 use crate::model::paths::{name_of, stem_of};
 use crate::model::{Case, Faults, Id, Languages};
 use crate::sys::listing;
@@ -35,6 +35,10 @@ pub fn around(source: &Path, languages: &Languages, has_others: bool) -> Result<
         .filter(|path| reading::is_source(path, languages))
         .cloned()
         .collect();
+    let described: Vec<_> = beside
+        .iter()
+        .filter_map(|path| rules_file::stem_in(path))
+        .collect();
     let halves: Vec<_> = beside
         .iter()
         .filter(|path| is_half(path) && path.is_dir())
@@ -64,10 +68,8 @@ pub fn around(source: &Path, languages: &Languages, has_others: bool) -> Result<
     beside.extend(listing::entries(&folder.join(stem_of(source))).unwrap_or_default());
     found.insert(0, (folder.to_owned(), pairs(folder, beside)));
 
-    let stems: Vec<_> = sources
-        .iter()
-        .map(|path| stem_of(path).to_lowercase())
-        .collect();
+    let stems = sources.iter().map(|path| stem_of(path)).chain(described);
+    let stems: Vec<_> = stems.map(|stem| stem.to_lowercase()).collect();
     let mut places: Vec<_> = found
         .into_iter()
         .map(|(folder, pairs)| sorted_out(folder, pairs, &own, &stems))

@@ -14,7 +14,9 @@ pub use testdata::CasePaths;
 use super::toml_text::TomlText;
 use super::{companion, reading};
 use crate::model::paths::{display_path, stem_of};
-use crate::model::{Description, Faults, Program, Scoring, Solution, Statement, Subtasks};
+use crate::model::{
+    Description, Error, Faults, Program, Scoring, Solution, Statement, Subtasks, unless,
+};
 use keys::Reader;
 
 const STATEMENT: &str = "statement.md";
@@ -111,4 +113,30 @@ fn only(solutions: &[Solution], matches: impl Fn(&Solution) -> bool) -> Option<P
         (Some(solution), None) => Some(solution.program.clone()),
         _ => None,
     }
+}
+
+/// Takes the limits and rules in a manifest, for cases that lie loose beside it.
+pub fn read_rules(problem: &mut Description, path: &Path) -> Result<(), Faults> {
+    let file = TomlText::read(path)?;
+    let manifest: Manifest = file.parse()?;
+    if !manifest.group.is_empty()
+        || !manifest.generate.is_empty()
+        || !manifest.expect.is_empty()
+        || manifest.reference.is_some()
+    {
+        let error = Error::at(
+            path,
+            "groups, generators, expectations and a reference need a problem of their own",
+        );
+        return Err(error.remedy("`judge new ID` starts one").into());
+    }
+    let mut faults = Faults::new();
+    keys::Reader {
+        problem,
+        folder: &path.with_file_name(""),
+        file: &file,
+        faults: &mut faults,
+    }
+    .read(manifest);
+    unless(faults, ())
 }

@@ -25,6 +25,8 @@ pub enum Shape {
     Short(u32),
     /// Each size has a reach of its own up to this one, and each other field its own way to be drawn.
     Varied(u32),
+    /// The same, with every size close to this one.
+    Roomy(u32),
     /// Sizes as high as they can be, and values left to chance: what is slow for most slow programs.
     Full,
 }
@@ -61,6 +63,7 @@ impl Shape {
             (_, 0) => self,
             (Shape::Minimal, ..16) => Shape::Sized(attempt),
             (Shape::Varied(size), ..16) => Shape::Varied(size.saturating_add(attempt / 4)),
+            (Shape::Roomy(size), ..16) => Shape::Roomy(size),
             (Shape::Sized(size), ..16) => Shape::Sized(size.saturating_add(attempt / 4)),
             (_, ..3) => Shape::Random,
             _ => LAST_RESORTS[attempt as usize % LAST_RESORTS.len()],
@@ -115,7 +118,8 @@ impl Plan {
             Shape::Mixed => mixed(field, rng),
             Shape::Full if is_size(field) => plain(Pick::High, Pick::Uniform),
             Shape::Random | Shape::Full => plain(Pick::Uniform, Pick::Uniform),
-            Shape::Varied(size) => varied(field, size, rng),
+            Shape::Roomy(size) if is_size(field) => plain(Pick::Almost(size.into()), Pick::Uniform),
+            Shape::Varied(size) | Shape::Roomy(size) => varied(field, size, rng),
             Shape::Short(_) if !is_size(field) => mixed(field, rng),
             Shape::Sized(size) | Shape::Short(size) => {
                 let reach = i128::from(size);
@@ -153,7 +157,7 @@ impl Plan {
             Shape::Random | Shape::Full | Shape::Sized(_) | Shape::Short(_) => {
                 rng.among(&[Bushy, Bushy, Deep])
             }
-            Shape::Varied(_) => {
+            Shape::Varied(_) | Shape::Roomy(_) => {
                 rng.among(&[Bushy, Bushy, Bushy, Deep, Deep, Path, Star, Caterpillar])
             }
         }

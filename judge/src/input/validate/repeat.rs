@@ -4,7 +4,7 @@ use std::io::BufRead;
 
 use super::{Invalid, Validator, spelled, token};
 use crate::input::seen::Seen;
-use crate::input::syntax::{Extent, Repeat, Until};
+use crate::input::syntax::{Extent, Node, Repeat, Until};
 
 impl<R: BufRead> Validator<'_, R> {
     pub(super) fn repeat(&mut self, repeat: &Repeat) -> Result<(), Invalid> {
@@ -16,6 +16,17 @@ impl<R: BufRead> Validator<'_, R> {
             None => self.positions(&repeat.extent)?,
         };
         self.begin_rounds(&repeat.extent)?;
+        let is_outermost = self
+            .format
+            .nodes
+            .iter()
+            .any(|node| matches!(node, Node::Repeat(outer) if std::ptr::eq(outer, repeat)));
+        let note_line = |this: &mut Self| {
+            if let (true, Some(record)) = (is_outermost, &mut this.record) {
+                record.round_lines.push(this.lines.next_number());
+            }
+        };
+        note_line(self);
         for position in positions {
             if let Some(until) = &repeat.until
                 && self.has_ended(until, position - 1)?
@@ -53,6 +64,7 @@ impl<R: BufRead> Validator<'_, R> {
                 }
             }
             repeat.extent.carry(&mut self.values);
+            note_line(self);
         }
         self.check_quotas(&repeat.extent.quotas)
     }

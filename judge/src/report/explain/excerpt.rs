@@ -95,7 +95,7 @@ pub fn numbered(title: &str, excerpt: &Excerpt, room: Room) -> Vec<Line> {
 pub fn stderr(text: &str, room: Room) -> Vec<Line> {
     let mut earlier = text.trim_end().lines();
     let mut lines = Vec::new();
-    while lines.len() < room.lines
+    while lines.len() < room.stderr_lines
         && let Some(text) = earlier.next_back()
     {
         let line = Line::spaces(2).with(Tone::Plain, prose(text));

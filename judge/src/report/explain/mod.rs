@@ -5,6 +5,7 @@ mod excerpt;
 mod grid;
 mod panels;
 mod picture;
+mod test_case;
 #[cfg(test)]
 mod tests;
 mod text_diff;
@@ -15,7 +16,7 @@ use super::defuse::replace_brackets;
 use super::line::{Line, Tone};
 use super::words::{key_case, name};
 use crate::model::text::count;
-use crate::model::{CaseResult, Evidence, SolutionResult, Speaker, Utterance, Verdict};
+use crate::model::{CaseResult, Evidence, SolutionResult, Speaker, Transcript, Utterance, Verdict};
 
 const OTHER_FAILURES: usize = 4;
 const HINTS: usize = 8;
@@ -24,8 +25,10 @@ const HINTS: usize = 8;
 #[derive(Clone, Copy)]
 pub struct Room {
     pub width: usize,
-    /// The lines given to each of the input, the output, the dialogue and stderr.
+    /// The lines given to each of the input, the output and the dialogue.
     pub lines: usize,
+
+    pub stderr_lines: usize,
     /// Whether a large grid is drawn in block characters above its close-up.
     pub block_pictures: bool,
 }
@@ -35,6 +38,7 @@ impl Room {
         Self {
             width,
             lines: 10,
+            stderr_lines: 10,
             block_pictures: true,
         }
     }
@@ -47,6 +51,7 @@ pub fn solution(solution: &SolutionResult, room: Room) -> Vec<Line> {
     if let Some(key) = key {
         lines.extend(case(key, room));
     }
+    lines.extend(warnings(&solution.warnings, room));
     if solution.verdict != Verdict::CompileError {
         lines.extend(other_failures(solution, key, room));
     }
@@ -73,18 +78,54 @@ pub fn case(case: &CaseResult, room: Room) -> Vec<Line> {
     let Some(evidence) = evidence else {
         return lines;
     };
-    if let Some(input) = &evidence.input {
+    if let (Some(input), None) = (&evidence.input, &evidence.test_case) {
         lines.extend(excerpt::numbered("input", input, room));
     }
     lines.extend(match &grid {
         Some(grid) => panels::draw(grid, room),
         None => output(case.verdict, evidence, room),
     });
+    lines.extend(
+        evidence
+            .test_case
+            .iter()
+            .flat_map(|found| test_case::draw(found, room)),
+    );
     lines.extend(dialogue(&evidence.dialogue, room));
     lines.extend(excerpt::stderr(&evidence.stderr, room));
     for hint in evidence.hints.iter().take(HINTS) {
         let label = Line::new(Tone::Caution, "hint: ");
         lines.extend(excerpt::message(label, hint, room));
+    }
+    lines
+}
+
+pub fn warnings(warnings: &[String], room: Room) -> Vec<Line> {
+    let label = || Line::new(Tone::Caution, "compiler warning: ");
+    warnings
+        .iter()
+        .take(HINTS)
+        .flat_map(|warning| excerpt::message(label(), warning, room))
+        .collect()
+}
+
+/// Nothing is cut or wrapped.
+pub fn transcript(transcript: &Transcript) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for (title, text) in [
+        ("output:", &transcript.output),
+        (
+            "dialogue (> the solution, < the interactor):",
+            &transcript.dialogue,
+        ),
+        ("stderr:", &transcript.stderr),
+    ] {
+        lines.extend((!text.is_empty()).then(|| Line::new(Tone::Faint, title)));
+        lines.extend(
+            String::from_utf8_lossy(text)
+                .lines()
+                .map(|line| Line::spaces(2).with(Tone::Plain, line.replace('\t', "    "))),
+        );
     }
     lines
 }

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
 
 use crate::report::defuse::defuse;
 use crate::report::line::{Line, PLAIN_WIDTH, styled};
-use crate::sys::terminal::columns;
+use crate::sys::terminal::{columns, rows};
 
 static PROGRESS: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
 
@@ -25,6 +25,13 @@ impl Stream {
             Self::Stderr => columns(io::stderr()),
         };
         columns.map_or(PLAIN_WIDTH, |columns| columns.clamp(40, 240))
+    }
+
+    pub fn height(self) -> Option<usize> {
+        match self {
+            Self::Stdout => rows(io::stdout()),
+            Self::Stderr => rows(io::stderr()),
+        }
     }
 
     pub fn print(self, lines: &[Line]) {

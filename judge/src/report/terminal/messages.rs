@@ -5,7 +5,7 @@ use indicatif::ProgressBar;
 
 use super::console::{Stream, progress_line};
 use crate::model::text::{escape, shorten};
-use crate::model::{CaseResult, Error, Quote};
+use crate::model::{CaseResult, Error, Quote, SolutionResult};
 use crate::report::explain::{self, Room};
 use crate::report::line::{Line, Tone, indent, styled};
 
@@ -44,6 +44,10 @@ pub fn print_case(case: &CaseResult) {
     Stream::Stdout.print_case(case);
 }
 
+pub fn print_compiler_warnings(warnings: &[String], stream: Stream) {
+    stream.print(&explain::warnings(warnings, Room::text(stream.width())));
+}
+
 impl Stream {
     pub fn print_line(self, text: &str) {
         self.print(&[Line::new(Tone::Plain, text)]);
@@ -56,6 +60,11 @@ impl Stream {
             Mark::Advice => Line::new(Tone::Caution, "  • "),
         };
         self.print(&hanging(label, text));
+    }
+
+    pub fn print_solution(self, solution: &SolutionResult) {
+        let lines = explain::solution(solution, Room::text(self.width() - 4));
+        self.print(&Vec::from_iter(indent(4, lines)));
     }
 
     pub fn print_case(self, case: &CaseResult) {

@@ -10,7 +10,8 @@ mod transcript;
 use indicatif::ProgressBar;
 
 pub use messages::{
-    Mark, Status, print_case, print_error, print_item, print_line, print_note, print_warning,
+    Mark, Status, print_case, print_compiler_warnings, print_error, print_item, print_line,
+    print_note, print_warning,
 };
 
 pub use console::Stream;
@@ -18,6 +19,10 @@ pub use console::Stream;
 use crate::model::{Event, RunResult};
 use console::progress_line;
 use transcript::Transcript;
+
+const GENEROUS_STDERR: usize = 200;
+/// The last line with the gap before it, a note, and the cursor.
+const CLOSING_ROWS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verbosity {
@@ -35,6 +40,9 @@ pub struct Terminal {
     bar: Option<ProgressBar>,
     /// Whether `bar` was asked for already, so that a pipe is not asked again for every case.
     bar_is_settled: bool,
+    /// The rows of a pane in which the verdicts must stay visible, and how many are used.
+    pane: Option<usize>,
+    rows_used: usize,
 }
 
 impl Terminal {
@@ -50,8 +58,19 @@ impl Terminal {
             stream,
             transcript: Transcript::new(verbosity, stream.width()),
             bar: None,
+            pane: None,
+            rows_used: 0,
             bar_is_settled: verbosity == Verbosity::Quiet,
         }
+    }
+
+    /// For a contestant's own files, whose stderr is their debug output.
+    pub fn show_more_stderr(&mut self) {
+        self.transcript.stderr_lines = GENEROUS_STDERR;
+    }
+
+    pub fn keep_verdicts_visible(&mut self) {
+        self.pane = self.stream.height();
     }
 
     pub fn event(&mut self, event: Event<'_>) {
@@ -59,13 +78,30 @@ impl Terminal {
             Event::Error(error) => print_error(error),
             Event::Warning(text) if self.verbosity != Verbosity::Quiet => print_warning(text),
             Event::Progress { done, total } => self.progress(done, total),
-            _ => self.stream.print(&self.transcript.event(&event)),
+            _ => {
+                let lines = self.transcript.event(&event);
+                self.rows_used += lines
+                    .iter()
+                    .map(|line| line.width().div_ceil(self.stream.width()).max(1))
+                    .sum::<usize>();
+                self.stream.print(&lines);
+            }
         }
     }
 
     pub fn finish(&mut self, result: &RunResult) {
         if let Some(bar) = self.bar.take() {
             bar.finish_and_clear();
+        }
+        if let Some(rows) = self
+            .pane
+            .filter(|rows| self.rows_used + CLOSING_ROWS > *rows)
+        {
+            self.stream.print(
+                &self
+                    .transcript
+                    .recap(result, rows.saturating_sub(CLOSING_ROWS + 1)),
+            );
         }
         self.stream.print(&self.transcript.conclusion(result));
     }

@@ -11,6 +11,7 @@ use crate::report::words::{self, Standing};
 pub struct Transcript {
     verbosity: Verbosity,
     width: usize,
+    pub stderr_lines: usize,
     name_width: usize,
     /// A quiet report names a problem only once there is something to say about it.
     header_is_due: bool,
@@ -24,6 +25,7 @@ impl Transcript {
         Self {
             verbosity,
             width,
+            stderr_lines: 0,
             name_width: 0,
             header_is_due: false,
             gap_is_due: false,
@@ -60,6 +62,42 @@ impl Transcript {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// The solutions' rows again, failures last and with their reasons, in at most this many lines.
+    pub fn recap(&mut self, result: &RunResult, most: usize) -> Vec<Line> {
+        let mut all: Vec<_> = result
+            .problems
+            .iter()
+            .flat_map(|problem| {
+                problem
+                    .solutions
+                    .iter()
+                    .map(move |solution| (problem, solution))
+            })
+            .collect();
+        all.sort_by_key(|(_, solution)| Standing::of(solution).needs_attention());
+        let mut lines = Vec::new();
+        for (problem, solution) in all {
+            lines.extend(
+                rows::solution(problem, solution, self.name_width, self.width)
+                    .into_iter()
+                    .take(1),
+            );
+            let reason = words::key_case(solution).map_or(&solution.message, |case| &case.message);
+            let reason = reason
+                .lines()
+                .find(|line| line.contains("error"))
+                .or(reason.lines().next());
+            lines.extend(
+                reason
+                    .filter(|_| Standing::of(solution).needs_attention())
+                    .map(|reason| Line::spaces(4).with(Tone::Plain, reason)),
+            );
+        }
+        let shown = lines.split_off(lines.len().saturating_sub(most.max(2)));
+        self.gap_is_due = true;
+        self.add(shown.into_iter().map(|line| line.cut(self.width)).collect())
     }
 
     pub fn conclusion(&mut self, result: &RunResult) -> Vec<Line> {
@@ -104,12 +142,25 @@ impl Transcript {
     fn solution(&mut self, problem: &ProblemResult, solution: &SolutionResult) -> Vec<Line> {
         let standing = Standing::of(solution);
         let is_verbose = self.verbosity == Verbosity::Verbose && standing != Standing::Skipped;
-        let room = Room::text(self.width - 4);
+        let mut room = Room::text(self.width - 4);
+        room.stderr_lines = room.stderr_lines.max(self.stderr_lines);
         let mut lines = self.header(problem);
         let row = rows::solution(problem, solution, self.name_width, self.width);
         lines.extend(self.add(row));
         if is_verbose && solution.verdict != Verdict::CompileError {
-            lines.extend(rows::cases(&solution.cases, self.width));
+            for (row, case) in rows::cases(&solution.cases, self.width)
+                .into_iter()
+                .zip(&solution.cases)
+            {
+                lines.push(row);
+                lines.extend(indent(
+                    8,
+                    case.transcript
+                        .as_deref()
+                        .map(explain::transcript)
+                        .unwrap_or_default(),
+                ));
+            }
         }
         lines.extend(self.unchecked_outputs(solution, room));
         if standing.needs_attention() || (is_verbose && solution.verdict.is_failure()) {
@@ -119,7 +170,10 @@ impl Transcript {
     }
 
     fn unchecked_outputs(&mut self, solution: &SolutionResult, room: Room) -> Vec<Line> {
-        let unchecked = solution.cases.iter().filter(|c| c.verdict == Verdict::Ran);
+        let unchecked = solution
+            .cases
+            .iter()
+            .filter(|c| c.verdict == Verdict::Ran && c.transcript.is_none());
         let (kept, dropped): (Vec<_>, Vec<_>) = unchecked.partition(|c| c.evidence.is_some());
         let mut lines = Vec::new();
         for case in kept {

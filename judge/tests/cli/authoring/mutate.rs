@@ -178,18 +178,25 @@ fn a_case_that_is_worth_nothing_is_not_taken_to_close_a_hole() {
         .says("stored as secret/hole-2");
 }
 
-
 #[test]
 fn save_adds_larger_inputs_that_catch_what_no_mutant_does() {
     needs!("gcc");
     let largest = "#include <stdio.h>\nint main() {\n  int n, x, best = -1000;\n  scanf(\"%d\", &n);\n  for (int i = 0; i < n; i++) {\n    scanf(\"%d\", &x);\n    if (x > best) best = x;\n  }\n  printf(\"%d\\n\", best);\n}\n";
     let lab = Lab::problem("time_limit = 10\n[input]\nformat = \"n:1..100\\na[n]:-1000..1000\"\n");
-    lab.case("sample/1", "1\n5\n", "5\n").solution("a.c", largest);
-    lab.write("short.sh", "read n; read -a a; ((n > 10)) && exit 1; printf '%s\\n' ${a[@]} | sort -n | tail -1\n");
+    lab.case("sample/1", "1\n5\n", "5\n")
+        .solution("a.c", largest);
+    lab.write(
+        "short.sh",
+        "read n; read -a a; ((n > 10)) && exit 1; printf '%s\\n' ${a[@]} | sort -n | tail -1\n",
+    );
     let ran = mutate(&lab, &["--save", "secret/hole"]);
     let found = &ran.exits(1).says("larger inputs").json()["solutions"][0];
     let length = |key: &str| found[key].as_array().unwrap().len();
-    let holes = found["mutants"].as_array().unwrap().iter().filter(|mutant| mutant["status"] == "hole");
+    let holes = found["mutants"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|mutant| mutant["status"] == "hole");
     assert!(length("inputs") + length("larger_inputs") <= holes.count());
     lab.run(&["short.sh", "-p", "."]).gives("short.sh", "RE");
 }
@@ -199,5 +206,7 @@ fn a_match_that_cannot_be_mutated_is_named() {
     needs!("gcc");
     let lab = grades("a.c", GRADE_C);
     lab.solution("b.sh", "read x; ((x >= 50)) && echo pass || echo fail\n");
-    mutate(&lab, &["--solution=*"]).exits(1).says("b.sh cannot be mutated");
+    mutate(&lab, &["--solution=*"])
+        .exits(1)
+        .says("b.sh cannot be mutated");
 }

@@ -171,7 +171,6 @@ fn a_number_is_moved_to_where_the_answer_changes() {
     .exits(1);
 }
 
-
 #[test]
 fn a_python_program_is_started_once_for_many_inputs_and_each_gets_fresh_state() {
     needs!("python3");
@@ -182,12 +181,29 @@ fn a_python_program_is_started_once_for_many_inputs_and_each_gets_fresh_state() 
         "import math, os\nmath.seen = getattr(math, 'seen', 0) + 1\nopen({starts:?}, 'a').write(f'{{os.getppid()}} {{open(\"/proc/self/cmdline\").read().count(\"fork\") > 0}}\\n')\n\
         print(int(os.read(0, os.fstat(0).st_size)) * math.seen)\n"
     );
-    lab.write("right.py", right).write("a.sh", "read x; echo $x\n");
-    let flags = ["--against=right.py", "--format=x:1..1e9", "--no-sandbox", "-j2"];
-    stress(&lab, &flags).exits(0).says("400 distinct valid inputs");
+    lab.write("right.py", right)
+        .write("a.sh", "read x; echo $x\n");
+    let flags = [
+        "--against=right.py",
+        "--format=x:1..1e9",
+        "--no-sandbox",
+        "-j2",
+    ];
+    stress(&lab, &flags)
+        .exits(0)
+        .says("400 distinct valid inputs");
     let starts = lab.read("starts");
-    assert!(starts.lines().all(|line| line.ends_with("True")), "{starts}");
-    assert!(starts.lines().collect::<std::collections::HashSet<_>>().len() < 100);
+    assert!(
+        starts.lines().all(|line| line.ends_with("True")),
+        "{starts}"
+    );
+    assert!(
+        starts
+            .lines()
+            .collect::<std::collections::HashSet<_>>()
+            .len()
+            < 100
+    );
 }
 
 #[test]
@@ -199,23 +215,45 @@ fn a_forked_python_run_hides_no_failure() {
         ("print(0)", "WA"),
         ("raise SystemExit(3)", "RE"),
         ("import atexit; atexit.register(print, 0)", "WA"),
-        ("import threading; threading.Timer(0.01, print, [0]).start()", "WA"),
+        (
+            "import threading; threading.Timer(0.01, print, [0]).start()",
+            "WA",
+        ),
         ("late = open(1, 'w', closefd=False); late.write('0')", "WA"),
         ("while True: pass", "TLE"),
     ] {
-        lab.write("a.py", format!("x = int(input())\nprint(x, flush=True)\nif x == 7:\n    {end}\n"));
-        lab.judge(&["stress", "a.py", "--against=right.sh", "--format=x:1..9", "--runs=50", "-t1"])
-            .exits(1)
-            .says(&format!("a.py gets {verdict}"));
+        lab.write(
+            "a.py",
+            format!("x = int(input())\nprint(x, flush=True)\nif x == 7:\n    {end}\n"),
+        );
+        lab.judge(&[
+            "stress",
+            "a.py",
+            "--against=right.sh",
+            "--format=x:1..9",
+            "--runs=50",
+            "-t1",
+        ])
+        .exits(1)
+        .says(&format!("a.py gets {verdict}"));
     }
 }
 
 #[test]
 fn a_stored_case_that_the_reference_cannot_answer_is_not_counted() {
     let lab = with_sample();
-    lab.write("a-2.in", "1\n999\n")
-        .write("slow.sh", LARGEST.replace("BEST", "0") + "while ((best == 999)); do :; done\n");
-    lab.judge(&["stress", "a.sh", "--against=slow.sh", "--runs=5", "-t0.3", "--format=n:1..3\\na[n]:1..9"])
-        .says("and 1 stored case")
-        .says("it left out a-2");
+    lab.write("a-2.in", "1\n999\n").write(
+        "slow.sh",
+        LARGEST.replace("BEST", "0") + "while ((best == 999)); do :; done\n",
+    );
+    lab.judge(&[
+        "stress",
+        "a.sh",
+        "--against=slow.sh",
+        "--runs=5",
+        "-t0.3",
+        "--format=n:1..3\\na[n]:1..9",
+    ])
+    .says("and 1 stored case")
+    .says("it left out a-2");
 }

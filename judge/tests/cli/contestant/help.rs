@@ -2,8 +2,11 @@
 
 use crate::support::{Lab, Ran};
 
-const COMMANDS: [&str; 13] = [
+const COMMANDS: [&str; 16] = [
     "run",
+    "exec",
+    "build",
+    "bundle",
     "new",
     "add",
     "gen",

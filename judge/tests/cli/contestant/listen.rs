@@ -247,3 +247,57 @@ fn an_attempt_is_no_reference_and_an_input_of_ones_own_is_only_run() {
         .says("no reference");
     assert_eq!(lab.run(&["a-b", "--all"]).cases("main.sh"), "AC WA RAN RAN");
 }
+
+#[test]
+fn flat_names_keep_the_limits_and_the_template_gets_the_title() {
+    let lab = Lab::new();
+    lab.write(
+        "start.sh",
+        format!("# {{{{title}}}} at {{{{url}}}}\n{SUM_SH}"),
+    )
+    .write("b.sh", "mine");
+    lab.write(
+        "judge.toml",
+        "[listen]\nflat = true\ntemplate = 'start.sh'\n",
+    );
+    let listener = Listener::start(&lab, &[]);
+    listener.import(&problem("A. Sum"), "a.sh: 2 samples");
+    listener.import(&problem("A. Sum"), "a.sh is already here");
+    listener.import(&problem("A - Other"), "a-other.sh: 2 samples");
+    listener.import(&problem("B. Mine"), "b.sh: 2 samples");
+    listener.import(&problem("C. x\nexit 3 */ \"\\"), "c.sh: 2 samples");
+    assert!(
+        lab.read("a.sh")
+            .starts_with("# A. Sum at https://example.org/A. Sum\n")
+    );
+    assert_eq!([lab.read("a-2.in"), lab.read("b.sh")], ["2 2\n", "mine"]);
+    let ran = lab.run(&["a.sh", "c.sh"]);
+    assert_eq!(ran.exits(0).says("2.5 s, 128 MiB").cases("a.sh"), "AC AC");
+
+    lab.judge(&["new", "--file", "a.bash", "--template", "start.sh"])
+        .exits(0);
+    assert_eq!(lab.read("a.bash"), lab.read("a.sh"));
+    lab.judge(&["new", "--file", "d.sh"]).exits(0);
+    assert!(lab.read("d.sh").starts_with("# d at \n"));
+    lab.judge(&["new", "--file", "b.sh"])
+        .exits(2)
+        .says("left alone");
+    lab.judge(&["new", "e.cpp"])
+        .exits(0)
+        .says("judge new --file e.cpp");
+}
+
+#[test]
+fn a_flat_interactive_problem_is_not_judged_as_a_plain_one() {
+    let lab = Lab::new();
+    let listener = Listener::start(&lab, &["--flat"]);
+    let mut interactive = problem("D. Guess");
+    interactive["interactive"] = true.into();
+    listener.import(&interactive, "d-interactor.cpp");
+    lab.write("d.sh", SUM_SH)
+        .run(&["d.sh"])
+        .exits(2)
+        .says("d-interactor.cpp");
+    assert_eq!(lab.judge(&["exec", "d.sh", "--input=d-1.in"]).stdout, "3\n");
+    lab.judge(&["bundle", "d.sh"]).exits(0).says("not judged");
+}

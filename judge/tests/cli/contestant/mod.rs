@@ -1,8 +1,15 @@
 //! The contestant's loop: a source file, a few samples and no set-up.
 
 pub mod background;
+mod bundle;
 mod failures;
 mod finding_cases;
 mod help;
+mod just_run;
 mod listen;
+mod own_files;
+mod own_flags;
+mod seeing;
+mod terminal;
+mod test_cases;
 mod watch;

@@ -15,6 +15,7 @@ use crate::report::words::{self, Standing, name};
 const ROOM: Room = Room {
     width: 116,
     lines: 40,
+    stderr_lines: 40,
     block_pictures: false,
 };
 /// Past this much, only each solution's key case keeps its picture.

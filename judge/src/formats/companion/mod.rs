@@ -1,10 +1,14 @@
 //! Turning what Competitive Companion sends into a self-contained problem folder.
 
+mod flat;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::template::Template;
+use super::{discover, rules_file};
 use crate::model::paths::name_of;
 use crate::model::text::{escape, shorten};
 use crate::model::{Context, Error, MAX_CASES, Result};
@@ -57,7 +61,8 @@ struct Batch {
 }
 
 pub struct Imported {
-    pub folder: PathBuf,
+    /// Its folder, or its source.
+    pub path: PathBuf,
     /// `None` if the problem was there already.
     pub samples: Option<usize>,
     pub warnings: Vec<String>,
@@ -95,6 +100,18 @@ pub fn is_import(manifest: &str) -> bool {
         })
 }
 
+/// The title and the address of the problem that an import wrote for this source.
+pub fn title_and_url(source: &Path) -> Option<(String, String)> {
+    let own = discover::enclosing(source).map_or(rules_file::file_for(source), |problem| {
+        problem.join("problem.toml")
+    });
+    let text = fs::read_to_string(own)
+        .ok()
+        .filter(|text| is_import(text))?;
+    let (title, url) = text.lines().next()?[2..].rsplit_once(": ")?;
+    Some((title.to_owned(), url.to_owned()))
+}
+
 fn quoted(text: &str) -> String {
     toml::Value::from(escape(shorten(text, 500))).to_string()
 }
@@ -114,7 +131,7 @@ impl Import {
         )
     }
 
-    fn manifest(&self, warnings: &mut Vec<String>) -> String {
+    fn manifest(&self, interactor: &str, warnings: &mut Vec<String>) -> String {
         let mut text = format!(
             "{}version = 1\nname = {}\n",
             self.signature(),
@@ -154,17 +171,32 @@ impl Import {
         }
         if self.interactive == Some(true) {
             // Judging its samples as plain input and output would give wrong verdicts.
-            text += "\n[interactor]\nsource = \"interactor.cpp\"\n";
-            warnings.push("it is interactive: write its interactor.cpp before judging".to_owned());
+            text += &format!("\n[interactor]\nsource = {}\n", quoted(interactor));
+            warnings.push(format!("it is interactive: write its {interactor} before judging, or play it with `judge exec`"));
         }
         text
     }
 
-    /// Writes below `root`. `template` is the name and text of the solution to start from.
-    pub fn write(&self, root: &Path, template: Option<&(String, Vec<u8>)>) -> Result<Imported> {
+    fn check_size(&self) -> Result<()> {
         if self.tests.len() > MAX_CASES {
             return Err(Error::new(format!("more than {MAX_CASES} samples")));
         }
+        Ok(())
+    }
+
+    /// Whether this manifest came from the same problem.
+    fn wrote(&self, manifest: &Path) -> bool {
+        fs::read_to_string(manifest)
+            .is_ok_and(|text| text.lines().next() == self.signature().lines().next())
+    }
+
+    fn filled(&self, template: &Template) -> Vec<u8> {
+        template.filled(&self.name, self.url.as_deref().unwrap_or_default())
+    }
+
+    /// Writes a problem's folder below `root`.
+    pub fn write(&self, root: &Path, template: Option<&Template>) -> Result<Imported> {
+        self.check_size()?;
         let parent = match (&self.group, &self.batch) {
             (Some(contest), Some(batch)) if batch.size > 1 => root.join(folder_name(contest)),
             _ => root.to_owned(),
@@ -172,11 +204,9 @@ impl Import {
         let name = folder_name(&self.name);
         let mut folder = parent.join(&name);
         for number in 2.. {
-            if fs::read_to_string(folder.join("problem.toml"))
-                .is_ok_and(|text| text.lines().next() == self.signature().lines().next())
-            {
+            if self.wrote(&folder.join("problem.toml")) {
                 return Ok(Imported {
-                    folder,
+                    path: folder,
                     samples: None,
                     warnings: Vec::new(),
                 });
@@ -188,7 +218,7 @@ impl Import {
         }
 
         let mut warnings = Vec::new();
-        let manifest = self.manifest(&mut warnings);
+        let manifest = self.manifest("interactor.cpp", &mut warnings);
         let draft = folders::draft_in(&parent).at(&parent)?;
         let write = |name: &str, content: &[u8]| {
             write::write([(draft.path().join(name), content, Existing::Refuse)])
@@ -205,13 +235,19 @@ impl Import {
             )?;
         }
         fs::create_dir(draft.path().join("solutions")).at(&parent)?;
-        if let Some((name, text)) = template {
-            write(&format!("solutions/{name}"), text)?;
+        if let Some(template) = template {
+            write(
+                &format!(
+                    "solutions/{}",
+                    name_of(&Path::new("main").with_extension(&template.extension))
+                ),
+                &self.filled(template),
+            )?;
         }
         // This fails rather than replace a folder that has come to hold anything.
         fs::rename(draft.path(), &folder).at(&folder)?;
         Ok(Imported {
-            folder,
+            path: folder,
             samples: Some(self.tests.len()),
             warnings,
         })

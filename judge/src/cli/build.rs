@@ -1,0 +1,111 @@
+//! `judge build`.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::destination;
+use super::exit::{CommandResult, DEFECT};
+use super::flags::{BuildFlags, Running};
+use super::source::{SourceArgs, refuse_source, wrote};
+use crate::formats::{Overrides, reading};
+use crate::model::paths::shell_path;
+use crate::model::text::shell_word;
+use crate::model::units::MIB;
+use crate::model::{Context, Result};
+use crate::report::{self, Stream};
+use crate::sys::files;
+use crate::sys::write::{self, Existing};
+
+const LAUNCHER_START: &str = "#!/bin/sh\n# Written by `judge build`.\n";
+
+/// Build a solution for a debugger or a testing tool, and print the command that starts it
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge build a.cpp -o a --debug && gdb ./a
+  python3 testing_tool.py -f 1.in $(judge build a.java)")]
+pub struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+    /// Put the binary here, or a script that starts the interpreter [default: leave it in the cache]
+    #[arg(short, long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Build without optimisation, with sanitizers and library assertions
+    #[arg(long)]
+    debug: bool,
+    #[command(flatten)]
+    building: BuildFlags,
+    #[command(flatten)]
+    running: Running,
+}
+
+impl Args {
+    pub fn run(self) -> CommandResult {
+        let overrides = Overrides {
+            needs_no_tools: true,
+            ..Overrides::default()
+        };
+        let mut source = self
+            .source
+            .load(&overrides, &self.building, &self.running, self.debug)?;
+        Arc::make_mut(&mut source.program.own_flags).keeps_symbols = !self.debug;
+        if let Some(out) = &self.out {
+            refuse_source(out, &source.problem, "-o takes a name for the binary")?;
+        }
+        let Some(built) = source.build()? else {
+            return Ok(DEFECT);
+        };
+        report::print_compiler_warnings(built.warnings(), Stream::Stderr);
+        let words = built.free_command(source.problem.memory_limit());
+        let command = match &self.out {
+            Some(out) => {
+                write_program(out, &words)?;
+                shell_path(&if out.is_relative() {
+                    Path::new(".").join(out.strip_prefix(".").unwrap_or(out))
+                } else {
+                    out.clone()
+                })
+            }
+            None => spelled(&words),
+        };
+        destination::print(format!("{command}\n").as_bytes())?;
+        Ok(0)
+    }
+}
+
+/// Quoted only where `$(judge build …)` would not work anyway.
+fn spelled(words: &[OsString]) -> String {
+    let word = |word: &OsString| match word.to_string_lossy() {
+        text if text.contains(':')
+            && shell_word(&text.replace(':', "")) == text.replace(':', "") =>
+        {
+            text.into_owned()
+        }
+        text => shell_word(&text),
+    };
+    words.iter().map(word).collect::<Vec<_>>().join(" ")
+}
+
+fn write_program(out: &Path, words: &[OsString]) -> Result<()> {
+    let content = match words {
+        [binary] => std::fs::read(binary).at(Path::new(binary))?,
+        _ => format!("{LAUNCHER_START}exec {} \"$@\"\n", spelled(words)).into_bytes(),
+    };
+    let is_built = files::is_compiled(out)
+        || reading::read_text(out, MIB).is_ok_and(|text| text.starts_with(LAUNCHER_START));
+    let backups = write::write_named(
+        out,
+        &content,
+        if is_built {
+            Existing::Discard
+        } else {
+            Existing::Keep
+        },
+    )?;
+    if let Some(file) = write::named_file(out) {
+        files::make_executable(&file).at(out)?;
+    }
+    wrote(out, backups);
+    Ok(())
+}

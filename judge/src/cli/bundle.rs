@@ -1,0 +1,261 @@
+//! `judge bundle`.
+
+use std::path::{Path, PathBuf};
+
+use super::destination;
+use super::exit::{COULD_NOT_JUDGE, CommandResult, DEFECT};
+use super::flags::{BuildFlags, RuleFlags, Running};
+use super::source::{Source, SourceArgs, wrote};
+use crate::compile::{BuildError, Style, files_of};
+use crate::engine::generate::Reference;
+use crate::engine::{self, Assignment, Cases, Settings, Silent};
+use crate::formats::Overrides;
+use crate::model::paths::name_of;
+use crate::model::text::count;
+use crate::model::units::{parse_size, show_size};
+use crate::model::{
+    Choice, Error, Expectation, Id, Program, Reach, Result, Solution, TimeLimit, Verdict,
+};
+use crate::report::{self, Mark, Stream};
+use crate::sys::files;
+use crate::sys::write::{self, Existing};
+
+/// Make one file to submit from a solution and your libraries, and judge it first
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge bundle a.cpp | xclip -selection clipboard
+  judge bundle a.cpp -o submit.cpp --max-size 64KB")]
+pub struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+    /// Write it here [default: stdout]
+    #[arg(short, long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Drop comments and blank lines
+    #[arg(long)]
+    strip_comments: bool,
+    /// Drop them if it is larger than this, and fail if it still is: 64KB, 65535
+    #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
+    max_size: Option<u64>,
+    /// Hand it over even if it fails a case
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    building: BuildFlags,
+    #[command(flatten)]
+    running: Running,
+}
+
+fn parse_bytes(text: &str) -> Result<u64, String> {
+    text.parse().or_else(|_| parse_size(text))
+}
+
+impl Args {
+    pub fn run(self) -> CommandResult {
+        let load = |overrides| {
+            self.source.load(
+                &overrides,
+                &self.building,
+                &self.running,
+                self.rules.run.debug,
+            )
+        };
+        // An interactive problem is often solved without writing its interactor.
+        let (source, lack) = match load(self.rules.overrides()?) {
+            Ok(source) => (source, None),
+            Err(faults) => (
+                load(Overrides {
+                    needs_no_tools: true,
+                    ..Overrides::default()
+                })?,
+                faults.into_iter().next(),
+            ),
+        };
+        let out = self
+            .out
+            .as_deref()
+            .filter(|out| !destination::is_stdout(out));
+        out.map(|out| probe(out, &source)).transpose()?;
+        let Some(text) = self.text(&source)? else {
+            return Ok(DEFECT);
+        };
+        let program = Program {
+            text: Some(text.as_bytes().into()),
+            reach: Reach::Alone,
+            ..source.program.clone()
+        };
+        match source.session.build(
+            source.problem.languages(),
+            &program,
+            Style::QuickToBuild,
+            &|| source.session.is_cancelled(),
+        ) {
+            Ok(_) => {}
+            Err(BuildError::Rejected(message)) => {
+                report::print_error(&Error::at(
+                    &program.path,
+                    format!("the bundle does not build alone:\n{message}"),
+                ));
+                return Ok(DEFECT);
+            }
+            Err(failure) => return Err(failure.about(&program, "bundle").into()),
+        }
+        let size = show_size(text.len() as u64);
+        let lack = lack.or(source
+            .problem
+            .gaps()
+            .first()
+            .cloned()
+            .filter(|_| !source.problem.cases().is_empty()));
+        let code = match lack {
+            Some(cause) => unjudged(&size, &cause.to_string()),
+            None if source.problem.cases().is_empty() => unjudged(&size, "there are no cases"),
+            None => judge(&source, program, &size)?,
+        };
+        if source.session.is_cancelled() {
+            return Ok(code);
+        }
+        if code != 0 && !self.force {
+            Stream::Stderr.print_item(
+                Mark::Advice,
+                "nothing was handed over; --force does so anyway",
+            );
+            return Ok(code);
+        }
+        match out {
+            Some(out) => wrote(
+                out,
+                write::write_named(out, text.as_bytes(), Existing::Keep)?,
+            ),
+            None => destination::print(text.as_bytes())?,
+        }
+        Ok(0)
+    }
+
+    /// Nothing, after printing why, if there is none that could be submitted.
+    fn text(&self, source: &Source) -> Result<Option<String>> {
+        let bundle = |drops_comments| {
+            let cancelled = &|| source.session.is_cancelled();
+            source.or_refusal(source.session.builder.bundle(
+                source.problem.languages(),
+                &source.program,
+                drops_comments,
+                cancelled,
+            ))
+        };
+        let most = self.max_size.unwrap_or(u64::MAX);
+        let is_too_large = |text: &String| text.len() as u64 > most;
+        let mut text = bundle(self.strip_comments)?;
+        if !self.strip_comments && text.as_ref().is_some_and(is_too_large) {
+            report::print_note("its comments are dropped, to make it smaller");
+            text = bundle(true)?;
+        }
+        if let Some(large) = text.take_if(|text| is_too_large(text)) {
+            let message = format!(
+                "the bundle has {} without its comments, and may have {most}",
+                count(large.len(), "byte")
+            );
+            report::print_error(&Error::at(&source.program.path, message));
+        }
+        Ok(text)
+    }
+}
+
+fn probe(out: &Path, source: &Source) -> Result<()> {
+    let own = files_of(&source.program, source.problem.languages());
+    let cases = source
+        .problem
+        .cases()
+        .iter()
+        .flat_map(|case| case.stored_input().into_iter().chain(case.stored_answer()));
+    if let Ok(identity) = files::identity(out)
+        && own
+            .iter()
+            .map(PathBuf::as_path)
+            .chain(cases)
+            .any(|file| files::identity(file).ok() == Some(identity))
+    {
+        return Err(
+            Error::at(out, "is read to make the bundle, and would be overwritten")
+                .remedy("give -o another name"),
+        );
+    }
+    write::probe_named(out)
+}
+
+fn unjudged(size: &str, reason: &str) -> u8 {
+    Stream::Stderr.print_item(
+        Mark::Advice,
+        &format!("the bundle ({size}) builds alone, and was not judged: {reason}"),
+    );
+    0
+}
+
+/// Gives the exit code.
+fn judge(
+    Source {
+        problem, session, ..
+    }: &Source,
+    program: Program,
+    size: &str,
+) -> Result<u8> {
+    let id = Id::new(name_of(&program.path));
+    let solution = Solution {
+        choice: Choice::Named,
+        ..Solution::new(id, program, Expectation::accepted())
+    };
+    let assignment = Assignment {
+        problem,
+        solutions: vec![&solution],
+        cases: Cases::Own((0..problem.cases().len()).collect()),
+        time_limit: TimeLimit::Fixed(Reference::time_limit(session, problem)),
+    };
+    let judgement = engine::judge(session, &[assignment], &Settings::default(), &mut Silent);
+    if let Some(error) = judgement.errors.into_iter().next() {
+        return Err(error);
+    }
+    let Some(result) = judgement
+        .problems
+        .iter()
+        .flat_map(|problem| &problem.solutions)
+        .next()
+    else {
+        return Ok(COULD_NOT_JUDGE);
+    };
+    if result.as_expected != Some(true) {
+        Stream::Stderr.print_item(Mark::Bad, &format!("the bundle gets {}", result.verdict));
+        Stream::Stderr.print_solution(result);
+        return Ok(if result.has_judge_error() {
+            COULD_NOT_JUDGE
+        } else {
+            DEFECT
+        });
+    }
+    let with = |verdict| {
+        result
+            .cases
+            .iter()
+            .filter(|case| case.verdict == verdict)
+            .count()
+    };
+    let mut line = format!(
+        "the bundle ({size}) builds alone, and gets AC on {}",
+        count(with(Verdict::Accepted), "case")
+    );
+    let unchecked = with(Verdict::Ran) + problem.description().absent.count;
+    if unchecked > 0 {
+        line += &format!("; {unchecked} more could not be checked");
+    }
+    Stream::Stderr.print_item(
+        if with(Verdict::Accepted) > 0 {
+            Mark::Good
+        } else {
+            Mark::Advice
+        },
+        &line,
+    );
+    Ok(0)
+}

@@ -1,0 +1,103 @@
+//! `judge exec`.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use super::exit::{CommandResult, DEFECT};
+use super::flags::{BuildFlags, RunRules, Running};
+use super::source::SourceArgs;
+use crate::engine::generate::Reference;
+use crate::engine::run_attached;
+use crate::formats::Overrides;
+use crate::model::Context;
+use crate::model::units::{show_size, show_time};
+use crate::report::{self, Mark, Stream};
+
+/// Build a solution and run it on what you type, paste or pipe
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge exec a.cpp                     type the input, or play the interactor
+  judge exec a.cpp -DLOCAL --input 1.in
+  python3 gen.py | judge exec a.cpp --debug")]
+pub struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+    /// Read this file [default: stdin]
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    #[command(flatten)]
+    rules: RunRules,
+    #[command(flatten)]
+    building: BuildFlags,
+    #[command(flatten)]
+    running: Running,
+}
+
+impl Args {
+    pub fn run(self) -> CommandResult {
+        let overrides = Overrides {
+            needs_no_tools: true,
+            ..self.rules.overrides()
+        };
+        let source =
+            self.source
+                .load(&overrides, &self.building, &self.running, self.rules.debug)?;
+        let (session, problem) = (&source.session, &source.problem);
+        let input = self.input.as_deref().filter(|path| *path != "-");
+        let input = input.map(|path| stored_input(path, &source)).transpose()?;
+        let Some(built) = source.build()? else {
+            return Ok(DEFECT);
+        };
+        if input.is_none() && std::io::stdin().is_terminal() {
+            report::print_note("it is running: type its input, and end with Ctrl-D");
+        }
+        let finished = run_attached(
+            session,
+            problem,
+            &built,
+            Reference::time_limit(session, problem),
+            input,
+        )?;
+        if session.is_cancelled() {
+            return Ok(0);
+        }
+        let figures = format!(
+            "{}, {}",
+            show_time(finished.outcome.cpu),
+            show_size(finished.outcome.peak_memory)
+        );
+        if std::io::stdout().is_terminal() {
+            // The program's last line may lack its end.
+            report::print_note("");
+        }
+        let Some(failure) = finished.failure else {
+            report::print_note(&figures);
+            return Ok(0);
+        };
+        Stream::Stderr.print_item(Mark::Bad, &format!("{failure} ({figures})"));
+        report::print_compiler_warnings(built.warnings(), Stream::Stderr);
+        if !built.debug && !built.language().debug_flags.is_empty() {
+            Stream::Stderr.print_item(
+                Mark::Advice,
+                "--debug adds run-time checks, and shows the line",
+            );
+        }
+        Ok(DEFECT)
+    }
+}
+
+/// A file is cleaned as a case's input would be. A pipe is passed on.
+fn stored_input(
+    path: &std::path::Path,
+    source: &super::source::Source,
+) -> crate::model::Result<std::fs::File> {
+    if path.is_file() || path.is_dir() {
+        return Ok(source
+            .session
+            .scratch
+            .cleaned_file(path, source.problem.is_raw())?
+            .file);
+    }
+    std::fs::File::open(path).at(path)
+}

@@ -1,0 +1,109 @@
+//! What `exec`, `build` and `bundle` share: one source file, and the problem around it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::flags::{BuildFlags, Running};
+use crate::compile::{BuildError, Built, Cache, Style};
+use crate::engine::Session;
+use crate::formats::{self, Loader, Overrides, load_around, load_named, reading};
+use crate::model::paths::display_path;
+use crate::model::{Context, Error, Faults, Problem, Program, Result};
+use crate::report;
+use crate::sys::write;
+
+#[derive(clap::Args)]
+pub struct SourceArgs {
+    /// The source file
+    pub file: PathBuf,
+    /// The problem whose limits and rules to use [default: the one around the file]
+    #[arg(short, long, value_name = "ID|DIR")]
+    problem: Option<String>,
+}
+
+pub struct Source {
+    pub problem: Problem,
+    pub program: Program,
+    pub session: Session,
+    /// Holds the cache entries that the problem lies in.
+    _loader: Loader,
+}
+
+impl SourceArgs {
+    pub fn load(
+        &self,
+        overrides: &Overrides,
+        building: &BuildFlags,
+        running: &Running,
+        debug: bool,
+    ) -> Result<Source, Faults> {
+        let cache = Arc::new(Cache::open()?);
+        let mut loader = Loader::new(cache.clone());
+        let file = existing(&self.file)?;
+        let problem = match &self.problem {
+            Some(name) => load_named(&mut loader, name, overrides)?,
+            None => load_around(&mut loader, &file, overrides)?,
+        };
+        let program = building.program_at(file, &problem)?;
+        let session = running.session(cache, std::slice::from_ref(&problem), debug)?;
+        Ok(Source {
+            problem,
+            program,
+            session,
+            _loader: loader,
+        })
+    }
+}
+
+impl Source {
+    /// Nothing, after printing why, if it does not compile.
+    pub fn build(&self) -> Result<Option<Built>> {
+        let style = if self.session.options.debug {
+            Style::Debug
+        } else {
+            Style::QuickToBuild
+        };
+        self.or_refusal(
+            self.session
+                .build(self.problem.languages(), &self.program, style, &|| {
+                    self.session.is_cancelled()
+                }),
+        )
+    }
+
+    pub fn or_refusal<T>(&self, result: Result<T, BuildError>) -> Result<Option<T>> {
+        match result {
+            Ok(built) => Ok(Some(built)),
+            Err(refusal @ BuildError::Rejected(_)) => {
+                report::print_error(&refusal.about(&self.program, "solution"));
+                Ok(None)
+            }
+            Err(failure) => Err(failure.about(&self.program, "solution")),
+        }
+    }
+}
+
+pub fn existing(path: &Path) -> Result<PathBuf> {
+    path.metadata()
+        .and_then(|_| std::path::absolute(path))
+        .at(path)
+}
+
+/// Refuses a file that a flag's value, typed by mistake, would cost the user.
+pub fn refuse_source(path: &Path, problem: &Problem, remedy: &str) -> Result<()> {
+    let is_source = |file: PathBuf| {
+        file.is_file()
+            && (reading::is_source(&file, problem.languages()) || formats::is_marker(&file))
+    };
+    if write::named_file(path).is_some_and(is_source) {
+        return Err(Error::at(path, "is a source file, and would be overwritten").remedy(remedy));
+    }
+    write::probe_named(path)
+}
+
+pub fn wrote(path: &Path, backups: Vec<write::Backup>) {
+    backups
+        .iter()
+        .for_each(|backup| report::print_note(&backup.to_string()));
+    report::print_note(&format!("wrote {}", display_path(path)));
+}

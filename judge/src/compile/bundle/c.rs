@@ -1,0 +1,175 @@
+//! C and C++. The preprocessor says which `#include` lines are active, and what each brought in.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::text_of;
+use crate::compile::reads::Named;
+use crate::compile::template::BINARY;
+use crate::compile::{BuildError, Builder, Style, flags};
+use crate::exec::Cancelled;
+use crate::model::{Languages, Program, Result};
+
+/// One reading of a file.
+#[derive(Default)]
+struct Inclusion {
+    file: PathBuf,
+    line: usize,
+    /// By line: the name in an active `#include`, and what it brought in. A guarded header comes once.
+    includes: HashMap<usize, (String, Option<Inclusion>)>,
+    last_include: Option<usize>,
+    /// What `-include` brought in before the first line.
+    forced: Vec<Inclusion>,
+}
+
+pub fn bundle(
+    builder: &Builder,
+    languages: &Languages,
+    program: &Program,
+    name: &str,
+    cancelled: Cancelled,
+) -> Result<String, BuildError> {
+    let mut preprocessing = languages.clone();
+    for language in preprocessing
+        .0
+        .iter_mut()
+        .filter(|language| language.name == name)
+    {
+        flags::drop_defines(language);
+        language.flags.extend(["-E", "-dI"].map(str::to_owned));
+        language.precompile.clear();
+        language.static_flags.clear();
+    }
+    let built = builder.build(&preprocessing, program, Style::QuickToBuild, cancelled)?;
+    let mut expansion = Expansion {
+        home: built.folder(),
+        libraries: Named::by(built.language()).own_folders(),
+        expanded: Vec::new(),
+        text: String::new(),
+    };
+    expansion.add(&inclusions(&text_of(&built.folder().join(BINARY))?))?;
+    Ok(expansion.text)
+}
+
+/// `# 12 "a.h" 1`: the next line's number, its file, and whether that was just entered (1) or returned to (2).
+fn line_marker(line: &str) -> Option<(usize, String, &str)> {
+    let (number, rest) = line.strip_prefix("# ")?.split_once(" \"")?;
+    let (file, flags) = rest.rsplit_once('"')?;
+    Some((
+        number.parse().ok()?,
+        unescaped(file),
+        flags.split_whitespace().next().unwrap_or_default(),
+    ))
+}
+
+/// Clang spells bytes beyond ASCII in octal.
+fn unescaped(name: &str) -> String {
+    let (mut bytes, mut rest) = (Vec::new(), name.as_bytes());
+    while let Some((&first, after)) = rest.split_first() {
+        let octal = after
+            .get(..3)
+            .and_then(|digits| u8::from_str_radix(str::from_utf8(digits).ok()?, 8).ok());
+        let (byte, length) = match (first, octal, after.first()) {
+            (b'\\', Some(byte), _) => (byte, 4),
+            (b'\\', None, Some(&escaped)) => (escaped, 2),
+            _ => (first, 1),
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn inclusions(preprocessed: &str) -> Inclusion {
+    let (mut current, mut outer) = (Inclusion::default(), Vec::new());
+    for line in preprocessed.lines() {
+        let Some((number, file, flag)) = line_marker(line) else {
+            if let Some(name) = line
+                .strip_prefix("#include ")
+                .and_then(|rest| rest.split(['"', '<', '>']).nth(1))
+            {
+                current
+                    .includes
+                    .insert(current.line, (name.to_owned(), None));
+                current.last_include = Some(current.line);
+            }
+            current.line += 1;
+            continue;
+        };
+        if flag == "1" {
+            outer.push(std::mem::take(&mut current));
+        } else if flag == "2"
+            && let Some(parent) = outer.pop()
+        {
+            let child = std::mem::replace(&mut current, parent);
+            match current
+                .last_include
+                .take()
+                .and_then(|line| current.includes.get_mut(&line))
+            {
+                Some((_, brought)) => *brought = Some(child),
+                None => current.forced.push(child),
+            }
+        }
+        // A `#line` may rename it later.
+        if current.file.as_os_str().is_empty() {
+            current.file = file.into();
+        }
+        current.line = number;
+    }
+    current
+}
+
+struct Expansion<'a> {
+    /// Where the copies of the program's own files lie.
+    home: &'a Path,
+    libraries: Vec<PathBuf>,
+    expanded: Vec<PathBuf>,
+    text: String,
+}
+
+impl Expansion<'_> {
+    fn is_users(&self, file: &Path) -> bool {
+        let is_local = file.is_relative() && self.home.join(file).is_file();
+        is_local || self.libraries.iter().any(|folder| file.starts_with(folder))
+    }
+
+    fn was_expanded(&self, name: &str) -> bool {
+        let tail: PathBuf = Path::new(name)
+            .iter()
+            .skip_while(|part| *part == ".." || *part == ".")
+            .collect();
+        self.expanded.iter().any(|file| file.ends_with(&tail))
+    }
+
+    fn add(&mut self, inclusion: &Inclusion) -> Result<()> {
+        for forced in &inclusion.forced {
+            if self.is_users(&forced.file) {
+                self.add(forced)?;
+            }
+        }
+        self.expanded.push(inclusion.file.clone());
+        let text = text_of(&self.home.join(&inclusion.file))?;
+        for (number, line) in (1..).zip(text.lines()) {
+            let words: String = line.split_whitespace().collect();
+            let include = inclusion
+                .includes
+                .get(&number)
+                .filter(|_| words.starts_with("#include"));
+            match include {
+                Some((_, Some(header))) if self.is_users(&header.file) => self.add(header)?,
+                // A header of the user's may have a system header's name, but then not in angle brackets.
+                Some((name, None))
+                    if self.was_expanded(name)
+                        && (line.contains('"') || name.contains('/') || !is_standard(name)) => {}
+                _ if words.starts_with("#pragmaonce") => {}
+                _ => self.text.extend([line, "\n"]),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_standard(name: &str) -> bool {
+    !name.contains('.') || Path::new("/usr/include").join(name).is_file()
+}

@@ -1,0 +1,58 @@
+//! A program and the user's libraries as one file.
+
+mod c;
+mod comments;
+mod python;
+mod rust;
+
+use std::path::Path;
+
+use super::driver::tokens::Syntax;
+use super::sources::Sources;
+use super::{BuildError, Builder};
+use crate::compare::clean_bytes;
+use crate::exec::Cancelled;
+use crate::model::{Context, Languages, Program, Result};
+
+impl Builder {
+    /// A source in another language than C, C++, Python or Rust comes back as it is.
+    pub fn bundle(
+        &self,
+        languages: &Languages,
+        program: &Program,
+        drops_comments: bool,
+        cancelled: Cancelled,
+    ) -> Result<String, BuildError> {
+        let program = &Program {
+            signature: None,
+            ..program.clone()
+        };
+        let sources = Sources::read(program, languages, self.workshop.secrets())?;
+        let Some(syntax) = Syntax::of(&program.path) else {
+            return Ok(text_of(&program.path)?);
+        };
+        let trimmed = |text: String| {
+            if drops_comments {
+                comments::without(&text, syntax)
+            } else {
+                text
+            }
+        };
+        Ok(match syntax {
+            Syntax::Cpp => trimmed(c::bundle(
+                self,
+                languages,
+                program,
+                &sources.language.name,
+                cancelled,
+            )?),
+            Syntax::Python => python::bundle(&program.path, &sources.module_roots(), &trimmed)?,
+            Syntax::Rust => trimmed(rust::bundle(&program.path)?),
+            Syntax::Java => trimmed(text_of(&program.path)?),
+        })
+    }
+}
+
+fn text_of(file: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&clean_bytes(&std::fs::read(file).at(file)?)).into_owned())
+}
