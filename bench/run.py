@@ -225,7 +225,9 @@ class Bench:
         ratio = forked * rate / 5000
         against = f"{ratio:.1f}× the time against C++"
         name = "`stress` against Python"
-        self.row(name, f"{5000 / forked:.0f} inputs/s", against, "at most 3×", ratio <= 3)
+        self.row(
+            name, f"{5000 / forked:.0f} inputs/s", against, "at most 3×", ratio <= 3
+        )
         found = self.work / "found.in"
         took = Command([*stress, str(wrong), f"--out={found}"], self.work, (1,)).run()[
             0

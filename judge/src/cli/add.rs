@@ -78,10 +78,7 @@ impl Args {
     pub fn run(self) -> CommandResult {
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::new(cache.clone());
-        let overrides = Overrides {
-            build: self.building.overrides()?,
-            ..Overrides::default()
-        };
+        let overrides = self.building.alone()?;
         let path = Path::new(&self.id);
         let is_source =
             path.is_file() && reading::is_source(path, &*loader.languages(&existing(path)?)?);

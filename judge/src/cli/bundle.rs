@@ -1,12 +1,12 @@
 //! `judge bundle`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::destination;
 use super::exit::{COULD_NOT_JUDGE, CommandResult, DEFECT};
 use super::flags::{BuildFlags, RuleFlags, Running};
 use super::source::{Source, SourceArgs, wrote};
-use crate::compile::{BuildError, Style, files_of};
+use crate::compile::{BuildError, Style};
 use crate::engine::generate::Reference;
 use crate::engine::{self, Assignment, Cases, Settings, Silent};
 use crate::formats::Overrides;
@@ -17,7 +17,6 @@ use crate::model::{
     Choice, Error, Expectation, Id, Program, Reach, Result, Solution, TimeLimit, Verdict,
 };
 use crate::report::{self, Mark, Stream};
-use crate::sys::files;
 use crate::sys::write::{self, Existing};
 
 /// Make one file to submit from a solution and your libraries, and judge it first
@@ -49,6 +48,18 @@ pub struct Args {
     running: Running,
 }
 
+const DYNAMIC_IMPORT: &str = "a module that it imports by a computed name is not in the bundle";
+/// What can pass here and fail on a site.
+const CAVEATS: [(&str, &str); 4] = [
+    (
+        "ONLINE_JUDGE",
+        "it was judged with ONLINE_JUDGE defined, which Kattis and some other sites do not define",
+    ),
+    ("#define LOCAL 1", "it defines LOCAL, on the site too"),
+    ("import_module", DYNAMIC_IMPORT),
+    ("__import__", DYNAMIC_IMPORT),
+];
+
 fn parse_bytes(text: &str) -> Result<u64, String> {
     text.parse().or_else(|_| parse_size(text))
 }
@@ -78,7 +89,7 @@ impl Args {
             .out
             .as_deref()
             .filter(|out| !destination::is_stdout(out));
-        out.map(|out| probe(out, &source)).transpose()?;
+        out.map(|out| source.probe_output(out)).transpose()?;
         let Some(text) = self.text(&source)? else {
             return Ok(DEFECT);
         };
@@ -117,6 +128,9 @@ impl Args {
         };
         if source.session.is_cancelled() {
             return Ok(code);
+        }
+        for (_, caveat) in CAVEATS.iter().filter(|(sign, _)| text.contains(sign)) {
+            Stream::Stderr.print_item(Mark::Advice, caveat);
         }
         if code != 0 && !self.force {
             Stream::Stderr.print_item(
@@ -162,28 +176,6 @@ impl Args {
         }
         Ok(text)
     }
-}
-
-fn probe(out: &Path, source: &Source) -> Result<()> {
-    let own = files_of(&source.program, source.problem.languages());
-    let cases = source
-        .problem
-        .cases()
-        .iter()
-        .flat_map(|case| case.stored_input().into_iter().chain(case.stored_answer()));
-    if let Ok(identity) = files::identity(out)
-        && own
-            .iter()
-            .map(PathBuf::as_path)
-            .chain(cases)
-            .any(|file| files::identity(file).ok() == Some(identity))
-    {
-        return Err(
-            Error::at(out, "is read to make the bundle, and would be overwritten")
-                .remedy("give -o another name"),
-        );
-    }
-    write::probe_named(out)
 }
 
 fn unjudged(size: &str, reason: &str) -> u8 {

@@ -8,7 +8,7 @@ use super::exit::{self, CommandResult, DEFECT};
 use super::flags::{BuildFlags, Running};
 use crate::author;
 use crate::compile::Cache;
-use crate::formats::{Loader, Overrides, Selection, load_selection};
+use crate::formats::{Loader, Selection, load_selection};
 use crate::model::{AUDIT_VERSION, Audit, Finding, ProblemAudit, Result};
 use crate::report::{self, Mark, Status, Stream};
 use crate::sys::interrupt;
@@ -73,15 +73,8 @@ impl Args {
             paths: self.paths.clone(),
             ..Selection::default()
         };
-        let loaded = load_selection(
-            &mut loader,
-            &selection,
-            &Overrides {
-                build: self.building.overrides()?,
-                ..Overrides::default()
-            },
-        )
-        .ready_to_judge();
+        let loaded =
+            load_selection(&mut loader, &selection, &self.building.alone()?).ready_to_judge();
         exit::conclude_loading(&loaded);
         audit.errors = loaded.errors;
         audit.warnings = loaded.warnings;

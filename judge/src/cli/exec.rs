@@ -1,16 +1,17 @@
 //! `judge exec`.
 
+use std::fs::File;
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::exit::{CommandResult, DEFECT};
 use super::flags::{BuildFlags, RunRules, Running};
-use super::source::SourceArgs;
+use super::source::{Source, SourceArgs};
 use crate::engine::generate::Reference;
 use crate::engine::run_attached;
 use crate::formats::Overrides;
-use crate::model::Context;
 use crate::model::units::{show_size, show_time};
+use crate::model::{Context, Result};
 use crate::report::{self, Mark, Stream};
 
 /// Build a solution and run it on what you type, paste or pipe
@@ -88,10 +89,7 @@ impl Args {
 }
 
 /// A file is cleaned as a case's input would be. A pipe is passed on.
-fn stored_input(
-    path: &std::path::Path,
-    source: &super::source::Source,
-) -> crate::model::Result<std::fs::File> {
+fn stored_input(path: &Path, source: &Source) -> Result<File> {
     if path.is_file() || path.is_dir() {
         return Ok(source
             .session
@@ -99,5 +97,5 @@ fn stored_input(
             .cleaned_file(path, source.problem.is_raw())?
             .file);
     }
-    std::fs::File::open(path).at(path)
+    File::open(path).at(path)
 }

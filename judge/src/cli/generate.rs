@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::exit::{self, CommandResult};
-use super::flags::Running;
+use super::flags::{BuildFlags, Running};
 use crate::compile::Cache;
-use crate::formats::{Loaded, Loader, Overrides, Selection, load_named, load_selection};
+use crate::formats::{Loaded, Loader, Selection, load_named, load_selection};
 use crate::{author, report};
 
 /// Write the cases that [[generate]] blocks describe, with their answers
@@ -22,6 +22,8 @@ pub struct Args {
     #[arg(long)]
     answers: bool,
     #[command(flatten)]
+    building: BuildFlags,
+    #[command(flatten)]
     running: Running,
 }
 
@@ -29,7 +31,7 @@ impl Args {
     pub fn run(self) -> CommandResult {
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::new(cache.clone());
-        let overrides = &Overrides::default();
+        let overrides = &self.building.alone()?;
         let mut loaded = if self.ids.is_empty() {
             load_selection(&mut loader, &Selection::default(), overrides)
         } else {

@@ -9,7 +9,7 @@ use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
 use super::flags::{BuildFlags, Running, parse_duration};
 use crate::author::{self, Clock};
 use crate::compile::Cache;
-use crate::formats::{Loader, Overrides, Selection, load_selection};
+use crate::formats::{Loader, Selection, load_selection};
 use crate::model::{Error, MUTATION_VERSION, MutantStatus, Mutation, Pattern, Result};
 use crate::report::{self, Status, Stream};
 use crate::sys::interrupt;
@@ -91,15 +91,8 @@ impl Args {
             paths: self.paths.clone(),
             ..Selection::default()
         };
-        let loaded = load_selection(
-            &mut loader,
-            &selection,
-            &Overrides {
-                build: self.building.overrides()?,
-                ..Overrides::default()
-            },
-        )
-        .ready_to_judge();
+        let loaded =
+            load_selection(&mut loader, &selection, &self.building.alone()?).ready_to_judge();
         exit::conclude_loading(&loaded);
         mutation.errors = loaded.errors;
         mutation.warnings = loaded.warnings;

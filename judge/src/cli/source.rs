@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::flags::{BuildFlags, Running};
-use crate::compile::{BuildError, Built, Cache, Style};
+use crate::compile::{BuildError, Built, Cache, Style, files_of};
 use crate::engine::Session;
 use crate::formats::{self, Loader, Overrides, load_around, load_named, reading};
 use crate::model::paths::display_path;
 use crate::model::{Context, Error, Faults, Problem, Program, Result};
 use crate::report;
-use crate::sys::write;
+use crate::sys::{files, write};
 
 #[derive(clap::Args)]
 pub struct SourceArgs {
@@ -69,6 +69,30 @@ impl Source {
                     self.session.is_cancelled()
                 }),
         )
+    }
+
+    /// Refuses the files that it is made from, and its cases.
+    pub fn probe_output(&self, out: &Path) -> Result<()> {
+        let own = files_of(&self.program, self.problem.languages());
+        let cases = self
+            .problem
+            .cases()
+            .iter()
+            .flat_map(|case| case.stored_input().into_iter().chain(case.stored_answer()));
+        if let Ok(identity) = files::identity(out)
+            && own
+                .iter()
+                .map(PathBuf::as_path)
+                .chain(cases)
+                .any(|file| files::identity(file).ok() == Some(identity))
+        {
+            return Err(Error::at(
+                out,
+                "belongs to this solution or its cases, and would be overwritten",
+            )
+            .remedy("give -o another name"));
+        }
+        write::probe_named(out)
     }
 
     pub fn or_refusal<T>(&self, result: Result<T, BuildError>) -> Result<Option<T>> {

@@ -231,6 +231,16 @@ impl<'a> Compilation<'a> {
         toolchain.extend(self.sources.outside_files().cloned());
         let mut env = compiler::environment(self.workshop.profile);
         env.insert("TMPDIR".into(), values.tmp.clone());
+        // Behind rustup's proxy, a dependency's own `rust-toolchain` file would choose the compiler.
+        if let Some(cargo) = self
+            .compiler
+            .as_ref()
+            .filter(|compiler| compiler.path.ends_with("cargo"))
+            && let rustc = cargo.path.with_file_name("rustc")
+            && rustc.is_file()
+        {
+            env.insert("RUSTC".into(), rustc.into());
+        }
         let mut request = Request {
             argv,
             env: environment_list(env, &language.env, values),

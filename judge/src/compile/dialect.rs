@@ -31,7 +31,6 @@ pub fn apply(
         && let Some(pypy) = languages.named("pypy")
     {
         *language = Language {
-            include: [&pypy.include[..], &language.include].concat(),
             time_factor: pypy.time_factor.or(language.time_factor),
             ..pypy.clone()
         };

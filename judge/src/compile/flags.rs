@@ -59,6 +59,9 @@ fn insert(command: &mut Words, flags: Words) {
 /// Takes out what the user's settings define, which a contest's judge does not.
 pub fn drop_defines(language: &mut Language) {
     drop_flag(language, "-D");
+    if !language.is_interpreted() {
+        drop_from(&mut language.flags, "--cfg");
+    }
 }
 
 /// Takes out the user's folders of headers and modules.
@@ -74,12 +77,15 @@ fn drop_flag(language: &mut Language, flag: &str) {
     if language.is_interpreted() {
         return;
     }
-    for words in [&mut language.build, &mut language.flags] {
-        let mut is_value = false;
-        words.retain(|word| {
-            let is_dropped = is_value || word.starts_with(flag) && !word.contains("ONLINE_JUDGE");
-            is_value = word == flag;
-            !is_dropped
-        });
-    }
+    drop_from(&mut language.build, flag);
+    drop_from(&mut language.flags, flag);
+}
+
+fn drop_from(words: &mut Words, flag: &str) {
+    let mut is_value = false;
+    words.retain(|word| {
+        let is_dropped = is_value || word.starts_with(flag) && !word.contains("ONLINE_JUDGE");
+        is_value = word == flag;
+        !is_dropped
+    });
 }

@@ -35,6 +35,15 @@ pub fn explain(
             Error::at(cache, "the disk is full").remedy("free some space, or set JUDGE_CACHE_DIR")
         );
     }
+    if message.contains("--offline") && !message.contains("could not compile") {
+        let cause = message
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches("error: ");
+        return Err(Error::new(format!("cargo lacks a dependency: {cause}"))
+            .remedy("run `cargo fetch` in the project, since a build has no network"));
+    }
     let reason = match (outcome.stopped, outcome.exit) {
         (Some(Stop::Starved), _) => return Err(Error::new(format!("the compiler {}", outcome.starvation()))),
         (Some(Stop::Cpu), _) => format!("the compiler took more than {} of CPU time", show_time(BOUNDS.cpu)),

@@ -28,7 +28,7 @@ def run(code: CodeType, path: str) -> int:
     module.__file__ = path
     sys.modules["__main__"] = module
     try:
-        exec(code, module.__dict__)
+        exec(code, module.__dict__)  # noqa: S102
     except SystemExit as leaving:
         if leaving.code not in (None, 0):
             return 1
@@ -56,12 +56,14 @@ def output_of(code: CodeType, path: str, seconds: float) -> bytes | None:
     os.close(writing)
     with open(reading, "rb") as pipe:
         output = pipe.read(MOST_OUTPUT)
-    return output if os.waitpid(child, 0)[1] == 0 and len(output) < MOST_OUTPUT else None
+    return (
+        output if os.waitpid(child, 0)[1] == 0 and len(output) < MOST_OUTPUT else None
+    )
 
 
 def main() -> None:
     path, seconds = sys.argv[1], float(sys.argv[2])
-    requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # Programs ask for the size of their input, so it must be a file.
     os.dup2(os.open(".input", os.O_RDWR | os.O_CREAT), 0)
     os.unlink(".input")

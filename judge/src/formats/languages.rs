@@ -91,6 +91,11 @@ pub fn read(files: &[PathBuf]) -> Result<Languages, Faults> {
     for file in files {
         apply(&TomlText::read(file)?, &mut table)?;
     }
+    // One source may be run by either.
+    let modules = table.named("python").map(|python| python.include.clone());
+    if let Some(pypy) = table.0.iter_mut().find(|language| language.name == "pypy") {
+        pypy.include.extend(modules.unwrap_or_default());
+    }
     Ok(table)
 }
 

@@ -1,6 +1,6 @@
 //! `-D`, `--flags` and `--language`, applied to solutions.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::model::paths::name_of;
@@ -25,6 +25,14 @@ impl BuildOverrides {
             .filter(|solution| solution.choice != Choice::LeftOut)
         {
             is_used |= self.apply_to(&mut solution.program, &problem.languages)?;
+            if let Some(reference) = problem
+                .authoring
+                .reference
+                .as_mut()
+                .filter(|reference| reference.path == solution.program.path)
+            {
+                reference.clone_from(&solution.program);
+            }
         }
         let named = problem
             .solutions
@@ -72,7 +80,7 @@ impl BuildOverrides {
 }
 
 /// A path from a setting, which may start with `~/`.
-pub fn located(path: &Path, folder: &Path) -> std::path::PathBuf {
+pub fn located(path: &Path, folder: &Path) -> PathBuf {
     match path.strip_prefix("~") {
         Ok(rest) => std::env::home_dir().unwrap_or_default().join(rest),
         Err(_) => folder.join(path),

@@ -203,6 +203,13 @@ fn read_target(
     let tests = tests.map(locate).transpose()?;
     let mut described = match (&target.problem, &tests) {
         (Some(path), _) => loader.read(path)?,
+        (None, Some(_)) if target.has_own_rules() => {
+            // Its own cases are replaced, and with them what there is to say about them.
+            let mut own = loose::read_any(loader, &target.wanted[0].path)?;
+            own.warnings
+                .retain(|warning| !warning.starts_with("ignoring"));
+            own.into()
+        }
         (None, Some(folder)) => loader.blank(folder, &target.wanted[0].path)?.into(),
         (None, None) => loose::read(loader, &target.wanted[0].path)?.into(),
     };

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::layout::{self, Layout};
 use super::toml_text::suggestion;
-use super::{archive, discover, reading};
+use super::{archive, discover, loose, reading};
 use crate::model::paths::{display_path, name_of};
 use crate::model::{Context, Error, Faults, Id, Result};
 
@@ -159,6 +159,11 @@ pub fn targets(selection: &Selection, faults: &mut Faults) -> Result<Vec<Target>
 }
 
 impl Target {
+    /// It is a loose source, and a file beside it says what its problem's limits are.
+    pub fn has_own_rules(&self) -> bool {
+        self.problem.is_none() && loose::has_rules(&self.wanted[0].path)
+    }
+
     fn whole(problem: PathBuf) -> Self {
         Self {
             problem: Some(problem),
@@ -220,10 +225,12 @@ fn targets_of(
 fn merged(found: Vec<Target>, selection: &Selection) -> Vec<Target> {
     let mut targets: Vec<Target> = Vec::new();
     for target in found {
-        let is_shared = target.problem.is_some() || selection.tests.is_some();
+        let can_share = |target: &Target| {
+            target.problem.is_some() || selection.tests.is_some() && !target.has_own_rules()
+        };
         match targets
             .iter_mut()
-            .find(|other| is_shared && other.problem == target.problem)
+            .find(|other| can_share(&target) && can_share(other) && other.problem == target.problem)
         {
             Some(other) => {
                 other.whole |= target.whole;

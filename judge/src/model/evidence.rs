@@ -38,11 +38,15 @@ pub struct TestCase {
     /// From 1.
     pub number: usize,
     pub count: usize,
-    /// It fails only after the earlier ones.
-    pub passes_alone: bool,
+    /// True if it fails only after the earlier ones; null if that could not be told.
+    pub passes_alone: Option<bool>,
+    /// Its output is right, but runs into that of the next.
+    pub lacks_line_end: bool,
     /// A whole input that holds only this one.
     pub input: Excerpt,
     pub expected: Option<Excerpt>,
+    /// False if the end of its answer could not be found.
+    pub is_expected_whole: bool,
     /// What the solution printed for it after the earlier ones; null if it crashed.
     pub got: Option<Excerpt>,
 }

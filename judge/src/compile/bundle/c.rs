@@ -8,7 +8,7 @@ use crate::compile::reads::Named;
 use crate::compile::template::BINARY;
 use crate::compile::{BuildError, Builder, Style, flags};
 use crate::exec::Cancelled;
-use crate::model::{Languages, Program, Result};
+use crate::model::{Languages, OwnFlags, Program, Result};
 
 /// One reading of a file.
 #[derive(Default)]
@@ -45,10 +45,43 @@ pub fn bundle(
         home: built.folder(),
         libraries: Named::by(built.language()).own_folders(),
         expanded: Vec::new(),
-        text: String::new(),
+        text: defines(&program.own_flags),
+        names: Vec::new(),
     };
     expansion.add(&inclusions(&text_of(&built.folder().join(BINARY))?))?;
-    Ok(expansion.text)
+    // The site has no such file, and the bundle needs none.
+    let spellings = expansion
+        .names
+        .iter()
+        .flat_map(|name| [format!("\"{name}\""), format!("<{name}>")]);
+    let tests =
+        spellings.flat_map(|name| ["", " "].map(|space| format!("__has_include{space}({name})")));
+    Ok(tests.fold(expansion.text.clone(), |text, test| {
+        text.replace(&test, "1")
+    }))
+}
+
+/// The command line's macros, which the site would not get otherwise.
+fn defines(flags: &OwnFlags) -> String {
+    let joined = flags
+        .words
+        .iter()
+        .filter_map(|word| word.strip_prefix("-D").filter(|rest| !rest.is_empty()));
+    let apart = flags
+        .words
+        .windows(2)
+        .filter(|pair| pair[0] == "-D")
+        .map(|pair| pair[1].as_str());
+    let in_words = joined
+        .chain(apart)
+        .map(|text| text.split_once('=').unwrap_or((text, "1")));
+    let all = flags
+        .defines
+        .iter()
+        .map(|(name, value)| (name.as_str(), value.as_deref().unwrap_or("1")))
+        .chain(in_words);
+    all.map(|(name, value)| format!("#define {name} {value}\n"))
+        .collect()
 }
 
 /// `# 12 "a.h" 1`: the next line's number, its file, and whether that was just entered (1) or returned to (2).
@@ -125,6 +158,8 @@ struct Expansion<'a> {
     home: &'a Path,
     libraries: Vec<PathBuf>,
     expanded: Vec<PathBuf>,
+    /// As they were included.
+    names: Vec<String>,
     text: String,
 }
 
@@ -157,7 +192,10 @@ impl Expansion<'_> {
                 .get(&number)
                 .filter(|_| words.starts_with("#include"));
             match include {
-                Some((_, Some(header))) if self.is_users(&header.file) => self.add(header)?,
+                Some((name, Some(header))) if self.is_users(&header.file) => {
+                    self.names.push(name.clone());
+                    self.add(header)?;
+                }
                 // A header of the user's may have a system header's name, but then not in angle brackets.
                 Some((name, None))
                     if self.was_expanded(name)

@@ -54,5 +54,6 @@ impl Builder {
 }
 
 fn text_of(file: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&clean_bytes(&std::fs::read(file).at(file)?)).into_owned())
+    // Compilers end a line at a lone CR too.
+    Ok(String::from_utf8_lossy(&clean_bytes(&std::fs::read(file).at(file)?)).replace('\r', "\n"))
 }

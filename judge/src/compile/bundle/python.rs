@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::text_of;
 use crate::compile::driver::tokens::{Syntax, lexemes, span_of};
-use crate::compile::sources::python_modules;
+use crate::compile::sources::{python_modules, resolve};
 use crate::model::Result;
 use crate::model::paths::stem_of;
 
@@ -97,7 +97,7 @@ fn imported_files(text: &str, package: Option<&Path>) -> Vec<PathBuf> {
         files.extend(
             python_modules(&line)
                 .iter()
-                .map(|name| crate::compile::sources::resolve(home, name).0),
+                .map(|name| resolve(home, name).0),
         );
     }
     files

@@ -29,6 +29,14 @@ fn expanded(file: &Path, home: PathBuf, depth: usize) -> Result<String> {
             [.., "mod", name, "{"] => open.push(Some(path.take().unwrap_or(name))),
             [.., "{"] => open.push(None),
             [.., "}"] => drop(open.pop()),
+            [.., start @ "include", "!", "(", literal, ")", ";"]
+                if let included = file.with_file_name(literal.trim_matches('"'))
+                    && included.is_file() =>
+            {
+                text += &source[copied..span_of(start, &source).start];
+                text += &expanded(&included, included.with_file_name(""), depth + 1)?;
+                copied = span_of(token, &source).end;
+            }
             [.., "mod", name, ";"] => {
                 let inline: PathBuf = open.iter().flatten().collect();
                 let folder = home.join(&inline);

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use super::Sources;
+use crate::compare::clean_bytes;
 use crate::model::{Error, Language, Reach, Result};
 use crate::sys::env;
 
@@ -111,7 +112,7 @@ impl Sources {
             .collect();
         let mut manifests = Vec::new();
         for file in files {
-            let text = crate::compare::clean_bytes(&self.read_file(&file)?);
+            let text = clean_bytes(&self.read_file(&file)?);
             match toml::from_slice(&text) {
                 Ok(keys) => manifests.push(Manifest {
                     folder: file.parent().unwrap_or(&file).to_owned(),

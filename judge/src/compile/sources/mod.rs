@@ -118,7 +118,11 @@ impl Sources {
         dialect::apply(program.dialect, &mut language, languages, |text| {
             this.mentions(text)
         });
+        let mut own_flags = program.own_flags.clone();
         if this.reach == Reach::Alone {
+            language
+                .flags
+                .extend_from_slice(&std::mem::take(&mut own_flags).words);
             flags::drop_defines(&mut language);
             flags::drop_libraries(&mut language);
         }
@@ -142,10 +146,10 @@ impl Sources {
         this.choose_main(program, &own, &overlaid);
         // A folder that a flag names is searched too, and cargo's command takes the flags in the end.
         let plain = this.language.clone();
-        flags::apply(&program.own_flags, &mut this.language);
+        flags::apply(&own_flags, &mut this.language);
         Gathering::new(&mut this, boundaries).gather_all();
         if let Some(mut cargo) = this.with_cargo(plain)? {
-            flags::apply(&program.own_flags, &mut cargo);
+            flags::apply(&own_flags, &mut cargo);
             this.language = cargo;
         }
         this.adapt(program);

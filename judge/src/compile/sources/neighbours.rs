@@ -163,7 +163,7 @@ impl<'a> Gathering<'a> {
             self.sources
                 .withheld
                 .0
-                .extend(source.is_file().then_some(source));
+                .extend((source.is_file() && self.sources.reach != Reach::Alone).then_some(source));
             return false;
         }
         let Ok(text) = self.sources.read_file(&source) else {

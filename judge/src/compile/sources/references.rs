@@ -3,8 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 
 /// Words on a line that make the file names on it worth looking for.
-const MARKERS: [&str; 9] = [
-    "include", "define", "embed", "incbin", "path", "require", "import", "from", "source",
+const MARKERS: [&str; 10] = [
+    "uses", "include", "define", "embed", "incbin", "path", "require", "import", "from", "source",
 ];
 
 /// The names that a text may refer to, relative to it or to an include folder.
@@ -34,6 +34,21 @@ pub fn references(path: &Path, text: &str) -> Vec<String> {
             }
         }
         match extension.as_str() {
+            "rb" => names.extend(
+                line.split(['"', '\''])
+                    .skip(1)
+                    .step_by(2)
+                    .map(|name| format!("{name}.rb")),
+            ),
+            "hs" => names.extend(
+                line.split_whitespace()
+                    .map(|module| module.replace('.', "/") + ".hs"),
+            ),
+            "pas" | "dpr" => names.extend(
+                line.split([' ', ',', ';'])
+                    .flat_map(|unit| [unit.to_owned(), unit.to_lowercase()])
+                    .map(|unit| unit + ".pas"),
+            ),
             "rs" => names.extend(rust_modules(path, line)),
             "py" | "py2" | "py3" => names.extend(python_modules(line)),
             _ => {}

@@ -128,6 +128,15 @@ impl Reply<'_> {
             (Protocol::Cph, 0) => Ok(self.accepted(None)),
             (Protocol::Cph, _) => Ok(self.rejected()),
             (Protocol::Testlib, 0) => Ok(self.accepted(None)),
+            // Python's `input()` fails so when the solution has ended too early.
+            (Protocol::Testlib, 1)
+                if self.role == "interactor" && self.run.stderr.contains("\nEOFError") =>
+            {
+                Ok(Decision::Rejected {
+                    message: "it ended while the interactor was waiting for more".to_owned(),
+                    marks: Box::default(),
+                })
+            }
             (Protocol::Testlib, 1 | 2) if self.has_crashed() => Err(self.fault("crashed")),
             (Protocol::Testlib, 1 | 2 | 4 | 8) => Ok(self.rejected()),
             (Protocol::Testlib, 7) => Ok(self.scored(Award::Points(self.testlib_points()?))),

@@ -126,6 +126,8 @@ pub struct Referee<'a> {
     pub transcript: Option<Transcript>,
     solution_ended_at: Option<Duration>,
     interactor_fell_silent_first: bool,
+    /// It did so before the solution had said anything.
+    interactor_left_unasked: bool,
     interactor_cpu: Duration,
     deadlocked: bool,
     /// When the deadline was last checked, and for how long so far a side was found wanting a core.
@@ -144,6 +146,7 @@ impl<'a> Referee<'a> {
             transcript: None,
             solution_ended_at: None,
             interactor_fell_silent_first: false,
+            interactor_left_unasked: false,
             interactor_cpu: Duration::ZERO,
             deadlocked: false,
             checked_at: Duration::ZERO,
@@ -188,6 +191,8 @@ impl<'a> Referee<'a> {
     pub fn orders(&mut self, elapsed: Duration, activity: &impl Activity) -> Vec<Order> {
         if self.interactor.is_silent {
             self.interactor_fell_silent_first |= self.solution.outcome.is_none();
+            self.interactor_left_unasked |=
+                self.solution.outcome.is_none() && self.solution.spoken == 0;
             self.close_input(Solution);
         }
         if let Some(outcome) = self.interactor.outcome {
@@ -269,14 +274,15 @@ impl<'a> Referee<'a> {
     }
 
     pub fn finish(self, solution_stderr: String, interactor_stderr: String) -> Interaction {
+        let has_read_nothing =
+            self.solution.unheard >= self.solution.spoken && !self.interactor.input_is_closed;
         let had_grounds = self.solution.spoken > 0 || self.interactor_fell_silent_first;
         Interaction {
             ruling: Ruling {
                 interactor_decided_alone: had_grounds && !self.interactor.input_is_closed,
                 deadlocked: self.deadlocked,
                 interactor_took_no_part: self.interactor.spoken == 0
-                    && self.solution.unheard >= self.solution.spoken
-                    && !self.interactor.input_is_closed,
+                    && (self.interactor_left_unasked || has_read_nothing),
             },
             solution: self.solution.into_run(solution_stderr),
             interactor: self.interactor.into_run(interactor_stderr),

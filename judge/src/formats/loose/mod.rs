@@ -69,6 +69,11 @@ pub fn read_any(loader: &mut Loader, source: &Path) -> Result<Description, Fault
     Ok(problem)
 }
 
+pub fn has_rules(source: &Path) -> bool {
+    source.is_file()
+        && (files::is_taken(&rules_file::file_for(source)) || cph::file_for(source).is_some())
+}
+
 /// The sources in a folder that have cases, and the others. One whose cases are faulty has some.
 pub fn sources_with_cases(
     loader: &mut Loader,

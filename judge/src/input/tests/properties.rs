@@ -185,7 +185,11 @@ fn variations_are_valid_and_new_and_repeat() {
         let format = format(text);
         let mut made = 0;
         for seed in 0..60 {
-            let input = generated(text, seed, Shape::Varied(5));
+            let input = generated(
+                text,
+                seed,
+                [Shape::Varied, Shape::Roomy][seed as usize % 2](5),
+            );
             let varied = format.vary(input.as_bytes(), seed, &dictionary, 50);
             assert_eq!(varied, format.vary(input.as_bytes(), seed, &dictionary, 50));
             if let Some(varied) = varied {

@@ -74,7 +74,7 @@ fn python_modules_keep_their_own_names() {
         "lib/graph/one.py",
         "from .base import V\nT = '''\\n\\\\'''\nif __name__ == '__main__': print('no')\n",
     )
-    .write("lib/graph/base.py", "V = 1");
+    .write("lib/graph/base.py", "# old Mac\rV = 1");
     lab.write("r/util/two.py", "V = 2\n");
     lab.write("r/a.py", "#!/usr/bin/env python3\n\"\"\"Doc.\"\"\"\nfrom __future__ import annotations\nimport heapq, graph\nfrom util.two import V\nassert graph.one.T == '\\n\\\\'\nprint(graph.one.V + V)\n");
     for args in [&[][..], &["--strip-comments"]] {
@@ -96,7 +96,8 @@ fn rust_modules_become_inline() {
     lab.write("r/math.rs", "//! Maths.\npub mod two; // the last line")
         .write("r/math/two/mod.rs", "pub const V: u8 = 2;");
     lab.write("lib/one.rs", "pub const V: u8 = 1;")
-        .write("r/outer/zero.rs", "pub const V: u8 = 0;");
+        .write("r/outer/zero.rs", "include!(\"value.rs\");")
+        .write("r/outer/value.rs", "pub const V: u8 = 0;");
     bundled(&lab, "a.rs", &[]);
     assert!(
         !bundled(&lab, "a.rs", &["--strip-comments"])
@@ -176,4 +177,22 @@ fn the_output_costs_no_file_and_an_unjudged_bundle_says_so() {
         .exits(0)
         .says("was not judged")
         .never_says("✓");
+}
+
+#[test]
+fn a_bundle_relies_on_no_macro_or_file_that_the_site_lacks_unsaid() {
+    needs!("gcc", "python3");
+    let lab = with_case();
+    lab.write("r/v.h", "#define V 3\n");
+    lab.write("r/a.c", "#include <stdio.h>\n#if __has_include(\"v.h\") && FIX\n#include \"v.h\"\n#else\n#define V 0\n#endif\nint main() { printf(\"%d\", V); }\n");
+    for flag in ["-DFIX", "--flags=-D FIX=2"] {
+        bundled(&lab, "a.c", &[flag]).never_says("ONLINE_JUDGE");
+    }
+    lab.write("r/a.py", "import os\nprint(os.environ.get('FIX', 0))\n");
+    lab.judge(&["bundle", "r/a.py", "-DFIX=3"]).exits(1);
+    lab.write(
+        "r/a.py",
+        "import os\nprint(3 * int(os.environ['ONLINE_JUDGE']))\n",
+    );
+    bundled(&lab, "a.py", &[]).says("Kattis");
 }

@@ -89,11 +89,11 @@ fn a_file_in_a_cargo_project_gets_its_dependencies_and_reuses_their_build() {
         "[package]\nname = 'my-lib'\nversion = '0.1.0'\n",
     )
     .write("my-lib/build.rs", stamp);
-    lab.write(
+    lab.write("my-lib/rust-toolchain", "1.0.0").write(
         "my-lib/src/lib.rs",
         "pub const V: u8 = 3;\npub const BUILT: &str = env!(\"BUILT\");\n",
     );
-    lab.write("abc/Cargo.toml", "[package]\nname = 'abc'\nversion = '0.1.0'\nedition = '2021'\n[dependencies]\nmy-lib = { path = '../my-lib' }\nunused = '1'\n");
+    lab.write("abc/Cargo.toml", "[package]\nname = 'abc'\nversion = '0.1.0'\nedition = '2021'\n[dependencies]\nmy-lib = { path = '../my-lib' }\nnever-fetched = '1'\n");
     let printed = |source: &str| {
         let ran = lab
             .write("abc/src/bin/a.rs", source)
@@ -109,6 +109,10 @@ fn a_file_in_a_cargo_project_gets_its_dependencies_and_reuses_their_build() {
     assert_eq!(printed(value), "3");
     lab.write("my-lib/src/lib.rs", "pub const V: u8 = 4;\n");
     assert_eq!(printed(value), "4");
+    lab.write("abc/src/bin/b.rs", "use never_fetched::x;\nfn main() {}")
+        .judge(&["build", "abc/src/bin/b.rs"])
+        .exits(2)
+        .says("cargo fetch");
     assert!(!lab.path("abc/target").exists() && !lab.path("abc/Cargo.lock").exists());
 }
 
@@ -117,11 +121,14 @@ fn a_python_interactor_that_exits_with_0_or_1_works_as_testlib() {
     needs!("python3");
     let lab = Lab::new();
     lab.write("a.in", "1 2\n").write("i.py", "import sys\nprint(open(sys.argv[1]).read(), end='', flush=True)\nsys.exit(input() != '3')\n");
-    for (source, verdict) in [(SUM_SH, "AC"), ("read a; echo 4\n", "WA")] {
+    for (source, verdict) in [
+        (SUM_SH, "AC"),
+        ("read a; echo 4\n", "WA"),
+        ("read a", "WA"),
+        ("read a; exit 1", "RE"),
+    ] {
         lab.write("a.sh", source);
-        lab.run(&["a.sh", "--interactor=i.py"])
-            .gives("a.sh", "JE")
-            .says("--protocol testlib");
+        lab.run(&["a.sh", "--interactor=i.py"]).gives("a.sh", "JE");
         lab.run(&["a.sh", "--interactor=i.py", "--protocol=testlib"])
             .gives("a.sh", verdict);
     }
@@ -163,5 +170,21 @@ fn a_tool_that_is_called_wrongly_is_not_the_solutions_wrong_answer() {
                 .gives("a.sh", "JE")
                 .says("judge build");
         }
+    }
+}
+
+#[test]
+fn other_tests_keep_the_rules_beside_each_source() {
+    let lab = Lab::new();
+    lab.write("t/1.in", "1 2\n").write("t/1.out", "3\n");
+    lab.write("a.sh", SUM_SH).write("b.sh", SUM_SH).write(
+        "a.problem.toml",
+        "output_file = 'cow.out'\ntime_limit = 7\n",
+    );
+    for order in [["a.sh", "b.sh"], ["b.sh", "a.sh"]] {
+        lab.run(&[order[0], order[1], "--tests=t"])
+            .gives("a.sh", "WA")
+            .gives("b.sh", "AC")
+            .says("7 s");
     }
 }

@@ -59,9 +59,11 @@ fn flags_add_to_the_build_of_solutions_alone() {
 fn a_language_is_chosen_for_the_files_that_it_fits() {
     needs!("python3", "pypy3");
     let lab = with_case();
+    lab.write("judge.toml", "[language.python]\ninclude = 'lib'\n")
+        .write("lib/mine.py", "");
     lab.write(
         "a.py",
-        "import sys\nprint(3 * (sys.implementation.name == 'pypy'))\n",
+        "import mine, sys\nprint(3 * (sys.implementation.name == 'pypy'))\n",
     )
     .write("a.sh", "echo 3\n");
     lab.run(&["a.py"]).gives("a.py", "WA");
@@ -135,4 +137,39 @@ fn a_users_own_definition_of_a_later_language_stands_by_itself() {
     )
     .write("a.hs", "echo 3\n");
     lab.run(&["a.hs"]).gives("a.hs", "AC");
+}
+
+#[test]
+fn the_reference_answers_with_the_flags_that_it_is_judged_with() {
+    let lab = Lab::problem("[input]\nformat = 'n:1..9'\n[[generate]]\nname = 'one'\n");
+    lab.solution("reference.sh", "echo ${WORD:-none}\n");
+    lab.judge(&["gen", "-DWORD=some"]).exits(0);
+    assert_eq!(lab.read("testdata/one-1.ans"), "some\n");
+}
+
+#[test]
+fn they_find_the_modules_beside_a_source() {
+    needs!("ruby", "ghc", "fpc", "php");
+    let lab = with_case();
+    for (name, source, module, text) in [
+        ("a.rb", "require_relative 'v'\nputs V", "v.rb", "V = 3"),
+        (
+            "a.hs",
+            "import qualified My.V as V\nmain = print V.v",
+            "My/V.hs",
+            "module My.V where\nv = 3 :: Int",
+        ),
+        (
+            "a.pas",
+            "uses Three;\nbegin writeln(V) end.",
+            "three.pas",
+            "unit Three; interface const V = 3; implementation end.",
+        ),
+        ("a.php", "<?php require __DIR__ . '/v.php';", "v.php", "3"),
+    ] {
+        lab.write(name, source)
+            .write(module, text)
+            .run(&[name, "-t20"])
+            .gives(name, "AC");
+    }
 }

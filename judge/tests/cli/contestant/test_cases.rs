@@ -123,3 +123,41 @@ fn lines_that_are_no_test_cases_are_not_called_so() {
             .never_says("test case");
     }
 }
+
+#[test]
+fn too_few_or_too_many_lines_blame_the_right_one_and_show_its_whole_answer() {
+    needs!("python3");
+    let lab = sums(|_, sum| {
+        if sum % 2 == 0 {
+            format!("YES\n{sum}\n")
+        } else {
+            "NO\n".to_owned()
+        }
+    });
+    let right = "print(*(['NO'] if sum(a) % 2 else ['YES', sum(a)]), sep='\\n')";
+    for wrong in [
+        "print('YES')",
+        "print('NO')",
+        "print('YES\\n26\\n7')",
+        "1 / 0",
+    ] {
+        let (_, found) = run(&lab, &format!("{wrong} if 13 in a else {right}"), &[]);
+        assert_eq!(
+            [
+                &found["number"],
+                &found["passes_alone"],
+                &found["expected"]["lines"]
+            ],
+            [&json!(700), &json!(false), &json!(["YES", "26"])],
+            "{wrong}"
+        );
+    }
+}
+
+#[test]
+fn a_missing_line_end_is_not_taken_for_state() {
+    needs!("python3");
+    let (ran, _) = run(&plain(), "print(sum(a), end='' if 13 in a else '\\n')", &[]);
+    ran.says("test case 700 of 1000 fails: its output has no line end")
+        .never_says("state left");
+}

@@ -1,115 +1,34 @@
-//! Which of an input's many test cases a solution fails on.
+//! Halving the test cases, down to the first that fails.
 //!
 //! The solution's own output on the first few shows where the answer to the next begins, so answers may
 //! have any number of lines, and no reference is needed.
 
-use std::io::Read;
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
-use super::case::{Entrant, Jury};
-use super::generate::format_of;
-use super::output::Output;
-use super::worker::Worker;
+use super::text::{end_of_lines, lines, place_of, renumbered, tokens};
 use crate::compare;
-use crate::formats::reading;
-use crate::input::{TestCases, infer, tidied};
+use crate::engine::case::{Entrant, Jury};
+use crate::engine::output::Output;
+use crate::engine::worker::Worker;
+use crate::input::TestCases;
 use crate::model::units::MIB;
 use crate::model::{Case, CaseResult, Excerpt, TestCase, Verdict};
 
-const MOST_BYTES: u64 = 64 * MIB;
-/// A failure is not held back for longer than this.
-const PATIENCE: Duration = Duration::from_secs(10);
-const STUDIED_CASES: usize = 3;
+pub const MOST_BYTES: u64 = 64 * MIB;
+/// How many test cases are run to find their place in the answer. The bug may strike again among many.
+const WINDOWS: [usize; 3] = [20, 6, 3];
 
-/// Nothing, unless the input is shown to be independent test cases.
-pub fn find(
-    jury: &Jury,
-    worker: &mut Worker,
-    entrant: &Entrant,
-    case: &Case,
-    failure: &CaseResult,
-) -> Option<TestCase> {
-    let problem = jury.problem;
-    let applies = matches!(
-        failure.verdict,
-        Verdict::WrongAnswer | Verdict::RuntimeError
-    ) && problem.task().interactor().is_none()
-        && problem.passes() == 1;
-    let input = tidied(&text_of(&case.input).filter(|_| applies)?);
-    let deadline = Instant::now() + PATIENCE;
-    let stop = &|| jury.session.is_cancelled() || Instant::now() > deadline;
-    let declared = format_of(problem).ok()?;
-    if declared.is_none() && TestCases::stated_count(&input).is_none() {
-        return None;
-    }
-    let format = declared.or_else(|| {
-        let stored = problem
-            .cases()
-            .iter()
-            .filter_map(|other| other.stored_input());
-        let small = stored.filter(|path| {
-            *path != case.input && path.metadata().is_ok_and(|file| file.len() < 2000)
-        });
-        let mut studied: Vec<_> = small
-            .take(STUDIED_CASES)
-            .filter_map(text_of)
-            .map(|text| tidied(&text))
-            .collect();
-        studied.push(input.clone());
-        studied.sort_by_key(Vec::len);
-        Some(infer(&studied, stop)?.format)
-    });
-    let answer = case.answer.as_deref().and_then(text_of);
-    let splits = [
-        format.and_then(|format| TestCases::by_format(&format, &input)),
-        TestCases::by_lines(&input),
-    ];
-    splits
-        .into_iter()
-        .flatten()
-        .filter(|cases| cases.count() > 1)
-        .find_map(|cases| {
-            let entrant = &Entrant {
-                keep_output: None,
-                is_transcribed: false,
-                ..*entrant
-            };
-            Locator {
-                jury,
-                worker,
-                entrant,
-                case,
-                cases,
-                answer: answer.as_deref(),
-                stop,
-            }
-            .locate(failure)
-        })
-}
-
-fn text_of(path: &std::path::Path) -> Option<Vec<u8>> {
-    let mut text = Vec::new();
-    reading::stored_text(path, false)
-        .ok()?
-        .take(MOST_BYTES)
-        .read_to_end(&mut text)
-        .ok()?;
-    ((text.len() as u64) < MOST_BYTES).then_some(text)
-}
-
-struct Locator<'a> {
-    jury: &'a Jury<'a>,
-    worker: &'a mut Worker,
-    entrant: &'a Entrant<'a>,
-    case: &'a Case,
-    cases: TestCases<'a>,
-    answer: Option<&'a [u8]>,
-    stop: &'a dyn Fn() -> bool,
+pub struct Locator<'a> {
+    pub jury: &'a Jury<'a>,
+    pub worker: &'a mut Worker,
+    pub entrant: &'a Entrant<'a>,
+    pub case: &'a Case,
+    pub cases: TestCases<'a>,
+    pub answer: Option<&'a [u8]>,
+    pub stop: &'a dyn Fn() -> bool,
 }
 
 /// A run on the first few test cases.
-#[derive(Default)]
 struct Start {
     count: usize,
     /// Nothing after a crash.
@@ -118,8 +37,18 @@ struct Start {
     answered: usize,
 }
 
+impl Start {
+    fn none() -> Self {
+        Self {
+            count: 0,
+            output: Some(Vec::new()),
+            answered: 0,
+        }
+    }
+}
+
 impl Locator<'_> {
-    fn locate(&mut self, failure: &CaseResult) -> Option<TestCase> {
+    pub fn locate(&mut self, failure: &CaseResult) -> Option<TestCase> {
         let total = self.cases.count();
         if self
             .answer
@@ -127,10 +56,7 @@ impl Locator<'_> {
         {
             return None;
         }
-        let mut passing = Start {
-            output: Some(Vec::new()),
-            ..Start::default()
-        };
+        let mut passing = Start::none();
         let mut failing = None;
         // Where each answer has the same number of lines, the first difference tells.
         let line = failure
@@ -160,7 +86,7 @@ impl Locator<'_> {
     }
 
     fn describe(&mut self, passing: &Start, failing: &Start) -> Option<TestCase> {
-        let (position, total) = (passing.count, self.cases.count());
+        let position = passing.count;
         let earlier_output = passing.output.as_deref()?;
         // Lines that only look like test cases, such as queries, do not stand alone.
         let is_independent = match position {
@@ -175,48 +101,142 @@ impl Locator<'_> {
             return None;
         }
         let got = match &failing.output {
-            Some(output) => Some(
-                output
-                    .strip_prefix(earlier_output.trim_ascii_end())?
-                    .trim_ascii_start(),
-            ),
+            Some(output) => Some(output.strip_prefix(earlier_output.trim_ascii_end())?),
             None => None,
         };
-        let expected = self.answer.map(|answer| {
-            let end = match self.lines_each() {
-                Some(each) if end_of_lines(answer, each * position) == passing.answered => {
-                    end_of_lines(answer, each * failing.count)
+        let start = passing.answered;
+        // The difference shows in this one, but the one before it may have caused it.
+        if position > 0
+            && let Some(got) = got.filter(|got| !got.is_empty())
+        {
+            if !got[0].is_ascii_whitespace() {
+                return Some(TestCase {
+                    lacks_line_end: true,
+                    ..self.last_of(passing, start, None)?
+                });
+            }
+            if !self.is_regular(passing)
+                && let Some(end) = self.answer_of(position, start)?.filter(|end| *end > start)
+            {
+                return self.last_of(passing, end, Some(false));
+            }
+        }
+        let end = match self.lines_each().zip(self.answer) {
+            _ if failing.count == self.cases.count() => self.answer.map(<[u8]>::len),
+            Some((each, answer)) if self.is_regular(passing) && position > 0 => {
+                Some(end_of_lines(answer, each * failing.count))
+            }
+            _ => {
+                let past_first_line = self
+                    .answer
+                    .map_or(0, |answer| start + end_of_lines(&answer[start..], 1));
+                let regular = self
+                    .lines_each()
+                    .zip(self.answer)
+                    .filter(|_| position == 0)
+                    .map(|(each, answer)| end_of_lines(answer, each));
+                match regular {
+                    Some(end) if self.lines_each() == Some(1) => Some(end),
+                    _ => self.answer_of(failing.count, past_first_line)?.or(regular),
                 }
-                _ => failing.answered,
-            };
-            &answer[passing.answered..end.max(passing.answered)]
-        });
-        let passes_alone = position > 0 && {
-            let alone = self.run(position..failing.count)?;
-            // After a crash, only a run that ends shows how long the answer is.
-            let rest = self.answer.map(|answer| &answer[passing.answered..]);
-            match alone {
-                Some(output) => self.accepts(
-                    position..failing.count,
-                    rest.map(|rest| {
-                        renumbered(
-                            &rest[..self.answer_for(rest, &output, 1, failing.count == total)],
-                        )
-                    })
-                    .as_deref(),
-                    output,
-                )?,
-                None => false,
             }
         };
+        let passes_alone = match self.run(position..failing.count)? {
+            Some(output) if position > 0 => {
+                let rest = self.answer.map(|answer| &answer[start..]);
+                let own = rest.map(|rest| {
+                    renumbered(
+                        &rest[..end.map_or_else(
+                            || self.answer_for(rest, &output, 1, false),
+                            |end| end - start,
+                        )],
+                    )
+                });
+                let passes = self.accepts(position..failing.count, own.as_deref(), output)?;
+                (passes || end.is_some() || self.answer.is_none()).then_some(passes)
+            }
+            _ => Some(false),
+        };
+        let shown_end = end.or(self.answer.map(|answer| {
+            failing
+                .answered
+                .max(start + end_of_lines(&answer[start..], 1))
+        }));
         Some(TestCase {
-            number: failing.count,
-            count: total,
-            passes_alone,
-            input: excerpt(&self.cases.input_of(position..failing.count))?,
-            expected: expected.and_then(excerpt),
-            got: got.and_then(excerpt),
+            is_expected_whole: end.is_some(),
+            ..self.test_case(
+                position,
+                start..shown_end.unwrap_or(start),
+                got,
+                passes_alone,
+            )?
         })
+    }
+
+    /// The last of some test cases that seemed to pass, whose answer ends at `end`.
+    fn last_of(
+        &mut self,
+        these: &Start,
+        end: usize,
+        passes_alone: Option<bool>,
+    ) -> Option<TestCase> {
+        let position = these.count - 1;
+        let before = if position == 0 {
+            Start::none()
+        } else {
+            self.first(position)?.0
+        };
+        let got = these
+            .output
+            .as_deref()?
+            .strip_prefix(before.output?.trim_ascii_end());
+        self.test_case(position, before.answered..end, got, passes_alone)
+    }
+
+    fn test_case(
+        &self,
+        position: usize,
+        answered: Range<usize>,
+        got: Option<&[u8]>,
+        passes_alone: Option<bool>,
+    ) -> Option<TestCase> {
+        Some(TestCase {
+            number: position + 1,
+            count: self.cases.count(),
+            passes_alone,
+            lacks_line_end: false,
+            input: excerpt(&self.cases.input_of(position..position + 1))?,
+            expected: self
+                .answer
+                .and_then(|answer| excerpt(answer.get(answered)?)),
+            is_expected_whole: true,
+            got: got.map(<[u8]>::trim_ascii_start).and_then(excerpt),
+        })
+    }
+
+    /// Whether each answer so far has as many lines as all have on average.
+    fn is_regular(&self, start: &Start) -> bool {
+        self.lines_each()
+            .zip(self.answer)
+            .is_some_and(|(each, answer)| {
+                end_of_lines(answer, each * start.count) == start.answered
+            })
+    }
+
+    /// Where the answer to this test case begins, at or after `from`: where a fresh run's output for it and
+    /// the next few turns up. The inner value is nothing if it does not.
+    fn answer_of(&mut self, position: usize, from: usize) -> Option<Option<usize>> {
+        let Some(answer) = self.answer else {
+            return Some(None);
+        };
+        for window in WINDOWS {
+            let end = self.cases.count().min(position + window);
+            let output = self.run(position..end)?.unwrap_or_default();
+            if let Some(found) = place_of(&output, &answer[from..], end == self.cases.count()) {
+                return Some(Some(from + found));
+            }
+        }
+        Some(None)
     }
 
     /// Whether later lines of the input leave what it printed for these unchanged.
@@ -333,43 +353,6 @@ impl Locator<'_> {
             .judge_output(self.worker, &case, &Output::of_bytes(output))
             .verdict;
         (verdict != Verdict::JudgeError).then_some(!verdict.is_failure())
-    }
-}
-
-/// Those that are not blank, each with its line end.
-fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split_inclusive(|&byte| byte == b'\n')
-        .filter(|line| !line.trim_ascii().is_empty())
-}
-
-fn tokens(text: &[u8]) -> usize {
-    text.split(u8::is_ascii_whitespace)
-        .filter(|token| !token.is_empty())
-        .count()
-}
-
-fn end_of_lines(text: &[u8], count: usize) -> usize {
-    let last = lines(text).take(count).last();
-    last.map_or(0, |line| {
-        line.as_ptr_range().end.addr() - text.as_ptr().addr()
-    })
-}
-
-/// `Case #7:` becomes `Case #1:`, which is what a run on that one alone prints.
-fn renumbered(answer: &[u8]) -> Vec<u8> {
-    let text = answer.trim_ascii_start();
-    let labels = ["Case #", "Case ", "Test #", "Scenario #"].map(str::as_bytes);
-    match labels
-        .iter()
-        .find_map(|label| Some((label, text.strip_prefix(*label)?)))
-    {
-        Some((label, rest)) if rest.first().is_some_and(u8::is_ascii_digit) => [
-            label,
-            &b"1"[..],
-            &rest[rest.iter().take_while(|byte| byte.is_ascii_digit()).count()..],
-        ]
-        .concat(),
-        _ => text.to_vec(),
     }
 }
 

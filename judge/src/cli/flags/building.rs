@@ -1,0 +1,98 @@
+//! `-D`, `--flags` and `--language`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::compile::unknown_placeholder;
+use crate::formats::{BuildOverrides, Overrides, with_full_paths};
+use crate::model::{Error, OwnFlags, Problem, Program, Reach, Result};
+use crate::sys::env;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Building")]
+pub struct BuildFlags {
+    /// Define a macro, and set it as an environment variable; may be repeated
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = parse_define)]
+    defines: Vec<(String, Option<String>)>,
+    /// More flags for the solution's compiler or interpreter
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    flags: Vec<String>,
+    /// Use this language for the files that it fits, such as pypy; `judge doctor` lists them
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+}
+
+fn parse_define(text: &str) -> Result<(String, Option<String>), String> {
+    let (name, value) = text
+        .split_once('=')
+        .map_or((text, None), |(name, value)| (name, Some(value.to_owned())));
+    let is_name = name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    is_name
+        .then(|| (name.to_owned(), value))
+        .ok_or("use a name of letters, digits and `_`, as in -DLOCAL".to_owned())
+}
+
+impl BuildFlags {
+    pub fn overrides(&self) -> Result<BuildOverrides> {
+        let words = shlex::split(&self.flags.join(" "))
+            .ok_or_else(|| Error::new("--flags: a quote is not closed"))?;
+        if let Some(complaint) = words
+            .iter()
+            .chain(self.defines.iter().flat_map(|(_, value)| value))
+            .find_map(|word| unknown_placeholder(word))
+        {
+            return Err(Error::new(format!("-D or --flags: {complaint}")));
+        }
+        let flags = OwnFlags {
+            defines: self.defines.clone(),
+            words: with_full_paths(words, &env::working_folder()?),
+            keeps_symbols: false,
+        };
+        Ok(BuildOverrides {
+            flags: Arc::new(flags),
+            language: self.language.clone(),
+        })
+    }
+
+    /// For a command that overrides nothing else.
+    pub fn alone(&self) -> Result<Overrides> {
+        Ok(Overrides {
+            build: self.overrides()?,
+            ..Overrides::default()
+        })
+    }
+
+    /// The user's own solution to the problem, built with these flags.
+    pub fn program_at(&self, file: PathBuf, problem: &Problem) -> Result<Program> {
+        let (overrides, mut program) = (self.overrides()?, as_own_solution(file, problem));
+        if !overrides.apply_to(&mut program, problem.languages())? {
+            return Err(overrides.misfit(&program.path));
+        }
+        Ok(program)
+    }
+
+    pub fn rerun_flags(&self) -> Vec<String> {
+        let defines = self.defines.iter().map(|(name, value)| {
+            value
+                .as_ref()
+                .map_or(format!("-D{name}"), |value| format!("-D{name}={value}"))
+        });
+        let flags = self.flags.iter().map(|text| format!("--flags={text}"));
+        defines
+            .chain(flags)
+            .chain(
+                self.language
+                    .iter()
+                    .map(|name| format!("--language={name}")),
+            )
+            .collect()
+    }
+}
+
+pub fn as_own_solution(file: PathBuf, problem: &Problem) -> Program {
+    Program {
+        reach: Reach::Own,
+        ..problem.description().solution_at(file)
+    }
+}

@@ -1,0 +1,97 @@
+//! Flags that several commands share, and what they change.
+
+mod building;
+mod rules;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use building::{BuildFlags, as_own_solution};
+pub use rules::{RuleFlags, RunRules};
+
+use crate::compile::Cache;
+use crate::engine::{Options, Session};
+use crate::exec::sandbox_features;
+use crate::model::units::parse_time;
+use crate::model::{Error, Problem, Result};
+use crate::report;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running")]
+pub struct Running {
+    /// Runs at a time [default: one per physical core, as far as memory allows]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Multiply time limits by X, for a slower machine
+    #[arg(long, value_name = "X", default_value = "1", value_parser = parse_factor)]
+    time_factor: f64,
+    /// Let programs use your files, network and environment; limits still hold
+    #[arg(long)]
+    no_sandbox: bool,
+    /// Refuse to run where the kernel cannot enforce the whole sandbox
+    #[arg(long, conflicts_with = "no_sandbox")]
+    require_sandbox: bool,
+}
+
+fn parse_factor(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|factor| (0.01..=1000.0).contains(factor))
+        .ok_or("use a number from 0.01 to 1000".to_owned())
+}
+
+impl Running {
+    pub fn options(&self, debug: bool) -> Options {
+        Options {
+            jobs: self.jobs.map(usize::from),
+            sandbox: !self.no_sandbox,
+            debug,
+            time_factor: self.time_factor,
+            kept_output: None,
+            cancel: Arc::default(),
+        }
+    }
+
+    /// The warning to give where the kernel lacks part of the sandbox.
+    pub fn sandbox_gaps(&self) -> Result<Option<String>> {
+        let features = sandbox_features();
+        let missing: Vec<_> = features
+            .iter()
+            .filter(|feature| !feature.available)
+            .map(|feature| feature.guards)
+            .collect();
+        let gaps = format!(
+            "the sandbox cannot guard {} on this kernel",
+            missing.join(", or ")
+        );
+        if missing.is_empty() || self.no_sandbox {
+            Ok(None)
+        } else if self.require_sandbox {
+            Err(Error::new(gaps).remedy("`judge doctor` says what it needs"))
+        } else {
+            Ok(Some(format!("{gaps}; `judge doctor` says what it needs")))
+        }
+    }
+
+    /// A session for a command that prints as it goes.
+    pub fn session(&self, cache: Arc<Cache>, problems: &[Problem], debug: bool) -> Result<Session> {
+        if let Some(warning) = self.sandbox_gaps()? {
+            report::print_warning(&warning);
+        }
+        Session::new(cache, problems, self.options(debug))
+    }
+
+    pub fn rerun_flags(&self) -> Vec<String> {
+        let factor =
+            (self.time_factor != 1.0).then(|| format!("--time-factor={}", self.time_factor));
+        factor
+            .into_iter()
+            .chain(self.no_sandbox.then(|| "--no-sandbox".to_owned()))
+            .collect()
+    }
+}
+
+/// Unlike in a time limit, a large bare number can only mean seconds here.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    parse_time(text).or_else(|cause| parse_time(&format!("{text}s")).or(Err(cause)))
+}

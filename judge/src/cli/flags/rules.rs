@@ -1,0 +1,133 @@
+//! Flags that override a problem's own rules.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::formats::{Overrides, reading};
+use crate::model::paths::{as_argument, name_of};
+use crate::model::units::{MIB, parse_size, parse_time, parse_tolerance, show_number};
+use crate::model::{Context, Error, Protocol, Result, Tool};
+
+/// Overrides of how a problem has its solutions run.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits and checking")]
+pub struct RunRules {
+    /// CPU time per case: 2, 0.5, 500ms
+    #[arg(short, long, value_name = "TIME", value_parser = parse_time)]
+    time_limit: Option<Duration>,
+    /// Memory per case: 256, 1GB
+    #[arg(short, long, value_name = "SIZE", value_parser = parse_size)]
+    memory_limit: Option<u64>,
+    /// The solution reads this file, not stdin
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
+    input_file: Option<String>,
+    /// The solution writes this file, not stdout
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
+    output_file: Option<String>,
+    /// Build solutions with sanitizers and library assertions, and show the line of a crash or a timeout
+    #[arg(long)]
+    pub debug: bool,
+}
+
+fn parse_file_name(text: &str) -> Result<String, String> {
+    (!text.is_empty() && name_of(Path::new(text)) == text)
+        .then(|| text.to_owned())
+        .ok_or("use the name that the solution opens, without a folder".to_owned())
+}
+
+impl RunRules {
+    pub fn overrides(&self) -> Overrides {
+        Overrides {
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            input_file: self.input_file.clone(),
+            output_file: self.output_file.clone(),
+            ..Overrides::default()
+        }
+    }
+}
+
+/// Those, and overrides of how it checks them.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits and checking")]
+pub struct RuleFlags {
+    #[command(flatten)]
+    pub run: RunRules,
+    /// Compare tokens, with numbers matching within this absolute or relative error
+    #[arg(long, value_name = "E", value_parser = parse_tolerance, conflicts_with_all = ["checker", "interactor"])]
+    tolerance: Option<f64>,
+    /// Compare tokens, whatever their letter case
+    #[arg(long, conflicts_with_all = ["checker", "interactor"])]
+    ignore_case: bool,
+    /// Check output with this program
+    #[arg(long, value_name = "FILE")]
+    checker: Option<PathBuf>,
+    /// Have solutions talk to this program
+    #[arg(long, value_name = "FILE")]
+    interactor: Option<PathBuf>,
+    /// How to call it: icpc, testlib or cms [default: testlib if it includes testlib.h, else icpc]
+    #[arg(long, value_name = "NAME")]
+    protocol: Option<Protocol>,
+}
+
+impl RuleFlags {
+    pub fn overrides(&self) -> Result<Overrides> {
+        if self.protocol.is_some() && self.checker.is_none() && self.interactor.is_none() {
+            return Err(Error::new("--protocol goes with --checker or --interactor"));
+        }
+        let tool = |path: &Option<PathBuf>| path.as_ref().map(|path| self.tool(path)).transpose();
+        Ok(Overrides {
+            tolerance: self.tolerance,
+            ignore_case: self.ignore_case,
+            checker: tool(&self.checker)?,
+            interactor: tool(&self.interactor)?,
+            ..self.run.overrides()
+        })
+    }
+
+    fn tool(&self, path: &Path) -> Result<Tool> {
+        let uses_testlib = reading::read_text(path, 16 * MIB).is_ok_and(|text| {
+            text.lines()
+                .any(|line| line.contains("include") && line.contains("testlib.h"))
+        });
+        let protocol = self.protocol.unwrap_or(if uses_testlib {
+            Protocol::Testlib
+        } else {
+            Protocol::Icpc
+        });
+        path.metadata().at(path)?;
+        Ok(Tool::new(std::path::absolute(path).at(path)?, protocol))
+    }
+
+    pub fn rerun_flags(&self) -> Vec<String> {
+        let flags = [
+            self.run
+                .time_limit
+                .map(|limit| format!("--time-limit={}s", show_number(limit.as_secs_f64(), 6))),
+            self.run
+                .memory_limit
+                .map(|bytes| format!("--memory-limit={}MiB", bytes as f64 / MIB as f64)),
+            self.tolerance
+                .map(|tolerance| format!("--tolerance={tolerance:e}")),
+            self.ignore_case.then(|| "--ignore-case".to_owned()),
+            self.checker
+                .as_ref()
+                .map(|path| format!("--checker={}", as_argument(path))),
+            self.interactor
+                .as_ref()
+                .map(|path| format!("--interactor={}", as_argument(path))),
+            self.protocol
+                .map(|protocol| format!("--protocol={protocol:?}").to_lowercase()),
+            self.run
+                .input_file
+                .as_ref()
+                .map(|name| format!("--input-file={name}")),
+            self.run
+                .output_file
+                .as_ref()
+                .map(|name| format!("--output-file={name}")),
+            self.run.debug.then(|| "--debug".to_owned()),
+        ];
+        flags.into_iter().flatten().collect()
+    }
+}
