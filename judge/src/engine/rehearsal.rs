@@ -127,7 +127,11 @@ impl<'a> Rehearsals<'a> {
             .argv
             .splice(script..script, ["-c".into(), DRIVER.into()]);
         let requests = session.scratch.input(requests.as_slice())?;
-        let (_, replies) = worker.run(&request, Some(&requests), None, self.cancelled)?;
+        let (run, replies) = worker.run(&request, Some(&requests), None, self.cancelled)?;
+        // Nothing says which of the runs took it.
+        if run.outcome.peak_memory > limits.memory {
+            return Ok(Vec::new());
+        }
         let mut replies = BufReader::new(replies.reader());
         Ok(std::iter::from_fn(|| next_reply(&mut replies)).collect())
     }

@@ -13,13 +13,14 @@ use crate::sys::{files, listing};
 
 pub const MAX_CONFIG_BYTES: u64 = 4 * MIB;
 
-const USUAL_LANGUAGES: [&str; 10] = [
-    "c", "cc", "cpp", "cxx", "go", "java", "js", "kt", "py", "rs",
+const USUAL_LANGUAGES: [&str; 16] = [
+    "c", "cc", "cpp", "cxx", "go", "java", "js", "kt", "py", "rs", "cs", "hs", "ml", "pas", "php",
+    "rb",
 ];
 /// Sources in these are skipped visibly, rather than passed over as notes or data.
-const OTHER_LANGUAGES: [&str; 24] = [
-    "adb", "clj", "cs", "d", "dart", "erl", "ex", "f90", "fs", "hs", "jl", "lisp", "lua", "ml",
-    "nim", "pas", "php", "pl", "r", "rb", "scala", "swift", "ts", "zig",
+const OTHER_LANGUAGES: [&str; 18] = [
+    "adb", "clj", "d", "dart", "erl", "ex", "f90", "fs", "jl", "lisp", "lua", "nim", "pl", "r",
+    "scala", "swift", "ts", "zig",
 ];
 
 /// A text file of bounded size, cleaned. Bytes that are not UTF-8 become U+FFFD, so that an

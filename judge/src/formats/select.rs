@@ -165,6 +165,7 @@ fn with_loose_sources(
     }
     let mut sources_in = |typed: &Path| {
         let folder = locate(typed).ok().filter(|folder| folder.is_dir())?;
+        let sources = loose::sources_in(loader, &folder)?;
         let has_problems = |folder: &Path| {
             let mut faults = Faults::new();
             !discover::below(folder, &mut faults).is_empty() || !faults.is_empty()
@@ -177,8 +178,12 @@ fn with_loose_sources(
         if is_taken || has_problems(&folder) {
             return None;
         }
-        let (sources, idle) = loose::sources_with_cases(loader, &folder)
-            .filter(|(sources, _)| !sources.is_empty())?;
+        let (sources, idle): (Vec<_>, _) = sources
+            .into_iter()
+            .partition(|source| loose::has_cases(loader, source));
+        if sources.is_empty() {
+            return None;
+        }
         warnings.extend(strays::warning("sources that have no cases", idle, &folder));
         Some(sources)
     };

@@ -74,24 +74,23 @@ pub fn has_rules(source: &Path) -> bool {
         && (files::is_taken(&rules_file::file_for(source)) || cph::file_for(source).is_some())
 }
 
-/// The sources in a folder that have cases, and the others. One whose cases are faulty has some.
-pub fn sources_with_cases(
-    loader: &mut Loader,
-    folder: &Path,
-) -> Option<(Vec<PathBuf>, Vec<PathBuf>)> {
+pub fn sources_in(loader: &mut Loader, folder: &Path) -> Option<Vec<PathBuf>> {
     let languages = loader.languages(folder).ok()?;
     let mut sources = listing::entries(folder).ok()?;
-    sources.retain(|path| path.is_file() && reading::is_source(path, &languages));
-    Some(sources.into_iter().partition(|source| {
-        let stem = stem_of(source).to_lowercase();
-        let is_helper = stem
-            .split(|c: char| !c.is_alphabetic())
-            .any(|word| HELPERS.contains(&word));
-        let is_own = |case: &CaseSpec| case.id.to_lowercase().starts_with(&stem);
-        read_any(loader, source).map_or(!is_helper, |problem| {
-            problem.cases.iter().any(|case| !is_helper || is_own(case))
-        })
-    }))
+    sources.retain(|path| reading::is_source(path, &languages) && path.is_file());
+    Some(sources).filter(|sources| !sources.is_empty())
+}
+
+/// A source whose cases are faulty has some, so that the fault is reported.
+pub fn has_cases(loader: &mut Loader, source: &Path) -> bool {
+    let stem = stem_of(source).to_lowercase();
+    let is_helper = stem
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| HELPERS.contains(&word));
+    let is_own = |case: &CaseSpec| case.id.to_lowercase().starts_with(&stem);
+    read_any(loader, source).map_or(!is_helper, |problem| {
+        problem.cases.iter().any(|case| !is_helper || is_own(case))
+    })
 }
 
 /// `--tests`: a folder or a zip.

@@ -221,6 +221,7 @@ fn a_forked_python_run_hides_no_failure() {
         ),
         ("late = open(1, 'w', closefd=False); late.write('0')", "WA"),
         ("while True: pass", "TLE"),
+        ("big = b'x' * (70 << 20)", "MLE"),
     ] {
         lab.write(
             "a.py",
@@ -233,6 +234,7 @@ fn a_forked_python_run_hides_no_failure() {
             "--format=x:1..9",
             "--runs=50",
             "-t1",
+            "-m64",
         ])
         .exits(1)
         .says(&format!("a.py gets {verdict}"));
