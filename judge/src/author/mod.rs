@@ -12,7 +12,7 @@ mod search;
 mod source;
 mod validate;
 
-pub use add::{NewCase, add, add_beside, new_case_id, paths_beside};
+pub use add::{NewCase, add, add_beside, free_case, new_case_id, paths_beside};
 pub use audit::audit;
 pub use generate::generate;
 pub use guess::guess_format;

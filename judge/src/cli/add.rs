@@ -14,7 +14,7 @@ use crate::formats::native::CasePaths;
 use crate::formats::{Loader, Overrides, load_around, load_named, reading};
 use crate::model::paths::shell_path;
 use crate::model::units::{MIB, show_size};
-use crate::model::{Context, Error, Id, Problem, Result};
+use crate::model::{Context, Error, Id, Result};
 use crate::report;
 use crate::sys::{files, folders, interrupt};
 
@@ -105,7 +105,12 @@ impl Args {
         };
         let name = match &self.name {
             Some(name) => name.clone(),
-            None if is_source => free_name(&problem)?,
+            None if is_source => author::free_case(|number| {
+                let id = Id::new(format!("mine/{number}"));
+                Ok((CasePaths::of(&problem, &id)?, id))
+            })?
+            .1
+            .to_string(),
             None => {
                 return Err(Error::new("the case needs a name")
                     .remedy(format!("as in `judge add {} secret/big`", shell_path(path)))
@@ -173,17 +178,5 @@ impl Args {
             answer,
             force: self.force,
         })
-    }
-}
-
-fn free_name(problem: &Problem) -> Result<String> {
-    let mut number = 0;
-    loop {
-        number += 1;
-        let name = format!("mine/{number}");
-        let paths = CasePaths::of(problem, &Id::new(&name))?;
-        if !files::is_taken(&paths.input) && !files::is_taken(&paths.answer) {
-            return Ok(name);
-        }
     }
 }

@@ -52,7 +52,7 @@ impl Args {
         Arc::make_mut(&mut source.program.own_flags).keeps_symbols = !self.debug;
         if let Some(out) = &self.out {
             refuse_source(out, &source.problem, "-o takes a name for the binary")?;
-            source.probe_output(out)?;
+            source.refuse_own_file(out)?;
         }
         let Some(built) = source.build()? else {
             return Ok(DEFECT);

@@ -89,7 +89,10 @@ impl Args {
             .out
             .as_deref()
             .filter(|out| !destination::is_stdout(out));
-        out.map(|out| source.probe_output(out)).transpose()?;
+        if let Some(out) = out {
+            source.refuse_own_file(out)?;
+            write::probe_named(out)?;
+        }
         let Some(text) = self.text(&source)? else {
             return Ok(DEFECT);
         };

@@ -96,15 +96,16 @@ impl Args {
         exit::conclude_loading(&loaded);
         mutation.errors = loaded.errors;
         mutation.warnings = loaded.warnings;
+        let session = self.running.session(cache, &loaded.problems, false)?;
         let (mut tasks, mut warnings) = (Vec::new(), Vec::new());
         for problem in &loaded.problems {
             let can_save = self
                 .save
                 .iter()
                 .try_for_each(|name| author::probe_saving(problem, name));
-            match can_save
-                .and_then(|()| author::solutions_to_mutate(problem, &patterns, &mut warnings))
-            {
+            match can_save.and_then(|()| {
+                author::solutions_to_mutate(&session, problem, &patterns, &mut warnings)
+            }) {
                 Ok(solutions) => {
                     tasks.extend(solutions.into_iter().map(|solution| (problem, solution)))
                 }
@@ -115,7 +116,7 @@ impl Args {
             .iter()
             .for_each(|warning| report::print_warning(warning));
         mutation.warnings.extend(warnings);
-        let session = self.running.session(cache, &loaded.problems, false)?;
+
         for (done, (problem, solution)) in tasks
             .iter()
             .enumerate()

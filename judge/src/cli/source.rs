@@ -1,4 +1,4 @@
-//! What `exec`, `build` and `bundle` share: one source file, and the problem around it.
+//! What `exec`, `build`, `bundle` and `stress` share: one source file, and the problem around it.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -29,6 +29,25 @@ pub struct Source {
     _loader: Loader,
 }
 
+/// The problem of this name, or else the one around the file. Its warnings are printed.
+pub fn problem_for(
+    loader: &mut Loader,
+    file: &Path,
+    name: Option<&str>,
+    overrides: &Overrides,
+) -> Result<Problem, Faults> {
+    let problem = match name {
+        Some(name) => load_named(loader, name, overrides)?,
+        None => load_around(loader, file, overrides)?,
+    };
+    problem
+        .description()
+        .warnings
+        .iter()
+        .for_each(|warning| report::print_warning(warning));
+    Ok(problem)
+}
+
 impl SourceArgs {
     pub fn load(
         &self,
@@ -40,10 +59,7 @@ impl SourceArgs {
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::new(cache.clone());
         let file = existing(&self.file)?;
-        let problem = match &self.problem {
-            Some(name) => load_named(&mut loader, name, overrides)?,
-            None => load_around(&mut loader, &file, overrides)?,
-        };
+        let problem = problem_for(&mut loader, &file, self.problem.as_deref(), overrides)?;
         let program = building.program_at(file, &problem)?;
         let session = running.session(cache, std::slice::from_ref(&problem), debug)?;
         Ok(Source {
@@ -72,7 +88,7 @@ impl Source {
     }
 
     /// Refuses the files that it is made from, and its cases.
-    pub fn probe_output(&self, out: &Path) -> Result<()> {
+    pub fn refuse_own_file(&self, out: &Path) -> Result<()> {
         let own = files_of(&self.program, self.problem.languages());
         let cases = self
             .problem
@@ -92,7 +108,7 @@ impl Source {
             )
             .remedy("give -o another name"));
         }
-        write::probe_named(out)
+        Ok(())
     }
 
     pub fn or_refusal<T>(&self, result: Result<T, BuildError>) -> Result<Option<T>> {

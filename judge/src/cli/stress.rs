@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
 use super::flags::{BuildFlags, RuleFlags, Running, as_own_solution, parse_duration};
-use super::source::{existing, refuse_source};
+use super::source::{existing, problem_for, refuse_source};
 use crate::author::{self, Budget, Counterexample, Fault, NewCase, SearchResult, Stress};
 use crate::compile::Cache;
 use crate::engine::Output;
 use crate::engine::generate::parse_format;
 use crate::formats::native::CasePaths;
-use crate::formats::{Loader, generator_in, load_around, load_named};
+use crate::formats::{Loader, generator_in};
 use crate::model::paths::display_path;
 use crate::model::text::count;
 use crate::model::units::{show_number, show_time};
@@ -168,13 +168,7 @@ impl Args {
         let mut loader = Loader::new(cache.clone());
         let file = existing(&self.file)?;
         let overrides = self.rules.overrides()?;
-        let problem = &match &self.problem {
-            Some(name) => load_named(&mut loader, name, &overrides)?,
-            None => load_around(&mut loader, &file, &overrides)?,
-        };
-        for warning in &problem.description().warnings {
-            report::print_warning(warning);
-        }
+        let problem = &problem_for(&mut loader, &file, self.problem.as_deref(), &overrides)?;
         self.probe_destinations(problem)?;
         let stress = self.stress(problem, file)?;
         let session =

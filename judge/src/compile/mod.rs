@@ -39,6 +39,7 @@ pub use cache::{Cache, Entry};
 pub use driver::tokens::{Syntax, lexemes, span_of};
 pub use error::BuildError;
 pub use key::Key;
+pub use language::quoted;
 pub use precompile::{PRECOMPILE_MODE, precompile};
 pub use sources::{files_of, language_of, named_files_of};
 pub use template::unknown_placeholder;

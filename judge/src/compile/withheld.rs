@@ -33,7 +33,7 @@ impl Withheld {
         };
         let file = display_path(self.0.iter().find(is_missed)?);
         Some(format!(
-            "the judge withholds {file}: no program may have test data, and no submission the work of another"
+            "the judge withholds {file}: no program may have test data, and no submission the work of another; if each folder is one person's, say --author-per folder"
         ))
     }
 }

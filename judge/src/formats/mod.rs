@@ -37,3 +37,5 @@ pub use template::Template;
 
 pub use layout::is_marker;
 pub use targets::find_problem;
+
+pub use submissions::AuthorPer;

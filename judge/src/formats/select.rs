@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::loader::{Described, Loader, name_archive};
 use super::overrides::Overrides;
+use super::submissions::{self, AuthorPer};
 use super::targets::{self, Selection, Target, Wanted, find_problem, here, locate};
-use super::{archive, discover, layout, loose, reading, strays, submissions};
+use super::{archive, discover, layout, loose, reading, strays};
 use crate::model::paths::{display_path, name_of};
 use crate::model::{Choice, Error, Expectation, Faults, Id, Problem, Program, Reach, Solution};
 
@@ -128,7 +129,7 @@ pub fn load_selection(loader: &mut Loader, selection: &Selection, overrides: &Ov
     for target in targets {
         let named = target.wanted.iter().filter(|wanted| !wanted.path.is_dir());
         loaded.named.extend(named.map(|wanted| wanted.path.clone()));
-        match read_target(loader, target, selection.tests.as_deref()) {
+        match read_target(loader, target, selection) {
             Ok(described) => all_described.push(described),
             Err(faults) => loaded.add_errors(faults),
         }
@@ -203,9 +204,9 @@ fn with_loose_sources(
 fn read_target(
     loader: &mut Loader,
     target: Target,
-    tests: Option<&Path>,
+    selection: &Selection,
 ) -> Result<Described, Faults> {
-    let tests = tests.map(locate).transpose()?;
+    let tests = selection.tests.as_deref().map(locate).transpose()?;
     let mut described = match (&target.problem, &tests) {
         (Some(path), _) => loader.read(path)?,
         (None, Some(_)) if target.has_own_rules() => {
@@ -222,13 +223,13 @@ fn read_target(
         loose::use_tests(loader, &mut described.description, folder)?;
     }
     if !target.wanted.is_empty() {
-        choose_solutions(&mut described, target);
+        choose_solutions(&mut described, target, selection.author_per);
     }
     Ok(described)
 }
 
 /// Marks the wanted solutions, and adds those that are not the problem's own.
-fn choose_solutions(described: &mut Described, target: Target) {
+fn choose_solutions(described: &mut Described, target: Target, author_per: Option<AuthorPer>) {
     let problem = &mut described.description;
     if !target.whole {
         for solution in &mut problem.solutions {
@@ -248,7 +249,7 @@ fn choose_solutions(described: &mut Described, target: Target) {
             continue;
         }
         if path.is_dir() {
-            let found = submissions::read(&path, problem, &mut described.faults);
+            let found = submissions::read(&path, author_per, problem, &mut described.faults);
             if found.is_empty() {
                 described
                     .faults

@@ -1,6 +1,6 @@
 //! A folder of strangers' programs.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
@@ -22,12 +22,26 @@ static WRITES: LazyLock<Regex> =
 static ACTS_WHEN_STARTED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?m)^((for|while|if|with|puts|echo|printf?)\b|[\w.]*\()"));
 
+/// What each person has handed in.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum AuthorPer {
+    /// One folder within the folder of submissions, whose files may all use each other
+    Folder,
+    /// One source, which sees no other
+    File,
+}
+
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the patterns are fixed")
 }
 
 /// Each source below `root`, and whose files each may have.
-pub fn read(root: &Path, problem: &mut Description, faults: &mut Faults) -> Vec<Solution> {
+pub fn read(
+    root: &Path,
+    author_per: Option<AuthorPer>,
+    problem: &mut Description,
+    faults: &mut Faults,
+) -> Vec<Solution> {
     let sources = reading::sources_below(root, &problem.languages, faults, &mut problem.warnings);
     let mut by_folder: BTreeMap<&Path, Vec<&Path>> = BTreeMap::new();
     for (_, file) in &sources {
@@ -47,16 +61,33 @@ pub fn read(root: &Path, problem: &mut Description, faults: &mut Faults) -> Vec<
     let (programs, modules): (HashSet<&Path>, HashSet<&Path>) = sources
         .iter()
         .map(|(_, file)| file.as_path())
-        .partition(|file| file.parent() == Some(root) || is_program(file));
+        .partition(|file| {
+            file.parent() == Some(root) || author_per == Some(AuthorPer::File) || is_program(file)
+        });
     // Outer folders come first, so each source gets the widest one that is its author's.
-    let mut own_folders = BTreeMap::new();
+    let (mut own_folders, mut doubtful) = (BTreeMap::new(), BTreeSet::new());
     for (folder, files) in &by_folder {
-        for file in entry_points(files, &programs) {
+        let users = match author_per {
+            Some(AuthorPer::Folder) => files.clone(),
+            _ => entry_points(files, &programs, author_per.is_none()),
+        };
+        for file in users {
+            if author_per.is_none() {
+                doubtful.extend(
+                    files
+                        .iter()
+                        .filter(|other| {
+                            **other != file && programs.contains(*other) && names(file, other)
+                        })
+                        .map(|other| other.to_path_buf()),
+                );
+            }
             if let (Ok(file), Ok(folder)) = (file.canonicalize(), folder.canonicalize()) {
                 own_folders.entry(file).or_insert(folder);
             }
         }
     }
+    problem.warnings.extend(doubtful.iter().map(|file| format!("{} is a whole program, and the main file near it may use it as its author's own; `--author-per file` or `--author-per folder` says whose it is", display_path(file))));
     let reach = Reach::Submission(Arc::new(Submissions {
         root: root.to_owned(),
         folders: programs
@@ -100,9 +131,16 @@ pub fn read(root: &Path, problem: &mut Description, faults: &mut Faults) -> Vec<
 }
 
 /// The sources that may use all of a folder, given those in it and the programs among them.
-fn entry_points<'a>(files: &[&'a Path], programs: &HashSet<&Path>) -> Vec<&'a Path> {
+fn entry_points<'a>(
+    files: &[&'a Path],
+    programs: &HashSet<&Path>,
+    may_guess: bool,
+) -> Vec<&'a Path> {
     if let [only] = files {
         return vec![only];
+    }
+    if !may_guess {
+        return Vec::new();
     }
     let is_main = |file: &&Path| MAIN_NAMES.contains(&stem_of(file).to_lowercase().as_str());
     let (mains, mut others): (Vec<&Path>, Vec<&Path>) = files.iter().copied().partition(is_main);
@@ -118,6 +156,14 @@ fn entry_points<'a>(files: &[&'a Path], programs: &HashSet<&Path>) -> Vec<&'a Pa
         && others.len() <= 1
         && others.iter().all(|file| file.starts_with(home));
     if is_one_author { mains } else { Vec::new() }
+}
+
+fn names(file: &Path, other: &Path) -> bool {
+    let stem = stem_of(other);
+    reading::read_text(file, MIB).is_ok_and(|text| {
+        text.split(|c: char| !c.is_alphanumeric() && c != '_')
+            .any(|word| word == stem)
+    })
 }
 
 /// Whether it could be someone's whole answer. What cannot be read is taken to, which keeps the others from it.

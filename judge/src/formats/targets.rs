@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::layout::{self, Layout};
+use super::submissions::AuthorPer;
 use super::toml_text::suggestion;
 use super::{archive, discover, loose, reading};
 use crate::model::paths::{display_path, name_of};
@@ -16,6 +17,8 @@ pub struct Selection {
     pub tests: Option<PathBuf>,
     /// A folder without problems stands for its sources that have cases.
     pub takes_loose_sources: bool,
+    /// For folders of submissions. Without it, that is guessed.
+    pub author_per: Option<AuthorPer>,
 }
 
 /// A source file or folder that the user pointed at.

@@ -14,6 +14,8 @@ pub struct Authoring {
     pub package_data: Option<PathBuf>,
     /// The solution that writes answers.
     pub reference: Option<Program>,
+    /// Where a package names no reference: its other right solutions that could be quicker.
+    pub stand_ins: Vec<Program>,
     /// In the input format language, and known to parse.
     pub format: Option<String>,
     pub validators: Vec<Validator>,

@@ -265,3 +265,35 @@ fn an_author_keeps_modules_that_print_beside_other_programs() {
     ran.gives("fay/main.py", "AC").gives("gus/a.py", "AC");
     ran.gives("gus/copier.py", "RE").gives("hal/a.py", "RE");
 }
+
+#[test]
+fn a_flag_says_whose_files_are_whose_where_names_and_text_cannot() {
+    needs!("python3");
+    needs_sandbox!();
+    let lab = with_problem();
+    let program = "def f():\n    print(3)\nif __name__ == '__main__':\n    f()\n";
+    for user in ["pair/main.py", "gus/a.py"] {
+        lab.write(&format!("subs/{user}"), "import al\nal.f()\n");
+    }
+    lab.write("subs/pair/al.py", program)
+        .write("subs/gus/al.py", program);
+    lab.write(
+        "subs/hal/a.py",
+        "import os\nexec(open(os.path.dirname(__file__) + '/../gus/al.py').read())\n",
+    );
+    let run = |flags: &[&str]| lab.run(&[&["subs", "-p", "p"], flags].concat());
+    run(&[])
+        .gives("pair/main.py", "AC")
+        .says("subs/pair/al.py is a whole program")
+        .gives("gus/a.py", "RE")
+        .says("say --author-per folder");
+    run(&["--author-per", "file"])
+        .gives("pair/main.py", "RE")
+        .gives("gus/a.py", "RE")
+        .says("--author-per=file");
+    run(&["--author-per", "folder"])
+        .gives("pair/main.py", "AC")
+        .gives("gus/a.py", "AC")
+        .gives("hal/a.py", "RE")
+        .never_says("is a whole program");
+}

@@ -271,3 +271,15 @@ fn duplicates(problem: &Problem, id: &Id, input: &Path) -> Result<Option<Finding
         Code::InputDuplicate.about(id, format!("this is a duplicate of {}", listed(&same)))
     }))
 }
+
+/// The first of the cases numbered from 1 that has no file yet.
+pub fn free_case(numbered: impl Fn(usize) -> Result<(CasePaths, Id)>) -> Result<(CasePaths, Id)> {
+    let mut number = 1;
+    loop {
+        let (paths, id) = numbered(number)?;
+        if !files::is_taken(&paths.input) && !files::is_taken(&paths.answer) {
+            return Ok((paths, id));
+        }
+        number += 1;
+    }
+}

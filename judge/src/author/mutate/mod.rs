@@ -21,7 +21,9 @@ pub use clock::Clock;
 pub use save::{probe as probe_saving, save as save_inputs};
 pub use work::mutate;
 
+use super::search::quick_reference;
 use crate::compile::Syntax;
+use crate::engine::Session;
 use crate::model::text::listed;
 use crate::model::{Choice, Error, Pattern, Problem, Result, Solution};
 
@@ -30,6 +32,7 @@ const REMEDY: &str = "it takes a single file in C, C++, Python, Java or Rust";
 /// The right solutions that match a pattern, or else those that the user named, or else one: the
 /// reference, if it can be mutated.
 pub fn solutions_to_mutate<'a>(
+    session: &Session,
     problem: &'a Problem,
     patterns: &[Pattern],
     warnings: &mut Vec<String>,
@@ -53,7 +56,8 @@ pub fn solutions_to_mutate<'a>(
         let others: Vec<_>;
         (wanted, others) = right.partition(can_mutate);
         if patterns.is_empty() {
-            wanted.sort_by_key(|solution| !problem.is_reference(&solution.program));
+            let reference = quick_reference(session, problem, None).map(|program| &program.path);
+            wanted.sort_by_key(|solution| Some(&solution.program.path) != reference);
             wanted.truncate(1);
         } else if !others.is_empty() && !wanted.is_empty() {
             let names: Vec<_> = others.iter().map(|solution| &solution.id).collect();

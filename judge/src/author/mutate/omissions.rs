@@ -6,7 +6,8 @@ use crate::model::Mistake::{self, DroppedStep};
 
 /// A forgotten `abs`, sort, reset or early exit.
 pub fn dropped_step(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
-    const STEPS: [&str; 14] = [
+    const STEPS: [&str; 15] = [
+        "exit",
         "sort",
         "sort_unstable",
         "reverse",
@@ -38,6 +39,16 @@ pub fn dropped_step(code: &Code, index: usize) -> Vec<(Mistake, Splice)> {
                 code.replace(start..index + 1, "")
             },
         )];
+    }
+
+    // The program goes on after it has printed an early answer.
+    let is_early = token == "return"
+        && code.at(index + 1) == "0"
+        && before == ";"
+        && code.starts(index + 2, &[";", "}"])
+        && index + 4 < code.len();
+    if is_early {
+        return without(code, index..index + 2);
     }
 
     let Some(end) = code

@@ -12,7 +12,7 @@ use crate::model::Result;
 /// Each has a search of its own.
 const SIZES: [u32; 4] = [5000, 100, 30, 12];
 const MOST_INPUTS: u64 = 200;
-const MOST_KEPT: usize = 8;
+const MOST_KEPT: usize = 12;
 
 /// Inputs that show holes, other than the `known` ones. The sizes take turns.
 pub fn larger_inputs(

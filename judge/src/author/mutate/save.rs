@@ -1,11 +1,10 @@
 //! Storing the inputs that close the holes.
 
-use crate::author::add::{NewCase, new_case_id, store_vetted};
+use crate::author::add::{NewCase, free_case, new_case_id, store_vetted};
 use crate::author::validate::Validation;
 use crate::engine::{Jury, Output, Session};
 use crate::formats::native::CasePaths;
 use crate::model::{Error, Id, MutatedSolution, Problem, Result, Scoring, Subtasks};
-use crate::sys::files;
 
 /// A package has only samples and secret cases.
 fn case_id(problem: &Problem, name: &str, number: usize) -> Result<Id> {
@@ -76,20 +75,18 @@ pub fn save(
         Err(_) if session.is_cancelled() => return Vec::new(),
         Err(error) => return vec![error],
     };
-    let mut number = 0;
-    let mut store = |text: &str| loop {
-        number += 1;
-        let id = case_id(problem, name, number)?;
-        let paths = paths(problem, &id)?;
-        if !files::is_taken(&paths.input) && !files::is_taken(&paths.answer) {
-            let new = NewCase {
-                name: id.to_string(),
-                input: Output::of_bytes(text.into()),
-                answer: None,
-                force: false,
-            };
-            return store_vetted(&jury, &validation, &paths, new).map(|()| id.to_string());
-        }
+    let store = |text: &str| {
+        let (paths, id) = free_case(|number| {
+            let id = case_id(problem, name, number)?;
+            Ok((paths(problem, &id)?, id))
+        })?;
+        let new = NewCase {
+            name: id.to_string(),
+            input: Output::of_bytes(text.into()),
+            answer: None,
+            force: false,
+        };
+        store_vetted(&jury, &validation, &paths, new).map(|()| id.to_string())
     };
     let mut errors = Vec::new();
     for input in found

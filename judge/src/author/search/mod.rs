@@ -13,12 +13,14 @@ mod quick;
 mod reduce;
 mod schedule;
 mod shrink;
+mod stand_in;
 mod stress;
 mod threshold;
 
 pub use attempt::Budget;
 pub use inputs::Inputs;
 pub use oracle::{Counterexample, Fault, Oracle, Solved};
+pub use stand_in::quick_reference;
 pub use stress::{SearchResult, Stress};
 
 use crate::engine::Crew;

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::attempt::Budget;
 use super::inputs::Inputs;
 use super::oracle::{Counterexample, Oracle};
+use super::stand_in::quick_reference;
 use super::{Search, ShowProgress};
 use crate::author::source::dictionary;
 use crate::author::validate::Validation;
@@ -13,6 +14,7 @@ use crate::compile::{Built, Style};
 use crate::engine::generate::{ReadyCases, Reference};
 use crate::engine::{Crew, Session};
 use crate::input::Format;
+use crate::model::paths::display_path;
 use crate::model::text::{count, listed};
 use crate::model::units::show_time;
 use crate::model::{Case, CaseSpec, Error, Generator, GuessedFormat, Problem, Program, Result};
@@ -54,7 +56,7 @@ impl Stress {
         let mut validation = Validation::new(session, problem)?;
         validation.format = self.format.clone().or(validation.format);
         let mut inputs = Inputs::new(session, problem, validation, self.generator.clone())?;
-        let reference = self.reference(problem)?;
+        let reference = self.reference(session, problem)?;
         let style = if session.options.debug {
             Style::Debug
         } else {
@@ -78,6 +80,14 @@ impl Stress {
         let suspect = suspect.map_err(|failure| failure.about(&self.solution, "solution"))?;
         let mut oracle = oracle?;
         let mut result = SearchResult::default();
+        if let Some(other) =
+            reference.filter(|other| self.against.is_none() && !problem.is_reference(other))
+        {
+            result.notes.push(format!(
+                "the answers are those of {}, which starts sooner than the usual reference",
+                display_path(&other.path)
+            ));
+        }
         let ready = ReadyCases::of(&oracle.jury);
         let cases = match &ready {
             Ok(ready) => ready.all(),
@@ -111,11 +121,15 @@ impl Stress {
         .stress(&suspect, cases, self.budget, result)
     }
 
-    fn reference<'a>(&'a self, problem: &'a Problem) -> Result<Option<&'a Program>> {
+    fn reference<'a>(
+        &'a self,
+        session: &Session,
+        problem: &'a Problem,
+    ) -> Result<Option<&'a Program>> {
         let reference = self
             .against
             .as_ref()
-            .or(problem.authoring().reference.as_ref());
+            .or_else(|| quick_reference(session, problem, Some(&self.solution)));
         if reference.is_none() && problem.task().comparison().is_some() {
             return Err(Error::new("nothing to compare with")
                 .remedy("give --against FILE, or -p with a problem that has a reference"));

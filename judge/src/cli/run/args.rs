@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::cli::flags::{BuildFlags, RuleFlags, Running};
 use crate::cli::reports::Reports;
+use crate::formats::AuthorPer;
 use crate::model::Shard;
 
 /// Judge problems, packages or single solutions
@@ -26,6 +27,9 @@ pub struct Args {
     /// Take the cases from this folder or zip
     #[arg(long, value_name = "DIR|ZIP")]
     pub tests: Option<PathBuf>,
+    /// In a folder of submissions, what each person handed in [default: a guess]
+    #[arg(long, value_name = "WHAT")]
+    pub author_per: Option<AuthorPer>,
     /// Only these cases; may be repeated
     #[arg(long, value_name = "GLOB")]
     pub case: Vec<String>,

@@ -1,5 +1,6 @@
 //! One judging of everything that the flags select.
 
+use clap::ValueEnum;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -56,6 +57,7 @@ impl<'a> Round<'a> {
             problem: args.problem.clone(),
             tests: args.tests.clone(),
             takes_loose_sources: true,
+            author_per: args.author_per,
         };
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::new(cache.clone());
@@ -95,6 +97,11 @@ impl<'a> Round<'a> {
                 args.rules.rerun_flags(),
                 args.building.rerun_flags(),
                 args.running.rerun_flags(),
+                Vec::from_iter(
+                    args.author_per
+                        .and_then(|what| what.to_possible_value())
+                        .map(|what| format!("--author-per={}", what.get_name())),
+                ),
             ]
             .concat(),
             time_factor: options.time_factor,

@@ -12,7 +12,7 @@ const OUTPUT_LINES: usize = 30;
 const COLUMNS: usize = 240;
 
 /// The start of a stored text.
-fn excerpt_of(text: impl Read) -> Option<Excerpt> {
+pub fn excerpt_of(text: impl Read) -> Option<Excerpt> {
     compare::head(
         Cleaned::new(text, Cleaning::Stored).ok()?,
         INPUT_LINES,

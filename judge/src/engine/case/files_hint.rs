@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::compile::quoted;
 use crate::model::paths::{extension_of, stem_of};
 use crate::model::text::shell_word;
 
@@ -70,10 +71,6 @@ pub fn looks_first(source: &str) -> bool {
     ]
     .iter()
     .any(|sign| source.contains(sign))
-}
-
-fn quoted(line: &str) -> impl Iterator<Item = &str> {
-    line.split(['"', '\'']).skip(1).step_by(2)
 }
 
 /// Without comments, and without what a template does only on its author's machine.

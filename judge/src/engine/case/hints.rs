@@ -76,7 +76,7 @@ fn sources_of(program: &Built) -> impl Iterator<Item = String> {
     texts.map(|text| String::from_utf8_lossy(&text).into_owned())
 }
 
-pub(super) fn mentions(program: &Built, text: &str) -> bool {
+fn mentions(program: &Built, text: &str) -> bool {
     sources_of(program).any(|source| source.contains(text))
 }
 

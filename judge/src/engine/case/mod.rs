@@ -23,6 +23,7 @@ mod protocol;
 use std::io;
 
 pub use ending::Ending;
+pub(super) use excerpts::excerpt_of;
 pub use execution::Execution;
 pub use failure::Failure;
 pub use grade::{Observation, grade, verdict_of};

@@ -7,7 +7,6 @@ use super::ending::{self, Decision, Ending};
 use super::execute::execute;
 use super::execution::Execution;
 use super::failure::Failure;
-use super::hints::mentions;
 use super::jury::{Entrant, Trial};
 use super::protocol::is_usage;
 use crate::engine::output::Output;
@@ -99,9 +98,9 @@ fn ending_of(trial: Trial, worker: &mut Worker, entrant: &Entrant, pass: &Pass) 
         .lines
         .iter()
         .filter(|line| line.from == Speaker::Interactor);
-    let was_not_ready = dialogue.ruling.interactor_took_no_part
-        || its_words.take(1).any(|line| is_usage(&line.text))
-        || mentions(built, "subprocess.Popen");
+    // A program that is built on testlib knows how it is called.
+    let was_not_ready = dialogue.ruling.interactor_took_no_part && !built.uses_testlib
+        || its_words.take(1).any(|line| is_usage(&line.text));
     let reply = decision_of(
         trial,
         worker,

@@ -47,7 +47,7 @@ pub struct Reply<'a> {
     pub stdout: &'a Output,
     pub feedback: &'a Folder,
     pub confined: bool,
-    /// It ended before any dialogue, or it starts solutions itself.
+    /// It ended before it had heard the solution.
     pub was_not_ready: bool,
 }
 
@@ -101,7 +101,7 @@ impl Reply<'_> {
                 .remedy("give points with quitp"));
         }
         if self.protocol != Protocol::Icpc
-            && code != 0
+            && !accepting_codes(self.protocol).contains(&code)
             && (self.was_not_ready || self.shows_usage())
         {
             return Err(self

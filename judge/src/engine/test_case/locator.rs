@@ -6,13 +6,12 @@
 use std::ops::Range;
 
 use super::text::{end_of_lines, lines, place_of, renumbered, tokens};
-use crate::compare;
-use crate::engine::case::{Entrant, Jury};
+use crate::engine::case::{Entrant, Jury, excerpt_of};
 use crate::engine::output::Output;
 use crate::engine::worker::Worker;
 use crate::input::TestCases;
 use crate::model::units::MIB;
-use crate::model::{Case, CaseResult, Excerpt, TestCase, Verdict};
+use crate::model::{Case, CaseResult, TestCase, Verdict};
 
 pub const MOST_BYTES: u64 = 64 * MIB;
 /// How many test cases are run to find their place in the answer. The bug may strike again among many.
@@ -121,6 +120,27 @@ impl Locator<'_> {
                 return self.last_of(passing, end, Some(false));
             }
         }
+        let end = self.end_of_answer(passing, failing)?;
+        let passes_alone = self.passes_alone(passing, end)?;
+        let shown_end = end.or(self.answer.map(|answer| {
+            failing
+                .answered
+                .max(start + end_of_lines(&answer[start..], 1))
+        }));
+        Some(TestCase {
+            is_expected_whole: end.is_some(),
+            ..self.test_case(
+                position,
+                start..shown_end.unwrap_or(start),
+                got,
+                passes_alone,
+            )?
+        })
+    }
+
+    /// Where the answer to the first failing test case ends. The inner value is nothing if that is unclear.
+    fn end_of_answer(&mut self, passing: &Start, failing: &Start) -> Option<Option<usize>> {
+        let (position, start) = (passing.count, passing.answered);
         let end = match self.lines_each().zip(self.answer) {
             _ if failing.count == self.cases.count() => self.answer.map(<[u8]>::len),
             Some((each, answer)) if self.is_regular(passing) && position > 0 => {
@@ -141,7 +161,13 @@ impl Locator<'_> {
                 }
             }
         };
-        let passes_alone = match self.run(position..failing.count)? {
+        Some(end)
+    }
+
+    /// Runs the test case after these by itself. The inner value is nothing if its answer is too unclear to tell.
+    fn passes_alone(&mut self, passing: &Start, end: Option<usize>) -> Option<Option<bool>> {
+        let (position, start) = (passing.count, passing.answered);
+        let passes_alone = match self.run(position..position + 1)? {
             Some(output) if position > 0 => {
                 let rest = self.answer.map(|answer| &answer[start..]);
                 let own = rest.map(|rest| {
@@ -152,25 +178,12 @@ impl Locator<'_> {
                         )],
                     )
                 });
-                let passes = self.accepts(position..failing.count, own.as_deref(), output)?;
+                let passes = self.accepts(position..position + 1, own.as_deref(), output)?;
                 (passes || end.is_some() || self.answer.is_none()).then_some(passes)
             }
             _ => Some(false),
         };
-        let shown_end = end.or(self.answer.map(|answer| {
-            failing
-                .answered
-                .max(start + end_of_lines(&answer[start..], 1))
-        }));
-        Some(TestCase {
-            is_expected_whole: end.is_some(),
-            ..self.test_case(
-                position,
-                start..shown_end.unwrap_or(start),
-                got,
-                passes_alone,
-            )?
-        })
+        Some(passes_alone)
     }
 
     /// The last of some test cases that seemed to pass, whose answer ends at `end`.
@@ -205,12 +218,12 @@ impl Locator<'_> {
             count: self.cases.count(),
             passes_alone,
             lacks_line_end: false,
-            input: excerpt(&self.cases.input_of(position..position + 1))?,
+            input: excerpt_of(self.cases.input_of(position..position + 1).as_slice())?,
             expected: self
                 .answer
-                .and_then(|answer| excerpt(answer.get(answered)?)),
+                .and_then(|answer| excerpt_of(answer.get(answered)?)),
             is_expected_whole: true,
-            got: got.map(<[u8]>::trim_ascii_start).and_then(excerpt),
+            got: got.map(<[u8]>::trim_ascii_start).and_then(excerpt_of),
         })
     }
 
@@ -354,8 +367,4 @@ impl Locator<'_> {
             .verdict;
         (verdict != Verdict::JudgeError).then_some(!verdict.is_failure())
     }
-}
-
-fn excerpt(text: &[u8]) -> Option<Excerpt> {
-    compare::head(text, 30, 240).ok()
 }

@@ -33,7 +33,10 @@ pub fn find(
         Verdict::WrongAnswer | Verdict::RuntimeError
     ) && problem.task().interactor().is_none()
         && problem.passes() == 1;
-    let input = tidied(&text_of(&case.input).filter(|_| applies)?);
+    if !applies {
+        return None;
+    }
+    let input = tidied(&text_of(&case.input)?);
     let deadline = Instant::now() + PATIENCE;
     let stop = &|| jury.session.is_cancelled() || Instant::now() > deadline;
     let declared = format_of(problem).ok()?;

@@ -42,7 +42,7 @@ pub struct Ruling {
     pub interactor_decided_alone: bool,
     /// At the solution's deadline both sides were asleep with nothing left to read.
     pub deadlocked: bool,
-    /// The interactor ended without saying or reading anything, so it cannot have judged.
+    /// The interactor ended without reading anything or waiting to, so it cannot have judged.
     pub interactor_took_no_part: bool,
 }
 
@@ -126,8 +126,8 @@ pub struct Referee<'a> {
     pub transcript: Option<Transcript>,
     solution_ended_at: Option<Duration>,
     interactor_fell_silent_first: bool,
-    /// It did so before the solution had said anything.
-    interactor_left_unasked: bool,
+    /// It was seen waiting for the solution's first word.
+    interactor_has_listened: bool,
     interactor_cpu: Duration,
     deadlocked: bool,
     /// When the deadline was last checked, and for how long so far a side was found wanting a core.
@@ -146,7 +146,7 @@ impl<'a> Referee<'a> {
             transcript: None,
             solution_ended_at: None,
             interactor_fell_silent_first: false,
-            interactor_left_unasked: false,
+            interactor_has_listened: false,
             interactor_cpu: Duration::ZERO,
             deadlocked: false,
             checked_at: Duration::ZERO,
@@ -191,8 +191,7 @@ impl<'a> Referee<'a> {
     pub fn orders(&mut self, elapsed: Duration, activity: &impl Activity) -> Vec<Order> {
         if self.interactor.is_silent {
             self.interactor_fell_silent_first |= self.solution.outcome.is_none();
-            self.interactor_left_unasked |=
-                self.solution.outcome.is_none() && self.solution.spoken == 0;
+
             self.close_input(Solution);
         }
         if let Some(outcome) = self.interactor.outcome {
@@ -232,6 +231,12 @@ impl<'a> Referee<'a> {
             self.runnable += elapsed - self.checked_at;
         }
         self.checked_at = elapsed;
+        if self.solution.spoken == 0
+            && !self.interactor_has_listened
+            && self.interactor.is_running()
+        {
+            self.interactor_has_listened = activity.is_waiting(Interactor);
+        }
         let wall = self.solution.bounds.wall;
         let charged = elapsed.saturating_sub(TURN_ALLOWANCE * self.last_turns.turn_count);
         if charged <= wall {
@@ -274,15 +279,16 @@ impl<'a> Referee<'a> {
     }
 
     pub fn finish(self, solution_stderr: String, interactor_stderr: String) -> Interaction {
-        let has_read_nothing =
-            self.solution.unheard >= self.solution.spoken && !self.interactor.input_is_closed;
+        let has_read_nothing = match self.solution.spoken {
+            0 => !self.interactor.input_is_closed,
+            spoken => self.solution.unheard >= spoken,
+        };
         let had_grounds = self.solution.spoken > 0 || self.interactor_fell_silent_first;
         Interaction {
             ruling: Ruling {
                 interactor_decided_alone: had_grounds && !self.interactor.input_is_closed,
                 deadlocked: self.deadlocked,
-                interactor_took_no_part: self.interactor.spoken == 0
-                    && (self.interactor_left_unasked || has_read_nothing),
+                interactor_took_no_part: has_read_nothing && !self.interactor_has_listened,
             },
             solution: self.solution.into_run(solution_stderr),
             interactor: self.interactor.into_run(interactor_stderr),

@@ -26,6 +26,8 @@ struct Side<'a> {
     link: &'a mut Link,
     has_ended: bool,
     stdin: Option<OwnedFd>,
+    /// The reading end of its stdin once that is closed, which still tells what is left in the pipe.
+    closed_stdin: Option<OwnedFd>,
     stdout: Option<OwnedFd>,
     stderr: Option<OwnedFd>,
     errors: Ends,
@@ -56,6 +58,7 @@ impl<'a> Side<'a> {
             link: runner.start(&request, theirs)?,
             has_ended: false,
             stdin: Some(stdin),
+            closed_stdin: None,
             stdout,
             stderr,
             errors: Ends::new(request.probes.transcribes),
@@ -87,8 +90,16 @@ impl<'a> Side<'a> {
     fn unread(&self) -> u64 {
         self.stdin
             .as_ref()
+            .or(self.closed_stdin.as_ref())
             .and_then(|fd| rustix::io::ioctl_fionread(fd).ok())
             .unwrap_or(0)
+    }
+
+    fn close_stdin(&mut self) {
+        if self.stdin.is_some() && self.unread() > 0 {
+            self.closed_stdin = self.stdin.as_ref().and_then(procfs::reading_end);
+        }
+        self.stdin = None;
     }
 
     /// Writes as much of the inbox as fits. Gives the number of bytes that nobody will read.
@@ -104,7 +115,7 @@ impl<'a> Side<'a> {
             Some(Ok(written)) => drop(self.inbox.drain(..written)),
             Some(Err(Errno::AGAIN | Errno::INTR)) => {}
             Some(Err(_)) | None => {
-                self.stdin = None;
+                self.close_stdin();
                 return std::mem::take(&mut self.inbox).len();
             }
         }
@@ -271,7 +282,7 @@ pub fn interact(
         }
         for order in referee.orders(started.elapsed(), &sides) {
             match order {
-                Order::CloseInput(role) => sides.get_mut(role).stdin = None,
+                Order::CloseInput(role) => sides.get_mut(role).close_stdin(),
                 Order::Kill(role) => sides.get_mut(role).link.stop(),
             }
         }

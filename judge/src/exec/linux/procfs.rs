@@ -1,7 +1,9 @@
 //! Reading a process tree from /proc. Processes vanish at any moment, so a failed read is no error.
 
+use rustix::fs::{Mode, OFlags};
 use std::fs;
 use std::io::Read;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -201,4 +203,15 @@ pub fn own_starvation() -> Duration {
 pub fn system_tasks() -> Option<u64> {
     let load = read("/proc/loadavg")?;
     load.split_once('/')?.1.split(' ').next()?.parse().ok()
+}
+
+/// A new descriptor that reads from the pipe that this one writes to.
+pub fn reading_end(pipe: &OwnedFd) -> Option<OwnedFd> {
+    let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    rustix::fs::open(
+        format!("/proc/self/fd/{}", pipe.as_raw_fd()),
+        flags,
+        Mode::empty(),
+    )
+    .ok()
 }

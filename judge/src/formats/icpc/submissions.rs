@@ -65,9 +65,23 @@ pub fn read(package: &Package, problem: &mut Description, best: Best) -> Result<
                 problem.authoring.reference = Some(solution.program.clone());
                 reference_rank = rank;
             }
+            if solution.expectation.is_right()
+                && matches!(language.as_deref(), Some("c" | "cpp" | "rust"))
+            {
+                problem.authoring.stand_ins.push(solution.program.clone());
+            }
             problem.solutions.push(solution);
         }
     }
+    let authoring = &mut problem.authoring;
+    let has_model = reference_rank.is_some_and(|(is_model, _)| is_model);
+    authoring.stand_ins.retain(|program| {
+        !has_model
+            && authoring
+                .reference
+                .as_ref()
+                .is_some_and(|reference| reference.path != program.path)
+    });
     for entry in entries {
         if !problem
             .solutions

@@ -171,6 +171,43 @@ fn a_tool_that_is_called_wrongly_is_not_the_solutions_wrong_answer() {
                 .says("judge build");
         }
     }
+    // The solution has ended, and the tool's stdin is closed, before the tool gives up.
+    lab.write("quick.sh", "echo 3\n").write(
+        "tool.py",
+        "import sys, time\ntime.sleep(0.2)\nsys.exit('give me the number of the test set')\n",
+    );
+    lab.run(&[
+        "quick.sh",
+        "--tests",
+        ".",
+        "--interactor",
+        "tool.py",
+        "--protocol",
+        "testlib",
+    ])
+    .gives("quick.sh", "JE");
+}
+
+#[test]
+fn an_interactor_that_has_listened_may_reject() {
+    needs!("python3");
+    let lab = Lab::new();
+    lab.write("a.in", "1 2\n");
+    for (solution, tool) in [
+        (
+            "echo 4\n",
+            "# No subprocess.Popen here.\nexit(int(input() != '3'))\n",
+        ),
+        ("true\n", "import sys\nexit(int(sys.stdin.read() != '3'))\n"),
+        (
+            "read a; read b\n",
+            "import select, sys\nprint(1, flush=True)\nselect.select([sys.stdin], [], [], 1)\nexit(1)\n",
+        ),
+    ] {
+        lab.write("a.sh", solution).write("tool.py", tool);
+        lab.run(&["a.sh", "--interactor", "tool.py", "--protocol", "testlib"])
+            .gives("a.sh", "WA");
+    }
 }
 
 #[test]

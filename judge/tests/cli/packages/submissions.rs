@@ -194,3 +194,26 @@ fn language_and_entry_point_may_be_stated() {
         .gives("accepted/plain", "AC")
         .gives("accepted/two", "AC");
 }
+
+#[test]
+fn a_search_takes_its_answers_from_a_submission_that_starts_sooner() {
+    needs!("g++");
+    let lab = package(CURRENT, &["secret/1"]);
+    let source = |delay: &str| {
+        format!(
+            "#include <cstdio>\n#include <ctime>\nint main() {{ while (clock() < {delay}) {{}} int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }}\n"
+        )
+    };
+    lab.submission("accepted/a.cpp", source("CLOCKS_PER_SEC / 10"))
+        .submission("accepted/b.cpp", source("0"));
+    lab.write("mine.sh", except(&[("3", WRONG)]));
+    let stress = || lab.judge(&["stress", "mine.sh", "--format", "n:1..3"]);
+    stress()
+        .exits(1)
+        .says("the answers are those of submissions/accepted/b.cpp");
+    lab.submission(
+        "submissions.yaml",
+        "accepted/a.cpp:\n  model_solution: true\n",
+    );
+    stress().exits(1).never_says("the answers are those of");
+}
