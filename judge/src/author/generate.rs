@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::sync::mpsc::Sender;
 
+use super::dialogues;
 use super::validate::Validation;
 use crate::engine::generate::{
     Freshness, Generators, Planned, Reference, obsolete, planned_cases, stored_hash,
@@ -21,6 +22,8 @@ enum Change {
     None,
     Input,
     Answer,
+    /// The lock has the hashes of a case that is not stored.
+    Pinned,
     Removed,
 }
 
@@ -99,6 +102,10 @@ pub fn generate(
         );
         // One broken generator needs one message.
         findings.dedup_by(|a, b| a.message == b.message);
+        findings.extend(
+            dialogues::record(&generation.jury, refresh_answers)
+                .unwrap_or_else(|error| vec![error.into()]),
+        );
         if findings.is_empty() {
             findings.push(
                 Code::NothingStored.says("nothing to generate: problem.toml has no [[generate]]"),
@@ -115,8 +122,14 @@ fn summary(outcomes: &[(Id, Done<Change>)]) -> Vec<Finding> {
             .filter(|(_, done)| done.as_ref().is_ok_and(|change| *change == wanted));
         same.map(|(id, _)| id).collect()
     };
-    let [written, answered, removed, unchanged] =
-        [Change::Input, Change::Answer, Change::Removed, Change::None].map(with);
+    let [written, answered, pinned, removed, unchanged] = [
+        Change::Input,
+        Change::Answer,
+        Change::Pinned,
+        Change::Removed,
+        Change::None,
+    ]
+    .map(with);
     let mut findings = vec![Code::Stored.about_all(
         &written,
         format!(
@@ -130,6 +143,14 @@ fn summary(outcomes: &[(Id, Done<Change>)]) -> Vec<Finding> {
             .iter()
             .map(|id| Code::Stored.about(id, format!("changed the answer of {id}"))),
     );
+    findings.push(Code::Stored.about_all(
+        &pinned,
+        format!(
+            "pinned {} in generated.lock, and stored none: {}",
+            count(pinned.len(), "case"),
+            listed(&pinned)
+        ),
+    ));
     findings.push(Code::Removed.about_all(
         &removed,
         format!("removed what is no longer generated: {}", listed(&removed)),
@@ -147,7 +168,13 @@ impl Generation<'_> {
         } = self.jury;
         let mut lock = self.lock.clone();
         let mut outcomes = Vec::new();
-        let made = session.map(planned, |worker, case| self.case(worker, case))?;
+        let made = session.map(planned, |worker, case| {
+            if case.is_stored {
+                self.case(worker, case)
+            } else {
+                self.unstored_case(worker, case)
+            }
+        })?;
         for (Planned { id, .. }, done) in planned.iter().zip(made) {
             let change = done.map(|(change, locked)| {
                 let earlier = self.lock.cases.get(id.as_str());
@@ -189,6 +216,15 @@ impl Generation<'_> {
         case: &Case,
         paths: &CasePaths,
     ) -> Done<Option<ScratchFile>> {
+        let Some(file) = self.answer(worker, case)? else {
+            return Ok(None);
+        };
+        let is_new = stored_hash(self.jury.problem, &file.path)?
+            != stored_hash(self.jury.problem, &paths.answer)?;
+        Ok(is_new.then_some(file))
+    }
+
+    fn answer(&self, worker: &mut Worker, case: &Case) -> Done<Option<ScratchFile>> {
         let problem = self.jury.problem;
         let id = &case.id;
         if let Some(complaint) = self.validation.complaint(worker, case, problem.is_raw())? {
@@ -209,8 +245,40 @@ impl Generation<'_> {
                     );
                     Code::ReferenceFails.about(id, message).resting_on(*failed)
                 })?;
-        let is_new = stored_hash(problem, &file.path)? != stored_hash(problem, &paths.answer)?;
-        Ok(is_new.then_some(file))
+        Ok(Some(file))
+    }
+
+    /// It is made and answered like any other, and only its hashes are kept.
+    fn unstored_case(&self, worker: &mut Worker, planned: &Planned) -> Done<(Change, LockedCase)> {
+        let (problem, id) = (self.jury.problem, &planned.id);
+        let input = self.generators.input(worker, &planned.recipe)?;
+        let mut locked = planned.locked(&input.path)?;
+        let case = Case {
+            id: id.clone(),
+            input: input.path.clone(),
+            answer: None,
+            rules: problem.description().rules_for_new_case(id),
+        };
+        if let Some(answer) = self.answer(worker, &case)? {
+            locked.answer = stored_hash(problem, &answer.path)?;
+        }
+        let earlier = self.lock.cases.get(id.as_str());
+        let was_stored = planned.freshness(problem, &self.lock)? != Freshness::Missing;
+        if was_stored && (earlier.is_none() || !self.remove(id)?) {
+            return Err(Code::Error.about(id, format!("{id} has files that were edited or not generated, so they are left alone; rename or delete them")).into());
+        }
+        let is_same = !was_stored
+            && earlier.is_some_and(|earlier| {
+                (&earlier.hash, &earlier.answer) == (&locked.hash, &locked.answer)
+            });
+        Ok((
+            if is_same {
+                Change::None
+            } else {
+                Change::Pinned
+            },
+            locked,
+        ))
     }
 
     fn case(&self, worker: &mut Worker, planned: &Planned) -> Done<(Change, LockedCase)> {

@@ -2,6 +2,7 @@
 
 mod add;
 mod audit;
+mod dialogues;
 mod generate;
 mod guess;
 mod identity;
@@ -10,6 +11,7 @@ mod mutate;
 mod scaffold;
 mod search;
 mod source;
+mod starters;
 mod validate;
 
 pub use add::{NewCase, add, add_beside, free_case, new_case_id, paths_beside};
@@ -17,5 +19,6 @@ pub use audit::audit;
 pub use generate::generate;
 pub use guess::guess_format;
 pub use mutate::{Clock, mutate, probe_saving, save_inputs, solutions_to_mutate};
-pub use scaffold::{STARTER_LANGUAGES, scaffold};
-pub use search::{Budget, Counterexample, Fault, SearchResult, Stress};
+pub use scaffold::scaffold;
+pub use search::{Budget, Counterexample, Fault, SearchResult, Stress, subtask_for};
+pub use starters::{Kind, STARTER_LANGUAGES, starter};

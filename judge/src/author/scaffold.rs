@@ -2,40 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use super::starters::Starter;
 use crate::formats::{check_name, enclosing_problem, repository_of};
 use crate::model::paths::display_path;
 use crate::model::{Error, Result};
 use crate::sys::listing;
 use crate::sys::write::{self, Existing};
 
-/// Each language's name, and its reference solution's file name and text.
-pub const STARTER_LANGUAGES: [(&str, &str, &str); 3] = [
-    (
-        "cpp",
-        "reference.cpp",
-        include_str!("starter/reference.cpp"),
-    ),
-    (
-        "python",
-        "reference.py",
-        include_str!("starter/reference.py"),
-    ),
-    ("rust", "reference.rs", include_str!("starter/reference.rs")),
-];
-
-const CASES: [(&str, &str); 4] = [
-    ("sample/1.in", "5\n1 -1000 20 1000 300\n"),
-    ("sample/1.ans", "321\n"),
-    ("secret/single.in", "1\n-7\n"),
-    ("secret/single.ans", "-7\n"),
-];
-
-/// Writes the files, and gives their paths.
-pub fn scaffold(
-    here: &Path,
-    id: &str,
-    (reference_name, reference): (&str, &str),
-) -> Result<Vec<PathBuf>> {
+/// Writes the files, and gives their paths: that of `problem.toml` first.
+pub fn scaffold(here: &Path, id: &str, starter: &Starter) -> Result<Vec<PathBuf>> {
     check_name(id).map_err(|_| {
         Error::new(format!("`{id}` cannot be a problem's id"))
             .remedy("use a plain name such as two-sum")
@@ -69,18 +44,15 @@ pub fn scaffold(
         solutions = problem.join("solutions");
         testdata = problem.join("testdata");
     }
-    let mut contents = vec![
-        (
-            problem.join("problem.toml"),
-            include_str!("starter/problem.toml.in"),
-        ),
-        (
-            problem.join("statement.md"),
-            include_str!("starter/statement.md"),
-        ),
-        (solutions.join(reference_name), reference),
+    let parts = [
+        (&problem, &starter.problem),
+        (&solutions, &starter.solutions),
+        (&testdata, &starter.testdata),
     ];
-    contents.extend(CASES.map(|(name, text)| (testdata.join(name), text)));
+    let contents: Vec<_> = parts
+        .into_iter()
+        .flat_map(|(folder, files)| files.iter().map(|(name, text)| (folder.join(name), text)))
+        .collect();
     write::write(
         contents
             .iter()

@@ -2,9 +2,8 @@
 
 use crate::compile::{BuildError, Built, Style};
 use crate::engine::generate::format_of;
-use crate::engine::{Output, Session, Worker, run_tool, tool_failure};
+use crate::engine::{Output, Session, SubtaskFormats, Worker, flaw, run_tool, tool_failure};
 use crate::exec::{Exit, Run};
-use crate::formats::reading;
 use crate::input::{Coverage, Format};
 use crate::model::paths::{extension_of, name_of};
 use crate::model::text::shorten;
@@ -19,6 +18,7 @@ pub struct Validation<'a> {
     session: &'a Session,
     problem: &'a Problem,
     pub format: Option<Format>,
+    pub subtasks: SubtaskFormats<'a>,
     programs: Vec<(&'a Validator, Built)>,
     /// Why some validators cannot run here.
     pub skipped: Vec<Finding>,
@@ -53,6 +53,7 @@ impl<'a> Validation<'a> {
             session,
             problem,
             format,
+            subtasks: SubtaskFormats::of(problem)?,
             programs: Vec::new(),
             skipped: Vec::new(),
         };
@@ -116,11 +117,10 @@ impl<'a> Validation<'a> {
         let Some(format) = &self.format else {
             return Ok(None);
         };
-        let text = reading::stored_text(&case.input, raw)?;
-        Ok(format
-            .validate(text, coverage)
-            .err()
-            .map(|invalid| invalid.to_string()))
+        match flaw(format, case, raw, coverage)? {
+            None => self.subtasks.breach(case, raw),
+            flaw => Ok(flaw),
+        }
     }
 
     pub fn by_programs(
@@ -129,35 +129,60 @@ impl<'a> Validation<'a> {
         case: &Case,
         raw: bool,
     ) -> Result<Option<String>> {
-        for (validator, built) in &self.programs {
-            let source = &validator.tool.program.path;
-            let input = self.session.scratch.cleaned_file(&case.input, raw)?;
-            let args = arguments(validator, built, case);
-            let (run, output) = run_tool(
-                self.session,
-                self.problem,
-                worker,
-                built,
-                &args,
-                Some(&input),
-            )?;
-            if run.outcome.stopped.is_some() {
-                return Err(Error::at(
-                    source,
-                    format!("the validator {}", tool_failure(&run.outcome)),
-                ));
-            }
-            let passing: &[i32] = match validator.tool.protocol {
-                _ if is_ctd(validator) => &[0, 42],
-                Protocol::Icpc => &[42],
-                _ => &[0],
-            };
-            if !passing.iter().any(|code| run.outcome.exited_with(*code)) {
-                let reason = reason_for_refusal(built, &run, &output)?;
-                return Ok(Some(format!("{} refuses it: {reason}", name_of(source))));
+        for program in 0..self.programs.len() {
+            if let Some(complaint) = self.by_program(worker, program, case, raw)? {
+                return Ok(Some(complaint));
             }
         }
         Ok(None)
+    }
+
+    pub fn program_names(&self) -> Vec<String> {
+        self.programs
+            .iter()
+            .map(|(validator, _)| name_of(&validator.tool.program.path))
+            .collect()
+    }
+
+    /// By the program in this place among [`Self::program_names`].
+    pub fn by_program(
+        &self,
+        worker: &mut Worker,
+        program: usize,
+        case: &Case,
+        raw: bool,
+    ) -> Result<Option<String>> {
+        let (validator, built) = &self.programs[program];
+        let source = &validator.tool.program.path;
+        let input = self.session.scratch.cleaned_file(&case.input, raw)?;
+        let args = [validator.args.clone(), arguments(validator, built, case)].concat();
+        let (run, output) = run_tool(
+            self.session,
+            self.problem,
+            worker,
+            built,
+            &args,
+            Some(&input),
+        )?;
+        if run.outcome.stopped.is_some() {
+            return Err(Error::at(
+                source,
+                format!("the validator {}", tool_failure(&run.outcome)),
+            ));
+        }
+        let passing: &[i32] = match validator.tool.protocol {
+            _ if is_ctd(validator) => &[0, 42],
+            Protocol::Icpc => &[42],
+            _ => &[0],
+        };
+        if passing.iter().any(|code| run.outcome.exited_with(*code)) {
+            return Ok(None);
+        }
+        Ok(Some(format!(
+            "{} refuses it: {}",
+            name_of(source),
+            reason_for_refusal(built, &run, &output)?
+        )))
     }
 }
 

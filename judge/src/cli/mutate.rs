@@ -28,6 +28,9 @@ pub struct Args {
     /// The right solutions to mutate [default: the reference]
     #[arg(long, value_name = "GLOB")]
     solution: Vec<String>,
+    /// Find the holes in this subtask: its cases, and inputs within its limits
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
     /// End after this long [default: up to 400 mutants each, then 20 s of search]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     time: Option<Duration>,
@@ -99,16 +102,28 @@ impl Args {
         let session = self.running.session(cache, &loaded.problems, false)?;
         let (mut tasks, mut warnings) = (Vec::new(), Vec::new());
         for problem in &loaded.problems {
-            let can_save = self
-                .save
-                .iter()
-                .try_for_each(|name| author::probe_saving(problem, name));
-            match can_save.and_then(|()| {
-                author::solutions_to_mutate(&session, problem, &patterns, &mut warnings)
-            }) {
-                Ok(solutions) => {
-                    tasks.extend(solutions.into_iter().map(|solution| (problem, solution)))
-                }
+            let chosen = author::subtask_for(problem, self.group.as_deref(), self.save.as_deref())
+                .and_then(|subtask| {
+                    self.save
+                        .iter()
+                        .try_for_each(|name| author::probe_saving(problem, name, subtask))?;
+                    Ok((
+                        subtask,
+                        author::solutions_to_mutate(
+                            &session,
+                            problem,
+                            &patterns,
+                            subtask,
+                            &mut warnings,
+                        )?,
+                    ))
+                });
+            match chosen {
+                Ok((subtask, solutions)) => tasks.extend(
+                    solutions
+                        .into_iter()
+                        .map(|solution| (problem, solution, subtask)),
+                ),
                 Err(error) => fail(mutation, error),
             }
         }
@@ -117,7 +132,7 @@ impl Args {
             .for_each(|warning| report::print_warning(warning));
         mutation.warnings.extend(warnings);
 
-        for (done, (problem, solution)) in tasks
+        for (done, (problem, solution, subtask)) in tasks
             .iter()
             .enumerate()
             .take_while(|_| !session.is_cancelled())
@@ -128,6 +143,7 @@ impl Args {
                 &session,
                 problem,
                 solution,
+                *subtask,
                 clock.share(tasks.len() - done),
                 self.save.is_some(),
                 &progress,

@@ -3,9 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::exit;
+use super::flags::Running;
+use crate::author::{self, Kind, starter};
 use crate::author::{STARTER_LANGUAGES, scaffold};
 use crate::compile::{Cache, Toolchains};
 use crate::formats::{Loader, Template, companion, listen_settings, reading};
+use crate::formats::{Overrides, load_named};
 use crate::model::Error;
 use crate::model::paths::{display_path, extension_of, stem_of};
 use crate::model::text::shell_word;
@@ -21,20 +25,26 @@ use super::exit::CommandResult;
 Examples:
   judge new two-sum
   judge new round-1/a --language python
+  judge new paths --kind subtasks
   judge new --file b.cpp")]
 pub struct Args {
     /// The problem's id: its folder below problems/
     #[arg(required_unless_present = "file")]
     id: Option<String>,
     /// Make this source file instead
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["id", "language"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["id", "language", "kind"])]
     file: Option<PathBuf>,
     /// Start it from this file [default: ~/.config/judge/template.EXT]
     #[arg(long, value_name = "FILE", requires = "file")]
     template: Option<PathBuf>,
-    /// The reference solution's language [default: the first that is installed]
+    /// The language of its programs [default: the first that is installed]
     #[arg(long, value_name = "NAME", value_parser = STARTER_LANGUAGES.map(|(name, ..)| name))]
     language: Option<String>,
+    /// What kind of problem it is [default: plain]
+    #[arg(long, value_name = "KIND")]
+    kind: Option<Kind>,
+    #[command(flatten)]
+    running: Running,
 }
 
 impl Args {
@@ -46,7 +56,7 @@ impl Args {
         let cache = Arc::new(Cache::open()?);
         let (languages, toolchains) = (
             Loader::new(cache.clone()).languages(&here)?,
-            Toolchains::new(cache),
+            Toolchains::new(cache.clone()),
         );
         let is_wanted = |name: &str| match &self.language {
             Some(wanted) => wanted == name,
@@ -54,15 +64,21 @@ impl Args {
                 .named(name)
                 .is_some_and(|language| language.tools().all(|tool| toolchains.find(tool).is_ok())),
         };
-        let (_, file, text) = STARTER_LANGUAGES
+        let language = STARTER_LANGUAGES
             .into_iter()
-            .find(|(name, ..)| is_wanted(name))
-            .unwrap_or(STARTER_LANGUAGES[0]);
-        let written = scaffold(&here, id.trim_end_matches('/'), (file, text))?;
+            .position(|(name, _)| is_wanted(name))
+            .unwrap_or(0);
+        let kind = self.kind.unwrap_or_default();
+        let written = scaffold(&here, id.trim_end_matches('/'), &starter(kind, language))?;
         report::print_line(id);
         written
             .iter()
             .for_each(|path| report::print_item(Mark::Good, &display_path(path)));
+        let code = if kind == Kind::Plain {
+            0
+        } else {
+            self.generate(cache, &written[0])?
+        };
         report::print_line("");
         report::print_line(&format!("try it: judge run -p {}", shell_word(id)));
         if reading::looks_like_source(Path::new(id)) {
@@ -71,7 +87,22 @@ impl Args {
                 shell_word(id)
             ));
         }
-        Ok(0)
+        Ok(code)
+    }
+
+    /// Its generated cases are part of a problem that passes.
+    fn generate(&self, cache: Arc<Cache>, manifest: &Path) -> CommandResult {
+        let problem = load_named(
+            &mut Loader::new(cache.clone()),
+            &manifest.to_string_lossy(),
+            &Overrides::default(),
+        )?;
+        let session = self
+            .running
+            .session(cache, std::slice::from_ref(&problem), false)?;
+        Ok(exit::conclude(&author::generate(
+            &session, &problem, false,
+        )?))
     }
 
     fn new_source(&self, here: &Path) -> CommandResult {

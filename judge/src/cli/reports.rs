@@ -29,7 +29,7 @@ pub struct Reports {
     pub verbose: bool,
     /// Show only surprises, errors and the last line
     #[arg(short, long, conflicts_with = "verbose")]
-    quiet: bool,
+    pub quiet: bool,
 }
 
 impl Reports {

@@ -12,7 +12,7 @@ use crate::compile::Cache;
 use crate::engine::Output;
 use crate::engine::generate::parse_format;
 use crate::formats::native::CasePaths;
-use crate::formats::{Loader, generator_in};
+use crate::formats::{Loader, command_in};
 use crate::model::paths::display_path;
 use crate::model::text::count;
 use crate::model::units::{show_number, show_time};
@@ -46,6 +46,9 @@ pub struct Args {
     /// A source file that prints an input, and its arguments; {seed} is replaced, or else added
     #[arg(long, value_name = "COMMAND")]
     generator: Option<String>,
+    /// Keep to this subtask's limits and cases
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
     /// The first input's seed
     #[arg(long, value_name = "N", default_value = "1")]
     seed: u64,
@@ -144,7 +147,7 @@ impl Args {
         let format = self
             .format
             .as_ref()
-            .map(|text| parse_format(&text.replace("\\n", "\n")));
+            .map(|text| parse_format(&text.replace("\\n", "\n"), problem));
         Ok(Stress {
             solution,
             against,
@@ -154,6 +157,8 @@ impl Args {
                 .map(|command| generator(command, problem))
                 .transpose()?,
             format: format.transpose()?,
+            subtask: author::subtask_for(problem, self.group.as_deref(), self.save.as_deref())?
+                .cloned(),
             budget: Budget {
                 seed: self.seed,
                 runs: self.runs,
@@ -206,8 +211,12 @@ impl Args {
 fn generator(command: &str, problem: &Problem) -> Result<Generator> {
     let words =
         shlex::split(command).ok_or_else(|| Error::new("--generator: a quote is not closed"))?;
-    let found = generator_in(&env::working_folder()?, words.clone())
-        .or_else(|cause| generator_in(&problem.origin().path, words).or(Err(cause)));
+    let find = |folder: &Path| {
+        command_in(folder, words.clone(), &problem.authoring().constants)
+            .map(|(generator, _)| generator)
+    };
+    let found =
+        find(&env::working_folder()?).or_else(|cause| find(&problem.origin().path).or(Err(cause)));
     found.map_err(|cause| {
         Error::new(format!("--generator: {cause}")).remedy("start with the generator's source file")
     })

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::generate::Doubt;
 use super::schedule::{Assignment, Cases, Listener, Settings, judge};
 use super::session::Session;
 use super::{generate, shard};
@@ -17,6 +18,8 @@ pub struct RunScope {
     /// Only the cases that match one of these, if there are any.
     pub cases: Vec<Pattern>,
     pub shard: Option<Shard>,
+    /// The caller has held the generated cases against the lock itself.
+    pub trusts_generated: bool,
 }
 
 /// Adds to `result`, which may hold earlier errors.
@@ -48,24 +51,45 @@ pub fn run(
         .filter(|_| !assignments.is_empty())
         .filter(is_idle);
     warnings.extend(idle.map(|pattern| format!("no case matches `{}`", pattern.text)));
-    for Assignment { problem, .. } in &assignments {
-        warnings.extend(pypy_warning(session, problem));
-        for doubt in generate::doubts(session, problem)
-            .unwrap_or_else(|cause| vec![format!("the generated cases may be stale: {cause}")])
-        {
-            if settings.strict {
-                result.errors.push(Error::at(&problem.origin().path, doubt));
-            } else {
-                warnings.push(format!("{}: {doubt}", problem.id()));
-            }
+    let mut note = |problem: &Problem, Doubt { message, is_fault }| {
+        if is_fault || settings.strict {
+            result
+                .errors
+                .push(Error::at(&problem.origin().path, message));
+        } else {
+            warnings.push(format!("{}: {message}", problem.id()));
         }
+    };
+    for Assignment { problem, cases, .. } in &assignments {
+        let (Cases::Own(wanted), false) = (cases, scope.trusts_generated) else {
+            continue;
+        };
+        let unsure = |cause| {
+            vec![Doubt {
+                message: format!("the generated cases may be stale: {cause}"),
+                is_fault: false,
+            }]
+        };
+        generate::doubts(session, problem, wanted)
+            .unwrap_or_else(unsure)
+            .into_iter()
+            .for_each(|doubt| note(problem, doubt));
     }
+    warnings.extend(
+        assignments
+            .iter()
+            .filter_map(|assignment| pypy_warning(session, assignment.problem)),
+    );
     for warning in warnings {
         listener.event(Event::Warning(&warning));
         result.warnings.push(warning);
     }
 
     let judgement = judge(session, &assignments, settings, listener);
+    for warning in judgement.warnings {
+        listener.event(Event::Warning(&warning));
+        result.warnings.push(warning);
+    }
     result.problems = judgement.problems;
     result.errors.extend(judgement.errors);
     result.complete = judgement.complete;

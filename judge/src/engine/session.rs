@@ -18,6 +18,9 @@ use crate::sys::{files, folders, interrupt, machine, process};
 pub const MAX_TASKS: u64 = 256;
 const MAX_TASKS_UNCONFINED: u64 = 4096;
 
+/// Is told of a problem, and how many inputs and answers are about to be made. What it gives is called after each.
+pub type ShowMaking = fn(&str, usize, usize) -> Box<dyn Fn() + Sync>;
+
 #[derive(Clone)]
 pub struct Options {
     pub jobs: Option<usize>,
@@ -26,6 +29,7 @@ pub struct Options {
     pub time_factor: f64,
     /// Where `--keep-output` writes.
     pub kept_output: Option<PathBuf>,
+    pub show_making: ShowMaking,
     /// Set from outside to end the work early.
     pub cancel: Arc<AtomicBool>,
 }

@@ -5,6 +5,7 @@ mod archive;
 mod cases;
 mod command;
 pub mod companion;
+mod constants;
 mod discover;
 mod icpc;
 mod languages;
@@ -25,7 +26,7 @@ mod template;
 mod toml_text;
 
 pub use cases::check_name;
-pub use command::generator_in;
+pub use command::command_in;
 pub use discover::{enclosing as enclosing_problem, repository_of};
 pub use languages::{config_files, listen_settings};
 pub use loader::Loader;

@@ -59,3 +59,10 @@ pub fn looks_like_solution(path: &Path, languages: &Languages) -> bool {
     let is_renamed_source = extension == "txt" && languages.knows(&path.with_extension(""));
     (!is_harmless || is_renamed_source) && !files::is_compiled(path)
 }
+
+/// Or an archive: nothing that a program would take for its data.
+pub fn is_note_or_header(path: &Path) -> bool {
+    let extension = extension_of(path);
+    NOTES.contains(&extension.as_str()) && extension != "yaml"
+        || ["h", "hh", "hpp", "hxx", "zip", "tex", "class", "o"].contains(&extension.as_str())
+}

@@ -8,6 +8,7 @@ use regex_lite::Regex;
 
 use super::{reading, strays};
 use crate::model::paths::{display_path, stem_of};
+use crate::model::text::words;
 use crate::model::units::MIB;
 use crate::model::{Description, Expectation, Faults, Id, Program, Reach, Solution, Submissions};
 use crate::sys::listing;
@@ -160,10 +161,7 @@ fn entry_points<'a>(
 
 fn names(file: &Path, other: &Path) -> bool {
     let stem = stem_of(other);
-    reading::read_text(file, MIB).is_ok_and(|text| {
-        text.split(|c: char| !c.is_alphanumeric() && c != '_')
-            .any(|word| word == stem)
-    })
+    reading::read_text(file, MIB).is_ok_and(|text| words(&text).any(|word| word == stem))
 }
 
 /// Whether it could be someone's whole answer. What cannot be read is taken to, which keeps the others from it.

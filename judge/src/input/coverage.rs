@@ -58,7 +58,11 @@ impl Coverage {
     pub(super) fn unreached(&self, format: &Format) -> Vec<String> {
         let nothing = Reached::default();
         let mut gaps = Vec::new();
-        for field in &format.fields {
+        for field in format
+            .fields
+            .iter()
+            .filter(|field| !format.idle.contains(&field.slot))
+        {
             gaps.extend(self.fields.get(field.slot).unwrap_or(&nothing).gaps(field));
         }
         for (index, sum) in format.sums.iter().enumerate() {

@@ -30,11 +30,12 @@ mod writer;
 
 use std::io::BufRead;
 
+use crate::model::{Constants, Limit};
 pub use coverage::Coverage;
 pub use expr::round_numbers;
 pub use generate::{Shape, Unsatisfiable};
 pub use infer::{Doubt, Guess, infer, is_plain, tidied};
-pub use parse::FormatError;
+pub use parse::{FormatError, LimitError, constant_value};
 pub use rng::Rng;
 pub use shrink::{Effort, Tester};
 pub use split::TestCases;
@@ -52,11 +53,30 @@ pub struct Format {
     fields: Vec<syntax::Field>,
     sums: Vec<syntax::Sum>,
     quotas: Vec<syntax::Quota>,
+    /// The fields of the branches that limits have ruled out.
+    idle: Vec<table::Slot>,
+    /// What it was parsed from, to be narrowed.
+    text: String,
+    constants: Constants,
 }
 
 impl Format {
     pub fn parse(text: &str) -> Result<Format, FormatError> {
-        parse::parse(text)
+        Self::with_constants(text, &Constants::new())
+    }
+
+    pub fn with_constants(text: &str, constants: &Constants) -> Result<Format, FormatError> {
+        parse::parse(text, constants)
+    }
+
+    /// The format of the valid inputs that meet the limits too.
+    pub fn within(&self, limits: &[Limit]) -> Result<Format, LimitError> {
+        parse::narrowed(self, limits)
+    }
+
+    /// Why no input fits, where that can be proved at once.
+    pub fn contradiction(&self) -> Option<Unsatisfiable> {
+        generate::contradiction(self)
     }
 
     /// Checks LF-only input, holding little more than one token at a time. Only a valid input adds to `coverage`.

@@ -1,6 +1,8 @@
 //! What a setter declares beyond what judging needs.
 
+use super::program::Constants;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::case::Case;
 use super::program::{Program, Tool};
@@ -18,6 +20,7 @@ pub struct Authoring {
     pub stand_ins: Vec<Program>,
     /// In the input format language, and known to parse.
     pub format: Option<String>,
+    pub constants: Arc<Constants>,
     pub validators: Vec<Validator>,
     pub generate: Vec<GenerateBlock>,
     pub checker_tests: Vec<CheckerTest>,
@@ -33,6 +36,8 @@ pub struct Validator {
     /// The name under which a case gives it arguments.
     pub name: String,
     pub tool: Tool,
+    /// They come before those of the case.
+    pub args: Vec<String>,
 }
 
 #[derive(Clone, Debug)]

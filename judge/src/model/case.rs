@@ -93,6 +93,10 @@ impl CaseSpec {
         }
     }
 
+    pub fn is_stored(&self) -> bool {
+        self.recipe().is_none() && self.answer != Answer::Made
+    }
+
     /// The case, unless one of its files has to be made.
     pub fn stored(&self) -> Option<Case> {
         if self.answer == Answer::Made {

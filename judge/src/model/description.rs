@@ -207,6 +207,13 @@ impl Description {
         self.needs_answer && (self.interactor.is_none() || !self.checker.programs().is_empty())
     }
 
+    pub fn subtasks(&self) -> Subtasks<'_> {
+        Subtasks::new(match (&self.scoring, &self.test_set) {
+            (Scoring::Subtasks(declared), TestSet::Own) => declared,
+            _ => &[],
+        })
+    }
+
     /// What any one case may be worth.
     pub fn worths(&self) -> Vec<Worth> {
         match &self.scoring {
@@ -218,14 +225,21 @@ impl Description {
         }
     }
 
-    /// The rules for an input that is none of the problem's cases: the arguments of the last case,
-    /// which is a secret one, and the greatest worth, so that no score of the checker's is lost.
+    /// The rules for an input that is none of the problem's cases: the arguments of a subtask that any input fits, or
+    /// else of the last case, which is a secret one; and the greatest worth, so that no score of the checker's is lost.
     pub fn rules_for_any_input(&self) -> CaseRules {
         let worth = self
             .worths()
             .into_iter()
             .max_by(|a, b| a.accepted.total_cmp(&b.accepted));
-        let last = self.cases.last().map(|case| case.rules.clone());
+        let subtasks = self.subtasks();
+        let widest = subtasks
+            .declared
+            .iter()
+            .rfind(|subtask| subtask.limits.as_deref() == Some(&[]));
+        let last = widest
+            .map(|subtask| subtasks.rules_of(&subtask.name.value))
+            .or_else(|| self.cases.last().map(|case| case.rules.clone()));
         CaseRules {
             files: None,
             worth: worth.unwrap_or_default(),

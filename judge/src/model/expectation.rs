@@ -15,6 +15,16 @@ pub struct Expectation {
     /// The same for the groups with these ids.
     pub group_scores: Vec<(Id, (f64, f64))>,
     pub overall: Option<Overall>,
+    /// It must score something, and less than this.
+    pub partial_below: Option<f64>,
+    /// These hold only once [`Self::among`] has been told each subtask's cases.
+    pub groups: Vec<GroupRule>,
+}
+
+#[derive(Clone, Debug)]
+pub struct GroupRule {
+    pub group: Id,
+    pub rule: Rule,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +45,8 @@ pub struct Rule {
 pub struct Scope {
     pub pattern: String,
     pub cases: Arc<BTreeSet<Id>>,
+    /// The pattern is a subtask's name.
+    pub is_group: bool,
 }
 
 /// The say that the runs under a rule have in an inferred time limit.
@@ -120,6 +132,22 @@ impl Expectation {
             rules: loosened.collect(),
             overall: self.overall.clone().filter(may_pass),
             ..Self::default()
+        }
+    }
+
+    /// With its rules for subtasks in force, on the cases that each holds.
+    pub fn among(&self, cases_of: impl Fn(&Id) -> Arc<BTreeSet<Id>>) -> Self {
+        let scoped = self.groups.iter().map(|GroupRule { group, rule }| Rule {
+            scope: Some(Scope {
+                pattern: group.to_string(),
+                cases: cases_of(group),
+                is_group: true,
+            }),
+            ..rule.clone()
+        });
+        Self {
+            rules: self.rules.iter().cloned().chain(scoped).collect(),
+            ..self.clone()
         }
     }
 

@@ -77,13 +77,24 @@ pub enum Code {
     ValidatorSkipped,
     ValidatorTestsPassed,
     ValidatorTestFailed,
-    // Generated cases.
+    ValidatorStrict,
+    ValidatorLax, // Generated cases.
     GeneratedUpToDate,
     GeneratedMissing,
     GeneratedEdited,
     GeneratedStale,
     GeneratedObsolete,
     GeneratedNotReproducible,
+    GeneratedAnswerChanged,
+    // Sample dialogues.
+    DialoguesUpToDate,
+    DialogueMissing,
+    DialogueStale,
+    DialogueDiffers,
+    // Graders.
+    PublicGraderBuilds,
+    PublicGraderFails,
+    PublicGraderUntried,
     // The checker.
     CheckerTestsPassed,
     CheckerTestFailed,
@@ -97,6 +108,8 @@ pub enum Code {
     SolutionSkipped,
     SolutionLosesPoints,
     SolutionCaughtOnce,
+    SolutionWinsGroup,
+    GroupsAlike,
     TimeLimitSafe,
     TimeLimitUnsafe,
     // Where the cases lie.
@@ -118,6 +131,9 @@ impl Code {
         use Code::*;
         match self {
             InputsValid
+            | ValidatorStrict
+            | DialoguesUpToDate
+            | PublicGraderBuilds
             | ValidatorTestsPassed
             | GeneratedUpToDate
             | CheckerTestsPassed
@@ -128,6 +144,12 @@ impl Code {
             | Removed
             | SolutionCaught => Level::Ok,
             InputDuplicate
+            | ValidatorLax
+            | DialogueMissing
+            | DialogueDiffers
+            | PublicGraderUntried
+            | SolutionWinsGroup
+            | GroupsAlike
             | BoundUnreached
             | ValidatorMissing
             | ValidatorSkipped
@@ -143,6 +165,9 @@ impl Code {
             | BackedUp
             | NothingStored => Level::Suggestion,
             InputInvalid
+            | GeneratedAnswerChanged
+            | DialogueStale
+            | PublicGraderFails
             | ValidatorTestFailed
             | GeneratedMissing
             | GeneratedEdited

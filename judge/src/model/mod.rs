@@ -11,6 +11,7 @@ mod expectation;
 mod finding;
 mod id;
 mod language;
+mod limit;
 mod mutation;
 pub mod paths;
 mod problem;
@@ -33,16 +34,20 @@ pub use description::{Description, Inference, Limits, Origin, Scoring, TestSet, 
 pub use error::{Context, Error, Faults, Place, Quote, Result, unless};
 pub use event::Event;
 pub use evidence::{Diff, Evidence, Excerpt, Position, Speaker, TestCase, Transcript, Utterance};
-pub use expectation::{Expectation, Overall, Rule, Scope, TimeRole};
+pub use expectation::{Expectation, GroupRule, Overall, Rule, Scope, TimeRole};
 pub use finding::{AUDIT_VERSION, Audit, Code, Finding, Level, ProblemAudit};
 pub use id::{Id, Pattern};
 pub use language::{Language, Languages, Words};
+pub use limit::Limit;
 pub use mutation::{
     ClosingInput, GuessedFormat, MUTATION_VERSION, Mistake, Mutant, MutantStatus, MutatedSolution,
     Mutation,
 };
 pub use problem::Problem;
-pub use program::{Dialect, OwnFlags, Program, Protocol, Reach, Standard, Submissions, Tool};
+pub use program::{
+    Constants, Dialect, GraderFiles, OwnFlags, Program, Protocol, Reach, Standard, Submissions,
+    Tool,
+};
 pub use recipe::{Delivery, GenerateBlock, Generator, Recipe};
 pub use result::{
     CaseResult, GroupResult, Machine, ProblemResult, RESULT_VERSION, RunResult, Shard, ShardInfo,
@@ -54,6 +59,6 @@ pub use scoring::{
 };
 pub use signature::{Scalar, Signature, Type};
 pub use solution::{Choice, Solution};
-pub use subtask::{Subtask, Subtasks};
+pub use subtask::{Guests, SAMPLES, Subtask, Subtasks};
 pub use task::{Checker, Comparison, Tokens};
 pub use verdict::{Verdict, Verdicts};

@@ -22,7 +22,11 @@ pub struct Program {
     /// Files that are put beside the sources.
     pub resources: Vec<PathBuf>,
     /// Replacements for `{{name}}` in the sources.
-    pub constants: Arc<BTreeMap<String, String>>,
+    pub constants: Arc<Constants>,
+    /// Files beside a generator that it may read, whether or not its source names them.
+    pub data_files: Arc<[PathBuf]>,
+    /// Makes a solution of a function problem into a program.
+    pub grader: Option<Arc<GraderFiles>>,
     /// Gives a class with no entry point a driver.
     pub signature: Option<Arc<Signature>>,
     pub reach: Reach,
@@ -30,6 +34,31 @@ pub struct Program {
     pub own_flags: Arc<OwnFlags>,
     /// A folder's `build` and `run` scripts are obeyed. Never so for solutions.
     pub scripts: bool,
+}
+
+/// By name. An integer is in plain digits.
+pub type Constants = BTreeMap<String, String>;
+
+/// What a function problem builds with each solution.
+#[derive(Clone, Debug)]
+pub struct GraderFiles {
+    /// The first source of each holds the entry point.
+    pub by_language: BTreeMap<String, Vec<PathBuf>>,
+    /// The name under which they import the solution, where their sources leave that in doubt.
+    pub module: Option<String>,
+    pub constants: Arc<Constants>,
+}
+
+impl GraderFiles {
+    pub fn of(&self, language: &str) -> Option<&[PathBuf]> {
+        let own = self.by_language.get(language);
+        own.or_else(|| {
+            self.by_language
+                .get("python")
+                .filter(|_| language == "pypy")
+        })
+        .map(Vec::as_slice)
+    }
 }
 
 /// What the command line adds to a build.

@@ -1,6 +1,8 @@
 //! How an input is made.
 
+use super::limit::Limit;
 use std::fmt;
+use std::sync::Arc;
 
 use super::id::Id;
 use super::paths::name_of;
@@ -12,6 +14,7 @@ pub enum Recipe {
     Format {
         seed: u64,
         index: usize,
+        limits: Arc<[Limit]>,
     },
     Program(Box<Generator>, Delivery),
 }
@@ -38,8 +41,14 @@ pub struct GenerateBlock {
     pub name: Id,
     pub count: usize,
     pub seed: u64,
-    /// Without one, the format generates.
+    /// Without one, or a script, the format generates.
     pub generator: Option<Generator>,
+    /// A case for each line, with its arguments as they are run.
+    pub script: Vec<(Id, Generator)>,
+    /// Those of the subtask that its cases lie in.
+    pub limits: Arc<[Limit]>,
+    /// If not, its cases are made into the cache when they are needed.
+    pub is_stored: bool,
 }
 
 impl Generator {
@@ -62,10 +71,20 @@ impl Generator {
 impl GenerateBlock {
     pub fn recipes(&self) -> impl Iterator<Item = (Id, Recipe)> {
         (0..self.count).map(|index| {
+            if let Some((id, generator)) = self.script.get(index) {
+                return (
+                    id.clone(),
+                    Recipe::Program(Box::new(generator.clone()), Delivery::Stdout),
+                );
+            }
             let seed = self.seed.wrapping_add(index as u64);
             let recipe = match &self.generator {
                 Some(generator) => generator.seeded(seed),
-                None => Recipe::Format { seed, index },
+                None => Recipe::Format {
+                    seed,
+                    index,
+                    limits: self.limits.clone(),
+                },
             };
             (Id::new(format!("{}-{}", self.name, index + 1)), recipe)
         })
@@ -73,6 +92,16 @@ impl GenerateBlock {
 }
 
 impl Recipe {
+    /// Whether one run of a generator writes the files of both.
+    pub fn is_same_run_as(&self, other: &Self) -> bool {
+        let run = |recipe: &Self| {
+            recipe
+                .generator()
+                .map(|generator| (generator.program.path.clone(), generator.args.clone()))
+        };
+        self.generator().is_some() && run(self) == run(other)
+    }
+
     pub fn generator(&self) -> Option<&Generator> {
         match self {
             Self::Format { .. } => None,

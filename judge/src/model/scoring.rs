@@ -34,6 +34,8 @@ pub struct Group {
 pub enum Member {
     /// An index into the problem's cases.
     Case(usize),
+    /// A case whose score is multiplied, since it counts in groups of other worths too.
+    Scaled(usize, f64),
     Group(Group),
 }
 
@@ -99,6 +101,15 @@ pub enum Points {
 pub enum Objective {
     Highest,
     Lowest,
+}
+
+impl Member {
+    pub fn case(&self) -> Option<usize> {
+        match self {
+            Self::Case(case) | Self::Scaled(case, _) => Some(*case),
+            Self::Group(_) => None,
+        }
+    }
 }
 
 impl Objective {
@@ -167,7 +178,7 @@ impl Group {
     /// Stops at a failure if that leaves the group nothing. A failed case scores nothing, but a
     /// group with a failure in it may still score.
     pub fn stop_once_settled(&mut self) {
-        let is_case = |member: &Member| matches!(member, Member::Case(_));
+        let is_case = |member: &Member| member.case().is_some();
         self.stop_on_failure = match self.aggregate {
             Aggregate::AllOrNothing => true,
             Aggregate::Min => self.members.iter().all(is_case),

@@ -112,6 +112,12 @@ pub fn listed(names: &[impl AsRef<str>]) -> String {
     }
 }
 
+/// The runs of letters, digits and `_`.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -22,5 +22,5 @@ pub use logger::start_log;
 pub use mutants::{print_guess, print_mutated, print_mutation_summary};
 pub use terminal::{
     Mark, Status, Stream, Terminal, Verbosity, print_case, print_compiler_warnings, print_error,
-    print_item, print_line, print_note, print_warning,
+    print_item, print_line, print_note, print_warning, show_making,
 };

@@ -1,6 +1,8 @@
 //! Which solutions a new case catches.
 
+use crate::engine::SubtaskFormats;
 use crate::engine::{self, Assignment, Cases, Session, Settings, Silent};
+use crate::model::Id;
 use crate::model::units::show_number;
 use crate::model::{Case, Code, Finding, Problem, Solution, SolutionResult, Verdict};
 
@@ -12,9 +14,40 @@ pub fn catches(
     attainable: Option<f64>,
 ) -> Vec<Finding> {
     let full_score = attainable.or(case.rules.worth.most());
+    let hosts = match SubtaskFormats::of(problem).and_then(|formats| formats.hosts(&case)) {
+        Ok(hosts) => hosts,
+        Err(error) => return vec![error.into()],
+    };
+    let holds_it =
+        |group: &Id| case.id.is_within(group) || hosts.iter().any(|host| host.name.value == *group);
+    let solutions: Vec<_> = problem
+        .solutions()
+        .iter()
+        .map(|solution| {
+            let mut solution = solution.clone();
+            let in_groups = std::mem::take(&mut solution.expectation.groups)
+                .into_iter()
+                .filter(|own| holds_it(&own.group));
+            solution
+                .expectation
+                .rules
+                .extend(in_groups.map(|own| own.rule));
+            solution
+        })
+        .collect();
+    let names: Vec<_> = hosts.iter().map(|host| host.name.value.as_str()).collect();
+    let counted = (!hosts.is_empty()).then(|| {
+        Code::Stored.about(
+            &case.id,
+            format!(
+                "it meets the limits of {}, and counts there",
+                names.join(", ")
+            ),
+        )
+    });
     let assignment = Assignment {
         problem,
-        solutions: problem.solutions().iter().collect(),
+        solutions: solutions.iter().collect(),
         cases: Cases::Other(vec![case]),
         time_limit: session.time_limit(problem),
     };
@@ -38,7 +71,7 @@ pub fn catches(
         }
         findings.push(finding);
     }
-    findings
+    counted.into_iter().chain(findings).collect()
 }
 
 fn failure(result: &SolutionResult) -> Option<Finding> {

@@ -4,12 +4,18 @@ use std::collections::HashMap;
 
 use super::faults_or;
 use crate::engine::generate::{Freshness, Generators, Planned, obsolete, planned_cases};
+use crate::engine::generate::{pins_answers, stored_hash};
 use crate::engine::{Session, Worker};
 use crate::formats::native::lock::Lock;
+use crate::model::Case;
 use crate::model::text::listed;
 use crate::model::{Code, Finding, Problem, Result};
 
-const FAULTS: [(Code, &str); 5] = [
+const FAULTS: [(Code, &str); 6] = [
+    (
+        Code::GeneratedAnswerChanged,
+        "answered otherwise than generated.lock records; if the reference is right, run `judge gen`",
+    ),
     (
         Code::GeneratedNotReproducible,
         "not reproducible: the same seed gave other bytes",
@@ -32,29 +38,42 @@ const FAULTS: [(Code, &str); 5] = [
     ),
 ];
 
-pub fn freshness(session: &Session, problem: &Problem) -> Result<Vec<Finding>> {
+pub fn freshness(session: &Session, problem: &Problem, cases: &[Case]) -> Result<Vec<Finding>> {
     if problem.authoring().testdata.is_none() {
         return Ok(Vec::new());
     }
     let lock = Lock::read(problem)?;
     let planned = planned_cases(problem)?;
     let generators = Generators::new(session, problem, planned.iter().map(|case| &case.recipe))?;
+    let answers: HashMap<_, _> = cases
+        .iter()
+        .filter_map(|case| Some((&case.id, case.answer.as_deref()?)))
+        .collect();
     let fault = |worker: &mut Worker, case: &Planned| -> Result<Option<Code>> {
-        Ok(match case.freshness(problem, &lock)? {
-            Freshness::Missing | Freshness::Foreign => Some(Code::GeneratedMissing),
-            Freshness::Edited => Some(Code::GeneratedEdited),
-            Freshness::Stale | Freshness::Current => {
-                let locked = &lock.cases[case.id.as_str()];
-                let again = case.locked(&generators.input(worker, &case.recipe)?.path)?;
-                if case.is_stale(locked, &again) {
-                    Some(Code::GeneratedStale)
-                } else {
-                    again
-                        .contradicts(locked)
-                        .then_some(Code::GeneratedNotReproducible)
+        let locked = match (
+            case.freshness(problem, &lock)?,
+            lock.cases.get(case.id.as_str()),
+        ) {
+            (Freshness::Edited, _) => return Ok(Some(Code::GeneratedEdited)),
+            (Freshness::Missing, Some(locked)) if !case.is_stored => locked,
+            (Freshness::Stale | Freshness::Current, Some(locked)) if case.is_stored => locked,
+            (Freshness::Stale | Freshness::Current, _) => return Ok(Some(Code::GeneratedStale)),
+            _ => return Ok(Some(Code::GeneratedMissing)),
+        };
+        let again = case.locked(&generators.input(worker, &case.recipe)?.path)?;
+        Ok(
+            match answers
+                .get(&case.id)
+                .filter(|_| !case.is_stored && pins_answers(problem))
+            {
+                _ if case.is_stale(locked, &again) => Some(Code::GeneratedStale),
+                _ if again.contradicts(locked) => Some(Code::GeneratedNotReproducible),
+                Some(answer) if stored_hash(problem, answer)? != locked.answer => {
+                    Some(Code::GeneratedAnswerChanged)
                 }
-            }
-        })
+                _ => None,
+            },
+        )
     };
     // One edit of a recipe makes all its cases stale, which is one defect.
     let mut by_fault = HashMap::from([(Code::GeneratedObsolete, obsolete(&planned, &lock))]);

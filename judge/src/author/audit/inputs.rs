@@ -3,15 +3,24 @@
 use std::collections::HashMap;
 
 use super::faults_or;
+use super::strictness::strictness;
 use crate::author::identity::input_identity;
 use crate::author::validate::Validation;
 use crate::compare::{Cleaned, Cleaning};
 use crate::engine::Session;
+use crate::engine::{Membership, flaw};
 use crate::input::Coverage;
 use crate::model::{Authoring, Case, Code, Context, Finding, Level, Problem, Result};
+use crate::model::{Error, Id};
 use crate::sys::files;
+use std::collections::HashSet;
 
-pub fn validity(session: &Session, problem: &Problem, cases: &[Case]) -> Result<Vec<Finding>> {
+pub fn validity(
+    session: &Session,
+    problem: &Problem,
+    cases: &[Case],
+    membership: &Membership,
+) -> Result<Vec<Finding>> {
     let validation = Validation::new(session, problem)?;
     let mut findings = validation.skipped.clone();
     if validation.is_empty() {
@@ -23,7 +32,7 @@ pub fn validity(session: &Session, problem: &Problem, cases: &[Case]) -> Result<
         validation.by_programs(worker, case, raw)
     })?;
     let mut coverage = Coverage::default();
-    let mut invalid = Vec::new();
+    let (mut valid, mut invalid) = (Vec::new(), Vec::new());
     for (case, by_programs) in cases.iter().zip(by_programs) {
         if let Some(complaint) = validation
             .by_format(case, raw, &mut coverage)?
@@ -32,6 +41,8 @@ pub fn validity(session: &Session, problem: &Problem, cases: &[Case]) -> Result<
             invalid.push(
                 Code::InputInvalid.about(&case.id, format!("{} is invalid: {complaint}", case.id)),
             );
+        } else {
+            valid.push(case);
         }
     }
     findings.extend(faults_or(
@@ -39,13 +50,32 @@ pub fn validity(session: &Session, problem: &Problem, cases: &[Case]) -> Result<
         Code::InputsValid.counts(cases.len(), "input", "valid"),
     ));
     findings.extend(validator_tests(session, problem, &validation)?);
-    if let Some(format) = &validation.format {
-        findings.extend(
-            format
-                .unreached(&coverage)
-                .iter()
-                .map(|text| Code::BoundUnreached.says(text)),
-        );
+    findings.extend(strictness(session, problem, &validation, &valid)?);
+    let unreached = validation
+        .format
+        .as_ref()
+        .map(|format| format.unreached(&coverage))
+        .unwrap_or_default();
+    findings.extend(unreached.iter().map(|text| Code::BoundUnreached.says(text)));
+    let in_subtasks = session.map(&validation.subtasks.limited, |_, (subtask, own)| {
+        let (name, mut coverage) = (&subtask.name.value, Coverage::default());
+        let Some(format) = own.as_ref().or(validation.format.as_ref()) else {
+            return Ok(Vec::new());
+        };
+        for index in membership.cases_of(problem, name) {
+            flaw(format, &cases[index], raw, &mut coverage)?;
+        }
+        let own = format
+            .unreached(&coverage)
+            .into_iter()
+            .filter(|text| !unreached.contains(text));
+        Ok::<_, Error>(
+            own.map(|text| Code::BoundUnreached.about(name, format!("in {name}, {text}")))
+                .collect(),
+        )
+    })?;
+    for found in in_subtasks {
+        findings.extend(found?);
     }
     Ok(findings)
 }
@@ -112,6 +142,20 @@ fn validator_tests(
 pub fn duplicates(problem: &Problem, cases: &[Case]) -> Result<Vec<Finding>> {
     let mut first_with = HashMap::new();
     let mut found = Vec::new();
+    // The format's least input is the first case of each subtask, and the setter can do nothing about that.
+    let blocks = problem
+        .authoring()
+        .generate
+        .iter()
+        .filter(|block| block.generator.is_none() && block.script.is_empty());
+    let least: HashSet<_> = blocks
+        .filter(|block| {
+            problem.subtasks().declared.iter().any(|subtask| {
+                subtask.limits.is_some() && block.name.is_within(&subtask.name.value)
+            })
+        })
+        .map(|block| Id::new(format!("{}-1", block.name)))
+        .collect();
     for (case, spec) in cases.iter().zip(problem.cases()) {
         // A link is a deliberate repeat.
         if spec.twin.is_some() || case.input.is_symlink() {
@@ -123,7 +167,7 @@ pub fn duplicates(problem: &Problem, cases: &[Case]) -> Result<Vec<Finding>> {
             &case.rules.files,
         );
         let first = *first_with.entry(run).or_insert(&case.id);
-        if *first != case.id {
+        if *first != case.id && !(least.contains(first) && least.contains(&case.id)) {
             found.push(
                 Code::InputDuplicate
                     .about(&case.id, format!("{} is a duplicate of {first}", case.id)),

@@ -2,11 +2,16 @@
 
 mod checker;
 mod generated;
+mod grader;
 mod inputs;
 mod solutions;
+mod strictness;
 mod structure;
+mod subtasks;
 mod time_limit;
 
+use super::dialogues;
+use crate::engine::SubtaskFormats;
 use crate::engine::generate::ReadyCases;
 use crate::engine::{Jury, Session};
 use crate::model::{Finding, Problem, Result};
@@ -20,11 +25,18 @@ pub fn audit(
     let jury = &Jury::new(session, problem)?;
     let ready = ReadyCases::of(jury)?;
     let cases = &ready.all();
-    let parts: [&dyn Fn() -> Result<Vec<Finding>>; 6] = [
-        &|| Ok(structure::structure(problem)),
-        &|| inputs::validity(session, problem, cases),
+    let membership = &SubtaskFormats::of(problem)?.membership(
+        session,
+        &Vec::from_iter(0..cases.len()),
+        |index| cases[index].clone(),
+    )?;
+    let parts: [&dyn Fn() -> Result<Vec<Finding>>; 8] = [
+        &|| Ok(structure::structure(problem, membership)),
+        &|| inputs::validity(session, problem, cases, membership),
         &|| inputs::duplicates(problem, cases),
-        &|| generated::freshness(session, problem),
+        &|| generated::freshness(session, problem, cases),
+        &|| dialogues::freshness(jury, cases),
+        &|| grader::public_graders(jury, cases),
         &|| checker::soundness(jury, cases),
         &|| solutions::expectations(session, problem, cases),
     ];

@@ -1,5 +1,6 @@
 //! Whether the solutions get what they should.
 
+use super::subtasks;
 use super::{faults_or, time_limit};
 use crate::engine::{self, Extent, RunScope, Session, Settings, Silent};
 use crate::model::units::show_number;
@@ -17,7 +18,10 @@ pub fn expectations(session: &Session, problem: &Problem, cases: &[Case]) -> Res
     engine::run(
         session,
         std::slice::from_ref(problem),
-        &RunScope::default(),
+        &RunScope {
+            trusts_generated: true,
+            ..RunScope::default()
+        },
         &settings,
         &mut run,
         &mut Silent,
@@ -49,6 +53,7 @@ pub fn expectations(session: &Session, problem: &Problem, cases: &[Case]) -> Res
             .iter()
             .filter_map(|(solution, judged)| advice(best, solution, judged)),
     );
+    findings.extend(subtasks::advice(problem, &pairs));
     findings.extend(time_limit::margins(
         session,
         problem,
@@ -81,7 +86,9 @@ fn surprise(problem: &Problem, solution: &Solution, judged: &SolutionResult) -> 
         [] => String::new(),
         patterns => format!(" by `{}`", patterns.join("` and `")),
     };
-    let message = if is_reference && *verdict == Verdict::WrongAnswer {
+    let message = if let Some(won) = subtasks::forbidden_win(solution, judged) {
+        format!("{id} wins {won}, expected {expected}{stated_by}")
+    } else if is_reference && *verdict == Verdict::WrongAnswer {
         format!("the reference {id} disagrees with what is stored{place}")
     } else {
         format!("{id} gets {verdict}{place}{score}, expected {expected}{stated_by}\n{message}")

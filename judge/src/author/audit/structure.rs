@@ -1,5 +1,6 @@
 //! Whether the cases lie where they count.
 
+use crate::engine::Membership;
 use crate::model::text::listed;
 use crate::model::units::show_number;
 use crate::model::{Code, Finding, Id, Problem, SCORE_PRECISION, Scoring, Subtasks};
@@ -7,7 +8,7 @@ use crate::model::{Code, Finding, Id, Problem, SCORE_PRECISION, Scoring, Subtask
 const USUAL_TOTAL: f64 = 100.0;
 
 /// Packages have their own rules for this, which their readers check.
-pub fn structure(problem: &Problem) -> Vec<Finding> {
+pub fn structure(problem: &Problem, membership: &Membership) -> Vec<Finding> {
     if problem.authoring().testdata.is_none() {
         return Vec::new();
     }
@@ -20,7 +21,16 @@ pub fn structure(problem: &Problem) -> Vec<Finding> {
     if let Scoring::Subtasks(declared) = &problem.description().scoring {
         let subtasks = Subtasks::new(declared);
         let astray: Vec<_> = ids()
-            .filter(|id| !is_sample(id) && !subtasks.counts(id))
+            .enumerate()
+            .filter(|(index, id)| {
+                !is_sample(id)
+                    && !subtasks.counts(id)
+                    && !membership
+                        .guests
+                        .values()
+                        .any(|guests| guests.contains(index))
+            })
+            .map(|(_, id)| id)
             .collect();
         if !astray.is_empty() {
             let message = format!("in no group, and so worth nothing: {}", listed(&astray));

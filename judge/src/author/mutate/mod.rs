@@ -26,6 +26,7 @@ use crate::compile::Syntax;
 use crate::engine::Session;
 use crate::model::text::listed;
 use crate::model::{Choice, Error, Pattern, Problem, Result, Solution};
+use crate::model::{Subtask, Verdicts};
 
 const REMEDY: &str = "it takes a single file in C, C++, Python, Java or Rust";
 
@@ -35,6 +36,7 @@ pub fn solutions_to_mutate<'a>(
     session: &Session,
     problem: &'a Problem,
     patterns: &[Pattern],
+    subtask: Option<&Subtask>,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<&'a Solution>> {
     let can_mutate = |solution: &&Solution| {
@@ -50,9 +52,15 @@ pub fn solutions_to_mutate<'a>(
         let matches = |solution: &Solution| {
             patterns.is_empty() || patterns.iter().any(|pattern| pattern.matches(&solution.id))
         };
-        let right = problem
-            .chosen_solutions()
-            .filter(|solution| solution.expectation.is_right() && matches(solution));
+        let must_win = |solution: &Solution| {
+            solution.expectation.groups.iter().any(|own| {
+                subtask.is_some_and(|subtask| subtask.name.value == own.group)
+                    && own.rule.permitted == Verdicts::ACCEPTED
+            })
+        };
+        let right = problem.chosen_solutions().filter(|solution| {
+            (solution.expectation.is_right() || must_win(solution)) && matches(solution)
+        });
         let others: Vec<_>;
         (wanted, others) = right.partition(can_mutate);
         if patterns.is_empty() {

@@ -4,6 +4,7 @@ use crate::author::add::{NewCase, free_case, new_case_id, store_vetted};
 use crate::author::validate::Validation;
 use crate::engine::{Jury, Output, Session};
 use crate::formats::native::CasePaths;
+use crate::model::Subtask;
 use crate::model::{Error, Id, MutatedSolution, Problem, Result, Scoring, Subtasks};
 
 /// A package has only samples and secret cases.
@@ -37,12 +38,19 @@ fn paths(problem: &Problem, id: &Id) -> Result<CasePaths> {
 }
 
 /// Better said before the work than after it.
-pub fn probe(problem: &Problem, name: &str) -> Result<()> {
+pub fn probe(problem: &Problem, name: &str, subtask: Option<&Subtask>) -> Result<()> {
     let id = case_id(problem, name, 1)?;
     paths(problem, &id)?;
     let folder = |id: &Id| id.rsplit_once('/').map(|(folder, _)| folder.to_owned());
     let is_in_group = match &problem.description().scoring {
-        Scoring::Subtasks(declared) => Subtasks::new(declared).counts(&id),
+        Scoring::Subtasks(declared) => {
+            Subtasks::new(declared).counts(&id)
+                || declared.iter().any(|host| {
+                    host.may_host(&id)
+                        && (host.narrowing().is_none()
+                            || subtask.is_some_and(|own| own.name.value == host.name.value))
+                })
+        }
         _ => {
             !problem.is_scored()
                 || problem

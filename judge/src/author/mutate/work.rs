@@ -15,6 +15,7 @@ use crate::compile::{BuildError, Built, Style, Syntax};
 use crate::engine::generate::{ReadyCases, Reference};
 use crate::engine::{Crew, Jury, Session, Worker};
 use crate::formats::reading;
+use crate::model::Subtask;
 use crate::model::text::count;
 use crate::model::units::millis;
 use crate::model::{
@@ -31,6 +32,7 @@ pub fn mutate(
     session: &Session,
     problem: &Problem,
     solution: &Solution,
+    subtask: Option<&Subtask>,
     clock: Clock,
     is_saving: bool,
     progress: ShowProgress,
@@ -41,6 +43,7 @@ pub fn mutate(
     let source = reading::read_text(path, MAX_SOURCE_BYTES)?.replace('\r', "\n");
     let mut work = Work {
         program: &solution.program,
+        subtask,
         mutants: Syntax::of(path)
             .map(|syntax| mutants::mutants(&source, syntax))
             .unwrap_or_default(),
@@ -91,6 +94,7 @@ pub fn mutate(
 
 struct Work<'a> {
     program: &'a Program,
+    subtask: Option<&'a Subtask>,
     source: String,
     is_saving: bool,
     mutants: Vec<Edited>,
@@ -117,10 +121,14 @@ impl Work<'_> {
         let limit = Reference::time_limit(session, problem);
         let mut oracle = Oracle::new(session, problem, Some(self.program), limit)?;
         let ready = ReadyCases::of(&oracle.jury)?;
-        let cases = ready.all();
+        let mut inputs = Inputs::new(session, problem, Validation::new(session, problem)?, None)?;
+        let cases = match self.subtask {
+            Some(subtask) => inputs.confine(problem, subtask, ready.all())?,
+            None => ready.all(),
+        };
+        self.found.cases = cases.len();
         let baseline = Baseline::of(crew, &oracle, self.program, cases.clone())?;
         (oracle.time, oracle.needs_margin) = (baseline.time_limit, true);
-        let mut inputs = Inputs::new(session, problem, Validation::new(session, problem)?, None)?;
         inputs.learn(&cases, dictionary([self.program]))?;
         let mut search = Search {
             crew,

@@ -22,6 +22,7 @@ const REMEDY: &str = "give --format 'n:1..100' or --generator 'gen.py {seed}'";
 pub struct Inputs<'a> {
     session: &'a Session,
     pub(super) rules: CaseRules,
+    pub(super) is_confined: bool,
     /// Its format is the guessed one, if there is a guess.
     pub validation: Validation<'a>,
     generator: Option<(Generator, Generators<'a>)>,
@@ -75,6 +76,7 @@ impl<'a> Inputs<'a> {
             generator,
             guess: None,
             calibrations: 0,
+            is_confined: false,
             schedule: Schedule::default(),
             corpus: Corpus::default(),
             dictionary: Dictionary::default(),
@@ -222,6 +224,8 @@ impl<'a> Inputs<'a> {
             return self.validation.by_programs(worker, &candidate.case, true);
         };
         match self.validation.complaint(worker, &candidate.case, true)? {
+            // A generator knows nothing of the subtask that the search is confined to.
+            Some(complaint) if self.is_confined => Ok(Some(complaint)),
             Some(complaint) => Err(Error::new(format!(
                 "`{}` gave an invalid input: {complaint}",
                 generator.seeded(seed)

@@ -5,6 +5,7 @@
 
 mod attempt;
 mod calibrate;
+mod confinement;
 mod corpus;
 mod hunt;
 mod inputs;
@@ -18,6 +19,7 @@ mod stress;
 mod threshold;
 
 pub use attempt::Budget;
+pub use confinement::subtask_for;
 pub use inputs::Inputs;
 pub use oracle::{Counterexample, Fault, Oracle, Solved};
 pub use stand_in::quick_reference;

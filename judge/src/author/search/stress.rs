@@ -14,6 +14,7 @@ use crate::compile::{Built, Style};
 use crate::engine::generate::{ReadyCases, Reference};
 use crate::engine::{Crew, Session};
 use crate::input::Format;
+use crate::model::Subtask;
 use crate::model::paths::display_path;
 use crate::model::text::{count, listed};
 use crate::model::units::show_time;
@@ -28,6 +29,7 @@ pub struct Stress {
     pub against: Option<Program>,
     pub generator: Option<Generator>,
     pub format: Option<Format>,
+    pub subtask: Option<Subtask>,
     pub budget: Budget,
 }
 
@@ -89,7 +91,7 @@ impl Stress {
             ));
         }
         let ready = ReadyCases::of(&oracle.jury);
-        let cases = match &ready {
+        let mut cases = match &ready {
             Ok(ready) => ready.all(),
             // The search is how a problem that is still unfinished gets its cases.
             Err(cause) => {
@@ -103,6 +105,9 @@ impl Stress {
                     .collect()
             }
         };
+        if let Some(subtask) = &self.subtask {
+            cases = inputs.confine(problem, subtask, cases)?;
+        }
         if reference.is_none() && problem.takes_answers() {
             result.notes.push(oracle.do_without_answers(&cases)?);
         }

@@ -48,6 +48,7 @@ impl Running {
             debug,
             time_factor: self.time_factor,
             kept_output: None,
+            show_making: report::show_making,
             cancel: Arc::default(),
         }
     }

@@ -14,6 +14,7 @@ use crate::engine::{
 };
 use crate::formats::{Loaded, Loader, Overrides, Selection, load_selection};
 use crate::model::{Error, Event, Pattern, Problem, RESULT_VERSION, Result, RunResult};
+use crate::report;
 use crate::report::Terminal;
 
 pub struct Round<'a> {
@@ -88,6 +89,11 @@ impl<'a> Round<'a> {
         };
         let options = Options {
             cancel,
+            show_making: if args.reports.quiet {
+                |_, _, _| Box::new(|| ())
+            } else {
+                report::show_making
+            },
             kept_output: args.keep_output.clone(),
             ..args.running.options(args.rules.run.debug)
         };
@@ -130,6 +136,7 @@ impl<'a> Round<'a> {
             let scope = RunScope {
                 cases: args.case.iter().map(|text| Pattern::new(text)).collect(),
                 shard: args.shard,
+                trusts_generated: false,
             };
             engine::run(
                 &session,

@@ -8,10 +8,12 @@ mod rust;
 use std::path::Path;
 
 use super::driver::tokens::Syntax;
+use super::language::HEADER_EXTENSIONS;
 use super::sources::Sources;
 use super::{BuildError, Builder};
 use crate::compare::clean_bytes;
 use crate::exec::Cancelled;
+use crate::model::paths::extension_of;
 use crate::model::{Context, Languages, Program, Result};
 
 impl Builder {
@@ -23,8 +25,17 @@ impl Builder {
         drops_comments: bool,
         cancelled: Cancelled,
     ) -> Result<String, BuildError> {
+        // The site builds it with the grader; here only the grader's headers are needed.
+        let grader = program
+            .grader
+            .iter()
+            .flat_map(|grader| grader.by_language.values().flatten());
+        let headers =
+            grader.filter(|file| HEADER_EXTENSIONS.contains(&extension_of(file).as_str()));
         let program = &Program {
             signature: None,
+            grader: None,
+            resources: program.resources.iter().chain(headers).cloned().collect(),
             ..program.clone()
         };
         let sources = Sources::read(program, languages, self.workshop.secrets())?;

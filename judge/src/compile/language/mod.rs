@@ -13,6 +13,8 @@ use std::path::{Path, PathBuf};
 
 use crate::model::paths::extension_of;
 
+pub use python::imported_names;
+
 /// What a lookup may do to a snapshot.
 pub trait Snapshot {
     /// The folder of the program itself.

@@ -49,7 +49,7 @@ pub fn look_up(file: &Path, text: &str, snapshot: &mut dyn Snapshot) {
 }
 
 /// The first part of each module's name, however the statement is spread over lines.
-fn imported_names(text: &str) -> BTreeSet<String> {
+pub fn imported_names(text: &str) -> BTreeSet<String> {
     let joined = text.replace("\\\n", " ");
     let mut names = BTreeSet::new();
     for statement in joined.split(['\n', ';', ':']) {

@@ -2,6 +2,7 @@
 
 mod cargo;
 mod choices;
+mod grader;
 mod neighbours;
 mod references;
 
@@ -21,11 +22,13 @@ use super::key::Key;
 use super::withheld::Withheld;
 use super::{dialect, flags};
 use crate::compare::clean_bytes;
+use crate::model::Constants;
 use crate::model::units::MIB;
 use crate::model::{Context, Error, Id, Language, Languages, Program, Reach, Result};
 use crate::sys::files;
 use crate::sys::listing::walk_error;
 use neighbours::Gathering;
+use std::sync::Arc;
 
 const MAX_FILES: usize = 5000;
 const MAX_BYTES: u64 = 256 * MIB;
@@ -46,6 +49,9 @@ pub struct Sources {
     /// What it is given, the main file first.
     compiled: Vec<PathBuf>,
     module_folders: Vec<PathBuf>,
+    /// These are complete: what they name must not be found beside the solution, where another solution may lie.
+    grader_files: Vec<PathBuf>,
+    constants: Arc<Constants>,
     /// What the program finds in its working folder.
     working_files: BTreeSet<PathBuf>,
     pub class: String,
@@ -104,7 +110,7 @@ impl Sources {
             program.path.parent().unwrap_or(&program.path)
         };
         let mut this = Self::empty(program, folder.join(".").canonicalize().at(&program.path)?);
-        let own = match &program.text {
+        let mut own = match &program.text {
             Some(text) => {
                 let path = this.base.join(program.path.file_name().unwrap_or_default());
                 this.files.insert(path.clone(), text.to_vec());
@@ -127,6 +133,9 @@ impl Sources {
             flags::drop_libraries(&mut language);
         }
         this.language = language;
+        if let Some(grader) = &program.grader {
+            this.add_grader(grader, &mut own)?;
+        }
         let mut overlaid = Vec::new();
         for path in program
             .resources
@@ -144,10 +153,13 @@ impl Sources {
         }
         this.choose_working_files();
         this.choose_main(program, &own, &overlaid);
+        if let (Some(grader), Some(solution)) = (&program.grader, own.first()) {
+            this.link_grader(grader, solution)?;
+        }
         // A folder that a flag names is searched too, and cargo's command takes the flags in the end.
         let plain = this.language.clone();
         flags::apply(&own_flags, &mut this.language);
-        Gathering::new(&mut this, boundaries).gather_all();
+        Gathering::new(&mut this, boundaries).gather_all(&program.data_files);
         if let Some(mut cargo) = this.with_cargo(plain)? {
             flags::apply(&own_flags, &mut cargo);
             this.language = cargo;
@@ -167,6 +179,8 @@ impl Sources {
             outside: BTreeMap::new(),
             compiled: Vec::new(),
             module_folders: Vec::new(),
+            grader_files: Vec::new(),
+            constants: program.constants.clone(),
             working_files: BTreeSet::new(),
             class: String::new(),
             entry: program.entry.clone(),

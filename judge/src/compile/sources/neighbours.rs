@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::references::{references, resolve};
+use super::substitute;
 use super::{MAX_BYTES, MAX_FILES, Sources, is_source};
 use crate::compile::boundaries::Boundaries;
 use crate::compile::language::{self, HEADER_EXTENSIONS, Snapshot};
@@ -47,16 +48,17 @@ impl<'a> Gathering<'a> {
         }
     }
 
-    pub fn gather_all(mut self) {
+    pub fn gather_all(mut self, data_files: &[PathBuf]) {
+        let mut looked_up: HashSet<_> = self.sources.grader_files.iter().cloned().collect();
         self.unread = self
             .sources
             .files
             .keys()
+            .filter(|path| !looked_up.contains(*path))
             .map(|path| (path.clone(), true))
             .collect();
         self.follow_references();
         self.sources.named_origins = self.sources.origins.len();
-        let mut looked_up = HashSet::new();
         loop {
             let files = self
                 .sources
@@ -77,6 +79,17 @@ impl<'a> Gathering<'a> {
                 looked_up.insert(path);
             }
             self.follow_references();
+        }
+        for file in data_files {
+            let place = file
+                .parent()
+                .and_then(|folder| folder.canonicalize().ok())
+                .map(|folder| folder.join(file.file_name().unwrap_or_default()));
+            if let Some(place) = place
+                && self.take_file(place.clone(), true)
+            {
+                self.sources.working_files.insert(place);
+            }
         }
     }
 
@@ -166,9 +179,14 @@ impl<'a> Gathering<'a> {
                 .extend((source.is_file() && self.sources.reach != Reach::Alone).then_some(source));
             return false;
         }
-        let Ok(text) = self.sources.read_file(&source) else {
+        let Ok(mut text) = self.sources.read_file(&source) else {
             return false;
         };
+        if is_source(&file, &self.sources.language)
+            || HEADER_EXTENSIONS.contains(&extension_of(&file).as_str())
+        {
+            substitute(&mut text, &self.sources.constants);
+        }
         if is_copied {
             self.sources.raise_root_to(file.parent().unwrap_or(&file));
             self.sources.files.insert(file.clone(), text);

@@ -47,8 +47,13 @@ impl Execution {
         }
     }
 
-    /// The figures of a case are the largest of any of its passes.
-    pub fn include_figures_of(&mut self, earlier: &Self) {
+    /// The figures of a case are the largest of any of its passes, and its dialogue is that of all.
+    pub fn include(&mut self, earlier: &Self) {
+        if let (Some(own), Some(earlier)) = (&mut self.dialogue, &earlier.dialogue)
+            && !earlier.transcript.is_empty()
+        {
+            own.transcript = [&earlier.transcript, b"---\n".as_slice(), &own.transcript].concat();
+        }
         self.outcome.cpu = self.outcome.cpu.max(earlier.outcome.cpu);
         self.outcome.wall = self.outcome.wall.max(earlier.outcome.wall);
         self.outcome.peak_memory = self.outcome.peak_memory.max(earlier.outcome.peak_memory);

@@ -66,7 +66,7 @@ pub fn follow_through(
         match next(trial, worker, entrant, number) {
             Ok(None) => break ending,
             Ok(Some(mut next)) => {
-                next.execution.include_figures_of(&pass.execution);
+                next.execution.include(&pass.execution);
                 pass = next;
                 number += 1;
             }

@@ -1,59 +1,97 @@
 //! Making the files that a problem's cases lack, into the cache.
+//!
+//! They form one entry. Each is named after all that it is made from, so what has not changed is taken over
+//! from the problem's last entry.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::inputs::Generators;
+use super::inputs::{Generators, format_inputs};
 use super::reference::Reference;
 use crate::compile::{Entry, Key, source_key};
 use crate::engine::case::Jury;
 use crate::engine::keys::rules_key;
 use crate::engine::scratch::ScratchFile;
+use crate::engine::worker::Worker;
 use crate::input::GENERATOR_VERSION;
 use crate::model::{
-    Answer, Case, CaseSpec, Context, Generator, Input, Problem, Program, Recipe, Result,
+    Answer, Case, CaseSpec, Context, Error, Input, Problem, Program, Recipe, Result,
 };
 
 /// A problem's cases, with every file in place.
 pub struct ReadyCases<'a> {
     specs: &'a [CaseSpec],
-    made: Option<Entry>,
+    /// By the index of a case that is not stored whole.
+    names: HashMap<usize, Names>,
+    folder: PathBuf,
+    _entry: Option<Entry>,
+}
+
+#[derive(Clone, Copy)]
+struct Names {
+    input: Key,
+    answer: Key,
 }
 
 impl<'a> ReadyCases<'a> {
     pub fn of(jury: &Jury<'a>) -> Result<Self> {
-        let specs = jury.problem.cases();
-        if specs
-            .iter()
-            .all(|spec| spec.recipe().is_none() && spec.answer != Answer::Made)
+        Self::for_some(jury, 0..jury.problem.cases().len())
+    }
+
+    /// Nothing is made if these are all stored, and then no other case may be asked for.
+    pub fn for_some(jury: &Jury<'a>, wanted: impl IntoIterator<Item = usize>) -> Result<Self> {
+        let (problem, cache) = (jury.problem, jury.session.cache());
+        let mut this = Self {
+            specs: problem.cases(),
+            names: HashMap::new(),
+            folder: PathBuf::new(),
+            _entry: None,
+        };
+        if wanted
+            .into_iter()
+            .all(|index| this.specs[index].is_stored())
         {
-            return Ok(Self { specs, made: None });
+            return Ok(this);
         }
-        let mut key = recipes_key(jury.problem)?;
-        if jury.problem.task().interactor().is_some() {
-            // The answer is then what the interactor wrote.
-            key = jury.programs().fold(key, |key, built| key.with(built.key));
-        }
-        let entry = jury
-            .session
-            .cache()
-            .get_or_fill(key, |folder| make(jury, folder))?;
+        let names = names_of(problem)?;
+        let key = key_of(&names);
+        this.names = names.into_iter().collect();
+        let latest = Key::of("latest made cases").with_value(&problem.origin().path);
+        let entry = cache.get_or_fill(key, |folder| {
+            this.folder = folder.to_owned();
+            let earlier = cache
+                .read_note(latest)
+                .and_then(|note| cache.get(postcard::from_bytes(&note).ok()?));
+            this.make(jury, earlier.as_ref().map(|entry| entry.path.as_path()))
+        })?;
+        cache.write_note(latest, key.as_ref());
         Ok(Self {
-            specs,
-            made: Some(entry),
+            folder: entry.path.clone(),
+            _entry: Some(entry),
+            ..this
         })
     }
 
     /// Made on demand, so that a large problem's cases are not held twice.
     pub fn case(&self, index: usize) -> Case {
-        placed(
-            self.specs,
-            index,
-            self.made
-                .as_ref()
-                .map_or(Path::new(""), |entry| &entry.path),
-        )
+        let spec = &self.specs[index];
+        let made = |name: Key| self.folder.join(name.to_string());
+        Case {
+            id: spec.id.clone(),
+            input: match &spec.input {
+                Input::Stored(path) => path.clone(),
+                Input::Made(_) => made(self.names[&index].input).with_extension("in"),
+            },
+            answer: match &spec.answer {
+                Answer::Stored(path) => Some(path.clone()),
+                Answer::Made => Some(made(self.names[&index].answer).with_extension("ans")),
+                Answer::None => None,
+            },
+            rules: spec.rules.clone(),
+        }
     }
 
     pub fn all(&self) -> Vec<Case> {
@@ -61,88 +99,153 @@ impl<'a> ReadyCases<'a> {
             .map(|index| self.case(index))
             .collect()
     }
+
+    fn make(&self, jury: &Jury, earlier: Option<&Path>) -> Result<()> {
+        let Jury {
+            session, problem, ..
+        } = *jury;
+        let mut seen = HashSet::new();
+        let mut is_lacking = |file: &Path| {
+            let taken_over = |folder: &Path| {
+                fs::hard_link(folder.join(file.file_name().unwrap_or_default()), file).is_ok()
+            };
+            seen.insert(file.to_owned()) && !earlier.is_some_and(taken_over)
+        };
+        let (mut inputs, mut answers) = (Vec::new(), Vec::new());
+        for (index, spec) in self
+            .specs
+            .iter()
+            .enumerate()
+            .filter(|(_, spec)| !spec.is_stored())
+        {
+            let case = self.case(index);
+            inputs.extend(
+                spec.recipe()
+                    .filter(|_| is_lacking(&case.input))
+                    .map(|recipe| (recipe, case.clone())),
+            );
+            if spec.answer == Answer::Made && case.answer.as_deref().is_some_and(&mut is_lacking) {
+                answers.push(case);
+            }
+        }
+        if inputs.is_empty() && answers.is_empty() {
+            return Ok(());
+        }
+        let step = (session.options.show_making)(problem.id(), inputs.len(), answers.len());
+        let keep = |made: ScratchFile, path: &Path| {
+            fs::copy(&made.path, path).at(&self.folder).map(|_| step())
+        };
+
+        let generators =
+            Generators::new(session, problem, inputs.iter().map(|(recipe, _)| *recipe))?;
+        // One run of a generator may leave several inputs.
+        let runs: Vec<_> = inputs
+            .chunk_by(|(one, _), (next, _)| one.is_same_run_as(next))
+            .collect();
+        on_all_workers(jury, &runs, |worker, run| {
+            run.iter()
+                .enumerate()
+                .try_for_each(|(position, (recipe, case))| {
+                    log::debug!("{}: making it with {recipe}", case.id);
+                    keep(
+                        generators.input_after(worker, recipe, position > 0)?,
+                        &case.input,
+                    )
+                })
+        })?;
+        if answers.is_empty() {
+            return Ok(());
+        }
+        let reference = Reference::of(session, problem)?;
+        on_all_workers(jury, &answers, |worker, case| {
+            keep(
+                reference.needed_answer(jury, worker, case)?,
+                case.answer.as_deref().unwrap_or(&self.folder),
+            )
+        })
+    }
+}
+
+/// Ends at the first failure.
+fn on_all_workers<T: Sync>(
+    jury: &Jury,
+    items: &[T],
+    each: impl Fn(&mut Worker, &T) -> Result<()> + Sync,
+) -> Result<()> {
+    let has_failed = AtomicBool::new(false);
+    let results = jury.session.map(items, |worker, item| {
+        if has_failed.load(Relaxed) {
+            Ok(())
+        } else {
+            each(worker, item).inspect_err(|_| has_failed.store(true, Relaxed))
+        }
+    })?;
+    if jury.session.is_cancelled() {
+        return Err(Error::new("interrupted"));
+    }
+    results.into_iter().collect()
 }
 
 /// A hash of all that the missing files are made from, whatever toolchains this machine has.
 pub fn recipes_key(problem: &Problem) -> Result<Key> {
-    let authoring = problem.authoring();
+    Ok(key_of(&names_of(problem)?))
+}
+
+fn key_of(names: &[(usize, Names)]) -> Key {
+    names
+        .iter()
+        .fold(Key::of("made cases"), |key, (index, names)| {
+            key.with_value(index).with(names.answer)
+        })
+}
+
+fn names_of(problem: &Problem) -> Result<Vec<(usize, Names)>> {
     let source = |program: &Program| source_key(program, problem.languages());
-    let mut key = Key::of("made cases").with(rules_key(problem)).with_value((
-        &authoring.format,
-        GENERATOR_VERSION,
-        authoring.reference.as_ref().map(source),
-    ));
+    // The answer to an interactive case is what the interactor wrote.
+    let answerers = problem
+        .authoring()
+        .reference
+        .iter()
+        .chain(problem.task().interactor().map(|tool| &tool.program));
+    let answering = answerers.map(source).fold(rules_key(problem), Key::with);
     let mut sources = HashMap::new();
-    for (index, case) in problem.cases().iter().enumerate() {
-        let is_answer_made = case.answer == Answer::Made;
-        key = match &case.input {
-            Input::Stored(_) if !is_answer_made => continue,
+    let mut names = Vec::new();
+    for (index, case) in problem
+        .cases()
+        .iter()
+        .enumerate()
+        .filter(|(_, case)| !case.is_stored())
+    {
+        let key = Key::of("made input").with_value(problem.is_raw());
+        let input = match &case.input {
             Input::Stored(path) => key.with_file(path)?,
             Input::Made(recipe) => match &**recipe {
-                Recipe::Format { .. } => key.with_value(recipe),
+                Recipe::Format {
+                    seed,
+                    index,
+                    limits,
+                } => key.with(format_inputs(problem, limits)).with_value((
+                    seed,
+                    index,
+                    GENERATOR_VERSION,
+                )),
                 Recipe::Program(generator, delivery) => {
-                    let Generator { program, args } = &**generator;
-                    let source = *sources
-                        .entry(&program.path)
-                        .or_insert_with(|| source(program));
-                    key.with(source).with_value((args, delivery))
+                    let program = &generator.program;
+                    key.with(
+                        *sources
+                            .entry(&program.path)
+                            .or_insert_with(|| source(program)),
+                    )
+                    .with_value((&generator.args, delivery))
                 }
             },
         };
-        key = key.with_value((index, is_answer_made, &case.rules.args, &case.rules.group));
+        let answer = input.with(answering).with_value((
+            case.answer == Answer::Made,
+            &case.rules.args,
+            &case.rules.group,
+        ));
+        names.push((index, Names { input, answer }));
     }
-    Ok(key)
-}
-
-/// The case, with what is not stored in `folder`.
-fn placed(specs: &[CaseSpec], index: usize, folder: &Path) -> Case {
-    let (spec, number) = (&specs[index], index + 1);
-    Case {
-        id: spec.id.clone(),
-        input: match &spec.input {
-            Input::Stored(path) => path.clone(),
-            Input::Made(_) => folder.join(format!("{number}.in")),
-        },
-        answer: match &spec.answer {
-            Answer::Stored(path) => Some(path.clone()),
-            Answer::Made => Some(folder.join(format!("{number}.ans"))),
-            Answer::None => None,
-        },
-        rules: spec.rules.clone(),
-    }
-}
-
-fn make(jury: &Jury, folder: &Path) -> Result<()> {
-    let Jury {
-        session, problem, ..
-    } = *jury;
-    let specs = problem.cases();
-    let cases: Vec<_> = (0..specs.len())
-        .map(|index| placed(specs, index, folder))
-        .collect();
-    let worker = &mut session.worker();
-    let keep = |made: ScratchFile, path: &Path| fs::copy(&made.path, path).at(folder);
-
-    let generators = Generators::new(session, problem, specs.iter().filter_map(CaseSpec::recipe))?;
-    let mut previous = None;
-    for (spec, case) in specs.iter().zip(&cases) {
-        if let Some(recipe) = spec.recipe() {
-            log::debug!("{}: making it with {recipe}", case.id);
-            keep(
-                generators.input_after(worker, recipe, previous)?,
-                &case.input,
-            )?;
-            previous = Some(recipe);
-        }
-    }
-    if specs.iter().all(|spec| spec.answer != Answer::Made) {
-        return Ok(());
-    }
-    let reference = Reference::of(session, problem)?;
-    for (spec, case) in specs.iter().zip(&cases) {
-        if let (Answer::Made, Some(path)) = (&spec.answer, &case.answer) {
-            keep(reference.needed_answer(jury, worker, case)?, path)?;
-        }
-    }
-    Ok(())
+    Ok(names)
 }

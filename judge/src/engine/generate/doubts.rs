@@ -1,79 +1,142 @@
 //! Whether the generated cases that a run judges are those of today's recipes and of the lock.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::cached::ReadyCases;
 use super::inputs::Generators;
-use super::locked::planned_cases;
+use super::locked::{Planned, planned_cases, stored_hash};
 use crate::engine::case::Jury;
 use crate::engine::session::Session;
-use crate::formats::native::lock::Lock;
+use crate::formats::native::lock::{Lock, LockedCase};
 use crate::model::text::listed;
-use crate::model::{Input, Problem, Result, TestSet};
+use crate::model::{Case, Comparison, Error, Id, Problem, Result, TestSet};
 
-/// One sentence for each kind of doubt. Only cases whose recipe has changed are made again for it.
-pub fn doubts(session: &Session, problem: &Problem) -> Result<Vec<String>> {
+pub struct Doubt {
+    pub message: String,
+    /// The cases are not those that the setter has pinned, so no verdict on them counts.
+    pub is_fault: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum State {
+    Stale,
+    Drifted,
+    Broken,
+    Unpinned,
+    OtherAnswer,
+}
+
+impl State {
+    fn words(self) -> &'static str {
+        match self {
+            Self::Stale => "stale, since the recipe has changed (`judge gen` renews them)",
+            Self::Drifted | Self::Broken => {
+                "not reproducible: the same recipe gave other bytes than generated.lock records"
+            }
+            Self::Unpinned => {
+                "not in generated.lock, so nothing says that they are the setter's (`judge gen` pins them)"
+            }
+            Self::OtherAnswer => {
+                "answered otherwise than generated.lock records (if the reference is right, `judge gen` renews them)"
+            }
+        }
+    }
+}
+
+/// Where only one output is right, another answer than the pinned one means another reference.
+pub fn pins_answers(problem: &Problem) -> bool {
+    problem
+        .task()
+        .comparison()
+        .is_some_and(|comparison| match comparison {
+            Comparison::Exact => true,
+            Comparison::Tokens(rules) => rules.absolute.or(rules.relative).is_none(),
+        })
+}
+
+/// One for each kind of doubt about the `wanted` cases. A stored one is made again only if its recipe has changed.
+pub fn doubts(session: &Session, problem: &Problem, wanted: &[usize]) -> Result<Vec<Doubt>> {
     if problem.authoring().generate.is_empty() || problem.description().test_set != TestSet::Own {
         return Ok(Vec::new());
     }
     let lock = Lock::read(problem)?;
     let planned = planned_cases(problem)?;
-    let positions: HashMap<_, _> = problem
-        .cases()
+    let positions: HashMap<_, _> = wanted
         .iter()
-        .map(|case| &case.id)
-        .zip(0..)
+        .map(|&index| (&problem.cases()[index].id, index))
         .collect();
-    let (mut changed, mut missing) = (Vec::new(), Vec::new());
-    for case in &planned {
-        let (Some(locked), Some(&position)) =
-            (lock.cases.get(case.id.as_str()), positions.get(&case.id))
-        else {
-            continue;
-        };
-        match problem.cases()[position].input {
-            Input::Stored(_) if case.has_changed_since(locked) => changed.push((case, locked)),
-            Input::Stored(_) => {}
-            Input::Made(_) => missing.push((case, locked, position)),
+    let mut by_state: BTreeMap<State, Vec<&Id>> = BTreeMap::new();
+    let (mut changed, mut made) = (Vec::new(), Vec::new());
+    for (case, &position) in planned
+        .iter()
+        .filter_map(|case| Some((case, positions.get(&case.id)?)))
+    {
+        match (
+            lock.cases.get(case.id.as_str()),
+            problem.cases()[position].recipe(),
+        ) {
+            (None, _) if !case.is_stored => {
+                by_state.entry(State::Unpinned).or_default().push(&case.id)
+            }
+            (Some(locked), None) if case.has_changed_since(locked) => changed.push((case, locked)),
+            (Some(locked), Some(_)) => made.push((case, locked, position)),
+            _ => {}
         }
     }
 
-    let mut stale = Vec::new();
     let generators = Generators::new(
         session,
         problem,
         changed.iter().map(|(case, _)| &case.recipe),
     )?;
-    for (case, locked) in changed {
-        let input = generators.input(&mut session.worker(), &case.recipe)?;
-        if case.is_stale(locked, &case.locked(&input.path)?) {
-            stale.push(&case.id);
-        }
+    let are_stale = session.map(&changed, |worker, (case, locked)| {
+        let input = generators.input(worker, &case.recipe)?;
+        Ok::<_, Error>(case.is_stale(locked, &case.locked(&input.path)?))
+    })?;
+    for ((case, _), is_stale) in changed.iter().zip(are_stale) {
+        by_state
+            .entry(State::Stale)
+            .or_default()
+            .extend(is_stale?.then_some(&case.id));
     }
-    let mut drifted = Vec::new();
-    if !missing.is_empty() {
+    if !made.is_empty() {
         let ready = ReadyCases::of(&Jury::new(session, problem)?)?;
-        for (case, locked, position) in missing {
-            if case
-                .locked(&ready.case(position).input)?
-                .contradicts(locked)
-            {
-                drifted.push(&case.id);
+        let states = session.map(&made, |_, (case, locked, position)| {
+            state_of_made(problem, case, locked, &ready.case(*position))
+        })?;
+        for ((case, ..), state) in made.iter().zip(states) {
+            if let Some(state) = state? {
+                by_state.entry(state).or_default().push(&case.id);
             }
         }
     }
-    let kinds = [
-        (
-            stale,
-            "stale, since the recipe has changed (`judge gen` renews them)",
-        ),
-        (
-            drifted,
-            "not reproducible: the same recipe gave other bytes than generated.lock records",
-        ),
-    ];
-    let found = kinds.into_iter().filter(|(ids, _)| !ids.is_empty());
+    let found = by_state.into_iter().filter(|(_, ids)| !ids.is_empty());
     Ok(found
-        .map(|(ids, state)| format!("generated cases are {state}: {}", listed(&ids)))
+        .map(|(state, ids)| Doubt {
+            message: format!("generated cases are {}: {}", state.words(), listed(&ids)),
+            is_fault: state == State::Broken,
+        })
         .collect())
+}
+
+fn state_of_made(
+    problem: &Problem,
+    planned: &Planned,
+    locked: &LockedCase,
+    made: &Case,
+) -> Result<Option<State>> {
+    let again = planned.locked(&made.input)?;
+    Ok(match (&locked.answer, &made.answer) {
+        _ if again.contradicts(locked) => Some(if planned.is_stored {
+            State::Drifted
+        } else {
+            State::Broken
+        }),
+        _ if planned.is_stored => None,
+        _ if again.hash != locked.hash => Some(State::Stale),
+        (Some(pinned), Some(answer)) if pins_answers(problem) => {
+            (stored_hash(problem, answer)?.as_ref() != Some(pinned)).then_some(State::OtherAnswer)
+        }
+        _ => None,
+    })
 }

@@ -11,10 +11,12 @@ use crate::engine::tool::{run_tool, tool_failure};
 use crate::engine::worker::Worker;
 use crate::input::{Format, Shape};
 use crate::model::text::shorten;
+use crate::model::text::words;
+use crate::model::{Authoring, Limit};
 use crate::model::{Delivery, Error, Generator, Problem, Recipe, Result};
 
-pub fn parse_format(text: &str) -> Result<Format> {
-    Format::parse(text)
+pub fn parse_format(text: &str, problem: &Problem) -> Result<Format> {
+    Format::with_constants(text, &problem.authoring().constants)
         .map_err(|error| Error::at(Path::new("format"), &error.message).quoting(text, error.span))
 }
 
@@ -23,8 +25,49 @@ pub fn format_of(problem: &Problem) -> Result<Option<Format>> {
         .authoring()
         .format
         .as_deref()
-        .map(parse_format)
+        .map(|text| parse_format(text, problem))
         .transpose()
+}
+
+pub fn narrowed(format: &Format, limits: &[Limit]) -> Result<Format> {
+    format.within(limits).map_err(|error| {
+        Error::new(format!(
+            "the limit on `{}`: {}",
+            limits[error.position].name, error.message
+        ))
+    })
+}
+
+/// All that decides what the format generates within these limits. `generated.lock` stores its hash, so its
+/// wording is fixed.
+pub(super) fn format_inputs(problem: &Problem, limits: &[Limit]) -> String {
+    let Authoring {
+        format, constants, ..
+    } = problem.authoring();
+    let own = format
+        .iter()
+        .flat_map(|text| text.lines())
+        .map(str::trim)
+        .filter(|line| !line.is_empty());
+    let mut lines: Vec<_> = own
+        .map(str::to_owned)
+        .chain(
+            limits
+                .iter()
+                .map(|Limit { name, value }| format!("limit {name}: {value}")),
+        )
+        .collect();
+    let used = constants.iter().filter(|(name, _)| {
+        lines
+            .iter()
+            .flat_map(|line| words(line))
+            .any(|word| word == *name)
+    });
+    let values: Vec<_> = used
+        .map(|(name, value)| format!("constant {name}: {value}"))
+        .collect();
+    lines.extend(values);
+    lines.join("\n")
 }
 
 /// What some recipes need: their programs built, and the format parsed.
@@ -61,24 +104,24 @@ impl<'a> Generators<'a> {
 
     /// The input as it would be stored.
     pub fn input(&self, worker: &mut Worker, recipe: &Recipe) -> Result<ScratchFile> {
-        self.input_after(worker, recipe, None)
+        self.input_after(worker, recipe, false)
     }
 
-    /// The same, when the last thing that this worker did was to follow the `previous` recipe: a
-    /// generator of several inputs has then left this one too.
+    /// The same. `has_run` says that this generator's run is the last thing that the worker did: one of several
+    /// inputs is then there already.
     pub fn input_after(
         &self,
         worker: &mut Worker,
         recipe: &Recipe,
-        previous: Option<&Recipe>,
+        has_run: bool,
     ) -> Result<ScratchFile> {
         let output = match recipe {
-            Recipe::Format { seed, index } => Output::of_bytes(self.by_format(*seed, *index)?),
+            Recipe::Format {
+                seed,
+                index,
+                limits,
+            } => Output::of_bytes(self.by_format(*seed, *index, limits)?),
             Recipe::Program(generator, delivery) => {
-                let is_same = |last: &Generator| {
-                    last.program.path == generator.program.path && last.args == generator.args
-                };
-                let has_run = previous.and_then(Recipe::generator).is_some_and(is_same);
                 self.by_program(worker, generator, delivery, has_run)?
             }
         };
@@ -87,17 +130,26 @@ impl<'a> Generators<'a> {
             .write_cleaned(output.reader(), self.problem.is_raw())
     }
 
-    fn by_format(&self, seed: u64, index: usize) -> Result<Vec<u8>> {
+    fn by_format(&self, seed: u64, index: usize, limits: &[Limit]) -> Result<Vec<u8>> {
         let fault =
             |message: String| Error::at(&self.problem.origin().path.join("problem.toml"), message);
         let format = self
             .format
             .as_ref()
             .ok_or_else(|| fault("there is no format to generate from".to_owned()))?;
-        let made = format.generate_until(seed, Shape::for_case(index), &|| {
+        let made = narrowed(format, limits)?.generate_until(seed, Shape::for_case(index), &|| {
             self.session.is_cancelled()
         });
-        made.map_err(|cause| fault(format!("cannot generate from the format: {cause}")))
+        made.map_err(|cause| {
+            fault(format!(
+                "cannot generate from the format{}: {cause}",
+                if limits.is_empty() {
+                    ""
+                } else {
+                    " within a group's limits"
+                }
+            ))
+        })
     }
 
     fn by_program(

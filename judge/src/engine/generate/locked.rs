@@ -1,21 +1,24 @@
 //! The cases that `[[generate]]` blocks describe, held against `generated.lock` and the test data.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::Path;
 
+use super::inputs::format_inputs;
 use crate::compile::named_files_of;
 use crate::formats::native::CasePaths;
 use crate::formats::native::lock::{self, Lock, LockedCase};
 use crate::formats::reading;
 use crate::input::GENERATOR_VERSION;
-use crate::model::{Context, Error, GenerateBlock, Id, Problem, Recipe, Result};
+use crate::model::text::substitute;
+use crate::model::{Context, Error, Generator, Id, Problem, Program, Recipe, Result};
 use crate::sys::files;
 
 /// One case of a block.
 pub struct Planned {
     pub id: Id,
     pub recipe: Recipe,
+    pub is_stored: bool,
     /// The recipe as the lock states it. It changes when the case should be made anew.
     stated: String,
 }
@@ -34,35 +37,49 @@ pub enum Freshness {
 
 pub fn planned_cases(problem: &Problem) -> Result<Vec<Planned>> {
     let mut planned = Vec::new();
+    let mut programs = HashMap::new();
     for block in &problem.authoring().generate {
-        let source = source_hash(problem, block)?;
-        planned.extend(block.recipes().map(|(id, recipe)| Planned {
-            id,
-            stated: format!("{recipe}, from {source}"),
-            recipe,
-        }));
+        let by_format =
+            lock::hash(format_inputs(problem, &block.limits).as_bytes()).map_err(Error::new)?;
+        for (id, recipe) in block.recipes() {
+            let source = match recipe.generator() {
+                Some(Generator { program, .. }) => programs
+                    .entry(program.path.clone())
+                    .or_insert_with(|| source_hash(problem, program))
+                    .clone()?,
+                None => by_format.clone(),
+            };
+            planned.push(Planned {
+                id,
+                stated: format!("{recipe}, from {source}"),
+                recipe,
+                is_stored: block.is_stored,
+            });
+        }
     }
     Ok(planned)
 }
 
-/// Of the generator's own files, or of the format.
-fn source_hash(problem: &Problem, block: &GenerateBlock) -> Result<String> {
+/// Of the generator's own files with their constants in place, and of the data beside it.
+fn source_hash(problem: &Problem, program: &Program) -> Result<String> {
     let mut text = Vec::new();
-    if let Some(generator) = &block.generator {
-        for file in named_files_of(&generator.program, problem.languages()) {
-            if file.starts_with(&problem.origin().path) {
-                reading::stored_text(&file, problem.is_raw())?
-                    .read_to_end(&mut text)
-                    .at(&file)?;
-            }
-        }
-    } else if let Some(format) = &problem.authoring().format {
-        let lines: Vec<_> = format
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty())
-            .collect();
-        text = lines.join("\n").into_bytes();
+    let read = |file: &Path, into: &mut Vec<u8>| {
+        reading::stored_text(file, problem.is_raw())?
+            .read_to_end(into)
+            .at(file)
+    };
+    for file in named_files_of(program, problem.languages())
+        .iter()
+        .filter(|file| file.starts_with(&problem.origin().path))
+    {
+        read(file, &mut text)?;
+    }
+    if let Ok(source) = str::from_utf8(&text) {
+        text = substitute(source, &program.constants).into_bytes();
+    }
+    for file in program.data_files.iter() {
+        text.extend(Id::of(file, &problem.origin().path).bytes());
+        read(file, &mut text)?;
     }
     lock::hash(text.as_slice()).map_err(Error::new)
 }

@@ -37,6 +37,7 @@ pub struct Judgement {
     /// One for each assignment, with a result for each of its solutions.
     pub problems: Vec<ProblemResult>,
     pub errors: Vec<Error>,
+    pub warnings: Vec<String>,
     pub complete: bool,
 }
 

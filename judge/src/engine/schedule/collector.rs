@@ -20,6 +20,7 @@ pub struct Collector<'a> {
     listener: &'a mut dyn Listener,
     arrived: HashMap<usize, SolutionResult>,
     errors: Vec<Error>,
+    warnings: Vec<String>,
 }
 
 impl<'a> Collector<'a> {
@@ -36,6 +37,7 @@ impl<'a> Collector<'a> {
             listener,
             arrived: HashMap::new(),
             errors: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 
@@ -43,6 +45,7 @@ impl<'a> Collector<'a> {
         Judgement {
             problems: plans.iter().map(|plan| self.problem(plan)).collect(),
             errors: self.errors,
+            warnings: self.warnings,
             complete: self.progress.is_complete(),
         }
     }
@@ -87,6 +90,23 @@ impl<'a> Collector<'a> {
         if is_shown {
             self.listener.event(Event::ProblemFinished(&problem));
         }
+        if let Some(Ok(prepared)) = plan.prepared.get()
+            && let [first, others @ ..] = &prepared.membership.misfits[..]
+        {
+            let more = if others.is_empty() {
+                String::new()
+            } else {
+                format!("; `judge check` shows {} more", others.len())
+            };
+            if self.settings.strict {
+                self.errors.push(Error::at(
+                    &plan.problem().origin().path,
+                    format!("{first}{more}"),
+                ));
+            } else {
+                self.warnings.push(format!("{}: {first}{more}", problem.id));
+            }
+        }
         let has_other_cause = self.progress.is_dropped(plan.first_rank)
             || matches!(plan.prepared.get(), Some(Err(_)))
             || problem
@@ -122,7 +142,7 @@ impl<'a> Collector<'a> {
             ));
         }
         if result.as_expected == Some(false) {
-            let expectation = &solution.expectation;
+            let expectation = plan.expectation_of(solution);
             // A missed score or a missing failure takes every case to show.
             let shows_it = |case: &&CaseResult| {
                 expectation.is_right() || !expectation.permits(&case.id, case.verdict)

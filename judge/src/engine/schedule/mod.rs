@@ -43,6 +43,7 @@ pub fn judge(
         .unwrap_or_else(|error| Judgement {
             problems: Vec::new(),
             errors: vec![error],
+            warnings: Vec::new(),
             complete: true,
         })
 }

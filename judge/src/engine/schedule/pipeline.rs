@@ -101,7 +101,7 @@ impl<'a> Pipeline<'a> {
                 result.language.clone_from(&language.name);
                 let basis = Basis {
                     order: &plan.order,
-                    groups: plan.groups(),
+                    groups: job.prepared.groups(),
                     is_scored: plan.problem().is_scored(),
                 };
                 assess(&mut result, &basis, &expectation, tally);
@@ -214,7 +214,7 @@ impl<'a> Pipeline<'a> {
         let run = SolutionRun {
             ids: &plan.ids,
             order: job.order,
-            groups: plan.groups(),
+            groups: job.prepared.groups(),
             expectation,
             stopping: &stopping,
             source: &mut Leader {
@@ -312,6 +312,13 @@ fn note_build_failure(
             result.message = match problem.signature() {
                 Some(signature) if hints::misses_main(&message) => {
                     format!("{}\n{message}", hints::class_hint(signature))
+                }
+                _ if solution.program.grader.is_some()
+                    && message.contains("multiple definition of `main'") =>
+                {
+                    format!(
+                        "this problem's grader has the `main`; a solution only defines its functions\n{message}"
+                    )
                 }
                 _ => message,
             };

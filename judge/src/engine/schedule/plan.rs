@@ -14,8 +14,8 @@ use crate::engine::session::Session;
 use crate::model::paths::display_path;
 use crate::model::units::millis;
 use crate::model::{
-    CaseResult, Expectation, Group, Id, Problem, ProblemResult, Result, Solution, SolutionResult,
-    TestSet, TimeLimit,
+    CaseResult, Expectation, Id, Problem, ProblemResult, Result, Solution, SolutionResult, TestSet,
+    TimeLimit,
 };
 
 /// One assignment's part of the work.
@@ -168,16 +168,16 @@ impl<'a> Plan<'a> {
         self.assignment.problem
     }
 
-    pub fn groups(&self) -> Option<&'a Group> {
-        match self.assignment.cases {
-            Cases::Own(_) => self.problem().groups(),
-            Cases::Other(_) => None,
-        }
-    }
-
     pub fn expectation_of<'s>(&self, solution: &'s Solution) -> Cow<'s, Expectation> {
         match self.assignment.cases {
-            Cases::Own(_) => Cow::Borrowed(&solution.expectation),
+            Cases::Own(_) => match self.prepared.get() {
+                Some(Ok(prepared)) if !solution.expectation.groups.is_empty() => Cow::Owned(
+                    solution
+                        .expectation
+                        .among(|subtask| prepared.membership.ids_of(self.problem(), subtask)),
+                ),
+                _ => Cow::Borrowed(&solution.expectation),
+            },
             Cases::Other(_) => Cow::Owned(solution.expectation.on_other_cases()),
         }
     }
@@ -185,7 +185,10 @@ impl<'a> Plan<'a> {
     pub fn blank_result(&self) -> ProblemResult {
         let problem = self.problem();
         let limit = self.time_limit.get().flatten().unwrap_or_default();
-        let max_score = self.groups().and_then(|root| root.max_score);
+        let max_score = problem
+            .groups()
+            .filter(|_| matches!(self.assignment.cases, Cases::Own(_)))
+            .and_then(|root| root.max_score);
         ProblemResult {
             id: problem.id().to_string(),
             time_limit_ms: millis(limit).round() as u64,

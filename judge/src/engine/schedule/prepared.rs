@@ -9,18 +9,23 @@ use crate::compile::{Built, Key};
 use crate::engine::case::Jury;
 use crate::engine::generate::ReadyCases;
 use crate::engine::keys::case_key;
+use crate::engine::membership::{Membership, SubtaskFormats};
 use crate::engine::score::groups::{self, Grade};
 use crate::engine::session::Session;
 use crate::engine::tool::{run_tool, tool_failure};
 use crate::engine::worker::Worker;
 use crate::model::text::shorten;
 use crate::model::{Case, Error, Grader, Group, Result};
+use crate::model::{Problem, TimeLimit};
 
 pub struct Prepared<'a> {
     pub jury: Jury<'a>,
     cases: Source<'a>,
     /// For each case, the one whose run serves for it: itself, or its twin.
     pub run_of: Vec<usize>,
+    pub membership: Membership,
+    /// The problem's tree with the cases that subtasks hold for their limits, if there are any.
+    own_groups: Option<Group>,
     graders: HashMap<&'a Path, Built>,
     /// Each case's hash, once something has needed it.
     case_keys: OnceLock<Vec<OnceLock<Result<Key>>>>,
@@ -45,23 +50,47 @@ impl<'a> Prepared<'a> {
             }
         }
         let jury = Jury::new(session, problem)?;
+        let mut membership = Membership::default();
         let (cases, run_of): (_, Vec<_>) = match &assignment.cases {
-            Cases::Own(_) => {
+            Cases::Own(wanted) => {
                 let runs = (0..)
                     .zip(problem.cases())
                     .map(|(index, case)| case.twin.unwrap_or(index));
-                (Source::Own(ReadyCases::of(&jury)?), runs.collect())
+                // A time limit is inferred from all cases.
+                let ready = match assignment.time_limit {
+                    TimeLimit::Fixed(_) => ReadyCases::for_some(&jury, wanted.iter().copied())?,
+                    TimeLimit::Inferred(_) => ReadyCases::of(&jury)?,
+                };
+                membership = SubtaskFormats::of(problem)?
+                    .membership(session, wanted, |index| ready.case(index))?;
+                if wanted.len() == problem.cases().len() && !session.is_cancelled() {
+                    refuse_empty_subtask(problem, &membership)?;
+                }
+                (Source::Own(ready), runs.collect())
             }
             Cases::Other(cases) => (Source::Other(cases), (0..cases.len()).collect()),
         };
 
         Ok(Self {
+            own_groups: (!membership.guests.is_empty()).then(|| {
+                problem
+                    .subtasks()
+                    .groups(problem.cases(), &membership.guests)
+            }),
+            membership,
             jury,
             cases,
             run_of,
             graders,
             case_keys: OnceLock::new(),
         })
+    }
+
+    pub fn groups(&self) -> Option<&Group> {
+        match self.cases {
+            Source::Own(_) => self.own_groups.as_ref().or(self.jury.problem.groups()),
+            Source::Other(_) => None,
+        }
     }
 
     pub fn case(&self, index: usize) -> Case {
@@ -121,5 +150,30 @@ impl<'a> Prepared<'a> {
                 ),
             )
         })
+    }
+}
+
+/// Any solution would get its points, or none.
+fn refuse_empty_subtask(problem: &Problem, membership: &Membership) -> Result<()> {
+    let hosts = problem
+        .subtasks()
+        .declared
+        .iter()
+        .filter(|subtask| subtask.limits.is_some());
+    match hosts
+        .map(|subtask| &subtask.name)
+        .find(|name| membership.cases_of(problem, &name.value).is_empty())
+    {
+        Some(name) => Err(name
+            .place
+            .error(format!(
+                "no case lies below `{}` or meets its limits",
+                name.value
+            ))
+            .remedy(format!(
+                "add a [[generate]] with name = \"{}/random\"",
+                name.value
+            ))),
+        None => Ok(()),
     }
 }

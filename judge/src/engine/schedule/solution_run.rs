@@ -146,6 +146,16 @@ impl SolutionRun<'_> {
         for member in &group.members {
             let (grade, counts) = match member {
                 Member::Case(case) => (self.case(*case)?, true),
+                Member::Scaled(case, factor) => {
+                    let grade = self.case(*case)?;
+                    (
+                        Grade {
+                            score: grade.score * factor,
+                            ..grade
+                        },
+                        true,
+                    )
+                }
                 Member::Group(inner) => (self.group(inner)?, !inner.uncounted),
             };
             if grade.verdict == Verdict::JudgeError {

@@ -93,6 +93,7 @@ fn a_solution_stops_where_its_rule_says() {
     let scope = Scope {
         pattern: "2".to_owned(),
         cases: std::sync::Arc::new([Id::new("2")].into()),
+        is_group: false,
     };
     passes_case_2.rules.push(Rule {
         scope: Some(scope),

@@ -10,6 +10,8 @@ use crate::model::{
     Verdict, Verdicts,
 };
 
+const PARTIAL: &str = "a partial score";
+
 /// What a solution was judged on.
 pub struct Basis<'a> {
     /// The cases that were asked for, by index.
@@ -34,6 +36,17 @@ fn is_within(score: f64, (least, most): (f64, f64)) -> bool {
     (least - SCORE_PRECISION..=most + SCORE_PRECISION).contains(&score)
 }
 
+fn describe_in_group(rule: &Rule, group: &str) -> String {
+    format!(
+        "{} in {group}",
+        if rule.required.is_empty() {
+            rule.permitted
+        } else {
+            rule.required
+        }
+    )
+}
+
 /// The expectation's main point, in words.
 pub fn describe(expectation: &Expectation) -> String {
     let general = || expectation.rules.iter().filter(|rule| rule.scope.is_none());
@@ -48,7 +61,16 @@ pub fn describe(expectation: &Expectation) -> String {
         required.or(permitted),
         expectation.score,
     ) {
-        (Some(overall), ..) if overall.short_of.is_some() => "a partial score".to_owned(),
+        _ if !expectation.groups.is_empty() => {
+            let each: Vec<_> = expectation
+                .groups
+                .iter()
+                .map(|own| describe_in_group(&own.rule, &own.group))
+                .collect();
+            each.join(", ")
+        }
+        _ if expectation.partial_below.is_some() => PARTIAL.to_owned(),
+        (Some(overall), ..) if overall.short_of.is_some() => PARTIAL.to_owned(),
         (Some(overall), ..) => overall.verdicts.to_string(),
         (None, None, Some(range)) => describe_range(range),
         (None, verdicts, _) => verdicts.unwrap_or(Verdicts::ANY).to_string(),
@@ -67,6 +89,11 @@ fn unmet(
         let is_broken =
             |rule: &&Rule| rule.covers(&case.id) && !rule.permitted.contains(case.verdict);
         return Some(match expectation.rules.iter().find(is_broken) {
+            Some(
+                rule @ Rule {
+                    scope: Some(scope), ..
+                },
+            ) if scope.is_group => describe_in_group(rule, &scope.pattern),
             Some(rule) if rule.required.is_empty() => rule.permitted.to_string(),
             _ => describe(expectation),
         });
@@ -77,6 +104,7 @@ fn unmet(
     if let Some(rule) = expectation.rules.iter().find(|rule| !tally.meets(rule)) {
         return Some(match (&rule.message, &rule.scope) {
             (Some(text), _) => format!("the message \"{text}\""),
+            (None, Some(scope)) if scope.is_group => describe_in_group(rule, &scope.pattern),
             (None, Some(scope)) => format!(
                 "{} on one of its rule's cases, {}",
                 rule.required, scope.pattern
@@ -95,6 +123,11 @@ fn unmet(
         if is_best || !overall.verdicts.contains(grade.verdict) {
             return Some(describe(expectation));
         }
+    }
+    if expectation.partial_below.is_some_and(|best| {
+        is_within(grade.score, (0.0, 0.0)) || is_within(grade.score, (best, best))
+    }) {
+        return Some(PARTIAL.to_owned());
     }
     if let Some(range) = expectation.score
         && !is_within(grade.score, range)
@@ -167,7 +200,7 @@ fn shown_groups(root: Option<&Group>, reached: &[GroupResult]) -> Vec<GroupResul
     fn inner(group: &Group) -> Vec<&Group> {
         let groups = group.members.iter().filter_map(|member| match member {
             Member::Group(group) => Some(group),
-            Member::Case(_) => None,
+            Member::Case(_) | Member::Scaled(..) => None,
         });
         groups.collect()
     }

@@ -6,7 +6,7 @@ use crate::engine::generate::recipes_key;
 use crate::engine::keys::{case_key, rules_key};
 use crate::engine::schedule::Extent;
 use crate::engine::session::Session;
-use crate::model::{Group, Member, Pattern, Problem, Program};
+use crate::model::{Group, Pattern, Problem, Program};
 
 pub fn fingerprint(
     session: &Session,
@@ -45,6 +45,15 @@ fn with_problem(key: Key, problem: &Problem) -> Key {
     if has_recipes {
         key = key.with_value(recipes_key(problem).ok());
     }
+    for subtask in problem
+        .subtasks()
+        .declared
+        .iter()
+        .filter(|subtask| subtask.limits.is_some())
+    {
+        let authoring = problem.authoring();
+        key = key.with_value((&subtask.limits, &authoring.format, &authoring.constants));
+    }
     for tool in problem.task().tools() {
         key = key.with(source(&tool.program));
     }
@@ -57,8 +66,7 @@ fn with_problem(key: Key, problem: &Problem) -> Key {
             grader: None,
             ..group.clone()
         };
-        own.members
-            .retain(|member| matches!(member, Member::Case(_)));
+        own.members.retain(|member| member.case().is_some());
         key = key.with_value((grader, own));
     }
     for solution in problem.chosen_solutions() {

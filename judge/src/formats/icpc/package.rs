@@ -209,7 +209,11 @@ impl<'a> Package<'a> {
         for name in ["input_validators", "input_format_validators"] {
             for tool in self.programs(problem, name)? {
                 let name = stem_of(&tool.program.path);
-                problem.authoring.validators.push(Validator { name, tool });
+                problem.authoring.validators.push(Validator {
+                    name,
+                    tool,
+                    args: Vec::new(),
+                });
             }
         }
 

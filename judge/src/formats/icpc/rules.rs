@@ -144,6 +144,7 @@ impl PatternEntry {
         let scope = Scope {
             pattern: pattern.clone(),
             cases: cases.into(),
+            is_group: false,
         };
         expectation.rules.push(Rule {
             scope: Some(scope),

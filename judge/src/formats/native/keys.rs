@@ -1,5 +1,6 @@
 //! What the keys of `problem.toml` mean.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
@@ -7,17 +8,13 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::manifest::{
-    CheckerKeys, GenerateKeys, GroupKeys, InputKeys, Kind, Manifest, ProtocolName,
-};
-use crate::formats::cases::check_name;
-use crate::formats::command::generator_in;
-use crate::formats::toml_text::{TomlText, version_fault};
-use crate::input::Format;
-use crate::model::paths::name_of;
+use super::manifest::{CheckerKeys, Entries, Kind, Literal, Manifest, ProtocolName, in_file_order};
+use crate::formats::constants;
+use crate::formats::toml_text::{OneOrMany, TomlText, version_fault};
+use crate::model::paths::{display_path, extension_of, name_of};
 use crate::model::{
-    Checker, Comparison, Description, Error, Faults, GenerateBlock, Id, MAX_CASES, Scoring,
-    Subtask, TimeLimit, Tokens, Tool, Validator,
+    Checker, Comparison, Constants, Description, Error, Faults, GraderFiles, Scoring, TimeLimit,
+    Tokens, Tool,
 };
 
 /// Of `[[group]]` and of `[[generate]]`.
@@ -58,6 +55,10 @@ impl Reader<'_> {
         }
         problem.raw = manifest.raw;
         problem.solution_template.signature = manifest.signature.map(Arc::new);
+        self.constants(&manifest.constants);
+        if let Some(keys) = manifest.grader {
+            self.grader(keys);
+        }
         self.problem.input_file = manifest
             .input_file
             .and_then(|name| self.file_name(name, "stdin"));
@@ -71,9 +72,7 @@ impl Reader<'_> {
         if let Some(keys) = manifest.checker {
             self.checker(keys.span(), keys.into_inner());
         }
-        if let Some(keys) = manifest.input {
-            self.input(keys);
-        }
+        let format = manifest.input.and_then(|keys| self.input(keys));
         let requiring = manifest
             .group
             .iter()
@@ -91,18 +90,114 @@ impl Reader<'_> {
             ));
             return;
         }
-        for keys in manifest.generate {
-            self.generate(keys);
-        }
         if !manifest.group.is_empty() {
-            let subtasks = manifest.group.iter().map(|keys| self.subtask(keys));
-            self.problem.scoring = Scoring::Subtasks(subtasks.collect());
+            let subtasks = manifest
+                .group
+                .into_iter()
+                .map(|keys| self.subtask(keys, format.as_ref()))
+                .collect();
+            self.problem.scoring = Scoring::Subtasks(subtasks);
         }
+        self.generate_all(manifest.generate);
     }
 
-    fn fault(&mut self, span: Range<usize>, message: impl Display, remedy: &str) {
+    pub(super) fn fault(&mut self, span: Range<usize>, message: impl Display, remedy: &str) {
         self.faults
             .push(self.file.error(span, message).remedy(remedy));
+    }
+
+    /// Each may use those above it.
+    fn constants(&mut self, entries: &Entries<Literal>) {
+        let mut constants = Constants::new();
+        for (name, value) in in_file_order(entries) {
+            if !constants::is_name(name.get_ref()) || name.get_ref() == "seed" {
+                self.fault(
+                    name.span(),
+                    format!("`{name}` cannot name a constant"),
+                    "use letters, digits and _, as in MAX_N; `seed` is taken",
+                );
+            }
+            match constants::value_of(&value.get_ref().text(), &constants, |word| {
+                entries.contains_key(word)
+            }) {
+                Ok(value) => drop(constants.insert(name.to_string(), value)),
+                Err(cause) => self.fault(
+                    value.span(),
+                    cause,
+                    "use a value such as 100000, \"2*10^5\", 0.001 or \"N-1\"",
+                ),
+            }
+        }
+        self.problem.authoring.constants = Arc::new(constants);
+    }
+
+    fn grader(&mut self, keys: Spanned<Entries<OneOrMany>>) {
+        let span = keys.span();
+        let mut grader = GraderFiles {
+            by_language: BTreeMap::new(),
+            module: None,
+            constants: self.problem.authoring.constants.clone(),
+        };
+        let languages = self.problem.languages.clone();
+        for (name, files) in keys.into_inner() {
+            let (place, mut names) = (files.span(), files.into_inner().into_vec());
+            if name.get_ref() == "module" {
+                grader.module = names
+                    .pop()
+                    .filter(|module| names.is_empty() && constants::is_name(module));
+                if grader.module.is_none() {
+                    self.fault(
+                        place,
+                        "this is no module's name",
+                        "use one such as \"task\"",
+                    );
+                }
+                continue;
+            }
+            let Some(language) = languages.named(name.get_ref()) else {
+                self.fault(
+                    name.span(),
+                    format!("there is no language `{name}`"),
+                    "use c, cpp, java, python or rust",
+                );
+                continue;
+            };
+            let paths: Vec<_> = names
+                .iter()
+                .map(|name| self.folder.join(name.replace('\\', "/")))
+                .collect();
+            if let Some(missing) = paths.iter().find(|path| !path.is_file()) {
+                self.fault(
+                    place,
+                    format!("`{}` does not exist", display_path(missing)),
+                    "name files, relative to the problem's folder",
+                );
+            } else if !paths
+                .iter()
+                .any(|path| language.extensions.contains(&extension_of(path)))
+            {
+                self.fault(
+                    place,
+                    format!("none of these is a source in {name}"),
+                    "list the grader, and then its headers",
+                );
+            }
+            grader.by_language.insert(name.into_inner(), paths);
+        }
+        if grader.by_language.is_empty() && self.faults.is_empty() {
+            self.fault(
+                span,
+                "this names no grader",
+                "add cpp = [\"grader.cpp\", \"task.h\"]",
+            );
+        } else if self.problem.solution_template.signature.is_some() {
+            self.fault(
+                span,
+                "a [signature] gives solutions an entry point too",
+                "keep one of the two",
+            );
+        }
+        self.problem.solution_template.grader = Some(Arc::new(grader));
     }
 
     fn file_name(&mut self, name: Spanned<String>, stream: &str) -> Option<String> {
@@ -120,7 +215,11 @@ impl Reader<'_> {
         Some(name.into_inner())
     }
 
-    fn tool(&mut self, source: &Spanned<String>, protocol: Option<ProtocolName>) -> Tool {
+    pub(super) fn tool(
+        &mut self,
+        source: &Spanned<String>,
+        protocol: Option<ProtocolName>,
+    ) -> Tool {
         if source.get_ref().is_empty() {
             self.fault(
                 source.span(),
@@ -129,10 +228,12 @@ impl Reader<'_> {
             );
         }
         let path = self.folder.join(source.get_ref().replace('\\', "/"));
-        Tool {
+        let mut tool = Tool {
             place: self.file.place(source.span()),
             ..Tool::new(path, protocol.unwrap_or_default().0)
-        }
+        };
+        tool.program.constants = self.problem.authoring.constants.clone();
+        tool
     }
 
     fn checker(&mut self, span: Range<usize>, keys: CheckerKeys) {
@@ -188,116 +289,6 @@ impl Reader<'_> {
         }
         if let Some(needs_answer) = keys.needs_answer {
             self.problem.needs_answer = needs_answer;
-        }
-    }
-
-    fn input(&mut self, keys: InputKeys) {
-        if let Some(source) = &keys.validator {
-            let tool = self.tool(source, keys.protocol);
-            self.problem.authoring.validators.push(Validator {
-                name: source.get_ref().clone(),
-                tool,
-            });
-        }
-        if let Some(format) = keys.format {
-            self.faults.extend(self.format_fault(&format));
-            self.problem.authoring.format = Some(format.into_inner());
-        }
-    }
-
-    fn format_fault(&self, format: &Spanned<String>) -> Option<Error> {
-        let error = Format::parse(format.get_ref()).err()?;
-        let written = self.file.text.get(format.span()).unwrap_or("");
-        if let Some(offset) = written.find(format.get_ref()) {
-            let start = format.span().start + offset;
-            return Some(self.file.error(
-                start + error.span.start..start + error.span.end,
-                &error.message,
-            ));
-        }
-        // Escapes make the string differ from its source, so it is quoted by itself.
-        let mut fault =
-            Error::at(&self.file.path, &error.message).quoting(format.get_ref(), error.span);
-        if let (Some(quote), Some(in_file)) =
-            (&mut fault.quote, self.file.error(format.span(), "").quote)
-        {
-            quote.line = in_file.line;
-        }
-        Some(fault)
-    }
-
-    fn generate(&mut self, keys: GenerateKeys) {
-        let span = keys.name.span();
-        let name = Id::new(keys.name.into_inner());
-        let count = usize::try_from(keys.count.unwrap_or(1)).unwrap_or(usize::MAX);
-        if let Err(cause) = check_name(&name) {
-            self.fault(span.clone(), cause, "use a name such as \"secret/random\"");
-        }
-        if self
-            .problem
-            .authoring
-            .generate
-            .iter()
-            .any(|other| other.name == name)
-        {
-            self.fault(
-                span.clone(),
-                format!("`{name}` is generated twice"),
-                "give each block its own name",
-            );
-        }
-        if !(1..=MAX_CASES).contains(&count) {
-            self.fault(
-                span.clone(),
-                format!("cannot generate {count} cases"),
-                &format!("use a count from 1 to {MAX_CASES}"),
-            );
-        }
-        if keys.command.is_none() && self.problem.authoring.format.is_none() {
-            self.fault(
-                span,
-                "nothing to generate these from",
-                "add a `command`, or a `format` under [input]",
-            );
-        }
-        let mut generator = None;
-        if let Some(command) = keys.command {
-            let span = command.span();
-            match command
-                .into_inner()
-                .into_words()
-                .and_then(|words| generator_in(self.folder, words))
-            {
-                Ok(found) => generator = Some(found),
-                Err(cause) => self.fault(
-                    span,
-                    cause,
-                    "start with a source file in the problem's folder",
-                ),
-            }
-        }
-        let seed = keys.seed.unwrap_or(1);
-        self.problem.authoring.generate.push(GenerateBlock {
-            name,
-            count,
-            seed,
-            generator,
-        });
-    }
-
-    fn subtask(&self, keys: &GroupKeys) -> Subtask {
-        let folder = |name: &Spanned<String>| {
-            let id = Id::new(
-                name.get_ref()
-                    .trim_start_matches("./")
-                    .trim_end_matches('/'),
-            );
-            self.file.place(name.span()).states(id)
-        };
-        Subtask {
-            name: folder(&keys.name),
-            points: keys.points,
-            requires: keys.requires.iter().map(folder).collect(),
         }
     }
 }

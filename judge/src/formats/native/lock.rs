@@ -20,6 +20,13 @@ pub struct Lock {
     version: u32,
     #[serde(default, rename = "case")]
     pub cases: BTreeMap<String, LockedCase>,
+    /// The hash of each sample's dialogue that `judge gen` recorded.
+    #[serde(
+        default,
+        rename = "dialogue",
+        skip_serializing_if = "BTreeMap::is_empty"
+    )]
+    pub dialogues: BTreeMap<String, String>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -76,6 +83,7 @@ impl Lock {
         }
         lock.cases
             .keys()
+            .chain(lock.dialogues.keys())
             .try_for_each(|id| check_name(id))
             .map_err(|cause| damaged(&cause))?;
         Ok(lock)

@@ -15,6 +15,9 @@ pub fn schema() -> schemars::Schema {
     schemars::schema_for!(Manifest)
 }
 
+/// A table whose keys the user chooses.
+pub type Entries<T> = BTreeMap<Spanned<String>, Spanned<T>>;
+
 /// A problem for judge. Every key is optional.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -55,7 +58,13 @@ pub struct Manifest {
     /// What solutions should get, by pattern. The longest matching pattern wins.
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, Expected>")]
-    pub expect: BTreeMap<Spanned<String>, Spanned<Expected>>,
+    pub expect: Entries<Expected>,
+    /// Numbers or texts: N in the format and in limits, {N} in commands, {{N}} in the problem's programs.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, Literal>")]
+    pub constants: Entries<Literal>,
+    #[schemars(with = "Option<GraderKeys>")]
+    pub grader: Option<Spanned<Entries<OneOrMany>>>,
     pub input: Option<InputKeys>,
     #[serde(default)]
     pub generate: Vec<GenerateKeys>,
@@ -94,6 +103,31 @@ pub struct InteractorKeys {
     pub protocol: Option<ProtocolName>,
 }
 
+/// For each language, the files that are built with each solution. The first source holds the entry point.
+/// `module` is the name under which they import the solution, where their sources leave that in doubt.
+#[derive(JsonSchema)]
+#[schemars(transparent)]
+#[expect(dead_code, reason = "it only describes the table in the schema")]
+struct GraderKeys(BTreeMap<String, OneOrMany>);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "wrong kind of value: use a number or a string")]
+pub enum Literal {
+    Integer(i64),
+    Decimal(f64),
+    Text(String),
+}
+
+impl Literal {
+    pub fn text(&self) -> String {
+        match self {
+            Self::Integer(number) => number.to_string(),
+            Self::Decimal(number) => number.to_string(),
+            Self::Text(text) => text.clone(),
+        }
+    }
+}
+
 /// What inputs are valid.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "an [input] table")]
@@ -101,10 +135,30 @@ pub struct InputKeys {
     /// In the input format language, such as "n:1..50".
     #[schemars(with = "Option<String>")]
     pub format: Option<Spanned<String>>,
-    /// A validator program, relative to the problem's folder.
-    #[schemars(with = "Option<String>")]
-    pub validator: Option<Spanned<String>>,
+    /// A validator program, relative to the problem's folder, with any arguments; or a list of them.
+    #[schemars(with = "Option<Validators>")]
+    pub validator: Option<Spanned<Validators>>,
     pub protocol: Option<ProtocolName>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "this names no validator: use \"validate.cpp\", or a list of such commands or of tables with a command and a protocol"
+)]
+pub enum Validators {
+    One(ValidatorKeys),
+    Many(Vec<ValidatorKeys>),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, deny_unknown_fields)]
+pub enum ValidatorKeys {
+    Command(String),
+    Table {
+        command: String,
+        protocol: Option<ProtocolName>,
+    },
 }
 
 /// Cases that `judge gen` writes.
@@ -116,11 +170,16 @@ pub struct GenerateKeys {
     pub name: Spanned<String>,
     /// Default: 1.
     pub count: Option<u64>,
-    /// Case k uses seed + k - 1. Default: 1.
+    /// Case k uses seed + k - 1. Default: 1, or one made from the name where the format generates within limits.
     pub seed: Option<u64>,
     /// A generator and its arguments, such as "gen.py 1000 {seed}". Default: use the format.
     #[schemars(with = "Option<OneOrMany>")]
     pub command: Option<Spanned<OneOrMany>>,
+    /// A command on each line, run as written, for a case each.
+    #[schemars(with = "Option<String>")]
+    pub script: Option<Spanned<String>>,
+    /// False keeps the cases out of the test data: they are made when needed, and generated.lock pins their bytes.
+    pub store: Option<bool>,
 }
 
 /// Cases that must all pass to earn the points.
@@ -136,13 +195,19 @@ pub struct GroupKeys {
     #[serde(default)]
     #[schemars(with = "Vec<String>")]
     pub requires: Vec<Spanned<String>>,
+    /// Narrows the format's names, as in { n = "2..100", w = 1 }. The group then holds every case outside sample/ that fits.
+    #[schemars(with = "Option<BTreeMap<String, Literal>>")]
+    pub limits: Option<Spanned<Entries<Literal>>>,
+    /// What validator programs are given for the cases of its folder.
+    #[schemars(with = "Option<OneOrMany>")]
+    pub validator_args: Option<Spanned<OneOrMany>>,
 }
 
 /// One required verdict, a list of permitted ones, or a table.
 #[derive(Deserialize, JsonSchema)]
 #[serde(
     untagged,
-    expecting = "this is no expectation: use \"WA\", [\"AC\", \"TLE\"] or a table of permitted, required and score"
+    expecting = "this is no expectation: use \"WA\", [\"AC\", \"TLE\"] or a table of permitted, required, score and groups"
 )]
 pub enum Expected {
     Required(String),
@@ -150,7 +215,7 @@ pub enum Expected {
     Table(ExpectedKeys),
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExpectedKeys {
     /// Every case gets one of these.
@@ -158,6 +223,9 @@ pub struct ExpectedKeys {
     /// Some case gets one of these.
     pub required: Option<OneOrMany>,
     pub score: Option<Score>,
+    /// What it gets in each of these groups.
+    #[serde(default)]
+    pub groups: BTreeMap<String, Expected>,
 }
 
 /// A score, or the least and the greatest.
@@ -259,4 +327,10 @@ impl TryFrom<String> for ProtocolName {
     fn try_from(name: String) -> Result<Self, String> {
         name.parse().map(Self)
     }
+}
+
+pub fn in_file_order<T>(entries: &Entries<T>) -> Vec<(&Spanned<String>, &Spanned<T>)> {
+    let mut all: Vec<_> = entries.iter().collect();
+    all.sort_by_key(|(name, _)| name.span().start);
+    all
 }

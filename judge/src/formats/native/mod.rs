@@ -1,9 +1,13 @@
 //! A folder with a `problem.toml`: our own layout, and the only one that cases are stored in.
 
+mod blocks;
+mod data_files;
 mod expect;
+mod inputs;
 mod keys;
 pub mod lock;
 mod manifest;
+mod script;
 mod testdata;
 
 use std::path::Path;
@@ -53,7 +57,7 @@ pub fn read(problem: &mut Description, folder: &Path, faults: &mut Faults) -> Re
             case.rules = subtasks.rules_of(&case.id);
         }
     }
-    let table = expect::Table::new(expected, problem.scoring.has_scores(), file, faults);
+    let table = expect::Table::new(expected, &problem.subtasks(), file, faults);
     read_solutions(problem, &solutions, table, faults);
     let is_practice = companion::is_import(&file.text);
     problem.authoring.reference = match reference {
@@ -84,7 +88,20 @@ fn read_solutions(
     {
         // A leading `_` marks a module that solutions share.
         if !id.split('/').any(|part| part.starts_with('_')) {
-            let program = problem.solution_at(path);
+            let mut program = problem.solution_at(path);
+            let language = problem
+                .languages
+                .of(&program.path, "")
+                .map_or("", |language| &language.name);
+            if program
+                .grader
+                .take_if(|grader| grader.of(language).is_none())
+                .is_some()
+            {
+                problem.warnings.push(format!(
+                    "{id} is judged as a whole program, since [grader] has nothing for its language"
+                ));
+            }
             problem.solutions.push(table.solution(id, program));
         }
     }

@@ -148,6 +148,11 @@ impl CasePaths {
         }
     }
 
+    /// Where an interactive sample's dialogue is.
+    pub fn dialogue(&self) -> PathBuf {
+        self.input.with_extension("interaction")
+    }
+
     /// Copies in whichever of the two files are given.
     pub fn store(
         &self,

@@ -54,6 +54,7 @@ impl<'a> Package<'a> {
             problem.authoring.validators.push(Validator {
                 name: name_of(&tool.program.path),
                 tool,
+                args: Vec::new(),
             });
         }
         for file in all(self.root, "files/resources/file") {

@@ -65,11 +65,7 @@ pub fn generate(
     shape: Shape,
     stop: &dyn Fn() -> bool,
 ) -> Result<Vec<u8>, Unsatisfiable> {
-    let mut ahead = Lookahead::new(format);
-    let least = ahead.line(&format.nodes, 0);
-    least
-        .and_then(|least| ahead.check_limits(&[&least]))
-        .map_err(Unsatisfiable::proven)?;
+    least_input(format).map_err(Unsatisfiable::proven)?;
 
     let mut seeds = Rng::new(seed);
     let mut steps = 0;
@@ -358,4 +354,18 @@ fn may_be_misread(field: &Field) -> bool {
         (array.distinct || array.order.is_some()) && !array.conditions.is_empty()
     });
     field.is_glued || is_reordered || matches!(field.kind, Kind::Rounds)
+}
+
+fn least_input(format: &Format) -> Result<(), Obstacle<'_>> {
+    let mut ahead = Lookahead::new(format);
+    let least = ahead.line(&format.nodes, 0)?;
+    ahead.check_limits(&[&least])
+}
+
+/// Inputs that are only too large to generate can still be written.
+pub fn contradiction(format: &Format) -> Option<Unsatisfiable> {
+    least_input(format)
+        .err()
+        .filter(|obstacle| !matches!(obstacle, Obstacle::TooLarge | Obstacle::OutOfSteps))
+        .map(Unsatisfiable::proven)
 }

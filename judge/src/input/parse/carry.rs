@@ -31,6 +31,7 @@ impl Parser<'_> {
             high: Formula::constant(ANY_VALUE.high),
         };
         let declaration = Declaration {
+            otherwise: None,
             name: String::new(),
             kind: Kind::Index,
             bounds,

@@ -22,6 +22,7 @@ pub struct Number {
 struct Reading {
     operands: usize,
     is_summed: bool,
+    names_constant: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -118,10 +119,12 @@ impl<'a> Parser<'a> {
 
     fn whole_formula(&mut self, is_summed: bool) -> Parsed<Formula> {
         let start = self.cursor.at;
-        let expr = self.terms(&mut Reading {
+        let mut reading = Reading {
             operands: 0,
             is_summed,
-        })?;
+            names_constant: false,
+        };
+        let expr = self.terms(&mut reading)?;
         if Interval::of(&expr, &self.names.ranges).is_none() {
             let message = "this has no value; avoid dividing by zero and negative exponents";
             return Err(self.cursor.error_since(start, message));
@@ -129,9 +132,13 @@ impl<'a> Parser<'a> {
         if matches!(expr, Expr::Constant(value) if value.abs() > LARGEST_CONSTANT) {
             return Err(self.cursor.error_since(start, TOO_LARGE));
         }
-        Ok(Formula {
-            expr,
-            text: self.cursor.since(start).to_owned(),
+        Ok(match expr {
+            // A message is clearer with the value than with the constant's name.
+            Expr::Constant(value) if reading.names_constant => Formula::constant(value),
+            expr => Formula {
+                expr,
+                text: self.cursor.since(start).to_owned(),
+            },
         })
     }
 
@@ -291,6 +298,19 @@ impl<'a> Parser<'a> {
             return Err(error(format!(
                 "unknown function `{name}`; use `min`, `max`, `len`, `prev` or `last`"
             )));
+        }
+        if let Some(value) = self.constants.get(name).filter(|_| !as_length) {
+            reading.names_constant = true;
+            let value = value
+                .parse()
+                .ok()
+                .filter(|value: &i128| value.unsigned_abs() <= LARGEST_CONSTANT.unsigned_abs())
+                .ok_or_else(|| {
+                    error(format!(
+                        "the constant `{name}` is `{value}`, which is no integer"
+                    ))
+                })?;
+            return Ok(Expr::Constant(value));
         }
         let slot = if reading.is_summed {
             self.names.summed(name)

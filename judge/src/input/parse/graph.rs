@@ -34,13 +34,7 @@ impl Parser<'_> {
         self.count()
     }
 
-    fn edge_list(
-        &mut self,
-        start: usize,
-        vertices: Formula,
-        edges: Formula,
-        mut rules: GraphRules,
-    ) -> Parsed<Graph> {
+    pub(super) fn graph_options(&mut self, rules: &mut GraphRules) {
         loop {
             self.cursor.skip_spaces();
             let options = [
@@ -60,6 +54,17 @@ impl Parser<'_> {
                 None => break,
             }
         }
+    }
+
+    fn edge_list(
+        &mut self,
+        start: usize,
+        vertices: Formula,
+        edges: Formula,
+        mut rules: GraphRules,
+    ) -> Parsed<Graph> {
+        self.graph_options(&mut rules);
+        self.narrow_graph(&mut rules)?;
         if rules.acyclic && !rules.directed {
             let message = "`acyclic` is for directed graphs; add `directed`, or use `tree`";
             return Err(self.cursor.error_since(start, message));

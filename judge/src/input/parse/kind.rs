@@ -4,6 +4,7 @@ use super::{Parsed, Parser};
 use crate::input::expr::{Expr, Op, power};
 use crate::input::interval::Interval;
 use crate::input::syntax::{Alphabet, Bounds, Formula, Kind, Places};
+use crate::model::Constants;
 
 const MAX_PLACES: u32 = 18;
 const LARGEST_DECIMAL: i128 = 10i128.pow(18);
@@ -59,7 +60,7 @@ impl Parser<'_> {
         Ok((Kind::Text(alphabet), length))
     }
 
-    fn alphabet(&mut self) -> Parsed<Alphabet> {
+    pub(super) fn alphabet(&mut self) -> Parsed<Alphabet> {
         let start = self.cursor.at;
         self.cursor.advance();
         if self.cursor.eat("^") {
@@ -131,20 +132,9 @@ impl Parser<'_> {
         let high = self.decimal_bound()?;
         self.cursor.expect(",", DECIMAL_REMEDY)?;
         let places = self.places()?;
-        if low.places.max(high.places) > places.max {
-            let message = "a bound has more places than the value may; allow more places";
-            return Err(self.cursor.error_since(start, message));
-        }
-        let scale = |bound: Scaled| {
-            let factor = Expr::Constant(10i128.pow(places.max - bound.places));
-            Formula {
-                expr: Expr::binary(Op::Multiply, bound.formula.expr, factor),
-                text: bound.formula.text,
-            }
-        };
         let bounds = Bounds {
-            low: scale(low),
-            high: scale(high),
+            low: self.scaled(start, low, places)?,
+            high: self.scaled(start, high, places)?,
         };
         let largest = LARGEST_DECIMAL * 10i128.pow(places.max);
         if bounds
@@ -157,6 +147,31 @@ impl Parser<'_> {
         }
         self.cursor.expect(")", DECIMAL_REMEDY)?;
         Ok((Kind::Decimal(places), bounds))
+    }
+
+    fn scaled(&self, start: usize, bound: Scaled, places: Places) -> Parsed<Formula> {
+        let Some(missing) = places.max.checked_sub(bound.places) else {
+            let message = "a bound has more places than the value may; allow more places";
+            return Err(self.cursor.error_since(start, message));
+        };
+        Ok(Formula {
+            expr: Expr::binary(
+                Op::Multiply,
+                bound.formula.expr,
+                Expr::Constant(10i128.pow(missing)),
+            ),
+            text: bound.formula.text,
+        })
+    }
+
+    /// One bound of a value of this kind.
+    pub(super) fn bound_of(&mut self, kind: &Kind) -> Parsed<Formula> {
+        let Kind::Decimal(places) = kind else {
+            return self.formula();
+        };
+        let start = self.cursor.at;
+        let bound = self.decimal_bound()?;
+        self.scaled(start, bound, *places)
     }
 
     fn places(&mut self) -> Parsed<Places> {
@@ -199,6 +214,11 @@ impl Parser<'_> {
 
     fn fractional(&mut self) -> Parsed<Option<(Expr, u32)>> {
         if let Some(name) = self.cursor.name() {
+            if let Some(value) = self.constants.get(name) {
+                return Ok(Parser::new(value, &Constants::new())
+                    .fractional()
+                    .unwrap_or_default());
+            }
             if let Ok(slot) = self.names.single_value(name)
                 && let Kind::Decimal(places) = self.names.fields[slot].kind
             {

@@ -9,7 +9,7 @@ use crate::input::syntax::{
 };
 use crate::input::table::Slot;
 
-const ARRAY_OPTIONS: [&str; 4] = ["distinct", "sorted", "descending", "vertical"];
+pub const ARRAY_OPTIONS: [&str; 4] = ["distinct", "sorted", "descending", "vertical"];
 
 /// How much of its line a declaration takes.
 #[derive(PartialEq)]
@@ -76,7 +76,9 @@ impl<'a> Parser<'a> {
             return Ok((self.repeat(start, true)?, Room::Shared));
         }
         let (node, room) = self.declaration()?;
-        Ok((vec![node], room))
+        let mut nodes = vec![node];
+        nodes.extend(self.narrowing_condition()?);
+        Ok((nodes, room))
     }
 
     /// Text between quotes, on this line.
@@ -149,7 +151,7 @@ impl<'a> Parser<'a> {
         )?;
         let is_plural = elements.is_some();
         let is_permutation = self.cursor.keyword("permutation");
-        let values = match &elements {
+        let mut values = match &elements {
             Some(extent) if is_permutation => (
                 Kind::Integer,
                 Bounds {
@@ -173,9 +175,10 @@ impl<'a> Parser<'a> {
             }
             _ => self.kind(Formula::constant(1))?,
         };
-        let array = elements
+        let mut array = elements
             .map(|extent| self.array(extent, is_permutation, &values.1))
             .transpose()?;
+        self.narrow(name, &mut values, array.as_mut())?;
         self.names.close_block();
 
         let has_spaces = matches!(&values.0, Kind::Text(alphabet) if alphabet.contains(b' '));
@@ -211,7 +214,12 @@ impl<'a> Parser<'a> {
         Ok((rows, elements))
     }
 
-    fn array(&mut self, extent: Extent, distinct: bool, bounds: &Bounds) -> Parsed<Array> {
+    pub(super) fn array(
+        &mut self,
+        extent: Extent,
+        distinct: bool,
+        bounds: &Bounds,
+    ) -> Parsed<Array> {
         let start = self.cursor.at;
         let mut array = Array {
             extent,
@@ -328,7 +336,17 @@ impl<'a> Parser<'a> {
         array: Option<Array>,
         is_plural: bool,
     ) -> Parsed<Slot> {
+        if self.constants.contains_key(name) {
+            return Err(self.cursor.error_since(
+                start,
+                format!("`{name}` is a constant; choose another name"),
+            ));
+        }
         let declaration = Declaration {
+            otherwise: self
+                .narrowing
+                .as_ref()
+                .and_then(|narrowing| narrowing.range_in_format(name)),
             name: name.to_owned(),
             kind,
             bounds,

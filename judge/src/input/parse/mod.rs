@@ -7,10 +7,14 @@ mod graph;
 mod kind;
 mod line;
 mod names;
+mod narrow;
 mod parts;
 mod quota;
 mod repeat;
 
+use super::syntax::Formula;
+use crate::model::Constants;
+use std::mem::take;
 use std::ops::Range;
 
 use super::Format;
@@ -19,6 +23,8 @@ use super::syntax::{Branch, Carry, Kind, MAX_SUMS, Node, Quota, Sum};
 use super::table::Slot;
 use cursor::Cursor;
 use names::Names;
+
+pub use narrow::{LimitError, narrowed};
 
 const MAX_BYTES: usize = 64 << 10;
 /// Bounds every recursion over blocks.
@@ -49,51 +55,78 @@ struct Parser<'a> {
     line_depth: usize,
     /// The array and its index, within a condition on each of its elements.
     element: Option<(Slot, Slot)>,
+    constants: &'a Constants,
+    narrowing: Option<narrow::Narrowing<'a>>,
 }
 
-pub fn parse(text: &str) -> Parsed<Format> {
-    let whole_format = |message: &str| FormatError {
-        span: 0..0,
-        message: message.to_owned(),
-    };
-    if text.len() > MAX_BYTES {
-        return Err(whole_format(
-            "a format may be 64 KiB long; use a validator program instead",
-        ));
-    }
-    let mut parser = Parser {
-        cursor: Cursor::new(text),
-        names: Names::default(),
-        sums: Vec::new(),
-        quotas: Vec::new(),
-        open_quotas: Vec::new(),
-        carries: Vec::new(),
-        open_carries: Vec::new(),
-        line_depth: 0,
-        element: None,
-    };
-    let nodes = parser.statements()?;
-    if parser.cursor.peek().is_some() {
-        return Err(parser
-            .cursor
-            .error_here("this `}` closes nothing; remove it"));
-    }
-    if nodes.is_empty() {
-        return Err(whole_format(
-            "the format is empty; declare a value, like `n:1..100`",
-        ));
-    }
-    parser.refuse_open_quotas(0)?;
-    parser.settle_carries()?;
-    Ok(Format {
-        nodes,
-        quotas: parser.quotas,
-        fields: parser.names.fields,
-        sums: parser.sums,
-    })
+pub fn parse(text: &str, constants: &Constants) -> Parsed<Format> {
+    Parser::new(text, constants).format()
 }
 
-impl Parser<'_> {
+/// The value of an integer expression whose only names are constants.
+pub fn constant_value(text: &str, constants: &Constants) -> Parsed<i128> {
+    let mut parser = Parser::new(text, constants);
+    match (parser.formula()?.expr, parser.cursor.peek()) {
+        (Expr::Constant(value), None) => Ok(value),
+        _ => Err(parser.cursor.error_here("this is no integer expression")),
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str, constants: &'a Constants) -> Self {
+        Parser {
+            cursor: Cursor::new(text),
+            names: Names::default(),
+            sums: Vec::new(),
+            quotas: Vec::new(),
+            open_quotas: Vec::new(),
+            carries: Vec::new(),
+            open_carries: Vec::new(),
+            line_depth: 0,
+            element: None,
+            constants,
+            narrowing: None,
+        }
+    }
+
+    fn format(&mut self) -> Parsed<Format> {
+        let text = self.cursor.rest();
+        let whole_format = |message: &str| FormatError {
+            span: 0..0,
+            message: message.to_owned(),
+        };
+        if text.len() > MAX_BYTES {
+            return Err(whole_format(
+                "a format may be 64 KiB long; use a validator program instead",
+            ));
+        }
+        let nodes = self.statements()?;
+        if self.cursor.peek().is_some() {
+            return Err(self.cursor.error_here("this `}` closes nothing; remove it"));
+        }
+        if nodes.is_empty() {
+            return Err(whole_format(
+                "the format is empty; declare a value, like `n:1..100`",
+            ));
+        }
+        self.refuse_open_quotas(0)?;
+        self.narrow_sums()?;
+        self.settle_carries()?;
+        Ok(Format {
+            nodes,
+            quotas: take(&mut self.quotas),
+            fields: take(&mut self.names.fields),
+            sums: take(&mut self.sums),
+            idle: self
+                .narrowing
+                .as_mut()
+                .map(|narrowing| take(&mut narrowing.idle))
+                .unwrap_or_default(),
+            text: text.to_owned(),
+            constants: self.constants.clone(),
+        })
+    }
+
     /// Reads up to a `}` or the end.
     fn statements(&mut self) -> Parsed<Vec<Node>> {
         let mut nodes = Vec::new();
@@ -150,7 +183,9 @@ impl Parser<'_> {
 
     fn either(&mut self) -> Parsed<Vec<Branch>> {
         let mut branches: Vec<Branch> = Vec::new();
+        let mut slots = Vec::new();
         loop {
+            let first_slot = self.names.fields.len();
             self.cursor.skip_blank_lines();
             let start = self.cursor.at;
             self.names.open_block();
@@ -171,9 +206,10 @@ impl Parser<'_> {
                 return Err(self.cursor.error_since(start, message));
             }
             branches.push(Branch { openers, body });
+            slots.push(first_slot..self.names.fields.len());
             self.cursor.skip_blank_lines();
             if !self.cursor.keyword("or") {
-                return Ok(branches);
+                return self.narrow_branches(branches, slots);
             }
         }
     }
@@ -197,6 +233,10 @@ impl Parser<'_> {
             .expect("<=", "a sum looks like `sum n <= 2e5`")?;
         self.cursor.skip_spaces();
         let limit = self.formula()?;
+        self.add_sum(start, term, limit)
+    }
+
+    fn add_sum(&mut self, start: usize, term: Formula, limit: Formula) -> Parsed<()> {
         let error = |message: &str| Err(self.cursor.error_since(start, message));
         if self.names.depth() > 0 {
             return error("a `sum` covers the whole input; move it out of the block");

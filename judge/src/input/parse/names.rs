@@ -34,6 +34,8 @@ pub struct Declaration {
     pub bounds: Bounds,
     pub array: Option<Array>,
     pub is_plural: bool,
+    /// Its range if nothing lies within its bounds: under limits, it may be in a loop that has no rounds.
+    pub otherwise: Option<Interval>,
 }
 
 impl Names {
@@ -62,6 +64,7 @@ impl Names {
             bounds,
             array,
             is_plural,
+            otherwise,
         } = declaration;
         let slot = self.fields.len();
         if slot == MAX_FIELDS {
@@ -78,7 +81,7 @@ impl Names {
             _ => Some(range),
         });
         const ORDER: &str = "the lower bound comes first";
-        let range = range.ok_or_else(|| {
+        let range = range.or(otherwise).ok_or_else(|| {
             let name = if name.is_empty() { "until" } else { &name };
             let span = format!("{}..{}", bounds.low.text, bounds.high.text);
             format!("nothing lies in {span}, so no input can have `{name}`; {ORDER}")

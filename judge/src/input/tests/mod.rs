@@ -3,6 +3,7 @@ mod docs;
 mod generation;
 mod golden;
 mod guessing;
+mod limits;
 mod mistakes;
 mod promises;
 mod properties;

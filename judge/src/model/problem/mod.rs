@@ -18,7 +18,7 @@ use super::program::Program;
 use super::scoring::{Group, Objective};
 use super::signature::Signature;
 use super::solution::Solution;
-use super::subtask::Subtasks;
+use super::subtask::{Guests, Subtasks};
 use super::task::Task;
 
 #[derive(Debug)]
@@ -54,7 +54,7 @@ impl Problem {
         let groups = match (&description.test_set, &description.scoring) {
             (TestSet::Loose(_), _) => None,
             (TestSet::Own, Scoring::Subtasks(declared)) => {
-                Some(Subtasks::new(declared).groups(&description.cases))
+                Some(Subtasks::new(declared).groups(&description.cases, &Guests::new()))
             }
             (TestSet::Own, scoring) => scoring.tree().cloned(),
         };
@@ -144,7 +144,13 @@ impl Problem {
         &self.description.cases
     }
 
-    /// The tree that gives the score or the verdict of all the cases together.
+    /// None in a package, whose groups are a tree, or on loose cases.
+    pub fn subtasks(&self) -> Subtasks<'_> {
+        self.description.subtasks()
+    }
+
+    /// The tree that gives the score or the verdict of all the cases together. It lacks the cases that subtasks hold
+    /// for their limits alone, since those must be read, or even made.
     pub fn groups(&self) -> Option<&Group> {
         self.groups.as_ref()
     }

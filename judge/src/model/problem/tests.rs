@@ -29,6 +29,8 @@ fn subtasks(declared: &[(&str, f64, &[&str])]) -> Scoring {
         name: name(own),
         points: *points,
         requires: requires.iter().map(name).collect(),
+        limits: None,
+        validator_args: Vec::new(),
     });
     Scoring::Subtasks(each.collect())
 }
@@ -128,7 +130,7 @@ fn subtasks_become_groups_that_require_all_that_their_requirements_do() {
             group.members.len(),
             group.requires.clone(),
         ),
-        Member::Case(_) => panic!("a case in no group"),
+        _ => panic!("a case in no group"),
     });
     let expected = [
         ("sample", 1, vec![]),

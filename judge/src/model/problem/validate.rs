@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::model::case::Answer;
 use crate::model::description::{Description, Scoring, TestSet};
 use crate::model::error::{Error, Faults, Stated};
+use crate::model::id::Id;
 use crate::model::paths::{as_argument, stem_of};
 use crate::model::program::Protocol;
 use crate::model::subtask::{Subtask, cases_by_folder};
@@ -139,10 +140,18 @@ pub fn gaps(problem: &Description) -> Faults {
     }
     if let Scoring::Subtasks(declared) = &problem.scoring {
         let cases_in = cases_by_folder(&problem.cases);
+        // One with limits may hold only the cases of other folders.
+        let is_host = |name: &Id| {
+            declared
+                .iter()
+                .any(|subtask| subtask.limits.is_some() && subtask.name.value == *name)
+        };
         let names = declared
             .iter()
             .flat_map(|subtask| subtask.requires.iter().chain([&subtask.name]));
-        for name in names.filter(|name| !cases_in.contains_key(name.value.as_str())) {
+        for name in names
+            .filter(|name| !cases_in.contains_key(name.value.as_str()) && !is_host(&name.value))
+        {
             let error = name
                 .place
                 .error(format!("there are no cases below `{}`", name.value));

@@ -50,21 +50,30 @@ impl Stream {
                 Self::Stderr => anstream::stderr().write_all(text.as_bytes()),
             };
         };
-        let progress = PROGRESS.lock().ok().and_then(|bar| bar.as_ref()?.upgrade());
-        match progress {
+        match live_progress_line() {
             Some(bar) => bar.suspend(write),
             None => write(),
         }
     }
 }
 
-/// A line on stderr that is cleared when it is dropped; None unless stderr is a terminal.
+pub fn live_progress_line() -> Option<ProgressBar> {
+    PROGRESS
+        .lock()
+        .ok()?
+        .as_ref()?
+        .upgrade()
+        .filter(|bar| !bar.is_finished())
+}
+
+/// A line on stderr that is cleared when it is dropped; None unless stderr is a terminal. It takes over any that is there.
 pub fn progress_line(template: &str) -> Option<ProgressBar> {
     if !io::stderr().is_terminal() {
         return None;
     }
     let style = ProgressStyle::with_template(template).ok()?;
-    let bar = ProgressBar::no_length()
+    let bar = live_progress_line()
+        .unwrap_or_else(ProgressBar::no_length)
         .with_style(style.progress_chars("━╸─"))
         .with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_millis(100));

@@ -3,11 +3,15 @@
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use indicatif::ProgressBar;
 
+use super::console::live_progress_line;
 use super::console::{Stream, progress_line};
+use crate::model::text::count;
 use crate::model::text::{escape, shorten};
 use crate::model::{CaseResult, Error, Quote, SolutionResult};
 use crate::report::explain::{self, Room};
 use crate::report::line::{Line, Tone, indent, styled};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 const LONGEST_MESSAGE: usize = 8000;
 
@@ -130,4 +134,23 @@ fn styled_quotation(error: &Error, quote: &Quote) -> String {
         .annotation(AnnotationKind::Primary.span(span).label(remedy));
     let title = Level::ERROR.primary_title(inert(&error.message));
     Renderer::styled().render(&[title.element(snippet)]) + "\n\n"
+}
+
+/// Counts the files on the line of progress, or else says once how many there will be.
+pub fn show_making(problem: &str, inputs: usize, answers: usize) -> Box<dyn Fn() + Sync> {
+    let title = escape(format!(
+        "{problem}: making {} and {}",
+        count(inputs, "input"),
+        count(answers, "answer")
+    ));
+    let Some(bar) = live_progress_line().or_else(|| progress_line("{spinner} {wide_msg}")) else {
+        print_note(&title);
+        return Box::new(|| ());
+    };
+    let (earlier, done, total) = (bar.message(), AtomicUsize::new(0), inputs + answers);
+    bar.set_message(title.clone());
+    Box::new(move || match done.fetch_add(1, Relaxed) + 1 {
+        done if done < total => bar.set_message(format!("{title}, {done} of {total} done")),
+        _ => bar.set_message(earlier.clone()),
+    })
 }

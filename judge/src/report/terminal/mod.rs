@@ -11,7 +11,7 @@ use indicatif::ProgressBar;
 
 pub use messages::{
     Mark, Status, print_case, print_compiler_warnings, print_error, print_item, print_line,
-    print_note, print_warning,
+    print_note, print_warning, show_making,
 };
 
 pub use console::Stream;
@@ -116,7 +116,7 @@ impl Terminal {
 
     fn progress(&mut self, done: u64, total: u64) {
         if !std::mem::replace(&mut self.bar_is_settled, true) {
-            self.bar = progress_line("{spinner} {bar:24} {pos}/{len}  {elapsed}");
+            self.bar = progress_line("{spinner} {bar:24} {pos}/{len}  {elapsed}  {wide_msg}");
         }
         if let Some(bar) = &self.bar {
             bar.set_length(total);

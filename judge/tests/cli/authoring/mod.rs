@@ -2,11 +2,18 @@
 
 mod add;
 mod check;
+mod constants;
+mod dialogues;
 mod generate;
+mod graders;
 mod mutate;
 mod new;
+mod scripts;
 mod search;
 mod stress;
+mod subtasks;
+mod unstored;
+mod validators;
 
 use std::collections::BTreeMap;
 use std::fs;

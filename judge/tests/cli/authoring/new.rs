@@ -56,3 +56,49 @@ fn an_id_that_is_taken_nested_or_no_plain_name_is_refused() {
         .says("cannot be a problem's id");
     assert_eq!(lab.read("problems/sum/problem.toml"), "# mine");
 }
+
+#[test]
+fn every_kind_passes_in_every_language() {
+    needs!("g++", "python3", "rustc");
+    let lab = Lab::new();
+    for kind in ["checker", "interactive", "subtasks", "grader"] {
+        for language in ["cpp", "python", "rust"] {
+            lab.judge(&[
+                "new",
+                &format!("{kind}-{language}"),
+                "--kind",
+                kind,
+                "--language",
+                language,
+            ])
+            .exits(0);
+        }
+    }
+    let ran = lab.judge(&["check", "--json"]);
+    let json = ran.exits(0).never_says("warning:").json();
+    let findings = json["problems"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .flat_map(|problem| problem["findings"].as_array().unwrap());
+    assert_eq!(
+        findings
+            .filter(|finding| finding["level"] != "ok" && finding["code"] != "time-limit-unsafe")
+            .count(),
+        0,
+        "{}",
+        ran.stderr
+    );
+    ran.says("12 problems checked");
+    lab.write("no.sh", "echo 0 0\n");
+    for id in [
+        "checker-cpp",
+        "checker-python",
+        "checker-rust",
+        "interactive-cpp",
+        "interactive-python",
+        "interactive-rust",
+    ] {
+        lab.run(&["no.sh", "-p", id]).gives("no.sh", "WA");
+    }
+}

@@ -1,0 +1,253 @@
+//! The dialogues of an interactive problem's samples, as `NAME.interaction` beside their inputs.
+
+use std::fs;
+use std::io::Read;
+
+use crate::engine::generate::{ReadyCases, Reference, stored_hash};
+use crate::engine::{Entrant, Jury};
+use crate::formats::native::CasePaths;
+use crate::formats::native::lock::Lock;
+use crate::formats::reading;
+use crate::model::text::listed;
+use crate::model::{Case, CaseResult, Code, Context, Finding, Id, Problem, Result, SAMPLES};
+use crate::sys::write::{self, Existing};
+
+#[derive(PartialEq)]
+enum Stored {
+    Missing,
+    Same,
+    Recorded,
+    Edited,
+    Foreign,
+}
+
+struct Dialogue<'a> {
+    id: &'a Id,
+    /// The reference's, today.
+    text: Vec<u8>,
+    /// `Recorded`, `Edited` and `Foreign` ones all differ from that.
+    stored: Stored,
+    /// Two runs differ, so no dialogue is the reference's own.
+    varies: bool,
+}
+
+fn has_dialogues(problem: &Problem) -> bool {
+    problem.task().interactor().is_some()
+        && problem.authoring().testdata.is_some()
+        && problem.authoring().reference.is_some()
+}
+
+/// What each side says. Where both speak at once, chance decides how their lines mix.
+fn sides(dialogue: &[u8]) -> [Vec<&[u8]>; 2] {
+    [b"<", b">"].map(|mark| {
+        dialogue
+            .split(|byte| *byte == b'\n')
+            .filter_map(|line| line.strip_prefix(mark))
+            .collect()
+    })
+}
+
+fn is_same(one: &[u8], other: &[u8]) -> bool {
+    sides(one).map(|lines| lines.concat()) == sides(other).map(|lines| lines.concat())
+}
+
+/// The error within is the reference's failure.
+fn dialogue<'a>(
+    jury: &Jury,
+    reference: &Reference,
+    lock: &Lock,
+    case: &'a Case,
+) -> Result<Result<Dialogue<'a>, Box<CaseResult>>> {
+    let problem = jury.problem;
+    let run = || {
+        let mut result = jury.judge(
+            &mut jury.session.worker(),
+            &Entrant {
+                is_transcribed: true,
+                ..reference.entrant(problem)
+            },
+            case,
+        );
+        match result.transcript.take() {
+            Some(transcript) if !result.verdict.is_failure() => Ok(transcript.dialogue),
+            _ => Err(Box::new(result)),
+        }
+    };
+    let text = match run() {
+        Ok(text) => text,
+        Err(failure) => return Ok(Err(failure)),
+    };
+    let path = CasePaths::of(problem, &case.id)?.dialogue();
+    let Some(hash) = stored_hash(problem, &path)? else {
+        return Ok(Ok(Dialogue {
+            id: &case.id,
+            text,
+            stored: Stored::Missing,
+            varies: false,
+        }));
+    };
+    let mut earlier = Vec::new();
+    reading::stored_text(&path, problem.is_raw())?
+        .read_to_end(&mut earlier)
+        .at(&path)?;
+    let stored = match lock.dialogues.get(case.id.as_str()) {
+        _ if is_same(&earlier, &text) => Stored::Same,
+        Some(recorded) if *recorded == hash => Stored::Recorded,
+        Some(_) => Stored::Edited,
+        None => Stored::Foreign,
+    };
+    let varies = stored != Stored::Same && run().is_ok_and(|again| !is_same(&again, &text));
+    Ok(Ok(Dialogue {
+        id: &case.id,
+        text,
+        stored,
+        varies,
+    }))
+}
+
+fn differs(id: &Id, varies: bool) -> Finding {
+    Code::DialogueDiffers.about(id, match varies {
+        true => format!("the dialogue of {id} differs from run to run, so the stored one is not checked; fix the seeds of the reference and the interactor"),
+        false => format!("the dialogue of {id} was written by hand, and is not the reference's; `judge gen --answers` replaces it"),
+    })
+}
+
+/// For `judge check`. That the reference fails is found with the other solutions.
+pub fn freshness(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
+    let problem = jury.problem;
+    if !has_dialogues(problem) {
+        return Ok(Vec::new());
+    }
+    let (reference, lock) = (Reference::of(jury.session, problem)?, Lock::read(problem)?);
+    let (mut findings, mut current) = (Vec::new(), 0);
+    for case in cases.iter().filter(|case| case.id.is_within(SAMPLES)) {
+        let Ok(Dialogue {
+            id, stored, varies, ..
+        }) = dialogue(jury, &reference, &lock, case)?
+        else {
+            continue;
+        };
+        match stored {
+            Stored::Same => current += 1,
+            Stored::Missing => findings.push(Code::DialogueMissing.about(
+                id,
+                format!("{id} has no dialogue to show; `judge gen` records it"),
+            )),
+            Stored::Recorded if !varies => findings.push(Code::DialogueStale.about(
+                id,
+                format!("the dialogue of {id} is out of date; run `judge gen`"),
+            )),
+            Stored::Edited if !varies => findings.push(Code::DialogueStale.about(
+                id,
+                format!(
+                    "the dialogue of {id} was edited, and is out of date; run `judge gen --answers`"
+                ),
+            )),
+            _ => findings.push(differs(id, varies)),
+        }
+    }
+    findings.extend(
+        (current > 0)
+            .then(|| Code::DialoguesUpToDate.counts(current, "sample dialogue", "up to date")),
+    );
+    Ok(findings)
+}
+
+/// For `judge gen`. What a person wrote is replaced only if `renews_all`, and then kept as a copy.
+pub fn record(jury: &Jury, renews_all: bool) -> Result<Vec<Finding>> {
+    let problem = jury.problem;
+    if !has_dialogues(problem) {
+        return Ok(Vec::new());
+    }
+    let samples: Vec<_> = (0..problem.cases().len())
+        .filter(|index| problem.cases()[*index].id.is_within(SAMPLES))
+        .collect();
+    let ready = ReadyCases::for_some(jury, samples.iter().copied())?;
+    // `gen` may just have removed one.
+    let cases: Vec<_> = samples
+        .into_iter()
+        .map(|index| ready.case(index))
+        .filter(|case| case.input.exists())
+        .collect();
+    let earlier = Lock::read(problem)?;
+    let mut lock = earlier.clone();
+    let (mut findings, mut written, mut current) = (Vec::new(), Vec::new(), 0);
+    let reference = (!cases.is_empty())
+        .then(|| Reference::of(jury.session, problem))
+        .transpose()?;
+    for (case, reference) in cases
+        .iter()
+        .filter_map(|case| Some((case, reference.as_ref()?)))
+        .take_while(|_| !jury.session.is_cancelled())
+    {
+        let Dialogue {
+            id,
+            text,
+            stored,
+            varies,
+        } = match dialogue(jury, reference, &earlier, case)? {
+            Ok(dialogue) => dialogue,
+            Err(failed) => {
+                findings.push(
+                    Code::ReferenceFails
+                        .about(
+                            &case.id,
+                            format!(
+                                "the reference {} gets {} on {}",
+                                reference.name, failed.verdict, case.id
+                            ),
+                        )
+                        .resting_on(*failed),
+                );
+                continue;
+            }
+        };
+        let path = CasePaths::of(problem, id)?.dialogue();
+        let existing = match stored {
+            Stored::Same => {
+                current += 1;
+                continue;
+            }
+            Stored::Missing => Existing::Refuse,
+            Stored::Recorded if !varies || renews_all => Existing::Discard,
+            _ if renews_all => Existing::Keep,
+            _ => {
+                findings.push(differs(id, varies));
+                continue;
+            }
+        };
+        findings.extend(
+            write::write([(&path, text.as_slice(), existing)])?
+                .iter()
+                .map(|backup| Code::BackedUp.about(id, backup)),
+        );
+        lock.dialogues
+            .extend(stored_hash(problem, &path)?.map(|hash| (id.to_string(), hash)));
+        written.push(id);
+    }
+    for (id, recorded) in earlier
+        .dialogues
+        .iter()
+        .filter(|(id, _)| cases.iter().all(|case| case.id.as_str() != *id))
+    {
+        let path = CasePaths::of(problem, &Id::new(id))?.dialogue();
+        if stored_hash(problem, &path)?.as_ref() == Some(recorded) {
+            fs::remove_file(&path).at(&path)?;
+        }
+        lock.dialogues.remove(id);
+    }
+    if lock != earlier {
+        lock.write(problem)?;
+    }
+    findings.extend((!written.is_empty()).then(|| {
+        Code::Stored.about_all(
+            &written,
+            format!("recorded the dialogue of {}", listed(&written)),
+        )
+    }));
+    findings.extend(
+        (current > 0)
+            .then(|| Code::DialoguesUpToDate.counts(current, "sample dialogue", "up to date")),
+    );
+    Ok(findings)
+}

@@ -1,0 +1,70 @@
+//! Keeping a search within one subtask.
+
+use super::inputs::Inputs;
+use crate::engine::generate::narrowed;
+use crate::model::{Case, Error, Id, Problem, Result, Subtask};
+
+/// The subtask that a flag names, or else the one with limits that a case of this name would have to meet.
+pub fn subtask_for<'a>(
+    problem: &'a Problem,
+    named: Option<&str>,
+    saved_as: Option<&str>,
+) -> Result<Option<&'a Subtask>> {
+    let fault = |cause: String| Error::at(&problem.origin().path, cause);
+    let named = named
+        .map(|name| problem.subtasks().named(name))
+        .transpose()
+        .map_err(fault)?;
+    let home = saved_as
+        .and_then(|name| problem.subtasks().of(&Id::new(format!("{name}-1"))))
+        .filter(|home| home.narrowing().is_some());
+    match (named, home) {
+        (Some(named), Some(home)) if named.name.value != home.name.value => Err(fault(format!(
+            "what is found in {} may break the limits of {}",
+            named.name.value, home.name.value
+        ))
+        .remedy(format!("give --save a name below {}", named.name.value))),
+        _ => Ok(named.or(home)),
+    }
+}
+
+impl Inputs<'_> {
+    /// Gives those of the cases that the subtask holds.
+    pub fn confine(
+        &mut self,
+        problem: &Problem,
+        subtask: &Subtask,
+        cases: Vec<Case>,
+    ) -> Result<Vec<Case>> {
+        let name = &subtask.name.value;
+        self.is_confined = true;
+        self.rules = problem.subtasks().rules_of(name);
+        match (subtask.narrowing(), &self.validation.format) {
+            (Some(limits), Some(format)) => {
+                self.validation.format = Some(narrowed(format, limits)?)
+            }
+            _ if subtask.limits.is_none() => self.notes.push(format!(
+                "{name} has no `limits`, so only its validators keep the search within it"
+            )),
+            _ => {}
+        }
+        if subtask.narrowing().is_some() {
+            self.notes
+                .push(format!("the search kept within the limits of {name}"));
+        }
+        let mut held = Vec::new();
+        for case in cases {
+            if case.id.is_within(name)
+                || self
+                    .validation
+                    .subtasks
+                    .hosts(&case)?
+                    .iter()
+                    .any(|host| host.name.value == *name)
+            {
+                held.push(case);
+            }
+        }
+        Ok(held)
+    }
+}

@@ -1,0 +1,4 @@
+#pragma once
+#include <vector>
+
+long long total(const std::vector<int>& values);

@@ -1,0 +1,134 @@
+//! The files of each kind of new problem.
+
+/// Each language's name and extension, in the order of the texts that `in_each_language!` gives.
+pub const STARTER_LANGUAGES: [(&str, &str); 3] = [("cpp", "cpp"), ("python", "py"), ("rust", "rs")];
+
+macro_rules! in_each_language {
+    ($stem:literal) => {
+        [
+            include_str!(concat!("starter/", $stem, ".cpp")),
+            include_str!(concat!("starter/", $stem, ".py")),
+            include_str!(concat!("starter/", $stem, ".rs")),
+        ]
+    };
+}
+
+macro_rules! declaration {
+    ($folder:literal) => {
+        (
+            include_str!(concat!("starter/", $folder, "problem.toml.in")),
+            include_str!(concat!("starter/", $folder, "statement.md")),
+        )
+    };
+}
+
+const SUM_SAMPLE: [(&str, &str); 2] = [
+    ("sample/1.in", "5\n1 -1000 20 1000 300\n"),
+    ("sample/1.ans", "321\n"),
+];
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum Kind {
+    /// One right output, compared by tokens
+    #[default]
+    Plain,
+    /// Several right outputs, and a program that checks them
+    Checker,
+    /// The solution talks to an interactor
+    Interactive,
+    /// Groups with points and limits
+    Subtasks,
+    /// The solution is a function, which a grader calls
+    Grader,
+}
+
+/// Names and texts, by the folder that they go in.
+pub struct Starter {
+    pub problem: Vec<(String, String)>,
+    pub solutions: Vec<(String, String)>,
+    pub testdata: Vec<(String, String)>,
+}
+
+/// `language` is a position in [`STARTER_LANGUAGES`].
+pub fn starter(kind: Kind, language: usize) -> Starter {
+    let (name, extension) = STARTER_LANGUAGES[language];
+    let source =
+        |stem: &str, texts: [&str; 3]| (format!("{stem}.{extension}"), texts[language].to_owned());
+    let owned = |files: &[(&str, &str)]| {
+        Vec::from_iter(
+            files
+                .iter()
+                .map(|(name, text)| ((*name).to_owned(), (*text).to_owned())),
+        )
+    };
+    let ((manifest, statement), reference, mut programs, testdata) = match kind {
+        Kind::Plain => (
+            declaration!(""),
+            in_each_language!("reference"),
+            Vec::new(),
+            [
+                SUM_SAMPLE,
+                [
+                    ("secret/single.in", "1\n-7\n"),
+                    ("secret/single.ans", "-7\n"),
+                ],
+            ]
+            .concat(),
+        ),
+        Kind::Checker => (
+            declaration!("checker/"),
+            in_each_language!("checker/reference"),
+            vec![source("checker", in_each_language!("checker/checker"))],
+            vec![("sample/1.in", "7\n"), ("sample/1.ans", "2 5\n")],
+        ),
+        Kind::Interactive => (
+            declaration!("interactive/"),
+            in_each_language!("interactive/reference"),
+            vec![source(
+                "interactor",
+                in_each_language!("interactive/interactor"),
+            )],
+            vec![("sample/1.in", "375\n")],
+        ),
+        Kind::Subtasks => (
+            declaration!("subtasks/"),
+            in_each_language!("reference"),
+            Vec::new(),
+            SUM_SAMPLE.to_vec(),
+        ),
+        Kind::Grader => (
+            declaration!("grader/"),
+            in_each_language!("grader/solution"),
+            vec![source("grader", in_each_language!("grader/grader"))],
+            SUM_SAMPLE.to_vec(),
+        ),
+    };
+    if kind == Kind::Grader && name == "cpp" {
+        programs.extend(owned(&[("task.h", include_str!("starter/grader/task.h"))]));
+    }
+    let grader_key = format!(
+        "{name} = {:?}",
+        Vec::from_iter(programs.iter().map(|(file, _)| file))
+    );
+    let manifest = manifest
+        .replace("@EXT@", extension)
+        .replace("@GRADER@", &grader_key);
+    let partial = (kind == Kind::Subtasks).then(|| {
+        source(
+            "partially_accepted/short",
+            in_each_language!("subtasks/short"),
+        )
+    });
+    Starter {
+        problem: [
+            owned(&[("problem.toml", &manifest), ("statement.md", statement)]),
+            programs,
+        ]
+        .concat(),
+        solutions: [source("reference", reference)]
+            .into_iter()
+            .chain(partial)
+            .collect(),
+        testdata: owned(&testdata),
+    }
+}
