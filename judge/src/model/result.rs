@@ -73,6 +73,9 @@ pub struct ProblemResult {
     pub cases_from: Option<String>,
     #[serde(default)]
     pub max_score: Option<f64>,
+    /// The groups of a `problem.toml`, in the order in which it declares them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub declared_groups: Vec<String>,
     pub solutions: Vec<SolutionResult>,
 }
 

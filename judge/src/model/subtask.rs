@@ -148,7 +148,8 @@ impl<'a> Subtasks<'a> {
         required.map(|name| name.value.as_str()).collect()
     }
 
-    /// The samples, then the subtasks as they are declared, then each other folder, which is worth nothing.
+    /// A group for each subtask, and one worth nothing for each folder outside them. They run in the order of their
+    /// cases; but where limits let them share cases, the samples come first and then the subtasks as they are declared.
     pub fn groups(&self, cases: &[CaseSpec], guests: &Guests) -> Group {
         let cases_in = cases_by_folder(cases);
         let held = |folder: &str| -> BTreeSet<usize> {
@@ -187,7 +188,11 @@ impl<'a> Subtasks<'a> {
             .left_over(cases, guests)
             .into_iter()
             .partition(|group| group.id.is_within(SAMPLES));
-        Group::sum_of(samples.into_iter().chain(subtasks).chain(others).collect())
+        let mut groups: Vec<_> = samples.into_iter().chain(subtasks).chain(others).collect();
+        if self.declared.iter().all(|subtask| subtask.limits.is_none()) {
+            groups.sort_by_key(|group| group.members.first().and_then(Member::case));
+        }
+        Group::sum_of(groups)
     }
 
     fn left_over(&self, cases: &[CaseSpec], guests: &Guests) -> Vec<Group> {

@@ -3,6 +3,7 @@
 use super::line::{Line, Tone};
 use super::words::{name, show_score};
 use crate::model::{GroupResult, ProblemResult, SolutionResult, Verdict};
+use std::collections::HashMap;
 
 const MAX_GROUPS: usize = 100;
 
@@ -18,7 +19,10 @@ impl ScoreTable {
     pub fn of(problem: &ProblemResult) -> Option<Self> {
         let solutions = problem.solutions.iter().filter(|s| !s.groups.is_empty());
         let solutions: Vec<_> = solutions.collect();
-        let all_groups = &solutions.iter().max_by_key(|s| s.groups.len())?.groups;
+        let mut all_groups =
+            Vec::from_iter(&solutions.iter().max_by_key(|s| s.groups.len())?.groups);
+        let places: HashMap<_, usize> = problem.declared_groups.iter().zip(0..).collect();
+        all_groups.sort_by_key(|group| places.get(&group.id));
         let groups = &all_groups[..all_groups.len().min(MAX_GROUPS)];
         let column = |title: &str, most: Line, cell: &dyn Fn(&SolutionResult) -> Line| {
             let head = [Line::new(Tone::Strong, name(title)), most];

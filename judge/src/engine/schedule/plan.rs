@@ -204,6 +204,12 @@ impl<'a> Plan<'a> {
                 TestSet::Loose(place) => Some(place.clone()),
             },
             max_score: if problem.is_scored() { max_score } else { None },
+            declared_groups: problem
+                .subtasks()
+                .declared
+                .iter()
+                .map(|subtask| subtask.name.value.to_string())
+                .collect(),
             solutions: Vec::new(),
         }
     }

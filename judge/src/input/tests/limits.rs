@@ -22,12 +22,7 @@ fn within(text: &str, limits: &[(&str, &str)]) -> Result<(Format, Format), Strin
         .map_or(Ok((whole, narrowed)), |cause| Err(cause.to_string()))
 }
 
-type Example = (
-    &'static str,
-    &'static [(&'static str, &'static str)],
-    &'static str,
-    &'static str,
-);
+type Limits = &'static [(&'static str, &'static str)];
 
 /// A format, limits, an input that meets them, and a valid one that does not.
 const EXAMPLES: &[(&str, Limits, &str, &str)] = &[

@@ -285,3 +285,11 @@ fn check_points_out_subtasks_that_are_alike_and_wins_that_nobody_stated() {
         .exits(1)
         .says("expected WA");
 }
+
+#[test]
+fn tables_show_groups_in_their_declared_order() {
+    olympiad("").run(&[]).says("group sample small full total");
+    let lab = olympiad("");
+    lab.write("problem.toml", GROUPS.replace("limits", "# limits"));
+    lab.run(&[]).says("group sample small full total");
+}
