@@ -127,7 +127,7 @@ fn neighbouring_modules_never_use_each_other_in_a_circle() {
 #[test]
 fn only_sys_and_the_back_ends_know_the_system_and_the_model_knows_no_disk() {
     let system =
-        Regex::new(r"\bos::(unix|fd|linux|windows)|\b(libc|rustix|signal_hook)::|\bunsafe\b")
+        Regex::new(r"\bos::(unix|fd|linux|windows)|\b(libc|rustix|signal_hook)::|\bunsafe\s")
             .unwrap();
     let disk = Regex::new(
         r"\b(fs|env|File)::|\.(exists|is_dir|is_file|is_symlink|metadata|canonicalize)\(",

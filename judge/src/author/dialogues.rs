@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::Read;
 
+use crate::compile::Style;
 use crate::engine::generate::{ReadyCases, Reference, stored_hash};
 use crate::engine::{Entrant, Jury};
 use crate::formats::native::CasePaths;
@@ -10,12 +11,15 @@ use crate::formats::native::lock::Lock;
 use crate::formats::reading;
 use crate::model::text::listed;
 use crate::model::{Case, CaseResult, Code, Context, Finding, Id, Problem, Result, SAMPLES};
+use crate::model::{Language, Languages, Program, Reach};
 use crate::sys::write::{self, Existing};
 
 #[derive(PartialEq)]
 enum Stored {
     Missing,
     Same,
+    /// A person wrote it, and the interactor answers just so.
+    Possible,
     Recorded,
     Edited,
     Foreign,
@@ -25,7 +29,7 @@ struct Dialogue<'a> {
     id: &'a Id,
     /// The reference's, today.
     text: Vec<u8>,
-    /// `Recorded`, `Edited` and `Foreign` ones all differ from that.
+
     stored: Stored,
     /// Two runs differ, so no dialogue is the reference's own.
     varies: bool,
@@ -51,6 +55,54 @@ fn is_same(one: &[u8], other: &[u8]) -> bool {
     sides(one).map(|lines| lines.concat()) == sides(other).map(|lines| lines.concat())
 }
 
+/// Plays the solution's part to the interactor.
+fn is_possible(jury: &Jury, case: &Case, dialogue: &[u8]) -> bool {
+    let Jury {
+        session, problem, ..
+    } = *jury;
+    let [_, said] = sides(dialogue);
+    let language = Language {
+        extensions: vec!["said".to_owned()],
+        run: vec!["cat".to_owned(), "{source}".to_owned()],
+        ..Language::default()
+    };
+    let text: Vec<_> = said
+        .iter()
+        .flat_map(|line| [line, b"\n".as_slice()].concat())
+        .collect();
+    let program = Program {
+        text: Some(text.into()),
+        reach: Reach::Alone,
+        ..Program::at(problem.origin().path.join("dialogue.said"))
+    };
+    session
+        .build(
+            &Languages(vec![language]),
+            &program,
+            Style::QuickToBuild,
+            &|| session.is_cancelled(),
+        )
+        .is_ok_and(|player| {
+            let entrant = Entrant::new(problem, &player, Reference::time_limit(session, problem));
+            talk(jury, entrant, case).is_ok_and(|played| is_same(&played, dialogue))
+        })
+}
+
+fn talk(jury: &Jury, entrant: Entrant, case: &Case) -> Result<Vec<u8>, Box<CaseResult>> {
+    let mut result = jury.judge(
+        &mut jury.session.worker(),
+        &Entrant {
+            is_transcribed: true,
+            ..entrant
+        },
+        case,
+    );
+    match result.transcript.take() {
+        Some(transcript) if !result.verdict.is_failure() => Ok(transcript.dialogue),
+        _ => Err(Box::new(result)),
+    }
+}
+
 /// The error within is the reference's failure.
 fn dialogue<'a>(
     jury: &Jury,
@@ -59,20 +111,7 @@ fn dialogue<'a>(
     case: &'a Case,
 ) -> Result<Result<Dialogue<'a>, Box<CaseResult>>> {
     let problem = jury.problem;
-    let run = || {
-        let mut result = jury.judge(
-            &mut jury.session.worker(),
-            &Entrant {
-                is_transcribed: true,
-                ..reference.entrant(problem)
-            },
-            case,
-        );
-        match result.transcript.take() {
-            Some(transcript) if !result.verdict.is_failure() => Ok(transcript.dialogue),
-            _ => Err(Box::new(result)),
-        }
-    };
+    let run = || talk(jury, reference.entrant(problem), case);
     let text = match run() {
         Ok(text) => text,
         Err(failure) => return Ok(Err(failure)),
@@ -93,10 +132,11 @@ fn dialogue<'a>(
     let stored = match lock.dialogues.get(case.id.as_str()) {
         _ if is_same(&earlier, &text) => Stored::Same,
         Some(recorded) if *recorded == hash => Stored::Recorded,
+        _ if is_possible(jury, case, &earlier) => Stored::Possible,
         Some(_) => Stored::Edited,
         None => Stored::Foreign,
     };
-    let varies = stored != Stored::Same && run().is_ok_and(|again| !is_same(&again, &text));
+    let varies = stored == Stored::Recorded && run().is_ok_and(|again| !is_same(&again, &text));
     Ok(Ok(Dialogue {
         id: &case.id,
         text,
@@ -108,7 +148,7 @@ fn dialogue<'a>(
 fn differs(id: &Id, varies: bool) -> Finding {
     Code::DialogueDiffers.about(id, match varies {
         true => format!("the dialogue of {id} differs from run to run, so the stored one is not checked; fix the seeds of the reference and the interactor"),
-        false => format!("the dialogue of {id} was written by hand, and is not the reference's; `judge gen --answers` replaces it"),
+        false => format!("the dialogue of {id} was written by hand, and is not what the interactor says; `judge gen --answers` replaces it"),
     })
 }
 
@@ -128,7 +168,7 @@ pub fn freshness(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
             continue;
         };
         match stored {
-            Stored::Same => current += 1,
+            Stored::Same | Stored::Possible => current += 1,
             Stored::Missing => findings.push(Code::DialogueMissing.about(
                 id,
                 format!("{id} has no dialogue to show; `judge gen` records it"),
@@ -137,10 +177,10 @@ pub fn freshness(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
                 id,
                 format!("the dialogue of {id} is out of date; run `judge gen`"),
             )),
-            Stored::Edited if !varies => findings.push(Code::DialogueStale.about(
+            Stored::Edited => findings.push(Code::DialogueStale.about(
                 id,
                 format!(
-                    "the dialogue of {id} was edited, and is out of date; run `judge gen --answers`"
+                    "the dialogue of {id} was edited, and is not what the interactor says; run `judge gen --answers`"
                 ),
             )),
             _ => findings.push(differs(id, varies)),
@@ -205,6 +245,10 @@ pub fn record(jury: &Jury, renews_all: bool) -> Result<Vec<Finding>> {
         let path = CasePaths::of(problem, id)?.dialogue();
         let existing = match stored {
             Stored::Same => {
+                current += 1;
+                continue;
+            }
+            Stored::Possible if !renews_all => {
                 current += 1;
                 continue;
             }

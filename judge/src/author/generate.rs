@@ -198,6 +198,12 @@ impl Generation<'_> {
             match self.remove(&id) {
                 Ok(is_removed) => {
                     lock.cases.remove(id.as_str());
+                    if !is_removed
+                        && CasePaths::of(problem, &id)
+                            .is_ok_and(|paths| files::is_taken(&paths.input))
+                    {
+                        let _ = self.remarks.send(Code::NothingStored.about(&id, format!("{id} is no longer generated, and stays as your own, since it was edited")));
+                    }
                     outcomes.extend(is_removed.then_some((id, Ok(Change::Removed))));
                 }
                 Err(error) => outcomes.push((id, Err(error.into()))),
@@ -267,18 +273,12 @@ impl Generation<'_> {
         if was_stored && (earlier.is_none() || !self.remove(id)?) {
             return Err(Code::Error.about(id, format!("{id} has files that were edited or not generated, so they are left alone; rename or delete them")).into());
         }
-        let is_same = !was_stored
-            && earlier.is_some_and(|earlier| {
-                (&earlier.hash, &earlier.answer) == (&locked.hash, &locked.answer)
-            });
-        Ok((
-            if is_same {
-                Change::None
-            } else {
-                Change::Pinned
-            },
-            locked,
-        ))
+        let change = match earlier.filter(|earlier| !was_stored && earlier.hash == locked.hash) {
+            Some(earlier) if earlier.answer == locked.answer => Change::None,
+            Some(_) => Change::Answer,
+            None => Change::Pinned,
+        };
+        Ok((change, locked))
     }
 
     fn case(&self, worker: &mut Worker, planned: &Planned) -> Done<(Change, LockedCase)> {

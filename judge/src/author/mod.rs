@@ -12,6 +12,7 @@ mod scaffold;
 mod search;
 mod source;
 mod starters;
+pub mod statement;
 mod validate;
 
 pub use add::{NewCase, add, add_beside, free_case, new_case_id, paths_beside};

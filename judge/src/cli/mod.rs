@@ -19,6 +19,7 @@ mod new;
 mod reports;
 mod run;
 mod source;
+mod statement;
 mod stress;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
@@ -70,6 +71,7 @@ enum Command {
     Stress(Box<stress::Args>),
     Mutate(mutate::Args),
     Format(format::Args),
+    Statement(statement::Args),
     Listen(listen::Args),
     Merge(merge::Args),
     /// Show toolchains, the cache, and what the sandbox can enforce here
@@ -138,6 +140,7 @@ fn run(command: Command) -> CommandResult {
         Command::Stress(args) => args.run(),
         Command::Mutate(args) => args.run(),
         Command::Format(args) => args.run(),
+        Command::Statement(args) => args.run(),
         Command::Listen(args) => args.run(),
         Command::Merge(args) => args.run(),
         Command::Doctor => doctor::run(),

@@ -6,6 +6,7 @@ mod cases;
 mod command;
 pub mod companion;
 mod constants;
+mod contest;
 mod discover;
 mod icpc;
 mod languages;
@@ -27,6 +28,7 @@ mod toml_text;
 
 pub use cases::check_name;
 pub use command::command_in;
+pub use contest::Contest;
 pub use discover::{enclosing as enclosing_problem, repository_of};
 pub use languages::{config_files, listen_settings};
 pub use loader::Loader;

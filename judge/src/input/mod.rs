@@ -7,6 +7,7 @@
 
 mod components;
 mod coverage;
+mod describe;
 mod expr;
 mod generate;
 mod infer;
@@ -32,6 +33,7 @@ use std::io::BufRead;
 
 use crate::model::{Constants, Limit};
 pub use coverage::Coverage;
+pub use describe::number_in_tex;
 pub use expr::round_numbers;
 pub use generate::{Shape, Unsatisfiable};
 pub use infer::{Doubt, Guess, infer, is_plain, tidied};
@@ -72,6 +74,11 @@ impl Format {
     /// The format of the valid inputs that meet the limits too.
     pub fn within(&self, limits: &[Limit]) -> Result<Format, LimitError> {
         parse::narrowed(self, limits)
+    }
+
+    /// Its rules for a statement, one to a line, in Markdown with TeX maths.
+    pub fn constraints(&self) -> Vec<String> {
+        describe::describe(self)
     }
 
     /// Why no input fits, where that can be proved at once.

@@ -95,6 +95,9 @@ pub enum Code {
     PublicGraderBuilds,
     PublicGraderFails,
     PublicGraderUntried,
+    // The statement.
+    StatementSound,
+    StatementFaulty,
     // The checker.
     CheckerTestsPassed,
     CheckerTestFailed,
@@ -113,6 +116,7 @@ pub enum Code {
     TimeLimitSafe,
     TimeLimitUnsafe,
     // Where the cases lie.
+    GroupHolds,
     SamplesMissing,
     CaseInNoGroup,
     PointsTotalUnusual,
@@ -131,6 +135,8 @@ impl Code {
         use Code::*;
         match self {
             InputsValid
+            | GroupHolds
+            | StatementSound
             | ValidatorStrict
             | DialoguesUpToDate
             | PublicGraderBuilds
@@ -165,6 +171,7 @@ impl Code {
             | BackedUp
             | NothingStored => Level::Suggestion,
             InputInvalid
+            | StatementFaulty
             | GeneratedAnswerChanged
             | DialogueStale
             | PublicGraderFails

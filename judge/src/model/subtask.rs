@@ -24,6 +24,8 @@ pub struct Subtask {
     pub limits: Option<Arc<[Limit]>>,
     /// What validators are given for the cases of its folder.
     pub validator_args: Vec<String>,
+    /// What the statement says of it besides its limits, in Markdown.
+    pub description: Option<String>,
 }
 
 /// For each subtask with limits, the cases of other folders that meet them, by index.

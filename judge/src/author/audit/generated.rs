@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::faults_or;
+use crate::engine::generate::stored_hash;
 use crate::engine::generate::{Freshness, Generators, Planned, obsolete, planned_cases};
-use crate::engine::generate::{pins_answers, stored_hash};
 use crate::engine::{Session, Worker};
 use crate::formats::native::lock::Lock;
 use crate::model::Case;
@@ -61,19 +61,14 @@ pub fn freshness(session: &Session, problem: &Problem, cases: &[Case]) -> Result
             _ => return Ok(Some(Code::GeneratedMissing)),
         };
         let again = case.locked(&generators.input(worker, &case.recipe)?.path)?;
-        Ok(
-            match answers
-                .get(&case.id)
-                .filter(|_| !case.is_stored && pins_answers(problem))
-            {
-                _ if case.is_stale(locked, &again) => Some(Code::GeneratedStale),
-                _ if again.contradicts(locked) => Some(Code::GeneratedNotReproducible),
-                Some(answer) if stored_hash(problem, answer)? != locked.answer => {
-                    Some(Code::GeneratedAnswerChanged)
-                }
-                _ => None,
-            },
-        )
+        Ok(match answers.get(&case.id).filter(|_| !case.is_stored) {
+            _ if case.is_stale(locked, &again) => Some(Code::GeneratedStale),
+            _ if again.contradicts(locked) => Some(Code::GeneratedNotReproducible),
+            Some(answer) if stored_hash(problem, answer)? != locked.answer => {
+                Some(Code::GeneratedAnswerChanged)
+            }
+            _ => None,
+        })
     };
     // One edit of a recipe makes all its cases stale, which is one defect.
     let mut by_fault = HashMap::from([(Code::GeneratedObsolete, obsolete(&planned, &lock))]);

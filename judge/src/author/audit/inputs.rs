@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 
 use super::faults_or;
+use super::holdings::holdings;
 use super::strictness::strictness;
 use crate::author::identity::input_identity;
 use crate::author::validate::Validation;
 use crate::compare::{Cleaned, Cleaning};
+use crate::engine::Membership;
 use crate::engine::Session;
-use crate::engine::{Membership, flaw};
 use crate::input::Coverage;
+use crate::model::Id;
 use crate::model::{Authoring, Case, Code, Context, Finding, Level, Problem, Result};
-use crate::model::{Error, Id};
 use crate::sys::files;
 use std::collections::HashSet;
 
@@ -57,26 +58,14 @@ pub fn validity(
         .map(|format| format.unreached(&coverage))
         .unwrap_or_default();
     findings.extend(unreached.iter().map(|text| Code::BoundUnreached.says(text)));
-    let in_subtasks = session.map(&validation.subtasks.limited, |_, (subtask, own)| {
-        let (name, mut coverage) = (&subtask.name.value, Coverage::default());
-        let Some(format) = own.as_ref().or(validation.format.as_ref()) else {
-            return Ok(Vec::new());
-        };
-        for index in membership.cases_of(problem, name) {
-            flaw(format, &cases[index], raw, &mut coverage)?;
-        }
-        let own = format
-            .unreached(&coverage)
-            .into_iter()
-            .filter(|text| !unreached.contains(text));
-        Ok::<_, Error>(
-            own.map(|text| Code::BoundUnreached.about(name, format!("in {name}, {text}")))
-                .collect(),
-        )
-    })?;
-    for found in in_subtasks {
-        findings.extend(found?);
-    }
+    findings.extend(holdings(
+        session,
+        problem,
+        &validation,
+        cases,
+        membership,
+        &unreached,
+    )?);
     Ok(findings)
 }
 

@@ -3,6 +3,7 @@
 mod checker;
 mod generated;
 mod grader;
+mod holdings;
 mod inputs;
 mod solutions;
 mod strictness;
@@ -10,7 +11,7 @@ mod structure;
 mod subtasks;
 mod time_limit;
 
-use super::dialogues;
+use super::{dialogues, statement};
 use crate::engine::SubtaskFormats;
 use crate::engine::generate::ReadyCases;
 use crate::engine::{Jury, Session};
@@ -30,9 +31,10 @@ pub fn audit(
         &Vec::from_iter(0..cases.len()),
         |index| cases[index].clone(),
     )?;
-    let parts: [&dyn Fn() -> Result<Vec<Finding>>; 8] = [
+    let parts: [&dyn Fn() -> Result<Vec<Finding>>; 9] = [
         &|| Ok(structure::structure(problem, membership)),
         &|| inputs::validity(session, problem, cases, membership),
+        &|| Ok(statement::soundness(problem)),
         &|| inputs::duplicates(problem, cases),
         &|| generated::freshness(session, problem, cases),
         &|| dialogues::freshness(jury, cases),

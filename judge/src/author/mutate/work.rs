@@ -8,6 +8,7 @@ use super::close::{self, Closer};
 use super::kill::Baseline;
 use super::mutants::{self, Edited};
 use super::reinforce::larger_inputs;
+
 use crate::author::search::{Budget, Inputs, Oracle, Search, ShowProgress};
 use crate::author::source::{MAX_SOURCE_BYTES, dictionary};
 use crate::author::validate::Validation;
@@ -121,7 +122,12 @@ impl Work<'_> {
         let limit = Reference::time_limit(session, problem);
         let mut oracle = Oracle::new(session, problem, Some(self.program), limit)?;
         let ready = ReadyCases::of(&oracle.jury)?;
-        let mut inputs = Inputs::new(session, problem, Validation::new(session, problem)?, None)?;
+        let mut inputs = Inputs::within(
+            session,
+            problem,
+            Validation::new(session, problem)?,
+            self.subtask,
+        )?;
         let cases = match self.subtask {
             Some(subtask) => inputs.confine(problem, subtask, ready.all())?,
             None => ready.all(),

@@ -1,10 +1,12 @@
 //! Keeping a search within one subtask.
 
 use super::inputs::Inputs;
+use crate::author::validate::Validation;
+use crate::engine::Session;
 use crate::engine::generate::narrowed;
 use crate::model::{Case, Error, Id, Problem, Result, Subtask};
 
-/// The subtask that a flag names, or else the one with limits that a case of this name would have to meet.
+/// The subtask that a flag names, or else the one that a case of this name would lie in.
 pub fn subtask_for<'a>(
     problem: &'a Problem,
     named: Option<&str>,
@@ -15,20 +17,44 @@ pub fn subtask_for<'a>(
         .map(|name| problem.subtasks().named(name))
         .transpose()
         .map_err(fault)?;
-    let home = saved_as
-        .and_then(|name| problem.subtasks().of(&Id::new(format!("{name}-1"))))
-        .filter(|home| home.narrowing().is_some());
+    let home = saved_as.and_then(|name| problem.subtasks().of(&Id::new(format!("{name}-1"))));
     match (named, home) {
-        (Some(named), Some(home)) if named.name.value != home.name.value => Err(fault(format!(
-            "what is found in {} may break the limits of {}",
-            named.name.value, home.name.value
-        ))
-        .remedy(format!("give --save a name below {}", named.name.value))),
+        (Some(named), Some(home))
+            if named.name.value != home.name.value && home.limits.as_deref() != Some(&[]) =>
+        {
+            Err(fault(format!(
+                "what is found in {} may break the limits of {}",
+                named.name.value, home.name.value
+            ))
+            .remedy(format!("give --save a name below {}", named.name.value)))
+        }
         _ => Ok(named.or(home)),
     }
 }
 
-impl Inputs<'_> {
+impl<'a> Inputs<'a> {
+    /// A subtask without limits is best known by its own generator, and shrinking within the whole format could leave it.
+    pub fn within(
+        session: &'a Session,
+        problem: &'a Problem,
+        mut validation: Validation<'a>,
+        subtask: Option<&Subtask>,
+    ) -> Result<Self> {
+        let is_own = |name: &Id| {
+            subtask.is_some_and(|subtask| {
+                subtask.limits.is_none() && name.is_within(&subtask.name.value)
+            })
+        };
+        let own = problem
+            .authoring()
+            .generate
+            .iter()
+            .filter(|block| is_own(&block.name))
+            .find_map(|block| block.generator.clone());
+        validation.format.take_if(|_| own.is_some());
+        Self::new(session, problem, validation, own)
+    }
+
     /// Gives those of the cases that the subtask holds.
     pub fn confine(
         &mut self,
@@ -43,9 +69,7 @@ impl Inputs<'_> {
             (Some(limits), Some(format)) => {
                 self.validation.format = Some(narrowed(format, limits)?)
             }
-            _ if subtask.limits.is_none() => self.notes.push(format!(
-                "{name} has no `limits`, so only its validators keep the search within it"
-            )),
+            _ if subtask.limits.is_none() => self.notes.push(format!("{name} has no `limits`: check that an input found here meets what that subtask promises")),
             _ => {}
         }
         if subtask.narrowing().is_some() {

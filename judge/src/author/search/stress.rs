@@ -8,6 +8,7 @@ use super::inputs::Inputs;
 use super::oracle::{Counterexample, Oracle};
 use super::stand_in::quick_reference;
 use super::{Search, ShowProgress};
+
 use crate::author::source::dictionary;
 use crate::author::validate::Validation;
 use crate::compile::{Built, Style};
@@ -57,7 +58,10 @@ impl Stress {
         progress("building");
         let mut validation = Validation::new(session, problem)?;
         validation.format = self.format.clone().or(validation.format);
-        let mut inputs = Inputs::new(session, problem, validation, self.generator.clone())?;
+        let mut inputs = match (&self.format, &self.generator) {
+            (None, None) => Inputs::within(session, problem, validation, self.subtask.as_ref())?,
+            _ => Inputs::new(session, problem, validation, self.generator.clone())?,
+        };
         let reference = self.reference(session, problem)?;
         let style = if session.options.debug {
             Style::Debug

@@ -9,7 +9,7 @@ use crate::engine::case::Jury;
 use crate::engine::session::Session;
 use crate::formats::native::lock::{Lock, LockedCase};
 use crate::model::text::listed;
-use crate::model::{Case, Comparison, Error, Id, Problem, Result, TestSet};
+use crate::model::{Case, Error, Id, Problem, Result, TestSet};
 
 pub struct Doubt {
     pub message: String,
@@ -41,17 +41,6 @@ impl State {
             }
         }
     }
-}
-
-/// Where only one output is right, another answer than the pinned one means another reference.
-pub fn pins_answers(problem: &Problem) -> bool {
-    problem
-        .task()
-        .comparison()
-        .is_some_and(|comparison| match comparison {
-            Comparison::Exact => true,
-            Comparison::Tokens(rules) => rules.absolute.or(rules.relative).is_none(),
-        })
 }
 
 /// One for each kind of doubt about the `wanted` cases. A stored one is made again only if its recipe has changed.
@@ -134,7 +123,7 @@ fn state_of_made(
         }),
         _ if planned.is_stored => None,
         _ if again.hash != locked.hash => Some(State::Stale),
-        (Some(pinned), Some(answer)) if pins_answers(problem) => {
+        (Some(pinned), Some(answer)) => {
             (stored_hash(problem, answer)?.as_ref() != Some(pinned)).then_some(State::OtherAnswer)
         }
         _ => None,

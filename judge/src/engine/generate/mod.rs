@@ -8,7 +8,7 @@ mod locked;
 mod reference;
 
 pub use cached::{ReadyCases, recipes_key};
-pub use doubts::{Doubt, doubts, pins_answers};
+pub use doubts::{Doubt, doubts};
 pub use inputs::{Generators, format_of, narrowed, parse_format};
 pub use locked::{Freshness, Planned, obsolete, planned_cases, stored_hash};
 pub use reference::Reference;

@@ -127,6 +127,7 @@ impl Reader<'_> {
             requires: keys.requires.iter().map(folder).collect(),
             limits,
             validator_args,
+            description: keys.description,
         }
     }
 

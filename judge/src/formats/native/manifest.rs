@@ -198,6 +198,8 @@ pub struct GroupKeys {
     /// Narrows the format's names, as in { n = "2..100", w = 1 }. The group then holds every case outside sample/ that fits.
     #[schemars(with = "Option<BTreeMap<String, Literal>>")]
     pub limits: Option<Spanned<Entries<Literal>>>,
+    /// What the statement's table of subtasks says besides its limits, in Markdown.
+    pub description: Option<String>,
     /// What validator programs are given for the cases of its folder.
     #[schemars(with = "Option<OneOrMany>")]
     pub validator_args: Option<Spanned<OneOrMany>>,

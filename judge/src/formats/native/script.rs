@@ -61,10 +61,12 @@ fn words_of(line: &str) -> Result<Vec<String>, &'static str> {
     if line.starts_with("<#") || line.starts_with("</#") || line.contains("${") {
         return Err("FreeMarker is not expanded; paste the lines that Polygon's preview shows");
     }
-    let command = match line
-        .rsplit_once('>')
-        .map(|(command, target)| (command, target.trim()))
-    {
+    let command = match line.rsplit_once('>').map(|(command, target)| {
+        (
+            command,
+            target.split(" #").next().unwrap_or_default().trim(),
+        )
+    }) {
         Some((command, target)) if target == "$" || target.parse::<u32>().is_ok() => command,
         Some((command, target)) if command.ends_with(' ') && target.starts_with('{') => {
             return Err("a line makes one case, and this makes several; give each its own line");

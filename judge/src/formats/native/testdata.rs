@@ -69,12 +69,17 @@ pub fn add_ungenerated(problem: &mut Description, faults: &mut Faults) {
         .authoring
         .testdata
         .as_ref()
-        .filter(|_| !blocks.is_empty() && faults.is_empty())
+        .filter(|_| !blocks.is_empty())
     else {
         return;
     };
-    if blocks.iter().map(|block| block.count).sum::<usize>() > MAX_CASES {
-        faults.push(listing::too_many(root));
+    if blocks
+        .iter()
+        .map(|block| block.count)
+        .fold(0, usize::saturating_add)
+        > MAX_CASES
+    {
+        faults.extend(faults.is_empty().then(|| listing::too_many(root)));
         return;
     }
     let stored: HashSet<_> = problem.cases.iter().map(|case| case.id.clone()).collect();

@@ -139,6 +139,9 @@ impl<'a> Parser<'a> {
         let Some(limit) = self.limit(name) else {
             return Ok(());
         };
+        if limit.trim().is_empty() {
+            return Err(self.fault("this limit is empty; give a range such as \"1..100\""));
+        }
         self.aside(parts(limit).0, |this| {
             match kind {
                 Kind::Word(words) if this.starts_value() => {
@@ -253,7 +256,7 @@ impl<'a> Parser<'a> {
             let Some(own) = own else { continue };
             if self.widens(bound, &own, op, allowed) {
                 return Err(self.fault(format!(
-                    "`{name}` has {span} in the format, and {} goes beyond that; {WIDENS}",
+                    "`{name}` has {span} in the format, and {} goes beyond that; {WIDENS}, and an end that is left out, as in \"..100\", stays as it is",
                     own.text
                 )));
             }
@@ -262,11 +265,19 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// A number must be one that the format allows. A formula must not be looser than the format's both where
-    /// all names are least and where all are greatest.
+    /// A number must be one that the format allows. A formula of the same names must not be looser than the
+    /// format's both where they are least and where they are greatest.
     fn widens(&self, bound: &Formula, own: &Formula, op: Op, allowed: Option<Interval>) -> bool {
         if let Expr::Constant(value) = own.expr {
             return allowed.is_some_and(|allowed| !allowed.holds(value));
+        }
+        if !own
+            .expr
+            .names()
+            .iter()
+            .all(|slot| bound.expr.names().contains(slot))
+        {
+            return false;
         }
         let slack = |end: fn(Interval) -> i128| {
             let values: Table<i128> = self

@@ -72,6 +72,12 @@ const EXAMPLES: &[(&str, Limits, &str, &str)] = &[
     ("op:add|ask|drop", &[("op", "drop|add")], "drop\n", "ask\n"),
     ("x:decimal(0..1,2)", &[("x", "HALF..1")], "0.50\n", "0.49\n"),
     (
+        "n:1..9 l:0..n-1 r:l..n-1",
+        &[("r", "l+1")],
+        "2 0 1\n",
+        "3 0 2\n",
+    ),
+    (
         "n:1..99 m:1..99",
         &[("m", "where n*m<=100")],
         "10 10\n",
@@ -136,7 +142,7 @@ fn what_is_made_within_limits_fits_the_format_and_reaches_their_bounds() {
             }
         }
         let is_hard = limits.iter().any(|(name, value)| {
-            name.starts_with("sum") || value.contains("where") || *value == "1"
+            name.starts_with("sum") || value.contains("where") || ["1", "l+1"].contains(value)
         });
         assert!(
             is_hard || narrowed.unreached(&coverage).is_empty(),
@@ -161,6 +167,7 @@ fn a_faulty_limit_is_named_with_its_cause() {
         ),
         ("n:2..N", &[("n", "2..N+1")], "1001 goes beyond"),
         ("n:2..N k:1..n", &[("k", "1..2*n")], "2*n goes beyond"),
+        ("n:2..N", &[("n", "")], "this limit is empty"),
         ("n:2..N", &[("n", "9..5")], "nothing lies in 9..5"),
         ("n:2..N", &[("n", "2 .. 5")], "no spaces"),
         ("n:2..N m:1..N", &[("n", "2..m")], "unknown name `m`"),
@@ -209,4 +216,28 @@ fn a_faulty_limit_is_named_with_its_cause() {
             .unwrap_or_else(|| panic!("{text} {limits:?} is accepted"));
         assert!(error.contains(cause), "{text} {limits:?}: {error}");
     }
+}
+
+#[test]
+fn a_format_says_its_rules_as_a_statement_would() {
+    let text = "t:1..1e4\nrepeat t {\n n:2..2^31-1 m:n-1..min(2e6,n*(n-1)/2) where n!=m\n graph n m simple connected w:decimal(-0.5..1e9,2)\n p[i=2..n]:1..i-1\n g[n][m]:[.#S] exactly 1 \"S\"\n my_op:add|ask x1:prev(x1,0)+1..1e9+7\n}\nsum n <= 1234567";
+    let expected = r"$1 \le t \le 10000$
+$2 \le n \le 2^{31} - 1$
+$n - 1 \le m \le \min(2 \cdot 10^{6}, \lfloor (n \cdot (n - 1)) / 2 \rfloor)$
+$n \ne m$
+The vertices are numbered from $1$ to $n$.
+The graph is connected.
+No edge joins a vertex to itself.
+No edge comes twice.
+$-0.5 \le w \le 10^{9}$, with exactly 2 digits after the point
+$1 \le p_{i} \le i - 1$
+Each line of $g$ has $m$ characters from `.#S`.
+In $g$, `S` occurs exactly once.
+$\mathit{my\_op}$ is `add` or `ask`.
+${x_{1}}_{\text{previous}} + 1 \le {x_{1}} \le 10^{9} + 7$
+The sum of $n$ over the whole input is at most $1\,234\,567$.";
+    assert_eq!(
+        Format::parse(text).unwrap().constraints().join("\n"),
+        expected
+    );
 }

@@ -42,7 +42,13 @@ fn gen_records_them_and_check_notices_one_that_is_out_of_date() {
 #[test]
 fn one_that_a_person_wrote_is_replaced_only_when_asked_and_then_kept() {
     let lab = interactive();
-    let own = "<5\n>a hint\n<thanks\n";
+    let possible = "<5\n>a hint\n<thanks\n";
+    lab.write(FILE, possible).judge(&["gen"]).exits(0);
+    lab.judge(&["check"])
+        .exits(0)
+        .says("1 sample dialogue up to date");
+    assert_eq!(lab.read(FILE), possible);
+    let own = "<4\n>a hint\n<thanks\n";
     lab.write(FILE, own)
         .judge(&["gen"])
         .exits(0)

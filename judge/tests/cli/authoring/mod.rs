@@ -10,6 +10,7 @@ mod mutate;
 mod new;
 mod scripts;
 mod search;
+mod statement;
 mod stress;
 mod subtasks;
 mod unstored;

@@ -26,7 +26,7 @@ fn inputs(lab: &Lab) -> Vec<(String, String)> {
 
 #[test]
 fn each_line_is_run_as_written_and_keeps_its_name() {
-    let script = "gen -n {N} path > $\n<#-- stars -->\n\n# two of them\ngen.sh star {seed} > 12\ngen.sh star {seed}\n";
+    let script = "gen -n {N} path > $\n<#-- stars -->\n\n# two of them\ngen.sh star {seed} > 12 # a note\ngen.sh star {seed}\n";
     let lab = scripted(script);
     lab.judge(&["gen"]).exits(0).says("wrote 3 cases");
     let before = inputs(&lab);

@@ -293,3 +293,47 @@ fn tables_show_groups_in_their_declared_order() {
     lab.write("problem.toml", GROUPS.replace("limits", "# limits"));
     lab.run(&[]).says("group sample small full total");
 }
+
+#[test]
+fn check_says_what_a_group_holds_and_asks_its_validator_about_that() {
+    let lab = olympiad("");
+    lab.judge(&["check"])
+        .says("secret/small holds 2 cases, 1 of them from other folders: secret/full/1");
+    lab.write(
+        "even.sh",
+        "read n; [ -z $1 ] || ((n % 2 == 0)) && exit 42\n",
+    );
+    lab.write(
+        "problem.toml",
+        GROUPS
+            .replace("points = 20", "points = 20\nvalidator_args = 'even'")
+            .replace("[input]", "[input]\nvalidator = 'even.sh'"),
+    );
+    lab.judge(&["check"]).exits(1).says(
+        "secret/full/1 meets the limits of secret/small and counts there, but is invalid for it",
+    );
+}
+
+#[test]
+fn a_search_in_a_group_without_limits_uses_its_generator_and_its_cases() {
+    let lab = olympiad(
+        "[[group]]\nname = 'secret/even'\n[[generate]]\nname = 'secret/even/r'\ncommand = 'even.sh'\n",
+    );
+    lab.write("even.sh", "echo $(($1 % 400 * 2 + 2))\n")
+        .write("odd.sh", wrong_if("n % 2"));
+    lab.judge(&[
+        "stress",
+        "odd.sh",
+        "--save",
+        "secret/even/found",
+        "--runs",
+        "30",
+    ])
+    .exits(0)
+    .says("secret/even has no `limits`");
+    lab.write(
+        "problem.toml",
+        lab.read("problem.toml").replace("n = \"1..100\"", "m = 1"),
+    );
+    lab.run(&[]).exits(2).never_says("there are no cases");
+}

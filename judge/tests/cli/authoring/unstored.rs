@@ -71,11 +71,17 @@ fn other_bytes_than_the_pinned_ones_fail_the_run() {
 #[test]
 fn a_reference_that_has_come_to_answer_otherwise_is_noticed() {
     let lab = pinned();
+    lab.write(
+        "problem.toml",
+        format!("{MANIFEST}[checker]\ntolerance = 1e-6\n"),
+    );
     lab.solution("reference.sh", "read n; echo $((n == 2 ? 0 : n))\n");
     lab.run(&[])
         .says("answered otherwise than generated.lock records");
     lab.judge(&["check"]).exits(1).says("answered otherwise");
-    lab.judge(&["gen"]).exits(0).says("pinned 1 case");
+    lab.judge(&["gen"])
+        .exits(0)
+        .says("changed the answer of secret/big-2");
     lab.judge(&["check"]).exits(0);
 }
 

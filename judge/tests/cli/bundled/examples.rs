@@ -55,17 +55,24 @@ XXXXXXXXXXXXXXXXXXXX
 }
 
 #[test]
-fn checkerboard_draws_the_example_in_its_statement() {
+fn checkerboard_draws_a_small_example_and_its_sample() {
     let lab = copy_of("checkerboard");
     lab.write("example/1.in", "2 1 6 2 1 2 1\n");
     lab.run(&["--tests", "example", "--keep-output", "kept"])
         .exits(0);
     let drawn = lab.read("kept/work/reference.rs/1.out");
-    let start: Vec<_> = drawn.lines().take(9).collect();
-    assert!(
-        lab.read("statement.md").contains(&start.join("\n")),
-        "{drawn}"
-    );
+    let start = "\
+...................................................
+..#.#.#.#######.#.#.#######.#.#.#######.#.#.#######
+...#.#.##..#..##.#.##.....##.#.##.....##.#.##.....#
+..#.#.#.#.###.#.###.#.....#.#.#.#.....#.#.#.#.....#
+...#.#.##############.....##.#.##.....##.#.##.....#
+..#.#.#.#.###.#.###.#.....#.#.#.#.....#.#.#.#.....#
+...#.#.##..#..##.#.##.....##.#.##.....##.#.##.....#
+..#################################################
+..#.....##.#.##.....##.#.##.....##.#.##.....##.#.#.
+";
+    assert!(drawn.starts_with(start), "{drawn}");
     assert_eq!(drawn.lines().count(), 50);
     assert_eq!(
         output("checkerboard", "sample/1"),

@@ -2,7 +2,7 @@
 
 use crate::support::{Lab, Ran};
 
-const COMMANDS: [&str; 16] = [
+const COMMANDS: [&str; 17] = [
     "run",
     "exec",
     "build",
@@ -14,6 +14,7 @@ const COMMANDS: [&str; 16] = [
     "stress",
     "mutate",
     "format",
+    "statement",
     "listen",
     "merge",
     "doctor",
