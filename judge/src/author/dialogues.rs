@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::Read;
+use std::path::PathBuf;
 
 use crate::compile::Style;
 use crate::engine::generate::{ReadyCases, Reference, stored_hash};
@@ -33,6 +34,13 @@ struct Dialogue<'a> {
     stored: Stored,
     /// Two runs differ, so no dialogue is the reference's own.
     varies: bool,
+}
+
+/// Where a sample's dialogue is, or would be.
+pub fn file_of(problem: &Problem, case: &Case) -> PathBuf {
+    CasePaths::of(problem, &case.id).map_or(case.input.with_extension("interaction"), |paths| {
+        paths.dialogue()
+    })
 }
 
 fn has_dialogues(problem: &Problem) -> bool {

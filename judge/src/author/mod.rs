@@ -3,6 +3,7 @@
 mod add;
 mod audit;
 mod dialogues;
+pub mod export;
 mod generate;
 mod guess;
 mod identity;

@@ -112,7 +112,8 @@ pub fn starter(kind: Kind, language: usize) -> Starter {
     );
     let manifest = manifest
         .replace("@EXT@", extension)
-        .replace("@GRADER@", &grader_key);
+        .replace("@GRADER@", &grader_key)
+        .replace("@UUID@", &uuid::Uuid::new_v4().to_string());
     let partial = (kind == Kind::Subtasks).then(|| {
         source(
             "partially_accepted/short",

@@ -137,6 +137,17 @@ impl<'a> Validation<'a> {
         Ok(None)
     }
 
+    /// What a validator is given for this case. One that cannot run here is given nothing.
+    pub fn arguments_of(&self, validator: &Validator, case: &Case) -> Vec<String> {
+        let built = self
+            .programs
+            .iter()
+            .find(|(own, _)| std::ptr::eq(*own, validator));
+        built
+            .map(|(_, built)| [validator.args.clone(), arguments(validator, built, case)].concat())
+            .unwrap_or_default()
+    }
+
     pub fn program_names(&self) -> Vec<String> {
         self.programs
             .iter()
@@ -155,7 +166,7 @@ impl<'a> Validation<'a> {
         let (validator, built) = &self.programs[program];
         let source = &validator.tool.program.path;
         let input = self.session.scratch.cleaned_file(&case.input, raw)?;
-        let args = [validator.args.clone(), arguments(validator, built, case)].concat();
+        let args = self.arguments_of(validator, case);
         let (run, output) = run_tool(
             self.session,
             self.problem,

@@ -4,10 +4,12 @@ mod add;
 mod build;
 mod bundle;
 mod check;
+mod contest;
 mod destination;
 mod doctor;
 mod exec;
 mod exit;
+mod export;
 mod flags;
 mod format;
 mod generate;
@@ -72,6 +74,7 @@ enum Command {
     Mutate(mutate::Args),
     Format(format::Args),
     Statement(statement::Args),
+    Export(export::Args),
     Listen(listen::Args),
     Merge(merge::Args),
     /// Show toolchains, the cache, and what the sandbox can enforce here
@@ -141,6 +144,7 @@ fn run(command: Command) -> CommandResult {
         Command::Mutate(args) => args.run(),
         Command::Format(args) => args.run(),
         Command::Statement(args) => args.run(),
+        Command::Export(args) => args.run(),
         Command::Listen(args) => args.run(),
         Command::Merge(args) => args.run(),
         Command::Doctor => doctor::run(),

@@ -36,7 +36,7 @@ pub fn explain(
     let got = window(output()?, mismatch.output)?;
     let by_character = match comparison {
         Comparison::Exact => true,
-        Comparison::Tokens(_) => [&expected, &got].into_iter().any(is_at_space),
+        Comparison::Tokens(_) | Comparison::Lines => [&expected, &got].into_iter().any(is_at_space),
     };
     let (wanted, found) = if by_character {
         (character(&expected), character(&got))
@@ -178,7 +178,7 @@ fn leniency(
     output: Opener,
 ) -> io::Result<Option<Leniency>> {
     let base = match comparison {
-        Comparison::Exact => Tokens::default(),
+        Comparison::Exact | Comparison::Lines => Tokens::default(),
         Comparison::Tokens(rules) => Tokens {
             exact_spaces: false,
             ..rules

@@ -9,6 +9,7 @@ mod number;
 mod tests;
 mod tokens;
 
+use crate::model::Tokens;
 use std::io::{self, BufRead};
 
 pub use clean::{Cleaned, Cleaning, clean_bytes, is_clean};
@@ -34,7 +35,8 @@ pub fn first_mismatch(
 ) -> io::Result<Option<Mismatch>> {
     match comparison {
         Comparison::Exact => exact::first_mismatch(answer, output),
-        Comparison::Tokens(rules) => tokens::first_mismatch(rules, answer, output),
+        Comparison::Tokens(rules) => tokens::first_mismatch(rules, false, answer, output),
+        Comparison::Lines => tokens::first_mismatch(Tokens::default(), true, answer, output),
     }
 }
 
@@ -42,6 +44,7 @@ pub fn first_mismatch(
 pub fn output_cleaning(comparison: Comparison) -> Cleaning {
     match comparison {
         Comparison::Tokens(rules) if rules.icpc => Cleaning::None,
+        Comparison::Lines => Cleaning::None,
         _ => Cleaning::Output,
     }
 }

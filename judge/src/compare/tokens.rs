@@ -39,12 +39,15 @@ impl<R: BufRead> Scanner<R> {
             .filter(|byte| is_space(*byte)))
     }
 
+    /// Gives the number of line ends among them, unless the text ends there.
     #[inline]
-    fn skip_spaces(&mut self) -> io::Result<()> {
-        while self.next_space()?.is_some() {
+    fn skip_spaces(&mut self) -> io::Result<Option<u64>> {
+        let mut lines = 0;
+        while let Some(space) = self.next_space()? {
+            lines += u64::from(space == b'\n');
             self.advance(1);
         }
-        Ok(())
+        Ok((!self.text.fill_buf()?.is_empty()).then_some(lines))
     }
 
     /// Reads up to `PIECE` bytes of a token.
@@ -67,6 +70,7 @@ impl<R: BufRead> Scanner<R> {
 
 pub fn first_mismatch(
     rules: Tokens,
+    by_line: bool,
     answer: impl BufRead,
     output: impl BufRead,
 ) -> io::Result<Option<Mismatch>> {
@@ -80,17 +84,15 @@ pub fn first_mismatch(
             output.advance(last + 1);
         }
 
-        let mut spaces_agree = true;
-        if rules.exact_spaces {
+        let spaces_agree = if rules.exact_spaces {
             while answer.next_space()?.is_some() && answer.next_space()? == output.next_space()? {
                 answer.advance(1);
                 output.advance(1);
             }
-            spaces_agree = answer.next_space()? == output.next_space()?;
+            answer.next_space()? == output.next_space()?
         } else {
-            answer.skip_spaces()?;
-            output.skip_spaces()?;
-        }
+            answer.skip_spaces()? == output.skip_spaces()? || !by_line
+        };
         let here = Mismatch {
             answer: answer.offset,
             output: output.offset,

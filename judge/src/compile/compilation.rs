@@ -255,7 +255,7 @@ impl<'a> Compilation<'a> {
             files: Vec::new(),
             probes: Probes::default(),
         };
-        report::ask(&mut request);
+        report::ask(&mut request, self.sources.has_scripts);
         request
     }
 

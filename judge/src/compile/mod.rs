@@ -41,7 +41,7 @@ pub use error::BuildError;
 pub use key::Key;
 pub use language::quoted;
 pub use precompile::{PRECOMPILE_MODE, precompile};
-pub use sources::{files_of, language_of, named_files_of};
+pub use sources::{Portable, files_of, language_of, named_files_of};
 pub use template::unknown_placeholder;
 pub use toolchain::Toolchains;
 
@@ -154,6 +154,14 @@ impl Builder {
             Err(BuildError::Rejected(_) | BuildError::Unavailable(_)) if says_more => Err(failure),
             result => result,
         }
+    }
+
+    pub fn portable(
+        &self,
+        languages: &Languages,
+        program: &Program,
+    ) -> Result<Portable, BuildError> {
+        Sources::read(program, languages, self.workshop.secrets()).map(Portable::from)
     }
 
     fn build_snapshot(

@@ -15,13 +15,21 @@ const RULE: &str = ".judge-tmp/read.d";
 const LIST: &str = ".judge-tmp/read.txt";
 
 /// GCC and Clang are asked through their environment, which also reaches them behind a script.
-pub fn ask(request: &mut Request) {
+pub fn ask(request: &mut Request, may_change_folder: bool) {
+    let folder = if may_change_folder {
+        format!("{}/", request.folder.to_string_lossy())
+    } else {
+        String::new()
+    };
     let questions = [
-        format!("SUNPRO_DEPENDENCIES={RULE} program"),
+        format!("SUNPRO_DEPENDENCIES={folder}{RULE} program"),
         "CC_PRINT_HEADERS=1".to_owned(),
-        format!("CC_PRINT_HEADERS_FILE={LIST}"),
+        format!("CC_PRINT_HEADERS_FILE={folder}{LIST}"),
     ];
-    request.env.extend(questions.map(OsString::from));
+    // GCC ends the file's name at a space.
+    if !folder.contains([' ', char::REPLACEMENT_CHARACTER]) {
+        request.env.extend(questions.map(OsString::from));
+    }
     let emits = |word: &OsString| word.as_encoded_bytes().starts_with(b"--emit");
     if stem_of(Path::new(&request.argv[0])) == "rustc" && !request.argv.iter().any(emits) {
         request

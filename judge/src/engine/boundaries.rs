@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::compile::Boundaries;
 use crate::model::{Problem, Reach, TestSet};
 
-pub fn boundaries(problems: &[Problem], own_folders: &[&PathBuf]) -> Boundaries {
+pub fn boundaries(problems: &[&Problem], own_folders: &[&PathBuf]) -> Boundaries {
     let mut test_data = BTreeSet::new();
     let mut programs = Vec::new();
     // System accounts have a folder of programs for a home.

@@ -45,7 +45,12 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(cache: Arc<Cache>, problems: &[Problem], options: Options) -> Result<Self> {
+    pub fn new<'a>(
+        cache: Arc<Cache>,
+        problems: impl IntoIterator<Item = &'a Problem>,
+        options: Options,
+    ) -> Result<Self> {
+        let problems = &Vec::from_iter(problems);
         process::allow_many_open_files();
         let parent = folders::scratch_parent()?;
         // Kept outputs are as good as answers, unless they are asked into a folder of other work.
@@ -66,7 +71,7 @@ impl Session {
         );
         let memory = problems
             .iter()
-            .map(Problem::memory_limit)
+            .map(|problem| problem.memory_limit())
             .max()
             .unwrap_or(1);
         Ok(Self {

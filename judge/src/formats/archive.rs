@@ -1,5 +1,6 @@
 //! Unpacking a zipped package into the cache.
 
+use crate::sys::publish;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
@@ -45,6 +46,7 @@ pub fn is_package_in_contest(path: &Path) -> bool {
     is_archive(path)
         && Layout::of(&path.with_extension("")).is_none()
         && open(path).map_or(true, has_marker)
+        && !publish::is_sealed_zip(path)
 }
 
 /// The entry that holds the package, and the package's folder in it.

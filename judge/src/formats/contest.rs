@@ -46,7 +46,7 @@ struct Entry {
 }
 
 /// A to Z, then AA.
-fn letter(position: usize) -> String {
+pub fn letter(position: usize) -> String {
     let last = char::from(b'A' + (position % 26) as u8);
     format!(
         "{}{last}",

@@ -1,5 +1,6 @@
 //! Finding problems in and around a folder.
 
+use crate::sys::publish;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -124,7 +125,7 @@ fn is_passed_over(folder: &Path, is_in_problem: bool) -> bool {
         || is_data && (is_in_problem || folder.with_file_name("problems").is_dir())
         || folder.ends_with("node_modules")
         || folder.ends_with(TOOLS_FOLDER)
-        || ["CACHEDIR.TAG", "pyvenv.cfg", "judge-entries"]
+        || ["CACHEDIR.TAG", "pyvenv.cfg", "judge-entries", publish::SEAL]
             .iter()
             .any(|sign| folder.join(sign).exists())
 }
@@ -182,7 +183,7 @@ pub fn passed_over(root: &Path, problems: &[&Path]) -> Vec<String> {
                 has_cases && !leading_to_one.contains(other.as_path())
             });
             warnings.extend(strays::warning(
-                "what has no problem.toml, problem.yaml or problem.xml",
+                "what has no problem.toml, problem.yaml, problem.xml or task.yaml",
                 others,
                 root,
             ));

@@ -9,13 +9,15 @@ pub enum Layout {
     Native,
     Icpc,
     Polygon,
+    Cms,
 }
 
-pub const MARKERS: [(&str, Layout); 4] = [
+pub const MARKERS: [(&str, Layout); 5] = [
     ("problem.toml", Layout::Native),
     ("problem.yaml", Layout::Icpc),
     ("problem.xml", Layout::Polygon),
     ("domjudge-problem.ini", Layout::Icpc),
+    ("task.yaml", Layout::Cms),
 ];
 
 impl Layout {
@@ -23,7 +25,15 @@ impl Layout {
         let found = MARKERS
             .iter()
             .find(|(name, _)| files::is_taken(&folder.join(name)));
-        found.map(|(_, layout)| *layout)
+        // Many other tools have a `task.yaml` too.
+        let is_task = || {
+            ["input", "gen", "sol"]
+                .iter()
+                .any(|name| folder.join(name).is_dir())
+        };
+        found
+            .map(|(_, layout)| *layout)
+            .filter(|layout| *layout != Self::Cms || is_task())
     }
 }
 

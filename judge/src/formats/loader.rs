@@ -1,5 +1,6 @@
 //! Handing a folder or an archive to the reader of its layout.
 
+use super::cms;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -87,6 +88,15 @@ impl Loader {
 
     /// Reads the problem in a folder or an archive.
     pub(super) fn read(&mut self, path: &Path) -> Result<Described, Faults> {
+        let languages = self.languages(path)?;
+        self.read_with(path, languages)
+    }
+
+    pub(super) fn read_with(
+        &mut self,
+        path: &Path,
+        languages: Arc<Languages>,
+    ) -> Result<Described, Faults> {
         let unpacked = archive::is_archive(path)
             .then(|| self.unpacked(path))
             .transpose()?;
@@ -101,15 +111,18 @@ impl Loader {
             folders,
             ..Origin::default()
         };
-        let mut description = Description::new(id, origin.clone(), self.languages(path)?);
+        let mut description = Description::new(id, origin.clone(), languages);
         let mut faults = Faults::new();
         let read = match Layout::of(folder) {
             Some(Layout::Native) => native::read(&mut description, folder, &mut faults),
             Some(Layout::Icpc) => icpc::read(&mut description, folder),
             Some(Layout::Polygon) => polygon::read(&mut description, folder),
-            None => {
-                Err(Error::at(path, "no problem.toml, problem.yaml or problem.xml here").into())
-            }
+            Some(Layout::Cms) => cms::read(&mut description, folder),
+            None => Err(Error::at(
+                path,
+                "no problem.toml, problem.yaml, problem.xml or task.yaml here",
+            )
+            .into()),
         };
         read.map_err(|faults| name_archive(&origin, faults))?;
         Ok(Described {

@@ -3,12 +3,13 @@
 
 mod archive;
 mod cases;
+pub mod cms;
 mod command;
 pub mod companion;
 mod constants;
 mod contest;
 mod discover;
-mod icpc;
+pub mod icpc;
 mod languages;
 mod layout;
 mod loader;
@@ -20,21 +21,23 @@ mod polygon;
 pub mod reading;
 mod rules_file;
 mod select;
+pub mod shipment;
 mod strays;
 mod submissions;
 mod targets;
 mod template;
 mod toml_text;
+mod yaml;
 
 pub use cases::check_name;
 pub use command::command_in;
-pub use contest::Contest;
+pub use contest::{Contest, letter};
 pub use discover::{enclosing as enclosing_problem, repository_of};
 pub use languages::{config_files, listen_settings};
 pub use loader::Loader;
 pub use overrides::Overrides;
 pub use own_flags::{BuildOverrides, with_full_paths};
-pub use select::{Loaded, load_around, load_inputs, load_named, load_selection};
+pub use select::{Loaded, load_around, load_export, load_inputs, load_named, load_selection};
 pub use targets::Selection;
 pub use template::Template;
 

@@ -120,7 +120,7 @@ impl Overrides {
             .filter_map(|case| case.rules.comparison.as_mut());
         for comparison in own.chain([general]) {
             let rules = match *comparison {
-                Comparison::Exact => Tokens::default(),
+                Comparison::Exact | Comparison::Lines => Tokens::default(),
                 Comparison::Tokens(rules) => rules,
             };
             *comparison = Comparison::Tokens(Tokens {

@@ -1,5 +1,6 @@
 //! Loading what a command line asks for.
 
+use crate::model::Languages;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -47,6 +48,24 @@ pub fn load_named(
     overrides: &Overrides,
 ) -> Result<Problem, Faults> {
     overrides.finish(loader.read(&find_problem(name, &[])?)?)
+}
+
+/// An export, with the toolchains of its original but none of the user's libraries. Any verdict will do.
+pub fn load_export(
+    loader: &mut Loader,
+    folder: &Path,
+    original: &Problem,
+) -> Result<Problem, Faults> {
+    let mut languages = Languages::clone(original.languages());
+    languages
+        .0
+        .iter_mut()
+        .for_each(|language| language.include.clear());
+    Overrides {
+        no_expect: true,
+        ..Overrides::default()
+    }
+    .finish(loader.read_with(folder, languages.into())?)
 }
 
 /// The problem that a source file lies in or is named after, or else one with the default rules

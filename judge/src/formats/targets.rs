@@ -266,7 +266,7 @@ fn problems_at(folder: &Path, is_current: bool, faults: &mut Faults) -> Vec<Path
         if found.is_empty() && faults.len() == faults_before {
             let error = Error::at(
                 folder,
-                "no problem.toml, problem.yaml or problem.xml in or below this folder",
+                "no problem.toml, problem.yaml, problem.xml or task.yaml in or below this folder",
             );
             faults.push(error.remedy("name a source file, or start a problem with `judge new ID`"));
         }

@@ -21,6 +21,7 @@ mod seen;
 mod shrink;
 mod slider;
 mod split;
+mod standalone;
 mod syntax;
 mod table;
 #[cfg(test)]
@@ -41,6 +42,7 @@ pub use parse::{FormatError, LimitError, constant_value};
 pub use rng::Rng;
 pub use shrink::{Effort, Tester};
 pub use split::TestCases;
+pub use standalone::standalone_validator;
 pub use validate::Invalid;
 pub use vary::Dictionary;
 

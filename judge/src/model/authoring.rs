@@ -1,6 +1,8 @@
 //! What a setter declares beyond what judging needs.
 
+use super::Id;
 use super::program::Constants;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -21,6 +23,8 @@ pub struct Authoring {
     /// In the input format language, and known to parse.
     pub format: Option<String>,
     pub constants: Arc<Constants>,
+    /// The cases outside `sample/` that contestants are shown.
+    pub samples: BTreeSet<Id>,
     pub validators: Vec<Validator>,
     pub generate: Vec<GenerateBlock>,
     pub checker_tests: Vec<CheckerTest>,

@@ -1,6 +1,7 @@
 //! All that a layout says of a problem. Readers fill it in, flags amend it, and writers can export
 //! it. Its parts may contradict each other until [`super::Problem`] has validated it.
 
+use std::path::Path;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -116,6 +117,13 @@ pub enum TimeLimit {
 pub struct Inference {
     pub factor: f64,
     pub resolution: Duration,
+}
+
+impl Origin {
+    /// Where its files lie.
+    pub fn folder(&self) -> &Path {
+        self.unpacked.as_ref().unwrap_or(&self.path)
+    }
 }
 
 impl Limits {

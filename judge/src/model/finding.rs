@@ -128,6 +128,10 @@ pub enum Code {
     AnswerInvalid,
     ReferenceFails,
     SolutionCaught,
+    // Only `export` finds these.
+    ExportProved,
+    ExportOmits,
+    ExportDiffers,
 }
 
 impl Code {
@@ -148,6 +152,7 @@ impl Code {
             | TimeLimitSafe
             | Stored
             | Removed
+            | ExportProved
             | SolutionCaught => Level::Ok,
             InputDuplicate
             | ValidatorLax
@@ -169,6 +174,7 @@ impl Code {
             | CaseInNoGroup
             | PointsTotalUnusual
             | BackedUp
+            | ExportOmits
             | NothingStored => Level::Suggestion,
             InputInvalid
             | StatementFaulty
@@ -185,6 +191,7 @@ impl Code {
             | CheckerCrashesOnGarbage
             | SolutionUnexpected
             | AnswerInvalid
+            | ExportDiffers
             | ReferenceFails => Level::Defect,
             Error => Level::Error,
         }

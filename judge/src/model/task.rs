@@ -31,6 +31,8 @@ pub enum Checker {
 pub enum Comparison {
     Exact,
     Tokens(Tokens),
+    /// Tokens, each of which must be on its own line of the answer, as CMS compares.
+    Lines,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -110,6 +112,7 @@ impl fmt::Display for Task {
                 f.write_str(&names.join(", "))
             }
             Checker::Builtin(Comparison::Exact) => f.write_str("exact"),
+            Checker::Builtin(Comparison::Lines) => f.write_str("tokens by line"),
             Checker::Builtin(Comparison::Tokens(rules)) => {
                 match rules.absolute.or(rules.relative) {
                     Some(tolerance) => write!(f, "tokens within {tolerance:e}"),

@@ -8,5 +8,6 @@ pub mod interrupt;
 pub mod listing;
 pub mod machine;
 pub mod process;
+pub mod publish;
 pub mod terminal;
 pub mod write;

@@ -12,6 +12,7 @@ mod causes;
 mod checkers;
 mod contestant;
 mod dependencies;
+mod export;
 mod incremental;
 mod interaction;
 mod isolation;

@@ -1,8 +1,10 @@
-//! Markdown to HTML in which nothing acts: no markup of the author's, and nothing from outside.
+//! Markdown to HTML or TeX in which nothing acts: no markup of the author's, and nothing from outside.
 
+use super::tex;
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use base64::Engine;
@@ -30,9 +32,15 @@ const PARTS: [(&str, Block); 3] = [
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{\{([A-Za-z_]\w*)\}\}").expect("the pattern is fixed"));
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Medium {
+    Html,
+    Tex,
+}
+
 #[derive(Clone, PartialEq)]
 pub enum Block {
-    Html(String),
+    Text(String),
     Constraints,
     Subtasks,
     Samples,
@@ -44,6 +52,8 @@ pub struct Markdown {
     pub heading: Option<String>,
     pub blocks: Vec<Block>,
     pub uses_placeholders: bool,
+    /// The files that a TeX text names by [`tex::image_name`].
+    pub images: Vec<PathBuf>,
     pub faults: Faults,
 }
 
@@ -58,12 +68,13 @@ struct Reader<'a> {
     source: &'a str,
     path: &'a Path,
     problem: &'a Problem,
+    medium: Medium,
     is_in_code: bool,
     read: Markdown,
 }
 
 impl Markdown {
-    pub fn read(source: &str, path: &Path, problem: &Problem) -> Self {
+    pub fn read(source: &str, path: &Path, problem: &Problem, medium: Medium) -> Self {
         let options = Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_STRIKETHROUGH;
         let events: Vec<_> =
             TextMergeWithOffset::new(Parser::new_ext(source, options).into_offset_iter()).collect();
@@ -71,13 +82,17 @@ impl Markdown {
             source,
             path,
             problem,
+            medium,
             is_in_code: false,
             read: Self::default(),
         };
         let (mut rest, mut pending) = (reader.take_heading(&events), Vec::new());
         while let [(event, span), after @ ..] = rest {
             if let Some((part, after)) = reader.part(rest) {
-                reader.read.blocks.extend([drawn(&mut pending), part]);
+                reader
+                    .read
+                    .blocks
+                    .extend([drawn(&mut pending, medium), part]);
                 rest = after;
             } else if source[span.clone()].trim_start().starts_with("<!--")
                 && matches!(event, Event::Start(Tag::HtmlBlock))
@@ -92,25 +107,33 @@ impl Markdown {
                 rest = after;
             }
         }
-        reader.read.blocks.push(drawn(&mut pending));
+        reader.read.blocks.push(drawn(&mut pending, medium));
         reader.read
     }
 
     /// For a text that the judge wrote, or a few words of the author's.
-    pub fn to_html(source: &str, path: &Path, problem: &Problem) -> Result<String, Faults> {
-        let Self { blocks, faults, .. } = Self::read(source, path, problem);
-        let html = blocks.into_iter().filter_map(|block| match block {
-            Block::Html(html) => Some(html),
+    pub fn to_text(
+        source: &str,
+        path: &Path,
+        problem: &Problem,
+        medium: Medium,
+    ) -> Result<String, Faults> {
+        let Self { blocks, faults, .. } = Self::read(source, path, problem, medium);
+        let texts = blocks.into_iter().filter_map(|block| match block {
+            Block::Text(text) => Some(text),
             _ => None,
         });
-        crate::model::unless(faults, html.collect())
+        crate::model::unless(faults, texts.collect())
     }
 }
 
-fn drawn(events: &mut Vec<Event>) -> Block {
+fn drawn(events: &mut Vec<Event>, medium: Medium) -> Block {
     let mut text = String::new();
-    html::push_html(&mut text, events.drain(..));
-    Block::Html(text)
+    match medium {
+        Medium::Html => html::push_html(&mut text, events.drain(..)),
+        Medium::Tex => tex::push_tex(&mut text, events.drain(..)),
+    }
+    Block::Text(text)
 }
 
 type Events<'e, 's> = &'e [(Event<'s>, Range<usize>)];
@@ -282,7 +305,12 @@ impl Reader<'_> {
             return Event::Text("".into());
         }
         match LatexToMathML::default().convert_with_local_state(&filled, display) {
-            Ok(converted) => Event::InlineHtml(converted.mathml.into()),
+            Ok(converted) if self.medium == Medium::Html => {
+                Event::InlineHtml(converted.mathml.into())
+            }
+            // What converts holds no command that could act.
+            Ok(_) if matches!(display, MathDisplay::Inline) => Event::InlineMath(filled.into()),
+            Ok(_) => Event::DisplayMath(filled.into()),
             Err(error) => {
                 // Constants change lengths, but not lines.
                 let line = filled[..filled.floor_char_boundary(error.0.start)]
@@ -305,11 +333,15 @@ impl Reader<'_> {
     }
 
     fn embedded(&mut self, address: &str, span: &Range<usize>) -> CowStr<'static> {
-        let data = image(&self.path.with_file_name(address.replace("%20", " "))).map_err(|cause| {
-            match address.contains("://") {
-                true => "an image cannot come from the web".to_owned(),
-                false => cause,
-            }
+        let file = self.path.with_file_name(address.replace("%20", " "));
+        let mut data = image(&file);
+        if let (Medium::Tex, Ok(data)) = (self.medium, &mut data) {
+            *data = tex::image_name(self.read.images.len(), &file).unwrap_or_default();
+            self.read.images.push(file);
+        }
+        let data = data.map_err(|cause| match address.contains("://") {
+            true => "an image cannot come from the web".to_owned(),
+            false => cause,
         });
         data.map_err(|cause| {
             self.fault(

@@ -1,13 +1,15 @@
 //! `judge statement`: a problem's Markdown, with what the problem itself says, as one page of HTML.
 //!
 //! `markdown` reads a text into events, with its constants, maths and images in place. `parts` makes what comes from
-//! the problem, `page` puts problems on a page, and `pdf` has a browser print that.
+//! the problem, `page` puts problems on a page, and `pdf` has a browser print that. `tex` is for exports.
 
 mod markdown;
 mod page;
 mod parts;
 mod pdf;
+mod tex;
 
+use markdown::Medium;
 pub use page::{Cover, MARK, page};
 pub use pdf::{Browser, PDF_MARK};
 
@@ -34,11 +36,7 @@ fn source_of(problem: &Problem) -> Result<PathBuf> {
         .iter()
         .filter(|statement| statement.path.ends_with(".md"));
     match in_markdown.min_by_key(|statement| statement.language != "en") {
-        Some(statement) => Ok(origin
-            .unpacked
-            .as_ref()
-            .unwrap_or(&origin.path)
-            .join(&statement.path)),
+        Some(statement) => Ok(origin.folder().join(&statement.path)),
         None if statements.is_empty() => {
             Err(Error::at(&origin.path, "this problem has no statement")
                 .remedy("write statement.md in its folder"))
@@ -47,50 +45,94 @@ fn source_of(problem: &Problem) -> Result<PathBuf> {
     }
 }
 
-fn read(problem: &Problem) -> Result<Markdown> {
+fn read(problem: &Problem, medium: Medium) -> Result<Markdown> {
     let path = source_of(problem)?;
     Ok(Markdown::read(
         &reading::read_text(&path, reading::MAX_CONFIG_BYTES)?,
         &path,
         problem,
+        medium,
     ))
 }
 
-pub fn statement(session: &Session, problem: &Problem) -> Result<Statement, Faults> {
-    let Markdown {
-        heading,
-        mut blocks,
-        faults,
-        ..
-    } = read(problem)?;
-    unless(faults, ())?;
+/// With a place for each part that the text gives none.
+fn read_whole(problem: &Problem, medium: Medium) -> Result<Markdown, Faults> {
+    let mut markdown = read(problem, medium)?;
     for part in [Block::Subtasks, Block::Samples] {
-        if !blocks.contains(&part) {
-            blocks.push(part);
+        if !markdown.blocks.contains(&part) {
+            markdown.blocks.push(part);
         }
     }
-    let (mut body, mut warnings) = (String::new(), Vec::new());
-    for block in blocks {
-        body += &match block {
-            Block::Html(html) => html,
-            Block::Constraints => parts::constraints(problem)?,
-            Block::Subtasks => parts::subtasks(problem)?,
-            Block::Samples => parts::samples(session, problem, &mut warnings)?,
-        };
-    }
+    unless(std::mem::take(&mut markdown.faults), markdown)
+}
+
+fn body(
+    blocks: Vec<Block>,
+    problem: &Problem,
+    medium: Medium,
+    mut samples: impl FnMut() -> Result<String>,
+) -> Result<String, Faults> {
+    blocks
+        .into_iter()
+        .map(|block| match block {
+            Block::Text(text) => Ok(text),
+            Block::Constraints => parts::constraints(problem, medium),
+            Block::Subtasks => parts::subtasks(problem, medium),
+            Block::Samples => Ok(samples()?),
+        })
+        .collect()
+}
+
+pub fn title(problem: &Problem) -> String {
     let titles = &problem.description().about.titles;
-    let title = titles
+    let stated = titles
         .get("en")
+        .or(titles.get("english"))
         .or(titles.values().next())
-        .cloned()
-        .or(heading)
-        .unwrap_or(problem.id().to_string());
+        .cloned();
+    stated
+        .or_else(|| read(problem, Medium::Html).ok()?.heading)
+        .unwrap_or(problem.id().to_string())
+}
+
+pub fn statement(session: &Session, problem: &Problem) -> Result<Statement, Faults> {
+    let mut warnings = Vec::new();
+    let body = body(
+        read_whole(problem, Medium::Html)?.blocks,
+        problem,
+        Medium::Html,
+        || parts::samples(session, problem, &mut warnings),
+    )?;
     Ok(Statement {
-        title,
+        title: title(problem),
         facts: parts::facts(problem),
         body,
         warnings,
     })
+}
+
+/// For ICPC tools, which add the limits and the samples themselves.
+pub struct Tex {
+    pub text: String,
+    /// Each with the name that the text knows it by, unless TeX cannot show it.
+    pub images: Vec<(Option<String>, PathBuf)>,
+}
+
+pub fn in_tex(problem: &Problem) -> Result<Tex, Faults> {
+    let Markdown { blocks, images, .. } = read_whole(problem, Medium::Tex)?;
+    let body = body(blocks, problem, Medium::Tex, || Ok(String::new()))?;
+    Ok(Tex {
+        text: format!("{}\n{}\n", tex_title(problem), body.trim_end()),
+        images: images
+            .into_iter()
+            .enumerate()
+            .map(|(position, file)| (tex::image_name(position, &file), file))
+            .collect(),
+    })
+}
+
+pub fn tex_title(problem: &Problem) -> String {
+    format!("\\problemname{{{}}}\n", tex::escaped(&title(problem)))
 }
 
 /// For `judge check`. A statement that takes nothing from the problem may be written for any other tool.
@@ -99,7 +141,7 @@ pub fn soundness(problem: &Problem) -> Vec<Finding> {
         .authoring()
         .testdata
         .as_ref()
-        .and_then(|_| read(problem).ok());
+        .and_then(|_| read(problem, Medium::Html).ok());
     match own.filter(|markdown| markdown.uses_placeholders) {
         None => Vec::new(),
         Some(Markdown { faults, .. }) if faults.is_empty() => {

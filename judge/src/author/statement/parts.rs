@@ -1,5 +1,7 @@
-//! What a statement takes from its problem, as HTML.
+//! What a statement takes from its problem.
 
+use super::markdown::Medium;
+use super::tex;
 use std::io::Read;
 use std::path::Path;
 
@@ -34,11 +36,16 @@ pub fn facts(problem: &Problem) -> Vec<(&'static str, String)> {
         .collect()
 }
 
-fn from_manifest(text: &str, problem: &Problem) -> Result<String, Faults> {
-    Markdown::to_html(text, &problem.origin().path.join("problem.toml"), problem)
+fn from_manifest(text: &str, problem: &Problem, medium: Medium) -> Result<String, Faults> {
+    Markdown::to_text(
+        text,
+        &problem.origin().path.join("problem.toml"),
+        problem,
+        medium,
+    )
 }
 
-pub fn constraints(problem: &Problem) -> Result<String, Faults> {
+pub fn constraints(problem: &Problem, medium: Medium) -> Result<String, Faults> {
     let lines = format_of(problem)?
         .as_ref()
         .map(Format::constraints)
@@ -49,10 +56,11 @@ pub fn constraints(problem: &Problem) -> Result<String, Faults> {
             .map(|line| format!("- {line}\n"))
             .collect::<String>(),
         problem,
+        medium,
     )
 }
 
-pub fn subtasks(problem: &Problem) -> Result<String, Faults> {
+pub fn subtasks(problem: &Problem, medium: Medium) -> Result<String, Faults> {
     let declared = problem.subtasks().declared;
     if declared.is_empty() {
         return Ok(String::new());
@@ -85,11 +93,21 @@ pub fn subtasks(problem: &Problem) -> Result<String, Faults> {
         lines.extend(
             required.map(|(number, _): (usize, _)| format!("Subtask {number} must be solved too.")),
         );
-        rows += &format!(
-            "<tr><td>{number}</td><td>{}</td><td>{}</td></tr>\n",
+        let (points, text) = (
             show_number(subtask.points, 4),
-            from_manifest(&lines.join("\\\n"), problem)?
+            from_manifest(&lines.join("\\\n"), problem, medium)?,
         );
+        rows += &match medium {
+            Medium::Html => format!("<tr><td>{number}</td><td>{points}</td><td>{text}</td></tr>\n"),
+            Medium::Tex => format!("{number} & {points} & {} \\\\ \\hline\n", text.trim()),
+        };
+    }
+    if medium == Medium::Tex {
+        return Ok(format!(
+            "\\section*{{Subtasks}}\n\n{}Subtask & Points & Constraints \\\\ \\hline\n{rows}{}",
+            tex::table_start("r|r|p{10cm}|"),
+            tex::TABLE_END
+        ));
     }
     Ok(format!(
         "<h2>Subtasks</h2>\n<table class=\"subtasks\"><thead><tr><th>Subtask</th><th>Points</th><th>Constraints</th></tr></thead>\n<tbody>{rows}</tbody></table>\n"
@@ -213,12 +231,7 @@ fn batch(problem: &Problem, case: &Case, answer: Option<&Path>) -> Result<String
 }
 
 fn dialogue(problem: &Problem, case: &Case) -> Result<String> {
-    let file = problem
-        .authoring()
-        .testdata
-        .as_ref()
-        .map_or(case.input.with_extension(""), |root| case.id.path_in(root))
-        .with_added_extension("interaction");
+    let file = dialogues::file_of(problem, case);
     if !file.exists() {
         return Err(
             Error::at(&file, format!("{} has no dialogue to show", case.id))

@@ -86,7 +86,8 @@ impl Browser {
             std::thread::sleep(Duration::from_millis(20));
         }
         match fs::read(&pdf) {
-            Ok(bytes) if bytes.starts_with(b"%PDF") => {
+            Ok(mut bytes) if bytes.starts_with(b"%PDF") => {
+                forget_dates(&mut bytes);
                 Ok([bytes.trim_ascii_end(), b"\n", PDF_MARK.as_bytes()].concat())
             }
             _ => Err(Error::at(
@@ -97,6 +98,17 @@ impl Browser {
                 ),
             )
             .remedy("set JUDGE_BROWSER to another; or write .html, and print that")),
+        }
+    }
+}
+
+/// So that the same page gives the same bytes. No length changes, since the file refers to its own offsets.
+fn forget_dates(pdf: &mut [u8]) {
+    const DATE: &[u8] = b"20000101000000";
+    for key in ["/CreationDate (D:", "/ModDate (D:"] {
+        let start = memchr::memmem::find(pdf, key.as_bytes()).map(|at| at + key.len());
+        if let Some(date) = start.and_then(|start| pdf.get_mut(start..start + DATE.len())) {
+            date.copy_from_slice(DATE);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What a snapshot is: its language, its main file, and what it finds in its working folder.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::{Sources, is_source};
@@ -21,14 +22,20 @@ impl Sources {
                 .files
                 .contains_key(&self.base.join("build"))
                 .then(|| "{dir}/build".to_owned());
+            let used = self
+                .files
+                .keys()
+                .filter_map(|name| languages.of(name, ""))
+                .chain(languages.named("python"));
             return Ok(Language {
                 name: "scripts".to_owned(),
                 build: build.into_iter().collect(),
                 run: vec!["{dir}/run".to_owned()],
-                read: languages
-                    .named("python")
-                    .map(|python| python.read.clone())
-                    .unwrap_or_default(),
+                read: used
+                    .flat_map(|language| language.read.clone())
+                    .collect::<BTreeSet<_>>()
+                    .into_iter()
+                    .collect(),
                 ..Language::default()
             });
         }

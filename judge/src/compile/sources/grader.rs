@@ -111,8 +111,10 @@ impl Sources {
                 format!("#include {own_name}\n")
             };
             self.redirect(&included, solution, line);
+            self.solution_name = Some(included);
         } else if extension == "rs" {
             let module = chosen(captured(&RUST_MODULE, 2))?;
+            self.solution_name = Some(format!("{module}.rs"));
             for (file, text) in sources.iter().zip(&texts) {
                 let declared = RUST_MODULE
                     .captures_iter(text)
@@ -138,6 +140,7 @@ impl Sources {
                 "__file__ = __file__[:-len('{module}.py')] + {own_name}\nexec(compile(open(__file__, 'rb').read(), __file__, 'exec'))\n"
             );
             self.redirect(&format!("{module}.py"), solution, shim);
+            self.solution_name = Some(format!("{module}.py"));
             // The solution's syntax is checked too.
             self.language
                 .build

@@ -4,6 +4,7 @@ mod cargo;
 mod choices;
 mod grader;
 mod neighbours;
+mod portable;
 mod references;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
+pub use portable::Portable;
 pub use references::{python_modules, resolve};
 
 use super::boundaries::Boundaries;
@@ -51,6 +53,8 @@ pub struct Sources {
     module_folders: Vec<PathBuf>,
     /// These are complete: what they name must not be found beside the solution, where another solution may lie.
     grader_files: Vec<PathBuf>,
+    /// The file name under which they look for the solution.
+    solution_name: Option<String>,
     constants: Arc<Constants>,
     /// What the program finds in its working folder.
     working_files: BTreeSet<PathBuf>,
@@ -180,6 +184,7 @@ impl Sources {
             compiled: Vec::new(),
             module_folders: Vec::new(),
             grader_files: Vec::new(),
+            solution_name: None,
             constants: program.constants.clone(),
             working_files: BTreeSet::new(),
             class: String::new(),

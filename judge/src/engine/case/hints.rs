@@ -1,5 +1,6 @@
 //! The likely cause of a failure, and what to try next.
 
+use crate::model::Tokens;
 use std::path::Path;
 
 use super::crash::{crash_site, sanitizer_finding, take_stopping_place, without_folders};
@@ -16,7 +17,10 @@ use crate::model::{Comparison, Evidence, Excerpt, Problem, Signature, Verdict};
 use crate::sys::files;
 
 pub fn leniency_hint(leniency: Leniency, comparison: Comparison) -> String {
-    let is_package = matches!(comparison, Comparison::Tokens(rules) if rules.icpc);
+    let is_package = matches!(
+        comparison,
+        Comparison::Lines | Comparison::Tokens(Tokens { icpc: true, .. })
+    );
     let (flag, key, package_flag) = match leniency {
         Leniency::Digits => {
             return "print more digits, as with setprecision(12) or \"%.12f\"".to_owned();

@@ -21,6 +21,8 @@ pub enum Extent {
     UntilSettled,
     /// The same, but a solution that should fail goes on until a second case catches it.
     UntilSecondFailure,
+    /// Through every failure, but only a few timeouts.
+    WhileCheap,
     AllCases,
 }
 
@@ -47,7 +49,7 @@ impl StoppingRule {
             false
         } else if setback.verdict == Verdict::JudgeError {
             true
-        } else if setback.must_fail {
+        } else if setback.must_fail && self.extent != Extent::WhileCheap {
             let wants_more = self.extent == Extent::UntilSecondFailure && setback.failures < 2;
             setback.is_surprise || setback.has_shown_all && !wants_more
         } else {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::yaml::{self, Yaml};
+use crate::formats::yaml::{self, Yaml};
 use crate::model::paths::name_of;
 use crate::model::{About, Credit, Id, Statement};
 use crate::sys::listing;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::yaml;
+use crate::formats::yaml;
 use crate::model::units::parse_tolerance;
 use crate::model::{Comparison, Tokens};
 
@@ -27,6 +27,30 @@ pub fn named_arguments(value: Option<&Value>) -> Option<Vec<(Option<String>, Vec
         ),
         Some(value) => Some(vec![(None, yaml::words(value)?)]),
     }
+}
+
+/// The flags that [`comparison`] reads back.
+pub fn comparison_flags(rules: Tokens) -> Vec<String> {
+    let switches = [
+        (!rules.ignore_case, "case_sensitive"),
+        (rules.exact_spaces, "space_change_sensitive"),
+    ];
+    let mut flags: Vec<_> = switches
+        .into_iter()
+        .filter(|(is_set, _)| *is_set)
+        .map(|(_, flag)| flag.to_owned())
+        .collect();
+    for (flag, tolerance) in [
+        ("float_absolute_tolerance", rules.absolute),
+        ("float_relative_tolerance", rules.relative),
+    ] {
+        flags.extend(
+            tolerance
+                .into_iter()
+                .flat_map(|value| [flag.to_owned(), format!("{value:e}")]),
+        );
+    }
+    flags
 }
 
 /// The default validator's flags.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::arguments::{comparison, named_arguments};
 use super::package::{Package, sorted_entries};
 use super::recipes;
-use super::yaml::Yaml;
+use crate::formats::yaml::Yaml;
 use crate::formats::{cases, strays};
 use crate::model::paths::name_of;
 use crate::model::{

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::yaml::Yaml;
+use crate::formats::yaml::Yaml;
 use crate::model::{Dialect, Standard};
 
 /// What problemtools and BAPCtools use unless they are told otherwise.

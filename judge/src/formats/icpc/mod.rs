@@ -14,14 +14,17 @@ mod recipes;
 mod rules;
 mod scoring;
 mod submissions;
-mod yaml;
+mod write;
+
+pub use arguments::comparison_flags;
+pub use write::{write, write_contest};
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
+use super::yaml::Yaml;
 use crate::model::{Description, Faults, Reach, Result};
 use package::Package;
-use yaml::Yaml;
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url \
     license rights_owner embargo_until limits keywords languages allow_file_writing constants \

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::domjudge;
-use super::yaml::{self, Yaml};
 use crate::formats::reading;
+use crate::formats::yaml::{self, Yaml};
 use crate::model::paths::{extension_of, name_of, stem_of};
 use crate::model::units::{MIB, show_time};
 use crate::model::{

@@ -4,7 +4,7 @@ use serde_json::Value;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::yaml::{self, Yaml};
+use crate::formats::yaml::{self, Yaml};
 use crate::model::{Description, Error, MAX_CASES};
 
 pub const GENERATE: &str = "`bt generate` makes the cases in generators.yaml";

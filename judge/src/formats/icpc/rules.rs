@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::dialect;
 use super::expected::{AC, RTE, TLE, WA};
-use super::yaml::Yaml;
+use crate::formats::yaml::Yaml;
 use crate::model::{
     Description, Expectation, Group, Id, Result, Rule, Scope, Solution, TimeRole, Verdicts,
 };

@@ -1,5 +1,7 @@
 //! What the keys of `problem.toml` mean.
 
+use super::manifest::AboutKeys;
+use crate::model::Credit;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::Range;
@@ -56,6 +58,9 @@ impl Reader<'_> {
         problem.raw = manifest.raw;
         problem.solution_template.signature = manifest.signature.map(Arc::new);
         self.constants(&manifest.constants);
+        if let Some(keys) = manifest.about {
+            self.about(keys);
+        }
         if let Some(keys) = manifest.grader {
             self.grader(keys);
         }
@@ -104,6 +109,25 @@ impl Reader<'_> {
     pub(super) fn fault(&mut self, span: Range<usize>, message: impl Display, remedy: &str) {
         self.faults
             .push(self.file.error(span, message).remedy(remedy));
+    }
+
+    fn about(&mut self, keys: AboutKeys) {
+        if let Some(uuid) = keys
+            .uuid
+            .as_ref()
+            .filter(|uuid| uuid::Uuid::parse_str(uuid.get_ref()).is_err())
+        {
+            self.fault(uuid.span(), "this is no UUID", "`uuidgen` makes one");
+        }
+        let about = &mut self.problem.about;
+        let authors = keys.authors.map(OneOrMany::into_vec).unwrap_or_default();
+        about.credits.extend(authors.into_iter().map(|name| Credit {
+            role: "authors".to_owned(),
+            name,
+        }));
+        about.sources.extend(keys.source);
+        about.license = keys.license;
+        about.uuid = keys.uuid.map(Spanned::into_inner);
     }
 
     /// Each may use those above it.

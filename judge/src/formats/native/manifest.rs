@@ -28,6 +28,7 @@ pub struct Manifest {
     pub version: Option<Spanned<u32>>,
     /// The problem's title.
     pub name: Option<String>,
+    pub about: Option<AboutKeys>,
     /// CPU seconds per case, such as 2, 0.5 or "500ms". Default: 2.
     pub time_limit: Option<Time>,
     /// MiB, or a size such as "1GB". Default: 256.
@@ -71,6 +72,20 @@ pub struct Manifest {
     #[serde(default)]
     pub group: Vec<GroupKeys>,
     pub signature: Option<Signature>,
+}
+
+/// For statements and exports.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "an [about] table")]
+pub struct AboutKeys {
+    pub authors: Option<OneOrMany>,
+    /// The contest that it is from.
+    pub source: Option<String>,
+    /// Such as "cc by-sa".
+    pub license: Option<String>,
+    /// Tells contest systems that two exports are of the same problem. `judge new` writes it.
+    #[schemars(with = "Option<String>")]
+    pub uuid: Option<Spanned<String>>,
 }
 
 /// How output is checked.

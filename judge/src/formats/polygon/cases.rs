@@ -26,9 +26,12 @@ impl<'a> Package<'a> {
             ));
         }
         for number in 1..=count {
-            problem
-                .cases
-                .push(self.case(testset, tests.get(number - 1).copied(), number)?);
+            let test = tests.get(number - 1).copied();
+            let case = self.case(testset, test, number)?;
+            if test.and_then(|test| test.attribute("sample")) == Some("true") {
+                problem.authoring.samples.insert(case.id.clone());
+            }
+            problem.cases.push(case);
         }
         if problem.authoring.reference.is_none()
             && problem.cases.iter().any(|case| case.answer == Answer::Made)

@@ -271,3 +271,106 @@ fn a_guess_accepts_the_inputs_it_came_from_and_generates() {
     }
     assert!(guessed >= 25, "{guessed}");
 }
+
+/// Runs each validator's `complaint` on its inputs, and prints a 1 for each that it accepts.
+const VALIDATOR_HARNESS: &str = "
+import json, sys
+for source, inputs in json.load(sys.stdin):
+    names = {'__name__': 'validator'}
+    exec(source, names)
+    print(''.join('0' if names['complaint'](names['read_input'], bytes(data)) else '1' for data in inputs))
+";
+
+/// Inputs with small damage: to their bytes, or by a token or a line that takes another's place.
+fn damaged_inputs(format: &Format, dice: &mut Dice) -> Vec<Vec<u8>> {
+    let pieces: [&[u8]; 14] = [
+        b"",
+        b"0",
+        b"1",
+        b"2",
+        b"a",
+        b"-",
+        b".",
+        b" ",
+        b"\n",
+        b"\n\n",
+        b"\r",
+        b"+",
+        b"\xff",
+        &[b'9'; 60],
+    ];
+    let mut inputs = Vec::new();
+    for seed in 0..60 {
+        let shape = [Shape::Sized(2), Shape::Sized(5), Shape::Random][seed as usize % 3];
+        let valid = format.generate(seed, shape).unwrap();
+        for separators in [&b" \n"[..], b" \n", b"\n"] {
+            let mut parts: Vec<_> = valid
+                .split_inclusive(|byte| separators.contains(byte))
+                .collect();
+            if !parts.is_empty() {
+                let (from, to) = (dice.below(parts.len()), dice.below(parts.len()));
+                let moved = [
+                    parts[from].trim_ascii_end(),
+                    &parts[to][parts[to].len() - 1..],
+                ]
+                .concat();
+                parts[to] = &moved;
+                inputs.push(parts.concat());
+            }
+        }
+        inputs.extend([
+            dice.damage(&valid, &pieces),
+            dice.damage(&valid, &pieces),
+            valid[..dice.below(valid.len() + 1)].to_vec(),
+            valid,
+        ]);
+    }
+    inputs
+}
+
+#[test]
+fn the_standalone_validator_agrees_with_the_built_in_one() {
+    use std::process::{Command, Stdio};
+
+    let python = Command::new("python3")
+        .args(["-c", VALIDATOR_HARNESS])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn();
+    let Ok(mut python) = python else {
+        assert!(
+            std::env::var_os("JUDGE_TEST_NO_SKIP").is_none(),
+            "python3 is not installed"
+        );
+        return eprintln!("SKIPPED: `python3` is not installed");
+    };
+    let arithmetic = "n:1..200 k:-4..4 where k!=0\nx:n/k..n/k+n%k+9 y:0..min(2^n,9) z:(0-2)^min(n,3)..9\nclass:1..2 None:1..2 r:[\"\\\\]{1..2}";
+    let texts: Vec<_> = all_formats().chain([arithmetic]).collect();
+    let mut dice = Dice(4);
+    let jobs: Vec<_> = texts
+        .iter()
+        .map(|text| {
+            (
+                crate::input::standalone_validator(&format(text), &[]),
+                damaged_inputs(&format(text), &mut dice),
+            )
+        })
+        .collect();
+    serde_json::to_writer(std::io::BufWriter::new(python.stdin.take().unwrap()), &jobs).unwrap();
+    let output = python.wait_with_output().unwrap();
+    assert!(output.status.success());
+    let verdicts = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(verdicts.lines().count(), texts.len());
+    for ((text, (_, inputs)), verdicts) in texts.iter().zip(&jobs).zip(verdicts.lines()) {
+        assert!(verdicts.contains('0') && verdicts.contains('1'), "{text}");
+        let format = format(text);
+        for (input, verdict) in inputs.iter().zip(verdicts.chars()) {
+            assert_eq!(
+                format.accepts(input),
+                verdict == '1',
+                "{text}\n{}",
+                input.escape_ascii()
+            );
+        }
+    }
+}

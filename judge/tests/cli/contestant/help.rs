@@ -2,7 +2,7 @@
 
 use crate::support::{Lab, Ran};
 
-const COMMANDS: [&str; 17] = [
+const COMMANDS: [&str; 18] = [
     "run",
     "exec",
     "build",
@@ -15,6 +15,7 @@ const COMMANDS: [&str; 17] = [
     "mutate",
     "format",
     "statement",
+    "export",
     "listen",
     "merge",
     "doctor",

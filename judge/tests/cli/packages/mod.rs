@@ -3,6 +3,8 @@
 //! Throughout, a case's input and its answer are the same number, so `cat` is a right solution.
 
 mod archives;
+mod cms;
+mod conversions;
 mod fidelity;
 mod groups;
 mod icpc;

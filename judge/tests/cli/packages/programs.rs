@@ -288,3 +288,21 @@ fn ctd_files_are_visibly_skipped_without_checktestdata() {
     let ran = Ran::of(lab.command(&["check"]).env("PATH", lab.path("bin")));
     ran.exits(0).says("skipped the validator v.ctd");
 }
+
+#[test]
+fn a_build_script_may_compile_in_another_folder() {
+    needs!("g++");
+    let lab = package("validation: custom\n", &["secret/1"]);
+    lab.write(
+        "output_validators/v/src/v.cpp",
+        "int main() { return 42; }\n",
+    )
+    .write(
+        "output_validators/v/build",
+        "#!/bin/sh\ncd src && g++ -o ../run v.cpp\n",
+    )
+    .submission("accepted/a.sh", RIGHT);
+    lab.run(&[]).exits(0);
+    let cache = lab.base.path().join("a cache");
+    crate::support::Ran::of(lab.command(&["run"]).env("JUDGE_CACHE_DIR", cache)).exits(0);
+}

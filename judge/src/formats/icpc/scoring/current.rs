@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::DataFolder;
-use crate::formats::icpc::yaml::Yaml;
+use crate::formats::yaml::Yaml;
 use crate::model::units::show_number;
 use crate::model::{Aggregate, Description, Error, Group, Member, Points, Result, Worth};
 

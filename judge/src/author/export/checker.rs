@@ -1,0 +1,290 @@
+//! What decides on an output there: the target's own comparison, the problem's program as it is, or its programs
+//! behind an adapter.
+
+use super::kit::{self, BUILT, Kit};
+use super::packing::{Packing, read};
+use super::sections::Planned;
+use crate::compile::Portable;
+use crate::formats::icpc::comparison_flags;
+use crate::formats::shipment::{Files, Output, Target};
+use crate::model::text::listed;
+use crate::model::{Case, Comparison, Points, Program, Protocol, Reach, Result, SAMPLES};
+
+#[derive(Default)]
+pub struct Checker {
+    pub files: Files,
+    pub gives_scores: bool,
+}
+
+/// The interactor comes first.
+struct Decider {
+    program: Portable,
+    protocol: Protocol,
+}
+
+/// What the programs' sources show that they may give an accepted output.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Awards {
+    None,
+    Shares,
+    Points,
+}
+
+impl Decider {
+    fn awards(&self) -> Awards {
+        let mentions = |texts: &[&str]| texts.iter().any(|text| self.program.mentions(text));
+        match self.protocol {
+            Protocol::Icpc if mentions(&["score_multiplier"]) && !mentions(&["score.txt"]) => {
+                Awards::Shares
+            }
+            Protocol::Icpc if mentions(&["score"]) => Awards::Points,
+            Protocol::Testlib if mentions(&["quitp", "points"]) => Awards::Points,
+            Protocol::Cms => Awards::Shares,
+            _ => Awards::None,
+        }
+    }
+}
+
+/// For the default validator, or for `compare.cpp`.
+fn flags_of(comparison: Comparison) -> Vec<String> {
+    match comparison {
+        Comparison::Tokens(rules) => comparison_flags(rules),
+        Comparison::Exact => vec!["exact".to_owned()],
+        Comparison::Lines => vec!["case_sensitive".to_owned(), "by_line".to_owned()],
+    }
+}
+
+impl Packing<'_> {
+    /// Also gives each section the checker's arguments.
+    pub fn checker(&mut self, sections: &mut [Planned]) -> Result<Checker> {
+        let (task, target) = (self.problem.task(), self.target);
+        let deciders = self.deciders()?;
+        let is_awarded =
+            |case: &Case| !matches!(case.rules.worth.points, Points::Ignored | Points::Forbidden);
+        let awards = deciders
+            .iter()
+            .filter(|_| task.comparison().is_none() && self.cases.iter().any(is_awarded))
+            .map(Decider::awards);
+        let awards = awards.fold(
+            Awards::None,
+            |most, own| if own > most { own } else { most },
+        );
+        let reads_group = deciders.iter().any(|decider| {
+            decider.protocol == Protocol::Testlib
+                && ["checker.group", "--group"]
+                    .iter()
+                    .any(|text| decider.program.mentions(text))
+        });
+        for Planned { section, .. } in sections.iter_mut() {
+            let cases = || section.cases.iter().map(|index| &self.cases[*index]);
+            let own_args = |case: &Case| match task.comparison() {
+                Some(general) => flags_of(case.rules.comparison.unwrap_or(general)),
+                None if reads_group => case
+                    .rules
+                    .testlib_flags()
+                    .into_iter()
+                    .map(str::to_owned)
+                    .collect(),
+                None => case.rules.checker_args.clone(),
+            };
+            let args = self
+                .only_one(cases().map(own_args), &section.folder)?
+                .unwrap_or_default();
+            let units = cases()
+                .filter(|case| awards != Awards::None && is_awarded(case))
+                .map(|case| match (awards, case.rules.worth.points) {
+                    (Awards::Shares, _) => 1.0,
+                    (_, Points::Scaled(unit)) => 1.0 / unit,
+                    _ => case.rules.worth.most().unwrap_or(section.points),
+                });
+            let counts = !self.problem.is_scored() || section.points > 0.0;
+            let unit = self.only_one(units.filter(|_| counts), &section.folder)?;
+            let writes_points = awards != Awards::None
+                && self.problem.is_scored()
+                && matches!(target, Target::Kattis | Target::Domjudge);
+            let for_adapter = [
+                unit.map(|unit| format!("adapter-unit={unit}")),
+                writes_points.then(|| format!("adapter-worth={}", section.points)),
+            ];
+            section.checker_args = for_adapter.into_iter().flatten().chain(args).collect();
+        }
+        let gives_scores = awards != Awards::None && self.problem.is_scored();
+        if gives_scores && sections.iter().any(|planned| planned.has_required_cases) {
+            self.omit("a group holds the cases that it requires, so a partial score on one of those lowers its own");
+        }
+        let files = match &deciders[..] {
+            [] => Files::new(),
+            [only]
+                if target != Target::Cms
+                    && only.protocol == Protocol::Icpc
+                    && awards == Awards::None
+                    && kit::is_plain(&only.program, target == Target::Domjudge) =>
+            {
+                only.program.files.clone()
+            }
+            _ if target == Target::Cms => self.for_cms(&deciders, sections)?,
+            _ => self.adapted(&deciders, &[]),
+        };
+        if target == Target::Cms
+            && task.interactor().is_some()
+            && self.cases.iter().any(|case| case.answer.is_some())
+        {
+            self.omit(
+                "a manager sees no answer, so the interactor and the checker get an empty one",
+            );
+        }
+        Ok(Checker {
+            files,
+            gives_scores,
+        })
+    }
+
+    fn only_one<T: PartialEq>(
+        &self,
+        mut values: impl Iterator<Item = T>,
+        place: &str,
+    ) -> Result<Option<T>> {
+        let first = values.next();
+        match values.all(|value| Some(value) == first) {
+            true => Ok(first),
+            false => Err(self
+                .refusal(format!(
+                    "a checker whose arguments or full score differ between the cases of {place}"
+                ))
+                .remedy(
+                    "have it give shares of the score, and tell the cases apart by their input",
+                )),
+        }
+    }
+
+    fn deciders(&self) -> Result<Vec<Decider>> {
+        let task = self.problem.task();
+        match (task.comparison(), self.target == Target::Cms) {
+            (Some(Comparison::Tokens(_)), false) | (Some(Comparison::Lines), true) => {
+                Ok(Vec::new())
+            }
+            (Some(_), _) => {
+                let text = Some(include_bytes!("compare.cpp").as_slice().into());
+                let program = Program {
+                    text,
+                    reach: Reach::Alone,
+                    ..Program::at(self.session.scratch.path().join("compare.cpp"))
+                };
+                Ok(vec![Decider {
+                    program: self.portable(&program, "comparison")?,
+                    protocol: Protocol::Icpc,
+                }])
+            }
+            (None, _) => task
+                .interactor()
+                .into_iter()
+                .chain(task.checkers())
+                .map(|tool| match tool.protocol {
+                    Protocol::Cph => Err(self.refusal("a checker in the cph protocol")),
+                    protocol => Ok(Decider {
+                        program: self.portable(&tool.program, "checker")?,
+                        protocol,
+                    }),
+                })
+                .collect(),
+        }
+    }
+
+    /// `run` unpacks all that it needs from itself, since CMS and DOMjudge take it away from the rest.
+    fn adapted(&self, deciders: &[Decider], fixed_args: &[String]) -> Files {
+        let (is_cms, is_interactive) = (
+            self.target == Target::Cms,
+            self.problem.task().interactor().is_some(),
+        );
+        let mut kit = Kit::new();
+        let header = format!(
+            "#!/bin/sh\nhere=$(mktemp -d{}) || exit 1\ntail -n +8 \"$0\" | tar -xmf - --no-same-owner --no-same-permissions -C \"$here\" && \"$here/adapter\" \"$@\"\ncode=$?\nrm -rf \"$here\"\nexit $code\n# A tar archive follows.\n",
+            if is_cms { "" } else { " \"$3/XXXXXX\"" }
+        );
+        kit.file("run-header.txt", header.as_bytes());
+        kit.file("adapter.cpp", include_bytes!("adapter.cpp"));
+        let role = |position: usize| match position {
+            0 if is_interactive => "interactor".to_owned(),
+            _ if deciders.len() - usize::from(is_interactive) == 1 => "checker".to_owned(),
+            _ => format!("checker{position}"),
+        };
+        let programs = deciders.iter().enumerate().map(|(position, decider)| {
+            format!(
+                "{{\"{}\", Protocol::{:?}}}",
+                role(position),
+                decider.protocol
+            )
+        });
+        let args = fixed_args.iter().map(|word| {
+            format!(
+                "\"{}\"",
+                word.bytes()
+                    .map(
+                        |byte| if byte.is_ascii_alphanumeric() || b"_-=.".contains(&byte) {
+                            char::from(byte).to_string()
+                        } else {
+                            format!("\\{byte:03o}")
+                        }
+                    )
+                    .collect::<String>()
+            )
+        });
+        let settings = format!(
+            "const Protocol HOST = Protocol::{};\nconst bool IS_INTERACTIVE = {is_interactive};\nconst bool IS_SCORED = {};\nconst std::vector<Program> PROGRAMS = {{{}}};\nconst std::vector<std::string> FIXED_ARGUMENTS = {{{}}};\n",
+            if is_cms { "Cms" } else { "Icpc" },
+            self.problem.is_scored(),
+            Vec::from_iter(programs).join(", "),
+            Vec::from_iter(args).join(", ")
+        );
+        kit.file("adapter-settings.h", settings.as_bytes());
+        kit.line(&format!(
+            "g++ -O1 -std=c++17{} -o {BUILT}/adapter adapter.cpp",
+            if is_cms { " -static -s" } else { "" }
+        ));
+        for (position, decider) in deciders.iter().enumerate() {
+            kit.program(&role(position), &decider.program, is_cms);
+        }
+        kit.line(&format!("\nrm -rf {BUILT}/cache\ncp run-header.txt run\ntar -cf - --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=755 -C {BUILT} $(LC_ALL=C ls {BUILT}) >>run\nchmod +x run\nrm -rf {BUILT}"));
+        kit.finish(None)
+    }
+
+    /// CMS takes only a built program, and gives it the same arguments for every case.
+    fn for_cms(&self, deciders: &[Decider], sections: &[Planned]) -> Result<Files> {
+        let counted = || {
+            sections
+                .iter()
+                .map(|planned| &planned.section)
+                .filter(|section| section.points > 0.0 || !self.problem.is_scored())
+        };
+        let folders: Vec<_> = counted()
+            .map(|section| section.folder.as_str())
+            .filter(|folder| *folder != SAMPLES)
+            .collect();
+        let args = self.only_one(
+            counted().map(|section| section.checker_args.clone()),
+            &listed(&folders),
+        )?;
+        let sources = self.adapted(deciders, &args.unwrap_or_default());
+        let folder = self.session.scratch.folder("checker");
+        Output(&folder.path).files("", &sources)?;
+        let program = Program {
+            scripts: true,
+            reach: Reach::Alone,
+            ..Program::at(&folder.path)
+        };
+        let built = self
+            .session
+            .build_needed(self.problem, &program, "checker for CMS")?;
+        let name = if self.problem.task().interactor().is_some() {
+            "manager"
+        } else {
+            "checker"
+        };
+        let mut files: Files = sources
+            .into_iter()
+            .map(|(name, content)| (format!("source/{name}"), content))
+            .collect();
+        files.insert(name.to_owned(), read(&built.folder().join("run"))?);
+        Ok(files)
+    }
+}

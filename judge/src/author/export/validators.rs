@@ -1,0 +1,165 @@
+//! Input validators for the ICPC targets: the format as a program, and the problem's own programs.
+
+use std::io::{Read, Seek, SeekFrom};
+
+use super::kit::{self, BUILT, Kit};
+use super::packing::{Packing, read};
+use super::sections::Planned;
+use crate::author::validate::Validation;
+use crate::formats::shipment::{Files, Target, plain_name};
+use crate::input::standalone_validator;
+use crate::model::paths::{extension_of, name_of, stem_of};
+use crate::model::text::shell_word;
+use crate::model::{Case, Protocol, Result, Validator};
+use crate::sys::files;
+
+/// ICPC tools expect a validator to refuse blank lines at the end, which the format allows.
+const NO_BLANK_END: &str = "no_blank_end";
+
+/// The one argument by which validators are told of a section.
+fn name_of_section(planned: &Planned) -> String {
+    planned
+        .section
+        .folder
+        .rsplit('/')
+        .next()
+        .unwrap_or_default()
+        .to_owned()
+}
+
+fn may_end_with_blank_line(case: &Case) -> bool {
+    let mut end = Vec::new();
+    let read = files::open(&case.input).is_ok_and(|mut file| {
+        file.seek(SeekFrom::End(-4))
+            .or_else(|_| file.seek(SeekFrom::Start(0)))
+            .and_then(|_| file.read_to_end(&mut end))
+            .is_ok()
+    });
+    end.retain(|byte| !b"\r\0".contains(byte));
+    !read || end.ends_with(b"\n\n")
+}
+
+impl Packing<'_> {
+    /// Also gives each section the validators' arguments.
+    pub fn validators(&mut self, sections: &mut [Planned]) -> Result<Files> {
+        let own = &self.problem.authoring().validators;
+        if self.target == Target::Cms {
+            if !own.is_empty() || self.problem.authoring().format.is_some() {
+                self.omit("CMS validates no inputs, so the validators are left out");
+            }
+            return Ok(Files::new());
+        }
+        let validation = Validation::new(self.session, self.problem)?;
+        let narrowed = |planned: &Planned| {
+            let (_, format) = validation
+                .subtasks
+                .limited
+                .iter()
+                .find(|(subtask, _)| Some(&subtask.name.value) == planned.subtask.as_ref())?;
+            Some((name_of_section(planned), format.as_ref()?))
+        };
+        let formats: Vec<_> = sections.iter().filter_map(narrowed).collect();
+        let arguments = |validator: &Validator| -> Vec<_> {
+            sections
+                .iter()
+                .map(|planned| {
+                    (
+                        name_of_section(planned),
+                        validation.arguments_of(
+                            validator,
+                            &Case {
+                                rules: planned.rules.clone(),
+                                ..Case::default()
+                            },
+                        ),
+                    )
+                })
+                .collect()
+        };
+        let tells_sections = !formats.is_empty()
+            || own.iter().any(|validator| {
+                arguments(validator)
+                    .iter()
+                    .any(|(_, args)| !args.is_empty())
+            });
+        let mut files = Files::new();
+        files.extend(validation.format.as_ref().map(|format| {
+            (
+                "input_format.py".to_owned(),
+                standalone_validator(format, &formats).into_bytes(),
+            )
+        }));
+        for (number, validator) in (1..).zip(own) {
+            let path = &validator.tool.program.path;
+            if ["ctd", "viva"].contains(&extension_of(path).as_str()) {
+                files.insert(name_of(path), read(path)?);
+                continue;
+            }
+            let folder = plain_name(&if own.len() == 1 {
+                stem_of(path)
+            } else {
+                format!("{number}-{}", stem_of(path))
+            });
+            let program =
+                self.validator(validator, tells_sections.then(|| arguments(validator)))?;
+            files.extend(
+                program
+                    .into_iter()
+                    .map(|(name, content)| (format!("{folder}/{name}"), content)),
+            );
+        }
+        let is_strict = validation.format.is_some()
+            && own.is_empty()
+            && !self.cases.iter().any(may_end_with_blank_line);
+        for planned in sections {
+            planned.section.validator_args = [
+                tells_sections.then(|| name_of_section(planned)),
+                is_strict.then(|| NO_BLANK_END.to_owned()),
+            ]
+            .into_iter()
+            .flatten()
+            .collect();
+        }
+        if files.is_empty() && self.target != Target::Domjudge {
+            self.omit("it has no format and no validator, and the format's tools demand one");
+        }
+        Ok(files)
+    }
+
+    /// Behind a script, if it has another protocol or if each section has its `arguments`.
+    fn validator(
+        &self,
+        validator: &Validator,
+        arguments: Option<Vec<(String, Vec<String>)>>,
+    ) -> Result<Files> {
+        let program = self.portable(&validator.tool.program, "validator")?;
+        let is_icpc = validator.tool.protocol == Protocol::Icpc;
+        if is_icpc && arguments.is_none() && kit::is_plain(&program, false) {
+            return Ok(program.files);
+        }
+        let mut run = "#!/bin/sh\ncase \"$1\" in\n".to_owned();
+        for (name, args) in arguments.into_iter().flatten() {
+            run += &format!(
+                "{name}) set --{} ;;\n",
+                args.iter()
+                    .map(|word| format!(" {}", shell_word(word)))
+                    .collect::<String>()
+            );
+        }
+        run += &format!(
+            "*) set --{} ;;\nesac\n",
+            validator
+                .args
+                .iter()
+                .map(|word| format!(" {}", shell_word(word)))
+                .collect::<String>()
+        );
+        run += &format!(
+            "\"$(cd \"$(dirname \"$0\")\" && pwd)/{BUILT}/validator/start\" \"$@\"\n[ $? = {} ] && exit 42\nexit 43\n",
+            if is_icpc { 42 } else { 0 }
+        );
+        let mut kit = Kit::new();
+        kit.program("validator", &program, false);
+        Ok(kit.finish(Some(run)))
+    }
+}

@@ -1,0 +1,177 @@
+//! A task's checker or manager, its graders and its solutions.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::formats::reading;
+use crate::formats::yaml::Yaml;
+use crate::model::paths::{extension_of, name_of, stem_of};
+use crate::model::{
+    Checker, Comparison, Description, Expectation, GraderFiles, Id, Language, Protocol, Reach,
+    Result, Rule, Solution, Tool, Verdicts,
+};
+use crate::sys::listing;
+
+const REFERENCE_NAMES: [&str; 2] = ["solution", "soluzione"];
+
+pub fn read(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<()> {
+    problem.checker = Checker::Builtin(Comparison::Lines);
+    let manager = find(problem, folder, ["check/manager", "cor/manager"])?;
+    let grader_name = if manager.is_some() { "stub" } else { "grader" };
+    let sources = listing::entries(&folder.join("sol"))?;
+    read_graders(
+        problem,
+        &sources,
+        grader_name,
+        config.text("name")?.or(config.text("nome_breve")?),
+    );
+    if let Some((path, language)) = manager {
+        if config
+            .number("num_processes")?
+            .is_some_and(|count| count != 1.0)
+        {
+            return Err(config.error("`num_processes` above 1 is not supported"));
+        }
+        problem.interactor = Some(tool(problem, path, as_interactor(language), Protocol::Icpc));
+        let usual = if problem.solution_template.grader.is_some() {
+            "fifo_io"
+        } else {
+            "std_io"
+        };
+        if config.text("user_io")?.as_deref().unwrap_or(usual) == "fifo_io" {
+            problem.cases.iter_mut().for_each(|case| {
+                case.rules.args = vec!["/dev/stdin".to_owned(), "/dev/stdout".to_owned()]
+            });
+        }
+    } else if let Some((path, language)) =
+        find(problem, folder, ["check/checker", "cor/correttore"])?
+    {
+        problem.checker = Checker::Programs(vec![tool(problem, path, language, Protocol::Cms)]);
+    }
+    problem.solution_template.reach = Reach::Paths;
+    for path in sources {
+        let stem = stem_of(&path);
+        if !reading::is_source(&path, &problem.languages)
+            || stem == grader_name
+            || stem.starts_with("template")
+        {
+            continue;
+        }
+        let (id, program) = (Id::new(name_of(&path)), problem.solution_at(path));
+        let is_reference = REFERENCE_NAMES.contains(&stem.as_str());
+        if is_reference && problem.authoring.reference.is_none() {
+            problem.authoring.reference = Some(program.clone());
+        }
+        let expectation = if is_reference || stem.starts_with("accepted-") {
+            Expectation::accepted()
+        } else {
+            Rule::new(Verdicts::ANY, Verdicts::NONE).into()
+        };
+        problem
+            .solutions
+            .push(Solution::new(id, program, expectation));
+    }
+    Ok(())
+}
+
+/// The program's source if that lies beside it, since a binary may be stale or another machine's.
+fn find(
+    problem: &Description,
+    folder: &Path,
+    names: [&str; 2],
+) -> Result<Option<(PathBuf, Language)>> {
+    for binary in names.map(|name| folder.join(name)) {
+        for file in listing::entries(&binary.with_file_name(""))?
+            .into_iter()
+            .filter(|file| file.with_extension("") == binary)
+        {
+            if let Some(language) = problem.languages.of(&file, "") {
+                return Ok(Some((file, language.clone())));
+            }
+        }
+        if binary.is_file() {
+            let read = problem
+                .languages
+                .0
+                .iter()
+                .flat_map(|language| language.read.clone())
+                .collect();
+            return Ok(Some((
+                binary,
+                Language {
+                    name: "executable".to_owned(),
+                    run: vec!["{source}".to_owned()],
+                    read,
+                    ..Language::default()
+                },
+            )));
+        }
+    }
+    Ok(None)
+}
+
+fn tool(problem: &mut Description, path: PathBuf, language: Language, protocol: Protocol) -> Tool {
+    let mut tool = Tool::new(path, protocol);
+    tool.program.language = Some(language.name.clone());
+    if problem.languages.named(&language.name).is_none() {
+        // In the first place, it takes no extension from the language that it is made from.
+        Arc::make_mut(&mut problem.languages).0.insert(0, language);
+    }
+    tool
+}
+
+/// A manager reads the case on stdin, talks through two named pipes and prints a share. A shell makes an icpc
+/// interactor of it.
+fn as_interactor(language: Language) -> Language {
+    let count = language.run.len();
+    let command: String = (1..=count)
+        .map(|position| format!("\"${{{position}}}\" "))
+        .collect();
+    let script = format!(
+        r#"exec 3<&0 4>&1; score="${{{}}}/score_multiplier.txt"; {command}/dev/fd/3 /dev/fd/4 <"${{{}}}" >"$score" || exit; exec awk '$1 ~ /^[0-9.]/ {{ exit ($1 > 0 ? 42 : 43) }}' "$score""#,
+        count + 3,
+        count + 1
+    );
+    let shell = ["sh", "-c", &script, "sh"].map(str::to_owned);
+    Language {
+        name: format!("{} manager", language.name),
+        run: [&shell[..], &language.run].concat(),
+        ..language
+    }
+}
+
+fn read_graders(
+    problem: &mut Description,
+    sources: &[PathBuf],
+    grader_name: &str,
+    module: Option<String>,
+) {
+    let headers = sources
+        .iter()
+        .filter(|file| ["h", "hpp"].contains(&extension_of(file).as_str()));
+    let mut by_language = BTreeMap::new();
+    for grader in sources.iter().filter(|file| stem_of(file) == grader_name) {
+        if let Some(language) = problem.languages.of(grader, "") {
+            by_language.insert(
+                language.name.clone(),
+                [grader]
+                    .into_iter()
+                    .chain(headers.clone())
+                    .cloned()
+                    .collect(),
+            );
+        }
+    }
+    if !by_language.is_empty() {
+        let module = module.filter(|name| {
+            name.chars()
+                .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+        });
+        problem.solution_template.grader = Some(Arc::new(GraderFiles {
+            by_language,
+            module,
+            constants: Arc::default(),
+        }));
+    }
+}

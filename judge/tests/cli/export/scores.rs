@@ -1,0 +1,93 @@
+//! Groups and points.
+
+use super::{TARGETS, problem};
+
+const GROUPS: &str = "[[group]]\nname = \"secret/small\"\npoints = 30.5\n[[group]]\nname = \"secret/large\"\npoints = 69.5\n";
+
+fn wrong_on(number: u32) -> String {
+    format!("read n; [ $n = {number} ] && echo no || echo $n")
+}
+
+#[test]
+fn a_required_group_counts_in_the_one_that_requires_it() {
+    needs!("g++");
+    let lab = problem(&format!("{GROUPS}requires = [\"secret/small\"]\n"));
+    lab.solution("partially_accepted/small.sh", wrong_on(40));
+    for target in TARGETS {
+        lab.export(target).exits(0).says("2 solutions judged alike");
+        for (number, score) in [(1, 100.0), (2, 0.0), (30, 30.5)] {
+            assert_eq!(
+                lab.try_on(target, &wrong_on(number))["score"],
+                score,
+                "{target} {number}"
+            );
+        }
+        lab.run(&[target]).exits(0);
+    }
+    assert!(lab.has("kattis/submissions/partially_accepted/small.sh"));
+    assert!(
+        lab.path("kattis/data/secret/2-large/4-small-a.in")
+            .is_symlink()
+    );
+    assert!(
+        !lab.path("domjudge/data/secret/2-large/4-small-a.in")
+            .is_symlink()
+    );
+}
+
+#[test]
+fn a_case_counts_in_every_subtask_whose_limits_it_meets() {
+    needs!("g++", "python3");
+    let groups = GROUPS.replace("30.5\n", "30.5\nlimits = { n = \"1..30\" }\n");
+    let lab = problem(&format!(
+        "[input]\nformat = \"n:1..40\"\n{groups}limits = {{}}\n"
+    ));
+    for target in ["icpc", "cms"] {
+        lab.export(target).exits(0);
+        for (number, score) in [(2, 0.0), (30, 0.0), (40, 30.5)] {
+            assert_eq!(
+                lab.try_on(target, &wrong_on(number))["score"],
+                score,
+                "{target} {number}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_checkers_share_becomes_each_targets_score() {
+    needs!("g++");
+    let lab = problem(&format!(
+        "[checker]\nsource = \"check.sh\"\nprotocol = \"cms\"\n{GROUPS}"
+    ));
+    lab.write(
+        "check.sh",
+        "[ \"$(cat \"$2\")\" = \"$(cat \"$3\")\" ] && echo 1 || echo 0.5\n",
+    )
+    .solution("partially_accepted/half.sh", wrong_on(2));
+    for target in TARGETS {
+        lab.export(target).exits(0).says("2 solutions judged alike");
+        assert_eq!(
+            lab.try_on(target, &wrong_on(30))["score"],
+            65.25,
+            "{target}"
+        );
+    }
+}
+
+#[test]
+fn a_checkers_points_are_refused_where_it_cannot_know_the_group() {
+    needs!("g++");
+    let lab = problem(&format!(
+        "[checker]\nsource = \"check.sh\"\nprotocol = \"testlib\"\n{GROUPS}"
+    ));
+    lab.write(
+        "check.sh",
+        "[ \"$(cat \"$2\")\" = \"$(cat \"$3\")\" ] && exit 0; echo points 10 >&2; exit 7\n",
+    );
+    for target in ["kattis", "icpc"] {
+        lab.export(target).exits(0);
+        assert_eq!(lab.try_on(target, &wrong_on(30))["score"], 40.5, "{target}");
+    }
+    lab.export("cms").exits(2).says("full score differ");
+}
