@@ -42,7 +42,7 @@ fn main() {
 
     for row in canvas {
         let pixels = row.iter().map(|&black| if black { '#' } else { '.' });
-        println!("{}", String::from_iter(pixels));
+        println!("{}", pixels.collect::<String>());
     }
 }
 

@@ -24,7 +24,7 @@ pub fn solve(width: usize, height: usize) -> String {
             grid[along][across] = '#';
         }
     }
-    let as_line = |row: Vec<char>| String::from_iter(row) + "\n";
+    let as_line = |row: Vec<char>| row.iter().collect::<String>() + "\n";
     grid.into_iter().map(as_line).collect()
 }
 

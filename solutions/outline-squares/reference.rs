@@ -23,6 +23,6 @@ fn main() {
         }
     }
     for row in canvas {
-        println!("{}", String::from_iter(row));
+        println!("{}", row.iter().collect::<String>());
     }
 }

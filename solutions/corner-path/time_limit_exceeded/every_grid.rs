@@ -22,7 +22,7 @@ fn main() {
     }
     for row in path.chunks(width) {
         let cells = row.iter().map(|&on_path| if on_path { '#' } else { '.' });
-        println!("{}", String::from_iter(cells));
+        println!("{}", cells.collect::<String>());
     }
 }
 

@@ -17,6 +17,6 @@ impl OutlineSquares {
                 canvas[top + step][left + side - 1] = 'X';
             }
         }
-        canvas.iter().map(String::from_iter).collect()
+        canvas.iter().map(|row| row.iter().collect()).collect()
     }
 }

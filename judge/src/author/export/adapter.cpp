@@ -126,8 +126,11 @@ bool accepts(const Program& program, bool is_interactor, int in, int out) {
     std::vector<string> words = {input, answer, output};
     if (program.protocol == Protocol::Icpc) words = {input, answer, feedback};
     if (program.protocol == Protocol::Testlib) words = {input, output, answer};
-    if (program.protocol == Protocol::Icpc || (program.protocol == Protocol::Testlib && !is_interactor))
-        words.insert(words.end(), arguments.begin(), arguments.end());
+    if (program.protocol == Protocol::Icpc) words.insert(words.end(), arguments.begin(), arguments.end());
+    // Tools add flags of their own, which testlib would take for files.
+    for (size_t at = 0; program.protocol == Protocol::Testlib && !is_interactor && at + 1 < arguments.size(); at++)
+        if (arguments[at] == "--testset" || arguments[at] == "--group")
+            words.insert(words.end(), {arguments[at], arguments[at + 1]});
     int code = run(program, words, in, out);
     if (program.protocol == Protocol::Icpc && (code == 42 || code == 43)) {
         take_score_file("score.txt", give_points);

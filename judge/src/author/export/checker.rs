@@ -112,13 +112,23 @@ impl Packing<'_> {
         if gives_scores && sections.iter().any(|planned| planned.has_required_cases) {
             self.omit("a group holds the cases that it requires, so a partial score on one of those lowers its own");
         }
+        for Decider { program, .. } in deciders.iter().filter(|decider| {
+            target != Target::Cms
+                && !decider.program.has_scripts
+                && !kit::has_usual_language(&decider.program)
+        }) {
+            self.omit(format!(
+                "the checker is in {}, which the contest system must have",
+                program.language()
+            ));
+        }
         let files = match &deciders[..] {
             [] => Files::new(),
             [only]
                 if target != Target::Cms
                     && only.protocol == Protocol::Icpc
                     && awards == Awards::None
-                    && kit::is_plain(&only.program, target == Target::Domjudge) =>
+                    && kit::is_plain(&only.program) =>
             {
                 only.program.files.clone()
             }

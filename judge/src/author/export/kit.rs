@@ -2,6 +2,7 @@
 
 use crate::compile::Portable;
 use crate::formats::shipment::Files;
+use crate::model::paths::extension_of;
 use crate::model::text::shell_word;
 
 /// The script builds all below this folder.
@@ -13,19 +14,22 @@ pub struct Kit {
     script: String,
 }
 
-/// Whether the ICPC tools build it unaided. DOMjudge's importer takes fewer kinds.
-pub fn is_plain(program: &Portable, for_domjudge: bool) -> bool {
-    let is_flat = program.files.keys().all(|name| !name.contains('/'));
+/// Whether every ICPC tool builds it unaided, and as we do.
+pub fn is_plain(program: &Portable) -> bool {
+    let extension = |name: &str| extension_of(name.as_ref());
     let sources = program.files.keys().filter(|name| {
-        name.rsplit('.').next()
-            == program
-                .compiled
-                .first()
-                .and_then(|main| main.rsplit('.').next())
+        program
+            .compiled
+            .first()
+            .is_some_and(|main| extension(main) == extension(name))
     });
-    let is_known = matches!(program.language(), "c" | "cpp" | "python" | "pypy")
-        || program.language() == "rust" && !for_domjudge;
-    program.has_scripts && (is_flat || !for_domjudge) || is_known && is_flat && sources.count() == 1
+    let is_flat = program.files.keys().all(|name| !name.contains('/'));
+    is_flat && (program.has_scripts || has_usual_language(program) && sources.count() == 1)
+}
+
+/// The package format promises no others to validators.
+pub fn has_usual_language(program: &Portable) -> bool {
+    matches!(program.language(), "c" | "cpp" | "python" | "pypy")
 }
 
 impl Kit {

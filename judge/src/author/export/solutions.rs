@@ -208,8 +208,21 @@ impl Packing<'_> {
             .get(code)
             .cloned()
             .or((program.language() == "java").then(|| name_of(Path::new(&main))));
-        let is_file =
-            program.files.len() == 1 && (own_name.is_none() || self.target == Target::Cms);
+        let its_grader: Files = graders
+            .files
+            .iter()
+            .filter_map(|(name, text)| {
+                Some((
+                    name.strip_prefix(code)?.strip_prefix('/')?.to_owned(),
+                    text.clone(),
+                ))
+            })
+            .collect();
+        // BAPCtools knows no `include/`, which elsewhere replaces these copies.
+        let brings_grader = self.target == Target::Icpc && !its_grader.is_empty();
+        let is_file = program.files.len() == 1
+            && !brings_grader
+            && (own_name.is_none() || self.target == Target::Cms);
         if self.target == Target::Cms && !is_file {
             return Ok(Err("it has several files".to_owned()));
         }
@@ -243,15 +256,18 @@ impl Packing<'_> {
             .into_iter()
             .map(|(name, text)| (own_name.clone().filter(|_| is_alone).unwrap_or(name), text))
             .collect();
-        let has_grader = graders.files.keys().any(|name| name.starts_with("java/"));
+
         if extension == "java"
-            && !has_grader
+            && its_grader.is_empty()
             && class != "Main"
             && !(is_alone && main == format!("{class}.java"))
         {
             files
                 .entry("Main.java".to_owned())
                 .or_insert(java_entry(&class));
+        }
+        if brings_grader {
+            files.extend(its_grader);
         }
         Ok(Ok((
             id.clone(),

@@ -1,20 +1,21 @@
 //! Input validators for the ICPC targets: the format as a program, and the problem's own programs.
 
-use std::io::{Read, Seek, SeekFrom};
+use std::io::BufRead;
 
 use super::kit::{self, BUILT, Kit};
 use super::packing::{Packing, read};
 use super::sections::Planned;
 use crate::author::validate::Validation;
+use crate::formats::reading;
 use crate::formats::shipment::{Files, Target, plain_name};
 use crate::input::standalone_validator;
+use crate::model::Context;
 use crate::model::paths::{extension_of, name_of, stem_of};
 use crate::model::text::shell_word;
 use crate::model::{Case, Protocol, Result, Validator};
-use crate::sys::files;
 
-/// ICPC tools expect a validator to refuse blank lines at the end, which the format allows.
-const NO_BLANK_END: &str = "no_blank_end";
+/// ICPC tools expect a validator to demand one newline at the end, which the format does not.
+const EXACT_END: &str = "exact_end";
 
 /// The one argument by which validators are told of a section.
 fn name_of_section(planned: &Planned) -> String {
@@ -27,16 +28,19 @@ fn name_of_section(planned: &Planned) -> String {
         .to_owned()
 }
 
-fn may_end_with_blank_line(case: &Case) -> bool {
-    let mut end = Vec::new();
-    let read = files::open(&case.input).is_ok_and(|mut file| {
-        file.seek(SeekFrom::End(-4))
-            .or_else(|_| file.seek(SeekFrom::Start(0)))
-            .and_then(|_| file.read_to_end(&mut end))
-            .is_ok()
-    });
-    end.retain(|byte| !b"\r\0".contains(byte));
-    !read || end.ends_with(b"\n\n")
+/// As programs get it.
+fn has_exact_end(case: &Case, raw: bool) -> Result<bool> {
+    let (mut text, mut end) = (reading::stored_text(&case.input, raw)?, Vec::new());
+    while let chunk @ [_, ..] = text.fill_buf().at(&case.input)? {
+        let length = chunk.len();
+        end = [
+            &end[end.len().saturating_sub(1)..],
+            &chunk[length.saturating_sub(2)..],
+        ]
+        .concat();
+        text.consume(length);
+    }
+    Ok(matches!(end[..], [.., before, b'\n'] if before != b'\n'))
 }
 
 impl Packing<'_> {
@@ -82,11 +86,17 @@ impl Packing<'_> {
                     .iter()
                     .any(|(_, args)| !args.is_empty())
             });
+        let ends_exactly = validation.format.is_some()
+            && self.cases.iter().try_fold(true, |all, case| {
+                has_exact_end(case, self.problem.is_raw()).map(|own| all && own)
+            })?;
+        // BAPCtools tries a validator on damaged inputs without its arguments.
+        let is_built_in = ends_exactly && self.target == Target::Icpc;
         let mut files = Files::new();
         files.extend(validation.format.as_ref().map(|format| {
             (
                 "input_format.py".to_owned(),
-                standalone_validator(format, &formats).into_bytes(),
+                standalone_validator(format, &formats, is_built_in).into_bytes(),
             )
         }));
         for (number, validator) in (1..).zip(own) {
@@ -108,13 +118,11 @@ impl Packing<'_> {
                     .map(|(name, content)| (format!("{folder}/{name}"), content)),
             );
         }
-        let is_strict = validation.format.is_some()
-            && own.is_empty()
-            && !self.cases.iter().any(may_end_with_blank_line);
+        let is_strict = ends_exactly && !is_built_in && (own.is_empty() || tells_sections);
         for planned in sections {
             planned.section.validator_args = [
                 tells_sections.then(|| name_of_section(planned)),
-                is_strict.then(|| NO_BLANK_END.to_owned()),
+                is_strict.then(|| EXACT_END.to_owned()),
             ]
             .into_iter()
             .flatten()
@@ -134,7 +142,7 @@ impl Packing<'_> {
     ) -> Result<Files> {
         let program = self.portable(&validator.tool.program, "validator")?;
         let is_icpc = validator.tool.protocol == Protocol::Icpc;
-        if is_icpc && arguments.is_none() && kit::is_plain(&program, false) {
+        if is_icpc && arguments.is_none() && kit::is_plain(&program) {
             return Ok(program.files);
         }
         let mut run = "#!/bin/sh\ncase \"$1\" in\n".to_owned();

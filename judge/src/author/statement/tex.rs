@@ -6,6 +6,20 @@ use pulldown_cmark::{Alignment, Event, HeadingLevel, Tag, TagEnd};
 
 use crate::model::paths::extension_of;
 
+/// pdfLaTeX stops at these, which are common in statements.
+const SYMBOLS: [(char, &str); 10] = [
+    ('≤', r"\le"),
+    ('≥', r"\ge"),
+    ('≠', r"\ne"),
+    ('−', "-"),
+    ('∞', r"\infty"),
+    ('∈', r"\in"),
+    ('√', r"\surd"),
+    ('⊕', r"\oplus"),
+    ('π', r"\pi"),
+    ('█', r"\blacksquare"),
+];
+
 /// Nothing for a kind of image that TeX cannot show.
 pub fn image_name(position: usize, file: &Path) -> Option<String> {
     let extension = extension_of(file);
@@ -28,7 +42,10 @@ pub fn escaped(text: &str) -> String {
             '[' => tex += "{[}",
             '-' if tex.ends_with('-') => tex += "{}-",
             _ if character.is_control() => tex.push(' '),
-            _ => tex.push(character),
+            _ => match SYMBOLS.iter().find(|(symbol, _)| *symbol == character) {
+                Some((_, maths)) => tex += &format!("{{${maths}$}}"),
+                None => tex.push(character),
+            },
         }
     }
     tex

@@ -386,6 +386,14 @@ fn write_cases(shipment: &Shipment, out: &Output) -> Result<CaseOrigins> {
                     Some(dialogue),
                     false,
                 )?;
+                if shipment.target == Target::Icpc {
+                    out.stored(
+                        &format!("data/{folder}/{name}.in.download"),
+                        Some(&case.input),
+                        shipment.raw,
+                    )?;
+                    out.text(&format!("data/{folder}/{name}.ans.download"), "")?;
+                }
             }
             origins.insert(Id::new(format!("{folder}/{name}")), index);
         }

@@ -9,7 +9,12 @@ use super::syntax::{
 use super::table::Slot;
 
 /// Given one of the names as an argument, the program checks against that format in place of the `general` one.
-pub fn standalone_validator(general: &Format, named: &[(String, &Format)]) -> String {
+/// If `is_end_exact`, it always does what the argument `exact_end` asks for.
+pub fn standalone_validator(
+    general: &Format,
+    named: &[(String, &Format)],
+    is_end_exact: bool,
+) -> String {
     let mut source = include_str!("reader.py").to_owned();
     source += &function("read_input", general);
     let mut table = String::new();
@@ -22,8 +27,9 @@ pub fn standalone_validator(general: &Format, named: &[(String, &Format)]) -> St
     }
     source
         + &format!(
-            "\n\nif __name__ == \"__main__\":\n    main(read_input, {{{}}})\n",
-            table.trim_end_matches(", ")
+            "\n\nif __name__ == \"__main__\":\n    main(read_input, {{{}}}, is_end_exact={})\n",
+            table.trim_end_matches(", "),
+            flag(is_end_exact)
         )
 }
 

@@ -2,7 +2,7 @@
 """Validates the input on stdin: exit code 42 accepts it, and 43 rejects it.
 
 The functions at the end state the format. An argument may name a group, whose limits then
-hold too. The argument no_blank_end refuses blank lines at the end, which otherwise do not count.
+hold too. With the argument exact_end, the input must end with exactly one newline.
 """
 
 import re
@@ -285,12 +285,12 @@ def complaint(read: Callable[[Reader], None], data: bytes) -> str:
     return ""
 
 
-def main(general: Callable[[Reader], None], groups: Dict[str, Callable[[Reader], None]]) -> None:
+def main(general: Callable[[Reader], None], groups: Dict[str, Callable[[Reader], None]], is_end_exact: bool) -> None:
     read = next((groups[word] for word in sys.argv[1:] if word in groups), general)
     data = sys.stdin.buffer.read()
     flaw = complaint(read, data)
-    if not flaw and "no_blank_end" in sys.argv[1:] and data.endswith(b"\n\n"):
-        flaw = "the input ends with a blank line"
+    if (is_end_exact or "exact_end" in sys.argv[1:]) and not re.fullmatch(rb"[^\n]\n", data[-2:]):
+        flaw = flaw or "the input does not end with exactly one newline"
     if flaw:
         print(flaw, file=sys.stderr)
     sys.exit(43 if flaw else 42)

@@ -351,7 +351,7 @@ fn the_standalone_validator_agrees_with_the_built_in_one() {
         .iter()
         .map(|text| {
             (
-                crate::input::standalone_validator(&format(text), &[]),
+                crate::input::standalone_validator(&format(text), &[], false),
                 damaged_inputs(&format(text), &mut dice),
             )
         })
