@@ -13,7 +13,7 @@ use crate::formats::shipment::{Label, Target};
 use crate::formats::{Loader, Overrides, letter};
 use crate::model::paths::{display_path, name_of};
 use crate::model::units::parse_time;
-use crate::model::{Error, Pattern, unless};
+use crate::model::{Context, Error, Pattern, Problem, Result, unless};
 use crate::report::{self, Mark, Status};
 use crate::sys::publish;
 
@@ -94,16 +94,9 @@ impl Args {
                 .with_extension(if is_zip { "zip" } else { "" })
         });
         publish::probe(&out)?;
-        if let Some((_, problem)) = problems.iter().find(|(_, problem)| {
-            out.canonicalize()
-                .is_ok_and(|out| problem.origin().path.starts_with(out))
-        }) {
-            return Err(
-                Error::at(&out, format!("{} is read from here", problem.id()))
-                    .remedy("give another --out")
-                    .into(),
-            );
-        }
+        problems
+            .iter()
+            .try_for_each(|(_, problem)| refuse_overlap(problem, &out))?;
 
         let session = self
             .running
@@ -161,4 +154,34 @@ impl Args {
         }
         Ok(0)
     }
+}
+
+/// An export must neither replace its problem nor become a part of it.
+fn refuse_overlap(problem: &Problem, out: &Path) -> Result<()> {
+    let whole = std::path::absolute(out).at(out)?;
+    let real = whole
+        .ancestors()
+        .find_map(|folder| {
+            Some(
+                folder
+                    .canonicalize()
+                    .ok()?
+                    .join(whole.strip_prefix(folder).ok()?),
+            )
+        })
+        .unwrap_or(whole.clone());
+    let origin = problem.origin();
+    let own = ["submissions", "sol", "attachments", "att"].map(|name| origin.path.join(name));
+    let apart = origin
+        .folders
+        .iter()
+        .filter(|folder| !origin.path.starts_with(folder));
+    let mut parts = origin.test_data.iter().chain(apart).chain(&own);
+    if origin.path.starts_with(&real) || parts.any(|part| real.starts_with(part)) {
+        return Err(
+            Error::at(out, format!("{} is read from here", problem.id()))
+                .remedy("give another --out"),
+        );
+    }
+    Ok(())
 }

@@ -8,7 +8,7 @@ use super::destination;
 use super::exit::CommandResult;
 use super::flags::Running;
 use super::source::wrote;
-use crate::author::statement::{Browser, Cover, MARK, PDF_MARK, page, statement};
+use crate::author::statement::{Browser, Cover, page, statement};
 use crate::compile::Cache;
 use crate::formats::{Loader, Overrides};
 use crate::model::paths::{extension_of, name_of};
@@ -68,9 +68,9 @@ impl Args {
             _ => "booklet.html".into(),
         });
         match browser {
-            Some(browser) => save(&out, &browser.print(&session, &html)?, PDF_MARK)?,
+            Some(browser) => save(&out, &browser.print(&session, &html)?, ("%", ""))?,
             None if destination::is_stdout(&out) => destination::print(html.as_bytes())?,
-            None => save(&out, html.as_bytes(), MARK)?,
+            None => save(&out, html.as_bytes(), ("<!--", " -->"))?,
         }
         Ok(0)
     }
@@ -89,23 +89,26 @@ fn browser_for(out: &Path) -> Result<Option<Browser>> {
     }
 }
 
-/// An earlier file is kept as a copy, unless it has the mark.
-fn save(out: &Path, content: &[u8], mark: &str) -> Result<()> {
+/// Ends the file with a comment that holds its hash. An earlier file is kept as a copy, unless its own still fits.
+fn save(out: &Path, content: &[u8], (opening, closing): (&str, &str)) -> Result<()> {
+    let seal = |content: &[u8]| {
+        format!(
+            "\n{opening} judge statement {}{closing}\n",
+            blake3::hash(content)
+        )
+    };
     let earlier = write::named_file(out)
         .and_then(|file| std::fs::read(file).ok())
         .unwrap_or_default();
-    let is_own = memchr::memmem::find(&earlier, mark.as_bytes()).is_some();
+    let (before, ending) = earlier.split_at(earlier.len().saturating_sub(seal(b"").len()));
+    let existing = if ending == seal(before).as_bytes() {
+        Existing::Discard
+    } else {
+        Existing::Keep
+    };
     wrote(
         out,
-        write::write_named(
-            out,
-            content,
-            if is_own {
-                Existing::Discard
-            } else {
-                Existing::Keep
-            },
-        )?,
+        write::write_named(out, &[content, seal(content).as_bytes()].concat(), existing)?,
     );
     Ok(())
 }

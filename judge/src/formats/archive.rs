@@ -46,7 +46,7 @@ pub fn is_package_in_contest(path: &Path) -> bool {
     is_archive(path)
         && Layout::of(&path.with_extension("")).is_none()
         && open(path).map_or(true, has_marker)
-        && !publish::is_sealed_zip(path)
+        && !publish::is_export(path)
 }
 
 /// The entry that holds the package, and the package's folder in it.

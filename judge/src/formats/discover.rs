@@ -125,7 +125,8 @@ fn is_passed_over(folder: &Path, is_in_problem: bool) -> bool {
         || is_data && (is_in_problem || folder.with_file_name("problems").is_dir())
         || folder.ends_with("node_modules")
         || folder.ends_with(TOOLS_FOLDER)
-        || ["CACHEDIR.TAG", "pyvenv.cfg", "judge-entries", publish::SEAL]
+        || publish::is_export(folder)
+        || ["CACHEDIR.TAG", "pyvenv.cfg", "judge-entries"]
             .iter()
             .any(|sign| folder.join(sign).exists())
 }

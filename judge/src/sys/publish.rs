@@ -10,12 +10,12 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::write::{self, Backup, Existing};
-use super::{files, folders, interrupt};
+use super::{env, files, folders, interrupt};
 use crate::model::paths::extension_of;
 use crate::model::{Context, Error, Id, Result};
 
 /// A folder's seal. A zip's is its comment.
-pub const SEAL: &str = "judge-export.txt";
+const SEAL: &str = "judge-export.txt";
 const SEAL_WORDS: &str = "Written by judge export, which replaces it only while it is unchanged.\n";
 
 pub fn is_zip(path: &Path) -> bool {
@@ -63,7 +63,12 @@ fn seal_of_zip(archive: &mut ZipArchive<impl io::Read + Seek>) -> io::Result<Str
     Ok(format!("{SEAL_WORDS}{}\n", all.finalize()))
 }
 
-pub fn is_sealed_zip(path: &Path) -> bool {
+/// A folder counts even if it has been changed.
+pub fn is_export(path: &Path) -> bool {
+    path.join(SEAL).exists() || is_zip(path) && is_sealed_zip(path)
+}
+
+fn is_sealed_zip(path: &Path) -> bool {
     let archive = files::open(path)
         .ok()
         .and_then(|file| ZipArchive::new(BufReader::new(file)).ok());
@@ -74,8 +79,15 @@ pub fn is_sealed_zip(path: &Path) -> bool {
 
 /// Fails where [`publish`] would refuse.
 pub fn probe(out: &Path) -> Result<()> {
-    let refuse =
-        |cause: &str| Err(Error::at(out, cause).remedy("move it away, or give another --out"));
+    let refuse = |cause: &str| Err(Error::at(out, cause).remedy("give another --out"));
+    if out == "-" {
+        return refuse("an export cannot go to stdout");
+    }
+    if env::working_folder()
+        .is_ok_and(|here| out.canonicalize().is_ok_and(|out| here.starts_with(out)))
+    {
+        return refuse("an export takes a folder's place, and you are in this one");
+    }
     if is_zip(out) {
         return if out.is_dir() {
             refuse("is a folder")

@@ -130,10 +130,22 @@ impl Packing<'_> {
             1 => own_name(path),
             _ => path.replace('/', "-"),
         };
-        Ok(nested
-            .iter()
-            .map(|(path, content)| (flat_name(path), self.filled(content.clone())))
-            .collect())
+        let mut flat = Files::new();
+        for (path, content) in &nested {
+            let name = flat_name(path);
+            if flat
+                .insert(name.clone(), self.filled(content.clone()))
+                .is_some()
+            {
+                return Err(self
+                    .refusal(format!(
+                        "two attachments that are both `{name}` without their folders"
+                    ))
+                    .remedy("rename one")
+                    .into());
+            }
+        }
+        Ok(flat)
     }
 
     pub fn statement(&mut self) -> Result<Files, Faults> {
@@ -154,6 +166,9 @@ impl Packing<'_> {
         }
         if matches!(target, Target::Kattis | Target::Icpc) {
             let tex = statement::in_tex(problem)?;
+            if let Some(letter) = tex.unset_letter() {
+                self.omit(format!("the statement has `{letter}`, which the fonts of the format's tools may lack: look at their PDF"));
+            }
             let mut files = Files::from([("problem.en.tex".to_owned(), tex.text.into_bytes())]);
             for (name, file) in tex.images {
                 match name {
@@ -242,10 +257,12 @@ impl Packing<'_> {
             files.insert(name, self.filled(read(file)?));
         }
         if !is_read {
+            let needed = forms
+                .join(" or ")
+                .replace("tex", "TeX with its own commands, not Polygon's");
             self.omit(format!(
-                "the statement is passed on in a form that {} does not read; it needs {}",
-                self.target,
-                forms.join(" or ")
+                "the statement is passed on in a form that {} does not read; it needs {needed}",
+                self.target
             ));
         } else if takes_one
             && present

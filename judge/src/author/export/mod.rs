@@ -37,8 +37,9 @@ pub fn short_name(text: &str) -> String {
         .filter(char::is_ascii_alphanumeric)
         .take(60)
         .collect();
-    if name.is_empty() {
-        "problem".to_owned()
+    // Names in other scripts must still differ.
+    if name.is_empty() || text.chars().any(|c| c.is_alphanumeric() && !c.is_ascii()) {
+        format!("{name}p{}", &blake3::hash(text.as_bytes()).to_hex()[..6])
     } else {
         name
     }
@@ -138,7 +139,7 @@ pub fn refuse_namesakes(problems: &[(Label, &Problem)]) -> Result<()> {
                 label.name
             );
             return Err(Error::at(&problem.origin().path, message)
-                .remedy("rename one; only letters and digits count"));
+                .remedy("rename one; only the letters a to z and digits count"));
         }
     }
     Ok(())

@@ -119,6 +119,12 @@ impl<'a> Packing<'a> {
             .filter(|(applies, _)| *applies)
             .map(|(_, what)| self.refusal(what))
             .collect();
+        if problem.chosen_solutions().next().is_none() && !problem.solutions().is_empty() {
+            faults.push(Error::at(
+                &problem.origin().path,
+                "--solution matches none of its solutions",
+            ));
+        }
         if description.absent.count > 0 {
             faults.push(
                 Error::at(

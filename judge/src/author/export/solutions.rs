@@ -63,7 +63,7 @@ impl Packing<'_> {
                     Error::at(&problem.origin().path, message).remedy("`judge check` says more")
                 );
             }
-            let folder = self.folder_for(judged, original, sections);
+            let folder = self.folder_for(judged, sections);
             let placed = match (verdict, judged.as_expected) {
                 (_, None) => Err(format!("it cannot be judged here: {message}")),
                 (_, Some(false)) => Err(format!("it gets {verdict}, expected {expected}")),
@@ -89,12 +89,7 @@ impl Packing<'_> {
         Ok(solutions)
     }
 
-    fn folder_for(
-        &self,
-        judged: &SolutionResult,
-        original: &ProblemResult,
-        sections: &[Planned],
-    ) -> &'static str {
+    fn folder_for(&self, judged: &SolutionResult, sections: &[Planned]) -> &'static str {
         let counted = || {
             sections
                 .iter()
@@ -108,10 +103,9 @@ impl Packing<'_> {
             .filter(|verdict| verdict.is_failure())
             .map(folder_of)
             .collect();
-        let is_short = judged
-            .score
-            .zip(original.max_score)
-            .is_some_and(|(score, most)| Objective::Highest.is_worse(score, most));
+        let is_short = judged.score.is_some_and(|score| {
+            Objective::Highest.is_worse(score, counted().map(|section| section.points).sum())
+        });
         let wins_a_group = counted().any(|section| {
             verdicts(&section.cases)
                 .iter()

@@ -10,8 +10,8 @@ mod pdf;
 mod tex;
 
 use markdown::Medium;
-pub use page::{Cover, MARK, page};
-pub use pdf::{Browser, PDF_MARK};
+pub use page::{Cover, page};
+pub use pdf::Browser;
 
 use std::path::PathBuf;
 
@@ -116,6 +116,15 @@ pub struct Tex {
     pub text: String,
     /// Each with the name that the text knows it by, unless TeX cannot show it.
     pub images: Vec<(Option<String>, PathBuf)>,
+}
+
+impl Tex {
+    /// The first that is of no Latin script.
+    pub fn unset_letter(&self) -> Option<char> {
+        self.text
+            .chars()
+            .find(|c| *c > '\u{17f}' && !"–—‘’“”„…".contains(*c))
+    }
 }
 
 pub fn in_tex(problem: &Problem) -> Result<Tex, Faults> {

@@ -2,9 +2,6 @@
 
 use super::Statement;
 
-/// Tells a page that the judge wrote from anyone else's.
-pub const MARK: &str = r#"<meta name="generator" content="judge statement">"#;
-
 pub struct Cover<'a> {
     pub title: &'a str,
     pub subtitle: Option<&'a str>,
@@ -24,7 +21,7 @@ pub fn page(cover: Option<Cover>, statements: &[(String, Statement)]) -> String 
         .or(statements.first().map(|(_, only)| only.title.as_str()))
         .unwrap_or_default();
     let mut html = format!(
-        "<!doctype html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n{MARK}\n\
+        "<!doctype html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>{}</title>\n<style>\n{}</style>\n</head>\n<body>\n",
         escaped(title),

@@ -239,7 +239,10 @@ fn dialogue(problem: &Problem, case: &Case) -> Result<String> {
         );
     }
     let text = text_of(problem, case, &file)?;
-    let lines: Vec<_> = text.lines().collect();
+    let lines: Vec<_> = text
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .collect();
     let turns = lines
         .chunk_by(|one, next| one.bytes().next() == next.bytes().next())
         .map(|turn| {

@@ -10,9 +10,6 @@ use crate::model::text::shorten;
 use crate::model::{Context, Error, Result};
 use crate::sys::{env, process};
 
-/// A comment at the end of the file, which tells the judge's from anyone else's.
-pub const PDF_MARK: &str = "% judge statement\n";
-
 const BROWSERS: [&str; 7] = [
     "chromium",
     "chromium-browser",
@@ -88,7 +85,7 @@ impl Browser {
         match fs::read(&pdf) {
             Ok(mut bytes) if bytes.starts_with(b"%PDF") => {
                 forget_dates(&mut bytes);
-                Ok([bytes.trim_ascii_end(), b"\n", PDF_MARK.as_bytes()].concat())
+                Ok(bytes)
             }
             _ => Err(Error::at(
                 &self.0,

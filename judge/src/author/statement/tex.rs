@@ -1,6 +1,8 @@
 //! Markdown as the TeX that ICPC tools set. The author's text stays text.
 
+use regex_lite::{Captures, Regex};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use pulldown_cmark::{Alignment, Event, HeadingLevel, Tag, TagEnd};
 
@@ -19,6 +21,26 @@ const SYMBOLS: [(char, &str); 10] = [
     ('π', r"\pi"),
     ('█', r"\blacksquare"),
 ];
+
+static COMMAND: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\\([A-Za-z]+|.)|[^\x00-\x7f]").expect("the pattern is fixed"));
+static OWN_DISPLAY: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^\s*\\begin\{(align|equation|gather|multline)\*?\}").expect("the pattern is fixed")
+});
+
+/// Maths for the web has some shorthands that LaTeX lacks.
+fn in_latex(maths: &str) -> String {
+    let spelled = |found: &Captures| match found[0].trim_start_matches('\\') {
+        "lt" => "<".to_owned(),
+        "gt" => ">".to_owned(),
+        set @ ("N" | "Z" | "Q" | "R" | "C") => format!(r"\mathbb{{{set}}}"),
+        other => SYMBOLS
+            .iter()
+            .find(|(symbol, _)| other.starts_with(*symbol))
+            .map_or(found[0].to_owned(), |(_, name)| format!("{name} ")),
+    };
+    COMMAND.replace_all(maths, spelled).into_owned()
+}
 
 /// Nothing for a kind of image that TeX cannot show.
 pub fn image_name(position: usize, file: &Path) -> Option<String> {
@@ -83,11 +105,18 @@ pub fn push_tex<'a>(tex: &mut String, events: impl Iterator<Item = Event<'a>>) {
                 None => escaped(&text),
             },
             Event::Code(text) => format!("\\texttt{{{}}}", escaped(&text)),
+            Event::DisplayMath(maths) if OWN_DISPLAY.is_match(&maths) => {
+                format!("\n{}\n", in_latex(maths.trim()))
+            }
             // A comment must not take the closing sign with it.
             Event::InlineMath(maths) => {
-                format!("${maths}{}$", if maths.contains('%') { "\n" } else { "" })
+                format!(
+                    "${}{}$",
+                    in_latex(&maths),
+                    if maths.contains('%') { "\n" } else { "" }
+                )
             }
-            Event::DisplayMath(maths) => format!("\\[\n{}\n\\]", maths.trim()),
+            Event::DisplayMath(maths) => format!("\\[\n{}\n\\]", in_latex(maths.trim())),
             // Without a file, its description stands in.
             Event::Start(Tag::Image { dest_url, .. }) if !dest_url.is_empty() => {
                 is_hidden = true;

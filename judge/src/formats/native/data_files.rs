@@ -1,5 +1,6 @@
 //! The files beside a generator that it may read.
 
+use crate::sys::publish;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -35,7 +36,11 @@ pub fn beside(generator: &Path, problem: &mut Description) -> Vec<PathBuf> {
         .sort_by_file_name()
         .into_iter();
     let entries = walk
-        .filter_entry(|entry| !listing::is_clutter(entry.path()) && !is_own_part(entry.path()))
+        .filter_entry(|entry| {
+            !listing::is_clutter(entry.path())
+                && !is_own_part(entry.path())
+                && !publish::is_export(entry.path())
+        })
         .flatten();
     let is_data = |path: &PathBuf| {
         path.is_file()

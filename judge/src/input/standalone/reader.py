@@ -67,7 +67,9 @@ class Reader:
 
     def load(self) -> None:
         if not self.is_loaded:
-            self.line = self.lines[self.number] if self.number < len(self.lines) else b""
+            self.line = (
+                self.lines[self.number] if self.number < len(self.lines) else b""
+            )
             self.number += 1
             self.is_loaded = True
             self.token_end = self.next_start = 0
@@ -76,7 +78,9 @@ class Reader:
         self.load()
         return self.line.split(b" ", 1)[0]
 
-    def advance(self, name: str, with_spaces: bool = False, may_be_empty: bool = False) -> None:
+    def advance(
+        self, name: str, with_spaces: bool = False, may_be_empty: bool = False
+    ) -> None:
         self.load()
         start = self.next_start
         end = -1 if with_spaces else self.line.find(b" ", start)
@@ -106,7 +110,9 @@ class Reader:
             raise Invalid(f"{name} is not a plain integer")
         return within(name, int(self.token), low, high)
 
-    def digits(self, name: str, low: int, high: int, width: int, is_part: bool = False) -> int:
+    def digits(
+        self, name: str, low: int, high: int, width: int, is_part: bool = False
+    ) -> int:
         self.advance(name)
         if is_part:
             self.cut(width)
@@ -115,7 +121,13 @@ class Reader:
         return within(name, int(self.token), low, high)
 
     def decimal(
-        self, name: str, low: int, high: int, least: int, most: int, is_part: bool = False
+        self,
+        name: str,
+        low: int,
+        high: int,
+        least: int,
+        most: int,
+        is_part: bool = False,
     ) -> int:
         """The value and its bounds are scaled to the last of the `most` places."""
         self.advance(name)
@@ -129,11 +141,15 @@ class Reader:
         need(not sign or magnitude > 0, "zero has no sign")
         return within(name, -magnitude if sign else magnitude, low, high)
 
-    def text(self, name: str, low: int, high: int, letters: bytes, is_part: bool = False) -> int:
+    def text(
+        self, name: str, low: int, high: int, letters: bytes, is_part: bool = False
+    ) -> int:
         """Gives its length."""
         self.advance(name, with_spaces=b" " in letters, may_be_empty=low <= 0)
         if is_part:
-            self.cut(min(len(self.token) - len(self.token.lstrip(letters)), max(high, 0)))
+            self.cut(
+                min(len(self.token) - len(self.token.lstrip(letters)), max(high, 0))
+            )
         if self.token.translate(None, letters):
             raise Invalid(f"{name} has a character that is not allowed")
         return within(f"the length of {name}", len(self.token), low, high)
@@ -144,7 +160,12 @@ class Reader:
         """Gives its place in the list."""
         self.advance(name)
         if is_part:
-            self.cut(max((len(word) for word in words if self.token.startswith(word)), default=0))
+            self.cut(
+                max(
+                    (len(word) for word in words if self.token.startswith(word)),
+                    default=0,
+                )
+            )
         if self.token not in words:
             raise Invalid(f"{name} is not one of its words")
         return within(name, words.index(self.token), low, high)
@@ -160,9 +181,13 @@ class Reader:
     def is_next(self, text: bytes, is_inline: bool) -> bool:
         self.load()
         upcoming = self.line[self.next_start : self.next_start + len(text) + 1]
-        return upcoming == text or (is_inline and text != b"" and upcoming == text + b" ")
+        return upcoming == text or (
+            is_inline and text != b"" and upcoming == text + b" "
+        )
 
-    def until(self, sentinel: bytes, low: int, high: int, is_inline: bool) -> Iterator[int]:
+    def until(
+        self, sentinel: bytes, low: int, high: int, is_inline: bool
+    ) -> Iterator[int]:
         rounds = 0
         while not self.is_next(sentinel, is_inline):
             need(self.number <= len(self.lines), "the input goes on")
@@ -175,7 +200,9 @@ class Reader:
         for position in rounds:
             before = min(self.number, len(self.lines)) + self.tokens_read
             yield position
-            self.empty_rounds += before == min(self.number, len(self.lines)) + self.tokens_read
+            self.empty_rounds += (
+                before == min(self.number, len(self.lines)) + self.tokens_read
+            )
             need(self.empty_rounds <= MAX_EMPTY_ROUNDS, "rounds read something")
 
 
@@ -201,7 +228,9 @@ class Elements:
 
     def add(self, value: int, key: Any) -> None:
         if self.direction and self.values:
-            is_in_order = key >= self.last_key if self.direction > 0 else key <= self.last_key
+            is_in_order = (
+                key >= self.last_key if self.direction > 0 else key <= self.last_key
+            )
             need(is_in_order, "the array is in order")
         if self.seen:
             self.seen.add(key)
@@ -210,7 +239,9 @@ class Elements:
         self.low, self.high = min(self.low, value), max(self.high, value)
 
     def at(self, position: int) -> int:
-        return self.values[within("an index", position - self.first, 0, len(self.values) - 1)]
+        return self.values[
+            within("an index", position - self.first, 0, len(self.values) - 1)
+        ]
 
     @property
     def least(self) -> int:
@@ -232,7 +263,9 @@ class Graph:
     def read_edge(self, r: Reader) -> None:
         last = self.first + self.vertices - 1
         start = r.integer("a vertex", self.first, last)
-        self.edges.append((start - self.first, r.integer("a vertex", self.first, last) - self.first))
+        self.edges.append(
+            (start - self.first, r.integer("a vertex", self.first, last) - self.first)
+        )
 
     def is_loopless(self) -> bool:
         return all(start != end for start, end in self.edges)
@@ -285,11 +318,17 @@ def complaint(read: Callable[[Reader], None], data: bytes) -> str:
     return ""
 
 
-def main(general: Callable[[Reader], None], groups: Dict[str, Callable[[Reader], None]], is_end_exact: bool) -> None:
+def main(
+    general: Callable[[Reader], None],
+    groups: Dict[str, Callable[[Reader], None]],
+    is_end_exact: bool,
+) -> None:
     read = next((groups[word] for word in sys.argv[1:] if word in groups), general)
     data = sys.stdin.buffer.read()
     flaw = complaint(read, data)
-    if (is_end_exact or "exact_end" in sys.argv[1:]) and not re.fullmatch(rb"[^\n]\n", data[-2:]):
+    if (is_end_exact or "exact_end" in sys.argv[1:]) and not re.fullmatch(
+        rb"[^\n]\n", data[-2:]
+    ):
         flaw = flaw or "the input does not end with exactly one newline"
     if flaw:
         print(flaw, file=sys.stderr)

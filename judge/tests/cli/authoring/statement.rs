@@ -176,3 +176,29 @@ fn a_browser_prints_a_page_for_the_cover_and_for_each_problem() {
     let pdf = String::from_utf8_lossy(&std::fs::read(lab.path("a.pdf")).unwrap()).into_owned();
     assert!(pdf.starts_with("%PDF") && pdf.contains("/Count 3"));
 }
+
+#[test]
+fn an_edited_page_is_kept() {
+    let lab = Lab::sum("");
+    lab.write("statement.md", "Add.")
+        .judge(&["statement", "-o", "a.html"])
+        .exits(0);
+    let edited = lab.read("a.html").replace("Add.", "Add them.");
+    lab.write("a.html", &edited)
+        .judge(&["statement", "-o", "a.html"])
+        .exits(0);
+    assert_eq!(lab.read("a.html.~1~"), edited);
+}
+
+#[test]
+fn blank_lines_in_a_dialogue_start_no_new_pass() {
+    let lab = Lab::problem("[interactor]\nsource = \"talk.sh\"");
+    lab.write("talk.sh", "exit 42")
+        .write("statement.md", "Talk.")
+        .write("testdata/sample/1.in", "1")
+        .write("testdata/sample/1.interaction", "<1\n \n>2\n\n");
+    lab.judge(&["statement", "-o", "-"])
+        .exits(0)
+        .says("You print")
+        .never_says("started again");
+}

@@ -259,3 +259,29 @@ fn a_new_problem_has_a_uuid_of_its_own_and_exports_it() {
     lab.write("problems/b/problem.toml", "[about]\nuuid = \"7\"\n");
     lab.judge(&["check", "b"]).exits(2).says("this is no UUID");
 }
+
+#[test]
+fn web_maths_becomes_latex_and_other_scripts_are_noted() {
+    let lab = problem("");
+    lab.write(
+        "statement.md",
+        "Привет $a \\lt b ≤ \\N \\ltimes$\n\n$$\\begin{align*}a &= b\\end{align*}$$\n",
+    );
+    lab.export("icpc").exits(0).says("the statement has `П`");
+    let tex = lab.read("icpc/statement/problem.en.tex");
+    assert!(
+        tex.contains(r"$a < b \le  \mathbb{N} \ltimes$") && !tex.contains(r"\["),
+        "{tex}"
+    );
+}
+
+#[test]
+fn no_attachment_is_lost_to_another_of_its_name() {
+    let lab = problem("");
+    lab.write("attachments/a/x.txt", "1")
+        .write("attachments/b/x.txt", "2");
+    lab.export("icpc").exits(0);
+    assert_eq!(lab.read("icpc/attachments/b-x.txt"), "2");
+    lab.write("attachments/a-x.txt", "3");
+    lab.export("icpc").exits(2).says("both `a-x.txt`");
+}

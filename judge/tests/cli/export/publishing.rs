@@ -149,3 +149,38 @@ fn an_interrupted_export_leaves_nothing() {
             .all(|entry| entry.file_name() != "problem.yaml")
     );
 }
+
+#[test]
+fn an_export_never_becomes_a_part_of_its_problem() {
+    let lab = problem("[[generate]]\nname = \"secret/made\"\ncommand = \"gen.sh\"\n");
+    lab.write("gen.sh", "echo 5").judge(&["gen"]).exits(0);
+    for out in ["testdata/new/a", "solutions/a", "attachments/a.zip"] {
+        lab.judge(&["export", "--to", "icpc", "--out", out])
+            .exits(2)
+            .says("is read from here");
+    }
+    for target in ["icpc", "domjudge"] {
+        lab.judge(&["export", "--to", target]).exits(0);
+    }
+    lab.run(&["--strict"]).exits(0);
+    let empty = lab.base.path().join("empty");
+    fs::create_dir(&empty).unwrap();
+    Ran::of(
+        lab.command(&["export", "../work", "--to", "icpc", "--out", "."])
+            .current_dir(empty),
+    )
+    .exits(2)
+    .says("you are in this one");
+}
+
+#[test]
+fn names_in_other_scripts_stay_apart() {
+    let lab = Lab::new();
+    for id in ["Один", "Два"] {
+        lab.write(&format!("problems/{id}/problem.toml"), "")
+            .case(&format!("{id}/1"), "1", "1")
+            .solution(&format!("{id}/a.sh"), "cat");
+        lab.judge(&["export", id, "--to", "icpc"]).exits(0);
+    }
+    assert_eq!(fs::read_dir(lab.path("export/icpc")).unwrap().count(), 2);
+}

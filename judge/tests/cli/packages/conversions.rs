@@ -77,3 +77,17 @@ fn scoring_that_is_no_sum_of_groups_is_refused() {
         .exits(2)
         .says("the average");
 }
+
+#[test]
+fn a_solution_that_wins_only_some_groups_is_never_filed_as_accepted() {
+    let lab = package("type: scoring\n", &["secret/a/1", "secret/b/2"]);
+    lab.write("data/testdata.yaml", "on_reject: continue\n")
+        .submission("accepted/a.sh", RIGHT)
+        .submission("wrong_answer/b.sh", except(&[("1", "echo no")]));
+    lab.judge(&["export", ".", "--to", "kattis", "--out", "out"])
+        .exits(0);
+    assert!(
+        lab.path("out/submissions/partially_accepted/wrong_answer-b.sh")
+            .exists()
+    );
+}
