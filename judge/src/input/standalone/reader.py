@@ -8,7 +8,8 @@ hold too. With the argument exact_end, the input must end with exactly one newli
 import re
 import sys
 from collections import Counter, defaultdict
-from typing import Any, Callable, Dict, Iterable, Iterator, List, Set, Tuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 CEILING = 10**37
 MAX_EMPTY_ROUNDS = 2_000_000
@@ -155,7 +156,7 @@ class Reader:
         return within(f"the length of {name}", len(self.token), low, high)
 
     def word(
-        self, name: str, low: int, high: int, words: List[bytes], is_part: bool = False
+        self, name: str, low: int, high: int, words: list[bytes], is_part: bool = False
     ) -> int:
         """Gives its place in the list."""
         self.advance(name)
@@ -208,7 +209,7 @@ class Reader:
 
 class Seen:
     def __init__(self) -> None:
-        self.keys: Set[object] = set()
+        self.keys: set[object] = set()
 
     def add(self, key: object) -> None:
         need(key not in self.keys, "these are distinct")
@@ -222,7 +223,7 @@ class Elements:
         self.first = first
         self.seen = Seen() if distinct else None
         self.direction = direction
-        self.values: List[int] = []
+        self.values: list[int] = []
         self.last_key: Any = None
         self.low, self.high = CEILING, -CEILING
 
@@ -258,7 +259,7 @@ class Graph:
     def __init__(self, vertices: int, first: int) -> None:
         self.vertices = within("the number of vertices", vertices, 0, MAX_VERTICES)
         self.first = first
-        self.edges: List[Tuple[int, int]] = []
+        self.edges: list[tuple[int, int]] = []
 
     def read_edge(self, r: Reader) -> None:
         last = self.first + self.vertices - 1
@@ -295,7 +296,7 @@ class Graph:
 
     def is_acyclic(self) -> bool:
         incoming = Counter(end for _, end in self.edges)
-        outgoing: Dict[int, List[int]] = defaultdict(list)
+        outgoing: dict[int, list[int]] = defaultdict(list)
         for start, end in self.edges:
             outgoing[start].append(end)
         free = [vertex for vertex in outgoing if not incoming[vertex]]
@@ -320,7 +321,7 @@ def complaint(read: Callable[[Reader], None], data: bytes) -> str:
 
 def main(
     general: Callable[[Reader], None],
-    groups: Dict[str, Callable[[Reader], None]],
+    groups: dict[str, Callable[[Reader], None]],
     is_end_exact: bool,
 ) -> None:
     read = next((groups[word] for word in sys.argv[1:] if word in groups), general)
