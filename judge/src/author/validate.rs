@@ -164,6 +164,15 @@ impl<'a> Validation<'a> {
         raw: bool,
     ) -> Result<Option<String>> {
         let (validator, built) = &self.programs[program];
+        if validator.is_selective
+            && case
+                .rules
+                .validator_args
+                .iter()
+                .all(|(name, _)| name.as_ref() != Some(&validator.name))
+        {
+            return Ok(None);
+        }
         let source = &validator.tool.program.path;
         let input = self.session.scratch.cleaned_file(&case.input, raw)?;
         let args = self.arguments_of(validator, case);

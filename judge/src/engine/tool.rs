@@ -45,7 +45,7 @@ pub fn tool_request(
     })
 }
 
-/// Runs a validator, generator or grader in an empty folder.
+/// Runs a validator, generator or grader in an empty folder. It may open its stdin by name too.
 pub fn run_tool(
     session: &Session,
     problem: &Problem,
@@ -57,7 +57,7 @@ pub fn run_tool(
     let _shared = session.share_machine();
     worker.tool_folder.reset()?;
     let args = args.iter().map(OsString::from).collect();
-    let request = tool_request(session, problem, worker, tool, args, &[])?;
+    let request = tool_request(session, problem, worker, tool, args, stdin.as_slice())?;
     worker.run(&request, stdin, None, &|| session.is_cancelled())
 }
 

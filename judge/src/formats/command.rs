@@ -37,6 +37,7 @@ pub fn command_in(
         Generator {
             program,
             args: words,
+            ..Generator::default()
         },
         unknown,
     ))

@@ -1,5 +1,6 @@
 //! Finding problems in and around a folder.
 
+use super::unread;
 use crate::sys::publish;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -160,6 +161,13 @@ pub fn passed_over(root: &Path, problems: &[&Path]) -> Vec<String> {
         .filter(|folder| folder.starts_with(root));
     let leading_to_one: BTreeSet<_> = below_root.collect();
     let mut warnings = Vec::new();
+    if !leading_to_one.is_empty() {
+        warnings.extend(
+            unread::below(root)
+                .iter()
+                .map(|refusal| format!("ignoring {}: {}", refusal.path, refusal.message)),
+        );
+    }
     for folder in leading_to_one
         .iter()
         .filter(|folder| !problems.contains(folder))
@@ -184,7 +192,7 @@ pub fn passed_over(root: &Path, problems: &[&Path]) -> Vec<String> {
                 has_cases && !leading_to_one.contains(other.as_path())
             });
             warnings.extend(strays::warning(
-                "what has no problem.toml, problem.yaml, problem.xml or task.yaml",
+                "what has no problem.toml, problem.yaml, problem.xml, task.yaml or info.toml",
                 others,
                 root,
             ));

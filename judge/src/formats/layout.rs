@@ -10,14 +10,17 @@ pub enum Layout {
     Icpc,
     Polygon,
     Cms,
+    LibraryChecker,
 }
 
-pub const MARKERS: [(&str, Layout); 5] = [
+pub const MARKERS: [(&str, Layout); 7] = [
     ("problem.toml", Layout::Native),
     ("problem.yaml", Layout::Icpc),
     ("problem.xml", Layout::Polygon),
     ("domjudge-problem.ini", Layout::Icpc),
     ("task.yaml", Layout::Cms),
+    ("task.yaml.orig", Layout::Cms),
+    ("info.toml", Layout::LibraryChecker),
 ];
 
 impl Layout {
@@ -25,7 +28,7 @@ impl Layout {
         let found = MARKERS
             .iter()
             .find(|(name, _)| files::is_taken(&folder.join(name)));
-        // Many other tools have a `task.yaml` too.
+        // Many other tools have a `task.yaml` or an `info.toml` too.
         let is_task = || {
             ["input", "gen", "sol"]
                 .iter()
@@ -33,7 +36,7 @@ impl Layout {
         };
         found
             .map(|(_, layout)| *layout)
-            .filter(|layout| *layout != Self::Cms || is_task())
+            .filter(|layout| !matches!(layout, Self::Cms | Self::LibraryChecker) || is_task())
     }
 }
 

@@ -1,22 +1,22 @@
 //! Handing a folder or an archive to the reader of its layout.
 
 use super::cms;
+use super::extraction::Extraction;
+use super::{library_checker, unread};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::layout::Layout;
 use super::{archive, discover, icpc, languages, native, polygon};
-use crate::compile::{Cache, Entry, Key};
+use crate::compile::Cache;
 use crate::model::paths::{as_argument, display_path, stem_of};
 use crate::model::{Description, Error, Faults, Id, Languages, Origin, Result};
 use crate::sys::env;
 
 pub struct Loader {
-    cache: Arc<Cache>,
+    pub(super) extraction: Extraction,
     languages: HashMap<Vec<PathBuf>, Arc<Languages>>,
-    /// Keeps unpacked archives and extracted cases from eviction.
-    held: Vec<Entry>,
 }
 
 /// A description, with the faults that its reader could go on from.
@@ -37,9 +37,8 @@ impl From<Description> for Described {
 impl Loader {
     pub fn new(cache: Arc<Cache>) -> Self {
         Self {
-            cache,
+            extraction: Extraction::new(cache),
             languages: HashMap::new(),
-            held: Vec::new(),
         }
     }
 
@@ -52,18 +51,6 @@ impl Loader {
         let table = Arc::new(languages::read(&files)?);
         self.languages.insert(files, table.clone());
         Ok(table)
-    }
-
-    /// A folder in the cache, which `fill` writes if it is missing.
-    pub(super) fn extracted(
-        &mut self,
-        key: Key,
-        fill: impl FnOnce(&Path) -> Result<()>,
-    ) -> Result<PathBuf> {
-        let entry = self.cache.get_or_fill(key, fill)?;
-        let folder = entry.path.clone();
-        self.held.push(entry);
-        Ok(folder)
     }
 
     /// The default rules and no cases, named after `path`.
@@ -79,13 +66,6 @@ impl Loader {
         ))
     }
 
-    /// The folder in the cache that holds an archive's files.
-    pub(super) fn unpacked(&mut self, archive: &Path) -> Result<PathBuf> {
-        let (entry, folder) = archive::unpack(archive, &self.cache)?;
-        self.held.push(entry);
-        Ok(folder)
-    }
-
     /// Reads the problem in a folder or an archive.
     pub(super) fn read(&mut self, path: &Path) -> Result<Described, Faults> {
         let languages = self.languages(path)?;
@@ -98,7 +78,7 @@ impl Loader {
         languages: Arc<Languages>,
     ) -> Result<Described, Faults> {
         let unpacked = archive::is_archive(path)
-            .then(|| self.unpacked(path))
+            .then(|| self.extraction.unpacked(path))
             .transpose()?;
         let folder = &unpacked.clone().unwrap_or(path.to_owned());
         let id = discover::id_of(path);
@@ -114,13 +94,15 @@ impl Loader {
         let mut description = Description::new(id, origin.clone(), languages);
         let mut faults = Faults::new();
         let read = match Layout::of(folder) {
+            _ if let Some(refusal) = unread::refusal(folder) => Err(refusal.into()),
             Some(Layout::Native) => native::read(&mut description, folder, &mut faults),
-            Some(Layout::Icpc) => icpc::read(&mut description, folder),
+            Some(Layout::Icpc) => icpc::read(&mut description, folder, &mut self.extraction),
             Some(Layout::Polygon) => polygon::read(&mut description, folder),
+            Some(Layout::LibraryChecker) => library_checker::read(&mut description, folder),
             Some(Layout::Cms) => cms::read(&mut description, folder),
             None => Err(Error::at(
                 path,
-                "no problem.toml, problem.yaml, problem.xml or task.yaml here",
+                "no problem.toml, problem.yaml, problem.xml, task.yaml or info.toml here",
             )
             .into()),
         };

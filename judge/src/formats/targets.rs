@@ -1,5 +1,6 @@
 //! From the paths on a command line to problems, and the solutions wanted on each.
 
+use super::unread;
 use std::path::{Path, PathBuf};
 
 use super::layout::{self, Layout};
@@ -59,6 +60,9 @@ pub fn find_problem(name: &str, places: &[PathBuf]) -> Result<PathBuf> {
     let path = Path::new(name);
     if Layout::of(path).is_some() || archive::is_archive(path) {
         return locate(path);
+    }
+    if let Some(refusal) = unread::refusal(path) {
+        return Err(refusal);
     }
     if layout::is_marker(path) && path.exists() {
         return locate(&locate(path)?.with_file_name(""));
@@ -263,10 +267,13 @@ fn problems_at(folder: &Path, is_current: bool, faults: &mut Faults) -> Vec<Path
         if is_current && let Some(root) = discover::repository_of(folder) {
             found = discover::below(&root.join("problems"), faults);
         }
+        if found.is_empty() {
+            faults.extend(unread::below(folder));
+        }
         if found.is_empty() && faults.len() == faults_before {
             let error = Error::at(
                 folder,
-                "no problem.toml, problem.yaml, problem.xml or task.yaml in or below this folder",
+                "no problem.toml, problem.yaml, problem.xml, task.yaml or info.toml in or below this folder",
             );
             faults.push(error.remedy("name a source file, or start a problem with `judge new ID`"));
         }

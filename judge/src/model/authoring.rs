@@ -2,7 +2,7 @@
 
 use super::Id;
 use super::program::Constants;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -25,6 +25,7 @@ pub struct Authoring {
     pub constants: Arc<Constants>,
     /// The cases outside `sample/` that contestants are shown.
     pub samples: BTreeSet<Id>,
+    pub known_hashes: Option<KnownHashes>,
     pub validators: Vec<Validator>,
     pub generate: Vec<GenerateBlock>,
     pub checker_tests: Vec<CheckerTest>,
@@ -42,6 +43,16 @@ pub struct Validator {
     pub tool: Tool,
     /// They come before those of the case.
     pub args: Vec<String>,
+    /// It checks only the cases that give it arguments by its name.
+    pub is_selective: bool,
+}
+
+/// What the problem's authors got when they made its cases.
+#[derive(Clone, Debug)]
+pub struct KnownHashes {
+    pub file: PathBuf,
+    /// SHA-256 in hexadecimal, by the names `ID.in` and `ID.out`.
+    pub by_name: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug)]

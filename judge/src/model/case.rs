@@ -1,5 +1,6 @@
 //! A case: as a problem describes it, and with its files in place.
 
+use super::Program;
 use std::path::{Path, PathBuf};
 
 use super::id::Id;
@@ -18,6 +19,25 @@ pub struct CaseSpec {
     pub rules: CaseRules,
     /// An earlier case with the very same files and arguments, whose run serves for both.
     pub twin: Option<usize>,
+    /// Where a made answer comes from, if not simply from the reference.
+    pub answering: Option<Box<Answering>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Answering {
+    /// A file that the input's generator may write, and that is the answer then.
+    pub written: String,
+    pub otherwise: Answerer,
+}
+
+#[derive(Clone, Debug)]
+pub enum Answerer {
+    Reference,
+    Program(Box<Program>),
+    /// The answer is empty.
+    Blank,
+    /// It is an error to lack one.
+    Nobody,
 }
 
 #[derive(Clone, Debug)]
@@ -119,6 +139,7 @@ impl From<Case> for CaseSpec {
             answer: case.answer.map_or(Answer::None, Answer::Stored),
             rules: case.rules,
             twin: None,
+            answering: None,
         }
     }
 }

@@ -28,8 +28,8 @@ pub mod units;
 mod verdict;
 
 pub use about::{About, Credit, Statement};
-pub use authoring::{Authoring, CheckerTest, Validator};
-pub use case::{Answer, Case, CaseRules, CaseSpec, Input, MAX_CASES};
+pub use authoring::{Authoring, CheckerTest, KnownHashes, Validator};
+pub use case::{Answer, Answerer, Answering, Case, CaseRules, CaseSpec, Input, MAX_CASES};
 pub use description::{Description, Inference, Limits, Origin, Scoring, TestSet, TimeLimit};
 pub use error::{Context, Error, Faults, Place, Quote, Result, unless};
 pub use event::Event;

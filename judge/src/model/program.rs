@@ -21,6 +21,8 @@ pub struct Program {
     pub overlay: Option<PathBuf>,
     /// Files that are put beside the sources.
     pub resources: Vec<PathBuf>,
+    /// Files that it finds at these real paths, whatever lies there.
+    pub given_files: Arc<[(PathBuf, Vec<u8>)]>,
     /// Replacements for `{{name}}` in the sources.
     pub constants: Arc<Constants>,
     /// Files beside a generator that it may read, whether or not its source names them.

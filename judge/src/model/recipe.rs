@@ -2,6 +2,7 @@
 
 use super::limit::Limit;
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::id::Id;
@@ -20,10 +21,14 @@ pub enum Recipe {
 }
 
 /// A generator program and its arguments.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Generator {
     pub program: Program,
     pub args: Vec<String>,
+    /// Other arguments, tried in turn while it fails.
+    pub retries: Vec<Vec<String>>,
+    /// The file that asks for this run, and the words by which it does.
+    pub asked_by: Option<(PathBuf, String)>,
 }
 
 /// Where a generator leaves the input. One that makes several writes each to a file.
@@ -63,8 +68,13 @@ impl Generator {
         if !self.args.iter().any(|arg| arg.contains("{seed}")) {
             args.push(seed);
         }
-        let program = self.program.clone();
-        Recipe::Program(Box::new(Self { program, args }), Delivery::Stdout)
+        Recipe::Program(
+            Box::new(Self {
+                args,
+                ..self.clone()
+            }),
+            Delivery::Stdout,
+        )
     }
 }
 

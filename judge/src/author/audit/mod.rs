@@ -3,6 +3,7 @@
 mod checker;
 mod generated;
 mod grader;
+mod hashes;
 mod holdings;
 mod inputs;
 mod solutions;
@@ -31,12 +32,13 @@ pub fn audit(
         &Vec::from_iter(0..cases.len()),
         |index| cases[index].clone(),
     )?;
-    let parts: [&dyn Fn() -> Result<Vec<Finding>>; 9] = [
+    let parts: [&dyn Fn() -> Result<Vec<Finding>>; 10] = [
         &|| Ok(structure::structure(problem, membership)),
         &|| inputs::validity(session, problem, cases, membership),
         &|| Ok(statement::soundness(problem)),
         &|| inputs::duplicates(problem, cases),
         &|| generated::freshness(session, problem, cases),
+        &|| hashes::agreement(session, problem, cases),
         &|| dialogues::freshness(jury, cases),
         &|| grader::public_graders(jury, cases),
         &|| checker::soundness(jury, cases),

@@ -101,6 +101,13 @@ impl Packing<'_> {
         }));
         for (number, validator) in (1..).zip(own) {
             let path = &validator.tool.program.path;
+            if validator.is_selective {
+                self.omit(format!(
+                    "{} checks only some subtasks, and is left out",
+                    name_of(path)
+                ));
+                continue;
+            }
             if ["ctd", "viva"].contains(&extension_of(path).as_str()) {
                 files.insert(name_of(path), read(path)?);
                 continue;

@@ -7,6 +7,8 @@ mod neighbours;
 mod portable;
 mod references;
 
+use crate::compile::language::HEADER_EXTENSIONS;
+use crate::model::paths::extension_of;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Read};
@@ -157,6 +159,7 @@ impl Sources {
         }
         this.choose_working_files();
         this.choose_main(program, &own, &overlaid);
+        this.add_given(program);
         if let (Some(grader), Some(solution)) = (&program.grader, own.first()) {
             this.link_grader(grader, solution)?;
         }
@@ -204,6 +207,16 @@ impl Sources {
 
     fn relative<'p>(&self, path: &'p Path) -> &'p Path {
         path.strip_prefix(&self.root).unwrap_or(path)
+    }
+
+    fn add_given(&mut self, program: &Program) {
+        for (path, text) in program.given_files.iter().cloned() {
+            self.raise_root_to(path.parent().unwrap_or(&path));
+            if !HEADER_EXTENSIONS.contains(&extension_of(&path).as_str()) {
+                self.working_files.insert(path.clone());
+            }
+            self.files.insert(path, text);
+        }
     }
 
     fn raise_root_to(&mut self, folder: &Path) {

@@ -3,6 +3,8 @@
 //! They form one entry. Each is named after all that it is made from, so what has not changed is taken over
 //! from the problem's last entry.
 
+use crate::model::Answerer;
+use crate::sys::files;
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,7 +16,6 @@ use super::reference::Reference;
 use crate::compile::{Entry, Key, source_key};
 use crate::engine::case::Jury;
 use crate::engine::keys::rules_key;
-use crate::engine::scratch::ScratchFile;
 use crate::engine::worker::Worker;
 use crate::input::GENERATOR_VERSION;
 use crate::model::{
@@ -119,51 +120,120 @@ impl<'a> ReadyCases<'a> {
             .filter(|(_, spec)| !spec.is_stored())
         {
             let case = self.case(index);
-            inputs.extend(
-                spec.recipe()
-                    .filter(|_| is_lacking(&case.input))
-                    .map(|recipe| (recipe, case.clone())),
-            );
+            match spec.recipe() {
+                Some(recipe) if is_lacking(&case.input) => {
+                    inputs.push((recipe, spec, case.clone()))
+                }
+                Some(_) if spec.answering.is_some() => drop(is_lacking(&written_answer(&case))),
+                _ => {}
+            }
             if spec.answer == Answer::Made && case.answer.as_deref().is_some_and(&mut is_lacking) {
-                answers.push(case);
+                answers.push((spec, case));
             }
         }
         if inputs.is_empty() && answers.is_empty() {
             return Ok(());
         }
         let step = (session.options.show_making)(problem.id(), inputs.len(), answers.len());
-        let keep = |made: ScratchFile, path: &Path| {
-            fs::copy(&made.path, path).at(&self.folder).map(|_| step())
-        };
+        self.make_inputs(jury, &inputs, &step)?;
+        self.make_answers(jury, &answers, &step)
+    }
 
-        let generators =
-            Generators::new(session, problem, inputs.iter().map(|(recipe, _)| *recipe))?;
+    fn make_inputs(
+        &self,
+        jury: &Jury,
+        inputs: &[(&Recipe, &CaseSpec, Case)],
+        step: &(dyn Fn() + Sync),
+    ) -> Result<()> {
+        let generators = Generators::new(
+            jury.session,
+            jury.problem,
+            inputs.iter().map(|(recipe, ..)| *recipe),
+        )?;
         // One run of a generator may leave several inputs.
         let runs: Vec<_> = inputs
-            .chunk_by(|(one, _), (next, _)| one.is_same_run_as(next))
+            .chunk_by(|(one, ..), (next, ..)| one.is_same_run_as(next))
             .collect();
         on_all_workers(jury, &runs, |worker, run| {
-            run.iter()
-                .enumerate()
-                .try_for_each(|(position, (recipe, case))| {
-                    log::debug!("{}: making it with {recipe}", case.id);
-                    keep(
-                        generators.input_after(worker, recipe, position > 0)?,
-                        &case.input,
-                    )
-                })
-        })?;
-        if answers.is_empty() {
-            return Ok(());
-        }
-        let reference = Reference::of(session, problem)?;
-        on_all_workers(jury, &answers, |worker, case| {
-            keep(
-                reference.needed_answer(jury, worker, case)?,
-                case.answer.as_deref().unwrap_or(&self.folder),
-            )
+            for (position, (recipe, spec, case)) in run.iter().enumerate() {
+                log::debug!("{}: making it with {recipe}", case.id);
+                let made = generators.input_after(worker, recipe, position > 0)?;
+                fs::copy(&made.path, &case.input).at(&self.folder)?;
+                if let Some(answer) = spec
+                    .answering
+                    .as_ref()
+                    .and_then(|answering| worker.tool_folder.open(&answering.written))
+                {
+                    files::create(&written_answer(case), answer).at(&self.folder)?;
+                }
+                step();
+            }
+            Ok(())
         })
     }
+
+    fn make_answers(
+        &self,
+        jury: &Jury,
+        answers: &[(&CaseSpec, Case)],
+        step: &(dyn Fn() + Sync),
+    ) -> Result<()> {
+        let Jury {
+            session, problem, ..
+        } = *jury;
+        let is_written =
+            |spec: &CaseSpec, case: &Case| spec.recipe().is_some() && written_answer(case).exists();
+        // By the program's path; the reference has none.
+        let mut solutions = HashMap::new();
+        for (spec, _) in answers
+            .iter()
+            .filter(|(spec, case)| !is_written(spec, case))
+        {
+            match answerer(spec) {
+                Answerer::Reference if !solutions.contains_key(&None) => {
+                    drop(solutions.insert(None, Reference::of(session, problem)?))
+                }
+                Answerer::Program(own) if !solutions.contains_key(&Some(&own.path)) => {
+                    drop(solutions.insert(Some(&own.path), Reference::new(session, problem, own)?))
+                }
+                Answerer::Nobody => {
+                    return Err(Error::at(
+                        &problem.origin().path,
+                        format!(
+                            "nothing gives the answer of {}: its generator writes none, and it has no solution",
+                            spec.id
+                        ),
+                    ));
+                }
+                _ => {}
+            }
+        }
+        on_all_workers(jury, answers, |worker, (spec, case)| {
+            let mut answered_by = |path| solutions[&path].needed_answer(jury, worker, case);
+            let made = match answerer(spec) {
+                _ if is_written(spec, case) => {
+                    session.scratch.write(files::open(&written_answer(case))?)?
+                }
+                Answerer::Reference => answered_by(None)?,
+                Answerer::Program(own) => answered_by(Some(&own.path))?,
+                Answerer::Blank | Answerer::Nobody => session.scratch.write(std::io::empty())?,
+            };
+            fs::copy(&made.path, case.answer.as_deref().unwrap_or(&self.folder))
+                .at(&self.folder)
+                .map(|_| step())
+        })
+    }
+}
+
+fn answerer(spec: &CaseSpec) -> &Answerer {
+    spec.answering
+        .as_ref()
+        .map_or(&Answerer::Reference, |answering| &answering.otherwise)
+}
+
+/// Where the answer that a made input's generator wrote is kept.
+fn written_answer(case: &Case) -> PathBuf {
+    case.input.with_extension("written")
 }
 
 /// Ends at the first failure.
@@ -236,9 +306,21 @@ fn names_of(problem: &Problem) -> Result<Vec<(usize, Names)>> {
                             .entry(&program.path)
                             .or_insert_with(|| source(program)),
                     )
-                    .with_value((&generator.args, delivery))
+                    .with_value((
+                        &generator.args,
+                        &generator.retries,
+                        delivery,
+                        case.answering.as_ref().map(|answering| &answering.written),
+                    ))
                 }
             },
+        };
+        let answering = match answerer(case) {
+            Answerer::Reference => answering,
+            Answerer::Program(own) => {
+                rules_key(problem).with(*sources.entry(&own.path).or_insert_with(|| source(own)))
+            }
+            nobody => Key::of("no answer").with_value(nobody),
         };
         let answer = input.with(answering).with_value((
             case.answer == Answer::Made,

@@ -1,5 +1,8 @@
 //! Making an input from its recipe.
 
+use crate::compile::span_of;
+use crate::formats::reading;
+use crate::model::paths::name_of;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -177,18 +180,61 @@ impl<'a> Generators<'a> {
         }
     }
 
-    fn run(&self, worker: &mut Worker, Generator { program, args }: &Generator) -> Result<Output> {
-        let built = &self.built[&program.path];
-        let (run, output) = run_tool(self.session, self.problem, worker, built, args, None)?;
-        if run.outcome.exited_with(0) {
-            return Ok(output);
+    fn run(&self, worker: &mut Worker, generator: &Generator) -> Result<Output> {
+        let built = &self.built[&generator.program.path];
+        let mut retries = generator.retries.iter();
+        let mut args = &generator.args;
+        loop {
+            let (run, output) = run_tool(self.session, self.problem, worker, built, args, None)?;
+            if run.outcome.exited_with(0) {
+                return Ok(output);
+            }
+            match retries.next().filter(|_| run.outcome.stopped.is_none()) {
+                Some(next) => args = next,
+                None => {
+                    return Err(failure(
+                        generator,
+                        format!(
+                            "{}, given `{}`\n{}",
+                            tool_failure(&run.outcome),
+                            args.join(" "),
+                            shorten(run.stderr.trim(), 1000)
+                        )
+                        .trim_end(),
+                    ));
+                }
+            }
         }
-        let message = format!(
-            "the generator {}, given `{}`\n{}",
-            tool_failure(&run.outcome),
-            args.join(" "),
-            shorten(run.stderr.trim(), 1000)
-        );
-        Err(Error::at(&program.path, message.trim_end()))
+    }
+}
+
+/// At the line of its recipe, where that is known.
+fn failure(
+    Generator {
+        program, asked_by, ..
+    }: &Generator,
+    what: &str,
+) -> Error {
+    let Some((file, words)) = asked_by else {
+        return Error::at(&program.path, format!("the generator {what}"));
+    };
+    let error = Error::at(
+        file,
+        format!("the generator {} {what}", name_of(&program.path)),
+    );
+    let text = reading::read_text(file, reading::MAX_CONFIG_BYTES).unwrap_or_default();
+    let words = words.lines().next().unwrap_or_default().trim();
+    let lines = || {
+        text.lines()
+            .map(str::trim)
+            .filter(|line| !line.starts_with('#'))
+    };
+    let line = lines()
+        .find(|line| *line == words)
+        .or_else(|| lines().find(|line| line.ends_with(words)))
+        .or_else(|| lines().find(|line| line.contains(words)));
+    match line {
+        Some(line) => error.quoting(&text, span_of(line, &text)),
+        None => error,
     }
 }

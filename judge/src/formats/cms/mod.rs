@@ -1,6 +1,9 @@
-//! A CMS task in the `italy_yaml` layout, with its cases stored.
+//! A CMS task in the `italy_yaml` layout, as CMS and task-maker have it.
 
+mod cases;
+mod checks;
 mod programs;
+mod recipes;
 mod scoring;
 mod write;
 
@@ -13,7 +16,7 @@ pub use write::{write, write_contest};
 use super::yaml::Yaml;
 use crate::model::paths::{extension_of, name_of};
 use crate::model::units::MIB;
-use crate::model::{Case, Description, Error, Faults, Id, MAX_CASES, Result, Statement, TimeLimit};
+use crate::model::{Description, Error, Faults, Id, Result, Statement, TimeLimit};
 use crate::sys::listing;
 
 /// These make a task of a kind that is not judged here.
@@ -24,7 +27,20 @@ const UNSUPPORTED: [&str; 3] = [
 ];
 
 pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
-    let config = &Yaml::read(&folder.join("task.yaml"), &BTreeMap::new())?;
+    // Where there is one, task-maker writes `task.yaml` from it.
+    let original = Some(folder.join("task.yaml.orig")).filter(|file| file.exists());
+    let config = &Yaml::read(
+        original.as_ref().unwrap_or(&folder.join("task.yaml")),
+        &BTreeMap::new(),
+    )?;
+    if folder.join("gen/gen.toml").exists() {
+        return Err(Error::at(
+            &folder.join("gen/gen.toml"),
+            "this kind of recipe is not supported",
+        )
+        .remedy("use gen/GEN or gen/cases.gen")
+        .into());
+    }
     if let Some(key) = UNSUPPORTED.into_iter().find(|key| {
         config
             .get(key)
@@ -32,17 +48,20 @@ pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
     }) {
         return Err(config.error(format!("`{key}` is not supported")).into());
     }
-    let limit = |key: &str, old_key: &str| match [key, old_key]
-        .into_iter()
-        .find(|key| config.get(key).is_some())
-    {
-        Some(key) => config.limit(key, 0.0),
-        None => Err(config.error(format!("`{key}` is missing"))),
+    let limit = |keys: [&str; 2]| {
+        keys.into_iter()
+            .find(|key| config.get(key).is_some())
+            .map(|key| config.limit(key, 0.0))
+            .transpose()
     };
-    problem.time_limit = TimeLimit::Fixed(Duration::from_secs_f64(limit("time_limit", "timeout")?));
-    problem.memory_limit = (limit("memory_limit", "memlimit")? * MIB as f64) as u64;
+    problem.time_limit = TimeLimit::Fixed(Duration::from_secs_f64(
+        limit(["time_limit", "timeout"])?.ok_or_else(|| config.error("`time_limit` is missing"))?,
+    ));
+    problem.memory_limit =
+        (limit(["memory_limit", "memlimit"])?.unwrap_or(2048.0) * MIB as f64) as u64;
     problem.output_limit = 256 * MIB;
     problem.raw = true;
+    problem.tool_limits.cpu = Duration::from_secs(60);
     problem.about.titles.extend(
         config
             .text("title")?
@@ -58,12 +77,23 @@ pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
             path: Id::of(&file, folder).to_string(),
         }));
     }
-    read_cases(problem, folder, config)?;
-    scoring::read(problem, folder, config)?;
     programs::read(problem, folder, config)?;
+    let recipes = recipes::read(folder)?;
+    cases::read(problem, folder, config, recipes.as_ref())?;
+    programs::give_pipes(problem, config)?;
+    scoring::read(problem, config, recipes.as_ref())?;
+    checks::read(problem)?;
     if problem.interactor.is_none() {
-        problem.input_file = stream_file(config, "infile", "input.txt")?;
-        problem.output_file = stream_file(config, "outfile", "output.txt")?;
+        problem.input_file = stream_file(
+            config,
+            "infile",
+            if original.is_some() { "" } else { "input.txt" },
+        )?;
+        problem.output_file = stream_file(
+            config,
+            "outfile",
+            if original.is_some() { "" } else { "output.txt" },
+        )?;
     }
     Ok(())
 }
@@ -79,43 +109,4 @@ fn stream_file(config: &Yaml, key: &str, default: &str) -> Result<Option<String>
         return Err(config.error(format!("`{key}` is not a plain file name")));
     }
     Ok(Some(name).filter(|name| !name.is_empty()))
-}
-
-fn read_cases(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<()> {
-    let file = |kind: &str, index: usize| folder.join(kind).join(format!("{kind}{index}.txt"));
-    problem
-        .origin
-        .test_data
-        .extend(["input", "output"].map(|kind| folder.join(kind)));
-    let stored = listing::entries(&folder.join("input"))?
-        .iter()
-        .filter(|file| name_of(file).starts_with("input"))
-        .count();
-    let count = config.number("n_input")?.unwrap_or(stored as f64);
-    if count.fract() != 0.0 || !(0.0..=MAX_CASES as f64).contains(&count) {
-        return Err(config.error(format!("`n_input` cannot be {count}")));
-    }
-    let count = count as usize;
-    if stored > count {
-        problem.warnings.push(format!(
-            "input/ holds {stored} inputs, and `n_input` takes {count}"
-        ));
-    }
-    for index in 0..count.max(1) {
-        let (input, answer) = (file("input", index), file("output", index));
-        if let Some(missing) = [&input, &answer].into_iter().find(|file| !file.is_file()) {
-            return Err(Error::at(missing, "this file of a case is missing")
-                .remedy("a task's gen/ is not run: make its cases first"));
-        }
-        problem.cases.push(
-            Case {
-                id: Id::new(write::code_name(index)),
-                input,
-                answer: Some(answer),
-                ..Case::default()
-            }
-            .into(),
-        );
-    }
-    Ok(())
 }

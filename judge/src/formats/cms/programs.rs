@@ -1,5 +1,6 @@
 //! A task's checker or manager, its graders and its solutions.
 
+use crate::model::{Error, Program};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,6 +18,14 @@ const REFERENCE_NAMES: [&str; 2] = ["solution", "soluzione"];
 
 pub fn read(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<()> {
     problem.checker = Checker::Builtin(Comparison::Lines);
+    if let Some(controller) =
+        source_named(problem, folder, &["check/controller", "cor/controller"])?
+    {
+        return Err(Error::at(
+            &controller,
+            "a task with a controller is not supported",
+        ));
+    }
     let manager = find(problem, folder, ["check/manager", "cor/manager"])?;
     let grader_name = if manager.is_some() { "stub" } else { "grader" };
     let sources = listing::entries(&folder.join("sol"))?;
@@ -34,21 +43,12 @@ pub fn read(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<(
             return Err(config.error("`num_processes` above 1 is not supported"));
         }
         problem.interactor = Some(tool(problem, path, as_interactor(language), Protocol::Icpc));
-        let usual = if problem.solution_template.grader.is_some() {
-            "fifo_io"
-        } else {
-            "std_io"
-        };
-        if config.text("user_io")?.as_deref().unwrap_or(usual) == "fifo_io" {
-            problem.cases.iter_mut().for_each(|case| {
-                case.rules.args = vec!["/dev/stdin".to_owned(), "/dev/stdout".to_owned()]
-            });
-        }
     } else if let Some((path, language)) =
         find(problem, folder, ["check/checker", "cor/correttore"])?
     {
         problem.checker = Checker::Programs(vec![tool(problem, path, language, Protocol::Cms)]);
     }
+
     problem.solution_template.reach = Reach::Paths;
     for path in sources {
         let stem = stem_of(&path);
@@ -58,7 +58,13 @@ pub fn read(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<(
         {
             continue;
         }
-        let (id, program) = (Id::new(name_of(&path)), problem.solution_at(path));
+        let (id, program) = (
+            Id::new(name_of(&path)),
+            Program {
+                language: language_of(problem, &path),
+                ..problem.solution_at(path)
+            },
+        );
         let is_reference = REFERENCE_NAMES.contains(&stem.as_str());
         if is_reference && problem.authoring.reference.is_none() {
             problem.authoring.reference = Some(program.clone());
@@ -75,21 +81,72 @@ pub fn read(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<(
     Ok(())
 }
 
+/// With `fifo_io`, a solution is told of its pipes by name. Needs the cases.
+pub fn give_pipes(problem: &mut Description, config: &Yaml) -> Result<()> {
+    let usual = if problem.solution_template.grader.is_some() {
+        "fifo_io"
+    } else {
+        "std_io"
+    };
+    if problem.interactor.is_some()
+        && config.text("user_io")?.as_deref().unwrap_or(usual) == "fifo_io"
+    {
+        problem.cases.iter_mut().for_each(|case| {
+            case.rules.args = vec!["/dev/stdin".to_owned(), "/dev/stdout".to_owned()]
+        });
+    }
+    Ok(())
+}
+
+/// A source whose path, without its extension, is one of these.
+pub fn source_named(
+    problem: &Description,
+    folder: &Path,
+    names: &[&str],
+) -> Result<Option<PathBuf>> {
+    for stem in names.iter().map(|name| folder.join(name)) {
+        let mut beside = listing::entries(&stem.with_file_name(""))?.into_iter();
+        if let Some(file) =
+            beside.find(|file| file.with_extension("") == stem && problem.languages.knows(file))
+        {
+            return Ok(Some(file));
+        }
+    }
+    Ok(None)
+}
+
+/// These tasks start scripts by their first line, where a plain `pypy` is Python 2.
+fn language_of(problem: &Description, path: &Path) -> Option<String> {
+    let text = reading::read_text(path, reading::MAX_CONFIG_BYTES).unwrap_or_default();
+    let first_line = text.lines().next().unwrap_or_default().trim_end();
+    if first_line.starts_with("#!") && first_line.trim_end_matches('2').ends_with("pypy") {
+        return Some("python2".to_owned());
+    }
+    problem
+        .languages
+        .of(path, first_line)
+        .map(|language| language.name.clone())
+}
+
+pub fn tool_program(problem: &Description, path: &Path) -> Program {
+    Program {
+        language: language_of(problem, path),
+        ..Program::at(path)
+    }
+}
+
 /// The program's source if that lies beside it, since a binary may be stale or another machine's.
 fn find(
     problem: &Description,
     folder: &Path,
     names: [&str; 2],
 ) -> Result<Option<(PathBuf, Language)>> {
+    if let Some(file) = source_named(problem, folder, &names)? {
+        let language =
+            language_of(problem, &file).and_then(|name| problem.languages.named(&name).cloned());
+        return Ok(language.map(|language| (file, language)));
+    }
     for binary in names.map(|name| folder.join(name)) {
-        for file in listing::entries(&binary.with_file_name(""))?
-            .into_iter()
-            .filter(|file| file.with_extension("") == binary)
-        {
-            if let Some(language) = problem.languages.of(&file, "") {
-                return Ok(Some((file, language.clone())));
-            }
-        }
         if binary.is_file() {
             let read = problem
                 .languages

@@ -1,22 +1,16 @@
-//! A task's score type: from `task.yaml`, or from the subtasks that `gen/GEN` marks.
-
-use std::path::Path;
+//! A task's score type: from `task.yaml`, or from the subtasks of its recipes.
 
 use regex_lite::Regex;
 use serde_json::Value;
 
-use crate::formats::reading::{MAX_CONFIG_BYTES, read_text};
+use super::recipes::{MAX_SUBTASKS, Recipes};
 use crate::formats::yaml::{self, Yaml};
-use crate::model::{
-    Description, Error, Group, Id, Member, Objective, Points, Result, Scoring, Worth,
-};
-
-const MAX_GROUPS: usize = 1000;
+use crate::model::{Description, Group, Id, Member, Objective, Points, Result, Scoring, Worth};
 
 /// Its points, and its cases by index.
 type Subtask = (f64, Vec<usize>);
 
-pub fn read(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<()> {
+pub fn read(problem: &mut Description, config: &Yaml, recipes: Option<&Recipes>) -> Result<()> {
     let count = problem.cases.len();
     let is_stated = ["score_type", "score_type_parameters", "n_input"]
         .iter()
@@ -27,6 +21,7 @@ pub fn read(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<(
                 .to_owned(),
         );
     }
+    let marked = recipes.map_or(&[][..], |recipes| &recipes.subtasks);
     let subtasks = match config.text("score_type")?.filter(|_| is_stated).as_deref() {
         Some("GroupMin") => stated(problem, config)?,
         Some("Sum") => {
@@ -39,7 +34,10 @@ pub fn read(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<(
         Some(other) => {
             return Err(config.error(format!("the score type `{other}` is not supported")));
         }
-        None => marked(&folder.join("gen/GEN"), count)?,
+        None => marked
+            .iter()
+            .map(|subtask| (subtask.points, subtask.cases.clone()))
+            .collect(),
     };
     if subtasks.is_empty() {
         return sum(
@@ -49,14 +47,18 @@ pub fn read(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<(
         );
     }
     let mut groups = Vec::new();
-    for (number, (points, cases)) in (1..).zip(subtasks) {
+    for (position, (points, cases)) in subtasks.into_iter().enumerate() {
+        let name = marked
+            .get(position)
+            .and_then(|subtask| subtask.name.clone())
+            .unwrap_or(format!("subtask {}", position + 1));
         let members = cases
             .into_iter()
             .map(|case| Member::Scaled(case, points))
             .collect();
         groups.push(Group {
             members,
-            ..Group::all_must_pass(Id::new(format!("subtask {number}")), points)
+            ..Group::all_must_pass(Id::new(name), points)
         });
     }
     let held: std::collections::HashSet<_> = groups
@@ -139,10 +141,10 @@ fn stated(problem: &Description, config: &Yaml) -> Result<Vec<Subtask>> {
     let entries = config
         .get("score_type_parameters")
         .and_then(Value::as_array)
-        .filter(|entries| (1..=MAX_GROUPS).contains(&entries.len()));
+        .filter(|entries| (1..=MAX_SUBTASKS).contains(&entries.len()));
     let entries = entries.ok_or_else(|| {
         config.error(format!(
-            "`score_type_parameters` must list 1 to {MAX_GROUPS} subtasks"
+            "`score_type_parameters` must list 1 to {MAX_SUBTASKS} subtasks"
         ))
     })?;
     let wrong = |number: usize| {
@@ -156,41 +158,4 @@ fn stated(problem: &Description, config: &Yaml) -> Result<Vec<Subtask>> {
         .zip(entries)
         .map(|(number, entry)| subtask(entry).ok_or_else(|| wrong(number)))
         .collect()
-}
-
-/// Each `#ST: POINTS` starts a subtask, and each command or `#COPY:` is a case.
-fn marked(file: &Path, count: usize) -> Result<Vec<Subtask>> {
-    if !file.exists() {
-        return Ok(Vec::new());
-    }
-    let (mut subtasks, mut cases): (Vec<Subtask>, usize) = (Vec::new(), 0);
-    for line in read_text(file, MAX_CONFIG_BYTES)?.lines() {
-        let (command, comment) = line.split_once('#').unwrap_or((line, ""));
-        if let Some(points) = comment.trim().strip_prefix("ST:") {
-            let wrong = || Error::at(file, format!("`{}` is no number of points", points.trim()));
-            subtasks.push((
-                points
-                    .trim()
-                    .parse()
-                    .ok()
-                    .filter(is_points)
-                    .ok_or_else(wrong)?,
-                Vec::new(),
-            ));
-        } else if !command.trim().is_empty() || comment.trim().starts_with("COPY:") {
-            subtasks
-                .last_mut()
-                .into_iter()
-                .for_each(|(_, own)| own.push(cases));
-            cases += 1;
-        }
-    }
-    if cases != count {
-        return Err(Error::at(
-            file,
-            format!("it describes {cases} cases, and the task has {count}"),
-        )
-        .remedy("make its cases again"));
-    }
-    Ok(subtasks)
 }

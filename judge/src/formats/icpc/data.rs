@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::arguments::{comparison, named_arguments};
 use super::package::{Package, sorted_entries};
-use super::recipes;
+
 use crate::formats::yaml::Yaml;
 use crate::formats::{cases, strays};
 use crate::model::paths::name_of;
@@ -73,8 +73,12 @@ struct RunIdentity {
     files: Option<PathBuf>,
 }
 
-pub fn read(package: &Package, problem: &mut Description) -> Result<DataFolder, Faults> {
-    let root = package.folder.join("data");
+pub fn read(
+    package: &Package,
+    problem: &mut Description,
+    root: &Path,
+) -> Result<DataFolder, Faults> {
+    let root = root.to_owned();
     let mut reader = Reader {
         package,
         problem,
@@ -84,14 +88,11 @@ pub fn read(package: &Package, problem: &mut Description) -> Result<DataFolder, 
         passed_over: Vec::new(),
         originals: HashMap::new(),
     };
-    let is_generated = recipes::file_of(package.folder).exists();
     let no_cases = || {
-        let error = Error::at(&root, "no cases in sample/ or secret/");
-        if is_generated {
-            error.remedy(recipes::GENERATE)
-        } else {
-            error
-        }
+        Error::at(
+            &package.folder.join("data"),
+            "no cases in sample/ or secret/",
+        )
     };
     if !root.is_dir() {
         return Err(no_cases().into());
@@ -99,9 +100,17 @@ pub fn read(package: &Package, problem: &mut Description) -> Result<DataFolder, 
     let tree = reader.folder(&root, &Yaml::default(), &mut Vec::new())?;
     let cases = &reader.problem.cases;
     if cases.is_empty() && reader.faults.is_empty() {
+        if let Some(fault) = reader.problem.absent.fault.clone() {
+            return Err(fault.into());
+        }
         return Err(no_cases().into());
     }
-    recipes::note_absent_cases(package.folder, reader.problem);
+    if !cases.iter().any(|case| case.id.is_within("secret")) {
+        reader
+            .problem
+            .warnings
+            .push("there are no secret cases".to_owned());
+    }
     let passed_over = std::mem::take(&mut reader.passed_over);
     reader.problem.warnings.extend(strays::warning(
         "what the format does not take for a case",

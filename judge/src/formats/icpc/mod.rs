@@ -9,13 +9,15 @@ mod data;
 mod dialect;
 mod domjudge;
 mod expected;
+mod generators;
 mod package;
-mod recipes;
+
 mod rules;
 mod scoring;
 mod submissions;
 mod write;
 
+use super::extraction::Extraction;
 pub use arguments::comparison_flags;
 pub use write::{write, write_contest};
 
@@ -30,7 +32,11 @@ const KEYS: &str = "problem_format_version type name uuid version author credits
     license rights_owner embargo_until limits keywords languages allow_file_writing constants \
     validation validator_flags grading scoring";
 
-pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
+pub fn read(
+    problem: &mut Description,
+    folder: &Path,
+    extraction: &mut Extraction,
+) -> Result<(), Faults> {
     let config = Yaml::read(&folder.join("problem.yaml"), &BTreeMap::new())?;
     let package = Package::new(folder, &config, dialect::of(folder, &mut problem.warnings))?;
     config.warn_of_unknown_keys(KEYS, &mut problem.warnings);
@@ -47,7 +53,9 @@ pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
     if problem.interactor.is_none() && problem.checker.programs().is_empty() {
         domjudge::refuse_server_scripts(folder)?;
     }
-    let tree = data::read(&package, problem)?;
+    let data = generators::data_of(&package, problem, extraction)?;
+    let tree = data::read(&package, problem, &data.root)?;
+    data.give_recipes(problem);
     let best = scoring::read(&package, problem, &tree)?;
     submissions::read(&package, problem, best)?;
     let mut said = HashSet::new();

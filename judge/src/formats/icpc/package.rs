@@ -213,6 +213,7 @@ impl<'a> Package<'a> {
                     name,
                     tool,
                     args: Vec::new(),
+                    is_selective: false,
                 });
             }
         }

@@ -72,7 +72,9 @@ pub fn read(
         }
         Ok(())
     };
-    let folder = loader.extracted(Key::of("cph").with(&text), write_cases)?;
+    let folder = loader
+        .extraction
+        .folder(Key::of("cph").with(&text), write_cases)?;
     let cases = pairs(&folder, listing::entries(&folder)?).cases;
     problem.cases = cases.into_iter().map(CaseSpec::from).collect();
     if let Some(millis) = cph.time_limit.filter(|millis| (1.0..1e8).contains(millis)) {

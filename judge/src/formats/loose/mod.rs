@@ -102,7 +102,7 @@ pub fn use_tests(
     if !archive::is_archive(tests) {
         return use_folder(problem, tests);
     }
-    let folder = loader.unpacked(tests)?;
+    let folder = loader.extraction.unpacked(tests)?;
     let origin = Origin {
         path: tests.to_owned(),
         unpacked: Some(folder.clone()),

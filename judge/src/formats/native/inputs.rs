@@ -60,10 +60,12 @@ impl Reader<'_> {
             args.remove(0)
         };
         let tool = self.tool(&Spanned::new(span, name.clone()), protocol);
-        self.problem
-            .authoring
-            .validators
-            .push(Validator { name, tool, args });
+        self.problem.authoring.validators.push(Validator {
+            name,
+            tool,
+            args,
+            is_selective: false,
+        });
     }
 
     fn arguments(&mut self, span: Range<usize>, given: OneOrMany) -> Vec<String> {

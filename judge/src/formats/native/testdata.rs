@@ -107,6 +107,7 @@ pub fn add_ungenerated(problem: &mut Description, faults: &mut Faults) {
             answer,
             rules: CaseRules::default(),
             twin: None,
+            answering: None,
         });
     }
     problem.stray_answers.extend(strays.into_values());

@@ -72,6 +72,7 @@ impl<'a> Package<'a> {
             },
             rules: rules(test.unwrap_or(testset)),
             twin: None,
+            answering: None,
         })
     }
 
@@ -95,6 +96,7 @@ impl<'a> Package<'a> {
         Ok(Generator {
             program: self.program(executable)?,
             args: words.collect(),
+            ..Generator::default()
         })
     }
 

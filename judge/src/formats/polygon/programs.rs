@@ -55,6 +55,7 @@ impl<'a> Package<'a> {
                 name: name_of(&tool.program.path),
                 tool,
                 args: Vec::new(),
+                is_selective: false,
             });
         }
         for file in all(self.root, "files/resources/file") {

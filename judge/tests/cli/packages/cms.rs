@@ -3,10 +3,10 @@
 use super::{RIGHT, except};
 use crate::support::Lab;
 
-const STREAMS: &str = "infile: ''\noutfile: ''\n";
+pub const STREAMS: &str = "infile: ''\noutfile: ''\n";
 
 /// It has four cases.
-fn task(keys: &str) -> Lab {
+pub fn task(keys: &str) -> Lab {
     let lab = Lab::new();
     lab.write(
         "task.yaml",

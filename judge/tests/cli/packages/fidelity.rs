@@ -4,18 +4,21 @@ use super::polygon::full;
 use super::{CURRENT, RIGHT, SCORE_VALIDATOR, package, untimed_package};
 
 #[test]
-fn secret_cases_that_are_only_recipes_fail_the_run_unless_samples_were_asked_for() {
+fn secret_cases_whose_recipes_cannot_be_followed_fail_the_run_unless_samples_were_asked_for() {
     let lab = package("", &["sample/1"]);
     lab.write("generators/generators.yaml", "data:\n  secret:\n    data:\n      - ~: gen.py 1\n      - b: {generate: gen.py, count: 2}\n")
         .submission("accepted/a.sh", RIGHT);
     lab.run(&[])
         .exits(2)
-        .says("bt generate")
+        .says("there is no `gen.py`")
         .says("3 cases left out");
     lab.run(&["--case", "sample"]).exits(0);
     lab.write("data/secret/1.in", "1\n")
         .write("data/secret/1.ans", "1\n");
-    lab.run(&[]).exits(0).says("1 of 3 secret cases");
+    lab.run(&[])
+        .exits(0)
+        .says("only the stored cases are judged")
+        .says("2 cases left out");
 }
 
 #[test]

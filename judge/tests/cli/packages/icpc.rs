@@ -222,7 +222,7 @@ fn bent_rules_are_warnings() {
     for warning in [
         "unknown key `colour`",
         "2.ans has no input",
-        "no secret cases; `bt generate`",
+        "no secret cases",
         "odd.cob: its language is unknown",
         "larger than the code limit",
         "`languages` does not allow",

@@ -162,14 +162,11 @@ fn links_cannot_make_the_data_endless() {
 }
 
 #[test]
-fn a_package_without_cases_says_how_to_make_them() {
+fn a_package_without_cases_says_so() {
     let lab = package(CURRENT, &[]);
-    lab.run(&[])
-        .exits(2)
-        .says("no cases")
-        .never_says("bt generate");
+    lab.run(&[]).exits(2).says("no cases");
     lab.write("generators/generators.yaml", "")
         .run(&[])
         .exits(2)
-        .says("bt generate");
+        .says("no cases");
 }

@@ -6,13 +6,17 @@ mod archives;
 mod cms;
 mod conversions;
 mod fidelity;
+mod generators;
 mod groups;
 mod icpc;
+mod library_checker;
 mod malformed;
 mod polygon;
 mod programs;
 mod scoring;
 mod submissions;
+mod task_maker;
+mod unread;
 
 use crate::support::{Lab, Ran};
 
