@@ -1,9 +1,9 @@
 //! The solutions, each whole in itself and under the verdict that it got.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::graders::{Graders, java_entry};
-use super::packing::Packing;
+use super::packing::{Packing, read};
 use super::sections::Planned;
 use crate::compile::Portable;
 use crate::formats::shipment::{Files, Target, plain_name};
@@ -67,6 +67,11 @@ impl Packing<'_> {
             let placed = match (verdict, judged.as_expected) {
                 (_, None) => Err(format!("it cannot be judged here: {message}")),
                 (_, Some(false)) => Err(format!("it gets {verdict}, expected {expected}")),
+                _ if solution.program.grader.is_some()
+                    && problem.description().solution_template.grader.is_none() =>
+                {
+                    Err("it needs a grader that other solutions do without".to_owned())
+                }
                 (Verdict::CompileError, _) => Err("it does not compile".to_owned()),
                 _ => self.placed(solution, folder, graders, &solutions)?,
             };
@@ -134,7 +139,19 @@ impl Packing<'_> {
 
     /// With its libraries in its one file, where the language allows that.
     fn whole(&self, program: &Program) -> Result<Portable> {
+        // Only the problem's own solutions are given these, and few use them.
+        let text = read(&program.path).unwrap_or_default();
+        let is_named = |(path, _): &&(PathBuf, Vec<u8>)| {
+            memchr::memmem::find(&text, name_of(path).as_bytes()).is_some()
+        };
+        let given_files = program
+            .given_files
+            .iter()
+            .filter(is_named)
+            .cloned()
+            .collect();
         let own = Program {
+            given_files,
             grader: None,
             overlay: None,
             resources: Vec::new(),
@@ -143,6 +160,7 @@ impl Packing<'_> {
         let snapshot = self.portable(&own, "solution")?;
         if snapshot.files.len() == 1
             || program.path.is_dir()
+            || !own.given_files.is_empty()
             || !matches!(
                 snapshot.language(),
                 "c" | "cpp" | "python" | "pypy" | "rust"

@@ -12,12 +12,26 @@ use crate::model::{
     Checker, Comparison, Description, Expectation, GraderFiles, Id, Language, Protocol, Reach,
     Result, Rule, Solution, Tool, Verdicts,
 };
-use crate::sys::listing;
+use crate::sys::{files, listing};
 
+/// The language of a program that is there only as it is run.
+const EXECUTABLE: &str = "executable";
 const REFERENCE_NAMES: [&str; 2] = ["solution", "soluzione"];
 
 pub fn read(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<()> {
     problem.checker = Checker::Builtin(Comparison::Lines);
+    let read = problem
+        .languages
+        .0
+        .iter()
+        .flat_map(|language| language.read.clone())
+        .collect();
+    Arc::make_mut(&mut problem.languages).0.push(Language {
+        name: EXECUTABLE.to_owned(),
+        run: vec!["{source}".to_owned()],
+        read,
+        ..Language::default()
+    });
     if let Some(controller) =
         source_named(problem, folder, &["check/controller", "cor/controller"])?
     {
@@ -117,6 +131,10 @@ pub fn source_named(
 
 /// These tasks start scripts by their first line, where a plain `pypy` is Python 2.
 fn language_of(problem: &Description, path: &Path) -> Option<String> {
+    // Some name a link to `echo` as if it were a script.
+    if files::is_compiled(path) || path.extension().is_none() {
+        return Some(EXECUTABLE.to_owned());
+    }
     let text = reading::read_text(path, reading::MAX_CONFIG_BYTES).unwrap_or_default();
     let first_line = text.lines().next().unwrap_or_default().trim_end();
     if first_line.starts_with("#!") && first_line.trim_end_matches('2').ends_with("pypy") {
@@ -141,31 +159,20 @@ fn find(
     folder: &Path,
     names: [&str; 2],
 ) -> Result<Option<(PathBuf, Language)>> {
-    if let Some(file) = source_named(problem, folder, &names)? {
-        let language =
-            language_of(problem, &file).and_then(|name| problem.languages.named(&name).cloned());
-        return Ok(language.map(|language| (file, language)));
-    }
-    for binary in names.map(|name| folder.join(name)) {
-        if binary.is_file() {
-            let read = problem
-                .languages
-                .0
-                .iter()
-                .flat_map(|language| language.read.clone())
-                .collect();
-            return Ok(Some((
-                binary,
-                Language {
-                    name: "executable".to_owned(),
-                    run: vec!["{source}".to_owned()],
-                    read,
-                    ..Language::default()
-                },
-            )));
-        }
-    }
-    Ok(None)
+    let binary = || {
+        names
+            .into_iter()
+            .map(|name| folder.join(name))
+            .find(|binary| binary.is_file())
+    };
+    let file = source_named(problem, folder, &names)?.or_else(binary);
+    Ok(file.and_then(|file| {
+        let language = problem
+            .languages
+            .named(&language_of(problem, &file)?)?
+            .clone();
+        Some((file, language))
+    }))
 }
 
 fn tool(problem: &mut Description, path: PathBuf, language: Language, protocol: Protocol) -> Tool {

@@ -118,12 +118,13 @@ fn included_cases_count_in_both_groups() {
     );
     lab.write("problem.yaml", "type: scoring\n")
         .submission("wrong_answer/b.sh", except(&[("1", "echo no")]));
+    let cases = lab.run(&[]).solution("accepted/a.sh")["cases"].clone();
     assert_eq!(
-        made(&lab),
+        [0, 1, 2].map(|index| cases[index]["id"].clone()),
         [
-            "secret/1-small/1-a: 1",
-            "secret/2-large/1-a: 1",
-            "secret/2-large/2-b: 2"
+            "secret/1-small/1-a",
+            "secret/2-large/1-a",
+            "secret/2-large/2-b"
         ]
     );
     lab.run(&[])

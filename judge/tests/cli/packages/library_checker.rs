@@ -54,6 +54,9 @@ fn a_problem_runs_from_its_recipes_and_is_held_against_its_hashes() {
         .exits(0)
         .says("3 inputs valid")
         .says("6 files as hash.json records");
+    lab.judge(&["export", "math/echo", "--to", "kattis"])
+        .exits(0)
+        .says("2 solutions judged alike");
     assert!(!lab.path("math/echo/params.h").exists() && !lab.path("math/echo/in").exists());
 
     lab.write("math/echo/params.h", "#define LEAST 7LL\n")

@@ -132,3 +132,14 @@ fn a_communication_task_with_a_stub_needs_no_answers() {
         .exits(2)
         .says("controller is not supported");
 }
+
+#[test]
+fn a_generator_may_be_a_link_to_a_binary() {
+    let lab = task("gen/GEN", "1\n2\n");
+    std::fs::remove_file(lab.path("gen/generator.sh")).unwrap();
+    std::os::unix::fs::symlink("/bin/echo", lab.path("gen/generator.sh")).unwrap();
+    lab.write("sol/one.sh", "echo 1")
+        .run(&[])
+        .exits(0)
+        .scores("one.sh", 50.0);
+}
