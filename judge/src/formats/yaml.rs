@@ -1,5 +1,6 @@
 //! YAML files, read loosely: real packages write a number as a string and a list as one line.
 
+use serde_saphyr::DuplicateKeyPolicy;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -79,6 +80,19 @@ fn unmarked(value: Value) -> Value {
 impl Yaml {
     /// A missing file reads as an empty one.
     pub fn read(path: &Path, constants: &BTreeMap<String, String>) -> Result<Self> {
+        Self::parse(path, constants, DuplicateKeyPolicy::LastWins)
+    }
+
+    /// For a file that can be read: where a key comes twice, so that its first value is lost.
+    pub fn repeated_key(path: &Path) -> Option<Error> {
+        Self::parse(path, &BTreeMap::new(), DuplicateKeyPolicy::Error).err()
+    }
+
+    fn parse(
+        path: &Path,
+        constants: &BTreeMap<String, String>,
+        repeats: DuplicateKeyPolicy,
+    ) -> Result<Self> {
         let mut yaml = Self {
             path: path.to_owned(),
             map: Map::new(),
@@ -90,7 +104,7 @@ impl Yaml {
         let options = serde_saphyr::options! {
             budget: serde_saphyr::budget! { max_nodes: MAX_NODES, max_depth: MAX_NESTING },
             alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_NODES },
-            duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins,
+            duplicate_keys: repeats,
             strict_booleans: true,
             with_snippet: false,
         };

@@ -1,6 +1,7 @@
 //! What a setter declares beyond what judging needs.
 
 use super::Id;
+use super::Recipe;
 use super::program::Constants;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -26,6 +27,8 @@ pub struct Authoring {
     /// The cases outside `sample/` that contestants are shown.
     pub samples: BTreeSet<Id>,
     pub known_hashes: Option<KnownHashes>,
+    /// A package's cases that are judged as they are stored, although it says how to make them.
+    pub recipes_of_stored: Vec<(Id, Recipe)>,
     pub validators: Vec<Validator>,
     pub generate: Vec<GenerateBlock>,
     pub checker_tests: Vec<CheckerTest>,

@@ -86,6 +86,7 @@ pub enum Code {
     GeneratedObsolete,
     GeneratedNotReproducible,
     GeneratedAnswerChanged,
+    StoredUnlikeRecipe,
     // Sample dialogues.
     DialoguesUpToDate,
     DialogueMissing,
@@ -174,6 +175,7 @@ impl Code {
             | CaseInNoGroup
             | PointsTotalUnusual
             | BackedUp
+            | StoredUnlikeRecipe
             | ExportOmits
             | NothingStored => Level::Suggestion,
             InputInvalid

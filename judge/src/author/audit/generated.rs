@@ -40,7 +40,13 @@ const FAULTS: [(Code, &str); 6] = [
 
 pub fn freshness(session: &Session, problem: &Problem, cases: &[Case]) -> Result<Vec<Finding>> {
     if problem.authoring().testdata.is_none() {
-        return Ok(Vec::new());
+        return Ok(Vec::from_iter(
+            unlike_recipes(session, problem, cases).unwrap_or_else(|cause| {
+                Some(Code::StoredUnlikeRecipe.says(format!(
+                    "the stored cases were not compared with their recipes: {cause}"
+                )))
+            }),
+        ));
     }
     let lock = Lock::read(problem)?;
     let planned = planned_cases(problem)?;
@@ -88,4 +94,29 @@ pub fn freshness(session: &Session, problem: &Problem, cases: &[Case]) -> Result
         "up to date and reproducible",
     );
     Ok(faults_or(faults.collect(), fine))
+}
+
+/// Only a suggestion, since another machine's generator may give other bytes.
+fn unlike_recipes(session: &Session, problem: &Problem, cases: &[Case]) -> Result<Option<Finding>> {
+    let inputs: HashMap<_, _> = cases.iter().map(|case| (&case.id, &case.input)).collect();
+    let recipes: Vec<_> = problem
+        .authoring()
+        .recipes_of_stored
+        .iter()
+        .filter(|(id, _)| inputs.contains_key(id))
+        .collect();
+    let generators = Generators::new(session, problem, recipes.iter().map(|(_, recipe)| recipe))?;
+    let unlike = session.map(&recipes, |worker, (id, recipe)| {
+        let made = generators.input(worker, recipe)?;
+        Ok((stored_hash(problem, &made.path)? != stored_hash(problem, inputs[id])?).then_some(id))
+    })?;
+    let ids: Vec<_> = unlike
+        .into_iter()
+        .filter_map(Result::transpose)
+        .collect::<Result<_>>()?;
+    let message = format!(
+        "stored, and not what their recipes make; delete them to have them made: {}",
+        listed(&ids)
+    );
+    Ok((!ids.is_empty()).then(|| Code::StoredUnlikeRecipe.about_all(&ids, message)))
 }

@@ -85,6 +85,17 @@ pub fn read(
             .into()
         });
     }
+    if let Some(recipes) = recipes.filter(|_| generating.is_none()) {
+        let generating = Generating::new(problem, folder, recipes)?;
+        for index in 0..count {
+            if let Ok(Input::Made(recipe)) = generating.input(problem, index) {
+                problem
+                    .authoring
+                    .recipes_of_stored
+                    .push((Id::new(code_name(index)), *recipe));
+            }
+        }
+    }
     problem.needs_answer = problem.interactor.is_none();
     add_validators(problem, folder, recipes)
 }

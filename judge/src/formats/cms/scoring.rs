@@ -52,6 +52,11 @@ pub fn read(problem: &mut Description, config: &Yaml, recipes: Option<&Recipes>)
             .get(position)
             .and_then(|subtask| subtask.name.clone())
             .unwrap_or(format!("subtask {}", position + 1));
+        problem.warnings.extend(
+            cases
+                .is_empty()
+                .then(|| format!("{name} has no cases, and so earns nothing")),
+        );
         let members = cases
             .into_iter()
             .map(|case| Member::Scaled(case, points))

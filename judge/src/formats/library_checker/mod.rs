@@ -94,6 +94,22 @@ pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
     for test in &info.tests {
         reader.cases(problem, test)?;
     }
+    let is_used = |file: &Path| {
+        problem.cases.iter().any(|case| {
+            case.stored_input().or(case
+                .recipe()
+                .and_then(Recipe::generator)
+                .map(|generator| generator.program.path.as_path()))
+                == Some(file)
+        })
+    };
+    let mut unused = listing::entries(&folder.join("gen"))?;
+    unused.retain(|file| ["in", "cpp"].contains(&extension_of(file).as_str()) && !is_used(file));
+    problem.warnings.extend(strays::warning(
+        "what no test of info.toml uses",
+        unused,
+        folder,
+    ));
     reader.solutions(problem, &info.solutions)?;
     let hashes = folder.join("hash.json");
     if hashes.exists() {

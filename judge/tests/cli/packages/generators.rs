@@ -81,7 +81,7 @@ fn the_older_dialect_and_stored_cases_mix() {
     lab.write(FILE, lab.read(FILE) + "      d:\n");
     lab.run(&[])
         .exits(0)
-        .says("says not how to make them: secret/d")
+        .says("not stored: secret/d")
         .says("1 case left out");
 }
 
@@ -165,6 +165,8 @@ fn faulty_or_endless_rules_are_named() {
         ("{a: \"gen.sh 'x\"}", "not closed"),
         ("{g: {include: [h]}}", "`include` names `h`"),
         ("[gen.sh]", "one name each"),
+        ("{a: {generat: gen.sh}}", "no key `generat`"),
+        ("{a: {copy: gone}}", "there is no `gone.in`"),
     ] {
         repository(&format!("data: {{secret: {{data: {cases}}}}}"))
             .run(&[])
@@ -192,4 +194,40 @@ fn check_stress_and_mutate_work_on_made_cases() {
         .exits(1)
         .says("guessed from 2 cases");
     lab.judge(&["mutate"]).exits(1).says("n <= 7");
+}
+
+#[test]
+fn stored_cases_hide_no_recipe_and_check_compares_them_with_their_own() {
+    let lab = repository("data:\n  secret:\n    data:\n      - a: gen.sh 1\n      - b: gen.sh 2\n");
+    let store = |id: &str, text| {
+        lab.write(&format!("data/secret/{id}.in"), text)
+            .write(&format!("data/secret/{id}.ans"), text)
+    };
+    store("1-a", "7\n");
+    store("mine", "8\n");
+    assert_eq!(
+        made(&lab),
+        ["secret/1-a: 7", "secret/2-b: 2", "secret/mine: 8"]
+    );
+    lab.judge(&["check"])
+        .exits(0)
+        .says("delete them to have them made: secret/1-a");
+    // An older version's number.
+    store("05-b", "2\n");
+    assert_eq!(
+        lab.run(&[]).never_says("making").cases("accepted/a.sh"),
+        "AC AC AC"
+    );
+}
+
+#[test]
+fn what_the_file_loses_by_a_slip_is_named() {
+    let lab = repository(
+        "data:\n  secrets: {data: {a: gen.sh 1}}\n  secret:\n    data: {b: gen.sh 2}\n    data: {c: gen.sh 3}\n    salt: x\n",
+    );
+    lab.run(&[])
+        .exits(0)
+        .says("ignoring `secrets`")
+        .says("only the last value of a key counts")
+        .says("unknown key `salt`");
 }

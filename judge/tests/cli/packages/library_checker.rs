@@ -66,6 +66,9 @@ fn a_problem_runs_from_its_recipes_and_is_held_against_its_hashes() {
         .exits(1)
         .says("other bytes than hash.json records: near_00.in")
         .says("made by no test: near_01.in");
+    lab.write("math/echo/gen/example_01.in", "2\n")
+        .run(&[])
+        .says("no test of info.toml uses: gen/example_01.in");
 }
 
 #[test]

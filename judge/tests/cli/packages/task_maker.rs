@@ -143,3 +143,17 @@ fn a_generator_may_be_a_link_to_a_binary() {
         .exits(0)
         .scores("one.sh", 50.0);
 }
+
+#[test]
+fn stored_cases_are_judged_and_check_compares_them_with_their_recipes() {
+    let lab = task("gen/GEN", "#ST: 100\n1\n#ST: 0\n");
+    lab.write("input/input0.txt", "2\n")
+        .write("output/output0.txt", "2\n");
+    lab.run(&[])
+        .exits(0)
+        .never_says("making")
+        .says("subtask 2 has no cases");
+    lab.judge(&["check"])
+        .exits(0)
+        .says("delete them to have them made: 000");
+}

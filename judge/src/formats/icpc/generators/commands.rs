@@ -56,7 +56,7 @@ impl<'a> Commands<'a> {
         }
     }
 
-    fn existing(&self, id: &Id, name: &str) -> Result<PathBuf> {
+    pub fn existing(&self, id: &Id, name: &str) -> Result<PathBuf> {
         Some(self.path(name))
             .filter(|path| path.exists())
             .ok_or_else(|| self.file.error(format!("{id}: there is no `{name}`")))

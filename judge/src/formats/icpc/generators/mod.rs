@@ -47,6 +47,50 @@ fn is_judged(id: &Id) -> bool {
     id.is_within("sample") || id.is_within("secret")
 }
 
+/// Older versions numbered cases otherwise, so the numbers cannot tell whether a case is there.
+fn without_numbers(id: &str) -> Vec<&str> {
+    id.split('/')
+        .map(|part| {
+            part.trim_start_matches(|c: char| c.is_ascii_digit())
+                .trim_start_matches('-')
+        })
+        .collect()
+}
+
+/// How many of the cases that the rules describe are not stored, each with its answer if it takes one.
+fn count_unstored(rules: &Rules, stored: &BTreeMap<String, Content>, takes_answers: bool) -> usize {
+    let mut at_hand: HashMap<_, usize> = HashMap::new();
+    for id in stored
+        .keys()
+        .filter_map(|name| name.strip_suffix(".in"))
+        .filter(|id| !takes_answers || stored.contains_key(&format!("{id}.ans")))
+    {
+        *at_hand.entry(without_numbers(id)).or_default() += 1;
+    }
+    let has_input = |(id, rule): &(&Id, &Rule)| {
+        id.is_within("secret")
+            || rule.command.is_some()
+            || rule.copy.is_some()
+            || rule.texts.contains_key("in")
+    };
+    let described = rules
+        .cases
+        .iter()
+        .filter(has_input)
+        .map(|(id, _)| id)
+        .chain(rules.links.keys())
+        .filter(|id| is_judged(id));
+    described
+        .filter(|id| {
+            at_hand
+                .get_mut(&without_numbers(id))
+                .filter(|left| **left > 0)
+                .map(|left| *left -= 1)
+                .is_none()
+        })
+        .count()
+}
+
 /// A file that cannot be followed is no reason to refuse the cases that are there.
 pub fn data_of(
     package: &Package,
@@ -70,71 +114,90 @@ pub fn data_of(
         .into_iter()
         .map(|file| (Id::of(&file, &root).to_string(), Content::Link(file)))
         .collect();
-    let stored_secret = stored
+    let has_secret = stored
         .keys()
-        .filter(|name| name.starts_with("secret/") && name.ends_with(".in"))
-        .count();
-    let planned = Yaml::read(&path, &BTreeMap::new()).and_then(|file| {
-        let rules = rules::parse(&file)?;
-        let described = |folder: &str| {
-            rules
-                .cases
-                .keys()
-                .chain(rules.links.keys())
-                .filter(|id| id.is_within(folder))
-                .count()
-        };
-        let has = |folder: &str, extension: &str| {
-            stored
-                .keys()
-                .filter(|name| name.starts_with(folder) && name.ends_with(extension))
-                .count()
-        };
-        // Older versions numbered cases otherwise, so names cannot tell whether all are there.
-        let is_whole = stored_secret >= described("secret")
-            && (described("sample") == 0 || has("sample/", ".in") > 0)
-            && (problem.interactor.is_some() || has("secret/", ".ans") >= stored_secret);
-        if is_whole {
-            return Ok(None);
-        }
-        problem.absent.count = described("secret").saturating_sub(stored_secret);
-        let mut plan = Plan {
-            commands: Commands::new(package, &file)?,
-            contents: stored,
-            made: HashMap::new(),
-            lacking: Vec::new(),
-        };
-        plan.follow(&rules, problem)?;
-        Ok(Some((plan.contents, plan.made, plan.lacking)))
-    });
-    match planned {
-        Ok(None) => Ok(as_stored),
-        Ok(Some((contents, made, lacking))) => {
-            problem.absent.count = lacking.len();
-            problem.warnings.extend((!lacking.is_empty()).then(|| format!("generators.yaml names cases that are not stored, and says not how to make them: {}", listed(&lacking))));
-            let root = extraction.folder(Key::of("data").with_value(&contents), |folder| {
-                lay_out(&contents, folder)
-            })?;
-            Ok(Data { root, made })
-        }
-        Err(fault) if !root.is_dir() => Err(fault),
-        Err(fault) if stored_secret == 0 => {
+        .any(|name| name.starts_with("secret/") && name.ends_with(".in"));
+    match follow(package, problem, &path, stored, extraction) {
+        Ok(data) => return Ok(data.unwrap_or(as_stored)),
+        Err(fault) if !root.is_dir() => return Err(fault),
+        Err(fault) if has_secret => problem
+            .warnings
+            .push(format!("only the stored cases are judged: {fault}")),
+        Err(fault) => {
             problem.absent.fault = Some(
                 Error {
                     message: format!("{}, so only the samples were judged", fault.message),
                     ..fault
                 }
                 .remedy("`--case sample` asks for just those"),
-            );
-            Ok(as_stored)
-        }
-        Err(fault) => {
-            problem
-                .warnings
-                .push(format!("only the stored cases are judged: {fault}"));
-            Ok(as_stored)
+            )
         }
     }
+    Ok(as_stored)
+}
+
+/// Nothing if every case is stored.
+fn follow(
+    package: &Package,
+    problem: &mut Description,
+    path: &Path,
+    stored: BTreeMap<String, Content>,
+    extraction: &mut Extraction,
+) -> Result<Option<Data>> {
+    let file = Yaml::read(path, &BTreeMap::new())?;
+    let mut rules = rules::parse(&file)?;
+    problem.warnings.append(&mut rules.warnings);
+    problem.warnings.extend(
+        Yaml::repeated_key(path)
+            .map(|fault| format!("only the last value of a key counts: {fault}")),
+    );
+    let commands = Commands::new(package, &file)?;
+    for (id, rule) in rules.cases.iter().filter(|(id, rule)| {
+        stored.contains_key(&format!("{id}.in"))
+            && rule.copy.is_none()
+            && !rule.texts.contains_key("in")
+    }) {
+        let recipe = rule
+            .command
+            .as_ref()
+            .and_then(|command| commands.recipe(id, rule, command).ok());
+        problem
+            .authoring
+            .recipes_of_stored
+            .extend(recipe.map(|recipe| (id.clone(), recipe)));
+    }
+    problem.absent.count = count_unstored(&rules, &stored, problem.interactor.is_none());
+    if problem.absent.count == 0 {
+        return Ok(None);
+    }
+    let mut plan = Plan {
+        commands,
+        contents: stored,
+        made: HashMap::new(),
+        lacking: Vec::new(),
+    };
+    plan.follow(&rules, problem)?;
+    let Plan {
+        contents,
+        made,
+        lacking,
+        ..
+    } = plan;
+    problem.absent.count = lacking.len();
+    if !lacking.is_empty() {
+        let message = format!(
+            "has no recipe for cases that are not stored: {}",
+            listed(&lacking)
+        );
+        if !made.keys().any(|id| id.is_within("secret")) {
+            problem.absent.fault = Some(file.error(format!("it {message}")));
+        }
+        problem.warnings.push(format!("generators.yaml {message}"));
+    }
+    let root = extraction.folder(Key::of("data").with_value(&contents), |folder| {
+        lay_out(&contents, folder)
+    })?;
+    Ok(Some(Data { root, made }))
 }
 
 fn lay_out(contents: &BTreeMap<String, Content>, folder: &Path) -> Result<()> {
@@ -245,13 +308,12 @@ impl Plan<'_> {
                 making.recipe = Some(self.commands.recipe(id, rule, command)?)
             }
             (false, None) => {
+                if let Some(base) = rule.copy.as_ref().filter(|_| id.is_within("secret")) {
+                    self.commands.existing(id, &format!("{base}.in"))?;
+                }
                 // A sample may be only for the statement.
-                self.lacking.extend(
-                    (id.is_within("secret")
-                        || rule.copy.is_some()
-                            && !self.contents.contains_key(&name("interaction")))
-                    .then(|| id.clone()),
-                );
+                self.lacking
+                    .extend(id.is_within("secret").then(|| id.clone()));
                 return Ok(());
             }
         }

@@ -45,6 +45,25 @@ const CASE_KEYS: [&str; 16] = [
     "ans.download",
 ];
 
+/// All others that a case or a folder may have, in any dialect.
+const OTHER_KEYS: [&str; 15] = [
+    "data",
+    "include",
+    "test_group.yaml",
+    "testdata.yaml",
+    "type",
+    "solution",
+    "random_salt",
+    "retries",
+    "visualizer",
+    "generators",
+    "version",
+    "gitignore_generated",
+    "parallel",
+    "png",
+    "svg",
+];
+
 /// What a folder hands down.
 #[derive(Clone, Default)]
 pub struct Settings {
@@ -72,6 +91,7 @@ pub struct Rules {
     pub links: BTreeMap<Id, Id>,
     /// The text of each folder's `test_group.yaml` or `testdata.yaml`, by its path.
     pub settings_files: BTreeMap<String, String>,
+    pub warnings: Vec<String>,
 }
 
 struct Parser<'a> {
@@ -180,7 +200,29 @@ impl Parser<'_> {
         }))
     }
 
-    fn settings(&self, id: &Id, keys: &Map<String, Value>, above: &Settings) -> Result<Settings> {
+    fn settings(
+        &mut self,
+        id: &Id,
+        keys: &Map<String, Value>,
+        above: &Settings,
+    ) -> Result<Settings> {
+        for key in keys.keys().filter(|key| {
+            !CASE_KEYS
+                .iter()
+                .chain(&OTHER_KEYS)
+                .any(|known| known == key)
+        }) {
+            // Without one of these, the unknown key was most likely meant for it.
+            if !["data", "include", "generate", "input", "copy", "in"]
+                .iter()
+                .any(|needed| keys.contains_key(*needed))
+            {
+                return self.fault(id, format!("there is no key `{key}`"));
+            }
+            self.rules
+                .warnings
+                .push(format!("generators.yaml: ignoring the unknown key `{key}`"));
+        }
         let retries = keys.get("retries").map_or(Some(above.retries), |count| {
             count
                 .as_u64()
@@ -233,6 +275,12 @@ impl Parser<'_> {
             );
         }
         if id.is_empty() {
+            let unknown = entries
+                .iter()
+                .filter(|(key, _)| !ROOT_FOLDERS.contains(key) && *key != "bad");
+            self.rules.warnings.extend(unknown.map(|(key, _)| {
+                format!("generators.yaml: ignoring `{key}`, which is neither sample nor secret")
+            }));
             entries.sort_by_key(|(key, _)| {
                 ROOT_FOLDERS
                     .iter()
@@ -380,7 +428,7 @@ impl Parser<'_> {
         self.check_size()
     }
 
-    fn rule(&self, folder: &Id, entry: &Value, above: &Settings) -> Result<Rule> {
+    fn rule(&mut self, folder: &Id, entry: &Value, above: &Settings) -> Result<Rule> {
         let mut rule = Rule {
             settings: above.clone(),
             ..Rule::default()
