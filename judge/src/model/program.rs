@@ -21,6 +21,8 @@ pub struct Program {
     pub overlay: Option<PathBuf>,
     /// Files that are put beside the sources.
     pub resources: Vec<PathBuf>,
+    /// The path by which it is started shows where it lies below this folder.
+    pub seen_from: Option<PathBuf>,
     /// Files that it finds at these real paths, whatever lies there.
     pub given_files: Arc<[(PathBuf, Vec<u8>)]>,
     /// Replacements for `{{name}}` in the sources.

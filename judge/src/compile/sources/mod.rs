@@ -8,6 +8,7 @@ mod portable;
 mod references;
 
 use crate::compile::language::HEADER_EXTENSIONS;
+use crate::compile::template::BINARY;
 use crate::model::paths::extension_of;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
@@ -172,6 +173,10 @@ impl Sources {
             this.language = cargo;
         }
         this.adapt(program);
+        // Scripts are run at the top of the copy.
+        if let Some(folder) = program.seen_from.as_ref().filter(|_| !this.has_scripts) {
+            this.show_place_below(&folder.canonicalize().at(folder)?);
+        }
         Ok(this)
     }
 
@@ -217,6 +222,21 @@ impl Sources {
             }
             self.files.insert(path, text);
         }
+    }
+
+    /// A binary lies at the top of the copy, so its path takes a detour through the program's folder.
+    fn show_place_below(&mut self, folder: &Path) {
+        self.raise_root_to(folder);
+        let place = Id::of(&self.base, &self.root);
+        let detour = format!(
+            "{{dir}}/{place}/{}{BINARY}",
+            "../".repeat(self.relative(&self.base).iter().count())
+        );
+        self.language
+            .run
+            .iter_mut()
+            .filter(|word| *word == "{binary}")
+            .for_each(|word| word.clone_from(&detour));
     }
 
     fn raise_root_to(&mut self, folder: &Path) {

@@ -231,3 +231,12 @@ fn what_the_file_loses_by_a_slip_is_named() {
         .says("only the last value of a key counts")
         .says("unknown key `salt`");
 }
+
+#[test]
+fn a_generator_sees_its_folders_in_its_own_path() {
+    needs!("gcc");
+    let lab = repository("data: {secret: {data: {a: one, b: two, c: three}}}");
+    lab.write("generators/one/a.c", "#include <stdio.h>\n#include <string.h>\nint main(int c, char** v) { puts(strstr(v[0], \"generators/one/\") ? \"1\" : \"0\"); }\n")
+        .write("generators/three/run", "#!/bin/sh\necho 3\n").write("generators/two/a.sh", "basename \"$(dirname \"$0\")\"");
+    assert_eq!(made(&lab), ["secret/a: 1", "secret/b: two", "secret/c: 3"]);
+}

@@ -63,7 +63,9 @@ impl<'a> Commands<'a> {
     }
 
     fn program(&self, path: &Path) -> Program {
+        // With BAPCtools' `validation.h`, a program generates only if its own path says `generat`.
         Program {
+            seen_from: Some(self.package.folder.to_owned()),
             scripts: true,
             constants: self.package.constants.clone(),
             dialect: self.package.dialect,
