@@ -1,12 +1,13 @@
 //! What decides on an output there: the target's own comparison, the problem's program as it is, or its programs
 //! behind an adapter.
 
-use super::kit::{self, BUILT, Kit};
+use super::adapter::{Decider, adapted};
+use super::kit;
 use super::packing::{Packing, read};
 use super::sections::Planned;
-use crate::compile::Portable;
+
 use crate::formats::icpc::comparison_flags;
-use crate::formats::shipment::{Files, Output, Target};
+use crate::formats::shipment::{Files, Output, Section, Target};
 use crate::model::text::listed;
 use crate::model::{Case, Comparison, Points, Program, Protocol, Reach, Result, SAMPLES};
 
@@ -16,14 +17,8 @@ pub struct Checker {
     pub gives_scores: bool,
 }
 
-/// The interactor comes first.
-struct Decider {
-    program: Portable,
-    protocol: Protocol,
-}
-
 /// What the programs' sources show that they may give an accepted output.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Awards {
     None,
     Shares,
@@ -34,15 +29,22 @@ impl Decider {
     fn awards(&self) -> Awards {
         let mentions = |texts: &[&str]| texts.iter().any(|text| self.program.mentions(text));
         match self.protocol {
-            Protocol::Icpc if mentions(&["score_multiplier"]) && !mentions(&["score.txt"]) => {
-                Awards::Shares
+            Protocol::Icpc if mentions(&["score.txt", "\"score\"", "'score'"]) => Awards::Points,
+            Protocol::Icpc if mentions(&["score_multiplier"]) => Awards::Shares,
+            Protocol::Testlib
+                if mentions(&["quitp", "(_points"])
+                    || !mentions(&["testlib.h"]) && mentions(&["points"]) =>
+            {
+                Awards::Points
             }
-            Protocol::Icpc if mentions(&["score"]) => Awards::Points,
-            Protocol::Testlib if mentions(&["quitp", "points"]) => Awards::Points,
             Protocol::Cms => Awards::Shares,
             _ => Awards::None,
         }
     }
+}
+
+fn is_awarded(case: &Case) -> bool {
+    !matches!(case.rules.worth.points, Points::Ignored | Points::Forbidden)
 }
 
 /// For the default validator, or for `compare.cpp`.
@@ -59,16 +61,12 @@ impl Packing<'_> {
     pub fn checker(&mut self, sections: &mut [Planned]) -> Result<Checker> {
         let (task, target) = (self.problem.task(), self.target);
         let deciders = self.deciders()?;
-        let is_awarded =
-            |case: &Case| !matches!(case.rules.worth.points, Points::Ignored | Points::Forbidden);
         let awards = deciders
             .iter()
             .filter(|_| task.comparison().is_none() && self.cases.iter().any(is_awarded))
-            .map(Decider::awards);
-        let awards = awards.fold(
-            Awards::None,
-            |most, own| if own > most { own } else { most },
-        );
+            .map(Decider::awards)
+            .max()
+            .unwrap_or(Awards::None);
         let reads_group = deciders.iter().any(|decider| {
             decider.protocol == Protocol::Testlib
                 && ["checker.group", "--group"]
@@ -76,37 +74,7 @@ impl Packing<'_> {
                     .any(|text| decider.program.mentions(text))
         });
         for Planned { section, .. } in sections.iter_mut() {
-            let cases = || section.cases.iter().map(|index| &self.cases[*index]);
-            let own_args = |case: &Case| match task.comparison() {
-                Some(general) => flags_of(case.rules.comparison.unwrap_or(general)),
-                None if reads_group => case
-                    .rules
-                    .testlib_flags()
-                    .into_iter()
-                    .map(str::to_owned)
-                    .collect(),
-                None => case.rules.checker_args.clone(),
-            };
-            let args = self
-                .only_one(cases().map(own_args), &section.folder)?
-                .unwrap_or_default();
-            let units = cases()
-                .filter(|case| awards != Awards::None && is_awarded(case))
-                .map(|case| match (awards, case.rules.worth.points) {
-                    (Awards::Shares, _) => 1.0,
-                    (_, Points::Scaled(unit)) => 1.0 / unit,
-                    _ => case.rules.worth.most().unwrap_or(section.points),
-                });
-            let counts = !self.problem.is_scored() || section.points > 0.0;
-            let unit = self.only_one(units.filter(|_| counts), &section.folder)?;
-            let writes_points = awards != Awards::None
-                && self.problem.is_scored()
-                && matches!(target, Target::Kattis | Target::Domjudge);
-            let for_adapter = [
-                unit.map(|unit| format!("adapter-unit={unit}")),
-                writes_points.then(|| format!("adapter-worth={}", section.points)),
-            ];
-            section.checker_args = for_adapter.into_iter().flatten().chain(args).collect();
+            section.checker_args = self.checker_args(section, awards, reads_group)?;
         }
         let gives_scores = awards != Awards::None && self.problem.is_scored();
         if gives_scores && sections.iter().any(|planned| planned.has_required_cases) {
@@ -133,7 +101,7 @@ impl Packing<'_> {
                 only.program.files.clone()
             }
             _ if target == Target::Cms => self.for_cms(&deciders, sections)?,
-            _ => self.adapted(&deciders, &[]),
+            _ => adapted(self.problem, target, &deciders, &[]),
         };
         if target == Target::Cms
             && task.interactor().is_some()
@@ -147,6 +115,47 @@ impl Packing<'_> {
             files,
             gives_scores,
         })
+    }
+
+    /// Those for the adapter come first.
+    fn checker_args(
+        &self,
+        section: &Section,
+        awards: Awards,
+        reads_group: bool,
+    ) -> Result<Vec<String>> {
+        let is_scored = self.problem.is_scored();
+        let cases = || section.cases.iter().map(|index| &self.cases[*index]);
+        let own_args = |case: &Case| match self.problem.task().comparison() {
+            Some(general) => flags_of(case.rules.comparison.unwrap_or(general)),
+            None if reads_group => case
+                .rules
+                .testlib_flags()
+                .into_iter()
+                .map(str::to_owned)
+                .collect(),
+            None => case.rules.checker_args.clone(),
+        };
+        let args = self
+            .only_one(cases().map(own_args), &section.folder)?
+            .unwrap_or_default();
+        if awards == Awards::None {
+            return Ok(args);
+        }
+        let full_score = |case: &Case| match (awards, case.rules.worth.points) {
+            (Awards::Shares, _) => 1.0,
+            (_, Points::Scaled(unit)) => 1.0 / unit,
+            _ => case.rules.worth.most().unwrap_or(section.points),
+        };
+        let counted =
+            cases().filter(|case| is_awarded(case) && (!is_scored || section.points > 0.0));
+        let unit = self.only_one(counted.map(full_score), &section.folder)?;
+        let writes_points = is_scored && matches!(self.target, Target::Kattis | Target::Domjudge);
+        let for_adapter = [
+            unit.map(|unit| format!("adapter-unit={unit}")),
+            writes_points.then(|| format!("adapter-worth={}", section.points)),
+        ];
+        Ok(for_adapter.into_iter().flatten().chain(args).collect())
     }
 
     fn only_one<T: PartialEq>(
@@ -200,64 +209,6 @@ impl Packing<'_> {
         }
     }
 
-    /// `run` unpacks all that it needs from itself, since CMS and DOMjudge take it away from the rest.
-    fn adapted(&self, deciders: &[Decider], fixed_args: &[String]) -> Files {
-        let (is_cms, is_interactive) = (
-            self.target == Target::Cms,
-            self.problem.task().interactor().is_some(),
-        );
-        let mut kit = Kit::new();
-        let header = format!(
-            "#!/bin/sh\nhere=$(mktemp -d{}) || exit 1\ntail -n +8 \"$0\" | tar -xmf - --no-same-owner --no-same-permissions -C \"$here\" && \"$here/adapter\" \"$@\"\ncode=$?\nrm -rf \"$here\"\nexit $code\n# A tar archive follows.\n",
-            if is_cms { "" } else { " \"$3/XXXXXX\"" }
-        );
-        kit.file("run-header.txt", header.as_bytes());
-        kit.file("adapter.cpp", include_bytes!("adapter.cpp"));
-        let role = |position: usize| match position {
-            0 if is_interactive => "interactor".to_owned(),
-            _ if deciders.len() - usize::from(is_interactive) == 1 => "checker".to_owned(),
-            _ => format!("checker{position}"),
-        };
-        let programs = deciders.iter().enumerate().map(|(position, decider)| {
-            format!(
-                "{{\"{}\", Protocol::{:?}}}",
-                role(position),
-                decider.protocol
-            )
-        });
-        let args = fixed_args.iter().map(|word| {
-            format!(
-                "\"{}\"",
-                word.bytes()
-                    .map(
-                        |byte| if byte.is_ascii_alphanumeric() || b"_-=.".contains(&byte) {
-                            char::from(byte).to_string()
-                        } else {
-                            format!("\\{byte:03o}")
-                        }
-                    )
-                    .collect::<String>()
-            )
-        });
-        let settings = format!(
-            "const Protocol HOST = Protocol::{};\nconst bool IS_INTERACTIVE = {is_interactive};\nconst bool IS_SCORED = {};\nconst std::vector<Program> PROGRAMS = {{{}}};\nconst std::vector<std::string> FIXED_ARGUMENTS = {{{}}};\n",
-            if is_cms { "Cms" } else { "Icpc" },
-            self.problem.is_scored(),
-            Vec::from_iter(programs).join(", "),
-            Vec::from_iter(args).join(", ")
-        );
-        kit.file("adapter-settings.h", settings.as_bytes());
-        kit.line(&format!(
-            "g++ -O1 -std=c++17{} -o {BUILT}/adapter adapter.cpp",
-            if is_cms { " -static -s" } else { "" }
-        ));
-        for (position, decider) in deciders.iter().enumerate() {
-            kit.program(&role(position), &decider.program, is_cms);
-        }
-        kit.line(&format!("\nrm -rf {BUILT}/cache\ncp run-header.txt run\ntar -cf - --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=755 -C {BUILT} $(LC_ALL=C ls {BUILT}) >>run\nchmod +x run\nrm -rf {BUILT}"));
-        kit.finish(None)
-    }
-
     /// CMS takes only a built program, and gives it the same arguments for every case.
     fn for_cms(&self, deciders: &[Decider], sections: &[Planned]) -> Result<Files> {
         let counted = || {
@@ -274,7 +225,12 @@ impl Packing<'_> {
             counted().map(|section| section.checker_args.clone()),
             &listed(&folders),
         )?;
-        let sources = self.adapted(deciders, &args.unwrap_or_default());
+        let sources = adapted(
+            self.problem,
+            self.target,
+            deciders,
+            &args.unwrap_or_default(),
+        );
         let folder = self.session.scratch.folder("checker");
         Output(&folder.path).files("", &sources)?;
         let program = Program {

@@ -2,8 +2,9 @@
 //!
 //! `packing` holds the work on one problem. `sections`, `checker`, `validators`, `solutions`, `graders` and
 //! `documents` each put one part of it in the target's terms, a writer in `formats` lays that out, and `proof` reads
-//! it back. `kit` makes programs that build themselves there.
+//! it back. `kit` makes programs that build themselves there, and `adapter` one that speaks its protocol.
 
+mod adapter;
 mod checker;
 mod documents;
 mod graders;
