@@ -5,8 +5,7 @@ fn talk(secret: i64) -> Result<(), &'static str> {
         .lines()
         .map(|line| line.unwrap_or("?".to_owned()));
     println!("{{N}}");
-    for _ in 0.."{{GUESSES}}".parse().unwrap()
-    {
+    for _ in 0.."{{GUESSES}}".parse().unwrap() {
         let line = lines.next().unwrap_or_default();
         let guess: i64 = line.trim().parse().map_err(|_| "expected a guess")?;
         if guess == secret {
