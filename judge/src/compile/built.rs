@@ -5,8 +5,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::boundaries::Boundaries;
+use super::layout::Layout;
 use super::record::Recorded;
-use super::sources::{Layout, Sources};
+use super::sources::Sources;
 use super::template::{Values, environment_list};
 use super::toolchain::{Executable, Toolchains};
 use super::withheld::Withheld;

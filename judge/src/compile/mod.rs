@@ -17,6 +17,7 @@ mod flags;
 mod installation;
 mod key;
 mod language;
+mod layout;
 mod precompile;
 mod reads;
 mod record;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::sources::Layout;
+use super::layout::Layout;
 use crate::model::Language;
 use crate::sys::env::PATH_SEPARATOR;
 use crate::sys::process;

@@ -11,11 +11,10 @@ use crate::compile::language::HEADER_EXTENSIONS;
 use crate::compile::template::BINARY;
 use crate::model::paths::extension_of;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 pub use portable::Portable;
@@ -24,6 +23,7 @@ pub use references::{python_modules, resolve};
 use super::boundaries::Boundaries;
 use super::error::BuildError;
 use super::key::Key;
+use super::layout::Layout;
 use super::withheld::Withheld;
 use super::{dialect, flags};
 use crate::compare::clean_bytes;
@@ -70,17 +70,6 @@ pub struct Sources {
     pub named_origins: usize,
     pub withheld: Withheld,
     bytes: u64,
-}
-
-/// Where things lie in the copy of a snapshot.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Layout {
-    pub compiled: Vec<OsString>,
-    pub module_folders: Vec<OsString>,
-    /// Each file's name in the working folder, and its place in the copy.
-    pub working_files: Vec<(OsString, OsString)>,
-    pub class: String,
-    pub warnings: Vec<String>,
 }
 
 /// Every file that a change to the program could be made in, as far as its sources show.
