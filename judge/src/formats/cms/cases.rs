@@ -47,6 +47,15 @@ pub fn read(
             .or(stated.map(|count| count as usize))
             .unwrap_or(stored),
     };
+    if count == 0 {
+        return Err(match recipes {
+            Some(_) => Error::at(&folder.join("gen"), "its recipes describe no cases"),
+            None => Error::at(
+                &folder.join("input"),
+                "no cases here, and no recipes in gen/",
+            ),
+        });
+    }
     let recipes_in_force = recipes.filter(|_| stored != count);
     if stored > count && recipes.is_none() {
         problem.warnings.push(format!(

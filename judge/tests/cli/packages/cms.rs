@@ -128,3 +128,15 @@ fn another_tools_task_file_marks_no_problem() {
         .write("deploy/task.yaml", "kind: Task\n");
     lab.run(&[]).exits(0);
 }
+
+#[test]
+fn a_task_without_cases_says_where_they_belong() {
+    let lab = Lab::new();
+    lab.write("task.yaml", "name: echo\ntitle: Echo\ntime_limit: 10\n")
+        .write("sol/solution.sh", RIGHT);
+    lab.run(&[]).exits(2).says("input: no cases here");
+    lab.write("gen/GEN", "# To be written.\n");
+    lab.run(&[])
+        .exits(2)
+        .says("gen: its recipes describe no cases");
+}
