@@ -62,6 +62,15 @@ impl<'a> SubtaskFormats<'a> {
         })
     }
 
+    /// The format as this subtask's limits narrow it, if they do.
+    pub fn narrowed_for(&self, name: &str) -> Option<&Format> {
+        let (_, format) = self
+            .limited
+            .iter()
+            .find(|(subtask, _)| subtask.name.value.as_str() == name)?;
+        format.as_ref()
+    }
+
     /// How the case breaks the limits of the subtask in whose folder it lies.
     pub fn breach(&self, case: &Case, raw: bool) -> Result<Option<String>> {
         match self

@@ -12,6 +12,8 @@ use crate::model::{Context, Error, Faults, Id, Languages, Result};
 use crate::sys::{files, listing};
 
 pub const MAX_CONFIG_BYTES: u64 = 4 * MIB;
+/// How many cases a source repository's problem may describe.
+pub const MAX_RECIPES: usize = 20_000;
 
 const USUAL_LANGUAGES: [&str; 16] = [
     "c", "cc", "cpp", "cxx", "go", "java", "js", "kt", "py", "rs", "cs", "hs", "ml", "pas", "php",

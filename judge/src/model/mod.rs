@@ -55,7 +55,7 @@ pub use result::{
 };
 pub use scoring::{
     Aggregate, Award, Grader, Group, Member, Objective, Points, SCORE_PRECISION, VerdictRule,
-    Worth, closure,
+    Worth, closure, is_points,
 };
 pub use signature::{Scalar, Signature, Type};
 pub use solution::{Choice, Solution};

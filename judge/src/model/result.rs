@@ -203,6 +203,14 @@ impl SolutionResult {
         self.verdict == Verdict::JudgeError || verdicts.any(|v| v == Verdict::JudgeError)
     }
 
+    /// " on CASE", to follow its verdict; or nothing.
+    pub fn place_of_verdict(&self) -> String {
+        self.decisive_case
+            .as_ref()
+            .map(|case| format!(" on {case}"))
+            .unwrap_or_default()
+    }
+
     pub fn decisive(&self) -> Option<&CaseResult> {
         let id = self.decisive_case.as_ref()?;
         self.cases.iter().find(|case| case.id == *id)

@@ -9,6 +9,11 @@ use super::id::Id;
 
 /// Checkers print scores to a few decimals, so scores are compared to no more.
 pub const SCORE_PRECISION: f64 = 1e-6;
+const MAX_POINTS: f64 = 1e12;
+
+pub fn is_points(points: &f64) -> bool {
+    (0.0..=MAX_POINTS).contains(points)
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Group {

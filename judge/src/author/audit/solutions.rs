@@ -73,11 +73,7 @@ fn surprise(problem: &Problem, solution: &Solution, judged: &SolutionResult) -> 
         ..
     } = judged;
     let is_reference = problem.is_reference(&solution.program);
-    let place = judged
-        .decisive_case
-        .as_ref()
-        .map(|case| format!(" on {case}"))
-        .unwrap_or_default();
+    let place = judged.place_of_verdict();
     let score = judged
         .score
         .map(|score| format!(" and {} points", show_number(score, 4)))

@@ -53,11 +53,7 @@ impl Packing<'_> {
             {
                 let message = format!(
                     "{id} gets {verdict}{}, expected {expected}",
-                    judged
-                        .decisive_case
-                        .as_ref()
-                        .map(|case| format!(" on {case}"))
-                        .unwrap_or_default()
+                    judged.place_of_verdict()
                 );
                 return Err(
                     Error::at(&problem.origin().path, message).remedy("`judge check` says more")

@@ -55,12 +55,10 @@ impl Packing<'_> {
         }
         let validation = Validation::new(self.session, self.problem)?;
         let narrowed = |planned: &Planned| {
-            let (_, format) = validation
+            let format = validation
                 .subtasks
-                .limited
-                .iter()
-                .find(|(subtask, _)| Some(&subtask.name.value) == planned.subtask.as_ref())?;
-            Some((name_of_section(planned), format.as_ref()?))
+                .narrowed_for(planned.subtask.as_ref()?)?;
+            Some((name_of_section(planned), format))
         };
         let formats: Vec<_> = sections.iter().filter_map(narrowed).collect();
         let arguments = |validator: &Validator| -> Vec<_> {
@@ -153,7 +151,8 @@ impl Packing<'_> {
             return Ok(program.files);
         }
         let mut run = "#!/bin/sh\ncase \"$1\" in\n".to_owned();
-        for (name, args) in arguments.into_iter().flatten() {
+        let otherwise = ("*".to_owned(), validator.args.clone());
+        for (name, args) in arguments.into_iter().flatten().chain([otherwise]) {
             run += &format!(
                 "{name}) set --{} ;;\n",
                 args.iter()
@@ -161,14 +160,7 @@ impl Packing<'_> {
                     .collect::<String>()
             );
         }
-        run += &format!(
-            "*) set --{} ;;\nesac\n",
-            validator
-                .args
-                .iter()
-                .map(|word| format!(" {}", shell_word(word)))
-                .collect::<String>()
-        );
+        run += "esac\n";
         run += &format!(
             "\"$(cd \"$(dirname \"$0\")\" && pwd)/{BUILT}/validator/start\" \"$@\"\n[ $? = {} ] && exit 42\nexit 43\n",
             if is_icpc { 42 } else { 0 }

@@ -45,11 +45,15 @@ fn from_manifest(text: &str, problem: &Problem, medium: Medium) -> Result<String
     )
 }
 
-pub fn constraints(problem: &Problem, medium: Medium) -> Result<String, Faults> {
-    let lines = format_of(problem)?
+fn general_constraints(problem: &Problem) -> Result<Vec<String>> {
+    Ok(format_of(problem)?
         .as_ref()
         .map(Format::constraints)
-        .unwrap_or_default();
+        .unwrap_or_default())
+}
+
+pub fn constraints(problem: &Problem, medium: Medium) -> Result<String, Faults> {
+    let lines = general_constraints(problem)?;
     from_manifest(
         &lines
             .iter()
@@ -65,18 +69,11 @@ pub fn subtasks(problem: &Problem, medium: Medium) -> Result<String, Faults> {
     if declared.is_empty() {
         return Ok(String::new());
     }
-    let general = format_of(problem)?
-        .as_ref()
-        .map(Format::constraints)
-        .unwrap_or_default();
+    let general = general_constraints(problem)?;
     let formats = SubtaskFormats::of(problem)?;
     let mut rows = String::new();
     for (number, subtask) in (1..).zip(declared) {
-        let own = formats
-            .limited
-            .iter()
-            .find(|(other, _)| other.name.value == subtask.name.value)
-            .and_then(|(_, format)| format.as_ref());
+        let own = formats.narrowed_for(&subtask.name.value);
         let mut lines: Vec<_> = own.map(Format::constraints).unwrap_or_default();
         lines.retain(|line| !general.contains(line));
         lines.extend(subtask.description.clone());

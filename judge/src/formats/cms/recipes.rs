@@ -4,10 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use crate::compile::span_of;
-use crate::formats::reading::{MAX_CONFIG_BYTES, read_text};
-use crate::model::{Error, Result, closure};
+use crate::formats::reading::{MAX_CONFIG_BYTES, MAX_RECIPES, read_text};
+use crate::model::{Error, Result, closure, is_points};
 
-const MAX_CASES: usize = 20_000;
 pub const MAX_SUBTASKS: usize = 1000;
 /// A validator is given its input as a file too.
 pub const INPUT_FILE: &str = "/dev/stdin";
@@ -80,12 +79,12 @@ pub fn read(folder: &Path) -> Result<Option<Recipes>> {
         } else {
             parser.rich_line(line)
         };
-        let is_too_long = parser.recipes.cases.len() > MAX_CASES
+        let is_too_long = parser.recipes.cases.len() > MAX_RECIPES
             || parser.recipes.subtasks.len() > MAX_SUBTASKS
             || parser.constraints.len() > MAX_SUBTASKS;
         let step = if is_too_long {
             Err(format!(
-                "there may be {MAX_CASES} cases, and {MAX_SUBTASKS} subtasks and constraints"
+                "there may be {MAX_RECIPES} cases, and {MAX_SUBTASKS} subtasks and constraints"
             ))
         } else {
             step
@@ -144,7 +143,7 @@ impl Parser {
         let points = points
             .parse()
             .ok()
-            .filter(|points| (0.0..=1e12).contains(points))
+            .filter(is_points)
             .ok_or(format!("`{points}` is no number of points"))?;
         self.recipes.subtasks.push(Subtask {
             points,

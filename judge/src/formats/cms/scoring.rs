@@ -5,7 +5,9 @@ use serde_json::Value;
 
 use super::recipes::{MAX_SUBTASKS, Recipes};
 use crate::formats::yaml::{self, Yaml};
-use crate::model::{Description, Group, Id, Member, Objective, Points, Result, Scoring, Worth};
+use crate::model::{
+    Description, Group, Id, Member, Objective, Points, Result, Scoring, Worth, is_points,
+};
 
 /// Its points, and its cases by index.
 type Subtask = (f64, Vec<usize>);
@@ -84,10 +86,6 @@ pub fn read(problem: &mut Description, config: &Yaml, recipes: Option<&Recipes>)
     }
     problem.scoring = Scoring::Scored(Group::sum_of(groups), Objective::Highest);
     Ok(())
-}
-
-fn is_points(points: &f64) -> bool {
-    (0.0..=1e12).contains(points)
 }
 
 fn sum(problem: &mut Description, config: &Yaml, each: f64) -> Result<()> {

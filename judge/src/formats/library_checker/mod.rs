@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use keys::{Info, SolutionKeys, TestKeys};
 
-use super::reading::{MAX_CONFIG_BYTES, read_text};
+use super::reading::{MAX_CONFIG_BYTES, MAX_RECIPES, read_text};
 use super::strays;
 use super::toml_text::TomlText;
 use crate::model::paths::{extension_of, stem_of};
@@ -20,7 +20,6 @@ use crate::model::{
 };
 use crate::sys::listing;
 
-const MAX_CASES: usize = 20_000;
 const REFERENCE: &str = "correct.cpp";
 
 struct Reader<'a> {
@@ -137,8 +136,8 @@ impl Reader<'_> {
             Path::new(name.get_ref()),
             stem_of(Path::new(name.get_ref())),
         );
-        if problem.cases.len().saturating_add(*number) > MAX_CASES {
-            return fault(format!("the tests have more than {MAX_CASES} cases"));
+        if problem.cases.len().saturating_add(*number) > MAX_RECIPES {
+            return fault(format!("the tests have more than {MAX_RECIPES} cases"));
         }
         if problem
             .cases

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use roxmltree::{Document, Node};
 
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, is_points};
 
 const MAX_NESTING: usize = 64;
 
@@ -102,7 +102,7 @@ impl<'a> Package<'a> {
     pub fn points(&self, node: Node) -> Result<Option<f64>> {
         let points = node.attribute("points").map(|text| self.parse(node, text));
         match points.transpose()? {
-            Some(points) if !(0.0..=1e12).contains(&points) => {
+            Some(points) if !is_points(&points) => {
                 Err(self.error(node, format!("{points} is no number of points")))
             }
             points => Ok(points),

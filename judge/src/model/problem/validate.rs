@@ -6,13 +6,13 @@ use crate::model::case::Answer;
 use crate::model::description::{Description, Scoring, TestSet};
 use crate::model::error::{Error, Faults, Stated};
 use crate::model::id::Id;
+use crate::model::is_points;
 use crate::model::paths::{as_argument, stem_of};
 use crate::model::program::Protocol;
 use crate::model::subtask::{Subtask, cases_by_folder};
 use crate::model::text::shell_word;
 
 const MAX_PASSES: u32 = 1000;
-const MAX_POINTS: f64 = 1e12;
 
 pub fn contradictions(problem: &Description) -> Faults {
     let mut faults = Faults::new();
@@ -85,7 +85,7 @@ fn subtasks(declared: &[Subtask]) -> Faults {
             let error = name.place.error(format!("this group overlaps `{other}`"));
             faults.push(error.remedy("give each its own folder, and use `requires`"));
         }
-        if !(0.0..=MAX_POINTS).contains(points) {
+        if !is_points(points) {
             let error = name.place.error(format!("{points} is no number of points"));
             faults.push(error.remedy("use 0 or more"));
         }

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::{Map, Value};
 
+use crate::formats::reading::MAX_RECIPES;
 use crate::formats::yaml::{self, Yaml};
 use crate::model::{Id, Result};
 
-const MAX_CASES: usize = 20_000;
 const MAX_COUNT: usize = 100;
 const MAX_RETRIES: u64 = 100;
 /// In the order in which their cases are numbered.
@@ -330,10 +330,10 @@ impl Parser<'_> {
     }
 
     fn check_size(&self) -> Result<()> {
-        if self.rules.cases.len() + self.rules.links.len() > MAX_CASES {
+        if self.rules.cases.len() + self.rules.links.len() > MAX_RECIPES {
             return Err(self
                 .file
-                .error(format!("it describes more than {MAX_CASES} cases")));
+                .error(format!("it describes more than {MAX_RECIPES} cases")));
         }
         Ok(())
     }
