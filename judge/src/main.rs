@@ -21,8 +21,10 @@ mod sys;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    sys::process::prepare();
     let argument = |index| std::env::args_os().nth(index).unwrap_or_default();
     match argument(1).to_str() {
+        #[cfg(unix)]
         Some(exec::SUPERVISOR_MODE) => exec::supervise(&argument(2).to_string_lossy()),
         Some(compile::PRECOMPILE_MODE) => drop(compile::precompile()),
         _ => return cli::main().into(),

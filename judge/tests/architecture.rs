@@ -127,15 +127,17 @@ fn neighbouring_modules_never_use_each_other_in_a_circle() {
 #[test]
 fn only_sys_and_the_back_ends_know_the_system_and_the_model_knows_no_disk() {
     let system =
-        Regex::new(r"\bos::(unix|fd|linux|windows)|\b(libc|rustix|signal_hook)::|\bunsafe\s")
+        Regex::new(r"\bos::(unix|fd|linux|windows)|\b(libc|rustix|signal_hook|windows_sys)::|\.canonicalize\(|\bunsafe\s")
             .unwrap();
-    let disk = Regex::new(
-        r"\b(fs|env|File)::|\.(exists|is_dir|is_file|is_symlink|metadata|canonicalize)\(",
-    )
-    .unwrap();
+    let disk =
+        Regex::new(r"\b(fs|env|File)::|\.(exists|is_dir|is_file|is_symlink|metadata|real)\(")
+            .unwrap();
     for (module, code) in modules() {
-        let may_know_system =
-            module[0] == "sys" || module.starts_with(&["exec".into(), "linux".into()]);
+        let may_know_system = module[0] == "sys"
+            || module[0] == "exec"
+                && module
+                    .get(1)
+                    .is_some_and(|name| name == "unix" || name == "windows");
         assert!(may_know_system || !system.is_match(&code), "{module:?}");
         assert!(module[0] != "model" || !disk.is_match(&code), "{module:?}");
     }

@@ -13,6 +13,7 @@ use crate::formats::reading;
 use crate::model::text::listed;
 use crate::model::{Case, CaseResult, Code, Context, Finding, Id, Problem, Result, SAMPLES};
 use crate::model::{Language, Languages, Program, Reach};
+use crate::sys::programs;
 use crate::sys::write::{self, Existing};
 
 #[derive(PartialEq)]
@@ -71,7 +72,11 @@ fn is_possible(jury: &Jury, case: &Case, dialogue: &[u8]) -> bool {
     let [_, said] = sides(dialogue);
     let language = Language {
         extensions: vec!["said".to_owned()],
-        run: vec!["cat".to_owned(), "{source}".to_owned()],
+        run: programs::PRINT_FILE
+            .iter()
+            .chain(&["{source}"])
+            .map(|&word| word.to_owned())
+            .collect(),
         ..Language::default()
     };
     let text: Vec<_> = said

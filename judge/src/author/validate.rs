@@ -5,6 +5,7 @@ use crate::engine::generate::format_of;
 use crate::engine::{Output, Session, SubtaskFormats, Worker, flaw, run_tool, tool_failure};
 use crate::exec::{Exit, Run};
 use crate::input::{Coverage, Format};
+use crate::model::paths::without_folder;
 use crate::model::paths::{extension_of, name_of};
 use crate::model::text::shorten;
 use crate::model::{
@@ -235,7 +236,7 @@ fn reason_for_refusal(validator: &Built, run: &Run, output: &Output) -> Result<S
         String::from_utf8_lossy(&printed).trim(),
         run.stderr.trim()
     );
-    let said = said.replace(&format!("{}/", validator.folder().display()), "");
+    let said = without_folder(&said, validator.folder());
     Ok(match (said.trim(), run.outcome.exit) {
         ("", Exit::Code(0)) => {
             "it exited with code 0, and in the icpc protocol only 42 accepts; protocol = \"testlib\" makes 0 accept".to_owned()

@@ -12,10 +12,11 @@ use crate::compile::Cache;
 use crate::engine::Output;
 use crate::formats::native::CasePaths;
 use crate::formats::{Loader, Overrides, load_around, load_named, reading};
-use crate::model::paths::shell_path;
 use crate::model::units::{MIB, show_size};
 use crate::model::{Context, Error, Id, Result};
 use crate::report;
+use crate::sys::shell;
+use crate::sys::terminal::END_OF_INPUT;
 use crate::sys::{files, folders, interrupt};
 
 const MAX_BYTES: u64 = 1024 * MIB;
@@ -113,7 +114,10 @@ impl Args {
             .to_string(),
             None => {
                 return Err(Error::new("the case needs a name")
-                    .remedy(format!("as in `judge add {} secret/big`", shell_path(path)))
+                    .remedy(format!(
+                        "as in `judge add {} secret/big`",
+                        shell::path(path)
+                    ))
                     .into());
             }
         };
@@ -145,7 +149,7 @@ impl Args {
                 .into());
         }
         let code = exit::conclude(&author::add_beside(&paths, new)?);
-        report::print_note(&format!("try it: judge run {}", shell_path(source)));
+        report::print_note(&format!("try it: judge run {}", shell::path(source)));
         Ok(code)
     }
 
@@ -162,12 +166,20 @@ impl Args {
             );
         }
         let asks_for_answer = asks_for_answer && is_typed && input == stdin;
-        let input = read(input, "type or paste the input, and end with Ctrl-D")?;
+        let input = read(
+            input,
+            &format!("type or paste the input, and end with {END_OF_INPUT}"),
+        )?;
         let answer = match &self.answer {
-            Some(path) => Some(read(path, "type or paste the answer, and end with Ctrl-D")?),
+            Some(path) => Some(read(
+                path,
+                &format!("type or paste the answer, and end with {END_OF_INPUT}"),
+            )?),
             None if asks_for_answer => Some(read(
                 stdin,
-                "now the answer and Ctrl-D, or only Ctrl-D if you have none",
+                &format!(
+                    "now the answer and {END_OF_INPUT}, or only {END_OF_INPUT} if you have none"
+                ),
             )?)
             .filter(|text| !is_blank(text)),
             None => None,

@@ -1,6 +1,5 @@
 //! `judge build`.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,15 +8,13 @@ use super::exit::{CommandResult, DEFECT};
 use super::flags::{BuildFlags, Running};
 use super::source::{SourceArgs, refuse_source, wrote};
 use crate::formats::{Overrides, reading};
-use crate::model::paths::shell_path;
-use crate::model::text::shell_word;
+
 use crate::model::units::MIB;
 use crate::model::{Context, Result};
 use crate::report::{self, Stream};
-use crate::sys::files;
+use crate::sys::launch::Launch;
 use crate::sys::write::{self, Existing};
-
-const LAUNCHER_START: &str = "#!/bin/sh\n# Written by `judge build`.\n";
+use crate::sys::{files, programs, shell};
 
 /// Build a solution for a debugger or a testing tool, and print the command that starts it
 #[derive(clap::Args)]
@@ -58,43 +55,34 @@ impl Args {
             return Ok(DEFECT);
         };
         report::print_compiler_warnings(built.warnings(), Stream::Stderr);
-        let words = built.free_command(source.problem.memory_limit());
+        let (words, variables) = built.free_command(source.problem.memory_limit());
+        let launch = Launch { words, variables };
         let command = match &self.out {
             Some(out) => {
-                write_program(out, &words)?;
-                shell_path(&if out.is_relative() {
-                    Path::new(".").join(out.strip_prefix(".").unwrap_or(out))
-                } else {
-                    out.clone()
-                })
+                let out = write_program(out, &launch)?;
+                shell::command(&[shell::path(
+                    &Path::new(".").join(out.strip_prefix(".").unwrap_or(&out)),
+                )])
             }
-            None => spelled(&words),
+            None => launch.line(),
         };
         destination::print(format!("{command}\n").as_bytes())?;
         Ok(0)
     }
 }
 
-/// Quoted only where `$(judge build …)` would not work anyway.
-fn spelled(words: &[OsString]) -> String {
-    let word = |word: &OsString| match word.to_string_lossy() {
-        text if text.contains(':')
-            && shell_word(&text.replace(':', "")) == text.replace(':', "") =>
-        {
-            text.into_owned()
+/// Gives the file's name, which on Windows needs an extension that fits.
+fn write_program(out: &Path, launch: &Launch) -> Result<PathBuf> {
+    let (content, extension) = match &launch.words[..] {
+        [binary] => {
+            let binary = programs::at(Path::new(binary)).unwrap_or(binary.into());
+            (std::fs::read(&binary).at(&binary)?, "exe")
         }
-        text => shell_word(&text),
+        _ => (launch.script().into_bytes(), "cmd"),
     };
-    words.iter().map(word).collect::<Vec<_>>().join(" ")
-}
-
-fn write_program(out: &Path, words: &[OsString]) -> Result<()> {
-    let content = match words {
-        [binary] => std::fs::read(binary).at(Path::new(binary))?,
-        _ => format!("{LAUNCHER_START}exec {} \"$@\"\n", spelled(words)).into_bytes(),
-    };
+    let out = &programs::name_for(out, extension);
     let is_built = files::is_compiled(out)
-        || reading::read_text(out, MIB).is_ok_and(|text| text.starts_with(LAUNCHER_START));
+        || reading::read_text(out, MIB).is_ok_and(|text| Launch::is_script(&text));
     let backups = write::write_named(
         out,
         &content,
@@ -108,5 +96,5 @@ fn write_program(out: &Path, words: &[OsString]) -> Result<()> {
         files::make_executable(&file).at(out)?;
     }
     wrote(out, backups);
-    Ok(())
+    Ok(out.clone())
 }

@@ -7,6 +7,7 @@ use crate::model::paths::display_path;
 use crate::model::text::listed;
 use crate::model::{Faults, Problem, unless};
 use crate::report;
+use crate::sys::files::RealPath;
 
 pub struct Chosen {
     pub problems: Vec<Problem>,
@@ -39,7 +40,7 @@ impl Chosen {
         let here = [PathBuf::from(".")];
         let mut folders = if paths.is_empty() { &here[..] } else { paths }
             .iter()
-            .filter_map(|path| path.canonicalize().ok());
+            .filter_map(|path| path.real().ok());
         let is_whole = contest.as_ref().is_some_and(|contest| {
             folders.any(|folder| contest.path.with_file_name("problems").starts_with(folder))
         });

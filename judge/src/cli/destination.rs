@@ -8,6 +8,7 @@ use crate::formats::{self, find_problem};
 use crate::model::paths::extension_of;
 use crate::model::{Error, Result};
 use crate::report::{self, Stream};
+use crate::sys::files;
 use crate::sys::write::{self, Existing};
 
 /// A report shows what it is within this many.
@@ -88,7 +89,7 @@ pub fn probe_json(path: Option<&Path>) -> Result<Stream> {
     };
     if path.extension().is_none()
         && path != "-"
-        && !path.starts_with("/dev")
+        && !files::is_device(path)
         && find_problem(&path.to_string_lossy(), &[]).is_ok()
     {
         let error = Error::at(path, "is a problem, and --json takes the report's own name");

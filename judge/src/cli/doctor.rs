@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::exit::CommandResult;
 use crate::compile::{Cache, Toolchains};
-use crate::exec::sandbox_features;
+use crate::exec::{HAS_SANDBOX, sandbox_features};
 use crate::formats::{Loader, config_files};
 use crate::model::paths::display_path;
 use crate::model::text::count;
 use crate::model::units::{MIB, show_size};
 use crate::model::{Language, Languages};
 use crate::report::{Mark, print_item, print_line};
-use crate::sys::{env, machine, process};
+use crate::sys::{SYSTEM, env, machine, process};
 
 pub fn run() -> CommandResult {
     let here = env::working_folder()?;
@@ -63,7 +63,16 @@ fn print_languages(languages: &Languages, toolchains: &Toolchains) {
 }
 
 fn print_sandbox() {
-    print_line(&format!("Sandbox, on Linux {}", machine::describe().kernel));
+    print_line(&format!(
+        "Sandbox, on {SYSTEM} {}",
+        machine::describe().kernel
+    ));
+    if !HAS_SANDBOX {
+        print_item(
+            Mark::Advice,
+            "there is none: limits hold, but programs can use your files and the network\njudge other people's code on Linux",
+        );
+    }
     for feature in sandbox_features() {
         if feature.available {
             print_item(

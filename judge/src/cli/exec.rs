@@ -13,6 +13,7 @@ use crate::formats::Overrides;
 use crate::model::units::{show_size, show_time};
 use crate::model::{Context, Result};
 use crate::report::{self, Mark, Stream};
+use crate::sys::terminal::END_OF_INPUT;
 
 /// Build a solution and run it on what you type, paste or pipe
 #[derive(clap::Args)]
@@ -51,7 +52,9 @@ impl Args {
             return Ok(DEFECT);
         };
         if input.is_none() && std::io::stdin().is_terminal() {
-            report::print_note("it is running: type its input, and end with Ctrl-D");
+            report::print_note(&format!(
+                "it is running: type its input, and end with {END_OF_INPUT}"
+            ));
         }
         let finished = run_attached(
             session,

@@ -15,6 +15,7 @@ use crate::model::paths::{display_path, name_of};
 use crate::model::units::parse_time;
 use crate::model::{Context, Error, Pattern, Problem, Result, unless};
 use crate::report::{self, Mark, Status};
+use crate::sys::files::RealPath;
 use crate::sys::publish;
 
 /// Package a problem or a contest for a contest system, and prove it by judging it
@@ -161,14 +162,7 @@ fn refuse_overlap(problem: &Problem, out: &Path) -> Result<()> {
     let whole = std::path::absolute(out).at(out)?;
     let real = whole
         .ancestors()
-        .find_map(|folder| {
-            Some(
-                folder
-                    .canonicalize()
-                    .ok()?
-                    .join(whole.strip_prefix(folder).ok()?),
-            )
-        })
+        .find_map(|folder| Some(folder.real().ok()?.join(whole.strip_prefix(folder).ok()?)))
         .unwrap_or(whole.clone());
     let origin = problem.origin();
     let own = ["submissions", "sol", "attachments", "att"].map(|name| origin.path.join(name));

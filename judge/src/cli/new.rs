@@ -12,9 +12,9 @@ use crate::formats::{Loader, Template, companion, listen_settings, reading};
 use crate::formats::{Overrides, load_named};
 use crate::model::Error;
 use crate::model::paths::{display_path, extension_of, stem_of};
-use crate::model::text::shell_word;
 use crate::report::{self, Mark};
 use crate::sys::env;
+use crate::sys::shell;
 use crate::sys::write::{self, Existing};
 
 use super::exit::CommandResult;
@@ -80,11 +80,11 @@ impl Args {
             self.generate(cache, &written[0])?
         };
         report::print_line("");
-        report::print_line(&format!("try it: judge run -p {}", shell_word(id)));
+        report::print_line(&format!("try it: judge run -p {}", shell::word(id)));
         if reading::looks_like_source(Path::new(id)) {
             report::print_warning(&format!(
                 "this made a whole problem named {id}; `judge new --file {}` makes a source file",
-                shell_word(id)
+                shell::word(id)
             ));
         }
         Ok(code)

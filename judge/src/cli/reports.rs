@@ -6,8 +6,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::destination;
+use crate::model::paths::with_slashes;
 use crate::model::{Context, Error, Faults, RunResult, unless};
 use crate::report::{self, FileFormat, Terminal, Verbosity};
+use crate::sys::files::{self, RealPath};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -57,8 +59,8 @@ impl Reports {
         let mut taken = HashSet::new();
         let mut faults = Faults::new();
         for (path, format) in self.files() {
-            let place = path.canonicalize().or_else(|_| std::path::absolute(path));
-            if path != "/dev/null" && !taken.insert(place.unwrap_or_default()) {
+            let place = path.real().or_else(|_| std::path::absolute(path));
+            if !files::is_null(path) && !taken.insert(place.unwrap_or_default()) {
                 faults.push(
                     Error::at(path, "is named for two reports").remedy("give each its own file"),
                 );
@@ -92,18 +94,16 @@ impl Reports {
     }
 
     fn tell_github(&self, result: &RunResult) -> Result<(), Error> {
-        let workspace = std::env::var_os("GITHUB_WORKSPACE")
-            .and_then(|path| Path::new(&path).canonicalize().ok());
+        let workspace =
+            std::env::var_os("GITHUB_WORKSPACE").and_then(|path| Path::new(&path).real().ok());
         let in_workspace = |path: &str| {
             let relative = || {
-                Some(
+                Some(with_slashes(
                     std::path::absolute(path)
                         .ok()?
                         .strip_prefix(workspace.as_ref()?)
-                        .ok()?
-                        .display()
-                        .to_string(),
-                )
+                        .ok()?,
+                ))
             };
             relative().unwrap_or(path.to_owned())
         };

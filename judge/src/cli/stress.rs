@@ -18,6 +18,7 @@ use crate::model::text::count;
 use crate::model::units::{show_number, show_time};
 use crate::model::{CaseResult, Error, Generator, Problem, Result, Verdict};
 use crate::report::{self, Mark, Status, Stream};
+use crate::sys::shell;
 use crate::sys::write::{self, Existing};
 use crate::sys::{env, files, interrupt};
 
@@ -210,7 +211,7 @@ impl Args {
 /// It is looked for here, and then in the problem's folder.
 fn generator(command: &str, problem: &Problem) -> Result<Generator> {
     let words =
-        shlex::split(command).ok_or_else(|| Error::new("--generator: a quote is not closed"))?;
+        shell::split(command).ok_or_else(|| Error::new("--generator: a quote is not closed"))?;
     let find = |folder: &Path| {
         command_in(folder, words.clone(), &problem.authoring().constants)
             .map(|(generator, _)| generator)

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::exec::{self, Access};
 use crate::model::Reach;
+use crate::sys::files::RealPath;
 
 /// Beyond this many, only the paths that a program could otherwise reach are sent with each run.
 const SHORT_LIST: usize = 64;
@@ -52,7 +53,7 @@ impl Boundaries {
             let granted = toolchain
                 .iter()
                 .chain(&libraries)
-                .filter_map(|path| path.canonicalize().ok());
+                .filter_map(|path| path.real().ok());
             let roots: Vec<_> = granted
                 .chain(exec::SYSTEM_FOLDERS.iter().map(PathBuf::from))
                 .collect();
@@ -63,7 +64,7 @@ impl Boundaries {
             secret.extend(self.programs.iter().cloned());
             // A repository's history holds all its files again.
             let histories = libraries.iter().map(|folder| folder.join(".git"));
-            secret.extend(histories.filter_map(|history| history.canonicalize().ok()));
+            secret.extend(histories.filter_map(|history| history.real().ok()));
         }
         let sent = |paths: Vec<PathBuf>| paths.into_iter().map(OsString::from).collect();
         Access {

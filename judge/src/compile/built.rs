@@ -15,7 +15,10 @@ use super::{BuildError, Entry, Key, Style, reads};
 use crate::exec::Access;
 use crate::model::Language;
 use crate::model::paths::name_of;
-use crate::sys::env::{self, PATH_SEPARATOR, SYSTEM_PATH};
+use crate::sys::{SYSTEM, System, env};
+
+const CONFINED_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+const DEEP_PYTHON: &str = include_str!("deep_stack.py");
 
 pub struct Built {
     /// Stands for the program's behaviour: its sources, its build and its interpreter.
@@ -34,6 +37,7 @@ pub struct Built {
     layout: Layout,
     language: Language,
     has_scripts: bool,
+    compiler: Option<Executable>,
     interpreters: Vec<Executable>,
 }
 
@@ -43,6 +47,9 @@ pub fn interpreters(
     sources: &Sources,
 ) -> Result<Vec<Executable>, BuildError> {
     match sources.language.run.first() {
+        _ if sources.has_scripts && SYSTEM == System::Windows => Err(BuildError::Unavailable(
+            "its own `build` and `run` scripts need Linux or macOS".to_owned(),
+        )),
         // A package's own scripts are mostly Python, or call it.
         _ if sources.has_scripts => Ok(toolchains.find("python3").into_iter().collect()),
         Some(name) if !name.starts_with('{') => Ok(vec![toolchains.find(name)?]),
@@ -100,6 +107,7 @@ impl Built {
             layout: build.detail,
             has_scripts: sources.has_scripts,
             language: sources.language,
+            compiler,
             interpreters,
         }
     }
@@ -153,29 +161,32 @@ impl Built {
         &self.entry.path
     }
 
-    /// The command that starts it outside the judge.
-    pub fn free_command(&self, memory: u64) -> Vec<OsString> {
-        let (argv, env) = self.command(memory, Path::new("."), true);
-        let is_search_path = |entry: &OsString| {
-            let name = entry
-                .to_string_lossy()
-                .split('=')
-                .next()
-                .map(str::to_owned)
-                .unwrap_or_default();
-            self.language
-                .env
-                .get(&name)
-                .is_some_and(|template| template == "{include}")
-        };
-        let mut words: Vec<_> = env
-            .into_iter()
-            .filter(|entry| !self.starts_quickly() && is_search_path(entry))
-            .collect();
-        if !words.is_empty() {
-            words.insert(0, "env".into());
+    /// How to start it outside the judge: its arguments, and the search paths that it needs.
+    pub fn free_command(&self, memory: u64) -> (Vec<OsString>, Vec<(OsString, OsString)>) {
+        let values = self.values(memory, Path::new("."));
+        let mut paths = self.language.env.clone();
+        paths.retain(|_, template| template == "{include}" && !self.starts_quickly());
+        let mut variables = environment_list(BTreeMap::new(), &paths, &values);
+        variables.retain(|(name, _)| paths.contains_key(&*name.to_string_lossy()));
+        (self.arguments(&values), variables)
+    }
+
+    fn values(&self, memory: u64, folder: &Path) -> Values {
+        Values::new(
+            &self.language,
+            &self.layout,
+            &self.entry.path,
+            memory,
+            folder,
+        )
+    }
+
+    fn arguments(&self, values: &Values) -> Vec<OsString> {
+        let mut argv = values.words(&self.language.run);
+        if let Some(tool) = self.interpreters.first().filter(|_| !self.has_scripts) {
+            argv[0] = tool.path.clone().into();
         }
-        [words, argv].concat()
+        argv
     }
 
     /// The arguments and the environment for a run in `folder`. Unless `confined`, the user's own
@@ -185,46 +196,48 @@ impl Built {
         memory: u64,
         folder: &Path,
         confined: bool,
-    ) -> (Vec<OsString>, Vec<OsString>) {
-        let values = Values::new(
-            &self.language,
-            &self.layout,
-            &self.entry.path,
-            memory,
-            folder,
-        );
-        let mut argv = values.words(&self.language().run);
-        let mut path = OsString::new();
-        for tool in &self.interpreters {
-            if !self.has_scripts {
-                argv[0] = tool.path.clone().into();
-            }
-            path.extend([
-                tool.path.parent().unwrap_or(folder).as_os_str(),
-                PATH_SEPARATOR.as_ref(),
-            ]);
+    ) -> (Vec<OsString>, Vec<(OsString, OsString)>) {
+        let values = self.values(memory, folder);
+        let mut argv = self.arguments(&values);
+        if SYSTEM == System::Windows && self.is_python_script() {
+            let script = argv.len() - 1;
+            argv.splice(script..script, ["-c".into(), DEEP_PYTHON.into()]);
         }
-        path.push(SYSTEM_PATH);
-
-        let mut env = BTreeMap::new();
-        if confined {
-            env.extend([("PATH".into(), path), ("HOME".into(), folder.into())]);
-            env.extend(
-                std::env::var_os("LD_LIBRARY_PATH").map(|value| ("LD_LIBRARY_PATH".into(), value)),
-            );
-        } else {
-            env.extend(std::env::vars_os());
-        }
-        env.insert("TMPDIR".into(), folder.into());
+        let mut variables = self.surroundings(folder, confined);
+        variables.extend(env::temporary_in(folder.as_os_str()));
         // Contest code rarely frees memory. An abort is reported to get its stack trace.
-        env.insert(
+        variables.insert(
             "ASAN_OPTIONS".into(),
             "detect_leaks=0:handle_abort=1:handle_sigill=1".into(),
         );
         if self.debug {
-            env.insert("RUST_BACKTRACE".into(), "1".into());
-            env.insert("PYTHONFAULTHANDLER".into(), "1".into());
+            variables.insert("RUST_BACKTRACE".into(), "1".into());
+            variables.insert("PYTHONFAULTHANDLER".into(), "1".into());
         }
-        (argv, environment_list(env, &self.language().env, &values))
+        (
+            argv,
+            environment_list(variables, &self.language.env, &values),
+        )
+    }
+
+    fn surroundings(&self, folder: &Path, confined: bool) -> BTreeMap<OsString, OsString> {
+        if !confined {
+            let mut variables = env::all();
+            self.compiler
+                .iter()
+                .for_each(|compiler| compiler.offer_libraries(&mut variables));
+            return variables;
+        }
+        let mut variables = BTreeMap::from([
+            ("PATH".into(), CONFINED_PATH.into()),
+            ("HOME".into(), folder.into()),
+        ]);
+        variables.extend(
+            std::env::var_os("LD_LIBRARY_PATH").map(|value| ("LD_LIBRARY_PATH".into(), value)),
+        );
+        for tool in &self.interpreters {
+            env::put_first_on_path(&mut variables, tool.path.parent().unwrap_or(folder));
+        }
+        variables
     }
 }

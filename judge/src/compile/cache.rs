@@ -12,7 +12,9 @@ use walkdir::WalkDir;
 use super::key::{Key, hash_file};
 use crate::model::units::{MIB, parse_size};
 use crate::model::{Context, Error, Result};
-use crate::sys::folders::{Lease, remove_tree};
+use crate::sys::files::{RealPath, Stamp};
+use crate::sys::folders::{self, Lease, remove_tree};
+use crate::sys::lock::Lock;
 use crate::sys::{env, files};
 
 const DEFAULT_CAPACITY: u64 = 2048 * MIB;
@@ -23,7 +25,7 @@ const FILES: &str = "files";
 struct SealedFile {
     path: std::ffi::OsString,
     size: u64,
-    changed: (i64, i64),
+    stamp: Stamp,
     hash: [u8; 32],
 }
 
@@ -31,7 +33,7 @@ impl SealedFile {
     fn is_intact(&self, root: &Path) -> bool {
         let path = root.join(&self.path);
         fs::metadata(&path).is_ok_and(|now| {
-            let untouched = files::change_time(&now) == self.changed;
+            let untouched = files::stamp(&path).is_ok_and(|stamp| stamp == self.stamp);
             now.len() == self.size
                 && files::is_usable(&now)
                 && (untouched || hash_file(&path).is_ok_and(|hash| hash == self.hash))
@@ -49,7 +51,7 @@ pub struct Cache {
 /// A published folder, safe from eviction while this lives.
 pub struct Entry {
     pub path: PathBuf,
-    _lock: File,
+    _lock: Lock,
 }
 
 /// A folder to fill and publish.
@@ -72,7 +74,8 @@ impl Cache {
             None => DEFAULT_CAPACITY,
         };
         let root = fs::create_dir_all(root.join("judge-entries"))
-            .and_then(|()| root.canonicalize())
+            .and_then(|()| root.real())
+            .map(files::plain_name)
             .map_err(|cause| {
                 Error::at(&root, format!("cannot use the cache: {cause}"))
                     .remedy("set JUDGE_CACHE_DIR to a writable folder")
@@ -96,11 +99,10 @@ impl Cache {
     /// The entry, unless it is missing or damaged.
     pub fn get(&self, key: Key) -> Option<Entry> {
         let folder = self.path(key);
-        let lock = File::open(&folder).ok()?;
-        let _ = lock.lock_shared();
+        let lock = Lock::shared(&folder).ok()?;
         let path = folder.join(FILES);
         let is_intact = manifest(&folder)?.iter().all(|file| file.is_intact(&path));
-        let _ = lock.set_modified(SystemTime::now());
+        let _ = folders::touch(&folder);
         if !is_intact {
             log::debug!("the cache entry {key} is damaged");
         }
@@ -115,6 +117,11 @@ impl Cache {
         Ok(Draft { path, lease })
     }
 
+    /// Held to publish and to evict, or a judge could take another's new entry for a damaged or an unused one.
+    fn gate(&self) -> io::Result<Lock> {
+        Lock::exclusive(&self.entries())
+    }
+
     pub fn publish(&self, key: Key, draft: Draft) -> Result<Entry> {
         let (made, target) = (draft.lease.path().join("entry"), self.path(key));
         let size = seal(&made).at(&self.root)?;
@@ -123,17 +130,13 @@ impl Cache {
             self.growth.store(size + 1, Ordering::Relaxed);
             self.trim();
         }
-        let lock = File::open(&made).at(&self.root)?;
-        let _ = lock.lock_shared();
-        // One at a time, or a judge could take another's new entry for the damaged one it replaces.
-        let gate = File::open(self.entries()).at(&self.root)?;
-        let _ = gate.lock();
+        let _gate = self.gate().at(&self.root)?;
         if let Some(entry) = self.get(key) {
             return Ok(entry);
         }
-        let _ = fs::rename(&target, draft.lease.path().join("damaged"));
-        match fs::rename(&made, &target) {
-            Ok(()) => Ok(Entry {
+        let _ = folders::rename(&target, &draft.lease.path().join("damaged"));
+        match folders::rename(&made, &target).and_then(|()| Lock::shared(&target)) {
+            Ok(lock) => Ok(Entry {
                 path: target.join(FILES),
                 _lock: lock,
             }),
@@ -155,17 +158,15 @@ impl Cache {
     pub fn lasting_folder(&self, key: Key) -> Result<Entry> {
         let path = self.path(key);
         fs::create_dir_all(&path).at(&self.root)?;
-        let lock = File::open(&path).at(&self.root)?;
-        let _ = lock.lock_shared();
-        let _ = lock.set_modified(SystemTime::now());
+        let lock = Lock::shared(&path).at(&self.root)?;
+        let _ = folders::touch(&path);
         Ok(Entry { path, _lock: lock })
     }
 
     pub fn read_note(&self, key: Key) -> Option<Vec<u8>> {
-        let mut file = File::open(self.path(key)).ok()?;
-        let _ = file.set_modified(SystemTime::now());
-        let mut bytes = Vec::new();
-        io::Read::read_to_end(&mut file, &mut bytes).ok()?;
+        let path = self.path(key);
+        let bytes = fs::read(&path).ok()?;
+        let _ = folders::touch(&path);
         Some(bytes)
     }
 
@@ -186,6 +187,7 @@ impl Cache {
         self.growth.fetch_add(1, Ordering::Relaxed);
         File::options()
             .create(true)
+            .read(true)
             .append(true)
             .open(self.path(key))
     }
@@ -193,19 +195,21 @@ impl Cache {
     /// Each entry's last use, size and path.
     fn list(&self) -> Vec<(SystemTime, u64, PathBuf)> {
         let entries = fs::read_dir(self.entries()).into_iter().flatten().flatten();
-        let described = entries.filter_map(|entry| {
-            let (metadata, path) = (entry.metadata().ok()?, entry.path());
-            let sizes: Vec<_> = match manifest(&path) {
-                Some(files) => files.iter().map(|file| file.size).collect(),
-                None => WalkDir::new(&path)
-                    .min_depth(1)
-                    .into_iter()
-                    .filter_map(|file| Some(file.ok()?.metadata().ok()?.len()))
-                    .collect(),
-            };
-            let size = sizes.into_iter().fold(metadata.len(), u64::saturating_add);
-            Some((metadata.modified().ok()?, size, path))
-        });
+        let described = entries
+            .filter(|entry| !Lock::is_carrier(&entry.path()))
+            .filter_map(|entry| {
+                let (metadata, path) = (entry.metadata().ok()?, entry.path());
+                let sizes: Vec<_> = match manifest(&path) {
+                    Some(files) => files.iter().map(|file| file.size).collect(),
+                    None => WalkDir::new(&path)
+                        .min_depth(1)
+                        .into_iter()
+                        .filter_map(|file| Some(file.ok()?.metadata().ok()?.len()))
+                        .collect(),
+                };
+                let size = sizes.into_iter().fold(metadata.len(), u64::saturating_add);
+                Some((metadata.modified().ok()?, size, path))
+            });
         described.collect()
     }
 
@@ -214,6 +218,15 @@ impl Cache {
             .iter()
             .map(|(_, size, _)| *size)
             .fold(0, u64::saturating_add)
+    }
+
+    fn evict(&self, entry: &Path) -> Option<()> {
+        let _gate = self.gate().ok()?;
+        let lock = Lock::if_unused(entry)?;
+        // Without this nobody takes it up, once the lock is let go: Windows removes no folder in which a file is open.
+        let _ = fs::remove_file(entry.join(MANIFEST));
+        drop(lock);
+        remove_tree(entry).ok()
     }
 
     /// Evicts the least recently used entries that no judge is using, down to the capacity.
@@ -228,10 +241,7 @@ impl Cache {
             if total <= self.capacity {
                 break;
             }
-            if let Ok(lock) = File::open(&path)
-                && lock.try_lock().is_ok()
-                && remove_tree(&path).is_ok()
-            {
+            if self.evict(&path).is_some() {
                 log::debug!("evicted {}", path.display());
                 total = total.saturating_sub(size);
             }
@@ -268,7 +278,7 @@ fn seal(entry: &Path) -> io::Result<u64> {
                     .unwrap_or(file.path())
                     .into(),
                 size: metadata.len(),
-                changed: files::change_time(&metadata),
+                stamp: files::stamp(file.path())?,
                 hash: hash_file(file.path())?,
             });
         }

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
+use super::allowances::Allowances;
 use super::boundaries::Boundaries;
 use super::cache::Cache;
 use super::compiler::{self, BOUNDS, run_compiler};
@@ -13,6 +14,7 @@ use super::error::BuildError;
 use super::key::Key;
 use super::language::kotlin;
 use super::layout::Layout;
+use super::platform::{self, Aliases, Family};
 use super::precompile::{self, HeaderOrder, Headers};
 use super::reads::{self, Named};
 use super::record::{Reading, Record, Recorded};
@@ -23,8 +25,9 @@ use super::toolchain::{Executable, Toolchains};
 use super::warnings::{likely_bugs, without_warnings};
 use super::{Style, refusal};
 use crate::exec::{Cancelled, Probes, Profile, Request};
-use crate::model::{Context, Error, Reach, Result};
-use crate::sys::{files, folders};
+use crate::model::paths::stem_of;
+use crate::model::{Context, Error, Language, Reach, Result};
+use crate::sys::{files, folders, programs};
 
 /// What all builds of one command share.
 pub struct Workshop {
@@ -43,10 +46,37 @@ pub struct Compilation<'a> {
     named: Named,
 }
 
-/// The two ways to save time that could themselves cause a compile error.
-struct Shortcuts {
+/// What may change from one try at a build to the next.
+struct Approach {
+    /// These two save time, and could themselves cause a compile error.
     header: Option<Recorded<()>>,
     links_statically: bool,
+    allowances: Allowances,
+}
+
+impl Approach {
+    /// Says whether a refusal shows something else to try.
+    fn revise(&mut self, message: &str, language: &Language) -> bool {
+        let mentions = |signs: &[&str]| signs.iter().any(|sign| message.contains(sign));
+        if self.allowances.learn(message, language) {
+            log::debug!("building again without what this toolchain lacks");
+        // With one, some MinGWs crash without a word.
+        } else if self.header.is_some()
+            && (mentions(&["PCH", ".gch", "internal compiler error"])
+                || message.starts_with("the compiler exited"))
+        {
+            log::debug!("building again without the precompiled header");
+            self.header = None;
+        } else if self.links_statically
+            && mentions(&["collect2", "linking with", "linker", "-static"])
+        {
+            log::debug!("building again without static linking");
+            self.links_statically = false;
+        } else {
+            return false;
+        }
+        true
+    }
 }
 
 impl<'a> Compilation<'a> {
@@ -66,6 +96,12 @@ impl<'a> Compilation<'a> {
             sources,
             style,
         })
+    }
+
+    fn family(&self) -> Family {
+        self.compiler
+            .as_ref()
+            .map_or(Family::Other, |compiler| Family::of(&compiler.path))
     }
 
     /// Everything but the sources.
@@ -107,18 +143,18 @@ impl<'a> Compilation<'a> {
             self.named.add_paths_in_file(&compiler.path, true);
         }
         let known_files = self.sources.origins.len();
-        let mut shortcuts = self.shortcuts(cancelled);
+        let mut approach = self.first_approach(cancelled);
         let mut first_start = None;
         loop {
             let draft = cache.draft()?;
             let start = *first_start.get_or_insert(files::stamp(&draft.path).at(&cache.root)?);
             self.sources.copy_to(&draft.path).at(&cache.root)?;
-            let message = match self.compile(&draft.path, &shortcuts, cancelled)? {
+            let message = match self.compile(&draft.path, &approach, cancelled)? {
                 Ok((mut reading, warnings)) => {
                     reading
                         .files
                         .extend_from_slice(&self.sources.origins[known_files..]);
-                    let header = shortcuts.header.as_ref().map(|header| &header.record);
+                    let header = approach.header.as_ref().map(|header| &header.record);
                     let record = Record::new(reading, header, start, boundaries);
                     return Ok(Recorded::publish(
                         cache,
@@ -133,28 +169,18 @@ impl<'a> Compilation<'a> {
                 }
                 Err(message) => message,
             };
-            let mentions = |signs: &[&str]| signs.iter().any(|sign| message.contains(sign));
             if self
                 .sources
                 .take_missed(&report::missed_names(&message), self.workshop.secrets())
             {
                 log::debug!("building again with the files that the compiler missed");
-            } else if shortcuts.header.is_some()
-                && mentions(&["PCH", ".gch", "internal compiler error"])
-            {
-                log::debug!("building again without the precompiled header");
-                shortcuts.header = None;
-            } else if shortcuts.links_statically
-                && mentions(&["collect2", "linking with", "linker", "-static"])
-            {
-                log::debug!("building again without static linking");
-                shortcuts.links_statically = false;
-            } else {
+            } else if !approach.revise(&message, &self.sources.language) {
                 let hint = self.sources.withheld.hint(&message);
                 return Err(BuildError::Rejected(
                     [without_warnings(&message)]
                         .into_iter()
                         .chain(hint)
+                        .chain(approach.allowances.hint())
                         .collect::<Vec<_>>()
                         .join("\n"),
                 ));
@@ -162,16 +188,19 @@ impl<'a> Compilation<'a> {
         }
     }
 
-    fn shortcuts(&self, cancelled: Cancelled) -> Shortcuts {
+    fn first_approach(&self, cancelled: Cancelled) -> Approach {
         let wants_static = match self.style {
             Style::Debug => false,
             Style::QuickToStart => true,
             // Another compiler's libraries may be newer than those that a program would find.
             Style::QuickToBuild => !self.compiler.as_ref().is_some_and(Executable::is_systems),
         };
-        Shortcuts {
+        Approach {
+            allowances: Allowances::default(),
             header: self.precompiled_header(cancelled),
-            links_statically: wants_static && !self.sources.language.static_flags.is_empty(),
+            links_statically: wants_static
+                && platform::CAN_LINK_STATICALLY
+                && !self.sources.language.static_flags.is_empty(),
         }
     }
 
@@ -230,15 +259,17 @@ impl<'a> Compilation<'a> {
                 .flat_map(|pattern| reads::matching(pattern)),
         );
         toolchain.extend(self.sources.outside_files().cloned());
-        let mut env = compiler::environment(self.workshop.profile);
-        env.insert("TMPDIR".into(), values.tmp.clone());
+        argv.extend(self.family().stack_flag());
+        let mut env = compiler::environment(self.workshop.profile, &values.tmp);
+        self.compiler
+            .iter()
+            .for_each(|compiler| compiler.offer_libraries(&mut env));
         // Behind rustup's proxy, a dependency's own `rust-toolchain` file would choose the compiler.
         if let Some(cargo) = self
             .compiler
             .as_ref()
-            .filter(|compiler| compiler.path.ends_with("cargo"))
-            && let rustc = cargo.path.with_file_name("rustc")
-            && rustc.is_file()
+            .filter(|compiler| stem_of(&compiler.path) == "cargo")
+            && let Some(rustc) = programs::at(&cargo.path.with_file_name("rustc"))
         {
             env.insert("RUSTC".into(), rustc.into());
         }
@@ -264,7 +295,7 @@ impl<'a> Compilation<'a> {
     fn compile(
         &self,
         folder: &Path,
-        shortcuts: &Shortcuts,
+        approach: &Approach,
         cancelled: Cancelled,
     ) -> Result<Result<(Reading, Vec<String>), String>> {
         let Workshop { cache, profile, .. } = self.workshop;
@@ -273,6 +304,7 @@ impl<'a> Compilation<'a> {
             return Ok(Ok(Default::default()));
         }
         let mut values = self.values(folder);
+        let aliases = Aliases::give(self.family(), folder, &mut values.sources).at(&cache.root)?;
         let mut lasting = None;
         if language
             .build
@@ -290,19 +322,24 @@ impl<'a> Compilation<'a> {
                 .clone()
                 .into();
         }
-        let mut request = self.request(folder, &values, shortcuts.links_statically);
+        let mut request = self.request(folder, &values, approach.links_statically);
         request
             .access
             .write
             .extend(lasting.iter().map(|entry| entry.path.clone().into()));
-        if let Some(header) = &shortcuts.header {
+        if let Some(header) = &approach.header {
             request
                 .argv
                 .extend(["-I".into(), header.entry.path.clone().into()]);
             request.access.read.push(header.entry.path.clone().into());
         }
         fs::create_dir(folder.join(TMP)).at(&cache.root)?;
+        approach
+            .allowances
+            .apply(&mut request.argv, folder)
+            .at(&cache.root)?;
         let (outcome, message) = run_compiler(*profile, &request, cancelled).map_err(Error::new)?;
+        let message = aliases.undo(message);
         if !outcome.exited_with(0) {
             return refusal::explain(
                 &outcome,
@@ -315,13 +352,18 @@ impl<'a> Compilation<'a> {
         }
         let reading = self.reading(folder);
         let _ = folders::remove_tree(&folder.join(TMP));
+        platform::finish_program(self.family(), folder).at(&cache.root)?;
+        let is_missing = |product: PathBuf| !product.is_file() && programs::at(&product).is_none();
         if self
             .product()
-            .is_some_and(|product| !folder.join(product).is_file())
+            .map(|name| folder.join(name))
+            .is_some_and(is_missing)
         {
             return Ok(Err("the build made no program to run".to_owned()));
         }
-        Ok(Ok((reading, likely_bugs(&message))))
+        let mut warnings = likely_bugs(&message);
+        warnings.extend(approach.allowances.warning());
+        Ok(Ok((reading, warnings)))
     }
 
     fn reading(&self, folder: &Path) -> Reading {

@@ -1,12 +1,13 @@
 //! Running a tool of a toolchain.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::time::Duration;
 
-use crate::exec::{Bounds, Cancelled, Ends, Outcome, Profile, Request, Runner};
+use crate::exec::{Bounds, Cancelled, Ends, HAS_SANDBOX, Outcome, Profile, Request, Runner};
 use crate::model::units::MIB;
+use crate::sys::env;
 
 pub const BOUNDS: Bounds = Bounds {
     cpu: Duration::from_secs(90),
@@ -50,7 +51,8 @@ fn inherited(prefixes: &[&str]) -> BTreeMap<OsString, OsString> {
             .iter()
             .any(|p| name.as_encoded_bytes().starts_with(p.as_bytes()))
     };
-    std::env::vars_os()
+    env::all()
+        .into_iter()
         .filter(|(name, _)| is_wanted(name))
         .collect()
 }
@@ -60,11 +62,15 @@ pub fn settings() -> BTreeMap<OsString, OsString> {
     inherited(&SETTINGS)
 }
 
-pub fn environment(profile: Profile) -> BTreeMap<OsString, OsString> {
-    match profile {
-        Profile::Open => std::env::vars_os().collect(),
-        Profile::Run | Profile::Build => inherited(&[&SETTINGS[..], &LOCATIONS].concat()),
-    }
+pub fn environment(profile: Profile, temporary: &OsStr) -> BTreeMap<OsString, OsString> {
+    let mut all = match profile {
+        Profile::Run | Profile::Build if HAS_SANDBOX => {
+            inherited(&[&SETTINGS[..], &LOCATIONS].concat())
+        }
+        _ => env::all(),
+    };
+    all.extend(env::temporary_in(temporary));
+    all
 }
 
 #[cfg(test)]

@@ -3,8 +3,6 @@
 use super::error::BuildError;
 use crate::model::{Dialect, Language, Languages, Standard};
 
-/// From the newest down.
-const CPP_STANDARDS: [u32; 6] = [26, 23, 20, 17, 14, 11];
 /// That of the built-in command.
 const USUAL_STANDARD: u32 = 20;
 /// PyPy rarely has these.
@@ -46,16 +44,8 @@ pub fn apply(
     }
 }
 
-/// Whether a compiler is too old for the standard that it was asked for.
-pub fn is_unknown_standard(failure: &BuildError) -> bool {
-    let is_complaint = |line: &str| {
-        line.contains("-std=") && (line.contains("unrecognized") || line.contains("invalid value"))
-    };
-    matches!(failure, BuildError::Rejected(message) if message.lines().any(is_complaint))
-}
-
-/// What to try after a build in `language` has failed. The toolchain here may be older than the
-/// authors' was, or missing; and the standard of their tools was once another.
+/// What to try after a build in `language` has failed. The authors' PyPy may be missing here, and
+/// the standard of their tools was once another.
 pub fn fallback(dialect: Dialect, language: &Language, failure: &BuildError) -> Option<Dialect> {
     match (language.name.as_str(), dialect.cpp, failure) {
         (_, _, BuildError::Failed(_)) => None,
@@ -63,22 +53,15 @@ pub fn fallback(dialect: Dialect, language: &Language, failure: &BuildError) -> 
             pypy: false,
             ..dialect
         }),
-        ("cpp", Some(standard), BuildError::Rejected(message)) if !language.is_customised => {
+        ("cpp", Some(Standard::Preferred(year)), BuildError::Rejected(message))
+            if !language.is_customised =>
+        {
             let was_cut_short = message
                 .lines()
                 .last()
                 .is_some_and(|line| line.starts_with("the compiler "));
-            let year = match standard {
-                _ if is_unknown_standard(failure) => CPP_STANDARDS
-                    .into_iter()
-                    .find(|year| *year < standard.year())?,
-                Standard::Preferred(year) if year != USUAL_STANDARD && !was_cut_short => {
-                    USUAL_STANDARD
-                }
-                _ => return None,
-            };
-            Some(Dialect {
-                cpp: Some(Standard::Fixed(year)),
+            (year != USUAL_STANDARD && !was_cut_short).then_some(Dialect {
+                cpp: Some(Standard::Fixed(USUAL_STANDARD)),
                 ..dialect
             })
         }

@@ -26,6 +26,10 @@ impl Key {
         self.with(format!("{value:?}"))
     }
 
+    pub fn with_stream(self, stream: impl io::Read) -> io::Result<Self> {
+        hash_stream(stream).map(|hash| self.with(hash))
+    }
+
     pub fn with_file(self, path: &Path) -> Result<Self> {
         Ok(self.with(hash_file(path).at(path)?))
     }
@@ -44,7 +48,12 @@ impl fmt::Display for Key {
 }
 
 pub fn hash_file(path: &Path) -> io::Result<[u8; 32]> {
-    let mut hasher = blake3::Hasher::new();
-    io::copy(&mut File::open(path)?, &mut hasher)?;
-    Ok(hasher.finalize().into())
+    hash_stream(File::open(path)?)
+}
+
+fn hash_stream(stream: impl io::Read) -> io::Result<[u8; 32]> {
+    Ok(blake3::Hasher::new()
+        .update_reader(stream)?
+        .finalize()
+        .into())
 }

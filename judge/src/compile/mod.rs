@@ -4,6 +4,7 @@
 //! hashed, and copied. What is cached is therefore what was hashed, even if a file is saved while
 //! the compiler runs. What the compiler reads besides is in the build's record.
 
+mod allowances;
 mod boundaries;
 mod built;
 mod bundle;
@@ -18,6 +19,7 @@ mod installation;
 mod key;
 mod language;
 mod layout;
+mod platform;
 mod precompile;
 mod reads;
 mod record;
@@ -141,8 +143,7 @@ impl Builder {
             return Err(failure);
         };
         log::debug!("{}: trying again with {dialect:?}", program.path.display());
-        let says_more =
-            matches!(failure, BuildError::Rejected(_)) && !dialect::is_unknown_standard(&failure);
+        let says_more = matches!(failure, BuildError::Rejected(_));
         match self.build(
             languages,
             &Program {
@@ -260,7 +261,7 @@ impl Builder {
 /// A hash of all that a program is made from, whatever toolchains this machine has.
 pub fn source_key(program: &Program, languages: &Languages) -> Key {
     match Sources::read(program, languages, &Boundaries::default()) {
-        Ok(sources) => sources.key(),
+        Ok(sources) => sources.key_of_any_checkout(),
         // Its build fails in the same way, and says so to the user.
         Err(cause) => {
             log::debug!(

@@ -37,7 +37,7 @@ pub fn usable_header<'a>(sources: &'a Sources, compiler: &Executable) -> Option<
     let header = sources.language.precompile.first()?;
     let name = compiler.path.file_name()?.to_string_lossy();
 
-    let is_gcc = name.contains("g++") && !name.contains("clang");
+    let is_gcc = name.contains("g++") && !name.contains("clang") && !compiler.is_clang();
     let is_first = starts_with_include(&String::from_utf8_lossy(sources.only_text()?), header);
     (is_gcc && is_first && !sources.has_file_named(header)).then_some(header)
 }
@@ -159,6 +159,7 @@ impl Drop for Headers {
 /// The helper's whole life. A failure only means that builds go without.
 pub fn precompile() -> Option<()> {
     static ABANDONED: AtomicBool = AtomicBool::new(false);
+    process::let_go_of_inherited_files();
     let order = serde_json::from_str(&io::stdin().lock().lines().next()?.ok()?).ok()?;
     std::thread::spawn(|| {
         ABANDONED.store(io::stdin().read_exact(&mut [0]).is_err(), Ordering::Relaxed)

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 
 use super::installation::installation_around;
 use crate::model::Language;
-use crate::sys::env;
+use crate::sys::files::RealPath;
+use crate::sys::{SYSTEM, System, env};
 
 /// Variables that name a toolchain's own folder, and where that is without them.
 const HOMES: [(&str, Option<&str>); 6] = [
@@ -75,6 +76,15 @@ pub fn matching(pattern: &Path) -> Vec<PathBuf> {
     entries.map(|entry| entry.path()).collect()
 }
 
+/// Where the first absolute path in a word begins.
+fn start_of_path(word: &str) -> Option<usize> {
+    let root = word.find(std::path::is_separator)?;
+    match word.as_bytes()[..root] {
+        [.., drive, b':'] if drive.is_ascii_alphabetic() => Some(root - 2),
+        _ => Some(root),
+    }
+}
+
 /// The files and folders of the user's that a build is pointed at.
 #[derive(Default)]
 pub struct Named {
@@ -138,10 +148,10 @@ impl Named {
     fn add_paths_in(&mut self, text: &str) {
         let home = std::env::home_dir().unwrap_or_default();
         let text = text.replace("{home}", &home.to_string_lossy());
-        let lists = || text.split([':', '=', ',']);
+        let lists = || text.split([if SYSTEM == System::Windows { ';' } else { ':' }, '=', ',']);
         let words = lists().flat_map(|part| part.split([' ', '\n', '\t', ';', '"', '\'']));
         for word in lists().chain(words) {
-            let Some((flag, path)) = word.find('/').map(|at| word.split_at(at)) else {
+            let Some((flag, path)) = start_of_path(word).map(|at| word.split_at(at)) else {
                 continue;
             };
             let is_flag = flag.is_empty()
@@ -176,11 +186,7 @@ impl Named {
     /// All that they let a compiler read: a program comes with its installation.
     pub fn readable(&self) -> Vec<PathBuf> {
         let mut all = [&self.files[..], &self.folders].concat();
-        for file in self
-            .files
-            .iter()
-            .filter_map(|file| file.canonicalize().ok())
-        {
+        for file in self.files.iter().filter_map(|file| file.real().ok()) {
             all.extend(file.parent().into_iter().flat_map(installation_around));
         }
         all.extend(

@@ -14,6 +14,7 @@ use super::boundaries::Boundaries;
 use super::cache::{Cache, Draft, Entry};
 use super::key::{Key, hash_file};
 use crate::model::{Context, Error, Result};
+use crate::sys::files::RealPath;
 use crate::sys::files::{self, Stamp};
 
 /// Folders with more files than this are not surveyed, and what depends on them is not reused.
@@ -171,7 +172,7 @@ pub fn survey(
     let mut seen = 0;
     for folder in folders
         .iter()
-        .filter_map(|folder| folder.as_ref().canonicalize().ok())
+        .filter_map(|folder| folder.as_ref().real().ok())
     {
         let is_readable = |entry: &walkdir::DirEntry| {
             let path = entry.path();

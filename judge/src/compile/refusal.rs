@@ -5,6 +5,7 @@ use std::path::Path;
 use super::compiler::BOUNDS;
 use super::report;
 use crate::exec::{Exit, Outcome, Stop, signals};
+use crate::model::paths::without_folder;
 use crate::model::units::{show_size, show_time};
 use crate::model::{Error, Result};
 use crate::sys::folders;
@@ -62,7 +63,7 @@ pub fn explain(
         }
         _ => String::new(),
     };
-    let message = message.replace(&format!("{}/", folder.display()), "");
+    let message = without_folder(message, folder);
     Ok(format!("{}\n{reason}", message.trim_end())
         .trim()
         .to_owned())

@@ -22,13 +22,15 @@ pub fn ask(request: &mut Request, may_change_folder: bool) {
         String::new()
     };
     let questions = [
-        format!("SUNPRO_DEPENDENCIES={folder}{RULE} program"),
-        "CC_PRINT_HEADERS=1".to_owned(),
-        format!("CC_PRINT_HEADERS_FILE={folder}{LIST}"),
+        ("SUNPRO_DEPENDENCIES", format!("{folder}{RULE} program")),
+        ("CC_PRINT_HEADERS", "1".to_owned()),
+        ("CC_PRINT_HEADERS_FILE", format!("{folder}{LIST}")),
     ];
     // GCC ends the file's name at a space.
     if !folder.contains([' ', char::REPLACEMENT_CHARACTER]) {
-        request.env.extend(questions.map(OsString::from));
+        request
+            .env
+            .extend(questions.map(|(name, value)| (name.into(), value.into())));
     }
     let emits = |word: &OsString| word.as_encoded_bytes().starts_with(b"--emit");
     if stem_of(Path::new(&request.argv[0])) == "rustc" && !request.argv.iter().any(emits) {
@@ -52,7 +54,7 @@ pub fn answer(folder: &Path) -> Option<Vec<PathBuf>> {
         (Some(rule), _) => prerequisites(&rule),
         (None, Some(list)) => list
             .split(|byte| *byte == b'\n')
-            .map(env::printed_path)
+            .map(|line| env::printed_path(line.trim_ascii_end()))
             .collect(),
         (None, None) => return None,
     };
@@ -67,11 +69,12 @@ fn prerequisites(rule: &[u8]) -> Vec<PathBuf> {
     while let Some(word) = words.last_mut() {
         rest = match rest {
             [] => break,
-            [b'\\', escaped @ (b' ' | b'#'), rest @ ..] | [b'$', escaped @ b'$', rest @ ..] => {
+            [b'\\', escaped @ (b' ' | b'#' | b':'), rest @ ..]
+            | [b'$', escaped @ b'$', rest @ ..] => {
                 word.push(*escaped);
                 rest
             }
-            [b'\\', b'\n', rest @ ..] | [b' ' | b'\n', rest @ ..] => {
+            [b'\\', b'\r' | b'\n', rest @ ..] | [b' ' | b'\r' | b'\n', rest @ ..] => {
                 words.push(Vec::new());
                 rest
             }

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use super::layout::Layout;
 use crate::model::Language;
-use crate::sys::env::PATH_SEPARATOR;
-use crate::sys::process;
+use crate::model::paths::with_slashes;
+use crate::sys::env::{FIXED, PATH_SEPARATOR};
+use crate::sys::{SYSTEM, System, process};
 
 const PLACEHOLDERS: [&str; 11] = [
     "source", "sources", "binary", "dir", "class", "memory", "stack", "include", "home", "tmp",
@@ -46,6 +47,7 @@ pub struct Values {
     pub include: OsString,
     pub tmp: OsString,
     pub cache: OsString,
+    stack_ceiling: Option<u64>,
 }
 
 impl Values {
@@ -71,7 +73,19 @@ impl Values {
             include: std::env::join_paths(include).unwrap_or_default(),
             tmp: tmp.into(),
             cache: OsString::new(),
+            stack_ceiling: process::stack_ceiling(),
         }
+    }
+
+    /// The same as a script for Linux needs them, whichever system writes it.
+    pub fn for_linux(mut self) -> Self {
+        let folders = std::env::split_paths(&self.include).map(|folder| with_slashes(&folder));
+        self.include = Vec::from_iter(folders).join(":").into();
+        for path in self.sources.iter_mut().chain([&mut self.binary]) {
+            *path = with_slashes(Path::new(path)).into();
+        }
+        self.stack_ceiling = None;
+        self
     }
 
     pub fn word(&self, mut word: &str) -> OsString {
@@ -110,24 +124,34 @@ impl Values {
 
     /// A runtime that checks its own depth must stop short of the real stack's end.
     fn stack(&self) -> u64 {
-        let ceiling = process::stack_ceiling().unwrap_or(u64::MAX);
+        let ceiling = self.stack_ceiling.unwrap_or(u64::MAX);
         self.memory.min(ceiling).min(1 << 30) / 8 * 7
     }
 }
 
 pub const BINARY: &str = "judge-program";
 
-/// `base` and the language's own variables, as `NAME=value`.
+/// The built-in table sets these for the sandbox's sake, and on other systems they name the wrong place.
+const FOR_LINUX: [(&str, &str); 2] = [
+    ("PYTHONUSERBASE", "{home}/.local"),
+    ("MONO_LOG_DEST", "/dev/null"),
+];
+
+/// `base` and the language's own variables.
 pub fn environment_list(
     mut base: BTreeMap<OsString, OsString>,
     own: &BTreeMap<String, String>,
     values: &Values,
-) -> Vec<OsString> {
-    base.insert("LC_ALL".into(), "C.UTF-8".into());
+) -> Vec<(OsString, OsString)> {
+    base.extend(
+        FIXED
+            .iter()
+            .map(|(name, value)| (name.into(), value.into())),
+    );
     base.insert("ONLINE_JUDGE".into(), "1".into());
     for (name, template) in own {
         let mut value = values.word(template);
-        if value.is_empty() {
+        if value.is_empty() || SYSTEM != System::Linux && FOR_LINUX.contains(&(name, template)) {
             continue;
         }
         if template == "{include}"
@@ -137,7 +161,5 @@ pub fn environment_list(
         }
         base.insert(name.into(), value);
     }
-    base.into_iter()
-        .map(|(name, value)| [name, value].join("=".as_ref()))
-        .collect()
+    base.into_iter().collect()
 }

@@ -1,6 +1,6 @@
 //! Finding the real compiler or interpreter behind a name, without starting it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,8 @@ use super::{BuildError, Cache, Key, reads};
 use crate::exec::{Access, Bounds, Probes, Profile, Request};
 use crate::model::Language;
 use crate::model::paths::name_of;
-use crate::sys::{env, files, interrupt, listing};
+use crate::sys::files::RealPath;
+use crate::sys::{SYSTEM, System, env, files, interrupt, listing, programs};
 
 /// The files and variables by which version managers choose a version.
 const VERSION_FILES: [&str; 9] = [
@@ -74,16 +75,14 @@ impl Toolchains {
             language.read.clone(),
         ]
         .concat();
-        let temporary = ("TMPDIR".into(), draft.path.clone().into());
+
         let request = Request {
             argv: [tool.path.into()]
                 .into_iter()
                 .chain(args.iter().map(Into::into))
                 .collect(),
-            env: compiler::environment(Profile::Build)
+            env: compiler::environment(Profile::Build, draft.path.as_os_str())
                 .into_iter()
-                .chain([temporary])
-                .map(|(name, value)| [name, value].join("=".as_ref()))
                 .collect(),
             folder: draft.path.clone().into(),
             preloaded: 0,
@@ -112,11 +111,17 @@ impl Toolchains {
                 .iter()
                 .any(|folder| path.parent() == Some(folder))
         };
-        let path = on_path(name).find_map(|path| match manager_of(&path) {
-            Some(manager) if is_on_path(&path) => self.ask(&manager, &name_of(&path)),
-            _ => Some(path),
-        })?;
-        let real = path.canonicalize().ok()?;
+        let path = if SYSTEM == System::Windows && name == "python3" {
+            windows_python()?
+        } else {
+            on_path(name).find_map(|path| match manager_of(&path) {
+                Some(manager) if is_on_path(&path) => {
+                    self.ask(&manager, name.rsplit(std::path::is_separator).next()?)
+                }
+                _ => Some(path),
+            })?
+        };
+        let real = path.real().unwrap_or(path.clone());
         log::debug!("`{name}` is {}", real.display());
         let identity = Key::of("executable").with_value((&path, &real, stamp(&real)));
         Some(Executable {
@@ -159,7 +164,7 @@ impl Toolchains {
         let key = Key::of("shim").with_value((manager, name, here, stamps, variables));
 
         let as_target = |bytes: Vec<u8>| {
-            Some(env::printed_path(bytes.trim_ascii())).filter(|path| is_executable(path))
+            Some(env::printed_path(bytes.trim_ascii())).and_then(|path| programs::at(&path))
         };
         self.cache.read_note(key).and_then(as_target).or_else(|| {
             let mut command = Command::new(manager);
@@ -179,32 +184,38 @@ fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
     Some((metadata.len(), metadata.modified().ok()?))
 }
 
-fn is_executable(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| files::is_executable(&file))
+fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
+    // ccache would want to write outside the build, and hide the compiler's version.
+    let is_named_outright = name.contains(std::path::is_separator);
+    programs::named(name)
+        .filter(move |path| is_named_outright || !path.iter().any(|part| part == "ccache"))
 }
 
-fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
-    let folders = if name.contains('/') {
-        vec![PathBuf::new()]
-    } else {
-        env::search_path("PATH")
-    };
-    // ccache would want to write outside the build, and hide the compiler's version.
-    let folders = folders
+/// Each of its names there may be missing, a stub that points to the store, or Python 2.
+fn windows_python() -> Option<PathBuf> {
+    const QUESTION: &str = "import sys; sys.stdout.buffer.write(sys.executable.encode())";
+    let names = [("python3", None), ("python", None), ("py", Some("-3"))];
+    let mut candidates = names
         .into_iter()
-        .filter(|folder| !folder.iter().any(|part| part == "ccache"));
-    let candidates = folders.map(move |folder| folder.join(name));
-    candidates
-        .filter(|path| is_executable(path))
-        .filter_map(|path| std::path::absolute(path).ok())
+        .flat_map(|(name, flag)| on_path(name).map(move |path| (path, flag)));
+    candidates.find_map(|(path, flag)| {
+        let answer = Command::new(path)
+            .args(flag)
+            .args(["-I", "-c", QUESTION])
+            .stdin(Stdio::null())
+            .output()
+            .ok()?;
+        programs::at(&env::printed_path(&answer.stdout)).filter(|_| answer.status.success())
+    })
 }
 
 /// The version manager that a file is a shim of: pyenv, asdf, rustup and their like.
 fn manager_of(path: &Path) -> Option<PathBuf> {
     let folder = path.parent()?;
 
-    let rustup = folder.join("rustup");
-    if files::identity(&rustup).ok() == files::identity(path).ok() {
+    if let Some(rustup) = programs::at(&folder.join("rustup"))
+        && files::identity(&rustup).ok() == files::identity(path).ok()
+    {
         return Some(rustup);
     }
     if !folder.ends_with("shims") {
@@ -214,7 +225,7 @@ fn manager_of(path: &Path) -> Option<PathBuf> {
     let name = root.file_name()?.to_str()?.trim_start_matches('.');
     let own = ["bin", "libexec"].map(|part| root.join(part).join(name));
     own.into_iter()
-        .filter(|path| is_executable(path))
+        .filter_map(|path| programs::at(&path))
         .chain(on_path(name))
         .next()
 }
@@ -224,10 +235,7 @@ impl Executable {
     pub fn companions(&self) -> Vec<PathBuf> {
         const MOST: usize = 200;
         const LARGEST: u64 = 1 << 20;
-        let mut start = [0; 2];
-        let is_script = crate::sys::files::open(&self.real)
-            .is_ok_and(|file| crate::sys::files::read_at(&file, &mut start, 0).is_ok())
-            && start == *b"#!";
+        let is_script = files::is_script(&self.real);
         let Some(folder) = self
             .real
             .parent()
@@ -257,7 +265,29 @@ impl Executable {
         let versions = libraries.flat_map(|lib| listing::entries(&lib).unwrap_or_default());
         let folders = versions
             .flat_map(|version| ["site-packages", "dist-packages"].map(|name| version.join(name)));
-        folders.filter(|folder| folder.is_dir()).collect()
+        let on_windows = self
+            .path
+            .ancestors()
+            .skip(1)
+            .take(2)
+            .filter(|_| SYSTEM == System::Windows)
+            .map(|prefix| prefix.join("Lib/site-packages"));
+        folders
+            .chain(on_windows)
+            .filter(|folder| folder.is_dir())
+            .collect()
+    }
+
+    /// On a Mac, `g++` is too.
+    pub fn is_clang(&self) -> bool {
+        name_of(&self.real).contains("clang") || SYSTEM == System::MacOs && self.is_systems()
+    }
+
+    /// Windows finds DLLs through the `PATH`, on which another toolchain's namesakes may come first.
+    pub fn offer_libraries(&self, variables: &mut BTreeMap<OsString, OsString>) {
+        if let (System::Windows, Some(folder)) = (SYSTEM, self.path.parent()) {
+            env::put_first_on_path(variables, folder);
+        }
     }
 
     pub fn is_systems(&self) -> bool {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::compile::Boundaries;
 use crate::model::{Problem, Reach, TestSet};
+use crate::sys::files::RealPath;
 
 pub fn boundaries(problems: &[&Problem], own_folders: &[&PathBuf]) -> Boundaries {
     let mut test_data = BTreeSet::new();
@@ -50,7 +51,7 @@ pub fn boundaries(problems: &[&Problem], own_folders: &[&PathBuf]) -> Boundaries
 fn real(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<PathBuf> {
     let real = paths
         .into_iter()
-        .filter_map(|path| path.as_ref().canonicalize().ok());
+        .filter_map(|path| path.as_ref().real().ok());
     let distinct: BTreeSet<_> = real.filter(|path| path.parent().is_some()).collect();
     distinct.into_iter().collect()
 }
@@ -93,7 +94,7 @@ fn add_test_data(problem: &Problem, all: &mut BTreeSet<PathBuf>) {
         }
     }
     for (folder, files) in files_in {
-        let Ok(folder) = Path::new(folder).canonicalize() else {
+        let Ok(folder) = Path::new(folder).real() else {
             continue;
         };
         let is_covered = |all: &BTreeSet<PathBuf>, place: &Path| {
@@ -110,10 +111,7 @@ fn add_test_data(problem: &Problem, all: &mut BTreeSet<PathBuf>) {
         if is_covered(all, &folder) && !has_links() {
             continue;
         }
-        for place in files
-            .into_iter()
-            .filter_map(|file| file.canonicalize().ok())
-        {
+        for place in files.into_iter().filter_map(|file| file.real().ok()) {
             if !is_covered(all, &place) {
                 all.insert(place);
             }

@@ -1,13 +1,20 @@
 //! Hashes of what decides a run, for the cache and for shards.
 
+use std::path::Path;
 use std::time::Duration;
 
 use crate::compile::Key;
-use crate::model::{Case, Faults, Id, Problem, Result};
+use crate::formats::reading;
+use crate::model::{Case, Context, Faults, Id, Problem, Result};
 use crate::sys::listing;
 
+/// The file counts as programs get it, so its line ends matter only if it is `raw`.
+pub fn with_stored(key: Key, path: &Path, raw: bool) -> Result<Key> {
+    key.with_stream(reading::stored_text(path, raw)?).at(path)
+}
+
 /// All that a case gives to programs. Its worth only matters afterwards.
-pub fn case_key(case: &Case) -> Result<Key> {
+pub fn case_key(case: &Case, raw: bool) -> Result<Key> {
     let rules = &case.rules;
     let mut key = Key::of("case").with_value((
         &rules.args,
@@ -16,7 +23,7 @@ pub fn case_key(case: &Case) -> Result<Key> {
         &rules.group,
     ));
     for path in [&case.input].into_iter().chain(&case.answer) {
-        key = key.with_file(path)?;
+        key = with_stored(key, path, raw)?;
     }
     if let Some(folder) = &rules.files {
         let mut faults = Faults::new();

@@ -11,6 +11,7 @@ use super::worker::Worker;
 use crate::compile::{Built, Key};
 use crate::exec::Cancelled;
 use crate::model::{CaseRules, Result};
+use crate::sys::{SYSTEM, System};
 
 const DRIVER: &str = include_str!("rehearse.py");
 /// Beyond these, starting the interpreter is a small part of a run.
@@ -33,7 +34,12 @@ impl Jury<'_> {
         let uses_streams = task.interactor().is_none()
             && task.files() == (None, None)
             && self.problem.passes() == 1;
-        program.is_python_script() && uses_streams && rules.args.is_empty() && rules.files.is_none()
+        // Windows cannot fork.
+        SYSTEM != System::Windows
+            && program.is_python_script()
+            && uses_streams
+            && rules.args.is_empty()
+            && rules.files.is_none()
     }
 }
 

@@ -10,6 +10,7 @@ use crate::model::units::{millis, show_size};
 use crate::model::{
     CaseSpec, Error, Event, Pattern, Problem, RunResult, Shard, ShardInfo, Solution, TimeLimit,
 };
+use crate::sys::{SYSTEM, System};
 use crate::sys::{machine, process};
 
 /// Which part of that is wanted.
@@ -102,7 +103,12 @@ pub fn run(
 }
 
 fn stack_warning(problems: &[Problem]) -> Option<String> {
-    let memory = problems.iter().map(Problem::memory_limit).max()?;
+    // There the ceiling is always low, and native programs are linked with a stack of their own.
+    let memory = problems
+        .iter()
+        .map(Problem::memory_limit)
+        .max()
+        .filter(|_| SYSTEM != System::MacOs)?;
     let ceiling = show_size(process::stack_ceiling().filter(|ceiling| *ceiling < memory)?);
     Some(format!(
         "the stack cannot grow past {ceiling} here (ulimit -Hs), so deep recursion may crash"

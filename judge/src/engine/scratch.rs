@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex};
 use crate::compare::{Cleaned, Cleaning, is_clean};
 use crate::compile::Built;
 use crate::model::{Context, Error, Result};
-use crate::sys::files;
 use crate::sys::folders::{self, Lease};
+use crate::sys::{env, files};
 
 pub struct Scratch {
     lease: Lease,
@@ -99,17 +99,17 @@ impl Scratch {
         })
     }
 
-    /// A stored file as programs get it: itself if it needs no cleaning, else a cleaned copy.
+    /// A stored file as programs get it: itself if it needs no cleaning and they can open it, else a cleaned copy.
     pub fn cleaned_file(&self, path: &Path, raw: bool) -> Result<InputFile> {
         let file = files::open(path)?;
-        if raw || is_clean(&file).at(path)? {
+        if files::is_plainly_named(path) && (raw || is_clean(&file).at(path)?) {
             return Ok(InputFile {
                 path: path.to_owned(),
                 file,
                 _copy: None,
             });
         }
-        self.input(Cleaned::new(file, Cleaning::Stored).at(path)?)
+        self.input(Cleaned::new(file, Cleaning::of_stored(raw)).at(path)?)
     }
 }
 
@@ -165,7 +165,7 @@ impl Folder {
     pub fn text(&self, name: &str, limit: u64) -> Option<String> {
         let mut bytes = Vec::new();
         self.open(name)?.take(limit).read_to_end(&mut bytes).ok()?;
-        Some(String::from_utf8_lossy(&bytes).into_owned())
+        Some(String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))
     }
 }
 
@@ -175,6 +175,7 @@ pub fn in_scratch(cause: io::Error) -> io::Error {
         _ => "cannot be written",
     };
     io::Error::other(format!(
-        "the scratch disk {state}: {cause}; TMPDIR chooses another"
+        "the scratch disk {state}: {cause}; {} chooses another",
+        env::TEMPORARY[0]
     ))
 }

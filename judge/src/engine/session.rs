@@ -11,7 +11,7 @@ use super::boundaries::boundaries;
 use super::scratch::Scratch;
 use super::worker::Worker;
 use crate::compile::{BuildError, Builder, Built, Cache, Style};
-use crate::exec::{Bounds, Cancelled, Probes, Profile, Request};
+use crate::exec::{Bounds, Cancelled, HAS_SANDBOX, Probes, Profile, Request};
 use crate::model::{Error, Languages, Limits, Problem, Program, Result, TimeLimit};
 use crate::sys::{files, folders, interrupt, machine, process};
 
@@ -155,7 +155,7 @@ impl Session {
                 wall,
                 memory: limits.memory,
                 output: limits.output,
-                tasks: if sandbox {
+                tasks: if sandbox || !HAS_SANDBOX {
                     MAX_TASKS
                 } else {
                     MAX_TASKS_UNCONFINED

@@ -11,6 +11,7 @@ use crate::compile::Built;
 use crate::exec::{Exit, Outcome, Request, Run, Stop, signals};
 use crate::model::units::{show_size, show_time};
 use crate::model::{Problem, Result};
+use crate::sys::{SYSTEM, System};
 
 /// What the judge reads from a tool's folder, and so must not put there itself.
 const FEEDBACK_FILES: [&str; 7] = [
@@ -56,7 +57,15 @@ pub fn run_tool(
 ) -> Result<(Run, Output)> {
     let _shared = session.share_machine();
     worker.tool_folder.reset()?;
-    let args = args.iter().map(OsString::from).collect();
+    let args = args
+        .iter()
+        .map(|word| match stdin {
+            Some(input) if word == "/dev/stdin" && SYSTEM == System::Windows => {
+                input.path.clone().into()
+            }
+            _ => OsString::from(word),
+        })
+        .collect();
     let request = tool_request(session, problem, worker, tool, args, stdin.as_slice())?;
     worker.run(&request, stdin, None, &|| session.is_cancelled())
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::ends::Ends;
 use crate::model::units::show_time;
 
 pub struct Run {
@@ -12,6 +13,16 @@ pub struct Run {
     pub stderr: String,
     /// Empty unless the run was transcribed.
     pub whole_stderr: Vec<u8>,
+}
+
+impl Run {
+    pub(super) fn new(outcome: Outcome, mut errors: Ends) -> Self {
+        Self {
+            outcome,
+            whole_stderr: errors.take_whole(),
+            stderr: errors.into_text(),
+        }
+    }
 }
 
 /// The facts of a finished run, for its whole process tree.
@@ -30,6 +41,7 @@ pub struct Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exit {
     Code(i32),
+    /// On Windows, the code of an exception.
     Signal(i32),
 }
 
@@ -56,6 +68,15 @@ pub enum Stop {
 }
 
 impl Outcome {
+    /// Counts in its stdout, for which the judge asks it to stop once it passes `limit`.
+    pub(super) fn with_printed(mut self, printed: u64, limit: u64) -> Self {
+        self.output += printed;
+        if printed > limit && self.stopped == Some(Stop::Request) {
+            self.stopped = Some(Stop::Output);
+        }
+        self
+    }
+
     /// What became of a run that was starved, in words that follow its name.
     pub fn starvation(&self) -> String {
         let [cpu, wall] = [self.cpu, self.wall].map(show_time);

@@ -1,20 +1,21 @@
 //! What to run, and under which limits.
 
 use std::ffi::OsString;
-use std::fmt;
+use std::path::Path;
 use std::time::Duration;
+use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
 use crate::model::text::shell_word;
+use crate::sys::folders;
 
 /// A program to run. Paths are `OsString`s, which serialise whatever their encoding.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Request {
     /// The first is the program's full path.
     pub argv: Vec<OsString>,
-    /// `NAME=value`.
-    pub env: Vec<OsString>,
+    pub env: Vec<(OsString, OsString)>,
     /// The working folder: the only one that it may write in, and whose growth counts as output.
     pub folder: OsString,
     /// What the folder holds at the start, in bytes.
@@ -35,8 +36,7 @@ pub struct Probes {
     pub aborts_at_limit: bool,
 }
 
-/// For a run whose deadline somebody else keeps.
-pub const NO_DEADLINE: Duration = Duration::from_secs(7 * 86_400);
+const NO_DEADLINE: Duration = Duration::from_secs(7 * 86_400);
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Bounds {
@@ -85,6 +85,37 @@ pub struct Feature {
 /// Waiting for a core stretches a deadline to at most this many times its length. Past that, the
 /// run is given up as one that this machine is too busy to judge.
 pub const MAX_STRETCH: u32 = 30;
+
+impl Request {
+    pub(super) fn cannot_start(&self, cause: &io::Error) -> io::Error {
+        let program = self.argv.first().cloned().unwrap_or_default();
+        io::Error::other(format!("cannot start {}: {cause}", program.display()))
+    }
+
+    /// How much its folder has grown.
+    pub(super) fn written(&self) -> u64 {
+        folders::size(Path::new(&self.folder)).saturating_sub(self.preloaded)
+    }
+
+    /// The same without a deadline, which is then for the caller to keep.
+    pub(super) fn unhurried(&self) -> Self {
+        let mut request = self.clone();
+        request.bounds.wall = NO_DEADLINE;
+        request
+    }
+
+    /// Gives it its arguments, its environment and its folder.
+    #[cfg(any(not(target_os = "linux"), feature = "posix"))]
+    pub(super) fn command(&self) -> std::process::Command {
+        let mut command = std::process::Command::new(&self.argv[0]);
+        command
+            .args(&self.argv[1..])
+            .env_clear()
+            .envs(self.env.iter().cloned())
+            .current_dir(&self.folder);
+        command
+    }
+}
 
 impl fmt::Display for Request {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,6 +1,7 @@
 //! Unpacking a zipped package into the cache.
 
-use crate::sys::publish;
+use crate::sys::files::RealPath;
+
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
@@ -9,11 +10,11 @@ use zip::ZipArchive;
 
 use super::layout::{self, Layout};
 use crate::compile::{Cache, Entry, Key};
-use crate::model::paths::extension_of;
+use crate::model::paths::{extension_of, unfit_for_windows};
 use crate::model::units::{MIB, show_size};
 use crate::model::{Context, Error, Result};
-use crate::sys::files;
 use crate::sys::listing::{self, MAX_DEPTH};
+use crate::sys::{SYSTEM, System, files, publish};
 
 const MAX_UNPACKED_BYTES: u64 = 4096 * MIB;
 const MAX_FILES: usize = 200_000;
@@ -84,6 +85,13 @@ fn extract(archive: &mut Archive, root: &Path) -> io::Result<()> {
         if !Path::new(&name).components().all(is_plain) {
             return refuse(format!("`{name}` would be written outside the package"));
         }
+        if let Some(cause) = name
+            .split('/')
+            .find_map(unfit_for_windows)
+            .filter(|_| SYSTEM == System::Windows)
+        {
+            return refuse(format!("`{name}`: {cause}"));
+        }
         if name.matches('/').count() > MAX_DEPTH {
             return refuse(format!("`{name}` is more than {MAX_DEPTH} folders deep"));
         }
@@ -104,18 +112,47 @@ fn extract(archive: &mut Archive, root: &Path) -> io::Result<()> {
             }
         }
     }
-    // Links come last, so that nothing is written through one.
-    for (_, path, target) in &links {
-        files::link(Path::new(target), path)?;
+    make_links(&links, root)
+}
+
+/// Links come last, so that nothing is written through one. Each has its name, its path and its target.
+fn make_links(links: &[(String, PathBuf, String)], root: &Path) -> io::Result<()> {
+    let astray = |name: &str| {
+        io::Error::other(format!(
+            "the link `{name}` leads to nothing inside the package"
+        ))
+    };
+    // Where a link is a copy, it is too late to ask afterwards where it leads.
+    if let Some((name, ..)) = links
+        .iter()
+        .find(|(name, _, target)| !stays_inside(&Path::new(name).with_file_name("").join(target)))
+    {
+        return Err(astray(name));
     }
+    let made = files::link_all(
+        links
+            .iter()
+            .map(|(_, path, target)| (Path::new(target), path.clone())),
+    );
     // The cache itself may lie behind a link.
-    let root = &root.canonicalize()?;
-    for (name, path, _) in links {
-        if !path.canonicalize().is_ok_and(|real| real.starts_with(root)) {
-            return refuse(format!(
-                "the link `{name}` leads to nothing inside the package"
-            ));
-        }
+    let root = &root.real()?;
+    match links
+        .iter()
+        .find(|(_, path, _)| !path.real().is_ok_and(|real| real.starts_with(root)))
+    {
+        Some((name, ..)) => Err(astray(name)),
+        None => made.map_err(|error| io::Error::other(error.to_string())),
     }
-    Ok(())
+}
+
+fn stays_inside(relative: &Path) -> bool {
+    let depth = relative
+        .components()
+        .try_fold(0usize, |depth, part| match part {
+            Component::Normal(_) => Some(depth + 1),
+            Component::CurDir => Some(depth),
+            Component::ParentDir => depth.checked_sub(1),
+            Component::RootDir | Component::Prefix(_) => None,
+        });
+    depth.is_some()
 }

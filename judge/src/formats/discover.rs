@@ -1,6 +1,7 @@
 //! Finding problems in and around a folder.
 
 use super::unread;
+use crate::model::paths::with_slashes;
 use crate::sys::publish;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -116,7 +117,7 @@ pub fn below(root: &Path, faults: &mut Faults) -> Vec<PathBuf> {
         }
     }
     found.retain(|problem| !nested.contains(problem));
-    found.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+    found.sort_by(|a, b| natural_order(&with_slashes(a), &with_slashes(b)));
     found
 }
 

@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::reading;
 use crate::model::{About, Case, Context, Error, Id, Limits, Result};
 use crate::sys::files;
+use crate::sys::publish;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Target {
@@ -179,9 +180,7 @@ impl Output<'_> {
             let name = format!("{folder}/{name}");
             self.stream(&name, content.as_slice())?;
             let path = Id::new(name).path_in(self.0);
-            if path.extension().is_none()
-                && (content.starts_with(b"#!") || files::is_compiled(&path))
-            {
+            if publish::is_program(&path) {
                 files::make_executable(&path).at(&path)?;
             }
         }

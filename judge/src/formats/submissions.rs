@@ -11,6 +11,7 @@ use crate::model::paths::{display_path, stem_of};
 use crate::model::text::words;
 use crate::model::units::MIB;
 use crate::model::{Description, Expectation, Faults, Id, Program, Reach, Solution, Submissions};
+use crate::sys::files::RealPath;
 use crate::sys::listing;
 
 /// A source of one of these names starts one person's program.
@@ -83,7 +84,7 @@ pub fn read(
                         .map(|other| other.to_path_buf()),
                 );
             }
-            if let (Ok(file), Ok(folder)) = (file.canonicalize(), folder.canonicalize()) {
+            if let (Ok(file), Ok(folder)) = (file.real(), folder.real()) {
                 own_folders.entry(file).or_insert(folder);
             }
         }
@@ -93,12 +94,12 @@ pub fn read(
         root: root.to_owned(),
         folders: programs
             .iter()
-            .filter_map(|file| file.parent()?.canonicalize().ok())
+            .filter_map(|file| file.parent()?.real().ok())
             .collect(),
         modules: modules
             .iter()
             .filter(|file| !file.is_symlink())
-            .filter_map(|file| file.canonicalize().ok())
+            .filter_map(|file| file.real().ok())
             .collect(),
         own_folders,
     }));
@@ -109,13 +110,10 @@ pub fn read(
     let originals: HashSet<_> = own
         .chain(sources.iter().map(|(_, file)| file))
         .filter(|file| !file.is_symlink())
-        .filter_map(|file| file.canonicalize().ok())
+        .filter_map(|file| file.real().ok())
         .collect();
     let solution = |(id, file): (Id, PathBuf)| {
-        let target = file
-            .is_symlink()
-            .then(|| file.canonicalize().ok())
-            .flatten();
+        let target = file.is_symlink().then(|| file.real().ok()).flatten();
         let skip = target
             .filter(|target| originals.contains(target))
             .map(|target| format!("it is only a link to {}", display_path(&target)));

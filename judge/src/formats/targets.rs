@@ -1,6 +1,7 @@
 //! From the paths on a command line to problems, and the solutions wanted on each.
 
 use super::unread;
+use crate::sys::files::RealPath;
 use std::path::{Path, PathBuf};
 
 use super::layout::{self, Layout};
@@ -39,14 +40,12 @@ pub struct Target {
 
 /// Absolute, with links resolved except in a file's own name, which tells its language.
 pub fn locate(path: &Path) -> Result<PathBuf> {
-    let real = path.canonicalize().at(path)?;
+    let real = path.real().at(path)?;
     match (
         std::path::absolute(path).at(path)?.parent(),
         path.file_name(),
     ) {
-        (Some(parent), Some(name)) if !real.is_dir() => {
-            Ok(parent.canonicalize().at(path)?.join(name))
-        }
+        (Some(parent), Some(name)) if !real.is_dir() => Ok(parent.real().at(path)?.join(name)),
         _ => Ok(real),
     }
 }

@@ -11,6 +11,7 @@ use toml::Spanned;
 use super::reading::{MAX_CONFIG_BYTES, read_text};
 use crate::model::text::shorten;
 use crate::model::{Error, Faults, Place, Result, unless};
+use crate::sys::shell;
 
 const MAX_FAULTS: usize = 10;
 
@@ -190,7 +191,7 @@ impl OneOrMany {
     pub fn into_words(self) -> Result<Vec<String>, String> {
         match self {
             Self::One(line) => {
-                shlex::split(&line).ok_or("a quote in this command is not closed".into())
+                shell::split(&line).ok_or("a quote in this command is not closed".into())
             }
             Self::Many(words) => Ok(words),
         }

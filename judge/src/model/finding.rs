@@ -132,6 +132,7 @@ pub enum Code {
     // Only `export` finds these.
     ExportProved,
     ExportOmits,
+    ExportUnproved,
     ExportDiffers,
 }
 
@@ -177,6 +178,7 @@ impl Code {
             | BackedUp
             | StoredUnlikeRecipe
             | ExportOmits
+            | ExportUnproved
             | NothingStored => Level::Suggestion,
             InputInvalid
             | StatementFaulty

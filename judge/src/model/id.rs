@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 use std::fmt;
 use std::ops::Deref;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use globset::{Glob, GlobMatcher};
 
@@ -19,7 +19,11 @@ impl Id {
     /// The path's part below `root`, or all of it if it lies elsewhere.
     pub fn of(path: &Path, root: &Path) -> Self {
         let parts = path.strip_prefix(root).unwrap_or(path).components();
-        let names = parts.map(|part| match part {
+        // After a drive's letter, the root adds nothing.
+        let parts = parts
+            .enumerate()
+            .filter(|(index, part)| *index == 0 || *part != Component::RootDir);
+        let names = parts.map(|(_, part)| match part {
             Component::RootDir => "".into(),
             part => part.as_os_str().to_string_lossy(),
         });
@@ -51,6 +55,10 @@ impl Id {
             match part {
                 "" | "." => {}
                 ".." => path.push("_"),
+                // On Windows a part could hold a drive, or another separator.
+                name if Path::new(name).file_name() != Some(name.as_ref()) => {
+                    path.push(name.replace(['\\', ':'], "_"))
+                }
                 name => path.push(name),
             }
         }
@@ -93,6 +101,7 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn new(text: &str) -> Self {
+        let text = text.replace(MAIN_SEPARATOR, "/");
         let text = text.trim_start_matches("./").trim_end_matches('/');
         let mut glob = None;
         if text.contains(['*', '?', '[', '{']) {

@@ -1,6 +1,6 @@
 //! Paths as text.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::OnceLock;
 
 static WORKING_FOLDER: OnceLock<PathBuf> = OnceLock::new();
@@ -17,9 +17,42 @@ pub fn display_path(path: &Path) -> String {
         .and_then(|here| path.strip_prefix(here).ok())
     {
         Some(relative) if relative.as_os_str().is_empty() => ".".to_owned(),
-        Some(relative) => relative.display().to_string(),
-        None => path.display().to_string(),
+        Some(relative) => with_slashes(relative),
+        None => with_slashes(path),
     }
+}
+
+/// Windows takes `/` too, so reports and commands are the same on every system.
+pub fn with_slashes(path: &Path) -> String {
+    match path.to_string_lossy() {
+        verbatim if verbatim.starts_with(r"\\?\") => verbatim.into_owned(),
+        text => text.replace(MAIN_SEPARATOR, "/"),
+    }
+}
+
+/// The text without this folder before the names of its files.
+pub fn without_folder(text: &str, folder: &Path) -> String {
+    text.replace(&format!("{}{MAIN_SEPARATOR}", folder.display()), "")
+        .replace(&format!("{}/", with_slashes(folder)), "")
+}
+
+/// Why Windows would refuse a file of this name, or take it for something else.
+pub fn unfit_for_windows(name: &str) -> Option<String> {
+    let stem = name
+        .split('.')
+        .next()
+        .unwrap_or_default()
+        .trim_end()
+        .to_uppercase();
+    let is_port = matches!(
+        stem.as_bytes(),
+        [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']
+    );
+    if is_port || ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str()) {
+        return Some(format!("Windows keeps the name {stem} for a device"));
+    }
+    let refused = name.chars().find(|c| r#"<>:"|?*"#.contains(*c))?;
+    Some(format!("Windows allows no `{refused}` in a file's name"))
 }
 
 /// The path as a command's argument, never to be taken for a flag.
@@ -27,14 +60,6 @@ pub fn as_argument(path: &Path) -> String {
     match display_path(path) {
         shown if shown.starts_with('-') => format!("./{shown}"),
         shown => shown,
-    }
-}
-
-/// The argument as a word of a shell command, even if it is not UTF-8.
-pub fn shell_path(path: &Path) -> String {
-    match path.to_str() {
-        Some(_) => super::text::shell_word(&as_argument(path)),
-        None => super::text::shell_bytes(path.as_os_str().as_encoded_bytes()),
     }
 }
 

@@ -70,6 +70,27 @@ pub fn shell_bytes(word: &[u8]) -> String {
     format!("$'{}'", bytes.collect::<String>())
 }
 
+/// One word of a PowerShell command, on one line.
+pub fn powershell_word(word: &str) -> String {
+    // It splits a flag with one dash at a dot or a colon.
+    let is_short_flag = word.starts_with('-') && !word.starts_with("--");
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "_-/+=".contains(c) || ".:".contains(c) && !is_short_flag;
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    // Typographic quotes end a string too.
+    let quoted = |c: char| match c {
+        '\'' | '‘' | '’' | '‚' | '‛' => format!("{c}{c}"),
+        _ if is_invisible(c) => format!("'+[char]{}+'", c as u32),
+        _ => c.to_string(),
+    };
+    match word.chars().map(quoted).collect::<String>() {
+        text if word.chars().any(is_invisible) => format!("('{text}')"),
+        text => format!("'{text}'"),
+    }
+}
+
 /// Replaces each `{{name}}` that is a known constant.
 pub fn substitute(text: &str, constants: &BTreeMap<String, String>) -> String {
     let replace = |text: String, (name, value): (&String, &String)| {
@@ -134,6 +155,20 @@ mod tests {
         assert_eq!(shell_word("sample/1"), "sample/1");
         assert_eq!(shell_word("it's $(x)"), r"'it'\''s $(x)'");
         assert_eq!(shell_word("a\nb'"), r"$'a\012b\047'");
+    }
+
+    #[test]
+    fn powershell_words_are_quoted_only_when_needed() {
+        for (word, quoted) in [
+            ("C:/a/1.in", "C:/a/1.in"),
+            ("--time-factor=1.5", "--time-factor=1.5"),
+            ("-DE=1.5", "'-DE=1.5'"),
+            ("@a,b", "'@a,b'"),
+            ("it's ’$(x)", "'it''s ’’$(x)'"),
+            ("a\u{a0}b", "('a'+[char]160+'b')"),
+        ] {
+            assert_eq!(powershell_word(word), quoted);
+        }
     }
 
     #[test]

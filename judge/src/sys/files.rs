@@ -1,14 +1,29 @@
 //! Single files, which may be anything: special, a link, or another name for the same file.
 
-use std::fs::{self, File, Metadata, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
-use std::path::Path;
 
-use rustix::fs::OFlags;
+use std::path::{Path, PathBuf};
+
 use serde::{Deserialize, Serialize};
 
+use super::os;
 use crate::model::{Context, Error, Result};
+
+pub use super::os::files::{
+    is_executable, is_usable, link, make_executable, open_untrusted, plain_name, read_at,
+};
+
+/// `canonicalize`, without the `\\?\` that it puts before paths on Windows and few programs take.
+pub trait RealPath {
+    fn real(&self) -> io::Result<PathBuf>;
+}
+
+impl RealPath for Path {
+    fn real(&self) -> io::Result<PathBuf> {
+        dunce::canonicalize(self)
+    }
+}
 
 /// Opens a regular file. Anything else could block.
 pub fn open(path: &Path) -> Result<File> {
@@ -18,33 +33,12 @@ pub fn open(path: &Path) -> Result<File> {
     File::open(path).at(path)
 }
 
-/// Opens a file that a program left behind. A link or a pipe could lead the judge astray.
-pub fn open_untrusted(path: &Path) -> Option<File> {
-    let flags = OFlags::NOFOLLOW | OFlags::NONBLOCK;
-    let file = File::options()
-        .read(true)
-        .custom_flags(flags.bits() as i32)
-        .open(path)
-        .ok()?;
-    file.metadata().ok()?.is_file().then_some(file)
-}
-
-/// Leaves the file's position alone.
-pub fn read_at(file: &File, into: &mut [u8], offset: u64) -> io::Result<usize> {
-    file.read_at(into, offset)
-}
-
 /// The same for all names of one file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Identity(u64, u64);
 
 pub fn identity(path: &Path) -> io::Result<Identity> {
-    fs::metadata(path).map(|file| Identity(file.dev(), file.ino()))
-}
-
-/// When the file was last touched in any way. Unlike its modification time, nobody can set this.
-pub fn change_time(file: &Metadata) -> (i64, i64) {
-    (file.ctime(), file.ctime_nsec())
+    os::files::facts(path).map(|(device, inode, ..)| Identity(device, inode))
 }
 
 /// Changes whenever the file does.
@@ -52,6 +46,7 @@ pub fn change_time(file: &Metadata) -> (i64, i64) {
 pub struct Stamp {
     inode: u64,
     size: u64,
+    /// When it was last touched in any way. Unlike its modification time, no ordinary program sets this.
     changed: (i64, i64),
 }
 
@@ -62,34 +57,58 @@ impl Stamp {
 }
 
 pub fn stamp(path: &Path) -> io::Result<Stamp> {
-    let file = fs::metadata(path)?;
+    let (_, inode, size, changed) = os::files::facts(path)?;
     Ok(Stamp {
-        inode: file.ino(),
-        size: file.len(),
-        changed: change_time(&file),
+        inode,
+        size,
+        changed,
     })
 }
 
-pub fn is_executable(file: &Metadata) -> bool {
-    file.is_file() && file.mode() & 0o111 != 0
+/// Makes each path stand for its target, which may be another of them. Where links are copies, the order matters.
+pub fn link_all<'a>(links: impl IntoIterator<Item = (&'a Path, PathBuf)>) -> Result<()> {
+    let mut pending = Vec::from_iter(links);
+    loop {
+        let (before, mut failure) = (pending.len(), None);
+        pending.retain(|(target, path)| {
+            let made =
+                fs::create_dir_all(path.with_file_name("")).and_then(|()| link(target, path));
+            made.at(path)
+                .map_err(|error| failure = Some(error))
+                .is_err()
+        });
+        match failure {
+            None => return Ok(()),
+            Some(error) if pending.len() == before => return Err(error),
+            Some(_) => {}
+        }
+    }
 }
 
-/// Whether its owner may still read and run it, as [`make_executable`] left it.
-pub fn is_usable(file: &Metadata) -> bool {
-    file.mode() & 0o500 == 0o500
+/// Whether a program in C could open it by this name.
+pub fn is_plainly_named(path: &Path) -> bool {
+    super::SYSTEM != super::System::Windows || path.as_os_str().is_ascii()
 }
 
-pub fn make_executable(path: &Path) -> io::Result<()> {
-    fs::set_permissions(path, Permissions::from_mode(0o755))
+/// Whether the name stands for a device, such as the one that discards all.
+pub fn is_device(path: &Path) -> bool {
+    path.starts_with("/dev") && !path.starts_with("/dev/shm") || is_null(path)
 }
 
-pub fn link(target: &Path, path: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(target, path)
+pub fn is_null(path: &Path) -> bool {
+    path == "/dev/null"
+        || path.as_os_str().eq_ignore_ascii_case(os::files::NULL)
+            && super::SYSTEM == super::System::Windows
 }
 
 /// Whether anything has this name, even a broken link.
 pub fn is_taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
+}
+
+pub fn is_script(path: &Path) -> bool {
+    let mut start = [0; 2];
+    open(path).is_ok_and(|mut file| file.read_exact(&mut start).is_ok()) && start == *b"#!"
 }
 
 pub fn is_compiled(path: &Path) -> bool {

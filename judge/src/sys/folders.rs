@@ -1,13 +1,18 @@
 //! Folders that programs write in: measuring, emptying and owning them.
 
-use std::fs::{self, File, Permissions};
+use std::fs;
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::files::RealPath;
+use super::lock::Lock;
+use super::os::files as os;
 use super::process;
 use crate::model::{Error, Result};
+
+pub use super::os::files::{rename, touch};
 
 /// More entries than this count as endless output.
 const MAX_ENTRIES: usize = 20_000;
@@ -25,7 +30,7 @@ pub fn size(folder: &Path) -> u64 {
         };
         for entry in listing.flatten() {
             entries += 1;
-            match entry.metadata() {
+            match os::current_metadata(&entry) {
                 _ if entries > MAX_ENTRIES => return ENDLESS,
                 Ok(metadata) if metadata.is_dir() => pending.push(entry.path()),
                 Ok(metadata) => bytes = bytes.saturating_add(metadata.len()),
@@ -42,7 +47,7 @@ pub fn remove_tree(path: &Path) -> io::Result<()> {
         return fs::remove_file(path);
     }
     fs::remove_dir_all(path).or_else(|_| {
-        fs::set_permissions(path, Permissions::from_mode(0o700))?;
+        os::reclaim(path)?;
         empty_folder(path)?;
         fs::remove_dir(path)
     })
@@ -55,8 +60,6 @@ pub fn empty_folder(folder: &Path) -> io::Result<()> {
 /// Whether the disk has less than `bytes` left, or a small file cannot be written there, as when
 /// a quota is used up.
 pub fn is_nearly_full(folder: &Path, bytes: u64) -> bool {
-    let is_low =
-        |disk: rustix::fs::StatVfs| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < bytes;
     let probe = || io::Write::write_all(&mut tempfile::tempfile_in(folder)?, &[0; 16 * 1024]);
     let is_refused = |cause: io::Error| {
         matches!(
@@ -64,44 +67,34 @@ pub fn is_nearly_full(folder: &Path, bytes: u64) -> bool {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded
         )
     };
-    rustix::fs::statvfs(folder).is_ok_and(is_low) || probe().is_err_and(is_refused)
+    os::free_space(folder).is_some_and(|free| free < bytes) || probe().is_err_and(is_refused)
 }
 
 /// This user's own folder for scratch space, where later judges find what a killed one left.
 pub fn scratch_parent() -> Result<PathBuf> {
     let temp = std::env::temp_dir();
-    let unusable = |cause: String| {
-        Error::at(&temp, format!("no room for scratch files: {cause}"))
-            .remedy("set TMPDIR to another folder")
-    };
-    let real = temp
-        .canonicalize()
-        .map_err(|cause| unusable(cause.to_string()))?;
-    let parent = real.join(format!("judge-scratch-{}", process::user_id()));
-    let made = fs::DirBuilder::new().mode(0o700).create(&parent);
-    match parent.symlink_metadata() {
-        Ok(folder) if folder.is_dir() && folder.uid() == process::user_id() => Ok(parent),
-        Ok(_) => Err(unusable(format!(
-            "{} belongs to someone else",
-            parent.display()
-        ))),
-        Err(cause) => Err(unusable(made.err().unwrap_or(cause).to_string())),
-    }
+    let made = temp
+        .real()
+        .and_then(|real| os::private_folder(&real, "judge-scratch"));
+    made.map(os::plain_name).map_err(|cause| {
+        Error::at(&temp, format!("no room for scratch files: {cause}")).remedy(format!(
+            "set {} to another folder",
+            super::env::TEMPORARY[0]
+        ))
+    })
 }
 
 /// A hidden folder to fill and rename, with the permissions of any other new folder.
 pub fn draft_in(parent: &Path) -> io::Result<tempfile::TempDir> {
     fs::create_dir_all(parent)?;
-    tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o777))
-        .tempdir_in(parent)
+    os::ordinary_draft(true).tempdir_in(parent)
 }
 
 /// A temporary folder that is locked while its owner lives, so that a later judge can tell what a
 /// killed one left behind.
 pub struct Lease {
     path: PathBuf,
-    _lock: File,
+    lock: Option<Lock>,
 }
 
 impl Lease {
@@ -109,22 +102,19 @@ impl Lease {
     pub fn new(parent: &Path) -> io::Result<Self> {
         fs::create_dir_all(parent)?;
         // Held until the new folder is locked, or another judge would take it for abandoned.
-        let gate = File::open(parent)?;
-        if gate.lock().is_ok() {
-            for entry in fs::read_dir(parent)?.flatten() {
-                if File::open(entry.path()).is_ok_and(|folder| is_abandoned(&folder)) {
-                    let _ = remove_tree(&entry.path());
-                }
+        let _gate = Lock::exclusive(parent)?;
+        for entry in fs::read_dir(parent)?.flatten() {
+            if is_abandoned(&entry.path()) {
+                let _ = remove_tree(&entry.path());
             }
         }
         let path = tempfile::Builder::new()
             .prefix("")
             .tempdir_in(parent)?
             .keep();
-        let lock = File::open(&path)?;
-        let _ = lock.lock_shared();
+        let lock = Some(Lock::shared(&path)?);
         let _ = fs::write(path.join(Self::host()), []);
-        Ok(Self { path, _lock: lock })
+        Ok(Self { path, lock })
     }
 
     pub fn path(&self) -> &Path {
@@ -132,23 +122,21 @@ impl Lease {
     }
 
     fn host() -> String {
-        let name = rustix::system::uname();
-        format!(
-            ".on-{}",
-            name.nodename().to_string_lossy().replace('/', "-")
-        )
+        format!(".on-{}", process::host_name().replace('/', "-"))
     }
 }
 
 /// Locks on folders do not reach across a network file system, so another host's get a day.
-fn is_abandoned(folder: &File) -> bool {
-    let is_ours = rustix::fs::statat(folder, Lease::host(), rustix::fs::AtFlags::empty()).is_ok();
+fn is_abandoned(folder: &Path) -> bool {
+    let is_ours = folder.join(Lease::host()).exists();
     let age = || folder.metadata().ok()?.modified().ok()?.elapsed().ok();
-    folder.try_lock().is_ok() && (is_ours || age() > Some(Duration::from_secs(86_400)))
+    Lock::if_unused(folder).is_some() && (is_ours || age() > Some(Duration::from_secs(86_400)))
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
+        // Windows removes no folder in which a file is open.
+        self.lock = None;
         let _ = remove_tree(&self.path);
     }
 }

@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
+use super::files::RealPath;
 use super::write::{self, Backup, Existing};
 use super::{env, files, folders, interrupt};
 use crate::model::paths::extension_of;
@@ -83,9 +84,7 @@ pub fn probe(out: &Path) -> Result<()> {
     if out == "-" {
         return refuse("an export cannot go to stdout");
     }
-    if env::working_folder()
-        .is_ok_and(|here| out.canonicalize().is_ok_and(|out| here.starts_with(out)))
-    {
+    if env::working_folder().is_ok_and(|here| out.real().is_ok_and(|out| here.starts_with(out))) {
         return refuse("an export takes a folder's place, and you are in this one");
     }
     if is_zip(out) {
@@ -119,6 +118,11 @@ fn go_on() -> Result<()> {
     }
 }
 
+/// Told by its content, since Windows keeps no such mark: a script or a binary without an extension.
+pub fn is_program(path: &Path) -> bool {
+    path.extension().is_none() && (files::is_script(path) || files::is_compiled(path))
+}
+
 /// The same files give the same bytes. Their names start with `top`.
 pub fn zip(source: &Path, top: &str, into: &File, is_sealed: bool) -> Result<()> {
     let mut writer = ZipWriter::new(into);
@@ -133,11 +137,7 @@ pub fn zip(source: &Path, top: &str, into: &File, is_sealed: bool) -> Result<()>
                 return Ok(writer.add_symlink(name, target.to_string_lossy(), options)?);
             }
             let file = path.metadata()?;
-            let mode = if files::is_executable(&file) {
-                0o755
-            } else {
-                0o644
-            };
+            let mode = if is_program(&path) { 0o755 } else { 0o644 };
             writer.start_file(
                 name,
                 options
@@ -176,10 +176,7 @@ pub fn publish(source: &Path, top: &str, out: &Path) -> Result<Vec<Backup>> {
             },
         )]);
     }
-    let out = &out
-        .canonicalize()
-        .or_else(|_| std::path::absolute(out))
-        .at(out)?;
+    let out = &out.real().or_else(|_| std::path::absolute(out)).at(out)?;
     let draft = folders::draft_in(out.parent().unwrap_or(out)).at(out)?;
     let (new, old) = (draft.path().join("new"), draft.path().join("old"));
     for (name, path) in contents(source)? {
@@ -196,9 +193,9 @@ pub fn publish(source: &Path, top: &str, out: &Path) -> Result<Vec<Backup>> {
     fs::write(new.join(SEAL), seal_of_folder(&new)?).at(out)?;
     probe(out)?;
     if files::is_taken(out) {
-        fs::rename(out, &old).at(out)?;
+        folders::rename(out, &old).at(out)?;
     }
-    fs::rename(&new, out)
+    folders::rename(&new, out)
         .inspect_err(|_| drop(fs::rename(&old, out)))
         .at(out)?;
     Ok(Vec::new())

@@ -1,14 +1,15 @@
 //! The one way in which users' files are written.
 
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::files;
-use crate::model::paths::display_path;
+use super::files::RealPath;
+use super::{SYSTEM, System, files, os};
+use crate::model::paths::{display_path, name_of, unfit_for_windows};
 use crate::model::{Context, Error, Result};
 
 /// What becomes of a file that has the name already.
@@ -46,6 +47,11 @@ pub fn write(
     let mut drafts = Vec::new();
     for (path, content, existing) in files {
         let path = path.as_ref().to_owned();
+        if SYSTEM == System::Windows
+            && let Some(cause) = unfit_for_windows(&name_of(&path))
+        {
+            return Err(Error::at(&path, cause));
+        }
         drafts.push((draft(&path, content).at(&path)?, path, existing));
     }
     let mut backups = Vec::new();
@@ -88,9 +94,7 @@ fn draft(path: &Path, mut content: impl Read) -> io::Result<NamedTempFile> {
         .filter(|parent| !parent.as_os_str().is_empty())
         .unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(folder)?;
+    let mut file = os::files::ordinary_draft(false).tempfile_in(folder)?;
     io::copy(&mut content, &mut file)?;
     Ok(file)
 }
@@ -138,9 +142,8 @@ fn back_up(path: &Path) -> Result<Option<Backup>> {
 /// What a name on the command line stands for: the file that a link leads to, unless it is a
 /// device or a pipe. That file is the one to look at before it is replaced.
 pub fn named_file(path: &Path) -> Option<PathBuf> {
-    let is_device = path.starts_with("/dev") && !path.starts_with("/dev/shm");
-    let is_stream = is_device || path.metadata().is_ok_and(|file| !file.is_file());
-    (!is_stream).then(|| path.canonicalize().unwrap_or(path.to_owned()))
+    let is_stream = files::is_device(path) || path.metadata().is_ok_and(|file| !file.is_file());
+    (!is_stream).then(|| path.real().unwrap_or(path.to_owned()))
 }
 
 /// Fails where [`write_named`] would, as far as that shows without touching the file.
@@ -158,6 +161,9 @@ pub fn probe_named(path: &Path) -> Result<()> {
 pub fn write_named(path: &Path, content: &[u8], existing: Existing) -> Result<Vec<Backup>> {
     if let Some(file) = named_file(path) {
         return write([(file, content, existing)]);
+    }
+    if files::is_null(path) {
+        return Ok(Vec::new());
     }
     let stream = fs::File::options().append(true).open(path);
     stream

@@ -1,4 +1,6 @@
-//! The real binary, on small problems made in temporary folders.
+//! The real binary, on small problems made in temporary folders. These use Linux freely; `portable` has those for every system.
+
+#![cfg(target_os = "linux")]
 
 #[macro_use]
 mod support;

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -35,7 +35,11 @@ macro_rules! needs_sandbox {
 }
 
 pub fn is_installed(tool: &str) -> bool {
-    std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|dir| dir.join(tool).is_file())
+    std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|dir| {
+        dir.join(tool)
+            .with_added_extension(std::env::consts::EXE_EXTENSION)
+            .is_file()
+    })
 }
 
 /// Says that a test cannot run here; under `JUDGE_TEST_NO_SKIP` that fails it.
@@ -76,7 +80,7 @@ impl Lab {
     }
 
     pub fn within(parent: &Path) -> Self {
-        let base = tempfile::tempdir_in(parent.canonicalize().unwrap()).unwrap();
+        let base = tempfile::tempdir_in(dunce::canonicalize(parent).unwrap()).unwrap();
         for part in ["work", "tmp"] {
             fs::create_dir(base.path().join(part)).unwrap();
         }
@@ -114,7 +118,9 @@ impl Lab {
         self
     }
 
+    #[cfg(unix)]
     pub fn script(&self, name: &str, content: &str) -> &Self {
+        use std::os::unix::fs::PermissionsExt;
         self.write(name, content);
         fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
         self
@@ -140,7 +146,7 @@ impl Lab {
         command.current_dir(&self.root).stdin(Stdio::null());
         command
             .env("JUDGE_CACHE_DIR", self.cache())
-            .env("TMPDIR", self.base.path().join("tmp"));
+            .envs(["TMPDIR", "TMP"].map(|name| (name, self.base.path().join("tmp"))));
         command.env("XDG_CONFIG_HOME", self.base.path().join("config"));
         for variable in [
             "GITHUB_ACTIONS",

@@ -9,12 +9,15 @@ use crate::compile::Cache;
 use crate::engine::Session;
 use crate::formats::shipment::{CaseOrigins, Shipment, Target};
 use crate::formats::{Loader, load_export};
+use crate::model::Program;
+use crate::model::paths::without_folder;
 use crate::model::text::count;
 use crate::model::units::show_number;
 use crate::model::{
     CaseResult, CaseSpec, Code, Error, Faults, Finding, Problem, Result, SCORE_PRECISION,
     SolutionResult, Verdict,
 };
+use crate::sys::{SYSTEM, System};
 
 pub struct Proof<'a> {
     pub problem: &'a Problem,
@@ -35,9 +38,7 @@ impl Proof<'_> {
             Vec::from_iter(faults.iter().map(|fault| {
                 Code::ExportDiffers.says(format!(
                     "the export cannot be judged: {}",
-                    fault
-                        .to_string()
-                        .replace(&format!("{}/", folder.display()), "")
+                    without_folder(&fault.to_string(), folder)
                 ))
             }))
         };
@@ -45,11 +46,35 @@ impl Proof<'_> {
             Ok(export) => export,
             Err(faults) => return Ok(broken(faults)),
         };
+        let needs_shell = |program: &Program| {
+            SYSTEM == System::Windows
+                && ["build", "run"]
+                    .iter()
+                    .any(|script| program.path.join(script).is_file())
+        };
+        let unproved = |what: &str| {
+            Code::ExportUnproved.says(format!("{what}, since Windows cannot run the export's shell scripts; `judge check` of it on Linux or macOS does that"))
+        };
+        if export.task().tools().any(|tool| needs_shell(&tool.program))
+            || export
+                .chosen_solutions()
+                .any(|solution| needs_shell(&solution.program))
+        {
+            return Ok(vec![unproved("the export was not judged")]);
+        }
         // The original stays as far out of its solutions' reach as it was.
         let session = &Session::new(cache, [&export, self.problem], session.options.clone())?;
         let (result, run) = judge_all(session, &export);
-        let mut findings =
-            invalid_inputs(session, &export).unwrap_or_else(|fault| broken(vec![fault]));
+        let is_validated = !export
+            .authoring()
+            .validators
+            .iter()
+            .any(|validator| needs_shell(&validator.tool.program));
+        let mut findings = if is_validated {
+            invalid_inputs(session, &export).unwrap_or_else(|fault| broken(vec![fault]))
+        } else {
+            Vec::new()
+        };
         if session.is_cancelled() {
             return Err(Error::new("interrupted").into());
         }
@@ -89,6 +114,7 @@ impl Proof<'_> {
                     .says(format!("{solutions} judged alike on the export's {cases}")),
             );
         }
+        findings.extend((!is_validated).then(|| unproved("its input validators were not run")));
         Ok(findings)
     }
 

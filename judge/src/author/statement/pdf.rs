@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::engine::Session;
 use crate::model::text::shorten;
 use crate::model::{Context, Error, Result};
-use crate::sys::{env, process};
+use crate::sys::{env, process, programs};
 
 const BROWSERS: [&str; 7] = [
     "chromium",
@@ -36,11 +36,11 @@ pub struct Browser(PathBuf);
 
 impl Browser {
     pub fn find() -> Result<Self> {
-        let folders = env::search_path("PATH");
         let installed = || {
             BROWSERS
-                .iter()
-                .flat_map(|name| folders.iter().map(move |folder| folder.join(name)))
+                .into_iter()
+                .flat_map(programs::named)
+                .chain(programs::browsers())
                 .find(|path| path.is_file())
         };
         env::variable("JUDGE_BROWSER").map(PathBuf::from).or_else(installed).map(Self).ok_or_else(|| {
@@ -63,7 +63,7 @@ impl Browser {
             .arg(format!("--print-to-pdf={}", pdf.display()));
         // It refuses to start as root otherwise.
         command
-            .args((process::user_id() == 0).then_some("--no-sandbox"))
+            .args(process::is_root().then_some("--no-sandbox"))
             .arg(&page);
         let mut browser = command
             .stdin(Stdio::null())

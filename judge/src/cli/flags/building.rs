@@ -7,6 +7,7 @@ use crate::compile::unknown_placeholder;
 use crate::formats::{BuildOverrides, Overrides, with_full_paths};
 use crate::model::{Error, OwnFlags, Problem, Program, Reach, Result};
 use crate::sys::env;
+use crate::sys::shell;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Building")]
@@ -35,7 +36,7 @@ fn parse_define(text: &str) -> Result<(String, Option<String>), String> {
 
 impl BuildFlags {
     pub fn overrides(&self) -> Result<BuildOverrides> {
-        let words = shlex::split(&self.flags.join(" "))
+        let words = shell::split(&self.flags.join(" "))
             .ok_or_else(|| Error::new("--flags: a quote is not closed"))?;
         if let Some(complaint) = words
             .iter()

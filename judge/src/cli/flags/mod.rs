@@ -11,10 +11,11 @@ pub use rules::{RuleFlags, RunRules};
 
 use crate::compile::Cache;
 use crate::engine::{Options, Session};
-use crate::exec::sandbox_features;
+use crate::exec::{HAS_SANDBOX, sandbox_features};
 use crate::model::units::parse_time;
-use crate::model::{Error, Problem, Result};
+use crate::model::{Error, Problem, Reach, Result};
 use crate::report;
+use crate::sys::SYSTEM;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
@@ -28,7 +29,7 @@ pub struct Running {
     /// Let programs use your files, network and environment; limits still hold
     #[arg(long)]
     no_sandbox: bool,
-    /// Refuse to run where the kernel cannot enforce the whole sandbox
+    /// Refuse to run where the system cannot enforce the whole sandbox
     #[arg(long, conflicts_with = "no_sandbox")]
     require_sandbox: bool,
 }
@@ -44,7 +45,7 @@ impl Running {
     pub fn options(&self, debug: bool) -> Options {
         Options {
             jobs: self.jobs.map(usize::from),
-            sandbox: !self.no_sandbox,
+            sandbox: HAS_SANDBOX && !self.no_sandbox,
             debug,
             time_factor: self.time_factor,
             kept_output: None,
@@ -53,8 +54,23 @@ impl Running {
         }
     }
 
-    /// The warning to give where the kernel lacks part of the sandbox.
-    pub fn sandbox_gaps(&self) -> Result<Option<String>> {
+    /// Somebody who runs their own programs has nothing to fear, and is not warned.
+    fn lack_of_sandbox(&self, problems: &[Problem]) -> Result<Option<String>> {
+        let lack = format!("this judge has no sandbox on {SYSTEM}");
+        if self.require_sandbox {
+            return Err(Error::new(lack).remedy("judge on Linux, or leave out --require-sandbox"));
+        }
+        let mut solutions = problems.iter().flat_map(Problem::chosen_solutions);
+        let is_at_risk = !self.no_sandbox
+            && solutions.any(|solution| matches!(solution.program.reach, Reach::Submission(_)));
+        Ok(is_at_risk.then(|| format!("{lack}, so these submissions can read the answers, change your files and use the network; judge other people's code on Linux")))
+    }
+
+    /// The warning to give where the system lacks the sandbox, or part of it.
+    pub fn sandbox_gaps(&self, problems: &[Problem]) -> Result<Option<String>> {
+        if !HAS_SANDBOX {
+            return self.lack_of_sandbox(problems);
+        }
         let features = sandbox_features();
         let missing: Vec<_> = features
             .iter()
@@ -76,7 +92,7 @@ impl Running {
 
     /// A session for a command that prints as it goes.
     pub fn session(&self, cache: Arc<Cache>, problems: &[Problem], debug: bool) -> Result<Session> {
-        if let Some(warning) = self.sandbox_gaps()? {
+        if let Some(warning) = self.sandbox_gaps(problems)? {
             report::print_warning(&warning);
         }
         Session::new(cache, problems, self.options(debug))

@@ -10,6 +10,7 @@ use crate::compile::files_of;
 use crate::formats::{Loaded, config_files};
 use crate::model::paths::extension_of;
 use crate::model::{Languages, Origin, Problem};
+use crate::sys::files::RealPath;
 use crate::sys::{files, listing};
 
 /// A new file with one of these may be a case, or a header that was missing.
@@ -68,7 +69,7 @@ impl Interest {
                 .extend(near.map(|folder| (folder.to_owned(), false)));
         }
         let links = self.files.iter().filter(|file| file.is_symlink());
-        let targets: Vec<_> = links.filter_map(|file| file.canonicalize().ok()).collect();
+        let targets: Vec<_> = links.filter_map(|file| file.real().ok()).collect();
         self.files.extend(targets);
     }
 

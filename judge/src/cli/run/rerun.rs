@@ -1,10 +1,10 @@
 //! Spelling the command that shows a surprise again.
 
 use crate::engine::Surprise;
-use crate::model::paths::{as_argument, shell_path};
-use crate::model::text::shell_word;
+use crate::model::paths::as_argument;
 use crate::model::units::show_number;
 use crate::model::{Id, Reach, Solution};
+use crate::sys::shell;
 
 /// `flags` are those that it must repeat to get the same result.
 pub fn command(surprise: &Surprise, flags: &[String], time_factor: f64) -> String {
@@ -45,8 +45,8 @@ pub fn command(surprise: &Surprise, flags: &[String], time_factor: f64) -> Strin
     command.extend(
         folder
             .or(has_own_file.then_some(&program.path))
-            .map(|path| shell_path(path)),
+            .map(|path| shell::path(path)),
     );
-    command.extend(words.iter().chain(flags).map(|word| shell_word(word)));
+    command.extend(words.iter().chain(flags).map(|word| shell::word(word)));
     command.join(" ")
 }

@@ -119,7 +119,7 @@ impl<'a> Round<'a> {
             audience.terminal.keep_verdicts_visible();
         }
         let session = self.loader.as_ref().and_then(|(_, cache)| {
-            let session = args.running.sandbox_gaps().and_then(|gaps| {
+            let session = args.running.sandbox_gaps(&problems).and_then(|gaps| {
                 result.warnings.extend(gaps);
                 Session::new(cache.clone(), &problems, options)
             });

@@ -8,6 +8,7 @@ use crate::compile::driver::tokens::{Syntax, lexemes, span_of};
 use crate::compile::sources::{python_modules, resolve};
 use crate::model::Result;
 use crate::model::paths::stem_of;
+use crate::sys::files::RealPath;
 
 const HOOK: &str = include_str!("hook.py.in");
 
@@ -35,8 +36,7 @@ pub fn bundle(
             } else {
                 file.with_extension("")
             });
-            if !modules.contains_key(&name) && found.canonicalize().ok() != main.canonicalize().ok()
-            {
+            if !modules.contains_key(&name) && found.real().ok() != main.real().ok() {
                 let text = trimmed(text_of(&found)?);
                 modules.insert(name, (is_package, text.clone()));
                 unread.push((file.parent().map(Path::to_owned), text));

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Snapshot, quoted};
+use crate::sys::files::RealPath;
 
 pub fn look_up(file: &Path, text: &str, snapshot: &mut dyn Snapshot) {
     let Some(folder) = file.parent() else { return };
@@ -45,7 +46,7 @@ pub fn look_up(file: &Path, text: &str, snapshot: &mut dyn Snapshot) {
                 snapshot.take(&folder.join(format!("{name}{ending}")));
             }
             let package = folder.join(name);
-            if !folder.starts_with(package.canonicalize().unwrap_or_default())
+            if !folder.starts_with(package.real().unwrap_or_default())
                 && package.join("package.json").is_file()
             {
                 snapshot.take_below(&package, usize::MAX, &["js", "cjs", "mjs", "json"]);

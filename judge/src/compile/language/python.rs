@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Snapshot, quoted};
 use crate::model::paths::extension_of;
+use crate::sys::files::RealPath;
 
 const COMPUTED_IMPORTS: [&str; 5] = ["importlib", "__import__", "runpy", "pkgutil", "exec("];
 /// How far above its own folder a source may point `sys.path` without naming the folder.
@@ -18,7 +19,7 @@ pub fn look_up(file: &Path, text: &str, snapshot: &mut dyn Snapshot) {
     // Python looks beside the file that a link leads to.
     if file.parent() == Some(&own)
         && file.is_symlink()
-        && let Ok(real) = file.canonicalize()
+        && let Ok(real) = file.real()
     {
         folders.extend(real.parent().map(Path::to_owned));
     }
@@ -87,7 +88,7 @@ fn added_folders(file: &Path, text: &str) -> Vec<PathBuf> {
         folders.extend(
             named
                 .filter(|folder| folder.is_dir())
-                .filter_map(|folder| folder.canonicalize().ok()),
+                .filter_map(|folder| folder.real().ok()),
         );
         folders.push(above.to_owned());
     }

@@ -9,7 +9,8 @@ mod references;
 
 use crate::compile::language::HEADER_EXTENSIONS;
 use crate::compile::template::BINARY;
-use crate::model::paths::extension_of;
+use crate::model::paths::{extension_of, name_of};
+use crate::sys::files::RealPath;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::io::{self, Read};
@@ -105,7 +106,7 @@ impl Sources {
         } else {
             program.path.parent().unwrap_or(&program.path)
         };
-        let mut this = Self::empty(program, folder.join(".").canonicalize().at(&program.path)?);
+        let mut this = Self::empty(program, folder.join(".").real().at(&program.path)?);
         let mut own = match &program.text {
             Some(text) => {
                 let path = this.base.join(program.path.file_name().unwrap_or_default());
@@ -164,7 +165,7 @@ impl Sources {
         this.adapt(program);
         // Scripts are run at the top of the copy.
         if let Some(folder) = program.seen_from.as_ref().filter(|_| !this.has_scripts) {
-            this.show_place_below(&folder.canonicalize().at(folder)?);
+            this.show_place_below(&folder.real().at(folder)?);
         }
         Ok(this)
     }
@@ -232,8 +233,20 @@ impl Sources {
         while !folder.starts_with(&self.root) && self.root.pop() {}
     }
 
-    /// It does not depend on where the program lies, nor on the system's separator.
     pub fn key(&self) -> Key {
+        self.key_with(|key, text| key.with(text))
+    }
+
+    /// The same whether or not git has given its headers and its data CRLF.
+    pub fn key_of_any_checkout(&self) -> Key {
+        self.key_with(|key, bytes| match str::from_utf8(bytes) {
+            Ok(text) => key.with(text.replace("\r\n", "\n")),
+            Err(_) => key.with(bytes),
+        })
+    }
+
+    /// It does not depend on where the program lies, nor on the system's separator.
+    fn key_with(&self, with_content: impl Fn(Key, &[u8]) -> Key) -> Key {
         let language = &self.language;
         let name = |path: &PathBuf| Id::of(path, &self.root);
         let mut key = Key::of("sources").with_value((
@@ -251,12 +264,10 @@ impl Sources {
         }
         key = key.with_value((&self.class, &self.entry));
         for (path, text) in &self.files {
-            key = key
-                .with_value(Vec::from_iter(self.relative(path)))
-                .with(text);
+            key = with_content(key.with(name(path).as_bytes()), text);
         }
         self.outside.iter().fold(key, |key, (path, text)| {
-            key.with_value(path.file_name()).with(text)
+            with_content(key.with(name_of(path)), text)
         })
     }
 
@@ -373,7 +384,7 @@ impl Sources {
         }
         for (place, file) in &found {
             // The problem's own programs may hold what they like.
-            if self.reach != Reach::Own && boundaries.is_test_data(&file.canonicalize().at(file)?) {
+            if self.reach != Reach::Own && boundaries.is_test_data(&file.real().at(file)?) {
                 return Err(Error::at(
                     file,
                     "this leads into the test data, which no solution may read",

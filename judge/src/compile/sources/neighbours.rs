@@ -14,6 +14,7 @@ use crate::compile::language::{self, HEADER_EXTENSIONS, Snapshot};
 use crate::compile::reads::Named;
 use crate::model::Reach;
 use crate::model::paths::{extension_of, name_of};
+use crate::sys::files::RealPath;
 use crate::sys::{files, listing};
 
 const PSEUDO_FILES: [&str; 3] = ["/proc", "/sys", "/dev"];
@@ -83,7 +84,7 @@ impl<'a> Gathering<'a> {
         for file in data_files {
             let place = file
                 .parent()
-                .and_then(|folder| folder.canonicalize().ok())
+                .and_then(|folder| folder.real().ok())
                 .map(|folder| folder.join(file.file_name().unwrap_or_default()));
             if let Some(place) = place
                 && self.take_file(place.clone(), true)
@@ -138,10 +139,7 @@ impl<'a> Gathering<'a> {
         let (file, highest) = resolve(folder, name);
         let is_copied = is_copied && !name.starts_with('/');
         if !file.exists()
-            && let Ok(real) = self
-                .on_disk(&folder.join("_"))
-                .with_file_name(name)
-                .canonicalize()
+            && let Ok(real) = self.on_disk(&folder.join("_")).with_file_name(name).real()
             && let (Some(place), Some(real)) = (file.parent(), real.parent())
         {
             self.moved.insert(place.to_owned(), real.to_owned());
@@ -205,7 +203,7 @@ impl<'a> Gathering<'a> {
         if !file.metadata().is_ok_and(fits) || sources.origins.len() >= MAX_FILES {
             return false;
         }
-        let Ok(real) = file.canonicalize() else {
+        let Ok(real) = file.real() else {
             return false;
         };
         let is_within_reach = match &sources.reach {
@@ -219,10 +217,7 @@ impl<'a> Gathering<'a> {
                 let owner = real
                     .ancestors()
                     .find(|above| submissions.folders.contains(*above));
-                let main = sources
-                    .origins
-                    .first()
-                    .and_then(|main| main.canonicalize().ok());
+                let main = sources.origins.first().and_then(|main| main.real().ok());
                 let own_folder = main.and_then(|main| submissions.own_folders.get(&main));
                 let is_part = submissions.modules.contains(&real)
                     || HEADER_EXTENSIONS.contains(&extension_of(&real).as_str());

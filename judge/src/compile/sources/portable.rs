@@ -119,7 +119,7 @@ impl Portable {
         } else {
             &[]
         };
-        Some(self.command(&values, &[&language.build[..], flags].concat()))
+        Some(self.command(&values.for_linux(), &[&language.build[..], flags].concat()))
     }
 
     /// `$here` names its folder.
@@ -131,7 +131,7 @@ impl Portable {
             MEMORY,
             Path::new("."),
         );
-        self.command(&values, &self.language.run)
+        self.command(&values.for_linux(), &self.language.run)
     }
 
     fn command(&self, values: &Values, words: &[String]) -> String {

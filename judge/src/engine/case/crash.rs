@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use crate::compile::Built;
+use crate::model::paths::without_folder;
 use crate::model::text::shorten;
 
 /// Sources are named by where they lie in the cache, or lay while they were built.
 pub fn without_folders(stderr: &str, program: &Built) -> String {
-    let stderr = stderr.replace(&format!("{}/", program.folder().display()), "");
+    let stderr = without_folder(stderr, program.folder());
     let sources = program.source_names();
     let words = stderr.split_inclusive(char::is_whitespace).map(|word| {
         if !word.starts_with('/') {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::execution::Execution;
 use crate::engine::session::MAX_TASKS;
+use crate::exec::HAS_SANDBOX;
 use crate::exec::{Exit, Outcome, Stop, signals};
 use crate::model::Limits;
 use crate::model::units::{show_size, show_time};
@@ -113,10 +114,14 @@ impl fmt::Display for Failure {
             Self::Output { limit } => write!(f, "wrote more than {}", show_size(*limit)),
             Self::Tasks => write!(
                 f,
-                "started too many processes and threads; the sandbox allows {MAX_TASKS}"
+                "started too many processes and threads; the {} allows {MAX_TASKS}",
+                if HAS_SANDBOX { "sandbox" } else { "judge" }
             ),
             Self::Signal(signal) => write!(f, "killed by {}", signals::explain(*signal)),
-            Self::ExitCode(code) => write!(f, "exited with code {code}"),
+            Self::ExitCode(code) => {
+                write!(f, "exited with code {code}")?;
+                signals::explain_code(*code).map_or(Ok(()), |meaning| write!(f, ", {meaning}"))
+            }
             Self::MissingFile(name) => write!(f, "it wrote no file {name}"),
             Self::LeftEarly => write!(f, "it exited while the interactor was still writing"),
         }

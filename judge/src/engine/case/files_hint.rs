@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::compile::quoted;
 use crate::model::paths::{extension_of, stem_of};
-use crate::model::text::shell_word;
+use crate::sys::shell;
 
 const OPENERS: [&str; 6] = [
     "freopen",
@@ -47,7 +47,7 @@ pub fn for_own_files(source: &str) -> Option<String> {
             .iter()
             .any(|part| words.contains(&part.as_str()))
         };
-        Some(format!("--{flag} {}", shell_word(&named.find(is_meant)?)))
+        Some(format!("--{flag} {}", shell::word(&named.find(is_meant)?)))
     };
     let flags = [
         flag("input-file", &["in", "inp", "input"]),

@@ -3,6 +3,7 @@
 //! They form one entry. Each is named after all that it is made from, so what has not changed is taken over
 //! from the problem's last entry.
 
+use crate::engine::keys::with_stored;
 use crate::model::Answerer;
 use crate::sys::files;
 use std::collections::{HashMap, HashSet};
@@ -288,7 +289,7 @@ fn names_of(problem: &Problem) -> Result<Vec<(usize, Names)>> {
     {
         let key = Key::of("made input").with_value(problem.is_raw());
         let input = match &case.input {
-            Input::Stored(path) => key.with_file(path)?,
+            Input::Stored(path) => with_stored(key, path, problem.is_raw())?,
             Input::Made(recipe) => match &**recipe {
                 Recipe::Format {
                     seed,

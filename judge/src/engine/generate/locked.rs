@@ -63,23 +63,21 @@ pub fn planned_cases(problem: &Problem) -> Result<Vec<Planned>> {
 /// Of the generator's own files with their constants in place, and of the data beside it.
 fn source_hash(problem: &Problem, program: &Program) -> Result<String> {
     let mut text = Vec::new();
-    let read = |file: &Path, into: &mut Vec<u8>| {
-        reading::stored_text(file, problem.is_raw())?
-            .read_to_end(into)
-            .at(file)
+    let read = |file: &Path, raw: bool, into: &mut Vec<u8>| {
+        reading::stored_text(file, raw)?.read_to_end(into).at(file)
     };
     for file in named_files_of(program, problem.languages())
         .iter()
         .filter(|file| file.starts_with(&problem.origin().path))
     {
-        read(file, &mut text)?;
+        read(file, false, &mut text)?;
     }
     if let Ok(source) = str::from_utf8(&text) {
         text = substitute(source, &program.constants).into_bytes();
     }
     for file in program.data_files.iter() {
         text.extend(Id::of(file, &problem.origin().path).bytes());
-        read(file, &mut text)?;
+        read(file, problem.is_raw(), &mut text)?;
     }
     lock::hash(text.as_slice()).map_err(Error::new)
 }

@@ -106,8 +106,12 @@ impl<'a> Prepared<'a> {
             .case_keys
             .get_or_init(|| vec![OnceLock::new(); self.run_of.len()]);
         keys[index]
-            .get_or_init(|| case_key(&self.case(index)))
+            .get_or_init(|| self.current_case_key(index))
             .clone()
+    }
+
+    pub fn current_case_key(&self, index: usize) -> Result<Key> {
+        case_key(&self.case(index), self.jury.problem.is_raw())
     }
 
     pub fn run_grader(

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use super::prepared::Prepared;
 use crate::compile::Key;
 use crate::engine::case::{Entrant, Jury, Observation};
-use crate::engine::keys::{case_key, rules_key};
+use crate::engine::keys::rules_key;
 use crate::model::{Error, Result};
 use crate::sys::{machine, process};
 
@@ -83,7 +83,7 @@ impl ResultCache {
             return Err(Error::new("another run might give another"));
         }
         let key = prepared.case_key(case)?;
-        if case_key(&prepared.case(case))? != key {
+        if prepared.current_case_key(case)? != key {
             return Err(Error::new("its files changed while it ran"));
         }
         let record = format!(

@@ -39,7 +39,7 @@ fn with_problem(key: Key, problem: &Problem) -> Key {
         key = key.with_value((
             &case.id,
             case.rules.worth,
-            stored.and_then(|case| case_key(&case).ok()),
+            stored.and_then(|case| case_key(&case, problem.is_raw()).ok()),
         ));
     }
     if has_recipes {

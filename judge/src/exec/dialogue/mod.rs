@@ -13,6 +13,7 @@ mod tests;
 
 use std::time::Duration;
 
+use super::ends::Ends;
 use super::last_turns::LastTurns;
 use super::outcome::{Exit, Outcome, Run, Stop};
 use super::request::{Bounds, MAX_STRETCH};
@@ -103,17 +104,13 @@ impl Party {
         self.outcome.is_none() && self.killed_for.is_none()
     }
 
-    fn into_run(self, stderr: String) -> Run {
+    fn into_run(self, errors: Ends) -> Run {
         let mut outcome = self.outcome.unwrap_or_default();
         outcome.output += self.spoken;
         if outcome.stopped == Some(Stop::Request) {
             outcome.stopped = self.killed_for;
         }
-        Run {
-            outcome,
-            stderr,
-            whole_stderr: Vec::new(),
-        }
+        Run::new(outcome, errors)
     }
 }
 
@@ -278,7 +275,7 @@ impl<'a> Referee<'a> {
         }
     }
 
-    pub fn finish(self, solution_stderr: String, interactor_stderr: String) -> Interaction {
+    pub fn finish(self, solution_stderr: Ends, interactor_stderr: Ends) -> Interaction {
         let has_read_nothing = match self.solution.spoken {
             0 => !self.interactor.input_is_closed,
             spoken => self.solution.unheard >= spoken,

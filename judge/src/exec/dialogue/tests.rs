@@ -90,7 +90,7 @@ fn play(steps: &[Step]) -> Interaction {
             "step {number}"
         );
     }
-    referee.finish(String::new(), String::new())
+    referee.finish(Ends::default(), Ends::default())
 }
 
 #[test]

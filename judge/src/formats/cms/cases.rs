@@ -13,6 +13,7 @@ use crate::model::{
     Answer, Case, CaseSpec, Delivery, Description, Error, Generator, Id, Input, MAX_CASES, Program,
     Protocol, Recipe, Result, Tool, Validator,
 };
+use crate::sys::files::RealPath;
 use crate::sys::listing;
 
 fn stored_file(folder: &Path, kind: &str, index: usize) -> PathBuf {
@@ -183,7 +184,7 @@ struct Generating<'a> {
 impl<'a> Generating<'a> {
     fn new(problem: &Description, folder: &'a Path, recipes: &'a Recipes) -> Result<Self> {
         let mut statements = Vec::new();
-        let beside = folder.join("gen").canonicalize().unwrap_or_default();
+        let beside = folder.join("gen").real().unwrap_or_default();
         for name in ["testo", "statement"] {
             for file in listing::entries(&folder.join(name))?
                 .iter()

@@ -1,6 +1,7 @@
 //! A task's checker or manager, its graders and its solutions.
 
 use crate::model::{Error, Program};
+use crate::sys::{SYSTEM, System};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -105,6 +106,12 @@ pub fn give_pipes(problem: &mut Description, config: &Yaml) -> Result<()> {
     if problem.interactor.is_some()
         && config.text("user_io")?.as_deref().unwrap_or(usual) == "fifo_io"
     {
+        if SYSTEM == System::Windows {
+            return Err(Error::at(
+                &problem.origin.path,
+                "its solutions get their pipes by name, which needs Linux or macOS",
+            ));
+        }
         problem.cases.iter_mut().for_each(|case| {
             case.rules.args = vec!["/dev/stdin".to_owned(), "/dev/stdout".to_owned()]
         });

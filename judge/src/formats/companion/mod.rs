@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::template::Template;
 use super::{discover, rules_file};
 use crate::model::paths::name_of;
+use crate::model::paths::unfit_for_windows;
 use crate::model::text::{escape, shorten};
 use crate::model::{Context, Error, MAX_CASES, Result};
 use crate::sys::folders;
@@ -78,7 +79,9 @@ fn folder_name(title: &str) -> String {
     let name = words.join("-");
     match name[..name.floor_char_boundary(MAX_NAME_BYTES)].trim_end_matches('-') {
         "" => "problem".to_owned(),
-        name if RESERVED.contains(&name) => format!("{name}-1"),
+        name if RESERVED.contains(&name) || unfit_for_windows(name).is_some() => {
+            format!("{name}-1")
+        }
         name => name.to_owned(),
     }
 }

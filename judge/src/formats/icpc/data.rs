@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::arguments::{comparison, named_arguments};
 use super::package::{Package, sorted_entries};
+use crate::sys::files::RealPath;
 
 use crate::formats::yaml::Yaml;
 use crate::formats::{cases, strays};
@@ -169,7 +170,7 @@ impl Reader<'_> {
         above: &Yaml,
         ancestors: &mut Vec<PathBuf>,
     ) -> Result<DataFolder> {
-        let real = path.canonicalize().at(path)?;
+        let real = path.real().at(path)?;
         if ancestors.contains(&real) || ancestors.len() > MAX_DEPTH {
             return Err(Error::at(
                 path,

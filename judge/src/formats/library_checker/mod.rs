@@ -18,6 +18,7 @@ use crate::model::{
     Faults, Generator, GraderFiles, Id, Input, KnownHashes, Program, Protocol, Reach, Recipe,
     Result, Rule, Solution, Standard, TimeLimit, Tool, Validator, Verdict, Verdicts,
 };
+use crate::sys::files::RealPath;
 use crate::sys::listing;
 
 const REFERENCE: &str = "correct.cpp";
@@ -61,10 +62,7 @@ pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
     }
     let template = Program {
         given_files: [(
-            folder
-                .canonicalize()
-                .unwrap_or(folder.to_owned())
-                .join("params.h"),
+            folder.real().unwrap_or(folder.to_owned()).join("params.h"),
             info.header(file)?.into_bytes(),
         )]
         .into(),

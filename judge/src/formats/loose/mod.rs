@@ -11,6 +11,7 @@ use super::loader::{Loader, name_archive};
 use super::{archive, native, reading, rules_file, strays};
 use crate::model::paths::{as_argument, display_path, extension_of, name_of, stem_of};
 use crate::model::{Case, CaseSpec, Description, Error, Faults, Id, Origin, TestSet};
+use crate::sys::files::RealPath;
 use crate::sys::{files, listing};
 use pairs::{pairs, pairs_below};
 
@@ -174,15 +175,7 @@ pub fn use_folder(problem: &mut Description, folder: &Path) -> Result<(), Faults
             .into());
     }
     // One input may be linked into several groups, so the name counts as well as the file.
-    let place = |input: &Path| {
-        Some(
-            input
-                .parent()?
-                .canonicalize()
-                .ok()?
-                .join(input.file_name()?),
-        )
-    };
+    let place = |input: &Path| Some(input.parent()?.real().ok()?.join(input.file_name()?));
     let own = problem.cases.iter();
     let own: HashMap<_, _> = own
         .filter_map(|case| Some((place(case.stored_input()?)?, &case.rules)))

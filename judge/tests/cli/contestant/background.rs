@@ -4,8 +4,6 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::Child;
 
-use rustix::process::{Pid, Signal, kill_process};
-
 use crate::support::{Lab, eventually};
 
 pub struct Background {
@@ -41,7 +39,10 @@ impl Background {
     }
 
     /// Presses Ctrl-C, and gives the exit code.
+    #[cfg(unix)]
     pub fn interrupt(&mut self) -> Option<i32> {
+        use rustix::process::{Pid, Signal, kill_process};
+
         kill_process(Pid::from_child(&self.child), Signal::INT).unwrap();
         eventually("the judge ends", || {
             self.child.try_wait().unwrap().is_some()

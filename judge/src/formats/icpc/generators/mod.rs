@@ -7,7 +7,7 @@ mod commands;
 mod rules;
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs;
+
 use std::path::{Path, PathBuf};
 
 use commands::Commands;
@@ -201,17 +201,15 @@ fn follow(
 }
 
 fn lay_out(contents: &BTreeMap<String, Content>, folder: &Path) -> Result<()> {
+    let mut links = Vec::new();
     for (name, content) in contents {
         let path = Id::new(name).path_in(folder);
-        let write = || match content {
-            Content::Link(target) => files::link(target, &path),
-            Content::Text(text) => fs::write(&path, text),
-        };
-        fs::create_dir_all(path.with_file_name(""))
-            .and_then(|()| write())
-            .at(&path)?;
+        match content {
+            Content::Link(target) => links.push((target.as_path(), path)),
+            Content::Text(text) => _ = files::create(&path, text.as_bytes()).at(&path)?,
+        }
     }
-    Ok(())
+    files::link_all(links)
 }
 
 impl Data {

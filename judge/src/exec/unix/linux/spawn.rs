@@ -1,18 +1,18 @@
 //! Starting one program from the supervisor, without copying any memory.
 
-use std::ffi::{CString, OsString, c_char, c_int, c_void};
+use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::time::Duration;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 
 use super::procfs;
 use crate::exec::request::Request;
+use crate::exec::unix::launch::{self, limit};
 
 const CHILD_STACK_BYTES: usize = 64 * 1024;
-const OPEN_FILES: u64 = 1024;
+
 /// Room for the user's other programs to start threads while a run lasts.
 const OTHER_TASKS: u64 = 1024;
 
@@ -51,7 +51,14 @@ impl Spawner {
         streams: &[OwnedFd; 3],
         ruleset: Option<&OwnedFd>,
     ) -> io::Result<Pid> {
-        let (argv, env) = (c_strings(&request.argv)?, c_strings(&request.env)?);
+        let env = request
+            .env
+            .iter()
+            .map(|(name, value)| [name.as_bytes(), b"=", value.as_bytes()].concat());
+        let (argv, env) = (
+            c_strings(request.argv.iter().map(|word| word.as_bytes()))?,
+            c_strings(env)?,
+        );
         let mut launch = Launch {
             argv: pointers(&argv),
             env: pointers(&env),
@@ -61,38 +68,12 @@ impl Spawner {
             limits: self.limits(request),
             failure: None,
         };
-        let mut attempts = 0;
-        loop {
-            match self.start(&mut launch) {
-                // A thread of the judge may have forked while another was writing this file.
-                Err(cause) if cause.raw_os_error() == Some(libc::ETXTBSY) && attempts < 100 => {
-                    attempts += 1;
-                    std::thread::sleep(Duration::from_millis(5));
-                }
-                Err(cause) => {
-                    let program = request.argv.first().cloned().unwrap_or_default();
-                    let message = format!("cannot start {}: {cause}", program.display());
-                    return Err(io::Error::other(message));
-                }
-                started => return started,
-            }
-        }
+        launch::patiently(request, || self.start(&mut launch))
     }
 
     fn limits(&self, request: &Request) -> Vec<(Resource, Rlimit)> {
-        let limit = |resource, value: u64, may_raise: bool| {
-            let hard = process::getrlimit(resource).maximum;
-            let current = Some(value.min(hard.unwrap_or(u64::MAX)));
-            let maximum = if may_raise { hard } else { current };
-            (resource, Rlimit { current, maximum })
-        };
         let bounds = request.bounds;
-        let mut limits = vec![
-            limit(Resource::Stack, bounds.memory.min(self.largest_stack), true),
-            // One byte over, so that the excess can be seen.
-            limit(Resource::Fsize, bounds.output + 1, false),
-            limit(Resource::Nofile, OPEN_FILES, false),
-        ];
+        let mut limits = launch::limits(bounds, self.largest_stack);
         // This counts all of the user's tasks, so it is only a backstop behind the sampled bound.
         if !self.is_root
             && let Some(tasks) = procfs::system_tasks()
@@ -156,9 +137,8 @@ fn become_program(launch: &Launch) -> io::Result<()> {
     }
 }
 
-fn c_strings(words: &[OsString]) -> io::Result<Vec<CString>> {
-    let each = words.iter().map(|word| Ok(CString::new(word.as_bytes())?));
-    each.collect()
+fn c_strings(words: impl Iterator<Item = impl Into<Vec<u8>>>) -> io::Result<Vec<CString>> {
+    words.map(|word| Ok(CString::new(word)?)).collect()
 }
 
 fn pointers(strings: &[CString]) -> Vec<*const c_char> {

@@ -2,23 +2,22 @@
 
 use std::collections::HashMap;
 use std::os::fd::BorrowedFd;
-use std::path::Path;
+
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
 
-use super::procfs::{self, Process};
+use super::host::{self, Process};
 use super::streams;
+use crate::exec::limits::{Limiter, SAMPLE_INTERVAL, Sample};
 use crate::exec::outcome::{Exit, Outcome, Stop};
-use crate::exec::request::{MAX_STRETCH, Request};
-use crate::sys::folders;
+use crate::exec::request::Request;
 
-const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 /// Deleted files are costlier to find, so only one sample in this many looks for them.
 const DELETED_FILES_EVERY: u32 = 10;
-/// A run may go this far past its CPU limit, which tells a near miss from a clear one.
-const CPU_GRACE: f64 = 1.12;
+
 /// A sanitizer takes a while to name the lines of a stack.
 const LAST_WORDS: Duration = Duration::from_secs(3);
 
@@ -33,9 +32,7 @@ struct Monitor<'a> {
     cpu_by_pid: HashMap<i32, Duration>,
     previous_memory: u64,
     samples: u32,
-    /// When the last sample was taken, and for how long so far the run was found wanting a core.
-    sampled_at: Duration,
-    runnable: Duration,
+    limiter: Limiter,
 }
 
 /// Returns once the program has ended and none of its descendants is left. `wakers` are the
@@ -51,8 +48,7 @@ pub fn watch(main: Pid, started: Instant, request: &Request, wakers: [BorrowedFd
         cpu_by_pid: HashMap::new(),
         previous_memory: 0,
         samples: 0,
-        sampled_at: Duration::ZERO,
-        runnable: Duration::ZERO,
+        limiter: Limiter::new(request.bounds),
     };
     let mut next_sample = started + SAMPLE_INTERVAL;
     let mut any_left = true;
@@ -94,6 +90,10 @@ pub fn watch(main: Pid, started: Instant, request: &Request, wakers: [BorrowedFd
     }
 }
 
+fn own_tree() -> Vec<Process> {
+    host::descendants(getpid().as_raw_pid())
+}
+
 impl Monitor<'_> {
     /// Collects the children that have ended, and says whether any is left.
     fn reap(&mut self) -> bool {
@@ -108,13 +108,13 @@ impl Monitor<'_> {
                 )
             };
             if pid <= 0 {
-                return pid == 0;
+                return pid == 0 || !host::ADOPTS_ORPHANS && !own_tree().is_empty();
             }
             for time in [usage.ru_utime, usage.ru_stime] {
                 self.reaped_cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
             }
             let peak = &mut self.outcome.peak_memory;
-            *peak = (*peak).max(usage.ru_maxrss as u64 * 1024);
+            *peak = (*peak).max(usage.ru_maxrss as u64 * MAXRSS_UNIT);
             if pid == self.main.as_raw_pid() {
                 self.ended = true;
                 self.outcome.exit = if libc::WIFSIGNALED(status) {
@@ -144,8 +144,10 @@ impl Monitor<'_> {
     fn kill_all(&self) {
         // Killing a group is atomic, so no amount of forking within it can outrun this.
         let _ = kill_process_group(self.main, Signal::KILL);
-        let tree = procfs::descendants(getpid().as_raw_pid());
-        for pid in tree.iter().filter_map(|process| Pid::from_raw(process.pid)) {
+        for pid in own_tree()
+            .iter()
+            .filter_map(|process| Pid::from_raw(process.pid))
+        {
             let _ = kill_process_group(pid, Signal::KILL);
             let _ = kill_process(pid, Signal::KILL);
         }
@@ -153,27 +155,28 @@ impl Monitor<'_> {
 
     /// Measures the tree, and names the limit that it has broken.
     fn sample(&mut self) -> Option<Stop> {
-        let bounds = self.request.bounds;
-        let tree = procfs::descendants(getpid().as_raw_pid());
+        let tree = own_tree();
         self.samples += 1;
-        if tree.iter().map(|process| process.threads).sum::<u64>() > bounds.tasks {
+        let tasks = tree.iter().map(|process| process.threads).sum();
+        // Measuring so many would take long, while more are born.
+        if tasks > self.request.bounds.tasks {
             return Some(Stop::Tasks);
         }
         self.sample_cpu(&tree);
         self.sample_memory(&tree);
-        let mut written = self.written();
+        let mut written = self.request.written();
         if self.samples.is_multiple_of(DELETED_FILES_EVERY) {
             written += tree.iter().map(Process::deleted_bytes).max().unwrap_or(0);
         }
-        if self.outcome.peak_memory > bounds.memory {
-            Some(Stop::Memory)
-        } else if self.outcome.cpu > bounds.cpu.mul_f64(CPU_GRACE) {
-            Some(Stop::Cpu)
-        } else if written > bounds.output {
-            Some(Stop::Output)
-        } else {
-            self.deadline(&tree)
-        }
+        let sample = Sample {
+            elapsed: self.started.elapsed(),
+            cpu: self.outcome.cpu,
+            peak_memory: self.outcome.peak_memory,
+            written,
+            tasks,
+            is_runnable: tree.iter().any(Process::is_runnable),
+        };
+        self.limiter.broken(&sample, || host::starved(&tree))
     }
 
     fn sample_cpu(&mut self, tree: &[Process]) {
@@ -199,36 +202,10 @@ impl Monitor<'_> {
         self.previous_memory = total;
     }
 
-    fn deadline(&mut self, tree: &[Process]) -> Option<Stop> {
-        let elapsed = self.started.elapsed();
-        let wall = self.request.bounds.wall;
-        if tree.iter().any(Process::is_runnable) {
-            self.runnable += elapsed - self.sampled_at;
-        }
-        self.sampled_at = elapsed;
-        if elapsed < wall {
-            return None;
-        }
-        // The kernel's own count is exact, but forgets threads that have ended.
-        let starved = procfs::starved(tree).max(self.runnable.saturating_sub(self.outcome.cpu));
-        if elapsed >= wall + starved {
-            Some(Stop::Deadline {
-                idle: self.outcome.cpu < wall / 2,
-            })
-        } else {
-            (elapsed >= wall * MAX_STRETCH).then_some(Stop::Starved)
-        }
-    }
-
-    fn written(&self) -> u64 {
-        let size = folders::size(Path::new(&self.request.folder));
-        size.saturating_sub(self.request.preloaded)
-    }
-
     fn finish(self) -> Outcome {
         let mut outcome = self.outcome;
         outcome.cpu = self.reaped_cpu.max(self.cpu_by_pid.values().sum());
-        outcome.output = self.written();
+        outcome.output = self.request.written();
         if outcome.exit == Exit::Signal(libc::SIGXFSZ) {
             outcome.stopped.get_or_insert(Stop::Output);
         }

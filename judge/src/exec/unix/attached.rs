@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags};
 use rustix::fs::FileType;
 
-use super::procfs::Process;
+use super::host::Process;
 use super::runner::Runner;
 use super::streams::{self, TICK};
 use crate::exec::outcome::{Outcome, Stop};
-use crate::exec::request::{Cancelled, NO_DEADLINE, Request};
+use crate::exec::request::{Cancelled, Request};
 
 fn events(stream: BorrowedFd, wanted: PollFlags) -> PollFlags {
     let mut fds = [PollFd::from_borrowed_fd(stream, wanted)];
@@ -38,9 +38,11 @@ impl Runner {
     ) -> io::Result<Outcome> {
         let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
         let stdin = input.map_or(stdin.as_fd(), File::as_fd);
-        let mut unhurried = request.clone();
-        unhurried.bounds.wall = NO_DEADLINE;
-        let link = self.start(&unhurried, [stdin, stdout.as_fd(), stderr.as_fd()])?;
+
+        let link = self.start(
+            &request.unhurried(),
+            [stdin, stdout.as_fd(), stderr.as_fd()],
+        )?;
         let (mut excused_at, mut is_idle) = (Instant::now(), false);
         loop {
             let mut ended = [PollFd::from_borrowed_fd(link.socket(), PollFlags::IN)];

@@ -13,6 +13,7 @@ use landlock::{
 use rustix::fs::{FileType, Mode, OFlags};
 
 use crate::exec::request::{Access, Request};
+use crate::sys::files::RealPath;
 
 const NEWEST_USED: ABI = ABI::V6;
 
@@ -143,7 +144,7 @@ fn all_but_devices() -> BitFlags<AccessFs> {
 
 /// The roots, without what is hidden in them.
 fn carved<'a>(roots: impl Iterator<Item = &'a Path>, hidden: &[OsString]) -> Vec<PathBuf> {
-    let mut roots: Vec<_> = roots.filter_map(|path| path.canonicalize().ok()).collect();
+    let mut roots: Vec<_> = roots.filter_map(|path| path.real().ok()).collect();
     roots.sort();
     let hidden: BTreeSet<_> = hidden.iter().map(Path::new).collect();
     let mut readable: Vec<PathBuf> = Vec::new();

@@ -5,9 +5,19 @@ use std::process::Command;
 
 use rustix::process::{self, Resource};
 
-/// Starts this very binary again, even if its file has been replaced since.
+pub use std::os::fd::AsFd as Stream;
+
+/// The most descriptors that macOS gives a process, whatever its hard limit says.
+const OPEN_MAX: u64 = 10_240;
+
+/// Starts this very binary again; on Linux, even if its file has been replaced since.
 pub fn this_program() -> Command {
-    let mut command = Command::new("/proc/self/exe");
+    let path = if cfg!(target_os = "linux") {
+        "/proc/self/exe".into()
+    } else {
+        std::env::current_exe().unwrap_or_default()
+    };
+    let mut command = Command::new(path);
     command.arg0("judge");
     command
 }
@@ -19,7 +29,7 @@ pub fn this_program_detached() -> Command {
     command
 }
 
-/// The most stack that a program can be given, if there is a bound.
+/// The most stack that an interpreter can be given, if there is a bound.
 pub fn stack_ceiling() -> Option<u64> {
     process::getrlimit(Resource::Stack).maximum
 }
@@ -27,12 +37,36 @@ pub fn stack_ceiling() -> Option<u64> {
 /// Each build in use holds a lock, and each hidden folder's neighbour a descriptor.
 pub fn allow_many_open_files() {
     let mut limit = process::getrlimit(Resource::Nofile);
-    limit.current = limit.maximum;
+    limit.current = limit.maximum.or(Some(OPEN_MAX));
     let _ = process::setrlimit(Resource::Nofile, limit);
 }
 
-pub fn user_id() -> u32 {
-    process::geteuid().as_raw()
+pub fn is_root() -> bool {
+    process::geteuid().is_root()
+}
+
+/// What the judge's own parent left open must reach no solution, and a helper that outlives the judge must hold none
+/// of its pipes. To be called before anything is opened.
+pub fn let_go_of_inherited_files() {
+    // SAFETY: nothing in this process has opened a descriptor above 2 yet.
+    #[cfg(target_os = "linux")]
+    if unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) } == 0 {
+        return;
+    }
+    for descriptor in 3..1024 {
+        // SAFETY: as above. Only Linux has `close_range`, from 5.9 on.
+        unsafe { libc::close(descriptor) };
+    }
+}
+
+/// Windows needs its console and its handles set up.
+pub fn prepare() {}
+
+pub fn host_name() -> String {
+    rustix::system::uname()
+        .nodename()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// Lets this process and its children run only when little else wants to.
@@ -41,6 +75,7 @@ pub fn lower_priority() {
 }
 
 #[cfg(test)]
+#[cfg(target_os = "linux")]
 mod tests {
     use super::*;
 

@@ -27,3 +27,8 @@ pub fn explain(signal: i32) -> String {
 pub fn name(signal: i32) -> String {
     signal_hook::low_level::signal_name(signal).map_or(format!("signal {signal}"), str::to_owned)
 }
+
+/// An exit code that says more than that the program chose it.
+pub fn explain_code(_: i32) -> Option<&'static str> {
+    None
+}

@@ -6,8 +6,8 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 
 use rustix::io::retry_on_intr;
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
-    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+    RecvAncillaryBuffer, RecvAncillaryMessage, SendAncillaryBuffer, SendAncillaryMessage,
+    SendFlags, recvmsg, sendmsg,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -29,7 +29,7 @@ pub fn send(socket: BorrowedFd, value: &impl Serialize, fds: &[BorrowedFd]) -> i
     let mut rest = frame.as_slice();
     while !rest.is_empty() {
         let data = [IoSlice::new(rest)];
-        let sent = retry_on_intr(|| sendmsg(socket, &data, &mut control, SendFlags::NOSIGNAL))?;
+        let sent = retry_on_intr(|| sendmsg(socket, &data, &mut control, SendFlags::empty()))?;
         rest = &rest[sent..];
         control.clear();
     }
@@ -49,7 +49,7 @@ pub fn receive<T: DeserializeOwned>(socket: BorrowedFd) -> io::Result<(T, Vec<Ow
         let mut control = RecvAncillaryBuffer::new(&mut space);
         let received = retry_on_intr(|| {
             let data = &mut [IoSliceMut::new(&mut chunk)];
-            recvmsg(socket, data, &mut control, RecvFlags::CMSG_CLOEXEC)
+            recvmsg(socket, data, &mut control, super::host::RECEIVE_FLAGS)
         })?;
         if received.bytes == 0 {
             return Err(io::Error::other(

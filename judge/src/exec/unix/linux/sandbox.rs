@@ -9,20 +9,6 @@ use super::seccomp;
 use crate::exec::request::{Feature, Profile};
 
 impl Profile {
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Open => "open",
-            Self::Run => "run",
-            Self::Build => "build",
-        }
-    }
-
-    pub(super) fn named(name: &str) -> io::Result<Self> {
-        let mut all = [Self::Open, Self::Run, Self::Build].into_iter();
-        all.find(|profile| profile.name() == name)
-            .ok_or_else(|| io::Error::other("unknown profile"))
-    }
-
     /// Confines this process and all that it starts, and gives the rules to add for each run.
     pub(super) fn enter(self) -> io::Result<Option<FileRules>> {
         if self == Self::Open {
@@ -44,14 +30,14 @@ impl Profile {
     }
 }
 
-pub fn sandbox_features() -> [Feature; 4] {
+pub fn sandbox_features() -> Vec<Feature> {
     let (landlock, seccomp) = (landlock::version(), seccomp::is_available());
     let feature = |guards, needs, available| Feature {
         guards,
         needs,
         available,
     };
-    [
+    vec![
         feature(
             "reading and writing files",
             "Landlock, Linux 5.13",

@@ -7,14 +7,13 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::Errno;
-use rustix::pipe::{PipeFlags, pipe_with};
 
-use super::procfs::{self, Process};
+use super::host::{self, Process};
 use super::runner::{Link, Runner};
 use super::streams::{self, TICK};
 use crate::exec::dialogue::{Activity, Happening, Interaction, Order, Referee};
 use crate::exec::ends::Ends;
-use crate::exec::request::{Cancelled, NO_DEADLINE, Request};
+use crate::exec::request::{Cancelled, Request};
 use crate::exec::transcript::Transcript;
 use crate::model::Speaker;
 
@@ -26,8 +25,8 @@ struct Side<'a> {
     link: &'a mut Link,
     has_ended: bool,
     stdin: Option<OwnedFd>,
-    /// The reading end of its stdin once that is closed, which still tells what is left in the pipe.
-    closed_stdin: Option<OwnedFd>,
+    /// The reading end of its stdin, for when the other cannot tell what is left in the pipe.
+    backlog: Option<OwnedFd>,
     stdout: Option<OwnedFd>,
     stderr: Option<OwnedFd>,
     errors: Ends,
@@ -45,20 +44,19 @@ struct Ready {
 
 impl<'a> Side<'a> {
     fn start(role: Speaker, runner: &'a mut Runner, request: &Request) -> io::Result<Self> {
-        let (their_stdin, stdin) = pipe_with(PipeFlags::CLOEXEC)?;
+        let (their_stdin, stdin) = streams::pipe()?;
         fcntl_setfl(&stdin, OFlags::NONBLOCK)?;
         let (stdout, their_stdout) = streams::from_program()?;
         let (stderr, their_stderr) = streams::from_program()?;
         // Deadlines depend on both sides, so the referee keeps them and not the supervisors.
-        let mut request = request.clone();
-        request.bounds.wall = NO_DEADLINE;
+        let request = request.unhurried();
         let theirs = [&their_stdin, &their_stdout, &their_stderr].map(AsFd::as_fd);
         Ok(Self {
             role,
             link: runner.start(&request, theirs)?,
             has_ended: false,
             stdin: Some(stdin),
-            closed_stdin: None,
+            backlog: (!host::WRITER_SEES_BACKLOG).then_some(their_stdin),
             stdout,
             stderr,
             errors: Ends::new(request.probes.transcribes),
@@ -88,16 +86,16 @@ impl<'a> Side<'a> {
 
     /// What waits in its stdin.
     fn unread(&self) -> u64 {
-        self.stdin
+        self.backlog
             .as_ref()
-            .or(self.closed_stdin.as_ref())
+            .or(self.stdin.as_ref())
             .and_then(|fd| rustix::io::ioctl_fionread(fd).ok())
             .unwrap_or(0)
     }
 
     fn close_stdin(&mut self) {
-        if self.stdin.is_some() && self.unread() > 0 {
-            self.closed_stdin = self.stdin.as_ref().and_then(procfs::reading_end);
+        if self.backlog.is_none() && self.unread() > 0 {
+            self.backlog = self.stdin.as_ref().and_then(host::reading_end);
         }
         self.stdin = None;
     }
@@ -228,7 +226,7 @@ impl Activity for Sides<'_> {
     }
 
     fn relay_starved(&self) -> Duration {
-        procfs::own_starvation().saturating_sub(self.starved_before)
+        host::own_starvation().saturating_sub(self.starved_before)
     }
 
     fn cpu(&self, role: Speaker) -> Duration {
@@ -239,7 +237,7 @@ impl Activity for Sides<'_> {
     }
 
     fn starved(&self, role: Speaker) -> Duration {
-        procfs::starved(&self.get(role).link.tree())
+        host::starved(&self.get(role).link.tree())
     }
 }
 
@@ -256,7 +254,7 @@ pub fn interact(
     let mut sides = Sides {
         interactor: Side::start(Speaker::Interactor, interactor_runner, interactor)?,
         solution: Side::start(Speaker::Solution, solution_runner, solution)?,
-        starved_before: procfs::own_starvation(),
+        starved_before: host::own_starvation(),
     };
     let started = Instant::now();
     let buffer = &mut vec![0; 1 << 16];
@@ -271,11 +269,8 @@ pub fn interact(
         solution.relay(interactor, own, buffer, &mut referee)?;
         interactor.relay(solution, theirs, buffer, &mut referee)?;
         if is_over && !own.stdout && !theirs.stdout {
-            let [mut own, theirs] = [solution, interactor].map(|side| side.all_errors(buffer));
-            let whole_stderr = own.take_whole();
-            let mut interaction = referee.finish(own.into_text(), theirs.into_text());
-            interaction.solution.whole_stderr = whole_stderr;
-            return Ok(interaction);
+            let [own, theirs] = [solution, interactor].map(|side| side.all_errors(buffer));
+            return Ok(referee.finish(own, theirs));
         }
         if cancelled() {
             referee.cancel();

@@ -7,7 +7,6 @@ use std::time::Duration;
 use rustix::event::{PollFd, Timespec, poll};
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::Errno;
-use rustix::pipe::{PipeFlags, pipe_with};
 
 use crate::exec::ends::Ends;
 
@@ -19,9 +18,14 @@ pub fn wait(fds: &mut [PollFd], timeout: Duration) {
     let _ = poll(fds, Timespec::try_from(timeout).ok().as_ref());
 }
 
+/// The reading end, and the writing end.
+pub fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
+    io::pipe().map(|(reader, writer)| (reader.into(), writer.into()))
+}
+
 /// A pipe that the judge reads without blocking, and its other end.
 pub fn from_program() -> io::Result<(Option<OwnedFd>, OwnedFd)> {
-    let (ours, theirs) = pipe_with(PipeFlags::CLOEXEC)?;
+    let (ours, theirs) = pipe()?;
     fcntl_setfl(&ours, OFlags::NONBLOCK)?;
     Ok((Some(ours), theirs))
 }

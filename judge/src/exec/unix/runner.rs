@@ -12,9 +12,9 @@ use rustix::event::{PollFd, PollFlags};
 
 use super::streams::{self, TICK};
 use super::supervisor::{RunReport, SUPERVISOR_MODE};
-use super::{procfs, wire};
+use super::{host, wire};
 use crate::exec::ends::Ends;
-use crate::exec::outcome::{Outcome, Run, Stop};
+use crate::exec::outcome::{Outcome, Run};
 use crate::exec::request::{Cancelled, Profile, Request};
 use crate::sys::process;
 
@@ -62,8 +62,8 @@ impl Link {
         let _ = self.socket.shutdown(Shutdown::Write);
     }
 
-    pub fn tree(&self) -> Vec<procfs::Process> {
-        procfs::descendants(self.process.id() as i32)
+    pub fn tree(&self) -> Vec<host::Process> {
+        host::descendants(self.process.id() as i32)
     }
 
     pub fn outcome(&mut self) -> io::Result<Outcome> {
@@ -186,23 +186,16 @@ impl Runner {
                 && printed >= 1 << 16
                 && let Some(pipe) = &stdout
             {
-                // Fewer switches between writer and reader; the kernel may refuse.
-                let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+                host::widen(pipe);
                 is_widened = true;
             }
             if !link.stopped && (printed > limit || cancelled()) {
                 link.stop();
             }
         }
-        let mut outcome = link.outcome()?;
-        outcome.output += printed;
-        if printed > limit && outcome.stopped == Some(Stop::Request) {
-            outcome.stopped = Some(Stop::Output);
-        }
-        Ok(Run {
-            outcome,
-            whole_stderr: errors.take_whole(),
-            stderr: errors.into_text(),
-        })
+        Ok(Run::new(
+            link.outcome()?.with_printed(printed, limit),
+            errors,
+        ))
     }
 }

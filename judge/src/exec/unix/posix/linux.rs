@@ -1,0 +1,53 @@
+//! Stands in for `macos.rs`, so that this back end can be tested on Linux. It tells no more than that does.
+
+use std::fs;
+use std::time::Duration;
+
+use rustix::param::{clock_ticks_per_second, page_size};
+
+use super::Process;
+
+fn ids_in(folder: &str) -> Vec<i32> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect()
+}
+
+fn of_threads(pid: i32, name: &str) -> impl Iterator<Item = String> {
+    let threads = ids_in(&format!("/proc/{pid}/task")).into_iter();
+    threads.filter_map(move |thread| {
+        fs::read_to_string(format!("/proc/{pid}/task/{thread}/{name}")).ok()
+    })
+}
+
+pub fn all_ids() -> Vec<i32> {
+    ids_in("/proc")
+}
+
+pub fn children(pid: i32) -> Vec<i32> {
+    let lists: String = of_threads(pid, "children").collect();
+    lists
+        .split_whitespace()
+        .filter_map(|pid| pid.parse().ok())
+        .collect()
+}
+
+/// Nothing for a process that has ended.
+pub fn describe(pid: i32) -> Option<Process> {
+    let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
+    let stat = String::from_utf8_lossy(&stat);
+    let fields = Vec::from_iter(stat.rsplit_once(") ")?.1.split(' '));
+    let number = |index: usize| fields.get(index)?.parse::<u64>().ok();
+    let threads = number(17).filter(|&threads| threads > 1 || fields[0] != "Z")?;
+    Some(Process {
+        pid,
+        threads,
+        is_running: of_threads(pid, "stat").any(|stat| stat.contains(") R ")),
+        own_cpu: Duration::from_millis(
+            (number(11)? + number(12)?) * 1000 / clock_ticks_per_second(),
+        ),
+        reaped_cpu: Duration::ZERO,
+        resident: number(21)? * page_size() as u64,
+    })
+}

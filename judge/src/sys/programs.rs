@@ -1,0 +1,96 @@
+//! Finding installed programs by name.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{SYSTEM, System, env, files};
+use crate::model::paths::extension_of;
+
+const WINDOWS_EXTENSIONS: [&str; 3] = ["exe", "bat", "cmd"];
+
+/// A command that copies the file named after it to stdout.
+pub const PRINT_FILE: &[&str] = match SYSTEM {
+    System::Windows => &["cmd", "/d", "/c", "type"],
+    System::Linux | System::MacOs => &["cat"],
+};
+
+/// The program at this path; on Windows, with the extension that the path may lack.
+pub fn at(path: &Path) -> Option<PathBuf> {
+    let mut names = vec![path.to_owned()];
+    if SYSTEM == System::Windows && !WINDOWS_EXTENSIONS.contains(&extension_of(path).as_str()) {
+        names = WINDOWS_EXTENSIONS
+            .map(|extension| path.with_added_extension(extension))
+            .to_vec();
+    }
+    // The Microsoft Store's programs are links that only starting them can follow.
+    let is_program = |path: &PathBuf| {
+        fs::metadata(path).map_or(is_from_store(path) && files::is_taken(path), |file| {
+            files::is_executable(&file)
+        })
+    };
+    names.into_iter().find(is_program)
+}
+
+/// The name under which a new program can be started: on Windows, it needs this extension.
+pub fn name_for(path: &Path, extension: &str) -> PathBuf {
+    if SYSTEM == System::Windows && extension_of(path) != extension && !files::is_null(path) {
+        path.with_added_extension(extension)
+    } else {
+        path.to_owned()
+    }
+}
+
+fn is_from_store(path: &Path) -> bool {
+    SYSTEM == System::Windows && path.iter().any(|part| part == "WindowsApps")
+}
+
+/// All that have this name, in the order of `PATH`. A name with a folder in it is a path.
+pub fn named(name: &str) -> impl Iterator<Item = PathBuf> {
+    let folders = if name.contains(std::path::is_separator) {
+        vec![PathBuf::new()]
+    } else {
+        env::search_path("PATH")
+    };
+    folders
+        .into_iter()
+        .filter_map(move |folder| at(&folder.join(name)))
+        .filter(|path| !starts_linux(path))
+        .filter_map(|path| std::path::absolute(path).ok())
+}
+
+/// Windows' own `bash` starts a Linux machine, whose programs nothing here can limit or measure.
+fn starts_linux(path: &Path) -> bool {
+    let is_windows_own = path
+        .iter()
+        .any(|part| part.eq_ignore_ascii_case("system32"))
+        || is_from_store(path);
+    path.ends_with("bash.exe") && is_windows_own
+}
+
+/// Where browsers of the Chromium family lie that are on no `PATH`.
+pub fn browsers() -> Vec<PathBuf> {
+    match SYSTEM {
+        System::Linux => Vec::new(),
+        System::MacOs => [
+            "Google Chrome",
+            "Chromium",
+            "Microsoft Edge",
+            "Brave Browser",
+        ]
+        .map(|name| format!("/Applications/{name}.app/Contents/MacOS/{name}").into())
+        .to_vec(),
+        System::Windows => {
+            let roots = ["ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"]
+                .into_iter()
+                .filter_map(env::variable);
+            let places = [
+                "Google/Chrome/Application/chrome.exe",
+                "Microsoft/Edge/Application/msedge.exe",
+                "BraveSoftware/Brave-Browser/Application/brave.exe",
+            ];
+            roots
+                .flat_map(|root| places.map(|place| Path::new(&root).join(place)))
+                .collect()
+        }
+    }
+}

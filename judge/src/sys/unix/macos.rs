@@ -1,0 +1,46 @@
+//! What macOS says of this machine.
+
+use std::ffi::CStr;
+
+use crate::model::Machine;
+
+/// Numbers come back padded with zeros, and every Mac is little-endian.
+fn setting<const BYTES: usize>(name: &CStr) -> Option<[u8; BYTES]> {
+    let (mut value, mut length) = ([0; BYTES], BYTES);
+    // SAFETY: `length` is the buffer's, and no new value is given.
+    let result = unsafe {
+        let none = std::ptr::null_mut();
+        libc::sysctlbyname(
+            name.as_ptr(),
+            value.as_mut_ptr().cast(),
+            &mut length,
+            none,
+            0,
+        )
+    };
+    (result == 0).then_some(value)
+}
+
+/// Only the performance cores: a run on an efficiency core would be charged far more time.
+pub fn physical_cores() -> Option<usize> {
+    let cores = setting(c"hw.perflevel0.physicalcpu").or_else(|| setting(c"hw.physicalcpu"));
+    cores.map(usize::from_le_bytes)
+}
+
+/// Half of all of it, since macOS keeps little memory free.
+pub fn available_memory() -> Option<u64> {
+    setting(c"hw.memsize").map(|bytes| u64::from_le_bytes(bytes) / 2)
+}
+
+pub fn describe() -> Machine {
+    let text = |name| {
+        let bytes = setting::<256>(name).unwrap_or([0; 256]);
+        String::from_utf8_lossy(&bytes)
+            .trim_end_matches('\0')
+            .to_owned()
+    };
+    Machine {
+        cpu: text(c"machdep.cpu.brand_string"),
+        kernel: text(c"kern.osproductversion"),
+    }
+}

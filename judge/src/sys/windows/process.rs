@@ -1,0 +1,74 @@
+//! This process, and copies of it.
+
+use std::io;
+use std::os::windows::io::AsRawHandle;
+use std::os::windows::process::CommandExt;
+use std::process::Command;
+
+use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+use windows_sys::Win32::System::Console::{
+    ENABLE_VIRTUAL_TERMINAL_PROCESSING, GetConsoleMode, SetConsoleMode,
+};
+use windows_sys::Win32::System::Diagnostics::Debug::{
+    SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SEM_NOOPENFILEERRORBOX, SetErrorMode,
+};
+use windows_sys::Win32::System::Threading::{
+    CREATE_NO_WINDOW, GetCurrentProcess, IDLE_PRIORITY_CLASS, SetPriorityClass,
+};
+
+pub use std::os::windows::io::AsHandle as Stream;
+
+/// A copy with a hidden console of its own, and so out of the reach of the terminal's Ctrl-C.
+pub fn this_program_detached() -> Command {
+    let mut command = Command::new(std::env::current_exe().unwrap_or_default());
+    command.creation_flags(CREATE_NO_WINDOW);
+    command
+}
+
+/// Each program's own file states its stack.
+pub fn stack_ceiling() -> Option<u64> {
+    None
+}
+
+/// Windows has no such limit.
+pub fn allow_many_open_files() {}
+
+pub fn is_root() -> bool {
+    false
+}
+
+/// The judge hands on no handle but those that it names.
+pub fn let_go_of_inherited_files() {}
+
+/// No crash of a program opens a dialog, no program holds the judge's own streams open, and the console takes escape
+/// sequences.
+pub fn prepare() {
+    let streams = [
+        io::stdin().as_raw_handle(),
+        io::stdout().as_raw_handle(),
+        io::stderr().as_raw_handle(),
+    ];
+    // SAFETY: these calls take flags, and fail on a handle that is missing or no console's.
+    unsafe {
+        SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
+        for stream in streams {
+            SetHandleInformation(stream, HANDLE_FLAG_INHERIT, 0);
+        }
+        for &output in &streams[1..] {
+            let mut mode = 0;
+            if GetConsoleMode(output, &mut mode) != 0 {
+                SetConsoleMode(output, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+            }
+        }
+    }
+}
+
+pub fn host_name() -> String {
+    std::env::var("COMPUTERNAME").unwrap_or_default()
+}
+
+/// Lets this process and its children run only when little else wants to.
+pub fn lower_priority() {
+    // SAFETY: the handle stands for this process, and needs no closing.
+    unsafe { SetPriorityClass(GetCurrentProcess(), IDLE_PRIORITY_CLASS) };
+}
