@@ -28,3 +28,20 @@ jobs:
             target/release
           key: cargo-${{ hashFiles('Cargo.lock', 'judge/Cargo.toml') }}
       - run: bash .ci/run
+
+  systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-2025, macos-15]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: rustup update stable
+      - run: cargo test --locked
+        env:
+          JUDGE_TEST_NO_SKIP: "1"

@@ -45,10 +45,13 @@ pub fn bundle(
         home: built.folder(),
         libraries: Named::by(built.language()).own_folders(),
         expanded: Vec::new(),
+        others: Vec::new(),
         text: defines(&program.own_flags),
         names: Vec::new(),
     };
-    expansion.add(&inclusions(&text_of(&built.folder().join(BINARY))?))?;
+    let source = inclusions(&text_of(&built.folder().join(BINARY))?);
+    expansion.note_others(&source);
+    expansion.add(&source)?;
     // The site has no such file, and the bundle needs none.
     let spellings = expansion
         .names
@@ -158,6 +161,8 @@ struct Expansion<'a> {
     home: &'a Path,
     libraries: Vec<PathBuf>,
     expanded: Vec<PathBuf>,
+    /// The names by which the toolchain's own headers came in.
+    others: Vec<String>,
     /// As they were included.
     names: Vec<String>,
     text: String,
@@ -167,6 +172,19 @@ impl Expansion<'_> {
     fn is_users(&self, file: &Path) -> bool {
         let is_local = file.is_relative() && self.home.join(file).is_file();
         is_local || self.libraries.iter().any(|folder| file.starts_with(folder))
+    }
+
+    fn note_others(&mut self, inclusion: &Inclusion) {
+        for (name, header) in inclusion.includes.values() {
+            let Some(header) = header else { continue };
+            if !self.is_users(&header.file) {
+                self.others.push(name.clone());
+            }
+            self.note_others(header);
+        }
+        for forced in &inclusion.forced {
+            self.note_others(forced);
+        }
     }
 
     fn was_expanded(&self, name: &str) -> bool {
@@ -199,15 +217,11 @@ impl Expansion<'_> {
                 // A header of the user's may have a system header's name, but then not in angle brackets.
                 Some((name, None))
                     if self.was_expanded(name)
-                        && (line.contains('"') || name.contains('/') || !is_standard(name)) => {}
+                        && (line.contains('"') || !self.others.contains(name)) => {}
                 _ if words.starts_with("#pragmaonce") => {}
                 _ => self.text.extend([line, "\n"]),
             }
         }
         Ok(())
     }
-}
-
-fn is_standard(name: &str) -> bool {
-    !name.contains('.') || Path::new("/usr/include").join(name).is_file()
 }
