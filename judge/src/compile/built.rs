@@ -17,6 +17,8 @@ use crate::model::Language;
 use crate::model::paths::name_of;
 use crate::sys::{SYSTEM, System, env};
 
+/// With these, a Python solution that never flushes or whose assertion fails would pass here, and nowhere else.
+const HIDES_MISTAKES: [&str; 2] = ["PYTHONUNBUFFERED", "PYTHONOPTIMIZE"];
 const CONFINED_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 const DEEP_PYTHON: &str = include_str!("deep_stack.py");
 
@@ -223,6 +225,7 @@ impl Built {
     fn surroundings(&self, folder: &Path, confined: bool) -> BTreeMap<OsString, OsString> {
         if !confined {
             let mut variables = env::all();
+            variables.retain(|name, _| !HIDES_MISTAKES.iter().any(|hider| name == hider));
             self.compiler
                 .iter()
                 .for_each(|compiler| compiler.offer_libraries(&mut variables));

@@ -164,7 +164,8 @@ pub fn zip(source: &Path, top: &str, into: &File, is_sealed: bool) -> Result<()>
 /// In a zip, names start with `top`.
 pub fn publish(source: &Path, top: &str, out: &Path) -> Result<Vec<Backup>> {
     if is_zip(out) {
-        let archive = tempfile::tempfile_in(source).at(source)?;
+        // Not inside: on Windows it has a name, and would be packed too.
+        let archive = tempfile::tempfile_in(source.with_file_name("")).at(source)?;
         zip(source, top, &archive, true)?;
         return write::write([(
             out,

@@ -5,7 +5,7 @@ use std::net::{SocketAddr, TcpStream};
 use std::process::Stdio;
 
 use crate::background::Background;
-use crate::support::{Lab, Ran, repository};
+use crate::support::{Lab, Ran};
 use crate::{SUM_PY, cpp};
 
 fn beside_a_sample() -> Lab {
@@ -14,24 +14,6 @@ fn beside_a_sample() -> Lab {
         .write("a.1.in", "1 2\n")
         .write("a.1.ans", "3\n");
     lab
-}
-
-#[test]
-fn the_bundled_problems_cpp_and_python_solutions_are_as_expected() {
-    needs!("g++");
-    let lab = Lab::new();
-    let ran = lab.run(&[
-        repository().to_str().unwrap(),
-        "--solution",
-        "*.cpp",
-        "--solution",
-        "*.py",
-        "--time-factor",
-        "3",
-        "--strict",
-    ]);
-    ran.exits(0);
-    assert_eq!(ran.json()["problems"].as_array().unwrap().len(), 3);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Interactive problems.
 
-use crate::support::Lab;
+use crate::support::{Lab, Ran};
 use crate::{SUM_PY, judged};
 
 const ASKS: &str = "import sys\nprint(open(sys.argv[1]).read(), end='', flush=True)\nsys.exit(42 if sys.stdin.buffer.readline() == b'3\\n' else 43)";
@@ -54,9 +54,18 @@ fn a_long_dialogue_arrives_whole() {
 }
 
 #[test]
+#[cfg(unix)] // Wine does not tell a program that starts slowly from one that waits for input.
 fn an_interactor_that_rejects_without_reading_is_at_fault() {
-    let lab = against("import sys, time\ntime.sleep(1)\nsys.exit(1)");
+    let lab = against("import sys, time\nwhile time.process_time() < 0.5: pass\nsys.exit(1)");
     let manifest = format!("{}\nprotocol = 'testlib'", lab.read("problem.toml"));
     lab.write("problem.toml", manifest);
     judged(&lab, &[("a.py", "print(3)", "JE")]).says("seems to want other arguments");
+}
+
+#[test]
+fn the_users_environment_does_not_flush_for_a_solution() {
+    let lab = against(ASKS);
+    lab.solution("a.py", "import os\nos.read(0, 9)\nprint(3)\nos.read(0, 9)");
+    let mut judge = lab.command(&["run", "--no-sandbox", "--json", "-"]);
+    Ran::of(judge.env("PYTHONUNBUFFERED", "1")).gives("a.py", "TLE");
 }

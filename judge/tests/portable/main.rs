@@ -8,6 +8,7 @@ mod support;
 #[path = "../cli/contestant/background.rs"]
 mod background;
 
+mod bundled;
 mod commands;
 mod dialogues;
 mod processes;

@@ -138,7 +138,7 @@ fn a_childs_time_and_a_crowd_of_threads_count() {
         "import subprocess, sys\nsubprocess.run([sys.executable, '-c', 'while True: pass'])";
     let crowd = "import threading, time\nthreading.stack_size(1 << 18)\nfor _ in range(400): threading.Thread(target=time.sleep, args=[9]).start()\nprint(3)";
     judged(
-        &Lab::sum("time_limit = 3"),
+        &Lab::sum("time_limit = 3\nmemory_limit = 2048"),
         &[
             ("delegates.py", delegates, "TLE"),
             ("crowd.py", crowd, "RE"),
