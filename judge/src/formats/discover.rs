@@ -1,19 +1,17 @@
 //! Finding problems in and around a folder.
 
-use super::unread;
-use crate::model::paths::with_slashes;
-use crate::sys::publish;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::layout::Layout;
-use super::{archive, strays};
-use crate::model::paths::{display_path, name_of};
+use super::layout::{Layout, USUAL_MARKERS};
+use super::{archive, strays, unread};
+use crate::model::paths::{display_path, name_of, with_slashes};
 use crate::model::text::natural_order;
 use crate::model::{Error, Faults, Id};
 use crate::sys::listing::{self, MAX_DEPTH, is_clutter, walk_error};
+use crate::sys::publish;
 
 /// Contests copy this set of scripts, with the example packages in it.
 const TOOLS_FOLDER: &str = "testdata_tools";
@@ -193,7 +191,7 @@ pub fn passed_over(root: &Path, problems: &[&Path]) -> Vec<String> {
                 has_cases && !leading_to_one.contains(other.as_path())
             });
             warnings.extend(strays::warning(
-                "what has no problem.toml, problem.yaml, problem.xml, task.yaml or info.toml",
+                &format!("what has no {USUAL_MARKERS}"),
                 others,
                 root,
             ));

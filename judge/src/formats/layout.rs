@@ -13,7 +13,7 @@ pub enum Layout {
     LibraryChecker,
 }
 
-pub const MARKERS: [(&str, Layout); 7] = [
+const MARKERS: [(&str, Layout); 7] = [
     ("problem.toml", Layout::Native),
     ("problem.yaml", Layout::Icpc),
     ("problem.xml", Layout::Polygon),
@@ -22,6 +22,9 @@ pub const MARKERS: [(&str, Layout); 7] = [
     ("task.yaml.orig", Layout::Cms),
     ("info.toml", Layout::LibraryChecker),
 ];
+
+/// For messages: one marker of each layout.
+pub const USUAL_MARKERS: &str = "problem.toml, problem.yaml, problem.xml, task.yaml or info.toml";
 
 impl Layout {
     pub fn of(folder: &Path) -> Option<Self> {

@@ -1,14 +1,12 @@
 //! Handing a folder or an archive to the reader of its layout.
 
-use super::cms;
-use super::extraction::Extraction;
-use super::{library_checker, unread};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::layout::Layout;
-use super::{archive, discover, icpc, languages, native, polygon};
+use super::extraction::Extraction;
+use super::layout::{Layout, USUAL_MARKERS};
+use super::{archive, cms, discover, icpc, languages, library_checker, native, polygon, unread};
 use crate::compile::Cache;
 use crate::model::paths::{as_argument, display_path, stem_of};
 use crate::model::{Description, Error, Faults, Id, Languages, Origin, Result};
@@ -100,11 +98,7 @@ impl Loader {
             Some(Layout::Polygon) => polygon::read(&mut description, folder),
             Some(Layout::LibraryChecker) => library_checker::read(&mut description, folder),
             Some(Layout::Cms) => cms::read(&mut description, folder),
-            None => Err(Error::at(
-                path,
-                "no problem.toml, problem.yaml, problem.xml, task.yaml or info.toml here",
-            )
-            .into()),
+            None => Err(Error::at(path, format!("no {USUAL_MARKERS} here")).into()),
         };
         read.map_err(|faults| name_archive(&origin, faults))?;
         Ok(Described {

@@ -1,15 +1,14 @@
 //! From the paths on a command line to problems, and the solutions wanted on each.
 
-use super::unread;
-use crate::sys::files::RealPath;
 use std::path::{Path, PathBuf};
 
-use super::layout::{self, Layout};
+use super::layout::{self, Layout, USUAL_MARKERS};
 use super::submissions::AuthorPer;
 use super::toml_text::suggestion;
-use super::{archive, discover, loose, reading};
+use super::{archive, discover, loose, reading, unread};
 use crate::model::paths::{display_path, name_of};
 use crate::model::{Context, Error, Faults, Id, Result};
+use crate::sys::files::RealPath;
 
 #[derive(Clone, Default)]
 pub struct Selection {
@@ -95,21 +94,14 @@ pub fn find_problem(name: &str, places: &[PathBuf]) -> Result<PathBuf> {
         [only] => Ok(only.clone()),
         [] => {
             let ids: Vec<_> = known.iter().map(|path| discover::id_of(path)).collect();
-            let remedy = suggestion(name, ids.iter().map(Id::as_str));
-            let error = Error::at(
-                roots.first().unwrap_or(&here),
-                format!("no problem `{name}` here"),
-            );
-            let usual = if reading::looks_like_source(path) {
-                "that looks like a source file, which must exist and takes no -p: `judge new --file NAME` makes one, and `judge run NAME` judges it"
+            let remedy = if reading::looks_like_source(path) {
+                "that looks like a source file, which must exist and takes no -p: `judge new --file NAME` makes one, and `judge run NAME` judges it".to_owned()
             } else {
-                "give a problem's id, or the path of its folder"
+                suggestion(name, ids.iter().map(Id::as_str))
+                    .unwrap_or("give a problem's id, or the path of its folder".to_owned())
             };
-            Err(error.remedy(
-                remedy
-                    .filter(|_| !reading::looks_like_source(path))
-                    .unwrap_or(usual.to_owned()),
-            ))
+            let place = roots.first().unwrap_or(&here);
+            Err(Error::at(place, format!("no problem `{name}` here")).remedy(remedy))
         }
         [first, second, ..] => {
             let both = format!(
@@ -272,7 +264,7 @@ fn problems_at(folder: &Path, is_current: bool, faults: &mut Faults) -> Vec<Path
         if found.is_empty() && faults.len() == faults_before {
             let error = Error::at(
                 folder,
-                "no problem.toml, problem.yaml, problem.xml, task.yaml or info.toml in or below this folder",
+                format!("no {USUAL_MARKERS} in or below this folder"),
             );
             faults.push(error.remedy("name a source file, or start a problem with `judge new ID`"));
         }
