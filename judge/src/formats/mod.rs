@@ -3,6 +3,7 @@
 
 mod archive;
 mod cases;
+mod choice;
 pub mod cms;
 mod command;
 pub mod companion;
@@ -37,14 +38,11 @@ pub use command::command_in;
 pub use contest::{Contest, letter};
 pub use discover::{enclosing as enclosing_problem, repository_of};
 pub use languages::{config_files, listen_settings};
+pub use layout::is_marker;
 pub use loader::Loader;
 pub use overrides::Overrides;
 pub use own_flags::{BuildOverrides, with_full_paths};
 pub use select::{Loaded, load_around, load_export, load_inputs, load_named, load_selection};
-pub use targets::Selection;
-pub use template::Template;
-
-pub use layout::is_marker;
-pub use targets::find_problem;
-
 pub use submissions::AuthorPer;
+pub use targets::{Selection, find_problem};
+pub use template::Template;
