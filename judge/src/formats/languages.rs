@@ -138,14 +138,9 @@ fn apply(file: &TomlText, table: &mut Languages) -> Result<(), Faults> {
         let claims_extensions = keys.extensions.is_some();
         overlay(&mut language, keys, folder);
         if language.extensions.is_empty() || language.run.is_empty() {
-            let names: Vec<_> = table
-                .0
-                .iter()
-                .map(|language| language.name.as_str())
-                .collect();
             let remedy = format!(
                 "a new language needs `extensions` and `run`; the known ones are {}",
-                names.join(", ")
+                table.listed_names()
             );
             faults.push(
                 file.error(name.span(), format!("the language `{name}` is incomplete"))

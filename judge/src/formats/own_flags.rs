@@ -50,13 +50,8 @@ impl BuildOverrides {
         let mut fits = true;
         if let Some(name) = &self.language {
             let language = languages.named(name).ok_or_else(|| {
-                let names: Vec<_> = languages
-                    .0
-                    .iter()
-                    .map(|language| language.name.as_str())
-                    .collect();
                 Error::new(format!("there is no language `{name}`"))
-                    .remedy(format!("use one of {}", names.join(", ")))
+                    .remedy(format!("use one of {}", languages.listed_names()))
             })?;
             // C is mostly C++ too.
             fits = Languages(vec![language.clone()]).knows(&program.path)

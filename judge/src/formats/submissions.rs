@@ -59,50 +59,14 @@ pub fn read(
         root,
     ));
 
-    // In the top folder every source is a submission, so only the others need be read.
-    let (programs, modules): (HashSet<&Path>, HashSet<&Path>) = sources
-        .iter()
-        .map(|(_, file)| file.as_path())
-        .partition(|file| {
-            file.parent() == Some(root) || author_per == Some(AuthorPer::File) || is_program(file)
-        });
-    // Outer folders come first, so each source gets the widest one that is its author's.
-    let (mut own_folders, mut doubtful) = (BTreeMap::new(), BTreeSet::new());
-    for (folder, files) in &by_folder {
-        let users = match author_per {
-            Some(AuthorPer::Folder) => files.clone(),
-            _ => entry_points(files, &programs, author_per.is_none()),
-        };
-        for file in users {
-            if author_per.is_none() {
-                doubtful.extend(
-                    files
-                        .iter()
-                        .filter(|other| {
-                            **other != file && programs.contains(*other) && names(file, other)
-                        })
-                        .map(|other| other.to_path_buf()),
-                );
-            }
-            if let (Ok(file), Ok(folder)) = (file.real(), folder.real()) {
-                own_folders.entry(file).or_insert(folder);
-            }
-        }
-    }
-    problem.warnings.extend(doubtful.iter().map(|file| format!("{} is a whole program, and the main file near it may use it as its author's own; `--author-per file` or `--author-per folder` says whose it is", display_path(file))));
-    let reach = Reach::Submission(Arc::new(Submissions {
-        root: root.to_owned(),
-        folders: programs
-            .iter()
-            .filter_map(|file| file.parent()?.real().ok())
-            .collect(),
-        modules: modules
-            .iter()
-            .filter(|file| !file.is_symlink())
-            .filter_map(|file| file.real().ok())
-            .collect(),
-        own_folders,
-    }));
+    let submissions = authorship(
+        root,
+        &sources,
+        &by_folder,
+        author_per,
+        &mut problem.warnings,
+    );
+    let reach = Reach::Submission(Arc::new(submissions));
     let own = problem
         .solutions
         .iter()
@@ -127,6 +91,60 @@ pub fn read(
         }
     };
     sources.iter().cloned().map(solution).collect()
+}
+
+/// Which files each source may use, given the sources at any depth in each folder.
+fn authorship(
+    root: &Path,
+    sources: &[(Id, PathBuf)],
+    by_folder: &BTreeMap<&Path, Vec<&Path>>,
+    author_per: Option<AuthorPer>,
+    warnings: &mut Vec<String>,
+) -> Submissions {
+    // In the top folder every source is a submission, so only the others need be read.
+    let (programs, modules): (HashSet<&Path>, HashSet<&Path>) = sources
+        .iter()
+        .map(|(_, file)| file.as_path())
+        .partition(|file| {
+            file.parent() == Some(root) || author_per == Some(AuthorPer::File) || is_program(file)
+        });
+    // Outer folders come first, so each source gets the widest one that is its author's.
+    let (mut own_folders, mut doubtful) = (BTreeMap::new(), BTreeSet::new());
+    for (folder, files) in by_folder {
+        let users = match author_per {
+            Some(AuthorPer::Folder) => files.clone(),
+            _ => entry_points(files, &programs, author_per.is_none()),
+        };
+        for file in users {
+            if author_per.is_none() {
+                doubtful.extend(
+                    files
+                        .iter()
+                        .filter(|other| {
+                            **other != file && programs.contains(*other) && names(file, other)
+                        })
+                        .map(|other| other.to_path_buf()),
+                );
+            }
+            if let (Ok(file), Ok(folder)) = (file.real(), folder.real()) {
+                own_folders.entry(file).or_insert(folder);
+            }
+        }
+    }
+    warnings.extend(doubtful.iter().map(|file| format!("{} is a whole program, and the main file near it may use it as its author's own; `--author-per file` or `--author-per folder` says whose it is", display_path(file))));
+    Submissions {
+        root: root.to_owned(),
+        folders: programs
+            .iter()
+            .filter_map(|file| file.parent()?.real().ok())
+            .collect(),
+        modules: modules
+            .iter()
+            .filter(|file| !file.is_symlink())
+            .filter_map(|file| file.real().ok())
+            .collect(),
+        own_folders,
+    }
 }
 
 /// The sources that may use all of a folder, given those in it and the programs among them.

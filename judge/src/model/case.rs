@@ -4,7 +4,7 @@ use super::Program;
 use std::path::{Path, PathBuf};
 
 use super::id::Id;
-use super::recipe::Recipe;
+use super::recipe::{Delivery, Generator, Recipe};
 use super::scoring::Worth;
 use super::task::Comparison;
 
@@ -78,6 +78,12 @@ pub struct CaseRules {
     /// The name by which testlib programs are told of its group.
     pub group: Option<Box<str>>,
     pub worth: Worth,
+}
+
+impl Input {
+    pub fn made_by(generator: Generator, delivery: Delivery) -> Self {
+        Self::Made(Box::new(Recipe::Program(Box::new(generator), delivery)))
+    }
 }
 
 impl CaseRules {

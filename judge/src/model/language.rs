@@ -48,6 +48,16 @@ impl Language {
 pub struct Languages(pub Vec<Language>);
 
 impl Languages {
+    /// For messages.
+    pub fn listed_names(&self) -> String {
+        let names: Vec<_> = self
+            .0
+            .iter()
+            .map(|language| language.name.as_str())
+            .collect();
+        names.join(", ")
+    }
+
     pub fn named(&self, name: &str) -> Option<&Language> {
         self.0.iter().find(|language| language.name == name)
     }

@@ -11,7 +11,7 @@ use crate::formats::yaml::Yaml;
 use crate::model::paths::{display_path, extension_of, name_of};
 use crate::model::{
     Answer, Case, CaseSpec, Delivery, Description, Error, Generator, Id, Input, MAX_CASES, Program,
-    Protocol, Recipe, Result, Tool, Validator,
+    Protocol, Result, Tool, Validator,
 };
 use crate::sys::files::RealPath;
 use crate::sys::listing;
@@ -34,29 +34,7 @@ pub fn read(
         .iter()
         .filter(|file| name_of(file).starts_with("input"))
         .count();
-    let stated = config.number("n_input")?;
-    let count = match (recipes.map(|recipes| recipes.cases.len()), stated) {
-        (_, Some(count)) if count.fract() != 0.0 || !(1.0..=MAX_CASES as f64).contains(&count) => {
-            return Err(config.error(format!("`n_input` cannot be {count}")));
-        }
-        (Some(described), Some(count)) if described != count as usize => {
-            return Err(config.error(format!(
-                "`n_input` is {count}, and gen/ describes {described} cases"
-            )));
-        }
-        (described, stated) => described
-            .or(stated.map(|count| count as usize))
-            .unwrap_or(stored),
-    };
-    if count == 0 {
-        return Err(match recipes {
-            Some(_) => Error::at(&folder.join("gen"), "its recipes describe no cases"),
-            None => Error::at(
-                &folder.join("input"),
-                "no cases here, and no recipes in gen/",
-            ),
-        });
-    }
+    let count = case_count(folder, config, recipes, stored)?;
     let recipes_in_force = recipes.filter(|_| stored != count);
     if stored > count && recipes.is_none() {
         problem.warnings.push(format!(
@@ -108,6 +86,39 @@ pub fn read(
     }
     problem.needs_answer = problem.interactor.is_none();
     add_validators(problem, folder, recipes)
+}
+
+/// What the recipes and `n_input` agree on, or else the number of stored inputs.
+fn case_count(
+    folder: &Path,
+    config: &Yaml,
+    recipes: Option<&Recipes>,
+    stored: usize,
+) -> Result<usize> {
+    let stated = config.number("n_input")?;
+    let count = match (recipes.map(|recipes| recipes.cases.len()), stated) {
+        (_, Some(count)) if count.fract() != 0.0 || !(1.0..=MAX_CASES as f64).contains(&count) => {
+            return Err(config.error(format!("`n_input` cannot be {count}")));
+        }
+        (Some(described), Some(count)) if described != count as usize => {
+            return Err(config.error(format!(
+                "`n_input` is {count}, and gen/ describes {described} cases"
+            )));
+        }
+        (described, stated) => described
+            .or(stated.map(|count| count as usize))
+            .unwrap_or(stored),
+    };
+    if count == 0 {
+        return Err(match recipes {
+            Some(_) => Error::at(&folder.join("gen"), "its recipes describe no cases"),
+            None => Error::at(
+                &folder.join("input"),
+                "no cases here, and no recipes in gen/",
+            ),
+        });
+    }
+    Ok(count)
 }
 
 /// Each gets the input's name and the number of its subtask, from 1; or what `cases.gen` says.
@@ -232,10 +243,7 @@ impl<'a> Generating<'a> {
                     asked_by: Some((file.clone(), line.clone())),
                     ..Generator::default()
                 };
-                Ok(Input::Made(Box::new(Recipe::Program(
-                    Box::new(generator),
-                    Delivery::Stdout,
-                ))))
+                Ok(Input::made_by(generator, Delivery::Stdout))
             }
         }
     }

@@ -1,7 +1,5 @@
 //! A task's checker or manager, its graders and its solutions.
 
-use crate::model::{Error, Program};
-use crate::sys::{SYSTEM, System};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,10 +8,10 @@ use crate::formats::reading;
 use crate::formats::yaml::Yaml;
 use crate::model::paths::{extension_of, name_of, stem_of};
 use crate::model::{
-    Checker, Comparison, Description, Expectation, GraderFiles, Id, Language, Protocol, Reach,
-    Result, Rule, Solution, Tool, Verdicts,
+    Checker, Comparison, Description, Error, Expectation, GraderFiles, Id, Language, Program,
+    Protocol, Reach, Result, Rule, Solution, Tool, Verdicts,
 };
-use crate::sys::{files, listing};
+use crate::sys::{SYSTEM, System, files, listing};
 
 /// The language of a program that is there only as it is run.
 const EXECUTABLE: &str = "executable";
@@ -63,7 +61,11 @@ pub fn read(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<(
     {
         problem.checker = Checker::Programs(vec![tool(problem, path, language, Protocol::Cms)]);
     }
+    read_solutions(problem, sources, grader_name);
+    Ok(())
+}
 
+fn read_solutions(problem: &mut Description, sources: Vec<PathBuf>, grader_name: &str) {
     problem.solution_template.reach = Reach::Paths;
     for path in sources {
         let stem = stem_of(&path);
@@ -93,7 +95,6 @@ pub fn read(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<(
             .solutions
             .push(Solution::new(id, program, expectation));
     }
-    Ok(())
 }
 
 /// With `fifo_io`, a solution is told of its pipes by name. Needs the cases.

@@ -91,6 +91,21 @@ pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
     for test in &info.tests {
         reader.cases(problem, test)?;
     }
+    warn_of_unused(problem, folder)?;
+    reader.solutions(problem, &info.solutions)?;
+    let hashes = folder.join("hash.json");
+    if hashes.exists() {
+        let by_name = serde_json::from_str(&read_text(&hashes, MAX_CONFIG_BYTES)?)
+            .map_err(|cause| Error::at(&hashes, cause))?;
+        problem.authoring.known_hashes = Some(KnownHashes {
+            file: hashes,
+            by_name,
+        });
+    }
+    Ok(())
+}
+
+fn warn_of_unused(problem: &mut Description, folder: &Path) -> Result<()> {
     let is_used = |file: &Path| {
         problem.cases.iter().any(|case| {
             case.stored_input().or(case
@@ -107,16 +122,6 @@ pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
         unused,
         folder,
     ));
-    reader.solutions(problem, &info.solutions)?;
-    let hashes = folder.join("hash.json");
-    if hashes.exists() {
-        let by_name = serde_json::from_str(&read_text(&hashes, MAX_CONFIG_BYTES)?)
-            .map_err(|cause| Error::at(&hashes, cause))?;
-        problem.authoring.known_hashes = Some(KnownHashes {
-            file: hashes,
-            by_name,
-        });
-    }
     Ok(())
 }
 
@@ -160,15 +165,13 @@ impl Reader<'_> {
                 Input::Stored(program.path)
             } else {
                 let asked_by = Some((self.file.path.clone(), format!("\"{name}\"")));
-                Input::Made(Box::new(Recipe::Program(
-                    Box::new(Generator {
-                        program,
-                        args: vec![index.to_string()],
-                        asked_by,
-                        ..Generator::default()
-                    }),
-                    Delivery::Stdout,
-                )))
+                let generator = Generator {
+                    program,
+                    args: vec![index.to_string()],
+                    asked_by,
+                    ..Generator::default()
+                };
+                Input::made_by(generator, Delivery::Stdout)
             };
             problem
                 .authoring

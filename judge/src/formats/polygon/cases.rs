@@ -7,7 +7,7 @@ use roxmltree::Node;
 use super::xml::{Package, all, first};
 use crate::model::{
     Answer, Case, CaseRules, CaseSpec, CheckerTest, Delivery, Description, Error, Generator, Id,
-    Input, MAX_CASES, Recipe, Result, Worth,
+    Input, MAX_CASES, Result, Worth,
 };
 
 impl<'a> Package<'a> {
@@ -52,10 +52,7 @@ impl<'a> Package<'a> {
         } else if let Some(test) = test
             && let Some(command) = test.attribute("cmd")
         {
-            Input::Made(Box::new(Recipe::Program(
-                Box::new(self.generator(test, command)?),
-                delivery(test, number),
-            )))
+            Input::made_by(self.generator(test, command)?, delivery(test, number))
         } else {
             return Err(Error::at(
                 &input,
