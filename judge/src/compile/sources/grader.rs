@@ -76,22 +76,18 @@ impl Sources {
                 .unwrap_or(usize::MAX)
         });
         let texts: Vec<_> = sources
-            .iter()
-            .map(|file| String::from_utf8_lossy(&self.files[file]).into_owned())
+            .into_iter()
+            .map(|file| {
+                let text = String::from_utf8_lossy(&self.files[&file]).into_owned();
+                (file, text)
+            })
             .collect();
-        let own_name = serde_json::Value::from(name_of(solution)).to_string();
-        let is_missing = |name: &String| {
-            !self
-                .grader_files
-                .iter()
-                .any(|file| name_of(file) == *name || stem_of(file) == *name)
-        };
         let captured = |pattern: &Regex, group: usize| -> BTreeSet<String> {
             texts
                 .iter()
-                .flat_map(|text| pattern.captures_iter(text))
+                .flat_map(|(_, text)| pattern.captures_iter(text))
                 .map(|found| found[group].to_owned())
-                .filter(is_missing)
+                .filter(|name| self.grader_lacks(name))
                 .collect()
         };
         let chosen = |names: BTreeSet<String>| {
@@ -104,51 +100,66 @@ impl Sources {
         };
         let extension = extension_of(solution);
         if let Some(included) = captured(&INCLUDED_SOURCE, 1).pop_first() {
-            self.compiled.retain(|file| file != solution);
-            let line = if extension == "rs" {
-                format!("include!({own_name});\n")
-            } else {
-                format!("#include {own_name}\n")
-            };
-            self.redirect(&included, solution, line);
-            self.solution_name = Some(included);
+            self.link_included(included, solution);
         } else if extension == "rs" {
             let module = chosen(captured(&RUST_MODULE, 2))?;
-            self.solution_name = Some(format!("{module}.rs"));
-            for (file, text) in sources.iter().zip(&texts) {
-                let declared = RUST_MODULE
-                    .captures_iter(text)
-                    .find(|found| found[2] == module);
-                if let Some(at) = declared.and_then(|found| Some(found.get(1)?.start())) {
-                    self.files.insert(
-                        file.clone(),
-                        format!("{}#[path = {own_name}] {}", &text[..at], &text[at..]).into(),
-                    );
-                }
-            }
+            self.link_rust_module(&module, solution, &texts);
         } else if extension.starts_with("py") {
-            let is_standard =
-                |name: &String| STANDARD_MODULES.split(' ').any(|known| known == name);
-            let module = chosen(
-                texts
-                    .iter()
-                    .flat_map(|text| imported_names(text))
-                    .filter(|name| is_missing(name) && !is_standard(name))
-                    .collect(),
-            )?;
-            let shim = format!(
-                "__file__ = __file__[:-len('{module}.py')] + {own_name}\nexec(compile(open(__file__, 'rb').read(), __file__, 'exec'))\n"
-            );
-            self.redirect(&format!("{module}.py"), solution, shim);
-            self.solution_name = Some(format!("{module}.py"));
-            // The solution's syntax is checked too.
-            self.language
-                .build
-                .iter_mut()
-                .filter(|word| *word == "{source}")
-                .for_each(|word| *word = "{sources}".to_owned());
+            let is_standard = |name: &str| STANDARD_MODULES.split(' ').any(|known| known == name);
+            let imported = texts
+                .iter()
+                .flat_map(|(_, text)| imported_names(text))
+                .filter(|name| self.grader_lacks(name) && !is_standard(name));
+            let module = chosen(imported.collect())?;
+            self.link_python_module(&module, solution);
         }
         Ok(())
+    }
+
+    fn grader_lacks(&self, name: &str) -> bool {
+        let is_named = |file: &PathBuf| name_of(file) == name || stem_of(file) == name;
+        !self.grader_files.iter().any(is_named)
+    }
+
+    fn link_included(&mut self, included: String, solution: &Path) {
+        self.compiled.retain(|file| file != solution);
+        let own_name = quoted_name(solution);
+        let line = if extension_of(solution) == "rs" {
+            format!("include!({own_name});\n")
+        } else {
+            format!("#include {own_name}\n")
+        };
+        self.redirect(&included, solution, line);
+        self.solution_name = Some(included);
+    }
+
+    fn link_rust_module(&mut self, module: &str, solution: &Path, texts: &[(PathBuf, String)]) {
+        let own_name = quoted_name(solution);
+        self.solution_name = Some(format!("{module}.rs"));
+        for (file, text) in texts {
+            let declared = RUST_MODULE
+                .captures_iter(text)
+                .find(|found| &found[2] == module);
+            if let Some(at) = declared.and_then(|found| Some(found.get(1)?.start())) {
+                let text = format!("{}#[path = {own_name}] {}", &text[..at], &text[at..]);
+                self.files.insert(file.clone(), text.into());
+            }
+        }
+    }
+
+    fn link_python_module(&mut self, module: &str, solution: &Path) {
+        let own_name = quoted_name(solution);
+        let shim = format!(
+            "__file__ = __file__[:-len('{module}.py')] + {own_name}\nexec(compile(open(__file__, 'rb').read(), __file__, 'exec'))\n"
+        );
+        self.redirect(&format!("{module}.py"), solution, shim);
+        self.solution_name = Some(format!("{module}.py"));
+        // The solution's syntax is checked too.
+        self.language
+            .build
+            .iter_mut()
+            .filter(|word| *word == "{source}")
+            .for_each(|word| *word = "{sources}".to_owned());
     }
 
     fn redirect(&mut self, name: &str, solution: &Path, text: String) {
@@ -158,6 +169,10 @@ impl Sources {
             self.grader_files.push(place);
         }
     }
+}
+
+fn quoted_name(file: &Path) -> String {
+    serde_json::Value::from(name_of(file)).to_string()
 }
 
 /// Which of the modules that a grader lacks is the solution.
