@@ -9,6 +9,7 @@
 
 mod cpp;
 mod java;
+mod preprocess;
 mod python;
 mod rust;
 pub mod tokens;

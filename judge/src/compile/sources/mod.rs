@@ -6,15 +6,13 @@ mod grader;
 mod neighbours;
 mod portable;
 mod references;
+mod working_files;
 
-use crate::compile::language::HEADER_EXTENSIONS;
-use crate::compile::template::BINARY;
-use crate::model::paths::{extension_of, name_of};
-use crate::sys::files::RealPath;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
@@ -24,17 +22,18 @@ pub use references::{python_modules, resolve};
 use super::boundaries::Boundaries;
 use super::error::BuildError;
 use super::key::Key;
+use super::language::HEADER_EXTENSIONS;
 use super::layout::Layout;
+use super::template::BINARY;
 use super::withheld::Withheld;
 use super::{dialect, flags};
 use crate::compare::clean_bytes;
-use crate::model::Constants;
+use crate::model::paths::{extension_of, name_of};
 use crate::model::units::MIB;
-use crate::model::{Context, Error, Id, Language, Languages, Program, Reach, Result};
-use crate::sys::files;
+use crate::model::{Constants, Context, Error, Id, Language, Languages, Program, Reach, Result};
+use crate::sys::files::{self, RealPath};
 use crate::sys::listing::walk_error;
 use neighbours::Gathering;
-use std::sync::Arc;
 
 const MAX_FILES: usize = 5000;
 const MAX_BYTES: u64 = 256 * MIB;
