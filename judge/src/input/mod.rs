@@ -26,6 +26,7 @@ mod syntax;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tex;
 mod validate;
 mod vary;
 mod writer;
@@ -34,7 +35,6 @@ use std::io::BufRead;
 
 use crate::model::{Constants, Limit};
 pub use coverage::Coverage;
-pub use describe::number_in_tex;
 pub use expr::round_numbers;
 pub use generate::{Shape, Unsatisfiable};
 pub use infer::{Doubt, Guess, infer, is_plain, tidied};
@@ -43,6 +43,7 @@ pub use rng::Rng;
 pub use shrink::{Effort, Tester};
 pub use split::TestCases;
 pub use standalone::standalone_validator;
+pub use tex::number_in_tex;
 pub use validate::Invalid;
 pub use vary::Dictionary;
 
@@ -143,6 +144,14 @@ impl Format {
         self.fields
             .iter()
             .any(|field| field.name == name && field.has_extent())
+    }
+
+    /// Whether any of the field's quotas starts afresh with each string.
+    fn counts_per_string(&self, field: &syntax::Field) -> bool {
+        field
+            .quotas
+            .iter()
+            .any(|&quota| self.quotas[quota].is_per_string)
     }
 
     /// Whether it has a graph whose edges, unlike a tree's, have a count of their own.

@@ -20,10 +20,7 @@ impl<'a> Generator<'a> {
             if field.is_glued {
                 self.out.glue();
             }
-            let is_per_string = field
-                .quotas
-                .iter()
-                .any(|&quota| self.format.quotas[quota].is_per_string);
+            let is_per_string = self.format.counts_per_string(field);
             return self.check_quotas(if is_per_string { &field.quotas } else { &[] });
         };
         let values = self.array(field, array, rest)?;

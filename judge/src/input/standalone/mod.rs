@@ -191,11 +191,7 @@ impl Writer<'_> {
             None if matches!(field.kind, Kind::Rounds) => {}
             None => {
                 self.value(field);
-                if field
-                    .quotas
-                    .iter()
-                    .any(|&quota| self.format.quotas[quota].is_per_string)
-                {
+                if self.format.counts_per_string(field) {
                     self.close_quotas(&field.quotas);
                 }
             }

@@ -47,11 +47,7 @@ impl<R: BufRead> Validator<'_, R> {
             None if matches!(field.kind, Kind::Rounds) => Ok(()),
             None => {
                 self.value(field, None)?;
-                if field
-                    .quotas
-                    .iter()
-                    .any(|&quota| self.format.quotas[quota].is_per_string)
-                {
+                if self.format.counts_per_string(field) {
                     self.check_quotas(&field.quotas)?;
                 }
                 Ok(())
