@@ -24,7 +24,7 @@ const MAX_CONNECTIONS: usize = 256;
 #[command(after_help = "\
 Examples:
   judge listen                           then click the extension's button
-    judge listen --flat                    a.cpp, a-1.in and a-1.ans in this folder
+  judge listen --flat                    a.cpp, a-1.in and a-1.ans in this folder
   judge listen --template ~/cp/main.cpp  start each solution from this file")]
 pub struct Args {
     /// The port, on loopback only; 0 picks a free one
@@ -66,12 +66,11 @@ impl Args {
         let settings = listen_settings(&here)?;
         self.flat = !self.no_flat && (self.flat || settings.flat == Some(true));
         self.template = self.template.or(settings.template);
-        let root = Some(here.join("problems"))
-            .filter(|problems| problems.is_dir())
-            // A problem may not lie inside another, so from within one they go beside it.
-            .or_else(|| Some(enclosing_problem(&here)?.parent()?.to_owned()))
-            .filter(|_| !self.flat)
-            .unwrap_or(here);
+        let root = if self.flat {
+            here
+        } else {
+            folder_for_problems(here)
+        };
         let has_template = Template::find(self.template.clone(), None)?.is_some();
         let listeners = self.bind()?;
         let addresses: Vec<_> = listeners
@@ -132,6 +131,17 @@ impl Args {
             .for_each(|warning| report::print_item(Mark::Advice, warning));
         Ok(())
     }
+}
+
+fn folder_for_problems(here: PathBuf) -> PathBuf {
+    let problems = here.join("problems");
+    if problems.is_dir() {
+        return problems;
+    }
+    // A problem may not lie inside another, so from within one they go beside it.
+    enclosing_problem(&here)
+        .and_then(|problem| Some(problem.parent()?.to_owned()))
+        .unwrap_or(here)
 }
 
 /// Each connection gets a thread, so that a stalled one holds up no other.
