@@ -7,20 +7,17 @@ use std::time::Duration;
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
 use super::flags::{BuildFlags, RuleFlags, Running, as_own_solution, parse_duration};
 use super::source::{existing, problem_for, refuse_source};
-use crate::author::{self, Budget, Counterexample, Fault, NewCase, SearchResult, Stress};
+use crate::author::{self, Budget, NewCase, Stress};
 use crate::compile::Cache;
 use crate::engine::Output;
 use crate::engine::generate::parse_format;
 use crate::formats::native::CasePaths;
 use crate::formats::{Loader, command_in};
 use crate::model::paths::display_path;
-use crate::model::text::count;
-use crate::model::units::{show_number, show_time};
-use crate::model::{CaseResult, Error, Generator, Problem, Result, Verdict};
-use crate::report::{self, Mark, Status, Stream};
-use crate::sys::shell;
+use crate::model::{Error, Generator, Problem, Result};
+use crate::report::{self, Mark, Status};
 use crate::sys::write::{self, Existing};
-use crate::sys::{env, files, interrupt};
+use crate::sys::{env, files, interrupt, shell};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -185,7 +182,7 @@ impl Args {
         drop(status);
         let result = result?;
 
-        print_result(&display_path(&self.file), &result);
+        report::print_search(&display_path(&self.file), &result, interrupt::interrupted());
         let Some(found) = result.counterexample else {
             return Ok(0);
         };
@@ -221,65 +218,4 @@ fn generator(command: &str, problem: &Problem) -> Result<Generator> {
     found.map_err(|cause| {
         Error::new(format!("--generator: {cause}")).remedy("start with the generator's source file")
     })
-}
-
-fn print_result(name: &str, result: &SearchResult) {
-    let rate = result.inputs as f64 / result.elapsed.as_secs_f64();
-    let rate = if rate < 1.0 {
-        String::new()
-    } else {
-        format!(", {rate:.0} a second")
-    };
-    let tried = if result.inputs == 0 && result.stored_cases > 0 {
-        count(result.stored_cases, "stored case")
-    } else {
-        count(result.inputs, "input")
-    };
-    report::print_line(&format!(
-        "{name}  {tried} in {}{rate}",
-        show_time(result.elapsed)
-    ));
-    if let Some(guess) = &result.guess {
-        report::print_guess(guess, Stream::Stdout);
-    }
-    let mut distinct = count(result.inputs, "distinct valid input");
-    if result.stored_cases > 0 {
-        distinct += &format!(" and {}", count(result.stored_cases, "stored case"));
-    }
-    match &result.counterexample {
-        None if interrupt::interrupted() => report::print_item(
-            Mark::Advice,
-            &format!("interrupted after {distinct}, none of them failing"),
-        ),
-        None => report::print_item(
-            Mark::Good,
-            &format!("no failing input found among {distinct}"),
-        ),
-        Some(found) => {
-            report::print_item(Mark::Bad, &headline(name, found));
-            if found.result.verdict.is_failure() || !found.result.message.is_empty() {
-                report::print_case(&found.result);
-            }
-        }
-    }
-    report::print_compiler_warnings(&result.warnings, Stream::Stdout);
-    for note in &result.notes {
-        report::print_item(Mark::Advice, note);
-    }
-}
-
-fn headline(name: &str, found: &Counterexample) -> String {
-    let CaseResult { verdict, score, .. } = found.result;
-    match &found.fault {
-        _ if verdict == Verdict::JudgeError => "this input could not be judged".to_owned(),
-        Fault::Reference(reference) => format!(
-            "the reference {reference} itself gets {verdict}, so this says nothing of {name}"
-        ),
-        Fault::Verdict => format!("{name} gets {verdict}"),
-        Fault::Score(attainable) => {
-            let [own, attainable] =
-                [score.unwrap_or(0.0), *attainable].map(|score| show_number(score, 6));
-            format!("{name} gets {verdict} with a score of {own}, where {attainable} can be had")
-        }
-    }
 }

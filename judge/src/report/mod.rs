@@ -13,14 +13,16 @@ mod line;
 mod logger;
 mod mutants;
 mod scores;
+mod search;
 mod terminal;
 mod words;
 
 pub use files::{FILE_FORMATS, FileFormat, github_annotations, github_summary, json};
 pub use findings::{print_audit_summary, print_findings};
 pub use logger::start_log;
-pub use mutants::{print_guess, print_mutated, print_mutation_summary};
+pub use mutants::{print_mutated, print_mutation_summary};
+pub use search::print_search;
 pub use terminal::{
-    Mark, Status, Stream, Terminal, Verbosity, print_case, print_compiler_warnings, print_error,
-    print_item, print_line, print_note, print_warning, show_making,
+    Mark, Status, Stream, Terminal, Verbosity, print_compiler_warnings, print_error, print_item,
+    print_line, print_note, print_warning, show_making,
 };

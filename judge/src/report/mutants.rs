@@ -1,29 +1,16 @@
 //! Drawing what `judge mutate` has found.
 
+use super::search::print_guess;
 use super::terminal::{Mark, Stream};
 use crate::model::text::{count, shorten};
 use crate::model::units::show_millis;
-use crate::model::{ClosingInput, GuessedFormat, Mutant, MutantStatus, MutatedSolution, Mutation};
+use crate::model::{ClosingInput, Mutant, MutantStatus, MutatedSolution, Mutation};
 
 /// The JSON has them all.
 const MOST_SURVIVORS: usize = 12;
 const MOST_HOLES_OF_AN_INPUT: usize = 4;
 const INPUT_LINES: usize = 12;
 const INPUT_COLUMNS: usize = 70;
-
-/// As `--format` takes it, so that it can be corrected.
-pub fn print_guess(guess: &GuessedFormat, stream: Stream) {
-    let widened = if guess.widened {
-        " and the validators"
-    } else {
-        ""
-    };
-    let cases = count(guess.cases, "case");
-    stream.print_item(
-        Mark::Advice,
-        &format!("the format, guessed from {cases}{widened}:\n{}", guess.text),
-    );
-}
 
 pub fn print_mutated(found: &MutatedSolution, stream: Stream) {
     let number = |status| found.with_status(status).count();

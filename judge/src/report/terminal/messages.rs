@@ -44,10 +44,6 @@ pub fn print_item(mark: Mark, text: &str) {
     Stream::Stdout.print_item(mark, text);
 }
 
-pub fn print_case(case: &CaseResult) {
-    Stream::Stdout.print_case(case);
-}
-
 pub fn print_compiler_warnings(warnings: &[String], stream: Stream) {
     stream.print(&explain::warnings(warnings, Room::text(stream.width())));
 }

@@ -10,8 +10,8 @@ mod transcript;
 use indicatif::ProgressBar;
 
 pub use messages::{
-    Mark, Status, print_case, print_compiler_warnings, print_error, print_item, print_line,
-    print_note, print_warning, show_making,
+    Mark, Status, print_compiler_warnings, print_error, print_item, print_line, print_note,
+    print_warning, show_making,
 };
 
 pub use console::Stream;
