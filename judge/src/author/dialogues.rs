@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Read;
 use std::path::PathBuf;
 
+use super::cases::{reference_fails, sample_indices};
 use crate::compile::Style;
 use crate::engine::generate::{ReadyCases, Reference, stored_hash};
 use crate::engine::{Entrant, Jury};
@@ -31,7 +32,6 @@ struct Dialogue<'a> {
     id: &'a Id,
     /// The reference's, today.
     text: Vec<u8>,
-
     stored: Stored,
     /// Two runs differ, so no dialogue is the reference's own.
     varies: bool,
@@ -159,10 +159,20 @@ fn dialogue<'a>(
 }
 
 fn differs(id: &Id, varies: bool) -> Finding {
-    Code::DialogueDiffers.about(id, match varies {
-        true => format!("the dialogue of {id} differs from run to run, so the stored one is not checked; fix the seeds of the reference and the interactor"),
-        false => format!("the dialogue of {id} was written by hand, and is not what the interactor says; `judge gen --answers` replaces it"),
-    })
+    let message = if varies {
+        format!(
+            "the dialogue of {id} differs from run to run, so the stored one is not checked; fix the seeds of the reference and the interactor"
+        )
+    } else {
+        format!(
+            "the dialogue of {id} was written by hand, and is not what the interactor says; `judge gen --answers` replaces it"
+        )
+    };
+    Code::DialogueDiffers.about(id, message)
+}
+
+fn up_to_date(count: usize) -> Option<Finding> {
+    (count > 0).then(|| Code::DialoguesUpToDate.counts(count, "sample dialogue", "up to date"))
 }
 
 /// For `judge check`. That the reference fails is found with the other solutions.
@@ -199,10 +209,7 @@ pub fn freshness(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
             _ => findings.push(differs(id, varies)),
         }
     }
-    findings.extend(
-        (current > 0)
-            .then(|| Code::DialoguesUpToDate.counts(current, "sample dialogue", "up to date")),
-    );
+    findings.extend(up_to_date(current));
     Ok(findings)
 }
 
@@ -212,9 +219,7 @@ pub fn record(jury: &Jury, renews_all: bool) -> Result<Vec<Finding>> {
     if !has_dialogues(problem) {
         return Ok(Vec::new());
     }
-    let samples: Vec<_> = (0..problem.cases().len())
-        .filter(|index| problem.cases()[*index].id.is_within(SAMPLES))
-        .collect();
+    let samples = sample_indices(problem);
     let ready = ReadyCases::for_some(jury, samples.iter().copied())?;
     // `gen` may just have removed one.
     let cases: Vec<_> = samples
@@ -241,17 +246,7 @@ pub fn record(jury: &Jury, renews_all: bool) -> Result<Vec<Finding>> {
         } = match dialogue(jury, reference, &earlier, case)? {
             Ok(dialogue) => dialogue,
             Err(failed) => {
-                findings.push(
-                    Code::ReferenceFails
-                        .about(
-                            &case.id,
-                            format!(
-                                "the reference {} gets {} on {}",
-                                reference.name, failed.verdict, case.id
-                            ),
-                        )
-                        .resting_on(*failed),
-                );
+                findings.push(reference_fails(reference, &case.id, *failed));
                 continue;
             }
         };
@@ -282,17 +277,7 @@ pub fn record(jury: &Jury, renews_all: bool) -> Result<Vec<Finding>> {
             .extend(stored_hash(problem, &path)?.map(|hash| (id.to_string(), hash)));
         written.push(id);
     }
-    for (id, recorded) in earlier
-        .dialogues
-        .iter()
-        .filter(|(id, _)| cases.iter().all(|case| case.id.as_str() != *id))
-    {
-        let path = CasePaths::of(problem, &Id::new(id))?.dialogue();
-        if stored_hash(problem, &path)?.as_ref() == Some(recorded) {
-            fs::remove_file(&path).at(&path)?;
-        }
-        lock.dialogues.remove(id);
-    }
+    remove_obsolete(problem, &cases, &mut lock)?;
     if lock != earlier {
         lock.write(problem)?;
     }
@@ -302,9 +287,21 @@ pub fn record(jury: &Jury, renews_all: bool) -> Result<Vec<Finding>> {
             format!("recorded the dialogue of {}", listed(&written)),
         )
     }));
-    findings.extend(
-        (current > 0)
-            .then(|| Code::DialoguesUpToDate.counts(current, "sample dialogue", "up to date")),
-    );
+    findings.extend(up_to_date(current));
     Ok(findings)
+}
+
+/// Forgets the dialogues of samples that are gone. One that was edited keeps its file.
+fn remove_obsolete(problem: &Problem, samples: &[Case], lock: &mut Lock) -> Result<()> {
+    for (id, recorded) in lock.dialogues.clone() {
+        if samples.iter().any(|case| case.id.as_str() == id) {
+            continue;
+        }
+        let path = CasePaths::of(problem, &Id::new(&id))?.dialogue();
+        if stored_hash(problem, &path)? == Some(recorded) {
+            fs::remove_file(&path).at(&path)?;
+        }
+        lock.dialogues.remove(&id);
+    }
+    Ok(())
 }

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::fs;
 use std::sync::mpsc::Sender;
 
+use super::cases::{reference_fails, unanswered};
 use super::dialogues;
 use super::validate::Validation;
 use crate::engine::generate::{
     Freshness, Generators, Planned, Reference, obsolete, planned_cases, stored_hash,
 };
-use crate::engine::{Answered, Jury, ScratchFile, Session, Worker};
+use crate::engine::{Jury, ScratchFile, Session, Worker};
 use crate::formats::native::CasePaths;
 use crate::formats::native::lock::{Lock, LockedCase};
 use crate::model::text::{count, listed, natural_order};
@@ -170,7 +171,7 @@ impl Generation<'_> {
         let mut outcomes = Vec::new();
         let made = session.map(planned, |worker, case| {
             if case.is_stored {
-                self.case(worker, case)
+                self.stored_case(worker, case)
             } else {
                 self.unstored_case(worker, case)
             }
@@ -241,17 +242,10 @@ impl Generation<'_> {
         let Some(reference) = &self.reference else {
             return Ok(None);
         };
-        let Answered { file, .. } =
-            reference
-                .answer(&self.jury, worker, case)
-                .map_err(|failed| {
-                    let message = format!(
-                        "the reference {} gets {} on {id}",
-                        reference.name, failed.verdict
-                    );
-                    Code::ReferenceFails.about(id, message).resting_on(*failed)
-                })?;
-        Ok(Some(file))
+        let answered = reference
+            .answer(&self.jury, worker, case)
+            .map_err(|failed| reference_fails(reference, id, *failed))?;
+        Ok(Some(answered.file))
     }
 
     /// It is made and answered like any other, and only its hashes are kept.
@@ -259,12 +253,7 @@ impl Generation<'_> {
         let (problem, id) = (self.jury.problem, &planned.id);
         let input = self.generators.input(worker, &planned.recipe)?;
         let mut locked = planned.locked(&input.path)?;
-        let case = Case {
-            id: id.clone(),
-            input: input.path.clone(),
-            answer: None,
-            rules: problem.description().rules_for_new_case(id),
-        };
+        let case = unanswered(problem, id, &input.path);
         if let Some(answer) = self.answer(worker, &case)? {
             locked.answer = stored_hash(problem, &answer.path)?;
         }
@@ -281,7 +270,7 @@ impl Generation<'_> {
         Ok((change, locked))
     }
 
-    fn case(&self, worker: &mut Worker, planned: &Planned) -> Done<(Change, LockedCase)> {
+    fn stored_case(&self, worker: &mut Worker, planned: &Planned) -> Done<(Change, LockedCase)> {
         let problem = self.jury.problem;
         let id = &planned.id;
         let paths = CasePaths::of(problem, id)?;
@@ -297,12 +286,7 @@ impl Generation<'_> {
             }
         };
         let input = made.as_ref().map_or(&paths.input, |made| &made.path);
-        let case = Case {
-            id: id.clone(),
-            input: input.clone(),
-            answer: None,
-            rules: problem.description().rules_for_new_case(id),
-        };
+        let case = unanswered(problem, id, input);
         let answer = self.new_answer(worker, &case, &paths)?;
         let is_new_input = stored_hash(problem, &paths.input)?.as_ref() != Some(&locked.hash);
 

@@ -2,6 +2,7 @@
 
 mod add;
 mod audit;
+mod cases;
 mod dialogues;
 pub mod export;
 mod generate;
@@ -16,7 +17,7 @@ mod starters;
 pub mod statement;
 mod validate;
 
-pub use add::{NewCase, add, add_beside, free_case, new_case_id, paths_beside};
+pub use add::{NewCase, add, add_beside, free_case, new_case_id, paths_beside, refuse_taken};
 pub use audit::audit;
 pub use generate::generate;
 pub use guess::guess_format;

@@ -13,11 +13,10 @@ use crate::engine::Output;
 use crate::formats::native::CasePaths;
 use crate::formats::{Loader, Overrides, load_around, load_named, reading};
 use crate::model::units::{MIB, show_size};
-use crate::model::{Context, Error, Id, Result};
+use crate::model::{Context, Error, Faults, Id, Problem, Result};
 use crate::report;
-use crate::sys::shell;
 use crate::sys::terminal::END_OF_INPUT;
-use crate::sys::{files, folders, interrupt};
+use crate::sys::{folders, interrupt, shell};
 
 const MAX_BYTES: u64 = 1024 * MIB;
 
@@ -75,6 +74,34 @@ fn is_blank(text: &Output) -> bool {
         .is_ok_and(|start| start.trim_ascii().is_empty())
 }
 
+fn problem_around(
+    loader: &mut Loader,
+    source: &Path,
+    overrides: &Overrides,
+) -> Result<Problem, Faults> {
+    load_around(loader, source, overrides).or_else(|faults| {
+        // Nothing is run on a case beside a file, so neither the flags nor the tools need be right.
+        let lenient = Overrides {
+            needs_no_tools: true,
+            ..Overrides::default()
+        };
+        let problem = load_around(loader, source, &lenient)?;
+        if problem.origin().name.is_none() {
+            Ok(problem)
+        } else {
+            Err(faults)
+        }
+    })
+}
+
+fn next_own_case(problem: &Problem) -> Result<Id> {
+    let (_, id) = author::free_case(|number| {
+        let id = Id::new(format!("mine/{number}"));
+        Ok((CasePaths::of(problem, &id)?, id))
+    })?;
+    Ok(id)
+}
+
 impl Args {
     pub fn run(self) -> CommandResult {
         let cache = Arc::new(Cache::open()?);
@@ -84,41 +111,19 @@ impl Args {
         let is_source =
             path.is_file() && reading::is_source(path, &*loader.languages(&existing(path)?)?);
         let problem = if is_source {
-            load_around(
-                &mut loader,
-                path,
-                &Overrides {
-                    needs_no_tools: true,
-                    ..Overrides::default()
-                },
-            )?
+            problem_around(&mut loader, path, &overrides)?
         } else {
             load_named(&mut loader, &self.id, &overrides)?
         };
         if problem.origin().name.is_none() {
             return self.add_beside(path);
         }
-        // A source within a problem is judged on that problem's cases.
-        let problem = if is_source {
-            load_around(&mut loader, path, &overrides)?
-        } else {
-            problem
-        };
         let name = match &self.name {
             Some(name) => name.clone(),
-            None if is_source => author::free_case(|number| {
-                let id = Id::new(format!("mine/{number}"));
-                Ok((CasePaths::of(&problem, &id)?, id))
-            })?
-            .1
-            .to_string(),
+            None if is_source => next_own_case(&problem)?.to_string(),
             None => {
-                return Err(Error::new("the case needs a name")
-                    .remedy(format!(
-                        "as in `judge add {} secret/big`",
-                        shell::path(path)
-                    ))
-                    .into());
+                let remedy = format!("as in `judge add {} secret/big`", shell::path(path));
+                return Err(Error::new("the case needs a name").remedy(remedy).into());
             }
         };
         let new = self.new_case(name, is_source)?;
@@ -134,13 +139,8 @@ impl Args {
     fn add_beside(&self, source: &Path) -> CommandResult {
         let paths = author::paths_beside(source, self.name.as_deref())?;
         // Better said before the typing than after it.
-        if let Some(taken) = paths
-            .iter()
-            .find(|path| !self.force && files::is_taken(path))
-        {
-            return Err(Error::at(taken, "this case exists")
-                .remedy("choose another name, or replace it with --force")
-                .into());
+        if !self.force {
+            author::refuse_taken(&paths)?;
         }
         let new = self.new_case(String::new(), true)?;
         if is_blank(&new.input) && new.answer.is_none() {
@@ -155,10 +155,8 @@ impl Args {
 
     fn new_case(&self, name: String, asks_for_answer: bool) -> Result<NewCase> {
         let stdin = Path::new("-");
-        let (input, is_typed) = (
-            self.input.as_deref().unwrap_or(stdin),
-            std::io::stdin().is_terminal(),
-        );
+        let input = self.input.as_deref().unwrap_or(stdin);
+        let is_typed = std::io::stdin().is_terminal();
         if input == stdin && self.answer.as_deref() == Some(stdin) && !is_typed {
             return Err(
                 Error::new("the input and the answer cannot both come from stdin")

@@ -7,7 +7,7 @@ use crate::compare::{Cleaned, Cleaning};
 use crate::model::paths::{display_path, stem_of};
 use crate::model::{Code, Context, Error, Finding, Result};
 use crate::sys::files;
-use crate::sys::write::{self, Existing};
+use crate::sys::write;
 
 /// The input and the answer of the case with this name, or else with the first free number.
 pub fn paths_beside(source: &Path, name: Option<&str>) -> Result<[PathBuf; 2]> {
@@ -39,18 +39,13 @@ pub fn paths_beside(source: &Path, name: Option<&str>) -> Result<[PathBuf; 2]> {
 
 /// Nothing is run: there is no reference to ask.
 pub fn add_beside([input, answer]: &[PathBuf; 2], new: NewCase) -> Result<Vec<Finding>> {
-    let existing = if new.force {
-        Existing::Keep
-    } else {
-        Existing::Refuse
-    };
     let mut contents = Vec::new();
     for (path, text) in [(input, Some(&new.input)), (answer, new.answer.as_ref())] {
         if let Some(text) = text {
             contents.push((
                 path,
                 Cleaned::new(text.reader(), Cleaning::Stored).at(path)?,
-                existing,
+                new.existing(),
             ));
         }
     }

@@ -4,10 +4,11 @@ mod beside;
 mod catches;
 mod text;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::text::normalised;
 
+use super::cases::unanswered;
 use super::identity::input_identity;
 use super::literal;
 use super::validate::Validation;
@@ -29,6 +30,16 @@ pub struct NewCase {
     pub input: Output,
     pub answer: Option<Output>,
     pub force: bool,
+}
+
+impl NewCase {
+    fn existing(&self) -> Existing {
+        if self.force {
+            Existing::Keep
+        } else {
+            Existing::Refuse
+        }
+    }
 }
 
 /// Why a case is not stored.
@@ -63,21 +74,22 @@ pub fn new_case_id(name: &str) -> Result<Id> {
     Ok(Id::new(name))
 }
 
+pub fn refuse_taken<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    match paths.into_iter().find(|path| files::is_taken(path)) {
+        Some(path) => Err(Error::at(path, "this case exists")
+            .remedy("choose another name, or replace it with --force")),
+        None => Ok(()),
+    }
+}
+
 pub fn add(session: &Session, problem: &Problem, new: NewCase) -> Result<Vec<Finding>> {
     let id = new_case_id(&new.name)?;
     let paths = CasePaths::of(problem, &id)?;
-    for path in [&paths.input, &paths.answer] {
-        if !new.force && files::is_taken(path) {
-            return Err(Error::at(path, "this case exists")
-                .remedy("choose another name, or replace it with --force"));
-        }
+    if !new.force {
+        refuse_taken([&paths.input, &paths.answer])?;
     }
     let validation = Validation::new(session, problem)?;
-    let existing = if new.force {
-        Existing::Keep
-    } else {
-        Existing::Refuse
-    };
+    let existing = new.existing();
     let Vetted {
         input,
         answer,
@@ -123,13 +135,9 @@ pub fn add(session: &Session, problem: &Problem, new: NewCase) -> Result<Vec<Fin
         );
     }
     findings.extend(duplicates(problem, &id, &input.path)?);
-    let rules = problem.description().rules_for_new_case(&id);
-    let answer = answer.is_some().then_some(paths.answer);
     let case = Case {
-        id,
-        input: paths.input,
-        answer,
-        rules,
+        answer: answer.is_some().then_some(paths.answer),
+        ..unanswered(problem, &id, &paths.input)
     };
     findings.extend(catches::catches(session, problem, case, attainable));
     Ok(findings)
@@ -180,12 +188,7 @@ fn vet(jury: &Jury, validation: &Validation, id: &Id, new: NewCase) -> Result<Ve
         given =
             Some(normalised(session, problem, answer, literal::returned)?.map_err(invalid_answer)?);
     }
-    let case = Case {
-        id: id.clone(),
-        input: input.path.clone(),
-        answer: None,
-        rules: problem.description().rules_for_new_case(id),
-    };
+    let case = unanswered(problem, id, &input.path);
     let worker = &mut session.worker();
     if let Some(complaint) = validation.complaint(worker, &case, problem.is_raw())? {
         return Err(invalid_input(complaint).into());

@@ -1,19 +1,19 @@
 //! What a statement takes from its problem.
 
-use super::markdown::Medium;
-use super::tex;
 use std::io::Read;
 use std::path::Path;
 
-use super::markdown::Markdown;
+use super::markdown::{Markdown, Medium};
 use super::page::escaped;
+use super::tex;
+use crate::author::cases::sample_indices;
 use crate::author::dialogues;
 use crate::engine::generate::{ReadyCases, Reference, format_of};
 use crate::engine::{Jury, Session, SubtaskFormats};
 use crate::formats::reading;
 use crate::input::Format;
 use crate::model::units::{show_number, show_size, show_time};
-use crate::model::{Case, Context, Error, Faults, Level, Problem, Result, SAMPLES, TimeLimit};
+use crate::model::{Case, Context, Error, Faults, Level, Problem, Result, TimeLimit};
 
 const MAX_SAMPLE_BYTES: u64 = 64 << 10;
 /// Wider samples stand one above the other.
@@ -112,9 +112,7 @@ pub fn subtasks(problem: &Problem, medium: Medium) -> Result<String, Faults> {
 }
 
 pub fn samples(session: &Session, problem: &Problem, warnings: &mut Vec<String>) -> Result<String> {
-    let wanted: Vec<_> = (0..problem.cases().len())
-        .filter(|index| problem.cases()[*index].id.is_within(SAMPLES))
-        .collect();
+    let wanted = sample_indices(problem);
     let is_interactive = problem.task().interactor().is_some();
     let stored: Option<Vec<Case>> = wanted
         .iter()
