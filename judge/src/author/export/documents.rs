@@ -157,7 +157,7 @@ impl Packing<'_> {
             return Ok(Files::from_iter(has_title.then(|| {
                 (
                     "problem.en.tex".to_owned(),
-                    statement::tex_title(problem).into_bytes(),
+                    statement::tex_title(&self.label.title).into_bytes(),
                 )
             })));
         }
@@ -165,7 +165,7 @@ impl Packing<'_> {
             return self.passed_on(statements);
         }
         if matches!(target, Target::Kattis | Target::Icpc) {
-            let tex = statement::in_tex(problem)?;
+            let tex = statement::in_tex(problem, &self.label.title)?;
             if let Some(letter) = tex.unset_letter() {
                 self.omit(format!("the statement has `{letter}`, which the fonts of the format's tools may lack: look at their PDF"));
             }

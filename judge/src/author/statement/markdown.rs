@@ -339,9 +339,12 @@ impl Reader<'_> {
             *data = tex::image_name(self.read.images.len(), &file).unwrap_or_default();
             self.read.images.push(file);
         }
-        let data = data.map_err(|cause| match address.contains("://") {
-            true => "an image cannot come from the web".to_owned(),
-            false => cause,
+        let data = data.map_err(|cause| {
+            if address.contains("://") {
+                "an image cannot come from the web".to_owned()
+            } else {
+                cause
+            }
         });
         data.map_err(|cause| {
             self.fault(

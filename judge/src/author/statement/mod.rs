@@ -9,13 +9,11 @@ mod parts;
 mod pdf;
 mod tex;
 
-use markdown::Medium;
-pub use page::{Cover, page};
-pub use pdf::Browser;
-
 use std::path::PathBuf;
 
-use markdown::{Block, Markdown};
+use markdown::{Block, Markdown, Medium};
+pub use page::{Cover, page};
+pub use pdf::Browser;
 
 use crate::engine::Session;
 use crate::formats::reading;
@@ -83,28 +81,31 @@ fn body(
         .collect()
 }
 
+/// The one that the problem states, or else the statement's heading, or else the id.
 pub fn title(problem: &Problem) -> String {
+    title_or(problem, || read(problem, Medium::Html).ok()?.heading)
+}
+
+fn title_or(problem: &Problem, heading: impl FnOnce() -> Option<String>) -> String {
     let titles = &problem.description().about.titles;
     let stated = titles
         .get("en")
         .or(titles.get("english"))
         .or(titles.values().next())
         .cloned();
-    stated
-        .or_else(|| read(problem, Medium::Html).ok()?.heading)
-        .unwrap_or(problem.id().to_string())
+    stated.or_else(heading).unwrap_or(problem.id().to_string())
 }
 
 pub fn statement(session: &Session, problem: &Problem) -> Result<Statement, Faults> {
+    let Markdown {
+        blocks, heading, ..
+    } = read_whole(problem, Medium::Html)?;
     let mut warnings = Vec::new();
-    let body = body(
-        read_whole(problem, Medium::Html)?.blocks,
-        problem,
-        Medium::Html,
-        || parts::samples(session, problem, &mut warnings),
-    )?;
+    let body = body(blocks, problem, Medium::Html, || {
+        parts::samples(session, problem, &mut warnings)
+    })?;
     Ok(Statement {
-        title: title(problem),
+        title: title_or(problem, || heading),
         facts: parts::facts(problem),
         body,
         warnings,
@@ -127,11 +128,11 @@ impl Tex {
     }
 }
 
-pub fn in_tex(problem: &Problem) -> Result<Tex, Faults> {
+pub fn in_tex(problem: &Problem, title: &str) -> Result<Tex, Faults> {
     let Markdown { blocks, images, .. } = read_whole(problem, Medium::Tex)?;
     let body = body(blocks, problem, Medium::Tex, || Ok(String::new()))?;
     Ok(Tex {
-        text: format!("{}\n{}\n", tex_title(problem), body.trim_end()),
+        text: format!("{}\n{}\n", tex_title(title), body.trim_end()),
         images: images
             .into_iter()
             .enumerate()
@@ -140,8 +141,8 @@ pub fn in_tex(problem: &Problem) -> Result<Tex, Faults> {
     })
 }
 
-pub fn tex_title(problem: &Problem) -> String {
-    format!("\\problemname{{{}}}\n", tex::escaped(&title(problem)))
+pub fn tex_title(title: &str) -> String {
+    format!("\\problemname{{{}}}\n", tex::escaped(title))
 }
 
 /// For `judge check`. A statement that takes nothing from the problem may be written for any other tool.
