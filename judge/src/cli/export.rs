@@ -13,7 +13,7 @@ use crate::formats::shipment::{Label, Target};
 use crate::formats::{Loader, Overrides, letter};
 use crate::model::paths::{display_path, name_of};
 use crate::model::units::parse_time;
-use crate::model::{Context, Error, Pattern, Problem, Result, unless};
+use crate::model::{Context, Error, Faults, Pattern, Problem, Result, unless};
 use crate::report::{self, Mark, Status};
 use crate::sys::files::RealPath;
 use crate::sys::publish;
@@ -59,45 +59,17 @@ impl Args {
             ..Overrides::default()
         };
         let chosen = Chosen::load(&mut loader, &self.paths, &overrides)?;
-        let mut lettered = chosen.lettered()?;
-        unless(
-            lettered
-                .iter()
-                .flat_map(|(_, problem)| problem.gaps().to_vec())
-                .collect(),
-            (),
-        )?;
-        let title = chosen
-            .whole_contest()
-            .map(|contest| contest.title.as_str())
-            .or((lettered.len() != 1).then_some("Contest"));
-        if title.is_some() && lettered.iter().any(|(letter, _)| letter.is_empty()) {
-            lettered
-                .iter_mut()
-                .enumerate()
-                .for_each(|(position, (own, _))| *own = letter(position));
-        }
-        let problems: Vec<_> = lettered
-            .into_iter()
-            .map(|(letter, problem)| (label(problem, letter), problem))
-            .collect();
-        refuse_namesakes(&problems)?;
+        let (title, problems) = labelled(&chosen)?;
         let labels: Vec<Label> = problems.iter().map(|(label, _)| label.clone()).collect();
         let name = title
             .map(short_name)
             .or(labels.first().map(|only| only.name.clone()))
             .unwrap_or_default();
-        let out = self.out.clone().unwrap_or_else(|| {
-            let is_zip = self.to == Target::Domjudge && title.is_none();
-            Path::new("export")
-                .join(self.to.to_string())
-                .join(&name)
-                .with_extension(if is_zip { "zip" } else { "" })
-        });
+        let out = self.out(&name, title.is_some());
         publish::probe(&out)?;
-        problems
-            .iter()
-            .try_for_each(|(_, problem)| refuse_overlap(problem, &out))?;
+        for (_, problem) in &problems {
+            refuse_overlap(problem, &out)?;
+        }
 
         let session = self
             .running
@@ -131,30 +103,71 @@ impl Args {
             return Ok(code);
         }
         let source = match title {
-            Some(title) => complete_contest(title, &labels, self.to, &draft.path)
-                .map(|()| draft.path.clone())?,
+            Some(title) => {
+                complete_contest(title, &labels, self.to, &draft.path)?;
+                draft.path.clone()
+            }
             None => draft.path.join(&name),
         };
+        self.publish(&source, &name, title.is_some(), &out)?;
+        Ok(0)
+    }
+
+    fn out(&self, name: &str, is_contest: bool) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| {
+            let is_zip = self.to == Target::Domjudge && !is_contest;
+            Path::new("export")
+                .join(self.to.to_string())
+                .join(name)
+                .with_extension(if is_zip { "zip" } else { "" })
+        })
+    }
+
+    fn publish(&self, source: &Path, name: &str, is_contest: bool, out: &Path) -> Result<()> {
         let top = if self.to == Target::Domjudge {
             String::new()
         } else {
             format!("{name}/")
         };
-        for backup in publish::publish(&source, &top, &out)? {
+        for backup in publish::publish(source, &top, out)? {
             report::print_warning(&backup.to_string());
         }
-        report::print_item(Mark::Good, &format!("wrote {}", display_path(&out)));
+        report::print_item(Mark::Good, &format!("wrote {}", display_path(out)));
         let is_package = matches!(self.to, Target::Kattis | Target::Icpc)
-            && title.is_none()
-            && !publish::is_zip(&out);
-        if is_package && short_name(&name_of(&out)) != name_of(&out) {
+            && !is_contest
+            && !publish::is_zip(out);
+        if is_package && short_name(&name_of(out)) != name_of(out) {
             report::print_item(
                 Mark::Advice,
                 "the format allows only lower-case letters and digits in the folder's name",
             );
         }
-        Ok(0)
+        Ok(())
     }
+}
+
+type Labelled<'a> = Vec<(Label, &'a Problem)>;
+
+/// With the contest's title, unless one problem is exported alone.
+fn labelled(chosen: &Chosen) -> Result<(Option<&str>, Labelled<'_>), Faults> {
+    let mut lettered = chosen.lettered()?;
+    let gaps = lettered.iter().flat_map(|(_, problem)| problem.gaps());
+    unless(gaps.cloned().collect(), ())?;
+    let title = chosen
+        .whole_contest()
+        .map(|contest| contest.title.as_str())
+        .or((lettered.len() != 1).then_some("Contest"));
+    if title.is_some() && lettered.iter().any(|(letter, _)| letter.is_empty()) {
+        for (position, (own, _)) in lettered.iter_mut().enumerate() {
+            *own = letter(position);
+        }
+    }
+    let problems: Vec<_> = lettered
+        .into_iter()
+        .map(|(letter, problem)| (label(problem, letter), problem))
+        .collect();
+    refuse_namesakes(&problems)?;
+    Ok((title, problems))
 }
 
 /// An export must neither replace its problem nor become a part of it.

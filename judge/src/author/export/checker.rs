@@ -164,16 +164,14 @@ impl Packing<'_> {
         place: &str,
     ) -> Result<Option<T>> {
         let first = values.next();
-        match values.all(|value| Some(value) == first) {
-            true => Ok(first),
-            false => Err(self
-                .refusal(format!(
-                    "a checker whose arguments or full score differ between the cases of {place}"
-                ))
-                .remedy(
-                    "have it give shares of the score, and tell the cases apart by their input",
-                )),
+        if values.all(|value| Some(value) == first) {
+            return Ok(first);
         }
+        let what =
+            format!("a checker whose arguments or full score differ between the cases of {place}");
+        Err(self
+            .refusal(what)
+            .remedy("have it give shares of the score, and tell the cases apart by their input"))
     }
 
     fn deciders(&self) -> Result<Vec<Decider>> {

@@ -15,7 +15,7 @@ mod sections;
 mod solutions;
 mod validators;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -156,21 +156,18 @@ pub fn complete_contest(
     if target == Target::Cms {
         return cms::write_contest(&short_name(title), title, labels, &Output(folder));
     }
-    // DOMjudge imports a zip for each.
-    for problem in labels
-        .iter()
-        .filter(|_| target == Target::Domjudge)
-        .map(|label| folder.join(&label.name))
-    {
-        let path = problem.with_extension("zip");
-        let archive: File = fs::OpenOptions::new()
-            .read(true)
-            .write(true)
-            .create_new(true)
-            .open(&path)
-            .at(&path)?;
-        publish::zip(&problem, "", &archive, false)?;
-        folders::remove_tree(&problem).at(&problem)?;
+    if target == Target::Domjudge {
+        // It imports a zip for each problem.
+        for label in labels {
+            replace_with_zip(&folder.join(&label.name))?;
+        }
     }
     icpc::write_contest(title, labels, &Output(folder))
+}
+
+fn replace_with_zip(folder: &Path) -> Result<()> {
+    let path = folder.with_extension("zip");
+    let archive = File::create_new(&path).at(&path)?;
+    publish::zip(folder, "", &archive, false)?;
+    folders::remove_tree(folder).at(folder)
 }

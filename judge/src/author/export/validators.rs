@@ -9,13 +9,15 @@ use crate::author::validate::Validation;
 use crate::formats::reading;
 use crate::formats::shipment::{Files, Target, plain_name};
 use crate::input::standalone_validator;
-use crate::model::Context;
 use crate::model::paths::{extension_of, name_of, stem_of};
 use crate::model::text::shell_word;
-use crate::model::{Case, Protocol, Result, Validator};
+use crate::model::{Case, Context, Protocol, Result, Validator};
 
 /// ICPC tools expect a validator to demand one newline at the end, which the format does not.
 const EXACT_END: &str = "exact_end";
+
+/// Each section's name, and what one validator is given for its inputs.
+type SectionArguments = Vec<(String, Vec<String>)>;
 
 /// The one argument by which validators are told of a section.
 fn name_of_section(planned: &Planned) -> String {
@@ -26,6 +28,24 @@ fn name_of_section(planned: &Planned) -> String {
         .next()
         .unwrap_or_default()
         .to_owned()
+}
+
+fn arguments_by_section(
+    validation: &Validation,
+    validator: &Validator,
+    sections: &[Planned],
+) -> SectionArguments {
+    let of_section = |planned: &Planned| {
+        let case = Case {
+            rules: planned.rules.clone(),
+            ..Case::default()
+        };
+        (
+            name_of_section(planned),
+            validation.arguments_of(validator, &case),
+        )
+    };
+    sections.iter().map(of_section).collect()
 }
 
 /// As programs get it.
@@ -61,29 +81,12 @@ impl Packing<'_> {
             Some((name_of_section(planned), format))
         };
         let formats: Vec<_> = sections.iter().filter_map(narrowed).collect();
-        let arguments = |validator: &Validator| -> Vec<_> {
-            sections
-                .iter()
-                .map(|planned| {
-                    (
-                        name_of_section(planned),
-                        validation.arguments_of(
-                            validator,
-                            &Case {
-                                rules: planned.rules.clone(),
-                                ..Case::default()
-                            },
-                        ),
-                    )
-                })
-                .collect()
-        };
-        let tells_sections = !formats.is_empty()
-            || own.iter().any(|validator| {
-                arguments(validator)
-                    .iter()
-                    .any(|(_, args)| !args.is_empty())
-            });
+        let arguments: Vec<_> = own
+            .iter()
+            .map(|validator| arguments_by_section(&validation, validator, sections))
+            .collect();
+        let tells_sections =
+            !formats.is_empty() || arguments.iter().flatten().any(|(_, args)| !args.is_empty());
         let ends_exactly = validation.format.is_some()
             && self.cases.iter().try_fold(true, |all, case| {
                 has_exact_end(case, self.problem.is_raw()).map(|own| all && own)
@@ -91,37 +94,12 @@ impl Packing<'_> {
         // BAPCtools tries a validator on damaged inputs without its arguments.
         let is_built_in = ends_exactly && self.target == Target::Icpc;
         let mut files = Files::new();
-        files.extend(validation.format.as_ref().map(|format| {
-            (
-                "input_format.py".to_owned(),
-                standalone_validator(format, &formats, is_built_in).into_bytes(),
-            )
-        }));
-        for (number, validator) in (1..).zip(own) {
-            let path = &validator.tool.program.path;
-            if validator.is_selective {
-                self.omit(format!(
-                    "{} checks only some subtasks, and is left out",
-                    name_of(path)
-                ));
-                continue;
-            }
-            if ["ctd", "viva"].contains(&extension_of(path).as_str()) {
-                files.insert(name_of(path), read(path)?);
-                continue;
-            }
-            let folder = plain_name(&if own.len() == 1 {
-                stem_of(path)
-            } else {
-                format!("{number}-{}", stem_of(path))
-            });
-            let program =
-                self.validator(validator, tells_sections.then(|| arguments(validator)))?;
-            files.extend(
-                program
-                    .into_iter()
-                    .map(|(name, content)| (format!("{folder}/{name}"), content)),
-            );
+        if let Some(format) = &validation.format {
+            let program = standalone_validator(format, &formats, is_built_in);
+            files.insert("input_format.py".to_owned(), program.into_bytes());
+        }
+        for (index, arguments) in arguments.into_iter().enumerate() {
+            files.extend(self.own_validator(index, tells_sections.then_some(arguments))?);
         }
         let is_strict = ends_exactly && !is_built_in && (own.is_empty() || tells_sections);
         for planned in sections {
@@ -139,11 +117,42 @@ impl Packing<'_> {
         Ok(files)
     }
 
+    /// The files of the problem's validator in this place, as they lie in the export.
+    fn own_validator(
+        &mut self,
+        index: usize,
+        arguments: Option<SectionArguments>,
+    ) -> Result<Files> {
+        let own = &self.problem.authoring().validators;
+        let validator = &own[index];
+        let path = &validator.tool.program.path;
+        if validator.is_selective {
+            self.omit(format!(
+                "{} checks only some subtasks, and is left out",
+                name_of(path)
+            ));
+            return Ok(Files::new());
+        }
+        if ["ctd", "viva"].contains(&extension_of(path).as_str()) {
+            return Ok([(name_of(path), read(path)?)].into());
+        }
+        let folder = plain_name(&if own.len() == 1 {
+            stem_of(path)
+        } else {
+            format!("{}-{}", index + 1, stem_of(path))
+        });
+        let program = self.validator(validator, arguments)?;
+        Ok(program
+            .into_iter()
+            .map(|(name, content)| (format!("{folder}/{name}"), content))
+            .collect())
+    }
+
     /// Behind a script, if it has another protocol or if each section has its `arguments`.
     fn validator(
         &self,
         validator: &Validator,
-        arguments: Option<Vec<(String, Vec<String>)>>,
+        arguments: Option<SectionArguments>,
     ) -> Result<Files> {
         let program = self.portable(&validator.tool.program, "validator")?;
         let is_icpc = validator.tool.protocol == Protocol::Icpc;
