@@ -9,8 +9,12 @@ use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
 use super::flags::{BuildFlags, Running, parse_duration};
 use crate::author::{self, Clock};
 use crate::compile::Cache;
+use crate::engine::Session;
 use crate::formats::{Loader, Selection, load_selection};
-use crate::model::{Error, MUTATION_VERSION, MutantStatus, Mutation, Pattern, Result};
+use crate::model::{
+    Error, MUTATION_VERSION, MutantStatus, MutatedSolution, Mutation, Pattern, Problem, Result,
+    Solution, Subtask,
+};
 use crate::report::{self, Status, Stream};
 use crate::sys::interrupt;
 
@@ -46,6 +50,12 @@ pub struct Args {
     running: Running,
 }
 
+struct Task<'a> {
+    problem: &'a Problem,
+    solution: &'a Solution,
+    subtask: Option<&'a Subtask>,
+}
+
 impl Args {
     pub fn run(self) -> CommandResult {
         let stream = destination::probe_json(self.json.as_deref())?;
@@ -56,12 +66,7 @@ impl Args {
         if let Err(error) = self.mutate(&mut mutation, stream) {
             fail(&mut mutation, error);
         }
-        if mutation
-            .solutions
-            .iter()
-            .any(|found| found.with_status(MutantStatus::NotTried).count() < found.mutants.len())
-            || mutation.errors.is_empty()
-        {
+        if mutation.solutions.iter().any(has_tried_any) || mutation.errors.is_empty() {
             report::print_mutation_summary(&mutation, stream);
         }
         let code = if !mutation.errors.is_empty() {
@@ -83,11 +88,6 @@ impl Args {
     /// Prints as it goes.
     fn mutate(&self, mutation: &mut Mutation, stream: Stream) -> Result<()> {
         let clock = Clock::new(self.time);
-        let patterns: Vec<_> = self
-            .solution
-            .iter()
-            .map(|text| Pattern::new(text))
-            .collect();
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::new(cache.clone());
         let selection = Selection {
@@ -102,28 +102,8 @@ impl Args {
         let session = self.running.session(cache, &loaded.problems, false)?;
         let (mut tasks, mut warnings) = (Vec::new(), Vec::new());
         for problem in &loaded.problems {
-            let chosen = author::subtask_for(problem, self.group.as_deref(), self.save.as_deref())
-                .and_then(|subtask| {
-                    self.save
-                        .iter()
-                        .try_for_each(|name| author::probe_saving(problem, name, subtask))?;
-                    Ok((
-                        subtask,
-                        author::solutions_to_mutate(
-                            &session,
-                            problem,
-                            &patterns,
-                            subtask,
-                            &mut warnings,
-                        )?,
-                    ))
-                });
-            match chosen {
-                Ok((subtask, solutions)) => tasks.extend(
-                    solutions
-                        .into_iter()
-                        .map(|solution| (problem, solution, subtask)),
-                ),
+            match self.tasks(&session, problem, &mut warnings) {
+                Ok(own) => tasks.extend(own),
                 Err(error) => fail(mutation, error),
             }
         }
@@ -132,53 +112,84 @@ impl Args {
             .for_each(|warning| report::print_warning(warning));
         mutation.warnings.extend(warnings);
 
-        for (done, (problem, solution, subtask)) in tasks
+        for (done, task) in tasks
             .iter()
             .enumerate()
             .take_while(|_| !session.is_cancelled())
         {
-            let status = Status::new();
-            let progress = |text: &str| status.set(&format!("{}: {text}", problem.id()));
-            let found = author::mutate(
-                &session,
-                problem,
-                solution,
-                *subtask,
-                clock.share(tasks.len() - done),
-                self.save.is_some(),
-                &progress,
-            );
-            drop(status);
-            match found {
-                Ok(mut found) => {
-                    let errors = self
-                        .save
-                        .iter()
-                        .flat_map(|name| author::save_inputs(&session, problem, name, &mut found))
-                        .collect::<Vec<_>>();
-                    report::print_mutated(&found, stream);
-                    errors.into_iter().for_each(|error| fail(mutation, error));
-                    let is_untried =
-                        found.with_status(MutantStatus::NotTried).count() == found.mutants.len();
-                    if is_untried && !interrupt::interrupted() {
-                        fail(
-                            mutation,
-                            Error::at(
-                                &solution.program.path,
-                                "the time ran out before the first mutant was tried",
-                            )
-                            .remedy(
-                                "raise --time, which includes building the problem's own programs",
-                            ),
-                        );
-                    }
-                    mutation.solutions.push(found);
-                }
-                Err(error) => fail(mutation, error),
+            let share = clock.share(tasks.len() - done);
+            if let Err(error) = self.perform(&session, task, share, mutation, stream) {
+                fail(mutation, error);
             }
         }
         Ok(())
     }
+
+    fn tasks<'a>(
+        &self,
+        session: &Session,
+        problem: &'a Problem,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Task<'a>>> {
+        let subtask = author::subtask_for(problem, self.group.as_deref(), self.save.as_deref())?;
+        if let Some(name) = &self.save {
+            author::probe_saving(problem, name, subtask)?;
+        }
+        let patterns: Vec<_> = self
+            .solution
+            .iter()
+            .map(|text| Pattern::new(text))
+            .collect();
+        let solutions =
+            author::solutions_to_mutate(session, problem, &patterns, subtask, warnings)?;
+        let task = |solution| Task {
+            problem,
+            solution,
+            subtask,
+        };
+        Ok(solutions.into_iter().map(task).collect())
+    }
+
+    fn perform(
+        &self,
+        session: &Session,
+        task: &Task,
+        clock: Clock,
+        mutation: &mut Mutation,
+        stream: Stream,
+    ) -> Result<()> {
+        let Task {
+            problem,
+            solution,
+            subtask,
+        } = *task;
+        let status = Status::new();
+        let progress = |text: &str| status.set(&format!("{}: {text}", problem.id()));
+        let is_saving = self.save.is_some();
+        let mut found = author::mutate(
+            session, problem, solution, subtask, clock, is_saving, &progress,
+        )?;
+        drop(status);
+        let mut errors = match &self.save {
+            Some(name) => author::save_inputs(session, problem, name, &mut found),
+            None => Vec::new(),
+        };
+        report::print_mutated(&found, stream);
+        if !has_tried_any(&found) && !interrupt::interrupted() {
+            let message = "the time ran out before the first mutant was tried";
+            let remedy = "raise --time, which includes building the problem's own programs";
+            errors.push(Error::at(&solution.program.path, message).remedy(remedy));
+        }
+        for error in errors {
+            fail(mutation, error);
+        }
+        mutation.solutions.push(found);
+        Ok(())
+    }
+}
+
+fn has_tried_any(found: &MutatedSolution) -> bool {
+    found.with_status(MutantStatus::NotTried).count() < found.mutants.len()
 }
 
 fn fail(mutation: &mut Mutation, error: Error) {
