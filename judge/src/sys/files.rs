@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::os;
+use super::{SYSTEM, System, os};
 use crate::model::{Context, Error, Result};
 
 pub use super::os::files::{
@@ -125,4 +125,12 @@ pub fn is_compiled(path: &Path) -> bool {
 pub fn create(path: &Path, mut content: impl Read) -> io::Result<u64> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     io::copy(&mut content, &mut File::create(path)?)
+}
+
+/// The same for all spellings of a path that name one file: Windows and macOS ignore letter case.
+pub fn folded(path: &Path) -> PathBuf {
+    match SYSTEM {
+        System::Linux => path.to_owned(),
+        System::Windows | System::MacOs => path.to_string_lossy().to_lowercase().into(),
+    }
 }

@@ -3,7 +3,7 @@
 use super::os::machine::{available_memory, physical_cores};
 
 pub use super::os::machine::describe;
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", not(feature = "posix")))]
 pub use super::os::machine::kib_field;
 
 /// How many runs can go side by side without slowing each other: hyperthreads do not count.

@@ -131,7 +131,9 @@ pub fn zip(source: &Path, top: &str, into: &File, is_sealed: bool) -> Result<()>
         let mut add = || -> io::Result<()> {
             let (name, options) = (
                 format!("{top}{name}"),
-                SimpleFileOptions::default().last_modified_time(zip::DateTime::default()),
+                SimpleFileOptions::default()
+                    .last_modified_time(zip::DateTime::default())
+                    .system(zip::System::Unix),
             );
             if let Ok(target) = fs::read_link(&path) {
                 return Ok(writer.add_symlink(name, target.to_string_lossy(), options)?);

@@ -35,6 +35,14 @@ fn a_setter_goes_from_new_to_an_export() {
         lab.judge(command).exits(0);
     }
     assert!(lab.read("sum.html").contains("<h1"));
+    const MADE_ON_UNIX: u8 = 3;
+    let zip = std::fs::read(lab.path("out/sum.zip")).unwrap();
+    let entry = memchr::memmem::find(&zip, b"PK\x01\x02").unwrap();
+    assert_eq!(
+        zip[entry + 5],
+        MADE_ON_UNIX,
+        "or its modes would be ignored"
+    );
     lab.run(&["out/sum.zip"]).exits(0);
 }
 
@@ -52,9 +60,11 @@ fn stress_finds_and_shrinks_a_failure() {
         "a.py",
         "--format",
         "a:1..100 b:1..100",
+        "--out=found.IN",
     ])
     .exits(1)
     .says("50 1");
+    assert_eq!(lab.read("found.ans"), "51\n");
 }
 
 #[test]
@@ -122,7 +132,12 @@ fn a_rerun_command_is_quoted_for_the_systems_shell() {
 #[test]
 fn watch_judges_again_after_a_save() {
     let lab = beside_a_sample();
-    let judge = Background::start(&lab, &["run", "a.py", "--watch"]);
+    let name = if cfg!(target_os = "linux") {
+        "a.py"
+    } else {
+        "A.py"
+    };
+    let judge = Background::start(&lab, &["run", name, "--watch"]);
     judge.will_say("watching for changes");
     lab.write("a.py", "print(12345)");
     judge.will_say("12345");

@@ -99,3 +99,18 @@ fn a_small_cache_is_trimmed_and_still_judges() {
             <= 1 << 20
     );
 }
+
+#[test]
+#[cfg(not(target_os = "linux"))]
+fn a_header_that_is_included_in_two_letter_cases_is_bundled_once() {
+    needs!("g++");
+    let lab = Lab::sum("");
+    lab.solution("lib/one.h", "#pragma once\nint one;\n")
+        .solution(
+            "a.cpp",
+            cpp("#include \"lib/One.h\"\n#include \"lib/one.h\"", "one = 1"),
+        );
+    lab.judge(&["bundle", "solutions/a.cpp"])
+        .exits(0)
+        .never_says("one.h");
+}

@@ -9,7 +9,8 @@ use super::sections::Planned;
 use crate::formats::icpc::comparison_flags;
 use crate::formats::shipment::{Files, Output, Section, Target};
 use crate::model::text::listed;
-use crate::model::{Case, Comparison, Points, Program, Protocol, Reach, Result, SAMPLES};
+use crate::model::{Case, Comparison, Error, Points, Program, Protocol, Reach, Result, SAMPLES};
+use crate::sys::{SYSTEM, System};
 
 #[derive(Default)]
 pub struct Checker {
@@ -229,6 +230,11 @@ impl Packing<'_> {
             deciders,
             &args.unwrap_or_default(),
         );
+        if SYSTEM != System::Linux {
+            let cause =
+                format!("CMS needs its checker as a Linux program, which {SYSTEM} cannot build");
+            return Err(Error::at(&self.problem.origin().path, cause).remedy("export it on Linux"));
+        }
         let folder = self.session.scratch.folder("checker");
         Output(&folder.path).files("", &sources)?;
         let program = Program {

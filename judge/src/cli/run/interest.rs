@@ -11,7 +11,7 @@ use crate::formats::{Loaded, config_files};
 use crate::model::paths::extension_of;
 use crate::model::{Languages, Origin, Problem};
 use crate::sys::files::RealPath;
-use crate::sys::{files, listing};
+use crate::sys::{SYSTEM, System, files, listing};
 
 /// A new file with one of these may be a case, or a header that was missing.
 const DATA_EXTENSIONS: [&str; 14] = [
@@ -146,6 +146,13 @@ impl Interest {
                     .any(|path| self.matters(path, event.kind))
     }
 
+    fn has_file(&self, path: &Path) -> bool {
+        let folded = files::folded(path);
+        self.files.contains(path)
+            || SYSTEM != System::Linux
+                && self.files.iter().any(|file| files::folded(file) == folded)
+    }
+
     fn matters(&self, path: &Path, kind: EventKind) -> bool {
         let is_within = |(folder, deep): &(PathBuf, bool)| {
             if *deep {
@@ -171,7 +178,7 @@ impl Interest {
                 || has_appeared && (path.is_dir() || is_data || is_source)
         };
         !self.own.iter().any(|own| path.starts_with(own))
-            && (self.files.contains(path)
+            && (self.has_file(path)
                 || self.folders.iter().any(is_within)
                     && !listing::is_clutter(path)
                     && may_be_new()

@@ -9,6 +9,7 @@ use crate::compile::template::BINARY;
 use crate::compile::{BuildError, Builder, Style, flags};
 use crate::exec::Cancelled;
 use crate::model::{Languages, OwnFlags, Program, Result};
+use crate::sys::files;
 
 /// One reading of a file.
 #[derive(Default)]
@@ -192,7 +193,9 @@ impl Expansion<'_> {
             .iter()
             .skip_while(|part| *part == ".." || *part == ".")
             .collect();
-        self.expanded.iter().any(|file| file.ends_with(&tail))
+        self.expanded
+            .iter()
+            .any(|file| files::folded(file).ends_with(files::folded(&tail)))
     }
 
     fn add(&mut self, inclusion: &Inclusion) -> Result<()> {
