@@ -12,12 +12,12 @@ use crate::compile::Cache;
 use crate::engine::Output;
 use crate::engine::generate::parse_format;
 use crate::formats::native::CasePaths;
-use crate::formats::{Loader, command_in};
-use crate::model::paths::display_path;
+use crate::formats::{Loader, answers_beside, command_in};
+use crate::model::paths::{display_path, extension_of};
 use crate::model::{Error, Generator, Problem, Result};
 use crate::report::{self, Mark, Status};
 use crate::sys::write::{self, Existing};
-use crate::sys::{env, files, interrupt, shell};
+use crate::sys::{env, interrupt, shell};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -74,18 +74,15 @@ pub struct Args {
 fn write_out(path: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<()> {
     let mut backups = write::write_named(path, input, Existing::Keep)?;
     let mut text = format!("wrote {}", display_path(path));
-    if path.extension().is_some_and(|end| end == "in") {
+    if extension_of(path) == "in" {
         let beside = path.with_extension("ans");
         if let Some(answer) = answer {
             backups.extend(write::write([(&beside, answer, Existing::Keep)])?);
             text += &format!(" and {}", display_path(&beside));
         } else {
             // What answered the earlier input would fail a right solution on this one.
-            for earlier in [beside, path.with_extension("out")]
-                .iter()
-                .filter(|earlier| !files::is_compiled(earlier))
-            {
-                backups.extend(write::set_aside(earlier)?);
+            for earlier in answers_beside(path) {
+                backups.extend(write::set_aside(&earlier)?);
             }
         }
     }

@@ -40,6 +40,7 @@ pub use discover::{enclosing as enclosing_problem, repository_of};
 pub use languages::{config_files, listen_settings};
 pub use layout::is_marker;
 pub use loader::Loader;
+pub use loose::answers_beside;
 pub use overrides::Overrides;
 pub use own_flags::{BuildOverrides, with_full_paths};
 pub use select::{Loaded, load_around, load_export, load_inputs, load_named, load_selection};

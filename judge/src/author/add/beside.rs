@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{NewCase, new_case_id};
 use crate::compare::{Cleaned, Cleaning};
+use crate::formats::answers_beside;
 use crate::model::paths::{display_path, stem_of};
 use crate::model::{Code, Context, Error, Finding, Result};
 use crate::sys::files;
@@ -16,9 +17,7 @@ pub fn paths_beside(source: &Path, name: Option<&str>) -> Result<[PathBuf; 2]> {
         |name: &str| ["in", "ans"].map(|end| source.with_file_name(format!("{stem}-{name}.{end}")));
     let Some(name) = name else {
         let is_free = |[input, answer]: &[PathBuf; 2]| {
-            ![input, answer, &input.with_extension("out")]
-                .into_iter()
-                .any(|path| files::is_taken(path))
+            !files::is_taken(input) && !files::is_taken(answer) && answers_beside(input).is_empty()
         };
         return Ok((1..)
             .map(|number: u64| paths(&number.to_string()))
@@ -51,7 +50,9 @@ pub fn add_beside([input, answer]: &[PathBuf; 2], new: NewCase) -> Result<Vec<Fi
     }
     let mut backups = write::write(contents)?;
     if new.answer.is_none() && new.force {
-        backups.extend(write::set_aside(answer)?);
+        for earlier in answers_beside(input) {
+            backups.extend(write::set_aside(&earlier)?);
+        }
     }
     let rest = if new.answer.is_some() {
         " and its answer"

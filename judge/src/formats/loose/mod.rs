@@ -13,6 +13,7 @@ use crate::model::paths::{as_argument, display_path, extension_of, name_of, stem
 use crate::model::{Case, CaseSpec, Description, Error, Faults, Id, Origin, TestSet};
 use crate::sys::files::RealPath;
 use crate::sys::{files, listing};
+pub use pairs::answers_beside;
 use pairs::{pairs, pairs_below};
 
 /// Sources with one of these words in their names are no solutions, though cases may lie beside them.

@@ -67,6 +67,13 @@ fn split_at_part(path: &Path, wanted: &[&str]) -> Option<(String, String)> {
     wanted.contains(&part).then_some((before, after))
 }
 
+/// The files beside `NAME.in` that would be taken for its answer.
+pub fn answers_beside(input: &Path) -> Vec<PathBuf> {
+    let mut answers = ANSWER_WORDS.map(|word| input.with_extension(word)).to_vec();
+    answers.retain(|answer| answer.is_file() && !is_compiled(answer));
+    answers
+}
+
 /// In the singular or the plural.
 fn is_folder_of(words: &[&str], folder: &Path) -> bool {
     let name = name_of(folder).to_lowercase();

@@ -116,6 +116,7 @@ fn add_stores_a_case_beside_a_file_and_replaces_none_unasked() {
     in_shell(&lab, "echo 7 7 | $JUDGE add a.sh 2")
         .exits(2)
         .says("exists");
+    lab.write("a-2.expected", "3\n");
     in_shell(&lab, "echo 7 7 | $JUDGE add a.sh 2 --force").exits(0);
     assert_eq!(
         [lab.read("a-2.in"), lab.read("a-2.ans.~1~")],
