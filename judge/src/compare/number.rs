@@ -2,15 +2,86 @@
 
 use bigdecimal::BigDecimal;
 
+use super::is_space;
 use crate::model::Tokens;
 
 /// Exact arithmetic on an exponent beyond this would take too long.
 const MAX_SCALE: i64 = 5000;
+/// So many fit in an `i64`.
+const MOST_PLAIN_DIGITS: usize = 18;
+const POWERS_OF_TEN: [f64; MOST_PLAIN_DIGITS] = [
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
+    1e17,
+];
 
 /// `inf`, `nan` and what overflows a double are not numbers.
 pub fn finite(token: &[u8]) -> Option<f64> {
     let value: f64 = str::from_utf8(token).ok()?.parse().ok()?;
     value.is_finite().then_some(value)
+}
+
+struct Distance {
+    error: f64,
+    allowed: f64,
+    /// More than binary arithmetic can have moved the other two.
+    rounding: f64,
+}
+
+impl Distance {
+    #[inline]
+    fn between(rules: Tokens, expected: f64, got: f64) -> Self {
+        let relative = rules.relative.unwrap_or(0.0) * expected.abs();
+        let allowed = rules.absolute.unwrap_or(0.0).max(relative);
+        Self {
+            error: (expected - got).abs(),
+            allowed,
+            rounding: 8.0 * f64::EPSILON * (expected.abs() + got.abs() + allowed)
+                + f64::MIN_POSITIVE,
+        }
+    }
+}
+
+/// A short decimal such as `-1.25` at the start of the text, to within an epsilon, and the place of the whitespace after it.
+#[inline]
+fn plain_decimal(text: &[u8]) -> Option<(f64, usize)> {
+    let text: &[u8; MOST_PLAIN_DIGITS + 3] = text.first_chunk()?;
+    let (mut at, mut value) = (usize::from(text[0] == b'-'), 0_u64);
+    let mut digits = |at: &mut usize| {
+        let start = *at;
+        while let Some(digit @ b'0'..=b'9') = text.get(*at) {
+            value = value.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
+            *at += 1;
+        }
+        *at - start
+    };
+    let (whole, mut fraction) = (digits(&mut at), 0);
+    if text.get(at) == Some(&b'.') {
+        at += 1;
+        fraction = digits(&mut at);
+    }
+    if whole == 0 || whole + fraction > MOST_PLAIN_DIGITS || !is_space(text[at]) {
+        return None;
+    }
+    let size = value as i64 as f64 / POWERS_OF_TEN[fraction];
+    Some((if text[0] == b'-' { -size } else { size }, at))
+}
+
+/// How much of each text is plain decimals that are clearly within the tolerance, each followed by the same whitespace.
+/// It only spares work: what it stops at may yet agree.
+pub fn clearly_agreeing(rules: Tokens, answer: &[u8], output: &[u8]) -> (usize, usize) {
+    let (mut expected, mut got) = (answer, output);
+    while let (Some((a, end_of_a)), Some((b, end_of_b))) =
+        (plain_decimal(expected), plain_decimal(got))
+    {
+        let distance = Distance::between(rules, a, b);
+        if distance.error + distance.rounding >= distance.allowed
+            || expected[end_of_a] != got[end_of_b]
+        {
+            break;
+        }
+        (expected, got) = (&expected[end_of_a + 1..], &got[end_of_b + 1..]);
+    }
+    (answer.len() - expected.len(), output.len() - got.len())
 }
 
 #[inline]
@@ -21,10 +92,11 @@ pub fn within_tolerance(rules: Tokens, expected: &[u8], got: &[u8]) -> bool {
     let (Some(a), Some(b)) = (finite(expected), finite(got)) else {
         return false;
     };
-    let error = (a - b).abs();
-    let relative = rules.relative.map_or(0.0, |relative| relative * a.abs());
-    let allowed = rules.absolute.unwrap_or(0.0).max(relative);
-    let rounding = 8.0 * f64::EPSILON * a.abs().max(b.abs()).max(allowed) + f64::MIN_POSITIVE;
+    let Distance {
+        error,
+        allowed,
+        rounding,
+    } = Distance::between(rules, a, b);
     // A number too small for a double reads as zero, and is not.
     if allowed == 0.0 && a == 0.0 && b == 0.0 {
         return exactly_within(rules, expected, got).unwrap_or(false);

@@ -258,3 +258,27 @@ proptest! {
         prop_assert_eq!(common_prefix(&a, &b), length);
     }
 }
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 2000, ..Config::default() })]
+
+    /// A byte at a time, no number is whole in the buffer, and so none takes the short cut.
+    #[test]
+    fn the_short_cut_for_decimals_changes_no_result(
+        pairs in prop::collection::vec(("-?[0-9]{0,10}\\.?[0-9]{0,10}", "[019]{0,2}e?", "[019]{0,2}", "( |\n|  )", "( {1,2}|\n)"), 1..6),
+        exponent in 0..20_i32,
+        [is_relative, icpc, exact_spaces] in any::<[bool; 3]>(),
+    ) {
+        let (mut answer, mut output) = (String::new(), String::new());
+        for (start, end, other_end, space, other_space) in &pairs {
+            answer += &format!("{start}{end}{space}");
+            output += &format!("{start}{other_end}{other_space}");
+        }
+        let tolerance = Some(10_f64.powi(-exponent));
+        let rules = Tokens { absolute: tolerance.filter(|_| !is_relative), relative: tolerance.filter(|_| is_relative), icpc, exact_spaces, ignore_case: false };
+        let [answer, output] = [answer, output].map(|text| text + &" ".repeat(30));
+        let whole = first_mismatch(Comparison::Tokens(rules), answer.as_bytes(), output.as_bytes());
+        let [answer, output] = [&answer, &output].map(|text| open(text.as_bytes(), 1));
+        prop_assert_eq!(whole.unwrap(), first_mismatch(Comparison::Tokens(rules), answer, output).unwrap());
+    }
+}

@@ -84,6 +84,13 @@ pub fn first_mismatch(
             output.advance(last + 1);
         }
 
+        if rules.absolute.is_some() || rules.relative.is_some() {
+            let (expected, got) =
+                number::clearly_agreeing(rules, answer.text.fill_buf()?, output.text.fill_buf()?);
+            answer.advance(expected);
+            output.advance(got);
+        }
+
         let spaces_agree = if rules.exact_spaces {
             while answer.next_space()?.is_some() && answer.next_space()? == output.next_space()? {
                 answer.advance(1);
