@@ -194,3 +194,19 @@ fn a_testlib_interactor_decides_or_leaves_a_result_for_the_checker() {
     lab.run(&["--interactor", "talk.sh", "--protocol", "testlib"])
         .gives("4.sh", "WA");
 }
+
+/// The solution gives a wrong answer once it has been kept on one core and let go again.
+#[test]
+#[cfg(not(feature = "posix"))]
+fn a_dialogue_shares_a_core_only_while_it_is_quick_and_its_end_is_kept() {
+    needs!("python3");
+    let lab = Lab::problem("time_limit = 30\n[interactor]\nsource = 'talk.c'");
+    let echoes = "int said; while (scanf(\"%d\", &said) == 1 && said == 1) { puts(\"more\"); fflush(stdout); } return 43";
+    let solution = "import os, time\ncores = lambda: len(os.sched_getaffinity(0))\nusual = cores()\nwhile True:\n    input('1\\n')\n    if cores() == 1: break\nwhile cores() < usual: time.sleep(0.01)\ninput('7\\n')";
+    lab.write("talk.c", c(echoes))
+        .write("testdata/1.in", "")
+        .solution("a.py", solution)
+        .run(&[])
+        .gives("a.py", "WA")
+        .says("solution ← interactor  more solution → interactor  7");
+}

@@ -179,6 +179,12 @@ impl<'a> Referee<'a> {
         }
     }
 
+    /// How often the word has passed from one side to the other.
+    #[cfg(unix)]
+    pub fn turns(&self) -> u32 {
+        self.last_turns.turn_count
+    }
+
     pub fn cancel(&mut self) {
         self.kill(Solution, Stop::Request);
         self.kill(Interactor, Stop::Request);

@@ -8,7 +8,7 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::Errno;
 
-use super::host::{self, Process};
+use super::host::{self, Huddle, Process};
 use super::runner::{Link, Runner};
 use super::streams::{self, TICK};
 use crate::exec::dialogue::{Activity, Happening, Interaction, Order, Referee};
@@ -19,6 +19,31 @@ use crate::model::Speaker;
 
 /// Beyond this much unread text, a writer has to wait.
 const BACKLOG_BYTES: usize = 1 << 20;
+
+/// A dialogue is quick while the word passes this often in each tick.
+const QUICK_TURNS: u32 = 100;
+
+/// Keeps a dialogue on one core for as long as it is quick, and so lets go if that core gets other work.
+#[derive(Default)]
+struct Pace {
+    measured_at: Duration,
+    turns: u32,
+    huddle: Option<Huddle>,
+}
+
+impl Pace {
+    fn follow(&mut self, elapsed: Duration, turns: u32, sides: &Sides) {
+        if elapsed < self.measured_at + TICK {
+            return;
+        }
+        if turns - self.turns < QUICK_TURNS {
+            self.huddle = None;
+        } else if self.huddle.is_none() {
+            self.huddle = Huddle::form([sides.solution.link.id(), sides.interactor.link.id()]);
+        }
+        (self.measured_at, self.turns) = (elapsed, turns);
+    }
+}
 
 struct Side<'a> {
     role: Speaker,
@@ -256,7 +281,7 @@ pub fn interact(
         solution: Side::start(Speaker::Solution, solution_runner, solution)?,
         starved_before: host::own_starvation(),
     };
-    let started = Instant::now();
+    let (started, mut pace) = (Instant::now(), Pace::default());
     let buffer = &mut vec![0; 1 << 16];
     loop {
         let is_over = sides.solution.has_ended && sides.interactor.has_ended;
@@ -275,7 +300,9 @@ pub fn interact(
         if cancelled() {
             referee.cancel();
         }
-        for order in referee.orders(started.elapsed(), &sides) {
+        let elapsed = started.elapsed();
+        pace.follow(elapsed, referee.turns(), &sides);
+        for order in referee.orders(elapsed, &sides) {
             match order {
                 Order::CloseInput(role) => sides.get_mut(role).close_stdin(),
                 Order::Kill(role) => sides.get_mut(role).link.stop(),

@@ -62,8 +62,12 @@ impl Link {
         let _ = self.socket.shutdown(Shutdown::Write);
     }
 
+    pub fn id(&self) -> i32 {
+        self.process.id() as i32
+    }
+
     pub fn tree(&self) -> Vec<host::Process> {
-        host::descendants(self.process.id() as i32)
+        host::descendants(self.id())
     }
 
     pub fn outcome(&mut self) -> io::Result<Outcome> {

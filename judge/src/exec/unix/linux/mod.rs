@@ -1,6 +1,7 @@
 //! Linux: the supervisor is the run's subreaper, and confines it with Landlock and seccomp.
 
 mod footprint;
+mod huddle;
 mod landlock;
 mod procfs;
 mod sandbox;
@@ -14,6 +15,7 @@ use std::time::Instant;
 use rustix::net::RecvFlags;
 use rustix::process::{self, Pid};
 
+pub use huddle::Huddle;
 pub use landlock::SYSTEM_FOLDERS;
 pub use procfs::{Process, descendants, own_starvation, reading_end, starved};
 pub use sandbox::sandbox_features;

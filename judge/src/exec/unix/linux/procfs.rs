@@ -86,13 +86,15 @@ impl Process {
         Some(process)
     }
 
+    pub fn tasks(&self) -> Vec<i32> {
+        match self.threads {
+            1 => vec![self.pid],
+            _ => numbered_entries(format!("/proc/{}/task", self.pid)).collect(),
+        }
+    }
+
     fn task_files(&self, name: &str) -> impl Iterator<Item = String> {
-        let pid = self.pid;
-        let tasks = match self.threads {
-            1 => vec![pid],
-            _ => numbered_entries(format!("/proc/{pid}/task")).collect(),
-        };
-        let each = tasks.into_iter();
+        let (pid, each) = (self.pid, self.tasks().into_iter());
         each.filter_map(move |task| read(format!("/proc/{pid}/task/{task}/{name}")))
     }
 

@@ -135,3 +135,12 @@ pub fn reading_end(_: &OwnedFd) -> Option<OwnedFd> {
 }
 
 pub fn widen(_: &OwnedFd) {}
+
+/// POSIX cannot keep a dialogue on one core.
+pub enum Huddle {}
+
+impl Huddle {
+    pub fn form(_: [i32; 2]) -> Option<Self> {
+        None
+    }
+}
