@@ -54,8 +54,11 @@ def output_of(code: CodeType, path: str, seconds: float) -> bytes | None:
         finally:
             os._exit(status)
     os.close(writing)
-    with open(reading, "rb") as pipe:
-        output = pipe.read(MOST_OUTPUT)
+    # In small pieces: each page that is touched after a fork costs a fault.
+    output = b""
+    while len(output) < MOST_OUTPUT and (piece := os.read(reading, 1 << 14)):
+        output += piece
+    os.close(reading)
     return (
         output if os.waitpid(child, 0)[1] == 0 and len(output) < MOST_OUTPUT else None
     )

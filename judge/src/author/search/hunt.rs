@@ -18,6 +18,8 @@ use crate::model::text::count;
 
 const SMALLEST_BATCH: u64 = 16;
 const LARGEST_BATCH: u64 = 256;
+/// Each batch starts an interpreter anew on every worker.
+const LARGEST_REHEARSED_BATCH: u64 = 1024;
 /// A generator program's first failure is rarely its smallest, so the search goes on a little.
 const EXTRA_INPUTS: u64 = 300;
 const EXTRA_TIME: Duration = Duration::from_secs(3);
@@ -85,8 +87,13 @@ impl Search<'_> {
 
         while hunt.runs() < runs && !hunt.has_run_dry && !round.is_done(hunt.end) && !stop() {
             self.calibrate(hunt.end, stop);
+            let largest = if round.rehearses {
+                LARGEST_REHEARSED_BATCH
+            } else {
+                LARGEST_BATCH
+            };
             let batch = (hunt.end / 2)
-                .clamp(SMALLEST_BATCH, LARGEST_BATCH)
+                .clamp(SMALLEST_BATCH, largest)
                 .min(runs - hunt.runs());
             // An interpreter is started once for each share.
             let share = if round.rehearses {
