@@ -20,7 +20,7 @@ use crate::sys::{folders, interrupt, shell};
 
 const MAX_BYTES: u64 = 1024 * MIB;
 
-/// Store a case beside a source file; or validate one for a problem, and say which solutions it catches
+/// Store a case beside a source file or in a problem, and say what fails on it
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -16,7 +16,7 @@ use crate::sys::launch::Launch;
 use crate::sys::write::{self, Existing};
 use crate::sys::{files, programs, shell};
 
-/// Build a solution for a debugger or a testing tool, and print the command that starts it
+/// Build a solution for a debugger or a testing tool, and print how to start it
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -34,7 +34,7 @@ pub struct Args {
     /// Drop comments and blank lines
     #[arg(long)]
     strip_comments: bool,
-    /// Drop them if it is larger than this, and fail if it still is: 64KB, 65535
+    /// Drop comments if the bundle is larger than this, and fail if it still is: 64KB, 65535
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
     max_size: Option<u64>,
     /// Hand it over even if it fails a case

@@ -13,7 +13,7 @@ use crate::model::{AUDIT_VERSION, Audit, Finding, ProblemAudit, Result};
 use crate::report::{self, Mark, Status, Stream};
 use crate::sys::interrupt;
 
-/// Audit problems: inputs, answers, generated cases, checkers, solutions and time limits
+/// Audit problems: their cases, checkers, solutions and time limits
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -13,6 +13,7 @@ mod export;
 mod flags;
 mod format;
 mod generate;
+mod help;
 mod http;
 mod listen;
 mod merge;
@@ -24,7 +25,7 @@ mod source;
 mod statement;
 mod stress;
 
-use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::model::paths::show_relative_to;
 use crate::model::{Audit, Mutation, RunResult};
@@ -104,7 +105,8 @@ enum SchemaKind {
 }
 
 pub fn main() -> u8 {
-    let cli = Cli::parse();
+    let mut matches = help::with_groups(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit());
     match cli.color {
         clap::ColorChoice::Auto => {}
         clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
@@ -163,6 +165,27 @@ fn run(command: Command) -> CommandResult {
             };
             destination::print(format!("{:#}\n", schema.as_value()).as_bytes())?;
             Ok(0)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_help_gives_each_command_one_line_that_fits() {
+        let help = help::with_groups(Cli::command()).render_help().to_string();
+        for command in Cli::command().get_subcommands() {
+            let start = format!("  {} ", command.get_name());
+            let lines: Vec<_> = help
+                .lines()
+                .filter(|line| line.starts_with(&start))
+                .collect();
+            assert!(
+                matches!(lines[..], [line] if line.len() <= 100),
+                "{start}: {lines:?}"
+            );
         }
     }
 }

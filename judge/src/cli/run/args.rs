@@ -48,7 +48,7 @@ pub struct Args {
     /// Take any verdict but JE as fine
     #[arg(long)]
     pub no_expect: bool,
-    /// Fail if a solution has to be skipped
+    /// Fail if a solution has to be skipped, or a generated case is stale
     #[arg(long)]
     pub strict: bool,
     /// Reuse the results of runs that nothing has changed for

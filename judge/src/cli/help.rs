@@ -1,0 +1,41 @@
+//! The list of commands in `judge --help`, by who uses them. clap has headings only for flags.
+
+use clap::Command;
+
+const GROUPS: [(&str, &[&str]); 4] = [
+    ("For everyone", &["run", "add", "stress"]),
+    ("For contestants", &["listen", "exec", "build", "bundle"]),
+    (
+        "For problem setters",
+        &[
+            "new",
+            "gen",
+            "check",
+            "mutate",
+            "format",
+            "statement",
+            "export",
+        ],
+    ),
+    (
+        "For CI and setting up",
+        &["merge", "schema", "doctor", "completions"],
+    ),
+];
+
+pub fn with_groups(judge: Command) -> Command {
+    let (header, literal) = (
+        judge.get_styles().get_header(),
+        judge.get_styles().get_literal(),
+    );
+    let mut template = "{about}\n\n{usage-heading} {usage}\n".to_owned();
+    for (heading, names) in GROUPS {
+        template += &format!("\n{header}{heading}:{header:#}\n");
+        for command in names.iter().filter_map(|name| judge.find_subcommand(name)) {
+            let about = command.get_about().cloned().unwrap_or_default();
+            template += &format!("  {literal}{:12}{literal:#} {about}\n", command.get_name());
+        }
+    }
+    template += &format!("\n{header}Options:{header:#}\n{{options}}{{after-help}}");
+    judge.help_template(template)
+}
