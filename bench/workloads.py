@@ -1,8 +1,10 @@
 """Making the workloads' files."""
 
+import itertools
 import random
 import shutil
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -12,10 +14,18 @@ CPP = ["g++", "-O2", "-std=gnu++20", "-pthread", "-static"]
 
 def compile_programs(into: Path) -> None:
     into.mkdir(parents=True)
-    for name in ["floor", "peak"]:
+    for name in ["floor", "peak", "pipes"]:
         source = PROGRAMS / f"{name}.c"
         subprocess.run(["gcc", "-O2", "-static", "-o", into / name, source], check=True)
-    for name in ["squares", "checker", "numbers", "routes"]:
+    for name in [
+        "squares",
+        "checker",
+        "numbers",
+        "routes",
+        "subarray",
+        "asks",
+        "echoes",
+    ]:
         subprocess.run([*CPP, "-o", into / name, PROGRAMS / f"{name}.cpp"], check=True)
 
 
@@ -77,3 +87,31 @@ def routes(folder: Path, binaries: Path, cases: int) -> Path:
         (folder / f"testdata/{number}.in").write_text(text)
         answer(binaries / "routes", text, folder / f"testdata/{number}.ans")
     return folder
+
+
+def subarray_cases(
+    folder: Path, binaries: Path, sizes: list[int], seed: int = 1
+) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    chance = random.Random(seed)
+    for number, size in enumerate(sizes, 1):
+        # A solution that allows an empty part fails where all are negative.
+        values = chance.choices(range(-999, 0 if number == 30 else 1000), k=size)
+        text = f"{size}\n{' '.join(map(str, values))}\n"
+        (folder / f"{number}.in").write_text(text)
+        answer(binaries / "subarray", text, folder / f"{number}.ans")
+
+
+def dialogue(folder: Path, round_trips: int) -> Path:
+    problem(
+        folder, 'time_limit = 10\n[interactor]\nsource = "asks.cpp"\n', "echoes.cpp"
+    )
+    shutil.copy(PROGRAMS / "asks.cpp", folder)
+    (folder / "testdata/1.in").write_text(f"{round_trips}\n")
+    return folder
+
+
+def editor(source: Path, line: str) -> Callable[[], object]:
+    """Each call gives the source a last line that it has not had: `line`, with a new number."""
+    original, edits = source.read_text(), itertools.count()
+    return lambda: source.write_text(f"{original}{line.format(next(edits))}\n")
