@@ -99,7 +99,8 @@ impl Toolchains {
         };
         let (_, said) = run_compiler(Profile::Build, &request, &interrupt::interrupted).ok()?;
         let line = said.lines().find(|line| {
-            line.contains(|c: char| c.is_ascii_digit()) && !line.contains("warning")
+            line.contains(|c: char| c.is_ascii_digit())
+                && !["warning", "error"].iter().any(|word| line.contains(word))
         })?;
         Some(line.trim_start_matches("info:").trim().to_owned())
     }

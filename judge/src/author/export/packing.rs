@@ -211,7 +211,7 @@ impl<'a> Packing<'a> {
             ));
         }
         if self.target == Target::Kattis {
-            self.omit(format!("the format has no time limit: {} is in .timelimit, and verifyproblem infers its own unless it is given -t", show_time(cpu)));
+            self.omit(format!("Kattis has no key for a time limit: {} is in .timelimit, and verifyproblem infers its own unless it is given -t", show_time(cpu)));
         }
         limits
     }
