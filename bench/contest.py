@@ -24,7 +24,9 @@ def submissions() -> dict[str, str]:
         "wrong_answer/empty.cpp": f"{EVERYTHING}#define EMPTY\n{cpp}",
         **{f"accepted/{name}.py": python for name in ["first", "second", "third"]},
         "wrong_answer/least.py": python.replace("max(", "min("),
-        "time_limit_exceeded/slow.py": (workloads.PROGRAMS / "quadratic.py").read_text(),
+        "time_limit_exceeded/slow.py": (
+            workloads.PROGRAMS / "quadratic.py"
+        ).read_text(),
     }
 
 

@@ -16,10 +16,10 @@ def run(path: str, exits: "list[BaseException]") -> None:
     try:
         with open(path, "rb") as source:
             code = compile(source.read(), path, "exec")
-        exec(code, vars(main))
+        exec(code, vars(main))  # noqa: S102
     except SystemExit as request:
         exits.append(request)
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001
         exits.append(SystemExit(1))
         own_frames = error.__traceback__ and error.__traceback__.tb_next
         sys.excepthook(type(error), error.with_traceback(own_frames), own_frames)
@@ -28,7 +28,7 @@ def run(path: str, exits: "list[BaseException]") -> None:
 def start() -> None:
     del sys.argv[0]
     sys.path[0] = os.path.dirname(sys.argv[0])
-    exits: "list[BaseException]" = []
+    exits: list[BaseException] = []
     threading.stack_size(STACK_BYTES)
     thread = threading.Thread(target=run, args=(sys.argv[0], exits))
     thread.start()
