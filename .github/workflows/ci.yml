@@ -28,6 +28,8 @@ jobs:
             target/release
           key: cargo-${{ hashFiles('Cargo.lock', 'judge/Cargo.toml') }}
       - run: bash .ci/run
+        env:
+          PROFILE: release
 
   systems:
     strategy:

@@ -332,7 +332,7 @@ fn damaged_inputs(format: &Format, dice: &mut Dice) -> Vec<Vec<u8>> {
 fn the_standalone_validator_agrees_with_the_built_in_one() {
     use std::process::{Command, Stdio};
 
-    let python = Command::new("python3")
+    let python = Command::new(if cfg!(windows) { "python" } else { "python3" })
         .args(["-c", VALIDATOR_HARNESS])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
