@@ -210,7 +210,6 @@ impl<'a> Pipeline<'a> {
         let mut stopping = self.settings.stopping.clone();
         // The provisional limit is so long that one timeout is enough.
         stopping.at_first_timeout |= solve.calibration.is_some();
-        self.scheduler.post(job);
         let run = SolutionRun {
             ids: &plan.ids,
             order: job.order,
@@ -225,6 +224,7 @@ impl<'a> Pipeline<'a> {
             },
             tally: Tally::default(),
         };
+        self.scheduler.post(job, run.route());
         let tally = run.finish();
         self.scheduler.withdraw(job);
         if let Some(shelf) = &job.keep_output {

@@ -20,7 +20,9 @@ enum Slot {
 struct Posting<'a> {
     job: Arc<Job<'a>>,
     slots: Vec<Slot>,
-    /// Places in the job's order: the one that its leader is at, and the next to hand out.
+    /// The cases in the order in which the leader is expected to ask for them.
+    route: Vec<usize>,
+    /// Places in the route: the one that its leader is at, and the next to hand out.
     leader: usize,
     ahead: usize,
 }
@@ -47,10 +49,10 @@ impl<'a> Posting<'a> {
 
     fn claim_ahead(&mut self) -> Option<Claim<'a>> {
         while !(self.job.is_cancelled)()
-            && let Some(case) = self.job.order.get(self.ahead)
+            && let Some(&case) = self.route.get(self.ahead)
         {
             self.ahead += 1;
-            if let Some(claim) = self.claim(*case) {
+            if let Some(claim) = self.claim(case) {
                 return Some(claim);
             }
         }
@@ -59,7 +61,7 @@ impl<'a> Posting<'a> {
 
     /// Ends the runs of the cases at these places, except that which fills the slot `spared`.
     fn abandon(&self, places: std::ops::Range<usize>, spared: Option<usize>) {
-        for slot in self.job.order[places]
+        for slot in self.route[places]
             .iter()
             .map(|case| self.job.slot_of(*case))
         {
@@ -70,10 +72,9 @@ impl<'a> Posting<'a> {
     }
 
     fn move_leader_to(&mut self, case: usize) {
-        let order = self.job.order;
-        let Some(place) = (self.leader..order.len())
+        let Some(place) = (self.leader..self.route.len())
             .chain(0..self.leader)
-            .find(|place| order[*place] == case)
+            .find(|place| self.route[*place] == case)
         else {
             return;
         };
@@ -111,12 +112,13 @@ impl<'a> CaseScheduler<'a> {
         self.postings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn post(&self, job: &Arc<Job<'a>>) {
+    pub fn post(&self, job: &Arc<Job<'a>>, route: Vec<usize>) {
         let slots = job.prepared.run_of.iter().map(|_| Slot::Free).collect();
         // The first case is left to the leader.
         self.lock().push(Posting {
             job: job.clone(),
             slots,
+            route,
             leader: 0,
             ahead: 1,
         });
@@ -126,7 +128,7 @@ impl<'a> CaseScheduler<'a> {
     pub fn withdraw(&self, job: &Arc<Job<'a>>) {
         let mut postings = self.lock();
         if let Some(posting) = find(&mut postings, job) {
-            posting.abandon(0..job.order.len(), None);
+            posting.abandon(0..posting.route.len(), None);
         }
         postings.retain(|posting| !Arc::ptr_eq(&posting.job, job));
     }

@@ -28,7 +28,40 @@ pub struct SolutionRun<'a> {
     pub tally: Tally,
 }
 
-impl SolutionRun<'_> {
+/// The group's cases as it comes to them, with repeats.
+fn list_cases(group: &Group, cases: &mut Vec<usize>) {
+    cases.extend(&group.requires);
+    for member in &group.members {
+        match member {
+            Member::Case(case) | Member::Scaled(case, _) => cases.push(*case),
+            Member::Group(inner) => list_cases(inner, cases),
+        }
+    }
+}
+
+impl<'a> SolutionRun<'a> {
+    /// The cases in the order in which it asks for them if all pass.
+    pub fn route(&self) -> Vec<usize> {
+        let mut cases = Vec::from_iter(self.suspect());
+        if let Some(root) = self.scored_groups() {
+            list_cases(root, &mut cases);
+        }
+        cases.extend(self.order);
+        let mut is_listed = vec![false; self.ids.len()];
+        cases.retain(|case| !std::mem::replace(&mut is_listed[*case], true));
+        cases
+    }
+
+    fn suspect(&self) -> Option<usize> {
+        let first = self.order.first().copied();
+        first.filter(|first| self.stopping.suspect.as_deref() == Some(self.ids[*first]))
+    }
+
+    /// Groups cannot be scored from some of the cases.
+    fn scored_groups(&self) -> Option<&'a Group> {
+        self.groups.filter(|_| self.order.len() == self.ids.len())
+    }
+
     pub fn finish(mut self) -> Tally {
         self.tally.results = vec![None; self.ids.len()];
         self.tally.is_finished = self.go().is_some();
@@ -37,18 +70,13 @@ impl SolutionRun<'_> {
 
     fn go(&mut self) -> Option<()> {
         let runs_all = self.stopping.extent == Extent::AllCases;
-        if let Some(&first) = self.order.first()
-            && self.stopping.suspect.as_deref() == Some(self.ids[first])
-        {
-            self.case(first)?;
+        if let Some(suspect) = self.suspect() {
+            self.case(suspect)?;
             if self.tally.surprise.is_some() && !runs_all {
                 return Some(());
             }
         }
-        // Groups cannot be scored from some of the cases.
-        if self.order.len() == self.ids.len()
-            && let Some(root) = self.groups
-        {
+        if let Some(root) = self.scored_groups() {
             self.tally.overall = Some(self.group(root)?);
         }
         // Beyond its score, a solution is only run in search of a failure that it must show.

@@ -160,6 +160,32 @@ fn subtasks() -> Group {
 }
 
 #[test]
+fn the_route_follows_the_groups_and_not_the_list_of_cases() {
+    let ids = ["0", "1", "2", "3", "4", "5"].map(Id::new);
+    let mut root = subtasks();
+    root.members.reverse();
+    for (order, suspect, route) in [
+        (&[0, 1, 2, 3, 4, 5][..], None, &[4, 0, 1, 2, 3, 5][..]),
+        (&[3, 0, 1, 2, 4, 5], Some("3"), &[3, 4, 0, 1, 2, 5]),
+        (&[1, 4], None, &[1, 4]),
+    ] {
+        let run = SolutionRun {
+            ids: &ids.each_ref(),
+            order,
+            groups: Some(&root),
+            expectation: &Expectation::accepted(),
+            stopping: &StoppingRule {
+                suspect: suspect.map(Into::into),
+                ..StoppingRule::default()
+            },
+            source: &mut Given(Vec::new()),
+            tally: Tally::default(),
+        };
+        assert_eq!(run.route(), route);
+    }
+}
+
+#[test]
 fn groups_run_until_their_scores_are_settled() {
     let scoring = |least, most| Expectation {
         score: Some((least, most)),
