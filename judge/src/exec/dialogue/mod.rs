@@ -27,6 +27,8 @@ const UNHEARD_BYTES: u64 = 64 << 20;
 const TURN_ALLOWANCE: Duration = Duration::from_micros(200);
 /// Looking at processes is costly, so the deadline is checked no more often than this.
 const DEADLINE_INTERVAL: Duration = Duration::from_millis(20);
+/// Where reading looks like any other sleep, a shorter one is not taken for it.
+const LONGEST_NAP: Duration = Duration::from_millis(100);
 
 pub struct Interaction {
     pub solution: Run,
@@ -67,6 +69,8 @@ pub enum Order {
 pub trait Activity {
     /// Whether it has read all that it was sent, and is asleep waiting for more.
     fn is_waiting(&self, side: Speaker) -> bool;
+    /// Whether `is_waiting` can tell reading from other sleep.
+    fn sees_reading(&self) -> bool;
     fn is_asleep(&self, side: Speaker) -> bool;
     /// Whether it is on a core, or waiting for one.
     fn is_runnable(&self, side: Speaker) -> bool;
@@ -122,6 +126,7 @@ pub struct Referee<'a> {
     last_turns: LastTurns,
     pub transcript: Option<Transcript>,
     solution_ended_at: Option<Duration>,
+    interactor_waits_from: Option<Duration>,
     interactor_fell_silent_first: bool,
     /// It was seen waiting for the solution's first word.
     interactor_has_listened: bool,
@@ -142,6 +147,7 @@ impl<'a> Referee<'a> {
             last_turns: LastTurns::default(),
             transcript: None,
             solution_ended_at: None,
+            interactor_waits_from: None,
             interactor_fell_silent_first: false,
             interactor_has_listened: false,
             interactor_cpu: Duration::ZERO,
@@ -219,13 +225,20 @@ impl<'a> Referee<'a> {
         let succeeded = solution.exit == Exit::Code(0);
         if self.solution.is_silent
             && !self.interactor.input_is_closed
-            && (succeeded || activity.is_waiting(Interactor) || since > wall / 2)
+            && (succeeded || self.interactor_wants_more(elapsed, activity) || since > wall / 2)
         {
             self.close_input(Interactor);
         }
         if since > wall && since > wall + activity.starved(Interactor) + activity.relay_starved() {
             self.kill(Interactor, Stop::Deadline { idle: true });
         }
+    }
+
+    fn interactor_wants_more(&mut self, elapsed: Duration, activity: &impl Activity) -> bool {
+        let from = self.interactor_waits_from.unwrap_or(elapsed);
+        let is_waiting = activity.is_waiting(Interactor);
+        self.interactor_waits_from = is_waiting.then_some(from);
+        is_waiting && (activity.sees_reading() || elapsed > from + LONGEST_NAP)
     }
 
     /// The solution is not charged for the interactor's thinking, for relaying, or for load.

@@ -17,6 +17,7 @@ const BOUNDS: Bounds = Bounds {
 #[derive(Clone, Copy, Default)]
 struct Both {
     waiting: bool,
+    sees_reading: bool,
     cpu: u64,
     starved: u64,
     runnable: bool,
@@ -24,6 +25,7 @@ struct Both {
 
 const BUSY: Both = Both {
     waiting: false,
+    sees_reading: true,
     cpu: 0,
     starved: 0,
     runnable: false,
@@ -36,6 +38,10 @@ const WAITING: Both = Both {
 impl Activity for Both {
     fn is_waiting(&self, _: Speaker) -> bool {
         self.waiting
+    }
+
+    fn sees_reading(&self) -> bool {
+        self.sees_reading
     }
 
     fn is_asleep(&self, _: Speaker) -> bool {
@@ -122,6 +128,24 @@ fn a_crash_is_kept_from_an_interactor_that_is_still_thinking() {
         ]);
         assert!(!told.ruling.interactor_decided_alone);
     }
+}
+
+#[test]
+fn where_reading_looks_like_sleep_a_crash_is_kept_from_an_interactor_that_naps() {
+    let crash = [Said(b"1\n"), FellSilent, exits(1)];
+    let asleep = Both {
+        sees_reading: false,
+        ..WAITING
+    };
+    play(&[
+        (0, Solution, &crash, asleep, &[]),
+        (1, Interactor, &[], BUSY, &[]),
+        (1, Interactor, &[], asleep, &[]),
+    ]);
+    play(&[
+        (0, Solution, &crash, asleep, &[]),
+        (1, Interactor, &[], asleep, &[CloseInput(Interactor)]),
+    ]);
 }
 
 #[test]

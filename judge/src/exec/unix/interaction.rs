@@ -242,6 +242,10 @@ impl Activity for Sides<'_> {
             && tree.iter().any(Process::may_be_reading)
     }
 
+    fn sees_reading(&self) -> bool {
+        host::SEES_READING
+    }
+
     fn is_asleep(&self, role: Speaker) -> bool {
         self.get(role).link.tree().iter().all(Process::is_asleep)
     }

@@ -136,6 +136,10 @@ impl Activity for Sides {
         !side.has_ended && side.running.state().idle_from > Some(side.last_addressed)
     }
 
+    fn sees_reading(&self) -> bool {
+        false
+    }
+
     fn is_asleep(&self, role: Speaker) -> bool {
         self.get(role).running.state().idle_from.is_some()
     }

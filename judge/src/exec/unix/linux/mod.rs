@@ -30,6 +30,8 @@ pub const HAS_SANDBOX: bool = true;
 pub const ADOPTS_ORPHANS: bool = true;
 /// Whether the writing end of a pipe tells how much is in it.
 pub const WRITER_SEES_BACKLOG: bool = true;
+/// Whether a process that is blocked in reading can be told from one that sleeps.
+pub const SEES_READING: bool = true;
 pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
 
 pub struct Host {

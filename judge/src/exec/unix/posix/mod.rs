@@ -26,6 +26,7 @@ pub const HAS_SANDBOX: bool = false;
 pub const SYSTEM_FOLDERS: &[&str] = &[];
 pub const ADOPTS_ORPHANS: bool = false;
 pub const WRITER_SEES_BACKLOG: bool = false;
+pub const SEES_READING: bool = false;
 pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::empty();
 const LARGEST_STACK: u64 = 1 << 30;
 
