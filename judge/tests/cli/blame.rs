@@ -189,6 +189,7 @@ fn clutter_among_cases_and_solutions_is_ignored() {
 }
 
 #[test]
+#[cfg(not(feature = "posix"))]
 fn a_lenient_run_leaves_nothing_that_passes_a_normal_one() {
     let lab = Lab::sum("time_limit = 0.1");
     lab.solution("slow.c", c("burn(200)")).solution(

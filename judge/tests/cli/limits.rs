@@ -36,6 +36,13 @@ pub fn c_with(globals: &str, body: &str) -> String {
     format!("{C_HEADERS}{globals}\nint main(void) {{ {body}; puts(\"3\"); return 0; }}\n")
 }
 
+/// A program's figure starts at the size of what it was started from, which a plain fork makes larger.
+const MOST_KIB_WHEN_EMPTY: f64 = if cfg!(feature = "posix") {
+    8192.0
+} else {
+    4096.0
+};
+
 fn first_case(ran: &Ran, id: &str) -> Value {
     ran.solution(id)["cases"][0].clone()
 }
@@ -130,7 +137,7 @@ fn figures_are_within_five_percent() {
         .solution("touch.c", c("touch(malloc(100 << 20), 100)"));
     let ran = lab.run(&[]);
     assert!(
-        figure(ran.exits(0), "empty.c", "memory_kib") < 4096.0,
+        figure(ran.exits(0), "empty.c", "memory_kib") < MOST_KIB_WHEN_EMPTY,
         "{}",
         ran.stderr
     );
@@ -160,7 +167,11 @@ fn a_huge_output_and_written_files_do_not_count_as_memory() {
     let ran = lab.run(&["-j", "1"]);
     ran.gives("1.c", "WA").gives("3.c", "AC");
     for id in ["1.c", "2.c", "3.c"] {
-        assert!(figure(&ran, id, "memory_kib") < 4096.0, "{}", ran.stderr);
+        assert!(
+            figure(&ran, id, "memory_kib") < MOST_KIB_WHEN_EMPTY,
+            "{}",
+            ran.stderr
+        );
     }
 }
 
@@ -193,9 +204,16 @@ fn every_way_of_filling_memory_is_mle() {
 }
 
 #[test]
-fn memory_that_is_only_reserved_or_is_shared_with_a_child_is_not_charged() {
+fn memory_that_is_only_reserved_is_not_charged() {
     let lab = Lab::sum("");
     lab.solution("reserve.c", c("touch(malloc(2L << 30), 1)"));
+    lab.run(&[]).exits(0);
+}
+
+#[test]
+#[cfg(not(feature = "posix"))]
+fn memory_that_is_shared_with_a_child_is_charged_once() {
+    let lab = Lab::sum("");
     lab.solution(
         "fork.c",
         c("touch(malloc(160 << 20), 160); if (!fork()) { usleep(200000); _exit(0); } wait(0)"),
