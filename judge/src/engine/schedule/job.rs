@@ -18,8 +18,6 @@ pub struct Job<'a> {
     pub keep_output: Option<Shelf>,
     pub is_transcribed: bool,
     pub cache: Option<ResultCache>,
-    /// The cases that it may need.
-    pub order: &'a [usize],
     pub is_cancelled: Box<dyn Fn() -> bool + Send + Sync + 'a>,
 }
 

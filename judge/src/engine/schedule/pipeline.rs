@@ -175,7 +175,6 @@ impl<'a> Pipeline<'a> {
         let Some(time) = time else {
             return Ok(None);
         };
-        let order = solve.calibration.as_ref().unwrap_or(&plan.order);
         let mut job = Job {
             prepared,
             program,
@@ -183,7 +182,6 @@ impl<'a> Pipeline<'a> {
             keep_output: None,
             is_transcribed: self.settings.transcribes && solution.choice == Choice::Named,
             cache: None,
-            order,
             is_cancelled: Box::new(is_cancelled),
         };
         if solve.rank.is_some()
@@ -212,7 +210,7 @@ impl<'a> Pipeline<'a> {
         stopping.at_first_timeout |= solve.calibration.is_some();
         let run = SolutionRun {
             ids: &plan.ids,
-            order: job.order,
+            order: solve.calibration.as_ref().unwrap_or(&plan.order),
             groups: job.prepared.groups(),
             expectation,
             stopping: &stopping,
