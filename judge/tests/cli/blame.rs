@@ -189,7 +189,6 @@ fn clutter_among_cases_and_solutions_is_ignored() {
 }
 
 #[test]
-#[cfg(not(feature = "posix"))]
 fn a_lenient_run_leaves_nothing_that_passes_a_normal_one() {
     let lab = Lab::sum("time_limit = 0.1");
     lab.solution("slow.c", c("burn(200)")).solution(
@@ -198,10 +197,12 @@ fn a_lenient_run_leaves_nothing_that_passes_a_normal_one() {
     );
     lab.run(&["--incremental", "--no-sandbox", "--time-factor", "9"])
         .exits(0);
-    lab.run(&["--incremental"])
-        .exits(1)
-        .gives("slow.c", "TLE")
-        .gives("peeks.sh", "RE");
+    let normal = lab.run(&["--incremental"]);
+    normal.exits(1).gives("slow.c", "TLE");
+    // That back end has no sandbox.
+    if !cfg!(feature = "posix") {
+        normal.gives("peeks.sh", "RE");
+    }
 }
 
 #[test]
