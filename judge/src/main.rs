@@ -1,32 +1,20 @@
-//! A competitive-programming judge. docs/architecture.md describes the layers below, each of which
-//! uses only those after it: cli, report, author, engine, formats, compile, compare, input, exec,
-//! sys, model.
+//! A competitive-programming judge. Start with `cli`; docs/architecture.md describes the whole.
 
-#![deny(unsafe_code)]
-
-mod author;
 mod cli;
-mod compare;
-mod compile;
-mod engine;
-#[allow(unsafe_code)]
-mod exec;
-mod formats;
-mod input;
-mod model;
+mod publish;
 mod report;
-#[allow(unsafe_code)]
-mod sys;
+mod search;
+mod setter;
 
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    sys::process::prepare();
+    judge_base::sys::process::prepare();
     let argument = |index| std::env::args_os().nth(index).unwrap_or_default();
     match argument(1).to_str() {
         #[cfg(unix)]
-        Some(exec::SUPERVISOR_MODE) => exec::supervise(&argument(2).to_string_lossy()),
-        Some(compile::PRECOMPILE_MODE) => drop(compile::precompile()),
+        Some(judge_exec::SUPERVISOR_MODE) => judge_exec::supervise(&argument(2).to_string_lossy()),
+        Some(judge_compile::PRECOMPILE_MODE) => drop(judge_compile::precompile()),
         _ => return cli::main().into(),
     }
     ExitCode::SUCCESS

@@ -1,48 +1,52 @@
-//! What docs/architecture.md says of the source is true.
+//! What docs/architecture.md says of the source, and the compiler does not check, is true.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use regex_lite::Regex;
 
-/// Each may use only those after it.
-const LAYERS: [&str; 11] = [
-    "cli", "report", "author", "engine", "formats", "compile", "compare", "input", "exec", "sys",
-    "model",
-];
-
+/// A module's path, which starts with the folder name of its crate.
 type Module = Vec<String>;
 
 /// Each module's code, without its comments and its tests.
 fn modules() -> BTreeMap<Module, String> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let binary = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let libraries = std::fs::read_dir(binary.join("crates")).unwrap();
+    let mut crates: Vec<_> = libraries.map(|entry| entry.unwrap().path()).collect();
+    crates.push(binary.to_owned());
+
     let mut modules = BTreeMap::new();
-    for entry in walkdir::WalkDir::new(&root).min_depth(2) {
-        let path = entry.unwrap().into_path();
-        let name = path.strip_prefix(&root).unwrap().with_extension("");
-        let module: Module = name
-            .iter()
-            .map(|part| part.to_str().unwrap().to_owned())
-            .filter(|part| part != "mod")
-            .collect();
-        let is_other =
-            |part: &String| ["tests", "fixtures", "starter", "templates"].contains(&part.as_str());
-        if path.extension().is_some_and(|end| end == "rs") && !module.iter().any(is_other) {
-            let text = std::fs::read_to_string(&path).unwrap();
-            let code = text
-                .split("#[cfg(test)]\nmod tests {")
-                .next()
-                .unwrap()
-                .lines();
-            let code = code.filter(|line| !line.trim_start().starts_with("//"));
-            modules.insert(module, code.collect::<Vec<_>>().join("\n"));
+    for folder in crates {
+        let root = folder.join("src");
+        for entry in walkdir::WalkDir::new(&root) {
+            let path = entry.unwrap().into_path();
+            let name = path.strip_prefix(&root).unwrap().with_extension("");
+            let module: Module = (folder.file_name().into_iter().chain(&name))
+                .map(|part| part.to_str().unwrap().to_owned())
+                .filter(|part| !["mod", "lib", "main"].contains(&part.as_str()))
+                .collect();
+            let is_other = |part: &String| {
+                ["tests", "fixtures", "starter", "templates"].contains(&part.as_str())
+            };
+            if path.extension().is_some_and(|end| end == "rs") && !module.iter().any(is_other) {
+                modules.insert(module, code_of(&path));
+            }
         }
     }
     assert!(modules.len() > 100);
     modules
 }
 
-/// The paths from the crate's root of all that a module names by `crate::` or `super::`.
+fn code_of(path: &Path) -> String {
+    let text = std::fs::read_to_string(path).unwrap();
+    let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    let lines = code
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//"));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// The whole paths of all that a module names by `crate::` or `super::`.
 fn paths_in(module: &Module, code: &str) -> Vec<Module> {
     let pattern = Regex::new(r"\b((?:crate|super)(?:::\w+)*)(?:::\{([^}]*)\})?").unwrap();
     let mut paths = Vec::new();
@@ -52,7 +56,7 @@ fn paths_in(module: &Module, code: &str) -> Vec<Module> {
             let mut path = module.clone();
             for part in found[1].split("::").chain([name]) {
                 match part {
-                    "crate" => path.clear(),
+                    "crate" => path.truncate(1),
                     "super" => drop(path.pop()),
                     "" | "self" => {}
                     part => path.push(part.to_owned()),
@@ -62,22 +66,6 @@ fn paths_in(module: &Module, code: &str) -> Vec<Module> {
         }
     }
     paths
-}
-
-#[test]
-fn imports_point_down_the_layers() {
-    let rank = |layer: &String| LAYERS.iter().position(|known| known == layer).expect(layer);
-    for (module, code) in modules() {
-        for path in paths_in(&module, &code)
-            .iter()
-            .filter(|path| !path.is_empty())
-        {
-            assert!(
-                rank(&path[0]) >= rank(&module[0]),
-                "{module:?} uses {path:?}"
-            );
-        }
-    }
 }
 
 #[test]
@@ -125,20 +113,23 @@ fn neighbouring_modules_never_use_each_other_in_a_circle() {
 }
 
 #[test]
-fn only_sys_and_the_back_ends_know_the_system_and_the_model_knows_no_disk() {
-    let system =
-        Regex::new(r"\bos::(unix|fd|linux|windows)|\b(libc|rustix|signal_hook|windows_sys)::|\.canonicalize\(|\bunsafe\s")
-            .unwrap();
+fn only_sys_and_the_back_ends_know_the_system_and_pure_code_knows_no_disk() {
+    let system = Regex::new(
+        r"\bos::(unix|fd|linux|windows)|\b(libc|rustix|signal_hook|windows_sys)::|\.canonicalize\(",
+    )
+    .unwrap();
     let disk =
         Regex::new(r"\b(fs|env|File)::|\.(exists|is_dir|is_file|is_symlink|metadata|real)\(")
             .unwrap();
     for (module, code) in modules() {
-        let may_know_system = module[0] == "sys"
-            || module[0] == "exec"
-                && module
-                    .get(1)
-                    .is_some_and(|name| name == "unix" || name == "windows");
-        assert!(may_know_system || !system.is_match(&code), "{module:?}");
-        assert!(module[0] != "model" || !disk.is_match(&code), "{module:?}");
+        let path = module.join("/");
+        let may_know_system = ["base/sys", "exec/unix", "exec/windows"]
+            .iter()
+            .any(|folder| path.starts_with(folder));
+        assert!(may_know_system || !system.is_match(&code), "{path}");
+        let is_pure = ["base/model", "source", "input"]
+            .iter()
+            .any(|folder| path.starts_with(folder));
+        assert!(!is_pure || !disk.is_match(&code), "{path}");
     }
 }

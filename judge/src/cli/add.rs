@@ -7,16 +7,16 @@ use std::sync::Arc;
 use super::exit::{self, CommandResult};
 use super::flags::{BuildFlags, Running};
 use super::source::existing;
-use crate::author::{self, NewCase};
-use crate::compile::Cache;
-use crate::engine::Output;
-use crate::formats::native::CasePaths;
-use crate::formats::{Loader, Overrides, load_around, load_named, reading};
-use crate::model::units::{MIB, show_size};
-use crate::model::{Context, Error, Faults, Id, Problem, Result};
 use crate::report;
-use crate::sys::terminal::END_OF_INPUT;
-use crate::sys::{folders, interrupt, shell};
+use crate::setter::{self, NewCase};
+use judge_base::cache::Cache;
+use judge_base::model::units::{MIB, show_size};
+use judge_base::model::{Context, Error, Faults, Id, Problem, Result};
+use judge_base::sys::terminal::END_OF_INPUT;
+use judge_base::sys::{folders, interrupt, shell};
+use judge_base::testdata::CasePaths;
+use judge_engine::Output;
+use judge_layouts::{Loader, Overrides, load_around, load_named, reading};
 
 const MAX_BYTES: u64 = 1024 * MIB;
 
@@ -95,7 +95,7 @@ fn problem_around(
 }
 
 fn next_own_case(problem: &Problem) -> Result<Id> {
-    let (_, id) = author::free_case(|number| {
+    let (_, id) = setter::free_case(|number| {
         let id = Id::new(format!("mine/{number}"));
         Ok((CasePaths::of(problem, &id)?, id))
     })?;
@@ -131,16 +131,16 @@ impl Args {
         let session = self
             .running
             .session(cache, std::slice::from_ref(&problem), false)?;
-        let found = author::add(&session, &problem, new)?;
+        let found = setter::add(&session, &problem, new)?;
         report::print_line(problem.id());
         Ok(exit::conclude(&found))
     }
 
     fn add_beside(&self, source: &Path) -> CommandResult {
-        let paths = author::paths_beside(source, self.name.as_deref())?;
+        let paths = setter::paths_beside(source, self.name.as_deref())?;
         // Better said before the typing than after it.
         if !self.force {
-            author::refuse_taken(&paths)?;
+            setter::refuse_taken(&paths)?;
         }
         let new = self.new_case(String::new(), true)?;
         if is_blank(&new.input) && new.answer.is_none() {
@@ -148,7 +148,7 @@ impl Args {
                 .remedy("type it, pipe it, or give --input FILE")
                 .into());
         }
-        let code = exit::conclude(&author::add_beside(&paths, new)?);
+        let code = exit::conclude(&setter::add_beside(&paths, new)?);
         report::print_note(&format!("try it: judge run {}", shell::path(source)));
         Ok(code)
     }

@@ -7,14 +7,15 @@ use super::destination;
 use super::exit::{CommandResult, DEFECT};
 use super::flags::{BuildFlags, Running};
 use super::source::{SourceArgs, refuse_source, wrote};
-use crate::formats::{Overrides, reading};
+use judge_base::read;
+use judge_layouts::Overrides;
 
-use crate::model::units::MIB;
-use crate::model::{Context, Result};
 use crate::report::{self, Stream};
-use crate::sys::launch::Launch;
-use crate::sys::write::{self, Existing};
-use crate::sys::{files, programs, shell};
+use judge_base::model::units::MIB;
+use judge_base::model::{Context, Result};
+use judge_base::sys::launch::Launch;
+use judge_base::sys::write::{self, Existing};
+use judge_base::sys::{files, programs, shell};
 
 /// Build a solution for a debugger or a testing tool, and print how to start it
 #[derive(clap::Args)]
@@ -82,7 +83,7 @@ fn write_program(out: &Path, launch: &Launch) -> Result<PathBuf> {
     };
     let out = &programs::name_for(out, extension);
     let is_built = files::is_compiled(out)
-        || reading::read_text(out, MIB).is_ok_and(|text| Launch::is_script(&text));
+        || read::read_text(out, MIB).is_ok_and(|text| Launch::is_script(&text));
     let backups = write::write_named(
         out,
         &content,

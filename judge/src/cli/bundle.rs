@@ -6,18 +6,18 @@ use super::destination;
 use super::exit::{COULD_NOT_JUDGE, CommandResult, DEFECT};
 use super::flags::{BuildFlags, RuleFlags, Running};
 use super::source::{Source, SourceArgs, wrote};
-use crate::compile::{BuildError, Style};
-use crate::engine::generate::Reference;
-use crate::engine::{self, Assignment, Cases, Settings, Silent};
-use crate::formats::Overrides;
-use crate::model::paths::name_of;
-use crate::model::text::count;
-use crate::model::units::{parse_size, show_size};
-use crate::model::{
-    Choice, Error, Expectation, Id, Program, Reach, Result, Solution, TimeLimit, Verdict,
-};
 use crate::report::{self, Mark, Stream};
-use crate::sys::write::{self, Existing};
+use judge_base::model::paths::name_of;
+use judge_base::model::text::count;
+use judge_base::model::units::{parse_size, show_size};
+use judge_base::model::{
+    Choice, Error, Expectation, Id, Program, Reach, Result, Role, Solution, TimeLimit, Verdict,
+};
+use judge_base::sys::write::{self, Existing};
+use judge_compile::{BuildError, Style};
+use judge_engine::generate::Reference;
+use judge_engine::{Assignment, Cases, Settings, Silent};
+use judge_layouts::Overrides;
 
 /// Make one file to submit from a solution and your libraries, and judge it first
 #[derive(clap::Args)]
@@ -115,7 +115,7 @@ impl Args {
                 ));
                 return Ok(DEFECT);
             }
-            Err(failure) => return Err(failure.about(&program, "bundle").into()),
+            Err(failure) => return Err(failure.about(&program, Role::Bundle).into()),
         }
         let size = show_size(text.len() as u64);
         let lack = lack.or(source
@@ -208,7 +208,7 @@ fn judge(
         cases: Cases::Own((0..problem.cases().len()).collect()),
         time_limit: TimeLimit::Fixed(Reference::time_limit(session, problem)),
     };
-    let judgement = engine::judge(session, &[assignment], &Settings::default(), &mut Silent);
+    let judgement = judge_engine::judge(session, &[assignment], &Settings::default(), &mut Silent);
     if let Some(error) = judgement.errors.into_iter().next() {
         return Err(error);
     }

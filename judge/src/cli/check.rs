@@ -6,12 +6,12 @@ use std::sync::Arc;
 use super::destination;
 use super::exit::{self, CommandResult, DEFECT};
 use super::flags::{BuildFlags, Running};
-use crate::author;
-use crate::compile::Cache;
-use crate::formats::{Loader, Selection, load_selection};
-use crate::model::{AUDIT_VERSION, Audit, Finding, ProblemAudit, Result};
 use crate::report::{self, Mark, Status, Stream};
-use crate::sys::interrupt;
+use crate::setter;
+use judge_base::cache::Cache;
+use judge_base::model::{AUDIT_VERSION, Audit, Finding, ProblemAudit, Result};
+use judge_base::sys::interrupt;
+use judge_layouts::{Loader, Selection, load_selection};
 
 /// Audit problems: their cases, checkers, solutions and time limits
 #[derive(clap::Args)]
@@ -77,7 +77,7 @@ impl Args {
             load_selection(&mut loader, &selection, &self.building.alone()?).ready_to_judge();
         exit::conclude_loading(&loaded);
         audit.errors = loaded.errors;
-        audit.warnings = loaded.warnings;
+        audit.warnings = loaded.warnings.iter().map(ToString::to_string).collect();
         let session = self.running.session(cache, &loaded.problems, false)?;
         for problem in loaded
             .problems
@@ -92,7 +92,7 @@ impl Args {
                 report::print_findings(&found, stream);
                 findings.extend(found);
             };
-            if let Err(error) = author::audit(&session, problem, &mut show) {
+            if let Err(error) = setter::audit(&session, problem, &mut show) {
                 show(vec![error.into()]);
             }
             let about = problem.description().about.clone();

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::formats::{Contest, Loader, Overrides, Selection, load_selection};
-use crate::model::paths::display_path;
-use crate::model::text::listed;
-use crate::model::{Faults, Problem, unless};
 use crate::report;
-use crate::sys::files::RealPath;
+use judge_base::model::paths::display_path;
+use judge_base::model::text::listed;
+use judge_base::model::{Faults, Problem, unless};
+use judge_base::sys::files::RealPath;
+use judge_layouts::{Contest, Loader, Overrides, Selection, load_selection};
 
 pub struct Chosen {
     pub problems: Vec<Problem>,

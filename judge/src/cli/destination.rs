@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use crate::formats::{self, find_problem};
-use crate::model::paths::extension_of;
-use crate::model::{Error, Result};
 use crate::report::{self, Stream};
-use crate::sys::files;
-use crate::sys::write::{self, Existing};
+use judge_base::model::paths::extension_of;
+use judge_base::model::{Error, Result};
+use judge_base::sys::files;
+use judge_base::sys::write::{self, Existing};
+use judge_layouts::find_problem;
 
 /// A report shows what it is within this many.
 const OPENING_BYTES: u64 = 1024;
@@ -32,7 +32,8 @@ pub fn probe(path: &Path, extensions: &[&str]) -> Result<()> {
         let extension = extension_of(&file);
         let is_empty = file.metadata().is_ok_and(|file| file.len() == 0)
             && !["in", "ans", "toml"].contains(&extension.as_str());
-        if formats::is_marker(&file) || !is_empty && !extensions.contains(&extension.as_str()) {
+        if judge_layouts::is_marker(&file) || !is_empty && !extensions.contains(&extension.as_str())
+        {
             let remedy = "the flag takes the report's own name, or - for stdout";
             return Err(Error::at(path, "is not a report, and would be overwritten").remedy(remedy));
         }

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use super::exit::CommandResult;
-use crate::compile::{Cache, Toolchains};
-use crate::exec::{HAS_SANDBOX, sandbox_features};
-use crate::formats::{Loader, config_files};
-use crate::model::paths::display_path;
-use crate::model::text::count;
-use crate::model::units::{MIB, show_size};
-use crate::model::{Language, Languages};
 use crate::report::{Mark, print_item, print_line};
-use crate::sys::{SYSTEM, env, machine, process};
+use judge_base::cache::Cache;
+use judge_base::model::paths::display_path;
+use judge_base::model::text::count;
+use judge_base::model::units::{MIB, show_size};
+use judge_base::model::{Language, Languages};
+use judge_base::sys::{SYSTEM, env, machine, process};
+use judge_compile::Toolchains;
+use judge_exec::{HAS_SANDBOX, sandbox_features};
+use judge_layouts::{Loader, config_files};
 
 pub fn run() -> CommandResult {
     let here = env::working_folder()?;

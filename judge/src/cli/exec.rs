@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use super::exit::{CommandResult, DEFECT};
 use super::flags::{BuildFlags, RunRules, Running};
 use super::source::{Source, SourceArgs};
-use crate::engine::generate::Reference;
-use crate::engine::run_attached;
-use crate::formats::Overrides;
-use crate::model::units::{show_size, show_time};
-use crate::model::{Context, Result};
 use crate::report::{self, Mark, Stream};
-use crate::sys::terminal::END_OF_INPUT;
+use judge_base::model::units::{show_size, show_time};
+use judge_base::model::{Context, Result};
+use judge_base::sys::terminal::END_OF_INPUT;
+use judge_engine::generate::Reference;
+use judge_engine::run_attached;
+use judge_layouts::Overrides;
 
 /// Build a solution and run it on what you type, paste or pipe
 #[derive(clap::Args)]

@@ -1,8 +1,8 @@
 //! Exit codes.
 
-use crate::formats::Loaded;
-use crate::model::{Faults, Finding, Level};
 use crate::report::{self, Stream};
+use judge_base::model::{Faults, Finding, Level};
+use judge_layouts::Loaded;
 
 pub const DEFECT: u8 = 1;
 pub const COULD_NOT_JUDGE: u8 = 2;

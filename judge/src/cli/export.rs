@@ -7,16 +7,16 @@ use std::time::Duration;
 use super::contest::Chosen;
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult};
 use super::flags::Running;
-use crate::author::export::{complete_contest, export, label, refuse_namesakes, short_name};
-use crate::compile::Cache;
-use crate::formats::shipment::{Label, Target};
-use crate::formats::{Loader, Overrides, letter};
-use crate::model::paths::{display_path, name_of};
-use crate::model::units::parse_time;
-use crate::model::{Context, Error, Faults, Pattern, Problem, Result, unless};
+use crate::publish::export::{complete_contest, export, label, refuse_namesakes, short_name};
 use crate::report::{self, Mark, Status};
-use crate::sys::files::RealPath;
-use crate::sys::publish;
+use judge_base::cache::Cache;
+use judge_base::model::paths::{display_path, name_of};
+use judge_base::model::units::parse_time;
+use judge_base::model::{Context, Error, Faults, Pattern, Problem, Result, unless};
+use judge_base::sys::files::RealPath;
+use judge_base::sys::publish;
+use judge_layouts::shipment::{Label, Target};
+use judge_layouts::{Loader, Overrides, letter};
 
 /// Package a problem or a contest for a contest system, and prove it by judging it
 #[derive(clap::Args)]

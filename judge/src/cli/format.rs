@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::destination;
 use super::exit::{CommandResult, DEFECT};
-use crate::author::guess_format;
-use crate::compile::Cache;
-use crate::formats::{Loader, load_inputs};
-use crate::model::Error;
-use crate::model::text::count;
 use crate::report;
-use crate::sys::interrupt;
+use crate::search::guess_format;
+use judge_base::cache::Cache;
+use judge_base::model::Error;
+use judge_base::model::text::count;
+use judge_base::sys::interrupt;
+use judge_layouts::{Loader, load_inputs};
 
 /// Print the input format that the cases suggest
 #[derive(clap::Args)]

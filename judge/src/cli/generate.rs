@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::exit::{self, CommandResult};
 use super::flags::{BuildFlags, Running};
-use crate::compile::Cache;
-use crate::formats::{Loaded, Loader, Selection, load_named, load_selection};
-use crate::{author, report};
+use crate::{report, setter};
+use judge_base::cache::Cache;
+use judge_layouts::{Loaded, Loader, Selection, load_named, load_selection};
 
 /// Write the cases that [[generate]] blocks describe, with their answers
 #[derive(clap::Args)]
@@ -51,7 +51,7 @@ impl Args {
             .take_while(|_| !session.is_cancelled())
         {
             report::print_line(problem.id());
-            let found = author::generate(&session, problem, self.answers)
+            let found = setter::generate(&session, problem, self.answers)
                 .unwrap_or_else(|error| vec![error.into()]);
             code = code.max(exit::conclude(&found));
         }

@@ -9,13 +9,13 @@ use std::time::Duration;
 
 use super::exit::CommandResult;
 use super::http::{Connection, Refusal};
-use crate::formats::companion::Import;
-use crate::formats::{Template, enclosing_problem, listen_settings};
-use crate::model::paths::display_path;
-use crate::model::text::{count, shorten};
-use crate::model::{Error, Result};
 use crate::report::{self, Mark};
-use crate::sys::{env, interrupt};
+use judge_base::model::paths::display_path;
+use judge_base::model::text::{count, shorten};
+use judge_base::model::{Error, Result};
+use judge_base::sys::{env, interrupt};
+use judge_layouts::companion::Import;
+use judge_layouts::{Template, enclosing_problem, listen_settings};
 
 const MAX_CONNECTIONS: usize = 256;
 

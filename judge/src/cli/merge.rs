@@ -7,10 +7,9 @@ use serde::Deserialize;
 
 use super::exit::{COULD_NOT_JUDGE, CommandResult};
 use super::reports::Reports;
-use crate::engine;
-use crate::formats::reading;
-use crate::model::units::{MIB, show_size};
-use crate::model::{Context, Error, RESULT_VERSION, Result, RunResult};
+use judge_base::model::units::{MIB, show_size};
+use judge_base::model::{Context, Error, RESULT_VERSION, Result, RunResult};
+use judge_base::read;
 
 const MAX_BYTES: u64 = 8192 * MIB;
 
@@ -42,7 +41,7 @@ fn read(path: &Path) -> Result<RunResult> {
             format!("larger than the limit of {}", show_size(MAX_BYTES)),
         ));
     }
-    let text = || reading::stored_text(path, false).map(BufReader::new);
+    let text = || read::stored_text(path, false).map(BufReader::new);
     let unreadable = |cause| Error::at(path, format!("not a judge's results: {cause}"));
     let Versioned { version } = serde_json::from_reader(text()?).map_err(unreadable)?;
     if version != RESULT_VERSION {
@@ -65,7 +64,7 @@ impl Args {
         if !errors.is_empty() {
             return Err(errors);
         }
-        let result = engine::merge(parts)?;
+        let result = judge_engine::merge(parts)?;
         self.reports.terminal().replay(&result);
         Ok(match self.reports.write(&result) {
             // An interrupted run has not passed, however well it was going.

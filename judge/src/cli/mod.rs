@@ -27,11 +27,11 @@ mod stress;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
-use crate::model::paths::show_relative_to;
-use crate::model::{Audit, Mutation, RunResult};
-use crate::sys::{env, interrupt};
-use crate::{formats, report};
+use crate::report;
 use exit::{COULD_NOT_JUDGE, CommandResult};
+use judge_base::model::paths::show_relative_to;
+use judge_base::model::{Audit, Mutation, RunResult};
+use judge_base::sys::{env, interrupt};
 
 /// Builds competitive-programming solutions, runs them in a sandbox and explains their failures.
 #[derive(Parser)]
@@ -158,7 +158,7 @@ fn run(command: Command) -> CommandResult {
         }
         Command::Schema { of } => {
             let schema = match of {
-                SchemaKind::Problem => formats::native::schema(),
+                SchemaKind::Problem => judge_layouts::native::schema(),
                 SchemaKind::Results => schemars::schema_for!(RunResult),
                 SchemaKind::Mutants => schemars::schema_for!(Mutation),
                 SchemaKind::Findings => schemars::schema_for!(Audit),

@@ -7,16 +7,17 @@ use std::time::Duration;
 use super::destination;
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
 use super::flags::{BuildFlags, Running, parse_duration};
-use crate::author::{self, Clock};
-use crate::compile::Cache;
-use crate::engine::Session;
-use crate::formats::{Loader, Selection, load_selection};
-use crate::model::{
+use crate::report::{self, Status, Stream};
+use crate::search;
+use crate::search::Clock;
+use judge_base::cache::Cache;
+use judge_base::model::{
     Error, MUTATION_VERSION, MutantStatus, MutatedSolution, Mutation, Pattern, Problem, Result,
     Solution, Subtask,
 };
-use crate::report::{self, Status, Stream};
-use crate::sys::interrupt;
+use judge_base::sys::interrupt;
+use judge_engine::Session;
+use judge_layouts::{Loader, Selection, load_selection};
 
 /// Find the wrong solutions that the cases would accept
 #[derive(clap::Args)]
@@ -98,7 +99,7 @@ impl Args {
             load_selection(&mut loader, &selection, &self.building.alone()?).ready_to_judge();
         exit::conclude_loading(&loaded);
         mutation.errors = loaded.errors;
-        mutation.warnings = loaded.warnings;
+        mutation.warnings = loaded.warnings.iter().map(ToString::to_string).collect();
         let session = self.running.session(cache, &loaded.problems, false)?;
         let (mut tasks, mut warnings) = (Vec::new(), Vec::new());
         for problem in &loaded.problems {
@@ -131,9 +132,9 @@ impl Args {
         problem: &'a Problem,
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Task<'a>>> {
-        let subtask = author::subtask_for(problem, self.group.as_deref(), self.save.as_deref())?;
+        let subtask = search::subtask_for(problem, self.group.as_deref(), self.save.as_deref())?;
         if let Some(name) = &self.save {
-            author::probe_saving(problem, name, subtask)?;
+            search::probe_saving(problem, name, subtask)?;
         }
         let patterns: Vec<_> = self
             .solution
@@ -141,7 +142,7 @@ impl Args {
             .map(|text| Pattern::new(text))
             .collect();
         let solutions =
-            author::solutions_to_mutate(session, problem, &patterns, subtask, warnings)?;
+            search::solutions_to_mutate(session, problem, &patterns, subtask, warnings)?;
         let task = |solution| Task {
             problem,
             solution,
@@ -166,12 +167,12 @@ impl Args {
         let status = Status::new();
         let progress = |text: &str| status.set(&format!("{}: {text}", problem.id()));
         let is_saving = self.save.is_some();
-        let mut found = author::mutate(
+        let mut found = search::mutate(
             session, problem, solution, subtask, clock, is_saving, &progress,
         )?;
         drop(status);
         let mut errors = match &self.save {
-            Some(name) => author::save_inputs(session, problem, name, &mut found),
+            Some(name) => search::save_inputs(session, problem, name, &mut found),
             None => Vec::new(),
         };
         report::print_mutated(&found, stream);

@@ -5,17 +5,15 @@ use std::sync::Arc;
 
 use super::exit;
 use super::flags::Running;
-use crate::author::{self, Kind, starter};
-use crate::author::{STARTER_LANGUAGES, scaffold};
-use crate::compile::{Cache, Toolchains};
-use crate::formats::{Loader, Template, companion, listen_settings, reading};
-use crate::formats::{Overrides, load_named};
-use crate::model::Error;
-use crate::model::paths::{display_path, extension_of, stem_of};
 use crate::report::{self, Mark};
-use crate::sys::env;
-use crate::sys::shell;
-use crate::sys::write::{self, Existing};
+use crate::setter::{self, Kind, STARTER_LANGUAGES, scaffold, starter};
+use judge_base::cache::Cache;
+use judge_base::model::Error;
+use judge_base::model::paths::{display_path, extension_of, stem_of};
+use judge_base::sys::write::{self, Existing};
+use judge_base::sys::{env, shell};
+use judge_compile::Toolchains;
+use judge_layouts::{Loader, Overrides, Template, companion, listen_settings, load_named, reading};
 
 use super::exit::CommandResult;
 
@@ -100,7 +98,7 @@ impl Args {
         let session = self
             .running
             .session(cache, std::slice::from_ref(&problem), false)?;
-        Ok(exit::conclude(&author::generate(
+        Ok(exit::conclude(&setter::generate(
             &session, &problem, false,
         )?))
     }

@@ -6,10 +6,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::destination;
-use crate::model::paths::with_slashes;
-use crate::model::{Context, Error, Faults, RunResult, unless};
 use crate::report::{self, FileFormat, Terminal, Verbosity};
-use crate::sys::files::{self, RealPath};
+use judge_base::model::paths::with_slashes;
+use judge_base::model::{Context, Error, Faults, RunResult, unless};
+use judge_base::sys::files::{self, RealPath};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::flags::{BuildFlags, Running};
-use crate::compile::{BuildError, Built, Cache, Style, files_of};
-use crate::engine::Session;
-use crate::formats::{self, Loader, Overrides, load_around, load_named, reading};
-use crate::model::paths::display_path;
-use crate::model::{Context, Error, Faults, Problem, Program, Result};
 use crate::report;
-use crate::sys::{files, write};
+use judge_base::cache::Cache;
+use judge_base::model::paths::display_path;
+use judge_base::model::{Context, Error, Faults, Problem, Program, Result, Role};
+use judge_base::sys::{files, write};
+use judge_compile::{BuildError, Built, Style, files_of};
+use judge_engine::Session;
+use judge_layouts::{Loader, Overrides, load_around, load_named, reading};
 
 #[derive(clap::Args)]
 pub struct SourceArgs {
@@ -115,10 +116,10 @@ impl Source {
         match result {
             Ok(built) => Ok(Some(built)),
             Err(refusal @ BuildError::Rejected(_)) => {
-                report::print_error(&refusal.about(&self.program, "solution"));
+                report::print_error(&refusal.about(&self.program, Role::Solution));
                 Ok(None)
             }
-            Err(failure) => Err(failure.about(&self.program, "solution")),
+            Err(failure) => Err(failure.about(&self.program, Role::Solution)),
         }
     }
 }
@@ -133,7 +134,7 @@ pub fn existing(path: &Path) -> Result<PathBuf> {
 pub fn refuse_source(path: &Path, problem: &Problem, remedy: &str) -> Result<()> {
     let is_source = |file: PathBuf| {
         file.is_file()
-            && (reading::is_source(&file, problem.languages()) || formats::is_marker(&file))
+            && (reading::is_source(&file, problem.languages()) || judge_layouts::is_marker(&file))
     };
     if write::named_file(path).is_some_and(is_source) {
         return Err(Error::at(path, "is a source file, and would be overwritten").remedy(remedy));

@@ -8,14 +8,14 @@ use super::destination;
 use super::exit::CommandResult;
 use super::flags::Running;
 use super::source::wrote;
-use crate::author::statement::{Browser, Cover, page, statement};
-use crate::compile::Cache;
-use crate::formats::{Loader, Overrides};
-use crate::model::paths::{extension_of, name_of};
+use crate::publish::statement::{Browser, Cover, page, statement};
+use judge_base::cache::Cache;
+use judge_base::model::paths::{extension_of, name_of};
+use judge_layouts::{Loader, Overrides};
 
-use crate::model::{Error, Faults, Result, unless};
 use crate::report;
-use crate::sys::write::{self, Existing};
+use judge_base::model::{Error, Faults, Result, unless};
+use judge_base::sys::write::{self, Existing};
 
 /// Make a problem's statement, or a contest's booklet, as one HTML or PDF file
 #[derive(clap::Args)]

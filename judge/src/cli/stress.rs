@@ -7,17 +7,18 @@ use std::time::Duration;
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
 use super::flags::{BuildFlags, RuleFlags, Running, as_own_solution, parse_duration};
 use super::source::{existing, problem_for, refuse_source};
-use crate::author::{self, Budget, NewCase, Stress};
-use crate::compile::Cache;
-use crate::engine::Output;
-use crate::engine::generate::parse_format;
-use crate::formats::native::CasePaths;
-use crate::formats::{Loader, answers_beside, command_in};
-use crate::model::paths::{display_path, extension_of};
-use crate::model::{Error, Generator, Problem, Result};
 use crate::report::{self, Mark, Status};
-use crate::sys::write::{self, Existing};
-use crate::sys::{env, interrupt, shell};
+use crate::search::{self, Budget, Stress};
+use crate::setter::{self, NewCase};
+use judge_base::cache::Cache;
+use judge_base::model::paths::{display_path, extension_of};
+use judge_base::model::{Error, Generator, Problem, Result};
+use judge_base::sys::write::{self, Existing};
+use judge_base::sys::{env, interrupt, shell};
+use judge_base::testdata::CasePaths;
+use judge_engine::Output;
+use judge_engine::generate::parse_format;
+use judge_layouts::{Loader, answers_beside, command_in};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -104,7 +105,7 @@ impl Args {
             )?;
         }
         if let Some(name) = &self.save {
-            let paths = CasePaths::of(problem, &author::new_case_id(name)?);
+            let paths = CasePaths::of(problem, &setter::new_case_id(name)?);
             let input = paths
                 .map_err(|error| error.remedy("use --out FILE, or -p PROBLEM"))?
                 .input;
@@ -152,7 +153,7 @@ impl Args {
                 .map(|command| generator(command, problem))
                 .transpose()?,
             format: format.transpose()?,
-            subtask: author::subtask_for(problem, self.group.as_deref(), self.save.as_deref())?
+            subtask: search::subtask_for(problem, self.group.as_deref(), self.save.as_deref())?
                 .cloned(),
             budget: Budget {
                 seed: self.seed,
@@ -198,7 +199,7 @@ impl Args {
             answer: found.answer.map(Output::of_bytes),
             force: false,
         };
-        Ok(exit::conclude(&author::add(&session, problem, new)?).max(DEFECT))
+        Ok(exit::conclude(&setter::add(&session, problem, new)?).max(DEFECT))
     }
 }
 

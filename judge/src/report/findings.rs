@@ -1,8 +1,8 @@
 //! Drawing findings for people.
 
 use super::terminal::{Mark, Stream};
-use crate::model::text::count;
-use crate::model::{Audit, Code, Finding, Level};
+use judge_base::model::text::count;
+use judge_base::model::{Audit, Code, Finding, Level};
 
 /// After this many faults of one kind, the rest are only counted.
 const MOST_OF_A_KIND: usize = 10;

@@ -1,6 +1,6 @@
 //! Results for the tests of every report.
 
-use crate::model::{
+use judge_base::model::{
     CaseResult, Diff, Error, Evidence, Excerpt, GroupResult, Position, ProblemResult, RunResult,
     SolutionResult, Speaker, Utterance, Verdict,
 };

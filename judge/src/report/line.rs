@@ -5,8 +5,8 @@ use serde::Serialize;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::defuse::defuse;
-use crate::model::Verdict;
-use crate::model::text::escape;
+use judge_base::model::Verdict;
+use judge_base::model::text::escape;
 
 /// The width of all text that does not go to a terminal.
 pub const PLAIN_WIDTH: usize = 80;

@@ -23,6 +23,6 @@ pub use logger::start_log;
 pub use mutants::{print_mutated, print_mutation_summary};
 pub use search::print_search;
 pub use terminal::{
-    Mark, Status, Stream, Terminal, Verbosity, print_compiler_warnings, print_error, print_item,
-    print_line, print_note, print_warning, show_making,
+    GenerationCounter, Mark, Status, Stream, Terminal, Verbosity, print_compiler_warnings,
+    print_error, print_item, print_line, print_note, print_warning,
 };

@@ -2,9 +2,9 @@
 
 use super::search::print_guess;
 use super::terminal::{Mark, Stream};
-use crate::model::text::{count, shorten};
-use crate::model::units::show_millis;
-use crate::model::{ClosingInput, Mutant, MutantStatus, MutatedSolution, Mutation};
+use judge_base::model::text::{count, shorten};
+use judge_base::model::units::show_millis;
+use judge_base::model::{ClosingInput, Mutant, MutantStatus, MutatedSolution, Mutation};
 
 /// The JSON has them all.
 const MOST_SURVIVORS: usize = 12;

@@ -2,7 +2,7 @@
 
 use super::line::{Line, Tone};
 use super::words::{name, show_score};
-use crate::model::{GroupResult, ProblemResult, SolutionResult, Verdict};
+use judge_base::model::{GroupResult, ProblemResult, SolutionResult, Verdict};
 use std::collections::HashMap;
 
 const MAX_GROUPS: usize = 100;

@@ -1,10 +1,10 @@
 //! Drawing what `judge stress` has found.
 
 use super::terminal::{Mark, Stream, print_compiler_warnings, print_item, print_line};
-use crate::author::{Counterexample, Fault, SearchResult};
-use crate::model::text::count;
-use crate::model::units::{show_number, show_time};
-use crate::model::{CaseResult, GuessedFormat, Verdict};
+use crate::search::{Counterexample, Fault, SearchResult};
+use judge_base::model::text::count;
+use judge_base::model::units::{show_number, show_time};
+use judge_base::model::{CaseResult, GuessedFormat, Verdict};
 
 pub fn print_search(name: &str, result: &SearchResult, is_interrupted: bool) {
     let rate = result.inputs as f64 / result.elapsed.as_secs_f64();

@@ -1,9 +1,9 @@
 //! What every report says about a case, a solution, a problem and the run.
 
 use super::line::{Line, Tone};
-use crate::model::text::{count, shorten};
-use crate::model::units::{show_millis, show_number, show_size};
-use crate::model::{CaseResult, ProblemResult, RunResult, SolutionResult, Verdict};
+use judge_base::model::text::{count, shorten};
+use judge_base::model::units::{show_millis, show_number, show_size};
+use judge_base::model::{CaseResult, ProblemResult, RunResult, SolutionResult, Verdict};
 
 /// What `--no-expect` expects.
 const ANY_VERDICT: &str = "any verdict";

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::compile::unknown_placeholder;
-use crate::formats::{BuildOverrides, Overrides, with_full_paths};
-use crate::model::{Error, OwnFlags, Problem, Program, Reach, Result};
-use crate::sys::env;
-use crate::sys::shell;
+use judge_base::model::placeholders::unknown_placeholder;
+use judge_base::model::{Error, OwnFlags, Problem, Program, Reach, Result};
+use judge_base::sys::{env, shell};
+use judge_layouts::{BuildOverrides, Overrides, with_full_paths};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Building")]

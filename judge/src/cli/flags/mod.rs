@@ -9,13 +9,13 @@ use std::time::Duration;
 pub use building::{BuildFlags, as_own_solution};
 pub use rules::{RuleFlags, RunRules};
 
-use crate::compile::Cache;
-use crate::engine::{Options, Session};
-use crate::exec::{HAS_SANDBOX, sandbox_features};
-use crate::model::units::parse_time;
-use crate::model::{Error, Problem, Reach, Result};
 use crate::report;
-use crate::sys::SYSTEM;
+use judge_base::cache::Cache;
+use judge_base::model::units::parse_time;
+use judge_base::model::{Error, Problem, Reach, Result};
+use judge_base::sys::SYSTEM;
+use judge_engine::{Options, Session};
+use judge_exec::{HAS_SANDBOX, sandbox_features};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
@@ -49,7 +49,7 @@ impl Running {
             debug,
             time_factor: self.time_factor,
             kept_output: None,
-            show_making: report::show_making,
+            generation_progress: Some(&report::GenerationCounter),
             cancel: Arc::default(),
         }
     }

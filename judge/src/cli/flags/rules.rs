@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::formats::{Overrides, reading};
-use crate::model::paths::{as_argument, name_of};
-use crate::model::units::{MIB, parse_size, parse_time, parse_tolerance, show_number};
-use crate::model::{Context, Error, Protocol, Result, Tool};
+use judge_base::model::paths::{as_argument, name_of};
+use judge_base::model::units::{MIB, parse_size, parse_time, parse_tolerance, show_number};
+use judge_base::model::{Context, Error, Protocol, Result, Tool};
+use judge_base::read;
+use judge_layouts::Overrides;
 
 /// Overrides of how a problem has its solutions run.
 #[derive(clap::Args)]
@@ -86,7 +87,7 @@ impl RuleFlags {
     }
 
     fn tool(&self, path: &Path) -> Result<Tool> {
-        let uses_testlib = reading::read_text(path, 16 * MIB).is_ok_and(|text| {
+        let uses_testlib = read::read_text(path, 16 * MIB).is_ok_and(|text| {
             text.lines()
                 .any(|line| line.contains("include") && line.contains("testlib.h"))
         });

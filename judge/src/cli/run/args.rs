@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use crate::cli::flags::{BuildFlags, RuleFlags, Running};
 use crate::cli::reports::Reports;
-use crate::formats::AuthorPer;
-use crate::model::Shard;
+use judge_base::model::Shard;
+use judge_layouts::AuthorPer;
 
 /// Judge problems, packages or single solutions
 #[derive(clap::Args)]

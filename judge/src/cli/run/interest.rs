@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
 
-use crate::compile::files_of;
-use crate::formats::{Loaded, config_files};
-use crate::model::paths::extension_of;
-use crate::model::{Languages, Origin, Problem};
-use crate::sys::files::RealPath;
-use crate::sys::{SYSTEM, System, files, listing};
+use judge_base::model::paths::extension_of;
+use judge_base::model::{Languages, Origin, Problem};
+use judge_base::sys::files::RealPath;
+use judge_base::sys::{SYSTEM, System, files, listing};
+use judge_compile::files_of;
+use judge_layouts::{Loaded, config_files};
 
 /// A new file with one of these may be a case, or a header that was missing.
 const DATA_EXTENSIONS: [&str; 14] = [

@@ -1,10 +1,10 @@
 //! Spelling the command that shows a surprise again.
 
-use crate::engine::Surprise;
-use crate::model::paths::as_argument;
-use crate::model::units::show_number;
-use crate::model::{Id, Reach, Solution};
-use crate::sys::shell;
+use judge_base::model::paths::as_argument;
+use judge_base::model::units::show_number;
+use judge_base::model::{Id, Reach, Solution};
+use judge_base::sys::shell;
+use judge_engine::Surprise;
 
 /// `flags` are those that it must repeat to get the same result.
 pub fn command(surprise: &Surprise, flags: &[String], time_factor: f64) -> String {

@@ -8,14 +8,16 @@ use std::sync::atomic::AtomicBool;
 
 use super::args::Args;
 use super::rerun;
-use crate::compile::Cache;
-use crate::engine::{
-    self, Extent, Listener, Options, RunScope, Session, Settings, StoppingRule, Surprise,
-};
-use crate::formats::{Loaded, Loader, Overrides, Selection, load_selection};
-use crate::model::{Error, Event, Pattern, Problem, RESULT_VERSION, Result, RunResult};
 use crate::report;
 use crate::report::Terminal;
+use judge_base::cache::Cache;
+use judge_base::model::{
+    Error, Event, Pattern, Problem, RESULT_VERSION, Result, RunResult, Warning, WarningKind,
+};
+use judge_engine::{
+    self, Extent, Listener, Options, RunScope, Session, Settings, StoppingRule, Surprise,
+};
+use judge_layouts::{Loaded, Loader, Overrides, Selection, load_selection};
 
 pub struct Round<'a> {
     args: &'a Args,
@@ -84,15 +86,17 @@ impl<'a> Round<'a> {
             version: RESULT_VERSION,
             complete: true,
             errors,
-            warnings,
             ..RunResult::default()
         };
+        for warning in warnings {
+            result.add_warning(warning, args.strict);
+        }
         let options = Options {
             cancel,
-            show_making: if args.reports.quiet {
-                |_, _, _| Box::new(|| ())
+            generation_progress: if args.reports.quiet {
+                None
             } else {
-                report::show_making
+                Some(&report::GenerationCounter)
             },
             kept_output: args.keep_output.clone(),
             ..args.running.options(args.rules.run.debug)
@@ -138,7 +142,7 @@ impl<'a> Round<'a> {
                 shard: args.shard,
                 trusts_generated: false,
             };
-            engine::run(
+            judge_engine::run(
                 &session,
                 &problems,
                 &scope,
@@ -181,10 +185,9 @@ fn note_idle_problems(loaded: &mut Loaded, patterns: &[String]) {
         .collect();
     if patterns.is_empty() {
         if problems.len() > 1 {
-            loaded.warnings.extend(
-                idle.iter()
-                    .map(|problem| format!("{}: there are no solutions", problem.id())),
-            );
+            loaded.warnings.extend(idle.iter().map(|problem| {
+                Warning::new(WarningKind::Suspicious, "there are no solutions").about(problem)
+            }));
         }
     } else if idle.len() == problems.len()
         && let Some(first) = problems.first()
@@ -204,9 +207,10 @@ fn note_idle_problems(loaded: &mut Loaded, patterns: &[String]) {
                     .flat_map(Problem::chosen_solutions)
                     .any(|solution| pattern.matches(&solution.id))
             {
-                loaded
-                    .warnings
-                    .push(format!("no solution matches `{text}`"));
+                loaded.warnings.push(Warning::new(
+                    WarningKind::IgnoredSetting,
+                    format!("no solution matches `{text}`"),
+                ));
             }
         }
     }

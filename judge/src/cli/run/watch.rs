@@ -14,9 +14,9 @@ use super::interest::Interest;
 use super::round::Round;
 use crate::cli::destination;
 use crate::cli::exit::CommandResult;
-use crate::model::{Error, Result, RunResult};
 use crate::report;
-use crate::sys::interrupt;
+use judge_base::model::{Error, Result, RunResult};
+use judge_base::sys::interrupt;
 
 /// A save is several events; this much silence ends it.
 const SETTLE: Duration = Duration::from_millis(15);

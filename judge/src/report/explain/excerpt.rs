@@ -1,9 +1,9 @@
 //! Users' text, shortened to fit, with a word on what was left out.
 
 use super::Room;
-use crate::model::Excerpt;
-use crate::model::text::{count, shorten};
 use crate::report::line::{Line, Tone};
+use judge_base::model::Excerpt;
+use judge_base::model::text::{count, shorten};
 
 /// No line is read past this many characters.
 pub const MAX_COLUMNS: usize = 520;

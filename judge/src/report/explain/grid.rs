@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::excerpt::MAX_COLUMNS;
-use crate::model::text::count;
-use crate::model::{Diff, Evidence, Excerpt, Position};
+use judge_base::model::text::count;
+use judge_base::model::{Diff, Evidence, Excerpt, Position};
 
 const MAX_ROWS: usize = 520;
 /// How far past the answer's edges an output is drawn: one runaway line must not set the scale.

@@ -15,8 +15,10 @@ pub use grid::Grid;
 use super::defuse::replace_brackets;
 use super::line::{Line, Tone};
 use super::words::{key_case, name};
-use crate::model::text::count;
-use crate::model::{CaseResult, Evidence, SolutionResult, Speaker, Transcript, Utterance, Verdict};
+use judge_base::model::text::count;
+use judge_base::model::{
+    CaseResult, Evidence, SolutionResult, Speaker, Transcript, Utterance, Verdict,
+};
 
 const OTHER_FAILURES: usize = 4;
 const HINTS: usize = 8;

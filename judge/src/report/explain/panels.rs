@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::excerpt::{Gutter, omission};
 use super::grid::{Grid, Panel};
 use super::{Room, picture};
-use crate::model::text::count;
 use crate::report::line::{Line, Tone, char_width};
+use judge_base::model::text::count;
 
 const GAP: usize = 3;
 const MAX_ROWS: usize = 40;

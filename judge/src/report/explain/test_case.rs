@@ -1,8 +1,8 @@
 //! The one test case that failed, of an input that holds many.
 
 use super::{Room, excerpt};
-use crate::model::TestCase;
 use crate::report::line::{Line, Tone};
+use judge_base::model::TestCase;
 
 pub fn draw(test_case: &TestCase, room: Room) -> Vec<Line> {
     let TestCase { number, count, .. } = test_case;

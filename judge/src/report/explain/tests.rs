@@ -3,9 +3,11 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::Room;
-use crate::model::{CaseResult, Diff, Evidence, Excerpt, Position, Speaker, Utterance, Verdict};
 use crate::report::fixtures::{assert_inert, assert_text, at, case, diff, excerpt};
 use crate::report::line::{Line, plain};
+use judge_base::model::{
+    CaseResult, Diff, Evidence, Excerpt, Position, Speaker, Utterance, Verdict,
+};
 
 const WIDTH: usize = 76;
 

@@ -2,9 +2,9 @@
 
 use super::align::{Aligner, Pair, Window};
 use super::excerpt::{bounded, omission};
-use crate::model::text::count;
-use crate::model::{Diff, Excerpt, Position};
 use crate::report::line::{Line, Tone, char_width};
+use judge_base::model::text::count;
+use judge_base::model::{Diff, Excerpt, Position};
 
 const LINES_BEFORE: usize = 3;
 const LINES_COMPARED: usize = 32;

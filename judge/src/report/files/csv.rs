@@ -1,9 +1,9 @@
 //! One row per solution, for a spreadsheet.
 
 use super::{INCOMPLETE, inert};
-use crate::model::units::show_number;
-use crate::model::{ProblemResult, RunResult, SolutionResult, Verdict};
 use crate::report::words;
+use judge_base::model::units::show_number;
+use judge_base::model::{ProblemResult, RunResult, SolutionResult, Verdict};
 
 const HEADER: [&str; 10] = [
     "problem",

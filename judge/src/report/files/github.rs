@@ -1,10 +1,10 @@
 //! GitHub Actions: annotations on files, and the step summary.
 
 use super::{INCOMPLETE, inert, omission, plain_error, plain_explanation};
-use crate::model::text::{count, shorten};
-use crate::model::units::show_millis;
-use crate::model::{ProblemResult, RunResult, SolutionResult};
 use crate::report::words::{self, Standing, name};
+use judge_base::model::text::{count, shorten};
+use judge_base::model::units::show_millis;
+use judge_base::model::{ProblemResult, RunResult, SolutionResult};
 
 /// GitHub keeps this many errors of a step, and this much of each.
 const MAX_ANNOTATIONS: usize = 10;

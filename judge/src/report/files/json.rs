@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
-use crate::model::text::escape;
 use crate::report::defuse::replace_brackets;
+use judge_base::model::text::escape;
 
 /// Strings keep their exact values, but are spelled so that `--json -` is safe in a CI log and on
 /// a terminal.

@@ -5,8 +5,8 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{INCOMPLETE, inert, plain_error, plain_explanation};
-use crate::model::{ProblemResult, RunResult, SolutionResult};
 use crate::report::words::{self, Standing};
+use judge_base::model::{ProblemResult, RunResult, SolutionResult};
 
 pub fn junit(result: &RunResult) -> Vec<u8> {
     let mut report = Report::new("judge");

@@ -16,8 +16,8 @@ pub use junit::junit;
 
 use super::explain::{self, Room};
 use super::line::{Line, PLAIN_WIDTH, Tone, plain};
-use crate::model::text::{count, shorten};
-use crate::model::{Error, RunResult, SolutionResult};
+use judge_base::model::text::{count, shorten};
+use judge_base::model::{Error, RunResult, SolutionResult};
 
 const INCOMPLETE: &str = "The run ended early, so these results are incomplete.";
 

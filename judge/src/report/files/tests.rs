@@ -1,8 +1,8 @@
 use super::{INCOMPLETE, csv, github_annotations, github_summary, html, json, junit};
-use crate::model::{Error, RunResult, Verdict};
 use crate::report::fixtures::{
     HOSTILE, assert_inert, assert_text, hostile_run, mixed_run, run, solution,
 };
+use judge_base::model::{Error, RunResult, Verdict};
 
 fn text(bytes: Vec<u8>) -> String {
     String::from_utf8(bytes).unwrap()

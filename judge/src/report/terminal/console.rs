@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
 
 use crate::report::defuse::defuse;
 use crate::report::line::{Line, PLAIN_WIDTH, styled};
-use crate::sys::terminal::{columns, rows};
+use judge_base::sys::terminal::{columns, rows};
 
 static PROGRESS: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
 

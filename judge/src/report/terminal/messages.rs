@@ -3,13 +3,12 @@
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use indicatif::ProgressBar;
 
-use super::console::live_progress_line;
-use super::console::{Stream, progress_line};
-use crate::model::text::count;
-use crate::model::text::{escape, shorten};
-use crate::model::{CaseResult, Error, Quote, SolutionResult};
+use super::console::{Stream, live_progress_line, progress_line};
 use crate::report::explain::{self, Room};
 use crate::report::line::{Line, Tone, indent, styled};
+use judge_base::model::text::{count, escape, shorten};
+use judge_base::model::{CaseResult, Error, Quote, SolutionResult};
+use judge_engine::{GenerationProgress, Tick};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -26,9 +25,12 @@ pub fn print_error(error: &Error) {
     Stream::Stderr.print_styled(&styled_error(error));
 }
 
-pub fn print_warning(text: &str) {
+pub fn print_warning(text: impl std::fmt::Display) {
     let label = Line::new(Tone::Caution, "warning: ");
-    Stream::Stderr.print(&hanging(label, &shorten(text, LONGEST_MESSAGE)));
+    Stream::Stderr.print(&hanging(
+        label,
+        &shorten(&text.to_string(), LONGEST_MESSAGE),
+    ));
 }
 
 /// A word to whoever is at the terminal, kept out of the output proper.
@@ -133,20 +135,25 @@ fn styled_quotation(error: &Error, quote: &Quote) -> String {
 }
 
 /// Counts the files on the line of progress, or else says once how many there will be.
-pub fn show_making(problem: &str, inputs: usize, answers: usize) -> Box<dyn Fn() + Sync> {
-    let title = escape(format!(
-        "{problem}: making {} and {}",
-        count(inputs, "input"),
-        count(answers, "answer")
-    ));
-    let Some(bar) = live_progress_line().or_else(|| progress_line("{spinner} {wide_msg}")) else {
-        print_note(&title);
-        return Box::new(|| ());
-    };
-    let (earlier, done, total) = (bar.message(), AtomicUsize::new(0), inputs + answers);
-    bar.set_message(title.clone());
-    Box::new(move || match done.fetch_add(1, Relaxed) + 1 {
-        done if done < total => bar.set_message(format!("{title}, {done} of {total} done")),
-        _ => bar.set_message(earlier.clone()),
-    })
+pub struct GenerationCounter;
+
+impl GenerationProgress for GenerationCounter {
+    fn start(&self, problem: &str, inputs: usize, answers: usize) -> Tick {
+        let title = escape(format!(
+            "{problem}: making {} and {}",
+            count(inputs, "input"),
+            count(answers, "answer")
+        ));
+        let Some(bar) = live_progress_line().or_else(|| progress_line("{spinner} {wide_msg}"))
+        else {
+            print_note(&title);
+            return Box::new(|| ());
+        };
+        let (earlier, done, total) = (bar.message(), AtomicUsize::new(0), inputs + answers);
+        bar.set_message(title.clone());
+        Box::new(move || match done.fetch_add(1, Relaxed) + 1 {
+            done if done < total => bar.set_message(format!("{title}, {done} of {total} done")),
+            _ => bar.set_message(earlier.clone()),
+        })
+    }
 }

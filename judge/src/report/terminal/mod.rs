@@ -10,14 +10,14 @@ mod transcript;
 use indicatif::ProgressBar;
 
 pub use messages::{
-    Mark, Status, print_compiler_warnings, print_error, print_item, print_line, print_note,
-    print_warning, show_making,
+    GenerationCounter, Mark, Status, print_compiler_warnings, print_error, print_item, print_line,
+    print_note, print_warning,
 };
 
 pub use console::Stream;
 
-use crate::model::{Event, RunResult};
 use console::progress_line;
+use judge_base::model::{Event, RunResult};
 use transcript::Transcript;
 
 const GENEROUS_STDERR: usize = 200;

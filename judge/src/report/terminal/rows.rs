@@ -1,9 +1,9 @@
 //! The line of a problem, of a solution and of a case.
 
-use crate::model::units::show_millis;
-use crate::model::{CaseResult, ProblemResult, SolutionResult, Verdict};
 use crate::report::line::{Line, Tone};
 use crate::report::words::{self, Standing, name};
+use judge_base::model::units::show_millis;
+use judge_base::model::{CaseResult, ProblemResult, SolutionResult, Verdict};
 
 /// A longer name overflows its column, so as not to push every other line out of the terminal.
 const WIDEST_NAME_COLUMN: usize = 36;

@@ -2,12 +2,12 @@ use anstream::adapter::strip_str;
 
 use super::messages::styled_error;
 use super::{Transcript, Verbosity, events};
-use crate::model::{Error, Evidence, GroupResult, Machine, Quote, RunResult, Verdict};
 use crate::report::defuse::defuse;
 use crate::report::fixtures::{
     assert_inert, assert_text, excerpt, hostile_run, mixed_run, run, solution,
 };
 use crate::report::line::plain;
+use judge_base::model::{Error, Evidence, GroupResult, Machine, Quote, RunResult, Verdict};
 
 fn report(result: &RunResult, verbosity: Verbosity) -> String {
     let mut transcript = Transcript::new(verbosity, 80);

@@ -1,12 +1,12 @@
 //! Which lines each event earns, at each verbosity. Nothing here prints.
 
 use super::{Verbosity, rows};
-use crate::model::text::count;
-use crate::model::{Event, ProblemResult, RunResult, SolutionResult, Verdict};
 use crate::report::explain::{self, Room};
 use crate::report::line::{Line, Tone, indent};
 use crate::report::scores::ScoreTable;
 use crate::report::words::{self, Standing};
+use judge_base::model::text::count;
+use judge_base::model::{Event, ProblemResult, RunResult, SolutionResult, Verdict};
 
 pub struct Transcript {
     verbosity: Verbosity,

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use crate::model::text::escape;
-use crate::model::units::show_millis;
-use crate::model::{CaseResult, ProblemResult, RunResult, SolutionResult, Verdict};
 use crate::report::explain::{self, Grid, Room};
 use crate::report::files::{INCOMPLETE, omission, plain_error};
 use crate::report::scores::ScoreTable;
 use crate::report::words::{self, Standing, name};
+use judge_base::model::text::escape;
+use judge_base::model::units::show_millis;
+use judge_base::model::{CaseResult, ProblemResult, RunResult, SolutionResult, Verdict};
 
 const ROOM: Room = Room {
     width: 116,

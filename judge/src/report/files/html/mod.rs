@@ -2,7 +2,7 @@
 
 mod data;
 
-use crate::model::RunResult;
+use judge_base::model::RunResult;
 
 const SCRIPT: &str = concat!(
     include_str!("dom.js"),

@@ -1,0 +1,265 @@
+//! All that a layout says of a problem. Readers fill it in, flags amend it, and writers can export
+//! it. Its parts may contradict each other until [`super::Problem`] has validated it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::about::About;
+use super::authoring::Authoring;
+use super::case::{CaseRules, CaseSpec};
+use super::error::{Error, Place, Stated};
+use super::id::Id;
+use super::language::Languages;
+use super::program::{Program, Tool};
+use super::scoring::{Group, Objective, Worth};
+use super::solution::Solution;
+use super::subtask::{Subtask, Subtasks};
+use super::task::{Checker, Comparison, Tokens};
+use super::units::MIB;
+use super::warning::Warning;
+
+#[derive(Clone, Debug)]
+pub struct Description {
+    pub id: Id,
+    pub origin: Origin,
+    pub about: About,
+    pub languages: Arc<Languages>,
+    pub time_limit: TimeLimit,
+    pub memory_limit: u64,
+    pub output_limit: u64,
+    /// For checkers, interactors, validators, generators and graders.
+    pub tool_limits: Limits,
+    pub checker: Checker,
+    /// False if nothing looks at a stored answer.
+    pub needs_answer: bool,
+    /// An input that lacks one is run unchecked, as a contestant's own often does.
+    pub answers_are_optional: bool,
+    pub interactor: Option<Tool>,
+    /// How often a checker or interactor may have the solution run on one case.
+    pub passes: Stated<u32>,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    /// Stored text goes to programs uncleaned.
+    pub raw: bool,
+    pub test_set: TestSet,
+    /// In the order in which they run.
+    pub cases: Vec<CaseSpec>,
+    /// Answers that have no input.
+    pub stray_answers: Vec<PathBuf>,
+    pub absent: Absent,
+    pub scoring: Scoring,
+    pub solutions: Vec<Solution>,
+    /// Applies to any solution, the user's own too; only its path is empty.
+    pub solution_template: Program,
+    pub authoring: Authoring,
+    /// What the reader did not understand, or passed over.
+    pub warnings: Vec<Warning>,
+}
+
+/// Cases that the problem is known to have, and that cannot be judged here.
+#[derive(Clone, Debug, Default)]
+pub struct Absent {
+    pub count: usize,
+    /// Set if what is left says nothing of a solution, unless the user asks for just that.
+    pub fault: Option<Error>,
+}
+
+/// Where a problem came from.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// The problem's folder or archive; or the source file that its loose cases were found for.
+    pub path: PathBuf,
+    /// The id or the path that finds it again; none for loose cases.
+    pub name: Option<String>,
+    /// The folder whose cases replace its own.
+    pub tests: Option<PathBuf>,
+    /// Where an archive's files lie.
+    pub unpacked: Option<PathBuf>,
+    /// Folders of test data, which no solution may read or include.
+    pub test_data: Vec<PathBuf>,
+    /// Other folders that are the problem's, and so no part of a toolchain around them.
+    pub folders: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum TestSet {
+    Own,
+    /// Cases that were found in this place. They are in no group, and may lack answers.
+    Loose(String),
+}
+
+#[derive(Clone, Debug)]
+pub enum Scoring {
+    PassFail,
+    /// Pass-fail, but a tree of graders gives the verdict.
+    Graded(Group),
+    Subtasks(Vec<Subtask>),
+    /// A package's own tree, which covers every case.
+    Scored(Group, Objective),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub memory: u64,
+    pub output: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TimeLimit {
+    Fixed(Duration),
+    Inferred(Inference),
+}
+
+/// The least multiple of `resolution` that is `factor` times the slowest right run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Inference {
+    pub factor: f64,
+    pub resolution: Duration,
+}
+
+impl Origin {
+    /// Where its files lie.
+    pub fn folder(&self) -> &Path {
+        self.unpacked.as_ref().unwrap_or(&self.path)
+    }
+}
+
+impl Limits {
+    /// When a solution that uses little CPU time is stopped.
+    pub fn wall(self) -> Duration {
+        self.cpu * 2 + Duration::from_secs(1)
+    }
+}
+
+impl Inference {
+    pub fn limit(self, slowest: Duration) -> Duration {
+        let steps = (slowest.div_duration_f64(self.resolution) * self.factor).ceil();
+        self.resolution.mul_f64(steps.max(1.0))
+    }
+}
+
+impl Scoring {
+    pub fn has_scores(&self) -> bool {
+        matches!(self, Self::Subtasks(_) | Self::Scored(..))
+    }
+
+    pub fn tree(&self) -> Option<&Group> {
+        match self {
+            Self::Graded(root) | Self::Scored(root, _) => Some(root),
+            Self::PassFail | Self::Subtasks(_) => None,
+        }
+    }
+}
+
+impl Description {
+    /// What an empty `problem.toml` says.
+    pub fn new(id: Id, origin: Origin, languages: Arc<Languages>) -> Self {
+        Self {
+            id,
+            passes: Place::file(&origin.path).states(1),
+            origin,
+            about: About::default(),
+            languages,
+            time_limit: TimeLimit::Fixed(Duration::from_secs(2)),
+            memory_limit: 256 * MIB,
+            output_limit: 64 * MIB,
+            tool_limits: Limits {
+                cpu: Duration::from_secs(10),
+                memory: 2048 * MIB,
+                output: 1024 * MIB,
+            },
+            checker: Checker::Builtin(Comparison::Tokens(Tokens::default())),
+            needs_answer: true,
+            answers_are_optional: false,
+            absent: Absent::default(),
+            interactor: None,
+            input_file: None,
+            output_file: None,
+            raw: false,
+            test_set: TestSet::Own,
+            cases: Vec::new(),
+            stray_answers: Vec::new(),
+            scoring: Scoring::PassFail,
+            solutions: Vec::new(),
+            solution_template: Program::default(),
+            authoring: Authoring::default(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// A source file as a solution to this problem.
+    pub fn solution_at(&self, path: PathBuf) -> Program {
+        Program {
+            path,
+            ..self.solution_template.clone()
+        }
+    }
+
+    /// The checkers, the interactor and the validators.
+    pub fn tools(&self) -> impl Iterator<Item = &Tool> {
+        let validators = self
+            .authoring
+            .validators
+            .iter()
+            .map(|validator| &validator.tool);
+        self.interactor
+            .iter()
+            .chain(self.checker.programs())
+            .chain(validators)
+    }
+
+    /// An interactor gets by without answers, unless a checker judges its result against them.
+    pub fn takes_answers(&self) -> bool {
+        self.needs_answer && (self.interactor.is_none() || !self.checker.programs().is_empty())
+    }
+
+    pub fn subtasks(&self) -> Subtasks<'_> {
+        Subtasks::new(match (&self.scoring, &self.test_set) {
+            (Scoring::Subtasks(declared), TestSet::Own) => declared,
+            _ => &[],
+        })
+    }
+
+    /// What any one case may be worth.
+    pub fn worths(&self) -> Vec<Worth> {
+        match &self.scoring {
+            Scoring::Subtasks(declared) => declared
+                .iter()
+                .map(|subtask| Worth::up_to(subtask.points))
+                .collect(),
+            _ => self.cases.iter().map(|case| case.rules.worth).collect(),
+        }
+    }
+
+    /// The rules for an input that is none of the problem's cases: the arguments of a subtask that any input fits, or
+    /// else of the last case, which is a secret one; and the greatest worth, so that no score of the checker's is lost.
+    pub fn rules_for_any_input(&self) -> CaseRules {
+        let worth = self
+            .worths()
+            .into_iter()
+            .max_by(|a, b| a.accepted.total_cmp(&b.accepted));
+        let subtasks = self.subtasks();
+        let widest = subtasks
+            .declared
+            .iter()
+            .rfind(|subtask| subtask.limits.as_deref() == Some(&[]));
+        let last = widest
+            .map(|subtask| subtasks.rules_of(&subtask.name.value))
+            .or_else(|| self.cases.last().map(|case| case.rules.clone()));
+        CaseRules {
+            files: None,
+            worth: worth.unwrap_or_default(),
+            ..last.unwrap_or_default()
+        }
+    }
+
+    /// The rules that a case gets once it is stored under this id.
+    pub fn rules_for_new_case(&self, id: &Id) -> CaseRules {
+        match &self.scoring {
+            Scoring::Subtasks(declared) => Subtasks::new(declared).rules_of(id),
+            _ => CaseRules::default(),
+        }
+    }
+}

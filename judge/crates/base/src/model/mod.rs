@@ -1,0 +1,69 @@
+//! Plain data shared by every layer, and pure functions of it. Nothing here touches the disk.
+
+mod about;
+mod authoring;
+mod case;
+mod description;
+mod error;
+mod event;
+mod evidence;
+mod expectation;
+mod finding;
+mod id;
+mod language;
+mod limit;
+mod mutation;
+pub mod paths;
+pub mod placeholders;
+mod problem;
+mod program;
+mod recipe;
+mod result;
+mod role;
+mod scoring;
+mod signature;
+mod solution;
+mod subtask;
+mod task;
+pub mod text;
+pub mod units;
+mod verdict;
+mod warning;
+
+pub use about::{About, Credit, Statement};
+pub use authoring::{Authoring, CheckerTest, KnownHashes, Validator};
+pub use case::{Answer, Answerer, Answering, Case, CaseRules, CaseSpec, Input, MAX_CASES};
+pub use description::{Description, Inference, Limits, Origin, Scoring, TestSet, TimeLimit};
+pub use error::{Context, Error, Faults, Place, Quote, Result, unless};
+pub use event::Event;
+pub use evidence::{Diff, Evidence, Excerpt, Position, Speaker, TestCase, Transcript, Utterance};
+pub use expectation::{Expectation, GroupRule, Overall, Rule, Scope, TimeRole};
+pub use finding::{AUDIT_VERSION, Audit, Code, Finding, Level, ProblemAudit};
+pub use id::{Id, Pattern};
+pub use language::{Language, Languages, Words};
+pub use limit::Limit;
+pub use mutation::{
+    ClosingInput, GuessedFormat, MUTATION_VERSION, Mistake, Mutant, MutantStatus, MutatedSolution,
+    Mutation,
+};
+pub use problem::Problem;
+pub use program::{
+    Constants, Dialect, GraderFiles, OwnFlags, Program, Protocol, Reach, Standard, Submissions,
+    Tool,
+};
+pub use recipe::{Delivery, GenerateBlock, Generator, Recipe};
+pub use result::{
+    CaseResult, GroupResult, Machine, ProblemResult, RESULT_VERSION, RunResult, Shard, ShardInfo,
+    SolutionResult,
+};
+pub use role::Role;
+pub use scoring::{
+    Aggregate, Award, Grader, Group, Member, Objective, Points, SCORE_PRECISION, VerdictRule,
+    Worth, closure, is_points,
+};
+pub use signature::{Scalar, Signature, Type};
+pub use solution::{Choice, Solution};
+pub use subtask::{SAMPLES, SharedCases, Subtask, Subtasks};
+pub use task::{Checker, Comparison, Tokens};
+pub use verdict::{Verdict, Verdicts};
+pub use warning::{Warning, WarningKind};

@@ -1,0 +1,193 @@
+//! A problem that has been validated. It cannot change, so every command judges by the same rules.
+
+#[cfg(test)]
+mod tests;
+mod validate;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::authoring::Authoring;
+use super::case::CaseSpec;
+use super::description::{Description, Limits, Origin, Scoring, TestSet, TimeLimit};
+use super::error::{Error, Faults};
+use super::id::Id;
+use super::language::Languages;
+use super::program::Program;
+use super::scoring::{Group, Objective};
+use super::signature::Signature;
+use super::solution::Solution;
+use super::subtask::{SharedCases, Subtasks};
+use super::task::Task;
+
+#[derive(Debug)]
+pub struct Problem {
+    description: Description,
+    task: Task,
+    groups: Option<Group>,
+    gaps: Faults,
+}
+
+impl Problem {
+    /// The one validation, which comes after every override.
+    pub fn new(description: Description) -> Result<Self, Faults> {
+        let (mut faults, gaps) = (
+            validate::contradictions(&description),
+            validate::gaps(&description),
+        );
+        if !faults.is_empty() {
+            faults.extend(gaps);
+            return Err(faults);
+        }
+        let task = match &description.interactor {
+            Some(interactor) => Task::Interactive {
+                interactor: Box::new(interactor.clone()),
+                checkers: description.checker.programs().to_vec(),
+            },
+            None => Task::Batch {
+                input_file: description.input_file.clone(),
+                output_file: description.output_file.clone(),
+                checker: description.checker.clone(),
+            },
+        };
+        let groups = match (&description.test_set, &description.scoring) {
+            (TestSet::Loose(_), _) => None,
+            (TestSet::Own, Scoring::Subtasks(declared)) => {
+                Some(Subtasks::new(declared).groups(&description.cases, &SharedCases::new()))
+            }
+            (TestSet::Own, scoring) => scoring.tree().cloned(),
+        };
+        Ok(Self {
+            description,
+            task,
+            groups,
+            gaps,
+        })
+    }
+
+    /// What its test data still lacks. Cases can be added to such a problem, but it cannot be judged.
+    pub fn gaps(&self) -> &[Error] {
+        &self.gaps
+    }
+
+    pub fn description(&self) -> &Description {
+        &self.description
+    }
+
+    pub fn id(&self) -> &Id {
+        &self.description.id
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.description.origin
+    }
+
+    pub fn languages(&self) -> &Arc<Languages> {
+        &self.description.languages
+    }
+
+    pub fn task(&self) -> &Task {
+        &self.task
+    }
+
+    pub fn passes(&self) -> u32 {
+        self.description.passes.value
+    }
+
+    pub fn time_limit(&self) -> TimeLimit {
+        self.description.time_limit
+    }
+
+    /// A solution's limits, given its time.
+    pub fn limits(&self, cpu: Duration) -> Limits {
+        Limits {
+            cpu,
+            memory: self.memory_limit(),
+            output: self.description.output_limit,
+        }
+    }
+
+    pub fn memory_limit(&self) -> u64 {
+        self.description.memory_limit
+    }
+
+    pub fn tool_limits(&self) -> Limits {
+        self.description.tool_limits
+    }
+
+    pub fn is_raw(&self) -> bool {
+        self.description.raw
+    }
+
+    pub fn needs_answer(&self) -> bool {
+        self.description.needs_answer
+    }
+
+    /// Whether a new case gets its answer from the reference.
+    pub fn takes_answers(&self) -> bool {
+        self.description.takes_answers()
+    }
+
+    pub fn is_reference(&self, program: &Program) -> bool {
+        self.authoring()
+            .reference
+            .as_ref()
+            .is_some_and(|reference| reference.path == program.path)
+    }
+
+    pub fn signature(&self) -> Option<&Signature> {
+        self.description.solution_template.signature.as_deref()
+    }
+
+    pub fn cases(&self) -> &[CaseSpec] {
+        &self.description.cases
+    }
+
+    /// None in a package, whose groups are a tree, or on loose cases.
+    pub fn subtasks(&self) -> Subtasks<'_> {
+        self.description.subtasks()
+    }
+
+    /// The tree that gives the score or the verdict of all the cases together. It lacks the cases that subtasks hold
+    /// for their limits alone, since those must be read, or even made.
+    pub fn groups(&self) -> Option<&Group> {
+        self.groups.as_ref()
+    }
+
+    /// What a better score is; nothing in a pass-fail problem.
+    pub fn objective(&self) -> Option<Objective> {
+        match self.description.scoring {
+            Scoring::PassFail | Scoring::Graded(_) => None,
+            Scoring::Subtasks(_) => Some(Objective::Highest),
+            Scoring::Scored(_, objective) => Some(objective),
+        }
+    }
+
+    pub fn is_scored(&self) -> bool {
+        self.description.scoring.has_scores()
+    }
+
+    pub fn solutions(&self) -> &[Solution] {
+        &self.description.solutions
+    }
+
+    pub fn chosen_solutions(&self) -> impl Iterator<Item = &Solution> {
+        self.solutions()
+            .iter()
+            .filter(|solution| solution.is_chosen())
+    }
+
+    /// The texts that some solution's checker message is expected to hold.
+    pub fn awaited_messages(&self) -> BTreeSet<&str> {
+        let rules = self
+            .solutions()
+            .iter()
+            .flat_map(|solution| &solution.expectation.rules);
+        rules.filter_map(|rule| rule.message.as_deref()).collect()
+    }
+
+    pub fn authoring(&self) -> &Authoring {
+        &self.description.authoring
+    }
+}

@@ -1,0 +1,186 @@
+//! Making users' text safe to show.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+/// Characters that would act on a terminal, or that nobody could see.
+fn is_invisible(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{a0}' | '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}')
+        || matches!(c, '\u{2028}'..='\u{202f}' | '\u{2060}'..='\u{2069}')
+        || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// One line of inert text. Escaping twice changes nothing.
+pub fn escape(text: impl AsRef<[u8]>) -> String {
+    let mut escaped = String::new();
+    for chunk in text.as_ref().utf8_chunks() {
+        for c in chunk.valid().chars() {
+            let _ = match c {
+                '\n' | '\r' | '\t' => write!(escaped, "{}", c.escape_default()),
+                _ if !is_invisible(c) => escaped.write_char(c),
+                _ if c.is_ascii() => write!(escaped, "\\x{:02x}", c as u32),
+                _ => write!(escaped, "{}", c.escape_unicode()),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(escaped, "\\x{byte:02x}");
+        }
+    }
+    escaped
+}
+
+/// At most `limit` characters, and `…` if there were more.
+pub fn shorten(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// `1 case`, `2 cases`.
+pub fn count<N: std::fmt::Display>(number: N, noun: &str) -> String {
+    match number.to_string().as_str() {
+        "1" => format!("1 {noun}"),
+        number => format!("{number} {noun}s"),
+    }
+}
+
+/// One word of a shell command, on one line.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-./+,@=".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    if !word.chars().any(is_invisible) {
+        return format!("'{}'", word.replace('\'', r"'\''"));
+    }
+    shell_bytes(word.as_bytes())
+}
+
+/// The same for any bytes.
+pub fn shell_bytes(word: &[u8]) -> String {
+    let bytes = word.iter().map(|&byte| match byte {
+        _ if byte.is_ascii_alphanumeric() || b"_-./+,@=".contains(&byte) => {
+            char::from(byte).to_string()
+        }
+        _ => format!("\\{byte:03o}"),
+    });
+    format!("$'{}'", bytes.collect::<String>())
+}
+
+/// One word of a PowerShell command, on one line.
+pub fn powershell_word(word: &str) -> String {
+    // It splits a flag with one dash at a dot or a colon.
+    let is_short_flag = word.starts_with('-') && !word.starts_with("--");
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "_-/+=".contains(c) || ".:".contains(c) && !is_short_flag;
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    // Typographic quotes end a string too.
+    let quoted = |c: char| match c {
+        '\'' | '‘' | '’' | '‚' | '‛' => format!("{c}{c}"),
+        _ if is_invisible(c) => format!("'+[char]{}+'", c as u32),
+        _ => c.to_string(),
+    };
+    match word.chars().map(quoted).collect::<String>() {
+        text if word.chars().any(is_invisible) => format!("('{text}')"),
+        text => format!("'{text}'"),
+    }
+}
+
+/// Replaces each `{{name}}` that is a known constant.
+pub fn substitute(text: &str, constants: &BTreeMap<String, String>) -> String {
+    let replace = |text: String, (name, value): (&String, &String)| {
+        text.replace(&format!("{{{{{name}}}}}"), value)
+    };
+    constants.iter().fold(text.to_owned(), replace)
+}
+
+/// Orders `2` before `10`, and a folder's entries together.
+pub fn natural_order(left: &str, right: &str) -> Ordering {
+    fn take_number<'a>(text: &mut &'a [u8]) -> (usize, &'a [u8]) {
+        let length = text.iter().take_while(|b| b.is_ascii_digit()).count();
+        let zeros = text[..length].iter().take_while(|b| **b == b'0').count();
+        let digits = &text[zeros..length];
+        *text = &text[length..];
+        (digits.len(), digits)
+    }
+    let (mut a, mut b) = (left.as_bytes(), right.as_bytes());
+    while let (Some(&x), Some(&y)) = (a.first(), b.first()) {
+        let order = if x.is_ascii_digit() && y.is_ascii_digit() {
+            take_number(&mut a).cmp(&take_number(&mut b))
+        } else {
+            a = &a[1..];
+            b = &b[1..];
+            (x != b'/', x).cmp(&(y != b'/', y))
+        };
+        if order.is_ne() {
+            return order;
+        }
+    }
+    a.len().cmp(&b.len()).then_with(|| left.cmp(right))
+}
+
+/// Up to three names, and how many more there are.
+pub fn listed(names: &[impl AsRef<str>]) -> String {
+    let shown: Vec<_> = names.iter().take(3).map(AsRef::as_ref).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// The runs of letters, digits and `_`.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+}
+
+/// Where `part`, which must be a slice of `text`, lies in it.
+pub fn span_of(part: &str, text: &str) -> std::ops::Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escaping_leaves_one_inert_line() {
+        let escaped = escape(b"a\x1b[31m\0\xff\n\xe2\x80\xae\xce\xb1");
+        assert_eq!(escaped, r"a\x1b[31m\x00\xff\n\u{202e}α");
+        assert_eq!(escape(&escaped), escaped);
+    }
+
+    #[test]
+    fn shell_words_are_quoted_only_when_needed() {
+        assert_eq!(shell_word("sample/1"), "sample/1");
+        assert_eq!(shell_word("it's $(x)"), r"'it'\''s $(x)'");
+        assert_eq!(shell_word("a\nb'"), r"$'a\012b\047'");
+    }
+
+    #[test]
+    fn powershell_words_are_quoted_only_when_needed() {
+        for (word, quoted) in [
+            ("C:/a/1.in", "C:/a/1.in"),
+            ("--time-factor=1.5", "--time-factor=1.5"),
+            ("-DE=1.5", "'-DE=1.5'"),
+            ("@a,b", "'@a,b'"),
+            ("it's ’$(x)", "'it''s ’’$(x)'"),
+            ("a\u{a0}b", "('a'+[char]160+'b')"),
+        ] {
+            assert_eq!(powershell_word(word), quoted);
+        }
+    }
+
+    #[test]
+    fn numbers_sort_by_value() {
+        let mut names = ["a10", "a-b/1", "a2", "a/9", "a02", "a"];
+        names.sort_by(|a, b| natural_order(a, b));
+        assert_eq!(names, ["a", "a/9", "a-b/1", "a02", "a2", "a10"]);
+    }
+}

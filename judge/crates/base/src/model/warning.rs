@@ -1,0 +1,87 @@
+//! Something that the user should know, and that did not stop the work.
+
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+use super::{Error, Id, Problem};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Warning {
+    pub kind: WarningKind,
+    pub message: String,
+    /// The id and the path of the problem concerned, once that is known.
+    problem: Option<(Id, PathBuf)>,
+}
+
+/// What a warning is about. Code decides by this, never by the message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum WarningKind {
+    /// Files that may be test data are not used.
+    IgnoredCases,
+    /// Files that may be solutions are not judged.
+    IgnoredSolutions,
+    /// Folders that may be problems are not loaded.
+    IgnoredProblems,
+    /// A key, a flag or a rule has no effect.
+    IgnoredSetting,
+    /// Something is judged as it stands, though it is probably not what its author meant.
+    Suspicious,
+    /// Test data that the problem should have is not there.
+    MissingCases,
+    /// Generated cases may differ from what their recipes give today.
+    StaleCases,
+    /// Cases that are not stored were made again, and differ from those that the lock pins.
+    IrreproducibleCases,
+    /// Cases lie in a subtask's folder and break its limits.
+    CasesOutsideSubtask,
+    /// This machine may measure or confine programs otherwise than expected.
+    Machine,
+}
+
+impl Warning {
+    pub fn new(kind: WarningKind, message: impl Display) -> Self {
+        Self {
+            kind,
+            message: message.to_string(),
+            problem: None,
+        }
+    }
+
+    pub fn about(self, problem: &Problem) -> Self {
+        Self {
+            problem: Some((problem.id().clone(), problem.origin().path.clone())),
+            ..self
+        }
+    }
+
+    /// Whether a run with this warning proves nothing. `strict` is the flag `--strict`.
+    pub fn fails_run(&self, strict: bool) -> bool {
+        match self.kind {
+            WarningKind::IrreproducibleCases => true,
+            WarningKind::StaleCases | WarningKind::CasesOutsideSubtask => strict,
+            WarningKind::IgnoredCases
+            | WarningKind::IgnoredSolutions
+            | WarningKind::IgnoredProblems
+            | WarningKind::IgnoredSetting
+            | WarningKind::Suspicious
+            | WarningKind::MissingCases
+            | WarningKind::Machine => false,
+        }
+    }
+
+    pub fn into_error(self) -> Error {
+        match self.problem {
+            Some((_, path)) => Error::at(&path, self.message),
+            None => Error::new(self.message),
+        }
+    }
+}
+
+impl Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((id, _)) = &self.problem {
+            write!(f, "{id}: ")?;
+        }
+        f.write_str(&self.message)
+    }
+}

@@ -1,0 +1,101 @@
+//! `generated.lock`: which stored cases `judge gen` wrote, and from what.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::units::MIB;
+use crate::model::{Error, Problem, Result};
+use crate::read;
+use crate::sys::write::{self, Existing};
+use crate::testdata::check_name;
+
+const VERSION: u32 = 1;
+const HEADER: &str = "# Written by `judge gen`. Keep it with the cases.\n";
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lock {
+    version: u32,
+    #[serde(default, rename = "case")]
+    pub cases: BTreeMap<String, LockedCase>,
+    /// The hash of each sample's dialogue that `judge gen` recorded.
+    #[serde(
+        default,
+        rename = "dialogue",
+        skip_serializing_if = "BTreeMap::is_empty"
+    )]
+    pub dialogues: BTreeMap<String, String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct LockedCase {
+    pub recipe: String,
+    /// The version of the built-in generator; 0 for a generator program.
+    pub generator: u32,
+    /// Of the cleaned input, so that a checkout with other line ends still matches.
+    pub hash: String,
+    /// Of the answer that `judge gen` wrote, where that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+}
+
+impl LockedCase {
+    /// Whether the very same recipe has given other bytes.
+    pub fn contradicts(&self, earlier: &Self) -> bool {
+        (&self.recipe, self.generator) == (&earlier.recipe, earlier.generator)
+            && self.hash != earlier.hash
+    }
+}
+
+/// This is stored, so it must never change: the first 64 bits of BLAKE3.
+pub fn hash(text: impl Read) -> io::Result<String> {
+    let hash = blake3::Hasher::new().update_reader(text)?.finalize();
+    Ok(hash.to_hex()[..16].to_owned())
+}
+
+fn path(problem: &Problem) -> Result<PathBuf> {
+    Ok(super::folder_of(problem)?.join("generated.lock"))
+}
+
+impl Lock {
+    pub fn read(problem: &Problem) -> Result<Self> {
+        let path = path(problem)?;
+        if !path.exists() {
+            return Ok(Self {
+                version: VERSION,
+                ..Self::default()
+            });
+        }
+        let damaged = |cause: &str| {
+            Error::at(&path, cause).remedy("restore it, or delete it and run `judge gen`")
+        };
+        let text = read::read_text(&path, 64 * MIB)?;
+        let lock: Self = toml::from_str(&text).map_err(|error| {
+            damaged(error.message()).quoting(&text, error.span().unwrap_or(0..0))
+        })?;
+        if lock.version != VERSION {
+            return Err(
+                Error::at(&path, format!("unknown format version {}", lock.version))
+                    .remedy("use a newer judge"),
+            );
+        }
+        lock.cases
+            .keys()
+            .chain(lock.dialogues.keys())
+            .try_for_each(|id| check_name(id))
+            .map_err(|cause| damaged(&cause))?;
+        Ok(lock)
+    }
+
+    pub fn write(&self, problem: &Problem) -> Result<()> {
+        let text = toml::to_string(self).map_err(Error::new)?;
+        write::write([(
+            path(problem)?,
+            [HEADER, &text].concat().as_bytes(),
+            Existing::Discard,
+        )])
+        .map(drop)
+    }
+}

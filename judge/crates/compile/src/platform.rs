@@ -1,0 +1,142 @@
+//! What native programs need on Windows and macOS. The language table is the same on every system, so that keys and exports are too.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use super::template::BINARY;
+use judge_base::model::paths::{extension_of, name_of, stem_of};
+use judge_base::sys::{SYSTEM, System, files};
+
+pub const CAN_LINK_STATICALLY: bool = !matches!(SYSTEM, System::MacOs);
+/// 512 MiB, the most that Apple's linker allows on its own processors.
+const MACOS_STACK: &str = "-Wl,-stack_size,0x20000000";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Family {
+    /// GCC, and Clang, which takes the same flags.
+    Gnu,
+    Rust,
+    Pascal,
+    Other,
+}
+
+impl Family {
+    pub fn of(compiler: &Path) -> Self {
+        let name = stem_of(compiler);
+        let is_any_of = |names: &[&str]| name.split('-').any(|part| names.contains(&part));
+        if is_any_of(&["gcc", "g++", "cc", "c++", "clang", "clang++"]) {
+            Self::Gnu
+        } else if is_any_of(&["rustc", "cargo"]) {
+            Self::Rust
+        } else if is_any_of(&["fpc"]) {
+            Self::Pascal
+        } else {
+            Self::Other
+        }
+    }
+
+    /// macOS lets a limit raise the stack to 64 MiB at most.
+    pub fn stack_flag(self) -> Option<OsString> {
+        match (SYSTEM, self) {
+            (System::MacOs, Self::Gnu) => Some(MACOS_STACK.into()),
+            (System::MacOs, Self::Rust) => Some(format!("-Clink-arg={MACOS_STACK}").into()),
+            _ => None,
+        }
+    }
+}
+
+/// GCC on Windows cannot open a file whose name is outside the system's code page, so it is given a copy.
+#[derive(Default)]
+pub struct Aliases(Vec<(String, String)>);
+
+impl Aliases {
+    pub fn give(family: Family, folder: &Path, sources: &mut [OsString]) -> io::Result<Self> {
+        let mut aliases = Vec::new();
+        for source in sources
+            .iter_mut()
+            .filter(|source| family == Family::Gnu && !files::is_plainly_named(Path::new(source)))
+        {
+            let path = folder.join(&source);
+            let alias = format!("judge-source-{}.{}", aliases.len(), extension_of(&path));
+            let copy = path.with_file_name(&alias);
+            fs::copy(&path, &copy)?;
+            let plain = files::plain_name(copy.with_file_name("")).join(&alias);
+            *source = plain.strip_prefix(folder).unwrap_or(&plain).into();
+            aliases.push((alias, name_of(&path)));
+        }
+        Ok(Self(aliases))
+    }
+
+    pub fn undo(&self, message: String) -> String {
+        self.0.iter().fold(message, |message, (alias, name)| {
+            message.replace(alias, name)
+        })
+    }
+}
+
+/// On Windows, gives a new program its extension, which only some compilers add, and a large stack.
+pub fn finish_program(family: Family, folder: &Path) -> io::Result<()> {
+    if SYSTEM != System::Windows {
+        return Ok(());
+    }
+    let bare = folder.join(BINARY);
+    let program = bare.with_extension("exe");
+    if files::is_compiled(&bare) {
+        fs::rename(&bare, &program)?;
+    }
+    // Other runtimes have stacks of their own, and Go's refuses a large one.
+    if family != Family::Other && program.is_file() {
+        widen_stack(&mut File::options().read(true).write(true).open(program)?)?;
+    }
+    Ok(())
+}
+
+/// Raises `SizeOfStackReserve` in the program's header, which each linker would want another flag for.
+fn widen_stack(program: &mut (impl Read + Write + Seek)) -> io::Result<()> {
+    const HEADER_PLACE: u64 = 0x3c;
+    const MAGIC: u64 = 24;
+    const STACK_RESERVE: u64 = MAGIC + 72;
+    const MAGIC_OF_64_BITS: u64 = 0x20b;
+    let mut number_at = |offset: u64, width: usize| {
+        let mut bytes = [0; 8];
+        program.seek(SeekFrom::Start(offset))?;
+        program
+            .read_exact(&mut bytes[..width])
+            .map(|()| u64::from_le_bytes(bytes))
+    };
+    let header = number_at(HEADER_PLACE, 4)?;
+    // A 32-bit program has 2 GiB of addresses for everything.
+    let (width, wanted) = if number_at(header + MAGIC, 2)? == MAGIC_OF_64_BITS {
+        (8, 1 << 30)
+    } else {
+        (4, 1 << 28)
+    };
+    let stack = number_at(header + STACK_RESERVE, width)?.max(wanted);
+    program.seek(SeekFrom::Start(header + STACK_RESERVE))?;
+    program.write_all(&stack.to_le_bytes()[..width])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_32_bit_programs_stack_is_widened_and_the_next_field_kept() {
+        let mut bytes = vec![0; 256];
+        bytes[0x3c] = 64;
+        bytes[88..90].copy_from_slice(&[0x0b, 0x01]);
+        bytes[160..168].copy_from_slice(&[0, 0, 0x20, 0, 0, 0x10, 0, 0]);
+        widen_stack(&mut io::Cursor::new(&mut bytes)).unwrap();
+        assert_eq!(bytes[160..168], [0, 0, 0, 0x10, 0, 0x10, 0, 0]);
+    }
+
+    #[test]
+    fn a_compiler_is_known_behind_its_target_and_its_version() {
+        for name in ["g++.exe", "g++-14", "x86_64-w64-mingw32-gcc.exe", "clang++"] {
+            assert!(Family::of(Path::new(name)) == Family::Gnu, "{name}");
+        }
+        assert!(Family::of(Path::new("gccgo")) == Family::Other);
+    }
+}

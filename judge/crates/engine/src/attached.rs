@@ -1,0 +1,65 @@
+//! `judge exec`: one run on the user's own streams, under a problem's limits.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use super::case::{BuiltSolution, Ending, Execution, Failure, verdict_of};
+use super::session::Session;
+use judge_base::model::{Error, Problem, Result};
+use judge_base::sys::files;
+use judge_compile::Built;
+use judge_exec::Outcome;
+
+pub struct Finished {
+    pub outcome: Outcome,
+    /// Why it failed, in words.
+    pub failure: Option<String>,
+}
+
+/// Without `input` it reads our stdin. `time` is the limit on its CPU time.
+pub fn run_attached(
+    session: &Session,
+    problem: &Problem,
+    program: &Built,
+    time: Duration,
+    input: Option<File>,
+) -> Result<Finished> {
+    let mut worker = session.worker();
+    let folder = &mut worker.solution_folder;
+    folder.reset()?;
+    let (input_file, output_file) = problem.task().files();
+    let mut preloaded = folder.furnish(program, output_file.as_slice())?;
+    if let Some(name) = input_file {
+        let path = folder.path.join(name);
+        let copied = match &input {
+            Some(file) => files::create(&path, file),
+            None => files::create(&path, io::stdin()),
+        };
+        preloaded += copied.map_err(Error::new)?;
+    }
+    let limits = BuiltSolution::new(problem, program, time).limits;
+    let mut request = session.request(program, Vec::new(), limits, limits.wall(), &folder.path);
+    request.preloaded = preloaded;
+    request.probes.aborts_at_limit = program.debug;
+    let outcome = worker.run_attached(&request, input.as_ref(), &|| session.is_cancelled())?;
+    let mut execution = Execution {
+        outcome,
+        ..Execution::default()
+    };
+    if let Some(name) = output_file {
+        match worker.solution_folder.open(name) {
+            Some(mut file) => {
+                drop(io::copy(&mut file, &mut io::stdout()).and_then(|_| io::stdout().flush()))
+            }
+            None => execution.missing_file = Some(name.to_owned()),
+        }
+    }
+    let failure = Failure::of(&execution, &limits, None).map(|failure| {
+        format!(
+            "{}: {failure}",
+            verdict_of(&Ending::Failed(failure.clone()))
+        )
+    });
+    Ok(Finished { outcome, failure })
+}

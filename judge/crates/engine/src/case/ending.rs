@@ -1,0 +1,159 @@
+//! How a pass ended, and whom to blame when two programs took part in it. Pure.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::execution::Dialogue;
+use super::failure::Failure;
+use judge_base::model::{Award, Error, Evidence, Result};
+use judge_exec::{Outcome, Stop};
+
+/// What a comparison, a checker or an interactor made of an output.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Decision {
+    Accepted {
+        message: String,
+        award: Option<Award>,
+    },
+    /// `marks` shows where it is wrong.
+    Rejected {
+        message: String,
+        marks: Box<Evidence>,
+    },
+    /// There was nothing to check it against.
+    NoAnswer,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ending {
+    /// The run failed, so its output did not matter.
+    Failed(Failure),
+    Checked(Decision),
+    /// The problem or the machine failed.
+    Broken(Error),
+}
+
+impl Decision {
+    pub fn accepted() -> Self {
+        Self::Accepted {
+            message: String::new(),
+            award: None,
+        }
+    }
+}
+
+impl Ending {
+    pub fn take_marks(&mut self) -> Evidence {
+        match self {
+            Self::Checked(Decision::Rejected { marks, .. }) => std::mem::take(marks),
+            _ => Evidence::default(),
+        }
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Failed(failure) => failure.fmt(f),
+            Self::Checked(
+                Decision::Accepted { message, .. } | Decision::Rejected { message, .. },
+            ) => f.write_str(message),
+            Self::Checked(Decision::NoAnswer) => Ok(()),
+            Self::Broken(error) => error.fmt(f),
+        }
+    }
+}
+
+/// Weighs the solution's own `failure` against the interactor's `reply`.
+pub fn of_dialogue(
+    solution: &Outcome,
+    failure: Option<Failure>,
+    dialogue: &Dialogue,
+    reply: Result<Decision>,
+) -> Ending {
+    let was_cut_off = solution.stopped == Some(Stop::Request);
+    let interactor_stopped = dialogue.interactor.outcome.stopped;
+    if interactor_stopped == Some(Stop::Output) && !was_cut_off {
+        return Ending::Failed(failure.unwrap_or(Failure::LeftEarly));
+    }
+    // A rejection stands, whatever it then made the solution do; one that only answers the
+    // solution's own failure does not.
+    let both_ended_freely = solution.stopped.is_none() && interactor_stopped.is_none();
+    let rejection_stands =
+        was_cut_off || both_ended_freely && dialogue.ruling.interactor_decided_alone;
+    match (reply, failure) {
+        (Err(error), _) => Ending::Broken(error),
+        (Ok(rejection @ Decision::Rejected { .. }), _) if rejection_stands => {
+            Ending::Checked(rejection)
+        }
+        (Ok(_), Some(failure)) => Ending::Failed(failure),
+        (Ok(decision), None) => Ending::Checked(decision),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use judge_exec::{Ruling, Run};
+
+    #[test]
+    fn whoever_failed_first_is_blamed() {
+        let accepts = || Ok(Decision::accepted());
+        let rejects = || {
+            Ok(Decision::Rejected {
+                message: "rejected".to_owned(),
+                marks: Box::default(),
+            })
+        };
+        let breaks = || Err(Error::new("broken"));
+        let crash = || Some(Failure::ExitCode(1));
+        let (cut_off, slow, flood) = (Some(Stop::Request), Some(Stop::Cpu), Some(Stop::Output));
+        // Why each side was stopped, whether the interactor decided alone, and what each did.
+        for (solution, interactor, alone, failure, reply, blamed) in [
+            (None, None, false, None, accepts(), ""),
+            (None, None, false, None, rejects(), "rejected"),
+            (None, None, true, crash(), accepts(), "exited with code 1"),
+            (None, None, true, crash(), rejects(), "rejected"),
+            (None, None, false, crash(), rejects(), "exited with code 1"),
+            (cut_off, None, false, crash(), rejects(), "rejected"),
+            (slow, None, true, crash(), rejects(), "exited with code 1"),
+            (None, None, false, crash(), breaks(), "broken"),
+            (
+                None,
+                flood,
+                false,
+                None,
+                breaks(),
+                "it exited while the interactor was still writing",
+            ),
+            (None, flood, true, crash(), breaks(), "exited with code 1"),
+            (cut_off, flood, true, crash(), breaks(), "broken"),
+        ] {
+            let outcome = |stopped| Outcome {
+                stopped,
+                ..Outcome::default()
+            };
+            let dialogue = Dialogue {
+                transcript: Vec::new(),
+                interactor: Run {
+                    whole_stderr: Vec::new(),
+                    outcome: outcome(interactor),
+                    stderr: String::new(),
+                },
+                ruling: Ruling {
+                    interactor_took_no_part: false,
+                    interactor_decided_alone: alone,
+                    deadlocked: false,
+                },
+                lines: Vec::new(),
+            };
+            let ending = of_dialogue(&outcome(solution), failure, &dialogue, reply);
+            assert_eq!(
+                ending.to_string(),
+                blamed,
+                "{solution:?} {interactor:?} {alone}"
+            );
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! The third step: from what was observed to a verdict and a score. Pure.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::ending::{Decision, Ending};
+use super::failure::Failure;
+use judge_base::model::units::{millis, show_number};
+use judge_base::model::{
+    Award, Case, CaseResult, Evidence, Objective, Points, SCORE_PRECISION, Transcript, Verdict,
+    Worth,
+};
+use judge_exec::{Exit, Outcome, Stop, signals};
+
+/// All that one run of a case showed. It does not depend on the case's worth, so twins share it.
+/// Only a repeatable one is stored, so what would make it otherwise is left out.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Observation {
+    pub ending: Ending,
+    pub measured: Option<Measured>,
+    /// The last pass, in a problem that has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pass: Option<u32>,
+    /// The ending in words, which a diagnosis may have sharpened.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+    #[serde(skip)]
+    pub transcript: Option<Box<Transcript>>,
+    #[serde(skip)]
+    pub rerun_alone: bool,
+    #[serde(skip)]
+    pub reused: bool,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Measured {
+    pub outcome: Outcome,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interactor_cpu: Option<Duration>,
+    #[serde(skip)]
+    pub close: bool,
+}
+
+impl Observation {
+    pub fn of(ending: Ending) -> Self {
+        Self {
+            message: ending.to_string(),
+            ending,
+            measured: None,
+            pass: None,
+            evidence: None,
+            transcript: None,
+            rerun_alone: false,
+            reused: false,
+        }
+    }
+
+    /// Whether the machine's state can have had no part in it.
+    pub fn is_repeatable(&self) -> bool {
+        let Some(Measured {
+            outcome,
+            close: false,
+            ..
+        }) = self.measured
+        else {
+            return false;
+        };
+        let was_disturbed = match (outcome.stopped, outcome.exit) {
+            (None, Exit::Signal(signal)) => signals::is_external(signal),
+            (stopped, _) => matches!(stopped, Some(Stop::Deadline { .. })),
+        };
+        !was_disturbed && !self.rerun_alone && !matches!(self.ending, Ending::Broken(_))
+    }
+}
+
+/// The verdict before any award is weighed.
+pub fn verdict_of(ending: &Ending) -> Verdict {
+    match ending {
+        Ending::Checked(Decision::Accepted { .. }) => Verdict::Accepted,
+        Ending::Checked(Decision::Rejected { .. }) => Verdict::WrongAnswer,
+        Ending::Checked(Decision::NoAnswer) => Verdict::Ran,
+        Ending::Broken(_) => Verdict::JudgeError,
+        Ending::Failed(failure) => match failure {
+            Failure::Memory { .. } | Failure::HeapFull => Verdict::MemoryLimit,
+            Failure::Cpu { .. } | Failure::Deadline { .. } => Verdict::TimeLimit,
+            Failure::Output { .. } => Verdict::OutputLimit,
+            Failure::Tasks | Failure::Signal(_) | Failure::ExitCode(_) => Verdict::RuntimeError,
+            Failure::MissingFile(_) | Failure::LeftEarly => Verdict::WrongAnswer,
+        },
+    }
+}
+
+pub fn grade(case: &Case, observation: Observation) -> CaseResult {
+    let Observation {
+        ending,
+        measured,
+        mut message,
+        ..
+    } = observation;
+    let worth = case.rules.worth;
+    let mut verdict = verdict_of(&ending);
+    let mut score = worth.rejected;
+
+    if let Ending::Checked(Decision::Accepted { award, .. }) = ending {
+        match score_of(award, worth) {
+            Ok(earned) => score = earned,
+            Err((instead, reason)) => {
+                verdict = instead;
+                message = format!("{reason}\n{message}").trim_end().to_owned();
+            }
+        }
+    }
+    if let Some(pass) = observation.pass
+        && verdict.is_failure()
+    {
+        message = format!("pass {pass}: {message}");
+    }
+    CaseResult {
+        id: case.id.to_string(),
+        verdict,
+        message,
+        score: Some(score),
+        partial: verdict == Verdict::Accepted
+            && worth
+                .most()
+                .is_some_and(|most| Objective::Highest.is_worse(score, most)),
+        cpu_ms: measured.map(|measured| millis(measured.outcome.cpu)),
+        wall_ms: measured.map(|measured| millis(measured.outcome.wall)),
+        memory_kib: measured.map(|measured| measured.outcome.peak_memory / 1024),
+        interactor_cpu_ms: measured
+            .and_then(|measured| measured.interactor_cpu)
+            .map(millis),
+        close: measured.is_some_and(|measured| measured.close),
+        rerun_alone: observation.rerun_alone,
+        reused: observation.reused,
+        evidence: observation.evidence,
+        transcript: observation.transcript,
+    }
+}
+
+/// What an accepted output scores; or the verdict and the reason, if the rules refuse its award.
+fn score_of(award: Option<Award>, worth: Worth) -> Result<f64, (Verdict, String)> {
+    let full = worth.accepted;
+    let checker_error = |reason: &str| Err((Verdict::JudgeError, reason.to_owned()));
+    let score = match (worth.points, award) {
+        (Points::Required, None | Some(Award::Share(_))) => {
+            return checker_error("the checker must give each accepted output a score");
+        }
+        (Points::Forbidden, Some(_)) => {
+            return checker_error(
+                "the checker gave a score where the problem takes none; `validation: custom score` allows one",
+            );
+        }
+        (Points::Ignored, _) | (_, None) => full,
+        (_, Some(Award::Share(share))) => share * full,
+        (Points::Scaled(unit), Some(Award::Points(points))) => points * unit * full,
+        (Points::Bounded, Some(Award::Points(points)))
+            if !(0.0..=full + SCORE_PRECISION).contains(&points) =>
+        {
+            let full = show_number(full, 6);
+            return checker_error(&format!(
+                "the checker gave {points} points, and the case is worth 0 to {full}"
+            ));
+        }
+        (_, Some(Award::Points(points))) => points,
+    };
+    if worth.points == Points::AllOrNothing && score < full - SCORE_PRECISION {
+        return Err((
+            Verdict::WrongAnswer,
+            format!("only a partial score of {}", show_number(score, 6)),
+        ));
+    }
+    Ok(score)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use judge_base::model::Error;
+
+    fn graded(ending: Ending, worth: Worth) -> (&'static str, f64) {
+        let mut case = Case::default();
+        case.rules.worth = worth;
+        let result = grade(&case, Observation::of(ending));
+        (result.verdict.code(), result.score.unwrap())
+    }
+
+    #[test]
+    fn an_award_counts_as_the_cases_worth_says() {
+        let share = |share| Some(Award::Share(share));
+        let points = |points| Some(Award::Points(points));
+        for (rule, award, expected) in [
+            (Points::AllOrNothing, None, ("AC", 10.0)),
+            (Points::AllOrNothing, share(1.0), ("AC", 10.0)),
+            (Points::AllOrNothing, share(0.99), ("WA", 0.0)),
+            (Points::AllOrNothing, points(9.0), ("WA", 0.0)),
+            (Points::Bounded, share(0.5), ("AC", 5.0)),
+            (Points::Bounded, points(7.0), ("AC", 7.0)),
+            (Points::Bounded, points(11.0), ("JE", 0.0)),
+            (Points::Bounded, points(-1.0), ("JE", 0.0)),
+            (Points::Scaled(0.01), points(50.0), ("AC", 5.0)),
+            (Points::Unbounded, points(99.0), ("AC", 99.0)),
+            (Points::Required, points(99.0), ("AC", 99.0)),
+            (Points::Required, share(1.0), ("JE", 0.0)),
+            (Points::Required, None, ("JE", 0.0)),
+            (Points::Forbidden, points(10.0), ("JE", 0.0)),
+            (Points::Ignored, points(1.0), ("AC", 10.0)),
+        ] {
+            let ending = Ending::Checked(Decision::Accepted {
+                message: String::new(),
+                award,
+            });
+            assert_eq!(
+                graded(ending, Worth::new(10.0, rule)),
+                expected,
+                "{rule:?} {award:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn every_other_ending_has_its_verdict_and_the_score_of_a_rejection() {
+        for (ending, verdict) in [
+            (
+                Ending::Checked(Decision::Rejected {
+                    message: String::new(),
+                    marks: Box::default(),
+                }),
+                "WA",
+            ),
+            (Ending::Checked(Decision::NoAnswer), "RAN"),
+            (Ending::Broken(Error::new("")), "JE"),
+            (Ending::Failed(Failure::HeapFull), "MLE"),
+            (Ending::Failed(Failure::Output { limit: 1 }), "OLE"),
+            (Ending::Failed(Failure::Tasks), "RE"),
+            (Ending::Failed(Failure::LeftEarly), "WA"),
+        ] {
+            assert_eq!(
+                graded(
+                    ending,
+                    Worth {
+                        rejected: -1.0,
+                        ..Worth::default()
+                    }
+                ),
+                (verdict, -1.0)
+            );
+        }
+    }
+}

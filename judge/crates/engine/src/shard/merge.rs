@@ -1,0 +1,145 @@
+//! Joining the results of shards.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+
+use judge_base::model::{Error, RESULT_VERSION, RunResult, Shard, ShardInfo};
+
+/// The result that one run of everything would have given.
+pub fn merge(mut parts: Vec<(PathBuf, RunResult)>) -> Result<RunResult, Vec<Error>> {
+    if let [(_, whole)] = &mut parts[..]
+        && whole.shard.is_none()
+    {
+        return Ok(std::mem::take(whole));
+    }
+    parts.sort_by_key(|(_, part)| part.shard.as_ref().map(|info| info.shard.index));
+    let faults = faults(&parts);
+    if !faults.is_empty() {
+        return Err(faults);
+    }
+    let mut merged = RunResult {
+        version: RESULT_VERSION,
+        complete: true,
+        ..RunResult::default()
+    };
+    for (_, part) in &parts {
+        add_new(&mut merged.errors, &part.errors);
+        add_new(&mut merged.warnings, &part.warnings);
+        add_new(&mut merged.machines, &part.machines);
+        merged.cases_left_out = part.cases_left_out;
+        merged.wall_ms = merged.wall_ms.max(part.wall_ms);
+    }
+    let mut turns = (0..parts.len()).cycle();
+    for index in 0..parts.first().map_or(0, |(_, part)| part.problems.len()) {
+        let hands = parts
+            .iter_mut()
+            .map(|(_, part)| std::mem::take(&mut part.problems[index].solutions).into_iter());
+        let mut hands: Vec<_> = hands.collect();
+        let mut problem = parts[0].1.problems[index].clone();
+        for turn in turns
+            .by_ref()
+            .take(hands.iter().map(ExactSizeIterator::len).sum())
+        {
+            let uneven = || {
+                vec![Error::at(
+                    &parts[turn].0,
+                    format!("solutions of {} are missing from this shard", problem.id),
+                )]
+            };
+            problem
+                .solutions
+                .push(hands[turn].next().ok_or_else(uneven)?);
+        }
+        merged.problems.push(problem);
+    }
+    merged.conclude();
+    Ok(merged)
+}
+
+fn add_new<T: Clone + PartialEq>(all: &mut Vec<T>, more: &[T]) {
+    for item in more {
+        if !all.contains(item) {
+            all.push(item.clone());
+        }
+    }
+}
+
+/// Why these, in the order of their indices, are not the shards of one finished run.
+fn faults(parts: &[(PathBuf, RunResult)]) -> Vec<Error> {
+    let mut faults = Vec::new();
+    let mut shards = Vec::new();
+    for (path, result) in parts {
+        match &result.shard {
+            Some(info) if (1..=info.shard.count).contains(&info.shard.index) => {
+                shards.push((path, result, info));
+            }
+            _ => faults.push(
+                Error::at(path, "this is not a shard")
+                    .remedy("make each part with `judge run --shard I/N --json FILE`"),
+            ),
+        }
+    }
+    // Measured against the majority, one stale file is blamed rather than all the others.
+    let mut votes = HashMap::new();
+    for (.., info) in &shards {
+        *votes.entry(run_of(info)).or_insert(0) += 1;
+    }
+    let most_usual = shards
+        .iter()
+        .min_by_key(|(.., info)| Reverse(votes[&run_of(info)]));
+    let Some((usual_path, usual_result, usual)) = most_usual else {
+        return faults;
+    };
+    let (usual_path, usual_count) = (usual_path.display(), usual.shard.count);
+    let mut seen = BTreeMap::new();
+    for (path, result, info) in &shards {
+        let Shard { index, count } = info.shard;
+        let fault = if count != usual_count {
+            format!("this is one of {count} shards, and {usual_path} is one of {usual_count}")
+        } else if let Some(twin) = seen.insert(index, path) {
+            let twin = twin.display();
+            format!("shard {index}/{count} is repeated: {twin} is the same one")
+        } else if !result.complete {
+            format!("shard {index}/{count} is incomplete; --incremental resumes it")
+        } else if info.fingerprint != usual.fingerprint
+            || !outline(result).eq(outline(usual_result))
+        {
+            format!(
+                "shard {index}/{count} was judged on other cases, solutions, limits or flags \
+                 than {usual_path}, or by another version"
+            )
+        } else {
+            continue;
+        };
+        faults.push(Error::at(path, fault));
+    }
+    faults.extend(missing(seen.into_keys().collect(), usual_count));
+    faults
+}
+
+fn run_of(info: &ShardInfo) -> (usize, &str) {
+    (info.shard.count, &info.fingerprint)
+}
+
+fn outline(result: &RunResult) -> impl Iterator<Item = (&str, u64, usize)> {
+    let problems = result.problems.iter();
+    problems.map(|problem| (&*problem.id, problem.time_limit_ms, problem.case_count))
+}
+
+/// Names the gaps in these ascending indices as `2,5-7`, the form that job arrays take.
+fn missing(present: Vec<usize>, count: usize) -> Option<Error> {
+    let starts = [0].iter().chain(&present);
+    let ends = present.iter().map(|index| index - 1).chain([count]);
+    let gaps = starts.zip(ends).filter(|(before, last)| *before < last);
+    let gaps = gaps.map(|(before, last)| match before + 1 {
+        first if first == last => first.to_string(),
+        first => format!("{first}-{last}"),
+    });
+    let gaps = gaps.collect::<Vec<_>>().join(",");
+    match count - present.len() {
+        0 => None,
+        1 => Some(Error::new(format!("shard {gaps}/{count} is missing"))),
+        _ => Some(Error::new(format!("shards {gaps} of {count} are missing"))),
+    }
+}

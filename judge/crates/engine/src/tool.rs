@@ -1,0 +1,90 @@
+//! Running the problem's own programs.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use super::output::Output;
+use super::scratch::InputFile;
+use super::session::Session;
+use super::worker::Worker;
+use judge_base::model::units::{show_size, show_time};
+use judge_base::model::{Problem, Result};
+use judge_base::sys::{SYSTEM, System};
+use judge_compile::Built;
+use judge_exec::{Exit, Outcome, Request, Run, Stop, signals};
+
+/// What the judge reads from a tool's folder, and so must not put there itself.
+const FEEDBACK_FILES: [&str; 7] = [
+    "judgemessage.txt",
+    "teammessage.txt",
+    "score.txt",
+    "score_multiplier.txt",
+    "highlight.txt",
+    "nextpass.in",
+    "result.txt",
+];
+
+/// How to run one in the worker's tool folder. It may read `files`.
+pub fn tool_request(
+    session: &Session,
+    problem: &Problem,
+    worker: &Worker,
+    tool: &Built,
+    args: Vec<OsString>,
+    files: &[&InputFile],
+) -> Result<Request> {
+    let mut limits = problem.tool_limits();
+    limits.cpu = limits.cpu.mul_f64(session.options.time_factor.max(1.0));
+    let wall = limits.cpu + Duration::from_secs(1);
+    Ok(Request {
+        preloaded: worker.tool_folder.furnish(tool, &FEEDBACK_FILES)?,
+        files: files
+            .iter()
+            .map(|input| input.path.clone().into())
+            .collect(),
+        ..session.request(tool, args, limits, wall, &worker.tool_folder.path)
+    })
+}
+
+/// Runs a validator, generator or grader in an empty folder. It may open its stdin by name too.
+pub fn run_tool(
+    session: &Session,
+    problem: &Problem,
+    worker: &mut Worker,
+    tool: &Built,
+    args: &[String],
+    stdin: Option<&InputFile>,
+) -> Result<(Run, Output)> {
+    let _shared = session.share_machine();
+    worker.tool_folder.reset()?;
+    let args = args
+        .iter()
+        .map(|word| match stdin {
+            Some(input) if word == "/dev/stdin" && SYSTEM == System::Windows => {
+                input.path.clone().into()
+            }
+            _ => OsString::from(word),
+        })
+        .collect();
+    let request = tool_request(session, problem, worker, tool, args, stdin.as_slice())?;
+    worker.run(&request, stdin, None, &|| session.is_cancelled())
+}
+
+/// How one of the problem's own programs ended, in words that follow its name.
+pub fn tool_failure(outcome: &Outcome) -> String {
+    match (outcome.stopped, outcome.exit) {
+        (Some(Stop::Cpu), _) => format!("was stopped after {} of CPU time", show_time(outcome.cpu)),
+        (Some(Stop::Deadline { .. }), _) => {
+            format!("hung, and was stopped after {}", show_time(outcome.wall))
+        }
+        (Some(Stop::Starved), _) => outcome.starvation(),
+        (Some(Stop::Memory), _) => format!(
+            "was stopped at {} of memory",
+            show_size(outcome.peak_memory)
+        ),
+        (Some(Stop::Output), _) => "wrote too much".to_owned(),
+        (Some(Stop::Tasks), _) => "started too many processes and threads".to_owned(),
+        (_, Exit::Signal(signal)) => format!("was killed by {}", signals::name(signal)),
+        (_, Exit::Code(code)) => format!("exited with code {code}"),
+    }
+}

@@ -1,0 +1,219 @@
+//! Reading a process tree from /proc. Processes vanish at any moment, so a failed read is no error.
+
+use rustix::fs::{Mode, OFlags};
+use std::fs;
+use std::io::Read;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use rustix::param::{clock_ticks_per_second, page_size};
+
+use judge_base::sys::machine::kib_field;
+
+/// A walk ends here, so that it also ends while the tree grows.
+const MAX_WALK: usize = 4096;
+
+const INPUT_CALLS: &[libc::c_long] = &[
+    libc::SYS_read,
+    libc::SYS_readv,
+    libc::SYS_splice,
+    libc::SYS_ppoll,
+    libc::SYS_pselect6,
+    libc::SYS_epoll_pwait,
+];
+#[cfg(target_arch = "x86_64")]
+const OLD_INPUT_CALLS: &[libc::c_long] = &[libc::SYS_poll, libc::SYS_select, libc::SYS_epoll_wait];
+#[cfg(not(target_arch = "x86_64"))]
+const OLD_INPUT_CALLS: &[libc::c_long] = &[];
+
+#[derive(Clone, Copy)]
+pub struct Process {
+    pub pid: i32,
+    parent: i32,
+    pub threads: u64,
+    /// Its first thread is on a core, or waiting for one.
+    is_running: bool,
+    pub own_cpu: Duration,
+    /// Of the children that it has waited for.
+    pub reaped_cpu: Duration,
+    pub resident: u64,
+}
+
+fn read(path: impl AsRef<Path>) -> Option<String> {
+    // Unlike `fs::read`, this does not first ask for a size that /proc does not know.
+    let mut bytes = Vec::with_capacity(1024);
+    let file = fs::File::open(path).ok()?;
+    file.take(1 << 20).read_to_end(&mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn numbered_entries(folder: String) -> impl Iterator<Item = i32> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}
+
+/// The fields of a `stat` file from the state on. The name before them may hold anything.
+fn stat_fields(stat: &str) -> Vec<&str> {
+    let rest = stat.rsplit_once(')').map_or("", |(_, rest)| rest);
+    rest.split_ascii_whitespace().collect()
+}
+
+impl Process {
+    fn read(pid: i32) -> Option<Self> {
+        let stat = read(format!("/proc/{pid}/stat"))?;
+        let fields = stat_fields(&stat);
+        let number = |index: usize| fields.get(index)?.parse::<u64>().ok();
+        let time = |ticks: u64| Duration::from_millis(ticks * 1000 / clock_ticks_per_second());
+        let mut process = Self {
+            pid,
+            parent: number(1)? as i32,
+            threads: number(17)?,
+            is_running: fields.first() == Some(&"R"),
+            own_cpu: time(number(11)? + number(12)?),
+            reaped_cpu: time(number(13)? + number(14)?),
+            resident: number(21)? * page_size() as u64,
+        };
+        // Once its first thread has ended, only the others still show its memory.
+        if process.resident == 0 && process.threads > 1 {
+            let pages = process
+                .task_files("statm")
+                .filter_map(|statm| statm.split(' ').nth(1)?.parse::<u64>().ok());
+            process.resident = pages.max().unwrap_or(0) * page_size() as u64;
+        }
+        Some(process)
+    }
+
+    pub fn tasks(&self) -> Vec<i32> {
+        match self.threads {
+            1 => vec![self.pid],
+            _ => numbered_entries(format!("/proc/{}/task", self.pid)).collect(),
+        }
+    }
+
+    fn task_files(&self, name: &str) -> impl Iterator<Item = String> {
+        let (pid, each) = (self.pid, self.tasks().into_iter());
+        each.filter_map(move |task| read(format!("/proc/{pid}/task/{task}/{name}")))
+    }
+
+    /// Resident memory, with each shared page divided among those that share it.
+    pub fn proportional_memory(&self) -> u64 {
+        let rollup = read(format!("/proc/{}/smaps_rollup", self.pid));
+        kib_field(&rollup.unwrap_or_default(), "Pss:").unwrap_or(self.resident)
+    }
+
+    /// Whether any of its threads is on a core, or waiting for one.
+    pub fn is_runnable(&self) -> bool {
+        let is_running = |stat: String| stat_fields(&stat).first() == Some(&"R");
+        self.is_running || self.threads > 1 && self.task_files("stat").any(is_running)
+    }
+
+    pub fn is_asleep(&self) -> bool {
+        let mut stats = self.task_files("stat");
+        stats.all(|stat| !matches!(stat_fields(&stat).first(), Some(&"R" | &"D")))
+    }
+
+    /// Whether a thread of it may be waiting for input, rather than pausing or writing.
+    pub fn may_be_reading(&self) -> bool {
+        let mut calls = self.task_files("syscall").peekable();
+        let waits_for_input = |call: String| {
+            let number = call
+                .split(' ')
+                .next()
+                .and_then(|number| number.parse().ok());
+            number.is_some_and(|number| {
+                INPUT_CALLS.contains(&number) || OLD_INPUT_CALLS.contains(&number)
+            })
+        };
+        if calls.peek().is_some() {
+            return calls.any(waits_for_input);
+        }
+        // Either it has just ended, or this system does not let its calls be seen.
+        self.task_files("stat")
+            .any(|stat| stat_fields(&stat).first() == Some(&"S"))
+    }
+
+    /// The longest that any of its threads has waited for a free core.
+    pub fn starved(&self) -> Duration {
+        let stats = self.task_files("schedstat");
+        let waits = stats.filter_map(|stat| stat.split(' ').nth(1)?.parse().ok());
+        Duration::from_nanos(waits.max().unwrap_or(0))
+    }
+
+    /// Bytes in files that it opened and that no longer have a name.
+    pub fn deleted_bytes(&self) -> u64 {
+        let folder = format!("/proc/{}/fd", self.pid);
+        let opened = numbered_entries(folder.clone()).filter(|descriptor| *descriptor > 2);
+        let files = opened.filter_map(|fd| fs::metadata(format!("{folder}/{fd}")).ok());
+        let mut deleted: Vec<_> = files
+            .filter(|file| file.is_file() && file.nlink() == 0)
+            .map(|file| (file.ino(), file.len()))
+            .collect();
+        deleted.sort_unstable();
+        deleted.dedup_by_key(|(inode, _)| *inode);
+        deleted.iter().map(|(_, size)| size).sum()
+    }
+}
+
+/// Everything below a single-threaded process.
+pub fn descendants(root: i32) -> Vec<Process> {
+    static LISTS_CHILDREN: LazyLock<bool> =
+        LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+    let mut everyone = Vec::new();
+    if !*LISTS_CHILDREN {
+        everyone.extend(numbered_entries("/proc".into()).filter_map(Process::read));
+    }
+    let mut tree: Vec<_> = Process::read(root).into_iter().collect();
+    let mut visited = 0;
+    while visited < MAX_WALK
+        && let Some(parent) = tree.get(visited).copied()
+    {
+        visited += 1;
+        tree.extend(everyone.iter().filter(|each| each.parent == parent.pid));
+        for list in parent.task_files("children") {
+            let pids = list
+                .split_ascii_whitespace()
+                .filter_map(|pid| pid.parse().ok());
+            tree.extend(pids.filter_map(Process::read));
+        }
+    }
+    // A child whose parent ended during the walk can be met twice.
+    tree.retain(|process| process.pid != root);
+    tree.sort_unstable_by_key(|process| process.pid);
+    tree.dedup_by_key(|process| process.pid);
+    tree
+}
+
+pub fn starved(tree: &[Process]) -> Duration {
+    tree.iter().map(Process::starved).max().unwrap_or_default()
+}
+
+/// How long this thread has waited for a free core.
+pub fn own_starvation() -> Duration {
+    let stat = read("/proc/thread-self/schedstat").unwrap_or_default();
+    Duration::from_nanos(
+        stat.split(' ')
+            .nth(1)
+            .and_then(|wait| wait.parse().ok())
+            .unwrap_or(0),
+    )
+}
+
+/// The number of processes and threads on the machine.
+pub fn system_tasks() -> Option<u64> {
+    let load = read("/proc/loadavg")?;
+    load.split_once('/')?.1.split(' ').next()?.parse().ok()
+}
+
+/// A new descriptor that reads from the pipe that this one writes to.
+pub fn reading_end(pipe: &OwnedFd) -> Option<OwnedFd> {
+    let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    rustix::fs::open(
+        format!("/proc/self/fd/{}", pipe.as_raw_fd()),
+        flags,
+        Mode::empty(),
+    )
+    .ok()
+}

@@ -1,0 +1,54 @@
+//! What confinement is asked for, and what this kernel can give.
+
+use std::io;
+
+use rustix::thread::{self, CapabilitySet};
+
+use super::landlock::{self, FileRules};
+use super::seccomp;
+use crate::request::{Feature, Profile};
+
+impl Profile {
+    /// Confines this process and all that it starts, and gives the rules to add for each run.
+    pub(super) fn enter(self) -> io::Result<Option<FileRules>> {
+        if self == Self::Open {
+            return Ok(None);
+        }
+        thread::set_no_new_privs(true)?;
+        // Root keeps only its right to other users' files, which Landlock then narrows.
+        let mut sets = thread::capabilities(None)?;
+        if !sets.permitted.is_empty() {
+            sets.permitted &= CapabilitySet::DAC_OVERRIDE;
+            sets.effective &= CapabilitySet::DAC_OVERRIDE;
+            sets.inheritable = CapabilitySet::empty();
+            thread::set_capabilities(None, sets)?;
+        }
+        if seccomp::is_available() {
+            seccomp::install(self == Self::Build)?;
+        }
+        Ok((landlock::version() > 0).then(FileRules::default))
+    }
+}
+
+pub fn sandbox_features() -> Vec<Feature> {
+    let (landlock, seccomp) = (landlock::version(), seccomp::is_available());
+    let feature = |guards, needs, available| Feature {
+        guards,
+        needs,
+        available,
+    };
+    vec![
+        feature(
+            "reading and writing files",
+            "Landlock, Linux 5.13",
+            landlock >= 1,
+        ),
+        feature("truncating files", "Landlock 3, Linux 6.2", landlock >= 3),
+        feature(
+            "signalling other processes",
+            "Landlock 6, Linux 6.12",
+            landlock >= 6,
+        ),
+        feature("the network and file modes", "seccomp filters", seccomp),
+    ]
+}

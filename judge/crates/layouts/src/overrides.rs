@@ -1,0 +1,146 @@
+//! What flags change in a description, and the last step from there to a problem.
+
+use std::time::Duration;
+
+use super::loader::{Described, name_archive};
+use super::own_flags::BuildOverrides;
+use judge_base::model::paths::display_path;
+use judge_base::model::{
+    Answer, Checker, Choice, Comparison, Description, Error, Expectation, Faults, Pattern, Problem,
+    Protocol, Result, TimeLimit, Tokens, Tool, Warning, WarningKind,
+};
+
+#[derive(Default)]
+pub struct Overrides {
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    pub tolerance: Option<f64>,
+    pub ignore_case: bool,
+    pub checker: Option<Tool>,
+    pub interactor: Option<Tool>,
+    /// Only the solutions that match one of these, if there are any.
+    pub solutions: Vec<Pattern>,
+    /// Any verdict will do.
+    pub no_expect: bool,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    pub build: BuildOverrides,
+    /// Nothing will be judged, so the problem's own programs need not exist.
+    pub needs_no_tools: bool,
+}
+
+impl Overrides {
+    /// Every problem comes through here, whatever its layout and whatever the command.
+    pub(super) fn finish(&self, described: Described) -> Result<Problem, Faults> {
+        let Described {
+            mut description,
+            mut faults,
+        } = described;
+        self.choose_solutions(&mut description);
+        self.replace_programs(&mut description);
+        faults.extend(self.build.apply(&mut description).err());
+        description.input_file = self.input_file.clone().or(description.input_file);
+        description.output_file = self.output_file.clone().or(description.output_file);
+        faults.extend(self.loosen_comparison(&mut description).err());
+        if let Checker::Builtin(Comparison::Tokens(Tokens {
+            relative: Some(tolerance @ 1.0..),
+            ..
+        })) = description.checker
+        {
+            description.warnings.push(Warning::new(WarningKind::Suspicious, format!("a relative tolerance of {tolerance:e} accepts almost any number; one in a million is 1e-6")));
+        }
+        if let Some(limit) = self.time_limit {
+            description.time_limit = TimeLimit::Fixed(limit);
+        }
+        if let Some(limit) = self.memory_limit {
+            description.memory_limit = limit;
+        }
+        faults.extend(
+            description
+                .tools()
+                .filter(|_| !self.needs_no_tools)
+                .filter_map(missing_program),
+        );
+
+        let origin = description.origin.clone();
+        match Problem::new(description) {
+            Ok(problem) if faults.is_empty() => return Ok(problem),
+            // The faults may be why no case was found.
+            Ok(problem) if problem.cases().is_empty() => {}
+            Ok(problem) => faults.extend_from_slice(problem.gaps()),
+            Err(contradictions) => faults.extend(contradictions),
+        }
+        Err(name_archive(&origin, faults))
+    }
+
+    fn choose_solutions(&self, problem: &mut Description) {
+        for solution in &mut problem.solutions {
+            let matches = |pattern: &Pattern| pattern.matches(&solution.id);
+            if !self.solutions.is_empty() && !self.solutions.iter().any(matches) {
+                solution.choice = Choice::LeftOut;
+            }
+            if self.no_expect {
+                solution.expectation = Expectation::anything_like(&solution.expectation);
+            }
+        }
+    }
+
+    fn replace_programs(&self, problem: &mut Description) {
+        if let Some(interactor) = &self.interactor {
+            // Only a checker that judged another interactor's result still has a part.
+            if interactor.protocol == Protocol::Icpc || problem.interactor.is_none() {
+                problem.checker = Checker::Builtin(Comparison::Exact);
+            }
+            problem.interactor = Some(interactor.clone());
+            problem.needs_answer = false;
+        }
+        if let Some(checker) = &self.checker {
+            problem.checker = Checker::Programs(vec![checker.clone()]);
+            // With no answers at all, it can only be a checker that needs none.
+            if !problem.cases.is_empty()
+                && problem.cases.iter().all(|case| case.answer == Answer::None)
+            {
+                problem.needs_answer = false;
+            }
+        }
+    }
+
+    fn loosen_comparison(&self, problem: &mut Description) -> Result<()> {
+        if self.tolerance.is_none() && !self.ignore_case {
+            return Ok(());
+        }
+        let Checker::Builtin(general) = &mut problem.checker else {
+            let message =
+                "--tolerance and --ignore-case do not apply to a problem with a checker program";
+            return Err(Error::at(&problem.origin.path, message));
+        };
+        let own = problem
+            .cases
+            .iter_mut()
+            .filter_map(|case| case.rules.comparison.as_mut());
+        for comparison in own.chain([general]) {
+            let rules = match *comparison {
+                Comparison::Exact | Comparison::Lines => Tokens::default(),
+                Comparison::Tokens(rules) => rules,
+            };
+            *comparison = Comparison::Tokens(Tokens {
+                ignore_case: rules.ignore_case || self.ignore_case,
+                absolute: self.tolerance.or(rules.absolute),
+                relative: self.tolerance.or(rules.relative),
+                ..rules
+            });
+        }
+        Ok(())
+    }
+}
+
+fn missing_program(tool: &Tool) -> Option<Error> {
+    if tool.program.path.exists() {
+        return None;
+    }
+    let error = tool.place.error(format!(
+        "`{}` does not exist",
+        display_path(&tool.program.path)
+    ));
+    Some(error.remedy("programs are relative to the problem's folder"))
+}

@@ -1,0 +1,231 @@
+//! Just enough lexing to tell code from comments and literals.
+
+use std::path::Path;
+
+use judge_base::model::paths::extension_of;
+
+/// Stands for any string or character literal.
+const LITERAL: &str = "\"";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Syntax {
+    Cpp,
+    Java,
+    Python,
+    Rust,
+}
+
+impl Syntax {
+    pub fn of(path: &Path) -> Option<Self> {
+        match extension_of(path).as_str() {
+            "c" | "cc" | "cpp" | "cxx" | "c++" => Some(Self::Cpp),
+            "java" => Some(Self::Java),
+            "py" | "py2" | "py3" => Some(Self::Python),
+            "rs" => Some(Self::Rust),
+            _ => None,
+        }
+    }
+}
+
+/// The same as [`lexemes`], with every literal alike.
+pub fn tokens(source: &str, syntax: Syntax) -> Vec<&str> {
+    let is_literal = |lexeme: &str| literal(lexeme, syntax).is_some();
+    lexemes(source, syntax)
+        .into_iter()
+        .map(|lexeme| if is_literal(lexeme) { LITERAL } else { lexeme })
+        .collect()
+}
+
+/// Splits `source` into words, literals and single punctuation marks, without comments.
+///
+/// In C++ and Python, where lines matter, a line break and the indentation after it are a token too.
+pub fn lexemes(source: &str, syntax: Syntax) -> Vec<&str> {
+    let mut tokens = Vec::new();
+    let mut rest = source.trim_start_matches('\u{feff}');
+    while let Some(first) = rest.chars().next() {
+        let length = if let Some(length) = ignored(rest, syntax) {
+            length
+        } else if let Some(length) = literal(rest, syntax) {
+            tokens.push(&rest[..length]);
+            length
+        } else if first == '\n' && matches!(syntax, Syntax::Cpp | Syntax::Python) {
+            let length = 1 + span(&rest[1..], |c| c == ' ' || c == '\t');
+            tokens.push(&rest[..length]);
+            length
+        } else if first.is_whitespace() {
+            first.len_utf8()
+        } else {
+            // C++ may group digits with apostrophes, as in 1'000.
+            let groups_digits = syntax == Syntax::Cpp && first.is_ascii_digit();
+            let word = span(rest, |c| is_word_part(c) || (groups_digits && c == '\''));
+            let length = word.max(first.len_utf8());
+            tokens.push(&rest[..length]);
+            length
+        };
+        rest = &rest[length..];
+    }
+    tokens
+}
+
+pub fn is_word(token: &str) -> bool {
+    token.starts_with(is_word_part)
+}
+
+pub fn is_line_break(token: &str) -> bool {
+    token.starts_with('\n')
+}
+
+/// The tokens outside all braces, with the outermost braces themselves.
+pub fn top_level<'a>(tokens: &[&'a str]) -> Vec<&'a str> {
+    let mut depth = 0_usize;
+    let mut outside = Vec::new();
+    for &token in tokens {
+        depth = depth.saturating_sub(usize::from(token == "}"));
+        if depth == 0 {
+            outside.push(token);
+        }
+        depth += usize::from(token == "{");
+    }
+    outside
+}
+
+/// What follows the first occurrence of `sequence`.
+pub fn after<'a, 'b>(tokens: &'a [&'b str], sequence: &[&str]) -> Option<&'a [&'b str]> {
+    let start = (0..tokens.len()).find(|&index| tokens[index..].starts_with(sequence))?;
+    Some(&tokens[start + sequence.len()..])
+}
+
+pub fn contains(tokens: &[&str], sequence: &[&str]) -> bool {
+    after(tokens, sequence).is_some()
+}
+
+fn is_word_part(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '$')
+}
+
+/// The length of the longest start of `text` whose characters all belong.
+fn span(text: &str, belongs: impl Fn(char) -> bool) -> usize {
+    text.find(|c| !belongs(c)).unwrap_or(text.len())
+}
+
+/// The length of the comment or line continuation that `text` starts with.
+fn ignored(text: &str, syntax: Syntax) -> Option<usize> {
+    let is_python = syntax == Syntax::Python;
+    if text.starts_with(if is_python { "#" } else { "//" }) {
+        let is_continued = |end: usize| {
+            syntax == Syntax::Cpp && text[..end].trim_end_matches('\r').ends_with('\\')
+        };
+        let mut line_ends = text.match_indices('\n').map(|(end, _)| end);
+        let end = line_ends.find(|&end| !is_continued(end));
+        Some(end.unwrap_or(text.len()))
+    } else if !is_python && text.starts_with("/*") {
+        Some(block_comment(text, syntax == Syntax::Rust))
+    } else {
+        let mut continuations = ["\\\n", "\\\r\n"].into_iter();
+        continuations.find(|c| text.starts_with(c)).map(str::len)
+    }
+}
+
+fn block_comment(text: &str, nests: bool) -> usize {
+    let (mut depth, mut index) = (1, 2);
+    while depth > 0 {
+        match &text.as_bytes()[index..] {
+            [] => break,
+            [b'*', b'/', ..] => (depth, index) = (depth - 1, index + 2),
+            [b'/', b'*', ..] if nests => (depth, index) = (depth + 1, index + 2),
+            _ => index += 1,
+        }
+    }
+    index
+}
+
+/// The length of the string or character literal that `text` starts with.
+fn literal(text: &str, syntax: Syntax) -> Option<usize> {
+    if let Some((body, closer)) = raw_string(text, syntax) {
+        let rest = body.split_once(&closer).map_or("", |(_, rest)| rest);
+        return Some(text.len() - rest.len());
+    }
+    let quotes: &[&str] = match syntax {
+        Syntax::Python => &["\"\"\"", "'''", "\"", "'"],
+        Syntax::Java => &["\"\"\"", "\"", "'"],
+        Syntax::Cpp | Syntax::Rust => &["\"", "'"],
+    };
+    let quote = *quotes.iter().find(|quote| text.starts_with(**quote))?;
+    let body = &text[quote.len()..];
+    let is_lifetime = || !body.starts_with('\\') && body.chars().nth(1) != Some('\'');
+    if syntax == Syntax::Rust && quote == "'" && is_lifetime() {
+        return None;
+    }
+
+    let spans_lines = quote.len() > 1 || syntax == Syntax::Rust;
+    let mut escaped = false;
+    for (index, character) in body.char_indices() {
+        if escaped {
+            // A backslash escapes both characters of a CRLF.
+            escaped = character == '\r';
+        } else if body[index..].starts_with(quote) {
+            return Some(index + 2 * quote.len());
+        } else if character == '\n' && !spans_lines {
+            // A stray quote, as in `#error don't`, must not swallow the rest of the file.
+            return Some(index + quote.len());
+        } else {
+            escaped = character == '\\';
+        }
+    }
+    Some(text.len())
+}
+
+/// If `text` starts a raw string: what follows its opening, and the text that closes it.
+fn raw_string(text: &str, syntax: Syntax) -> Option<(&str, String)> {
+    let (prefix, rest) = text.split_at(span(text, is_word_part));
+    match (syntax, prefix) {
+        (Syntax::Cpp, "R" | "LR" | "uR" | "UR" | "u8R") => {
+            let (delimiter, body) = rest.strip_prefix('"')?.split_once('(')?;
+            Some((body, format!("){delimiter}\"")))
+        }
+        (Syntax::Rust, "r" | "br" | "cr") => {
+            let (hashes, rest) = rest.split_at(span(rest, |c| c == '#'));
+            Some((rest.strip_prefix('"')?, format!("\"{hashes}")))
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn assert_words(syntax: Syntax, source: &str, expected: &str) {
+        let mut words = tokens(source, syntax);
+        words.retain(|token| is_word(token));
+        assert_eq!(words.join(" "), expected);
+    }
+
+    #[test]
+    fn comments_follow_each_language() {
+        assert_words(Syntax::Cpp, "a /* /* */ b // \\\n no\n c /*/ no", "a b c");
+        assert_words(Syntax::Java, "a // \\\n b", "a b");
+        assert_words(Syntax::Rust, "a /* /* */ no */ b", "a b");
+        assert_words(Syntax::Python, "a // b # no's\nc", "a b c");
+    }
+
+    #[test]
+    fn literals_hide_what_they_hold() {
+        assert_words(Syntax::Cpp, r#"a "\" // no" b '"' c "\\" d"#, "a b c d");
+        assert_words(Syntax::Cpp, r#"a R"x( )" no )x" b"#, "a b");
+        assert_words(Syntax::Java, "a \"\"\"\n \" no\n\"\"\" b", "a b");
+        assert_words(Syntax::Python, "a '''\n' no''' b '#' c", "a b c");
+        assert_words(Syntax::Rust, "a r#\" \" no \\\"# b \"\nno\" c", "a b c");
+    }
+
+    #[test]
+    fn not_every_apostrophe_opens_a_literal() {
+        assert_words(
+            Syntax::Cpp,
+            "1'000 a\n#error don't\nb",
+            "1'000 a error don b",
+        );
+        assert_words(Syntax::Rust, r"<'a> b 'é' '\'' c", "a b c");
+    }
+}

@@ -1,0 +1,68 @@
+//! `judge add FILE`: a case beside a contestant's source.
+
+use std::path::{Path, PathBuf};
+
+use super::{NewCase, new_case_id};
+use judge_base::compare::{Cleaned, Cleaning};
+use judge_base::model::paths::{display_path, stem_of};
+use judge_base::model::{Code, Context, Error, Finding, Result};
+use judge_base::sys::{files, write};
+use judge_layouts::answers_beside;
+
+/// The input and the answer of the case with this name, or else with the first free number.
+pub fn paths_beside(source: &Path, name: Option<&str>) -> Result<[PathBuf; 2]> {
+    let stem = stem_of(source);
+    let paths =
+        |name: &str| ["in", "ans"].map(|end| source.with_file_name(format!("{stem}-{name}.{end}")));
+    let Some(name) = name else {
+        let is_free = |[input, answer]: &[PathBuf; 2]| {
+            !files::is_taken(input) && !files::is_taken(answer) && answers_beside(input).is_empty()
+        };
+        return Ok((1..)
+            .map(|number: u64| paths(&number.to_string()))
+            .find(is_free)
+            .unwrap_or_default());
+    };
+    let name = new_case_id(name)?;
+    if name.contains('/') {
+        return Err(
+            Error::new(format!("`{name}` cannot name a case beside a file"))
+                .remedy("use a plain word, or no name"),
+        );
+    }
+    Ok(paths(
+        name.strip_prefix(&format!("{stem}-")).unwrap_or(&name),
+    ))
+}
+
+/// Nothing is run: there is no reference to ask.
+pub fn add_beside([input, answer]: &[PathBuf; 2], new: NewCase) -> Result<Vec<Finding>> {
+    let mut contents = Vec::new();
+    for (path, text) in [(input, Some(&new.input)), (answer, new.answer.as_ref())] {
+        if let Some(text) = text {
+            contents.push((
+                path,
+                Cleaned::new(text.reader(), Cleaning::Stored).at(path)?,
+                new.existing(),
+            ));
+        }
+    }
+    let mut backups = write::write(contents)?;
+    if new.answer.is_none() && new.force {
+        for earlier in answers_beside(input) {
+            backups.extend(write::set_aside(&earlier)?);
+        }
+    }
+    let rest = if new.answer.is_some() {
+        " and its answer"
+    } else {
+        ", with no answer: its output will be shown and not checked"
+    };
+    let mut findings = vec![Code::Stored.says(format!("stored {}{rest}", display_path(input)))];
+    findings.extend(
+        backups
+            .iter()
+            .map(|backup| Code::BackedUp.says(backup.to_string())),
+    );
+    Ok(findings)
+}

@@ -1,0 +1,286 @@
+//! `judge add`: validate, answer and store one case.
+
+mod beside;
+mod catches;
+mod text;
+
+use std::path::{Path, PathBuf};
+
+use self::text::normalised;
+
+use super::cases::unanswered;
+use super::literal;
+use crate::setter::identity::input_identity;
+use judge_base::model::paths::display_path;
+use judge_base::model::text::listed;
+use judge_base::model::units::show_number;
+use judge_base::model::{Case, CaseSpec, Code, Error, Finding, Id, Problem, Result};
+use judge_base::sys::files;
+use judge_base::sys::write::{self, Existing};
+use judge_base::testdata::{CasePaths, check_name};
+use judge_engine::generate::Reference;
+use judge_engine::{Jury, Output, ScratchFile, Session, Validation, Worker};
+
+pub use beside::{add_beside, paths_beside};
+
+pub struct NewCase {
+    pub name: String,
+    pub input: Output,
+    pub answer: Option<Output>,
+    pub force: bool,
+}
+
+impl NewCase {
+    fn existing(&self) -> Existing {
+        if self.force {
+            Existing::Keep
+        } else {
+            Existing::Refuse
+        }
+    }
+}
+
+/// Why a case is not stored.
+enum NotStored {
+    Defect(Box<Finding>),
+    Error(Error),
+}
+
+impl From<Error> for NotStored {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl From<Finding> for NotStored {
+    fn from(finding: Finding) -> Self {
+        Self::Defect(Box::new(finding))
+    }
+}
+
+/// A case that is fit to be stored.
+struct Vetted {
+    input: ScratchFile,
+    answer: Option<ScratchFile>,
+    /// The reference's score against its own answer.
+    attainable: Option<f64>,
+}
+
+pub fn new_case_id(name: &str) -> Result<Id> {
+    let name = name.strip_suffix(".in").unwrap_or(name);
+    check_name(name).map_err(Error::new)?;
+    Ok(Id::new(name))
+}
+
+pub fn refuse_taken<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    match paths.into_iter().find(|path| files::is_taken(path)) {
+        Some(path) => Err(Error::at(path, "this case exists")
+            .remedy("choose another name, or replace it with --force")),
+        None => Ok(()),
+    }
+}
+
+pub fn add(session: &Session, problem: &Problem, new: NewCase) -> Result<Vec<Finding>> {
+    let id = new_case_id(&new.name)?;
+    let paths = CasePaths::of(problem, &id)?;
+    if !new.force {
+        refuse_taken([&paths.input, &paths.answer])?;
+    }
+    let validation = Validation::new(session, problem)?;
+    let existing = new.existing();
+    let Vetted {
+        input,
+        answer,
+        attainable,
+    } = match vet(&Jury::new(session, problem)?, &validation, &id, new) {
+        _ if session.is_cancelled() => return Ok(Vec::new()),
+        Ok(vetted) => vetted,
+        Err(NotStored::Error(error)) => return Err(error),
+        Err(NotStored::Defect(finding)) => {
+            return Ok(vec![
+                *finding,
+                Code::NothingStored.about(id, "nothing was stored"),
+            ]);
+        }
+    };
+    let mut backups = paths.store(
+        Some((&input.path, existing)),
+        answer
+            .as_ref()
+            .map(|answer| (answer.path.as_path(), existing)),
+    )?;
+    if answer.is_none() && existing == Existing::Keep {
+        backups.extend(write::set_aside(&paths.answer)?);
+    }
+
+    let with_answer = if answer.is_some() {
+        " and its answer"
+    } else {
+        ""
+    };
+    let mut findings = vec![Code::Stored.about(
+        &id,
+        format!("stored {}{with_answer}", display_path(&paths.input)),
+    )];
+    findings.extend(
+        backups
+            .iter()
+            .map(|backup| Code::BackedUp.about(&id, backup)),
+    );
+    if validation.is_empty() {
+        findings.push(
+            Code::ValidatorMissing.says("the input was not validated: problem.toml has no [input]"),
+        );
+    }
+    findings.extend(duplicates(problem, &id, &input.path)?);
+    let case = Case {
+        answer: answer.is_some().then_some(paths.answer),
+        ..unanswered(problem, &id, &paths.input)
+    };
+    findings.extend(catches::catches(session, problem, case, attainable));
+    Ok(findings)
+}
+
+/// Stores a case that `add` would take, and runs no solution on it. Nothing is replaced.
+pub fn store_vetted(
+    jury: &Jury,
+    validation: &Validation,
+    paths: &CasePaths,
+    new: NewCase,
+) -> Result<()> {
+    let id = new_case_id(&new.name)?;
+    let Vetted {
+        input, mut answer, ..
+    } = match vet(jury, validation, &id, new) {
+        Ok(vetted) => vetted,
+        Err(NotStored::Error(error)) => return Err(error),
+        Err(NotStored::Defect(finding)) => {
+            return Err(Error::at(
+                &paths.input,
+                format!("not stored: {}", finding.message),
+            ));
+        }
+    };
+    // A package has an answer file for each case, even where nothing reads it.
+    if answer.is_none() && jury.problem.authoring().testdata.is_none() {
+        answer = Some(jury.session.scratch.write(std::io::empty())?);
+    }
+    let answer = answer
+        .as_ref()
+        .map(|answer| (answer.path.as_path(), Existing::Refuse));
+    paths
+        .store(Some((&input.path, Existing::Refuse)), answer)
+        .map(drop)
+}
+
+fn vet(jury: &Jury, validation: &Validation, id: &Id, new: NewCase) -> Result<Vetted, NotStored> {
+    let Jury {
+        session, problem, ..
+    } = *jury;
+    let invalid_input = |cause| Code::InputInvalid.about(id, format!("invalid input: {cause}"));
+    let invalid_answer = |cause| Code::AnswerInvalid.about(id, format!("invalid answer: {cause}"));
+    let input =
+        normalised(session, problem, &new.input, literal::arguments)?.map_err(invalid_input)?;
+    let mut given = None;
+    if let Some(answer) = &new.answer {
+        given =
+            Some(normalised(session, problem, answer, literal::returned)?.map_err(invalid_answer)?);
+    }
+    let case = unanswered(problem, id, &input.path);
+    let worker = &mut session.worker();
+    if let Some(complaint) = validation.complaint(worker, &case, problem.is_raw())? {
+        return Err(invalid_input(complaint).into());
+    }
+    let (answer, attainable) = settle_answer(jury, worker, case, given)?;
+    Ok(Vetted {
+        input,
+        answer,
+        attainable,
+    })
+}
+
+/// The answer to store: the given one if it holds, else the reference's, if one is needed. With it
+/// comes the reference's score.
+fn settle_answer(
+    jury: &Jury,
+    worker: &mut Worker,
+    case: Case,
+    given: Option<ScratchFile>,
+) -> Result<(Option<ScratchFile>, Option<f64>), NotStored> {
+    let problem = jury.problem;
+    let (mut own, mut attainable) = (None, None);
+    let mut authority = "the checker".to_owned();
+    let can_do_without = given.is_some() || problem.description().answers_are_optional;
+    if problem.takes_answers() && (!can_do_without || problem.authoring().reference.is_some()) {
+        let reference = Reference::of(jury.session, problem)?;
+        authority = format!("the reference {}", reference.name);
+        let answered = reference.answer(jury, worker, &case).map_err(|failed| {
+            Code::ReferenceFails
+                .about(&case.id, format!("{authority} gets {}", failed.verdict))
+                .resting_on(*failed)
+        })?;
+        (own, attainable) = (Some(answered.file), answered.result.score);
+    }
+    let Some(given) = given else {
+        return Ok((own, attainable));
+    };
+    if problem.task().interactor().is_none() {
+        let answer = Some(own.as_ref().unwrap_or(&given).path.clone());
+        let result = jury.judge_output(
+            worker,
+            &Case { answer, ..case },
+            &Output::of_path(&given.path)?,
+        );
+        let disagrees = format!("{authority} disagrees with the given answer");
+        if result.verdict.is_failure() {
+            return Err(Code::AnswerInvalid
+                .about(&result.id, disagrees)
+                .resting_on(result)
+                .into());
+        }
+        if let (Some(objective), Some(score), Some(better)) =
+            (problem.objective(), result.score, attainable)
+            && objective.is_worse(score, better)
+        {
+            let [score, better] = [score, better].map(|score| show_number(score, 6));
+            return Err(Code::AnswerInvalid
+                .about(
+                    &result.id,
+                    format!("{disagrees}, which scores {score} against its {better}"),
+                )
+                .into());
+        }
+    }
+    Ok((Some(given), attainable))
+}
+
+fn duplicates(problem: &Problem, id: &Id, input: &Path) -> Result<Option<Finding>> {
+    let own = input_identity(problem, input)?;
+    let is_same = |other: &&CaseSpec| {
+        other.id != *id
+            && other
+                .stored_input()
+                .is_some_and(|path| input_identity(problem, path).is_ok_and(|hash| hash == own))
+    };
+    let same: Vec<_> = problem
+        .cases()
+        .iter()
+        .filter(is_same)
+        .map(|other| &other.id)
+        .collect();
+    Ok((!same.is_empty()).then(|| {
+        Code::InputDuplicate.about(id, format!("this is a duplicate of {}", listed(&same)))
+    }))
+}
+
+/// The first of the cases numbered from 1 that has no file yet.
+pub fn free_case(numbered: impl Fn(usize) -> Result<(CasePaths, Id)>) -> Result<(CasePaths, Id)> {
+    let mut number = 1;
+    loop {
+        let (paths, id) = numbered(number)?;
+        if !files::is_taken(&paths.input) && !files::is_taken(&paths.answer) {
+            return Ok((paths, id));
+        }
+        number += 1;
+    }
+}

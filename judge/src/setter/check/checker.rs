@@ -1,0 +1,126 @@
+//! Whether the checker judges known outputs rightly, and survives hopeless ones.
+
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+use super::faults_or;
+use judge_base::model::{Case, CheckerTest, Code, Finding, Result, Verdict};
+use judge_base::read;
+use judge_engine::generate::Reference;
+use judge_engine::{Jury, Output, Worker};
+
+/// Each is tried on this many cases.
+const GARBAGE_CASES: usize = 2;
+
+fn garbage() -> [(&'static str, Vec<u8>); 4] {
+    [
+        ("empty output", Vec::new()),
+        ("garbage text", b"no such answer %s ?!\n".to_vec()),
+        (
+            "garbage bytes",
+            (0..=255u8).rev().cycle().take(3000).collect(),
+        ),
+        (
+            "huge numbers",
+            b"-99999999999999999999999999 1e999 nan\n".repeat(50),
+        ),
+    ]
+}
+
+pub fn soundness(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
+    let task = jury.problem.task();
+    if task.interactor().is_some() {
+        return Ok(Vec::new());
+    }
+    let mut findings = known_outputs(jury)?;
+    if !task.checkers().is_empty() {
+        findings.extend(hopeless_outputs(jury, cases)?);
+    }
+    Ok(findings)
+}
+
+fn known_outputs(jury: &Jury) -> Result<Vec<Finding>> {
+    let Jury {
+        session, problem, ..
+    } = *jury;
+    let tests = &problem.authoring().checker_tests;
+    let lacks_answer = |test: &CheckerTest| test.case.answer.is_none() && problem.takes_answers();
+    let reference = tests
+        .iter()
+        .any(lacks_answer)
+        .then(|| Reference::of(session, problem))
+        .transpose()?;
+    let worth = problem.description().rules_for_any_input().worth;
+    let fault = |worker: &mut Worker, test: &CheckerTest| -> Result<Option<Finding>> {
+        let mut case = test.case.clone();
+        case.rules.worth = worth;
+        let made;
+        if lacks_answer(test)
+            && let Some(reference) = &reference
+        {
+            made = reference.needed_answer(jury, worker, &case)?;
+            case.answer = Some(made.path.clone());
+        }
+        let result = jury.judge_output(worker, &case, &Output::of_path(&test.output)?);
+        let what = match (result.verdict, test.valid) {
+            (Verdict::Accepted, true) | (Verdict::WrongAnswer, false) => return Ok(None),
+            (Verdict::Accepted, false) => "accepts",
+            (Verdict::WrongAnswer, true) => "rejects",
+            _ => "fails on",
+        };
+        let message = format!("the checker {what} {}", case.id);
+        Ok(Some(
+            Code::CheckerTestFailed
+                .about(&case.id, message)
+                .showing(result),
+        ))
+    };
+    let faults = session
+        .map(tests, fault)?
+        .into_iter()
+        .filter_map(Result::transpose);
+    let fine = Code::CheckerTestsPassed.counts(tests.len(), "checker test", "passed");
+    Ok(faults_or(faults.collect::<Result<_>>()?, fine))
+}
+
+fn hopeless_outputs(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
+    let problem = jury.problem;
+    let has_content = |path: &PathBuf| {
+        let is_content = |byte: io::Result<u8>| byte.is_ok_and(|byte| !byte.is_ascii_whitespace());
+        read::stored_text(path, problem.is_raw())
+            .is_ok_and(|text| text.bytes().take_while(io::Result::is_ok).any(is_content))
+    };
+    let fault = |worker: &mut Worker, (name, bytes): &(&str, Vec<u8>)| {
+        cases.iter().take(GARBAGE_CASES).find_map(|case| {
+            let result = jury.judge_output(worker, case, &Output::of_bytes(bytes.clone()));
+            let id = &case.id;
+            match result.verdict {
+                Verdict::JudgeError => Some(
+                    Code::CheckerCrashesOnGarbage
+                        .about(id, format!("the checker crashes on {name}"))
+                        .showing(result),
+                ),
+                // Any output may be a fine first pass.
+                Verdict::Accepted
+                    if problem.passes() == 1 && case.answer.as_ref().is_none_or(has_content) =>
+                {
+                    Some(
+                        Code::CheckerAcceptsGarbage
+                            .about(id, format!("the checker accepts {name} on {id}")),
+                    )
+                }
+                _ => None,
+            }
+        })
+    };
+    let faults = jury
+        .session
+        .map(&garbage(), fault)?
+        .into_iter()
+        .flatten()
+        .collect();
+    Ok(faults_or(
+        faults,
+        Code::CheckerSurvivesGarbage.says("the checker survives empty and garbage output"),
+    ))
+}

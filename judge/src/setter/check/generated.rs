@@ -1,0 +1,122 @@
+//! Whether the generated cases are what their recipes say.
+
+use std::collections::HashMap;
+
+use super::faults_or;
+use judge_base::model::text::listed;
+use judge_base::model::{Case, Code, Finding, Problem, Result};
+use judge_base::testdata::lock::Lock;
+use judge_engine::generate::{
+    Freshness, Generators, Planned, obsolete, planned_cases, stored_hash,
+};
+use judge_engine::{Session, Worker};
+
+const FAULTS: [(Code, &str); 6] = [
+    (
+        Code::GeneratedAnswerChanged,
+        "answered otherwise than generated.lock records; if the reference is right, run `judge gen`",
+    ),
+    (
+        Code::GeneratedNotReproducible,
+        "not reproducible: the same seed gave other bytes",
+    ),
+    (
+        Code::GeneratedEdited,
+        "stale: edited by hand; rename or delete, then run `judge gen`",
+    ),
+    (
+        Code::GeneratedObsolete,
+        "stale: no longer generated; run `judge gen`",
+    ),
+    (
+        Code::GeneratedMissing,
+        "stale: not generated yet; run `judge gen`",
+    ),
+    (
+        Code::GeneratedStale,
+        "stale: the recipe has changed; run `judge gen`",
+    ),
+];
+
+pub fn freshness(session: &Session, problem: &Problem, cases: &[Case]) -> Result<Vec<Finding>> {
+    if problem.authoring().testdata.is_none() {
+        return Ok(Vec::from_iter(
+            unlike_recipes(session, problem, cases).unwrap_or_else(|cause| {
+                Some(Code::StoredUnlikeRecipe.says(format!(
+                    "the stored cases were not compared with their recipes: {cause}"
+                )))
+            }),
+        ));
+    }
+    let lock = Lock::read(problem)?;
+    let planned = planned_cases(problem)?;
+    let generators = Generators::new(session, problem, planned.iter().map(|case| &case.recipe))?;
+    let answers: HashMap<_, _> = cases
+        .iter()
+        .filter_map(|case| Some((&case.id, case.answer.as_deref()?)))
+        .collect();
+    let fault = |worker: &mut Worker, case: &Planned| -> Result<Option<Code>> {
+        let locked = match (
+            case.freshness(problem, &lock)?,
+            lock.cases.get(case.id.as_str()),
+        ) {
+            (Freshness::Edited, _) => return Ok(Some(Code::GeneratedEdited)),
+            (Freshness::Missing, Some(locked)) if !case.is_stored => locked,
+            (Freshness::Stale | Freshness::Current, Some(locked)) if case.is_stored => locked,
+            (Freshness::Stale | Freshness::Current, _) => return Ok(Some(Code::GeneratedStale)),
+            _ => return Ok(Some(Code::GeneratedMissing)),
+        };
+        let again = case.locked(&generators.input(worker, &case.recipe)?.path)?;
+        Ok(match answers.get(&case.id).filter(|_| !case.is_stored) {
+            _ if case.is_stale(locked, &again) => Some(Code::GeneratedStale),
+            _ if again.contradicts(locked) => Some(Code::GeneratedNotReproducible),
+            Some(answer) if stored_hash(problem, answer)? != locked.answer => {
+                Some(Code::GeneratedAnswerChanged)
+            }
+            _ => None,
+        })
+    };
+    // One edit of a recipe makes all its cases stale, which is one defect.
+    let mut by_fault = HashMap::from([(Code::GeneratedObsolete, obsolete(&planned, &lock))]);
+    for (case, fault) in planned.iter().zip(session.map(&planned, fault)?) {
+        if let Some(code) = fault? {
+            by_fault.entry(code).or_default().push(case.id.clone());
+        }
+    }
+    let faults = FAULTS.iter().filter_map(|(code, state)| {
+        let ids = by_fault.get(code).filter(|ids| !ids.is_empty())?;
+        let verb = if ids.len() == 1 { "is" } else { "are" };
+        Some(code.about_all(ids, format!("{} {verb} {state}", listed(ids))))
+    });
+    let fine = Code::GeneratedUpToDate.counts(
+        planned.len(),
+        "generated case",
+        "up to date and reproducible",
+    );
+    Ok(faults_or(faults.collect(), fine))
+}
+
+/// Only a suggestion, since another machine's generator may give other bytes.
+fn unlike_recipes(session: &Session, problem: &Problem, cases: &[Case]) -> Result<Option<Finding>> {
+    let inputs: HashMap<_, _> = cases.iter().map(|case| (&case.id, &case.input)).collect();
+    let recipes: Vec<_> = problem
+        .authoring()
+        .recipes_of_stored
+        .iter()
+        .filter(|(id, _)| inputs.contains_key(id))
+        .collect();
+    let generators = Generators::new(session, problem, recipes.iter().map(|(_, recipe)| recipe))?;
+    let unlike = session.map(&recipes, |worker, (id, recipe)| {
+        let made = generators.input(worker, recipe)?;
+        Ok((stored_hash(problem, &made.path)? != stored_hash(problem, inputs[id])?).then_some(id))
+    })?;
+    let ids: Vec<_> = unlike
+        .into_iter()
+        .filter_map(Result::transpose)
+        .collect::<Result<_>>()?;
+    let message = format!(
+        "stored, and not what their recipes make; delete them to have them made: {}",
+        listed(&ids)
+    );
+    Ok((!ids.is_empty()).then(|| Code::StoredUnlikeRecipe.about_all(&ids, message)))
+}

@@ -1,0 +1,120 @@
+//! Whether the grader that contestants are given works with a right solution.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use judge_base::model::paths::{display_path, extension_of, name_of, stem_of};
+use judge_base::model::{Case, Code, Faults, Finding, GraderFiles, Program, Result, Verdict};
+use judge_base::sys::listing;
+use judge_compile::{BuildError, Style, language_of};
+use judge_engine::generate::Reference;
+use judge_engine::{BuiltSolution, Jury};
+
+pub fn public_graders(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
+    let problem = jury.problem;
+    let Some(grader) = &problem.description().solution_template.grader else {
+        return Ok(Vec::new());
+    };
+    let attachments = listing::below(
+        &problem.origin().path.join("attachments"),
+        |_| true,
+        &mut Faults::new(),
+    );
+    let mut findings = Vec::new();
+    for (language, private) in &grader.by_language {
+        let extensions = problem
+            .languages()
+            .named(language)
+            .map_or(&[][..], |language| &language.extensions);
+        let is_source = |file: &&PathBuf| extensions.contains(&extension_of(file));
+        let main_name = private.iter().find(is_source).map(|main| name_of(main));
+        let is_grader = |file: &&PathBuf| {
+            Some(name_of(file)) == main_name || stem_of(file).to_lowercase().contains("grader")
+        };
+        for main in attachments.iter().filter(is_source).filter(is_grader) {
+            // Contestants have only what lies with it.
+            let is_part = |file: &&PathBuf| {
+                file.parent() == main.parent()
+                    && !is_grader(file)
+                    && (private.iter().any(|own| name_of(own) == name_of(file))
+                        || extension_of(file).starts_with('h'))
+            };
+            let files = [main]
+                .into_iter()
+                .chain(attachments.iter().filter(is_part))
+                .cloned()
+                .collect();
+            let public = GraderFiles {
+                by_language: BTreeMap::from([(language.clone(), files)]),
+                module: grader.module.clone(),
+                constants: Arc::default(),
+            };
+            findings.push(try_out(jury, main, public, cases.first())?);
+        }
+    }
+    Ok(findings)
+}
+
+/// With the reference, or else another right solution in the grader's language.
+fn try_out(
+    jury: &Jury,
+    main: &Path,
+    public: GraderFiles,
+    sample: Option<&Case>,
+) -> Result<Finding> {
+    let Jury {
+        session, problem, ..
+    } = *jury;
+    let name = display_path(main);
+    let fits = |program: &Program| {
+        public
+            .of(&language_of(program, problem.languages()))
+            .is_some()
+    };
+    let right = problem
+        .solutions()
+        .iter()
+        .filter(|solution| solution.expectation.is_right() && fits(&solution.program));
+    let Some(solution) = right.min_by_key(|solution| !problem.is_reference(&solution.program))
+    else {
+        return Ok(Code::PublicGraderUntried.about(
+            &name,
+            format!("{name} was not tried: no right solution is in its language"),
+        ));
+    };
+    let program = Program {
+        grader: Some(Arc::new(public)),
+        ..solution.program.clone()
+    };
+    let id = &solution.id;
+    let built = match session.build(problem.languages(), &program, Style::QuickToBuild, &|| {
+        session.is_cancelled()
+    }) {
+        Ok(built) => built,
+        Err(BuildError::Rejected(message)) => {
+            return Ok(Code::PublicGraderFails.about(
+                &name,
+                format!("{name} does not build with {id}:\n{message}"),
+            ));
+        }
+        Err(BuildError::Unavailable(reason)) => {
+            return Ok(
+                Code::PublicGraderUntried.about(&name, format!("{name} was not tried: {reason}"))
+            );
+        }
+        Err(BuildError::Failed(error)) => return Err(error),
+    };
+    // Python finds a missing function only as it runs. The output may differ from the real grader's.
+    let entrant = BuiltSolution::new(problem, &built, Reference::time_limit(session, problem));
+    let sample = sample
+        .filter(|_| built.language().is_interpreted() && problem.task().interactor().is_none());
+    Ok(
+        match sample.map(|case| jury.judge(&mut session.worker(), &entrant, case)) {
+            Some(result) if result.verdict == Verdict::RuntimeError => Code::PublicGraderFails
+                .about(&name, format!("{name} crashes with {id}"))
+                .showing(result),
+            _ => Code::PublicGraderBuilds.about(&name, format!("{name} builds with {id}")),
+        },
+    )
+}

@@ -1,0 +1,107 @@
+//! Whether the subtasks part the solutions as they should.
+
+use judge_base::model::units::show_number;
+use judge_base::model::{
+    Code, Finding, GroupResult, Problem, SCORE_PRECISION, Solution, SolutionResult, Verdict,
+};
+
+fn share(group: &GroupResult) -> f64 {
+    group
+        .max_score
+        .filter(|most| *most > 0.0)
+        .map_or(0.0, |most| group.score / most)
+}
+
+fn is_won(group: &GroupResult) -> bool {
+    share(group) > 1.0 - SCORE_PRECISION
+}
+
+/// A subtask that it must fail, and has won.
+pub fn forbidden_win<'a>(solution: &Solution, judged: &'a SolutionResult) -> Option<&'a str> {
+    let is_missed = |group: &&GroupResult| {
+        solution
+            .expectation
+            .groups
+            .iter()
+            .any(|own| *own.group == group.id && !own.rule.required.is_empty())
+            && judged.expected.ends_with(&format!(" in {}", group.id))
+    };
+    judged
+        .groups
+        .iter()
+        .filter(|group| is_won(group))
+        .find(is_missed)
+        .map(|group| group.id.as_str())
+}
+
+pub fn advice(problem: &Problem, judged: &[(&Solution, &SolutionResult)]) -> Vec<Finding> {
+    let scored: Vec<_> = judged
+        .iter()
+        .filter(|(_, result)| !result.groups.is_empty())
+        .collect();
+    if problem.subtasks().declared.is_empty() || scored.is_empty() {
+        return Vec::new();
+    }
+    let mut findings: Vec<_> = scored
+        .iter()
+        .filter_map(|(solution, result)| unstated_wins(solution, result))
+        .collect();
+    let mut classes: Vec<(Vec<String>, Vec<&str>)> = Vec::new();
+    for subtask in problem
+        .subtasks()
+        .declared
+        .iter()
+        .filter(|subtask| subtask.points > 0.0)
+    {
+        let name = subtask.name.value.as_str();
+        let share_of = |result: &SolutionResult| {
+            result
+                .groups
+                .iter()
+                .find(|group| group.id == name)
+                .map_or(0.0, share)
+        };
+        let shares: Vec<_> = scored
+            .iter()
+            .map(|(_, result)| show_number(share_of(result), 4))
+            .collect();
+        match classes.iter_mut().find(|(known, _)| *known == shares) {
+            Some((_, names)) => names.push(name),
+            None => classes.push((shares, vec![name])),
+        }
+    }
+    for (_, names) in classes.iter().filter(|(_, names)| names.len() > 1) {
+        let (last, others) = (names[names.len() - 1], names[..names.len() - 1].join(", "));
+        findings.push(Code::GroupsAlike.about_all(
+            names,
+            format!("no solution tells {others} from {last}: add one that wins only some of them"),
+        ));
+    }
+    findings
+}
+
+/// A slow solution is meant to win the small subtasks. A wrong one is not, unless the problem says so.
+fn unstated_wins(solution: &Solution, result: &SolutionResult) -> Option<Finding> {
+    let expectation = &solution.expectation;
+    let is_wrong = expectation
+        .rules
+        .iter()
+        .any(|rule| rule.required.contains(Verdict::WrongAnswer));
+    let is_judged_by_group =
+        is_wrong && expectation.score.is_none() || !expectation.groups.is_empty();
+    let is_stated =
+        |group: &GroupResult| expectation.groups.iter().any(|own| *own.group == group.id);
+    let won: Vec<_> = result
+        .groups
+        .iter()
+        .filter(|group| is_won(group) && !is_stated(group))
+        .map(|group| group.id.as_str())
+        .collect();
+    let message = format!(
+        "{} wins {}: add a case that catches it there, or say under [expect] that it should",
+        result.id,
+        won.join(", ")
+    );
+    (is_judged_by_group && result.as_expected == Some(true) && !won.is_empty())
+        .then(|| Code::SolutionWinsGroup.about(&result.id, message))
+}
