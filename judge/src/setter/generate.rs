@@ -4,8 +4,6 @@ use std::collections::HashSet;
 use std::fs;
 use std::sync::mpsc::Sender;
 
-use super::cases::{reference_fails, unanswered};
-use super::dialogues;
 use judge_base::model::text::{count, listed, natural_order};
 use judge_base::model::{Case, CaseSpec, Code, Context, Finding, Id, Problem, Result};
 use judge_base::sys::files;
@@ -13,7 +11,7 @@ use judge_base::sys::write::{self, Backup, Existing};
 use judge_base::testdata::CasePaths;
 use judge_base::testdata::lock::{Lock, LockedCase};
 use judge_engine::generate::{
-    Freshness, Generators, Planned, Reference, obsolete, planned_cases, stored_hash,
+    Freshness, Generators, Planned, Reference, dialogues, obsolete, planned_cases, stored_hash,
 };
 use judge_engine::{Jury, ScratchFile, Session, Validation, Worker};
 
@@ -237,7 +235,7 @@ impl Generation<'_> {
         };
         let answered = reference
             .answer(&self.jury, worker, case)
-            .map_err(|failed| reference_fails(reference, id, *failed))?;
+            .map_err(|failed| reference.failure_on(id, *failed))?;
         Ok(Some(answered.file))
     }
 
@@ -246,7 +244,7 @@ impl Generation<'_> {
         let (problem, id) = (self.jury.problem, &planned.id);
         let input = self.generators.input(worker, &planned.recipe)?;
         let mut locked = planned.locked(&input.path)?;
-        let case = unanswered(problem, id, &input.path);
+        let case = problem.new_case(id, &input.path);
         if let Some(answer) = self.answer(worker, &case)? {
             locked.answer = stored_hash(problem, &answer.path)?;
         }
@@ -279,7 +277,7 @@ impl Generation<'_> {
             }
         };
         let input = made.as_ref().map_or(&paths.input, |made| &made.path);
-        let case = unanswered(problem, id, input);
+        let case = problem.new_case(id, input);
         let answer = self.new_answer(worker, &case, &paths)?;
         let is_new_input = stored_hash(problem, &paths.input)?.as_ref() != Some(&locked.hash);
 

@@ -2,9 +2,7 @@
 //! `report` draws.
 
 mod add;
-pub mod cases;
 mod check;
-pub mod dialogues;
 mod generate;
 mod identity;
 mod literal;

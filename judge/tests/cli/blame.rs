@@ -64,7 +64,7 @@ fn on_small_disk(lab: &Lab, script: &str) -> Option<Ran> {
 
 #[test]
 fn a_full_cache_disk_is_a_judge_error_and_leaves_nothing_cached() {
-    let lab = Lab::sum("");
+    let lab = Lab::sum("").with_own_cache();
     lab.solution("a.c", c_with("char large[1 << 20] = {1};", ""));
     let script = "export JUDGE_CACHE_DIR=small; \"$0\" run --json -; mount -o remount,size=64m small && \"$0\" run >&2";
     let Some(ran) = on_small_disk(&lab, script) else {

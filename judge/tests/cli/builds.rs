@@ -265,7 +265,7 @@ fn cached(folder: &Path, name: &str) -> Vec<PathBuf> {
 
 #[test]
 fn a_build_is_reused_until_it_is_damaged() {
-    let lab = Lab::sum("");
+    let lab = Lab::sum("").with_own_cache();
     lab.solution("a.c", c("")).run(&[]).exits(0);
     let binary = cached(&lab.cache(), "judge-program").remove(0);
     let built_at = || binary.metadata().unwrap().modified().unwrap();
@@ -286,7 +286,7 @@ fn a_build_is_reused_until_it_is_damaged() {
 
 #[test]
 fn the_least_recently_used_build_is_evicted() {
-    let lab = Lab::sum("");
+    let lab = Lab::sum("").with_own_cache();
     for name in ["a.sh", "b.sh", "a.sh", "c.sh"] {
         lab.solution(name, format!("{SUM_SH}#{}", "x".repeat(400_000)));
         Ran::of(
@@ -309,7 +309,7 @@ fn the_least_recently_used_build_is_evicted() {
 #[test]
 fn the_precompiled_header_changes_no_program() {
     needs!("g++");
-    let lab = Lab::sum("");
+    let lab = Lab::sum("").with_own_cache();
     // The mechanism is the same for any header, and this one is quick to compile.
     lab.write("judge.toml", "[language.cpp]\nprecompile = 'vector'");
     let program = |lead: &str, is_debug: bool| {

@@ -164,7 +164,7 @@ fn waiting_for_a_core_is_no_timeout() {
 #[test]
 fn go_compiles_its_standard_library_once() {
     needs!("go");
-    let lab = Lab::sum("");
+    let lab = Lab::sum("").with_own_cache();
     let build = |name: &str| {
         lab.write(
             name,

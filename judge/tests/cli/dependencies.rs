@@ -153,7 +153,7 @@ fn after_any_edits_the_cache_gives_what_an_empty_one_does() {
     let edits = (order, prop::collection::vec(1..3u8, 14));
     runner
         .run(&edits, |(order, digits)| {
-            let lab = Lab::problem("[checker]\nsource = 'checker.sh'\n");
+            let lab = Lab::problem("[checker]\nsource = 'checker.sh'\n").with_own_cache();
             fs::create_dir(lab.path("first")).unwrap();
             for (name, text) in FILES {
                 lab.write(name, text.replace('@', "0"));

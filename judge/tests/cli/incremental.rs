@@ -15,7 +15,7 @@ fn reused(lab: &Lab, id: &str, flags: &[&str]) -> Vec<bool> {
 
 #[test]
 fn only_what_has_changed_runs() {
-    let (lab, flag) = (Lab::sum(""), &["--incremental"]);
+    let (lab, flag) = (Lab::sum("").with_own_cache(), &["--incremental"]);
     lab.case("2", "2 2\n", "5\n").solution("a.sh", SUM_SH);
     assert_eq!(reused(&lab, "a.sh", flag), [false, false]);
     lab.judge(&["run", "--incremental"])
@@ -46,7 +46,7 @@ fn only_what_has_changed_runs() {
 
 #[test]
 fn a_judge_error_or_a_close_result_is_never_reused() {
-    let close = Lab::sum("memory_limit = 100");
+    let close = Lab::sum("memory_limit = 100").with_own_cache();
     close.solution("a.c", c("touch(malloc(94 << 20), 94)"));
     let broken = Lab::sum("[checker]\nsource = 'check.sh'");
     broken.write("check.sh", "exit 1").solution("a.c", c(""));
@@ -57,7 +57,7 @@ fn a_judge_error_or_a_close_result_is_never_reused() {
 
 #[test]
 fn a_damaged_record_is_run_again() {
-    let lab = Lab::sum("");
+    let lab = Lab::sum("").with_own_cache();
     lab.solution("a.sh", "echo 4")
         .run(&["--incremental"])
         .exits(1);

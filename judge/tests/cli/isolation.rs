@@ -127,7 +127,7 @@ fn an_include_folder_may_hold_the_test_data() {
 #[test]
 fn nothing_above_the_cache_changes_how_node_reads_a_source() {
     needs!("node");
-    let lab = Lab::sum("");
+    let lab = Lab::sum("").with_own_cache();
     std::fs::write(
         lab.cache().with_file_name("package.json"),
         r#"{"type": "module"}"#,

@@ -9,7 +9,7 @@ fn logged(lab: &Lab, level: &str) -> Ran {
 
 #[test]
 fn the_log_shows_commands_cache_decisions_and_timings() {
-    let lab = Lab::sum("");
+    let lab = Lab::sum("").with_own_cache();
     lab.solution("a.sh", SUM_SH);
     let cold = logged(&lab, "debug");
     cold.gives("a.sh", "AC")
@@ -29,7 +29,7 @@ fn the_log_shows_commands_cache_decisions_and_timings() {
 
 #[test]
 fn names_in_the_log_stay_text() {
-    let lab = Lab::sum("");
+    let lab = Lab::sum("").with_own_cache();
     lab.solution("a\x1b[31m.sh", SUM_SH);
     logged(&lab, "debug")
         .says(r"a\x1b[31m.sh: built")

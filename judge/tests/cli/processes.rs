@@ -36,7 +36,7 @@ fn a_child_that_holds_stdout_is_gone_with_its_parent() {
 fn no_process_survives_the_judge_and_the_next_run_clears_what_was_left() {
     for signal in ["INT", "TERM", "KILL"] {
         for stage in ["build", "run"] {
-            let lab = Lab::sum("time_limit = 60");
+            let lab = Lab::sum("time_limit = 60").with_own_cache();
             lab.solution("a.sh", SUM_SH).write(
                 "judge.toml",
                 format!(

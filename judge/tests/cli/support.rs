@@ -5,7 +5,8 @@ use std::io::Write;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::time::{Duration, Instant};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -68,10 +69,32 @@ pub fn eventually(what: &str, mut happened: impl FnMut() -> bool) {
     }
 }
 
-/// A folder to work in, with a cache, scratch space and configuration of its own.
+/// The cache that tests share, so that each program is built once. Every build of the judge gets a
+/// new one, since an entry that older code made could hide a fault.
+fn shared_cache() -> &'static Path {
+    static CACHE: LazyLock<PathBuf> = LazyLock::new(|| {
+        let built = fs::metadata(JUDGE).unwrap().modified().unwrap();
+        let name = built
+            .duration_since(UNIX_EPOCH)
+            .unwrap()
+            .as_nanos()
+            .to_string();
+        let caches = Path::new(env!("CARGO_TARGET_TMPDIR")).join("caches");
+        for cache in fs::read_dir(&caches).into_iter().flatten().flatten() {
+            if cache.file_name() != *name {
+                let _ = fs::remove_dir_all(cache.path());
+            }
+        }
+        caches.join(name)
+    });
+    &CACHE
+}
+
+/// A folder to work in, with scratch space and configuration of its own.
 pub struct Lab {
     pub base: TempDir,
     pub root: PathBuf,
+    own_cache: Option<PathBuf>,
 }
 
 impl Lab {
@@ -87,6 +110,7 @@ impl Lab {
         Self {
             root: base.path().join("work"),
             base,
+            own_cache: None,
         }
     }
 
@@ -108,8 +132,17 @@ impl Lab {
         self.root.join(name)
     }
 
+    /// For a test that looks into the cache, damages it, or needs it to be empty.
+    pub fn with_own_cache(mut self) -> Self {
+        self.own_cache = Some(self.base.path().join("cache"));
+        self
+    }
+
+    #[track_caller]
     pub fn cache(&self) -> PathBuf {
-        self.base.path().join("cache")
+        self.own_cache
+            .clone()
+            .expect("the test needs `with_own_cache`")
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
@@ -145,7 +178,10 @@ impl Lab {
         let mut command = Command::new(program);
         command.current_dir(&self.root).stdin(Stdio::null());
         command
-            .env("JUDGE_CACHE_DIR", self.cache())
+            .env(
+                "JUDGE_CACHE_DIR",
+                self.own_cache.as_deref().unwrap_or(shared_cache()),
+            )
             .envs(["TMPDIR", "TMP"].map(|name| (name, self.base.path().join("tmp"))));
         command.env("XDG_CONFIG_HOME", self.base.path().join("config"));
         for variable in [

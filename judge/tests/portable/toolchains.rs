@@ -54,7 +54,7 @@ fn a_debug_build_catches_a_bad_index_with_or_without_sanitizers() {
 #[test]
 fn a_build_is_reused_until_a_header_in_a_named_folder_changes() {
     needs!("g++");
-    let lab = Lab::sum("");
+    let lab = Lab::sum("").with_own_cache();
     // Outside the snapshot, only the compiler's report shows that it was read.
     lab.write(
         "my lib/outer.h",
@@ -80,7 +80,7 @@ fn a_build_is_reused_until_a_header_in_a_named_folder_changes() {
 
 #[test]
 fn a_small_cache_is_trimmed_and_still_judges() {
-    let lab = Lab::sum("");
+    let lab = Lab::sum("").with_own_cache();
     for index in 0..4 {
         lab.solution(
             &format!("{index}.py"),

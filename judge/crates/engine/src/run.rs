@@ -68,7 +68,7 @@ pub fn run(
                 format!("the generated cases may be stale: {cause}"),
             )]
         });
-        warnings.extend(found.into_iter().map(|warning| warning.about(problem)));
+        warnings.extend(found.into_iter().map(|warning| problem.label(warning)));
     }
     warnings.extend(
         assignments

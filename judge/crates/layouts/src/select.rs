@@ -163,7 +163,7 @@ pub fn load_selection(loader: &mut Loader, selection: &Selection, overrides: &Ov
                 let warnings = problem.description().warnings.iter();
                 loaded
                     .warnings
-                    .extend(warnings.map(|warning| warning.clone().about(&problem)));
+                    .extend(warnings.map(|warning| problem.label(warning.clone())));
                 loaded.problems.push(problem);
             }
             Err(faults) => loaded.add_errors(faults),

@@ -186,7 +186,10 @@ fn note_idle_problems(loaded: &mut Loaded, patterns: &[String]) {
     if patterns.is_empty() {
         if problems.len() > 1 {
             loaded.warnings.extend(idle.iter().map(|problem| {
-                Warning::new(WarningKind::Suspicious, "there are no solutions").about(problem)
+                problem.label(Warning::new(
+                    WarningKind::Suspicious,
+                    "there are no solutions",
+                ))
             }));
         }
     } else if idle.len() == problems.len()

@@ -8,10 +8,10 @@ use uuid::Uuid;
 use super::packing::{Packing, read};
 use crate::publish::statement;
 use crate::publish::statement::Browser;
-use crate::setter::dialogues;
 use judge_base::model::paths::{extension_of, name_of};
 use judge_base::model::{About, Faults, Id, Statement, unless};
 use judge_base::sys::listing;
+use judge_engine::generate::dialogues;
 use judge_layouts::shipment::{Files, Target};
 
 const LICENSES: [&str; 7] = [

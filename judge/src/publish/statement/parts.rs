@@ -6,12 +6,10 @@ use std::path::Path;
 use super::markdown::{Markdown, Medium};
 use super::page::escaped;
 use super::tex;
-use crate::setter::cases::sample_indices;
-use crate::setter::dialogues;
 use judge_base::model::units::{show_number, show_size, show_time};
 use judge_base::model::{Case, Context, Error, Faults, Level, Problem, Result, TimeLimit};
 use judge_base::read;
-use judge_engine::generate::{ReadyCases, Reference, format_of};
+use judge_engine::generate::{ReadyCases, Reference, dialogues, format_of};
 use judge_engine::{Jury, Session, SubtaskFormats};
 use judge_input::Format;
 
@@ -112,7 +110,7 @@ pub fn subtasks(problem: &Problem, medium: Medium) -> Result<String, Faults> {
 }
 
 pub fn samples(session: &Session, problem: &Problem, warnings: &mut Vec<String>) -> Result<String> {
-    let wanted = sample_indices(problem);
+    let wanted = problem.sample_indices();
     let is_interactive = problem.task().interactor().is_some();
     let stored: Option<Vec<Case>> = wanted
         .iter()

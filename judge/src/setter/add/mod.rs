@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 
 use self::text::normalised;
 
-use super::cases::unanswered;
 use super::literal;
 use crate::setter::identity::input_identity;
 use judge_base::model::paths::display_path;
@@ -135,7 +134,7 @@ pub fn add(session: &Session, problem: &Problem, new: NewCase) -> Result<Vec<Fin
     findings.extend(duplicates(problem, &id, &input.path)?);
     let case = Case {
         answer: answer.is_some().then_some(paths.answer),
-        ..unanswered(problem, &id, &paths.input)
+        ..problem.new_case(&id, &paths.input)
     };
     findings.extend(catches::catches(session, problem, case, attainable));
     Ok(findings)
@@ -186,7 +185,7 @@ fn vet(jury: &Jury, validation: &Validation, id: &Id, new: NewCase) -> Result<Ve
         given =
             Some(normalised(session, problem, answer, literal::returned)?.map_err(invalid_answer)?);
     }
-    let case = unanswered(problem, id, &input.path);
+    let case = problem.new_case(id, &input.path);
     let worker = &mut session.worker();
     if let Some(complaint) = validation.complaint(worker, &case, problem.is_raw())? {
         return Err(invalid_input(complaint).into());

@@ -12,10 +12,9 @@ mod structure;
 mod subtasks;
 mod time_limit;
 
-use super::dialogues;
 use crate::publish::statement;
 use judge_base::model::{Finding, Problem, Result};
-use judge_engine::generate::ReadyCases;
+use judge_engine::generate::{ReadyCases, dialogues};
 use judge_engine::{Jury, Session, SubtaskFormats};
 
 /// Hands over the findings part by part, since a large problem takes a while.

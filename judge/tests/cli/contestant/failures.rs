@@ -25,7 +25,7 @@ fn a_crash_names_its_signal_and_the_usual_cause() {
 #[test]
 fn debug_shows_the_line_that_reads_past_an_array() {
     let source = "#include <stdlib.h>\nint main() {\n  int *a = calloc(4, sizeof *a);\n  volatile int past = a[4];\n}\n";
-    let lab = loose("a.c", source, "");
+    let lab = loose("a.c", source, "").with_own_cache();
     lab.run(&["a.c"]).gives("a.c", "AC");
     let ran = lab.run(&["a.c", "--debug"]);
     ran.gives("a.c", "RE")

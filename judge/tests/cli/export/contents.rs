@@ -142,7 +142,7 @@ fn an_invalid_input_is_not_shipped() {
 #[test]
 fn the_statement_comes_in_the_form_that_each_target_reads() {
     needs!("g++", "chromium");
-    let lab = problem("[constants]\nN = 100000\n[input]\nformat = \"n:1..N\"");
+    let lab = problem("[constants]\nN = 100000\n[input]\nformat = \"n:1..N\"").with_own_cache();
     lab.write("statement.md", "# A & B\n\nUp to ${{N}}$, \\input{/etc/passwd} 5%.\n\n{{constraints}}\n\n![a plot](p.svg)\n\n```\n\\end{verbatim}\\input{x}\n```\n").write("p.svg", "<svg xmlns=\"http://www.w3.org/2000/svg\"/>");
     lab.export("kattis").exits(0).says("description of p.svg");
     let tex = lab.read("kattis/problem_statement/problem.en.tex");

@@ -74,7 +74,7 @@ fn a_changed_archive_is_unpacked_anew_and_its_faults_name_it() {
 
 #[test]
 fn links_within_an_archive_work_wherever_the_cache_is() {
-    let lab = Lab::new();
+    let lab = Lab::new().with_own_cache();
     fs::create_dir(lab.path("real-cache")).unwrap();
     symlink(lab.path("real-cache"), lab.cache()).unwrap();
     let links = [

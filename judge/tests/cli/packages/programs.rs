@@ -292,7 +292,7 @@ fn ctd_files_are_visibly_skipped_without_checktestdata() {
 #[test]
 fn a_build_script_may_compile_in_another_folder() {
     needs!("g++");
-    let lab = package("validation: custom\n", &["secret/1"]);
+    let lab = package("validation: custom\n", &["secret/1"]).with_own_cache();
     lab.write(
         "output_validators/v/src/v.cpp",
         "int main() { return 42; }\n",

@@ -3,14 +3,14 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use super::{Error, Id, Problem};
+use super::{Error, Id};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Warning {
     pub kind: WarningKind,
     pub message: String,
     /// The id and the path of the problem concerned, once that is known.
-    problem: Option<(Id, PathBuf)>,
+    pub(super) problem: Option<(Id, PathBuf)>,
 }
 
 /// What a warning is about. Code decides by this, never by the message.
@@ -44,13 +44,6 @@ impl Warning {
             kind,
             message: message.to_string(),
             problem: None,
-        }
-    }
-
-    pub fn about(self, problem: &Problem) -> Self {
-        Self {
-            problem: Some((problem.id().clone(), problem.origin().path.clone())),
-            ..self
         }
     }
 

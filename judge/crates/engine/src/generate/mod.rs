@@ -2,6 +2,7 @@
 //! goes into the cache here, or into the test data by `judge gen`.
 
 mod cached;
+pub mod dialogues;
 mod doubts;
 mod inputs;
 mod locked;

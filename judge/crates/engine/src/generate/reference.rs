@@ -8,7 +8,9 @@ use crate::scratch::ScratchFile;
 use crate::session::Session;
 use crate::worker::Worker;
 use judge_base::model::paths::display_path;
-use judge_base::model::{Case, CaseResult, Error, Problem, Program, Result, Role, TimeLimit};
+use judge_base::model::{
+    Case, CaseResult, Code, Error, Finding, Id, Problem, Program, Result, Role, TimeLimit,
+};
 use judge_compile::Built;
 
 /// Stands in for a time limit that would have to be inferred.
@@ -22,6 +24,15 @@ pub struct Reference {
 }
 
 impl Reference {
+    /// The finding that it fails on this case.
+    pub fn failure_on(&self, id: &Id, failed: CaseResult) -> Finding {
+        let message = format!(
+            "the reference {} gets {} on {id}",
+            self.name, failed.verdict
+        );
+        Code::ReferenceFails.about(id, message).resting_on(failed)
+    }
+
     pub fn new(session: &Session, problem: &Problem, program: &Program) -> Result<Self> {
         Ok(Self {
             name: display_path(&program.path),

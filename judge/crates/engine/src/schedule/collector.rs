@@ -99,8 +99,10 @@ impl<'a> Collector<'a> {
             } else {
                 format!("; `judge check` shows {} more", others.len())
             };
-            let warning = Warning::new(WarningKind::CasesOutsideSubtask, format!("{first}{more}"))
-                .about(plan.problem());
+            let warning = plan.problem().label(Warning::new(
+                WarningKind::CasesOutsideSubtask,
+                format!("{first}{more}"),
+            ));
             if warning.fails_run(self.settings.strict) {
                 self.errors.push(warning.into_error());
             } else {

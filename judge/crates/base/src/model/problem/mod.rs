@@ -5,6 +5,7 @@ mod tests;
 mod validate;
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,6 +21,7 @@ use super::signature::Signature;
 use super::solution::Solution;
 use super::subtask::{SharedCases, Subtasks};
 use super::task::Task;
+use super::{Case, SAMPLES, Warning};
 
 #[derive(Debug)]
 pub struct Problem {
@@ -73,6 +75,30 @@ impl Problem {
 
     pub fn description(&self) -> &Description {
         &self.description
+    }
+
+    /// The warning, marked as being about this problem.
+    pub fn label(&self, mut warning: Warning) -> Warning {
+        warning.problem = Some((self.id().clone(), self.origin().path.clone()));
+        warning
+    }
+
+    /// The positions of the samples among its cases.
+    pub fn sample_indices(&self) -> Vec<usize> {
+        let cases = self.cases();
+        (0..cases.len())
+            .filter(|index| cases[*index].id.is_within(SAMPLES))
+            .collect()
+    }
+
+    /// A new input that has no answer yet, under the rules that its name will give it.
+    pub fn new_case(&self, id: &Id, input: &Path) -> Case {
+        Case {
+            id: id.clone(),
+            input: input.to_owned(),
+            answer: None,
+            rules: self.description().rules_for_new_case(id),
+        }
     }
 
     pub fn id(&self) -> &Id {

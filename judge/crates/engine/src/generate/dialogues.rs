@@ -4,7 +4,10 @@ use std::fs;
 use std::io::Read;
 use std::path::PathBuf;
 
-use super::cases::{reference_fails, sample_indices};
+use super::cached::ReadyCases;
+use super::locked::stored_hash;
+use super::reference::Reference;
+use crate::case::{BuiltSolution, Jury};
 use judge_base::model::text::listed;
 use judge_base::model::{
     Case, CaseResult, Code, Context, Finding, Id, Language, Languages, Problem, Program, Reach,
@@ -16,8 +19,6 @@ use judge_base::sys::write::{self, Existing};
 use judge_base::testdata::CasePaths;
 use judge_base::testdata::lock::Lock;
 use judge_compile::Style;
-use judge_engine::generate::{ReadyCases, Reference, stored_hash};
-use judge_engine::{BuiltSolution, Jury};
 
 #[derive(PartialEq)]
 enum Stored {
@@ -222,7 +223,7 @@ pub fn record(jury: &Jury, renews_all: bool) -> Result<Vec<Finding>> {
     if !has_dialogues(problem) {
         return Ok(Vec::new());
     }
-    let samples = sample_indices(problem);
+    let samples = problem.sample_indices();
     let ready = ReadyCases::for_some(jury, samples.iter().copied())?;
     // `gen` may just have removed one.
     let cases: Vec<_> = samples
@@ -249,7 +250,7 @@ pub fn record(jury: &Jury, renews_all: bool) -> Result<Vec<Finding>> {
         } = match dialogue(jury, reference, &earlier, case)? {
             Ok(dialogue) => dialogue,
             Err(failed) => {
-                findings.push(reference_fails(reference, &case.id, *failed));
+                findings.push(reference.failure_on(&case.id, *failed));
                 continue;
             }
         };
