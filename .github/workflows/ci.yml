@@ -16,7 +16,7 @@ jobs:
       - uses: actions/checkout@v4
       - name: Install the oldest supported Rust
         run: |
-          version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' judge/Cargo.toml)
+          version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
           rustup toolchain install "$version" --profile minimal --component clippy,rustfmt
           rustup default "$version"
       - uses: mamba-org/setup-micromamba@v2
@@ -26,7 +26,7 @@ jobs:
             ~/.cargo/registry
             target/debug
             target/release
-          key: cargo-${{ hashFiles('Cargo.lock', 'judge/Cargo.toml') }}
+          key: cargo-${{ hashFiles('Cargo.lock', '**/Cargo.toml') }}
       - run: bash .ci/run
         env:
           PROFILE: release

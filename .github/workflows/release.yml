@@ -55,14 +55,3 @@ jobs:
           path: |
             wheels/*.whl
             judge-*.tar.gz
-
-  crate:
-    runs-on: ubuntu-24.04
-    steps:
-      - uses: actions/checkout@v4
-      - run: rustup update stable
-      - run: .ci/crate .
-      - uses: actions/upload-artifact@v4
-        with:
-          name: crate
-          path: "*.crate"

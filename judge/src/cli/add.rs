@@ -1,4 +1,4 @@
-//! `judge add`.
+//! `judge add`: reads a new case from files or from the terminal, and has `setter` store it.
 
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::exit::{self, CommandResult};
 use super::flags::{BuildFlags, Running};
-use super::source::existing;
+use super::source::{existing, without_tools};
 use crate::report;
 use crate::setter::{self, NewCase};
 use judge_base::cache::Cache;
@@ -49,7 +49,7 @@ pub struct Args {
     running: Running,
 }
 
-/// Pipes are welcome here, as in `--input <(./gen)`.
+/// Reads a file, a pipe such as `<(./gen)`, or stdin for `-`. `prompt` is shown if a person types.
 fn read(path: &Path, prompt: &str) -> Result<Output> {
     let source: Box<dyn Read> = if path == "-" {
         Box::new(std::io::stdin())
@@ -74,18 +74,16 @@ fn is_blank(text: &Output) -> bool {
         .is_ok_and(|start| start.trim_ascii().is_empty())
 }
 
+/// The problem that a source file belongs to, or the loose cases beside it.
 fn problem_around(
     loader: &mut Loader,
     source: &Path,
     overrides: &Overrides,
 ) -> Result<Problem, Faults> {
     load_around(loader, source, overrides).or_else(|faults| {
-        // Nothing is run on a case beside a file, so neither the flags nor the tools need be right.
-        let lenient = Overrides {
-            needs_no_tools: true,
-            ..Overrides::default()
-        };
-        let problem = load_around(loader, source, &lenient)?;
+        // Nothing is run on a case that is stored beside a file, so a missing checker is no
+        // obstacle.
+        let problem = load_around(loader, source, &without_tools())?;
         if problem.origin().name.is_none() {
             Ok(problem)
         } else {
@@ -94,7 +92,8 @@ fn problem_around(
     })
 }
 
-fn next_own_case(problem: &Problem) -> Result<Id> {
+/// The name for a contestant's case in a problem: `mine/1`, `mine/2` and so on.
+fn next_case_in_mine(problem: &Problem) -> Result<Id> {
     let (_, id) = setter::free_case(|number| {
         let id = Id::new(format!("mine/{number}"));
         Ok((CasePaths::of(problem, &id)?, id))
@@ -120,12 +119,13 @@ impl Args {
         }
         let name = match &self.name {
             Some(name) => name.clone(),
-            None if is_source => next_own_case(&problem)?.to_string(),
+            None if is_source => next_case_in_mine(&problem)?.to_string(),
             None => {
                 let remedy = format!("as in `judge add {} secret/big`", shell::path(path));
                 return Err(Error::new("the case needs a name").remedy(remedy).into());
             }
         };
+        // A contestant is asked for the answer. A setter's comes from the reference.
         let new = self.new_case(name, is_source)?;
         interrupt::catch_interruptions();
         let session = self
@@ -138,7 +138,7 @@ impl Args {
 
     fn add_beside(&self, source: &Path) -> CommandResult {
         let paths = setter::paths_beside(source, self.name.as_deref())?;
-        // Better said before the typing than after it.
+        // A taken name is refused now, before the user has typed the case.
         if !self.force {
             setter::refuse_taken(&paths)?;
         }
@@ -164,24 +164,17 @@ impl Args {
             );
         }
         let asks_for_answer = asks_for_answer && is_typed && input == stdin;
-        let input = read(
-            input,
-            &format!("type or paste the input, and end with {END_OF_INPUT}"),
-        )?;
-        let answer = match &self.answer {
-            Some(path) => Some(read(
-                path,
-                &format!("type or paste the answer, and end with {END_OF_INPUT}"),
-            )?),
-            None if asks_for_answer => Some(read(
-                stdin,
-                &format!(
-                    "now the answer and {END_OF_INPUT}, or only {END_OF_INPUT} if you have none"
-                ),
-            )?)
-            .filter(|text| !is_blank(text)),
-            None => None,
-        };
+        let prompt = |what| format!("type or paste the {what}, and end with {END_OF_INPUT}");
+        let input = read(input, &prompt("input"))?;
+        let mut answer = None;
+        if let Some(path) = &self.answer {
+            answer = Some(read(path, &prompt("answer"))?);
+        } else if asks_for_answer {
+            let prompt = format!(
+                "now the answer and {END_OF_INPUT}, or only {END_OF_INPUT} if you have none"
+            );
+            answer = Some(read(stdin, &prompt)?).filter(|text| !is_blank(text));
+        }
         Ok(NewCase {
             name,
             input,

@@ -1,4 +1,4 @@
-//! `judge build`.
+//! `judge build`: builds a solution, and prints the command that starts it without the judge.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,11 +6,10 @@ use std::sync::Arc;
 use super::destination;
 use super::exit::{CommandResult, DEFECT};
 use super::flags::{BuildFlags, Running};
-use super::source::{SourceArgs, refuse_source, wrote};
-use judge_base::read;
-use judge_layouts::Overrides;
-
+use super::source::{SourceArgs, refuse_source, without_tools, wrote};
 use crate::report::{self, Stream};
+use judge_base::read;
+
 use judge_base::model::units::MIB;
 use judge_base::model::{Context, Result};
 use judge_base::sys::launch::Launch;
@@ -40,13 +39,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> CommandResult {
-        let overrides = Overrides {
-            needs_no_tools: true,
-            ..Overrides::default()
-        };
-        let mut source = self
-            .source
-            .load(&overrides, &self.building, &self.running, self.debug)?;
+        let mut source =
+            self.source
+                .load(&without_tools(), &self.building, &self.running, self.debug)?;
         Arc::make_mut(&mut source.program.own_flags).keeps_symbols = !self.debug;
         if let Some(out) = &self.out {
             refuse_source(out, &source.problem, "-o takes a name for the binary")?;
@@ -61,9 +56,9 @@ impl Args {
         let command = match &self.out {
             Some(out) => {
                 let out = write_program(out, &launch)?;
-                shell::command(&[shell::path(
-                    &Path::new(".").join(out.strip_prefix(".").unwrap_or(&out)),
-                )])
+                // A shell starts a program in the working folder only if its path begins with `./`.
+                let out = Path::new(".").join(out.strip_prefix(".").unwrap_or(&out));
+                shell::command(&[shell::path(&out)])
             }
             None => launch.line(),
         };
@@ -72,7 +67,8 @@ impl Args {
     }
 }
 
-/// Gives the file's name, which on Windows needs an extension that fits.
+/// Writes the binary, or a script that starts the program. Returns the file's path, to which
+/// Windows needs `.exe` or `.cmd` added.
 fn write_program(out: &Path, launch: &Launch) -> Result<PathBuf> {
     let (content, extension) = match &launch.words[..] {
         [binary] => {
@@ -84,15 +80,13 @@ fn write_program(out: &Path, launch: &Launch) -> Result<PathBuf> {
     let out = &programs::name_for(out, extension);
     let is_built = files::is_compiled(out)
         || read::read_text(out, MIB).is_ok_and(|text| Launch::is_script(&text));
-    let backups = write::write_named(
-        out,
-        &content,
-        if is_built {
-            Existing::Discard
-        } else {
-            Existing::Keep
-        },
-    )?;
+    // An earlier build is replaced. Any other file is kept as a backup.
+    let existing = if is_built {
+        Existing::Discard
+    } else {
+        Existing::Keep
+    };
+    let backups = write::write_named(out, &content, existing)?;
     if let Some(file) = write::named_file(out) {
         files::make_executable(&file).at(out)?;
     }

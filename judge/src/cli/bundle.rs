@@ -1,11 +1,12 @@
-//! `judge bundle`.
+//! `judge bundle`: joins a solution and its libraries into one file, and hands that over only after
+//! it has built alone and passed the cases.
 
 use std::path::PathBuf;
 
 use super::destination;
 use super::exit::{COULD_NOT_JUDGE, CommandResult, DEFECT};
 use super::flags::{BuildFlags, RuleFlags, Running};
-use super::source::{Source, SourceArgs, wrote};
+use super::source::{LoadedSource, SourceArgs, without_tools, wrote};
 use crate::report::{self, Mark, Stream};
 use judge_base::model::paths::name_of;
 use judge_base::model::text::count;
@@ -17,7 +18,6 @@ use judge_base::sys::write::{self, Existing};
 use judge_compile::{BuildError, Style};
 use judge_engine::generate::Reference;
 use judge_engine::{Assignment, Cases, Settings, Silent};
-use judge_layouts::Overrides;
 
 /// Make one file to submit from a solution and your libraries, and judge it first
 #[derive(clap::Args)]
@@ -49,7 +49,7 @@ pub struct Args {
 }
 
 const DYNAMIC_IMPORT: &str = "a module that it imports by a computed name is not in the bundle";
-/// What can pass here and fail on a site.
+/// Texts in a bundle that can make it pass here and fail on a site, each with the advice to print.
 const CAVEATS: [(&str, &str); 4] = [
     (
         "ONLINE_JUDGE",
@@ -74,16 +74,11 @@ impl Args {
                 self.rules.run.debug,
             )
         };
-        // An interactive problem is often solved without writing its interactor.
-        let (source, lack) = match load(self.rules.overrides()?) {
+        // A contestant often has no interactor for an interactive problem. The bundle is then made
+        // all the same, and `obstacle` says why it is not judged.
+        let (source, mut obstacle) = match load(self.rules.overrides()?) {
             Ok(source) => (source, None),
-            Err(faults) => (
-                load(Overrides {
-                    needs_no_tools: true,
-                    ..Overrides::default()
-                })?,
-                faults.into_iter().next(),
-            ),
+            Err(faults) => (load(without_tools())?, faults.into_iter().next()),
         };
         let out = self
             .out
@@ -101,12 +96,7 @@ impl Args {
             reach: Reach::Alone,
             ..source.program.clone()
         };
-        match source.session.build(
-            source.problem.languages(),
-            &program,
-            Style::QuickToBuild,
-            &|| source.session.is_cancelled(),
-        ) {
+        match source.try_build(&program, Style::QuickToBuild) {
             Ok(_) => {}
             Err(BuildError::Rejected(message)) => {
                 report::print_error(&Error::at(
@@ -118,16 +108,16 @@ impl Args {
             Err(failure) => return Err(failure.about(&program, Role::Bundle).into()),
         }
         let size = show_size(text.len() as u64);
-        let lack = lack.or(source
-            .problem
-            .gaps()
-            .first()
-            .cloned()
-            .filter(|_| !source.problem.cases().is_empty()));
-        let code = match lack {
-            Some(cause) => unjudged(&size, &cause.to_string()),
-            None if source.problem.cases().is_empty() => unjudged(&size, "there are no cases"),
-            None => judge(&source, program, &size)?,
+        let has_cases = !source.problem.cases().is_empty();
+        if obstacle.is_none() && has_cases {
+            obstacle = source.problem.gaps().first().cloned();
+        }
+        let code = if let Some(cause) = obstacle {
+            report_unjudged(&size, &cause.to_string())
+        } else if has_cases {
+            judge(&source, program, &size)?
+        } else {
+            report_unjudged(&size, "there are no cases")
         };
         if source.session.is_cancelled() {
             return Ok(code);
@@ -152,11 +142,11 @@ impl Args {
         Ok(0)
     }
 
-    /// Nothing, after printing why, if there is none that could be submitted.
-    fn text(&self, source: &Source) -> Result<Option<String>> {
+    /// The bundle's text. If it cannot be made or is too large, this prints why and returns `None`.
+    fn text(&self, source: &LoadedSource) -> Result<Option<String>> {
         let bundle = |drops_comments| {
             let cancelled = &|| source.session.is_cancelled();
-            source.or_refusal(source.session.builder.bundle(
+            source.report_compile_error(source.session.builder.bundle(
                 source.problem.languages(),
                 &source.program,
                 drops_comments,
@@ -181,7 +171,8 @@ impl Args {
     }
 }
 
-fn unjudged(size: &str, reason: &str) -> u8 {
+/// Says why the bundle was not judged, and returns the exit code.
+fn report_unjudged(size: &str, reason: &str) -> u8 {
     Stream::Stderr.print_item(
         Mark::Advice,
         &format!("the bundle ({size}) builds alone, and was not judged: {reason}"),
@@ -189,11 +180,11 @@ fn unjudged(size: &str, reason: &str) -> u8 {
     0
 }
 
-/// Gives the exit code.
+/// Judges the bundle on the problem's cases, prints the result, and returns the exit code.
 fn judge(
-    Source {
+    LoadedSource {
         problem, session, ..
-    }: &Source,
+    }: &LoadedSource,
     program: Program,
     size: &str,
 ) -> Result<u8> {
@@ -244,13 +235,12 @@ fn judge(
     if unchecked > 0 {
         line += &format!("; {unchecked} more could not be checked");
     }
-    Stream::Stderr.print_item(
-        if with(Verdict::Accepted) > 0 {
-            Mark::Good
-        } else {
-            Mark::Advice
-        },
-        &line,
-    );
+    // A bundle that was checked on no case gets no tick.
+    let mark = if with(Verdict::Accepted) > 0 {
+        Mark::Good
+    } else {
+        Mark::Advice
+    };
+    Stream::Stderr.print_item(mark, &line);
     Ok(0)
 }

@@ -1,4 +1,4 @@
-//! `judge check`.
+//! `judge check`: has `setter` check each problem, prints the findings, and sums them up.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -65,7 +65,7 @@ impl Args {
         Ok(code)
     }
 
-    /// Prints as it goes.
+    /// Checks the problems, and both prints the findings and adds them to `audit`.
     fn audit(&self, audit: &mut Audit, stream: Stream) -> Result<()> {
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::new(cache.clone());
@@ -92,7 +92,7 @@ impl Args {
                 report::print_findings(&found, stream);
                 findings.extend(found);
             };
-            if let Err(error) = setter::audit(&session, problem, &mut show) {
+            if let Err(error) = setter::check(&session, problem, &mut show) {
                 show(vec![error.into()]);
             }
             let about = problem.description().about.clone();

@@ -1,4 +1,5 @@
-//! The file, or the stream, that a report is written to.
+//! Writes a report to the file or the stream that a flag names, without losing a file of the
+//! user's.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -11,20 +12,21 @@ use judge_base::sys::files;
 use judge_base::sys::write::{self, Existing};
 use judge_layouts::find_problem;
 
-/// A report shows what it is within this many.
+/// A report of the judge's is recognised within this many bytes of its start.
 const OPENING_BYTES: u64 = 1024;
 
 pub fn is_stdout(path: &Path) -> bool {
     path == "-" || path == "/dev/stdout"
 }
 
-/// Hours of judging must not end in finding that the results have nowhere to go. `extensions` are
-/// those of the report's format.
+/// Fails if a report could not be written here. It is called before the work, which may take hours.
+/// `extensions` are those of the report's format.
 pub fn probe(path: &Path, extensions: &[&str]) -> Result<()> {
     if path == "-" {
         return Ok(());
     }
-    // `judge run --json a.py`, with the flag taken for a switch, must not cost the solution.
+    // Someone who takes `--json` for a switch and types `judge run --json a.py` must not lose the
+    // solution.
     if let Some(file) = write::named_file(path)
         && file.is_file()
         && !is_report(&file)
@@ -41,6 +43,7 @@ pub fn probe(path: &Path, extensions: &[&str]) -> Result<()> {
     write::probe_named(path)
 }
 
+/// Whether the file starts as one of the judge's reports does.
 fn is_report(path: &Path) -> bool {
     let mut start = Vec::new();
     let read = File::open(path).and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut start));
@@ -50,29 +53,27 @@ fn is_report(path: &Path) -> bool {
     read.is_ok()
         && report::FILE_FORMATS
             .iter()
-            .any(|format| words.contains(format.sign))
+            .any(|format| words.contains(format.marker))
 }
 
+/// Writes a report. An earlier report is replaced, and any other file is kept as a backup.
 pub fn write(path: &Path, content: &[u8]) -> Result<()> {
     if path == "-" {
         return print(content);
     }
     let is_own = write::named_file(path).is_none_or(|file| is_report(&file));
-    for backup in write::write_named(
-        path,
-        content,
-        if is_own {
-            Existing::Discard
-        } else {
-            Existing::Keep
-        },
-    )? {
-        report::print_warning(&backup.to_string());
+    let existing = if is_own {
+        Existing::Discard
+    } else {
+        Existing::Keep
+    };
+    for backup in write::write_named(path, content, existing)? {
+        report::print_warning(backup);
     }
     Ok(())
 }
 
-/// Writes data to stdout. A reader that has seen enough and left is no failure.
+/// Writes data to stdout. It is no failure if the reader has closed the pipe, as `head` does.
 pub fn print(bytes: &[u8]) -> Result<()> {
     let mut stdout = io::stdout();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
@@ -83,7 +84,8 @@ pub fn print(bytes: &[u8]) -> Result<()> {
     }
 }
 
-/// The same for a command whose one report is JSON. Gives the stream that is left for people.
+/// Calls [`probe`] for a command whose only report is JSON. Returns the stream for the text that
+/// people read, which is stderr if the JSON takes stdout.
 pub fn probe_json(path: Option<&Path>) -> Result<Stream> {
     let Some(path) = path else {
         return Ok(Stream::Stdout);

@@ -1,4 +1,4 @@
-//! `judge doctor`.
+//! `judge doctor`: shows the toolchains, the sandbox's features, and the machine.
 
 use std::sync::Arc;
 
@@ -40,6 +40,7 @@ fn print_languages(languages: &Languages, toolchains: &Toolchains) {
         .map(|language| language.name.len())
         .max()
         .unwrap_or(0);
+    // Some compilers are slow to print their version, so all are asked at once.
     let described: Vec<_> = std::thread::scope(|scope| {
         let asked: Vec<_> = languages
             .0

@@ -1,12 +1,12 @@
-//! `judge exec`.
+//! `judge exec`: runs a solution once, attached to the terminal or to pipes, and checks nothing.
 
 use std::fs::File;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use super::exit::{CommandResult, DEFECT};
-use super::flags::{BuildFlags, RunRules, Running};
-use super::source::{Source, SourceArgs};
+use super::flags::{BuildFlags, LimitFlags, Running};
+use super::source::{LoadedSource, SourceArgs};
 use crate::report::{self, Mark, Stream};
 use judge_base::model::units::{show_size, show_time};
 use judge_base::model::{Context, Result};
@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
     #[command(flatten)]
-    rules: RunRules,
+    rules: LimitFlags,
     #[command(flatten)]
     building: BuildFlags,
     #[command(flatten)]
@@ -72,7 +72,7 @@ impl Args {
             show_size(finished.outcome.peak_memory)
         );
         if std::io::stdout().is_terminal() {
-            // The program's last line may lack its end.
+            // The program's last line may lack its line feed.
             report::print_note("");
         }
         let Some(failure) = finished.failure else {
@@ -91,8 +91,8 @@ impl Args {
     }
 }
 
-/// A file is cleaned as a case's input would be. A pipe is passed on.
-fn stored_input(path: &Path, source: &Source) -> Result<File> {
+/// Opens the input. A file is cleaned as a stored case would be, and a pipe is passed on as it is.
+fn stored_input(path: &Path, source: &LoadedSource) -> Result<File> {
     if path.is_file() || path.is_dir() {
         return Ok(source
             .session

@@ -1,10 +1,12 @@
-//! Exit codes.
+//! The exit codes, and which one a command's findings call for.
 
 use crate::report::{self, Stream};
 use judge_base::model::{Faults, Finding, Level};
 use judge_layouts::Loaded;
 
+/// The command did its work, and found something wrong.
 pub const DEFECT: u8 = 1;
+/// An error kept the command from some of its work.
 pub const COULD_NOT_JUDGE: u8 = 2;
 
 /// An exit code, or the errors that kept a command from its work.
@@ -28,7 +30,7 @@ pub fn conclude(findings: &[Finding]) -> u8 {
         .unwrap_or(0)
 }
 
-/// The same for what went wrong in loading.
+/// Prints the errors and warnings from loading, and gives the exit code that they call for.
 pub fn conclude_loading(loaded: &Loaded) -> u8 {
     for error in &loaded.errors {
         report::print_error(error);

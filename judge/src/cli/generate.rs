@@ -1,4 +1,4 @@
-//! `judge gen`.
+//! `judge gen`: has `setter` bring each problem's generated cases up to date.
 
 use std::sync::Arc;
 

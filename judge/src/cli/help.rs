@@ -1,4 +1,5 @@
-//! The list of commands in `judge --help`, by who uses them. clap has headings only for flags.
+//! Groups the commands in `judge --help` by who uses them. This needs a template, since clap has
+//! headings only for flags.
 
 use clap::Command;
 

@@ -1,4 +1,4 @@
-//! `judge merge`.
+//! `judge merge`: reads results from JSON, joins them if they are shards, and draws the reports.
 
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -27,13 +27,13 @@ pub struct Args {
     reports: Reports,
 }
 
-/// All that results of every version have in common.
+/// The one field that results of every version have.
 #[derive(Deserialize)]
 struct Versioned {
     version: u32,
 }
 
-/// Streams the file, so that one which is no result takes no memory.
+/// Reads the file as a stream, so that a huge file which is no result takes no memory.
 fn read(path: &Path) -> Result<RunResult> {
     if path.metadata().at(path)?.len() > MAX_BYTES {
         return Err(Error::at(

@@ -1,4 +1,9 @@
-//! The commands: flags in, settings to the layers below, an exit code out.
+//! The commands. Each turns its flags into calls to the layers below, has `report` draw what comes
+//! back, and returns an exit code.
+//!
+//! Each command has a module of its name, with an `Args` that clap fills in. Start with `run`. The
+//! other modules are shared: `flags`, `exit`, `source` (loading one source file), `reports` and
+//! `destination` (where reports go).
 
 mod add;
 mod build;
@@ -14,7 +19,6 @@ mod flags;
 mod format;
 mod generate;
 mod help;
-mod http;
 mod listen;
 mod merge;
 mod mutate;
@@ -118,7 +122,8 @@ pub fn main() -> u8 {
     if let Ok(here) = env::working_folder() {
         show_relative_to(here);
     }
-    // `add` waits for its input first, and Ctrl-C should simply end that.
+    // `add` first waits for typed input, which Ctrl-C should simply end. It catches interruptions
+    // later.
     if !matches!(cli.command, Command::Add(_)) {
         interrupt::catch_interruptions();
     }

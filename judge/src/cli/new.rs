@@ -1,12 +1,12 @@
-//! `judge new`.
+//! `judge new`: creates a problem through `setter`, or a source file from the user's template.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::exit;
+use super::exit::{self, CommandResult};
 use super::flags::Running;
 use crate::report::{self, Mark};
-use crate::setter::{self, Kind, STARTER_LANGUAGES, scaffold, starter};
+use crate::setter::{self, ProblemKind, STARTER_LANGUAGES};
 use judge_base::cache::Cache;
 use judge_base::model::Error;
 use judge_base::model::paths::{display_path, extension_of, stem_of};
@@ -14,8 +14,6 @@ use judge_base::sys::write::{self, Existing};
 use judge_base::sys::{env, shell};
 use judge_compile::Toolchains;
 use judge_layouts::{Loader, Overrides, Template, companion, listen_settings, load_named, reading};
-
-use super::exit::CommandResult;
 
 /// Create a problem that already passes, or a source file from your template
 #[derive(clap::Args)]
@@ -40,7 +38,7 @@ pub struct Args {
     language: Option<String>,
     /// What kind of problem it is [default: plain]
     #[arg(long, value_name = "KIND")]
-    kind: Option<Kind>,
+    kind: Option<ProblemKind>,
     #[command(flatten)]
     running: Running,
 }
@@ -67,12 +65,12 @@ impl Args {
             .position(|(name, _)| is_wanted(name))
             .unwrap_or(0);
         let kind = self.kind.unwrap_or_default();
-        let written = scaffold(&here, id.trim_end_matches('/'), &starter(kind, language))?;
+        let written = setter::create_problem(&here, id.trim_end_matches('/'), kind, language)?;
         report::print_line(id);
-        written
-            .iter()
-            .for_each(|path| report::print_item(Mark::Good, &display_path(path)));
-        let code = if kind == Kind::Plain {
+        for path in &written {
+            report::print_item(Mark::Good, &display_path(path));
+        }
+        let code = if kind == ProblemKind::Plain {
             0
         } else {
             self.generate(cache, &written[0])?
@@ -88,7 +86,7 @@ impl Args {
         Ok(code)
     }
 
-    /// Its generated cases are part of a problem that passes.
+    /// Generates the new problem's cases, without which it would not pass.
     fn generate(&self, cache: Arc<Cache>, manifest: &Path) -> CommandResult {
         let problem = load_named(
             &mut Loader::new(cache.clone()),

@@ -1,4 +1,4 @@
-//! Where results go.
+//! The flags that ask for reports of a run, and the writing of those reports.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -35,6 +35,7 @@ pub struct Reports {
 }
 
 impl Reports {
+    /// The report files that were asked for. The flags are in the order of `FILE_FORMATS`.
     pub fn files(&self) -> impl Iterator<Item = (&Path, &'static FileFormat)> {
         [&self.json, &self.junit, &self.html, &self.csv]
             .into_iter()
@@ -55,6 +56,7 @@ impl Reports {
         Terminal::new(verbosity, self.uses_stdout())
     }
 
+    /// Fails if one of the reports could not be written.
     pub fn probe(&self) -> Result<(), Faults> {
         let mut taken = HashSet::new();
         let mut faults = Faults::new();
@@ -93,21 +95,21 @@ impl Reports {
         result.exit_code()
     }
 
+    /// Annotates the failures in a GitHub Actions run, and adds to the job's summary.
     fn tell_github(&self, result: &RunResult) -> Result<(), Error> {
         let workspace =
             std::env::var_os("GITHUB_WORKSPACE").and_then(|path| Path::new(&path).real().ok());
         let in_workspace = |path: &str| {
-            let relative = || {
-                Some(with_slashes(
-                    std::path::absolute(path)
-                        .ok()?
-                        .strip_prefix(workspace.as_ref()?)
-                        .ok()?,
-                ))
-            };
-            relative().unwrap_or(path.to_owned())
+            if let Some(workspace) = &workspace
+                && let Ok(absolute) = std::path::absolute(path)
+                && let Ok(relative) = absolute.strip_prefix(workspace)
+            {
+                with_slashes(relative)
+            } else {
+                path.to_owned()
+            }
         };
-        // The runner reads commands from both streams.
+        // GitHub's runner reads workflow commands from both streams.
         let mut log: Box<dyn Write> = if self.uses_stdout() {
             Box::new(std::io::stderr())
         } else {

@@ -22,15 +22,16 @@ pub struct SourceArgs {
     problem: Option<String>,
 }
 
-pub struct Source {
+/// The user's source file, with the problem whose rules apply to it.
+pub struct LoadedSource {
     pub problem: Problem,
     pub program: Program,
     pub session: Session,
-    /// Holds the cache entries that the problem lies in.
+    /// The loader keeps an unpacked archive from being evicted from the cache.
     _loader: Loader,
 }
 
-/// The problem of this name, or else the one around the file. Its warnings are printed.
+/// Loads the problem of this name, or else the one around the file, and prints its warnings.
 pub fn problem_for(
     loader: &mut Loader,
     file: &Path,
@@ -41,12 +42,18 @@ pub fn problem_for(
         Some(name) => load_named(loader, name, overrides)?,
         None => load_around(loader, file, overrides)?,
     };
-    problem
-        .description()
-        .warnings
-        .iter()
-        .for_each(|warning| report::print_warning(warning));
+    for warning in &problem.description().warnings {
+        report::print_warning(warning);
+    }
     Ok(problem)
+}
+
+/// The overrides for a command that runs no checker or interactor, so that a missing one is no error.
+pub fn without_tools() -> Overrides {
+    Overrides {
+        needs_no_tools: true,
+        ..Overrides::default()
+    }
 }
 
 impl SourceArgs {
@@ -56,14 +63,14 @@ impl SourceArgs {
         building: &BuildFlags,
         running: &Running,
         debug: bool,
-    ) -> Result<Source, Faults> {
+    ) -> Result<LoadedSource, Faults> {
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::new(cache.clone());
         let file = existing(&self.file)?;
         let problem = problem_for(&mut loader, &file, self.problem.as_deref(), overrides)?;
         let program = building.program_at(file, &problem)?;
         let session = running.session(cache, std::slice::from_ref(&problem), debug)?;
-        Ok(Source {
+        Ok(LoadedSource {
             problem,
             program,
             session,
@@ -72,23 +79,24 @@ impl SourceArgs {
     }
 }
 
-impl Source {
-    /// Nothing, after printing why, if it does not compile.
+impl LoadedSource {
+    /// Builds the source. If it does not compile, this prints why and returns `None`.
     pub fn build(&self) -> Result<Option<Built>> {
         let style = if self.session.options.debug {
             Style::Debug
         } else {
             Style::QuickToBuild
         };
-        self.or_refusal(
-            self.session
-                .build(self.problem.languages(), &self.program, style, &|| {
-                    self.session.is_cancelled()
-                }),
-        )
+        self.report_compile_error(self.try_build(&self.program, style))
     }
 
-    /// Refuses the files that it is made from, and its cases.
+    pub fn try_build(&self, program: &Program, style: Style) -> Result<Built, BuildError> {
+        let cancelled = &|| self.session.is_cancelled();
+        self.session
+            .build(self.problem.languages(), program, style, cancelled)
+    }
+
+    /// Fails if `out` is one of the solution's own files or of its cases.
     pub fn refuse_own_file(&self, out: &Path) -> Result<()> {
         let own = files_of(&self.program, self.problem.languages());
         let cases = self
@@ -112,7 +120,9 @@ impl Source {
         Ok(())
     }
 
-    pub fn or_refusal<T>(&self, result: Result<T, BuildError>) -> Result<Option<T>> {
+    /// Prints a compile error and turns it into `None`, since it is the solution's fault and no
+    /// error of the judge's.
+    pub fn report_compile_error<T>(&self, result: Result<T, BuildError>) -> Result<Option<T>> {
         match result {
             Ok(built) => Ok(Some(built)),
             Err(refusal @ BuildError::Rejected(_)) => {
@@ -124,13 +134,15 @@ impl Source {
     }
 }
 
+/// The absolute path of a file that must exist.
 pub fn existing(path: &Path) -> Result<PathBuf> {
     path.metadata()
         .and_then(|_| std::path::absolute(path))
         .at(path)
 }
 
-/// Refuses a file that a flag's value, typed by mistake, would cost the user.
+/// Fails if an output flag names a source file or a problem's settings, which can only be a
+/// mistake.
 pub fn refuse_source(path: &Path, problem: &Problem, remedy: &str) -> Result<()> {
     let is_source = |file: PathBuf| {
         file.is_file()
@@ -142,9 +154,10 @@ pub fn refuse_source(path: &Path, problem: &Problem, remedy: &str) -> Result<()>
     write::probe_named(path)
 }
 
+/// Tells the user that a file was written, and what was kept as a backup.
 pub fn wrote(path: &Path, backups: Vec<write::Backup>) {
-    backups
-        .iter()
-        .for_each(|backup| report::print_note(&backup.to_string()));
+    for backup in backups {
+        report::print_note(&backup.to_string());
+    }
     report::print_note(&format!("wrote {}", display_path(path)));
 }

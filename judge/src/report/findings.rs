@@ -1,4 +1,4 @@
-//! Drawing findings for people.
+//! Prints the findings of the setter's commands.
 
 use super::terminal::{Mark, Stream};
 use judge_base::model::text::count;
@@ -7,7 +7,7 @@ use judge_base::model::{Audit, Code, Finding, Level};
 /// After this many faults of one kind, the rest are only counted.
 const MOST_OF_A_KIND: usize = 10;
 
-/// Prints the findings, and counts what is too much to read.
+/// Prints the findings. Of many faults of one kind, only the first few are shown.
 pub fn print_findings(findings: &[Finding], stream: Stream) {
     for kind in findings.chunk_by(|a, b| (a.code, a.level) == (b.code, b.level)) {
         let first = &kind[0];

@@ -1,16 +1,18 @@
-//! Styled lines: what every report for people is made of. Text is escaped on its way in.
+//! Styled lines, of which every report for people is made. Text is escaped as it is added, so a
+//! program's output cannot act on the terminal.
 
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::defuse::defuse;
+use super::ci_commands::escape_commands;
 use judge_base::model::Verdict;
 use judge_base::model::text::escape;
 
 /// The width of all text that does not go to a terminal.
 pub const PLAIN_WIDTH: usize = 80;
 
+/// What a piece of text means, which decides its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Tone {
@@ -50,6 +52,7 @@ impl Tone {
     }
 }
 
+/// One line, as pieces of text with their tones.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Line(Vec<(Tone, String)>);
 
@@ -64,8 +67,10 @@ impl Line {
 
     pub fn push(&mut self, tone: Tone, text: impl AsRef<str>) {
         let text = escape(text.as_ref());
+        if text.is_empty() {
+            return;
+        }
         match self.0.last_mut() {
-            _ if text.is_empty() => {}
             Some((last, span)) if *last == tone => span.push_str(&text),
             _ => self.0.push((tone, text)),
         }
@@ -98,12 +103,12 @@ impl Line {
         self.0.is_empty()
     }
 
-    /// Without styles, and not yet defused.
+    /// The bare text. Unlike [`plain`], this does not escape CI commands.
     pub fn text(&self) -> String {
         self.0.iter().map(|(_, text)| text.as_str()).collect()
     }
 
-    /// At most `width` columns, ending in `…` if there was more.
+    /// Shortens the line to `width` columns, with `…` at the end if there was more.
     pub fn cut(self, width: usize) -> Self {
         if self.width() <= width {
             return self;
@@ -113,7 +118,8 @@ impl Line {
         Self::from_chars(&chars[..kept]).with(Tone::Faint, "…")
     }
 
-    /// Breaks at spaces where it can. Lines after the first are indented by `hang`.
+    /// Breaks the line into lines of at most `width` columns, at spaces where it can. Lines after
+    /// the first are indented by `hang`.
     pub fn wrap(self, width: usize, hang: usize) -> Vec<Self> {
         if self.width() <= width {
             return vec![self];
@@ -193,7 +199,7 @@ pub fn styled(lines: &[Line]) -> String {
 
 /// The lines as a pipe would get them.
 pub fn plain(lines: &[Line]) -> String {
-    defuse(&anstream::adapter::strip_str(&styled(lines)).to_string())
+    escape_commands(&anstream::adapter::strip_str(&styled(lines)).to_string())
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use super::terminal::{Stream, print_warning};
 
 struct Logger(Instant);
 
-/// `level` is the variable's value.
+/// Starts logging. `level` is the value of `JUDGE_LOG`.
 pub fn start_log(level: &str) {
     static LOGGER: LazyLock<Logger> = LazyLock::new(|| Logger(Instant::now()));
     match level.trim().parse::<LevelFilter>() {
@@ -23,7 +23,7 @@ pub fn start_log(level: &str) {
 }
 
 impl Log for Logger {
-    /// Other crates' records would only bury ours.
+    /// Only the judge's own crates are logged. All of their names start with this one's.
     fn enabled(&self, metadata: &Metadata) -> bool {
         metadata.target().starts_with(env!("CARGO_CRATE_NAME"))
     }

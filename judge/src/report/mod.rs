@@ -1,9 +1,13 @@
-//! Reports. The terminal follows events as they come; a file is a pure function of the result.
+//! Draws results and findings. Nothing below this module prints.
+//!
+//! `terminal` follows a run's events as they come, and `files` turns a finished result into JSON,
+//! JUnit, CSV, HTML or GitHub's annotations. Both take their phrases from `words`, and their diffs
+//! from `explain`.
 //!
 //! Text for people is built from [`line::Line`]s, which escape whatever they are given. A result
 //! may have been read from anyone's JSON, so no number in it is trusted as a size or an index.
 
-mod defuse;
+mod ci_commands;
 mod explain;
 mod files;
 mod findings;

@@ -1,16 +1,18 @@
 //! The table of solutions against groups.
 
+use std::collections::HashMap;
+
 use super::line::{Line, Tone};
 use super::words::{name, show_score};
 use judge_base::model::{GroupResult, ProblemResult, SolutionResult, Verdict};
-use std::collections::HashMap;
 
 const MAX_GROUPS: usize = 100;
 
 /// Every column has a title, the most that can be scored, and then one cell per solution.
 pub struct ScoreTable {
+    /// The first column, with the solutions' names.
     pub names: Vec<Line>,
-    /// One for each group, and the total.
+    /// A column for each group, and one for the total.
     pub columns: Vec<Vec<Line>>,
     pub groups_left_out: usize,
 }
@@ -50,7 +52,7 @@ impl ScoreTable {
         })
     }
 
-    /// Columns that do not fit go on in another block below.
+    /// Draws the table. The columns that do not fit in `width` continue in another block below.
     pub fn draw(self, width: usize) -> Vec<Line> {
         let widest = |column: &[Line]| column.iter().map(Line::width).max().unwrap_or(0);
         let name_width = widest(&self.names).min(width / 2);
@@ -87,9 +89,11 @@ fn cell(group: Option<&GroupResult>) -> Line {
     };
     let score = show_score(group.score);
     let is_partial = group.max_score.is_some_and(|most| group.score < most);
-    match group.verdict {
-        verdict if verdict.is_failure() => Line::new(Tone::Bad, format!("{verdict} {score}")),
-        _ if is_partial => Line::new(Tone::Caution, score),
-        _ => Line::new(Tone::Good, score),
+    if group.verdict.is_failure() {
+        Line::new(Tone::Bad, format!("{} {score}", group.verdict))
+    } else if is_partial {
+        Line::new(Tone::Caution, score)
+    } else {
+        Line::new(Tone::Good, score)
     }
 }

@@ -1,46 +1,49 @@
-//! What every report says about a case, a solution, a problem and the run.
+//! The phrases that all reports share, about a case, a solution, a problem and the whole run.
 
 use super::line::{Line, Tone};
 use judge_base::model::text::{count, shorten};
 use judge_base::model::units::{show_millis, show_number, show_size};
-use judge_base::model::{CaseResult, ProblemResult, RunResult, SolutionResult, Verdict};
+use judge_base::model::{CaseResult, ProblemResult, RunResult, ShardInfo, SolutionResult, Verdict};
 
 /// What `--no-expect` expects.
 const ANY_VERDICT: &str = "any verdict";
 
+/// How a solution's result compares with what was expected.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Standing {
-    Fine,
-    Surprise,
+    AsExpected,
+    Unexpected,
     JudgeError,
     Skipped,
 }
 
 impl Standing {
     pub fn of(solution: &SolutionResult) -> Self {
+        if solution.has_judge_error() {
+            return Self::JudgeError;
+        }
         match solution.as_expected {
-            _ if solution.has_judge_error() => Self::JudgeError,
-            Some(true) => Self::Fine,
-            Some(false) => Self::Surprise,
+            Some(true) => Self::AsExpected,
+            Some(false) => Self::Unexpected,
             None => Self::Skipped,
         }
     }
 
     pub fn needs_attention(self) -> bool {
-        matches!(self, Self::Surprise | Self::JudgeError)
+        matches!(self, Self::Unexpected | Self::JudgeError)
     }
 
     pub fn mark(self) -> Line {
         match self {
-            Self::Fine => Line::new(Tone::Good, "✓"),
-            Self::Surprise => Line::new(Tone::Bad, "✗"),
+            Self::AsExpected => Line::new(Tone::Good, "✓"),
+            Self::Unexpected => Line::new(Tone::Bad, "✗"),
             Self::JudgeError => Line::new(Tone::Bad, "!"),
             Self::Skipped => Line::new(Tone::Caution, "-"),
         }
     }
 }
 
-/// An id or a phrase, at a length that only a damaged result exceeds.
+/// Shortens an id or a phrase to a length that only a damaged result exceeds.
 pub fn name(text: &str) -> String {
     shorten(text, 255)
 }
@@ -63,6 +66,13 @@ pub fn score(problem: &ProblemResult, solution: &SolutionResult) -> Option<Strin
     })
 }
 
+pub fn solutions_with_problems(
+    result: &RunResult,
+) -> impl Iterator<Item = (&ProblemResult, &SolutionResult)> {
+    let problems = result.problems.iter();
+    problems.flat_map(|problem| problem.solutions.iter().map(move |each| (problem, each)))
+}
+
 pub fn count_of(verdict: Verdict, cases: &[CaseResult]) -> usize {
     cases.iter().filter(|case| case.verdict == verdict).count()
 }
@@ -79,47 +89,54 @@ pub fn max_kib(cases: &[CaseResult]) -> Option<u64> {
     cases.iter().filter_map(|case| case.memory_kib).max()
 }
 
-/// The case that explains a solution: the one that broke the judging, else the decisive one.
-/// A stored result need not name a decisive case.
+/// The case that best explains a solution's result: one that could not be judged, or else the
+/// decisive one. A stored result may name no decisive case, and then it is the first that failed.
 pub fn key_case(solution: &SolutionResult) -> Option<&CaseResult> {
     let mut cases = solution.cases.iter();
     let broken = cases.find(|case| case.verdict == Verdict::JudgeError);
-    let has_run = solution.verdict != Verdict::CompileError;
-    let first = || first_failure(&solution.cases).filter(|_| has_run);
-    broken.or(solution.decisive()).or_else(first)
+    let key = broken.or(solution.decisive());
+    if key.is_none() && solution.verdict != Verdict::CompileError {
+        return first_failure(&solution.cases);
+    }
+    key
 }
 
-/// What to know before trusting the figures of these cases.
+/// Notes that qualify the times of these cases.
 pub fn caveats(cases: &[CaseResult]) -> Vec<String> {
     let any = |flag: fn(&CaseResult) -> bool| cases.iter().any(flag);
-    let interactor = cases.iter().filter_map(|case| case.interactor_cpu_ms);
-    let interactor = interactor.reduce(f64::max).map(show_millis);
-    let caveats = [
-        any(|case| case.close).then(|| "close to the limit".to_owned()),
-        any(|case| case.rerun_alone).then(|| "rerun alone".to_owned()),
-        any(|case| case.reused).then(|| "reused".to_owned()),
-        interactor.map(|time| format!("interactor {time}")),
-    ];
-    caveats.into_iter().flatten().collect()
+    let mut caveats = Vec::new();
+    if any(|case| case.close) {
+        caveats.push("close to the limit".to_owned());
+    }
+    if any(|case| case.rerun_alone) {
+        caveats.push("rerun alone".to_owned());
+    }
+    if any(|case| case.reused) {
+        caveats.push("reused".to_owned());
+    }
+    let interactor_times = cases.iter().filter_map(|case| case.interactor_cpu_ms);
+    if let Some(millis) = interactor_times.reduce(f64::max) {
+        caveats.push(format!("interactor {}", show_millis(millis)));
+    }
+    caveats
 }
 
 /// What follows a solution's verdict: `on sample/3, expected AC`. Empty for a plain pass.
 pub fn outcome(solution: &SolutionResult) -> String {
     let standing = Standing::of(solution);
     let mut parts = Vec::new();
-    let first = first_failure(&solution.cases);
-    match (solution.verdict, first) {
-        (Verdict::CompileError, _) => parts.push("did not compile".to_owned()),
-        (_, Some(first)) => {
-            parts.push(format!("on {}", name(&first.id)));
-            let later = key_case(solution).filter(|key| key.verdict.is_failure());
-            if let Some(later) = later.filter(|later| later.verdict != first.verdict) {
-                parts.push(format!("{} on {}", later.verdict, name(&later.id)));
-            }
+    if solution.verdict == Verdict::CompileError {
+        parts.push("did not compile".to_owned());
+    } else if let Some(first) = first_failure(&solution.cases) {
+        parts.push(format!("on {}", name(&first.id)));
+        if let Some(later) = key_case(solution)
+            && later.verdict.is_failure()
+            && later.verdict != first.verdict
+        {
+            parts.push(format!("{} on {}", later.verdict, name(&later.id)));
         }
-        _ => {}
     }
-    // Without groups there is no total that would show it.
+    // Without groups there is no total that would show a partial score.
     if solution.score.is_none()
         && let Some(case) = solution.cases.iter().find(|case| case.partial)
     {
@@ -129,12 +146,14 @@ pub fn outcome(solution: &SolutionResult) -> String {
         parts.push(format!("graded {graded}"));
     }
     parts.extend(match standing {
-        Standing::Fine if solution.verdict.is_failure() && solution.expected != ANY_VERDICT => {
+        Standing::AsExpected
+            if solution.verdict.is_failure() && solution.expected != ANY_VERDICT =>
+        {
             Some("as expected".to_owned())
         }
-        Standing::Fine => None,
-        Standing::Surprise if solution.expected.is_empty() => Some("not as expected".to_owned()),
-        Standing::Surprise => Some(format!("expected {}", name(&solution.expected))),
+        Standing::AsExpected => None,
+        Standing::Unexpected if solution.expected.is_empty() => Some("not as expected".to_owned()),
+        Standing::Unexpected => Some(format!("expected {}", name(&solution.expected))),
         Standing::JudgeError => Some("could not be judged".to_owned()),
         Standing::Skipped => Some(match solution.message.trim() {
             "" => "not run".to_owned(),
@@ -144,16 +163,20 @@ pub fn outcome(solution: &SolutionResult) -> String {
     parts.join(", ")
 }
 
-/// `WA on sample/3, expected AC`, or `AC, expected WA`.
+/// A solution's result in one phrase, such as `WA on sample/3, expected AC` or `AC, expected WA`.
 pub fn verdict_and_outcome(solution: &SolutionResult) -> String {
-    match outcome(solution) {
-        outcome if outcome.is_empty() => solution.verdict.to_string(),
-        outcome if outcome.starts_with("on ") => format!("{} {outcome}", solution.verdict),
-        outcome => format!("{}, {outcome}", solution.verdict),
+    let (verdict, outcome) = (solution.verdict, outcome(solution));
+    let names_case = verdict != Verdict::CompileError && first_failure(&solution.cases).is_some();
+    if outcome.is_empty() {
+        verdict.to_string()
+    } else if names_case {
+        format!("{verdict} {outcome}")
+    } else {
+        format!("{verdict}, {outcome}")
     }
 }
 
-/// `24 cases, exact, 2 s, 256 MiB`.
+/// What follows a problem's name, such as `24 cases, exact, 2 s, 256 MiB`.
 pub fn problem_facts(problem: &ProblemResult) -> String {
     // A stored result may lack the count and the memory limit.
     let listed = problem.solutions.first().map_or(0, |s| s.cases.len());
@@ -176,20 +199,20 @@ pub fn problem_facts(problem: &ProblemResult) -> String {
     facts.join(", ")
 }
 
-/// `1 of 3 solutions not as expected (49 runs, 120 ms)`.
+/// The last line of a run, such as `1 of 3 solutions not as expected (49 runs, 120 ms)`.
 pub fn conclusion(result: &RunResult) -> Line {
     let standings: Vec<_> = result.solutions().map(Standing::of).collect();
     let tally = |wanted| standings.iter().filter(|each| **each == wanted).count();
-    let (fine, surprises) = (tally(Standing::Fine), tally(Standing::Surprise));
-    let judged = count(fine + surprises, "solution");
+    let (expected, unexpected) = (tally(Standing::AsExpected), tally(Standing::Unexpected));
+    let judged = count(expected + unexpected, "solution");
     let expects_nothing = result.solutions().all(|s| s.expected == ANY_VERDICT);
-    let mut line = match (fine, surprises) {
+    let mut line = match (expected, unexpected) {
         (0, 0) => Line::new(Tone::Strong, "no solutions judged"),
         (_, 0) if expects_nothing => Line::new(Tone::Good, format!("{judged} judged")),
         (_, 0) => Line::new(Tone::Good, format!("{judged} as expected")),
         _ => Line::new(
             Tone::Bad,
-            format!("{surprises} of {judged} not as expected"),
+            format!("{unexpected} of {judged} not as expected"),
         ),
     };
     let mut add = |applies: bool, tone, text: &str| {
@@ -228,18 +251,21 @@ pub fn conclusion(result: &RunResult) -> Line {
     line.with(Tone::Faint, format!(" ({})", effort(result)))
 }
 
+/// How much work the run did, such as `49 runs, 120 ms`.
 fn effort(result: &RunResult) -> String {
     let cases = || result.solutions().flat_map(|solution| &solution.cases);
     let runs = cases().filter(|case| case.cpu_ms.is_some()).count();
     let reused = cases().filter(|case| case.reused).count();
-    let shard = result.shard.as_ref().map(|info| info.shard);
-    let parts = [
-        shard.map(|shard| format!("shard {}/{}", shard.index, shard.count)),
-        Some(count(runs, "run")),
-        (reused > 0).then(|| format!("{reused} reused")),
-        Some(show_millis(result.wall_ms)),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    let mut parts = Vec::new();
+    if let Some(ShardInfo { shard, .. }) = &result.shard {
+        parts.push(format!("shard {}/{}", shard.index, shard.count));
+    }
+    parts.push(count(runs, "run"));
+    if reused > 0 {
+        parts.push(format!("{reused} reused"));
+    }
+    parts.push(show_millis(result.wall_ms));
+    parts.join(", ")
 }
 
 /// A warning that times are not comparable, if the shards ran on differing hardware.

@@ -1,18 +1,16 @@
-//! The problem setter's commands: `new`, `add`, `gen` and `check`. They return findings, which
-//! `report` draws.
+//! The problem setter's commands, with a folder for each: `new`, `add`, `gen` and `check`.
+//!
+//! They print nothing. Each returns [`Finding`](judge_base::model::Finding)s, which `report` draws.
 
 mod add;
 mod check;
 mod generate;
 mod identity;
-mod literal;
-mod scaffold;
-mod starters;
+mod new;
 
 pub use add::{
     NewCase, add, add_beside, free_case, new_case_id, paths_beside, refuse_taken, store_vetted,
 };
-pub use check::audit;
+pub use check::check;
 pub use generate::generate;
-pub use scaffold::scaffold;
-pub use starters::{Kind, STARTER_LANGUAGES, starter};
+pub use new::{ProblemKind, STARTER_LANGUAGES, create_problem};

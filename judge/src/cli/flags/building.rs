@@ -1,4 +1,4 @@
-//! `-D`, `--flags` and `--language`.
+//! The flags that change how solutions are built: `-D`, `--flags` and `--language`.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -28,9 +28,10 @@ fn parse_define(text: &str) -> Result<(String, Option<String>), String> {
         .map_or((text, None), |(name, value)| (name, Some(value.to_owned())));
     let is_name = name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    is_name
-        .then(|| (name.to_owned(), value))
-        .ok_or("use a name of letters, digits and `_`, as in -DLOCAL".to_owned())
+    if !is_name {
+        return Err("use a name of letters, digits and `_`, as in -DLOCAL".to_owned());
+    }
+    Ok((name.to_owned(), value))
 }
 
 impl BuildFlags {
@@ -55,7 +56,8 @@ impl BuildFlags {
         })
     }
 
-    /// For a command that overrides nothing else.
+    /// These flags as a command's only overrides.
+    // RENAME: as_only_overrides
     pub fn alone(&self) -> Result<Overrides> {
         Ok(Overrides {
             build: self.overrides()?,
@@ -72,24 +74,25 @@ impl BuildFlags {
         Ok(program)
     }
 
+    /// These flags, as a rerun command must repeat them.
     pub fn rerun_flags(&self) -> Vec<String> {
-        let defines = self.defines.iter().map(|(name, value)| {
-            value
-                .as_ref()
-                .map_or(format!("-D{name}"), |value| format!("-D{name}={value}"))
-        });
-        let flags = self.flags.iter().map(|text| format!("--flags={text}"));
-        defines
-            .chain(flags)
-            .chain(
-                self.language
-                    .iter()
-                    .map(|name| format!("--language={name}")),
-            )
-            .collect()
+        let mut flags = Vec::new();
+        for (name, value) in &self.defines {
+            flags.push(match value {
+                Some(value) => format!("-D{name}={value}"),
+                None => format!("-D{name}"),
+            });
+        }
+        flags.extend(self.flags.iter().map(|text| format!("--flags={text}")));
+        if let Some(name) = &self.language {
+            flags.push(format!("--language={name}"));
+        }
+        flags
     }
 }
 
+/// A file that the user names, as a solution. Unlike a submission, it may use any of the user's
+/// files.
 pub fn as_own_solution(file: PathBuf, problem: &Problem) -> Program {
     Program {
         reach: Reach::Own,

@@ -1,4 +1,5 @@
-//! Flags that several commands share, and what they change.
+//! The groups of flags that several commands share, and the settings that they turn into. This file
+//! has the group "Running".
 
 mod building;
 mod rules;
@@ -7,18 +8,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use building::{BuildFlags, as_own_solution};
-pub use rules::{RuleFlags, RunRules};
+pub use rules::{LimitFlags, RuleFlags};
 
 use crate::report;
 use judge_base::cache::Cache;
 use judge_base::model::units::parse_time;
-use judge_base::model::{Error, Problem, Reach, Result};
+use judge_base::model::{Error, Problem, Reach, Result, Warning, WarningKind};
 use judge_base::sys::SYSTEM;
 use judge_engine::{Options, Session};
 use judge_exec::{HAS_SANDBOX, sandbox_features};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
+// RENAME: RunningFlags
 pub struct Running {
     /// Runs at a time [default: one per physical core, as far as memory allows]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -54,8 +56,9 @@ impl Running {
         }
     }
 
-    /// Somebody who runs their own programs has nothing to fear, and is not warned.
-    fn lack_of_sandbox(&self, problems: &[Problem]) -> Result<Option<String>> {
+    /// The warning for a system that has no sandbox at all. It is given only if other people's
+    /// submissions are judged.
+    fn lack_of_sandbox(&self, problems: &[Problem]) -> Result<Option<Warning>> {
         let lack = format!("this judge has no sandbox on {SYSTEM}");
         if self.require_sandbox {
             return Err(Error::new(lack).remedy("judge on Linux, or leave out --require-sandbox"));
@@ -63,11 +66,20 @@ impl Running {
         let mut solutions = problems.iter().flat_map(Problem::chosen_solutions);
         let is_at_risk = !self.no_sandbox
             && solutions.any(|solution| matches!(solution.program.reach, Reach::Submission(_)));
-        Ok(is_at_risk.then(|| format!("{lack}, so these submissions can read the answers, change your files and use the network; judge other people's code on Linux")))
+        if !is_at_risk {
+            return Ok(None);
+        }
+        let message = format!(
+            "{lack}, so these submissions can read the answers, change your files and use the \
+             network; judge other people's code on Linux"
+        );
+        Ok(Some(Warning::new(WarningKind::Machine, message)))
     }
 
-    /// The warning to give where the system lacks the sandbox, or part of it.
-    pub fn sandbox_gaps(&self, problems: &[Problem]) -> Result<Option<String>> {
+    /// The warning to give if the system lacks the sandbox, or a part of it. Under
+    /// `--require-sandbox` that is an error.
+    // RENAME: sandbox_warning
+    pub fn sandbox_gaps(&self, problems: &[Problem]) -> Result<Option<Warning>> {
         if !HAS_SANDBOX {
             return self.lack_of_sandbox(problems);
         }
@@ -86,11 +98,12 @@ impl Running {
         } else if self.require_sandbox {
             Err(Error::new(gaps).remedy("`judge doctor` says what it needs"))
         } else {
-            Ok(Some(format!("{gaps}; `judge doctor` says what it needs")))
+            let message = format!("{gaps}; `judge doctor` says what it needs");
+            Ok(Some(Warning::new(WarningKind::Machine, message)))
         }
     }
 
-    /// A session for a command that prints as it goes.
+    /// Starts a session with these flags, after printing any warning about the sandbox.
     pub fn session(&self, cache: Arc<Cache>, problems: &[Problem], debug: bool) -> Result<Session> {
         if let Some(warning) = self.sandbox_gaps(problems)? {
             report::print_warning(&warning);
@@ -98,17 +111,21 @@ impl Running {
         Session::new(cache, problems, self.options(debug))
     }
 
+    /// These flags, as a rerun command must repeat them.
     pub fn rerun_flags(&self) -> Vec<String> {
-        let factor =
-            (self.time_factor != 1.0).then(|| format!("--time-factor={}", self.time_factor));
-        factor
-            .into_iter()
-            .chain(self.no_sandbox.then(|| "--no-sandbox".to_owned()))
-            .collect()
+        let mut flags = Vec::new();
+        if self.time_factor != 1.0 {
+            flags.push(format!("--time-factor={}", self.time_factor));
+        }
+        if self.no_sandbox {
+            flags.push("--no-sandbox".to_owned());
+        }
+        flags
     }
 }
 
-/// Unlike in a time limit, a large bare number can only mean seconds here.
+/// Reads how long a search may take. Unlike in a time limit, a large bare number can only mean
+/// seconds here.
 pub fn parse_duration(text: &str) -> Result<Duration, String> {
     parse_time(text).or_else(|cause| parse_time(&format!("{text}s")).or(Err(cause)))
 }

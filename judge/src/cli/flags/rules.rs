@@ -1,4 +1,4 @@
-//! Flags that override a problem's own rules.
+//! The flags that override a problem's limits and its way of checking outputs.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,10 +9,10 @@ use judge_base::model::{Context, Error, Protocol, Result, Tool};
 use judge_base::read;
 use judge_layouts::Overrides;
 
-/// Overrides of how a problem has its solutions run.
+/// The flags that override how solutions are run.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits and checking")]
-pub struct RunRules {
+pub struct LimitFlags {
     /// CPU time per case: 2, 0.5, 500ms
     #[arg(short, long, value_name = "TIME", value_parser = parse_time)]
     time_limit: Option<Duration>,
@@ -31,12 +31,13 @@ pub struct RunRules {
 }
 
 fn parse_file_name(text: &str) -> Result<String, String> {
-    (!text.is_empty() && name_of(Path::new(text)) == text)
-        .then(|| text.to_owned())
-        .ok_or("use the name that the solution opens, without a folder".to_owned())
+    if text.is_empty() || name_of(Path::new(text)) != text {
+        return Err("use the name that the solution opens, without a folder".to_owned());
+    }
+    Ok(text.to_owned())
 }
 
-impl RunRules {
+impl LimitFlags {
     pub fn overrides(&self) -> Overrides {
         Overrides {
             time_limit: self.time_limit,
@@ -48,12 +49,12 @@ impl RunRules {
     }
 }
 
-/// Those, and overrides of how it checks them.
+/// The flags that override how solutions are run and how their outputs are checked.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits and checking")]
 pub struct RuleFlags {
     #[command(flatten)]
-    pub run: RunRules,
+    pub run: LimitFlags,
     /// Compare tokens, with numbers matching within this absolute or relative error
     #[arg(long, value_name = "E", value_parser = parse_tolerance, conflicts_with_all = ["checker", "interactor"])]
     tolerance: Option<f64>,
@@ -86,6 +87,8 @@ impl RuleFlags {
         })
     }
 
+    /// The checker or interactor at this path, with the protocol that the flag or its source
+    /// suggests.
     fn tool(&self, path: &Path) -> Result<Tool> {
         let uses_testlib = read::read_text(path, 16 * MIB).is_ok_and(|text| {
             text.lines()
@@ -100,35 +103,39 @@ impl RuleFlags {
         Ok(Tool::new(std::path::absolute(path).at(path)?, protocol))
     }
 
+    /// These flags, as a rerun command must repeat them.
     pub fn rerun_flags(&self) -> Vec<String> {
-        let flags = [
-            self.run
-                .time_limit
-                .map(|limit| format!("--time-limit={}s", show_number(limit.as_secs_f64(), 6))),
-            self.run
-                .memory_limit
-                .map(|bytes| format!("--memory-limit={}MiB", bytes as f64 / MIB as f64)),
-            self.tolerance
-                .map(|tolerance| format!("--tolerance={tolerance:e}")),
-            self.ignore_case.then(|| "--ignore-case".to_owned()),
-            self.checker
-                .as_ref()
-                .map(|path| format!("--checker={}", as_argument(path))),
-            self.interactor
-                .as_ref()
-                .map(|path| format!("--interactor={}", as_argument(path))),
-            self.protocol
-                .map(|protocol| format!("--protocol={protocol:?}").to_lowercase()),
-            self.run
-                .input_file
-                .as_ref()
-                .map(|name| format!("--input-file={name}")),
-            self.run
-                .output_file
-                .as_ref()
-                .map(|name| format!("--output-file={name}")),
-            self.run.debug.then(|| "--debug".to_owned()),
+        let run = &self.run;
+        let seconds = |limit: Duration| format!("{}s", show_number(limit.as_secs_f64(), 6));
+        let mebibytes = |bytes: u64| format!("{}MiB", bytes as f64 / MIB as f64);
+        let values = [
+            ("time-limit", run.time_limit.map(seconds)),
+            ("memory-limit", run.memory_limit.map(mebibytes)),
+            (
+                "tolerance",
+                self.tolerance.map(|error| format!("{error:e}")),
+            ),
+            ("checker", self.checker.as_deref().map(as_argument)),
+            ("interactor", self.interactor.as_deref().map(as_argument)),
+            (
+                "protocol",
+                self.protocol.map(|name| format!("{name:?}").to_lowercase()),
+            ),
+            ("input-file", run.input_file.clone()),
+            ("output-file", run.output_file.clone()),
         ];
-        flags.into_iter().flatten().collect()
+        let mut flags = Vec::new();
+        for (name, value) in values {
+            if let Some(value) = value {
+                flags.push(format!("--{name}={value}"));
+            }
+        }
+        if self.ignore_case {
+            flags.push("--ignore-case".to_owned());
+        }
+        if run.debug {
+            flags.push("--debug".to_owned());
+        }
+        flags
     }
 }

@@ -1,17 +1,18 @@
-//! `judge run`.
+//! `judge run`. `once` loads and judges what the flags select, and `watch` repeats that on every
+//! change. `rerun` spells the command that repeats a failure.
 
 mod args;
-mod interest;
+mod once;
 mod rerun;
-mod round;
 mod watch;
+mod watch_list;
 
 use std::sync::Arc;
 
 pub use args::Args;
 
 use super::exit::CommandResult;
-use round::Round;
+use once::LoadedRun;
 
 impl Args {
     pub fn run(&self) -> CommandResult {
@@ -19,7 +20,7 @@ impl Args {
         if self.watch {
             return watch::run(self);
         }
-        let result = Round::load(self).judge(None, Arc::default()).result;
+        let result = LoadedRun::load(self).judge(None, Arc::default()).result;
         Ok(self.reports.write(&result))
     }
 }

@@ -1,4 +1,4 @@
-//! Spelling the command that shows a surprise again.
+//! Spells the command that repeats an unexpected result.
 
 use judge_base::model::paths::as_argument;
 use judge_base::model::units::show_number;
@@ -6,7 +6,7 @@ use judge_base::model::{Id, Reach, Solution};
 use judge_base::sys::shell;
 use judge_engine::Surprise;
 
-/// `flags` are those that it must repeat to get the same result.
+/// `flags` are the run's own flags that affect verdicts.
 pub fn command(surprise: &Surprise, flags: &[String], time_factor: f64) -> String {
     let origin = surprise.problem.origin();
     let Solution { id, program, .. } = surprise.solution;
@@ -15,7 +15,8 @@ pub fn command(surprise: &Surprise, flags: &[String], time_factor: f64) -> Strin
         .unpacked
         .as_ref()
         .is_some_and(|folder| program.path.starts_with(folder));
-    // Named by itself, a submission could reach what its folder keeps it from.
+    // A submission is named by its folder and `--solution`. Named by its path, it would count as
+    // the user's own program, and could use other authors' files.
     let folder = match &program.reach {
         Reach::Submission(submissions) => Some(&submissions.root),
         _ => None,
@@ -42,11 +43,11 @@ pub fn command(surprise: &Surprise, flags: &[String], time_factor: f64) -> Strin
         words.extend(["-t".to_owned(), format!("{seconds}s")]);
     }
     let mut command = vec!["judge run".to_owned()];
-    command.extend(
-        folder
-            .or(has_own_file.then_some(&program.path))
-            .map(|path| shell::path(path)),
-    );
+    if let Some(folder) = folder {
+        command.push(shell::path(folder));
+    } else if has_own_file {
+        command.push(shell::path(&program.path));
+    }
     command.extend(words.iter().chain(flags).map(|word| shell::word(word)));
     command.join(" ")
 }

@@ -1,6 +1,7 @@
-//! `judge run --watch`.
+//! `judge run --watch`: judges again whenever a relevant file changes. A change during a run
+//! cancels it.
 //!
-//! Folders are watched, not files: an editor that saves by renaming replaces the file itself.
+//! Folders are watched rather than files, since many editors save by replacing the file.
 
 use std::io::IsTerminal;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,34 +11,26 @@ use std::time::Duration;
 use notify::{RecursiveMode, Watcher};
 
 use super::args::Args;
-use super::interest::Interest;
-use super::round::Round;
+use super::once::{FinishedRun, LoadedRun};
+use super::watch_list::{Depth, WatchList};
 use crate::cli::destination;
 use crate::cli::exit::CommandResult;
 use crate::report;
 use judge_base::model::{Error, Result, RunResult};
 use judge_base::sys::interrupt;
 
-/// A save is several events; this much silence ends it.
-const SETTLE: Duration = Duration::from_millis(15);
+/// One save causes several events. It is taken to be over after this long without another.
+const QUIET_PERIOD: Duration = Duration::from_millis(15);
 const POLL: Duration = Duration::from_millis(5);
 
-fn lock(interest: &Mutex<Interest>) -> MutexGuard<'_, Interest> {
-    interest.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(list: &Mutex<WatchList>) -> MutexGuard<'_, WatchList> {
+    list.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn run(args: &Args) -> CommandResult {
-    let own = args
-        .reports
-        .files()
-        .map(|(path, _)| path)
-        .chain(args.keep_output.as_deref());
-    let own = own
-        .filter_map(|path| std::path::absolute(path).ok())
-        .collect();
-    let interest = Arc::new(Mutex::new(Interest::new(own)));
+    let list = Arc::new(Mutex::new(WatchList::new(args)));
     let changed = Arc::new(AtomicBool::new(false));
-    let (seen, flag) = (interest.clone(), changed.clone());
+    let (seen, flag) = (list.clone(), changed.clone());
     let on_event = move |event: notify::Result<notify::Event>| {
         if event.is_ok_and(|event| lock(&seen).notice(&event)) {
             flag.store(true, Ordering::Relaxed);
@@ -45,21 +38,22 @@ pub fn run(args: &Args) -> CommandResult {
     };
 
     let mut watcher = notify::recommended_watcher(on_event).map_err(cannot_watch)?;
+    // The case that failed last time runs first, so that the user learns sooner whether it is fixed.
     let mut suspect = None;
 
     while !interrupt::interrupted() {
-        let round = Round::load(args);
-        lock(&interest).add(&round.loaded);
-        if !watch_folders(&mut watcher, &interest)? {
+        let run = LoadedRun::load(args);
+        lock(&list).add(&run.loaded);
+        if !watch_folders(&mut watcher, &list)? {
             changed.store(true, Ordering::Relaxed);
         }
         if std::io::stdout().is_terminal() {
+            // This clears the screen.
             let _ = destination::print(b"\x1b[H\x1b[2J");
         }
-        let super::round::Judged { result, libraries } =
-            round.judge(suspect.clone(), changed.clone());
-        lock(&interest).files.extend(libraries);
-        watch_folders(&mut watcher, &interest)?;
+        let FinishedRun { result, libraries } = run.judge(suspect.clone(), changed.clone());
+        lock(&list).files.extend(libraries);
+        watch_folders(&mut watcher, &list)?;
         if !changed.load(Ordering::Relaxed) {
             suspect = if result.ok {
                 None
@@ -75,7 +69,7 @@ pub fn run(args: &Args) -> CommandResult {
             std::thread::sleep(POLL);
         }
         while changed.swap(false, Ordering::Relaxed) {
-            std::thread::sleep(SETTLE);
+            std::thread::sleep(QUIET_PERIOD);
         }
     }
     Ok(0)
@@ -85,22 +79,22 @@ fn cannot_watch(cause: notify::Error) -> Error {
     Error::new(format!("cannot watch for changes: {cause}"))
 }
 
-/// False if a folder was removed meanwhile, as in a checkout, so that it is worth looking again.
-fn watch_folders(watcher: &mut impl Watcher, interest: &Mutex<Interest>) -> Result<bool> {
+/// Starts to watch the folders that are not watched yet. Returns false if one has vanished
+/// meanwhile, as during a checkout, so that the problems must be loaded again.
+fn watch_folders(watcher: &mut impl Watcher, list: &Mutex<WatchList>) -> Result<bool> {
     let mut all_exist = true;
-    let wanted = lock(interest).wanted();
-    for (folder, deep) in wanted {
-        if !lock(interest).watched.insert((folder.clone(), deep)) {
+    let wanted = lock(list).wanted();
+    for (folder, depth) in wanted {
+        if !lock(list).watched.insert((folder.clone(), depth)) {
             continue;
         }
-        let mode = if deep {
-            RecursiveMode::Recursive
-        } else {
-            RecursiveMode::NonRecursive
+        let mode = match depth {
+            Depth::Recursive => RecursiveMode::Recursive,
+            Depth::Shallow => RecursiveMode::NonRecursive,
         };
         match watcher.watch(&folder, mode) {
             Err(cause) if matches!(cause.kind, notify::ErrorKind::PathNotFound) => {
-                lock(interest).watched.remove(&(folder, deep));
+                lock(list).watched.remove(&(folder, depth));
                 all_exist = false;
             }
             done => done.map_err(cannot_watch)?,

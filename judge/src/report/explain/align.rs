@@ -1,4 +1,4 @@
-//! Pairing the lines of two windows, and the words of two lines.
+//! Pairs the lines of two excerpts, and the words of two lines, to show what differs.
 
 use std::hash::Hash;
 use std::ops::Range;
@@ -9,16 +9,19 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 /// A longer run of letters is data, such as a bit string, and is compared letter by letter.
 const LONGEST_WORD: usize = 20;
 
-/// A view into a sequence.
-pub struct Window<'a, T> {
+/// The part of a sequence that an excerpt holds.
+pub struct Visible<'a, T> {
     pub items: &'a [T],
-    /// The sequence goes on, so an item that seems to be missing may just be out of sight.
+    /// The sequence continues beyond these items, so an item that seems to be missing may only be
+    /// out of sight.
     pub cut: bool,
 }
 
-/// An index into each side; or into one, for an item that the other lacks.
+/// An index into the old items and one into the new. One is `None` for an item that only the other
+/// side has.
 pub type Pair = (Option<usize>, Option<usize>);
 
+/// Aligns sequences within one time budget, after which `similar` settles for a rough diff.
 pub struct Aligner {
     deadline: Instant,
 }
@@ -29,12 +32,15 @@ impl Aligner {
         Self { deadline }
     }
 
-    /// Pairs the items, leaving out a ragged end. Sequences of one length are paired `in_place`:
-    /// among repetitive answers, a shortest edit would invent shifts.
+    /// Pairs the items. Unpaired items at the end are left out if the other side was cut short
+    /// there.
+    ///
+    /// With `in_place`, items are paired by position. That suits sequences of one length, since
+    /// among repetitive answers the shortest edit would show shifts that did not happen.
     pub fn pairs<T: Eq + Hash>(
         &self,
-        old: &Window<T>,
-        new: &Window<T>,
+        old: &Visible<T>,
+        new: &Visible<T>,
         in_place: bool,
     ) -> Vec<Pair> {
         let mut pairs = Vec::new();
@@ -56,12 +62,12 @@ impl Aligner {
             }
             match_early(&mut pairs, old.items, new.items);
         }
-        let is_ragged = |pair: &mut Pair| match pair {
+        let is_out_of_sight = |pair: &mut Pair| match pair {
             (None, _) => old.cut,
             (_, None) => new.cut,
             _ => false,
         };
-        while pairs.len() > 1 && pairs.pop_if(is_ragged).is_some() {}
+        while pairs.len() > 1 && pairs.pop_if(is_out_of_sight).is_some() {}
         pairs
     }
 
@@ -69,11 +75,12 @@ impl Aligner {
     pub fn changes(&self, old: &[char], new: &[char]) -> [Vec<bool>; 2] {
         let (old_words, old_cut) = words(old);
         let (new_words, new_cut) = words(new);
-        let window = |items, cut| Window { items, cut };
-        let (old_window, new_window) = (window(&old_words, old_cut), window(&new_words, new_cut));
+        let visible = |items, cut| Visible { items, cut };
+        let (old_visible, new_visible) =
+            (visible(&old_words, old_cut), visible(&new_words, new_cut));
         let in_place = old_words.len() == new_words.len();
         let (mut old_marks, mut new_marks) = (Vec::new(), Vec::new());
-        for (old_index, new_index) in self.pairs(&old_window, &new_window, in_place) {
+        for (old_index, new_index) in self.pairs(&old_visible, &new_visible, in_place) {
             let old_word = old_index.map_or(&[][..], |index| old_words[index]);
             let new_word = new_index.map_or(&[][..], |index| new_words[index]);
             old_marks.extend(old_word.iter().map(|_| old_word != new_word));
@@ -85,8 +92,8 @@ impl Aligner {
     }
 }
 
-/// Where items repeat, a gap can stand in several places. This moves each as late as it can go,
-/// so that one caused by a window's edge ends up at that edge.
+/// Where items repeat, a gap can stand in several places. This moves each gap as late as it can go,
+/// so that one caused by the end of an excerpt lands at that end.
 fn match_early<T: Eq>(pairs: &mut [Pair], old: &[T], new: &[T]) {
     let sides = |pair: Pair| (pair.0.is_some(), pair.1.is_some());
     for gap in 0..pairs.len() {

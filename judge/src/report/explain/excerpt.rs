@@ -1,6 +1,6 @@
-//! Users' text, shortened to fit, with a word on what was left out.
+//! Draws users' text, shortened to fit, and says how much was left out.
 
-use super::Room;
+use super::DisplaySize;
 use crate::report::line::{Line, Tone};
 use judge_base::model::Excerpt;
 use judge_base::model::text::{count, shorten};
@@ -17,7 +17,7 @@ fn prose(line: &str) -> String {
     bounded(line).trim_end().replace('\t', "    ")
 }
 
-/// `… 3 more lines`, unless there are none.
+/// A line such as `… 3 more lines`, unless the number is 0.
 pub fn omission(number: u64, noun: &str) -> Option<Line> {
     (number > 0).then(|| Line::new(Tone::Faint, format!("  … {}", count(number, noun))))
 }
@@ -44,9 +44,9 @@ impl Gutter {
     }
 }
 
-/// A message after its label, wrapped. Of a long one the start is kept, where compilers put the
-/// cause, and the very end, where interpreters do.
-pub fn message(label: Line, text: &str, room: Room) -> Vec<Line> {
+/// A message after its label, wrapped. A long message keeps its start, where compilers put the
+/// cause, and its last lines, where interpreters do.
+pub fn message(label: Line, text: &str, size: DisplaySize) -> Vec<Line> {
     const TAIL: usize = 3;
     let text = text.trim_end();
     let total = text.lines().count();
@@ -55,51 +55,51 @@ pub fn message(label: Line, text: &str, room: Room) -> Vec<Line> {
     let mut lines = Vec::new();
     let mut left_out = 0;
     for (index, line) in text.lines().enumerate() {
-        if lines.len() >= 2 * room.lines && index + TAIL < total {
+        if lines.len() >= 2 * size.lines && index + TAIL < total {
             left_out += 1;
             continue;
         }
         lines.extend(omission(std::mem::take(&mut left_out), "more line"));
         let start = starts.next().unwrap_or_default();
-        lines.extend(start.with(Tone::Plain, prose(line)).wrap(room.width, 2));
+        lines.extend(start.with(Tone::Plain, prose(line)).wrap(size.width, 2));
     }
     lines
 }
 
 /// The start of an input or an output, under its title.
-pub fn numbered(title: &str, excerpt: &Excerpt, room: Room) -> Vec<Line> {
+pub fn numbered(title: &str, excerpt: &Excerpt, size: DisplaySize) -> Vec<Line> {
     let title = Line::new(Tone::Faint, format!("{title}:"));
     match (&excerpt.lines[..], excerpt.total_lines) {
         ([], 0) => return vec![title.with(Tone::Faint, " (empty)")],
         ([only], 1) if !only.is_empty() => {
             let line = title.with(Tone::Plain, format!(" {}", bounded(only)));
-            return vec![line.cut(room.width)];
+            return vec![line.cut(size.width)];
         }
         _ => {}
     }
-    let shown = &excerpt.lines[..excerpt.lines.len().min(room.lines)];
+    let shown = &excerpt.lines[..excerpt.lines.len().min(size.lines)];
     let number = |index: usize| excerpt.start.line.saturating_add(index as u64);
     let last = number(shown.len()).saturating_sub(1);
     let gutter = Gutter::up_to(last);
     let mut lines = vec![title];
     for (index, text) in shown.iter().enumerate() {
         let line = gutter.number(number(index));
-        lines.push(line.with(Tone::Plain, bounded(text)).cut(room.width));
+        lines.push(line.with(Tone::Plain, bounded(text)).cut(size.width));
     }
     let left_out = excerpt.total_lines.saturating_sub(last);
     lines.extend(omission(left_out, "more line"));
     lines
 }
 
-/// The end of stderr, where a crash leaves its last words.
-pub fn stderr(text: &str, room: Room) -> Vec<Line> {
+/// The end of stderr, which is where a crash is reported.
+pub fn stderr(text: &str, size: DisplaySize) -> Vec<Line> {
     let mut earlier = text.trim_end().lines();
     let mut lines = Vec::new();
-    while lines.len() < room.stderr_lines
+    while lines.len() < size.stderr_lines
         && let Some(text) = earlier.next_back()
     {
         let line = Line::spaces(2).with(Tone::Plain, prose(text));
-        lines.extend(line.wrap(room.width, 4).into_iter().rev());
+        lines.extend(line.wrap(size.width, 4).into_iter().rev());
     }
     if !lines.is_empty() {
         // The middle of stderr was never kept, so a count of what is left out would be wrong.

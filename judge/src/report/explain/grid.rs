@@ -1,4 +1,5 @@
-//! An output seen as cells, some of them marked: by comparison with the answer, or by the checker.
+//! An output as a grid of characters, some of which are marked: because they differ from the
+//! answer, or by the checker. `panels` and `picture` draw it.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -8,13 +9,16 @@ use judge_base::model::text::count;
 use judge_base::model::{Diff, Evidence, Excerpt, Position};
 
 const MAX_ROWS: usize = 520;
-/// How far past the answer's edges an output is drawn: one runaway line must not set the scale.
+/// How many cells beyond the answer's edges an output is drawn, so that one overlong line does not
+/// shrink the whole picture.
 const OVERHANG: usize = 4;
-/// With more kinds of character than this, it is text that happens to be rectangular.
+/// A grid with more kinds of character than this is no picture, but text that happens to be
+/// rectangular.
 const PICTURE_CHARACTERS: usize = 8;
 /// Characters that people use for "nothing here", likeliest first.
 const BLANKS: [char; 7] = [' ', '.', '·', '░', '_', '-', '0'];
 
+/// The characters of the answer or of the output.
 pub struct Panel {
     pub title: &'static str,
     pub rows: Vec<Vec<char>>,
@@ -46,7 +50,7 @@ impl Panel {
 }
 
 pub struct Grid {
-    /// None if the marks are a checker's.
+    /// The answer, unless the marks come from a checker.
     pub expected: Option<Panel>,
     pub got: Panel,
     /// The size of what is drawn.
@@ -60,7 +64,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// None unless there is a marked cell to show.
+    /// The grid, if there is a marked cell to show.
     pub fn of(evidence: &Evidence) -> Option<Self> {
         match (&evidence.diff, &evidence.output) {
             (Some(diff), _) if diff.grid => Self::compared(diff),
@@ -97,7 +101,7 @@ impl Grid {
             return None;
         }
         let got = Panel::new("output", output);
-        // One cell more than the line has, so that a checker can point at what is missing.
+        // Each row has one more cell than its line, so that a checker can point at what is missing.
         let marks = got.rows.iter().map(|row| vec![false; row.len() + 1]);
         let mut marks: Vec<_> = marks.collect();
         let mut columns = got.columns();
@@ -130,7 +134,7 @@ impl Grid {
         self.marks.get(row).and_then(|row| row.get(column)) == Some(&true)
     }
 
-    /// `3 cells differ`, if there is an answer to differ from.
+    /// A phrase such as `3 cells differ`, if there is an answer to differ from.
     pub fn differences(&self) -> Option<String> {
         self.expected.as_ref()?;
         let number = self.marks.iter().flatten().filter(|mark| **mark).count();

@@ -1,4 +1,8 @@
-//! Turning evidence into lines that explain a failure, for the terminal and for files alike.
+//! Turns a result's evidence into lines that explain a failure, for the terminal and for files
+//! alike.
+//!
+//! Start with [`case`]. A rectangular answer is drawn by `grid`, `panels` and `picture`, and any
+//! other by `text_diff`.
 
 mod align;
 mod excerpt;
@@ -12,7 +16,7 @@ mod text_diff;
 
 pub use grid::Grid;
 
-use super::defuse::replace_brackets;
+use super::ci_commands::replace_brackets;
 use super::line::{Line, Tone};
 use super::words::{key_case, name};
 use judge_base::model::text::count;
@@ -20,12 +24,12 @@ use judge_base::model::{
     CaseResult, Evidence, SolutionResult, Speaker, Transcript, Utterance, Verdict,
 };
 
-const OTHER_FAILURES: usize = 4;
-const HINTS: usize = 8;
+const MAX_OTHER_FAILURES: usize = 4;
+const MAX_HINTS: usize = 8;
 
-/// How much room an explanation has.
+/// How much space an explanation may take.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct DisplaySize {
     pub width: usize,
     /// The lines given to each of the input, the output and the dialogue.
     pub lines: usize,
@@ -35,7 +39,7 @@ pub struct Room {
     pub block_pictures: bool,
 }
 
-impl Room {
+impl DisplaySize {
     pub fn text(width: usize) -> Self {
         Self {
             width,
@@ -47,21 +51,21 @@ impl Room {
 }
 
 /// All that is known about why a solution failed, down to the command that shows it again.
-pub fn solution(solution: &SolutionResult, room: Room) -> Vec<Line> {
-    let mut lines = excerpt::message(Line::default(), &solution.message, room);
+pub fn solution(solution: &SolutionResult, size: DisplaySize) -> Vec<Line> {
+    let mut lines = excerpt::message(Line::default(), &solution.message, size);
     let key = key_case(solution);
     if let Some(key) = key {
-        lines.extend(case(key, room));
+        lines.extend(case(key, size));
     }
-    lines.extend(warnings(&solution.warnings, room));
+    lines.extend(warnings(&solution.warnings, size));
     if solution.verdict != Verdict::CompileError {
-        lines.extend(other_failures(solution, key, room));
+        lines.extend(other_failures(solution, key, size));
     }
     lines.extend(solution.rerun.as_deref().map(rerun));
     lines
 }
 
-pub fn case(case: &CaseResult, room: Room) -> Vec<Line> {
+pub fn case(case: &CaseResult, size: DisplaySize) -> Vec<Line> {
     let evidence = case.evidence.as_deref();
     let grid = evidence.and_then(Grid::of);
     let mut message = match case.message.trim_end() {
@@ -76,42 +80,39 @@ pub fn case(case: &CaseResult, room: Room) -> Vec<Line> {
         "" => Line::default(),
         id => Line::new(Tone::Strong, name(id)).with(Tone::Plain, ": "),
     };
-    let mut lines = excerpt::message(label, &message, room);
+    let mut lines = excerpt::message(label, &message, size);
     let Some(evidence) = evidence else {
         return lines;
     };
     if let (Some(input), None) = (&evidence.input, &evidence.test_case) {
-        lines.extend(excerpt::numbered("input", input, room));
+        lines.extend(excerpt::numbered("input", input, size));
     }
     lines.extend(match &grid {
-        Some(grid) => panels::draw(grid, room),
-        None => output(case.verdict, evidence, room),
+        Some(grid) => panels::draw(grid, size),
+        None => output(case.verdict, evidence, size),
     });
-    lines.extend(
-        evidence
-            .test_case
-            .iter()
-            .flat_map(|found| test_case::draw(found, room)),
-    );
-    lines.extend(dialogue(&evidence.dialogue, room));
-    lines.extend(excerpt::stderr(&evidence.stderr, room));
-    for hint in evidence.hints.iter().take(HINTS) {
+    if let Some(found) = &evidence.test_case {
+        lines.extend(test_case::draw(found, size));
+    }
+    lines.extend(dialogue(&evidence.dialogue, size));
+    lines.extend(excerpt::stderr(&evidence.stderr, size));
+    for hint in evidence.hints.iter().take(MAX_HINTS) {
         let label = Line::new(Tone::Caution, "hint: ");
-        lines.extend(excerpt::message(label, hint, room));
+        lines.extend(excerpt::message(label, hint, size));
     }
     lines
 }
 
-pub fn warnings(warnings: &[String], room: Room) -> Vec<Line> {
+pub fn warnings(warnings: &[String], size: DisplaySize) -> Vec<Line> {
     let label = || Line::new(Tone::Caution, "compiler warning: ");
     warnings
         .iter()
-        .take(HINTS)
-        .flat_map(|warning| excerpt::message(label(), warning, room))
+        .take(MAX_HINTS)
+        .flat_map(|warning| excerpt::message(label(), warning, size))
         .collect()
 }
 
-/// Nothing is cut or wrapped.
+/// Everything that a run printed. Nothing is cut or wrapped.
 pub fn transcript(transcript: &Transcript) -> Vec<Line> {
     let mut lines = Vec::new();
     for (title, text) in [
@@ -122,7 +123,9 @@ pub fn transcript(transcript: &Transcript) -> Vec<Line> {
         ),
         ("stderr:", &transcript.stderr),
     ] {
-        lines.extend((!text.is_empty()).then(|| Line::new(Tone::Faint, title)));
+        if !text.is_empty() {
+            lines.push(Line::new(Tone::Faint, title));
+        }
         lines.extend(
             String::from_utf8_lossy(text)
                 .lines()
@@ -132,27 +135,27 @@ pub fn transcript(transcript: &Transcript) -> Vec<Line> {
     lines
 }
 
-fn output(verdict: Verdict, evidence: &Evidence, room: Room) -> Vec<Line> {
+fn output(verdict: Verdict, evidence: &Evidence, size: DisplaySize) -> Vec<Line> {
     // With no answer to compare with, the output is the result, so little of it is left out.
-    let whole = Room {
+    let whole = DisplaySize {
         width: 600,
         lines: 200,
-        ..room
+        ..size
     };
-    let room_for_output = if verdict == Verdict::Ran { whole } else { room };
+    let output_size = if verdict == Verdict::Ran { whole } else { size };
     match (&evidence.diff, &evidence.output) {
-        (Some(diff), _) => text_diff::draw(diff, room.width),
-        (None, Some(output)) => excerpt::numbered("output", output, room_for_output),
+        (Some(diff), _) => text_diff::draw(diff, size.width),
+        (None, Some(output)) => excerpt::numbered("output", output, output_size),
         (None, None) => Vec::new(),
     }
 }
 
-fn dialogue(dialogue: &[Utterance], room: Room) -> Vec<Line> {
+fn dialogue(dialogue: &[Utterance], size: DisplaySize) -> Vec<Line> {
     if dialogue.is_empty() {
         return Vec::new();
     }
     let mut lines = vec![Line::new(Tone::Faint, "end of the dialogue:")];
-    let left_out = dialogue.len().saturating_sub(room.lines);
+    let left_out = dialogue.len().saturating_sub(size.lines);
     lines.extend(excerpt::omission(left_out as u64, "earlier line"));
     for utterance in &dialogue[left_out..] {
         let (arrow, tone) = match utterance.from {
@@ -161,12 +164,17 @@ fn dialogue(dialogue: &[Utterance], room: Room) -> Vec<Line> {
         };
         let text = excerpt::bounded(&utterance.text);
         let line = Line::new(Tone::Faint, arrow).with(tone, text);
-        lines.push(line.cut(room.width));
+        lines.push(line.cut(size.width));
     }
     lines
 }
 
-fn other_failures(solution: &SolutionResult, key: Option<&CaseResult>, room: Room) -> Vec<Line> {
+/// Names the failed cases other than `key`, as many as fit on a line.
+fn other_failures(
+    solution: &SolutionResult,
+    key: Option<&CaseResult>,
+    size: DisplaySize,
+) -> Vec<Line> {
     let is_other = |case: &&CaseResult| key.is_none_or(|key| key.id != case.id);
     let failures = solution.cases.iter().filter(|c| c.verdict.is_failure());
     let others: Vec<_> = failures.filter(is_other).collect();
@@ -186,13 +194,14 @@ fn other_failures(solution: &SolutionResult, key: Option<&CaseResult>, room: Roo
         }
         Line::new(Tone::Faint, "also failed: ").with(Tone::Plain, list.join(", "))
     };
-    let mut longest_first = (2..=others.len().min(OTHER_FAILURES)).rev().map(naming);
-    let fitting = longest_first.find(|line| line.width() <= room.width);
-    fitting.unwrap_or_else(|| naming(1)).wrap(room.width, 2)
+    let mut longest_first = (2..=others.len().min(MAX_OTHER_FAILURES)).rev().map(naming);
+    let fitting = longest_first.find(|line| line.width() <= size.width);
+    fitting.unwrap_or_else(|| naming(1)).wrap(size.width, 2)
 }
 
 fn rerun(command: &str) -> Line {
-    // A `#` only occurs between single quotes, where `''` defuses without changing the word.
+    // The command must not look like one for a CI service. A `#` occurs only between single quotes,
+    // where adding `''` does not change the word.
     let command = replace_brackets(command, "''[");
     Line::new(Tone::Faint, "rerun: ").with(Tone::Strong, command)
 }

@@ -1,10 +1,10 @@
-//! A grid cell by cell: the answer, the output and a map of the marks, side by side.
+//! Draws a grid cell by cell: the answer, the output and a map of the marked cells, side by side.
 
 use std::ops::Range;
 
 use super::excerpt::{Gutter, omission};
 use super::grid::{Grid, Panel};
-use super::{Room, picture};
+use super::{DisplaySize, picture};
 use crate::report::line::{Line, Tone, char_width};
 use judge_base::model::text::count;
 
@@ -22,7 +22,7 @@ struct View<'a> {
 }
 
 /// The whole grid if it fits; else a picture of it and a close-up of the first mark.
-pub fn draw(grid: &Grid, room: Room) -> Vec<Line> {
+pub fn draw(grid: &Grid, size: DisplaySize) -> Vec<Line> {
     let around_first = |rows, columns| View {
         grid,
         rows: around(grid.first.0, rows, grid.rows),
@@ -32,21 +32,21 @@ pub fn draw(grid: &Grid, room: Room) -> Vec<Line> {
     let whole = around_first(grid.rows, grid.columns);
     let mut lines = Vec::new();
     if grid.got.rows.is_empty() {
-        lines.extend(around_first(3, CLOSE_UP_COLUMNS).draw(room.width));
+        lines.extend(around_first(3, CLOSE_UP_COLUMNS).draw(size.width));
         lines.extend(omission(grid.rows.saturating_sub(3) as u64, "more line"));
-    } else if grid.rows <= MAX_ROWS && whole.width() <= room.width {
-        lines.extend(whole.draw(room.width));
+    } else if grid.rows <= MAX_ROWS && whole.width() <= size.width {
+        lines.extend(whole.draw(size.width));
     } else {
-        if room.block_pictures {
-            lines.extend(picture::draw(grid, room.width));
+        if size.block_pictures {
+            lines.extend(picture::draw(grid, size.width));
         }
         // Wide and escaped characters take several columns each.
         let mut close_up = around_first(CLOSE_UP_ROWS, CLOSE_UP_COLUMNS);
-        while close_up.width() > room.width && close_up.columns.len() > 1 {
+        while close_up.width() > size.width && close_up.columns.len() > 1 {
             close_up = around_first(CLOSE_UP_ROWS, close_up.columns.len() - 1);
         }
         lines.push(close_up.caption());
-        lines.extend(close_up.draw(room.width));
+        lines.extend(close_up.draw(size.width));
     }
     lines.extend(size_note(grid));
     lines
@@ -103,7 +103,7 @@ impl View<'_> {
         widths.fold(panel.title.len().max(self.columns.len()), usize::max)
     }
 
-    /// Without the map, which is left out where it does not fit.
+    /// The width without the map, which is left out where it does not fit.
     fn width(&self) -> usize {
         let panels = self.grid.panels().map(|p| self.panel_width(p) + GAP);
         self.gutter.width() + panels.sum::<usize>() - GAP
@@ -140,8 +140,13 @@ impl View<'_> {
 
     fn draw(&self, width: usize) -> Vec<Line> {
         let Grid { expected, got, .. } = self.grid;
-        let map_title = expected.as_ref().map_or("marked", |_| "differences");
-        // Without colour, marks need a map; failing that, carets, which break up the picture.
+        let map_title = if expected.is_some() {
+            "differences"
+        } else {
+            "marked"
+        };
+        // Marks must show without colour too. A map does that best, since rows of carets break up
+        // the picture.
         let marked_rows = self.rows.clone().filter(|row| self.has_marks(*row)).count();
         let map_start = self.width() + GAP;
         let has_map =

@@ -1,24 +1,31 @@
-//! A large grid as a picture in block characters.
+//! Draws a large grid as a small picture in block characters.
 
 use super::grid::Grid;
 use crate::report::line::{Line, Tone};
 
 const MAX_LINES: usize = 40;
-/// Anything thinner is a stripe, which says less than the close-up.
+/// A grid thinner than this would be a mere stripe, which shows less than the close-up.
 const MIN_SIDE: usize = 4;
 const SHADES: [&str; 5] = [" ", "░", "▒", "▓", "█"];
-/// Indexed by the upper cell plus twice the lower.
+/// The characters for two cells, one above the other. The index is 1 if the upper has ink, plus 2
+/// if the lower has.
 const HALVES: [&str; 4] = [" ", "▀", "▄", "█"];
 
 pub fn draw(grid: &Grid, width: usize) -> Vec<Line> {
-    let is_stripe = grid.rows.min(grid.columns) < MIN_SIDE;
-    let Some(background) = grid.background().filter(|_| !is_stripe) else {
+    if grid.rows.min(grid.columns) < MIN_SIDE {
+        return Vec::new();
+    }
+    let Some(background) = grid.background() else {
         return Vec::new();
     };
     // A character is about twice as tall as wide, so it covers `scale` by `2 * scale` cells.
     let across = grid.columns.div_ceil(width.saturating_sub(4).max(1));
     let scale = across.max(grid.rows.div_ceil(2 * MAX_LINES));
-    let meaning = grid.expected.as_ref().map_or("marked", |_| "wrong");
+    let meaning = if grid.expected.is_some() {
+        "wrong"
+    } else {
+        "marked"
+    };
     let caption = Line::new(Tone::Faint, format!("output, at 1:{scale}; "))
         .with(Tone::Wrong, "X")
         .with(Tone::Faint, format!(" covers {meaning} cells:"));
@@ -36,6 +43,7 @@ pub fn draw(grid: &Grid, width: usize) -> Vec<Line> {
     lines
 }
 
+/// The character for the cells from `(top, left)` on. Ink is any character but the background.
 fn block(
     grid: &Grid,
     background: char,

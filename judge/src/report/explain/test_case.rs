@@ -1,23 +1,23 @@
-//! The one test case that failed, of an input that holds many.
+//! Draws the test case that failed, of an input that holds many.
 
-use super::{Room, excerpt};
+use super::{DisplaySize, excerpt};
 use crate::report::line::{Line, Tone};
 use judge_base::model::TestCase;
 
-pub fn draw(test_case: &TestCase, room: Room) -> Vec<Line> {
+pub fn draw(test_case: &TestCase, size: DisplaySize) -> Vec<Line> {
     let TestCase { number, count, .. } = test_case;
     let title = format!("test case {number} of {count} fails");
-    let (tone, alone) = match test_case.passes_alone {
-        _ if test_case.lacks_line_end => (
+    let (tone, alone) = match (test_case.lacks_line_end, test_case.passes_alone) {
+        (true, _) => (
             Tone::Caution,
             ": its output has no line end, and runs into the next",
         ),
-        Some(true) => (
+        (false, Some(true)) => (
             Tone::Caution,
             ", but passes alone: look for state left over from an earlier test case",
         ),
-        Some(false) => (Tone::Plain, ", also when run alone"),
-        None => (Tone::Plain, ", unless the one before it printed too little"),
+        (false, Some(false)) => (Tone::Plain, ", also when run alone"),
+        (false, None) => (Tone::Plain, ", unless the one before it printed too little"),
     };
     let expected = if test_case.is_expected_whole {
         "expected"
@@ -26,16 +26,15 @@ pub fn draw(test_case: &TestCase, room: Room) -> Vec<Line> {
     };
     let mut lines = Line::new(Tone::Strong, title)
         .with(tone, alone)
-        .wrap(room.width, 2);
+        .wrap(size.width, 2);
     for (title, text) in [
         ("its input", Some(&test_case.input)),
         (expected, test_case.expected.as_ref()),
         ("got", test_case.got.as_ref()),
     ] {
-        lines.extend(
-            text.into_iter()
-                .flat_map(|text| excerpt::numbered(title, text, room)),
-        );
+        if let Some(text) = text {
+            lines.extend(excerpt::numbered(title, text, size));
+        }
     }
     lines
 }

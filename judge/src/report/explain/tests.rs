@@ -2,7 +2,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::Room;
+use super::DisplaySize;
 use crate::report::fixtures::{assert_inert, assert_text, at, case, diff, excerpt};
 use crate::report::line::{Line, plain};
 use judge_base::model::{
@@ -16,7 +16,7 @@ fn explained(evidence: Evidence) -> Vec<Line> {
         evidence: Some(Box::new(evidence)),
         ..case("1", Verdict::WrongAnswer)
     };
-    super::case(&case, Room::text(WIDTH))
+    super::case(&case, DisplaySize::text(WIDTH))
 }
 
 fn drawn(diff: Diff) -> String {

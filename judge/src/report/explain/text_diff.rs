@@ -1,6 +1,6 @@
 //! A unified diff of the lines around the first difference.
 
-use super::align::{Aligner, Pair, Window};
+use super::align::{Aligner, Pair, Visible};
 use super::excerpt::{bounded, omission};
 use crate::report::line::{Line, Tone, char_width};
 use judge_base::model::text::count;
@@ -10,21 +10,24 @@ const LINES_BEFORE: usize = 3;
 const LINES_COMPARED: usize = 32;
 const PAIRS_SHOWN: usize = 6;
 const TRAILING_CONTEXT: usize = 2;
-/// Tokens that agree for longer than this get their caret where they part.
+/// If two differing tokens share a longer start than this, the caret points at where they part, not
+/// at their start.
 const LONG_PREFIX: usize = 20;
 
 /// The answer or the output, split at the line of the first difference.
-struct Side<'a> {
+struct DiffSide<'a> {
     excerpt: &'a Excerpt,
+    /// The lines before the first difference.
     before: &'a [String],
+    /// The lines from the first difference on.
     rest: Vec<Vec<char>>,
-    /// The number of `rest[0]`.
+    /// The line number of `rest[0]`.
     line: u64,
     /// The index in `rest[0]` of the first difference.
     column: usize,
 }
 
-impl<'a> Side<'a> {
+impl<'a> DiffSide<'a> {
     fn new(excerpt: &'a Excerpt, at: Position) -> Self {
         let offset =
             |at: u64, start: u64, most: usize| at.saturating_sub(start).min(most as u64) as usize;
@@ -51,8 +54,8 @@ impl<'a> Side<'a> {
         self.excerpt.total_lines.saturating_sub(last_shown)
     }
 
-    fn window(&self) -> Window<'_, Vec<char>> {
-        Window {
+    fn visible(&self) -> Visible<'_, Vec<char>> {
+        Visible {
             items: &self.rest,
             cut: self.lines_after(self.rest.len()) > 0,
         }
@@ -68,20 +71,22 @@ impl<'a> Side<'a> {
     }
 }
 
-struct Drawing<'a> {
-    sides: [Side<'a>; 2],
+struct TextDiff<'a> {
+    /// The answer, then the output.
+    sides: [DiffSide<'a>; 2],
     aligner: Aligner,
+    /// The width of a line number.
     digits: usize,
     width: usize,
 }
 
 pub fn draw(diff: &Diff, width: usize) -> Vec<Line> {
     let sides = [
-        Side::new(&diff.expected, diff.expected_at),
-        Side::new(&diff.got, diff.got_at),
+        DiffSide::new(&diff.expected, diff.expected_at),
+        DiffSide::new(&diff.got, diff.got_at),
     ];
     let last = sides.each_ref().map(|side| side.number(side.rest.len()));
-    let drawing = Drawing {
+    let drawing = TextDiff {
         digits: last[0].max(last[1]).to_string().len(),
         aligner: Aligner::new(),
         sides,
@@ -105,7 +110,7 @@ pub fn draw(diff: &Diff, width: usize) -> Vec<Line> {
     lines
 }
 
-impl Drawing<'_> {
+impl TextDiff<'_> {
     fn agree(&self, pair: Pair) -> bool {
         let [expected, got] = &self.sides;
         pair.0.map(|index| &expected.rest[index]) == pair.1.map(|index| &got.rest[index])
@@ -115,10 +120,11 @@ impl Drawing<'_> {
         let [expected, got] = &self.sides;
         let pair_up = |in_place| {
             self.aligner
-                .pairs(&expected.window(), &got.window(), in_place)
+                .pairs(&expected.visible(), &got.visible(), in_place)
         };
         let mut pairs = pair_up(expected.lines_after(0) == got.lines_after(0));
-        // Windows onto different columns have nothing in common but the difference itself.
+        // Excerpts that start at different columns have nothing in common but the difference
+        // itself.
         if expected.excerpt.start.column != got.excerpt.start.column {
             pairs = pair_up(true);
             pairs.truncate(1);
@@ -140,7 +146,8 @@ impl Drawing<'_> {
         line.cut(self.width)
     }
 
-    /// The checker accepted these lines, so they are context even where spacing or digits differ.
+    /// The lines before the first difference. They were accepted, so they are shown as context even
+    /// where their spacing or digits differ.
     fn lead_in(&self) -> Vec<Line> {
         let [expected, got] = &self.sides;
         let in_step = expected.line == got.line;
@@ -153,6 +160,7 @@ impl Drawing<'_> {
         lines
     }
 
+    /// The `-` and `+` lines for a pair that differs. The first such pair gets a caret.
     fn change(&self, pair: Pair, is_first: bool) -> Vec<Line> {
         let indices = [pair.0, pair.1];
         let texts = [0, 1].map(|side| indices[side].map_or(&[][..], |i| &self.sides[side].rest[i]));
@@ -171,8 +179,8 @@ impl Drawing<'_> {
         };
         let changes = self.aligner.changes(old, new);
 
-        let room = self.width.saturating_sub(2 * self.digits + 6).max(16);
-        let too_wide = texts.iter().any(|text| width_of(text) >= room);
+        let available = self.width.saturating_sub(2 * self.digits + 6).max(16);
+        let too_wide = texts.iter().any(|text| width_of(text) >= available);
         let mut rows = Vec::new();
         for (side, changes) in changes.into_iter().enumerate() {
             let Some(index) = indices[side] else { continue };
@@ -186,7 +194,7 @@ impl Drawing<'_> {
             let cells = emphasise(texts[side], &marks, tones);
             let focus = from[side] + skip;
             let start = if too_wide {
-                scroll(&texts[side][..focus], room)
+                scroll(&texts[side][..focus], available)
             } else {
                 0
             };
@@ -238,29 +246,31 @@ fn width_of(text: &[char]) -> usize {
 }
 
 /// Where to start a long line so that what follows `lead` is in view.
-fn scroll(lead: &[char], room: usize) -> usize {
-    if width_of(lead) <= room * 2 / 3 {
+fn scroll(lead: &[char], width: usize) -> usize {
+    if width_of(lead) <= width * 2 / 3 {
         return 0;
     }
     let mut used = 0;
     let kept = lead.iter().rev().take_while(|c| {
         used += char_width(**c);
-        used <= room / 2
+        used <= width / 2
     });
     lead.len() - kept.count()
 }
 
-/// Gives marked characters the second tone, and shows marked spaces that nobody would notice.
-fn emphasise(text: &[char], marks: &[bool], tones: [Tone; 2]) -> Vec<(Tone, char)> {
+/// Gives each character its tone, and shows as `␣` the marked spaces that nobody would notice.
+fn emphasise(text: &[char], marks: &[bool], [plain, marked]: [Tone; 2]) -> Vec<(Tone, char)> {
     let trailing = text.iter().rposition(|c| !c.is_whitespace());
     let trailing = trailing.map_or(0, |last| last + 1);
     let mut cells = Vec::new();
     for run in marks.chunk_by(|a, b| a == b) {
         let chars = &text[cells.len()..][..run.len()];
         let only_blanks = chars.iter().all(|c| c.is_whitespace());
+        let is_marked = run[0];
+        let tone = if is_marked { marked } else { plain };
         for &c in chars {
-            let reveal = run[0] && c == ' ' && (only_blanks || cells.len() >= trailing);
-            cells.push((tones[usize::from(run[0])], if reveal { '␣' } else { c }));
+            let reveal = is_marked && c == ' ' && (only_blanks || cells.len() >= trailing);
+            cells.push((tone, if reveal { '␣' } else { c }));
         }
     }
     cells

@@ -1,15 +1,16 @@
 //! GitHub Actions: annotations on files, and the step summary.
 
-use super::{INCOMPLETE, inert, omission, plain_error, plain_explanation};
+use super::{INCOMPLETE, inert, left_out_note, plain_error, plain_explanation};
 use crate::report::words::{self, Standing, name};
 use judge_base::model::text::{count, shorten};
 use judge_base::model::units::show_millis;
 use judge_base::model::{ProblemResult, RunResult, SolutionResult};
 
-/// GitHub keeps this many errors of a step, and this much of each.
+/// GitHub keeps this many errors of a step, and about this many characters of each.
 const MAX_ANNOTATIONS: usize = 10;
 const ANNOTATION_CHARACTERS: usize = 4000;
-/// For each of the errors, the explanations and the tables. GitHub drops a summary over 1 MiB.
+/// The most that the errors, the explanations and the tables may each take. GitHub drops a summary
+/// over 1 MiB.
 const SECTION_BYTES: usize = 150_000;
 
 /// Workflow commands, one per line.
@@ -29,13 +30,13 @@ pub fn github_annotations(
         let line = error.quote.as_ref().map_or(1, |quote| quote.line);
         annotation(&error.path, line, "Could not judge", &plain_error(error))
     });
-    let surprises = needing_attention(result).map(|(problem, solution)| {
+    let failures = needing_attention(result).map(|(problem, solution)| {
         let title = format!("{}: {}", name(&problem.id), name(&solution.id));
         let outcome = inert(&words::verdict_and_outcome(solution));
         let text = format!("{outcome}\n{}", plain_explanation(solution));
         annotation(&solution.path, 1, &title, &text)
     });
-    let mut all = errors.chain(surprises);
+    let mut all = errors.chain(failures);
     let mut commands: String = all.by_ref().take(MAX_ANNOTATIONS).collect();
     if let more @ 1.. = all.count() {
         commands += &format!(
@@ -43,7 +44,7 @@ pub fn github_annotations(
             count(more, "more failure")
         );
     }
-    if let Some(text) = omission(result) {
+    if let Some(text) = left_out_note(result) {
         commands += &format!("::notice title=Not all cases::{text}\n");
     }
     if !result.complete {
@@ -52,10 +53,12 @@ pub fn github_annotations(
     commands
 }
 
+/// Escapes the message of a workflow command.
 fn data(text: &str) -> String {
     text.replace('%', "%25").replace('\n', "%0A")
 }
 
+/// Escapes a property of a workflow command, such as its file.
 fn property(text: &str) -> String {
     data(&inert(text)).replace(':', "%3A").replace(',', "%2C")
 }
@@ -63,13 +66,12 @@ fn property(text: &str) -> String {
 fn needing_attention(
     result: &RunResult,
 ) -> impl Iterator<Item = (&ProblemResult, &SolutionResult)> {
-    let problems = result.problems.iter();
-    problems
-        .flat_map(|problem| problem.solutions.iter().map(move |each| (problem, each)))
+    words::solutions_with_problems(result)
         .filter(|(_, solution)| Standing::of(solution).needs_attention())
 }
 
-/// Markdown. Users' text appears only as code, where it is neither markup, a link nor a mention.
+/// The step summary, in Markdown. Users' text appears only as code, where it cannot become markup,
+/// a link or a mention.
 pub fn github_summary(result: &RunResult) -> String {
     let mark = if result.ok { "✅" } else { "❌" };
     let mut summary = format!("## {mark} {}\n", words::conclusion(result).text());

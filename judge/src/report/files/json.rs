@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
-use crate::report::defuse::replace_brackets;
+use crate::report::ci_commands::replace_brackets;
 use judge_base::model::text::escape;
 
 /// Strings keep their exact values, but are spelled so that `--json -` is safe in a CI log and on

@@ -23,20 +23,20 @@ pub fn junit(result: &RunResult) -> Vec<u8> {
         suite.add_test_cases(tests.map(|solution| test(problem, solution)));
         report.add_test_suite(suite);
     }
-    let mut troubles = TestSuite::new("judge");
+    let mut run_errors = TestSuite::new("judge");
     for error in &result.errors {
         let name = if error.path.is_empty() {
             "error"
         } else {
             &error.path
         };
-        troubles.add_test_case(trouble(name, &plain_error(error)));
+        run_errors.add_test_case(run_error(name, &plain_error(error)));
     }
     if !result.complete {
-        troubles.add_test_case(trouble("incomplete", INCOMPLETE));
+        run_errors.add_test_case(run_error("incomplete", INCOMPLETE));
     }
-    if !troubles.test_cases.is_empty() {
-        report.add_test_suite(troubles);
+    if !run_errors.test_cases.is_empty() {
+        report.add_test_suite(run_errors);
     }
     let xml = report.to_string().expect("writing to memory cannot fail");
     xml.into_bytes()
@@ -45,8 +45,8 @@ pub fn junit(result: &RunResult) -> Vec<u8> {
 fn test(problem: &ProblemResult, solution: &SolutionResult) -> TestCase {
     let standing = Standing::of(solution);
     let mut status = match standing {
-        Standing::Fine => TestCaseStatus::success(),
-        Standing::Surprise => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Standing::AsExpected => TestCaseStatus::success(),
+        Standing::Unexpected => TestCaseStatus::non_success(NonSuccessKind::Failure),
         Standing::JudgeError => TestCaseStatus::non_success(NonSuccessKind::Error),
         Standing::Skipped => TestCaseStatus::skipped(),
     };
@@ -62,8 +62,8 @@ fn test(problem: &ProblemResult, solution: &SolutionResult) -> TestCase {
     test
 }
 
-/// An error of the run itself.
-fn trouble(name: &str, description: &str) -> TestCase {
+/// A failed test that stands for an error of the run itself.
+fn run_error(name: &str, description: &str) -> TestCase {
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
     status.set_message(description.lines().next().unwrap_or_default());
     status.set_description(description);

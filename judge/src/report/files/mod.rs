@@ -1,4 +1,5 @@
-//! Reports for programs and browsers: a result in, bytes out.
+//! Reports for programs and browsers. Each is a pure function from a result to bytes, and
+//! [`FILE_FORMATS`] lists them.
 
 mod csv;
 mod github;
@@ -14,20 +15,20 @@ pub use html::html;
 pub use json::json;
 pub use junit::junit;
 
-use super::explain::{self, Room};
+use super::explain::{self, DisplaySize};
 use super::line::{Line, PLAIN_WIDTH, Tone, plain};
 use judge_base::model::text::{count, shorten};
 use judge_base::model::{Error, RunResult, SolutionResult};
 
 const INCOMPLETE: &str = "The run ended early, so these results are incomplete.";
 
-fn omission(result: &RunResult) -> Option<String> {
+fn left_out_note(result: &RunResult) -> Option<String> {
     let left_out = result.cases_left_out;
     (left_out > 0).then(|| format!("This run left out {}.", count(left_out, "case")))
 }
 
 fn plain_explanation(solution: &SolutionResult) -> String {
-    plain(&explain::solution(solution, Room::text(PLAIN_WIDTH)))
+    plain(&explain::solution(solution, DisplaySize::text(PLAIN_WIDTH)))
 }
 
 fn plain_error(error: &Error) -> String {
@@ -36,7 +37,7 @@ fn plain_error(error: &Error) -> String {
     plain(&lines.collect::<Vec<_>>())
 }
 
-/// Escaped and defused, on one line.
+/// The text on one line, escaped so that neither a terminal nor a CI service acts on it.
 fn inert(text: &str) -> String {
     let mut line = plain(&[Line::new(Tone::Plain, text)]);
     line.pop();
@@ -45,30 +46,31 @@ fn inert(text: &str) -> String {
 
 pub struct FileFormat {
     pub extensions: &'static [&'static str],
-    /// What every version of it has near its start, once whitespace is taken out.
-    pub sign: &'static str,
+    /// Text that every release has written near the start of such a report, with whitespace
+    /// removed. An earlier report is recognised by it.
+    pub marker: &'static str,
     pub render: fn(&RunResult) -> Vec<u8>,
 }
 
 pub static FILE_FORMATS: [FileFormat; 4] = [
     FileFormat {
         extensions: &["json"],
-        sign: r#"{"version":1,"ok":"#,
+        marker: r#"{"version":1,"ok":"#,
         render: json,
     },
     FileFormat {
         extensions: &["xml"],
-        sign: r#"?><testsuitesname="judge""#,
+        marker: r#"?><testsuitesname="judge""#,
         render: junit,
     },
     FileFormat {
         extensions: &["html", "htm"],
-        sign: "<title>judge",
+        marker: "<title>judge",
         render: html,
     },
     FileFormat {
         extensions: &["csv"],
-        sign: "\u{feff}problem,solution,verdict,score,",
+        marker: "\u{feff}problem,solution,verdict,score,",
         render: csv,
     },
 ];

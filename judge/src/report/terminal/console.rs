@@ -1,4 +1,5 @@
-//! The one way to stdout and stderr, and the progress line that has to make room for it.
+//! Writes to stdout and stderr. All text for people passes through here, so that a progress line is
+//! cleared first and drawn again afterwards.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
@@ -6,10 +7,11 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
 
-use crate::report::defuse::defuse;
+use crate::report::ci_commands::escape_commands;
 use crate::report::line::{Line, PLAIN_WIDTH, styled};
 use judge_base::sys::terminal::{columns, rows};
 
+/// The progress line that is being shown, if any.
 static PROGRESS: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
 
 #[derive(Clone, Copy)]
@@ -40,9 +42,9 @@ impl Stream {
         }
     }
 
-    /// For text whose only escape sequences are our own styles.
+    /// Prints text whose only escape sequences are our own styles.
     pub fn print_styled(self, text: &str) {
-        let text = defuse(text);
+        let text = escape_commands(text);
         // A reader that has gone away must not stop the run or change its exit code.
         let write = || {
             let _ = match self {
@@ -66,7 +68,8 @@ pub fn live_progress_line() -> Option<ProgressBar> {
         .filter(|bar| !bar.is_finished())
 }
 
-/// A line on stderr that is cleared when it is dropped; None unless stderr is a terminal. It takes over any that is there.
+/// Shows a progress line on stderr, if that is a terminal. It replaces any that is there, and is
+/// cleared when it is dropped.
 pub fn progress_line(template: &str) -> Option<ProgressBar> {
     if !io::stderr().is_terminal() {
         return None;

@@ -1,19 +1,20 @@
-//! Errors, warnings, and what commands other than `run` have to say.
+//! Prints errors, warnings, and the lines that commands other than `run` report.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use indicatif::ProgressBar;
 
 use super::console::{Stream, live_progress_line, progress_line};
-use crate::report::explain::{self, Room};
+use crate::report::explain::{self, DisplaySize};
 use crate::report::line::{Line, Tone, indent, styled};
 use judge_base::model::text::{count, escape, shorten};
 use judge_base::model::{CaseResult, Error, Quote, SolutionResult};
 use judge_engine::{GenerationProgress, Tick};
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-
 const LONGEST_MESSAGE: usize = 8000;
 
+/// The sign before an item: ✓, ✗ or •.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
     Good,
@@ -27,13 +28,14 @@ pub fn print_error(error: &Error) {
 
 pub fn print_warning(text: impl std::fmt::Display) {
     let label = Line::new(Tone::Caution, "warning: ");
-    Stream::Stderr.print(&hanging(
+    Stream::Stderr.print(&labelled(
         label,
         &shorten(&text.to_string(), LONGEST_MESSAGE),
     ));
 }
 
-/// A word to whoever is at the terminal, kept out of the output proper.
+/// Prints a note for the person at the terminal. It goes to stderr, so that it is no part of the
+/// command's output.
 pub fn print_note(text: &str) {
     Stream::Stderr.print(&[Line::new(Tone::Faint, text)]);
 }
@@ -47,7 +49,10 @@ pub fn print_item(mark: Mark, text: &str) {
 }
 
 pub fn print_compiler_warnings(warnings: &[String], stream: Stream) {
-    stream.print(&explain::warnings(warnings, Room::text(stream.width())));
+    stream.print(&explain::warnings(
+        warnings,
+        DisplaySize::text(stream.width()),
+    ));
 }
 
 impl Stream {
@@ -61,16 +66,16 @@ impl Stream {
             Mark::Bad => Line::new(Tone::Bad, "  ✗ "),
             Mark::Advice => Line::new(Tone::Caution, "  • "),
         };
-        self.print(&hanging(label, text));
+        self.print(&labelled(label, text));
     }
 
     pub fn print_solution(self, solution: &SolutionResult) {
-        let lines = explain::solution(solution, Room::text(self.width() - 4));
+        let lines = explain::solution(solution, DisplaySize::text(self.width() - 4));
         self.print(&Vec::from_iter(indent(4, lines)));
     }
 
     pub fn print_case(self, case: &CaseResult) {
-        let lines = explain::case(case, Room::text(self.width() - 4));
+        let lines = explain::case(case, DisplaySize::text(self.width() - 4));
         self.print(&Vec::from_iter(indent(4, lines)));
     }
 }
@@ -90,8 +95,9 @@ impl Status {
     }
 }
 
-/// Not wrapped, so that paths and commands in the text can be copied and searched for.
-fn hanging(label: Line, text: &str) -> Vec<Line> {
+/// The text after its label, with later lines indented. It is not wrapped, so that paths and
+/// commands in it can be copied and searched for.
+fn labelled(label: Line, text: &str) -> Vec<Line> {
     let text = text.trim_end().replace('\t', "    ");
     let mut texts = text.lines();
     let first = label.with(Tone::Plain, texts.next().unwrap_or_default());
@@ -107,10 +113,10 @@ pub(super) fn styled_error(error: &Error) -> String {
     if !error.path.is_empty() {
         label.push(Tone::Strong, format!("{}: ", error.path));
     }
-    let mut lines = hanging(label, &shorten(&error.message, LONGEST_MESSAGE));
+    let mut lines = labelled(label, &shorten(&error.message, LONGEST_MESSAGE));
     if let Some(remedy) = &error.remedy {
         let label = Line::new(Tone::Caution, "  help: ");
-        lines.extend(hanging(label, &shorten(remedy, LONGEST_MESSAGE)));
+        lines.extend(labelled(label, &shorten(remedy, LONGEST_MESSAGE)));
     }
     styled(&lines)
 }
@@ -134,7 +140,8 @@ fn styled_quotation(error: &Error, quote: &Quote) -> String {
     Renderer::styled().render(&[title.element(snippet)]) + "\n\n"
 }
 
-/// Counts the files on the line of progress, or else says once how many there will be.
+/// Counts generated files on the progress line. Without a terminal, it says once how many there
+/// will be.
 pub struct GenerationCounter;
 
 impl GenerationProgress for GenerationCounter {

@@ -1,11 +1,15 @@
-//! The report on the terminal: quiet when all is well, and on a surprise what, where and what next.
+//! The report on the terminal. It is short when all is well, and on a failure it says what went
+//! wrong, where, and what to type next.
+//!
+//! [`Terminal`] takes a run's events, has `formatter` turn them into lines, and prints those
+//! through `console`.
 
 mod console;
+mod formatter;
 mod messages;
 mod rows;
 #[cfg(test)]
 mod tests;
-mod transcript;
 
 use indicatif::ProgressBar;
 
@@ -17,16 +21,17 @@ pub use messages::{
 pub use console::Stream;
 
 use console::progress_line;
+use formatter::EventFormatter;
 use judge_base::model::{Event, RunResult};
-use transcript::Transcript;
 
-const GENEROUS_STDERR: usize = 200;
-/// The last line with the gap before it, a note, and the cursor.
+const MORE_STDERR_LINES: usize = 200;
+/// The rows that the end of a run takes: the last line with the gap before it, a note, and the
+/// cursor.
 const CLOSING_ROWS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verbosity {
-    /// Only surprises, errors and the last line.
+    /// Only unexpected results, errors and the last line.
     Quiet,
     Normal,
     /// Also a line per case, and the evidence of expected failures.
@@ -36,12 +41,13 @@ pub enum Verbosity {
 pub struct Terminal {
     verbosity: Verbosity,
     stream: Stream,
-    transcript: Transcript,
+    formatter: EventFormatter,
     bar: Option<ProgressBar>,
-    /// Whether `bar` was asked for already, so that a pipe is not asked again for every case.
-    bar_is_settled: bool,
-    /// The rows of a pane in which the verdicts must stay visible, and how many are used.
-    pane: Option<usize>,
+    /// Whether it has been decided if there is a `bar`, so that this is not asked again for every
+    /// case.
+    bar_is_decided: bool,
+    /// The terminal's height, if the verdicts must be repeated when they scroll out of view.
+    height: Option<usize>,
     rows_used: usize,
 }
 
@@ -56,21 +62,22 @@ impl Terminal {
         Self {
             verbosity,
             stream,
-            transcript: Transcript::new(verbosity, stream.width()),
+            formatter: EventFormatter::new(verbosity, stream.width()),
             bar: None,
-            pane: None,
+            height: None,
             rows_used: 0,
-            bar_is_settled: verbosity == Verbosity::Quiet,
+            bar_is_decided: verbosity == Verbosity::Quiet,
         }
     }
 
-    /// For a contestant's own files, whose stderr is their debug output.
+    /// Shows more of a failing run's stderr, which in a contestant's own program is debug output.
     pub fn show_more_stderr(&mut self) {
-        self.transcript.stderr_lines = GENEROUS_STDERR;
+        self.formatter.stderr_lines = MORE_STDERR_LINES;
     }
 
+    /// Repeats the verdicts at the end if the report is taller than the terminal, for `--watch`.
     pub fn keep_verdicts_visible(&mut self) {
-        self.pane = self.stream.height();
+        self.height = self.stream.height();
     }
 
     pub fn event(&mut self, event: Event<'_>) {
@@ -79,7 +86,7 @@ impl Terminal {
             Event::Warning(text) if self.verbosity != Verbosity::Quiet => print_warning(text),
             Event::Progress { done, total } => self.progress(done, total),
             _ => {
-                let lines = self.transcript.event(&event);
+                let lines = self.formatter.event(&event);
                 self.rows_used += lines
                     .iter()
                     .map(|line| line.width().div_ceil(self.stream.width()).max(1))
@@ -93,20 +100,16 @@ impl Terminal {
         if let Some(bar) = self.bar.take() {
             bar.finish_and_clear();
         }
-        if let Some(rows) = self
-            .pane
-            .filter(|rows| self.rows_used + CLOSING_ROWS > *rows)
+        if let Some(height) = self.height
+            && self.rows_used + CLOSING_ROWS > height
         {
-            self.stream.print(
-                &self
-                    .transcript
-                    .recap(result, rows.saturating_sub(CLOSING_ROWS + 1)),
-            );
+            let rows = height.saturating_sub(CLOSING_ROWS + 1);
+            self.stream.print(&self.formatter.recap(result, rows));
         }
-        self.stream.print(&self.transcript.conclusion(result));
+        self.stream.print(&self.formatter.conclusion(result));
     }
 
-    /// The whole report, last line included, from a stored result.
+    /// Prints the whole report of a stored result.
     pub fn replay(&mut self, result: &RunResult) {
         for event in events(result) {
             self.event(event);
@@ -115,7 +118,8 @@ impl Terminal {
     }
 
     fn progress(&mut self, done: u64, total: u64) {
-        if !std::mem::replace(&mut self.bar_is_settled, true) {
+        if !self.bar_is_decided {
+            self.bar_is_decided = true;
             self.bar = progress_line("{spinner} {bar:24} {pos}/{len}  {elapsed}  {wide_msg}");
         }
         if let Some(bar) = &self.bar {

@@ -1,4 +1,4 @@
-//! The line of a problem, of a solution and of a case.
+//! The one line that the terminal gives to a problem, to a solution and to a case.
 
 use crate::report::line::{Line, Tone};
 use crate::report::words::{self, Standing, name};
@@ -22,7 +22,7 @@ pub fn solution(
 ) -> Vec<Line> {
     let standing = Standing::of(solution);
     let verdict_tone = match standing {
-        Standing::Fine if solution.verdict.is_failure() => Tone::Plain,
+        Standing::AsExpected if solution.verdict.is_failure() => Tone::Plain,
         _ => Tone::of(solution.verdict),
     };
     let mut line = Line::spaces(2)
@@ -56,7 +56,8 @@ pub fn solution(
     }
     notes.push(caveats(cases));
     let line = with_notes(line, notes);
-    // The reason for a skip is prose. Any other row stays whole, for the eye and for grep.
+    // The reason for a skip is prose, and is wrapped. Any other row stays on one line, so that it
+    // can be searched for.
     match standing {
         Standing::Skipped => line.wrap(width, hang),
         _ => vec![line],

@@ -1,8 +1,8 @@
 use anstream::adapter::strip_str;
 
 use super::messages::styled_error;
-use super::{Transcript, Verbosity, events};
-use crate::report::defuse::defuse;
+use super::{EventFormatter, Verbosity, events};
+use crate::report::ci_commands::escape_commands;
 use crate::report::fixtures::{
     assert_inert, assert_text, excerpt, hostile_run, mixed_run, run, solution,
 };
@@ -10,7 +10,7 @@ use crate::report::line::plain;
 use judge_base::model::{Error, Evidence, GroupResult, Machine, Quote, RunResult, Verdict};
 
 fn report(result: &RunResult, verbosity: Verbosity) -> String {
-    let mut transcript = Transcript::new(verbosity, 80);
+    let mut transcript = EventFormatter::new(verbosity, 80);
     let events = events(result);
     let mut lines: Vec<_> = events.iter().flat_map(|e| transcript.event(e)).collect();
     lines.extend(transcript.conclusion(result));
@@ -18,7 +18,7 @@ fn report(result: &RunResult, verbosity: Verbosity) -> String {
 }
 
 fn printed(error: &Error) -> String {
-    strip_str(&defuse(&styled_error(error))).to_string()
+    strip_str(&escape_commands(&styled_error(error))).to_string()
 }
 
 #[test]

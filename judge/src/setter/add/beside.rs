@@ -1,4 +1,4 @@
-//! `judge add FILE`: a case beside a contestant's source.
+//! `judge add FILE`: stores a case beside a contestant's source file.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,8 @@ use judge_base::model::{Code, Context, Error, Finding, Result};
 use judge_base::sys::{files, write};
 use judge_layouts::answers_beside;
 
-/// The input and the answer of the case with this name, or else with the first free number.
+/// The paths of the input and the answer for the case with this name, or else with the first free
+/// number.
 pub fn paths_beside(source: &Path, name: Option<&str>) -> Result<[PathBuf; 2]> {
     let stem = stem_of(source);
     let paths =
@@ -35,7 +36,7 @@ pub fn paths_beside(source: &Path, name: Option<&str>) -> Result<[PathBuf; 2]> {
     ))
 }
 
-/// Nothing is run: there is no reference to ask.
+/// Stores the case at these paths. Nothing is run, since a lone source file has no reference.
 pub fn add_beside([input, answer]: &[PathBuf; 2], new: NewCase) -> Result<Vec<Finding>> {
     let mut contents = Vec::new();
     for (path, text) in [(input, Some(&new.input)), (answer, new.answer.as_ref())] {
@@ -59,10 +60,6 @@ pub fn add_beside([input, answer]: &[PathBuf; 2], new: NewCase) -> Result<Vec<Fi
         ", with no answer: its output will be shown and not checked"
     };
     let mut findings = vec![Code::Stored.says(format!("stored {}{rest}", display_path(input)))];
-    findings.extend(
-        backups
-            .iter()
-            .map(|backup| Code::BackedUp.says(backup.to_string())),
-    );
+    findings.extend(backups.iter().map(|backup| Code::BackedUp.says(backup)));
     Ok(findings)
 }

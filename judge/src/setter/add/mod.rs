@@ -1,15 +1,17 @@
-//! `judge add`: validate, answer and store one case.
+//! `judge add`: validates one input, gets its answer, stores the case, and runs the solutions on
+//! it.
+//!
+//! Start with [`add`]. `beside` is the simpler case of a lone source file, which has no problem.
 
 mod beside;
-mod catches;
+mod caught;
+mod literal;
 mod text;
 
 use std::path::{Path, PathBuf};
 
 use self::text::normalised;
-
-use super::literal;
-use crate::setter::identity::input_identity;
+use super::identity::input_identity;
 use judge_base::model::paths::display_path;
 use judge_base::model::text::listed;
 use judge_base::model::units::show_number;
@@ -26,6 +28,7 @@ pub struct NewCase {
     pub name: String,
     pub input: Output,
     pub answer: Option<Output>,
+    /// Whether to replace a case of the same name, whose files are then kept as backups.
     pub force: bool,
 }
 
@@ -57,12 +60,12 @@ impl From<Finding> for NotStored {
     }
 }
 
-/// A case that is fit to be stored.
-struct Vetted {
+/// A case that has been validated and answered, and is ready to be stored.
+struct ValidCase {
     input: ScratchFile,
     answer: Option<ScratchFile>,
-    /// The reference's score against its own answer.
-    attainable: Option<f64>,
+    /// The reference's score on the case, which shows what can be reached.
+    reference_score: Option<f64>,
 }
 
 pub fn new_case_id(name: &str) -> Result<Id> {
@@ -71,6 +74,7 @@ pub fn new_case_id(name: &str) -> Result<Id> {
     Ok(Id::new(name))
 }
 
+/// Fails if any of these files exists.
 pub fn refuse_taken<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
     match paths.into_iter().find(|path| files::is_taken(path)) {
         Some(path) => Err(Error::at(path, "this case exists")
@@ -87,13 +91,16 @@ pub fn add(session: &Session, problem: &Problem, new: NewCase) -> Result<Vec<Fin
     }
     let validation = Validation::new(session, problem)?;
     let existing = new.existing();
-    let Vetted {
+    let validated = validate_and_answer(&Jury::new(session, problem)?, &validation, &id, new);
+    if session.is_cancelled() {
+        return Ok(Vec::new());
+    }
+    let ValidCase {
         input,
         answer,
-        attainable,
-    } = match vet(&Jury::new(session, problem)?, &validation, &id, new) {
-        _ if session.is_cancelled() => return Ok(Vec::new()),
-        Ok(vetted) => vetted,
+        reference_score,
+    } = match validated {
+        Ok(valid) => valid,
         Err(NotStored::Error(error)) => return Err(error),
         Err(NotStored::Defect(finding)) => {
             return Ok(vec![
@@ -136,11 +143,17 @@ pub fn add(session: &Session, problem: &Problem, new: NewCase) -> Result<Vec<Fin
         answer: answer.is_some().then_some(paths.answer),
         ..problem.new_case(&id, &paths.input)
     };
-    findings.extend(catches::catches(session, problem, case, attainable));
+    findings.extend(caught::caught_solutions(
+        session,
+        problem,
+        case,
+        reference_score,
+    ));
     Ok(findings)
 }
 
-/// Stores a case that `add` would take, and runs no solution on it. Nothing is replaced.
+/// Stores a case that [`add`] would accept, but runs no solution on it and replaces nothing.
+// RENAME: store_if_valid
 pub fn store_vetted(
     jury: &Jury,
     validation: &Validation,
@@ -148,10 +161,10 @@ pub fn store_vetted(
     new: NewCase,
 ) -> Result<()> {
     let id = new_case_id(&new.name)?;
-    let Vetted {
+    let ValidCase {
         input, mut answer, ..
-    } = match vet(jury, validation, &id, new) {
-        Ok(vetted) => vetted,
+    } = match validate_and_answer(jury, validation, &id, new) {
+        Ok(valid) => valid,
         Err(NotStored::Error(error)) => return Err(error),
         Err(NotStored::Defect(finding)) => {
             return Err(Error::at(
@@ -172,7 +185,12 @@ pub fn store_vetted(
         .map(drop)
 }
 
-fn vet(jury: &Jury, validation: &Validation, id: &Id, new: NewCase) -> Result<Vetted, NotStored> {
+fn validate_and_answer(
+    jury: &Jury,
+    validation: &Validation,
+    id: &Id,
+    new: NewCase,
+) -> Result<ValidCase, NotStored> {
     let Jury {
         session, problem, ..
     } = *jury;
@@ -190,16 +208,16 @@ fn vet(jury: &Jury, validation: &Validation, id: &Id, new: NewCase) -> Result<Ve
     if let Some(complaint) = validation.complaint(worker, &case, problem.is_raw())? {
         return Err(invalid_input(complaint).into());
     }
-    let (answer, attainable) = settle_answer(jury, worker, case, given)?;
-    Ok(Vetted {
+    let (answer, reference_score) = settle_answer(jury, worker, case, given)?;
+    Ok(ValidCase {
         input,
         answer,
-        attainable,
+        reference_score,
     })
 }
 
-/// The answer to store: the given one if it holds, else the reference's, if one is needed. With it
-/// comes the reference's score.
+/// Returns the answer to store, and the reference's score. The answer is the given one if the
+/// reference or the checker agrees with it. If none is given, it is the reference's.
 fn settle_answer(
     jury: &Jury,
     worker: &mut Worker,
@@ -207,7 +225,8 @@ fn settle_answer(
     given: Option<ScratchFile>,
 ) -> Result<(Option<ScratchFile>, Option<f64>), NotStored> {
     let problem = jury.problem;
-    let (mut own, mut attainable) = (None, None);
+    let (mut reference_answer, mut reference_score) = (None, None);
+    // This names whoever may disagree with the given answer.
     let mut authority = "the checker".to_owned();
     let can_do_without = given.is_some() || problem.description().answers_are_optional;
     if problem.takes_answers() && (!can_do_without || problem.authoring().reference.is_some()) {
@@ -218,13 +237,13 @@ fn settle_answer(
                 .about(&case.id, format!("{authority} gets {}", failed.verdict))
                 .resting_on(*failed)
         })?;
-        (own, attainable) = (Some(answered.file), answered.result.score);
+        (reference_answer, reference_score) = (Some(answered.file), answered.result.score);
     }
     let Some(given) = given else {
-        return Ok((own, attainable));
+        return Ok((reference_answer, reference_score));
     };
     if problem.task().interactor().is_none() {
-        let answer = Some(own.as_ref().unwrap_or(&given).path.clone());
+        let answer = Some(reference_answer.as_ref().unwrap_or(&given).path.clone());
         let result = jury.judge_output(
             worker,
             &Case { answer, ..case },
@@ -238,7 +257,7 @@ fn settle_answer(
                 .into());
         }
         if let (Some(objective), Some(score), Some(better)) =
-            (problem.objective(), result.score, attainable)
+            (problem.objective(), result.score, reference_score)
             && objective.is_worse(score, better)
         {
             let [score, better] = [score, better].map(|score| show_number(score, 6));
@@ -250,7 +269,7 @@ fn settle_answer(
                 .into());
         }
     }
-    Ok((Some(given), attainable))
+    Ok((Some(given), reference_score))
 }
 
 fn duplicates(problem: &Problem, id: &Id, input: &Path) -> Result<Option<Finding>> {
@@ -267,12 +286,14 @@ fn duplicates(problem: &Problem, id: &Id, input: &Path) -> Result<Option<Finding
         .filter(is_same)
         .map(|other| &other.id)
         .collect();
-    Ok((!same.is_empty()).then(|| {
-        Code::InputDuplicate.about(id, format!("this is a duplicate of {}", listed(&same)))
-    }))
+    if same.is_empty() {
+        return Ok(None);
+    }
+    let message = format!("this is a duplicate of {}", listed(&same));
+    Ok(Some(Code::InputDuplicate.about(id, message)))
 }
 
-/// The first of the cases numbered from 1 that has no file yet.
+/// The first case that has no file yet, among those that `numbered` gives for 1, 2, 3 and so on.
 pub fn free_case(numbered: impl Fn(usize) -> Result<(CasePaths, Id)>) -> Result<(CasePaths, Id)> {
     let mut number = 1;
     loop {

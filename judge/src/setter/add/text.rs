@@ -1,4 +1,4 @@
-//! A new case's files as they are stored: cleaned, and with Topcoder's literals written out.
+//! Turns a new case's text into what is stored: cleaned, and with Topcoder's literals written out.
 
 use std::fs::{self, File};
 use std::io;
@@ -12,9 +12,11 @@ use judge_engine::{Output, ScratchFile, Session};
 /// Literals are typed or pasted. A larger text is taken as it is, and never held in memory.
 const MAX_LITERAL_BYTES: u64 = 16 * MIB;
 
+/// One of the two functions in `literal`.
 type Converter = fn(&Signature, &str) -> Option<Result<String, String>>;
 
-/// The inner error says what is wrong with the literals.
+/// Writes the text to a scratch file in its stored form. The inner error says what is wrong with
+/// its literals.
 pub fn normalised(
     session: &Session,
     problem: &Problem,
@@ -25,26 +27,27 @@ pub fn normalised(
         .scratch
         .write_cleaned(text.reader(), problem.is_raw())?;
     let path = &file.path;
-    match problem.signature() {
-        _ if problem.is_raw() => {}
-        // Only under a signature does a last empty line mean something: an empty string.
-        None => drop_last_empty_lines(path).at(path)?,
-        Some(signature) if path.metadata().at(path)?.len() <= MAX_LITERAL_BYTES => {
-            let bytes = fs::read(path).at(path)?;
-            match str::from_utf8(&bytes)
-                .ok()
-                .and_then(|text| convert(signature, text))
-            {
-                Some(Ok(converted)) => return session.scratch.write(converted.as_bytes()).map(Ok),
-                Some(Err(cause)) => return Ok(Err(cause)),
-                None => {}
-            }
-        }
-        Some(_) => {}
+    if problem.is_raw() {
+        return Ok(Ok(file));
     }
-    Ok(Ok(file))
+    // Empty lines at the end are dropped, unless they may be a method's empty strings.
+    let Some(signature) = problem.signature() else {
+        drop_last_empty_lines(path).at(path)?;
+        return Ok(Ok(file));
+    };
+    if path.metadata().at(path)?.len() > MAX_LITERAL_BYTES {
+        return Ok(Ok(file));
+    }
+    let bytes = fs::read(path).at(path)?;
+    let text = str::from_utf8(&bytes).ok();
+    Ok(match text.and_then(|text| convert(signature, text)) {
+        Some(Ok(converted)) => Ok(session.scratch.write(converted.as_bytes())?),
+        Some(Err(cause)) => Err(cause),
+        None => Ok(file),
+    })
 }
 
+/// Leaves at most one line feed at the end. The file is read backwards, since it may be huge.
 fn drop_last_empty_lines(path: &Path) -> io::Result<()> {
     let file = File::options().read(true).write(true).open(path)?;
     let length = file.metadata()?.len();

@@ -1,15 +1,16 @@
-//! Whether the checker judges known outputs rightly, and survives hopeless ones.
+//! Checks that the checker gives the stored test outputs the right verdicts, and that it neither
+//! crashes on garbage nor accepts it.
 
 use std::io::{self, Read};
 use std::path::PathBuf;
 
-use super::faults_or;
+use super::{CheckContext, faults_or};
 use judge_base::model::{Case, CheckerTest, Code, Finding, Result, Verdict};
 use judge_base::read;
 use judge_engine::generate::Reference;
 use judge_engine::{Jury, Output, Worker};
 
-/// Each is tried on this many cases.
+/// Each kind of garbage is tried on this many cases.
 const GARBAGE_CASES: usize = 2;
 
 fn garbage() -> [(&'static str, Vec<u8>); 4] {
@@ -27,29 +28,29 @@ fn garbage() -> [(&'static str, Vec<u8>); 4] {
     ]
 }
 
-pub fn soundness(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
+pub fn check(&CheckContext { jury, cases, .. }: &CheckContext) -> Result<Vec<Finding>> {
     let task = jury.problem.task();
     if task.interactor().is_some() {
         return Ok(Vec::new());
     }
     let mut findings = known_outputs(jury)?;
     if !task.checkers().is_empty() {
-        findings.extend(hopeless_outputs(jury, cases)?);
+        findings.extend(garbage_outputs(jury, cases)?);
     }
     Ok(findings)
 }
 
+/// Runs the checker on the outputs in `valid_output/` and `invalid_output/`.
 fn known_outputs(jury: &Jury) -> Result<Vec<Finding>> {
     let Jury {
         session, problem, ..
     } = *jury;
     let tests = &problem.authoring().checker_tests;
     let lacks_answer = |test: &CheckerTest| test.case.answer.is_none() && problem.takes_answers();
-    let reference = tests
-        .iter()
-        .any(lacks_answer)
-        .then(|| Reference::of(session, problem))
-        .transpose()?;
+    let mut reference = None;
+    if tests.iter().any(lacks_answer) {
+        reference = Some(Reference::of(session, problem)?);
+    }
     let worth = problem.description().rules_for_any_input().worth;
     let fault = |worker: &mut Worker, test: &CheckerTest| -> Result<Option<Finding>> {
         let mut case = test.case.clone();
@@ -79,11 +80,11 @@ fn known_outputs(jury: &Jury) -> Result<Vec<Finding>> {
         .map(tests, fault)?
         .into_iter()
         .filter_map(Result::transpose);
-    let fine = Code::CheckerTestsPassed.counts(tests.len(), "checker test", "passed");
-    Ok(faults_or(faults.collect::<Result<_>>()?, fine))
+    let success = Code::CheckerTestsPassed.counts(tests.len(), "checker test", "passed");
+    Ok(faults_or(faults.collect::<Result<_>>()?, success))
 }
 
-fn hopeless_outputs(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
+fn garbage_outputs(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
     let problem = jury.problem;
     let has_content = |path: &PathBuf| {
         let is_content = |byte: io::Result<u8>| byte.is_ok_and(|byte| !byte.is_ascii_whitespace());
@@ -100,7 +101,8 @@ fn hopeless_outputs(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
                         .about(id, format!("the checker crashes on {name}"))
                         .showing(result),
                 ),
-                // Any output may be a fine first pass.
+                // A checker may rightly accept garbage in the first of several passes, or where the
+                // answer is blank.
                 Verdict::Accepted
                     if problem.passes() == 1 && case.answer.as_ref().is_none_or(has_content) =>
                 {

@@ -1,8 +1,8 @@
-//! Whether the generated cases are what their recipes say.
+//! Checks that the generated cases are those that their recipes give today.
 
 use std::collections::HashMap;
 
-use super::faults_or;
+use super::{CheckContext, faults_or};
 use judge_base::model::text::listed;
 use judge_base::model::{Case, Code, Finding, Problem, Result};
 use judge_base::testdata::lock::Lock;
@@ -11,6 +11,7 @@ use judge_engine::generate::{
 };
 use judge_engine::{Session, Worker};
 
+/// The ways in which a case can be out of date, in the order in which they are reported.
 const FAULTS: [(Code, &str); 6] = [
     (
         Code::GeneratedAnswerChanged,
@@ -38,15 +39,20 @@ const FAULTS: [(Code, &str); 6] = [
     ),
 ];
 
-pub fn freshness(session: &Session, problem: &Problem, cases: &[Case]) -> Result<Vec<Finding>> {
+pub fn check(
+    &CheckContext {
+        session,
+        problem,
+        cases,
+        ..
+    }: &CheckContext,
+) -> Result<Vec<Finding>> {
+    // A package has no lock.
     if problem.authoring().testdata.is_none() {
-        return Ok(Vec::from_iter(
-            unlike_recipes(session, problem, cases).unwrap_or_else(|cause| {
-                Some(Code::StoredUnlikeRecipe.says(format!(
-                    "the stored cases were not compared with their recipes: {cause}"
-                )))
-            }),
-        ));
+        return compare_with_recipes(session, problem, cases).or_else(|cause| {
+            let message = format!("the stored cases were not compared with their recipes: {cause}");
+            Ok(vec![Code::StoredUnlikeRecipe.says(message)])
+        });
     }
     let lock = Lock::read(problem)?;
     let planned = planned_cases(problem)?;
@@ -67,13 +73,17 @@ pub fn freshness(session: &Session, problem: &Problem, cases: &[Case]) -> Result
             _ => return Ok(Some(Code::GeneratedMissing)),
         };
         let again = case.locked(&generators.input(worker, &case.recipe)?.path)?;
-        Ok(match answers.get(&case.id).filter(|_| !case.is_stored) {
-            _ if case.is_stale(locked, &again) => Some(Code::GeneratedStale),
-            _ if again.contradicts(locked) => Some(Code::GeneratedNotReproducible),
-            Some(answer) if stored_hash(problem, answer)? != locked.answer => {
-                Some(Code::GeneratedAnswerChanged)
-            }
-            _ => None,
+        Ok(if case.is_stale(locked, &again) {
+            Some(Code::GeneratedStale)
+        } else if again.contradicts(locked) {
+            Some(Code::GeneratedNotReproducible)
+        } else if !case.is_stored
+            && let Some(answer) = answers.get(&case.id)
+            && stored_hash(problem, answer)? != locked.answer
+        {
+            Some(Code::GeneratedAnswerChanged)
+        } else {
+            None
         })
     };
     // One edit of a recipe makes all its cases stale, which is one defect.
@@ -88,16 +98,21 @@ pub fn freshness(session: &Session, problem: &Problem, cases: &[Case]) -> Result
         let verb = if ids.len() == 1 { "is" } else { "are" };
         Some(code.about_all(ids, format!("{} {verb} {state}", listed(ids))))
     });
-    let fine = Code::GeneratedUpToDate.counts(
+    let success = Code::GeneratedUpToDate.counts(
         planned.len(),
         "generated case",
         "up to date and reproducible",
     );
-    Ok(faults_or(faults.collect(), fine))
+    Ok(faults_or(faults.collect(), success))
 }
 
-/// Only a suggestion, since another machine's generator may give other bytes.
-fn unlike_recipes(session: &Session, problem: &Problem, cases: &[Case]) -> Result<Option<Finding>> {
+/// Finds a package's stored inputs that its generators do not give. That is only a suggestion,
+/// since a generator may give other bytes on another machine.
+fn compare_with_recipes(
+    session: &Session,
+    problem: &Problem,
+    cases: &[Case],
+) -> Result<Vec<Finding>> {
     let inputs: HashMap<_, _> = cases.iter().map(|case| (&case.id, &case.input)).collect();
     let recipes: Vec<_> = problem
         .authoring()
@@ -106,17 +121,22 @@ fn unlike_recipes(session: &Session, problem: &Problem, cases: &[Case]) -> Resul
         .filter(|(id, _)| inputs.contains_key(id))
         .collect();
     let generators = Generators::new(session, problem, recipes.iter().map(|(_, recipe)| recipe))?;
-    let unlike = session.map(&recipes, |worker, (id, recipe)| {
+    let are_equal = session.map(&recipes, |worker, (id, recipe)| -> Result<bool> {
         let made = generators.input(worker, recipe)?;
-        Ok((stored_hash(problem, &made.path)? != stored_hash(problem, inputs[id])?).then_some(id))
+        Ok(stored_hash(problem, &made.path)? == stored_hash(problem, inputs[id])?)
     })?;
-    let ids: Vec<_> = unlike
-        .into_iter()
-        .filter_map(Result::transpose)
-        .collect::<Result<_>>()?;
+    let mut ids = Vec::new();
+    for ((id, _), is_equal) in recipes.iter().zip(are_equal) {
+        if !is_equal? {
+            ids.push(id);
+        }
+    }
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
     let message = format!(
         "stored, and not what their recipes make; delete them to have them made: {}",
         listed(&ids)
     );
-    Ok((!ids.is_empty()).then(|| Code::StoredUnlikeRecipe.about_all(&ids, message)))
+    Ok(vec![Code::StoredUnlikeRecipe.about_all(&ids, message)])
 }

@@ -1,9 +1,11 @@
-//! Whether the grader that contestants are given works with a right solution.
+//! Checks that each public grader works with a right solution. A public grader is the one in
+//! `attachments/`, which contestants are given to test their functions with.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::CheckContext;
 use judge_base::model::paths::{display_path, extension_of, name_of, stem_of};
 use judge_base::model::{Case, Code, Faults, Finding, GraderFiles, Program, Result, Verdict};
 use judge_base::sys::listing;
@@ -11,8 +13,14 @@ use judge_compile::{BuildError, Style, language_of};
 use judge_engine::generate::Reference;
 use judge_engine::{BuiltSolution, Jury};
 
-pub fn public_graders(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
-    let problem = jury.problem;
+pub fn check(
+    &CheckContext {
+        jury,
+        problem,
+        cases,
+        ..
+    }: &CheckContext,
+) -> Result<Vec<Finding>> {
     let Some(grader) = &problem.description().solution_template.grader else {
         return Ok(Vec::new());
     };
@@ -33,7 +41,8 @@ pub fn public_graders(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
             Some(name_of(file)) == main_name || stem_of(file).to_lowercase().contains("grader")
         };
         for main in attachments.iter().filter(is_source).filter(is_grader) {
-            // Contestants have only what lies with it.
+            // Contestants have only the files beside the public grader: its headers, and their
+            // copies of the private grader's other files.
             let is_part = |file: &&PathBuf| {
                 file.parent() == main.parent()
                     && !is_grader(file)
@@ -56,7 +65,8 @@ pub fn public_graders(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
-/// With the reference, or else another right solution in the grader's language.
+/// Builds the public grader with the reference, or else with another right solution in its
+/// language.
 fn try_out(
     jury: &Jury,
     main: &Path,
@@ -105,16 +115,20 @@ fn try_out(
         }
         Err(BuildError::Failed(error)) => return Err(error),
     };
-    // Python finds a missing function only as it runs. The output may differ from the real grader's.
-    let entrant = BuiltSolution::new(problem, &built, Reference::time_limit(session, problem));
-    let sample = sample
-        .filter(|_| built.language().is_interpreted() && problem.task().interactor().is_none());
-    Ok(
-        match sample.map(|case| jury.judge(&mut session.worker(), &entrant, case)) {
-            Some(result) if result.verdict == Verdict::RuntimeError => Code::PublicGraderFails
-                .about(&name, format!("{name} crashes with {id}"))
-                .showing(result),
-            _ => Code::PublicGraderBuilds.about(&name, format!("{name} builds with {id}")),
-        },
-    )
+    // An interpreter finds a missing function only when it runs. Only a crash counts, since the
+    // public grader may print something other than the real one does.
+    if let Some(case) = sample
+        && built.language().is_interpreted()
+        && problem.task().interactor().is_none()
+    {
+        let solution = BuiltSolution::new(problem, &built, Reference::time_limit(session, problem));
+        let result = jury.judge(&mut session.worker(), &solution, case);
+        if result.verdict == Verdict::RuntimeError {
+            let message = format!("{name} crashes with {id}");
+            return Ok(Code::PublicGraderFails
+                .about(&name, message)
+                .showing(result));
+        }
+    }
+    Ok(Code::PublicGraderBuilds.about(&name, format!("{name} builds with {id}")))
 }

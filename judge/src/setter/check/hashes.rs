@@ -1,15 +1,16 @@
-//! Whether the cases are, byte for byte, those that the problem's authors got.
+//! Checks the cases against the hashes that the problem's authors recorded, as in Library Checker's
+//! `hash.json`.
 
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+use super::CheckContext;
 use judge_base::model::paths::name_of;
 use judge_base::model::text::listed;
-use judge_base::model::{Case, Code, Context, Finding, KnownHashes, Problem, Result};
+use judge_base::model::{Code, Context, Finding, KnownHashes, Result};
 use judge_base::sys::files;
-use judge_engine::Session;
 
 fn sha256(path: &Path) -> Result<String> {
     let (mut file, mut hasher) = (
@@ -28,31 +29,34 @@ fn sha256(path: &Path) -> Result<String> {
         .collect())
 }
 
-pub fn agreement(session: &Session, problem: &Problem, cases: &[Case]) -> Result<Vec<Finding>> {
+pub fn check(
+    &CheckContext {
+        session,
+        problem,
+        cases,
+        ..
+    }: &CheckContext,
+) -> Result<Vec<Finding>> {
     let Some(KnownHashes { file, by_name }) = &problem.authoring().known_hashes else {
         return Ok(Vec::new());
     };
-    let named = |case: &Case| {
-        [
-            Some(("in", case.input.clone())),
-            case.answer.clone().map(|answer| ("out", answer)),
-        ]
-        .into_iter()
-        .flatten()
-        .map(|(extension, path)| (format!("{}.{extension}", case.id), path))
-        .collect::<Vec<_>>()
-    };
-    let made: Vec<_> = cases.iter().flat_map(named).collect();
+    let mut made = Vec::new();
+    for case in cases {
+        made.push((format!("{}.in", case.id), &case.input));
+        if let Some(answer) = &case.answer {
+            made.push((format!("{}.out", case.id), answer));
+        }
+    }
     let hashes = session.map(&made, |_, (_, path)| sha256(path))?;
-    let (mut differing, mut unknown, mut left) = (Vec::new(), Vec::new(), by_name.clone());
+    let (mut differing, mut unknown, mut unmade) = (Vec::new(), Vec::new(), by_name.clone());
     for ((name, _), hash) in made.iter().zip(hashes) {
-        match left.remove(name) {
+        match unmade.remove(name) {
             Some(known) if known != hash? => differing.push(name),
             Some(_) => {}
             None => unknown.push(name),
         }
     }
-    let (file, left) = (name_of(file), Vec::from_iter(left.keys()));
+    let (file, unmade) = (name_of(file), Vec::from_iter(unmade.keys()));
     let faults = [
         (
             Code::GeneratedNotReproducible,
@@ -62,7 +66,7 @@ pub fn agreement(session: &Session, problem: &Problem, cases: &[Case]) -> Result
         (Code::GeneratedStale, unknown, format!("not in {file}")),
         (
             Code::GeneratedObsolete,
-            left,
+            unmade,
             format!("in {file}, and made by no test"),
         ),
     ];

@@ -1,24 +1,53 @@
-//! `judge check`: defects that would make verdicts wrong, and advice on weak test data.
+//! `judge check`: finds defects that would make verdicts wrong, and advises on weak test data.
+//!
+//! [`PARTS`] lists what is checked. A new check is a function that returns findings and a row
+//! there; its kinds of finding go into `Code`, in the base crate's `model/finding.rs`.
 
 mod checker;
 mod generated;
 mod grader;
 mod hashes;
-mod holdings;
 mod inputs;
 mod solutions;
-mod strictness;
 mod structure;
-mod subtasks;
+mod subtask_cases;
+mod subtask_scores;
 mod time_limit;
+mod validators;
 
 use crate::publish::statement;
-use judge_base::model::{Finding, Problem, Result};
+use judge_base::model::{Case, Finding, Problem, Result};
 use judge_engine::generate::{ReadyCases, dialogues};
-use judge_engine::{Jury, Session, SubtaskFormats};
+use judge_engine::{Jury, Membership, Session, SubtaskFormats};
 
-/// Hands over the findings part by part, since a large problem takes a while.
-pub fn audit(
+/// The problem that is being checked, with what the parts need made ready.
+pub struct CheckContext<'a> {
+    session: &'a Session,
+    problem: &'a Problem,
+    jury: &'a Jury<'a>,
+    /// All of the problem's cases, in order, with the generated ones in place.
+    cases: &'a [Case],
+    membership: &'a Membership,
+}
+
+type CheckPart = fn(&CheckContext) -> Result<Vec<Finding>>;
+
+/// The parts of a check, in the order in which they run and are reported.
+const PARTS: [CheckPart; 10] = [
+    structure::check,
+    inputs::check_validity,
+    |context| Ok(statement::soundness(context.problem)),
+    inputs::check_duplicates,
+    generated::check,
+    hashes::check,
+    |context| dialogues::freshness(context.jury, context.cases),
+    grader::check,
+    checker::check,
+    solutions::check,
+];
+
+/// Checks a problem. `report` gets the findings part by part, since a large problem takes a while.
+pub fn check(
     session: &Session,
     problem: &Problem,
     report: &mut dyn FnMut(Vec<Finding>),
@@ -26,25 +55,18 @@ pub fn audit(
     let jury = &Jury::new(session, problem)?;
     let ready = ReadyCases::of(jury)?;
     let cases = &ready.all();
-    let membership = &SubtaskFormats::of(problem)?.membership(
+    let indices = Vec::from_iter(0..cases.len());
+    let formats = SubtaskFormats::of(problem)?;
+    let membership = &formats.membership(session, &indices, |index| cases[index].clone())?;
+    let context = CheckContext {
         session,
-        &Vec::from_iter(0..cases.len()),
-        |index| cases[index].clone(),
-    )?;
-    let parts: [&dyn Fn() -> Result<Vec<Finding>>; 10] = [
-        &|| Ok(structure::structure(problem, membership)),
-        &|| inputs::validity(session, problem, cases, membership),
-        &|| Ok(statement::soundness(problem)),
-        &|| inputs::duplicates(problem, cases),
-        &|| generated::freshness(session, problem, cases),
-        &|| hashes::agreement(session, problem, cases),
-        &|| dialogues::freshness(jury, cases),
-        &|| grader::public_graders(jury, cases),
-        &|| checker::soundness(jury, cases),
-        &|| solutions::expectations(session, problem, cases),
-    ];
-    for part in parts {
-        let findings = part().unwrap_or_else(|error| vec![error.into()]);
+        problem,
+        jury,
+        cases,
+        membership,
+    };
+    for part in PARTS {
+        let findings = part(&context).unwrap_or_else(|error| vec![error.into()]);
         if session.is_cancelled() {
             break;
         }
@@ -53,10 +75,11 @@ pub fn audit(
     Ok(())
 }
 
-/// The faults, or else the word that all is well, if anything was looked at.
-fn faults_or(faults: Vec<Finding>, fine: Finding) -> Vec<Finding> {
-    if faults.is_empty() && fine.count > 0 {
-        vec![fine]
+/// The faults, or `success` if there are none. A success that counts nothing is left out, since
+/// nothing was tried.
+fn faults_or(faults: Vec<Finding>, success: Finding) -> Vec<Finding> {
+    if faults.is_empty() && success.count > 0 {
+        vec![success]
     } else {
         faults
     }

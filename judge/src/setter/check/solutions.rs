@@ -1,17 +1,22 @@
-//! Whether the solutions get what they should.
+//! Judges every solution, checks that it gets what is expected, and advises on what the results
+//! show.
 
-use super::{faults_or, subtasks, time_limit};
+use super::{CheckContext, faults_or, subtask_scores, time_limit};
 use judge_base::model::units::show_number;
 use judge_base::model::{
-    Case, Code, Finding, Objective, Problem, Result, RunResult, Solution, SolutionResult, Verdict,
+    Code, Finding, Objective, Problem, Result, RunResult, Solution, SolutionResult, Verdict,
 };
-use judge_engine::{Extent, RunScope, Session, Settings, Silent};
+use judge_engine::{Extent, RunScope, Settings, Silent};
 
-pub fn expectations(session: &Session, problem: &Problem, cases: &[Case]) -> Result<Vec<Finding>> {
+pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
+    let CheckContext {
+        session, problem, ..
+    } = *context;
     if problem.solutions().is_empty() {
         return Ok(vec![Code::SolutionsMissing.says("there are no solutions")]);
     }
     let mut settings = Settings::default();
+    // A second failure shows that more than one case catches a wrong solution.
     settings.stopping.extent = Extent::UntilSecondFailure;
     let mut run = RunResult::default();
     judge_engine::run(
@@ -30,18 +35,19 @@ pub fn expectations(session: &Session, problem: &Problem, cases: &[Case]) -> Res
         return Ok(findings);
     };
     let pairs: Vec<_> = problem.chosen_solutions().zip(&result.solutions).collect();
-    let surprising = pairs
+    let failing = pairs
         .iter()
         .filter(|(_, judged)| judged.as_expected == Some(false));
-    let surprises = surprising.map(|(solution, judged)| surprise(problem, solution, judged));
+    let faults = failing.map(|(solution, judged)| unexpected_result(problem, solution, judged));
     let judged = pairs
         .iter()
         .filter(|(_, judged)| judged.as_expected.is_some());
-    let fine = Code::SolutionsAsExpected.counts(judged.count(), "solution", "as expected");
-    findings.extend(faults_or(surprises.collect(), fine));
+    let success = Code::SolutionsAsExpected.counts(judged.count(), "solution", "as expected");
+    findings.extend(faults_or(faults.collect(), success));
     let reference = pairs
         .iter()
         .find(|(solution, _)| problem.is_reference(&solution.program));
+    // Where the problem states no best score, the reference's stands for it.
     let best = match problem.objective() {
         Some(Objective::Highest) if result.max_score.is_some() => result.max_score,
         _ => reference.and_then(|(_, judged)| judged.score),
@@ -52,18 +58,12 @@ pub fn expectations(session: &Session, problem: &Problem, cases: &[Case]) -> Res
             .iter()
             .filter_map(|(solution, judged)| advice(best, solution, judged)),
     );
-    findings.extend(subtasks::advice(problem, &pairs));
-    findings.extend(time_limit::margins(
-        session,
-        problem,
-        cases,
-        result.time_limit_ms,
-        &pairs,
-    ));
+    findings.extend(subtask_scores::advice(problem, &pairs));
+    findings.extend(time_limit::advice(context, result.time_limit_ms, &pairs));
     Ok(findings)
 }
 
-fn surprise(problem: &Problem, solution: &Solution, judged: &SolutionResult) -> Finding {
+fn unexpected_result(problem: &Problem, solution: &Solution, judged: &SolutionResult) -> Finding {
     let SolutionResult {
         id,
         verdict,
@@ -81,7 +81,7 @@ fn surprise(problem: &Problem, solution: &Solution, judged: &SolutionResult) -> 
         [] => String::new(),
         patterns => format!(" by `{}`", patterns.join("` and `")),
     };
-    let message = if let Some(won) = subtasks::forbidden_win(solution, judged) {
+    let message = if let Some(won) = subtask_scores::forbidden_win(solution, judged) {
         format!("{id} wins {won}, expected {expected}{stated_by}")
     } else if is_reference && *verdict == Verdict::WrongAnswer {
         format!("the reference {id} disagrees with what is stored{place}")
@@ -96,7 +96,8 @@ fn surprise(problem: &Problem, solution: &Solution, judged: &SolutionResult) -> 
     code.about(id, message).showing(judged.decisive().cloned())
 }
 
-/// `best` is the score that a right solution should reach.
+/// Advice on a solution that was skipped or is as expected. `best` is the score that a right
+/// solution should reach.
 fn advice(
     best: Option<(Objective, f64)>,
     solution: &Solution,

@@ -1,40 +1,45 @@
-//! Whether the cases lie where they count.
+//! Checks that there are samples, that every secret case counts in a subtask, and that the points
+//! add up to 100.
 
+use super::CheckContext;
 use judge_base::model::text::listed;
 use judge_base::model::units::show_number;
-use judge_base::model::{Code, Finding, Id, Problem, SCORE_PRECISION, Scoring, Subtasks};
-use judge_engine::Membership;
+use judge_base::model::{Code, Finding, Id, Result, SAMPLES, SCORE_PRECISION, Scoring, Subtasks};
 
 const USUAL_TOTAL: f64 = 100.0;
 
-/// Packages have their own rules for this, which their readers check.
-pub fn structure(problem: &Problem, membership: &Membership) -> Vec<Finding> {
+pub fn check(
+    &CheckContext {
+        problem,
+        membership,
+        ..
+    }: &CheckContext,
+) -> Result<Vec<Finding>> {
+    // A package's layout has rules of its own for this, which its reader checks.
     if problem.authoring().testdata.is_none() {
-        return Vec::new();
+        return Ok(Vec::new());
     }
     let mut findings = Vec::new();
     let ids = || problem.cases().iter().map(|case| &case.id);
-    let is_sample = |id: &Id| id.starts_with("sample");
+    let is_sample = |id: &Id| id.starts_with(SAMPLES);
     if !ids().any(is_sample) {
         findings.push(Code::SamplesMissing.says("there are no samples: no case lies in sample/"));
     }
     if let Scoring::Subtasks(declared) = &problem.description().scoring {
         let subtasks = Subtasks::new(declared);
-        let astray: Vec<_> = ids()
-            .enumerate()
-            .filter(|(index, id)| {
-                !is_sample(id)
-                    && !subtasks.counts(id)
-                    && !membership
-                        .shared_cases
-                        .values()
-                        .any(|shared_cases| shared_cases.contains(index))
-            })
-            .map(|(_, id)| id)
-            .collect();
-        if !astray.is_empty() {
-            let message = format!("in no group, and so worth nothing: {}", listed(&astray));
-            findings.push(Code::CaseInNoGroup.about_all(&astray, message));
+        let mut uncounted = Vec::new();
+        for (index, id) in ids().enumerate() {
+            let is_shared = membership
+                .shared_cases
+                .values()
+                .any(|cases| cases.contains(&index));
+            if !is_sample(id) && !subtasks.counts(id) && !is_shared {
+                uncounted.push(id);
+            }
+        }
+        if !uncounted.is_empty() {
+            let message = format!("in no group, and so worth nothing: {}", listed(&uncounted));
+            findings.push(Code::CaseInNoGroup.about_all(&uncounted, message));
         }
         let total: f64 = declared.iter().map(|subtask| subtask.points).sum();
         if (total - USUAL_TOTAL).abs() > SCORE_PRECISION {
@@ -44,5 +49,5 @@ pub fn structure(problem: &Problem, membership: &Membership) -> Vec<Finding> {
             )));
         }
     }
-    findings
+    Ok(findings)
 }

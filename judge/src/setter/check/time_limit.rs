@@ -1,23 +1,23 @@
-//! Whether the time limit parts right solutions from too-slow ones by a safe margin.
+//! Checks that the time limit lies safely between the slowest right solution and the fastest
+//! too-slow one.
 
 use std::time::Duration;
 
+use super::CheckContext;
 use judge_base::model::units::show_millis;
-use judge_base::model::{
-    Case, Code, Finding, Problem, Solution, SolutionResult, TimeLimit, Verdict,
-};
-use judge_engine::{Assignment, Cases, Extent, Session, Settings, Silent, StoppingRule};
+use judge_base::model::{Code, Finding, Problem, Solution, SolutionResult, TimeLimit, Verdict};
+use judge_engine::{Assignment, Cases, Extent, Settings, Silent, StoppingRule};
 
 /// A too-slow solution is timed up to this many times the limit.
-const PATIENCE: u32 = 3;
+const RERUN_FACTOR: u32 = 3;
 /// A limit should be this many times the slowest right run.
-const HEADROOM: f64 = 2.0;
+const RIGHT_MARGIN: f64 = 2.0;
 /// A too-slow solution should need this many times the limit.
-const CLEARANCE: f64 = 1.5;
+const TOO_SLOW_MARGIN: f64 = 1.5;
 
-type Judged<'a> = (&'a Solution, &'a SolutionResult);
+type JudgedSolution<'a> = (&'a Solution, &'a SolutionResult);
 
-/// A solution's longest run before its language's factor; infinite if it timed out.
+/// A solution's longest run, divided by its language's time factor. It is infinite after a timeout.
 struct Timing {
     id: String,
     millis: f64,
@@ -40,30 +40,33 @@ impl Timing {
     }
 }
 
-pub fn margins(
-    session: &Session,
-    problem: &Problem,
-    cases: &[Case],
-    limit_ms: u64,
-    judged: &[Judged],
-) -> Option<Finding> {
+/// There is no advice without a right solution that passed.
+pub fn advice(context: &CheckContext, limit_ms: u64, judged: &[JudgedSolution]) -> Option<Finding> {
     let right = judged.iter().filter(|(solution, result)| {
         solution.expectation.is_right() && result.verdict == Verdict::Accepted
     });
-    let timings = right.filter_map(|(_, result)| Timing::of(problem, result));
+    let timings = right.filter_map(|(_, result)| Timing::of(context.problem, result));
     let slowest = timings.max_by(|a, b| a.millis.total_cmp(&b.millis))?;
-    let patient_limit = Duration::from_millis(limit_ms) * PATIENCE;
-    let fastest = fastest_too_slow(session, problem, cases, patient_limit, judged);
-    Some(weigh(limit_ms as f64, &slowest, fastest.as_ref()))
+    let longer_limit = Duration::from_millis(limit_ms) * RERUN_FACTOR;
+    let fastest = fastest_too_slow(context, longer_limit, judged);
+    Some(compare_with_limit(
+        limit_ms as f64,
+        &slowest,
+        fastest.as_ref(),
+    ))
 }
 
-/// Runs each solution that rightly timed out again, on the cases where it did.
+/// Times the solutions that timed out as expected, by running them again under a longer limit on
+/// the cases where they did.
 fn fastest_too_slow(
-    session: &Session,
-    problem: &Problem,
-    cases: &[Case],
+    &CheckContext {
+        session,
+        problem,
+        cases,
+        ..
+    }: &CheckContext,
     limit: Duration,
-    judged: &[Judged],
+    judged: &[JudgedSolution],
 ) -> Option<Timing> {
     let too_slow = judged.iter().filter(|(_, result)| {
         result.as_expected == Some(true)
@@ -102,7 +105,8 @@ fn fastest_too_slow(
     timings.min_by(|a, b| a.millis.total_cmp(&b.millis))
 }
 
-fn weigh(limit: f64, slowest: &Timing, fastest: Option<&Timing>) -> Finding {
+/// `limit` is in milliseconds.
+fn compare_with_limit(limit: f64, slowest: &Timing, fastest: Option<&Timing>) -> Finding {
     let mut text = format!(
         "time limit {}: the slowest right run takes {} ({})",
         show_millis(limit),
@@ -113,13 +117,14 @@ fn weigh(limit: f64, slowest: &Timing, fastest: Option<&Timing>) -> Finding {
         let time = if millis.is_finite() {
             show_millis(*millis)
         } else {
-            format!("over {}", show_millis(limit * f64::from(PATIENCE)))
+            format!("over {}", show_millis(limit * f64::from(RERUN_FACTOR)))
         };
         text += &format!("\nthe fastest too-slow solution takes {time} ({id})");
     }
-    let least = (slowest.millis * HEADROOM / 100.0).ceil().max(1.0) * 100.0;
+    // The suggested limits are multiples of 100 ms.
+    let least = (slowest.millis * RIGHT_MARGIN / 100.0).ceil().max(1.0) * 100.0;
     let most = fastest.map_or(f64::INFINITY, |fastest| {
-        (fastest.millis / CLEARANCE / 100.0).floor() * 100.0
+        (fastest.millis / TOO_SLOW_MARGIN / 100.0).floor() * 100.0
     });
     let suggestion = if most.is_infinite() {
         format!("a limit of {} or more is safe", show_millis(least))
@@ -132,11 +137,60 @@ fn weigh(limit: f64, slowest: &Timing, fastest: Option<&Timing>) -> Finding {
     } else {
         "no limit parts them safely: larger cases would".to_owned()
     };
-    let is_safe = (slowest.millis * HEADROOM..=most).contains(&limit);
+    let is_safe = (slowest.millis * RIGHT_MARGIN..=most).contains(&limit);
     let code = if is_safe {
         Code::TimeLimitSafe
     } else {
         Code::TimeLimitUnsafe
     };
     code.says(format!("{text}\n{suggestion}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_safe_limit_keeps_a_margin_on_both_sides() {
+        let timing = |millis| Timing {
+            id: "a".to_owned(),
+            millis,
+        };
+        for (limit, right, too_slow, code, advice) in [
+            (1000.0, 500.0, None, Code::TimeLimitSafe, "1 s or more"),
+            (1000.0, 501.0, None, Code::TimeLimitUnsafe, "1.1 s or more"),
+            (
+                1000.0,
+                1.0,
+                Some(f64::INFINITY),
+                Code::TimeLimitSafe,
+                "100 ms or more",
+            ),
+            (
+                1000.0,
+                120.0,
+                Some(1500.0),
+                Code::TimeLimitSafe,
+                "from 300 ms to 1 s",
+            ),
+            (
+                1000.0,
+                120.0,
+                Some(1499.0),
+                Code::TimeLimitUnsafe,
+                "from 300 ms to 900 ms",
+            ),
+            (
+                1000.0,
+                480.0,
+                Some(1200.0),
+                Code::TimeLimitUnsafe,
+                "no limit",
+            ),
+        ] {
+            let finding = compare_with_limit(limit, &timing(right), too_slow.map(timing).as_ref());
+            assert_eq!(finding.code, code, "{}", finding.message);
+            assert!(finding.message.contains(advice), "{}", finding.message);
+        }
+    }
 }

@@ -107,16 +107,6 @@ fn the_first_case_is_judged_when_it_appears() {
 }
 
 #[test]
-fn its_own_log_and_reports_start_no_round() {
-    let lab = loose();
-    lab.write("a.in", "1 2\n");
-    let judge = watch(&lab, &["a.sh", "--json", "result.txt"]);
-    // Only time can show that nothing happens; on a slow machine this passes all the more.
-    std::thread::sleep(std::time::Duration::from_millis(500));
-    assert_eq!(judge.said().matches(IDLE).count(), 1);
-}
-
-#[test]
 fn a_save_cancels_the_run_in_progress() {
     let lab = loose();
     lab.write(

@@ -1,4 +1,4 @@
-//! What a problem says of itself to people. Judging needs none of it; exports keep all of it.
+//! A problem's titles, credits and statements. Judging needs none of them, but exports keep them.
 
 use std::collections::BTreeMap;
 
@@ -7,10 +7,11 @@ use serde::Serialize;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct About {
-    /// By language, as the layout spells it; that is empty where it names none.
+    /// The titles by language. The key is as the layout spells it, or empty if the layout names
+    /// none.
     pub titles: BTreeMap<String, String>,
     pub credits: Vec<Credit>,
-    /// The contests that it is from, and their addresses.
+    /// The contests that the problem comes from, and their addresses.
     pub sources: Vec<String>,
     pub license: Option<String>,
     pub uuid: Option<String>,
@@ -24,9 +25,11 @@ pub struct Credit {
     pub name: String,
 }
 
+/// A file that holds the statement.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+// RENAME: StatementFile
 pub struct Statement {
-    /// Empty where the layout names none.
+    /// The statement's language, or empty if the layout names none.
     pub language: String,
     /// Relative to the problem's folder, with `/` between its parts.
     pub path: String,

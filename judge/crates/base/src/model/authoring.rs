@@ -1,26 +1,28 @@
-//! What a setter declares beyond what judging needs.
+//! The parts of a problem that only the setter's commands need: how cases are made and validated,
+//! and the tests of the checker and the validators.
 
-use super::program::Constants;
-use super::{Id, Recipe};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::case::Case;
-use super::program::{Program, Tool};
-use super::recipe::GenerateBlock;
+use super::id::Id;
+use super::program::{Constants, Program, Tool};
+use super::recipe::{GenerateBlock, Recipe};
 
 #[derive(Clone, Debug, Default)]
 pub struct Authoring {
-    /// Where `add` and `gen` store cases. Packages have none.
+    /// The folder in which `add` and `gen` store cases. A package has none.
     pub testdata: Option<PathBuf>,
     /// An ICPC package's `data/`, which only `mutate --save` writes to.
     pub package_data: Option<PathBuf>,
     /// The solution that writes answers.
     pub reference: Option<Program>,
-    /// Where a package names no reference: its other right solutions that could be quicker.
+    /// A package's other right solutions, if it names no reference. The search may use a quicker
+    /// one of them in the reference's place.
+    // RENAME: alternative_references
     pub stand_ins: Vec<Program>,
-    /// In the input format language, and known to parse.
+    /// The text of the input format. The reader has checked that it parses.
     pub format: Option<String>,
     pub constants: Arc<Constants>,
     /// The cases outside `sample/` that contestants are shown.
@@ -33,23 +35,25 @@ pub struct Authoring {
     pub checker_tests: Vec<CheckerTest>,
     /// Inputs that validation must refuse.
     pub invalid_inputs: Vec<Case>,
+    /// Inputs that validation must accept.
     pub valid_inputs: Vec<Case>,
-    /// Those two were saved on Windows, so their line ends are no part of what they test.
+    /// The invalid and valid inputs were saved on Windows, so their CRLFs are not what they test.
     pub validator_tests_have_crlf: bool,
 }
 
+/// A program that says whether an input is allowed.
 #[derive(Clone, Debug)]
 pub struct Validator {
-    /// The name under which a case gives it arguments.
+    /// The name by which [`super::CaseRules::validator_args`] refers to this validator.
     pub name: String,
     pub tool: Tool,
-    /// They come before those of the case.
+    /// Arguments for every case. A case's own arguments follow them.
     pub args: Vec<String>,
-    /// It checks only the cases that give it arguments by its name.
+    /// If true, the validator runs only on the cases that have arguments under its name.
     pub is_selective: bool,
 }
 
-/// What the problem's authors got when they made its cases.
+/// The hashes that the cases had when the problem's authors generated them.
 #[derive(Clone, Debug)]
 pub struct KnownHashes {
     pub file: PathBuf,
@@ -57,9 +61,11 @@ pub struct KnownHashes {
     pub by_name: BTreeMap<String, String>,
 }
 
+/// An output that the checker must accept, or must reject.
 #[derive(Clone, Debug)]
 pub struct CheckerTest {
     pub case: Case,
     pub output: PathBuf,
+    /// Whether the checker must accept the output.
     pub valid: bool,
 }

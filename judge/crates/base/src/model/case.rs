@@ -1,55 +1,65 @@
-//! A case: as a problem describes it, and with its files in place.
+//! Cases. A [`CaseSpec`] says where a case's files come from, and a [`Case`] has them in place.
 
-use super::Program;
 use std::path::{Path, PathBuf};
 
 use super::id::Id;
+use super::program::Program;
 use super::recipe::{Delivery, Generator, Recipe};
 use super::scoring::Worth;
 use super::task::Comparison;
 
 pub const MAX_CASES: usize = 200_000;
 
-/// A case as its problem describes it. Its files may have yet to be made.
+/// A case as its problem describes it. Its files may still have to be generated.
 #[derive(Clone, Debug)]
 pub struct CaseSpec {
     pub id: Id,
     pub input: Input,
     pub answer: Answer,
     pub rules: CaseRules,
-    /// An earlier case with the very same files and arguments, whose run serves for both.
+    /// The index of an earlier case with the same files and arguments. One run serves for both.
+    // RENAME: duplicate_of
     pub twin: Option<usize>,
-    /// Where a made answer comes from, if not simply from the reference.
+    /// How a generated answer is made, unless the reference simply prints it.
+    // RENAME: answer_recipe
     pub answering: Option<Box<Answering>>,
 }
 
+/// How a source repository makes a case's answer.
 #[derive(Clone, Debug)]
+// RENAME: AnswerRecipe
 pub struct Answering {
-    /// A file that the input's generator may write, and that is the answer then.
+    /// If the input's generator writes a file of this name, that file is the answer.
+    // RENAME: generator_file
     pub written: String,
+    /// Where the answer comes from if the generator writes no such file.
     pub otherwise: Answerer,
 }
 
 #[derive(Clone, Debug)]
+// RENAME: AnswerSource
 pub enum Answerer {
     Reference,
     Program(Box<Program>),
     /// The answer is empty.
     Blank,
-    /// It is an error to lack one.
+    /// The generator must write the answer.
+    // RENAME: GeneratorOnly
     Nobody,
 }
 
 #[derive(Clone, Debug)]
 pub enum Input {
     Stored(PathBuf),
+    // RENAME: Generated
     Made(Box<Recipe>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
     Stored(PathBuf),
-    /// Whatever the reference prints.
+    /// The answer is what the reference prints.
+    // RENAME: Generated
     Made,
     None,
 }
@@ -63,7 +73,7 @@ pub struct Case {
     pub rules: CaseRules,
 }
 
-/// What differs from case to case, besides the files.
+/// The settings that may differ from case to case.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CaseRules {
     /// The solution's arguments.
@@ -73,27 +83,28 @@ pub struct CaseRules {
     pub validator_args: Vec<(Option<String>, Vec<String>)>,
     /// Overrides the problem's built-in comparison.
     pub comparison: Option<Comparison>,
-    /// A folder whose files the solution finds in its own.
+    /// A folder whose files are copied into the solution's working folder.
     pub files: Option<PathBuf>,
-    /// The name by which testlib programs are told of its group.
+    /// The name of the case's group, as testlib programs are given it.
     pub group: Option<Box<str>>,
     pub worth: Worth,
 }
 
 impl Input {
+    // RENAME: generated_by
     pub fn made_by(generator: Generator, delivery: Delivery) -> Self {
         Self::Made(Box::new(Recipe::Program(Box::new(generator), delivery)))
     }
 }
 
 impl CaseRules {
-    /// As Polygon gives them to a testlib checker or validator.
+    /// The flags that Polygon gives to a testlib checker or validator.
     pub fn testlib_flags(&self) -> Vec<&str> {
-        let group = self.group.as_deref().map(|group| ["--group", group]);
-        ["--testset", "tests"]
-            .into_iter()
-            .chain(group.into_iter().flatten())
-            .collect()
+        let mut flags = vec!["--testset", "tests"];
+        if let Some(group) = &self.group {
+            flags.extend(["--group", group]);
+        }
+        flags
     }
 }
 
@@ -123,7 +134,7 @@ impl CaseSpec {
         self.recipe().is_none() && self.answer != Answer::Made
     }
 
-    /// The case, unless one of its files has to be made.
+    /// The case, unless one of its files has to be generated.
     pub fn stored(&self) -> Option<Case> {
         if self.answer == Answer::Made {
             return None;

@@ -1,5 +1,5 @@
-//! All that a layout says of a problem. Readers fill it in, flags amend it, and writers can export
-//! it. Its parts may contradict each other until [`super::Problem`] has validated it.
+//! Everything that a layout says about a problem. A reader fills it in, and flags then amend it.
+//! Its parts may contradict each other until [`super::Problem`] has validated it.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,67 +28,76 @@ pub struct Description {
     pub time_limit: TimeLimit,
     pub memory_limit: u64,
     pub output_limit: u64,
-    /// For checkers, interactors, validators, generators and graders.
+    /// The limits for checkers, interactors, validators, generators and graders.
     pub tool_limits: Limits,
     pub checker: Checker,
-    /// False if nothing looks at a stored answer.
+    /// False if no checker reads the answer, so that a case needs none.
     pub needs_answer: bool,
-    /// An input that lacks one is run unchecked, as a contestant's own often does.
+    /// If true, an input without an answer is run unchecked. A contestant's inputs often have none.
     pub answers_are_optional: bool,
     pub interactor: Option<Tool>,
-    /// How often a checker or interactor may have the solution run on one case.
+    /// How many times a checker or interactor may have the solution run on one case.
     pub passes: Stated<u32>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
-    /// Stored text goes to programs uncleaned.
+    /// If true, programs get the stored bytes, with any CRLFs and byte order marks.
     pub raw: bool,
     pub test_set: TestSet,
-    /// In the order in which they run.
+    /// The cases, in the order in which they run.
     pub cases: Vec<CaseSpec>,
     /// Answers that have no input.
     pub stray_answers: Vec<PathBuf>,
     pub absent: Absent,
     pub scoring: Scoring,
     pub solutions: Vec<Solution>,
-    /// Applies to any solution, the user's own too; only its path is empty.
+    /// The build settings that every solution gets, even one from outside the problem. Its path is
+    /// empty.
     pub solution_template: Program,
     pub authoring: Authoring,
-    /// What the reader did not understand, or passed over.
+    /// What the reader ignored, or found suspicious.
     pub warnings: Vec<Warning>,
 }
 
-/// Cases that the problem is known to have, and that cannot be judged here.
+/// Cases that the problem is known to have, but that cannot be judged here.
 #[derive(Clone, Debug, Default)]
+// RENAME: AbsentCases
 pub struct Absent {
     pub count: usize,
-    /// Set if what is left says nothing of a solution, unless the user asks for just that.
+    /// The error to give if the remaining cases would prove nothing, as when only the samples are
+    /// left. It is not given if the user selects cases with `--case`.
     pub fault: Option<Error>,
 }
 
 /// Where a problem came from.
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
-    /// The problem's folder or archive; or the source file that its loose cases were found for.
+    /// The problem's folder or archive. For loose cases, this is the source file that they belong
+    /// to.
     pub path: PathBuf,
-    /// The id or the path that finds it again; none for loose cases.
+    /// The id or path by which a command can name the problem. Loose cases have none.
     pub name: Option<String>,
-    /// The folder whose cases replace its own.
+    /// The folder given with `--tests`, whose cases replace the problem's.
     pub tests: Option<PathBuf>,
-    /// Where an archive's files lie.
+    /// The folder into which an archive was unpacked.
     pub unpacked: Option<PathBuf>,
     /// Folders of test data, which no solution may read or include.
     pub test_data: Vec<PathBuf>,
-    /// Other folders that are the problem's, and so no part of a toolchain around them.
+    /// The problem's other folders. A compiler may not read them just because they lie inside its
+    /// installation.
     pub folders: Vec<PathBuf>,
 }
 
+/// Whose cases are judged.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TestSet {
+    /// The cases that the problem's layout lists.
     Own,
-    /// Cases that were found in this place. They are in no group, and may lack answers.
+    /// Cases that were found as loose files, in the place that the text describes. They are in no
+    /// group, and may lack answers.
     Loose(String),
 }
 
+/// How the results of a solution's cases add up.
 #[derive(Clone, Debug)]
 pub enum Scoring {
     PassFail,
@@ -99,6 +108,7 @@ pub enum Scoring {
     Scored(Group, Objective),
 }
 
+/// The limits of one run. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
     pub cpu: Duration,
@@ -112,22 +122,24 @@ pub enum TimeLimit {
     Inferred(Inference),
 }
 
-/// The least multiple of `resolution` that is `factor` times the slowest right run.
+/// How an ICPC package's time limit follows from its solutions: it is the least multiple of
+/// `resolution` that is at least `factor` times the slowest right run.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// RENAME: TimeLimitInference
 pub struct Inference {
     pub factor: f64,
     pub resolution: Duration,
 }
 
 impl Origin {
-    /// Where its files lie.
+    /// The folder that holds the problem's files.
     pub fn folder(&self) -> &Path {
         self.unpacked.as_ref().unwrap_or(&self.path)
     }
 }
 
 impl Limits {
-    /// When a solution that uses little CPU time is stopped.
+    /// The wall-clock time after which a program is stopped, however little CPU time it has used.
     pub fn wall(self) -> Duration {
         self.cpu * 2 + Duration::from_secs(1)
     }
@@ -154,7 +166,7 @@ impl Scoring {
 }
 
 impl Description {
-    /// What an empty `problem.toml` says.
+    /// The description that an empty `problem.toml` gives.
     pub fn new(id: Id, origin: Origin, languages: Arc<Languages>) -> Self {
         Self {
             id,
@@ -210,7 +222,8 @@ impl Description {
             .chain(validators)
     }
 
-    /// An interactor gets by without answers, unless a checker judges its result against them.
+    /// Whether a new case needs an answer. An interactive problem's does only if a checker reads
+    /// it.
     pub fn takes_answers(&self) -> bool {
         self.needs_answer && (self.interactor.is_none() || !self.checker.programs().is_empty())
     }
@@ -222,7 +235,7 @@ impl Description {
         })
     }
 
-    /// What any one case may be worth.
+    /// Every worth that a case of this problem may have.
     pub fn worths(&self) -> Vec<Worth> {
         match &self.scoring {
             Scoring::Subtasks(declared) => declared
@@ -233,8 +246,12 @@ impl Description {
         }
     }
 
-    /// The rules for an input that is none of the problem's cases: the arguments of a subtask that any input fits, or
-    /// else of the last case, which is a secret one; and the greatest worth, so that no score of the checker's is lost.
+    /// The rules for an input that is not one of the problem's cases, such as one that the search
+    /// made.
+    ///
+    /// The arguments are those of a subtask that allows every input, or else those of the last
+    /// case, which is a secret one. The worth is the greatest there is, so that a checker's partial
+    /// score still shows.
     pub fn rules_for_any_input(&self) -> CaseRules {
         let worth = self
             .worths()

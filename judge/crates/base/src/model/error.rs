@@ -100,7 +100,7 @@ impl<T> Context<T> for std::io::Result<T> {
     }
 }
 
-/// All that is wrong with one thing, so that one pass shows it all.
+/// Several errors, which are reported together so that the user can fix them all at once.
 pub type Faults = Vec<Error>;
 
 impl From<Error> for Faults {
@@ -109,7 +109,8 @@ impl From<Error> for Faults {
     }
 }
 
-/// `value`, unless there were faults on the way to it.
+/// Gives `value` if there are no faults, and else the faults.
+// RENAME: ok_if_no_faults
 pub fn unless<T>(faults: Faults, value: T) -> Result<T, Faults> {
     if faults.is_empty() {
         Ok(value)
@@ -118,13 +119,14 @@ pub fn unless<T>(faults: Faults, value: T) -> Result<T, Faults> {
     }
 }
 
-/// Where something was stated, so that a fault found later can point at it.
+/// A file and perhaps a line in it, kept so that an error found later can point there.
 #[derive(Clone, Debug, Default)]
 pub struct Place {
     path: String,
     quote: Option<Box<Quote>>,
 }
 
+/// A value, and the place where the problem's files state it.
 #[derive(Clone, Debug)]
 pub struct Stated<T> {
     pub value: T,

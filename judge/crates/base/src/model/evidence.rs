@@ -1,4 +1,4 @@
-//! The bounded material from which any report can explain a case.
+//! The excerpts from which any report can explain a case. Their size is bounded.
 //!
 //! All text here is the user's, unescaped, with U+FFFD for bytes that are not UTF-8.
 
@@ -19,7 +19,7 @@ pub struct Evidence {
     /// Cells of `output` that the checker marked.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub highlights: Vec<Position>,
-    /// The ends of the solution's stderr.
+    /// The start and the end of the solution's stderr.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub stderr: String,
     /// The end of an interaction.
@@ -28,30 +28,33 @@ pub struct Evidence {
     /// Likely causes, and what to try.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
-    /// The one that failed, where the input holds many test cases.
+    /// The test case that failed, if the input holds many.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub test_case: Option<TestCase>,
 }
 
+/// One of the many test cases in an input that starts with their number.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TestCase {
-    /// From 1.
+    /// The test case's number, counted from 1.
     pub number: usize,
     pub count: usize,
-    /// True if it fails only after the earlier ones; null if that could not be told.
+    /// True if the solution passes this test case by itself, and so fails only after the earlier
+    /// ones. Null if that is not known.
     pub passes_alone: Option<bool>,
-    /// Its output is right, but runs into that of the next.
+    /// The output for this test case is right, but no line end separates it from the next.
     pub lacks_line_end: bool,
-    /// A whole input that holds only this one.
+    /// A whole input that holds only this test case.
     pub input: Excerpt,
     pub expected: Option<Excerpt>,
-    /// False if the end of its answer could not be found.
+    /// False if the end of this test case's answer could not be found.
     pub is_expected_whole: bool,
-    /// What the solution printed for it after the earlier ones; null if it crashed.
+    /// What the solution printed for this test case when it followed the earlier ones. Null if the
+    /// solution crashed.
     pub got: Option<Excerpt>,
 }
 
-/// All that a run printed. It is only for the terminal.
+/// Everything that a run printed, for `--verbose`. It is not part of the JSON.
 #[derive(Clone, Debug, Default)]
 pub struct Transcript {
     pub output: Vec<u8>,
@@ -59,7 +62,7 @@ pub struct Transcript {
     pub dialogue: Vec<u8>,
 }
 
-/// Both count from 1; columns are in characters.
+/// A place in a text. Lines and columns count from 1, and columns are in characters.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -73,7 +76,7 @@ pub struct Position {
 pub struct Excerpt {
     /// Where in the text the first character of `lines` stands. Every line starts at this column.
     pub start: Position,
-    /// Without line ends. One that was cut short ends in `…`.
+    /// The lines, without their line ends. A line that was cut short ends in `…`.
     pub lines: Vec<String>,
     /// How many lines the whole text has.
     pub total_lines: u64,
@@ -91,6 +94,7 @@ pub struct Diff {
     pub grid: bool,
 }
 
+/// A side of an interaction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Speaker {
@@ -100,6 +104,7 @@ pub enum Speaker {
 
 /// One line of an interaction.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+// RENAME: DialogueLine
 pub struct Utterance {
     pub from: Speaker,
     pub text: String,

@@ -6,18 +6,19 @@ use std::sync::Arc;
 use super::id::Id;
 use super::{Verdict, Verdicts};
 
-/// Every part must hold.
+/// The verdicts and the score that a solution must get. Every part must hold.
 #[derive(Clone, Debug, Default)]
 pub struct Expectation {
     pub rules: Vec<Rule>,
-    /// The least and the greatest score.
+    /// The least and the greatest score that the solution may get.
     pub score: Option<(f64, f64)>,
-    /// The same for the groups with these ids.
+    /// The least and the greatest score in each of these groups.
     pub group_scores: Vec<(Id, (f64, f64))>,
     pub overall: Option<Overall>,
-    /// It must score something, and less than this.
+    /// The solution must score more than nothing, and less than this.
     pub partial_below: Option<f64>,
-    /// These hold only once [`Self::among`] has been told each subtask's cases.
+    /// Rules for single subtasks. They take effect through [`Self::with_subtask_cases`], since a subtask's cases
+    /// are not known until the inputs have been read.
     pub groups: Vec<GroupRule>,
 }
 
@@ -27,16 +28,19 @@ pub struct GroupRule {
     pub rule: Rule,
 }
 
+/// The verdicts that a solution must get on a set of cases.
 #[derive(Clone, Debug)]
+// RENAME: ExpectationRule
 pub struct Rule {
-    /// `None` covers every case.
+    /// The cases that the rule covers. `None` stands for all of them.
     pub scope: Option<Scope>,
-    /// Every case gets one of these.
+    /// Every case must get one of these verdicts.
     pub permitted: Verdicts,
-    /// Some case gets one of these, unless there are none.
+    /// Some case must get one of these verdicts, unless the set is empty.
     pub required: Verdicts,
-    /// Some case's message holds this.
+    /// The checker's message on some case must contain this text.
     pub message: Option<String>,
+    // RENAME: time_limit_use
     pub time_role: TimeRole,
 }
 
@@ -49,21 +53,24 @@ pub struct Scope {
     pub is_group: bool,
 }
 
-/// The say that the runs under a rule have in an inferred time limit.
+/// How the runs that a rule covers affect an inferred time limit.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// RENAME: TimeLimitUse
 pub enum TimeRole {
+    /// The rule says nothing about it.
     None,
-    /// The limit leaves room for them.
+    /// The limit must leave room for these runs.
     MustFit,
-    /// They do not count, whatever other rules say.
+    /// These runs are ignored, whatever other rules say.
     Exempt,
 }
 
-/// A demand on the graded result of a legacy ICPC package.
+/// What a legacy ICPC package expects of the result that its graders give to the whole run.
 #[derive(Clone, Debug)]
+// RENAME: OverallExpectation
 pub struct Overall {
     pub verdicts: Verdicts,
-    /// The best score, which a partial solution must miss.
+    /// For a partial solution, the best score, which it must not reach.
     pub short_of: Option<f64>,
 }
 
@@ -78,7 +85,8 @@ impl Rule {
         }
     }
 
-    /// Passes or fails in one of these ways, and fails at least once.
+    /// A rule that some case must get one of these verdicts, and every other case one of them or
+    /// AC.
     pub fn requiring(required: Verdicts) -> Self {
         Self::new(required.with(Verdict::Accepted), required)
     }
@@ -104,7 +112,7 @@ impl Expectation {
         Rule::new(Verdicts::ACCEPTED, Verdicts::NONE).into()
     }
 
-    /// Demands nothing, but has the same say in an inferred time limit as `other`.
+    /// An expectation that demands nothing, but affects an inferred time limit as `other` does.
     pub fn anything_like(other: &Self) -> Self {
         let loosened = |rule: &Rule| Rule {
             scope: rule.scope.clone(),
@@ -117,7 +125,8 @@ impl Expectation {
         }
     }
 
-    /// What still holds on cases other than the problem's own, which need not catch anything.
+    /// The part that still holds on cases that are not the problem's. Those need not make a wrong
+    /// solution fail, so no failure is required.
     pub fn on_other_cases(&self) -> Self {
         let general = self.rules.iter().filter(|rule| rule.scope.is_none());
         let loosened = general.map(|rule| Rule {
@@ -135,7 +144,8 @@ impl Expectation {
         }
     }
 
-    /// With its rules for subtasks in force, on the cases that each holds.
+    /// The expectation with its rules for subtasks in force. `cases_of` gives a subtask's cases.
+    // RENAME: with_subtask_cases
     pub fn among(&self, cases_of: impl Fn(&Id) -> Arc<BTreeSet<Id>>) -> Self {
         let scoped = self.groups.iter().map(|GroupRule { group, rule }| Rule {
             scope: Some(Scope {
@@ -166,13 +176,14 @@ impl Expectation {
         }
     }
 
-    /// Whether it must pass every case.
+    /// Whether the solution must pass every case.
     pub fn is_right(&self) -> bool {
         let only_passes = |r: &Rule| r.scope.is_none() && r.permitted == Verdicts::ACCEPTED;
         let in_full = |o: &Overall| o.verdicts == Verdicts::ACCEPTED && o.short_of.is_none();
         self.rules.iter().any(only_passes) || self.overall.as_ref().is_some_and(in_full)
     }
 
+    /// Whether an inferred time limit must leave room for the solution's run on this case.
     pub fn sets_time_limit(&self, case: &str) -> bool {
         let has = |role| {
             self.rules

@@ -1,5 +1,8 @@
-//! What the authoring commands find, in the shape of `judge check --json`. Fields and codes may be
-//! added, never removed or changed.
+//! What the setter's commands find, in the shape of `judge check --json`. Fields and codes may be
+//! added, but never removed or changed.
+//!
+//! A new kind of finding needs a [`Code`] in the table below, a line in docs/ci.md, and the code
+//! that finds it, in the binary's `setter/check/`.
 
 use std::fmt::Display;
 
@@ -44,16 +47,16 @@ pub struct Finding {
     /// The case, solution or file concerned; the first, if there are several. Empty for the
     /// problem as a whole.
     pub subject: String,
-    /// How many things it is about.
+    /// How many cases, solutions or files the finding is about.
     pub count: usize,
     /// Free wording, which may span lines.
     pub message: String,
-    /// The run that shows it.
+    /// The run that shows what was found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub case: Option<Box<CaseResult>>,
 }
 
-/// From harmless to grave.
+/// How serious a finding is, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
@@ -64,143 +67,99 @@ pub enum Level {
     Error,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Code {
-    Error,
+/// Declares [`Code`] from one table, so that each code stands beside its level.
+macro_rules! codes {
+    ($($code:ident: $level:ident,)*) => {
+        /// A kind of finding.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+        #[serde(rename_all = "kebab-case")]
+        pub enum Code {
+            $($code,)*
+        }
+
+        impl Code {
+            fn level(self) -> Level {
+                match self {
+                    $(Self::$code => Level::$level,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    Error: Error,
     // Inputs.
-    InputsValid,
-    InputInvalid,
-    InputDuplicate,
-    BoundUnreached,
-    ValidatorMissing,
-    ValidatorSkipped,
-    ValidatorTestsPassed,
-    ValidatorTestFailed,
-    ValidatorStrict,
-    ValidatorLax, // Generated cases.
-    GeneratedUpToDate,
-    GeneratedMissing,
-    GeneratedEdited,
-    GeneratedStale,
-    GeneratedObsolete,
-    GeneratedNotReproducible,
-    GeneratedAnswerChanged,
-    StoredUnlikeRecipe,
+    InputsValid: Ok,
+    InputInvalid: Defect,
+    InputDuplicate: Suggestion,
+    BoundUnreached: Suggestion,
+    ValidatorMissing: Suggestion,
+    ValidatorSkipped: Suggestion,
+    ValidatorTestsPassed: Ok,
+    ValidatorTestFailed: Defect,
+    ValidatorStrict: Ok,
+    ValidatorLax: Suggestion,
+    // Generated cases.
+    GeneratedUpToDate: Ok,
+    GeneratedMissing: Defect,
+    GeneratedEdited: Defect,
+    GeneratedStale: Defect,
+    GeneratedObsolete: Defect,
+    GeneratedNotReproducible: Defect,
+    GeneratedAnswerChanged: Defect,
+    StoredUnlikeRecipe: Suggestion,
     // Sample dialogues.
-    DialoguesUpToDate,
-    DialogueMissing,
-    DialogueStale,
-    DialogueDiffers,
+    DialoguesUpToDate: Ok,
+    DialogueMissing: Suggestion,
+    DialogueStale: Defect,
+    DialogueDiffers: Suggestion,
     // Graders.
-    PublicGraderBuilds,
-    PublicGraderFails,
-    PublicGraderUntried,
+    PublicGraderBuilds: Ok,
+    PublicGraderFails: Defect,
+    PublicGraderUntried: Suggestion,
     // The statement.
-    StatementSound,
-    StatementFaulty,
+    StatementSound: Ok,
+    StatementFaulty: Defect,
     // The checker.
-    CheckerTestsPassed,
-    CheckerTestFailed,
-    CheckerSurvivesGarbage,
-    CheckerCrashesOnGarbage,
-    CheckerAcceptsGarbage,
+    CheckerTestsPassed: Ok,
+    CheckerTestFailed: Defect,
+    CheckerSurvivesGarbage: Ok,
+    CheckerCrashesOnGarbage: Defect,
+    CheckerAcceptsGarbage: Suggestion,
     // Solutions.
-    SolutionsMissing,
-    SolutionsAsExpected,
-    SolutionUnexpected,
-    SolutionSkipped,
-    SolutionLosesPoints,
-    SolutionCaughtOnce,
-    SolutionWinsGroup,
-    GroupsAlike,
-    TimeLimitSafe,
-    TimeLimitUnsafe,
+    SolutionsMissing: Suggestion,
+    SolutionsAsExpected: Ok,
+    SolutionUnexpected: Defect,
+    SolutionSkipped: Suggestion,
+    SolutionLosesPoints: Suggestion,
+    SolutionCaughtOnce: Suggestion,
+    SolutionWinsGroup: Suggestion,
+    GroupsAlike: Suggestion,
+    TimeLimitSafe: Ok,
+    TimeLimitUnsafe: Suggestion,
     // Where the cases lie.
-    GroupHolds,
-    SamplesMissing,
-    CaseInNoGroup,
-    PointsTotalUnusual,
+    GroupHolds: Ok,
+    SamplesMissing: Suggestion,
+    CaseInNoGroup: Suggestion,
+    PointsTotalUnusual: Suggestion,
     // Only `add` and `gen` find these.
-    BackedUp,
-    Stored,
-    Removed,
-    NothingStored,
-    AnswerInvalid,
-    ReferenceFails,
-    SolutionCaught,
+    BackedUp: Suggestion,
+    Stored: Ok,
+    Removed: Ok,
+    NothingStored: Suggestion,
+    AnswerInvalid: Defect,
+    ReferenceFails: Defect,
+    SolutionCaught: Ok,
     // Only `export` finds these.
-    ExportProved,
-    ExportOmits,
-    ExportUnproved,
-    ExportDiffers,
+    ExportProved: Ok,
+    ExportOmits: Suggestion,
+    ExportUnproved: Suggestion,
+    ExportDiffers: Defect,
 }
 
 impl Code {
-    fn level(self) -> Level {
-        use Code::*;
-        match self {
-            InputsValid
-            | GroupHolds
-            | StatementSound
-            | ValidatorStrict
-            | DialoguesUpToDate
-            | PublicGraderBuilds
-            | ValidatorTestsPassed
-            | GeneratedUpToDate
-            | CheckerTestsPassed
-            | CheckerSurvivesGarbage
-            | SolutionsAsExpected
-            | TimeLimitSafe
-            | Stored
-            | Removed
-            | ExportProved
-            | SolutionCaught => Level::Ok,
-            InputDuplicate
-            | ValidatorLax
-            | DialogueMissing
-            | DialogueDiffers
-            | PublicGraderUntried
-            | SolutionWinsGroup
-            | GroupsAlike
-            | BoundUnreached
-            | ValidatorMissing
-            | ValidatorSkipped
-            | CheckerAcceptsGarbage
-            | SolutionsMissing
-            | SolutionSkipped
-            | SolutionLosesPoints
-            | SolutionCaughtOnce
-            | TimeLimitUnsafe
-            | SamplesMissing
-            | CaseInNoGroup
-            | PointsTotalUnusual
-            | BackedUp
-            | StoredUnlikeRecipe
-            | ExportOmits
-            | ExportUnproved
-            | NothingStored => Level::Suggestion,
-            InputInvalid
-            | StatementFaulty
-            | GeneratedAnswerChanged
-            | DialogueStale
-            | PublicGraderFails
-            | ValidatorTestFailed
-            | GeneratedMissing
-            | GeneratedEdited
-            | GeneratedStale
-            | GeneratedObsolete
-            | GeneratedNotReproducible
-            | CheckerTestFailed
-            | CheckerCrashesOnGarbage
-            | SolutionUnexpected
-            | AnswerInvalid
-            | ExportDiffers
-            | ReferenceFails => Level::Defect,
-            Error => Level::Error,
-        }
-    }
-
+    /// A finding about one case, solution or file.
     pub fn about(self, subject: impl Display, message: impl Display) -> Finding {
         Finding {
             code: self,
@@ -217,7 +176,7 @@ impl Code {
         self.about("", message)
     }
 
-    /// `3 inputs valid`, from 3, `input` and `valid`.
+    /// A finding that counts things. The arguments 3, `input` and `valid` give "3 inputs valid".
     pub fn counts(self, number: usize, noun: &str, state: &str) -> Finding {
         Finding {
             count: number,
@@ -236,6 +195,8 @@ impl Code {
 }
 
 impl Finding {
+    /// Attaches the run that shows what was found.
+    // RENAME: with_run
     pub fn showing(self, case: impl Into<Option<CaseResult>>) -> Self {
         Self {
             case: case.into().map(Box::new),
@@ -243,7 +204,9 @@ impl Finding {
         }
     }
 
-    /// A run that could not be judged says nothing of the problem: it is an error, not a defect.
+    /// Attaches the failed run that is the finding's cause. If that run could not be judged, it
+    /// shows no defect in the problem, so the finding becomes an error.
+    // RENAME: caused_by
     pub fn resting_on(mut self, case: CaseResult) -> Self {
         if case.verdict == Verdict::JudgeError {
             self.level = Level::Error;
@@ -275,7 +238,7 @@ impl Audit {
         self.levels().max().unwrap_or(Level::Ok)
     }
 
-    /// Errors count too.
+    /// How many defects and errors there are.
     pub fn defects(&self) -> usize {
         self.levels()
             .filter(|level| *level >= Level::Defect)

@@ -48,7 +48,7 @@ impl Id {
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
 
-    /// The place for it in `folder`, which no id can lead out of.
+    /// The path for this id below `folder`. No id can lead out of that folder.
     pub fn path_in(&self, folder: &Path) -> PathBuf {
         let mut path = folder.to_owned();
         for part in self.split('/') {
@@ -92,7 +92,8 @@ impl fmt::Display for Id {
     }
 }
 
-/// A glob over ids. It also matches what lies below a match, and its own literal text.
+/// A glob over ids. It also matches every id below a folder that it matches, and an id that equals
+/// its text.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     pub text: String,

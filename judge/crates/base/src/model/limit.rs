@@ -1,7 +1,9 @@
-//! What a subtask asks of its inputs.
+//! The constraints that a subtask puts on its inputs.
 
-/// Narrows one of the input format's names.
+/// One entry of a subtask's `limits`, such as `n = "1..100"`. It narrows a field of the input
+/// format.
 #[derive(Clone, Debug, PartialEq)]
+// RENAME: SubtaskLimit
 pub struct Limit {
     pub name: String,
     pub value: String,

@@ -1,4 +1,8 @@
 //! Plain data shared by every layer, and pure functions of it. Nothing here touches the disk.
+//!
+//! Start with [`Description`], which a layout's reader fills in, and [`Problem`], which is a
+//! description that has been validated. Judging a problem gives a [`RunResult`], and checking one
+//! gives [`Finding`]s. docs/architecture.md has a glossary.
 
 mod about;
 mod authoring;

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 static WORKING_FOLDER: OnceLock<PathBuf> = OnceLock::new();
 
-/// From here on, paths below this folder are shown relative to it.
+/// Makes [`display_path`] show the paths below this folder relative to it.
 pub fn show_relative_to(folder: PathBuf) {
     WORKING_FOLDER.get_or_init(|| folder);
 }
@@ -22,15 +22,19 @@ pub fn display_path(path: &Path) -> String {
     }
 }
 
-/// Windows takes `/` too, so reports and commands are the same on every system.
+/// The path with `/` between its parts. Windows accepts that too, so reports and commands are the
+/// same on every system.
 pub fn with_slashes(path: &Path) -> String {
-    match path.to_string_lossy() {
-        verbatim if verbatim.starts_with(r"\\?\") => verbatim.into_owned(),
-        text => text.replace(MAIN_SEPARATOR, "/"),
+    let text = path.to_string_lossy();
+    // In a verbatim path, Windows does not take `/` for a separator.
+    if text.starts_with(r"\\?\") {
+        text.into_owned()
+    } else {
+        text.replace(MAIN_SEPARATOR, "/")
     }
 }
 
-/// The text without this folder before the names of its files.
+/// Shortens the paths of this folder's files in the text to their names.
 pub fn without_folder(text: &str, folder: &Path) -> String {
     text.replace(&format!("{}{MAIN_SEPARATOR}", folder.display()), "")
         .replace(&format!("{}/", with_slashes(folder)), "")
@@ -77,7 +81,7 @@ pub fn stem_of(path: &Path) -> String {
         .into_owned()
 }
 
-/// In lower case.
+/// The path's extension in lower case, or an empty string.
 pub fn extension_of(path: &Path) -> String {
     path.extension()
         .unwrap_or_default()

@@ -1,4 +1,4 @@
-//! Source code that can be built, and the problem's own programs.
+//! Programs as source code, with the settings that they are built with.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -7,94 +7,101 @@ use std::sync::Arc;
 use super::Signature;
 use super::error::Place;
 
+/// Everything that is needed to build a program.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     /// A source file, or a folder of them.
     pub path: PathBuf,
-    /// Stands in for the text of the file at `path`, whose name and neighbours still count.
+    /// Text to build in place of the file at `path`. That file's name and neighbours still count.
     pub text: Option<Arc<[u8]>>,
-    /// Overrides what the extensions say.
+    /// The name of the language, if the extension is not to decide.
     pub language: Option<String>,
-    /// Overrides the choice of main file or class.
+    /// The main file or class, if it is not to be guessed.
     pub entry: Option<String>,
-    /// An ICPC `include/` folder, whose part for the language is laid over the sources.
+    /// An ICPC package's `include/` folder. Its files for the language are copied over the sources.
     pub overlay: Option<PathBuf>,
     /// Files that are put beside the sources.
     pub resources: Vec<PathBuf>,
-    /// The path by which it is started shows where it lies below this folder.
+    /// If set, the path by which the program is started ends in its path below this folder.
     pub seen_from: Option<PathBuf>,
-    /// Files that it finds at these real paths, whatever lies there.
+    /// The contents that the build is to see at these absolute paths, whatever is on disk.
     pub given_files: Arc<[(PathBuf, Vec<u8>)]>,
     /// Replacements for `{{name}}` in the sources.
     pub constants: Arc<Constants>,
     /// Files beside a generator that it may read, whether or not its source names them.
     pub data_files: Arc<[PathBuf]>,
-    /// Makes a solution of a function problem into a program.
+    /// The files that supply `main`, in a problem whose solutions are functions.
     pub grader: Option<Arc<GraderFiles>>,
-    /// Gives a class with no entry point a driver.
+    /// The method to call, in a problem whose solutions are classes. The build adds a driver.
     pub signature: Option<Arc<Signature>>,
+    // RENAME: file_access
     pub reach: Reach,
+    // RENAME: package_flags
     pub dialect: Dialect,
+    // RENAME: user_flags
     pub own_flags: Arc<OwnFlags>,
-    /// A folder's `build` and `run` scripts are obeyed. Never so for solutions.
+    /// Whether a folder's `build` and `run` scripts are used. They never are for a solution.
     pub scripts: bool,
 }
 
-/// By name. An integer is in plain digits.
+/// A problem's constants by name. An integer is written in plain digits.
 pub type Constants = BTreeMap<String, String>;
 
-/// What a function problem builds with each solution.
+/// The files that are built with each solution, in a problem whose solutions are functions.
 #[derive(Clone, Debug)]
 pub struct GraderFiles {
-    /// The first source of each holds the entry point.
+    /// The files for each language. The first source in a list holds the entry point.
     pub by_language: BTreeMap<String, Vec<PathBuf>>,
-    /// The name under which they import the solution, where their sources leave that in doubt.
+    /// The module name by which the grader imports the solution, if its sources do not show that.
     pub module: Option<String>,
     pub constants: Arc<Constants>,
 }
 
 impl GraderFiles {
     pub fn of(&self, language: &str) -> Option<&[PathBuf]> {
-        let own = self.by_language.get(language);
-        own.or_else(|| {
-            self.by_language
-                .get("python")
-                .filter(|_| language == "pypy")
-        })
-        .map(Vec::as_slice)
+        match self.by_language.get(language) {
+            Some(files) => Some(files),
+            None if language == "pypy" => self.of("python"),
+            None => None,
+        }
     }
 }
 
 /// What the command line adds to a build.
 #[derive(Clone, Debug, Default)]
+// RENAME: UserFlags
 pub struct OwnFlags {
     pub defines: Vec<(String, Option<String>)>,
     pub words: Vec<String>,
-    /// It is built for a debugger.
+    /// The program is built for a debugger.
     pub keeps_symbols: bool,
 }
 
-/// Which files beyond its own a program may be built from. Test data is never among them.
+/// Which other files a program may be built from. Test data is never among them.
 #[derive(Clone, Debug, Default, PartialEq)]
+// RENAME: FileAccess
 pub enum Reach {
-    /// Whatever it refers to, or its language would find: it is the user's or the setter's own.
+    /// Any file that it refers to, or that its language would find. This is for the user's and the
+    /// setter's programs.
     #[default]
+    // RENAME: Any
     Own,
-    /// Only what it names by a path. A package's submissions are not each other's modules.
+    /// Only the files that it names by a path, so that a package's submissions are not taken for
+    /// each other's modules.
     Paths,
-    /// It is one of a folder of submissions, and has only its author's files.
+    /// Only its author's files. It is one of many submissions in a folder.
     Submission(Arc<Submissions>),
-    /// Nothing: it is to be submitted as it is.
+    /// No other file, since the program is to be submitted as it is.
     Alone,
 }
 
-/// Real paths.
+/// A folder of many people's submissions. All paths here are absolute, with links resolved.
 #[derive(Debug, PartialEq)]
 pub struct Submissions {
     pub root: PathBuf,
-    /// Those that directly hold a whole program.
+    /// The folders that directly hold a whole program.
     pub folders: BTreeSet<PathBuf>,
-    /// Sources in subfolders that do nothing when started, and so are nobody's answer.
+    /// The sources in subfolders that have no entry point, and so are libraries.
     pub modules: BTreeSet<PathBuf>,
     /// For each source that starts one person's program, the folder whose files it may use.
     pub own_folders: BTreeMap<PathBuf, PathBuf>,
@@ -102,19 +109,22 @@ pub struct Submissions {
 
 /// How a package's own tools would build a program.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+// RENAME: PackageFlags
 pub struct Dialect {
+    /// Python is run with PyPy.
     pub pypy: bool,
     pub cpp: Option<Standard>,
-    /// It is linked with the GNU multiple precision library.
+    /// The program is linked with the GNU multiple precision library.
     pub gmp: bool,
 }
 
 /// A C++ standard, by the last two digits of its year.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// RENAME: CppStandard
 pub enum Standard {
-    /// This or nothing, unless the compiler is too old for it.
+    /// Only this standard is used, unless the compiler is too old for it.
     Fixed(u32),
-    /// What fails to compile under it is tried under the built-in one too.
+    /// If a program does not compile under this standard, the default one is tried too.
     Preferred(u32),
 }
 
@@ -142,7 +152,8 @@ pub enum Protocol {
     Icpc,
     Testlib,
     Cms,
-    /// The cph extension's: it gets the input and the output, and accepts by exiting with 0.
+    /// The protocol of the cph extension: the checker gets the input and the output, and accepts by
+    /// exiting with 0.
     Cph,
 }
 
@@ -161,12 +172,12 @@ impl std::str::FromStr for Protocol {
     }
 }
 
-/// A program that belongs to the problem.
+/// A checker, an interactor or a validator.
 #[derive(Clone, Debug)]
 pub struct Tool {
     pub program: Program,
     pub protocol: Protocol,
-    /// Where the problem, or a flag, names it.
+    /// Where the problem or a flag names this program.
     pub place: Place,
 }
 

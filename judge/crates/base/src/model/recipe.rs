@@ -1,22 +1,24 @@
-//! How an input is made.
+//! Recipes, which say how an input is generated.
 
-use super::limit::Limit;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::id::Id;
+use super::limit::Limit;
 use super::paths::name_of;
 use super::program::Program;
 
 #[derive(Clone, Debug)]
 pub enum Recipe {
-    /// From the problem's input format. `index` chooses among the generator's shapes.
+    /// The built-in generator makes the input from the input format. `index` is the case's position
+    /// in its block, and selects a shape such as smallest or largest.
     Format {
         seed: u64,
         index: usize,
         limits: Arc<[Limit]>,
     },
+    /// A generator program makes the input.
     Program(Box<Generator>, Delivery),
 }
 
@@ -25,39 +27,41 @@ pub enum Recipe {
 pub struct Generator {
     pub program: Program,
     pub args: Vec<String>,
-    /// Other arguments, tried in turn while it fails.
+    /// Other lists of arguments, which are tried in turn if the generator fails.
     pub retries: Vec<Vec<String>>,
-    /// The file that asks for this run, and the words by which it does.
+    /// The file and the line of text that ask for this run, for error messages.
     pub asked_by: Option<(PathBuf, String)>,
 }
 
-/// Where a generator leaves the input. One that makes several writes each to a file.
+/// Where a generator writes the input. A generator that makes several inputs in one run writes each
+/// to a file.
 #[derive(Clone, Debug)]
+// RENAME: GeneratorOutput
 pub enum Delivery {
     Stdout,
-    /// The first of these files that it wrote.
+    /// The input is the first of these files that exists after the run.
     File(Vec<String>),
     FileOrStdout(Vec<String>),
 }
 
-/// A `[[generate]]` block.
+/// A `[[generate]]` block of `problem.toml`.
 #[derive(Clone, Debug)]
 pub struct GenerateBlock {
     pub name: Id,
     pub count: usize,
     pub seed: u64,
-    /// Without one, or a script, the format generates.
+    /// The block's `command`. With neither this nor a script, the input format makes the cases.
     pub generator: Option<Generator>,
-    /// A case for each line, with its arguments as they are run.
+    /// The id and the command of each line of the block's `script`.
     pub script: Vec<(Id, Generator)>,
-    /// Those of the subtask that its cases lie in.
+    /// The limits of the subtask in whose folder the cases lie.
     pub limits: Arc<[Limit]>,
-    /// If not, its cases are made into the cache when they are needed.
+    /// If false, the cases are generated into the cache when they are needed.
     pub is_stored: bool,
 }
 
 impl Generator {
-    /// A generator that is not told where its seed goes gets it last.
+    /// The recipe for this seed. The seed replaces `{seed}`, or else becomes the last argument.
     pub fn seeded(&self, seed: u64) -> Recipe {
         let seed = seed.to_string();
         let mut args: Vec<_> = self

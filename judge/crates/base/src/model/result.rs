@@ -39,7 +39,7 @@ pub struct Machine {
     pub kernel: String,
 }
 
-/// Part `index` (from 1) of `count`.
+/// Part `index` of a run that is split into `count` parts, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Shard {
     pub index: usize,
@@ -82,12 +82,13 @@ pub struct ProblemResult {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct SolutionResult {
     pub id: String,
-    /// That of the first failed case.
+    /// The verdict of the first case that failed, or AC.
     pub verdict: Verdict,
     /// Null if the solution was skipped.
     pub as_expected: Option<bool>,
     pub score: Option<f64>,
-    /// What an ICPC package's graders make of the whole, where that is what is expected of it.
+    /// The verdict that an ICPC package's graders give the whole run, if the solution's expectation
+    /// is about that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub graded_verdict: Option<Verdict>,
     /// The source file or folder.
@@ -101,13 +102,13 @@ pub struct SolutionResult {
     /// The case to look at: the first that was not permitted, else the first that failed.
     #[serde(default)]
     pub decisive_case: Option<String>,
-    /// What is not about one case: the compiler's message, or the reason for a SKIP or a JE.
+    /// A message that is about no single case: the compiler's, or the reason for a SKIP or a JE.
     #[serde(default)]
     pub message: String,
     /// The compiler's warnings about likely bugs, if the solution failed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
-    /// The shell command, already quoted, that shows a surprise again.
+    /// The shell command, already quoted, that repeats an unexpected result.
     #[serde(default)]
     pub rerun: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -137,13 +138,13 @@ pub struct CaseResult {
     pub score: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub interactor_cpu_ms: Option<f64>,
-    /// It was accepted, with less than the case's full score.
+    /// The output was accepted, but with less than the case's full score.
     #[serde(default, skip_serializing_if = "is_false")]
     pub partial: bool,
     /// Time or memory came within 10% of its limit, on either side.
     #[serde(default, skip_serializing_if = "is_false")]
     pub close: bool,
-    /// A timeout that load could explain was run again with nothing beside it.
+    /// The case timed out while the machine was busy, and so was run again alone.
     #[serde(default, skip_serializing_if = "is_false")]
     pub rerun_alone: bool,
     /// Taken from an earlier run by `--incremental`.
@@ -178,7 +179,7 @@ impl RunResult {
         self.problems.iter().flat_map(|problem| &problem.solutions)
     }
 
-    /// Settles `ok`. A run in which nothing was judged has failed, unless it is only a shard.
+    /// Sets `ok`. A run in which nothing was judged has failed, unless it is only a shard.
     pub fn conclude(&mut self) {
         let judged_any = self
             .solutions()
@@ -200,8 +201,10 @@ impl RunResult {
     pub fn exit_code(&self) -> u8 {
         if !self.errors.is_empty() || self.solutions().any(SolutionResult::has_judge_error) {
             2
+        } else if self.solutions().any(|s| s.as_expected == Some(false)) {
+            1
         } else {
-            u8::from(self.solutions().any(|s| s.as_expected == Some(false)))
+            0
         }
     }
 }
@@ -212,7 +215,7 @@ impl SolutionResult {
         self.verdict == Verdict::JudgeError || verdicts.any(|v| v == Verdict::JudgeError)
     }
 
-    /// " on CASE", to follow its verdict; or nothing.
+    /// The words " on CASE", to follow the solution's verdict, or an empty string.
     pub fn place_of_verdict(&self) -> String {
         self.decisive_case
             .as_ref()

@@ -1,4 +1,5 @@
-//! One tree that describes the scoring of every format.
+//! The tree of groups that says how the results of cases add up. Every layout's scoring is read
+//! into this one form, and the engine's `score` module evaluates it.
 
 use std::collections::BTreeSet;
 
@@ -11,26 +12,28 @@ use super::id::Id;
 pub const SCORE_PRECISION: f64 = 1e-6;
 const MAX_POINTS: f64 = 1e12;
 
+/// Whether this is a plausible number of points.
 pub fn is_points(points: &f64) -> bool {
     (0.0..=MAX_POINTS).contains(points)
 }
 
+/// Cases and other groups that get one verdict and one score together.
 #[derive(Clone, Debug, Default)]
 pub struct Group {
     pub id: Id,
-    /// In the order in which they run.
+    /// The members, in the order in which they run.
     pub members: Vec<Member>,
     pub aggregate: Aggregate,
     pub verdict: VerdictRule,
-    /// One accepted member accepts the group.
+    /// The group is accepted if any one member is.
     pub accept_if_any: bool,
-    /// Replaces the three rules above.
+    /// A program that gives the verdict and the score, in place of the three fields above.
     pub grader: Option<Box<Grader>>,
     /// Members after the first that fails do not count.
     pub stop_on_failure: bool,
-    /// It runs, but its parent leaves it out: samples, mostly.
+    /// The group runs, but does not count towards its parent's result. This is mostly for samples.
     pub uncounted: bool,
-    /// Cases of other groups that must pass for this one to score.
+    /// The indices of cases in other groups that must pass for this group to score.
     pub requires: Vec<usize>,
     pub max_score: Option<f64>,
 }
@@ -39,11 +42,13 @@ pub struct Group {
 pub enum Member {
     /// An index into the problem's cases.
     Case(usize),
-    /// A case whose score is multiplied, since it counts in groups of other worths too.
+    /// A case, and a factor for its score. A case that counts in several groups has one worth, so
+    /// the factor adapts it to this group's points.
     Scaled(usize, f64),
     Group(Group),
 }
 
+/// How the members' scores give the group's.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Aggregate {
     #[default]
@@ -55,6 +60,7 @@ pub enum Aggregate {
     AllOrNothing,
 }
 
+/// How the members' verdicts give the group's.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum VerdictRule {
     #[default]
@@ -63,45 +69,52 @@ pub enum VerdictRule {
     AlwaysAccept,
 }
 
+/// An ICPC package's program that gives a group its verdict and its score.
 #[derive(Clone, Debug)]
+// RENAME: GroupGrader
 pub struct Grader {
     pub program: Program,
     pub args: Vec<String>,
 }
 
-/// What a checker gave an accepted output.
+/// The score that a checker gave to an accepted output.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Award {
     Points(f64),
-    /// Of the case's worth, from 0 to 1.
+    /// A fraction of the case's worth, from 0 to 1.
     Share(f64),
 }
 
-/// What a case scores when its checker awards nothing itself.
+/// What a case is worth. `accepted` and `rejected` are its scores if the checker awards none.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Worth {
     pub accepted: f64,
     pub rejected: f64,
+    // RENAME: award_rule
     pub points: Points,
 }
 
-/// What becomes of a checker's award.
+/// How a checker's [`Award`] becomes the case's score.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// RENAME: AwardRule
 pub enum Points {
-    /// Anything short of the case's worth is a wrong answer.
+    /// An award below the case's worth makes the verdict WA.
     AllOrNothing,
-    /// Up to the case's worth.
+    /// The award is the score, and may be at most the case's worth.
     Bounded,
-    /// Points count in units of this share of the case's worth.
+    /// Each awarded point earns this fraction of the case's worth.
     Scaled(f64),
+    /// The award is the score, however large.
     Unbounded,
-    /// Unbounded, and the checker must give it.
+    /// The same as `Unbounded`, but the checker must give an award.
     Required,
-    /// The checker must give none.
+    /// The checker must give no award.
     Forbidden,
+    /// An award has no effect.
     Ignored,
 }
 
+/// Which scores are better.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Objective {
     Highest,
@@ -127,7 +140,7 @@ impl Objective {
 }
 
 impl Worth {
-    /// A checker may give part of the points, if there are any.
+    /// A case with these points, of which a checker may award a part.
     pub fn up_to(points: f64) -> Self {
         if points == 0.0 {
             Self::new(0.0, Points::Ignored)
@@ -136,7 +149,7 @@ impl Worth {
         }
     }
 
-    /// The best score, unless the checker may give any.
+    /// The best possible score, if there is a bound.
     pub fn most(self) -> Option<f64> {
         match self.points {
             Points::Unbounded | Points::Required => None,
@@ -160,7 +173,7 @@ impl Default for Worth {
 }
 
 impl Group {
-    /// A group that earns the share of its points that its worst case does.
+    /// A group whose score is that of its worst case.
     pub fn all_must_pass(id: Id, points: f64) -> Self {
         Self {
             id,
@@ -180,8 +193,9 @@ impl Group {
         }
     }
 
-    /// Stops at a failure if that leaves the group nothing. A failed case scores nothing, but a
-    /// group with a failure in it may still score.
+    /// Makes the group stop at its first failure, if the remaining members could not change its
+    /// score. Under `Min` that holds only for cases, since a subgroup that failed may still have a
+    /// score.
     pub fn stop_once_settled(&mut self) {
         let is_case = |member: &Member| member.case().is_some();
         self.stop_on_failure = match self.aggregate {
@@ -203,7 +217,8 @@ impl Group {
     }
 }
 
-/// `start`, all that it requires, all that those require, and so on.
+/// The names in `start`, and all that they require directly or indirectly.
+// RENAME: with_requirements
 pub fn closure<'a>(
     start: Vec<&'a str>,
     requires: impl Fn(&str) -> Vec<&'a str>,

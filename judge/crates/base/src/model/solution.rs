@@ -1,4 +1,4 @@
-//! A solution, and its part in the command at hand.
+//! A solution, what is expected of it, and whether this command judges it.
 
 use super::expectation::Expectation;
 use super::id::Id;
@@ -9,19 +9,21 @@ pub struct Solution {
     pub id: Id,
     pub program: Program,
     pub expectation: Expectation,
-    /// The patterns by which the problem states that expectation; none if a folder or a tag does.
+    /// The `[expect]` patterns that give the expectation. There are none if a folder or a tag gives
+    /// it.
     pub patterns: Vec<String>,
-    /// Why it is not to be run, if so.
+    /// If the solution is to be skipped, the reason.
     pub skip: Option<String>,
     pub choice: Choice,
 }
 
+/// Whether the command line selects a solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Choice {
-    /// It is not reported, but may still run to infer the time limit.
+    /// The solution is not reported, but it may still run so that the time limit can be inferred.
     LeftOut,
     Included,
-    /// The user named its file, so failing to judge it is an error.
+    /// The user named the solution's file, so failing to judge it is an error.
     Named,
 }
 

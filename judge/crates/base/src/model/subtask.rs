@@ -1,60 +1,63 @@
 //! Subtasks as a setter declares them, and the tree of groups that scores them.
 
-use super::limit::Limit;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::case::{CaseRules, CaseSpec};
 use super::error::Stated;
 use super::id::Id;
+use super::limit::Limit;
 use super::scoring::{Group, Member, Worth, closure};
 
 /// The group of the cases that lie in no folder and no subtask.
 const LEFT_OVER: &str = "other cases";
 pub const SAMPLES: &str = "sample";
 
-/// Cases that earn their points together: those of a folder, and any that meet its limits.
+/// Cases that earn their points together: those in the subtask's folder, and any other secret case
+/// that meets its limits.
 #[derive(Clone, Debug)]
 pub struct Subtask {
     pub name: Stated<Id>,
     pub points: f64,
     /// Subtasks or other folders that must pass first.
     pub requires: Vec<Stated<Id>>,
-    /// Without them it holds only its folder. Empty ones are met by every case.
+    /// With `None`, the subtask holds only the cases in its folder. An empty list is met by every
+    /// case.
     pub limits: Option<Arc<[Limit]>>,
-    /// What validators are given for the cases of its folder.
+    /// The validators' arguments for the cases in the subtask's folder.
     pub validator_args: Vec<String>,
-    /// What the statement says of it besides its limits, in Markdown.
+    /// What the statement says about the subtask besides its limits, in Markdown.
     pub description: Option<String>,
 }
 
-/// For each subtask with limits, the cases of other folders that meet them, by index.
+/// For each subtask with limits, the indices of the cases in other folders that meet them.
 pub type SharedCases = BTreeMap<Id, BTreeSet<usize>>;
 
 impl Subtask {
-    /// Whether it holds this case too, should the case meet its limits.
+    /// Whether this case of another folder also belongs to the subtask if it meets the limits.
     pub fn may_share(&self, case: &Id) -> bool {
         self.limits.is_some() && !case.is_within(SAMPLES) && !case.is_within(&self.name.value)
     }
 
-    /// Its limits, unless they narrow nothing.
+    /// The subtask's limits, unless there are none.
     pub fn narrowing(&self) -> Option<&[Limit]> {
         self.limits.as_deref().filter(|limits| !limits.is_empty())
     }
 }
 
-/// Finds a case's subtask in time that does not depend on how many there are.
+/// A problem's subtasks, indexed so that finding a case's subtask is quick however many there are.
 pub struct Subtasks<'a> {
     pub declared: &'a [Subtask],
     by_name: BTreeMap<&'a str, &'a Subtask>,
+    /// The folders that some subtask requires.
     required: HashSet<&'a str>,
     /// The most points of any subtask with limits.
-    hosts_points: f64,
+    most_shared_points: f64,
 }
 
 impl<'a> Subtasks<'a> {
     pub fn new(declared: &'a [Subtask]) -> Self {
-        let hosts = declared.iter().filter(|subtask| subtask.limits.is_some());
+        let with_limits = declared.iter().filter(|subtask| subtask.limits.is_some());
         Self {
             declared,
             by_name: declared
@@ -66,42 +69,42 @@ impl<'a> Subtasks<'a> {
                 .flat_map(|subtask| &subtask.requires)
                 .map(|name| name.value.as_str())
                 .collect(),
-            hosts_points: hosts.map(|subtask| subtask.points).fold(0.0, f64::max),
+            most_shared_points: with_limits
+                .map(|subtask| subtask.points)
+                .fold(0.0, f64::max),
         }
     }
 
-    /// The one in whose folder the case lies.
+    /// The subtask in whose folder the case lies.
     pub fn of(&self, case: &Id) -> Option<&'a Subtask> {
         case.ancestors()
             .find_map(|folder| self.by_name.get(folder).copied())
     }
 
-    /// By its whole name, or by its last part if no other ends so.
+    /// Finds a subtask by its whole name, or by its last part if no other name ends in that.
     pub fn named(&self, name: &str) -> Result<&'a Subtask, String> {
         let name = name.trim_start_matches("./").trim_end_matches('/');
-        let mut ending = self
+        if let Some(subtask) = self.by_name.get(name) {
+            return Ok(subtask);
+        }
+        let suffix = format!("/{name}");
+        let ends_in_name = |subtask: &&Subtask| subtask.name.value.ends_with(&suffix);
+        let matching: Vec<_> = self.declared.iter().filter(ends_in_name).collect();
+        if let [only] = matching[..] {
+            return Ok(only);
+        }
+        if self.declared.is_empty() {
+            return Err("this problem has no [[group]]".to_owned());
+        }
+        let names = self
             .declared
             .iter()
-            .filter(|subtask| subtask.name.value.ends_with(&format!("/{name}")));
-        match (self.by_name.get(name), ending.next(), ending.next()) {
-            (Some(&subtask), ..) | (None, Some(subtask), None) => Ok(subtask),
-            _ if self.declared.is_empty() => Err("this problem has no [[group]]".to_owned()),
-            _ => {
-                let names: Vec<_> = self
-                    .declared
-                    .iter()
-                    .take(20)
-                    .map(|subtask| subtask.name.value.as_str())
-                    .collect();
-                Err(format!(
-                    "there is no group `{name}`, only {}",
-                    names.join(", ")
-                ))
-            }
-        }
+            .map(|subtask| subtask.name.value.as_str());
+        let names = names.take(20).collect::<Vec<_>>().join(", ");
+        Err(format!("there is no group `{name}`, only {names}"))
     }
 
-    /// Whether any points depend on the case for where it lies.
+    /// Whether the case lies in a subtask's folder, or in a folder that a subtask requires.
     pub fn counts(&self, case: &Id) -> bool {
         self.of(case).is_some()
             || case
@@ -109,10 +112,11 @@ impl<'a> Subtasks<'a> {
                 .any(|folder| self.required.contains(folder))
     }
 
-    /// A case that could count elsewhere is always worth something, so that a checker's partial score is not lost.
+    /// The points that a case is judged out of. A secret case in a folder without points may still
+    /// be shared with a subtask, so it gets some, or a checker's partial score would be lost.
     fn points_of(&self, case: &Id) -> f64 {
         match self.of(case).map_or(0.0, |subtask| subtask.points) {
-            0.0 if !case.is_within(SAMPLES) => self.hosts_points,
+            0.0 if !case.is_within(SAMPLES) => self.most_shared_points,
             points => points,
         }
     }
@@ -150,12 +154,15 @@ impl<'a> Subtasks<'a> {
         required.map(|name| name.value.as_str()).collect()
     }
 
-    /// A group for each subtask, and one worth nothing for each folder outside them. They run in the order of their
-    /// cases; but where limits let them share cases, the samples come first and then the subtasks as they are declared.
+    /// The tree that scores the problem. It has a group for each subtask, and a group without
+    /// points for each other folder.
+    ///
+    /// Groups run in the order of their cases. If subtasks can share cases, the samples run first,
+    /// and then the subtasks in the order of their declaration.
     pub fn groups(&self, cases: &[CaseSpec], shared_cases: &SharedCases) -> Group {
         let cases_in = cases_by_folder(cases);
-        let held = |folder: &str| -> BTreeSet<usize> {
-            let hosted = self
+        let cases_of = |folder: &str| -> BTreeSet<usize> {
+            let shared = self
                 .within(folder)
                 .into_iter()
                 .filter_map(|subtask| shared_cases.get(&subtask.name.value));
@@ -163,29 +170,24 @@ impl<'a> Subtasks<'a> {
                 .get(folder)
                 .into_iter()
                 .flatten()
-                .chain(hosted.flatten())
+                .chain(shared.flatten())
                 .copied()
                 .collect()
         };
-        let subtasks = self.declared.iter().map(
-            |Subtask {
-                 name: Stated { value: name, .. },
-                 points,
-                 ..
-             }| {
-                let member = |case: usize| match self.points_of(&cases[case].id) {
-                    own if own == *points || own == 0.0 => Member::Case(case),
-                    own => Member::Scaled(case, points / own),
-                };
-                let folders = closure(self.required_by(name), |name| self.required_by(name));
-                let required: BTreeSet<_> = folders.into_iter().flat_map(held).collect();
-                Group {
-                    members: held(name).into_iter().map(member).collect(),
-                    requires: required.into_iter().collect(),
-                    ..Group::all_must_pass(name.clone(), *points)
-                }
-            },
-        );
+        let subtasks = self.declared.iter().map(|subtask| {
+            let (name, points) = (&subtask.name.value, &subtask.points);
+            let member = |case: usize| match self.points_of(&cases[case].id) {
+                own if own == *points || own == 0.0 => Member::Case(case),
+                own => Member::Scaled(case, points / own),
+            };
+            let folders = closure(self.required_by(name), |name| self.required_by(name));
+            let required: BTreeSet<_> = folders.into_iter().flat_map(cases_of).collect();
+            Group {
+                members: cases_of(name).into_iter().map(member).collect(),
+                requires: required.into_iter().collect(),
+                ..Group::all_must_pass(name.clone(), *points)
+            }
+        });
         let (samples, others): (Vec<_>, Vec<_>) = self
             .left_over(cases, shared_cases)
             .into_iter()
@@ -197,17 +199,19 @@ impl<'a> Subtasks<'a> {
         Group::sum_of(groups)
     }
 
+    /// A group without points for each folder whose cases belong to no subtask.
     fn left_over(&self, cases: &[CaseSpec], shared_cases: &SharedCases) -> Vec<Group> {
         let mut groups: Vec<Group> = Vec::new();
         let mut positions = HashMap::new();
         for (index, case) in cases.iter().enumerate() {
             if self.of(&case.id).is_some()
-                || shared_cases.values().any(|hosted| hosted.contains(&index))
+                || shared_cases.values().any(|shared| shared.contains(&index))
             {
                 continue;
             }
             let name = case.id.parent().unwrap_or(LEFT_OVER);
-            // A folder's own cases may lie on both sides of a folder in it.
+            // A folder's cases need not be consecutive, since a subfolder's cases may come between
+            // them.
             let position = *positions.entry(name).or_insert(groups.len());
             if position == groups.len() {
                 groups.push(Group::all_must_pass(Id::new(name), 0.0));
@@ -223,7 +227,7 @@ impl<'a> Subtasks<'a> {
     }
 }
 
-/// The cases at or below each name.
+/// The indices of the cases below each folder. A case's own id is a key too.
 pub fn cases_by_folder(cases: &[CaseSpec]) -> HashMap<&str, Vec<usize>> {
     let mut by_folder: HashMap<_, Vec<_>> = HashMap::new();
     for (index, case) in cases.iter().enumerate() {

@@ -8,14 +8,14 @@ use super::program::Tool;
 #[derive(Clone, Debug)]
 pub enum Task {
     Batch {
-        /// Files in the solution's folder that stand in for stdin and stdout.
+        /// The files in the solution's working folder that replace stdin and stdout.
         input_file: Option<String>,
         output_file: Option<String>,
         checker: Checker,
     },
     Interactive {
         interactor: Box<Tool>,
-        /// These judge the file that the interactor writes.
+        /// The checkers that judge the file that the interactor writes.
         checkers: Vec<Tool>,
     },
 }
@@ -23,26 +23,32 @@ pub enum Task {
 #[derive(Clone, Debug)]
 pub enum Checker {
     Builtin(Comparison),
-    /// All must accept.
+    /// Checker programs, all of which must accept.
     Programs(Vec<Tool>),
 }
 
+/// A built-in way to compare an output with the answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Comparison {
     Exact,
     Tokens(Tokens),
-    /// Tokens, each of which must be on its own line of the answer, as CMS compares.
+    /// The tokens must match, and must be divided into lines as in the answer. CMS compares so.
     Lines,
 }
 
+/// The options of a comparison by tokens.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+// RENAME: TokenRules
 pub struct Tokens {
     pub ignore_case: bool,
+    /// The absolute tolerance for numbers.
     pub absolute: Option<f64>,
+    /// The relative tolerance for numbers.
     pub relative: Option<f64>,
     /// Whitespace must match byte for byte.
     pub exact_spaces: bool,
-    /// As ICPC tools compare: a BOM is text, and tolerances are applied in plain doubles.
+    /// Compare as ICPC tools do: a byte order mark counts as text, and tolerances are applied in
+    /// floating point.
     pub icpc: bool,
 }
 

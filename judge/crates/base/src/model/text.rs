@@ -1,4 +1,4 @@
-//! Making users' text safe to show.
+//! Small functions on text: escaping and quoting what users wrote, and wording counts and lists.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -12,16 +12,19 @@ fn is_invisible(c: char) -> bool {
         || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// One line of inert text. Escaping twice changes nothing.
+/// The text as one line that cannot act on a terminal. Escaping twice changes nothing.
 pub fn escape(text: impl AsRef<[u8]>) -> String {
     let mut escaped = String::new();
     for chunk in text.as_ref().utf8_chunks() {
         for c in chunk.valid().chars() {
-            let _ = match c {
-                '\n' | '\r' | '\t' => write!(escaped, "{}", c.escape_default()),
-                _ if !is_invisible(c) => escaped.write_char(c),
-                _ if c.is_ascii() => write!(escaped, "\\x{:02x}", c as u32),
-                _ => write!(escaped, "{}", c.escape_unicode()),
+            let _ = if !is_invisible(c) {
+                escaped.write_char(c)
+            } else if matches!(c, '\n' | '\r' | '\t') {
+                write!(escaped, "{}", c.escape_default())
+            } else if c.is_ascii() {
+                write!(escaped, "\\x{:02x}", c as u32)
+            } else {
+                write!(escaped, "{}", c.escape_unicode())
             };
         }
         for byte in chunk.invalid() {
@@ -39,7 +42,7 @@ pub fn shorten(text: &str, limit: usize) -> String {
     }
 }
 
-/// `1 case`, `2 cases`.
+/// A number with its noun, as in "1 case" and "2 cases".
 pub fn count<N: std::fmt::Display>(number: N, noun: &str) -> String {
     match number.to_string().as_str() {
         "1" => format!("1 {noun}"),
@@ -47,7 +50,7 @@ pub fn count<N: std::fmt::Display>(number: N, noun: &str) -> String {
     }
 }
 
-/// One word of a shell command, on one line.
+/// Quotes one word for a POSIX shell, on one line.
 pub fn shell_word(word: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "_-./+,@=".contains(c);
     if !word.is_empty() && word.chars().all(is_plain) {
@@ -59,20 +62,21 @@ pub fn shell_word(word: &str) -> String {
     shell_bytes(word.as_bytes())
 }
 
-/// The same for any bytes.
+/// Quotes any bytes as one word, in the `$'…'` form of bash and zsh.
 pub fn shell_bytes(word: &[u8]) -> String {
-    let bytes = word.iter().map(|&byte| match byte {
-        _ if byte.is_ascii_alphanumeric() || b"_-./+,@=".contains(&byte) => {
+    let bytes = word.iter().map(|&byte| {
+        if byte.is_ascii_alphanumeric() || b"_-./+,@=".contains(&byte) {
             char::from(byte).to_string()
+        } else {
+            format!("\\{byte:03o}")
         }
-        _ => format!("\\{byte:03o}"),
     });
     format!("$'{}'", bytes.collect::<String>())
 }
 
-/// One word of a PowerShell command, on one line.
+/// Quotes one word for PowerShell, on one line.
 pub fn powershell_word(word: &str) -> String {
-    // It splits a flag with one dash at a dot or a colon.
+    // PowerShell splits a flag with one dash at a dot or a colon.
     let is_short_flag = word.starts_with('-') && !word.starts_with("--");
     let is_plain =
         |c: char| c.is_alphanumeric() || "_-/+=".contains(c) || ".:".contains(c) && !is_short_flag;
@@ -80,14 +84,20 @@ pub fn powershell_word(word: &str) -> String {
         return word.to_owned();
     }
     // Typographic quotes end a string too.
-    let quoted = |c: char| match c {
-        '\'' | '‘' | '’' | '‚' | '‛' => format!("{c}{c}"),
-        _ if is_invisible(c) => format!("'+[char]{}+'", c as u32),
-        _ => c.to_string(),
+    let quote = |c: char| {
+        if matches!(c, '\'' | '‘' | '’' | '‚' | '‛') {
+            format!("{c}{c}")
+        } else if is_invisible(c) {
+            format!("'+[char]{}+'", c as u32)
+        } else {
+            c.to_string()
+        }
     };
-    match word.chars().map(quoted).collect::<String>() {
-        text if word.chars().any(is_invisible) => format!("('{text}')"),
-        text => format!("'{text}'"),
+    let text: String = word.chars().map(quote).collect();
+    if word.chars().any(is_invisible) {
+        format!("('{text}')")
+    } else {
+        format!("'{text}'")
     }
 }
 
@@ -115,6 +125,7 @@ pub fn natural_order(left: &str, right: &str) -> Ordering {
         } else {
             a = &a[1..];
             b = &b[1..];
+            // A slash sorts before every other byte.
             (x != b'/', x).cmp(&(y != b'/', y))
         };
         if order.is_ne() {

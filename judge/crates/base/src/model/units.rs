@@ -93,11 +93,16 @@ pub fn show_number(value: f64, decimals: usize) -> String {
     }
 }
 
+/// A whole number, or one decimal below 10.
+fn show_rounded(value: f64) -> String {
+    show_number(value, if value < 10.0 { 1 } else { 0 })
+}
+
 pub fn show_millis(millis: f64) -> String {
     if millis >= 999.5 {
         format!("{} s", show_number(millis / 1000.0, 2))
     } else {
-        format!("{} ms", show_number(millis, usize::from(millis < 10.0)))
+        format!("{} ms", show_rounded(millis))
     }
 }
 
@@ -112,7 +117,7 @@ pub fn show_size(bytes: u64) -> String {
         _ => (MIB, "MiB"),
     };
     let value = bytes as f64 / unit as f64;
-    format!("{} {name}", show_number(value, usize::from(value < 10.0)))
+    format!("{} {name}", show_rounded(value))
 }
 
 #[cfg(test)]

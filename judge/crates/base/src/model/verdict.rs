@@ -77,6 +77,7 @@ impl fmt::Display for Verdict {
     }
 }
 
+/// A set of verdicts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Verdicts(u16);
 

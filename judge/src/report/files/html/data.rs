@@ -1,40 +1,41 @@
-//! What the page shows, already in words: the script only lays it out.
+//! The data of the HTML page. All wording is done here, so that the script only lays it out.
 
 use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use crate::report::explain::{self, Grid, Room};
-use crate::report::files::{INCOMPLETE, omission, plain_error};
+use crate::report::explain::{self, DisplaySize, Grid};
+use crate::report::files::{INCOMPLETE, left_out_note, plain_error};
 use crate::report::scores::ScoreTable;
 use crate::report::words::{self, Standing, name};
 use judge_base::model::text::escape;
 use judge_base::model::units::show_millis;
 use judge_base::model::{CaseResult, ProblemResult, RunResult, SolutionResult, Verdict};
 
-const ROOM: Room = Room {
+const PAGE_SIZE: DisplaySize = DisplaySize {
     width: 116,
     lines: 40,
     stderr_lines: 40,
     block_pictures: false,
 };
-/// Past this much, only each solution's key case keeps its picture.
+/// Once the pictures take this many bytes, only each solution's key case gets one.
 const PICTURE_BYTES: usize = 16 << 20;
 
 pub fn page(result: &RunResult) -> Value {
     let mut pictures = Pictures::default();
     let problems = result.problems.iter();
     let problems: Vec<_> = problems.map(|each| problem(each, &mut pictures)).collect();
-    let notes = (!result.complete).then(|| INCOMPLETE.to_owned());
-    let notes = notes
-        .into_iter()
-        .chain(omission(result))
-        .chain(words::machines_note(result));
-    let notes = notes.chain(result.warnings.iter().cloned());
+    let mut notes = Vec::new();
+    if !result.complete {
+        notes.push(INCOMPLETE.to_owned());
+    }
+    notes.extend(left_out_note(result));
+    notes.extend(words::machines_note(result));
+    notes.extend(result.warnings.iter().cloned());
     json!({
         "conclusion": words::conclusion(result),
         "errors": Vec::from_iter(result.errors.iter().map(plain_error)),
-        "notes": Vec::from_iter(notes.map(escape)),
+        "notes": Vec::from_iter(notes.iter().map(escape)),
         "problems": problems,
         "pixelRows": pictures.into_rows(),
     })
@@ -66,13 +67,15 @@ fn solution(problem: &ProblemResult, solution: &SolutionResult, pictures: &mut P
     let key_index = key.and_then(|key| solution.cases.iter().position(|case| case.id == key.id));
     let mut cases = Vec::new();
     for (index, case) in solution.cases.iter().enumerate() {
-        let is_affordable = Some(index) == key_index || pictures.bytes < PICTURE_BYTES;
-        let evidence = case.evidence.as_deref().filter(|_| is_affordable);
-        let picture = evidence.and_then(Grid::of).and_then(|g| pictures.add(&g));
-        let has_story =
+        let mut picture = None;
+        if Some(index) == key_index || pictures.bytes < PICTURE_BYTES {
+            let grid = case.evidence.as_deref().and_then(Grid::of);
+            picture = grid.and_then(|grid| pictures.add(&grid));
+        }
+        let has_details =
             case.evidence.is_some() || !case.message.is_empty() || case.verdict == Verdict::Ran;
-        let lines = has_story.then(|| explain::case(case, ROOM));
-        // An array, since there may be 50,000 of these.
+        let lines = has_details.then(|| explain::case(case, PAGE_SIZE));
+        // A case is an array rather than an object, to save space: there may be 50,000 of them.
         cases.push(json!([
             case.verdict,
             case.cpu_ms,
@@ -91,7 +94,7 @@ fn solution(problem: &ProblemResult, solution: &SolutionResult, pictures: &mut P
         "reason": label(reason.lines().next().unwrap_or_default()),
         "score": words::score(problem, solution),
         "keyCase": key_index,
-        "lines": explain::solution(solution, ROOM),
+        "lines": explain::solution(solution, PAGE_SIZE),
         "cases": cases,
     })
 }
@@ -116,7 +119,8 @@ struct Pictures {
 }
 
 impl Pictures {
-    /// A pixel is a digit: 1 for ink, plus 2 if it is marked.
+    /// Stores the grid's rows, and returns the picture that refers to them. A pixel is a digit: 1
+    /// for ink, plus 2 if it is marked.
     fn add(&mut self, grid: &Grid) -> Option<Value> {
         let background = grid.background()?;
         let panels = grid.panels().map(|panel| {

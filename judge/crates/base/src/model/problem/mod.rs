@@ -32,7 +32,7 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// The one validation, which comes after every override.
+    /// Validates a description, after all flags have amended it.
     pub fn new(description: Description) -> Result<Self, Faults> {
         let (mut faults, gaps) = (
             validate::contradictions(&description),
@@ -68,7 +68,8 @@ impl Problem {
         })
     }
 
-    /// What its test data still lacks. Cases can be added to such a problem, but it cannot be judged.
+    /// What the test data still lacks, such as an answer. Cases can be added to a problem with
+    /// gaps, but it cannot be judged.
     pub fn gaps(&self) -> &[Error] {
         &self.gaps
     }
@@ -125,7 +126,7 @@ impl Problem {
         self.description.time_limit
     }
 
-    /// A solution's limits, given its time.
+    /// The limits for a solution that may use this much CPU time.
     pub fn limits(&self, cpu: Duration) -> Limits {
         Limits {
             cpu,
@@ -170,18 +171,19 @@ impl Problem {
         &self.description.cases
     }
 
-    /// None in a package, whose groups are a tree, or on loose cases.
+    /// The subtasks that `problem.toml` declares. A package has a tree of groups instead, and loose
+    /// cases have neither.
     pub fn subtasks(&self) -> Subtasks<'_> {
         self.description.subtasks()
     }
 
-    /// The tree that gives the score or the verdict of all the cases together. It lacks the cases that subtasks hold
-    /// for their limits alone, since those must be read, or even made.
+    /// The tree of groups that gives a solution its score or its verdict. It lacks the cases that a
+    /// subtask takes from other folders by its limits, since their inputs must first be read.
     pub fn groups(&self) -> Option<&Group> {
         self.groups.as_ref()
     }
 
-    /// What a better score is; nothing in a pass-fail problem.
+    /// Whether higher or lower scores are better. A pass-fail problem has no objective.
     pub fn objective(&self) -> Option<Objective> {
         match self.description.scoring {
             Scoring::PassFail | Scoring::Graded(_) => None,
@@ -205,6 +207,7 @@ impl Problem {
     }
 
     /// The texts that some solution's checker message is expected to hold.
+    // RENAME: expected_messages
     pub fn awaited_messages(&self) -> BTreeSet<&str> {
         let rules = self
             .solutions()

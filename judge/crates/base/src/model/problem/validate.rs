@@ -1,4 +1,4 @@
-//! The rules that hold for every problem, whichever layout or flag said what.
+//! The rules that every problem must keep, whatever layout and flags it comes from.
 
 use std::collections::{HashMap, HashSet};
 
@@ -14,6 +14,7 @@ use crate::model::text::shell_word;
 
 const MAX_PASSES: u32 = 1000;
 
+/// The settings that cannot hold together.
 pub fn contradictions(problem: &Description) -> Faults {
     let mut faults = Faults::new();
     if let Some(interactor) = &problem.interactor {
@@ -57,12 +58,12 @@ fn passes(problem: &Description) -> Option<Error> {
         let error = place.error("unlikely number of passes");
         return Some(error.remedy(format!("use 1 to {MAX_PASSES}")));
     }
-    let decider = problem
+    let first_tool = problem
         .interactor
         .as_ref()
         .or(problem.checker.programs().first());
-    if *passes > 1 && decider.is_none_or(|tool| tool.protocol != Protocol::Icpc) {
-        if let Some(tool) = decider {
+    if *passes > 1 && first_tool.is_none_or(|tool| tool.protocol != Protocol::Icpc) {
+        if let Some(tool) = first_tool {
             let error = tool.place.error(format!(
                 "only an icpc program can ask for a second pass, and the problem has {passes}"
             ));
@@ -77,11 +78,11 @@ fn passes(problem: &Description) -> Option<Error> {
 fn subtasks(declared: &[Subtask]) -> Faults {
     let mut faults = Faults::new();
     let mut names = HashSet::new();
-    // Each name and folder so far, with a subtask that lies in it.
-    let mut holders = HashMap::new();
+    // This maps each folder above a subtask seen so far to that subtask, to find nested ones.
+    let mut subtask_within = HashMap::new();
     for Subtask { name, points, .. } in declared {
         let outer = name.value.ancestors().find(|folder| names.contains(folder));
-        if let Some(other) = outer.or(holders.get(name.value.as_str()).copied()) {
+        if let Some(other) = outer.or(subtask_within.get(name.value.as_str()).copied()) {
             let error = name.place.error(format!("this group overlaps `{other}`"));
             faults.push(error.remedy("give each its own folder, and use `requires`"));
         }
@@ -91,23 +92,24 @@ fn subtasks(declared: &[Subtask]) -> Faults {
         }
         names.insert(name.value.as_str());
         for folder in name.value.ancestors() {
-            holders.entry(folder).or_insert(name.value.as_str());
+            subtask_within.entry(folder).or_insert(name.value.as_str());
         }
     }
     faults
 }
 
+/// What the test data lacks.
 pub fn gaps(problem: &Description) -> Faults {
     let mut gaps = Faults::new();
     if problem.test_set != TestSet::Own {
         return gaps;
     }
     for case in &problem.cases {
-        if let (true, Some(input), Answer::None) = (
-            problem.needs_answer && !problem.answers_are_optional,
-            case.stored_input(),
-            &case.answer,
-        ) {
+        if problem.needs_answer
+            && !problem.answers_are_optional
+            && case.answer == Answer::None
+            && let Some(input) = case.stored_input()
+        {
             let mut remedy = format!("add {}.ans", stem_of(input));
             if problem.authoring.reference.is_some() {
                 let words = [
@@ -140,8 +142,8 @@ pub fn gaps(problem: &Description) -> Faults {
     }
     if let Scoring::Subtasks(declared) = &problem.scoring {
         let cases_in = cases_by_folder(&problem.cases);
-        // One with limits may hold only the cases of other folders.
-        let is_host = |name: &Id| {
+        // A subtask with limits needs no folder, since it can take all its cases from others.
+        let has_limits = |name: &Id| {
             declared
                 .iter()
                 .any(|subtask| subtask.limits.is_some() && subtask.name.value == *name)
@@ -150,7 +152,7 @@ pub fn gaps(problem: &Description) -> Faults {
             .iter()
             .flat_map(|subtask| subtask.requires.iter().chain([&subtask.name]));
         for name in names
-            .filter(|name| !cases_in.contains_key(name.value.as_str()) && !is_host(&name.value))
+            .filter(|name| !cases_in.contains_key(name.value.as_str()) && !has_limits(&name.value))
         {
             let error = name
                 .place

@@ -1,26 +1,27 @@
-//! Which lines each event earns, at each verbosity. Nothing here prints.
+//! Turns a run's events into lines, according to the verbosity. Nothing here prints.
 
 use super::{Verbosity, rows};
-use crate::report::explain::{self, Room};
+use crate::report::explain::{self, DisplaySize};
 use crate::report::line::{Line, Tone, indent};
 use crate::report::scores::ScoreTable;
 use crate::report::words::{self, Standing};
 use judge_base::model::text::count;
 use judge_base::model::{Event, ProblemResult, RunResult, SolutionResult, Verdict};
 
-pub struct Transcript {
+pub struct EventFormatter {
     verbosity: Verbosity,
     width: usize,
     pub stderr_lines: usize,
     name_width: usize,
     /// A quiet report names a problem only once there is something to say about it.
     header_is_due: bool,
-    /// Blank lines go before what they set apart, so that there are never two, nor one at an end.
+    /// A blank line is added only when more text follows, so that there are never two, nor one at
+    /// the end.
     gap_is_due: bool,
     has_begun: bool,
 }
 
-impl Transcript {
+impl EventFormatter {
     pub fn new(verbosity: Verbosity, width: usize) -> Self {
         Self {
             verbosity,
@@ -64,36 +65,23 @@ impl Transcript {
         }
     }
 
-    /// The solutions' rows again, failures last and with their reasons, in at most this many lines.
+    /// Repeats the solutions' rows in at most `most` lines. Failures come last, with their reasons.
     pub fn recap(&mut self, result: &RunResult, most: usize) -> Vec<Line> {
-        let mut all: Vec<_> = result
-            .problems
-            .iter()
-            .flat_map(|problem| {
-                problem
-                    .solutions
-                    .iter()
-                    .map(move |solution| (problem, solution))
-            })
-            .collect();
+        let mut all: Vec<_> = words::solutions_with_problems(result).collect();
         all.sort_by_key(|(_, solution)| Standing::of(solution).needs_attention());
         let mut lines = Vec::new();
         for (problem, solution) in all {
-            lines.extend(
-                rows::solution(problem, solution, self.name_width, self.width)
-                    .into_iter()
-                    .take(1),
-            );
-            let reason = words::key_case(solution).map_or(&solution.message, |case| &case.message);
-            let reason = reason
-                .lines()
-                .find(|line| line.contains("error"))
-                .or(reason.lines().next());
-            lines.extend(
-                reason
-                    .filter(|_| Standing::of(solution).needs_attention())
-                    .map(|reason| Line::spaces(4).with(Tone::Plain, reason)),
-            );
+            let row = rows::solution(problem, solution, self.name_width, self.width);
+            lines.extend(row.into_iter().next());
+            if Standing::of(solution).needs_attention() {
+                let text =
+                    words::key_case(solution).map_or(&solution.message, |case| &case.message);
+                // A compiler's first line is often only context.
+                let reason = text.lines().find(|line| line.contains("error"));
+                if let Some(reason) = reason.or(text.lines().next()) {
+                    lines.push(Line::spaces(4).with(Tone::Plain, reason));
+                }
+            }
         }
         let shown = lines.split_off(lines.len().saturating_sub(most.max(2)));
         self.gap_is_due = true;
@@ -106,12 +94,13 @@ impl Transcript {
             let note = Line::new(Tone::Caution, "note: ").with(Tone::Plain, note);
             lines = note.wrap(self.width, 2);
         }
-        // Not wrapped: scripts read the last line.
+        // The last line is not wrapped, since scripts read it.
         lines.push(words::conclusion(result));
         self.gap_is_due = true;
         self.add(lines)
     }
 
+    /// The lines, after the blank line that is due, if any.
     fn add(&mut self, mut lines: Vec<Line>) -> Vec<Line> {
         if std::mem::take(&mut self.gap_is_due) && self.has_begun {
             lines.insert(0, Line::default());
@@ -142,8 +131,8 @@ impl Transcript {
     fn solution(&mut self, problem: &ProblemResult, solution: &SolutionResult) -> Vec<Line> {
         let standing = Standing::of(solution);
         let is_verbose = self.verbosity == Verbosity::Verbose && standing != Standing::Skipped;
-        let mut room = Room::text(self.width - 4);
-        room.stderr_lines = room.stderr_lines.max(self.stderr_lines);
+        let mut size = DisplaySize::text(self.width - 4);
+        size.stderr_lines = size.stderr_lines.max(self.stderr_lines);
         let mut lines = self.header(problem);
         let row = rows::solution(problem, solution, self.name_width, self.width);
         lines.extend(self.add(row));
@@ -153,23 +142,20 @@ impl Transcript {
                 .zip(&solution.cases)
             {
                 lines.push(row);
-                lines.extend(indent(
-                    8,
-                    case.transcript
-                        .as_deref()
-                        .map(explain::transcript)
-                        .unwrap_or_default(),
-                ));
+                if let Some(transcript) = &case.transcript {
+                    lines.extend(indent(8, explain::transcript(transcript)));
+                }
             }
         }
-        lines.extend(self.unchecked_outputs(solution, room));
+        lines.extend(self.unchecked_outputs(solution, size));
         if standing.needs_attention() || (is_verbose && solution.verdict.is_failure()) {
-            lines.extend(self.set_apart(explain::solution(solution, room)));
+            lines.extend(self.set_apart(explain::solution(solution, size)));
         }
         lines
     }
 
-    fn unchecked_outputs(&mut self, solution: &SolutionResult, room: Room) -> Vec<Line> {
+    /// The outputs of the cases that have no answer, which only the user can judge.
+    fn unchecked_outputs(&mut self, solution: &SolutionResult, size: DisplaySize) -> Vec<Line> {
         let unchecked = solution
             .cases
             .iter()
@@ -177,7 +163,7 @@ impl Transcript {
         let (kept, dropped): (Vec<_>, Vec<_>) = unchecked.partition(|c| c.evidence.is_some());
         let mut lines = Vec::new();
         for case in kept {
-            lines.extend(self.set_apart(explain::case(case, room)));
+            lines.extend(self.set_apart(explain::case(case, size)));
         }
         if !dropped.is_empty() {
             let outputs = count(dropped.len(), "output");

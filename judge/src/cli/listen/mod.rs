@@ -1,4 +1,7 @@
-//! `judge listen`.
+//! `judge listen`: a small server to which the Competitive Companion browser extension posts
+//! problems. Threads receive the requests, and the main thread stores the problems one at a time.
+
+mod http;
 
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, Ipv6Addr, TcpListener};
@@ -8,8 +11,8 @@ use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
 use super::exit::CommandResult;
-use super::http::{Connection, Refusal};
 use crate::report::{self, Mark};
+use http::{Connection, Refusal, refusal};
 use judge_base::model::paths::display_path;
 use judge_base::model::text::{count, shorten};
 use judge_base::model::{Error, Result};
@@ -41,10 +44,12 @@ pub struct Args {
     no_flat: bool,
 }
 
+/// A problem, or the reason why a request was refused.
 type Received = Result<Import, String>;
 
 impl Args {
-    /// `localhost` may mean either family, so a port that another program has in one is no good.
+    /// Listens on the IPv4 and the IPv6 loopback address. The browser may use either for
+    /// `localhost`, so a port that another program holds on one of them is refused.
     fn bind(&self) -> Result<Vec<TcpListener>> {
         let refused = |cause| {
             Error::new(format!("cannot listen on port {}: {cause}", self.port))
@@ -107,7 +112,7 @@ impl Args {
     }
 
     fn store(&self, import: &Import, root: &Path) -> Result<()> {
-        // Read anew for each problem, so that edits count.
+        // The template is read for each problem, so that an edit takes effect at once.
         let template = Template::find(self.template.clone(), None)?;
         let imported = if self.flat {
             import.write_flat(root, template.as_ref())?
@@ -125,10 +130,9 @@ impl Args {
                 &format!("{folder} is already here, and is left alone"),
             ),
         }
-        imported
-            .warnings
-            .iter()
-            .for_each(|warning| report::print_item(Mark::Advice, warning));
+        for warning in &imported.warnings {
+            report::print_item(Mark::Advice, &warning.to_string());
+        }
         Ok(())
     }
 }
@@ -138,7 +142,7 @@ fn folder_for_problems(here: PathBuf) -> PathBuf {
     if problems.is_dir() {
         return problems;
     }
-    // A problem may not lie inside another, so from within one they go beside it.
+    // A problem may not lie inside another, so new ones go beside the problem that the user is in.
     enclosing_problem(&here)
         .and_then(|problem| Some(problem.parent()?.to_owned()))
         .unwrap_or(here)
@@ -146,6 +150,7 @@ fn folder_for_problems(here: PathBuf) -> PathBuf {
 
 /// Each connection gets a thread, so that a stalled one holds up no other.
 fn accept(listener: &TcpListener, received: &Sender<Received>) {
+    // Each open connection holds a clone of this, which counts them.
     let open = Arc::new(());
     for stream in listener.incoming() {
         let Ok(stream) = stream else {
@@ -153,10 +158,10 @@ fn accept(listener: &TcpListener, received: &Sender<Received>) {
             continue;
         };
         if Arc::strong_count(&open) <= MAX_CONNECTIONS {
-            let (place, received) = (open.clone(), received.clone());
+            let (counted, received) = (open.clone(), received.clone());
             let _ = std::thread::Builder::new().spawn(move || {
                 serve(Connection::new(stream), &received);
-                drop(place);
+                drop(counted);
             });
         }
     }
@@ -164,7 +169,7 @@ fn accept(listener: &TcpListener, received: &Sender<Received>) {
 
 fn serve(mut connection: Connection, received: &Sender<Received>) {
     let not_a_problem = |cause| {
-        Refusal(
+        refusal(
             "400 Bad Request",
             format!("it is not a problem from Competitive Companion: {cause}"),
         )
@@ -177,7 +182,7 @@ fn serve(mut connection: Connection, received: &Sender<Received>) {
             let _ = received.send(Ok(import));
             connection.answer("200 OK");
         }
-        Err(Refusal(status, reason)) => {
+        Err(Refusal { status, reason }) => {
             let _ = received.send(Err(reason));
             connection.answer(status);
             connection.discard_rest();

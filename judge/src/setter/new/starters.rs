@@ -3,6 +3,7 @@
 /// Each language's name and extension, in the order of the texts that `in_each_language!` gives.
 pub const STARTER_LANGUAGES: [(&str, &str); 3] = [("cpp", "cpp"), ("python", "py"), ("rust", "rs")];
 
+/// The texts of one of the starter's programs, in each of [`STARTER_LANGUAGES`].
 macro_rules! in_each_language {
     ($stem:literal) => {
         [
@@ -13,7 +14,7 @@ macro_rules! in_each_language {
     };
 }
 
-macro_rules! declaration {
+macro_rules! manifest_and_statement {
     ($folder:literal) => {
         (
             include_str!(concat!("starter/", $folder, "problem.toml.in")),
@@ -28,7 +29,7 @@ const SUM_SAMPLE: [(&str, &str); 2] = [
 ];
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-pub enum Kind {
+pub enum ProblemKind {
     /// One right output, compared by tokens
     #[default]
     Plain,
@@ -42,7 +43,7 @@ pub enum Kind {
     Grader,
 }
 
-/// Names and texts, by the folder that they go in.
+/// The names and texts of a new problem's files, by the folder that they go in.
 pub struct Starter {
     pub problem: Vec<(String, String)>,
     pub solutions: Vec<(String, String)>,
@@ -50,7 +51,7 @@ pub struct Starter {
 }
 
 /// `language` is a position in [`STARTER_LANGUAGES`].
-pub fn starter(kind: Kind, language: usize) -> Starter {
+pub fn starter(kind: ProblemKind, language: usize) -> Starter {
     let (name, extension) = STARTER_LANGUAGES[language];
     let source =
         |stem: &str, texts: [&str; 3]| (format!("{stem}.{extension}"), texts[language].to_owned());
@@ -62,8 +63,8 @@ pub fn starter(kind: Kind, language: usize) -> Starter {
         )
     };
     let ((manifest, statement), reference, mut programs, testdata) = match kind {
-        Kind::Plain => (
-            declaration!(""),
+        ProblemKind::Plain => (
+            manifest_and_statement!(""),
             in_each_language!("reference"),
             Vec::new(),
             [
@@ -75,14 +76,14 @@ pub fn starter(kind: Kind, language: usize) -> Starter {
             ]
             .concat(),
         ),
-        Kind::Checker => (
-            declaration!("checker/"),
+        ProblemKind::Checker => (
+            manifest_and_statement!("checker/"),
             in_each_language!("checker/reference"),
             vec![source("checker", in_each_language!("checker/checker"))],
             vec![("sample/1.in", "7\n"), ("sample/1.ans", "2 5\n")],
         ),
-        Kind::Interactive => (
-            declaration!("interactive/"),
+        ProblemKind::Interactive => (
+            manifest_and_statement!("interactive/"),
             in_each_language!("interactive/reference"),
             vec![source(
                 "interactor",
@@ -90,20 +91,20 @@ pub fn starter(kind: Kind, language: usize) -> Starter {
             )],
             vec![("sample/1.in", "375\n")],
         ),
-        Kind::Subtasks => (
-            declaration!("subtasks/"),
+        ProblemKind::Subtasks => (
+            manifest_and_statement!("subtasks/"),
             in_each_language!("reference"),
             Vec::new(),
             SUM_SAMPLE.to_vec(),
         ),
-        Kind::Grader => (
-            declaration!("grader/"),
+        ProblemKind::Grader => (
+            manifest_and_statement!("grader/"),
             in_each_language!("grader/solution"),
             vec![source("grader", in_each_language!("grader/grader"))],
             SUM_SAMPLE.to_vec(),
         ),
     };
-    if kind == Kind::Grader && name == "cpp" {
+    if kind == ProblemKind::Grader && name == "cpp" {
         programs.extend(owned(&[("task.h", include_str!("starter/grader/task.h"))]));
     }
     let grader_key = format!(
@@ -114,22 +115,20 @@ pub fn starter(kind: Kind, language: usize) -> Starter {
         .replace("@EXT@", extension)
         .replace("@GRADER@", &grader_key)
         .replace("@UUID@", &uuid::Uuid::new_v4().to_string());
-    let partial = (kind == Kind::Subtasks).then(|| {
-        source(
+    let mut solutions = vec![source("reference", reference)];
+    if kind == ProblemKind::Subtasks {
+        solutions.push(source(
             "partially_accepted/short",
             in_each_language!("subtasks/short"),
-        )
-    });
+        ));
+    }
     Starter {
         problem: [
             owned(&[("problem.toml", &manifest), ("statement.md", statement)]),
             programs,
         ]
         .concat(),
-        solutions: [source("reference", reference)]
-            .into_iter()
-            .chain(partial)
-            .collect(),
+        solutions,
         testdata: owned(&testdata),
     }
 }

@@ -8,7 +8,7 @@ use judge_base::model::{Scalar, Signature, Type};
 pub fn arguments(signature: &Signature, text: &str) -> Option<Result<String, String>> {
     let text = text.trim_start_matches('\u{feff}');
     is_literal(&signature.parameters, text).then(|| {
-        let mut parser = Parser { rest: text };
+        let mut parser = LiteralParser { rest: text };
         let mut lines = Vec::new();
         for (number, &parameter) in (1..).zip(&signature.parameters) {
             let value = parser.value(parameter);
@@ -35,14 +35,15 @@ pub fn returned(signature: &Signature, text: &str) -> Option<Result<String, Stri
     };
     (labelled.is_some() || is_unlabelled_literal).then(|| {
         let rest = labelled.unwrap_or(text);
-        let mut parser = Parser { rest };
+        let mut parser = LiteralParser { rest };
         let lines = parser.value(returns);
         let lines = lines.map_err(|why| format!("result ({returns}): {why}"))?;
         parser.finish("nothing after the result", lines)
     })
 }
 
-/// A number looks the same in both forms, so the first value that is not one decides.
+/// Whether the text is written as literals, and not as a stored case. A number looks the same in
+/// both forms, so the first value of another type decides.
 fn is_literal(types: &[Type], text: &str) -> bool {
     let has_marks = |line: &str| line.contains([',', '{', '"', '\'']);
     // Literals may have blank lines between them, but in a stored case that is an empty string.
@@ -61,11 +62,11 @@ fn is_literal(types: &[Type], text: &str) -> bool {
     false
 }
 
-struct Parser<'a> {
+struct LiteralParser<'a> {
     rest: &'a str,
 }
 
-impl Parser<'_> {
+impl LiteralParser<'_> {
     /// The lines of a value: one for a scalar, and one for each element of an array.
     fn value(&mut self, kind: Type) -> Result<Vec<String>, String> {
         let element = match kind {

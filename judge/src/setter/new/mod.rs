@@ -1,8 +1,11 @@
-//! `judge new`: a small problem that already passes, to be edited into a real one.
+//! `judge new`: writes a small problem that already passes, to be edited into a real one.
+//!
+//! `starters` chooses the files, whose texts are in `starter/`. This file decides where they go.
+
+mod starters;
 
 use std::path::{Path, PathBuf};
 
-use super::starters::Starter;
 use judge_base::model::paths::display_path;
 use judge_base::model::{Error, Result};
 use judge_base::sys::listing;
@@ -10,12 +13,21 @@ use judge_base::sys::write::{self, Existing};
 use judge_base::testdata::check_name;
 use judge_layouts::{enclosing_problem, repository_of};
 
-/// Writes the files, and gives their paths: that of `problem.toml` first.
-pub fn scaffold(here: &Path, id: &str, starter: &Starter) -> Result<Vec<PathBuf>> {
+pub use starters::{ProblemKind, STARTER_LANGUAGES};
+
+/// Writes a new problem into the repository around `here`, and returns the paths of its files, with
+/// `problem.toml` first. `language` is a position in [`STARTER_LANGUAGES`].
+pub fn create_problem(
+    here: &Path,
+    id: &str,
+    kind: ProblemKind,
+    language: usize,
+) -> Result<Vec<PathBuf>> {
     check_name(id).map_err(|_| {
         Error::new(format!("`{id}` cannot be a problem's id"))
             .remedy("use a plain name such as two-sum")
     })?;
+    // An empty folder starts a repository of its own, even inside another one.
     let is_empty =
         listing::entries(here)?.is_empty() && !here.iter().any(|part| part == "problems");
     let root = match repository_of(here) {
@@ -36,6 +48,7 @@ pub fn scaffold(here: &Path, id: &str, starter: &Starter) -> Result<Vec<PathBuf>
             format!("this would lie inside the problem {}", display_path(&outer)),
         ));
     }
+    // If the other problems keep their cases in their own folders, so does the new one.
     let is_self_contained = |other: &PathBuf| other.join("testdata").is_dir();
     if !root.join("testdata").exists()
         && listing::entries(&root.join("problems"))?
@@ -45,6 +58,7 @@ pub fn scaffold(here: &Path, id: &str, starter: &Starter) -> Result<Vec<PathBuf>
         solutions = problem.join("solutions");
         testdata = problem.join("testdata");
     }
+    let starter = starters::starter(kind, language);
     let parts = [
         (&problem, &starter.problem),
         (&solutions, &starter.solutions),

@@ -1,4 +1,4 @@
-//! As much HTTP as receiving one POST takes, with a bound on every wait and size.
+//! Receives one HTTP POST, with a bound on every wait and every size.
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpStream};
@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 const MAX_HEAD_BYTES: usize = 16 * 1024;
 const MAX_BODY_BYTES: usize = 32 << 20;
-/// For a whole request, so that one sent byte by byte ends too.
-const PATIENCE: Duration = Duration::from_secs(5);
+/// The time for a whole request, so that a client cannot stay by sending slowly.
+const TIMEOUT: Duration = Duration::from_secs(5);
 /// A browser gives these origins to extensions, and never to pages.
 const EXTENSION_ORIGINS: [&str; 3] = [
     "chrome-extension://",
@@ -15,8 +15,20 @@ const EXTENSION_ORIGINS: [&str; 3] = [
     "safari-web-extension://",
 ];
 
-/// A status line and the reason for it.
-pub struct Refusal(pub &'static str, pub String);
+/// Why a request is not accepted.
+pub struct Refusal {
+    /// The HTTP status for the client, such as `400 Bad Request`.
+    pub status: &'static str,
+    /// The reason, for the user.
+    pub reason: String,
+}
+
+pub fn refusal(status: &'static str, reason: impl Into<String>) -> Refusal {
+    Refusal {
+        status,
+        reason: reason.into(),
+    }
+}
 
 pub struct Connection {
     stream: TcpStream,
@@ -25,10 +37,10 @@ pub struct Connection {
 
 impl Connection {
     pub fn new(stream: TcpStream) -> Self {
-        let _ = stream.set_write_timeout(Some(PATIENCE));
+        let _ = stream.set_write_timeout(Some(TIMEOUT));
         Self {
             stream,
-            deadline: Instant::now() + PATIENCE,
+            deadline: Instant::now() + TIMEOUT,
         }
     }
 
@@ -40,24 +52,24 @@ impl Connection {
             .set_read_timeout(Some(left))
             .and_then(|()| self.stream.read(&mut chunk))
         {
-            Ok(0) => Err(Refusal("400 Bad Request", "it ended early".to_owned())),
+            Ok(0) => Err(refusal("400 Bad Request", "it ended early")),
             Ok(length) => {
                 into.extend_from_slice(&chunk[..length]);
                 Ok(())
             }
-            Err(_) => Err(Refusal("408 Request Timeout", "it stalled".to_owned())),
+            Err(_) => Err(refusal("408 Request Timeout", "it stalled")),
         }
     }
 
     pub fn read_body(&mut self) -> Result<Vec<u8>, Refusal> {
         let mut bytes = Vec::new();
-        let (start, length, waits) = loop {
+        let (start, length, expects_continue) = loop {
             self.read_more(&mut bytes)?;
             let mut headers = [httparse::EMPTY_HEADER; 64];
             let mut request = httparse::Request::new(&mut headers);
             match request
                 .parse(&bytes)
-                .map_err(|cause| Refusal("400 Bad Request", format!("it is not HTTP: {cause}")))?
+                .map_err(|cause| refusal("400 Bad Request", format!("it is not HTTP: {cause}")))?
             {
                 httparse::Status::Complete(start) => {
                     break (
@@ -67,15 +79,15 @@ impl Connection {
                     );
                 }
                 httparse::Status::Partial if bytes.len() > MAX_HEAD_BYTES => {
-                    return Err(Refusal(
+                    return Err(refusal(
                         "431 Request Header Fields Too Large",
-                        "its headers are too long".to_owned(),
+                        "its headers are too long",
                     ));
                 }
                 httparse::Status::Partial => {}
             }
         };
-        if waits {
+        if expects_continue {
             let _ = self.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
         }
         while bytes.len() < start + length {
@@ -92,7 +104,8 @@ impl Connection {
         let _ = self.stream.shutdown(Shutdown::Write);
     }
 
-    /// Closing with unread data would reset the connection before the client has the answer.
+    /// Reads the rest of the request. Closing with data unread would reset the connection before
+    /// the client has the answer.
     pub fn discard_rest(&mut self) {
         while self.read_more(&mut Vec::new()).is_ok() {}
     }
@@ -106,35 +119,33 @@ fn header<'a>(request: &'a httparse::Request, name: &'a str) -> impl Iterator<It
     named.map(|header| String::from_utf8_lossy(header.value).trim().to_owned())
 }
 
+/// The length of the request's body, if the request is one to accept.
 fn body_length(request: &httparse::Request) -> Result<usize, Refusal> {
     if let Some(origin) = header(request, "origin").find(|origin| {
         !EXTENSION_ORIGINS
             .iter()
             .any(|scheme| origin.starts_with(scheme))
     }) {
-        return Err(Refusal(
+        return Err(refusal(
             "403 Forbidden",
             format!("it came from the web page {origin}"),
         ));
     }
     if request.method != Some("POST") {
-        return Err(Refusal(
-            "405 Method Not Allowed",
-            "it is not a POST".to_owned(),
-        ));
+        return Err(refusal("405 Method Not Allowed", "it is not a POST"));
     }
     match header(request, "content-length")
         .next()
         .and_then(|length| length.parse::<u128>().ok())
     {
         Some(length) if length <= MAX_BODY_BYTES as u128 => Ok(length as usize),
-        Some(_) => Err(Refusal(
+        Some(_) => Err(refusal(
             "413 Content Too Large",
             format!("it is larger than {} MiB", MAX_BODY_BYTES >> 20),
         )),
-        None => Err(Refusal(
+        None => Err(refusal(
             "411 Length Required",
-            "it does not state its length".to_owned(),
+            "it does not state its length",
         )),
     }
 }

@@ -1,10 +1,11 @@
-//! One judging of everything that the flags select.
+//! Loads everything that the flags select, and judges it once.
 
-use clap::ValueEnum;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+
+use clap::ValueEnum;
 
 use super::args::Args;
 use super::rerun;
@@ -19,20 +20,22 @@ use judge_engine::{
 };
 use judge_layouts::{Loaded, Loader, Overrides, Selection, load_selection};
 
-pub struct Round<'a> {
+/// The problems of a run, loaded and not yet judged.
+pub struct LoadedRun<'a> {
     args: &'a Args,
-    /// Holds the cache entries that the problems lie in.
+    /// The loader keeps unpacked archives from being evicted from the cache. It is `None` if
+    /// loading could not start.
     loader: Option<(Loader, Arc<Cache>)>,
     pub loaded: Loaded,
 }
 
-pub struct Judged {
+pub struct FinishedRun {
     pub result: RunResult,
-    /// The user's files that compilers turned out to read.
+    /// The user's files that the compilers read, which `--watch` must watch too.
     pub libraries: BTreeSet<PathBuf>,
 }
 
-impl<'a> Round<'a> {
+impl<'a> LoadedRun<'a> {
     pub fn load(args: &'a Args) -> Self {
         Self::try_load(args).unwrap_or_else(|error| Self {
             args,
@@ -65,7 +68,7 @@ impl<'a> Round<'a> {
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::new(cache.clone());
         let mut loaded = load_selection(&mut loader, &selection, &overrides).ready_to_judge();
-        note_idle_problems(&mut loaded, &args.solution);
+        note_missing_solutions(&mut loaded, &args.solution);
         Ok(Self {
             args,
             loader: Some((loader, cache)),
@@ -73,8 +76,9 @@ impl<'a> Round<'a> {
         })
     }
 
-    /// Prints as it goes. `suspect` is a case to try first.
-    pub fn judge(self, suspect: Option<String>, cancel: Arc<AtomicBool>) -> Judged {
+    /// Judges, and prints the results as they come. `suspect` is a case to try first, and setting
+    /// `cancel` ends the run early.
+    pub fn judge(self, suspect: Option<String>, cancel: Arc<AtomicBool>) -> FinishedRun {
         let args = self.args;
         let Loaded {
             problems,
@@ -101,39 +105,40 @@ impl<'a> Round<'a> {
             kept_output: args.keep_output.clone(),
             ..args.running.options(args.rules.run.debug)
         };
-        let mut audience = Audience {
+        let mut rerun_flags = [
+            args.rules.rerun_flags(),
+            args.building.rerun_flags(),
+            args.running.rerun_flags(),
+        ]
+        .concat();
+        if let Some(value) = args.author_per.and_then(|what| what.to_possible_value()) {
+            rerun_flags.push(format!("--author-per={}", value.get_name()));
+        }
+        let mut listener = RunListener {
             terminal: args.reports.terminal(),
-            rerun_flags: [
-                args.rules.rerun_flags(),
-                args.building.rerun_flags(),
-                args.running.rerun_flags(),
-                Vec::from_iter(
-                    args.author_per
-                        .and_then(|what| what.to_possible_value())
-                        .map(|what| format!("--author-per={}", what.get_name())),
-                ),
-            ]
-            .concat(),
+            rerun_flags,
             time_factor: options.time_factor,
         };
         if !named.is_empty() {
-            audience.terminal.show_more_stderr();
+            listener.terminal.show_more_stderr();
         }
         if args.watch {
-            audience.terminal.keep_verdicts_visible();
+            listener.terminal.keep_verdicts_visible();
         }
         let session = self.loader.as_ref().and_then(|(_, cache)| {
-            let session = args.running.sandbox_gaps(&problems).and_then(|gaps| {
-                result.warnings.extend(gaps);
+            let session = args.running.sandbox_gaps(&problems).and_then(|warning| {
+                if let Some(warning) = warning {
+                    result.add_warning(warning, args.strict);
+                }
                 Session::new(cache.clone(), &problems, options)
             });
             session.map_err(|error| result.errors.push(error)).ok()
         });
         for error in &result.errors {
-            audience.event(Event::Error(error));
+            listener.event(Event::Error(error));
         }
         for warning in &result.warnings {
-            audience.event(Event::Warning(warning));
+            listener.event(Event::Warning(warning));
         }
         let mut libraries = BTreeSet::new();
         if let Some(session) = session {
@@ -148,12 +153,12 @@ impl<'a> Round<'a> {
                 &scope,
                 &settings(args, suspect),
                 &mut result,
-                &mut audience,
+                &mut listener,
             );
             libraries = session.builder.libraries_used();
         }
-        audience.terminal.finish(&result);
-        Judged { result, libraries }
+        listener.terminal.finish(&result);
+        FinishedRun { result, libraries }
     }
 }
 
@@ -176,23 +181,26 @@ fn settings(args: &Args, suspect: Option<String>) -> Settings {
     }
 }
 
-/// `patterns` are those of `--solution`.
-fn note_idle_problems(loaded: &mut Loaded, patterns: &[String]) {
+/// Warns of problems without solutions, and of `--solution` patterns that match none. If no
+/// solution is left at all, that is an error.
+fn note_missing_solutions(loaded: &mut Loaded, patterns: &[String]) {
     let problems = &loaded.problems;
-    let idle: Vec<_> = problems
+    let without_solutions: Vec<_> = problems
         .iter()
         .filter(|problem| problem.chosen_solutions().next().is_none())
         .collect();
     if patterns.is_empty() {
         if problems.len() > 1 {
-            loaded.warnings.extend(idle.iter().map(|problem| {
-                problem.label(Warning::new(
-                    WarningKind::Suspicious,
-                    "there are no solutions",
-                ))
-            }));
+            loaded
+                .warnings
+                .extend(without_solutions.iter().map(|problem| {
+                    problem.label(Warning::new(
+                        WarningKind::Suspicious,
+                        "there are no solutions",
+                    ))
+                }));
         }
-    } else if idle.len() == problems.len()
+    } else if without_solutions.len() == problems.len()
         && let Some(first) = problems.first()
     {
         let cause = format!("no solution matches `{}`", patterns.join("` or `"));
@@ -204,12 +212,8 @@ fn note_idle_problems(loaded: &mut Loaded, patterns: &[String]) {
     } else {
         for text in patterns {
             let pattern = Pattern::new(text);
-            if !problems.is_empty()
-                && !problems
-                    .iter()
-                    .flat_map(Problem::chosen_solutions)
-                    .any(|solution| pattern.matches(&solution.id))
-            {
+            let mut solutions = problems.iter().flat_map(Problem::chosen_solutions);
+            if !problems.is_empty() && !solutions.any(|solution| pattern.matches(&solution.id)) {
                 loaded.warnings.push(Warning::new(
                     WarningKind::IgnoredSetting,
                     format!("no solution matches `{text}`"),
@@ -219,13 +223,14 @@ fn note_idle_problems(loaded: &mut Loaded, patterns: &[String]) {
     }
 }
 
-struct Audience {
+/// Passes the engine's events to the terminal, and spells rerun commands for it.
+struct RunListener {
     terminal: Terminal,
     rerun_flags: Vec<String>,
     time_factor: f64,
 }
 
-impl Listener for Audience {
+impl Listener for RunListener {
     fn event(&mut self, event: Event) {
         self.terminal.event(event);
     }

@@ -1,10 +1,12 @@
-//! Whether the subtasks part the solutions as they should.
+//! Checks that the subtasks tell the solutions apart. A solution *wins* a subtask if it gets all of
+//! its points.
 
 use judge_base::model::units::show_number;
 use judge_base::model::{
     Code, Finding, GroupResult, Problem, SCORE_PRECISION, Solution, SolutionResult, Verdict,
 };
 
+/// The fraction of the group's points that the solution got.
 fn share(group: &GroupResult) -> f64 {
     group
         .max_score
@@ -16,7 +18,8 @@ fn is_won(group: &GroupResult) -> bool {
     share(group) > 1.0 - SCORE_PRECISION
 }
 
-/// A subtask that it must fail, and has won.
+/// The subtask that the solution has won though it must fail it, if `judged.expected` names one.
+/// This only chooses the wording of a finding.
 pub fn forbidden_win<'a>(solution: &Solution, judged: &'a SolutionResult) -> Option<&'a str> {
     let is_missed = |group: &&GroupResult| {
         solution
@@ -46,7 +49,8 @@ pub fn advice(problem: &Problem, judged: &[(&Solution, &SolutionResult)]) -> Vec
         .iter()
         .filter_map(|(solution, result)| unstated_wins(solution, result))
         .collect();
-    let mut classes: Vec<(Vec<String>, Vec<&str>)> = Vec::new();
+    // Subtasks on which every solution gets the same share are listed together.
+    let mut alike: Vec<(Vec<String>, Vec<&str>)> = Vec::new();
     for subtask in problem
         .subtasks()
         .declared
@@ -65,12 +69,12 @@ pub fn advice(problem: &Problem, judged: &[(&Solution, &SolutionResult)]) -> Vec
             .iter()
             .map(|(_, result)| show_number(share_of(result), 4))
             .collect();
-        match classes.iter_mut().find(|(known, _)| *known == shares) {
+        match alike.iter_mut().find(|(known, _)| *known == shares) {
             Some((_, names)) => names.push(name),
-            None => classes.push((shares, vec![name])),
+            None => alike.push((shares, vec![name])),
         }
     }
-    for (_, names) in classes.iter().filter(|(_, names)| names.len() > 1) {
+    for (_, names) in alike.iter().filter(|(_, names)| names.len() > 1) {
         let (last, others) = (names[names.len() - 1], names[..names.len() - 1].join(", "));
         findings.push(Code::GroupsAlike.about_all(
             names,
@@ -80,7 +84,9 @@ pub fn advice(problem: &Problem, judged: &[(&Solution, &SolutionResult)]) -> Vec
     findings
 }
 
-/// A slow solution is meant to win the small subtasks. A wrong one is not, unless the problem says so.
+/// The subtasks that a solution wins though `[expect]` does not mention them. That is reported for
+/// a wrong solution, and for one with expectations for other subtasks. A slow solution is meant to
+/// win the small ones.
 fn unstated_wins(solution: &Solution, result: &SolutionResult) -> Option<Finding> {
     let expectation = &solution.expectation;
     let is_wrong = expectation
@@ -97,11 +103,13 @@ fn unstated_wins(solution: &Solution, result: &SolutionResult) -> Option<Finding
         .filter(|group| is_won(group) && !is_stated(group))
         .map(|group| group.id.as_str())
         .collect();
+    if !is_judged_by_group || result.as_expected != Some(true) || won.is_empty() {
+        return None;
+    }
     let message = format!(
         "{} wins {}: add a case that catches it there, or say under [expect] that it should",
         result.id,
         won.join(", ")
     );
-    (is_judged_by_group && result.as_expected == Some(true) && !won.is_empty())
-        .then(|| Code::SolutionWinsGroup.about(&result.id, message))
+    Some(Code::SolutionWinsGroup.about(&result.id, message))
 }

@@ -1,21 +1,26 @@
-//! What each subtask with limits holds, and whether that is valid for it and reaches its bounds.
+//! Reports which cases each subtask with limits holds, and checks that they are valid for it and
+//! reach its bounds.
 
+use super::CheckContext;
 use judge_base::model::text::{count, listed};
 use judge_base::model::{Case, Code, Finding, Id, Problem, Protocol, Result, Subtask};
-use judge_engine::{Membership, Session, Validation, Worker, flaw};
+use judge_engine::{Validation, Worker, flaw};
 use judge_input::{Coverage, Format};
 
-/// `unreached` is what no case at all reaches, which needs no saying again.
-pub fn holdings(
-    session: &Session,
-    problem: &Problem,
+/// `unreached` lists the bounds that no case of the problem reaches, which are reported already.
+pub fn check(
+    &CheckContext {
+        session,
+        problem,
+        cases,
+        membership,
+        ..
+    }: &CheckContext,
     validation: &Validation,
-    cases: &[Case],
-    membership: &Membership,
     unreached: &[String],
 ) -> Result<Vec<Finding>> {
     let of_subtask = |worker: &mut Worker,
-                      (subtask, own): &(&Subtask, Option<Format>)|
+                      (subtask, narrowed): &(&Subtask, Option<Format>)|
      -> Result<Vec<Finding>> {
         let name = &subtask.name.value;
         let held: Vec<_> = membership
@@ -26,17 +31,18 @@ pub fn holdings(
         let mut shared_cases = held.clone();
         shared_cases.retain(|case| !case.id.is_within(name));
         let mut findings = vec![summary(name, held.len(), &shared_cases)];
-        findings.extend(invalid_guests(
+        findings.extend(invalid_shared_cases(
             problem,
             validation,
             worker,
             subtask,
             &shared_cases,
         )?);
-        if let Some(format) = own.as_ref().or(validation.format.as_ref())
+        if let Some(format) = narrowed.as_ref().or(validation.format.as_ref())
             && !held.is_empty()
         {
             let mut coverage = Coverage::default();
+            // Validating an input also records the bounds that it reaches.
             for case in held {
                 flaw(format, case, problem.is_raw(), &mut coverage)?;
             }
@@ -73,8 +79,10 @@ fn summary(name: &Id, held: usize, shared_cases: &[&Case]) -> Finding {
     }
 }
 
-/// A validator that is told the group may know of a promise that the limits leave out.
-fn invalid_guests(
+/// Finds the cases of other folders that meet the subtask's limits, but that a validator refuses
+/// when it is told of this subtask. The validator then knows a constraint that the limits leave
+/// out.
+fn invalid_shared_cases(
     problem: &Problem,
     validation: &Validation,
     worker: &mut Worker,
@@ -82,27 +90,28 @@ fn invalid_guests(
     shared_cases: &[&Case],
 ) -> Result<Vec<Finding>> {
     let mut validators = problem.authoring().validators.iter();
-    let is_told = !subtask.validator_args.is_empty()
+    let depends_on_group = !subtask.validator_args.is_empty()
         || validators.any(|validator| validator.tool.protocol == Protocol::Testlib);
-    if !is_told {
+    if !depends_on_group {
         return Ok(Vec::new());
     }
     let name = &subtask.name.value;
     let raw = problem.is_raw();
     let mut findings = Vec::new();
-    for &guest in shared_cases {
-        let as_own = Case {
+    for &shared in shared_cases {
+        let in_subtask = Case {
             rules: problem.subtasks().rules_of(name),
-            ..guest.clone()
+            ..shared.clone()
         };
-        if let Some(complaint) = validation.by_programs(worker, &as_own, raw)?
-            && validation.by_programs(worker, guest, raw)?.is_none()
+        if let Some(complaint) = validation.by_programs(worker, &in_subtask, raw)?
+            && validation.by_programs(worker, shared, raw)?.is_none()
         {
             let message = format!(
-                "{} meets the limits of {name} and counts there, but is invalid for it; make the limits say all, or remove them: {complaint}",
-                guest.id
+                "{} meets the limits of {name} and counts there, but is invalid for it; \
+                 make the limits say all, or remove them: {complaint}",
+                shared.id
             );
-            findings.push(Code::InputInvalid.about(&guest.id, message));
+            findings.push(Code::InputInvalid.about(&shared.id, message));
         }
     }
     Ok(findings)

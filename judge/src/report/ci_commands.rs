@@ -1,23 +1,25 @@
-//! Keeping printed text from being read as a command by a CI service.
+//! Keeps a CI service from taking a program's output in our log for a command.
 //!
 //! GitHub obeys a line that starts with `::` after any whitespace, and `##[` anywhere in a line.
 //! Azure obeys `##vso[`, and TeamCity `##teamcity[`.
 
-/// Puts a backslash in every command. ANSI styles are looked through: they may yet be stripped.
-pub fn defuse(text: &str) -> String {
-    let mut defused = String::with_capacity(text.len());
+/// Breaks every such command with a backslash. A command counts even with ANSI styles inside it,
+/// since those may be stripped later.
+pub fn escape_commands(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
     for line in replace_brackets(text, r"\[").split_inclusive('\n') {
         let mut start = visible(line).skip_while(|(_, c)| c.is_whitespace());
         if let (Some((at, ':')), Some((_, ':'))) = (start.next(), start.next()) {
-            defused.extend([&line[..at], "\\", &line[at..]]);
+            escaped.extend([&line[..at], "\\", &line[at..]]);
         } else {
-            defused.push_str(line);
+            escaped.push_str(line);
         }
     }
-    defused
+    escaped
 }
 
-/// Respells the bracket of every `##[` and `##word[`, for text with escapes of its own.
+/// Replaces the bracket of every `##[` and `##word[` with `bracket`. JSON and shell commands each
+/// have their own way to write a bracket that means the same.
 pub fn replace_brackets(text: &str, bracket: &str) -> String {
     let mut replaced = String::with_capacity(text.len());
     let (mut copied, mut previous, mut after_hashes) = (0, ' ', false);
@@ -32,6 +34,7 @@ pub fn replace_brackets(text: &str, bracket: &str) -> String {
     replaced + &text[copied..]
 }
 
+/// The characters outside ANSI styles, with their offsets.
 fn visible(text: &str) -> impl Iterator<Item = (usize, char)> {
     let mut in_style = false;
     text.char_indices().filter(move |&(_, c)| {
@@ -47,15 +50,15 @@ mod tests {
 
     #[test]
     fn commands_are_broken_even_across_styles() {
-        assert_eq!(defuse("a\n \u{3000}::x::"), "a\n \u{3000}\\::x::");
-        assert_eq!(defuse("a ###[x] ##VSO[y]"), r"a ###\[x] ##VSO\[y]");
-        assert_eq!(defuse("\x1b[1m:\x1b[0m:"), "\x1b[1m\\:\x1b[0m:");
-        assert_eq!(defuse("##\x1b[1m["), "##\x1b[1m\\[");
+        assert_eq!(escape_commands("a\n \u{3000}::x::"), "a\n \u{3000}\\::x::");
+        assert_eq!(escape_commands("a ###[x] ##VSO[y]"), r"a ###\[x] ##VSO\[y]");
+        assert_eq!(escape_commands("\x1b[1m:\x1b[0m:"), "\x1b[1m\\:\x1b[0m:");
+        assert_eq!(escape_commands("##\x1b[1m["), "##\x1b[1m\\[");
     }
 
     #[test]
     fn other_text_is_left_alone() {
         let text = "std::vector a[2] #[test] ##.[\n: :";
-        assert_eq!(defuse(text), text);
+        assert_eq!(escape_commands(text), text);
     }
 }

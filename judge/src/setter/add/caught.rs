@@ -1,48 +1,45 @@
-//! Which solutions a new case catches.
+//! Reports which solutions a new case catches, that is, which ones fail or lose points on it.
 
 use judge_base::model::units::show_number;
-use judge_base::model::{Case, Code, Finding, Id, Problem, Solution, SolutionResult, Verdict};
+use judge_base::model::{
+    Case, Code, Finding, GroupRule, Problem, Solution, SolutionResult, Verdict,
+};
 use judge_engine::{Assignment, Cases, Session, Settings, Silent, SubtaskFormats};
 
-/// Runs every solution on the case alone. `attainable` is the score that the reference has shown.
-pub fn catches(
+/// Runs every solution on this case alone. `reference_score` is what the reference scored on it.
+pub fn caught_solutions(
     session: &Session,
     problem: &Problem,
     case: Case,
-    attainable: Option<f64>,
+    reference_score: Option<f64>,
 ) -> Vec<Finding> {
-    let full_score = attainable.or(case.rules.worth.most());
-    let hosts = match SubtaskFormats::of(problem).and_then(|formats| formats.hosts(&case)) {
-        Ok(hosts) => hosts,
+    let full_score = reference_score.or(case.rules.worth.most());
+    let sharing = match SubtaskFormats::of(problem).and_then(|formats| formats.hosts(&case)) {
+        Ok(subtasks) => subtasks,
         Err(error) => return vec![error.into()],
     };
-    let holds_it =
-        |group: &Id| case.id.is_within(group) || hosts.iter().any(|host| host.name.value == *group);
-    let solutions: Vec<_> = problem
-        .solutions()
+    let sharing: Vec<_> = sharing
         .iter()
-        .map(|solution| {
-            let mut solution = solution.clone();
-            let in_groups = std::mem::take(&mut solution.expectation.groups)
-                .into_iter()
-                .filter(|own| holds_it(&own.group));
-            solution
-                .expectation
-                .rules
-                .extend(in_groups.map(|own| own.rule));
-            solution
-        })
+        .map(|subtask| subtask.name.value.as_str())
         .collect();
-    let names: Vec<_> = hosts.iter().map(|host| host.name.value.as_str()).collect();
-    let counted = (!hosts.is_empty()).then(|| {
-        Code::Stored.about(
-            &case.id,
-            format!(
-                "it meets the limits of {}, and counts there",
-                names.join(", ")
-            ),
-        )
-    });
+    let mut subtask_note = Vec::new();
+    if !sharing.is_empty() {
+        let message = format!(
+            "it meets the limits of {}, and counts there",
+            sharing.join(", ")
+        );
+        subtask_note.push(Code::Stored.about(&case.id, message));
+    }
+
+    // A solution's rules for the subtasks that hold the case apply to this run.
+    let mut solutions = problem.solutions().to_vec();
+    for Solution { expectation, .. } in &mut solutions {
+        for GroupRule { group, rule } in std::mem::take(&mut expectation.groups) {
+            if case.id.is_within(&group) || sharing.contains(&group.as_str()) {
+                expectation.rules.push(rule);
+            }
+        }
+    }
     let assignment = Assignment {
         problem,
         solutions: solutions.iter().collect(),
@@ -69,7 +66,7 @@ pub fn catches(
         }
         findings.push(finding);
     }
-    counted.into_iter().chain(findings).collect()
+    [subtask_note, findings].concat()
 }
 
 fn failure(result: &SolutionResult) -> Option<Finding> {
@@ -87,16 +84,19 @@ fn failure(result: &SolutionResult) -> Option<Finding> {
         Verdict::JudgeError => Code::Error
             .about(id, format!("{id} could not be judged {message}"))
             .showing(case),
-        _ if result.as_expected == Some(true) => {
-            Code::SolutionCaught.about(id, format!("it catches {id} ({verdict})"))
-        }
         _ => {
-            let message = format!("it catches {id} ({verdict}), which was not expected");
-            Code::SolutionUnexpected.about(id, message).showing(case)
+            let message = format!("it catches {id} ({verdict})");
+            if result.as_expected == Some(true) {
+                Code::SolutionCaught.about(id, message)
+            } else {
+                let message = message + ", which was not expected";
+                Code::SolutionUnexpected.about(id, message).showing(case)
+            }
         }
     })
 }
 
+/// The finding for a solution that is accepted with a worse score than `full`.
 fn lost_points(
     problem: &Problem,
     solution: &Solution,

@@ -1,0 +1,214 @@
+//! Tests the validators: on the inputs that are stored for that, and on slightly damaged cases.
+
+use std::io::Read;
+
+use super::{CheckContext, faults_or};
+use judge_base::compare::{Cleaned, Cleaning};
+use judge_base::model::{Case, Code, Context, Finding, Level, Problem, Result};
+use judge_base::read;
+use judge_base::sys::files;
+use judge_engine::Validation;
+
+/// Only a case up to this size is damaged, since a validator may be slow.
+const MAX_DAMAGED_BYTES: u64 = 1 << 20;
+
+/// Validates the inputs that the problem marks as invalid or as valid.
+pub fn run_tests(
+    &CheckContext {
+        session, problem, ..
+    }: &CheckContext,
+    validation: &Validation,
+) -> Result<Vec<Finding>> {
+    let authoring = problem.authoring();
+    let cleaning = if authoring.validator_tests_have_crlf {
+        Cleaning::Output
+    } else {
+        Cleaning::None
+    };
+    let complaints = |tests| {
+        session.map(tests, |worker, case: &Case| {
+            let text = Cleaned::new(files::open(&case.input)?, cleaning).at(&case.input)?;
+            let copy = session.scratch.write(text)?;
+            let input = copy.path.clone();
+            validation.complaint(
+                worker,
+                &Case {
+                    input,
+                    ..case.clone()
+                },
+                true,
+            )
+        })
+    };
+
+    let invalid = &authoring.invalid_inputs;
+    let mut accepted = Vec::new();
+    for (Case { id, .. }, complaint) in invalid.iter().zip(complaints(invalid)?) {
+        if complaint?.is_none() {
+            let mut finding =
+                Code::ValidatorTestFailed.about(id, format!("{id} passes validation"));
+            // A validator that was skipped might have refused the input.
+            if !validation.skipped.is_empty() {
+                finding.level = Level::Suggestion;
+            }
+            accepted.push(finding);
+        }
+    }
+    let success = Code::ValidatorTestsPassed.counts(invalid.len(), "invalid input", "refused");
+    let mut findings = faults_or(accepted, success);
+
+    let valid = &authoring.valid_inputs;
+    let mut refused = Vec::new();
+    for (Case { id, .. }, complaint) in valid.iter().zip(complaints(valid)?) {
+        if let Some(cause) = complaint? {
+            let message = format!("{id} is marked valid, but {cause}");
+            refused.push(Code::ValidatorTestFailed.about(id, message));
+        }
+    }
+    let success = Code::ValidatorTestsPassed.counts(valid.len(), "valid test input", "accepted");
+    findings.extend(faults_or(refused, success));
+    Ok(findings)
+}
+
+/// Copies of the input with one flaw each, and the flaws' names. A flaw is left out if the input has
+/// no place for it.
+fn damaged(input: &[u8]) -> Vec<(&'static str, Vec<u8>)> {
+    let inserted =
+        |at: Option<usize>, text: &[u8]| at.map(|at| [&input[..at], text, &input[at..]].concat());
+    let first = |byte: u8| input.iter().position(|own| *own == byte);
+    let number = input
+        .split(u8::is_ascii_whitespace)
+        .find(|word| matches!(word, [b'1'..=b'9', ..]) && word.iter().all(u8::is_ascii_digit));
+    let all = [
+        ("junk", Some(b"?! %s\n-\n".to_vec())),
+        (
+            "junk after the end",
+            inserted(Some(input.len()), b"?! %s\n"),
+        ),
+        ("a space at the start", inserted(Some(0), b" ")),
+        ("a space at a line's end", inserted(first(b'\n'), b" ")),
+        ("a doubled space", inserted(first(b' '), b" ")),
+        (
+            "a leading zero",
+            inserted(
+                number.map(|word| word.as_ptr().addr() - input.as_ptr().addr()),
+                b"0",
+            ),
+        ),
+    ];
+    all.into_iter()
+        .filter_map(|(flaw, text)| Some((flaw, text?)))
+        .collect()
+}
+
+/// One of the smallest cases and its text. A case with a space is preferred, since it can take more
+/// kinds of flaw.
+fn case_to_damage<'a>(
+    problem: &Problem,
+    valid: &[&'a Case],
+) -> Result<Option<(&'a Case, Vec<u8>)>> {
+    let size = |case: &Case| case.input.metadata().map_or(u64::MAX, |file| file.len());
+    let mut small = valid.to_vec();
+    small.retain(|case| size(case) <= MAX_DAMAGED_BYTES);
+    small.sort_by_cached_key(|case| size(case));
+    let mut texts = Vec::new();
+    for case in small.into_iter().take(10) {
+        let mut text = Vec::new();
+        read::stored_text(&case.input, problem.is_raw())?
+            .read_to_end(&mut text)
+            .at(&case.input)?;
+        texts.push((case, text));
+    }
+    let with_space = texts.iter().position(|(_, text)| text.contains(&b' '));
+    Ok(texts.into_iter().nth(with_space.unwrap_or(0)))
+}
+
+/// Says for each validator program which flaws it accepts. `valid` lists the cases that passed
+/// validation.
+pub fn check_strictness(
+    &CheckContext {
+        session, problem, ..
+    }: &CheckContext,
+    validation: &Validation,
+    valid: &[&Case],
+) -> Result<Vec<Finding>> {
+    let names = validation.program_names();
+    if names.is_empty() {
+        return Ok(Vec::new());
+    }
+    let Some((case, text)) = case_to_damage(problem, valid)? else {
+        return Ok(Vec::new());
+    };
+    // What the format allows, such as a space in a line of text, is no flaw.
+    let mut flaws = damaged(&text);
+    flaws.retain(|(_, text)| {
+        !validation
+            .format
+            .as_ref()
+            .is_some_and(|format| format.accepts(text))
+    });
+    let accepted = session.map(&flaws, |worker, (_, text)| {
+        let file = session.scratch.write(text.as_slice())?;
+        let case = &Case {
+            input: file.path.clone(),
+            ..case.clone()
+        };
+        Ok((0..names.len())
+            .map(|program| matches!(validation.by_program(worker, program, case, true), Ok(None)))
+            .collect())
+    })?;
+    // `accepted[flaw][program]` says whether that validator accepts that flaw.
+    let accepted: Vec<Vec<bool>> = accepted.into_iter().collect::<Result<_>>()?;
+
+    let finding = |(program, name): (usize, &String)| {
+        let missed: Vec<_> = flaws
+            .iter()
+            .zip(&accepted)
+            .filter(|(_, by)| by[program])
+            .collect();
+        let listed = missed
+            .iter()
+            .map(|((flaw, _), _)| *flaw)
+            .collect::<Vec<_>>()
+            .join(", ");
+        let strict = |message| Code::ValidatorStrict.about(name, message);
+        if missed.is_empty() {
+            strict(format!(
+                "{name} refuses junk, stray spaces and leading zeros"
+            ))
+        } else if validation.format.is_some() {
+            strict(format!("{name} accepts {listed}; the format refuses that"))
+        } else if missed.iter().all(|(_, by)| by.contains(&false)) {
+            strict(format!(
+                "{name} accepts {listed}; another validator refuses that"
+            ))
+        } else {
+            Code::ValidatorLax.about(name, format!("{name} accepts {} with {listed}", case.id))
+        }
+    };
+    Ok(names.iter().enumerate().map(finding).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_input_gets_each_flaw_that_it_has_a_place_for() {
+        for (input, copies) in [
+            (
+                "0 12\n",
+                &["0 12\n?! %s\n", " 0 12\n", "0 12 \n", "0  12\n", "0 012\n"][..],
+            ),
+            ("a1", &["a1?! %s\n", " a1"]),
+        ] {
+            let made = damaged(input.as_bytes());
+            let made: Vec<_> = made
+                .iter()
+                .map(|(_, text)| str::from_utf8(text).unwrap())
+                .collect();
+            // The first is junk in place of the input.
+            assert_eq!(made[1..], *copies, "{input:?}");
+        }
+    }
+}
