@@ -1,14 +1,16 @@
-//! Who is to blame when two programs talk.
+//! Which side is blamed when a solution and an interactor talk. The rules themselves have table
+//! tests in the `exec` crate.
 
 use crate::limits::c;
 use crate::support::Lab;
 
-/// Poses the sum, and accepts its answer.
+/// An interactor that sends the input, and accepts the answer 3.
 const ASKS: &str = "cat $1; read said && [ \"$said\" = 3 ] && exit 42; echo \"illegal: $said\" > $3/judgemessage.txt; exit 43";
 const ANSWERS: &str = "read a b; echo $((a + b))";
 
-fn against(interactor: &str) -> Lab {
-    let lab = Lab::problem("time_limit = 0.3\n[interactor]\nsource = 'talk.sh'");
+/// A problem with this shell interactor. Its time limit is short, since tests wait for it.
+fn with_interactor(interactor: &str) -> Lab {
+    let lab = Lab::problem("time_limit = 0.2\n[interactor]\nsource = 'talk.sh'");
     lab.write("talk.sh", interactor)
         .write("testdata/1.in", "1 2\n");
     lab
@@ -16,7 +18,7 @@ fn against(interactor: &str) -> Lab {
 
 #[test]
 fn both_sides_must_end_cleanly() {
-    let lab = against(ASKS);
+    let lab = with_interactor(ASKS);
     let table = [
         ("right.sh", ANSWERS.to_owned(), "AC"),
         ("wrong.sh", "read a; echo 4".to_owned(), "WA"),
@@ -35,13 +37,13 @@ fn both_sides_must_end_cleanly() {
             "TLE",
         ),
     ];
-    table
-        .iter()
-        .for_each(|(id, source, _)| _ = lab.solution(id, source));
+    for (id, source, _) in &table {
+        lab.solution(id, source);
+    }
     let ran = lab.run(&[]);
-    table
-        .iter()
-        .for_each(|(id, _, verdict)| _ = ran.gives(id, verdict));
+    for (id, _, verdict) in &table {
+        ran.gives(id, verdict);
+    }
 }
 
 #[test]
@@ -55,7 +57,9 @@ fn a_rejection_stands_whatever_the_solution_does_next_200_times_under_load() {
             "getchar(); puts(\"-1\"); fflush(stdout); usleep(300); {report}"
         )),
     );
-    (0..200).for_each(|case| _ = lab.write(&format!("testdata/{case}.in"), ""));
+    for case in 0..200 {
+        lab.write(&format!("testdata/{case}.in"), "");
+    }
     let query = "puts(\"?\"); fflush(stdout)";
     for (id, next) in [
         ("crashes.c", "getchar(); abort()"),
@@ -67,21 +71,17 @@ fn a_rejection_stands_whatever_the_solution_does_next_200_times_under_load() {
             .run(&["-j", "8", "--solution", id])
             .solution(id);
         let cases = solution["cases"].as_array().unwrap();
-        assert_eq!(
-            cases
-                .iter()
-                .filter(|case| case["verdict"] == "WA" && case["message"] == "illegal query")
-                .count(),
-            200,
-            "{id}"
-        );
+        let rejected = cases
+            .iter()
+            .filter(|case| case["verdict"] == "WA" && case["message"] == "illegal query");
+        assert_eq!(rejected.count(), 200, "{id}");
     }
 }
 
 #[test]
 fn leaving_while_the_interactor_writes_is_never_a_judge_error() {
     for interactor in ["head -c 3000000 /dev/zero; read said; exit 43", "exec yes"] {
-        let lab = against(interactor);
+        let lab = with_interactor(interactor);
         lab.solution("exits.sh", "")
             .solution("crashes.sh", "exit 1")
             .run(&[])
@@ -93,7 +93,7 @@ fn leaving_while_the_interactor_writes_is_never_a_judge_error() {
 #[test]
 fn a_solution_that_writes_forever_and_never_reads_ends() {
     for (interactor, verdict) in [("cat > /dev/null; exit 43", "OLE"), ("cat; exit 43", "TLE")] {
-        let lab = against(interactor);
+        let lab = with_interactor(interactor);
         lab.write(
             "problem.toml",
             format!("output_limit = 8\n{}", lab.read("problem.toml")),
@@ -107,14 +107,14 @@ fn a_solution_that_writes_forever_and_never_reads_ends() {
 
 #[test]
 fn the_interactor_can_close_its_output_and_wait() {
-    let lab = against("cat $1; exec >&-; read said; [ $said = 3 ] && exit 42");
+    let lab = with_interactor("cat $1; exec >&-; read said; [ $said = 3 ] && exit 42");
     lab.solution("a.sh", "all=$(cat); echo $((${all/ /+}))")
         .run(&[])
         .exits(0);
 }
 
 #[test]
-fn the_interactors_time_is_its_own() {
+fn the_solution_is_not_charged_for_the_interactors_time() {
     let lab = Lab::problem("time_limit = 0.1\n[interactor]\nsource = 'talk.c'");
     lab.write(
         "talk.c",
@@ -131,7 +131,7 @@ fn the_interactors_time_is_its_own() {
 
 #[test]
 fn a_solution_that_never_flushes_is_told_so() {
-    let lab = against(ASKS);
+    let lab = with_interactor(ASKS);
     lab.solution("a.c", c("puts(\"3\"); while (getchar() != EOF) {}"))
         .run(&[])
         .gives("a.c", "TLE")
@@ -142,7 +142,7 @@ fn a_solution_that_never_flushes_is_told_so() {
 #[test]
 fn a_broken_interactor_is_a_judge_error() {
     for interactor in ["exit 1", "kill -SEGV $$", "sleep 600"] {
-        let lab = against(interactor);
+        let lab = with_interactor(interactor);
         lab.write(
             "problem.toml",
             format!("tool_time_limit = 0.3\n{}", lab.read("problem.toml")),
@@ -157,7 +157,7 @@ fn a_broken_interactor_is_a_judge_error() {
 
 #[test]
 fn a_failure_shows_the_end_of_the_dialogue() {
-    let lab = against("for n in {1..100}; do echo ask $n; read said; done; exit 43");
+    let lab = with_interactor("for n in {1..100}; do echo ask $n; read said; done; exit 43");
     let ran = lab
         .solution("a.sh", "while read ask n; do echo reply $n; done")
         .judge(&["run"]);
@@ -195,7 +195,7 @@ fn a_testlib_interactor_decides_or_leaves_a_result_for_the_checker() {
         .gives("4.sh", "WA");
 }
 
-/// The solution gives a wrong answer once it has been kept on one core and let go again.
+/// The solution gives its wrong answer only after it has been pinned to one core and released.
 #[test]
 #[cfg(not(feature = "posix"))]
 fn a_dialogue_shares_a_core_only_while_it_is_quick_and_its_end_is_kept() {

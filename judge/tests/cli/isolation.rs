@@ -1,9 +1,11 @@
-//! What a build may reach: its toolchain, its own files and the user's libraries.
+//! What a build may read: its toolchain, its own files and the user's libraries, but neither the
+//! test data nor another author's submission.
 
 use crate::support::{Lab, SUM_SH};
 
 const PRINTS_3: &str = "#include <stdio.h>\nint main() { puts(\"3\"); }\n";
 
+/// A folder with the problem `p`, whose one answer is 3.
 fn with_problem() -> Lab {
     let lab = Lab::new();
     lab.write("p/problem.toml", "")
@@ -100,7 +102,7 @@ fn every_command_in_a_judge_toml_is_confined() {
     lab.script("bin/my-g++", &format!("#!/bin/sh\necho x >> {marker:?}; echo refused >&2; exit 1\n"))
         .write("judge.toml", format!("[language.cpp]\nbuild = [{tool:?}, '-o', '{{binary}}', '{{sources}}']\nversion = [{tool:?}]\n"))
         .write("1.in", "");
-    // With four such builds, the header is made at once.
+    // Four builds that include this header make the judge precompile it at once.
     for name in ["a", "b", "c", "d"] {
         lab.write(
             &format!("subs/{name}.cpp"),
@@ -203,7 +205,7 @@ fn a_header_may_lie_among_loose_cases_or_behind_a_linked_folder() {
 }
 
 #[test]
-fn a_class_is_not_taken_for_one_author_and_an_author_needs_no_main() {
+fn a_folder_of_students_is_not_one_author_and_an_author_needs_no_main() {
     needs!("python3");
     needs_sandbox!();
     let lab = with_problem();
@@ -267,7 +269,7 @@ fn an_author_keeps_modules_that_print_beside_other_programs() {
 }
 
 #[test]
-fn a_flag_says_whose_files_are_whose_where_names_and_text_cannot() {
+fn author_per_decides_which_files_belong_to_one_author() {
     needs!("python3");
     needs_sandbox!();
     let lab = with_problem();

@@ -1,10 +1,12 @@
-//! Time, memory and stack: the limits, and the honesty of the figures.
+//! The limits on time, memory and stack, and the accuracy of the measurements.
 
 use serde_json::Value;
 
 use crate::support::{JUDGE, Lab, Ran, SUM_SH};
 
-pub const C_HEADERS: &str = "#define _GNU_SOURCE
+/// The start of every C program here. `burn` spins until the thread has used that much CPU time,
+/// and `touch` makes that many MiB resident.
+const C_HEADERS: &str = "#define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -32,12 +34,13 @@ pub fn c(body: &str) -> String {
     c_with("", body)
 }
 
+/// Like [`c`], with declarations before `main`.
 pub fn c_with(globals: &str, body: &str) -> String {
     format!("{C_HEADERS}{globals}\nint main(void) {{ {body}; puts(\"3\"); return 0; }}\n")
 }
 
-/// A program's figure starts at the size of what it was started from, which a plain fork makes larger.
-const MOST_KIB_WHEN_EMPTY: f64 = if cfg!(feature = "posix") {
+/// A program's peak memory starts at its supervisor's size, and the POSIX host's fork adds to that.
+const MAX_KIB_WHEN_EMPTY: f64 = if cfg!(feature = "posix") {
     8192.0
 } else {
     4096.0
@@ -54,14 +57,14 @@ fn figure(ran: &Ran, id: &str, name: &str) -> f64 {
 #[test]
 fn a_sleeping_solution_times_out_as_idle() {
     let ran = Lab::sum("time_limit = 0.1")
-        .solution("a.c", c("sleep(600)"))
+        .solution("a.sh", "sleep 600")
         .run(&[]);
     ran.exits(1)
-        .gives("a.c", "TLE")
+        .gives("a.sh", "TLE")
         .says("idle at the deadline")
         .says("of wall time")
         .says("of CPU time");
-    assert!(figure(&ran, "a.c", "wall_ms") >= 1200.0);
+    assert!(figure(&ran, "a.sh", "wall_ms") >= 1200.0);
 }
 
 #[test]
@@ -97,8 +100,8 @@ fn more_jobs_than_cores_change_no_verdict() {
 
 #[test]
 fn a_narrow_timeout_is_rerun_alone_and_marked() {
-    let lab = Lab::sum("time_limit = 1");
-    lab.solution("a.c", c("burn(1020)"));
+    let lab = Lab::sum("time_limit = 0.5");
+    lab.solution("a.c", c("burn(510)"));
     let case = first_case(&lab.run(&["-j", "2"]), "a.c");
     assert_eq!(
         (&case["verdict"], &case["rerun_alone"], &case["close"]),
@@ -108,7 +111,7 @@ fn a_narrow_timeout_is_rerun_alone_and_marked() {
 
 #[test]
 fn a_slow_build_is_not_charged() {
-    let lab = Lab::sum("time_limit = 0.1");
+    let lab = Lab::sum("time_limit = 0.1").with_own_cache();
     lab.write("judge.toml", "[language.shell]\nbuild = 'sleep 1.5'")
         .solution("a.sh", SUM_SH);
     lab.run(&[]).exits(0);
@@ -137,7 +140,7 @@ fn figures_are_within_five_percent() {
         .solution("touch.c", c("touch(malloc(100 << 20), 100)"));
     let ran = lab.run(&[]);
     assert!(
-        figure(ran.exits(0), "empty.c", "memory_kib") < MOST_KIB_WHEN_EMPTY,
+        figure(ran.exits(0), "empty.c", "memory_kib") < MAX_KIB_WHEN_EMPTY,
         "{}",
         ran.stderr
     );
@@ -168,7 +171,7 @@ fn a_huge_output_and_written_files_do_not_count_as_memory() {
     ran.gives("1.c", "WA").gives("3.c", "AC");
     for id in ["1.c", "2.c", "3.c"] {
         assert!(
-            figure(&ran, id, "memory_kib") < MOST_KIB_WHEN_EMPTY,
+            figure(&ran, id, "memory_kib") < MAX_KIB_WHEN_EMPTY,
             "{}",
             ran.stderr
         );
@@ -177,26 +180,21 @@ fn a_huge_output_and_written_files_do_not_count_as_memory() {
 
 #[test]
 fn every_way_of_filling_memory_is_mle() {
-    let lab = Lab::sum("time_limit = 10");
+    let lab = Lab::sum("time_limit = 10\nmemory_limit = 64");
+    // Each child alone is within the limit.
+    let children = "for (int i = 0; i < 3; i++) if (!fork()) { touch(malloc(40 << 20), 40); sleep(9); _exit(0); } while (wait(0) > 0) {}";
+    let fill =
+        "void *fill(void *unused) { touch(malloc(150 << 20), 150); sleep(600); return unused; }";
+    let thread = "pthread_t t; pthread_create(&t, 0, fill, 0); pthread_exit(0)";
+    let growth = "for (int i = 0; i < 150; i++) touch(malloc(1 << 20), 1)";
     lab.solution(
         "global.c",
-        c_with("char big[600 << 20];", "touch(big, 600)"),
-    );
-    lab.solution("once.c", c("touch(malloc(600 << 20), 600)"));
-    lab.solution(
-        "growth.c",
-        c("for (int i = 0; i < 600; i++) touch(malloc(1 << 20), 1)"),
-    );
-    lab.solution("children.c", c("for (int i = 0; i < 3; i++) if (!fork()) { touch(malloc(150 << 20), 150); sleep(9); _exit(0); } while (wait(0) > 0) {}"));
-    let fill =
-        "void *fill(void *unused) { touch(malloc(600 << 20), 600); sleep(600); return unused; }";
-    lab.solution(
-        "thread.c",
-        c_with(
-            fill,
-            "pthread_t t; pthread_create(&t, 0, fill, 0); pthread_exit(0)",
-        ),
-    );
+        c_with("char big[150 << 20];", "touch(big, 150)"),
+    )
+    .solution("once.c", c("touch(malloc(150 << 20), 150)"))
+    .solution("growth.c", c(growth))
+    .solution("children.c", c(children))
+    .solution("thread.c", c_with(fill, thread));
     let ran = lab.run(&[]);
     for id in ["global.c", "once.c", "growth.c", "children.c", "thread.c"] {
         ran.gives(id, "MLE");
@@ -213,10 +211,10 @@ fn memory_that_is_only_reserved_is_not_charged() {
 #[test]
 #[cfg(not(feature = "posix"))]
 fn memory_that_is_shared_with_a_child_is_charged_once() {
-    let lab = Lab::sum("");
+    let lab = Lab::sum("memory_limit = 64");
     lab.solution(
         "fork.c",
-        c("touch(malloc(160 << 20), 160); if (!fork()) { usleep(200000); _exit(0); } wait(0)"),
+        c("touch(malloc(40 << 20), 40); if (!fork()) { usleep(200000); _exit(0); } wait(0)"),
     );
     lab.run(&[]).exits(0);
 }

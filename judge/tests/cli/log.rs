@@ -1,4 +1,4 @@
-//! `JUDGE_LOG`.
+//! The debug log that `JUDGE_LOG` turns on.
 
 use crate::support::{Lab, Ran, SUM_SH};
 
@@ -28,7 +28,7 @@ fn the_log_shows_commands_cache_decisions_and_timings() {
 }
 
 #[test]
-fn names_in_the_log_stay_text() {
+fn control_characters_in_names_are_escaped_in_the_log() {
     let lab = Lab::sum("").with_own_cache();
     lab.solution("a\x1b[31m.sh", SUM_SH);
     logged(&lab, "debug")

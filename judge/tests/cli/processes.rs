@@ -1,4 +1,4 @@
-//! Nothing that the judge starts outlives it, and no name confuses it.
+//! No process outlives the judge, each run starts clean, and odd names and concurrent judges work.
 
 use std::fs;
 use std::process::Stdio;
@@ -6,7 +6,7 @@ use std::process::Stdio;
 use crate::limits::c;
 use crate::support::{JUDGE, Lab, Ran, SUM_SH, eventually};
 
-/// The command lines of all live processes whose environment or folder is this lab's.
+/// The command lines of all live processes whose environment mentions this lab's folder.
 fn survivors(lab: &Lab) -> Vec<String> {
     let base = lab.base.path().to_str().unwrap();
     let all = fs::read_dir("/proc")
@@ -126,11 +126,13 @@ fn any_name_works_like_a_plain_one() {
 }
 
 #[test]
-fn two_judges_share_one_folder_and_one_cache() {
-    let lab = Lab::sum("");
-    for number in 0..6 {
-        lab.solution(&format!("{number}.c"), c(&format!("burn({number})")));
+fn concurrent_judges_share_one_folder_and_one_cache() {
+    let lab = Lab::sum("").with_own_cache();
+    for number in 0..5 {
+        lab.solution(&format!("{number}.sh"), format!("# {number}\n{SUM_SH}"));
     }
+    // A compiler takes long enough for the judges to build the same program at once.
+    lab.solution("compiled.c", c(""));
     let start = || {
         lab.command(&["run", "--incremental"])
             .stdout(Stdio::piped())

@@ -1,10 +1,10 @@
-//! What a program cannot do, tried on files, processes and listeners that the test makes.
+//! What a confined program cannot do, tried on files, processes and listeners that the test makes.
 
 use std::net::TcpListener;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::net::UnixListener;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, process};
 
 use crate::limits::{c, c_with};
@@ -17,7 +17,8 @@ fn is_root() -> bool {
     fs::metadata("/proc/self").unwrap().uid() == 0
 }
 
-/// Tries every forbidden thing as the given user, first without the sandbox to show that it works.
+/// Tries every forbidden thing, as `user` or else as the current user. Each must fail in the
+/// sandbox, and succeed without it, which shows that the attempt itself is sound.
 fn forbidden_things_fail(lab: &Lab, user: Option<u32>) {
     lab.write("problem.toml", "").case("1", "1 2\n", "3\n");
     let (tcp, own) = (
@@ -27,7 +28,12 @@ fn forbidden_things_fail(lab: &Lab, user: Option<u32>) {
     fs::create_dir(&own).unwrap();
     fs::write(own.join("file"), "secret").unwrap();
     let _unix = UnixListener::bind(own.join("socket")).unwrap();
-    fs::copy(JUDGE, lab.base.path().join("judge")).unwrap();
+    let mut judge = PathBuf::from(JUDGE);
+    if user.is_some() {
+        // Another user may be unable to reach the build folder.
+        judge = lab.base.path().join("judge");
+        fs::copy(JUDGE, &judge).unwrap();
+    }
     let as_user = |program: &Path| {
         let mut command = lab.program(program);
         if let Some(user) = user {
@@ -112,12 +118,7 @@ fn forbidden_things_fail(lab: &Lab, user: Option<u32>) {
         )
         .exits(0);
     }
-    let run = |flag| {
-        Ran::of(
-            as_user(&lab.base.path().join("judge"))
-                .args(["run", "--json", "-", "--case", "try", flag]),
-        )
-    };
+    let run = |flag| Ran::of(as_user(&judge).args(["run", "--json", "-", "--case", "try", flag]));
     let (confined, open) = (run("--require-sandbox"), run("--no-sandbox"));
     bystander.kill().unwrap();
     bystander.wait().unwrap();
@@ -139,10 +140,11 @@ fn forbidden_things_fail_for_this_user() {
 #[test]
 fn forbidden_things_fail_for_an_unprivileged_user() {
     needs_sandbox!();
-    if !is_root() {
-        return forbidden_things_fail(&Lab::new(), None);
+    // Unless it runs as root, the test above is already unprivileged.
+    if is_root() {
+        let lab = Lab::within("/tmp".as_ref()).with_own_cache();
+        forbidden_things_fail(&lab, Some(NOBODY));
     }
-    forbidden_things_fail(&Lab::within("/tmp".as_ref()), Some(NOBODY));
 }
 
 #[test]
@@ -197,15 +199,15 @@ fn compilers_and_checkers_are_confined_too() {
         lab.write("victim", "intact").path("victim"),
         listener.local_addr().unwrap().port(),
     );
-    let mischief = format!(
+    let forbidden = format!(
         "echo x > {0}; chmod 777 {0}; echo x > /dev/tcp/127.0.0.1/{port}; true",
         file.display()
     );
-    lab.write("check.sh", format!("{mischief}; exit 42"))
+    lab.write("check.sh", format!("{forbidden}; exit 42"))
         .solution("a.sh", SUM_SH);
     lab.write(
         "judge.toml",
-        format!("[language.shell]\nbuild = ['bash', '-c', '{mischief}']"),
+        format!("[language.shell]\nbuild = ['bash', '-c', '{forbidden}']"),
     )
     .run(&[])
     .exits(0);
@@ -249,7 +251,7 @@ fn processes_and_threads_are_bounded() {
 }
 
 #[test]
-fn ordinary_habits_work() {
+fn devices_temporary_files_and_raising_the_stack_limit_are_allowed() {
     let lab = Lab::sum("");
     lab.solution(
         "devices.sh",
@@ -293,6 +295,7 @@ fn a_virtual_environment_works_even_inside_the_repository() {
 #[test]
 fn a_kernel_without_landlock_gets_one_warning_or_a_refusal() {
     let lab = Lab::sum("");
+    // This wrapper makes `landlock_create_ruleset` (444) fail as it does on an old kernel.
     let filter = "#include <errno.h>\n#include <linux/filter.h>\n#include <linux/seccomp.h>\n#include <sys/prctl.h>\n#include <unistd.h>
         int main(int argc, char **argv) {
             struct sock_filter f[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 444, 0, 1),

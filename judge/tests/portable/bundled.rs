@@ -22,7 +22,7 @@ fn judged(lab: &Lab, problem: &str, flags: &[&str]) -> Ran {
 }
 
 #[test]
-fn those_that_are_compared_get_their_verdicts() {
+fn solutions_of_the_problems_without_a_checker_get_their_verdicts() {
     needs!("g++");
     for problem in ["checkerboard", "outline-squares"] {
         judged(&Lab::new(), problem, &[])
@@ -31,9 +31,9 @@ fn those_that_are_compared_get_their_verdicts() {
     }
 }
 
-/// There is no Rust compiler under Wine, so its checker is compiled into this test.
+/// There is no Rust compiler under Wine, so the problem's checker is compiled into this test.
 #[test]
-fn those_of_corner_path_print_what_its_checker_expects_of_them() {
+fn the_checker_of_corner_path_accepts_only_the_accepted_solutions() {
     needs!("g++");
     let lab = Lab::new();
     lab.write("lenient.cpp", "int main() { return 42; }");

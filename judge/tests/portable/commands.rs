@@ -1,4 +1,4 @@
-//! Each command does its job.
+//! One plain use of each command.
 
 use std::io::Write;
 use std::net::{SocketAddr, TcpStream};

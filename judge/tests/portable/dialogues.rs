@@ -1,12 +1,17 @@
-//! Interactive problems.
+//! Interactive problems: the relay, and which side is blamed.
 
 use crate::support::{Lab, Ran};
 use crate::{SUM_PY, judged};
 
+/// An interactor that sends the input, and accepts the answer 3.
 const ASKS: &str = "import sys\nprint(open(sys.argv[1]).read(), end='', flush=True)\nsys.exit(42 if sys.stdin.buffer.readline() == b'3\\n' else 43)";
 
-fn against(interactor: &str) -> Lab {
-    let lab = Lab::problem("time_limit = 1\n[interactor]\nsource = 'talk.py'");
+fn with_interactor(interactor: &str) -> Lab {
+    // Tests wait for this limit. Python needs more of it to start on Windows.
+    let seconds = if cfg!(windows) { 1.0 } else { 0.5 };
+    let lab = Lab::problem(&format!(
+        "time_limit = {seconds}\n[interactor]\nsource = 'talk.py'"
+    ));
     lab.write("talk.py", interactor)
         .write("testdata/1.in", "1 2\n");
     lab
@@ -15,7 +20,7 @@ fn against(interactor: &str) -> Lab {
 #[test]
 fn whoever_failed_first_is_blamed() {
     judged(
-        &against(ASKS),
+        &with_interactor(ASKS),
         &[
             ("right.py", SUM_PY, "AC"),
             ("wrong.py", "input()\nprint(4)", "WA"),
@@ -45,7 +50,7 @@ fn whoever_failed_first_is_blamed() {
 #[test]
 fn a_long_dialogue_arrives_whole() {
     let counts = "import sys\nfor n in range(3000):\n    print(n, flush=True)\n    if input() != str(n + 1): sys.exit(43)\nprint('x' * 3_000_000, flush=True)\nsys.exit(42 if input() == '3000000' else 43)";
-    let lab = against(counts);
+    let lab = with_interactor(counts);
     lab.solution(
         "a.py",
         "for _ in range(3000): print(int(input()) + 1)\nprint(len(input()))",
@@ -56,7 +61,8 @@ fn a_long_dialogue_arrives_whole() {
 #[test]
 #[cfg(unix)] // Wine does not tell a program that starts slowly from one that waits for input.
 fn an_interactor_that_rejects_without_reading_is_at_fault() {
-    let lab = against("import sys, time\nwhile time.process_time() < 0.5: pass\nsys.exit(1)");
+    let lab =
+        with_interactor("import sys, time\nwhile time.process_time() < 0.5: pass\nsys.exit(1)");
     let manifest = format!("{}\nprotocol = 'testlib'", lab.read("problem.toml"));
     lab.write("problem.toml", manifest);
     judged(&lab, &[("a.py", "print(3)", "JE")]).says("seems to want other arguments");
@@ -64,7 +70,7 @@ fn an_interactor_that_rejects_without_reading_is_at_fault() {
 
 #[test]
 fn the_users_environment_does_not_flush_for_a_solution() {
-    let lab = against(ASKS);
+    let lab = with_interactor(ASKS);
     lab.solution("a.py", "import os\nos.read(0, 9)\nprint(3)\nos.read(0, 9)");
     let mut judge = lab.command(&["run", "--no-sandbox", "--json", "-"]);
     Ran::of(judge.env("PYTHONUNBUFFERED", "1")).gives("a.py", "TLE");

@@ -1,4 +1,4 @@
-//! The real binary on every system, with nothing but `g++` and Python.
+//! Tests of the real binary that run on every system. They need only `g++` and Python.
 
 #[macro_use]
 #[allow(dead_code, unused_macros, reason = "the tests for Linux use the rest")]
@@ -27,7 +27,7 @@ fn cpp(globals: &str, body: &str) -> String {
     )
 }
 
-/// Judges each source, and holds it to its verdict.
+/// Judges each row's id and source, and asserts the row's verdict.
 #[track_caller]
 fn judged<S: AsRef<[u8]>>(lab: &Lab, table: &[(&str, S, &str)]) -> Ran {
     for (id, source, _) in table {

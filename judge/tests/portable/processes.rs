@@ -7,7 +7,8 @@ use std::time::Duration;
 use crate::background::Background;
 use crate::support::{Lab, eventually};
 
-/// A solution whose child holds a connection to the test for as long as it lives, which is at most five minutes.
+/// A problem whose solution starts a child and then runs the code `then`. The child holds a
+/// connection to the listener for as long as it lives, which is at most five minutes.
 fn with_child(then: &str) -> (Lab, TcpListener) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     listener.set_nonblocking(true).unwrap();

@@ -63,7 +63,8 @@ fn fingerprint(lab: &Lab) -> String {
         .to_owned()
 }
 
-/// Both values come from Linux. They change with the judge's version and its language table, and then on every system alike.
+/// Both expected hashes were taken on Linux. They change with the judge's version and its language
+/// table, and must then change alike on every system.
 #[test]
 fn generated_bytes_the_lock_and_the_fingerprint_are_those_of_linux() {
     needs!("g++");

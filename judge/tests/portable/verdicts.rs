@@ -1,4 +1,4 @@
-//! Each verdict, and the figures behind it.
+//! Each verdict, and the measurements behind it.
 
 use crate::support::Lab;
 use crate::{SUM_PY, cpp, judged};
@@ -97,7 +97,7 @@ fn deep_recursion_works_and_endless_recursion_fails() {
             &format!("dive({depth})"),
         )
     };
-    // Through the cache, each call takes room on the real stack.
+    // `lru_cache` is written in C, so each call through it takes room on the real stack.
     let python = "import sys, functools\nsys.setrecursionlimit(10**6)\n@functools.lru_cache(None)\ndef f(n): return n and f(n - 1)\nprint(f(DEPTH if sys.version_info < (3, 12) else 300) + 3)";
     let python = python.replace(
         "DEPTH",
@@ -133,19 +133,18 @@ fn time_and_memory_are_measured() {
 }
 
 #[test]
-fn a_childs_time_and_a_crowd_of_threads_count() {
+fn a_childs_time_counts() {
     let delegates =
         "import subprocess, sys\nsubprocess.run([sys.executable, '-c', 'while True: pass'])";
-    let crowd = "import threading, time\nthreading.stack_size(1 << 18)\nfor _ in range(400): threading.Thread(target=time.sleep, args=[9]).start()\nprint(3)";
-    judged(
-        &Lab::sum("time_limit = 3\nmemory_limit = 2048"),
-        &[
-            ("delegates.py", delegates, "TLE"),
-            ("crowd.py", crowd, "RE"),
-        ],
-    )
-    .says("of CPU time; the limit is")
-    .says("too many processes and threads");
+    judged(&Lab::sum("time_limit = 1"), &[("a.py", delegates, "TLE")])
+        .says("of CPU time; the limit is");
+}
+
+#[test]
+fn the_number_of_threads_is_limited() {
+    let threads = "import threading, time\nthreading.stack_size(1 << 18)\nfor _ in range(400): threading.Thread(target=time.sleep, args=[9]).start()\nprint(3)";
+    let lab = Lab::sum("time_limit = 3\nmemory_limit = 2048");
+    judged(&lab, &[("a.py", threads, "RE")]).says("too many processes and threads");
 }
 
 #[test]

@@ -1,22 +1,23 @@
-//! The facts of a finished run.
+//! What is known of a run once it has ended. No verdict is decided here.
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::ends::Ends;
+use super::capture::HeadAndTail;
 use judge_base::model::units::show_time;
 
+/// A finished run, with what it wrote to stderr.
 pub struct Run {
     pub outcome: Outcome,
-    /// Its two ends.
+    /// The start and the end of stderr.
     pub stderr: String,
-    /// Empty unless the run was transcribed.
+    /// All of stderr if the request asked for a transcript, and otherwise empty.
     pub whole_stderr: Vec<u8>,
 }
 
 impl Run {
-    pub(super) fn new(outcome: Outcome, mut errors: Ends) -> Self {
+    pub(super) fn new(outcome: Outcome, mut errors: HeadAndTail) -> Self {
         Self {
             outcome,
             whole_stderr: errors.take_whole(),
@@ -32,12 +33,13 @@ pub struct Outcome {
     pub cpu: Duration,
     pub wall: Duration,
     pub peak_memory: u64,
-    /// Bytes of stdout and of written files.
+    /// The bytes of stdout and of written files together.
     pub output: u64,
-    /// Why it was killed, if it was.
+    /// Why the run was killed, or `None` if it ended by itself.
     pub stopped: Option<Stop>,
 }
 
+/// How the main process ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exit {
     Code(i32),
@@ -51,24 +53,28 @@ impl Default for Exit {
     }
 }
 
+/// The reason for killing a run: a broken limit, or the judge's request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stop {
     Cpu,
-    /// `idle` if it was asleep, rather than working or waiting for a core.
+    /// The wall limit passed. `idle` means that the program was asleep, rather than working or
+    /// waiting for a core.
     Deadline {
         idle: bool,
     },
-    /// It spent so long waiting for a core that the judge gave up.
+    /// The run waited so long for a free core that the judge gave up. The program is not at fault.
     Starved,
     Memory,
     Output,
+    /// The run had too many processes and threads.
     Tasks,
-    /// The judge asked for it.
+    /// The judge no longer wanted the run.
     Request,
 }
 
 impl Outcome {
-    /// Counts in its stdout, for which the judge asks it to stop once it passes `limit`.
+    /// Adds the bytes of stdout, which the monitor does not see. The judge reads stdout itself and
+    /// requests a stop once it passes `limit`, so such a stop counts as one for output.
     pub(super) fn with_printed(mut self, printed: u64, limit: u64) -> Self {
         self.output += printed;
         if printed > limit && self.stopped == Some(Stop::Request) {
@@ -77,13 +83,13 @@ impl Outcome {
         self
     }
 
-    /// What became of a run that was starved, in words that follow its name.
+    /// Describes a [`Stop::Starved`] run, in words that follow the program's name.
     pub fn starvation(&self) -> String {
         let [cpu, wall] = [self.cpu, self.wall].map(show_time);
         format!("got only {cpu} of CPU time in {wall}: the machine is too busy to judge it")
     }
 
-    /// Whether it ended by itself, with this code.
+    /// Whether the program ended by itself with this exit code.
     pub fn exited_with(&self, code: i32) -> bool {
         self.stopped.is_none() && self.exit == Exit::Code(code)
     }

@@ -13,33 +13,37 @@ use judge_base::sys::folders;
 /// A program to run. Paths are `OsString`s, which serialise whatever their encoding.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Request {
-    /// The first is the program's full path.
+    /// The program's full path, and then its arguments.
     pub argv: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
-    /// The working folder: the only one that it may write in, and whose growth counts as output.
+    /// The working folder. The program may write there, and the folder's growth counts as output.
     pub folder: OsString,
-    /// What the folder holds at the start, in bytes.
+    /// The bytes in the folder at the start, which do not count as output.
     pub preloaded: u64,
-    pub bounds: Bounds,
+    // RENAME: limits
+    pub bounds: RunLimits,
     pub access: Access,
-    /// Files that only this run may read.
+    /// Files that this run may read besides those in `access`, which is the same for many runs.
     pub files: Vec<OsString>,
-    pub probes: Probes,
+    // RENAME: debug
+    pub probes: DebugOptions,
 }
 
-/// What is learnt of a run, at some cost, beyond what its verdict needs.
+/// Costly extras that help to debug a program, and that no verdict needs.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Probes {
-    /// Its stderr and its dialogue are kept in full.
+pub struct DebugOptions {
+    /// Keeps the whole of stderr and of the dialogue, rather than excerpts.
     pub transcribes: bool,
-    /// Out of time, it is first aborted, so that its runtime can say where it was.
+    /// Aborts a program that is out of time before killing it, so that its runtime can print a
+    /// stack trace.
     pub aborts_at_limit: bool,
 }
 
 const NO_DEADLINE: Duration = Duration::from_secs(7 * 86_400);
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Bounds {
+/// The limits on all the processes of a run together. Sizes are in bytes.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct RunLimits {
     pub cpu: Duration,
     /// Time spent waiting for a free core is not counted.
     pub wall: Duration,
@@ -53,31 +57,39 @@ pub struct Bounds {
 /// What a confined program may read, besides the system's own libraries.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Access {
+    /// Readable files and folders.
     pub read: Vec<OsString>,
-    /// Cut out of any readable folder around them. Without symbolic links.
+    /// Paths that stay unreadable inside `read` or a system folder. They must contain no symbolic
+    /// links.
     pub hidden: Vec<OsString>,
-    /// Readable too, apart from what is `secret` in them. All their names can be listed.
+    /// Readable folders of libraries. Every name in them can be listed, even a secret one.
     pub libraries: Vec<OsString>,
+    /// Paths that stay unreadable inside `libraries`.
     pub secret: Vec<OsString>,
-    /// Folders that it may write in, besides its own.
+    /// Writable folders, besides the working folder.
     pub write: Vec<OsString>,
 }
 
+/// How strictly a [`Runner`](crate::Runner) confines its programs, where there is a sandbox.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Profile {
-    /// Limits only.
+    /// No sandbox: only the limits apply.
     Open,
-    /// For solutions, checkers and generators.
+    /// The full sandbox, for solutions, checkers and generators.
     Run,
-    /// As `Run`, but changing a file's mode or times quietly does nothing: compilers insist on it.
+    /// Like `Run`, but a change to a file's mode or times is ignored rather than refused, since
+    /// compilers fail if it is refused.
     Build,
 }
 
-/// Says whether a run is no longer wanted. Once true, it stays so.
+/// Says whether a run is no longer wanted. Once it has returned true, it always does.
 pub type Cancelled<'a> = &'a dyn Fn() -> bool;
 
-pub struct Feature {
+/// One protection of the sandbox, as `judge doctor` lists it.
+pub struct SandboxFeature {
+    /// What is protected, such as "truncating files".
     pub guards: &'static str,
+    /// The kernel support that the protection needs.
     pub needs: &'static str,
     pub available: bool,
 }
@@ -92,19 +104,19 @@ impl Request {
         io::Error::other(format!("cannot start {}: {cause}", program.display()))
     }
 
-    /// How much its folder has grown.
+    /// The bytes by which the working folder has grown.
     pub(super) fn written(&self) -> u64 {
         folders::size(Path::new(&self.folder)).saturating_sub(self.preloaded)
     }
 
-    /// The same without a deadline, which is then for the caller to keep.
-    pub(super) fn unhurried(&self) -> Self {
+    /// A copy with no wall limit to speak of, for a caller that enforces the deadline itself.
+    pub(super) fn without_deadline(&self) -> Self {
         let mut request = self.clone();
         request.bounds.wall = NO_DEADLINE;
         request
     }
 
-    /// Gives it its arguments, its environment and its folder.
+    /// A command with this request's arguments, environment and folder.
     #[cfg(any(not(target_os = "linux"), feature = "posix"))]
     pub(super) fn command(&self) -> std::process::Command {
         let mut command = std::process::Command::new(&self.argv[0]);

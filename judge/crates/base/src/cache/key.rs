@@ -1,4 +1,4 @@
-//! The hashes that name what is in the cache.
+//! The hashes that name the entries of the cache.
 
 use std::fs::File;
 use std::path::Path;
@@ -8,11 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Context, Result};
 
-/// A hash of everything that an entry depends on.
+/// A hash of everything that an entry depends on. It is built up one part at a time, and the order
+/// of the parts matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Key([u8; 32]);
 
 impl Key {
+    /// Starts a key for one kind of entry. Each version of the judge gets different keys.
     pub fn of(kind: &str) -> Self {
         Self([0; 32]).with(env!("CARGO_PKG_VERSION")).with(kind)
     }
@@ -21,7 +23,8 @@ impl Key {
         Self(blake3::keyed_hash(&self.0, part.as_ref()).into())
     }
 
-    /// For plain data with a derived `Debug`, which spells out every field.
+    /// Adds a value by its `Debug` text. The value must be plain data with a derived `Debug`, which
+    /// spells out every field.
     pub fn with_value(self, value: impl fmt::Debug) -> Self {
         self.with(format!("{value:?}"))
     }

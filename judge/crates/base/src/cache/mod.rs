@@ -1,6 +1,16 @@
-//! The cache: folders that are published whole and checked before use, and small notes.
+//! The cache on disk, which several judges may use at once. Each entry is named by a [`Key`], and
+//! is one of three kinds:
+//!
+//! - A *published folder*, such as a build. It is filled as a [`CacheDraft`] and then renamed into
+//!   place, so no reader sees half of it. Its files are checked against a manifest before each use.
+//! - A *lasting folder*, which a compiler uses as its own cache. It is never checked.
+//! - A *note*, which is one small file.
+//!
+//! When the cache outgrows its capacity, the least recently used entries are evicted. A shared lock
+//! protects an entry for as long as any judge is using it.
 
 mod key;
+mod manifest;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -8,61 +18,55 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
-use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use crate::model::units::{MIB, parse_size};
 use crate::model::{Context, Error, Result};
-use crate::sys::files::{RealPath, Stamp};
-use crate::sys::folders::{self, Lease, remove_tree};
-use crate::sys::lock::Lock;
+use crate::sys::files::RealPath;
+use crate::sys::folders::{self, TempFolder, remove_tree};
+use crate::sys::lock::FileLock;
 use crate::sys::{env, files};
 pub use key::{Key, hash_file};
+use manifest::{CacheManifest, FILES, MANIFEST};
+
+pub use CacheDraft as Draft; // RENAME
+
+pub use CacheEntry as Entry; // RENAME
 
 const DEFAULT_CAPACITY: u64 = 2048 * MIB;
-const MANIFEST: &str = "manifest";
-const FILES: &str = "files";
-
-#[derive(Serialize, Deserialize)]
-struct SealedFile {
-    path: std::ffi::OsString,
-    size: u64,
-    stamp: Stamp,
-    hash: [u8; 32],
-}
-
-impl SealedFile {
-    fn is_intact(&self, root: &Path) -> bool {
-        let path = root.join(&self.path);
-        fs::metadata(&path).is_ok_and(|now| {
-            let untouched = files::stamp(&path).is_ok_and(|stamp| stamp == self.stamp);
-            now.len() == self.size
-                && files::is_usable(&now)
-                && (untouched || hash_file(&path).is_ok_and(|hash| hash == self.hash))
-        })
-    }
-}
+// These names are distinctive, since the root may be a folder that holds other things.
+const ENTRIES: &str = "judge-entries";
+const DRAFTS: &str = "judge-drafts";
 
 pub struct Cache {
     pub root: PathBuf,
     pub capacity: u64,
-    /// Bytes added since the last trim; at least 1 after any addition.
+    /// The bytes added since the last trim. It is at least 1 after any addition.
     growth: AtomicU64,
 }
 
-/// A published folder, safe from eviction while this lives.
-pub struct Entry {
+/// A folder in the cache. It cannot be evicted while this value lives.
+pub struct CacheEntry {
     pub path: PathBuf,
-    _lock: Lock,
+    _lock: FileLock,
 }
 
-/// A folder to fill and publish.
-pub struct Draft {
+/// A folder to fill and pass to [`Cache::publish`]. It is removed if it is dropped instead.
+pub struct CacheDraft {
     pub path: PathBuf,
-    lease: Lease,
+    temp: TempFolder,
+}
+
+/// What eviction needs to know of an entry. The order of the fields puts the oldest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct EntryUsage {
+    last_used: SystemTime,
+    size: u64,
+    path: PathBuf,
 }
 
 impl Cache {
+    /// Opens the user's cache, and creates it if need be.
     pub fn open() -> Result<Self> {
         let root = env::variable("JUDGE_CACHE_DIR")
             .map(PathBuf::from)
@@ -75,7 +79,7 @@ impl Cache {
                 .map_err(|cause| Error::new(format!("JUDGE_CACHE_SIZE: {cause}")))?,
             None => DEFAULT_CAPACITY,
         };
-        let root = fs::create_dir_all(root.join("judge-entries"))
+        let root = fs::create_dir_all(root.join(ENTRIES))
             .and_then(|()| root.real())
             .map(files::plain_name)
             .map_err(|cause| {
@@ -89,9 +93,8 @@ impl Cache {
         })
     }
 
-    /// The names are distinctive since the root may be a folder that holds other things.
     fn entries(&self) -> PathBuf {
-        self.root.join("judge-entries")
+        self.root.join(ENTRIES)
     }
 
     fn path(&self, key: Key) -> PathBuf {
@@ -99,46 +102,51 @@ impl Cache {
     }
 
     /// The entry, unless it is missing or damaged.
-    pub fn get(&self, key: Key) -> Option<Entry> {
+    pub fn get(&self, key: Key) -> Option<CacheEntry> {
         let folder = self.path(key);
-        let lock = Lock::shared(&folder).ok()?;
+        let lock = FileLock::shared(&folder).ok()?;
         let path = folder.join(FILES);
-        let is_intact = manifest(&folder)?.iter().all(|file| file.is_intact(&path));
+        let is_intact = CacheManifest::read(&folder)?.matches(&path);
         let _ = folders::touch(&folder);
         if !is_intact {
             log::debug!("the cache entry {key} is damaged");
+            return None;
         }
-        is_intact.then_some(Entry { path, _lock: lock })
+        Some(CacheEntry { path, _lock: lock })
     }
 
-    pub fn draft(&self) -> Result<Draft> {
-        let drafts = self.root.join("judge-drafts");
-        let lease = Lease::new(&drafts).at(&drafts)?;
-        let path = lease.path().join("entry").join(FILES);
+    pub fn draft(&self) -> Result<CacheDraft> {
+        let drafts = self.root.join(DRAFTS);
+        let temp = TempFolder::new(&drafts).at(&drafts)?;
+        let path = temp.path().join("entry").join(FILES);
         fs::create_dir_all(&path).at(&drafts)?;
-        Ok(Draft { path, lease })
+        Ok(CacheDraft { path, temp })
     }
 
-    /// Held to publish and to evict, or a judge could take another's new entry for a damaged or an unused one.
-    fn gate(&self) -> io::Result<Lock> {
-        Lock::exclusive(&self.entries())
+    /// The lock to hold while publishing or evicting. Without it, one judge could take another's
+    /// new entry for a damaged or an unused one.
+    fn lock_entries(&self) -> io::Result<FileLock> {
+        FileLock::exclusive(&self.entries())
     }
 
-    pub fn publish(&self, key: Key, draft: Draft) -> Result<Entry> {
-        let (made, target) = (draft.lease.path().join("entry"), self.path(key));
-        let size = seal(&made).at(&self.root)?;
-        // A long run must not wait for its end to keep to the capacity.
+    /// Moves a draft into the cache. If another judge has published the key meanwhile, that entry
+    /// is returned instead.
+    pub fn publish(&self, key: Key, draft: CacheDraft) -> Result<CacheEntry> {
+        let (made, target) = (draft.temp.path().join("entry"), self.path(key));
+        let size = CacheManifest::write(&made).at(&self.root)?;
+        // The cache is trimmed on drop, but a long run must keep to the capacity before then.
         if self.growth.fetch_add(size + 1, Ordering::Relaxed) > self.capacity / 4 {
             self.growth.store(size + 1, Ordering::Relaxed);
             self.trim();
         }
-        let _gate = self.gate().at(&self.root)?;
+        let _entries_lock = self.lock_entries().at(&self.root)?;
         if let Some(entry) = self.get(key) {
             return Ok(entry);
         }
-        let _ = folders::rename(&target, &draft.lease.path().join("damaged"));
-        match folders::rename(&made, &target).and_then(|()| Lock::shared(&target)) {
-            Ok(lock) => Ok(Entry {
+        // A damaged entry is moved into the draft's folder, and so is removed with it.
+        let _ = folders::rename(&target, &draft.temp.path().join("damaged"));
+        match folders::rename(&made, &target).and_then(|()| FileLock::shared(&target)) {
+            Ok(lock) => Ok(CacheEntry {
                 path: target.join(FILES),
                 _lock: lock,
             }),
@@ -147,7 +155,11 @@ impl Cache {
     }
 
     /// The entry, which `fill` writes if it is missing.
-    pub fn get_or_fill(&self, key: Key, fill: impl FnOnce(&Path) -> Result<()>) -> Result<Entry> {
+    pub fn get_or_fill(
+        &self,
+        key: Key,
+        fill: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<CacheEntry> {
         if let Some(entry) = self.get(key) {
             return Ok(entry);
         }
@@ -157,12 +169,12 @@ impl Cache {
     }
 
     /// A folder that lasts from one build to the next, for a compiler's own cache.
-    pub fn lasting_folder(&self, key: Key) -> Result<Entry> {
+    pub fn lasting_folder(&self, key: Key) -> Result<CacheEntry> {
         let path = self.path(key);
         fs::create_dir_all(&path).at(&self.root)?;
-        let lock = Lock::shared(&path).at(&self.root)?;
+        let lock = FileLock::shared(&path).at(&self.root)?;
         let _ = folders::touch(&path);
-        Ok(Entry { path, _lock: lock })
+        Ok(CacheEntry { path, _lock: lock })
     }
 
     pub fn read_note(&self, key: Key) -> Option<Vec<u8>> {
@@ -184,7 +196,7 @@ impl Cache {
         }
     }
 
-    /// A note to add to.
+    /// Opens a note for reading and appending, and creates it if need be.
     pub fn open_note(&self, key: Key) -> io::Result<File> {
         self.growth.fetch_add(1, Ordering::Relaxed);
         File::options()
@@ -194,38 +206,31 @@ impl Cache {
             .open(self.path(key))
     }
 
-    /// Each entry's last use, size and path.
-    fn list(&self) -> Vec<(SystemTime, u64, PathBuf)> {
+    fn list(&self) -> Vec<EntryUsage> {
         let entries = fs::read_dir(self.entries()).into_iter().flatten().flatten();
-        let described = entries
-            .filter(|entry| !Lock::is_carrier(&entry.path()))
+        entries
+            .filter(|entry| !FileLock::is_lock_file(&entry.path()))
             .filter_map(|entry| {
                 let (metadata, path) = (entry.metadata().ok()?, entry.path());
-                let sizes: Vec<_> = match manifest(&path) {
-                    Some(files) => files.iter().map(|file| file.size).collect(),
-                    None => WalkDir::new(&path)
-                        .min_depth(1)
-                        .into_iter()
-                        .filter_map(|file| Some(file.ok()?.metadata().ok()?.len()))
-                        .collect(),
-                };
-                let size = sizes.into_iter().fold(metadata.len(), u64::saturating_add);
-                Some((metadata.modified().ok()?, size, path))
-            });
-        described.collect()
+                Some(EntryUsage {
+                    last_used: metadata.modified().ok()?,
+                    size: metadata.len().saturating_add(size_of_contents(&path)),
+                    path,
+                })
+            })
+            .collect()
     }
 
     pub fn size(&self) -> u64 {
-        self.list()
-            .iter()
-            .map(|(_, size, _)| *size)
-            .fold(0, u64::saturating_add)
+        total(self.list().iter().map(|entry| entry.size))
     }
 
+    /// Returns `None` if the entry is in use, or cannot be removed.
     fn evict(&self, entry: &Path) -> Option<()> {
-        let _gate = self.gate().ok()?;
-        let lock = Lock::if_unused(entry)?;
-        // Without this nobody takes it up, once the lock is let go: Windows removes no folder in which a file is open.
+        let _entries_lock = self.lock_entries().ok()?;
+        let lock = FileLock::if_unused(entry)?;
+        // Windows removes no folder in which a file is open, so the lock must be released first.
+        // Removing the manifest keeps other judges from using the entry in that moment.
         let _ = fs::remove_file(entry.join(MANIFEST));
         drop(lock);
         remove_tree(entry).ok()
@@ -235,17 +240,14 @@ impl Cache {
     fn trim(&self) {
         let mut entries = self.list();
         entries.sort();
-        let mut total = entries
-            .iter()
-            .map(|(_, size, _)| *size)
-            .fold(0, u64::saturating_add);
-        for (_, size, path) in entries {
-            if total <= self.capacity {
+        let mut size = total(entries.iter().map(|entry| entry.size));
+        for entry in entries {
+            if size <= self.capacity {
                 break;
             }
-            if self.evict(&path).is_some() {
-                log::debug!("evicted {}", path.display());
-                total = total.saturating_sub(size);
+            if self.evict(&entry.path).is_some() {
+                log::debug!("evicted {}", entry.path.display());
+                size = size.saturating_sub(entry.size);
             }
         }
     }
@@ -259,37 +261,15 @@ impl Drop for Cache {
     }
 }
 
-fn manifest(entry: &Path) -> Option<Vec<SealedFile>> {
-    let bytes = fs::read(entry.join(MANIFEST)).ok()?;
-    let (hash, records) = bytes.split_first_chunk::<32>()?;
-    (blake3::hash(records) == *hash).then(|| postcard::from_bytes(records).ok())?
+/// The bytes inside an entry. Its manifest, if it has one, spares a walk through its files.
+fn size_of_contents(entry: &Path) -> u64 {
+    if let Some(manifest) = CacheManifest::read(entry) {
+        return manifest.size();
+    }
+    let files = WalkDir::new(entry).min_depth(1).into_iter();
+    total(files.filter_map(|file| Some(file.ok()?.metadata().ok()?.len())))
 }
 
-/// Records the files, and makes them executable, which a confined compiler cannot. Gives their size.
-fn seal(entry: &Path) -> io::Result<u64> {
-    let (root, mut records) = (entry.join(FILES), Vec::new());
-    for file in walkdir::WalkDir::new(&root) {
-        let file = file?;
-        if file.file_type().is_file() {
-            files::make_executable(file.path())?;
-            let metadata = fs::metadata(file.path())?;
-            records.push(SealedFile {
-                path: file
-                    .path()
-                    .strip_prefix(&root)
-                    .unwrap_or(file.path())
-                    .into(),
-                size: metadata.len(),
-                stamp: files::stamp(file.path())?,
-                hash: hash_file(file.path())?,
-            });
-        }
-    }
-    let size = records.iter().map(|record| record.size).sum();
-    let records = postcard::to_stdvec(&records).map_err(io::Error::other)?;
-    fs::write(
-        entry.join(MANIFEST),
-        [&blake3::hash(&records).as_bytes()[..], &records].concat(),
-    )?;
-    Ok(size)
+fn total(sizes: impl Iterator<Item = u64>) -> u64 {
+    sizes.fold(0, u64::saturating_add)
 }

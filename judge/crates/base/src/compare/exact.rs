@@ -1,4 +1,4 @@
-//! Byte for byte, except for newlines at the very end.
+//! The exact comparison: byte for byte, except for newlines at the very end.
 
 use std::io::{self, BufRead};
 
@@ -22,21 +22,24 @@ pub fn first_mismatch(
     }
     let (answer_blanks, answer_ends) = skip_newlines(&mut answer)?;
     let (output_blanks, output_ends) = skip_newlines(&mut output)?;
-    // Past the end of one text, what matters in the other is its next line that is not blank.
-    let skips = |blanks: u64, other_ends: bool| {
+    if answer_ends && output_ends {
+        return Ok(None);
+    }
+    // Once one text has ended, the mismatch in the other is at its next line that is not blank.
+    let position = |blanks: u64, other_ends: bool| {
         if other_ends && (blanks > 0 || last == b'\n') {
             same + blanks
         } else {
             same
         }
     };
-    Ok((!answer_ends || !output_ends).then(|| Mismatch {
-        answer: skips(answer_blanks, output_ends),
-        output: skips(output_blanks, answer_ends),
+    Ok(Some(Mismatch {
+        answer: position(answer_blanks, output_ends),
+        output: position(output_blanks, answer_ends),
     }))
 }
 
-/// How many newlines come next, and whether the text ends after them.
+/// Skips newlines. Returns their number, and whether the text ends after them.
 fn skip_newlines(text: &mut impl BufRead) -> io::Result<(u64, bool)> {
     let mut count = 0;
     loop {

@@ -1,4 +1,4 @@
-//! Cutting bounded pieces out of a stream of any length.
+//! Cuts excerpts of bounded size out of a stream of any length, for reports to show.
 
 use std::io::{self, BufRead, Read};
 
@@ -8,16 +8,17 @@ use crate::model::{Excerpt, Position};
 /// The most rows, and the most columns, of something drawn as a grid.
 pub const MAX_GRID: usize = 512;
 
+/// How much text is read on each side of a mismatch.
 const WINDOW_BYTES: u64 = 16 * 1024;
 const LINES_BEFORE: usize = 3;
 const LINES_AFTER: usize = 8;
 const COLUMNS: usize = 240;
 
-/// Follows the line and column through a stream.
+/// Tracks the line and column while a stream is read. Columns count characters.
 #[derive(Clone, Copy)]
-struct Cursor(Position);
+struct PositionTracker(Position);
 
-impl Cursor {
+impl PositionTracker {
     const START: Self = Self(Position { line: 1, column: 1 });
 
     fn pass(&mut self, bytes: &[u8]) {
@@ -27,13 +28,11 @@ impl Cursor {
             self.0.column = 1;
             last_line = &bytes[newline + 1..];
         }
+        let starts = last_line.iter().filter(|byte| !is_continuation(**byte));
         self.0.column += if last_line.is_ascii() {
             last_line.len()
         } else {
-            last_line
-                .iter()
-                .filter(|byte| !is_continuation(**byte))
-                .count()
+            starts.count()
         } as u64;
     }
 
@@ -52,15 +51,23 @@ impl Cursor {
     }
 }
 
-fn is_continuation(byte: u8) -> bool {
+/// Whether the byte is part of a UTF-8 character, and not its first byte.
+pub fn is_continuation(byte: u8) -> bool {
     byte & 0xc0 == 0x80
 }
 
-/// The upper left corner of a text.
+/// The bytes in the first character, or 1 if the text does not start with valid UTF-8.
+pub fn first_char_len(bytes: &[u8]) -> usize {
+    let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    valid.chars().next().map_or(1, char::len_utf8)
+}
+
+/// The first lines of a text, each cut to `max_columns`.
 pub fn head(mut text: impl BufRead, max_lines: usize, max_columns: usize) -> io::Result<Excerpt> {
     let mut lines = Vec::new();
     while lines.len() < max_lines {
         let mut line = Vec::new();
+        // A character takes up to four bytes, and two more characters show that the line goes on.
         let longest = 4 * (max_columns as u64 + 2);
         if (&mut text).take(longest).read_until(b'\n', &mut line)? == 0 {
             break;
@@ -70,85 +77,102 @@ pub fn head(mut text: impl BufRead, max_lines: usize, max_columns: usize) -> io:
         }
         lines.push(shorten(&String::from_utf8_lossy(&line), max_columns));
     }
-    let mut rest = Cursor::START;
+    let mut rest = PositionTracker::START;
     rest.pass_all(text)?;
     Ok(Excerpt {
-        start: Cursor::START.0,
+        start: PositionTracker::START.0,
         total_lines: lines.len() as u64 + rest.lines(),
         lines,
     })
 }
 
-/// The surroundings of one place in a text.
-pub struct Window {
+/// The text around one place.
+pub struct Surroundings {
     pub excerpt: Excerpt,
     pub at: Position,
-    /// The text just before the place, and from it on.
+    /// The bytes just before the place.
     pub before: Vec<u8>,
+    /// The bytes from the place on. Empty at the end of the text.
     pub after: Vec<u8>,
 }
 
-pub fn window(mut text: impl BufRead, offset: u64) -> io::Result<Window> {
-    let mut cursor = Cursor::START;
-    cursor.pass_all((&mut text).take(offset.saturating_sub(WINDOW_BYTES)))?;
-    let origin = cursor;
+/// Reads the whole text, and keeps what is around the byte at `offset`.
+pub fn surroundings(mut text: impl BufRead, offset: u64) -> io::Result<Surroundings> {
+    let mut tracker = PositionTracker::START;
+    tracker.pass_all((&mut text).take(offset.saturating_sub(WINDOW_BYTES)))?;
+    let origin = tracker;
     let mut bytes = Vec::new();
     let mut split = offset.min(WINDOW_BYTES) as usize;
     (&mut text)
         .take(split as u64 + WINDOW_BYTES)
         .read_to_end(&mut bytes)?;
-    cursor.pass(&bytes);
-    cursor.pass_all(text)?;
+    tracker.pass(&bytes);
+    tracker.pass_all(text)?;
 
-    // Texts can part in the middle of a character.
+    // Two texts can first differ in the middle of a character. The place then moves back to the
+    // character's start.
     split = split.min(bytes.len());
-    let character_start = |back: &usize| {
-        let first = bytes[split - back..].utf8_chunks().next();
-        first
-            .and_then(|chunk| chunk.valid().chars().next())
-            .is_some_and(|c| c.len_utf8() > *back)
-    };
+    let character_start = |back: &usize| first_char_len(&bytes[split - back..]) > *back;
     split -= (1..=split.min(3)).find(character_start).unwrap_or(0);
     let mut at = origin;
     at.pass(&bytes[..split]);
 
-    let first_column = match at.0.column {
-        column if column as usize > COLUMNS * 2 / 3 => column - COLUMNS as u64 / 2,
-        _ => 1,
-    };
-    let whole = String::from_utf8_lossy(&bytes);
-    // The window may begin within a line, which is then usable only from that column on.
-    let starts_late = u64::from(origin.0.column > first_column);
-    let first_line =
-        at.0.line
-            .saturating_sub(LINES_BEFORE as u64)
-            .max(origin.0.line + starts_late);
-    let wanted = first_line..=at.0.line + LINES_AFTER as u64;
-    let numbered = (origin.0.line..).zip(whole.split_terminator('\n'));
-    let lines = numbered
-        .filter(|(number, _)| wanted.contains(number))
-        .map(|(number, line)| {
-            let column = if number == origin.0.line {
-                origin.0.column
-            } else {
-                1
-            };
-            let rest = line.chars().skip((first_column - column) as usize);
-            shorten(&rest.take(COLUMNS + 1).collect::<String>(), COLUMNS)
-        });
-    let excerpt = Excerpt {
-        start: Position {
-            line: first_line,
-            column: first_column,
-        },
-        lines: lines.collect(),
-        total_lines: cursor.lines(),
-    };
+    let (start, lines) = lines_around(at.0, &bytes, origin.0);
     let after = bytes.split_off(split);
-    Ok(Window {
-        excerpt,
+    Ok(Surroundings {
+        excerpt: Excerpt {
+            start,
+            lines,
+            total_lines: tracker.lines(),
+        },
         at: at.0,
         before: bytes,
         after,
     })
+}
+
+/// The lines to show around the place `at`, and the position at which they start. `origin` is the
+/// position of the first of the `bytes`.
+fn lines_around(at: Position, bytes: &[u8], origin: Position) -> (Position, Vec<String>) {
+    // A place far along a line is shown in the middle of the excerpt.
+    let first_column = if at.column as usize > COLUMNS * 2 / 3 {
+        at.column - COLUMNS as u64 / 2
+    } else {
+        1
+    };
+    // The bytes may begin within a line. That line is left out if it lacks columns to be shown.
+    let first_usable_line = if origin.column > first_column {
+        origin.line + 1
+    } else {
+        origin.line
+    };
+    let first_line = at
+        .line
+        .saturating_sub(LINES_BEFORE as u64)
+        .max(first_usable_line);
+    let wanted = first_line..=at.line + LINES_AFTER as u64;
+
+    let text = String::from_utf8_lossy(bytes);
+    let mut lines = Vec::new();
+    for (number, line) in (origin.line..).zip(text.split_terminator('\n')) {
+        if wanted.contains(&number) {
+            let column = if number == origin.line {
+                origin.column
+            } else {
+                1
+            };
+            let rest = line.chars().skip((first_column - column) as usize);
+            lines.push(shorten(
+                &rest.take(COLUMNS + 1).collect::<String>(),
+                COLUMNS,
+            ));
+        }
+    }
+    (
+        Position {
+            line: first_line,
+            column: first_column,
+        },
+        lines,
+    )
 }

@@ -1,13 +1,14 @@
-//! Putting a mismatch into words, and gathering what a report needs to draw it.
+//! Puts a mismatch into words, and gathers what a report needs to draw it.
 
 use std::io;
 
-use super::excerpt::{MAX_GRID, Window, head, window};
+use super::excerpt::{MAX_GRID, Surroundings, first_char_len, head, is_continuation, surroundings};
 use super::tokens::same_but_for_case;
 use super::{Mismatch, Opener, common_prefix, first_mismatch, is_space, number};
 use crate::model::text::{escape, shorten};
 use crate::model::{Comparison, Diff, Excerpt, Tokens};
 
+/// The most characters of a token that a message shows.
 const SHOWN_TOKEN: usize = 40;
 
 pub struct Difference {
@@ -17,6 +18,7 @@ pub struct Difference {
     pub leniency: Option<Leniency>,
 }
 
+/// What a comparison would have to overlook to accept a wrong output.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Leniency {
     Whitespace,
@@ -26,29 +28,30 @@ pub enum Leniency {
     Digits,
 }
 
+/// Describes a mismatch that [`first_mismatch`] found in these texts.
 pub fn explain(
     comparison: Comparison,
     mismatch: Mismatch,
     answer: Opener,
     output: Opener,
 ) -> io::Result<Difference> {
-    let expected = window(answer()?, mismatch.answer)?;
-    let got = window(output()?, mismatch.output)?;
+    let expected = surroundings(answer()?, mismatch.answer)?;
+    let got = surroundings(output()?, mismatch.output)?;
     let by_character = match comparison {
         Comparison::Exact => true,
         Comparison::Tokens(_) | Comparison::Lines => [&expected, &got].into_iter().any(is_at_space),
     };
     let (wanted, found) = if by_character {
-        (character(&expected), character(&got))
+        (describe_character(&expected), describe_character(&got))
     } else {
-        tokens(&expected, &got)
+        describe_tokens(&expected, &got)
     };
     let mut message = format!(
         "line {}, column {}: expected {wanted}, got {found}",
         got.at.line, got.at.column
     );
 
-    let leniency = leniency(comparison, &expected, &got, answer, output)?;
+    let leniency = find_leniency(comparison, &expected, &got, answer, output)?;
     message += match leniency {
         Some(Leniency::Whitespace) => "; only whitespace differs",
         Some(Leniency::LetterCase) => "; only letter case differs",
@@ -66,7 +69,7 @@ pub fn explain(
     // Under token rules, a grid's cells only line up if the lines do.
     if diff.expected.total_lines <= MAX_GRID as u64 && (by_character || expected.at == got.at) {
         let whole = head(answer()?, MAX_GRID, MAX_GRID)?;
-        if is_grid(&whole, comparison == Comparison::Exact) {
+        if is_grid(&whole, comparison) {
             diff.expected = whole;
             diff.grid = true;
             diff.got = head(output()?, MAX_GRID, MAX_GRID)?;
@@ -79,11 +82,12 @@ pub fn explain(
     })
 }
 
-fn is_at_space(window: &Window) -> bool {
-    window.after.first().copied().is_some_and(is_space)
+fn is_at_space(surroundings: &Surroundings) -> bool {
+    surroundings.after.first().copied().is_some_and(is_space)
 }
 
-fn is_grid(text: &Excerpt, spaces_count: bool) -> bool {
+/// Guesses whether a text is a picture made of characters, which a report draws cell by cell.
+fn is_grid(text: &Excerpt, comparison: Comparison) -> bool {
     let width = text.lines.first().map_or(0, |line| line.chars().count());
     let cells = || text.lines.iter().flat_map(|line| line.chars());
     let is_drawn = cells().any(|cell| !cell.is_alphanumeric() && !" .-".contains(cell))
@@ -93,87 +97,68 @@ fn is_grid(text: &Excerpt, spaces_count: bool) -> bool {
     text.lines.len() >= 2
         && (2..=MAX_GRID).contains(&width)
         && text.lines.iter().all(|line| line.chars().count() == width)
-        && (spaces_count || !cells().any(char::is_whitespace))
+        && (comparison == Comparison::Exact || !cells().any(char::is_whitespace))
         && (is_drawn || has_few_kinds && width > 3 && text.lines.len() > 2)
 }
 
-/// What stands at the window's place, with names for what cannot be seen.
-fn character(window: &Window) -> String {
-    let rest_of_line = window
-        .after
-        .split(|byte| *byte == b'\n')
-        .next()
-        .unwrap_or_default();
-    let trailing = if rest_of_line.iter().copied().all(is_space) {
+/// Describes the character at the mismatch, with names for those that cannot be seen.
+fn describe_character(surroundings: &Surroundings) -> String {
+    let after = &surroundings.after;
+    let mut rest_of_line = after.iter().copied().take_while(|byte| *byte != b'\n');
+    let trailing = if rest_of_line.all(is_space) {
         "trailing "
     } else {
         ""
     };
-    match window.after.first() {
+    match after.first() {
         None => "the end of the output".to_owned(),
-        Some(b'\n') if window.at.column == 1 => "an empty line".to_owned(),
+        Some(b'\n') if surroundings.at.column == 1 => "an empty line".to_owned(),
         Some(b'\n') => "the end of the line".to_owned(),
         Some(b' ') => format!("a {trailing}space"),
         Some(b'\t') => format!("a {trailing}tab"),
         Some(b'\r') => "a carriage return".to_owned(),
-        Some(_) => {
-            let first = window
-                .after
-                .utf8_chunks()
-                .next()
-                .and_then(|c| c.valid().chars().next());
-            format!(
-                "'{}'",
-                escape(&window.after[..first.map_or(1, char::len_utf8)])
-            )
-        }
+        Some(_) => format!("'{}'", escape(&after[..first_char_len(after)])),
     }
 }
 
-/// The whole token at the window's place.
-fn token(window: &Window) -> Vec<u8> {
-    let start = window
-        .before
-        .rsplit(|byte| is_space(*byte))
-        .next()
-        .unwrap_or_default();
-    let end = window
-        .after
-        .split(|byte| is_space(*byte))
-        .next()
-        .unwrap_or_default();
-    [start, end].concat()
+/// The whole token in which the mismatch lies.
+fn token(Surroundings { before, after, .. }: &Surroundings) -> Vec<u8> {
+    let start = before.rsplit(|byte| is_space(*byte)).next();
+    let end = after.split(|byte| is_space(*byte)).next();
+    [start.unwrap_or_default(), end.unwrap_or_default()].concat()
 }
 
-fn tokens(expected: &Window, got: &Window) -> (String, String) {
+/// Describes the expected token and the one that was found.
+fn describe_tokens(expected: &Surroundings, got: &Surroundings) -> (String, String) {
     let (a, b) = (token(expected), token(got));
-    // Long tokens are shown from just before they part.
-    let mut skipped = match common_prefix(&a, &b) {
-        same if same > SHOWN_TOKEN * 3 / 4 => same - SHOWN_TOKEN / 4,
-        _ => 0,
+    // Long tokens are shown from just before their first difference.
+    let same = common_prefix(&a, &b);
+    let mut skipped = if same > SHOWN_TOKEN * 3 / 4 {
+        same - SHOWN_TOKEN / 4
+    } else {
+        0
     };
-    while skipped > 0 && a[skipped] & 0xc0 == 0x80 {
+    while skipped > 0 && is_continuation(a[skipped]) {
         skipped -= 1;
     }
-    let show = |window: &Window, token: &[u8]| {
-        if window.after.is_empty() {
+    let show = |surroundings: &Surroundings, token: &[u8]| {
+        if surroundings.after.is_empty() {
             "the end of the output".to_owned()
         } else {
             let cut = if skipped > 0 { "…" } else { "" };
-            format!(
-                "'{cut}{}'",
-                shorten(&escape(&token[skipped..]), SHOWN_TOKEN)
-            )
+            let shown = shorten(&escape(&token[skipped..]), SHOWN_TOKEN);
+            format!("'{cut}{shown}'")
         }
     };
     (show(expected, &a), show(got, &b))
 }
 
-/// Compares again only under a rule that would at least get past this mismatch.
-fn leniency(
+/// Finds a looser comparison that accepts the whole output. Each try reads both texts again, so
+/// only the rules that would get past this mismatch are tried.
+fn find_leniency(
     comparison: Comparison,
-    expected: &Window,
-    got: &Window,
+    expected: &Surroundings,
+    got: &Surroundings,
     answer: Opener,
     output: Opener,
 ) -> io::Result<Option<Leniency>> {
@@ -190,13 +175,11 @@ fn leniency(
         candidates.push((Leniency::Whitespace, base));
     }
     if a != b && same_but_for_case(&a, &b, base.icpc) {
-        candidates.push((
-            Leniency::LetterCase,
-            Tokens {
-                ignore_case: true,
-                ..base
-            },
-        ));
+        let rules = Tokens {
+            ignore_case: true,
+            ..base
+        };
+        candidates.push((Leniency::LetterCase, rules));
     }
     // Two different integers are a wrong answer, however close.
     if a != b && a.iter().chain(&b).any(|byte| b".eE".contains(byte)) {
@@ -208,16 +191,12 @@ fn leniency(
                 ..base
             };
             if number::within_tolerance(rules, &a, &b) {
-                let is_cut =
-                    base.absolute.or(base.relative).is_some() && number::is_rounding(&a, &b);
-                candidates.push((
-                    if is_cut {
-                        Leniency::Digits
-                    } else {
-                        Leniency::Tolerance(tolerance)
-                    },
-                    rules,
-                ));
+                let has_tolerance = base.absolute.or(base.relative).is_some();
+                if has_tolerance && number::is_rounding(&a, &b) {
+                    candidates.push((Leniency::Digits, rules));
+                } else {
+                    candidates.push((Leniency::Tolerance(tolerance), rules));
+                }
             }
         }
     }

@@ -1,6 +1,10 @@
-//! The built-in comparisons. They stream, so memory does not grow with the output.
+//! The built-in comparisons of a solution's output with the answer. They stream, so memory does not
+//! grow with the output.
+//!
+//! Start with [`first_mismatch`], which runs on every case and only finds where the texts differ
+//! (`exact.rs`, `tokens.rs`, `number.rs`). For a wrong answer, [`explain()`] then reads both texts
+//! again to describe the difference (`explain.rs`, `excerpt.rs`).
 
-mod clean;
 mod exact;
 mod excerpt;
 mod explain;
@@ -9,17 +13,18 @@ mod number;
 mod tests;
 mod tokens;
 
-use crate::model::Tokens;
 use std::io::{self, BufRead};
 
-pub use clean::{Cleaned, Cleaning, clean_bytes, is_clean};
 pub use excerpt::{MAX_GRID, head};
 pub use explain::{Leniency, explain};
 
-use crate::model::Comparison;
+use crate::model::{Comparison, Tokens};
+use tokens::LineBreaks;
+
+pub use crate::read::{Cleaned, Cleaning, clean_bytes, is_clean}; // RENAME: import these from `read`
 
 /// Opens a text from its start, as often as needed.
-pub type Opener<'a> = &'a dyn Fn() -> io::Result<Cleaned<'a>>;
+type Opener<'a> = &'a dyn Fn() -> io::Result<Cleaned<'a>>;
 
 /// Where two texts first differ, in bytes from the start of each.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +33,7 @@ pub struct Mismatch {
     output: u64,
 }
 
+/// Returns `None` if the output is right.
 pub fn first_mismatch(
     comparison: Comparison,
     answer: impl BufRead,
@@ -35,8 +41,12 @@ pub fn first_mismatch(
 ) -> io::Result<Option<Mismatch>> {
     match comparison {
         Comparison::Exact => exact::first_mismatch(answer, output),
-        Comparison::Tokens(rules) => tokens::first_mismatch(rules, false, answer, output),
-        Comparison::Lines => tokens::first_mismatch(Tokens::default(), true, answer, output),
+        Comparison::Tokens(rules) => {
+            tokens::first_mismatch(rules, LineBreaks::Ignored, answer, output)
+        }
+        Comparison::Lines => {
+            tokens::first_mismatch(Tokens::default(), LineBreaks::Compared, answer, output)
+        }
     }
 }
 
@@ -53,12 +63,13 @@ fn is_space(byte: u8) -> bool {
     matches!(byte, b'\t'..=b'\r' | b' ')
 }
 
-/// The length of the common start.
+/// The length of the longest common prefix.
 pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     const BLOCK: usize = 1024;
     let length = a.len().min(b.len());
     let mut same = 0;
-    // Differences are usually either very near or very far.
+    // A difference is usually either very near or very far. So this compares eight bytes at a time,
+    // and once 64 bytes have matched it skips whole blocks.
     while let (Some(x), Some(y)) = (a[same..].first_chunk(), b[same..].first_chunk()) {
         let differing = u64::from_le_bytes(*x) ^ u64::from_le_bytes(*y);
         if differing != 0 {

@@ -1,4 +1,7 @@
-//! Numbers within a tolerance.
+//! Decides whether two numbers are within a tolerance of each other.
+//!
+//! There are three levels, from quick to exact. [`clearly_agreeing`] skips runs of short decimals,
+//! [`within_tolerance`] compares doubles, and a case too close to call is decided in decimal.
 
 use bigdecimal::BigDecimal;
 
@@ -7,15 +10,15 @@ use crate::model::Tokens;
 
 /// Exact arithmetic on an exponent beyond this would take too long.
 const MAX_SCALE: i64 = 5000;
-/// So many fit in an `i64`.
+/// A number with this many digits fits in an `i64`.
 const MOST_PLAIN_DIGITS: usize = 18;
 const POWERS_OF_TEN: [f64; MOST_PLAIN_DIGITS] = [
     1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
     1e17,
 ];
 
-/// `inf`, `nan` and what overflows a double are not numbers.
-pub fn finite(token: &[u8]) -> Option<f64> {
+/// Parses a token. `inf`, `nan` and whatever overflows a double do not count as numbers.
+fn finite(token: &[u8]) -> Option<f64> {
     let value: f64 = str::from_utf8(token).ok()?.parse().ok()?;
     value.is_finite().then_some(value)
 }
@@ -23,7 +26,7 @@ pub fn finite(token: &[u8]) -> Option<f64> {
 struct Distance {
     error: f64,
     allowed: f64,
-    /// More than binary arithmetic can have moved the other two.
+    /// An upper bound on how far binary rounding can have moved `error` and `allowed`.
     rounding: f64,
 }
 
@@ -41,7 +44,8 @@ impl Distance {
     }
 }
 
-/// A short decimal such as `-1.25` at the start of the text, to within an epsilon, and the place of the whitespace after it.
+/// Parses a short decimal such as `-1.25` at the start of the text. Returns its value, to within an
+/// epsilon, and the index of the whitespace that must follow it.
 #[inline]
 fn plain_decimal(text: &[u8]) -> Option<(f64, usize)> {
     let text: &[u8; MOST_PLAIN_DIGITS + 3] = text.first_chunk()?;
@@ -66,8 +70,9 @@ fn plain_decimal(text: &[u8]) -> Option<(f64, usize)> {
     Some((if text[0] == b'-' { -size } else { size }, at))
 }
 
-/// How much of each text is plain decimals that are clearly within the tolerance, each followed by the same whitespace.
-/// It only spares work: what it stops at may yet agree.
+/// How many bytes of the answer and of the output can be skipped: plain decimals that are clearly
+/// within the tolerance, each followed by the same whitespace in both texts. This is only a short
+/// cut, so the numbers at which it stops may still agree.
 pub fn clearly_agreeing(rules: Tokens, answer: &[u8], output: &[u8]) -> (usize, usize) {
     let (mut expected, mut got) = (answer, output);
     while let (Some((a, end_of_a)), Some((b, end_of_b))) =
@@ -84,6 +89,8 @@ pub fn clearly_agreeing(rules: Tokens, answer: &[u8], output: &[u8]) -> (usize, 
     (answer.len() - expected.len(), output.len() - got.len())
 }
 
+/// Whether both tokens are numbers, and near enough. ICPC's rules compare in binary even at the
+/// boundary, as its default validator does.
 #[inline]
 pub fn within_tolerance(rules: Tokens, expected: &[u8], got: &[u8]) -> bool {
     if rules.absolute.is_none() && rules.relative.is_none() {
@@ -97,7 +104,7 @@ pub fn within_tolerance(rules: Tokens, expected: &[u8], got: &[u8]) -> bool {
         allowed,
         rounding,
     } = Distance::between(rules, a, b);
-    // A number too small for a double reads as zero, and is not.
+    // A number too small for a double parses as zero, but must not match a true zero.
     if allowed == 0.0 && a == 0.0 && b == 0.0 {
         return exactly_within(rules, expected, got).unwrap_or(false);
     }
@@ -107,31 +114,27 @@ pub fn within_tolerance(rules: Tokens, expected: &[u8], got: &[u8]) -> bool {
     exactly_within(rules, expected, got).unwrap_or(error <= allowed)
 }
 
+/// Parses a token exactly, unless its exponent is too large to compute with.
+fn decimal(token: &[u8]) -> Option<BigDecimal> {
+    let value: BigDecimal = str::from_utf8(token).ok()?.parse().ok()?;
+    let scale = value.fractional_digit_count();
+    (-MAX_SCALE..=MAX_SCALE).contains(&scale).then_some(value)
+}
+
 /// Whether `got` is `expected` with digits left off.
 pub fn is_rounding(expected: &[u8], got: &[u8]) -> bool {
-    let decimal = |text| finite(text).and(str::from_utf8(text).ok()?.parse::<BigDecimal>().ok());
+    let decimal = |text| finite(text).and(decimal(text));
     let (Some(expected), Some(got)) = (decimal(expected), decimal(got)) else {
         return false;
     };
-    let (all, kept) = (
-        expected.fractional_digit_count(),
-        got.fractional_digit_count(),
-    );
-    kept < all
-        && all <= MAX_SCALE
-        && kept >= -MAX_SCALE
+    let kept = got.fractional_digit_count();
+    kept < expected.fractional_digit_count()
         && (expected - got).abs() <= BigDecimal::new(5.into(), kept + 1)
 }
 
 /// Decides in decimal what is too close to call in binary.
 #[cold]
 fn exactly_within(rules: Tokens, expected: &[u8], got: &[u8]) -> Option<bool> {
-    let decimal = |text: &[u8]| {
-        let value: BigDecimal = str::from_utf8(text).ok()?.parse().ok()?;
-        (-MAX_SCALE..=MAX_SCALE)
-            .contains(&value.fractional_digit_count())
-            .then_some(value)
-    };
     // The shortest text that gives the same double is what the setter wrote.
     let tolerance = |value: Option<f64>| decimal(format!("{:e}", value.unwrap_or(0.0)).as_bytes());
     let (expected, got) = (decimal(expected)?, decimal(got)?);

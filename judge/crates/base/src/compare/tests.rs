@@ -1,3 +1,5 @@
+//! Tests of the comparisons and their messages, partly against a naive model.
+
 use std::io::Read;
 
 use proptest::prelude::*;
@@ -164,17 +166,6 @@ fn pictures_are_grids_and_lists_are_not() {
     assert!(is_grid("0110\n1001\n0110\n"));
     assert!(!is_grid("YES\nYES\nYES\n"));
     assert!(!is_grid("1.25\n3.75\n9.08\n"));
-}
-
-#[test]
-fn stored_text_is_cleaned() {
-    let utf16: Vec<u8> = "\u{feff}é\r\nb"
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
-    assert_eq!(clean_bytes(&utf16), "é\nb\n".as_bytes());
-    assert_eq!(clean_bytes(b"\xef\xbb\xbfa\rb\r\n\xff"), b"a\rb\n\xff\n");
-    assert_eq!(clean_bytes(b""), b"");
 }
 
 fn text() -> impl Strategy<Value = Vec<u8>> {

@@ -1,4 +1,4 @@
-//! Token by token.
+//! The comparison of tokens, which are the runs of bytes between whitespace.
 
 use std::io::{self, BufRead};
 
@@ -8,9 +8,18 @@ use crate::model::Tokens;
 /// A longer token is compared piece by piece, as text.
 pub const PIECE: usize = 64 * 1024;
 
+/// Whether the two texts must have their line breaks between the same tokens.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LineBreaks {
+    Ignored,
+    Compared,
+}
+
 struct Scanner<R> {
     text: R,
+    /// The number of bytes consumed.
     offset: u64,
+    /// The token that was read last, or one piece of it.
     piece: Vec<u8>,
 }
 
@@ -29,17 +38,14 @@ impl<R: BufRead> Scanner<R> {
         self.offset += length as u64;
     }
 
+    /// The next byte if it is whitespace. It is not consumed.
     #[inline]
     fn next_space(&mut self) -> io::Result<Option<u8>> {
-        Ok(self
-            .text
-            .fill_buf()?
-            .first()
-            .copied()
-            .filter(|byte| is_space(*byte)))
+        let next = self.text.fill_buf()?.first().copied();
+        Ok(next.filter(|byte| is_space(*byte)))
     }
 
-    /// Gives the number of line ends among them, unless the text ends there.
+    /// Skips whitespace. Returns the number of line breaks in it, or `None` if the text ends there.
     #[inline]
     fn skip_spaces(&mut self) -> io::Result<Option<u64>> {
         let mut lines = 0;
@@ -70,7 +76,7 @@ impl<R: BufRead> Scanner<R> {
 
 pub fn first_mismatch(
     rules: Tokens,
-    by_line: bool,
+    line_breaks: LineBreaks,
     answer: impl BufRead,
     output: impl BufRead,
 ) -> io::Result<Option<Mismatch>> {
@@ -98,7 +104,7 @@ pub fn first_mismatch(
             }
             answer.next_space()? == output.next_space()?
         } else {
-            answer.skip_spaces()? == output.skip_spaces()? || !by_line
+            answer.skip_spaces()? == output.skip_spaces()? || line_breaks == LineBreaks::Ignored
         };
         let here = Mismatch {
             answer: answer.offset,
@@ -107,6 +113,7 @@ pub fn first_mismatch(
         if !spaces_agree || !next_tokens_agree(rules, &mut answer, &mut output)? {
             return Ok(Some(here));
         }
+        // Both tokens were empty, so both texts have ended.
         if answer.offset == here.answer {
             return Ok(None);
         }

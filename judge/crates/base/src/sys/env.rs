@@ -1,4 +1,4 @@
-//! The environment, and the folders that it names.
+//! Environment variables, and the folders that they name.
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
@@ -15,24 +15,25 @@ pub fn variable(name: &str) -> Option<OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())
 }
 
-/// Windows takes names in any case, so there they come in upper case.
+/// All the variables. Windows ignores the case of names, so there they are given in upper case.
 pub fn all() -> BTreeMap<OsString, OsString> {
     let mut all = Vec::from_iter(std::env::vars_os());
     if SYSTEM == System::Windows {
-        all.iter_mut()
-            .for_each(|(name, _)| name.make_ascii_uppercase());
+        for (name, _) in &mut all {
+            name.make_ascii_uppercase();
+        }
     }
     all.into_iter().collect()
 }
 
-/// The variables that have a program keep its temporary files in this folder.
+/// The variables that make a program keep its temporary files in this folder.
 pub fn temporary_in(folder: &OsStr) -> impl Iterator<Item = (OsString, OsString)> {
     TEMPORARY
         .iter()
         .map(move |name| (name.into(), folder.to_owned()))
 }
 
-/// Has programs and their libraries looked for in this folder first.
+/// Puts a folder at the front of `PATH`, where Windows also looks for a program's libraries.
 pub fn put_first_on_path(variables: &mut BTreeMap<OsString, OsString>, folder: &Path) {
     let path = variables.entry("PATH".into()).or_default();
     *path = [folder.as_os_str(), path].join(OsStr::new(PATH_SEPARATOR));
@@ -50,6 +51,7 @@ pub fn working_folder() -> Result<PathBuf> {
     Path::new(".").real().at(Path::new("."))
 }
 
+/// The judge's folder inside the one that the variable names, or else inside the usual one.
 fn own_folder(variable_name: &str, usual: fn() -> Option<PathBuf>) -> Option<PathBuf> {
     let named = variable(variable_name).map(PathBuf::from);
     Some(named.or_else(usual)?.join("judge"))
@@ -59,6 +61,6 @@ pub fn config_folder() -> Option<PathBuf> {
     own_folder("XDG_CONFIG_HOME", os::env::config_parent)
 }
 
-pub fn cache_folder() -> Option<PathBuf> {
+pub(crate) fn cache_folder() -> Option<PathBuf> {
     own_folder("XDG_CACHE_HOME", os::env::cache_parent)
 }

@@ -1,8 +1,8 @@
-//! Single files, which may be anything: special, a link, or another name for the same file.
+//! Opens and inspects single files. A path from a user may name anything: a device, a pipe, a link,
+//! or a file that has another name too.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 use super::{SYSTEM, System, os};
 use crate::model::{Context, Error, Result};
 
-pub use super::os::files::{
-    is_executable, is_usable, link, make_executable, open_untrusted, plain_name, read_at,
-};
+pub(crate) use super::os::files::{is_executable, is_usable};
+pub use super::os::files::{link, make_executable, open_untrusted, plain_name, read_at};
 
-/// `canonicalize`, without the `\\?\` that it puts before paths on Windows and few programs take.
+/// `canonicalize`, but without the prefix `\\?\` that it adds on Windows, which few programs
+/// accept.
 pub trait RealPath {
     fn real(&self) -> io::Result<PathBuf>;
 }
@@ -25,7 +25,7 @@ impl RealPath for Path {
     }
 }
 
-/// Opens a regular file. Anything else could block.
+/// Opens a regular file, and refuses anything else, since opening or reading that could block.
 pub fn open(path: &Path) -> Result<File> {
     if !fs::metadata(path).at(path)?.is_file() {
         return Err(Error::at(path, "not a regular file"));
@@ -33,20 +33,27 @@ pub fn open(path: &Path) -> Result<File> {
     File::open(path).at(path)
 }
 
-/// The same for all names of one file.
+/// The hash of a regular file's content.
+pub(super) fn hash(path: &Path) -> Result<blake3::Hash> {
+    let mut hasher = blake3::Hasher::new();
+    Ok(hasher.update_reader(open(path)?).at(path)?.finalize())
+}
+
+/// Identifies a file, whichever of its names is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Identity(u64, u64);
 
 pub fn identity(path: &Path) -> io::Result<Identity> {
-    os::files::facts(path).map(|(device, inode, ..)| Identity(device, inode))
+    os::files::facts(path).map(|file| Identity(file.device, file.inode))
 }
 
-/// Changes whenever the file does.
+/// Metadata that changes whenever the file does, so that an unchanged file need not be read again.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
     inode: u64,
     size: u64,
-    /// When it was last touched in any way. Unlike its modification time, no ordinary program sets this.
+    /// When the file was last changed in any way. Unlike the modification time, no ordinary program
+    /// can set this.
     changed: (i64, i64),
 }
 
@@ -57,48 +64,51 @@ impl Stamp {
 }
 
 pub fn stamp(path: &Path) -> io::Result<Stamp> {
-    let (_, inode, size, changed) = os::files::facts(path)?;
+    let file = os::files::facts(path)?;
     Ok(Stamp {
-        inode,
-        size,
-        changed,
+        inode: file.inode,
+        size: file.size,
+        changed: file.changed,
     })
 }
 
-/// Makes each path stand for its target, which may be another of them. Where links are copies, the order matters.
+/// Makes a link for each pair of a target and a path. On Windows a link is a copy, which fails if
+/// its target is a link still to be made. Failures are therefore retried until a round makes no
+/// progress.
 pub fn link_all<'a>(links: impl IntoIterator<Item = (&'a Path, PathBuf)>) -> Result<()> {
     let mut pending = Vec::from_iter(links);
     loop {
-        let (before, mut failure) = (pending.len(), None);
-        pending.retain(|(target, path)| {
+        let count = pending.len();
+        let mut last_error = None;
+        for (target, path) in std::mem::take(&mut pending) {
             let made =
-                fs::create_dir_all(path.with_file_name("")).and_then(|()| link(target, path));
-            made.at(path)
-                .map_err(|error| failure = Some(error))
-                .is_err()
-        });
-        match failure {
+                fs::create_dir_all(path.with_file_name("")).and_then(|()| link(target, &path));
+            if let Err(error) = made.at(&path) {
+                last_error = Some(error);
+                pending.push((target, path));
+            }
+        }
+        match last_error {
             None => return Ok(()),
-            Some(error) if pending.len() == before => return Err(error),
+            Some(error) if pending.len() == count => return Err(error),
             Some(_) => {}
         }
     }
 }
 
-/// Whether a program in C could open it by this name.
+/// Whether a C program could open the file by this name. On Windows, only ASCII is sure to work.
 pub fn is_plainly_named(path: &Path) -> bool {
-    super::SYSTEM != super::System::Windows || path.as_os_str().is_ascii()
+    SYSTEM != System::Windows || path.as_os_str().is_ascii()
 }
 
-/// Whether the name stands for a device, such as the one that discards all.
+/// Whether the path names a device, such as `/dev/stdout` or the null device.
 pub fn is_device(path: &Path) -> bool {
     path.starts_with("/dev") && !path.starts_with("/dev/shm") || is_null(path)
 }
 
 pub fn is_null(path: &Path) -> bool {
     path == "/dev/null"
-        || path.as_os_str().eq_ignore_ascii_case(os::files::NULL)
-            && super::SYSTEM == super::System::Windows
+        || (SYSTEM == System::Windows && path.as_os_str().eq_ignore_ascii_case("NUL"))
 }
 
 /// Whether anything has this name, even a broken link.
@@ -106,28 +116,35 @@ pub fn is_taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
+/// Whether the file starts with `#!`.
 pub fn is_script(path: &Path) -> bool {
-    let mut start = [0; 2];
-    open(path).is_ok_and(|mut file| file.read_exact(&mut start).is_ok()) && start == *b"#!"
+    first_bytes(path) == Some(*b"#!")
 }
 
+/// Whether the file starts like an executable of Linux, macOS or Windows.
 pub fn is_compiled(path: &Path) -> bool {
-    let mut start = [0; 4];
-    let is_read = open(path).is_ok_and(|mut file| file.read_exact(&mut start).is_ok());
-    is_read
-        && matches!(
-            &start,
-            b"\x7fELF" | b"\xcf\xfa\xed\xfe" | b"\xca\xfe\xba\xbe" | b"MZ\x90\0"
-        )
+    let magic_numbers = [
+        b"\x7fELF",
+        b"\xcf\xfa\xed\xfe",
+        b"\xca\xfe\xba\xbe",
+        b"MZ\x90\0",
+    ];
+    first_bytes(path).is_some_and(|start| magic_numbers.contains(&&start))
 }
 
-/// Writes one of the judge's own files, and the folders above it. Gives its size.
+fn first_bytes<const N: usize>(path: &Path) -> Option<[u8; N]> {
+    let mut start = [0; N];
+    open(path).ok()?.read_exact(&mut start).ok()?;
+    Some(start)
+}
+
+/// Writes one of the judge's own files, and creates the folders above it. Returns its size.
 pub fn create(path: &Path, mut content: impl Read) -> io::Result<u64> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     io::copy(&mut content, &mut File::create(path)?)
 }
 
-/// The same for all spellings of a path that name one file: Windows and macOS ignore letter case.
+/// A form of the path that is the same for all its spellings: Windows and macOS ignore letter case.
 pub fn folded(path: &Path) -> PathBuf {
     match SYSTEM {
         System::Linux => path.to_owned(),

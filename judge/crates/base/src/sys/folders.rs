@@ -1,23 +1,25 @@
-//! Folders that programs write in: measuring, emptying and owning them.
-
-use std::{fs, io};
+//! Measures, empties and removes the folders that programs write in, and makes temporary ones.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fs, io};
 
 use super::files::RealPath;
-use super::lock::Lock;
+use super::lock::FileLock;
 use super::os::files as os;
 use super::process;
 use crate::model::{Error, Result};
 
 pub use super::os::files::{rename, touch};
 
-/// More entries than this count as endless output.
+pub use TempFolder as Lease; // RENAME
+
 const MAX_ENTRIES: usize = 20_000;
+/// A size that is beyond any output limit.
 const ENDLESS: u64 = 1 << 60;
 
-/// The bytes in all files below a folder.
+/// The bytes in all files below a folder. A tree that has too many entries, or is too deep to
+/// measure, counts as endless.
 pub fn size(folder: &Path) -> u64 {
     let (mut bytes, mut entries) = (0u64, 0);
     let mut pending = vec![folder.to_owned()];
@@ -29,8 +31,10 @@ pub fn size(folder: &Path) -> u64 {
         };
         for entry in listing.flatten() {
             entries += 1;
+            if entries > MAX_ENTRIES {
+                return ENDLESS;
+            }
             match os::current_metadata(&entry) {
-                _ if entries > MAX_ENTRIES => return ENDLESS,
                 Ok(metadata) if metadata.is_dir() => pending.push(entry.path()),
                 Ok(metadata) => bytes = bytes.saturating_add(metadata.len()),
                 Err(_) => {}
@@ -69,7 +73,8 @@ pub fn is_nearly_full(folder: &Path, bytes: u64) -> bool {
     os::free_space(folder).is_some_and(|free| free < bytes) || probe().is_err_and(is_refused)
 }
 
-/// This user's own folder for scratch space, where later judges find what a killed one left.
+/// The folder that holds this user's scratch folders. Its name is fixed, so that later judges find
+/// what a killed one left.
 pub fn scratch_parent() -> Result<PathBuf> {
     let temp = std::env::temp_dir();
     let made = temp
@@ -83,25 +88,26 @@ pub fn scratch_parent() -> Result<PathBuf> {
     })
 }
 
-/// A hidden folder to fill and rename, with the permissions of any other new folder.
+/// Makes a hidden folder to fill and then rename. It has the permissions of any other new folder.
 pub fn draft_in(parent: &Path) -> io::Result<tempfile::TempDir> {
     fs::create_dir_all(parent)?;
-    os::ordinary_draft(true).tempdir_in(parent)
+    os::temp_builder(0o777).tempdir_in(parent)
 }
 
-/// A temporary folder that is locked while its owner lives, so that a later judge can tell what a
-/// killed one left behind.
-pub struct Lease {
+/// A temporary folder that is removed on drop. It is locked while its owner lives, so that a later
+/// judge can recognise and remove one that a killed judge left behind.
+pub struct TempFolder {
     path: PathBuf,
-    lock: Option<Lock>,
+    lock: Option<FileLock>,
 }
 
-impl Lease {
+impl TempFolder {
     /// Makes a new folder in `parent`, after clearing the abandoned ones there.
     pub fn new(parent: &Path) -> io::Result<Self> {
         fs::create_dir_all(parent)?;
-        // Held until the new folder is locked, or another judge would take it for abandoned.
-        let _gate = Lock::exclusive(parent)?;
+        // This is held until the new folder is locked, or another judge would take that folder for
+        // abandoned.
+        let _parent_lock = FileLock::exclusive(parent)?;
         for entry in fs::read_dir(parent)?.flatten() {
             if is_abandoned(&entry.path()) {
                 let _ = remove_tree(&entry.path());
@@ -111,8 +117,8 @@ impl Lease {
             .prefix("")
             .tempdir_in(parent)?
             .keep();
-        let lock = Some(Lock::shared(&path)?);
-        let _ = fs::write(path.join(Self::host()), []);
+        let lock = Some(FileLock::shared(&path)?);
+        let _ = fs::write(path.join(Self::host_marker()), []);
         Ok(Self { path, lock })
     }
 
@@ -120,19 +126,21 @@ impl Lease {
         &self.path
     }
 
-    fn host() -> String {
+    /// The name of the empty file that records which machine made a folder.
+    fn host_marker() -> String {
         format!(".on-{}", process::host_name().replace('/', "-"))
     }
 }
 
-/// Locks on folders do not reach across a network file system, so another host's get a day.
+/// Whether the folder's owner has died. Locks on folders do not reach across a network file system,
+/// so a folder from another machine must also be a day old.
 fn is_abandoned(folder: &Path) -> bool {
-    let is_ours = folder.join(Lease::host()).exists();
+    let is_ours = folder.join(TempFolder::host_marker()).exists();
     let age = || folder.metadata().ok()?.modified().ok()?.elapsed().ok();
-    Lock::if_unused(folder).is_some() && (is_ours || age() > Some(Duration::from_secs(86_400)))
+    FileLock::if_unused(folder).is_some() && (is_ours || age() > Some(Duration::from_secs(86_400)))
 }
 
-impl Drop for Lease {
+impl Drop for TempFolder {
     fn drop(&mut self) {
         // Windows removes no folder in which a file is open.
         self.lock = None;

@@ -1,4 +1,5 @@
-//! A command with its variables, as a line for the user's shell or as a script.
+//! Writes the command that starts a built program, as a line for the user's shell or as a script.
+//! `judge build` prints the line or saves the script.
 
 use std::ffi::{OsStr, OsString};
 
@@ -10,64 +11,60 @@ const SCRIPT_START: &str = match SYSTEM {
     System::Linux | System::MacOs => "#!/bin/sh\n# Written by `judge build`.\n",
 };
 
+/// A program with its arguments, and the environment variables that it needs.
 pub struct Launch {
     pub words: Vec<OsString>,
     pub variables: Vec<(OsString, OsString)>,
 }
 
 impl Launch {
+    /// The command as one line for PowerShell on Windows, and for a POSIX shell elsewhere.
     pub fn line(&self) -> String {
         if SYSTEM == System::Windows {
-            let settings = self.variables.iter().map(|(name, value)| {
-                format!(
-                    "$env:{} = '{}'; ",
-                    name.display(),
-                    value.to_string_lossy().replace('\'', "''")
-                )
-            });
-            let words = Vec::from_iter(
-                self.words
-                    .iter()
-                    .map(|word| shell::word(&word.to_string_lossy())),
-            );
-            return settings.chain([shell::command(&words)]).collect();
+            let mut line = String::new();
+            for (name, value) in &self.variables {
+                let value = value.to_string_lossy().replace('\'', "''");
+                line += &format!("$env:{} = '{value}'; ", name.display());
+            }
+            let quoted = |word: &OsString| shell::word(&word.to_string_lossy());
+            return line + &shell::command(&Vec::from_iter(self.words.iter().map(quoted)));
         }
-        let settings = self
-            .variables
+        let mut words = Vec::new();
+        if !self.variables.is_empty() {
+            words.push(OsString::from("env"));
+        }
+        for (name, value) in &self.variables {
+            words.push([name.as_os_str(), value].join(OsStr::new("=")));
+        }
+        words.extend_from_slice(&self.words);
+        let quoted = words
             .iter()
-            .map(|(name, value)| [name.as_os_str(), value].join(OsStr::new("=")));
-        let words = self
-            .variables
-            .first()
-            .map(|_| "env".into())
-            .into_iter()
-            .chain(settings)
-            .chain(self.words.iter().cloned());
-        Vec::from_iter(words.map(|word| sparingly_quoted(&word.to_string_lossy()))).join(" ")
+            .map(|word| sparingly_quoted(&word.to_string_lossy()));
+        Vec::from_iter(quoted).join(" ")
     }
 
-    /// It passes its own arguments on.
+    /// A batch file or a shell script that runs the command, and passes its own arguments on.
     pub fn script(&self) -> String {
         if SYSTEM != System::Windows {
             return format!("{SCRIPT_START}exec {} \"$@\"\n", self.line());
         }
         let text = |word: &OsString| word.to_string_lossy().replace('%', "%%");
-        let settings = String::from_iter(
-            self.variables
-                .iter()
-                .map(|(name, value)| format!("set \"{}={}\"\n", text(name), text(value))),
-        );
+        let mut settings = String::new();
+        for (name, value) in &self.variables {
+            settings += &format!("set \"{}={}\"\n", text(name), text(value));
+        }
         let words = String::from_iter(self.words.iter().map(|word| format!("\"{}\" ", text(word))));
         format!("{SCRIPT_START}setlocal\n{settings}{words}%*\n").replace('\n', "\r\n")
     }
 
-    /// Whether a script is one of these. Its lines end in LF by now.
+    /// Whether [`Self::script`] wrote this text. The text's line ends must already be LF.
     pub fn is_script(text: &str) -> bool {
         text.starts_with(SCRIPT_START)
     }
 }
 
-/// Only where `$(judge build …)` would not work anyway.
+/// Quotes a word, but not for a colon alone. The shell does not remove quotes from the result of
+/// `$(judge build …)`, so needless ones would break that use.
 fn sparingly_quoted(word: &str) -> String {
     let without_colons = word.replace(':', "");
     if shell_word(&without_colons) == without_colons {

@@ -1,4 +1,4 @@
-//! Listing folders that may be huge, loop, or hold clutter.
+//! Lists users' folders, which may be huge, contain loops of links, or hold clutter.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ pub const MAX_DEPTH: usize = 32;
 /// Room for every case's input, answer and description.
 const MAX_ENTRIES: usize = 4 * MAX_CASES;
 
-/// Hidden files, editors' backups and tools' caches.
+/// Whether the path names a hidden file, an editor's backup or a tool's cache.
 pub fn is_clutter(path: &Path) -> bool {
     let name = name_of(path);
     name.starts_with('.')
@@ -27,7 +27,7 @@ pub fn is_clutter(path: &Path) -> bool {
             .any(|end| name.ends_with(end))
 }
 
-/// A folder's entries in natural order, without clutter; none if it does not exist.
+/// A folder's entries in natural order, without clutter. A missing folder has none.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
@@ -51,7 +51,8 @@ pub fn too_many(folder: &Path) -> Error {
     )
 }
 
-/// The files at any depth that are `wanted`, in no order; none if the folder does not exist.
+/// The `wanted` files at any depth below `root`, in no order and without clutter. A missing folder
+/// has none. Links are followed, and whatever cannot be read is added to `faults`.
 pub fn below(root: &Path, wanted: impl Fn(&Path) -> bool, faults: &mut Faults) -> Vec<PathBuf> {
     let mut found = Vec::new();
     if !files::is_taken(root) {
@@ -60,11 +61,11 @@ pub fn below(root: &Path, wanted: impl Fn(&Path) -> bool, faults: &mut Faults) -
     let walk = WalkDir::new(root).follow_links(true).into_iter();
     let walk = walk.filter_entry(|entry| entry.depth() == 0 || !is_clutter(entry.path()));
     for (count, entry) in walk.enumerate() {
+        if count > MAX_ENTRIES {
+            faults.push(too_many(root));
+            break;
+        }
         match entry {
-            _ if count > MAX_ENTRIES => {
-                faults.push(too_many(root));
-                break;
-            }
             Err(error) if error.depth() > 0 && error.path().is_some_and(is_clutter) => {}
             Err(error) => faults.push(walk_error(&error, root)),
             Ok(entry) if entry.depth() > MAX_DEPTH => {

@@ -1,4 +1,5 @@
-//! Locks on files and folders, by which judges keep out of each other's way. They end with their process.
+//! Advisory locks on files and folders, which keep judges that run at once out of each other's way.
+//! The system releases a lock when its process ends.
 
 use std::fs::File;
 use std::io;
@@ -6,47 +7,50 @@ use std::path::Path;
 
 use super::{SYSTEM, System};
 
-/// Windows locks no folders, so there a file of this name in one carries its lock.
-const CARRIER: &str = ".judge-lock";
+/// Windows cannot lock a folder, so there a file of this name inside the folder is locked instead.
+const LOCK_FILE: &str = ".judge-lock";
 
-fn lock_carrier(path: &Path) -> io::Result<File> {
+fn open_for_locking(path: &Path) -> io::Result<File> {
     if SYSTEM == System::Windows && path.is_dir() {
         return File::options()
             .read(true)
             .append(true)
             .create(true)
-            .open(path.join(CARRIER));
+            .open(path.join(LOCK_FILE));
     }
     File::open(path)
 }
 
-/// Where the file system has no locks, holding and waiting do without.
-pub struct Lock {
-    _carrier: File,
+/// A lock that is held until it is dropped. On a file system without locks, [`Self::shared`] and
+/// [`Self::exclusive`] succeed without locking anything.
+pub struct FileLock {
+    _file: File,
 }
 
-impl Lock {
+impl FileLock {
     pub fn shared(path: &Path) -> io::Result<Self> {
-        let carrier = lock_carrier(path)?;
-        let _ = carrier.lock_shared();
-        Ok(Self { _carrier: carrier })
+        let file = open_for_locking(path)?;
+        let _ = file.lock_shared();
+        Ok(Self { _file: file })
     }
 
-    pub fn exclusive(path: &Path) -> io::Result<Self> {
-        let carrier = lock_carrier(path)?;
-        let _ = carrier.lock();
-        Ok(Self { _carrier: carrier })
+    pub(crate) fn exclusive(path: &Path) -> io::Result<Self> {
+        let file = open_for_locking(path)?;
+        let _ = file.lock();
+        Ok(Self { _file: file })
     }
 
-    /// Whether it is a file that is only there to carry its folder's lock.
-    pub fn is_carrier(path: &Path) -> bool {
-        path.ends_with(CARRIER)
+    /// Whether the path names a file that only exists to be locked in its folder's place.
+    pub(crate) fn is_lock_file(path: &Path) -> bool {
+        path.ends_with(LOCK_FILE)
     }
 
     /// An exclusive lock, if it is certain that nobody holds any.
     pub fn if_unused(path: &Path) -> Option<Self> {
-        let carrier = lock_carrier(path).ok()?;
-        carrier.try_lock().ok()?;
-        Some(Self { _carrier: carrier })
+        let file = open_for_locking(path).ok()?;
+        file.try_lock().ok()?;
+        Some(Self { _file: file })
     }
 }
+
+pub use FileLock as Lock; // RENAME

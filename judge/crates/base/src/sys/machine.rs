@@ -1,4 +1,4 @@
-//! Facts about this machine.
+//! This machine's cores and memory, which decide how many runs go side by side.
 
 use super::os::machine::{available_memory, physical_cores};
 
@@ -13,7 +13,7 @@ pub fn cores() -> usize {
     physical_cores().unwrap_or(threads).clamp(1, threads)
 }
 
-/// One job for each core, as far as memory lasts when each takes `memory_each`.
+/// One job for each core, or fewer if the available memory cannot give each job `memory_each`.
 pub fn default_jobs(memory_each: u64) -> usize {
     let memory = available_memory().unwrap_or(u64::MAX);
     (memory / memory_each.max(1)).clamp(1, cores() as u64) as usize

@@ -1,5 +1,11 @@
-//! Files, folders, locks, the environment and the terminal. Besides `exec`, only this layer knows
-//! the operating system: `unix` and `windows` each provide the same names.
+//! Files, folders, locks, the environment and the terminal.
+//!
+//! Besides the `exec` crate, only this module calls the operating system's own interfaces. The
+//! private modules `unix` and `windows` provide the same names, and the public modules use
+//! whichever is compiled in as `os`.
+//!
+//! Any file that belongs to the user is written through [`write`](mod@write), or through [`sealed`]
+//! if it is an export, so that nothing that a person wrote is lost.
 
 pub mod env;
 pub mod files;
@@ -10,7 +16,7 @@ pub mod listing;
 pub mod lock;
 pub mod machine;
 pub mod programs;
-pub mod publish;
+pub mod sealed;
 pub mod shell;
 pub mod terminal;
 #[cfg(unix)]
@@ -26,7 +32,19 @@ use windows as os;
 
 pub use os::process;
 
-/// For what differs by a flag or a word, and needs no interface of the system's own.
+pub use sealed as publish; // RENAME
+
+/// What the system reports of a file. On Windows, the volume and the file's index stand in for the
+/// device and the inode.
+struct FileFacts {
+    device: u64,
+    inode: u64,
+    size: u64,
+    /// The time of the last change, in a form that only serves for comparing.
+    changed: (i64, i64),
+}
+
+/// The operating system, for code that differs only by a flag or a word and so compiles everywhere.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum System {
     Linux,

@@ -1,4 +1,4 @@
-//! Finding installed programs by name.
+//! Finds installed programs by name.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ pub const PRINT_FILE: &[&str] = match SYSTEM {
     System::Linux | System::MacOs => &["cat"],
 };
 
-/// The program at this path; on Windows, with the extension that the path may lack.
+/// The program at this path, if there is one. On Windows the path may lack its extension.
 pub fn at(path: &Path) -> Option<PathBuf> {
     let mut names = vec![path.to_owned()];
     if SYSTEM == System::Windows && !WINDOWS_EXTENSIONS.contains(&extension_of(path).as_str()) {
@@ -22,16 +22,15 @@ pub fn at(path: &Path) -> Option<PathBuf> {
             .map(|extension| path.with_added_extension(extension))
             .to_vec();
     }
-    // The Microsoft Store's programs are links that only starting them can follow.
-    let is_program = |path: &PathBuf| {
-        fs::metadata(path).map_or(is_from_store(path) && files::is_taken(path), |file| {
-            files::is_executable(&file)
-        })
+    // The Microsoft Store's programs are special links, whose targets have no readable metadata.
+    let is_program = |path: &PathBuf| match fs::metadata(path) {
+        Ok(file) => files::is_executable(&file),
+        Err(_) => is_from_store(path) && files::is_taken(path),
     };
     names.into_iter().find(is_program)
 }
 
-/// The name under which a new program can be started: on Windows, it needs this extension.
+/// The path to give a new program so that it can be started. On Windows that needs `extension`.
 pub fn name_for(path: &Path, extension: &str) -> PathBuf {
     if SYSTEM == System::Windows && extension_of(path) != extension && !files::is_null(path) {
         path.with_added_extension(extension)
@@ -44,7 +43,8 @@ fn is_from_store(path: &Path) -> bool {
     SYSTEM == System::Windows && path.iter().any(|part| part == "WindowsApps")
 }
 
-/// All that have this name, in the order of `PATH`. A name with a folder in it is a path.
+/// All the programs with this name, in the order of `PATH`. A name that contains a separator is
+/// taken as a path.
 pub fn named(name: &str) -> impl Iterator<Item = PathBuf> {
     let folders = if name.contains(std::path::is_separator) {
         vec![PathBuf::new()]
@@ -58,7 +58,8 @@ pub fn named(name: &str) -> impl Iterator<Item = PathBuf> {
         .filter_map(|path| std::path::absolute(path).ok())
 }
 
-/// Windows' own `bash` starts a Linux machine, whose programs nothing here can limit or measure.
+/// Whether this is the `bash` that comes with Windows. It starts a Linux virtual machine, whose
+/// programs the judge can neither limit nor measure.
 fn starts_linux(path: &Path) -> bool {
     let is_windows_own = path
         .iter()
@@ -67,7 +68,7 @@ fn starts_linux(path: &Path) -> bool {
     path.ends_with("bash.exe") && is_windows_own
 }
 
-/// Where browsers of the Chromium family lie that are on no `PATH`.
+/// The usual places of Chromium-based browsers that are not on the `PATH`.
 pub fn browsers() -> Vec<PathBuf> {
     match SYSTEM {
         System::Linux => Vec::new(),

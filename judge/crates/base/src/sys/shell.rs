@@ -1,4 +1,5 @@
-//! Commands as the user's own shell takes them: PowerShell on Windows, and a POSIX shell elsewhere.
+//! Quotes and splits commands for the user's shell: PowerShell on Windows, and a POSIX shell
+//! elsewhere.
 
 use std::path::Path;
 
@@ -6,6 +7,7 @@ use super::{SYSTEM, System};
 use crate::model::paths::as_argument;
 use crate::model::text::{powershell_word, shell_bytes, shell_word};
 
+/// Quotes one argument, if it needs that.
 pub fn word(text: &str) -> String {
     if SYSTEM == System::Windows {
         powershell_word(text)
@@ -14,7 +16,7 @@ pub fn word(text: &str) -> String {
     }
 }
 
-/// A path as an argument, even if it is not UTF-8.
+/// Quotes a path as an argument, even if it is not UTF-8.
 pub fn path(path: &Path) -> String {
     if path.to_str().is_none() && SYSTEM != System::Windows {
         return shell_bytes(path.as_os_str().as_encoded_bytes());
@@ -22,7 +24,7 @@ pub fn path(path: &Path) -> String {
     word(&as_argument(path))
 }
 
-/// Words that are quoted already, as a command.
+/// Joins words that are already quoted into a command.
 pub fn command(words: &[String]) -> String {
     let line = words.join(" ");
     // PowerShell would only print a quoted name.
@@ -33,23 +35,20 @@ pub fn command(words: &[String]) -> String {
     }
 }
 
-/// Splits a command that the user wrote; nothing if a quote is left open. On Windows a backslash escapes only a quote
-/// or a space, since paths are full of them.
+/// Splits a command that the user wrote, or returns `None` if a quote is left open. On Windows a
+/// backslash only escapes a quote or a space, since paths are full of backslashes.
 pub fn split(command: &str) -> Option<Vec<String>> {
     if SYSTEM != System::Windows {
         return shlex::split(command);
     }
-    const KEPT: &str = "\0";
-    let kept = command.replace('\\', KEPT);
-    let escaped = ['"', '\'', ' '].iter().fold(kept, |text, c| {
-        text.replace(&format!("{KEPT}{c}"), &format!("\\{c}"))
+    // The other backslashes are hidden from `shlex` behind a character that no command contains.
+    const PLACEHOLDER: &str = "\0";
+    let hidden = command.replace('\\', PLACEHOLDER);
+    let escaped = ['"', '\'', ' '].iter().fold(hidden, |text, c| {
+        text.replace(&format!("{PLACEHOLDER}{c}"), &format!("\\{c}"))
     });
-    Some(
-        shlex::split(&escaped)?
-            .iter()
-            .map(|word| word.replace(KEPT, "\\"))
-            .collect(),
-    )
+    let restored = |word: &String| word.replace(PLACEHOLDER, "\\");
+    Some(shlex::split(&escaped)?.iter().map(restored).collect())
 }
 
 #[cfg(test)]

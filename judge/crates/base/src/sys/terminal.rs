@@ -4,13 +4,14 @@ use terminal_size::{Height, Width, terminal_size_of};
 
 pub use super::os::process::Stream;
 
+/// The keys that end typed input.
 pub const END_OF_INPUT: &str = if cfg!(windows) {
     "Ctrl-Z and Enter"
 } else {
     "Ctrl-D"
 };
 
-/// Nothing if the stream is no terminal.
+/// The terminal's width, or `None` if the stream is not a terminal.
 pub fn columns(stream: impl Stream) -> Option<usize> {
     terminal_size_of(stream).map(|(Width(columns), _)| columns.into())
 }

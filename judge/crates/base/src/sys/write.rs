@@ -1,8 +1,9 @@
-//! The one way in which users' files are written.
+//! The one way in which users' files are written. A file is first written as a hidden draft and
+//! then renamed into place, so no reader sees half of it. The caller says with [`Existing`] what is
+//! to become of a file that is already there.
 
 use std::fs;
 use std::io::{self, Read, Write};
-
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -12,14 +13,14 @@ use super::{SYSTEM, System, files, os};
 use crate::model::paths::{display_path, name_of, unfit_for_windows};
 use crate::model::{Context, Error, Result};
 
-/// What becomes of a file that has the name already.
+/// What to do if a file with the same name exists.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Existing {
-    /// It stays, and nothing is written: even if it appeared a moment ago.
+    /// Fail and leave the file alone, even if it appeared only a moment ago.
     Refuse,
-    /// A person may have written it, so a copy is kept.
+    /// Keep a backup of the file, since a person may have written it.
     Keep,
-    /// It is the judge's own earlier output.
+    /// Replace the file, which is the judge's own earlier output.
     Discard,
 }
 
@@ -31,16 +32,13 @@ pub struct Backup {
 
 impl std::fmt::Display for Backup {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            f,
-            "the earlier {} is now {}",
-            display_path(&self.original),
-            display_path(&self.copy)
-        )
+        let [original, copy] = [&self.original, &self.copy].map(|path| display_path(path));
+        write!(f, "the earlier {original} is now {copy}")
     }
 }
 
-/// Writes all the files in full before any takes its place. A link is replaced, never followed.
+/// Writes each content to its path, and returns the backups that were made. All the drafts are
+/// complete before any is renamed. A link is replaced, never followed.
 pub fn write(
     files: impl IntoIterator<Item = (impl AsRef<Path>, impl Read, Existing)>,
 ) -> Result<Vec<Backup>> {
@@ -55,6 +53,7 @@ pub fn write(
         drafts.push((draft(&path, content).at(&path)?, path, existing));
     }
     let mut backups = Vec::new();
+    // The files that are certainly new, and so are removed again if a later one fails.
     let mut created = Vec::new();
     for (draft, path, existing) in drafts {
         if existing == Existing::Keep && !has_content_of(&path, draft.path())? {
@@ -73,7 +72,9 @@ pub fn write(
                 _ => Error::at(&path, failure.error),
             });
         }
-        created.extend((existing == Existing::Refuse).then_some(path));
+        if existing == Existing::Refuse {
+            created.push(path);
+        }
     }
     Ok(backups)
 }
@@ -94,29 +95,20 @@ fn draft(path: &Path, mut content: impl Read) -> io::Result<NamedTempFile> {
         .filter(|parent| !parent.as_os_str().is_empty())
         .unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
-    let mut file = os::files::ordinary_draft(false).tempfile_in(folder)?;
+    let mut file = os::files::temp_builder(0o666).tempfile_in(folder)?;
     io::copy(&mut content, &mut file)?;
     Ok(file)
 }
 
 fn has_content_of(path: &Path, other: &Path) -> Result<bool> {
-    let hash = |path: &Path| {
-        Ok::<_, Error>(
-            blake3::Hasher::new()
-                .update_reader(files::open(path)?)
-                .at(path)?
-                .finalize(),
-        )
-    };
-    Ok(path.is_file() && hash(path)? == hash(other)?)
+    Ok(path.is_file() && files::hash(path)? == files::hash(other)?)
 }
 
-/// Copies a file to the first free `NAME.~N~`. Like an editor's backup, that is never taken for a case.
+/// Copies a file to the first free `NAME.~N~`, unless it is empty or missing. Such a name counts as
+/// clutter, so the copy is never taken for a case.
 fn back_up(path: &Path) -> Result<Option<Backup>> {
-    if !path
-        .metadata()
-        .is_ok_and(|file| file.is_file() && file.len() > 0)
-    {
+    let has_content = |file: fs::Metadata| file.is_file() && file.len() > 0;
+    if !path.metadata().is_ok_and(has_content) {
         return Ok(None);
     }
     let mut file = draft(path, files::open(path)?).at(path)?;
@@ -126,10 +118,8 @@ fn back_up(path: &Path) -> Result<Option<Backup>> {
         let copy = path.with_added_extension(format!("~{number}~"));
         match file.persist_noclobber(&copy) {
             Ok(_) => {
-                return Ok(Some(Backup {
-                    original: path.to_owned(),
-                    copy,
-                }));
+                let original = path.to_owned();
+                return Ok(Some(Backup { original, copy }));
             }
             Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => {
                 file = failure.file
@@ -139,8 +129,8 @@ fn back_up(path: &Path) -> Result<Option<Backup>> {
     }
 }
 
-/// What a name on the command line stands for: the file that a link leads to, unless it is a
-/// device or a pipe. That file is the one to look at before it is replaced.
+/// The file that would be replaced by writing to a path from the command line, with links followed.
+/// Returns `None` for a device or a pipe.
 pub fn named_file(path: &Path) -> Option<PathBuf> {
     let is_stream = files::is_device(path) || path.metadata().is_ok_and(|file| !file.is_file());
     (!is_stream).then(|| path.real().unwrap_or(path.to_owned()))

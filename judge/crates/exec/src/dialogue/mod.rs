@@ -1,46 +1,55 @@
-//! The rules of a dialogue between a solution and an interactor, as a pure state machine. A back
-//! end relays the bytes, tells the [`Referee`] what happens, and carries out its orders.
+//! The rules of a dialogue between a solution and an interactor, as a pure state machine.
 //!
-//! The referee decides when each side learns of the other's end. That makes "who failed first" a
-//! fact rather than a race:
+//! A back end relays the bytes between the two sides. It reports each [`DialogueEvent`] to the
+//! [`DialogueState`], and carries out the [`RelayAction`]s that it gets back.
 //!
-//! - the solution's end reaches the interactor only once the solution has exited, and, if it
-//!   failed, once the interactor has dealt with all that it was sent;
-//! - an interactor that ends before that has therefore judged the dialogue, not the silence.
+//! The state machine decides when each side sees the end of its input. That makes "who failed
+//! first" a fact rather than a race:
+//!
+//! - The interactor's stdin is closed only after the solution has exited. If the solution failed,
+//!   the interactor also gets time to deal with all that it was sent.
+//! - An interactor that ends before its stdin is closed has therefore judged what the solution
+//!   wrote, and has not merely reacted to a crash.
 
+mod interaction_log;
+mod last_turns;
 #[cfg(test)]
 mod tests;
 
 use std::time::Duration;
 
-use super::ends::Ends;
-use super::last_turns::LastTurns;
-use super::outcome::{Exit, Outcome, Run, Stop};
-use super::request::{Bounds, MAX_STRETCH};
-use super::transcript::Transcript;
+use crate::capture::HeadAndTail;
+use crate::outcome::{Exit, Outcome, Run, Stop};
+use crate::request::{MAX_STRETCH, Request, RunLimits};
+use interaction_log::InteractionLog;
 use judge_base::model::Speaker::{Interactor, Solution};
 use judge_base::model::{Speaker, Utterance};
+use last_turns::LastTurns;
 
-/// A side that says this much to one that is gone will never stop.
-const UNHEARD_BYTES: u64 = 64 << 20;
-/// The wall time that passing the word once may take; the solution is not charged for it.
+/// A side that writes this much after the other has stopped reading is taken to write forever.
+const MAX_UNREAD_BYTES: u64 = 64 << 20;
+/// The wall time allowed for relaying each turn. The solution is not charged for it.
 const TURN_ALLOWANCE: Duration = Duration::from_micros(200);
 /// Looking at processes is costly, so the deadline is checked no more often than this.
 const DEADLINE_INTERVAL: Duration = Duration::from_millis(20);
-/// Where reading looks like any other sleep, a shorter one is not taken for it.
-const LONGEST_NAP: Duration = Duration::from_millis(100);
+/// Where the system cannot tell reading from other sleep, a sleep this long counts as reading.
+const SLEEP_TAKEN_FOR_READING: Duration = Duration::from_millis(100);
 
+/// A finished dialogue.
 pub struct Interaction {
     pub solution: Run,
     pub interactor: Run,
-    pub ruling: Ruling,
+    // RENAME: facts
+    pub ruling: DialogueFacts,
+    /// The last lines that the two sides wrote.
     pub lines: Vec<Utterance>,
-    /// Empty unless the solution's run was transcribed.
+    /// The whole dialogue if the solution's request asked for a transcript, and otherwise empty.
     pub transcript: Vec<u8>,
 }
 
+/// How a dialogue ended, as far as that decides which side is to blame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Ruling {
+pub struct DialogueFacts {
     /// The interactor ended without having been told of the solution's end.
     pub interactor_decided_alone: bool,
     /// At the solution's deadline both sides were asleep with nothing left to read.
@@ -49,68 +58,61 @@ pub struct Ruling {
     pub interactor_took_no_part: bool,
 }
 
+/// Something that happened to one side.
 #[derive(Clone, Copy, Debug)]
-pub enum Happening<'a> {
-    Said(&'a [u8]),
-    /// So many of its bytes found the other side's input closed, or were never read.
-    Unheard(u64),
-    /// Its output has ended, and all of it has been passed on.
-    FellSilent,
+pub enum DialogueEvent<'a> {
+    Wrote(&'a [u8]),
+    /// This many of the side's bytes found the other side's stdin closed, or were never read.
+    Unread(u64),
+    /// The side's stdout has ended, and all of it has been passed on.
+    OutputClosed,
     Ended(Outcome),
 }
 
+/// Something that the back end must do to one side.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Order {
+pub enum RelayAction {
     CloseInput(Speaker),
     Kill(Speaker),
 }
 
-/// What the referee may ask about a side's processes.
+/// What the state machine may ask the back end about a side's processes.
 pub trait Activity {
-    /// Whether it has read all that it was sent, and is asleep waiting for more.
+    /// Whether the side has read all that it was sent, and is asleep waiting for more.
     fn is_waiting(&self, side: Speaker) -> bool;
     /// Whether `is_waiting` can tell reading from other sleep.
     fn sees_reading(&self) -> bool;
     fn is_asleep(&self, side: Speaker) -> bool;
-    /// Whether it is on a core, or waiting for one.
+    /// Whether the side is on a core, or waiting for one.
     fn is_runnable(&self, side: Speaker) -> bool;
     fn cpu(&self, side: Speaker) -> Duration;
-    /// How long it has waited for a free core.
-    fn starved(&self, side: Speaker) -> Duration;
-    /// The same for the judge, while it relayed.
-    fn relay_starved(&self) -> Duration;
+    /// How long the side has waited for a free core, or zero if the system keeps no count.
+    fn core_wait(&self, side: Speaker) -> Duration;
+    /// How long the judge's relaying thread has waited for a free core during this dialogue.
+    fn relay_core_wait(&self) -> Duration;
 }
 
-struct Party {
-    bounds: Bounds,
-    spoken: u64,
-    unheard: u64,
-    is_silent: bool,
+#[derive(Default)]
+struct SideState {
+    limits: RunLimits,
+    /// The bytes that this side has written to stdout.
+    written: u64,
+    /// How many of those bytes the other side will never read.
+    unread: u64,
+    output_is_closed: bool,
     input_is_closed: bool,
     killed_for: Option<Stop>,
     outcome: Option<Outcome>,
 }
 
-impl Party {
-    fn new(bounds: Bounds) -> Self {
-        Self {
-            bounds,
-            spoken: 0,
-            unheard: 0,
-            is_silent: false,
-            input_is_closed: false,
-            killed_for: None,
-            outcome: None,
-        }
-    }
-
+impl SideState {
     fn is_running(&self) -> bool {
         self.outcome.is_none() && self.killed_for.is_none()
     }
 
-    fn into_run(self, errors: Ends) -> Run {
+    fn into_run(self, errors: HeadAndTail) -> Run {
         let mut outcome = self.outcome.unwrap_or_default();
-        outcome.output += self.spoken;
+        outcome.output += self.written;
         if outcome.stopped == Some(Stop::Request) {
             outcome.stopped = self.killed_for;
         }
@@ -118,74 +120,74 @@ impl Party {
     }
 }
 
-pub struct Referee<'a> {
-    solution: Party,
-    interactor: Party,
-    /// An interactor that exits with any other code settles the case.
+#[derive(Default)]
+pub struct DialogueState<'a> {
+    solution: SideState,
+    interactor: SideState,
+    /// An interactor that exits with any other code has rejected the solution, which is then
+    /// killed.
     accepting_codes: &'a [i32],
     last_turns: LastTurns,
-    pub transcript: Option<Transcript>,
+    log: Option<InteractionLog>,
     solution_ended_at: Option<Duration>,
+    /// Since when the interactor has been waiting for input without a break.
     interactor_waits_from: Option<Duration>,
-    interactor_fell_silent_first: bool,
-    /// It was seen waiting for the solution's first word.
-    interactor_has_listened: bool,
+    /// The interactor's stdout ended while the solution was still alive.
+    interactor_closed_output_first: bool,
+    /// The interactor was seen waiting for input before the solution had written anything.
+    interactor_has_waited: bool,
     interactor_cpu: Duration,
     deadlocked: bool,
-    /// When the deadline was last checked, and for how long so far a side was found wanting a core.
-    checked_at: Duration,
+    deadline_checked_at: Duration,
+    /// The total time for which checks found a side on a core or waiting for one.
     runnable: Duration,
-    orders: Vec<Order>,
+    /// The actions that the back end has not yet been given.
+    actions: Vec<RelayAction>,
 }
 
-impl<'a> Referee<'a> {
-    pub fn new(solution: Bounds, interactor: Bounds, accepting_codes: &'a [i32]) -> Self {
+impl<'a> DialogueState<'a> {
+    pub fn new(solution: &Request, interactor: &Request, accepting_codes: &'a [i32]) -> Self {
+        let side = |request: &Request| SideState {
+            limits: request.bounds,
+            ..SideState::default()
+        };
         Self {
-            solution: Party::new(solution),
-            interactor: Party::new(interactor),
+            solution: side(solution),
+            interactor: side(interactor),
             accepting_codes,
-            last_turns: LastTurns::default(),
-            transcript: None,
-            solution_ended_at: None,
-            interactor_waits_from: None,
-            interactor_fell_silent_first: false,
-            interactor_has_listened: false,
-            interactor_cpu: Duration::ZERO,
-            deadlocked: false,
-            checked_at: Duration::ZERO,
-            runnable: Duration::ZERO,
-            orders: Vec::new(),
+            log: solution.probes.transcribes.then(InteractionLog::default),
+            ..Self::default()
         }
     }
 
-    fn party(&mut self, side: Speaker) -> &mut Party {
+    fn side_mut(&mut self, side: Speaker) -> &mut SideState {
         match side {
             Solution => &mut self.solution,
             Interactor => &mut self.interactor,
         }
     }
 
-    pub fn note(&mut self, side: Speaker, happening: Happening) {
-        match happening {
-            Happening::Said([]) => {}
-            Happening::Said(bytes) => {
-                self.party(side).spoken += bytes.len() as u64;
+    pub fn record(&mut self, side: Speaker, event: DialogueEvent) {
+        match event {
+            DialogueEvent::Wrote([]) => {}
+            DialogueEvent::Wrote(bytes) => {
+                self.side_mut(side).written += bytes.len() as u64;
                 self.last_turns.record(side, bytes);
-                if let Some(transcript) = &mut self.transcript {
-                    transcript.record(side, bytes);
+                if let Some(log) = &mut self.log {
+                    log.record(side, bytes);
                 }
             }
-            Happening::Unheard(bytes) => self.party(side).unheard += bytes,
-            Happening::FellSilent => self.party(side).is_silent = true,
-            Happening::Ended(outcome) => self.party(side).outcome = Some(outcome),
+            DialogueEvent::Unread(bytes) => self.side_mut(side).unread += bytes,
+            DialogueEvent::OutputClosed => self.side_mut(side).output_is_closed = true,
+            DialogueEvent::Ended(outcome) => self.side_mut(side).outcome = Some(outcome),
         }
-        let party = self.party(side);
-        if party.unheard > UNHEARD_BYTES || party.spoken > party.bounds.output {
+        let state = self.side_mut(side);
+        if state.unread > MAX_UNREAD_BYTES || state.written > state.limits.output {
             self.kill(side, Stop::Output);
         }
     }
 
-    /// How often the word has passed from one side to the other.
+    /// The number of turns so far.
     #[cfg(unix)]
     pub fn turns(&self) -> u32 {
         self.last_turns.turn_count
@@ -196,11 +198,14 @@ impl<'a> Referee<'a> {
         self.kill(Interactor, Stop::Request);
     }
 
-    /// What is to be done now, `elapsed` after the start. No order is given twice.
-    pub fn orders(&mut self, elapsed: Duration, activity: &impl Activity) -> Vec<Order> {
-        if self.interactor.is_silent {
-            self.interactor_fell_silent_first |= self.solution.outcome.is_none();
-
+    /// What the back end must do now, `elapsed` after the start. No action is returned twice.
+    pub fn take_actions(
+        &mut self,
+        elapsed: Duration,
+        activity: &impl Activity,
+    ) -> Vec<RelayAction> {
+        if self.interactor.output_is_closed {
+            self.interactor_closed_output_first |= self.solution.outcome.is_none();
             self.close_input(Solution);
         }
         if let Some(outcome) = self.interactor.outcome {
@@ -210,26 +215,32 @@ impl<'a> Referee<'a> {
                 self.kill(Solution, Stop::Request);
             }
         } else if let Some(outcome) = self.solution.outcome {
-            self.outlive_solution(outcome, elapsed, activity);
+            self.after_solution(outcome, elapsed, activity);
         }
-        if self.solution.is_running() && elapsed >= self.checked_at + DEADLINE_INTERVAL {
+        if self.solution.is_running() && elapsed >= self.deadline_checked_at + DEADLINE_INTERVAL {
             self.check_deadline(elapsed, activity);
         }
-        std::mem::take(&mut self.orders)
+        std::mem::take(&mut self.actions)
     }
 
-    /// Tells the interactor of the solution's end when that is safe, and gives it so long to finish.
-    fn outlive_solution(&mut self, solution: Outcome, elapsed: Duration, activity: &impl Activity) {
-        let since = elapsed - *self.solution_ended_at.get_or_insert(elapsed);
-        let wall = self.interactor.bounds.wall;
+    /// Closes the interactor's stdin once that cannot change who is blamed, and kills an interactor
+    /// that goes on for longer than its wall limit.
+    fn after_solution(&mut self, solution: Outcome, elapsed: Duration, activity: &impl Activity) {
+        let since_end = elapsed - *self.solution_ended_at.get_or_insert(elapsed);
+        let wall = self.interactor.limits.wall;
         let succeeded = solution.exit == Exit::Code(0);
-        if self.solution.is_silent
-            && !self.interactor.input_is_closed
-            && (succeeded || self.interactor_wants_more(elapsed, activity) || since > wall / 2)
-        {
-            self.close_input(Interactor);
+        if self.solution.output_is_closed && !self.interactor.input_is_closed {
+            // After a failure, a busy interactor may be about to reject what it has already read.
+            let may_close =
+                succeeded || self.interactor_wants_more(elapsed, activity) || since_end > wall / 2;
+            if may_close {
+                self.close_input(Interactor);
+            }
         }
-        if since > wall && since > wall + activity.starved(Interactor) + activity.relay_starved() {
+        // The first comparison spares the costly look at the processes.
+        if since_end > wall
+            && since_end > wall + activity.core_wait(Interactor) + activity.relay_core_wait()
+        {
             self.kill(Interactor, Stop::Deadline { idle: true });
         }
     }
@@ -238,78 +249,74 @@ impl<'a> Referee<'a> {
         let from = self.interactor_waits_from.unwrap_or(elapsed);
         let is_waiting = activity.is_waiting(Interactor);
         self.interactor_waits_from = is_waiting.then_some(from);
-        is_waiting && (activity.sees_reading() || elapsed > from + LONGEST_NAP)
+        is_waiting && (activity.sees_reading() || elapsed > from + SLEEP_TAKEN_FOR_READING)
     }
 
-    /// The solution is not charged for the interactor's thinking, for relaying, or for load.
+    /// Kills a solution that is past its wall limit. The solution is not charged for the
+    /// interactor's CPU time, for relaying, or for time that anyone spent waiting for a core.
     fn check_deadline(&mut self, elapsed: Duration, activity: &impl Activity) {
         if activity.is_runnable(Solution) || activity.is_runnable(Interactor) {
-            self.runnable += elapsed - self.checked_at;
+            self.runnable += elapsed - self.deadline_checked_at;
         }
-        self.checked_at = elapsed;
-        if self.solution.spoken == 0
-            && !self.interactor_has_listened
-            && self.interactor.is_running()
+        self.deadline_checked_at = elapsed;
+        if self.solution.written == 0 && !self.interactor_has_waited && self.interactor.is_running()
         {
-            self.interactor_has_listened = activity.is_waiting(Interactor);
+            self.interactor_has_waited = activity.is_waiting(Interactor);
         }
-        let wall = self.solution.bounds.wall;
+        let wall = self.solution.limits.wall;
         let charged = elapsed.saturating_sub(TURN_ALLOWANCE * self.last_turns.turn_count);
         if charged <= wall {
             return;
         }
         self.interactor_cpu = self.interactor_cpu.max(activity.cpu(Interactor));
         // The system's own count is exact, but forgets threads that have ended.
-        let counted = activity.starved(Solution) + activity.starved(Interactor);
-        let sampled = self
-            .runnable
-            .saturating_sub(activity.cpu(Solution) + self.interactor_cpu);
-        let starved = counted.max(sampled) + activity.relay_starved();
+        let counted_wait = activity.core_wait(Solution) + activity.core_wait(Interactor);
+        let cpu = activity.cpu(Solution) + self.interactor_cpu;
+        let sampled_wait = self.runnable.saturating_sub(cpu);
+        let core_wait = counted_wait.max(sampled_wait) + activity.relay_core_wait();
         let allowed = wall + self.interactor_cpu;
-        if charged > allowed + starved {
+        if charged > allowed + core_wait {
             self.deadlocked = self.interactor.outcome.is_none()
                 && activity.is_waiting(Interactor)
                 && activity.is_waiting(Solution);
-            self.kill(
-                Solution,
-                Stop::Deadline {
-                    idle: activity.is_asleep(Solution),
-                },
-            );
+            let idle = activity.is_asleep(Solution);
+            self.kill(Solution, Stop::Deadline { idle });
         } else if charged > allowed * MAX_STRETCH {
             self.kill(Solution, Stop::Starved);
         }
     }
 
     fn close_input(&mut self, side: Speaker) {
-        if !std::mem::replace(&mut self.party(side).input_is_closed, true) {
-            self.orders.push(Order::CloseInput(side));
+        if !self.side_mut(side).input_is_closed {
+            self.side_mut(side).input_is_closed = true;
+            self.actions.push(RelayAction::CloseInput(side));
         }
     }
 
     fn kill(&mut self, side: Speaker, reason: Stop) {
-        if self.party(side).is_running() {
-            self.party(side).killed_for = Some(reason);
-            self.orders.push(Order::Kill(side));
+        if self.side_mut(side).is_running() {
+            self.side_mut(side).killed_for = Some(reason);
+            self.actions.push(RelayAction::Kill(side));
         }
     }
 
-    pub fn finish(self, solution_stderr: Ends, interactor_stderr: Ends) -> Interaction {
-        let has_read_nothing = match self.solution.spoken {
+    pub fn finish(self, [solution_stderr, interactor_stderr]: [HeadAndTail; 2]) -> Interaction {
+        let interactor_read_nothing = match self.solution.written {
             0 => !self.interactor.input_is_closed,
-            spoken => self.solution.unheard >= spoken,
+            written => self.solution.unread >= written,
         };
-        let had_grounds = self.solution.spoken > 0 || self.interactor_fell_silent_first;
+        // Without either of these, the interactor had nothing of the solution's to decide on.
+        let could_decide = self.solution.written > 0 || self.interactor_closed_output_first;
         Interaction {
-            ruling: Ruling {
-                interactor_decided_alone: had_grounds && !self.interactor.input_is_closed,
+            ruling: DialogueFacts {
+                interactor_decided_alone: could_decide && !self.interactor.input_is_closed,
                 deadlocked: self.deadlocked,
-                interactor_took_no_part: has_read_nothing && !self.interactor_has_listened,
+                interactor_took_no_part: interactor_read_nothing && !self.interactor_has_waited,
             },
             solution: self.solution.into_run(solution_stderr),
             interactor: self.interactor.into_run(interactor_stderr),
             lines: self.last_turns.into_lines(),
-            transcript: self.transcript.unwrap_or_default().text,
+            transcript: self.log.unwrap_or_default().text,
         }
     }
 }

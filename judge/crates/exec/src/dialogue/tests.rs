@@ -1,12 +1,11 @@
-use std::time::Duration;
+//! Plays scripted dialogues through the state machine.
 
-use super::Happening::{Ended, FellSilent, Said, Unheard};
-use super::Order::{CloseInput, Kill};
+use super::DialogueEvent::{Ended, OutputClosed, Unread, Wrote};
+use super::RelayAction::{CloseInput, Kill};
 use super::*;
-use crate::outcome::{Exit, Outcome, Stop};
-use crate::request::Bounds;
+use crate::request::{Access, DebugOptions};
 
-const BOUNDS: Bounds = Bounds {
+const LIMITS: RunLimits = RunLimits {
     cpu: Duration::from_secs(1),
     wall: Duration::from_secs(3),
     memory: 1000,
@@ -14,28 +13,29 @@ const BOUNDS: Bounds = Bounds {
     tasks: 1,
 };
 
+/// What both sides appear to be doing. Times are in seconds.
 #[derive(Clone, Copy, Default)]
-struct Both {
+struct FakeActivity {
     waiting: bool,
     sees_reading: bool,
     cpu: u64,
-    starved: u64,
+    core_wait: u64,
     runnable: bool,
 }
 
-const BUSY: Both = Both {
+const BUSY: FakeActivity = FakeActivity {
     waiting: false,
     sees_reading: true,
     cpu: 0,
-    starved: 0,
+    core_wait: 0,
     runnable: false,
 };
-const WAITING: Both = Both {
+const WAITING: FakeActivity = FakeActivity {
     waiting: true,
     ..BUSY
 };
 
-impl Activity for Both {
+impl Activity for FakeActivity {
     fn is_waiting(&self, _: Speaker) -> bool {
         self.waiting
     }
@@ -52,7 +52,7 @@ impl Activity for Both {
         self.runnable
     }
 
-    fn relay_starved(&self) -> Duration {
+    fn relay_core_wait(&self) -> Duration {
         Duration::ZERO
     }
 
@@ -60,19 +60,19 @@ impl Activity for Both {
         Duration::from_secs(self.cpu)
     }
 
-    fn starved(&self, _: Speaker) -> Duration {
-        Duration::from_secs(self.starved)
+    fn core_wait(&self, _: Speaker) -> Duration {
+        Duration::from_secs(self.core_wait)
     }
 }
 
-fn exits(code: i32) -> Happening<'static> {
+fn exits(code: i32) -> DialogueEvent<'static> {
     Ended(Outcome {
         exit: Exit::Code(code),
         ..Outcome::default()
     })
 }
 
-fn killed() -> Happening<'static> {
+fn killed() -> DialogueEvent<'static> {
     Ended(Outcome {
         stopped: Some(Stop::Request),
         exit: Exit::Signal(9),
@@ -80,30 +80,56 @@ fn killed() -> Happening<'static> {
     })
 }
 
-/// The second at which it happens, to whom, what; the state of both; the orders that must follow.
-type Step<'a> = (u64, Speaker, &'a [Happening<'a>], Both, &'a [Order]);
+/// The second of the step, the side, that side's events, the activity of both sides, and the
+/// actions that must follow.
+type Step<'a> = (
+    u64,
+    Speaker,
+    &'a [DialogueEvent<'a>],
+    FakeActivity,
+    &'a [RelayAction],
+);
 
 #[track_caller]
 fn play(steps: &[Step]) -> Interaction {
-    let mut referee = Referee::new(BOUNDS, BOUNDS, &[42]);
-    for (number, (second, side, happenings, activity, orders)) in steps.iter().enumerate() {
-        for happening in *happenings {
-            referee.note(*side, *happening);
+    let request = Request {
+        argv: Vec::new(),
+        env: Vec::new(),
+        folder: "".into(),
+        preloaded: 0,
+        bounds: LIMITS,
+        access: Access::default(),
+        files: Vec::new(),
+        probes: DebugOptions {
+            transcribes: true,
+            aborts_at_limit: false,
+        },
+    };
+    let mut dialogue = DialogueState::new(&request, &request, &[42]);
+    for (number, (second, side, events, activity, actions)) in steps.iter().enumerate() {
+        for event in *events {
+            dialogue.record(*side, *event);
         }
         assert_eq!(
-            referee.orders(Duration::from_secs(*second), activity),
-            *orders,
+            dialogue.take_actions(Duration::from_secs(*second), activity),
+            *actions,
             "step {number}"
         );
     }
-    referee.finish(Ends::default(), Ends::default())
+    dialogue.finish(Default::default())
 }
 
 #[test]
 fn a_clean_end_reaches_the_interactor_once_all_is_passed_on() {
     let end = play(&[
-        (0, Solution, &[Said(b"1\n"), exits(0)], BUSY, &[]),
-        (0, Solution, &[FellSilent], BUSY, &[CloseInput(Interactor)]),
+        (0, Solution, &[Wrote(b"1\n"), exits(0)], BUSY, &[]),
+        (
+            0,
+            Solution,
+            &[OutputClosed],
+            BUSY,
+            &[CloseInput(Interactor)],
+        ),
         (0, Interactor, &[exits(43)], BUSY, &[]),
     ]);
     assert!(!end.ruling.interactor_decided_alone);
@@ -115,7 +141,7 @@ fn a_clean_end_reaches_the_interactor_once_all_is_passed_on() {
 
 #[test]
 fn a_crash_is_kept_from_an_interactor_that_is_still_thinking() {
-    let crash = [Said(b"1\n"), FellSilent, exits(1)];
+    let crash = [Wrote(b"1\n"), OutputClosed, exits(1)];
     let rejected = play(&[
         (0, Solution, &crash, BUSY, &[]),
         (1, Interactor, &[exits(43)], BUSY, &[]),
@@ -132,8 +158,8 @@ fn a_crash_is_kept_from_an_interactor_that_is_still_thinking() {
 
 #[test]
 fn where_reading_looks_like_sleep_a_crash_is_kept_from_an_interactor_that_naps() {
-    let crash = [Said(b"1\n"), FellSilent, exits(1)];
-    let asleep = Both {
+    let crash = [Wrote(b"1\n"), OutputClosed, exits(1)];
+    let asleep = FakeActivity {
         sees_reading: false,
         ..WAITING
     };
@@ -153,7 +179,7 @@ fn only_a_rejection_ends_the_solution() {
     play(&[(
         0,
         Interactor,
-        &[FellSilent, exits(42)],
+        &[OutputClosed, exits(42)],
         BUSY,
         &[CloseInput(Solution)],
     )]);
@@ -161,7 +187,7 @@ fn only_a_rejection_ends_the_solution() {
         (
             0,
             Interactor,
-            &[FellSilent, exits(43)],
+            &[OutputClosed, exits(43)],
             BUSY,
             &[CloseInput(Solution), Kill(Solution)],
         ),
@@ -176,8 +202,15 @@ fn the_deadline_leaves_out_the_interactors_time_and_load() {
     for (activity, last_second, idle) in [
         (WAITING, 3, true),
         (BUSY, 3, false),
-        (Both { cpu: 2, ..BUSY }, 5, false),
-        (Both { starved: 2, ..BUSY }, 7, false),
+        (FakeActivity { cpu: 2, ..BUSY }, 5, false),
+        (
+            FakeActivity {
+                core_wait: 2,
+                ..BUSY
+            },
+            7,
+            false,
+        ),
     ] {
         let end = play(&[
             (last_second, Solution, &[], activity, &[]),
@@ -192,11 +225,11 @@ fn the_deadline_leaves_out_the_interactors_time_and_load() {
 #[test]
 fn endless_load_ends_the_dialogue_without_blaming_the_solution() {
     for activity in [
-        Both {
-            starved: 99,
+        FakeActivity {
+            core_wait: 99,
             ..BUSY
         },
-        Both {
+        FakeActivity {
             runnable: true,
             ..BUSY
         },
@@ -216,7 +249,7 @@ fn an_interactor_that_outlives_the_solution_for_too_long_is_killed() {
         (
             9,
             Solution,
-            &[FellSilent, exits(0)],
+            &[OutputClosed, exits(0)],
             BUSY,
             &[CloseInput(Interactor)],
         ),
@@ -226,12 +259,33 @@ fn an_interactor_that_outlives_the_solution_for_too_long_is_killed() {
 }
 
 #[test]
-fn a_side_that_never_stops_talking_is_killed_for_its_output() {
-    for flood in [Said(&[b'x'; 11]), Unheard(UNHEARD_BYTES + 1)] {
+fn a_side_that_never_stops_writing_is_killed_for_its_output() {
+    for flood in [Wrote(&[b'x'; 11]), Unread(MAX_UNREAD_BYTES + 1)] {
         let end = play(&[
             (0, Solution, &[flood], BUSY, &[Kill(Solution)]),
             (0, Solution, &[killed()], BUSY, &[]),
         ]);
         assert_eq!(end.solution.outcome.stopped, Some(Stop::Output));
     }
+}
+
+#[test]
+fn the_transcript_marks_each_line_and_breaks_one_that_is_interrupted() {
+    let end = play(&[
+        (0, Interactor, &[Wrote(b"1\n2")], BUSY, &[]),
+        (0, Solution, &[Wrote(b"3"), Wrote(b"4\n")], BUSY, &[]),
+    ]);
+    assert_eq!(end.transcript, b"<1\n<2\n>34\n");
+}
+
+#[test]
+fn a_long_turn_is_shown_from_its_end() {
+    let mut turns = LastTurns::default();
+    turns.record(Solution, b"1\n2\n3\n4\n5\n6\n7\n8\n9\n");
+    let lines: String = turns
+        .into_lines()
+        .into_iter()
+        .map(|line| line.text)
+        .collect();
+    assert_eq!(lines, "…23456789");
 }

@@ -1,4 +1,4 @@
-//! A run on the judge's own streams, for a person to talk to.
+//! Runs a program on the judge's own stdin, stdout and stderr, so that a person can talk to it.
 
 use std::fs::File;
 use std::io;
@@ -14,13 +14,14 @@ use super::streams::{self, TICK};
 use crate::outcome::{Outcome, Stop};
 use crate::request::{Cancelled, Request};
 
+/// Polls one stream without waiting.
 fn events(stream: BorrowedFd, wanted: PollFlags) -> PollFlags {
     let mut fds = [PollFd::from_borrowed_fd(stream, wanted)];
     streams::wait(&mut fds, Duration::ZERO);
     fds[0].revents()
 }
 
-/// Whether nobody can send more.
+/// Whether no more input can arrive: stdin is a file, or its writer has closed it.
 fn has_all_input(stdin: BorrowedFd) -> bool {
     let kind = rustix::fs::fstat(stdin).map(|file| FileType::from_raw_mode(file.st_mode));
     let is_live =
@@ -29,7 +30,8 @@ fn has_all_input(stdin: BorrowedFd) -> bool {
 }
 
 impl Runner {
-    /// Without `input` it reads our stdin. Time spent waiting for a person, or for a pager, is not limited.
+    /// Runs a program on `input`, or else on the judge's stdin. Time that the program may be
+    /// spending in wait for a person or a pager does not count towards its deadline.
     pub fn run_attached(
         &mut self,
         request: &Request,
@@ -39,27 +41,28 @@ impl Runner {
         let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
         let stdin = input.map_or(stdin.as_fd(), File::as_fd);
 
-        let link = self.start(
-            &request.unhurried(),
+        let supervisor = self.start(
+            &request.without_deadline(),
             [stdin, stdout.as_fd(), stderr.as_fd()],
         )?;
-        let (mut excused_at, mut is_idle) = (Instant::now(), false);
+        let (mut last_held_up, mut is_idle) = (Instant::now(), false);
         loop {
-            let mut ended = [PollFd::from_borrowed_fd(link.socket(), PollFlags::IN)];
+            let mut ended = [PollFd::from_borrowed_fd(supervisor.socket(), PollFlags::IN)];
             streams::wait(&mut ended, TICK);
             if !ended[0].revents().is_empty() {
                 break;
             }
-            if !has_all_input(stdin) || events(stdout.as_fd(), PollFlags::OUT).is_empty() {
-                excused_at = Instant::now();
+            let is_output_blocked = || events(stdout.as_fd(), PollFlags::OUT).is_empty();
+            if !has_all_input(stdin) || is_output_blocked() {
+                last_held_up = Instant::now();
             }
-            is_idle |= excused_at.elapsed() > request.bounds.wall
-                && link.tree().iter().all(Process::is_asleep);
+            is_idle |= last_held_up.elapsed() > request.bounds.wall
+                && supervisor.tree().iter().all(Process::is_asleep);
             if is_idle || cancelled() {
-                link.stop();
+                supervisor.stop();
             }
         }
-        let mut outcome = link.outcome()?;
+        let mut outcome = supervisor.outcome()?;
         if is_idle && outcome.stopped == Some(Stop::Request) {
             outcome.stopped = Some(Stop::Deadline { idle: true });
         }

@@ -1,16 +1,24 @@
 //! The back end for Linux and macOS.
 //!
-//! The judge never starts a program itself. Each [`Runner`] talks to a *supervisor*: this same
-//! binary in a hidden mode, long-lived and single-threaded. There are four reasons.
+//! The judge never starts a program itself. Each [`Runner`] starts one *supervisor*, which is this
+//! same binary in a hidden mode, long-lived and single-threaded. A run goes like this:
+//!
+//! - The runner (`runner.rs`) sends the request and the program's three standard streams over a
+//!   socket (`wire.rs`).
+//! - The supervisor (`supervisor.rs`) starts the program, and samples its processes until the
+//!   program ends or breaks a limit (`monitor.rs`).
+//! - Meanwhile the runner reads the program's output. To end the run early, it shuts the socket.
+//! - The supervisor kills whatever is left, and replies with the outcome.
+//!
+//! There are four reasons for the extra process:
 //!
 //! - Linux counts a parent's peak memory into its child's, and a supervisor stays small.
-//! - All that is below it belongs to the run, so it finds, measures and kills every descendant.
-//! - It carries the seccomp filter, which programs then inherit for free.
-//! - It sees its socket close if the judge is killed, and ends the run.
+//! - Every descendant of the supervisor belongs to the run, so all can be found and killed.
+//! - The supervisor installs the seccomp filter once, and programs inherit it for free.
+//! - If the judge is killed, the supervisor sees its socket close and ends the run.
 //!
-//! The judge's side reads the program's output and can end a run by shutting the socket.
-//!
-//! The `host` starts programs and finds their processes: `linux` with a sandbox, `posix` without.
+//! The module `host` starts programs and finds their processes. It is `linux`, which has a sandbox,
+//! or else `posix`, which has none.
 
 mod attached;
 mod interaction;

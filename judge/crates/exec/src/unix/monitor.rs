@@ -1,4 +1,5 @@
-//! Watching one run from the supervisor: sample it, stop it at a limit, and add up what it used.
+//! Watches one run from the supervisor: samples its processes, kills them at a limit, and adds up
+//! what they used.
 
 use std::collections::HashMap;
 use std::os::fd::BorrowedFd;
@@ -10,105 +11,130 @@ use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
 
 use super::host::{self, Process};
 use super::streams;
-use crate::limits::{Limiter, SAMPLE_INTERVAL, Sample};
+use crate::limiter::{Limiter, SAMPLE_INTERVAL, Sample};
 use crate::outcome::{Exit, Outcome, Stop};
 use crate::request::Request;
 
+/// `ru_maxrss` is in bytes on macOS, and in KiB on Linux.
 const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 /// Deleted files are costlier to find, so only one sample in this many looks for them.
 const DELETED_FILES_EVERY: u32 = 10;
 
-/// A sanitizer takes a while to name the lines of a stack.
-const LAST_WORDS: Duration = Duration::from_secs(3);
+/// How long an aborted program gets to print its stack. Sanitizers are slow to find line numbers.
+const ABORT_GRACE: Duration = Duration::from_secs(3);
 
 struct Monitor<'a> {
     request: &'a Request,
+    /// The process that was started. It leads the run's process group.
     main: Pid,
+    /// Becomes readable when a child of the supervisor has ended.
+    child_exits: BorrowedFd<'a>,
     started: Instant,
     outcome: Outcome,
-    ended: bool,
+    main_has_ended: bool,
+    /// Whether any process of the run was alive at the last call of `reap`.
+    any_left: bool,
     reaped_cpu: Duration,
-    /// Remembers processes that nobody waits for: the kernel forgets their time.
+    /// The last CPU time seen of each process. The kernel forgets the time of a process that
+    /// nobody waits for.
     cpu_by_pid: HashMap<i32, Duration>,
+    /// The memory of all processes together at the previous sample.
     previous_memory: u64,
     samples: u32,
     limiter: Limiter,
 }
 
-/// Returns once the program has ended and none of its descendants is left. `wakers` are the
-/// descriptor that announces exits and the judge's socket.
-pub fn watch(main: Pid, started: Instant, request: &Request, wakers: [BorrowedFd; 2]) -> Outcome {
+/// Returns once the program has ended and none of its descendants is left. The run is stopped
+/// early if the socket to the `judge` becomes readable, which means that the judge has closed it.
+pub fn watch(
+    main: Pid,
+    started: Instant,
+    request: &Request,
+    child_exits: BorrowedFd,
+    judge: BorrowedFd,
+) -> Outcome {
     let mut monitor = Monitor {
         request,
         main,
+        child_exits,
         started,
         outcome: Outcome::default(),
-        ended: false,
+        main_has_ended: false,
+        any_left: true,
         reaped_cpu: Duration::ZERO,
         cpu_by_pid: HashMap::new(),
         previous_memory: 0,
         samples: 0,
         limiter: Limiter::new(request.bounds),
     };
-    let mut next_sample = started + SAMPLE_INTERVAL;
-    let mut any_left = true;
-    while !monitor.ended && monitor.outcome.stopped.is_none() {
-        let mut fds = wakers.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-        streams::wait(
-            &mut fds,
-            next_sample.saturating_duration_since(Instant::now()),
-        );
-        if !fds[0].revents().is_empty() {
-            let _ = rustix::io::read(wakers[0], &mut [0; 512]);
-            any_left = monitor.reap();
-        } else if !fds[1].revents().is_empty() {
-            monitor.outcome.stopped = Some(Stop::Request);
-        }
-        if !monitor.ended && monitor.outcome.stopped.is_none() && Instant::now() >= next_sample {
-            monitor.outcome.stopped = monitor.sample();
-            next_sample = Instant::now() + SAMPLE_INTERVAL;
-        }
-    }
+    monitor.sample_until_end(judge);
     monitor.outcome.wall = started.elapsed();
     let at_limit = monitor.outcome;
-    let is_aborted = request.probes.aborts_at_limit
-        && matches!(at_limit.stopped, Some(Stop::Cpu | Stop::Deadline { .. }));
-    if is_aborted {
-        any_left = monitor.abort(wakers[0]);
-    }
-    while any_left {
+    let is_out_of_time = matches!(at_limit.stopped, Some(Stop::Cpu | Stop::Deadline { .. }));
+    if is_out_of_time && request.probes.aborts_at_limit {
+        // What the program uses to print its stack is not charged to it.
+        monitor.abort();
         monitor.kill_all();
-        let mut exits = [PollFd::from_borrowed_fd(wakers[0], PollFlags::IN)];
-        streams::wait(&mut exits, SAMPLE_INTERVAL);
-        let _ = rustix::io::read(wakers[0], &mut [0; 512]);
-        any_left = monitor.reap();
+        return at_limit;
     }
-    if is_aborted {
-        at_limit
-    } else {
-        monitor.finish()
-    }
+    monitor.kill_all();
+    monitor.finish()
 }
 
+/// The processes of the run.
 fn own_tree() -> Vec<Process> {
     host::descendants(getpid().as_raw_pid())
 }
 
 impl Monitor<'_> {
-    /// Collects the children that have ended, and says whether any is left.
-    fn reap(&mut self) -> bool {
+    fn is_running(&self) -> bool {
+        !self.main_has_ended && self.outcome.stopped.is_none()
+    }
+
+    /// Returns when the main process has ended, or when there is a reason to stop the run.
+    fn sample_until_end(&mut self, judge: BorrowedFd) {
+        let mut next_sample = self.started + SAMPLE_INTERVAL;
+        while self.is_running() {
+            let mut fds =
+                [self.child_exits, judge].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+            streams::wait(
+                &mut fds,
+                next_sample.saturating_duration_since(Instant::now()),
+            );
+            let [child_has_ended, judge_has_closed] = fds.map(|fd| !fd.revents().is_empty());
+            if child_has_ended {
+                self.reap();
+            } else if judge_has_closed {
+                self.outcome.stopped = Some(Stop::Request);
+            }
+            if self.is_running() && Instant::now() >= next_sample {
+                self.outcome.stopped = self.sample();
+                next_sample = Instant::now() + SAMPLE_INTERVAL;
+            }
+        }
+    }
+
+    /// Waits a moment for a child to end, and then reaps.
+    fn wait_and_reap(&mut self) {
+        let mut exits = [PollFd::from_borrowed_fd(self.child_exits, PollFlags::IN)];
+        streams::wait(&mut exits, SAMPLE_INTERVAL);
+        self.reap();
+    }
+
+    /// Collects the children that have ended, and adds what they used to the outcome.
+    fn reap(&mut self) {
+        // Reading clears the notification.
+        let _ = rustix::io::read(self.child_exits, &mut [0; 512]);
         loop {
             let mut status = 0;
-            // SAFETY: all zeros is a valid `rusage`, and both pointers outlive the call.
-            let (pid, usage) = unsafe {
-                let mut usage: libc::rusage = std::mem::zeroed();
-                (
-                    libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage),
-                    usage,
-                )
-            };
+            // SAFETY: all zeros is a valid `rusage`.
+            let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+            // SAFETY: both pointers outlive the call.
+            let pid = unsafe { libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage) };
             if pid <= 0 {
-                return pid == 0 || !host::ADOPTS_ORPHANS && !own_tree().is_empty();
+                let has_children = pid == 0;
+                self.any_left = has_children || (!host::ADOPTS_ORPHANS && !own_tree().is_empty());
+                return;
             }
             for time in [usage.ru_utime, usage.ru_stime] {
                 self.reaped_cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
@@ -116,7 +142,7 @@ impl Monitor<'_> {
             let peak = &mut self.outcome.peak_memory;
             *peak = (*peak).max(usage.ru_maxrss as u64 * MAXRSS_UNIT);
             if pid == self.main.as_raw_pid() {
-                self.ended = true;
+                self.main_has_ended = true;
                 self.outcome.exit = if libc::WIFSIGNALED(status) {
                     Exit::Signal(libc::WTERMSIG(status))
                 } else {
@@ -126,39 +152,34 @@ impl Monitor<'_> {
         }
     }
 
-    /// Gives the program a moment to say where it is. Says whether any process is left.
-    fn abort(&mut self, exits: BorrowedFd) -> bool {
+    /// Sends SIGABRT, and gives the program time to print a stack trace.
+    fn abort(&mut self) {
         let _ = kill_process(self.main, Signal::ABORT);
-        let (started, mut any_left) = (Instant::now(), true);
-        while !self.ended && started.elapsed() < LAST_WORDS {
-            streams::wait(
-                &mut [PollFd::from_borrowed_fd(exits, PollFlags::IN)],
-                SAMPLE_INTERVAL,
-            );
-            let _ = rustix::io::read(exits, &mut [0; 512]);
-            any_left = self.reap();
-        }
-        any_left
-    }
-
-    fn kill_all(&self) {
-        // Killing a group is atomic, so no amount of forking within it can outrun this.
-        let _ = kill_process_group(self.main, Signal::KILL);
-        for pid in own_tree()
-            .iter()
-            .filter_map(|process| Pid::from_raw(process.pid))
-        {
-            let _ = kill_process_group(pid, Signal::KILL);
-            let _ = kill_process(pid, Signal::KILL);
+        let started = Instant::now();
+        while !self.main_has_ended && started.elapsed() < ABORT_GRACE {
+            self.wait_and_reap();
         }
     }
 
-    /// Measures the tree, and names the limit that it has broken.
+    /// Kills and reaps until no process of the run is left.
+    fn kill_all(&mut self) {
+        while self.any_left {
+            // Killing a group is atomic, so no amount of forking within it can outrun this.
+            let _ = kill_process_group(self.main, Signal::KILL);
+            for pid in own_tree().iter().filter_map(|each| Pid::from_raw(each.pid)) {
+                let _ = kill_process_group(pid, Signal::KILL);
+                let _ = kill_process(pid, Signal::KILL);
+            }
+            self.wait_and_reap();
+        }
+    }
+
+    /// Measures the run, and returns the limit that it has broken, if any.
     fn sample(&mut self) -> Option<Stop> {
         let tree = own_tree();
         self.samples += 1;
         let tasks = tree.iter().map(|process| process.threads).sum();
-        // Measuring so many would take long, while more are born.
+        // Measuring so many processes would take long, and meanwhile they could keep forking.
         if tasks > self.request.bounds.tasks {
             return Some(Stop::Tasks);
         }
@@ -176,7 +197,7 @@ impl Monitor<'_> {
             tasks,
             is_runnable: tree.iter().any(Process::is_runnable),
         };
-        self.limiter.broken(&sample, || host::starved(&tree))
+        self.limiter.check(&sample, || host::core_wait(&tree))
     }
 
     fn sample_cpu(&mut self, tree: &[Process]) {
@@ -185,7 +206,8 @@ impl Monitor<'_> {
             waited_for += process.own_cpu + process.reaped_cpu;
             self.cpu_by_pid.insert(process.pid, process.own_cpu);
         }
-        // The first sum misses children that nobody waited for, the second those between samples.
+        // The first sum misses children that nobody waited for. The second misses those that
+        // started and ended between two samples.
         self.outcome.cpu = waited_for.max(self.cpu_by_pid.values().sum());
     }
 
@@ -194,10 +216,13 @@ impl Monitor<'_> {
         let largest = tree.iter().map(|process| process.resident).max();
         *peak = (*peak).max(largest.unwrap_or(0));
         let mut total: u64 = tree.iter().map(|process| process.resident).sum();
+        // The plain sum counts shared pages several times. The exact one is costly, so it is only
+        // taken when it could raise the peak.
         if total > *peak {
             total = tree.iter().map(Process::proportional_memory).sum();
         }
-        // A child between vfork and exec shows its parent's memory again: a sum must last.
+        // Between vfork and exec a child shows its parent's memory again, so a total only counts if
+        // it lasts for two samples.
         *peak = (*peak).max(total.min(self.previous_memory));
         self.previous_memory = total;
     }

@@ -1,4 +1,4 @@
-//! The judge's handle on a supervisor.
+//! The judge's side of a run: sends the request to a supervisor, and reads the program's output.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -13,7 +13,7 @@ use rustix::event::{PollFd, PollFlags};
 use super::streams::{self, TICK};
 use super::supervisor::{RunReport, SUPERVISOR_MODE};
 use super::{host, wire};
-use crate::ends::Ends;
+use crate::capture::HeadAndTail;
 use crate::outcome::{Outcome, Run};
 use crate::request::{Cancelled, Profile, Request};
 use judge_base::sys::process;
@@ -22,21 +22,26 @@ use judge_base::sys::process;
 const QUICK_RUN: Duration = Duration::from_millis(2);
 const BUFFER_BYTES: usize = 256 * 1024;
 
+/// A program that has printed this much gets a larger pipe.
+const LARGE_OUTPUT_BYTES: u64 = 64 * 1024;
+
+/// Runs programs one after another. It starts a supervisor when it first needs one, and replaces
+/// the supervisor after a run that was stopped early.
 pub struct Runner {
     profile: Profile,
-    link: Option<Link>,
+    supervisor: Option<SupervisorHandle>,
     buffer: Vec<u8>,
 }
 
-/// A live supervisor.
-pub(super) struct Link {
+/// The connection to a supervisor process. Dropping it ends the supervisor and any run.
+pub(super) struct SupervisorHandle {
     socket: UnixStream,
     process: Child,
-    /// It was told to stop, and so will not serve again.
+    /// The socket has been shut or has failed, so this supervisor will serve no more requests.
     stopped: bool,
 }
 
-impl Link {
+impl SupervisorHandle {
     fn open(profile: Profile) -> io::Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
         let process = process::this_program()
@@ -52,11 +57,12 @@ impl Link {
         })
     }
 
-    /// Readable once the run has ended.
+    /// The socket, which becomes readable when the run has ended.
     pub fn socket(&self) -> BorrowedFd<'_> {
         self.socket.as_fd()
     }
 
+    /// Asks for the run to be killed. The supervisor still sends the outcome, and then exits.
     pub fn stop(&mut self) {
         self.stopped = true;
         let _ = self.socket.shutdown(Shutdown::Write);
@@ -66,10 +72,12 @@ impl Link {
         self.process.id() as i32
     }
 
+    /// The processes of the current run.
     pub fn tree(&self) -> Vec<host::Process> {
         host::descendants(self.id())
     }
 
+    /// Blocks until the run has ended.
     pub fn outcome(&mut self) -> io::Result<Outcome> {
         let reply = wire::receive::<RunReport>(self.socket());
         self.stopped |= reply.is_err();
@@ -79,7 +87,7 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for SupervisorHandle {
     fn drop(&mut self) {
         self.stop();
         let _ = self.process.wait();
@@ -90,34 +98,37 @@ impl Runner {
     pub fn new(profile: Profile) -> Self {
         Self {
             profile,
-            link: None,
+            supervisor: None,
             buffer: vec![0; BUFFER_BYTES],
         }
     }
 
-    fn link(&mut self) -> io::Result<&mut Link> {
-        let link = match self.link.take().filter(|link| !link.stopped) {
-            Some(link) => link,
-            None => Link::open(self.profile)?,
+    fn supervisor(&mut self) -> io::Result<&mut SupervisorHandle> {
+        // A stopped supervisor is dropped, and so waited for, before its successor starts.
+        self.supervisor.take_if(|old| old.stopped);
+        let supervisor = match self.supervisor.take() {
+            Some(supervisor) => supervisor,
+            None => SupervisorHandle::open(self.profile)?,
         };
-        Ok(self.link.insert(link))
+        Ok(self.supervisor.insert(supervisor))
     }
 
     /// Starts the supervisor ahead of its first run. That run reports any failure.
     pub fn warm_up(&mut self) {
-        let _ = self.link();
+        let _ = self.supervisor();
     }
 
+    /// Starts a run with these as its stdin, stdout and stderr, and does not wait for it.
     pub(super) fn start(
         &mut self,
         request: &Request,
         streams: [BorrowedFd; 3],
-    ) -> io::Result<&mut Link> {
+    ) -> io::Result<&mut SupervisorHandle> {
         log::debug!("starting {request}");
-        let link = self.link()?;
-        let sent = wire::send(link.socket(), request, &streams);
-        link.stopped |= sent.is_err();
-        sent.map(|()| link)
+        let supervisor = self.supervisor()?;
+        let sent = wire::send(supervisor.socket(), request, &streams);
+        supervisor.stopped |= sent.is_err();
+        sent.map(|()| supervisor)
     }
 
     /// Runs a program to its end. `sink` gets its stdout, up to the output limit.
@@ -128,24 +139,25 @@ impl Runner {
         sink: &mut dyn Write,
         cancelled: Cancelled,
     ) -> io::Result<Run> {
-        let nothing;
+        let null_device;
         let stdin = match stdin {
             Some(file) => file.as_fd(),
             None => {
-                nothing = File::open("/dev/null")?;
-                nothing.as_fd()
+                null_device = File::open("/dev/null")?;
+                null_device.as_fd()
             }
         };
+        // The buffer is moved out so that it can be borrowed alongside the supervisor.
         let mut buffer = std::mem::take(&mut self.buffer);
-        let run = self.pump(request, stdin, sink, cancelled, &mut buffer);
+        let run = self.run_with_buffer(request, stdin, sink, cancelled, &mut buffer);
         self.buffer = buffer;
         if run.is_err() {
-            self.link = None;
+            self.supervisor = None;
         }
         run
     }
 
-    fn pump(
+    fn run_with_buffer(
         &mut self,
         request: &Request,
         stdin: BorrowedFd,
@@ -155,16 +167,19 @@ impl Runner {
     ) -> io::Result<Run> {
         let (mut stdout, their_stdout) = streams::from_program()?;
         let (mut stderr, their_stderr) = streams::from_program()?;
-        let link = self.start(request, [stdin, their_stdout.as_fd(), their_stderr.as_fd()])?;
+        let supervisor =
+            self.start(request, [stdin, their_stdout.as_fd(), their_stderr.as_fd()])?;
         drop((their_stdout, their_stderr));
 
         let limit = request.bounds.output;
-        let (mut printed, mut errors, mut is_first_wait) =
-            (0, Ends::new(request.probes.transcribes), true);
-        let mut is_widened = false;
+        let mut printed = 0;
+        let mut errors = HeadAndTail::for_stderr_of(request);
+        let mut is_first_wait = true;
+        let mut is_pipe_enlarged = false;
         loop {
-            let mut fds = vec![PollFd::from_borrowed_fd(link.socket(), PollFlags::IN)];
-            if std::mem::take(&mut is_first_wait) {
+            let mut fds = vec![PollFd::from_borrowed_fd(supervisor.socket(), PollFlags::IN)];
+            if is_first_wait {
+                is_first_wait = false;
                 streams::wait(&mut fds, QUICK_RUN);
             } else {
                 let pipes = stdout.iter().chain(&stderr);
@@ -172,6 +187,8 @@ impl Runner {
                 streams::wait(&mut fds, TICK);
             }
             let has_ended = !fds[0].revents().is_empty();
+            // While the program runs, each round reads once, so that an endless writer cannot keep
+            // the checks below from running. After its end, the pipe is read to the last byte.
             while let bytes @ [_, ..] = streams::read(&mut stdout, buffer) {
                 if printed <= limit {
                     sink.write_all(bytes)?;
@@ -186,20 +203,18 @@ impl Runner {
                 break;
             }
             errors.push(streams::read(&mut stderr, buffer));
-            if !is_widened
-                && printed >= 1 << 16
+            if !is_pipe_enlarged
+                && printed >= LARGE_OUTPUT_BYTES
                 && let Some(pipe) = &stdout
             {
-                host::widen(pipe);
-                is_widened = true;
+                host::enlarge_pipe(pipe);
+                is_pipe_enlarged = true;
             }
-            if !link.stopped && (printed > limit || cancelled()) {
-                link.stop();
+            if !supervisor.stopped && (printed > limit || cancelled()) {
+                supervisor.stop();
             }
         }
-        Ok(Run::new(
-            link.outcome()?.with_printed(printed, limit),
-            errors,
-        ))
+        let outcome = supervisor.outcome()?.with_printed(printed, limit);
+        Ok(Run::new(outcome, errors))
     }
 }

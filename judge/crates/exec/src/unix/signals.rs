@@ -1,8 +1,8 @@
-//! The signals that end programs.
+//! Names and explains the signals that end programs.
 
 use libc::{SIGHUP, SIGINT, SIGTERM};
 
-/// Whether something outside a run usually sends this, as a cluster does to end a job.
+/// Whether this signal usually comes from outside the run, as when a cluster ends a job.
 pub fn is_external(signal: i32) -> bool {
     matches!(signal, libc::SIGKILL | SIGTERM | SIGINT | SIGHUP)
 }
@@ -28,7 +28,7 @@ pub fn name(signal: i32) -> String {
     signal_hook::low_level::signal_name(signal).map_or(format!("signal {signal}"), str::to_owned)
 }
 
-/// An exit code that says more than that the program chose it.
+/// What an exit code means, if the system gives it a meaning. Unix gives none.
 pub fn explain_code(_: i32) -> Option<&'static str> {
     None
 }

@@ -1,19 +1,20 @@
-//! The supervisor's life: set itself up, then serve one request at a time.
+//! The main loop of the supervisor process: set up the sandbox, then serve one request at a time.
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 
-use rustix::process::{self, Resource, Rlimit};
+use rustix::process::{self, Resource};
 
 use super::host::Host;
-use super::{monitor, wire};
+use super::{launch, monitor, wire};
 use crate::outcome::Outcome;
 use crate::request::{Profile, Request};
 
 /// The first argument that makes this binary a supervisor. The second is a [`Profile`].
 pub const SUPERVISOR_MODE: &str = "__supervise";
 
-/// A failure to start travels apart from the program's own exit status.
+/// The supervisor's reply. An error means that the program could not be started, so it is never
+/// mistaken for the program's own exit status.
 pub type RunReport = Result<Outcome, String>;
 
 impl Profile {
@@ -49,29 +50,23 @@ pub fn supervise(profile: &str) {
 }
 
 fn set_up(profile: Profile) -> io::Result<Host> {
-    judge_base::sys::process::let_go_of_inherited_files();
-    // Its own session keeps it alive when the judge's process group is killed.
+    judge_base::sys::process::close_inherited_files();
+    // A session of its own keeps the supervisor alive to clean up when the judge's process group is
+    // killed.
     let _ = process::setsid();
     // A limit of one byte also stops dumps that are piped to a crash reporter.
-    let one_byte = process::getrlimit(Resource::Core)
-        .maximum
-        .unwrap_or(1)
-        .min(1);
-    let (current, maximum) = (Some(one_byte), Some(one_byte));
-    process::setrlimit(Resource::Core, Rlimit { current, maximum })?;
+    let (resource, limit) = launch::hard_limit(Resource::Core, 1);
+    process::setrlimit(resource, limit)?;
     Host::new(profile)
 }
 
 fn run(host: &mut Host, request: &Request, streams: Vec<OwnedFd>) -> io::Result<Outcome> {
+    // The kernel drops descriptors from a message if this process has no room for them.
     let streams = streams
         .try_into()
         .map_err(|_| io::Error::other("too many open files"))?;
     let (child, started) = host.start(request, streams)?;
-    let socket = io::stdin();
-    Ok(monitor::watch(
-        child,
-        started,
-        request,
-        [host.child_exits.as_fd(), socket.as_fd()],
-    ))
+    let (exits, judge) = (host.child_exits.as_fd(), io::stdin());
+    let outcome = monitor::watch(child, started, request, exits, judge.as_fd());
+    Ok(outcome)
 }

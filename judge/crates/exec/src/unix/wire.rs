@@ -1,4 +1,5 @@
-//! Messages between the judge and a supervisor: a length, a value, and perhaps descriptors.
+//! Messages between the judge and a supervisor. Each is its total length, then a value in
+//! postcard's encoding. Up to three file descriptors can travel with it.
 
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
@@ -12,14 +13,14 @@ use rustix::net::{
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const HEADER: usize = size_of::<u32>();
+const HEADER_BYTES: usize = size_of::<u32>();
 
 pub fn send(socket: BorrowedFd, value: &impl Serialize, fds: &[BorrowedFd]) -> io::Result<()> {
     let mut frame = Vec::with_capacity(4096);
-    frame.extend([0; HEADER]);
+    frame.extend([0; HEADER_BYTES]);
     let mut frame = postcard::to_extend(value, frame).map_err(io::Error::other)?;
     let length = u32::try_from(frame.len()).map_err(io::Error::other)?;
-    frame[..HEADER].copy_from_slice(&length.to_ne_bytes());
+    frame[..HEADER_BYTES].copy_from_slice(&length.to_ne_bytes());
 
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
     let mut control = SendAncillaryBuffer::new(&mut space);
@@ -31,12 +32,14 @@ pub fn send(socket: BorrowedFd, value: &impl Serialize, fds: &[BorrowedFd]) -> i
         let data = [IoSlice::new(rest)];
         let sent = retry_on_intr(|| sendmsg(socket, &data, &mut control, SendFlags::empty()))?;
         rest = &rest[sent..];
+        // The descriptors go with the first part only.
         control.clear();
     }
     Ok(())
 }
 
-/// The two sides take turns, so whatever arrives belongs to one message.
+/// Blocks until a message has arrived. The two processes take turns, so all the bytes that arrive
+/// belong to that one message.
 pub fn receive<T: DeserializeOwned>(socket: BorrowedFd) -> io::Result<(T, Vec<OwnedFd>)> {
     let (mut frame, mut fds) = (Vec::new(), Vec::new());
     let mut chunk = [0; 4096];
@@ -63,6 +66,6 @@ pub fn receive<T: DeserializeOwned>(socket: BorrowedFd) -> io::Result<(T, Vec<Ow
             }
         }
     }
-    let value = postcard::from_bytes(&frame[HEADER..]).map_err(io::Error::other)?;
+    let value = postcard::from_bytes(&frame[HEADER_BYTES..]).map_err(io::Error::other)?;
     Ok((value, fds))
 }

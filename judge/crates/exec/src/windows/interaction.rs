@@ -1,39 +1,47 @@
-//! Relaying a dialogue, with a thread for each direction.
+//! Relays a dialogue between a solution and an interactor, with a thread for each direction.
+//!
+//! The threads copy the text themselves, and send a message about each event to the calling thread.
+//! That thread feeds the state machine of the `dialogue` module, and carries out its actions.
 
 use std::fs::File;
 use std::io::{self, Write};
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 
-use super::monitor::Running;
-use super::pipes::{self, LAST_BYTES, REPORTS, TICK};
-use super::runner::{Runner, lost_watch};
-use crate::dialogue::{Activity, Happening, Interaction, Order, Referee};
-use crate::ends::Ends;
+use super::monitor::RunHandle;
+use super::pipes::{self, CHANNEL_CAPACITY, DRAIN_TIMEOUT, TICK};
+use super::runner::{Runner, monitor_lost};
+use crate::capture::HeadAndTail;
+use crate::dialogue::{Activity, DialogueEvent, DialogueState, Interaction, RelayAction};
 use crate::outcome::Outcome;
 use crate::request::{Cancelled, Request};
-use crate::transcript::Transcript;
+
 use judge_base::model::Speaker::{self, Interactor, Solution};
 
-enum Report {
-    Said(Vec<u8>),
-    Errors(Vec<u8>),
-    /// So many of its bytes were left in the other side's stdin, or came after that side had ended.
-    Unheard(usize),
-    /// With the other side's stdin, which the referee will have closed when the time is right.
-    FellSilent(Option<File>),
+/// What a background thread has seen of one side.
+enum RelayMessage {
+    Wrote(Vec<u8>),
+    Stderr(Vec<u8>),
+    /// This many of the side's bytes were left in the other side's stdin, or came after the other
+    /// side had ended.
+    Unread(usize),
+    /// The side's stdout has ended. The thread hands over the other side's stdin, so that the state
+    /// machine decides when it is closed.
+    OutputClosed(Option<File>),
     Ended(Outcome),
 }
 
-type Reporter = SyncSender<(Speaker, Report)>;
+type RelaySender = SyncSender<(Speaker, RelayMessage)>;
 
-struct Side {
-    running: Running,
-    /// Here only once the other side has fallen silent; until then a thread writes to it.
+/// The relay's connection to one running program.
+struct Endpoint {
+    run: RunHandle,
+    /// `None` until the other side's stdout has ended. Until then a relaying thread owns the pipe.
     stdin: Option<File>,
     has_ended: bool,
-    errors: Ends,
-    last_addressed: Instant,
+    errors: HeadAndTail,
+    /// When the other side last wrote to this one.
+    last_written_to: Instant,
 }
 
 fn other(role: Speaker) -> Speaker {
@@ -43,97 +51,113 @@ fn other(role: Speaker) -> Speaker {
     }
 }
 
-impl Side {
-    /// It reads `stdin`, and what it says goes on to `listener`.
+impl Endpoint {
+    /// Starts a program that reads `stdin`, and whose stdout is copied to `peer_stdin`.
     fn start(
         role: Speaker,
         request: &Request,
         stdin: File,
-        listener: File,
-        reporter: &Reporter,
+        peer_stdin: File,
+        sender: &RelaySender,
     ) -> io::Result<Self> {
         let report_as = |role| {
-            let reporter = reporter.clone();
-            move |report| drop(reporter.send((role, report)))
+            let sender = sender.clone();
+            move |message| drop(sender.send((role, message)))
         };
         let ((stdout, their_stdout), (stderr, their_stderr)) = (pipes::pipe()?, pipes::pipe()?);
-        let (report, mut listener) = (report_as(role), Some(listener));
+        let (report, mut peer_stdin) = (report_as(role), Some(peer_stdin));
         pipes::read_in_background(stdout, move |bytes| match bytes {
             Some(bytes) => {
-                // Reported first, or the answer could be recorded before the question.
-                report(Report::Said(bytes.clone()));
-                let _ = listener.as_ref().map(|mut pipe| pipe.write_all(&bytes));
+                // The message goes first, or the answer could be recorded before the question.
+                report(RelayMessage::Wrote(bytes.clone()));
+                if let Some(pipe) = &mut peer_stdin {
+                    let _ = pipe.write_all(&bytes);
+                }
             }
-            None => report(Report::FellSilent(listener.take())),
+            None => report(RelayMessage::OutputClosed(peer_stdin.take())),
         })?;
         let report = report_as(role);
         pipes::read_in_background(stderr, move |bytes| {
-            report(Report::Errors(bytes.unwrap_or_default()))
+            report(RelayMessage::Stderr(bytes.unwrap_or_default()))
         })?;
 
         let (report, report_other, leftovers) =
             (report_as(role), report_as(other(role)), stdin.try_clone()?);
         let on_end = move |outcome| {
-            report(Report::Ended(outcome));
+            report(RelayMessage::Ended(outcome));
+            // Reading what the program left in its stdin also keeps the other side from blocking.
             let _ = pipes::read_in_background(leftovers, move |bytes| {
-                report_other(Report::Unheard(bytes.unwrap_or_default().len()))
+                report_other(RelayMessage::Unread(bytes.unwrap_or_default().len()))
             });
         };
         Ok(Self {
-            // Deadlines depend on both sides, so the referee keeps them.
-            running: Running::start(
-                &request.unhurried(),
+            // Deadlines depend on both sides, so the state machine enforces them.
+            run: RunHandle::start(
+                &request.without_deadline(),
                 [stdin, their_stdout, their_stderr].map(Into::into),
                 on_end,
             )?,
             stdin: None,
             has_ended: false,
-            errors: Ends::new(request.probes.transcribes),
-            last_addressed: Instant::now(),
+            errors: HeadAndTail::for_stderr_of(request),
+            last_written_to: Instant::now(),
         })
     }
 }
 
-/// The solution's first.
-struct Sides([Side; 2]);
+struct Endpoints {
+    solution: Endpoint,
+    interactor: Endpoint,
+}
 
-impl Sides {
-    fn get(&self, role: Speaker) -> &Side {
-        &self.0[usize::from(role == Interactor)]
+impl Endpoints {
+    fn get(&self, role: Speaker) -> &Endpoint {
+        match role {
+            Solution => &self.solution,
+            Interactor => &self.interactor,
+        }
     }
 
-    fn get_mut(&mut self, role: Speaker) -> &mut Side {
-        &mut self.0[usize::from(role == Interactor)]
+    fn get_mut(&mut self, role: Speaker) -> &mut Endpoint {
+        match role {
+            Solution => &mut self.solution,
+            Interactor => &mut self.interactor,
+        }
     }
 
-    fn take_in(&mut self, role: Speaker, report: Report, referee: &mut Referee) {
-        match report {
-            Report::Said(bytes) => {
-                referee.note(role, Happening::Said(&bytes));
-                self.get_mut(other(role)).last_addressed = Instant::now();
+    fn handle(&mut self, role: Speaker, message: RelayMessage, dialogue: &mut DialogueState) {
+        match message {
+            RelayMessage::Wrote(bytes) => {
+                dialogue.record(role, DialogueEvent::Wrote(&bytes));
+                self.get_mut(other(role)).last_written_to = Instant::now();
             }
-            Report::Errors(bytes) => self.get_mut(role).errors.push(&bytes),
-            Report::Unheard(bytes) => referee.note(role, Happening::Unheard(bytes as u64)),
-            Report::FellSilent(listener) => {
-                referee.note(role, Happening::FellSilent);
-                self.get_mut(other(role)).stdin = listener;
+            RelayMessage::Stderr(bytes) => self.get_mut(role).errors.push(&bytes),
+            RelayMessage::Unread(bytes) => {
+                dialogue.record(role, DialogueEvent::Unread(bytes as u64))
             }
-            Report::Ended(outcome) => {
-                referee.note(role, Happening::Ended(outcome));
+            RelayMessage::OutputClosed(peer_stdin) => {
+                dialogue.record(role, DialogueEvent::OutputClosed);
+                self.get_mut(other(role)).stdin = peer_stdin;
+            }
+            RelayMessage::Ended(outcome) => {
+                dialogue.record(role, DialogueEvent::Ended(outcome));
                 self.get_mut(role).has_ended = true;
             }
         }
-        for side in self.0.iter_mut().filter(|side| side.has_ended) {
-            side.stdin = None;
+        for side in [&mut self.solution, &mut self.interactor] {
+            if side.has_ended {
+                side.stdin = None;
+            }
         }
     }
 }
 
-impl Activity for Sides {
-    /// Looking into a pipe would block while it is being read, so sleeping since the last message has to do.
+impl Activity for Endpoints {
+    /// Looking into a pipe blocks while the pipe is being read. A side therefore counts as waiting
+    /// if it has been idle since it was last written to.
     fn is_waiting(&self, role: Speaker) -> bool {
         let side = self.get(role);
-        !side.has_ended && side.running.state().idle_from > Some(side.last_addressed)
+        !side.has_ended && side.run.state().idle_from > Some(side.last_written_to)
     }
 
     fn sees_reading(&self) -> bool {
@@ -141,74 +165,65 @@ impl Activity for Sides {
     }
 
     fn is_asleep(&self, role: Speaker) -> bool {
-        self.get(role).running.state().idle_from.is_some()
+        self.get(role).run.state().idle_from.is_some()
     }
 
     fn is_runnable(&self, role: Speaker) -> bool {
-        !self.get(role).has_ended && self.get(role).running.state().is_runnable
+        !self.get(role).has_ended && self.get(role).run.state().is_runnable
     }
 
     fn cpu(&self, role: Speaker) -> Duration {
-        self.get(role).running.state().cpu
+        self.get(role).run.state().cpu
     }
 
-    /// Windows keeps no count, so only the referee's samples show waiting for a core.
-    fn starved(&self, _: Speaker) -> Duration {
+    /// Windows keeps no count, so only the state machine's own samples show waiting for a core.
+    fn core_wait(&self, _: Speaker) -> Duration {
         Duration::ZERO
     }
 
-    fn relay_starved(&self) -> Duration {
+    fn relay_core_wait(&self) -> Duration {
         Duration::ZERO
     }
 }
 
-/// Runs both to their ends. An interactor that exits with any code but the accepting ones settles
-/// the case, and the solution is then killed.
+/// Runs a solution and an interactor until both have ended. If the interactor exits with a code
+/// that is not one of `accepting_codes`, the solution is killed.
 pub fn interact(
     (_, solution): (&mut Runner, &Request),
     (_, interactor): (&mut Runner, &Request),
     accepting_codes: &[i32],
     cancelled: Cancelled,
 ) -> io::Result<Interaction> {
-    let mut referee = Referee::new(solution.bounds, interactor.bounds, accepting_codes);
-    referee.transcript = solution.probes.transcribes.then(Transcript::default);
-    let (reporter, reports) = mpsc::sync_channel(REPORTS);
-    let ((solution_stdin, to_solution), (interactor_stdin, to_interactor)) =
-        (pipes::pipe()?, pipes::pipe()?);
-    let interactor = Side::start(
-        Interactor,
-        interactor,
-        interactor_stdin,
-        to_solution,
-        &reporter,
-    )?;
-    let mut sides = Sides([
-        Side::start(Solution, solution, solution_stdin, to_interactor, &reporter)?,
-        interactor,
-    ]);
-    drop(reporter);
+    let mut dialogue = DialogueState::new(solution, interactor, accepting_codes);
+    let (sender, messages) = mpsc::sync_channel(CHANNEL_CAPACITY);
+    let (solution_in, to_solution) = pipes::pipe()?;
+    let (interactor_in, to_interactor) = pipes::pipe()?;
+    let mut sides = Endpoints {
+        interactor: Endpoint::start(Interactor, interactor, interactor_in, to_solution, &sender)?,
+        solution: Endpoint::start(Solution, solution, solution_in, to_interactor, &sender)?,
+    };
+    drop(sender);
     let started = Instant::now();
     loop {
-        let is_over = sides.0.iter().all(|side| side.has_ended);
-        match reports.recv_timeout(if is_over { LAST_BYTES } else { TICK }) {
-            Ok((role, report)) => sides.take_in(role, report, &mut referee),
+        let is_over = sides.solution.has_ended && sides.interactor.has_ended;
+        match messages.recv_timeout(if is_over { DRAIN_TIMEOUT } else { TICK }) {
+            Ok((role, message)) => sides.handle(role, message, &mut dialogue),
             Err(_) if is_over => break,
-            Err(RecvTimeoutError::Disconnected) => return Err(lost_watch()),
+            Err(RecvTimeoutError::Disconnected) => return Err(monitor_lost()),
             Err(RecvTimeoutError::Timeout) => {}
         }
         if is_over {
             continue;
         }
         if cancelled() {
-            referee.cancel();
+            dialogue.cancel();
         }
-        for order in referee.orders(started.elapsed(), &sides) {
-            match order {
-                Order::CloseInput(role) => sides.get_mut(role).stdin = None,
-                Order::Kill(role) => sides.get(role).running.stop(),
+        for action in dialogue.take_actions(started.elapsed(), &sides) {
+            match action {
+                RelayAction::CloseInput(role) => sides.get_mut(role).stdin = None,
+                RelayAction::Kill(role) => sides.get(role).run.stop(),
             }
         }
     }
-    let [own, theirs] = sides.0.map(|side| side.errors);
-    Ok(referee.finish(own, theirs))
+    Ok(dialogue.finish([sides.solution.errors, sides.interactor.errors]))
 }

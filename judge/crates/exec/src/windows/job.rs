@@ -1,4 +1,5 @@
-//! A job object: one program and all that it starts.
+//! A job object, which holds one program and all of its descendants, and the calls that measure
+//! them.
 
 use std::io;
 use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle, RawHandle};
@@ -25,24 +26,26 @@ use windows_sys::Win32::System::Threading::{
 
 use super::signals::KILLED;
 
-const MOST_PROCESSES: usize = 1024;
+const MAX_PROCESSES: usize = 1024;
 
 #[link(name = "ntdll")]
 unsafe extern "system" {
-    /// The documented way takes the first thread's handle, which the standard library does not give.
+    /// Resumes a suspended process. The documented call needs a handle to the first thread, which
+    /// the standard library does not give.
     fn NtResumeProcess(process: RawHandle) -> i32;
 }
 
-pub struct Job(OwnedHandle);
+pub struct JobObject(OwnedHandle);
 
-/// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room.
+/// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for many ids.
 #[repr(C)]
 struct Members {
     assigned: u32,
     listed: u32,
-    ids: [usize; MOST_PROCESSES],
+    ids: [usize; MAX_PROCESSES],
 }
 
+/// A process's resident memory, in bytes.
 #[derive(Clone, Copy, Default)]
 pub struct WorkingSet {
     pub now: u64,
@@ -62,16 +65,18 @@ pub fn time(units: i64) -> Duration {
     Duration::from_nanos(units.unsigned_abs() * 100)
 }
 
-impl Job {
-    /// Starts the program inside a new job, before it has run at all. It may have one process more than `tasks`, so that the excess can be seen.
+impl JobObject {
+    /// Starts the program suspended, puts it in a new job, and resumes it. The job allows one
+    /// process more than `tasks`, so that the excess can be seen.
     pub fn start(mut command: Command, tasks: u64) -> io::Result<(Self, Child)> {
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
         limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
             | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
             | JOB_OBJECT_LIMIT_ACTIVE_PROCESS;
         limits.BasicLimitInformation.ActiveProcessLimit =
-            (tasks + 1).min(MOST_PROCESSES as u64) as u32;
-        // SAFETY: the new handle has no other owner, and the structure is the one that its class names.
+            (tasks + 1).min(MAX_PROCESSES as u64) as u32;
+        // SAFETY: the new handle has no other owner, and the structure is the one that its class
+        // names.
         let (job, has_console) = unsafe {
             let job = HandleOrNull::from_raw_handle(CreateJobObjectW(null(), null()));
             let job = OwnedHandle::try_from(job).map_err(|_| io::Error::last_os_error())?;
@@ -83,33 +88,35 @@ impl Job {
             ))?;
             (job, GetConsoleCP() != 0)
         };
-        // In a group of its own it does not get the judge's Ctrl-C.
+        // A process group of its own keeps the judge's Ctrl-C from the program.
         let window = if has_console { 0 } else { CREATE_NO_WINDOW };
         let mut child = command
             .creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP | window)
             .spawn()?;
-        // SAFETY: both handles are open.
-        let started = unsafe {
-            check(AssignProcessToJobObject(
-                job.as_raw_handle(),
-                child.as_raw_handle(),
-            ))
-            .and_then(|()| match NtResumeProcess(child.as_raw_handle()) {
-                0.. => Ok(()),
-                status => Err(io::Error::other(format!("status {status:#x}"))),
-            })
-        };
-        if let Err(cause) = started {
+        let job = Self(job);
+        if let Err(cause) = job.adopt_and_resume(&child) {
             let _ = child.kill();
             return Err(cause);
         }
-        Ok((Self(job), child))
+        Ok((job, child))
+    }
+
+    fn adopt_and_resume(&self, child: &Child) -> io::Result<()> {
+        let process = child.as_raw_handle();
+        // SAFETY: both handles are open.
+        check(unsafe { AssignProcessToJobObject(self.0.as_raw_handle(), process) })?;
+        // SAFETY: the handle is open.
+        match unsafe { NtResumeProcess(process) } {
+            0.. => Ok(()),
+            status => Err(io::Error::other(format!("status {status:#x}"))),
+        }
     }
 
     /// # Safety
     /// `T` must be the structure that the class names.
     unsafe fn query<T>(&self, class: JOBOBJECTINFOCLASS, mut answer: T) -> T {
-        // SAFETY: the handle is open, and the caller vouches for the structure. A failure leaves it as it is.
+        // SAFETY: the handle is open, and the caller vouches for the structure. A failed call
+        // leaves the structure unchanged.
         unsafe {
             QueryInformationJobObject(
                 self.0.as_raw_handle(),
@@ -122,31 +129,25 @@ impl Job {
         answer
     }
 
-    /// Of all its processes, those that have ended too. Wine says zero.
+    /// The CPU time of all the job's processes, including those that have ended. Wine reports zero.
     pub fn cpu(&self) -> Duration {
-        // SAFETY: this is that class's structure.
-        let account = unsafe {
-            self.query(
-                JobObjectBasicAccountingInformation,
-                JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default(),
-            )
-        };
+        let empty = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
+        // SAFETY: the structure is the one that this class fills.
+        let account = unsafe { self.query(JobObjectBasicAccountingInformation, empty) };
         time(account.TotalUserTime + account.TotalKernelTime)
     }
 
+    /// The ids of the job's live processes.
     pub fn members(&self) -> Vec<usize> {
         let empty = Members {
             assigned: 0,
             listed: 0,
-            ids: [0; MOST_PROCESSES],
+            ids: [0; MAX_PROCESSES],
         };
-        // SAFETY: this is that class's structure.
+        // SAFETY: the structure is the one that this class fills.
         let members = unsafe { self.query(JobObjectBasicProcessIdList, empty) };
-        members
-            .ids
-            .into_iter()
-            .take(members.listed as usize)
-            .collect()
+        let count = members.listed as usize;
+        members.ids.into_iter().take(count).collect()
     }
 
     pub fn kill(&self) {
@@ -161,29 +162,19 @@ pub fn ends_within(process: &Child, time: Duration) -> bool {
     unsafe { WaitForSingleObject(process.as_raw_handle(), time.as_millis() as u32) != WAIT_TIMEOUT }
 }
 
-/// While the handle lives, the process's peak memory stays known and its id is given to no other.
+/// While the handle lives, the process's peak memory can be read and its id is not reused.
 pub fn open_process(id: usize) -> Option<OwnedHandle> {
+    let rights = PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ;
     // SAFETY: the new handle has no other owner.
-    let handle = unsafe {
-        HandleOrNull::from_raw_handle(OpenProcess(
-            PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ,
-            0,
-            id as u32,
-        ))
-    };
+    let handle = unsafe { HandleOrNull::from_raw_handle(OpenProcess(rights, 0, id as u32)) };
     handle.try_into().ok()
 }
 
 pub fn working_set(process: &impl AsRawHandle) -> WorkingSet {
     let mut counters = PROCESS_MEMORY_COUNTERS::default();
+    let size = size_of_val(&counters) as u32;
     // SAFETY: the handle is open, and the size is the structure's. A failure leaves zeros.
-    unsafe {
-        GetProcessMemoryInfo(
-            process.as_raw_handle(),
-            &mut counters,
-            size_of_val(&counters) as u32,
-        )
-    };
+    unsafe { GetProcessMemoryInfo(process.as_raw_handle(), &mut counters, size) };
     WorkingSet {
         now: counters.WorkingSetSize as u64,
         peak: counters.PeakWorkingSetSize as u64,

@@ -1,4 +1,4 @@
-//! Watching one run from a thread: sample it, stop it at a limit, and add up what it used.
+//! Watches one run from a thread: samples its job, kills it at a limit, and adds up what it used.
 
 use std::collections::HashMap;
 use std::io;
@@ -7,34 +7,36 @@ use std::process::{Child, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::job::{self, Job};
+use super::job::{self, JobObject};
 use super::{signals, system_table};
-use crate::limits::{Limiter, SAMPLE_INTERVAL, Sample};
+use crate::limiter::{Limiter, SAMPLE_INTERVAL, Sample};
 use crate::outcome::{Outcome, Stop};
 use crate::request::Request;
 
 /// The system's table is large, so it is read no more often than this.
 const TABLE_INTERVAL: Duration = Duration::from_millis(50);
 /// How long the processes of a killed job may take to go.
-const PATIENCE: Duration = Duration::from_secs(5);
+const KILL_TIMEOUT: Duration = Duration::from_secs(5);
 
+/// What the monitor last saw of a run.
 #[derive(Clone, Copy, Default)]
-pub struct State {
+pub struct RunStatus {
     pub cpu: Duration,
-    /// It is on a core, or waiting for one.
+    /// Whether any thread is on a core, or waiting for one.
     pub is_runnable: bool,
-    /// The start of the latest stretch of time in which it was found to do nothing.
+    /// If the run did nothing between the last two readings, the time of the earlier one.
     pub idle_from: Option<Instant>,
     stopped: Option<Stop>,
 }
 
+/// What the monitor's thread shares with the [`RunHandle`].
 struct Shared {
-    job: Job,
-    state: Mutex<State>,
+    job: JobObject,
+    state: Mutex<RunStatus>,
 }
 
 impl Shared {
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, RunStatus> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -44,11 +46,11 @@ impl Shared {
     }
 }
 
-/// A run, which ends when this is dropped if not before.
-pub struct Running(Arc<Shared>);
+/// A run in progress. Dropping the handle kills the run.
+pub struct RunHandle(Arc<Shared>);
 
-impl Running {
-    /// `on_end` is called once none of its processes is left.
+impl RunHandle {
+    /// Starts the program and its monitor, which calls `on_end` once no process is left.
     pub fn start(
         request: &Request,
         [stdin, stdout, stderr]: [Stdio; 3],
@@ -57,7 +59,7 @@ impl Running {
         log::debug!("starting {request}");
         let mut command = request.command();
         command.stdin(stdin).stdout(stdout).stderr(stderr);
-        let (job, main) = Job::start(command, request.bounds.tasks)
+        let (job, main) = JobObject::start(command, request.bounds.tasks)
             .map_err(|cause| request.cannot_start(&cause))?;
         let this = Self(Arc::new(Shared {
             job,
@@ -79,7 +81,7 @@ impl Running {
         Ok(this)
     }
 
-    pub fn state(&self) -> State {
+    pub fn state(&self) -> RunStatus {
         *self.0.state()
     }
 
@@ -88,7 +90,7 @@ impl Running {
     }
 }
 
-impl Drop for Running {
+impl Drop for RunHandle {
     fn drop(&mut self) {
         self.stop();
     }
@@ -100,6 +102,7 @@ struct Monitor {
     main: Child,
     started: Instant,
     limiter: Limiter,
+    /// A handle to each live process that could be opened, by its id.
     processes: HashMap<usize, Option<OwnedHandle>>,
     cpu_by_id: HashMap<usize, Duration>,
     table_read_at: Instant,
@@ -111,7 +114,7 @@ impl Monitor {
     fn watch(mut self) -> Outcome {
         while !job::ends_within(&self.main, SAMPLE_INTERVAL) {
             let sample = self.sample();
-            if let Some(reason) = self.limiter.broken(&sample, Duration::default) {
+            if let Some(reason) = self.limiter.check(&sample, Duration::default) {
                 self.shared.stop(reason);
             }
         }
@@ -119,22 +122,19 @@ impl Monitor {
         let stopped = self.shared.state().stopped;
         self.measure_memory(&self.shared.job.members());
         self.shared.job.kill();
-        while !self.shared.job.members().is_empty() && self.started.elapsed() < wall + PATIENCE {
+        while !self.shared.job.members().is_empty() && self.started.elapsed() < wall + KILL_TIMEOUT
+        {
             std::thread::sleep(Duration::from_millis(1));
         }
-        let code = self
-            .main
-            .wait()
-            .ok()
-            .and_then(|status| status.code())
-            .unwrap_or(signals::KILLED);
+        let code = self.main.wait().ok().and_then(|status| status.code());
+        let code = code.unwrap_or(signals::KILLED);
         let outcome = Outcome {
             exit: signals::exit_of(code),
             cpu: self.cpu(),
             wall,
             peak_memory: self.peak_memory.max(job::working_set(&self.main).peak),
             output: self.request.written(),
-            // It may have ended by itself just before it was asked to.
+            // The program may have ended by itself just before the judge asked for its end.
             stopped: stopped.filter(|&reason| reason != Stop::Request || code == signals::KILLED),
         };
         log::debug!("ended: {outcome:?}");
@@ -164,11 +164,11 @@ impl Monitor {
     fn measure_memory(&mut self, members: &[usize]) {
         for &id in members {
             self.processes
-                .entry(id)
+                .record(id)
                 .or_insert_with(|| job::open_process(id));
         }
         let mut total = 0;
-        // One that has just ended is measured a last time.
+        // A process that has just ended is measured one last time, and then forgotten.
         self.processes.retain(|id, handle| {
             let memory = handle.as_ref().map(job::working_set).unwrap_or_default();
             total += memory.now;
@@ -179,14 +179,15 @@ impl Monitor {
 
     fn read_table(&mut self, members: &[usize]) {
         let previous = std::mem::replace(&mut self.table_read_at, Instant::now());
-        let entries = system_table::entries_of(members);
-        self.threads = entries.iter().map(|entry| entry.threads).sum();
+        let records = system_table::records_of(members);
+        self.threads = records.iter().map(|record| record.threads).sum();
         self.cpu_by_id
-            .extend(entries.iter().map(|entry| (entry.id, entry.cpu)));
+            .extend(records.iter().map(|record| (record.id, record.cpu)));
         let (cpu, mut state) = (self.cpu(), self.shared.state());
         let has_worked = cpu > state.cpu;
-        // Wine names no thread's state, so there work done is the only sign.
-        state.is_runnable = entries.iter().any(|entry| entry.is_runnable)
+        // Wine reports no thread states and no CPU time for jobs. There, a run that has used more
+        // CPU time counts as runnable.
+        state.is_runnable = records.iter().any(|record| record.is_runnable)
             || has_worked && self.shared.job.cpu().is_zero();
         state.idle_from = (!state.is_runnable && !has_worked).then_some(previous);
         state.cpu = cpu;

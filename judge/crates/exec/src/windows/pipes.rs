@@ -12,12 +12,13 @@ use windows_sys::Win32::System::Pipes::{CreatePipe, PeekNamedPipe};
 /// Beyond this much unread text, a writer has to wait.
 const PIPE_BYTES: u32 = 1 << 20;
 const BUFFER_BYTES: usize = 64 * 1024;
-/// How many reports may wait in a run's channel.
-pub const REPORTS: usize = 64;
-/// How often a waiting judge looks whether its run is still wanted.
+/// How many messages may wait in a run's channel.
+pub const CHANNEL_CAPACITY: usize = 64;
+/// How often a waiting judge checks whether the run has been cancelled.
 pub const TICK: Duration = Duration::from_millis(10);
-/// A pipe that stays open and silent for this long after its job has ended is held by some process outside it.
-pub const LAST_BYTES: Duration = Duration::from_secs(5);
+/// How long to wait for more output after a job has ended. A pipe that stays open for longer is
+/// held by some process outside the job.
+pub const DRAIN_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The reading end, and the writing end.
 pub fn pipe() -> io::Result<(File, File)> {
@@ -31,9 +32,10 @@ pub fn pipe() -> io::Result<(File, File)> {
     }
 }
 
-/// Hands a pipe's text to `each` on a thread of its own, and then nothing to mark its end.
+/// Reads a pipe on a new thread. Calls `each` with every piece of text, and with `None` at the end.
 ///
-/// Most languages write LF as CRLF here. Undoing that at once gives comparisons, checkers and generated cases the bytes that they get on other systems.
+/// Most languages write LF as CRLF here. Undoing that at once gives comparisons, checkers and
+/// generated cases the bytes that they get on other systems.
 pub fn read_in_background(
     mut pipe: File,
     mut each: impl FnMut(Option<Vec<u8>>) + Send + 'static,
@@ -43,7 +45,7 @@ pub fn read_in_background(
         loop {
             match pipe.read(&mut buffer) {
                 Ok(length @ 1..) => each(Some(line_ends.convert(&buffer[..length]))),
-                // A write of no bytes reads as one, just as the end does.
+                // An empty write makes `read` return zero, just as the end of the pipe does.
                 Ok(0) if is_open(&pipe) => {}
                 _ => break,
             }
@@ -57,19 +59,12 @@ pub fn read_in_background(
 }
 
 fn is_open(pipe: &File) -> bool {
+    let (handle, unwanted) = (pipe.as_raw_handle(), null_mut());
     // SAFETY: the handle is open, and nothing is asked for.
-    unsafe {
-        PeekNamedPipe(
-            pipe.as_raw_handle(),
-            null_mut(),
-            0,
-            null_mut(),
-            null_mut(),
-            null_mut(),
-        ) != 0
-    }
+    unsafe { PeekNamedPipe(handle, null_mut(), 0, unwanted, unwanted, unwanted) != 0 }
 }
 
+/// Turns CRLF into LF in text that arrives in pieces.
 #[derive(Default)]
 struct LineEnds {
     /// The last piece ended with a CR, which may yet be followed by an LF.

@@ -1,4 +1,4 @@
-//! Running one program to its end.
+//! Runs one program to its end, and collects its output from the threads that read its pipes.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
@@ -8,27 +8,32 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 
 use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_DISK, GetFileType};
 
-use super::monitor::Running;
-use super::pipes::{self, LAST_BYTES, REPORTS, TICK};
-use crate::ends::Ends;
+use super::monitor::RunHandle;
+use super::pipes::{self, CHANNEL_CAPACITY, DRAIN_TIMEOUT, TICK};
+use crate::capture::HeadAndTail;
 use crate::outcome::{Outcome, Run};
 use crate::request::{Cancelled, Profile, Request};
 
+/// Runs programs. Unlike the Unix runner, it keeps nothing from one run to the next.
 pub struct Runner;
 
-enum Report {
-    Output(Vec<u8>),
-    Errors(Vec<u8>),
+enum RunMessage {
+    Stdout(Vec<u8>),
+    Stderr(Vec<u8>),
     Ended(Outcome),
 }
 
-pub fn lost_watch() -> io::Error {
+pub fn monitor_lost() -> io::Error {
     io::Error::other("the thread that watched the run ended unexpectedly")
 }
 
 fn is_file(stream: impl AsHandle) -> bool {
     // SAFETY: the handle is borrowed, and so open.
     unsafe { GetFileType(stream.as_handle().as_raw_handle()) == FILE_TYPE_DISK }
+}
+
+fn stdin_from(file: Option<&File>, otherwise: Stdio) -> io::Result<Stdio> {
+    file.map_or(Ok(otherwise), |file| file.try_clone().map(Stdio::from))
 }
 
 impl Runner {
@@ -47,49 +52,55 @@ impl Runner {
         sink: &mut dyn Write,
         cancelled: Cancelled,
     ) -> io::Result<Run> {
-        let (sender, reports) = mpsc::sync_channel(REPORTS);
-        let captured = |report: fn(Vec<u8>) -> Report| {
-            let ((ours, theirs), sender) = (pipes::pipe()?, sender.clone());
+        let (sender, messages) = mpsc::sync_channel(CHANNEL_CAPACITY);
+        let captured = |message: fn(Vec<u8>) -> RunMessage| -> io::Result<Stdio> {
+            let (ours, theirs) = pipes::pipe()?;
+            let sender = sender.clone();
             pipes::read_in_background(ours, move |bytes| {
-                drop(bytes.map(|bytes| sender.send(report(bytes))))
-            })
-            .map(|()| Stdio::from(theirs))
+                if let Some(bytes) = bytes {
+                    let _ = sender.send(message(bytes));
+                }
+            })?;
+            Ok(theirs.into())
         };
-        let stdin = stdin
-            .map(File::try_clone)
-            .transpose()?
-            .map_or_else(Stdio::null, Stdio::from);
-        let streams = [stdin, captured(Report::Output)?, captured(Report::Errors)?];
-        let running = Running::start(request, streams, move |outcome| {
-            drop(sender.send(Report::Ended(outcome)))
+        let stdin = stdin_from(stdin, Stdio::null())?;
+        let streams = [
+            stdin,
+            captured(RunMessage::Stdout)?,
+            captured(RunMessage::Stderr)?,
+        ];
+        let run = RunHandle::start(request, streams, move |outcome| {
+            drop(sender.send(RunMessage::Ended(outcome)))
         })?;
 
         let limit = request.bounds.output;
-        let (mut printed, mut errors, mut ended) = (0, Ends::new(request.probes.transcribes), None);
+        let (mut printed, mut ended) = (0, None);
+        let mut errors = HeadAndTail::for_stderr_of(request);
         loop {
-            match reports.recv_timeout(if ended.is_some() { LAST_BYTES } else { TICK }) {
-                Ok(Report::Output(bytes)) => {
+            // After the run's end, this goes on until the threads have read the pipes to their
+            // ends.
+            match messages.recv_timeout(if ended.is_some() { DRAIN_TIMEOUT } else { TICK }) {
+                Ok(RunMessage::Stdout(bytes)) => {
                     if printed <= limit {
                         sink.write_all(&bytes)?;
                     }
                     printed += bytes.len() as u64;
                 }
-                Ok(Report::Errors(bytes)) => errors.push(&bytes),
-                Ok(Report::Ended(outcome)) => ended = Some(outcome),
+                Ok(RunMessage::Stderr(bytes)) => errors.push(&bytes),
+                Ok(RunMessage::Ended(outcome)) => ended = Some(outcome),
                 Err(RecvTimeoutError::Timeout) if ended.is_none() => {}
                 Err(_) => break,
             }
             if printed > limit || cancelled() {
-                running.stop();
+                run.stop();
             }
         }
-        Ok(Run::new(
-            ended.ok_or_else(lost_watch)?.with_printed(printed, limit),
-            errors,
-        ))
+        let outcome = ended.ok_or_else(monitor_lost)?.with_printed(printed, limit);
+        Ok(Run::new(outcome, errors))
     }
 
-    /// Without `input` it reads our stdin. Where it may be waiting for a person, or for a pager, it has no deadline.
+    /// Runs a program on `input`, or else on the judge's stdin. The program has no deadline if it
+    /// might have to wait for a person or a pager.
     pub fn run_attached(
         &mut self,
         request: &Request,
@@ -101,23 +112,17 @@ impl Runner {
         let request = if never_waits {
             request
         } else {
-            &request.unhurried()
+            &request.without_deadline()
         };
-        let stdin = input
-            .map(File::try_clone)
-            .transpose()?
-            .map_or_else(Stdio::inherit, Stdio::from);
+        let stdin = stdin_from(input, Stdio::inherit())?;
         let (sender, ended) = mpsc::channel();
-        let running = Running::start(
-            request,
-            [stdin, Stdio::inherit(), Stdio::inherit()],
-            move |outcome| _ = sender.send(outcome),
-        )?;
+        let streams = [stdin, Stdio::inherit(), Stdio::inherit()];
+        let run = RunHandle::start(request, streams, move |outcome| _ = sender.send(outcome))?;
         loop {
             match ended.recv_timeout(TICK) {
-                Err(RecvTimeoutError::Timeout) if cancelled() => running.stop(),
+                Err(RecvTimeoutError::Timeout) if cancelled() => run.stop(),
                 Err(RecvTimeoutError::Timeout) => {}
-                result => return result.map_err(|_| lost_watch()),
+                result => return result.map_err(|_| monitor_lost()),
             }
         }
     }

@@ -1,4 +1,5 @@
-//! Threads and their states, which Windows tells only for all processes at once.
+//! Reads the threads of processes and their states. Windows only reports these in one large table
+//! of all processes.
 
 use std::time::Duration;
 
@@ -14,10 +15,11 @@ use super::job::time;
 
 /// Ready, running, on standby, and ready but deferred.
 const RUNNABLE_STATES: [u32; 4] = [1, 2, 3, 7];
-/// Where the user and the kernel time lie in the part that the headers leave unnamed.
+/// The offsets of the user time and the kernel time in `Reserved1`, which the headers leave
+/// unnamed.
 const TIME_OFFSETS: [usize; 2] = [32, 40];
 
-pub struct Entry {
+pub struct ProcessRecord {
     pub id: usize,
     pub threads: u64,
     pub is_runnable: bool,
@@ -53,23 +55,25 @@ fn whole_table() -> Vec<u8> {
     }
 }
 
-pub fn entries_of(ids: &[usize]) -> Vec<Entry> {
-    let (table, mut offset, mut entries) = (whole_table(), 0, Vec::new());
-    // SAFETY: it holds only numbers and raw pointers.
+/// The records of the processes that have these ids.
+pub fn records_of(ids: &[usize]) -> Vec<ProcessRecord> {
+    let (table, mut offset, mut records) = (whole_table(), 0, Vec::new());
+    // SAFETY: the structure holds only numbers and raw pointers.
     while let Some(process) = unsafe { read::<SYSTEM_PROCESS_INFORMATION>(&table, offset) } {
         let id = process.UniqueProcessId as usize;
         if ids.contains(&id) {
+            // The records of a process's threads follow its own record.
             let first = offset + size_of_val(&process);
             let places = (first..)
                 .step_by(size_of::<SYSTEM_THREAD_INFORMATION>())
                 .take(process.NumberOfThreads as usize);
-            // SAFETY: as above.
+            // SAFETY: this structure too holds only numbers and raw pointers.
             let mut threads = places
                 .filter_map(|place| unsafe { read::<SYSTEM_THREAD_INFORMATION>(&table, place) });
             let times = TIME_OFFSETS
                 .iter()
                 .filter_map(|&at| process.Reserved1[at..].first_chunk());
-            entries.push(Entry {
+            records.push(ProcessRecord {
                 id,
                 threads: process.NumberOfThreads.into(),
                 is_runnable: threads.any(|thread| RUNNABLE_STATES.contains(&thread.ThreadState)),
@@ -81,5 +85,5 @@ pub fn entries_of(ids: &[usize]) -> Vec<Entry> {
         }
         offset += process.NextEntryOffset as usize;
     }
-    entries
+    records
 }

@@ -1,4 +1,4 @@
-//! What programs expect of their environment.
+//! The conventions of Unix for environment variables and for the user's folders.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -8,7 +8,7 @@ use std::path::PathBuf;
 pub const PATH_SEPARATOR: &str = ":";
 /// The variables that name the folder for temporary files.
 pub const TEMPORARY: &[&str] = &["TMPDIR"];
-/// These make programs read and write UTF-8.
+/// Variables that every program gets, so that it reads and writes UTF-8.
 pub const FIXED: &[(&str, &str)] = &[(
     "LC_ALL",
     if cfg!(target_os = "macos") {
@@ -26,7 +26,7 @@ pub fn cache_parent() -> Option<PathBuf> {
     Some(std::env::home_dir()?.join(".cache"))
 }
 
-/// A path as a program printed it.
+/// Decodes a path that a program printed.
 pub fn printed_path(bytes: &[u8]) -> PathBuf {
     OsStr::from_bytes(bytes).into()
 }

@@ -1,4 +1,4 @@
-//! Files and folders, where they need more than the standard library has for every system.
+//! The operations on files and folders that differ between systems, as Unix does them.
 
 use std::fs::{self, DirEntry, File, Metadata, Permissions};
 use std::io;
@@ -8,9 +8,10 @@ use std::time::SystemTime;
 
 use rustix::fs::OFlags;
 
-pub const NULL: &str = "/dev/null";
+use crate::sys::FileFacts;
 
-/// Opens a file that a program left behind. A link or a pipe could lead the judge astray.
+/// Opens a regular file that a judged program left behind. A link is refused since it could lead to
+/// the answer, and a pipe since it could block the judge.
 pub fn open_untrusted(path: &Path) -> Option<File> {
     let flags = OFlags::NOFOLLOW | OFlags::NONBLOCK;
     let file = File::options()
@@ -21,7 +22,7 @@ pub fn open_untrusted(path: &Path) -> Option<File> {
     file.metadata().ok()?.is_file().then_some(file)
 }
 
-/// Leaves the file's position alone.
+/// Reads at an offset, without changing the file's position.
 pub fn read_at(file: &File, into: &mut [u8], offset: u64) -> io::Result<usize> {
     file.read_at(into, offset)
 }
@@ -30,7 +31,7 @@ pub fn is_executable(file: &Metadata) -> bool {
     file.is_file() && file.mode() & 0o111 != 0
 }
 
-/// Whether its owner may still read and run it, as [`make_executable`] left it.
+/// Whether the file's owner may still read and run it, as [`make_executable`] left it.
 pub fn is_usable(file: &Metadata) -> bool {
     file.mode() & 0o500 == 0o500
 }
@@ -43,18 +44,17 @@ pub fn link(target: &Path, path: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, path)
 }
 
-/// Its device, inode, size and time of change.
-pub fn facts(path: &Path) -> io::Result<(u64, u64, u64, (i64, i64))> {
+pub(in crate::sys) fn facts(path: &Path) -> io::Result<FileFacts> {
     let file = fs::metadata(path)?;
-    Ok((
-        file.dev(),
-        file.ino(),
-        file.len(),
-        (file.ctime(), file.ctime_nsec()),
-    ))
+    Ok(FileFacts {
+        device: file.dev(),
+        inode: file.ino(),
+        size: file.len(),
+        changed: (file.ctime(), file.ctime_nsec()),
+    })
 }
 
-/// A name for the same thing that any program can open.
+/// A path to the same file that any program can open. On Unix, every path is one.
 pub fn plain_name(path: PathBuf) -> PathBuf {
     path
 }
@@ -63,23 +63,20 @@ pub fn current_metadata(entry: &DirEntry) -> io::Result<Metadata> {
     entry.metadata()
 }
 
-/// For temporary files or folders with the permissions of any other new one.
-pub fn ordinary_draft(is_folder: bool) -> tempfile::Builder<'static, 'static> {
+/// Makes temporary files or folders with this mode, less the umask, rather than private ones.
+pub fn temp_builder(mode: u32) -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
-    builder.permissions(Permissions::from_mode(if is_folder {
-        0o777
-    } else {
-        0o666
-    }));
+    builder.permissions(Permissions::from_mode(mode));
     builder
 }
 
-/// Takes back a folder that a program has made unreadable.
+/// Restores the permissions of a folder that a program has made unreadable.
 pub fn reclaim(folder: &Path) -> io::Result<()> {
     fs::set_permissions(folder, Permissions::from_mode(0o700))
 }
 
-/// The folder in `parent` that has this name and is this user's alone.
+/// Finds or creates a folder in `parent` that belongs to this user alone. The user's id is added to
+/// the name.
 pub fn private_folder(parent: &Path, name: &str) -> io::Result<PathBuf> {
     let user = rustix::process::geteuid().as_raw();
     let path = parent.join(format!("{name}-{user}"));

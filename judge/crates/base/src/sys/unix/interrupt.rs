@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::flag;
 
+/// Makes the signals set `interrupted`. A SIGINT that finds it set exits with the code `exit`.
 pub fn catch(interrupted: &Arc<AtomicBool>, exit: u8) {
     let _ = flag::register_conditional_shutdown(SIGINT, exit.into(), interrupted.clone());
     for signal in [SIGINT, SIGTERM, SIGHUP] {

@@ -1,4 +1,4 @@
-//! What Linux says of this machine.
+//! Reads this machine's cores, memory and model on Linux.
 
 use std::collections::HashSet;
 use std::fs;
@@ -9,6 +9,7 @@ use rustix::thread::{CpuSet, sched_getaffinity};
 
 use crate::model::Machine;
 
+/// The cores that this process may use. Hyperthreads of one core count once.
 pub fn physical_cores() -> Option<usize> {
     let allowed = sched_getaffinity(None).ok()?;
     let siblings = |cpu| {

@@ -1,23 +1,16 @@
-//! What macOS says of this machine.
+//! Reads this machine's cores, memory and model on macOS.
 
 use std::ffi::CStr;
 
 use crate::model::Machine;
 
-/// Numbers come back padded with zeros, and every Mac is little-endian.
+/// Reads a `sysctl` value, padded with zeros. Every Mac is little-endian, so the padding does not
+/// change a number.
 fn setting<const BYTES: usize>(name: &CStr) -> Option<[u8; BYTES]> {
     let (mut value, mut length) = ([0; BYTES], BYTES);
+    let (buffer, none) = (value.as_mut_ptr().cast(), std::ptr::null_mut());
     // SAFETY: `length` is the buffer's, and no new value is given.
-    let result = unsafe {
-        let none = std::ptr::null_mut();
-        libc::sysctlbyname(
-            name.as_ptr(),
-            value.as_mut_ptr().cast(),
-            &mut length,
-            none,
-            0,
-        )
-    };
+    let result = unsafe { libc::sysctlbyname(name.as_ptr(), buffer, &mut length, none, 0) };
     (result == 0).then_some(value)
 }
 
@@ -27,7 +20,7 @@ pub fn physical_cores() -> Option<usize> {
     cores.map(usize::from_le_bytes)
 }
 
-/// Half of all of it, since macOS keeps little memory free.
+/// Half of the installed memory. macOS keeps little memory free, so that figure would mislead.
 pub fn available_memory() -> Option<u64> {
     setting(c"hw.memsize").map(|bytes| u64::from_le_bytes(bytes) / 2)
 }

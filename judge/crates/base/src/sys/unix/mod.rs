@@ -1,4 +1,4 @@
-//! Linux and macOS.
+//! The system's side of `sys` on Linux and macOS. `windows` provides the same names.
 
 pub mod env;
 pub mod files;

@@ -1,4 +1,4 @@
-//! This process, and copies of it.
+//! Settings of the judge's own process, and commands that start the judge again.
 
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -7,10 +7,12 @@ use rustix::process::{self, Resource};
 
 pub use std::os::fd::AsFd as Stream;
 
+pub use close_inherited_files as let_go_of_inherited_files; // RENAME
+
 /// The most descriptors that macOS gives a process, whatever its hard limit says.
 const OPEN_MAX: u64 = 10_240;
 
-/// Starts this very binary again; on Linux, even if its file has been replaced since.
+/// A command that starts this binary again. On Linux it works even if the file has been replaced.
 pub fn this_program() -> Command {
     let path = if cfg!(target_os = "linux") {
         "/proc/self/exe".into()
@@ -22,7 +24,7 @@ pub fn this_program() -> Command {
     command
 }
 
-/// The same, out of the reach of the terminal's Ctrl-C.
+/// Like [`this_program`], but the new process does not get the terminal's Ctrl-C.
 pub fn this_program_detached() -> Command {
     let mut command = this_program();
     command.process_group(0);
@@ -34,7 +36,8 @@ pub fn stack_ceiling() -> Option<u64> {
     process::getrlimit(Resource::Stack).maximum
 }
 
-/// Each build in use holds a lock, and each hidden folder's neighbour a descriptor.
+/// Raises the limit on open files. Each build in use holds a lock, and the sandbox holds a
+/// descriptor for each sibling of a hidden folder.
 pub fn allow_many_open_files() {
     let mut limit = process::getrlimit(Resource::Nofile);
     limit.current = limit.maximum.or(Some(OPEN_MAX));
@@ -45,21 +48,24 @@ pub fn is_root() -> bool {
     process::geteuid().is_root()
 }
 
-/// What the judge's own parent left open must reach no solution, and a helper that outlives the judge must hold none
-/// of its pipes. To be called before anything is opened.
-pub fn let_go_of_inherited_files() {
+/// Closes every descriptor but the standard streams. What the judge's parent left open must reach
+/// no solution, and a background process that outlives the judge must not hold its pipes open.
+///
+/// This must be called before the process opens anything.
+pub fn close_inherited_files() {
     // SAFETY: nothing in this process has opened a descriptor above 2 yet.
     #[cfg(target_os = "linux")]
     if unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) } == 0 {
         return;
     }
     for descriptor in 3..1024 {
-        // SAFETY: as above. Only Linux has `close_range`, from 5.9 on.
+        // SAFETY: no code owns these descriptors either. This loop is for systems without
+        // `close_range`, which came with Linux 5.9.
         unsafe { libc::close(descriptor) };
     }
 }
 
-/// Windows needs its console and its handles set up.
+/// Sets the process up at its start. Only Windows needs anything done.
 pub fn prepare() {}
 
 pub fn host_name() -> String {

@@ -1,4 +1,4 @@
-//! What programs expect of their environment.
+//! The conventions of Windows for environment variables and for the user's folders.
 
 use std::ffi::OsString;
 use std::os::windows::ffi::OsStringExt;
@@ -8,9 +8,9 @@ use windows_sys::Win32::Globalization::{CP_ACP, MultiByteToWideChar};
 
 /// What stands between the folders of a search path.
 pub const PATH_SEPARATOR: &str = ";";
-/// The variables that name the folder for temporary files; the first is the one that the judge goes by.
+/// The variables that name the folder for temporary files. The judge itself follows the first.
 pub const TEMPORARY: &[&str] = &["TMP", "TEMP", "TMPDIR"];
-/// These make programs read and write UTF-8.
+/// Variables that every program gets, so that it reads and writes UTF-8.
 pub const FIXED: &[(&str, &str)] = &[("PYTHONUTF8", "1")];
 
 pub fn config_parent() -> Option<PathBuf> {
@@ -21,7 +21,8 @@ pub fn cache_parent() -> Option<PathBuf> {
     std::env::var_os("LOCALAPPDATA").map(PathBuf::from)
 }
 
-/// A path as a program printed it: GCC uses the system's code page, and newer programs UTF-8.
+/// Decodes a path that a program printed. GCC uses the system's code page, and newer programs
+/// UTF-8.
 pub fn printed_path(bytes: &[u8]) -> PathBuf {
     if let Ok(text) = str::from_utf8(bytes) {
         return text.into();

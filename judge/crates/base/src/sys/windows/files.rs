@@ -1,4 +1,4 @@
-//! Files and folders, where they need more than the standard library has for every system.
+//! The operations on files and folders that differ between systems, as Windows does them.
 
 use std::ffi::OsString;
 use std::fs::{self, DirEntry, File, Metadata};
@@ -17,15 +17,16 @@ use windows_sys::Win32::Storage::FileSystem::{
     GetShortPathNameW,
 };
 
-pub const NULL: &str = "NUL";
+use crate::sys::FileFacts;
 
 const LONGEST_PATH: usize = 32_768;
 
+/// The path in UTF-16 with a final zero, as the system's calls take it.
 fn wide(path: &Path) -> Vec<u16> {
     path.as_os_str().encode_wide().chain([0]).collect()
 }
 
-/// A file or a folder, for its attributes alone.
+/// Opens a file or a folder, only to read or set its attributes.
 fn open_for(access: u32, path: &Path) -> io::Result<File> {
     File::options()
         .access_mode(access)
@@ -33,7 +34,8 @@ fn open_for(access: u32, path: &Path) -> io::Result<File> {
         .open(path)
 }
 
-/// Opens a file that a program left behind. A link could lead the judge astray.
+/// Opens a regular file that a judged program left behind. A link is refused, since it could lead
+/// to the answer.
 pub fn open_untrusted(path: &Path) -> Option<File> {
     let file = File::options()
         .read(true)
@@ -43,7 +45,7 @@ pub fn open_untrusted(path: &Path) -> Option<File> {
     file.metadata().ok()?.is_file().then_some(file)
 }
 
-/// Leaves the file's position alone.
+/// Reads at an offset, without changing the file's position.
 pub fn read_at(mut file: &File, into: &mut [u8], offset: u64) -> io::Result<usize> {
     let position = file.stream_position()?;
     let read = file.seek_read(into, offset)?;
@@ -51,7 +53,7 @@ pub fn read_at(mut file: &File, into: &mut [u8], offset: u64) -> io::Result<usiz
     Ok(read)
 }
 
-/// Only its name says so here.
+/// Windows has no permission to execute: only a file's extension tells.
 pub fn is_executable(file: &Metadata) -> bool {
     !file.is_dir()
 }
@@ -70,17 +72,13 @@ pub fn link(target: &Path, path: &Path) -> io::Result<()> {
     if source.is_file() {
         return fs::copy(source, path).map(drop);
     }
-    // Listed first, since the copy may lie inside what it copies.
+    // The folder is listed before any copying, since the copy may lie inside it.
     let entries = WalkDir::new(&source)
         .into_iter()
         .collect::<Result<Vec<_>, _>>()?;
     for entry in entries {
-        let copy = path.join(
-            entry
-                .path()
-                .strip_prefix(&source)
-                .map_err(io::Error::other)?,
-        );
+        let relative = entry.path().strip_prefix(&source);
+        let copy = path.join(relative.map_err(io::Error::other)?);
         if entry.file_type().is_dir() {
             fs::create_dir_all(copy)?;
         } else {
@@ -90,13 +88,10 @@ pub fn link(target: &Path, path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Its volume, index, size and time of change.
-pub fn facts(path: &Path) -> io::Result<(u64, u64, u64, (i64, i64))> {
+pub(in crate::sys) fn facts(path: &Path) -> io::Result<FileFacts> {
     let file = open_for(FILE_READ_ATTRIBUTES, path)?;
-    let (mut place, mut times) = (
-        BY_HANDLE_FILE_INFORMATION::default(),
-        FILE_BASIC_INFO::default(),
-    );
+    let mut place = BY_HANDLE_FILE_INFORMATION::default();
+    let mut times = FILE_BASIC_INFO::default();
     // SAFETY: the handle is open, and each structure is the one that its call fills.
     let is_known = unsafe {
         let (handle, size) = (file.as_raw_handle(), size_of_val(&times) as u32);
@@ -108,36 +103,32 @@ pub fn facts(path: &Path) -> io::Result<(u64, u64, u64, (i64, i64))> {
         return Err(io::Error::last_os_error());
     }
     let joined = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
-    Ok((
-        place.dwVolumeSerialNumber.into(),
-        joined(place.nFileIndexHigh, place.nFileIndexLow),
-        joined(place.nFileSizeHigh, place.nFileSizeLow),
-        // FAT keeps only the second.
-        (times.ChangeTime, times.LastWriteTime),
-    ))
+    Ok(FileFacts {
+        device: place.dwVolumeSerialNumber.into(),
+        inode: joined(place.nFileIndexHigh, place.nFileIndexLow),
+        size: joined(place.nFileSizeHigh, place.nFileSizeLow),
+        // FAT has no time of change, so the time of the last write is included too.
+        changed: (times.ChangeTime, times.LastWriteTime),
+    })
 }
 
-/// A name for the same thing that any program can open: those in C, GCC among them, know only the system's code page.
+/// A path to the same file that any program can open. C programs, GCC among them, know only the
+/// system's code page, so a path that is not ASCII is replaced by its short form.
 pub fn plain_name(path: PathBuf) -> PathBuf {
     if path.as_os_str().is_ascii() {
         return path;
     }
-    let mut short = vec![0; LONGEST_PATH];
+    let (long, mut short) = (wide(&path), vec![0; LONGEST_PATH]);
     // SAFETY: the name ends in a zero, and the buffer has that many elements.
-    let length = unsafe {
-        GetShortPathNameW(
-            wide(&path).as_ptr(),
-            short.as_mut_ptr(),
-            LONGEST_PATH as u32,
-        )
-    };
+    let length =
+        unsafe { GetShortPathNameW(long.as_ptr(), short.as_mut_ptr(), LONGEST_PATH as u32) };
     match short.get(..length as usize) {
         Some(name @ [_, ..]) => OsString::from_wide(name).into(),
         _ => path,
     }
 }
 
-/// A listing shows a file's old size for as long as it is open.
+/// Asks for the metadata again, since a listing shows a file's old size while the file is open.
 pub fn current_metadata(entry: &DirEntry) -> io::Result<Metadata> {
     entry
         .path()
@@ -145,8 +136,8 @@ pub fn current_metadata(entry: &DirEntry) -> io::Result<Metadata> {
         .or_else(|_| entry.metadata())
 }
 
-/// For temporary files or folders with the permissions of any other new one.
-pub fn ordinary_draft(_is_folder: bool) -> tempfile::Builder<'static, 'static> {
+/// Makes temporary files or folders. Windows has no modes.
+pub fn temp_builder(_mode: u32) -> tempfile::Builder<'static, 'static> {
     tempfile::Builder::new()
 }
 
@@ -156,7 +147,7 @@ pub fn reclaim(_: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// The folder in `parent` that has this name. Each user has a temporary folder of their own.
+/// Finds or creates a folder in `parent`. Each user's temporary folder is already private.
 pub fn private_folder(parent: &Path, name: &str) -> io::Result<PathBuf> {
     let path = parent.join(name);
     fs::create_dir_all(&path)?;
@@ -174,7 +165,7 @@ pub fn touch(path: &Path) -> io::Result<()> {
     open_for(FILE_WRITE_ATTRIBUTES, path)?.set_modified(SystemTime::now())
 }
 
-/// A folder cannot move while a virus scanner is reading a new file in it.
+/// Retries for a while, since a folder cannot move while a virus scanner reads a new file in it.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     for pause in [10, 40, 150, 500, 1500].map(Duration::from_millis) {
         match fs::rename(from, to) {

@@ -1,4 +1,4 @@
-//! What Windows says of this machine.
+//! Reads this machine's cores, memory and model on Windows.
 
 use windows_sys::Wdk::System::SystemServices::RtlGetVersion;
 use windows_sys::Win32::System::SystemInformation::{

@@ -1,4 +1,4 @@
-//! Windows.
+//! The system's side of `sys` on Windows. `unix` provides the same names.
 
 pub mod env;
 pub mod files;

@@ -1,4 +1,4 @@
-//! This process, and copies of it.
+//! Settings of the judge's own process, and a command that starts the judge again.
 
 use std::io;
 use std::os::windows::io::AsRawHandle;
@@ -18,30 +18,33 @@ use windows_sys::Win32::System::Threading::{
 
 pub use std::os::windows::io::AsHandle as Stream;
 
-/// A copy with a hidden console of its own, and so out of the reach of the terminal's Ctrl-C.
+pub use close_inherited_files as let_go_of_inherited_files; // RENAME
+
+/// A command that starts this binary again with a hidden console of its own, so that the new
+/// process does not get the terminal's Ctrl-C.
 pub fn this_program_detached() -> Command {
     let mut command = Command::new(std::env::current_exe().unwrap_or_default());
     command.creation_flags(CREATE_NO_WINDOW);
     command
 }
 
-/// Each program's own file states its stack.
+/// Windows sets no bound: each executable states its own stack size.
 pub fn stack_ceiling() -> Option<u64> {
     None
 }
 
-/// Windows has no such limit.
+/// Windows has no limit on open files.
 pub fn allow_many_open_files() {}
 
 pub fn is_root() -> bool {
     false
 }
 
-/// The judge hands on no handle but those that it names.
-pub fn let_go_of_inherited_files() {}
+/// There is nothing to close: the judge passes on only the handles that it names.
+pub fn close_inherited_files() {}
 
-/// No crash of a program opens a dialog, no program holds the judge's own streams open, and the console takes escape
-/// sequences.
+/// Sets the process up at its start: a crashing program opens no dialog, programs do not inherit
+/// the judge's own streams, and the console accepts escape sequences.
 pub fn prepare() {
     let streams = [
         io::stdin().as_raw_handle(),

@@ -1,8 +1,15 @@
-//! Linux: the supervisor is the run's subreaper, and confines it with Landlock and seccomp.
+//! The host for Linux, which has a sandbox.
+//!
+//! The supervisor is a subreaper: it becomes the parent of any orphan below it, so no process can
+//! leave the run. It installs a seccomp filter once (`sandbox.rs`, `seccomp.rs`). For each run it
+//! builds a Landlock ruleset (`landlock.rs`), which the child applies to itself just before exec
+//! (`spawn.rs`). Processes are measured through /proc (`procfs.rs`).
+//!
+//! `posix/mod.rs` provides the same names for other systems.
 
-mod footprint;
-mod huddle;
+mod core_pinning;
 mod landlock;
+mod memory_trimmer;
 mod procfs;
 mod sandbox;
 mod seccomp;
@@ -15,14 +22,14 @@ use std::time::Instant;
 use rustix::net::RecvFlags;
 use rustix::process::{self, Pid};
 
-pub use huddle::Huddle;
+pub use core_pinning::CorePinning;
 pub use landlock::SYSTEM_FOLDERS;
-pub use procfs::{Process, descendants, own_starvation, reading_end, starved};
+pub use procfs::{Process, core_wait, descendants, own_core_wait, reading_end};
 pub use sandbox::sandbox_features;
 
 use crate::request::{Profile, Request};
-use footprint::Footprint;
 use landlock::FileRules;
+use memory_trimmer::MemoryTrimmer;
 use spawn::Spawner;
 
 pub const HAS_SANDBOX: bool = true;
@@ -32,19 +39,24 @@ pub const ADOPTS_ORPHANS: bool = true;
 pub const WRITER_SEES_BACKLOG: bool = true;
 /// Whether a process that is blocked in reading can be told from one that sleeps.
 pub const SEES_READING: bool = true;
+/// The flags with which the supervisor receives descriptors, so that they close on exec.
 pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
 
+/// What a supervisor keeps from one run to the next.
 pub struct Host {
     /// Readable when a child has ended.
     pub child_exits: OwnedFd,
     spawner: Spawner,
-    footprint: Footprint,
+    memory_trimmer: MemoryTrimmer,
+    /// `None` if the profile is open or the kernel lacks Landlock.
     rules: Option<FileRules>,
 }
 
 impl Host {
+    /// Sets this process up as a supervisor.
     pub fn new(profile: Profile) -> io::Result<Self> {
-        // Under `sched_autogroup`, a session gets its share of the CPU whatever its processes' priority.
+        // Under `sched_autogroup` each session gets an equal share of the CPU, whatever the
+        // niceness of its processes. A lowered priority must therefore be set on the session too.
         if let Ok(niceness @ 1..) = process::getpriority_process(None) {
             let _ = std::fs::write("/proc/self/autogroup", niceness.to_string());
         }
@@ -52,11 +64,12 @@ impl Host {
         Ok(Self {
             child_exits: take_over_signals()?,
             spawner: Spawner::new(),
-            footprint: Footprint::new(),
+            memory_trimmer: MemoryTrimmer::new(),
             rules: profile.enter()?,
         })
     }
 
+    /// Starts the program, and returns its id and the moment from which its wall time counts.
     pub fn start(
         &mut self,
         request: &Request,
@@ -66,17 +79,15 @@ impl Host {
             Some(rules) => rules.for_run(request, streams[0].as_fd())?,
             None => None,
         };
-        self.footprint.keep_small();
+        self.memory_trimmer.keep_small();
         let started = Instant::now();
-        Ok((
-            self.spawner.spawn(request, &streams, ruleset.as_ref())?,
-            started,
-        ))
+        let pid = self.spawner.spawn(request, &streams, ruleset.as_ref())?;
+        Ok((pid, started))
     }
 }
 
-/// Fewer switches between writer and reader; the kernel may refuse.
-pub fn widen(pipe: &OwnedFd) {
+/// A larger pipe means fewer switches between writer and reader. The kernel may refuse.
+pub fn enlarge_pipe(pipe: &OwnedFd) {
     let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
 }
 

@@ -1,4 +1,4 @@
-//! Reading a process tree from /proc. Processes vanish at any moment, so a failed read is no error.
+//! Reads a process tree from /proc. Processes vanish at any moment, so a failed read is no error.
 
 use rustix::fs::{Mode, OFlags};
 use std::fs;
@@ -13,9 +13,10 @@ use rustix::param::{clock_ticks_per_second, page_size};
 
 use judge_base::sys::machine::kib_field;
 
-/// A walk ends here, so that it also ends while the tree grows.
+/// A walk visits at most this many processes, so that it ends even while the tree grows.
 const MAX_WALK: usize = 4096;
 
+/// The system calls in which a program waits for input.
 const INPUT_CALLS: &[libc::c_long] = &[
     libc::SYS_read,
     libc::SYS_readv,
@@ -29,16 +30,18 @@ const OLD_INPUT_CALLS: &[libc::c_long] = &[libc::SYS_poll, libc::SYS_select, lib
 #[cfg(not(target_arch = "x86_64"))]
 const OLD_INPUT_CALLS: &[libc::c_long] = &[];
 
+/// One process at the moment when it was read.
 #[derive(Clone, Copy)]
 pub struct Process {
     pub pid: i32,
     parent: i32,
     pub threads: u64,
-    /// Its first thread is on a core, or waiting for one.
+    /// Whether the first thread is on a core, or waiting for one.
     is_running: bool,
     pub own_cpu: Duration,
-    /// Of the children that it has waited for.
+    /// The CPU time of the children that this process has waited for.
     pub reaped_cpu: Duration,
+    /// Resident memory, in bytes.
     pub resident: u64,
 }
 
@@ -55,10 +58,22 @@ fn numbered_entries(folder: String) -> impl Iterator<Item = i32> {
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
-/// The fields of a `stat` file from the state on. The name before them may hold anything.
+/// The fields of a `stat` file from the state on, so index 0 is field 3 in proc(5). They follow the
+/// program's name, which may itself hold spaces and brackets.
 fn stat_fields(stat: &str) -> Vec<&str> {
     let rest = stat.rsplit_once(')').map_or("", |(_, rest)| rest);
     rest.split_ascii_whitespace().collect()
+}
+
+/// Tests the state in a `stat` file, in which `R` means runnable and `S` asleep.
+fn has_state(stat: &str, state: &str) -> bool {
+    stat_fields(stat).first() == Some(&state)
+}
+
+/// The time spent waiting for a free core, from a `schedstat` file.
+fn parse_core_wait(schedstat: &str) -> Option<Duration> {
+    let nanos = schedstat.split(' ').nth(1)?.parse().ok()?;
+    Some(Duration::from_nanos(nanos))
 }
 
 impl Process {
@@ -86,6 +101,7 @@ impl Process {
         Some(process)
     }
 
+    /// The ids of the process's threads.
     pub fn tasks(&self) -> Vec<i32> {
         match self.threads {
             1 => vec![self.pid],
@@ -93,6 +109,7 @@ impl Process {
         }
     }
 
+    /// The content of the file with this name, for each thread.
     fn task_files(&self, name: &str) -> impl Iterator<Item = String> {
         let (pid, each) = (self.pid, self.tasks().into_iter());
         each.filter_map(move |task| read(format!("/proc/{pid}/task/{task}/{name}")))
@@ -106,8 +123,8 @@ impl Process {
 
     /// Whether any of its threads is on a core, or waiting for one.
     pub fn is_runnable(&self) -> bool {
-        let is_running = |stat: String| stat_fields(&stat).first() == Some(&"R");
-        self.is_running || self.threads > 1 && self.task_files("stat").any(is_running)
+        self.is_running
+            || (self.threads > 1 && self.task_files("stat").any(|stat| has_state(&stat, "R")))
     }
 
     pub fn is_asleep(&self) -> bool {
@@ -115,34 +132,23 @@ impl Process {
         stats.all(|stat| !matches!(stat_fields(&stat).first(), Some(&"R" | &"D")))
     }
 
-    /// Whether a thread of it may be waiting for input, rather than pausing or writing.
+    /// Whether any thread may be waiting for input, rather than pausing or writing.
     pub fn may_be_reading(&self) -> bool {
         let mut calls = self.task_files("syscall").peekable();
         let waits_for_input = |call: String| {
-            let number = call
-                .split(' ')
-                .next()
-                .and_then(|number| number.parse().ok());
-            number.is_some_and(|number| {
+            let number = call.split(' ').next().unwrap_or_default();
+            number.parse().is_ok_and(|number| {
                 INPUT_CALLS.contains(&number) || OLD_INPUT_CALLS.contains(&number)
             })
         };
         if calls.peek().is_some() {
             return calls.any(waits_for_input);
         }
-        // Either it has just ended, or this system does not let its calls be seen.
-        self.task_files("stat")
-            .any(|stat| stat_fields(&stat).first() == Some(&"S"))
+        // Either the process has just ended, or this system hides its current system call.
+        self.task_files("stat").any(|stat| has_state(&stat, "S"))
     }
 
-    /// The longest that any of its threads has waited for a free core.
-    pub fn starved(&self) -> Duration {
-        let stats = self.task_files("schedstat");
-        let waits = stats.filter_map(|stat| stat.split(' ').nth(1)?.parse().ok());
-        Duration::from_nanos(waits.max().unwrap_or(0))
-    }
-
-    /// Bytes in files that it opened and that no longer have a name.
+    /// The bytes in files that the process holds open and that have been deleted.
     pub fn deleted_bytes(&self) -> u64 {
         let folder = format!("/proc/{}/fd", self.pid);
         let opened = numbered_entries(folder.clone()).filter(|descriptor| *descriptor > 2);
@@ -157,13 +163,14 @@ impl Process {
     }
 }
 
-/// Everything below a single-threaded process.
+/// All the descendants of a single-threaded process.
 pub fn descendants(root: i32) -> Vec<Process> {
     static LISTS_CHILDREN: LazyLock<bool> =
         LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
-    let mut everyone = Vec::new();
+    // On a kernel without `children` files, children are found by their parent's id.
+    let mut all_processes = Vec::new();
     if !*LISTS_CHILDREN {
-        everyone.extend(numbered_entries("/proc".into()).filter_map(Process::read));
+        all_processes.extend(numbered_entries("/proc".into()).filter_map(Process::read));
     }
     let mut tree: Vec<_> = Process::read(root).into_iter().collect();
     let mut visited = 0;
@@ -171,12 +178,14 @@ pub fn descendants(root: i32) -> Vec<Process> {
         && let Some(parent) = tree.get(visited).copied()
     {
         visited += 1;
-        tree.extend(everyone.iter().filter(|each| each.parent == parent.pid));
+        tree.extend(
+            all_processes
+                .iter()
+                .filter(|each| each.parent == parent.pid),
+        );
         for list in parent.task_files("children") {
-            let pids = list
-                .split_ascii_whitespace()
-                .filter_map(|pid| pid.parse().ok());
-            tree.extend(pids.filter_map(Process::read));
+            let pids = list.split_ascii_whitespace();
+            tree.extend(pids.filter_map(|pid| Process::read(pid.parse().ok()?)));
         }
     }
     // A child whose parent ended during the walk can be met twice.
@@ -186,19 +195,17 @@ pub fn descendants(root: i32) -> Vec<Process> {
     tree
 }
 
-pub fn starved(tree: &[Process]) -> Duration {
-    tree.iter().map(Process::starved).max().unwrap_or_default()
+/// The longest that any thread of these processes has waited for a free core.
+pub fn core_wait(tree: &[Process]) -> Duration {
+    let stats = tree.iter().flat_map(|each| each.task_files("schedstat"));
+    let waits = stats.filter_map(|stat| parse_core_wait(&stat));
+    waits.max().unwrap_or_default()
 }
 
 /// How long this thread has waited for a free core.
-pub fn own_starvation() -> Duration {
+pub fn own_core_wait() -> Duration {
     let stat = read("/proc/thread-self/schedstat").unwrap_or_default();
-    Duration::from_nanos(
-        stat.split(' ')
-            .nth(1)
-            .and_then(|wait| wait.parse().ok())
-            .unwrap_or(0),
-    )
+    parse_core_wait(&stat).unwrap_or_default()
 }
 
 /// The number of processes and threads on the machine.
@@ -207,13 +214,19 @@ pub fn system_tasks() -> Option<u64> {
     load.split_once('/')?.1.split(' ').next()?.parse().ok()
 }
 
-/// A new descriptor that reads from the pipe that this one writes to.
+/// Opens a reading end of a pipe, given its writing end.
 pub fn reading_end(pipe: &OwnedFd) -> Option<OwnedFd> {
     let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
-    rustix::fs::open(
-        format!("/proc/self/fd/{}", pipe.as_raw_fd()),
-        flags,
-        Mode::empty(),
-    )
-    .ok()
+    let path = format!("/proc/self/fd/{}", pipe.as_raw_fd());
+    rustix::fs::open(path, flags, Mode::empty()).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_programs_name_cannot_pass_for_its_state() {
+        assert_eq!(stat_fields("7 (a) R 1 (b) S 2 3"), ["S", "2", "3"]);
+    }
 }

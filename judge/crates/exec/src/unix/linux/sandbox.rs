@@ -1,4 +1,4 @@
-//! What confinement is asked for, and what this kernel can give.
+//! Confines the supervisor, and reports which parts of the sandbox this kernel supports.
 
 use std::io;
 
@@ -6,10 +6,11 @@ use rustix::thread::{self, CapabilitySet};
 
 use super::landlock::{self, FileRules};
 use super::seccomp;
-use crate::request::{Feature, Profile};
+use crate::request::{Profile, SandboxFeature};
 
 impl Profile {
-    /// Confines this process and all that it starts, and gives the rules to add for each run.
+    /// Confines this process and all that it starts. Returns the file rules to add for each run, if
+    /// Landlock is to be used.
     pub(super) fn enter(self) -> io::Result<Option<FileRules>> {
         if self == Self::Open {
             return Ok(None);
@@ -24,15 +25,15 @@ impl Profile {
             thread::set_capabilities(None, sets)?;
         }
         if seccomp::is_available() {
-            seccomp::install(self == Self::Build)?;
+            seccomp::install(self)?;
         }
         Ok((landlock::version() > 0).then(FileRules::default))
     }
 }
 
-pub fn sandbox_features() -> Vec<Feature> {
+pub fn sandbox_features() -> Vec<SandboxFeature> {
     let (landlock, seccomp) = (landlock::version(), seccomp::is_available());
-    let feature = |guards, needs, available| Feature {
+    let feature = |guards, needs, available| SandboxFeature {
         guards,
         needs,
         available,

@@ -1,4 +1,5 @@
-//! The system calls that reach outside a run in ways that Landlock does not cover.
+//! A seccomp filter for the system calls that reach outside a run in ways that Landlock does not
+//! cover. All other calls are allowed.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -9,14 +10,19 @@ use seccompiler::{
     SeccompRule, TargetArch, sock_filter,
 };
 
+use crate::request::Profile;
+
+/// For each system call, the conditions under which it is caught. No conditions means always.
 type CallRules = BTreeMap<c_long, Vec<SeccompRule>>;
 
-// Newer than the `libc` crate's lists, and the same on every architecture.
+// These calls are newer than the `libc` crate's lists. Their numbers are the same on every
+// architecture.
 const FCHMODAT2: c_long = 452;
 const SETXATTRAT: c_long = 463;
 const REMOVEXATTRAT: c_long = 466;
 const FILE_SETATTR: c_long = 469;
 
+/// Calls that change a file's mode, owner, times or attributes.
 const FILE_METADATA: &[c_long] = &[
     libc::SYS_fchmod,
     libc::SYS_fchmodat,
@@ -72,7 +78,7 @@ const DENIED: &[c_long] = &[
     libc::SYS_add_key,
     libc::SYS_request_key,
     libc::SYS_keyctl,
-    // Ways into more of the kernel.
+    // Calls that expose more of the kernel.
     libc::SYS_unshare,
     libc::SYS_setns,
     libc::SYS_bpf,
@@ -82,7 +88,7 @@ const DENIED: &[c_long] = &[
     libc::SYS_ioprio_set,
 ];
 
-/// Their first argument is a process; 0, the caller, is allowed.
+/// Calls whose first argument is a process. Only 0, which means the caller, is allowed.
 const ON_OTHER_PROCESSES: &[c_long] = &[
     libc::SYS_prlimit64,
     libc::SYS_sched_setaffinity,
@@ -110,12 +116,13 @@ pub fn is_available() -> bool {
         && architecture().is_some()
 }
 
-/// With `feign_metadata`, changes to a file's mode, owner or times report success and do nothing.
-pub fn install(feign_metadata: bool) -> io::Result<()> {
+/// Installs the filter on this process, for all its descendants to inherit. Under
+/// [`Profile::Build`], changes to a file's metadata report success and do nothing.
+pub fn install(profile: Profile) -> io::Result<()> {
     let metadata = FILE_METADATA.iter().chain(OLD_FILE_METADATA);
     let mut metadata: CallRules = metadata.map(|call| (*call, Vec::new())).collect();
     let mut denied = denied().map_err(io::Error::other)?;
-    if feign_metadata {
+    if profile == Profile::Build {
         apply(metadata, 0)?;
     } else {
         denied.append(&mut metadata);
@@ -150,6 +157,7 @@ fn denied() -> Result<CallRules, seccompiler::BackendError> {
     Ok(rules)
 }
 
+/// Installs a filter under which the calls that match are skipped and return `errno`.
 fn apply(rules: CallRules, errno: i32) -> io::Result<()> {
     let architecture = architecture().ok_or(io::ErrorKind::Unsupported)?;
     let on_match = SeccompAction::Errno(errno as u32);
@@ -159,7 +167,8 @@ fn apply(rules: CallRules, errno: i32) -> io::Result<()> {
     seccompiler::apply_filter(&[refuse_x32(), program].concat()).map_err(io::Error::other)
 }
 
-/// The x32 ABI offers every call again under another number.
+/// The x32 ABI offers every call again under another number, which would pass the filter. These
+/// instructions load the call's number, and return ENOSYS if it is an x32 one.
 fn refuse_x32() -> BpfProgram {
     const X32_BIT: u32 = 0x4000_0000;
     let step = |code: u32, jf, k| sock_filter {

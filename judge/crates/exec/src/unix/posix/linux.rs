@@ -1,4 +1,5 @@
-//! Stands in for `macos.rs`, so that this back end can be tested on Linux. It tells no more than that does.
+//! Stands in for `macos.rs`, so that the POSIX host can be tested on Linux. It reports no more than
+//! macOS would.
 
 use std::fs;
 use std::time::Duration;
@@ -14,7 +15,7 @@ fn ids_in(folder: &str) -> Vec<i32> {
         .collect()
 }
 
-fn of_threads(pid: i32, name: &str) -> impl Iterator<Item = String> {
+fn thread_files(pid: i32, name: &str) -> impl Iterator<Item = String> {
     let threads = ids_in(&format!("/proc/{pid}/task")).into_iter();
     threads.filter_map(move |thread| {
         fs::read_to_string(format!("/proc/{pid}/task/{thread}/{name}")).ok()
@@ -26,24 +27,29 @@ pub fn all_ids() -> Vec<i32> {
 }
 
 pub fn children(pid: i32) -> Vec<i32> {
-    let lists: String = of_threads(pid, "children").collect();
+    let lists: String = thread_files(pid, "children").collect();
     lists
         .split_whitespace()
         .filter_map(|pid| pid.parse().ok())
         .collect()
 }
 
-/// Nothing for a process that has ended.
+/// Returns `None` for a process that has ended.
 pub fn describe(pid: i32) -> Option<Process> {
     let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
     let stat = String::from_utf8_lossy(&stat);
+    // Index 0 is the state, which is field 3 in proc(5).
     let fields = Vec::from_iter(stat.rsplit_once(") ")?.1.split(' '));
     let number = |index: usize| fields.get(index)?.parse::<u64>().ok();
-    let threads = number(17).filter(|&threads| threads > 1 || fields[0] != "Z")?;
+    let threads = number(17)?;
+    let is_zombie = threads <= 1 && fields[0] == "Z";
+    if is_zombie {
+        return None;
+    }
     Some(Process {
         pid,
         threads,
-        is_running: of_threads(pid, "stat").any(|stat| stat.contains(") R ")),
+        is_running: thread_files(pid, "stat").any(|stat| stat.contains(") R ")),
         own_cpu: Duration::from_millis(
             (number(11)? + number(12)?) * 1000 / clock_ticks_per_second(),
         ),

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use super::Process;
 
-const MOST_PROCESSES: usize = 16_384;
+const MAX_PROCESSES: usize = 16_384;
 
-/// `list` fills a buffer of so many bytes, and gives the number of ids in it.
+/// Collects process ids. `list` is given a buffer and its size in bytes, and returns the number of
+/// ids that it wrote.
 fn ids(list: impl FnOnce(*mut c_void, c_int) -> c_int) -> Vec<i32> {
-    let mut ids = vec![0; MOST_PROCESSES];
+    let mut ids = vec![0; MAX_PROCESSES];
     let count = list(ids.as_mut_ptr().cast(), size_of_val(&ids[..]) as c_int);
     ids.truncate(count.max(0) as usize);
     ids
@@ -25,7 +26,7 @@ pub fn children(pid: i32) -> Vec<i32> {
     ids(|buffer, bytes| unsafe { libc::proc_listchildpids(pid, buffer, bytes) })
 }
 
-/// Nothing for a process that has ended.
+/// Returns `None` for a process that has ended.
 pub fn describe(pid: i32) -> Option<Process> {
     let mut scale = mach2::mach_time::mach_timebase_info { numer: 1, denom: 1 };
     // SAFETY: all zeros is a valid `proc_taskinfo`, and each call gets the structure that it fills.
@@ -33,14 +34,11 @@ pub fn describe(pid: i32) -> Option<Process> {
         let mut task: libc::proc_taskinfo = std::mem::zeroed();
         let bytes = size_of_val(&task) as c_int;
         mach2::mach_time::mach_timebase_info(&mut scale);
-        (libc::proc_pidinfo(
-            pid,
-            libc::PROC_PIDTASKINFO,
-            0,
-            (&raw mut task).cast(),
-            bytes,
-        ) == bytes)
-            .then_some(task)?
+        let buffer = (&raw mut task).cast();
+        if libc::proc_pidinfo(pid, libc::PROC_PIDTASKINFO, 0, buffer, bytes) != bytes {
+            return None;
+        }
+        task
     };
     // A tick is a nanosecond on Intel, and about 42 on Apple's own processors.
     let ticks = task.pti_total_user + task.pti_total_system;

@@ -1,4 +1,11 @@
-//! Plain POSIX, for macOS: no sandbox, and a run is all that is in the supervisor's session or below it.
+//! The host for macOS, which uses plain POSIX and has no sandbox. The feature `posix` selects it on
+//! Linux too, for testing.
+//!
+//! The supervisor cannot adopt orphans here, so a run is taken to be every process in the
+//! supervisor's session, and their descendants (`tree.rs`). The module `table` reads the system's
+//! list of processes.
+//!
+//! This module provides the same names as `linux/mod.rs`, where they are documented.
 
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
@@ -20,7 +27,7 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 pub use tree::descendants;
 
 use super::launch;
-use crate::request::{Feature, Profile, Request};
+use crate::request::{Profile, Request, SandboxFeature};
 
 pub const HAS_SANDBOX: bool = false;
 pub const SYSTEM_FOLDERS: &[&str] = &[];
@@ -30,7 +37,7 @@ pub const SEES_READING: bool = false;
 pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::empty();
 const LARGEST_STACK: u64 = 1 << 30;
 
-pub fn sandbox_features() -> Vec<Feature> {
+pub fn sandbox_features() -> Vec<SandboxFeature> {
     Vec::new()
 }
 
@@ -41,7 +48,8 @@ pub struct Host {
 
 impl Host {
     pub fn new(_: Profile) -> io::Result<Self> {
-        // The supervisor outlives these. Unlike ignoring them, handling them is not handed on to programs.
+        // The supervisor must survive these signals. It handles rather than ignores them, since
+        // programs would inherit an ignored signal.
         for signal in [SIGHUP, SIGINT, SIGTERM, SIGXFSZ] {
             signal_hook::flag::register(signal, Arc::default())?;
         }
@@ -58,9 +66,9 @@ impl Host {
         request: &Request,
         streams: [OwnedFd; 3],
     ) -> io::Result<(Pid, Instant)> {
-        streams
-            .iter()
-            .try_for_each(|stream| fcntl_setfd(stream, FdFlags::CLOEXEC))?;
+        for stream in &streams {
+            fcntl_setfd(stream, FdFlags::CLOEXEC)?;
+        }
         let [stdin, stdout, stderr] = streams;
         let mut command = request.command();
         command
@@ -68,7 +76,7 @@ impl Host {
             .stdout(stdout)
             .stderr(stderr)
             .process_group(0);
-        let limits = launch::limits(request.bounds, LARGEST_STACK);
+        let limits = launch::resource_limits(request.bounds, LARGEST_STACK);
         // SAFETY: between fork and exec this makes system calls and nothing else.
         unsafe {
             command.pre_exec(move || {
@@ -80,7 +88,7 @@ impl Host {
             });
         }
         let started = Instant::now();
-        let child = launch::patiently(request, || command.spawn())?;
+        let child = launch::retry_while_busy(request, || command.spawn())?;
         Ok((Pid::from_child(&child), started))
     }
 }
@@ -89,15 +97,15 @@ impl Host {
 pub struct Process {
     pub pid: i32,
     pub threads: u64,
-    /// A thread of it is on a core, or waiting for one.
+    /// Whether any thread is on a core, or waiting for one.
     is_running: bool,
     pub own_cpu: Duration,
-    /// Always zero: the time of its children is sampled while they live.
+    /// Always zero: the time of children is only sampled while they live.
     pub reaped_cpu: Duration,
     pub resident: u64,
 }
 
-/// POSIX tells less than Linux does, so most of these are the nearest that it knows.
+/// POSIX reports less than Linux does, so most of these are approximations.
 impl Process {
     pub fn is_runnable(&self) -> bool {
         self.is_running
@@ -115,33 +123,33 @@ impl Process {
         self.resident
     }
 
-    /// The limit on a file's size still holds for them.
+    /// Deleted files cannot be found here, but the kernel's limit on file size still applies.
     pub fn deleted_bytes(&self) -> u64 {
         0
     }
 }
 
 /// The system keeps no count, so only the samples show waiting for a core.
-pub fn starved(_: &[Process]) -> Duration {
+pub fn core_wait(_: &[Process]) -> Duration {
     Duration::ZERO
 }
 
-pub fn own_starvation() -> Duration {
+pub fn own_core_wait() -> Duration {
     Duration::ZERO
 }
 
-/// A pipe cannot be opened again, nor made larger.
+/// POSIX can neither open a pipe again nor enlarge it.
 pub fn reading_end(_: &OwnedFd) -> Option<OwnedFd> {
     None
 }
 
-pub fn widen(_: &OwnedFd) {}
+pub fn enlarge_pipe(_: &OwnedFd) {}
 
-/// POSIX cannot keep a dialogue on one core.
-pub enum Huddle {}
+/// POSIX cannot pin a dialogue to a core, so this type has no values.
+pub enum CorePinning {}
 
-impl Huddle {
-    pub fn form(_: [i32; 2]) -> Option<Self> {
+impl CorePinning {
+    pub fn pin(_: [i32; 2]) -> Option<Self> {
         None
     }
 }

@@ -1,13 +1,14 @@
-//! Finding the processes of a run without being their subreaper.
+//! Finds the processes of a run on a system where the supervisor cannot adopt orphans.
 
 use std::collections::BTreeSet;
 
 use super::{Process, table};
 
-/// A walk ends here, so that it also ends while the tree grows.
+/// A walk visits at most this many processes, so that it ends even while the tree grows.
 const MAX_WALK: usize = 4096;
 
-/// Those in the session that `root` leads, and all below them. One that has left the session and lost its parent is missed.
+/// The processes in the session that `root` leads, and their descendants. A process that has left
+/// the session and lost its parent is missed.
 pub fn descendants(root: i32) -> Vec<Process> {
     let mut pending = table::all_ids();
     // SAFETY: the call only reads, and fails for a process that is gone.

@@ -1,4 +1,5 @@
-//! Reading text as people save it: with a BOM, in UTF-16, with CRLF, without a final newline.
+//! Cleans text while it streams. People save text with a byte order mark (BOM), in UTF-16, with
+//! CRLF or without a final newline, and none of that should change a verdict.
 
 use std::fs::File;
 use std::io::{self, BufRead, Read};
@@ -8,31 +9,37 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use crate::sys::files;
 
 const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
+/// Most texts are tiny, so a buffer starts at this size and grows only when it fills up.
 const FIRST_CHUNK: usize = 4096;
 const LARGEST_CHUNK: usize = 128 * 1024;
 
+/// How much is done to a text.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cleaning {
     None,
-    /// A leading BOM is dropped and CRLF becomes LF.
+    /// For a program's output: a leading BOM is dropped and CRLF becomes LF.
     Output,
-    /// Also UTF-16 with a BOM becomes UTF-8, and a missing final newline is added.
+    /// For stored files: as for output, but also UTF-16 with a BOM becomes UTF-8, and a missing
+    /// final newline is added.
     Stored,
 }
 
 impl Cleaning {
+    /// The cleaning of a problem's stored files. Raw data is left exactly as it is.
     pub fn of_stored(raw: bool) -> Self {
         if raw { Self::None } else { Self::Stored }
     }
 }
 
+/// A buffered reader that gives the cleaned text of its source.
 pub struct Cleaned<'a> {
     source: Box<dyn Read + 'a>,
     cleaning: Cleaning,
+    /// `buffer[start..end]` is cleaned text that has not been consumed.
     buffer: Vec<u8>,
     start: usize,
     end: usize,
-    /// A CR that ended the last chunk, and may yet turn out to precede an LF.
+    /// Whether the last chunk ended with a CR, which is held back in case an LF follows.
     holds_cr: bool,
     last_byte: u8,
 }
@@ -67,6 +74,7 @@ impl<'a> Cleaned<'a> {
         })
     }
 
+    /// Reads until there is some cleaned text, or the source has ended.
     #[cold]
     fn refill(&mut self) -> io::Result<()> {
         if self.end > self.buffer.len() / 2 {
@@ -75,6 +83,7 @@ impl<'a> Cleaned<'a> {
         self.start = 0;
         self.end = 0;
         while self.end == 0 {
+            // A CR that was held back goes first. Otherwise the read overwrites it.
             let held = usize::from(self.holds_cr);
             self.buffer[0] = b'\r';
             let read = match self.source.read(&mut self.buffer[held..]) {
@@ -101,6 +110,7 @@ impl<'a> Cleaned<'a> {
         Ok(())
     }
 
+    /// Removes each CR before an LF from the buffer, and holds back a CR at its very end.
     fn drop_carriage_returns(&mut self) {
         let chunk = &mut self.buffer[..self.end];
         let Some(first) = memchr::memchr(b'\r', chunk) else {
@@ -141,7 +151,7 @@ impl Read for Cleaned<'_> {
     }
 }
 
-/// Stored text, cleaned in memory.
+/// Cleans text in memory, as [`Cleaning::Stored`] does.
 pub fn clean_bytes(bytes: &[u8]) -> Vec<u8> {
     let mut cleaned = Vec::with_capacity(bytes.len() + 1);
     // Reading from memory cannot fail.
@@ -150,7 +160,8 @@ pub fn clean_bytes(bytes: &[u8]) -> Vec<u8> {
     cleaned
 }
 
-/// Whether a stored file can go to a program as it is. Its position is left alone.
+/// Whether a stored file needs no cleaning, and so can go to a program as it is. The file's
+/// position is not changed.
 pub fn is_clean(file: &File) -> io::Result<bool> {
     let (mut buffer, mut offset, mut last) = (vec![0; FIRST_CHUNK], 0, b'\n');
     loop {
@@ -168,5 +179,21 @@ pub fn is_clean(file: &File) -> io::Result<bool> {
         if length == buffer.len() {
             buffer.resize(LARGEST_CHUNK, 0);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stored_text_is_cleaned() {
+        let utf16: Vec<u8> = "\u{feff}é\r\nb"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        assert_eq!(clean_bytes(&utf16), "é\nb\n".as_bytes());
+        assert_eq!(clean_bytes(b"\xef\xbb\xbfa\rb\r\n\xff"), b"a\rb\n\xff\n");
+        assert_eq!(clean_bytes(b""), b"");
     }
 }

@@ -1,8 +1,11 @@
-//! Putting a finished folder in the user's hands, as a folder or a zip: whole or not at all, and in the place of
-//! nothing but its own untouched forerunner. A seal, which holds a hash of all the rest, tells that.
+//! Writes an export to the place that the user named, as a folder or a zip, whole or not at all.
+//!
+//! Each export carries a *seal*, which is a hash of its contents. A seal that still matches proves
+//! that the judge wrote the export and that nobody has edited it, so it is safe to replace. Any
+//! other folder is left alone, and any other zip is kept as a backup.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Seek, Write};
+use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -15,7 +18,11 @@ use super::{env, files, folders, interrupt};
 use crate::model::paths::extension_of;
 use crate::model::{Context, Error, Id, Result};
 
-/// A folder's seal. A zip's is its comment.
+pub use check_destination as probe; // RENAME
+
+pub use write_export as publish; // RENAME
+
+/// The file that holds a folder's seal. A zip's seal is its comment.
 const SEAL: &str = "judge-export.txt";
 const SEAL_WORDS: &str = "Written by judge export, which replaces it only while it is unchanged.\n";
 
@@ -36,35 +43,33 @@ fn contents(root: &Path) -> Result<Vec<(Id, PathBuf)>> {
 }
 
 fn seal_of_folder(root: &Path) -> Result<String> {
-    let mut all = blake3::Hasher::new();
-    for (name, path) in contents(root)?
-        .into_iter()
-        .filter(|(name, _)| name.as_str() != SEAL)
-    {
+    let mut hasher = blake3::Hasher::new();
+    for (name, path) in contents(root)? {
+        if name.as_str() == SEAL {
+            continue;
+        }
         let hash = match fs::read_link(&path) {
             Ok(target) => blake3::hash(target.as_os_str().as_encoded_bytes()),
-            Err(_) => blake3::Hasher::new()
-                .update_reader(files::open(&path)?)
-                .at(&path)?
-                .finalize(),
+            Err(_) => files::hash(&path)?,
         };
-        all.update(format!("{name}\0{hash}").as_bytes());
+        hasher.update(format!("{name}\0{hash}").as_bytes());
     }
-    Ok(format!("{SEAL_WORDS}{}\n", all.finalize()))
+    Ok(format!("{SEAL_WORDS}{}\n", hasher.finalize()))
 }
 
-fn seal_of_zip(archive: &mut ZipArchive<impl io::Read + Seek>) -> io::Result<String> {
-    let mut all = blake3::Hasher::new();
+fn seal_of_zip(archive: &mut ZipArchive<impl Read + Seek>) -> io::Result<String> {
+    let mut hasher = blake3::Hasher::new();
     for index in 0..archive.len() {
         let file = archive.by_index_raw(index)?;
-        all.update(file.name_raw())
+        hasher
+            .update(file.name_raw())
             .update(&file.crc32().to_le_bytes())
             .update(&file.size().to_le_bytes());
     }
-    Ok(format!("{SEAL_WORDS}{}\n", all.finalize()))
+    Ok(format!("{SEAL_WORDS}{}\n", hasher.finalize()))
 }
 
-/// A folder counts even if it has been changed.
+/// Whether the judge exported this folder or zip. A folder counts even if it has been edited since.
 pub fn is_export(path: &Path) -> bool {
     path.join(SEAL).exists() || is_zip(path) && is_sealed_zip(path)
 }
@@ -78,8 +83,8 @@ fn is_sealed_zip(path: &Path) -> bool {
     })
 }
 
-/// Fails where [`publish`] would refuse.
-pub fn probe(out: &Path) -> Result<()> {
+/// Fails if [`write_export`] would refuse to write to `out`.
+pub fn check_destination(out: &Path) -> Result<()> {
     let refuse = |cause: &str| Err(Error::at(out, cause).remedy("give another --out"));
     if out == "-" {
         return refuse("an export cannot go to stdout");
@@ -88,20 +93,17 @@ pub fn probe(out: &Path) -> Result<()> {
         return refuse("an export takes a folder's place, and you are in this one");
     }
     if is_zip(out) {
-        return if out.is_dir() {
-            refuse("is a folder")
-        } else {
-            Ok(())
-        };
+        if out.is_dir() {
+            return refuse("is a folder");
+        }
+        return Ok(());
     }
     if !files::is_taken(out) || fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_none())
     {
         return Ok(());
     }
-    match files::open(&out.join(SEAL))
-        .ok()
-        .and_then(|file| io::read_to_string(io::Read::take(file, 1000)).ok())
-    {
+    let seal_file = files::open(&out.join(SEAL)).ok();
+    match seal_file.and_then(|file| io::read_to_string(file.take(1000)).ok()) {
         None => refuse("this is no earlier export, so it is left alone"),
         Some(seal) if seal != seal_of_folder(out)? => {
             refuse("this export has been changed, so it is left alone")
@@ -110,7 +112,7 @@ pub fn probe(out: &Path) -> Result<()> {
     }
 }
 
-fn go_on() -> Result<()> {
+fn stop_if_interrupted() -> Result<()> {
     if interrupt::interrupted() {
         Err(Error::new("interrupted"))
     } else {
@@ -118,23 +120,23 @@ fn go_on() -> Result<()> {
     }
 }
 
-/// Told by its content, since Windows keeps no such mark: a script or a binary without an extension.
+/// Whether the file should be marked executable: a script or a binary without an extension. This
+/// goes by content, since Windows keeps no such mark.
 pub fn is_program(path: &Path) -> bool {
     path.extension().is_none() && (files::is_script(path) || files::is_compiled(path))
 }
 
-/// The same files give the same bytes. Their names start with `top`.
+/// Packs the folder `source` into a zip, with `top` before each name. The same files always give
+/// the same bytes.
 pub fn zip(source: &Path, top: &str, into: &File, is_sealed: bool) -> Result<()> {
     let mut writer = ZipWriter::new(into);
     for (name, path) in contents(source)? {
-        go_on()?;
+        stop_if_interrupted()?;
         let mut add = || -> io::Result<()> {
-            let (name, options) = (
-                format!("{top}{name}"),
-                SimpleFileOptions::default()
-                    .last_modified_time(zip::DateTime::default())
-                    .system(zip::System::Unix),
-            );
+            let name = format!("{top}{name}");
+            let options = SimpleFileOptions::default()
+                .last_modified_time(zip::DateTime::default())
+                .system(zip::System::Unix);
             if let Ok(target) = fs::read_link(&path) {
                 return Ok(writer.add_symlink(name, target.to_string_lossy(), options)?);
             }
@@ -163,27 +165,32 @@ pub fn zip(source: &Path, top: &str, into: &File, is_sealed: bool) -> Result<()>
     finish().at(source)
 }
 
-/// In a zip, names start with `top`.
-pub fn publish(source: &Path, top: &str, out: &Path) -> Result<Vec<Backup>> {
-    if is_zip(out) {
-        // Not inside: on Windows it has a name, and would be packed too.
-        let archive = tempfile::tempfile_in(source.with_file_name("")).at(source)?;
-        zip(source, top, &archive, true)?;
-        return write::write([(
-            out,
-            archive,
-            if is_sealed_zip(out) {
-                Existing::Discard
-            } else {
-                Existing::Keep
-            },
-        )]);
+/// Copies the folder `source` to `out`, and seals it. If `out` names a zip, the names inside start
+/// with `top`.
+pub fn write_export(source: &Path, top: &str, out: &Path) -> Result<Vec<Backup>> {
+    if !is_zip(out) {
+        write_folder(source, out)?;
+        return Ok(Vec::new());
     }
+    // The temporary file goes beside `source`. Inside, it would be packed too on Windows, where it
+    // has a name.
+    let archive = tempfile::tempfile_in(source.with_file_name("")).at(source)?;
+    zip(source, top, &archive, true)?;
+    let existing = if is_sealed_zip(out) {
+        Existing::Discard
+    } else {
+        Existing::Keep
+    };
+    write::write([(out, archive, existing)])
+}
+
+/// Builds the copy beside `out` and then swaps it in, so that a failure leaves `out` as it was.
+fn write_folder(source: &Path, out: &Path) -> Result<()> {
     let out = &out.real().or_else(|_| std::path::absolute(out)).at(out)?;
     let draft = folders::draft_in(out.parent().unwrap_or(out)).at(out)?;
     let (new, old) = (draft.path().join("new"), draft.path().join("old"));
     for (name, path) in contents(source)? {
-        go_on()?;
+        stop_if_interrupted()?;
         let copy = name.path_in(&new);
         let place = || match fs::read_link(&path) {
             Ok(target) => files::link(&target, &copy),
@@ -194,12 +201,11 @@ pub fn publish(source: &Path, top: &str, out: &Path) -> Result<Vec<Backup>> {
             .at(out)?;
     }
     fs::write(new.join(SEAL), seal_of_folder(&new)?).at(out)?;
-    probe(out)?;
+    check_destination(out)?;
     if files::is_taken(out) {
         folders::rename(out, &old).at(out)?;
     }
     folders::rename(&new, out)
         .inspect_err(|_| drop(fs::rename(&old, out)))
-        .at(out)?;
-    Ok(Vec::new())
+        .at(out)
 }

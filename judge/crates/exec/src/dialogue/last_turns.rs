@@ -1,4 +1,5 @@
-//! The last turns of a dialogue.
+//! The last turns of a dialogue, which a report shows for a failed case. A turn is all that one
+//! side writes before the other side writes again.
 
 use std::collections::VecDeque;
 
@@ -11,7 +12,7 @@ const KEPT_TURN_LINES: usize = 8;
 #[derive(Default)]
 pub struct LastTurns {
     turns: VecDeque<(Speaker, Vec<u8>)>,
-    /// How often the word has passed from one side to the other.
+    /// The number of turns so far, including those that are no longer kept.
     pub turn_count: u32,
 }
 
@@ -29,18 +30,21 @@ impl LastTurns {
         }
     }
 
+    /// The last lines of each kept turn. A turn whose start is missing begins with a line of `…`.
     pub fn into_lines(self) -> Vec<Utterance> {
         let mut dialogue = Vec::new();
         for (from, bytes) in self.turns {
             let text = String::from_utf8_lossy(&bytes);
             let lines: Vec<_> = text.lines().collect();
             let skipped = lines.len().saturating_sub(KEPT_TURN_LINES);
-            let cut = (skipped > 0 || bytes.len() == KEPT_TURN_BYTES).then_some("…");
-            let kept = cut.iter().chain(&lines[skipped..]);
-            dialogue.extend(kept.map(|line| Utterance {
+            let utterance = |line: &str| Utterance {
                 from,
-                text: (*line).to_owned(),
-            }));
+                text: line.to_owned(),
+            };
+            if skipped > 0 || bytes.len() == KEPT_TURN_BYTES {
+                dialogue.push(utterance("…"));
+            }
+            dialogue.extend(lines[skipped..].iter().copied().map(utterance));
         }
         dialogue
     }

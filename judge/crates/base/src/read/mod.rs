@@ -1,17 +1,21 @@
-//! Reads users' files, and undoes what editors and other systems add to text.
+//! Reads users' text files, and *cleans* them: undoes what editors and other systems add to text,
+//! such as a byte order mark or CRLF. `clean.rs` does the cleaning.
+
+mod clean;
 
 use std::io::Read;
 use std::path::Path;
 
-use crate::compare::{Cleaned, Cleaning, clean_bytes};
 use crate::model::units::{MIB, show_size};
 use crate::model::{Context, Error, Result};
 use crate::sys::files;
+pub use clean::{Cleaned, Cleaning, clean_bytes, is_clean};
 
+/// The largest configuration file that is read.
 pub const MAX_CONFIG_BYTES: u64 = 4 * MIB;
 
-/// A text file of bounded size, cleaned. Bytes that are not UTF-8 become U+FFFD, so that an
-/// author's name in another encoding does no harm.
+/// Reads and cleans a text file of at most `limit` bytes. Bytes that are not UTF-8 become U+FFFD,
+/// so that an author's name in another encoding does no harm.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
     let mut bytes = Vec::new();
     files::open(path)?
@@ -27,7 +31,7 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String> {
     Ok(String::from_utf8_lossy(&clean_bytes(&bytes)).into_owned())
 }
 
-/// A stored file as programs get it.
+/// Opens a stored input or answer as programs get it: cleaned, unless the problem's data is `raw`.
 pub fn stored_text(path: &Path, raw: bool) -> Result<Cleaned<'static>> {
     Cleaned::new(files::open(path)?, Cleaning::of_stored(raw)).at(path)
 }
