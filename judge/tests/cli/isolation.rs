@@ -1,7 +1,7 @@
 //! What a build may read: its toolchain, its own files and the user's libraries, but neither the
 //! test data nor another author's submission.
 
-use crate::support::{Lab, SUM_SH};
+use crate::support::{Lab, Ran, SUM_SH};
 
 const PRINTS_3: &str = "#include <stdio.h>\nint main() { puts(\"3\"); }\n";
 
@@ -112,7 +112,8 @@ fn every_command_in_a_judge_toml_is_confined() {
     lab.run(&["subs", "--tests", "."])
         .gives("a.cpp", "CE")
         .says("refused");
-    lab.judge(&["doctor"]);
+    // With an empty PATH, `doctor` tries only this compiler.
+    Ran::of(lab.command(&["doctor"]).env("PATH", ""));
     assert!(!marker.exists());
 }
 

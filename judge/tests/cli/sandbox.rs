@@ -327,7 +327,9 @@ fn a_kernel_without_landlock_gets_one_warning_or_a_refusal() {
     on_old_kernel(&["run", "--require-sandbox"])
         .exits(2)
         .never_says("a.sh");
-    on_old_kernel(&["doctor"])
+    // With an empty PATH, `doctor` has no compilers to try, which is slow.
+    let mut doctor = lab.program(lab.path("old"));
+    Ran::of(doctor.args([JUDGE, "doctor"]).env("PATH", ""))
         .exits(0)
         .says("cannot guard reading and writing files");
 }

@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream};
 use std::time::Duration;
 
 use crate::background::Background;
-use crate::support::{Lab, eventually};
+use crate::support::{Lab, Ran, eventually};
 
 /// A problem whose solution starts a child and then runs the code `then`. The child holds a
 /// connection to the listener for as long as it lives, which is at most five minutes.
@@ -81,7 +81,9 @@ fn only_other_peoples_submissions_bring_a_warning_where_there_is_no_sandbox() {
         others.has("these submissions can read the answers"),
         has_none
     );
-    assert_eq!(lab.judge(&["doctor"]).has("there is none"), has_none);
+    // With an empty PATH, `doctor` has no compilers to try, which is slow.
+    let doctor = Ran::of(lab.command(&["doctor"]).env("PATH", ""));
+    assert_eq!(doctor.has("there is none"), has_none);
     if has_none {
         lab.judge(&["run", "--require-sandbox"])
             .exits(2)
