@@ -1,62 +1,63 @@
 //! Generates one declaration: a value or an array of them.
 
-use super::Generator;
+use super::FormatGenerator;
 use super::choose::has_consequences;
-use super::lookahead::{Checked, Obstacle};
-use crate::expr::multiply;
-use crate::interval::Interval;
-use crate::pick::Pick;
-use crate::seen::Seen;
-use crate::syntax::{Alphabet, Array, Field, Kind, Node, Order};
-use crate::table::Elements;
+use super::conflict::{Checked, Conflict};
+use crate::expr::{Elements, Interval, multiply};
+use crate::random::Distribution;
+use crate::support::StringSet;
+use crate::syntax::{Alphabet, Array, Field, FieldKind, Node, SortOrder};
 
-/// This many strings, each shorter than this, can be repeated.
+/// At most this many strings, each shorter than this, are kept for later strings to repeat.
 const REMEMBERED: usize = 256;
 
-impl<'a> Generator<'a> {
+impl<'a> FormatGenerator<'a> {
     pub(super) fn field(&mut self, field: &'a Field, rest: &'a [Node]) -> Checked<'a> {
         let Some(array) = &field.array else {
             self.write_value(field, rest)?;
-            if field.is_glued {
+            if field.joins_next {
                 self.out.glue();
             }
-            let is_per_string = self.format.counts_per_string(field);
-            return self.check_quotas(if is_per_string { &field.quotas } else { &[] });
+            if self.format.counts_per_string(field) {
+                self.check_quotas(&field.quotas)?;
+            }
+            return Ok(());
         };
         let values = self.array(field, array, rest)?;
         if field.is_indexed {
-            let all = values
-                .iter()
-                .map(|&value| Interval::point(value))
-                .reduce(Interval::hull);
-            self.ahead.ranges[field.slot] = all.unwrap_or(field.range);
-            let first = self.first_position(&array.extent);
-            self.ahead
+            let points = values.iter().map(|&value| Interval::point(value));
+            self.lookahead.ranges[field.slot] =
+                points.reduce(Interval::hull).unwrap_or(field.range);
+            let elements = Elements::new(self.first_position(&array.header), values);
+            self.lookahead
                 .ranges
-                .set_elements(field.slot, Some(Elements::new(first, values)));
+                .set_elements(field.slot, Some(elements));
         }
-        self.check_quotas(&array.extent.quotas)
+        self.check_quotas(&array.header.quotas)
     }
 
-    /// Gives the elements, if an expression looks into them.
+    /// Writes an array. Returns its elements, at least if an expression looks into them.
     fn array(
         &mut self,
         field: &'a Field,
         array: &'a Array,
         rest: &'a [Node],
     ) -> Checked<'a, Vec<i128>> {
-        let count = self.ahead.count(&array.extent.count)?.low;
-        let is_held = array.distinct || array.order.is_some();
+        let count = self.lookahead.count(&array.header.count)?.low;
         let mut values = Vec::new();
-        match &field.kind {
-            _ if count == 0 => {}
-            Kind::Text(alphabet) if is_held => {
-                self.held_strings(field, array, alphabet, count, rest)?
-            }
-            _ if is_held || self.spare_order(field, array, count).is_some() => {
-                values = self.held_values(field, array, count, rest)?
-            }
-            _ => self.elements(field, array, count, rest, |this| {
+        if count == 0 {
+            return Ok(values);
+        }
+        if let FieldKind::Text(alphabet) = &field.kind
+            && array.is_distinct_or_sorted()
+        {
+            self.reordered_strings(field, array, alphabet, count, rest)?;
+        } else if array.is_distinct_or_sorted()
+            || self.optional_order(field, array, count).is_some()
+        {
+            values = self.reordered_values(field, array, count, rest)?;
+        } else {
+            self.elements(field, array, count, rest, |this| {
                 let value = this.write_value(field, &array.conditions)?;
                 this.block(&array.conditions)?;
                 this.end_element(array);
@@ -64,23 +65,23 @@ impl<'a> Generator<'a> {
                     values.push(value);
                 }
                 Ok(())
-            })?,
+            })?;
         }
         Ok(values)
     }
 
     fn write_value(&mut self, field: &'a Field, rest: &'a [Node]) -> Checked<'a, i128> {
-        let range = self.ahead.values(field)?;
+        let mut range = self.lookahead.values(field)?;
         let earlier = self.earlier_string(field, range);
-        let range = earlier
-            .as_ref()
-            .map_or(range, |text| Interval::point(text.len() as i128));
+        if let Some(text) = &earlier {
+            range = Interval::point(text.len() as i128);
+        }
         let value = self.choose(field, range, rest)?;
-        let start = self.out.mark();
+        let start = self.out.checkpoint();
         match &field.kind {
-            Kind::Text(alphabet) => {
+            FieldKind::Text(alphabet) => {
                 let text = earlier.unwrap_or_else(|| {
-                    self.string(field, alphabet, value, self.letter_pick(field))
+                    self.string(field, alphabet, value, self.letter_distribution(field))
                 });
                 self.out.text(&text);
                 if self.strings.len() < REMEMBERED && text.len() < REMEMBERED {
@@ -90,55 +91,57 @@ impl<'a> Generator<'a> {
             kind => self.out.value(kind, value),
         }
         if field.is_key {
-            self.spellings.note(field.slot, self.out.last_value(start));
+            self.key_values.note(field.slot, self.out.last_value(start));
         }
         Ok(value)
     }
 
-    /// One that this field is to repeat, as a name that is used again.
+    /// An earlier string for this field to repeat, like a name that is used again.
     fn earlier_string(&mut self, field: &Field, lengths: Interval) -> Option<Vec<u8>> {
-        let Kind::Text(alphabet) = &field.kind else {
+        let FieldKind::Text(alphabet) = &field.kind else {
             return None;
         };
         if self.strings.is_empty()
             || !field.quotas.is_empty()
-            || field.is_mentioned
-            || !self.repeats(field)
+            || field.is_referenced
+            || !self.should_repeat(field)
         {
             return None;
         }
         let text = &self.strings[self.rng.below(self.strings.len())];
-        let length = text.len() as i128;
-        (lengths.nearest(length) == length && text.iter().all(|&letter| alphabet.contains(letter)))
-            .then(|| text.clone())
+        let fits = lengths.holds(text.len() as i128)
+            && text.iter().all(|&letter| alphabet.contains(letter));
+        fits.then(|| text.clone())
     }
 
-    fn letter_pick(&self, field: &Field) -> Pick {
+    fn letter_distribution(&self, field: &Field) -> Distribution {
         self.plan.styles[field.slot].letter.loosened(self.retries)
     }
 
+    /// Draws the letters of one string.
     fn string(
         &mut self,
         field: &'a Field,
         alphabet: &Alphabet,
         length: i128,
-        pick: Pick,
+        distribution: Distribution,
     ) -> Vec<u8> {
-        self.ahead.steps += length as u64 / 4;
+        self.lookahead.steps += length as u64 / 4;
         let letters = Interval::between(0, alphabet.letters.len() as i128 - 1);
         if field.quotas.is_empty() {
             let mut rank = 0;
             let letter = |position| {
-                if position == 0 || !self.repeats(field) {
-                    rank = pick.draw(letters, &mut self.rng);
+                if position == 0 || !self.should_repeat(field) {
+                    rank = distribution.draw(letters, &mut self.rng);
                 }
                 alphabet.letters[rank as usize]
             };
             return (0..length as usize).map(letter).collect();
         }
-        let width = multiply(self.values_per_round(field), length);
+        let per_round = multiply(self.values_per_round(field), length);
         let letter = |_| {
-            let rank = pick.draw(self.within_quotas(field, letters, width), &mut self.rng);
+            let rank =
+                distribution.draw(self.within_quotas(field, letters, per_round), &mut self.rng);
             self.count_towards_quotas(field, rank);
             alphabet.letters[rank as usize]
         };
@@ -160,46 +163,52 @@ impl<'a> Generator<'a> {
         rest: &'a [Node],
         mut element: impl FnMut(&mut Self) -> Checked<'a>,
     ) -> Checked<'a> {
-        let each = self.ahead.element(field, array)?;
-        let first = self.first_position(&array.extent);
-        self.begin_rounds(&array.extent)?;
+        let each = self.lookahead.element(field, array)?;
+        let first = self.first_position(&array.header);
+        self.begin_rounds(&array.header)?;
         let mut round = |this: &mut Self, done| {
-            this.turn()?;
-            this.begin_round(&array.extent, first + done, count - done - 1);
+            this.check_stop()?;
+            this.begin_round(&array.header, first + done, count - done - 1);
             element(this)?;
-            array.extent.carry(&mut this.ahead.ranges);
+            array.header.carry(&mut this.lookahead.ranges);
             Ok(())
         };
         if has_consequences(field) {
             return self.rounds(count, &each, rest, round);
         }
-        self.check_room(count, &each)?;
-        self.ahead.steps += count as u64;
+        // Nothing depends on these values, so they need no reserves and no retries.
+        self.check_size(count, &each)?;
+        self.lookahead.steps += count as u64;
         (0..count).try_for_each(|done| round(self, done))
     }
 
-    /// The order that the shape would like, where sorting is cheap and cannot break a bound.
-    fn spare_order(&self, field: &Field, array: &Array, count: i128) -> Option<Order> {
-        let may_sort = array.extent.index.is_none()
-            && array.extent.carried.is_empty()
-            && !matches!(field.kind, Kind::Text(_))
+    /// The order that the plan would like, if sorting is cheap and cannot break a bound.
+    fn optional_order(&self, field: &Field, array: &Array, count: i128) -> Option<SortOrder> {
+        let may_sort = array.header.index.is_none()
+            && array.header.carried.is_empty()
+            && !field.kind.is_text()
             && count <= 1 << 22;
-        self.plan.styles[field.slot].order.filter(|_| may_sort)
+        if may_sort {
+            self.plan.styles[field.slot].order
+        } else {
+            None
+        }
     }
 
-    fn held_values(
+    /// Draws all values before writing any, so that they can be sorted or made distinct.
+    fn reordered_values(
         &mut self,
         field: &'a Field,
         array: &'a Array,
         count: i128,
         rest: &'a [Node],
     ) -> Checked<'a, Vec<i128>> {
-        let mut range = self.ahead.values(field)?;
+        let mut range = self.lookahead.values(field)?;
         if array.distinct {
             // Sorted draws become distinct when raised by 0, 1, 2..., so leave room for that.
             range = Interval::new(range.low, range.high - (count - 1))
-                .ok_or(Obstacle::TooFewValues(field))?;
-            self.spent.add_steps(field, count);
+                .ok_or(Conflict::TooFewValues(field))?;
+            self.spent.add_distinct_offsets(field, count);
         }
         let mut values = Vec::new();
         self.elements(field, array, count, rest, |this| {
@@ -208,12 +217,11 @@ impl<'a> Generator<'a> {
         })?;
         if array.distinct {
             values.sort_unstable();
-            values
-                .iter_mut()
-                .zip(0..)
-                .for_each(|(value, step)| *value += step);
+            for (value, offset) in values.iter_mut().zip(0..) {
+                *value += offset;
+            }
         }
-        match array.order.or(self.spare_order(field, array, count)) {
+        match array.order.or(self.optional_order(field, array, count)) {
             Some(order) => order.sort(&mut values),
             None => self.rng.shuffle(&mut values),
         }
@@ -224,7 +232,9 @@ impl<'a> Generator<'a> {
         Ok(values)
     }
 
-    fn held_strings(
+    /// Draws all strings before writing any. A repeat in a distinct array is drawn once more, and
+    /// then replaced by the shortest unused string.
+    fn reordered_strings(
         &mut self,
         field: &'a Field,
         array: &'a Array,
@@ -232,27 +242,30 @@ impl<'a> Generator<'a> {
         count: i128,
         rest: &'a [Node],
     ) -> Checked<'a> {
-        let lengths = self.ahead.values(field)?;
+        let lengths = self.lookahead.values(field)?;
         let mut spares = shortest_first(alphabet, lengths);
-        let mut seen = Seen::default();
+        let mut seen = StringSet::default();
         let mut strings = Vec::new();
         self.elements(field, array, count, rest, |this| {
             let spent_before = this.spent;
             let length = this.choose(field, lengths, &[])?;
-            let mut text = this.string(field, alphabet, length, this.letter_pick(field));
+            let mut text = this.string(field, alphabet, length, this.letter_distribution(field));
             let mut is_new = !array.distinct || seen.add(&text).is_ok();
             if !is_new {
-                text = this.string(field, alphabet, length, Pick::Uniform);
+                text = this.string(field, alphabet, length, Distribution::Uniform);
                 is_new = seen.add(&text).is_ok();
             }
             if !is_new {
-                // Chance could take for ever once most strings are used.
+                // Random draws could take for ever once most strings are used.
                 text = spares
                     .find(|spare| seen.add(spare).is_ok())
-                    .ok_or(Obstacle::TooFewValues(field))?;
+                    .ok_or(Conflict::TooFewValues(field))?;
                 this.spent = spent_before;
-                this.ahead
-                    .assume(field, Interval::point(text.len() as i128), &mut this.spent)?;
+                this.lookahead.assume(
+                    field,
+                    Interval::point(text.len() as i128),
+                    &mut this.spent,
+                )?;
             }
             strings.push(text);
             Ok(())
@@ -268,7 +281,7 @@ impl<'a> Generator<'a> {
     }
 }
 
-/// Every string of the given lengths, made as it is asked for.
+/// Every string of the given lengths, made lazily.
 fn shortest_first(alphabet: &Alphabet, lengths: Interval) -> impl Iterator<Item = Vec<u8>> {
     let base = alphabet.letters.len() as u64;
     (lengths.low..=lengths.high).flat_map(move |length| {

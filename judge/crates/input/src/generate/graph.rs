@@ -1,13 +1,15 @@
-//! Builds the edges of trees and graphs.
+//! Builds the edges of trees and graphs: first a spanning tree, then random edges up to the count.
+//! The vertices are then usually renumbered, and the edges shuffled.
 
 use std::collections::HashSet;
 
-use crate::rng::Rng;
+use crate::random::Rng;
 use crate::syntax::{Edge, GraphRules};
 
-/// The form of a tree, or of the spanning tree that a graph is built around.
+/// The form of a tree, or of the spanning tree that a graph is built around. A new form needs an
+/// arm in `parent`, and a `Shape` that chooses it in `DrawPlan::tree_shape`.
 #[derive(Debug, Clone, Copy)]
-pub enum Skeleton {
+pub enum TreeShape {
     Path,
     Star,
     Binary,
@@ -15,28 +17,29 @@ pub enum Skeleton {
     Caterpillar,
     /// A path that ends in a star.
     Broom,
-    /// Each vertex hangs from any earlier one, which makes it shallow.
+    /// Each vertex has any earlier one as its parent, which makes the tree shallow.
     Bushy,
-    /// Each vertex hangs from one of the last few.
+    /// Each vertex has one of the three before it as its parent.
     Deep,
 }
 
-impl Skeleton {
+impl TreeShape {
+    /// The parent of `vertex`, which is always an earlier vertex.
     fn parent(self, vertex: u32, vertices: u32, rng: &mut Rng) -> u32 {
         let previous = vertex - 1;
         match self {
-            Skeleton::Path => previous,
-            Skeleton::Star => 0,
-            Skeleton::Binary => previous / 2,
-            Skeleton::Caterpillar => previous - previous % 2,
-            Skeleton::Broom => previous.min(vertices / 2),
-            Skeleton::Bushy => rng.below(vertex as usize) as u32,
-            Skeleton::Deep => previous - rng.below(vertex.min(3) as usize) as u32,
+            TreeShape::Path => previous,
+            TreeShape::Star => 0,
+            TreeShape::Binary => previous / 2,
+            TreeShape::Caterpillar => previous - previous % 2,
+            TreeShape::Broom => previous.min(vertices / 2),
+            TreeShape::Bushy => rng.below(vertex as usize) as u32,
+            TreeShape::Deep => previous - rng.below(vertex.min(3) as usize) as u32,
         }
     }
 
     fn is_random(self) -> bool {
-        matches!(self, Skeleton::Bushy | Skeleton::Deep)
+        matches!(self, TreeShape::Bushy | TreeShape::Deep)
     }
 }
 
@@ -45,14 +48,14 @@ pub fn edges(
     vertices: u32,
     count: usize,
     rules: GraphRules,
-    skeleton: Skeleton,
+    tree_shape: TreeShape,
     rng: &mut Rng,
 ) -> Vec<Edge> {
     let mut edges = Vec::with_capacity(count);
-    // A graph that need not be connected is left to chance, unless an extreme form was asked for.
-    if rules.connected || !skeleton.is_random() {
+    // A graph that need not be connected has only random edges, unless the tree has a fixed form.
+    if rules.connected || !tree_shape.is_random() {
         let children = (1..vertices).take(count);
-        edges.extend(children.map(|child| (skeleton.parent(child, vertices, rng), child)));
+        edges.extend(children.map(|child| (tree_shape.parent(child, vertices, rng), child)));
     }
     if edges.len() < count && rules.simple {
         add_new_edges(&mut edges, vertices, count, rules, rng);
@@ -60,14 +63,16 @@ pub fn edges(
     while edges.len() < count {
         edges.push(random_edge(vertices, rules, rng));
     }
-    // A path from the first vertex is the deepest tree there is, so extremes may keep their labels.
-    if skeleton.is_random() || rng.one_in(2) {
-        disguise(&mut edges, vertices, rules, skeleton.is_random(), rng);
+    // A path from the first vertex is the deepest tree there is, so a fixed form keeps its
+    // numbering half of the time.
+    if tree_shape.is_random() || rng.one_in(2) {
+        shuffle(&mut edges, vertices, rules, tree_shape, rng);
     }
     edges
 }
 
-/// Unless both ways are allowed, it points to the higher vertex, which rules out cycles.
+/// Unless both directions are allowed, the edge points to the higher vertex, which rules out
+/// cycles.
 fn random_edge(vertices: u32, rules: GraphRules, rng: &mut Rng) -> Edge {
     let from = rng.below(vertices as usize) as u32;
     let to = if rules.allows_loops() {
@@ -82,6 +87,7 @@ fn random_edge(vertices: u32, rules: GraphRules, rng: &mut Rng) -> Edge {
     }
 }
 
+/// Adds edges that repeat no other, until there are `count`.
 fn add_new_edges(
     edges: &mut Vec<Edge>,
     vertices: u32,
@@ -110,21 +116,20 @@ fn add_new_edges(
     }
 }
 
-/// Hides the order of construction, which a wrong solution could lean on.
-fn disguise(edges: &mut [Edge], vertices: u32, rules: GraphRules, moves_root: bool, rng: &mut Rng) {
-    // A table of labels must not outgrow the edges. Without one, the labels rotate.
-    let has_table = vertices as usize <= 2 * edges.len() + 16;
-    let mut labels: Vec<u32> = (0..if has_table { vertices } else { 0 }).collect();
-    rng.shuffle(
-        labels
-            .get_mut(usize::from(!moves_root)..)
-            .unwrap_or_default(),
-    );
+/// Hides the order of construction, which a wrong solution could depend on.
+fn shuffle(edges: &mut [Edge], vertices: u32, rules: GraphRules, tree: TreeShape, rng: &mut Rng) {
+    // A table of labels must not outgrow the edges. Without a table, the labels rotate.
+    let mut labels = Vec::new();
+    if vertices as usize <= 2 * edges.len() + 16 {
+        labels.extend(0..vertices);
+        // A fixed form keeps its root as the first vertex.
+        let kept = if tree.is_random() { 0 } else { 1 };
+        rng.shuffle(labels.get_mut(kept..).unwrap_or_default());
+    }
     let rotation = rng.below(vertices as usize) as u32;
-    let label = |vertex: u32| {
-        labels
-            .get(vertex as usize)
-            .map_or((vertex + rotation) % vertices, |&label| label)
+    let label = |vertex: u32| match labels.get(vertex as usize) {
+        Some(&label) => label,
+        None => (vertex + rotation) % vertices,
     };
     for edge in edges.iter_mut() {
         let (from, to) = (label(edge.0), label(edge.1));

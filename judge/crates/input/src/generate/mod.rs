@@ -1,62 +1,68 @@
 //! Generates a valid input from a format, front to back.
 //!
-//! Before a value is kept, `lookahead` checks that the rest can still be satisfied. Where that is
-//! fooled, the round of a repeat is tried again, and then the whole input in an easier shape.
+//! Start at `FormatGenerator::block`. `shape` decides how each field is drawn. Before a value is
+//! kept, `choose` asks `lookahead` whether the rest of the format can still be satisfied, and
+//! `steer` keeps room for the values of later rounds. Where a conflict arises all the same, `loops`
+//! tries the round again, and then `generate` tries the whole input in an easier shape.
+//!
+//! Stored cases depend on the exact bytes, so even the order of random draws must not change
+//! without a new [`GENERATOR_VERSION`].
 
 mod choose;
+mod conflict;
 mod field;
 mod graph;
-mod load;
 mod lookahead;
-
+mod loops;
 mod shape;
 mod steer;
-mod unsatisfiable;
+mod totals;
 
+pub use conflict::Unsatisfiable;
 pub use shape::Shape;
-pub use unsatisfiable::Unsatisfiable;
 
-use super::Format;
-use super::expr::{add, multiply};
-use super::seen::{Seen, Spellings};
-use super::syntax::{Branch, Extent, Field, Graph, Kind, Node, Repeat};
-use super::writer::Writer;
-use crate::rng::Rng;
-use load::{Load, MAX_BYTES, edge_bytes};
-use lookahead::{Checked, Lookahead, Obstacle};
-use shape::Plan;
+use crate::random::Rng;
+use crate::support::{InputWriter, KeyValues};
+use crate::syntax::{Array, Branch, Field, FieldKind, Format, Graph, Node};
+use conflict::{Checked, Conflict};
+use lookahead::Lookahead;
+use shape::DrawPlan;
+use steer::QuotaProgress;
+use totals::{Totals, edge_bytes};
+
+/// Raised whenever some format, seed and shape come to give other bytes than they did.
+pub const GENERATOR_VERSION: u32 = 1;
 
 const MAX_ATTEMPTS: u32 = 64;
-const MAX_ROUND_RETRIES: usize = 8;
-/// All attempts together get this much work: a few times what the largest input takes.
-const MAX_STEPS: u64 = 400_000_000;
 
-struct Generator<'a> {
+/// One attempt at an input.
+struct FormatGenerator<'a> {
     format: &'a Format,
-    plan: Plan,
+    plan: DrawPlan,
     rng: Rng,
-    ahead: Lookahead<'a>,
-    out: Writer,
-    /// What has been written adds up to this.
-    spent: Load,
-    /// Set aside for what follows the current block.
-    reserved: Load,
-    /// How often the current round has failed.
+    /// Also holds the values chosen so far.
+    lookahead: Lookahead<'a>,
+    out: InputWriter,
+    /// The totals of what has been written.
+    spent: Totals,
+    /// The part of the limits that must be left for what follows the current block.
+    reserved: Totals,
+    /// How often the current round, and those around it, have failed.
     retries: usize,
-    /// By slot: the highest value that was possible last time.
+    /// By slot: the highest value that was allowed when the range was last searched.
     highest: Vec<i128>,
     /// By slot: the value that was chosen last.
     latest: Vec<Option<i128>>,
-    /// The first strings of the input, which later ones may repeat.
+    /// The first strings of the input, which later strings may repeat.
     strings: Vec<Vec<u8>>,
-    /// By the slot of a previous value: how many rounds of its loop follow this one.
+    /// By the slot of a `prev`: how many rounds of its loop follow the current one.
     later_rounds: Vec<i128>,
-    /// By quota.
-    tallies: Vec<steer::Tally>,
-    spellings: Spellings,
+    /// In the order of `Format::quotas`.
+    quotas: Vec<QuotaProgress>,
+    key_values: KeyValues,
     stop: &'a dyn Fn() -> bool,
-    /// Of all loops together.
-    turns: u32,
+    /// Counts the calls of `check_stop`.
+    stop_checks: u32,
 }
 
 pub fn generate(
@@ -65,67 +71,72 @@ pub fn generate(
     shape: Shape,
     stop: &dyn Fn() -> bool,
 ) -> Result<Vec<u8>, Unsatisfiable> {
-    least_input(format).map_err(Unsatisfiable::proven)?;
+    check_least_input(format).map_err(Unsatisfiable::proven)?;
 
     let mut seeds = Rng::new(seed);
     let mut steps = 0;
-    let mut last_obstacle = Obstacle::OutOfSteps;
+    let mut last_conflict = Conflict::OutOfSteps;
     for attempt in 0..MAX_ATTEMPTS {
-        let mut generator = Generator::new(format, seeds.bits(), shape.on_attempt(attempt), stop);
-        generator.ahead.steps = steps;
+        let mut generator =
+            FormatGenerator::new(format, seeds.bits(), shape.on_attempt(attempt), stop);
+        generator.lookahead.steps = steps;
         match generator.input() {
             Ok(()) => return Ok(generator.out.bytes),
-            Err(Obstacle::OutOfSteps) => break,
+            Err(Conflict::OutOfSteps) => break,
             Err(_) if stop() => break,
-            Err(obstacle) => (last_obstacle, steps) = (obstacle, generator.ahead.steps),
+            Err(conflict) => (last_conflict, steps) = (conflict, generator.lookahead.steps),
         }
     }
-    Err(Unsatisfiable::suspected(last_obstacle))
+    Err(Unsatisfiable::suspected(last_conflict))
 }
 
-impl<'a> Generator<'a> {
+impl<'a> FormatGenerator<'a> {
     fn new(format: &'a Format, seed: u64, shape: Shape, stop: &'a dyn Fn() -> bool) -> Self {
         let mut rng = Rng::new(seed);
-        Generator {
+        FormatGenerator {
             format,
-            plan: Plan::new(format, shape, &mut rng),
+            plan: DrawPlan::new(format, shape, &mut rng),
             rng,
-            ahead: Lookahead::new(format),
-            out: Writer::default(),
-            spent: Load::default(),
-            reserved: Load::default(),
+            lookahead: Lookahead::new(format),
+            out: InputWriter::default(),
+            spent: Totals::default(),
+            reserved: Totals::default(),
             retries: 0,
             stop,
-            turns: 0,
+            stop_checks: 0,
             highest: vec![0; format.fields.len()],
             latest: vec![None; format.fields.len()],
             strings: Vec::new(),
             later_rounds: vec![0; format.fields.len()],
-            tallies: vec![steer::Tally::default(); format.quotas.len()],
-            spellings: Spellings::default(),
+            quotas: vec![QuotaProgress::default(); format.quotas.len()],
+            key_values: KeyValues::default(),
         }
     }
 
-    /// Every loop calls this, so that none goes on after the caller has had enough.
-    fn turn(&mut self) -> Checked<'a> {
-        self.turns = self.turns.wrapping_add(1);
-        if self.turns.is_multiple_of(64) && (self.stop)() {
-            return Err(Obstacle::OutOfSteps);
+    /// Fails once the caller wants to stop. Every loop calls this, so `stop` is only asked now and
+    /// then.
+    fn check_stop(&mut self) -> Checked<'a> {
+        self.stop_checks = self.stop_checks.wrapping_add(1);
+        if self.stop_checks.is_multiple_of(64) && (self.stop)() {
+            return Err(Conflict::OutOfSteps);
         }
         Ok(())
     }
 
     fn input(&mut self) -> Checked<'a> {
         self.block(&self.format.nodes)?;
-        self.ahead.check_limits(&[&self.spent])?;
-        if self.format.fields.iter().any(may_be_misread) && !self.format.accepts(&self.out.bytes) {
-            return Err(Obstacle::Ambiguous);
+        self.lookahead.check_limits(&[&self.spent])?;
+        if self.format.fields.iter().any(needs_validation) && !self.format.accepts(&self.out.bytes)
+        {
+            return Err(Conflict::Ambiguous);
         }
         Ok(())
     }
 
+    /// Generates each node in turn. A node is also given the `rest` of its block, to look ahead
+    /// into.
     fn block(&mut self, nodes: &'a [Node]) -> Checked<'a> {
-        self.ahead.steps += nodes.len() as u64;
+        self.lookahead.steps += nodes.len() as u64;
         for (position, node) in nodes.iter().enumerate() {
             let rest = &nodes[position + 1..];
             match node {
@@ -134,8 +145,7 @@ impl<'a> Generator<'a> {
                     self.spent.add_bytes(1);
                     self.out.end_line();
                 }
-                Node::Where(condition) if condition.may_hold(&self.ahead.ranges) => {}
-                Node::Where(condition) => return Err(Obstacle::Condition(&condition.text)),
+                Node::Where(condition) => self.lookahead.condition(condition)?,
                 Node::Repeat(repeat) => self.repeat(repeat, rest)?,
                 Node::Either(branches) => self.either(branches, rest)?,
                 Node::Graph(graph) => self.graph(graph, rest)?,
@@ -144,166 +154,14 @@ impl<'a> Generator<'a> {
         Ok(())
     }
 
-    fn first_position(&self, extent: &Extent) -> i128 {
-        let index = extent.index.map(|index| &self.format.fields[index]);
-        index
-            .and_then(|index| self.ahead.values(index).ok())
-            .map_or(1, |positions| positions.low)
-    }
-
-    /// Must pass before anything is looped over or allocated `count` times.
-    fn check_room(&self, count: i128, each: &Load) -> Checked<'a> {
-        if add(self.spent.0[0], multiply(count, each.0[0])) > MAX_BYTES {
-            return Err(Obstacle::TooLarge);
-        }
-        Ok(())
-    }
-
-    /// Runs `part` with the least that `rest` needs set aside.
-    fn before(
-        &mut self,
-        rest: &'a [Node],
-        part: impl FnOnce(&mut Self) -> Checked<'a>,
-    ) -> Checked<'a> {
-        let outer = (self.reserved, self.retries);
-        let outcome = self
-            .ahead
-            .block(rest, &mut self.reserved)
-            .and_then(|()| part(self));
-        (self.reserved, self.retries) = outer;
-        outcome
-    }
-
-    /// Calls `round` with 0 to `count - 1`, again where it fails. Each takes at least `each`.
-    fn rounds(
-        &mut self,
-        count: i128,
-        each: &Load,
-        rest: &'a [Node],
-        mut round: impl FnMut(&mut Self, i128) -> Checked<'a>,
-    ) -> Checked<'a> {
-        self.check_room(count, each)?;
-        self.before(rest, |this| {
-            let (for_rest, outer_retries) = (this.reserved, this.retries);
-            for done in 0..count {
-                let (mark, spent, tallies) = (this.out.mark(), this.spent, this.tallies.clone());
-                for retry in 0.. {
-                    this.turn()?;
-                    this.retries = outer_retries + retry;
-                    this.reserve(&for_rest, each, count - done - 1, retry == 0);
-                    match round(this, done) {
-                        _ if this.ahead.steps > MAX_STEPS => return Err(Obstacle::OutOfSteps),
-                        Ok(()) => break,
-                        Err(Obstacle::OutOfSteps) => return Err(Obstacle::OutOfSteps),
-                        Err(obstacle) if retry >= retries_for(obstacle, done) => {
-                            return Err(obstacle.lasting());
-                        }
-                        Err(_) => {
-                            this.out.rewind(mark);
-                            this.spent = spent;
-                            this.tallies.clone_from(&tallies);
-                        }
-                    }
-                }
-            }
-            Ok(())
-        })
-    }
-
-    /// Sets aside the least that `later` rounds need and, if the plan shares, their part of the rest.
-    fn reserve(&mut self, for_rest: &Load, each: &Load, later: i128, may_share: bool) {
-        for entry in 0..=self.format.sums.len() {
-            let needed = add(for_rest.0[entry], multiply(each.0[entry], later));
-            let spare = self.ahead.limit(entry) - self.spent.0[entry] - needed - each.0[entry];
-            let is_shared = may_share && self.plan.shares_evenly && spare > 0;
-            self.reserved.0[entry] = add(
-                needed,
-                if is_shared {
-                    spare - spare / (later + 1)
-                } else {
-                    0
-                },
-            );
-        }
-    }
-
-    fn repeat(&mut self, repeat: &'a Repeat, rest: &'a [Node]) -> Checked<'a> {
-        let count = self.ahead.count(&repeat.extent.count)?.low;
-        if count == 0 {
-            return self.check_quotas(&repeat.extent.quotas);
-        }
-        let each = self.ahead.round(repeat)?;
-        let first = self.first_position(&repeat.extent);
-        let mut lines = Seen::default();
-        let mut keys = Vec::from_iter(repeat.keys.iter().map(|_| Seen::default()));
-        self.begin_rounds(&repeat.extent)?;
-        self.rounds(count, &each, rest, |this, done| {
-            let start = this.out.mark();
-            this.begin_round(&repeat.extent, first + done, count - done - 1);
-            this.spent.add_bytes(1);
-            this.block(&repeat.body)?;
-            let round = this.out.since(start);
-            if repeat
-                .until
-                .as_ref()
-                .is_some_and(|until| until.would_end_at(round))
-            {
-                return Err(Obstacle::Ambiguous);
-            }
-            let own_keys: Vec<_> = repeat
-                .keys
-                .iter()
-                .map(|columns| this.spellings.key(columns))
-                .collect();
-            if keys.iter().zip(&own_keys).any(|(seen, key)| seen.has(key))
-                || repeat.distinct && lines.add(round).is_err()
-            {
-                return Err(Obstacle::RepeatedLine(repeat));
-            }
-            for (seen, key) in keys.iter_mut().zip(&own_keys) {
-                let _ = seen.add(key);
-            }
-            repeat.extent.carry(&mut this.ahead.ranges);
-            Ok(())
-        })?;
-        self.check_quotas(&repeat.extent.quotas)
-    }
-
+    /// Generates the preferred branch, or else the next one that looks possible.
     fn either(&mut self, branches: &'a [Branch], rest: &'a [Node]) -> Checked<'a> {
-        let is_minimal = self.plan.shape == Shape::Minimal && self.retries == 0;
-        let mut first = if is_minimal {
-            0
-        } else {
-            self.rng.below(branches.len())
-        };
-        let opener = |branch: &'a Branch| branch.opener().map(|slot| &self.format.fields[slot]);
-        let openers: Vec<_> = branches.iter().filter_map(opener).collect();
-        let is_full = |this: &Self, opener: &Field| {
-            opener.range.is_point()
-                && opener
-                    .quotas
-                    .iter()
-                    .any(|&quota| this.standing(quota).1 <= 0)
-        };
-        if let Some(due) = openers
-            .iter()
-            .position(|opener| self.due_quota(opener, 1).is_some())
-        {
-            first = due;
-        } else if is_full(self, openers[first]) {
-            first = openers
-                .iter()
-                .position(|opener| !is_full(self, opener))
-                .unwrap_or(first);
-        }
-        self.before(rest, |this| {
+        let first = self.preferred_branch(branches);
+        self.reserving_for(rest, |this| {
             let mut outcome = Ok(());
             for branch in branches[first..].iter().chain(&branches[..first]) {
-                let least = this.ahead.line(&branch.body, 0);
-                outcome = least.and_then(|least| {
-                    this.ahead
-                        .check_limits(&[&this.spent, &this.reserved, &least])
-                });
+                let least = this.lookahead.least(&branch.body, 0);
+                outcome = least.and_then(|least| this.check_fits(&least));
                 if outcome.is_ok() {
                     return this.block(&branch.body);
                 }
@@ -312,26 +170,48 @@ impl<'a> Generator<'a> {
         })
     }
 
+    /// Checks that `more` can be added to what is spent and reserved.
+    fn check_fits(&self, more: &Totals) -> Checked<'a> {
+        self.lookahead
+            .check_limits(&[&self.spent, &self.reserved, more])
+    }
+
+    /// A random branch, unless a quota needs another or forbids that one.
+    fn preferred_branch(&mut self, branches: &[Branch]) -> usize {
+        let is_minimal = self.plan.shape == Shape::Minimal && self.retries == 0;
+        let drawn = if is_minimal {
+            0
+        } else {
+            self.rng.below(branches.len())
+        };
+        let slots = branches.iter().filter_map(Branch::opener);
+        let openers: Vec<_> = slots.map(|slot| &self.format.fields[slot]).collect();
+        let is_due = |opener: &&Field| self.due_quota(opener, 1).is_some();
+        if let Some(due) = openers.iter().position(is_due) {
+            return due;
+        }
+        let is_allowed = |opener: &&Field| {
+            !opener.range.is_point() || !opener.quotas.iter().any(|&quota| self.is_full(quota))
+        };
+        if is_allowed(&openers[drawn]) {
+            return drawn;
+        }
+        openers.iter().position(is_allowed).unwrap_or(drawn)
+    }
+
     fn graph(&mut self, graph: &'a Graph, rest: &'a [Node]) -> Checked<'a> {
-        let (vertices, count) = self
-            .ahead
-            .graph_size(graph)
-            .map(|(vertices, edges)| (vertices.low, edges.low))?;
+        let (vertices, edges) = self.lookahead.graph_size(graph)?;
+        let (vertices, count) = (vertices.low, edges.low);
         if count == 0 {
             return Ok(());
         }
         let bytes = edge_bytes(graph, vertices);
-        let each = self.ahead.line(&graph.tail, bytes)?;
-        self.check_room(count, &each)?;
-        self.ahead.steps += count as u64;
-        let skeleton = self.plan.skeleton(&mut self.rng);
-        let edges = graph::edges(
-            vertices as u32,
-            count as usize,
-            graph.rules,
-            skeleton,
-            &mut self.rng,
-        );
+        let each = self.lookahead.least(&graph.tail, bytes)?;
+        self.check_size(count, &each)?;
+        self.lookahead.steps += count as u64;
+        let tree = self.plan.tree_shape(&mut self.rng);
+        let (vertices, rng) = (vertices as u32, &mut self.rng);
+        let edges = graph::edges(vertices, count as usize, graph.rules, tree, rng);
         self.rounds(count, &each, rest, |this, done| {
             this.spent.add_bytes(bytes);
             this.out.edge(edges[done as usize], graph.rules);
@@ -340,32 +220,28 @@ impl<'a> Generator<'a> {
     }
 }
 
-/// Finding the last unused line by chance takes about as many tries as there are lines.
-fn retries_for(obstacle: Obstacle, rounds_done: i128) -> usize {
-    match obstacle {
-        Obstacle::RepeatedLine(_) => 64 + 16 * rounds_done as usize,
-        _ => MAX_ROUND_RETRIES,
-    }
+/// Whether the field has a rule that the generator cannot be sure to keep as it goes. An input with
+/// such a field is validated at the end.
+fn needs_validation(field: &Field) -> bool {
+    // Sorting or shuffling moves elements after their conditions were checked.
+    let is_reordered =
+        |array: &Array| array.is_distinct_or_sorted() && !array.conditions.is_empty();
+    field.joins_next
+        || matches!(field.kind, FieldKind::Rounds)
+        || field.array.as_ref().is_some_and(is_reordered)
 }
 
-/// What the generator cannot make sure of as it goes is left to the validator.
-fn may_be_misread(field: &Field) -> bool {
-    let is_reordered = field.array.as_ref().is_some_and(|array| {
-        (array.distinct || array.order.is_some()) && !array.conditions.is_empty()
-    });
-    field.is_glued || is_reordered || matches!(field.kind, Kind::Rounds)
+/// Looks ahead over the whole format. A conflict found here proves that no input can be generated.
+fn check_least_input(format: &Format) -> Checked<'_> {
+    let mut lookahead = Lookahead::new(format);
+    let least = lookahead.least(&format.nodes, 0)?;
+    lookahead.check_limits(&[&least])
 }
 
-fn least_input(format: &Format) -> Result<(), Obstacle<'_>> {
-    let mut ahead = Lookahead::new(format);
-    let least = ahead.line(&format.nodes, 0)?;
-    ahead.check_limits(&[&least])
-}
-
-/// Inputs that are only too large to generate can still be written.
 pub fn contradiction(format: &Format) -> Option<Unsatisfiable> {
-    least_input(format)
-        .err()
-        .filter(|obstacle| !matches!(obstacle, Obstacle::TooLarge | Obstacle::OutOfSteps))
-        .map(Unsatisfiable::proven)
+    match check_least_input(format) {
+        // An input that is too large to generate can still be written by other means.
+        Ok(()) | Err(Conflict::TooLarge | Conflict::OutOfSteps) => None,
+        Err(conflict) => Some(Unsatisfiable::proven(conflict)),
+    }
 }

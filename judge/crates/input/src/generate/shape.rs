@@ -1,33 +1,39 @@
 //! The kinds of input to generate, and how each has its values drawn.
+//!
+//! A new kind is a variant of [`Shape`], with an arm in `DrawStyle::new` for its fields and one in
+//! `DrawPlan::tree_shape` for its graphs. `Shape::for_case` decides the bytes of stored cases, so a
+//! new shape cannot join that list without a new `GENERATOR_VERSION`.
 
-use super::graph::Skeleton;
-use crate::Format;
-use crate::expr::Expr;
-use crate::pick::Pick;
-use crate::rng::Rng;
-use crate::syntax::{Field, Kind, Order};
+use super::graph::TreeShape;
+use crate::expr::FieldSlot;
+use crate::random::{Distribution, Rng};
+use crate::syntax::{Field, FieldKind, Format, SortOrder};
 
+/// A kind of input. A *size* is a count, a string's length, or a value that a `sum` adds up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
     /// Every value as low as it can be.
     Minimal,
     /// Every value as high as it can be, earlier ones first.
     Maximal,
-    /// This many of the first sizes are 1 and the others as high as they can be. Sizes that
-    /// compete, as `t` and `n` do under `sum n`, reach their bounds only so.
+    /// This many of the first sizes are 1, and the others as high as they can be. Sizes that
+    /// compete, as `t` and `n` do under `sum n`, reach their bounds only in this way.
     Skewed(u32),
     /// Extremes of values and structure, chosen by the seed: all equal, sorted, paths, stars.
     Mixed,
+    /// Every value uniform in its range.
     Random,
-    /// Lengths, counts and values stay around this size, so that stress can try small inputs first.
+    /// Lengths, counts and values stay around this size, for a search that starts small.
     Sized(u32),
     /// As short as `Sized`, with values as extreme as `Mixed`: an overflow that is easy to shrink.
     Short(u32),
-    /// Each size has a reach of its own up to this one, and each other field its own way to be drawn.
+    /// Each size has its own random limit up to this one, and each other field its own
+    /// distribution.
     Varied(u32),
-    /// The same, with every size close to this one.
+    /// Like `Varied`, with every size close to this one.
+    // RENAME: NearSize
     Roomy(u32),
-    /// Sizes as high as they can be, and values left to chance: what is slow for most slow programs.
+    /// Sizes as high as they can be, and uniform values. Most slow programs are slow on these.
     Full,
 }
 
@@ -49,8 +55,8 @@ impl Shape {
         }
     }
 
-    /// The shape of a later attempt. Small inputs meet fewer of the constraints that looking ahead
-    /// cannot see, so the attempts drift towards them.
+    /// The shape to use after `attempt` failed attempts. Small inputs run into fewer of the
+    /// conflicts that the lookahead cannot see, so later attempts tend to be small.
     pub(super) fn on_attempt(self, attempt: u32) -> Shape {
         const LAST_RESORTS: [Shape; 5] = [
             Shape::Sized(3),
@@ -71,85 +77,88 @@ impl Shape {
     }
 }
 
-/// A shape made concrete for one format and seed.
-pub struct Plan {
+/// The random choices that hold for a whole input, made once from its shape and seed.
+pub struct DrawPlan {
     pub shape: Shape,
-    /// By slot.
-    pub styles: Vec<Style>,
+    /// Indexed by slot.
+    pub styles: Vec<DrawStyle>,
     /// Whether the rounds of a repeat get equal shares of a sum, or the first may take it all.
     pub shares_evenly: bool,
 }
 
+/// How one field is drawn.
 #[derive(Clone, Copy)]
-pub struct Style {
-    pub value: Pick,
-    pub letter: Pick,
-    /// An order that the format does not ask for.
-    pub order: Option<Order>,
+pub struct DrawStyle {
+    /// For the field's value, which for a string is its length.
+    pub value: Distribution,
+    /// For the rank of each letter of a string.
+    pub letter: Distribution,
+    /// An order to give an array even though the format does not ask for one.
+    pub order: Option<SortOrder>,
     /// One value or letter in this many is drawn. The others repeat the last, or an earlier string.
     pub drawn_every: usize,
 }
 
-impl Plan {
-    pub fn new(format: &Format, shape: Shape, rng: &mut Rng) -> Plan {
-        let sizes: Vec<_> = format
-            .fields
-            .iter()
-            .filter(|field| is_size(field))
-            .map(|field| field.slot)
-            .collect();
-        let plain = |value, letter| Style {
+impl DrawStyle {
+    /// `sizes` holds the slots of all the format's sizes, in order.
+    fn new(field: &Field, shape: Shape, sizes: &[FieldSlot], rng: &mut Rng) -> DrawStyle {
+        use Distribution::{Almost, High, Low, OftenEnds, One, Small, Uniform};
+        let plain = |value, letter| DrawStyle {
             value,
             letter,
             order: None,
             drawn_every: 1,
         };
-        let style = |field: &Field| match shape {
-            Shape::Minimal => Style {
-                order: Some(Order::Ascending),
-                ..plain(Pick::Low, Pick::Low)
+        match shape {
+            Shape::Minimal => DrawStyle {
+                order: Some(SortOrder::Ascending),
+                ..plain(Low, Low)
             },
-            Shape::Maximal => plain(Pick::High, Pick::High),
+            Shape::Maximal => plain(High, High),
             Shape::Skewed(small) => match sizes.binary_search(&field.slot) {
-                Ok(rank) if rank < small as usize % sizes.len() => plain(Pick::One, Pick::Uniform),
-                Ok(_) => plain(Pick::High, Pick::Uniform),
-                Err(_) => plain(Pick::OftenEnds, Pick::Uniform),
+                Ok(rank) if rank < small as usize % sizes.len() => plain(One, Uniform),
+                Ok(_) => plain(High, Uniform),
+                Err(_) => plain(OftenEnds, Uniform),
             },
             Shape::Mixed => mixed(field, rng),
-            Shape::Full if is_size(field) => plain(Pick::High, Pick::Uniform),
-            Shape::Random | Shape::Full => plain(Pick::Uniform, Pick::Uniform),
-            Shape::Roomy(size) if is_size(field) => plain(Pick::Almost(size.into()), Pick::Uniform),
+            Shape::Full if is_size(field) => plain(High, Uniform),
+            Shape::Random | Shape::Full => plain(Uniform, Uniform),
+            Shape::Roomy(size) if is_size(field) => plain(Almost(size.into()), Uniform),
             Shape::Varied(size) | Shape::Roomy(size) => varied(field, size, rng),
             Shape::Short(_) if !is_size(field) => mixed(field, rng),
             Shape::Sized(size) | Shape::Short(size) => {
                 let reach = i128::from(size);
                 let value = match field.kind {
-                    Kind::Word(_) => Pick::Uniform,
-                    Kind::Decimal(places) => Pick::Small(reach * 10i128.pow(places.max)),
-                    _ => Pick::Small(reach),
+                    FieldKind::Word(_) => Uniform,
+                    _ => Small(reach * field.kind.unit()),
                 };
-                // Few letters make for repeats and matches; some bugs need the later ones.
-                plain(
-                    value,
-                    rng.among(&[Pick::Small(1), Pick::Small(reach), Pick::Uniform]),
-                )
+                // Few letters give repeats and matches, but some bugs need the later letters.
+                plain(value, rng.among(&[Small(1), Small(reach), Uniform]))
             }
-        };
+        }
+    }
+}
+
+impl DrawPlan {
+    pub fn new(format: &Format, shape: Shape, rng: &mut Rng) -> DrawPlan {
+        let sizes = format.fields.iter().filter(|field| is_size(field));
+        let sizes: Vec<_> = sizes.map(|field| field.slot).collect();
+        let style = |field| DrawStyle::new(field, shape, &sizes, rng);
         let styles = format.fields.iter().map(style).collect();
         let shares_evenly = match shape {
             Shape::Skewed(_) => false,
             Shape::Mixed | Shape::Varied(_) => rng.one_in(2),
             _ => true,
         };
-        Plan {
+        DrawPlan {
             shape,
             styles,
             shares_evenly,
         }
     }
 
-    pub fn skeleton(&self, rng: &mut Rng) -> Skeleton {
-        use Skeleton::{Binary, Broom, Bushy, Caterpillar, Deep, Path, Star};
+    pub fn tree_shape(&self, rng: &mut Rng) -> TreeShape {
+        use TreeShape::{Binary, Broom, Bushy, Caterpillar, Deep, Path, Star};
         match self.shape {
             Shape::Minimal | Shape::Maximal => Path,
             Shape::Skewed(_) => Star,
@@ -164,18 +173,20 @@ impl Plan {
     }
 }
 
+/// Whether the field is a size in the sense of `Shape`, which is wider than `Field::is_size`.
 fn is_size(field: &Field) -> bool {
     match field.kind {
-        Kind::Index => false,
-        Kind::Text(_) => field.bounds.low.expr != field.bounds.high.expr,
+        FieldKind::Index => false,
+        FieldKind::Text(_) => !field.bounds.is_exact(),
         _ => field.is_size || !field.sums.is_empty(),
     }
 }
 
-fn mixed(field: &Field, rng: &mut Rng) -> Style {
-    use Pick::{AnyMagnitude, Ends, High, Low, NearEnds, OftenEnds, Uniform};
+/// A random extreme style.
+fn mixed(field: &Field, rng: &mut Rng) -> DrawStyle {
+    use Distribution::{AnyMagnitude, Ends, High, Low, NearEnds, OftenEnds, Uniform};
     let salt = rng.bits();
-    let few = |count| Pick::Few { salt, count };
+    let few = |count| Distribution::Few { salt, count };
     let value = if is_size(field) {
         rng.among(&[High, High, High, NearEnds, AnyMagnitude])
     } else {
@@ -191,46 +202,42 @@ fn mixed(field: &Field, rng: &mut Rng) -> Style {
             few(3),
         ])
     };
-    Style {
+    DrawStyle {
         value,
         letter: rng.among(&[Low, Ends, Uniform, AnyMagnitude, few(1), few(3)]),
-        order: rng.among(&[None, None, Some(Order::Ascending), Some(Order::Descending)]),
+        order: rng.among(&[
+            None,
+            None,
+            Some(SortOrder::Ascending),
+            Some(SortOrder::Descending),
+        ]),
         drawn_every: 1,
     }
 }
 
-fn varied(field: &Field, size: u32, rng: &mut Rng) -> Style {
+/// A random style, which mostly gives small values.
+fn varied(field: &Field, size: u32, rng: &mut Rng) -> DrawStyle {
+    use Distribution::{Few, NearLow, Small, Uniform};
     let extreme = mixed(field, rng);
-    let unit = match field.kind {
-        Kind::Decimal(places) => 10i128.pow(places.max),
-        _ => 1,
+    let (size, unit, salt) = (i128::from(size), field.kind.unit(), rng.bits());
+    let value = if is_size(field) {
+        Small(rng.among(&[size, size, size, size / 2 + 1, 2]))
+    } else if let FieldKind::Word(_) = field.kind {
+        rng.among(&[Uniform, Uniform, extreme.value])
+    } else {
+        let reach = rng.among(&[1, 2, size, size, 2 * size, 10, 30, 100, 1000]);
+        let near = if !field.bounds.low.expr.is_constant() && rng.one_in(2) {
+            NearLow(rng.among(&[0, 1, 2, 4, reach]) * unit)
+        } else {
+            Small(reach * unit)
+        };
+        let magnitude = Small(1 << rng.below(field.range.size().ilog2() as usize + 2));
+        rng.among(&[near, near, near, Uniform, magnitude, extreme.value])
     };
-    let (size, salt) = (i128::from(size), rng.bits());
-    let value = match field.kind {
-        _ if is_size(field) => Pick::Small(rng.among(&[size, size, size, size / 2 + 1, 2])),
-        Kind::Word(_) => rng.among(&[Pick::Uniform, Pick::Uniform, extreme.value]),
-        _ => {
-            let reach = rng.among(&[1, 2, size, size, 2 * size, 10, 30, 100, 1000]);
-            let is_relative = !matches!(field.bounds.low.expr, Expr::Constant(_)) && rng.one_in(2);
-            let near = if is_relative {
-                Pick::NearLow(rng.among(&[0, 1, 2, 4, reach]) * unit)
-            } else {
-                Pick::Small(reach * unit)
-            };
-            let magnitude = Pick::Small(1 << rng.below(field.range.size().ilog2() as usize + 2));
-            rng.among(&[near, near, near, Pick::Uniform, magnitude, extreme.value])
-        }
-    };
-    Style {
+    let few = Few { salt, count: 7 };
+    DrawStyle {
         value,
-        letter: rng.among(&[
-            Pick::Uniform,
-            Pick::Uniform,
-            Pick::Small(1),
-            Pick::Small(2),
-            Pick::Few { salt, count: 7 },
-            extreme.letter,
-        ]),
+        letter: rng.among(&[Uniform, Uniform, Small(1), Small(2), few, extreme.letter]),
         order: rng.among(&[None, None, extreme.order]),
         drawn_every: rng.among(&[1, 1, 1, 1, 2, 3, 8]),
     }

@@ -1,112 +1,112 @@
-//! Keeps a value from using up what later rounds need: room to rise or fall, and quotas.
+//! Narrows the range of a value so that later rounds can still meet a trend or a quota. `lookahead`
+//! cannot do this, since it treats all rounds of a loop alike.
+//!
+//! **Trends.** In `a[5]:prev(a,0)+1..100`, a first value of 99 would leave no room for the other
+//! four. So the first is drawn from 1..96, or from 1..20 if the plan shares evenly.
+//!
+//! **Quotas.** In `s:[.S]{10} exactly 1 "S"`, a letter is forced to be `S` with a chance of 1 in
+//! the number of letters left, so the last is forced if no `S` has come. Once the quota is full,
+//! `S` is cut out of the range.
 
-use super::Generator;
-use super::lookahead::{Checked, Obstacle};
-use crate::expr::{add, multiply};
-use crate::interval::Interval;
-use crate::syntax::{Extent, Field, Order};
+use super::FormatGenerator;
+use super::conflict::{Checked, Conflict};
+use crate::expr::{Interval, add, multiply};
+use crate::syntax::{Field, LoopHeader, SortOrder, Trend};
 
-/// How a quota stands in its scope.
+/// How far a quota has got in its current scope.
 #[derive(Clone, Copy, Default)]
-pub struct Tally {
+pub struct QuotaProgress {
+    /// How many values have counted so far.
     found: i128,
-    /// Rounds of the scope after this one, and the values that this one has had.
+    /// How many rounds of the scope follow the current one.
     later_rounds: i128,
+    /// How many values the current round has had.
     drawn_in_round: i128,
 }
 
-impl<'a> Generator<'a> {
-    pub(super) fn begin_rounds(&mut self, extent: &Extent) -> Checked<'a> {
-        for carry in &extent.carried {
-            let first = Interval::of(&carry.first, &self.ahead.ranges);
-            self.ahead.ranges[carry.slot] =
-                first.ok_or(Obstacle::NoValue(&self.format.fields[carry.source]))?;
+impl<'a> FormatGenerator<'a> {
+    /// Gives each `prev` of a loop its value for the first round.
+    pub(super) fn begin_rounds(&mut self, header: &LoopHeader) -> Checked<'a> {
+        for carry in &header.carried {
+            let first = Interval::of(&carry.first, &self.lookahead.ranges);
+            self.lookahead.ranges[carry.slot] =
+                first.ok_or(Conflict::NoValue(&self.format.fields[carry.source]))?;
         }
         Ok(())
     }
 
-    /// `later` more rounds will follow the one at `position`.
-    pub(super) fn begin_round(&mut self, extent: &Extent, position: i128, later: i128) {
-        if let Some(index) = extent.index {
-            self.ahead.ranges[index] = Interval::point(position);
+    /// Starts the round whose index is `position`, which `later` more rounds will follow.
+    pub(super) fn begin_round(&mut self, header: &LoopHeader, position: i128, later: i128) {
+        if let Some(index) = header.index {
+            self.lookahead.ranges[index] = Interval::point(position);
         }
-        for carry in &extent.carried {
+        for carry in &header.carried {
             self.later_rounds[carry.slot] = later;
         }
-        for &quota in &extent.quotas {
-            self.tallies[quota] = Tally {
-                later_rounds: later,
-                drawn_in_round: 0,
-                ..self.tallies[quota]
-            };
+        for &quota in &header.quotas {
+            self.quotas[quota].later_rounds = later;
+            self.quotas[quota].drawn_in_round = 0;
         }
     }
 
-    /// Ends their scope.
+    /// Checks these quotas at the end of their scope, and resets their progress.
     pub(super) fn check_quotas(&mut self, quotas: &[usize]) -> Checked<'a> {
         for &number in quotas {
-            let (needed, room) = self.standing(number);
-            if needed > 0 || room < 0 {
-                return Err(Obstacle::Condition(&self.format.quotas[number].text));
+            if !self.allowed(number).holds(self.quotas[number].found) {
+                return Err(Conflict::Condition(&self.format.quotas[number].text));
             }
-            self.tallies[number] = Tally::default();
+            self.quotas[number] = QuotaProgress::default();
         }
         Ok(())
     }
 
-    /// How many more a quota needs, and how many it has room for beyond those.
-    pub(super) fn standing(&self, number: usize) -> (i128, i128) {
-        let (quota, found) = (&self.format.quotas[number], self.tallies[number].found);
-        let count =
-            Interval::of(&quota.count.expr, &self.ahead.ranges).map_or(-1, |count| count.low);
-        let allowed = quota.allowed(count);
-        (
-            (allowed.low - found).max(0),
-            allowed.high - found.max(allowed.low),
-        )
+    /// The numbers of occurrences that a quota allows.
+    fn allowed(&self, number: usize) -> Interval {
+        let quota = &self.format.quotas[number];
+        let count = Interval::of(&quota.count.expr, &self.lookahead.ranges);
+        quota.allowed(count.map_or(-1, |count| count.low))
     }
 
-    /// The quota, if any, that the field's next value must count for, if each round has `width` values.
-    /// What is needed is spread evenly over the values that are left.
-    pub(super) fn due_quota(&mut self, field: &Field, width: i128) -> Option<usize> {
-        let tally = self.tallies[*field.quotas.first()?];
-        let left = multiply(tally.later_rounds + 1, width) - tally.drawn_in_round;
-        let mut lot = self.rng.within(Interval::between(0, (left - 1).max(0)));
+    /// Whether a quota has no room for any value beyond those that it still needs.
+    pub(super) fn is_full(&self, number: usize) -> bool {
+        let allowed = self.allowed(number);
+        allowed.high <= self.quotas[number].found.max(allowed.low)
+    }
+
+    /// The quota, if any, that the field's next value must count for. The chance of each is what it
+    /// still needs, divided by the number of values left. Each round has `per_round` values.
+    pub(super) fn due_quota(&mut self, field: &Field, per_round: i128) -> Option<usize> {
+        let progress = self.quotas[*field.quotas.first()?];
+        let left = multiply(progress.later_rounds + 1, per_round) - progress.drawn_in_round;
+        let mut draw = self.rng.within(Interval::between(0, (left - 1).max(0)));
         field.quotas.iter().copied().find(|&quota| {
-            lot -= self.standing(quota).0;
-            lot < 0
+            draw -= (self.allowed(quota).low - self.quotas[quota].found).max(0);
+            draw < 0
         })
     }
 
-    /// The part of `range` that the quotas leave for the next value, or the next letter.
+    /// The part of `range` that the quotas leave for the next value or letter.
     pub(super) fn within_quotas(
         &mut self,
         field: &Field,
-        mut range: Interval,
-        width: i128,
+        range: Interval,
+        per_round: i128,
     ) -> Interval {
-        if let Some(quota) = self.due_quota(field, width) {
-            return range
-                .overlap(self.format.quotas[quota].counted)
-                .unwrap_or(range);
+        let counted = |quota: usize| self.format.quotas[quota].counted;
+        if let Some(quota) = self.due_quota(field, per_round) {
+            return range.overlap(counted(quota)).unwrap_or(range);
         }
-        let full = field
-            .quotas
-            .iter()
-            .filter(|&&quota| self.standing(quota).1 <= 0);
-        let mut full: Vec<_> = full
-            .map(|&quota| self.format.quotas[quota].counted)
-            .collect();
-        full.sort_by_key(|counted| counted.low);
-        let mut gaps = Vec::new();
-        let whole = range;
-        for counted in full {
-            gaps.extend(Interval::new(range.low, range.high.min(counted.low - 1)));
-            range.low = range.low.max(counted.high + 1);
+        let full = field.quotas.iter().filter(|&&quota| self.is_full(quota));
+        let mut forbidden: Vec<_> = full.map(|&quota| counted(quota)).collect();
+        forbidden.sort_by_key(|values| values.low);
+        let (mut gaps, mut low) = (Vec::new(), range.low);
+        for values in forbidden {
+            gaps.extend(Interval::new(low, range.high.min(values.low - 1)));
+            low = low.max(values.high + 1);
         }
-        gaps.extend(Interval::new(range.low, range.high));
+        gaps.extend(Interval::new(low, range.high));
         if gaps.is_empty() {
-            whole
+            range
         } else {
             self.rng.among(&gaps)
         }
@@ -114,17 +114,20 @@ impl<'a> Generator<'a> {
 
     pub(super) fn count_towards_quotas(&mut self, field: &Field, value: i128) {
         for &quota in &field.quotas {
-            self.tallies[quota].drawn_in_round += 1;
-            self.tallies[quota].found += i128::from(self.format.quotas[quota].counted.holds(value));
+            self.quotas[quota].drawn_in_round += 1;
+            if self.format.quotas[quota].counted.holds(value) {
+                self.quotas[quota].found += 1;
+            }
         }
     }
 
-    /// How many of the field's values one round of its quotas' scope has.
+    /// How many of the field's values there are in one round of its quotas' scope: a row's length
+    /// in a grid, and otherwise 1.
     pub(super) fn values_per_round(&self, field: &'a Field) -> i128 {
         match &field.array {
-            Some(row) if row.extent.quotas.is_empty() => self
-                .ahead
-                .count(&row.extent.count)
+            Some(row) if row.header.quotas.is_empty() => self
+                .lookahead
+                .count(&row.header.count)
                 .map_or(1, |count| count.low),
             _ => 1,
         }
@@ -132,17 +135,21 @@ impl<'a> Generator<'a> {
 
     /// The part of `range` that leaves room for the later values of a rising or falling series.
     pub(super) fn within_trend(&self, field: &Field, range: Interval) -> Interval {
-        let Some((previous, order)) = field.trend else {
+        let Some(Trend { previous, order }) = field.trend else {
             return range;
         };
-        let (later, previous) = (self.later_rounds[previous], self.ahead.ranges[previous].low);
+        let (later, previous) = (
+            self.later_rounds[previous],
+            self.lookahead.ranges[previous].low,
+        );
         let (near, far) = match order {
-            Order::Ascending => (range.low, range.high),
-            Order::Descending => (range.high, range.low),
+            SortOrder::Ascending => (range.low, range.high),
+            SortOrder::Descending => (range.high, range.low),
         };
         let furthest = if self.plan.shares_evenly {
             previous + (far - previous) / (later + 1)
         } else {
+            // Each later round needs a step as long as the least step of this round.
             add(far, multiply(previous - near, later))
         };
         Interval::between(near, range.nearest(furthest))

@@ -1,32 +1,48 @@
-//! What holds for all the values of a column.
+//! Gathers what holds for all the values of each column: their range, their letters, how they
+//! compare with earlier numbers, and whether rows of them form a graph. `write` draws the
+//! conclusions.
+//!
+//! Throughout, `numbers` holds the latest integer of each column at the point of reading.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::layout::{Column, Line, Part, integer};
-use crate::components::Components;
+use super::structure::{Column, LinePart, LineTokens, integer};
+use crate::support::UnionFind;
+use crate::syntax::{Edge, MAX_VERTICES};
 
-/// More different words than this make no list.
+/// A column with more different words than this is not a choice from a list.
 pub const MAX_WORDS: usize = 8;
 
+/// The facts about all columns of one structure.
 #[derive(Default)]
-pub struct Survey {
-    pub columns: BTreeMap<Column, Facts>,
-    /// For a tagged line: the values after each first word.
-    pub tagged: BTreeMap<Column, BTreeMap<String, Vec<Facts>>>,
-    /// For rows that start with two integers, by their first column, and by a count of vertices.
-    pub graphs: BTreeMap<Column, BTreeMap<(Column, i64), GraphFacts>>,
+pub struct Observations {
+    pub columns: BTreeMap<Column, ColumnFacts>,
+    /// For a tagged line: the facts about the values after each tag.
+    pub tagged: BTreeMap<Column, BTreeMap<String, Vec<ColumnFacts>>>,
+    /// For rows that start with two integers, by their first column: the ways to number vertices
+    /// under which the rows are edges.
+    pub graphs: BTreeMap<Column, BTreeMap<VertexNumbering, GraphFacts>>,
     /// How many rounds or values came before an `until`'s end.
-    pub rounds: BTreeMap<Column, Span<usize>>,
+    pub rounds: BTreeMap<Column, MinMax<usize>>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct VertexNumbering {
+    /// The column that holds the number of vertices.
+    pub count: Column,
+    /// The number of the first vertex: 0 or 1.
+    pub first: i64,
+}
+
+/// The least and the greatest of some values.
 #[derive(Clone, Copy)]
-pub struct Span<T> {
+pub struct MinMax<T> {
     pub least: T,
     pub most: T,
 }
 
-fn widen<T: PartialOrd + Copy>(span: &mut Option<Span<T>>, value: T) {
-    let span = span.get_or_insert(Span {
+fn widen<T: PartialOrd + Copy>(span: &mut Option<MinMax<T>>, value: T) {
+    let span = span.get_or_insert(MinMax {
         least: value,
         most: value,
     });
@@ -39,46 +55,52 @@ fn widen<T: PartialOrd + Copy>(span: &mut Option<Span<T>>, value: T) {
 }
 
 #[derive(Clone, Default)]
-pub struct Facts {
+pub struct ColumnFacts {
+    /// How many values there were, and how many of them were integers.
     pub count: usize,
     pub integers: usize,
-    /// Integers and decimals.
+    /// How many values were integers or decimals.
     pub numbers: usize,
-    pub integer_span: Option<Span<i64>>,
-    pub number_span: Option<Span<f64>>,
-    pub places: Option<Span<usize>>,
-    pub lengths: Option<Span<usize>>,
+    pub integer_span: Option<MinMax<i64>>,
+    pub number_span: Option<MinMax<f64>>,
+    /// Of the digits after the point.
+    pub places: Option<MinMax<usize>>,
+    /// Of the tokens, in bytes.
+    pub lengths: Option<MinMax<usize>>,
     pub has_leading_zero: bool,
     pub letter_counts: BTreeMap<u8, usize>,
-    /// Up to one more than `MAX_WORDS`.
+    /// The different tokens, up to one more than `MAX_WORDS`.
     pub words: BTreeSet<String>,
-    /// How it compares with each integer that was known whenever it was read.
+    /// How the values compare with each column that had an integer whenever this one was read.
     pub relations: BTreeMap<Column, Relation>,
-    /// The same for each of its runs of digits or letters, while all tokens have the same runs.
-    pub parts: Option<Vec<Facts>>,
+    /// The facts about each run of digits, letters or other characters, as in `12:30`. `None`
+    /// unless all tokens have the same kinds of run.
+    pub parts: Option<Vec<ColumnFacts>>,
     pub series: Series,
 }
 
+/// How a column's values compare with the latest value of another column.
 #[derive(Clone, Copy)]
 pub struct Relation {
     /// This value minus the other.
-    pub excess: Option<Span<i64>>,
+    pub excess: Option<MinMax<i64>>,
+    /// The other value was always the length of this token.
     pub is_length: bool,
 }
 
 /// What holds within each array, or down each block of rows.
 #[derive(Clone, Default)]
 pub struct Series {
-    /// Of neighbours: how often the later one is greater, the same and less.
+    /// How often a value was greater than the one before it, and how often it was less.
     pub rises: usize,
-    pub stays: usize,
+
     pub falls: usize,
     pub has_repeats: bool,
     /// How many pairs there were that could have been equal.
     pub pairs: usize,
-    /// By how much an element exceeds its position, from 1.
-    pub over_position: Option<Span<i64>>,
-    /// The letters that came exactly once in each, once there has been one.
+    /// Each element minus its position, counted from 1.
+    pub over_position: Option<MinMax<i64>>,
+    /// The letters that came exactly once in every series. `None` before the first series.
     pub single_letters: Option<BTreeSet<u8>>,
 }
 
@@ -87,38 +109,37 @@ pub struct GraphFacts {
     pub edges: usize,
     pub has_loop: bool,
     pub has_repeat: bool,
+    /// Some edge came in both directions.
     pub has_both_ways: bool,
+    /// Some edge gave its greater vertex first.
     pub has_descent: bool,
-    pub is_split: bool,
+    /// Some graph was not connected.
+    pub is_disconnected: bool,
 }
 
-impl Survey {
+impl Observations {
+    /// How many columns hold both numbers and words.
     pub fn mixed_columns(&self) -> u32 {
-        let is_mixed = |facts: &&Facts| {
-            facts.numbers > 0
-                && facts
-                    .letter_counts
-                    .keys()
-                    .any(|letter| !b"0123456789.-".contains(letter))
-        };
+        let is_in_number = |letter: &u8| b"0123456789.-".contains(letter);
+        let is_mixed = |facts: &&ColumnFacts| facts.numbers > 0 && !facts.has_only(is_in_number);
         self.columns.values().filter(is_mixed).count() as u32
     }
 
-    pub fn note_part(&mut self, part: &Part, tokens: &[&str], numbers: &[Option<i64>]) {
+    pub fn note_part(&mut self, part: &LinePart, tokens: &[&str], numbers: &[Option<i64>]) {
         let facts = self.columns.entry(part.column()).or_default();
         match part {
-            Part::Text(_) => facts.note(&tokens.join(" "), numbers),
+            LinePart::Text(_) => facts.note(&tokens.join(" "), numbers),
             _ => tokens.iter().for_each(|token| facts.note(token, numbers)),
         }
-        if let Part::Array(..) | Part::List(..) = part {
+        if let LinePart::Array(..) | LinePart::List(..) = part {
             facts.series.note(tokens);
         }
-        if let Part::List(column, _) = part {
+        if let LinePart::List(column, _) = part {
             self.note_rounds(*column, tokens.len());
         }
     }
 
-    /// `None` if the tag has had another number of values.
+    /// Notes the values after a tag. `None` if the tag has had another number of values before.
     pub fn note_tagged(
         &mut self,
         column: Column,
@@ -127,7 +148,7 @@ impl Survey {
         numbers: &[Option<i64>],
     ) -> Option<()> {
         let row = self.tagged.entry(column).or_default().entry(tag.to_owned());
-        let row = row.or_insert_with(|| vec![Facts::default(); tokens.len()]);
+        let row = row.or_insert_with(|| vec![ColumnFacts::default(); tokens.len()]);
         let mut numbers = numbers.to_vec();
         numbers.resize(column, None);
         for (facts, token) in row.iter_mut().zip(tokens) {
@@ -143,67 +164,63 @@ impl Survey {
         self.rounds.extend(span.map(|span| (column, span)));
     }
 
-    /// All rounds of a repeat of one line.
-    pub fn note_rows(&mut self, parts: &[Part], rows: &[Line], numbers: &[Option<i64>]) {
-        let single = parts
-            .iter()
-            .take_while(|part| matches!(part, Part::Value(_)));
-        for (place, part) in single.clone().enumerate().filter(|_| !rows.is_empty()) {
-            let tokens: Vec<_> = rows.iter().map(|row| row[place]).collect();
-            self.columns
-                .entry(part.column())
-                .or_default()
-                .series
-                .note(&tokens);
+    /// Notes all rounds of a repeat whose body is one line.
+    pub fn note_rows(&mut self, parts: &[LinePart], rows: &[LineTokens], numbers: &[Option<i64>]) {
+        let is_single = |part: &&LinePart| matches!(part, LinePart::Value(_));
+        let singles = parts.iter().take_while(is_single).count();
+        if !rows.is_empty() {
+            for (place, part) in parts[..singles].iter().enumerate() {
+                let tokens: Vec<_> = rows.iter().map(|row| row[place]).collect();
+                let facts = self.columns.entry(part.column()).or_default();
+                facts.series.note(&tokens);
+            }
         }
-        if parts.len() < 2 || single.count() < parts.len() {
-            return;
+        if singles >= 2 && singles == parts.len() {
+            self.note_edges(parts[0].column(), rows, numbers);
         }
-        let ends: Option<Vec<_>> = rows
-            .iter()
-            .map(|row| integer(row[0]).zip(integer(row[1])))
-            .collect();
-        let known = numbers
-            .iter()
-            .enumerate()
-            .filter(|(_, number)| number.is_some());
-        let readings = known.flat_map(|(column, _)| [(column, 1), (column, 0)]);
-        let graphs = self.graphs.entry(parts[0].column());
-        let graphs = graphs.or_insert_with(|| {
-            readings
-                .map(|reading| (reading, GraphFacts::default()))
+    }
+
+    /// Keeps the numberings under which these rows, like all earlier ones, are edges.
+    fn note_edges(&mut self, column: Column, rows: &[LineTokens], numbers: &[Option<i64>]) {
+        let ends = rows.iter().map(|row| integer(row[0]).zip(integer(row[1])));
+        let ends: Option<Vec<_>> = ends.collect();
+        let graphs = self.graphs.entry(column).or_insert_with(|| {
+            known_columns(numbers)
+                .flat_map(|count| [0, 1].map(|first| VertexNumbering { count, first }))
+                .map(|numbering| (numbering, GraphFacts::default()))
                 .collect()
         });
-        graphs.retain(|&(column, first), graph| {
-            let vertices = numbers.get(column).copied().flatten();
-            ends.as_ref()
-                .zip(vertices)
-                .and_then(|(ends, vertices)| graph.note(ends, vertices, first))
-                .is_some()
-        });
+        graphs.retain(
+            |numbering, graph| match (&ends, numbers.get(numbering.count)) {
+                (Some(ends), Some(&Some(count))) => {
+                    graph.note(ends, count, numbering.first).is_some()
+                }
+                _ => false,
+            },
+        );
     }
 }
 
-impl Facts {
+/// The columns that have an integer.
+fn known_columns(numbers: &[Option<i64>]) -> impl Iterator<Item = Column> {
+    (0..numbers.len()).filter(|&column| numbers[column].is_some())
+}
+
+impl ColumnFacts {
+    /// Whether every letter seen passes `test`.
+    pub fn has_only(&self, test: impl Fn(&u8) -> bool) -> bool {
+        self.letter_counts.keys().all(test)
+    }
+
     fn note(&mut self, token: &str, numbers: &[Option<i64>]) {
         self.note_parts(token);
         let own = self.note_alone(token);
         if self.count == 1 {
-            let known = numbers
-                .iter()
-                .enumerate()
-                .filter(|(_, number)| number.is_some());
-            self.relations = known
-                .map(|(column, _)| {
-                    (
-                        column,
-                        Relation {
-                            excess: None,
-                            is_length: true,
-                        },
-                    )
-                })
-                .collect();
+            let fresh = Relation {
+                excess: None,
+                is_length: true,
+            };
+            self.relations = known_columns(numbers).map(|other| (other, fresh)).collect();
         }
         self.relations.retain(|&column, relation| {
             let Some(&Some(other)) = numbers.get(column) else {
@@ -217,7 +234,7 @@ impl Facts {
         });
     }
 
-    /// Gives the token's value, if it is an integer.
+    /// Notes what depends on the token alone, and returns its value if it is an integer.
     fn note_alone(&mut self, token: &str) -> Option<i64> {
         self.count += 1;
         widen(&mut self.lengths, token.len());
@@ -252,13 +269,10 @@ impl Facts {
             .collect();
         let parts = self
             .parts
-            .get_or_insert_with(|| vec![Facts::default(); runs.len()]);
-        let is_alike = |(facts, run): (&Facts, &&[u8])| {
-            facts
-                .letter_counts
-                .keys()
-                .next()
-                .is_none_or(|letter| class(letter) == class(&run[0]))
+            .get_or_insert_with(|| vec![ColumnFacts::default(); runs.len()]);
+        let is_alike = |(facts, run): (&ColumnFacts, &&[u8])| {
+            let known = facts.letter_counts.keys().next();
+            known.is_none_or(|letter| class(letter) == class(&run[0]))
         };
         if !(2..=MAX_PARTS).contains(&runs.len())
             || parts.len() != runs.len()
@@ -273,19 +287,20 @@ impl Facts {
     }
 }
 
-/// An integer or a decimal as a format spells it, with its number of places.
+/// The value and the number of places of an integer or a decimal that a format could accept.
 fn number(token: &str) -> Option<(f64, usize)> {
     let Some((whole, fraction)) = token.split_once('.') else {
         return integer(token).map(|value| (value as f64, 0));
     };
-    let is_plain = (integer(whole).is_some() || whole == "-0")
-        && !fraction.is_empty()
-        && fraction.bytes().all(|byte| byte.is_ascii_digit());
-    let value: f64 = token
-        .parse()
-        .ok()
-        .filter(|_| is_plain && fraction.len() <= 18)?;
-    (value.abs() <= 1e17 && (value != 0.0 || whole == "0")).then_some((value, fraction.len()))
+    let has_whole = integer(whole).is_some() || whole == "-0";
+    let has_fraction =
+        (1..=18).contains(&fraction.len()) && fraction.bytes().all(|byte| byte.is_ascii_digit());
+    if !has_whole || !has_fraction {
+        return None;
+    }
+    let value: f64 = token.parse().ok()?;
+    let is_negative_zero = value == 0.0 && whole != "0";
+    (value.abs() <= 1e17 && !is_negative_zero).then_some((value, fraction.len()))
 }
 
 impl Series {
@@ -305,9 +320,11 @@ impl Series {
         self.pairs += tokens.len() * tokens.len().saturating_sub(1) / 2;
         let values: Vec<_> = tokens.iter().map_while(|token| integer(token)).collect();
         for pair in values.windows(2) {
-            self.rises += usize::from(pair[0] < pair[1]);
-            self.stays += usize::from(pair[0] == pair[1]);
-            self.falls += usize::from(pair[0] > pair[1]);
+            if pair[0] < pair[1] {
+                self.rises += 1;
+            } else if pair[0] > pair[1] {
+                self.falls += 1;
+            }
         }
         for (value, position) in values.iter().zip(1..) {
             widen(&mut self.over_position, value.saturating_sub(position));
@@ -316,11 +333,11 @@ impl Series {
 }
 
 impl GraphFacts {
-    /// `None` if these are no edges of so many vertices, numbered from `first`.
+    /// Notes one graph. `None` if an end is not among that many vertices, numbered from `first`.
     fn note(&mut self, ends: &[(i64, i64)], vertices: i64, first: i64) -> Option<()> {
         let vertices = u32::try_from(vertices)
             .ok()
-            .filter(|vertices| *vertices <= 1_000_000_000)?;
+            .filter(|vertices| *vertices <= MAX_VERTICES as u32)?;
         let vertex = |end: i64| {
             u32::try_from(end.checked_sub(first)?)
                 .ok()
@@ -338,15 +355,19 @@ impl GraphFacts {
             self.has_descent |= from > to;
             self.has_both_ways |= from != to && known.contains(&(to, from));
         }
-        self.is_split |= edges.len() + 1 < vertices as usize || {
-            let mut components = Components::new(vertices);
-            edges
-                .iter()
-                .filter(|&&(from, to)| components.join(from, to))
-                .count()
-                + 1
-                < vertices as usize
-        };
+        self.is_disconnected |= !is_connected(vertices, &edges);
         Some(())
     }
+}
+
+fn is_connected(vertices: u32, edges: &[Edge]) -> bool {
+    // This check comes first, so that a huge number of vertices takes no memory.
+    if edges.len() + 1 < vertices as usize {
+        return false;
+    }
+    let mut components = UnionFind::new(vertices);
+    let joining = edges
+        .iter()
+        .filter(|(from, to)| components.join(*from, *to));
+    joining.count() + 1 >= vertices as usize
 }

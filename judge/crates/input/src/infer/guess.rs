@@ -1,67 +1,73 @@
-//! A guessed format, which rulings on its doubts can widen.
+//! A guessed format, which the caller can widen by overruling its assumptions.
 
-use super::doubt::{Doubt, Rulings};
-use super::facts::Survey;
-use super::layout::Layout;
-use super::spell::Spelling;
-use crate::Format;
+use super::assumption::{Assumption, Overruled};
+use super::facts::Observations;
+use super::structure::Structure;
+use super::write::WrittenFormat;
+use crate::syntax::Format;
 
 pub struct Guess {
-    layout: Layout,
-    survey: Survey,
-    rulings: Rulings,
+    structure: Structure,
+    observations: Observations,
+    overruled: Overruled,
     pub text: String,
     pub format: Format,
-    /// Each with the value that it has now; that of a rule means nothing.
-    pub doubts: Vec<(Doubt, i128)>,
+    /// Each assumption, with the bound's present value. For a rule the value is 0.
+    // RENAME: assumptions
+    pub doubts: Vec<(Assumption, i128)>,
 }
 
 impl Guess {
-    /// The likely rules hold each by itself. Should they clash, the guess goes without them.
-    pub(super) fn accepting(layout: &Layout, survey: Survey, inputs: &[Vec<u8>]) -> Option<Guess> {
-        let Spelling { text, doubts } = Spelling::of(layout, &survey, &Rulings::new());
+    /// The guess, if it accepts all the inputs. Each likely rule holds by itself, but if together
+    /// they refuse an input, the guess goes without any rule.
+    pub(super) fn accepting(
+        structure: Structure,
+        observations: Observations,
+        inputs: &[Vec<u8>],
+    ) -> Option<Guess> {
+        let WrittenFormat { text, assumptions } =
+            WrittenFormat::of(&structure, &observations, &Overruled::new());
         let accepts = |format: &Format| inputs.iter().all(|input| format.accepts(input));
         let format = Format::parse(&text)
             .inspect_err(|cause| log::debug!("{cause} in the guess\n{text}"))
             .ok()?;
         let mut guess = Guess {
-            layout: layout.clone(),
-            survey,
-            rulings: Rulings::new(),
+            structure,
+            observations,
+            overruled: Overruled::new(),
             text,
             format,
-            doubts,
+            doubts: assumptions,
         };
         if !accepts(&guess.format) {
             log::debug!("an input does not fit the guess\n{}", guess.text);
-            let rules = guess
-                .doubts
-                .iter()
-                .filter(|(doubt, _)| matches!(doubt, Doubt::Rule(..)));
-            guess.overrule(rules.cloned().collect());
+            let mut rules = guess.doubts.clone();
+            rules.retain(|(assumption, _)| matches!(assumption, Assumption::Rule(..)));
+            guess.overrule(rules);
             return accepts(&guess.format).then_some(guess);
         }
         Some(guess)
     }
 
-    /// The format as it would be after these rulings too.
-    pub fn overruled(&self, rulings: &[(Doubt, i128)]) -> Option<Format> {
-        Format::parse(&self.spelling(rulings).text).ok()
+    /// The format as it would be with these assumptions overruled too.
+    pub fn overruled(&self, overruled: &[(Assumption, i128)]) -> Option<Format> {
+        Format::parse(&self.written_with(overruled).text).ok()
     }
 
-    pub fn overrule(&mut self, rulings: Vec<(Doubt, i128)>) {
-        let Spelling { text, doubts } = self.spelling(&rulings);
+    /// Overrules these assumptions, unless the resulting format does not parse.
+    pub fn overrule(&mut self, overruled: Vec<(Assumption, i128)>) {
+        let WrittenFormat { text, assumptions } = self.written_with(&overruled);
         if let Ok(format) = Format::parse(&text) {
-            self.rulings.extend(rulings);
+            self.overruled.extend(overruled);
             self.text = text;
             self.format = format;
-            self.doubts = doubts;
+            self.doubts = assumptions;
         }
     }
 
-    fn spelling(&self, more: &[(Doubt, i128)]) -> Spelling {
-        let mut rulings = self.rulings.clone();
-        rulings.extend(more.iter().cloned());
-        Spelling::of(&self.layout, &self.survey, &rulings)
+    fn written_with(&self, more: &[(Assumption, i128)]) -> WrittenFormat {
+        let mut overruled = self.overruled.clone();
+        overruled.extend(more.iter().cloned());
+        WrittenFormat::of(&self.structure, &self.observations, &overruled)
     }
 }

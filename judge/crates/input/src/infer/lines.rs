@@ -1,133 +1,135 @@
-//! The ways to read the next line of all inputs.
+//! Lists the ways to read the next line, which must fit that line in every input.
+//!
+//! Each reader stands at the next line of one input. A way to read it is a list of parts with a
+//! cost, and its new columns are numbered from `first`.
 
-use super::cost::*;
-use super::layout::{Column, Count, Part, integer};
-use super::walk::Walk;
+use super::cost;
+use super::reader::StructureReader;
+use super::structure::{Column, Count, LinePart, integer};
 
 const MAX_VALUES_ON_A_LINE: usize = 10;
 
-/// `part` at the place `before` of a line whose columns start at `first`, among single values.
-fn among_values(first: Column, before: usize, part: Part, after: usize) -> Vec<Part> {
-    let mut parts: Vec<_> = (first..=first + before + after).map(Part::Value).collect();
+/// A line that has `before` single values, then `part`, then `after` single values.
+fn among_values(first: Column, before: usize, part: LinePart, after: usize) -> Vec<LinePart> {
+    let mut parts: Vec<_> = (first..=first + before + after)
+        .map(LinePart::Value)
+        .collect();
     parts[before] = part;
     parts
 }
 
-fn widths(walks: &[Walk]) -> (usize, usize) {
-    let widths = walks.iter().map(|walk| walk.line().len());
+/// The least and the greatest number of tokens on the line.
+fn widths(readers: &[StructureReader]) -> (usize, usize) {
+    let widths = readers.iter().map(|reader| reader.line().len());
     (widths.clone().min().unwrap_or(0), widths.max().unwrap_or(0))
 }
 
-/// The ways to read the next line of every input, with their costs. New columns start at `first`.
+/// The ways in which the number of tokens is known beforehand. `counts` holds the counts that
+/// earlier lines offer, with their costs.
 pub(super) fn counted_lines(
     first: Column,
-    walks: &[Walk],
+    readers: &[StructureReader],
     counts: &[(Count, u32)],
-) -> Vec<(Vec<Part>, u32)> {
-    let (shortest, longest) = widths(walks);
-    let mut layouts = Vec::new();
-    if shortest == longest && longest <= MAX_VALUES_ON_A_LINE && !walks.iter().any(Walk::has_ended)
+) -> Vec<(Vec<LinePart>, u32)> {
+    let (shortest, longest) = widths(readers);
+    let mut ways = Vec::new();
+    if shortest == longest
+        && longest <= MAX_VALUES_ON_A_LINE
+        && !readers.iter().any(StructureReader::has_ended)
     {
-        layouts.push((
-            (first..first + longest).map(Part::Value).collect(),
-            VALUE * longest.max(1) as u32,
-        ));
+        let values = (first..first + longest).map(LinePart::Value).collect();
+        ways.push((values, cost::VALUE * longest.max(1) as u32));
     }
     if shortest == longest && longest > 4 {
-        layouts.push((
-            vec![Part::Array(first, Count::Fixed(longest as i64))],
-            FIXED_COUNT + ARRAY + VALUE,
-        ));
+        let array = LinePart::Array(first, Count::Fixed(longest as i64));
+        ways.push((vec![array], cost::FIXED_COUNT + cost::ARRAY + cost::VALUE));
     }
     for before in 0..=shortest.min(4) {
-        let own = (0..before).map(|place| {
+        let on_this_line = (0..before).map(|place| {
             let cost = if place + 1 == before {
-                COUNT_JUST_BEFORE
+                cost::COUNT_JUST_BEFORE
             } else {
-                COUNT_ON_SAME_LINE
+                cost::COUNT_ON_SAME_LINE
             };
-            (
-                Count::Near(first + place, 0),
-                cost + 3 * (before as u32 - 1),
-            )
+            let others = cost::VALUE_BESIDE_COUNT * (before as u32 - 1);
+            (Count::Plus(first + place, 0), cost + others)
         });
-        for (count, count_cost) in counts.iter().copied().chain(own) {
-            let line = array_line(first, before, count, walks);
-            layouts.extend(line.map(|(parts, cost)| (parts, cost + count_cost)));
+        for (count, count_cost) in counts.iter().copied().chain(on_this_line) {
+            let line = array_line(first, before, count, readers);
+            ways.extend(line.map(|(parts, cost)| (parts, cost + count_cost)));
         }
     }
-    layouts
+    ways
 }
 
-/// An array after `before` values, if that leaves the same few on every line.
+/// The line as `before` values and an array, if the same few values are then left in every input.
 fn array_line(
     first: Column,
     before: usize,
     count: Count,
-    walks: &[Walk],
-) -> Option<(Vec<Part>, u32)> {
-    let length = |walk: &Walk| match count {
-        Count::Near(column, _) if column >= first => {
-            usize::try_from(integer(walk.line()[column - first])?).ok()
+    readers: &[StructureReader],
+) -> Option<(Vec<LinePart>, u32)> {
+    let length = |reader: &StructureReader| match count {
+        Count::Plus(column, _) if column >= first => {
+            usize::try_from(integer(reader.line()[column - first])?).ok()
         }
-        _ => count.value(&walk.numbers),
+        _ => count.value(&reader.numbers),
     };
-    let left = |walk: &Walk| (walk.line().len() - before).checked_sub(length(walk)?);
-    let after = left(&walks[0])
-        .filter(|after| *after <= 2 && walks.iter().all(|walk| left(walk) == Some(*after)))?;
-    let most = walks
-        .iter()
-        .filter_map(length)
-        .max()
-        .filter(|most| *most > 0)?;
-    let mut cost = ARRAY + VALUE * (before + after) as u32;
+    let left =
+        |reader: &StructureReader| (reader.line().len() - before).checked_sub(length(reader)?);
+    let after = left(&readers[0])?;
+    if after > 2 || readers.iter().any(|reader| left(reader) != Some(after)) {
+        return None;
+    }
+    let most = readers.iter().filter_map(length).max()?;
+    if most == 0 {
+        return None;
+    }
+    let mut cost = cost::ARRAY + cost::VALUE * (before + after) as u32;
     if after > 0 || before > 0 && count.columns()[0] < first {
-        cost += CROWDED_ARRAY;
+        cost += cost::CROWDED_ARRAY;
     }
-    // A short row of one length, which only arithmetic explains, is more likely a record.
+    // A short row of one length, which only arithmetic explains, is more likely single values.
     if most <= 4
-        && !matches!(count, Count::Near(_, 0))
-        && walks.iter().all(|walk| length(walk) == Some(most))
+        && !matches!(count, Count::Plus(_, 0))
+        && readers.iter().all(|reader| length(reader) == Some(most))
     {
-        cost += 2 * VALUE;
+        cost += 2 * cost::VALUE;
     }
-    Some((
-        among_values(first, before, Part::Array(first + before, count), after),
-        cost,
-    ))
+    let array = LinePart::Array(first + before, count);
+    Some((among_values(first, before, array, after), cost))
 }
 
-/// The ways to read it that need no count.
-pub(super) fn loose_lines(first: Column, walks: &[Walk]) -> Vec<(Vec<Part>, u32)> {
-    let (shortest, longest) = widths(walks);
-    let mut layouts = Vec::new();
-    let (numbers, words): (Vec<&str>, Vec<&str>) = walks
+/// The ways that need no count: a line of text, or a list.
+pub(super) fn uncounted_lines(
+    first: Column,
+    readers: &[StructureReader],
+) -> Vec<(Vec<LinePart>, u32)> {
+    let (shortest, longest) = widths(readers);
+    let mut ways = Vec::new();
+    let (numbers, words): (Vec<&str>, Vec<&str>) = readers
         .iter()
-        .flat_map(Walk::line)
+        .flat_map(StructureReader::line)
         .partition(|word| word.parse::<f64>().is_ok());
     if !words.is_empty() {
         let is_sentence = longest > 2 && words.len() > 2 * numbers.len();
-        layouts.push((
-            vec![Part::Text(first)],
-            if is_sentence { SENTENCE } else { LIST },
-        ));
+        let cost = if is_sentence {
+            cost::SENTENCE
+        } else {
+            cost::LIST
+        };
+        ways.push((vec![LinePart::Text(first)], cost));
     }
     if longest > 0 && first > 0 || shortest < longest {
-        layouts.push((vec![Part::List(first, None)], LIST));
+        ways.push((vec![LinePart::List(first, None)], cost::LIST));
     }
-    let is_mark = |word: &&str| {
-        !word.is_empty()
-            && word
-                .bytes()
-                .all(|byte| byte.is_ascii_punctuation() && byte != b'"')
-    };
-    let line = walks[0].line();
+    let is_punctuation = |byte: u8| byte.is_ascii_punctuation() && byte != b'"';
+    let is_mark = |word: &&str| !word.is_empty() && word.bytes().all(is_punctuation);
+    let line = readers[0].line();
     if let Some(after @ 0..=2) = line.iter().rev().position(is_mark) {
-        let list = Part::List(first, Some(line[line.len() - 1 - after].to_owned()));
-        layouts.push((
-            among_values(first, 0, list, after),
-            MARKED_LIST + VALUE * after as u32,
-        ));
+        let list = LinePart::List(first, Some(line[line.len() - 1 - after].to_owned()));
+        let cost = cost::MARKED_LIST + cost::VALUE * after as u32;
+        ways.push((among_values(first, 0, list, after), cost));
     }
-    layouts
+    ways
 }

@@ -1,34 +1,44 @@
-//! Guesses a format from inputs.
+//! Guesses a format from sample inputs.
 //!
-//! `layout` describes lines and blocks, and `search` finds the simplest layout that all inputs have.
-//! `facts` gathers what holds for each column of it, `guess` turns that into bounds and likely
-//! rules, and `spell` writes them as a format.
+//! ```text
+//! input    structure                 format
+//! 3        a value                   n:1..10
+//! -4 20 7  an array that it counts   a[n]:-20..20
+//! ```
+//!
+//! 1. `search` finds the cheapest `structure` of lines and repeats that all inputs have, at the
+//!    prices in `cost`. `lines` lists the ways to read one line.
+//! 2. `reader` reads the inputs by that structure, and `facts` gathers what holds for each column
+//!    of values.
+//! 3. `write` turns the structure and the facts into a format's text, with bounds and likely rules.
+//! 4. The result is a [`Guess`], which lists each [`Assumption`] that the caller may overrule.
 
+mod assumption;
 mod cost;
-mod doubt;
 mod facts;
 mod guess;
-mod layout;
 mod lines;
+mod reader;
 mod search;
-mod spell;
-mod walk;
+mod structure;
+mod write;
 
-pub use doubt::Doubt;
+pub use assumption::Assumption;
 pub use guess::Guess;
 
-use facts::Survey;
-use walk::Walk;
+use facts::Observations;
+use reader::StructureReader;
+use search::FoundStructure;
+use structure::{Structure, lines_of};
 
-/// The layout is sought in the first inputs that fit these bounds. All the others must then have it.
+/// The structure is searched for in a sample of about this many inputs and bytes. All other inputs
+/// must then have it too.
 const STUDIED_INPUTS: usize = 12;
 const STUDIED_BYTES: usize = 30_000;
-/// How often an input that does not have it joins them.
+/// How often an input that lacks the structure is added to the sample, for another search.
 const CORRECTIONS: usize = 6;
-/// What a layout pays for a column that mixes numbers and words.
-const MIXED_COLUMN_COST: u32 = 40;
 
-/// The input without spaces at the ends of its lines, which no format has.
+/// The input without spaces at the ends of lines, and with exactly one newline at its end.
 pub fn tidied(input: &[u8]) -> Vec<u8> {
     let lines = input.trim_ascii_end().split(|&byte| byte == b'\n');
     lines
@@ -37,59 +47,56 @@ pub fn tidied(input: &[u8]) -> Vec<u8> {
         .collect()
 }
 
-/// A guess that accepts all the inputs, which are `tidied` and come smallest first. The search
-/// gives up soon after `stop` holds.
+/// A guess that accepts all the inputs, which must be `tidied` and sorted with the smallest first.
+/// The search gives up soon after `stop` returns true.
 pub fn infer(inputs: &[Vec<u8>], stop: &dyn Fn() -> bool) -> Option<Guess> {
-    let texts: Vec<&str> = inputs
-        .iter()
-        .map(|input| {
-            str::from_utf8(input)
-                .ok()
-                .filter(|text| is_plain(text.as_bytes()))
-        })
-        .collect::<Option<_>>()?;
-    let small = texts
-        .iter()
-        .take_while(|text| text.len() <= STUDIED_BYTES / STUDIED_INPUTS)
-        .count();
-    // The smallest inputs hide the most, so the studied ones are spread out.
-    let mut studied: Vec<_> = texts[..small.max(1).min(texts.len())]
-        .iter()
-        .rev()
-        .step_by(small.div_ceil(STUDIED_INPUTS).max(1))
-        .copied()
-        .collect();
+    if !inputs.iter().all(|input| is_printable_ascii(input)) {
+        return None;
+    }
+    let texts = inputs.iter().filter_map(|input| str::from_utf8(input).ok());
+    let texts: Vec<_> = texts.collect();
+    let mut studied = sample(&texts);
     for _ in 0..=CORRECTIONS {
-        let cost = |(layout, cost): &(layout::Layout, u32)| {
-            Some(cost + MIXED_COLUMN_COST * survey(layout, &studied).ok()?.mixed_columns())
+        let full_cost = |found: &FoundStructure| match observe(&found.structure, &studied) {
+            Ok(observations) => found.cost + cost::MIXED_COLUMN * observations.mixed_columns(),
+            Err(_) => u32::MAX,
         };
-        let layouts = search::simplest(&studied, stop);
-        let (layout, _) = layouts
-            .iter()
-            .min_by_key(|found| cost(found).unwrap_or(u32::MAX))?;
-        match survey(layout, &texts) {
-            Ok(survey) => return Guess::accepting(layout, survey, inputs),
+        let cheapest = search::cheapest(&studied, stop);
+        let structure = cheapest.into_iter().min_by_key(full_cost)?.structure;
+        match observe(&structure, &texts) {
+            Ok(observations) => return Guess::accepting(structure, observations, inputs),
             Err(misfit) => studied.push(misfit),
         }
     }
     None
 }
 
-/// What the inputs hold in each column, or the first that does not have the layout.
-fn survey<'t>(layout: &layout::Layout, texts: &[&'t str]) -> Result<Survey, &'t str> {
-    let mut survey = Survey::default();
+/// The inputs to search in. The very smallest show the least, so these are spread over all that are
+/// small enough. If none is, the sample is the smallest input.
+fn sample<'t>(texts: &[&'t str]) -> Vec<&'t str> {
+    let is_small = |text: &&&str| text.len() <= STUDIED_BYTES / STUDIED_INPUTS;
+    let small = texts.iter().take_while(is_small).count().max(1);
+    let largest_first = texts.iter().take(small).rev().copied();
+    largest_first
+        .step_by(small.div_ceil(STUDIED_INPUTS))
+        .collect()
+}
+
+/// What the inputs hold in each column. The error is the first input that lacks the structure.
+fn observe<'t>(structure: &Structure, texts: &[&'t str]) -> Result<Observations, &'t str> {
+    let mut observations = Observations::default();
     for text in texts {
-        let lines = layout::lines_of(text);
-        let mut walk = Walk::new(&lines, Some(&mut survey));
-        if walk.block(layout).is_none() || !walk.has_ended() {
+        let lines = lines_of(text);
+        let mut reader = StructureReader::new(&lines, Some(&mut observations));
+        if reader.block(structure).is_none() || !reader.has_ended() {
             return Err(text);
         }
     }
-    Ok(survey)
+    Ok(observations)
 }
 
-/// Only such text has a guess.
-pub fn is_plain(text: &[u8]) -> bool {
+/// Whether the text has only printable ASCII and newlines. No format is guessed for other text.
+pub fn is_printable_ascii(text: &[u8]) -> bool {
     text.iter()
         .all(|&byte| byte == b'\n' || (b' '..=b'~').contains(&byte))
 }

@@ -1,279 +1,342 @@
-//! Finds the layouts that describe all inputs most briefly.
+//! Finds the cheapest structures that all inputs have, by a best-first search as in Dijkstra's
+//! algorithm.
 //!
-//! A draft grows by a line, or by opening or closing a repeat, and the cheapest draft grows first.
-//! An open repeat is held against its first round only, and a closed one against all.
+//! A partial structure explains the first lines of every input. It grows by one line, by opening a
+//! repeat or by closing one, and the cheapest grows first. For `2`, `7 8`, `9 1`, the winning path
+//! is: a value; open a repeat that it counts; a line of two values; close the repeat.
+//!
+//! An open repeat is checked against its first round only, since its body is not complete. Once
+//! closed, it is checked against all rounds. A structure is found when it has no open repeat and
+//! every input has ended.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::rc::Rc;
 
-use super::cost::*;
-use super::layout::{Column, Count, Item, Layout, Line, Rounds, counts, has_test_count, lines_of};
-use super::lines::{counted_lines, loose_lines};
-use super::walk::Walk;
+use super::cost;
+use super::lines::{counted_lines, uncounted_lines};
+use super::reader::StructureReader;
+use super::structure::{
+    Column, Count, LinePart, LineTokens, RepeatEnd, Structure, StructureItem, counts,
+    has_test_count, lines_of,
+};
 
+/// A structure that costs more than this is too odd to be the right one.
 const MAX_COST: u32 = 330;
 
-/// Dearer layouts than the cheapest by this much are kept too, since their values may fit better.
+/// Structures that cost this much more than the cheapest are kept too, since their values may fit
+/// better.
 const SLACK: u32 = 25;
 const MAX_FOUND: usize = 40;
 const MAX_DEPTH: usize = 3;
-/// In lines read. It keeps a search that finds nothing to a few seconds.
+/// How many lines may be read in all. This keeps a search that finds nothing to a few seconds.
 const MAX_WORK: usize = 40_000_000;
-const MAX_DRAFTS: usize = 400_000;
+const MAX_PARTIALS: usize = 400_000;
+
+pub struct FoundStructure {
+    pub structure: Structure,
+    pub cost: u32,
+}
 
 #[derive(Clone, Default)]
-struct Draft {
-    /// The top level's items, then those of each open repeat.
-    top: Layout,
-    open: Vec<(Rounds, Layout)>,
+struct PartialStructure {
+    /// The finished items of the top level.
+    top: Structure,
+    /// The repeats that are still open, outermost first, each with its body so far.
+    open: Vec<(RepeatEnd, Structure)>,
+    /// How many columns there are, which is also the number of the next column.
     columns: usize,
     cost: u32,
 }
 
-impl Draft {
-    fn items(&mut self) -> &mut Layout {
-        self.open.last_mut().map_or(&mut self.top, |(_, body)| body)
-    }
+/// One way in which a partial structure grows.
+enum GrowthStep {
+    Line(Vec<LinePart>),
+    Open(RepeatEnd),
+    Close,
+    /// A tagged line, which is always the whole body of its repeat and so closes it too.
+    Tagged,
+}
 
-    fn with(&self, item: Item, columns: usize, cost: u32) -> Draft {
-        let mut next = Draft {
-            columns: self.columns + columns,
-            cost: self.cost + cost,
-            ..self.clone()
-        };
-        next.items().push(item);
+impl PartialStructure {
+    /// A copy that has taken `step`, and then costs `cost` in all.
+    fn grown(&self, step: GrowthStep, cost: u32) -> PartialStructure {
+        let mut next = self.clone();
+        next.cost = cost;
+        match step {
+            GrowthStep::Line(parts) => {
+                next.columns += parts.len();
+                next.push(StructureItem::Line(parts));
+            }
+            GrowthStep::Open(end) => {
+                if let RepeatEnd::Until(..) = end {
+                    next.columns += 1;
+                }
+                next.open.push((end, Vec::new()));
+            }
+            GrowthStep::Close => next.close(),
+            GrowthStep::Tagged => {
+                next.columns += 1;
+                next.push(StructureItem::Tagged(self.columns));
+                next.close();
+            }
+        }
         next
     }
 
-    fn counts(&self) -> Vec<Count> {
-        let open = self
-            .open
-            .iter()
-            .map(|(rounds, body)| Item::Repeat(rounds.clone(), body.clone()));
-        counts(&self.top.iter().cloned().chain(open).collect::<Layout>())
+    fn push(&mut self, item: StructureItem) {
+        match self.open.last_mut() {
+            Some((_, body)) => body.push(item),
+            None => self.top.push(item),
+        }
+    }
+
+    /// Closes the innermost open repeat.
+    fn close(&mut self) {
+        if let Some((end, body)) = self.open.pop() {
+            self.push(StructureItem::Repeat(end, body));
+        }
+    }
+
+    /// The columns that count something already.
+    fn counting_columns(&self) -> Vec<Column> {
+        let mut all = counts(&self.top);
+        for (end, body) in &self.open {
+            if let RepeatEnd::Counted(count) = end {
+                all.push(*count);
+            }
+            all.extend(counts(body));
+        }
+        all.into_iter().flat_map(Count::columns).collect()
     }
 }
 
-/// Layouts with their costs, the cheapest first.
-pub fn simplest(texts: &[&str], stop: &dyn Fn() -> bool) -> Vec<(Layout, u32)> {
+/// The structures that cost at most `SLACK` more than the cheapest, in the order found.
+pub fn cheapest(texts: &[&str], stop: &dyn Fn() -> bool) -> Vec<FoundStructure> {
     let inputs: Vec<_> = texts.iter().map(|text| lines_of(text)).collect();
-    let mut drafts = vec![Draft::default()];
+    // A partial structure waits as its parent and a step, since most are never reached and need not
+    // be built. The first entry, which has no parent, stands for the empty structure.
+    let mut partials: Vec<Option<(Rc<PartialStructure>, GrowthStep)>> = vec![None];
+    // Holds costs, and positions in `partials`. Of equal costs, the older comes first.
     let mut queue = BinaryHeap::from([Reverse((0, 0))]);
-    let mut found: Vec<(Layout, u32)> = Vec::new();
+    let mut found: Vec<FoundStructure> = Vec::new();
     let mut work = 0;
     while let Some(Reverse((cost, number))) = queue.pop() {
-        let ceiling = found.first().map_or(MAX_COST, |(_, least)| least + SLACK);
+        let ceiling = found.first().map_or(MAX_COST, |first| first.cost + SLACK);
         if cost > ceiling
             || found.len() == MAX_FOUND
             || work > MAX_WORK
-            || drafts.len() > MAX_DRAFTS
+            || partials.len() > MAX_PARTIALS
             || stop()
         {
             break;
         }
-        let draft = std::mem::take(&mut drafts[number]);
-        let Some(walks) = follow(&draft, &inputs, &mut work) else {
+        let partial = match partials[number].take() {
+            Some((parent, step)) => parent.grown(step, cost),
+            None => PartialStructure::default(),
+        };
+        let Some(readers) = follow(&partial, &inputs, &mut work) else {
             continue;
         };
-        if draft.open.is_empty() && walks.iter().all(Walk::has_ended) {
-            let is_plain = u32::from(!has_test_count(&draft.top));
-            found.extend((draft.columns > 0).then_some((draft.top, cost + is_plain)));
+        if partial.open.is_empty() && readers.iter().all(StructureReader::has_ended) {
+            let (structure, mut cost) = (partial.top, cost);
+            if !has_test_count(&structure) {
+                cost += cost::NO_TEST_COUNT;
+            }
+            if partial.columns > 0 {
+                found.push(FoundStructure { structure, cost });
+            }
             continue;
         }
-        for next in extensions(&draft, &walks, &inputs) {
-            queue.push(Reverse((next.cost, drafts.len())));
-            drafts.push(next);
+        let parent = Rc::new(partial);
+        for (step, step_cost) in next_steps(&parent, &readers, &inputs) {
+            queue.push(Reverse((cost + step_cost, partials.len())));
+            partials.push(Some((Rc::clone(&parent), step)));
         }
     }
     found
 }
 
-/// Where the draft leaves each input that gets as far as its end. `None` if one contradicts it.
+/// Reads each input as far as the partial structure goes, and returns the readers. An input in
+/// which an open repeat has no rounds gets no reader. `None` if an input contradicts the structure,
+/// or no reader is left.
 fn follow<'a, 't>(
-    draft: &Draft,
-    inputs: &'a [Vec<Line<'t>>],
+    partial: &PartialStructure,
+    inputs: &'a [Vec<LineTokens<'t>>],
     work: &mut usize,
-) -> Option<Vec<Walk<'a, 't>>> {
-    let mut walks = Vec::new();
+) -> Option<Vec<StructureReader<'a, 't>>> {
+    let mut readers = Vec::new();
     'inputs: for lines in inputs {
-        let mut walk = Walk::new(lines, None);
-        let fits = walk.block(&draft.top);
-        *work += walk.at + 1;
+        let mut reader = StructureReader::new(lines, None);
+        let fits = reader.block(&partial.top);
+        *work += reader.at + 1;
         fits?;
-        for (rounds, body) in &draft.open {
-            if walk.is_over(rounds, 0)? {
+        for (rounds, body) in &partial.open {
+            if reader.is_over(rounds, 0)? {
                 continue 'inputs;
             }
-            let first_line = walk.at;
-            walk.block(body)?;
-            *work += walk.at - first_line;
-            if let Rounds::Counted(count) = rounds
-                && count
-                    .value(&walk.numbers)?
-                    .saturating_mul(body.len().max(1))
-                    .saturating_add(first_line)
-                    > lines.len() + 1
-            {
-                return None;
+            let first_line = reader.at;
+            reader.block(body)?;
+            *work += reader.at - first_line;
+            if let RepeatEnd::Counted(count) = rounds {
+                // The input must have enough lines for all the rounds.
+                let needed = count
+                    .value(&reader.numbers)?
+                    .saturating_mul(body.len().max(1));
+                if needed.saturating_add(first_line) > lines.len() + 1 {
+                    return None;
+                }
             }
         }
-        walks.push(walk);
+        readers.push(reader);
     }
-    (!walks.is_empty()).then_some(walks)
+    (!readers.is_empty()).then_some(readers)
 }
 
-fn extensions(draft: &Draft, walks: &[Walk], inputs: &[Vec<Line>]) -> Vec<Draft> {
+/// Every way to grow a partial structure, with what each adds to the cost.
+fn next_steps(
+    partial: &PartialStructure,
+    readers: &[StructureReader],
+    inputs: &[Vec<LineTokens>],
+) -> Vec<(GrowthStep, u32)> {
     let mut all = Vec::new();
-    let mut closed = draft.clone();
-    if let Some((rounds, body)) = closed.open.pop().filter(|(_, body)| !body.is_empty()) {
-        all.push(closed.with(Item::Repeat(rounds, body), 0, 0));
+    if let Some((_, body)) = partial.open.last()
+        && !body.is_empty()
+    {
+        all.push((GrowthStep::Close, 0));
     }
-    if walks.iter().all(Walk::has_ended) {
+    if readers.iter().all(StructureReader::has_ended) {
         return all;
     }
-    let counts = likely_counts(draft, walks);
+    let counts = likely_counts(partial, readers);
+    let mut lines = counted_lines(partial.columns, readers, &counts);
     // Any line at all, any number of times, would fit everything and say nothing.
-    let is_endless = draft
-        .open
-        .iter()
-        .any(|(rounds, _)| matches!(rounds, Rounds::Until(_, None)));
-    let loose_lines = (!is_endless && !walks.iter().any(Walk::has_ended))
-        .then(|| loose_lines(draft.columns, walks));
-    for (parts, cost) in counted_lines(draft.columns, walks, &counts)
-        .into_iter()
-        .chain(loose_lines.into_iter().flatten())
-    {
-        all.push(draft.with(Item::Line(parts.clone()), parts.len(), cost));
+    let mut ends = partial.open.iter().map(|(end, _)| end);
+    let is_endless = ends.any(|end| matches!(end, RepeatEnd::Until(_, None)));
+    if !is_endless && !readers.iter().any(StructureReader::has_ended) {
+        lines.extend(uncounted_lines(partial.columns, readers));
     }
-    if matches!(draft.open.last(), Some((Rounds::Counted(Count::Near(..)), body)) if body.is_empty())
-    {
-        let mut queries = draft.with(Item::Tagged(draft.columns), 1, TAGGED);
-        all.extend(
-            queries
-                .open
-                .pop()
-                .map(|(rounds, body)| queries.with(Item::Repeat(rounds, body), 0, 0)),
-        );
+    for (parts, cost) in lines {
+        all.push((GrowthStep::Line(parts), cost));
     }
-    if draft.open.len() < MAX_DEPTH {
-        for (rounds, cost) in ways_to_repeat(draft, walks, &counts, inputs) {
-            let columns = draft.columns + usize::from(matches!(rounds, Rounds::Until(..)));
-            let mut next = Draft {
-                columns,
-                cost: draft.cost + cost,
-                ..draft.clone()
-            };
-            next.open.push((rounds, Vec::new()));
-            all.push(next);
+    if let Some((RepeatEnd::Counted(Count::Plus(..)), body)) = partial.open.last()
+        && body.is_empty()
+    {
+        all.push((GrowthStep::Tagged, cost::TAGGED));
+    }
+    if partial.open.len() < MAX_DEPTH {
+        let mut ways = counted_repeats(partial, readers, &counts);
+        if partial.open.is_empty() && !readers.iter().any(StructureReader::has_ended) {
+            ways.extend(uncounted_repeats(partial, &readers[0], inputs));
+        }
+        for (end, cost) in ways {
+            all.push((GrowthStep::Open(end), cost));
         }
     }
     all
 }
 
 /// The counts that the known numbers give, with their costs. Of two equal numbers, the one that
-/// counts nothing yet is cheaper, and then the earlier.
-fn likely_counts(draft: &Draft, walks: &[Walk]) -> Vec<(Count, u32)> {
+/// counts nothing yet is preferred, and then the earlier.
+fn likely_counts(partial: &PartialStructure, readers: &[StructureReader]) -> Vec<(Count, u32)> {
     let is_count = |column: &Column| {
-        walks
+        let count = Count::Plus(*column, 0);
+        readers
             .iter()
-            .all(|walk| Count::Near(*column, 0).value(&walk.numbers).is_some())
+            .all(|reader| count.value(&reader.numbers).is_some())
     };
-    let columns: Vec<_> = (0..draft.columns).filter(is_count).collect();
-    let used: Vec<_> = draft
-        .counts()
-        .into_iter()
-        .flat_map(Count::columns)
-        .collect();
+    let columns: Vec<_> = (0..partial.columns).filter(is_count).collect();
+    let used = partial.counting_columns();
     let mut counts = Vec::new();
     for (rank, &column) in columns.iter().enumerate() {
-        let counts_tests = |(rounds, body): &(Rounds, Layout)| {
-            !body.is_empty() && matches!(rounds, Rounds::Counted(Count::Near(0, 0)))
+        let counts_tests = |(rounds, body): &(RepeatEnd, Structure)| {
+            !body.is_empty() && matches!(rounds, RepeatEnd::Counted(Count::Plus(0, 0)))
         };
         let is_test_count =
-            column == 0 && draft.top.len() == 1 && draft.open.first().is_some_and(counts_tests);
-        let starts_row = draft.open.last().is_some_and(|(_, body)| body.is_empty());
-        let is_pair = starts_row && walks.iter().all(|walk| walk.numbers[column] == Some(2));
-        let reuse = u32::from(used.contains(&column))
-            + if is_test_count || is_pair {
-                COINCIDENCE
-            } else {
-                0
-            };
-        let forms = [
-            (Count::Near(column, 0), 0),
-            (Count::Near(column, -1), 7),
-            (Count::Near(column, 1), 14),
-            (Count::Times(column, 2), 14),
-            (Count::Times(column, 3), 22),
-        ];
-        counts.extend(forms.map(|(count, cost)| (count, cost + reuse)));
+            column == 0 && partial.top.len() == 1 && partial.open.first().is_some_and(counts_tests);
+        let starts_row = partial.open.last().is_some_and(|(_, body)| body.is_empty());
+        let is_pair = starts_row
+            && readers
+                .iter()
+                .all(|reader| reader.numbers[column] == Some(2));
+        let mut extra = 0;
+        if used.contains(&column) {
+            extra += cost::REUSED_COUNT;
+        }
+        if is_test_count || is_pair {
+            extra += cost::COINCIDENCE;
+        }
+        counts.extend([
+            (Count::Plus(column, 0), extra),
+            (Count::Plus(column, -1), extra + cost::ONE_LESS),
+            (Count::Plus(column, 1), extra + cost::ONE_MORE),
+            (Count::Times(column, 2), extra + cost::DOUBLE),
+            (Count::Times(column, 3), extra + cost::TRIPLE),
+        ]);
         if let Some(&next) = columns.get(rank + 1) {
-            counts.extend([
-                (Count::Sum(column, next), 22),
-                (Count::Product(column, next), 22),
-            ]);
+            counts.push((Count::Sum(column, next), cost::TWO_COLUMNS));
+            counts.push((Count::Product(column, next), cost::TWO_COLUMNS));
         }
     }
     counts
 }
 
-fn ways_to_repeat(
-    draft: &Draft,
-    walks: &[Walk],
+/// The repeats that one of the `counts` could open here, with their costs.
+fn counted_repeats(
+    partial: &PartialStructure,
+    readers: &[StructureReader],
     counts: &[(Count, u32)],
-    inputs: &[Vec<Line>],
-) -> Vec<(Rounds, u32)> {
-    let base = REPEAT + NESTED_REPEAT * draft.open.len() as u32;
+) -> Vec<(RepeatEnd, u32)> {
+    let base = cost::REPEAT + cost::NESTED_REPEAT * partial.open.len() as u32;
     let mut ways = Vec::new();
     for &(count, cost) in counts {
-        let most = walks
+        let rounds = readers
             .iter()
-            .filter_map(|walk| count.value(&walk.numbers))
-            .max()
-            .unwrap_or(0);
-        // One round shows nothing, but a lone 1 at the top mostly is a number of test cases.
+            .filter_map(|reader| count.value(&reader.numbers));
+        let most = rounds.max().unwrap_or(0);
+        // One round shows nothing, but a lone 1 at the top is mostly a number of test cases.
         let is_test_count =
-            draft.columns == 1 && draft.open.is_empty() && count == Count::Near(0, 0);
-        if most > 1 || most == 1 && (is_test_count || !draft.open.is_empty()) {
-            ways.push((
-                Rounds::Counted(count),
-                if is_test_count { 0 } else { base + cost },
-            ));
+            partial.columns == 1 && partial.open.is_empty() && count == Count::Plus(0, 0);
+        if most > 1 || most == 1 && (is_test_count || !partial.open.is_empty()) {
+            let cost = if is_test_count { 0 } else { base + cost };
+            ways.push((RepeatEnd::Counted(count), cost));
         }
     }
-    if draft.open.is_empty() && !walks.iter().any(Walk::has_ended) {
-        let (walk, lines) = (&walks[0], &inputs[0]);
-        let alike = lines
-            .iter()
-            .skip(walk.at)
-            .take_while(|line| line.len() == walk.line().len())
-            .count();
-        let is_steady = inputs.len() > 1
-            || alike == walk.line().len()
-            || walk.line().first().is_some_and(|word| word.len() == alike);
-        if alike > 2 {
-            ways.push((
-                Rounds::Counted(Count::Fixed(alike as i64)),
-                FIXED_COUNT - if is_steady { 10 } else { 0 },
-            ));
-        }
-        // Only a short heading comes before rounds that nothing counts.
-        ways.extend(
-            (draft.cost <= 4 * VALUE).then_some((Rounds::Until(draft.columns, None), UNTIL)),
-        );
-        let is_sentinel = |line: &&Line| {
-            let is_mark =
-                |word: &&str| ["0", "-1", "end", "#", "*"].contains(&word.to_lowercase().as_str());
-            !line.is_empty()
-                && line.iter().all(is_mark)
-                && inputs.iter().all(|lines| lines.last() == Some(*line))
+    ways
+}
+
+/// The top-level repeats that no value counts, with their costs. `reader` is in the first input.
+fn uncounted_repeats(
+    partial: &PartialStructure,
+    reader: &StructureReader,
+    inputs: &[Vec<LineTokens>],
+) -> Vec<(RepeatEnd, u32)> {
+    let mut ways = Vec::new();
+    let (lines, next) = (&inputs[0], reader.line());
+    let rest = lines.iter().skip(reader.at);
+    let alike = rest.take_while(|line| line.len() == next.len()).count();
+    if alike > 2 {
+        let is_square = alike == next.len() || next.first().is_some_and(|word| word.len() == alike);
+        let cost = if inputs.len() > 1 || is_square {
+            cost::LIKELY_FIXED_COUNT
+        } else {
+            cost::FIXED_COUNT
         };
-        ways.extend(lines.last().filter(is_sentinel).map(|line| {
-            (
-                Rounds::Until(draft.columns, Some(line.join(" "))),
-                UNTIL - 16,
-            )
-        }));
+        ways.push((RepeatEnd::Counted(Count::Fixed(alike as i64)), cost));
+    }
+    // Only a short heading comes before rounds that go on to the end.
+    if partial.cost <= 4 * cost::VALUE {
+        ways.push((RepeatEnd::Until(partial.columns, None), cost::UNTIL_END));
+    }
+    let is_mark =
+        |word: &&str| ["0", "-1", "end", "#", "*"].contains(&word.to_lowercase().as_str());
+    if let Some(last) = lines.last()
+        && !last.is_empty()
+        && last.iter().all(is_mark)
+        && inputs.iter().all(|lines| lines.last() == Some(last))
+    {
+        let end = RepeatEnd::Until(partial.columns, Some(last.join(" ")));
+        ways.push((end, cost::UNTIL_SENTINEL));
     }
     ways
 }

@@ -1,16 +1,17 @@
-//! A position in the format's text. It only ever rests on a character boundary.
+//! A position in the format's text, always on a character boundary. To look ahead, the parser reads
+//! from a copy of its cursor, and keeps the copy if it likes what it finds.
 
-use super::{FormatError, Parsed};
+use super::{FormatError, ParseResult};
 
 #[derive(Clone, Copy)]
-pub struct Cursor<'a> {
+pub struct FormatCursor<'a> {
     text: &'a str,
     pub at: usize,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> FormatCursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        Cursor { text, at: 0 }
+        FormatCursor { text, at: 0 }
     }
 
     pub fn rest(&self) -> &'a str {
@@ -31,6 +32,7 @@ impl<'a> Cursor<'a> {
         Some(next)
     }
 
+    /// Reads `expected` if it comes next, and returns whether it did.
     pub fn eat(&mut self, expected: &str) -> bool {
         let found = self.rest().starts_with(expected);
         if found {
@@ -39,7 +41,7 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    pub fn expect(&mut self, expected: &str, remedy: &str) -> Parsed<()> {
+    pub fn expect(&mut self, expected: &str, remedy: &str) -> ParseResult<()> {
         if self.eat(expected) {
             return Ok(());
         }
@@ -48,10 +50,8 @@ impl<'a> Cursor<'a> {
 
     pub fn take_while(&mut self, accept: impl Fn(char) -> bool) -> &'a str {
         let start = self.at;
-        self.at += self
-            .rest()
-            .find(|next| !accept(next))
-            .unwrap_or(self.rest().len());
+        let rest = self.rest();
+        self.at += rest.find(|next| !accept(next)).unwrap_or(rest.len());
         self.since(start)
     }
 
@@ -61,13 +61,31 @@ impl<'a> Cursor<'a> {
         Some(self.take_while(|next| next.is_ascii_alphanumeric() || next == '_'))
     }
 
-    /// No word is reserved: in `sum:1..9` and `tree[n]:1..9` they are ordinary names.
+    /// Reads a name and then `suffix`, or nothing if they do not both come next.
+    pub fn name_before(&mut self, suffix: &str) -> Option<&'a str> {
+        let mut ahead = *self;
+        let name = ahead.name()?;
+        if !ahead.eat(suffix) {
+            return None;
+        }
+        *self = ahead;
+        Some(name)
+    }
+
+    /// Reads text between quotes, on this line.
+    pub fn quoted(&mut self) -> Option<&'a str> {
+        let line = self.rest().lines().next()?;
+        let (text, _) = line.strip_prefix('"')?.split_once('"')?;
+        self.at += text.len() + 2;
+        Some(text)
+    }
+
+    /// Reads `keyword` if it comes next as a whole word. No word is reserved: in `sum:1..9` and
+    /// `tree[n]:1..9` they are ordinary names.
     pub fn keyword(&mut self, keyword: &str) -> bool {
         let mut ahead = *self;
-        let found = ahead.eat(keyword)
-            && !ahead
-                .peek()
-                .is_some_and(|next| next.is_alphanumeric() || "_:[".contains(next));
+        let continues_name = |next: char| next.is_alphanumeric() || "_:[".contains(next);
+        let found = ahead.eat(keyword) && !ahead.rest().starts_with(continues_name);
         if found {
             *self = ahead;
         }
@@ -95,10 +113,7 @@ impl<'a> Cursor<'a> {
 
     /// An error about what was read since `start`.
     pub fn error_since(&self, start: usize, message: impl Into<String>) -> FormatError {
-        FormatError {
-            span: start..self.at,
-            message: message.into(),
-        }
+        FormatError::at(start..self.at, message)
     }
 
     /// An error about the text from here to the next space.

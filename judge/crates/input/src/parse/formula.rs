@@ -1,10 +1,11 @@
-//! Parses numbers, expressions, ranges and conditions.
+//! Parses numbers, expressions, ranges and conditions. An expression has no spaces in it.
+//!
+//! From the loosest binding to the tightest, the levels are `terms` (`+`, `-`), `factors` (`*`,
+//! `/`, `%`), `operand` (a leading `-`, and `^`) and `atom`.
 
-use super::{Parsed, Parser};
-use crate::expr::{CEILING, Expr, Op, multiply, power};
-use crate::interval::Interval;
-use crate::syntax::{Bounds, Comparison, Condition, Formula, Kind};
-use crate::table::Slot;
+use super::{CurrentElement, FormatParser, ParseResult};
+use crate::expr::{CEILING, Expr, FieldSlot, Interval, Op, multiply, power};
+use crate::syntax::{CompareOp, Condition, FieldBounds, FieldKind, Formula};
 
 /// Bounds the depth of an expression, and so of every recursion over it.
 const MAX_OPERANDS: usize = 64;
@@ -18,54 +19,70 @@ pub struct Number {
     pub places: u32,
 }
 
-/// The state of one expression.
-struct Reading {
+/// The state of the expression that is being read.
+#[derive(Default)]
+struct ExprState {
     operands: usize,
+    /// The expression is the term of a `sum`, which may name arrays and the fields of other blocks.
     is_summed: bool,
+    /// The expression has used one of the problem's constants.
     names_constant: bool,
 }
 
-impl<'a> Parser<'a> {
-    pub(super) fn formula(&mut self) -> Parsed<Formula> {
-        self.whole_formula(false)
+/// How an expression uses a name.
+#[derive(Clone, Copy, PartialEq)]
+enum NameUse {
+    Value,
+    /// As in `len(s)`.
+    Length,
+}
+
+impl<'a> FormatParser<'a> {
+    pub(super) fn formula(&mut self) -> ParseResult<Formula> {
+        self.whole_formula(ExprState::default())
     }
 
-    pub(super) fn summed_formula(&mut self) -> Parsed<Formula> {
-        self.whole_formula(true)
-    }
-
-    /// `low..high`, or one value that is both.
-    pub(super) fn bounds(&mut self) -> Parsed<Bounds> {
-        let low = self.formula()?;
-        if !self.cursor.eat("..") {
-            return Ok(Bounds::exactly(low));
-        }
-        Ok(Bounds {
-            low,
-            high: self.formula()?,
+    pub(super) fn summed_formula(&mut self) -> ParseResult<Formula> {
+        self.whole_formula(ExprState {
+            is_summed: true,
+            ..ExprState::default()
         })
     }
 
-    pub(super) fn condition(&mut self) -> Parsed<Condition> {
-        const OPERATORS: [(&str, Comparison); 6] = [
-            ("<=", Comparison::AtMost),
-            (">=", Comparison::AtMost),
-            ("<", Comparison::Less),
-            (">", Comparison::Less),
-            ("==", Comparison::Equal),
-            ("!=", Comparison::Different),
+    /// Reads an expression that gives a number of items, and marks the fields in it as sizes.
+    pub(super) fn count(&mut self) -> ParseResult<Formula> {
+        let count = self.formula()?;
+        self.names.mark_sizes(&count.expr);
+        Ok(count)
+    }
+
+    /// Reads `low..high`, or one value that is both.
+    pub(super) fn bounds(&mut self) -> ParseResult<FieldBounds> {
+        let low = self.formula()?;
+        if !self.cursor.eat("..") {
+            return Ok(FieldBounds::exactly(low));
+        }
+        let high = self.formula()?;
+        Ok(FieldBounds { low, high })
+    }
+
+    pub(super) fn condition(&mut self) -> ParseResult<Condition> {
+        const OPERATORS: [(&str, CompareOp); 6] = [
+            ("<=", CompareOp::AtMost),
+            (">=", CompareOp::AtMost),
+            ("<", CompareOp::Less),
+            (">", CompareOp::Less),
+            ("==", CompareOp::Equal),
+            ("!=", CompareOp::Different),
         ];
         self.cursor.skip_spaces();
         let start = self.cursor.at;
         let mut left = self.formula()?.expr;
         self.cursor.skip_spaces();
-        let Some((symbol, comparison)) = OPERATORS
-            .into_iter()
-            .find(|(symbol, _)| self.cursor.eat(symbol))
+        let mut operators = OPERATORS.into_iter();
+        let Some((symbol, comparison)) = operators.find(|(symbol, _)| self.cursor.eat(symbol))
         else {
-            return Err(self
-                .cursor
-                .error_here("expected a comparison: `==`, `!=`, `<`, `<=`, `>` or `>=`"));
+            return self.fail_here("expected a comparison: `==`, `!=`, `<`, `<=`, `>` or `>=`");
         };
         self.cursor.skip_spaces();
         let mut right = self.formula()?.expr;
@@ -82,7 +99,7 @@ impl<'a> Parser<'a> {
     }
 
     /// An unsigned number such as `12`, `2.5e5` or `1e-9`. The cursor must be on a digit.
-    pub(super) fn number(&mut self) -> Parsed<Number> {
+    pub(super) fn number(&mut self) -> ParseResult<Number> {
         let start = self.cursor.at;
         let whole = self.digits_after("");
         let fraction = self.digits_after(".");
@@ -94,7 +111,7 @@ impl<'a> Parser<'a> {
         let shift = exponent - fraction.len() as i128;
         digits = multiply(digits, power(10, shift.max(0)));
         if digits > LARGEST_CONSTANT {
-            return Err(self.cursor.error_since(start, TOO_LARGE));
+            return self.fail(start, TOO_LARGE);
         }
         let mut places = (-shift).clamp(0, 100) as u32;
         while places > 0 && digits % 10 == 0 {
@@ -117,24 +134,19 @@ impl<'a> Parser<'a> {
         digits
     }
 
-    fn whole_formula(&mut self, is_summed: bool) -> Parsed<Formula> {
+    fn whole_formula(&mut self, mut state: ExprState) -> ParseResult<Formula> {
         let start = self.cursor.at;
-        let mut reading = Reading {
-            operands: 0,
-            is_summed,
-            names_constant: false,
-        };
-        let expr = self.terms(&mut reading)?;
+        let expr = self.terms(&mut state)?;
         if Interval::of(&expr, &self.names.ranges).is_none() {
             let message = "this has no value; avoid dividing by zero and negative exponents";
-            return Err(self.cursor.error_since(start, message));
+            return self.fail(start, message);
         }
         if matches!(expr, Expr::Constant(value) if value.abs() > LARGEST_CONSTANT) {
-            return Err(self.cursor.error_since(start, TOO_LARGE));
+            return self.fail(start, TOO_LARGE);
         }
         Ok(match expr {
             // A message is clearer with the value than with the constant's name.
-            Expr::Constant(value) if reading.names_constant => Formula::constant(value),
+            Expr::Constant(value) if state.names_constant => Formula::constant(value),
             expr => Formula {
                 expr,
                 text: self.cursor.since(start).to_owned(),
@@ -142,6 +154,7 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// Reads one of these symbols, if it comes next.
     fn operator(&mut self, choices: &[(&str, Op)]) -> Option<Op> {
         choices
             .iter()
@@ -149,45 +162,42 @@ impl<'a> Parser<'a> {
             .map(|&(_, op)| op)
     }
 
-    fn terms(&mut self, reading: &mut Reading) -> Parsed<Expr> {
-        let mut left = self.factors(reading)?;
+    fn terms(&mut self, state: &mut ExprState) -> ParseResult<Expr> {
+        let mut left = self.factors(state)?;
         while let Some(op) = self.operator(&[("+", Op::Add), ("-", Op::Subtract)]) {
-            left = Expr::binary(op, left, self.factors(reading)?);
+            left = Expr::binary(op, left, self.factors(state)?);
         }
         Ok(left)
     }
 
-    fn factors(&mut self, reading: &mut Reading) -> Parsed<Expr> {
-        let mut left = self.operand(reading)?;
+    fn factors(&mut self, state: &mut ExprState) -> ParseResult<Expr> {
+        let mut left = self.operand(state)?;
         while let Some(op) =
             self.operator(&[("*", Op::Multiply), ("/", Op::Divide), ("%", Op::Remainder)])
         {
-            left = Expr::binary(op, left, self.operand(reading)?);
+            left = Expr::binary(op, left, self.operand(state)?);
         }
         Ok(left)
     }
 
-    fn operand(&mut self, reading: &mut Reading) -> Parsed<Expr> {
-        reading.operands += 1;
-        if reading.operands > MAX_OPERANDS {
+    fn operand(&mut self, state: &mut ExprState) -> ParseResult<Expr> {
+        state.operands += 1;
+        if state.operands > MAX_OPERANDS {
             let message = format!("an expression may have {MAX_OPERANDS} parts; simplify this one");
-            return Err(self.cursor.error_here(message));
+            return self.fail_here(message);
         }
         if self.cursor.eat("-") {
-            return Ok(Expr::binary(
-                Op::Subtract,
-                Expr::Constant(0),
-                self.operand(reading)?,
-            ));
+            let negated = self.operand(state)?;
+            return Ok(Expr::binary(Op::Subtract, Expr::Constant(0), negated));
         }
-        let base = self.atom(reading)?;
+        let base = self.atom(state)?;
         if self.cursor.eat("^") {
-            return Ok(Expr::binary(Op::Power, base, self.operand(reading)?));
+            return Ok(Expr::binary(Op::Power, base, self.operand(state)?));
         }
         Ok(base)
     }
 
-    fn atom(&mut self, reading: &mut Reading) -> Parsed<Expr> {
+    fn atom(&mut self, state: &mut ExprState) -> ParseResult<Expr> {
         const CLOSE: &str = "close the bracket, and use no spaces in an expression";
         let start = self.cursor.at;
         if self.cursor.peek().is_some_and(|next| next.is_ascii_digit()) {
@@ -195,7 +205,7 @@ impl<'a> Parser<'a> {
             if number.places > 0 {
                 let message =
                     "this is not an integer; declare a decimal like `x:decimal(0.5..9.5,2)`";
-                return Err(self.cursor.error_since(start, message));
+                return self.fail(start, message);
             }
             return Ok(Expr::Constant(number.digits));
         }
@@ -203,79 +213,75 @@ impl<'a> Parser<'a> {
             if let Some(slot) = self.whole_array() {
                 return Ok(Expr::Extreme(op, slot));
             }
-            let mut extreme = self.terms(reading)?;
+            let mut extreme = self.terms(state)?;
             while self.cursor.eat(",") {
-                extreme = Expr::binary(op, extreme, self.terms(reading)?);
+                extreme = Expr::binary(op, extreme, self.terms(state)?);
             }
             extreme
         } else if self.cursor.eat("prev(") {
-            return self.previous(start, reading);
+            return self.previous(start, state);
         } else if self.cursor.eat("last(") {
             self.last()?
         } else if self.cursor.eat("len(") {
-            self.mention(reading, true)?
+            self.reference(state, NameUse::Length)?
         } else if self.cursor.eat("(") {
-            self.terms(reading)?
+            self.terms(state)?
         } else {
-            return self.mention(reading, false);
+            return self.reference(state, NameUse::Value);
         };
         self.cursor.expect(")", CLOSE)?;
         Ok(inner)
     }
 
-    /// Reads `a)`, if `a` is an array of integers.
-    fn whole_array(&mut self) -> Option<Slot> {
+    /// Reads the `a)` of `min(a)` or `max(a)`, if `a` is an array of integers.
+    fn whole_array(&mut self) -> Option<FieldSlot> {
         let mut ahead = self.cursor;
-        let slot = self
-            .names
-            .array(ahead.name().filter(|_| ahead.eat(")"))?)
-            .ok()?;
+        let slot = self.names.array(ahead.name_before(")")?).ok()?;
         self.cursor = ahead;
-        self.names.fields[slot].is_mentioned = true;
+        self.names.fields[slot].is_referenced = true;
         self.names.fields[slot].is_indexed = true;
         Some(slot)
     }
 
-    fn last(&mut self) -> Parsed<Expr> {
+    /// Reads the name in `last(x)`. The slot still holds the value from the last round.
+    fn last(&mut self) -> ParseResult<Expr> {
         let start = self.cursor.at;
-        let slot = self
-            .cursor
-            .name()
-            .and_then(|name| self.names.last_value(name));
-        let slot = slot.ok_or_else(|| {
-            self.cursor.error_since(
-                start,
-                "`last` takes an integer of an earlier `repeat` that has at least one round",
-            )
-        })?;
-        self.names.fields[slot].is_mentioned = true;
+        let name = self.cursor.name();
+        let Some(slot) = name.and_then(|name| self.names.last_value(name)) else {
+            let message =
+                "`last` takes an integer of an earlier `repeat` that has at least one round";
+            return self.fail(start, message);
+        };
+        self.names.fields[slot].is_referenced = true;
         Ok(Expr::Name(slot))
     }
 
-    fn previous(&mut self, start: usize, reading: &mut Reading) -> Parsed<Expr> {
+    /// Reads the rest of `prev(x,first)`.
+    fn previous(&mut self, start: usize, state: &mut ExprState) -> ParseResult<Expr> {
         const REMEDY: &str =
             "a previous value looks like `prev(x,0)`, where 0 stands before the first";
-        let name = self
-            .cursor
-            .name()
-            .ok_or_else(|| self.cursor.error_here(REMEDY))?;
+        let Some(name) = self.cursor.name() else {
+            return self.fail_here(REMEDY);
+        };
         self.cursor.expect(",", REMEDY)?;
-        let first = self.terms(reading)?;
+        let first = self.terms(state)?;
         self.cursor.expect(")", REMEDY)?;
         self.open_carry(start, name, first)
     }
 
-    fn element(&mut self, start: usize, name: &str, reading: &mut Reading) -> Parsed<Expr> {
-        let slot = self
-            .names
-            .array(name)
-            .map_err(|message| self.cursor.error_since(start, message))?;
+    /// Reads the `[position]` after an array's name.
+    fn element(&mut self, start: usize, name: &str, state: &mut ExprState) -> ParseResult<Expr> {
+        let slot = self.names.array(name);
+        let slot = slot.or_else(|message| self.fail(start, message))?;
         self.cursor.advance();
-        let position = self.terms(reading)?;
+        let position = self.terms(state)?;
         self.cursor.expect("]", "an element looks like `a[i]`")?;
         let field = &mut self.names.fields[slot];
-        field.is_mentioned = true;
-        if matches!(self.element, Some((array, index)) if array == slot && position == Expr::Name(index))
+        field.is_referenced = true;
+        // In a condition on each element, `a[i]` is the value that has just been read.
+        if let Some(CurrentElement { array, index }) = self.element
+            && array == slot
+            && position == Expr::Name(index)
         {
             return Ok(Expr::Name(slot));
         }
@@ -283,15 +289,15 @@ impl<'a> Parser<'a> {
         Ok(Expr::Element(slot, Box::new(position)))
     }
 
-    fn mention(&mut self, reading: &mut Reading, as_length: bool) -> Parsed<Expr> {
+    /// Reads the name of a field or a constant.
+    fn reference(&mut self, state: &mut ExprState, name_use: NameUse) -> ParseResult<Expr> {
+        let as_length = name_use == NameUse::Length;
         let start = self.cursor.at;
         let Some(name) = self.cursor.name() else {
-            return Err(self
-                .cursor
-                .error_here("expected a number or a name; use no spaces in an expression"));
+            return self.fail_here("expected a number or a name; use no spaces in an expression");
         };
         if !as_length && self.cursor.peek() == Some('[') {
-            return self.element(start, name, reading);
+            return self.element(start, name, state);
         }
         let error = |message| self.cursor.error_since(start, message);
         if self.cursor.peek() == Some('(') {
@@ -299,36 +305,35 @@ impl<'a> Parser<'a> {
                 "unknown function `{name}`; use `min`, `max`, `len`, `prev` or `last`"
             )));
         }
-        if let Some(value) = self.constants.get(name).filter(|_| !as_length) {
-            reading.names_constant = true;
-            let value = value
-                .parse()
-                .ok()
-                .filter(|value: &i128| value.unsigned_abs() <= LARGEST_CONSTANT.unsigned_abs())
-                .ok_or_else(|| {
-                    error(format!(
-                        "the constant `{name}` is `{value}`, which is no integer"
-                    ))
-                })?;
-            return Ok(Expr::Constant(value));
+        if !as_length && let Some(text) = self.constants.get(name) {
+            state.names_constant = true;
+            return match text.parse() {
+                Ok(value) if (-LARGEST_CONSTANT..=LARGEST_CONSTANT).contains(&value) => {
+                    Ok(Expr::Constant(value))
+                }
+                _ => Err(error(format!(
+                    "the constant `{name}` is `{text}`, which is no integer"
+                ))),
+            };
         }
-        let slot = if reading.is_summed {
+        let slot = if state.is_summed {
             self.names.summed(name)
         } else {
             self.names.single_value(name)
         };
         let field = &mut self.names.fields[slot.map_err(error)?];
-        let mistake = match field.kind {
-            Kind::Text(_) if as_length || reading.is_summed => None,
-            Kind::Text(_) => Some(format!("`{name}` is a string; its length is `len({name})`")),
-            _ if as_length => Some(format!("`{name}` is not a string; drop the `len`")),
-            Kind::Integer | Kind::Digits(_) | Kind::Index | Kind::Rounds => None,
-            Kind::Decimal(_) | Kind::Word(_) => Some(format!(
-                "`{name}` is not an integer; declare it as a range, like `{name}:1..9`"
-            )),
+        field.is_referenced = true;
+        let is_text = field.kind.is_text();
+        let mistake = if is_text && !as_length && !state.is_summed {
+            format!("`{name}` is a string; its length is `len({name})`")
+        } else if as_length && !is_text {
+            format!("`{name}` is not a string; drop the `len`")
+        } else if matches!(field.kind, FieldKind::Decimal(_) | FieldKind::Word(_)) {
+            format!("`{name}` is not an integer; declare it as a range, like `{name}:1..9`")
+        } else {
+            return Ok(Expr::Name(field.slot));
         };
-        field.is_mentioned = true;
-        mistake.map_or(Ok(Expr::Name(field.slot)), |message| Err(error(message)))
+        Err(error(mistake))
     }
 }
 

@@ -1,11 +1,12 @@
 //! Parses `tree` and `graph` statements.
 
-use super::{Parsed, Parser};
+use super::line::LineStart;
+use super::{FormatParser, ParseResult};
 use crate::expr::{Expr, Op};
 use crate::syntax::{Formula, Graph, GraphRules};
 
-impl Parser<'_> {
-    pub(super) fn tree(&mut self, start: usize) -> Parsed<Graph> {
+impl FormatParser<'_> {
+    pub(super) fn tree(&mut self, start: usize) -> ParseResult<Graph> {
         let vertices = self.graph_count("give the number of vertices, like `tree n`")?;
         let edges = Formula {
             expr: Expr::binary(Op::Subtract, vertices.expr.clone(), Expr::Constant(1)),
@@ -19,21 +20,22 @@ impl Parser<'_> {
         self.edge_list(start, vertices, edges, rules)
     }
 
-    pub(super) fn graph(&mut self, start: usize) -> Parsed<Graph> {
+    pub(super) fn graph(&mut self, start: usize) -> ParseResult<Graph> {
         const REMEDY: &str = "give the numbers of vertices and edges, like `graph n m`";
         let vertices = self.graph_count(REMEDY)?;
         let edges = self.graph_count(REMEDY)?;
         self.edge_list(start, vertices, edges, GraphRules::default())
     }
 
-    fn graph_count(&mut self, remedy: &str) -> Parsed<Formula> {
+    fn graph_count(&mut self, remedy: &str) -> ParseResult<Formula> {
         self.cursor.skip_spaces();
         if self.cursor.at_line_end() {
-            return Err(self.cursor.error_here(remedy));
+            return self.fail_here(remedy);
         }
         self.count()
     }
 
+    /// Reads any number of options, and sets their rules.
     pub(super) fn graph_options(&mut self, rules: &mut GraphRules) {
         loop {
             self.cursor.skip_spaces();
@@ -46,32 +48,31 @@ impl Parser<'_> {
                 ("ordered", &mut rules.ordered),
                 ("zero-based", &mut rules.zero_based),
             ];
-            match options
-                .into_iter()
-                .find(|(option, _)| self.cursor.keyword(option))
-            {
+            let mut options = options.into_iter();
+            match options.find(|(option, _)| self.cursor.keyword(option)) {
                 Some((_, rule)) => *rule = true,
                 None => break,
             }
         }
     }
 
+    /// Reads what follows the counts: the options, and then the values that each edge carries.
     fn edge_list(
         &mut self,
         start: usize,
         vertices: Formula,
         edges: Formula,
         mut rules: GraphRules,
-    ) -> Parsed<Graph> {
+    ) -> ParseResult<Graph> {
         self.graph_options(&mut rules);
         self.narrow_graph(&mut rules)?;
         if rules.acyclic && !rules.directed {
             let message = "`acyclic` is for directed graphs; add `directed`, or use `tree`";
-            return Err(self.cursor.error_since(start, message));
+            return self.fail(start, message);
         }
         self.names.open_block();
         let first_quota = self.quotas.len();
-        let tail = self.line(true)?;
+        let tail = self.line(LineStart::AfterValue)?;
         self.refuse_open_quotas(first_quota)?;
         self.names.close_block();
         Ok(Graph {

@@ -1,44 +1,70 @@
-//! The names declared so far, and where each may be used.
+//! The fields declared so far, and where the name of each may be used.
+//!
+//! A name is visible from its declaration to the end of its block. Each block gets a number, so a
+//! place in the format is the list of the blocks around it, and a name is visible wherever that
+//! list starts with the list of its declaration.
 
-use crate::expr::Expr;
-use crate::interval::Interval;
-use crate::syntax::{Array, Bounds, Field, Kind};
-use crate::table::{Slot, Table};
+use crate::expr::{Expr, FieldSlot, Interval, SlotTable};
+use crate::syntax::{Array, Field, FieldBounds, FieldKind};
 
 const MAX_FIELDS: usize = 256;
 
 #[derive(Clone, Default)]
-pub struct Names {
+pub struct SymbolTable {
     pub fields: Vec<Field>,
     /// By slot: a copy of `Field::range`, in the form that interval arithmetic takes.
-    pub ranges: Table<Interval>,
-    pub grids: Vec<Slot>,
-    /// The single values of ended repeats that had a round for certain.
-    pub ended: Vec<Slot>,
-    homes: Vec<Home>,
+    pub ranges: SlotTable<Interval>,
+
+    /// The single values of finished repeats that have at least one round, which `last` may use.
+    pub ended: Vec<FieldSlot>,
+    /// Indexed by slot.
+    scopes: Vec<FieldScope>,
     /// The blocks that are open, outermost first.
     open_blocks: Vec<usize>,
     blocks_seen: usize,
 }
 
 #[derive(Clone)]
-struct Home {
+struct FieldScope {
+    /// The blocks around the declaration, outermost first.
     blocks: Vec<usize>,
-    /// An array or a grid: it has no single value.
-    is_plural: bool,
+    dimensions: Dimensions,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dimensions {
+    Single,
+    Array,
+    Grid,
 }
 
 pub struct Declaration {
     pub name: String,
-    pub kind: Kind,
-    pub bounds: Bounds,
+    pub kind: FieldKind,
+    pub bounds: FieldBounds,
     pub array: Option<Array>,
-    pub is_plural: bool,
-    /// Its range if nothing lies within its bounds: under limits, it may be in a loop that has no rounds.
-    pub otherwise: Option<Interval>,
+    pub dimensions: Dimensions,
 }
 
-impl Names {
+impl Declaration {
+    pub fn single(name: &str, kind: FieldKind, bounds: FieldBounds) -> Self {
+        Declaration {
+            name: name.to_owned(),
+            kind,
+            bounds,
+            array: None,
+            dimensions: Dimensions::Single,
+        }
+    }
+
+    /// A word that must appear as it is. Its name is the word in quotes.
+    pub fn fixed_word(word: &str) -> Self {
+        let kind = FieldKind::Word(vec![word.to_owned()]);
+        Self::single(&format!("\"{word}\""), kind, FieldBounds::constant(0, 0))
+    }
+}
+
+impl SymbolTable {
     pub fn depth(&self) -> usize {
         self.open_blocks.len()
     }
@@ -48,23 +74,27 @@ impl Names {
         self.blocks_seen += 1;
     }
 
-    /// Opens the block again in which `slot` was declared.
-    pub fn reopen_block_of(&mut self, slot: Slot) {
-        self.open_blocks.clone_from(&self.homes[slot].blocks);
+    /// Goes back into the block in which `slot` was declared.
+    pub fn reopen_block_of(&mut self, slot: FieldSlot) {
+        self.open_blocks.clone_from(&self.scopes[slot].blocks);
     }
 
     pub fn close_block(&mut self) {
         self.open_blocks.pop();
     }
 
-    pub fn declare(&mut self, declaration: Declaration) -> Result<Slot, String> {
+    /// Adds a field. If nothing lies within its bounds, it gets the `fallback` range or is refused.
+    pub fn declare(
+        &mut self,
+        declaration: Declaration,
+        fallback: Option<Interval>,
+    ) -> Result<FieldSlot, String> {
         let Declaration {
             name,
             kind,
             bounds,
             array,
-            is_plural,
-            otherwise,
+            dimensions,
         } = declaration;
         let slot = self.fields.len();
         if slot == MAX_FIELDS {
@@ -72,24 +102,24 @@ impl Names {
                 "a format may declare {MAX_FIELDS} values; use an array or a `repeat`"
             ));
         }
-        let is_literal = name.is_empty() || name.starts_with('"');
-        if !is_literal && self.visible(&name).is_some() {
+        // Hidden fields and fixed words cannot be referred to, so their names may recur.
+        let may_recur = name.is_empty() || name.starts_with('"');
+        if !may_recur && self.visible(&name).is_some() {
             return Err(format!("`{name}` is already declared; choose another name"));
         }
         let range = bounds.widest(&self.ranges).and_then(|range| match kind {
-            Kind::Text(_) | Kind::Digits(_) | Kind::Rounds => range.at_least(0),
+            FieldKind::Text(_) | FieldKind::Digits(_) | FieldKind::Rounds => range.at_least(0),
             _ => Some(range),
         });
         const ORDER: &str = "the lower bound comes first";
-        let range = range.or(otherwise).ok_or_else(|| {
+        let range = range.or(fallback).ok_or_else(|| {
             let name = if name.is_empty() { "until" } else { &name };
-            let span = format!("{}..{}", bounds.low.text, bounds.high.text);
-            format!("nothing lies in {span}, so no input can have `{name}`; {ORDER}")
+            format!("nothing lies in {bounds}, so no input can have `{name}`; {ORDER}")
         })?;
         self.ranges.push(range);
-        self.homes.push(Home {
+        self.scopes.push(FieldScope {
             blocks: self.open_blocks.clone(),
-            is_plural,
+            dimensions,
         });
         self.fields.push(Field {
             slot,
@@ -99,42 +129,42 @@ impl Names {
             range,
             array,
             sums: Vec::new(),
-            is_mentioned: false,
+            is_referenced: false,
             is_size: false,
             is_indexed: false,
             is_key: false,
-            is_glued: false,
+            joins_next: false,
             quotas: Vec::new(),
             trend: None,
         });
         Ok(slot)
     }
 
+    /// Marks every field that a count or a length uses as a size.
     pub fn mark_sizes(&mut self, count: &Expr) {
         for slot in count.names() {
             self.fields[slot].is_size = true;
         }
     }
 
-    pub fn is_plural(&self, slot: Slot) -> bool {
-        self.homes[slot].is_plural
+    /// Whether the field is an array or a grid, and so has no single value.
+    pub fn is_plural(&self, slot: FieldSlot) -> bool {
+        self.scopes[slot].dimensions != Dimensions::Single
     }
 
     /// Whether `earlier` has its value whenever `later` is read.
-    pub fn is_known_at(&self, earlier: Slot, later: Slot) -> bool {
-        earlier <= later
-            && self.homes[later]
-                .blocks
-                .starts_with(&self.homes[earlier].blocks)
+    pub fn is_known_at(&self, earlier: FieldSlot, later: FieldSlot) -> bool {
+        let blocks = |slot: FieldSlot| &self.scopes[slot].blocks;
+        earlier <= later && blocks(later).starts_with(blocks(earlier))
     }
 
-    pub fn visible(&self, name: &str) -> Option<Slot> {
+    fn visible(&self, name: &str) -> Option<FieldSlot> {
         self.called(name)
-            .find(|&slot| self.open_blocks.starts_with(&self.homes[slot].blocks))
+            .find(|&slot| self.open_blocks.starts_with(&self.scopes[slot].blocks))
     }
 
     /// Resolves a name in a bound, a count or a condition.
-    pub fn single_value(&self, name: &str) -> Result<Slot, String> {
+    pub fn single_value(&self, name: &str) -> Result<FieldSlot, String> {
         match self.visible(name) {
             Some(slot) if self.is_plural(slot) => Err(format!(
                 "`{name}` has many values; use one, like `{name}[1]`, or `sum {name} <= ...`"
@@ -148,31 +178,35 @@ impl Names {
     }
 
     /// Resolves the name in `last(name)`.
-    pub fn last_value(&self, name: &str) -> Option<Slot> {
-        let is_near = |slot: &Slot| {
-            self.homes[*slot]
-                .blocks
-                .split_last()
-                .is_some_and(|(_, outer)| self.open_blocks.starts_with(outer))
+    pub fn last_value(&self, name: &str) -> Option<FieldSlot> {
+        let may_be_used = |slot: &FieldSlot| {
+            let Some((_, around_repeat)) = self.scopes[*slot].blocks.split_last() else {
+                return false;
+            };
+            self.ended.contains(slot)
+                && self.fields[*slot].kind.is_integer()
+                && self.open_blocks.starts_with(around_repeat)
         };
-        self.called(name)
-            .filter(|slot| self.ended.contains(slot) && self.fields[*slot].kind.is_integer())
-            .filter(is_near)
-            .last()
+        self.called(name).filter(may_be_used).last()
     }
 
     /// Resolves the name in `name[position]`.
-    pub fn array(&self, name: &str) -> Result<Slot, String> {
-        let slot = self.visible(name).ok_or_else(|| format!("no array `{name}` is declared before this; for an array's own previous element, use `prev({name},0)`"))?;
-        let field = &self.fields[slot];
-        if field.array.is_none() || self.grids.contains(&slot) || !field.kind.is_integer() {
+    pub fn array(&self, name: &str) -> Result<FieldSlot, String> {
+        let Some(slot) = self.visible(name) else {
+            return Err(format!(
+                "no array `{name}` is declared before this; for an array's own previous element, \
+                 use `prev({name},0)`"
+            ));
+        };
+        let is_array = self.scopes[slot].dimensions == Dimensions::Array;
+        if !is_array || !self.fields[slot].kind.is_integer() {
             return Err(format!("`{name}` is not an array of integers"));
         }
         Ok(slot)
     }
 
     /// Resolves a name in what a `sum` adds up, which may look into blocks.
-    pub fn summed(&self, name: &str) -> Result<Slot, String> {
+    pub fn summed(&self, name: &str) -> Result<FieldSlot, String> {
         match self.called(name).collect::<Vec<_>>()[..] {
             [] => Err(unknown(name)),
             [slot] => Ok(slot),
@@ -182,7 +216,7 @@ impl Names {
         }
     }
 
-    fn called(&self, name: &str) -> impl Iterator<Item = Slot> {
+    fn called(&self, name: &str) -> impl Iterator<Item = FieldSlot> {
         self.fields
             .iter()
             .filter(move |field| field.name == name)

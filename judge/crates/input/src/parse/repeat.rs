@@ -1,174 +1,192 @@
-//! Parses `repeat` and `inline`, with their ways to end and to be distinct.
+//! Parses `repeat` and `inline`: their counts or `until` endings, and their `distinct` rules.
+//!
+//! `repeat 1..9 until "0" { ... }` becomes more than one node: a hidden field for the number of
+//! rounds, the repeat, and then the sentinel as fixed words. Walkers that write inputs can thus
+//! treat it as a counted repeat.
 
-use super::kind::word_list;
-use super::{FormatError, Parsed, Parser};
-use crate::expr::Expr;
-use crate::interval::Interval;
-use crate::syntax::{Extent, Formula, Kind, Node, Repeat, Until};
-use crate::table::Slot;
+use super::names::Declaration;
+use super::{FormatError, FormatParser, ParseResult};
+use crate::expr::{Expr, FieldSlot, Interval, Op};
+use crate::syntax::{FieldBounds, FieldKind, Formula, LoopHeader, Node, Repeat, Until};
 
-impl<'a> Parser<'a> {
-    /// Its rounds share a line if it `is_inline`. A count that the input does not spell out comes
-    /// before it, and a sentinel after it.
-    pub(super) fn repeat(&mut self, start: usize, is_inline: bool) -> Parsed<Vec<Node>> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum RepeatStyle {
+    /// `repeat`, whose rounds have lines of their own.
+    Lines,
+    /// `inline`, whose rounds share a line.
+    Inline,
+}
+
+/// The `distinct` rules of a repeat.
+#[derive(Default)]
+struct DistinctRules<'a> {
+    whole_lines: bool,
+    /// The names in each `distinct(x,y)`.
+    keys: Vec<Vec<&'a str>>,
+}
+
+impl<'a> FormatParser<'a> {
+    /// Reads what follows the keyword, which is at `start`.
+    pub(super) fn repeat(&mut self, start: usize, style: RepeatStyle) -> ParseResult<Vec<Node>> {
         self.cursor.skip_spaces();
         let (first_slot, first_quota) = (self.names.fields.len(), self.quotas.len());
         self.names.open_block();
-        let (mut extent, until) = self.rounds(is_inline)?;
-        let (distinct, columns) = self.distinctness()?;
-        let header = self.cursor;
-        let body = if is_inline {
-            self.braced_line()?
-        } else {
-            self.braced()?
+        let (mut header, until) = self.rounds(style)?;
+        let distinct = self.distinct_rules()?;
+        let before_body = self.cursor;
+        let body = match style {
+            RepeatStyle::Lines => self.braced()?,
+            RepeatStyle::Inline => self.braced_line()?,
         };
         self.names.close_block();
-        if distinct && !self.is_one_line(&body) {
-            let message = "`distinct` compares single lines; keep one line in this block, or name values as in `distinct(x,y)`";
-            return Err(header.error_since(start, message));
+        if distinct.whole_lines && !self.is_one_line(&body) {
+            let message = "`distinct` compares single lines; keep one line in this block, \
+                           or name values as in `distinct(x,y)`";
+            return Err(before_body.error_since(start, message));
         }
         let declared = self.single_values(&body);
-        if Interval::of(&extent.count.expr, &self.names.ranges).is_some_and(|count| count.low > 0) {
+        if Interval::of(&header.count.expr, &self.names.ranges).is_some_and(|count| count.low > 0) {
             self.names.ended.extend(&declared);
         }
-        let keys = columns
-            .iter()
-            .map(|names| self.key(names, &declared))
-            .collect::<Result<_, _>>();
-        let keys = keys.map_err(|message| header.error_since(start, message))?;
-        extent.carried = self.close_carries(first_slot, &declared)?;
-        extent.quotas = self
-            .open_quotas
-            .extract_if(.., |quota| *quota >= first_quota)
-            .collect();
-        for quota in extent.quotas.iter().map(|&quota| &self.quotas[quota]) {
-            if quota
-                .count
-                .expr
-                .names()
-                .iter()
-                .any(|&used| used >= first_slot)
-            {
-                let message = "this count may only use names from outside the `repeat`".to_owned();
-                return Err(FormatError {
-                    span: quota.span.clone(),
-                    message,
-                });
+        let mut keys = Vec::new();
+        for names in &distinct.keys {
+            let key = self.key(names, &declared);
+            keys.push(key.map_err(|message| before_body.error_since(start, message))?);
+        }
+        header.carried = self.close_carries(first_slot, &declared)?;
+        let is_inside = |quota: &mut usize| *quota >= first_quota;
+        header.quotas = self.open_quotas.extract_if(.., is_inside).collect();
+        for quota in header.quotas.iter().map(|&quota| &self.quotas[quota]) {
+            if quota.count.expr.uses_slots_from(first_slot) {
+                let message = "this count may only use names from outside the `repeat`";
+                return Err(FormatError::at(quota.span.clone(), message));
             }
         }
 
-        let mut nodes = Vec::from_iter(until.as_ref().map(|until| Node::Field(until.rounds)));
-        let sentinel = until
-            .as_ref()
-            .map_or(String::new(), |until| until.sentinel.clone());
-        nodes.push(Node::Repeat(Repeat {
-            extent,
-            distinct,
+        let repeat = Node::Repeat(Repeat {
+            header,
+            distinct: distinct.whole_lines,
             keys,
-            until,
+            until: until.clone(),
             body,
-        }));
-        for word in sentinel.split_whitespace() {
-            let values = word_list(vec![word.to_owned()]);
-            nodes.push(Node::Field(self.declare(
-                start,
-                &format!("\"{word}\""),
-                values,
-                None,
-                false,
-            )?));
+        });
+        let Some(until) = until else {
+            return Ok(vec![repeat]);
+        };
+        let mut nodes = vec![Node::Field(until.rounds), repeat];
+        for word in until.sentinel.split_whitespace() {
+            let slot = self.declare(start, Declaration::fixed_word(word))?;
+            nodes.push(Node::Field(slot));
         }
-        if !sentinel.is_empty() && !is_inline {
+        if !until.sentinel.is_empty() && !until.is_inline {
             nodes.push(Node::EndLine);
         }
         Ok(nodes)
     }
 
-    /// An extent, or `low..high until` and what ends the rounds.
-    fn rounds(&mut self, is_inline: bool) -> Parsed<(Extent, Option<Until>)> {
-        const REMEDY: &str = "rounds without a count look like `repeat 1..100 until end` or `repeat 1..100 until \"0 0\"`";
+    /// Reads a count, or `i=first..last`. The caller has opened the block that holds the index.
+    pub(super) fn header(&mut self) -> ParseResult<LoopHeader> {
+        let start = self.cursor.at;
+        let Some(name) = self.cursor.name_before("=") else {
+            return Ok(LoopHeader::of(self.count()?, None));
+        };
+        let low = self.formula()?;
+        self.cursor.expect("..", "an index looks like `i=1..n`")?;
+        let high = self.formula()?;
+        let steps = Expr::binary(Op::Subtract, high.expr.clone(), low.expr.clone());
+        let rounds = Expr::binary(Op::Add, steps, Expr::Constant(1));
+        let count = Formula {
+            expr: Expr::binary(Op::Max, rounds, Expr::Constant(0)),
+            text: self.cursor.since(start).to_owned(),
+        };
+        self.names.mark_sizes(&count.expr);
+        let index = Declaration::single(name, FieldKind::Index, FieldBounds { low, high });
+        Ok(LoopHeader::of(count, Some(self.declare(start, index)?)))
+    }
+
+    /// Reads a count, an index, or `low..high until` and what ends the rounds.
+    fn rounds(&mut self, style: RepeatStyle) -> ParseResult<(LoopHeader, Option<Until>)> {
+        const REMEDY: &str = "rounds without a count look like `repeat 1..100 until end` \
+                              or `repeat 1..100 until \"0 0\"`";
         let before = self.cursor;
-        let written = self
-            .cursor
-            .clone()
-            .take_while(|next| !next.is_whitespace() && next != '{');
+        let mut ahead = self.cursor;
+        let written = ahead.take_while(|next| !next.is_whitespace() && next != '{');
         if !written.contains("..") || written.contains('=') {
-            let extent = self.extent()?;
+            let header = self.header()?;
             let mut ahead = self.cursor;
             ahead.skip_spaces();
             if ahead.keyword("until") {
                 return Err(before.error_here(REMEDY));
             }
-            return Ok((extent, None));
+            return Ok((header, None));
         }
-        let bounds = self.bounds()?;
-        let rounds = self.declare(before.at, "", (Kind::Rounds, bounds), None, false)?;
+        let hidden = Declaration::single("", FieldKind::Rounds, self.bounds()?);
+        let rounds = self.declare(before.at, hidden)?;
         let count = Formula {
             expr: Expr::Name(rounds),
             text: written.to_owned(),
         };
         self.names.mark_sizes(&count.expr);
-        self.names.fields[rounds].is_mentioned = true;
+        self.names.fields[rounds].is_referenced = true;
         self.cursor.skip_spaces();
         self.cursor.expect("until", REMEDY)?;
         self.cursor.skip_spaces();
         let start = self.cursor.at;
         let mut words = Vec::new();
         if !self.cursor.keyword("end") {
-            words.extend(self.quoted().unwrap_or_default().split_whitespace());
+            words.extend(self.cursor.quoted().unwrap_or_default().split_whitespace());
             if words.is_empty() {
-                return Err(self.cursor.error_since(start, REMEDY));
+                return self.fail(start, REMEDY);
             }
         }
+        let is_inline = style == RepeatStyle::Inline;
         if is_inline && words.len() > 1 {
-            return Err(self
-                .cursor
-                .error_since(start, "within a line, a sentinel is one word"));
+            return self.fail(start, "within a line, a sentinel is one word");
         }
-        Ok((
-            Extent::of(count, None),
-            Some(Until {
-                rounds,
-                sentinel: words.join(" "),
-                is_inline,
-            }),
-        ))
+        let until = Until {
+            rounds,
+            sentinel: words.join(" "),
+            is_inline,
+        };
+        Ok((LoopHeader::of(count, None), Some(until)))
     }
 
-    /// Whether whole lines are distinct, and the lists of names that are.
-    fn distinctness(&mut self) -> Parsed<(bool, Vec<Vec<&'a str>>)> {
-        let (mut whole_lines, mut columns) = (false, Vec::new());
+    fn distinct_rules(&mut self) -> ParseResult<DistinctRules<'a>> {
+        let mut rules = DistinctRules::default();
         loop {
             self.cursor.skip_spaces();
             if self.cursor.eat("distinct(") {
                 let names = self.cursor.take_while(|next| !")\n".contains(next));
                 self.cursor
                     .expect(")", "distinct values look like `distinct(x,y)`")?;
-                columns.push(names.split(',').map(str::trim).collect());
+                rules.keys.push(names.split(',').map(str::trim).collect());
             } else if self.cursor.keyword("distinct") {
-                whole_lines = true;
+                rules.whole_lines = true;
             } else {
-                return Ok((whole_lines, columns));
+                return Ok(rules);
             }
         }
     }
 
-    fn key(&mut self, names: &[&str], declared: &[Slot]) -> Result<Vec<Slot>, String> {
+    /// Resolves the names of one `distinct(x,y)` among the `declared` fields.
+    fn key(&mut self, names: &[&str], declared: &[FieldSlot]) -> Result<Vec<FieldSlot>, String> {
         let mut key = Vec::new();
         for name in names {
-            let slot = declared
-                .iter()
-                .find(|&&slot| !name.is_empty() && self.names.fields[slot].name == *name);
-            let &slot = slot.ok_or_else(|| {
-                format!("`distinct` needs `{name}` to be one value of this block")
-            })?;
+            let is_named =
+                |slot: &&FieldSlot| !name.is_empty() && self.names.fields[**slot].name == *name;
+            let Some(&slot) = declared.iter().find(is_named) else {
+                return Err(format!(
+                    "`distinct` needs `{name}` to be one value of this block"
+                ));
+            };
             self.names.fields[slot].is_key = true;
             key.push(slot);
         }
         Ok(key)
     }
 
-    fn single_values(&self, body: &[Node]) -> Vec<Slot> {
+    /// The fields that have exactly one value in each round of `body`.
+    fn single_values(&self, body: &[Node]) -> Vec<FieldSlot> {
         let single = |node: &Node| match node {
             Node::Field(slot) if self.names.fields[*slot].array.is_none() => Some(*slot),
             _ => None,
@@ -177,15 +195,15 @@ impl<'a> Parser<'a> {
     }
 
     fn is_one_line(&self, body: &[Node]) -> bool {
-        let lines = body.iter().map(|node| match node {
-            Node::Where(_) => Some(0),
-            Node::EndLine => Some(1),
+        let stays_on_line = |node: &Node| match node {
+            Node::Where(_) => true,
             Node::Field(slot) => {
                 let array = self.names.fields[*slot].array.as_ref();
-                array.is_none_or(|array| !array.vertical).then_some(0)
+                array.is_none_or(|array| !array.vertical)
             }
-            Node::Repeat(_) | Node::Either(_) | Node::Graph(_) => None,
-        });
-        lines.sum::<Option<usize>>() == Some(1)
+            Node::EndLine | Node::Repeat(_) | Node::Either(_) | Node::Graph(_) => false,
+        };
+        let others: Vec<_> = body.iter().filter(|node| !stays_on_line(node)).collect();
+        matches!(others[..], [Node::EndLine])
     }
 }

@@ -1,28 +1,31 @@
-//! The changes that are tried on an input. Each names only its target: `replay` mends what depends on it.
+//! The changes that can be made to an input. An edit names only its target, and `rewrite` repairs
+//! what depends on that.
+//!
+//! An *occurrence* is a position among all the values of one field, in the order of the input.
 
 use std::ops::Range;
 
-use crate::syntax::{Field, Kind};
-use crate::table::Slot;
+use crate::expr::FieldSlot;
+use crate::syntax::Field;
 
 #[derive(Clone)]
-pub enum Edit {
-    /// Changes nothing, so that only the mending is done.
-    Mend,
-    /// Raises one size. What it counts is repeated, from position `start` on.
+pub enum InputEdit {
+    /// Changes nothing, so that only the repairs are made.
+    Repair,
+    /// Raises one size to `value`. The items that it counts are copied, from position `start` on.
     Grow {
-        slot: Slot,
+        slot: FieldSlot,
         occurrence: usize,
         start: usize,
         value: i128,
     },
     /// Brings all of a field's values within this distance of zero.
-    Cap { slot: Slot, limit: i128 },
-    /// Lowers one size, so that all it counts loses the same stretch.
+    Cap { slot: FieldSlot, limit: i128 },
+    /// Lowers one size, so that every sequence that it counts loses the same stretch.
     Cut(Cut),
-    /// Gives a run of one field's values the allowed value nearest to `value`.
+    /// Gives a run of one field's occurrences the allowed value nearest to `value`.
     Set {
-        slot: Slot,
+        slot: FieldSlot,
         run: Range<usize>,
         value: i128,
     },
@@ -32,56 +35,65 @@ pub enum Edit {
     Halve,
     /// Turns a run of one field's characters into the letter of this rank in its alphabet.
     Overwrite {
-        slot: Slot,
+        slot: FieldSlot,
         run: Range<usize>,
         rank: usize,
     },
 }
 
+/// Removes `length` items from position `start` on, counting from 0.
 #[derive(Clone, Copy)]
 pub struct Cut {
-    pub slot: Slot,
+    pub slot: FieldSlot,
     /// Which of the field's values to lower.
     pub occurrence: usize,
     pub start: usize,
     pub length: usize,
-    /// Whether what points into or past the stretch, such as a query or an edge, moves with it.
-    pub renumbers: bool,
+    pub references: References,
 }
 
-/// A number that is data rather than a size.
-pub fn is_plain_number(field: &Field) -> bool {
-    !field.is_size
-        && matches!(
-            field.kind,
-            Kind::Integer | Kind::Digits(_) | Kind::Decimal(_)
-        )
+/// What a cut does to values that refer to items by number, such as queries and edges.
+#[derive(Clone, Copy, PartialEq)]
+pub enum References {
+    /// They keep their numbers, as far as their bounds allow.
+    Kept,
+    /// They follow their items to the new positions.
+    Renumbered,
 }
 
-impl Edit {
-    /// What becomes of the value number `occurrence` of `field`.
+impl InputEdit {
+    pub fn set_one(slot: FieldSlot, occurrence: usize, value: i128) -> InputEdit {
+        let run = occurrence..occurrence + 1;
+        InputEdit::Set { slot, run, value }
+    }
+
+    /// What the edit makes of one occurrence of `field`, before that is brought within bounds.
     pub fn apply(&self, field: &Field, occurrence: usize, value: i128) -> i128 {
         match self {
-            Edit::Cut(cut) if (cut.slot, cut.occurrence) == (field.slot, occurrence) => {
+            InputEdit::Cut(cut) if (cut.slot, cut.occurrence) == (field.slot, occurrence) => {
                 value - cut.length as i128
             }
-            Edit::Set { slot, run, value } if *slot == field.slot && run.contains(&occurrence) => {
+            InputEdit::Set { slot, run, value }
+                if *slot == field.slot && run.contains(&occurrence) =>
+            {
                 *value
             }
-            Edit::Replace { old, new } if value == *old && is_plain_number(field) => *new,
-            Edit::Halve if is_plain_number(field) => value / 2,
-            Edit::Grow {
+            InputEdit::Replace { old, new } if value == *old && field.is_plain_number() => *new,
+            InputEdit::Halve if field.is_plain_number() => value / 2,
+            InputEdit::Grow {
                 slot,
                 occurrence: grown,
                 value,
                 ..
             } if (*slot, *grown) == (field.slot, occurrence) => *value,
-            Edit::Cap { slot, limit } if *slot == field.slot => value.clamp(-limit, *limit),
+            InputEdit::Cap { slot, limit } if *slot == field.slot => value.clamp(-limit, *limit),
             _ => value,
         }
     }
 
-    /// How often each of `old` items comes in a sequence of `new`, if the edit can make that.
+    /// A function that says how often each of `old` items comes in the rewritten sequence of `new`
+    /// items. Growing 3 items to 7 from position 1 gives 2, 3 and 2 copies. `None` if the edit
+    /// cannot give that length. `offset` is as for `dropped`.
     pub fn copies(
         &self,
         old: usize,
@@ -90,22 +102,26 @@ impl Edit {
     ) -> Option<impl Fn(usize) -> usize + use<>> {
         const MAX_ITEMS: usize = 2_000_000;
         let (dropped, added, start) = match self {
-            Edit::Grow { start, .. } if (1..new).contains(&old) && new <= MAX_ITEMS => {
+            InputEdit::Grow { start, .. } if (1..new).contains(&old) && new <= MAX_ITEMS => {
                 (0..0, new - old, start % old)
             }
             _ => (self.dropped(old, new, offset)?, 0, 0),
         };
         Some(move |item| {
-            usize::from(!dropped.contains(&item))
-                + (added + old - 1 - (item + old - start) % old) / old
+            if dropped.contains(&item) {
+                return 0;
+            }
+            // The added copies go round the items in turn, starting at `start`.
+            let turn = (item + old - start) % old;
+            1 + (added + old - 1 - turn) / old
         })
     }
 
-    /// The positions that a sequence of `old` items loses to have `new`, if it does not grow.
-    /// A cut's positions count from 1, so a sequence whose index starts later is `offset` into them.
+    /// The positions that a sequence of `old` items loses to have `new`, or `None` if it would
+    /// grow. A sequence such as `p[i=2..n]` starts `offset` places into the positions of a cut.
     pub fn dropped(&self, old: usize, new: usize, offset: usize) -> Option<Range<usize>> {
         let start = match self {
-            Edit::Cut(cut) => cut.start.saturating_sub(offset).min(new),
+            InputEdit::Cut(cut) => cut.start.saturating_sub(offset).min(new),
             _ => new,
         };
         Some(start..start + old.checked_sub(new)?)

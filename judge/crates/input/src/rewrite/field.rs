@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::Replay;
-use super::edit::{Cut, Edit};
-use crate::interval::Interval;
-use crate::syntax::{Array, Field, Kind};
-use crate::table::Elements;
+use super::edit::{Cut, InputEdit, References};
+use super::{Action, Rewriter};
+use crate::expr::{Elements, Interval};
+use crate::syntax::{Array, Field, FieldKind};
 
 /// A value as rewritten; `text` is empty unless it is a string.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -15,12 +14,12 @@ struct Element {
     value: i128,
 }
 
-impl Replay<'_> {
-    pub(super) fn field(&mut self, field: &Field, kept: bool) -> Option<()> {
+impl Rewriter<'_> {
+    pub(super) fn field(&mut self, field: &Field, action: Action) -> Option<()> {
         let Some(array) = &field.array else {
-            if let Some(element) = self.element(field, kept)? {
+            if let Some(element) = self.element(field, action)? {
                 self.write(field, &element);
-                if field.is_glued {
+                if field.joins_next {
                     self.out.glue();
                 }
             }
@@ -28,21 +27,17 @@ impl Replay<'_> {
         };
         let mut elements = Vec::new();
         let first_read = self.read.values[field.slot];
-        self.rounds(&array.extent, kept, |this, kept| {
-            elements.extend(this.element(field, kept)?);
+        self.rounds(&array.header, action, |this, action| {
+            elements.extend(this.element(field, action)?);
             Some(())
         })?;
-        self.mend(field, array, &mut elements)?;
+        self.repair(field, array, &mut elements)?;
         if field.is_indexed {
-            let first = |values| array.extent.first(&self.format.fields, values).unwrap_or(1);
-            let old = Elements::new(
-                first(&self.old),
-                self.record.values[field.slot][first_read..self.read.values[field.slot]].to_vec(),
-            );
-            let new = Elements::new(
-                first(&self.new),
-                elements.iter().map(|element| element.value).collect(),
-            );
+            let first = |values| self.format.first_position(&array.header, values);
+            let old = &self.parsed.values[field.slot][first_read..self.read.values[field.slot]];
+            let old = Elements::new(first(&self.old).unwrap_or(1), old.to_vec());
+            let new = elements.iter().map(|element| element.value).collect();
+            let new = Elements::new(first(&self.new).unwrap_or(1), new);
             self.old.set_elements(field.slot, Some(old));
             self.new.set_elements(field.slot, Some(new));
         }
@@ -57,38 +52,35 @@ impl Replay<'_> {
 
     fn write(&mut self, field: &Field, element: &Element) {
         match &field.kind {
-            Kind::Text(_) => self.out.text(&element.text),
+            FieldKind::Text(_) => self.out.text(&element.text),
             kind => self.out.value(kind, element.value),
         }
     }
 
-    /// Reads the field's next value, and rewrites it if it is `kept`.
-    fn element(&mut self, field: &Field, kept: bool) -> Option<Option<Element>> {
+    /// Reads the field's next value, and returns it rewritten. The inner `None` is for a value that
+    /// is skipped, and the outer one for an edit that cannot be made.
+    fn element(&mut self, field: &Field, action: Action) -> Option<Option<Element>> {
         let (slot, occurrence) = (field.slot, self.read.values[field.slot]);
-        let old = *self.record.values[slot].get(occurrence)?;
+        let old = *self.parsed.values[slot].get(occurrence)?;
         let letters_start = self.read.letters[slot];
         self.old[slot] = old;
         self.read.values[slot] += 1;
-        if let Kind::Text(_) = field.kind {
+        if let FieldKind::Text(_) = field.kind {
             self.read.letters[slot] += old as usize;
         }
-        if !kept {
+        if action == Action::Skip {
             return Some(None);
         }
         let bounds = field.bounds.given(&self.new)?.at_least(field.range.low)?;
-        let recount = self
-            .recounts
-            .binary_search_by_key(&(slot, occurrence), |recount| {
-                (recount.slot, recount.occurrence)
-            });
-        let wanted = match (recount, self.renumbering(field, bounds)) {
-            (Ok(found), _) => self.recounts[found].edges,
-            (_, Some(cut)) => cut.renumber(old, field.range.low.clamp(0, 1)),
-            _ => self.edit.apply(field, occurrence, old),
+        let wanted = if let Some(&edges) = self.edge_counts.get(&(slot, occurrence)) {
+            edges
+        } else if let Some(cut) = self.renumbering(field, bounds) {
+            cut.renumber(old, field.range.low.clamp(0, 1))
+        } else {
+            self.edit.apply(field, occurrence, old)
         };
         // A distinct array is brought within bounds as a whole, so that it keeps its order.
-        let is_mended_later = field.is_distinct() && !matches!(field.kind, Kind::Text(_));
-        let value = if is_mended_later {
+        let value = if field.is_distinct() && !field.kind.is_text() {
             wanted
         } else {
             bounds.nearest(wanted)
@@ -98,42 +90,42 @@ impl Replay<'_> {
         Some(Some(Element { text, value }))
     }
 
-    /// The cut to follow, if it lowered this field's upper bound: the field then points at items.
+    /// The cut by which to renumber this field. A field is taken to refer to items, as `x:1..n`
+    /// does, if the cut has lowered its upper bound.
     fn renumbering(&self, field: &Field, bounds: Interval) -> Option<Cut> {
-        let Edit::Cut(cut) = *self.edit else {
+        let InputEdit::Cut(cut) = *self.edit else {
             return None;
         };
-        let may_point = cut.renumbers && !field.is_size && field.kind.is_integer();
-        (may_point && field.bounds.high.expr.value(&self.old)? > bounds.high).then_some(cut)
+        if cut.references == References::Kept || field.is_size || !field.kind.is_integer() {
+            return None;
+        }
+        (field.bounds.high.expr.value(&self.old)? > bounds.high).then_some(cut)
     }
 
-    fn text(&self, field: &Field, recorded: Range<usize>, length: i128) -> Option<Vec<u8>> {
-        let Kind::Text(alphabet) = &field.kind else {
+    /// Rewrites the string at `letters` among the field's letters, to have this `length`.
+    fn text(&self, field: &Field, letters: Range<usize>, length: i128) -> Option<Vec<u8>> {
+        let FieldKind::Text(alphabet) = &field.kind else {
             return Some(Vec::new());
         };
-        let mut text = self.record.letters[field.slot]
-            .get(recorded.clone())?
+        let mut text = self.parsed.letters[field.slot]
+            .get(letters.clone())?
             .to_vec();
-        if let Edit::Overwrite { slot, run, rank } = self.edit
+        if let InputEdit::Overwrite { slot, run, rank } = self.edit
             && *slot == field.slot
         {
-            for position in run.start.max(recorded.start)..run.end.min(recorded.end) {
-                text[position - recorded.start] = *alphabet.letters.get(*rank)?;
+            for position in run.start.max(letters.start)..run.end.min(letters.end) {
+                text[position - letters.start] = *alphabet.letters.get(*rank)?;
             }
         }
-        let copies = self
-            .edit
-            .copies(text.len(), usize::try_from(length).ok()?, 0)?;
-        Some(
-            text.into_iter()
-                .enumerate()
-                .flat_map(|(position, letter)| std::iter::repeat_n(letter, copies(position)))
-                .collect(),
-        )
+        let length = usize::try_from(length).ok()?;
+        let copies = self.edit.copies(text.len(), length, 0)?;
+        let copied = |(position, letter)| std::iter::repeat_n(letter, copies(position));
+        Some(text.into_iter().enumerate().flat_map(copied).collect())
     }
 
-    fn mend(&self, field: &Field, array: &Array, elements: &mut [Element]) -> Option<()> {
-        if array.distinct && !elements.is_empty() && !matches!(field.kind, Kind::Text(_)) {
+    /// Makes an array distinct and sorted again, where it has to be.
+    fn repair(&self, field: &Field, array: &Array, elements: &mut [Element]) -> Option<()> {
+        if array.distinct && !elements.is_empty() && !field.kind.is_text() {
             spread(elements, field.bounds.given(&self.new)?)?;
         }
         if let Some(order) = array.order {
@@ -143,19 +135,17 @@ impl Replay<'_> {
     }
 }
 
-/// Moves values apart and into `bounds`, keeping their order. This renumbers a permutation.
+/// Moves values apart and into `bounds`, keeping their order. For example, it turns the rest of a
+/// permutation, `4 1 3`, into `3 1 2`.
 fn spread(elements: &mut [Element], bounds: Interval) -> Option<()> {
-    let mut ascending: Vec<&mut i128> = elements
-        .iter_mut()
-        .map(|element| &mut element.value)
-        .collect();
+    let mut ascending = Vec::from_iter(elements.iter_mut().map(|element| &mut element.value));
     ascending.sort();
-    let mut room = Interval::new(bounds.low, bounds.high - (ascending.len() as i128 - 1))?;
+    let mut allowed = Interval::new(bounds.low, bounds.high - (ascending.len() as i128 - 1))?;
     for value in ascending {
-        *value = room.nearest(*value);
-        room = Interval {
+        *value = allowed.nearest(*value);
+        allowed = Interval {
             low: *value + 1,
-            high: room.high + 1,
+            high: allowed.high + 1,
         };
     }
     Some(())

@@ -5,17 +5,19 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::components::Components;
+use super::edit::References;
+use crate::support::UnionFind;
 use crate::syntax::{Edge, GraphRules};
 
-/// Removes the vertices in `removed` and closes the gap in the numbering. With `reroutes`, their
-/// edges pass to a neighbour, which shortens a path or a cycle instead of breaking it.
+/// Removes the vertices in `removed` and closes the gap in the numbering. With
+/// `References::Renumbered`, their edges pass to a neighbour, which shortens a path or a cycle
+/// instead of breaking it.
 pub fn remove_vertices(
     edges: &[Edge],
     vertices: u32,
     removed: Range<u32>,
     rules: GraphRules,
-    reroutes: bool,
+    references: References,
 ) -> Vec<Option<Edge>> {
     let survives = |(from, to): &Edge| !removed.contains(from) && !removed.contains(to);
     let mut kept: Vec<_> = edges
@@ -23,7 +25,7 @@ pub fn remove_vertices(
         .map(|edge| Some(*edge).filter(survives))
         .collect();
     // Merging takes memory for each vertex, and a sparse graph may claim any number of them.
-    let reroutes = reroutes && vertices as usize <= 2 * edges.len();
+    let reroutes = references == References::Renumbered && vertices as usize <= 2 * edges.len();
     if (reroutes || rules.connected) && !removed.is_empty() {
         let merged = merge_into_neighbours(edges, vertices, &removed);
         if reroutes {
@@ -50,9 +52,10 @@ pub fn remove_vertices(
     kept
 }
 
-/// What each edge becomes, unless it shrinks to nothing, when removed vertices join a neighbour.
+/// What each edge becomes when every removed vertex merges into a neighbour. An edge whose ends
+/// merge becomes `None`.
 fn merge_into_neighbours(edges: &[Edge], vertices: u32, removed: &Range<u32>) -> Vec<Option<Edge>> {
-    let mut merged = Components::new(vertices);
+    let mut merged = UnionFind::new(vertices);
     for &(from, to) in edges {
         if removed.contains(&merged.root(to)) {
             merged.join(from, to);
@@ -69,49 +72,46 @@ fn merge_into_neighbours(edges: &[Edge], vertices: u32, removed: &Range<u32>) ->
 
 /// Brings back the merged edges that repeat no other.
 fn restore_new_edges(kept: &mut [Option<Edge>], merged: &[Option<Edge>], rules: GraphRules) {
-    let key = |(from, to): Edge| {
-        if rules.directed || from < to {
-            (from, to)
-        } else {
-            (to, from)
-        }
-    };
+    let key = |edge| rules.canonical(edge);
     let mut present: HashSet<Edge> = kept.iter().flatten().copied().map(key).collect();
     for (place, edge) in kept.iter_mut().zip(merged) {
         *place = place.or_else(|| edge.filter(|&edge| present.insert(key(edge))));
     }
 }
 
-/// Brings back only the merged edges that join two parts.
+/// Brings back only the merged edges that join two components.
 fn restore_bridges(kept: &mut [Option<Edge>], merged: &[Option<Edge>], vertices: u32) {
-    let mut parts = Components::new(vertices);
+    let mut components = UnionFind::new(vertices);
     for &(from, to) in kept.iter().flatten() {
-        parts.join(from, to);
+        components.join(from, to);
     }
     for (place, edge) in kept.iter_mut().zip(merged) {
-        *place = place.or_else(|| edge.filter(|&(from, to)| parts.join(from, to)));
+        *place = place.or_else(|| edge.filter(|&(from, to)| components.join(from, to)));
     }
 }
 
-/// Removes `surplus` edges from position `start` on, or returns `None` if too few can be spared.
+/// Removes as many edges as `surplus` holds, from its start on, but none that the graph needs to
+/// stay connected. `None` if too few can be spared.
 pub fn remove_edges(
     edges: &mut [Option<Edge>],
     vertices: u32,
-    start: usize,
-    surplus: usize,
+    surplus: Range<usize>,
     rules: GraphRules,
 ) -> Option<()> {
-    let mut spare = Vec::new();
-    let mut parts = rules.connected.then(|| Components::new(vertices));
-    // Going backwards builds the spanning tree from the edges that we least want to remove.
+    let (start, mut spare) = (surplus.start, Vec::new());
+    // Only a graph that must stay connected needs a spanning tree.
+    let mut components = rules.connected.then(|| UnionFind::new(vertices));
+    // Going backwards builds the spanning tree from the edges that would be removed last.
     for position in (start..edges.len()).chain(0..start).rev() {
         if let Some((from, to)) = edges[position]
-            && !parts.as_mut().is_some_and(|parts| parts.join(from, to))
+            && !components
+                .as_mut()
+                .is_some_and(|components| components.join(from, to))
         {
             spare.push(position);
         }
     }
-    for _ in 0..surplus {
+    for _ in surplus {
         edges[spare.pop()?] = None;
     }
     Some(())

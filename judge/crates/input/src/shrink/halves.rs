@@ -1,72 +1,70 @@
-//! Shrinking where each failing candidate is costly, as a timeout is.
+//! Shrinks an input where each failing candidate is costly, as a timeout is.
 //!
-//! Sizes and values are tried from the smallest up, doubling. The candidates that pass are then the
-//! quick ones, and the first that fails is within a factor of two of the least.
+//! Sizes and values are tried from the smallest up, doubling. If a program is slow from 700 items
+//! on, it passes 1, 2, 4 and so on to 512 quickly, and only 1024 costs the whole time limit. The
+//! first candidate that fails is within a factor of two of the least.
 
 use std::ops::ControlFlow::{self, Continue};
 
-use super::as_count;
-use super::search::Search;
-use crate::rewrite::{Cut, Edit};
+use super::shrinker::FormatShrinker;
+use crate::rewrite::{Cut, InputEdit, References};
 use crate::syntax::Field;
 
 /// Up to this length, an input is also worth cutting piece by piece.
 const SMALL_BYTES: usize = 200;
-/// Of a size that comes more often, only the first values are lowered.
+/// Only this many occurrences of one size are lowered.
 const MOST_OCCURRENCES: usize = 8;
 
+/// 0, 1, 2, 4, 8 and so on, while below `limit`.
 fn doubling_below(limit: i128) -> impl Iterator<Item = i128> + Clone {
     std::iter::successors(Some(0), |step| Some(if *step == 0 { 1 } else { step * 2 }))
         .take_while(move |step| *step < limit)
 }
 
-impl Search<'_> {
+impl FormatShrinker<'_> {
     pub(super) fn by_halves(&mut self) -> ControlFlow<()> {
         let fields = &self.format.fields;
-        for field in fields.iter().filter(|field| field.has_extent()) {
+        for field in fields.iter().filter(|field| field.is_size_or_string()) {
             for occurrence in 0..MOST_OCCURRENCES {
                 self.halve_size(field, occurrence)?;
             }
         }
-        for field in fields.iter().filter(|field| !field.has_extent()) {
-            let largest = self.record.values[field.slot]
-                .iter()
-                .map(|value| value.abs())
-                .max();
-            self.first_of(doubling_below(largest.unwrap_or(0)).map(|limit| Edit::Cap {
-                slot: field.slot,
-                limit,
-            }))?;
+        for field in fields.iter().filter(|field| !field.is_size_or_string()) {
+            let slot = field.slot;
+            let magnitudes = self.parsed.values[slot].iter().map(|value| value.abs());
+            let limits = doubling_below(magnitudes.max().unwrap_or(0));
+            self.first_of(limits.map(|limit| InputEdit::Cap { slot, limit }))?;
         }
         if self.best.len() <= SMALL_BYTES {
-            for field in fields.iter().filter(|field| field.has_extent()) {
+            for field in fields.iter().filter(|field| field.is_size_or_string()) {
                 self.cut(field.slot, usize::MAX)?;
             }
         }
         Continue(())
     }
 
-    /// Keeps the shortest start or end that fails, until neither half of it does.
+    /// Keeps the shortest prefix or suffix of the items that fails, until neither half of that
+    /// does.
     fn halve_size(&mut self, field: &Field, occurrence: usize) -> ControlFlow<()> {
         let mut least = 0;
-        while let Some(size) = self.value(field.slot, occurrence).map(as_count) {
+        while let Some(size) = self.size(field.slot, occurrence) {
             let kept = doubling_below(size as i128)
                 .map(|kept| kept as usize)
                 .filter(|kept| *kept >= least);
             let cuts = kept.flat_map(|kept| [kept, 0].map(|start| (start, size - kept)));
             let cut = |(start, length)| {
-                Edit::Cut(Cut {
+                InputEdit::Cut(Cut {
                     slot: field.slot,
                     occurrence,
                     start,
                     length,
-                    renumbers: true,
+                    references: References::Renumbered,
                 })
             };
             if self.first_of(cuts.map(cut))?.is_none() {
                 break;
             }
-            least = self.value(field.slot, occurrence).map_or(0, as_count) / 2;
+            least = self.size(field.slot, occurrence).unwrap_or(0) / 2;
         }
         Continue(())
     }

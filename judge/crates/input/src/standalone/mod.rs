@@ -1,15 +1,18 @@
-//! A format as a Python program that accepts what `validate` does. Each node becomes the statements that read it;
-//! `reader.py` has what they call.
+//! Writes a format as a Python program that accepts the same inputs as `validate`. Exported
+//! packages carry this program.
+//!
+//! The program is `reader.py`, followed by one function for each format. Each node becomes the
+//! statements that read it, so `n:1..9` becomes `n_0 = r.integer("n", 1, 9)`.
 
-use super::Format;
-use super::expr::{Expr, Op};
-use super::syntax::{
-    Array, Comparison, Extent, Field, Graph, Kind, Node, Order, QuotaRule, Repeat,
+use crate::expr::{Expr, FieldSlot, Interval, Op};
+use crate::syntax::{
+    Array, Branch, CompareOp, Condition, Field, FieldBounds, FieldKind, Format, Graph, LoopHeader,
+    Node, QuotaRule, Repeat, SortOrder, Sum,
 };
-use super::table::Slot;
 
-/// Given one of the names as an argument, the program checks against that format in place of the `general` one.
-/// If `is_end_exact`, it always does what the argument `exact_end` asks for.
+/// The program's source. Given one of the `named` formats' names as an argument, it checks against
+/// that format in place of the `general` one. With `is_end_exact`, it behaves as if it always had
+/// the argument `exact_end`.
 pub fn standalone_validator(
     general: &Format,
     named: &[(String, &Format)],
@@ -17,24 +20,19 @@ pub fn standalone_validator(
 ) -> String {
     let mut source = include_str!("reader.py").to_owned();
     source += &function("read_input", general);
-    let mut table = String::new();
+    let mut groups = Vec::new();
     for (number, (name, format)) in (1..).zip(named) {
         source += &function(&format!("read_group_{number}"), format);
-        table += &format!(
-            "{}: read_group_{number}, ",
-            serde_json::Value::from(name.as_str())
-        );
+        groups.push(format!("{}: read_group_{number}", string(name)));
     }
-    source
-        + &format!(
-            "\n\nif __name__ == \"__main__\":\n    main(read_input, {{{}}}, is_end_exact={})\n",
-            table.trim_end_matches(", "),
-            flag(is_end_exact)
-        )
+    let (groups, is_end_exact) = (groups.join(", "), flag(is_end_exact));
+    source += "\n\nif __name__ == \"__main__\":\n";
+    source + &format!("    main(read_input, {{{groups}}}, is_end_exact={is_end_exact})\n")
 }
 
+/// The Python function that reads one input of this format.
 fn function(name: &str, format: &Format) -> String {
-    let mut writer = Writer {
+    let mut writer = PythonWriter {
         format,
         text: format!("\n\ndef {name}(r: Reader) -> None:\n"),
         depth: 1,
@@ -42,21 +40,22 @@ fn function(name: &str, format: &Format) -> String {
     for slot in 0..format.fields.len() {
         writer.line(format!("{} = 0", writer.name(slot)));
     }
-    writer.line(format!(
-        "totals, counts = [0] * {}, [0] * {}",
-        format.sums.len(),
-        format.quotas.len()
-    ));
+    let (sums, quotas) = (format.sums.len(), format.quotas.len());
+    writer.line(format!("totals, counts = [0] * {sums}, [0] * {quotas}"));
     writer.block(&format.nodes);
-    for (index, sum) in format.sums.iter().enumerate() {
-        writer.need(
-            format!("totals[{index}] <= {}", writer.expr(&sum.limit.expr)),
-            &format!("sum {} <= {}", sum.term.text, sum.limit.text),
-        );
+    for (index, Sum { term, limit }) in format.sums.iter().enumerate() {
+        let test = format!("totals[{index}] <= {}", writer.expr(&limit.expr));
+        writer.need(test, &format!("sum {term} <= {limit}"));
     }
     writer.text
 }
 
+/// A Python string literal, for which JSON's syntax will do.
+fn string(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// A Python bytes literal.
 fn bytes(text: impl AsRef<[u8]>) -> String {
     format!("b\"{}\"", text.as_ref().escape_ascii())
 }
@@ -69,17 +68,19 @@ fn flag(is_set: bool) -> &'static str {
     if is_set { "True" } else { "False" }
 }
 
-struct Writer<'a> {
+struct PythonWriter<'a> {
     format: &'a Format,
     text: String,
+    /// The level of indentation.
     depth: usize,
 }
 
-impl Writer<'_> {
+impl PythonWriter<'_> {
     fn line(&mut self, line: impl AsRef<str>) {
         self.text += &format!("{}{}\n", "    ".repeat(self.depth), line.as_ref());
     }
 
+    /// Writes a compound statement: its `opening` line, and then its indented `body`.
     fn nested(&mut self, opening: String, body: impl FnOnce(&mut Self)) {
         self.line(opening);
         self.depth += 1;
@@ -91,19 +92,16 @@ impl Writer<'_> {
         self.depth -= 1;
     }
 
+    /// Writes a check of `condition`, whose failure quotes `rule`.
     fn need(&mut self, condition: String, rule: &str) {
-        self.line(format!(
-            "need({condition}, {})",
-            serde_json::Value::from(rule)
-        ));
+        self.line(format!("need({condition}, {})", string(rule)));
     }
 
-    /// The slot keeps it apart from namesakes, and from Python's own words.
-    fn name(&self, slot: Slot) -> String {
-        let letters = self.format.fields[slot]
-            .name
-            .chars()
-            .filter(char::is_ascii_alphabetic);
+    /// A field's variable. The slot sets it apart from fields of the same name and from keywords.
+    /// An array's elements are in the same variable with an `s` added.
+    fn name(&self, slot: FieldSlot) -> String {
+        let name = &self.format.fields[slot].name;
+        let letters = name.chars().filter(char::is_ascii_alphabetic);
         format!("{}_{slot}", letters.take(20).collect::<String>())
     }
 
@@ -138,11 +136,8 @@ impl Writer<'_> {
     }
 
     fn bounds(&self, field: &Field) -> String {
-        format!(
-            "{}, {}",
-            self.expr(&field.bounds.low.expr),
-            self.expr(&field.bounds.high.expr)
-        )
+        let FieldBounds { low, high } = &field.bounds;
+        format!("{}, {}", self.expr(&low.expr), self.expr(&high.expr))
     }
 
     fn block(&mut self, nodes: &[Node]) {
@@ -151,57 +146,54 @@ impl Writer<'_> {
             match node {
                 Node::Field(slot) => self.field(&format.fields[*slot]),
                 Node::EndLine => self.line("r.end_line()"),
-                Node::Where(condition) => {
-                    let sign = match condition.comparison {
-                        Comparison::Less => "<",
-                        Comparison::AtMost => "<=",
-                        Comparison::Equal => "==",
-                        Comparison::Different => "!=",
-                    };
-                    self.need(
-                        format!(
-                            "{} {sign} {}",
-                            self.expr(&condition.left),
-                            self.expr(&condition.right)
-                        ),
-                        &condition.text,
-                    );
-                }
+                Node::Where(condition) => self.condition(condition),
                 Node::Repeat(repeat) => self.repeat(repeat),
-                Node::Either(branches) => {
-                    for (position, branch) in branches.iter().enumerate() {
-                        let keyword = if position == 0 { "if" } else { "elif" };
-                        self.nested(
-                            format!("{keyword} r.first_word() in {}:", words(&branch.openers)),
-                            |this| this.block(&branch.body),
-                        );
-                    }
-                    self.nested("else:".to_owned(), |this| {
-                        this.line("raise Invalid(\"no line may start with this word\")")
-                    });
-                }
+                Node::Either(branches) => self.either(branches),
                 Node::Graph(graph) => self.graph(graph),
             }
         }
     }
 
+    fn condition(&mut self, condition: &Condition) {
+        let sign = match condition.comparison {
+            CompareOp::Less => "<",
+            CompareOp::AtMost => "<=",
+            CompareOp::Equal => "==",
+            CompareOp::Different => "!=",
+        };
+        let (left, right) = (self.expr(&condition.left), self.expr(&condition.right));
+        self.need(format!("{left} {sign} {right}"), &condition.text);
+    }
+
+    fn either(&mut self, branches: &[Branch]) {
+        for (position, branch) in branches.iter().enumerate() {
+            let keyword = if position == 0 { "if" } else { "elif" };
+            let opening = format!("{keyword} r.first_word() in {}:", words(&branch.openers));
+            self.nested(opening, |this| this.block(&branch.body));
+        }
+        self.nested("else:".to_owned(), |this| {
+            this.line("raise Invalid(\"no line may start with this word\")")
+        });
+    }
+
     fn field(&mut self, field: &Field) {
         match &field.array {
             Some(array) => self.array(field, array),
-            None if matches!(field.kind, Kind::Rounds) => {}
+            None if matches!(field.kind, FieldKind::Rounds) => {}
             None => {
                 self.value(field);
                 if self.format.counts_per_string(field) {
-                    self.close_quotas(&field.quotas);
+                    self.check_quotas(&field.quotas);
                 }
             }
         }
     }
 
-    /// What two values are compared by: `1.5` and `1.50` are the same.
+    /// The expression by which two values are compared. It is not the token, since `1.5` equals
+    /// `1.50`, except for a string.
     fn key(&self, field: &Field) -> String {
         match field.kind {
-            Kind::Text(_) => "r.token".to_owned(),
+            FieldKind::Text(_) => "r.token".to_owned(),
             _ => self.name(field.slot),
         }
     }
@@ -209,80 +201,69 @@ impl Writer<'_> {
     fn value(&mut self, field: &Field) {
         let (format, name) = (self.format, self.name(field.slot));
         let (method, detail) = match &field.kind {
-            Kind::Integer | Kind::Index | Kind::Rounds => ("integer", String::new()),
-            Kind::Digits(width) => ("digits", format!(", {width}")),
-            Kind::Decimal(places) => ("decimal", format!(", {}, {}", places.min, places.max)),
-            Kind::Text(alphabet) => ("text", format!(", {}", bytes(&alphabet.letters))),
-            Kind::Word(list) => ("word", format!(", {}", words(list))),
+            FieldKind::Integer | FieldKind::Index | FieldKind::Rounds => ("integer", String::new()),
+            FieldKind::Digits(width) => ("digits", format!(", {width}")),
+            FieldKind::Decimal(places) => ("decimal", format!(", {}, {}", places.min, places.max)),
+            FieldKind::Text(alphabet) => ("text", format!(", {}", bytes(&alphabet.letters))),
+            FieldKind::Word(list) => ("word", format!(", {}", words(list))),
         };
-        let (label, part) = (
-            serde_json::Value::from(field.name.as_str()),
-            if field.is_glued { ", is_part=True" } else { "" },
-        );
+        let (label, bounds) = (string(&field.name), self.bounds(field));
+        let part = if field.joins_next {
+            ", is_part=True"
+        } else {
+            ""
+        };
         self.line(format!(
-            "{name} = r.{method}({label}, {}{detail}{part})",
-            self.bounds(field)
+            "{name} = r.{method}({label}, {bounds}{detail}{part})"
         ));
         if field.is_key {
             self.line(format!("{name}_key = {}", self.key(field)));
         }
         for &quota in &field.quotas {
-            let counted = format.quotas[quota].counted;
-            self.line(match &field.kind {
-                Kind::Text(alphabet) => format!(
-                    "counts[{quota}] += r.token.count({})",
-                    bytes([alphabet.letters[counted.low as usize]])
-                ),
-                _ => format!(
-                    "counts[{quota}] += {} <= {name} <= {}",
-                    counted.low, counted.high
-                ),
-            });
+            let Interval { low, high } = format.quotas[quota].counted;
+            let found = match &field.kind {
+                FieldKind::Text(alphabet) => {
+                    format!("r.token.count({})", bytes([alphabet.letters[low as usize]]))
+                }
+                _ => format!("{low} <= {name} <= {high}"),
+            };
+            self.line(format!("counts[{quota}] += {found}"));
         }
         for &sum in &field.sums {
-            self.line(format!(
-                "totals[{sum}] = cap(totals[{sum}] + {})",
-                self.expr(&format.sums[sum].term.expr)
-            ));
+            let term = self.expr(&format.sums[sum].term.expr);
+            self.line(format!("totals[{sum}] = cap(totals[{sum}] + {term})"));
         }
     }
 
-    fn first_position(&self, extent: &Extent) -> String {
-        extent.index.map_or("1".to_owned(), |slot| {
+    fn first_position(&self, header: &LoopHeader) -> String {
+        header.index.map_or("1".to_owned(), |slot| {
             self.expr(&self.format.fields[slot].bounds.low.expr)
         })
     }
 
-    fn counted(&self, extent: &Extent) -> String {
-        format!(
-            "positions({}, {})",
-            self.first_position(extent),
-            self.expr(&extent.count.expr)
-        )
+    /// The iterable of the values that a counted loop's index takes.
+    fn positions(&self, header: &LoopHeader) -> String {
+        let (first, count) = (self.first_position(header), self.expr(&header.count.expr));
+        format!("positions({first}, {count})")
     }
 
-    fn rounds(&mut self, extent: &Extent, positions: String, body: impl FnOnce(&mut Self)) {
-        for carry in &extent.carried {
-            self.line(format!(
-                "{} = {}",
-                self.name(carry.slot),
-                self.expr(&carry.first)
-            ));
+    /// Writes a loop over `positions`, with the assignments that its uses of `prev` need.
+    fn rounds(&mut self, header: &LoopHeader, positions: String, body: impl FnOnce(&mut Self)) {
+        for carry in &header.carried {
+            let (previous, first) = (self.name(carry.slot), self.expr(&carry.first));
+            self.line(format!("{previous} = {first}"));
         }
-        let index = extent.index.map_or("_".to_owned(), |slot| self.name(slot));
+        let index = header.index.map_or("_".to_owned(), |slot| self.name(slot));
         self.nested(format!("for {index} in {positions}:"), |this| {
             body(this);
-            for carry in &extent.carried {
-                this.line(format!(
-                    "{} = {}",
-                    this.name(carry.slot),
-                    this.name(carry.source)
-                ));
+            for carry in &header.carried {
+                let (previous, source) = (this.name(carry.slot), this.name(carry.source));
+                this.line(format!("{previous} = {source}"));
             }
         });
     }
 
-    fn close_quotas(&mut self, quotas: &[usize]) {
+    fn check_quotas(&mut self, quotas: &[usize]) {
         for &number in quotas {
             let quota = &self.format.quotas[number];
             let sign = match quota.rule {
@@ -290,62 +271,54 @@ impl Writer<'_> {
                 QuotaRule::AtLeast => ">=",
                 QuotaRule::AtMost => "<=",
             };
-            self.need(
-                format!("counts[{number}] {sign} {}", self.expr(&quota.count.expr)),
-                &quota.text,
-            );
+            let count = self.expr(&quota.count.expr);
+            self.need(format!("counts[{number}] {sign} {count}"), &quota.text);
             self.line(format!("counts[{number}] = 0"));
         }
     }
 
     fn array(&mut self, field: &Field, array: &Array) {
         let elements = format!("{}s", self.name(field.slot));
-        let is_kept = field.is_indexed || array.distinct || array.order.is_some();
+        let is_kept = field.is_indexed || array.is_distinct_or_sorted();
         if is_kept {
             let direction = match array.order {
                 None => 0,
-                Some(Order::Ascending) => 1,
-                Some(Order::Descending) => -1,
+                Some(SortOrder::Ascending) => 1,
+                Some(SortOrder::Descending) => -1,
             };
             self.line(format!(
                 "{elements} = Elements({}, distinct={}, direction={direction})",
-                self.first_position(&array.extent),
+                self.first_position(&array.header),
                 flag(array.distinct)
             ));
         }
-        let positions = self.counted(&array.extent);
-        let positions = if array.vertical {
-            format!("r.watched({positions})")
-        } else {
-            positions
-        };
-        self.rounds(&array.extent, positions, |this| {
+        let mut positions = self.positions(&array.header);
+        if array.vertical {
+            // `watched` bounds the number of rounds that read nothing.
+            positions = format!("r.watched({positions})");
+        }
+        self.rounds(&array.header, positions, |this| {
             this.value(field);
             if is_kept {
-                this.line(format!(
-                    "{elements}.add({}, {})",
-                    this.name(field.slot),
-                    this.key(field)
-                ));
+                let (value, key) = (this.name(field.slot), this.key(field));
+                this.line(format!("{elements}.add({value}, {key})"));
             }
             this.block(&array.conditions);
             if array.vertical {
                 this.line("r.end_line()");
             }
         });
-        self.close_quotas(&array.extent.quotas);
+        self.check_quotas(&array.header.quotas);
     }
 
     fn repeat(&mut self, repeat: &Repeat) {
-        let columns = |slots: &Vec<Slot>| {
+        let columns = |slots: &Vec<FieldSlot>| {
             Vec::from_iter(slots.iter().map(|slot| format!("{}_key", self.name(*slot)))).join(", ")
         };
-        let keys: Vec<_> = repeat
-            .distinct
-            .then(|| "r.line".to_owned())
-            .into_iter()
-            .chain(repeat.keys.iter().map(columns))
-            .collect();
+        let mut keys: Vec<_> = repeat.keys.iter().map(columns).collect();
+        if repeat.distinct {
+            keys.insert(0, "r.line".to_owned());
+        }
         let seen = self.local("seen");
         if !keys.is_empty() {
             self.line(format!("{seen} = Seen()"));
@@ -357,48 +330,38 @@ impl Writer<'_> {
                 self.bounds(&self.format.fields[until.rounds]),
                 flag(until.is_inline)
             ),
-            None => self.counted(&repeat.extent),
+            None => self.positions(&repeat.header),
         };
-        self.rounds(&repeat.extent, format!("r.watched({positions})"), |this| {
+        self.rounds(&repeat.header, format!("r.watched({positions})"), |this| {
             this.block(&repeat.body);
             for (number, key) in keys.iter().enumerate() {
                 this.line(format!("{seen}.add(({number}, {key}))"));
             }
         });
-        self.close_quotas(&repeat.extent.quotas);
+        self.check_quotas(&repeat.header.quotas);
     }
 
     fn graph(&mut self, graph: &Graph) {
-        let (rules, edges) = (graph.rules, self.local("graph"));
-        self.line(format!(
-            "{edges} = Graph({}, first={})",
-            self.expr(&graph.vertices.expr),
-            rules.first_vertex()
-        ));
-        self.nested(
-            format!("for _ in positions(1, {}):", self.expr(&graph.edges.expr)),
-            |this| {
-                this.line(format!("{edges}.read_edge(r)"));
-                this.block(&graph.tail);
-            },
-        );
-        let checks = [
-            (
-                !rules.allows_loops(),
-                "is_loopless()".to_owned(),
-                "loopless",
-            ),
-            (rules.ordered, "is_ordered()".to_owned(), "ordered"),
-            (
-                rules.simple,
-                format!("is_simple(directed={})", flag(rules.directed)),
-                "simple",
-            ),
-            (rules.connected, "is_connected()".to_owned(), "connected"),
-            (rules.acyclic, "is_acyclic()".to_owned(), "acyclic"),
-        ];
-        for (_, call, rule) in checks.into_iter().filter(|(applies, ..)| *applies) {
-            self.need(format!("{edges}.{call}"), &format!("the graph is {rule}"));
+        let (rules, name) = (graph.rules, self.local("graph"));
+        let (vertices, first) = (self.expr(&graph.vertices.expr), rules.first_vertex());
+        self.line(format!("{name} = Graph({vertices}, first={first})"));
+        let edges = self.expr(&graph.edges.expr);
+        self.nested(format!("for _ in positions(1, {edges}):"), |this| {
+            this.line(format!("{name}.read_edge(r)"));
+            this.block(&graph.tail);
+        });
+        let directed = format!("directed={}", flag(rules.directed));
+        for (applies, rule, arguments) in [
+            (!rules.allows_loops(), "loopless", ""),
+            (rules.ordered, "ordered", ""),
+            (rules.simple, "simple", &directed),
+            (rules.connected, "connected", ""),
+            (rules.acyclic, "acyclic", ""),
+        ] {
+            if applies {
+                let test = format!("{name}.is_{rule}({arguments})");
+                self.need(test, &format!("the graph is {rule}"));
+            }
         }
     }
 }

@@ -1,3 +1,5 @@
+//! What each shape generates, and how formats that nothing fits are explained.
+
 use super::{Coverage, Format, Shape, format, generated, numbers};
 
 #[test]

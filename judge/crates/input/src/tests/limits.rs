@@ -1,3 +1,5 @@
+//! A subtask's limits, constants, and the constraints that a statement shows.
+
 use crate::{Coverage, Format, Shape};
 use judge_base::model::{Constants, Limit};
 

@@ -1,3 +1,5 @@
+//! The errors for formats that do not parse.
+
 use super::Format;
 
 #[test]

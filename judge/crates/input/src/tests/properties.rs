@@ -29,8 +29,8 @@ pub const FORMATS: &[&str] = &[
     "n:1..9 q:0..9\nrepeat q {\neither { \"1\" l:1..n r:l+1..n } or { op:2|3 k:0..4 v[k]:1..n }\n}\nsum k <= 6",
 ];
 
-/// These are apart, since the golden digest pins those above.
-pub const LATER_FORMATS: &[&str] = &[
+/// More formats. New ones go here, since the golden digest pins the list above.
+pub const UNPINNED_FORMATS: &[&str] = &[
     "n:2..9\na[i=1..n]:1..n where a[i]!=i\nb[i=1..n]:a[i]..2*a[a[i]]+n",
     "n:1..9\nk[n]:0..3\nrepeat i=1..n { row[k[i]]:1..k[i] }",
     "n:1..9\na[n]:0..30 distinct\nc:max(a)..40 d:-1..min(a)\nrepeat n { x:0..9 }\ny:last(x)..9",
@@ -48,13 +48,13 @@ pub const LATER_FORMATS: &[&str] = &[
 ];
 
 fn all_formats() -> impl Iterator<Item = &'static str> {
-    FORMATS.iter().chain(LATER_FORMATS).copied()
+    FORMATS.iter().chain(UNPINNED_FORMATS).copied()
 }
 
-/// Test data only, so any scatter will do.
-struct Dice(u64);
+/// A simple random generator for damaging texts.
+struct TestRng(u64);
 
-impl Dice {
+impl TestRng {
     fn below(&mut self, count: usize) -> usize {
         self.0 = self
             .0
@@ -76,7 +76,7 @@ impl Dice {
 }
 
 /// Shrinks under an arbitrary idea of failure, checking every candidate.
-fn check_shrinking(text: &str, input: &[u8], dice: &mut Dice) {
+fn check_shrinking(text: &str, input: &[u8], rng: &mut TestRng) {
     let format = format(text);
     let (mut last_failure, mut calls) = (input.to_vec(), 0);
     let result = format.shrink(input, &mut |candidate| {
@@ -85,7 +85,7 @@ fn check_shrinking(text: &str, input: &[u8], dice: &mut Dice) {
         if calls > 60 {
             return Break(());
         }
-        let fails = dice.below(4) == 0;
+        let fails = rng.below(4) == 0;
         if fails {
             last_failure = candidate.to_vec();
         }
@@ -114,11 +114,11 @@ fn all_that_is_generated_validates_and_repeats() {
 
 #[test]
 fn every_shrink_step_validates() {
-    let mut dice = Dice(1);
+    let mut rng = TestRng(1);
     for text in all_formats() {
         for index in 1..8 {
             let input = generated(text, index as u64, Shape::for_case(index));
-            check_shrinking(text, input.as_bytes(), &mut dice);
+            check_shrinking(text, input.as_bytes(), &mut rng);
         }
     }
 }
@@ -127,17 +127,17 @@ fn every_shrink_step_validates() {
 fn damaged_formats_are_refused_or_work() {
     const PIECES: &str = "|0|1|-|n|..|^|/0|/n|%n|*|(|)|{|}|[|]|[n]|\n| |:|\"|\\|#|é|.5|e-9|,|len(| distinct | where n>2 |prev(a,0)|[i]| until end | exactly 1 1 |token {|inline 2 {";
     let pieces: Vec<&[u8]> = PIECES.split('|').map(str::as_bytes).collect();
-    let mut dice = Dice(2);
+    let mut rng = TestRng(2);
     for round in 0..6000 {
         let original = all_formats().nth(round % all_formats().count()).unwrap();
-        let text = String::from_utf8_lossy(&dice.damage(original.as_bytes(), &pieces)).into_owned();
+        let text = String::from_utf8_lossy(&rng.damage(original.as_bytes(), &pieces)).into_owned();
         match Format::parse(&text) {
             Err(error) => assert!(text.get(error.span).is_some(), "{text}"),
             Ok(format) => {
                 if let Ok(input) = format.generate(round as u64, Shape::Sized(4)) {
                     assert_eq!(complaint(&format, &input), None, "{text}");
                     if input.len() < 200 {
-                        check_shrinking(&text, &input, &mut dice);
+                        check_shrinking(&text, &input, &mut rng);
                     }
                 }
             }
@@ -159,17 +159,17 @@ fn damaged_inputs_are_refused_briefly_or_shrink() {
         b"\x1b",
         &[b'9'; 60],
     ];
-    let mut dice = Dice(3);
+    let mut rng = TestRng(3);
     for text in all_formats() {
         let format = format(text);
         for seed in 0..100 {
-            let input = dice.damage(&format.generate(seed, Shape::Sized(3)).unwrap(), &pieces);
+            let input = rng.damage(&format.generate(seed, Shape::Sized(3)).unwrap(), &pieces);
             match complaint(&format, &input) {
                 Some(message) => assert!(
                     message.len() < 200 && !message.contains(char::is_control),
                     "{message}"
                 ),
-                None => check_shrinking(text, &input, &mut dice),
+                None => check_shrinking(text, &input, &mut rng),
             }
         }
     }
@@ -203,12 +203,12 @@ fn variations_are_valid_and_new_and_repeat() {
 }
 
 /// Fails by the input's bytes alone, so the order of asking cannot matter.
-struct Wide {
+struct BatchTester {
     width: usize,
     failures_left: usize,
 }
 
-impl Tester for Wide {
+impl Tester for BatchTester {
     fn width(&self) -> usize {
         self.width
     }
@@ -238,7 +238,7 @@ fn shrinking_ends_alike_however_many_are_tested_at_once() {
                 format(text).shrink_with(
                     input.as_bytes(),
                     effort,
-                    &mut Wide {
+                    &mut BatchTester {
                         width,
                         failures_left: 30,
                     },
@@ -269,7 +269,7 @@ fn a_guess_accepts_the_inputs_it_came_from_and_generates() {
         );
         generated(&guess.text, 1, Shape::Sized(5));
     }
-    assert!(guessed >= 25, "{guessed}");
+    assert!(guessed >= 32, "{guessed}");
 }
 
 /// Runs each validator's `complaint` on its inputs, and prints a 1 for each that it accepts.
@@ -282,7 +282,7 @@ for source, inputs in json.load(sys.stdin):
 ";
 
 /// Inputs with small damage: to their bytes, or by a token or a line that takes another's place.
-fn damaged_inputs(format: &Format, dice: &mut Dice) -> Vec<Vec<u8>> {
+fn damaged_inputs(format: &Format, rng: &mut TestRng) -> Vec<Vec<u8>> {
     let pieces: [&[u8]; 14] = [
         b"",
         b"0",
@@ -308,7 +308,7 @@ fn damaged_inputs(format: &Format, dice: &mut Dice) -> Vec<Vec<u8>> {
                 .split_inclusive(|byte| separators.contains(byte))
                 .collect();
             if !parts.is_empty() {
-                let (from, to) = (dice.below(parts.len()), dice.below(parts.len()));
+                let (from, to) = (rng.below(parts.len()), rng.below(parts.len()));
                 let moved = [
                     parts[from].trim_ascii_end(),
                     &parts[to][parts[to].len() - 1..],
@@ -319,9 +319,9 @@ fn damaged_inputs(format: &Format, dice: &mut Dice) -> Vec<Vec<u8>> {
             }
         }
         inputs.extend([
-            dice.damage(&valid, &pieces),
-            dice.damage(&valid, &pieces),
-            valid[..dice.below(valid.len() + 1)].to_vec(),
+            rng.damage(&valid, &pieces),
+            rng.damage(&valid, &pieces),
+            valid[..rng.below(valid.len() + 1)].to_vec(),
             valid,
         ]);
     }
@@ -346,13 +346,13 @@ fn the_standalone_validator_agrees_with_the_built_in_one() {
     };
     let arithmetic = "n:1..200 k:-4..4 where k!=0\nx:n/k..n/k+n%k+9 y:0..min(2^n,9) z:(0-2)^min(n,3)..9\nclass:1..2 None:1..2 r:[\"\\\\]{1..2}";
     let texts: Vec<_> = all_formats().chain([arithmetic]).collect();
-    let mut dice = Dice(4);
+    let mut rng = TestRng(4);
     let jobs: Vec<_> = texts
         .iter()
         .map(|text| {
             (
                 crate::standalone_validator(&format(text), &[], false),
-                damaged_inputs(&format(text), &mut dice),
+                damaged_inputs(&format(text), &mut rng),
             )
         })
         .collect();

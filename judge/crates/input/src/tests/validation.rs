@@ -1,3 +1,5 @@
+//! Which inputs are valid, and the messages for those that are not.
+
 use super::{Coverage, complaint, format};
 
 #[test]

@@ -3,32 +3,32 @@
 use std::cmp::Ordering;
 use std::io::BufRead;
 
+use super::lines::TokenEnd;
 use super::token::{self, quote};
-use super::{Invalid, Validator, spelled};
-use crate::expr::add;
-use crate::seen::Seen;
-use crate::syntax::{Array, Field, Kind, Order};
-use crate::table::Elements;
-use crate::writer::spelling;
+use super::{FormatValidator, InvalidInput, formula_text};
+use crate::expr::{Elements, add};
+use crate::support::{StringSet, value_text};
+use crate::syntax::{Array, Field, FieldKind, SortOrder};
 
-/// Follows the elements of a distinct or sorted array.
+/// The earlier elements of a distinct or sorted array.
 #[derive(Default)]
-struct History {
-    seen: Seen,
+struct EarlierElements {
+    seen: StringSet,
     previous: Option<Vec<u8>>,
 }
 
-impl History {
-    /// What is wrong with the next element. Elements compare as the bytes of their keys do.
-    fn flaw(&mut self, array: &Array, key: &[u8]) -> Option<&'static str> {
+impl EarlierElements {
+    /// Adds the next element, and returns the rule that it breaks. Elements compare as their keys
+    /// do.
+    fn add(&mut self, array: &Array, key: &[u8]) -> Option<&'static str> {
         if let Some(order) = array.order {
             let step = self.previous.as_deref().map(|previous| key.cmp(previous));
             key.clone_into(self.previous.get_or_insert_default());
             match (order, step) {
-                (Order::Ascending, Some(Ordering::Less)) => {
+                (SortOrder::Ascending, Some(Ordering::Less)) => {
                     return Some("less than the one before, but the array is sorted");
                 }
-                (Order::Descending, Some(Ordering::Greater)) => {
+                (SortOrder::Descending, Some(Ordering::Greater)) => {
                     return Some("more than the one before, but the array is descending");
                 }
                 _ => {}
@@ -39,12 +39,12 @@ impl History {
     }
 }
 
-impl<R: BufRead> Validator<'_, R> {
-    pub(super) fn field(&mut self, field: &Field) -> Result<(), Invalid> {
+impl<R: BufRead> FormatValidator<'_, R> {
+    pub(super) fn field(&mut self, field: &Field) -> Result<(), InvalidInput> {
         match &field.array {
             Some(array) => self.array(field, array),
-            // The repeat that it counts finds its value.
-            None if matches!(field.kind, Kind::Rounds) => Ok(()),
+            // The repeat that follows finds this value, by counting its rounds.
+            None if matches!(field.kind, FieldKind::Rounds) => Ok(()),
             None => {
                 self.value(field, None)?;
                 if self.format.counts_per_string(field) {
@@ -55,26 +55,26 @@ impl<R: BufRead> Validator<'_, R> {
         }
     }
 
-    fn array(&mut self, field: &Field, array: &Array) -> Result<(), Invalid> {
-        let mut history = History::default();
-        let positions = self.positions(&array.extent)?;
+    fn array(&mut self, field: &Field, array: &Array) -> Result<(), InvalidInput> {
+        let mut earlier = EarlierElements::default();
+        let positions = self.positions(&array.header)?;
         let mut elements = Elements::new(positions.start, Vec::new());
-        self.begin_rounds(&array.extent)?;
+        self.begin_rounds(&array.header)?;
         for position in positions {
-            self.set_index(&array.extent, position);
+            self.set_index(&array.header, position);
             let progress = self.lines.progress();
             let value = self.value(field, Some(position))?;
-            let flaw = match field.kind {
-                Kind::Text(_) => history.flaw(array, self.lines.token()),
+            let problem = match field.kind {
+                FieldKind::Text(_) => earlier.add(array, self.lines.token()),
                 // Flipping the sign bit makes the bytes sort as the numbers do.
-                _ => history.flaw(array, &(value ^ i128::MIN).to_be_bytes()),
+                _ => earlier.add(array, &(value ^ i128::MIN).to_be_bytes()),
             };
-            if let Some(flaw) = flaw {
+            if let Some(problem) = problem {
                 let (name, found) = (label(field, Some(position)), quote(self.lines.token()));
-                return Err(self.lines.invalid(format!("{name} is {found}, {flaw}")));
+                return self.fail(format!("{name} is {found}, {problem}"));
             }
             self.block(&array.conditions)?;
-            array.extent.carry(&mut self.values);
+            array.header.carry(&mut self.values);
             if field.is_indexed {
                 elements.values.push(value);
             }
@@ -84,88 +84,84 @@ impl<R: BufRead> Validator<'_, R> {
             }
         }
         self.values.set_elements(field.slot, Some(elements));
-        self.check_quotas(&array.extent.quotas)
+        self.check_quotas(&array.header.quotas)
     }
 
-    fn value(&mut self, field: &Field, position: Option<i128>) -> Result<i128, Invalid> {
-        let (low, high) = (
-            self.evaluate(&field.bounds.low)?,
-            self.evaluate(&field.bounds.high)?,
-        );
-        let (may_be_empty, with_spaces) = match &field.kind {
-            Kind::Text(alphabet) => (low <= 0, alphabet.contains(b' ')),
-            _ => (false, false),
-        };
-        let is_valid = |byte: u8| match &field.kind {
-            Kind::Text(alphabet) => alphabet.contains(byte),
-            _ => byte.is_ascii_digit(),
-        };
-        let is_compared = field
-            .array
-            .as_ref()
-            .is_some_and(|array| array.distinct || array.order.is_some());
-        let is_needed = is_compared || field.is_key || field.is_glued || !field.quotas.is_empty();
-        let may_forget =
-            self.record.is_none() && !is_needed && !matches!(field.kind, Kind::Word(_));
-        if !self
-            .lines
-            .advance(with_spaces, may_forget.then_some(&is_valid))?
-            || (self.lines.token().is_empty() && !may_be_empty)
-        {
+    /// Reads and checks one value. `position` is its index, if it is an array's element.
+    fn value(&mut self, field: &Field, position: Option<i128>) -> Result<i128, InvalidInput> {
+        let low = self.evaluate(&field.bounds.low)?;
+        let high = self.evaluate(&field.bounds.high)?;
+        let may_be_empty = field.kind.is_text() && low <= 0;
+        if !self.next_token(field)? || (self.lines.token().is_empty() && !may_be_empty) {
             return Err(self.lines.missing(&label(field, position)));
         }
-        if field.is_glued {
-            self.lines
-                .cut_token(token::part_length(&field.kind, self.lines.token(), high));
+        if field.joins_next {
+            let length = token::part_length(&field.kind, self.lines.token(), high);
+            self.lines.cut_token(length);
         }
         let token = self.lines.token();
-        let invalid = |flaw: String| {
-            self.lines
-                .invalid(format!("{} {flaw}", label(field, position)))
-        };
         let value = match &field.kind {
-            Kind::Text(alphabet) => token::length(alphabet, token, self.lines.forgotten),
+            FieldKind::Text(alphabet) => token::length(alphabet, token, self.lines.forgotten),
             kind => token::value(kind, token),
         };
-        let value = value.map_err(invalid)?;
-        if value < low || value > high {
-            return Err(invalid(out_of_bounds(
-                field,
-                token,
-                value,
-                if value < low { low } else { high },
-            )));
-        }
-        self.coverage.note_value(field, value, low, high);
-        self.account_for(field, value)?;
-        Ok(value)
+        let problem = match value {
+            Ok(value) if (low..=high).contains(&value) => {
+                self.coverage.note_value(field, value, low, high);
+                self.account_for(field, value)?;
+                return Ok(value);
+            }
+            Ok(value) => out_of_bounds(field, token, value, if value < low { low } else { high }),
+            Err(problem) => problem,
+        };
+        self.fail(format!("{} {problem}", label(field, position)))
     }
 
-    /// Adds the token just read to all that keeps track of its field.
-    fn account_for(&mut self, field: &Field, value: i128) -> Result<(), Invalid> {
+    /// Moves to the field's token, and returns false if the line has ended.
+    fn next_token(&mut self, field: &Field) -> Result<bool, InvalidInput> {
+        let end = match &field.kind {
+            FieldKind::Text(alphabet) if alphabet.contains(b' ') => TokenEnd::EndOfLine,
+            _ => TokenEnd::Space,
+        };
+        let needs_whole_token = self.parsed.is_some()
+            || field.is_distinct_or_sorted()
+            || field.is_key
+            || field.joins_next
+            || !field.quotas.is_empty()
+            || matches!(field.kind, FieldKind::Word(_));
+        if needs_whole_token {
+            return self.lines.advance(end, None);
+        }
+        let is_valid = |byte: u8| match &field.kind {
+            FieldKind::Text(alphabet) => alphabet.contains(byte),
+            _ => byte.is_ascii_digit(),
+        };
+        self.lines.advance(end, Some(&is_valid))
+    }
+
+    /// Adds the value just read to the field's keys, quotas and sums, and to the parsed input.
+    fn account_for(&mut self, field: &Field, value: i128) -> Result<(), InvalidInput> {
         let token = self.lines.token();
 
-        if let Some(record) = &mut self.record {
-            record.values[field.slot].push(value);
-            if let Kind::Text(_) = field.kind {
-                record.letters[field.slot].extend_from_slice(token);
+        if let Some(parsed) = &mut self.parsed {
+            parsed.values[field.slot].push(value);
+            if let FieldKind::Text(_) = field.kind {
+                parsed.letters[field.slot].extend_from_slice(token);
             }
         }
         self.values[field.slot] = value;
-        match &field.kind {
-            // `1.5` and `1.50` are the same.
-            Kind::Decimal(_) if field.is_key => self
-                .spellings
-                .note(field.slot, spelling(&field.kind, value).as_bytes()),
-            _ if field.is_key => self.spellings.note(field.slot, token),
-            _ => {}
+        if field.is_key && matches!(field.kind, FieldKind::Decimal(_)) {
+            // `1.5` and `1.50` are the same key.
+            let text = value_text(&field.kind, value);
+            self.key_values.note(field.slot, text.as_bytes());
+        } else if field.is_key {
+            self.key_values.note(field.slot, token);
         }
         for &quota in &field.quotas {
             let counted = self.format.quotas[quota].counted;
             self.occurrences[quota] += match &field.kind {
-                Kind::Text(alphabet) => {
-                    memchr::memchr_iter(alphabet.letters[counted.low as usize], token).count()
-                        as i128
+                FieldKind::Text(alphabet) => {
+                    let letter = alphabet.letters[counted.low as usize];
+                    memchr::memchr_iter(letter, token).count() as i128
                 }
                 _ => i128::from(counted.holds(value)),
             };
@@ -176,8 +172,11 @@ impl<R: BufRead> Validator<'_, R> {
             let total = &mut self.totals[index];
             total.value = add(total.value, term);
             // A negative term may yet bring the total back, so the verdict waits for the end.
-            total.over_since =
-                (total.value > limit).then(|| total.over_since.unwrap_or(self.lines.number));
+            if total.value <= limit {
+                total.over_since = None;
+            } else if total.over_since.is_none() {
+                total.over_since = Some(self.lines.number);
+            }
         }
         Ok(())
     }
@@ -190,6 +189,7 @@ fn label(field: &Field, position: Option<i128>) -> String {
     }
 }
 
+/// The message for a value that lies beyond `limit`, which is the value of one of its bounds.
 fn out_of_bounds(field: &Field, token: &[u8], value: i128, limit: i128) -> String {
     let (side, bound) = if value < limit {
         ("below its lower", &field.bounds.low)
@@ -197,11 +197,11 @@ fn out_of_bounds(field: &Field, token: &[u8], value: i128, limit: i128) -> Strin
         ("above its upper", &field.bounds.high)
     };
     let bound = match field.kind {
-        Kind::Decimal(_) => spelled(bound, spelling(&field.kind, limit)),
-        _ => spelled(bound, limit),
+        FieldKind::Decimal(_) => formula_text(bound, value_text(&field.kind, limit)),
+        _ => formula_text(bound, limit),
     };
     match field.kind {
-        Kind::Text(_) => format!("has length {value}, {side} bound {bound}"),
+        FieldKind::Text(_) => format!("has length {value}, {side} bound {bound}"),
         _ => format!(
             "is {}, {side} bound {bound}",
             quote(token).trim_matches('`')

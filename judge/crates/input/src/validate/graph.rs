@@ -1,55 +1,50 @@
-//! Checks the rules of a graph once its edges are read. Memory follows the number of edges,
+//! Checks the rules of a graph once its edges are read. Memory use depends on the number of edges,
 //! however many vertices the input claims.
 
 use std::collections::HashSet;
 
-use crate::components::Components;
+use crate::support::UnionFind;
 use crate::syntax::{Edge, GraphRules};
 
-pub struct Flaw {
-    /// The edge to blame, if one alone is.
+pub struct GraphError {
+    /// The position of the edge at fault, if a single edge is.
     pub edge: Option<usize>,
     pub message: String,
 }
 
-pub fn check(vertices: u32, edges: &[Edge], rules: GraphRules) -> Result<(), Flaw> {
-    let blame = |index: usize, flaw: &str| {
+pub fn check(vertices: u32, edges: &[Edge], rules: GraphRules) -> Result<(), GraphError> {
+    let blame = |index: usize, problem: &str| {
         let name = |vertex: u32| i128::from(vertex) + rules.first_vertex();
         let (from, to) = edges[index];
-        Err(Flaw {
+        Err(GraphError {
             edge: Some(index),
-            message: format!("the edge {} {} {flaw}", name(from), name(to)),
+            message: format!("the edge {} {} {problem}", name(from), name(to)),
         })
     };
     let mut seen = HashSet::with_capacity(if rules.simple { edges.len() } else { 0 });
     for (index, &(from, to)) in edges.iter().enumerate() {
-        let key = if rules.directed {
-            (from, to)
-        } else {
-            (from.min(to), from.max(to))
-        };
         if from == to && !rules.allows_loops() {
             return blame(index, "is a loop");
         } else if from > to && rules.ordered {
             return blame(index, "must name its smaller vertex first");
-        } else if rules.simple && !seen.insert(key) {
+        } else if rules.simple && !seen.insert(rules.canonical((from, to))) {
             return blame(index, "repeats an earlier edge");
         }
     }
-    let whole = |message: String| {
-        Err(Flaw {
+    let blame_graph = |message: String| {
+        Err(GraphError {
             edge: None,
             message,
         })
     };
     if rules.connected {
         if edges.len() + 1 < vertices as usize {
-            return whole(format!(
+            return blame_graph(format!(
                 "the graph has too few edges to connect {vertices} vertices"
             ));
         }
         let is_tree = edges.len() + 1 == vertices as usize;
-        let mut components = Components::new(vertices);
+        let mut components = UnionFind::new(vertices);
         for (index, &(from, to)) in edges.iter().enumerate() {
             if !components.join(from, to) && is_tree {
                 return blame(index, "closes a cycle, so the edges do not form a tree");
@@ -60,18 +55,18 @@ pub fn check(vertices: u32, edges: &[Edge], rules: GraphRules) -> Result<(), Fla
         {
             let first = rules.first_vertex();
             let apart = i128::from(apart) + first;
-            return whole(format!(
+            return blame_graph(format!(
                 "the graph is not connected: no path joins {first} and {apart}"
             ));
         }
     }
     if rules.acyclic && has_cycle(vertices, edges) {
-        return whole("the graph has a cycle".to_owned());
+        return blame_graph("the graph has a cycle".to_owned());
     }
     Ok(())
 }
 
-/// Peels off vertices that nothing points to; a cycle is what stops that.
+/// Kahn's algorithm: removes vertices that no edge points to, until only cycles could be left.
 fn has_cycle(vertices: u32, edges: &[Edge]) -> bool {
     let (vertices, mut edges) = without_most_isolated(vertices as usize, edges);
     edges.sort_unstable();
@@ -98,7 +93,8 @@ fn has_cycle(vertices: u32, edges: &[Edge]) -> bool {
     incoming.iter().any(|&count| count > 0)
 }
 
-/// Renumbers a graph that has far more vertices than its edges touch.
+/// Renumbers a graph that has far more vertices than its edges touch. Returns the new number of
+/// vertices, and the edges.
 fn without_most_isolated(vertices: usize, edges: &[Edge]) -> (usize, Vec<Edge>) {
     if vertices <= 2 * edges.len() {
         return (vertices, edges.to_vec());
@@ -106,11 +102,6 @@ fn without_most_isolated(vertices: usize, edges: &[Edge]) -> (usize, Vec<Edge>) 
     let mut touched: Vec<u32> = edges.iter().flat_map(|&(from, to)| [from, to]).collect();
     touched.sort_unstable();
     let rank = |vertex| touched.partition_point(|&other| other < vertex) as u32;
-    (
-        touched.len(),
-        edges
-            .iter()
-            .map(|&(from, to)| (rank(from), rank(to)))
-            .collect(),
-    )
+    let renumbered = edges.iter().map(|&(from, to)| (rank(from), rank(to)));
+    (touched.len(), renumbered.collect())
 }

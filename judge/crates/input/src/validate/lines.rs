@@ -1,42 +1,56 @@
 //! Splits the input into lines, and lines into tokens with exactly one space between them.
+//!
+//! An input may be one huge line, or one huge token, so neither is always kept whole. A line is
+//! read in pieces, and the tokens already read are dropped. The middle of a very long token is
+//! checked as it arrives and then *forgotten*, which leaves only its length.
 
 use std::io::BufRead;
 
-use super::Invalid;
+use super::InvalidInput;
 use super::token::{TOKEN_START, quote};
+use crate::syntax::Until;
 
-/// A longer line is read, and forgotten, piece by piece.
+/// How many bytes of a line are read at a time. Tests use a tiny size, to meet every boundary.
 const PIECE: usize = if cfg!(test) { 3 } else { 1 << 16 };
 
-/// How much an error may want to quote of the rest of a line.
+/// How much of the rest of a line an error message may need.
 const QUOTED: usize = 256;
 
-pub struct Lines<R> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum TokenEnd {
+    Space,
+    /// For a string that may hold spaces.
+    EndOfLine,
+}
+
+pub struct LineReader<R> {
     reader: R,
     /// The current line, without its newline. Past the end of the input lines are blank, since
     /// blank lines at the end may have been left out.
     line: Vec<u8>,
     /// The current line's number, from 1.
     pub number: usize,
-    /// How many lines the input really had so far.
+    /// How many lines have been read, without the blank lines assumed past the end.
     pub lines_read: usize,
+    /// The current line has been started and not yet ended.
     is_loaded: bool,
     /// `line` reaches to the end of the line.
     is_whole: bool,
-    /// No part of a line is forgotten, for a caller that needs all of it.
+    /// Set by a caller that needs the whole line, so that nothing is dropped or forgotten.
     pub keeps_lines: bool,
-    /// How many bytes of the token were checked and forgotten, after its start.
+    /// How many bytes from the middle of the current token were checked and forgotten.
     pub forgotten: usize,
-    /// Where the last token started and ended, once the line has given one.
+    /// The start and the end of the current token in `line`, once the line has given a token.
     token: Option<(usize, usize)>,
-    /// That token was only a part, and the next starts right after it.
+    /// The current token is only a part of a `token { ... }`, and the next part starts right after
+    /// it.
     is_cut: bool,
     tokens_read: usize,
 }
 
-impl<R: BufRead> Lines<R> {
+impl<R: BufRead> LineReader<R> {
     pub fn new(reader: R) -> Self {
-        Lines {
+        LineReader {
             reader,
             line: Vec::new(),
             number: 0,
@@ -51,14 +65,15 @@ impl<R: BufRead> Lines<R> {
         }
     }
 
-    pub fn invalid(&self, message: String) -> Invalid {
-        Invalid {
+    pub fn invalid(&self, message: String) -> InvalidInput {
+        InvalidInput {
             line: self.number.max(1),
             message,
         }
     }
 
-    fn load(&mut self) -> Result<(), Invalid> {
+    /// Starts the next line, unless a line is in progress.
+    fn load(&mut self) -> Result<(), InvalidInput> {
         if self.is_loaded {
             return Ok(());
         }
@@ -66,11 +81,13 @@ impl<R: BufRead> Lines<R> {
         self.number += 1;
         self.is_loaded = true;
         self.token = None;
-        self.lines_read += usize::from(self.read_piece()? > 0);
+        if self.read_piece()? > 0 {
+            self.lines_read += 1;
+        }
         Ok(())
     }
 
-    fn read_piece(&mut self) -> Result<usize, Invalid> {
+    fn read_piece(&mut self) -> Result<usize, InvalidInput> {
         let read =
             std::io::Read::take(&mut self.reader, PIECE as u64).read_until(b'\n', &mut self.line);
         let length =
@@ -79,7 +96,7 @@ impl<R: BufRead> Lines<R> {
         Ok(length)
     }
 
-    fn read_up_to(&mut self, length: usize) -> Result<(), Invalid> {
+    fn read_up_to(&mut self, length: usize) -> Result<(), InvalidInput> {
         while !self.is_whole && self.line.len() < length {
             self.read_piece()?;
         }
@@ -88,7 +105,11 @@ impl<R: BufRead> Lines<R> {
 
     /// The number of the line that the next value is on.
     pub fn next_number(&self) -> usize {
-        self.number + usize::from(!self.is_loaded)
+        if self.is_loaded {
+            self.number
+        } else {
+            self.number + 1
+        }
     }
 
     /// The line being read, or the one just ended.
@@ -102,19 +123,20 @@ impl<R: BufRead> Lines<R> {
     }
 
     /// The first token of the next line, which stays unread.
-    pub fn peek(&mut self) -> Result<&[u8], Invalid> {
+    pub fn peek(&mut self) -> Result<&[u8], InvalidInput> {
         self.load()?;
-        let end = self.token_end(0, false, None)?;
+        let end = self.token_end(0, TokenEnd::Space, None)?;
         Ok(&self.line[..end])
     }
 
-    /// Moves to the next token, which may be empty. `false` if the line has ended. Unless the caller needs
-    /// all of the token, `is_valid` says which bytes a very long one may have.
+    /// Moves to the next token, which may be empty. Returns false if the line has ended.
+    ///
+    /// With `is_valid`, the middle of a very long token is checked by that function and forgotten.
     pub fn advance(
         &mut self,
-        with_spaces: bool,
+        ends_at: TokenEnd,
         is_valid: Option<&dyn Fn(u8) -> bool>,
-    ) -> Result<bool, Invalid> {
+    ) -> Result<bool, InvalidInput> {
         self.load()?;
         let mut start = self.next_start();
         self.is_cut = false;
@@ -127,15 +149,21 @@ impl<R: BufRead> Lines<R> {
             start = 1;
         }
         self.forgotten = 0;
-        let end = self.token_end(start, with_spaces, is_valid.filter(|_| !self.keeps_lines))?;
+        let is_valid = if self.keeps_lines { None } else { is_valid };
+        let end = self.token_end(start, ends_at, is_valid)?;
         self.token = Some((start, end));
-        self.tokens_read += usize::from(end > start);
+        if end > start {
+            self.tokens_read += 1;
+        }
         Ok(true)
     }
 
     fn next_start(&self) -> usize {
-        self.token
-            .map_or(0, |(_, end)| end + usize::from(!self.is_cut))
+        match self.token {
+            None => 0,
+            Some((_, end)) if self.is_cut => end,
+            Some((_, end)) => end + 1,
+        }
     }
 
     /// Leaves all but the first `length` bytes of the token for the next one.
@@ -144,35 +172,34 @@ impl<R: BufRead> Lines<R> {
         self.is_cut = true;
     }
 
-    /// Whether the next line is `text`; or the next token, `within_line`. It stays unread.
-    pub fn is_next(&mut self, text: &[u8], within_line: bool) -> Result<bool, Invalid> {
+    /// Whether the sentinel of `until` comes next. The sentinel stays unread.
+    pub fn is_at_sentinel(&mut self, until: &Until) -> Result<bool, InvalidInput> {
         self.load()?;
-        let start = self.next_start();
-        self.read_up_to(start + text.len() + 1)?;
-        let after = self
-            .line
-            .get(start..)
-            .unwrap_or_default()
-            .strip_prefix(text);
-        Ok(after.is_some_and(|after| {
-            after.is_empty() || within_line && !text.is_empty() && after[0] == b' '
-        }))
+        let (start, sentinel) = (self.next_start(), until.sentinel.as_bytes());
+        self.read_up_to(start + sentinel.len() + 1)?;
+        let rest = self.line.get(start..).unwrap_or_default();
+        Ok(match rest.strip_prefix(sentinel) {
+            Some([]) => true,
+            Some([b' ', ..]) => until.is_inline && !sentinel.is_empty(),
+            _ => false,
+        })
     }
 
-    /// Grows whenever something has really been read.
+    /// A number that grows whenever a real line or a non-empty token is read.
     pub fn progress(&self) -> usize {
         self.lines_read + self.tokens_read
     }
 
+    /// Reads on until the token at `start` ends, and returns that position in `line`.
     fn token_end(
         &mut self,
         start: usize,
-        with_spaces: bool,
+        ends_at: TokenEnd,
         is_valid: Option<&dyn Fn(u8) -> bool>,
-    ) -> Result<usize, Invalid> {
+    ) -> Result<usize, InvalidInput> {
         let mut from = start;
         loop {
-            if !with_spaces
+            if ends_at == TokenEnd::Space
                 && let Some(length) = self.line[from..].iter().position(|&byte| byte == b' ')
             {
                 return Ok(from + length);
@@ -182,7 +209,7 @@ impl<R: BufRead> Lines<R> {
             }
             if let (Some(is_valid), Some(middle)) = (is_valid, self.line.get(start + TOKEN_START..))
             {
-                // What is here already is enough to refuse it.
+                // One invalid byte is enough to refuse the token, so the rest is not needed.
                 if !middle.iter().all(|byte| is_valid(*byte)) {
                     return Ok(self.line.len());
                 }
@@ -195,7 +222,7 @@ impl<R: BufRead> Lines<R> {
     }
 
     /// The error for a token that is absent or empty.
-    pub fn missing(&self, expected: &str) -> Invalid {
+    pub fn missing(&self, expected: &str) -> InvalidInput {
         let found = if self.number > self.lines_read {
             "the end of the input"
         } else if self.line.is_empty() {
@@ -208,7 +235,8 @@ impl<R: BufRead> Lines<R> {
         self.invalid(format!("expected {expected}, found {found}"))
     }
 
-    pub fn end_line(&mut self) -> Result<(), Invalid> {
+    /// Checks that nothing is left on the line.
+    pub fn end_line(&mut self) -> Result<(), InvalidInput> {
         self.load()?;
         self.is_loaded = false;
         let end = self.token.map_or(0, |(_, end)| end);
@@ -223,7 +251,8 @@ impl<R: BufRead> Lines<R> {
         }))
     }
 
-    pub fn end_input(&mut self) -> Result<(), Invalid> {
+    /// Checks that only blank lines are left.
+    pub fn end_input(&mut self) -> Result<(), InvalidInput> {
         while self.number <= self.lines_read {
             self.load()?;
             self.is_loaded = false;

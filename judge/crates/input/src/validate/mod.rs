@@ -1,21 +1,31 @@
 //! Walks a format and an input together, stopping at the first disagreement.
+//!
+//! Start at `FormatValidator::block`. `lines` splits the input into tokens and `token` reads one,
+//! while `field`, `repeat` and `graph` each check one kind of node. A walk also notes which bounds
+//! the input reaches (`coverage`) and, if asked, keeps its values (`parsed`).
+//!
+//! `standalone` checks the same rules in Python, so change the two together.
 
+mod coverage;
 mod field;
 mod graph;
 mod lines;
+mod parsed;
 mod repeat;
+mod test_cases;
 mod token;
 
 use std::fmt::Display;
 use std::io::BufRead;
 use std::ops::Range;
 
-use super::record::Record;
-use super::seen::Spellings;
-use super::syntax::{Branch, Extent, Formula, Graph, Kind, MAX_VERTICES, Node};
-use super::table::Table;
-use super::{Coverage, Format};
-use lines::Lines;
+use crate::expr::SlotTable;
+use crate::support::KeyValues;
+use crate::syntax::{Branch, FieldKind, Format, Formula, Graph, LoopHeader, MAX_VERTICES, Node};
+pub use coverage::Coverage;
+use lines::{LineReader, TokenEnd};
+pub use parsed::ParsedInput;
+pub use test_cases::TestCases;
 
 /// Rounds that read nothing are not bounded by the input's length, so they need their own bound.
 const MAX_EMPTY_ROUNDS: usize = 2_000_000;
@@ -23,48 +33,49 @@ const MAX_EMPTY_ROUNDS: usize = 2_000_000;
 /// Why an input does not fit its format.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {message}")]
-pub struct Invalid {
+pub struct InvalidInput {
     line: usize,
     message: String,
 }
 
-struct Validator<'a, R> {
+struct FormatValidator<'a, R> {
     format: &'a Format,
-    lines: Lines<R>,
+    lines: LineReader<R>,
     /// By slot: the latest value read.
-    values: Table<i128>,
-    spellings: Spellings,
-    /// By quota: how many it has counted in its scope.
+    values: SlotTable<i128>,
+    key_values: KeyValues,
+    /// By quota: how many values it has counted in its current scope.
     occurrences: Vec<i128>,
-    totals: Vec<Total>,
+    /// By sum.
+    totals: Vec<RunningSum>,
     empty_rounds: usize,
     coverage: Coverage,
-    record: Option<&'a mut Record>,
+    parsed: Option<&'a mut ParsedInput>,
 }
 
 #[derive(Clone, Default)]
-struct Total {
+struct RunningSum {
     value: i128,
-    /// The line on which it went over its limit.
+    /// The line on which the sum went over its limit.
     over_since: Option<usize>,
 }
 
-/// Returns what the input reaches, and fills `record` with what it holds.
+/// Returns which bounds the input reaches, and fills `parsed` with its values.
 pub fn validate(
     format: &Format,
     input: impl BufRead,
-    record: Option<&mut Record>,
-) -> Result<Coverage, Invalid> {
-    let mut validator = Validator {
+    parsed: Option<&mut ParsedInput>,
+) -> Result<Coverage, InvalidInput> {
+    let mut validator = FormatValidator {
         format,
-        lines: Lines::new(input),
+        lines: LineReader::new(input),
         values: format.fields.iter().map(|_| 0).collect(),
-        spellings: Spellings::default(),
+        key_values: KeyValues::default(),
         occurrences: vec![0; format.quotas.len()],
-        totals: vec![Total::default(); format.sums.len()],
+        totals: vec![RunningSum::default(); format.sums.len()],
         empty_rounds: 0,
         coverage: Coverage::default(),
-        record,
+        parsed,
     };
     validator.block(&format.nodes)?;
     validator.check_sums()?;
@@ -72,26 +83,32 @@ pub fn validate(
     Ok(validator.coverage)
 }
 
-/// A bound as the format spells it, and its value unless that is plain to see.
-fn spelled(formula: &Formula, value: impl Display) -> String {
+/// The values of the input, if it is valid.
+pub fn read(format: &Format, input: &[u8]) -> Option<ParsedInput> {
+    let mut parsed = ParsedInput::new(format);
+    validate(format, input, Some(&mut parsed)).ok()?;
+    Some(parsed)
+}
+
+/// A formula for a message: `100` for a constant, and `2*n = 14` for anything else.
+fn formula_text(formula: &Formula, value: impl Display) -> String {
     if formula.expr.is_constant() {
         formula.text.clone()
     } else {
-        format!("{} = {value}", formula.text)
+        format!("{formula} = {value}")
     }
 }
 
-impl<R: BufRead> Validator<'_, R> {
-    fn block(&mut self, nodes: &[Node]) -> Result<(), Invalid> {
+impl<R: BufRead> FormatValidator<'_, R> {
+    fn block(&mut self, nodes: &[Node]) -> Result<(), InvalidInput> {
         for node in nodes {
             match node {
                 Node::Field(slot) => self.field(&self.format.fields[*slot])?,
                 Node::EndLine => self.lines.end_line()?,
-                Node::Where(condition) if condition.holds(&self.values) => {}
                 Node::Where(condition) => {
-                    return Err(self
-                        .lines
-                        .invalid(format!("`{}` does not hold", condition.text)));
+                    if !condition.holds(&self.values) {
+                        return self.fail(format!("`{}` does not hold", condition.text));
+                    }
                 }
                 Node::Repeat(repeat) => self.repeat(repeat)?,
                 Node::Either(branches) => self.either(branches)?,
@@ -101,76 +118,79 @@ impl<R: BufRead> Validator<'_, R> {
         Ok(())
     }
 
-    fn evaluate(&self, formula: &Formula) -> Result<i128, Invalid> {
+    /// Refuses the input at the current line.
+    fn fail<T>(&self, message: String) -> Result<T, InvalidInput> {
+        Err(self.lines.invalid(message))
+    }
+
+    fn evaluate(&self, formula: &Formula) -> Result<i128, InvalidInput> {
         formula.expr.value(&self.values).ok_or_else(|| {
             self.lines.invalid(format!(
-                "`{}` divides by zero, has a negative exponent or lies outside an array",
-                formula.text
+                "`{formula}` divides by zero, has a negative exponent or lies outside an array"
             ))
         })
     }
 
-    fn count(&self, formula: &Formula) -> Result<i128, Invalid> {
+    fn count(&self, formula: &Formula) -> Result<i128, InvalidInput> {
         match self.evaluate(formula)? {
             count @ 0.. => Ok(count),
-            count => Err(self
-                .lines
-                .invalid(format!("the count {} is negative", spelled(formula, count)))),
+            count => self.fail(format!(
+                "the count {} is negative",
+                formula_text(formula, count)
+            )),
         }
     }
 
-    fn positions(&self, extent: &Extent) -> Result<Range<i128>, Invalid> {
-        let count = self.count(&extent.count)?;
-        // The count was computed from the first position, so that has a value.
-        let first = extent.first(&self.format.fields, &self.values).unwrap_or(1);
+    /// The values that a loop's index takes.
+    fn positions(&self, header: &LoopHeader) -> Result<Range<i128>, InvalidInput> {
+        let count = self.count(&header.count)?;
+        // The count was computed from the first position, so that position has a value.
+        let first = self.format.first_position(header, &self.values);
+        let first = first.unwrap_or(1);
         Ok(first..first + count)
     }
 
-    fn set_index(&mut self, extent: &Extent, position: i128) {
-        if let Some(index) = extent.index {
+    fn set_index(&mut self, header: &LoopHeader, position: i128) {
+        if let Some(index) = header.index {
             self.values[index] = position;
         }
     }
 
-    fn note_round(&mut self, progress_before: usize) -> Result<(), Invalid> {
-        self.empty_rounds += usize::from(self.lines.progress() == progress_before);
+    /// Ends a round, and refuses the input if too many rounds have read nothing.
+    fn note_round(&mut self, progress_before: usize) -> Result<(), InvalidInput> {
+        if self.lines.progress() == progress_before {
+            self.empty_rounds += 1;
+        }
         if self.empty_rounds > MAX_EMPTY_ROUNDS {
-            return Err(self
-                .lines
-                .invalid(format!("over {MAX_EMPTY_ROUNDS} repeats read nothing")));
+            return self.fail(format!("over {MAX_EMPTY_ROUNDS} repeats read nothing"));
         }
         Ok(())
     }
 
-    fn either(&mut self, branches: &[Branch]) -> Result<(), Invalid> {
+    fn either(&mut self, branches: &[Branch]) -> Result<(), InvalidInput> {
         let opener = self.lines.peek()?;
         let opens = |branch: &Branch| branch.openers.iter().any(|word| word.as_bytes() == opener);
         let Some(taken) = branches.iter().position(opens) else {
-            let words: Vec<String> = branches
-                .iter()
-                .flat_map(|branch| branch.openers.clone())
-                .collect();
-            let expected = token::one_of(&words);
+            let words = branches.iter().flat_map(|branch| branch.openers.clone());
+            let expected = token::one_of(&Vec::from_iter(words));
             if opener.is_empty() {
                 return Err(self.lines.missing(&expected));
             }
             let found = token::quote(opener);
-            return Err(self
-                .lines
-                .invalid(format!("expected {expected}, found {found}")));
+            return self.fail(format!("expected {expected}, found {found}"));
         };
-        if let Some(record) = &mut self.record {
-            record.branches.push(taken);
+        if let Some(parsed) = &mut self.parsed {
+            parsed.branches.push(taken);
         }
         self.block(&branches[taken].body)
     }
 
-    fn graph(&mut self, graph: &Graph) -> Result<(), Invalid> {
+    fn graph(&mut self, graph: &Graph) -> Result<(), InvalidInput> {
         let vertices = self.count(&graph.vertices)?;
         if vertices > MAX_VERTICES {
-            return Err(self.lines.invalid(format!(
+            return self.fail(format!(
                 "a graph may have {MAX_VERTICES} vertices, not {vertices}"
-            )));
+            ));
         }
         let count = self.count(&graph.edges)?;
         let line_before = self.lines.next_number() - 1;
@@ -180,47 +200,40 @@ impl<R: BufRead> Validator<'_, R> {
             edges.push((self.vertex(first, vertices)?, self.vertex(first, vertices)?));
             self.block(&graph.tail)?;
         }
-        graph::check(vertices as u32, &edges, graph.rules).map_err(|flaw| Invalid {
-            line: flaw
+        graph::check(vertices as u32, &edges, graph.rules).map_err(|problem| InvalidInput {
+            line: problem
                 .edge
                 .map_or(self.lines.number.max(1), |edge| line_before + edge + 1),
-            message: flaw.message,
+            message: problem.message,
         })?;
-        if let Some(record) = &mut self.record {
-            record.edges.extend(edges);
+        if let Some(parsed) = &mut self.parsed {
+            parsed.edges.extend(edges);
         }
         Ok(())
     }
 
-    fn vertex(&mut self, first: i128, vertices: i128) -> Result<u32, Invalid> {
-        if !self
-            .lines
-            .advance(false, Some(&|byte| byte.is_ascii_digit()))?
-            || self.lines.token().is_empty()
-        {
+    /// Reads a vertex, and returns its number counted from 0.
+    fn vertex(&mut self, first: i128, vertices: i128) -> Result<u32, InvalidInput> {
+        let is_digit = |byte: u8| byte.is_ascii_digit();
+        if !self.lines.advance(TokenEnd::Space, Some(&is_digit))? || self.lines.token().is_empty() {
             return Err(self.lines.missing("a vertex"));
         }
         let token = self.lines.token();
-        let flaw = match token::value(&Kind::Integer, token) {
-            Ok(vertex) if (first..first + vertices).contains(&vertex) => {
-                return Ok((vertex - first) as u32);
-            }
-            Ok(_) => format!(
-                "is {}, outside {first}..{}",
-                token::quote(token),
-                first + vertices - 1
-            ),
-            Err(flaw) => flaw,
+        let last = first + vertices - 1;
+        let problem = match token::value(&FieldKind::Integer, token) {
+            Ok(vertex) if (first..=last).contains(&vertex) => return Ok((vertex - first) as u32),
+            Ok(_) => format!("is {}, outside {first}..{last}", token::quote(token)),
+            Err(problem) => problem,
         };
-        Err(self.lines.invalid(format!("a vertex {flaw}")))
+        self.fail(format!("a vertex {problem}"))
     }
 
-    fn check_sums(&mut self) -> Result<(), Invalid> {
+    fn check_sums(&mut self) -> Result<(), InvalidInput> {
         for (index, sum) in self.format.sums.iter().enumerate() {
             let (total, limit) = (&self.totals[index], self.evaluate(&sum.limit)?);
             if total.value > limit {
-                let (term, limit) = (&sum.term.text, spelled(&sum.limit, limit));
-                return Err(Invalid {
+                let (term, limit) = (&sum.term.text, formula_text(&sum.limit, limit));
+                return Err(InvalidInput {
                     line: total.over_since.unwrap_or(1),
                     message: format!(
                         "the sum of `{term}` passes its limit {limit} and ends at {}",
@@ -232,11 +245,4 @@ impl<R: BufRead> Validator<'_, R> {
         }
         Ok(())
     }
-}
-
-/// What the input holds, if it is valid.
-pub fn read(format: &Format, input: &[u8]) -> Option<Record> {
-    let mut record = Record::new(format);
-    validate(format, input, Some(&mut record)).ok()?;
-    Some(record)
 }

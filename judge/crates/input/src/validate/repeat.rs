@@ -1,39 +1,30 @@
-//! Validates what goes round: repeats, and what arrays share with them.
+//! Validates repeats, and the parts of a loop that arrays have too: `prev` and quotas.
 
 use std::io::BufRead;
 
-use super::{Invalid, Validator, spelled, token};
-use crate::seen::Seen;
-use crate::syntax::{Extent, Node, Repeat, Until};
+use super::{FormatValidator, InvalidInput, formula_text, token};
+use crate::expr::FieldSlot;
+use crate::support::StringSet;
+use crate::syntax::{LoopHeader, Node, Repeat, Until};
 
-impl<R: BufRead> Validator<'_, R> {
-    pub(super) fn repeat(&mut self, repeat: &Repeat) -> Result<(), Invalid> {
-        let mut lines = Seen::default();
-        let mut keys = Vec::from_iter(repeat.keys.iter().map(|_| Seen::default()));
+impl<R: BufRead> FormatValidator<'_, R> {
+    pub(super) fn repeat(&mut self, repeat: &Repeat) -> Result<(), InvalidInput> {
+        let mut lines = StringSet::default();
+        let mut keys = Vec::from_iter(repeat.keys.iter().map(|_| StringSet::default()));
         let first_line = self.lines.next_number();
         let positions = match &repeat.until {
             Some(_) => 1..i128::MAX,
-            None => self.positions(&repeat.extent)?,
+            None => self.positions(&repeat.header)?,
         };
-        self.begin_rounds(&repeat.extent)?;
-        let is_outermost = self
-            .format
-            .nodes
-            .iter()
-            .any(|node| matches!(node, Node::Repeat(outer) if std::ptr::eq(outer, repeat)));
-        let note_line = |this: &mut Self| {
-            if let (true, Some(record)) = (is_outermost, &mut this.record) {
-                record.round_lines.push(this.lines.next_number());
-            }
-        };
-        note_line(self);
+        self.begin_rounds(&repeat.header)?;
+        self.note_round_start(repeat);
         for position in positions {
             if let Some(until) = &repeat.until
                 && self.has_ended(until, position - 1)?
             {
                 break;
             }
-            self.set_index(&repeat.extent, position);
+            self.set_index(&repeat.header, position);
             let progress = self.lines.progress();
             let kept_lines = self.lines.keeps_lines;
             self.lines.keeps_lines |= repeat.distinct;
@@ -44,88 +35,87 @@ impl<R: BufRead> Validator<'_, R> {
                 && let Err(round) = lines.add(self.lines.line())
             {
                 let (line, earlier) = (token::quote(self.lines.line()), first_line + round);
-                return Err(self.lines.invalid(format!(
+                return self.fail(format!(
                     "{line} repeats line {earlier}, but the lines are distinct"
-                )));
+                ));
             }
             for (columns, seen) in repeat.keys.iter().zip(&mut keys) {
-                let key = self.spellings.key(columns);
+                let key = self.key_values.key(columns);
                 if let Err(round) = seen.add(&key) {
-                    let names = Vec::from_iter(
-                        columns
-                            .iter()
-                            .map(|&slot| self.format.fields[slot].name.as_str()),
-                    )
-                    .join(",");
+                    let name = |&slot: &FieldSlot| self.format.fields[slot].name.as_str();
+                    let names = Vec::from_iter(columns.iter().map(name)).join(",");
                     let (key, round) = (token::quote(&key), round + 1);
-                    return Err(self.lines.invalid(format!(
+                    return self.fail(format!(
                         "`{names}` is {key} as in round {round}, but must be distinct"
-                    )));
+                    ));
                 }
             }
-            repeat.extent.carry(&mut self.values);
-            note_line(self);
+            repeat.header.carry(&mut self.values);
+            self.note_round_start(repeat);
         }
-        self.check_quotas(&repeat.extent.quotas)
+        self.check_quotas(&repeat.header.quotas)
     }
 
-    /// Whether the sentinel is next, after this many rounds.
-    fn has_ended(&mut self, until: &Until, rounds: i128) -> Result<bool, Invalid> {
+    /// Notes the line on which the next round of a top-level repeat would start.
+    fn note_round_start(&mut self, repeat: &Repeat) {
+        let is_this = |node: &Node| matches!(node, Node::Repeat(it) if std::ptr::eq(it, repeat));
+        if let Some(parsed) = &mut self.parsed
+            && self.format.nodes.iter().any(is_this)
+        {
+            parsed.round_lines.push(self.lines.next_number());
+        }
+    }
+
+    /// Whether the sentinel comes next. Fails if `rounds` is too few to end, or too many to go on.
+    fn has_ended(&mut self, until: &Until, rounds: i128) -> Result<bool, InvalidInput> {
         let field = &self.format.fields[until.rounds];
-        let (low, high) = (
-            self.evaluate(&field.bounds.low)?,
-            self.evaluate(&field.bounds.high)?,
-        );
+        let low = self.evaluate(&field.bounds.low)?;
+        let high = self.evaluate(&field.bounds.high)?;
         let end = match until.sentinel.as_str() {
             "" => "the end".to_owned(),
             sentinel => token::quote(sentinel.as_bytes()),
         };
-        if !self
-            .lines
-            .is_next(until.sentinel.as_bytes(), until.is_inline)?
-        {
+        if !self.lines.is_at_sentinel(until)? {
             if self.lines.number > self.lines.lines_read {
                 return Err(self.lines.missing(&end));
             }
             if rounds >= high {
-                let most = spelled(&field.bounds.high, high);
-                return Err(self
-                    .lines
-                    .invalid(format!("expected {end}: there may be only {most} rounds")));
+                let most = formula_text(&field.bounds.high, high);
+                return self.fail(format!("expected {end}: there may be only {most} rounds"));
             }
             return Ok(false);
         }
         if rounds < low || rounds > high {
-            let least = spelled(&field.bounds.low, low);
-            return Err(self.lines.invalid(format!(
+            let least = formula_text(&field.bounds.low, low);
+            return self.fail(format!(
                 "{end} comes after {rounds} of at least {least} rounds"
-            )));
+            ));
         }
         self.coverage.note_value(field, rounds, low, high);
-        if let Some(record) = &mut self.record {
-            record.values[field.slot].push(rounds);
+        if let Some(parsed) = &mut self.parsed {
+            parsed.values[field.slot].push(rounds);
         }
         Ok(true)
     }
 
-    pub(super) fn begin_rounds(&mut self, extent: &Extent) -> Result<(), Invalid> {
-        let no_value = || "what `prev` gives in the first round has no value".to_owned();
-        extent
-            .begin(&mut self.values)
-            .ok_or_else(|| self.lines.invalid(no_value()))
+    pub(super) fn begin_rounds(&mut self, header: &LoopHeader) -> Result<(), InvalidInput> {
+        match header.begin(&mut self.values) {
+            Some(()) => Ok(()),
+            None => self.fail("what `prev` gives in the first round has no value".to_owned()),
+        }
     }
 
-    /// Ends their scope.
-    pub(super) fn check_quotas(&mut self, quotas: &[usize]) -> Result<(), Invalid> {
+    /// Checks these quotas at the end of their scope, and resets their counts.
+    pub(super) fn check_quotas(&mut self, quotas: &[usize]) -> Result<(), InvalidInput> {
         for &number in quotas {
             let quota = &self.format.quotas[number];
             let found = std::mem::take(&mut self.occurrences[number]);
             if !quota.allowed(self.evaluate(&quota.count)?).holds(found) {
                 let name = self.format.fields[quota.slot].name.trim_matches('"');
-                return Err(self.lines.invalid(format!(
+                return self.fail(format!(
                     "`{}` does not hold for `{name}`: the count is {found}",
                     quota.text
-                )));
+                ));
             }
         }
         Ok(())

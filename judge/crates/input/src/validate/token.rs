@@ -1,57 +1,57 @@
 //! Reads one token strictly. Errors are phrases that follow the value's name in a message.
 
 use crate::expr::{CEILING, multiply};
-use crate::syntax::{Alphabet, Kind, Places};
+use crate::syntax::{Alphabet, FieldKind, Places};
 
 const EXCERPT_CHARACTERS: usize = 40;
-/// Of a longer token, only this much and its end are held.
+/// Of a longer token, only this many bytes at the start and a few at the end are kept.
 pub const TOKEN_START: usize = 1 << 20;
 
-/// The token's value, in the sense of `syntax`.
-pub fn value(kind: &Kind, token: &[u8]) -> Result<i128, String> {
+/// The token's value as one integer, as `syntax` defines it for each kind.
+pub fn value(kind: &FieldKind, token: &[u8]) -> Result<i128, String> {
     let reading = match kind {
-        Kind::Text(alphabet) => return length(alphabet, token, 0),
-        Kind::Integer | Kind::Index | Kind::Rounds => integer(token).map_err(str::to_owned),
-        Kind::Digits(width) => digits_value(token)
-            .filter(|_| token.len() == *width)
-            .ok_or_else(|| format!("not {width} digits")),
-        Kind::Decimal(places) => decimal(token, *places),
-        Kind::Word(words) => match words.iter().position(|word| word.as_bytes() == token) {
+        FieldKind::Text(alphabet) => return length(alphabet, token, 0),
+        FieldKind::Integer | FieldKind::Index | FieldKind::Rounds => {
+            integer(token).map_err(str::to_owned)
+        }
+        FieldKind::Digits(width) => match digits_value(token) {
+            Some(value) if token.len() == *width => Ok(value),
+            _ => Err(format!("not {width} digits")),
+        },
+        FieldKind::Decimal(places) => decimal(token, *places),
+        FieldKind::Word(words) => match words.iter().position(|word| word.as_bytes() == token) {
             Some(position) => Ok(position as i128),
             None => Err(format!("not {}", one_of(words))),
         },
     };
-    reading.map_err(|flaw| format!("is {}, {flaw}", quote(token)))
+    reading.map_err(|problem| format!("is {}, {problem}", quote(token)))
 }
 
-/// How much of the start of a token a part takes: as much as it can, up to `longest` for a string.
-/// Where it can take nothing it gets all, for the message.
-pub fn part_length(kind: &Kind, token: &[u8], longest: i128) -> usize {
+/// How many bytes at the start of `token` belong to one part of a `token { ... }`. A part takes as
+/// many as it can, up to `longest` for a string. If it can take none, it gets the whole token, so
+/// that the error message quotes all of it.
+pub fn part_length(kind: &FieldKind, token: &[u8], longest: i128) -> usize {
     let digits_from = |start: usize| {
-        start
-            + token[start..]
-                .iter()
-                .take_while(|byte| byte.is_ascii_digit())
-                .count()
+        let digits = token[start..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit());
+        start + digits.count()
     };
-    let whole = digits_from(usize::from(token.starts_with(b"-")));
+    let whole = digits_from(if token.starts_with(b"-") { 1 } else { 0 });
     let length = match kind {
-        Kind::Text(alphabet) => {
+        FieldKind::Text(alphabet) => {
             let longest = usize::try_from(longest.max(0)).unwrap_or(usize::MAX);
-            return token
-                .iter()
-                .take(longest)
-                .take_while(|&&byte| alphabet.contains(byte))
-                .count();
+            let allowed = token.iter().take_while(|&&byte| alphabet.contains(byte));
+            return allowed.take(longest).count();
         }
-        Kind::Word(words) => words
+        FieldKind::Word(words) => words
             .iter()
             .filter(|word| token.starts_with(word.as_bytes()))
             .map(String::len)
             .max()
             .unwrap_or(0),
-        Kind::Digits(width) => token.len().min(*width),
-        Kind::Decimal(places) if places.max > 0 && token.get(whole) == Some(&b'.') => {
+        FieldKind::Digits(width) => token.len().min(*width),
+        FieldKind::Decimal(places) if places.max > 0 && token.get(whole) == Some(&b'.') => {
             digits_from(whole + 1)
         }
         _ => whole,
@@ -79,15 +79,14 @@ pub fn quote(bytes: &[u8]) -> String {
             _ => quoted.extend(character.escape_debug()),
         }
     }
-    quoted
-        + if characters.next().is_some() {
-            "...`"
-        } else {
-            "`"
-        }
+    if characters.next().is_some() {
+        quoted += "...";
+    }
+    quoted + "`"
 }
 
-/// `forgotten` valid bytes are missing after the start of a very long token.
+/// Checks a string's letters and returns its length. `forgotten` is how many valid bytes were
+/// dropped after the first `TOKEN_START`.
 pub fn length(alphabet: &Alphabet, token: &[u8], forgotten: usize) -> Result<i128, String> {
     let Some(at) = token.iter().position(|&byte| !alphabet.contains(byte)) else {
         return Ok((token.len() + forgotten) as i128);
@@ -109,12 +108,12 @@ fn integer(token: &[u8]) -> Result<i128, &'static str> {
 }
 
 fn decimal(token: &[u8], places: Places) -> Result<i128, String> {
-    const FLAW: &str = "not a decimal number";
+    const NOT_DECIMAL: &str = "not a decimal number";
     let digits = token.strip_prefix(b"-").unwrap_or(token);
     let mut parts = digits.splitn(2, |&byte| byte == b'.');
-    let whole = whole_part(parts.next().unwrap_or_default(), FLAW)?;
+    let whole = whole_part(parts.next().unwrap_or_default(), NOT_DECIMAL)?;
     let (fraction, written) = match parts.next() {
-        Some(part) => (digits_value(part).ok_or(FLAW)?, part.len()),
+        Some(part) => (digits_value(part).ok_or(NOT_DECIMAL)?, part.len()),
         None => (0, 0),
     };
     let Places { min, max } = places;
@@ -132,8 +131,8 @@ fn decimal(token: &[u8], places: Places) -> Result<i128, String> {
     Ok(signed(magnitude, digits.len() < token.len())?)
 }
 
-fn whole_part(digits: &[u8], flaw: &'static str) -> Result<i128, &'static str> {
-    match (digits_value(digits).ok_or(flaw)?, digits) {
+fn whole_part(digits: &[u8], problem: &'static str) -> Result<i128, &'static str> {
+    match (digits_value(digits).ok_or(problem)?, digits) {
         (_, [b'0', _, ..]) => Err("which has a leading zero"),
         (value, _) => Ok(value),
     }
@@ -147,7 +146,7 @@ fn signed(magnitude: i128, is_negative: bool) -> Result<i128, &'static str> {
     }
 }
 
-/// A number too long to hold comes out beyond every possible bound.
+/// The value of a run of digits. A number too long to hold gets a value beyond every bound.
 fn digits_value(digits: &[u8]) -> Option<i128> {
     if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
         return None;
@@ -155,9 +154,6 @@ fn digits_value(digits: &[u8]) -> Option<i128> {
     if digits.len() > CEILING.ilog10() as usize + 1 {
         return Some(CEILING + 1);
     }
-    Some(
-        digits
-            .iter()
-            .fold(0, |value, digit| value * 10 + i128::from(digit - b'0')),
-    )
+    let append = |value, digit: &u8| value * 10 + i128::from(digit - b'0');
+    Some(digits.iter().fold(0, append))
 }

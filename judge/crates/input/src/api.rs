@@ -1,0 +1,97 @@
+//! All that other crates can do with a [`Format`]. Each method calls into one folder.
+
+use std::io::BufRead;
+
+use judge_base::model::{Constants, Limit};
+
+use crate::describe;
+use crate::generate::{self, Shape, Unsatisfiable};
+use crate::parse::{self, FormatError, LimitError};
+use crate::shrink::{self, Effort, Tester};
+use crate::syntax::Format;
+use crate::validate::{self, Coverage, InvalidInput};
+use crate::vary::{self, AdjustableNumber, Dictionary};
+
+impl Format {
+    pub fn parse(text: &str) -> Result<Format, FormatError> {
+        Self::with_constants(text, &Constants::new())
+    }
+
+    /// Parses a format whose expressions may name the problem's constants.
+    pub fn with_constants(text: &str, constants: &Constants) -> Result<Format, FormatError> {
+        parse::parse(text, constants)
+    }
+
+    /// The format of the valid inputs that also meet a subtask's limits.
+    pub fn within(&self, limits: &[Limit]) -> Result<Format, LimitError> {
+        parse::narrowed(self, limits)
+    }
+
+    /// The format's rules for a statement, one to a line, in Markdown with TeX maths.
+    pub fn constraints(&self) -> Vec<String> {
+        describe::describe(self)
+    }
+
+    /// Why no input fits the format, if that can be proved without a search.
+    pub fn contradiction(&self) -> Option<Unsatisfiable> {
+        generate::contradiction(self)
+    }
+
+    /// Checks an input with LF line endings, keeping little more than one token in memory. Only a
+    /// valid input adds to `coverage`.
+    pub fn validate(
+        &self,
+        input: impl BufRead,
+        coverage: &mut Coverage,
+    ) -> Result<(), InvalidInput> {
+        coverage.merge(validate::validate(self, input, None)?);
+        Ok(())
+    }
+
+    pub fn accepts(&self, input: &[u8]) -> bool {
+        validate::validate(self, input, None).is_ok()
+    }
+
+    /// One sentence for each bound, word or sum that no input in `coverage` reached.
+    pub fn unreached(&self, coverage: &Coverage) -> Vec<String> {
+        coverage.unreached(self)
+    }
+
+    /// Generates a valid input of at most 64 MiB, with the same bytes on every machine. Fails soon
+    /// after `stop` returns true.
+    pub fn generate_until(
+        &self,
+        seed: u64,
+        shape: Shape,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Vec<u8>, Unsatisfiable> {
+        generate::generate(self, seed, shape, stop)
+    }
+
+    /// The simplest valid input found that still fails. An invalid `input` comes back unchanged.
+    pub fn shrink_with(&self, input: &[u8], effort: Effort, tester: &mut dyn Tester) -> Vec<u8> {
+        shrink::shrink(self, input, effort, tester)
+    }
+
+    /// A valid input that differs a little from the valid `input`. No size grows past `most_items`.
+    pub fn vary(
+        &self,
+        input: &[u8],
+        seed: u64,
+        dictionary: &Dictionary,
+        most_items: i128,
+    ) -> Option<Vec<u8>> {
+        vary::vary(self, input, seed, dictionary, most_items)
+    }
+
+    /// One of the input's numbers that has a wide range, chosen by the seed.
+    // RENAME: adjustable_number
+    pub fn slider(&self, input: &[u8], seed: u64) -> Option<AdjustableNumber<'_>> {
+        AdjustableNumber::choose(self, input, seed)
+    }
+
+    /// A valid input like `input`, in which the named field has this value or length.
+    pub fn with_value(&self, input: &[u8], name: &str, value: i128) -> Option<Vec<u8>> {
+        vary::with_value(self, input, name, value)
+    }
+}

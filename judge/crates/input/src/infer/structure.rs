@@ -1,0 +1,135 @@
+//! The structure of an input: its lines and repeats, without kinds or bounds for its values.
+
+/// A place in a structure that holds values, numbered in the order of reading. A column mostly
+/// becomes one field of the format.
+pub type Column = usize;
+
+pub type Structure = Vec<StructureItem>;
+
+#[derive(Clone, Debug)]
+pub enum StructureItem {
+    Line(Vec<LinePart>),
+    /// A line whose first word, its *tag*, decides how many values follow. It becomes an `either`.
+    Tagged(Column),
+    Repeat(RepeatEnd, Structure),
+}
+
+/// One piece of a line.
+#[derive(Clone, Debug)]
+pub enum LinePart {
+    Value(Column),
+    Array(Column, Count),
+    /// Values up to this word, or else to the end of the line.
+    List(Column, Option<String>),
+    /// The rest of the line, with its spaces.
+    Text(Column),
+}
+
+/// What decides how often a repeat goes round.
+#[derive(Clone, Debug)]
+pub enum RepeatEnd {
+    Counted(Count),
+    /// Up to this line, or else to the end. The column stands for the number of rounds.
+    Until(Column, Option<String>),
+}
+
+/// How many values or lines there are, in terms of earlier columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Count {
+    Fixed(i64),
+    /// A column's value plus a constant.
+    Plus(Column, i64),
+    Times(Column, i64),
+    Sum(Column, Column),
+    Product(Column, Column),
+}
+
+impl Count {
+    /// `numbers` holds the latest integer of each column.
+    pub fn value(self, numbers: &[Option<i64>]) -> Option<usize> {
+        let number = |column: Column| *numbers.get(column)?;
+        let count = match self {
+            Count::Fixed(count) => count,
+            Count::Plus(column, offset) => number(column)?.checked_add(offset)?,
+            Count::Times(column, factor) => number(column)?.checked_mul(factor)?,
+            Count::Sum(one, other) => number(one)?.checked_add(number(other)?)?,
+            Count::Product(one, other) => number(one)?.checked_mul(number(other)?)?,
+        };
+        count.try_into().ok()
+    }
+
+    pub fn columns(self) -> Vec<Column> {
+        match self {
+            Count::Fixed(_) => Vec::new(),
+            Count::Plus(column, _) | Count::Times(column, _) => vec![column],
+            Count::Sum(one, other) | Count::Product(one, other) => vec![one, other],
+        }
+    }
+}
+
+impl LinePart {
+    pub fn column(&self) -> Column {
+        match self {
+            LinePart::Value(column)
+            | LinePart::Array(column, _)
+            | LinePart::List(column, _)
+            | LinePart::Text(column) => *column,
+        }
+    }
+}
+
+/// Every count in the structure, outer ones first.
+pub fn counts(structure: &[StructureItem]) -> Vec<Count> {
+    let mut all = Vec::new();
+    for item in structure {
+        match item {
+            StructureItem::Line(parts) => {
+                for part in parts {
+                    if let LinePart::Array(_, count) = part {
+                        all.push(*count);
+                    }
+                }
+            }
+            StructureItem::Tagged(_) => {}
+            StructureItem::Repeat(rounds, body) => {
+                if let RepeatEnd::Counted(count) = rounds {
+                    all.push(*count);
+                }
+                all.extend(counts(body));
+            }
+        }
+    }
+    all
+}
+
+/// The token's value, if it is an integer with no leading zero and no plus sign.
+pub fn integer(token: &str) -> Option<i64> {
+    let digits = token.strip_prefix('-').unwrap_or(token);
+    if token != "0" && !digits.starts_with(|first: char| ('1'..='9').contains(&first)) {
+        return None;
+    }
+    token.parse().ok()
+}
+
+/// Whether the structure is a lone number, and then that many test cases of several lines each.
+pub fn has_test_count(structure: &[StructureItem]) -> bool {
+    let [
+        StructureItem::Line(first),
+        StructureItem::Repeat(RepeatEnd::Counted(count), body),
+    ] = structure
+    else {
+        return false;
+    };
+    first.len() == 1 && *count == Count::Plus(0, 0) && body.len() > 1
+}
+
+/// The tokens of one line. Two spaces in a row give an empty token.
+pub type LineTokens<'t> = Vec<&'t str>;
+
+pub fn lines_of(text: &str) -> Vec<LineTokens<'_>> {
+    let lines = text.lines().map(|line| match line {
+        "" => Vec::new(),
+        _ => line.split(' ').collect(),
+    });
+    lines.collect()
+}

@@ -1,0 +1,106 @@
+//! Decides what kind of value a column holds, from its facts alone.
+
+use crate::infer::facts::{ColumnFacts, MAX_WORDS, MinMax};
+use crate::infer::structure::Column;
+
+impl ColumnFacts {
+    /// The range of the values, if they are all integers.
+    pub fn all_integers(&self) -> Option<MinMax<i64>> {
+        if self.integers == self.count {
+            self.integer_span
+        } else {
+            None
+        }
+    }
+
+    /// The latest column that always holds the length of this column's tokens.
+    pub fn length_column(&self) -> Option<Column> {
+        if self.lengths?.most <= 1 {
+            return None;
+        }
+        let (column, _) = self.relations.iter().rfind(|(_, other)| other.is_length)?;
+        Some(*column)
+    }
+
+    /// Whether the values are strings. Digits are too, if an earlier number gives their length.
+    pub fn is_text(&self) -> bool {
+        let letters: usize = self.letter_counts.values().sum();
+        let is_digit_string = self.length_column().is_some()
+            && letters >= 5
+            && self.lengths.is_some_and(|lengths| lengths.most > 2)
+            && !self.letter_counts.contains_key(&b'.');
+        self.numbers < self.count || is_digit_string
+    }
+
+    /// The parts of the tokens, if they are best written as a `token { ... }`, as `12:30` is.
+    pub fn token_parts(&self) -> Option<&[ColumnFacts]> {
+        let parts = self.parts.as_deref()?;
+        if self.numbers == self.count || self.length_column().is_some() {
+            return None;
+        }
+        let is_value = |part: &ColumnFacts| part.has_only(u8::is_ascii_alphanumeric);
+        let is_separator = |part: &ColumnFacts| {
+            part.words.len() == 1 && !part.words.iter().any(|word| word.contains([' ', '"']))
+        };
+        let has_number = parts.iter().any(|part| part.has_only(u8::is_ascii_digit));
+        // A single token such as `a1` may be an ordinary string.
+        let is_pattern = self.count > 1 || !parts.iter().all(is_value);
+        let is_writable = parts
+            .iter()
+            .all(|part| is_value(part) || is_separator(part));
+        (has_number && is_pattern && is_writable).then_some(parts)
+    }
+
+    /// The character class of the letters seen. It takes in all of `a-z`, `A-Z` or `0-9` where many
+    /// of that range were seen, or several in a short text.
+    pub fn alphabet(&self) -> String {
+        let mut class = String::new();
+        let mut seen = self.letter_counts.clone();
+        // In a grid of `.` and `#`, a few letters are markers such as `S` and `T`.
+        let is_map = seen.keys().any(|letter| b".#*+".contains(letter));
+        for (name, range) in [
+            ("a-z", b'a'..=b'z'),
+            ("A-Z", b'A'..=b'Z'),
+            ("0-9", b'0'..=b'9'),
+        ] {
+            let counts = seen.range(range.clone()).map(|(_, count)| *count);
+            let (different, total) = (counts.clone().count(), counts.sum::<usize>());
+            if different > 4 || different > 2 && total < 2 * different && !is_map {
+                class += name;
+                seen.retain(|letter, _| !range.contains(letter));
+            }
+        }
+        for &letter in seen.keys() {
+            if b"\\]^-".contains(&letter) {
+                class.push('\\');
+            }
+            class.push(char::from(letter));
+        }
+        format!("[{}]", if class.is_empty() { "a-z" } else { &class })
+    }
+
+    /// The most digits, if the values are positive numbers and some are too long for 64 bits.
+    pub fn long_number(&self) -> Option<usize> {
+        let lengths = self.lengths?;
+        let is_binary = self.has_only(|digit| *digit <= b'1');
+        let is_number = self.has_only(u8::is_ascii_digit)
+            && !is_binary
+            && !self.has_leading_zero
+            && lengths.least > 0
+            && self.length_column().is_none();
+        (is_number && self.integers < self.count).then_some(lengths.most)
+    }
+
+    /// The words, if there are a few that keep recurring, like `add` and `remove`.
+    pub fn word_list(&self) -> Option<Vec<&str>> {
+        let is_in_word = |byte: u8| byte.is_ascii_graphic() && !b"|}\"#[".contains(&byte);
+        let is_word = |word: &String| word.len() > 1 && word.bytes().all(is_in_word);
+        let recurs =
+            self.words.len() <= MAX_WORDS && self.count >= 2 * self.words.len() && self.count >= 3;
+        let is_list = recurs
+            && self.length_column().is_none()
+            && self.words.iter().all(is_word)
+            && self.numbers == 0;
+        is_list.then(|| self.words.iter().map(String::as_str).collect())
+    }
+}

@@ -1,0 +1,247 @@
+//! Writes a structure as a format's text, with the bounds and rules that its facts make likely.
+//!
+//! This file writes lines and repeats, and hands out names. `classify` decides what a column holds,
+//! `kind` writes its declaration, and `series` recognises arrays, grids and graphs.
+
+mod classify;
+mod kind;
+mod series;
+
+use std::collections::BTreeMap;
+
+use super::assumption::{Assumption, Overruled};
+use super::facts::{ColumnFacts, MinMax, Observations};
+use super::structure::{Column, Count, LinePart, RepeatEnd, StructureItem, counts, has_test_count};
+use kind::round_up;
+
+const SIZE_NAMES: &[&str] = &["n", "m", "q", "k"];
+const VALUE_NAMES: &[&str] = &["x", "y", "z", "w", "u", "v"];
+const ARRAY_NAMES: &[&str] = &["a", "b", "c", "d", "e"];
+const TEXT_NAMES: &[&str] = &["s", "r", "p"];
+
+pub struct WrittenFormat {
+    pub text: String,
+    /// What the text assumes, with the value of each bound.
+    pub assumptions: Vec<(Assumption, i128)>,
+}
+
+/// A declared integer, which later bounds and counts may use.
+#[derive(Clone)]
+struct NamedInteger {
+    name: String,
+    /// The text of its upper bound.
+    high: String,
+}
+
+#[derive(Clone)]
+struct FormatWriter<'a> {
+    observations: &'a Observations,
+    overruled: &'a Overruled,
+    /// The columns that count values or lines.
+    counting: Vec<Column>,
+    /// The `counting` columns, and those that give a string's length or a number of vertices.
+    sizes: Vec<Column>,
+    vertex_counts: Vec<Column>,
+    /// The integers that are in scope.
+    names: BTreeMap<Column, NamedInteger>,
+    /// The names that have been used.
+    taken: Vec<String>,
+    assumptions: Vec<(Assumption, i128)>,
+    /// The column that counts the test cases, which is never a bound of other values.
+    test_count: Option<Column>,
+    /// The column that counts the rounds of the innermost repeat.
+    round_count: Option<Column>,
+    /// An index or a vertex that starts at 0 has been seen, so other indices probably do too.
+    counts_from_zero: bool,
+    /// The facts of a column that no input reached.
+    no_facts: &'a ColumnFacts,
+}
+
+impl WrittenFormat {
+    pub fn of(
+        structure: &[StructureItem],
+        observations: &Observations,
+        overruled: &Overruled,
+    ) -> WrittenFormat {
+        let test_count = has_test_count(structure).then_some(0);
+        let sizes = Vec::from_iter(counts(structure).into_iter().flat_map(Count::columns));
+        let no_facts = &ColumnFacts::default();
+        let mut writer = FormatWriter {
+            observations,
+            overruled,
+            counting: sizes.clone(),
+            sizes,
+            names: BTreeMap::new(),
+            taken: Vec::new(),
+            assumptions: Vec::new(),
+            test_count,
+            vertex_counts: Vec::new(),
+            round_count: None,
+            counts_from_zero: false,
+            no_facts,
+        };
+        for facts in observations
+            .columns
+            .values()
+            .filter(|facts| facts.is_text())
+        {
+            writer.sizes.extend(facts.length_column());
+        }
+        // Graphs are recognised only while writing, but their numbers of vertices are declared
+        // earlier, as sizes. So a trial run comes first.
+        let mut trial = writer.clone();
+        trial.block(structure);
+        writer.sizes.extend(&trial.vertex_counts);
+        writer.vertex_counts = trial.vertex_counts;
+        writer.counts_from_zero = trial.counts_from_zero;
+        let text = writer.block(structure).join("\n");
+        WrittenFormat {
+            text,
+            assumptions: writer.assumptions,
+        }
+    }
+}
+
+impl<'a> FormatWriter<'a> {
+    fn facts(&self, column: Column) -> &'a ColumnFacts {
+        self.observations
+            .columns
+            .get(&column)
+            .unwrap_or(self.no_facts)
+    }
+
+    /// The first of the `usual` names that is free, or else one with a number.
+    fn name(&mut self, usual: &[&str]) -> String {
+        let numbered = (2..).map(|number| format!("{}{number}", usual[0]));
+        let mut all = usual.iter().map(|name| (*name).to_owned()).chain(numbered);
+        let name = all
+            .find(|name| !self.taken.contains(name))
+            .unwrap_or_default();
+        self.taken.push(name.clone());
+        name
+    }
+
+    /// Whether to state a rule that the values follow. Unless it has been overruled, the rule is
+    /// listed as an assumption.
+    fn assume(&mut self, name: &str, rule: &'static str) -> bool {
+        let assumption = Assumption::Rule(name.to_owned(), rule);
+        if self.overruled.contains_key(&assumption) {
+            return false;
+        }
+        self.assumptions.push((assumption, 0));
+        true
+    }
+
+    fn count(&self, count: Count) -> String {
+        let name = |column: Column| self.names.get(&column).map_or("", |known| &known.name);
+        match count {
+            Count::Fixed(count) => count.to_string(),
+            Count::Plus(column, 0) => name(column).to_owned(),
+            Count::Plus(column, offset) => format!("{}{offset:+}", name(column)),
+            Count::Times(column, factor) => format!("{factor}*{}", name(column)),
+            Count::Sum(one, other) => format!("{}+{}", name(one), name(other)),
+            Count::Product(one, other) => format!("{}*{}", name(one), name(other)),
+        }
+    }
+
+    /// The lines of the format for these items.
+    fn block(&mut self, items: &[StructureItem]) -> Vec<String> {
+        let mut lines = Vec::new();
+        for item in items {
+            match item {
+                StructureItem::Line(parts) if parts.is_empty() => lines.push("blank".to_owned()),
+                StructureItem::Line(parts) => lines.push(self.line(parts)),
+                StructureItem::Tagged(column) => lines.extend(self.tagged(*column)),
+                StructureItem::Repeat(rounds, body) => {
+                    let (names, round_count) = (self.names.clone(), self.round_count);
+                    if let RepeatEnd::Counted(count) = rounds {
+                        self.round_count = count.columns().pop();
+                    }
+                    lines.extend(self.repeat(rounds, body));
+                    self.names = names;
+                    self.round_count = round_count;
+                }
+            }
+        }
+        lines
+    }
+
+    fn repeat(&mut self, rounds: &RepeatEnd, body: &[StructureItem]) -> Vec<String> {
+        if let (RepeatEnd::Counted(count), [StructureItem::Line(parts)]) = (rounds, body)
+            && let Some(line) = self
+                .graph(*count, parts)
+                .or_else(|| self.grid(*count, parts))
+        {
+            return vec![line];
+        }
+        let head = match rounds {
+            RepeatEnd::Counted(count) => self.count(*count),
+            RepeatEnd::Until(column, sentinel) => self.until(*column, sentinel.as_deref()),
+        };
+        let body = self.block(body);
+        if let [line] = &body[..] {
+            return vec![format!("repeat {head} {{ {line} }}")];
+        }
+        let mut lines = vec![format!("repeat {head} {{")];
+        lines.extend(body.iter().map(|line| format!("  {line}")));
+        lines.push("}".to_owned());
+        lines
+    }
+
+    fn until(&self, column: Column, sentinel: Option<&str>) -> String {
+        let rounds = self.observations.rounds.get(&column).copied();
+        let MinMax { least, most } = rounds.unwrap_or(MinMax { least: 0, most: 1 });
+        let (low, high) = (least.min(1), round_up(most as i128, 5));
+        match sentinel {
+            Some(sentinel) => format!("{low}..{high} until \"{sentinel}\""),
+            None => format!("{low}..{high} until end"),
+        }
+    }
+
+    fn line(&mut self, parts: &[LinePart]) -> String {
+        let written: Vec<_> = parts.iter().map(|part| self.part(part)).collect();
+        written.join(" ")
+    }
+
+    fn part(&mut self, part: &LinePart) -> String {
+        let facts = self.facts(part.column());
+        match part {
+            LinePart::Value(column) | LinePart::Text(column) => self.value(*column, facts),
+            LinePart::Array(_, count) if facts.token_parts().is_none() => self.array(facts, *count),
+            LinePart::Array(column, count) => self.inline(&self.count(*count), *column),
+            LinePart::List(column, end) => {
+                self.inline(&self.until(*column, end.as_deref()), *column)
+            }
+        }
+    }
+
+    /// An `inline` repeat of one value, which nothing after it can refer to.
+    fn inline(&mut self, rounds: &str, column: Column) -> String {
+        let value = self.value(column, self.facts(column));
+        self.names.remove(&column);
+        format!("inline {rounds} {{ {value} }}")
+    }
+
+    /// The branches of an `either`, one for each tag.
+    fn tagged(&mut self, column: Column) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (tag, row) in self.observations.tagged.get(&column).into_iter().flatten() {
+            let outer = self.names.clone();
+            let mut words = vec![
+                if lines.is_empty() { "either {" } else { "or {" }.to_owned(),
+                format!("\"{tag}\""),
+            ];
+            for (facts, column) in row.iter().zip(column..) {
+                // A tagged line has one column, so the numbers used here may also belong to later
+                // columns. Whether those are sizes does not matter here.
+                let sizes = self.sizes.clone();
+                self.sizes.retain(|size| *size != column);
+                words.push(self.value(column, facts));
+                self.sizes = sizes;
+            }
+            lines.push(words.join(" ") + " }");
+            self.names = outer;
+        }
+        lines
+    }
+}

@@ -1,0 +1,117 @@
+//! A parsed format: plain data that every walker reads.
+//!
+//! A format is a list of [`Node`]s. Its fields are in one flat list, and a node refers to a field
+//! by its position there, its *slot*:
+//!
+//! ```text
+//! n:1..9         Field(0), EndLine
+//! repeat n {     Repeat { count: Name(0), body: [
+//!   s:[ab]{n}        Field(1), EndLine
+//! }              ] }
+//! ```
+//!
+//! Every field has one integer as its value, between its two bounds. A decimal's value is scaled to
+//! its last place, a string's is its length, and a word's is its position in the list.
+
+mod field;
+mod formula;
+mod graph;
+mod loops;
+
+use judge_base::model::Constants;
+
+pub use field::{Alphabet, Array, Field, FieldKind, Places, SortOrder, Trend};
+pub use formula::{CompareOp, Condition, FieldBounds, Formula, MAX_SUMS, Quota, QuotaRule, Sum};
+pub use graph::{Edge, Graph, GraphRules, MAX_VERTICES};
+pub use loops::{Carry, LoopHeader, Repeat, Until};
+
+use crate::expr::{Expr, FieldSlot, SlotTable};
+
+/// A parsed input format.
+#[derive(Debug, Clone)]
+pub struct Format {
+    pub(crate) nodes: Vec<Node>,
+    /// Indexed by slot, which is the order of declaration.
+    pub(crate) fields: Vec<Field>,
+    pub(crate) sums: Vec<Sum>,
+    pub(crate) quotas: Vec<Quota>,
+    /// The fields of the `either` branches that a subtask's limits have removed.
+    pub(crate) excluded_fields: Vec<FieldSlot>,
+    /// The source text and its constants, which are parsed again to apply limits.
+    pub(crate) text: String,
+    pub(crate) constants: Constants,
+}
+
+impl Format {
+    /// Whether the format has a count or a string, so that its inputs can differ in size.
+    pub fn has_sizes(&self) -> bool {
+        self.fields.iter().any(Field::is_size_or_string)
+    }
+
+    /// Whether `name` is a count or a string.
+    pub fn is_size(&self, name: &str) -> bool {
+        self.fields
+            .iter()
+            .any(|field| field.name == name && field.is_size_or_string())
+    }
+
+    /// Whether the format has a graph whose number of edges, unlike a tree's, is a field.
+    pub fn counts_edges(&self) -> bool {
+        fn within(nodes: &[Node]) -> bool {
+            nodes.iter().any(|node| match node {
+                Node::Graph(graph) => matches!(graph.edges.expr, Expr::Name(_)),
+                Node::Repeat(repeat) => within(&repeat.body),
+                _ => false,
+            })
+        }
+        within(&self.nodes)
+    }
+
+    /// Whether the field's quotas start afresh with each string.
+    pub(crate) fn counts_per_string(&self, field: &Field) -> bool {
+        field.quotas.iter().any(|&id| self.quotas[id].is_per_string)
+    }
+
+    /// The value of a loop's index in its first round. Without an index, rounds count from 1.
+    pub(crate) fn first_position(
+        &self,
+        header: &LoopHeader,
+        values: &SlotTable<i128>,
+    ) -> Option<i128> {
+        match header.index {
+            Some(slot) => self.fields[slot].bounds.low.expr.value(values),
+            None => Some(1),
+        }
+    }
+}
+
+/// One step in reading an input.
+#[derive(Debug, Clone)]
+pub enum Node {
+    /// One value, or one whole array.
+    Field(FieldSlot),
+    EndLine,
+    Where(Condition),
+    Repeat(Repeat),
+    /// Exactly one of the branches, known by its first word.
+    Either(Vec<Branch>),
+    Graph(Graph),
+}
+
+/// One alternative of an `either`.
+#[derive(Debug, Clone)]
+pub struct Branch {
+    /// The words that the branch may start with. No other branch starts with any of them.
+    pub openers: Vec<String>,
+    pub body: Vec<Node>,
+}
+
+impl Branch {
+    /// The field that reads the branch's first word.
+    pub fn opener(&self) -> Option<FieldSlot> {
+        match self.body.first() {
+            Some(Node::Field(slot)) => Some(*slot),
+            _ => None,
+        }
+    }
+}
