@@ -1,4 +1,4 @@
-//! The problems that a command line names, as a contest has them.
+//! The problems that `judge statement` or `judge export` is asked for, and the contest they are in.
 
 use std::path::PathBuf;
 
@@ -9,14 +9,15 @@ use judge_base::model::{Faults, Problem, unless};
 use judge_base::sys::files::RealPath;
 use judge_layouts::{Contest, Loader, Overrides, Selection, load_selection};
 
-pub struct Chosen {
+pub struct ContestSelection {
     pub problems: Vec<Problem>,
+    /// The `contest.toml` around the first problem.
     contest: Option<Contest>,
-    /// A path is the contest's folder, its `problems/`, or a folder above.
-    is_whole: bool,
+    /// Whether one of the paths is the contest's `problems/`, or a folder above that.
+    is_whole_contest: bool,
 }
 
-impl Chosen {
+impl ContestSelection {
     pub fn load(
         loader: &mut Loader,
         paths: &[PathBuf],
@@ -27,55 +28,52 @@ impl Chosen {
             ..Selection::default()
         };
         let loaded = load_selection(loader, &selection, overrides);
-        loaded
-            .warnings
-            .iter()
-            .for_each(|warning| report::print_warning(warning));
+        loaded.warnings.iter().for_each(report::print_warning);
         let problems = unless(loaded.errors, loaded.problems)?;
-        let contest = problems
-            .first()
-            .map(|first| Contest::around(&first.origin().path))
-            .transpose()?
-            .flatten();
+        let contest = match problems.first() {
+            Some(first) => Contest::around(&first.origin().path)?,
+            None => None,
+        };
         let here = [PathBuf::from(".")];
-        let mut folders = if paths.is_empty() { &here[..] } else { paths }
-            .iter()
-            .filter_map(|path| path.real().ok());
-        let is_whole = contest.as_ref().is_some_and(|contest| {
-            folders.any(|folder| contest.path.with_file_name("problems").starts_with(folder))
+        let paths = if paths.is_empty() { &here } else { paths };
+        let is_whole_contest = contest.as_ref().is_some_and(|contest| {
+            let problems_folder = contest.path.with_file_name("problems");
+            let mut real_paths = paths.iter().filter_map(|path| path.real().ok());
+            real_paths.any(|path| problems_folder.starts_with(path))
         });
         Ok(Self {
             problems,
             contest,
-            is_whole,
+            is_whole_contest,
         })
     }
 
     /// The contest, if all of it is asked for.
     pub fn whole_contest(&self) -> Option<&Contest> {
-        self.contest.as_ref().filter(|_| self.is_whole)
+        if self.is_whole_contest {
+            self.contest.as_ref()
+        } else {
+            None
+        }
     }
 
-    /// A whole contest has only its own problems. One that is asked for by name needs no letter.
-    pub fn lettered(&self) -> Result<Vec<(String, &Problem)>, Faults> {
-        let mut lettered = self
-            .contest
-            .as_ref()
-            .map(|contest| contest.arrange(&self.problems, self.is_whole))
-            .transpose()?
-            .unwrap_or_default();
-        let others: Vec<_> = self
-            .problems
-            .iter()
-            .filter(|problem| lettered.iter().all(|(_, own)| own.id() != problem.id()))
-            .collect();
-        match self.whole_contest().filter(|_| !others.is_empty()) {
-            Some(contest) => report::print_warning(&format!(
-                "{} leaves out {}",
-                display_path(&contest.path),
-                listed(&Vec::from_iter(others.iter().map(|problem| problem.id())))
-            )),
-            None => lettered.extend(others.into_iter().map(|problem| (String::new(), problem))),
+    /// The problems in the contest's order, each with its letter. A problem that the contest does
+    /// not list is left out of a whole contest. Otherwise it comes last, with an empty letter.
+    pub fn with_letters(&self) -> Result<Vec<(String, &Problem)>, Faults> {
+        let mut lettered = match &self.contest {
+            Some(contest) => contest.arrange(&self.problems, self.is_whole_contest)?,
+            None => Vec::new(),
+        };
+        let mut unlisted: Vec<_> = self.problems.iter().collect();
+        unlisted.retain(|problem| lettered.iter().all(|(_, other)| other.id() != problem.id()));
+        if let Some(contest) = self.whole_contest()
+            && !unlisted.is_empty()
+        {
+            let ids: Vec<_> = unlisted.iter().map(|problem| problem.id()).collect();
+            let path = display_path(&contest.path);
+            report::print_warning(format!("{path} leaves out {}", listed(&ids)));
+        } else {
+            lettered.extend(unlisted.into_iter().map(|problem| (String::new(), problem)));
         }
         Ok(lettered)
     }

@@ -1,13 +1,14 @@
-//! `judge export`.
+//! `judge export`: exports each problem into scratch space, and moves the result into place only
+//! once all are proved.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::contest::Chosen;
+use super::contest::ContestSelection;
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult};
 use super::flags::Running;
-use crate::publish::export::{complete_contest, export, label, refuse_namesakes, short_name};
+use crate::publish::export::{complete_contest, export, label, refuse_equal_names, short_name};
 use crate::report::{self, Mark, Status};
 use judge_base::cache::Cache;
 use judge_base::model::paths::{display_path, name_of};
@@ -15,7 +16,7 @@ use judge_base::model::units::parse_time;
 use judge_base::model::{Context, Error, Faults, Pattern, Problem, Result, unless};
 use judge_base::sys::files::RealPath;
 use judge_base::sys::publish;
-use judge_layouts::shipment::{Label, Target};
+use judge_layouts::shipment::{ExportTarget, ProblemLabel};
 use judge_layouts::{Loader, Overrides, letter};
 
 /// Package a problem or a contest for a contest system, and prove it by judging it
@@ -31,7 +32,7 @@ pub struct Args {
     paths: Vec<PathBuf>,
     /// The contest system, or the version of the package format
     #[arg(long, value_name = "TARGET")]
-    to: Target,
+    to: ExportTarget,
     /// A folder, or a .zip file [default: export/TARGET/NAME]
     #[arg(short, long, value_name = "PATH")]
     out: Option<PathBuf>,
@@ -49,45 +50,34 @@ impl Args {
     pub fn run(self) -> CommandResult {
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::new(cache.clone());
+        let patterns = self.solution.iter().map(|text| Pattern::new(text));
         let overrides = Overrides {
             time_limit: self.time_limit,
-            solutions: self
-                .solution
-                .iter()
-                .map(|text| Pattern::new(text))
-                .collect(),
+            solutions: patterns.collect(),
             ..Overrides::default()
         };
-        let chosen = Chosen::load(&mut loader, &self.paths, &overrides)?;
-        let (title, problems) = labelled(&chosen)?;
-        let labels: Vec<Label> = problems.iter().map(|(label, _)| label.clone()).collect();
-        let name = title
-            .map(short_name)
-            .or(labels.first().map(|only| only.name.clone()))
-            .unwrap_or_default();
-        let out = self.out(&name, title.is_some());
+        let selection = ContestSelection::load(&mut loader, &self.paths, &overrides)?;
+        let contents = ExportContents::of(&selection)?;
+        let out = self.out.unwrap_or_else(|| contents.default_path(self.to));
         publish::probe(&out)?;
-        for (_, problem) in &problems {
+        for (_, problem) in &contents.problems {
             refuse_overlap(problem, &out)?;
         }
 
         let session = self
             .running
-            .session(cache.clone(), &chosen.problems, false)?;
+            .session(cache.clone(), &selection.problems, false)?;
         let draft = session.scratch.folder("export");
         let mut code = 0;
-        for (label, problem) in problems.iter().take_while(|_| !session.is_cancelled()) {
+        for (label, problem) in &contents.problems {
+            if session.is_cancelled() {
+                break;
+            }
             report::print_line(problem.id());
             let status = Status::new();
             status.set("exporting and judging");
-            let outcome = export(
-                &session,
-                cache.clone(),
-                problem,
-                label,
-                self.to,
-                &draft.path.join(&label.name),
-            );
+            let folder = draft.path.join(&label.name);
+            let outcome = export(&session, cache.clone(), problem, label, self.to, &folder);
             drop(status);
             code = code.max(match outcome {
                 Ok(findings) => exit::conclude(&findings),
@@ -102,93 +92,117 @@ impl Args {
             report::print_line("nothing was written");
             return Ok(code);
         }
-        let source = match title {
-            Some(title) => {
-                complete_contest(title, &labels, self.to, &draft.path)?;
-                draft.path.clone()
-            }
-            None => draft.path.join(&name),
-        };
-        self.publish(&source, &name, title.is_some(), &out)?;
+        contents.move_into_place(self.to, &draft.path, &out)?;
         Ok(0)
     }
+}
 
-    fn out(&self, name: &str, is_contest: bool) -> PathBuf {
-        self.out.clone().unwrap_or_else(|| {
-            let is_zip = self.to == Target::Domjudge && !is_contest;
-            Path::new("export")
-                .join(self.to.to_string())
-                .join(name)
-                .with_extension(if is_zip { "zip" } else { "" })
+/// What is exported: one problem, or a contest.
+struct ExportContents<'a> {
+    /// The short name of the problem or the contest.
+    name: String,
+    /// `None` if one problem is exported alone.
+    contest_title: Option<&'a str>,
+    problems: Vec<(ProblemLabel, &'a Problem)>,
+}
+
+impl<'a> ExportContents<'a> {
+    fn of(selection: &'a ContestSelection) -> Result<Self, Faults> {
+        let mut lettered = selection.with_letters()?;
+        let gaps = lettered.iter().flat_map(|(_, problem)| problem.gaps());
+        unless(gaps.cloned().collect(), ())?;
+        let contest_title = match selection.whole_contest() {
+            Some(contest) => Some(contest.title.as_str()),
+            None if lettered.len() == 1 => None,
+            None => Some("Contest"),
+        };
+        // In a contest every problem needs a letter, so if one has none, all get new ones.
+        if contest_title.is_some() && lettered.iter().any(|(letter, _)| letter.is_empty()) {
+            for (position, entry) in lettered.iter_mut().enumerate() {
+                entry.0 = letter(position);
+            }
+        }
+        let problems: Vec<_> = lettered
+            .into_iter()
+            .map(|(letter, problem)| (label(problem, letter), problem))
+            .collect();
+        refuse_equal_names(&problems)?;
+        Ok(Self {
+            name: contest_title.map_or_else(|| problems[0].0.name.clone(), short_name),
+            contest_title,
+            problems,
         })
     }
 
-    fn publish(&self, source: &Path, name: &str, is_contest: bool, out: &Path) -> Result<()> {
-        let top = if self.to == Target::Domjudge {
+    fn default_path(&self, target: ExportTarget) -> PathBuf {
+        let mut path = Path::new("export").join(target.name).join(&self.name);
+        if target.imports_flat_zips && self.contest_title.is_none() {
+            path.set_extension("zip");
+        }
+        path
+    }
+
+    /// Makes `out` from the proved problems, which lie in `draft` under their short names.
+    fn move_into_place(&self, target: ExportTarget, draft: &Path, out: &Path) -> Result<()> {
+        let source = if let Some(title) = self.contest_title {
+            let labels: Vec<_> = self
+                .problems
+                .iter()
+                .map(|(label, _)| label.clone())
+                .collect();
+            complete_contest(title, &labels, target, draft)?;
+            draft.to_owned()
+        } else {
+            draft.join(&self.name)
+        };
+        let folder_in_zip = if target.imports_flat_zips {
             String::new()
         } else {
-            format!("{name}/")
+            format!("{}/", self.name)
         };
-        for backup in publish::publish(source, &top, out)? {
-            report::print_warning(&backup.to_string());
+        for backup in publish::publish(&source, &folder_in_zip, out)? {
+            report::print_warning(backup);
         }
         report::print_item(Mark::Good, &format!("wrote {}", display_path(out)));
-        let is_package = matches!(self.to, Target::Kattis | Target::Icpc)
-            && !is_contest
-            && !publish::is_zip(out);
-        if is_package && short_name(&name_of(out)) != name_of(out) {
-            report::print_item(
-                Mark::Advice,
-                "the format allows only lower-case letters and digits in the folder's name",
-            );
+        let is_problem_folder = self.contest_title.is_none() && !publish::is_zip(out);
+        let name = name_of(out);
+        if target.restricts_folder_name && is_problem_folder && short_name(&name) != name {
+            let advice =
+                "the format allows only lower-case letters and digits in the folder's name";
+            report::print_item(Mark::Advice, advice);
         }
         Ok(())
     }
 }
 
-type Labelled<'a> = Vec<(Label, &'a Problem)>;
-
-/// With the contest's title, unless one problem is exported alone.
-fn labelled(chosen: &Chosen) -> Result<(Option<&str>, Labelled<'_>), Faults> {
-    let mut lettered = chosen.lettered()?;
-    let gaps = lettered.iter().flat_map(|(_, problem)| problem.gaps());
-    unless(gaps.cloned().collect(), ())?;
-    let title = chosen
-        .whole_contest()
-        .map(|contest| contest.title.as_str())
-        .or((lettered.len() != 1).then_some("Contest"));
-    if title.is_some() && lettered.iter().any(|(letter, _)| letter.is_empty()) {
-        for (position, (own, _)) in lettered.iter_mut().enumerate() {
-            *own = letter(position);
-        }
-    }
-    let problems: Vec<_> = lettered
-        .into_iter()
-        .map(|(letter, problem)| (label(problem, letter), problem))
-        .collect();
-    refuse_namesakes(&problems)?;
-    Ok((title, problems))
-}
-
-/// An export must neither replace its problem nor become a part of it.
+/// Refuses an `out` that would replace the problem, or become a part of it.
 fn refuse_overlap(problem: &Problem, out: &Path) -> Result<()> {
-    let whole = std::path::absolute(out).at(out)?;
-    let real = whole
+    // `out` may not exist yet, so links are resolved in as much of it as does.
+    let absolute = std::path::absolute(out).at(out)?;
+    let resolved_from = |folder: &Path| {
+        Some(
+            folder
+                .real()
+                .ok()?
+                .join(absolute.strip_prefix(folder).ok()?),
+        )
+    };
+    let real_out = absolute
         .ancestors()
-        .find_map(|folder| Some(folder.real().ok()?.join(whole.strip_prefix(folder).ok()?)))
-        .unwrap_or(whole.clone());
+        .find_map(resolved_from)
+        .unwrap_or(absolute.clone());
+
+    // The problem's own folder may hold an export, except where it is searched for files.
     let origin = problem.origin();
-    let own = ["submissions", "sol", "attachments", "att"].map(|name| origin.path.join(name));
-    let apart = origin
-        .folders
-        .iter()
-        .filter(|folder| !origin.path.starts_with(folder));
-    let mut parts = origin.test_data.iter().chain(apart).chain(&own);
-    if origin.path.starts_with(&real) || parts.any(|part| real.starts_with(part)) {
-        return Err(
-            Error::at(out, format!("{} is read from here", problem.id()))
-                .remedy("give another --out"),
-        );
+    let mut searched = origin.folders.clone();
+    searched.retain(|folder| !origin.path.starts_with(folder));
+    searched.extend(origin.test_data.clone());
+    searched
+        .extend(["submissions", "sol", "attachments", "att"].map(|name| origin.path.join(name)));
+    if origin.path.starts_with(&real_out) || searched.iter().any(|part| real_out.starts_with(part))
+    {
+        let error = Error::at(out, format!("{} is read from here", problem.id()));
+        return Err(error.remedy("give another --out"));
     }
     Ok(())
 }

@@ -1,21 +1,20 @@
-//! `judge statement`.
+//! `judge statement`: writes one problem's statement, or a contest's booklet.
 
-use super::contest::Chosen;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::contest::ContestSelection;
 use super::destination;
 use super::exit::CommandResult;
 use super::flags::Running;
 use super::source::wrote;
-use crate::publish::statement::{Browser, Cover, page, statement};
+use crate::publish::statement::{Browser, Cover, HtmlStatement, page};
+use crate::report;
 use judge_base::cache::Cache;
 use judge_base::model::paths::{extension_of, name_of};
-use judge_layouts::{Loader, Overrides};
-
-use crate::report;
 use judge_base::model::{Error, Faults, Result, unless};
 use judge_base::sys::write::{self, Existing};
+use judge_layouts::{Loader, Overrides};
 
 /// Make a problem's statement, or a contest's booklet, as one HTML or PDF file
 #[derive(clap::Args)]
@@ -36,79 +35,89 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> CommandResult {
-        let browser = self.out.as_deref().map(browser_for).transpose()?.flatten();
+        let output = match &self.out {
+            Some(out) => StatementOutput::for_path(out)?,
+            None => StatementOutput::Html,
+        };
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::new(cache.clone());
-        let chosen = Chosen::load(&mut loader, &self.paths, &Overrides::default())?;
-        let lettered = chosen.lettered()?;
+        let selection = ContestSelection::load(&mut loader, &self.paths, &Overrides::default())?;
+        let lettered = selection.with_letters()?;
 
-        let session = self.running.session(cache, &chosen.problems, false)?;
+        let session = self.running.session(cache, &selection.problems, false)?;
         let (mut statements, mut faults) = (Vec::new(), Faults::new());
         for (letter, problem) in &lettered {
-            match statement(&session, problem) {
+            match HtmlStatement::of(&session, problem, letter) {
                 Ok(statement) => {
-                    statement.warnings.iter().for_each(|warning| {
-                        report::print_warning(&format!("{}: {warning}", problem.id()))
-                    });
-                    statements.push((letter.clone(), statement));
+                    for warning in &statement.warnings {
+                        report::print_warning(problem.label(warning.clone()));
+                    }
+                    statements.push(statement);
                 }
-                Err(own) => faults.extend(own),
+                Err(more) => faults.extend(more),
             }
         }
         unless(faults, ())?;
-        let cover = chosen.whole_contest().map(|contest| Cover {
+
+        let cover = selection.whole_contest().map(|contest| Cover {
             title: &contest.title,
             subtitle: contest.subtitle.as_deref(),
         });
+        let stem = match &lettered[..] {
+            [(_, only)] if cover.is_none() => name_of(Path::new(only.id().as_str())),
+            _ => "booklet".to_owned(),
+        };
+        let out = self.out.unwrap_or(format!("{stem}.html").into());
         let html = page(cover, &statements);
-        let out = self.out.unwrap_or_else(|| match &lettered[..] {
-            [(_, only)] if chosen.whole_contest().is_none() => {
-                format!("{}.html", name_of(Path::new(only.id().as_str()))).into()
+        match output {
+            StatementOutput::Stdout => destination::print(html.as_bytes())?,
+            StatementOutput::Html => save_sealed(&out, html.as_bytes(), "<!--", " -->")?,
+            StatementOutput::Pdf(browser) => {
+                save_sealed(&out, &browser.print(&session, &html)?, "%", "")?
             }
-            _ => "booklet.html".into(),
-        });
-        match browser {
-            Some(browser) => save(&out, &browser.print(&session, &html)?, ("%", ""))?,
-            None if destination::is_stdout(&out) => destination::print(html.as_bytes())?,
-            None => save(&out, html.as_bytes(), ("<!--", " -->"))?,
         }
         Ok(0)
     }
 }
 
-/// Better said before the work than after it.
-fn browser_for(out: &Path) -> Result<Option<Browser>> {
-    match extension_of(out).as_str() {
-        _ if destination::is_stdout(out) => Ok(None),
-        "html" | "htm" => write::probe_named(out).map(|()| None),
-        "pdf" => write::probe_named(out)
-            .and_then(|()| Browser::find())
-            .map(Some),
-        _ => Err(Error::at(out, "a statement is written as .html or .pdf")
-            .remedy("end the name with one of them")),
+enum StatementOutput {
+    Stdout,
+    Html,
+    Pdf(Browser),
+}
+
+impl StatementOutput {
+    /// Also checks that the file can be made, so that a failure comes before the work.
+    fn for_path(out: &Path) -> Result<Self> {
+        if destination::is_stdout(out) {
+            return Ok(Self::Stdout);
+        }
+        match extension_of(out).as_str() {
+            "html" | "htm" => write::probe_named(out).map(|()| Self::Html),
+            "pdf" => write::probe_named(out).and_then(|()| Browser::find().map(Self::Pdf)),
+            _ => Err(Error::at(out, "a statement is written as .html or .pdf")
+                .remedy("end the name with one of them")),
+        }
     }
 }
 
-/// Ends the file with a comment that holds its hash. An earlier file is kept as a copy, unless its own still fits.
-fn save(out: &Path, content: &[u8], (opening, closing): (&str, &str)) -> Result<()> {
-    let seal = |content: &[u8]| {
-        format!(
-            "\n{opening} judge statement {}{closing}\n",
-            blake3::hash(content)
-        )
+/// Writes the file with a seal: a last line that holds its hash, in a comment. An earlier file is
+/// kept as a backup, unless its seal shows that it is the judge's own and unedited.
+fn save_sealed(out: &Path, content: &[u8], comment_start: &str, comment_end: &str) -> Result<()> {
+    let seal_of = |content: &[u8]| {
+        let hash = blake3::hash(content);
+        format!("\n{comment_start} judge statement {hash}{comment_end}\n").into_bytes()
     };
-    let earlier = write::named_file(out)
-        .and_then(|file| std::fs::read(file).ok())
-        .unwrap_or_default();
-    let (before, ending) = earlier.split_at(earlier.len().saturating_sub(seal(b"").len()));
-    let existing = if ending == seal(before).as_bytes() {
+    let seal = seal_of(content);
+    let earlier = write::named_file(out).and_then(|file| std::fs::read(file).ok());
+    let earlier = earlier.unwrap_or_default();
+    let (earlier_content, ending) = earlier.split_at(earlier.len().saturating_sub(seal.len()));
+    let existing = if ending == seal_of(earlier_content) {
         Existing::Discard
     } else {
         Existing::Keep
     };
-    wrote(
-        out,
-        write::write_named(out, &[content, seal(content).as_bytes()].concat(), existing)?,
-    );
+    let sealed = [content, &seal].concat();
+    wrote(out, write::write_named(out, &sealed, existing)?);
     Ok(())
 }

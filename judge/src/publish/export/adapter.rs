@@ -1,22 +1,103 @@
-//! An interactor and checkers of any protocol as the one program that a target calls. `adapter.cpp` translates.
+//! Packs an interactor and checkers of any protocol as the one program that a target calls.
+//!
+//! `adapter.cpp` translates between the protocols. This module gives it its settings, and a `build`
+//! script that makes `run`: a shell script followed by a tar archive of all the built programs.
 
-use super::kit::{BUILT, Kit};
-use judge_base::model::{Problem, Protocol};
+use super::build_folder::{BUILT, BuildFolder, Linking};
+use super::context::ExportContext;
+use judge_base::model::Protocol;
 use judge_compile::Portable;
-use judge_layouts::shipment::{Files, Target};
+use judge_layouts::shipment::FileMap;
 
-pub struct Decider {
+/// A checker or an interactor.
+pub struct JudgingProgram {
     pub program: Portable,
     pub protocol: Protocol,
 }
 
-/// `run` unpacks all that it needs from itself, since CMS and DOMjudge take it away from the rest. An ICPC tool
-/// promises only that the feedback folder can be written.
-fn run_header(is_cms: bool) -> String {
-    let place = if is_cms { "" } else { r#" "$3/XXXXXX""# };
+/// The sources of the adapter around `programs`, of which an interactor must be the first.
+/// `fixed_args` are compiled in, for a target that passes no arguments.
+pub fn sources(
+    context: &ExportContext,
+    programs: &[JudgingProgram],
+    fixed_args: &[String],
+) -> FileMap {
+    let target = &context.target;
+    let (linking, link_flags) = if target.builds_checker {
+        (Linking::Dynamic, "")
+    } else {
+        (Linking::Static, " -static -s")
+    };
+    let mut folder = BuildFolder::new(linking);
+    let settings = settings_header(context, programs, fixed_args);
+    folder.add_file("run-header.txt", run_header(target.protocol).as_bytes());
+    folder.add_file("adapter.cpp", include_bytes!("adapter.cpp"));
+    folder.add_file("adapter-settings.h", settings.as_bytes());
+    folder.add_command(&format!(
+        "g++ -O1 -std=c++17{link_flags} -o {BUILT}/adapter adapter.cpp"
+    ));
+    for (position, judging) in programs.iter().enumerate() {
+        folder.add_program(&program_name(context, programs, position), &judging.program);
+    }
+    // These options give the archive the same bytes, whoever makes it and whenever.
+    folder.add_command(&format!(
+        "
+rm -rf {BUILT}/cache
+cp run-header.txt run
+tar -cf - --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=755 -C {BUILT} \
+$(LC_ALL=C ls {BUILT}) >>run
+chmod +x run
+rm -rf {BUILT}"
+    ));
+    folder.into_files()
+}
+
+/// The name of a program's folder, which the adapter also uses in its messages.
+fn program_name(context: &ExportContext, programs: &[JudgingProgram], position: usize) -> String {
+    match (context.is_interactive(), programs.len(), position) {
+        (true, _, 0) => "interactor".to_owned(),
+        (true, 2, _) | (false, 1, _) => "checker".to_owned(),
+        _ => format!("checker{position}"),
+    }
+}
+
+fn settings_header(
+    context: &ExportContext,
+    programs: &[JudgingProgram],
+    fixed_args: &[String],
+) -> String {
+    let mut entries = Vec::new();
+    for (position, JudgingProgram { protocol, .. }) in programs.iter().enumerate() {
+        let name = program_name(context, programs, position);
+        entries.push(format!("{{\"{name}\", Protocol::{protocol:?}}}"));
+    }
+    let arguments: Vec<_> = fixed_args.iter().map(|word| c_string(word)).collect();
+    format!(
+        "const Protocol HOST = Protocol::{:?};
+const bool IS_INTERACTIVE = {};
+const bool IS_SCORED = {};
+const std::vector<Program> PROGRAMS = {{{}}};
+const std::vector<std::string> FIXED_ARGUMENTS = {{{}}};
+",
+        context.target.protocol,
+        context.is_interactive(),
+        context.problem.is_scored(),
+        entries.join(", "),
+        arguments.join(", ")
+    )
+}
+
+/// The start of `run`, which unpacks the rest. CMS and DOMjudge move `run` away from the other
+/// files, so it has to hold all that it needs.
+fn run_header(protocol: Protocol) -> String {
+    // The ICPC protocol promises only that the feedback folder, the third argument, can be written.
+    let template = match protocol {
+        Protocol::Icpc => r#" "$3/XXXXXX""#,
+        _ => "",
+    };
     format!(
         r#"#!/bin/sh
-here=$(mktemp -d{place}) || exit 1
+here=$(mktemp -d{template}) || exit 1
 tail -n +8 "$0" | tar -xmf - --no-same-owner --no-same-permissions -C "$here" && "$here/adapter" "$@"
 code=$?
 rm -rf "$here"
@@ -26,70 +107,14 @@ exit $code
     )
 }
 
-/// The archive has the same bytes whoever makes it.
-fn packing_commands() -> String {
-    format!("
-rm -rf {BUILT}/cache
-cp run-header.txt run
-tar -cf - --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=755 -C {BUILT} $(LC_ALL=C ls {BUILT}) >>run
-chmod +x run
-rm -rf {BUILT}")
-}
-
 fn c_string(word: &str) -> String {
-    let spelled = |byte: u8| {
+    let mut escaped = String::new();
+    for byte in word.bytes() {
         if byte.is_ascii_alphanumeric() || b"_-=.".contains(&byte) {
-            char::from(byte).to_string()
+            escaped.push(char::from(byte));
         } else {
-            format!("\\{byte:03o}")
+            escaped += &format!("\\{byte:03o}");
         }
-    };
-    format!("\"{}\"", word.bytes().map(spelled).collect::<String>())
-}
-
-/// The interactor comes first. `fixed_args` are for a target that passes none.
-pub fn adapted(
-    problem: &Problem,
-    target: Target,
-    deciders: &[Decider],
-    fixed_args: &[String],
-) -> Files {
-    let (is_cms, is_interactive) = (target == Target::Cms, problem.task().interactor().is_some());
-    let role = |position: usize| match position {
-        0 if is_interactive => "interactor".to_owned(),
-        _ if deciders.len() - usize::from(is_interactive) == 1 => "checker".to_owned(),
-        _ => format!("checker{position}"),
-    };
-    let programs = deciders.iter().enumerate().map(|(position, decider)| {
-        format!(
-            "{{\"{}\", Protocol::{:?}}}",
-            role(position),
-            decider.protocol
-        )
-    });
-    let settings = format!(
-        "const Protocol HOST = Protocol::{};
-const bool IS_INTERACTIVE = {is_interactive};
-const bool IS_SCORED = {};
-const std::vector<Program> PROGRAMS = {{{}}};
-const std::vector<std::string> FIXED_ARGUMENTS = {{{}}};
-",
-        if is_cms { "Cms" } else { "Icpc" },
-        problem.is_scored(),
-        Vec::from_iter(programs).join(", "),
-        Vec::from_iter(fixed_args.iter().map(|word| c_string(word))).join(", ")
-    );
-    let mut kit = Kit::new();
-    kit.file("run-header.txt", run_header(is_cms).as_bytes());
-    kit.file("adapter.cpp", include_bytes!("adapter.cpp"));
-    kit.file("adapter-settings.h", settings.as_bytes());
-    kit.line(&format!(
-        "g++ -O1 -std=c++17{} -o {BUILT}/adapter adapter.cpp",
-        if is_cms { " -static -s" } else { "" }
-    ));
-    for (position, decider) in deciders.iter().enumerate() {
-        kit.program(&role(position), &decider.program, is_cms);
     }
-    kit.line(&packing_commands());
-    kit.finish(None)
+    format!("\"{escaped}\"")
 }

@@ -1,262 +1,197 @@
-//! What decides on an output there: the target's own comparison, the problem's program as it is, or its programs
-//! behind an adapter.
+//! What judges an output on the target: the target's default comparison, the problem's checker as
+//! it is, or the problem's programs behind the adapter.
 
-use super::adapter::{Decider, adapted};
-use super::kit;
-use super::packing::{Packing, read};
-use super::sections::Planned;
-
-use judge_base::model::text::listed;
-use judge_base::model::{
-    Case, Comparison, Error, Points, Program, Protocol, Reach, Result, Role, SAMPLES,
-};
+use super::adapter::{self, JudgingProgram};
+use super::checker_args::{CheckerArgs, CheckerTraits, Scores};
+use super::context::{ExportContext, Omissions, in_subfolder, read_bytes};
+use super::groups::FlatGroup;
+use super::{build_folder, languages};
+use judge_base::model::{Comparison, Program, Protocol, Reach, Result, Role};
 use judge_base::sys::{SYSTEM, System};
-use judge_layouts::icpc::comparison_flags;
-use judge_layouts::shipment::{Files, Output, Section, Target};
+use judge_engine::Session;
+use judge_layouts::shipment::{DefaultComparison, ExportFolder, ExportTarget, FileMap};
 
-#[derive(Default)]
-pub struct Checker {
-    pub files: Files,
+pub struct ExportedChecker {
+    /// Empty if the target's default comparison serves.
+    pub files: FileMap,
+    /// The checker's arguments for each group.
+    pub args: Vec<Vec<String>>,
+    /// Whether the checker says what each accepted output earns.
     pub gives_scores: bool,
 }
 
-/// What the programs' sources show that they may give an accepted output.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Awards {
-    None,
-    Shares,
-    Points,
-}
-
-impl Decider {
-    fn awards(&self) -> Awards {
-        let mentions = |texts: &[&str]| texts.iter().any(|text| self.program.mentions(text));
-        match self.protocol {
-            Protocol::Icpc if mentions(&["score.txt", "\"score\"", "'score'"]) => Awards::Points,
-            Protocol::Icpc if mentions(&["score_multiplier"]) => Awards::Shares,
-            Protocol::Testlib
-                if mentions(&["quitp", "(_points"])
-                    || !mentions(&["testlib.h"]) && mentions(&["points"]) =>
-            {
-                Awards::Points
-            }
-            Protocol::Cms => Awards::Shares,
-            _ => Awards::None,
-        }
+pub fn export(
+    session: &Session,
+    context: &ExportContext,
+    groups: &[FlatGroup],
+    omissions: &mut Omissions,
+) -> Result<ExportedChecker> {
+    let target = &context.target;
+    let programs = judging_programs(session, context)?;
+    let traits = CheckerTraits::of(context, &programs);
+    let args = CheckerArgs::new(context, groups, traits, omissions)?;
+    let gives_scores = traits.scores != Scores::None && context.problem.is_scored();
+    if gives_scores && groups.iter().any(|group| group.has_required_cases) {
+        omissions.add(
+            "a group holds the cases that it requires, so a partial score on one of those lowers \
+             its own",
+        );
     }
-}
-
-fn is_awarded(case: &Case) -> bool {
-    !matches!(case.rules.worth.points, Points::Ignored | Points::Forbidden)
-}
-
-/// For the default validator, or for `compare.cpp`.
-fn flags_of(comparison: Comparison) -> Vec<String> {
-    match comparison {
-        Comparison::Tokens(rules) => comparison_flags(rules),
-        Comparison::Exact => vec!["exact".to_owned()],
-        Comparison::Lines => vec!["case_sensitive".to_owned(), "by_line".to_owned()],
-    }
-}
-
-impl Packing<'_> {
-    /// Also gives each section the checker's arguments.
-    pub fn checker(&mut self, sections: &mut [Planned]) -> Result<Checker> {
-        let (task, target) = (self.problem.task(), self.target);
-        let deciders = self.deciders()?;
-        let awards = deciders
-            .iter()
-            .filter(|_| task.comparison().is_none() && self.cases.iter().any(is_awarded))
-            .map(Decider::awards)
-            .max()
-            .unwrap_or(Awards::None);
-        let reads_group = deciders.iter().any(|decider| {
-            decider.protocol == Protocol::Testlib
-                && ["checker.group", "--group"]
-                    .iter()
-                    .any(|text| decider.program.mentions(text))
-        });
-        for Planned { section, .. } in sections.iter_mut() {
-            section.checker_args = self.checker_args(section, awards, reads_group)?;
-        }
-        let gives_scores = awards != Awards::None && self.problem.is_scored();
-        if gives_scores && sections.iter().any(|planned| planned.has_required_cases) {
-            self.omit("a group holds the cases that it requires, so a partial score on one of those lowers its own");
-        }
-        for Decider { program, .. } in deciders.iter().filter(|decider| {
-            target != Target::Cms
-                && !decider.program.has_scripts
-                && !kit::has_usual_language(&decider.program)
-        }) {
-            self.omit(format!(
-                "the checker is in {}, which the contest system must have",
-                program.language()
+    for JudgingProgram { program, .. } in &programs {
+        let language = program.language();
+        if target.builds_checker
+            && !program.has_scripts
+            && !languages::is_always_installed(language)
+        {
+            omissions.add(format!(
+                "the checker is in {language}, which the contest system must have"
             ));
         }
-        let files = match &deciders[..] {
-            [] => Files::new(),
-            [only]
-                if target != Target::Cms
-                    && only.protocol == Protocol::Icpc
-                    && awards == Awards::None
-                    && kit::is_plain(&only.program) =>
-            {
-                only.program.files.clone()
-            }
-            _ if target == Target::Cms => self.for_cms(&deciders, sections)?,
-            _ => adapted(self.problem, target, &deciders, &[]),
-        };
-        if target == Target::Cms
-            && task.interactor().is_some()
-            && self.cases.iter().any(|case| case.answer.is_some())
+    }
+    let has_answers = context.cases.iter().any(|case| case.answer.is_some());
+    if context.is_interactive() && has_answers && !target.interactor_gets_answer {
+        omissions
+            .add("a manager sees no answer, so the interactor and the checker get an empty one");
+    }
+
+    let files = match &programs[..] {
+        [] => FileMap::new(),
+        [JudgingProgram { program, protocol }]
+            if runs_directly(target, *protocol, traits.scores)
+                && build_folder::builds_unaided(program) =>
         {
-            self.omit(
-                "a manager sees no answer, so the interactor and the checker get an empty one",
+            program.files.clone()
+        }
+        _ => {
+            let sources = adapter::sources(context, &programs, &args.fixed);
+            if target.builds_checker {
+                sources
+            } else {
+                with_executable(session, context, sources)?
+            }
+        }
+    };
+    Ok(ExportedChecker {
+        files,
+        args: args.by_group,
+        gives_scores,
+    })
+}
+
+/// Whether the target can call a program of this protocol without the adapter. Scores always need
+/// the adapter, which converts them to the target's form.
+fn runs_directly(target: &ExportTarget, protocol: Protocol, scores: Scores) -> bool {
+    target.builds_checker && protocol == target.protocol && scores == Scores::None
+}
+
+fn is_default_comparison(target: &ExportTarget, comparison: Comparison) -> bool {
+    match comparison {
+        Comparison::Tokens(_) => target.default_comparison == DefaultComparison::Tokens,
+        Comparison::Lines => target.default_comparison == DefaultComparison::Lines,
+        Comparison::Exact => false,
+    }
+}
+
+/// The interactor, and then the checkers. A comparison that the target lacks becomes `compare.cpp`.
+fn judging_programs(session: &Session, context: &ExportContext) -> Result<Vec<JudgingProgram>> {
+    let task = context.problem.task();
+    let mut programs = Vec::new();
+    let mut add = |program: &Program, protocol| {
+        if protocol == Protocol::Cph {
+            return Err(context.refusal("a checker in the cph protocol"));
+        }
+        let program = context.portable(session, program, Role::Checker)?;
+        programs.push(JudgingProgram { program, protocol });
+        Ok(())
+    };
+    for tool in task.interactor().into_iter().chain(task.checkers()) {
+        add(&tool.program, tool.protocol)?;
+    }
+    if let Some(comparison) = task.comparison()
+        && !is_default_comparison(&context.target, comparison)
+    {
+        let program = Program {
+            text: Some(include_bytes!("compare.cpp").as_slice().into()),
+            reach: Reach::Alone,
+            ..Program::at(session.scratch.path().join("compare.cpp"))
+        };
+        add(&program, Protocol::Icpc)?;
+    }
+    Ok(programs)
+}
+
+/// Builds the adapter for a target that takes only an executable. The sources go along in
+/// `source/`, so that it can be built again on another machine.
+fn with_executable(
+    session: &Session,
+    context: &ExportContext,
+    sources: FileMap,
+) -> Result<FileMap> {
+    if SYSTEM != System::Linux {
+        let cause =
+            format!("CMS needs its checker as a Linux program, which {SYSTEM} cannot build");
+        return Err(context.error(cause).remedy("export it on Linux"));
+    }
+    let folder = session.scratch.folder("checker");
+    ExportFolder(&folder.path).write_all("", &sources)?;
+    let program = Program {
+        scripts: true,
+        reach: Reach::Alone,
+        ..Program::at(&folder.path)
+    };
+    let built = session.build_needed(context.problem, &program, Role::Checker)?;
+    let name = if context.is_interactive() {
+        "manager"
+    } else {
+        "checker"
+    };
+    let mut files = in_subfolder("source", sources);
+    files.insert(name.to_owned(), read_bytes(&built.folder().join("run"))?);
+    Ok(files)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::ValueEnum;
+
+    use super::*;
+    use judge_base::model::Tokens;
+
+    fn targets_where(holds: impl Fn(&ExportTarget) -> bool) -> String {
+        let targets = ExportTarget::value_variants()
+            .iter()
+            .filter(|target| holds(target));
+        Vec::from_iter(targets.map(|target| target.name)).join(" ")
+    }
+
+    #[test]
+    fn only_an_icpc_checker_without_scores_needs_no_adapter() {
+        for (protocol, scores, expected) in [
+            (Protocol::Icpc, Scores::None, "kattis icpc domjudge"),
+            (Protocol::Icpc, Scores::Shares, ""),
+            (Protocol::Icpc, Scores::Points, ""),
+            (Protocol::Testlib, Scores::None, ""),
+            (Protocol::Cms, Scores::None, ""),
+        ] {
+            let targets = targets_where(|target| runs_directly(target, protocol, scores));
+            assert_eq!(targets, expected, "{protocol:?} {scores:?}");
+        }
+    }
+
+    #[test]
+    fn a_comparison_needs_no_checker_only_where_it_is_the_default() {
+        for (comparison, expected) in [
+            (
+                Comparison::Tokens(Tokens::default()),
+                "kattis icpc domjudge",
+            ),
+            (Comparison::Lines, "cms"),
+            (Comparison::Exact, ""),
+        ] {
+            assert_eq!(
+                targets_where(|target| is_default_comparison(target, comparison)),
+                expected
             );
         }
-        Ok(Checker {
-            files,
-            gives_scores,
-        })
-    }
-
-    /// Those for the adapter come first.
-    fn checker_args(
-        &self,
-        section: &Section,
-        awards: Awards,
-        reads_group: bool,
-    ) -> Result<Vec<String>> {
-        let is_scored = self.problem.is_scored();
-        let cases = || section.cases.iter().map(|index| &self.cases[*index]);
-        let own_args = |case: &Case| match self.problem.task().comparison() {
-            Some(general) => flags_of(case.rules.comparison.unwrap_or(general)),
-            None if reads_group => case
-                .rules
-                .testlib_flags()
-                .into_iter()
-                .map(str::to_owned)
-                .collect(),
-            None => case.rules.checker_args.clone(),
-        };
-        let args = self
-            .only_one(cases().map(own_args), &section.folder)?
-            .unwrap_or_default();
-        if awards == Awards::None {
-            return Ok(args);
-        }
-        let full_score = |case: &Case| match (awards, case.rules.worth.points) {
-            (Awards::Shares, _) => 1.0,
-            (_, Points::Scaled(unit)) => 1.0 / unit,
-            _ => case.rules.worth.most().unwrap_or(section.points),
-        };
-        let counted =
-            cases().filter(|case| is_awarded(case) && (!is_scored || section.points > 0.0));
-        let unit = self.only_one(counted.map(full_score), &section.folder)?;
-        let writes_points = is_scored && matches!(self.target, Target::Kattis | Target::Domjudge);
-        let for_adapter = [
-            unit.map(|unit| format!("adapter-unit={unit}")),
-            writes_points.then(|| format!("adapter-worth={}", section.points)),
-        ];
-        Ok(for_adapter.into_iter().flatten().chain(args).collect())
-    }
-
-    fn only_one<T: PartialEq>(
-        &self,
-        mut values: impl Iterator<Item = T>,
-        place: &str,
-    ) -> Result<Option<T>> {
-        let first = values.next();
-        if values.all(|value| Some(value) == first) {
-            return Ok(first);
-        }
-        let what =
-            format!("a checker whose arguments or full score differ between the cases of {place}");
-        Err(self
-            .refusal(what)
-            .remedy("have it give shares of the score, and tell the cases apart by their input"))
-    }
-
-    fn deciders(&self) -> Result<Vec<Decider>> {
-        let task = self.problem.task();
-        match (task.comparison(), self.target == Target::Cms) {
-            (Some(Comparison::Tokens(_)), false) | (Some(Comparison::Lines), true) => {
-                Ok(Vec::new())
-            }
-            (Some(_), _) => {
-                let text = Some(include_bytes!("compare.cpp").as_slice().into());
-                let program = Program {
-                    text,
-                    reach: Reach::Alone,
-                    ..Program::at(self.session.scratch.path().join("compare.cpp"))
-                };
-                Ok(vec![Decider {
-                    program: self.portable(&program, Role::Checker)?,
-                    protocol: Protocol::Icpc,
-                }])
-            }
-            (None, _) => task
-                .interactor()
-                .into_iter()
-                .chain(task.checkers())
-                .map(|tool| match tool.protocol {
-                    Protocol::Cph => Err(self.refusal("a checker in the cph protocol")),
-                    protocol => Ok(Decider {
-                        program: self.portable(&tool.program, Role::Checker)?,
-                        protocol,
-                    }),
-                })
-                .collect(),
-        }
-    }
-
-    /// CMS takes only a built program, and gives it the same arguments for every case.
-    fn for_cms(&self, deciders: &[Decider], sections: &[Planned]) -> Result<Files> {
-        let counted = || {
-            sections
-                .iter()
-                .map(|planned| &planned.section)
-                .filter(|section| section.points > 0.0 || !self.problem.is_scored())
-        };
-        let folders: Vec<_> = counted()
-            .map(|section| section.folder.as_str())
-            .filter(|folder| *folder != SAMPLES)
-            .collect();
-        let args = self.only_one(
-            counted().map(|section| section.checker_args.clone()),
-            &listed(&folders),
-        )?;
-        let sources = adapted(
-            self.problem,
-            self.target,
-            deciders,
-            &args.unwrap_or_default(),
-        );
-        if SYSTEM != System::Linux {
-            let cause =
-                format!("CMS needs its checker as a Linux program, which {SYSTEM} cannot build");
-            return Err(Error::at(&self.problem.origin().path, cause).remedy("export it on Linux"));
-        }
-        let folder = self.session.scratch.folder("checker");
-        Output(&folder.path).files("", &sources)?;
-        let program = Program {
-            scripts: true,
-            reach: Reach::Alone,
-            ..Program::at(&folder.path)
-        };
-        let built = self
-            .session
-            .build_needed(self.problem, &program, Role::Checker)?;
-        let name = if self.problem.task().interactor().is_some() {
-            "manager"
-        } else {
-            "checker"
-        };
-        let mut files: Files = sources
-            .into_iter()
-            .map(|(name, content)| (format!("source/{name}"), content))
-            .collect();
-        files.insert(name.to_owned(), read(&built.folder().join("run"))?);
-        Ok(files)
     }
 }

@@ -1,253 +1,255 @@
-//! What the target builds with each solution.
+//! The graders of an export: the files that the target builds with each solution, in a problem
+//! whose contestants write only a function.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::Path;
 
-use super::packing::{Packing, read};
+use super::context::{ExportContext, Omissions, in_subfolder, read_bytes, read_folder};
+use super::languages;
+use judge_base::compare::clean_bytes;
 use judge_base::model::paths::{extension_of, name_of, stem_of};
 use judge_base::model::text::listed;
-use judge_base::model::{Faults, GraderFiles, Id, Program, Reach, Result, Role, unless};
-use judge_base::sys::listing;
+use judge_base::model::{Faults, GraderFiles, Problem, Program, Reach, Result, Role};
 use judge_compile::Portable;
-use judge_layouts::shipment::{Files, Target};
+use judge_engine::Session;
+use judge_layouts::shipment::{FileMap, GraderSupport};
+
+/// The stem of the empty solution that each grader is examined with.
+const EMPTY_SOLUTION: &str = "submitted";
 
 #[derive(Default)]
-pub struct Graders {
-    pub files: Files,
-    /// The format's codes for the only languages that have one.
+pub struct ExportedGraders {
+    pub files: FileMap,
+    /// The ICPC codes of the only languages that contestants may use. Empty if all are allowed.
     pub languages: Vec<String>,
-    /// By language: the file name that a solution must have.
+    /// The file name under which the grader imports a solution, by ICPC language code.
     pub solution_names: BTreeMap<String, String>,
 }
 
-/// ICPC tools start the class that is named as the main file is.
-pub fn java_entry(class: &str) -> Vec<u8> {
-    format!("public class Main {{\n    public static void main(String[] args) throws Throwable {{\n        {class}.main(args);\n    }}\n}}\n").into_bytes()
-}
-
-/// A grader's own files, its entry point first.
-struct Grader {
-    language: String,
+/// The grader for one language.
+struct LanguageGrader<'a> {
+    language: &'a str,
+    /// Its files' names and contents, the entry point first.
     files: Vec<(String, Vec<u8>)>,
-    linked: Portable,
+    /// The grader with an empty solution, which shows how the two are built together.
+    with_solution: Portable,
 }
 
-impl Packing<'_> {
-    pub fn graders(&mut self) -> Result<Graders, Faults> {
-        let template = &self.problem.description().solution_template;
-        let mut graders = Graders::default();
-        let declared = template
-            .grader
-            .as_deref()
-            .cloned()
-            .or_else(|| self.graders_among(&template.resources));
-        if self.target == Target::Domjudge && (declared.is_some() || template.overlay.is_some()) {
-            return Err(self
-                .refusal("files that are built with each solution, such as a grader")
-                .into());
-        }
-        if let Some(root) = &template.overlay {
-            if self.target == Target::Cms
-                || self.target == Target::Kattis && root.join("default").exists()
-            {
-                return Err(self.refusal("this package's include/ folder").into());
-            }
-            let mut faults = Faults::new();
-            for file in listing::below(root, |_| true, &mut faults) {
-                graders
-                    .files
-                    .insert(Id::of(&file, root).to_string(), self.filled(read(&file)?));
-            }
-            return unless(faults, graders);
-        }
-        let Some(declared) = declared else {
-            return Ok(graders);
-        };
-        for language in declared.by_language.keys() {
-            let grader = self.grader(&declared, language)?;
-            if grader.linked.solution_name.is_some() && matches!(language.as_str(), "c" | "cpp") {
-                return Err(self
-                    .refusal("a grader that includes the solution's source")
-                    .remedy("declare its functions in a header")
-                    .into());
-            }
-            match self.target {
-                Target::Cms => self.add_for_cms(grader, &mut graders)?,
-                _ => add_for_icpc(grader, &mut graders),
-            }
-        }
-        if template.grader.is_none() {
-            graders.languages.clear();
-        } else if self.target != Target::Icpc {
-            self.omit(format!(
-                "only {} has a grader: allow no other language in the contest",
-                listed(&Vec::from_iter(declared.by_language.keys()))
-            ));
-        }
-        if !graders.solution_names.is_empty() {
-            self.omit(format!(
-                "contestants must name their file {}",
-                listed(&Vec::from_iter(graders.solution_names.values()))
-            ));
-        }
-        Ok(graders)
+pub fn export(
+    session: &Session,
+    context: &ExportContext,
+    omissions: &mut Omissions,
+) -> Result<ExportedGraders, Faults> {
+    let (template, target) = (
+        &context.problem.description().solution_template,
+        &context.target,
+    );
+    let mut graders = ExportedGraders::default();
+    let declared = match &template.grader {
+        Some(files) => Some(GraderFiles::clone(files)),
+        None => graders_among_resources(context.problem),
+    };
+    if target.graders == GraderSupport::Unsupported
+        && (declared.is_some() || template.overlay.is_some())
+    {
+        let feature = "files that are built with each solution, such as a grader";
+        return Err(context.refusal(feature).into());
     }
+    // An ICPC package's `include/` is passed on as it is.
+    if let Some(include) = &template.overlay {
+        if target.graders == GraderSupport::OneSource
+            || (include.join("default").exists() && !target.has_default_include)
+        {
+            return Err(context.refusal("this package's include/ folder").into());
+        }
+        for (name, content) in read_folder(include)? {
+            graders.files.insert(name, context.with_constants(content));
+        }
+        return Ok(graders);
+    }
+    let Some(declared) = declared else {
+        return Ok(graders);
+    };
 
-    /// With the problem's constants in it, if it is text.
-    pub fn filled(&self, content: Vec<u8>) -> Vec<u8> {
-        let all = [
-            &self.problem.authoring().constants,
-            &self.problem.description().solution_template.constants,
-        ];
-        match String::from_utf8(content) {
-            Ok(text) => all
-                .into_iter()
-                .fold(text, |text, constants| {
-                    judge_base::model::text::substitute(&text, constants)
-                })
-                .into_bytes(),
-            Err(binary) => binary.into_bytes(),
+    for language in declared.by_language.keys() {
+        let grader = LanguageGrader::read(session, context, &declared, language)?;
+        if target.graders == GraderSupport::OneSource {
+            graders.files.extend(grader.into_one_source(context)?);
+        } else {
+            grader.add_to_include_folder(&mut graders);
         }
     }
-
-    /// Polygon lays all its resources beside every solution. Headers alone serve C++.
-    fn graders_among(&self, resources: &[PathBuf]) -> Option<GraderFiles> {
-        let languages = self.problem.languages();
-        let (sources, others): (Vec<_>, Vec<_>) = resources
-            .iter()
-            .cloned()
-            .partition(|file| languages.knows(file));
-        let mut by_language: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for file in sources {
-            by_language
-                .entry(languages.of(&file, "")?.name.clone())
-                .or_default()
-                .push(file);
-        }
-        if !others.is_empty() {
-            by_language
-                .entry("cpp".to_owned())
-                .or_default()
-                .extend(others);
-        }
-        (!by_language.is_empty()).then(|| GraderFiles {
-            by_language,
-            module: None,
-            constants: Default::default(),
-        })
+    if template.grader.is_none() {
+        // Resources are optional, so they rule no language out.
+        graders.languages.clear();
+    } else if !target.restricts_languages {
+        let names = listed(&Vec::from_iter(declared.by_language.keys()));
+        omissions.add(format!(
+            "only {names} has a grader: allow no other language in the contest"
+        ));
     }
+    if !graders.solution_names.is_empty() {
+        let names = listed(&Vec::from_iter(graders.solution_names.values()));
+        omissions.add(format!("contestants must name their file {names}"));
+    }
+    Ok(graders)
+}
 
-    fn grader(&self, declared: &GraderFiles, language: &str) -> Result<Grader> {
-        let known = self.problem.languages().named(language);
-        let extensions = known
-            .map(|known| known.extensions.clone())
-            .unwrap_or_default();
+/// Sorts by language the resources that Polygon puts beside every solution. Those of no language
+/// are taken for C++ headers.
+fn graders_among_resources(problem: &Problem) -> Option<GraderFiles> {
+    let languages = problem.languages();
+    let resources = problem.description().solution_template.resources.iter();
+    let (sources, headers): (Vec<_>, Vec<_>) = resources.partition(|file| languages.knows(file));
+    let mut by_language: BTreeMap<String, Vec<_>> = BTreeMap::new();
+    for file in sources {
+        let language = languages.of(file, "")?.name.clone();
+        by_language.entry(language).or_default().push(file.clone());
+    }
+    for file in headers {
+        by_language
+            .entry("cpp".into())
+            .or_default()
+            .push(file.clone());
+    }
+    (!by_language.is_empty()).then(|| GraderFiles {
+        by_language,
+        module: None,
+        constants: Default::default(),
+    })
+}
+
+impl<'a> LanguageGrader<'a> {
+    fn read(
+        session: &Session,
+        context: &ExportContext,
+        declared: &GraderFiles,
+        language: &'a str,
+    ) -> Result<Self> {
+        let known = context.problem.languages().named(language);
+        let extensions = known.map_or(&[][..], |known| &known.extensions);
         let mut paths = declared.by_language[language].clone();
         paths.sort_by_key(|path| !extensions.contains(&extension_of(path)));
-        let stand_in = Program {
+        let mut files = Vec::new();
+        for path in &paths {
+            let content = context.with_constants(clean_bytes(&read_bytes(path)?));
+            files.push((name_of(path), content));
+        }
+
+        let path = session.scratch.path().join(EMPTY_SOLUTION);
+        let empty_solution = Program {
             text: Some([].into()),
             language: Some(language.to_owned()),
             grader: Some(declared.clone().into()),
             reach: Reach::Alone,
-            ..Program::at(
-                self.session
-                    .scratch
-                    .path()
-                    .join("submitted")
-                    .with_extension(extensions.first().map_or("", String::as_str)),
-            )
+            ..Program::at(path.with_extension(extensions.first().map_or("", String::as_str)))
         };
-        let files = paths.iter().map(|path| {
-            Ok((
-                name_of(path),
-                self.filled(judge_base::compare::clean_bytes(&read(path)?)),
-            ))
-        });
-        Ok(Grader {
-            language: language.to_owned(),
-            files: files.collect::<Result<_>>()?,
-            linked: self.portable(&stand_in, Role::Grader)?,
+        let with_solution = context.portable(session, &empty_solution, Role::Grader)?;
+        if with_solution.solution_name.is_some() && matches!(language, "c" | "cpp") {
+            let refusal = context.refusal("a grader that includes the solution's source");
+            return Err(refusal.remedy("declare its functions in a header"));
+        }
+        Ok(Self {
+            language,
+            files,
+            with_solution,
         })
     }
 
-    /// CMS builds one `grader.EXT`, with the headers, and names the solution after the task.
-    fn add_for_cms(&self, grader: Grader, graders: &mut Graders) -> Result<()> {
-        let Grader {
-            language,
-            mut files,
-            linked,
-        } = grader;
-        let (name, mut text) = files.remove(0);
-        let role = if self.problem.task().interactor().is_some() {
+    /// Adds the grader as `include/LANGUAGE/`. Where a language has no other way to tell, ICPC
+    /// tools start the file that is called `main`.
+    fn add_to_include_folder(mut self, graders: &mut ExportedGraders) {
+        let code = languages::icpc_code(self.language);
+        let class = self.with_solution.class();
+        if let Some(name) = &self.with_solution.solution_name {
+            self.files[0].0 = format!("main.{}", extension_of(name.as_ref()));
+            graders.solution_names.insert(code.to_owned(), name.clone());
+        } else if self.language == "java" && class != "Main" {
+            self.files
+                .push(("Main.java".to_owned(), languages::java_launcher(class)));
+        }
+        graders.files.extend(in_subfolder(code, self.files));
+        graders.languages.push(code.to_owned());
+    }
+
+    /// The grader as CMS builds it: one `grader.EXT` or `stub.EXT`, and headers.
+    fn into_one_source(mut self, context: &ExportContext) -> Result<Vec<(String, Vec<u8>)>> {
+        let language = self.language;
+        let stem = if context.is_interactive() {
             "stub"
         } else {
             "grader"
         };
+        let (name, mut source) = self.files.remove(0);
         let is_header = |name: &str| ["h", "hpp"].contains(&extension_of(name.as_ref()).as_str());
         if is_header(&name)
-            || !files.iter().all(|(name, _)| is_header(name))
-            || language == "java" && linked.class() != role
+            || !self.files.iter().all(|(name, _)| is_header(name))
+            || (language == "java" && self.with_solution.class() != stem)
         {
-            return Err(self.refusal(format!("the {language} grader: it takes one source, in Java the class `{role}`, and headers")));
+            return Err(context.refusal(format!(
+                "the {language} grader: it takes one source, in Java the class `{stem}`, and \
+                 headers"
+            )));
         }
-        if let Some(module) = linked
-            .solution_name
-            .as_deref()
-            .map(|name| stem_of(name.as_ref()))
-            .filter(|module| *module != self.label.name)
-        {
-            let (task, source) = (&self.label.name, String::from_utf8_lossy(&text));
-            text = match language.as_str() {
-                "rust" => source.replacen(&format!("mod {module};"), &format!("mod {task};\nuse {task} as {module};"), 1),
-                _ => {
-                    let future = source.rfind("from __future__").and_then(|at| Some(at + source[at..].find('\n')? + 1));
-                    let (before, after) = source.split_at(future.unwrap_or(0));
-                    format!("{before}__import__(\"sys\").modules[\"{module}\"] = __import__(\"{task}\")\n{after}")
-                }
-            }.into_bytes();
+        // CMS names the solution's file after the task.
+        if let Some(solution_name) = &self.with_solution.solution_name {
+            let (module, task) = (stem_of(solution_name.as_ref()), &context.label.name);
+            if module != *task {
+                let text = String::from_utf8_lossy(&source);
+                source = with_module_alias(language, &text, &module, task).into_bytes();
+            }
         }
-        graders.files.insert(
-            format!(
-                "{role}.{}",
-                linked
-                    .compiled
-                    .iter()
-                    .find(|file| stem_of(file.as_ref()) == "submitted")
-                    .map_or(extension_of(name.as_ref()), |file| extension_of(
-                        file.as_ref()
-                    ))
-            ),
-            text,
-        );
-        graders.files.extend(files);
-        Ok(())
+        let mut compiled = self.with_solution.compiled.iter();
+        let solution = compiled.find(|file| stem_of(file.as_ref()) == EMPTY_SOLUTION);
+        let extension = extension_of(Path::new(solution.unwrap_or(&name)));
+        self.files
+            .insert(0, (format!("{stem}.{extension}"), source));
+        Ok(self.files)
     }
 }
 
-/// The format's tools start the file named `main`, where a language has to be told.
-fn add_for_icpc(
-    Grader {
-        language,
-        mut files,
-        linked,
-    }: Grader,
-    graders: &mut Graders,
-) {
-    let code = if matches!(language.as_str(), "python" | "pypy") {
-        "python3"
-    } else {
-        &language
-    };
-    if let Some(name) = &linked.solution_name {
-        files[0].0 = format!("main.{}", extension_of(name.as_ref()));
-        graders.solution_names.insert(code.to_owned(), name.clone());
-    } else if language == "java" && linked.class() != "Main" {
-        files.push(("Main.java".to_owned(), java_entry(linked.class())));
+/// Makes a Rust or Python grader that imports the solution as `module` find it as `task`.
+fn with_module_alias(language: &str, source: &str, module: &str, task: &str) -> String {
+    if language == "rust" {
+        let alias = format!("mod {task};\nuse {task} as {module};");
+        return source.replacen(&format!("mod {module};"), &alias, 1);
     }
-    graders.files.extend(
-        files
-            .into_iter()
-            .map(|(name, text)| (format!("{code}/{name}"), text)),
-    );
-    graders.languages.push(code.to_owned());
+    // Python demands that imports from `__future__` come first.
+    let mut position = 0;
+    if let Some(start) = source.rfind("from __future__")
+        && let Some(length) = source[start..].find('\n')
+    {
+        position = start + length + 1;
+    }
+    let (before, after) = source.split_at(position);
+    format!("{before}__import__(\"sys\").modules[\"{module}\"] = __import__(\"{task}\")\n{after}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_grader_finds_the_solution_under_the_tasks_name() {
+        let alias = "__import__(\"sys\").modules[\"answer\"] = __import__(\"sum\")\n";
+        let future = "from __future__ import annotations\n";
+        for (language, source, expected) in [
+            (
+                "rust",
+                "mod answer;".to_owned(),
+                "mod sum;\nuse sum as answer;".to_owned(),
+            ),
+            (
+                "python",
+                "import answer".to_owned(),
+                format!("{alias}import answer"),
+            ),
+            ("python", format!("{future}x"), format!("{future}{alias}x")),
+        ] {
+            assert_eq!(
+                with_module_alias(language, &source, "answer", "sum"),
+                expected
+            );
+        }
+    }
 }

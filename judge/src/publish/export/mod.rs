@@ -1,168 +1,176 @@
-//! `judge export`: a problem for a contest system, which is judged again before anyone gets it.
+//! `judge export`: packages a problem for a contest system, and proves the package by judging it.
 //!
-//! `packing` holds the work on one problem. `sections`, `checker`, `validators`, `solutions`, `graders` and
-//! `documents` each put one part of it in the target's terms, a writer in `formats` lays that out, and `proof` reads
-//! it back. `kit` makes programs that build themselves there, and `adapter` one that speaks its protocol.
+//! Start with [`export`], which calls each stage in turn. A stage puts one part of the problem into
+//! the target's terms, by the facts in the table of [`ExportTarget`]s. What a target cannot express
+//! is a *refusal* if it could change a verdict, and otherwise an *omission*, which the user is told
+//! of. A writer in the `layouts` crate then lays the parts out, and `proof` reads them back.
 
 mod adapter;
+mod build_folder;
 mod checker;
-mod documents;
+mod checker_args;
+mod context;
+#[cfg(test)]
+mod fixtures;
 mod graders;
-mod kit;
-mod packing;
+mod groups;
+mod languages;
+mod metadata;
+mod names;
 mod proof;
-mod sections;
+mod refusals;
 mod solutions;
+mod statements;
 mod validators;
+mod verdict_folders;
 
 use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
-use packing::Packing;
+use context::{ExportContext, Omissions};
+pub use names::{label, refuse_equal_names, short_name};
 
 use judge_base::cache::Cache;
-use judge_base::model::paths::name_of;
-use judge_base::model::{Code, Context, Error, Faults, Finding, Problem, Result};
+use judge_base::model::{Case, Context, Faults, Finding, Problem, Result, unless};
 use judge_base::sys::{folders, publish};
-use judge_engine::generate::ReadyCases;
-use judge_engine::{Jury, Session};
-use judge_layouts::shipment::{Label, Output, Shipment, Target};
+use judge_engine::generate::{ReadyCases, Reference};
+use judge_engine::{Jury, ScratchFile, Session};
+use judge_layouts::shipment::{
+    ExportFolder, ExportTarget, ExportedGroup, ExportedProblem, PackageLayout, ProblemLabel,
+};
 use judge_layouts::{cms, icpc};
-
-/// Only what every target allows as the name of a problem's folder.
-pub fn short_name(text: &str) -> String {
-    let name: String = text
-        .to_ascii_lowercase()
-        .chars()
-        .filter(char::is_ascii_alphanumeric)
-        .take(60)
-        .collect();
-    // Names in other scripts must still differ.
-    if name.is_empty() || text.chars().any(|c| c.is_alphanumeric() && !c.is_ascii()) {
-        format!("{name}p{}", &blake3::hash(text.as_bytes()).to_hex()[..6])
-    } else {
-        name
-    }
-}
-
-pub fn label(problem: &Problem, letter: String) -> Label {
-    // Polygon names a package `ID-REVISION$linux`.
-    let id = name_of(Path::new(problem.id().as_str()));
-    let id = id.split_once('$').map_or(id.as_str(), |(name, _)| {
-        name.trim_end_matches(|c: char| c.is_ascii_digit())
-    });
-    Label {
-        name: short_name(id),
-        title: super::statement::title(problem),
-        letter,
-    }
-}
 
 /// Writes the problem into the new `folder`, and proves it there.
 pub fn export(
     session: &Session,
     cache: Arc<Cache>,
     problem: &Problem,
-    label: &Label,
-    target: Target,
+    label: &ProblemLabel,
+    target: ExportTarget,
     folder: &Path,
 ) -> Result<Vec<Finding>, Faults> {
     let jury = &Jury::new(session, problem)?;
     let ready = ReadyCases::of(jury)?;
-    let mut packing = Packing::new(jury, target, label, ready.all());
-    packing.refuse_what_has_no_form()?;
-    let mut sections = packing.sections()?;
-    let checker = packing.checker(&mut sections)?;
-    let validators = packing.validators(&mut sections)?;
-    let graders = packing.graders()?;
-    let statement = packing.statement()?;
-    let _answers = packing.add_missing_answers()?;
-    let original = packing.judge_original()?;
-    let solutions = packing.solutions(&original, &sections, &graders)?;
-    let (input_file, output_file) = problem.task().files();
-    let shipment = Shipment {
+    let mut context = ExportContext {
+        problem,
         target,
         label: label.clone(),
-        about: packing.about(),
-        limits: packing.limits(&original),
+        cases: ready.all(),
+    };
+    let mut omissions = Omissions::default();
+    refusals::check(&context, &mut omissions)?;
+    let groups = groups::export(session, &context, &mut omissions)?;
+    let checker = checker::export(session, &context, &groups, &mut omissions)?;
+    let validators = validators::export(session, &context, &groups, &mut omissions)?;
+    let graders = graders::export(session, &context, &mut omissions)?;
+    let statement = statements::export(session, &context, &mut omissions)?;
+    let _answer_files = add_missing_answers(jury, &mut context.cases)?;
+
+    let (original, run) = proof::judge_all(session, problem);
+    unless(run.errors, ())?;
+    for warning in run.warnings {
+        omissions.add(warning);
+    }
+    let solutions = solutions::export(
+        session,
+        &context,
+        &original,
+        &groups,
+        &graders,
+        &mut omissions,
+    )?;
+
+    let groups = groups.into_iter().zip(checker.args).zip(validators.args);
+    let groups = groups.map(|((group, checker_args), validator_args)| ExportedGroup {
+        folder: group.folder,
+        points: group.points,
+        cases: group.cases,
+        checker_args,
+        validator_args,
+    });
+    let (input_file, output_file) = problem.task().files();
+    let exported = ExportedProblem {
+        target,
+        about: metadata::about(&context, &mut omissions),
+        limits: metadata::limits(&context, &original, &mut omissions),
         tool_time: problem.tool_limits().cpu,
         passes: problem.passes(),
         input_file: input_file.map(str::to_owned),
         output_file: output_file.map(str::to_owned),
-        is_interactive: problem.task().interactor().is_some(),
+        is_interactive: context.is_interactive(),
         is_scored: problem.is_scored(),
         gives_scores: checker.gives_scores,
         raw: problem.is_raw(),
-        dialogues: packing.dialogues(),
-        attachments: packing.attachments()?,
-        sections: sections
-            .into_iter()
-            .map(|planned| planned.section)
-            .collect(),
+        dialogues: metadata::sample_dialogues(&context),
+        attachments: metadata::attachments(&context)?,
+        groups: groups.collect(),
         languages: graders.languages,
         checker: checker.files,
-        validators,
+        validators: validators.files,
         graders: graders.files,
         solutions: solutions.files,
         statement,
-        cases: packing.cases,
+        label: context.label,
+        cases: context.cases,
     };
-    let origins = match target {
-        Target::Cms => cms::write(&shipment, &Output(folder))?,
-        _ => icpc::write(&shipment, &Output(folder))?,
+    let origins = match target.layout {
+        PackageLayout::ItalyYaml => cms::write(&exported, &ExportFolder(folder))?,
+        _ => icpc::write(&exported, &ExportFolder(folder))?,
     };
+
     let proof = proof::Proof {
-        problem,
-        shipment: &shipment,
+        original: problem,
         origins: &origins,
-        solutions: &solutions.shipped,
+        solutions: &solutions.results,
+        states_output_limit: target.has_output_limit && !exported.is_interactive,
     };
-    let mut findings: Vec<_> = packing
-        .omissions
-        .iter()
-        .map(|omission| Code::ExportOmits.says(omission))
-        .collect();
+    let mut findings = omissions.into_findings();
     findings.extend(proof.findings(session, cache, folder)?);
     Ok(findings)
 }
 
-/// A contest system tells problems apart by their short names.
-pub fn refuse_namesakes(problems: &[(Label, &Problem)]) -> Result<()> {
-    for (position, (label, problem)) in problems.iter().enumerate() {
-        if let Some((_, other)) = problems[..position]
-            .iter()
-            .find(|(other, _)| other.name == label.name)
-        {
-            let message = format!(
-                "this and {} would both be exported as `{}`",
-                other.id(),
-                label.name
-            );
-            return Err(Error::at(&problem.origin().path, message)
-                .remedy("rename one; only the letters a to z and digits count"));
-        }
+/// Has the reference answer the cases that have no answer. A checker may need none, but ICPC tools
+/// show an answer with each sample and try the checker on every answer. The new files last as long
+/// as the result is kept.
+fn add_missing_answers(jury: &Jury, cases: &mut [Case]) -> Result<Vec<ScratchFile>> {
+    let problem = jury.problem;
+    let mut unanswered: Vec<_> = cases.iter_mut().collect();
+    unanswered.retain(|case| case.answer.is_none());
+    if unanswered.is_empty()
+        || problem.task().interactor().is_some()
+        || problem.authoring().reference.is_none()
+    {
+        return Ok(Vec::new());
     }
-    Ok(())
+    let reference = Reference::of(jury.session, problem)?;
+    let answers = jury.session.map(&unanswered, |worker, case| {
+        reference.needed_answer(jury, worker, case)
+    })?;
+    let answers = answers.into_iter().collect::<Result<Vec<_>>>()?;
+    for (case, answer) in unanswered.iter_mut().zip(&answers) {
+        case.answer = Some(answer.path.clone());
+    }
+    Ok(answers)
 }
 
-/// Makes a contest of the problems that lie in `folder` under their names.
+/// Makes a contest of the exported problems that lie in `folder` under their short names.
 pub fn complete_contest(
     title: &str,
-    labels: &[Label],
-    target: Target,
+    labels: &[ProblemLabel],
+    target: ExportTarget,
     folder: &Path,
 ) -> Result<()> {
-    if target == Target::Cms {
-        return cms::write_contest(&short_name(title), title, labels, &Output(folder));
-    }
-    if target == Target::Domjudge {
-        // It imports a zip for each problem.
+    if target.imports_flat_zips {
         for label in labels {
             replace_with_zip(&folder.join(&label.name))?;
         }
     }
-    icpc::write_contest(title, labels, &Output(folder))
+    let out = &ExportFolder(folder);
+    match target.layout {
+        PackageLayout::ItalyYaml => cms::write_contest(&short_name(title), title, labels, out),
+        _ => icpc::write_contest(title, labels, out),
+    }
 }
 
 fn replace_with_zip(folder: &Path) -> Result<()> {

@@ -1,121 +1,119 @@
-//! Reading an export back as any other problem, and holding its results against the original's.
+//! The proof of an export: it is read back like any other problem and judged, and each solution's
+//! results must agree with those on the original.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use super::packing::judge_all;
 use judge_base::cache::Cache;
 use judge_base::model::paths::without_folder;
 use judge_base::model::text::count;
 use judge_base::model::units::show_number;
 use judge_base::model::{
-    CaseResult, CaseSpec, Code, Error, Faults, Finding, Problem, Program, Result, SCORE_PRECISION,
-    SolutionResult, Verdict,
+    CaseResult, CaseSpec, Code, Error, Faults, Finding, Problem, ProblemResult, Program, Result,
+    RunResult, SCORE_PRECISION, SolutionResult, Verdict,
 };
 use judge_base::sys::{SYSTEM, System};
-use judge_engine::{Session, Validation};
-use judge_layouts::shipment::{CaseOrigins, Shipment, Target};
+use judge_engine::{Extent, RunScope, Session, Settings, Silent, Validation};
+use judge_layouts::shipment::CaseOrigins;
 use judge_layouts::{Loader, load_export};
 
+/// Judges every solution on as many cases as is cheap. Returns the problem's results, and the rest
+/// of the run, which holds the errors and warnings.
+pub fn judge_all(session: &Session, problem: &Problem) -> (ProblemResult, RunResult) {
+    let (mut settings, mut run) = (Settings::default(), RunResult::default());
+    settings.stopping.extent = Extent::WhileCheap;
+    let (problems, scope) = (std::slice::from_ref(problem), RunScope::default());
+    judge_engine::run(session, problems, &scope, &settings, &mut run, &mut Silent);
+    if !run.complete {
+        run.errors.push(Error::new("interrupted"));
+    }
+    (run.problems.pop().unwrap_or_default(), run)
+}
+
+/// What an export is compared with.
 pub struct Proof<'a> {
-    pub problem: &'a Problem,
-    pub shipment: &'a Shipment,
+    pub original: &'a Problem,
     pub origins: &'a CaseOrigins,
-    /// Each one's id in the export, and its result on the original.
+    /// Each solution's id in the export, with its result on the original.
     pub solutions: &'a [(String, &'a SolutionResult)],
+    pub states_output_limit: bool,
 }
 
 impl Proof<'_> {
+    /// Judges the export in `folder`. The findings say that it is proved, or how it differs.
     pub fn findings(
         &self,
         session: &Session,
         cache: Arc<Cache>,
         folder: &Path,
     ) -> Result<Vec<Finding>, Faults> {
-        let broken = |faults: Faults| {
-            Vec::from_iter(faults.iter().map(|fault| {
-                Code::ExportDiffers.says(format!(
-                    "the export cannot be judged: {}",
-                    without_folder(&fault.to_string(), folder)
-                ))
-            }))
+        let unjudgeable = |fault: &Error| {
+            let cause = without_folder(&fault.to_string(), folder);
+            Code::ExportDiffers.says(format!("the export cannot be judged: {cause}"))
         };
-        let export = match load_export(&mut Loader::new(cache.clone()), folder, self.problem) {
+        let export = match load_export(&mut Loader::new(cache.clone()), folder, self.original) {
             Ok(export) => export,
-            Err(faults) => return Ok(broken(faults)),
+            Err(faults) => return Ok(faults.iter().map(unjudgeable).collect()),
         };
-        let needs_shell = |program: &Program| {
-            SYSTEM == System::Windows
-                && ["build", "run"]
-                    .iter()
-                    .any(|script| program.path.join(script).is_file())
-        };
-        let unproved = |what: &str| {
-            Code::ExportUnproved.says(format!("{what}, since Windows cannot run the export's shell scripts; `judge check` of it on Linux or macOS does that"))
-        };
-        if export.task().tools().any(|tool| needs_shell(&tool.program))
+        if export
+            .task()
+            .tools()
+            .any(|tool| lacks_shell_for(&tool.program))
             || export
                 .chosen_solutions()
-                .any(|solution| needs_shell(&solution.program))
+                .any(|solution| lacks_shell_for(&solution.program))
         {
-            return Ok(vec![unproved("the export was not judged")]);
+            return Ok(vec![unproved_on_windows("the export was not judged")]);
         }
-        // The original stays as far out of its solutions' reach as it was.
-        let session = &Session::new(cache, [&export, self.problem], session.options.clone())?;
+
+        // The session is told of the original too, so that solutions cannot read its test data.
+        let session = &Session::new(cache, [&export, self.original], session.options.clone())?;
         let (result, run) = judge_all(session, &export);
-        let is_validated = !export
-            .authoring()
-            .validators
-            .iter()
-            .any(|validator| needs_shell(&validator.tool.program));
-        let mut findings = if is_validated {
-            invalid_inputs(session, &export).unwrap_or_else(|fault| broken(vec![fault]))
-        } else {
-            Vec::new()
-        };
+        let mut validators = export.authoring().validators.iter();
+        let can_validate = !validators.any(|validator| lacks_shell_for(&validator.tool.program));
+        let mut findings = Vec::new();
+        if can_validate {
+            findings =
+                invalid_inputs(session, &export).unwrap_or_else(|fault| vec![unjudgeable(&fault)]);
+        }
         if session.is_cancelled() {
             return Err(Error::new("interrupted").into());
         }
-        findings.extend(broken(run.errors));
-        let result = result.unwrap_or_default();
-        if !export
-            .cases()
-            .iter()
-            .all(|case| self.origins.contains_key(&case.id))
-            || export.cases().len() != self.origins.len()
+        findings.extend(run.errors.iter().map(unjudgeable));
+
+        let cases = export.cases();
+        if cases.len() != self.origins.len()
+            || !cases.iter().all(|case| self.origins.contains_key(&case.id))
         {
-            findings.push(Code::ExportDiffers.says(format!(
-                "{} were written, and {} read back",
-                count(self.origins.len(), "case"),
-                export.cases().len()
-            )));
+            let (written, read) = (count(self.origins.len(), "case"), cases.len());
+            findings.push(
+                Code::ExportDiffers.says(format!("{written} were written, and {read} read back")),
+            );
             return Ok(findings);
         }
         for (id, before) in self.solutions {
-            findings.extend(
-                match result.solutions.iter().find(|after| after.id == *id) {
-                    Some(after) => self.difference(before, after, result.time_limit_ms as f64),
-                    None => Some(Code::ExportDiffers.about(
-                        &before.id,
-                        format!("{} is not found in the export", before.id),
-                    )),
-                },
-            );
+            if let Some(after) = result.solutions.iter().find(|after| after.id == *id) {
+                findings.extend(self.difference(before, after, result.time_limit_ms as f64));
+            } else {
+                let message = format!("{} is not found in the export", before.id);
+                findings.push(Code::ExportDiffers.about(&before.id, message));
+            }
         }
         if findings.is_empty() {
-            let (solutions, cases) = (
-                count(self.solutions.len(), "solution"),
-                count(self.shipment.cases.len(), "case"),
-            );
+            let solutions = count(self.solutions.len(), "solution");
+            let cases = count(self.original.cases().len(), "case");
             findings.push(
                 Code::ExportProved
                     .says(format!("{solutions} judged alike on the export's {cases}")),
             );
         }
-        findings.extend((!is_validated).then(|| unproved("its input validators were not run")));
+        if !can_validate {
+            findings.push(unproved_on_windows("its input validators were not run"));
+        }
         Ok(findings)
     }
 
+    /// The first way in which a solution's result on the export differs from that on the original.
     fn difference(
         &self,
         before: &SolutionResult,
@@ -123,61 +121,66 @@ impl Proof<'_> {
         limit_ms: f64,
     ) -> Option<Finding> {
         let id = &before.id;
-        let differs = |what: String| {
-            Code::ExportDiffers.about(
-                id,
-                format!("{id} gets {what} in the export\n{}", after.message),
-            )
+        let differs = |here: String, there: String| {
+            let details = &after.message;
+            let message = format!("{id} gets {here} here, and {there} in the export\n{details}");
+            Code::ExportDiffers.about(id, message)
         };
+        let verdicts_differ = || differs(before.verdict.to_string(), after.verdict.to_string());
         if matches!(after.verdict, Verdict::CompileError | Verdict::Skipped) {
-            return Some(differs(format!(
-                "{} here, and {}",
-                before.verdict, after.verdict
-            )));
+            return Some(verdicts_differ());
         }
-        for theirs in &after.cases {
-            let ours = &before.cases[self.origins[theirs.id.as_str()]];
-            if !self.agree(ours, theirs, limit_ms) {
-                return Some(
-                    differs(format!(
-                        "{} on {} here, and {}",
-                        ours.verdict, ours.id, theirs.verdict
-                    ))
-                    .showing(theirs.clone()),
-                );
+        for exported in &after.cases {
+            let original = &before.cases[self.origins[exported.id.as_str()]];
+            if !self.cases_agree(original, exported, limit_ms) {
+                let here = format!("{} on {}", original.verdict, original.id);
+                return Some(differs(here, exported.verdict.to_string()).showing(exported.clone()));
             }
         }
-        match before.score.zip(after.score.or(Some(0.0))) {
-            Some((ours, theirs)) => ((ours - theirs).abs() > SCORE_PRECISION).then(|| {
-                differs(format!(
-                    "{} points here, and {}",
-                    show_number(ours, 6),
-                    show_number(theirs, 6)
-                ))
-            }),
-            None => (before.verdict.is_failure() != after.verdict.is_failure()
-                || after.has_judge_error())
-            .then(|| differs(format!("{} here, and {}", before.verdict, after.verdict))),
+        if let Some(here) = before.score {
+            let there = after.score.unwrap_or(0.0);
+            if (here - there).abs() > SCORE_PRECISION {
+                let here = format!("{} points", show_number(here, 6));
+                return Some(differs(here, show_number(there, 6)));
+            }
+        } else if before.verdict.is_failure() != after.verdict.is_failure()
+            || after.has_judge_error()
+        {
+            return Some(verdicts_differ());
         }
+        None
     }
 
-    /// A single run near the time limit may fall on either side of it. What that does to the whole still counts.
-    fn agree(&self, ours: &CaseResult, theirs: &CaseResult, limit_ms: f64) -> bool {
-        let is_near = |slow: &CaseResult, other: &CaseResult| {
-            slow.verdict == Verdict::TimeLimit
-                && other.cpu_ms.is_some_and(|time| time * 2.0 >= limit_ms)
-        };
-        let has_no_output_limit =
-            self.shipment.target == Target::Cms || self.shipment.is_interactive;
-        match (ours.verdict, theirs.verdict) {
+    /// Whether two runs on one case count as judged alike. A run near the time limit may fall on
+    /// either side of it; if that changes the solution's result, the proof still fails on that.
+    fn cases_agree(&self, original: &CaseResult, exported: &CaseResult, limit_ms: f64) -> bool {
+        let is_near_limit = |case: &CaseResult| case.cpu_ms.is_some_and(|ms| ms * 2.0 >= limit_ms);
+        match (original.verdict, exported.verdict) {
             (_, Verdict::JudgeError) => false,
             (Verdict::Skipped, _) | (_, Verdict::Skipped) => true,
-            (Verdict::OutputLimit, theirs) if has_no_output_limit => theirs.is_failure(),
-            (one, other) => one == other || is_near(ours, theirs) || is_near(theirs, ours),
+            (Verdict::OutputLimit, there) if !self.states_output_limit => there.is_failure(),
+            (here, there) if here == there => true,
+            (Verdict::TimeLimit, _) => is_near_limit(exported),
+            (_, Verdict::TimeLimit) => is_near_limit(original),
+            _ => false,
         }
     }
 }
 
+/// Whether the program has shell scripts that this system cannot run.
+fn lacks_shell_for(program: &Program) -> bool {
+    let has_script = |name: &str| program.path.join(name).is_file();
+    SYSTEM == System::Windows && (has_script("build") || has_script("run"))
+}
+
+fn unproved_on_windows(what: &str) -> Finding {
+    Code::ExportUnproved.says(format!(
+        "{what}, since Windows cannot run the export's shell scripts; `judge check` of it on Linux \
+         or macOS does that"
+    ))
+}
+
+/// A finding for each input of the export that the export's own validators refuse.
 fn invalid_inputs(session: &Session, export: &Problem) -> Result<Vec<Finding>> {
     let validation = Validation::new(session, export)?;
     let cases: Vec<_> = export.cases().iter().filter_map(CaseSpec::stored).collect();
@@ -186,12 +189,100 @@ fn invalid_inputs(session: &Session, export: &Problem) -> Result<Vec<Finding>> {
     })?;
     let mut findings = Vec::new();
     for (case, complaint) in cases.iter().zip(complaints) {
-        findings.extend(complaint?.map(|complaint| {
-            Code::ExportDiffers.about(
-                &case.id,
-                format!("the export's {} is invalid: {complaint}", case.id),
-            )
-        }));
+        if let Some(complaint) = complaint? {
+            let message = format!("the export's {} is invalid: {complaint}", case.id);
+            findings.push(Code::ExportDiffers.about(&case.id, message));
+        }
     }
     Ok(findings)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::publish::export::fixtures::problem;
+    use Verdict::{
+        Accepted, CompileError, JudgeError, OutputLimit, Skipped, TimeLimit, WrongAnswer,
+    };
+    use judge_base::model::Id;
+
+    const LIMIT_MS: f64 = 1000.0;
+
+    fn with_proof(states_output_limit: bool, test: impl FnOnce(Proof)) {
+        test(Proof {
+            original: &problem(|_| {}),
+            origins: &[(Id::new("1"), 0)].into(),
+            solutions: &[],
+            states_output_limit,
+        });
+    }
+
+    fn case(verdict: Verdict, cpu_ms: f64) -> CaseResult {
+        CaseResult {
+            verdict,
+            cpu_ms: Some(cpu_ms),
+            ..CaseResult::skipped("1")
+        }
+    }
+
+    #[test]
+    fn verdicts_on_a_case_must_match_except_near_a_limit() {
+        for (here, there, cpu_ms, states_output_limit, expected) in [
+            (Accepted, Accepted, 1.0, true, true),
+            (Accepted, WrongAnswer, 900.0, true, false),
+            (JudgeError, JudgeError, 1.0, true, false),
+            (Skipped, JudgeError, 1.0, true, false),
+            (Skipped, WrongAnswer, 1.0, true, true),
+            (Accepted, Skipped, 1.0, true, true),
+            (TimeLimit, Accepted, 500.0, true, true),
+            (TimeLimit, Accepted, 499.0, true, false),
+            (WrongAnswer, TimeLimit, 500.0, true, true),
+            (WrongAnswer, TimeLimit, 499.0, true, false),
+            (OutputLimit, WrongAnswer, 1.0, true, false),
+            (OutputLimit, WrongAnswer, 1.0, false, true),
+            (OutputLimit, Accepted, 1.0, false, false),
+        ] {
+            with_proof(states_output_limit, |proof| {
+                let agree = proof.cases_agree(&case(here, cpu_ms), &case(there, cpu_ms), LIMIT_MS);
+                assert_eq!(agree, expected, "{here} {there} {cpu_ms}");
+            });
+        }
+    }
+
+    #[test]
+    fn the_whole_result_must_match_even_if_each_case_agrees() {
+        let result = |verdict, score| SolutionResult {
+            verdict,
+            score,
+            cases: vec![case(verdict, 900.0)],
+            ..SolutionResult::default()
+        };
+        for (before, after, differs) in [
+            (result(Accepted, None), result(Accepted, None), false),
+            (result(Accepted, None), result(TimeLimit, None), true),
+            (result(WrongAnswer, None), result(TimeLimit, None), false),
+            (result(WrongAnswer, None), result(CompileError, None), true),
+            (result(WrongAnswer, None), result(Skipped, None), true),
+            (
+                result(Accepted, Some(30.0)),
+                result(Accepted, Some(30.000_000_1)),
+                false,
+            ),
+            (
+                result(Accepted, Some(30.0)),
+                result(Accepted, Some(31.0)),
+                true,
+            ),
+            (
+                result(WrongAnswer, Some(0.0)),
+                result(WrongAnswer, None),
+                false,
+            ),
+        ] {
+            with_proof(true, |proof| {
+                let difference = proof.difference(&before, &after, LIMIT_MS);
+                assert_eq!(difference.is_some(), differs, "{before:?} {after:?}");
+            });
+        }
+    }
 }

@@ -1,288 +1,213 @@
-//! The solutions, each whole in itself and under the verdict that it got.
+//! The solutions of an export. Each is made self-contained, and filed under the verdict that it got
+//! on the original problem.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::graders::{Graders, java_entry};
-use super::packing::{Packing, read};
-use super::sections::Planned;
-use judge_base::model::paths::{extension_of, name_of};
+use super::context::{ExportContext, Omissions, in_subfolder, read_bytes};
+use super::graders::ExportedGraders;
+use super::groups::FlatGroup;
+use super::languages;
+use super::verdict_folders::{ACCEPTED, folder_for};
+use judge_base::model::paths::name_of;
 use judge_base::model::{
-    Error, Objective, ProblemResult, Program, Reach, Result, Role, SAMPLES, Solution,
-    SolutionResult, Verdict,
+    Problem, ProblemResult, Program, Reach, Result, Role, Solution, SolutionResult, Verdict,
 };
 use judge_compile::Portable;
-use judge_layouts::shipment::{Files, Target, plain_name};
-
-const ACCEPTED: &str = "accepted";
+use judge_engine::Session;
+use judge_layouts::shipment::{ExportTarget, FileMap, GraderSupport, plain_name};
 
 #[derive(Default)]
-pub struct Solutions<'r> {
-    pub files: Files,
-    /// Each one's id in the export, and its result on the original.
-    pub shipped: Vec<(String, &'r SolutionResult)>,
+pub struct ExportedSolutions<'a> {
+    pub files: FileMap,
+    /// Each solution's id in the export, with its result on the original problem.
+    pub results: Vec<(String, &'a SolutionResult)>,
 }
 
-/// ICPC tools take a program that runs out of memory to have crashed.
-fn folder_of(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::WrongAnswer => "wrong_answer",
-        Verdict::TimeLimit => "time_limit_exceeded",
-        _ => "run_time_error",
+impl ExportedSolutions<'_> {
+    /// `stem` and `ending`, with a number between them if another solution has that id already.
+    fn free_id(&self, stem: &str, ending: &str) -> String {
+        let mut id = format!("{stem}{ending}");
+        let mut number = 1;
+        while self.results.iter().any(|(other, _)| *other == id) {
+            number += 1;
+            id = format!("{stem}-{number}{ending}");
+        }
+        id
     }
 }
 
-impl Packing<'_> {
-    pub fn solutions<'r>(
-        &mut self,
-        original: &'r ProblemResult,
-        sections: &[Planned],
-        graders: &Graders,
-    ) -> Result<Solutions<'r>> {
-        let (problem, mut solutions, mut has_accepted) =
-            (self.problem, Solutions::default(), false);
-        for (solution, judged) in problem.chosen_solutions().zip(&original.solutions) {
-            let SolutionResult {
-                id,
-                verdict,
-                expected,
-                message,
-                ..
-            } = judged;
-            if judged.has_judge_error()
-                || judged.as_expected == Some(false) && problem.is_reference(&solution.program)
-            {
-                let message = format!(
-                    "{id} gets {verdict}{}, expected {expected}",
-                    judged.place_of_verdict()
-                );
-                return Err(
-                    Error::at(&problem.origin().path, message).remedy("`judge check` says more")
-                );
-            }
-            let folder = self.folder_for(judged, sections);
-            let placed = match (verdict, judged.as_expected) {
-                (_, None) => Err(format!("it cannot be judged here: {message}")),
-                (_, Some(false)) => Err(format!("it gets {verdict}, expected {expected}")),
-                _ if solution.program.grader.is_some()
-                    && problem.description().solution_template.grader.is_none() =>
-                {
-                    Err("it needs a grader that other solutions do without".to_owned())
-                }
-                (Verdict::CompileError, _) => Err("it does not compile".to_owned()),
-                _ => self.placed(solution, folder, graders, &solutions)?,
-            };
-            match placed {
-                Err(reason) => self.omit(format!("{id} is left out, since {reason}")),
-                Ok((name, files)) => {
-                    has_accepted |= folder == ACCEPTED;
-                    solutions.files.extend(files);
-                    solutions.shipped.push((name, judged));
-                }
-            }
+pub fn export<'a>(
+    session: &Session,
+    context: &ExportContext,
+    original: &'a ProblemResult,
+    groups: &[FlatGroup],
+    graders: &ExportedGraders,
+    omissions: &mut Omissions,
+) -> Result<ExportedSolutions<'a>> {
+    let (problem, target) = (context.problem, &context.target);
+    let mut exported = ExportedSolutions::default();
+    let mut has_accepted = false;
+    for (solution, result) in problem.chosen_solutions().zip(&original.solutions) {
+        let (id, verdict, expected) = (&result.id, result.verdict, &result.expected);
+        let is_failed_reference =
+            result.as_expected == Some(false) && problem.is_reference(&solution.program);
+        if result.has_judge_error() || is_failed_reference {
+            let place = result.place_of_verdict();
+            let error = context.error(format!("{id} gets {verdict}{place}, expected {expected}"));
+            return Err(error.remedy("`judge check` says more"));
         }
-        if !has_accepted {
-            return Err(Error::at(
-                &problem.origin().path,
-                "no solution is accepted in full, so nothing could prove an export",
-            )
-            .remedy("add a right one"));
+        if let Some(reason) = reason_to_leave_out(problem, solution, result) {
+            omissions.add(format!("{id} is left out, since {reason}"));
+            continue;
         }
-        Ok(solutions)
-    }
 
-    fn folder_for(&self, judged: &SolutionResult, sections: &[Planned]) -> &'static str {
-        let counted = || {
-            sections
-                .iter()
-                .map(|planned| &planned.section)
-                .filter(|section| section.folder != SAMPLES || judged.score.is_none())
-        };
-        let verdicts =
-            |cases: &[usize]| Vec::from_iter(cases.iter().map(|case| judged.cases[*case].verdict));
-        let failures: Vec<_> = counted()
-            .flat_map(|section| verdicts(&section.cases))
-            .filter(|verdict| verdict.is_failure())
-            .map(folder_of)
-            .collect();
-        let is_short = judged.score.is_some_and(|score| {
-            Objective::Highest.is_worse(score, counted().map(|section| section.points).sum())
-        });
-        let wins_a_group = counted().any(|section| {
-            verdicts(&section.cases)
-                .iter()
-                .all(|verdict| *verdict == Verdict::Accepted)
-        });
-        match failures[..] {
-            // The others know a solution by how it fails.
-            _ if is_short
-                && wins_a_group
-                && (matches!(self.target, Target::Kattis | Target::Cms) || failures.is_empty()) =>
-            {
-                "partially_accepted"
+        let program = self_contained(session, context, &solution.program)?;
+        let extension = languages::extension(program.language(), main_file(&program));
+        let folder = folder_for(target, result, groups);
+        let stem = stem_in_export(context, solution, folder);
+        let new_id = match shape(target, program, graders) {
+            SolutionShape::File(content) => {
+                let new_id = exported.free_id(&stem, &format!(".{extension}"));
+                exported.files.insert(new_id.clone(), content);
+                new_id
             }
-            [] => ACCEPTED,
-            [first, ..] if self.target == Target::Icpc => {
-                if failures.iter().all(|other| *other == first) {
-                    first
-                } else {
-                    "rejected"
-                }
+            SolutionShape::Folder(files) if target.has_solution_folders => {
+                let new_id = exported.free_id(&stem, &format!("-{extension}"));
+                exported.files.extend(in_subfolder(&new_id, files));
+                new_id
             }
-            _ if judged.score.is_some() && !is_short => ACCEPTED,
-            [first, ..] => first,
+            SolutionShape::Folder(_) => {
+                omissions.add(format!("{id} is left out, since it has several files"));
+                continue;
+            }
+        };
+        exported.results.push((new_id, result));
+        has_accepted |= folder == ACCEPTED;
+    }
+    if !has_accepted {
+        let cause = "no solution is accepted in full, so nothing could prove an export";
+        return Err(context.error(cause).remedy("add a right one"));
+    }
+    Ok(exported)
+}
+
+fn reason_to_leave_out(
+    problem: &Problem,
+    solution: &Solution,
+    result: &SolutionResult,
+) -> Option<String> {
+    let all_have_grader = problem.description().solution_template.grader.is_some();
+    if result.as_expected.is_none() {
+        Some(format!("it cannot be judged here: {}", result.message))
+    } else if result.as_expected == Some(false) {
+        Some(format!(
+            "it gets {}, expected {}",
+            result.verdict, result.expected
+        ))
+    } else if solution.program.grader.is_some() && !all_have_grader {
+        Some("it needs a grader that other solutions do without".to_owned())
+    } else if result.verdict == Verdict::CompileError {
+        Some("it does not compile".to_owned())
+    } else {
+        None
+    }
+}
+
+/// The solution without its grader, and with its libraries in one file if the language allows that.
+fn self_contained(
+    session: &Session,
+    context: &ExportContext,
+    program: &Program,
+) -> Result<Portable> {
+    // Every solution of the problem is given these files, but only one that names them needs them.
+    let text = read_bytes(&program.path).unwrap_or_default();
+    let mut given_files = program.given_files.to_vec();
+    given_files.retain(|(path, _)| memchr::memmem::find(&text, name_of(path).as_bytes()).is_some());
+    let mut alone = Program {
+        given_files: given_files.into(),
+        grader: None,
+        overlay: None,
+        resources: Vec::new(),
+        ..program.clone()
+    };
+    let portable = context.portable(session, &alone, Role::Solution)?;
+    if portable.files.len() == 1
+        || program.path.is_dir()
+        || !alone.given_files.is_empty()
+        || !languages::can_be_bundled(portable.language())
+    {
+        return Ok(portable);
+    }
+    let is_cancelled = || session.is_cancelled();
+    let bundle = session
+        .builder
+        .bundle(context.problem.languages(), program, false, &is_cancelled);
+    let text = bundle.map_err(|failure| failure.about(program, Role::Solution))?;
+    alone.text = Some(text.as_bytes().into());
+    alone.reach = Reach::Alone;
+    context.portable(session, &alone, Role::Solution)
+}
+
+fn main_file(program: &Portable) -> &str {
+    program.compiled.first().map_or("", String::as_str)
+}
+
+/// The solution's path among the exported ones, without an extension.
+fn stem_in_export(context: &ExportContext, solution: &Solution, folder: &str) -> String {
+    let short_id = solution.id.strip_prefix(&format!("{folder}/"));
+    let stem = Path::new(short_id.unwrap_or(&solution.id)).with_extension("");
+    let mut name = plain_name(&stem.to_string_lossy());
+    if name.is_empty() {
+        name = "solution".to_owned();
+    }
+    if context.target.has_solution_folders {
+        format!("{folder}/{name}")
+    } else if folder == ACCEPTED && context.problem.is_reference(&solution.program) {
+        "solution".to_owned()
+    } else {
+        format!("{folder}-{name}")
+    }
+}
+
+enum SolutionShape {
+    File(Vec<u8>),
+    Folder(FileMap),
+}
+
+/// A solution is a folder if it has several files, or if its one file must keep a certain name.
+fn shape(target: &ExportTarget, program: Portable, graders: &ExportedGraders) -> SolutionShape {
+    let code = languages::icpc_code(program.language());
+    let mut grader_files = FileMap::new();
+    for (path, content) in &graders.files {
+        if let Some(name) = path.strip_prefix(&format!("{code}/")) {
+            grader_files.insert(name.to_owned(), content.clone());
         }
     }
+    let copies_grader =
+        target.graders == GraderSupport::IncludeFolderAndCopies && !grader_files.is_empty();
 
-    /// With its libraries in its one file, where the language allows that.
-    fn whole(&self, program: &Program) -> Result<Portable> {
-        // Only the problem's own solutions are given these, and few use them.
-        let text = read(&program.path).unwrap_or_default();
-        let is_named = |(path, _): &&(PathBuf, Vec<u8>)| {
-            memchr::memmem::find(&text, name_of(path).as_bytes()).is_some()
-        };
-        let given_files = program
-            .given_files
-            .iter()
-            .filter(is_named)
-            .cloned()
-            .collect();
-        let own = Program {
-            given_files,
-            grader: None,
-            overlay: None,
-            resources: Vec::new(),
-            ..program.clone()
-        };
-        let snapshot = self.portable(&own, Role::Solution)?;
-        if snapshot.files.len() == 1
-            || program.path.is_dir()
-            || !own.given_files.is_empty()
-            || !matches!(
-                snapshot.language(),
-                "c" | "cpp" | "python" | "pypy" | "rust"
-            )
-        {
-            return Ok(snapshot);
-        }
-        let bundle = self
-            .session
-            .builder
-            .bundle(self.problem.languages(), program, false, &|| {
-                self.session.is_cancelled()
-            });
-        let text = bundle.map_err(|failure| failure.about(program, Role::Solution))?;
-        self.portable(
-            &Program {
-                text: Some(text.as_bytes().into()),
-                reach: Reach::Alone,
-                ..own
-            },
-            Role::Solution,
-        )
+    let (main, class) = (main_file(&program), program.class());
+    let is_java = program.language() == "java";
+    let mut required_name = graders.solution_names.get(code).cloned();
+    if is_java {
+        required_name.get_or_insert(name_of(Path::new(main)));
     }
-
-    /// Its id in the export and its files; or why the target has no place for it.
-    fn placed(
-        &self,
-        solution: &Solution,
-        folder: &str,
-        graders: &Graders,
-        earlier: &Solutions,
-    ) -> Result<Result<(String, Files), String>> {
-        let program = self.whole(&solution.program)?;
-        let main = program.compiled.first().cloned().unwrap_or_default();
-        let extension = match program.language() {
-            "python2" => "py2".to_owned(),
-            "cpp" => "cpp".to_owned(),
-            _ => extension_of(Path::new(&main)),
-        };
-        let stem = Path::new(
-            solution
-                .id
-                .strip_prefix(&format!("{folder}/"))
-                .unwrap_or(&solution.id),
-        )
-        .with_extension("");
-        let stem = Some(plain_name(&stem.to_string_lossy()))
-            .filter(|stem| !stem.is_empty())
-            .unwrap_or("solution".to_owned());
-        let code = if program.language().starts_with("py") {
-            "python3"
-        } else {
-            program.language()
-        };
-        let own_name = graders
-            .solution_names
-            .get(code)
-            .cloned()
-            .or((program.language() == "java").then(|| name_of(Path::new(&main))));
-        let its_grader: Files = graders
-            .files
-            .iter()
-            .filter_map(|(name, text)| {
-                Some((
-                    name.strip_prefix(code)?.strip_prefix('/')?.to_owned(),
-                    text.clone(),
-                ))
-            })
-            .collect();
-        // BAPCtools knows no `include/`, which elsewhere replaces these copies.
-        let brings_grader = self.target == Target::Icpc && !its_grader.is_empty();
-        let is_file = program.files.len() == 1
-            && !brings_grader
-            && (own_name.is_none() || self.target == Target::Cms);
-        if self.target == Target::Cms && !is_file {
-            return Ok(Err("it has several files".to_owned()));
+    let mut files = program.files.clone();
+    let is_one_file = files.len() == 1;
+    if is_one_file && let Some((name, content)) = files.pop_first() {
+        if !copies_grader && (required_name.is_none() || !target.has_solution_folders) {
+            return SolutionShape::File(content);
         }
-        let is_reference = self.problem.is_reference(&solution.program) && folder == ACCEPTED;
-        let start = match self.target {
-            Target::Cms if is_reference => "solution".to_owned(),
-            Target::Cms => format!("{folder}-{stem}"),
-            _ => format!("{folder}/{stem}"),
-        };
-        let ending = format!("{}{extension}", if is_file { '.' } else { '-' });
-        let names = std::iter::once(format!("{start}{ending}"))
-            .chain((2..).map(|number| format!("{start}-{number}{ending}")));
-        let id = names
-            .into_iter()
-            .find(|name| earlier.shipped.iter().all(|(other, _)| other != name))
-            .unwrap_or_default();
-        if is_file {
-            return Ok(Ok((
-                id.clone(),
-                program
-                    .files
-                    .into_values()
-                    .map(|text| (id.clone(), text))
-                    .collect(),
-            )));
-        }
-        let class = program.class().to_owned();
-        let is_alone = program.files.len() == 1;
-        let mut files: Files = program
-            .files
-            .into_iter()
-            .map(|(name, text)| (own_name.clone().filter(|_| is_alone).unwrap_or(name), text))
-            .collect();
-
-        if extension == "java"
-            && its_grader.is_empty()
-            && class != "Main"
-            && !(is_alone && main == format!("{class}.java"))
-        {
-            files
-                .entry("Main.java".to_owned())
-                .or_insert(java_entry(&class));
-        }
-        if brings_grader {
-            files.extend(its_grader);
-        }
-        Ok(Ok((
-            id.clone(),
-            files
-                .into_iter()
-                .map(|(name, text)| (format!("{id}/{name}"), text))
-                .collect(),
-        )))
+        files.insert(required_name.unwrap_or(name), content);
     }
+    let tools_find_class = class == "Main" || (is_one_file && main == format!("{class}.java"));
+    if is_java && grader_files.is_empty() && !tools_find_class {
+        files
+            .entry("Main.java".to_owned())
+            .or_insert(languages::java_launcher(class));
+    }
+    if copies_grader {
+        files.extend(grader_files);
+    }
+    SolutionShape::Folder(files)
 }

@@ -1,181 +1,178 @@
-//! Input validators for the ICPC targets: the format as a program, and the problem's own programs.
+//! The input validators of an export: the input format as a Python program, and the problem's own
+//! validators.
+//!
+//! A target gives all validators the same arguments. So a group only passes its name, and each
+//! validator looks its limits or its own arguments up by that name.
 
 use std::io::BufRead;
 
-use super::kit::{self, BUILT, Kit};
-use super::packing::{Packing, read};
-use super::sections::Planned;
+use super::build_folder::{self, BUILT, BuildFolder, Linking};
+use super::context::{ExportContext, Omissions, in_subfolder, read_bytes};
+use super::groups::FlatGroup;
 use judge_base::model::paths::{extension_of, name_of, stem_of};
 use judge_base::model::text::shell_word;
 use judge_base::model::{Case, Context, Protocol, Result, Role, Validator};
 use judge_base::read;
-use judge_engine::Validation;
+use judge_compile::Portable;
+use judge_engine::{Session, Validation};
 use judge_input::standalone_validator;
-use judge_layouts::shipment::{Files, Target, plain_name};
+use judge_layouts::shipment::{FileMap, ValidatorUse, plain_name};
 
-/// ICPC tools expect a validator to demand one newline at the end, which the format does not.
+/// The argument that makes `input_format.py` demand exactly one newline at the end of an input.
+/// ICPC tools expect that of a validator, but the input format does not demand it.
 const EXACT_END: &str = "exact_end";
 
-/// Each section's name, and what one validator is given for its inputs.
-type SectionArguments = Vec<(String, Vec<String>)>;
-
-/// The one argument by which validators are told of a section.
-fn name_of_section(planned: &Planned) -> String {
-    planned
-        .section
-        .folder
-        .rsplit('/')
-        .next()
-        .unwrap_or_default()
-        .to_owned()
+pub struct ExportedValidators {
+    pub files: FileMap,
+    /// The validators' arguments for each group.
+    pub args: Vec<Vec<String>>,
 }
 
-fn arguments_by_section(
-    validation: &Validation,
-    validator: &Validator,
-    sections: &[Planned],
-) -> SectionArguments {
-    let of_section = |planned: &Planned| {
-        let case = Case {
-            rules: planned.rules.clone(),
-            ..Case::default()
-        };
-        (
-            name_of_section(planned),
-            validation.arguments_of(validator, &case),
-        )
-    };
-    sections.iter().map(of_section).collect()
-}
+/// Each group's name, with the arguments that one validator needs for its inputs.
+type ArgsByGroup<'a> = Vec<(&'a str, Vec<String>)>;
 
-/// As programs get it.
-fn has_exact_end(case: &Case, raw: bool) -> Result<bool> {
-    let (mut text, mut end) = (read::stored_text(&case.input, raw)?, Vec::new());
-    while let chunk @ [_, ..] = text.fill_buf().at(&case.input)? {
-        let length = chunk.len();
-        end = [
-            &end[end.len().saturating_sub(1)..],
-            &chunk[length.saturating_sub(2)..],
-        ]
-        .concat();
-        text.consume(length);
+pub fn export(
+    session: &Session,
+    context: &ExportContext,
+    groups: &[FlatGroup],
+    omissions: &mut Omissions,
+) -> Result<ExportedValidators> {
+    let (problem, usage) = (context.problem, context.target.validators);
+    let validators = &problem.authoring().validators;
+    let mut files = FileMap::new();
+    let mut args = vec![Vec::new(); groups.len()];
+    if usage == ValidatorUse::Unsupported {
+        if !validators.is_empty() || problem.authoring().format.is_some() {
+            omissions.add("CMS validates no inputs, so the validators are left out");
+        }
+        return Ok(ExportedValidators { files, args });
     }
-    Ok(matches!(end[..], [.., before, b'\n'] if before != b'\n'))
-}
 
-impl Packing<'_> {
-    /// Also gives each section the validators' arguments.
-    pub fn validators(&mut self, sections: &mut [Planned]) -> Result<Files> {
-        let own = &self.problem.authoring().validators;
-        if self.target == Target::Cms {
-            if !own.is_empty() || self.problem.authoring().format.is_some() {
-                self.omit("CMS validates no inputs, so the validators are left out");
+    let validation = Validation::new(session, problem)?;
+    let mut narrowed_formats = Vec::new();
+    for group in groups {
+        if let Some(subtask) = &group.subtask
+            && let Some(format) = validation.subtasks.narrowed_for(subtask)
+        {
+            narrowed_formats.push((group_name(group).to_owned(), format));
+        }
+    }
+    let mut own_args: Vec<_> = validators
+        .iter()
+        .map(|validator| args_by_group(&validation, validator, groups))
+        .collect();
+    let passes_names =
+        !narrowed_formats.is_empty() || own_args.iter().flatten().any(|(_, args)| !args.is_empty());
+    if passes_names {
+        for (args, group) in args.iter_mut().zip(groups) {
+            args.push(group_name(group).to_owned());
+        }
+    } else {
+        own_args.iter_mut().for_each(Vec::clear);
+    }
+
+    if let Some(format) = &validation.format {
+        let ends_exactly = all_end_exactly(context)?;
+        let is_built_in = ends_exactly && usage == ValidatorUse::RequiredAndProbed;
+        let program = standalone_validator(format, &narrowed_formats, is_built_in);
+        files.insert("input_format.py".to_owned(), program.into_bytes());
+        // The problem's own validators would get this argument too, unless they are behind scripts.
+        if ends_exactly && !is_built_in && (validators.is_empty() || passes_names) {
+            for args in &mut args {
+                args.push(EXACT_END.to_owned());
             }
-            return Ok(Files::new());
         }
-        let validation = Validation::new(self.session, self.problem)?;
-        let narrowed = |planned: &Planned| {
-            let format = validation
-                .subtasks
-                .narrowed_for(planned.subtask.as_ref()?)?;
-            Some((name_of_section(planned), format))
-        };
-        let formats: Vec<_> = sections.iter().filter_map(narrowed).collect();
-        let arguments: Vec<_> = own
-            .iter()
-            .map(|validator| arguments_by_section(&validation, validator, sections))
-            .collect();
-        let tells_sections =
-            !formats.is_empty() || arguments.iter().flatten().any(|(_, args)| !args.is_empty());
-        let ends_exactly = validation.format.is_some()
-            && self.cases.iter().try_fold(true, |all, case| {
-                has_exact_end(case, self.problem.is_raw()).map(|own| all && own)
-            })?;
-        // BAPCtools tries a validator on damaged inputs without its arguments.
-        let is_built_in = ends_exactly && self.target == Target::Icpc;
-        let mut files = Files::new();
-        if let Some(format) = &validation.format {
-            let program = standalone_validator(format, &formats, is_built_in);
-            files.insert("input_format.py".to_owned(), program.into_bytes());
-        }
-        for (index, arguments) in arguments.into_iter().enumerate() {
-            files.extend(self.own_validator(index, tells_sections.then_some(arguments))?);
-        }
-        let is_strict = ends_exactly && !is_built_in && (own.is_empty() || tells_sections);
-        for planned in sections {
-            planned.section.validator_args = [
-                tells_sections.then(|| name_of_section(planned)),
-                is_strict.then(|| EXACT_END.to_owned()),
-            ]
-            .into_iter()
-            .flatten()
-            .collect();
-        }
-        if files.is_empty() && self.target != Target::Domjudge {
-            self.omit("it has no format and no validator, and the format's tools demand one");
-        }
-        Ok(files)
     }
-
-    /// The files of the problem's validator in this place, as they lie in the export.
-    fn own_validator(
-        &mut self,
-        index: usize,
-        arguments: Option<SectionArguments>,
-    ) -> Result<Files> {
-        let own = &self.problem.authoring().validators;
-        let validator = &own[index];
+    for (number, (validator, own_args)) in (1..).zip(validators.iter().zip(own_args)) {
         let path = &validator.tool.program.path;
         if validator.is_selective {
-            self.omit(format!(
+            omissions.add(format!(
                 "{} checks only some subtasks, and is left out",
                 name_of(path)
             ));
-            return Ok(Files::new());
-        }
-        if ["ctd", "viva"].contains(&extension_of(path).as_str()) {
-            return Ok([(name_of(path), read(path)?)].into());
-        }
-        let folder = plain_name(&if own.len() == 1 {
-            stem_of(path)
+        } else if ["ctd", "viva"].contains(&extension_of(path).as_str()) {
+            // ICPC tools interpret these two validator languages themselves.
+            files.insert(name_of(path), read_bytes(path)?);
         } else {
-            format!("{}-{}", index + 1, stem_of(path))
-        });
-        let program = self.validator(validator, arguments)?;
-        Ok(program
-            .into_iter()
-            .map(|(name, content)| (format!("{folder}/{name}"), content))
-            .collect())
+            let mut folder = stem_of(path);
+            if validators.len() > 1 {
+                folder = format!("{number}-{folder}");
+            }
+            let program = context.portable(session, &validator.tool.program, Role::Validator)?;
+            let own_files = validator_files(validator, program, own_args);
+            files.extend(in_subfolder(&plain_name(&folder), own_files));
+        }
     }
+    if files.is_empty() && usage != ValidatorUse::Optional {
+        omissions.add("it has no format and no validator, and the format's tools demand one");
+    }
+    Ok(ExportedValidators { files, args })
+}
 
-    /// Behind a script, if it has another protocol or if each section has its `arguments`.
-    fn validator(
-        &self,
-        validator: &Validator,
-        arguments: Option<SectionArguments>,
-    ) -> Result<Files> {
-        let program = self.portable(&validator.tool.program, Role::Validator)?;
-        let is_icpc = validator.tool.protocol == Protocol::Icpc;
-        if is_icpc && arguments.is_none() && kit::is_plain(&program) {
-            return Ok(program.files);
+fn group_name(group: &FlatGroup) -> &str {
+    group.folder.rsplit('/').next().unwrap_or_default()
+}
+
+fn args_by_group<'a>(
+    validation: &Validation,
+    validator: &Validator,
+    groups: &'a [FlatGroup],
+) -> ArgsByGroup<'a> {
+    let args_of = |group: &'a FlatGroup| {
+        let case = Case {
+            rules: group.input_rules.clone(),
+            ..Case::default()
+        };
+        (group_name(group), validation.arguments_of(validator, &case))
+    };
+    groups.iter().map(args_of).collect()
+}
+
+/// Whether every input, as programs get it, ends in exactly one newline.
+fn all_end_exactly(context: &ExportContext) -> Result<bool> {
+    for Case { input, .. } in &context.cases {
+        let mut text = read::stored_text(input, context.problem.is_raw())?;
+        // Inputs can be large, so only the last two bytes of each chunk are kept.
+        let mut ending = Vec::new();
+        while let chunk @ [_, ..] = text.fill_buf().at(input)? {
+            let length = chunk.len();
+            ending.extend_from_slice(&chunk[length.saturating_sub(2)..]);
+            text.consume(length);
         }
-        let mut run = "#!/bin/sh\ncase \"$1\" in\n".to_owned();
-        let otherwise = ("*".to_owned(), validator.args.clone());
-        for (name, args) in arguments.into_iter().flatten().chain([otherwise]) {
-            run += &format!(
-                "{name}) set --{} ;;\n",
-                args.iter()
-                    .map(|word| format!(" {}", shell_word(word)))
-                    .collect::<String>()
-            );
+        if !matches!(ending[..], [.., before, b'\n'] if before != b'\n') {
+            return Ok(false);
         }
-        run += "esac\n";
-        run += &format!(
-            "\"$(cd \"$(dirname \"$0\")\" && pwd)/{BUILT}/validator/start\" \"$@\"\n[ $? = {} ] && exit 42\nexit 43\n",
-            if is_icpc { 42 } else { 0 }
-        );
-        let mut kit = Kit::new();
-        kit.program("validator", &program, false);
-        Ok(kit.finish(Some(run)))
     }
+    Ok(true)
+}
+
+/// The validator as it is, if the target can call it so. Otherwise it lies behind a `run` script
+/// that chooses its arguments by the group's name, and translates its exit code.
+fn validator_files(validator: &Validator, program: Portable, mut args: ArgsByGroup) -> FileMap {
+    let is_icpc = validator.tool.protocol == Protocol::Icpc;
+    if is_icpc && args.is_empty() && build_folder::builds_unaided(&program) {
+        return program.files;
+    }
+    args.push(("*", validator.args.clone()));
+    let mut run = "#!/bin/sh\ncase \"$1\" in\n".to_owned();
+    for (pattern, words) in args {
+        run += &format!("{pattern}) set --");
+        for word in words {
+            run += &format!(" {}", shell_word(&word));
+        }
+        run += " ;;\n";
+    }
+    let valid_code = if is_icpc { 42 } else { 0 };
+    run += &format!(
+        r#"esac
+"$(cd "$(dirname "$0")" && pwd)/{BUILT}/validator/start" "$@"
+[ $? = {valid_code} ] && exit 42
+exit 43
+"#
+    );
+    let mut folder = BuildFolder::new(Linking::Dynamic);
+    folder.add_program("validator", &program);
+    let mut files = folder.into_files();
+    files.insert("run".to_owned(), run.into_bytes());
+    files
 }

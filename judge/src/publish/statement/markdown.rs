@@ -1,43 +1,32 @@
-//! Markdown to HTML or TeX in which nothing acts: no markup of the author's, and nothing from outside.
+//! Renders an author's Markdown as HTML or TeX, with its constants, maths and images in place.
+//!
+//! The result is inert: the author's own HTML becomes text, and nothing is loaded from elsewhere.
 
-use super::tex;
-use std::io::Read;
+use std::fmt::Display;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::LazyLock;
 
-use base64::Engine;
 use math_core::{LatexToMathML, MathDisplay};
-use pulldown_cmark::{
-    CowStr, Event, HeadingLevel, Options, Parser, Tag, TagEnd, TextMergeWithOffset, html,
-};
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 use regex_lite::{Captures, Regex};
 
-use judge_base::model::paths::{display_path, extension_of};
-use judge_base::model::{Error, Faults, Problem};
-use judge_base::sys::files;
-use judge_input::number_in_tex;
-
-const MAX_IMAGE_BYTES: u64 = 16 << 20;
-/// The converter recurses.
-const MAX_FORMULA_BYTES: usize = 4000;
-const MAX_FORMULA_DEPTH: usize = 40;
-const PARTS: [(&str, Block); 3] = [
-    ("constraints", Block::Constraints),
-    ("subtasks", Block::Subtasks),
-    ("samples", Block::Samples),
-];
+use super::images::{self, TexImage};
+use super::{maths, tex};
+use judge_base::model::{Authoring, Error, Faults};
 
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{\{([A-Za-z_]\w*)\}\}").expect("the pattern is fixed"));
 
+/// The language that a statement is rendered in.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Medium {
+pub enum Markup {
     Html,
     Tex,
 }
 
-#[derive(Clone, PartialEq)]
+/// A piece of a statement: rendered text, or the place for something that the problem supplies.
+#[derive(Debug, PartialEq)]
 pub enum Block {
     Text(String),
     Constraints,
@@ -45,285 +34,244 @@ pub enum Block {
     Samples,
 }
 
+impl Block {
+    /// The block that the placeholder `{{name}}` stands for.
+    fn named(name: &str) -> Option<Self> {
+        match name {
+            "constraints" => Some(Self::Constraints),
+            "subtasks" => Some(Self::Subtasks),
+            "samples" => Some(Self::Samples),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Default)]
-pub struct Markdown {
-    /// The title that it opens with, which is not among the blocks.
+pub struct Rendered {
+    /// The top-level heading that the text opens with, which is not among the blocks.
     pub heading: Option<String>,
     pub blocks: Vec<Block>,
+    /// Whether the text takes, or tries to take, anything from the problem.
     pub uses_placeholders: bool,
-    /// The files that a TeX text names by [`tex::image_name`].
-    pub images: Vec<PathBuf>,
+    /// Empty for HTML, which embeds its images.
+    pub images: Vec<TexImage>,
     pub faults: Faults,
 }
 
+/// Renders `source`, which is the text of the file at `path`.
+pub fn render(source: &str, path: &Path, authoring: &Authoring, markup: Markup) -> Rendered {
+    let options = Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_STRIKETHROUGH;
+    let parser = Parser::new_ext(source, options).into_offset_iter();
+    let events: Vec<_> = TextMergeWithOffset::new(parser).collect();
+    let mut renderer = Renderer {
+        source,
+        path,
+        authoring,
+        markup,
+        text_kind: TextKind::Prose,
+        pending: Vec::new(),
+        result: Rendered::default(),
+    };
+    let mut rest = renderer.take_heading(&events);
+    while !rest.is_empty() {
+        rest = renderer.take_next(rest);
+    }
+    renderer.end_text_block();
+    renderer.result
+}
+
+/// The parser's events, each with the bytes of the source that it comes from.
+type Events<'a> = &'a [(Event<'a>, Range<usize>)];
+
+/// Splits the events after the first `end`.
+fn split_after(events: Events, end: TagEnd) -> (Events, Events) {
+    let position = events
+        .iter()
+        .position(|(event, _)| *event == Event::End(end));
+    events.split_at(position.map_or(events.len(), |position| position + 1))
+}
+
+/// What a placeholder stands in, which decides how a constant is written.
 #[derive(Clone, Copy, PartialEq)]
-enum Setting {
-    Text,
+enum TextKind {
+    Prose,
     Maths,
     Code,
 }
 
-struct Reader<'a> {
+struct Renderer<'a> {
     source: &'a str,
     path: &'a Path,
-    problem: &'a Problem,
-    medium: Medium,
-    is_in_code: bool,
-    read: Markdown,
+    authoring: &'a Authoring,
+    markup: Markup,
+    /// `Code` within a code block, and otherwise `Prose`.
+    text_kind: TextKind,
+    /// The inert events of the text block that is being read.
+    pending: Vec<Event<'a>>,
+    result: Rendered,
 }
 
-impl Markdown {
-    pub fn read(source: &str, path: &Path, problem: &Problem, medium: Medium) -> Self {
-        let options = Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_STRIKETHROUGH;
-        let events: Vec<_> =
-            TextMergeWithOffset::new(Parser::new_ext(source, options).into_offset_iter()).collect();
-        let mut reader = Reader {
-            source,
-            path,
-            problem,
-            medium,
-            is_in_code: false,
-            read: Self::default(),
-        };
-        let (mut rest, mut pending) = (reader.take_heading(&events), Vec::new());
-        while let [(event, span), after @ ..] = rest {
-            if let Some((part, after)) = reader.part(rest) {
-                reader
-                    .read
-                    .blocks
-                    .extend([drawn(&mut pending, medium), part]);
-                rest = after;
-            } else if source[span.clone()].trim_start().starts_with("<!--")
-                && matches!(event, Event::Start(Tag::HtmlBlock))
-                && source[span.clone()].trim_end().ends_with("-->")
-            {
-                rest = &after[after
-                    .iter()
-                    .position(|(event, _)| *event == Event::End(TagEnd::HtmlBlock))
-                    .map_or(after.len(), |end| end + 1)..];
-            } else {
-                pending.push(reader.inert(event.clone(), span));
-                rest = after;
-            }
-        }
-        reader.read.blocks.push(drawn(&mut pending, medium));
-        reader.read
-    }
-
-    /// For a text that the judge wrote, or a few words of the author's.
-    pub fn to_text(
-        source: &str,
-        path: &Path,
-        problem: &Problem,
-        medium: Medium,
-    ) -> Result<String, Faults> {
-        let Self { blocks, faults, .. } = Self::read(source, path, problem, medium);
-        let texts = blocks.into_iter().filter_map(|block| match block {
-            Block::Text(text) => Some(text),
-            _ => None,
-        });
-        judge_base::model::unless(faults, texts.collect())
-    }
-}
-
-fn drawn(events: &mut Vec<Event>, medium: Medium) -> Block {
-    let mut text = String::new();
-    match medium {
-        Medium::Html => html::push_html(&mut text, events.drain(..)),
-        Medium::Tex => tex::push_tex(&mut text, events.drain(..)),
-    }
-    Block::Text(text)
-}
-
-type Events<'e, 's> = &'e [(Event<'s>, Range<usize>)];
-
-impl Reader<'_> {
-    fn fault(&mut self, span: Range<usize>, message: impl std::fmt::Display, remedy: &str) {
-        self.read.faults.push(
-            Error::at(self.path, message)
-                .quoting(self.source, span)
-                .remedy(remedy),
-        );
-    }
-
-    fn take_heading<'e, 's>(&mut self, events: Events<'e, 's>) -> Events<'e, 's> {
-        let [
-            (
-                Event::Start(Tag::Heading {
-                    level: HeadingLevel::H1,
-                    ..
-                }),
-                _,
-            ),
-            rest @ ..,
-        ] = events
-        else {
+impl<'a> Renderer<'a> {
+    /// Takes a top-level heading off the start, and returns the events that are left.
+    fn take_heading(&mut self, events: Events<'a>) -> Events<'a> {
+        let Some((Event::Start(tag), _)) = events.first() else {
             return events;
         };
-        let (words, after) = rest.split_at(
-            rest.iter()
-                .position(|(event, _)| matches!(event, Event::End(TagEnd::Heading(_))))
-                .map_or(rest.len(), |end| end + 1),
-        );
-        let texts = words.iter().filter_map(|(event, span)| match event {
-            Event::Text(text)
+        let end = TagEnd::Heading(HeadingLevel::H1);
+        if tag.to_end() != end {
+            return events;
+        }
+        let (inside, after) = split_after(events, end);
+        let mut heading = String::new();
+        for (event, span) in inside {
+            if let Event::Text(text)
             | Event::Code(text)
             | Event::InlineMath(text)
-            | Event::InlineHtml(text) => Some(self.filled(text, span, Setting::Text)),
-            _ => None,
-        });
-        self.read.heading = Some(texts.collect());
+            | Event::InlineHtml(text) = event
+            {
+                heading += &self.with_constants(text, span, TextKind::Prose);
+            }
+        }
+        self.result.heading = Some(heading);
         after
     }
 
-    /// A paragraph that is only the name of a part, and what follows it.
-    fn part<'e, 's>(&mut self, events: Events<'e, 's>) -> Option<(Block, Events<'e, 's>)> {
-        let [
+    /// Takes a block's placeholder, a comment or else one event, and returns the other events.
+    fn take_next(&mut self, events: Events<'a>) -> Events<'a> {
+        if let [
             (Event::Start(Tag::Paragraph), _),
             (Event::Text(text), span),
             (Event::End(TagEnd::Paragraph), _),
             after @ ..,
         ] = events
-        else {
-            return None;
-        };
-        let (_, part) = PARTS
-            .iter()
-            .find(|(name, _)| text.trim() == format!("{{{{{name}}}}}"))?;
-        self.read.uses_placeholders = true;
-        if *part == Block::Constraints && self.problem.authoring().format.is_none() {
-            self.fault(
-                span.clone(),
-                "there is no format to take the constraints from",
-                "add a `format` under [input]",
-            );
+            && let Some(opened) = text.trim().strip_prefix("{{")
+            && let Some(block) = opened.strip_suffix("}}").and_then(Block::named)
+        {
+            self.add_placeholder_block(block, span);
+            return after;
         }
-        Some((part.clone(), after))
+        let (event, span) = &events[0];
+        let text = self.source[span.clone()].trim();
+        if *event == Event::Start(Tag::HtmlBlock)
+            && text.starts_with("<!--")
+            && text.ends_with("-->")
+        {
+            return split_after(events, TagEnd::HtmlBlock).1;
+        }
+        let event = self.made_inert(event.clone(), span);
+        self.pending.push(event);
+        &events[1..]
     }
 
-    fn inert<'s>(&mut self, event: Event<'s>, span: &Range<usize>) -> Event<'s> {
-        match event {
-            Event::Text(text) => Event::Text(
-                self.filled(
-                    &text,
-                    span,
-                    if self.is_in_code {
-                        Setting::Code
-                    } else {
-                        Setting::Text
-                    },
-                )
-                .into(),
-            ),
-            Event::Code(text) => Event::Code(self.filled(&text, span, Setting::Code).into()),
-            Event::InlineMath(tex) => self.maths(&tex, span, MathDisplay::Inline),
-            Event::DisplayMath(tex) => self.maths(&tex, span, MathDisplay::Block),
-            Event::InlineHtml(comment) if comment.starts_with("<!--") => Event::Text("".into()),
-            Event::Html(markup) | Event::InlineHtml(markup) => {
-                Event::Text(self.filled(&markup, span, Setting::Text).into())
+    fn add_placeholder_block(&mut self, block: Block, span: &Range<usize>) {
+        if block == Block::Constraints && self.authoring.format.is_none() {
+            let cause = "there is no format to take the constraints from";
+            self.fault(span, cause, "add a `format` under [input]");
+        }
+        self.end_text_block();
+        self.result.blocks.push(block);
+        self.result.uses_placeholders = true;
+    }
+
+    fn end_text_block(&mut self) {
+        let (mut text, events) = (String::new(), self.pending.drain(..));
+        match self.markup {
+            Markup::Html => pulldown_cmark::html::push_html(&mut text, events),
+            Markup::Tex => text = tex::from_events(events),
+        }
+        self.result.blocks.push(Block::Text(text));
+    }
+
+    fn made_inert(&mut self, mut event: Event<'a>, span: &Range<usize>) -> Event<'a> {
+        match &mut event {
+            Event::Text(text) => *text = self.with_constants(text, span, self.text_kind).into(),
+            Event::Code(text) => *text = self.with_constants(text, span, TextKind::Code).into(),
+            Event::InlineMath(tex) => return self.formula(tex, span, MathDisplay::Inline),
+            Event::DisplayMath(tex) => return self.formula(tex, span, MathDisplay::Block),
+            Event::InlineHtml(html) if html.starts_with("<!--") => return Event::Text("".into()),
+            Event::Html(html) | Event::InlineHtml(html) => {
+                return Event::Text(self.with_constants(html, span, TextKind::Prose).into());
             }
-            Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
-            Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
-            Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
-                self.is_in_code = matches!(event, Event::Start(_));
-                event
+            Event::Start(Tag::HtmlBlock) => return Event::Start(Tag::Paragraph),
+            Event::End(TagEnd::HtmlBlock) => return Event::End(TagEnd::Paragraph),
+            Event::Start(Tag::CodeBlock(_)) => self.text_kind = TextKind::Code,
+            Event::End(TagEnd::CodeBlock) => self.text_kind = TextKind::Prose,
+            Event::Start(Tag::Image { dest_url, .. }) => {
+                *dest_url = self.image(dest_url, span).into()
             }
-            Event::Start(Tag::Image {
-                link_type,
-                dest_url,
-                title,
-                id,
-            }) => Event::Start(Tag::Image {
-                dest_url: self.embedded(&dest_url, span),
-                link_type,
-                title,
-                id,
-            }),
             // Any other kind of address could run something, or leads to a file that readers lack.
-            Event::Start(Tag::Link {
-                link_type,
-                dest_url,
-                title,
-                id,
-            }) if !dest_url.starts_with("https://") && !dest_url.starts_with("http://") => {
-                Event::Start(Tag::Link {
-                    dest_url: "#".into(),
-                    link_type,
-                    title,
-                    id,
-                })
+            Event::Start(Tag::Link { dest_url, .. })
+                if !dest_url.starts_with("https://") && !dest_url.starts_with("http://") =>
+            {
+                *dest_url = "#".into();
             }
-            event => event,
+            _ => {}
+        }
+        event
+    }
+
+    /// Replaces each `{{name}}` with its constant. Any other placeholder is a fault, except in
+    /// code, where the braces may be the code's own.
+    fn with_constants(&mut self, text: &str, span: &Range<usize>, kind: TextKind) -> String {
+        let replaced = PLACEHOLDER.replace_all(text, |found: &Captures| {
+            let (placeholder, name) = (&found[0], &found[1]);
+            let Some(value) = self.authoring.constants.get(name) else {
+                if kind != TextKind::Code {
+                    self.refuse_placeholder(placeholder, name, span);
+                }
+                return placeholder.to_owned();
+            };
+            self.result.uses_placeholders = true;
+            match kind {
+                TextKind::Maths => maths::constant_in_tex(value),
+                TextKind::Prose | TextKind::Code => value.clone(),
+            }
+        });
+        replaced.into_owned()
+    }
+
+    fn refuse_placeholder(&mut self, placeholder: &str, name: &str, within: &Range<usize>) {
+        let start = within.start + self.source[within.clone()].find(placeholder).unwrap_or(0);
+        let span = &(start..start + placeholder.len());
+        if Block::named(name).is_some() {
+            self.result.uses_placeholders = true;
+            self.fault(
+                span,
+                format!("{placeholder} must stand alone"),
+                "put blank lines around it",
+            );
+        } else {
+            // In a problem without constants, the braces may be meant for another tool.
+            self.result.uses_placeholders |= !self.authoring.constants.is_empty();
+            let remedy = "define it under [constants], or put a space between the braces";
+            self.fault(span, format!("{placeholder} is no constant"), remedy);
         }
     }
 
-    /// In code, braces that name no constant are the code's own.
-    fn filled(&mut self, text: &str, span: &Range<usize>, setting: Setting) -> String {
-        let constants = &self.problem.authoring().constants;
-        let filled = PLACEHOLDER.replace_all(text, |found: &Captures| {
-            let (whole, name) = (&found[0], &found[1]);
-            if let Some(value) = constants.get(name) {
-                self.read.uses_placeholders = true;
-                return spelled(value, setting);
-            }
-            if setting != Setting::Code {
-                let start = span.start + self.source[span.clone()].find(whole).unwrap_or(0);
-                let is_part = PARTS.iter().any(|(part, _)| *part == name);
-                self.read.uses_placeholders |= is_part || !constants.is_empty();
-                let (cause, remedy) = if is_part {
-                    ("must stand alone", "put blank lines around it")
-                } else {
-                    (
-                        "is no constant",
-                        "define it under [constants], or put a space between the braces",
-                    )
-                };
-                self.fault(
-                    start..start + whole.len(),
-                    format!("{whole} {cause}"),
-                    remedy,
-                );
-            }
-            whole.to_owned()
-        });
-        filled.into_owned()
-    }
-
-    fn maths(&mut self, tex: &str, span: &Range<usize>, display: MathDisplay) -> Event<'static> {
-        let filled = self.filled(tex, span, Setting::Maths);
-        let depths = filled.bytes().scan(0_usize, |depth, byte| {
-            *depth = (*depth + usize::from(byte == b'{')).saturating_sub(usize::from(byte == b'}'));
-            Some(*depth)
-        });
-        if filled.len() > MAX_FORMULA_BYTES || depths.max().unwrap_or(0) > MAX_FORMULA_DEPTH {
-            self.fault(
-                span.clone(),
-                "this formula is too long or too deep",
-                "split it",
-            );
+    fn formula(&mut self, tex: &str, span: &Range<usize>, display: MathDisplay) -> Event<'a> {
+        let tex = self.with_constants(tex, span, TextKind::Maths);
+        if maths::is_too_large(&tex) {
+            self.fault(span, "this formula is too long or too deep", "split it");
             return Event::Text("".into());
         }
-        match LatexToMathML::default().convert_with_local_state(&filled, display) {
-            Ok(converted) if self.medium == Medium::Html => {
-                Event::InlineHtml(converted.mathml.into())
-            }
-            // What converts holds no command that could act.
-            Ok(_) if matches!(display, MathDisplay::Inline) => Event::InlineMath(filled.into()),
-            Ok(_) => Event::DisplayMath(filled.into()),
+        // The converter runs for TeX too, since it refuses commands such as `\input`.
+        match LatexToMathML::default().convert_with_local_state(&tex, display) {
+            Ok(converted) => match (self.markup, display) {
+                (Markup::Html, _) => Event::InlineHtml(converted.mathml.into()),
+                (Markup::Tex, MathDisplay::Inline) => Event::InlineMath(tex.into()),
+                (Markup::Tex, MathDisplay::Block) => Event::DisplayMath(tex.into()),
+            },
             Err(error) => {
-                // Constants change lengths, but not lines.
-                let line = filled[..filled.floor_char_boundary(error.0.start)]
+                // Constants have moved the error's offset, so only its line is found in the source.
+                let line = tex[..tex.floor_char_boundary(error.0.start)]
                     .matches('\n')
                     .count();
-                let start = span.start
-                    + self.source[span.clone()]
-                        .split_inclusive('\n')
-                        .take(line)
-                        .map(str::len)
-                        .sum::<usize>();
+                let lines = self.source[span.clone()].split_inclusive('\n');
+                let start = span.start + lines.take(line).map(str::len).sum::<usize>();
+                let cause = format!("bad maths: {}", error.error_message());
                 self.fault(
-                    start..span.end,
-                    format!("bad maths: {}", error.error_message()),
+                    &(start..span.end),
+                    cause,
                     "correct it; a dollar sign is written \\$",
                 );
                 Event::Text("".into())
@@ -331,82 +279,154 @@ impl Reader<'_> {
         }
     }
 
-    fn embedded(&mut self, address: &str, span: &Range<usize>) -> CowStr<'static> {
+    /// The address by which the rendered text refers to an image. Empty if it cannot be shown.
+    fn image(&mut self, address: &str, span: &Range<usize>) -> String {
         let file = self.path.with_file_name(address.replace("%20", " "));
-        let mut data = image(&file);
-        if let (Medium::Tex, Ok(data)) = (self.medium, &mut data) {
-            *data = tex::image_name(self.read.images.len(), &file).unwrap_or_default();
-            self.read.images.push(file);
-        }
-        let data = data.map_err(|cause| {
-            if address.contains("://") {
-                "an image cannot come from the web".to_owned()
-            } else {
-                cause
+        match (images::data_url(&file), self.markup) {
+            (Ok(url), Markup::Html) => url,
+            (Ok(_), Markup::Tex) => {
+                let image = TexImage::new(file, self.result.images.len() + 1);
+                let name = image.name.clone().unwrap_or_default();
+                self.result.images.push(image);
+                name
             }
-        });
-        data.map_err(|cause| {
-            self.fault(
-                span.clone(),
-                cause,
-                "name a PNG, JPEG, GIF, WebP or SVG file, relative to the statement",
-            )
-        })
-        .unwrap_or_default()
-        .into()
-    }
-}
-
-fn image(path: &Path) -> Result<String, String> {
-    let kind = match extension_of(path).as_str() {
-        "jpg" | "jpeg" => "jpeg".to_owned(),
-        "svg" => "svg+xml".to_owned(),
-        kind @ ("png" | "gif" | "webp") => kind.to_owned(),
-        _ => {
-            return Err(format!(
-                "{} is no image that a page can show",
-                display_path(path)
-            ));
+            (Err(mut cause), _) => {
+                if address.contains("://") {
+                    cause = "an image cannot come from the web".to_owned();
+                }
+                let remedy = "name a PNG, JPEG, GIF, WebP or SVG file, relative to the statement";
+                self.fault(span, cause, remedy);
+                String::new()
+            }
         }
-    };
-    let mut bytes = Vec::new();
-    files::open(path)
-        .map_err(|error| error.to_string())?
-        .take(MAX_IMAGE_BYTES + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|cause| cause.to_string())?;
-    if bytes.len() as u64 > MAX_IMAGE_BYTES {
-        return Err(format!(
-            "{} is larger than {} MiB",
-            display_path(path),
-            MAX_IMAGE_BYTES >> 20
-        ));
     }
-    Ok(format!(
-        "data:image/{kind};base64,{}",
-        base64::prelude::BASE64_STANDARD.encode(bytes)
-    ))
+
+    fn fault(&mut self, span: &Range<usize>, cause: impl Display, remedy: &str) {
+        let error = Error::at(self.path, cause).quoting(self.source, span.clone());
+        self.result.faults.push(error.remedy(remedy));
+    }
 }
 
-fn spelled(value: &str, setting: Setting) -> String {
-    match (setting, value.parse::<i128>()) {
-        (Setting::Maths, Ok(number)) => match number_in_tex(number) {
-            sum if sum.contains(" + ") || sum.contains(" - ") => format!("{{{number}}}"),
-            tex => format!("{{{tex}}}"),
-        },
-        (Setting::Maths, Err(_)) if value.parse::<f64>().is_ok() => match value.split_once('e') {
-            Some(("1", exponent)) => format!("{{10^{{{exponent}}}}}"),
-            Some((factor, exponent)) => format!("{{{factor} \\cdot 10^{{{exponent}}}}}"),
-            None => format!("{{{value}}}"),
-        },
-        (Setting::Maths, Err(_)) => format!(
-            "\\text{{{}}}",
-            value
-                .chars()
-                .flat_map(|c| ["{}%&#_$".contains(c).then_some('\\'), Some(c)])
-                .flatten()
-                .collect::<String>()
-        ),
-        _ => value.to_owned(),
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+
+    fn rendered(source: &str, markup: Markup) -> Rendered {
+        let authoring = Authoring {
+            constants: Arc::new([("N".to_owned(), "40".to_owned())].into()),
+            ..Authoring::default()
+        };
+        render(source, Path::new("statement.md"), &authoring, markup)
+    }
+
+    fn text(source: &str, markup: Markup) -> String {
+        let Rendered { blocks, faults, .. } = rendered(source, markup);
+        match (&blocks[..], &faults[..]) {
+            ([Block::Text(text)], []) => text.trim().to_owned(),
+            _ => panic!("{blocks:?} {faults:?}"),
+        }
+    }
+
+    #[test]
+    fn the_heading_and_the_problems_blocks_are_taken_out() {
+        let result = rendered("# Up to {{N}}\n\na\n\n{{samples}}\n\n# b\n", Markup::Html);
+        assert_eq!(result.heading.as_deref(), Some("Up to 40"));
+        let text = |html: &str| Block::Text(html.to_owned());
+        assert_eq!(
+            result.blocks,
+            [text("<p>a</p>\n"), Block::Samples, text("<h1>b</h1>\n")]
+        );
+        assert_eq!(rendered("## Input", Markup::Html).heading, None);
+    }
+
+    #[test]
+    fn markdown_becomes_html() {
+        for (source, html) in [
+            ("{{N}} `{{N}} {{x}}`", "<p>40 <code>40 {{x}}</code></p>"),
+            ("```\n{{x}}\n```", "<pre><code>{{x}}\n</code></pre>"),
+            ("${{N}}$", "<p><math><mn>40</mn></math></p>"),
+            ("<b>a</b><!-- b -->", "<p>&lt;b&gt;a&lt;/b&gt;</p>"),
+            ("[a](https://b.c)", "<p><a href=\"https://b.c\">a</a></p>"),
+            ("[a](notes.txt)", "<p><a href=\"#\">a</a></p>"),
+        ] {
+            assert_eq!(text(source, Markup::Html), html);
+        }
+    }
+
+    #[test]
+    fn markdown_becomes_tex() {
+        for (source, tex) in [
+            ("*a* **b** `c_d`", r"\emph{a} \textbf{b} \texttt{c\_d}"),
+            ("## Input", r"\section*{Input}"),
+            (
+                r"\input{x} 5% a--b ≤",
+                r"\textbackslash{}input\{x\} 5\% a-{}-b {$\le$}",
+            ),
+            (
+                r"$a \lt b ≤ \N \ltimes$",
+                r"$a < b \le  \mathbb{N} \ltimes$",
+            ),
+            ("$${{N}}$$", "\\[\n{40}\n\\]"),
+            (
+                r"$$\begin{align*}a &= b\end{align*}$$",
+                r"\begin{align*}a &= b\end{align*}",
+            ),
+            ("- a", "\\begin{itemize}\n\\item a\n\\end{itemize}"),
+            (
+                "```\n\\end{verbatim}\n```",
+                "\\begin{verbatim}\n\\end {verbatim}\n\\end{verbatim}",
+            ),
+            (
+                "| a | b |\n|---|--:|\n| 1 | 2 |",
+                "\\begin{center}\n\\begin{tabular}{|l|r|}\n\\hline\na & b \\\\ \\hline\n\
+                 1 & 2 \\\\ \\hline\n\\end{tabular}\n\\end{center}",
+            ),
+        ] {
+            assert_eq!(text(source, Markup::Tex), tex);
+        }
+    }
+
+    #[test]
+    fn the_authors_html_stays_inert_and_comments_are_dropped() {
+        let source = "<script>alert(1)</script>\n\nA <img src=x onerror=y> \
+            [link](javascript:alert(1)) $\\text{<iframe>}$ <!-- a secret -->\n\n\
+            <!--\nanother secret\n-->\n\n```\"><style\nx\n```\n";
+        let html = text(source, Markup::Html);
+        assert!(html.contains("&lt;script&gt;alert(1)"));
+        for unwanted in [
+            "secret",
+            "<script",
+            "<img",
+            "javascript:",
+            "<iframe",
+            "<style",
+        ] {
+            assert!(!html.contains(unwanted), "{unwanted} in {html}");
+        }
+    }
+
+    #[test]
+    fn a_fault_has_its_cause_and_its_line() {
+        let deep = format!("${}x{}$", "{ ".repeat(500), " }".repeat(500));
+        for (source, cause) in [
+            ("{{M}}", "{{M}} is no constant"),
+            ("$\\frac{1$ and $\\nope$", "bad maths"),
+            ("$\\input{x}$", "bad maths"),
+            ("see {{samples}}", "must stand alone"),
+            ("{{constraints}}", "there is no format"),
+            ("![](gone.png)", "gone.png"),
+            ("![](notes.txt)", "is no image"),
+            ("![](https://example.com/a.png)", "cannot come from the web"),
+            (&deep, "too deep"),
+        ] {
+            let faults = rendered(&format!("# T\n\n{source}\n"), Markup::Html).faults;
+            let fault = faults[0].to_string();
+            assert!(
+                fault.starts_with("statement.md:3") && fault.contains(cause),
+                "{fault}"
+            );
+        }
     }
 }

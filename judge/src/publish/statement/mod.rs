@@ -1,165 +1,161 @@
-//! `judge statement`: a problem's Markdown, with what the problem itself says, as one page of HTML.
+//! `judge statement`: a problem's Markdown, completed from the problem itself, as HTML or TeX.
 //!
-//! `markdown` reads a text into events, with its constants, maths and images in place. `parts` makes what comes from
-//! the problem, `page` puts problems on a page, and `pdf` has a browser print that. `tex` is for exports.
+//! Start with `markdown`, which renders the author's text into blocks. The blocks that stand for
+//! `{{constraints}}`, `{{subtasks}}` and `{{samples}}` are then filled in by `constraints` and
+//! `samples`. `html` puts statements on a page, and `pdf` has a browser print that page. TeX is
+//! only for exports.
 
+mod constraints;
+mod html;
+mod images;
 mod markdown;
-mod page;
-mod parts;
+mod maths;
 mod pdf;
+mod samples;
 mod tex;
 
-use std::path::PathBuf;
-
-use markdown::{Block, Markdown, Medium};
-pub use page::{Cover, page};
+pub use html::{Cover, HtmlStatement, page};
+use images::TexImage;
+use markdown::{Block, Markup, Rendered};
 pub use pdf::Browser;
 
-use judge_base::model::{Code, Error, Faults, Finding, Problem, Result, unless};
+use judge_base::model::units::{show_size, show_time};
+use judge_base::model::{Code, Error, Faults, Finding, Problem, Result, TimeLimit, unless};
 use judge_base::read;
 use judge_engine::Session;
 
-/// One problem's part of a page.
-pub struct Statement {
-    pub title: String,
-    /// Each a label and a value, as plain text.
-    facts: Vec<(&'static str, String)>,
-    body: String,
-    pub warnings: Vec<String>,
-}
-
-fn source_of(problem: &Problem) -> Result<PathBuf> {
-    let (origin, statements) = (problem.origin(), &problem.description().about.statements);
-    let in_markdown = statements
-        .iter()
-        .filter(|statement| statement.path.ends_with(".md"));
-    match in_markdown.min_by_key(|statement| statement.language != "en") {
-        Some(statement) => Ok(origin.folder().join(&statement.path)),
-        None if statements.is_empty() => {
-            Err(Error::at(&origin.path, "this problem has no statement")
-                .remedy("write statement.md in its folder"))
-        }
-        None => Err(Error::at(&origin.path, "its statement is not in Markdown")),
-    }
-}
-
-fn read(problem: &Problem, medium: Medium) -> Result<Markdown> {
-    let path = source_of(problem)?;
-    Ok(Markdown::read(
-        &read::read_text(&path, read::MAX_CONFIG_BYTES)?,
-        &path,
-        problem,
-        medium,
-    ))
-}
-
-/// With a place for each part that the text gives none.
-fn read_whole(problem: &Problem, medium: Medium) -> Result<Markdown, Faults> {
-    let mut markdown = read(problem, medium)?;
-    for part in [Block::Subtasks, Block::Samples] {
-        if !markdown.blocks.contains(&part) {
-            markdown.blocks.push(part);
-        }
-    }
-    unless(std::mem::take(&mut markdown.faults), markdown)
-}
-
-fn body(
-    blocks: Vec<Block>,
-    problem: &Problem,
-    medium: Medium,
-    mut samples: impl FnMut() -> Result<String>,
-) -> Result<String, Faults> {
-    blocks
-        .into_iter()
-        .map(|block| match block {
-            Block::Text(text) => Ok(text),
-            Block::Constraints => parts::constraints(problem, medium),
-            Block::Subtasks => parts::subtasks(problem, medium),
-            Block::Samples => Ok(samples()?),
+impl HtmlStatement {
+    /// `letter` is the problem's in its contest, or empty.
+    pub fn of(session: &Session, problem: &Problem, letter: &str) -> Result<Self, Faults> {
+        let rendered = render(problem, Markup::Html)?;
+        let mut warnings = Vec::new();
+        let body = body(&rendered, problem, Markup::Html, || {
+            samples::to_html(session, problem, &mut warnings)
+        })?;
+        Ok(Self {
+            letter: letter.to_owned(),
+            title: title_or(problem, || rendered.heading),
+            limits: limits(problem),
+            body,
+            warnings,
         })
-        .collect()
-}
-
-/// The one that the problem states, or else the statement's heading, or else the id.
-pub fn title(problem: &Problem) -> String {
-    title_or(problem, || read(problem, Medium::Html).ok()?.heading)
-}
-
-fn title_or(problem: &Problem, heading: impl FnOnce() -> Option<String>) -> String {
-    let titles = &problem.description().about.titles;
-    let stated = titles
-        .get("en")
-        .or(titles.get("english"))
-        .or(titles.values().next())
-        .cloned();
-    stated.or_else(heading).unwrap_or(problem.id().to_string())
-}
-
-pub fn statement(session: &Session, problem: &Problem) -> Result<Statement, Faults> {
-    let Markdown {
-        blocks, heading, ..
-    } = read_whole(problem, Medium::Html)?;
-    let mut warnings = Vec::new();
-    let body = body(blocks, problem, Medium::Html, || {
-        parts::samples(session, problem, &mut warnings)
-    })?;
-    Ok(Statement {
-        title: title_or(problem, || heading),
-        facts: parts::facts(problem),
-        body,
-        warnings,
-    })
-}
-
-/// For ICPC tools, which add the limits and the samples themselves.
-pub struct Tex {
-    pub text: String,
-    /// Each with the name that the text knows it by, unless TeX cannot show it.
-    pub images: Vec<(Option<String>, PathBuf)>,
-}
-
-impl Tex {
-    /// The first that is of no Latin script.
-    pub fn unset_letter(&self) -> Option<char> {
-        self.text
-            .chars()
-            .find(|c| *c > '\u{17f}' && !"–—‘’“”„…".contains(*c))
     }
 }
 
-pub fn in_tex(problem: &Problem, title: &str) -> Result<Tex, Faults> {
-    let Markdown { blocks, images, .. } = read_whole(problem, Medium::Tex)?;
-    let body = body(blocks, problem, Medium::Tex, || Ok(String::new()))?;
-    Ok(Tex {
-        text: format!("{}\n{}\n", tex_title(title), body.trim_end()),
-        images: images
-            .into_iter()
-            .enumerate()
-            .map(|(position, file)| (tex::image_name(position, &file), file))
-            .collect(),
-    })
+/// A statement for ICPC tools, which add the limits and the samples themselves.
+pub struct TexStatement {
+    pub text: String,
+    pub images: Vec<TexImage>,
 }
 
+impl TexStatement {
+    pub fn of(problem: &Problem, title: &str) -> Result<Self, Faults> {
+        let rendered = render(problem, Markup::Tex)?;
+        let body = body(&rendered, problem, Markup::Tex, || Ok(String::new()))?;
+        Ok(Self {
+            text: format!("{}\n{}\n", tex_title(title), body.trim_end()),
+            images: rendered.images,
+        })
+    }
+
+    /// The first character that TeX's usual fonts may lack.
+    pub fn first_non_latin_letter(&self) -> Option<char> {
+        let is_usual = |c: char| c <= '\u{17f}' || "–—‘’“”„…".contains(c);
+        self.text.chars().find(|c| !is_usual(*c))
+    }
+}
+
+/// The line that opens a TeX statement.
 pub fn tex_title(title: &str) -> String {
     format!("\\problemname{{{}}}\n", tex::escaped(title))
 }
 
-/// For `judge check`. A statement that takes nothing from the problem may be written for any other tool.
+/// The title that the problem states, or else the statement's heading, or else the problem's id.
+pub fn title(problem: &Problem) -> String {
+    title_or(problem, || render(problem, Markup::Html).ok()?.heading)
+}
+
+fn title_or(problem: &Problem, heading: impl FnOnce() -> Option<String>) -> String {
+    let titles = &problem.description().about.titles;
+    let english = titles.get("en").or(titles.get("english"));
+    let stated = english.or(titles.values().next()).cloned();
+    stated.or_else(heading).unwrap_or(problem.id().to_string())
+}
+
+/// The statement's faults, for `judge check`.
 pub fn soundness(problem: &Problem) -> Vec<Finding> {
-    let own = problem
-        .authoring()
-        .testdata
-        .as_ref()
-        .and_then(|_| read(problem, Medium::Html).ok());
-    match own.filter(|markdown| markdown.uses_placeholders) {
-        None => Vec::new(),
-        Some(Markdown { faults, .. }) if faults.is_empty() => {
-            vec![Code::StatementSound.says("the statement's names and maths are sound")]
-        }
-        Some(Markdown { faults, .. }) => faults
-            .iter()
-            .map(|fault| Code::StatementFaulty.about(&fault.path, fault))
-            .collect(),
+    let is_package = problem.authoring().testdata.is_none();
+    if is_package {
+        return Vec::new();
     }
+    match render(problem, Markup::Html) {
+        Ok(rendered) if rendered.uses_placeholders => {
+            if rendered.faults.is_empty() {
+                return vec![
+                    Code::StatementSound.says("the statement's names and maths are sound"),
+                ];
+            }
+            let finding = |fault: &Error| Code::StatementFaulty.about(&fault.path, fault);
+            rendered.faults.iter().map(finding).collect()
+        }
+        // A statement that takes nothing from the problem may be written for another tool.
+        _ => Vec::new(),
+    }
+}
+
+/// Reads and renders the problem's Markdown statement: the English one, if there are several.
+fn render(problem: &Problem, markup: Markup) -> Result<Rendered> {
+    let (origin, statements) = (problem.origin(), &problem.description().about.statements);
+    if statements.is_empty() {
+        return Err(Error::at(&origin.path, "this problem has no statement")
+            .remedy("write statement.md in its folder"));
+    }
+    let statement = statements
+        .iter()
+        .filter(|statement| statement.path.ends_with(".md"))
+        .min_by_key(|statement| statement.language != "en")
+        .ok_or_else(|| Error::at(&origin.path, "its statement is not in Markdown"))?;
+    let path = origin.folder().join(&statement.path);
+    let source = read::read_text(&path, read::MAX_CONFIG_BYTES)?;
+    Ok(markdown::render(
+        &source,
+        &path,
+        problem.authoring(),
+        markup,
+    ))
+}
+
+/// Joins the blocks. The subtasks and the samples come last if the text gives them no place.
+fn body(
+    rendered: &Rendered,
+    problem: &Problem,
+    markup: Markup,
+    mut samples: impl FnMut() -> Result<String>,
+) -> Result<String, Faults> {
+    unless(rendered.faults.clone(), ())?;
+    let mut unplaced = vec![Block::Subtasks, Block::Samples];
+    unplaced.retain(|block| !rendered.blocks.contains(block));
+    let mut body = String::new();
+    for block in rendered.blocks.iter().chain(&unplaced) {
+        match block {
+            Block::Text(text) => body += text,
+            Block::Constraints => body += &constraints::list(problem, markup)?,
+            Block::Subtasks => body += &constraints::subtask_table(problem, markup)?,
+            Block::Samples => body += &samples()?,
+        }
+    }
+    Ok(body)
+}
+
+/// The limits and the names of files that stand below the title, each with its label.
+fn limits(problem: &Problem) -> Vec<(&'static str, String)> {
+    let mut limits = Vec::new();
+    if let TimeLimit::Fixed(time) = problem.time_limit() {
+        limits.push(("Time limit", show_time(time)));
+    }
+    limits.push(("Memory limit", show_size(problem.memory_limit())));
+    let (input, output) = problem.task().files();
+    limits.extend(input.map(|name| ("Input file", name.to_owned())));
+    limits.extend(output.map(|name| ("Output file", name.to_owned())));
+    limits
 }

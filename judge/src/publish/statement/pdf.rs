@@ -19,6 +19,7 @@ const BROWSERS: [&str; 7] = [
     "brave-browser",
     "chrome",
 ];
+/// These have the browser print without a window, and keep it off the network.
 const FLAGS: [&str; 9] = [
     "--headless",
     "--disable-gpu",
@@ -30,77 +31,77 @@ const FLAGS: [&str; 9] = [
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--no-pdf-header-footer",
 ];
-const PATIENCE: Duration = Duration::from_secs(180);
+const TIMEOUT: Duration = Duration::from_secs(180);
 
+/// The path of the browser's executable.
 pub struct Browser(PathBuf);
 
 impl Browser {
+    /// The browser that `JUDGE_BROWSER` names, or else the first that is installed.
     pub fn find() -> Result<Self> {
-        let installed = || {
-            BROWSERS
-                .into_iter()
-                .flat_map(programs::named)
-                .chain(programs::browsers())
-                .find(|path| path.is_file())
-        };
-        env::variable("JUDGE_BROWSER").map(PathBuf::from).or_else(installed).map(Self).ok_or_else(|| {
-            Error::new("a PDF is printed by Chromium, Chrome, Edge or Brave, and none is installed").remedy("install one or set JUDGE_BROWSER; or write .html, and print that from any browser")
+        if let Some(path) = env::variable("JUDGE_BROWSER") {
+            return Ok(Self(path.into()));
+        }
+        let on_path = BROWSERS.into_iter().flat_map(programs::named);
+        let installed = on_path
+            .chain(programs::browsers())
+            .find(|path| path.is_file());
+        installed.map(Self).ok_or_else(|| {
+            let cause =
+                "a PDF is printed by Chromium, Chrome, Edge or Brave, and none is installed";
+            Error::new(cause).remedy(
+                "install one or set JUDGE_BROWSER; or write .html, and print that from any browser",
+            )
         })
     }
 
+    /// Returns the page as a PDF.
     pub fn print(&self, session: &Session, html: &str) -> Result<Vec<u8>> {
         let mut folder = session.scratch.folder("print");
         folder.reset()?;
         let [page, pdf, log] = ["page.html", "page.pdf", "log"].map(|name| folder.path.join(name));
         fs::write(&page, html).at(&page)?;
+        let profile = folder.path.join("profile");
         let mut command = Command::new(&self.0);
         command
             .args(FLAGS)
-            .arg(format!(
-                "--user-data-dir={}",
-                folder.path.join("profile").display()
-            ))
+            .arg(format!("--user-data-dir={}", profile.display()))
             .arg(format!("--print-to-pdf={}", pdf.display()));
-        // It refuses to start as root otherwise.
+        if process::is_root() {
+            // Chromium refuses to start as root without this flag.
+            command.arg("--no-sandbox");
+        }
         command
-            .args(process::is_root().then_some("--no-sandbox"))
-            .arg(&page);
-        let mut browser = command
+            .arg(&page)
             .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(File::create(&log).at(&log)?)
-            .spawn()
-            .at(&self.0)?;
+            .stdout(Stdio::null());
+        command.stderr(File::create(&log).at(&log)?);
+        let mut browser = command.spawn().at(&self.0)?;
         let started = Instant::now();
         while browser.try_wait().at(&self.0)?.is_none() {
-            if session.is_cancelled() || started.elapsed() > PATIENCE {
+            if session.is_cancelled() || started.elapsed() > TIMEOUT {
                 let _ = browser.kill().and_then(|()| browser.wait());
-                return Err(Error::at(
-                    &self.0,
-                    "the browser was stopped before it had printed",
-                ));
+                let cause = "the browser was stopped before it had printed";
+                return Err(Error::at(&self.0, cause));
             }
             std::thread::sleep(Duration::from_millis(20));
         }
-        match fs::read(&pdf) {
-            Ok(mut bytes) if bytes.starts_with(b"%PDF") => {
-                forget_dates(&mut bytes);
-                Ok(bytes)
-            }
-            _ => Err(Error::at(
-                &self.0,
-                format!(
-                    "the browser printed nothing\n{}",
-                    shorten(&folder.text("log", 4000).unwrap_or_default(), 1000)
-                ),
-            )
-            .remedy("set JUDGE_BROWSER to another; or write .html, and print that")),
+        let mut bytes = fs::read(&pdf).unwrap_or_default();
+        if !bytes.starts_with(b"%PDF") {
+            let log = shorten(&folder.text("log", 4000).unwrap_or_default(), 1000);
+            let error = Error::at(&self.0, format!("the browser printed nothing\n{log}"));
+            return Err(
+                error.remedy("set JUDGE_BROWSER to another; or write .html, and print that")
+            );
         }
+        overwrite_dates(&mut bytes);
+        Ok(bytes)
     }
 }
 
-/// So that the same page gives the same bytes. No length changes, since the file refers to its own offsets.
-fn forget_dates(pdf: &mut [u8]) {
+/// Overwrites the PDF's dates, so that the same page always gives the same bytes. The new date has
+/// the old one's length, since a PDF refers to its own offsets.
+fn overwrite_dates(pdf: &mut [u8]) {
     const DATE: &[u8] = b"20000101000000";
     for key in ["/CreationDate (D:", "/ModDate (D:"] {
         let start = memchr::memmem::find(pdf, key.as_bytes()).map(|at| at + key.len());

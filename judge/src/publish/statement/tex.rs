@@ -1,14 +1,12 @@
-//! Markdown as the TeX that ICPC tools set. The author's text stays text.
+//! Writes Markdown's events as the TeX that ICPC tools typeset. Text is always escaped, so only
+//! formulas can hold commands.
 
-use regex_lite::{Captures, Regex};
-use std::path::Path;
 use std::sync::LazyLock;
 
 use pulldown_cmark::{Alignment, Event, HeadingLevel, Tag, TagEnd};
+use regex_lite::{Captures, Regex};
 
-use judge_base::model::paths::extension_of;
-
-/// pdfLaTeX stops at these, which are common in statements.
+/// Symbols that are common in statements and that pdfLaTeX refuses, with their commands.
 const SYMBOLS: [(char, &str); 10] = [
     ('≤', r"\le"),
     ('≥', r"\ge"),
@@ -22,32 +20,32 @@ const SYMBOLS: [(char, &str); 10] = [
     ('█', r"\blacksquare"),
 ];
 
-static COMMAND: LazyLock<Regex> =
+static COMMAND_OR_SYMBOL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\\([A-Za-z]+|.)|[^\x00-\x7f]").expect("the pattern is fixed"));
-static OWN_DISPLAY: LazyLock<Regex> = LazyLock::new(|| {
+/// Environments that start display maths themselves, and so must not stand within `\[ \]`.
+static DISPLAY_ENVIRONMENT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^\s*\\begin\{(align|equation|gather|multline)\*?\}").expect("the pattern is fixed")
 });
 
-/// Maths for the web has some shorthands that LaTeX lacks.
-fn in_latex(maths: &str) -> String {
-    let spelled = |found: &Captures| match found[0].trim_start_matches('\\') {
+fn command_for(symbol: char) -> Option<&'static str> {
+    let found = SYMBOLS.iter().find(|(known, _)| *known == symbol);
+    found.map(|(_, command)| *command)
+}
+
+/// Replaces the shorthands and symbols that maths for the web allows, and LaTeX does not.
+fn in_latex(formula: &str) -> String {
+    let replacement = |found: &Captures| match found[0].trim_start_matches('\\') {
         "lt" => "<".to_owned(),
         "gt" => ">".to_owned(),
         set @ ("N" | "Z" | "Q" | "R" | "C") => format!(r"\mathbb{{{set}}}"),
-        other => SYMBOLS
-            .iter()
-            .find(|(symbol, _)| other.starts_with(*symbol))
-            .map_or(found[0].to_owned(), |(_, name)| format!("{name} ")),
+        other => match other.chars().next().and_then(command_for) {
+            Some(command) => format!("{command} "),
+            None => found[0].to_owned(),
+        },
     };
-    COMMAND.replace_all(maths, spelled).into_owned()
-}
-
-/// Nothing for a kind of image that TeX cannot show.
-pub fn image_name(position: usize, file: &Path) -> Option<String> {
-    let extension = extension_of(file);
-    ["png", "jpg", "jpeg"]
-        .contains(&extension.as_str())
-        .then(|| format!("image-{}.{extension}", position + 1))
+    COMMAND_OR_SYMBOL
+        .replace_all(formula, replacement)
+        .into_owned()
 }
 
 pub fn escaped(text: &str) -> String {
@@ -60,12 +58,13 @@ pub fn escaped(text: &str) -> String {
             '<' => tex += r"\textless{}",
             '>' => tex += r"\textgreater{}",
             '{' | '}' | '$' | '&' | '#' | '%' | '_' => tex.extend(['\\', character]),
-            // After `\\` or `\item` it would open an option; and two dashes would become one.
+            // After `\\` or `\item`, a bracket would open an optional argument.
             '[' => tex += "{[}",
+            // TeX would join two hyphens into a dash.
             '-' if tex.ends_with('-') => tex += "{}-",
-            _ if character.is_control() => tex.push(' '),
-            _ => match SYMBOLS.iter().find(|(symbol, _)| *symbol == character) {
-                Some((_, maths)) => tex += &format!("{{${maths}$}}"),
+            control if control.is_control() => tex.push(' '),
+            _ => match command_for(character) {
+                Some(command) => tex += &format!("{{${command}$}}"),
                 None => tex.push(character),
             },
         }
@@ -73,73 +72,66 @@ pub fn escaped(text: &str) -> String {
     tex
 }
 
-pub fn push_tex<'a>(tex: &mut String, events: impl Iterator<Item = Event<'a>>) {
-    let (mut code, mut is_first_cell, mut is_hidden) = (None::<String>, true, false);
-    for event in events {
-        let piece = match event {
-            Event::End(TagEnd::Image) => {
-                is_hidden = false;
-                continue;
-            }
-            _ if is_hidden => continue,
+pub fn from_events<'a>(mut events: impl Iterator<Item = Event<'a>>) -> String {
+    let mut tex = String::new();
+    let mut is_first_cell = true;
+    while let Some(event) = events.next() {
+        match event {
+            Event::Text(text) => tex += &escaped(&text),
+            Event::Code(text) => tex += &format!("\\texttt{{{}}}", escaped(&text)),
             Event::Start(Tag::CodeBlock(_)) => {
-                code = Some(String::new());
-                continue;
-            }
-            Event::End(TagEnd::CodeBlock) => {
-                let lines = code
-                    .take()
-                    .unwrap_or_default()
-                    .replace(r"\end{verbatim}", r"\end {verbatim}")
-                    .replace(r"\endverbatim", r"\end verbatim");
-                format!(
-                    "\n\\begin{{verbatim}}\n{}\n\\end{{verbatim}}\n\n",
-                    lines.trim_end_matches('\n')
-                )
-            }
-            Event::Text(text) => match &mut code {
-                Some(code) => {
-                    code.push_str(&text);
-                    continue;
+                let mut code = String::new();
+                // The first event that is no text is the block's end.
+                while let Some(Event::Text(text)) = events.next() {
+                    code += &text;
                 }
-                None => escaped(&text),
-            },
-            Event::Code(text) => format!("\\texttt{{{}}}", escaped(&text)),
-            Event::DisplayMath(maths) if OWN_DISPLAY.is_match(&maths) => {
-                format!("\n{}\n", in_latex(maths.trim()))
+                tex += &verbatim(&code);
             }
-            // A comment must not take the closing sign with it.
-            Event::InlineMath(maths) => {
-                format!(
-                    "${}{}$",
-                    in_latex(&maths),
-                    if maths.contains('%') { "\n" } else { "" }
-                )
+            Event::InlineMath(formula) => {
+                // The line break keeps a comment in the formula from hiding the closing `$`.
+                let line_break = if formula.contains('%') { "\n" } else { "" };
+                tex += &format!("${}{line_break}$", in_latex(&formula));
             }
-            Event::DisplayMath(maths) => format!("\\[\n{}\n\\]", in_latex(maths.trim())),
-            // Without a file, its description stands in.
+            Event::DisplayMath(formula) if DISPLAY_ENVIRONMENT.is_match(&formula) => {
+                tex += &format!("\n{}\n", in_latex(formula.trim()));
+            }
+            Event::DisplayMath(formula) => {
+                tex += &format!("\\[\n{}\n\\]", in_latex(formula.trim()))
+            }
+            // An image's description follows it, and is shown only in place of a missing file.
             Event::Start(Tag::Image { dest_url, .. }) if !dest_url.is_empty() => {
-                is_hidden = true;
-                format!(
-                    "\\begin{{center}}\\includegraphics[width=0.6\\textwidth]{{{dest_url}}}\\end{{center}}"
-                )
+                let image = format!("\\includegraphics[width=0.6\\textwidth]{{{dest_url}}}");
+                tex += &format!("\\begin{{center}}{image}\\end{{center}}");
+                events.find(|event| *event == Event::End(TagEnd::Image));
             }
-            Event::Start(Tag::TableCell) if std::mem::take(&mut is_first_cell) => continue,
+            Event::Start(Tag::Table(alignments)) => {
+                tex += &table_start(&alignments.iter().map(column).collect::<String>());
+            }
+            Event::Start(Tag::TableCell) if is_first_cell => is_first_cell = false,
             Event::End(TagEnd::TableHead | TagEnd::TableRow) => {
+                tex += " \\\\ \\hline\n";
                 is_first_cell = true;
-                " \\\\ \\hline\n".to_owned()
             }
-            Event::Start(Tag::Table(columns)) => {
-                let column = |alignment: &Alignment| match alignment {
-                    Alignment::Center => "c|",
-                    Alignment::Right => "r|",
-                    Alignment::Left | Alignment::None => "l|",
-                };
-                table_start(&columns.iter().map(column).collect::<String>())
-            }
-            event => markup(&event).to_owned(),
-        };
-        tex.push_str(&piece);
+            other => tex += fixed_markup(&other),
+        }
+    }
+    tex
+}
+
+fn verbatim(code: &str) -> String {
+    // The code must not be able to end its environment.
+    let code = code
+        .trim_end_matches('\n')
+        .replace(r"\end{verbatim}", r"\end {verbatim}")
+        .replace(r"\endverbatim", r"\end verbatim");
+    format!("\n\\begin{{verbatim}}\n{code}\n\\end{{verbatim}}\n\n")
+}
+
+fn column(alignment: &Alignment) -> &'static str {
+    match alignment {
+        Alignment::Center => "c|",
+        Alignment::Right => "r|",
+        Alignment::Left | Alignment::None => "l|",
     }
 }
 
@@ -149,7 +141,8 @@ pub fn table_start(columns: &str) -> String {
 
 pub const TABLE_END: &str = "\\end{tabular}\n\\end{center}\n\n";
 
-fn markup(event: &Event) -> &'static str {
+/// The TeX for an event that holds nothing of the author's.
+fn fixed_markup(event: &Event) -> &'static str {
     match event {
         Event::Start(Tag::Heading {
             level: HeadingLevel::H1 | HeadingLevel::H2,

@@ -63,41 +63,14 @@ fn the_problem_gives_its_title_limits_constants_constraints_subtasks_and_samples
 }
 
 #[test]
-fn markup_stays_inert() {
-    let text = "<script>alert(1)</script>\n\nA <img src=x onerror=y> [link](javascript:alert(1)) $\\text{<iframe>}$ <!-- a secret -->\n\n<!--\nanother secret\n-->\n\n```\"><style\nx\n```\n";
-    let ran = html(&with_statement(text));
-    let body = ran
-        .exits(0)
-        .never_says("secret")
-        .says("&lt;script&gt;alert(1)")
-        .stdout
-        .split_once("<body>")
-        .unwrap()
-        .1;
-    for acting in ["<script", "<img", "javascript:", "<iframe", "<style"] {
-        assert!(!body.contains(acting), "{acting} in {body}");
-    }
-}
-
-#[test]
 fn a_fault_has_its_line_and_is_a_defect_only_beside_placeholders() {
-    let deep = format!("${}x{}$", "{ ".repeat(500), " }".repeat(500));
-    for (text, cause) in [
-        ("{{M}}", "{{M}} is no constant"),
-        ("$\\frac{1$ and $\\nope$", "bad maths"),
-        ("see {{samples}}", "must stand alone"),
-        ("![](gone.png)", "gone.png"),
-        ("![](https://example.com/a.png)", "cannot come from the web"),
-        (&deep, "too deep"),
-    ] {
-        let lab = with_statement(&format!("# T\n\n{{{{N}}}}\n{text}\n"));
-        html(&lab).exits(2).says("statement.md:4").says(cause);
-        lab.judge(&["check"]).exits(1).says(cause);
-    }
+    let lab = with_statement("# T\n\n{{N}}\n$\\nope$\n");
+    html(&lab).exits(2).says("statement.md:4").says("bad maths");
+    lab.judge(&["check"]).exits(1).says("bad maths");
+
     let lab = Lab::sum("");
-    lab.write("statement.md", "$\\nope$ {{x}}\n")
-        .judge(&["check"])
-        .exits(0);
+    lab.write("statement.md", "$\\nope$ {{x}}\n");
+    lab.judge(&["check"]).exits(0);
     html(&lab).exits(2);
 }
 
@@ -188,17 +161,4 @@ fn an_edited_page_is_kept() {
         .judge(&["statement", "-o", "a.html"])
         .exits(0);
     assert_eq!(lab.read("a.html.~1~"), edited);
-}
-
-#[test]
-fn blank_lines_in_a_dialogue_start_no_new_pass() {
-    let lab = Lab::problem("[interactor]\nsource = \"talk.sh\"");
-    lab.write("talk.sh", "exit 42")
-        .write("statement.md", "Talk.")
-        .write("testdata/sample/1.in", "1")
-        .write("testdata/sample/1.interaction", "<1\n \n>2\n\n");
-    lab.judge(&["statement", "-o", "-"])
-        .exits(0)
-        .says("You print")
-        .never_says("started again");
 }

@@ -1,4 +1,7 @@
 //! `judge export`. A case's input and its answer are the same number, so `cat` is a right solution.
+//!
+//! Each adapter with other settings or programs is another C++ build, so tests share them where they
+//! can. Rows that only vary a decision belong in the table tests of `src/publish/export`.
 
 mod contents;
 mod programs;
@@ -25,7 +28,7 @@ fn problem(manifest: &str) -> Lab {
 }
 
 impl Lab {
-    /// Into a folder that is named as the target is.
+    /// Exports the problem into a folder that has the target's name.
     fn export(&self, target: &str) -> Ran {
         self.judge(&["export", ".", "--to", target, "--out", target])
     }

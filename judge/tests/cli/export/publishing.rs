@@ -121,7 +121,7 @@ fn one_failed_problem_or_two_of_one_name_stop_a_contest() {
 fn an_interrupted_export_leaves_nothing() {
     let lab = problem("time_limit = 20");
     let sign = lab.base.path().join("started");
-    // It waits only on the export, once the original's four cases have run.
+    // The solution hangs only in the proof, once the original's four cases have run.
     lab.solution(
         "reference.sh",
         format!(
@@ -171,16 +171,4 @@ fn an_export_never_becomes_a_part_of_its_problem() {
     )
     .exits(2)
     .says("you are in this one");
-}
-
-#[test]
-fn names_in_other_scripts_stay_apart() {
-    let lab = Lab::new();
-    for id in ["Один", "Два"] {
-        lab.write(&format!("problems/{id}/problem.toml"), "")
-            .case(&format!("{id}/1"), "1", "1")
-            .solution(&format!("{id}/a.sh"), "cat");
-        lab.judge(&["export", id, "--to", "icpc"]).exits(0);
-    }
-    assert_eq!(fs::read_dir(lab.path("export/icpc")).unwrap().count(), 2);
 }

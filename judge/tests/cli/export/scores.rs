@@ -1,6 +1,7 @@
 //! Groups and points.
 
 use super::{TARGETS, problem};
+use crate::support::Lab;
 
 const GROUPS: &str = "[[group]]\nname = \"secret/small\"\npoints = 30.5\n[[group]]\nname = \"secret/large\"\npoints = 69.5\n";
 
@@ -75,19 +76,36 @@ fn a_checkers_share_becomes_each_targets_score() {
     }
 }
 
+/// A testlib checker that gives any wrong output 10 points. `word` is its way to print "points".
+fn giving_points(groups: &str, word: &str) -> Lab {
+    let checker = "[checker]\nsource = \"check.sh\"\nprotocol = \"testlib\"\n";
+    let lab = problem(&format!("{checker}{groups}"));
+    let source =
+        format!(r#"[ "$(cat "$2")" = "$(cat "$3")" ] && exit 0; echo {word} 10 >&2; exit 7"#);
+    lab.write("check.sh", source);
+    lab
+}
+
 #[test]
-fn a_checkers_points_are_refused_where_it_cannot_know_the_group() {
+fn a_checkers_points_are_passed_on_whatever_its_source_says() {
     needs!("g++");
-    let lab = problem(&format!(
-        "[checker]\nsource = \"check.sh\"\nprotocol = \"testlib\"\n{GROUPS}"
-    ));
-    lab.write(
-        "check.sh",
-        "[ \"$(cat \"$2\")\" = \"$(cat \"$3\")\" ] && exit 0; echo points 10 >&2; exit 7\n",
-    );
+    let lab = giving_points(GROUPS, "poi''nts");
     for target in ["kattis", "icpc"] {
         lab.export(target).exits(0);
         assert_eq!(lab.try_on(target, &wrong_on(30))["score"], 40.5, "{target}");
     }
-    lab.export("cms").exits(2).says("full score differ");
+}
+
+#[test]
+fn points_that_cannot_be_converted_are_refused_or_a_judge_error_but_never_a_score() {
+    needs!("g++");
+    let refused = giving_points(GROUPS, "points").export("cms");
+    refused.exits(2).says("full score differ");
+
+    let lab = giving_points(
+        &format!("{GROUPS}requires = [\"secret/small\"]\n"),
+        "poi''nts",
+    );
+    lab.export("icpc").exits(0).says("must give no points");
+    assert_eq!(lab.try_on("icpc", &wrong_on(30))["verdict"], "JE");
 }

@@ -1,15 +1,18 @@
-//! `problem.yaml`.
+//! Writing `problem.yaml`. A key whose value is null is left out.
 
 use serde_json::{Map, Value, json};
 
-use super::{Keys, common_args, joined, listed};
-use crate::shipment::{Shipment, Target, number, yaml};
+use super::Entries;
+use super::settings::common_checker_args;
+use crate::shipment::yaml::{self, joined, list, number};
+use crate::shipment::{ExportedProblem, PackageLayout, TimeLimitPlace};
 use judge_base::model::About;
 use judge_base::model::units::MIB;
 
-/// What the format gives a validator unless it is told otherwise.
-const USUAL_TOOL_SECONDS: u64 = 60;
-/// The format's tools infer a limit, which this keeps at or below the stated one for as long as `check` is content.
+/// The time that the format gives a validator by default.
+const DEFAULT_VALIDATION_SECONDS: u64 = 60;
+/// Tools that infer a time limit multiply the slowest right run by this. `judge check` asks for the
+/// same margin, so the inferred limit of a problem that passes it is at most the stated one.
 const TIME_MULTIPLIER: u32 = 2;
 const CREDITED_ROLES: [&str; 5] = [
     "authors",
@@ -19,116 +22,119 @@ const CREDITED_ROLES: [&str; 5] = [
     "acknowledgements",
 ];
 
-pub fn text(shipment: &Shipment) -> String {
-    yaml(match shipment.target {
-        Target::Icpc => current(shipment),
-        _ => legacy(shipment),
+pub fn text(problem: &ExportedProblem) -> String {
+    yaml::mapping(match problem.target.layout {
+        PackageLayout::Current => current(problem),
+        _ => legacy(problem),
     })
 }
 
-fn current(shipment: &Shipment) -> Keys {
-    let about = &shipment.about;
+fn current(problem: &ExportedProblem) -> Entries {
+    let about = &problem.about;
     let credits: Map<_, _> = CREDITED_ROLES
         .into_iter()
-        .map(|role| (role.to_owned(), listed(&credited(about, role))))
+        .map(|role| (role.to_owned(), list(&credited(about, role))))
         .filter(|(_, names)| !names.is_null())
         .collect();
-    let (addresses, sources) = addresses_and_sources(about);
+    let (urls, sources) = urls_and_other_sources(about);
+    let owners = credited(about, "rights_owner");
     vec![
         ("problem_format_version", "2025-09".into()),
-        ("type", kinds(shipment).into()),
-        ("name", titles(shipment).into()),
+        ("type", problem_types(problem).into()),
+        ("name", titles(problem).into()),
         ("uuid", about.uuid.clone().into()),
         ("license", about.license.clone().into()),
-        (
-            "rights_owner",
-            joined(&credited(about, "rights_owner"), ", "),
-        ),
+        ("rights_owner", joined(&owners, ", ")),
         ("credits", (!credits.is_empty()).then_some(credits).into()),
-        ("source", joined(&[sources, addresses].concat(), ", ")),
-        ("languages", listed(&shipment.languages)),
-        ("limits", limits(shipment)),
+        ("source", joined(&[sources, urls].concat(), ", ")),
+        ("languages", list(&problem.languages)),
+        ("limits", limits(problem)),
     ]
 }
 
-fn legacy(shipment: &Shipment) -> Keys {
-    let Shipment { target, about, .. } = shipment;
-    let is_custom = !shipment.checker.is_empty();
-    // DOMjudge knows no `score` here, and takes scores as the drafts do.
-    let is_draft = *target == Target::Domjudge && (shipment.gives_scores || shipment.passes > 1);
+fn legacy(problem: &ExportedProblem) -> Entries {
+    let about = &problem.about;
+    let uses_drafts = problem.target.layout == PackageLayout::LegacyWithDrafts;
+    let is_draft = uses_drafts && (problem.gives_scores || problem.passes > 1);
     let version = is_draft.then_some("2023-07-draft");
-    let validation = applying(&[
-        (is_custom, "custom"),
-        (!is_custom, "default"),
-        (shipment.is_interactive, "interactive"),
-        (shipment.gives_scores && !is_draft, "score"),
-    ]);
-    let (source, address) = match addresses_and_sources(about) {
-        (addresses, sources) if sources.is_empty() => (addresses, None),
-        (addresses, sources) => (sources, addresses.first().cloned()),
+    let has_checker = !problem.checker.is_empty();
+    let mut validation = vec![if has_checker { "custom" } else { "default" }];
+    if problem.is_interactive {
+        validation.push("interactive");
+    }
+    if problem.gives_scores && !is_draft {
+        validation.push("score");
+    }
+    // The format allows `source_url` only beside a `source`.
+    let (urls, sources) = urls_and_other_sources(about);
+    let (source, source_url) = if sources.is_empty() {
+        (urls, None)
+    } else {
+        (sources, urls.first().cloned())
     };
-    let checker_args = common_args(shipment).unwrap_or_default();
-    let grading = (shipment.is_scored && *target == Target::Kattis)
-        .then(|| json!({ "show_test_data_groups": true }));
+    let owners = credited(about, "rights_owner");
+    let checker_args = common_checker_args(problem).unwrap_or_default();
+    let shows_groups = problem.is_scored && !uses_drafts;
+    let grading = shows_groups.then(|| json!({ "show_test_data_groups": true }));
     vec![
         ("problem_format_version", version.into()),
-        ("name", shipment.label.title.as_str().into()),
-        ("type", joined(&kinds(shipment), " ")),
+        ("name", problem.label.title.as_str().into()),
+        ("type", problem_types(problem).join(" ").into()),
         ("uuid", about.uuid.clone().into()),
         ("license", about.license.clone().into()),
-        (
-            "rights_owner",
-            joined(&credited(about, "rights_owner"), ", "),
-        ),
+        ("rights_owner", joined(&owners, ", ")),
         ("author", joined(&credited(about, "authors"), ", ")),
         ("source", joined(&source, ", ")),
-        ("source_url", address.into()),
-        ("validation", joined(&validation, " ")),
+        ("source_url", source_url.into()),
+        ("validation", validation.join(" ").into()),
         ("validator_flags", joined(checker_args, " ")),
         ("grading", grading.into()),
-        ("limits", limits(shipment)),
+        ("limits", limits(problem)),
     ]
 }
 
-fn kinds(shipment: &Shipment) -> Vec<String> {
-    let is_current = shipment.target == Target::Icpc;
-    applying(&[
-        (shipment.is_scored, "scoring"),
-        (!shipment.is_scored, "pass-fail"),
-        (is_current && shipment.is_interactive, "interactive"),
-        (shipment.passes > 1, "multi-pass"),
-    ])
+fn problem_types(problem: &ExportedProblem) -> Vec<&'static str> {
+    let is_scored = problem.is_scored;
+    let mut types = vec![if is_scored { "scoring" } else { "pass-fail" }];
+    // The legacy format says this under `validation`.
+    if problem.is_interactive && problem.target.layout == PackageLayout::Current {
+        types.push("interactive");
+    }
+    if problem.passes > 1 {
+        types.push("multi-pass");
+    }
+    types
 }
 
-/// One for the language of each statement.
-fn titles(shipment: &Shipment) -> Map<String, Value> {
-    let usual = &shipment.label.title;
-    let mut titles: Map<_, _> = shipment
-        .statement
-        .keys()
-        .filter_map(|name| name.strip_prefix("problem.")?.split_once('.'))
-        .map(|(language, _)| {
-            let title = shipment.about.titles.get(language).unwrap_or(usual);
-            (language.to_owned(), title.as_str().into())
-        })
-        .collect();
+/// A title for each language that has a statement, `problem.LANGUAGE.EXTENSION`.
+fn titles(problem: &ExportedProblem) -> Map<String, Value> {
+    let main_title = &problem.label.title;
+    let mut titles = Map::new();
+    for file in problem.statement.keys() {
+        if let Some(ending) = file.strip_prefix("problem.")
+            && let Some((language, _)) = ending.split_once('.')
+        {
+            let title = problem.about.titles.get(language).unwrap_or(main_title);
+            titles.insert(language.to_owned(), title.as_str().into());
+        }
+    }
     if titles.is_empty() {
-        titles.insert("en".to_owned(), usual.as_str().into());
+        titles.insert("en".to_owned(), main_title.as_str().into());
     }
     titles
 }
 
-fn limits(shipment: &Shipment) -> Value {
-    let Shipment { limits, passes, .. } = shipment;
-    let is_kattis = shipment.target == Target::Kattis;
-    let tool_seconds = shipment.tool_time.as_secs_f64().ceil() as u64;
+fn limits(problem: &ExportedProblem) -> Value {
+    let limits = problem.limits;
+    let is_inferred = problem.target.time_limit == TimeLimitPlace::Inferred;
+    let tool_seconds = problem.tool_time.as_secs_f64().ceil() as u64;
     json!({
-        "time_limit": (!is_kattis).then(|| number(limits.cpu.as_secs_f64())),
-        "time_multiplier": is_kattis.then_some(TIME_MULTIPLIER),
+        "time_limit": (!is_inferred).then(|| number(limits.cpu.as_secs_f64())),
+        "time_multiplier": is_inferred.then_some(TIME_MULTIPLIER),
         "memory": limits.memory.div_ceil(MIB),
-        "output": (!shipment.is_interactive).then(|| limits.output.div_ceil(MIB)),
-        "validation_time": (tool_seconds > USUAL_TOOL_SECONDS).then_some(tool_seconds),
-        "validation_passes": (*passes > 1).then_some(passes),
+        "output": (!problem.is_interactive).then(|| limits.output.div_ceil(MIB)),
+        "validation_time": (tool_seconds > DEFAULT_VALIDATION_SECONDS).then_some(tool_seconds),
+        "validation_passes": (problem.passes > 1).then_some(problem.passes),
     })
 }
 
@@ -137,12 +143,7 @@ fn credited(about: &About, role: &str) -> Vec<String> {
     credits.map(|credit| credit.name.clone()).collect()
 }
 
-fn addresses_and_sources(about: &About) -> (Vec<String>, Vec<String>) {
+fn urls_and_other_sources(about: &About) -> (Vec<String>, Vec<String>) {
     let all = about.sources.iter().cloned();
     all.partition(|source| source.starts_with("http"))
-}
-
-fn applying(words: &[(bool, &str)]) -> Vec<String> {
-    let kept = words.iter().filter(|(applies, _)| *applies);
-    kept.map(|(_, word)| (*word).to_owned()).collect()
 }

@@ -1,92 +1,97 @@
-//! The scoring and arguments of each folder in `data/`.
+//! Writing the scoring and the arguments of each folder in `data/`.
 
-use super::{Keys, common_args, joined, listed};
-use crate::shipment::{Output, Section, Shipment, Target, number, yaml};
+use super::Entries;
+use crate::shipment::yaml::{self, joined, list, number};
+use crate::shipment::{ExportFolder, ExportedProblem, PackageLayout};
 use judge_base::model::{Result, SAMPLES};
 
-pub fn write(shipment: &Shipment, out: &Output) -> Result<()> {
-    let (file, folders) = match shipment.target {
-        Target::Icpc => ("test_group.yaml", current(shipment)),
-        _ => ("testdata.yaml", legacy(shipment)),
+pub fn write(problem: &ExportedProblem, out: &ExportFolder) -> Result<()> {
+    let (file, folders) = match problem.target.layout {
+        PackageLayout::Current => ("test_group.yaml", current(problem)),
+        _ => ("testdata.yaml", legacy(problem)),
     };
-    for (folder, keys) in folders {
-        let text = yaml(keys);
-        // DOMjudge refuses an empty one.
+    for (folder, entries) in folders {
+        let text = yaml::mapping(entries);
+        // DOMjudge refuses an empty file.
         if !text.is_empty() {
-            out.text(&format!("data/{folder}/{file}"), &text)?;
+            out.write_text(&format!("data/{folder}/{file}"), &text)?;
         }
     }
     Ok(())
 }
 
-fn current(shipment: &Shipment) -> Vec<(&str, Keys)> {
-    let scoring = |most: f64, aggregation: &str| -> Keys {
+/// The checker's arguments, if all groups have the same. A legacy package then states them once, in
+/// `problem.yaml`.
+pub fn common_checker_args(problem: &ExportedProblem) -> Option<&[String]> {
+    let mut all = problem.groups.iter().map(|group| &group.checker_args);
+    let first = all.next()?;
+    all.all(|args| args == first).then_some(first)
+}
+
+/// Each folder with its settings, in the 2025-09 format.
+fn current(problem: &ExportedProblem) -> Vec<(&str, Entries)> {
+    let scoring = |points: f64, aggregation: &str| -> Entries {
         vec![
-            ("max_score", number(most)),
+            ("max_score", number(points)),
             ("score_aggregation", aggregation.into()),
         ]
     };
     let mut folders = Vec::new();
-    if shipment.is_scored {
-        folders.push(("secret", scoring(total_points(shipment), "sum")));
+    if problem.is_scored {
+        folders.push(("secret", scoring(total_points(problem), "sum")));
     }
-    for section @ Section { folder, points, .. } in &shipment.sections {
-        let mut keys = if !shipment.is_scored || folder == SAMPLES {
-            Keys::new()
-        } else if shipment.gives_scores && *points > 0.0 {
-            scoring(*points, "min")
+    for group in &problem.groups {
+        let mut entries = if !problem.is_scored || group.folder == SAMPLES {
+            Entries::new()
+        } else if problem.gives_scores && group.points > 0.0 {
+            scoring(group.points, "min")
         } else {
-            scoring(*points, "pass-fail")
+            scoring(group.points, "pass-fail")
         };
-        keys.push(("input_validator_args", listed(&section.validator_args)));
-        keys.push(("output_validator_args", listed(&section.checker_args)));
-        folders.push((folder.as_str(), keys));
+        entries.push(("input_validator_args", list(&group.validator_args)));
+        entries.push(("output_validator_args", list(&group.checker_args)));
+        folders.push((group.folder.as_str(), entries));
     }
     folders
 }
 
-fn legacy(shipment: &Shipment) -> Vec<(&str, Keys)> {
-    let scoring = |on_reject: &str, most: f64, flags: &str| -> Keys {
+/// Each folder with its settings, in the legacy format.
+fn legacy(problem: &ExportedProblem) -> Vec<(&str, Entries)> {
+    let scoring = |on_reject: &str, points: f64, flags: &str| -> Entries {
         vec![
             ("on_reject", on_reject.into()),
-            ("range", format!("0 {}", number(most)).into()),
+            ("range", format!("0 {}", number(points)).into()),
             ("grader_flags", flags.into()),
         ]
     };
-    // DOMjudge knows only the flags for scores.
-    let (sum, min) = match shipment.target {
-        Target::Kattis => ("sum first_error accept_if_any_accepted", "min first_error"),
-        _ => ("sum", "min"),
+    let (sum, min) = match problem.target.layout {
+        PackageLayout::LegacyWithDrafts => ("sum", "min"),
+        _ => ("sum first_error accept_if_any_accepted", "min first_error"),
     };
     let mut folders = Vec::new();
-    if shipment.is_scored {
-        let total = total_points(shipment);
+    if problem.is_scored {
+        let total = total_points(problem);
         folders.push(("", scoring("continue", total, "ignore_sample")));
         folders.push(("secret", scoring("continue", total, sum)));
     }
-    for section @ Section { folder, points, .. } in &shipment.sections {
-        let mut keys = Keys::new();
-        if shipment.is_scored {
-            let on_reject = if folder == SAMPLES {
-                "continue"
-            } else {
-                "break"
-            };
-            keys.extend(scoring(on_reject, *points, min));
-            keys.push(("accept_score", number(*points)));
+    let args_differ = common_checker_args(problem).is_none();
+    for group in &problem.groups {
+        let mut entries = Entries::new();
+        if problem.is_scored {
+            let is_samples = group.folder == SAMPLES;
+            let on_reject = if is_samples { "continue" } else { "break" };
+            entries.extend(scoring(on_reject, group.points, min));
+            entries.push(("accept_score", number(group.points)));
         }
-        keys.push((
-            "input_validator_flags",
-            joined(&section.validator_args, " "),
-        ));
-        if common_args(shipment).is_none() {
-            keys.push(("output_validator_flags", joined(&section.checker_args, " ")));
+        entries.push(("input_validator_flags", joined(&group.validator_args, " ")));
+        if args_differ {
+            entries.push(("output_validator_flags", joined(&group.checker_args, " ")));
         }
-        folders.push((folder.as_str(), keys));
+        folders.push((group.folder.as_str(), entries));
     }
     folders
 }
 
-fn total_points(shipment: &Shipment) -> f64 {
-    shipment.sections.iter().map(|section| section.points).sum()
+fn total_points(problem: &ExportedProblem) -> f64 {
+    problem.groups.iter().map(|group| group.points).sum()
 }

@@ -1,0 +1,58 @@
+//! Creating the files of an export.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::FileMap;
+use judge_base::model::{Context, Error, Id, Result};
+use judge_base::read;
+use judge_base::sys::{files, publish};
+
+/// A new folder that an export is written into. Writing to the same name twice is an error.
+pub struct ExportFolder<'a>(pub &'a Path);
+
+impl ExportFolder<'_> {
+    /// Writes each file below `subfolder`, and makes the programs among them executable.
+    pub fn write_all(&self, subfolder: &str, contents: &FileMap) -> Result<()> {
+        for (name, content) in contents {
+            let path = self.create(&format!("{subfolder}/{name}"), content.as_slice())?;
+            if publish::is_program(&path) {
+                files::make_executable(&path).at(&path)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn write_text(&self, name: &str, text: &str) -> Result<()> {
+        self.create(name, text.as_bytes()).map(drop)
+    }
+
+    /// Copies a file of test data, cleaned unless it is `raw`. `None` gives an empty file.
+    pub(crate) fn copy_data(&self, name: &str, file: Option<&Path>, raw: bool) -> Result<()> {
+        match file {
+            Some(file) => self.create(name, read::stored_text(file, raw)?).map(drop),
+            None => self.write_text(name, ""),
+        }
+    }
+
+    pub(crate) fn link(&self, name: &str, destination: &str) -> Result<()> {
+        let path = self.free_path(name)?;
+        std::fs::create_dir_all(path.with_file_name("")).at(&path)?;
+        files::link(Path::new(destination), &path).at(&path)
+    }
+
+    fn create(&self, name: &str, content: impl Read) -> Result<PathBuf> {
+        let path = self.free_path(name)?;
+        files::create(&path, content).at(&path)?;
+        Ok(path)
+    }
+
+    fn free_path(&self, name: &str) -> Result<PathBuf> {
+        let path = Id::new(name).path_in(self.0);
+        if files::is_taken(&path) {
+            return Err(Error::new(format!("two files would be exported as {name}"))
+                .remedy("rename one of them"));
+        }
+        Ok(path)
+    }
+}

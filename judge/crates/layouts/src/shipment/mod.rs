@@ -1,0 +1,92 @@
+// RENAME: export
+//! What the writers of exports share.
+//!
+//! Start with `targets`, the table of contest systems. `judge export` turns a problem into an
+//! [`ExportedProblem`], and the writer of the target's layout (`icpc::write` or `cms::write`) puts
+//! that into an [`ExportFolder`].
+
+mod folder;
+mod targets;
+pub(crate) mod yaml;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use judge_base::model::{About, Case, Id, Limits};
+
+pub use folder::ExportFolder;
+pub use targets::{
+    DefaultComparison, ExportTarget, GraderSupport, PackageLayout, ScoreForm, StatementForm,
+    TimeLimitPlace, ValidatorUse,
+};
+
+/// The contents of files, by their relative paths.
+pub type FileMap = BTreeMap<String, Vec<u8>>;
+
+/// For the id of each case in an export, the index of that case in the original problem.
+pub type CaseOrigins = BTreeMap<Id, usize>;
+
+/// How a contest lists a problem.
+#[derive(Clone, Default)]
+pub struct ProblemLabel {
+    /// The short name, of lower-case letters and digits.
+    pub name: String,
+    pub title: String,
+    /// Empty outside a contest.
+    pub letter: String,
+}
+
+/// Cases that are checked alike. In a scored problem, the group earns the share of its points that
+/// its worst case earns.
+pub struct ExportedGroup {
+    /// `sample`, `secret`, or a folder in `secret`.
+    pub folder: String,
+    pub points: f64,
+    /// Indices into the problem's cases, in order. A case may be in several groups.
+    pub cases: Vec<usize>,
+    pub checker_args: Vec<String>,
+    pub validator_args: Vec<String>,
+}
+
+/// A problem in the terms that contest systems share, ready for a writer.
+pub struct ExportedProblem {
+    pub target: ExportTarget,
+    pub label: ProblemLabel,
+    pub about: About,
+    pub limits: Limits,
+    /// The CPU time that a checker or a validator may take.
+    pub tool_time: Duration,
+    /// How often a solution may be run on one case.
+    pub passes: u32,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    pub is_interactive: bool,
+    pub is_scored: bool,
+    /// Whether the checker says what each accepted output earns.
+    pub gives_scores: bool,
+    /// Whether cases are copied as they are stored. Otherwise their text is cleaned on the way.
+    pub raw: bool,
+    pub cases: Vec<Case>,
+    /// The recorded dialogues of an interactive problem, by the index of the sample.
+    pub dialogues: BTreeMap<usize, PathBuf>,
+    pub groups: Vec<ExportedGroup>,
+    /// The ICPC codes of the only languages that contestants may use. Empty if all are allowed.
+    pub languages: Vec<String>,
+    // The paths in each of these start in the folder that the layout has for that kind of file.
+    pub checker: FileMap,
+    pub validators: FileMap,
+    pub graders: FileMap,
+    pub solutions: FileMap,
+    pub statement: FileMap,
+    pub attachments: FileMap,
+}
+
+/// Reduces `text` to characters that every target allows in a file's name.
+pub fn plain_name(text: &str) -> String {
+    let words: Vec<_> = text
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+        .collect();
+    words.join("-").chars().take(80).collect()
+}

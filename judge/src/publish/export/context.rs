@@ -1,0 +1,99 @@
+//! What every stage of an export is given.
+
+use std::fmt::Display;
+use std::io::Read;
+use std::path::Path;
+
+use judge_base::model::text::substitute;
+use judge_base::model::{
+    Case, Code, Context, Error, Faults, Finding, Id, Problem, Program, Result, Role, SAMPLES,
+    unless,
+};
+use judge_base::sys::{files, listing};
+use judge_compile::Portable;
+use judge_engine::Session;
+use judge_layouts::shipment::{ExportTarget, FileMap, ProblemLabel};
+
+/// The problem that is exported, and where to.
+pub struct ExportContext<'a> {
+    pub problem: &'a Problem,
+    pub target: ExportTarget,
+    pub label: ProblemLabel,
+    /// The problem's cases, with the generated ones made.
+    pub cases: Vec<Case>,
+}
+
+impl ExportContext<'_> {
+    /// An error about the problem as a whole.
+    pub fn error(&self, message: impl Display) -> Error {
+        Error::at(&self.problem.origin().path, message)
+    }
+
+    /// The error for a feature that the target lacks, and that could change a verdict.
+    pub fn refusal(&self, feature: impl Display) -> Error {
+        self.error(format!("{} cannot express {feature}", self.target))
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        self.problem.task().interactor().is_some()
+    }
+
+    pub fn is_sample(&self, case: &Case) -> bool {
+        case.id.is_within(SAMPLES) || self.problem.authoring().samples.contains(&case.id)
+    }
+
+    /// The program's files, with the commands that build and start it on another machine.
+    pub fn portable(&self, session: &Session, program: &Program, role: Role) -> Result<Portable> {
+        let portable = session.builder.portable(self.problem.languages(), program);
+        portable.map_err(|failure| failure.about(program, role))
+    }
+
+    /// Replaces each `{{name}}` with the problem's constant, unless the content is no text.
+    pub fn with_constants(&self, content: Vec<u8>) -> Vec<u8> {
+        let Ok(text) = std::str::from_utf8(&content) else {
+            return content;
+        };
+        let text = substitute(text, &self.problem.authoring().constants);
+        let template = &self.problem.description().solution_template;
+        substitute(&text, &template.constants).into_bytes()
+    }
+}
+
+/// Notes for the user on what an export leaves out or changes.
+#[derive(Default)]
+pub struct Omissions(Vec<Finding>);
+
+impl Omissions {
+    pub fn add(&mut self, note: impl Display) {
+        self.0.push(Code::ExportOmits.says(note));
+    }
+
+    pub fn into_findings(self) -> Vec<Finding> {
+        self.0
+    }
+}
+
+pub fn read_bytes(file: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    files::open(file)?.read_to_end(&mut bytes).at(file)?;
+    Ok(bytes)
+}
+
+/// Reads every file below the folder.
+pub fn read_folder(folder: &Path) -> Result<FileMap, Faults> {
+    let mut faults = Faults::new();
+    let mut contents = FileMap::new();
+    for file in listing::below(folder, |_| true, &mut faults) {
+        contents.insert(Id::of(&file, folder).to_string(), read_bytes(&file)?);
+    }
+    unless(faults, contents)
+}
+
+/// Moves the files into a subfolder.
+pub fn in_subfolder(
+    subfolder: &str,
+    files: impl IntoIterator<Item = (String, Vec<u8>)>,
+) -> FileMap {
+    let moved = |(name, content)| (format!("{subfolder}/{name}"), content);
+    files.into_iter().map(moved).collect()
+}

@@ -1,0 +1,156 @@
+//! The small parts of an export: credits, limits, sample dialogues and attachments.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use uuid::Uuid;
+
+use super::context::{ExportContext, Omissions, read_folder};
+use super::statements::iso_code;
+use judge_base::model::paths::name_of;
+use judge_base::model::units::{MIB, show_size, show_time};
+use judge_base::model::{About, Faults, Limits, ProblemResult, TimeLimit};
+use judge_engine::generate::dialogues;
+use judge_layouts::shipment::{FileMap, TimeLimitPlace};
+
+/// The licences that the ICPC format knows, besides `unknown`.
+const LICENSES: [&str; 6] = [
+    "public domain",
+    "cc0",
+    "cc by",
+    "cc by-sa",
+    "educational",
+    "permission",
+];
+
+/// The titles, credits and licence, as far as the target takes them.
+pub fn about(context: &ExportContext, omissions: &mut Omissions) -> About {
+    let mut about = context.problem.description().about.clone();
+    let titles = about.titles.into_iter();
+    about.titles = titles
+        .map(|(language, title)| (iso_code(&language).to_owned(), title))
+        .collect();
+    let has_credits = !about.credits.is_empty() || !about.sources.is_empty();
+    if !context.target.keeps_credits {
+        if has_credits || about.license.is_some() {
+            omissions.add("CMS has no place for the authors, the source or the licence");
+        }
+        return about;
+    }
+    if about.uuid.is_none() {
+        let seed = format!("{}\n{}", context.label.name, context.label.title);
+        about.uuid = Some(Uuid::new_v5(&Uuid::NAMESPACE_OID, seed.as_bytes()).to_string());
+    }
+    if let Some(license) = about.license.take() {
+        let license = license.to_lowercase();
+        match reason_to_drop_license(&license, has_credits) {
+            Some(reason) => omissions.add(format!(
+                "the licence `{license}` is left out, since {reason}"
+            )),
+            None => about.license = Some(license),
+        }
+    }
+    about
+}
+
+fn reason_to_drop_license(license: &str, has_credits: bool) -> Option<String> {
+    if matches!(license, "unknown" | "public domain") {
+        None
+    } else if !LICENSES.contains(&license) {
+        Some(format!("the format knows only {}", LICENSES.join(", ")))
+    } else if !has_credits {
+        Some("no author or source holds the rights".to_owned())
+    } else {
+        None
+    }
+}
+
+/// The problem's limits. If it states no time limit, the one inferred in the run `original` serves.
+pub fn limits(
+    context: &ExportContext,
+    original: &ProblemResult,
+    omissions: &mut Omissions,
+) -> Limits {
+    let cpu = match context.problem.time_limit() {
+        TimeLimit::Fixed(limit) => limit,
+        TimeLimit::Inferred(_) => {
+            let limit = Duration::from_millis(original.time_limit_ms);
+            omissions.add(format!(
+                "the problem states no time limit, so the export has the {} inferred on this \
+                 machine; -t gives another",
+                show_time(limit)
+            ));
+            limit
+        }
+    };
+    let limits = context.problem.limits(cpu);
+    if !limits.memory.is_multiple_of(MIB) {
+        let rounded = show_size(limits.memory.next_multiple_of(MIB));
+        omissions.add(format!("the memory limit is rounded up to {rounded}"));
+    }
+    if context.target.time_limit == TimeLimitPlace::Inferred {
+        omissions.add(format!(
+            "Kattis has no key for a time limit: {} is in .timelimit, and verifyproblem infers its \
+             own unless it is given -t",
+            show_time(cpu)
+        ));
+    }
+    limits
+}
+
+/// The files of the recorded dialogues, by the index of their sample.
+pub fn sample_dialogues(context: &ExportContext) -> BTreeMap<usize, PathBuf> {
+    let cases = context.cases.iter().enumerate();
+    cases
+        .filter(|(_, case)| context.is_sample(case))
+        .map(|(index, case)| (index, dialogues::file_of(context.problem, case)))
+        .filter(|(_, file)| file.is_file())
+        .collect()
+}
+
+/// The attachments in one flat folder, which is all that any target takes. Files that share a name
+/// keep their folders in it: `a/x.txt` becomes `a-x.txt`.
+pub fn attachments(context: &ExportContext) -> Result<FileMap, Faults> {
+    let root = context.problem.origin().folder();
+    let mut nested = read_folder(&root.join("attachments"))?;
+    nested.extend(read_folder(&root.join("att"))?);
+    let names: Vec<_> = nested.keys().map(|path| name_of(Path::new(path))).collect();
+    let mut flat = FileMap::new();
+    for ((path, content), name) in nested.into_iter().zip(&names) {
+        let is_unique = names.iter().filter(|other| *other == name).count() == 1;
+        let name = if is_unique {
+            name.clone()
+        } else {
+            path.replace('/', "-")
+        };
+        if flat.contains_key(&name) {
+            let feature = format!("two attachments that are both `{name}` without their folders");
+            return Err(context.refusal(feature).remedy("rename one").into());
+        }
+        flat.insert(name, context.with_constants(content));
+    }
+    Ok(flat)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_licence_must_be_known_and_have_an_owner() {
+        for (license, has_credits, is_kept) in [
+            ("cc by-sa", true, true),
+            ("cc by-sa", false, false),
+            ("public domain", false, true),
+            ("unknown", false, true),
+            ("mit", true, false),
+        ] {
+            assert_eq!(
+                reason_to_drop_license(license, has_credits).is_none(),
+                is_kept,
+                "{license}"
+            );
+        }
+    }
+}

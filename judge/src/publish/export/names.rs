@@ -1,0 +1,73 @@
+//! The names by which a contest system knows problems.
+
+use std::path::Path;
+
+use crate::publish::statement;
+use judge_base::model::paths::name_of;
+use judge_base::model::{Error, Problem, Result};
+use judge_layouts::shipment::ProblemLabel;
+
+/// Reduces `text` to what every target allows as the name of a problem's folder.
+pub fn short_name(text: &str) -> String {
+    let mut name = text.to_ascii_lowercase();
+    name.retain(|c| c.is_ascii_alphanumeric());
+    name.truncate(60);
+    // A hash keeps apart names that differ only in letters of other scripts.
+    if name.is_empty() || text.chars().any(|c| c.is_alphanumeric() && !c.is_ascii()) {
+        name += &format!("p{}", &blake3::hash(text.as_bytes()).to_hex()[..6]);
+    }
+    name
+}
+
+pub fn label(problem: &Problem, letter: String) -> ProblemLabel {
+    let id = name_of(Path::new(problem.id().as_str()));
+    // Polygon names a package `ID-REVISION$linux`.
+    let name = match id.split_once('$') {
+        Some((name, _)) => name.trim_end_matches(|c: char| c.is_ascii_digit()),
+        None => &id,
+    };
+    ProblemLabel {
+        name: short_name(name),
+        title: statement::title(problem),
+        letter,
+    }
+}
+
+/// Refuses two problems with the same short name, which a contest system could not tell apart.
+pub fn refuse_equal_names(problems: &[(ProblemLabel, &Problem)]) -> Result<()> {
+    for (position, (ProblemLabel { name, .. }, problem)) in problems.iter().enumerate() {
+        let mut earlier = problems[..position].iter();
+        if let Some((_, other)) = earlier.find(|(label, _)| label.name == *name) {
+            let message = format!("this and {} would both be exported as `{name}`", other.id());
+            return Err(Error::at(&problem.origin().path, message)
+                .remedy("rename one; only the letters a to z and digits count"));
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::publish::export::fixtures::problem;
+    use judge_base::model::Id;
+
+    #[test]
+    fn an_id_is_reduced_to_letters_and_digits() {
+        for (id, name) in [
+            ("Max-Subarray2", "maxsubarray2"),
+            ("math/echo", "echo"),
+            ("a-plus-b-17$linux", "aplusb"),
+        ] {
+            let problem = problem(|description| description.id = Id::new(id));
+            assert_eq!(label(&problem, String::new()).name, name);
+        }
+    }
+
+    #[test]
+    fn names_in_other_scripts_stay_apart() {
+        let names = ["Один", "Два"].map(short_name);
+        assert_ne!(names[0], names[1]);
+        assert!(names.iter().all(|name| short_name(name) == *name));
+    }
+}

@@ -1,0 +1,79 @@
+//! `{{constraints}}` and `{{subtasks}}`: the limits of the input format, in words and maths.
+
+use super::markdown::{self, Block, Markup};
+use super::tex;
+use judge_base::model::units::show_number;
+use judge_base::model::{Faults, Problem, Result, unless};
+use judge_engine::SubtaskFormats;
+use judge_engine::generate::format_of;
+use judge_input::Format;
+
+/// The constraints that every input meets, as a list.
+pub fn list(problem: &Problem, markup: Markup) -> Result<String, Faults> {
+    let lines = general_constraints(problem)?;
+    let items: String = lines.iter().map(|line| format!("- {line}\n")).collect();
+    render(&items, problem, markup)
+}
+
+/// A row for each subtask, with its points and its further constraints. Empty if there are none.
+pub fn subtask_table(problem: &Problem, markup: Markup) -> Result<String, Faults> {
+    let subtasks = problem.subtasks().declared;
+    if subtasks.is_empty() {
+        return Ok(String::new());
+    }
+    let general = general_constraints(problem)?;
+    let formats = SubtaskFormats::of(problem)?;
+    let mut rows = String::new();
+    for (number, subtask) in (1..).zip(subtasks) {
+        let format = formats.narrowed_for(&subtask.name.value);
+        let mut lines = format.map(Format::constraints).unwrap_or_default();
+        lines.retain(|line| !general.contains(line));
+        lines.extend(subtask.description.clone());
+        if lines.is_empty() && subtask.limits.is_some() {
+            lines.push("No further constraints.".to_owned());
+        }
+        for (other_number, other) in (1..).zip(subtasks) {
+            let mut required = subtask.requires.iter();
+            if required.any(|folder| other.name.value.is_within(&folder.value)) {
+                lines.push(format!("Subtask {other_number} must be solved too."));
+            }
+        }
+        let points = show_number(subtask.points, 4);
+        // In Markdown, a backslash at the end of a line is a line break.
+        let text = render(&lines.join("\\\n"), problem, markup)?;
+        rows += &match markup {
+            Markup::Html => format!("<tr><td>{number}</td><td>{points}</td><td>{text}</td></tr>\n"),
+            Markup::Tex => format!("{number} & {points} & {} \\\\ \\hline\n", text.trim()),
+        };
+    }
+    Ok(match markup {
+        Markup::Html => format!(
+            "<h2>Subtasks</h2>\n<table class=\"subtasks\"><thead><tr><th>Subtask</th>\
+             <th>Points</th><th>Constraints</th></tr></thead>\n<tbody>{rows}</tbody></table>\n"
+        ),
+        Markup::Tex => format!(
+            "\\section*{{Subtasks}}\n\n{}Subtask & Points & Constraints \\\\ \\hline\n{rows}{}",
+            tex::table_start("r|r|p{10cm}|"),
+            tex::TABLE_END
+        ),
+    })
+}
+
+/// Each constraint as a line of Markdown.
+fn general_constraints(problem: &Problem) -> Result<Vec<String>> {
+    let format = format_of(problem)?;
+    Ok(format.as_ref().map(Format::constraints).unwrap_or_default())
+}
+
+/// Renders Markdown that comes from `problem.toml`, which any fault then points at.
+fn render(source: &str, problem: &Problem, markup: Markup) -> Result<String, Faults> {
+    let path = problem.origin().path.join("problem.toml");
+    let rendered = markdown::render(source, &path, problem.authoring(), markup);
+    let mut text = String::new();
+    for block in rendered.blocks {
+        if let Block::Text(piece) = block {
+            text += &piece;
+        }
+    }
+    unless(rendered.faults, text)
+}
