@@ -164,7 +164,7 @@ impl Monitor {
     fn measure_memory(&mut self, members: &[usize]) {
         for &id in members {
             self.processes
-                .record(id)
+                .entry(id)
                 .or_insert_with(|| job::open_process(id));
         }
         let mut total = 0;
