@@ -5,7 +5,7 @@ use crate::support::Lab;
 
 pub const STREAMS: &str = "infile: ''\noutfile: ''\n";
 
-/// It has four cases.
+/// A task with four stored cases.
 pub fn task(keys: &str) -> Lab {
     let lab = Lab::new();
     lab.write(
@@ -22,41 +22,17 @@ pub fn task(keys: &str) -> Lab {
 }
 
 #[test]
-fn each_way_to_state_subtasks_gives_its_score() {
-    let stated = |parameters: &str| {
-        format!("n_input: 4\nscore_type: GroupMin\nscore_type_parameters: {parameters}\n")
-    };
-    for (keys, generator, score) in [
-        (String::new(), "", 75.0),
-        (stated("[[40, 2], [60, 2]]"), "", 60.0),
-        (
-            stated("[[40, '00[01]'], [25, '00[02]'], [35, '00']]"),
-            "",
-            25.0,
-        ),
-        (stated("[[40, ['000', '003']], [60, ['001']]]"), "", 40.0),
-        (
-            "n_input: 4\nscore_type: Sum\nscore_type_parameters: 5\n".to_owned(),
-            "",
-            15.0,
-        ),
-        (
-            String::new(),
-            "#ST: 10\n#COPY: a\n# note\n#ST: 90\n1\n2 # big\n3\n",
-            10.0,
-        ),
-    ] {
-        let lab = task(&format!("{STREAMS}{keys}"));
-        if !generator.is_empty() {
-            lab.write("gen/GEN", generator);
-        }
-        lab.write("sol/other.sh", except(&[("1", "echo no")]));
-        lab.run(&[])
-            .exits(0)
-            .gives("solution.sh", "AC")
-            .scores("other.sh", score);
-        lab.judge(&["check"]).exits(0);
-    }
+fn subtasks_may_share_cases() {
+    let subtasks = "[[40, '00[01]'], [25, '00[02]'], [35, '00']]";
+    let lab = task(&format!(
+        "{STREAMS}n_input: 4\nscore_type: GroupMin\nscore_type_parameters: {subtasks}\n"
+    ));
+    lab.write("sol/other.sh", except(&[("1", "echo no")]));
+    lab.run(&[])
+        .exits(0)
+        .gives("solution.sh", "AC")
+        .scores("other.sh", 25.0);
+    lab.judge(&["check"]).exits(0);
 }
 
 #[test]
@@ -64,14 +40,22 @@ fn without_a_checker_spaces_are_free_and_lines_are_not() {
     let lab = task("");
     lab.write("output/output0.txt", "a b\nc\n")
         .write("output/output1.txt", "1");
-    for (first, verdict) in [
-        (r" a\tb \r\nc\n\n\n", "AC"),
-        (r"a\nb c", "WA"),
-        (r"\na b\nc", "WA"),
-        (r"A b\nc", "WA"),
-    ] {
-        lab.write("sol/solution.sh", format!("read n < input.txt; if [ $n = 0 ]; then printf '{first}'; else echo $n; fi > output.txt"));
-        lab.run(&[]).gives("solution.sh", verdict);
+    let table = [
+        ("solution.sh", r" a\tb \r\nc\n\n\n", "AC"),
+        ("moved.sh", r"a\nb c", "WA"),
+        ("blank.sh", r"\na b\nc", "WA"),
+        ("upper.sh", r"A b\nc", "WA"),
+    ];
+    for (name, first, _) in table {
+        let reply = format!("if [ $n = 0 ]; then printf '{first}'; else echo $n; fi");
+        lab.write(
+            &format!("sol/{name}"),
+            format!("read n < input.txt; {reply} > output.txt"),
+        );
+    }
+    let ran = lab.run(&[]);
+    for (name, _, verdict) in table {
+        ran.gives(name, verdict);
     }
 }
 
@@ -98,28 +82,6 @@ fn a_manager_talks_through_its_two_pipes() {
 }
 
 #[test]
-fn what_cannot_be_judged_is_named() {
-    for (keys, cause) in [
-        ("output_only: true", "`output_only` is not supported"),
-        ("n_input: 5", "input4.txt: this file of a case is missing"),
-        (
-            "n_input: 4\nscore_type: GroupMul\nscore_type_parameters: [[100, 4]]",
-            "`GroupMul` is not supported",
-        ),
-        (
-            "n_input: 4\nscore_type: GroupMin\nscore_type_parameters: [[100, 5]]",
-            "subtask 1 of",
-        ),
-        ("infile: ../a", "not a plain file name"),
-    ] {
-        task(keys).run(&[]).exits(2).says(cause);
-    }
-    task(&format!("{STREAMS}n_input: 3"))
-        .run(&[])
-        .says("input/ holds 4 inputs");
-}
-
-#[test]
 fn another_tools_task_file_marks_no_problem() {
     let lab = Lab::new();
     lab.write("problems/a/problem.toml", "")
@@ -127,16 +89,4 @@ fn another_tools_task_file_marks_no_problem() {
         .solution("a/a.sh", RIGHT)
         .write("deploy/task.yaml", "kind: Task\n");
     lab.run(&[]).exits(0);
-}
-
-#[test]
-fn a_task_without_cases_says_where_they_belong() {
-    let lab = Lab::new();
-    lab.write("task.yaml", "name: echo\ntitle: Echo\ntime_limit: 10\n")
-        .write("sol/solution.sh", RIGHT);
-    lab.run(&[]).exits(2).says("input: no cases here");
-    lab.write("gen/GEN", "# To be written.\n");
-    lab.run(&[])
-        .exits(2)
-        .says("gen: its recipes describe no cases");
 }

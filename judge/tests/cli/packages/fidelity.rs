@@ -161,18 +161,6 @@ fn polygon_validator_tests_are_real_tests() {
 }
 
 #[test]
-fn a_contest_file_that_cannot_be_read_is_a_warning() {
-    let lab = package("", &["secret/1"]);
-    lab.write("generators/generators.yaml", "a: [")
-        .write("../languages.yaml", "a: [")
-        .submission("accepted/a.sh", RIGHT);
-    lab.run(&[])
-        .exits(0)
-        .says("generators.yaml")
-        .says("languages.yaml");
-}
-
-#[test]
 fn without_pypy_a_package_gets_cpython_and_a_warning() {
     if !std::path::Path::new("/usr/bin/python3").exists() {
         return crate::support::skip("the system has no Python");

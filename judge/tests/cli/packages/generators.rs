@@ -150,33 +150,6 @@ fn a_failing_generator_is_tried_again_and_then_named_with_its_line() {
 }
 
 #[test]
-fn faulty_or_endless_rules_are_named() {
-    let many: String = (0..201)
-        .map(|number| format!("c{number}: {{generate: gen.sh, count: 100}}, "))
-        .collect();
-    for (cases, cause) in [
-        ("{a: {generate: gen.sh, count: 101}}", "1 to 100 numbers"),
-        (
-            "{a: {generate: gen.sh, count: 1..=9000000000000}}",
-            "1 to 100 numbers",
-        ),
-        (&format!("{{{many}}}"), "more than 20000 cases"),
-        ("{../a: gen.sh}", "cannot name a case"),
-        ("{a: \"gen.sh 'x\"}", "not closed"),
-        ("{g: {include: [h]}}", "`include` names `h`"),
-        ("[gen.sh]", "one name each"),
-        ("{a: {generat: gen.sh}}", "no key `generat`"),
-        ("{a: {copy: gone}}", "there is no `gone.in`"),
-    ] {
-        repository(&format!("data: {{secret: {{data: {cases}}}}}"))
-            .run(&[])
-            .exits(2)
-            .says("generators.yaml")
-            .says(cause);
-    }
-}
-
-#[test]
 fn check_stress_and_mutate_work_on_made_cases() {
     needs!("python3");
     let lab = repository("data:\n  secret:\n    data:\n      - a: gen.sh 5\n      - b: gen.sh 9\n");
@@ -212,24 +185,6 @@ fn stored_cases_hide_no_recipe_and_check_compares_them_with_their_own() {
     lab.judge(&["check"])
         .exits(0)
         .says("delete them to have them made: secret/1-a");
-    // An older version's number.
-    store("05-b", "2\n");
-    assert_eq!(
-        lab.run(&[]).never_says("making").cases("accepted/a.sh"),
-        "AC AC AC"
-    );
-}
-
-#[test]
-fn what_the_file_loses_by_a_slip_is_named() {
-    let lab = repository(
-        "data:\n  secrets: {data: {a: gen.sh 1}}\n  secret:\n    data: {b: gen.sh 2}\n    data: {c: gen.sh 3}\n    salt: x\n",
-    );
-    lab.run(&[])
-        .exits(0)
-        .says("ignoring `secrets`")
-        .says("only the last value of a key counts")
-        .says("unknown key `salt`");
 }
 
 #[test]

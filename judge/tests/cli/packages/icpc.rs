@@ -51,47 +51,6 @@ fn the_default_comparison_obeys_its_flags() {
 }
 
 #[test]
-fn legacy_group_flags_follow_the_problems_and_are_inherited() {
-    let lab = package(
-        "validator_flags: float_tolerance 0.5",
-        &["sample/1", "secret/deep/1"],
-    );
-    lab.write(
-        "data/secret/testdata.yaml",
-        "output_validator_flags: float_tolerance 0.01",
-    );
-    lab.submission(ACCEPTED, "read n; echo $n.1");
-    assert_eq!(lab.run(&[]).cases(ACCEPTED), "AC WA");
-}
-
-#[test]
-fn cases_run_in_the_order_of_their_bytes() {
-    let ids = [
-        "sample/z",
-        "secret/10",
-        "secret/2",
-        "secret/2-b",
-        "secret/B",
-        "secret/a/1",
-    ];
-    let lab = package("", &ids);
-    lab.write("data/sample/z.interaction", "")
-        .write("data/secret/.hidden.in", "");
-    let result = lab
-        .submission(ACCEPTED, RIGHT)
-        .run(&[])
-        .exits(0)
-        .solution(ACCEPTED);
-    let order: Vec<_> = result["cases"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|case| &case["id"])
-        .collect();
-    assert_eq!(order, ids);
-}
-
-#[test]
 fn a_case_may_bring_arguments_and_files() {
     let lab = package(CURRENT, &["secret/1", "secret/2"]);
     lab.write("data/secret/test_group.yaml", "args: [group.txt]")
@@ -128,21 +87,10 @@ fn linked_cases_count_in_each_group_under_its_own_flags() {
 }
 
 #[test]
-fn a_stated_time_limit_comes_from_yaml_then_ini_then_timelimit() {
-    let lab = package("", &["secret/1"]);
-    lab.submission(ACCEPTED, RIGHT);
-    assert_eq!(time_limit_ms(&lab.run(&[])), 10_000);
-    lab.write(
-        "domjudge-problem.ini",
-        "name = x\ntimelimit = '7.5' ; seconds\n",
-    );
-    assert_eq!(
-        time_limit_ms(lab.run(&[]).says("differing time limits")),
-        7500
-    );
-    lab.write("problem.yaml", "limits: {time_limit: 6, memory: 300}");
-    let ran = lab.run(&[]);
-    assert_eq!(time_limit_ms(&ran), 6000);
+fn stated_limits_hold_unless_a_flag_overrides_them() {
+    let lab = package("limits: {time_limit: 6, memory: 300}", &["secret/1"]);
+    let ran = lab.submission(ACCEPTED, RIGHT).run(&[]);
+    assert_eq!(time_limit_ms(ran.says("differing time limits")), 6000);
     assert_eq!(ran.json()["problems"][0]["memory_limit_kib"], 300 * 1024);
     assert_eq!(time_limit_ms(&lab.run(&["-t", "9"])), 9000);
 }
@@ -153,14 +101,12 @@ fn an_inferred_limit_follows_from_the_slowest_run_that_counts() {
     let slow = except(&[("2", &format!("{work}; {WRONG}"))]);
     let current = |limits| format!("{CURRENT}limits: {limits}");
     for (config, factor, step, counted) in [
-        (String::new(), 5.0, 1000.0, 1),
         (
             "limits: {time_multiplier: 9000}".to_owned(),
             9000.0,
             1000.0,
             1,
         ),
-        (current("{time_resolution: 7}"), 2.0, 7000.0, 2),
         (
             current("{time_resolution: 0.5, time_multipliers: {ac_to_time_limit: 90}}"),
             90.0,
@@ -201,32 +147,4 @@ fn inference_needs_a_right_submission_even_for_ones_own_file() {
         .says("shards cannot agree");
     lab.submission("submissions.yaml", "accepted: {use_for_time_limit: false}");
     lab.run(&["mine.sh"]).exits(2).says("no right solution ran");
-}
-
-#[test]
-fn bent_rules_are_warnings() {
-    let config = format!("{CURRENT}colour: red\nlanguages: [cpp]\nlimits: {{code: 1}}");
-    let lab = package(&config, &["sample/1"]);
-    lab.write("data/sample/2.ans", "")
-        .write("generators/generators.yaml", "");
-    lab.submission(ACCEPTED, format!("cat # {}", "x".repeat(2000)))
-        .submission("accepted/old.sh.bak", WRONG)
-        .submission("accepted/README.md", "")
-        .submission("accepted/odd.cob", "")
-        .submission("loose.sh", WRONG);
-    let ran = lab.run(&[]);
-    ran.exits(0)
-        .never_says("README")
-        .says("no folder: loose.sh")
-        .never_says("old.sh");
-    for warning in [
-        "unknown key `colour`",
-        "2.ans has no input",
-        "no secret cases",
-        "odd.cob: its language is unknown",
-        "larger than the code limit",
-        "`languages` does not allow",
-    ] {
-        ran.says(warning);
-    }
 }

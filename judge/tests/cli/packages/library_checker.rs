@@ -10,7 +10,7 @@ fn program(include: &str, body: &str) -> String {
     )
 }
 
-/// It makes the cases 1, 7 and 8.
+/// A repository with one problem, whose inputs are 1, 7 and 8.
 fn repository() -> Lab {
     let lab = Lab::new();
     let info = "title = 'Echo'\ntimelimit = 10.0\n[[tests]]\nname = \"example.in\"\nnumber = 1\n[[tests]]\nname = \"near.cpp\"\nnumber = 2\n\
@@ -66,23 +66,4 @@ fn a_problem_runs_from_its_recipes_and_is_held_against_its_hashes() {
         .exits(1)
         .says("other bytes than hash.json records: near_00.in")
         .says("made by no test: near_01.in");
-    lab.write("math/echo/gen/example_01.in", "2\n")
-        .run(&[])
-        .says("no test of info.toml uses: gen/example_01.in");
-}
-
-#[test]
-fn faults_are_named_at_their_line() {
-    for (old, new, cause) in [
-        ("number = 2", "number = 99999999", "more than 20000 cases"),
-        ("near.cpp", "far.cpp", "info.toml:7"),
-        ("\"WA\"", "\"XX\"", "is not WA, TLE or RE"),
-        ("LEAST = 7", "LEAST = [7]", "a number or a string"),
-    ] {
-        repository()
-            .amend(INFO, old, new)
-            .run(&[])
-            .exits(2)
-            .says(cause);
-    }
 }

@@ -1,4 +1,5 @@
-//! Groups and scores, and packages in other tools' formats.
+//! Judges groups, scores and packages in other tools' layouts from end to end. The tests of how a
+//! package is read are in the `layouts` crate, beside each reader.
 //!
 //! Throughout, a case's input and its answer are the same number, so `cat` is a right solution.
 
@@ -28,9 +29,9 @@ const CURRENT: &str = "problem_format_version: 2025-09\n";
 /// Accepts everything, and takes the output for the score.
 const SCORE_VALIDATOR: &str = "cat > \"$3/score.txt\"; exit 42\n";
 
-/// A solution that is right, except that it does these things on the inputs that match.
-fn except(deeds: &[(&str, &str)]) -> String {
-    let arms = deeds.iter().map(|(on, deed)| format!("{on}) {deed};; "));
+/// A solution that is right, except that it runs each command on the inputs that match its pattern.
+fn except(commands: &[(&str, &str)]) -> String {
+    let arms = commands.iter().map(|(on, run)| format!("{on}) {run};; "));
     let arms: String = arms.collect();
     format!("read n; case $n in {arms}*) echo $n;; esac\n")
 }

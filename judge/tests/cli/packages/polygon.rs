@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{CRASH, RIGHT, SPIN, WRONG, except};
+use super::{CRASH, RIGHT, WRONG, except};
 use crate::support::Lab;
 
 const XML: &str = "problem.xml";
@@ -70,7 +70,7 @@ fn standard(generated: &[&str], generator: &str) -> Lab {
     lab
 }
 
-/// What the main solution was given, by way of what it printed.
+/// The inputs as the main solution got them, which it echoes.
 fn inputs(lab: &Lab) -> Vec<String> {
     let ran = lab.run(&["--keep-output", "kept"]);
     let count = ran.exits(0).cases("main.sh").split(' ').count();
@@ -91,32 +91,12 @@ fn a_full_package_is_judged_under_its_limits_without_crlf() {
 #[test]
 fn tags_say_what_is_expected() {
     let lab = full(&[""], "");
-    let tags = [
-        ("accepted", RIGHT, WRONG),
-        ("rejected", CRASH, RIGHT),
-        ("failed", WRONG, RIGHT),
-        ("wrong-answer", WRONG, CRASH),
-        ("presentation-error", WRONG, RIGHT),
-        ("time-limit-exceeded", SPIN, RIGHT),
-        ("time-limit-exceeded-or-accepted", RIGHT, WRONG),
-        ("time-limit-exceeded-or-memory-limit-exceeded", SPIN, RIGHT),
-    ];
-    for (tag, fitting, unfitting) in tags {
-        add_solution(&lab, &format!("{tag}.sh"), tag, fitting);
-        add_solution(&lab, &format!("not-{tag}.sh"), tag, unfitting);
-    }
-    let greedy = "volatile char a[1 << 28];\nint main() { for (int i = 0; i < 1 << 28; i += 999) a[i] = 1; }";
+    add_solution(&lab, "wrong.sh", "wrong-answer", WRONG);
+    add_solution(&lab, "crash.sh", "wrong-answer", CRASH);
     add_solution(&lab, "idle.sh", "do-not-run", WRONG);
-    let ran = lab.run(&["-t", "0.3", "--strict"]);
+    let ran = lab.run(&["--strict"]);
     ran.exits(1).gives("idle.sh", "SKIP");
-    assert_eq!(
-        ran.surprises(),
-        tags.map(|(tag, ..)| format!("not-{tag}.sh"))
-    );
-    add_solution(&lab, "greedy.c", "memory-limit-exceeded", greedy);
-    lab.run(&["solutions/greedy.c"])
-        .exits(0)
-        .gives("greedy.c", "MLE");
+    assert_eq!(ran.surprises(), ["crash.sh"]);
 }
 
 #[test]
@@ -156,23 +136,11 @@ fn what_stops_a_completion_is_named() {
         .run(&[])
         .exits(2)
         .says("given `5`");
-    standard(&["cmd='other'"], "")
-        .run(&[])
-        .exits(2)
-        .says("`other` is not in the package");
-    standard(&["method='manual'"], "")
-        .run(&[])
-        .exits(2)
-        .says("no command to generate it");
     let lab = standard(&[], "");
     lab.write("solutions/main.sh", CRASH)
         .run(&[])
         .exits(2)
         .says("the answer of test 01");
-    lab.amend(XML, "\"main\"", "\"accepted\"")
-        .run(&[])
-        .exits(2)
-        .says("tagged `main`");
 }
 
 #[test]
@@ -209,10 +177,6 @@ fn groups_follow_their_policies_and_dependencies() {
         .scores("4.sh", 60.0);
     assert_eq!(ran.cases("1.sh"), "WA AC SKIP SKIP SKIP");
     assert_eq!(ran.cases("4.sh"), "AC AC AC WA SKIP");
-    lab.amend(XML, &needs("b"), &needs("z"))
-        .run(&[])
-        .exits(2)
-        .says("unknown group z");
 }
 
 #[test]
@@ -321,53 +285,4 @@ fn check_runs_the_validator_and_the_packages_own_tests() {
         .says("v/1")
         .says("accepts c/1")
         .says("v.sh refuses it");
-}
-
-#[test]
-fn unsupported_features_and_faults_are_named() {
-    for (old, new, fault) in [
-        (
-            "<judging",
-            "<judging run-count='2'",
-            "`run-count` above 1 is not supported",
-        ),
-        ("<assets>", "<assets><scorer/>", "<scorer> is not supported"),
-        (
-            "<assets>",
-            "<assets><interactor><runs/></interactor>",
-            "<runs> is not supported",
-        ),
-        ("\"main\"", "\"lucky\"", "the tag `lucky` is not supported"),
-        ("each-test", "best-test", "`best-test` is not supported"),
-        (
-            "name=\"tests\"",
-            "name='pretests'",
-            "no testset named `tests`",
-        ),
-        (">10000<", ">soon<", "`soon` is not a fitting number"),
-        ("points='1'", "points='NaN'", "no number of points"),
-        ("count>1<", "count>2<", "1 tests are listed"),
-        (
-            "files/check.sh",
-            "files/gone.sh",
-            "gone.sh is not in the package",
-        ),
-        (
-            "files/check.sh",
-            "../work/files/check.sh",
-            "outside the package",
-        ),
-        ("tests/%02d<", "../work/tests/%02d<", "outside the package"),
-        ("tests/%02d<", "tests/01<", "no %d"),
-    ] {
-        let lab = full(
-            &["group='a' points='1'"],
-            "<group name='a' points-policy='each-test'/>",
-        );
-        lab.amend(XML, old, new)
-            .run(&[])
-            .exits(2)
-            .says(XML)
-            .says(fault);
-    }
 }

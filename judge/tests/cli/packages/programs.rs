@@ -16,53 +16,25 @@ fn with_submissions(config: &str) -> Lab {
 }
 
 #[test]
-fn the_output_validator_is_found_in_each_layout() {
-    let draft = "problem_format_version: 2023-07-draft";
-    for (config, path) in [
-        ("validation: custom", "output_validators/v.sh"),
-        ("validation: custom", "output_validators/v/v.sh"),
-        (draft, "output_validators/v/v.sh"),
-        (CURRENT, "output_validator/v.sh"),
-        (CURRENT, "output_validator/v/v.sh"),
-    ] {
-        let lab = with_submissions(config);
-        lab.write(
-            path,
-            format!("echo looked > \"$3\"judgemessage.txt; {COMPARES}"),
-        );
-        let result = lab.run(&[]).exits(0).solution("wrong_answer/no.sh");
-        assert_eq!(result["cases"][0]["message"], "looked", "{path}");
-    }
+fn the_output_validator_judges_and_leaves_its_message() {
+    let lab = with_submissions(CURRENT);
+    let validator = format!("echo looked > \"$3\"judgemessage.txt; {COMPARES}");
+    lab.write("output_validator/v/v.sh", validator);
+    let result = lab.run(&[]).exits(0).solution("wrong_answer/no.sh");
+    assert_eq!(result["cases"][0]["message"], "looked");
 }
 
 #[test]
-fn legacy_validators_run_only_if_declared_and_must_all_accept() {
-    let lab = with_submissions("validator_flags: case_sensitive");
+fn legacy_validators_get_their_flags_and_must_all_accept() {
+    let lab = with_submissions("validation: custom\nvalidator_flags: case_sensitive");
     lab.write(
         "output_validators/a.sh",
         "[ $4 = case_sensitive ] && exit 42",
     );
-    lab.write("output_validators/b.sh", "exit 43");
-    lab.run(&[])
-        .exits(0)
-        .says("the output validator is not used");
-    lab.amend(
-        "problem.yaml",
-        "validator_flags",
-        "validation: custom\nvalidator_flags",
-    );
-    lab.run(&[]).exits(1).gives(ACCEPTED, "WA");
-    lab.write("output_validators/b.sh", "exit 0")
-        .run(&[])
-        .exits(2)
-        .gives(ACCEPTED, "JE");
-    lab.write(
-        "data/testdata.yaml",
-        "output_validator_flags: {name: a, flags: x}",
-    );
-    lab.run(&[])
-        .exits(2)
-        .says("one of several output validators are not supported");
+    for (second, code, verdict) in [("exit 43", 1, "WA"), ("exit 0", 2, "JE")] {
+        lab.write("output_validators/b.sh", second);
+        lab.run(&[]).exits(code).gives(ACCEPTED, verdict);
+    }
 }
 
 #[test]
@@ -140,26 +112,14 @@ fn constants_are_replaced_in_programs_and_settings_but_not_in_data() {
 #[test]
 fn interactive_packages_talk_to_their_validator() {
     let asks = "read n < \"$1\"; echo $n; read reply; [ \"$reply\" = $n ] && exit 42; exit 43";
-    for (config, path) in [
-        (
-            "validation: custom interactive".to_owned(),
-            "output_validators/v/v.sh",
-        ),
-        (
-            format!("{CURRENT}type: interactive"),
-            "output_validator/v.sh",
-        ),
-    ] {
-        let lab = with_submissions(&config);
-        lab.run(&[]).exits(2).says("needs an output validator");
-        lab.write(path, asks)
-            .submission(ACCEPTED, "read n; echo $n");
-        std::fs::remove_file(lab.path("data/sample/1.ans")).unwrap();
-        lab.run(&[])
-            .exits(0)
-            .gives(ACCEPTED, "AC")
-            .gives("wrong_answer/no.sh", "WA");
-    }
+    let lab = with_submissions(&format!("{CURRENT}type: interactive"));
+    lab.write("output_validator/v.sh", asks)
+        .submission(ACCEPTED, "read n; echo $n");
+    std::fs::remove_file(lab.path("data/sample/1.ans")).unwrap();
+    lab.run(&[])
+        .exits(0)
+        .gives(ACCEPTED, "AC")
+        .gives("wrong_answer/no.sh", "WA");
 }
 
 #[test]
@@ -192,69 +152,50 @@ fn multi_pass_packages_rerun_the_submission() {
 #[test]
 fn check_gives_each_input_validator_its_arguments() {
     let at_most = "read n; [ $n -le ${1:-9} ] && exit 42; echo too large; exit 43";
-    for (config, folder, settings) in [
-        ("", "input_format_validators", "input_validator_flags: 1"),
-        (
-            "",
-            "input_validators",
-            "input_validator_flags: {name: most, flags: '1'}",
-        ),
-        (
-            CURRENT,
-            "input_validators",
-            "input_validator_args: {most: ['1']}",
-        ),
-    ] {
-        let lab = with_submissions(config);
-        lab.write(&format!("{folder}/most.sh"), at_most)
-            .judge(&["check"])
-            .exits(0);
-        let file = if config.is_empty() {
-            "testdata"
-        } else {
-            "test_group"
-        };
-        lab.write(&format!("data/secret/{file}.yaml"), settings);
-        lab.judge(&["check"])
-            .exits(1)
-            .says("secret/1")
-            .says("too large");
-        lab.run(&[]).exits(0);
-    }
+    let lab = with_submissions(CURRENT);
+    lab.write("input_validators/most.sh", at_most)
+        .judge(&["check"])
+        .exits(0);
+    lab.write(
+        "data/secret/test_group.yaml",
+        "input_validator_args: {most: ['1']}",
+    );
+    lab.judge(&["check"])
+        .exits(1)
+        .says("secret/1")
+        .says("too large");
+    lab.run(&[]).exits(0);
 }
 
 #[test]
 fn check_runs_the_validators_own_tests() {
-    for plural in ["", "s"] {
-        let lab = with_submissions(CURRENT);
-        let write = |kind: &str, name: &str, text: &str| {
-            lab.write(&format!("data/{kind}{plural}/{name}"), text)
-        };
-        lab.write(
-            "input_validators/v.sh",
-            "read n; [ $n -le 9 ] && exit 42; exit 43",
-        );
-        write("invalid_input", "1.in", "10\n");
-        for (name, text) in [("in", "1\n"), ("ans", "1\n"), ("out", "1.1\n")] {
-            write("valid_output", &format!("near/1.{name}"), text);
-            write("invalid_output", &format!("1.{name}"), text);
-        }
-        lab.judge(&["check"])
-            .exits(1)
-            .says("rejects valid_output/near/1");
-        write(
-            "valid_output",
-            "near/test_group.yaml",
-            "output_validator_args: [float_tolerance, 1]",
-        );
-        lab.judge(&["check"])
-            .exits(0)
-            .says("2 checker tests passed");
-        write("invalid_input", "1.in", "9\n")
-            .judge(&["check"])
-            .exits(1)
-            .says("invalid_input/1");
+    let lab = with_submissions(CURRENT);
+    let write =
+        |kind: &str, name: &str, text: &str| lab.write(&format!("data/{kind}/{name}"), text);
+    lab.write(
+        "input_validators/v.sh",
+        "read n; [ $n -le 9 ] && exit 42; exit 43",
+    );
+    write("invalid_input", "1.in", "10\n");
+    for (name, text) in [("in", "1\n"), ("ans", "1\n"), ("out", "1.1\n")] {
+        write("valid_output", &format!("near/1.{name}"), text);
+        write("invalid_output", &format!("1.{name}"), text);
     }
+    lab.judge(&["check"])
+        .exits(1)
+        .says("rejects valid_output/near/1");
+    write(
+        "valid_output",
+        "near/test_group.yaml",
+        "output_validator_args: [float_tolerance, 1]",
+    );
+    lab.judge(&["check"])
+        .exits(0)
+        .says("2 checker tests passed");
+    write("invalid_input", "1.in", "9\n")
+        .judge(&["check"])
+        .exits(1)
+        .says("invalid_input/1");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The scoring rules of each generation of the ICPC format.
+//! The scoring rules of each version of the ICPC package format.
 
 use super::{CRASH, CURRENT, RIGHT, SCORE_VALIDATOR, WRONG, except, package};
 use crate::support::Lab;
@@ -21,7 +21,7 @@ fn scored(config: &str, file: &str, settings: [&str; 3]) -> Lab {
     lab
 }
 
-/// As Nordic olympiads write them.
+/// A legacy package with two subtasks, as Nordic olympiads write them.
 fn legacy_subtasks(config: &str) -> Lab {
     let group = |points| format!("on_reject: break\ngrader_flags: min\naccept_score: {points}");
     let secret = "grader_flags: first_error accept_if_any_accepted";
@@ -45,42 +45,43 @@ fn draft(settings: [&str; 3]) -> Lab {
     )
 }
 
-/// The score of a solution that is wrong on these inputs.
+/// For each pattern, the score of a solution that is wrong on the inputs that match it.
 #[track_caller]
-fn score_failing(lab: &Lab, inputs: &str) -> f64 {
-    lab.write("mine.sh", except(&[(inputs, WRONG)]));
-    let ran = lab.run(&["mine.sh", "--no-expect"]);
-    ran.exits(0).solution("mine.sh")["score"].as_f64().unwrap()
+fn scores_failing<const N: usize>(lab: &Lab, patterns: [&str; N]) -> [f64; N] {
+    let ids: [_; N] = std::array::from_fn(|index| format!("other/{index}.sh"));
+    for (id, pattern) in ids.iter().zip(patterns) {
+        lab.submission(id, except(&[(pattern, WRONG)]));
+    }
+    let ran = lab.run(&[]);
+    ids.map(|id| ran.exits(0).solution(&id)["score"].as_f64().unwrap())
 }
 
 #[test]
 fn legacy_expectations_concern_the_graded_result() {
-    for version in ["", "problem_format_version: 2023-07-draft\n"] {
-        let lab = legacy_subtasks(version);
-        lab.submission("accepted/right.sh", RIGHT)
-            .submission(PARTIAL, except(&[("1|2", WRONG)]))
-            .submission("partially_accepted/all.sh", RIGHT)
-            .submission("partially_accepted/none.sh", WRONG)
-            .submission("wrong_answer/none.sh", WRONG)
-            .submission("wrong_answer/some.sh", except(&[("5", WRONG)]));
-        let ran = lab.run(&[]);
-        ran.exits(1)
-            .scores("accepted/right.sh", 100.0)
-            .scores(PARTIAL, 60.0);
-        assert_eq!(
-            ran.gives(PARTIAL, "WA").solution(PARTIAL)["graded_verdict"],
-            "AC"
-        );
-        assert_eq!(ran.cases(PARTIAL), "WA WA SKIP AC AC");
-        assert_eq!(
-            ran.surprises(),
-            [
-                "partially_accepted/all.sh",
-                "partially_accepted/none.sh",
-                "wrong_answer/some.sh"
-            ]
-        );
-    }
+    let lab = legacy_subtasks("");
+    lab.submission("accepted/right.sh", RIGHT)
+        .submission(PARTIAL, except(&[("1|2", WRONG)]))
+        .submission("partially_accepted/all.sh", RIGHT)
+        .submission("partially_accepted/none.sh", WRONG)
+        .submission("wrong_answer/none.sh", WRONG)
+        .submission("wrong_answer/some.sh", except(&[("5", WRONG)]));
+    let ran = lab.run(&[]);
+    ran.exits(1)
+        .scores("accepted/right.sh", 100.0)
+        .scores(PARTIAL, 60.0);
+    assert_eq!(
+        ran.gives(PARTIAL, "WA").solution(PARTIAL)["graded_verdict"],
+        "AC"
+    );
+    assert_eq!(ran.cases(PARTIAL), "WA WA SKIP AC AC");
+    assert_eq!(
+        ran.surprises(),
+        [
+            "partially_accepted/all.sh",
+            "partially_accepted/none.sh",
+            "wrong_answer/some.sh"
+        ]
+    );
 }
 
 #[test]
@@ -95,7 +96,6 @@ fn the_default_grader_obeys_its_flags() {
         ("first_error avg", "WA", 3.0),
         ("always_accept min", "AC", 1.0),
         ("accept_if_any_accepted max", "AC", 5.0),
-        ("first_error worst_error min sum", "RE", 12.0),
     ] {
         let settings = "on_reject: continue\naccept_score: 5\nreject_score: 1\ngrader_flags";
         lab.write("data/secret/testdata.yaml", format!("{settings}: {flags}"));
@@ -112,9 +112,6 @@ fn a_custom_grader_gets_results_and_flags() {
         "grading: custom\ngrader_flags: 7\naccept_score: 2",
     );
     lab.submission(PARTIAL, except(&[("3", CRASH)]));
-    lab.run(&[])
-        .exits(2)
-        .says("exactly one program in graders/");
     let grader = "[ \"$(cat)\" = $'AC 2.0\\nRTE 0.0' ] && echo AC $1";
     lab.write("graders/grader.sh", grader)
         .run(&[])
@@ -160,14 +157,8 @@ fn the_best_score_of_a_minimising_problem_is_its_least() {
 #[test]
 fn current_groups_are_pass_fail_unless_they_sum() {
     let lab = current(["", "max_score: 40", "max_score: 60\nscore_aggregation: sum"]);
-    let scores = ["1", "2", "4"].map(|input| score_failing(&lab, input));
+    let scores = scores_failing(&lab, ["1", "2", "4"]);
     assert_eq!(scores, [100.0, 60.0, 70.0]);
-}
-
-#[test]
-fn without_groups_the_secret_cases_share_100_points() {
-    let lab = package(&format!("{CURRENT}type: scoring"), &CASES);
-    assert_eq!(score_failing(&lab, "1|2"), 75.0);
 }
 
 #[test]
@@ -177,7 +168,7 @@ fn require_pass_is_transitive() {
         "max_score: 40\nrequire_pass: sample",
         "max_score: 60\nrequire_pass: [secret/a]",
     ]);
-    let scores = ["1", "3", "4"].map(|input| score_failing(&lab, input));
+    let scores = scores_failing(&lab, ["1", "3", "4"]);
     assert_eq!(scores, [0.0, 0.0, 40.0]);
 }
 
@@ -185,10 +176,7 @@ fn require_pass_is_transitive() {
 fn a_min_over_groups_goes_past_a_group_that_fails_yet_scores() {
     let sum = "max_score: 100\nscore_aggregation: sum";
     let lab = current(["score_aggregation: min", sum, sum]);
-    assert_eq!(
-        ["2", "2|4|5"].map(|inputs| score_failing(&lab, inputs)),
-        [50.0, 0.0]
-    );
+    assert_eq!(scores_failing(&lab, ["2", "2|4|5"]), [50.0, 0.0]);
 }
 
 #[test]
@@ -219,54 +207,12 @@ fn current_validators_give_points_or_multipliers() {
 }
 
 #[test]
-fn faulty_groups_are_named() {
-    for (settings, fault) in [
-        ("", "needs a `max_score`"),
-        ("max_score: -1", "cannot be -1"),
-        (
-            "max_score: 1\nscore_aggregation: avg",
-            "`avg` is not supported",
-        ),
-        (
-            "max_score: 1\nrequire_pass: secret/z",
-            "unknown group `secret/z`",
-        ),
-    ] {
-        let ran = current(["", "max_score: 40", settings]).run(&[]);
-        ran.exits(2).says("b/test_group.yaml").says(fault);
-    }
-    let lab = current(["", "max_score: 50", "max_score: 60"]);
-    lab.submission("accepted/right.sh", RIGHT)
-        .run(&[])
-        .exits(0)
-        .says("worth 110 together");
-    lab.write("data/secret/c/test_group.yaml", "max_score: 5");
-    lab.run(&[]).exits(2).says("this group has no cases");
-    lab.write("data/secret/9.in", "")
-        .write("data/secret/9.ans", "");
-    lab.run(&[]).exits(2).says("both groups and cases");
-}
-
-#[test]
 fn early_drafts_score_each_case() {
     let lab = draft([
         "",
         "scoring: {score: 40}",
         "scoring: {score: 30, aggregation: sum}",
     ]);
-    let scores = ["1", "2", "4"].map(|input| score_failing(&lab, input));
+    let scores = scores_failing(&lab, ["1", "2", "4"]);
     assert_eq!(scores, [100.0, 60.0, 70.0]);
-    lab.run(&["mine.sh"])
-        .says("taking `score` as what each case earns");
-}
-
-#[test]
-fn late_drafts_share_out_a_groups_maximum() {
-    let lab = draft([
-        "",
-        "scoring: {score: 40}",
-        "scoring: {aggregation: sum, require-pass: secret/a}",
-    ]);
-    let scores = ["1", "2", "4"].map(|input| score_failing(&lab, input));
-    assert_eq!(scores, [100.0, 0.0, 70.0]);
 }

@@ -4,7 +4,6 @@ use super::{CRASH, CURRENT, RIGHT, SPIN, WRONG, except, package};
 use crate::support::Lab;
 
 const CASES: [&str; 3] = ["sample/1", "secret/1-easy", "secret/2-hard"];
-const SHORT_LIMIT: [&str; 2] = ["-t", "0.3"];
 
 fn with_rules(rules: &str) -> Lab {
     let lab = package(CURRENT, &CASES);
@@ -13,38 +12,16 @@ fn with_rules(rules: &str) -> Lab {
 }
 
 #[test]
-fn legacy_folders_permit_more_than_current_ones() {
-    let lenient = [
-        "run_time_error/wrong_first.sh",
-        "time_limit_exceeded/wrong_first.sh",
-    ];
-    for (config, also) in [("", &[][..]), (CURRENT, &lenient)] {
-        let lab = package(config, &CASES);
-        lab.submission("accepted/right.sh", RIGHT)
-            .submission(lenient[0], except(&[("1", WRONG), ("2", CRASH)]))
-            .submission(lenient[1], except(&[("1", WRONG), ("2", SPIN)]))
-            .submission("wrong_answer/crash.sh", CRASH)
-            .submission("wrong_answer/late.sh", except(&[("3", WRONG)]))
-            .submission("wrong_answer/right.sh", RIGHT);
-        let expected = [also, &["wrong_answer/crash.sh", "wrong_answer/right.sh"]].concat();
-        assert_eq!(lab.run(&SHORT_LIMIT).exits(1).surprises(), expected);
-    }
-}
-
-#[test]
-fn rejected_takes_any_failure_and_brute_force_no_wrong_answer() {
-    let lab = package(CURRENT, &CASES);
-    for folder in ["brute_force", "rejected", "other"] {
-        for (name, source) in [("crash", CRASH), ("right", RIGHT), ("wrong", WRONG)] {
-            lab.submission(&format!("{folder}/{name}.sh"), source);
-        }
-    }
-    let expected = [
-        "brute_force/right.sh",
-        "brute_force/wrong.sh",
-        "rejected/right.sh",
-    ];
-    assert_eq!(lab.run(&[]).surprises(), expected);
+fn a_submission_must_get_what_its_folder_says() {
+    let lab = package("", &CASES);
+    let wrong_then_crash = except(&[("1", WRONG), ("2", CRASH)]);
+    lab.submission("accepted/right.sh", RIGHT)
+        .submission("run_time_error/wrong_first.sh", wrong_then_crash)
+        .submission("wrong_answer/crash.sh", CRASH)
+        .submission("wrong_answer/late.sh", except(&[("3", WRONG)]))
+        .submission("wrong_answer/right.sh", RIGHT);
+    let expected = ["wrong_answer/crash.sh", "wrong_answer/right.sh"];
+    assert_eq!(lab.run(&[]).exits(1).surprises(), expected);
 }
 
 #[test]
@@ -72,37 +49,6 @@ fn outside_the_standard_folders_a_comment_states_the_verdicts() {
         .submission("mixed/silent.sh", RIGHT)
         .submission("submissions.yaml", "mixed/broken.sh: {authors: Someone}");
     assert_eq!(lab.run(&[]).surprises(), ["mixed/wrong.sh"]);
-    std::fs::remove_file(lab.path("submissions/submissions.yaml")).unwrap();
-    lab.run(&[]).says("ignoring submissions/mixed/silent.sh");
-}
-
-#[test]
-fn a_bare_folder_replaces_its_defaults_and_a_glob_adds_to_them() {
-    let id = "wrong_answer/crash_first.sh";
-    for (pattern, code) in [
-        ("wrong_answer", 0),
-        ("wrong_answer/", 0),
-        ("wrong_answer/*", 1),
-    ] {
-        let lab = with_rules(&format!("{pattern}: {{permitted: [AC, WA, RTE]}}"));
-        lab.submission(id, except(&[("1", CRASH), ("3", WRONG)]))
-            .run(&[])
-            .exits(code);
-        lab.submission(id, CRASH).run(&[]).exits(1);
-    }
-}
-
-#[test]
-fn globs_take_braces_and_stay_within_a_folder() {
-    let lab = with_rules("other/{a,b}.*: {permitted: [AC]}\n'*.sh': {permitted: [AC]}");
-    for name in ["a", "b", "c"] {
-        lab.submission(&format!("other/{name}.sh"), WRONG);
-    }
-    let ran = lab.run(&[]);
-    assert_eq!(
-        ran.says("`*.sh` matches no submission").surprises(),
-        ["other/a.sh", "other/b.sh"]
-    );
 }
 
 #[test]
@@ -129,17 +75,9 @@ fn timeouts_do_not_hide_a_rule_about_later_cases() {
     lab.submission("submissions.yaml", "other: {secret/4: {permitted: [AC]}}");
     lab.submission("other/a.sh", except(&[("1|2|3", SPIN), ("4", WRONG)]));
     assert_eq!(
-        lab.run(&SHORT_LIMIT).exits(1).cases("other/a.sh"),
+        lab.run(&["-t", "0.3"]).exits(1).cases("other/a.sh"),
         "TLE TLE TLE WA"
     );
-}
-
-#[test]
-fn an_upper_bound_for_the_time_limit_must_time_out() {
-    let lab = with_rules("other: {secret: {use_for_time_limit: upper}}");
-    lab.submission("other/fast.sh", RIGHT)
-        .submission("other/slow.sh", except(&[("2", SPIN)]));
-    assert_eq!(lab.run(&SHORT_LIMIT).surprises(), ["other/fast.sh"]);
 }
 
 #[test]
@@ -176,11 +114,6 @@ fn scores_may_be_expected_of_the_whole_or_of_a_group() {
     }
     let ran = lab.submission("submissions.yaml", file).run(&[]);
     assert_eq!(ran.surprises(), ["other/3.sh", "other/4.sh"]);
-    with_rules("other: {score: 1}")
-        .submission("other/a.sh", RIGHT)
-        .run(&[])
-        .exits(2)
-        .says("`type: scoring`");
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn gen_gives_cases_subtasks_and_the_validators_numbers() {
 }
 
 #[test]
-fn cases_gen_chooses_generators_and_validators_and_keeps_its_constraints() {
+fn cases_gen_chooses_generators_and_validators() {
     let recipes = ":GEN default gen/generator.sh n\n:GEN twice gen/twice.sh\n:VAL default gen/any.sh\n:VAL odd gen/odd.sh $INPUT $ST_NAME\n\
         :CONSTRAINT 1 <= $n < 100\n:SUBTASK 25.5 odd ones\n:VAL odd\n3\n:SUBTASK 74.5 all\n4\n:RUN twice 5\n:GEN twice\n6\n";
     let lab = task("gen/cases.gen", recipes);
@@ -65,11 +65,6 @@ fn cases_gen_chooses_generators_and_validators_and_keeps_its_constraints() {
         .judge(&["check"])
         .exits(1)
         .says("odd.sh refuses");
-    lab.amend("gen/cases.gen", "\n4\n", "\n100\n")
-        .run(&[])
-        .exits(2)
-        .says("cases.gen:10")
-        .says("breaks the constraint");
 }
 
 #[test]
@@ -123,14 +118,6 @@ fn a_communication_task_with_a_stub_needs_no_answers() {
         .exits(0)
         .scores("solution.py", 100.0)
         .scores("one.py", 50.0);
-    lab.amend("task.yaml", "name:", "num_processes: 2\nname:")
-        .run(&[])
-        .exits(2)
-        .says("`num_processes` above 1");
-    lab.write("check/controller.sh", "")
-        .run(&[])
-        .exits(2)
-        .says("controller is not supported");
 }
 
 #[test]

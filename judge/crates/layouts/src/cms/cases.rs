@@ -1,251 +1,162 @@
-//! A task's cases: those that it stores if it stores all, and else those of its recipes.
+//! A task's cases. The stored cases are judged if all are there, and otherwise all are generated.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::programs::{source_named, tool_program};
-use super::recipes::{INPUT_FILE, Recipes, Source};
+use super::programs::{find_source, with_constraint_files};
+use super::recipes::{InputSource, Recipes};
 use super::write::code_name;
 use crate::yaml::Yaml;
+use judge_base::model::WarningKind::IgnoredCases;
 use judge_base::model::paths::{display_path, extension_of, name_of};
 use judge_base::model::{
-    Answer, Case, CaseSpec, Delivery, Description, Error, Generator, Id, Input, MAX_CASES, Program,
-    Protocol, Result, Tool, Validator, Warning, WarningKind,
+    Answer, Case, CaseSpec, Delivery, Description, Error, Generator, Id, Input, Languages,
+    MAX_CASES, Result, Warning,
 };
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 use judge_base::sys::files::RealPath;
 use judge_base::sys::listing;
 
-fn stored_file(folder: &Path, kind: &str, index: usize) -> PathBuf {
-    folder.join(kind).join(format!("{kind}{index}.txt"))
-}
-
+/// The solutions and the manager must have been read by now.
 pub fn read(
     problem: &mut Description,
     folder: &Path,
     config: &Yaml,
     recipes: Option<&Recipes>,
 ) -> Result<()> {
-    problem
-        .origin
-        .test_data
-        .extend(["input", "output"].map(|kind| folder.join(kind)));
-    let stored = listing::entries(&folder.join("input"))?
-        .iter()
-        .filter(|file| name_of(file).starts_with("input"))
-        .count();
+    let (inputs, outputs) = (folder.join("input"), folder.join("output"));
+    let is_input = |file: &&PathBuf| name_of(file).starts_with("input");
+    let stored = listing::entries(&inputs)?.iter().filter(is_input).count();
     let count = case_count(folder, config, recipes, stored)?;
-    let recipes_in_force = recipes.filter(|_| stored != count);
     if stored > count && recipes.is_none() {
-        problem.warnings.push(Warning::new(
-            WarningKind::IgnoredCases,
-            format!("input/ holds {stored} inputs, and `n_input` takes {count}"),
-        ));
+        let message = format!("input/ holds {stored} inputs, and `n_input` takes {count}");
+        problem.warnings.push(Warning::new(IgnoredCases, message));
     }
-    let generating = recipes_in_force
-        .map(|recipes| Generating::new(problem, folder, recipes))
-        .transpose()?;
+    let resolver = recipes.map(|recipes| RecipeResolver::new(&problem.languages, folder, recipes));
+    let resolver = resolver.transpose()?;
+    let is_generated = recipes.is_some() && stored != count;
+    let has_reference = problem.authoring.reference.is_some();
+    let missing = |file: &Path| Error::at(file, "this file of a case is missing");
+
     for index in 0..count {
-        let (input, answer) = (
-            stored_file(folder, "input", index),
-            stored_file(folder, "output", index),
-        );
-        let missing = |file: &Path| Error::at(file, "this file of a case is missing");
-        let input = match &generating {
-            Some(generating) => generating.input(problem, index)?,
-            None if input.is_file() => Input::Stored(input),
-            None => return Err(missing(&input)),
-        };
-        let answer = match answer.is_file() {
-            _ if problem.interactor.is_some() => Answer::None,
-            true if generating.is_none() || problem.authoring.reference.is_none() => {
-                Answer::Stored(answer)
+        let id = Id::new(code_name(index));
+        let input_file = inputs.join(format!("input{index}.txt"));
+        let input = match resolver.as_ref().map(|resolver| resolver.input(index)) {
+            Some(described) if is_generated => described?,
+            described => {
+                if !input_file.is_file() {
+                    return Err(missing(&input_file));
+                }
+                // `judge check` compares a stored input with what its recipe generates.
+                if let Some(Ok(Input::Made(recipe))) = described {
+                    let recipes = &mut problem.authoring.recipes_of_stored;
+                    recipes.push((id.clone(), *recipe));
+                }
+                Input::Stored(input_file)
             }
-            _ if problem.authoring.reference.is_some() => Answer::Made,
-            _ => return Err(missing(&answer).remedy("add it, or a sol/solution.* that gives it")),
+        };
+        let answer_file = outputs.join(format!("output{index}.txt"));
+        let answer = if problem.interactor.is_some() {
+            Answer::None
+        } else if has_reference && (is_generated || !answer_file.is_file()) {
+            Answer::Made
+        } else if answer_file.is_file() {
+            Answer::Stored(answer_file)
+        } else {
+            return Err(missing(&answer_file).remedy("add it, or a sol/solution.* that gives it"));
         };
         problem.cases.push(CaseSpec {
+            id,
             input,
             answer,
-            ..Case {
-                id: Id::new(code_name(index)),
-                ..Case::default()
-            }
-            .into()
+            ..Case::default().into()
         });
     }
-    if let Some(recipes) = recipes.filter(|_| generating.is_none()) {
-        let generating = Generating::new(problem, folder, recipes)?;
-        for index in 0..count {
-            if let Ok(Input::Made(recipe)) = generating.input(problem, index) {
-                problem
-                    .authoring
-                    .recipes_of_stored
-                    .push((Id::new(code_name(index)), *recipe));
-            }
-        }
-    }
     problem.needs_answer = problem.interactor.is_none();
-    add_validators(problem, folder, recipes)
+    problem.origin.test_data.extend([inputs, outputs]);
+    Ok(())
 }
 
-/// What the recipes and `n_input` agree on, or else the number of stored inputs.
+/// The number that the recipes and `n_input` agree on, or else the number of stored inputs.
 fn case_count(
     folder: &Path,
     config: &Yaml,
     recipes: Option<&Recipes>,
     stored: usize,
 ) -> Result<usize> {
-    let stated = config.number("n_input")?;
-    let count = match (recipes.map(|recipes| recipes.cases.len()), stated) {
-        (_, Some(count)) if count.fract() != 0.0 || !(1.0..=MAX_CASES as f64).contains(&count) => {
-            return Err(config.error(format!("`n_input` cannot be {count}")));
+    let described = recipes.map(|recipes| recipes.cases.len());
+    if let Some(stated) = config.number("n_input")? {
+        if stated.fract() != 0.0 || !(1.0..=MAX_CASES as f64).contains(&stated) {
+            return Err(config.error(format!("`n_input` cannot be {stated}")));
         }
-        (Some(described), Some(count)) if described != count as usize => {
-            return Err(config.error(format!(
-                "`n_input` is {count}, and gen/ describes {described} cases"
-            )));
+        if let Some(count) = described.filter(|count| *count != stated as usize) {
+            let message = format!("`n_input` is {stated}, and gen/ describes {count} cases");
+            return Err(config.error(message));
         }
-        (described, stated) => described
-            .or(stated.map(|count| count as usize))
-            .unwrap_or(stored),
-    };
-    if count == 0 {
-        return Err(match recipes {
-            Some(_) => Error::at(&folder.join("gen"), "its recipes describe no cases"),
-            None => Error::at(
-                &folder.join("input"),
-                "no cases here, and no recipes in gen/",
-            ),
-        });
+        return Ok(stated as usize);
     }
-    Ok(count)
-}
-
-/// Each gets the input's name and the number of its subtask, from 1; or what `cases.gen` says.
-fn add_validators(
-    problem: &mut Description,
-    folder: &Path,
-    recipes: Option<&Recipes>,
-) -> Result<()> {
-    let is_rich = recipes.is_some_and(|recipes| recipes.file.ends_with("cases.gen"));
-    let declared = match recipes.filter(|_| is_rich) {
-        Some(recipes) => recipes.validators.clone(),
-        None => Vec::from_iter(
-            source_named(problem, folder, &["gen/validator", "gen/valida"])?
-                .map(|path| (name_of(&path), path)),
-        ),
-    };
-    for (name, path) in declared {
-        let tool = Tool {
-            program: helper(problem, folder, &path),
-            ..Tool::new(path, Protocol::Testlib)
-        };
-        problem.authoring.validators.push(Validator {
-            name,
-            tool,
-            args: Vec::new(),
-            is_selective: is_rich,
-        });
-    }
-    for (index, case) in problem.cases.iter_mut().enumerate() {
-        let subtask = recipes.and_then(|recipes| {
-            recipes.cases[index]
-                .1
-                .map(|position| (position, &recipes.subtasks[position]))
-        });
-        case.rules.validator_args = match subtask {
-            Some((_, subtask)) if is_rich => Vec::from_iter(
-                subtask
-                    .validator
-                    .clone()
-                    .map(|(name, args)| (Some(name), args)),
-            ),
-            _ => vec![(
-                None,
-                vec![
-                    INPUT_FILE.to_owned(),
-                    subtask.map_or(1, |(position, _)| position + 1).to_string(),
-                ],
-            )],
-        };
-    }
-    Ok(())
-}
-
-/// A generator or a validator, which finds the task's files of constraints beside it.
-fn helper(problem: &Description, folder: &Path, path: &Path) -> Program {
-    let constraints = ["limiti.yaml", "constraints.yaml"].map(|name| folder.join("gen").join(name));
-    Program {
-        resources: constraints
-            .into_iter()
-            .filter(|file| file.is_file())
-            .collect(),
-        ..tool_program(problem, path)
+    let fail = |name, message| Err(Error::at(&folder.join(name), message));
+    match (described, stored) {
+        (Some(0), _) => fail("gen", "its recipes describe no cases"),
+        (None, 0) => fail("input", "no cases here, and no recipes in gen/"),
+        _ => Ok(described.unwrap_or(stored)),
     }
 }
 
-struct Generating<'a> {
+/// Finds the files and the programs that the recipes name.
+struct RecipeResolver<'a> {
+    languages: &'a Languages,
     folder: &'a Path,
     recipes: &'a Recipes,
-    usual: Option<PathBuf>,
-    /// Older generators take the samples from the statement, which they look for in their working folder.
+    /// The generator that the lines of `gen/GEN` run.
+    default_generator: Option<PathBuf>,
+    /// The TeX statements, at the paths where older generators look for them to copy the samples.
     statements: Arc<[(PathBuf, Vec<u8>)]>,
 }
 
-impl<'a> Generating<'a> {
-    fn new(problem: &Description, folder: &'a Path, recipes: &'a Recipes) -> Result<Self> {
+impl<'a> RecipeResolver<'a> {
+    fn new(languages: &'a Languages, folder: &'a Path, recipes: &'a Recipes) -> Result<Self> {
         let mut statements = Vec::new();
-        let beside = folder.join("gen").real().unwrap_or_default();
+        let working_folder = folder.join("gen").real().unwrap_or_default();
         for name in ["testo", "statement"] {
-            for file in listing::entries(&folder.join(name))?
-                .iter()
-                .filter(|file| extension_of(file) == "tex" && file.is_file())
-            {
-                statements.push((
-                    beside.join(name).join(name_of(file)),
-                    read_text(file, MAX_CONFIG_BYTES)?.into_bytes(),
-                ));
+            for file in listing::entries(&folder.join(name))? {
+                if extension_of(&file) == "tex" && file.is_file() {
+                    let path = working_folder.join(name).join(name_of(&file));
+                    statements.push((path, read_text(&file, MAX_CONFIG_BYTES)?.into_bytes()));
+                }
             }
         }
         Ok(Self {
+            languages,
             folder,
             recipes,
-            usual: source_named(problem, folder, &["gen/generator", "gen/generatore"])?,
+            default_generator: find_source(languages, folder, ["gen/generator", "gen/generatore"])?,
             statements: statements.into(),
         })
     }
 
-    fn input(&self, problem: &Description, index: usize) -> Result<Input> {
+    fn input(&self, case: usize) -> Result<Input> {
         let file = &self.recipes.file;
-        match &self.recipes.cases[index].0 {
-            Source::Copy(path) if path.is_file() => Ok(Input::Stored(path.clone())),
-            Source::Copy(path) => Err(Error::at(
-                file,
-                format!("there is no {} to copy", display_path(path)),
-            )),
-            Source::Run {
-                program,
-                args,
-                line,
-            } => {
-                let path = program.as_ref().or(self.usual.as_ref()).ok_or_else(|| {
-                    Error::at(
-                        file,
-                        "input/ lacks its cases, and there is no gen/generator.* to make them",
-                    )
-                })?;
-                let generator = Generator {
-                    program: Program {
-                        given_files: self.statements.clone(),
-                        ..helper(problem, self.folder, path)
-                    },
-                    args: args.clone(),
-                    asked_by: Some((file.clone(), line.clone())),
-                    ..Generator::default()
-                };
-                Ok(Input::made_by(generator, Delivery::Stdout))
+        let run = match &self.recipes.cases[case].source {
+            InputSource::Run(run) => run,
+            InputSource::Copy(path) if path.is_file() => return Ok(Input::Stored(path.clone())),
+            InputSource::Copy(path) => {
+                let message = format!("there is no {} to copy", display_path(path));
+                return Err(Error::at(file, message));
             }
-        }
+        };
+        let Some(path) = run.generator.as_ref().or(self.default_generator.as_ref()) else {
+            let message = "input/ lacks its cases, and there is no gen/generator.* to make them";
+            return Err(Error::at(file, message));
+        };
+        let mut program = with_constraint_files(self.languages, self.folder, path);
+        program.given_files = self.statements.clone();
+        let generator = Generator {
+            program,
+            args: run.args.clone(),
+            retries: Vec::new(),
+            asked_by: Some((file.clone(), run.line.clone())),
+        };
+        Ok(Input::made_by(generator, Delivery::Stdout))
     }
 }

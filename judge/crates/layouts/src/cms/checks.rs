@@ -1,94 +1,81 @@
-//! What a solution's `@check-RESULT: SUBTASK...` comments expect of it.
+//! task-maker's `@check-RESULT: SUBTASK...` comments, which say what a solution gets on subtasks.
 
 use std::sync::Arc;
 
+use judge_base::model::WarningKind::IgnoredSetting;
 use judge_base::model::{
-    Description, Error, Expectation, Group, Member, Pattern, Result, Rule, SCORE_PRECISION, Scope,
-    Solution, Verdict, Verdicts, Warning, WarningKind,
+    CaseSpec, Description, Error, Expectation, Group, Member, Pattern, Result, Rule,
+    SCORE_PRECISION, Scope, Verdict, Verdicts, Warning,
 };
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 
-/// Needs the cases and the subtasks.
+/// Adds each solution's checks to its expectation. The subtasks must have been read by now.
 pub fn read(problem: &mut Description) -> Result<()> {
-    let mut solutions = std::mem::take(&mut problem.solutions);
-    for solution in &mut solutions {
-        add_checks(solution, problem)?;
-    }
-    problem.solutions = solutions;
-    Ok(())
-}
-
-fn add_checks(solution: &mut Solution, problem: &mut Description) -> Result<()> {
-    let path = &solution.program.path;
-    let text = read_text(path, MAX_CONFIG_BYTES).unwrap_or_default();
-    let subtasks = problem
-        .scoring
-        .tree()
-        .map(Group::flatten)
-        .unwrap_or_default();
-    for (result, names) in text
-        .lines()
-        .filter_map(|line| line.split_once("@check-")?.1.split_once(':'))
-    {
-        for name in names.split_whitespace().take_while(|word| *word != "*/") {
+    let tree = problem.scoring.tree();
+    let groups = tree.map(Group::flatten).unwrap_or_default();
+    for solution in &mut problem.solutions {
+        let (id, path) = (&solution.id, &solution.program.path);
+        let text = read_text(path, MAX_CONFIG_BYTES).unwrap_or_default();
+        for (result, name) in checks_in(&text) {
             let pattern = Pattern::new(name);
-            let matching: Vec<_> = subtasks
-                .iter()
-                .skip(1)
-                .filter(|group| pattern.matches(&group.id))
-                .collect();
-            if matching.is_empty() {
-                problem.warnings.push(Warning::new(
-                    WarningKind::IgnoredSetting,
-                    format!(
-                        "{}: `{name}` of @check-{result} names no subtask",
-                        solution.id
-                    ),
-                ));
+            // The first group is the root, which is no subtask.
+            let mut subtasks: Vec<_> = groups.iter().skip(1).collect();
+            subtasks.retain(|subtask| pattern.matches(&subtask.id));
+            if subtasks.is_empty() {
+                let message = format!("{id}: `{name}` of @check-{result} names no subtask");
+                problem.warnings.push(Warning::new(IgnoredSetting, message));
             }
-            for group in matching {
-                let cases = group
-                    .members
-                    .iter()
-                    .filter_map(Member::case)
-                    .map(|case| problem.cases[case].id.clone());
-                let scope = Some(Scope {
-                    pattern: group.id.to_string(),
-                    cases: Arc::new(cases.collect()),
-                    is_group: true,
-                });
-                let rule = rule(result, group, &mut solution.expectation).ok_or_else(|| {
-                    Error::at(path, format!("there is no check `@check-{result}`"))
-                })?;
-                solution.expectation.rules.push(Rule { scope, ..rule });
+            for subtask in subtasks {
+                add_check(&mut solution.expectation, result, subtask, &problem.cases)
+                    .map_err(|cause| Error::at(path, cause))?;
             }
         }
     }
     Ok(())
 }
 
-/// What the subtask's worst case must get.
-fn rule(result: &str, group: &Group, expectation: &mut Expectation) -> Option<Rule> {
-    let full = group.max_score.unwrap_or(0.0);
-    let margin = 2.0 * SCORE_PRECISION;
-    let required = match result {
-        "accepted" | "partial-score" => {
-            let range = if result == "accepted" {
-                (full, full)
-            } else {
-                (margin, full - margin)
-            };
-            expectation
-                .group_scores
-                .extend((full > 0.0).then(|| (group.id.clone(), range)));
-            return Some(Rule::new(Verdicts::ACCEPTED, Verdicts::NONE));
+/// Each pair of a result and a pattern of subtasks that the comments in a source text state.
+fn checks_in(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.lines()
+        .filter_map(|line| line.split_once("@check-")?.1.split_once(':'))
+        .flat_map(|(result, names)| {
+            let names = names.split_whitespace().take_while(|word| *word != "*/");
+            names.map(move |name| (result, name))
+        })
+}
+
+fn add_check(
+    expectation: &mut Expectation,
+    result: &str,
+    subtask: &Group,
+    cases: &[CaseSpec],
+) -> Result<(), String> {
+    let passes = Rule::new(Verdicts::ACCEPTED, Verdicts::NONE);
+    let some_case_gets = |verdict| Rule::new(Verdicts::ANY, Verdicts::of(verdict));
+    let (full, margin) = (subtask.max_score.unwrap_or(0.0), 2.0 * SCORE_PRECISION);
+    let (mut rule, score_range) = match result {
+        "accepted" => (passes, Some((full, full))),
+        "partial-score" => (passes, Some((margin, full - margin))),
+        "zero" => (Rule::new(Verdicts::ANY, Verdicts::FAILURES), None),
+        "wrong-answer" => (some_case_gets(Verdict::WrongAnswer), None),
+        "time-limit-exceeded" | "wall-time-limit-exceeded" => {
+            (some_case_gets(Verdict::TimeLimit), None)
         }
-        "wrong-answer" => Verdicts::of(Verdict::WrongAnswer),
-        "time-limit-exceeded" | "wall-time-limit-exceeded" => Verdicts::of(Verdict::TimeLimit),
-        "memory-limit-exceeded" => Verdicts::of(Verdict::MemoryLimit),
-        "runtime-error" => Verdicts::of(Verdict::RuntimeError),
-        "zero" => Verdicts::FAILURES,
-        _ => return None,
+        "memory-limit-exceeded" => (some_case_gets(Verdict::MemoryLimit), None),
+        "runtime-error" => (some_case_gets(Verdict::RuntimeError), None),
+        _ => return Err(format!("there is no check `@check-{result}`")),
     };
-    Some(Rule::new(Verdicts::ANY, required))
+    if let Some(range) = score_range
+        && full > 0.0
+    {
+        expectation.group_scores.push((subtask.id.clone(), range));
+    }
+    let members = subtask.members.iter().filter_map(Member::case);
+    rule.scope = Some(Scope {
+        pattern: subtask.id.to_string(),
+        cases: Arc::new(members.map(|case| cases[case].id.clone()).collect()),
+        is_group: true,
+    });
+    expectation.rules.push(rule);
+    Ok(())
 }

@@ -1,105 +1,113 @@
-//! A CMS task in the `italy_yaml` layout, as CMS and task-maker have it.
+//! Reads and writes a CMS task in the `italy_yaml` layout, as CMS and task-maker use it.
+//!
+//! A task has `task.yaml`, solutions in `sol/`, and either stored cases in `input/` and `output/`
+//! or recipes for them in `gen/`. Many keys and files have an Italian name too. Start at [`read`].
 
 mod cases;
 mod checks;
 mod programs;
 mod recipes;
 mod scoring;
+mod solutions;
+#[cfg(test)]
+mod tests;
+mod validators;
 mod write;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
 pub use write::{write, write_contest};
 
-use super::yaml::Yaml;
+use crate::yaml::Yaml;
 use judge_base::model::paths::{extension_of, name_of};
 use judge_base::model::units::MIB;
-use judge_base::model::{Description, Error, Faults, Id, Result, Statement, TimeLimit};
+use judge_base::model::{About, Description, Error, Faults, Id, Result, Statement, TimeLimit};
 use judge_base::sys::listing;
 
-/// These make a task of a kind that is not judged here.
-const UNSUPPORTED: [&str; 3] = [
+/// These keys make a task output-only, and such a task has no program to judge.
+const UNSUPPORTED_KEYS: [&str; 3] = [
     "output_only",
     "output_only_testcases",
     "output_optional_testcases",
 ];
 
 pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
-    // Where there is one, task-maker writes `task.yaml` from it.
-    let original = Some(folder.join("task.yaml.orig")).filter(|file| file.exists());
-    let config = &Yaml::read(
-        original.as_ref().unwrap_or(&folder.join("task.yaml")),
-        &BTreeMap::new(),
-    )?;
-    if folder.join("gen/gen.toml").exists() {
-        return Err(Error::at(
-            &folder.join("gen/gen.toml"),
-            "this kind of recipe is not supported",
-        )
-        .remedy("use gen/GEN or gen/cases.gen")
-        .into());
-    }
-    if let Some(key) = UNSUPPORTED.into_iter().find(|key| {
-        config
-            .get(key)
-            .is_some_and(|value| value != false && value != "")
-    }) {
-        return Err(config.error(format!("`{key}` is not supported")).into());
-    }
-    let limit = |keys: [&str; 2]| {
-        keys.into_iter()
-            .find(|key| config.get(key).is_some())
-            .map(|key| config.limit(key, 0.0))
-            .transpose()
+    // Where `task.yaml.orig` exists, task-maker writes `task.yaml` from it, with other defaults.
+    let original = folder.join("task.yaml.orig");
+    let (file, [default_input, default_output]) = if original.exists() {
+        (original, ["", ""])
+    } else {
+        (folder.join("task.yaml"), ["input.txt", "output.txt"])
     };
-    problem.time_limit = TimeLimit::Fixed(Duration::from_secs_f64(
-        limit(["time_limit", "timeout"])?.ok_or_else(|| config.error("`time_limit` is missing"))?,
-    ));
-    problem.memory_limit =
-        (limit(["memory_limit", "memlimit"])?.unwrap_or(2048.0) * MIB as f64) as u64;
-    problem.output_limit = 256 * MIB;
+    let config = &Yaml::read(&file)?;
+    refuse_unsupported(folder, config)?;
+    read_limits(problem, config)?;
     problem.raw = true;
-    problem.tool_limits.cpu = Duration::from_secs(60);
-    problem.about.titles.extend(
-        config
-            .text("title")?
-            .or(config.text("nome")?)
-            .map(|title| (String::new(), title)),
-    );
-    for name in ["statement", "testo"] {
-        let pdfs = listing::entries(&folder.join(name))?
-            .into_iter()
-            .filter(|file| extension_of(file) == "pdf");
-        problem.about.statements.extend(pdfs.map(|file| Statement {
-            language: String::new(),
-            path: Id::of(&file, folder).to_string(),
-        }));
-    }
-    programs::read(problem, folder, config)?;
+    problem.about = about(folder, config)?;
+
+    programs::read_checker(problem, folder, config)?;
+    solutions::read(problem, folder, config)?;
     let recipes = recipes::read(folder)?;
     cases::read(problem, folder, config, recipes.as_ref())?;
-    programs::give_pipes(problem, config)?;
+    validators::read(problem, folder, recipes.as_ref())?;
+    solutions::pass_pipe_names(problem, config)?;
     scoring::read(problem, config, recipes.as_ref())?;
     checks::read(problem)?;
     if problem.interactor.is_none() {
-        problem.input_file = stream_file(
-            config,
-            "infile",
-            if original.is_some() { "" } else { "input.txt" },
-        )?;
-        problem.output_file = stream_file(
-            config,
-            "outfile",
-            if original.is_some() { "" } else { "output.txt" },
-        )?;
+        problem.input_file = io_file(config, "infile", default_input)?;
+        problem.output_file = io_file(config, "outfile", default_output)?;
     }
     Ok(())
 }
 
-/// An empty name stands for the standard stream.
-fn stream_file(config: &Yaml, key: &str, default: &str) -> Result<Option<String>> {
+fn refuse_unsupported(folder: &Path, config: &Yaml) -> Result<()> {
+    let toml = folder.join("gen/gen.toml");
+    if toml.exists() {
+        let error = Error::at(&toml, "this kind of recipe is not supported");
+        return Err(error.remedy("use gen/GEN or gen/cases.gen"));
+    }
+    for key in UNSUPPORTED_KEYS {
+        if config.get(key).is_some_and(|set| set != false && set != "") {
+            return Err(config.error(format!("`{key}` is not supported")));
+        }
+    }
+    Ok(())
+}
+
+fn read_limits(problem: &mut Description, config: &Yaml) -> Result<()> {
+    let limit = |key, old_key| config.limit(if config.has(key) { key } else { old_key });
+    let Some(seconds) = limit("time_limit", "timeout")? else {
+        return Err(config.error("`time_limit` is missing"));
+    };
+    let mebibytes = limit("memory_limit", "memlimit")?.unwrap_or(2048.0);
+    problem.time_limit = TimeLimit::Fixed(Duration::from_secs_f64(seconds));
+    problem.memory_limit = (mebibytes * MIB as f64) as u64;
+    problem.output_limit = 256 * MIB;
+    problem.tool_limits.cpu = Duration::from_secs(60);
+    Ok(())
+}
+
+fn about(folder: &Path, config: &Yaml) -> Result<About> {
+    let mut about = About::default();
+    if let Some(title) = config.text("title")?.or(config.text("nome")?) {
+        about.titles.insert(String::new(), title);
+    }
+    for name in ["statement", "testo"] {
+        for file in listing::entries(&folder.join(name))? {
+            if extension_of(&file) == "pdf" {
+                about.statements.push(Statement {
+                    language: String::new(),
+                    path: Id::of(&file, folder).to_string(),
+                });
+            }
+        }
+    }
+    Ok(about)
+}
+
+/// The file that a solution reads or writes. An empty or null name means the standard stream.
+fn io_file(config: &Yaml, key: &str, default: &str) -> Result<Option<String>> {
     let name = if config.map.contains_key(key) {
         config.text(key)?.unwrap_or_default()
     } else {

@@ -1,250 +1,137 @@
-//! A task's checker or manager, its graders and its solutions.
+//! Finds a task's own programs and their languages. A task is judged by a checker, by a manager
+//! (CMS's word for an interactor), or by comparing lines.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::reading;
 use crate::yaml::Yaml;
-use judge_base::model::paths::{extension_of, name_of, stem_of};
 use judge_base::model::{
-    Checker, Comparison, Description, Error, Expectation, GraderFiles, Id, Language, Program,
-    Protocol, Reach, Result, Rule, Solution, Tool, Verdicts,
+    Checker, Comparison, Description, Error, Language, Languages, Program, Protocol, Result, Tool,
 };
-use judge_base::read;
-use judge_base::sys::{SYSTEM, System, files, listing};
+use judge_base::read::{MAX_CONFIG_BYTES, read_text};
+use judge_base::sys::{files, listing};
 
-/// The language of a program that is there only as it is run.
+/// The name of the language that is added for programs that are run as they are, without a build.
 const EXECUTABLE: &str = "executable";
-const REFERENCE_NAMES: [&str; 2] = ["solution", "soluzione"];
 
-pub fn read(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<()> {
-    problem.checker = Checker::Builtin(Comparison::Lines);
-    let read = problem
-        .languages
-        .0
-        .iter()
-        .flat_map(|language| language.read.clone())
-        .collect();
-    Arc::make_mut(&mut problem.languages).0.push(Language {
+/// Sets the checker or the interactor. This must come first, since it adds [`EXECUTABLE`].
+pub fn read_checker(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<()> {
+    let languages = Arc::make_mut(&mut problem.languages);
+    languages.0.push(Language {
         name: EXECUTABLE.to_owned(),
         run: vec!["{source}".to_owned()],
-        read,
+        // An executable may be a script in any language, so it may read every toolchain.
+        read: languages.0.iter().flat_map(|it| it.read.clone()).collect(),
         ..Language::default()
     });
-    if let Some(controller) =
-        source_named(problem, folder, &["check/controller", "cor/controller"])?
-    {
+    problem.checker = Checker::Builtin(Comparison::Lines);
+    if let Some(path) = find_source(languages, folder, ["check/controller", "cor/controller"])? {
         return Err(Error::at(
-            &controller,
+            &path,
             "a task with a controller is not supported",
         ));
     }
-    let manager = find(problem, folder, ["check/manager", "cor/manager"])?;
-    let grader_name = if manager.is_some() { "stub" } else { "grader" };
-    let sources = listing::entries(&folder.join("sol"))?;
-    read_graders(
-        problem,
-        &sources,
-        grader_name,
-        config.text("name")?.or(config.text("nome_breve")?),
-    );
-    if let Some((path, language)) = manager {
-        if config
-            .number("num_processes")?
-            .is_some_and(|count| count != 1.0)
-        {
+    if let Some((path, language)) = find(languages, folder, ["check/manager", "cor/manager"])? {
+        if config.number("num_processes")?.unwrap_or(1.0) != 1.0 {
             return Err(config.error("`num_processes` above 1 is not supported"));
         }
-        problem.interactor = Some(tool(problem, path, as_interactor(language), Protocol::Icpc));
+        let language = manager_language(language);
+        problem.interactor = Some(tool(path, &language, Protocol::Icpc));
+        // The last language with an extension gets its files, so this copy must go first.
+        languages.0.insert(0, language);
     } else if let Some((path, language)) =
-        find(problem, folder, ["check/checker", "cor/correttore"])?
+        find(languages, folder, ["check/checker", "cor/correttore"])?
     {
-        problem.checker = Checker::Programs(vec![tool(problem, path, language, Protocol::Cms)]);
-    }
-    read_solutions(problem, sources, grader_name);
-    Ok(())
-}
-
-fn read_solutions(problem: &mut Description, sources: Vec<PathBuf>, grader_name: &str) {
-    problem.solution_template.reach = Reach::Paths;
-    for path in sources {
-        let stem = stem_of(&path);
-        if !reading::is_source(&path, &problem.languages)
-            || stem == grader_name
-            || stem.starts_with("template")
-        {
-            continue;
-        }
-        let (id, program) = (
-            Id::new(name_of(&path)),
-            Program {
-                language: language_of(problem, &path),
-                ..problem.solution_at(path)
-            },
-        );
-        let is_reference = REFERENCE_NAMES.contains(&stem.as_str());
-        if is_reference && problem.authoring.reference.is_none() {
-            problem.authoring.reference = Some(program.clone());
-        }
-        let expectation = if is_reference || stem.starts_with("accepted-") {
-            Expectation::accepted()
-        } else {
-            Rule::new(Verdicts::ANY, Verdicts::NONE).into()
-        };
-        problem
-            .solutions
-            .push(Solution::new(id, program, expectation));
-    }
-}
-
-/// With `fifo_io`, a solution is told of its pipes by name. Needs the cases.
-pub fn give_pipes(problem: &mut Description, config: &Yaml) -> Result<()> {
-    let usual = if problem.solution_template.grader.is_some() {
-        "fifo_io"
-    } else {
-        "std_io"
-    };
-    if problem.interactor.is_some()
-        && config.text("user_io")?.as_deref().unwrap_or(usual) == "fifo_io"
-    {
-        if SYSTEM == System::Windows {
-            return Err(Error::at(
-                &problem.origin.path,
-                "its solutions get their pipes by name, which needs Linux or macOS",
-            ));
-        }
-        problem.cases.iter_mut().for_each(|case| {
-            case.rules.args = vec!["/dev/stdin".to_owned(), "/dev/stdout".to_owned()]
-        });
+        problem.checker = Checker::Programs(vec![tool(path, &language, Protocol::Cms)]);
     }
     Ok(())
 }
 
-/// A source whose path, without its extension, is one of these.
-pub fn source_named(
-    problem: &Description,
+fn tool(path: PathBuf, language: &Language, protocol: Protocol) -> Tool {
+    let mut tool = Tool::new(path, protocol);
+    tool.program.language = Some(language.name.clone());
+    tool
+}
+
+/// Finds a program by its source or else as a binary, which may be stale or another machine's.
+fn find(
+    languages: &Languages,
     folder: &Path,
-    names: &[&str],
+    stems: [&str; 2],
+) -> Result<Option<(PathBuf, Language)>> {
+    let mut binaries = stems.into_iter().map(|stem| folder.join(stem));
+    let source = find_source(languages, folder, stems)?;
+    let file = source.or_else(|| binaries.find(|binary| binary.is_file()));
+    Ok(file.and_then(|file| {
+        let language = languages.named(&language_of(languages, &file)?)?;
+        Some((file, language.clone()))
+    }))
+}
+
+/// Finds a source file whose path, without its extension, is one of the stems.
+pub fn find_source(
+    languages: &Languages,
+    folder: &Path,
+    stems: [&str; 2],
 ) -> Result<Option<PathBuf>> {
-    for stem in names.iter().map(|name| folder.join(name)) {
-        let mut beside = listing::entries(&stem.with_file_name(""))?.into_iter();
-        if let Some(file) =
-            beside.find(|file| file.with_extension("") == stem && problem.languages.knows(file))
-        {
-            return Ok(Some(file));
+    for stem in stems.map(|stem| folder.join(stem)) {
+        for file in listing::entries(&stem.with_file_name(""))? {
+            if file.with_extension("") == stem && languages.knows(&file) {
+                return Ok(Some(file));
+            }
         }
     }
     Ok(None)
 }
 
-/// These tasks start scripts by their first line, where a plain `pypy` is Python 2.
-fn language_of(problem: &Description, path: &Path) -> Option<String> {
-    // Some name a link to `echo` as if it were a script.
+/// The name of a program's language. CMS starts a script by its `#!` line.
+pub fn language_of(languages: &Languages, path: &Path) -> Option<String> {
+    // Some tasks give a link to `echo` the name of a script.
     if files::is_compiled(path) || path.extension().is_none() {
         return Some(EXECUTABLE.to_owned());
     }
-    let text = read::read_text(path, read::MAX_CONFIG_BYTES).unwrap_or_default();
+    let text = read_text(path, MAX_CONFIG_BYTES).unwrap_or_default();
     let first_line = text.lines().next().unwrap_or_default().trim_end();
+    // A plain `pypy` is Python 2.
     if first_line.starts_with("#!") && first_line.trim_end_matches('2').ends_with("pypy") {
         return Some("python2".to_owned());
     }
-    problem
-        .languages
-        .of(path, first_line)
-        .map(|language| language.name.clone())
+    Some(languages.of(path, first_line)?.name.clone())
 }
 
-pub fn tool_program(problem: &Description, path: &Path) -> Program {
+/// A generator or a validator, which expects the task's files of constraints beside it.
+pub fn with_constraint_files(languages: &Languages, folder: &Path, path: &Path) -> Program {
+    let files = ["limiti.yaml", "constraints.yaml"].map(|name| folder.join("gen").join(name));
     Program {
-        language: language_of(problem, path),
+        language: language_of(languages, path),
+        resources: files.into_iter().filter(|file| file.is_file()).collect(),
         ..Program::at(path)
     }
 }
 
-/// The program's source if that lies beside it, since a binary may be stale or another machine's.
-fn find(
-    problem: &Description,
-    folder: &Path,
-    names: [&str; 2],
-) -> Result<Option<(PathBuf, Language)>> {
-    let binary = || {
-        names
-            .into_iter()
-            .map(|name| folder.join(name))
-            .find(|binary| binary.is_file())
-    };
-    let file = source_named(problem, folder, &names)?.or_else(binary);
-    Ok(file.and_then(|file| {
-        let language = problem
-            .languages
-            .named(&language_of(problem, &file)?)?
-            .clone();
-        Some((file, language))
-    }))
-}
-
-fn tool(problem: &mut Description, path: PathBuf, language: Language, protocol: Protocol) -> Tool {
-    let mut tool = Tool::new(path, protocol);
-    tool.program.language = Some(language.name.clone());
-    if problem.languages.named(&language.name).is_none() {
-        // In the first place, it takes no extension from the language that it is made from.
-        Arc::make_mut(&mut problem.languages).0.insert(0, language);
-    }
-    tool
-}
-
-/// A manager reads the case on stdin, talks through two named pipes and prints a share. A shell makes an icpc
-/// interactor of it.
-fn as_interactor(language: Language) -> Language {
-    let count = language.run.len();
-    let command: String = (1..=count)
-        .map(|position| format!("\"${{{position}}}\" "))
+/// A copy of the language that runs a manager inside a shell script, as an ICPC interactor.
+///
+/// A manager reads the case on stdin, talks to the solution through two pipes that its arguments
+/// name, and prints a share of the points. The script gets the manager's command followed by the
+/// interactor's arguments `INPUT ANSWER FEEDBACK_FOLDER`, and exits with 42 if the share is above
+/// zero and with 43 if it is zero.
+fn manager_language(language: Language) -> Language {
+    let argument = |position: usize| format!("${{{position}}}");
+    let length = language.run.len();
+    let manager: String = (1..=length)
+        .map(|at| format!("\"{}\" ", argument(at)))
         .collect();
-    let script = format!(
-        r#"exec 3<&0 4>&1; score="${{{}}}/score_multiplier.txt"; {command}/dev/fd/3 /dev/fd/4 <"${{{}}}" >"$score" || exit; exec awk '$1 ~ /^[0-9.]/ {{ exit ($1 > 0 ? 42 : 43) }}' "$score""#,
-        count + 3,
-        count + 1
-    );
-    let shell = ["sh", "-c", &script, "sh"].map(str::to_owned);
+    let (input, feedback) = (argument(length + 1), argument(length + 3));
+    let steps = [
+        "exec 3<&0 4>&1",
+        &format!(r#"score="{feedback}/score_multiplier.txt""#),
+        &format!(r#"{manager}/dev/fd/3 /dev/fd/4 <"{input}" >"$score" || exit"#),
+        r#"exec awk '$1 ~ /^[0-9.]/ { exit ($1 > 0 ? 42 : 43) }' "$score""#,
+    ];
+    let shell = ["sh", "-c", &steps.join("; "), "sh"].map(str::to_owned);
     Language {
         name: format!("{} manager", language.name),
         run: [&shell[..], &language.run].concat(),
         ..language
-    }
-}
-
-fn read_graders(
-    problem: &mut Description,
-    sources: &[PathBuf],
-    grader_name: &str,
-    module: Option<String>,
-) {
-    let headers = sources
-        .iter()
-        .filter(|file| ["h", "hpp"].contains(&extension_of(file).as_str()));
-    let mut by_language = BTreeMap::new();
-    for grader in sources.iter().filter(|file| stem_of(file) == grader_name) {
-        if let Some(language) = problem.languages.of(grader, "") {
-            by_language.insert(
-                language.name.clone(),
-                [grader]
-                    .into_iter()
-                    .chain(headers.clone())
-                    .cloned()
-                    .collect(),
-            );
-        }
-    }
-    if !by_language.is_empty() {
-        let module = module.filter(|name| {
-            name.chars()
-                .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
-        });
-        problem.solution_template.grader = Some(Arc::new(GraderFiles {
-            by_language,
-            module,
-            constants: Arc::default(),
-        }));
     }
 }

@@ -1,96 +1,61 @@
-//! A task's score type: from `task.yaml`, or from the subtasks of its recipes.
+//! A task's score type: the one that `task.yaml` states, or else the subtasks of its recipes.
+
+use std::collections::HashSet;
 
 use regex_lite::Regex;
 use serde_json::Value;
 
-use super::recipes::{MAX_SUBTASKS, Recipes};
+use super::recipes::{CmsSubtask, MAX_SUBTASKS, Recipes};
 use crate::yaml::{self, Yaml};
+use judge_base::model::WarningKind::{IgnoredSetting, MissingCases};
 use judge_base::model::{
-    Description, Group, Id, Member, Objective, Points, Result, Scoring, Warning, WarningKind,
-    Worth, is_points,
+    CaseSpec, Description, Group, Id, Member, Objective, Points, Result, Scoring, Warning, Worth,
+    is_points,
 };
 
-/// Its points, and its cases by index.
-type Subtask = (f64, Vec<usize>);
+const PARAMETERS: &str = "score_type_parameters";
 
+/// The cases must have been read by now.
 pub fn read(problem: &mut Description, config: &Yaml, recipes: Option<&Recipes>) -> Result<()> {
-    let count = problem.cases.len();
-    let is_stated = ["score_type", "score_type_parameters", "n_input"]
-        .iter()
-        .all(|key| config.get(key).is_some());
-    if !is_stated && config.get("score_type_parameters").is_some() {
-        problem.warnings.push(Warning::new(
-            WarningKind::IgnoredSetting,
-            "task.yaml: CMS ignores `score_type_parameters` without `score_type` and `n_input`",
-        ));
+    let mut score_type = config.text("score_type")?;
+    if score_type.is_none() || !config.has(PARAMETERS) || !config.has("n_input") {
+        score_type = None;
+        if config.has(PARAMETERS) {
+            let message =
+                "task.yaml: CMS ignores `score_type_parameters` without `score_type` and `n_input`";
+            problem.warnings.push(Warning::new(IgnoredSetting, message));
+        }
     }
-    let marked = recipes.map_or(&[][..], |recipes| &recipes.subtasks);
-    let subtasks = match config.text("score_type")?.filter(|_| is_stated).as_deref() {
-        Some("GroupMin") => stated(problem, config)?,
+    let described = recipes.map_or(&[][..], |recipes| &recipes.subtasks);
+    let groups = match score_type.as_deref() {
+        Some("GroupMin") => {
+            let mut subtasks = stated_subtasks(&problem.cases, config)?;
+            // Only the recipes can name subtasks.
+            for (subtask, described) in subtasks.iter_mut().zip(described) {
+                subtask.name.clone_from(&described.name);
+            }
+            subtask_groups(problem, &subtasks)
+        }
         Some("Sum") => {
-            return sum(
-                problem,
-                config,
-                config.number("score_type_parameters")?.unwrap_or(0.0),
-            );
+            let each = config.number(PARAMETERS)?.unwrap_or(0.0);
+            vec![sum_group(problem, config, each)?]
         }
         Some(other) => {
             return Err(config.error(format!("the score type `{other}` is not supported")));
         }
-        None => marked
-            .iter()
-            .map(|subtask| (subtask.points, subtask.cases.clone()))
-            .collect(),
+        None if described.is_empty() => {
+            let total = config.number("total_value")?.unwrap_or(100.0);
+            let each = total / problem.cases.len() as f64;
+            vec![sum_group(problem, config, each)?]
+        }
+        None => subtask_groups(problem, described),
     };
-    if subtasks.is_empty() {
-        return sum(
-            problem,
-            config,
-            config.number("total_value")?.unwrap_or(100.0) / count as f64,
-        );
-    }
-    let mut groups = Vec::new();
-    for (position, (points, cases)) in subtasks.into_iter().enumerate() {
-        let name = marked
-            .get(position)
-            .and_then(|subtask| subtask.name.clone())
-            .unwrap_or(format!("subtask {}", position + 1));
-        problem.warnings.extend(cases.is_empty().then(|| {
-            Warning::new(
-                WarningKind::MissingCases,
-                format!("{name} has no cases, and so earns nothing"),
-            )
-        }));
-        let members = cases
-            .into_iter()
-            .map(|case| Member::Scaled(case, points))
-            .collect();
-        groups.push(Group {
-            members,
-            ..Group::all_must_pass(Id::new(name), points)
-        });
-    }
-    let held: std::collections::HashSet<_> = groups
-        .iter()
-        .flat_map(|group| &group.members)
-        .filter_map(Member::case)
-        .collect();
-    let members: Vec<_> = (0..count)
-        .filter(|case| !held.contains(case))
-        .map(|case| Member::Scaled(case, 0.0))
-        .collect();
-    groups.extend((!members.is_empty()).then(|| Group {
-        members,
-        ..Group::all_must_pass(Id::new("other cases"), 0.0)
-    }));
-    for case in &mut problem.cases {
-        case.rules.worth = Worth::new(1.0, Points::Bounded);
-    }
     problem.scoring = Scoring::Scored(Group::sum_of(groups), Objective::Highest);
     Ok(())
 }
 
-fn sum(problem: &mut Description, config: &Yaml, each: f64) -> Result<()> {
+/// One group of all cases, which are each worth the same.
+fn sum_group(problem: &mut Description, config: &Yaml, each: f64) -> Result<Group> {
     if !is_points(&each) {
         return Err(config.error(format!("{each} is no number of points")));
     }
@@ -98,69 +63,113 @@ fn sum(problem: &mut Description, config: &Yaml, each: f64) -> Result<()> {
         case.rules.worth = Worth::up_to(each);
     }
     let count = problem.cases.len();
-    let all = Group {
+    Ok(Group {
         id: Id::new("cases"),
         members: (0..count).map(Member::Case).collect(),
         max_score: Some(each * count as f64),
         ..Group::default()
-    };
-    problem.scoring = Scoring::Scored(Group::sum_of(vec![all]), Objective::Highest);
-    Ok(())
+    })
 }
 
-fn stated(problem: &Description, config: &Yaml) -> Result<Vec<Subtask>> {
-    let name = |index: &usize| problem.cases[*index].id.as_str();
-    let mut by_name: Vec<_> = (0..problem.cases.len()).collect();
-    by_name.sort_by_key(name);
-    let mut untaken = by_name.iter().copied();
-    let mut subtask = |entry: &Value| {
-        let points = yaml::scalar(entry.get(0)?)?
-            .parse()
-            .ok()
-            .filter(is_points)?;
-        let matching = |is_member: &dyn Fn(&str) -> bool| {
-            Vec::from_iter(
-                by_name
-                    .iter()
-                    .copied()
-                    .filter(|index| is_member(name(index))),
-            )
-        };
-        let cases = match entry.get(1)? {
-            Value::Number(count) => Some(Vec::from_iter(
-                untaken.by_ref().take(count.as_u64()? as usize),
-            ))
-            .filter(|cases| count.as_u64() == Some(cases.len() as u64))?,
-            Value::String(pattern) => {
-                let pattern = Regex::new(&format!("^(?:{pattern})")).ok()?;
-                matching(&|name| pattern.is_match(name))
-            }
-            Value::Array(names) => {
-                Some(matching(&|name| names.iter().any(|listed| listed == name)))
-                    .filter(|cases| cases.len() == names.len())?
-            }
-            _ => return None,
-        };
-        (!cases.is_empty()).then_some((points, cases))
+/// A group for each subtask, and one worth nothing for the cases that are in no subtask.
+fn subtask_groups(problem: &mut Description, subtasks: &[CmsSubtask]) -> Vec<Group> {
+    // A case may be in several subtasks, so it is worth 1 and each group scales that.
+    for case in &mut problem.cases {
+        case.rules.worth = Worth::new(1.0, Points::Bounded);
+    }
+    let group = |name: &str, points: f64, cases: &[usize]| Group {
+        members: cases.iter().map(|&at| Member::Scaled(at, points)).collect(),
+        ..Group::all_must_pass(Id::new(name), points)
     };
-    let entries = config
-        .get("score_type_parameters")
-        .and_then(Value::as_array)
-        .filter(|entries| (1..=MAX_SUBTASKS).contains(&entries.len()));
-    let entries = entries.ok_or_else(|| {
-        config.error(format!(
-            "`score_type_parameters` must list 1 to {MAX_SUBTASKS} subtasks"
-        ))
-    })?;
-    let wrong = |number: usize| {
-        config
-            .error(format!(
-                "subtask {number} of `score_type_parameters` does not fit the cases"
-            ))
-            .remedy("give its points, and a count, a pattern or the names of its cases")
+    let mut groups = Vec::new();
+    for (number, subtask) in (1..).zip(subtasks) {
+        let name = subtask.name.clone().unwrap_or(format!("subtask {number}"));
+        if subtask.cases.is_empty() {
+            let message = format!("{name} has no cases, and so earns nothing");
+            problem.warnings.push(Warning::new(MissingCases, message));
+        }
+        groups.push(group(&name, subtask.points, &subtask.cases));
+    }
+    let covered: HashSet<_> = subtasks.iter().flat_map(|subtask| &subtask.cases).collect();
+    let mut others: Vec<_> = (0..problem.cases.len()).collect();
+    others.retain(|case| !covered.contains(case));
+    if !others.is_empty() {
+        groups.push(group("other cases", 0.0, &others));
+    }
+    groups
+}
+
+/// Reads the parameters of `GroupMin`, which are a list of `[POINTS, CASES]`.
+fn stated_subtasks(cases: &[CaseSpec], config: &Yaml) -> Result<Vec<CmsSubtask>> {
+    let entries = config.get(PARAMETERS).and_then(Value::as_array);
+    let Some(entries) = entries.filter(|list| (1..=MAX_SUBTASKS).contains(&list.len())) else {
+        let message = format!("`{PARAMETERS}` must list 1 to {MAX_SUBTASKS} subtasks");
+        return Err(config.error(message));
+    };
+    let mut selector = CaseSelector::new(cases);
+    let mut subtask = |entry: &Value| {
+        let points = yaml::scalar(entry.get(0)?)?.parse().ok();
+        Some(CmsSubtask {
+            points: points.filter(is_points)?,
+            cases: selector.select(entry.get(1)?).filter(|it| !it.is_empty())?,
+            ..CmsSubtask::default()
+        })
+    };
+    let misfit = |number: usize| {
+        let message = format!("subtask {number} of `{PARAMETERS}` does not fit the cases");
+        let remedy = "give its points, and a count, a pattern or the names of its cases";
+        config.error(message).remedy(remedy)
     };
     (1..)
         .zip(entries)
-        .map(|(number, entry)| subtask(entry).ok_or_else(|| wrong(number)))
+        .map(|(number, entry)| subtask(entry).ok_or_else(|| misfit(number)))
         .collect()
+}
+
+/// Selects the cases of one subtask after another.
+struct CaseSelector<'a> {
+    cases: &'a [CaseSpec],
+    /// The indices of the cases, in the order of their names.
+    by_name: Vec<usize>,
+    /// How many cases the earlier subtasks have taken by count.
+    taken: usize,
+}
+
+impl<'a> CaseSelector<'a> {
+    fn new(cases: &'a [CaseSpec]) -> Self {
+        let mut by_name: Vec<_> = (0..cases.len()).collect();
+        by_name.sort_by_key(|&case| &cases[case].id);
+        Self {
+            cases,
+            by_name,
+            taken: 0,
+        }
+    }
+
+    /// A number takes that many further cases, a string is a regular expression for the start of
+    /// their names, and a list names them. Returns `None` if the cases do not fit.
+    fn select(&mut self, selection: &Value) -> Option<Vec<usize>> {
+        match selection {
+            Value::Number(count) => {
+                let next = self.by_name[self.taken..].get(..count.as_u64()? as usize)?;
+                self.taken += next.len();
+                Some(next.to_vec())
+            }
+            Value::String(pattern) => {
+                let pattern = Regex::new(&format!("^(?:{pattern})")).ok()?;
+                Some(self.named(|name| pattern.is_match(name)))
+            }
+            Value::Array(names) => {
+                let cases = self.named(|name| names.iter().any(|listed| listed == name));
+                (cases.len() == names.len()).then_some(cases)
+            }
+            _ => None,
+        }
+    }
+
+    fn named(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<usize> {
+        let all = self.by_name.iter().copied();
+        all.filter(|&case| is_wanted(&self.cases[case].id))
+            .collect()
+    }
 }

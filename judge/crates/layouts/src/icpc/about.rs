@@ -1,6 +1,6 @@
-//! The title, credits and statements. None of it changes a verdict, so any shape is taken.
+//! The title, credits and statements. They change no verdict, so any shape of YAML is accepted.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -10,88 +10,71 @@ use judge_base::model::{About, Credit, Id, Statement};
 use judge_base::sys::listing;
 
 pub fn read(folder: &Path, config: &Yaml) -> About {
-    let text = |key| config.get(key).and_then(yaml::scalar);
+    let texts = |key| config.get(key).map(labelled_texts).unwrap_or_default();
     let mut credits = Vec::new();
-    for (key, role) in [
+    for (key, default_role) in [
         ("author", "authors"),
         ("credits", "authors"),
         ("rights_owner", "rights_owner"),
     ] {
-        let by_role = labelled(config.get(key), role).into_iter();
-        credits.extend(by_role.map(|(role, name)| Credit { role, name }));
+        for (label, name) in texts(key) {
+            let role = label.unwrap_or(default_role.to_owned());
+            credits.push(Credit { role, name });
+        }
     }
-    let sources = ["source", "source_url"]
-        .into_iter()
-        .flat_map(|key| labelled(config.get(key), ""));
+    let titles = texts("name").into_iter();
+    let titles = titles.map(|(language, title)| (language.unwrap_or_default(), title));
+    let sources = ["source", "source_url"].into_iter().flat_map(texts);
     About {
-        titles: labelled(config.get("name"), "").into_iter().collect(),
+        titles: titles.collect(),
         credits,
         sources: sources.map(|(_, source)| source).collect(),
-        license: text("license"),
-        uuid: text("uuid"),
+        license: config.get("license").and_then(yaml::scalar),
+        uuid: config.get("uuid").and_then(yaml::scalar),
         statements: statements(folder),
     }
 }
 
-/// Every text in a value, under its key: `testers`, or `translators/de` below another.
-fn labelled(value: Option<&Value>, default: &str) -> Vec<(String, String)> {
-    let found = value.map(leaves).unwrap_or_default().into_iter();
-    let label = |keys: Vec<&str>| {
-        if keys.is_empty() {
-            default.to_owned()
-        } else {
-            keys.join("/")
-        }
-    };
-    found.map(|(keys, text)| (label(keys), text)).collect()
-}
-
-fn leaves(value: &Value) -> Vec<(Vec<&str>, String)> {
+/// Every text in a value, after the keys that lead to it, such as `testers` or `translators/de`.
+fn labelled_texts(value: &Value) -> Vec<(Option<String>, String)> {
     match value {
-        Value::Array(items) => items.iter().flat_map(leaves).collect(),
-        // A person with an address, or a source with one.
+        Value::Array(items) => items.iter().flat_map(labelled_texts).collect(),
+        // This is a person or a source, with details such as an address.
         Value::Object(map) if map.contains_key("name") => {
-            let name = yaml::scalar(&map["name"]).unwrap_or_default();
+            let mut text = yaml::scalar(&map["name"]).unwrap_or_default();
             let others = map.iter().filter(|(key, _)| *key != "name");
-            let details = others.filter_map(|(_, detail)| yaml::scalar(detail));
-            vec![(
-                Vec::new(),
-                details.fold(name, |text, detail| format!("{text} <{detail}>")),
-            )]
+            for detail in others.filter_map(|(_, detail)| yaml::scalar(detail)) {
+                text += &format!(" <{detail}>");
+            }
+            vec![(None, text)]
         }
         Value::Object(map) => {
             let mut found = Vec::new();
             for (key, inner) in map {
-                for (mut keys, text) in leaves(inner) {
-                    keys.insert(0, key);
-                    found.push((keys, text));
+                for (label, text) in labelled_texts(inner) {
+                    let label = label.map_or(key.clone(), |label| format!("{key}/{label}"));
+                    found.push((Some(label), text));
                 }
             }
             found
         }
-        _ => yaml::scalar(value)
-            .map(|text| (Vec::new(), text))
-            .into_iter()
-            .collect(),
+        _ => Vec::from_iter(yaml::scalar(value).map(|text| (None, text))),
     }
 }
 
-/// `problem.tex`, `problem.sv.md` and their like.
+/// Finds the files with names like `problem.tex` and `problem.sv.md`.
 fn statements(package: &Path) -> Vec<Statement> {
-    let folders = ["statement", "problem_statement"].map(|name| package.join(name));
-    let files = folders
-        .iter()
-        .flat_map(|folder| listing::entries(folder).unwrap_or_default());
-    let statement = |file: PathBuf| {
-        let language = match name_of(&file).split('.').collect::<Vec<_>>()[..] {
-            ["problem", "tex" | "md" | "pdf"] => String::new(),
-            ["problem", language, "tex" | "md" | "pdf"] => language.to_owned(),
-            _ => return None,
-        };
-        Some(Statement {
-            language,
-            path: Id::of(&file, package).to_string(),
-        })
-    };
-    files.filter_map(statement).collect()
+    let mut statements = Vec::new();
+    for folder in ["statement", "problem_statement"] {
+        for file in listing::entries(&package.join(folder)).unwrap_or_default() {
+            let language = match name_of(&file).split('.').collect::<Vec<_>>()[..] {
+                ["problem", "tex" | "md" | "pdf"] => String::new(),
+                ["problem", language, "tex" | "md" | "pdf"] => language.to_owned(),
+                _ => continue,
+            };
+            let path = Id::of(&file, package).to_string();
+            statements.push(Statement { language, path });
+        }
+    }
+    statements
 }

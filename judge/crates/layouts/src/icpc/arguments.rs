@@ -6,54 +6,30 @@ use crate::yaml;
 use judge_base::model::units::parse_tolerance;
 use judge_base::model::{Comparison, Tokens};
 
-/// Arguments for all validators, or for those named.
-pub fn named_arguments(value: Option<&Value>) -> Option<Vec<(Option<String>, Vec<String>)>> {
+/// Lists of arguments, each for the validator of that name or, without a name, for all validators.
+pub type ValidatorArgs = Vec<(Option<String>, Vec<String>)>;
+
+/// Reads plain arguments, `{name: NAME, flags: ARGS}`, `{NAME: ARGS}` or a list of such mappings.
+/// Returns `None` for any other shape.
+pub fn validator_args(value: &Value) -> Option<ValidatorArgs> {
     match value {
-        None => Some(Vec::new()),
-        Some(Value::Object(map)) if map.contains_key("flags") => Some(vec![(
-            map.get("name").and_then(yaml::scalar),
-            yaml::words(&map["flags"])?,
-        )]),
-        Some(Value::Object(map)) => map
+        Value::Object(map) if map.contains_key("flags") => {
+            let name = map.get("name").and_then(yaml::scalar);
+            Some(vec![(name, yaml::words(&map["flags"])?)])
+        }
+        Value::Object(map) => map
             .iter()
             .map(|(name, args)| Some((Some(name.clone()), yaml::words(args)?)))
             .collect(),
-        Some(Value::Array(items)) if items.iter().any(Value::is_object) => Some(
-            items
-                .iter()
-                .map(|item| named_arguments(Some(item)))
-                .collect::<Option<Vec<_>>>()?
-                .concat(),
-        ),
-        Some(value) => Some(vec![(None, yaml::words(value)?)]),
+        Value::Array(items) if items.iter().any(Value::is_object) => {
+            let lists: Option<Vec<_>> = items.iter().map(validator_args).collect();
+            Some(lists?.concat())
+        }
+        _ => Some(vec![(None, yaml::words(value)?)]),
     }
 }
 
-/// The flags that [`comparison`] reads back.
-pub fn comparison_flags(rules: Tokens) -> Vec<String> {
-    let switches = [
-        (!rules.ignore_case, "case_sensitive"),
-        (rules.exact_spaces, "space_change_sensitive"),
-    ];
-    let mut flags: Vec<_> = switches
-        .into_iter()
-        .filter(|(is_set, _)| *is_set)
-        .map(|(_, flag)| flag.to_owned())
-        .collect();
-    for (flag, tolerance) in [
-        ("float_absolute_tolerance", rules.absolute),
-        ("float_relative_tolerance", rules.relative),
-    ] {
-        flags.extend(
-            tolerance
-                .into_iter()
-                .flat_map(|value| [flag.to_owned(), format!("{value:e}")]),
-        );
-    }
-    flags
-}
-
-/// The default validator's flags.
+/// The comparison that the default output validator makes with these flags.
 pub fn comparison(flags: &[String]) -> Result<Comparison, String> {
     let mut rules = Tokens {
         ignore_case: true,
@@ -62,11 +38,9 @@ pub fn comparison(flags: &[String]) -> Result<Comparison, String> {
     };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
-        let mut tolerance = || {
-            let value = flags
-                .next()
-                .ok_or_else(|| format!("`{flag}` lacks its number"))?;
-            parse_tolerance(value).map(Some)
+        let mut tolerance = || match flags.next() {
+            Some(number) => parse_tolerance(number).map(Some),
+            None => Err(format!("`{flag}` lacks its number")),
         };
         match flag.as_str() {
             "case_sensitive" => rules.ignore_case = false,
@@ -81,4 +55,58 @@ pub fn comparison(flags: &[String]) -> Result<Comparison, String> {
         }
     }
     Ok(Comparison::Tokens(rules))
+}
+
+/// The flags that make the default output validator compare by these rules.
+pub fn comparison_flags(rules: Tokens) -> Vec<String> {
+    let mut flags = Vec::new();
+    if !rules.ignore_case {
+        flags.push("case_sensitive".to_owned());
+    }
+    if rules.exact_spaces {
+        flags.push("space_change_sensitive".to_owned());
+    }
+    if let Some(value) = rules.absolute {
+        flags.extend(["float_absolute_tolerance".to_owned(), format!("{value:e}")]);
+    }
+    if let Some(value) = rules.relative {
+        flags.extend(["float_relative_tolerance".to_owned(), format!("{value:e}")]);
+    }
+    flags
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn arguments_come_in_several_shapes() {
+        for (value, expected) in [
+            (json!("a 1"), json!([[null, ["a", "1"]]])),
+            (json!(["a b", 1]), json!([[null, ["a b", "1"]]])),
+            (json!({"name": "v", "flags": "1"}), json!([["v", ["1"]]])),
+            (json!({"v": ["1"]}), json!([["v", ["1"]]])),
+            (json!([{"v": 1}, 2]), json!([["v", ["1"]], [null, ["2"]]])),
+            (json!({"v": {"a": 1}}), json!(null)),
+        ] {
+            assert_eq!(json!(validator_args(&value)), expected, "{value}");
+        }
+    }
+
+    #[test]
+    fn written_flags_read_back_as_the_same_comparison() {
+        for text in [
+            "",
+            "case_sensitive space_change_sensitive",
+            "float_absolute_tolerance 5e-1 float_relative_tolerance 1e-6",
+        ] {
+            let flags = yaml::words(&json!(text)).unwrap();
+            let Ok(Comparison::Tokens(rules)) = comparison(&flags) else {
+                panic!("{text}");
+            };
+            assert_eq!(comparison_flags(rules), flags);
+        }
+    }
 }

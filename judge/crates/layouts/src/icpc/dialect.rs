@@ -1,57 +1,32 @@
-//! The toolchain that a package's authors used.
+//! The C++ standard and the Python that a package's authors used.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::yaml::Yaml;
 use judge_base::model::{Dialect, Standard, Warning, WarningKind};
 
-/// What problemtools and BAPCtools use unless they are told otherwise.
-const USUAL: Dialect = Dialect {
-    pypy: true,
-    cpp: Some(Standard::Preferred(23)),
-    gmp: false,
-};
+/// The standard that problemtools and BAPCtools use by default. Their default Python is PyPy.
+const DEFAULT_CPP_YEAR: u32 = 23;
 
-/// A contest may have BAPCtools' `languages.yaml` beside its problems.
+/// A contest may override the defaults in BAPCtools' `languages.yaml`, beside its packages.
 pub fn of(package: &Path, warnings: &mut Vec<Warning>) -> Dialect {
-    let read = Yaml::read(&package.with_file_name("languages.yaml"), &BTreeMap::new());
-    let languages = read
-        .inspect_err(|cause| {
-            warnings.push(Warning::new(
-                WarningKind::IgnoredSetting,
-                format!("ignoring {cause}"),
-            ))
-        })
-        .unwrap_or_default();
-    let command = |language, key| {
-        languages
-            .table(language)
-            .and_then(|keys| keys.text(key))
-            .ok()
-            .flatten()
-    };
-    let year = command("cpp", "compile").and_then(|command| {
-        let flag = command
-            .split_whitespace()
-            .find(|word| word.starts_with("-std="))?;
-        flag.rsplit("++").next()?.parse().ok()
+    let languages = Yaml::read(&package.with_file_name("languages.yaml")).unwrap_or_else(|cause| {
+        let message = format!("ignoring {cause}");
+        warnings.push(Warning::new(WarningKind::IgnoredSetting, message));
+        Yaml::default()
     });
+    let command = |language, key| languages.mapping(language).ok()?.text(key).ok()?;
+    let year = command("cpp", "compile").and_then(|command| cpp_year(&command));
     Dialect {
         pypy: command("python3", "run").is_none_or(|command| command.contains("pypy")),
-        cpp: year.map(Standard::Preferred).or(USUAL.cpp),
+        cpp: Some(Standard::Preferred(year.unwrap_or(DEFAULT_CPP_YEAR))),
         gmp: false,
     }
 }
 
-/// Our name for one of the format's language codes.
-pub fn language_named(code: &str) -> &str {
-    match code {
-        "python3" | "python3numpy" | "cpython" | "cpython3" => "python",
-        "cppgmp" => "cpp",
-        "cgmp" => "c",
-        "javaalgs4" => "java",
-        "bash" => "shell",
-        name => name,
-    }
+/// The 20 of a command such as `g++ -std=gnu++20`.
+fn cpp_year(command: &str) -> Option<u32> {
+    let mut words = command.split_whitespace();
+    let flag = words.find(|word| word.starts_with("-std="))?;
+    flag.rsplit("++").next()?.parse().ok()
 }

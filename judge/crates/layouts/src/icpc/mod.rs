@@ -1,45 +1,63 @@
-//! An ICPC/Kattis package: legacy, the 2023-07 drafts, or 2025-09.
+//! Reads and writes the ICPC (Kattis) package format: legacy, the 2023-07 drafts and 2025-09.
 //!
-//! The version label does not predict a real package's layout, so what is present decides wherever
-//! its meaning is clear.
+//! Start at [`read`], whose steps each have a module named after the part of the package that it
+//! reads. A real package often differs from the version that it states, so the files that are
+//! present decide wherever their meaning is clear.
 
 mod about;
 mod arguments;
 mod data;
 mod dialect;
 mod domjudge;
-mod expected;
+#[cfg(test)]
+pub(crate) mod fixtures;
 mod generators;
+mod language_codes;
+mod limits;
 mod package;
-
-mod rules;
 mod scoring;
 mod submissions;
+#[cfg(test)]
+mod tests;
+mod validators;
 mod write;
 
-use super::extraction::Extraction;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
 pub use arguments::comparison_flags;
 pub use write::{write, write_contest};
 
-use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
-
-use super::yaml::Yaml;
+use crate::extraction::Extraction;
+use crate::yaml::Yaml;
+use generators::DataFiles;
 use judge_base::model::{Description, Faults, Reach, Result};
-use package::Package;
+use package::IcpcPackage;
 
-const KEYS: &str = "problem_format_version type name uuid version author credits source source_url \
-    license rights_owner embargo_until limits keywords languages allow_file_writing constants \
-    validation validator_flags grading scoring";
+const PROBLEM_KEYS: &str = "problem_format_version type name uuid version author credits source \
+    source_url license rights_owner embargo_until limits keywords languages allow_file_writing \
+    constants validation validator_flags grading scoring";
 
 pub fn read(
     problem: &mut Description,
     folder: &Path,
     extraction: &mut Extraction,
 ) -> Result<(), Faults> {
-    let config = Yaml::read(&folder.join("problem.yaml"), &BTreeMap::new())?;
-    let package = Package::new(folder, &config, dialect::of(folder, &mut problem.warnings))?;
-    config.warn_of_unknown_keys(KEYS, &mut problem.warnings);
+    read_with(problem, folder, |files| {
+        extraction.folder(files.cache_key(), |target| files.write_to(target))
+    })
+}
+
+/// `store` writes files to a folder and returns its path. It is called only for a package whose
+/// `data/` lacks cases that `generators.yaml` describes.
+fn read_with(
+    problem: &mut Description,
+    folder: &Path,
+    store: impl FnOnce(&DataFiles) -> Result<PathBuf>,
+) -> Result<(), Faults> {
+    let config = Yaml::read(&folder.join("problem.yaml"))?;
+    let package = IcpcPackage::new(folder, &config, dialect::of(folder, &mut problem.warnings))?;
+    config.warn_of_unknown_keys(PROBLEM_KEYS, &mut problem.warnings);
     problem.raw = true;
     problem.about = about::read(folder, &config);
     problem.origin.test_data.push(folder.join("data"));
@@ -48,19 +66,22 @@ pub fn read(
     problem.solution_template.constants = package.constants.clone();
     problem.solution_template.reach = Reach::Paths;
     problem.solution_template.dialect = package.dialect;
-    package.limits(problem, &config.table("limits")?)?;
-    package.validators(problem)?;
-    if problem.interactor.is_none() && problem.checker.programs().is_empty() {
+
+    limits::read(&package, problem, &config.mapping("limits")?)?;
+    validators::read(&package, problem)?;
+    if validators::uses_default(problem) {
         domjudge::refuse_server_scripts(folder)?;
     }
-    let data = generators::data_of(&package, problem, extraction)?;
-    let tree = data::read(&package, problem, &data.root)?;
-    data.give_recipes(problem);
-    let best = scoring::read(&package, problem, &tree)?;
-    submissions::read(&package, problem, best)?;
-    let mut said = HashSet::new();
+    let test_data = generators::test_data(&package, problem, store)?;
+    let tree = data::read(&package, problem, &test_data.root)?;
+    test_data.attach_recipes(problem);
+    let grading = scoring::read(&package, problem, &tree)?;
+    submissions::read(&package, problem, grading)?;
+
+    // A setting that many cases or submissions share would otherwise be warned of for each.
+    let mut seen = HashSet::new();
     problem
         .warnings
-        .retain(|warning| said.insert(warning.clone()));
+        .retain(|warning| seen.insert(warning.clone()));
     Ok(())
 }

@@ -1,9 +1,16 @@
-//! A Polygon package, full or standard.
+//! Reads a Polygon package, which `problem.xml` describes. Start at [`read`].
+//!
+//! A full package stores every test, which is Polygon's word for a case. A standard package stores
+//! only the manual inputs, so the other inputs and all answers are generated.
 
 mod about;
 mod cases;
+mod package;
 mod programs;
 mod scoring;
+mod self_tests;
+#[cfg(test)]
+mod tests;
 mod xml;
 
 use std::path::Path;
@@ -15,70 +22,67 @@ use judge_base::model::paths::name_of;
 use judge_base::model::units::MIB;
 use judge_base::model::{Description, Faults, Result, TimeLimit};
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
-use xml::{Package, all, first};
+use package::PolygonPackage;
+use xml::{all, first};
 
-/// Elements that would change verdicts or scores.
-const UNSUPPORTED: [&str; 4] = ["interactor/runs", "scorer", "arbiter", "strategy"];
+/// Ignoring these elements of `<assets>` would change verdicts or scores.
+const UNSUPPORTED_ASSETS: [&str; 4] = ["interactor/runs", "scorer", "arbiter", "strategy"];
 
 pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
     let file = &folder.join("problem.xml");
     let text = &read_text(file, MAX_CONFIG_BYTES)?;
     let document = xml::parse(file, text)?;
-    let package = Package {
+    let package = &PolygonPackage {
         folder,
         file,
         text,
         root: document.root_element(),
     };
-    let judging = package.need(package.root, "judging")?;
-    package.refuse_unsupported(judging)?;
-    let testsets = all(judging, "testset");
-    let testset = testsets
-        .iter()
-        .find(|set| set.attribute("name") == Some("tests"));
-    let testset =
-        *testset.ok_or_else(|| package.error(judging, "there is no testset named `tests`"))?;
+    let judging = package.require(package.root, "judging")?;
+    refuse_unsupported(package, judging)?;
+    let testset = all(judging, "testset")
+        .into_iter()
+        .find(|testset| testset.attribute("name") == Some("tests"))
+        .ok_or_else(|| package.error(judging, "there is no testset named `tests`"))?;
 
-    problem.time_limit = TimeLimit::Fixed(Duration::from_millis(
-        package.number::<u32>(testset, "time-limit")?.max(1).into(),
-    ));
-    problem.memory_limit = package
-        .number::<u64>(testset, "memory-limit")?
-        .clamp(1, 1 << 40);
-    problem.tool_limits.cpu = Duration::from_secs(60);
+    let milliseconds: u32 = package.number(testset, "time-limit")?;
+    let bytes: u64 = package.number(testset, "memory-limit")?;
+    problem.time_limit = TimeLimit::Fixed(Duration::from_millis(milliseconds.max(1).into()));
+    problem.memory_limit = bytes.clamp(1, 1 << 40);
     problem.output_limit = 256 * MIB;
-    let stream_file = |key, stream| {
-        Some(name_of(Path::new(judging.attribute(key)?)))
-            .filter(|name| !name.is_empty() && name != stream)
-    };
+    problem.tool_limits.cpu = Duration::from_secs(60);
     problem.about = about::read(package.root);
     problem.origin.test_data.push(folder.join("tests"));
-    package.programs(problem)?;
-    // An interactive solution has only the dialogue: the input file would give away the secret.
+
+    programs::read_tools(package, problem)?;
+    programs::read_solutions(package, problem)?;
+    // An interactive solution gets no input file, since that would give away the secret.
     if problem.interactor.is_none() {
-        problem.input_file = stream_file("input-file", "stdin");
-        problem.output_file = stream_file("output-file", "stdout");
+        problem.input_file = io_file(judging, "input-file", "stdin");
+        problem.output_file = io_file(judging, "output-file", "stdout");
     }
-    package.cases(problem, testset)?;
-    package.self_tests(problem)?;
-    package.scoring(problem, judging, testset)?;
+    cases::read(package, problem, testset)?;
+    self_tests::read_validator_tests(package, problem)?;
+    self_tests::read_checker_tests(package, problem)?;
+    scoring::read(package, problem, judging, testset)?;
     Ok(())
 }
 
-impl Package<'_> {
-    fn refuse_unsupported(&self, judging: Node) -> Result<()> {
-        if judging
-            .attribute("run-count")
-            .is_some_and(|count| count != "1")
-        {
-            return Err(self.error(judging, "`run-count` above 1 is not supported"));
-        }
-        for path in UNSUPPORTED {
-            if let Some(node) = first(self.root, &format!("assets/{path}")) {
-                let name = node.tag_name().name();
-                return Err(self.error(node, format!("<{name}> is not supported")));
-            }
-        }
-        Ok(())
+fn refuse_unsupported(package: &PolygonPackage, judging: Node) -> Result<()> {
+    if judging.attribute("run-count").unwrap_or("1") != "1" {
+        return Err(package.error(judging, "`run-count` above 1 is not supported"));
     }
+    for path in UNSUPPORTED_ASSETS {
+        if let Some(node) = first(package.root, &format!("assets/{path}")) {
+            let name = node.tag_name().name();
+            return Err(package.error(node, format!("<{name}> is not supported")));
+        }
+    }
+    Ok(())
+}
+
+/// The file that a solution reads or writes in place of the standard `stream`, if there is one.
+fn io_file(judging: Node, attribute: &str, stream: &str) -> Option<String> {
+    let name = name_of(Path::new(judging.attribute(attribute)?));
+    (!name.is_empty() && name != stream).then_some(name)
 }

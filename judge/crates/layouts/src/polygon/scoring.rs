@@ -1,113 +1,107 @@
-//! Points, groups, their policies and their dependencies.
+//! The points of tests, and the groups of tests with their policies and dependencies.
 
 use std::collections::HashMap;
 
 use roxmltree::Node;
 
-use super::xml::{Package, all};
+use super::package::PolygonPackage;
+use super::xml::all;
 use judge_base::model::{
-    Aggregate, Description, Group, Id, Member, Objective, Points, Result, Scoring, Worth, closure,
+    Description, Group, Id, Member, Objective, Points, Result, Scoring, Worth, closure,
 };
 
-/// Each group lists the cases that it requires, which could otherwise fill the memory.
+/// Each group lists all cases that it requires, so too many groups could fill the memory.
 const MAX_GROUPS: usize = 1000;
-/// Holds the tests that name no group.
+/// The group of the tests that name none.
 const DEFAULT_GROUP: &str = "tests";
 
-impl<'a> Package<'a> {
-    pub fn scoring(
-        &self,
-        problem: &mut Description,
-        judging: Node,
-        testset: Node<'a, 'a>,
-    ) -> Result<()> {
-        let (tests, declared) = (all(testset, "tests/test"), all(testset, "groups/group"));
-        if tests.is_empty()
-            || !tests
-                .iter()
-                .chain(&declared)
-                .any(|node| node.has_attribute("points"))
-        {
-            return Ok(());
-        }
-        let declared: HashMap<_, _> = declared
-            .into_iter()
-            .filter_map(|group| Some((group.attribute("name")?, group)))
-            .collect();
-        let mut members: HashMap<_, Vec<_>> = HashMap::new();
-        for (case, test) in tests.iter().enumerate() {
-            let name = test.attribute("group").unwrap_or(DEFAULT_GROUP);
-            members.entry(name).or_default().push(case);
-        }
-        if members.len().max(declared.len()) > MAX_GROUPS {
-            return Err(self.error(testset, format!("there are more than {MAX_GROUPS} groups")));
-        }
-        let requires = |name: &str| {
-            let dependencies = declared
-                .get(name)
-                .map(|group| all(*group, "dependencies/dependency"));
-            let names = dependencies.into_iter().flatten();
-            names
-                .filter_map(|dependency| dependency.attribute("group"))
-                .collect()
-        };
-        let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
-
-        let mut in_order: Vec<_> = members.iter().collect();
-        in_order.sort_by_key(|(_, cases)| cases.first());
-        let mut result = Vec::new();
-        for (name, cases) in in_order {
-            let points = cases
-                .iter()
-                .map(|case| Ok(self.points(tests[*case])?.unwrap_or(0.0)));
-            let points = points.collect::<Result<Vec<_>>>()?;
-            let (mut group, worths) = self.group(name, declared.get(name).copied(), points)?;
-            for (case, worth) in cases.iter().zip(worths) {
-                problem.cases[*case].rules.worth = if is_percent && worth != 0.0 {
-                    Worth::new(worth, Points::Scaled(0.01))
-                } else {
-                    Worth::up_to(worth)
-                };
-                group.members.push(Member::Case(*case));
-            }
-            for required in closure(requires(name), requires) {
-                if !members.contains_key(required) && !declared.contains_key(required) {
-                    let message = format!("group {name} depends on the unknown group {required}");
-                    return Err(self.error(testset, message));
-                }
-                group
-                    .requires
-                    .extend(members.get(required).into_iter().flatten());
-            }
-            group.requires.sort_unstable();
-            result.push(group);
-        }
-        problem.scoring = Scoring::Scored(Group::sum_of(result), Objective::Highest);
-        Ok(())
+/// Leaves the problem pass-fail if nothing has points. The cases must have been read by now.
+pub fn read(
+    package: &PolygonPackage,
+    problem: &mut Description,
+    judging: Node,
+    testset: Node,
+) -> Result<()> {
+    let (tests, declarations) = (all(testset, "tests/test"), all(testset, "groups/group"));
+    let has_points = |node: &Node| node.has_attribute("points");
+    if tests.is_empty() || !tests.iter().chain(&declarations).any(has_points) {
+        return Ok(());
     }
+    let declarations: HashMap<_, _> = declarations
+        .into_iter()
+        .filter_map(|group| Some((group.attribute("name")?, group)))
+        .collect();
+    let mut cases_of: HashMap<_, Vec<_>> = HashMap::new();
+    for (case, test) in tests.iter().enumerate() {
+        let name = test.attribute("group").unwrap_or(DEFAULT_GROUP);
+        cases_of.entry(name).or_default().push(case);
+    }
+    if cases_of.len().max(declarations.len()) > MAX_GROUPS {
+        return Err(package.error(testset, format!("there are more than {MAX_GROUPS} groups")));
+    }
+    let dependencies_of = |name: &str| {
+        let nodes = declarations.get(name).into_iter();
+        let nodes = nodes.flat_map(|group| all(*group, "dependencies/dependency"));
+        nodes.filter_map(|node| node.attribute("group")).collect()
+    };
+    let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
 
-    /// An empty group whose tests have these `points`, and what each is worth under its policy.
-    fn group(&self, name: &str, node: Option<Node>, points: Vec<f64>) -> Result<(Group, Vec<f64>)> {
-        let id = Id::new(name);
-        let total = points.iter().sum();
-        match node.and_then(|node| Some((node, node.attribute("points-policy")?))) {
-            Some((node, "complete-group")) => {
-                let total = self.points(node)?.unwrap_or(total);
-                Ok((Group::all_must_pass(id, total), vec![total; points.len()]))
-            }
-            Some((_, "each-test")) | None => {
-                let group = Group {
-                    id,
-                    aggregate: Aggregate::Sum,
-                    max_score: Some(total),
-                    ..Group::default()
-                };
-                Ok((group, points))
-            }
-            Some((node, policy)) => Err(self.error(
-                node,
-                format!("the points policy `{policy}` is not supported"),
-            )),
+    let mut in_order: Vec<_> = cases_of.iter().collect();
+    in_order.sort_by_key(|(_, cases)| cases.first());
+    let mut groups = Vec::new();
+    for (name, cases) in in_order {
+        let mut points = Vec::new();
+        for &case in cases {
+            points.push(package.points(tests[case])?.unwrap_or(0.0));
         }
+        let mut group = apply_policy(package, name, declarations.get(name), &mut points)?;
+        for (&case, points) in cases.iter().zip(points) {
+            problem.cases[case].rules.worth = if is_percent && points != 0.0 {
+                Worth::new(points, Points::Scaled(0.01))
+            } else {
+                Worth::up_to(points)
+            };
+            group.members.push(Member::Case(case));
+        }
+        for required in closure(dependencies_of(name), dependencies_of) {
+            if let Some(cases) = cases_of.get(required) {
+                group.requires.extend(cases);
+            } else if !declarations.contains_key(required) {
+                let message = format!("group {name} depends on the unknown group {required}");
+                return Err(package.error(testset, message));
+            }
+        }
+        group.requires.sort_unstable();
+        groups.push(group);
+    }
+    problem.scoring = Scoring::Scored(Group::sum_of(groups), Objective::Highest);
+    Ok(())
+}
+
+/// Returns a group without its members, and changes its tests' `points` to what each is worth
+/// under the group's `points-policy`.
+fn apply_policy(
+    package: &PolygonPackage,
+    name: &str,
+    declaration: Option<&Node>,
+    points: &mut [f64],
+) -> Result<Group> {
+    let (id, sum) = (Id::new(name), points.iter().sum());
+    match declaration.and_then(|node| Some((*node, node.attribute("points-policy")?))) {
+        Some((_, "each-test")) | None => Ok(Group {
+            id,
+            max_score: Some(sum),
+            ..Group::default()
+        }),
+        Some((node, "complete-group")) => {
+            // The group scores what its worst test does, so each test is worth the total.
+            let total = package.points(node)?.unwrap_or(sum);
+            points.fill(total);
+            Ok(Group::all_must_pass(id, total))
+        }
+        Some((node, policy)) => Err(package.error(
+            node,
+            format!("the points policy `{policy}` is not supported"),
+        )),
     }
 }

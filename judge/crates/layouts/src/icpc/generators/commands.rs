@@ -1,70 +1,129 @@
-//! A rule's command and its solution, as programs to run.
+//! Turns the commands of `generators.yaml` into programs to run, with BAPCtools' seeds.
 
 use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 use sha2::{Digest, Sha512};
 
-use super::rules::Rule;
-use crate::icpc::package::Package;
+use super::entries::{CaseEntry, SolutionKey};
+use crate::icpc::package::IcpcPackage;
 use crate::yaml::Yaml;
 use judge_base::model::text::substitute;
 use judge_base::model::{
     Answerer, Answering, Delivery, Description, Generator, Id, Program, Recipe, Result,
 };
 
-/// What `{name}` stands for.
-const STEM: &str = "testcase";
-const SEEDS: u64 = 1 << 31;
+/// Replaces `{name}` in a command. A generator may write `testcase.in` and `testcase.ans`.
+const CASE_STEM: &str = "testcase";
+const SEED_MODULUS: u64 = 1 << 31;
 
-pub struct Commands<'a> {
-    package: &'a Package<'a>,
+pub struct CommandResolver<'a> {
+    package: &'a IcpcPackage<'a>,
     file: &'a Yaml,
-    lists: Yaml,
-    seed: Regex,
+    /// The `generators` key, which lists the files of each generator that has several.
+    file_lists: Yaml,
+    seed_placeholder: Regex,
 }
 
-/// BAPCtools' own: the same salt, count and command give the same seed.
-fn seed_of(rule: &Rule, command: &str) -> u64 {
-    let count = rule
-        .count
-        .filter(|count| *count != 1)
-        .map(|count| format!(":{}", i128::from(count) - 1))
-        .unwrap_or_default();
-    let hash = Sha512::digest(format!("{}{count}{}", rule.settings.salt, command.trim()));
-    hash.iter()
-        .fold(0, |rest, byte| (rest << 8 | u64::from(*byte)) % SEEDS)
-}
-
-impl<'a> Commands<'a> {
-    pub fn new(package: &'a Package<'a>, file: &'a Yaml) -> Result<Self> {
+impl<'a> CommandResolver<'a> {
+    pub fn new(package: &'a IcpcPackage<'a>, file: &'a Yaml) -> Result<Self> {
         Ok(Self {
             package,
             file,
-            lists: file.table("generators")?,
-            seed: Regex::new(r"\{seed(:[0-9]+)?\}").expect("the pattern is fixed"),
+            file_lists: file.mapping("generators")?,
+            seed_placeholder: Regex::new(r"\{seed(:[0-9]+)?\}").expect("the pattern is fixed"),
         })
     }
 
-    /// A path that starts with `/` starts in the package, and any other in `generators/`.
+    /// A name that starts with `/` is relative to the package, and any other to `generators/`.
     pub fn path(&self, name: &str) -> PathBuf {
-        let folder = self.package.folder;
         if name.starts_with('/') {
-            Id::new(name).path_in(folder)
+            Id::new(name).path_in(self.package.folder)
         } else {
-            folder.join("generators").join(name)
+            self.package.folder.join("generators").join(name)
         }
     }
 
-    pub fn existing(&self, id: &Id, name: &str) -> Result<PathBuf> {
-        Some(self.path(name))
-            .filter(|path| path.exists())
-            .ok_or_else(|| self.file.error(format!("{id}: there is no `{name}`")))
+    pub fn existing_path(&self, case: &Id, name: &str) -> Result<PathBuf> {
+        let path = self.path(name);
+        if !path.exists() {
+            return Err(self.file.error(format!("{case}: there is no `{name}`")));
+        }
+        Ok(path)
+    }
+
+    /// The recipe for a case's input. `written` is the entry's command as the file has it.
+    pub fn recipe(&self, case: &Id, entry: &CaseEntry, written: &str) -> Result<Recipe> {
+        let mut command = substitute(written, &self.package.constants);
+        if let Some(count) = entry.count {
+            command = command.replace("{count}", &count.to_string());
+        }
+        let words = split_command(&command);
+        let Some((name, args)) = words.split_first() else {
+            let message = format!("{case}: a quote in its command is not closed");
+            return Err(self.file.error(message));
+        };
+        let first_seed = seed(entry, &command);
+        let args_of_try = |retry: u64| {
+            let seed = ((first_seed + retry) % SEED_MODULUS).to_string();
+            let fill = |arg: &String| self.seed_placeholder.replace_all(arg, &seed).into_owned();
+            args.iter().map(fill).collect()
+        };
+        let generator = Generator {
+            program: self.generator(case, name)?,
+            args: args_of_try(0),
+            retries: (1..entry.inherited.tries).map(args_of_try).collect(),
+            asked_by: Some((self.file.path.clone(), written.to_owned())),
+        };
+        let delivery = Delivery::FileOrStdout(vec![format!("{CASE_STEM}.in")]);
+        Ok(Recipe::Program(Box::new(generator), delivery))
+    }
+
+    /// Where a case's answer comes from.
+    pub fn answering(
+        &self,
+        case: &Id,
+        entry: &CaseEntry,
+        problem: &Description,
+    ) -> Result<Answering> {
+        let otherwise = if problem.interactor.is_some() || problem.passes.value > 1 {
+            Answerer::Blank
+        } else {
+            match &entry.inherited.solution {
+                SolutionKey::Absent => Answerer::Reference,
+                SolutionKey::Null => Answerer::Nobody,
+                SolutionKey::Command(command) => {
+                    Answerer::Program(Box::new(self.solution(case, command, problem)?))
+                }
+            }
+        };
+        let written = format!("{CASE_STEM}.ans");
+        Ok(Answering { written, otherwise })
+    }
+
+    fn generator(&self, case: &Id, name: &str) -> Result<Program> {
+        let files = self.file_lists.words(name)?.unwrap_or_default();
+        let main = files.first().map_or(name, String::as_str);
+        let mut program = self.program(&self.existing_path(case, main)?);
+        for file in files.iter().skip(1) {
+            program.resources.push(self.existing_path(case, file)?);
+        }
+        Ok(program)
+    }
+
+    fn solution(&self, case: &Id, command: &str, problem: &Description) -> Result<Program> {
+        let name = command.split_whitespace().next().unwrap_or_default();
+        let path = self.existing_path(case, name)?;
+        if path.starts_with(self.package.folder.join("submissions")) {
+            Ok(problem.solution_at(path))
+        } else {
+            Ok(self.program(&path))
+        }
     }
 
     fn program(&self, path: &Path) -> Program {
-        // With BAPCtools' `validation.h`, a program generates only if its own path says `generat`.
         Program {
+            // With BAPCtools' `validation.h`, a program generates only if its path has `generat`.
             seen_from: Some(self.package.folder.to_owned()),
             scripts: true,
             constants: self.package.constants.clone(),
@@ -72,76 +131,24 @@ impl<'a> Commands<'a> {
             ..Program::at(path)
         }
     }
+}
 
-    pub fn recipe(&self, id: &Id, rule: &Rule, written: &str) -> Result<Recipe> {
-        let mut command = substitute(written, &self.package.constants);
-        if let Some(count) = rule.count {
-            command = command.replace("{count}", &count.to_string());
-        }
-        // To BAPCtools a `#` starts no comment.
-        let words = shlex::split(&command.replace('#', "\0")).unwrap_or_default();
-        let words: Vec<_> = words
-            .iter()
-            .map(|word| word.replace('\0', "#").replace("{name}", STEM))
-            .collect();
-        let Some((name, args)) = words.split_first() else {
-            return Err(self
-                .file
-                .error(format!("{id}: a quote in its command is not closed")));
-        };
-        let listed = self
-            .lists
-            .words(name)?
-            .filter(|files| !files.is_empty())
-            .unwrap_or(vec![name.clone()]);
-        let paths = listed
-            .iter()
-            .map(|file| self.existing(id, file))
-            .collect::<Result<Vec<_>>>()?;
-        let seed = seed_of(rule, &command);
-        let seeded = |retry: u64| {
-            args.iter()
-                .map(|arg| {
-                    self.seed
-                        .replace_all(arg, ((seed + retry) % SEEDS).to_string())
-                        .into_owned()
-                })
-                .collect()
-        };
-        let generator = Generator {
-            program: Program {
-                resources: paths[1..].to_vec(),
-                ..self.program(&paths[0])
-            },
-            args: seeded(0),
-            retries: (1..rule.settings.retries).map(seeded).collect(),
-            asked_by: Some((self.file.path.clone(), written.to_owned())),
-        };
-        Ok(Recipe::Program(
-            Box::new(generator),
-            Delivery::FileOrStdout(vec![format!("{STEM}.in")]),
-        ))
-    }
+/// Splits a command as a shell would, and fills in `{name}`. An unclosed quote gives no words.
+fn split_command(command: &str) -> Vec<String> {
+    // To BAPCtools a `#` starts no comment, so it is hidden from the splitter.
+    let words = shlex::split(&command.replace('#', "\0")).unwrap_or_default();
+    let restore = |word: &String| word.replace('\0', "#").replace("{name}", CASE_STEM);
+    words.iter().map(restore).collect()
+}
 
-    pub fn answering(&self, id: &Id, rule: &Rule, problem: &Description) -> Result<Answering> {
-        let otherwise = match &rule.settings.solution {
-            _ if problem.interactor.is_some() || problem.passes.value > 1 => Answerer::Blank,
-            None => Answerer::Reference,
-            Some(None) => Answerer::Nobody,
-            Some(Some(command)) => {
-                let path =
-                    self.existing(id, command.split_whitespace().next().unwrap_or_default())?;
-                let is_submission = path.starts_with(self.package.folder.join("submissions"));
-                Answerer::Program(Box::new(if is_submission {
-                    problem.solution_at(path)
-                } else {
-                    self.program(&path)
-                }))
-            }
-        };
-        Ok(Answering {
-            written: format!("{STEM}.ans"),
-            otherwise,
-        })
-    }
+/// The seed that BAPCtools uses: the SHA-512 of the salt, the count and the command, modulo 2^31.
+fn seed(entry: &CaseEntry, command: &str) -> u64 {
+    let count = match entry.count {
+        None | Some(1) => String::new(),
+        Some(count) => format!(":{}", i128::from(count) - 1),
+    };
+    let hash = Sha512::digest(format!("{}{count}{}", entry.inherited.salt, command.trim()));
+    hash.iter().fold(0, |rest, byte| {
+        (rest << 8 | u64::from(*byte)) % SEED_MODULUS
+    })
 }

@@ -1,107 +1,112 @@
-//! The 2023-07 drafts' `scoring` map. In early drafts its `score` is what each case earns; in
-//! later ones, under the same version label, it is the group's maximum.
+//! The scoring of the 2023-07 drafts: a `scoring` mapping in each folder.
+//!
+//! In the early drafts its `score` is what each case earns. In the late drafts, which have the same
+//! version label, `score` is the group's maximum.
 
-use super::{Child, DataFolder, current, uncount_sample};
-use judge_base::model::{
-    Aggregate, Description, Group, Points, Result, Warning, WarningKind, Worth,
-};
+use super::groups::{self, DEFAULT_TOTAL};
+use crate::icpc::data::DataFolder;
+use crate::yaml::Yaml;
+use judge_base::model::WarningKind::Suspicious;
+use judge_base::model::{Aggregate, Description, Group, Points, Result, SAMPLES, Warning, Worth};
 
 pub fn root(data: &DataFolder, problem: &mut Description) -> Result<Group> {
-    if is_late(data)? {
-        current::root_with(data, |secret| late(secret, data, problem, Some(100.0)))
+    if uses_late_draft(data)? {
+        groups::root_scored_by_secret(data, |secret| {
+            late_group(secret, data, problem, Some(DEFAULT_TOTAL))
+        })
     } else {
-        early(data, problem)
+        early_group(data, problem)
     }
 }
 
-/// Whether anything here has a meaning only in the later drafts.
-fn is_late(folder: &DataFolder) -> Result<bool> {
-    let scoring = folder.own.table("scoring")?;
+fn scoring_of(folder: &DataFolder) -> Result<Yaml> {
+    folder.settings.own.mapping("scoring")
+}
+
+fn require_pass(settings: &Yaml) -> Result<Option<Vec<String>>> {
+    let scoring = settings.mapping("scoring")?;
+    let underscored = scoring.words("require_pass")?;
+    Ok(underscored.or(scoring.words("require-pass")?))
+}
+
+/// Whether any setting at or below the folder makes sense only in the late drafts.
+fn uses_late_draft(folder: &DataFolder) -> Result<bool> {
+    let scoring = scoring_of(folder)?;
     let score = scoring.text("score")?;
-    let has_only_groups = folder.folders().count() == folder.children.len();
-    let mut is_late = scoring.text("aggregation")?.as_deref() == Some("pass-fail")
-        || required_groups(folder)?.is_some()
+    let has_no_own_cases = folder.subfolders().count() == folder.children.len();
+    if scoring.text("aggregation")?.as_deref() == Some("pass-fail")
+        || require_pass(&folder.settings.own)?.is_some()
         || score.as_deref() == Some("unbounded")
-        || score.is_some() && folder.id.as_str() == "secret" && has_only_groups;
-    for inner in folder.folders() {
-        is_late |= self::is_late(inner)?;
+        || (score.is_some() && folder.is_secret() && has_no_own_cases)
+    {
+        return Ok(true);
+    }
+    let mut is_late = false;
+    for inner in folder.subfolders() {
+        is_late |= uses_late_draft(inner)?;
     }
     Ok(is_late)
 }
 
-fn required_groups(folder: &DataFolder) -> Result<Option<Vec<String>>> {
-    let scoring = folder.own.table("scoring")?;
-    Ok(scoring
-        .words("require_pass")?
-        .or(scoring.words("require-pass")?))
-}
-
-fn early(folder: &DataFolder, problem: &mut Description) -> Result<Group> {
-    let scoring = folder.own.table("scoring")?;
+fn early_group(folder: &DataFolder, problem: &mut Description) -> Result<Group> {
+    let (id, scoring) = (&folder.id, scoring_of(folder)?);
     let aggregate = match scoring.text("aggregation")?.as_deref() {
         Some("min") => Aggregate::Min,
-        None if folder.id.contains('/') => Aggregate::Min,
+        // Only `data/`, `sample/` and `secret/` sum by default.
+        None if id.contains('/') => Aggregate::Min,
         Some("sum") | None => Aggregate::Sum,
         Some(other) => {
             return Err(scoring.error(format!("the aggregation `{other}` is not supported")));
         }
     };
-    let score = current::max_score(&scoring, "score", None)?;
+    let score = groups::max_score(&scoring, "score", None)?;
     if aggregate == Aggregate::Sum && score > Some(0.0) && folder.cases().len() > 1 {
-        problem.warnings.push(Warning::new(WarningKind::Suspicious, format!(
-            "data/{}: taking `score` as what each case earns; for the group's total, use `max_score` and `score_aggregation`",
-            folder.id
-        )));
+        let message = format!(
+            "data/{id}: taking `score` as what each case earns; \
+             for the group's total, use `max_score` and `score_aggregation`"
+        );
+        problem.warnings.push(Warning::new(Suspicious, message));
     }
+    let default = if id.as_str() == SAMPLES { 0.0 } else { 1.0 };
+    let worth = Worth::new(score.unwrap_or(default), Points::Scaled(1.0));
     let mut group = Group {
-        id: folder.id.clone(),
+        id: id.clone(),
         aggregate,
         max_score: scoring.number("max_score")?,
+        members: groups::members(folder, worth, problem, &early_group)?,
         ..Group::default()
     };
-    let default = if folder.id.as_str() == "sample" {
-        0.0
-    } else {
-        1.0
-    };
-    let worth = Worth::new(score.unwrap_or(default), Points::Scaled(1.0));
-    folder.fill(&mut group, worth, problem, &early)?;
     group.stop_once_settled();
-    uncount_sample(&mut group);
+    groups::ignore_samples(&mut group);
     Ok(group)
 }
 
-fn late(
+fn late_group(
     folder: &DataFolder,
     data: &DataFolder,
     problem: &mut Description,
-    default: Option<f64>,
+    default_max: Option<f64>,
 ) -> Result<Group> {
-    let scoring = folder.own.table("scoring")?;
-    let most = current::max_score(&scoring, "score", default)?;
-    let mut group = current::empty_group(folder, &scoring, "aggregation", most)?;
-    group.requires = current::required_cases(folder, data, required_groups)?;
+    let scoring = scoring_of(folder)?;
+    let max_score = groups::max_score(&scoring, "score", default_max)?;
+    let mut group = groups::empty_group(folder, &scoring, "aggregation", max_score)?;
+    group.requires = groups::required_cases(folder, data, require_pass)?;
 
     // Under `sum`, the members that state no score share what the others leave.
-    let (mut stated, mut sharers) = (0.0, 0usize);
-    for child in &folder.children {
-        match child {
-            Child::Case(_) => sharers += 1,
-            Child::Folder(inner) => {
-                match current::max_score(&inner.own.table("scoring")?, "score", None)? {
-                    Some(score) => stated += score,
-                    None => sharers += 1,
-                }
-            }
+    let (mut stated_total, mut sharers) = (0.0, folder.children.len());
+    for inner in folder.subfolders() {
+        if let Some(score) = groups::max_score(&scoring_of(inner)?, "score", None)? {
+            stated_total += score;
+            sharers -= 1;
         }
     }
-    let share = most.map(|most| match group.aggregate {
-        Aggregate::Sum => (most - stated).max(0.0) / sharers.max(1) as f64,
-        _ => most,
+    let share = max_score.map(|total| match group.aggregate {
+        Aggregate::Sum => (total - stated_total).max(0.0) / sharers.max(1) as f64,
+        _ => total,
     });
-    let worth = current::worth(&group, share);
-    folder.fill(&mut group, worth, problem, &|inner, problem| {
-        late(inner, data, problem, share)
+    let worth = groups::case_worth(&group, share);
+    group.members = groups::members(folder, worth, problem, &|inner, problem| {
+        late_group(inner, data, problem, share)
     })?;
     group.stop_once_settled();
     Ok(group)

@@ -1,75 +1,94 @@
-//! Legacy scoring: every folder has a grader, the default one or a program.
+//! Legacy scoring: every folder is a group, and a grader combines its members' results. The grader
+//! is either the default grader, which takes flags, or a program in `graders/`.
 
-use super::{DataFolder, uncount_sample};
-use crate::icpc::package::Package;
+use super::groups;
+use crate::icpc::data::DataFolder;
+use crate::icpc::package::{Feature, IcpcPackage};
+use crate::yaml::Yaml;
+use judge_base::model::WarningKind::IgnoredSetting;
 use judge_base::model::{
-    Aggregate, Description, Grader, Group, Points, Result, VerdictRule, Warning, WarningKind, Worth,
+    Aggregate, Description, Grader, Group, Points, Result, VerdictRule, Warning, Worth,
 };
 
-/// The finite ends of a folder's `range`.
-pub fn range(folder: &DataFolder) -> Result<(Option<f64>, Option<f64>)> {
-    let words = folder
-        .inherited
-        .words("range")?
-        .unwrap_or(vec!["-inf".into(), "inf".into()]);
-    match words
-        .iter()
-        .map(|word| word.parse::<f64>())
-        .collect::<Vec<_>>()[..]
-    {
-        [Ok(least), Ok(most)] => Ok((
-            least.is_finite().then_some(least),
-            most.is_finite().then_some(most),
-        )),
-        _ => Err(folder.inherited.error("`range` must be two numbers")),
-    }
+/// The scores that a group may get. An infinite end is `None`.
+#[derive(Default)]
+pub struct ScoreRange {
+    pub least: Option<f64>,
+    pub greatest: Option<f64>,
 }
 
-pub fn group(package: &Package, folder: &DataFolder, problem: &mut Description) -> Result<Group> {
-    let settings = &folder.inherited;
-    let one_of = |key, default: &str, other: &str| match settings.text(key)? {
-        Some(value) if value != default && value != other => {
-            Err(settings.error(format!("`{key}` must be {default} or {other}")))
-        }
-        value => Ok(value.as_deref() == Some(other)),
+pub fn score_range(folder: &DataFolder) -> Result<ScoreRange> {
+    let settings = &folder.settings.effective;
+    let Some(words) = settings.words("range")? else {
+        return Ok(ScoreRange::default());
     };
+    let ends: Vec<_> = words.iter().map(|word| word.parse::<f64>()).collect();
+    let [Ok(least), Ok(greatest)] = ends[..] else {
+        return Err(settings.error("`range` must be two numbers"));
+    };
+    Ok(ScoreRange {
+        least: least.is_finite().then_some(least),
+        greatest: greatest.is_finite().then_some(greatest),
+    })
+}
+
+pub fn group(
+    package: &IcpcPackage,
+    folder: &DataFolder,
+    problem: &mut Description,
+) -> Result<Group> {
+    let settings = &folder.settings.effective;
     let mut group = Group {
         id: folder.id.clone(),
         verdict: VerdictRule::WorstFailure,
-        stop_on_failure: !one_of("on_reject", "break", "continue")?,
-        max_score: range(folder)?.1,
+        stop_on_failure: one_of(settings, "on_reject", ["break", "continue"])? == "break",
+        max_score: score_range(folder)?.greatest,
         ..Group::default()
     };
     let worth = Worth {
         accepted: settings.number("accept_score")?.unwrap_or(1.0),
         rejected: settings.number("reject_score")?.unwrap_or(0.0),
-        points: match (
-            package.is("scoring"),
-            package.is("score"),
-            package.is_legacy,
-        ) {
-            (false, ..) => Points::Ignored,
-            (_, true, _) => Points::Required,
-            (_, _, true) => Points::Forbidden,
-            _ => Points::Unbounded,
-        },
+        points: validator_points(package),
     };
-    folder.fill(&mut group, worth, problem, &|folder, problem| {
-        self::group(package, folder, problem)
+    group.members = groups::members(folder, worth, problem, &|inner, problem| {
+        self::group(package, inner, problem)
     })?;
 
-    let flags = settings.words("grader_flags")?.unwrap_or_default();
-    if one_of("grading", "default", "custom")? {
-        let grader = <[_; 1]>::try_from(package.programs(problem, "graders")?);
-        let [grader] = grader.map_err(|_| {
-            settings.error("`grading: custom` needs exactly one program in graders/")
-        })?;
-        group.grader = Some(Box::new(Grader {
-            program: grader.program,
-            args: flags,
-        }));
-        return Ok(group);
+    let args = settings.words("grader_flags")?.unwrap_or_default();
+    if one_of(settings, "grading", ["default", "custom"])? == "default" {
+        apply_default_grader_flags(&mut group, &args, &mut problem.warnings);
+    } else if let [grader] = &package.tools_in("graders", &problem.languages)?[..] {
+        let program = grader.program.clone();
+        group.grader = Some(Box::new(Grader { program, args }));
+    } else {
+        return Err(settings.error("`grading: custom` needs exactly one program in graders/"));
     }
+    Ok(group)
+}
+
+/// Reads a key that has two possible values, of which the first is the default.
+fn one_of(settings: &Yaml, key: &str, [default, other]: [&str; 2]) -> Result<String> {
+    let value = settings.text(key)?.unwrap_or(default.to_owned());
+    if value != default && value != other {
+        return Err(settings.error(format!("`{key}` must be {default} or {other}")));
+    }
+    Ok(value)
+}
+
+/// What becomes of a score that the output validator gives.
+fn validator_points(package: &IcpcPackage) -> Points {
+    if !package.has(Feature::Scoring) {
+        Points::Ignored
+    } else if package.has(Feature::ValidatorScores) {
+        Points::Required
+    } else if package.is_legacy() {
+        Points::Forbidden
+    } else {
+        Points::Unbounded
+    }
+}
+
+fn apply_default_grader_flags(group: &mut Group, flags: &[String], warnings: &mut Vec<Warning>) {
     for flag in flags {
         match flag.as_str() {
             "worst_error" | "no_errors" => group.verdict = VerdictRule::WorstFailure,
@@ -80,12 +99,11 @@ pub fn group(package: &Package, folder: &DataFolder, problem: &mut Description) 
             "min" => group.aggregate = Aggregate::Min,
             "max" => group.aggregate = Aggregate::Max,
             "accept_if_any_accepted" => group.accept_if_any = true,
-            "ignore_sample" => uncount_sample(&mut group),
-            _ => problem.warnings.push(Warning::new(
-                WarningKind::IgnoredSetting,
-                format!("the default grader has no flag `{flag}`, and ignores it"),
-            )),
+            "ignore_sample" => groups::ignore_samples(group),
+            _ => {
+                let message = format!("the default grader has no flag `{flag}`, and ignores it");
+                warnings.push(Warning::new(IgnoredSetting, message));
+            }
         }
     }
-    Ok(group)
 }

@@ -1,12 +1,16 @@
-//! Each generation of scoring rules, turned into the same tree of groups.
+//! Turns the scoring keys below `data/` into one tree of groups.
+//!
+//! Each version of the ICPC package format has its own keys, and a module here: `legacy`, `draft`
+//! and `current`. [`read`] chooses among them by the keys that the package uses.
 
 mod current;
 mod draft;
+mod groups;
 mod legacy;
 
-use super::data::{Child, DataFolder};
-use super::package::Package;
-use judge_base::model::{Description, Group, Member, Objective, Result, Scoring, Worth};
+use super::data::DataFolder;
+use super::package::{Feature, IcpcPackage};
+use judge_base::model::{Description, Objective, Result, Scoring, Worth};
 
 const LEGACY_KEYS: [&str; 6] = [
     "on_reject",
@@ -17,101 +21,49 @@ const LEGACY_KEYS: [&str; 6] = [
     "range",
 ];
 
-/// What legacy expectations are measured against.
+/// What a submission's expected result depends on, of the way in which the package scores.
 #[derive(Clone, Copy, Default)]
-pub struct Best {
-    /// Graders give the verdict that counts.
-    pub is_graded: bool,
-    pub score: Option<f64>,
+pub struct Grading {
+    /// Legacy graders give a submission its verdict, whatever single cases get.
+    pub uses_graders: bool,
+    /// The best possible score, if that is known.
+    pub best_score: Option<f64>,
 }
 
-impl DataFolder {
-    fn folders(&self) -> impl Iterator<Item = &DataFolder> {
-        self.children.iter().filter_map(|child| match child {
-            Child::Folder(folder) => Some(folder),
-            Child::Case(_) => None,
-        })
-    }
-
-    /// The folder with this id, at or below this one.
-    fn find(&self, id: &str) -> Option<&Self> {
-        if self.id.as_str() == id {
-            return Some(self);
-        }
-        self.folders().find_map(|folder| folder.find(id))
-    }
-
-    fn uses(&self, keys: &[&str]) -> bool {
-        keys.iter().any(|key| self.own.get(key).is_some())
-            || self.folders().any(|folder| folder.uses(keys))
-    }
-
-    fn cases(&self) -> Vec<usize> {
-        let below = self.children.iter().flat_map(|child| match child {
-            Child::Case(case) => vec![*case],
-            Child::Folder(folder) => folder.cases(),
-        });
-        below.collect()
-    }
-
-    /// Gives `group` this folder's children: cases of this `worth`, and the groups that `inner` makes.
-    fn fill(
-        &self,
-        group: &mut Group,
-        worth: Worth,
-        problem: &mut Description,
-        inner: &dyn Fn(&DataFolder, &mut Description) -> Result<Group>,
-    ) -> Result<()> {
-        for child in &self.children {
-            group.members.push(match child {
-                Child::Folder(folder) if folder.cases().is_empty() => continue,
-                Child::Folder(folder) => Member::Group(inner(folder, problem)?),
-                Child::Case(case) => {
-                    problem.cases[*case].rules.worth = worth;
-                    Member::Case(*case)
-                }
-            });
-        }
-        Ok(())
-    }
-}
-
-pub fn read(package: &Package, problem: &mut Description, data: &DataFolder) -> Result<Best> {
+pub fn read(
+    package: &IcpcPackage,
+    problem: &mut Description,
+    data: &DataFolder,
+) -> Result<Grading> {
     for case in &mut problem.cases {
         case.rules.worth = Worth::up_to(0.0);
     }
-    let is_graded =
-        package.is_legacy && !data.uses(&["max_score", "scoring"]) || data.uses(&LEGACY_KEYS);
-    let is_scored = package.is("scoring");
-    if !is_scored && !data.uses(&["grading", "grader_flags"]) {
-        return Ok(Best::default());
+    let is_scored = package.has(Feature::Scoring);
+    if !is_scored && !data.sets_any(&["grading", "grader_flags"]) {
+        return Ok(Grading::default());
     }
-    let mut root = if is_graded {
+    let uses_graders = data.sets_any(&LEGACY_KEYS)
+        || (package.is_legacy() && !data.sets_any(&["max_score", "scoring"]));
+    let mut root = if uses_graders {
         legacy::group(package, data, problem)?
-    } else if data.uses(&["scoring"]) {
+    } else if data.sets_any(&["scoring"]) {
         draft::root(data, problem)?
     } else {
         current::root(data, problem)?
     };
-    let (objective, score) = if package.minimises {
-        // Reports take `max_score` for the score to aim at.
+    let mut best_score = root.max_score;
+    if package.objective == Objective::Lowest {
+        best_score = legacy::score_range(data)?.least;
+        // Reports would show the greatest score as the one to aim at.
         root.max_score = None;
-        (Objective::Lowest, legacy::range(data)?.0)
-    } else {
-        (Objective::Highest, root.max_score)
-    };
+    }
     problem.scoring = if is_scored {
-        Scoring::Scored(root, objective)
+        Scoring::Scored(root, package.objective)
     } else {
         Scoring::Graded(root)
     };
-    Ok(Best { is_graded, score })
-}
-
-fn uncount_sample(root: &mut Group) {
-    for member in &mut root.members {
-        if let Member::Group(group) = member {
-            group.uncounted |= group.id.as_str() == "sample";
-        }
-    }
+    Ok(Grading {
+        uses_graders,
+        best_score,
+    })
 }

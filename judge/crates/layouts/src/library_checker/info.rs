@@ -1,4 +1,4 @@
-//! The keys of `info.toml`. Those that change no verdict are passed over, as its own tools do.
+//! The keys of `info.toml`. Any other key is ignored, as Library Checker's own tools ignore it.
 
 use std::collections::BTreeMap;
 
@@ -11,11 +11,11 @@ use judge_base::model::Result;
 #[derive(Deserialize)]
 pub struct Info {
     pub title: Option<String>,
+    /// In seconds.
     pub timelimit: Spanned<f64>,
-    #[serde(default = "usual_checker")]
-    pub checker: String,
-    #[serde(default = "usual_verifier")]
-    pub verifier: String,
+    pub checker: Option<String>,
+    /// The input validator.
+    pub verifier: Option<String>,
     pub tests: Vec<TestKeys>,
     #[serde(default)]
     pub solutions: Vec<SolutionKeys>,
@@ -23,23 +23,20 @@ pub struct Info {
     params: BTreeMap<String, Spanned<Value>>,
 }
 
-fn usual_checker() -> String {
-    "checker.cpp".to_owned()
-}
-
-fn usual_verifier() -> String {
-    "verifier.cpp".to_owned()
-}
-
+/// A series of cases.
 #[derive(Deserialize)]
 pub struct TestKeys {
+    /// A generator in `gen/`, or `STEM.in` for the stored inputs `gen/STEM_00.in` and so on.
     pub name: Spanned<String>,
+    /// How many cases there are.
     pub number: usize,
 }
 
 #[derive(Deserialize)]
 pub struct SolutionKeys {
+    /// A file in `sol/`.
     pub name: Spanned<String>,
+    /// The verdict that some case must get.
     pub expect: Option<Spanned<String>>,
     #[serde(default)]
     pub allow_wa: bool,
@@ -47,14 +44,14 @@ pub struct SolutionKeys {
     pub allow_re: bool,
     #[serde(default)]
     pub allow_tle: bool,
-    /// It is built with the grader.
+    /// The solution is a function, to be built with the files in `grader/`.
     #[serde(default)]
     pub function: bool,
 }
 
 impl Info {
-    /// The text of `params.h`.
-    pub fn header(&self, file: &TomlText) -> Result<String> {
+    /// The text of `params.h`, which defines a macro for each parameter.
+    pub fn params_header(&self, file: &TomlText) -> Result<String> {
         let line = |(name, value): (&String, &Spanned<Value>)| match value.get_ref() {
             Value::Integer(number) => Ok(format!("#define {name} (long long){number}\n")),
             Value::Float(number) => Ok(format!("#define {name} {number:?}\n")),

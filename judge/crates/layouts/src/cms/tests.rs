@@ -1,0 +1,197 @@
+//! Reads small CMS tasks, and looks at their descriptions. No test here starts a process.
+
+use crate::icpc::fixtures::{TestPackage, demands, groups, inputs, solution};
+
+const GEN: &str = "gen/GEN";
+const CASES_GEN: &str = "gen/cases.gen";
+
+fn task(keys: &str, stored_cases: usize) -> TestPackage {
+    let task = TestPackage::new(super::read);
+    task.write("task.yaml", format!("time_limit: 10\n{keys}"))
+        .write("sol/solution.sh", "");
+    for index in 0..stored_cases {
+        task.write(&format!("input/input{index}.txt"), "")
+            .write(&format!("output/output{index}.txt"), "");
+    }
+    task
+}
+
+fn with_recipes(file: &str, text: &str) -> TestPackage {
+    let task = task("", 0);
+    task.write(file, text)
+        .write("gen/generator.sh", "")
+        .write("gen/other.sh", "")
+        .write("att/one.txt", "");
+    task
+}
+
+fn score_type(name: &str, parameters: &str) -> String {
+    format!("n_input: 4\nscore_type: {name}\nscore_type_parameters: {parameters}")
+}
+
+#[test]
+fn each_way_to_state_a_score_type_gives_its_groups() {
+    for (keys, expected) in [
+        (String::new(), "cases Sum of 100 0=25 1=25 2=25 3=25"),
+        (
+            "total_value: 8".to_owned(),
+            "cases Sum of 8 0=2 1=2 2=2 3=2",
+        ),
+        (score_type("Sum", "5"), "cases Sum of 20 0=5 1=5 2=5 3=5"),
+        (
+            score_type("GroupMin", "[[40, 2], [60, 2]]"),
+            "subtask 1 Min of 40 0=40 1=40; subtask 2 Min of 60 2=60 3=60",
+        ),
+        (
+            score_type("GroupMin", "[[4, '00[02]'], [6, '00']]"),
+            "subtask 1 Min of 4 0=4 2=4; subtask 2 Min of 6 0=6 1=6 2=6 3=6",
+        ),
+        (
+            score_type("GroupMin", "[[4, ['000', '003']], [6, ['001']]]"),
+            "subtask 1 Min of 4 0=4 3=4; subtask 2 Min of 6 1=6; other cases Min of 0 2=0",
+        ),
+    ] {
+        assert_eq!(groups(&task(&keys, 4).read()).join("; "), expected);
+    }
+}
+
+#[test]
+fn what_cannot_be_judged_is_named() {
+    for (keys, cause) in [
+        ("output_only: true", "`output_only` is not supported"),
+        ("n_input: 1.5", "`n_input` cannot be 1.5"),
+        (&score_type("GroupMul", "[[100, 4]]"), "`GroupMul` is not"),
+        (&score_type("GroupMin", "[[100, 5]]"), "subtask 1 of"),
+        (&score_type("GroupMin", "[[1, 4], [2, x]]"), "subtask 2 of"),
+        ("infile: ../a", "not a plain file name"),
+    ] {
+        task(keys, 4).is_refused("task.yaml", cause);
+    }
+    task("n_input: 5", 4).is_refused("input4.txt", "this file of a case is missing");
+    task("", 0).is_refused("input: ", "no cases here");
+    with_recipes(GEN, "# To be written.").is_refused("gen: ", "its recipes describe no cases");
+    task("num_processes: 2", 4)
+        .write("check/manager.sh", "")
+        .is_refused("task.yaml", "`num_processes` above 1");
+    task("", 4)
+        .write("check/controller.sh", "")
+        .is_refused("controller.sh", "controller is not supported");
+}
+
+#[test]
+fn what_is_ignored_is_named() {
+    task("n_input: 3", 4).warns(&["input/ holds 4 inputs"]);
+    task("score_type_parameters: 5", 4).warns(&["CMS ignores `score_type_parameters`"]);
+}
+
+#[test]
+fn the_default_input_is_a_file_unless_task_maker_writes_the_task() {
+    for (file, keys, expected) in [
+        ("task.yaml", "", Some("input.txt")),
+        ("task.yaml", "infile:", None),
+        ("task.yaml", "infile: a.in", Some("a.in")),
+        ("task.yaml.orig", "", None),
+    ] {
+        let problem = task("", 1)
+            .write(file, format!("timeout: 1\n{keys}"))
+            .read();
+        assert_eq!(problem.input_file.as_deref(), expected, "{file} {keys}");
+    }
+}
+
+#[test]
+fn gen_gives_cases_and_subtasks() {
+    let text = "#ST: 10\n#STNAME: a\n#COPY: att/one.txt\n# note: none\n\
+        #ST: 20\n#STNAME: b\n#STDEP: a\n1  2 # big\n#ST: 70\n#STDEP: b\n3\n";
+    let problem = with_recipes(GEN, text).read();
+    assert_eq!(
+        inputs(&problem),
+        [
+            "000: one.txt",
+            "001: generator.sh 1 2",
+            "002: generator.sh 3"
+        ]
+    );
+    assert_eq!(
+        groups(&problem),
+        [
+            "a Min of 10 0=10",
+            "b Min of 20 0=20 1=20",
+            "subtask 3 Min of 70 0=70 1=70 2=70"
+        ]
+    );
+}
+
+#[test]
+fn cases_gen_returns_to_its_defaults_in_each_subtask() {
+    let text = ":GEN other gen/other.sh\n:GEN default gen/generator.sh n\n\
+        :VAL any gen/other.sh\n:VAL named gen/other.sh $ST_NAME\n\
+        :SUBTASK 1 small ones\n:CONSTRAINT $n < 2\n:VAL named\n1\n:GEN other\n2\n\
+        :SUBTASK 2\n3\n:RUN other 4\n";
+    let problem = with_recipes(CASES_GEN, text).read();
+    assert_eq!(
+        inputs(&problem),
+        [
+            "000: generator.sh 1",
+            "001: other.sh 2",
+            "002: generator.sh 3",
+            "003: other.sh 4"
+        ]
+    );
+    let calls = [0, 2].map(|case| {
+        let (name, args) = problem.cases[case].rules.validator_args[0].clone();
+        format!("{} {}", name.unwrap(), args.join(" "))
+    });
+    assert_eq!(calls, ["named smallones", "any /dev/stdin 1"]);
+}
+
+#[test]
+fn a_faulty_recipe_is_named_at_its_line() {
+    let start = ":GEN g gen/generator.sh n\n:SUBTASK 1\n";
+    for (lines, place, cause) in [
+        (
+            ":CONSTRAINT 1 <= $n < 100\n100",
+            ":4",
+            "breaks the constraint",
+        ),
+        (":GEN g gen/other.sh", ":3", "declared twice"),
+        (":GEN h gen/gone.sh", ":3", "there is no gen/gone.sh"),
+        (":RUN h 1", ":3", "no generator `h`"),
+        (":VAL v", ":3", "no validator `v`"),
+        (":VAL v gen/other.sh $N\n:VAL v", ":4", "asks for `$N`"),
+        (":SUBTASK many", ":3", "no number of points"),
+        (":LOOP", ":3", "no command `LOOP`"),
+        ("'1", ":3", "not closed"),
+        (":STDEP a", ": ", "depends on `a`"),
+    ] {
+        let task = with_recipes(CASES_GEN, &format!("{start}{lines}"));
+        task.is_refused(&format!("cases.gen{place}"), cause);
+    }
+    with_recipes(GEN, "#STNAME: a").is_refused("GEN:1", "must follow the start of a subtask");
+    with_recipes(GEN, &"#ST: 1\n".repeat(1001)).is_refused("GEN:1001", "1000 subtasks");
+}
+
+#[test]
+fn a_check_comment_adds_to_the_expectation() {
+    let task = with_recipes(
+        GEN,
+        "#ST: 40\n#STNAME: small\n1\n#ST: 0\n#STNAME: free\n2\n",
+    );
+    for (comment, expected) in [
+        (
+            "accepted: *",
+            "small: AC; free: AC; small scores 40.0 to 40.0",
+        ),
+        ("partial-score: sm*", "small: AC; small scores 0.0 to 40.0"),
+        ("zero: small */", "small: any verdict, some a failure"),
+        ("time-limit-exceeded: free", "free: any verdict, some TLE"),
+    ] {
+        let problem = task.write("sol/a.sh", format!("# @check-{comment}")).read();
+        let demands = demands(&solution(&problem, "a.sh").expectation);
+        assert_eq!(demands, format!("any verdict; {expected}"));
+    }
+    task.write("sol/a.sh", "# @check-zero: large");
+    task.warns(&["`large` of @check-zero names no subtask"]);
+    task.write("sol/a.sh", "# @check-lucky: small");
+    task.is_refused("a.sh", "no check `@check-lucky`");
+}

@@ -1,0 +1,227 @@
+//! Reads the `data/` folder. [`read`] walks `sample/` and `secret/`, adds their cases to the
+//! problem, and returns the tree in which the cases lie.
+
+mod self_tests;
+mod settings;
+mod tree;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+pub use tree::{DataEntry, DataFolder};
+
+use super::package::{IcpcPackage, sorted_entries};
+use crate::strays;
+use crate::yaml::Yaml;
+use judge_base::model::WarningKind::{IgnoredCases, MissingCases};
+use judge_base::model::paths::name_of;
+use judge_base::model::{
+    Case, CaseSpec, Checker, Context, Description, Error, Faults, Id, MAX_CASES, Result, Warning,
+    unless,
+};
+use judge_base::sys::files::{self, Identity, RealPath};
+use judge_base::sys::listing::{self, MAX_DEPTH};
+
+/// Links to folders can multiply the folders without forming a loop.
+const MAX_FOLDERS: usize = 10_000;
+/// These folders and files mean something to the ICPC tools, so skipping them needs no warning.
+const UNUSED_FOLDERS: [&str; 5] = [
+    "invalid_answer",
+    "invalid_answers",
+    "bad",
+    "fuzz",
+    "testing_tool_test",
+];
+const UNUSED_SUFFIXES: [&str; 3] = [".statement", ".download", ".out"];
+
+struct DataWalk<'a> {
+    package: &'a IcpcPackage<'a>,
+    problem: &'a mut Description,
+    root: &'a Path,
+    /// The faults of single cases, which do not stop the walk.
+    faults: Faults,
+    /// The real paths of the folders that the walk is inside, to notice a loop of links.
+    ancestors: Vec<PathBuf>,
+    folders_read: usize,
+    /// The skipped files and folders that look as if they were meant to be judged.
+    strays: Vec<PathBuf>,
+    /// The index of the first case with each identity. Later cases reuse that case's run.
+    first_with: HashMap<RunIdentity, usize>,
+}
+
+/// Everything that can make the run of one case differ from that of another.
+#[derive(PartialEq, Eq, Hash)]
+struct RunIdentity {
+    input: Identity,
+    answer: Option<Identity>,
+    args: Vec<String>,
+    checker_args: Vec<String>,
+    files: Option<PathBuf>,
+}
+
+/// `root` is `data/`, or its completed copy if some cases are generated.
+pub fn read(
+    package: &IcpcPackage,
+    problem: &mut Description,
+    root: &Path,
+) -> Result<DataFolder, Faults> {
+    let data = package.folder.join("data");
+    let no_cases = Error::at(&data, "no cases in sample/ or secret/");
+    if !root.is_dir() {
+        return Err(no_cases.into());
+    }
+    let mut walk = DataWalk {
+        package,
+        problem,
+        root,
+        faults: Faults::new(),
+        ancestors: Vec::new(),
+        folders_read: 0,
+        strays: Vec::new(),
+        first_with: HashMap::new(),
+    };
+    let tree = walk.read_folder(root, &Yaml::default())?;
+    let (mut faults, skipped) = (walk.faults, walk.strays);
+
+    if problem.cases.is_empty() && faults.is_empty() {
+        return Err(problem.absent.fault.clone().unwrap_or(no_cases).into());
+    }
+    if !problem.cases.iter().any(|case| case.id.is_within("secret")) {
+        let message = "there are no secret cases";
+        problem.warnings.push(Warning::new(MissingCases, message));
+    }
+    let what = "what the format does not take for a case";
+    let warning = strays::warning(IgnoredCases, what, skipped, package.folder);
+    problem.warnings.extend(warning);
+    // Each case has its own comparison. That of the last case, a secret one, stands for them all.
+    if let Some(comparison) = problem.cases.last().and_then(|case| case.rules.comparison) {
+        problem.checker = Checker::Builtin(comparison);
+    }
+    let root_settings = &tree.settings.effective;
+    self_tests::read(package, problem, root, root_settings, &mut faults)?;
+    unless(faults, tree)
+}
+
+impl DataWalk<'_> {
+    /// `above` holds the settings of the enclosing folder.
+    fn read_folder(&mut self, path: &Path, above: &Yaml) -> Result<DataFolder> {
+        self.enter(path)?;
+        let settings = settings::of_folder(self.package, self.problem, path, above)?;
+        let mut entries = sorted_entries(path)?;
+        // Cases are ordered by their names without `.in`, so `2` comes before `2-b`.
+        entries.sort_by_cached_key(|entry| {
+            let name = name_of(entry);
+            name.strip_suffix(".in").unwrap_or(&name).to_owned()
+        });
+        let mut children = Vec::new();
+        for entry in entries {
+            let name = name_of(&entry);
+            if name.ends_with(".files") {
+                // The case of the same name takes this folder.
+            } else if !self.is_test_data(&entry, &name) {
+                if self.looks_like_test_data(&entry, &name) {
+                    self.strays.push(entry);
+                }
+            } else if entry.is_dir() {
+                let folder = self.read_folder(&entry, &settings.effective)?;
+                children.push(DataEntry::Folder(folder));
+            } else if self.problem.cases.len() >= MAX_CASES {
+                return Err(listing::too_many(self.root));
+            } else if name.ends_with(".in") {
+                match self.add_case(entry, &settings.effective) {
+                    Ok(index) => children.push(DataEntry::Case(index)),
+                    // A faulty settings file gives every case below it the same fault.
+                    Err(fault) if self.faults.contains(&fault) => {}
+                    Err(fault) => self.faults.push(fault),
+                }
+            } else if name.ends_with(".ans") {
+                self.warn_if_without_input(&entry);
+            }
+        }
+        self.ancestors.pop();
+        Ok(DataFolder {
+            id: Id::of(path, self.root),
+            settings,
+            children,
+        })
+    }
+
+    /// Records that the walk enters a folder, unless links would make the walk endless.
+    fn enter(&mut self, folder: &Path) -> Result<()> {
+        let real = folder.real().at(folder)?;
+        if self.ancestors.contains(&real) || self.ancestors.len() > MAX_DEPTH {
+            let message = "this symbolic link leads in a loop, or the folders nest too deeply";
+            return Err(Error::at(folder, message));
+        }
+        self.ancestors.push(real);
+        self.folders_read += 1;
+        if self.folders_read > MAX_FOLDERS {
+            let message = format!("more than {MAX_FOLDERS} folders");
+            return Err(Error::at(self.root, message));
+        }
+        Ok(())
+    }
+
+    fn is_test_data(&self, entry: &Path, name: &str) -> bool {
+        if entry.parent() == Some(self.root) {
+            return name == "sample" || name == "secret";
+        }
+        let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
+        let has_valid_name = self.package.is_legacy() || name.chars().all(is_allowed);
+        has_valid_name && (name.ends_with(".in") || name.ends_with(".ans") || entry.is_dir())
+    }
+
+    fn looks_like_test_data(&self, entry: &Path, name: &str) -> bool {
+        let is_known = self_tests::FOLDERS.as_flattened().contains(&name)
+            || UNUSED_FOLDERS.contains(&name)
+            || UNUSED_SUFFIXES.iter().any(|suffix| name.ends_with(suffix));
+        !is_known && (entry.is_dir() || strays::looks_like_case(entry, &self.problem.languages))
+    }
+
+    fn warn_if_without_input(&mut self, answer: &Path) {
+        let has = |extension| answer.with_extension(extension).exists();
+        if !has("in") && !has("in.statement") {
+            let message = format!("{} has no input", Id::of(answer, self.package.folder));
+            let warning = Warning::new(IgnoredCases, message);
+            self.problem.warnings.push(warning);
+        }
+    }
+
+    /// Returns the index of the new case.
+    fn add_case(&mut self, input: PathBuf, above: &Yaml) -> Result<usize> {
+        let answer = Some(input.with_extension("ans")).filter(|path| files::is_taken(path));
+        if answer.is_none() {
+            if self.problem.interactor.is_none() {
+                return Err(Error::at(&input, "this input has no .ans file"));
+            }
+            self.problem.needs_answer = false;
+        }
+        let mut rules = settings::case_rules(self.package, self.problem, &input, above)?;
+        rules.files = Some(input.with_extension("files")).filter(|path| path.is_dir());
+        let identity = RunIdentity {
+            input: regular_file_identity(&input)?,
+            answer: answer.as_deref().map(regular_file_identity).transpose()?,
+            args: rules.args.clone(),
+            checker_args: rules.checker_args.clone(),
+            files: rules.files.clone(),
+        };
+        let index = self.problem.cases.len();
+        let first = *self.first_with.entry(identity).or_insert(index);
+        let mut case = CaseSpec::from(Case {
+            id: Id::of(&input.with_extension(""), self.root),
+            input,
+            answer,
+            rules,
+        });
+        case.twin = (first != index).then_some(first);
+        self.problem.cases.push(case);
+        Ok(index)
+    }
+}
+
+fn regular_file_identity(path: &Path) -> Result<Identity> {
+    if !path.metadata().at(path)?.is_file() {
+        return Err(Error::at(path, "not a regular file"));
+    }
+    files::identity(path).at(path)
+}

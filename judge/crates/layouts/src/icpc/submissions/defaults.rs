@@ -1,0 +1,97 @@
+//! What a submission is expected to get before `submissions.yaml` applies: by the name of its
+//! folder, or by a comment in its source.
+
+use crate::icpc::package::Generation;
+use crate::icpc::scoring::Grading;
+use judge_base::model::{Expectation, Overall, Rule, TimeRole, Verdict, Verdicts};
+
+// The ICPC package format has only these four verdicts. Its tools report too much memory or output
+// as a crash, and some of them report too much output as a wrong answer.
+pub const AC: Verdicts = Verdicts::ACCEPTED;
+pub const WA: Verdicts = Verdicts::of(Verdict::WrongAnswer).with(Verdict::OutputLimit);
+pub const TLE: Verdicts = Verdicts::of(Verdict::TimeLimit);
+pub const RTE: Verdicts = Verdicts::of(Verdict::RuntimeError)
+    .with(Verdict::MemoryLimit)
+    .with(Verdict::OutputLimit);
+
+/// A rule that every result satisfies.
+pub fn any_verdict() -> Rule {
+    Rule::new(Verdicts::ANY, Verdicts::NONE)
+}
+
+/// Returns `None` unless the folder has a standard name.
+pub fn by_folder(folder: &str, version: Generation, grading: Grading) -> Option<Expectation> {
+    let required = match folder {
+        "partially_accepted" => return Some(partially_accepted(grading)),
+        "accepted" => Verdicts::NONE,
+        "wrong_answer" => WA,
+        "time_limit_exceeded" => TLE,
+        "run_time_error" => RTE,
+        "rejected" => Verdicts::FAILURES,
+        "brute_force" => TLE.union(RTE),
+        _ => return None,
+    };
+    let permitted = match (version, folder) {
+        (Generation::Legacy, "time_limit_exceeded") => AC.union(TLE).union(WA),
+        (Generation::Legacy, "run_time_error") => Verdicts::ANY,
+        _ => AC.union(required),
+    };
+    let mut expectation = if grading.uses_graders {
+        overall(if required.is_empty() { AC } else { required }, None)
+    } else {
+        Rule::new(permitted, required).into()
+    };
+    let sets_time_limit = match version {
+        Generation::Legacy => folder == "accepted",
+        Generation::Modern => !permitted.overlaps(TLE),
+    };
+    if sets_time_limit {
+        expectation.rules[0].time_role = TimeRole::MustFit;
+    }
+    Some(expectation)
+}
+
+/// The submission must miss the best score. Where graders decide, they must still accept it.
+fn partially_accepted(grading: Grading) -> Expectation {
+    let best_score = Some(grading.best_score.unwrap_or(f64::INFINITY));
+    if grading.uses_graders {
+        overall(AC, best_score)
+    } else {
+        overall(Verdicts::ANY, best_score)
+    }
+}
+
+/// Demands one of the verdicts of the submission as a whole, and nothing of single cases.
+fn overall(verdicts: Verdicts, short_of: Option<f64>) -> Expectation {
+    Expectation {
+        overall: Some(Overall { verdicts, short_of }),
+        ..Rule::new(Verdicts::ANY.union(verdicts), Verdicts::NONE).into()
+    }
+}
+
+/// Reads DOMjudge's `@EXPECTED_RESULTS@:` comment from the first source text that has it.
+pub fn by_comment(texts: &[String]) -> Option<Expectation> {
+    let line = texts
+        .iter()
+        .find_map(|text| text.split_once("@EXPECTED_RESULTS@:")?.1.lines().next())?;
+    let line = line.to_uppercase().replace('-', "_");
+    let listed = line.split([',', ' ', '\t']).map(|word| match word {
+        "CORRECT" | "ACCEPTED" => AC,
+        "WRONG_ANSWER" | "NO_OUTPUT" => WA,
+        "TIMELIMIT" | "TIME_LIMIT_EXCEEDED" => TLE,
+        "RUN_ERROR" | "RUN_TIME_ERROR" => RTE,
+        "OUTPUT_LIMIT" => Verdicts::of(Verdict::OutputLimit),
+        "COMPILER_ERROR" => Verdicts::of(Verdict::CompileError),
+        _ => Verdicts::NONE,
+    });
+    let verdicts = listed.fold(Verdicts::NONE, Verdicts::union);
+    (!verdicts.is_empty()).then(|| overall(verdicts, None))
+}
+
+/// Finds a tag that states a score or the groups' grades. Some contests' own scripts read these.
+pub fn unchecked_tag(texts: &[String]) -> Option<&'static str> {
+    let tags = ["@EXPECTED_SCORE@", "@EXPECTED_GRADES@"];
+    texts
+        .iter()
+        .find_map(|text| tags.into_iter().find(|tag| text.contains(tag)))
+}
