@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use crate::limits::c;
 use crate::support::{Lab, Ran, SUM_SH, eventually};
 
-fn judges(name: &str, source: &str) {
+/// Checks that the source is accepted, and that it gets CE with a syntax error added.
+fn assert_judged(name: &str, source: &str) {
     let lab = Lab::sum("time_limit = 10");
     lab.solution(name, source).run(&["--strict"]).exits(0);
     lab.solution(name, format!("{source}\n)("))
@@ -17,7 +18,7 @@ fn judges(name: &str, source: &str) {
 
 #[test]
 fn c_is_judged_with_online_judge_defined() {
-    judges(
+    assert_judged(
         "a.c",
         "#include <math.h>\n#include <stdio.h>\n#ifdef ONLINE_JUDGE\nint main() { double a, b; scanf(\"%lf %lf\", &a, &b); printf(\"%g\", cbrt(pow(a + b, 3))); }\n#endif",
     );
@@ -26,7 +27,7 @@ fn c_is_judged_with_online_judge_defined() {
 #[test]
 fn cpp_is_judged() {
     needs!("g++");
-    judges(
+    assert_judged(
         "a.C",
         "#include <cstdio>\n#include <thread>\nint main() { std::thread([] { printf(\"%d\", 2 + ONLINE_JUDGE); }).join(); }",
     );
@@ -34,7 +35,7 @@ fn cpp_is_judged() {
 
 #[test]
 fn rust_is_judged() {
-    judges(
+    assert_judged(
         "a.rs",
         "fn main() { std::thread::spawn(|| println!(\"3\")).join().unwrap() }",
     );
@@ -48,14 +49,14 @@ fn python_is_cpython_unless_its_first_line_names_pypy() {
             "import sys\nassert sys.implementation.name == '{name}'\nprint(sum(map(int, open(0).read().split())))"
         )
     };
-    judges("a.py", &source("cpython"));
-    judges("a.py", &format!("#!/usr/bin/env pypy3\n{}", source("pypy")));
+    assert_judged("a.py", &source("cpython"));
+    assert_judged("a.py", &format!("#!/usr/bin/env pypy3\n{}", source("pypy")));
 }
 
 #[test]
 fn java_is_judged_whatever_its_file_is_called() {
     needs!("javac");
-    judges(
+    assert_judged(
         "my solution.java",
         "\u{feff}package a.b; class Helper {} public class Other { public static void main(String[] é) { System.out.println(3); } }",
     );
@@ -73,7 +74,7 @@ fn kotlin_is_judged() {
 #[test]
 fn go_is_judged() {
     needs!("go");
-    judges(
+    assert_judged(
         "a.go",
         "package main\nimport \"fmt\"\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }",
     );
@@ -82,7 +83,7 @@ fn go_is_judged() {
 #[test]
 fn javascript_is_judged() {
     needs!("node");
-    judges(
+    assert_judged(
         "a.js",
         "const [a, b] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' '); console.log(+a + +b)",
     );
@@ -90,7 +91,7 @@ fn javascript_is_judged() {
 
 #[test]
 fn shell_is_judged_even_with_crlf() {
-    judges("a.sh", &SUM_SH.replace('\n', "\r\n"));
+    assert_judged("a.sh", &SUM_SH.replace('\n', "\r\n"));
 }
 
 #[test]
@@ -246,6 +247,7 @@ fn a_shim_is_resolved_once_and_again_when_the_version_changes() {
     run().exits(1);
 }
 
+/// The paths with this name, at any depth below a folder of the cache.
 fn cached(folder: &Path, name: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder)
         .into_iter()
@@ -288,10 +290,10 @@ fn a_build_is_reused_until_it_is_damaged() {
 fn the_least_recently_used_build_is_evicted() {
     let lab = Lab::sum("").with_own_cache();
     for name in ["a.sh", "b.sh", "a.sh", "c.sh"] {
-        lab.solution(name, format!("{SUM_SH}#{}", "x".repeat(400_000)));
+        lab.solution(name, format!("{SUM_SH}#{}", "x".repeat(40_000)));
         Ran::of(
             lab.command(&["run", &format!("solutions/{name}")])
-                .env("JUDGE_CACHE_SIZE", "1 MiB"),
+                .env("JUDGE_CACHE_SIZE", "100 KiB"),
         )
         .exits(0);
     }

@@ -1,4 +1,4 @@
-//! What programs, and the compilers that build them, are kept from.
+//! The places that programs, and the compilers that build them, must not read.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -8,19 +8,21 @@ use judge_base::model::Reach;
 use judge_base::sys::files::RealPath;
 use judge_exec::Access;
 
-/// Beyond this many, only the paths that a program could otherwise reach are sent with each run.
-const SHORT_LIST: usize = 64;
+/// If there are more secret paths than this, a run is told only of those that it could otherwise
+/// reach.
+const MAX_UNFILTERED_SECRETS: usize = 64;
 
 /// All paths are real ones, without symbolic links.
 #[derive(Default)]
 pub struct Boundaries {
-    /// Folders and single files.
+    /// The folders and single files that hold test data.
     pub test_data: BTreeSet<PathBuf>,
-    /// The cache and the scratch space, which hold other programs and made cases.
+    /// The judge's cache and scratch space, which hold other programs and generated cases.
     pub own_folders: Vec<PathBuf>,
     /// The problems' programs, and all submissions.
     pub programs: Vec<PathBuf>,
-    /// The user's home and repositories, which are no part of a toolchain around them.
+    /// The user's home and repositories. They stay hidden even if a toolchain is installed around
+    /// them.
     pub private: Vec<PathBuf>,
 }
 
@@ -29,14 +31,16 @@ impl Boundaries {
         real.ancestors().any(|above| self.test_data.contains(above))
     }
 
-    /// Whether a program in `folder` must not have this file. One from an archive lies in the cache.
+    /// Whether a program in `folder` must not have the file at this real path. A program from an
+    /// archive lies in the cache itself, so the cache is not forbidden to it.
     pub fn forbids(&self, real: &Path, folder: &Path) -> bool {
-        let is_anothers = |own: &PathBuf| real.starts_with(own) && !folder.starts_with(own);
-        self.is_test_data(real) || self.own_folders.iter().any(is_anothers)
+        let is_off_limits = |own: &PathBuf| real.starts_with(own) && !folder.starts_with(own);
+        self.is_test_data(real) || self.own_folders.iter().any(is_off_limits)
     }
 
-    /// `toolchain` is cut down to what is nobody's work. `libraries` are the user's own choice, and
-    /// lose only what is secret.
+    /// The sandbox's rules for a program or its compiler. It may read `toolchain`, except for
+    /// secrets, programs and private folders inside. It may read `libraries`, which the user chose,
+    /// except for secrets.
     pub fn access(
         &self,
         reach: &Reach,
@@ -49,7 +53,7 @@ impl Boundaries {
             .chain(&self.own_folders)
             .cloned()
             .collect();
-        if secret.len() > SHORT_LIST {
+        if secret.len() > MAX_UNFILTERED_SECRETS {
             let granted = toolchain
                 .iter()
                 .chain(&libraries)
@@ -62,16 +66,16 @@ impl Boundaries {
         let hidden = [&secret[..], &self.programs, &self.private].concat();
         if matches!(reach, Reach::Submission(_)) {
             secret.extend(self.programs.iter().cloned());
-            // A repository's history holds all its files again.
+            // A library's git history may hold copies of the secret files.
             let histories = libraries.iter().map(|folder| folder.join(".git"));
             secret.extend(histories.filter_map(|history| history.real().ok()));
         }
-        let sent = |paths: Vec<PathBuf>| paths.into_iter().map(OsString::from).collect();
+        let os_strings = |paths: Vec<PathBuf>| paths.into_iter().map(OsString::from).collect();
         Access {
-            read: sent(toolchain),
-            hidden: sent(hidden),
-            libraries: sent(libraries),
-            secret: sent(secret),
+            read: os_strings(toolchain),
+            hidden: os_strings(hidden),
+            libraries: os_strings(libraries),
+            secret: os_strings(secret),
             write: Vec::new(),
         }
     }

@@ -4,72 +4,80 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::boundaries::Boundaries;
-use super::layout::Layout;
-use super::record::Recorded;
-use super::sources::Sources;
-use super::template::{Values, environment_list};
-use super::toolchain::{Executable, Toolchains};
-use super::withheld::Withheld;
-use super::{BuildError, Style, reads};
 use judge_base::cache::{Entry, Key};
 use judge_base::model::Language;
 use judge_base::model::paths::name_of;
 use judge_base::sys::{SYSTEM, System, env};
 use judge_exec::Access;
 
-/// With these, a Python solution that never flushes or whose assertion fails would pass here, and nowhere else.
+use crate::boundaries::Boundaries;
+use crate::command::{Placeholders, ProgramLayout, environment};
+use crate::compilation::{BuildStyle, Compiled};
+use crate::error::BuildError;
+use crate::snapshot::{Snapshot, WithheldFiles};
+use crate::toolchain::{Executable, Toolchains, installation};
+
+/// These variables are never passed on. With them, a Python solution that does not flush, or whose
+/// assertion fails, would pass here and nowhere else.
 const HIDES_MISTAKES: [&str; 2] = ["PYTHONUNBUFFERED", "PYTHONOPTIMIZE"];
 const CONFINED_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
-const DEEP_PYTHON: &str = include_str!("deep_stack.py");
+const PYTHON_WITH_LARGE_STACK: &str = include_str!("deep_stack.py");
 
 pub struct Built {
-    /// Stands for the program's behaviour: its sources, its build and its interpreter.
+    /// A hash of the program's sources, its build and its interpreter.
     pub key: Key,
-    /// It was built with run-time checks, which cost time and memory.
+    /// Whether the program has run-time checks, which cost time and memory.
     pub debug: bool,
-    /// It is only a class, and got an entry point that calls it.
+    /// Whether the source is only a class, and was given an entry point that calls it.
     pub has_driver: bool,
-    /// What it must be allowed to read, and what not.
+    /// What the sandbox must let the program read, and what it must hide.
     pub access: Access,
-    /// Its sources show that it takes testlib's `--testset` and `--group`.
+    /// Whether the sources show that the program takes testlib's `--testset` and `--group`.
     pub takes_group: bool,
     pub uses_testlib: bool,
-    pub withheld: Withheld,
+    pub withheld: WithheldFiles,
     entry: Entry,
-    layout: Layout,
+    layout: ProgramLayout,
     language: Language,
     has_scripts: bool,
     compiler: Option<Executable>,
     interpreters: Vec<Executable>,
 }
 
-/// The tools that running it takes.
+/// The installed programs that are needed to run a snapshot.
 pub fn interpreters(
     toolchains: &Toolchains,
-    sources: &Sources,
+    snapshot: &Snapshot,
 ) -> Result<Vec<Executable>, BuildError> {
-    match sources.language.run.first() {
-        _ if sources.has_scripts && SYSTEM == System::Windows => Err(BuildError::Unavailable(
-            "its own `build` and `run` scripts need Linux or macOS".to_owned(),
-        )),
+    if snapshot.has_scripts {
+        if SYSTEM == System::Windows {
+            return Err(BuildError::Unavailable(
+                "its own `build` and `run` scripts need Linux or macOS".to_owned(),
+            ));
+        }
         // A package's own scripts are mostly Python, or call it.
-        _ if sources.has_scripts => Ok(toolchains.find("python3").into_iter().collect()),
+        return Ok(toolchains.find("python3").into_iter().collect());
+    }
+    match snapshot.language.run.first() {
         Some(name) if !name.starts_with('{') => Ok(vec![toolchains.find(name)?]),
         _ => Ok(Vec::new()),
     }
 }
 
 impl Built {
-    pub(super) fn new(
-        behaviour: Key,
-        build: Recorded<Layout>,
-        sources: Sources,
-        (compiler, interpreters): (Option<Executable>, Vec<Executable>),
-        style: Style,
+    pub(crate) fn new(
+        compiled: Compiled,
+        interpreters: Vec<Executable>,
         boundaries: &Boundaries,
     ) -> Self {
-        let language = &sources.language;
+        let Compiled {
+            key,
+            build,
+            snapshot,
+            compiler,
+            style,
+        } = compiled;
+        let language = &snapshot.language;
         let mut toolchain = vec![build.entry.path.clone()];
         // A program may need its compiler's run-time libraries.
         toolchain.extend(
@@ -78,20 +86,17 @@ impl Built {
                 .chain(&interpreters)
                 .flat_map(Executable::installation),
         );
-        toolchain.extend(language.read.iter().flat_map(|path| reads::matching(path)));
+        toolchain.extend(installation::readable_paths(language));
         // Toolchains loaded as modules, as on clusters, find their libraries this way.
         toolchain.extend(
             env::search_path("LD_LIBRARY_PATH")
                 .into_iter()
                 .filter(|path| path.is_absolute()),
         );
-        let key = build
-            .record
-            .key(behaviour)
-            .with_value(&language.out_of_memory);
-        // An older testlib knows these flags only in validators, and fails a checker that gets them.
-        let uses_testlib = sources.mentions("registerTestlibCmd");
-        let takes_group = sources.mentions(if uses_testlib {
+        let key = build.inputs.key(key).with_value(&language.out_of_memory);
+        // An older testlib takes these flags only in validators, and fails a checker on them.
+        let uses_testlib = snapshot.files.mention("registerTestlibCmd");
+        let takes_group = snapshot.files.mention(if uses_testlib {
             "checker.setGroup"
         } else {
             "--group"
@@ -100,31 +105,31 @@ impl Built {
             key: interpreters
                 .iter()
                 .fold(key, |key, tool| key.with(tool.identity)),
-            debug: style == Style::Debug,
-            has_driver: sources.has_driver,
-            access: boundaries.access(&sources.reach, toolchain, language.include.clone()),
+            debug: style == BuildStyle::Debug,
+            has_driver: snapshot.has_driver,
+            access: boundaries.access(&snapshot.program.reach, toolchain, language.include.clone()),
             takes_group,
             uses_testlib,
-            withheld: sources.withheld,
+            withheld: snapshot.files.withheld,
             entry: build.entry,
             layout: build.detail,
-            has_scripts: sources.has_scripts,
-            language: sources.language,
+            has_scripts: snapshot.has_scripts,
+            language: snapshot.language,
             compiler,
             interpreters,
         }
     }
 
-    pub(super) fn interpreters(&self) -> &[Executable] {
+    pub(crate) fn interpreters(&self) -> &[Executable] {
         &self.interpreters
     }
 
-    /// It is a native binary, with no interpreter to start.
+    /// Whether the program is a native binary, with no interpreter to start.
     pub fn starts_quickly(&self) -> bool {
         self.interpreters.is_empty()
     }
 
-    /// Its command is a Python 3 interpreter's, and ends with the source.
+    /// Whether the command starts a Python 3 interpreter, and ends with the source.
     pub fn is_python_script(&self) -> bool {
         let run = &self.language.run;
         let is_python = |tool: &String| {
@@ -137,7 +142,7 @@ impl Built {
             && run.last().is_some_and(|word| word == "{source}")
     }
 
-    /// About likely bugs.
+    /// The compiler's warnings about likely bugs.
     pub fn warnings(&self) -> &[String] {
         &self.layout.warnings
     }
@@ -146,36 +151,39 @@ impl Built {
         &self.language
     }
 
-    /// The names of its source files, as its own error messages give them.
+    /// The names of the source files, as the program's error messages give them.
     pub fn source_names(&self) -> Vec<&Path> {
         self.layout.compiled.iter().map(Path::new).collect()
     }
 
-    /// What it finds in its working folder: each file's name there, and where it lies now.
+    /// The files for the program's working folder: each one's name there, and its path in the
+    /// cache.
     pub fn working_files(&self) -> impl Iterator<Item = (&Path, PathBuf)> {
         self.layout
             .working_files
             .iter()
-            .map(|(name, place)| (Path::new(name), self.entry.path.join(place)))
+            .map(|file| (Path::new(&file.name), self.entry.path.join(&file.place)))
     }
 
-    /// Where its sources lie now; error messages are clearer without this prefix.
+    /// The folder in the cache that holds the sources. Error messages are clearer without this
+    /// prefix.
     pub fn folder(&self) -> &Path {
         &self.entry.path
     }
 
-    /// How to start it outside the judge: its arguments, and the search paths that it needs.
+    /// The arguments and the search-path variables that start the program outside the judge.
+    // RENAME: standalone_command
     pub fn free_command(&self, memory: u64) -> (Vec<OsString>, Vec<(OsString, OsString)>) {
-        let values = self.values(memory, Path::new("."));
+        let placeholders = self.placeholders(memory, Path::new("."));
         let mut paths = self.language.env.clone();
         paths.retain(|_, template| template == "{include}" && !self.starts_quickly());
-        let mut variables = environment_list(BTreeMap::new(), &paths, &values);
+        let mut variables = environment(BTreeMap::new(), &paths, &placeholders);
         variables.retain(|(name, _)| paths.contains_key(&*name.to_string_lossy()));
-        (self.arguments(&values), variables)
+        (self.arguments(&placeholders), variables)
     }
 
-    fn values(&self, memory: u64, folder: &Path) -> Values {
-        Values::new(
+    fn placeholders(&self, memory: u64, folder: &Path) -> Placeholders {
+        Placeholders::new(
             &self.language,
             &self.layout,
             &self.entry.path,
@@ -184,9 +192,11 @@ impl Built {
         )
     }
 
-    fn arguments(&self, values: &Values) -> Vec<OsString> {
-        let mut argv = values.words(&self.language.run);
-        if let Some(tool) = self.interpreters.first().filter(|_| !self.has_scripts) {
+    fn arguments(&self, placeholders: &Placeholders) -> Vec<OsString> {
+        let mut argv = placeholders.fill_command(&self.language.run);
+        if let Some(tool) = self.interpreters.first()
+            && !self.has_scripts
+        {
             argv[0] = tool.path.clone().into();
         }
         argv
@@ -200,15 +210,19 @@ impl Built {
         folder: &Path,
         confined: bool,
     ) -> (Vec<OsString>, Vec<(OsString, OsString)>) {
-        let values = self.values(memory, folder);
-        let mut argv = self.arguments(&values);
+        let placeholders = self.placeholders(memory, folder);
+        let mut argv = self.arguments(&placeholders);
         if SYSTEM == System::Windows && self.is_python_script() {
             let script = argv.len() - 1;
-            argv.splice(script..script, ["-c".into(), DEEP_PYTHON.into()]);
+            argv.splice(
+                script..script,
+                ["-c".into(), PYTHON_WITH_LARGE_STACK.into()],
+            );
         }
-        let mut variables = self.surroundings(folder, confined);
+        let mut variables = self.base_environment(folder, confined);
         variables.extend(env::temporary_in(folder.as_os_str()));
-        // Contest code rarely frees memory. An abort is reported to get its stack trace.
+        // Leaks are ignored, since contest code rarely frees memory. Handling aborts gives their
+        // stack traces.
         variables.insert(
             "ASAN_OPTIONS".into(),
             "detect_leaks=0:handle_abort=1:handle_sigill=1".into(),
@@ -219,17 +233,17 @@ impl Built {
         }
         (
             argv,
-            environment_list(variables, &self.language.env, &values),
+            environment(variables, &self.language.env, &placeholders),
         )
     }
 
-    fn surroundings(&self, folder: &Path, confined: bool) -> BTreeMap<OsString, OsString> {
+    fn base_environment(&self, folder: &Path, confined: bool) -> BTreeMap<OsString, OsString> {
         if !confined {
             let mut variables = env::all();
-            variables.retain(|name, _| !HIDES_MISTAKES.iter().any(|hider| name == hider));
-            self.compiler
-                .iter()
-                .for_each(|compiler| compiler.offer_libraries(&mut variables));
+            variables.retain(|name, _| !HIDES_MISTAKES.iter().any(|variable| name == variable));
+            if let Some(compiler) = &self.compiler {
+                compiler.put_dlls_on_path(&mut variables);
+            }
             return variables;
         }
         let mut variables = BTreeMap::from([

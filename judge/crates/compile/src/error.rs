@@ -4,16 +4,16 @@ use judge_base::model::{Error, Program, Role};
 
 #[derive(Clone, Debug)]
 pub enum BuildError {
-    /// No language or no toolchain for it here.
+    /// This machine has no language or no toolchain for the program.
     Unavailable(String),
-    /// The compiler's message.
+    /// The compiler refused the program, with this message.
     Rejected(String),
     /// The machine or the set-up failed.
     Failed(Error),
 }
 
 impl BuildError {
-    /// For a program that the work cannot do without. `role` says what it is.
+    /// Turns the failure into an error, for a program that the command cannot do without.
     pub fn about(self, program: &Program, role: Role) -> Error {
         match self {
             Self::Unavailable(cause) => {
@@ -31,5 +31,37 @@ impl BuildError {
 impl From<Error> for BuildError {
     fn from(error: Error) -> Self {
         Self::Failed(error)
+    }
+}
+
+/// A compiler's refusal of a program.
+pub struct Rejection {
+    pub message: String,
+    pub cause: RejectionCause,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum RejectionCause {
+    /// The compiler has found fault with the program.
+    Program,
+    /// The compiler exceeded a limit, or crashed.
+    CompilerFailed,
+    /// The compiler exited with an error code, and said nothing.
+    SilentExit,
+}
+
+/// A failed build, with what is needed to decide on another try.
+pub struct BuildFailure {
+    pub error: BuildError,
+    /// Whether the compiler ran to its end, and found fault with the program.
+    pub blames_program: bool,
+}
+
+impl<E: Into<BuildError>> From<E> for BuildFailure {
+    fn from(error: E) -> Self {
+        Self {
+            error: error.into(),
+            blames_program: false,
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! `judge.toml`: the repository's over the user's over the built-in table, key by key.
+//! Reading the language table. The repository's `judge.toml` overrides the user's, which overrides
+//! the built-in table, key by key.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,24 +11,47 @@ use super::own_flags::{located, with_full_paths};
 use super::toml_text::{OneOrMany, TomlText, version_fault};
 use judge_base::model::paths::name_of;
 use judge_base::model::placeholders::unknown_placeholder;
-use judge_base::model::{Faults, Language, Languages, Words, unless};
+use judge_base::model::{Error, Faults, Language, Languages, Words, unless};
 use judge_base::sys::env;
 use judge_source::BUILT_IN_LANGUAGES;
 
 const FILE_NAME: &str = "judge.toml";
-/// Version 1 did not have these built in. A whole definition of one still stands by itself.
-const LATER_LANGUAGES: [&str; 6] = ["ruby", "haskell", "ocaml", "pascal", "csharp", "php"];
 
+/// The built-in `languages.toml`.
+#[derive(Deserialize)]
+struct BuiltInTable {
+    language: LanguageEntries,
+    facts: BTreeMap<String, Facts>,
+}
+
+type LanguageEntries = BTreeMap<Spanned<String>, LanguageKeys>;
+
+/// What only the built-in table can say of a language. [`Language`] describes most of the fields.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Facts {
+    variant_of: Option<String>,
+    icpc_code: Option<String>,
+    also_compiles: Option<String>,
+    gmp_binding: Option<String>,
+    has_cargo: bool,
+    /// A user's complete definition replaces the built-in one, and inherits nothing. This is for
+    /// languages that users had to define themselves in the first release.
+    is_replaceable: bool,
+}
+
+/// A `judge.toml`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Config {
+struct JudgeToml {
     version: Option<Spanned<u32>>,
     #[serde(default)]
-    language: BTreeMap<Spanned<String>, Keys>,
+    language: LanguageEntries,
     #[serde(default)]
     listen: ListenSettings,
 }
 
+/// The table `[listen]`, which sets the defaults of `judge listen`.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ListenSettings {
@@ -35,20 +59,21 @@ pub struct ListenSettings {
     pub template: Option<PathBuf>,
 }
 
+/// A table `[language.NAME]`. docs/languages.md describes the keys.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Keys {
+struct LanguageKeys {
     extensions: Option<OneOrMany>,
     first_line: Option<String>,
-    build: Option<Command>,
-    run: Option<Command>,
-    version: Option<Command>,
-    flags: Option<Command>,
+    build: Option<CommandTemplate>,
+    run: Option<CommandTemplate>,
+    version: Option<CommandTemplate>,
+    flags: Option<CommandTemplate>,
     define: Option<String>,
-    warning_flags: Option<Command>,
-    debug_flags: Option<Command>,
-    static_flags: Option<Command>,
-    precompile: Option<Command>,
+    warning_flags: Option<CommandTemplate>,
+    debug_flags: Option<CommandTemplate>,
+    static_flags: Option<CommandTemplate>,
+    precompile: Option<CommandTemplate>,
     include: Option<OneOrMany>,
     read: Option<OneOrMany>,
     env: Option<BTreeMap<String, String>>,
@@ -56,11 +81,12 @@ struct Keys {
     time_factor: Option<Spanned<f64>>,
 }
 
+/// A command whose placeholders all exist.
 #[derive(Deserialize)]
 #[serde(try_from = "OneOrMany")]
-struct Command(Words);
+struct CommandTemplate(Words);
 
-impl TryFrom<OneOrMany> for Command {
+impl TryFrom<OneOrMany> for CommandTemplate {
     type Error = String;
 
     fn try_from(given: OneOrMany) -> Result<Self, String> {
@@ -72,7 +98,7 @@ impl TryFrom<OneOrMany> for Command {
     }
 }
 
-/// The files that apply in a folder, the weaker first.
+/// The `judge.toml` files that apply in a folder. A later one overrides an earlier one.
 pub fn config_files(folder: &Path) -> Vec<PathBuf> {
     let user = env::config_folder().map(|folder| folder.join(FILE_NAME));
     let nearest = folder
@@ -85,17 +111,33 @@ pub fn config_files(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
+/// The built-in table, with these `judge.toml` files applied in order.
 pub fn read(files: &[PathBuf]) -> Result<Languages, Faults> {
-    let mut table = Languages::default();
+    read_texts(files.iter().map(|file| TomlText::read(file)))
+}
+
+fn read_texts(
+    files: impl IntoIterator<Item = Result<TomlText, Error>>,
+) -> Result<Languages, Faults> {
     let built_in = TomlText::new("built-in languages".into(), BUILT_IN_LANGUAGES.to_owned());
-    apply(&built_in, &mut table)?;
+    let BuiltInTable { language, facts } = built_in.parse()?;
+    let mut table = Languages::default();
+    unless(apply(&built_in, language, &facts, &mut table), ())?;
     for file in files {
-        apply(&TomlText::read(file)?, &mut table)?;
+        let file = file?;
+        let settings: JudgeToml = file.parse()?;
+        let mut faults = Faults::from_iter(version_fault(&file, settings.version));
+        faults.extend(apply(&file, settings.language, &facts, &mut table));
+        unless(faults, ())?;
     }
-    // One source may be run by either.
-    let modules = table.named("python").map(|python| python.include.clone());
-    if let Some(pypy) = table.0.iter_mut().find(|language| language.name == "pypy") {
-        pypy.include.extend(modules.unwrap_or_default());
+    // A variant may run the same sources as its original, so it needs the same modules.
+    for index in 0..table.0.len() {
+        if let Some(name) = &table.0[index].variant_of
+            && let Some(original) = table.named(name)
+        {
+            let include = original.include.clone();
+            table.0[index].include.extend(include);
+        }
     }
     Ok(table)
 }
@@ -103,7 +145,7 @@ pub fn read(files: &[PathBuf]) -> Result<Languages, Faults> {
 pub fn listen_settings(folder: &Path) -> Result<ListenSettings, Faults> {
     let mut all = ListenSettings::default();
     for file in config_files(folder) {
-        let ListenSettings { flat, template } = TomlText::read(&file)?.parse::<Config>()?.listen;
+        let ListenSettings { flat, template } = TomlText::read(&file)?.parse::<JudgeToml>()?.listen;
         all.flat = flat.or(all.flat);
         all.template = template
             .map(|path| located(&path, &file.with_file_name("")))
@@ -112,20 +154,48 @@ pub fn listen_settings(folder: &Path) -> Result<ListenSettings, Faults> {
     Ok(all)
 }
 
-fn apply(file: &TomlText, table: &mut Languages) -> Result<(), Faults> {
-    let config: Config = file.parse()?;
-    let mut faults = Faults::from_iter(version_fault(file, config.version));
+impl Facts {
+    /// A language that has these facts, and no commands yet.
+    fn new_language(&self, name: &str) -> Language {
+        Language {
+            name: name.to_owned(),
+            variant_of: self.variant_of.clone(),
+            icpc_code: self.icpc_code.clone(),
+            also_compiles: self.also_compiles.clone(),
+            gmp_binding: self.gmp_binding.clone(),
+            has_cargo: self.has_cargo,
+            ..Language::default()
+        }
+    }
+}
+
+/// Adds one file's entries to the table, or lays them over the languages that it has.
+fn apply(
+    file: &TomlText,
+    entries: LanguageEntries,
+    all_facts: &BTreeMap<String, Facts>,
+    table: &mut Languages,
+) -> Faults {
+    let mut faults = Faults::new();
     let folder = file.path.parent().unwrap_or(Path::new(""));
-    for (name, mut keys) in config.language {
-        let known = table
+    let no_facts = Facts::default();
+    for (name, mut keys) in entries {
+        let facts = all_facts.get(name.get_ref()).unwrap_or(&no_facts);
+        let sets_extensions = keys.extensions.is_some();
+        let sets_command = keys.build.is_some() || keys.run.is_some();
+        let starts_afresh = facts.is_replaceable && sets_extensions && sets_command;
+        let position = table
             .0
             .iter()
             .position(|language| language.name == *name.get_ref());
-        let is_whole = keys.extensions.is_some() && (keys.build.is_some() || keys.run.is_some());
-        let known =
-            known.filter(|_| !(is_whole && LATER_LANGUAGES.contains(&name.get_ref().as_str())));
-        let mut language = known.map_or_else(Language::default, |index| table.0[index].clone());
-        language.name.clone_from(name.get_ref());
+        let mut language = match position {
+            Some(index) if !starts_afresh => {
+                let mut known = table.0[index].clone();
+                known.is_customised |= sets_command;
+                known
+            }
+            _ => facts.new_language(name.get_ref()),
+        };
         if let Some(factor) = keys.time_factor.take() {
             if !(0.01..=100.0).contains(factor.get_ref()) {
                 faults.push(
@@ -135,8 +205,6 @@ fn apply(file: &TomlText, table: &mut Languages) -> Result<(), Faults> {
             }
             language.time_factor = Some(factor.into_inner());
         }
-        language.is_customised |= known.is_some() && (keys.build.is_some() || keys.run.is_some());
-        let claims_extensions = keys.extensions.is_some();
         overlay(&mut language, keys, folder);
         if language.extensions.is_empty() || language.run.is_empty() {
             let remedy = format!(
@@ -148,18 +216,20 @@ fn apply(file: &TomlText, table: &mut Languages) -> Result<(), Faults> {
                     .remedy(remedy),
             );
         }
-        match known {
-            Some(index) if !claims_extensions => table.0[index] = language,
+        match position {
+            Some(index) if !sets_extensions => table.0[index] = language,
             _ => {
+                // The last language to claim an extension wins it.
                 table.0.retain(|other| other.name != language.name);
                 table.0.push(language);
             }
         }
     }
-    unless(faults, ())
+    faults
 }
 
-fn overlay(language: &mut Language, keys: Keys, folder: &Path) {
+/// Sets the keys that are given. Relative paths start from `folder`.
+fn overlay(language: &mut Language, keys: LanguageKeys, folder: &Path) {
     if let Some(extensions) = keys.extensions {
         let bare = extensions
             .into_vec()
@@ -168,15 +238,15 @@ fn overlay(language: &mut Language, keys: Keys, folder: &Path) {
         language.extensions = bare.collect();
         language.first_line = None;
     }
-    if let Some(Command(build)) = keys.build {
-        // These suit the built-in command, and may clash with another.
+    if let Some(CommandTemplate(build)) = keys.build {
+        // The built-in extra flags suit the built-in command, and may clash with another.
         language.static_flags.clear();
-        let is_usual = build.first().is_some_and(|tool| {
+        let is_gcc_or_clang = build.first().is_some_and(|tool| {
             ["gcc", "g++", "clang"]
                 .iter()
                 .any(|name| name_of(Path::new(tool)).contains(name))
         });
-        if !is_usual || build.iter().any(|word| word.starts_with("-Werror")) {
+        if !is_gcc_or_clang || build.iter().any(|word| word.starts_with("-Werror")) {
             language.warning_flags.clear();
         }
         if language.run.is_empty() {
@@ -192,11 +262,11 @@ fn overlay(language: &mut Language, keys: Keys, folder: &Path) {
         (&mut language.static_flags, keys.static_flags),
         (&mut language.precompile, keys.precompile),
     ] {
-        if let Some(Command(given)) = given {
+        if let Some(CommandTemplate(given)) = given {
             *words = given;
         }
     }
-    if let Some(Command(flags)) = keys.flags {
+    if let Some(CommandTemplate(flags)) = keys.flags {
         language.flags.extend(with_full_paths(flags, folder));
     }
     language.define = keys.define.or(language.define.take());
@@ -216,4 +286,40 @@ fn overlay(language: &mut Language, keys: Keys, folder: &Path) {
         .map(|word| word.to_lowercase())
         .or(language.first_line.take());
     language.out_of_memory = keys.out_of_memory.or(language.out_of_memory.take());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The built-in table under one `judge.toml`.
+    fn table_with(settings: &str) -> Result<Languages, Faults> {
+        read_texts([Ok(TomlText::new(FILE_NAME.into(), settings.to_owned()))])
+    }
+
+    #[test]
+    fn a_file_gets_its_language_from_its_extension_and_first_line() {
+        let table = read(&[]).unwrap();
+        for (file, first_line, name) in [
+            ("a.c", "", "c"),
+            ("a.C", "", "cpp"),
+            ("a.CPP", "", "cpp"),
+            ("a.py", "import pypy", "python"),
+            ("a.py", "#!/usr/bin/env PyPy3", "pypy"),
+            ("a.py", "# python2", "python2"),
+            ("a.py2", "", "python2"),
+        ] {
+            assert_eq!(table.of(Path::new(file), first_line).unwrap().name, name);
+        }
+    }
+
+    #[test]
+    fn facts_survive_a_users_settings_and_are_not_among_them() {
+        let table = table_with("[language.pypy]\nextensions = 'py'\nrun = 'x {source}'").unwrap();
+        let pypy = table.named("pypy").unwrap();
+        assert_eq!([pypy.family(), pypy.icpc_code()], ["python", "python3"]);
+        assert!(pypy.is_customised && !pypy.build.is_empty());
+        assert!(table_with("[facts.c]\nhas_cargo = true").is_err());
+        assert!(table_with("[language.c]\nhas_cargo = true").is_err());
+    }
 }

@@ -1,4 +1,4 @@
-//! `-D`, `--flags` and `--language`, applied to solutions.
+//! Applying the command line's `-D`, `--flags` and `--language` to solutions.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,20 +16,18 @@ pub struct BuildOverrides {
 }
 
 impl BuildOverrides {
-    /// With a language, only its own files get it and the flags. The problem's other programs get neither.
+    /// Applies the overrides to every solution that will be judged, and to no other program. It is
+    /// an error if the user named solutions and `--language` fits none.
     pub(super) fn apply(&self, problem: &mut Description) -> Result<()> {
-        let mut is_used = false;
-        for solution in problem
-            .solutions
-            .iter_mut()
-            .filter(|solution| solution.choice != Choice::LeftOut)
-        {
-            is_used |= self.apply_to(&mut solution.program, &problem.languages)?;
-            if let Some(reference) = problem
-                .authoring
-                .reference
-                .as_mut()
-                .filter(|reference| reference.path == solution.program.path)
+        let mut fits_any = false;
+        for solution in &mut problem.solutions {
+            if solution.choice == Choice::LeftOut {
+                continue;
+            }
+            fits_any |= self.apply_to(&mut solution.program, &problem.languages)?;
+            // The reference must make answers with the same flags that it is judged with.
+            if let Some(reference) = &mut problem.authoring.reference
+                && reference.path == solution.program.path
             {
                 reference.clone_from(&solution.program);
             }
@@ -38,13 +36,14 @@ impl BuildOverrides {
             .solutions
             .iter()
             .find(|solution| solution.choice == Choice::Named);
-        match named.filter(|_| !is_used) {
-            Some(solution) => Err(self.misfit(&solution.program.path)),
-            None => Ok(()),
+        match named {
+            Some(solution) if !fits_any => Err(self.misfit(&solution.program.path)),
+            _ => Ok(()),
         }
     }
 
-    /// Says whether the program is of the language, if one is given.
+    /// Applies the overrides to one program. Returns false if `--language` does not fit its file,
+    /// in which case the program gets the defines but not `--flags`.
     pub fn apply_to(&self, program: &mut Program, languages: &Languages) -> Result<bool> {
         let mut flags = self.flags.clone();
         let mut fits = true;
@@ -53,9 +52,10 @@ impl BuildOverrides {
                 Error::new(format!("there is no language `{name}`"))
                     .remedy(format!("use one of {}", languages.listed_names()))
             })?;
-            // C is mostly C++ too.
+            let has_extension =
+                |extension: &String| name_of(&program.path).ends_with(&format!(".{extension}"));
             fits = Languages(vec![language.clone()]).knows(&program.path)
-                || name == "cpp" && name_of(&program.path).ends_with(".c");
+                || language.also_compiles.as_ref().is_some_and(has_extension);
             if fits {
                 program.language = Some(name.clone());
                 program.dialect.pypy = false;
@@ -67,6 +67,8 @@ impl BuildOverrides {
         Ok(fits)
     }
 
+    /// The error for a file that `--language` does not fit.
+    // RENAME: wrong_language_error
     pub fn misfit(&self, file: &Path) -> Error {
         let name = self.language.as_deref().unwrap_or_default();
         Error::at(file, format!("this is not a file of the language `{name}`"))
@@ -74,7 +76,7 @@ impl BuildOverrides {
     }
 }
 
-/// A path from a setting, which may start with `~/`.
+/// The full form of a path from a setting, which is relative to `folder` or starts with `~/`.
 pub fn located(path: &Path, folder: &Path) -> PathBuf {
     match path.strip_prefix("~") {
         Ok(rest) => std::env::home_dir().unwrap_or_default().join(rest),
@@ -82,29 +84,27 @@ pub fn located(path: &Path, folder: &Path) -> PathBuf {
     }
 }
 
-/// A build runs in a folder of its own, so paths in flags must be full ones.
+/// Makes the paths in compiler flags absolute, since a build runs in a folder of its own.
 pub fn with_full_paths(words: Words, folder: &Path) -> Words {
-    let full = |path: &str| located(Path::new(path), folder);
-    let mut previous = String::new();
-    let located = words.into_iter().map(|word| {
-        let joined = PATH_FLAGS.iter().find_map(|flag| {
-            Some((
-                *flag,
-                word.strip_prefix(flag).filter(|path| !path.is_empty())?,
-            ))
-        });
-        let apart = PATH_FLAGS
-            .contains(&previous.as_str())
-            .then_some(("", word.as_str()));
-        let located = match apart.or(joined) {
-            // `-include` may also name a system header.
-            Some((flag, path)) if !path.starts_with('{') && full(path).exists() => {
-                format!("{flag}{}", full(path).display())
-            }
-            _ => word.clone(),
+    let mut result = Words::new();
+    for word in words {
+        let follows_flag = result
+            .last()
+            .is_some_and(|last| PATH_FLAGS.contains(&last.as_str()));
+        let flag = if follows_flag {
+            Some("")
+        } else {
+            PATH_FLAGS
+                .into_iter()
+                .find(|flag| word.starts_with(flag) && word != *flag)
         };
-        previous = word;
-        located
-    });
-    located.collect()
+        let rewritten = flag.and_then(|flag| {
+            let path = &word[flag.len()..];
+            let full = located(Path::new(path), folder);
+            // A path that does not exist is left alone, since `-include` may name a system header.
+            (!path.starts_with('{') && full.exists()).then(|| format!("{flag}{}", full.display()))
+        });
+        result.push(rewritten.unwrap_or(word));
+    }
+    result
 }

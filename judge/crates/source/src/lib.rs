@@ -1,8 +1,30 @@
-//! What the judge knows of each language's text. Nothing here touches the disk.
+//! What the judge knows of each language's text: its tokens, the files that it imports, and its
+//! entry point. The crate never touches the disk itself, but asks through the traits in `files.rs`.
+//!
+//! Start at `rules.rs`, which lists the questions that a language answers. `languages/` has the
+//! answers, and `languages.toml` has each language's commands and plain facts.
+//!
+//! A new language needs only its entry in `languages.toml`. If the defaults in `rules.rs` do not
+//! find its modules, it also gets a file in `languages/`.
 
-pub mod tokens;
+mod bundle;
+mod files;
+mod grader;
+mod languages;
+mod names;
+mod rules;
+mod tokens;
 
+pub use bundle::{BundleRequest, Bundling, Comments};
+pub use files::{Collector, FileSystem, ResolvedPath, resolve};
+pub use grader::{AmbiguousModule, GraderLink, GraderSources, SolutionUse};
+pub use languages::{
+    can_bundle, driver, is_found_by_name, is_header, is_program, opened_files, referenced_files,
+    rules_of, starts_with_include,
+};
+pub use names::quoted;
+pub use rules::{ClassNames, LanguageRules};
 pub use tokens::{Syntax, lexemes};
 
-/// The built-in table of languages, which `layouts` reads like any `judge.toml`.
+/// The built-in table of languages, which `layouts` reads before any `judge.toml`.
 pub const BUILT_IN_LANGUAGES: &str = include_str!("languages.toml");

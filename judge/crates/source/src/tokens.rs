@@ -1,12 +1,9 @@
-//! Just enough lexing to tell code from comments and literals.
+//! The one lexer. It does just enough to tell code from comments and literals.
 
-use std::path::Path;
-
-use judge_base::model::paths::extension_of;
-
-/// Stands for any string or character literal.
+/// The token that stands for any string or character literal.
 const LITERAL: &str = "\"";
 
+/// The languages that the lexer knows. `Cpp` covers C too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Syntax {
     Cpp,
@@ -16,20 +13,15 @@ pub enum Syntax {
 }
 
 impl Syntax {
-    pub fn of(path: &Path) -> Option<Self> {
-        match extension_of(path).as_str() {
-            "c" | "cc" | "cpp" | "cxx" | "c++" => Some(Self::Cpp),
-            "java" => Some(Self::Java),
-            "py" | "py2" | "py3" => Some(Self::Python),
-            "rs" => Some(Self::Rust),
-            _ => None,
-        }
+    /// Whether line breaks matter, so that the lexer keeps them.
+    pub(crate) fn has_line_tokens(self) -> bool {
+        matches!(self, Self::Cpp | Self::Python)
     }
 }
 
-/// The same as [`lexemes`], with every literal alike.
+/// Does the same as [`lexemes`], but gives every literal the same token.
 pub fn tokens(source: &str, syntax: Syntax) -> Vec<&str> {
-    let is_literal = |lexeme: &str| literal(lexeme, syntax).is_some();
+    let is_literal = |lexeme: &str| literal_length(lexeme, syntax).is_some();
     lexemes(source, syntax)
         .into_iter()
         .map(|lexeme| if is_literal(lexeme) { LITERAL } else { lexeme })
@@ -38,17 +30,17 @@ pub fn tokens(source: &str, syntax: Syntax) -> Vec<&str> {
 
 /// Splits `source` into words, literals and single punctuation marks, without comments.
 ///
-/// In C++ and Python, where lines matter, a line break and the indentation after it are a token too.
+/// In C++ and Python, a line break together with the indentation after it is a token too.
 pub fn lexemes(source: &str, syntax: Syntax) -> Vec<&str> {
     let mut tokens = Vec::new();
     let mut rest = source.trim_start_matches('\u{feff}');
     while let Some(first) = rest.chars().next() {
-        let length = if let Some(length) = ignored(rest, syntax) {
+        let length = if let Some(length) = comment_length(rest, syntax) {
             length
-        } else if let Some(length) = literal(rest, syntax) {
+        } else if let Some(length) = literal_length(rest, syntax) {
             tokens.push(&rest[..length]);
             length
-        } else if first == '\n' && matches!(syntax, Syntax::Cpp | Syntax::Python) {
+        } else if first == '\n' && syntax.has_line_tokens() {
             let length = 1 + span(&rest[1..], |c| c == ' ' || c == '\t');
             tokens.push(&rest[..length]);
             length
@@ -80,11 +72,15 @@ pub fn top_level<'a>(tokens: &[&'a str]) -> Vec<&'a str> {
     let mut depth = 0_usize;
     let mut outside = Vec::new();
     for &token in tokens {
-        depth = depth.saturating_sub(usize::from(token == "}"));
+        if token == "}" {
+            depth = depth.saturating_sub(1);
+        }
         if depth == 0 {
             outside.push(token);
         }
-        depth += usize::from(token == "{");
+        if token == "{" {
+            depth += 1;
+        }
     }
     outside
 }
@@ -103,30 +99,34 @@ fn is_word_part(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '$')
 }
 
-/// The length of the longest start of `text` whose characters all belong.
+/// The length of the longest prefix of `text` whose characters all pass the test.
 fn span(text: &str, belongs: impl Fn(char) -> bool) -> usize {
     text.find(|c| !belongs(c)).unwrap_or(text.len())
 }
 
 /// The length of the comment or line continuation that `text` starts with.
-fn ignored(text: &str, syntax: Syntax) -> Option<usize> {
+fn comment_length(text: &str, syntax: Syntax) -> Option<usize> {
     let is_python = syntax == Syntax::Python;
     if text.starts_with(if is_python { "#" } else { "//" }) {
         let is_continued = |end: usize| {
-            syntax == Syntax::Cpp && text[..end].trim_end_matches('\r').ends_with('\\')
+            syntax == Syntax::Cpp
+                && text[..end]
+                    .trim_end_matches([' ', '\t', '\r'])
+                    .ends_with('\\')
         };
         let mut line_ends = text.match_indices('\n').map(|(end, _)| end);
         let end = line_ends.find(|&end| !is_continued(end));
         Some(end.unwrap_or(text.len()))
     } else if !is_python && text.starts_with("/*") {
-        Some(block_comment(text, syntax == Syntax::Rust))
+        Some(block_comment_length(text, syntax))
     } else {
         let mut continuations = ["\\\n", "\\\r\n"].into_iter();
         continuations.find(|c| text.starts_with(c)).map(str::len)
     }
 }
 
-fn block_comment(text: &str, nests: bool) -> usize {
+fn block_comment_length(text: &str, syntax: Syntax) -> usize {
+    let nests = syntax == Syntax::Rust;
     let (mut depth, mut index) = (1, 2);
     while depth > 0 {
         match &text.as_bytes()[index..] {
@@ -140,7 +140,7 @@ fn block_comment(text: &str, nests: bool) -> usize {
 }
 
 /// The length of the string or character literal that `text` starts with.
-fn literal(text: &str, syntax: Syntax) -> Option<usize> {
+fn literal_length(text: &str, syntax: Syntax) -> Option<usize> {
     if let Some((body, closer)) = raw_string(text, syntax) {
         let rest = body.split_once(&closer).map_or("", |(_, rest)| rest);
         return Some(text.len() - rest.len());
@@ -175,7 +175,7 @@ fn literal(text: &str, syntax: Syntax) -> Option<usize> {
     Some(text.len())
 }
 
-/// If `text` starts a raw string: what follows its opening, and the text that closes it.
+/// If `text` starts with a raw string, returns the text after its opening, and its closing mark.
 fn raw_string(text: &str, syntax: Syntax) -> Option<(&str, String)> {
     let (prefix, rest) = text.split_at(span(text, is_word_part));
     match (syntax, prefix) {

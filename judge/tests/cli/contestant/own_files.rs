@@ -1,10 +1,15 @@
 //! Downloaded tests, solutions that open files, cargo projects, and other people's tools.
 
+use std::fs::File;
+use std::io::Write;
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
 use crate::support::{Lab, SUM_SH};
 
 #[test]
 fn tests_come_in_a_folder_or_a_zip_under_every_usual_naming() {
-    needs!("python3");
     for (input, answer) in [
         ("1.in", "1.out"),
         ("I.1", "O.1"),
@@ -18,15 +23,16 @@ fn tests_come_in_a_folder_or_a_zip_under_every_usual_naming() {
     ] {
         let lab = Lab::new();
         lab.write("a.sh", SUM_SH).write("b.sh", "echo 4\n");
-        lab.write(&format!("data/{input}"), "1 2\r\n")
-            .write(&format!("data/{answer}"), "3\r\n");
-        assert!(
-            lab.program("python3")
-                .args(["-m", "zipfile", "-c", "data.zip", "data"])
-                .status()
-                .unwrap()
-                .success()
-        );
+        let mut archive = ZipWriter::new(File::create(lab.path("data.zip")).unwrap());
+        for (name, text) in [(input, "1 2\r\n"), (answer, "3\r\n")] {
+            let name = format!("data/{name}");
+            lab.write(&name, text);
+            archive
+                .start_file(name, SimpleFileOptions::default())
+                .unwrap();
+            archive.write_all(text.as_bytes()).unwrap();
+        }
+        archive.finish().unwrap();
         for tests in ["data", "data.zip"] {
             let ran = lab.run(&["a.sh", "b.sh", "--tests", tests]);
             assert_eq!(
@@ -174,7 +180,8 @@ fn a_tool_that_is_called_wrongly_is_not_the_solutions_wrong_answer() {
     // The solution has ended, and the tool's stdin is closed, before the tool gives up.
     lab.write("quick.sh", "echo 3\n").write(
         "tool.py",
-        "import sys, time\ntime.sleep(0.2)\nsys.exit('give me the number of the test set')\n",
+        "import select, sys\nhangup = select.poll()\nhangup.register(0, select.POLLRDHUP)\n\
+         while not hangup.poll(0): pass\nsys.exit('give me the number of the test set')\n",
     );
     lab.run(&[
         "quick.sh",

@@ -1,12 +1,12 @@
-//! The language table.
+//! The language table: how each language is recognised, built and run.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-/// A command, already split. Words may hold `{placeholders}`.
+/// A command that is split into words, which may hold `{placeholders}`.
 pub type Words = Vec<String>;
 
-/// The keys are described in docs/languages.md.
+/// One entry of the table. docs/languages.md describes the fields that `judge.toml` can set.
 #[derive(Clone, Debug, Default)]
 pub struct Language {
     pub name: String,
@@ -26,29 +26,50 @@ pub struct Language {
     pub env: BTreeMap<String, String>,
     pub out_of_memory: Option<String>,
     pub time_factor: Option<f64>,
-    /// A `judge.toml` has set its commands.
+
+    // `judge.toml` cannot set the fields from here on.
+    /// Whether a `judge.toml` has replaced the built-in `build` or `run`.
     pub is_customised: bool,
+    /// The language that this one is another implementation of, as PyPy is of Python.
+    pub variant_of: Option<String>,
+    /// The language's code in ICPC packages, if that differs from its name.
+    pub icpc_code: Option<String>,
+    /// The extension of another language's files, which `--language` may give to this one.
+    pub also_compiles: Option<String>,
+    /// The flag that links the language's own binding of the GMP library.
+    pub gmp_binding: Option<String>,
+    /// Whether cargo builds a source that uses the dependencies of a project around it.
+    pub has_cargo: bool,
 }
 
 impl Language {
-    /// Whether it runs from its sources, so that a build only checks them.
+    /// The name that the language shares with its variants.
+    pub fn family(&self) -> &str {
+        self.variant_of.as_ref().unwrap_or(&self.name)
+    }
+
+    pub fn icpc_code(&self) -> &str {
+        self.icpc_code.as_ref().unwrap_or(&self.name)
+    }
+
+    /// Whether a program runs from its sources, so that a build only checks them.
     pub fn is_interpreted(&self) -> bool {
         self.run.iter().any(|word| word.contains("{source"))
     }
 
-    /// The installed programs that it needs: its compiler, then its interpreter.
+    /// The installed programs that the language needs: its compiler, then its interpreter.
     pub fn tools(&self) -> impl Iterator<Item = &String> {
         let commands = self.build.first().into_iter().chain(self.run.first());
         commands.filter(|name| !name.starts_with('{'))
     }
 }
 
-/// Where several languages claim an extension, the last one wins.
+/// The whole table. Where several languages claim an extension, the last one wins.
 #[derive(Clone, Debug, Default)]
 pub struct Languages(pub Vec<Language>);
 
 impl Languages {
-    /// For messages.
+    /// The names, separated by commas, for a message.
     pub fn listed_names(&self) -> String {
         let names: Vec<_> = self
             .0
@@ -62,7 +83,8 @@ impl Languages {
         self.0.iter().find(|language| language.name == name)
     }
 
-    /// The language of a file. `first_line` tells those that share an extension apart.
+    /// The language of a file. Among languages that share its extension, a `#` comment on the
+    /// file's `first_line` chooses.
     pub fn of(&self, path: &Path, first_line: &str) -> Option<&Language> {
         let extension = path.extension()?.to_str()?;
         let claiming = |extension: &str| {
@@ -76,14 +98,15 @@ impl Languages {
             candidates = claiming(&extension.to_lowercase());
         }
         let first_line = first_line.to_lowercase();
-        let is_named = |word: &String| first_line.starts_with('#') && first_line.contains(word);
-        let mut each = candidates.iter().copied();
-        let named = each
-            .clone()
-            .find(|l| l.first_line.as_ref().is_some_and(is_named));
-        named
-            .or_else(|| each.find(|language| language.first_line.is_none()))
-            .or(candidates.first().copied())
+        let is_named = |language: &Language| {
+            let word = language.first_line.as_ref();
+            first_line.starts_with('#') && word.is_some_and(|word| first_line.contains(word))
+        };
+        let named = candidates.iter().find(|language| is_named(language));
+        let default = candidates
+            .iter()
+            .find(|language| language.first_line.is_none());
+        named.or(default).or(candidates.first()).copied()
     }
 
     pub fn knows(&self, path: &Path) -> bool {

@@ -5,7 +5,7 @@ const PLACEHOLDERS: [&str; 11] = [
     "cache",
 ];
 
-/// The first `{name}` in a word: what precedes it, the name, and what follows.
+/// Splits a word at its first `{name}`, into the text before, the name, and the text after.
 pub fn split(word: &str) -> Option<(&str, &str, &str)> {
     word.match_indices('{').find_map(|(open, _)| {
         let (name, rest) = word[open + 1..].split_once('}')?;
@@ -15,7 +15,7 @@ pub fn split(word: &str) -> Option<(&str, &str, &str)> {
     })
 }
 
-/// Says what is wrong with a word's placeholders, if anything.
+/// Returns an error message if the word holds a placeholder that does not exist.
 pub fn unknown_placeholder(mut word: &str) -> Option<String> {
     while let Some((_, name, rest)) = split(word) {
         if !PLACEHOLDERS.contains(&name) {

@@ -1,71 +1,55 @@
-//! C and C++. The preprocessor says which `#include` lines are active, and what each brought in.
+//! Bundling C and C++. The preprocessor decides which `#include` lines are active, and those that
+//! lead to the user's headers are replaced by the headers' text.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::text_of;
-use crate::reads::Named;
-use crate::template::BINARY;
-use crate::{BuildError, Builder, Style, flags};
 use judge_base::model::{Languages, OwnFlags, Program, Result};
 use judge_base::sys::files;
 use judge_exec::Cancelled;
+use judge_source::FileSystem;
 
-/// One reading of a file.
-#[derive(Default)]
-struct Inclusion {
-    file: PathBuf,
-    line: usize,
-    /// By line: the name in an active `#include`, and what it brought in. A guarded header comes once.
-    includes: HashMap<usize, (String, Option<Inclusion>)>,
-    last_include: Option<usize>,
-    /// What `-include` brought in before the first line.
-    forced: Vec<Inclusion>,
-}
+use super::inclusions::{self, Directive, Inclusion};
+use crate::builder::Builder;
+use crate::command::{BINARY, ConfiguredPaths, flags};
+use crate::compilation::BuildStyle;
+use crate::disk::Disk;
+use crate::error::BuildError;
 
 pub fn bundle(
     builder: &Builder,
     languages: &Languages,
     program: &Program,
-    name: &str,
+    language_name: &str,
     cancelled: Cancelled,
 ) -> Result<String, BuildError> {
-    let mut preprocessing = languages.clone();
-    for language in preprocessing
+    // With these flags, the "binary" that the build makes is the preprocessor's output.
+    let mut languages = languages.clone();
+    if let Some(language) = languages
         .0
         .iter_mut()
-        .filter(|language| language.name == name)
+        .find(|language| language.name == language_name)
     {
         flags::drop_defines(language);
         language.flags.extend(["-E", "-dI"].map(str::to_owned));
         language.precompile.clear();
         language.static_flags.clear();
     }
-    let built = builder.build(&preprocessing, program, Style::QuickToBuild, cancelled)?;
-    let mut expansion = Expansion {
-        home: built.folder(),
-        libraries: Named::by(built.language()).own_folders(),
-        expanded: Vec::new(),
-        others: Vec::new(),
+    let built = builder.build(&languages, program, BuildStyle::QuickToBuild, cancelled)?;
+    let main = inclusions::parse(&Disk.read_source(&built.folder().join(BINARY))?);
+    let mut writer = BundleWriter {
+        build_folder: built.folder(),
+        libraries: ConfiguredPaths::of(built.language()).users_paths(),
+        system_names: Vec::new(),
+        inlined_files: Vec::new(),
+        inlined_names: Vec::new(),
         text: defines(&program.own_flags),
-        names: Vec::new(),
     };
-    let source = inclusions(&text_of(&built.folder().join(BINARY))?);
-    expansion.note_others(&source);
-    expansion.add(&source)?;
-    // The site has no such file, and the bundle needs none.
-    let spellings = expansion
-        .names
-        .iter()
-        .flat_map(|name| [format!("\"{name}\""), format!("<{name}>")]);
-    let tests =
-        spellings.flat_map(|name| ["", " "].map(|space| format!("__has_include{space}({name})")));
-    Ok(tests.fold(expansion.text.clone(), |text, test| {
-        text.replace(&test, "1")
-    }))
+    writer.note_system_headers(&main);
+    writer.inline(&main)?;
+    Ok(writer.finish())
 }
 
-/// The command line's macros, which the site would not get otherwise.
+/// A `#define` for each macro of the command line, which the site would not get otherwise.
 fn defines(flags: &OwnFlags) -> String {
     let joined = flags
         .words
@@ -88,143 +72,91 @@ fn defines(flags: &OwnFlags) -> String {
         .collect()
 }
 
-/// `# 12 "a.h" 1`: the next line's number, its file, and whether that was just entered (1) or returned to (2).
-fn line_marker(line: &str) -> Option<(usize, String, &str)> {
-    let (number, rest) = line.strip_prefix("# ")?.split_once(" \"")?;
-    let (file, flags) = rest.rsplit_once('"')?;
-    Some((
-        number.parse().ok()?,
-        unescaped(file),
-        flags.split_whitespace().next().unwrap_or_default(),
-    ))
-}
-
-/// Clang spells bytes beyond ASCII in octal.
-fn unescaped(name: &str) -> String {
-    let (mut bytes, mut rest) = (Vec::new(), name.as_bytes());
-    while let Some((&first, after)) = rest.split_first() {
-        let octal = after
-            .get(..3)
-            .and_then(|digits| u8::from_str_radix(str::from_utf8(digits).ok()?, 8).ok());
-        let (byte, length) = match (first, octal, after.first()) {
-            (b'\\', Some(byte), _) => (byte, 4),
-            (b'\\', None, Some(&escaped)) => (escaped, 2),
-            _ => (first, 1),
-        };
-        bytes.push(byte);
-        rest = &rest[length..];
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
-}
-
-fn inclusions(preprocessed: &str) -> Inclusion {
-    let (mut current, mut outer) = (Inclusion::default(), Vec::new());
-    for line in preprocessed.lines() {
-        let Some((number, file, flag)) = line_marker(line) else {
-            if let Some(name) = line
-                .strip_prefix("#include ")
-                .and_then(|rest| rest.split(['"', '<', '>']).nth(1))
-            {
-                current
-                    .includes
-                    .insert(current.line, (name.to_owned(), None));
-                current.last_include = Some(current.line);
-            }
-            current.line += 1;
-            continue;
-        };
-        if flag == "1" {
-            outer.push(std::mem::take(&mut current));
-        } else if flag == "2"
-            && let Some(parent) = outer.pop()
-        {
-            let child = std::mem::replace(&mut current, parent);
-            match current
-                .last_include
-                .take()
-                .and_then(|line| current.includes.get_mut(&line))
-            {
-                Some((_, brought)) => *brought = Some(child),
-                None => current.forced.push(child),
-            }
-        }
-        // A `#line` may rename it later.
-        if current.file.as_os_str().is_empty() {
-            current.file = file.into();
-        }
-        current.line = number;
-    }
-    current
-}
-
-struct Expansion<'a> {
-    /// Where the copies of the program's own files lie.
-    home: &'a Path,
+struct BundleWriter<'a> {
+    /// The folder that holds the copies of the program's own files.
+    build_folder: &'a Path,
+    /// The user's folders of headers.
     libraries: Vec<PathBuf>,
-    expanded: Vec<PathBuf>,
-    /// The names by which the toolchain's own headers came in.
-    others: Vec<String>,
-    /// As they were included.
-    names: Vec<String>,
+    /// The names by which the toolchain's headers were included.
+    system_names: Vec<String>,
+    inlined_files: Vec<PathBuf>,
+    /// The names by which the inlined headers were included.
+    inlined_names: Vec<String>,
     text: String,
 }
 
-impl Expansion<'_> {
-    fn is_users(&self, file: &Path) -> bool {
-        let is_local = file.is_relative() && self.home.join(file).is_file();
+impl BundleWriter<'_> {
+    fn belongs_to_user(&self, file: &Path) -> bool {
+        let is_local = file.is_relative() && self.build_folder.join(file).is_file();
         is_local || self.libraries.iter().any(|folder| file.starts_with(folder))
     }
 
-    fn note_others(&mut self, inclusion: &Inclusion) {
-        for (name, header) in inclusion.includes.values() {
+    fn note_system_headers(&mut self, inclusion: &Inclusion) {
+        for Directive { name, header } in inclusion.directives.values() {
             let Some(header) = header else { continue };
-            if !self.is_users(&header.file) {
-                self.others.push(name.clone());
+            if !self.belongs_to_user(&header.file) {
+                self.system_names.push(name.clone());
             }
-            self.note_others(header);
+            self.note_system_headers(header);
         }
         for forced in &inclusion.forced {
-            self.note_others(forced);
+            self.note_system_headers(forced);
         }
     }
 
-    fn was_expanded(&self, name: &str) -> bool {
+    /// Appends a file's text, with the user's headers in place of the lines that include them.
+    fn inline(&mut self, inclusion: &Inclusion) -> Result<()> {
+        for forced in &inclusion.forced {
+            if self.belongs_to_user(&forced.file) {
+                self.inline(forced)?;
+            }
+        }
+        self.inlined_files.push(inclusion.file.clone());
+        let text = Disk.read_source(&self.build_folder.join(&inclusion.file))?;
+        for (number, line) in (1..).zip(text.lines()) {
+            let compact: String = line.split_whitespace().collect();
+            if compact.starts_with("#include")
+                && let Some(Directive { name, header }) = inclusion.directives.get(&number)
+            {
+                match header {
+                    Some(header) if self.belongs_to_user(&header.file) => {
+                        self.inlined_names.push(name.clone());
+                        self.inline(header)?;
+                        continue;
+                    }
+                    None if self.repeats_inlined_header(name, line) => continue,
+                    _ => {}
+                }
+            }
+            if !compact.starts_with("#pragmaonce") {
+                self.text.extend([line, "\n"]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether an `#include` line names a header that is in the bundle already. If a system header
+    /// has the same name, only the form in quotes means the user's.
+    fn repeats_inlined_header(&self, name: &String, line: &str) -> bool {
         let tail: PathBuf = Path::new(name)
             .iter()
             .skip_while(|part| *part == ".." || *part == ".")
             .collect();
-        self.expanded
-            .iter()
-            .any(|file| files::folded(file).ends_with(files::folded(&tail)))
+        let is_named = |file: &PathBuf| files::folded(file).ends_with(files::folded(&tail));
+        self.inlined_files.iter().any(is_named)
+            && (line.contains('"') || !self.system_names.contains(name))
     }
 
-    fn add(&mut self, inclusion: &Inclusion) -> Result<()> {
-        for forced in &inclusion.forced {
-            if self.is_users(&forced.file) {
-                self.add(forced)?;
-            }
-        }
-        self.expanded.push(inclusion.file.clone());
-        let text = text_of(&self.home.join(&inclusion.file))?;
-        for (number, line) in (1..).zip(text.lines()) {
-            let words: String = line.split_whitespace().collect();
-            let include = inclusion
-                .includes
-                .get(&number)
-                .filter(|_| words.starts_with("#include"));
-            match include {
-                Some((name, Some(header))) if self.is_users(&header.file) => {
-                    self.names.push(name.clone());
-                    self.add(header)?;
+    /// Makes `__has_include` true for each inlined header, which the site will not have as a file.
+    fn finish(self) -> String {
+        let mut text = self.text;
+        for name in self.inlined_names {
+            for spelling in [format!("\"{name}\""), format!("<{name}>")] {
+                for space in ["", " "] {
+                    text = text.replace(&format!("__has_include{space}({spelling})"), "1");
                 }
-                // A header of the user's may have a system header's name, but then not in angle brackets.
-                Some((name, None))
-                    if self.was_expanded(name)
-                        && (line.contains('"') || !self.others.contains(name)) => {}
-                _ if words.starts_with("#pragmaonce") => {}
-                _ => self.text.extend([line, "\n"]),
             }
         }
-        Ok(())
+        text
     }
 }

@@ -1,23 +1,21 @@
-//! A program and the user's libraries as one file.
+//! Bundling a program and the user's libraries into one file.
+//!
+//! Most languages are bundled from their text alone, by the crate `source`. C and C++ need the
+//! preprocessor: `c.rs` runs it, and `inclusions.rs` reads its output.
 
 mod c;
-mod comments;
-mod python;
-mod rust;
+mod inclusions;
 
-use std::path::Path;
-
-use super::language::HEADER_EXTENSIONS;
-use super::sources::Sources;
-use super::{BuildError, Builder};
-use judge_base::compare::clean_bytes;
-use judge_base::model::paths::extension_of;
-use judge_base::model::{Context, Languages, Program, Result};
+use judge_base::model::{Languages, Program};
 use judge_exec::Cancelled;
-use judge_source::tokens::Syntax;
+use judge_source::{BundleRequest, Bundling, Comments, FileSystem, is_header, rules_of};
+
+use crate::builder::Builder;
+use crate::disk::Disk;
+use crate::error::BuildError;
 
 impl Builder {
-    /// A source in another language than C, C++, Python or Rust comes back as it is.
+    /// Returns the bundle's text. A source whose language cannot be bundled gets no libraries.
     pub fn bundle(
         &self,
         languages: &Languages,
@@ -25,46 +23,45 @@ impl Builder {
         drops_comments: bool,
         cancelled: Cancelled,
     ) -> Result<String, BuildError> {
-        // The site builds it with the grader; here only the grader's headers are needed.
-        let grader = program
-            .grader
-            .iter()
-            .flat_map(|grader| grader.by_language.values().flatten());
-        let headers =
-            grader.filter(|file| HEADER_EXTENSIONS.contains(&extension_of(file).as_str()));
-        let program = &Program {
-            signature: None,
-            grader: None,
-            resources: program.resources.iter().chain(headers).cloned().collect(),
-            ..program.clone()
+        let program = &as_submitted(program);
+        let snapshot = self.snapshot(languages, program)?;
+        let comments = if drops_comments {
+            Comments::Strip
+        } else {
+            Comments::Keep
         };
-        let sources = Sources::read(program, languages, self.workshop.secrets())?;
-        let Some(syntax) = Syntax::of(&program.path) else {
-            return Ok(text_of(&program.path)?);
-        };
-        let trimmed = |text: String| {
-            if drops_comments {
-                comments::without(&text, syntax)
-            } else {
-                text
+        let rules = rules_of(&program.path);
+        let text = match rules.bundling {
+            Bundling::Unsupported => Disk.read_source(&program.path)?,
+            Bundling::Preprocessor => {
+                c::bundle(self, languages, program, &snapshot.language.name, cancelled)?
+            }
+            Bundling::Function(bundle) => {
+                return Ok(bundle(&BundleRequest {
+                    main: &program.path,
+                    module_roots: &snapshot.module_roots(),
+                    comments,
+                    disk: &Disk,
+                })?);
             }
         };
-        Ok(match syntax {
-            Syntax::Cpp => trimmed(c::bundle(
-                self,
-                languages,
-                program,
-                &sources.language.name,
-                cancelled,
-            )?),
-            Syntax::Python => python::bundle(&program.path, &sources.module_roots(), &trimmed)?,
-            Syntax::Rust => trimmed(rust::bundle(&program.path)?),
-            Syntax::Java => trimmed(text_of(&program.path)?),
+        Ok(match rules.syntax {
+            Some(syntax) => comments.apply(text, syntax),
+            None => text,
         })
     }
 }
 
-fn text_of(file: &Path) -> Result<String> {
-    // Compilers end a line at a lone CR too.
-    Ok(String::from_utf8_lossy(&clean_bytes(&std::fs::read(file).at(file)?)).replace('\r', "\n"))
+/// The program without the driver or grader that the contest's site will add. It keeps the grader's
+/// headers, which it may include.
+fn as_submitted(program: &Program) -> Program {
+    let mut program = program.clone();
+    program.signature = None;
+    if let Some(grader) = program.grader.take() {
+        let files = grader.by_language.values().flatten();
+        program
+            .resources
+            .extend(files.filter(|file| is_header(file)).cloned());
+    }
+    program
 }

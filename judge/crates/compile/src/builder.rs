@@ -1,0 +1,178 @@
+//! The entry point for building programs.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use judge_base::cache::{Cache, Key};
+use judge_base::model::{Languages, Program, Result};
+use judge_base::sys::env;
+use judge_exec::{Cancelled, Profile};
+
+use crate::boundaries::Boundaries;
+use crate::built::{self, Built};
+use crate::command::dialect;
+use crate::compilation::{BuildContext, BuildStyle, Compilation, PrecompiledHeaders, survey};
+use crate::error::{BuildError, BuildFailure};
+use crate::portable::Portable;
+use crate::snapshot::{Snapshot, language_of};
+use crate::toolchain::{Toolchains, installation};
+
+/// Builds programs. One is shared by all threads of a command.
+pub struct Builder {
+    context: BuildContext,
+    libraries_used: Mutex<BTreeSet<PathBuf>>,
+    /// A hash of each library folder. A folder may be large, so it is surveyed only once.
+    library_states: Mutex<HashMap<PathBuf, Result<Key>>>,
+}
+
+impl Builder {
+    pub fn new(cache: Arc<Cache>, sandbox: bool, boundaries: Boundaries) -> Self {
+        let context = BuildContext {
+            toolchains: Toolchains::new(cache.clone()),
+            cache,
+            headers: PrecompiledHeaders::default(),
+            profile: if sandbox {
+                Profile::Build
+            } else {
+                Profile::Open
+            },
+            boundaries,
+        };
+        Self {
+            context,
+            libraries_used: Mutex::default(),
+            library_states: Mutex::default(),
+        }
+    }
+
+    pub fn cache(&self) -> &Cache {
+        &self.context.cache
+    }
+
+    /// Builds a program, or takes it from the cache. A package's program that fails in its
+    /// authors' dialect is tried in the built-in one too.
+    pub fn build(
+        &self,
+        languages: &Languages,
+        program: &Program,
+        style: BuildStyle,
+        cancelled: Cancelled,
+    ) -> Result<Built, BuildError> {
+        let snapshot = self.snapshot(languages, program)?;
+        let language = snapshot.language.clone();
+        let failure = match self.build_snapshot(snapshot, style, cancelled) {
+            Ok(built) => return Ok(built),
+            Err(failure) => failure,
+        };
+        let Some(dialect) = dialect::fallback(program.dialect, &language, &failure) else {
+            return Err(failure.error);
+        };
+        log::debug!("{}: trying again with {dialect:?}", program.path.display());
+        let program = Program {
+            dialect,
+            ..program.clone()
+        };
+        match (
+            &failure.error,
+            self.build(languages, &program, style, cancelled),
+        ) {
+            // If both fail, the message from the authors' own dialect is the more useful.
+            (
+                BuildError::Rejected(_),
+                Err(BuildError::Rejected(_) | BuildError::Unavailable(_)),
+            ) => Err(failure.error),
+            (_, result) => result,
+        }
+    }
+
+    fn build_snapshot(
+        &self,
+        snapshot: Snapshot,
+        style: BuildStyle,
+        cancelled: Cancelled,
+    ) -> Result<Built, BuildFailure> {
+        let compilation = Compilation::new(&self.context, snapshot, style)?;
+        let interpreters = built::interpreters(&self.context.toolchains, &compilation.snapshot)?;
+        let compiled = compilation.run_or_reuse(cancelled)?;
+        let files_read = compiled.build.inputs.files();
+        self.libraries_used
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .extend(
+                files_read
+                    .filter(|file| !installation::is_system_path(file))
+                    .map(PathBuf::from),
+            );
+        Ok(Built::new(compiled, interpreters, &self.context.boundaries))
+    }
+
+    pub(crate) fn snapshot(
+        &self,
+        languages: &Languages,
+        program: &Program,
+    ) -> Result<Snapshot, BuildError> {
+        Snapshot::read(program, languages, self.context.enforced_boundaries())
+    }
+
+    /// Prepares a program to be built on another machine.
+    pub fn portable(
+        &self,
+        languages: &Languages,
+        program: &Program,
+    ) -> Result<Portable, BuildError> {
+        self.snapshot(languages, program).map(Portable::from)
+    }
+
+    /// Whether a package's program asks for PyPy, which this machine does not have.
+    pub fn lacks_pypy_for(&self, program: &Program, languages: &Languages) -> bool {
+        let tool = languages
+            .named(dialect::PYPY)
+            .and_then(|pypy| pypy.run.first());
+        program.dialect.pypy
+            && tool.is_some_and(|tool| self.context.toolchains.find(tool).is_err())
+            && language_of(program, languages) == dialect::PYPY
+    }
+
+    /// The user's files outside the snapshots that the builds so far have depended on.
+    pub fn libraries_used(&self) -> BTreeSet<PathBuf> {
+        self.libraries_used
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
+    }
+
+    /// A hash of all that decides what a program does: its build, and what it can read as it runs.
+    pub fn behaviour_key(&self, built: &Built) -> Result<Key> {
+        let language = built.language();
+        // The user may edit these at any time, so they are surveyed anew.
+        let mut users_files = language.include.clone();
+        let mut libraries = installation::readable_paths(language);
+        for interpreter in built.interpreters() {
+            users_files.extend(interpreter.files_beside_script());
+            libraries.extend(interpreter.package_folders());
+        }
+        // Without the sandbox, a program inherits the user's search paths.
+        if self.context.profile == Profile::Open {
+            for variable in ["PYTHONPATH", "NODE_PATH", "CLASSPATH"] {
+                libraries.extend(env::search_path(variable));
+            }
+        }
+        let mut key = built
+            .key
+            .with(survey(&users_files, None, &self.context.boundaries)?);
+        for folder in libraries {
+            key = key.with(self.library_state(folder)?);
+        }
+        Ok(key)
+    }
+
+    fn library_state(&self, folder: PathBuf) -> Result<Key> {
+        let mut known = self
+            .library_states
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let state = |folder: &PathBuf| survey(&[folder], None, &self.context.boundaries);
+        known.entry(folder).or_insert_with_key(state).clone()
+    }
+}

@@ -1,0 +1,156 @@
+//! Putting the user's flags and defines into a language's commands, and taking them out.
+
+use judge_base::model::{Language, OwnFlags, Words};
+
+/// Adds the flags from `judge.toml` and then those from the command line, so that the latter win.
+pub fn apply(own: &OwnFlags, language: &mut Language) {
+    let mut flags = std::mem::take(&mut language.flags);
+    for (name, value) in &own.defines {
+        let assignment = value
+            .as_ref()
+            .map_or(name.clone(), |value| format!("{name}={value}"));
+        match language.define.as_deref() {
+            Some("-D") => flags.push(format!("-D{assignment}")),
+            Some(flag) => flags.push(format!("{flag}{name}")),
+            None => {}
+        }
+        let value = value.as_deref().unwrap_or("1");
+        // The JVM gets a system property, in the same way as for `ONLINE_JUDGE`.
+        if let Some(property) = language
+            .run
+            .iter()
+            .position(|word| word.starts_with("-DONLINE_JUDGE="))
+        {
+            language.run.insert(property, format!("-D{name}={value}"));
+        }
+        language.env.entry(name.clone()).or_insert(value.to_owned());
+    }
+    flags.extend_from_slice(&own.words);
+    if own.keeps_symbols {
+        let is_about_symbols = |word: &&String| *word == "-g" || word.ends_with("strip=none");
+        flags.extend(
+            language
+                .debug_flags
+                .iter()
+                .filter(is_about_symbols)
+                .cloned(),
+        );
+    }
+    // An interpreted language's build is only a syntax check, so the interpreter gets the flags.
+    let command = if language.is_interpreted() {
+        &mut language.run
+    } else {
+        &mut language.build
+    };
+    insert(command, flags);
+}
+
+/// Flags go before the sources, and libraries after them.
+fn insert(command: &mut Words, flags: Words) {
+    let (libraries, others): (Words, Words) =
+        flags.into_iter().partition(|word| word.starts_with("-l"));
+    let sources = command
+        .iter()
+        .position(|word| word.starts_with("{source"))
+        .unwrap_or(command.len());
+    command.splice(sources..sources, others);
+    command.extend(libraries);
+}
+
+/// Removes the user's own defines, which a contest's judge would not have.
+pub fn drop_defines(language: &mut Language) {
+    drop_flag(language, "-D");
+    if !language.is_interpreted() {
+        drop_from(&mut language.flags, "--cfg");
+    }
+}
+
+/// Removes the user's folders of headers and modules.
+pub fn drop_libraries(language: &mut Language) {
+    language.include.clear();
+    language.env.retain(|_, value| value != "{include}");
+    for flag in ["-I", "-isystem", "-iquote", "-include"] {
+        drop_flag(language, flag);
+    }
+}
+
+fn drop_flag(language: &mut Language, flag: &str) {
+    if language.is_interpreted() {
+        return;
+    }
+    drop_from(&mut language.build, flag);
+    drop_from(&mut language.flags, flag);
+}
+
+/// Removes a flag with its value, whether that is joined to it or is the next word.
+fn drop_from(words: &mut Words, flag: &str) {
+    let mut is_value = false;
+    words.retain(|word| {
+        let is_dropped = is_value || (word.starts_with(flag) && !word.contains("ONLINE_JUDGE"));
+        is_value = word == flag;
+        !is_dropped
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(text: &str) -> Words {
+        text.split(' ').map(str::to_owned).collect()
+    }
+
+    #[test]
+    fn flags_and_defines_go_where_each_language_takes_them() {
+        let own = OwnFlags {
+            defines: vec![("A".to_owned(), Some("2".to_owned()))],
+            words: words("-lm -O3"),
+            keeps_symbols: false,
+        };
+        for (define, commands, expected) in [
+            (
+                Some("-D"),
+                ["cc {sources}", "x"],
+                ["cc -DA=2 -O3 {sources} -lm", "x"],
+            ),
+            (
+                Some("--cfg="),
+                ["cc {source}", "x"],
+                ["cc --cfg=A -O3 {source} -lm", "x"],
+            ),
+            (
+                None,
+                ["check", "py {source}"],
+                ["check", "py -O3 {source} -lm"],
+            ),
+            (
+                None,
+                ["cc", "x -DONLINE_JUDGE=1"],
+                ["cc -O3 -lm", "x -DA=2 -DONLINE_JUDGE=1"],
+            ),
+        ] {
+            let [build, run] = commands.map(words);
+            let mut language = Language {
+                define: define.map(str::to_owned),
+                build,
+                run,
+                ..Language::default()
+            };
+            apply(&own, &mut language);
+            assert_eq!([language.build.join(" "), language.run.join(" ")], expected);
+            assert_eq!(language.env["A"], "2");
+        }
+    }
+
+    #[test]
+    fn only_the_users_defines_and_libraries_are_dropped() {
+        let build = words("cc -DONLINE_JUDGE -D A -DB -I lib -isystem/x -O2 {sources}");
+        let mut language = Language {
+            build,
+            ..Language::default()
+        };
+        drop_defines(&mut language);
+        drop_libraries(&mut language);
+        assert_eq!(language.build, words("cc -DONLINE_JUDGE -O2 {sources}"));
+    }
+}

@@ -1,0 +1,260 @@
+//! One run of the compiler, in a folder that holds a copy of the snapshot.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use judge_base::cache::{Entry, Key};
+use judge_base::model::paths::stem_of;
+use judge_base::model::{Context, Error, Language, Result};
+use judge_base::sys::{folders, programs};
+use judge_exec::{Cancelled, Probes, Request};
+
+use super::context::{BuildContext, BuildStyle};
+use super::dependency_report::{self, TMP};
+use super::failure;
+use super::inputs::{CachedBuild, PathsRead};
+use super::messages;
+use super::platform::{self, CompilerFamily, SourceAliases};
+use super::workarounds::Workarounds;
+use crate::command::{BINARY, ConfiguredPaths, Placeholders, environment};
+use crate::error::{Rejection, RejectionCause};
+use crate::snapshot::Snapshot;
+use crate::toolchain::{COMPILER_BOUNDS, Executable, compiler, installation};
+
+/// What may change from one try at a build to the next. A precompiled header and static linking
+/// only save time, so they are dropped if they may have caused an error.
+#[derive(Default)]
+pub struct CompilerOptions {
+    pub header: Option<CachedBuild<()>>,
+    pub links_statically: bool,
+    pub workarounds: Workarounds,
+}
+
+impl CompilerOptions {
+    /// Changes the options as a failure suggests. Returns whether another try is worthwhile.
+    pub fn revise(&mut self, rejection: &Rejection, language: &Language) -> bool {
+        let message = &rejection.message;
+        let mentions = |signs: &[&str]| signs.iter().any(|sign| message.contains(sign));
+        // Some MinGW versions crash silently on a precompiled header.
+        let blames_header = mentions(&["PCH", ".gch", "internal compiler error"])
+            || rejection.cause == RejectionCause::SilentExit;
+        let blames_linker = mentions(&["collect2", "linking with", "linker", "-static"]);
+        if self.workarounds.learn(message, language) {
+            log::debug!("building again without what this toolchain lacks");
+        } else if self.header.is_some() && blames_header {
+            log::debug!("building again without the precompiled header");
+            self.header = None;
+        } else if self.links_statically && blames_linker {
+            log::debug!("building again without static linking");
+            self.links_statically = false;
+        } else {
+            return false;
+        }
+        true
+    }
+}
+
+pub enum CompilerResult {
+    Built {
+        read: PathsRead,
+        warnings: Vec<String>,
+    },
+    Rejected(Rejection),
+}
+
+pub struct Invocation<'a> {
+    pub context: &'a BuildContext,
+    pub snapshot: &'a Snapshot,
+    pub compiler: Option<&'a Executable>,
+    pub style: BuildStyle,
+    pub paths: &'a ConfiguredPaths,
+    /// The folder that holds the copy, and in which the compiler runs.
+    pub folder: &'a Path,
+}
+
+impl Invocation<'_> {
+    /// Runs the compiler. An error means that the machine has failed, not the program.
+    pub fn compile(
+        &self,
+        options: &CompilerOptions,
+        cancelled: Cancelled,
+    ) -> Result<CompilerResult> {
+        let BuildContext { cache, profile, .. } = self.context;
+        let folder = self.folder;
+        if self.snapshot.language.build.is_empty() {
+            return Ok(CompilerResult::Built {
+                read: PathsRead::default(),
+                warnings: Vec::new(),
+            });
+        }
+        let mut placeholders = self.placeholders();
+        let aliases = SourceAliases::create(self.family(), folder, &mut placeholders.sources)
+            .at(&cache.root)?;
+        let lasting = self.lasting_folder()?;
+        if let Some(lasting) = &lasting {
+            placeholders.cache = lasting.path.clone().into();
+        }
+        let mut request = self.request(&placeholders, options);
+        request
+            .access
+            .write
+            .extend(lasting.iter().map(|entry| entry.path.clone().into()));
+        fs::create_dir(folder.join(TMP)).at(&cache.root)?;
+        options
+            .workarounds
+            .apply(&mut request.argv, folder)
+            .at(&cache.root)?;
+
+        let (outcome, message) =
+            compiler::run(*profile, &request, cancelled).map_err(Error::new)?;
+        let message = aliases.restore_names(message);
+        if !outcome.exited_with(0) {
+            return failure::explain(&outcome, &message, folder, &cache.root, *profile)
+                .map(CompilerResult::Rejected);
+        }
+        let read = self.paths_read();
+        let _ = folders::remove_tree(&folder.join(TMP));
+        platform::finish_program(self.family(), folder).at(&cache.root)?;
+        if let Some(product) = self.product()
+            && !product.is_file()
+            && programs::at(&product).is_none()
+        {
+            return Ok(CompilerResult::Rejected(Rejection {
+                message: "the build made no program to run".to_owned(),
+                cause: RejectionCause::Program,
+            }));
+        }
+        let mut warnings = messages::likely_bugs(&message);
+        warnings.extend(options.workarounds.warning());
+        Ok(CompilerResult::Built { read, warnings })
+    }
+
+    fn family(&self) -> CompilerFamily {
+        self.compiler.map_or(CompilerFamily::Other, |compiler| {
+            CompilerFamily::of(&compiler.path)
+        })
+    }
+
+    pub fn placeholders(&self) -> Placeholders {
+        let (language, layout) = (&self.snapshot.language, self.snapshot.layout());
+        let tmp = self.folder.join(TMP);
+        let mut placeholders =
+            Placeholders::for_build(language, &layout, COMPILER_BOUNDS.memory, &tmp);
+        placeholders.dir = self.folder.into();
+        placeholders
+    }
+
+    /// The folder for `{cache}`, if the language uses it. It lasts from one build to the next.
+    fn lasting_folder(&self) -> Result<Option<Entry>> {
+        let language = &self.snapshot.language;
+        let mut words = language.build.iter().chain(language.env.values());
+        if !words.any(|word| word.contains("{cache}")) {
+            return Ok(None);
+        }
+        let compiler = self.compiler.map(|compiler| compiler.identity);
+        // The flags after `--` do not reach cargo's dependencies, so those builds can be shared.
+        let command = language.build.split(|word| word == "--").next();
+        let key = Key::of("lasting").with_value((compiler, command, self.context.profile));
+        self.context.cache.lasting_folder(key).map(Some)
+    }
+
+    /// The compiler's command line, environment and sandbox.
+    pub fn request(&self, placeholders: &Placeholders, options: &CompilerOptions) -> Request {
+        let language = &self.snapshot.language;
+        let style_flags: &[String] = if self.style == BuildStyle::Debug {
+            &language.debug_flags
+        } else if options.links_statically {
+            &language.static_flags
+        } else {
+            &[]
+        };
+        // The warning flags precede the user's own, which may turn them off.
+        let (name, arguments) = language.build.split_at(1);
+        let mut argv = placeholders
+            .fill_command(&[name, &language.warning_flags, arguments, style_flags].concat());
+        argv.extend(self.family().stack_flag());
+        let mut env = compiler::environment(self.context.profile, &placeholders.tmp);
+        let mut toolchain = installation::all_toolchains().to_vec();
+        if let Some(compiler) = self.compiler {
+            argv[0] = compiler.path.clone().into();
+            toolchain.extend(compiler.installation());
+            compiler.put_dlls_on_path(&mut env);
+            // Through rustup's proxy, a dependency's `rust-toolchain` file would pick the compiler.
+            if stem_of(&compiler.path) == "cargo"
+                && let Some(rustc) = programs::at(&compiler.path.with_file_name("rustc"))
+            {
+                env.insert("RUSTC".into(), rustc.into());
+            }
+        }
+        toolchain.extend(installation::readable_paths(language));
+        toolchain.extend(self.snapshot.files.external.keys().cloned());
+        let mut request = Request {
+            argv,
+            env: environment(env, &language.env, placeholders),
+            folder: self.folder.into(),
+            preloaded: 0,
+            bounds: COMPILER_BOUNDS,
+            access: self.context.boundaries.access(
+                &self.snapshot.program.reach,
+                toolchain,
+                self.paths.readable(),
+            ),
+            files: Vec::new(),
+            probes: Probes::default(),
+        };
+        // A build script may change its working folder, so it needs the report's full path.
+        let report_folder = if self.snapshot.has_scripts {
+            Some(self.folder)
+        } else {
+            None
+        };
+        dependency_report::request(&mut request, report_folder);
+        if let Some(header) = &options.header {
+            let folder = &header.entry.path;
+            request.argv.extend(["-I".into(), folder.into()]);
+            request.access.read.push(folder.into());
+        }
+        request
+    }
+
+    /// What the build has read, or may have read, besides the snapshot.
+    fn paths_read(&self) -> PathsRead {
+        let language = &self.snapshot.language;
+        let mut read = PathsRead {
+            files: self.paths.files.clone(),
+            ..PathsRead::default()
+        };
+        match dependency_report::read(self.folder) {
+            Some(mut reported) => {
+                reported.retain(|file| !file.starts_with(&self.context.cache.root));
+                read.files.extend(reported);
+                read.searched.clone_from(&self.paths.folders);
+            }
+            // An interpreter reads libraries at run time, so they count for the results instead.
+            None if language.is_interpreted() => {}
+            None => read.surveyed.clone_from(&self.paths.folders),
+        }
+        // A compiler that is a script does not report what the script itself reads.
+        let mut beside = self
+            .compiler
+            .map(Executable::files_beside_script)
+            .unwrap_or_default();
+        if !beside.is_empty() {
+            beside.retain(|file| !self.context.boundaries.is_test_data(file));
+            read.files.extend(beside);
+            let readable = installation::readable_paths(language).into_iter();
+            read.surveyed
+                .extend(readable.filter(|path| !installation::is_system_path(path)));
+        }
+        read
+    }
+
+    /// The file that the build must make, if the `run` command starts one.
+    fn product(&self) -> Option<PathBuf> {
+        match self.snapshot.language.run.first()?.as_str() {
+            "{binary}" => Some(self.folder.join(BINARY)),
+            "{dir}/run" => Some(self.folder.join("run")),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The real file system, as the languages' rules see it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use judge_base::compare::clean_bytes;
+use judge_base::model::{Context, Result};
+use judge_base::sys::files::RealPath;
+use judge_source::FileSystem;
+
+pub struct Disk;
+
+impl FileSystem for Disk {
+    fn has_file(&self, path: &Path) -> bool {
+        path.is_file()
+    }
+
+    fn has_folder(&self, path: &Path) -> bool {
+        path.is_dir()
+    }
+
+    fn is_link(&self, path: &Path) -> bool {
+        path.is_symlink()
+    }
+
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        path.real().ok()
+    }
+
+    fn entries(&self, folder: &Path) -> Vec<PathBuf> {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        entries.map(|entry| entry.path()).collect()
+    }
+
+    fn read_source(&self, file: &Path) -> Result<String> {
+        let bytes = clean_bytes(&fs::read(file).at(file)?);
+        // Compilers end a line at a lone CR too.
+        Ok(String::from_utf8_lossy(&bytes).replace('\r', "\n"))
+    }
+}

@@ -1,0 +1,220 @@
+//! Building a Rust file that uses the dependencies of the cargo project around it.
+//!
+//! The file becomes a package of its own, which cargo builds without the network. The builds of the
+//! dependencies stay in the language's `{cache}` folder.
+
+use std::path::{Path, PathBuf};
+
+use judge_base::compare::clean_bytes;
+use judge_base::model::{Error, Language, Reach, Result};
+use judge_base::sys::env;
+use toml::{Table, Value};
+
+use super::files::SourceFiles;
+
+const MANIFEST: &str = "Cargo.toml";
+const BUILD: &str = "cargo rustc --offline --release --quiet --bin main";
+const FOR_RUSTC: &str = "-- --cfg online_judge --emit=link={binary}";
+
+struct CargoManifest {
+    folder: PathBuf,
+    keys: Table,
+}
+
+impl CargoManifest {
+    /// The value under these nested keys.
+    fn at(&self, path: &[&str]) -> Option<&Value> {
+        path[1..]
+            .iter()
+            .try_fold(self.keys.get(path[0])?, |value, key| value.get(key))
+    }
+}
+
+/// If the program needs cargo, adds a manifest to its files and returns the language with cargo's
+/// command. Returns `None` if plain `rustc` will do.
+pub fn prepare(
+    mut language: Language,
+    files: &mut SourceFiles,
+    compiled: &[PathBuf],
+    reach: &Reach,
+) -> Result<Option<Language>> {
+    if !language.has_cargo || language.is_customised || !matches!(reach, Reach::Own | Reach::Alone)
+    {
+        return Ok(None);
+    }
+    let manifests = read_manifests(files, compiled)?;
+    let nearest_with = |key: &str| {
+        manifests
+            .iter()
+            .find(|manifest| manifest.keys.contains_key(key))
+    };
+    let Some(package) = nearest_with("package") else {
+        return Ok(None);
+    };
+    let workspace = nearest_with("workspace").unwrap_or(package);
+    let mut dependencies = dependencies(package, workspace);
+    // A program that is to be submitted as it is cannot use the user's local crates.
+    dependencies.retain(|name, dependency| {
+        mentions_crate(files, name) && (*reach == Reach::Own || dependency.get("path").is_none())
+    });
+    if dependencies.is_empty() {
+        return Ok(None);
+    }
+    for dependency in dependencies.values() {
+        if let Some(folder) = dependency.get("path").and_then(Value::as_str) {
+            language
+                .include
+                .extend([folder.into(), workspace.folder.join(MANIFEST)]);
+        }
+    }
+
+    let editions = [
+        package.at(&["package", "edition"]),
+        workspace.at(&["workspace", "package", "edition"]),
+    ];
+    let edition = editions
+        .into_iter()
+        .flatten()
+        .find_map(Value::as_str)
+        .unwrap_or("2015");
+    let main = files.relative(&compiled[0]).to_string_lossy().into_owned();
+    let mut manifest = toml::toml! {
+        [package]
+        name = "judged"
+        version = "0.0.0"
+        edition = edition
+        autolib = false
+        autobins = false
+        build = false
+        [workspace]
+        [[bin]]
+        name = "main"
+        path = main
+    };
+    manifest.insert("dependencies".to_owned(), dependencies.into());
+    files
+        .copied
+        .insert(files.root.join(MANIFEST), manifest.to_string().into());
+    let lock = workspace.folder.join("Cargo.lock");
+    if lock.is_file() {
+        let text = files.read(&lock)?;
+        files.copied.insert(files.root.join("Cargo.lock"), text);
+    }
+    use_cargo(&mut language, &workspace.folder);
+    Ok(Some(language))
+}
+
+/// Reads each `Cargo.toml` at or above the program's folder, the nearest first.
+fn read_manifests(files: &mut SourceFiles, compiled: &[PathBuf]) -> Result<Vec<CargoManifest>> {
+    let mut manifests = Vec::new();
+    for folder in files.folder.clone().ancestors() {
+        let file = folder.join(MANIFEST);
+        if !file.is_file() {
+            continue;
+        }
+        match toml::from_slice(&clean_bytes(&files.read(&file)?)) {
+            Ok(keys) => manifests.push(CargoManifest {
+                folder: folder.to_owned(),
+                keys,
+            }),
+            Err(cause)
+                if files
+                    .only_text(compiled)
+                    .is_some_and(|text| uses_other_crates(&text)) =>
+            {
+                return Err(Error::at(&file, cause.message()));
+            }
+            // A broken manifest does not matter to a file that needs no other crate.
+            Err(_) => {}
+        }
+    }
+    Ok(manifests)
+}
+
+fn uses_other_crates(source: &str) -> bool {
+    const OWN_ROOTS: [&str; 5] = ["std", "core", "crate", "self", "super"];
+    let mut paths = source.lines().filter_map(|line| line.strip_prefix("use "));
+    paths.any(|path| !OWN_ROOTS.iter().any(|root| path.starts_with(root)))
+}
+
+fn mentions_crate(files: &SourceFiles, name: &str) -> bool {
+    // The crate `ac-library-rs` is used as `ac_library`.
+    let name = name.trim_end_matches("-rs").replace('-', "_");
+    [
+        format!("{name}::"),
+        format!("use {name}"),
+        format!("crate {name}"),
+    ]
+    .iter()
+    .any(|text| files.mention(text))
+}
+
+fn use_cargo(language: &mut Language, workspace: &Path) {
+    let words = |text: &'static str| text.split(' ').map(str::to_owned);
+    language.build = words(BUILD).collect();
+    // The project's settings may say where the crates are vendored.
+    let settings = workspace.join(".cargo/config.toml");
+    if settings.is_file() {
+        language
+            .build
+            .push(format!("--config={}", settings.display()));
+        language.read.push(workspace.join("vendor"));
+    }
+    language.build.extend(words(FOR_RUSTC));
+    language.static_flags.clear();
+    language
+        .env
+        .insert("CARGO_TARGET_DIR".to_owned(), "{cache}".to_owned());
+    let home = env::variable("CARGO_HOME")
+        .map(PathBuf::from)
+        .or_else(|| Some(std::env::home_dir()?.join(".cargo")));
+    let parts = home
+        .iter()
+        .flat_map(|home| ["registry", "git", "config.toml", "config"].map(|part| home.join(part)));
+    language.read.extend(parts);
+}
+
+/// The package's dependencies and its own library. Paths are made absolute, and what a dependency
+/// inherits from the workspace is spelled out.
+fn dependencies(package: &CargoManifest, workspace: &CargoManifest) -> Table {
+    let mut all = package
+        .at(&["dependencies"])
+        .and_then(Value::as_table)
+        .cloned()
+        .unwrap_or_default();
+    for (name, dependency) in &mut all {
+        let mut home = &package.folder;
+        if dependency.get("workspace").is_some()
+            && let Some(shared) = workspace.at(&["workspace", "dependencies", name])
+        {
+            let own_features = dependency
+                .get("features")
+                .and_then(Value::as_array)
+                .cloned()
+                .unwrap_or_default();
+            let mut keys = shared
+                .as_table()
+                .cloned()
+                .unwrap_or_else(|| Table::from_iter([("version".to_owned(), shared.clone())]));
+            if let Value::Array(features) =
+                keys.entry("features").or_insert(Value::Array(Vec::new()))
+            {
+                features.extend(own_features);
+            }
+            (*dependency, home) = (keys.into(), &workspace.folder);
+        }
+        if let Some(Value::String(path)) = dependency.get_mut("path") {
+            *path = home.join(&*path).display().to_string();
+        }
+    }
+    if package.folder.join("src/lib.rs").is_file()
+        && let Some(name) = package.at(&["package", "name"]).and_then(Value::as_str)
+    {
+        let path = (
+            "path".to_owned(),
+            package.folder.display().to_string().into(),
+        );
+        all.insert(name.to_owned(), Table::from_iter([path]).into());
+    }
+    all
+}

@@ -1,0 +1,107 @@
+//! Choosing a program's language from its own files.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use judge_base::compare::clean_bytes;
+use judge_base::model::{Language, Languages, Program, Reach};
+use judge_source::is_header;
+
+use super::files::SourceFiles;
+use crate::command::{dialect, flags};
+use crate::error::BuildError;
+
+/// The language that the program names, or else the one that most of its files are in.
+pub fn choose(
+    files: &SourceFiles,
+    program: &Program,
+    languages: &Languages,
+) -> Result<Language, BuildError> {
+    let missing = |what: String| {
+        BuildError::Unavailable(format!(
+            "no language is set up for {what}; judge.toml can add one"
+        ))
+    };
+    if let Some(name) = &program.language {
+        let language = languages.named(name).cloned();
+        return language.ok_or_else(|| missing(format!("`{name}`")));
+    }
+    let used: Vec<_> = files
+        .copied
+        .iter()
+        .filter_map(|(path, text)| languages.of(path, &first_line(text)))
+        .collect();
+    let file_count = |language: &Language| {
+        used.iter()
+            .filter(|other| other.name == language.name)
+            .count()
+    };
+    if let Some(&language) = used.iter().max_by_key(|language| file_count(language)) {
+        return Ok(language.clone());
+    }
+    Err(missing(
+        match files.copied.keys().find_map(|path| path.extension()) {
+            Some(extension) => format!("`.{}` files", extension.display()),
+            None => "this file".to_owned(),
+        },
+    ))
+}
+
+fn first_line(text: &[u8]) -> String {
+    let start = clean_bytes(&text[..text.len().min(256)]);
+    String::from_utf8_lossy(&start).lines().take(1).collect()
+}
+
+/// Makes up a language whose commands call a folder's own `build` and `run` scripts. They may read
+/// whatever Python and the languages of the folder's files may.
+pub fn for_scripts(files: &SourceFiles, languages: &Languages) -> Language {
+    let used = files
+        .copied
+        .keys()
+        .filter_map(|path| languages.of(path, ""));
+    let read: BTreeSet<_> = used
+        .chain(languages.named(dialect::PYTHON))
+        .flat_map(|language| language.read.clone())
+        .collect();
+    let mut language = Language {
+        name: "scripts".to_owned(),
+        run: vec!["{dir}/run".to_owned()],
+        read: read.into_iter().collect(),
+        ..Language::default()
+    };
+    if files.has_beside_program("build") {
+        language.build.push("{dir}/build".to_owned());
+    }
+    language
+}
+
+/// Applies the package's dialect. A program that is to be submitted as it is also loses the user's
+/// defines and libraries, which a contest's judge would not have.
+pub fn adapt(
+    language: &mut Language,
+    files: &SourceFiles,
+    program: &Program,
+    languages: &Languages,
+) {
+    dialect::apply(program.dialect, language, languages, |text| {
+        files.mention(text)
+    });
+    if program.reach == Reach::Alone {
+        language.flags.extend_from_slice(&program.own_flags.words);
+        flags::drop_defines(language);
+        flags::drop_libraries(language);
+    }
+}
+
+pub fn is_source(path: &Path, language: &Language) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    language
+        .extensions
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// Whether the file becomes part of the binary, so that the program does not need it as it runs.
+pub fn is_compiled_in(path: &Path, language: &Language) -> bool {
+    is_header(path) || (is_source(path, language) && !language.is_interpreted())
+}

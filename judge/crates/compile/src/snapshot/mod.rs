@@ -1,0 +1,256 @@
+//! A snapshot: a copy, in memory, of all the files that a program is made from.
+//!
+//! Start at [`Snapshot::read`], whose stages are in `stages.rs`. The other files are the parts of
+//! those stages, and `files.rs` holds what they have read.
+
+mod cargo;
+mod dependencies;
+mod files;
+mod grader;
+mod language;
+mod stages;
+#[cfg(test)]
+mod tests;
+mod withheld;
+
+use std::path::{Path, PathBuf};
+
+use judge_base::cache::Key;
+use judge_base::model::paths::{extension_of, name_of, stem_of};
+use judge_base::model::{Context, Id, Language, Languages, Program};
+use judge_base::sys::files::RealPath;
+use judge_source::rules_of;
+
+use crate::boundaries::Boundaries;
+use crate::command::{BINARY, ProgramLayout, WorkingFile};
+use crate::error::BuildError;
+use dependencies::DependencyCollector;
+use files::SourceFiles;
+use stages::{Collected, OwnFiles};
+
+pub use withheld::WithheldFiles;
+
+pub struct Snapshot {
+    pub program: Program,
+    pub files: SourceFiles,
+    /// The language, with the user's flags in its commands.
+    pub language: Language,
+    /// Whether the program is a folder with its own `build` or `run` script.
+    pub has_scripts: bool,
+    /// The files that the compiler is given, the main file first.
+    pub compiled: Vec<PathBuf>,
+    /// The file name under which a grader looks for the solution.
+    pub solution_name: Option<String>,
+    /// The value of `{class}`.
+    pub class: String,
+    /// Whether the source is only a class, and was given an entry point that calls it.
+    pub has_driver: bool,
+    /// How many of the first `files.origins` are the program's own, or named by its sources.
+    named_origins: usize,
+}
+
+/// Every file that a change to the program could be made in, as far as its sources show.
+pub fn files_of(program: &Program, languages: &Languages) -> Vec<PathBuf> {
+    match Snapshot::read(program, languages, &Boundaries::default()) {
+        Ok(snapshot) => snapshot.files.origins,
+        Err(_) => vec![program.path.clone()],
+    }
+}
+
+/// The program's own files, and those that its sources name. The hashes in `generated.lock` depend
+/// on this list and on its order.
+pub fn named_files_of(program: &Program, languages: &Languages) -> Vec<PathBuf> {
+    match Snapshot::read(program, languages, &Boundaries::default()) {
+        Ok(snapshot) => snapshot.files.origins[..snapshot.named_origins].to_vec(),
+        Err(_) => vec![program.path.clone()],
+    }
+}
+
+/// The name of the program's language, which is empty if the program cannot be read.
+pub fn language_of(program: &Program, languages: &Languages) -> String {
+    Snapshot::read(program, languages, &Boundaries::default())
+        .map(|snapshot| snapshot.language.name)
+        .unwrap_or_default()
+}
+
+/// A hash of all that a program is made from. It does not depend on this machine's toolchains, nor
+/// on whether git has given the files CRLF.
+pub fn source_key(program: &Program, languages: &Languages) -> Key {
+    match Snapshot::read(program, languages, &Boundaries::default()) {
+        Ok(snapshot) => snapshot.key_with(|key, bytes| match str::from_utf8(bytes) {
+            Ok(text) => key.with(text.replace("\r\n", "\n")),
+            Err(_) => key.with(bytes),
+        }),
+        // The program's build will fail in the same way, and tell the user.
+        Err(cause) => {
+            log::debug!(
+                "{}: hashed by its name alone: {cause:?}",
+                program.path.display()
+            );
+            Key::of("unreadable").with(name_of(&program.path))
+        }
+    }
+}
+
+impl Snapshot {
+    pub fn read(
+        program: &Program,
+        languages: &Languages,
+        boundaries: &Boundaries,
+    ) -> Result<Self, BuildError> {
+        let collected = OwnFiles::read(program, boundaries)?
+            .assemble(program, languages, boundaries)?
+            .collect_dependencies(program, boundaries)?;
+        Self::finish(collected, program)
+    }
+
+    /// The last stage, which makes the program ready to start. It reads no more files.
+    fn finish(collected: Collected, program: &Program) -> Result<Self, BuildError> {
+        let Collected {
+            assembled,
+            named_origins,
+        } = collected;
+        let mut snapshot = Self {
+            program: program.clone(),
+            files: assembled.files,
+            language: assembled.language,
+            has_scripts: assembled.has_scripts,
+            compiled: assembled.compiled,
+            solution_name: assembled.grader.solution_name,
+            class: String::new(),
+            has_driver: false,
+            named_origins,
+        };
+        snapshot.append_driver();
+        // The class is chosen afterwards, since a driver brings its own.
+        snapshot.name_classes();
+        // Scripts are always run at the top of the copy.
+        if let Some(folder) = &program.seen_from
+            && !snapshot.has_scripts
+        {
+            snapshot.show_place_below(&folder.real().at(folder)?);
+        }
+        Ok(snapshot)
+    }
+
+    fn append_driver(&mut self) {
+        if let Some(signature) = &self.program.signature
+            && let Some(main) = self.compiled.first()
+            && let Some(text) = self.files.copied.get_mut(main)
+            && let Some(driver) =
+                judge_source::driver(&self.language, signature, &String::from_utf8_lossy(text))
+        {
+            text.extend(driver.bytes());
+            self.has_driver = true;
+        }
+    }
+
+    /// Chooses the main class, and names each file after its public class where that is required.
+    fn name_classes(&mut self) {
+        let mut main_class = self.program.entry.clone();
+        for path in &mut self.compiled {
+            if let Some(class_names) = rules_of(path).class_names
+                && let Some(text) = self.files.copied.remove(path)
+            {
+                let names = class_names(&String::from_utf8_lossy(&text));
+                main_class = main_class.or(names.main_class);
+                let stem = names.public_type.unwrap_or_else(|| stem_of(path));
+                path.set_file_name(format!("{stem}.{}", extension_of(path)));
+                self.files.copied.insert(path.clone(), text);
+            }
+        }
+        let main_stem = self.compiled.first().map(|main| stem_of(main));
+        self.class = main_class.or(main_stem).unwrap_or_default();
+    }
+
+    /// Makes the command's path show where the program lies below `folder`. The binary is at the
+    /// top of the copy, so the path goes down to the program's folder and up again.
+    fn show_place_below(&mut self, folder: &Path) {
+        let files = &mut self.files;
+        files.raise_root_to(folder);
+        let down = Id::of(&files.folder, &files.root);
+        let up = "../".repeat(files.relative(&files.folder).iter().count());
+        for word in &mut self.language.run {
+            if word == "{binary}" {
+                *word = format!("{{dir}}/{down}/{up}{BINARY}");
+            }
+        }
+    }
+
+    /// Adds the files that a compiler has missed, if the program may have them. Returns whether any
+    /// was new.
+    pub fn add_missed(&mut self, names: &[&str], boundaries: &Boundaries) -> bool {
+        DependencyCollector::new(
+            &mut self.files,
+            &mut self.language,
+            &self.program,
+            boundaries,
+        )
+        .collect_missed(names)
+    }
+
+    /// A hash of the files and commands. It does not depend on where the program lies, nor on the
+    /// system's path separator.
+    pub fn key(&self) -> Key {
+        self.key_with(|key, text| key.with(text))
+    }
+
+    fn key_with(&self, with_content: impl Fn(Key, &[u8]) -> Key) -> Key {
+        let Self {
+            files, language, ..
+        } = self;
+        let name = |path: &PathBuf| Id::of(path, &files.root);
+        let mut key = Key::of("sources")
+            .with_value((
+                &language.build,
+                &language.run,
+                &language.env,
+                language.time_factor,
+            ))
+            .with_value(Vec::from_iter(self.compiled.iter().map(name)))
+            .with_value(Vec::from_iter(files.module_folders.iter().map(name)))
+            .with_value(Vec::from_iter(files.working_files.iter().map(name)))
+            .with_value((&self.class, &self.program.entry));
+        for (path, text) in &files.copied {
+            key = with_content(key.with(name(path).as_bytes()), text);
+        }
+        for (path, text) in &files.external {
+            key = with_content(key.with(name_of(path)), text);
+        }
+        key
+    }
+
+    pub fn layout(&self) -> ProgramLayout {
+        let files = &self.files;
+        let relative = |path: &PathBuf| files.relative(path).into();
+        let working_file = |path: &PathBuf| {
+            let name = path.strip_prefix(&files.folder).ok()?.into();
+            Some(WorkingFile {
+                name,
+                place: relative(path),
+            })
+        };
+        ProgramLayout {
+            compiled: self.compiled.iter().map(relative).collect(),
+            module_folders: files.module_folders.iter().map(relative).collect(),
+            working_files: files
+                .working_files
+                .iter()
+                .filter_map(working_file)
+                .collect(),
+            class: self.class.clone(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The folders in which an import looks, in order.
+    pub fn module_roots(&self) -> Vec<PathBuf> {
+        let own_folder = std::slice::from_ref(&self.files.folder);
+        [
+            own_folder,
+            &self.files.module_folders,
+            &self.language.include,
+        ]
+        .concat()
+    }
+}

@@ -1,0 +1,209 @@
+//! The stages of reading a snapshot: [`OwnFiles`], then [`Assembled`], then [`Collected`].
+//!
+//! The hashes in `generated.lock` depend on the order in which the stages read files.
+
+use std::path::{Path, PathBuf};
+
+use judge_base::compare::clean_bytes;
+use judge_base::model::paths::stem_of;
+use judge_base::model::{Context, Language, Languages, OwnFlags, Program, Reach, Result};
+use judge_base::sys::files::RealPath;
+use judge_source::is_header;
+
+use super::cargo;
+use super::dependencies::DependencyCollector;
+use super::files::{SourceFiles, substitute_constants};
+use super::grader::AddedGrader;
+use super::language::{self, is_compiled_in, is_source};
+use crate::boundaries::Boundaries;
+use crate::command::flags;
+use crate::error::BuildError;
+
+/// The program's file, or the files in its folder. These alone decide its language.
+pub struct OwnFiles {
+    files: SourceFiles,
+    paths: Vec<PathBuf>,
+    has_scripts: bool,
+}
+
+/// The program together with what its problem adds: a grader, resources and constants.
+pub struct Assembled {
+    pub files: SourceFiles,
+    pub language: Language,
+    pub has_scripts: bool,
+    /// The files that the compiler is given, the main file first.
+    pub compiled: Vec<PathBuf>,
+    pub grader: AddedGrader,
+}
+
+/// The assembled program with the files that it refers to, and with its final commands.
+pub struct Collected {
+    pub assembled: Assembled,
+    /// How many files had been read before the languages' own module lookups began.
+    pub named_origins: usize,
+}
+
+impl OwnFiles {
+    pub fn read(program: &Program, boundaries: &Boundaries) -> Result<Self> {
+        let path = &program.path;
+        let is_folder = path.is_dir();
+        let folder = if is_folder {
+            path
+        } else {
+            path.parent().unwrap_or(path)
+        };
+        let mut files = SourceFiles::new(folder.join(".").real().at(path)?);
+        let paths = match &program.text {
+            Some(text) => {
+                let place = files.folder.join(path.file_name().unwrap_or_default());
+                files.copied.insert(place.clone(), text.to_vec());
+                vec![place]
+            }
+            None => files.add_beside_program(path, &program.reach, boundaries)?,
+        };
+        let has_scripts = is_folder
+            && program.scripts
+            && (files.has_beside_program("build") || files.has_beside_program("run"));
+        Ok(Self {
+            files,
+            paths,
+            has_scripts,
+        })
+    }
+
+    pub fn assemble(
+        self,
+        program: &Program,
+        languages: &Languages,
+        boundaries: &Boundaries,
+    ) -> Result<Assembled, BuildError> {
+        let Self {
+            mut files,
+            paths: mut own,
+            has_scripts,
+        } = self;
+        let mut language = if has_scripts {
+            language::for_scripts(&files, languages)
+        } else {
+            language::choose(&files, program, languages)?
+        };
+        language::adapt(&mut language, &files, program, languages);
+
+        let mut grader = match &program.grader {
+            Some(grader) => AddedGrader::add(grader, &language, &mut files, &mut own)?,
+            None => AddedGrader::default(),
+        };
+        let mut overlaid = Vec::new();
+        for path in program
+            .resources
+            .iter()
+            .chain(&overlay_folder(program, &language))
+        {
+            overlaid.extend(files.add_beside_program(path, &program.reach, boundaries)?);
+        }
+        for (path, text) in &mut files.copied {
+            if is_source(path, &language) || (has_scripts && text.starts_with(b"#!")) {
+                *text = clean_bytes(text);
+            }
+            substitute_constants(text, &program.constants);
+        }
+
+        let mut compiled = Vec::new();
+        for path in files.copied.keys() {
+            if is_source(path, &language) {
+                compiled.push(path.clone());
+            }
+            // A program of several files finds them in its working folder.
+            if files.copied.len() > 1 && !is_compiled_in(path, &language) {
+                files.working_files.insert(path.clone());
+            }
+        }
+        if compiled.is_empty() {
+            compiled.clone_from(&own);
+        }
+        put_main_first(&mut compiled, program, &files.folder, &overlaid);
+
+        // The given files come last, since they are neither cleaned nor compiled.
+        for (path, text) in program.given_files.iter().cloned() {
+            files.raise_root_to(path.parent().unwrap_or(&path));
+            if !is_header(&path) {
+                files.working_files.insert(path.clone());
+            }
+            files.copied.insert(path, text);
+        }
+        if let (Some(settings), Some(solution)) = (&program.grader, own.first()) {
+            grader.link(settings, solution, &mut files, &mut language, &mut compiled)?;
+        }
+        Ok(Assembled {
+            files,
+            language,
+            has_scripts,
+            compiled,
+            grader,
+        })
+    }
+}
+
+impl Assembled {
+    pub fn collect_dependencies(
+        mut self,
+        program: &Program,
+        boundaries: &Boundaries,
+    ) -> Result<Collected> {
+        let apply_flags = |language: &mut Language| match program.reach {
+            // `language::adapt` has added the few flags that such a program keeps.
+            Reach::Alone => flags::apply(&OwnFlags::default(), language),
+            _ => flags::apply(&program.own_flags, language),
+        };
+        let without_flags = self.language.clone();
+        // The flags come first, since a folder that one names is searched too.
+        apply_flags(&mut self.language);
+        let mut collector =
+            DependencyCollector::new(&mut self.files, &mut self.language, program, boundaries);
+        let named_origins = collector.collect_named(&self.grader.files);
+        collector.collect_modules(&self.grader.files);
+        collector.collect_data_files();
+
+        if let Some(mut with_cargo) = cargo::prepare(
+            without_flags,
+            &mut self.files,
+            &self.compiled,
+            &program.reach,
+        )? {
+            apply_flags(&mut with_cargo);
+            self.language = with_cargo;
+        }
+        Ok(Collected {
+            assembled: self,
+            named_origins,
+        })
+    }
+}
+
+/// The part of an ICPC `include/` folder that is for this language.
+fn overlay_folder(program: &Program, language: &Language) -> Option<PathBuf> {
+    let root = program.overlay.as_ref()?;
+    [root.join(language.icpc_code()), root.join("default")]
+        .into_iter()
+        .find(|folder| folder.is_dir())
+}
+
+/// The main file is a `main` that the problem adds, or else the entry that the program names, or
+/// else its own `main`, or else any file of its own.
+fn put_main_first(
+    compiled: &mut [PathBuf],
+    program: &Program,
+    folder: &Path,
+    overlaid: &[PathBuf],
+) {
+    compiled.sort_by_key(|path| {
+        let stem = stem_of(path);
+        let is_entry = program
+            .entry
+            .as_ref()
+            .is_some_and(|entry| *path == folder.join(entry) || *entry == stem);
+        let is_main = stem.eq_ignore_ascii_case("main") || stem == "__main__";
+        let is_overlaid = overlaid.contains(path);
+        (!(is_main && is_overlaid), !is_entry, !is_main, is_overlaid)
+    });
+}

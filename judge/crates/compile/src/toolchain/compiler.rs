@@ -1,0 +1,91 @@
+//! Running a compiler: its limits and its environment.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::time::Duration;
+
+use judge_base::model::units::MIB;
+use judge_base::sys::env;
+use judge_exec::{Bounds, Cancelled, Ends, HAS_SANDBOX, Outcome, Profile, Request, Runner};
+
+pub const COMPILER_BOUNDS: Bounds = Bounds {
+    cpu: Duration::from_secs(90),
+    wall: Duration::from_secs(120),
+    memory: 4096 * MIB,
+    output: 1024 * MIB,
+    tasks: 1024,
+};
+
+/// Returns how the compiler ended, and its stdout followed by its stderr.
+pub fn run(
+    profile: Profile,
+    request: &Request,
+    cancelled: Cancelled,
+) -> io::Result<(Outcome, String)> {
+    let mut stdout = Ends::default();
+    let run = Runner::new(profile).run(request, None, &mut stdout, cancelled)?;
+    Ok((run.outcome, stdout.into_text() + &run.stderr))
+}
+
+/// Prefixes of the variables that change what a compiler makes.
+const SETTINGS: [&str; 10] = [
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+    "LD_LIBRARY_PATH",
+    "COMPILER_PATH",
+    "GCC_EXEC_PREFIX",
+    "JAVA_HOME",
+    "GOROOT",
+    "NIX_",
+];
+
+/// Prefixes of the variables that only help a compiler to find its parts.
+const LOCATIONS: [&str; 5] = ["PATH", "HOME", "RUSTUP_", "CARGO_HOME", "PYENV_"];
+
+fn inherited(prefixes: &[&str]) -> BTreeMap<OsString, OsString> {
+    let is_wanted = |name: &OsString| {
+        prefixes
+            .iter()
+            .any(|p| name.as_encoded_bytes().starts_with(p.as_bytes()))
+    };
+    env::all()
+        .into_iter()
+        .filter(|(name, _)| is_wanted(name))
+        .collect()
+}
+
+/// The variables that change what a compiler makes.
+pub fn settings() -> BTreeMap<OsString, OsString> {
+    inherited(&SETTINGS)
+}
+
+/// A sandboxed compiler inherits only the variables above. `temporary` is its scratch folder.
+pub fn environment(profile: Profile, temporary: &OsStr) -> BTreeMap<OsString, OsString> {
+    let mut all = match profile {
+        Profile::Run | Profile::Build if HAS_SANDBOX => {
+            inherited(&[&SETTINGS[..], &LOCATIONS].concat())
+        }
+        _ => env::all(),
+    };
+    all.extend(env::temporary_in(temporary));
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_slurm_recipe_has_room_for_a_build() {
+        let recipe = include_str!("../../../../../recipes/slurm-array.sh");
+        let size = recipe
+            .lines()
+            .find_map(|line| line.strip_prefix("#SBATCH --mem-per-cpu="));
+        assert!(
+            judge_base::model::units::parse_size(size.unwrap()).unwrap() > COMPILER_BOUNDS.memory
+        );
+    }
+}

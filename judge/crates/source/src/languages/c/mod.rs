@@ -1,0 +1,96 @@
+//! C and C++. Their compilers report the headers that they read or missed, so little has to be
+//! looked up here. `driver.rs` writes the entry point for a C++ class.
+
+mod driver;
+mod preprocess;
+
+use std::path::Path;
+
+use judge_base::model::paths::extension_of;
+
+use crate::bundle::Bundling;
+use crate::files::{Collector, FileSystem};
+use crate::rules::LanguageRules;
+use crate::tokens::{Syntax, contains, is_line_break, lexemes, top_level};
+
+pub const HEADER_RULES: LanguageRules = LanguageRules {
+    name: "header",
+    extensions: &["h", "hh", "hpp", "hxx", "h++", "inc", "ipp", "tpp"],
+    collect_modules,
+    has_entry_point,
+    ..LanguageRules::DEFAULT
+};
+
+pub const C_RULES: LanguageRules = LanguageRules {
+    name: "c",
+    extensions: &["c"],
+    syntax: Some(Syntax::Cpp),
+    bundling: Bundling::Preprocessor,
+    ..HEADER_RULES
+};
+
+pub const CPP_RULES: LanguageRules = LanguageRules {
+    name: "cpp",
+    extensions: &["cc", "cpp", "cxx", "c++"],
+    driver: driver::write,
+    ..C_RULES
+};
+
+pub fn is_header(file: &Path) -> bool {
+    HEADER_RULES
+        .extensions
+        .contains(&extension_of(file).as_str())
+}
+
+/// Whether the source includes this header before anything else, comments aside.
+pub fn starts_with_include(text: &str, header: &str) -> bool {
+    let lexemes = lexemes(text, Syntax::Cpp);
+    let mut lines = lexemes.split(|lexeme| is_line_break(lexeme));
+    let first = lines
+        .find(|line| !line.is_empty())
+        .unwrap_or_default()
+        .concat();
+    first.starts_with(&format!("#include<{header}>"))
+        || first.starts_with(&format!("#include\"{header}\""))
+}
+
+fn has_entry_point(text: &str) -> bool {
+    contains(
+        &top_level(&preprocess::preprocess(text).code),
+        &["main", "("],
+    )
+}
+
+/// Collects all headers beside a source that computes a header's name with a macro. The compiler
+/// would not report such a header as missing if the system had one of the same name.
+fn collect_modules(file: &Path, text: &str, _: &dyn FileSystem, collector: &mut dyn Collector) {
+    let is_computed_include = |line: &str| {
+        let directive = line.trim_start().strip_prefix('#').map(str::trim_start);
+        let name = directive.and_then(|directive| directive.strip_prefix("include "));
+        name.is_some_and(|name| !name.trim_start().starts_with(['"', '<']))
+    };
+    if text.lines().any(is_computed_include)
+        && let Some(folder) = file.parent()
+    {
+        collector.add_files_below(folder, 1, HEADER_RULES.extensions);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::starts_with_include;
+
+    #[test]
+    fn only_comments_may_precede_the_header() {
+        let usable = |text: &str| starts_with_include(text, "bits/stdc++.h");
+        assert!(usable("// a\n/* b\n*/\n # include<bits/stdc++.h> // c\n"));
+        assert!(!usable(
+            "#define _GLIBCXX_DEBUG\n#include <bits/stdc++.h>\n"
+        ));
+        assert!(!usable(
+            "#pragma GCC optimize(\"O3\")\n#include <bits/stdc++.h>\n"
+        ));
+        assert!(!usable("// joined \\\n#include <bits/stdc++.h>\n"));
+        assert!(!usable("/*/ #include <bits/stdc++.h>\n"));
+    }
+}

@@ -1,0 +1,18 @@
+//! Haskell, where `import A.B` means `A/B.hs`.
+
+use std::path::Path;
+
+use crate::rules::LanguageRules;
+
+pub const RULES: LanguageRules = LanguageRules {
+    name: "haskell",
+    extensions: &["hs"],
+    implied_files,
+    ..LanguageRules::DEFAULT
+};
+
+fn implied_files(_: &Path, line: &str) -> Vec<String> {
+    line.split_whitespace()
+        .map(|module| module.replace('.', "/") + ".hs")
+        .collect()
+}

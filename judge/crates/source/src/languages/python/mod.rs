@@ -1,0 +1,56 @@
+//! Python. `lines.rs` splits a source into logical lines and `imports.rs` reads its imports; the
+//! other files build on those two.
+
+mod bundle;
+mod entry_point;
+mod imports;
+mod lines;
+mod modules;
+
+use std::path::Path;
+
+use crate::bundle::Bundling;
+use crate::grader::{GraderLink, GraderSources, LinkResult, SolutionUse, name_literal};
+use crate::rules::LanguageRules;
+use crate::tokens::Syntax;
+
+pub const RULES: LanguageRules = LanguageRules {
+    name: "python",
+    extensions: &["py", "py2", "py3"],
+    syntax: Some(Syntax::Python),
+    implied_files: |_, line| imports::Import::parse(line).candidate_files(),
+    collect_modules: modules::collect,
+    imports_by_name: true,
+    has_entry_point: entry_point::exists,
+    driver: entry_point::driver,
+    link_grader,
+    bundling: Bundling::Function(bundle::bundle),
+    ..LanguageRules::DEFAULT
+};
+
+/// A grader's import of one of these is never taken for the solution.
+const STANDARD_MODULES: &str = "\
+    __future__ abc argparse array atexit base64 bisect builtins collections contextlib copy \
+    ctypes dataclasses decimal enum faulthandler fileinput fractions functools gc hashlib heapq \
+    importlib inspect io itertools json logging math numbers numpy operator os pathlib pickle \
+    queue random re resource secrets select signal statistics string struct subprocess sys \
+    threading time traceback types typing warnings";
+
+/// The module that the grader imports becomes a stub, which runs the solution's file in its place.
+fn link_grader(grader: &GraderSources, solution: &Path) -> LinkResult {
+    let is_standard = |name: &str| STANDARD_MODULES.split(' ').any(|known| known == name);
+    let imported = grader
+        .texts
+        .iter()
+        .flat_map(|text| imports::top_level_modules(text));
+    let module = grader.solution_module(imported.filter(|name| !is_standard(name)))?;
+    let stub = format!(
+        "__file__ = __file__[:-len('{module}.py')] + {}\n\
+         exec(compile(open(__file__, 'rb').read(), __file__, 'exec'))\n",
+        name_literal(solution)
+    );
+    Ok(Some(GraderLink {
+        solution_name: format!("{module}.py"),
+        solution_use: SolutionUse::Imported { stub },
+    }))
+}

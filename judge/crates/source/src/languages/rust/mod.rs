@@ -1,0 +1,73 @@
+//! Rust. `driver.rs` writes the entry point for a struct, and `bundle.rs` inlines modules.
+
+mod bundle;
+mod driver;
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use judge_base::model::paths::stem_of;
+use regex_lite::Regex;
+
+use crate::bundle::Bundling;
+use crate::grader::{GraderLink, GraderSources, LinkResult, SolutionUse, name_literal};
+use crate::rules::LanguageRules;
+use crate::tokens::{Syntax, contains, tokens, top_level};
+
+pub const RULES: LanguageRules = LanguageRules {
+    name: "rust",
+    extensions: &["rs"],
+    syntax: Some(Syntax::Rust),
+    implied_files,
+    has_entry_point,
+    driver: driver::write,
+    link_grader,
+    bundling: Bundling::Function(bundle::bundle),
+    ..LanguageRules::DEFAULT
+};
+
+static MODULE_DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^[ \t]*(?:#\[[^\]]*\][ \t]*)*(?<item>(?:pub )?mod (?<name>\w+);)")
+        .expect("the pattern is fixed")
+});
+
+/// The four files that `mod name;` may mean.
+fn implied_files(file: &Path, line: &str) -> Vec<String> {
+    line.split("mod ")
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once(';')?.0.trim()))
+        .flat_map(|name| [name.to_owned(), format!("{}/{name}", stem_of(file))])
+        .flat_map(|place| [format!("{place}.rs"), format!("{place}/mod.rs")])
+        .collect()
+}
+
+fn has_entry_point(text: &str) -> bool {
+    contains(&top_level(&tokens(text, Syntax::Rust)), &["fn", "main"])
+}
+
+/// A grader has either `include!("solution.rs")`, or `mod solution;`, which gets a `#[path]`.
+fn link_grader(grader: &GraderSources, solution: &Path) -> LinkResult {
+    let path = name_literal(solution);
+    if let Some(link) = grader.link_included(format!("include!({path});\n")) {
+        return Ok(Some(link));
+    }
+    let declarations = grader
+        .texts
+        .iter()
+        .flat_map(|text| MODULE_DECLARATION.captures_iter(text));
+    let module = grader.solution_module(declarations.map(|found| found["name"].to_owned()))?;
+    let mut texts = grader.texts.clone();
+    for text in &mut texts {
+        let start = MODULE_DECLARATION
+            .captures_iter(text)
+            .find(|found| found["name"] == module)
+            .and_then(|found| Some(found.name("item")?.start()));
+        if let Some(start) = start {
+            text.insert_str(start, &format!("#[path = {path}] "));
+        }
+    }
+    Ok(Some(GraderLink {
+        solution_name: format!("{module}.rs"),
+        solution_use: SolutionUse::Declared { texts },
+    }))
+}

@@ -1,0 +1,140 @@
+//! The questions that all languages answer, as tables.
+
+use std::path::PathBuf;
+
+use super::*;
+use crate::grader::{AmbiguousModule, GraderSources, SolutionUse};
+
+/// The driver for a class `Shapes` with a method `drawAll`.
+pub fn example_driver(language: &str, source: &str) -> Option<String> {
+    let signature = Signature::example(&["String[]", "int"], "double");
+    let language = Language {
+        name: language.to_owned(),
+        ..Language::default()
+    };
+    driver(&language, &signature, source)
+}
+
+#[test]
+fn each_language_names_its_files() {
+    for (file, text, name) in [
+        ("a.cpp", "#  include \"my lib/x.h\"", "my lib/x.h"),
+        ("a.cpp", "#include <atcoder/all>", "atcoder/all"),
+        ("a.c", "#define H STR(x.h)", "x.h"),
+        ("a.rs", "pub mod util;", "util/mod.rs"),
+        ("a.rs", "#[path = \"../x.rs\"]", "../x.rs"),
+        ("a.py", "from lib import graph", "lib/graph.py"),
+        ("a.py", "from . import graph", "graph.py"),
+        ("a.py", "from .. import graph", "../graph.py"),
+        ("a.py", "# Taken from graph", "graph.py"),
+        ("a.js", "const x = require('./x')", "./x.js"),
+        ("a.rb", "require_relative 'v'", "v.rb"),
+        ("a.hs", "import qualified My.V as V", "My/V.hs"),
+        ("a.pas", "uses Three;", "three.pas"),
+        ("a.php", "<?php require 'v.php';", "v.php"),
+    ] {
+        assert!(
+            referenced_files(Path::new(file), text).contains(name),
+            "{text}"
+        );
+    }
+    assert!(referenced_files(Path::new("a.py"), "print(graph)").is_empty());
+}
+
+#[test]
+fn data_files_are_opened_but_local_inputs_and_outputs_are_not() {
+    for (file, text, names) in [
+        ("a.py", "open('data/words.txt')", "data/words.txt"),
+        ("a.py", "open('input.txt'); open('1.ans')", ""),
+        ("a.c", "freopen(\"cow.txt\", \"r\", stdin);", ""),
+        ("a.py", "words.txt", ""),
+        ("a.sh", "cat words.txt", "words.txt"),
+    ] {
+        let found = Vec::from_iter(opened_files(Path::new(file), text));
+        assert_eq!(found.join(" "), names, "{text}");
+    }
+}
+
+#[test]
+fn a_program_is_told_from_a_module() {
+    for (file, program, module) in [
+        ("a.c", "int main() {}", "int f() {} // main()"),
+        ("a.cpp", "class Solution {};", "class Solutions {};"),
+        ("a.rs", "fn main() {}", "pub fn f() { println!() }"),
+        ("a.rs", "impl Solution {}", "impl Graph {}"),
+        ("a.java", "class A { void main() {} }", "class A {}"),
+        ("a.py", "print(3)", "def f():\n    print(3)"),
+        ("a.go", "func main() {}", "func f() {}"),
+        ("a.js", "console.log(3)", "exports.f = () => console.log(3)"),
+        ("a.sh", "echo 3", "f() { true; }"),
+    ] {
+        assert!(is_program(Path::new(file), program), "{program}");
+        assert!(!is_program(Path::new(file), module), "{module}");
+    }
+}
+
+#[test]
+fn a_grader_is_led_to_the_solution_by_the_name_that_it_lacks() {
+    let files = ["grader.py", "helper.rs"].map(PathBuf::from);
+    let link = |solution: &str, text: &str, module| {
+        let grader = GraderSources {
+            files: &files,
+            texts: vec![text.to_owned()],
+            module,
+        };
+        (rules_of(Path::new(solution)).link_grader)(&grader, Path::new(solution))
+    };
+    for (solution, text, module, expected) in [
+        ("a.cpp", "#include \"sum.h\"", None, Ok("")),
+        ("a.cpp", "#include \"sum.cpp\"", None, Ok("sum.cpp")),
+        ("a.rs", "include!(\"sum.rs\");", None, Ok("sum.rs")),
+        ("a.rs", "mod helper;\nmod sum;", None, Ok("sum.rs")),
+        ("a.py", "import numpy as np, sum", None, Ok("sum.py")),
+        ("a.py", "import sum, task", None, Ok("task.py")),
+        ("a.py", "import sum, max", Some("max"), Ok("max.py")),
+        ("a.py", "import sum, max", None, Err(&AmbiguousModule)),
+    ] {
+        let name = link(solution, text, module)
+            .map(|link| link.map(|link| link.solution_name).unwrap_or_default());
+        assert_eq!(name.as_deref(), expected, "{text}");
+    }
+    let declared = link("a.rs", "#[x] pub mod sum;", None).unwrap().unwrap();
+    let texts = vec!["#[x] #[path = \"a.rs\"] pub mod sum;".to_owned()];
+    assert_eq!(declared.solution_use, SolutionUse::Declared { texts });
+}
+
+#[test]
+fn only_some_languages_have_a_driver() {
+    let source = "class Shapes: pass";
+    assert!(example_driver("python", source).is_some());
+    assert_eq!(example_driver("python2", source), None);
+    assert_eq!(example_driver("kotlin", source), None);
+    let pypy = Language {
+        name: "pypy".to_owned(),
+        variant_of: Some("python".to_owned()),
+        ..Language::default()
+    };
+    assert!(driver(&pypy, &Signature::example(&[], "int"), source).is_some());
+}
+
+#[test]
+fn a_driver_starts_on_a_line_of_its_own() {
+    let text = example_driver("cpp", "class Shapes {}; // \\").unwrap();
+    assert!(text.starts_with("\n\n"));
+}
+
+#[test]
+fn a_source_cut_off_anywhere_is_no_reason_to_panic() {
+    let source = "\u{feff}} ) #endif\n#else\n#if é\n  def 'é' '\\é' R\"é(\")é\" r#\"é\"# \
+                      \"\"\"é\"\"\" /* é */ 1'0 impl Shapes { fn drawAll<'a>( class void main(";
+    for (cut, _) in source.char_indices() {
+        for part in [&source[..cut], &source[cut..]] {
+            assert_eq!(java::RULES.class_names.unwrap()(part).public_type, None);
+            for language in ["cpp", "java", "python"] {
+                assert_eq!(example_driver(language, part), None);
+            }
+            let has_impl = part.contains("impl Shapes {");
+            assert!(has_impl || example_driver("rust", part).is_none());
+        }
+    }
+}
