@@ -1,6 +1,5 @@
-//! Unpacking a zipped package into the cache.
-
-use judge_base::sys::files::RealPath;
+//! Unpacks a zip archive. It may come from anyone, so its size is bounded and none of its files or
+//! links may lead out of the folder that it is unpacked into.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
@@ -8,62 +7,80 @@ use std::path::{Component, Path, PathBuf};
 
 use zip::ZipArchive;
 
-use super::layout::{self, Layout};
-use judge_base::cache::{Cache, Entry, Key};
 use judge_base::model::paths::{extension_of, unfit_for_windows};
 use judge_base::model::units::{MIB, show_size};
-use judge_base::model::{Context, Error, Result};
-use judge_base::sys::listing::{self, MAX_DEPTH};
-use judge_base::sys::{SYSTEM, System, files, publish};
+use judge_base::model::{Error, Result};
+use judge_base::sys::files::{self, RealPath};
+use judge_base::sys::listing::MAX_DEPTH;
+use judge_base::sys::{SYSTEM, System};
 
 const MAX_UNPACKED_BYTES: u64 = 4096 * MIB;
 const MAX_FILES: usize = 200_000;
+const MAX_LINK_BYTES: u64 = 4096;
 
 type Archive = ZipArchive<BufReader<File>>;
 
-pub fn is_archive(path: &Path) -> bool {
-    ["zip", "kpp"].contains(&extension_of(path).as_str()) && path.is_file()
+/// A symbolic link in an archive.
+struct Link {
+    name: String,
+    target: String,
 }
 
-fn open(path: &Path) -> Result<Archive> {
+/// A `.kpp`, a Kattis problem package, is a zip too.
+pub fn has_archive_extension(path: &Path) -> bool {
+    ["zip", "kpp"].contains(&extension_of(path).as_str())
+}
+
+pub fn open(path: &Path) -> Result<Archive> {
     let file = BufReader::new(files::open(path)?);
     ZipArchive::new(file)
         .map_err(|cause| Error::at(path, format!("not a readable zip archive: {cause}")))
 }
 
-/// Whether a file among other problems is one too. A damaged archive counts, so that it is
-/// reported; the export of a folder beside it does not.
-pub fn is_package_in_contest(path: &Path) -> bool {
-    let is_marker = |name: PathBuf| name.iter().count() <= 2 && layout::is_marker(&name);
-    let has_marker = |mut archive: Archive| {
-        (0..archive.len()).any(|index| {
-            archive
-                .by_index_raw(index)
-                .ok()
-                .and_then(|file| file.enclosed_name())
-                .is_some_and(is_marker)
-        })
-    };
-    is_archive(path)
-        && Layout::of(&path.with_extension("")).is_none()
-        && open(path).map_or(true, has_marker)
-        && !publish::is_export(path)
-}
-
-/// The entry that holds the package, and the package's folder in it.
-pub fn unpack(path: &Path, cache: &Cache) -> Result<(Entry, PathBuf)> {
+/// Whether the path of any file in the archive matches.
+pub fn has_file(path: &Path, matches: fn(&Path) -> bool) -> Result<bool> {
     let mut archive = open(path)?;
-    let key = Key::of("archive").with_file(path)?;
-    let entry = cache.get_or_fill(key, |folder| extract(&mut archive, folder).at(path))?;
-    let folder = match &listing::entries(&entry.path)?[..] {
-        [only] if only.is_dir() => only.clone(),
-        _ => entry.path.clone(),
-    };
-    Ok((entry, folder))
+    let mut names =
+        (0..archive.len()).filter_map(|index| archive.by_index_raw(index).ok()?.enclosed_name());
+    Ok(names.any(|name| matches(&name)))
 }
 
-fn extract(archive: &mut Archive, root: &Path) -> io::Result<()> {
-    let refuse = |message: String| Err(io::Error::other(message));
+pub fn unpack(archive: &mut Archive, root: &Path) -> io::Result<()> {
+    check_size(archive)?;
+    let mut links = Vec::new();
+    for index in 0..archive.len() {
+        let mut file = archive.by_index(index)?;
+        let name = file.name()?.replace('\\', "/");
+        check_name(&name)?;
+        let (path, size) = (root.join(&name), file.size());
+        let is_folder = name.ends_with('/');
+        if is_folder {
+            fs::create_dir_all(&path)?;
+        } else {
+            fs::create_dir_all(path.parent().unwrap_or(root))?;
+        }
+        if file.is_symlink() {
+            let target = io::read_to_string(file.take(MAX_LINK_BYTES))?;
+            links.push(Link { name, target });
+        } else if !is_folder {
+            // Asking for one byte more reads to the very end, which verifies the checksum, and
+            // exposes a file that is longer than it claims.
+            match io::copy(&mut (&mut file).take(size + 1), &mut File::create(&path)?) {
+                Ok(copied) if copied == size => {}
+                Ok(_) => return refuse(format!("`{name}` is not of its stated size")),
+                Err(cause) => return refuse(format!("`{name}`: {cause}")),
+            }
+        }
+    }
+    // Links are made last, so that no file is written through one.
+    make_links(&links, root)
+}
+
+fn refuse(message: String) -> io::Result<()> {
+    Err(io::Error::other(message))
+}
+
+fn check_size(archive: &mut Archive) -> io::Result<()> {
     if archive.len() > MAX_FILES {
         return refuse(format!("it has more than {MAX_FILES} files"));
     }
@@ -72,87 +89,69 @@ fn extract(archive: &mut Archive, root: &Path) -> io::Result<()> {
         total = total.saturating_add(archive.by_index_raw(index)?.size());
     }
     if total > MAX_UNPACKED_BYTES {
-        return refuse(format!(
-            "it unpacks to more than {}",
-            show_size(MAX_UNPACKED_BYTES)
-        ));
+        let limit = show_size(MAX_UNPACKED_BYTES);
+        return refuse(format!("it unpacks to more than {limit}"));
     }
-    let mut links = Vec::new();
-    for index in 0..archive.len() {
-        let mut file = archive.by_index(index)?;
-        let name = file.name()?.replace('\\', "/");
-        let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-        if !Path::new(&name).components().all(is_plain) {
-            return refuse(format!("`{name}` would be written outside the package"));
-        }
-        if let Some(cause) = name
-            .split('/')
-            .find_map(unfit_for_windows)
-            .filter(|_| SYSTEM == System::Windows)
-        {
-            return refuse(format!("`{name}`: {cause}"));
-        }
-        if name.matches('/').count() > MAX_DEPTH {
-            return refuse(format!("`{name}` is more than {MAX_DEPTH} folders deep"));
-        }
-        let (path, size) = (root.join(&name), file.size());
-        fs::create_dir_all(if name.ends_with('/') {
-            &path
-        } else {
-            path.parent().unwrap_or(root)
-        })?;
-        if file.is_symlink() {
-            links.push((name, path, io::read_to_string(file.take(4096))?));
-        } else if !name.ends_with('/') {
-            // Reading to the very end checks the checksum; a longer file has lied about its size.
-            match io::copy(&mut (&mut file).take(size + 1), &mut File::create(&path)?) {
-                Ok(copied) if copied == size => {}
-                Ok(_) => return refuse(format!("`{name}` is not of its stated size")),
-                Err(cause) => return refuse(format!("`{name}`: {cause}")),
-            }
-        }
-    }
-    make_links(&links, root)
+    Ok(())
 }
 
-/// Links come last, so that nothing is written through one. Each has its name, its path and its target.
-fn make_links(links: &[(String, PathBuf, String)], root: &Path) -> io::Result<()> {
-    let astray = |name: &str| {
-        io::Error::other(format!(
+fn check_name(name: &str) -> io::Result<()> {
+    let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    if !Path::new(name).components().all(is_plain) {
+        return refuse(format!("`{name}` would be written outside the package"));
+    }
+    if SYSTEM == System::Windows
+        && let Some(cause) = name.split('/').find_map(unfit_for_windows)
+    {
+        return refuse(format!("`{name}`: {cause}"));
+    }
+    if name.matches('/').count() > MAX_DEPTH {
+        return refuse(format!("`{name}` is more than {MAX_DEPTH} folders deep"));
+    }
+    Ok(())
+}
+
+fn make_links(links: &[Link], root: &Path) -> io::Result<()> {
+    let refuse_link = |Link { name, .. }: &Link| {
+        refuse(format!(
             "the link `{name}` leads to nothing inside the package"
         ))
     };
-    // Where a link is a copy, it is too late to ask afterwards where it leads.
-    if let Some((name, ..)) = links
-        .iter()
-        .find(|(name, _, target)| !stays_inside(&Path::new(name).with_file_name("").join(target)))
-    {
-        return Err(astray(name));
+    // Some systems copy the target in place of linking to it, so targets are checked beforehand.
+    for link in links {
+        if !stays_inside(&Path::new(&link.name).with_file_name("").join(&link.target)) {
+            return refuse_link(link);
+        }
     }
+    let path_of = |link: &Link| -> PathBuf { root.join(&link.name) };
     let made = files::link_all(
         links
             .iter()
-            .map(|(_, path, target)| (Path::new(target), path.clone())),
+            .map(|link| (Path::new(&link.target), path_of(link))),
     );
-    // The cache itself may lie behind a link.
-    let root = &root.real()?;
-    match links
-        .iter()
-        .find(|(_, path, _)| !path.real().is_ok_and(|real| real.starts_with(root)))
-    {
-        Some((name, ..)) => Err(astray(name)),
-        None => made.map_err(|error| io::Error::other(error.to_string())),
+    // A chain of links may still lead outside. The cache itself may lie behind a link, too.
+    let real_root = root.real()?;
+    for link in links {
+        if !path_of(link)
+            .real()
+            .is_ok_and(|real| real.starts_with(&real_root))
+        {
+            return refuse_link(link);
+        }
     }
+    made.map_err(|error| io::Error::other(error.to_string()))
 }
 
+/// Whether a relative path never climbs above the folder that it starts in.
 fn stays_inside(relative: &Path) -> bool {
-    let depth = relative
-        .components()
-        .try_fold(0usize, |depth, part| match part {
-            Component::Normal(_) => Some(depth + 1),
-            Component::CurDir => Some(depth),
-            Component::ParentDir => depth.checked_sub(1),
-            Component::RootDir | Component::Prefix(_) => None,
-        });
-    depth.is_some()
+    let mut depth = 0usize;
+    for part in relative.components() {
+        match part {
+            Component::Normal(_) => depth += 1,
+            Component::CurDir => {}
+            Component::ParentDir if depth > 0 => depth -= 1,
+            _ => return false,
+        }
+    }
+    true
 }

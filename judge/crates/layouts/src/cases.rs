@@ -1,63 +1,63 @@
-//! Pairing the files of a test data folder.
+//! Groups the files of a test data folder into cases, for the layouts that name them `NAME.in`,
+//! `NAME.ans` and `NAME.out`.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::strays;
-use judge_base::model::paths::{extension_of, name_of};
+use crate::ignored;
+use judge_base::model::paths::name_of;
 use judge_base::model::text::natural_order;
 use judge_base::model::{
     Authoring, Case, CheckerTest, Description, Error, Faults, Id, MAX_CASES, WarningKind,
 };
 use judge_base::sys::files::is_compiled;
-use judge_base::sys::listing::{self};
+use judge_base::sys::listing;
+use judge_base::testdata::names::CaseFile;
 
-const EXTENSIONS: [&str; 3] = ["in", "ans", "out"];
-
-/// The files that share a name.
+/// The files that share a name. Any of them may be missing.
 #[derive(Default)]
-pub struct Files {
+pub struct CaseFiles {
     pub input: Option<PathBuf>,
     pub answer: Option<PathBuf>,
     pub output: Option<PathBuf>,
 }
 
-pub fn grouped(root: &Path, problem: &mut Description, faults: &mut Faults) -> Vec<(Id, Files)> {
-    let mut by_id: HashMap<Id, Files> = HashMap::new();
-    let is_test_file = |path: &Path| EXTENSIONS.contains(&extension_of(path).as_str());
-    let is_wanted =
-        |path: &Path| is_test_file(path) || strays::looks_like_case(path, &problem.languages);
-    let (paths, others): (Vec<_>, _) = listing::below(root, is_wanted, faults)
-        .into_iter()
-        .partition(|path| is_test_file(path));
-    problem.warnings.extend(strays::warning(
-        WarningKind::IgnoredCases,
-        "test data that is not named NAME.in, NAME.ans or NAME.out",
-        others,
-        root,
-    ));
-    for path in paths {
-        let extension = extension_of(&path);
-        if extension == "out" && is_compiled(&path) {
+/// The cases below `root`, in running order. Misnamed files become a warning of the problem.
+pub fn grouped(
+    root: &Path,
+    problem: &mut Description,
+    faults: &mut Faults,
+) -> Vec<(Id, CaseFiles)> {
+    let is_wanted = |path: &Path| {
+        CaseFile::of(path).is_some() || ignored::looks_like_case(path, &problem.languages)
+    };
+    let mut by_id: HashMap<Id, CaseFiles> = HashMap::new();
+    let mut misnamed = Vec::new();
+    for path in listing::below(root, is_wanted, faults) {
+        let Some(kind) = CaseFile::of(&path) else {
+            misnamed.push(path);
+            continue;
+        };
+        // A compiler's `a.out` is not test data.
+        if kind == CaseFile::Output && is_compiled(&path) {
             continue;
         }
         let id = Id::of(&path.with_extension(""), root);
         let files = by_id.entry(id).or_default();
-        let slot = match extension.as_str() {
-            "in" => &mut files.input,
-            "ans" => &mut files.answer,
-            _ => &mut files.output,
+        let slot = match kind {
+            CaseFile::Input => &mut files.input,
+            CaseFile::Answer => &mut files.answer,
+            CaseFile::Output => &mut files.output,
         };
         if let Some(other) = slot.replace(path.clone()) {
-            faults.push(
-                Error::at(
-                    &path,
-                    format!("{} is the same file of the same case", name_of(&other)),
-                )
-                .remedy("remove one"),
-            );
+            let message = format!("{} is the same file of the same case", name_of(&other));
+            faults.push(Error::at(&path, message).remedy("remove one"));
         }
     }
+    let what = "test data that is not named NAME.in, NAME.ans or NAME.out";
+    let warning = ignored::warning(WarningKind::IgnoredCases, what, misnamed, root);
+    problem.warnings.extend(warning);
     if by_id.len() > MAX_CASES {
         faults.push(listing::too_many(root));
         return Vec::new();
@@ -67,21 +67,20 @@ pub fn grouped(root: &Path, problem: &mut Description, faults: &mut Faults) -> V
     all
 }
 
-/// Samples first, then natural order.
-pub fn running_order(a: &str, b: &str) -> std::cmp::Ordering {
-    let is_later = |id: &str| !id.starts_with("sample/");
-    is_later(a)
-        .cmp(&is_later(b))
+/// Compares the ids of cases: samples come first, and the rest is in natural order.
+pub fn running_order(a: &str, b: &str) -> Ordering {
+    let is_secret = |id: &str| !id.starts_with("sample/");
+    is_secret(a)
+        .cmp(&is_secret(b))
         .then_with(|| natural_order(a, b))
 }
 
-/// Takes in files from one of the folders that hold no cases.
-pub fn add_self_test(authoring: &mut Authoring, id: Id, files: Files) -> Result<(), Error> {
+/// Adds a test of the validators, from `invalid_input/`, or of the checker, from `valid_output/`
+/// or `invalid_output/`.
+pub fn add_self_test(authoring: &mut Authoring, id: Id, files: CaseFiles) -> Result<(), Error> {
     let Some(input) = files.input else {
-        return Err(Error::at(
-            &files.output.or(files.answer).unwrap_or_default(),
-            "this file has no input beside it",
-        ));
+        let file = files.output.or(files.answer).unwrap_or_default();
+        return Err(Error::at(&file, "this file has no input beside it"));
     };
     let case = Case {
         id,
@@ -89,20 +88,18 @@ pub fn add_self_test(authoring: &mut Authoring, id: Id, files: Files) -> Result<
         answer: files.answer,
         ..Case::default()
     };
-    match files.output {
-        _ if case.id.starts_with("invalid_input/") => authoring.invalid_inputs.push(case),
-        Some(output) => {
-            let valid = case.id.starts_with("valid_output/");
-            authoring.checker_tests.push(CheckerTest {
-                case,
-                output,
-                valid,
-            });
-        }
-        None => {
-            return Err(Error::at(&case.input, "this checker test has no output")
-                .remedy("add the .out file to check"));
-        }
+    if case.id.starts_with("invalid_input/") {
+        authoring.invalid_inputs.push(case);
+        return Ok(());
     }
+    let Some(output) = files.output else {
+        let error = Error::at(&case.input, "this checker test has no output");
+        return Err(error.remedy("add the .out file to check"));
+    };
+    authoring.checker_tests.push(CheckerTest {
+        valid: case.id.starts_with("valid_output/"),
+        case,
+        output,
+    });
     Ok(())
 }

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::toml_text::{TomlText, version_fault};
+use crate::toml_text::{TomlText, version_fault};
 use judge_base::model::paths::name_of;
 use judge_base::model::{Faults, Place, Problem, Result, unless};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Keys {
+struct ContestKeys {
     version: Option<Spanned<u32>>,
     #[serde(alias = "name")]
     title: String,
@@ -35,121 +35,99 @@ pub struct Contest {
     pub path: PathBuf,
     pub title: String,
     pub subtitle: Option<String>,
-    /// In their order. None are listed if all are meant.
-    entries: Vec<Entry>,
+    /// The problems in their order. If the list is empty, all problems are meant.
+    listed: Vec<ListedProblem>,
 }
 
-struct Entry {
+struct ListedProblem {
     id: String,
     letter: String,
     place: Place,
 }
 
-/// A to Z, then AA.
+/// The letter of the problem at a position from 0: A to Z, then AA, AB and so on.
 pub fn letter(position: usize) -> String {
     let last = char::from(b'A' + (position % 26) as u8);
-    format!(
-        "{}{last}",
-        (position / 26)
-            .checked_sub(1)
-            .map(letter)
-            .unwrap_or_default()
-    )
+    match position / 26 {
+        0 => last.to_string(),
+        rounds => format!("{}{last}", letter(rounds - 1)),
+    }
 }
 
 impl Contest {
-    /// That of the nearest folder above the problem that has one.
+    /// Reads the nearest `contest.toml` above a problem, if there is one.
     pub fn around(problem: &Path) -> Result<Option<Self>, Faults> {
-        let Some(path) = problem
-            .ancestors()
-            .skip(1)
-            .map(|folder| folder.join("contest.toml"))
-            .find(|path| path.is_file())
-        else {
-            return Ok(None);
-        };
+        let above = problem.ancestors().skip(1);
+        let mut paths = above.map(|folder| folder.join("contest.toml"));
+        let path = paths.find(|path| path.is_file());
+        path.map(Self::read).transpose()
+    }
+
+    fn read(path: PathBuf) -> Result<Self, Faults> {
         let file = TomlText::read(&path)?;
-        let keys: Keys = file.parse()?;
+        let keys: ContestKeys = file.parse()?;
         let mut faults = Faults::from_iter(version_fault(&file, keys.version));
-        let mut entries: Vec<Entry> = Vec::new();
+        let mut listed: Vec<ListedProblem> = Vec::new();
         for (position, entry) in keys.problems.into_iter().enumerate() {
             let place = file.place(entry.span());
-            let (id, own) = match entry.into_inner() {
+            let (id, stated_letter) = match entry.into_inner() {
                 EntryKeys::Id(id) => (id, None),
                 EntryKeys::Table { id, letter } => (id, letter),
             };
-            let entry = Entry {
-                id: id.trim_end_matches('/').to_owned(),
-                letter: own.unwrap_or(letter(position)),
-                place,
-            };
-            if let Some(other) = entries
-                .iter()
-                .find(|other| other.id == entry.id || other.letter == entry.letter)
-            {
-                faults.push(
-                    entry
-                        .place
-                        .error(format!(
-                            "`{}` is already problem {}",
-                            other.id, other.letter
-                        ))
-                        .remedy("list each problem once, with a letter of its own"),
-                );
+            let id = id.trim_end_matches('/').to_owned();
+            let letter = stated_letter.unwrap_or(letter(position));
+            if let Some(other) = listed.iter().find(|it| it.id == id || it.letter == letter) {
+                let message = format!("`{}` is already problem {}", other.id, other.letter);
+                let remedy = "list each problem once, with a letter of its own";
+                faults.push(place.error(message).remedy(remedy));
             }
-            entries.push(entry);
+            listed.push(ListedProblem { id, letter, place });
         }
-        unless(
-            faults,
-            Some(Self {
-                path,
-                title: keys.title,
-                subtitle: keys.subtitle,
-                entries,
-            }),
-        )
+        let contest = Self {
+            path,
+            title: keys.title,
+            subtitle: keys.subtitle,
+            listed,
+        };
+        unless(faults, contest)
     }
 
-    /// Those of the problems that it has, with their letters and in its order. If `is_whole`, none may be missing.
+    /// Puts the problems that belong to the contest in its order, each with its letter. `is_whole`
+    /// says that they are meant to be the whole contest, so that a missing one is a fault.
     pub fn arrange<'a>(
         &self,
         problems: &'a [Problem],
         is_whole: bool,
     ) -> Result<Vec<(String, &'a Problem)>, Faults> {
-        if self.entries.is_empty() {
-            return Ok(problems
-                .iter()
-                .enumerate()
-                .map(|(position, problem)| {
-                    (
-                        if is_whole {
-                            letter(position)
-                        } else {
-                            String::new()
-                        },
-                        problem,
-                    )
-                })
-                .collect());
-        }
         let (mut arranged, mut faults) = (Vec::new(), Faults::new());
-        for Entry { id, letter, place } in &self.entries {
-            let is_named = |problem: &&Problem| {
-                problem.id().as_str() == id || problem.origin().path == self.path.with_file_name(id)
-            };
-            match problems.iter().find(is_named).or_else(|| {
-                problems
-                    .iter()
-                    .find(|problem| name_of(&problem.origin().path) == *id)
-            }) {
-                Some(problem) => arranged.push((letter.clone(), problem)),
-                None => faults.extend(is_whole.then(|| {
-                    place
-                        .error(format!("there is no problem `{id}`"))
-                        .remedy("give its id, or its folder")
-                })),
+        if self.listed.is_empty() {
+            // Without a list, letters follow from positions, which only the whole contest has.
+            for (position, problem) in problems.iter().enumerate() {
+                let letter = is_whole.then(|| letter(position));
+                arranged.push((letter.unwrap_or_default(), problem));
+            }
+        }
+        for ListedProblem { id, letter, place } in &self.listed {
+            let path = self.path.with_file_name(id);
+            let by_id_or_path = |it: &&Problem| it.id().as_str() == id || it.origin().path == path;
+            let by_name = |it: &&Problem| name_of(&it.origin().path) == *id;
+            let found = problems.iter().find(by_id_or_path);
+            if let Some(problem) = found.or_else(|| problems.iter().find(by_name)) {
+                arranged.push((letter.clone(), problem));
+            } else if is_whole {
+                let error = place.error(format!("there is no problem `{id}`"));
+                faults.push(error.remedy("give its id, or its folder"));
             }
         }
         unless(faults, arranged)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn letters_go_on_after_z() {
+        let letters = [0, 25, 26, 701, 702].map(super::letter);
+        assert_eq!(letters, ["A", "Z", "AA", "ZZ", "AAA"]);
     }
 }

@@ -1,10 +1,14 @@
-//! The layouts that are read, and the file that marks each.
+//! The table of layouts: the ways of arranging a problem's files that the judge can read.
+//!
+//! To add one, give it a variant of [`Layout`], a row in [`MARKERS`] and a name in
+//! [`USUAL_MARKERS`]. The compiler then asks for its reader in `loader.rs`. The reader goes in a
+//! folder of its own; `library_checker/` is the smallest example.
 
 use std::path::Path;
 
-use judge_base::sys::files;
+use crate::disk::Disk;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Layout {
     Native,
     Icpc,
@@ -13,36 +17,70 @@ pub enum Layout {
     LibraryChecker,
 }
 
-const MARKERS: [(&str, Layout); 7] = [
-    ("problem.toml", Layout::Native),
-    ("problem.yaml", Layout::Icpc),
-    ("problem.xml", Layout::Polygon),
-    ("domjudge-problem.ini", Layout::Icpc),
-    ("task.yaml", Layout::Cms),
-    ("task.yaml.orig", Layout::Cms),
-    ("info.toml", Layout::LibraryChecker),
+/// The file that marks a layout, and folders of which one must lie beside it if any are listed.
+/// Where a folder has several markers, the first row wins.
+const MARKERS: &[(Layout, &str, &[&str])] = &[
+    (Layout::Native, "problem.toml", &[]),
+    (Layout::Icpc, "problem.yaml", &[]),
+    (Layout::Polygon, "problem.xml", &[]),
+    (Layout::Icpc, "domjudge-problem.ini", &[]),
+    (Layout::Cms, "task.yaml", TASK_FOLDERS),
+    (Layout::Cms, "task.yaml.orig", TASK_FOLDERS),
+    (Layout::LibraryChecker, "info.toml", TASK_FOLDERS),
 ];
 
-/// For messages: one marker of each layout.
+/// Many other tools have a `task.yaml` or an `info.toml` too, but none of these beside it.
+const TASK_FOLDERS: &[&str] = &["input", "gen", "sol"];
+
+/// One marker of each layout, for messages.
 pub const USUAL_MARKERS: &str = "problem.toml, problem.yaml, problem.xml, task.yaml or info.toml";
 
 impl Layout {
-    pub fn of(folder: &Path) -> Option<Self> {
-        let found = MARKERS
-            .iter()
-            .find(|(name, _)| files::is_taken(&folder.join(name)));
-        // Many other tools have a `task.yaml` or an `info.toml` too.
-        let is_task = || {
-            ["input", "gen", "sol"]
-                .iter()
-                .any(|name| folder.join(name).is_dir())
-        };
-        found
-            .map(|(_, layout)| *layout)
-            .filter(|layout| !matches!(layout, Self::Cms | Self::LibraryChecker) || is_task())
+    /// The layout of the problem in this very folder, if there is one.
+    pub fn of(disk: &dyn Disk, folder: &Path) -> Option<Self> {
+        let has_folder = |name: &&str| disk.is_dir(&folder.join(name));
+        let (layout, ..) = MARKERS.iter().find(|(_, marker, folders)| {
+            disk.is_taken(&folder.join(marker))
+                && (folders.is_empty() || folders.iter().any(has_folder))
+        })?;
+        Some(*layout)
     }
 }
 
+/// Whether the file is named like the marker of a layout.
 pub fn is_marker(path: &Path) -> bool {
-    MARKERS.iter().any(|(marker, _)| path.ends_with(marker))
+    MARKERS.iter().any(|(_, marker, _)| path.ends_with(marker))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::disk::fixtures::{TableDisk, at};
+
+    #[test]
+    fn the_first_marker_that_holds_gives_the_layout() {
+        for (files, layout) in [
+            ("problem.yaml problem.toml", Some(Layout::Native)),
+            ("problem.xml problem.yaml", Some(Layout::Icpc)),
+            ("domjudge-problem.ini problem.xml", Some(Layout::Polygon)),
+            ("domjudge-problem.ini", Some(Layout::Icpc)),
+            ("task.yaml.orig gen/GEN", Some(Layout::Cms)),
+            ("info.toml sol/a.cpp", Some(Layout::LibraryChecker)),
+            ("task.yaml info.toml src/a.cpp", None),
+        ] {
+            assert_eq!(
+                Layout::of(&TableDisk::new(files), &at("")),
+                layout,
+                "{files}"
+            );
+        }
+    }
+
+    #[test]
+    fn messages_name_a_marker_of_each_layout() {
+        for (layout, ..) in MARKERS {
+            let mut rows = MARKERS.iter().filter(|row| row.0 == *layout);
+            assert!(rows.any(|row| USUAL_MARKERS.contains(row.1)), "{layout:?}");
+        }
+    }
 }

@@ -1,48 +1,62 @@
-//! The layouts that problems come in. Each reader gives a [`judge_base::model::Description`]; flags amend
-//! it, and one validation makes it a problem. Nothing here runs a program.
+//! Finds and reads problems. A *layout* is a way of arranging a problem's files: our own
+//! (`native/`), `icpc/`, `polygon/`, `cms/`, `library_checker/`, or `loose/` files around a source.
+//! Nothing here builds or runs a program.
+//!
+//! Start at [`load_selection`], which takes these steps:
+//!
+//! 1. `select/` decides what the command line means, with `discover/` to find problems.
+//! 2. `loader.rs` hands each problem to the reader of its layout, which fills in a `Description`.
+//! 3. `overrides.rs` applies the flags, and validates the description into a `Problem`.
+//!
+//! `layout.rs` is the table of layouts, and says how to add one.
 
-mod archive;
-mod cases;
-mod choice;
-pub mod cms;
-mod command;
-pub mod companion;
-mod constants;
-mod contest;
+// Choosing and loading.
 mod discover;
-mod extraction;
-pub mod icpc;
-mod languages;
+mod disk;
 mod layout;
-mod library_checker;
 mod loader;
+mod overrides;
+mod select;
+
+// The layouts.
+pub mod cms;
+pub mod companion;
+pub mod icpc;
+mod library_checker;
 mod loose;
 pub mod native;
-mod overrides;
-mod own_flags;
 mod polygon;
-pub mod reading;
+
+// What their readers and writers share.
+mod archive;
+mod cases;
+mod extraction;
+mod ignored;
 mod rules_file;
-mod select;
 pub mod shipment;
-mod strays;
-mod submissions;
-mod targets;
-mod template;
+pub mod source_files;
 mod toml_text;
-mod unread;
 mod yaml;
 
-pub use command::command_in;
+// Settings that lie outside a problem.
+mod contest;
+mod languages;
+mod own_flags;
+mod template;
+
+use ignored as strays; // RENAME
+pub use source_files as reading; // RENAME
+
 pub use contest::{Contest, letter};
-pub use discover::{enclosing as enclosing_problem, repository_of};
+pub use discover::{enclosing_problem, find_problem, repository_of};
 pub use languages::{config_files, listen_settings};
 pub use layout::is_marker;
 pub use loader::Loader;
 pub use loose::answers_beside;
+pub use native::command_in;
 pub use overrides::Overrides;
 pub use own_flags::{BuildOverrides, with_full_paths};
-pub use select::{Loaded, load_around, load_export, load_inputs, load_named, load_selection};
-pub use submissions::AuthorPer;
-pub use targets::{Selection, find_problem};
+pub use select::{
+    AuthorPer, Loaded, Selection, load_around, load_export, load_inputs, load_named, load_selection,
+};
 pub use template::Template;

@@ -1,15 +1,16 @@
-//! What flags change in a description, and the last step from there to a problem.
+//! Applies flags to a description, and then validates it into a problem.
 
 use std::time::Duration;
 
-use super::loader::{Described, name_archive};
-use super::own_flags::BuildOverrides;
+use crate::loader::{Unvalidated, name_by_archive};
+use crate::own_flags::BuildOverrides;
 use judge_base::model::paths::display_path;
 use judge_base::model::{
     Answer, Checker, Choice, Comparison, Description, Error, Expectation, Faults, Pattern, Problem,
     Protocol, Result, TimeLimit, Tokens, Tool, Warning, WarningKind,
 };
 
+/// The flags that amend a problem. The default changes nothing.
 #[derive(Default)]
 pub struct Overrides {
     pub time_limit: Option<Duration>,
@@ -18,9 +19,9 @@ pub struct Overrides {
     pub ignore_case: bool,
     pub checker: Option<Tool>,
     pub interactor: Option<Tool>,
-    /// Only the solutions that match one of these, if there are any.
+    /// If there are any patterns, the solutions that match none are left out.
     pub solutions: Vec<Pattern>,
-    /// Any verdict will do.
+    /// Solutions may get any verdict.
     pub no_expect: bool,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
@@ -31,46 +32,36 @@ pub struct Overrides {
 
 impl Overrides {
     /// Every problem comes through here, whatever its layout and whatever the command.
-    pub(super) fn finish(&self, described: Described) -> Result<Problem, Faults> {
-        let Described {
-            mut description,
-            mut faults,
-        } = described;
+    pub(crate) fn apply_and_validate(&self, problem: Unvalidated) -> Result<Problem, Faults> {
+        let (mut description, mut faults) = (problem.description, problem.faults);
         self.choose_solutions(&mut description);
         self.replace_programs(&mut description);
         faults.extend(self.build.apply(&mut description).err());
+        faults.extend(self.loosen_comparison(&mut description).err());
         description.input_file = self.input_file.clone().or(description.input_file);
         description.output_file = self.output_file.clone().or(description.output_file);
-        faults.extend(self.loosen_comparison(&mut description).err());
-        if let Checker::Builtin(Comparison::Tokens(Tokens {
-            relative: Some(tolerance @ 1.0..),
-            ..
-        })) = description.checker
-        {
-            description.warnings.push(Warning::new(WarningKind::Suspicious, format!("a relative tolerance of {tolerance:e} accepts almost any number; one in a million is 1e-6")));
-        }
         if let Some(limit) = self.time_limit {
             description.time_limit = TimeLimit::Fixed(limit);
         }
         if let Some(limit) = self.memory_limit {
             description.memory_limit = limit;
         }
-        faults.extend(
-            description
-                .tools()
-                .filter(|_| !self.needs_no_tools)
-                .filter_map(missing_program),
-        );
 
+        description
+            .warnings
+            .extend(huge_tolerance(&description.checker));
+        if !self.needs_no_tools {
+            faults.extend(description.tools().filter_map(missing_program));
+        }
         let origin = description.origin.clone();
         match Problem::new(description) {
             Ok(problem) if faults.is_empty() => return Ok(problem),
-            // The faults may be why no case was found.
+            // The faults may be why no case was found, so that gap is not reported as well.
             Ok(problem) if problem.cases().is_empty() => {}
             Ok(problem) => faults.extend_from_slice(problem.gaps()),
             Err(contradictions) => faults.extend(contradictions),
         }
-        Err(name_archive(&origin, faults))
+        Err(name_by_archive(&origin, faults))
     }
 
     fn choose_solutions(&self, problem: &mut Description) {
@@ -87,7 +78,8 @@ impl Overrides {
 
     fn replace_programs(&self, problem: &mut Description) {
         if let Some(interactor) = &self.interactor {
-            // Only a checker that judged another interactor's result still has a part.
+            // The problem's checker stays only if it judged the result of an earlier interactor,
+            // and the new one leaves such a result too. An ICPC interactor gives the verdict itself.
             if interactor.protocol == Protocol::Icpc || problem.interactor.is_none() {
                 problem.checker = Checker::Builtin(Comparison::Exact);
             }
@@ -96,7 +88,7 @@ impl Overrides {
         }
         if let Some(checker) = &self.checker {
             problem.checker = Checker::Programs(vec![checker.clone()]);
-            // With no answers at all, it can only be a checker that needs none.
+            // If no case has an answer, the user must mean a checker that needs none.
             if !problem.cases.is_empty()
                 && problem.cases.iter().all(|case| case.answer == Answer::None)
             {
@@ -105,6 +97,7 @@ impl Overrides {
         }
     }
 
+    /// Applies `--tolerance` and `--ignore-case`, also to cases that have their own comparison.
     fn loosen_comparison(&self, problem: &mut Description) -> Result<()> {
         if self.tolerance.is_none() && !self.ignore_case {
             return Ok(());
@@ -134,13 +127,22 @@ impl Overrides {
     }
 }
 
+fn huge_tolerance(checker: &Checker) -> Option<Warning> {
+    let Checker::Builtin(Comparison::Tokens(tokens)) = checker else {
+        return None;
+    };
+    let tolerance = tokens.relative.filter(|tolerance| *tolerance >= 1.0)?;
+    let message = format!(
+        "a relative tolerance of {tolerance:e} accepts almost any number; one in a million is 1e-6"
+    );
+    Some(Warning::new(WarningKind::Suspicious, message))
+}
+
 fn missing_program(tool: &Tool) -> Option<Error> {
     if tool.program.path.exists() {
         return None;
     }
-    let error = tool.place.error(format!(
-        "`{}` does not exist",
-        display_path(&tool.program.path)
-    ));
+    let path = display_path(&tool.program.path);
+    let error = tool.place.error(format!("`{path}` does not exist"));
     Some(error.remedy("programs are relative to the problem's folder"))
 }

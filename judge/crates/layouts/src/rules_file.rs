@@ -1,4 +1,5 @@
-//! `a.problem.toml`: the limits and rules of the problem that `a.cpp` solves.
+//! Names the *rules file* of a loose source: `a.problem.toml` holds the limits and rules of the
+//! problem that `a.cpp` solves.
 
 use std::path::{Path, PathBuf};
 
@@ -14,7 +15,7 @@ pub fn file_named(folder: &Path, stem: &str) -> PathBuf {
     folder.join(format!("{stem}{ENDING}"))
 }
 
-/// The name of the problem, if this is such a file.
+/// The name of the problem, if this is a rules file.
 pub fn stem_in(path: &Path) -> Option<String> {
     name_of(path).strip_suffix(ENDING).map(str::to_owned)
 }

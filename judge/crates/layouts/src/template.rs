@@ -1,5 +1,6 @@
 //! The file that a contestant starts each solution from.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use judge_base::model::paths::{extension_of, stem_of};
@@ -13,50 +14,41 @@ pub struct Template {
 }
 
 impl Template {
-    /// The named one, or else the user's `template.*`, with this extension if one is wanted.
+    /// Reads the `named` file, or else the `template.*` in the user's configuration folder. If an
+    /// `extension` is given, only a configured template with that extension is taken.
     pub fn find(named: Option<PathBuf>, extension: Option<&str>) -> Result<Option<Self>> {
-        let configured = env::config_folder()
-            .map(|folder| listing::entries(&folder))
-            .transpose()?
-            .unwrap_or_default();
-        let fits =
-            |path: &PathBuf| extension.is_none_or(|extension| extension_of(path) == extension);
-        let usual = configured
-            .into_iter()
-            .find(|path| stem_of(path) == "template" && fits(path));
+        let configured = match env::config_folder() {
+            Some(folder) => listing::entries(&folder)?,
+            None => Vec::new(),
+        };
+        let usual = configured.into_iter().find(|path| {
+            stem_of(path) == "template" && extension.is_none_or(|it| extension_of(path) == it)
+        });
         named.or(usual).map(|path| Self::read(&path)).transpose()
     }
 
     fn read(path: &Path) -> Result<Self> {
-        files::open(path)?;
-        let extension = path
-            .extension()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
-        Ok(Self {
-            extension,
-            text: std::fs::read(path).at(path)?,
-        })
+        let mut text = Vec::new();
+        files::open(path)?.read_to_end(&mut text).at(path)?;
+        let extension = path.extension().unwrap_or_default();
+        let extension = extension.to_string_lossy().into_owned();
+        Ok(Self { extension, text })
     }
 
-    /// With `{{title}}` and `{{url}}` replaced. It may be in any encoding, so it stays bytes.
+    /// The text with `{{title}}` and `{{url}}` replaced. It stays bytes, since it may be in any
+    /// encoding.
     pub fn filled(&self, title: &str, url: &str) -> Vec<u8> {
-        let values = [("{{title}}", inert(title)), ("{{url}}", inert(url))];
         let (mut text, mut rest) = (Vec::new(), self.text.as_slice());
-        while let Some((&first, after)) = rest.split_first() {
-            match values
-                .iter()
-                .find_map(|(name, value)| Some((value, rest.strip_prefix(name.as_bytes())?)))
-            {
-                Some((value, after)) => {
-                    text.extend(value.bytes());
-                    rest = after;
-                }
-                None => {
-                    text.push(first);
-                    rest = after;
-                }
+        while !rest.is_empty() {
+            if let Some(after) = rest.strip_prefix(b"{{title}}") {
+                text.extend(harmless(title).bytes());
+                rest = after;
+            } else if let Some(after) = rest.strip_prefix(b"{{url}}") {
+                text.extend(harmless(url).bytes());
+                rest = after;
+            } else {
+                text.push(rest[0]);
+                rest = &rest[1..];
             }
         }
         text
@@ -64,18 +56,15 @@ impl Template {
 }
 
 /// A web page chose this text, so nothing in it may end a comment or a string, in any language.
-fn inert(text: &str) -> String {
-    let line = escape(shorten(
-        &text.split_whitespace().collect::<Vec<_>>().join(" "),
-        500,
-    ));
-    let plain = line
+fn harmless(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut line = escape(shorten(&line, 500))
         .replace(['\\', '{', '}', '`', '$'], "")
         .replace('"', "”")
         .replace('\'', "’");
-    ["*/", "/*", "*)", "(*", "?>"]
-        .iter()
-        .fold(plain, |text, end| {
-            text.replace(end, &format!("{} {}", &end[..1], &end[1..]))
-        })
+    for delimiter in ["*/", "/*", "*)", "(*", "?>"] {
+        let (first, second) = delimiter.split_at(1);
+        line = line.replace(delimiter, &format!("{first} {second}"));
+    }
+    line
 }

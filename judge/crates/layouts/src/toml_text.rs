@@ -1,4 +1,4 @@
-//! Parsing TOML into errors that quote the line and offer a remedy.
+//! Parses a TOML file, with errors that quote the faulty line and offer a remedy.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -14,6 +14,10 @@ use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 use judge_base::sys::shell;
 
 const MAX_FAULTS: usize = 10;
+/// A quote shows at most this many bytes on each side of the start of a fault.
+const QUOTE_RADIUS: usize = 400;
+/// The version of `problem.toml`, `judge.toml` and `contest.toml`.
+const VERSION: u32 = 1;
 
 pub struct TomlText {
     pub path: PathBuf,
@@ -23,10 +27,8 @@ pub struct TomlText {
 
 impl TomlText {
     pub fn new(path: PathBuf, text: String) -> Self {
-        let line_starts = [0]
-            .into_iter()
-            .chain(text.match_indices('\n').map(|(at, _)| at + 1))
-            .collect();
+        let mut line_starts = vec![0];
+        line_starts.extend(text.match_indices('\n').map(|(at, _)| at + 1));
         Self {
             path,
             text,
@@ -35,28 +37,19 @@ impl TomlText {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self::new(
-            path.to_owned(),
-            read_text(path, MAX_CONFIG_BYTES)?,
-        ))
+        let text = read_text(path, MAX_CONFIG_BYTES)?;
+        Ok(Self::new(path.to_owned(), text))
     }
 
-    /// Takes no longer in a large file, since every group's place is noted.
+    /// An error that quotes these bytes. It must be quick even in a large file, since the place of
+    /// every group is noted this way.
     pub fn error(&self, span: Range<usize>, message: impl std::fmt::Display) -> Error {
-        const QUOTED_AT_MOST: usize = 400;
-        let line = self
-            .line_starts
-            .partition_point(|start| *start <= span.start);
-        let from = self.text.floor_char_boundary(
-            self.line_starts[line - 1].max(span.start.saturating_sub(QUOTED_AT_MOST)),
-        );
-        let to = self
-            .text
-            .floor_char_boundary(span.start.saturating_add(QUOTED_AT_MOST));
-        let mut error = Error::at(&self.path, message).quoting(
-            &self.text[from..to],
-            span.start - from..span.end.saturating_sub(from),
-        );
+        let line = self.line_starts.partition_point(|at| *at <= span.start);
+        let from = self.line_starts[line - 1].max(span.start.saturating_sub(QUOTE_RADIUS));
+        let to = span.start.saturating_add(QUOTE_RADIUS);
+        let [from, to] = [from, to].map(|at| self.text.floor_char_boundary(at));
+        let within = span.start - from..span.end.saturating_sub(from);
+        let mut error = Error::at(&self.path, message).quoting(&self.text[from..to], within);
         if let Some(quote) = &mut error.quote {
             quote.line = line;
         }
@@ -67,7 +60,8 @@ impl TomlText {
         Place::of(self.error(span, ""))
     }
 
-    /// A parser stops at the first fault, so each faulty line is blanked to find the next.
+    /// Reports several faults at once. The parser stops at the first, so each faulty line is blanked
+    /// and the text is parsed again.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Faults> {
         let (mut text, mut faults) = (self.text.clone(), Faults::new());
         loop {
@@ -75,17 +69,14 @@ impl TomlText {
                 Ok(value) => return unless(faults, value),
                 Err(error) => error,
             };
+            // A key that is missing now may have been on a blanked line.
             if !faults.is_empty() && error.message().starts_with("missing field") {
                 return Err(faults);
             }
             let span = error.span().unwrap_or(0..0);
             faults.push(self.explain(error.message(), span.clone()));
-            let at = text.floor_char_boundary(span.start);
-            let start = text[..at].rfind('\n').map_or(0, |at| at + 1);
-            let line = start
-                ..text[at..]
-                    .find('\n')
-                    .map_or(text.len(), |length| at + length);
+            let line = line_around(&text, span.start);
+            // Only a whole `key = value` can be blanked without changing what other lines mean.
             let content = text[line.clone()].trim();
             let stands_alone = !content.starts_with('[')
                 && content.parse::<toml::Table>().is_ok_and(|t| !t.is_empty());
@@ -97,56 +88,59 @@ impl TomlText {
         }
     }
 
+    /// Rewords a message of the parser, which offers nothing but its text to go by.
     fn explain(&self, message: &str, span: Range<usize>) -> Error {
         if let Some(rest) = message.strip_prefix("unknown field `")
             && let Some((key, rest)) = rest.split_once("`, ")
         {
+            // The rest lists the known keys, each in backticks.
             let known: Vec<_> = rest.split('`').skip(1).step_by(2).collect();
-            let remedy = suggestion(key, known.iter().copied());
-            let remedy =
-                remedy.unwrap_or_else(|| format!("the keys here are {}", known.join(", ")));
-            return self
-                .error(span, format!("unknown key `{}`", shorten(key, 60)))
-                .remedy(remedy);
+            let remedy = suggestion(key, known.iter().copied())
+                .unwrap_or_else(|| format!("the keys here are {}", known.join(", ")));
+            let message = format!("unknown key `{}`", shorten(key, 60));
+            return self.error(span, message).remedy(remedy);
         }
         if let Some(key) = message.strip_prefix("missing field ") {
-            return self
-                .error(span, format!("the key {key} is missing"))
-                .remedy("add it to this table");
+            let message = format!("the key {key} is missing");
+            return self.error(span, message).remedy("add it to this table");
         }
-        let rest = self
-            .text
-            .get(span.start..)
-            .unwrap_or("")
-            .lines()
-            .next()
-            .unwrap_or("");
-        let (cause, remedy) = match message
-            .split_once(": use ")
-            .or_else(|| message.split_once(", expected "))
-        {
-            _ if rest.contains(['“', '”', '‘', '’']) => {
-                (message, "use straight quotes".to_owned())
-            }
-            _ if message.contains("must be quoted")
-                && matches!(rest.trim().chars().next(), None | Some('#')) =>
-            {
-                (
-                    "the value is missing",
-                    "give one, or remove the line".to_owned(),
-                )
-            }
-            _ if message.contains("must be quoted") => {
-                (message, "put the value in double quotes".to_owned())
-            }
-            _ if message.starts_with("duplicate key") => {
-                (message, "keep only one of the two".to_owned())
-            }
-            Some((cause, wanted)) if message.contains(": use ") => (cause, format!("use {wanted}")),
-            Some((cause, wanted)) => (cause, format!("expected {wanted}")),
-            None => (message, "correct this".to_owned()),
-        };
+        let rest = self.text.get(span.start..).unwrap_or("");
+        let (cause, remedy) = cause_and_remedy(message, rest.lines().next().unwrap_or(""));
         self.error(span, shorten(cause.trim(), 200)).remedy(remedy)
+    }
+}
+
+/// The bytes of the line that holds this position, without the line's end.
+fn line_around(text: &str, position: usize) -> Range<usize> {
+    let at = text.floor_char_boundary(position);
+    let start = text[..at].rfind('\n').map_or(0, |at| at + 1);
+    let end = text[at..]
+        .find('\n')
+        .map_or(text.len(), |length| at + length);
+    start..end
+}
+
+/// `written` is the rest of the line, from the fault on.
+fn cause_and_remedy<'a>(message: &'a str, written: &str) -> (&'a str, String) {
+    let lacks_quotes = message.contains("must be quoted");
+    let is_blank = matches!(written.trim().chars().next(), None | Some('#'));
+    if written.contains(['“', '”', '‘', '’']) {
+        (message, "use straight quotes".to_owned())
+    } else if lacks_quotes && is_blank {
+        (
+            "the value is missing",
+            "give one, or remove the line".to_owned(),
+        )
+    } else if lacks_quotes {
+        (message, "put the value in double quotes".to_owned())
+    } else if message.starts_with("duplicate key") {
+        (message, "keep only one of the two".to_owned())
+    } else if let Some((cause, wanted)) = message.split_once(": use ") {
+        (cause, format!("use {wanted}"))
+    } else if let Some((cause, wanted)) = message.split_once(", expected ") {
+        (cause, format!("expected {wanted}"))
+    } else {
+        (message, "correct this".to_owned())
     }
 }
 
@@ -158,9 +152,7 @@ pub fn suggestion<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Opti
     (score > 0.8).then(|| format!("did you mean `{name}`?"))
 }
 
-const VERSION: u32 = 1;
-
-/// `problem.toml` and `judge.toml` have the same version.
+/// The fault in a file's `version` key, if it has one.
 pub fn version_fault(file: &TomlText, version: Option<Spanned<u32>>) -> Option<Error> {
     let version = version.filter(|version| *version.get_ref() != VERSION)?;
     let error = file.error(version.span(), format!("unknown format version {version}"));
@@ -187,7 +179,7 @@ impl OneOrMany {
         }
     }
 
-    /// As a command: a string is split as a shell would, but nothing is expanded.
+    /// Reads the value as a command. A string is split as a shell would, but nothing is expanded.
     pub fn into_words(self) -> Result<Vec<String>, String> {
         match self {
             Self::One(line) => {
@@ -209,6 +201,30 @@ mod tests {
 
     const PIECES: &str = "time_limit|memory_limit|kind|name|x|é|=|=| |\n|\n|\r|[checker]|[[group]]|[expect]|\
         [|]|{|}|,|.|\"|'|\"\"\"|\\|#|1|-1|1e999|nan|\"2 s\"|\"é\"|true|\0|\u{feff}";
+
+    #[test]
+    fn each_fault_gets_its_line_and_a_remedy() {
+        for (text, wanted) in [
+            (
+                "timelimit = 2",
+                &["1: unknown key `timelimit`; did you mean `time_limit`?"][..],
+            ),
+            ("time_limit =", &["1: the value is missing"]),
+            ("time_limit = # later\n", &["1: the value is missing"]),
+            ("time_limit = 2s", &["; put the value in double quotes"]),
+            ("name = “a”", &["; use straight quotes"]),
+            ("raw = true\nraw = true", &["; keep only one of the two"]),
+            ("[interactor]", &["the key `source` is missing"]),
+            ("raw = 1\n\nname = 1", &["p.toml:1:", "p.toml:3:"]),
+        ] {
+            let file = TomlText::new("p.toml".into(), text.to_owned());
+            let faults = file.parse::<Manifest>().err().unwrap();
+            assert_eq!(faults.len(), wanted.len(), "{text}");
+            for (fault, wanted) in faults.iter().zip(wanted) {
+                assert!(fault.to_string().contains(wanted), "{fault}");
+            }
+        }
+    }
 
     proptest! {
         #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]

@@ -6,17 +6,20 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::ids::check_name;
+use super::paths::folder_of;
 use crate::model::units::MIB;
 use crate::model::{Error, Problem, Result};
 use crate::read;
 use crate::sys::write::{self, Existing};
-use crate::testdata::check_name;
 
 const VERSION: u32 = 1;
 const HEADER: &str = "# Written by `judge gen`. Keep it with the cases.\n";
 
+pub use GeneratedLock as Lock; // RENAME
+
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Lock {
+pub struct GeneratedLock {
     version: u32,
     #[serde(default, rename = "case")]
     pub cases: BTreeMap<String, LockedCase>,
@@ -34,9 +37,9 @@ pub struct LockedCase {
     pub recipe: String,
     /// The version of the built-in generator; 0 for a generator program.
     pub generator: u32,
-    /// Of the cleaned input, so that a checkout with other line ends still matches.
+    /// The hash of the cleaned input, so that a checkout with other line ends still matches.
     pub hash: String,
-    /// Of the answer that `judge gen` wrote, where that is known.
+    /// The hash of the answer that `judge gen` wrote, where that is known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answer: Option<String>,
 }
@@ -49,17 +52,18 @@ impl LockedCase {
     }
 }
 
-/// This is stored, so it must never change: the first 64 bits of BLAKE3.
+/// The first 64 bits of BLAKE3. Users store these hashes, so the function must never change.
 pub fn hash(text: impl Read) -> io::Result<String> {
     let hash = blake3::Hasher::new().update_reader(text)?.finalize();
     Ok(hash.to_hex()[..16].to_owned())
 }
 
 fn path(problem: &Problem) -> Result<PathBuf> {
-    Ok(super::folder_of(problem)?.join("generated.lock"))
+    Ok(folder_of(problem)?.join("generated.lock"))
 }
 
-impl Lock {
+impl GeneratedLock {
+    /// A problem without the file has an empty lock.
     pub fn read(problem: &Problem) -> Result<Self> {
         let path = path(problem)?;
         if !path.exists() {
@@ -81,21 +85,15 @@ impl Lock {
                     .remedy("use a newer judge"),
             );
         }
-        lock.cases
-            .keys()
-            .chain(lock.dialogues.keys())
-            .try_for_each(|id| check_name(id))
-            .map_err(|cause| damaged(&cause))?;
+        for id in lock.cases.keys().chain(lock.dialogues.keys()) {
+            check_name(id).map_err(|cause| damaged(&cause))?;
+        }
         Ok(lock)
     }
 
     pub fn write(&self, problem: &Problem) -> Result<()> {
-        let text = toml::to_string(self).map_err(Error::new)?;
-        write::write([(
-            path(problem)?,
-            [HEADER, &text].concat().as_bytes(),
-            Existing::Discard,
-        )])
-        .map(drop)
+        let text = HEADER.to_owned() + &toml::to_string(self).map_err(Error::new)?;
+        write::write([(path(problem)?, text.as_bytes(), Existing::Discard)])?;
+        Ok(())
     }
 }

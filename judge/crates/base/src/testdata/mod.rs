@@ -1,8 +1,10 @@
-//! Stored cases: what their files are called, where they lie, and the lock on the generated ones.
+//! Test data on disk. [`names`] tells inputs from answers by what their files are called,
+//! [`CasePaths`] says where our own layout stores a case, and [`lock`] records the generated ones.
 
+mod ids;
 pub mod lock;
-mod names;
+pub mod names;
 mod paths;
 
-pub use names::{NOT_CASES, check_name};
-pub use paths::{CasePaths, folder_of};
+pub use ids::{check_name, self_test_folder};
+pub use paths::CasePaths;

@@ -1,4 +1,5 @@
-//! The files of the cph editor extension.
+//! Reads what the editor extension cph (Competitive Programming Helper) keeps for a source: its
+//! cases, limits and checker, as JSON in `.cph/.SOURCE_HASH.prob`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,8 +7,9 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::pairs;
-use crate::loader::Loader;
+use super::pairs::pair;
+use crate::disk::{Disk, RealDisk};
+use crate::extraction::Extraction;
 use judge_base::cache::Key;
 use judge_base::model::paths::name_of;
 use judge_base::model::units::MIB;
@@ -15,15 +17,16 @@ use judge_base::model::{
     CaseSpec, Checker, Context, Description, Error, Place, Protocol, Result, TimeLimit, Tool,
     Warning, WarningKind,
 };
-use judge_base::read;
-use judge_base::sys::listing;
+use judge_base::read::read_text;
 
 const MAX_CPH_BYTES: u64 = 256 * MIB;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct CphProblem {
+    /// In milliseconds.
     time_limit: Option<f64>,
+    /// In MiB.
     memory_limit: Option<f64>,
     #[serde(default)]
     interactive: bool,
@@ -38,81 +41,73 @@ struct CphTest {
     output: String,
 }
 
-/// cph's hash goes stale when a folder moves, so only the name is matched; the newest file wins.
-pub fn file_for(source: &Path) -> Option<PathBuf> {
+/// The hash in a file's name goes stale when the folder moves, so only the source's name is
+/// matched, and the newest file wins.
+pub fn file_for(disk: &dyn Disk, source: &Path) -> Option<PathBuf> {
     let prefix = format!(".{}_", name_of(source));
-    let is_its_own = |path: &PathBuf| {
-        let name = name_of(path);
-        let hash = name
-            .strip_prefix(&prefix)
-            .and_then(|rest| rest.strip_suffix(".prob"));
-        hash.is_some_and(|hash| hash.chars().all(char::is_alphanumeric))
-    };
-    let listing = fs::read_dir(source.with_file_name(".cph")).ok()?;
-    let own = listing
-        .flatten()
-        .map(|entry| entry.path())
-        .filter(is_its_own);
-    own.max_by_key(|path| path.metadata().and_then(|file| file.modified()).ok())
+    disk.newest_in(&source.with_file_name(".cph"), &|name| {
+        name.strip_prefix(&prefix)
+            .and_then(|rest| rest.strip_suffix(".prob"))
+            .is_some_and(|hash| hash.chars().all(char::is_alphanumeric))
+    })
 }
 
 pub fn read(
-    loader: &mut Loader,
+    extraction: &mut Extraction,
     problem: &mut Description,
     source: &Path,
     file: &Path,
 ) -> Result<()> {
-    let text = read::read_text(file, MAX_CPH_BYTES)?;
+    let text = read_text(file, MAX_CPH_BYTES)?;
     let cph: CphProblem = serde_json::from_str(&text).map_err(|cause| Error::at(file, cause))?;
-    let write_cases = |folder: &Path| {
-        for (number, test) in (1..).zip(&cph.tests) {
-            fs::write(folder.join(format!("{number}.in")), &test.input).at(folder)?;
-            if !test.output.trim().is_empty() {
-                fs::write(folder.join(format!("{number}.ans")), &test.output).at(folder)?;
-            }
-        }
-        Ok(())
-    };
-    let folder = loader
-        .extraction
-        .folder(Key::of("cph").with(&text), write_cases)?;
-    let cases = pairs(&folder, listing::entries(&folder)?).cases;
+    let key = Key::of("cph").with(&text);
+    let folder = extraction.folder(key, |folder| write_cases(&cph.tests, folder).at(folder))?;
+    let cases = pair(&RealDisk, &folder, &RealDisk.entries(&folder)?).cases;
     problem.cases = cases.into_iter().map(CaseSpec::from).collect();
-    if let Some(millis) = cph.time_limit.filter(|millis| (1.0..1e8).contains(millis)) {
+    let cph_folder = file.parent().map(Path::to_owned);
+    problem.origin.test_data.extend(cph_folder);
+
+    // A limit outside these ranges cannot be meant, so the default stays.
+    if let Some(millis @ 1.0..1e8) = cph.time_limit {
         problem.time_limit = TimeLimit::Fixed(Duration::from_millis(millis as u64));
     }
-    if let Some(mib) = cph.memory_limit.filter(|mib| (1.0..1e6).contains(mib)) {
+    if let Some(mib @ 1.0..1e6) = cph.memory_limit {
         problem.memory_limit = mib as u64 * MIB;
     }
     if cph.interactive {
-        let warning = "cph calls this problem interactive; --interactor FILE judges it so";
+        let message = "cph calls this problem interactive; --interactor FILE judges it so";
         problem
             .warnings
-            .push(Warning::new(WarningKind::Suspicious, warning));
+            .push(Warning::new(WarningKind::Suspicious, message));
     }
-    if let Some(named) = cph
-        .custom_checker_path
-        .as_deref()
-        .map(str::trim)
-        .filter(|path| !path.is_empty())
-    {
-        let path = source.with_file_name(named);
-        // The path goes stale when the folder moves.
-        let beside = source.with_file_name(named.rsplit(['/', '\\']).next().unwrap_or(named));
-        let path = if !path.exists() && beside.is_file() {
-            beside
-        } else {
-            path
-        };
+    let checker = cph.custom_checker_path.unwrap_or_default();
+    if !checker.trim().is_empty() {
         problem.checker = Checker::Programs(vec![Tool {
             place: Place::file(file),
-            ..Tool::new(path, Protocol::Cph)
+            ..Tool::new(checker_path(checker.trim(), source), Protocol::Cph)
         }]);
         problem.needs_answer = false;
     }
-    problem
-        .origin
-        .test_data
-        .extend(file.parent().map(Path::to_owned));
     Ok(())
+}
+
+fn write_cases(tests: &[CphTest], folder: &Path) -> std::io::Result<()> {
+    for (number, test) in (1..).zip(tests) {
+        fs::write(folder.join(format!("{number}.in")), &test.input)?;
+        if !test.output.trim().is_empty() {
+            fs::write(folder.join(format!("{number}.ans")), &test.output)?;
+        }
+    }
+    Ok(())
+}
+
+/// The stated path goes stale when the folder moves, so the checker is sought beside the source too.
+fn checker_path(stated: &str, source: &Path) -> PathBuf {
+    let path = source.with_file_name(stated);
+    let beside = source.with_file_name(stated.rsplit(['/', '\\']).next().unwrap_or(stated));
+    if !path.exists() && beside.is_file() {
+        beside
+    } else {
+        path
+    }
 }

@@ -1,152 +1,311 @@
-//! The folders around a source file that hold cases, and which of those are its own.
+//! Finds the cases in the usual places around a source file, and decides which are that source's.
+//! One folder often holds the sources and cases of several problems.
 
 use std::path::{Path, PathBuf};
 
 use super::cph;
-use super::pairs::{Pairs, is_half, pairs, pairs_below};
-use crate::{reading, rules_file};
-use judge_base::model::paths::{name_of, stem_of};
+use super::pairs::{Pairs, pair, pair_below};
+use crate::disk::Disk;
+use crate::{rules_file, source_files};
+use judge_base::model::paths::stem_of;
 use judge_base::model::{Case, Faults, Id, Languages};
-use judge_base::sys::listing;
+use judge_base::testdata::names;
 
+/// The folders beside a source that hold cases, in the order in which they run.
 const CASE_FOLDERS: [&str; 5] = ["test", "tests", "sample", "samples", "testcases"];
-const SCRATCH_NAMES: [&str; 2] = ["in", "input"];
-/// Words that do not make a case's name that of a problem.
-const PLAIN_WORDS: &str = "in input inputs sample test case example txt dat fail failing failed found bad wa hack counter my custom edge big small max";
+/// A case whose name has only these words, such as `sample-2`, is not named after a problem.
+const GENERIC_WORDS: &str = "in input inputs sample test case example txt dat fail failing failed \
+                             found bad wa hack counter my custom edge big small max";
 
-/// The cases of one folder.
-pub struct Site {
-    pub folder: PathBuf,
-    /// Those that belong to the source.
-    pub cases: Vec<Case>,
-    /// Those that are named after no source, where that leaves open whose they are.
-    pub doubtful: Vec<Case>,
-    /// Those that are named after another source.
-    pub foreign: Vec<Case>,
-    pub left_over: Vec<PathBuf>,
+/// A folder, and the cases that were found in it.
+pub struct CaseFolder {
+    pub path: PathBuf,
+    /// Those that are named after the source come first.
+    pub cases: Vec<(Case, Ownership)>,
+    /// The answers without an input, except those that are named after another source.
+    pub lone_answers: Vec<PathBuf>,
 }
 
-/// The source's own folder comes first. `has_others` says that cases were found for it elsewhere.
-pub fn around(source: &Path, languages: &Languages, has_others: bool) -> Result<Vec<Site>, Faults> {
-    let folder = source.parent().unwrap_or(source);
-    let mut beside = listing::entries(folder)?;
-    let sources: Vec<_> = beside
-        .iter()
-        .filter(|path| reading::is_source(path, languages))
-        .cloned()
-        .collect();
-    let described: Vec<_> = beside
-        .iter()
-        .filter_map(|path| rules_file::stem_in(path))
-        .collect();
-    let halves: Vec<_> = beside
-        .iter()
-        .filter(|path| is_half(path) && path.is_dir())
-        .cloned()
-        .collect();
-    // An `out/` alone is more likely a compiler's.
-    if halves.len() > 1 {
-        for half in halves {
-            beside.extend(listing::entries(&half)?);
+/// Whether a case belongs to the source, and why. [`Ownership::explanation`] says what each means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ownership {
+    NamedAfterSource,
+    NothingElse,
+    SoleProblem,
+    NamedAfterOther,
+    UnusedScratch,
+    Unclear,
+}
+
+impl Ownership {
+    pub fn is_own(self) -> bool {
+        matches!(
+            self,
+            Self::NamedAfterSource | Self::NothingElse | Self::SoleProblem
+        )
+    }
+
+    /// Follows the path of the case's input.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::NamedAfterSource => "is used: it is named after the source",
+            Self::NothingElse => "is used: the source has no other cases",
+            Self::SoleProblem => "is used: no other source here has cases",
+            Self::NamedAfterOther => "is not used: it is named after another source",
+            Self::UnusedScratch => "is not used: it is an editor's empty scratch file",
+            Self::Unclear => "is not used: it may belong to another problem",
         }
     }
-    let own = stem_of(source).to_lowercase();
-    let is_for_cases = |path: &&PathBuf| {
-        let name = name_of(path).to_lowercase();
-        CASE_FOLDERS.contains(&name.as_str()) && path.is_dir()
-    };
-    let mut found = Vec::new();
-    for tests in beside.iter().filter(is_for_cases) {
-        found.push((tests.clone(), pairs_below(tests)?));
-    }
-    found.sort_by_key(|(tests, _)| {
-        CASE_FOLDERS
-            .iter()
-            .position(|name| name_of(tests).eq_ignore_ascii_case(name))
-    });
-    // `a/1.in` is named after `a.cpp`.
-    beside.extend(listing::entries(&folder.join(stem_of(source))).unwrap_or_default());
-    found.insert(0, (folder.to_owned(), pairs(folder, beside)));
+}
 
-    let stems = sources.iter().map(|path| stem_of(path)).chain(described);
-    let stems: Vec<_> = stems.map(|stem| stem.to_lowercase()).collect();
-    let mut places: Vec<_> = found
+/// The source's own folder, and then each folder of cases beside it. `cph_cases` is the number of
+/// cases that the source already has from cph.
+pub fn around(
+    disk: &dyn Disk,
+    source: &Path,
+    languages: &Languages,
+    cph_cases: usize,
+) -> Result<Vec<CaseFolder>, Faults> {
+    let home = source.parent().unwrap_or(source);
+    let entries = disk.entries(home)?;
+    let is_source = |path: &&PathBuf| source_files::is_source(path, languages);
+    let sources: Vec<_> = entries.iter().filter(is_source).collect();
+    let lower_stem = |path: &Path| stem_of(path).to_lowercase();
+    let mut problems = ProblemNames {
+        own: lower_stem(source),
+        all: sources.iter().map(|path| lower_stem(path)).collect(),
+    };
+    // A rules file names a problem even before it has a source.
+    let with_rules = entries.iter().filter_map(|path| rules_file::stem_in(path));
+    problems
+        .all
+        .extend(with_rules.map(|stem| stem.to_lowercase()));
+
+    let mut folders: Vec<_> = find_pairs(disk, source, entries.clone())?
         .into_iter()
-        .map(|(folder, pairs)| sorted_out(folder, pairs, &own, &stems))
+        .map(|(path, pairs)| problems.sort_by_name(path, pairs))
         .collect();
-    // Where sources have cases of their own, the folder holds several problems.
-    let is_shared = places.iter().any(|place| !place.foreign.is_empty())
+    let any_case = |folders: &[CaseFolder], wanted: Ownership| {
+        let mut cases = folders.iter().flat_map(|folder| &folder.cases);
+        cases.any(|(_, ownership)| *ownership == wanted)
+    };
+    let has_several_problems = any_case(&folders, Ownership::NamedAfterOther)
         || sources
             .iter()
-            .any(|other| stem_of(other).to_lowercase() != own && cph::file_for(other).is_some());
-    let mut has_any = has_others || places.iter().any(|place| !place.cases.is_empty());
-    for index in (1..places.len()).chain([0]) {
-        let place = &mut places[index];
-        // Beside the source, a name of its own may be that of a problem whose source is yet to come.
-        let belongs = |case: &mut Case| !has_any || !is_shared && (index > 0 || is_plain(&case.id));
-        // An editor's scratch files are there whether or not they are in use.
-        place
-            .doubtful
-            .retain(|case| !(has_any && index == 0 && is_unused_scratch(case)));
-        place.cases.extend(place.doubtful.extract_if(.., belongs));
-        has_any |= !place.cases.is_empty();
+            .any(|other| lower_stem(other) != problems.own && cph::file_for(disk, other).is_some());
+    let mut has_cases = cph_cases > 0 || any_case(&folders, Ownership::NamedAfterSource);
+
+    // The cases that are named after no source remain. A folder of cases has the better claim to
+    // be the source's only cases, so the source's own folder is settled last.
+    let (own_folder, case_folders) = folders.split_at_mut(1);
+    for folder in case_folders.iter_mut().chain(own_folder) {
+        let is_home = folder.path == home;
+        for (case, ownership) in &mut folder.cases {
+            if *ownership != Ownership::Unclear {
+                continue;
+            }
+            if !has_cases {
+                *ownership = Ownership::NothingElse;
+            } else if is_home && names::is_scratch_name(&case.id) {
+                // A scratch file that is in use holds whatever was tried last, so it stays unclear.
+                if disk.is_empty(&case.input) {
+                    *ownership = Ownership::UnusedScratch;
+                }
+            } else if !has_several_problems && (!is_home || is_generic(&case.id)) {
+                // Beside the source, any other name may be that of a problem with no source yet.
+                *ownership = Ownership::SoleProblem;
+            }
+        }
+        has_cases |= folder.cases.iter().any(|(_, ownership)| ownership.is_own());
     }
-    Ok(places)
+    Ok(folders)
 }
 
-fn sorted_out(
-    folder: PathBuf,
-    Pairs { cases, left_over }: Pairs,
-    own: &str,
-    stems: &[String],
-) -> Site {
-    // Of `a.cpp` and `a1.cpp`, the longer name owns `a1.in`.
-    let owner = |id: &str| {
-        let id = id.to_lowercase();
-        stems
-            .iter()
-            .filter(|stem| is_named_after(&id, stem))
-            .max_by_key(|stem| stem.len())
-    };
-    let is_relevant = |path: &PathBuf| owner(&Id::of(path, &folder)).is_none_or(|stem| stem == own);
-    let left_over = left_over.into_iter().filter(is_relevant).collect();
-    let mut place = Site {
-        folder,
-        cases: Vec::new(),
-        doubtful: Vec::new(),
-        foreign: Vec::new(),
-        left_over,
-    };
-    for case in cases {
-        match owner(&case.id) {
-            Some(stem) if stem == own => place.cases.push(case),
-            Some(_) => place.foreign.push(case),
-            None => place.doubtful.push(case),
+/// The pairs beside the source, and then those in each of the [`CASE_FOLDERS`].
+fn find_pairs(
+    disk: &dyn Disk,
+    source: &Path,
+    mut beside: Vec<PathBuf>,
+) -> Result<Vec<(PathBuf, Pairs)>, Faults> {
+    let home = source.parent().unwrap_or(source);
+    let is_in_or_out =
+        |path: &&PathBuf| names::is_input_or_answer_folder(path) && disk.is_dir(path);
+    let in_and_out: Vec<_> = beside.iter().filter(is_in_or_out).cloned().collect();
+    // An `out/` without an `in/` is more likely a compiler's.
+    if in_and_out.len() > 1 {
+        for folder in in_and_out {
+            beside.extend(disk.entries(&folder)?);
         }
     }
-    place
+    let mut found = Vec::new();
+    for name in CASE_FOLDERS {
+        for path in &beside {
+            let is_named = path
+                .file_name()
+                .is_some_and(|own| own.eq_ignore_ascii_case(name));
+            if is_named && disk.is_dir(path) {
+                found.push((path.clone(), pair_below(disk, path)?));
+            }
+        }
+    }
+    // `a/1.in` is named after `a.cpp`, just as `a1.in` is.
+    beside.extend(
+        disk.entries(&home.join(stem_of(source)))
+            .unwrap_or_default(),
+    );
+    found.insert(0, (home.to_owned(), pair(disk, home, &beside)));
+    Ok(found)
 }
 
-fn is_unused_scratch(case: &Case) -> bool {
-    SCRATCH_NAMES.contains(&case.id.to_lowercase().as_str())
-        && case.input.metadata().is_ok_and(|file| file.len() == 0)
+/// The names, in lower case, that the cases in one folder may be named after.
+struct ProblemNames {
+    own: String,
+    all: Vec<String>,
 }
 
-/// A bare `input.txt` is not: it and its `output.txt` hold whatever was tried last.
-fn is_plain(id: &str) -> bool {
-    let id = id.to_lowercase();
-    let mut words = id
-        .split(|c: char| !c.is_alphabetic())
-        .filter(|word| !word.is_empty());
-    !SCRATCH_NAMES.contains(&id.as_str())
-        && words.all(|word| PLAIN_WORDS.split(' ').any(|plain| plain == word))
+impl ProblemNames {
+    /// Judges by names alone, which leaves some cases [`Ownership::Unclear`].
+    fn sort_by_name(&self, path: PathBuf, mut pairs: Pairs) -> CaseFolder {
+        let mut cases = Vec::new();
+        for case in pairs.cases {
+            let ownership = self.ownership(&case.id);
+            cases.push((case, ownership));
+        }
+        cases.sort_by_key(|(_, ownership)| *ownership != Ownership::NamedAfterSource);
+        let lone_answers = pairs.lone_answers.extract_if(.., |answer| {
+            self.ownership(&Id::of(answer, &path)) != Ownership::NamedAfterOther
+        });
+        CaseFolder {
+            lone_answers: lone_answers.collect(),
+            cases,
+            path,
+        }
+    }
+
+    fn ownership(&self, id: &str) -> Ownership {
+        let id = id.to_lowercase();
+        let matching = self.all.iter().filter(|name| is_named_after(&id, name));
+        // Of `a.cpp` and `a1.cpp`, the longer name owns `a1.in`.
+        match matching.max_by_key(|name| name.len()) {
+            Some(name) if *name == self.own => Ownership::NamedAfterSource,
+            Some(_) => Ownership::NamedAfterOther,
+            None => Ownership::Unclear,
+        }
+    }
 }
 
 /// `a`, `a1`, `a-big` and `a/1` are named after `a`; `ab` is not, nor is `a12` after `a1`.
-fn is_named_after(id: &str, stem: &str) -> bool {
+fn is_named_after(id: &str, name: &str) -> bool {
+    let Some(rest) = id.strip_prefix(name) else {
+        return false;
+    };
     let is_digit = |c: char| c.is_ascii_digit();
-    id.strip_prefix(stem).is_some_and(|rest| {
-        !(rest.starts_with(char::is_alphabetic)
-            || rest.starts_with(is_digit) && stem.ends_with(is_digit))
-    })
+    let continues_number = name.ends_with(is_digit) && rest.starts_with(is_digit);
+    !continues_number && !rest.starts_with(char::is_alphabetic)
+}
+
+fn is_generic(id: &str) -> bool {
+    id.to_lowercase()
+        .split(|c: char| !c.is_alphabetic())
+        .all(|word| word.is_empty() || GENERIC_WORDS.split(' ').any(|generic| generic == word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::disk::fixtures::{TableDisk, at, shown};
+    use judge_base::model::Language;
+
+    /// What is found for `a.cpp` among these files.
+    fn found(files: &str) -> Vec<CaseFolder> {
+        let languages = Languages(vec![Language {
+            extensions: vec!["cpp".to_owned()],
+            ..Language::default()
+        }]);
+        let disk = TableDisk::new(&format!("a.cpp {files}"));
+        around(&disk, &at("a.cpp"), &languages, 0).unwrap()
+    }
+
+    #[test]
+    fn the_usual_ways_to_name_a_pair_are_known() {
+        for pair in [
+            "a-1.in a-1.ans",
+            "a_1.in a_1.out",
+            "A1.IN A1.OUT",
+            "a.in1 a.out1",
+            "1.in 1.out",
+            "in1 out1",
+            "in.txt out.txt",
+            "input1.txt output1.txt",
+            "input.txt expected.txt",
+            "a/2.in a/2.out",
+            "Tests/02 Tests/02.a",
+            "samples/1.in samples/1.a",
+            "tests/I.1 tests/O.1",
+            "tests/in/1.in tests/out/1.out",
+            "tests/input/input00.txt tests/output/output00.txt",
+            "tests/in/test1.txt tests/out/test1.txt",
+            "test/big/Inputs/1 test/big/Expected/1",
+            "in/1.txt out/1.txt",
+        ] {
+            let mut pairs = Vec::new();
+            for folder in found(pair) {
+                assert!(folder.lone_answers.is_empty(), "{pair}");
+                for (case, ownership) in folder.cases {
+                    assert!(ownership.is_own(), "{pair}");
+                    let answer = case.answer.expect(pair);
+                    pairs.push(format!("{} {}", shown(&case.input), shown(&answer)));
+                }
+            }
+            assert_eq!(pairs, [pair]);
+        }
+    }
+
+    #[test]
+    fn a_case_goes_to_the_source_with_the_best_claim() {
+        for (files, wanted) in [
+            (
+                "a10.in a2.in ab.in",
+                "a2:NamedAfterSource a10:NamedAfterSource ab:Unclear",
+            ),
+            (
+                "a1.cpp a1.in a12.in",
+                "a12:NamedAfterSource a1:NamedAfterOther",
+            ),
+            ("b.problem.toml b-1.in", "b-1:NamedAfterOther"),
+            ("cow.in input.txt=", "cow:NothingElse input:NothingElse"),
+            (
+                "cow.in 1.in tests/x.in",
+                "1:SoleProblem cow:Unclear x:NothingElse",
+            ),
+            ("samples/s.in tests/t.in", "t:NothingElse s:SoleProblem"),
+            (
+                "a.in 2.in= fail.in",
+                "a:NamedAfterSource 2:SoleProblem fail:SoleProblem",
+            ),
+            ("a.in input.txt=", "a:NamedAfterSource input:UnusedScratch"),
+            ("a.in input.txt", "a:NamedAfterSource input:Unclear"),
+            ("a.in b.cpp test/1.in", "a:NamedAfterSource 1:SoleProblem"),
+            (
+                "a.in b.cpp b.in test/1.in",
+                "a:NamedAfterSource b:NamedAfterOther 1:Unclear",
+            ),
+            (
+                "a.in b.cpp .cph/.b.cpp_1f.prob 1.in",
+                "a:NamedAfterSource 1:Unclear",
+            ),
+            ("requirements.in out/1.txt in=compiled", ""),
+        ] {
+            let cases = found(files).into_iter().flat_map(|folder| folder.cases);
+            let cases = Vec::from_iter(cases.map(|(case, why)| format!("{}:{why:?}", case.id)));
+            assert_eq!(cases.join(" "), wanted, "{files}");
+        }
+    }
+
+    #[test]
+    fn a_compiled_file_is_no_answer_and_lone_answers_are_kept() {
+        let folder = found("a.in a.out=compiled a2.ans b.cpp b.ans").remove(0);
+        assert_eq!(folder.cases[0].0.answer, None);
+        assert_eq!(folder.lone_answers, [at("a2.ans")]);
+    }
 }

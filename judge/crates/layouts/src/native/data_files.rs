@@ -1,67 +1,61 @@
-//! The files beside a generator that it may read.
+//! Finds the files beside a generator that it may read as data, such as a list of words.
 
-use judge_base::model::{Warning, WarningKind};
-use judge_base::sys::publish;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::strays;
-use judge_base::model::Description;
+use crate::ignored;
 use judge_base::model::paths::{display_path, name_of, stem_of};
-use judge_base::sys::{files, listing};
+use judge_base::model::units::MIB;
+use judge_base::model::{Description, Warning, WarningKind};
+use judge_base::sys::{files, listing, publish};
 
 const MAX_FILES: usize = 1000;
-const MAX_BYTES: u64 = 64 << 20;
-/// What a problem's folder holds for other ends.
-const OTHER_USES: [&str; 5] = [
-    "testdata",
-    "solutions",
-    "attachments",
-    "statement",
-    "problem",
-];
+const MAX_MIB: u64 = 64;
+/// The stems of the files and folders that make up a problem, and so are not data.
+const PROBLEM_PARTS: &str = "testdata solutions attachments statement problem";
 
-/// All but the programs, the notes and the problem's own parts, at any depth.
+/// The files in and below the generator's folder, except programs, notes and the problem's own
+/// parts. If there are too many, it returns none and adds a warning to the problem.
 pub fn beside(generator: &Path, problem: &mut Description) -> Vec<PathBuf> {
-    let Some(folder) = generator.parent().filter(|folder| {
-        generator.is_file() && folder.starts_with(&problem.origin.path) && !folder.ends_with("..")
-    }) else {
+    let root = &problem.origin.path;
+    let folder = generator.parent().unwrap_or(generator);
+    if !generator.is_file() || !folder.starts_with(root) || folder.ends_with("..") {
         return Vec::new();
+    }
+    let is_skipped = |path: &Path| {
+        let is_part = PROBLEM_PARTS.split(' ').any(|part| part == stem_of(path));
+        listing::is_clutter(path)
+            || is_part && path.parent() == Some(root)
+            || publish::is_export(path)
     };
-    let is_own_part = |path: &Path| {
-        path.parent() == Some(&problem.origin.path) && OTHER_USES.contains(&stem_of(path).as_str())
-    };
-    let walk = WalkDir::new(folder)
-        .min_depth(1)
-        .sort_by_file_name()
-        .into_iter();
-    let entries = walk
-        .filter_entry(|entry| {
-            !listing::is_clutter(entry.path())
-                && !is_own_part(entry.path())
-                && !publish::is_export(entry.path())
-        })
-        .flatten();
     let is_data = |path: &PathBuf| {
         path.is_file()
             && name_of(path) != "judge.toml"
             && !problem.languages.knows(path)
-            && !strays::is_note_or_header(path)
+            && !ignored::is_never_data(path)
             && !files::is_compiled(path)
     };
-    let found: Vec<_> = entries
+    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name();
+    let found: Vec<_> = walk
+        .into_iter()
+        .filter_entry(|entry| !is_skipped(entry.path()))
+        .flatten()
         .map(walkdir::DirEntry::into_path)
         .filter(is_data)
         .take(MAX_FILES + 1)
         .collect();
-    let bytes: u64 = found
-        .iter()
-        .filter_map(|file| Some(file.metadata().ok()?.len()))
-        .sum();
-    if found.len() <= MAX_FILES && bytes <= MAX_BYTES {
+    let size = |file: &PathBuf| file.metadata().map_or(0, |file| file.len());
+    if found.len() <= MAX_FILES && found.iter().map(size).sum::<u64>() <= MAX_MIB * MIB {
         return found;
     }
-    problem.warnings.push(Warning::new(WarningKind::Suspicious, format!("over {MAX_FILES} files or {} MiB lie beside {}, so it finds only those that its source names", MAX_BYTES >> 20, display_path(generator))));
+    let message = format!(
+        "over {MAX_FILES} files or {MAX_MIB} MiB lie beside {}, so it finds only those that its \
+         source names",
+        display_path(generator)
+    );
+    problem
+        .warnings
+        .push(Warning::new(WarningKind::Suspicious, message));
     Vec::new()
 }

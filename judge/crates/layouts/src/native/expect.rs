@@ -1,4 +1,5 @@
-//! What is expected of a solution: by its folder, unless `[expect]` says otherwise.
+//! Decides what verdicts are expected of a solution. Its folder says so, as `wrong_answer/` does,
+//! unless a pattern in `[expect]` matches it.
 
 use super::manifest::{Entries, Expected, ExpectedKeys, Score};
 use crate::toml_text::{OneOrMany, TomlText};
@@ -10,90 +11,94 @@ use judge_base::model::{
 const VERDICTS: &str =
     "the verdicts are AC, WA, TLE, MLE, OLE, RE and CE, and `rejected` is any failure";
 
-pub struct Table {
-    entries: Vec<TableEntry>,
-    /// The points of all groups, if there are any.
-    best: Option<f64>,
+pub struct ExpectTable {
+    /// Sorted so that the longest pattern, which wins, comes last.
+    entries: Vec<ExpectEntry>,
+    /// The points of all groups together, if there are any groups.
+    full_score: Option<f64>,
 }
 
-struct TableEntry {
+struct ExpectEntry {
     pattern: Pattern,
     expectation: Expectation,
-    /// It speaks only of groups, so what the solution's folder requires still holds.
+    /// The entry speaks only of groups, so what the solution's folder requires still holds.
     adds_to_folder: bool,
     has_matched: bool,
 }
 
-impl Table {
+impl ExpectTable {
     pub fn new(
-        entries: Entries<Expected>,
+        written: Entries<Expected>,
         subtasks: &Subtasks,
         file: &TomlText,
         faults: &mut Faults,
     ) -> Self {
-        let mut table = Vec::new();
-        for (pattern, expected) in entries {
+        let mut entries = Vec::new();
+        for (pattern, expected) in written {
             let span = expected.span();
-            let adds_to_folder = matches!(expected.get_ref(), Expected::Table(ExpectedKeys { permitted: None, required: None, score: None, groups }) if !groups.is_empty());
-            match expectation(expected.into_inner(), subtasks) {
-                Ok(expectation) if expectation.score.is_some() && subtasks.declared.is_empty() => {
-                    faults.push(
-                        file.error(span, "this problem has no scores")
-                            .remedy("add a [[group]], or remove `score`"),
-                    );
-                }
-                Ok(expectation) => table.push(TableEntry {
-                    pattern: Pattern::new(pattern.get_ref()),
-                    expectation,
-                    adds_to_folder,
-                    has_matched: false,
-                }),
-                Err(Error {
-                    message, remedy, ..
-                }) => faults.push(Error {
-                    remedy,
-                    ..file.error(span, message)
+            match ExpectEntry::new(pattern.get_ref(), expected.into_inner(), subtasks) {
+                Ok(entry) => entries.push(entry),
+                Err(error) => faults.push(Error {
+                    remedy: error.remedy,
+                    ..file.error(span, error.message)
                 }),
             }
         }
-        table.sort_by_key(|entry| entry.pattern.text.len());
+        entries.sort_by_key(|entry| entry.pattern.text.len());
+        let points = subtasks.declared.iter().map(|subtask| subtask.points);
         Self {
-            entries: table,
-            best: subtasks
-                .declared
-                .iter()
-                .map(|subtask| subtask.points)
-                .reduce(|sum, points| sum + points),
+            entries,
+            full_score: points.reduce(|sum, points| sum + points),
         }
     }
 
+    /// Makes a solution with what is expected of it, and notes which patterns matched.
     pub fn solution(&mut self, id: Id, program: Program) -> Solution {
-        let usual = by_folder(&id, self.best);
-        let mut solution = Solution::new(id.clone(), program, usual.clone());
-        // The longest pattern comes last, and wins.
-        for entry in self
-            .entries
-            .iter_mut()
-            .filter(|entry| entry.pattern.matches(&id))
-        {
+        let of_folder = by_folder(&id, self.full_score);
+        let mut solution = Solution::new(id, program, of_folder.clone());
+        for entry in &mut self.entries {
+            if !entry.pattern.matches(&solution.id) {
+                continue;
+            }
             entry.has_matched = true;
+            solution.patterns = vec![entry.pattern.text.clone()];
             solution.expectation = entry.expectation.clone();
             if entry.adds_to_folder {
-                solution.expectation.rules[0].required = usual.rules[0].required;
-                solution.expectation.partial_below = usual.partial_below;
+                solution.expectation.rules[0].required = of_folder.rules[0].required;
+                solution.expectation.partial_below = of_folder.partial_below;
             }
-            solution.patterns = vec![entry.pattern.text.clone()];
         }
         solution
     }
 
-    pub fn unused(&self) -> impl Iterator<Item = &str> {
+    pub fn unused_patterns(&self) -> impl Iterator<Item = &str> {
         let unused = self.entries.iter().filter(|entry| !entry.has_matched);
         unused.map(|entry| entry.pattern.text.as_str())
     }
 }
 
-fn by_folder(id: &str, best: Option<f64>) -> Expectation {
+impl ExpectEntry {
+    fn new(pattern: &str, expected: Expected, subtasks: &Subtasks) -> Result<Self> {
+        let keys = as_table(expected);
+        let speaks_of_whole =
+            keys.permitted.is_some() || keys.required.is_some() || keys.score.is_some();
+        let adds_to_folder = !speaks_of_whole && !keys.groups.is_empty();
+        let expectation = expectation(keys, subtasks)?;
+        if expectation.score.is_some() && subtasks.declared.is_empty() {
+            let error = Error::new("this problem has no scores");
+            return Err(error.remedy("add a [[group]], or remove `score`"));
+        }
+        Ok(Self {
+            pattern: Pattern::new(pattern),
+            expectation,
+            adds_to_folder,
+            has_matched: false,
+        })
+    }
+}
+
+/// The innermost folder with a known name decides. In any other, a solution must be accepted.
+fn by_folder(id: &str, full_score: Option<f64>) -> Expectation {
     let requiring = |required| Some(Rule::requiring(required).into());
     let stated = id.rsplit('/').skip(1).find_map(|folder| match folder {
         "wrong_answer" => requiring(Verdicts::of(Verdict::WrongAnswer)),
@@ -101,8 +106,8 @@ fn by_folder(id: &str, best: Option<f64>) -> Expectation {
         "memory_limit_exceeded" => requiring(Verdicts::of(Verdict::MemoryLimit)),
         "run_time_error" => requiring(Verdicts::of(Verdict::RuntimeError)),
         "rejected" => requiring(Verdicts::FAILURES),
-        "partially_accepted" if best.is_some() => Some(Expectation {
-            partial_below: best,
+        "partially_accepted" if full_score.is_some() => Some(Expectation {
+            partial_below: full_score,
             ..Rule::new(Verdicts::ANY, Verdicts::NONE).into()
         }),
         _ => None,
@@ -111,47 +116,49 @@ fn by_folder(id: &str, best: Option<f64>) -> Expectation {
 }
 
 fn verdicts(codes: OneOrMany) -> Result<Verdicts> {
-    codes
-        .into_vec()
-        .into_iter()
-        .try_fold(Verdicts::NONE, |all, code| match Verdict::earned(&code) {
-            Some(verdict) => Ok(all.with(verdict)),
-            None if code == "rejected" => Ok(all.union(Verdicts::FAILURES)),
-            None => Err(Error::new(format!("unknown verdict `{code}`")).remedy(VERDICTS)),
-        })
+    let mut all = Verdicts::NONE;
+    for code in codes.into_vec() {
+        all = match Verdict::earned(&code) {
+            Some(verdict) => all.with(verdict),
+            None if code == "rejected" => all.union(Verdicts::FAILURES),
+            None => return Err(Error::new(format!("unknown verdict `{code}`")).remedy(VERDICTS)),
+        };
+    }
+    Ok(all)
 }
 
-/// It has just one rule.
-fn expectation(expected: Expected, subtasks: &Subtasks) -> Result<Expectation> {
+/// Spells out the short forms: `"WA"` requires a verdict, and `["AC", "TLE"]` permits some.
+fn as_table(expected: Expected) -> ExpectedKeys {
+    let mut keys = ExpectedKeys::default();
+    match expected {
+        Expected::Required(code) => keys.required = Some(OneOrMany::One(code)),
+        Expected::Permitted(codes) => keys.permitted = Some(OneOrMany::Many(codes)),
+        Expected::Table(table) => keys = table,
+    }
+    keys
+}
+
+/// The result always has exactly one item in `rules`.
+fn expectation(keys: ExpectedKeys, subtasks: &Subtasks) -> Result<Expectation> {
     let ExpectedKeys {
         permitted,
         required,
         score,
         groups,
-    } = match expected {
-        Expected::Required(code) => ExpectedKeys {
-            required: Some(OneOrMany::One(code)),
-            ..ExpectedKeys::default()
-        },
-        Expected::Permitted(codes) => ExpectedKeys {
-            permitted: Some(OneOrMany::Many(codes)),
-            ..ExpectedKeys::default()
-        },
-        Expected::Table(keys) => keys,
-    };
+    } = keys;
     let mut required = required.map(verdicts).transpose()?.unwrap_or_default();
     let permitted = match permitted {
         Some(codes) => verdicts(codes)?,
+        // An entry about groups, or about the score alone, leaves the verdicts open.
         None if !groups.is_empty() || required.is_empty() && score.is_some() => Verdicts::ANY,
         None => required.with(Verdict::Accepted),
     };
     if permitted.is_empty() || !required.is_empty() && !required.overlaps(permitted) {
-        return Err(Error::new(
-            "no run can meet this: the required verdict must also be permitted",
-        )
-        .remedy(VERDICTS));
+        let message = "no run can meet this: the required verdict must also be permitted";
+        return Err(Error::new(message).remedy(VERDICTS));
     }
-    // Nothing may stop a right solution at its first accepted case.
+    // A run may stop once it has its required verdict, and a right solution must not stop at its
+    // first accepted case.
     if permitted == Verdicts::ACCEPTED {
         required = Verdicts::NONE;
     }
@@ -163,34 +170,30 @@ fn expectation(expected: Expected, subtasks: &Subtasks) -> Result<Expectation> {
         ..Rule::new(permitted, required).into()
     };
     for (name, expected) in groups {
-        add_group(
-            &mut whole,
-            subtasks.named(&name).map_err(Error::new)?,
-            expected,
-        )?;
+        let subtask = subtasks.named(&name).map_err(Error::new)?;
+        add_group(&mut whole, subtask, as_table(expected))?;
     }
-    whole.groups.sort_by_key(|own| {
-        subtasks
-            .declared
-            .iter()
-            .position(|subtask| subtask.name.value == own.group)
+    whole.groups.sort_by_key(|rule| {
+        let mut declared = subtasks.declared.iter();
+        declared.position(|subtask| subtask.name.value == rule.group)
     });
     Ok(whole)
 }
 
-fn add_group(whole: &mut Expectation, subtask: &Subtask, expected: Expected) -> Result<()> {
-    if matches!(&expected, Expected::Table(keys) if !keys.groups.is_empty()) {
+fn add_group(whole: &mut Expectation, subtask: &Subtask, keys: ExpectedKeys) -> Result<()> {
+    if !keys.groups.is_empty() {
         return Err(Error::new("a group has no groups of its own"));
     }
-    let Expectation {
-        mut rules, score, ..
-    } = expectation(expected, &Subtasks::new(&[]))?;
-    let (group, rule) = (subtask.name.value.clone(), rules.remove(0));
-    // To pass a group is to win it, which it does not if the group is skipped for one that it requires.
-    let won = (rule.permitted == Verdicts::ACCEPTED).then_some((subtask.points, subtask.points));
-    whole
-        .group_scores
-        .extend(score.or(won).map(|range| (group.clone(), range)));
+    let mut own = expectation(keys, &Subtasks::new(&[]))?;
+    let (group, rule) = (subtask.name.value.clone(), own.rules.remove(0));
+    // A group that must pass must also earn its points. Otherwise it would count as passed when it
+    // is skipped because a group that it requires has failed.
+    if own.score.is_none() && rule.permitted == Verdicts::ACCEPTED {
+        own.score = Some((subtask.points, subtask.points));
+    }
+    if let Some(range) = own.score {
+        whole.group_scores.extend([(group.clone(), range)]);
+    }
     whole.groups.push(GroupRule { group, rule });
     Ok(())
 }

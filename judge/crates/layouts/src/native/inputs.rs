@@ -1,22 +1,22 @@
-//! The keys that say which inputs are valid: `[input]`, and each `[[group]]` with its limits.
+//! Reads the keys that say which inputs are valid: `[input]`, and each `[[group]]` with its limits.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::keys::Reader;
+use super::constants;
 use super::manifest::{
     Entries, GroupKeys, InputKeys, Literal, ProtocolName, ValidatorKeys, Validators, in_file_order,
 };
-use crate::constants;
+use super::reader::ManifestReader;
 use crate::toml_text::OneOrMany;
-use judge_base::model::{Error, Id, Limit, Subtask, Validator};
+use judge_base::model::{Id, Limit, Subtask, Validator};
 use judge_input::Format;
 
-impl Reader<'_> {
-    /// Gives the format, if it has no fault.
-    pub(super) fn input(&mut self, keys: InputKeys) -> Option<Format> {
+impl ManifestReader<'_> {
+    /// Returns the input format, if there is one and it has no fault.
+    pub fn read_input(&mut self, keys: InputKeys) -> Option<Format> {
         if let Some(validators) = keys.validator {
             let span = validators.span();
             let all = match validators.into_inner() {
@@ -25,102 +25,63 @@ impl Reader<'_> {
             };
             for validator in all {
                 let (command, protocol) = match validator {
-                    ValidatorKeys::Command(command) => (command, keys.protocol),
-                    ValidatorKeys::Table { command, protocol } => {
-                        (command, protocol.or(keys.protocol))
-                    }
+                    ValidatorKeys::Command(command) => (command, None),
+                    ValidatorKeys::Table { command, protocol } => (command, protocol),
                 };
-                self.validator(span.clone(), command, protocol);
+                self.add_validator(span.clone(), command, protocol.or(keys.protocol));
             }
         }
         let text = keys.format?;
-        let format = Format::with_constants(text.get_ref(), &self.problem.authoring.constants);
-        let format = format
-            .map_err(|error| {
-                self.faults
-                    .push(self.fault_within(&text, error.span, &error.message))
-            })
-            .ok();
-        self.problem.authoring.format = Some(text.into_inner());
-        format
+        self.problem.authoring.format = Some(text.get_ref().clone());
+        Format::with_constants(text.get_ref(), &self.problem.authoring.constants)
+            .map_err(|error| self.fault_within(&text, error.span, &error.message))
+            .ok()
     }
 
-    fn validator(&mut self, span: Range<usize>, command: String, protocol: Option<ProtocolName>) {
-        // A path may have spaces and backslashes in it.
-        let is_path =
-            !command.contains(' ') || self.folder.join(command.replace('\\', "/")).exists();
-        let mut args = if is_path {
+    fn add_validator(
+        &mut self,
+        span: Range<usize>,
+        command: String,
+        protocol: Option<ProtocolName>,
+    ) {
+        // A bare path is not split into words, since it may have spaces and backslashes in it.
+        let words = if !command.contains(' ') || self.path(&command).exists() {
             vec![command]
         } else {
-            self.arguments(span.clone(), OneOrMany::One(command))
+            self.words(span.clone(), OneOrMany::One(command))
         };
-        let name = if args.is_empty() {
-            String::new()
-        } else {
-            args.remove(0)
-        };
+        let mut words = words.into_iter();
+        let name = words.next().unwrap_or_default();
         let tool = self.tool(&Spanned::new(span, name.clone()), protocol);
         self.problem.authoring.validators.push(Validator {
             name,
             tool,
-            args,
+            args: words.collect(),
             is_selective: false,
         });
     }
 
-    fn arguments(&mut self, span: Range<usize>, given: OneOrMany) -> Vec<String> {
-        let mut words = given
-            .into_words()
-            .map_err(|cause| self.fault(span.clone(), cause, "close it"))
-            .unwrap_or_default();
-        if let Some(unknown) =
-            constants::fill(&mut words, &self.problem.authoring.constants).first()
-        {
-            self.fault(
-                span,
-                format!("{unknown} is no constant"),
-                "define it under [constants]",
-            );
-        }
+    /// Splits a command or its arguments, and fills in the constants.
+    fn words(&mut self, span: Range<usize>, given: OneOrMany) -> Vec<String> {
+        let mut words = given.into_words().unwrap_or_else(|unclosed_quote| {
+            self.fault(span.clone(), unclosed_quote, "close it");
+            Vec::new()
+        });
+        let unknown = constants::fill(&mut words, &self.problem.authoring.constants);
+        self.refuse_unknown_constants(span, &unknown);
         words
     }
 
-    /// Points at some bytes of a string.
-    pub(super) fn fault_within(
-        &self,
-        string: &Spanned<String>,
-        part: Range<usize>,
-        message: &str,
-    ) -> Error {
-        let written = self.file.text.get(string.span()).unwrap_or("");
-        if let Some(offset) = written.find(string.get_ref()) {
-            let start = string.span().start + offset;
-            return self
-                .file
-                .error(start + part.start..start + part.end, message);
-        }
-        // Escapes make the string differ from its source, so it is quoted by itself.
-        let mut fault = Error::at(&self.file.path, message).quoting(string.get_ref(), part);
-        if let (Some(quote), Some(in_file)) =
-            (&mut fault.quote, self.file.error(string.span(), "").quote)
-        {
-            quote.line = in_file.line;
-        }
-        fault
-    }
-
-    pub(super) fn subtask(&mut self, keys: GroupKeys, format: Option<&Format>) -> Subtask {
+    /// The subtask that a `[[group]]` declares.
+    pub fn subtask(&mut self, keys: GroupKeys, format: Option<&Format>) -> Subtask {
         let limits = keys.limits.map(|limits| self.limits(&limits, format));
-        let validator_args = keys
-            .validator_args
-            .map(|args| self.arguments(args.span(), args.into_inner()))
-            .unwrap_or_default();
+        let validator_args = match keys.validator_args {
+            Some(args) => self.words(args.span(), args.into_inner()),
+            None => Vec::new(),
+        };
         let folder = |name: &Spanned<String>| {
-            let id = Id::new(
-                name.get_ref()
-                    .trim_start_matches("./")
-                    .trim_end_matches('/'),
-            );
+            let id = name.get_ref().trim_start_matches("./");
+            let id = Id::new(id.trim_end_matches('/'));
             self.file.place(name.span()).states(id)
         };
         Subtask {
@@ -133,6 +94,7 @@ impl Reader<'_> {
         }
     }
 
+    /// A group's `limits`, which must narrow the format to something that an input can meet.
     fn limits(
         &mut self,
         table: &Spanned<Entries<Literal>>,
@@ -146,29 +108,26 @@ impl Reader<'_> {
                 value: value.get_ref().text(),
             })
             .collect();
-        match format
-            .filter(|_| !limits.is_empty())
-            .map(|format| format.within(&limits))
-        {
-            None if !limits.is_empty() && self.problem.authoring.format.is_none() => self.fault(
-                table.span(),
-                "there is no format for these limits to narrow",
-                "add a `format` under [input]",
-            ),
-            None => {}
+        if limits.is_empty() {
+            return limits;
+        }
+        match format.map(|format| format.within(&limits)) {
+            Some(Ok(narrowed)) => {
+                if let Some(cause) = narrowed.contradiction() {
+                    let message = format!("these limits cannot be met: {cause}");
+                    self.faults.push(self.file.error(table.span(), message));
+                }
+            }
             Some(Err(error)) => {
                 let (name, value) = entries[error.position];
-                self.faults.push(
-                    self.file
-                        .error(name.span().start..value.span().end, error.message),
-                );
+                let span = name.span().start..value.span().end;
+                self.faults.push(self.file.error(span, error.message));
             }
-            Some(Ok(narrowed)) => {
-                let fault = narrowed.contradiction().map(|cause| {
-                    self.file
-                        .error(table.span(), format!("these limits cannot be met: {cause}"))
-                });
-                self.faults.extend(fault);
+            // The format has a fault, which has been noted.
+            None if self.problem.authoring.format.is_some() => {}
+            None => {
+                let message = "there is no format for these limits to narrow";
+                self.fault(table.span(), message, "add a `format` under [input]");
             }
         }
         limits

@@ -1,4 +1,5 @@
-//! The keys of `problem.toml`. Their comments become the descriptions in its JSON Schema.
+//! The keys of `problem.toml`. Their doc comments become the descriptions in its JSON Schema, so
+//! they are written for users, and changing one changes what `judge schema problem` prints.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -8,7 +9,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::toml_text::OneOrMany;
-use judge_base::model::units::{parse_size, parse_time};
+use judge_base::model::units::{parse_size, parse_time, parse_tolerance};
 use judge_base::model::{Protocol, Signature};
 
 pub fn schema() -> schemars::Schema {
@@ -93,7 +94,7 @@ pub struct AboutKeys {
 #[serde(deny_unknown_fields, expecting = "a [checker] table")]
 pub struct CheckerKeys {
     /// Default: "program" if there is a source, else "tokens".
-    pub kind: Option<Kind>,
+    pub kind: Option<CheckerKind>,
     /// Numbers match within this absolute or relative error.
     pub tolerance: Option<Tolerance>,
     pub absolute_tolerance: Option<Tolerance>,
@@ -304,20 +305,21 @@ impl TryFrom<Amount> for Tolerance {
     type Error = String;
 
     fn try_from(amount: Amount) -> Result<Self, String> {
-        judge_base::model::units::parse_tolerance(&amount.into_text()).map(Self)
+        parse_tolerance(&amount.into_text()).map(Self)
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(extend("enum" = ["tokens", "exact", "program"]))]
-pub enum Kind {
+#[schemars(rename = "Kind")]
+pub enum CheckerKind {
     Tokens,
     Exact,
     Program,
 }
 
-impl TryFrom<String> for Kind {
+impl TryFrom<String> for CheckerKind {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
@@ -346,6 +348,7 @@ impl TryFrom<String> for ProtocolName {
     }
 }
 
+/// The entries in the order in which they were written, rather than that of their keys.
 pub fn in_file_order<T>(entries: &Entries<T>) -> Vec<(&Spanned<String>, &Spanned<T>)> {
     let mut all: Vec<_> = entries.iter().collect();
     all.sort_by_key(|(name, _)| name.span().start);

@@ -1,4 +1,4 @@
-//! The test data folder: where it is, the cases in it, and the places for new ones.
+//! Finds a problem's test data, and reads the cases in it.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -10,106 +10,113 @@ use judge_base::model::{
     MAX_CASES, Result,
 };
 use judge_base::sys::listing;
-use judge_base::testdata::NOT_CASES;
+use judge_base::testdata::self_test_folder;
 
-/// The folders of cases and of solutions, whether or not they exist yet.
-pub fn data_folders(folder: &Path) -> Result<(PathBuf, PathBuf), Error> {
-    let own = ["testdata", "solutions"].map(|name| folder.join(name));
-    let Some((root, id)) = discover::below_problems(folder) else {
-        return Ok(own.into());
-    };
-    let shared = ["testdata", "solutions"].map(|name| id.path_in(&root.join(name)));
-    match (
-        own.iter().find(|path| path.exists()),
-        shared.iter().find(|path| path.exists()),
-    ) {
-        (Some(own), Some(shared)) => {
-            let message = format!("this problem also has {}", display_path(shared));
-            Err(Error::at(own, message).remedy(
-                "keep cases and solutions both in the problem's folder, or both beside problems/",
-            ))
+/// Where a problem keeps its cases and its solutions. The folders need not exist yet.
+pub struct DataFolders {
+    pub testdata: PathBuf,
+    pub solutions: PathBuf,
+}
+
+impl DataFolders {
+    /// A problem in `problems/ID/` uses `testdata/ID/` and `solutions/ID/` beside `problems/`,
+    /// unless its own folder holds either. Any other problem keeps both in its own folder.
+    pub fn of(problem: &Path) -> Result<Self> {
+        let own = Self::placed(|name| problem.join(name));
+        let Some((repository, id)) = discover::repository_and_id(problem) else {
+            return Ok(own);
+        };
+        let shared = Self::placed(|name| id.path_in(&repository.join(name)));
+        match (own.existing(), shared.existing()) {
+            (Some(own), Some(shared)) => {
+                let message = format!("this problem also has {}", display_path(shared));
+                Err(Error::at(own, message).remedy(
+                    "keep cases and solutions both in the problem's folder, or both beside problems/",
+                ))
+            }
+            (Some(_), None) => Ok(own),
+            (None, _) => Ok(shared),
         }
-        (Some(_), None) => Ok(own.into()),
-        (None, _) => Ok(shared.into()),
+    }
+
+    fn placed(path_of: impl Fn(&str) -> PathBuf) -> Self {
+        Self {
+            testdata: path_of("testdata"),
+            solutions: path_of("solutions"),
+        }
+    }
+
+    fn existing(&self) -> Option<&PathBuf> {
+        let both = [&self.testdata, &self.solutions];
+        both.into_iter().find(|path| path.exists())
     }
 }
 
-pub fn read(problem: &mut Description, root: &Path, faults: &mut Faults) {
+/// Adds the cases below `root`, and the tests of the checker and the validators.
+pub fn add_stored(problem: &mut Description, root: &Path, faults: &mut Faults) {
     let grouped = cases::grouped(root, problem, faults);
     problem.cases.reserve_exact(grouped.len());
     for (id, files) in grouped {
-        if id
-            .split_once('/')
-            .is_some_and(|(folder, _)| NOT_CASES.contains(&folder))
-        {
+        if self_test_folder(&id).is_some() {
             faults.extend(cases::add_self_test(&mut problem.authoring, id, files).err());
             continue;
         }
         let answer = files.answer.or(files.output);
-        match files.input {
-            Some(input) => problem.cases.push(
-                Case {
-                    id,
-                    input,
-                    answer,
-                    ..Case::default()
-                }
-                .into(),
-            ),
-            None => problem.stray_answers.extend(answer),
-        }
+        let Some(input) = files.input else {
+            problem.stray_answers.extend(answer);
+            continue;
+        };
+        problem.cases.push(CaseSpec::from(Case {
+            id,
+            input,
+            answer,
+            ..Case::default()
+        }));
     }
 }
 
-/// Generated cases that are not stored, as in a fresh clone, are still the problem's.
-pub fn add_ungenerated(problem: &mut Description, faults: &mut Faults) {
+/// Adds the cases of `[[generate]]` blocks that are not stored, as in a fresh clone. They are still
+/// the problem's cases, and are made when they are needed.
+pub fn add_ungenerated(problem: &mut Description, root: &Path, faults: &mut Faults) {
     let blocks = &problem.authoring.generate;
-    let Some(root) = problem
-        .authoring
-        .testdata
-        .as_ref()
-        .filter(|_| !blocks.is_empty())
-    else {
+    if blocks.is_empty() {
         return;
-    };
-    if blocks
-        .iter()
-        .map(|block| block.count)
-        .fold(0, usize::saturating_add)
-        > MAX_CASES
-    {
-        faults.extend(faults.is_empty().then(|| listing::too_many(root)));
+    }
+    let counts = blocks.iter().map(|block| block.count);
+    if counts.fold(0, usize::saturating_add) > MAX_CASES {
+        // A single block with too large a count already has a more precise fault.
+        if faults.is_empty() {
+            faults.push(listing::too_many(root));
+        }
         return;
     }
     let stored: HashSet<_> = problem.cases.iter().map(|case| case.id.clone()).collect();
-    let mut strays: BTreeMap<_, _> = problem
+    let mut stray_answers: BTreeMap<_, _> = problem
         .stray_answers
         .drain(..)
         .map(|path| (Id::of(&path.with_extension(""), root), path))
         .collect();
-    let takes_answers = problem.takes_answers();
-    for (id, recipe) in blocks
-        .iter()
-        .flat_map(GenerateBlock::recipes)
-        .filter(|(id, _)| !stored.contains(id))
-    {
-        // An answer that was left behind may be that of another input.
-        strays.remove(&id);
-        let answer = if takes_answers {
-            Answer::Made
-        } else {
-            Answer::None
-        };
+    let answer = if problem.takes_answers() {
+        Answer::Made
+    } else {
+        Answer::None
+    };
+    for (id, recipe) in blocks.iter().flat_map(GenerateBlock::recipes) {
+        if stored.contains(&id) {
+            continue;
+        }
+        // An answer that was left behind is dropped, since it may be that of an earlier input.
+        stray_answers.remove(&id);
         problem.cases.push(CaseSpec {
             id,
             input: Input::Made(Box::new(recipe)),
-            answer,
+            answer: answer.clone(),
             rules: CaseRules::default(),
             twin: None,
             answering: None,
         });
     }
-    problem.stray_answers.extend(strays.into_values());
+    problem.stray_answers.extend(stray_answers.into_values());
     problem
         .cases
         .sort_by(|a, b| cases::running_order(&a.id, &b.id));

@@ -1,0 +1,64 @@
+//! Warns of files that a reader does not use, where someone may have meant them to count. Notes,
+//! headers and compiled programs are passed over in silence.
+
+use std::path::{Path, PathBuf};
+
+use judge_base::model::paths::extension_of;
+use judge_base::model::text::listed;
+use judge_base::model::{Id, Languages, Warning, WarningKind};
+use judge_base::sys::files;
+use judge_base::testdata::names;
+
+// Each of these is a list of extensions.
+const NOTES: &str = "md pdf png jpg jpeg svg gif html desc hint interaction lock";
+const HEADERS_AND_OBJECTS: &str = "h hh hpp hxx class o";
+/// What else lies beside solutions without being one.
+const BESIDE_SOLUTIONS: &str = "inc pyc in ans out txt json toml yaml csv mod";
+
+/// Whether the file's extension is in a list that has spaces between its items.
+pub fn has_extension_in(list: &str, path: &Path) -> bool {
+    let extension = extension_of(path);
+    list.split(' ').any(|listed| listed == extension)
+}
+
+/// The warning "ignoring WHAT: a, b", unless there are no paths. It shows them relative to `root`.
+pub fn warning(
+    kind: WarningKind,
+    what: &str,
+    mut paths: Vec<PathBuf>,
+    root: &Path,
+) -> Option<Warning> {
+    if paths.is_empty() {
+        return None;
+    }
+    paths.sort();
+    let ids: Vec<_> = paths.iter().map(|path| Id::of(path, root)).collect();
+    Some(Warning::new(
+        kind,
+        format!("ignoring {what}: {}", listed(&ids)),
+    ))
+}
+
+/// Whether a file may be a misnamed case, as `5.in.txt`, `input3` and `7.inp` may.
+pub fn looks_like_case(path: &Path, languages: &Languages) -> bool {
+    names::suggests_case(path)
+        && !has_extension_in(NOTES, path)
+        && extension_of(path) != "yaml"
+        && !languages.knows(path)
+        && !files::is_compiled(path)
+}
+
+/// Whether a file may be a misnamed solution, as `a.zip`, `a.cp` and `a.cpp.txt` may.
+pub fn looks_like_solution(path: &Path, languages: &Languages) -> bool {
+    let extension = extension_of(path);
+    let lists = [NOTES, HEADERS_AND_OBJECTS, BESIDE_SOLUTIONS];
+    let is_harmless = extension.is_empty() || lists.iter().any(|list| has_extension_in(list, path));
+    let is_renamed_source = extension == "txt" && languages.knows(&path.with_extension(""));
+    (!is_harmless || is_renamed_source) && !files::is_compiled(path)
+}
+
+/// Whether a file's kind rules out that a generator reads it as data.
+pub fn is_never_data(path: &Path) -> bool {
+    let lists = [NOTES, HEADERS_AND_OBJECTS, "zip tex"];
+    lists.iter().any(|list| has_extension_in(list, path))
+}

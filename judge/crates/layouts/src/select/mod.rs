@@ -1,0 +1,220 @@
+//! Loads what a command line asks for. Start at [`load_selection`]: `targets` decides which
+//! problems are meant, the [`Loader`] reads each, and `solutions` marks what is judged on it.
+//! `JUDGE_LOG=debug` shows the reason for each choice.
+
+mod solutions;
+mod submissions;
+mod targets;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+use crate::disk::{Disk, RealDisk};
+use crate::loader::{Loader, Unvalidated, name_by_archive};
+use crate::overrides::Overrides;
+use crate::{discover, layout, loose, source_files};
+use judge_base::model::paths::display_path;
+use judge_base::model::{Error, Faults, Languages, Problem, Warning, WarningKind};
+pub use submissions::AuthorPer;
+pub use targets::Selection;
+use targets::{Basis, JudgingTarget, LooseSources};
+
+/// The problems of a selection. One that fails to load does not stop the others.
+#[derive(Default)]
+pub struct Loaded {
+    pub problems: Vec<Problem>,
+    pub errors: Vec<Error>,
+    pub warnings: Vec<Warning>,
+    /// The source files that the user named, even where their problem could not be loaded.
+    // RENAME: named_sources
+    pub named: Vec<PathBuf>,
+}
+
+impl Loaded {
+    /// Turns the problems whose test data has gaps into errors.
+    pub fn ready_to_judge(mut self) -> Self {
+        let has_gaps = |problem: &mut Problem| !problem.gaps().is_empty();
+        for problem in self.problems.extract_if(.., has_gaps) {
+            let gaps = problem.gaps().to_vec();
+            self.errors.extend(name_by_archive(problem.origin(), gaps));
+        }
+        self
+    }
+
+    fn add_problem(&mut self, problem: Problem) {
+        for warning in &problem.description().warnings {
+            self.warnings.push(problem.label(warning.clone()));
+        }
+        self.problems.push(problem);
+    }
+
+    fn add_errors(&mut self, mut faults: Faults) {
+        // A broken judge.toml would otherwise be reported once for every problem.
+        faults.retain(|fault| !self.errors.contains(fault));
+        self.errors.append(&mut faults);
+    }
+}
+
+impl LooseSources for Loader {
+    fn sources_in(&mut self, folder: &Path) -> Vec<PathBuf> {
+        let (Ok(languages), Ok(mut paths)) = (self.languages(folder), RealDisk.entries(folder))
+        else {
+            return Vec::new();
+        };
+        paths.retain(|path| source_files::is_source(path, &languages) && path.is_file());
+        paths
+    }
+
+    fn has_cases(&mut self, source: &Path) -> bool {
+        loose::has_cases(self, source)
+    }
+}
+
+pub fn load_selection(loader: &mut Loader, selection: &Selection, overrides: &Overrides) -> Loaded {
+    let chosen = targets::choose(&RealDisk, loader, selection);
+    for (path, reason) in &chosen.reasons {
+        log::debug!("{} {}", display_path(path), reason.explanation());
+    }
+    let mut loaded = Loaded {
+        errors: chosen.errors,
+        warnings: chosen.warnings,
+        ..Loaded::default()
+    };
+    let mut problems = Vec::new();
+    for target in chosen.targets {
+        let files = target.sources.iter().filter(|source| !source.path.is_dir());
+        loaded.named.extend(files.map(|file| file.path.clone()));
+        match read_target(loader, target, selection) {
+            Ok(problem) => problems.push(problem),
+            Err(faults) => loaded.add_errors(faults),
+        }
+    }
+    let ids = problems.iter_mut().map(|Unvalidated { description, .. }| {
+        let path = display_path(&description.origin.path);
+        (&mut description.id, PathBuf::from(path))
+    });
+    solutions::lengthen_clashing_ids(ids.collect());
+    for problem in problems {
+        match overrides.apply_and_validate(problem) {
+            Ok(problem) => loaded.add_problem(problem),
+            Err(faults) => loaded.add_errors(faults),
+        }
+    }
+    loaded
+}
+
+fn read_target(
+    loader: &mut Loader,
+    target: JudgingTarget,
+    selection: &Selection,
+) -> Result<Unvalidated, Faults> {
+    let tests = selection.tests.as_deref();
+    let tests = tests.map(|typed| RealDisk.locate(typed)).transpose()?;
+    let mut problem = match &target.basis {
+        Basis::Problem(path) => loader.read(path)?,
+        Basis::Loose(source) if tests.is_some() => {
+            // The loose cases are about to be replaced, so the warnings about them do not apply.
+            let mut problem = loose::read(loader, source)?;
+            let is_about_cases = |warning: &Warning| warning.kind == WarningKind::IgnoredCases;
+            problem.warnings.retain(|warning| !is_about_cases(warning));
+            problem.into()
+        }
+        Basis::Loose(source) => loose::read_with_cases(loader, source)?.into(),
+        Basis::Tests(typed) => {
+            let first_source = &target.sources[0].path;
+            loader.blank(&RealDisk.locate(typed)?, first_source)?.into()
+        }
+    };
+    if let Some(tests) = &tests {
+        loose::replace_cases(loader, &mut problem.description, tests)?;
+    }
+    if !target.sources.is_empty() {
+        solutions::choose_solutions(&mut problem, target, selection.author_per);
+    }
+    Ok(problem)
+}
+
+/// Loads the one problem with this id or path.
+pub fn load_named(
+    loader: &mut Loader,
+    name: &str,
+    overrides: &Overrides,
+) -> Result<Problem, Faults> {
+    overrides.apply_and_validate(loader.read(&discover::find_problem(name, &[])?)?)
+}
+
+/// Loads the problem that a source lies in or is named after. Without one, it gives the default
+/// rules and whatever cases lie around the source.
+pub fn load_around(
+    loader: &mut Loader,
+    source: &Path,
+    overrides: &Overrides,
+) -> Result<Problem, Faults> {
+    let (located, here) = (RealDisk.locate(source)?, RealDisk.current_folder()?);
+    let path = discover::enclosing(&RealDisk, &located)
+        .or_else(|| discover::namesake(&RealDisk, &located, &here));
+    overrides.apply_and_validate(match path {
+        Some(path) => loader.read(&path)?,
+        None => loose::read(loader, source)?.into(),
+    })
+}
+
+/// Loads an export with the toolchains of its original, but without the user's libraries, which
+/// another machine would lack. Its solutions may get any verdict.
+pub fn load_export(
+    loader: &mut Loader,
+    folder: &Path,
+    original: &Problem,
+) -> Result<Problem, Faults> {
+    let mut languages = Languages::clone(original.languages());
+    for language in &mut languages.0 {
+        language.include.clear();
+    }
+    let overrides = Overrides {
+        no_expect: true,
+        ..Overrides::default()
+    };
+    overrides.apply_and_validate(loader.read_with(folder, languages.into())?)
+}
+
+/// The stored inputs that a path stands for. It may be a problem, a source file, a folder of loose
+/// cases, or itself an input.
+pub fn load_inputs(loader: &mut Loader, path: &Path) -> Result<Vec<PathBuf>, Faults> {
+    let is_input = path.is_file()
+        && !source_files::is_source(path, &*loader.languages(path)?)
+        && !RealDisk.is_archive(path)
+        && !layout::is_marker(path);
+    if is_input {
+        return Ok(vec![path.to_owned()]);
+    }
+    let selection = Selection {
+        paths: vec![path.to_owned()],
+        ..Selection::default()
+    };
+    let loaded = load_selection(loader, &selection, &Overrides::default());
+    let has_problems = || !discover::problems_below(&RealDisk, path, &mut Faults::new()).is_empty();
+    let cases = match &loaded.problems[..] {
+        [problem] => problem.cases().to_vec(),
+        [] if path.is_dir() && !has_problems() => {
+            let mut problem = loader.blank(path, path)?;
+            loose::replace_cases(loader, &mut problem, path)?;
+            problem.cases
+        }
+        [] => return Err(loaded.errors),
+        [first, ..] => {
+            let remedy = format!("name one, such as `{}`", first.id());
+            return Err(Error::at(path, "holds several problems")
+                .remedy(remedy)
+                .into());
+        }
+    };
+    let inputs: Vec<_> = cases
+        .iter()
+        .filter_map(|case| Some(case.stored_input()?.to_owned()))
+        .collect();
+    if inputs.is_empty() {
+        return Err(Error::at(path, "has no stored case to guess from").into());
+    }
+    Ok(inputs)
+}

@@ -1,0 +1,98 @@
+//! Marks which solutions of a problem are judged, and keeps their ids distinct.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::submissions::{self, AuthorPer};
+use super::targets::{Argument, JudgingTarget};
+use crate::disk::{Disk, RealDisk};
+use crate::loader::Unvalidated;
+use judge_base::model::paths::name_of;
+use judge_base::model::{Choice, Error, Expectation, Id, Program, Reach, Solution};
+
+/// Marks the problem's own solutions that the target names, and adds its other sources to them.
+pub fn choose_solutions(
+    Unvalidated {
+        description: problem,
+        faults,
+    }: &mut Unvalidated,
+    target: JudgingTarget,
+    author_per: Option<AuthorPer>,
+) {
+    if !target.is_whole {
+        for solution in &mut problem.solutions {
+            solution.choice = Choice::LeftOut;
+        }
+    }
+    // Each added solution comes with its path as typed, which becomes its id if ids clash.
+    let mut added: Vec<(Solution, PathBuf)> = Vec::new();
+    for Argument { path, typed } in target.sources {
+        if path.is_dir() {
+            if mark_own(&mut problem.solutions, &path, Choice::Included) {
+                continue;
+            }
+            let found = submissions::read(&path, author_per, problem, faults);
+            if found.is_empty() {
+                faults.push(Error::at(&typed, "no source files here"));
+            }
+            for solution in found {
+                let typed = solution.id.path_in(&typed);
+                added.push((solution, typed));
+            }
+        } else if !mark_own(&mut problem.solutions, &path, Choice::Named) {
+            if let Some((known, _)) = added.iter_mut().find(|(it, _)| it.program.path == path) {
+                known.choice = Choice::Named;
+                continue;
+            }
+            let id = Id::new(name_of(&path));
+            let program = Program {
+                reach: Reach::Own,
+                ..problem.solution_at(path)
+            };
+            let mut solution = Solution::new(id, program, Expectation::accepted());
+            solution.choice = Choice::Named;
+            added.push((solution, typed));
+        }
+    }
+
+    let mut ids = Vec::new();
+    for solution in problem.solutions.iter_mut().filter(|own| own.is_chosen()) {
+        let unchanged = PathBuf::from(solution.id.as_str());
+        ids.push((&mut solution.id, unchanged));
+    }
+    for (solution, typed) in &mut added {
+        ids.push((&mut solution.id, typed.clone()));
+    }
+    lengthen_clashing_ids(ids);
+    let added = added.into_iter().map(|(solution, _)| solution);
+    problem.solutions.extend(added);
+}
+
+/// Marks each solution that is `path`, holds it or lies below it. Returns whether there was any.
+fn mark_own(solutions: &mut [Solution], path: &Path, choice: Choice) -> bool {
+    let mut has_marked = false;
+    for solution in solutions {
+        let own = &solution.program.path;
+        if own.starts_with(path)
+            || path.starts_with(own)
+            || RealDisk.locate(own).is_ok_and(|own| own == path)
+        {
+            solution.choice = solution.choice.max(choice);
+            has_marked = true;
+        }
+    }
+    has_marked
+}
+
+/// Replaces each id that occurs more than once by the path that it is paired with.
+pub fn lengthen_clashing_ids(ids: Vec<(&mut Id, PathBuf)>) {
+    let mut uses: HashMap<Id, usize> = HashMap::new();
+    for (id, _) in &ids {
+        *uses.entry((*id).clone()).or_default() += 1;
+    }
+    for (id, path) in ids {
+        if uses[&*id] > 1 {
+            *id = Id::of(&path, Path::new(""));
+        }
+    }
+}
