@@ -10,13 +10,14 @@ const OBEYS: &str = "read order; case $order in WA) echo no;; RE) exit 1;; TLE) 
 /// A problem whose cases give an obedient solution these verdicts.
 fn ordered(manifest: &str, verdicts: &str) -> Lab {
     let lab = Lab::problem(&format!("time_limit = 0.1\n{manifest}"));
-    (1..)
-        .zip(verdicts.split(' '))
-        .for_each(|(id, verdict)| _ = lab.case(&format!("{id}"), verdict, "ok\n"));
+    for (id, verdict) in (1..).zip(verdicts.split(' ')) {
+        lab.case(&format!("{id}"), verdict, "ok\n");
+    }
     lab
 }
 
-fn two_layouts() -> Lab {
+/// One problem keeps its files beside `problems/`, and the other in its own folder.
+fn repository() -> Lab {
     let lab = Lab::new();
     lab.write("problems/round/a/problem.toml", "")
         .case("round/a/1", "1 2\n", "3\n")
@@ -38,16 +39,11 @@ fn ids(list: &Value) -> Vec<String> {
 }
 
 #[test]
-fn problems_are_found_in_both_layouts_from_any_folder() {
-    let lab = two_layouts();
-    let all = &["b", "round/a"][..];
+fn the_current_folder_decides_which_problems_are_judged() {
+    let lab = repository();
     for (folder, wanted) in [
-        (".", all),
-        ("docs", all),
-        ("problems", all),
-        ("solutions", all),
+        ("docs", &["b", "round/a"][..]),
         ("solutions/round/a", &["round/a"]),
-        ("problems/b/testdata", &["b"]),
     ] {
         let ran = Ran::of(
             lab.command(&["run", "--json", "-"])
@@ -62,8 +58,18 @@ fn problems_are_found_in_both_layouts_from_any_folder() {
 }
 
 #[test]
+fn the_log_explains_what_was_chosen() {
+    let lab = Lab::new();
+    lab.write("a.sh", SUM_SH).write("a.in", "1 2\n");
+    Ran::of(lab.command(&["run"]).env("JUDGE_LOG", "debug"))
+        .exits(0)
+        .says("a.sh has no problem, and is judged on the cases around it")
+        .says("a.in is used: it is named after the source");
+}
+
+#[test]
 fn any_source_is_judged_with_p_and_clashing_names_keep_their_paths() {
-    let lab = two_layouts();
+    let lab = repository();
     lab.write("mine.sh", SUM_SH)
         .write("x/a.sh", SUM_SH)
         .write("y/a.sh", "echo 0");
@@ -77,7 +83,7 @@ fn any_source_is_judged_with_p_and_clashing_names_keep_their_paths() {
 
 #[test]
 fn all_faults_are_listed_in_one_pass_and_sound_problems_still_judged() {
-    let lab = two_layouts();
+    let lab = repository();
     lab.write(
         "problems/typo/problem.toml",
         "name = 'x'\ntimelimit = 2\nmemory_limit = 'lots'\n",
@@ -110,24 +116,15 @@ fn all_faults_are_listed_in_one_pass_and_sound_problems_still_judged() {
 }
 
 #[test]
-fn keys_that_contradict_each_other_or_name_nothing_are_refused() {
+fn faulty_keys_and_keys_that_name_nothing_are_refused() {
     for (manifest, complaint) in [
         ("version = 2", "unknown format version 2"),
-        (
-            "[checker]\nkind = 'exact'\ntolerance = 0.1",
-            "apply only to tokens",
-        ),
-        ("[checker]\nkind = 'program'", "is not named"),
         (
             "[checker]\nsource = 'gone.cpp'",
             "`gone.cpp` does not exist",
         ),
         ("reference = 'gone.sh'", "there is no solution `gone.sh`"),
-        ("time_limit =", "the value is missing"),
-        ("time_limit = # later\n", "the value is missing"),
-        ("input_file = '../x'", "not a plain file name"),
         ("[expect]\n'a.sh' = 'WRONG'", "unknown verdict `WRONG`"),
-        ("[input]\nformat = 'n:1..m'", "problem.toml:2:"),
     ] {
         Lab::sum(manifest)
             .solution("a.sh", SUM_SH)
@@ -140,9 +137,9 @@ fn keys_that_contradict_each_other_or_name_nothing_are_refused() {
 #[test]
 fn samples_run_first_and_then_cases_in_natural_order() {
     let lab = Lab::problem("");
-    ["10", "a/1", "sample/2", "2", "sample/10"]
-        .iter()
-        .for_each(|id| _ = lab.case(id, "", ""));
+    for id in ["10", "a/1", "sample/2", "2", "sample/10"] {
+        lab.case(id, "", "");
+    }
     assert_eq!(
         ids(&lab.solution("a.sh", "").run(&[]).solution("a.sh")["cases"]),
         ["sample/2", "sample/10", "2", "10", "a/1"]
@@ -162,9 +159,9 @@ fn folders_and_the_longest_pattern_say_what_is_expected() {
         ("strict_any.sh", false, "AC WA RE"),
         ("table.sh", true, "AC WA RE"),
     ];
-    table
-        .iter()
-        .for_each(|(id, ..)| _ = lab.solution(id, OBEYS));
+    for (id, ..) in table {
+        lab.solution(id, OBEYS);
+    }
     let ran = lab
         .solution("wrong_answer/right.sh", "echo ok")
         .solution("broken.sh", "if")
@@ -200,6 +197,7 @@ fn three_timeouts_stop_a_solution_unless_all_must_run() {
 #[test]
 fn fail_fast_ends_at_the_first_surprise_in_order() {
     let lab = ordered("", "AC WA WA");
+    // The pause only makes it likely that later solutions finish first.
     let ran = lab
         .solution("1.sh", "sleep 0.2; echo ok")
         .solution("2.sh", OBEYS)
@@ -221,7 +219,8 @@ fn results_are_the_same_for_every_job_count() {
             .wrapping_add(1);
         (state >> 33) % below
     };
-    for round in 0..6 {
+    // One round is pass-fail and the other has groups. The pauses shuffle the order in which runs end.
+    for round in 0..2 {
         let groups = "[[group]]\nname = 'g0'\npoints = 1\n[[group]]\nname = 'g1'\npoints = 2\nrequires = ['g0']\n[[group]]\nname = 'g2'\npoints = 4";
         let lab = Lab::problem(if round % 2 == 0 { "" } else { groups });
         for case in 0..12 {

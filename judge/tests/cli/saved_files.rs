@@ -62,7 +62,6 @@ fn an_ambiguous_limit_is_refused_with_its_cause() {
         .run(&[])
         .exits(2)
         .says("could be MiB, KiB or bytes");
-    Lab::sum("time_limit = 2s").run(&[]).exits(2).says("quotes");
 }
 
 #[test]

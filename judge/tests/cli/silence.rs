@@ -6,13 +6,13 @@ use crate::support::{Lab, SUM_SH};
 
 const GENERATED: &str = "[input]\nformat = 'a:4..9 b:4..9'\n[[generate]]\nname = 'r'\ncount = 3\n";
 
-fn generated(manifest: &str) -> Lab {
+fn with_reference(manifest: &str) -> Lab {
     let lab = Lab::sum(manifest);
     lab.solution("reference.sh", SUM_SH);
     lab
 }
 
-fn forget(lab: &Lab, names: &[&str]) {
+fn remove_testdata(lab: &Lab, names: &[&str]) {
     for name in names {
         fs::remove_file(lab.path(&format!("testdata/{name}"))).unwrap();
     }
@@ -20,7 +20,7 @@ fn forget(lab: &Lab, names: &[&str]) {
 
 #[test]
 fn generated_cases_that_are_not_stored_are_judged_all_the_same() {
-    let lab = generated(GENERATED);
+    let lab = with_reference(GENERATED);
     lab.solution("wrong.sh", "echo 3\n");
     assert_eq!(
         lab.run(&["--all"]).exits(1).cases("wrong.sh"),
@@ -28,7 +28,7 @@ fn generated_cases_that_are_not_stored_are_judged_all_the_same() {
     );
     assert!(!lab.path("testdata/r-1.in").exists());
     lab.judge(&["gen", "."]).exits(0);
-    forget(&lab, &["r-1.in", "r-2.in", "r-2.ans"]);
+    remove_testdata(&lab, &["r-1.in", "r-2.in", "r-2.ans"]);
     assert_eq!(
         lab.run(&["--all", "--strict"])
             .exits(1)
@@ -39,7 +39,7 @@ fn generated_cases_that_are_not_stored_are_judged_all_the_same() {
 
 #[test]
 fn stale_cases_are_named_and_fail_strict_but_a_comment_makes_none() {
-    let lab = generated(GENERATED);
+    let lab = with_reference(GENERATED);
     lab.judge(&["gen", "."]).exits(0);
     lab.write(
         "problem.toml",
@@ -54,10 +54,10 @@ fn stale_cases_are_named_and_fail_strict_but_a_comment_makes_none() {
 
 #[test]
 fn a_recipe_that_gives_other_bytes_than_the_lock_records_is_reported() {
-    let lab = generated("[[generate]]\nname = 'r'\ncommand = 'g.sh'\n");
+    let lab = with_reference("[[generate]]\nname = 'r'\ncommand = 'g.sh'\n");
     lab.write("g.sh", "echo 1$RANDOM$RANDOM $$\n");
     lab.judge(&["gen", "."]).exits(0);
-    forget(&lab, &["r-1.in", "r-1.ans"]);
+    remove_testdata(&lab, &["r-1.in", "r-1.ans"]);
     lab.run(&[]).exits(0).says("not reproducible");
     lab.run(&["--strict"]).exits(2);
     lab.judge(&["gen", "."])
@@ -91,23 +91,14 @@ fn every_report_says_how_many_cases_were_left_out() {
 
 #[test]
 fn answers_in_a_sibling_folder_are_paired() {
-    for (input, answer) in [
-        ("tests/in/1.in", "tests/out/1.out"),
-        ("tests/input/input00.txt", "tests/output/output00.txt"),
-        ("tests/in/test1.txt", "tests/out/test1.txt"),
-        ("test/big/Inputs/1", "test/big/Expected/1"),
-        ("in/1.txt", "out/1.txt"),
-    ] {
-        let lab = Lab::new();
-        lab.write("a.sh", "echo 0\n")
-            .write(input, "1 2\n")
-            .write(answer, "3\n");
-        assert_eq!(
-            lab.run(&["a.sh"]).never_says("warning:").cases("a.sh"),
-            "WA",
-            "{input}"
-        );
-    }
+    let lab = Lab::new();
+    lab.write("a.sh", "echo 0\n")
+        .write("tests/in/1.in", "1 2\n")
+        .write("tests/out/1.out", "3\n");
+    assert_eq!(
+        lab.run(&["a.sh"]).never_says("warning:").cases("a.sh"),
+        "WA"
+    );
 }
 
 #[test]

@@ -215,7 +215,7 @@ mod tests {
             ("name = “a”", &["; use straight quotes"]),
             ("raw = true\nraw = true", &["; keep only one of the two"]),
             ("[interactor]", &["the key `source` is missing"]),
-            ("raw = 1\n\nname = 1", &["p.toml:1:", "p.toml:3:"]),
+            ("name = 1\n\nraw = 1", &["p.toml:1:", "p.toml:3:"]),
         ] {
             let file = TomlText::new("p.toml".into(), text.to_owned());
             let faults = file.parse::<Manifest>().err().unwrap();

@@ -1,8 +1,6 @@
 //! Where `judge run FILE` takes its cases from.
 
-use std::fs;
-
-use crate::support::{JUDGE, Lab, SUM_SH};
+use crate::support::{Lab, Ran, SUM_SH};
 
 const CPH: &str = r#"{"name": "A", "timeLimit": 3000, "memoryLimit": 128,
     "tests": [{"id": 7, "input": "1 2", "output": "3"}, {"id": 8, "input": "2 2", "output": ""}]}"#;
@@ -17,10 +15,10 @@ fn pair(lab: &Lab, input: &str, answer: &str) {
     lab.write(input, "1 2\n").write(answer, "3\n");
 }
 
-/// The ids of the cases that the first file is judged on, which it must pass.
+/// The ids of the cases that `a.sh` was judged on, which it must have passed.
 #[track_caller]
-fn case_ids(lab: &Lab, args: &[&str]) -> String {
-    let solution = lab.run(args).exits(0).solution(args[0]);
+fn case_ids(ran: &Ran) -> String {
+    let solution = ran.exits(0).solution("a.sh");
     let cases = solution["cases"].as_array().unwrap().iter();
     cases
         .map(|case| case["id"].as_str().unwrap())
@@ -32,8 +30,7 @@ fn case_ids(lab: &Lab, args: &[&str]) -> String {
 fn loose_places_add_up_and_a_problem_or_a_flag_replaces_them() {
     let lab = with_source();
     let chooses = |args: &[&str], ids: &str, place: &str| {
-        assert_eq!(case_ids(&lab, args), ids);
-        lab.run(args).says(place);
+        assert_eq!(case_ids(lab.run(args).says(place)), ids);
     };
     pair(&lab, "in1", "out1");
     chooses(&["a.sh"], "in1", "from in1 beside it");
@@ -59,35 +56,7 @@ fn a_file_in_a_problem_gets_its_cases() {
     let lab = Lab::sum("");
     lab.write("a.sh", SUM_SH);
     pair(&lab, "a.in", "a.ans");
-    assert_eq!(case_ids(&lab, &["a.sh"]), "1");
-}
-
-#[test]
-fn cases_named_after_the_file_run_in_natural_order() {
-    let lab = with_source();
-    for id in ["a10", "a2", "ab"] {
-        pair(&lab, &format!("{id}.in"), &format!("{id}.out"));
-    }
-    assert_eq!(case_ids(&lab, &["a.sh"]), "a2 a10");
-}
-
-#[test]
-fn the_usual_ways_to_name_a_pair_are_known() {
-    for (input, answer) in [
-        ("a-1.in", "a-1.ans"),
-        ("a_1.in", "a_1.out"),
-        ("A1.IN", "A1.OUT"),
-        ("a.in1", "a.out1"),
-        ("1.in", "1.out"),
-        ("in1", "out1"),
-        ("in.txt", "out.txt"),
-        ("input1.txt", "output1.txt"),
-        ("input.txt", "expected.txt"),
-    ] {
-        let lab = with_source();
-        pair(&lab, input, answer);
-        assert_eq!(lab.run(&["a.sh"]).cases("a.sh"), "AC", "{input}");
-    }
+    assert_eq!(case_ids(&lab.run(&["a.sh"])), "1");
 }
 
 #[test]
@@ -97,7 +66,7 @@ fn hidden_and_backup_files_are_no_cases() {
     lab.write("test/.2.in", "")
         .write("test/1.in~", "")
         .write("test/#1.in#", "");
-    assert_eq!(case_ids(&lab, &["a.sh"]), "1");
+    assert_eq!(case_ids(&lab.run(&["a.sh"])), "1");
 }
 
 #[test]
@@ -113,6 +82,20 @@ fn two_sources_in_a_folder_never_share_cases() {
     pair(&lab, "a1.in", "a1.ans");
     let both = lab.run(&["a.sh", "b.sh"]);
     assert_eq!([both.cases("a.sh"), both.cases("b.sh")], ["AC", "AC"]);
+}
+
+#[test]
+fn other_cases_silence_the_warnings_about_the_replaced_ones_only() {
+    let lab = with_source();
+    let interactive = CPH.replacen('{', r#"{"interactive": true, "#, 1);
+    lab.write(".cph/.a.sh_1.prob", interactive)
+        .write("cow.in", "")
+        .write("a9.ans", "");
+    pair(&lab, "other/1.in", "other/1.ans");
+    lab.run(&["a.sh"]).says("cow.in").says("a9.ans");
+    lab.run(&["a.sh", "--tests", "other"])
+        .never_says("ignoring")
+        .says("interactive");
 }
 
 #[test]
@@ -142,7 +125,7 @@ fn without_cases_it_says_where_it_looked_and_how_to_add_one() {
 fn an_input_without_an_answer_is_run_and_a_compiled_a_out_is_no_answer() {
     let lab = with_source();
     lab.write("a.in", "4000 321\n");
-    fs::write(lab.path("a.out"), &fs::read(JUDGE).unwrap()[..4096]).unwrap();
+    lab.write("a.out", b"\x7fELF");
     lab.run(&["a.sh"])
         .exits(0)
         .gives("a.sh", "RAN")

@@ -224,7 +224,7 @@ fn a_port_in_use_is_an_error() {
 #[test]
 fn a_hacker_cup_problem_uses_the_standard_streams() {
     let lab = Lab::new();
-    lab.write("start.sh", crate::support::SUM_SH);
+    lab.write("start.sh", SUM_SH);
     let mut sent = problem("Cup");
     sent["input"] = json!({"type": "regex", "pattern": "cup_.*input[.]txt"});
     sent["output"] = json!({"type": "file", "fileName": "cup_output.txt"});

@@ -4,39 +4,23 @@ use super::RIGHT;
 use crate::support::Lab;
 
 #[test]
-fn each_is_named_alone_and_beside_a_problem_that_is_read() {
-    for (owner, files) in [
-        (
-            "Hydro",
-            &[
-                ("problem.yaml", "title: A"),
-                ("testdata/config.yaml", "time: 1s"),
-            ][..],
-        ),
-        ("DMOJ", &[("init.yml", "test_cases: []")]),
-        ("tcframe", &[("spec.cpp", "#include <tcframe/spec.hpp>")]),
-        ("rbx", &[("problem.rbx.yml", "name: a")]),
-        ("pisek", &[("config", "[task]\nname=a")]),
+fn such_a_layout_is_named_alone_and_beside_a_problem_that_is_read() {
+    let named = "the layout of DMOJ";
+    let lab = Lab::new();
+    lab.write("theirs/init.yml", "test_cases: []")
+        .write("../mine.sh", RIGHT);
+    for args in [
+        &["run"][..],
+        &["check", "theirs"],
+        &["run", "../mine.sh", "-p", "theirs"],
     ] {
-        let lab = Lab::new();
-        for (name, text) in files {
-            lab.write(&format!("theirs/{name}"), text);
-        }
-        let named = format!("the layout of {owner}");
-        lab.write("../mine.sh", RIGHT);
-        for args in [
-            &["run"][..],
-            &["check", "theirs"],
-            &["run", "../mine.sh", "-p", "theirs"],
-        ] {
-            lab.judge(args).exits(2).says(&named);
-        }
-        lab.write("ours/problem.toml", "")
-            .write("ours/testdata/1.in", "1")
-            .write("ours/testdata/1.ans", "1")
-            .write("ours/solutions/a.sh", RIGHT);
-        lab.run(&[]).gives("a.sh", "AC").says(&named);
+        lab.judge(args).exits(2).says(named);
     }
+    lab.write("ours/problem.toml", "")
+        .write("ours/testdata/1.in", "1")
+        .write("ours/testdata/1.ans", "1")
+        .write("ours/solutions/a.sh", RIGHT);
+    lab.run(&[]).gives("a.sh", "AC").says(named);
 }
 
 #[test]

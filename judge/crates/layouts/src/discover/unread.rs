@@ -67,6 +67,15 @@ mod tests {
     use crate::disk::fixtures::{TableDisk, at};
 
     #[test]
+    fn the_search_keeps_near_and_out_of_problems_and_hidden_folders() {
+        let disk = TableDisk::new(
+            "a/b/c/problem.rbx.yml a/b/c/d/problem.rbx.yml .x/problem.rbx.yml \
+             p/problem.toml p/q/problem.rbx.yml",
+        );
+        assert_eq!(unread_layouts_below(&disk, &at("")).len(), 1);
+    }
+
+    #[test]
     fn a_layout_is_known_by_a_file_and_its_text() {
         for (files, tool) in [
             ("problem.yaml testdata/config.yaml", Some("Hydro")),
