@@ -79,7 +79,7 @@ impl Overrides {
     fn replace_programs(&self, problem: &mut Description) {
         if let Some(interactor) = &self.interactor {
             // The problem's checker stays only if it judged the result of an earlier interactor,
-            // and the new one leaves such a result too. An ICPC interactor gives the verdict itself.
+            // and the new one leaves such a result too. An ICPC interactor gives the verdict.
             if interactor.protocol == Protocol::Icpc || problem.interactor.is_none() {
                 problem.checker = Checker::Builtin(Comparison::Exact);
             }

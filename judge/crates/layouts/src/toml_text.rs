@@ -60,8 +60,8 @@ impl TomlText {
         Place::of(self.error(span, ""))
     }
 
-    /// Reports several faults at once. The parser stops at the first, so each faulty line is blanked
-    /// and the text is parsed again.
+    /// Reports several faults at once. The parser stops at the first, so each faulty line is
+    /// blanked and the text is parsed again.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Faults> {
         let (mut text, mut faults) = (self.text.clone(), Faults::new());
         loop {

@@ -1,7 +1,7 @@
 //! Imports the problems that the browser extension Competitive Companion sends to `judge listen`.
 //!
-//! [`Import`] is the extension's JSON. `manifest` turns it into a `problem.toml`, and `write` stores
-//! that with the samples.
+//! [`Import`] is the extension's JSON. `manifest` turns it into a `problem.toml`, and `write`
+//! stores that with the samples.
 
 mod manifest;
 mod write;

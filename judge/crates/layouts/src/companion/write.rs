@@ -21,19 +21,15 @@ pub struct Imported {
     pub path: PathBuf,
     /// The number of samples written, or `None` if the problem was there already.
     pub samples: Option<usize>,
-    // RENAME: warnings
-    pub typed_warnings: Vec<Warning>,
-    // RENAME: delete this copy, once `cli/listen.rs` prints the field above
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl Imported {
-    fn new(path: PathBuf, samples: Option<usize>, warnings: Vec<Warning>) -> Self {
+    fn already_there(path: PathBuf) -> Self {
         Self {
             path,
-            samples,
-            warnings: warnings.iter().map(Warning::to_string).collect(),
-            typed_warnings: warnings,
+            samples: None,
+            warnings: Vec::new(),
         }
     }
 }
@@ -51,7 +47,7 @@ impl Import {
         let mut folder = parent.join(&name);
         for number in 2.. {
             if self.was_imported_as(&folder.join("problem.toml")) {
-                return Ok(Imported::new(folder, None, Vec::new()));
+                return Ok(Imported::already_there(folder));
             }
             if !files::is_taken(&folder) {
                 break;
@@ -73,7 +69,11 @@ impl Import {
         write_new_files(&contents)?;
         // This fails rather than replace a folder that has come to hold anything.
         fs::rename(draft.path(), &folder).at(&folder)?;
-        Ok(Imported::new(folder, Some(self.tests.len()), warnings))
+        Ok(Imported {
+            path: folder,
+            samples: Some(self.tests.len()),
+            warnings,
+        })
     }
 
     /// Writes `a.cpp`, `a-1.in`, `a-1.ans` and `a.problem.toml` into `folder`. An existing `a.cpp`
@@ -87,7 +87,7 @@ impl Import {
             None => folder.join(&stem),
         };
         if self.was_imported_as(&manifest_path) {
-            return Ok(Imported::new(source, None, Vec::new()));
+            return Ok(Imported::already_there(source));
         }
         let mut warnings = Vec::new();
         let manifest = self.manifest(&format!("{stem}-interactor.cpp"), &mut warnings);
@@ -99,7 +99,11 @@ impl Import {
             contents.push((source.clone(), self.source_from(template)));
         }
         write_new_files(&contents)?;
-        Ok(Imported::new(source, Some(self.tests.len()), warnings))
+        Ok(Imported {
+            path: source,
+            samples: Some(self.tests.len()),
+            warnings,
+        })
     }
 
     /// The first of `a`, `a-title`, `a-title-v2` and so on that no other problem uses in `folder`.

@@ -38,7 +38,7 @@ pub trait Disk {
     fn exists(&self, path: &Path) -> bool;
     /// Whether anything has this name, even a broken link.
     fn is_taken(&self, path: &Path) -> bool;
-    /// The absolute path with links resolved, except in a file's own name, which tells its language.
+    /// The absolute path with links resolved, except in a file's name, which tells its language.
     fn locate(&self, path: &Path) -> Result<PathBuf>;
 
     /// A folder's entries in natural order, without clutter; none if it does not exist.

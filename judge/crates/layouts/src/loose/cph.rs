@@ -101,7 +101,7 @@ fn write_cases(tests: &[CphTest], folder: &Path) -> std::io::Result<()> {
     Ok(())
 }
 
-/// The stated path goes stale when the folder moves, so the checker is sought beside the source too.
+/// The stated path goes stale when the folder moves, so a file beside the source may stand in.
 fn checker_path(stated: &str, source: &Path) -> PathBuf {
     let path = source.with_file_name(stated);
     let beside = source.with_file_name(stated.rsplit(['/', '\\']).next().unwrap_or(stated));
