@@ -1,4 +1,4 @@
-//! `judge format`.
+//! `judge format`: prints the input format that `stress` and `mutate` would guess from the cases.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -36,13 +36,11 @@ impl Args {
         for note in &guessed.notes {
             report::print_warning(note);
         }
-        let cases = count(guessed.cases, "case");
+        let cases = count(guessed.cases_read, "case");
         let Some(guess) = guessed.guess else {
             let error = Error::at(&self.path, format!("no format fits the {cases} here"));
-            report::print_error(
-                &error
-                    .remedy("write one, as docs/input-format.md shows, or use a generator program"),
-            );
+            let remedy = "write one, as docs/input-format.md shows, or use a generator program";
+            report::print_error(&error.remedy(remedy));
             return Ok(DEFECT);
         };
         destination::print(format!("{}\n", guess.text).as_bytes())?;

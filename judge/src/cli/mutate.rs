@@ -1,4 +1,4 @@
-//! `judge mutate`.
+//! `judge mutate`: turns its flags into a `MutateJob` for each solution, and runs them in turn.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,12 +8,10 @@ use super::destination;
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
 use super::flags::{BuildFlags, Running, parse_duration};
 use crate::report::{self, Status, Stream};
-use crate::search;
-use crate::search::Clock;
+use crate::search::{self, MutateJob, TimeBudget};
 use judge_base::cache::Cache;
 use judge_base::model::{
     Error, MUTATION_VERSION, MutantStatus, MutatedSolution, Mutation, Pattern, Problem, Result,
-    Solution, Subtask,
 };
 use judge_base::sys::interrupt;
 use judge_engine::Session;
@@ -51,12 +49,6 @@ pub struct Args {
     running: Running,
 }
 
-struct Task<'a> {
-    problem: &'a Problem,
-    solution: &'a Solution,
-    subtask: Option<&'a Subtask>,
-}
-
 impl Args {
     pub fn run(self) -> CommandResult {
         let stream = destination::probe_json(self.json.as_deref())?;
@@ -64,8 +56,8 @@ impl Args {
             version: MUTATION_VERSION,
             ..Mutation::default()
         };
-        if let Err(error) = self.mutate(&mut mutation, stream) {
-            fail(&mut mutation, error);
+        if let Err(error) = self.run_all_jobs(&mut mutation, stream) {
+            record_error(&mut mutation, error);
         }
         if mutation.solutions.iter().any(has_tried_any) || mutation.errors.is_empty() {
             report::print_mutation_summary(&mutation, stream);
@@ -86,9 +78,9 @@ impl Args {
         Ok(code)
     }
 
-    /// Prints as it goes.
-    fn mutate(&self, mutation: &mut Mutation, stream: Stream) -> Result<()> {
-        let clock = Clock::new(self.time);
+    /// Prints each job's results when it ends. An error in one job does not stop the others.
+    fn run_all_jobs(&self, mutation: &mut Mutation, stream: Stream) -> Result<()> {
+        let time = TimeBudget::starting_now(self.time);
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::new(cache.clone());
         let selection = Selection {
@@ -101,99 +93,90 @@ impl Args {
         mutation.errors = loaded.errors;
         mutation.warnings = loaded.warnings.iter().map(ToString::to_string).collect();
         let session = self.running.session(cache, &loaded.problems, false)?;
-        let (mut tasks, mut warnings) = (Vec::new(), Vec::new());
+
+        let mut jobs = Vec::new();
+        let mut warnings = Vec::new();
         for problem in &loaded.problems {
-            match self.tasks(&session, problem, &mut warnings) {
-                Ok(own) => tasks.extend(own),
-                Err(error) => fail(mutation, error),
+            match self.jobs_for(&session, problem, &mut warnings) {
+                Ok(more) => jobs.extend(more),
+                Err(error) => record_error(mutation, error),
             }
         }
-        warnings
-            .iter()
-            .for_each(|warning| report::print_warning(warning));
-        mutation.warnings.extend(warnings);
+        for warning in warnings {
+            report::print_warning(&warning);
+            mutation.warnings.push(warning);
+        }
 
-        for (done, task) in tasks
-            .iter()
-            .enumerate()
-            .take_while(|_| !session.is_cancelled())
-        {
-            let share = clock.share(tasks.len() - done);
-            if let Err(error) = self.perform(&session, task, share, mutation, stream) {
-                fail(mutation, error);
+        for (done, job) in jobs.iter().enumerate() {
+            if session.is_cancelled() {
+                break;
+            }
+            let share = time.share(jobs.len() - done);
+            if let Err(error) = run_job(job, &session, share, mutation, stream) {
+                record_error(mutation, error);
             }
         }
         Ok(())
     }
 
-    fn tasks<'a>(
-        &self,
+    fn jobs_for<'a>(
+        &'a self,
         session: &Session,
         problem: &'a Problem,
         warnings: &mut Vec<String>,
-    ) -> Result<Vec<Task<'a>>> {
-        let subtask = search::subtask_for(problem, self.group.as_deref(), self.save.as_deref())?;
-        if let Some(name) = &self.save {
-            search::probe_saving(problem, name, subtask)?;
+    ) -> Result<Vec<MutateJob<'a>>> {
+        let save_as = self.save.as_deref();
+        let subtask = search::subtask_for(problem, self.group.as_deref(), save_as)?;
+        if let Some(name) = save_as {
+            search::check_save_name(problem, name, subtask)?;
         }
-        let patterns: Vec<_> = self
-            .solution
-            .iter()
-            .map(|text| Pattern::new(text))
-            .collect();
+        let patterns = Vec::from_iter(self.solution.iter().map(|glob| Pattern::new(glob)));
         let solutions =
             search::solutions_to_mutate(session, problem, &patterns, subtask, warnings)?;
-        let task = |solution| Task {
+        let job = |solution| MutateJob {
             problem,
             solution,
             subtask,
+            save_as,
         };
-        Ok(solutions.into_iter().map(task).collect())
+        Ok(solutions.into_iter().map(job).collect())
     }
+}
 
-    fn perform(
-        &self,
-        session: &Session,
-        task: &Task,
-        clock: Clock,
-        mutation: &mut Mutation,
-        stream: Stream,
-    ) -> Result<()> {
-        let Task {
-            problem,
-            solution,
-            subtask,
-        } = *task;
+fn run_job(
+    job: &MutateJob,
+    session: &Session,
+    time: TimeBudget,
+    mutation: &mut Mutation,
+    stream: Stream,
+) -> Result<()> {
+    let mut solution = {
         let status = Status::new();
-        let progress = |text: &str| status.set(&format!("{}: {text}", problem.id()));
-        let is_saving = self.save.is_some();
-        let mut found = search::mutate(
-            session, problem, solution, subtask, clock, is_saving, &progress,
-        )?;
-        drop(status);
-        let mut errors = match &self.save {
-            Some(name) => search::save_inputs(session, problem, name, &mut found),
-            None => Vec::new(),
-        };
-        report::print_mutated(&found, stream);
-        if !has_tried_any(&found) && !interrupt::interrupted() {
-            let message = "the time ran out before the first mutant was tried";
-            let remedy = "raise --time, which includes building the problem's own programs";
-            errors.push(Error::at(&solution.program.path, message).remedy(remedy));
-        }
-        for error in errors {
-            fail(mutation, error);
-        }
-        mutation.solutions.push(found);
-        Ok(())
+        let progress = |text: &str| status.set(&format!("{}: {text}", job.problem.id()));
+        job.run(session, time, &progress)?
+    };
+    let mut errors = match job.save_as {
+        Some(name) => search::save_inputs(session, job.problem, name, &mut solution),
+        None => Vec::new(),
+    };
+    report::print_mutated(&solution, stream);
+    if !has_tried_any(&solution) && !interrupt::interrupted() {
+        let message = "the time ran out before the first mutant was tried";
+        let remedy = "raise --time, which includes building the problem's own programs";
+        errors.push(Error::at(&job.solution.program.path, message).remedy(remedy));
     }
+    for error in errors {
+        record_error(mutation, error);
+    }
+    mutation.solutions.push(solution);
+    Ok(())
 }
 
-fn has_tried_any(found: &MutatedSolution) -> bool {
-    found.with_status(MutantStatus::NotTried).count() < found.mutants.len()
+fn has_tried_any(solution: &MutatedSolution) -> bool {
+    solution.with_status(MutantStatus::NotTried).count() < solution.mutants.len()
 }
 
-fn fail(mutation: &mut Mutation, error: Error) {
+fn record_error(mutation: &mut Mutation, error: Error) {
     report::print_error(&error);
     mutation.errors.push(error);
 }

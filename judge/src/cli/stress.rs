@@ -1,4 +1,4 @@
-//! `judge stress`.
+//! `judge stress`: turns its flags into a `StressJob`, and writes or stores the input that is found.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,13 +8,13 @@ use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
 use super::flags::{BuildFlags, RuleFlags, Running, as_own_solution, parse_duration};
 use super::source::{existing, problem_for, refuse_source};
 use crate::report::{self, Mark, Status};
-use crate::search::{self, Budget, Stress};
+use crate::search::{self, Budget, StressJob, Strictness};
 use crate::setter::{self, NewCase};
 use judge_base::cache::Cache;
 use judge_base::model::paths::{display_path, extension_of};
-use judge_base::model::{Error, Generator, Problem, Result};
+use judge_base::model::{Error, Generator, Problem, Program, Result};
 use judge_base::sys::write::{self, Existing};
-use judge_base::sys::{env, interrupt, shell};
+use judge_base::sys::{env, shell};
 use judge_base::testdata::CasePaths;
 use judge_engine::Output;
 use judge_engine::generate::parse_format;
@@ -71,116 +71,25 @@ pub struct Args {
     running: Running,
 }
 
-/// `NAME.in` gets its answer too, which makes it a case for `judge run`.
-fn write_out(path: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<()> {
-    let mut backups = write::write_named(path, input, Existing::Keep)?;
-    let mut text = format!("wrote {}", display_path(path));
-    if extension_of(path) == "in" {
-        let beside = path.with_extension("ans");
-        if let Some(answer) = answer {
-            backups.extend(write::write([(&beside, answer, Existing::Keep)])?);
-            text += &format!(" and {}", display_path(&beside));
-        } else {
-            // What answered the earlier input would fail a right solution on this one.
-            for earlier in answers_beside(path) {
-                backups.extend(write::set_aside(&earlier)?);
-            }
-        }
-    }
-    for backup in backups {
-        report::print_item(Mark::Advice, &backup.to_string());
-    }
-    report::print_item(Mark::Good, &text);
-    Ok(())
-}
-
 impl Args {
-    /// Better said now than after the search.
-    fn probe_destinations(&self, problem: &Problem) -> Result<()> {
-        if let Some(path) = &self.out {
-            refuse_source(
-                path,
-                problem,
-                "--out takes a name for the input, such as found.in",
-            )?;
-        }
-        if let Some(name) = &self.save {
-            let paths = CasePaths::of(problem, &setter::new_case_id(name)?);
-            let input = paths
-                .map_err(|error| error.remedy("use --out FILE, or -p PROBLEM"))?
-                .input;
-            if input.exists() {
-                return Err(
-                    Error::at(&input, "this case exists").remedy("choose another name for --save")
-                );
-            }
-        }
-        Ok(())
-    }
-
-    fn stress(&self, problem: &Problem, file: PathBuf) -> Result<Stress> {
-        let overrides = self.building.overrides()?;
-        // Flags for one compiler would mean nothing to another.
-        let mut against = self
-            .against
-            .as_deref()
-            .map(existing)
-            .transpose()?
-            .map(|path| as_own_solution(path, problem));
-        if let Some(against) = &mut against
-            && (overrides.language.is_some() || against.path.extension() == file.extension())
-        {
-            overrides.apply_to(against, problem.languages())?;
-        }
-        let mut solution = as_own_solution(file, problem);
-        if !overrides.apply_to(&mut solution, problem.languages())?
-            && against
-                .as_ref()
-                .is_none_or(|against| against.language != overrides.language)
-        {
-            return Err(overrides.misfit(&solution.path));
-        }
-        let format = self
-            .format
-            .as_ref()
-            .map(|text| parse_format(&text.replace("\\n", "\n"), problem));
-        Ok(Stress {
-            solution,
-            against,
-            generator: self
-                .generator
-                .as_ref()
-                .map(|command| generator(command, problem))
-                .transpose()?,
-            format: format.transpose()?,
-            subtask: search::subtask_for(problem, self.group.as_deref(), self.save.as_deref())?
-                .cloned(),
-            budget: Budget {
-                seed: self.seed,
-                runs: self.runs,
-                time: self.time.or(self.runs.is_none().then_some(DEFAULT_TIME)),
-                is_forgiving: false,
-            },
-        })
-    }
-
     pub fn run(&self) -> CommandResult {
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::new(cache.clone());
         let file = existing(&self.file)?;
         let overrides = self.rules.overrides()?;
         let problem = &problem_for(&mut loader, &file, self.problem.as_deref(), &overrides)?;
-        self.probe_destinations(problem)?;
-        let stress = self.stress(problem, file)?;
-        let session =
-            self.running
-                .session(cache, std::slice::from_ref(problem), self.rules.run.debug)?;
-        let status = Status::new();
-        let result = stress.run(&session, problem, &|text| status.set(text));
-        drop(status);
-        let result = result?;
+        self.check_destinations(problem)?;
+        let job = self.job(problem, file)?;
+        let problems = std::slice::from_ref(problem);
+        let session = self
+            .running
+            .session(cache, problems, self.rules.run.debug)?;
+        let result = {
+            let status = Status::new();
+            job.run(&session, problem, &|text| status.set(text))?
+        };
 
-        report::print_search(&display_path(&self.file), &result, interrupt::interrupted());
+        report::print_search(&display_path(&self.file), &result);
         let Some(found) = result.counterexample else {
             return Ok(0);
         };
@@ -201,19 +110,98 @@ impl Args {
         };
         Ok(exit::conclude(&setter::add(&session, problem, new)?).max(DEFECT))
     }
+
+    /// Refuses a bad `--out` or `--save` before the search, so that its result is not lost.
+    fn check_destinations(&self, problem: &Problem) -> Result<()> {
+        if let Some(path) = &self.out {
+            let remedy = "--out takes a name for the input, such as found.in";
+            refuse_source(path, problem, remedy)?;
+        }
+        if let Some(name) = &self.save {
+            let paths = CasePaths::of(problem, &setter::new_case_id(name)?)
+                .map_err(|error| error.remedy("use --out FILE, or -p PROBLEM"))?;
+            if paths.input.exists() {
+                let error = Error::at(&paths.input, "this case exists");
+                return Err(error.remedy("choose another name for --save"));
+            }
+        }
+        Ok(())
+    }
+
+    fn job(&self, problem: &Problem, file: PathBuf) -> Result<StressJob> {
+        let overrides = self.building.overrides()?;
+        let mut against = None;
+        if let Some(path) = &self.against {
+            let mut program = as_own_solution(existing(path)?, problem);
+            // The flags for one compiler would mean nothing to another.
+            if overrides.language.is_some() || program.path.extension() == file.extension() {
+                overrides.apply_to(&mut program, problem.languages())?;
+            }
+            against = Some(program);
+        }
+        // `--lang` must fit at least one of the two programs.
+        let mut suspect = as_own_solution(file, problem);
+        let fits_suspect = overrides.apply_to(&mut suspect, problem.languages())?;
+        let fits = |program: &Program| program.language == overrides.language;
+        if !fits_suspect && !against.as_ref().is_some_and(fits) {
+            return Err(overrides.misfit(&suspect.path));
+        }
+
+        let generator = |command| find_generator(command, problem);
+        let format = |text: &str| parse_format(&text.replace("\\n", "\n"), problem);
+        let (group, save) = (self.group.as_deref(), self.save.as_deref());
+        Ok(StressJob {
+            suspect,
+            against,
+            generator: self.generator.as_deref().map(generator).transpose()?,
+            format: self.format.as_deref().map(format).transpose()?,
+            subtask: search::subtask_for(problem, group, save)?.cloned(),
+            budget: Budget {
+                seed: self.seed,
+                runs: self.runs,
+                time: match (self.time, self.runs) {
+                    (None, None) => Some(DEFAULT_TIME),
+                    (time, _) => time,
+                },
+                strictness: Strictness::Strict,
+            },
+        })
+    }
 }
 
-/// It is looked for here, and then in the problem's folder.
-fn generator(command: &str, problem: &Problem) -> Result<Generator> {
+/// Looks for the command's source file in the working folder, and then in the problem's.
+fn find_generator(command: &str, problem: &Problem) -> Result<Generator> {
     let words =
         shell::split(command).ok_or_else(|| Error::new("--generator: a quote is not closed"))?;
-    let find = |folder: &Path| {
-        command_in(folder, words.clone(), &problem.authoring().constants)
-            .map(|(generator, _)| generator)
-    };
-    let found =
-        find(&env::working_folder()?).or_else(|cause| find(&problem.origin().path).or(Err(cause)));
-    found.map_err(|cause| {
-        Error::new(format!("--generator: {cause}")).remedy("start with the generator's source file")
-    })
+    let find_in = |folder: &Path| command_in(folder, words.clone(), &problem.authoring().constants);
+    let found = find_in(&env::working_folder()?)
+        .or_else(|first_cause| find_in(&problem.origin().path).or(Err(first_cause)));
+    match found {
+        Ok((generator, _)) => Ok(generator),
+        Err(cause) => Err(Error::new(format!("--generator: {cause}"))
+            .remedy("start with the generator's source file")),
+    }
+}
+
+/// Writes the input. `NAME.in` gets its answer too, which makes it a case for `judge run`.
+fn write_out(path: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<()> {
+    let mut backups = write::write_named(path, input, Existing::Keep)?;
+    let mut text = format!("wrote {}", display_path(path));
+    if extension_of(path) == "in" {
+        if let Some(answer) = answer {
+            let answer_path = path.with_extension("ans");
+            backups.extend(write::write([(&answer_path, answer, Existing::Keep)])?);
+            text += &format!(" and {}", display_path(&answer_path));
+        } else {
+            // The answer to an earlier input would fail a right solution on this one.
+            for earlier in answers_beside(path) {
+                backups.extend(write::set_aside(&earlier)?);
+            }
+        }
+    }
+    for backup in backups {
+        report::print_item(Mark::Advice, &backup.to_string());
+    }
+    report::print_item(Mark::Good, &text);
+    Ok(())
 }

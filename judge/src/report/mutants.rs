@@ -1,183 +1,147 @@
-//! Drawing what `judge mutate` has found.
+//! Printing what `judge mutate` has found. Long lists are cut short, and the JSON has them whole.
 
-use super::search::print_guess;
-use super::terminal::{Mark, Stream};
 use judge_base::model::text::{count, shorten};
 use judge_base::model::units::show_millis;
 use judge_base::model::{ClosingInput, Mutant, MutantStatus, MutatedSolution, Mutation};
 
-/// The JSON has them all.
-const MOST_SURVIVORS: usize = 12;
-const MOST_HOLES_OF_AN_INPUT: usize = 4;
-const INPUT_LINES: usize = 12;
-const INPUT_COLUMNS: usize = 70;
+use super::search::print_guess;
+use super::terminal::{Mark, Stream};
 
-pub fn print_mutated(found: &MutatedSolution, stream: Stream) {
-    let number = |status| found.with_status(status).count();
-    let (mutants, cases) = (
-        count(found.mutants.len(), "mutant"),
-        count(found.cases, "case"),
-    );
+const SURVIVORS_SHOWN: usize = 12;
+const HOLES_SHOWN_PER_INPUT: usize = 4;
+const INPUT_LINES_SHOWN: usize = 12;
+const INPUT_COLUMNS_SHOWN: usize = 70;
+
+/// Prints the results for one solution.
+pub fn print_mutated(solution: &MutatedSolution, stream: Stream) {
+    let number_of = |status| solution.with_status(status).count();
+    let advise = |text: &str| stream.print_item(Mark::Advice, text);
     stream.print_line(&format!(
-        "{}  {}: {mutants} on {cases}, in {}",
-        found.problem,
-        found.solution,
-        show_millis(found.wall_ms)
+        "{}  {}: {} on {}, in {}",
+        solution.problem,
+        solution.solution,
+        count(solution.mutants.len(), "mutant"),
+        count(solution.cases, "case"),
+        show_millis(solution.wall_ms)
     ));
-    if number(MutantStatus::Killed) > 0 {
-        let unbuilt = match number(MutantStatus::NotCompiled) {
-            0 => String::new(),
-            unbuilt => format!("; {unbuilt} more did not compile"),
-        };
-        stream.print_item(
-            Mark::Good,
-            &format!("the cases catch {}{unbuilt}", number(MutantStatus::Killed)),
-        );
+    if let killed @ 1.. = number_of(MutantStatus::Killed) {
+        let mut line = format!("the cases catch {killed}");
+        if let not_compiled @ 1.. = number_of(MutantStatus::NotCompiled) {
+            line += &format!("; {not_compiled} more did not compile");
+        }
+        stream.print_item(Mark::Good, &line);
     }
-    for (position, input) in found.inputs.iter().enumerate() {
-        let holes: Vec<_> = found
-            .mutants
-            .iter()
-            .filter(|mutant| mutant.input == Some(position))
-            .collect();
-        stream.print_item(Mark::Bad, &hole_text(&holes, input));
+    for (position, input) in solution.inputs.iter().enumerate() {
+        let mut holes = Vec::from_iter(&solution.mutants);
+        holes.retain(|mutant| mutant.input == Some(position));
+        let lines = [hole_lines(&holes), input_lines(input)].concat();
+        stream.print_item(Mark::Bad, &lines.join("\n"));
     }
-    let larger: Vec<_> = found
-        .larger_inputs
-        .iter()
-        .filter_map(|input| input.saved.as_deref())
-        .collect();
+    let larger = solution.larger_inputs.iter();
+    let larger: Vec<_> = larger.filter_map(|input| input.saved.as_deref()).collect();
     if !larger.is_empty() {
-        stream.print_item(
-            Mark::Advice,
-            &format!(
-                "larger inputs that show them too, and catch more besides: {}",
-                larger.join(", ")
-            ),
-        );
+        advise(&format!(
+            "larger inputs that show them too, and catch more besides: {}",
+            larger.join(", ")
+        ));
     }
-    let survivors: Vec<_> = found.with_status(MutantStatus::Survived).collect();
-    if !survivors.is_empty() {
-        let tried = count(found.inputs_tried, "input");
-        let mut lines = vec![format!(
-            "{} passed the cases and {tried} more, and may be right:",
-            survivors.len()
-        )];
-        lines.extend(
-            survivors
-                .iter()
-                .take(MOST_SURVIVORS)
-                .map(|mutant| format!("line {}: {}", mutant.line, mutant.changed)),
-        );
-        lines.extend(
-            survivors
-                .len()
-                .checked_sub(MOST_SURVIVORS + 1)
-                .map(|more| format!("and {} more", more + 1)),
-        );
-        stream.print_item(Mark::Advice, &lines.join("\n"));
+    if number_of(MutantStatus::Survived) > 0 {
+        advise(&survivor_lines(solution).join("\n"));
     }
-    if let untried @ 1.. = number(MutantStatus::NotTried) {
-        stream.print_item(
-            Mark::Advice,
-            &format!(
-                "{} not tried; a longer --time gets to them",
-                count(untried, "mutant")
-            ),
-        );
+    if let untried @ 1.. = number_of(MutantStatus::NotTried) {
+        let untried = count(untried, "mutant");
+        advise(&format!(
+            "{untried} not tried; a longer --time gets to them"
+        ));
     }
-    if let Some(guess) = &found.guessed_format {
+    if let Some(guess) = &solution.guessed_format {
         print_guess(guess, stream);
     }
-    for note in &found.notes {
-        stream.print_item(Mark::Advice, note);
+    for note in &solution.notes {
+        advise(note);
     }
 }
 
-fn hole_text(holes: &[&Mutant], input: &ClosingInput) -> String {
+fn hole_lines(holes: &[&Mutant]) -> Vec<String> {
     let mut lines = vec![format!("{}: the cases accept", count(holes.len(), "hole"))];
-    for hole in holes.iter().take(MOST_HOLES_OF_AN_INPUT) {
-        let verdict = hole.verdict.map_or(String::new(), |verdict| {
-            if verdict.is_failure() {
-                verdict.to_string()
-            } else {
-                "a lower score".to_owned()
-            }
-        });
-        lines.push(format!(
-            "line {}, {} ({verdict})",
-            hole.line,
-            hole.mistake.words()
-        ));
-        lines.extend([
-            format!("  - {}", hole.original),
-            format!("  + {}", hole.changed),
-        ]);
+    let (shown, others) = holes.split_at(holes.len().min(HOLES_SHOWN_PER_INPUT));
+    for hole in shown {
+        let failure = match hole.verdict {
+            Some(verdict) if verdict.is_failure() => verdict.to_string(),
+            _ => "a lower score".to_owned(),
+        };
+        let mistake = hole.mistake.description();
+        lines.push(format!("line {}, {mistake} ({failure})", hole.line));
+        lines.push(format!("  - {}", hole.original));
+        lines.push(format!("  + {}", hole.changed));
     }
-    if let Some(more @ [_, ..]) = holes.get(MOST_HOLES_OF_AN_INPUT..) {
-        let mut numbers: Vec<_> = more.iter().map(|hole| hole.line.to_string()).collect();
+    if !others.is_empty() {
+        let mut numbers: Vec<_> = others.iter().map(|hole| hole.line.to_string()).collect();
         numbers.dedup();
-        lines.push(format!(
-            "and {} more, at line {}",
-            more.len(),
-            numbers.join(", ")
-        ));
+        let numbers = numbers.join(", ");
+        lines.push(format!("and {} more, at line {numbers}", others.len()));
     }
-    lines.push(input.saved.as_ref().map_or("input:".to_owned(), |case| {
-        format!("input, stored as {case}:")
-    }));
-    lines.extend(
-        input
-            .text
-            .lines()
-            .take(INPUT_LINES)
-            .map(|line| format!("  {}", shorten(line, INPUT_COLUMNS))),
-    );
-    if let Some(more @ 1..) = input.text.lines().count().checked_sub(INPUT_LINES) {
+    lines
+}
+
+fn input_lines(input: &ClosingInput) -> Vec<String> {
+    let mut lines = vec![match &input.saved {
+        Some(case) => format!("input, stored as {case}:"),
+        None => "input:".to_owned(),
+    }];
+    let mut rest = input.text.lines();
+    for line in rest.by_ref().take(INPUT_LINES_SHOWN) {
+        lines.push(format!("  {}", shorten(line, INPUT_COLUMNS_SHOWN)));
+    }
+    if let more @ 1.. = rest.count() {
         lines.push(format!("  … {}", count(more, "more line")));
     }
-    lines.join("\n")
+    lines
 }
 
+fn survivor_lines(solution: &MutatedSolution) -> Vec<String> {
+    let survivors: Vec<_> = solution.with_status(MutantStatus::Survived).collect();
+    let mut lines = vec![format!(
+        "{} passed the cases and {} more, and may be right:",
+        survivors.len(),
+        count(solution.inputs_tried, "input")
+    )];
+    for mutant in survivors.iter().take(SURVIVORS_SHOWN) {
+        lines.push(format!("line {}: {}", mutant.line, mutant.changed));
+    }
+    if survivors.len() > SURVIVORS_SHOWN {
+        lines.push(format!("and {} more", survivors.len() - SURVIVORS_SHOWN));
+    }
+    lines
+}
+
+/// Prints the last lines of the report, which sum up all solutions.
 pub fn print_mutation_summary(mutation: &Mutation, stream: Stream) {
-    let mutants: usize = mutation
-        .solutions
-        .iter()
-        .map(|solution| solution.mutants.len())
-        .sum();
+    let mut mutants = 0;
+    let mut inputs = Vec::new();
+    let mut rests_on_guess_alone = false;
+    for solution in &mutation.solutions {
+        mutants += solution.mutants.len();
+        inputs.extend(solution.inputs.iter().chain(&solution.larger_inputs));
+        if let Some(guess) = &solution.guessed_format {
+            rests_on_guess_alone |= !guess.validated && !solution.inputs.is_empty();
+        }
+    }
+    let holes = count(mutation.count(MutantStatus::Hole), "hole");
     let untried = mutation.count(MutantStatus::NotTried);
-    let mut line = format!(
-        "{} among {}",
-        count(mutation.count(MutantStatus::Hole), "hole"),
-        count(mutants - untried, "mutant")
-    );
+    let mut line = format!("{holes} among {}", count(mutants - untried, "mutant"));
     if untried > 0 {
         line += &format!(", {untried} not tried");
     }
-    let inputs = || {
-        mutation
-            .solutions
-            .iter()
-            .flat_map(|solution| solution.inputs.iter().chain(&solution.larger_inputs))
-    };
-    match (
-        inputs().count(),
-        inputs().filter(|input| input.saved.is_some()).count(),
-    ) {
-        (0, _) => {}
-        (_, 0) => line += "; --save NAME stores cases that close them",
-        (_, saved) => line += &format!("; stored {}", count(saved, "case")),
-    }
-    let is_unconfirmed = |solution: &MutatedSolution| {
-        !solution.inputs.is_empty()
-            && solution
-                .guessed_format
-                .as_ref()
-                .is_some_and(|guess| !guess.validated)
-    };
-    if mutation.solutions.iter().any(is_unconfirmed) {
-        line += "\nno validator has seen these inputs: check them against the statement";
+    let saved = inputs.iter().filter(|input| input.saved.is_some()).count();
+    if saved > 0 {
+        line += &format!("; stored {}", count(saved, "case"));
+    } else if !inputs.is_empty() {
+        line += "; --save NAME stores cases that close them";
     }
     stream.print_line("");
-    line.lines().for_each(|line| stream.print_line(line));
+    stream.print_line(&line);
+    if rests_on_guess_alone {
+        stream.print_line("no validator has seen these inputs: check them against the statement");
+    }
 }

@@ -1,44 +1,41 @@
-//! The search for inputs on which programs fail, and the shrinking of what it finds.
+//! The search for inputs on which programs fail, and the two commands that are built on it.
 //!
-//! `inputs` makes and vets an input, as `schedule` orders; `oracle` says who fails on it; `hunt` runs
-//! the two on all workers. `stress` is one program's way through them, and `mutate` takes many.
+//! A *suspect* is a program under test, and the *reference* is the one whose answers are taken as
+//! right. Start with `stress`, which uses the shared parts in order:
+//!
+//! - `inputs` makes inputs and validates them. `inputs/strategy.rs` lists the kinds that it makes.
+//! - `oracle` decides whether a suspect fails on one input.
+//! - `batches` tries many inputs on all workers, until the suspects fail or the budget is spent.
+//! - `shrink` makes a failing input small.
+//!
+//! `stress` has one suspect. `mutate` has many: copies of a right solution with one mistake each.
 
-mod attempt;
-mod calibrate;
-mod confinement;
-mod corpus;
-mod dictionary;
-mod guess;
-mod hunt;
+mod batches;
 mod inputs;
+mod literals;
 mod mutate;
 mod oracle;
-mod quick;
-mod reduce;
-mod schedule;
 mod shrink;
-mod stand_in;
 mod stress;
-mod threshold;
 
-pub use attempt::Budget;
-pub use confinement::subtask_for;
-pub use guess::guess_format;
-pub use inputs::Inputs;
-pub use mutate::{Clock, mutate, probe_saving, save_inputs, solutions_to_mutate};
-pub use oracle::{Counterexample, Fault, Oracle, Solved};
-pub use stand_in::quick_reference;
-pub use stress::{SearchResult, Stress};
+pub use batches::{Budget, Strictness};
+pub use inputs::{guess_format, subtask_for};
+pub use mutate::{MutateJob, TimeBudget, check_save_name, save_inputs, solutions_to_mutate};
+pub use oracle::{Counterexample, Fault};
+pub use stress::{StressJob, StressResult};
 
 use judge_engine::Pool;
 
 /// Shows a line of progress.
-pub type ShowProgress<'a> = &'a (dyn Fn(&str) + Sync);
+type ShowProgress<'a> = &'a (dyn Fn(&str) + Sync);
 
-/// It serves for any number of suspects.
-pub struct Search<'a> {
-    pub pool: &'a Pool<'a>,
-    pub inputs: Inputs<'a>,
-    pub oracle: Oracle<'a>,
-    pub progress: ShowProgress<'a>,
+/// Returns true once the work should end, because time is up or the user has interrupted it.
+type ShouldStop<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// Everything that searching and shrinking need for one problem, apart from the suspects.
+struct Search<'a> {
+    pool: &'a Pool<'a>,
+    inputs: inputs::Inputs<'a>,
+    oracle: oracle::Oracle<'a>,
+    progress: ShowProgress<'a>,
 }

@@ -1,78 +1,46 @@
-//! Storing the inputs that close the holes.
+//! `judge mutate --save NAME`: storing the inputs that close the holes as `NAME-1`, `NAME-2`, ….
 
-use crate::setter::{NewCase, free_case, new_case_id, store_vetted};
 use judge_base::model::{Error, Id, MutatedSolution, Problem, Result, Scoring, Subtask, Subtasks};
 use judge_base::testdata::CasePaths;
 use judge_engine::{Jury, Output, Session, Validation};
 
-/// A package has only samples and secret cases.
-fn case_id(problem: &Problem, name: &str, number: usize) -> Result<Id> {
-    let is_placed = problem.authoring().testdata.is_some()
-        || name.starts_with("secret/")
-        || name.starts_with("sample/");
-    new_case_id(&format!(
-        "{}{}-{number}",
-        if is_placed { "" } else { "secret/" },
-        name.trim_end_matches(".in")
-    ))
-}
+use crate::setter::{NewCase, free_case, new_case_id, store_vetted};
 
-fn paths(problem: &Problem, id: &Id) -> Result<CasePaths> {
-    let authoring = problem.authoring();
-    let package = authoring
-        .package_data
-        .as_ref()
-        .filter(|_| problem.origin().unpacked.is_none());
-    match authoring.testdata.as_ref().or(package) {
-        Some(root) => Ok(CasePaths::below(root, id)),
-        None => {
-            let error = Error::at(
-                &problem.origin().path,
-                "cases can only be stored in a problem with a problem.toml, or in an ICPC package's folder",
-            );
-            Err(error.remedy("leave out --save; --json has the inputs"))
-        }
-    }
-}
-
-/// Better said before the work than after it.
-pub fn probe(problem: &Problem, name: &str, subtask: Option<&Subtask>) -> Result<()> {
+/// Fails if cases of this name could not be stored or would not count. It is meant to be called
+/// before the long search.
+pub fn check_save_name(problem: &Problem, name: &str, subtask: Option<&Subtask>) -> Result<()> {
     let id = case_id(problem, name, 1)?;
-    paths(problem, &id)?;
-    let folder = |id: &Id| id.rsplit_once('/').map(|(folder, _)| folder.to_owned());
-    let is_in_group = match &problem.description().scoring {
-        Scoring::Subtasks(declared) => {
-            Subtasks::new(declared).counts(&id)
-                || declared.iter().any(|host| {
-                    host.may_share(&id)
-                        && (host.narrowing().is_none()
-                            || subtask.is_some_and(|own| own.name.value == host.name.value))
-                })
-        }
-        _ => {
-            !problem.is_scored()
-                || problem
-                    .cases()
-                    .iter()
-                    .any(|case| folder(&case.id) == folder(&id))
-        }
-    };
-    if !is_in_group {
-        let error = Error::at(
-            &problem.origin().path,
-            format!("{id} would be worth nothing, and so close no hole"),
-        );
-        return Err(error.remedy("give --save a name within a group that has points"));
+    case_paths(problem, &id)?;
+    if !would_count(problem, &id, subtask) {
+        let message = format!("{id} would be worth nothing, and so close no hole");
+        return Err(Error::at(&problem.origin().path, message)
+            .remedy("give --save a name within a group that has points"));
     }
     Ok(())
 }
 
-/// Under the first free numbers after `name`. What cannot be stored is an error, and the rest goes on.
-pub fn save(
+/// Whether failing a new case with this id, found within `searched`, would cost a solution anything.
+fn would_count(problem: &Problem, id: &Id, searched: Option<&Subtask>) -> bool {
+    if let Scoring::Subtasks(declared) = &problem.description().scoring {
+        // Another subtask shares the case only if the input is sure to meet that subtask's limits.
+        let will_share = |host: &Subtask| {
+            let is_searched = searched.is_some_and(|other| other.name.value == host.name.value);
+            host.may_share(id) && (is_searched || host.narrowing().is_none())
+        };
+        return Subtasks::new(declared).counts(id) || declared.iter().any(will_share);
+    }
+    let folder = |id: &Id| id.rsplit_once('/').map(|(folder, _)| folder.to_owned());
+    let mut cases = problem.cases().iter();
+    !problem.is_scored() || cases.any(|case| folder(&case.id) == folder(id))
+}
+
+/// Stores the inputs under the first free numbers, and records their names in `report`. An input
+/// that cannot be stored gives an error, and the others are stored all the same.
+pub fn save_inputs(
     session: &Session,
     problem: &Problem,
     name: &str,
-    found: &mut MutatedSolution,
+    report: &mut MutatedSolution,
 ) -> Vec<Error> {
     let tools =
         Jury::new(session, problem).and_then(|jury| Ok((jury, Validation::new(session, problem)?)));
@@ -84,7 +52,7 @@ pub fn save(
     let store = |text: &str| {
         let (paths, id) = free_case(|number| {
             let id = case_id(problem, name, number)?;
-            Ok((paths(problem, &id)?, id))
+            Ok((case_paths(problem, &id)?, id))
         })?;
         let new = NewCase {
             name: id.to_string(),
@@ -95,13 +63,40 @@ pub fn save(
         store_vetted(&jury, &validation, &paths, new).map(|()| id.to_string())
     };
     let mut errors = Vec::new();
-    for input in found
-        .inputs
-        .iter_mut()
-        .chain(&mut found.larger_inputs)
-        .take_while(|_| !session.is_cancelled())
-    {
-        input.saved = store(&input.text).map_err(|error| errors.push(error)).ok();
+    for input in report.inputs.iter_mut().chain(&mut report.larger_inputs) {
+        if session.is_cancelled() {
+            break;
+        }
+        match store(&input.text) {
+            Ok(id) => input.saved = Some(id),
+            Err(error) => errors.push(error),
+        }
     }
     errors
+}
+
+fn case_id(problem: &Problem, name: &str, number: usize) -> Result<Id> {
+    let id = format!("{}-{number}", name.trim_end_matches(".in"));
+    // Every case of an ICPC package must lie in one of these two folders.
+    let is_package = problem.authoring().testdata.is_none();
+    if is_package && !name.starts_with("secret/") && !name.starts_with("sample/") {
+        return new_case_id(&format!("secret/{id}"));
+    }
+    new_case_id(&id)
+}
+
+fn case_paths(problem: &Problem, id: &Id) -> Result<CasePaths> {
+    let authoring = problem.authoring();
+    // A package that came from an archive is only a temporary copy.
+    let is_unpacked = problem.origin().unpacked.is_some();
+    match (&authoring.testdata, &authoring.package_data) {
+        (Some(root), _) => Ok(CasePaths::below(root, id)),
+        (None, Some(root)) if !is_unpacked => Ok(CasePaths::below(root, id)),
+        (None, _) => {
+            let message = "cases can only be stored in a problem with a problem.toml, \
+                           or in an ICPC package's folder";
+            Err(Error::at(&problem.origin().path, message)
+                .remedy("leave out --save; --json has the inputs"))
+        }
+    }
 }

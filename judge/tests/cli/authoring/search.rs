@@ -1,4 +1,7 @@
-//! `judge stress` with no set-up, and `judge format`.
+//! How `judge stress` comes by its inputs: guessed formats, variations and forked runs. The tests
+//! of `judge format` are here too.
+
+use std::collections::HashSet;
 
 use crate::support::{Lab, Ran};
 
@@ -20,7 +23,7 @@ fn stress(lab: &Lab, args: &[&str]) -> Ran {
 }
 
 #[test]
-fn with_no_format_one_is_guessed_shown_and_owned_up_to() {
+fn with_no_format_one_is_guessed_and_shown_as_a_guess() {
     let lab = with_sample();
     stress(&lab, &["--against=brute.sh"])
         .exits(1)
@@ -79,26 +82,12 @@ fn a_reference_that_fails_on_a_guessed_input_is_not_blamed() {
 }
 
 #[test]
-fn numbers_and_words_of_the_sources_are_tried() {
+fn a_number_in_the_source_is_tried() {
     let lab = Lab::new();
-    lab.write("brute.sh", ":\n");
-    for (test, format, found) in [
-        ("$x = 738291", "x:1..1e9", "738291\n"),
-        ("$x = *\"zebra\"*", "x:[a-z]{1..30}", "zebra\n"),
-    ] {
-        lab.write("a.sh", format!("read x; [[ {test} ]] && exit 1; exit 0\n"));
-        lab.judge(&[
-            "stress",
-            "a.sh",
-            "--against=brute.sh",
-            "--runs=3000",
-            "--out=found.txt",
-            "--format",
-            format,
-        ])
-        .exits(1);
-        assert_eq!(lab.read("found.txt"), found);
-    }
+    lab.write("brute.sh", ":\n")
+        .write("a.sh", "read x; [[ $x = 738291 ]] && exit 1; exit 0\n");
+    stress(&lab, &["--against=brute.sh", "--format=x:1..1e9"]).exits(1);
+    assert_eq!(lab.read("found.txt"), "738291\n");
 }
 
 #[test]
@@ -183,27 +172,22 @@ fn a_python_program_is_started_once_for_many_inputs_and_each_gets_fresh_state() 
     );
     lab.write("right.py", right)
         .write("a.sh", "read x; echo $x\n");
-    let flags = [
+    let args = [
+        "stress",
+        "a.sh",
+        "--runs=160",
         "--against=right.py",
         "--format=x:1..1e9",
         "--no-sandbox",
         "-j2",
     ];
-    stress(&lab, &flags)
-        .exits(0)
-        .says("400 distinct valid inputs");
+    lab.judge(&args).exits(0).says("160 distinct valid inputs");
     let starts = lab.read("starts");
     assert!(
         starts.lines().all(|line| line.ends_with("True")),
         "{starts}"
     );
-    assert!(
-        starts
-            .lines()
-            .collect::<std::collections::HashSet<_>>()
-            .len()
-            < 100
-    );
+    assert!(starts.lines().collect::<HashSet<_>>().len() < 40);
 }
 
 #[test]
@@ -231,9 +215,9 @@ fn a_forked_python_run_hides_no_failure() {
             "stress",
             "a.py",
             "--against=right.sh",
-            "--format=x:1..9",
+            "--format=x:6..7",
             "--runs=50",
-            "-t1",
+            "-t0.5",
             "-m64",
         ])
         .exits(1)

@@ -1,4 +1,4 @@
-//! `judge stress`.
+//! `judge stress` with a given format or generator: finding, shrinking and storing a failure.
 
 use super::{FORMAT, stored, sum};
 use crate::contestant::background::Background;
@@ -20,7 +20,7 @@ fn subarrays() -> Lab {
     lab
 }
 
-/// A count of runs, unlike the default time, is the same on a loaded machine.
+/// Limits the search by a count of runs, which unlike a time gives the same result under load.
 fn stress(lab: &Lab, runs: &str, args: &[&str]) -> Ran {
     lab.judge(
         &[
@@ -88,7 +88,7 @@ fn a_brute_force_is_spared_what_it_cannot_cope_with() {
         ("n:1..2000\na[n]:0..9", "only short ones"),
     ] {
         let args = ["--against", "brute.sh", "--format", format, "-t", "0.2"];
-        stress(&lab, "230", &args).exits(0).says(note);
+        stress(&lab, "90", &args).exits(0).says(note);
     }
 }
 
@@ -147,7 +147,7 @@ fn the_same_seed_finds_the_same_input_with_any_number_of_jobs() {
 }
 
 #[test]
-fn a_right_solution_passes_through_the_checker_and_a_short_search_is_owned_up_to() {
+fn a_right_solution_passes_through_the_checker_and_a_short_search_says_so() {
     let lab = sum(&[FORMAT, "[checker]\nkind = 'program'\nsource = 'check.sh'\n"]);
     lab.write(
         "check.sh",

@@ -1,5 +1,8 @@
 //! What `judge mutate` finds, in the shape of its JSON. Fields and kinds may be added, never
-//! removed or changed.
+//! removed or changed. The doc comments here become those of `schemas/mutants.schema.json`.
+//!
+//! A *mutant* is a copy of a right solution with one mistake. A *hole* is a mutant that is wrong
+//! and yet passes the stored cases. An input on which it fails *closes* the hole.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -30,7 +33,7 @@ pub struct MutatedSolution {
     /// How many distinct valid inputs the search tried on the survivors.
     pub inputs_tried: u64,
     pub wall_ms: f64,
-    /// The part of that in which mutants were built and judged on the stored cases.
+    /// The part of `wall_ms` in which mutants were built and judged on the stored cases.
     pub judging_ms: f64,
     /// Set if the problem states no format, so that the holes rest on a guess.
     pub guessed_format: Option<GuessedFormat>,
@@ -46,9 +49,9 @@ pub struct MutatedSolution {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct GuessedFormat {
     pub text: String,
-    /// How many cases it comes from.
+    /// How many cases the format was guessed from.
     pub cases: usize,
-    /// The problem's validators have shown that it may be wider than the cases do.
+    /// The problem's validators allow more than the cases show, so the format was widened.
     pub widened: bool,
     /// The problem has validators, which accept every input shown.
     pub validated: bool,
@@ -57,14 +60,14 @@ pub struct GuessedFormat {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Mutant {
     pub mistake: Mistake,
-    /// From 1. Where several lines change, this is the first. Its two texts are cut to the part near the change.
+    /// The first line that changes, from 1. `original` and `changed` show it near the change.
     pub line: usize,
     pub original: String,
     pub changed: String,
     pub status: MutantStatus,
-    /// The stored case that killed it.
+    /// The stored case that killed the mutant.
     pub case: Option<String>,
-    /// On that case, or on the input that shows a hole.
+    /// The verdict on that case, or on the input that shows a hole.
     pub verdict: Option<Verdict>,
     /// For a hole: the position of that input in `inputs`, from 0.
     pub input: Option<usize>,
@@ -88,11 +91,11 @@ pub enum Mistake {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum MutantStatus {
-    /// A stored case fails it.
+    /// The mutant fails a stored case.
     Killed,
-    /// It passes the stored cases, and fails on a valid input.
+    /// The mutant passes the stored cases, and fails on a valid input.
     Hole,
-    /// It passes the stored cases, and the search did not tell it from the original.
+    /// The mutant passes the stored cases, and the search did not tell it from the original.
     Survived,
     NotCompiled,
     NotTried,
@@ -101,7 +104,7 @@ pub enum MutantStatus {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ClosingInput {
     pub text: String,
-    /// The case that `--save` stored it as.
+    /// The case that `--save` stored the input as.
     pub saved: Option<String>,
 }
 
@@ -115,7 +118,7 @@ impl ClosingInput {
 }
 
 impl Mistake {
-    pub fn words(self) -> &'static str {
+    pub fn description(self) -> &'static str {
         match self {
             Self::Boundary => "a comparison's boundary",
             Self::OffByOne => "off by one",

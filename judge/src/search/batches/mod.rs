@@ -1,0 +1,187 @@
+//! The search's main loop, which tries inputs on all workers. Start at [`find_failures`].
+//!
+//! Its result must not depend on the number of workers, so inputs come in batches. Within a batch,
+//! each input follows from its index alone, and `trial` tries it. Afterwards `result` records the
+//! trials in the order of their indices, and only then does the source of inputs learn from them.
+
+mod budget;
+mod result;
+mod shared;
+mod trial;
+
+pub use budget::{Budget, Strictness};
+pub use trial::Failure;
+
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use judge_base::model::Result;
+use judge_base::model::text::count;
+use judge_compile::Built;
+
+use super::{Search, ShouldStop};
+use result::{Goal, SearchResult};
+use shared::{Cutoffs, FirstIndices};
+use trial::{StartMode, Trial, TrialRunner};
+
+const MIN_BATCH: u64 = 16;
+const MAX_BATCH: u64 = 256;
+/// Forked batches are larger, since each batch starts an interpreter anew on every worker.
+const MAX_FORKED_BATCH: u64 = 1024;
+/// A search for the shortest failure goes on for this long after the first.
+const INPUTS_AFTER_FAILURE: u64 = 300;
+const TIME_AFTER_FAILURE: Duration = Duration::from_secs(3);
+
+/// Tries inputs until every suspect has failed, the budget is spent, or no new input turns up.
+pub fn find_failures(
+    search: &mut Search,
+    suspects: &[&Built],
+    budget: &Budget,
+) -> Result<SearchResult> {
+    BatchLoop::new(search, suspects, budget).run(search)
+}
+
+struct BatchLoop<'a> {
+    suspects: &'a [&'a Built],
+    budget: &'a Budget,
+    goal: Goal,
+    start_mode: StartMode,
+    started: Instant,
+    all_failed_at: OnceLock<Instant>,
+    cutoffs: Cutoffs,
+    first_indices: FirstIndices,
+}
+
+impl<'a> BatchLoop<'a> {
+    fn new(search: &Search, suspects: &'a [&'a Built], budget: &'a Budget) -> Self {
+        let Search { inputs, oracle, .. } = search;
+        // A format gives its smallest inputs first, but a generator program keeps no such order.
+        let goal = if inputs.is_format_based() || suspects.len() > 1 {
+            Goal::FirstFailure
+        } else {
+            Goal::ShortestFailure
+        };
+        let reference = oracle.reference.iter().map(|reference| &reference.built);
+        let mut programs = reference.chain(suspects.iter().copied());
+        let start_mode = if programs.any(|program| oracle.jury.can_fork(program, &inputs.rules)) {
+            StartMode::Forked
+        } else {
+            StartMode::OncePerInput
+        };
+        Self {
+            suspects,
+            budget,
+            goal,
+            start_mode,
+            started: Instant::now(),
+            all_failed_at: OnceLock::new(),
+            cutoffs: Cutoffs::new(suspects.len()),
+            first_indices: FirstIndices::default(),
+        }
+    }
+
+    fn run(&self, search: &mut Search) -> Result<SearchResult> {
+        let session = search.oracle.jury.session;
+        let should_stop = &|| session.is_cancelled() || self.is_out_of_time();
+        let mut result = SearchResult::new(self.suspects.len(), self.goal);
+        while self.runs_left(&result) > 0
+            && !result.is_exhausted()
+            && !self.cutoffs.all_reached(result.next_index)
+            && !should_stop()
+        {
+            let inputs = &mut search.inputs;
+            inputs.calibrate(result.next_index, search.pool, search.progress, should_stop);
+            for trial in self.run_batch(search, &result, should_stop) {
+                result.record(trial?, search.inputs.format_source_mut());
+            }
+            self.forget_unrecorded_trials(&result);
+        }
+        Ok(result)
+    }
+
+    fn runs_left(&self, result: &SearchResult) -> u64 {
+        self.budget.runs.unwrap_or(u64::MAX) - result.runs()
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        let has_lingered = |failed_at: &Instant| failed_at.elapsed() > TIME_AFTER_FAILURE;
+        let elapsed = self.started.elapsed();
+        self.budget.time.is_some_and(|time| elapsed > time)
+            || self.goal == Goal::ShortestFailure
+                && self.all_failed_at.get().is_some_and(has_lingered)
+    }
+
+    /// Returns the trials in order, up to the first one that ends the batch early.
+    fn run_batch(
+        &self,
+        search: &Search,
+        result: &SearchResult,
+        should_stop: ShouldStop,
+    ) -> Vec<Result<Trial>> {
+        let runner = TrialRunner {
+            inputs: &search.inputs,
+            oracle: &search.oracle,
+            suspects: self.suspects,
+            budget: self.budget,
+            start_mode: self.start_mode,
+            inputs_after_failure: match self.goal {
+                Goal::FirstFailure => 0,
+                Goal::ShortestFailure => INPUTS_AFTER_FAILURE,
+            },
+            cutoffs: &self.cutoffs,
+            first_indices: &self.first_indices,
+            should_stop,
+        };
+        // Batches start small, since the source has the most to learn from the first inputs.
+        let first = result.next_index;
+        let size_up_to = |max| {
+            (first / 2)
+                .clamp(MIN_BATCH, max)
+                .min(self.runs_left(result))
+        };
+        // A worker takes one chunk of the batch at a time.
+        let (size, chunk_size) = match self.start_mode {
+            StartMode::OncePerInput => (size_up_to(MAX_BATCH), 1),
+            StartMode::Forked => {
+                let size = size_up_to(MAX_FORKED_BATCH);
+                (size, size.div_ceil(search.pool.size() as u64))
+            }
+        };
+        let chunks = size.div_ceil(chunk_size) as usize;
+        let trials = search.pool.until(chunks, |worker, chunk| {
+            let offset = chunk as u64 * chunk_size;
+            let start = first + offset;
+            // Showing progress for every input would slow a quick search.
+            if chunk_size > 1 || start < 50 || start.is_multiple_of(25) {
+                (search.progress)(&self.progress_line(result, result.runs() + offset));
+            }
+            let trials = runner.run(worker, start..(start + chunk_size).min(first + size));
+            if self.cutoffs.all_suspects_failed() {
+                self.all_failed_at.get_or_init(Instant::now);
+            }
+            trials
+        });
+        trials.into_iter().flatten().collect()
+    }
+
+    /// When a batch ends early, other workers may already have tried later inputs. Those trials are
+    /// dropped, so the marks that they left must go too.
+    fn forget_unrecorded_trials(&self, result: &SearchResult) {
+        self.first_indices.forget_from(result.next_index);
+        for (suspect, failure) in result.failures.iter().enumerate() {
+            if failure.is_none() {
+                self.cutoffs.clear(suspect);
+            }
+        }
+    }
+
+    fn progress_line(&self, result: &SearchResult, inputs: u64) -> String {
+        let rate = inputs as f64 / self.started.elapsed().as_secs_f64();
+        let line = format!("{}, {rate:.1} a second", count(inputs, "input"));
+        let failed = result.failures.iter().flatten().count();
+        match self.suspects.len() {
+            1 => line,
+            all => format!("{failed} of {all} survivors told apart; {line}"),
+        }
+    }
+}

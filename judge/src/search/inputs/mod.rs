@@ -1,0 +1,300 @@
+//! Where a search's inputs come from, and which of them are valid.
+//!
+//! Inputs come from a generator program or from a format. For a format, `strategy` lists the kinds
+//! of input, `schedule` chooses a kind and a size for each, and `from_format` makes it. If the
+//! problem has neither, `guess` guesses a format from the cases and `calibrate` widens it.
+
+mod calibrate;
+mod corpus;
+mod from_format;
+mod guess;
+mod schedule;
+mod strategy;
+mod subtask;
+mod threshold;
+
+pub use corpus::CorpusEntry;
+pub use from_format::FormatSource;
+pub use guess::guess_format;
+pub use schedule::{Values, reached_full_range};
+pub use subtask::subtask_for;
+
+use std::fs;
+
+use judge_base::model::{
+    Case, CaseRules, Context, Error, Generator, GuessedFormat, Problem, Result, Subtask,
+};
+use judge_engine::generate::{Generators, narrowed};
+use judge_engine::{Pool, Session, Validation, Worker};
+use judge_input::{Dictionary, Format};
+
+use super::oracle::{Candidate, CandidateKind, Oracle};
+use super::{ShouldStop, ShowProgress};
+use calibrate::Calibration;
+
+/// The remedy for any error that leaves the search without inputs.
+pub const HOW_TO_GIVE_INPUTS: &str = "give --format 'n:1..100' or --generator 'gen.py {seed}'";
+
+pub struct Inputs<'a> {
+    session: &'a Session,
+    source: InputSource<'a>,
+    /// The validator programs, and the format in use: stated, narrowed to a subtask, or guessed.
+    validation: Validation<'a>,
+    /// Present if the format is a guess.
+    calibration: Option<Calibration>,
+    /// The rules by which every input is judged.
+    pub rules: CaseRules,
+    is_within_subtask: bool,
+    /// What the user should know about the inputs, whatever the search finds.
+    pub notes: Vec<String>,
+}
+
+enum InputSource<'a> {
+    Generator(Generator, Generators<'a>),
+    Format(FormatSource),
+}
+
+impl<'a> Inputs<'a> {
+    /// Inputs from the first of these that exists: `generator`, the format in `validation`, the
+    /// problem's first generator program, or a format that [`Self::learn_from`] will guess.
+    pub fn new(
+        session: &'a Session,
+        problem: &'a Problem,
+        validation: Validation<'a>,
+        mut generator: Option<Generator>,
+    ) -> Result<Self> {
+        if generator.is_none() && validation.format.is_none() {
+            let mut blocks = problem.authoring().generate.iter();
+            generator = blocks.find_map(|block| block.generator.clone());
+            if generator.is_none() && problem.cases().is_empty() {
+                let message = "nothing to make inputs from, and no case to guess a format from";
+                return Err(Error::new(message).remedy(HOW_TO_GIVE_INPUTS));
+            }
+        }
+        let source = match generator {
+            Some(generator) => {
+                let built = Generators::new(session, problem, [&generator.seeded(0)])?;
+                InputSource::Generator(generator, built)
+            }
+            None => InputSource::Format(FormatSource::default()),
+        };
+        let skipped_validators = validation.skipped.iter();
+        Ok(Self {
+            session,
+            source,
+            notes: Vec::from_iter(skipped_validators.map(|finding| finding.message.clone())),
+            validation,
+            calibration: None,
+            rules: problem.description().rules_for_any_input(),
+            is_within_subtask: false,
+        })
+    }
+
+    /// The problem's own inputs, for when no flag says where they should come from.
+    pub fn of_problem(
+        session: &'a Session,
+        problem: &'a Problem,
+        subtask: Option<&Subtask>,
+    ) -> Result<Self> {
+        let mut validation = Validation::new(session, problem)?;
+        let generator = subtask.and_then(|subtask| subtask::defining_generator(problem, subtask));
+        if generator.is_some() {
+            // Shrinking within the whole problem's format could leave the subtask.
+            validation.format = None;
+        }
+        Self::new(session, problem, validation, generator)
+    }
+
+    /// Keeps all inputs within the subtask from now on. Returns the cases that belong to it.
+    pub fn restrict_to(
+        &mut self,
+        problem: &Problem,
+        subtask: &Subtask,
+        cases: Vec<Case>,
+    ) -> Result<Vec<Case>> {
+        let name = &subtask.name.value;
+        self.is_within_subtask = true;
+        self.rules = problem.subtasks().rules_of(name);
+        if let Some(limits) = subtask.narrowing() {
+            if let Some(format) = &mut self.validation.format {
+                *format = narrowed(format, limits)?;
+            }
+            let note = format!("the search kept within the limits of {name}");
+            self.notes.push(note);
+        } else if subtask.limits.is_none() {
+            self.notes.push(format!(
+                "{name} has no `limits`: \
+                 check that an input found here meets what that subtask promises"
+            ));
+        }
+        subtask::cases_of(subtask, cases, &self.validation)
+    }
+
+    /// Takes the cases as inputs to vary, and guesses a format from them if one is needed.
+    pub fn learn_from(&mut self, cases: &[Case], dictionary: Dictionary) -> Result<()> {
+        let InputSource::Format(source) = &mut self.source else {
+            return Ok(());
+        };
+        source.dictionary = dictionary;
+        if self.validation.format.is_none() {
+            let paths: Vec<_> = cases.iter().map(|case| case.input.as_path()).collect();
+            let result = guess_format(&paths, &|| self.session.is_cancelled())?;
+            self.notes.extend(result.notes);
+            if let Some(guess) = result.guess {
+                let summary = GuessedFormat {
+                    text: guess.text.clone(),
+                    cases: result.cases_read,
+                    widened: false,
+                    validated: self.validation.has_programs(),
+                };
+                self.validation.format = Some(guess.format.clone());
+                self.calibration = Some(Calibration::new(guess, summary));
+            }
+        }
+        if let Some(format) = &self.validation.format {
+            source.corpus.add_stored(cases, format)?;
+        }
+        Ok(())
+    }
+
+    /// Widens a guessed format, if the search has gone on for long enough without a failure.
+    pub fn calibrate(
+        &mut self,
+        inputs_made: u64,
+        pool: &Pool,
+        progress: ShowProgress,
+        should_stop: ShouldStop,
+    ) {
+        if let InputSource::Format(source) = &self.source
+            && let Some(calibration) = &mut self.calibration
+            && let Some(stage) = calibration.due_stage(inputs_made, &self.validation)
+        {
+            progress("asking the validators how far the format goes");
+            // A validator that cannot cope with an input has not accepted it.
+            let is_valid = |worker: &mut Worker, input: &[u8]| {
+                Candidate::new(self.session, &self.rules, input, CandidateKind::Required)
+                    .and_then(|new| self.validation.by_programs(worker, &new.case, true))
+                    .is_ok_and(|complaint| complaint.is_none())
+            };
+            calibration.run(stage, pool, &source.corpus.stored, is_valid, should_stop);
+            self.validation.format = Some(calibration.format().clone());
+        }
+    }
+
+    /// The input with this index in the search that starts at `first_seed`. Some indices have none.
+    pub fn make(
+        &self,
+        worker: &mut Worker,
+        oracle: &Oracle,
+        first_seed: u64,
+        index: u64,
+        should_stop: ShouldStop,
+    ) -> Result<Option<Vec<u8>>> {
+        let seed = first_seed.wrapping_add(index);
+        let source = match &self.source {
+            InputSource::Format(source) => source,
+            InputSource::Generator(generator, built) => {
+                let file = built.input(worker, &generator.seeded(seed))?;
+                return fs::read(&file.path).at(&file.path).map(Some);
+            }
+        };
+        let Some(format) = self.format() else {
+            let message = "no format fits the cases, so there is nothing to make inputs from";
+            return Err(Error::new(message).remedy(HOW_TO_GIVE_INPUTS));
+        };
+        let Some(input) = source.make(format, seed, index, should_stop)? else {
+            return Ok(None);
+        };
+        if !source.schedule.seeks_threshold(index) || !oracle.has_quick_reference() {
+            return Ok(Some(input));
+        }
+        let moved = threshold::move_to_threshold(format, &input, seed, |input| {
+            let candidate = self.candidate(input, CandidateKind::Screening).ok()?;
+            oracle
+                .solve(worker, candidate)
+                .ok()?
+                .ok()?
+                .start_of_answer()
+        });
+        Ok(Some(moved.unwrap_or(input)))
+    }
+
+    pub fn candidate(&self, input: &[u8], kind: CandidateKind) -> Result<Candidate> {
+        Candidate::new(self.session, &self.rules, input, kind)
+    }
+
+    /// Why the input that [`Self::make`] gave for this seed is invalid, if it is.
+    pub fn complaint(&self, worker: &mut Worker, case: &Case, seed: u64) -> Result<Option<String>> {
+        let InputSource::Generator(generator, _) = &self.source else {
+            // What a format makes fits that format, so only the validator programs can object.
+            return self.validation.by_programs(worker, case, true);
+        };
+        let complaint = self.validation.complaint(worker, case, true)?;
+        // An invalid input is a bug in the generator, unless a subtask has narrowed what is valid.
+        if !self.is_within_subtask
+            && let Some(complaint) = complaint
+        {
+            let command = generator.seeded(seed);
+            let message = format!("`{command}` gave an invalid input: {complaint}");
+            return Err(Error::new(message));
+        }
+        Ok(complaint)
+    }
+
+    /// Says how to get the input with this index again.
+    pub fn how_to_reproduce(&self, first_seed: u64, index: u64) -> String {
+        let seed = first_seed.wrapping_add(index);
+        match &self.source {
+            InputSource::Format(_) => format!("found with --seed {first_seed}"),
+            InputSource::Generator(generator, _) => {
+                format!("found with seed {seed}: {}", generator.seeded(seed))
+            }
+        }
+    }
+
+    pub fn validation(&self) -> &Validation<'a> {
+        &self.validation
+    }
+
+    pub fn format(&self) -> Option<&Format> {
+        self.validation.format.as_ref()
+    }
+
+    /// Returns `None` if a generator program makes the inputs.
+    pub fn format_source(&self) -> Option<&FormatSource> {
+        match &self.source {
+            InputSource::Format(source) => Some(source),
+            InputSource::Generator(..) => None,
+        }
+    }
+
+    pub fn format_source_mut(&mut self) -> Option<&mut FormatSource> {
+        match &mut self.source {
+            InputSource::Format(source) => Some(source),
+            InputSource::Generator(..) => None,
+        }
+    }
+
+    pub fn is_format_based(&self) -> bool {
+        self.format_source().is_some()
+    }
+
+    pub fn guessed_format(&self) -> Option<GuessedFormat> {
+        Some(self.calibration.as_ref()?.summary.clone())
+    }
+
+    /// Whether nothing but a guessed format says that the inputs are valid.
+    pub fn rest_on_guess_alone(&self) -> bool {
+        self.calibration.is_some() && !self.validation.has_programs()
+    }
+
+    /// If the format is a guess, a warning that starts with `opening`, such as "this input rests".
+    pub fn guess_warning(&self, opening: &str) -> Option<String> {
+        let advice = if self.calibration.as_ref()?.summary.validated {
+            "the problem's validators agree"
+        } else {
+            "check against the statement"
+        };
+        Some(format!("{opening} on a guess at the format: {advice}"))
+    }
+}

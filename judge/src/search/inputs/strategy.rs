@@ -1,0 +1,139 @@
+//! The kinds of input that a search makes from a format, and the share that each kind gets.
+//!
+//! A search numbers its inputs from 0. An input is made by the first strategy in the table whose
+//! share holds its index. To add a strategy, add a row above those that it should take inputs from.
+
+use judge_input::Shape;
+
+/// This many tiny inputs open a search, since a failure on one of them is the easiest to read.
+pub const OPENING_INPUTS: u64 = 8;
+/// The index of the first input that uses the format's full range.
+pub const FIRST_FULL_RANGE: u64 = 56;
+
+pub const STRATEGIES: &[Strategy] = &[
+    Strategy {
+        name: "tiny",
+        share: Share::First(OPENING_INPUTS),
+        shapes: Shapes::Scaled(Shape::Sized),
+        method: Method::Generate,
+    },
+    Strategy {
+        name: "full range",
+        share: Share::Dwindling {
+            first: FIRST_FULL_RANGE,
+            gap: 8,
+        },
+        shapes: Shapes::FullRange(&[
+            Shape::Maximal,
+            Shape::Full,
+            Shape::Skewed(1),
+            Shape::Mixed,
+            Shape::Random,
+            Shape::Mixed,
+            Shape::Skewed(2),
+        ]),
+        method: Method::Generate,
+    },
+    Strategy {
+        name: "small values",
+        share: Share::Every(8, &[0]),
+        shapes: Shapes::Scaled(Shape::Sized),
+        method: Method::Generate,
+    },
+    Strategy {
+        name: "extreme values",
+        share: Share::Every(16, &[6]),
+        shapes: Shapes::Scaled(Shape::Short),
+        method: Method::Generate,
+    },
+    Strategy {
+        name: "mixed values",
+        share: Share::Every(8, &[1, 4, 6]),
+        shapes: Shapes::Scaled(Shape::Varied),
+        method: Method::Generate,
+    },
+    Strategy {
+        name: "varied fresh input",
+        share: Share::Every(8, &[3]),
+        shapes: Shapes::Scaled(Shape::Varied),
+        method: Method::VaryGenerated,
+    },
+    Strategy {
+        name: "varied known input",
+        share: Share::Rest,
+        shapes: Shapes::Scaled(Shape::Varied),
+        method: Method::VaryKnown,
+    },
+];
+
+/// The table for a search whose inputs all have one size, as those of `mutate --save` do.
+pub const FIXED_SIZE_STRATEGIES: &[Strategy] = &[
+    Strategy {
+        name: "small values",
+        share: Share::Every(4, &[1]),
+        shapes: Shapes::Scaled(Shape::Sized),
+        method: Method::Generate,
+    },
+    Strategy {
+        name: "mixed values",
+        share: Share::Rest,
+        shapes: Shapes::Scaled(Shape::Roomy),
+        method: Method::Generate,
+    },
+];
+
+pub struct Strategy {
+    pub name: &'static str,
+    pub share: Share,
+    pub shapes: Shapes,
+    pub method: Method,
+}
+
+/// The indices that a strategy takes, unless an earlier row of the table has taken them.
+pub enum Share {
+    First(u64),
+    /// The indices that leave one of the listed remainders when divided by the number.
+    Every(u64, &'static [u64]),
+    /// Ever rarer indices, for slow inputs: they lie one `gap` apart, then two, three and so on.
+    Dwindling {
+        first: u64,
+        gap: u64,
+    },
+    Rest,
+}
+
+/// What a strategy asks of the format's generator.
+pub enum Shapes {
+    /// A shape of whichever size the schedule has chosen for the index.
+    Scaled(fn(u32) -> Shape),
+    /// Shapes that are as large as the format allows. They take turns and then repeat, since a
+    /// guessed format may have been widened meanwhile.
+    FullRange(&'static [Shape]),
+}
+
+pub enum Method {
+    Generate,
+    /// Generates an input and then changes it a little.
+    VaryGenerated,
+    /// Changes an input from the corpus a little, or a generated one while the corpus is empty.
+    VaryKnown,
+}
+
+impl Share {
+    /// Which of the share's rounds the index lies in, from 0, if the share holds the index.
+    pub fn round(&self, index: u64) -> Option<u64> {
+        match *self {
+            Self::First(count) => (index < count).then_some(index),
+            Self::Every(period, remainders) => remainders
+                .contains(&(index % period))
+                .then_some(index / period),
+            Self::Dwindling { first, gap } => {
+                // Round r starts after 1 + 2 + … + r gaps.
+                let distance = index.checked_sub(first)?;
+                let round = (2 * distance / gap).isqrt();
+                (distance == gap * round * (round + 1) / 2).then_some(round)
+            }
+            Self::Rest => Some(index),
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! What a search needs to know about the subtask that it must keep within.
+
+use judge_base::model::{Case, Error, Generator, Id, Problem, Result, Subtask};
+use judge_engine::Validation;
+
+/// The subtask that `--group` names, or else the one in which `--save` would store its cases.
+pub fn subtask_for<'a>(
+    problem: &'a Problem,
+    group: Option<&str>,
+    save_as: Option<&str>,
+) -> Result<Option<&'a Subtask>> {
+    let error = |message: String| Error::at(&problem.origin().path, message);
+    let destination = save_as.and_then(|name| problem.subtasks().of(&Id::new(format!("{name}-1"))));
+    let Some(group) = group else {
+        return Ok(destination);
+    };
+    let searched = problem.subtasks().named(group).map_err(error)?;
+    if let Some(destination) = destination {
+        let (from, to) = (&searched.name.value, &destination.name.value);
+        // An empty list of limits says that the subtask takes any valid input.
+        if from != to && destination.limits.as_deref() != Some(&[]) {
+            let message = format!("what is found in {from} may break the limits of {to}");
+            return Err(error(message).remedy(format!("give --save a name below {from}")));
+        }
+    }
+    Ok(Some(searched))
+}
+
+/// For a subtask that states no limits, the generator program of its cases, if it has one.
+pub fn defining_generator(problem: &Problem, subtask: &Subtask) -> Option<Generator> {
+    if subtask.limits.is_some() {
+        return None;
+    }
+    let blocks = problem.authoring().generate.iter();
+    blocks
+        .filter(|block| block.name.is_within(&subtask.name.value))
+        .find_map(|block| block.generator.clone())
+}
+
+/// The cases that are named below the subtask, and those that it shares with others.
+pub fn cases_of(subtask: &Subtask, cases: Vec<Case>, validation: &Validation) -> Result<Vec<Case>> {
+    let name = &subtask.name.value;
+    let is_shared = |case: &Case| -> Result<bool> {
+        let hosts = validation.subtasks.hosts(case)?;
+        Ok(hosts.iter().any(|host| host.name.value == *name))
+    };
+    let mut held = Vec::new();
+    for case in cases {
+        if case.id.is_within(name) || is_shared(&case)? {
+            held.push(case);
+        }
+    }
+    Ok(held)
+}

@@ -1,0 +1,153 @@
+//! Making the mutants of a source file. This folder works on text alone, and builds nothing.
+//!
+//! A *mutation operator* is a function that looks at one token and proposes edits there, each of
+//! which imitates a mistake that people make. `OPERATORS` lists them all. They know no grammar, so
+//! some mutants do not compile, which costs only a build. `tokens` is their view of the source,
+//! and `languages` holds what they know about each language.
+
+mod conditions;
+mod languages;
+mod narrower;
+mod numbers;
+mod omissions;
+mod swaps;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use std::collections::{BTreeMap, HashSet};
+
+use judge_base::model::text::shorten;
+use judge_base::model::{Mistake, Mutant, MutantStatus};
+use judge_source::Syntax;
+
+use languages::{NO_LOGIC_LINE_STARTS, STREAM_SETUP_CALLS};
+use tokens::{Edit, Tokens};
+
+/// Takes the index of a token. Each edit that it returns makes one mutant.
+type MutationOperator = fn(&Tokens, usize) -> Vec<Edit>;
+
+const OPERATORS: &[MutationOperator] = &[
+    swaps::opposite_token,
+    numbers::range_off_by_one,
+    numbers::constant_off_by_one,
+    narrower::narrower_here,
+    omissions::dropped_modulus,
+    conditions::dropped_case,
+    numbers::smaller_size,
+    numbers::wrong_initial_value,
+    swaps::swapped_index,
+    swaps::wrong_arithmetic,
+    omissions::dropped_function,
+    omissions::dropped_statement,
+    omissions::dropped_update,
+    conditions::if_for_while,
+];
+
+/// A mutant, as the edits that make it and as it appears in the results.
+pub struct SourceMutant {
+    /// In the order of the source, and never empty.
+    edits: Vec<Edit>,
+    pub report: Mutant,
+}
+
+impl SourceMutant {
+    pub fn apply_to(&self, source: &str) -> String {
+        apply(&self.edits, source)
+    }
+
+    /// Where the first edit starts, in bytes.
+    pub fn offset(&self) -> usize {
+        self.edits[0].span.start
+    }
+}
+
+/// The distinct mutants of a source, in the order in which to try them.
+pub fn mutants_of(source: &str, syntax: Syntax) -> Vec<SourceMutant> {
+    let mut seen = HashSet::from([blake3::hash(source.as_bytes())]);
+    let mut by_mistake: BTreeMap<Mistake, Vec<SourceMutant>> = BTreeMap::new();
+    for edits in proposed_edits(&Tokens::new(source, syntax)) {
+        let mutated = apply(&edits, source);
+        if !seen.insert(blake3::hash(mutated.as_bytes())) {
+            continue;
+        }
+        let (mistake, offset) = (edits[0].mistake, edits[0].span.start);
+        let report = Mutant {
+            mistake,
+            line: source[..offset].matches('\n').count() + 1,
+            original: line_around(source, offset),
+            changed: line_around(&mutated, offset),
+            status: MutantStatus::NotTried,
+            case: None,
+            verdict: None,
+            input: None,
+        };
+        let mutants = by_mistake.entry(mistake).or_default();
+        mutants.push(SourceMutant { edits, report });
+    }
+    in_fair_order(by_mistake.into_values())
+}
+
+/// The edits of each mutant.
+fn proposed_edits(tokens: &Tokens) -> Vec<Vec<Edit>> {
+    let logic = Vec::from_iter((0..tokens.len()).filter(|index| is_logic(tokens, *index)));
+    let mut mutants = Vec::new();
+    for &index in &logic {
+        for operator in OPERATORS {
+            mutants.extend(operator(tokens, index).into_iter().map(|edit| vec![edit]));
+        }
+    }
+    mutants.extend(narrower::narrower_everywhere(tokens, &logic));
+    mutants
+}
+
+/// False for a token in an import, a pragma, an assertion, the set-up of streams or an unused macro.
+fn is_logic(tokens: &Tokens, index: usize) -> bool {
+    let line = tokens.line_of(index);
+    let starts_line = |start: &&str| line.starts_with(start);
+    // A line with more statements than the set-up needs may hold logic too.
+    let is_stream_setup =
+        STREAM_SETUP_CALLS.iter().any(|call| line.contains(call)) && line.matches(';').count() <= 3;
+    let is_unused_macro = line.strip_prefix("#define").is_some_and(|definition| {
+        let name = definition.trim().split([' ', '(', '\t']).next();
+        tokens.indices_of(name.unwrap_or_default()).nth(1).is_none()
+    });
+    !NO_LOGIC_LINE_STARTS.iter().any(starts_line) && !is_stream_setup && !is_unused_macro
+}
+
+/// Lets the groups take turns, and jumps about within each. The time may run out after any mutant,
+/// and those tried until then should be a fair sample of the mistakes and of the source.
+fn in_fair_order<T>(groups: impl Iterator<Item = Vec<T>>) -> Vec<T> {
+    let mut by_turn = Vec::new();
+    for group in groups {
+        let mut numbered: Vec<_> = group.into_iter().enumerate().collect();
+        // Of eight, this takes 0, 4, 2, 6, 1, 5, 3 and 7.
+        numbered.sort_by_key(|(number, _)| number.reverse_bits());
+        by_turn.extend(numbered.into_iter().map(|(_, item)| item).enumerate());
+    }
+    by_turn.sort_by_key(|(turn, _)| *turn);
+    by_turn.into_iter().map(|(_, item)| item).collect()
+}
+
+fn apply(edits: &[Edit], source: &str) -> String {
+    let mut text = source.to_owned();
+    for edit in edits.iter().rev() {
+        text.replace_range(edit.span.clone(), &edit.text);
+    }
+    text
+}
+
+/// The line that holds this byte offset. A long line is cut to the part near it.
+fn line_around(text: &str, offset: usize) -> String {
+    const SHOWN_BEFORE: usize = 44;
+    const SHOWN_IN_ALL: usize = 70;
+    let before = text[..offset]
+        .rsplit('\n')
+        .next()
+        .unwrap_or("")
+        .trim_start();
+    let after = text[offset..].lines().next().unwrap_or("").trim_end();
+    let start = before.ceil_char_boundary(before.len().saturating_sub(SHOWN_BEFORE));
+    let cut = if start > 0 { "…" } else { "" };
+    shorten(&format!("{cut}{}{after}", &before[start..]), SHOWN_IN_ALL)
+}

@@ -1,0 +1,224 @@
+//! `judge stress`: finds an input on which one solution fails, and shrinks it.
+//!
+//! [`StressJob::run`] builds the programs and sets up the search. Then `find_and_shrink` tries the
+//! stored cases, goes on to new inputs, and shrinks the first failure.
+
+mod stored;
+
+use std::time::{Duration, Instant};
+
+use judge_base::model::paths::display_path;
+use judge_base::model::units::show_time;
+use judge_base::model::{
+    Case, CaseSpec, Error, Generator, GuessedFormat, Problem, Program, Result, Role, Subtask,
+};
+use judge_base::sys::{files, interrupt};
+use judge_compile::{Built, Style};
+use judge_engine::generate::ReadyCases;
+use judge_engine::{Pool, Session, Validation};
+use judge_input::Format;
+
+use super::batches::{Budget, find_failures};
+use super::inputs::Inputs;
+use super::literals::dictionary;
+use super::oracle::{Counterexample, HOW_TO_GIVE_ANSWERS, Oracle, quickest_reference};
+use super::shrink::shrink;
+use super::{Search, ShowProgress};
+
+const SHRINK_TIME: Duration = Duration::from_secs(30);
+
+pub struct StressJob {
+    pub suspect: Program,
+    /// Replaces the problem's reference.
+    pub against: Option<Program>,
+    /// Replaces the problem's source of inputs.
+    pub generator: Option<Generator>,
+    /// Replaces the problem's format.
+    pub format: Option<Format>,
+    pub subtask: Option<Subtask>,
+    pub budget: Budget,
+}
+
+#[derive(Default)]
+pub struct StressResult {
+    /// How many of the problem's cases were tried.
+    pub stored_cases: usize,
+    /// How many distinct valid inputs were made and tried.
+    pub inputs: u64,
+    /// The time spent searching, without building and shrinking.
+    pub elapsed: Duration,
+    pub was_interrupted: bool,
+    pub guessed_format: Option<GuessedFormat>,
+    pub counterexample: Option<Counterexample>,
+    /// If the suspect fails, the compiler's warnings about likely bugs in it.
+    pub compiler_warnings: Vec<String>,
+    /// How the input was found and shrunk, and what else the user should know.
+    pub notes: Vec<String>,
+}
+
+impl StressJob {
+    pub fn run(
+        self,
+        session: &Session,
+        problem: &Problem,
+        progress: ShowProgress,
+    ) -> Result<StressResult> {
+        let mut result = StressResult::default();
+        progress("building");
+        let mut inputs = self.inputs(session, problem)?;
+        let reference = self.reference(session, problem, &mut result.notes)?;
+        let (suspect, oracle) = rayon::join(
+            || self.build_suspect(session, problem),
+            || Oracle::new(session, problem, reference),
+        );
+        let (suspect, mut oracle) = (suspect?, oracle?);
+
+        let ready = ReadyCases::of(&oracle.jury);
+        let mut cases = match &ready {
+            Ok(ready) => ready.all(),
+            // This is no error, since the search is how an unfinished problem gets its cases.
+            Err(cause) => {
+                let note = format!("the generated cases are left out: {cause}");
+                result.notes.push(note);
+                Vec::from_iter(problem.cases().iter().filter_map(CaseSpec::stored))
+            }
+        };
+        if let Some(subtask) = &self.subtask {
+            cases = inputs.restrict_to(problem, subtask, cases)?;
+        }
+        if reference.is_none() && problem.takes_answers() {
+            oracle.use_blank_answers(&cases)?;
+            let note = "without --against, the checker gets an empty file for the answer";
+            result.notes.push(note.to_owned());
+        }
+        progress("reading the cases");
+        let programs = [&self.suspect].into_iter().chain(reference);
+        inputs.learn_from(&cases, dictionary(programs))?;
+
+        let mut search = Search {
+            pool: &Pool::new(session)?,
+            inputs,
+            oracle,
+            progress,
+        };
+        find_and_shrink(&mut search, &suspect, cases, self.budget, &mut result)?;
+        result.notes.append(&mut search.inputs.notes);
+        result.guessed_format = search.inputs.guessed_format();
+        result.was_interrupted = interrupt::interrupted();
+        Ok(result)
+    }
+
+    fn inputs<'a>(&self, session: &'a Session, problem: &'a Problem) -> Result<Inputs<'a>> {
+        if self.format.is_none() && self.generator.is_none() {
+            return Inputs::of_problem(session, problem, self.subtask.as_ref());
+        }
+        let mut validation = Validation::new(session, problem)?;
+        validation.format = self.format.clone().or(validation.format);
+        Inputs::new(session, problem, validation, self.generator.clone())
+    }
+
+    /// The program that gives the answers. A checker program or an interactor may do without one.
+    fn reference<'a>(
+        &'a self,
+        session: &Session,
+        problem: &'a Problem,
+        notes: &mut Vec<String>,
+    ) -> Result<Option<&'a Program>> {
+        if let Some(against) = &self.against {
+            return Ok(Some(against));
+        }
+        let compares_outputs = problem.task().comparison().is_some();
+        let Some(reference) = quickest_reference(session, problem, Some(&self.suspect)) else {
+            if compares_outputs {
+                return Err(Error::new("nothing to compare with").remedy(HOW_TO_GIVE_ANSWERS));
+            }
+            return Ok(None);
+        };
+        let identity = |program: &Program| files::identity(&program.path).ok();
+        if compares_outputs && identity(reference) == identity(&self.suspect) {
+            let message = "this is the reference, so it would be compared with itself";
+            return Err(Error::at(&self.suspect.path, message).remedy(
+                "give --against FILE, such as a brute force; \
+                 naming the same file looks for crashes and timeouts alone",
+            ));
+        }
+        if !problem.is_reference(reference) {
+            notes.push(format!(
+                "the answers are those of {}, which starts sooner than the usual reference",
+                display_path(&reference.path)
+            ));
+        }
+        Ok(Some(reference))
+    }
+
+    fn build_suspect(&self, session: &Session, problem: &Problem) -> Result<Built> {
+        let style = if session.options.debug {
+            Style::Debug
+        } else {
+            Style::QuickToStart
+        };
+        let is_cancelled = &|| session.is_cancelled();
+        let built = session.build(problem.languages(), &self.suspect, style, is_cancelled);
+        built.map_err(|failure| failure.about(&self.suspect, Role::Solution))
+    }
+}
+
+fn find_and_shrink(
+    search: &mut Search,
+    suspect: &Built,
+    cases: Vec<Case>,
+    mut budget: Budget,
+    result: &mut StressResult,
+) -> Result<()> {
+    let started = Instant::now();
+    // The stored cases get up to half of the time, and new inputs always get at least half.
+    let half_time = budget.time.map(|time| time / 2);
+    stored::try_stored_cases(search, suspect, cases, half_time, result)?;
+    let stored_input = result
+        .counterexample
+        .as_ref()
+        .map(|found| found.input.clone());
+    if stored_input.is_none() {
+        if let Some(time) = &mut budget.time {
+            *time -= started.elapsed().min(*time / 2);
+        }
+        try_new_inputs(search, suspect, &budget, result)?;
+    }
+    result.elapsed = started.elapsed();
+
+    if let Some(found) = &mut result.counterexample
+        && found.blames_suspect()
+    {
+        log::debug!("found a failing input after {}", show_time(result.elapsed));
+        let deadline = Instant::now() + SHRINK_TIME;
+        result.notes.push(shrink(search, suspect, found, deadline));
+        // A stored case that stayed as it was is valid, whatever format was guessed.
+        if stored_input.as_ref() != Some(&found.input) {
+            let warning = search.inputs.guess_warning("this input rests");
+            result.notes.extend(warning);
+        }
+        result.compiler_warnings = suspect.warnings().to_vec();
+    }
+    Ok(())
+}
+
+fn try_new_inputs(
+    search: &mut Search,
+    suspect: &Built,
+    budget: &Budget,
+    result: &mut StressResult,
+) -> Result<()> {
+    let mut searched = find_failures(search, &[suspect], budget)?;
+    result.inputs = searched.valid_inputs;
+    if let Some(failure) = searched.failures[0].take() {
+        let note = search.inputs.how_to_reproduce(budget.seed, failure.index);
+        result.notes.push(note);
+        result.counterexample = Some(failure.counterexample);
+        return Ok(());
+    }
+    if !search.oracle.jury.session.is_cancelled() {
+        searched.require_some_input()?;
+    }
+    result.notes.extend(searched.caveats(&search.inputs));
+    Ok(())
+}

@@ -1,0 +1,68 @@
+//! The first step of `judge stress`: trying the suspect on the cases that the problem already has.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::time::{Duration, Instant};
+
+use judge_base::model::text::{count, listed};
+use judge_base::model::{Case, Result};
+use judge_compile::Built;
+
+use super::StressResult;
+use crate::search::Search;
+use crate::search::oracle::{Candidate, CandidateKind};
+
+/// Tries the cases until one fails or the time is up, and records what happened in `result`.
+pub fn try_stored_cases(
+    search: &Search,
+    suspect: &Built,
+    mut cases: Vec<Case>,
+    time: Option<Duration>,
+    result: &mut StressResult,
+) -> Result<()> {
+    // The smallest go first, so that a failure is easy to read and most cases fit in the time.
+    cases.sort_by_cached_key(|case| case.input.metadata().map_or(0, |file| file.len()));
+    let started = Instant::now();
+    let tested = search.pool.until(cases.len(), |worker, index| {
+        (search.progress)(&format!("stored case {} of {}", index + 1, cases.len()));
+        let candidate = Candidate::of_case(&cases[index], CandidateKind::Stored);
+        let failure = search.oracle.test(worker, suspect, candidate);
+        let can_go_on = match &failure {
+            Ok(None) => true,
+            Ok(Some(found)) => found.is_too_hard_for_reference(),
+            Err(_) => false,
+        };
+        if can_go_on && time.is_none_or(|time| started.elapsed() < time) {
+            Continue(failure)
+        } else {
+            Break(failure)
+        }
+    });
+
+    let untested = cases.len() - tested.len();
+    let mut too_hard = Vec::new();
+    let mut failed = None;
+    for (case, failure) in cases.iter().zip(tested) {
+        match failure? {
+            None => {}
+            Some(found) if found.is_too_hard_for_reference() => too_hard.push(&case.id),
+            Some(found) => failed = Some((&case.id, found)),
+        }
+    }
+    result.stored_cases = cases.len() - untested - too_hard.len();
+    if !too_hard.is_empty() {
+        result.notes.push(format!(
+            "it left out {}, which the reference cannot answer in time",
+            listed(&too_hard)
+        ));
+    }
+    if let Some((id, found)) = failed {
+        result.notes.push(format!("found in the stored case {id}"));
+        result.counterexample = Some(found);
+    } else if untested > 0 {
+        result.notes.push(format!(
+            "there was no time for {}; `judge run` judges them all",
+            count(untested, "larger stored case")
+        ));
+    }
+    Ok(())
+}
