@@ -1,4 +1,4 @@
-//! `judge stress`: turns its flags into a `StressJob`, and writes or stores the input that is found.
+//! `judge stress`: turns its flags into a `StressJob`, and writes or stores the failing input.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -139,7 +139,7 @@ impl Args {
             }
             against = Some(program);
         }
-        // `--lang` must fit at least one of the two programs.
+        // `--language` must fit at least one of the two programs.
         let mut suspect = as_own_solution(file, problem);
         let fits_suspect = overrides.apply_to(&mut suspect, problem.languages())?;
         let fits = |program: &Program| program.language == overrides.language;

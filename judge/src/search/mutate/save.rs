@@ -19,7 +19,7 @@ pub fn check_save_name(problem: &Problem, name: &str, subtask: Option<&Subtask>)
     Ok(())
 }
 
-/// Whether failing a new case with this id, found within `searched`, would cost a solution anything.
+/// Whether failing a new case with this id, found within `searched`, would cost anything.
 fn would_count(problem: &Problem, id: &Id, searched: Option<&Subtask>) -> bool {
     if let Scoring::Subtasks(declared) = &problem.description().scoring {
         // Another subtask shares the case only if the input is sure to meet that subtask's limits.

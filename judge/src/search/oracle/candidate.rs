@@ -20,7 +20,7 @@ pub enum CandidateKind {
     Optional,
     /// One of the problem's cases. It is optional too, and is known to have a solution.
     Stored,
-    /// A first look at an input that may be invalid. Programs may hang on it, so all runs are short.
+    /// A first look at an input that may be invalid. Programs may hang on it, so runs are short.
     Screening,
 }
 

@@ -92,6 +92,13 @@ fn python_java_and_rust_are_mutated_too() {
     ] {
         needs!(tool);
         let lab = grades(name, source);
+        // Java is slow to start, so there are even fewer inputs here.
+        lab.write(
+            "problem.toml",
+            "time_limit = 10\n[input]\nformat = 'x:4..6'\n",
+        )
+        .case("sample/1", "4\n", "fail\n")
+        .case("secret/1", "6\n", "pass\n");
         assert_eq!(mutant(mutate(&lab, &[]).exits(1), "> 5")["status"], "hole");
     }
 }
@@ -194,7 +201,7 @@ int main() {
   printf("%d\n", sum);
 }
 "#;
-    let lab = Lab::problem("time_limit = 10\n[input]\nformat = \"n:1..100\na[n]:0..9\"\n");
+    let lab = Lab::problem("time_limit = 10\n[input]\nformat = \"n:1..100\\na[n]:0..9\"\n");
     lab.case("sample/1", "1\n0\n", "0\n").solution("a.c", sum);
     lab.write(
         "short.sh",

@@ -17,6 +17,8 @@ pub struct Grammar {
     pub has_static_types: bool,
     /// A number in square brackets may be the size of a declared array: `int a[9]`.
     pub declares_array_sizes: bool,
+    /// A type may have a semicolon in it: `[u8; 4]`.
+    pub has_array_types: bool,
     /// A number after a dot is a tuple's field: `pair.0`.
     pub has_tuple_fields: bool,
     /// `return 0;` is most often the end of `main`, and no result.
@@ -31,7 +33,6 @@ pub enum ConditionStyle {
 }
 
 /// A way to give initial values, other than by a plain `name = value`.
-#[derive(PartialEq)]
 pub enum Initializer {
     /// `a = [0] * n`
     RepeatedList,
@@ -50,6 +51,7 @@ pub fn grammar_of(syntax: Syntax) -> Grammar {
         condition: ConditionStyle::InParentheses,
         has_static_types: true,
         declares_array_sizes: false,
+        has_array_types: false,
         has_tuple_fields: false,
         main_returns_zero: false,
         initializers: &[],
@@ -66,6 +68,7 @@ pub fn grammar_of(syntax: Syntax) -> Grammar {
         },
         Syntax::Rust => Grammar {
             condition: ConditionStyle::EndedBy(&["{", "=>"]),
+            has_array_types: true,
             has_tuple_fields: true,
             initializers: &[Initializer::RepeatedArray],
             ..common
@@ -81,7 +84,7 @@ pub fn grammar_of(syntax: Syntax) -> Grammar {
     }
 }
 
-/// The operators of several characters. Each comes before any that it starts with.
+/// The languages' own operators of several characters. Each comes before any that it starts with.
 pub const LONG_OPERATORS: &[&str] = &[
     "<<=", ">>=", "..=", "//=", "**=", "<=>", "<=", ">=", "==", "!=", "&&", "||", "++", "--", "+=",
     "-=", "*=", "/=", "%=", "^=", "|=", "&=", "<<", ">>", "->", "=>", "::", "..", "//", "**",

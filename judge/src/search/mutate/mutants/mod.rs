@@ -101,7 +101,7 @@ fn proposed_edits(tokens: &Tokens) -> Vec<Vec<Edit>> {
     mutants
 }
 
-/// False for a token in an import, a pragma, an assertion, the set-up of streams or an unused macro.
+/// False for a token in an import, a pragma, an assertion, stream set-up or an unused macro.
 fn is_logic(tokens: &Tokens, index: usize) -> bool {
     let line = tokens.line_of(index);
     let starts_line = |start: &&str| line.starts_with(start);

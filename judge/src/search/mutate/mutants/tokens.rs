@@ -9,9 +9,9 @@ use judge_base::model::Mistake;
 use judge_base::model::text::span_of;
 use judge_source::{Syntax, lexemes};
 
-use super::languages::{Grammar, Initializer, KEYWORDS, LONG_OPERATORS, grammar_of};
+use super::languages::{Grammar, KEYWORDS, LONG_OPERATORS, grammar_of};
 
-/// Stands for the `<` or the `>` around a type's arguments, so that no operator takes it for one.
+/// Stands for the `<` or the `>` around a type's arguments, so that it passes for no comparison.
 const TYPE_BRACKET: &str = "<>";
 
 pub struct Tokens<'a> {
@@ -168,10 +168,6 @@ impl<'a> Tokens<'a> {
     /// Takes a `<` after a name and a later `>` for a type's brackets, unless something between
     /// them cannot be part of a type.
     fn mark_type_brackets(&mut self) {
-        let has_array_types = self
-            .grammar
-            .initializers
-            .contains(&Initializer::RepeatedArray);
         // The indices of the `<` that still wait for their `>`.
         let mut open: Vec<usize> = Vec::new();
         // For each unclosed `(` or `[`, how many of those lie outside it.
@@ -198,7 +194,7 @@ impl<'a> Tokens<'a> {
                 ")" | "]" => open.truncate(outside.pop().unwrap_or(0)),
                 "&" if is_doubled => open.clear(),
                 // This semicolon may be within a type, as in `Vec<[u8; 4]>`.
-                ";" if has_array_types && !outside.is_empty() => {}
+                ";" if self.grammar.has_array_types && !outside.is_empty() => {}
                 ";" | "{" | "}" | "=" | "|" | "?" | "!" | "<" => {
                     open.clear();
                     outside.fill(0);
