@@ -1,4 +1,4 @@
-//! `judge exec`: one run on the user's own streams, under a problem's limits.
+//! `judge exec`: runs a program once on the user's own stdin and stdout, under a problem's limits.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -11,25 +11,28 @@ use judge_base::sys::files;
 use judge_compile::Built;
 use judge_exec::Outcome;
 
-pub struct Finished {
+pub struct AttachedRun {
     pub outcome: Outcome,
-    /// Why it failed, in words.
+    /// The verdict and its reason, if the run failed.
     pub failure: Option<String>,
 }
 
-/// Without `input` it reads our stdin. `time` is the limit on its CPU time.
+/// Runs `program` for at most `time` of CPU time. Without `input`, it reads the judge's stdin.
+///
+/// If the problem uses files in place of streams, the input is copied into its input file, and its
+/// output file is printed afterwards.
 pub fn run_attached(
     session: &Session,
     problem: &Problem,
     program: &Built,
     time: Duration,
     input: Option<File>,
-) -> Result<Finished> {
+) -> Result<AttachedRun> {
     let mut worker = session.worker();
     let folder = &mut worker.solution_folder;
     folder.reset()?;
     let (input_file, output_file) = problem.task().files();
-    let mut preloaded = folder.furnish(program, output_file.as_slice())?;
+    let mut preloaded = folder.add_working_files(program, output_file.as_slice())?;
     if let Some(name) = input_file {
         let path = folder.path.join(name);
         let copied = match &input {
@@ -39,10 +42,11 @@ pub fn run_attached(
         preloaded += copied.map_err(Error::new)?;
     }
     let limits = BuiltSolution::new(problem, program, time).limits;
-    let mut request = session.request(program, Vec::new(), limits, limits.wall(), &folder.path);
+    let mut request = session.request(program, Vec::new(), limits, &folder.path);
     request.preloaded = preloaded;
     request.probes.aborts_at_limit = program.debug;
     let outcome = worker.run_attached(&request, input.as_ref(), &|| session.is_cancelled())?;
+
     let mut execution = Execution {
         outcome,
         ..Execution::default()
@@ -50,16 +54,12 @@ pub fn run_attached(
     if let Some(name) = output_file {
         match worker.solution_folder.open(name) {
             Some(mut file) => {
-                drop(io::copy(&mut file, &mut io::stdout()).and_then(|_| io::stdout().flush()))
+                let _ = io::copy(&mut file, &mut io::stdout()).and_then(|_| io::stdout().flush());
             }
             None => execution.missing_file = Some(name.to_owned()),
         }
     }
-    let failure = Failure::of(&execution, &limits, None).map(|failure| {
-        format!(
-            "{}: {failure}",
-            verdict_of(&Ending::Failed(failure.clone()))
-        )
-    });
-    Ok(Finished { outcome, failure })
+    let ending = Failure::of(&execution, &limits, None).map(Ending::Failed);
+    let failure = ending.map(|ending| format!("{}: {ending}", verdict_of(&ending)));
+    Ok(AttachedRun { outcome, failure })
 }

@@ -15,7 +15,7 @@ import time
 from types import CodeType, ModuleType
 
 MOST_OUTPUT = 1 << 20
-# Slow to import, and without state that a run could tell from a fresh one's.
+# These are imported before forking: they are slow to import, and keep no telling state.
 SHARED_MODULES = (
     "array bisect collections copy dataclasses decimal fractions functools heapq itertools math "
     "operator queue random re statistics string threading typing"

@@ -1,6 +1,7 @@
-//! Quick runs of a Python program: forks of one started interpreter, in one confined run.
+//! Runs a Python program on many small inputs quickly, by forking one started interpreter.
 //!
-//! A rehearsal can only show that an input is of no interest. Verdicts come from ordinary runs.
+//! A fork differs a little from a real start. So a search may use these outputs to pass over an
+//! input, but every verdict comes from an ordinary run. `forked_runs.py` does the forking.
 
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read};
@@ -15,21 +16,25 @@ use judge_compile::Built;
 use judge_exec::Cancelled;
 
 const DRIVER: &str = include_str!("forked_runs.py");
-/// Beyond these, starting the interpreter is a small part of a run.
+/// Beyond these two bounds, starting the interpreter is only a small part of a run.
 const LONGEST_INPUT: usize = 32 * 1024;
 const LONGEST_RUN: Duration = Duration::from_millis(300);
 
-/// Inputs that programs will be given in order. A program's runs are made when the first is asked for.
+/// What one fork printed, or `None` if it failed or took too long.
+type ForkOutput = Option<Vec<u8>>;
+
+/// A batch of inputs. Asking for one output runs the program on that input and on the later ones.
 pub struct ForkedRuns<'a> {
     jury: &'a Jury<'a>,
     inputs: Vec<Vec<u8>>,
     time_limit: Duration,
     cancelled: Cancelled<'a>,
-    /// By program and position.
-    outputs: HashMap<(Key, usize), Option<Vec<u8>>>,
+    /// By the program's key and the input's position.
+    outputs: HashMap<(Key, usize), ForkOutput>,
 }
 
 impl Jury<'_> {
+    /// Whether forked runs of `program` can stand in for its runs on cases with these rules.
     pub fn can_fork(&self, program: &Built, rules: &CaseRules) -> bool {
         let task = self.problem.task();
         let uses_streams = task.interactor().is_none()
@@ -45,19 +50,17 @@ impl Jury<'_> {
 }
 
 impl<'a> ForkedRuns<'a> {
+    /// Inputs that are too long are left out of the batch.
     pub fn new<'i>(
         jury: &'a Jury<'a>,
         inputs: impl Iterator<Item = &'i [u8]>,
         time_limit: Duration,
         cancelled: Cancelled<'a>,
     ) -> Self {
-        let inputs = inputs
-            .filter(|input| input.len() <= LONGEST_INPUT)
-            .map(Vec::from)
-            .collect();
+        let short = inputs.filter(|input| input.len() <= LONGEST_INPUT);
         Self {
             jury,
-            inputs,
+            inputs: short.map(Vec::from).collect(),
             time_limit,
             cancelled,
             outputs: HashMap::new(),
@@ -72,85 +75,93 @@ impl<'a> ForkedRuns<'a> {
         self.has(input) && self.jury.can_fork(program, rules)
     }
 
-    /// What the program prints for an input, if it ends well and soon.
+    /// What the program prints for an input of the batch, if it succeeds quickly.
     pub fn output(
         &mut self,
         worker: &mut Worker,
         program: &Built,
         input: &[u8],
-    ) -> Result<Option<Vec<u8>>> {
+    ) -> Result<ForkOutput> {
         let Some(position) = self.inputs.iter().position(|known| known == input) else {
             return Ok(None);
         };
         if !self.outputs.contains_key(&(program.key, position)) {
             let later = &self.inputs[position..];
             let mut outputs = self.run(worker, program, later)?;
-            // Where the driver itself fails, asking again for each input would only cost time.
+            // If the driver itself failed, trying again for each input would only cost time.
             if outputs.is_empty() {
                 outputs.resize(later.len(), None);
             }
-            self.outputs
-                .extend((position..).map(|later| (program.key, later)).zip(outputs));
+            for (position, output) in (position..).zip(outputs) {
+                self.outputs.insert((program.key, position), output);
+            }
         }
-        // An empty output may be one that only a real exit would have written.
-        Ok(self
-            .outputs
-            .get(&(program.key, position))
-            .cloned()
-            .flatten()
-            .filter(|output| !output.is_empty()))
+        // An output may be empty only because a fork skips the interpreter's teardown.
+        let output = self.outputs[&(program.key, position)].clone();
+        Ok(output.filter(|output| !output.is_empty()))
     }
 
-    /// The outputs for the first of these inputs: the driver stops after twice the time of a run.
+    /// The outputs for as many of `inputs` as the driver gets to in twice the time of one run.
     fn run(
         &self,
         worker: &mut Worker,
         program: &Built,
         inputs: &[Vec<u8>],
-    ) -> Result<Vec<Option<Vec<u8>>>> {
-        let Jury {
-            session, problem, ..
-        } = self.jury;
-        let mut requests = Vec::new();
+    ) -> Result<Vec<ForkOutput>> {
+        let session = self.jury.session;
+        let mut framed = Vec::new();
         for input in inputs {
-            requests.extend(format!("{}\n", input.len()).bytes());
-            requests.extend(input);
+            framed.extend(format!("{}\n", input.len()).bytes());
+            framed.extend(input);
         }
-        let each = LONGEST_RUN.min(self.time_limit / 2);
-        let limits = BuiltSolution::new(problem, program, each * 3 + Duration::from_secs(1)).limits;
+        let stdin = session.scratch.input(framed.as_slice())?;
+        let time_each = LONGEST_RUN.min(self.time_limit / 2);
+        let time = time_each * 3 + Duration::from_secs(1);
+        let limits = BuiltSolution::new(self.jury.problem, program, time).limits;
+
         let _shared = session.share_machine();
-        worker.solution_folder.reset()?;
-        let seconds = vec![each.as_secs_f64().to_string().into()];
-        let mut request = session.request(
-            program,
-            seconds,
-            limits,
-            limits.cpu,
-            &worker.solution_folder.path,
-        );
-        request.preloaded = worker.solution_folder.furnish(program, &[])?;
+        let folder = &mut worker.solution_folder;
+        folder.reset()?;
+        let args = vec![time_each.as_secs_f64().to_string().into()];
+        let mut request = session.request(program, args, limits, &folder.path);
+        request.bounds.wall = limits.cpu;
+        request.preloaded = folder.add_working_files(program, &[])?;
+        // `python SCRIPT SECONDS` becomes `python -c DRIVER SCRIPT SECONDS`.
         let script = request.argv.len() - 2;
-        request
-            .argv
-            .splice(script..script, ["-c".into(), DRIVER.into()]);
-        let requests = session.scratch.input(requests.as_slice())?;
-        let (run, replies) = worker.run(&request, Some(&requests), None, self.cancelled)?;
-        // Nothing says which of the runs took it.
+        let driver = ["-c".into(), DRIVER.into()];
+        request.argv.splice(script..script, driver);
+        let (run, replies) = worker.run(&request, Some(&stdin), None, self.cancelled)?;
+        // Nothing tells which fork used too much memory, so none of them can be trusted.
         if run.outcome.peak_memory > limits.memory {
             return Ok(Vec::new());
         }
-        let mut replies = BufReader::new(replies.reader());
-        Ok(std::iter::from_fn(|| next_reply(&mut replies)).collect())
+        Ok(parse_replies(BufReader::new(replies.reader())))
     }
 }
 
-fn next_reply(replies: &mut impl BufRead) -> Option<Option<Vec<u8>>> {
-    let mut line = String::new();
-    replies.read_line(&mut line).ok()?;
-    let Ok(length) = u64::try_from(line.strip_suffix('\n')?.parse::<i64>().ok()?) else {
-        return Some(None);
+/// Reads the driver's replies, up to the first that is cut short.
+fn parse_replies(mut replies: impl BufRead) -> Vec<ForkOutput> {
+    let next_reply = || {
+        let mut line = String::new();
+        replies.read_line(&mut line).ok()?;
+        if line == "-1\n" {
+            return Some(None);
+        }
+        let length: u64 = line.strip_suffix('\n')?.parse().ok()?;
+        let mut output = Vec::new();
+        let read = (&mut replies).take(length).read_to_end(&mut output).ok()?;
+        (read as u64 == length).then_some(Some(output))
     };
-    let mut output = Vec::new();
-    let read = replies.take(length).read_to_end(&mut output).ok()?;
-    (read as u64 == length).then_some(Some(output))
+    std::iter::from_fn(next_reply).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn replies_end_at_the_first_that_is_cut_short() {
+        let replies = parse_replies(&b"2\n3\n-1\n0\n5\nab"[..]);
+        assert_eq!(replies, [Some(b"3\n".to_vec()), None, Some(Vec::new())]);
+    }
 }

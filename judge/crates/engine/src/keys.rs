@@ -1,6 +1,6 @@
-//! Hashes of what decides a run, for the cache and for shards.
+//! Hashes of what decides a run's result. The cache and shards use them to tell runs apart.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use judge_base::cache::Key;
@@ -8,12 +8,13 @@ use judge_base::model::{Case, Context, Faults, Id, Problem, Result};
 use judge_base::read;
 use judge_base::sys::listing;
 
-/// The file counts as programs get it, so its line ends matter only if it is `raw`.
+/// Adds a stored file to `key` as programs get it, so its line ends matter only if it is `raw`.
 pub fn with_stored(key: Key, path: &Path, raw: bool) -> Result<Key> {
     key.with_stream(read::stored_text(path, raw)?).at(path)
 }
 
-/// All that a case gives to programs. Its worth only matters afterwards.
+/// A hash of all that a case gives to programs. The case's points are left out, since they matter
+/// only after the run.
 pub fn case_key(case: &Case, raw: bool) -> Result<Key> {
     let rules = &case.rules;
     let mut key = Key::of("case").with_value((
@@ -25,33 +26,34 @@ pub fn case_key(case: &Case, raw: bool) -> Result<Key> {
     for path in [&case.input].into_iter().chain(&case.answer) {
         key = with_stored(key, path, raw)?;
     }
-    if let Some(folder) = &rules.files {
-        let mut faults = Faults::new();
-        let mut paths = listing::below(folder, |_| true, &mut faults);
-        if let Some(fault) = faults.pop() {
-            return Err(fault);
-        }
-        paths.sort();
-        for path in paths {
-            key = key
-                .with(Id::of(&path, folder).as_bytes())
-                .with_file(&path)?;
-        }
+    for (name, path) in extra_files(case)? {
+        key = key.with(name.as_bytes()).with_file(&path)?;
     }
     Ok(key)
 }
 
-/// The problem's rules, other than its programs and its time limit.
+/// The names and the paths of the files that a case puts into the solution's working folder.
+pub fn extra_files(case: &Case) -> Result<Vec<(Id, PathBuf)>> {
+    let Some(folder) = &case.rules.files else {
+        return Ok(Vec::new());
+    };
+    let mut faults = Faults::new();
+    let mut paths = listing::below(folder, |_| true, &mut faults);
+    if let Some(fault) = faults.into_iter().next() {
+        return Err(fault);
+    }
+    paths.sort();
+    let named = paths.into_iter().map(|path| (Id::of(&path, folder), path));
+    Ok(named.collect())
+}
+
+/// A hash of the problem's rules, other than its programs and its time limit.
 pub fn rules_key(problem: &Problem) -> Key {
     let task = problem.task();
     let protocols: Vec<_> = task.tools().map(|tool| tool.protocol).collect();
+    let messages = problem.awaited_messages();
     Key::of("rules")
-        .with_value((
-            task.comparison(),
-            protocols,
-            task.files(),
-            problem.awaited_messages(),
-        ))
+        .with_value((task.comparison(), protocols, task.files(), messages))
         .with_value((problem.needs_answer(), problem.passes(), problem.is_raw()))
         .with_value((problem.limits(Duration::ZERO), problem.tool_limits()))
 }

@@ -1,5 +1,11 @@
-//! Judges. `case` leads from one case to its verdict; `schedule` judges programs against cases with
-//! it, and `score` makes a result of their verdicts. `generate` makes the cases that are not stored.
+//! Judges programs against cases.
+//!
+//! Start at `case/`, which takes one solution and one case to a verdict. `schedule/` does that for
+//! many solutions and cases in parallel, `score/` turns the verdicts into a solution's result, and
+//! `run.rs` wraps them up as `judge run`. `generate/` makes the cases that are not stored, `shard/`
+//! splits a run between machines, and `multitest/` finds the failing test of many in one input.
+//!
+//! All of them work within a [`Session`], and run programs on the [`Worker`]s of a [`Pool`].
 
 mod attached;
 mod boundaries;
@@ -8,6 +14,7 @@ mod forked_runs;
 pub mod generate;
 mod keys;
 mod membership;
+mod multitest;
 mod output;
 mod pool;
 mod run;
@@ -16,7 +23,6 @@ mod score;
 mod scratch;
 mod session;
 mod shard;
-mod test_case;
 mod tool;
 mod validate;
 mod worker;
@@ -24,16 +30,21 @@ mod worker;
 pub use attached::run_attached;
 pub use case::{Answered, BuiltSolution, Jury};
 pub use forked_runs::ForkedRuns;
-pub use membership::{Membership, SubtaskFormats, flaw};
+pub use membership::{Membership, SubtaskFormats, format_violation};
 pub use output::Output;
 pub use pool::Pool;
 pub use run::{RunScope, run};
 pub use schedule::{
-    Assignment, Cases, Extent, Listener, Settings, Silent, StoppingRule, Surprise, judge,
+    Assignment, Cases, JudgingSettings, Listener, RunExtent, Silent, StoppingRule,
+    UnexpectedResult, judge,
 };
 pub use scratch::ScratchFile;
 pub use session::{GenerationProgress, Options, Session, Tick};
 pub use shard::merge;
-pub use tool::{run_tool, tool_failure};
 pub use validate::Validation;
 pub use worker::Worker;
+
+pub use JudgingSettings as Settings; // RENAME
+pub use RunExtent as Extent; // RENAME
+pub use UnexpectedResult as Surprise; // RENAME
+pub use format_violation as flaw; // RENAME

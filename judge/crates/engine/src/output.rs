@@ -1,13 +1,13 @@
 //! What a program printed, kept in bounded memory.
 //!
-//! As long as it repeats the stored answer, nothing is kept: the answer file stands in for it.
-//! A right output is thus judged as it streams by, and never written anywhere.
+//! As long as the output repeats the stored answer, nothing is kept: the answer file stands in for
+//! that part. A right output is thus judged as it streams by, and is never written anywhere.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::scratch::in_scratch;
+use super::scratch::scratch_error;
 use judge_base::compare::common_prefix;
 use judge_base::model::{Context, Result};
 use judge_base::sys::files;
@@ -15,43 +15,59 @@ use judge_base::sys::files;
 const IN_MEMORY: usize = 256 * 1024;
 const COMPARED_AT_ONCE: usize = 64 * 1024;
 
+/// The output is `matched`, then `spilled`, then `recent`.
 #[derive(Default)]
 pub struct Output {
-    /// The answer, and how much of it the output starts with.
-    shared: Option<(File, u64)>,
-    /// The rest is in `spilled`, then in `recent`.
-    spilled: Option<(File, u64)>,
+    /// The part of the answer file that the output starts with.
+    matched: Option<FilePrefix>,
+    /// What did not fit in memory.
+    spilled: Option<FilePrefix>,
     recent: Vec<u8>,
+    /// The folder in which to make the file for `spilled`.
     scratch: PathBuf,
+    /// Room for the piece of the answer that is being compared.
     buffer: Vec<u8>,
 }
 
-/// The start of a file, read without moving its position.
-struct Start<'a> {
-    file: Option<&'a (File, u64)>,
+/// The first `length` bytes of a file.
+struct FilePrefix {
+    file: File,
+    length: u64,
+}
+
+impl FilePrefix {
+    fn empty(file: File) -> Self {
+        Self { file, length: 0 }
+    }
+
+    fn is_whole_file(&self) -> bool {
+        matches!(files::read_at(&self.file, &mut [0], self.length), Ok(0))
+    }
+}
+
+/// Reads a [`FilePrefix`] without using the file's own position, which other readers share.
+struct PrefixReader<'a> {
+    prefix: Option<&'a FilePrefix>,
     offset: u64,
 }
 
-impl Read for Start<'_> {
+impl Read for PrefixReader<'_> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        let Some((file, length)) = self.file else {
+        let Some(prefix) = self.prefix.filter(|prefix| self.offset < prefix.length) else {
             return Ok(0);
         };
-        let wanted = (length - self.offset).min(into.len() as u64) as usize;
-        let read = if wanted == 0 {
-            0
-        } else {
-            files::read_at(file, &mut into[..wanted], self.offset)?
-        };
+        let wanted = (prefix.length - self.offset).min(into.len() as u64) as usize;
+        let read = files::read_at(&prefix.file, &mut into[..wanted], self.offset)?;
         self.offset += read as u64;
         Ok(read)
     }
 }
 
 impl Output {
+    /// An empty output, to be written to. It is likely to repeat `answer`.
     pub fn new(answer: Option<File>, scratch: &Path) -> Self {
         Self {
-            shared: answer.map(|file| (file, 0)),
+            matched: answer.map(FilePrefix::empty),
             scratch: scratch.to_owned(),
             ..Self::default()
         }
@@ -60,7 +76,7 @@ impl Output {
     pub fn of_file(file: File) -> io::Result<Self> {
         let length = file.metadata()?.len();
         Ok(Self {
-            spilled: Some((file, length)),
+            spilled: Some(FilePrefix { file, length }),
             ..Self::default()
         })
     }
@@ -80,19 +96,15 @@ impl Output {
         self.spilled.is_some() || !self.recent.is_empty()
     }
 
-    /// Whether it is the stored answer, byte for byte.
-    pub fn is_answer(&self) -> bool {
-        let is_all_of =
-            |(file, length): &(File, u64)| matches!(files::read_at(file, &mut [0], *length), Ok(0));
-        !self.has_diverged() && self.shared.as_ref().is_some_and(is_all_of)
+    /// Whether the output is the stored answer, byte for byte.
+    pub(crate) fn is_answer(&self) -> bool {
+        !self.has_diverged() && self.matched.as_ref().is_some_and(FilePrefix::is_whole_file)
     }
 
     pub fn reader(&self) -> impl Read {
-        let [shared, spilled] = [&self.shared, &self.spilled].map(|file| Start {
-            file: file.as_ref(),
-            offset: 0,
-        });
-        shared.chain(spilled).chain(self.recent.as_slice())
+        let [matched, spilled] = [self.matched.as_ref(), self.spilled.as_ref()]
+            .map(|prefix| PrefixReader { prefix, offset: 0 });
+        matched.chain(spilled).chain(self.recent.as_slice())
     }
 
     /// Up to `limit` bytes from the start.
@@ -101,17 +113,22 @@ impl Output {
         self.reader().take(limit).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
+
+    /// The same as text, with whatever is not UTF-8 replaced.
+    pub(crate) fn text(&self, limit: u64) -> io::Result<String> {
+        Ok(String::from_utf8_lossy(&self.bytes(limit)?).into_owned())
+    }
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if !self.has_diverged()
-            && let Some((answer, matched)) = &mut self.shared
+            && let Some(matched) = &mut self.matched
         {
             self.buffer.resize(bytes.len().min(COMPARED_AT_ONCE), 0);
-            let read = files::read_at(answer, &mut self.buffer, *matched)?;
+            let read = files::read_at(&matched.file, &mut self.buffer, matched.length)?;
             let same = common_prefix(&self.buffer[..read], bytes);
-            *matched += same as u64;
+            matched.length += same as u64;
             if same > 0 {
                 return Ok(same);
             }
@@ -120,13 +137,16 @@ impl Write for Output {
             self.recent.extend_from_slice(bytes);
             return Ok(bytes.len());
         }
-        let (file, length) = match &mut self.spilled {
+        let spilled = match &mut self.spilled {
             Some(spilled) => spilled,
-            none => none.insert((tempfile::tempfile_in(&self.scratch).map_err(in_scratch)?, 0)),
+            None => {
+                let file = tempfile::tempfile_in(&self.scratch).map_err(scratch_error)?;
+                self.spilled.insert(FilePrefix::empty(file))
+            }
         };
         for part in [&self.recent, bytes] {
-            file.write_all(part).map_err(in_scratch)?;
-            *length += part.len() as u64;
+            spilled.file.write_all(part).map_err(scratch_error)?;
+            spilled.length += part.len() as u64;
         }
         self.recent.clear();
         Ok(bytes.len())

@@ -1,33 +1,39 @@
-//! A whole run: every chosen solution of some problems on their own cases.
+//! `judge run`: judges the chosen solutions of some problems on those problems' own cases.
 
 use std::time::Instant;
 
-use super::schedule::{Assignment, Cases, Listener, Settings, judge};
+use super::schedule::{Assignment, Cases, JudgingSettings, Listener, judge};
 use super::session::Session;
 use super::{generate, shard};
 use judge_base::model::units::{millis, show_size};
 use judge_base::model::{
-    CaseSpec, Error, Event, Pattern, Problem, RunResult, Shard, ShardInfo, Solution, TimeLimit,
-    Warning, WarningKind,
+    Error, Event, Id, Pattern, Problem, RunResult, Shard, ShardInfo, TimeLimit, Warning,
+    WarningKind,
 };
 use judge_base::sys::{SYSTEM, System, machine, process};
 
-/// Which part of that is wanted.
+/// Which part of a whole run is wanted.
 #[derive(Default)]
 pub struct RunScope {
-    /// Only the cases that match one of these, if there are any.
+    /// If there are any patterns, only the cases that match one of them are judged.
     pub cases: Vec<Pattern>,
     pub shard: Option<Shard>,
-    /// The caller has held the generated cases against the lock itself.
+    /// The caller has already checked the generated cases against the lock.
     pub trusts_generated: bool,
 }
 
-/// Adds to `result`, which may hold earlier errors.
+impl RunScope {
+    fn includes(&self, case: &Id) -> bool {
+        self.cases.is_empty() || self.cases.iter().any(|pattern| pattern.matches(case))
+    }
+}
+
+/// Judges into `result`, which may hold errors and warnings that the listener has already had.
 pub fn run(
     session: &Session,
     problems: &[Problem],
     scope: &RunScope,
-    settings: &Settings,
+    settings: &JudgingSettings,
     result: &mut RunResult,
     listener: &mut dyn Listener,
 ) {
@@ -38,58 +44,13 @@ pub fn run(
         shard,
         fingerprint: shard::fingerprint(session, problems, &scope.cases, settings.stopping.extent),
     });
-    let mut warnings = Vec::from_iter(
-        stack_warning(problems).map(|text| Warning::new(WarningKind::Machine, text)),
-    );
-    let is_idle = |pattern: &&Pattern| {
-        !problems
-            .iter()
-            .flat_map(Problem::cases)
-            .any(|case| pattern.matches(&case.id))
-    };
-    let idle = scope
-        .cases
-        .iter()
-        .filter(|_| !assignments.is_empty())
-        .filter(is_idle);
-    warnings.extend(idle.map(|pattern| {
-        Warning::new(
-            WarningKind::IgnoredSetting,
-            format!("no case matches `{}`", pattern.text),
-        )
-    }));
-    for Assignment { problem, cases, .. } in &assignments {
-        let (Cases::Own(wanted), false) = (cases, scope.trusts_generated) else {
-            continue;
-        };
-        let found = generate::doubts(session, problem, wanted).unwrap_or_else(|cause| {
-            vec![Warning::new(
-                WarningKind::StaleCases,
-                format!("the generated cases may be stale: {cause}"),
-            )]
-        });
-        warnings.extend(found.into_iter().map(|warning| problem.label(warning)));
-    }
-    warnings.extend(
-        assignments
-            .iter()
-            .filter_map(|assignment| pypy_warning(session, assignment.problem))
-            .map(|text| Warning::new(WarningKind::Machine, text)),
-    );
-    let mut report = |warnings: Vec<Warning>, listener: &mut dyn Listener| {
-        for warning in warnings {
-            if !warning.fails_run(settings.strict) {
-                listener.event(Event::Warning(&warning.to_string()));
-            }
-            result.add_warning(warning, settings.strict);
-        }
-    };
-    report(warnings, listener);
+    let warnings = warnings_before_run(session, problems, &assignments, scope);
+    report(warnings, settings, result, listener);
 
     let judgement = judge(session, &assignments, settings, listener);
-    report(judgement.warnings, listener);
-    result.problems = judgement.problems;
     result.errors.extend(judgement.errors);
+    report(judgement.warnings, settings, result, listener);
+    result.problems = judgement.problems;
     result.complete = judgement.complete;
     result.machines = vec![machine::describe()];
     result.wall_ms = millis(started.elapsed());
@@ -99,72 +60,56 @@ pub fn run(
     }
 }
 
-fn stack_warning(problems: &[Problem]) -> Option<String> {
-    // There the ceiling is always low, and native programs are linked with a stack of their own.
-    let memory = problems
-        .iter()
-        .map(Problem::memory_limit)
-        .max()
-        .filter(|_| SYSTEM != System::MacOs)?;
-    let ceiling = show_size(process::stack_ceiling().filter(|ceiling| *ceiling < memory)?);
-    Some(format!(
-        "the stack cannot grow past {ceiling} here (ulimit -Hs), so deep recursion may crash"
-    ))
+/// Every warning of a run passes through here. One that fails the run becomes an error, and the
+/// listener gets it at the end, with the other errors.
+fn report(
+    warnings: Vec<Warning>,
+    settings: &JudgingSettings,
+    result: &mut RunResult,
+    listener: &mut dyn Listener,
+) {
+    for warning in warnings {
+        if !warning.fails_run(settings.strict) {
+            listener.event(Event::Warning(&warning.to_string()));
+        }
+        result.add_warning(warning, settings.strict);
+    }
 }
 
-fn pypy_warning(session: &Session, problem: &Problem) -> Option<String> {
-    let lacks_it = |solution: &Solution| {
-        session
-            .builder
-            .lacks_pypy_for(&solution.program, problem.languages())
-    };
-    problem.chosen_solutions().any(lacks_it).then(|| {
-        format!(
-            "{}: its limits assume PyPy, which is not installed; CPython may be many times slower",
-            problem.id()
-        )
-    })
-}
-
+/// Chooses each problem's solutions and cases. `result` is told what is left out, and why.
 fn assignments<'a>(
     session: &Session,
     problems: &'a [Problem],
     scope: &RunScope,
     result: &mut RunResult,
 ) -> Vec<Assignment<'a>> {
-    let errors = &mut result.errors;
     let mut assignments = Vec::new();
     let mut any_case_matches = false;
-    let mut dealt = 0;
+    let mut earlier_solutions = 0;
     for problem in problems {
-        let is_wanted = |case: &CaseSpec| {
-            scope.cases.is_empty() || scope.cases.iter().any(|pattern| pattern.matches(&case.id))
-        };
-        let cases: Vec<_> = (0..problem.cases().len())
-            .filter(|case| is_wanted(&problem.cases()[*case]))
-            .collect();
+        let all_cases = problem.cases();
+        let mut cases = Vec::from_iter(0..all_cases.len());
+        cases.retain(|index| scope.includes(&all_cases[*index].id));
         any_case_matches |= !cases.is_empty();
         let mut solutions: Vec<_> = problem.chosen_solutions().collect();
         if solutions.is_empty() {
             continue;
         }
         let absent = &problem.description().absent;
-        result.cases_left_out += problem.cases().len() - cases.len() + absent.count;
-        errors.extend(absent.fault.clone().filter(|_| scope.cases.is_empty()));
+        result.cases_left_out += all_cases.len() - cases.len() + absent.count;
+        if scope.cases.is_empty() {
+            result.errors.extend(absent.fault.clone());
+        }
         if cases.is_empty() {
             continue;
         }
         let time_limit = session.time_limit(problem);
         if let Some(shard) = scope.shard {
             if matches!(time_limit, TimeLimit::Inferred(_)) {
-                let error = Error::at(
-                    &problem.origin().path,
-                    "shards cannot agree on a time limit that has to be inferred",
-                );
-                errors.push(error.remedy("pin it with -t SECONDS, or in the package's .timelimit file; a run without --shard shows it"));
+                result.errors.push(shards_cannot_infer(problem));
                 continue;
             }
-            solutions = shard::deal(solutions, shard, &mut dealt);
+            solutions = shard::share_of(shard, solutions, &mut earlier_solutions);
         }
         assignments.push(Assignment {
             problem,
@@ -173,24 +118,80 @@ fn assignments<'a>(
             time_limit,
         });
     }
-    if !any_case_matches && !scope.cases.is_empty() {
-        errors.extend(
-            problems
-                .first()
-                .map(|problem| no_case_matches(problem, &scope.cases)),
-        );
+    if !any_case_matches
+        && !scope.cases.is_empty()
+        && let Some(problem) = problems.first()
+    {
+        result.errors.push(no_case_matches(problem, &scope.cases));
     }
     assignments
 }
 
+fn shards_cannot_infer(problem: &Problem) -> Error {
+    let cause = "shards cannot agree on a time limit that has to be inferred";
+    let remedy = "pin it with -t SECONDS, or in the package's .timelimit file; \
+                  a run without --shard shows it";
+    Error::at(&problem.origin().path, cause).remedy(remedy)
+}
+
 fn no_case_matches(problem: &Problem, patterns: &[Pattern]) -> Error {
-    let patterns: Vec<_> = patterns
-        .iter()
-        .map(|pattern| format!("`{}`", pattern.text))
-        .collect();
+    let patterns = Vec::from_iter(patterns.iter().map(|pattern| pattern.text.as_str()));
+    let cause = format!("no case matches `{}`", patterns.join("` or `"));
     let origin = problem.origin();
     let place = origin.test_data.last().unwrap_or(&origin.path);
     let example = problem.cases().first().map_or("sample/1", |case| &case.id);
-    Error::at(place, format!("no case matches {}", patterns.join(" or ")))
-        .remedy(format!("cases have ids such as `{example}`"))
+    Error::at(place, cause).remedy(format!("cases have ids such as `{example}`"))
+}
+
+fn warnings_before_run(
+    session: &Session,
+    problems: &[Problem],
+    assignments: &[Assignment],
+    scope: &RunScope,
+) -> Vec<Warning> {
+    let mut warnings = Vec::from_iter(stack_warning(problems));
+    if assignments.is_empty() {
+        return warnings;
+    }
+    for pattern in &scope.cases {
+        let mut cases = problems.iter().flat_map(Problem::cases);
+        if !cases.any(|case| pattern.matches(&case.id)) {
+            let message = format!("no case matches `{}`", pattern.text);
+            warnings.push(Warning::new(WarningKind::IgnoredSetting, message));
+        }
+    }
+    for Assignment { problem, cases, .. } in assignments {
+        if !scope.trusts_generated
+            && let Cases::Own(wanted) = cases
+        {
+            let found = generate::lock_warnings(session, problem, wanted);
+            warnings.extend(found.into_iter().map(|warning| problem.label(warning)));
+        }
+    }
+    for Assignment { problem, .. } in assignments {
+        warnings.extend(pypy_warning(session, problem));
+    }
+    warnings
+}
+
+fn stack_warning(problems: &[Problem]) -> Option<Warning> {
+    // On macOS the ceiling is always low, so native programs are linked with a larger stack.
+    if SYSTEM == System::MacOs {
+        return None;
+    }
+    let memory = problems.iter().map(Problem::memory_limit).max()?;
+    let ceiling = show_size(process::stack_ceiling().filter(|ceiling| *ceiling < memory)?);
+    let message = format!(
+        "the stack cannot grow past {ceiling} here (ulimit -Hs), so deep recursion may crash"
+    );
+    Some(Warning::new(WarningKind::Machine, message))
+}
+
+fn pypy_warning(session: &Session, problem: &Problem) -> Option<Warning> {
+    let mut programs = problem.chosen_solutions().map(|solution| &solution.program);
+    let message =
+        "its limits assume PyPy, which is not installed; CPython may be many times slower";
+    programs
+        .any(|program| session.builder.lacks_pypy_for(program, problem.languages()))
+        .then(|| problem.label(Warning::new(WarningKind::Machine, message)))
 }

@@ -1,4 +1,4 @@
-//! Scratch files and folders, each owned by the value that stands for it.
+//! Temporary files and folders, inside one folder that is removed when the session ends.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -13,13 +13,16 @@ use judge_base::sys::folders::{self, Lease};
 use judge_base::sys::{env, files};
 use judge_compile::Built;
 
+/// A session's folder for temporary files.
 pub struct Scratch {
     lease: Lease,
-    names_given: AtomicUsize,
+    /// How many paths have been handed out. The count keeps their names apart.
+    path_count: AtomicUsize,
     /// Files that nothing owns any more. Writing over one is cheaper than making another.
     spare: Arc<Mutex<Vec<PathBuf>>>,
 }
 
+/// A temporary file. Once this value is dropped, the file may be written over.
 pub struct ScratchFile {
     pub path: PathBuf,
     spare: Arc<Mutex<Vec<PathBuf>>>,
@@ -33,10 +36,11 @@ impl Drop for ScratchFile {
     }
 }
 
-/// A file that is open for a program to read: a stored one, or a scratch file.
+/// A file that is open for a program to read: either a stored file, or a temporary one.
 pub struct InputFile {
     pub path: PathBuf,
     pub file: File,
+    /// Keeps a temporary file from being written over.
     _copy: Option<ScratchFile>,
 }
 
@@ -44,7 +48,7 @@ impl Scratch {
     pub fn new(parent: &Path) -> Result<Self> {
         Ok(Self {
             lease: Lease::new(parent).at(parent)?,
-            names_given: AtomicUsize::new(0),
+            path_count: AtomicUsize::new(0),
             spare: Arc::default(),
         })
     }
@@ -54,12 +58,13 @@ impl Scratch {
     }
 
     fn new_path(&self, kind: &str) -> PathBuf {
-        let number = self.names_given.fetch_add(1, Relaxed);
+        let number = self.path_count.fetch_add(1, Relaxed);
         self.path().join(format!("{number}-{kind}"))
     }
 
-    pub fn folder(&self, kind: &str) -> Folder {
-        Folder {
+    /// Names a new folder, without making it yet.
+    pub fn folder(&self, kind: &str) -> ScratchFolder {
+        ScratchFolder {
             path: self.new_path(kind),
             exists: false,
         }
@@ -81,16 +86,17 @@ impl Scratch {
             let length = io::copy(&mut content, &mut file)?;
             file.set_len(length)
         };
-        write().map_err(|cause| Error::new(in_scratch(cause)))?;
+        write().map_err(scratch_failure)?;
         Ok(scratch)
     }
 
-    /// The text as a problem stores it: cleaned, unless it is `raw`.
+    /// Writes the text as a problem would store it: cleaned, unless it is `raw`.
     pub fn write_cleaned(&self, content: impl Read, raw: bool) -> Result<ScratchFile> {
         self.write(Cleaned::new(content, Cleaning::of_stored(raw)).map_err(Error::new)?)
     }
 
-    pub fn input(&self, content: impl Read) -> Result<InputFile> {
+    /// Writes a temporary file, and opens it for a program to read.
+    pub(crate) fn input(&self, content: impl Read) -> Result<InputFile> {
         let copy = self.write(content)?;
         Ok(InputFile {
             path: copy.path.clone(),
@@ -99,7 +105,8 @@ impl Scratch {
         })
     }
 
-    /// A stored file as programs get it: itself if it needs no cleaning and they can open it, else a cleaned copy.
+    /// Opens a stored file as programs should get it. That is a cleaned copy, unless the file needs
+    /// no cleaning and has a name that every program can open.
     pub fn cleaned_file(&self, path: &Path, raw: bool) -> Result<InputFile> {
         let file = files::open(path)?;
         if files::is_plainly_named(path) && (raw || is_clean(&file).at(path)?) {
@@ -113,13 +120,14 @@ impl Scratch {
     }
 }
 
-/// A folder that is made when first needed, and emptied for each use.
-pub struct Folder {
+/// A program's working folder. It is made when it is first needed, and emptied for each use.
+pub struct ScratchFolder {
     pub path: PathBuf,
     exists: bool,
 }
 
-impl Folder {
+impl ScratchFolder {
+    /// Leaves the folder existing and empty.
     pub fn reset(&mut self) -> Result<()> {
         if self.exists {
             if folders::empty_folder(&self.path).is_ok() {
@@ -128,40 +136,31 @@ impl Folder {
             // Without the sandbox, a program can remove or lock its own folder.
             let _ = folders::remove_tree(&self.path);
         }
-        fs::create_dir(&self.path).map_err(|cause| Error::new(in_scratch(cause)))?;
+        fs::create_dir(&self.path).map_err(scratch_failure)?;
         self.exists = true;
         Ok(())
     }
 
-    /// Gives a program its own files, where nothing has their names. Returns the bytes that they take.
-    pub fn furnish(&self, program: &Built, reserved: &[&str]) -> Result<u64> {
-        /// Larger files are linked to, and so cannot be written.
-        const COPIED_BYTES: u64 = 256 * 1024;
-        let place = |path: &Path, source: &Path| {
-            fs::create_dir_all(path.parent().unwrap_or(path))?;
-            if source.metadata()?.len() <= COPIED_BYTES {
-                return fs::copy(source, path);
-            }
-            files::link(source, path)?;
-            Ok(path.symlink_metadata()?.len())
-        };
+    /// Adds the files that the program expects beside it, and returns their total size. Names that
+    /// are taken or `reserved` are passed over.
+    pub(crate) fn add_working_files(&self, program: &Built, reserved: &[&str]) -> Result<u64> {
         let mut bytes = 0;
         for (name, source) in program.working_files() {
             let path = self.path.join(name);
-            if !reserved.iter().any(|reserved| name == Path::new(reserved))
-                && !files::is_taken(&path)
-            {
-                bytes += place(&path, &source).map_err(|cause| Error::new(in_scratch(cause)))?;
+            let is_reserved = reserved.iter().any(|reserved| name == Path::new(reserved));
+            if !is_reserved && !files::is_taken(&path) {
+                bytes += copy_or_link(&source, &path).map_err(scratch_failure)?;
             }
         }
         Ok(bytes)
     }
 
-    /// A file that a program left here.
+    /// Opens a file that a program left here.
     pub fn open(&self, name: &str) -> Option<File> {
         files::open_untrusted(&self.path.join(name))
     }
 
+    /// Reads up to `limit` bytes of such a file.
     pub fn text(&self, name: &str, limit: u64) -> Option<String> {
         let mut bytes = Vec::new();
         self.open(name)?.take(limit).read_to_end(&mut bytes).ok()?;
@@ -169,13 +168,29 @@ impl Folder {
     }
 }
 
-pub fn in_scratch(cause: io::Error) -> io::Error {
+/// Returns the size of the new file. A large one is only linked to, so programs cannot write it.
+fn copy_or_link(source: &Path, path: &Path) -> io::Result<u64> {
+    const MOST_COPIED_BYTES: u64 = 256 * 1024;
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    if source.metadata()?.len() <= MOST_COPIED_BYTES {
+        return fs::copy(source, path);
+    }
+    files::link(source, path)?;
+    Ok(path.symlink_metadata()?.len())
+}
+
+/// Words a failure to write a temporary file so that the user knows which disk is at fault.
+pub fn scratch_error(cause: io::Error) -> io::Error {
     let state = match cause.kind() {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "is full",
         _ => "cannot be written",
     };
-    io::Error::other(format!(
-        "the scratch disk {state}: {cause}; {} chooses another",
-        env::TEMPORARY[0]
-    ))
+    let variable = env::TEMPORARY[0];
+    let message = format!("the scratch disk {state}: {cause}; {variable} chooses another");
+    io::Error::other(message)
+}
+
+/// The same, as the judge's own kind of error.
+pub fn scratch_failure(cause: io::Error) -> Error {
+    Error::new(scratch_error(cause))
 }

@@ -1,22 +1,23 @@
-//! What all workers of one command share.
+//! What all the work of one command shares: its options, the builder and the scratch folder.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
-use std::time::Duration;
 
 use super::boundaries::boundaries;
 use super::scratch::Scratch;
 use super::worker::Worker;
 use judge_base::cache::Cache;
-use judge_base::model::{Error, Languages, Limits, Problem, Program, Result, Role, TimeLimit};
+use judge_base::model::{Languages, Limits, Problem, Program, Result, Role, TimeLimit};
 use judge_base::sys::{files, folders, interrupt, machine, process};
 use judge_compile::{BuildError, Builder, Built, Style};
 use judge_exec::{Bounds, Cancelled, HAS_SANDBOX, Probes, Profile, Request};
 
+/// How many processes and threads a program may have at once.
 pub const MAX_TASKS: u64 = 256;
+/// The same, where the user has turned the sandbox off.
 const MAX_TASKS_UNCONFINED: u64 = 4096;
 
 /// Shows the user that cases which are not stored are being generated.
@@ -25,19 +26,22 @@ pub trait GenerationProgress: Send + Sync {
     fn start(&self, problem: &str, inputs: usize, answers: usize) -> Tick;
 }
 
-/// Is called once for each file that has been made.
+/// A callback for each file that has been made.
 pub type Tick = Box<dyn Fn() + Sync>;
 
 #[derive(Clone)]
 pub struct Options {
+    /// How many programs may run at once. By default, the machine's cores and memory decide.
     pub jobs: Option<usize>,
     pub sandbox: bool,
+    /// Solutions are built with run-time checks.
     pub debug: bool,
+    /// Time limits are multiplied by this, to make up for a slower or faster machine.
     pub time_factor: f64,
     /// Where `--keep-output` writes.
     pub kept_output: Option<PathBuf>,
     pub generation_progress: Option<&'static dyn GenerationProgress>,
-    /// Set from outside to end the work early.
+    /// Another thread sets this to end the work early.
     pub cancel: Arc<AtomicBool>,
 }
 
@@ -46,8 +50,8 @@ pub struct Session {
     pub jobs: usize,
     pub scratch: Scratch,
     pub builder: Builder,
-    /// Held shared by every build and run. A suspect timeout is rerun under the write lock, with
-    /// the machine to itself.
+    /// Every build and run holds the read lock. A run that may have timed out only because of the
+    /// others is repeated under the write lock, so that it has the machine to itself.
     exclusive_run_lock: RwLock<()>,
 }
 
@@ -60,35 +64,18 @@ impl Session {
         let problems = &Vec::from_iter(problems);
         process::allow_many_open_files();
         let parent = folders::scratch_parent()?;
-        // Kept outputs are as good as answers, unless they are asked into a folder of other work.
-        let kept = options
-            .kept_output
-            .iter()
-            .flat_map(|root| problems.iter().map(|problem| problem.id().path_in(root)));
-        let kept: Vec<_> = kept
-            .filter(|folder| {
-                !problems.iter().any(|problem| {
-                    files::identity(folder).ok() == files::identity(&problem.origin().path).ok()
-                })
-            })
-            .collect();
-        let boundaries = boundaries(
-            problems,
-            &Vec::from_iter([&parent, &cache.root].into_iter().chain(&kept)),
-        );
-        let memory = problems
-            .iter()
-            .map(|problem| problem.memory_limit())
-            .max()
-            .unwrap_or(1);
+        let mut own_folders = vec![parent.clone(), cache.root.clone()];
+        if let Some(root) = &options.kept_output {
+            own_folders.extend(kept_output_folders(root, problems));
+        }
+        let boundaries = boundaries(problems, &own_folders);
+        let memory = problems.iter().map(|problem| problem.memory_limit()).max();
+        let default_jobs = || machine::default_jobs(memory.unwrap_or(1));
         Ok(Self {
-            jobs: options
-                .jobs
-                .unwrap_or_else(|| machine::default_jobs(memory)),
+            jobs: options.jobs.unwrap_or_else(default_jobs),
             builder: Builder::new(cache, options.sandbox, boundaries),
             options,
             scratch: Scratch::new(&parent)?,
-
             exclusive_run_lock: RwLock::new(()),
         })
     }
@@ -109,16 +96,16 @@ impl Session {
         }
     }
 
+    /// Waits until no run has the machine to itself. Hold the guard during a build or a run.
     pub(super) fn share_machine(&self) -> RwLockReadGuard<'_, ()> {
-        self.exclusive_run_lock
-            .read()
-            .unwrap_or_else(PoisonError::into_inner)
+        let guard = self.exclusive_run_lock.read();
+        guard.unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Waits for all other builds and runs to end, and holds new ones back while the guard lives.
     pub(super) fn take_machine(&self) -> RwLockWriteGuard<'_, ()> {
-        self.exclusive_run_lock
-            .write()
-            .unwrap_or_else(PoisonError::into_inner)
+        let guard = self.exclusive_run_lock.write();
+        guard.unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn build(
@@ -132,21 +119,19 @@ impl Session {
         self.builder.build(languages, program, style, cancelled)
     }
 
-    /// Builds a program that the work cannot do without. `role` says what it is.
+    /// Builds a program that the work cannot do without. An error names it by its `role`.
     pub fn build_needed(&self, problem: &Problem, program: &Program, role: Role) -> Result<Built> {
-        let built = self.build(problem.languages(), program, Style::QuickToStart, &|| {
-            self.is_cancelled()
-        });
-        built.map_err(|failure| failure.about(program, role))
+        let cancelled = &|| self.is_cancelled();
+        self.build(problem.languages(), program, Style::QuickToStart, cancelled)
+            .map_err(|failure| failure.about(program, role))
     }
 
-    /// How to run a program in `folder`.
+    /// The request to run a program in `folder`. Every run of the engine starts from this.
     pub(super) fn request(
         &self,
         program: &Built,
         args: Vec<OsString>,
         limits: Limits,
-        wall: Duration,
         folder: &Path,
     ) -> Request {
         let sandbox = self.options.sandbox;
@@ -159,7 +144,7 @@ impl Session {
             preloaded: 0,
             bounds: Bounds {
                 cpu: limits.cpu,
-                wall,
+                wall: limits.wall(),
                 memory: limits.memory,
                 output: limits.output,
                 tasks: if sandbox || !HAS_SANDBOX {
@@ -182,43 +167,16 @@ impl Session {
         };
         Worker::new(profile, &self.scratch)
     }
+}
 
-    /// Runs `work` once on each of up to `most` workers, and `meanwhile` on this thread.
-    pub fn on_workers<T>(
-        &self,
-        most: usize,
-        work: impl Fn(&mut Worker) + Sync,
-        meanwhile: impl FnOnce() -> T,
-    ) -> Result<T> {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.jobs.min(most).max(1))
-            .build();
-        let pool = pool.map_err(|cause| Error::new(format!("cannot start workers: {cause}")))?;
-        Ok(pool.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, _| work(&mut self.worker()));
-            meanwhile()
-        }))
-    }
-
-    /// Maps the items in parallel, keeping their order. After a cancellation the last are missing,
-    /// but unlike a `Pool` it loses no result of work that was begun, which may have written files.
-    pub fn map<T: Sync, R: Send>(
-        &self,
-        items: &[T],
-        each: impl Fn(&mut Worker, &T) -> R + Sync,
-    ) -> Result<Vec<R>> {
-        let next = AtomicUsize::new(0);
-        let (sender, results) = std::sync::mpsc::channel();
-        let work = |worker: &mut Worker| {
-            while !self.is_cancelled() {
-                let index = next.fetch_add(1, Relaxed);
-                let Some(item) = items.get(index) else { break };
-                let _ = sender.send((index, each(worker, item)));
-            }
-        };
-        self.on_workers(items.len(), work, || ())?;
-        let mut results: Vec<_> = results.try_iter().collect();
-        results.sort_by_key(|(index, _)| *index);
-        Ok(results.into_iter().map(|(_, result)| result).collect())
-    }
+/// The folders below `root` that `--keep-output` fills. A kept output is as good as an answer, so
+/// programs must not read them. A folder that is itself a problem's cannot be hidden.
+fn kept_output_folders(root: &Path, problems: &[&Problem]) -> Vec<PathBuf> {
+    let identity = |path: &Path| files::identity(path).ok();
+    let is_a_problem = |folder: &PathBuf| {
+        let mut paths = problems.iter().map(|problem| &problem.origin().path);
+        paths.any(|path| identity(path) == identity(folder))
+    };
+    let folders = problems.iter().map(|problem| problem.id().path_in(root));
+    folders.filter(|folder| !is_a_problem(folder)).collect()
 }

@@ -1,4 +1,4 @@
-//! Running the problem's own programs.
+//! Runs tools: a problem's own programs, such as its checker, validators and generators.
 
 use std::ffi::OsString;
 use std::time::Duration;
@@ -13,7 +13,8 @@ use judge_base::sys::{SYSTEM, System};
 use judge_compile::Built;
 use judge_exec::{Exit, Outcome, Request, Run, Stop, signals};
 
-/// What the judge reads from a tool's folder, and so must not put there itself.
+/// The files by which a tool replies. A file of the tool's own with such a name is kept out of its
+/// working folder, where it would be taken for a reply.
 const FEEDBACK_FILES: [&str; 7] = [
     "judgemessage.txt",
     "teammessage.txt",
@@ -24,7 +25,7 @@ const FEEDBACK_FILES: [&str; 7] = [
     "result.txt",
 ];
 
-/// How to run one in the worker's tool folder. It may read `files`.
+/// The request to run a tool in the worker's tool folder, with leave to read `files`.
 pub fn tool_request(
     session: &Session,
     problem: &Problem,
@@ -35,18 +36,15 @@ pub fn tool_request(
 ) -> Result<Request> {
     let mut limits = problem.tool_limits();
     limits.cpu = limits.cpu.mul_f64(session.options.time_factor.max(1.0));
-    let wall = limits.cpu + Duration::from_secs(1);
-    Ok(Request {
-        preloaded: worker.tool_folder.furnish(tool, &FEEDBACK_FILES)?,
-        files: files
-            .iter()
-            .map(|input| input.path.clone().into())
-            .collect(),
-        ..session.request(tool, args, limits, wall, &worker.tool_folder.path)
-    })
+    let folder = &worker.tool_folder;
+    let mut request = session.request(tool, args, limits, &folder.path);
+    request.bounds.wall = limits.cpu + Duration::from_secs(1);
+    request.preloaded = folder.add_working_files(tool, &FEEDBACK_FILES)?;
+    request.files = files.iter().map(|file| file.path.clone().into()).collect();
+    Ok(request)
 }
 
-/// Runs a validator, generator or grader in an empty folder. It may open its stdin by name too.
+/// Runs a validator, generator or grader in an empty folder, and returns its run and its stdout.
 pub fn run_tool(
     session: &Session,
     problem: &Problem,
@@ -57,20 +55,17 @@ pub fn run_tool(
 ) -> Result<(Run, Output)> {
     let _shared = session.share_machine();
     worker.tool_folder.reset()?;
-    let args = args
-        .iter()
-        .map(|word| match stdin {
-            Some(input) if word == "/dev/stdin" && SYSTEM == System::Windows => {
-                input.path.clone().into()
-            }
-            _ => OsString::from(word),
-        })
-        .collect();
+    // Packages name `/dev/stdin` as an argument, and Windows has no such file.
+    let to_argument = |word: &String| match stdin {
+        Some(input) if word == "/dev/stdin" && SYSTEM == System::Windows => (&input.path).into(),
+        _ => OsString::from(word),
+    };
+    let args = args.iter().map(to_argument).collect();
     let request = tool_request(session, problem, worker, tool, args, stdin.as_slice())?;
     worker.run(&request, stdin, None, &|| session.is_cancelled())
 }
 
-/// How one of the problem's own programs ended, in words that follow its name.
+/// How a tool ended, in words that follow its name.
 pub fn tool_failure(outcome: &Outcome) -> String {
     match (outcome.stopped, outcome.exit) {
         (Some(Stop::Cpu), _) => format!("was stopped after {} of CPU time", show_time(outcome.cpu)),

@@ -1,23 +1,23 @@
-//! One thread's means of running programs.
+//! What one thread needs to run programs: its runners, and its working folders.
 
 use std::fs::File;
 use std::io::Seek;
 use std::path::PathBuf;
 
 use super::output::Output;
-use super::scratch::{Folder, InputFile, Scratch};
+use super::scratch::{InputFile, Scratch, ScratchFolder};
 use judge_base::model::{Error, Result};
 use judge_exec::{Cancelled, Interaction, Outcome, Profile, Request, Run, Runner};
 
 pub struct Worker {
     profile: Profile,
     runner: Runner,
-    /// An interactor runs at the same time as the solution.
+    /// An interactor needs a second runner, since it runs at the same time as the solution.
     interactor_runner: Option<Runner>,
     scratch: PathBuf,
-    pub(super) solution_folder: Folder,
-    /// The working folder of the problem's own programs, and their feedback folder.
-    pub(super) tool_folder: Folder,
+    pub(super) solution_folder: ScratchFolder,
+    /// The working folder of the problem's own programs, where they also leave their feedback.
+    pub(super) tool_folder: ScratchFolder,
 }
 
 impl Worker {
@@ -32,11 +32,12 @@ impl Worker {
         }
     }
 
+    /// Gets the runner ready ahead of its first run.
     pub(super) fn warm_up(&mut self) {
         self.runner.warm_up();
     }
 
-    /// `answer` is what the output is likely to repeat.
+    /// Runs a program, and returns its run and its stdout, which is likely to repeat `answer`.
     pub(super) fn run(
         &mut self,
         request: &Request,
@@ -53,6 +54,7 @@ impl Worker {
         Ok((run.map_err(Error::new)?, output))
     }
 
+    /// Runs a program on the judge's own stdout and stderr.
     pub(super) fn run_attached(
         &mut self,
         request: &Request,
@@ -64,6 +66,8 @@ impl Worker {
             .map_err(Error::new)
     }
 
+    /// Runs a solution against an interactor. If the interactor exits with none of the
+    /// `accepting_codes`, the solution is stopped.
     pub(super) fn interact(
         &mut self,
         solution: &Request,
@@ -71,15 +75,9 @@ impl Worker {
         accepting_codes: &[i32],
         cancelled: Cancelled,
     ) -> Result<Interaction> {
-        let second = self
-            .interactor_runner
-            .get_or_insert_with(|| Runner::new(self.profile));
-        judge_exec::interact(
-            (&mut self.runner, solution),
-            (second, interactor),
-            accepting_codes,
-            cancelled,
-        )
-        .map_err(Error::new)
+        let new_runner = || Runner::new(self.profile);
+        let second_runner = self.interactor_runner.get_or_insert_with(new_runner);
+        let (solution, interactor) = ((&mut self.runner, solution), (second_runner, interactor));
+        judge_exec::interact(solution, interactor, accepting_codes, cancelled).map_err(Error::new)
     }
 }

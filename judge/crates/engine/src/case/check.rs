@@ -1,4 +1,4 @@
-//! The second step: deciding on an output, by comparison or by checker programs.
+//! The second step: decides on an output, by comparing it with the answer or by running checkers.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -7,107 +7,31 @@ use std::path::Path;
 
 use super::ending::Decision;
 use super::hints;
-use super::jury::Trial;
-use super::protocol::Reply;
+use super::jury::{BuiltTool, CaseContext};
+use super::protocol::Complaint;
 use crate::output::Output;
 use crate::scratch::InputFile;
 use crate::worker::Worker;
 use judge_base::compare::{self, Cleaned, Cleaning};
-use judge_base::model::{Comparison, Context, Evidence, Protocol, Result, Role, Tool};
-use judge_compile::Built;
+use judge_base::model::{Comparison, Context, Evidence, Protocol, Result};
 use judge_exec::Run;
 
 pub fn check(
-    trial: Trial,
+    context: CaseContext,
     worker: &mut Worker,
     input: &InputFile,
     output: &Output,
 ) -> Result<Decision> {
-    let problem = trial.jury.problem;
-    match (problem.task().comparison(), &trial.case.answer) {
+    let problem = context.jury.problem;
+    match (problem.task().comparison(), &context.case.answer) {
         (Some(general), Some(answer)) => {
-            let comparison = trial.case.rules.comparison.unwrap_or(general);
+            let comparison = context.case.rules.comparison.unwrap_or(general);
             compare_with(comparison, answer, problem.is_raw(), output).at(answer)
         }
         (Some(_), None) => Ok(Decision::NoAnswer),
         (None, None) if problem.needs_answer() => Ok(Decision::NoAnswer),
-        (None, _) => run_checkers(trial, worker, input, output),
+        (None, _) => run_checkers(context, worker, input, output),
     }
-}
-
-/// What a checker or an interactor that has ended decided.
-pub fn decision_of(
-    trial: Trial,
-    worker: &Worker,
-    role: Role,
-    (tool, built): (&Tool, &Built),
-    run: &Run,
-    stdout: &Output,
-    was_not_ready: bool,
-) -> Result<Decision> {
-    let reply = Reply {
-        role,
-        source: &tool.program.path,
-        protocol: tool.protocol,
-        uses_testlib: built.uses_testlib,
-        awaited: &trial.jury.awaited,
-        run,
-        stdout,
-        feedback: &worker.tool_folder,
-        confined: trial.jury.session.options.sandbox,
-        was_not_ready,
-    };
-    reply.decide()
-}
-
-fn run_checkers(
-    trial: Trial,
-    worker: &mut Worker,
-    input: &InputFile,
-    output: &Output,
-) -> Result<Decision> {
-    let answer = &trial.answer()?;
-    let output = &trial.jury.session.scratch.input(output.reader())?;
-    let paths = |files: &[&InputFile]| -> Vec<OsString> {
-        files.iter().map(|file| file.path.clone().into()).collect()
-    };
-    let mut decision = Decision::accepted();
-    for (tool, built) in &trial.jury.checkers {
-        let (args, stdin) = match tool.protocol {
-            Protocol::Icpc => (trial.icpc_arguments(worker, input, answer), Some(output)),
-            Protocol::Testlib => {
-                let mut args = paths(&[input, output, answer]);
-                if built.takes_group {
-                    args.extend(
-                        trial
-                            .case
-                            .rules
-                            .testlib_flags()
-                            .into_iter()
-                            .map(OsString::from),
-                    );
-                }
-                (args, None)
-            }
-            Protocol::Cms => (paths(&[input, answer, output]), None),
-            Protocol::Cph => (paths(&[input, output]), None),
-        };
-        let request = trial.tool_request(worker, built, args, &[input, answer, output])?;
-        let (run, stdout) = worker.run(&request, stdin, None, trial.cancelled)?;
-        decision = decision_of(
-            trial,
-            worker,
-            Role::Checker,
-            (tool, built),
-            &run,
-            &stdout,
-            false,
-        )?;
-        if !matches!(decision, Decision::Accepted { .. }) {
-            break;
-        }
-    }
-    Ok(decision)
 }
 
 fn compare_with(
@@ -127,16 +51,110 @@ fn compare_with(
         return Ok(Decision::accepted());
     };
     let difference = compare::explain(comparison, mismatch, &answer, &output)?;
-    let hint = difference
-        .leniency
-        .map(|leniency| hints::leniency_hint(leniency, comparison));
-    let marks = Evidence {
-        diff: Some(difference.diff),
-        hints: Vec::from_iter(hint),
-        ..Evidence::default()
-    };
-    Ok(Decision::Rejected {
-        message: difference.message,
-        marks: Box::new(marks),
-    })
+    let mut evidence = Box::<Evidence>::default();
+    evidence.diff = Some(difference.diff);
+    if let Some(leniency) = difference.leniency {
+        evidence.hints = vec![hints::leniency_hint(leniency, comparison)];
+    }
+    let message = difference.message;
+    Ok(Decision::Rejected { message, evidence })
+}
+
+/// Runs the checkers in turn. All must accept, and the last one gives the message and the award.
+fn run_checkers(
+    context: CaseContext,
+    worker: &mut Worker,
+    input: &InputFile,
+    output: &Output,
+) -> Result<Decision> {
+    let answer = &context.answer()?;
+    let output_file = &context.jury.session.scratch.input(output.reader())?;
+    let mut decision = Decision::accepted();
+    for checker in &context.jury.checkers {
+        let call = CheckerCall {
+            context,
+            checker,
+            input,
+            answer,
+        };
+        let (run, stdout) = call.run_on(worker, output_file)?;
+        let reply = context.reply(worker, checker, (&run, &stdout), output);
+        decision = reply.checker_decision()?;
+        if matches!(decision, Decision::Accepted { .. }) {
+            continue;
+        }
+        if let Some(complaint) = reply.complaint()
+            && call.is_about_arguments(worker, &complaint)?
+        {
+            let reply = context.reply(worker, checker, (&run, &stdout), output);
+            return Err(reply.wrong_call());
+        }
+        break;
+    }
+    Ok(decision)
+}
+
+/// One checker, with the files of one case.
+struct CheckerCall<'a> {
+    context: CaseContext<'a>,
+    checker: &'a BuiltTool<'a>,
+    input: &'a InputFile,
+    answer: &'a InputFile,
+}
+
+impl CheckerCall<'_> {
+    /// Calls the checker as its protocol says, and returns its run and its stdout.
+    fn run_on(&self, worker: &mut Worker, output: &InputFile) -> Result<(Run, Output)> {
+        let (context, checker, input, answer) =
+            (self.context, self.checker, self.input, self.answer);
+        let paths = |files: &[&InputFile]| -> Vec<OsString> {
+            files.iter().map(|file| file.path.clone().into()).collect()
+        };
+        let (args, stdin) = match checker.declared.protocol {
+            Protocol::Icpc => (context.icpc_args(worker, input, answer), Some(output)),
+            Protocol::Testlib => {
+                let mut args = paths(&[input, output, answer]);
+                if checker.built.takes_group {
+                    let flags = context.case.rules.testlib_flags();
+                    args.extend(flags.into_iter().map(OsString::from));
+                }
+                (args, None)
+            }
+            Protocol::Cms => (paths(&[input, answer, output]), None),
+            Protocol::Cph => (paths(&[input, output]), None),
+        };
+        let request = context.tool_request(worker, checker, args, &[input, answer, output])?;
+        worker.run(&request, stdin, None, context.cancelled)
+    }
+
+    /// Whether a rejection is really the checker's complaint about how it was called.
+    ///
+    /// The exit code cannot tell the two apart, so this experiments. The complaint is about the
+    /// arguments if the checker also makes it without any, and about the case's own answer too.
+    /// Neither experiment involves the solution's output.
+    fn is_about_arguments(&self, worker: &mut Worker, complaint: &Complaint) -> Result<bool> {
+        let (context, checker) = (self.context, self.checker);
+        if context.case.answer.is_none() {
+            return Ok(false);
+        }
+        let complaint_in = |worker: &Worker, (run, stdout): (Run, Output)| {
+            let no_output = Output::default();
+            let reply = context.reply(worker, checker, (&run, &stdout), &no_output);
+            reply.complaint()
+        };
+        let without_args = checker.complaint_without_args.get_or_init(|| {
+            // All cases share this result, so the end of this one case must not cut the run short.
+            let cancelled = &|| context.jury.session.is_cancelled();
+            let request = context
+                .tool_request(worker, checker, Vec::new(), &[])
+                .ok()?;
+            let ran = worker.run(&request, None, None, cancelled).ok()?;
+            complaint_in(worker, ran)
+        });
+        if without_args.as_ref() != Some(complaint) {
+            return Ok(false);
+        }
+        let ran = self.run_on(worker, self.answer)?;
+        Ok(complaint_in(worker, ran).as_ref() == Some(complaint))
+    }
 }

@@ -1,4 +1,4 @@
-//! How a pass ended, and whom to blame when two programs took part in it. Pure.
+//! How a pass ended, and whom to blame when two programs took part in it. This file is pure.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::execution::Dialogue;
 use super::failure::Failure;
-use judge_base::model::{Award, Error, Evidence, Result};
+use judge_base::model::{Award, Error, Evidence, Result, Speaker};
 use judge_exec::{Outcome, Stop};
 
 /// What a comparison, a checker or an interactor made of an output.
@@ -16,21 +16,22 @@ pub enum Decision {
         message: String,
         award: Option<Award>,
     },
-    /// `marks` shows where it is wrong.
     Rejected {
         message: String,
-        marks: Box<Evidence>,
+        /// What shows where the output is wrong.
+        evidence: Box<Evidence>,
     },
-    /// There was nothing to check it against.
+    /// There was nothing to check the output against.
     NoAnswer,
 }
 
+/// How a pass ended. The ending of the last pass decides the case's verdict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Ending {
     /// The run failed, so its output did not matter.
     Failed(Failure),
     Checked(Decision),
-    /// The problem or the machine failed.
+    /// The problem or the machine failed, and the solution is not to blame.
     Broken(Error),
 }
 
@@ -44,9 +45,10 @@ impl Decision {
 }
 
 impl Ending {
-    pub fn take_marks(&mut self) -> Evidence {
+    /// Moves out the evidence of a rejection. Any other ending has none.
+    pub fn take_evidence(&mut self) -> Evidence {
         match self {
-            Self::Checked(Decision::Rejected { marks, .. }) => std::mem::take(marks),
+            Self::Checked(Decision::Rejected { evidence, .. }) => std::mem::take(evidence),
             _ => Evidence::default(),
         }
     }
@@ -65,6 +67,34 @@ impl fmt::Display for Ending {
     }
 }
 
+/// How far an interactor got, as the order of the dialogue's events shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PartPlayed {
+    /// It ended without reading anything or waiting to, so it cannot have judged the solution.
+    None,
+    /// The solution ended first, and either failed or left the interactor's last line unanswered.
+    LeftWaiting,
+    Judged,
+}
+
+pub fn part_played(
+    solution: &Outcome,
+    failure: &Option<Failure>,
+    dialogue: &Dialogue,
+) -> PartPlayed {
+    let solution_ended_first =
+        !dialogue.ruling.interactor_decided_alone && solution.stopped != Some(Stop::Request);
+    let last_speaker = dialogue.lines.last().map(|line| line.from);
+    if dialogue.ruling.interactor_took_no_part {
+        PartPlayed::None
+    } else if solution_ended_first && (failure.is_some() || last_speaker != Some(Speaker::Solution))
+    {
+        PartPlayed::LeftWaiting
+    } else {
+        PartPlayed::Judged
+    }
+}
+
 /// Weighs the solution's own `failure` against the interactor's `reply`.
 pub fn of_dialogue(
     solution: &Outcome,
@@ -72,13 +102,14 @@ pub fn of_dialogue(
     dialogue: &Dialogue,
     reply: Result<Decision>,
 ) -> Ending {
+    // The judge stops a solution once the interactor has ended without accepting.
     let was_cut_off = solution.stopped == Some(Stop::Request);
     let interactor_stopped = dialogue.interactor.outcome.stopped;
     if interactor_stopped == Some(Stop::Output) && !was_cut_off {
         return Ending::Failed(failure.unwrap_or(Failure::LeftEarly));
     }
-    // A rejection stands, whatever it then made the solution do; one that only answers the
-    // solution's own failure does not.
+    // A rejection stands, whatever it then made the solution do. The exception is a rejection that
+    // only follows from the solution's own failure.
     let both_ended_freely = solution.stopped.is_none() && interactor_stopped.is_none();
     let rejection_stands =
         was_cut_off || both_ended_freely && dialogue.ruling.interactor_decided_alone;
@@ -103,7 +134,7 @@ mod tests {
         let rejects = || {
             Ok(Decision::Rejected {
                 message: "rejected".to_owned(),
-                marks: Box::default(),
+                evidence: Box::default(),
             })
         };
         let breaks = || Err(Error::new("broken"));

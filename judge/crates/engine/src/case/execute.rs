@@ -1,110 +1,74 @@
-//! The first step: running the solution once.
+//! The first step: runs the solution once, alone or against an interactor.
 
 use std::ffi::OsString;
 
 use super::execution::{Dialogue, Execution};
-use super::jury::{BuiltSolution, Trial};
+use super::jury::{BuiltSolution, BuiltTool, CaseContext};
 use super::protocol::accepting_codes;
+use crate::keys::extra_files;
 use crate::output::Output;
-use crate::scratch::{Folder, InputFile, in_scratch};
+use crate::scratch::{InputFile, scratch_failure};
 use crate::worker::Worker;
-use judge_base::model::{Error, Faults, Id, Protocol, Result, Tool};
-use judge_base::sys::{files, listing};
-use judge_compile::Built;
-use judge_exec::{Interaction, Probes, Request, Run};
+use judge_base::model::{Error, Protocol, Result};
+use judge_base::sys::files;
+use judge_exec::Request;
 
 /// The file in which a testlib interactor leaves what the checker needs.
 const INTERACTION_RESULT: &str = "result.txt";
-/// An interactor may use this many times the solution's limit, besides its own.
+/// An interactor may use this many times the solution's time limit, on top of a tool's.
 const INTERACTOR_SHARE: u32 = 5;
 
 pub fn execute(
-    trial: Trial,
+    context: CaseContext,
     worker: &mut Worker,
-    entrant: &BuiltSolution,
+    solution: &BuiltSolution,
     input: &InputFile,
 ) -> Result<Execution> {
-    let mut preloaded = lay_out_folder(trial, &mut worker.solution_folder, input)?;
-    let (_, output_file) = trial.jury.problem.task().files();
-    preloaded += worker
-        .solution_folder
-        .furnish(entrant.program, output_file.as_slice())?;
-    let args = trial.case.rules.args.iter().map(OsString::from).collect();
-    let wall = entrant.limits.wall();
-    let folder = &worker.solution_folder.path;
-    let request = Request {
-        preloaded,
-        probes: Probes {
-            transcribes: entrant.is_transcribed || entrant.keep_output.is_some(),
-            aborts_at_limit: entrant.program.debug,
-        },
-        ..trial
-            .jury
-            .session
-            .request(entrant.program, args, entrant.limits, wall, folder)
-    };
-    match &trial.jury.interactor {
-        None => run_alone(trial, worker, &request, input),
-        Some(interactor) => run_with(interactor, trial, worker, &request, input),
-    }
-}
-
-/// Gives the number of bytes that it put there.
-fn lay_out_folder(trial: Trial, folder: &mut Folder, input: &InputFile) -> Result<u64> {
+    let (jury, program) = (context.jury, solution.program);
+    let (input_file, output_file) = jury.problem.task().files();
+    let folder = &mut worker.solution_folder;
     folder.reset()?;
+    let args = context.case.rules.args.iter().map(OsString::from).collect();
+    let mut request = jury
+        .session
+        .request(program, args, solution.limits, &folder.path);
+    request.probes.transcribes = solution.is_transcribed || solution.output_dir.is_some();
+    request.probes.aborts_at_limit = program.debug;
+
     let mut copies = Vec::new();
-    if let Some(root) = &trial.case.rules.files {
-        let mut faults = Faults::new();
-        for file in listing::below(root, |_| true, &mut faults) {
-            copies.push((Id::of(&file, root).path_in(&folder.path), file));
-        }
-        if let Some(fault) = faults.into_iter().next() {
-            return Err(fault);
-        }
+    for (name, source) in extra_files(context.case)? {
+        copies.push((name.path_in(&folder.path), source));
     }
-    if let (Some(name), _) = trial.jury.problem.task().files() {
+    if let Some(name) = input_file {
         copies.push((folder.path.join(name), input.path.clone()));
     }
-    let mut bytes = 0;
     for (copy, source) in copies {
-        bytes += files::create(&copy, files::open(&source)?)
-            .map_err(|cause| Error::new(in_scratch(cause)))?;
+        request.preloaded +=
+            files::create(&copy, files::open(&source)?).map_err(scratch_failure)?;
     }
-    Ok(bytes)
+    request.preloaded += folder.add_working_files(program, output_file.as_slice())?;
+
+    match &jury.interactor {
+        None => run_alone(context, worker, &request, input),
+        Some(interactor) => run_dialogue(context, worker, &request, interactor, input),
+    }
 }
 
 fn run_alone(
-    trial: Trial,
+    context: CaseContext,
     worker: &mut Worker,
     request: &Request,
     input: &InputFile,
 ) -> Result<Execution> {
-    let task = trial.jury.problem.task();
+    let task = context.jury.problem.task();
     let (input_file, output_file) = task.files();
-    let stdin = if input_file.is_some() {
-        None
-    } else {
-        Some(input)
-    };
-    let answer = match (task.comparison(), &trial.case.answer) {
+    let stdin = input_file.is_none().then_some(input);
+    let answer = match (task.comparison(), &context.case.answer) {
         (Some(_), Some(answer)) => Some(files::open(answer)?),
         _ => None,
     };
-    let (
-        Run {
-            outcome,
-            stderr,
-            whole_stderr,
-        },
-        output,
-    ) = worker.run(request, stdin, answer, trial.cancelled)?;
-    let mut execution = Execution {
-        outcome,
-        stderr,
-        whole_stderr,
-        output,
-        ..Execution::default()
-    };
+    let (run, stdout) = worker.run(request, stdin, answer, context.cancelled)?;
+    let mut execution = Execution::of(run, stdout);
     if let Some(name) = output_file {
         match worker.solution_folder.open(name) {
             Some(file) => execution.output = Output::of_file(file).map_err(Error::new)?,
@@ -114,50 +78,38 @@ fn run_alone(
     Ok(execution)
 }
 
-fn run_with(
-    (tool, interactor): &(&Tool, Built),
-    trial: Trial,
+fn run_dialogue(
+    context: CaseContext,
     worker: &mut Worker,
     solution: &Request,
+    interactor: &BuiltTool,
     input: &InputFile,
 ) -> Result<Execution> {
-    let answer = trial.answer()?;
-    let args = match tool.protocol {
-        Protocol::Icpc => trial.icpc_arguments(worker, input, &answer),
-        Protocol::Testlib | Protocol::Cms | Protocol::Cph => {
-            let result = worker.tool_folder.path.join(INTERACTION_RESULT);
-            [&input.path, &result, &answer.path]
-                .map(OsString::from)
-                .to_vec()
-        }
+    let answer = context.answer()?;
+    let protocol = interactor.declared.protocol;
+    let args = if protocol == Protocol::Icpc {
+        context.icpc_args(worker, input, &answer)
+    } else {
+        let result = worker.tool_folder.path.join(INTERACTION_RESULT);
+        Vec::from([&input.path, &result, &answer.path].map(OsString::from))
     };
-    let mut request = trial.tool_request(worker, interactor, args, &[input, &answer])?;
+    let mut request = context.tool_request(worker, interactor, args, &[input, &answer])?;
     // A solution that never stops asking must run out of time before the interactor does.
     request.bounds.cpu += solution.bounds.cpu * INTERACTOR_SHARE;
-    let codes = accepting_codes(tool.protocol);
-    let Interaction {
-        solution,
-        interactor,
-        ruling,
-        lines,
-        transcript,
-    } = worker.interact(solution, &request, codes, trial.cancelled)?;
-    let result = worker
-        .tool_folder
-        .open(INTERACTION_RESULT)
-        .map(Output::of_file);
+    let codes = accepting_codes(protocol);
+    let interaction = worker.interact(solution, &request, codes, context.cancelled)?;
+    let result = match worker.tool_folder.open(INTERACTION_RESULT) {
+        Some(file) => Output::of_file(file).map_err(Error::new)?,
+        None => Output::default(),
+    };
     Ok(Execution {
-        outcome: solution.outcome,
-        stderr: solution.stderr,
-        whole_stderr: solution.whole_stderr,
-        output: result.transpose().map_err(Error::new)?.unwrap_or_default(),
-        missing_file: None,
-        interactor_cpu: Some(interactor.outcome.cpu),
+        interactor_cpu: Some(interaction.interactor.outcome.cpu),
         dialogue: Some(Dialogue {
-            interactor,
-            ruling,
-            lines,
-            transcript,
+            interactor: interaction.interactor,
+            ruling: interaction.ruling,
+            lines: interaction.lines,
+            transcript: interaction.transcript,
         }),
+        ..Execution::of(interaction.solution, result)
     })
 }

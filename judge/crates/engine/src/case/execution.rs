@@ -3,56 +3,89 @@
 use std::time::Duration;
 
 use crate::output::Output;
-use judge_base::model::{Transcript, Utterance};
+use judge_base::model::{Speaker, Transcript, Utterance};
 use judge_exec::{Outcome, Ruling, Run};
+
+/// The most bytes of each stream that a result carries for the terminal.
+const MOST_SHOWN: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Execution {
     pub outcome: Outcome,
+    /// The start and the end of the solution's stderr.
     pub stderr: String,
+    /// Empty unless the run was transcribed.
     pub whole_stderr: Vec<u8>,
-    /// What it printed or wrote; or what the interactor wrote for the checker.
+    /// The solution's stdout or output file. After a dialogue, what the interactor wrote for the
+    /// checker.
     pub output: Output,
-    /// It should have written this file, and did not.
+    /// The name of the output file, if the solution did not write it.
     pub missing_file: Option<String>,
     pub interactor_cpu: Option<Duration>,
     pub dialogue: Option<Dialogue>,
 }
 
+/// What passed between a solution and an interactor.
 pub struct Dialogue {
     pub interactor: Run,
     pub ruling: Ruling,
+    /// The last few lines that were said.
     pub lines: Vec<Utterance>,
+    /// All that was said, if the run was transcribed.
     pub transcript: Vec<u8>,
 }
 
-/// Of each stream, no more than this is held for the terminal.
-const MOST_SHOWN: usize = 1 << 20;
+impl Dialogue {
+    pub fn last_words_of(&self, speaker: Speaker) -> String {
+        let lines = self.lines.iter().filter(|line| line.from == speaker);
+        lines.flat_map(|line| [line.text.as_str(), "\n"]).collect()
+    }
+}
 
 impl Execution {
-    pub fn transcript(&self) -> Transcript {
-        let shown =
-            |bytes: &[u8]| match bytes.get(..MOST_SHOWN).filter(|_| bytes.len() > MOST_SHOWN) {
-                Some(start) => [start, b"\n[--keep-output DIR saves the rest]"].concat(),
-                None => bytes.to_vec(),
-            };
-        Transcript {
-            output: shown(&self.output.bytes(MOST_SHOWN as u64 + 1).unwrap_or_default()),
-            stderr: shown(&self.whole_stderr),
-            dialogue: shown(
-                self.dialogue
-                    .as_ref()
-                    .map_or(&[], |dialogue| &dialogue.transcript),
-            ),
+    pub fn of(run: Run, output: Output) -> Self {
+        Self {
+            outcome: run.outcome,
+            stderr: run.stderr,
+            whole_stderr: run.whole_stderr,
+            output,
+            ..Self::default()
         }
     }
 
-    /// The figures of a case are the largest of any of its passes, and its dialogue is that of all.
+    /// Empty unless there was a dialogue, and it was transcribed.
+    pub fn whole_dialogue(&self) -> &[u8] {
+        let dialogue = self.dialogue.as_ref();
+        dialogue.map_or(&[], |dialogue| &dialogue.transcript)
+    }
+
+    /// What the run printed, cut to a length that the terminal can show.
+    pub fn transcript(&self) -> Transcript {
+        let cut = |bytes: &[u8]| {
+            if bytes.len() <= MOST_SHOWN {
+                return bytes.to_vec();
+            }
+            [
+                &bytes[..MOST_SHOWN],
+                b"\n[--keep-output DIR saves the rest]",
+            ]
+            .concat()
+        };
+        Transcript {
+            output: cut(&self.output.bytes(MOST_SHOWN as u64 + 1).unwrap_or_default()),
+            stderr: cut(&self.whole_stderr),
+            dialogue: cut(self.whole_dialogue()),
+        }
+    }
+
+    /// Takes in an earlier pass. A case's time and memory are the largest of any of its passes, and
+    /// its dialogue is that of all of them.
     pub fn include(&mut self, earlier: &Self) {
-        if let (Some(own), Some(earlier)) = (&mut self.dialogue, &earlier.dialogue)
-            && !earlier.transcript.is_empty()
+        let before = earlier.whole_dialogue();
+        if let Some(dialogue) = &mut self.dialogue
+            && !before.is_empty()
         {
-            own.transcript = [&earlier.transcript, b"---\n".as_slice(), &own.transcript].concat();
+            dialogue.transcript = [before, b"---\n", &dialogue.transcript].concat();
         }
         self.outcome.cpu = self.outcome.cpu.max(earlier.outcome.cpu);
         self.outcome.wall = self.outcome.wall.max(earlier.outcome.wall);

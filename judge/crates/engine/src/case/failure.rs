@@ -1,4 +1,4 @@
-//! Why a run failed before its output mattered. Pure.
+//! Why a run failed before its output mattered. This file is pure.
 
 use std::fmt;
 use std::time::Duration;
@@ -11,6 +11,7 @@ use judge_base::model::Limits;
 use judge_base::model::units::{show_size, show_time};
 use judge_exec::{Exit, HAS_SANDBOX, Outcome, Stop, signals};
 
+/// A time or a size is close to its limit if their ratio lies in this range.
 const CLOSE: std::ops::RangeInclusive<f64> = 0.9..=1.1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,13 +19,14 @@ pub enum Failure {
     Memory {
         limit: u64,
     },
-    /// A runtime that is told the limit, and refuses to go past it, has said so.
+    /// A runtime that is told the memory limit, such as the JVM, reported that it reached it.
     HeapFull,
     Cpu {
         used: Duration,
         limit: Duration,
         was_stopped: bool,
     },
+    /// The wall-clock deadline passed. The solution was `idle` if it was asleep at that time.
     Deadline {
         wall: Duration,
         cpu: Duration,
@@ -33,17 +35,18 @@ pub enum Failure {
     Output {
         limit: u64,
     },
+    /// The solution started too many processes and threads.
     Tasks,
     Signal(i32),
     ExitCode(i32),
     MissingFile(String),
-    /// It exited while the interactor had much more to say.
+    /// The solution exited while the interactor had much more to say.
     LeftEarly,
 }
 
 impl Failure {
-    /// `heap_sign` is what the language's runtime says when its heap is full.
-    pub fn of(execution: &Execution, limits: &Limits, heap_sign: Option<&str>) -> Option<Self> {
+    /// `out_of_memory` is what the language's runtime prints when its heap is full.
+    pub fn of(execution: &Execution, limits: &Limits, out_of_memory: Option<&str>) -> Option<Self> {
         // Limits come before the exit status: a run that we killed also dies of a signal.
         if let Some(failure) = Self::of_limits(&execution.outcome, limits) {
             return Some(failure);
@@ -54,18 +57,15 @@ impl Failure {
             (_, Exit::Code(0)) => return execution.missing_file.clone().map(Self::MissingFile),
             (_, Exit::Code(code)) => Self::ExitCode(code),
         };
-        let is_heap_full = heap_sign.is_some_and(|sign| execution.stderr.contains(sign));
+        let is_heap_full = out_of_memory.is_some_and(|sign| execution.stderr.contains(sign));
         Some(if is_heap_full { Self::HeapFull } else { crash })
     }
 
     fn of_limits(outcome: &Outcome, limits: &Limits) -> Option<Self> {
-        let Outcome {
-            cpu, wall, stopped, ..
-        } = *outcome;
+        let (cpu, wall, stopped) = (outcome.cpu, outcome.wall, outcome.stopped);
         if outcome.peak_memory > limits.memory {
-            Some(Self::Memory {
-                limit: limits.memory,
-            })
+            let limit = limits.memory;
+            Some(Self::Memory { limit })
         } else if cpu > limits.cpu || stopped == Some(Stop::Cpu) {
             Some(Self::Cpu {
                 used: cpu,
@@ -75,9 +75,8 @@ impl Failure {
         } else if let Some(Stop::Deadline { idle }) = stopped {
             Some(Self::Deadline { wall, cpu, idle })
         } else if outcome.output > limits.output || stopped == Some(Stop::Output) {
-            Some(Self::Output {
-                limit: limits.output,
-            })
+            let limit = limits.output;
+            Some(Self::Output { limit })
         } else {
             None
         }
@@ -136,6 +135,7 @@ pub fn is_close(outcome: &Outcome, limits: &Limits) -> bool {
 }
 
 /// Whether other runs, competing for cores and caches, could have caused this timeout.
+/// The machine is oversubscribed if it runs more jobs than it has cores.
 pub fn load_could_explain(
     outcome: &Outcome,
     limits: &Limits,
@@ -208,6 +208,28 @@ mod tests {
                 ..Execution::default()
             };
             assert_eq!(Failure::of(&execution, &LIMITS, Some("is full")), failure);
+        }
+    }
+
+    #[test]
+    fn load_explains_only_a_timeout_that_was_narrow_or_short_of_cores() {
+        let deadline = |idle| Some(Stop::Deadline { idle });
+        // How the run was stopped, its CPU time, and the answers without and with too many jobs.
+        for (stopped, millis, expected) in [
+            (None, 1010, [true, true]),
+            (Some(Stop::Cpu), 1200, [false, true]),
+            (deadline(false), 500, [true, true]),
+            (deadline(true), 5, [false, true]),
+            (deadline(false), 1100, [false, false]),
+            (Some(Stop::Memory), 1100, [false, false]),
+        ] {
+            let outcome = Outcome {
+                stopped,
+                cpu: Duration::from_millis(millis),
+                ..Outcome::default()
+            };
+            let answers = [false, true].map(|busy| load_could_explain(&outcome, &LIMITS, || busy));
+            assert_eq!(answers, expected, "{stopped:?} {millis}");
         }
     }
 

@@ -1,4 +1,4 @@
-//! The third step: from what was observed to a verdict and a score. Pure.
+//! The third step: turns what was observed into a verdict and a score. This file is pure.
 
 use std::time::Duration;
 
@@ -13,24 +13,28 @@ use judge_base::model::{
 };
 use judge_exec::{Exit, Outcome, Stop, signals};
 
-/// All that one run of a case showed. It does not depend on the case's worth, so twins share it.
-/// Only a repeatable one is stored, so what would make it otherwise is left out.
+/// All that one run of a case showed.
+///
+/// It does not depend on the case's points, so cases with the same files can share it.
+/// `--incremental` stores only repeatable observations, for which the skipped fields are not set.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Observation {
     pub ending: Ending,
     pub measured: Option<Measured>,
-    /// The last pass, in a problem that has several.
+    /// The number of the last pass, in a problem that has several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pass: Option<u32>,
-    /// The ending in words, which a diagnosis may have sharpened.
+    /// The ending in words, with any detail that the hints have added.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
     #[serde(skip)]
     pub transcript: Option<Box<Transcript>>,
+    /// A first run timed out, perhaps because of others, so this is a second run made alone.
     #[serde(skip)]
     pub rerun_alone: bool,
+    /// The observation comes from the cache of `--incremental`.
     #[serde(skip)]
     pub reused: bool,
 }
@@ -40,6 +44,7 @@ pub struct Measured {
     pub outcome: Outcome,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub interactor_cpu: Option<Duration>,
+    /// The time or the memory was close to its limit.
     #[serde(skip)]
     pub close: bool,
 }
@@ -58,21 +63,16 @@ impl Observation {
         }
     }
 
-    /// Whether the machine's state can have had no part in it.
+    /// Whether another run is sure to end alike, whatever else the machine is doing.
     pub fn is_repeatable(&self) -> bool {
-        let Some(Measured {
-            outcome,
-            close: false,
-            ..
-        }) = self.measured
-        else {
+        let Some(Measured { outcome, close, .. }) = self.measured else {
             return false;
         };
         let was_disturbed = match (outcome.stopped, outcome.exit) {
             (None, Exit::Signal(signal)) => signals::is_external(signal),
             (stopped, _) => matches!(stopped, Some(Stop::Deadline { .. })),
         };
-        !was_disturbed && !self.rerun_alone && !matches!(self.ending, Ending::Broken(_))
+        !close && !was_disturbed && !self.rerun_alone && !matches!(self.ending, Ending::Broken(_))
     }
 }
 
@@ -94,17 +94,11 @@ pub fn verdict_of(ending: &Ending) -> Verdict {
 }
 
 pub fn grade(case: &Case, observation: Observation) -> CaseResult {
-    let Observation {
-        ending,
-        measured,
-        mut message,
-        ..
-    } = observation;
-    let worth = case.rules.worth;
-    let mut verdict = verdict_of(&ending);
+    let (worth, measured) = (case.rules.worth, observation.measured);
+    let mut verdict = verdict_of(&observation.ending);
+    let mut message = observation.message;
     let mut score = worth.rejected;
-
-    if let Ending::Checked(Decision::Accepted { award, .. }) = ending {
+    if let Ending::Checked(Decision::Accepted { award, .. }) = observation.ending {
         match score_of(award, worth) {
             Ok(earned) => score = earned,
             Err((instead, reason)) => {
@@ -118,21 +112,17 @@ pub fn grade(case: &Case, observation: Observation) -> CaseResult {
     {
         message = format!("pass {pass}: {message}");
     }
+    let is_short_of = |most| Objective::Highest.is_worse(score, most);
     CaseResult {
         id: case.id.to_string(),
         verdict,
         message,
         score: Some(score),
-        partial: verdict == Verdict::Accepted
-            && worth
-                .most()
-                .is_some_and(|most| Objective::Highest.is_worse(score, most)),
+        partial: verdict == Verdict::Accepted && worth.most().is_some_and(is_short_of),
         cpu_ms: measured.map(|measured| millis(measured.outcome.cpu)),
         wall_ms: measured.map(|measured| millis(measured.outcome.wall)),
         memory_kib: measured.map(|measured| measured.outcome.peak_memory / 1024),
-        interactor_cpu_ms: measured
-            .and_then(|measured| measured.interactor_cpu)
-            .map(millis),
+        interactor_cpu_ms: measured.and_then(|measured| measured.interactor_cpu.map(millis)),
         close: measured.is_some_and(|measured| measured.close),
         rerun_alone: observation.rerun_alone,
         reused: observation.reused,
@@ -141,7 +131,8 @@ pub fn grade(case: &Case, observation: Observation) -> CaseResult {
     }
 }
 
-/// What an accepted output scores; or the verdict and the reason, if the rules refuse its award.
+/// What an accepted output scores. If the problem's rules refuse its award, the error holds the
+/// verdict to give in place of AC, and the reason.
 fn score_of(award: Option<Award>, worth: Worth) -> Result<f64, (Verdict, String)> {
     let full = worth.accepted;
     let checker_error = |reason: &str| Err((Verdict::JudgeError, reason.to_owned()));
@@ -151,7 +142,8 @@ fn score_of(award: Option<Award>, worth: Worth) -> Result<f64, (Verdict, String)
         }
         (Points::Forbidden, Some(_)) => {
             return checker_error(
-                "the checker gave a score where the problem takes none; `validation: custom score` allows one",
+                "the checker gave a score where the problem takes none; \
+                 `validation: custom score` allows one",
             );
         }
         (Points::Ignored, _) | (_, None) => full,
@@ -168,10 +160,8 @@ fn score_of(award: Option<Award>, worth: Worth) -> Result<f64, (Verdict, String)
         (_, Some(Award::Points(points))) => points,
     };
     if worth.points == Points::AllOrNothing && score < full - SCORE_PRECISION {
-        return Err((
-            Verdict::WrongAnswer,
-            format!("only a partial score of {}", show_number(score, 6)),
-        ));
+        let reason = format!("only a partial score of {}", show_number(score, 6));
+        return Err((Verdict::WrongAnswer, reason));
     }
     Ok(score)
 }
@@ -227,7 +217,7 @@ mod tests {
             (
                 Ending::Checked(Decision::Rejected {
                     message: String::new(),
-                    marks: Box::default(),
+                    evidence: Box::default(),
                 }),
                 "WA",
             ),

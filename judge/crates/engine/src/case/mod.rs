@@ -1,121 +1,95 @@
-//! The one path from a case to its verdict.
+//! The one path from a case to its verdict. It has three steps:
 //!
-//! `execute` runs the solution and gives an [`Execution`]: facts, and no verdict. If the run itself
-//! did not fail, `check` gives a [`Decision`] on its output. `grade` is a pure function from these
-//! to the result, and the only place that sets a case's verdict. Hints explain it, never change it.
+//! 1. `execute` runs the solution and gives an [`Execution`]: facts, and no verdict.
+//! 2. If the run did not fail, `check` gives a [`Decision`] on its output.
+//! 3. `grade` is a pure function from these to the result. Nothing else sets a case's verdict.
+//!
+//! This file has the ways in, which are methods of [`Jury`]. `passes.rs` takes the first two steps
+//! in turn. `hints/` explains a verdict, and never changes it.
 
 mod check;
-mod crash;
-mod denial;
 mod ending;
-mod excerpts;
 mod execute;
 mod execution;
 mod failure;
-mod files_hint;
 mod grade;
 pub mod hints;
 mod jury;
-mod kept;
+mod output_dir;
 mod passes;
 mod protocol;
 
 use std::io;
 
 pub use ending::Ending;
-pub(super) use excerpts::excerpt_of;
 pub use execution::Execution;
 pub use failure::Failure;
 pub use grade::{Observation, grade, verdict_of};
 pub use jury::{BuiltSolution, Jury};
-pub use kept::Shelf;
+pub use output_dir::OutputDir;
 
 use super::output::Output;
-use super::scratch::{ScratchFile, in_scratch};
+use super::scratch::{ScratchFile, scratch_failure};
 use super::worker::Worker;
 use ending::Decision;
-use excerpts::add_excerpts;
 use failure::{is_close, load_could_explain};
 use grade::Measured;
 use judge_base::model::{Case, CaseResult, Error, Result, Verdict};
 use judge_base::sys::{folders, machine};
 use judge_exec::Cancelled;
-use jury::Trial;
-use passes::Attempt;
+use jury::CaseContext;
+use passes::CaseRun;
 
-/// A solution's output, which it was judged against as if that were the stored answer.
+/// An answer that a trusted solution made, and that solution's result when judged against it.
 pub struct Answered {
     pub file: ScratchFile,
     pub result: CaseResult,
 }
 
 impl Jury<'_> {
-    pub fn judge(&self, worker: &mut Worker, entrant: &BuiltSolution, case: &Case) -> CaseResult {
-        grade(
-            case,
-            self.observe(worker, entrant, case, &|| self.session.is_cancelled()),
-        )
+    pub fn judge(&self, worker: &mut Worker, solution: &BuiltSolution, case: &Case) -> CaseResult {
+        let cancelled = &|| self.session.is_cancelled();
+        grade(case, self.observe(worker, solution, case, cancelled))
     }
 
-    /// All that `grade` needs. It is meaningless if `cancelled` has become true.
+    /// Takes every step but `grade`. The observation means nothing if `cancelled` has become true.
     pub(super) fn observe(
         &self,
         worker: &mut Worker,
-        entrant: &BuiltSolution,
+        solution: &BuiltSolution,
         case: &Case,
         cancelled: Cancelled,
     ) -> Observation {
-        let trial = Trial {
-            jury: self,
-            case,
-            cancelled,
-        };
-        observe_fairly(trial, worker, entrant, |worker| {
-            match passes::first(trial, worker, entrant) {
-                Ok(first) => passes::follow_through(trial, worker, entrant, first),
-                Err(error) => error.into(),
-            }
+        let context = self.context(case, cancelled);
+        observe_fairly(context, worker, solution, |worker| {
+            let first = passes::execute_first(context, worker, solution)?;
+            Ok(passes::finish(context, worker, solution, first))
         })
     }
 
-    /// Has a trusted solution make a case's answer. It must pass with that answer like any other.
+    /// Has a trusted solution make a case's answer. The solution is then judged against that answer
+    /// like any other, and the error is its result if it fails.
     pub fn answer(
         &self,
         worker: &mut Worker,
-        entrant: &BuiltSolution,
+        solution: &BuiltSolution,
         case: &Case,
     ) -> Result<Answered, Box<CaseResult>> {
-        let unanswered = Case {
-            answer: None,
+        let cancelled = &|| self.session.is_cancelled();
+        let with_answer = |answer| Case {
+            answer,
             ..case.clone()
         };
-        let trial = Trial {
-            jury: self,
-            case: &unanswered,
-            cancelled: &|| self.session.is_cancelled(),
-        };
+        let unanswered = with_answer(None);
+        let context = self.context(&unanswered, cancelled);
         let mut answer = None;
-        let mut attempt = |worker: &mut Worker| -> Result<Attempt> {
-            let first = passes::first(trial, worker, entrant)?;
-            let printed = first.execution.output.reader();
-            let file = answer.insert(
-                self.session
-                    .scratch
-                    .write_cleaned(printed, self.problem.is_raw())?,
-            );
-            let case = &Case {
-                answer: Some(file.path.clone()),
-                ..case.clone()
-            };
-            Ok(passes::follow_through(
-                Trial { case, ..trial },
-                worker,
-                entrant,
-                first,
-            ))
-        };
-        let observation = observe_fairly(trial, worker, entrant, |worker| {
-            attempt(worker).unwrap_or_else(Attempt::from)
+        let observation = observe_fairly(context, worker, solution, |worker| {
+            let first = passes::execute_first(context, worker, solution)?;
+            let (printed, raw) = (first.execution.output.reader(), self.problem.is_raw());
+            let file = answer.insert(self.session.scratch.write_cleaned(printed, raw)?);
+            let answered = with_answer(Some(file.path.clone()));
+            let context = self.context(&answered, cancelled);
+            Ok(passes::finish(context, worker, solution, first))
         });
         let result = grade(case, observation);
         match answer {
@@ -124,148 +98,120 @@ impl Jury<'_> {
         }
     }
 
-    /// What a solution prints, unchecked. Nothing, if its run fails.
+    /// What a solution prints, unchecked, or `None` if its run fails.
     pub(super) fn output_of(
         &self,
         worker: &mut Worker,
-        entrant: &BuiltSolution,
+        solution: &BuiltSolution,
         case: &Case,
     ) -> Result<Option<Output>> {
-        let trial = Trial {
-            jury: self,
-            case,
-            cancelled: &|| self.session.is_cancelled(),
-        };
+        let cancelled = &|| self.session.is_cancelled();
+        let context = self.context(case, cancelled);
         let _shared = self.session.share_machine();
-        let execution = passes::first(trial, worker, entrant)?.execution;
-        Ok(Failure::of(&execution, &entrant.limits, None)
-            .is_none()
-            .then_some(execution.output))
+        let execution = passes::execute_first(context, worker, solution)?.execution;
+        let failure = Failure::of(&execution, &solution.limits, None);
+        Ok(failure.is_none().then_some(execution.output))
     }
 
     /// Judges a given output, as if a solution had printed it.
     pub fn judge_output(&self, worker: &mut Worker, case: &Case, output: &Output) -> CaseResult {
-        let trial = Trial {
-            jury: self,
-            case,
-            cancelled: &|| self.session.is_cancelled(),
-        };
+        let cancelled = &|| self.session.is_cancelled();
+        let context = self.context(case, cancelled);
         let _shared = self.session.share_machine();
-        let decision = trial
-            .begin(worker)
-            .and_then(|input| check::check(trial, worker, &input, output));
+        let input = context.begin(worker);
+        let decision = input.and_then(|input| check::check(context, worker, &input, output));
         let mut ending = decision.map_or_else(Ending::Broken, Ending::Checked);
-        let mut evidence = ending.take_marks();
-        add_excerpts(
-            &mut evidence,
-            grade::verdict_of(&ending),
-            case,
-            Some(output),
-        );
-
-        grade(
-            case,
-            Observation {
-                evidence: Some(Box::new(evidence)),
-                ..Observation::of(ending)
-            },
-        )
+        let mut evidence = ending.take_evidence();
+        hints::add_excerpts(&mut evidence, verdict_of(&ending), case, Some(output));
+        let mut observation = Observation::of(ending);
+        observation.evidence = Some(Box::new(evidence));
+        grade(case, observation)
     }
 }
 
-/// Makes the attempt, and makes it again alone if other runs could have caused its timeout.
+/// Calls `run_case`, and calls it again with the machine to itself if other runs could have caused
+/// a timeout.
 fn observe_fairly(
-    trial: Trial,
+    context: CaseContext,
     worker: &mut Worker,
-    entrant: &BuiltSolution,
-    mut attempt: impl FnMut(&mut Worker) -> Attempt,
+    solution: &BuiltSolution,
+    mut run_case: impl FnMut(&mut Worker) -> Result<CaseRun>,
 ) -> Observation {
-    let session = trial.jury.session;
+    let session = context.jury.session;
     let shared = session.share_machine();
-    let mut last = attempt(worker);
+    let mut run = run_case(worker).unwrap_or_else(CaseRun::broken);
     drop(shared);
     let is_oversubscribed = || session.jobs > machine::cores();
-    let is_suspect = |execution: &Execution| {
-        load_could_explain(&execution.outcome, &entrant.limits, is_oversubscribed)
-    };
     let rerun_alone = session.jobs > 1
-        && grade::verdict_of(&last.ending) == Verdict::TimeLimit
-        && last.execution.as_ref().is_some_and(is_suspect);
-    if rerun_alone && !(trial.cancelled)() {
-        log::debug!("{}: running it again alone", trial.case.id);
+        && verdict_of(&run.ending) == Verdict::TimeLimit
+        && run.execution.as_ref().is_some_and(|execution| {
+            load_could_explain(&execution.outcome, &solution.limits, is_oversubscribed)
+        });
+    if rerun_alone && !(context.cancelled)() {
+        log::debug!("{}: running it again alone", context.case.id);
         let _alone = session.take_machine();
-        last = attempt(worker);
+        run = run_case(worker).unwrap_or_else(CaseRun::broken);
     }
-    if let Err(error) = wrap_up(trial, worker, entrant, &last) {
-        last.ending = Ending::Broken(error);
+    if let Err(error) = save_and_verify(context, worker, solution, &run) {
+        run.ending = Ending::Broken(error);
     }
-    let transcript = last
-        .execution
-        .as_ref()
-        .filter(|_| entrant.is_transcribed)
-        .map(|execution| Box::new(execution.transcript()));
     Observation {
         rerun_alone,
-        transcript,
-        ..summarise(trial, entrant, last)
+        ..summarise(context, solution, run)
     }
 }
 
-/// Keeps the output if that is wanted, and makes sure that the attempt can be believed.
-fn wrap_up(
-    trial: Trial,
+/// Saves the output if that is wanted, and makes sure that nothing outside the run spoilt it.
+fn save_and_verify(
+    context: CaseContext,
     worker: &Worker,
-    entrant: &BuiltSolution,
-    attempt: &Attempt,
+    solution: &BuiltSolution,
+    run: &CaseRun,
 ) -> Result<()> {
-    if (trial.cancelled)() {
+    if (context.cancelled)() {
         return Err(Error::new("the run was cancelled"));
     }
-    if let (Some(shelf), Some(execution)) = (entrant.keep_output, &attempt.execution) {
-        shelf.save(&trial.case.id, execution)?;
+    if let (Some(output_dir), Some(execution)) = (solution.output_dir, &run.execution) {
+        output_dir.save(&context.case.id, execution)?;
     }
     // A program that could not write its files is not to blame for what it did next.
-    let verdict = grade::verdict_of(&attempt.ending);
+    let verdict = verdict_of(&run.ending);
     if verdict.is_failure()
         && verdict != Verdict::OutputLimit
         && folders::is_nearly_full(&worker.solution_folder.path, 0)
     {
-        return Err(Error::new(in_scratch(io::ErrorKind::StorageFull.into())));
+        return Err(scratch_failure(io::ErrorKind::StorageFull.into()));
     }
     Ok(())
 }
 
-/// Takes what reports will need, while the output still exists.
-fn summarise(trial: Trial, entrant: &BuiltSolution, attempt: Attempt) -> Observation {
-    let Attempt {
-        execution,
-        mut ending,
-        pass,
-    } = attempt;
-    let measured = execution.as_ref().map(|execution| Measured {
-        outcome: execution.outcome,
-        interactor_cpu: execution.interactor_cpu,
-        close: is_close(&execution.outcome, &entrant.limits),
-    });
-    let pass = (trial.jury.problem.passes() > 1).then_some(pass);
-    // An award may yet turn out to be too little.
-    if matches!(
+/// Takes from a run what reports will need, while its output still exists.
+fn summarise(context: CaseContext, solution: &BuiltSolution, mut run: CaseRun) -> Observation {
+    let evidence = run.ending.take_evidence();
+    let mut observation = Observation::of(run.ending);
+    if context.jury.problem.passes() > 1 {
+        observation.pass = Some(run.pass);
+    }
+    if let Some(execution) = &run.execution {
+        observation.measured = Some(Measured {
+            outcome: execution.outcome,
+            interactor_cpu: execution.interactor_cpu,
+            close: is_close(&execution.outcome, &solution.limits),
+        });
+        if solution.is_transcribed {
+            observation.transcript = Some(Box::new(execution.transcript()));
+        }
+    }
+    // An accepted output with an award still needs evidence: `grade` may find the award too small.
+    let ending = &observation.ending;
+    if !matches!(
         ending,
         Ending::Checked(Decision::Accepted { award: None, .. })
     ) {
-        return Observation {
-            measured,
-            pass,
-            ..Observation::of(ending)
-        };
+        let (message, evidence) =
+            hints::diagnose(context, solution.program, ending, evidence, run.execution);
+        observation.message = message;
+        observation.evidence = Some(Box::new(evidence));
     }
-    let marks = ending.take_marks();
-    let (message, evidence) = hints::diagnose(trial, entrant.program, &ending, marks, execution);
-    Observation {
-        measured,
-        pass,
-        message,
-        evidence: Some(Box::new(evidence)),
-        ..Observation::of(ending)
-    }
+    observation
 }

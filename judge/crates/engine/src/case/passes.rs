@@ -1,38 +1,40 @@
-//! Executing and checking in turn, for as many passes as the checker asks for.
+//! Executes and checks in turn. Most problems have one pass; in a multi-pass problem, the checker
+//! asks for another by leaving its input in the feedback folder.
 
 use std::fs;
 
-use super::check::{check, decision_of};
+use super::check::check;
 use super::ending::{self, Decision, Ending};
 use super::execute::execute;
 use super::execution::Execution;
 use super::failure::Failure;
-use super::jury::{BuiltSolution, Trial};
-use super::protocol::is_usage;
+use super::jury::{BuiltSolution, CaseContext};
 use crate::output::Output;
 use crate::scratch::InputFile;
 use crate::worker::Worker;
-use judge_base::model::{Error, Result, Role, Speaker};
+use judge_base::model::{Error, Result, Speaker};
 use judge_exec::Stop;
 
 const NEXT_PASS: &str = "nextpass.in";
 
-/// A pass that has been executed.
+/// A pass that has been executed, and not yet checked.
 pub struct Pass {
     input: InputFile,
     pub execution: Execution,
 }
 
-/// How far a case got.
-pub struct Attempt {
-    /// That of the last pass, if the solution ever ran.
+/// A solution's run on a case, through as many passes as it got.
+pub struct CaseRun {
+    /// The execution of the last pass, if the solution ever ran.
     pub execution: Option<Execution>,
     pub ending: Ending,
+    /// The number of the last pass, from 1.
     pub pass: u32,
 }
 
-impl From<Error> for Attempt {
-    fn from(error: Error) -> Self {
+impl CaseRun {
+    /// A run that could not even begin.
+    pub fn broken(error: Error) -> Self {
         Self {
             execution: None,
             ending: Ending::Broken(error),
@@ -41,29 +43,34 @@ impl From<Error> for Attempt {
     }
 }
 
-pub fn first(trial: Trial, worker: &mut Worker, entrant: &BuiltSolution) -> Result<Pass> {
-    let input = trial.begin(worker)?;
-    let execution = execute(trial, worker, entrant, &input)?;
+pub fn execute_first(
+    context: CaseContext,
+    worker: &mut Worker,
+    solution: &BuiltSolution,
+) -> Result<Pass> {
+    let input = context.begin(worker)?;
+    let execution = execute(context, worker, solution, &input)?;
     Ok(Pass { input, execution })
 }
 
-pub fn follow_through(
-    trial: Trial,
+/// Checks the first pass, and executes and checks any further ones.
+pub fn finish(
+    context: CaseContext,
     worker: &mut Worker,
-    entrant: &BuiltSolution,
+    solution: &BuiltSolution,
     mut pass: Pass,
-) -> Attempt {
+) -> CaseRun {
     let mut number = 1;
     let ending = loop {
-        let ending = ending_of(trial, worker, entrant, &pass).unwrap_or_else(Ending::Broken);
+        let ending = ending_of(context, worker, solution, &pass).unwrap_or_else(Ending::Broken);
         match ending {
             Ending::Checked(Decision::Accepted { .. }) => {}
             Ending::Checked(Decision::Rejected { .. }) => {
-                break rejection(trial, worker, entrant, &pass).unwrap_or(ending);
+                break overrule_rejection(context, worker, solution, &pass).unwrap_or(ending);
             }
             _ => break ending,
         }
-        match next(trial, worker, entrant, number) {
+        match execute_next(context, worker, solution, number) {
             Ok(None) => break ending,
             Ok(Some(mut next)) => {
                 next.execution.include(&pass.execution);
@@ -73,7 +80,7 @@ pub fn follow_through(
             Err(error) => break Ending::Broken(error),
         }
     };
-    Attempt {
+    CaseRun {
         execution: Some(pass.execution),
         ending,
         pass: number,
@@ -81,45 +88,32 @@ pub fn follow_through(
 }
 
 fn ending_of(
-    trial: Trial,
+    context: CaseContext,
     worker: &mut Worker,
-    entrant: &BuiltSolution,
-    pass: &Pass,
+    solution: &BuiltSolution,
+    Pass { input, execution }: &Pass,
 ) -> Result<Ending> {
-    let Pass { input, execution } = pass;
-    if execution.outcome.stopped == Some(Stop::Starved) {
-        return Err(Error::new(format!("it {}", execution.outcome.starvation())));
+    let (jury, outcome) = (context.jury, &execution.outcome);
+    if outcome.stopped == Some(Stop::Starved) {
+        return Err(Error::new(format!("it {}", outcome.starvation())));
     }
-    let heap_sign = entrant.program.language().out_of_memory.as_deref();
-    let failure = Failure::of(execution, &entrant.limits, heap_sign);
-    let (Some((tool, built)), Some(dialogue)) = (&trial.jury.interactor, &execution.dialogue)
-    else {
+    let out_of_memory = solution.program.language().out_of_memory.as_deref();
+    let failure = Failure::of(execution, &solution.limits, out_of_memory);
+    let (Some(interactor), Some(dialogue)) = (&jury.interactor, &execution.dialogue) else {
         return Ok(match failure {
             Some(failure) => Ending::Failed(failure),
-            None => Ending::Checked(check(trial, worker, input, &execution.output)?),
+            None => Ending::Checked(check(context, worker, input, &execution.output)?),
         });
     };
-    let its_words = dialogue
-        .lines
-        .iter()
-        .filter(|line| line.from == Speaker::Interactor);
-    // A program that is built on testlib knows how it is called.
-    let was_not_ready = dialogue.ruling.interactor_took_no_part && !built.uses_testlib
-        || its_words.take(1).any(|line| is_usage(&line.text));
-    let reply = decision_of(
-        trial,
-        worker,
-        Role::Interactor,
-        (tool, built),
-        &dialogue.interactor,
-        &Output::default(),
-        was_not_ready,
-    );
-    match ending::of_dialogue(&execution.outcome, failure, dialogue, reply) {
-        Ending::Checked(Decision::Accepted { award: earlier, .. })
-            if !trial.jury.checkers.is_empty() =>
-        {
-            let mut decision = check(trial, worker, input, &execution.output)?;
+
+    let heard = Output::of_bytes(dialogue.last_words_of(Speaker::Solution).into());
+    let said = Output::of_bytes(dialogue.last_words_of(Speaker::Interactor).into());
+    let reply = context.reply(worker, interactor, (&dialogue.interactor, &said), &heard);
+    let decision = reply.interactor_decision(ending::part_played(outcome, &failure, dialogue));
+    match ending::of_dialogue(outcome, failure, dialogue, decision) {
+        // A checker then judges what the interactor wrote. Its award, if any, takes precedence.
+        Ending::Checked(Decision::Accepted { award: earlier, .. }) if !jury.checkers.is_empty() => {
+            let mut decision = check(context, worker, input, &execution.output)?;
             if let Decision::Accepted { award, .. } = &mut decision {
                 *award = award.or(earlier);
             }
@@ -129,47 +123,43 @@ fn ending_of(
     }
 }
 
-/// What lies behind a rejection, if it is more than a wrong answer.
-fn rejection(
-    trial: Trial,
+/// The true ending of a pass whose output was rejected, if it is more than a wrong answer.
+fn overrule_rejection(
+    context: CaseContext,
     worker: &Worker,
-    entrant: &BuiltSolution,
+    solution: &BuiltSolution,
     pass: &Pass,
 ) -> Option<Ending> {
-    if trial.jury.problem.passes() > 1 && worker.tool_folder.open(NEXT_PASS).is_some() {
-        return Some(Ending::Broken(Error::new(format!(
-            "the checker rejected the output, yet left a {NEXT_PASS}"
-        ))));
+    if context.jury.problem.passes() > 1 && worker.tool_folder.open(NEXT_PASS).is_some() {
+        let message = format!("the checker rejected the output, yet left a {NEXT_PASS}");
+        return Some(Ending::Broken(Error::new(message)));
     }
     // A thread whose heap is full dies alone, and the program then exits with 0.
-    let heap_sign = entrant.program.language().out_of_memory.as_deref()?;
-    pass.execution
-        .stderr
-        .contains(heap_sign)
-        .then_some(Ending::Failed(Failure::HeapFull))
+    let out_of_memory = solution.program.language().out_of_memory.as_deref()?;
+    let is_heap_full = pass.execution.stderr.contains(out_of_memory);
+    is_heap_full.then_some(Ending::Failed(Failure::HeapFull))
 }
 
-/// Executes another pass, if the one that was just accepted left an input for it.
-fn next(
-    trial: Trial,
+/// Executes another pass, if the tool that accepted pass number `done` left an input for it.
+fn execute_next(
+    context: CaseContext,
     worker: &mut Worker,
-    entrant: &BuiltSolution,
+    solution: &BuiltSolution,
     done: u32,
 ) -> Result<Option<Pass>> {
-    if trial.jury.programs().next().is_none() {
+    if !context.jury.has_programs() {
         return Ok(None);
     }
-    let Some(left) = worker.tool_folder.open(NEXT_PASS) else {
+    let Some(next_input) = worker.tool_folder.open(NEXT_PASS) else {
         return Ok(None);
     };
-    if done >= trial.jury.problem.passes() {
-        return Err(Error::new(format!(
-            "the checker asked for pass {}, and the problem allows {done}",
-            done + 1
-        )));
+    if done >= context.jury.problem.passes() {
+        let next = done + 1;
+        let message = format!("the checker asked for pass {next}, and the problem allows {done}");
+        return Err(Error::new(message));
     }
-    let input = trial.jury.session.scratch.input(left)?;
+    let input = context.jury.session.scratch.input(next_input)?;
     fs::remove_file(worker.tool_folder.path.join(NEXT_PASS)).map_err(Error::new)?;
-    let execution = execute(trial, worker, entrant, &input)?;
+    let execution = execute(context, worker, solution, &input)?;
     Ok(Some(Pass { input, execution }))
 }

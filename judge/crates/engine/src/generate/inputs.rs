@@ -1,9 +1,5 @@
-//! Making an input from its recipe.
+//! Makes an input from its recipe: by the problem's input format, or by a generator program.
 
-use judge_base::model::Role;
-use judge_base::model::paths::name_of;
-use judge_base::model::text::span_of;
-use judge_base::read;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -12,63 +8,49 @@ use crate::scratch::ScratchFile;
 use crate::session::Session;
 use crate::tool::{run_tool, tool_failure};
 use crate::worker::Worker;
-use judge_base::model::text::{shorten, words};
-use judge_base::model::{Authoring, Delivery, Error, Generator, Limit, Problem, Recipe, Result};
+use judge_base::model::paths::name_of;
+use judge_base::model::text::{shorten, span_of, words};
+use judge_base::model::{Delivery, Error, Generator, Limit, Problem, Recipe, Result, Role};
+use judge_base::read;
 use judge_compile::Built;
 use judge_input::{Format, Shape};
 
+/// Parses an input format, which may use the problem's constants.
 pub fn parse_format(text: &str, problem: &Problem) -> Result<Format> {
     Format::with_constants(text, &problem.authoring().constants)
         .map_err(|error| Error::at(Path::new("format"), &error.message).quoting(text, error.span))
 }
 
+/// The problem's input format, if it has one.
 pub fn format_of(problem: &Problem) -> Result<Option<Format>> {
-    problem
-        .authoring()
-        .format
-        .as_deref()
-        .map(|text| parse_format(text, problem))
-        .transpose()
+    let text = problem.authoring().format.as_deref();
+    text.map(|text| parse_format(text, problem)).transpose()
 }
 
+/// The format of those inputs that also meet `limits`.
 pub fn narrowed(format: &Format, limits: &[Limit]) -> Result<Format> {
     format.within(limits).map_err(|error| {
-        Error::new(format!(
-            "the limit on `{}`: {}",
-            limits[error.position].name, error.message
-        ))
+        let name = &limits[error.position].name;
+        Error::new(format!("the limit on `{name}`: {}", error.message))
     })
 }
 
-/// All that decides what the format generates within these limits. `generated.lock` stores its hash, so its
-/// wording is fixed.
-pub(super) fn format_inputs(problem: &Problem, limits: &[Limit]) -> String {
-    let Authoring {
-        format, constants, ..
-    } = problem.authoring();
-    let own = format
-        .iter()
-        .flat_map(|text| text.lines())
-        .map(str::trim)
-        .filter(|line| !line.is_empty());
-    let mut lines: Vec<_> = own
-        .map(str::to_owned)
-        .chain(
-            limits
-                .iter()
-                .map(|Limit { name, value }| format!("limit {name}: {value}")),
-        )
-        .collect();
-    let used = constants.iter().filter(|(name, _)| {
-        lines
-            .iter()
-            .flat_map(|line| words(line))
-            .any(|word| word == *name)
-    });
-    let values: Vec<_> = used
-        .map(|(name, value)| format!("constant {name}: {value}"))
-        .collect();
-    lines.extend(values);
+/// A text of all that decides what the format generates within `limits`. `generated.lock` stores
+/// its hash, so its wording must never change.
+pub(super) fn format_fingerprint(problem: &Problem, limits: &[Limit]) -> String {
+    let authoring = problem.authoring();
+    let format = authoring.format.as_deref().unwrap_or_default();
+    let mut lines = Vec::from_iter(format.lines().map(|line| line.trim().to_owned()));
+    lines.retain(|line| !line.is_empty());
+    for Limit { name, value } in limits {
+        lines.push(format!("limit {name}: {value}"));
+    }
+    let text = lines.join("\n");
+    for (name, value) in authoring.constants.iter() {
+        if words(&text).any(|word| word == name) {
+            lines.push(format!("constant {name}: {value}"));
+        }
+    }
     lines.join("\n")
 }
 
@@ -77,6 +59,7 @@ pub struct Generators<'a> {
     session: &'a Session,
     problem: &'a Problem,
     format: Option<Format>,
+    /// By the path of the program's source.
     built: HashMap<PathBuf, Built>,
 }
 
@@ -89,68 +72,62 @@ impl<'a> Generators<'a> {
         let mut built = HashMap::new();
         for Generator { program, .. } in recipes.into_iter().filter_map(Recipe::generator) {
             if !built.contains_key(&program.path) {
-                built.insert(
-                    program.path.clone(),
-                    session.build_needed(problem, program, Role::Generator)?,
-                );
+                let generator = session.build_needed(problem, program, Role::Generator)?;
+                built.insert(program.path.clone(), generator);
             }
         }
-        let format = format_of(problem)?;
         Ok(Self {
             session,
             problem,
-            format,
+            format: format_of(problem)?,
             built,
         })
     }
 
-    /// The input as it would be stored.
+    /// Makes the input, as it would be stored.
     pub fn input(&self, worker: &mut Worker, recipe: &Recipe) -> Result<ScratchFile> {
-        self.input_after(worker, recipe, false)
-    }
-
-    /// The same. `has_run` says that this generator's run is the last thing that the worker did: one of several
-    /// inputs is then there already.
-    pub fn input_after(
-        &self,
-        worker: &mut Worker,
-        recipe: &Recipe,
-        has_run: bool,
-    ) -> Result<ScratchFile> {
         let output = match recipe {
             Recipe::Format {
                 seed,
                 index,
                 limits,
             } => Output::of_bytes(self.by_format(*seed, *index, limits)?),
-            Recipe::Program(generator, delivery) => {
-                self.by_program(worker, generator, delivery, has_run)?
-            }
+            Recipe::Program(generator, delivery) => self.by_program(worker, generator, delivery)?,
         };
-        self.session
-            .scratch
-            .write_cleaned(output.reader(), self.problem.is_raw())
+        let raw = self.problem.is_raw();
+        self.session.scratch.write_cleaned(output.reader(), raw)
+    }
+
+    /// The same, for a worker that has just run the recipe's generator with the same arguments. That
+    /// run may have written this input too.
+    pub(super) fn input_of_last_run(
+        &self,
+        worker: &mut Worker,
+        recipe: &Recipe,
+    ) -> Result<ScratchFile> {
+        if let Recipe::Program(_, delivery) = recipe
+            && let Some(written) = written_file(worker, delivery)?
+        {
+            let raw = self.problem.is_raw();
+            return self.session.scratch.write_cleaned(written.reader(), raw);
+        }
+        self.input(worker, recipe)
     }
 
     fn by_format(&self, seed: u64, index: usize, limits: &[Limit]) -> Result<Vec<u8>> {
-        let fault =
-            |message: String| Error::at(&self.problem.origin().path.join("problem.toml"), message);
-        let format = self
-            .format
-            .as_ref()
-            .ok_or_else(|| fault("there is no format to generate from".to_owned()))?;
-        let made = narrowed(format, limits)?.generate_until(seed, Shape::for_case(index), &|| {
-            self.session.is_cancelled()
-        });
+        let manifest = self.problem.origin().path.join("problem.toml");
+        let Some(format) = &self.format else {
+            return Err(Error::at(&manifest, "there is no format to generate from"));
+        };
+        let cancelled = &|| self.session.is_cancelled();
+        let made =
+            narrowed(format, limits)?.generate_until(seed, Shape::for_case(index), cancelled);
         made.map_err(|cause| {
-            fault(format!(
-                "cannot generate from the format{}: {cause}",
-                if limits.is_empty() {
-                    ""
-                } else {
-                    " within a group's limits"
-                }
-            ))
+            let source = match limits {
+                [] => "the format",
+                _ => "the format within a group's limits",
+            };
+            Error::at(&manifest, format!("cannot generate from {source}: {cause}"))
         })
     }
 
@@ -159,26 +136,20 @@ impl<'a> Generators<'a> {
         worker: &mut Worker,
         generator: &Generator,
         delivery: &Delivery,
-        has_run: bool,
     ) -> Result<Output> {
-        let (Delivery::File(names) | Delivery::FileOrStdout(names)) = delivery else {
-            return self.run(worker, generator);
-        };
-        let written = |worker: &Worker| names.iter().find_map(|name| worker.tool_folder.open(name));
-        let mut printed = Output::default();
-        if !has_run || written(worker).is_none() {
-            printed = self.run(worker, generator)?;
-        }
-        match (written(worker), delivery) {
-            (Some(file), _) => Output::of_file(file).map_err(Error::new),
-            (None, Delivery::File(names)) => Err(Error::at(
-                &generator.program.path,
-                format!("the generator wrote no file `{}`", names[0]),
-            )),
-            (None, _) => Ok(printed),
+        let stdout = self.run(worker, generator)?;
+        match (written_file(worker, delivery)?, delivery) {
+            (Some(written), _) => Ok(written),
+            (None, Delivery::File(names)) => {
+                let message = format!("the generator wrote no file `{}`", names[0]);
+                Err(Error::at(&generator.program.path, message))
+            }
+            (None, _) => Ok(stdout),
         }
     }
 
+    /// Runs the generator and returns its stdout. If it fails without breaking a limit, it is run
+    /// again with each of its `retries` as the arguments.
     fn run(&self, worker: &mut Worker, generator: &Generator) -> Result<Output> {
         let built = &self.built[&generator.program.path];
         let mut retries = generator.retries.iter();
@@ -188,50 +159,43 @@ impl<'a> Generators<'a> {
             if run.outcome.exited_with(0) {
                 return Ok(output);
             }
-            match retries.next().filter(|_| run.outcome.stopped.is_none()) {
-                Some(next) => args = next,
-                None => {
-                    return Err(failure(
-                        generator,
-                        format!(
-                            "{}, given `{}`\n{}",
-                            tool_failure(&run.outcome),
-                            args.join(" "),
-                            shorten(run.stderr.trim(), 1000)
-                        )
-                        .trim_end(),
-                    ));
+            match retries.next() {
+                Some(next) if run.outcome.stopped.is_none() => args = next,
+                _ => {
+                    let (ending, args) = (tool_failure(&run.outcome), args.join(" "));
+                    let stderr = shorten(run.stderr.trim(), 1000);
+                    let what = format!("{ending}, given `{args}`\n{stderr}");
+                    return Err(generator_error(generator, what.trim_end()));
                 }
             }
         }
     }
 }
 
-/// At the line of its recipe, where that is known.
-fn failure(
-    Generator {
-        program, asked_by, ..
-    }: &Generator,
-    what: &str,
-) -> Error {
-    let Some((file, words)) = asked_by else {
-        return Error::at(&program.path, format!("the generator {what}"));
+/// The file that the worker's last generator wrote, if the input is to be delivered in one.
+fn written_file(worker: &Worker, delivery: &Delivery) -> Result<Option<Output>> {
+    let (Delivery::File(names) | Delivery::FileOrStdout(names)) = delivery else {
+        return Ok(None);
     };
-    let error = Error::at(
-        file,
-        format!("the generator {} {what}", name_of(&program.path)),
-    );
+    let file = names.iter().find_map(|name| worker.tool_folder.open(name));
+    file.map(Output::of_file).transpose().map_err(Error::new)
+}
+
+/// An error that says `what` the generator did, and quotes the line that calls it if that is known.
+fn generator_error(generator: &Generator, what: &str) -> Error {
+    let source = &generator.program.path;
+    let Some((file, call)) = &generator.asked_by else {
+        return Error::at(source, format!("the generator {what}"));
+    };
+    let error = Error::at(file, format!("the generator {} {what}", name_of(source)));
     let text = read::read_text(file, read::MAX_CONFIG_BYTES).unwrap_or_default();
-    let words = words.lines().next().unwrap_or_default().trim();
-    let lines = || {
-        text.lines()
-            .map(str::trim)
-            .filter(|line| !line.starts_with('#'))
-    };
+    let call = call.lines().next().unwrap_or_default().trim();
+    let trimmed = || text.lines().map(str::trim);
+    let lines = || trimmed().filter(|line| !line.starts_with('#'));
     let line = lines()
-        .find(|line| *line == words)
-        .or_else(|| lines().find(|line| line.ends_with(words)))
-        .or_else(|| lines().find(|line| line.contains(words)));
+        .find(|line| *line == call)
+        .or_else(|| lines().find(|line| line.ends_with(call)))
+        .or_else(|| lines().find(|line| line.contains(call)));
     match line {
         Some(line) => error.quoting(&text, span_of(line, &text)),
         None => error,

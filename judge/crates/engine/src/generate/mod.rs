@@ -1,15 +1,22 @@
-//! The one place that makes cases: inputs from recipes, and answers by the reference. What it makes
-//! goes into the cache here, or into the test data by `judge gen`.
+//! The one place that makes cases: inputs from their recipes, and answers by the reference.
+//!
+//! Start at `inputs.rs` and `reference.rs`, which make one file each. `cached.rs` makes all that a
+//! run lacks into the cache; `judge gen` puts the same files into the test data. `planned.rs` and
+//! `lock_check.rs` compare generated cases with `generated.lock`, which records their hashes.
 
 mod cached;
 pub mod dialogues;
-mod doubts;
+mod file_keys;
 mod inputs;
-mod locked;
+mod lock_check;
+mod planned;
 mod reference;
 
-pub use cached::{ReadyCases, recipes_key};
-pub use doubts::doubts;
+pub use cached::ReadyCases;
+pub(crate) use file_keys::recipes_key;
 pub use inputs::{Generators, format_of, narrowed, parse_format};
-pub use locked::{Freshness, Planned, obsolete, planned_cases, stored_hash};
+pub(crate) use lock_check::lock_warnings;
+pub use planned::{Freshness, PlannedCase, obsolete, planned_cases, stored_hash};
 pub use reference::Reference;
+
+pub use PlannedCase as Planned; // RENAME

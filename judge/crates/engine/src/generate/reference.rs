@@ -1,4 +1,4 @@
-//! The solution that gives answers.
+//! The reference: the solution whose outputs are taken for the answers.
 
 use std::path::Path;
 use std::time::Duration;
@@ -17,6 +17,7 @@ use judge_compile::Built;
 const GENEROUS_LIMIT: Duration = Duration::from_secs(10);
 
 pub struct Reference {
+    /// The path of its source, as messages show it.
     pub name: String,
     pub built: Built,
     /// The problem's time limit on this machine.
@@ -24,15 +25,6 @@ pub struct Reference {
 }
 
 impl Reference {
-    /// The finding that it fails on this case.
-    pub fn failure_on(&self, id: &Id, failed: CaseResult) -> Finding {
-        let message = format!(
-            "the reference {} gets {} on {id}",
-            self.name, failed.verdict
-        );
-        Code::ReferenceFails.about(id, message).resting_on(failed)
-    }
-
     pub fn new(session: &Session, problem: &Problem, program: &Program) -> Result<Self> {
         Ok(Self {
             name: display_path(&program.path),
@@ -41,16 +33,12 @@ impl Reference {
         })
     }
 
-    /// The problem's own.
+    /// Builds the problem's own reference.
     pub fn of(session: &Session, problem: &Problem) -> Result<Self> {
         let Some(program) = &problem.authoring().reference else {
-            let error = Error::at(
-                &problem.origin().path,
-                "there is no reference solution to give answers",
-            );
-            return Err(
-                error.remedy("name one solution reference.*, or set `reference` in problem.toml")
-            );
+            let cause = "there is no reference solution to give answers";
+            let remedy = "name one solution reference.*, or set `reference` in problem.toml";
+            return Err(Error::at(&problem.origin().path, cause).remedy(remedy));
         };
         Self::new(session, problem, program)
     }
@@ -63,10 +51,13 @@ impl Reference {
         }
     }
 
+    /// The reference, with the generous limits that it has while it makes answers.
+    // RENAME: as_solution
     pub fn entrant(&self, problem: &Problem) -> BuiltSolution<'_> {
         BuiltSolution::trusted(problem, &self.built, self.time)
     }
 
+    /// Makes the case's answer. The error is the reference's result, if it fails.
     pub fn answer(
         &self,
         jury: &Jury,
@@ -83,15 +74,18 @@ impl Reference {
         worker: &mut Worker,
         case: &Case,
     ) -> Result<ScratchFile> {
-        match self.answer(jury, worker, case) {
-            Ok(answered) => Ok(answered.file),
-            Err(failed) => {
-                let message = format!(
-                    "cannot make the answer of test {}: {} ({})",
-                    case.id, failed.verdict, failed.message
-                );
-                Err(Error::at(Path::new(&self.name), message))
-            }
-        }
+        let answered = self.answer(jury, worker, case).map_err(|failed| {
+            let (id, verdict, reason) = (&case.id, failed.verdict, failed.message);
+            let message = format!("cannot make the answer of test {id}: {verdict} ({reason})");
+            Error::at(Path::new(&self.name), message)
+        })?;
+        Ok(answered.file)
+    }
+
+    /// The finding that the reference got the result `failed` on the case `id`.
+    pub fn failure_on(&self, id: &Id, failed: CaseResult) -> Finding {
+        let (name, verdict) = (&self.name, failed.verdict);
+        let message = format!("the reference {name} gets {verdict} on {id}");
+        Code::ReferenceFails.about(id, message).resting_on(failed)
     }
 }

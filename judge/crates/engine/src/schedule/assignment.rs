@@ -1,4 +1,4 @@
-//! What [`super::judge`] is asked, and what it answers.
+//! What [`super::judge`] is asked for, and what it gives back.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -6,63 +6,71 @@ use std::time::Duration;
 use super::stopping::StoppingRule;
 use judge_base::model::{Case, Error, Event, Problem, ProblemResult, Solution, TimeLimit, Warning};
 
-/// Solutions to judge on cases, by the rules of one problem.
+/// Solutions to judge on some cases, by the rules of one problem.
 pub struct Assignment<'a> {
     pub problem: &'a Problem,
     pub solutions: Vec<&'a Solution>,
     pub cases: Cases,
-    /// As it holds on this machine.
+    /// The time limit, already scaled for this machine.
     pub time_limit: TimeLimit,
 }
 
 pub enum Cases {
-    /// Some or all of the problem's, by index.
+    /// Some or all of the problem's own cases, by index.
     Own(Vec<usize>),
-    /// These belong to no group, and need not show what is required of a solution.
+    /// Cases from elsewhere. They belong to no group, and a wrong solution need not fail on them.
     Other(Vec<Case>),
 }
 
 #[derive(Clone, Default)]
-pub struct Settings {
+pub struct JudgingSettings {
     pub stopping: StoppingRule,
+    /// The results of earlier runs are reused where nothing has changed.
     pub incremental: bool,
+    /// The folder in which to save what each run printed.
     pub keep_output: Option<PathBuf>,
     /// The results of a solution that the user named carry what it printed.
     pub transcribes: bool,
-    /// A skipped solution is an error.
+    /// `--strict`: a skipped solution is an error, and so are some warnings.
     pub strict: bool,
 }
 
+#[derive(Default)]
 pub struct Judgement {
     /// One for each assignment, with a result for each of its solutions.
     pub problems: Vec<ProblemResult>,
     pub errors: Vec<Error>,
+    /// The listener has not been told of these. The caller decides whether they fail the run.
     pub warnings: Vec<Warning>,
+    /// False after a cancellation, or if `--fail-fast` ended the run.
     pub complete: bool,
 }
 
+/// Follows a run as it goes. It is only called on the thread that called [`super::judge`].
 pub trait Listener {
     fn event(&mut self, event: Event);
 
-    /// The command that shows a surprise again.
-    fn rerun_command(&self, surprise: Surprise) -> Option<String>;
+    /// The command with which the user can see an unexpected result again.
+    fn rerun_command(&self, unexpected: UnexpectedResult) -> Option<String>;
 }
 
-pub struct Surprise<'a> {
+/// A solution that did not do what was expected of it.
+pub struct UnexpectedResult<'a> {
     pub problem: &'a Problem,
     pub solution: &'a Solution,
-    /// The case that is enough to show it, if one is.
+    /// The id of a case that shows this by itself, if there is such a case.
     pub case: Option<&'a str>,
+    /// The time limit, if it was inferred.
     pub inferred_limit: Option<Duration>,
 }
 
-/// For a caller that only wants the results.
+/// The listener for a caller that only wants the results.
 pub struct Silent;
 
 impl Listener for Silent {
     fn event(&mut self, _: Event) {}
 
-    fn rerun_command(&self, _: Surprise) -> Option<String> {
+    fn rerun_command(&self, _: UnexpectedResult) -> Option<String> {
         None
     }
 }

@@ -1,12 +1,12 @@
-//! Reporting results in their order, as soon as all before them are in.
+//! Reports results in the order of their ranks, each as soon as all earlier ones are in.
 
 use std::collections::HashMap;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
-use super::assignment::{Judgement, Listener, Settings, Surprise};
-use super::plan::{News, Plan, Progress};
+use super::assignment::{Judgement, JudgingSettings, Listener, UnexpectedResult};
+use super::plan::AssignmentPlan;
+use super::progress::{Progress, Update};
 use judge_base::model::{
     CaseResult, Choice, Error, Event, ProblemResult, Solution, SolutionResult, Verdict, Warning,
     WarningKind,
@@ -16,70 +16,66 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 pub struct Collector<'a> {
     progress: &'a Progress<'a>,
-    settings: &'a Settings,
-    finished: &'a Receiver<News>,
+    settings: &'a JudgingSettings,
+    updates: &'a Receiver<Update>,
     listener: &'a mut dyn Listener,
+    /// The results that came before their turn, by rank.
     arrived: HashMap<usize, SolutionResult>,
     errors: Vec<Error>,
-    warnings: Vec<Warning>,
 }
 
 impl<'a> Collector<'a> {
     pub fn new(
         progress: &'a Progress<'a>,
-        settings: &'a Settings,
-        finished: &'a Receiver<News>,
+        settings: &'a JudgingSettings,
+        updates: &'a Receiver<Update>,
         listener: &'a mut dyn Listener,
     ) -> Self {
         Self {
             progress,
             settings,
-            finished,
+            updates,
             listener,
             arrived: HashMap::new(),
             errors: Vec::new(),
-            warnings: Vec::new(),
         }
     }
 
-    pub fn collect(mut self, plans: &[Plan]) -> Judgement {
+    pub fn collect(mut self, plans: &[AssignmentPlan]) -> Judgement {
         Judgement {
             problems: plans.iter().map(|plan| self.problem(plan)).collect(),
             errors: self.errors,
-            warnings: self.warnings,
+            warnings: plans.iter().filter_map(invalid_cases_warning).collect(),
             complete: self.progress.is_complete(),
         }
     }
 
+    /// Takes the next update, or reports the progress if none comes soon.
     fn wait(&mut self) {
-        match self.finished.recv_timeout(PROGRESS_INTERVAL) {
-            Ok(news) => self.arrived.extend(news),
-            Err(_) => self.listener.event(Event::Progress {
-                done: self.progress.cases_done.load(Relaxed),
-                total: self.progress.total_cases,
-            }),
+        match self.updates.recv_timeout(PROGRESS_INTERVAL) {
+            Ok(Update::Judged(rank, result)) => drop(self.arrived.insert(rank, *result)),
+            Ok(Update::Calibrated) => {}
+            Err(_) => self.listener.event(self.progress.event()),
         }
     }
 
-    fn problem(&mut self, plan: &Plan) -> ProblemResult {
-        while plan.time_limit.get().is_none() {
+    fn problem(&mut self, plan: &AssignmentPlan) -> ProblemResult {
+        // The problem's heading states its time limit.
+        while !plan.time_limit.is_settled() {
             self.wait();
         }
         let mut problem = plan.blank_result();
         let solutions = &plan.assignment.solutions;
-        let is_shown = !solutions.is_empty() && !self.progress.is_dropped(plan.first_rank);
+        let is_shown = !solutions.is_empty() && !self.progress.is_cancelled(plan.first_rank);
         if is_shown {
-            let solution_ids = solutions
-                .iter()
-                .map(|solution| solution.id.as_str())
-                .collect();
             self.listener.event(Event::ProblemStarted {
                 problem: &problem,
-                solution_ids,
+                solution_ids: solutions.iter().map(|each| each.id.as_str()).collect(),
             });
         }
         for (rank, solution) in (plan.first_rank..).zip(solutions) {
             let result = self.solution(plan, rank, solution);
+            // A solution that was skipped without a reason was only cancelled.
             if is_shown && (result.verdict != Verdict::Skipped || !result.message.is_empty()) {
                 self.listener.event(Event::Solution {
                     problem: &problem,
@@ -91,74 +87,68 @@ impl<'a> Collector<'a> {
         if is_shown {
             self.listener.event(Event::ProblemFinished(&problem));
         }
-        if let Some(Ok(prepared)) = plan.prepared.get()
-            && let [first, others @ ..] = &prepared.membership.misfits[..]
-        {
-            let more = if others.is_empty() {
-                String::new()
-            } else {
-                format!("; `judge check` shows {} more", others.len())
-            };
-            let warning = plan.problem().label(Warning::new(
-                WarningKind::CasesOutsideSubtask,
-                format!("{first}{more}"),
-            ));
-            if warning.fails_run(self.settings.strict) {
-                self.errors.push(warning.into_error());
-            } else {
-                self.warnings.push(warning);
-            }
-        }
-        let has_other_cause = self.progress.is_dropped(plan.first_rank)
-            || matches!(plan.prepared.get(), Some(Err(_)))
-            || problem
-                .solutions
-                .iter()
-                .any(SolutionResult::has_judge_error);
-        if plan.time_limit.get() == Some(None) && !has_other_cause {
-            let message = "no time limit is stated, and no right solution ran to infer one from";
-            self.errors.push(
-                Error::at(&plan.problem().origin().path, message)
-                    .remedy("give one with -t SECONDS"),
-            );
-        }
+        self.require_time_limit(plan, &problem);
         problem
     }
 
-    fn solution(&mut self, plan: &Plan, rank: usize, solution: &Solution) -> SolutionResult {
+    /// Adds an error if no time limit could be inferred, unless another failure explains that.
+    fn require_time_limit(&mut self, plan: &AssignmentPlan, problem: &ProblemResult) {
+        let has_other_cause = self.progress.is_cancelled(plan.first_rank)
+            || matches!(plan.ready.get(), Some(Err(_)))
+            || problem.solutions.iter().any(|each| each.has_judge_error());
+        if plan.time_limit.get().is_none() && !has_other_cause {
+            let message = "no time limit is stated, and no right solution ran to infer one from";
+            let error = Error::at(&plan.problem().origin().path, message);
+            self.errors.push(error.remedy("give one with -t SECONDS"));
+        }
+    }
+
+    fn solution(
+        &mut self,
+        plan: &AssignmentPlan,
+        rank: usize,
+        solution: &Solution,
+    ) -> SolutionResult {
         let mut result = loop {
             match self.arrived.remove(&rank) {
                 Some(result) => break result,
                 None => self.wait(),
             }
         };
-        if rank > self.progress.last_rank.load(Relaxed) {
+        // A dropped solution may have finished early, but `-j` must not change the report.
+        if self.progress.is_dropped(rank) {
             return plan.blank_solution(solution);
         }
-        let is_insisted_on =
+        let must_be_judged =
             solution.skip.is_none() && (self.settings.strict || solution.choice == Choice::Named);
-        if is_insisted_on && result.verdict == Verdict::Skipped && !result.message.is_empty() {
-            self.errors.push(Error::at(
-                &solution.program.path,
-                format!("cannot be judged: {}", result.message),
-            ));
+        if must_be_judged && result.verdict == Verdict::Skipped && !result.message.is_empty() {
+            let message = format!("cannot be judged: {}", result.message);
+            self.errors.push(Error::at(&solution.program.path, message));
         }
         if result.as_expected == Some(false) {
             let expectation = plan.expectation_of(solution);
-            // A missed score or a missing failure takes every case to show.
+            // It takes every case to show a wrong score, or that a required failure is missing.
             let shows_it = |case: &&CaseResult| {
                 expectation.is_right() || !expectation.permits(&case.id, case.verdict)
             };
-            result.rerun = self.listener.rerun_command(Surprise {
+            let case = result.decisive().filter(shows_it);
+            result.rerun = self.listener.rerun_command(UnexpectedResult {
                 problem: plan.problem(),
                 solution,
-                case: result
-                    .decisive()
-                    .filter(shows_it)
-                    .map(|case| case.id.as_str()),
+                case: case.map(|case| case.id.as_str()),
                 inferred_limit: plan.time_limit.inferred(),
             });
         }
         result
     }
+}
+
+fn invalid_cases_warning(plan: &AssignmentPlan) -> Option<Warning> {
+    let ready = plan.ready.get()?.as_ref().ok()?;
+    let message = match ready.membership.invalid_cases.split_first()? {
+        (only, []) => only.clone(),
+        (first, others) => format!("{first}; `judge check` shows {} more", others.len()),
+    };
+    let warning = Warning::new(WarningKind::CasesOutsideSubtask, message);
+    Some(plan.problem().label(warning))
 }

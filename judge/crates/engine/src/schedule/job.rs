@@ -1,63 +1,56 @@
-//! A built solution, whose cases any worker can run.
+//! A built solution with all that it needs, so that any worker can run any of its cases.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::prepared::Prepared;
+use super::ready::ReadyAssignment;
 use super::result_cache::ResultCache;
-use crate::case::{BuiltSolution, Observation, Shelf};
+use crate::case::{BuiltSolution, Observation, OutputDir};
 use crate::worker::Worker;
 use judge_compile::Built;
 
-pub struct Job<'a> {
-    pub prepared: &'a Prepared<'a>,
+pub struct SolutionJob<'a> {
+    pub ready: &'a ReadyAssignment<'a>,
     pub program: Built,
-    /// The time limit, before the language's factor.
-    pub time: Duration,
-    pub keep_output: Option<Shelf>,
+    /// The limit before the factor of the program's language is applied.
+    pub time_limit: Duration,
+    pub output_dir: Option<OutputDir>,
     pub is_transcribed: bool,
     pub cache: Option<ResultCache>,
     pub is_cancelled: Box<dyn Fn() -> bool + Send + Sync + 'a>,
 }
 
-impl Job<'_> {
-    pub fn entrant(&self) -> BuiltSolution<'_> {
+impl SolutionJob<'_> {
+    pub fn solution(&self) -> BuiltSolution<'_> {
         BuiltSolution {
-            keep_output: self.keep_output.as_ref(),
+            output_dir: self.output_dir.as_ref(),
             is_transcribed: self.is_transcribed,
-            ..BuiltSolution::new(self.prepared.jury.problem, &self.program, self.time)
+            ..BuiltSolution::new(self.ready.jury.problem, &self.program, self.time_limit)
         }
     }
 
-    /// Twins share the first one's run.
-    pub fn slot_of(&self, case: usize) -> usize {
-        self.prepared.run_of[case]
-    }
-
-    /// Nothing if the run was cancelled or abandoned.
+    /// Runs the case with this index, unless the cache has its result. Gives `None` if the job is
+    /// cancelled meanwhile, or if another thread sets `abandoned`.
     pub fn run(
         &self,
         worker: &mut Worker,
         case: usize,
         abandoned: &AtomicBool,
     ) -> Option<Observation> {
-        let prepared = self.prepared;
+        let (ready, jury) = (self.ready, &self.ready.jury);
         if let Some(cache) = &self.cache
-            && let Some(known) = cache.recall(prepared, case)
+            && let Some(known) = cache.recall(ready, case)
         {
             return Some(known);
         }
         let cancelled = || abandoned.load(Relaxed) || (self.is_cancelled)();
-        let observation =
-            prepared
-                .jury
-                .observe(worker, &self.entrant(), &prepared.case(case), &cancelled);
+        let observation = jury.observe(worker, &self.solution(), &ready.case(case), &cancelled);
         if cancelled() {
             return None;
         }
         if let Some(cache) = &self.cache {
-            cache.remember(prepared, case, &observation);
+            cache.remember(ready, case, &observation);
         }
         Some(observation)
     }

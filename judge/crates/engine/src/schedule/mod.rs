@@ -1,13 +1,20 @@
-//! The one call that judges programs against cases under a stopping rule.
+//! [`judge`], the one call that judges many solutions on many cases under a stopping rule.
 //!
-//! The builds and runs of all assignments share one queue, and results come out in a fixed order.
+//! Read in this order:
+//!
+//! - `assignment.rs` has what the caller asks for and gets back.
+//! - `plan.rs` turns the assignments into one queue of work, and `pipeline.rs` works through it.
+//! - `solution_run.rs` decides which cases one solution needs, as if nothing ran in parallel.
+//! - `scheduler.rs` lets idle workers run those cases ahead of time.
+//! - `collector.rs` reports the results in a fixed order, on the calling thread.
 
 mod assignment;
 mod collector;
 mod job;
 mod pipeline;
 mod plan;
-mod prepared;
+mod progress;
+mod ready;
 mod result_cache;
 mod scheduler;
 mod solution_run;
@@ -16,34 +23,39 @@ mod stopping;
 mod tests;
 mod time_limit;
 
-pub use assignment::{Assignment, Cases, Judgement, Listener, Settings, Silent, Surprise};
-pub use stopping::{Extent, StoppingRule};
+pub use assignment::{
+    Assignment, Cases, Judgement, JudgingSettings, Listener, Silent, UnexpectedResult,
+};
+pub use stopping::{RunExtent, StoppingRule};
 
+use super::pool::Pool;
 use super::session::Session;
-use super::worker::Worker;
 use collector::Collector;
 use pipeline::Pipeline;
-use plan::Progress;
+use progress::Progress;
 
 pub fn judge(
     session: &Session,
     assignments: &[Assignment],
-    settings: &Settings,
+    settings: &JudgingSettings,
     listener: &mut dyn Listener,
 ) -> Judgement {
-    let (plans, steps) = plan::make(assignments, &settings.stopping);
+    let (plans, queue) = plan::make(assignments, &settings.stopping);
     let progress = Progress::new(session, &plans);
-    let pipeline = Pipeline::new(session, settings, &plans, &steps, &progress);
-    let (sender, finished) = std::sync::mpsc::channel();
-    let work = |worker: &mut Worker| pipeline.work(worker, &sender);
-    let collect = || Collector::new(&progress, settings, &finished, listener).collect(&plans);
-    let most_workers = steps.len().max(progress.total_cases as usize);
-    session
-        .on_workers(most_workers, work, collect)
-        .unwrap_or_else(|error| Judgement {
-            problems: Vec::new(),
-            errors: vec![error],
-            warnings: Vec::new(),
-            complete: true,
-        })
+    let pool = match Pool::of_at_most(session, queue.len().max(progress.total_cases)) {
+        Ok(pool) => pool,
+        Err(error) => {
+            return Judgement {
+                errors: vec![error],
+                complete: true,
+                ..Judgement::default()
+            };
+        }
+    };
+    let pipeline = Pipeline::new(session, settings, &plans, &queue, &progress);
+    let (sender, updates) = std::sync::mpsc::channel();
+    pool.broadcast(
+        |worker| pipeline.work(worker, &sender),
+        || Collector::new(&progress, settings, &updates, listener).collect(&plans),
+    )
 }

@@ -1,23 +1,24 @@
-//! The workers' side: taking steps from the queue, and leading a solution through its cases.
+//! What each worker does: it takes items from the queue, and takes a solution from its build to
+//! its result.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::Sender;
 
-use super::assignment::Settings;
-use super::job::Job;
-use super::plan::{News, Plan, Progress, Solve, Step};
-use super::prepared::Prepared;
+use super::assignment::JudgingSettings;
+use super::job::SolutionJob;
+use super::plan::{AssignmentPlan, RunPurpose, SolutionTask, WorkItem};
+use super::progress::{Progress, Update};
+use super::ready::ReadyAssignment;
 use super::result_cache::ResultCache;
 use super::scheduler::CaseScheduler;
-use super::solution_run::{Results, SolutionRun};
+use super::solution_run::{ResultSource, SolutionRun};
 use super::time_limit::{PROVISIONAL_LIMIT, slowest_run};
-use crate::case::{Shelf, grade, hints};
-use crate::score::groups::Grade;
-use crate::score::{Basis, Tally, assess};
+use crate::case::{OutputDir, grade, hints};
+use crate::multitest;
+use crate::score::{Grade, JudgedOn, SolutionTally, assess};
 use crate::session::Session;
-use crate::test_case;
 use crate::worker::Worker;
 use judge_base::model::{
     CaseResult, Choice, Error, Expectation, Grader, Problem, Reach, Result, Solution,
@@ -27,248 +28,248 @@ use judge_compile::{BuildError, Style, language_of};
 
 pub struct Pipeline<'a> {
     session: &'a Session,
-    settings: &'a Settings,
-    plans: &'a [Plan<'a>],
-    steps: &'a [Step<'a>],
+    settings: &'a JudgingSettings,
+    plans: &'a [AssignmentPlan<'a>],
+    queue: &'a [WorkItem<'a>],
     progress: &'a Progress<'a>,
     scheduler: CaseScheduler<'a>,
-    next_step: AtomicUsize,
-    steps_done: AtomicUsize,
+    items_taken: AtomicUsize,
+    items_done: AtomicUsize,
 }
 
 impl<'a> Pipeline<'a> {
     pub fn new(
         session: &'a Session,
-        settings: &'a Settings,
-        plans: &'a [Plan<'a>],
-        steps: &'a [Step<'a>],
+        settings: &'a JudgingSettings,
+        plans: &'a [AssignmentPlan<'a>],
+        queue: &'a [WorkItem<'a>],
         progress: &'a Progress<'a>,
     ) -> Self {
         Self {
             session,
             settings,
             plans,
-            steps,
+            queue,
             progress,
             scheduler: CaseScheduler::default(),
-            next_step: AtomicUsize::new(0),
-            steps_done: AtomicUsize::new(0),
+            items_taken: AtomicUsize::new(0),
+            items_done: AtomicUsize::new(0),
         }
     }
 
-    pub fn work(&self, worker: &mut Worker, collector: &Sender<News>) {
+    /// Takes items until the queue is empty, and then helps the other workers to finish theirs.
+    pub fn work(&self, worker: &mut Worker, collector: &Sender<Update>) {
+        // An incremental run may have nothing to start at all.
         if !self.settings.incremental {
             worker.warm_up();
         }
-        while let Some(step) = self.steps.get(self.next_step.fetch_add(1, Relaxed)) {
-            match step {
-                Step::Prepare(plan) => self.prepare(&self.plans[*plan]),
-                Step::Solve(solve) => {
-                    let result = self.solve(worker, solve);
-                    let _ = collector.send(solve.rank.map(|rank| (rank, result)));
-                }
+        while let Some(item) = self.queue.get(self.items_taken.fetch_add(1, Relaxed)) {
+            match item {
+                WorkItem::Prepare { plan } => self.prepare(&self.plans[*plan]),
+                WorkItem::Run(task) => drop(collector.send(self.run(worker, task))),
             }
-            self.steps_done.fetch_add(1, Relaxed);
+            self.items_done.fetch_add(1, Relaxed);
             self.scheduler.wake();
         }
-        let all_done = || (self.steps_done.load(Relaxed) == self.steps.len()).then_some(());
+        let all_done = || self.items_done.load(Relaxed) == self.queue.len();
         self.scheduler.help_until(worker, all_done);
     }
 
-    fn prepare(&self, plan: &Plan<'a>) {
-        plan.prepared.get_or_init(|| {
-            if self.progress.is_dropped(plan.first_rank) {
+    fn prepare(&self, plan: &AssignmentPlan<'a>) {
+        plan.ready.get_or_init(|| {
+            if self.progress.is_cancelled(plan.first_rank) {
                 return Err(Error::new("interrupted"));
             }
-            Prepared::new(self.session, plan.assignment)
+            ReadyAssignment::new(self.session, plan.assignment)
         });
     }
 
-    fn solve(&self, worker: &mut Worker, solve: &'a Solve<'a>) -> SolutionResult {
-        let plan = &self.plans[solve.plan];
-        let mut result = plan.blank_solution(solve.solution);
+    fn run(&self, worker: &mut Worker, task: &SolutionTask) -> Update {
+        let (plan, solution) = (&self.plans[task.plan], task.solution);
+        let rank = task.purpose.rank();
+        let mut result = plan.blank_solution(solution);
         let mut slowest = None;
-        let mut cases_counted = 0;
-        match self.job(worker, solve) {
-            Ok(None) => {}
+        let mut cases_run = 0;
+        match self.build_job(worker, task) {
             Ok(Some(job)) => {
                 let job = Arc::new(job);
-                let expectation = plan.expectation_of(solve.solution);
-                let tally = self.lead(worker, solve, &job, &expectation);
+                let expectation = plan.expectation_of(solution);
+                let tally = self.run_cases(worker, task, &job, &expectation);
                 let language = job.program.language();
                 slowest = slowest_run(&tally, language);
-                cases_counted = tally.results.iter().flatten().count();
+                cases_run = tally.results.iter().flatten().count();
                 result.language.clone_from(&language.name);
-                let basis = Basis {
+                let judged_on = JudgedOn {
                     order: &plan.order,
-                    groups: job.prepared.groups(),
+                    groups: job.ready.groups(),
                     is_scored: plan.problem().is_scored(),
                 };
-                assess(&mut result, &basis, &expectation, tally);
-                if solve.rank.is_some() {
-                    look_closer(worker, &job, plan, solve.solution, &mut result);
+                assess(&mut result, &judged_on, &expectation, tally);
+                if rank.is_some() {
+                    investigate_failure(worker, &job, plan, solution, &mut result);
                 }
             }
-            Err(_)
-                if self
-                    .progress
-                    .is_dropped(solve.rank.unwrap_or(plan.first_rank)) => {}
-            Err(failure) => {
-                note_build_failure(&mut result, failure, plan.problem(), solve.solution)
+            Err(failure) if !self.progress.is_cancelled(rank.unwrap_or(plan.first_rank)) => {
+                note_build_failure(&mut result, failure, plan.problem(), solution);
             }
+            // The solution stays skipped. A build that was cancelled fails through no fault of its.
+            Ok(None) | Err(_) => {}
         }
-        if let Some(rank) = solve.rank {
-            let skipped = plan.order.len().saturating_sub(cases_counted);
-            self.progress.cases_done.fetch_add(skipped as u64, Relaxed);
-            if self.settings.stopping.at_first_surprise && result.as_expected == Some(false) {
-                self.progress.last_rank.fetch_min(rank, Relaxed);
-            }
-        }
-        if solve.calibration.is_some() {
+        if task.purpose.calibrates() {
             plan.time_limit.end_calibration(slowest);
         }
-        result
+        let Some(rank) = rank else {
+            return Update::Calibrated;
+        };
+        let cases_skipped = plan.order.len().saturating_sub(cases_run);
+        self.progress.add_cases_done(cases_skipped);
+        if self.settings.stopping.at_first_surprise && result.as_expected == Some(false) {
+            self.progress.drop_all_after(rank);
+        }
+        Update::Judged(rank, Box::new(result))
     }
 
-    /// Builds the solution and waits for what else it needs. `None` if it is not to run after all.
-    fn job(
+    /// Builds the solution, and waits for its problem to be ready and for the time limit. Gives
+    /// `None` if the work was cancelled, or if no time limit could be inferred.
+    fn build_job(
         &self,
         worker: &mut Worker,
-        solve: &'a Solve<'a>,
-    ) -> Result<Option<Job<'a>>, BuildError> {
-        let plan = &self.plans[solve.plan];
-        let solution = solve.solution;
-        let rank = match (solve.rank, &solve.calibration) {
-            (Some(rank), None) => rank,
+        task: &SolutionTask,
+    ) -> Result<Option<SolutionJob<'a>>, BuildError> {
+        let (plan, solution) = (&self.plans[task.plan], task.solution);
+        let (problem, progress) = (plan.problem(), self.progress);
+        let rank = match task.purpose {
+            RunPurpose::Report { rank } => rank,
             // The time limit is needed for as long as any solution of the problem is.
-            _ => plan.first_rank,
+            RunPurpose::Calibrate { .. } | RunPurpose::CalibrateAndReport { .. } => plan.first_rank,
         };
-        let progress = self.progress;
-        let is_cancelled = move || progress.is_dropped(rank);
+        let is_cancelled = move || progress.is_cancelled(rank);
         if is_cancelled() {
             return Ok(None);
         }
         if let Some(reason) = &solution.skip {
             return Err(BuildError::Unavailable(reason.clone()));
         }
-        let style = if self.session.options.debug && solve.calibration.is_none() {
+        // Run-time checks would inflate the inferred time limit.
+        let style = if self.session.options.debug && !task.purpose.calibrates() {
             Style::Debug
         } else {
-            Style::for_runs(plan.problem().cases().len())
+            Style::for_runs(problem.cases().len())
         };
-        let program = self.session.build(
-            plan.problem().languages(),
-            &solution.program,
-            style,
-            &is_cancelled,
-        );
-        let prepared = self.scheduler.help_until(worker, || plan.prepared.get());
-        // A broken problem matters more than a solution that does not compile.
-        let (prepared, program) = match program {
+        let (languages, program) = (problem.languages(), &solution.program);
+        let built = self.session.build(languages, program, style, &is_cancelled);
+        let scheduler = &self.scheduler;
+        scheduler.help_until(worker, || plan.ready.get().is_some());
+        // A missing toolchain matters most, then a broken problem, and then a compile error.
+        let (ready, program) = match built {
             Err(skipped @ BuildError::Unavailable(_)) => return Err(skipped),
-            program => (prepared.as_ref().map_err(Error::clone)?, program?),
+            built => (plan.ready.wait().as_ref().map_err(Error::clone)?, built?),
         };
-        let time = match solve.calibration {
-            Some(_) => Some(PROVISIONAL_LIMIT),
-            None => self.scheduler.help_until(worker, || plan.time_limit.get()),
+        let time_limit = if task.purpose.calibrates() {
+            Some(PROVISIONAL_LIMIT)
+        } else {
+            scheduler.help_until(worker, || plan.time_limit.is_settled());
+            plan.time_limit.get()
         };
-        let Some(time) = time else {
+        let Some(time_limit) = time_limit else {
             return Ok(None);
         };
-        let mut job = Job {
-            prepared,
+        let mut job = SolutionJob {
+            ready,
             program,
-            time,
-            keep_output: None,
+            time_limit,
+            output_dir: None,
             is_transcribed: self.settings.transcribes && solution.choice == Choice::Named,
             cache: None,
             is_cancelled: Box::new(is_cancelled),
         };
-        if solve.rank.is_some()
-            && let Some(folder) = &self.settings.keep_output
+        // The cache holds no outputs, so a job whose outputs are wanted cannot use it.
+        if task.purpose.rank().is_some()
+            && let Some(root) = &self.settings.keep_output
         {
-            job.keep_output = Some(Shelf::new(folder, plan.problem().id(), &solution.id));
+            job.output_dir = Some(OutputDir::new(root, problem.id(), &solution.id));
         } else if self.settings.incremental && !job.is_transcribed {
-            let cache = ResultCache::open(&prepared.jury, &job.entrant());
-            job.cache = cache
-                .inspect_err(|cause| log::debug!("{}: no result is reused: {cause}", solution.id))
-                .ok();
+            match ResultCache::open(&ready.jury, &job.solution()) {
+                Ok(cache) => job.cache = Some(cache),
+                Err(cause) => log::debug!("{}: no result is reused: {cause}", solution.id),
+            }
         }
         Ok(Some(job))
     }
 
-    fn lead(
+    /// Runs the cases that the solution needs, with this worker as the job's owner.
+    fn run_cases(
         &self,
         worker: &mut Worker,
-        solve: &Solve,
-        job: &Arc<Job<'a>>,
+        task: &SolutionTask,
+        job: &Arc<SolutionJob<'a>>,
         expectation: &Expectation,
-    ) -> Tally {
-        let plan = &self.plans[solve.plan];
+    ) -> SolutionTally {
+        let plan = &self.plans[task.plan];
         let mut stopping = self.settings.stopping.clone();
         // The provisional limit is so long that one timeout is enough.
-        stopping.at_first_timeout |= solve.calibration.is_some();
+        stopping.at_first_timeout |= task.purpose.calibrates();
         let run = SolutionRun {
             ids: &plan.ids,
-            order: solve.calibration.as_ref().unwrap_or(&plan.order),
-            groups: job.prepared.groups(),
+            order: match &task.purpose {
+                RunPurpose::Calibrate { cases } => cases,
+                RunPurpose::Report { .. } | RunPurpose::CalibrateAndReport { .. } => &plan.order,
+            },
+            groups: job.ready.groups(),
             expectation,
             stopping: &stopping,
-            source: &mut Leader {
+            source: &mut ScheduledResults {
                 pipeline: self,
                 worker,
                 job,
-                is_reported: solve.rank.is_some(),
+                purpose: &task.purpose,
             },
-            tally: Tally::default(),
+            tally: SolutionTally::default(),
         };
-        self.scheduler.post(job, run.route());
+        self.scheduler.add(job, run.likely_order());
         let tally = run.finish();
-        self.scheduler.withdraw(job);
-        if let Some(shelf) = &job.keep_output {
-            for case in plan
-                .order
-                .iter()
-                .filter(|case| tally.results[**case].is_none())
-            {
-                shelf.discard(plan.ids[*case]);
+        self.scheduler.remove(job);
+        if let Some(output_dir) = &job.output_dir {
+            for &case in &plan.order {
+                if tally.results[case].is_none() {
+                    output_dir.discard(plan.ids[case]);
+                }
             }
         }
         tally
     }
 }
 
-/// The worker that asks for a solution's results.
-struct Leader<'l, 'a> {
-    pipeline: &'l Pipeline<'a>,
-    worker: &'l mut Worker,
-    job: &'l Arc<Job<'a>>,
-    is_reported: bool,
+/// Gets a job's results from the scheduler, for the worker that owns the job.
+struct ScheduledResults<'r, 'a> {
+    pipeline: &'r Pipeline<'a>,
+    worker: &'r mut Worker,
+    job: &'r Arc<SolutionJob<'a>>,
+    purpose: &'r RunPurpose,
 }
 
-impl Results for Leader<'_, '_> {
+impl ResultSource for ScheduledResults<'_, '_> {
     fn of_case(&mut self, index: usize) -> Option<CaseResult> {
-        let observation = self
-            .pipeline
-            .scheduler
-            .result(self.worker, self.job, index)?;
-        if self.is_reported {
-            self.pipeline.progress.cases_done.fetch_add(1, Relaxed);
+        let scheduler = &self.pipeline.scheduler;
+        let observation = scheduler.result(self.worker, self.job, index)?;
+        if self.purpose.rank().is_some() {
+            self.pipeline.progress.add_cases_done(1);
         }
-        Some(grade(&self.job.prepared.case(index), observation))
+        Some(grade(&self.job.ready.case(index), observation))
     }
 
     fn of_grader(&mut self, grader: &Grader, members: &[Grade]) -> Option<Result<Grade>> {
-        let graded = self.job.prepared.run_grader(self.worker, grader, members);
+        let graded = self.job.ready.run_grader(self.worker, grader, members);
         (!(self.job.is_cancelled)()).then_some(graded)
     }
 }
 
-/// Adds what helps to mend a failure, where somebody is likely to.
-fn look_closer(
+/// Adds the compiler's warnings and the failing test of a multitest input to a failure that the
+/// user is likely to debug.
+fn investigate_failure(
     worker: &mut Worker,
-    job: &Job,
-    plan: &Plan,
+    job: &SolutionJob,
+    plan: &AssignmentPlan,
     solution: &Solution,
     result: &mut SolutionResult,
 ) {
@@ -277,23 +278,18 @@ fn look_closer(
         return;
     }
     result.warnings = job.program.warnings().to_vec();
-    // A folder of submissions is judged to grade them, and each may fail.
+    // Other people's submissions are judged only to grade them, and many of them may fail.
     if matches!(solution.program.reach, Reach::Submission(_)) {
         return;
     }
     let mut cases = result.cases.iter_mut().zip(&plan.order);
-    if let Some((failure, &index)) =
-        cases.find(|(case, _)| Some(&case.id) == result.decisive_case.as_ref())
-        && let found = test_case::find(
-            &job.prepared.jury,
-            worker,
-            &job.entrant(),
-            &job.prepared.case(index),
-            failure,
-        )
-        && let Some(evidence) = &mut failure.evidence
-    {
-        evidence.test_case = found;
+    let decisive = cases.find(|(case, _)| Some(&case.id) == result.decisive_case.as_ref());
+    if let Some((failure, &index)) = decisive {
+        let (jury, case) = (&job.ready.jury, job.ready.case(index));
+        let found = multitest::find_failing_test(jury, worker, &job.solution(), &case, failure);
+        if let Some(evidence) = &mut failure.evidence {
+            evidence.test_case = found;
+        }
     }
 }
 
@@ -307,19 +303,7 @@ fn note_build_failure(
         BuildError::Unavailable(reason) => result.message = reason,
         BuildError::Rejected(message) => {
             result.verdict = Verdict::CompileError;
-            result.message = match problem.signature() {
-                Some(signature) if hints::misses_main(&message) => {
-                    format!("{}\n{message}", hints::class_hint(signature))
-                }
-                _ if solution.program.grader.is_some()
-                    && message.contains("multiple definition of `main'") =>
-                {
-                    format!(
-                        "this problem's grader has the `main`; a solution only defines its functions\n{message}"
-                    )
-                }
-                _ => message,
-            };
+            result.message = hints::explain_compile_error(message, problem, &solution.program);
             result.as_expected = Some(solution.expectation.permits_compile_error());
             result.language = language_of(&solution.program, problem.languages());
             result.score = problem.is_scored().then_some(0.0);

@@ -1,16 +1,13 @@
-//! Deciding, before anything runs, what will run and in which order.
+//! Decides, before anything runs, what will run and in which order.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use super::assignment::{Assignment, Cases};
-use super::prepared::Prepared;
+use super::ready::ReadyAssignment;
 use super::stopping::StoppingRule;
 use super::time_limit::PendingLimit;
 use crate::score;
-use crate::session::Session;
 use judge_base::model::paths::display_path;
 use judge_base::model::units::millis;
 use judge_base::model::{
@@ -18,177 +15,185 @@ use judge_base::model::{
     TimeLimit,
 };
 
-/// One assignment's part of the work.
-pub struct Plan<'a> {
+/// What all the work on one assignment shares.
+pub struct AssignmentPlan<'a> {
     pub assignment: &'a Assignment<'a>,
-    /// Of all cases, by index.
+    /// The ids of all cases, by index.
     pub ids: Vec<&'a Id>,
-    /// The cases to judge.
+    /// The indices of the cases to judge, in the order of the report.
     pub order: Vec<usize>,
-    /// The place of its first solution in the whole report.
+    /// The place of the assignment's first solution in the whole report.
     pub first_rank: usize,
-    pub prepared: OnceLock<Result<Prepared<'a>>>,
+    /// [`WorkItem::Prepare`] fills this in.
+    pub ready: OnceLock<Result<ReadyAssignment<'a>>>,
     pub time_limit: PendingLimit,
 }
 
-pub enum Step<'a> {
-    /// That of the plan with this index.
-    Prepare(usize),
-    Solve(Solve<'a>),
+/// An item of the queue that all workers take from.
+pub enum WorkItem<'a> {
+    /// Builds the tools and generates the cases of the plan with this index.
+    Prepare {
+        plan: usize,
+    },
+    Run(SolutionTask<'a>),
 }
 
-pub struct Solve<'a> {
+/// A solution to build and run.
+pub struct SolutionTask<'a> {
+    /// The index of its plan.
     pub plan: usize,
     pub solution: &'a Solution,
-    /// Its place in the whole report, unless it only runs to infer the time limit.
-    pub rank: Option<usize>,
-    /// The cases on which it runs to infer the time limit, if it does.
-    pub calibration: Option<Vec<usize>>,
+    pub purpose: RunPurpose,
 }
 
-/// A reported solution's rank and result; nothing if only a time limit has become known.
-pub type News = Option<(usize, SolutionResult)>;
-
-/// How far the work has got, for the workers and the collector alike.
-pub struct Progress<'a> {
-    session: &'a Session,
-    pub total_cases: u64,
-    pub cases_done: AtomicU64,
-    /// The rank of the first surprise, if all that comes after it is to be dropped.
-    pub last_rank: AtomicUsize,
+/// Why a solution is run. To *calibrate* is to time a right solution for a problem that states no
+/// time limit. A `rank` is the result's place in the whole report.
+pub enum RunPurpose {
+    Report {
+        rank: usize,
+    },
+    /// The solution is only timed, on the cases with these indices.
+    Calibrate {
+        cases: Vec<usize>,
+    },
+    /// The solution is both timed and reported on every case, so one run serves for both.
+    CalibrateAndReport {
+        rank: usize,
+    },
 }
 
-impl<'a> Progress<'a> {
-    pub fn new(session: &'a Session, plans: &[Plan]) -> Self {
-        let runs = plans
-            .iter()
-            .map(|plan| plan.order.len() * plan.assignment.solutions.len());
-        Self {
-            session,
-            total_cases: runs.sum::<usize>() as u64,
-            cases_done: AtomicU64::new(0),
-            last_rank: AtomicUsize::new(usize::MAX),
+impl RunPurpose {
+    /// The result's place in the report, if it is reported.
+    pub fn rank(&self) -> Option<usize> {
+        match self {
+            Self::Report { rank } | Self::CalibrateAndReport { rank } => Some(*rank),
+            Self::Calibrate { .. } => None,
         }
     }
 
-    pub fn is_dropped(&self, rank: usize) -> bool {
-        self.session.is_cancelled() || rank > self.last_rank.load(Relaxed)
-    }
-
-    pub fn is_complete(&self) -> bool {
-        !self.is_dropped(usize::MAX)
+    pub fn calibrates(&self) -> bool {
+        !matches!(self, Self::Report { .. })
     }
 }
 
-/// Steps only ever wait for earlier ones, so taking them in order cannot deadlock.
+/// A plan for each assignment, and the queue of work. An item only ever waits for earlier ones, so
+/// workers that take the items in order cannot deadlock.
 pub fn make<'a>(
     assignments: &'a [Assignment<'a>],
     stopping: &StoppingRule,
-) -> (Vec<Plan<'a>>, Vec<Step<'a>>) {
+) -> (Vec<AssignmentPlan<'a>>, Vec<WorkItem<'a>>) {
     let mut plans = Vec::new();
-    let mut steps = Vec::new();
+    let mut queue = Vec::new();
     let mut first_rank = 0;
     for (plan, assignment) in assignments.iter().enumerate() {
-        let problem = assignment.problem;
+        let own_cases = assignment.problem.cases();
         let (ids, mut order): (Vec<_>, Vec<_>) = match &assignment.cases {
             Cases::Own(chosen) => (
-                problem.cases().iter().map(|case| &case.id).collect(),
+                own_cases.iter().map(|case| &case.id).collect(),
                 chosen.clone(),
             ),
-            Cases::Other(cases) => (
-                cases.iter().map(|case| &case.id).collect(),
-                (0..cases.len()).collect(),
-            ),
+            Cases::Other(cases) => cases.iter().map(|case| &case.id).zip(0..).unzip(),
         };
-        order.sort_by_key(|case| stopping.suspect.as_deref() != Some(ids[*case]));
-        let ranked = (first_rank..).zip(&assignment.solutions);
-        let mut solves: Vec<_> = ranked
-            .map(|(rank, solution)| Solve {
+        order.sort_by_key(|case| !stopping.goes_first(ids[*case]));
+        let mut tasks = Vec::new();
+        for (rank, solution) in (first_rank..).zip(&assignment.solutions) {
+            tasks.push(SolutionTask::new(
                 plan,
                 solution,
-                rank: Some(rank),
-                calibration: None,
-            })
-            .collect();
+                RunPurpose::Report { rank },
+            ));
+        }
         if matches!(assignment.time_limit, TimeLimit::Inferred(_)) {
-            add_calibrations(problem, plan, &ids, &order, &mut solves);
+            add_calibrations(&mut tasks, assignment.problem, plan, &ids, &order);
         }
-        let calibrations = solves.iter().filter(|solve| solve.calibration.is_some());
-        let time_limit = PendingLimit::new(assignment.time_limit, calibrations.count());
-        if !solves.is_empty() {
-            steps.push(Step::Prepare(plan));
-        }
-        steps.extend(solves.into_iter().map(Step::Solve));
-        plans.push(Plan {
+        let calibrations = tasks.iter().filter(|task| task.purpose.calibrates());
+        plans.push(AssignmentPlan {
             assignment,
             ids,
             order,
             first_rank,
-            prepared: OnceLock::new(),
-            time_limit,
+            ready: OnceLock::new(),
+            time_limit: PendingLimit::new(assignment.time_limit, calibrations.count()),
         });
+        if !tasks.is_empty() {
+            queue.push(WorkItem::Prepare { plan });
+        }
+        queue.extend(tasks.into_iter().map(WorkItem::Run));
         first_rank += assignment.solutions.len();
     }
-    (plans, steps)
+    (plans, queue)
 }
 
-/// Puts first the runs that the time limit is inferred from. Where such a run is the very one to
-/// be reported, it serves twice.
+impl<'a> SolutionTask<'a> {
+    fn new(plan: usize, solution: &'a Solution, purpose: RunPurpose) -> Self {
+        Self {
+            plan,
+            solution,
+            purpose,
+        }
+    }
+}
+
+/// Adds the runs that the time limit is inferred from, ahead of the runs that wait for the limit.
 fn add_calibrations<'a>(
+    tasks: &mut Vec<SolutionTask<'a>>,
     problem: &'a Problem,
     plan: usize,
     ids: &[&Id],
     order: &[usize],
-    solves: &mut Vec<Solve<'a>>,
 ) {
     for solution in problem.solutions() {
-        let cases: Vec<_> = (0..ids.len())
-            .filter(|case| solution.expectation.sets_time_limit(ids[*case]))
-            .collect();
-        let is_whole = cases.len() == ids.len() && order.len() == ids.len();
-        match solves
-            .iter_mut()
-            .find(|solve| std::ptr::eq(solve.solution, solution))
+        let mut cases = Vec::from_iter(0..ids.len());
+        cases.retain(|case| solution.expectation.sets_time_limit(ids[*case]));
+        if cases.is_empty() {
+            continue;
+        }
+        let both_take_every_case = cases.len() == ids.len() && order.len() == ids.len();
+        let is_same = |task: &&mut SolutionTask| std::ptr::eq(task.solution, solution);
+        if both_take_every_case
+            && let Some(task) = tasks.iter_mut().find(is_same)
+            && let RunPurpose::Report { rank } = task.purpose
         {
-            _ if cases.is_empty() => {}
-            Some(reported) if is_whole => reported.calibration = Some(order.to_vec()),
-            _ => solves.push(Solve {
+            task.purpose = RunPurpose::CalibrateAndReport { rank };
+        } else {
+            tasks.push(SolutionTask::new(
                 plan,
                 solution,
-                rank: None,
-                calibration: Some(cases),
-            }),
+                RunPurpose::Calibrate { cases },
+            ));
         }
     }
-    solves.sort_by_key(|solve| solve.calibration.is_none());
+    tasks.sort_by_key(|task| !task.purpose.calibrates());
 }
 
-impl<'a> Plan<'a> {
+impl<'a> AssignmentPlan<'a> {
     pub fn problem(&self) -> &'a Problem {
         self.assignment.problem
     }
 
+    /// What is expected of a solution on these cases. Rules about subtasks are tied to the
+    /// subtasks' cases once those are known.
     pub fn expectation_of<'s>(&self, solution: &'s Solution) -> Cow<'s, Expectation> {
-        match self.assignment.cases {
-            Cases::Own(_) => match self.prepared.get() {
-                Some(Ok(prepared)) if !solution.expectation.groups.is_empty() => Cow::Owned(
-                    solution
-                        .expectation
-                        .among(|subtask| prepared.membership.ids_of(self.problem(), subtask)),
-                ),
-                _ => Cow::Borrowed(&solution.expectation),
-            },
-            Cases::Other(_) => Cow::Owned(solution.expectation.on_other_cases()),
+        let expectation = &solution.expectation;
+        match (&self.assignment.cases, self.ready.get()) {
+            (Cases::Other(_), _) => Cow::Owned(expectation.on_other_cases()),
+            (Cases::Own(_), Some(Ok(ready))) if !expectation.groups.is_empty() => {
+                let cases_of = |subtask: &Id| ready.membership.ids_of(self.problem(), subtask);
+                Cow::Owned(expectation.among(cases_of))
+            }
+            (Cases::Own(_), _) => Cow::Borrowed(expectation),
         }
     }
 
+    /// The problem's result, with no solutions in it yet.
     pub fn blank_result(&self) -> ProblemResult {
         let problem = self.problem();
-        let limit = self.time_limit.get().flatten().unwrap_or_default();
-        let max_score = problem
-            .groups()
-            .filter(|_| matches!(self.assignment.cases, Cases::Own(_)))
-            .and_then(|root| root.max_score);
+        let limit = self.time_limit.get().unwrap_or_default();
+        let max_score = match (&self.assignment.cases, problem.groups()) {
+            (Cases::Own(_), Some(root)) if problem.is_scored() => root.max_score,
+            _ => None,
+        };
+        let subtasks = problem.subtasks().declared.iter();
         ProblemResult {
             id: problem.id().to_string(),
             time_limit_ms: millis(limit).round() as u64,
@@ -203,28 +208,20 @@ impl<'a> Plan<'a> {
                 TestSet::Own => None,
                 TestSet::Loose(place) => Some(place.clone()),
             },
-            max_score: if problem.is_scored() { max_score } else { None },
-            declared_groups: problem
-                .subtasks()
-                .declared
-                .iter()
-                .map(|subtask| subtask.name.value.to_string())
-                .collect(),
+            max_score,
+            declared_groups: subtasks.map(|each| each.name.value.to_string()).collect(),
             solutions: Vec::new(),
         }
     }
 
     /// The result of a solution that has not run.
     pub fn blank_solution(&self, solution: &Solution) -> SolutionResult {
+        let skipped = |case: &usize| CaseResult::skipped(self.ids[*case]);
         SolutionResult {
             id: solution.id.to_string(),
             path: display_path(&solution.program.path),
             expected: score::describe(&self.expectation_of(solution)),
-            cases: self
-                .order
-                .iter()
-                .map(|case| CaseResult::skipped(self.ids[*case]))
-                .collect(),
+            cases: self.order.iter().map(skipped).collect(),
             ..SolutionResult::default()
         }
     }

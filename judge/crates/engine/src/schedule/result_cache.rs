@@ -1,33 +1,36 @@
-//! `--incremental`: remembering what runs showed, and knowing when that still holds.
+//! `--incremental`: remembers what runs showed, and knows when that still holds.
 
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Write};
 use std::sync::LazyLock;
 
-use super::prepared::Prepared;
+use super::ready::ReadyAssignment;
 use crate::case::{BuiltSolution, Jury, Observation};
 use crate::keys::rules_key;
 use judge_base::cache::Key;
 use judge_base::model::{Error, Result};
 use judge_base::sys::{machine, process};
 
-/// The runs of one program under one set of rules. Each is added as it comes, on a line of its
-/// own, so that a killed judge loses none.
+/// The runs of one program under one set of rules, on one machine.
+///
+/// They are stored as lines of `CHECKSUM CASE_KEY JSON`. Each is appended as it comes, so a judge
+/// that is killed loses none, and the checksum shows a line that is damaged.
 pub struct ResultCache {
+    /// The JSON of each observation, by its case's key.
     known: HashMap<String, String>,
     log: io::Result<File>,
 }
 
 impl ResultCache {
-    pub fn open(jury: &Jury, entrant: &BuiltSolution) -> Result<Self> {
+    pub fn open(jury: &Jury, solution: &BuiltSolution) -> Result<Self> {
         static MACHINE: LazyLock<Key> = LazyLock::new(|| {
             Key::of("observations").with_value((machine::describe(), process::stack_ceiling()))
         });
         let mut key = MACHINE
             .with(rules_key(jury.problem))
-            .with_value((entrant.limits, jury.session.options.sandbox));
-        for built in jury.programs().chain([entrant.program]) {
+            .with_value((solution.limits, jury.session.options.sandbox));
+        for built in jury.programs().chain([solution.program]) {
             key = key.with(jury.session.builder.behaviour_key(built)?);
         }
         let cache = jury.session.cache();
@@ -43,16 +46,13 @@ impl ResultCache {
         })
     }
 
-    pub fn recall(&self, prepared: &Prepared, case: usize) -> Option<Observation> {
+    pub fn recall(&self, ready: &ReadyAssignment, case: usize) -> Option<Observation> {
         let recall = || {
-            let key = prepared.case_key(case)?.to_string();
-            let text = self
-                .known
-                .get(&key)
-                .ok_or_else(|| Error::new("none is recorded"))?;
+            let key = ready.first_case_key(case)?.to_string();
+            let text = self.known.get(&key).ok_or(Error::new("none is recorded"))?;
             serde_json::from_str(text).map_err(Error::new)
         };
-        let id = || prepared.case(case).id;
+        let id = || ready.case(case).id;
         match recall() {
             Ok(observation) => {
                 log::debug!("{}: reusing its result", id());
@@ -68,28 +68,30 @@ impl ResultCache {
         }
     }
 
-    /// Only time is lost if this fails.
-    pub fn remember(&self, prepared: &Prepared, case: usize, observation: &Observation) {
-        if let Err(cause) = self.append(prepared, case, observation) {
-            log::debug!(
-                "{}: its result is not recorded: {cause}",
-                prepared.case(case).id
-            );
+    /// A failure here only costs time in a later run, so it is merely logged.
+    pub fn remember(&self, ready: &ReadyAssignment, case: usize, observation: &Observation) {
+        if let Err(cause) = self.append(ready, case, observation) {
+            let id = ready.case(case).id;
+            log::debug!("{id}: its result is not recorded: {cause}");
         }
     }
 
-    fn append(&self, prepared: &Prepared, case: usize, observation: &Observation) -> Result<()> {
+    fn append(
+        &self,
+        ready: &ReadyAssignment,
+        case: usize,
+        observation: &Observation,
+    ) -> Result<()> {
         if !observation.is_repeatable() {
             return Err(Error::new("another run might give another"));
         }
-        let key = prepared.case_key(case)?;
-        if prepared.current_case_key(case)? != key {
+        let key = ready.first_case_key(case)?;
+        if ready.current_case_key(case)? != key {
             return Err(Error::new("its files changed while it ran"));
         }
-        let record = format!(
-            "{key} {}",
-            serde_json::to_string(observation).map_err(Error::new)?
-        );
+        let json = serde_json::to_string(observation).map_err(Error::new)?;
+        let record = format!("{key} {json}");
+        // The first newline ends any line that a killed judge left unfinished.
         let line = format!("\n{} {record}\n", checksum(&record));
         let mut log = self.log.as_ref().map_err(Error::new)?;
         log.write_all(line.as_bytes()).map_err(Error::new)

@@ -1,57 +1,81 @@
-//! Sharing out the cases of the solutions under way.
+//! Shares out the cases of the solutions that are being judged.
 //!
-//! One worker leads each solution and asks for its cases in order, as if nothing ran in parallel.
-//! Workers with nothing else to do run the cases ahead of a leader. What the leader never asks for
-//! is dropped, so the number of workers cannot change a result.
+//! One worker *owns* each solution's job, and asks for its cases one at a time, as if nothing ran in
+//! parallel. Workers with nothing else to do run the cases that an owner is likely to ask for next.
+//! What the owner never asks for is dropped, so the number of workers cannot change a result.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::job::Job;
+use super::job::SolutionJob;
 use crate::case::Observation;
 use crate::worker::Worker;
 
-enum Slot {
-    Free,
+#[derive(Default)]
+pub struct CaseScheduler<'a> {
+    jobs: Mutex<Vec<ActiveJob<'a>>>,
+    changed: Condvar,
+    /// How many workers wait for `changed`. A notification is a system call even if none does, so
+    /// it is skipped then. The count only changes under the lock.
+    sleepers: AtomicUsize,
+}
+
+type LockedJobs<'g, 'a> = MutexGuard<'g, Vec<ActiveJob<'a>>>;
+
+/// A job, and how far each of its runs has got.
+struct ActiveJob<'a> {
+    job: Arc<SolutionJob<'a>>,
+    /// By the index that `run_of` gives for a case, so that twins share a run.
+    runs: Vec<RunState>,
+    /// The cases in the order in which the owner is expected to ask for them.
+    likely_order: Vec<usize>,
+    /// The position in that order of the case that the owner last asked for.
+    owner_at: usize,
+    /// The position in that order of the next case to run ahead of time.
+    next_ahead: usize,
+}
+
+enum RunState {
+    NotStarted,
+    /// Setting the flag abandons the run.
     Running(Arc<AtomicBool>),
     Done(Box<Observation>),
 }
 
-struct Posting<'a> {
-    job: Arc<Job<'a>>,
-    slots: Vec<Slot>,
-    /// The cases in the order in which the leader is expected to ask for them.
-    route: Vec<usize>,
-    /// Places in the route: the one that its leader is at, and the next to hand out.
-    leader: usize,
-    ahead: usize,
-}
-
+/// A case that one worker has undertaken to run.
 struct Claim<'a> {
-    job: Arc<Job<'a>>,
+    job: Arc<SolutionJob<'a>>,
     case: usize,
     abandoned: Arc<AtomicBool>,
 }
 
-impl<'a> Posting<'a> {
+impl<'a> ActiveJob<'a> {
+    fn state_of(&mut self, case: usize) -> &mut RunState {
+        &mut self.runs[self.job.ready.run_of[case]]
+    }
+
+    /// Claims the case, unless its run has already started.
     fn claim(&mut self, case: usize) -> Option<Claim<'a>> {
-        let slot = &mut self.slots[self.job.slot_of(case)];
-        matches!(slot, Slot::Free).then(|| {
-            let abandoned = Arc::new(AtomicBool::new(false));
-            *slot = Slot::Running(Arc::clone(&abandoned));
-            Claim {
-                job: self.job.clone(),
-                case,
-                abandoned,
-            }
+        let state = self.state_of(case);
+        if !matches!(state, RunState::NotStarted) {
+            return None;
+        }
+        let abandoned = Arc::new(AtomicBool::new(false));
+        *state = RunState::Running(abandoned.clone());
+        Some(Claim {
+            job: self.job.clone(),
+            case,
+            abandoned,
         })
     }
 
+    /// Claims the next case that the owner is likely to need.
     fn claim_ahead(&mut self) -> Option<Claim<'a>> {
         while !(self.job.is_cancelled)()
-            && let Some(&case) = self.route.get(self.ahead)
+            && let Some(&case) = self.likely_order.get(self.next_ahead)
         {
-            self.ahead += 1;
+            self.next_ahead += 1;
             if let Some(claim) = self.claim(case) {
                 return Some(claim);
             }
@@ -59,130 +83,84 @@ impl<'a> Posting<'a> {
         None
     }
 
-    /// Ends the runs of the cases at these places, except that which fills the slot `spared`.
-    fn abandon(&self, places: std::ops::Range<usize>, spared: Option<usize>) {
-        for slot in self.route[places]
-            .iter()
-            .map(|case| self.job.slot_of(*case))
-        {
-            if let Slot::Running(abandoned) = &self.slots[slot] {
-                abandoned.fetch_or(Some(slot) != spared, Ordering::Relaxed);
-            }
-        }
-    }
-
-    fn move_leader_to(&mut self, case: usize) {
-        let Some(place) = (self.leader..self.route.len())
-            .chain(0..self.leader)
-            .find(|place| self.route[*place] == case)
-        else {
+    /// Notes that the owner wants this case now, and abandons the runs that it has skipped.
+    fn move_owner_to(&mut self, case: usize) {
+        let mut positions = (self.owner_at..self.likely_order.len()).chain(0..self.owner_at);
+        let Some(position) = positions.find(|at| self.likely_order[*at] == case) else {
             return;
         };
-        if place < self.leader {
-            self.ahead = place;
+        if position < self.owner_at {
+            self.next_ahead = position;
         } else {
-            self.abandon(self.leader..place, Some(self.job.slot_of(case)));
-            self.ahead = self.ahead.max(place);
+            let run_of = &self.job.ready.run_of;
+            for skipped in &self.likely_order[self.owner_at..position] {
+                if run_of[*skipped] != run_of[case] {
+                    self.runs[run_of[*skipped]].abandon();
+                }
+            }
+            self.next_ahead = self.next_ahead.max(position);
         }
-        self.leader = place;
+        self.owner_at = position;
     }
 }
 
-#[derive(Default)]
-pub struct CaseScheduler<'a> {
-    postings: Mutex<Vec<Posting<'a>>>,
-    changed: Condvar,
-    /// Only changed under the lock. A notification is a system call even if nobody waits.
-    sleepers: AtomicUsize,
+impl RunState {
+    fn abandon(&self) {
+        if let Self::Running(abandoned) = self {
+            abandoned.store(true, Relaxed);
+        }
+    }
 }
 
-type Postings<'g, 'a> = MutexGuard<'g, Vec<Posting<'a>>>;
-
-fn find<'p, 'a>(
-    postings: &'p mut [Posting<'a>],
-    job: &Arc<Job<'a>>,
-) -> Option<&'p mut Posting<'a>> {
-    postings
-        .iter_mut()
-        .find(|posting| Arc::ptr_eq(&posting.job, job))
+fn find<'j, 'a>(
+    jobs: &'j mut [ActiveJob<'a>],
+    job: &Arc<SolutionJob<'a>>,
+) -> Option<&'j mut ActiveJob<'a>> {
+    jobs.iter_mut().find(|active| Arc::ptr_eq(&active.job, job))
 }
 
 impl<'a> CaseScheduler<'a> {
-    fn lock(&self) -> Postings<'_, 'a> {
-        self.postings.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> LockedJobs<'_, 'a> {
+        self.jobs.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn post(&self, job: &Arc<Job<'a>>, route: Vec<usize>) {
-        let slots = job.prepared.run_of.iter().map(|_| Slot::Free).collect();
-        // The first case is left to the leader.
-        self.lock().push(Posting {
+    /// Lets idle workers run the job's cases, in `likely_order`.
+    pub fn add(&self, job: &Arc<SolutionJob<'a>>, likely_order: Vec<usize>) {
+        let runs = job.ready.run_of.iter().map(|_| RunState::NotStarted);
+        let active = ActiveJob {
             job: job.clone(),
-            slots,
-            route,
-            leader: 0,
-            ahead: 1,
-        });
-        self.changed.notify_all();
-    }
-
-    pub fn withdraw(&self, job: &Arc<Job<'a>>) {
-        let mut postings = self.lock();
-        if let Some(posting) = find(&mut postings, job) {
-            posting.abandon(0..posting.route.len(), None);
-        }
-        postings.retain(|posting| !Arc::ptr_eq(&posting.job, job));
-    }
-
-    /// Makes waiting workers look at their conditions again.
-    pub fn wake(&self) {
-        let _postings = self.lock();
-        self.changed.notify_all();
-    }
-
-    /// Runs a claimed case, or else sleeps until something changes.
-    fn work_or_wait<'g>(
-        &'g self,
-        postings: Postings<'g, 'a>,
-        claim: Option<Claim<'a>>,
-        worker: &mut Worker,
-    ) -> Postings<'g, 'a> {
-        let Some(Claim {
-            job,
-            case,
-            abandoned,
-        }) = claim
-        else {
-            self.sleepers.fetch_add(1, Ordering::Relaxed);
-            let woken = self.changed.wait(postings);
-            self.sleepers.fetch_sub(1, Ordering::Relaxed);
-            return woken.unwrap_or_else(PoisonError::into_inner);
+            runs: runs.collect(),
+            likely_order,
+            owner_at: 0,
+            // The first case is left to the owner.
+            next_ahead: 1,
         };
-        drop(postings);
-        let observation = job.run(worker, case, &abandoned);
-        let mut postings = self.lock();
-        if let Some(posting) = find(&mut postings, &job) {
-            posting.slots[job.slot_of(case)] =
-                observation.map_or(Slot::Free, |observation| Slot::Done(Box::new(observation)));
-        }
-        if self.sleepers.load(Ordering::Relaxed) > 0 {
-            self.changed.notify_all();
-        }
-        postings
+        self.lock().push(active);
+        self.changed.notify_all();
     }
 
-    /// The leader's request for a result; `None` once the job is cancelled.
+    /// Forgets a job, and abandons those of its runs that are still going.
+    pub fn remove(&self, job: &Arc<SolutionJob<'a>>) {
+        let mut jobs = self.lock();
+        for active in jobs.extract_if(.., |active| Arc::ptr_eq(&active.job, job)) {
+            active.runs.iter().for_each(RunState::abandon);
+        }
+    }
+
+    /// Gives the owner the result of a case, or `None` once the job is cancelled. While another
+    /// worker is running that case, the owner runs later ones.
     pub fn result(
         &self,
         worker: &mut Worker,
-        job: &Arc<Job<'a>>,
+        job: &Arc<SolutionJob<'a>>,
         case: usize,
     ) -> Option<Observation> {
-        let mut postings = self.lock();
-        find(&mut postings, job)?.move_leader_to(case);
+        let mut jobs = self.lock();
+        find(&mut jobs, job)?.move_owner_to(case);
         loop {
-            let posting = find(&mut postings, job)?;
-            if let Slot::Done(observation) = &mut posting.slots[job.slot_of(case)] {
-                // Evidence is large, so a twin that asks later goes without.
+            let active = find(&mut jobs, job)?;
+            if let RunState::Done(observation) = active.state_of(case) {
+                // Evidence is large, so a twin that is asked for later goes without.
                 let evidence = observation.evidence.take();
                 return Some(Observation {
                     evidence,
@@ -192,20 +170,52 @@ impl<'a> CaseScheduler<'a> {
             if (job.is_cancelled)() {
                 return None;
             }
-            let claim = posting.claim(case).or_else(|| posting.claim_ahead());
-            postings = self.work_or_wait(postings, claim, worker);
+            jobs = match active.claim(case).or_else(|| active.claim_ahead()) {
+                Some(claim) => self.run(jobs, claim, worker),
+                None => self.sleep(jobs),
+            };
         }
     }
 
-    /// Helps any leader until `ready` gives a value. Whoever changes what it looks at calls `wake`.
-    pub fn help_until<T>(&self, worker: &mut Worker, ready: impl Fn() -> Option<T>) -> T {
-        let mut postings = self.lock();
-        loop {
-            if let Some(value) = ready() {
-                return value;
-            }
-            let claim = postings.iter_mut().find_map(Posting::claim_ahead);
-            postings = self.work_or_wait(postings, claim, worker);
+    /// Runs cases of any job until `is_done`. Whoever makes that true must call [`Self::wake`].
+    pub fn help_until(&self, worker: &mut Worker, is_done: impl Fn() -> bool) {
+        let mut jobs = self.lock();
+        while !is_done() {
+            jobs = match jobs.iter_mut().find_map(ActiveJob::claim_ahead) {
+                Some(claim) => self.run(jobs, claim, worker),
+                None => self.sleep(jobs),
+            };
         }
+    }
+
+    /// Makes sleeping workers test their conditions again.
+    pub fn wake(&self) {
+        // Without the lock, a worker that had just tested its condition could miss this.
+        let _jobs = self.lock();
+        self.changed.notify_all();
+    }
+
+    /// Runs a claimed case, with the lock released meanwhile.
+    fn run(&self, jobs: LockedJobs, claim: Claim<'a>, worker: &mut Worker) -> LockedJobs<'_, 'a> {
+        drop(jobs);
+        let state = match claim.job.run(worker, claim.case, &claim.abandoned) {
+            Some(observation) => RunState::Done(Box::new(observation)),
+            None => RunState::NotStarted,
+        };
+        let mut jobs = self.lock();
+        if let Some(active) = find(&mut jobs, &claim.job) {
+            *active.state_of(claim.case) = state;
+        }
+        if self.sleepers.load(Relaxed) > 0 {
+            self.changed.notify_all();
+        }
+        jobs
+    }
+
+    fn sleep<'g>(&self, jobs: LockedJobs<'g, 'a>) -> LockedJobs<'g, 'a> {
+        self.sleepers.fetch_add(1, Relaxed);
+        let woken = self.changed.wait(jobs);
+        self.sleepers.fetch_sub(1, Relaxed);
+        woken.unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,34 +1,36 @@
-//! One solution's way through the cases: which it needs, where it stops, and what it scores. It
-//! asks for one result at a time, and so is pure, sequential code.
+//! Decides which cases one solution needs, where it stops, and what its groups score.
+//!
+//! It asks for one result at a time, so this is pure, sequential code. Throughout the file, `None`
+//! means that the run was cut short, by a cancellation or by `--fail-fast`.
 
-use super::stopping::{Extent, Setback, StoppingRule};
-use crate::score::Tally;
-use crate::score::groups::{self, Grade};
+use super::stopping::{AfterFailure, RunExtent, StoppingRule};
+use crate::score::{Grade, SolutionTally, combine};
 use judge_base::model::{
     CaseResult, Expectation, Grader, Group, Id, Member, Result, Rule, Verdict, Verdicts,
 };
 
-const KEPT_EVIDENCE: usize = 20;
+/// Evidence is large, so only this many failures keep theirs, and the first unexpected one.
+const FAILURES_WITH_EVIDENCE: usize = 20;
 
-/// Where results come from. `None` means that the work was cancelled.
-pub trait Results {
+/// Where results come from: real runs, or a test's table.
+pub trait ResultSource {
     fn of_case(&mut self, index: usize) -> Option<CaseResult>;
     fn of_grader(&mut self, grader: &Grader, members: &[Grade]) -> Option<Result<Grade>>;
 }
 
 pub struct SolutionRun<'a> {
-    /// Of all cases, by index.
+    /// The ids of all cases, by index.
     pub ids: &'a [&'a Id],
-    /// The cases to judge.
+    /// The indices of the cases to judge.
     pub order: &'a [usize],
     pub groups: Option<&'a Group>,
     pub expectation: &'a Expectation,
     pub stopping: &'a StoppingRule,
-    pub source: &'a mut dyn Results,
-    pub tally: Tally,
+    pub source: &'a mut dyn ResultSource,
+    pub tally: SolutionTally,
 }
 
-/// The group's cases as it comes to them, with repeats.
+/// Adds the group's cases in the order in which grading it comes to them, with repeats.
 fn list_cases(group: &Group, cases: &mut Vec<usize>) {
     cases.extend(&group.requires);
     for member in &group.members {
@@ -40,9 +42,9 @@ fn list_cases(group: &Group, cases: &mut Vec<usize>) {
 }
 
 impl<'a> SolutionRun<'a> {
-    /// The cases in the order in which it asks for them if all pass.
-    pub fn route(&self) -> Vec<usize> {
-        let mut cases = Vec::from_iter(self.suspect());
+    /// The order in which [`Self::finish`] will ask for the cases, if they all pass.
+    pub fn likely_order(&self) -> Vec<usize> {
+        let mut cases = Vec::from_iter(self.first_case());
         if let Some(root) = self.scored_groups() {
             list_cases(root, &mut cases);
         }
@@ -52,56 +54,59 @@ impl<'a> SolutionRun<'a> {
         cases
     }
 
-    fn suspect(&self) -> Option<usize> {
+    /// The case that the stopping rule puts before all others, if there is one.
+    fn first_case(&self) -> Option<usize> {
         let first = self.order.first().copied();
-        first.filter(|first| self.stopping.suspect.as_deref() == Some(self.ids[*first]))
+        first.filter(|first| self.stopping.goes_first(self.ids[*first]))
     }
 
-    /// Groups cannot be scored from some of the cases.
+    /// Groups are scored only if every case is to be judged.
     fn scored_groups(&self) -> Option<&'a Group> {
-        self.groups.filter(|_| self.order.len() == self.ids.len())
+        if self.order.len() == self.ids.len() {
+            self.groups
+        } else {
+            None
+        }
     }
 
-    pub fn finish(mut self) -> Tally {
+    pub fn finish(mut self) -> SolutionTally {
         self.tally.results = vec![None; self.ids.len()];
-        self.tally.is_finished = self.go().is_some();
+        self.tally.is_finished = self.run().is_some();
         self.tally
     }
 
-    fn go(&mut self) -> Option<()> {
-        let runs_all = self.stopping.extent == Extent::AllCases;
-        if let Some(suspect) = self.suspect() {
-            self.case(suspect)?;
-            if self.tally.surprise.is_some() && !runs_all {
+    fn run(&mut self) -> Option<()> {
+        let runs_all = self.stopping.extent == RunExtent::AllCases;
+        if let Some(first) = self.first_case() {
+            self.grade_case(first)?;
+            if self.tally.has_unexpected() && !runs_all {
                 return Some(());
             }
         }
         if let Some(root) = self.scored_groups() {
-            self.tally.overall = Some(self.group(root)?);
+            self.tally.overall = Some(self.grade_group(root)?);
         }
-        // Beyond its score, a solution is only run in search of a failure that it must show.
+        // Once the score is known, more cases are only run in search of a required verdict.
         let only_searches = self.tally.overall.is_some() && !runs_all;
         let mut timeouts = 0;
         for &case in self.order {
-            if only_searches && (self.tally.surprise.is_some() || self.has_shown_required()) {
+            if only_searches && (self.tally.has_unexpected() || self.has_shown_required()) {
                 break;
             }
-            let verdict = self.case(case)?.verdict;
-            timeouts += usize::from(verdict == Verdict::TimeLimit);
-            if verdict.is_failure()
-                && self
-                    .stopping
-                    .stops_at(&self.setback(case, verdict, timeouts))
-            {
+            let verdict = self.grade_case(case)?.verdict;
+            if verdict == Verdict::TimeLimit {
+                timeouts += 1;
+            }
+            if verdict.is_failure() && self.stops_after_failure(case, verdict, timeouts) {
                 break;
             }
         }
         Some(())
     }
 
-    fn setback(&self, case: usize, verdict: Verdict, timeouts: usize) -> Setback {
+    fn stops_after_failure(&self, case: usize, verdict: Verdict, timeouts: usize) -> bool {
         let rules = &self.expectation.rules;
-        // A rule about particular cases must still get to see them.
+        // A rule that restricts the verdicts of particular cases must still get to see them.
         let has_unseen_cases = |rule: &Rule| {
             let is_unseen =
                 |case: &usize| self.tally.results[*case].is_none() && rule.covers(self.ids[*case]);
@@ -109,110 +114,103 @@ impl<'a> SolutionRun<'a> {
                 && !rule.permitted.includes(Verdicts::ANY)
                 && self.order.iter().any(is_unseen)
         };
-        Setback {
+        self.stopping.stops(&AfterFailure {
             verdict,
-            is_surprise: !self.expectation.permits(self.ids[case], verdict),
-            has_surprised: self.tally.surprise.is_some(),
+            is_unexpected: !self.expectation.permits(self.ids[case], verdict),
+            any_unexpected: self.tally.has_unexpected(),
             timeouts,
             failures: self.tally.failures,
             must_fail: rules.iter().any(|rule| !rule.required.is_empty()),
             has_shown_all: self.has_shown_required() && !rules.iter().any(has_unseen_cases),
-        }
+        })
     }
 
     fn has_shown_required(&self) -> bool {
-        self.expectation
-            .rules
-            .iter()
-            .all(|rule| self.tally.meets(rule))
+        let mut rules = self.expectation.rules.iter();
+        rules.all(|rule| self.tally.meets(rule))
     }
 
-    fn case(&mut self, index: usize) -> Option<Grade> {
+    /// Asks for the case's result, unless the tally already has it.
+    fn grade_case(&mut self, index: usize) -> Option<Grade> {
         let tally = &mut self.tally;
         if tally.results[index].is_none() {
             let mut result = self.source.of_case(index)?;
             if !self.expectation.permits(self.ids[index], result.verdict) {
-                tally.surprise.get_or_insert(index);
+                tally.first_unexpected.get_or_insert(index);
             }
-            let is_accepted = result.verdict == Verdict::Accepted;
-            tally.failures += usize::from(!is_accepted);
-            if is_accepted || tally.failures > KEPT_EVIDENCE && tally.surprise != Some(index) {
+            if result.verdict == Verdict::Accepted {
                 result.evidence = None;
+            } else {
+                tally.failures += 1;
+                if tally.failures > FAILURES_WITH_EVIDENCE && tally.first_unexpected != Some(index)
+                {
+                    result.evidence = None;
+                }
             }
             tally.results[index] = Some(result);
         }
         let result = tally.results[index].as_ref()?;
-        Some(Grade {
-            verdict: result.verdict,
-            score: result.score.unwrap_or(0.0),
-        })
+        Some(Grade::new(result.verdict, result.score.unwrap_or(0.0)))
     }
 
-    fn group(&mut self, group: &Group) -> Option<Grade> {
+    fn grade_group(&mut self, group: &Group) -> Option<Grade> {
         let grade = if self.passes_all(&group.requires)? {
-            self.members(group)?
+            self.grade_members(group)?
         } else {
             Grade::SKIPPED
         };
-        self.tally.groups.push(grade.of(group));
+        self.tally.groups.push(grade.result_of(group));
         Some(grade)
     }
 
+    /// Runs no further case once one is known to fail.
     fn passes_all(&mut self, cases: &[usize]) -> Option<bool> {
-        let mut known = cases
-            .iter()
-            .filter_map(|case| self.tally.results[*case].as_ref());
-        let mut passes = known.all(|result| result.verdict == Verdict::Accepted);
-        for case in cases {
-            passes = passes && self.case(*case)?.verdict == Verdict::Accepted;
+        let mut known = cases.iter().flat_map(|case| &self.tally.results[*case]);
+        if known.any(|result| result.verdict != Verdict::Accepted) {
+            return Some(false);
         }
-        Some(passes)
+        for case in cases {
+            if self.grade_case(*case)?.verdict != Verdict::Accepted {
+                return Some(false);
+            }
+        }
+        Some(true)
     }
 
-    fn members(&mut self, group: &Group) -> Option<Grade> {
+    fn grade_members(&mut self, group: &Group) -> Option<Grade> {
         let mut grades = Vec::new();
         for member in &group.members {
-            let (grade, counts) = match member {
-                Member::Case(case) => (self.case(*case)?, true),
+            let grade = match member {
+                Member::Case(case) => self.grade_case(*case)?,
                 Member::Scaled(case, factor) => {
-                    let grade = self.case(*case)?;
-                    (
-                        Grade {
-                            score: grade.score * factor,
-                            ..grade
-                        },
-                        true,
-                    )
+                    let grade = self.grade_case(*case)?;
+                    Grade::new(grade.verdict, grade.score * factor)
                 }
-                Member::Group(inner) => (self.group(inner)?, !inner.uncounted),
+                Member::Group(inner) => self.grade_group(inner)?,
             };
             if grade.verdict == Verdict::JudgeError {
                 return Some(grade);
             }
-            if self.stopping.at_first_surprise && self.tally.surprise.is_some() {
+            if self.stopping.at_first_surprise && self.tally.has_unexpected() {
                 return None;
             }
-            let stops = group.stop_on_failure && grade.verdict != Verdict::Accepted;
-            if counts || stops {
+            if group.stop_on_failure && grade.verdict != Verdict::Accepted {
                 grades.push(grade);
-            }
-            if stops {
                 break;
+            }
+            if !matches!(member, Member::Group(inner) if inner.uncounted) {
+                grades.push(grade);
             }
         }
         match &group.grader {
-            Some(grader) if !grades.is_empty() => Some(
-                self.source
-                    .of_grader(grader, &grades)?
-                    .unwrap_or_else(|error| {
-                        self.tally.judge_error = Some(error.to_string());
-                        Grade {
-                            verdict: Verdict::JudgeError,
-                            score: 0.0,
-                        }
-                    }),
-            ),
-            _ => Some(groups::combine(group, &grades)),
+            Some(grader) if !grades.is_empty() => match self.source.of_grader(grader, &grades)? {
+                Ok(grade) => Some(grade),
+                Err(error) => {
+                    self.tally.grader_error = Some(error.to_string());
+                    Some(Grade::new(Verdict::JudgeError, 0.0))
+                }
+            },
+            _ => Some(combine(group, &grades)),
         }
     }
 }

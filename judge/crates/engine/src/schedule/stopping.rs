@@ -1,21 +1,25 @@
-//! When a solution has been run on enough cases. Pure.
+//! Decides when a solution has been run on enough cases. This file is pure.
 
 use judge_base::model::Verdict;
 
-const TOLERATED_TIMEOUTS: usize = 3;
+/// After this many timeouts, a solution's other failures are not worth the wait.
+const MOST_TIMEOUTS: usize = 3;
 
 #[derive(Clone, Default)]
 pub struct StoppingRule {
-    pub extent: Extent,
-    /// This also drops all solutions after the one that surprised.
+    pub extent: RunExtent,
+    /// `--fail-fast`: an unexpected verdict ends the solution, and drops all later solutions.
+    // RENAME: fail_fast
     pub at_first_surprise: bool,
     pub at_first_timeout: bool,
-    /// This case goes first, and ends the solution if it still fails.
+    /// The id of a case that failed last time. It runs first, and ends a solution that still fails.
+    // RENAME: first_case
     pub suspect: Option<String>,
 }
 
+/// How long a solution that has failed a case goes on.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Extent {
+pub enum RunExtent {
     /// Until more cases could not change whether it is as expected.
     #[default]
     UntilSettled,
@@ -26,36 +30,41 @@ pub enum Extent {
     AllCases,
 }
 
-/// Where a solution stands after a case that it failed.
-pub struct Setback {
+/// Where a solution stands just after a case that it failed.
+pub struct AfterFailure {
     pub verdict: Verdict,
-    pub is_surprise: bool,
-    pub has_surprised: bool,
+    /// The solution's expectation does not permit this verdict.
+    pub is_unexpected: bool,
+    /// This verdict or an earlier one was unexpected.
+    pub any_unexpected: bool,
     pub timeouts: usize,
     pub failures: usize,
-    /// Some verdict is required of it.
+    /// The expectation requires some verdict of the solution.
     pub must_fail: bool,
-    /// It has shown all that is required, and every rule has seen its cases.
+    /// Every required verdict has been seen, and so has every case that a rule names.
     pub has_shown_all: bool,
 }
 
 impl StoppingRule {
-    pub fn stops_at(&self, setback: &Setback) -> bool {
-        if self.at_first_surprise && setback.is_surprise
-            || self.at_first_timeout && setback.timeouts > 0
+    pub(super) fn goes_first(&self, case: &str) -> bool {
+        self.suspect.as_deref() == Some(case)
+    }
+
+    pub(super) fn stops(&self, after: &AfterFailure) -> bool {
+        if self.at_first_surprise && after.is_unexpected
+            || self.at_first_timeout && after.timeouts > 0
         {
             true
-        } else if self.extent == Extent::AllCases {
+        } else if self.extent == RunExtent::AllCases {
             false
-        } else if setback.verdict == Verdict::JudgeError {
+        } else if after.verdict == Verdict::JudgeError {
             true
-        } else if setback.must_fail && self.extent != Extent::WhileCheap {
-            let wants_more = self.extent == Extent::UntilSecondFailure && setback.failures < 2;
-            setback.is_surprise || setback.has_shown_all && !wants_more
+        } else if after.must_fail && self.extent != RunExtent::WhileCheap {
+            let wants_more = self.extent == RunExtent::UntilSecondFailure && after.failures < 2;
+            after.is_unexpected || after.has_shown_all && !wants_more
         } else {
-            // Its other failures are worth seeing, unless each costs the whole time limit.
-            setback.timeouts >= TOLERATED_TIMEOUTS
-                && (setback.has_surprised || setback.has_shown_all)
+            // The other failures are worth seeing, unless each costs the whole time limit.
+            after.timeouts >= MOST_TIMEOUTS && (after.any_unexpected || after.has_shown_all)
         }
     }
 }

@@ -1,9 +1,8 @@
 //! Stopping, scoring and assessing, on verdicts that are simply given.
 
-use super::solution_run::{Results, SolutionRun};
-use super::{Extent, StoppingRule};
-use crate::score::groups::Grade;
-use crate::score::{Basis, Tally, assess};
+use super::solution_run::{ResultSource, SolutionRun};
+use super::{RunExtent, StoppingRule};
+use crate::score::{Grade, JudgedOn, SolutionTally, assess};
 use judge_base::model::{
     CaseResult, Error, Expectation, Grader, Group, Id, Member, Program, Result, Rule, Scope,
     SolutionResult, Verdict, Verdicts,
@@ -12,7 +11,7 @@ use judge_base::model::{
 /// Cases named 0, 1 and so on, each worth 10. `-` is one at which the work is cancelled.
 struct Given<'a>(Vec<&'a str>);
 
-impl Results for Given<'_> {
+impl ResultSource for Given<'_> {
     fn of_case(&mut self, index: usize) -> Option<CaseResult> {
         let verdict = match self.0[index] {
             "JE" => Verdict::JudgeError,
@@ -54,7 +53,7 @@ fn judged(
         expectation,
         stopping,
         source: &mut source,
-        tally: Tally::default(),
+        tally: SolutionTally::default(),
     };
     let tally = run.finish();
     let mut result = SolutionResult {
@@ -63,7 +62,7 @@ fn judged(
     };
     assess(
         &mut result,
-        &Basis {
+        &JudgedOn {
             order,
             groups,
             is_scored: groups.is_some(),
@@ -104,7 +103,11 @@ fn a_solution_stops_where_its_rule_says() {
         extent,
         ..usual.clone()
     };
-    let (second, all) = (&until(Extent::UntilSecondFailure), &until(Extent::AllCases));
+    let (second, all) = (
+        &until(RunExtent::UntilSecondFailure),
+        &until(RunExtent::AllCases),
+    );
+    let cheap = &until(RunExtent::WhileCheap);
     let fail_fast = &StoppingRule {
         at_first_surprise: true,
         ..all.clone()
@@ -132,6 +135,7 @@ fn a_solution_stops_where_its_rule_says() {
         ("AC AC", wrong, usual, "01", Some(false)),
         ("RE WA", wrong, usual, "0", Some(false)),
         ("WA AC WA AC", wrong, second, "012", Some(true)),
+        ("WA WA TLE TLE TLE AC", wrong, cheap, "01234", Some(false)),
         ("WA RE", wrong, all, "01", Some(false)),
         ("WA WA WA WA", &passes_case_2, usual, "012", Some(false)),
         ("WA WA AC WA AC", &passes_case_2, usual, "0123", Some(true)),
@@ -160,11 +164,11 @@ fn subtasks() -> Group {
 }
 
 #[test]
-fn the_route_follows_the_groups_and_not_the_list_of_cases() {
+fn the_likely_order_follows_the_groups_and_not_the_list_of_cases() {
     let ids = ["0", "1", "2", "3", "4", "5"].map(Id::new);
     let mut root = subtasks();
     root.members.reverse();
-    for (order, suspect, route) in [
+    for (order, suspect, likely_order) in [
         (&[0, 1, 2, 3, 4, 5][..], None, &[4, 0, 1, 2, 3, 5][..]),
         (&[3, 0, 1, 2, 4, 5], Some("3"), &[3, 4, 0, 1, 2, 5]),
         (&[1, 4], None, &[1, 4]),
@@ -179,9 +183,9 @@ fn the_route_follows_the_groups_and_not_the_list_of_cases() {
                 ..StoppingRule::default()
             },
             source: &mut Given(Vec::new()),
-            tally: Tally::default(),
+            tally: SolutionTally::default(),
         };
-        assert_eq!(run.route(), route);
+        assert_eq!(run.likely_order(), likely_order);
     }
 }
 

@@ -1,70 +1,79 @@
 //! A time limit, which may have to be inferred from the running times of right solutions.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::score::Tally;
+use crate::score::SolutionTally;
 use judge_base::model::{Language, TimeLimit, Verdict};
 
 /// The limit for the runs that the real limit is inferred from.
 pub const PROVISIONAL_LIMIT: Duration = Duration::from_secs(60);
 
+/// A stated limit is settled from the start. Any other is settled by the last of its calibrations,
+/// which are runs of right solutions.
 pub struct PendingLimit {
     stated: TimeLimit,
-    /// How many calibrations have yet to end, and the slowest run of those that have.
-    progress: Mutex<(usize, Option<Duration>)>,
-    settled: OnceLock<Option<Duration>>,
+    calibrations: Mutex<Calibrations>,
+}
+
+struct Calibrations {
+    unfinished: usize,
+    /// The slowest case in those that have finished.
+    slowest: Option<Duration>,
 }
 
 impl PendingLimit {
     pub fn new(stated: TimeLimit, calibrations: usize) -> Self {
-        let settled = match stated {
-            TimeLimit::Fixed(limit) => OnceLock::from(Some(limit)),
-            TimeLimit::Inferred(_) if calibrations == 0 => OnceLock::from(None),
-            TimeLimit::Inferred(_) => OnceLock::new(),
-        };
+        let calibrations = Mutex::new(Calibrations {
+            unfinished: calibrations,
+            slowest: None,
+        });
         Self {
             stated,
-            progress: Mutex::new((calibrations, None)),
-            settled,
+            calibrations,
         }
     }
 
-    /// Nothing until it is settled; then the limit, unless it could not be inferred.
-    pub fn get(&self) -> Option<Option<Duration>> {
-        self.settled.get().copied()
+    fn calibrations(&self) -> MutexGuard<'_, Calibrations> {
+        let calibrations = self.calibrations.lock();
+        calibrations.unwrap_or_else(PoisonError::into_inner)
     }
 
+    pub fn is_settled(&self) -> bool {
+        self.calibrations().unfinished == 0
+    }
+
+    /// The limit, once it is settled. It is `None` if no calibration got through a case.
+    pub fn get(&self) -> Option<Duration> {
+        match self.stated {
+            TimeLimit::Fixed(limit) => Some(limit),
+            TimeLimit::Inferred(_) => self.inferred(),
+        }
+    }
+
+    /// The same, but `None` for a stated limit.
     pub fn inferred(&self) -> Option<Duration> {
         match self.stated {
             TimeLimit::Fixed(_) => None,
-            TimeLimit::Inferred(_) => self.get()?,
+            TimeLimit::Inferred(inference) => Some(inference.limit(self.calibrations().slowest?)),
         }
     }
 
-    /// The last calibration to end settles the limit.
     pub fn end_calibration(&self, its_slowest: Option<Duration>) {
-        let (left, slowest) = &mut *self.progress.lock().unwrap_or_else(PoisonError::into_inner);
-        *left -= 1;
-        *slowest = its_slowest.max(*slowest);
-        if *left == 0
-            && let TimeLimit::Inferred(inference) = self.stated
-        {
-            self.settled
-                .get_or_init(|| slowest.map(|slowest| inference.limit(slowest)));
-        }
+        let mut calibrations = self.calibrations();
+        calibrations.unfinished -= 1;
+        calibrations.slowest = calibrations.slowest.max(its_slowest);
     }
 }
 
-/// The longest of the runs that finished, before the language's factor.
-pub fn slowest_run(tally: &Tally, language: &Language) -> Option<Duration> {
+/// The CPU time of the slowest case that ran to its end, divided by the language's time factor.
+pub fn slowest_run(tally: &SolutionTally, language: &Language) -> Option<Duration> {
     let results = tally.results.iter().flatten();
     let finished =
         results.filter(|case| !matches!(case.verdict, Verdict::TimeLimit | Verdict::JudgeError));
-    let longest = finished.filter_map(|case| case.cpu_ms).reduce(f64::max)?;
-    Some(Duration::from_secs_f64(
-        longest / 1000.0 / language.time_factor.unwrap_or(1.0),
-    ))
+    let millis = finished.filter_map(|case| case.cpu_ms).reduce(f64::max)?;
+    let factor = language.time_factor.unwrap_or(1.0);
+    Some(Duration::from_secs_f64(millis / 1000.0 / factor))
 }
 
 #[cfg(test)]
@@ -86,10 +95,11 @@ mod tests {
         ] {
             let pending = PendingLimit::new(stated, 2);
             for millis in runs {
-                assert_eq!(pending.get(), None);
+                assert!(!pending.is_settled());
                 pending.end_calibration(millis.map(Duration::from_millis));
             }
-            assert_eq!(pending.get(), Some(limit.map(Duration::from_secs)));
+            assert!(pending.is_settled());
+            assert_eq!(pending.get(), limit.map(Duration::from_secs));
         }
     }
 }

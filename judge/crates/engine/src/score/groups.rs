@@ -2,7 +2,7 @@
 
 use judge_base::model::{Aggregate, Group, GroupResult, Verdict, VerdictRule};
 
-/// The result of a case or a group.
+/// The verdict and the score of a case or a group.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grade {
     pub verdict: Verdict,
@@ -10,12 +10,13 @@ pub struct Grade {
 }
 
 impl Grade {
-    pub const SKIPPED: Self = Self {
-        verdict: Verdict::Skipped,
-        score: 0.0,
-    };
+    pub const SKIPPED: Self = Self::new(Verdict::Skipped, 0.0);
 
-    pub fn of(self, group: &Group) -> GroupResult {
+    pub const fn new(verdict: Verdict, score: f64) -> Self {
+        Self { verdict, score }
+    }
+
+    pub fn result_of(self, group: &Group) -> GroupResult {
         GroupResult {
             id: group.id.to_string(),
             verdict: self.verdict,
@@ -25,6 +26,7 @@ impl Grade {
     }
 }
 
+/// Rounds to nine decimals, which hides the noise of floating-point sums.
 pub fn rounded(score: f64) -> f64 {
     let rounded = (score * 1e9).round() / 1e9;
     // Adding zero turns a negative zero positive.
@@ -35,7 +37,7 @@ pub fn rounded(score: f64) -> f64 {
     }
 }
 
-/// A group's result by its built-in rules.
+/// The grade of a group that has no grader program.
 pub fn combine(group: &Group, members: &[Grade]) -> Grade {
     const WORST_FIRST: [Verdict; 5] = [
         Verdict::RuntimeError,
@@ -45,15 +47,16 @@ pub fn combine(group: &Group, members: &[Grade]) -> Grade {
         Verdict::WrongAnswer,
     ];
     let has = |verdict: &Verdict| members.iter().any(|member| member.verdict == *verdict);
-    let first_failure = members
-        .iter()
-        .map(|member| member.verdict)
-        .find(|verdict| *verdict != Verdict::Accepted);
-    let verdict = match group.verdict {
-        _ if group.accept_if_any && has(&Verdict::Accepted) => None,
-        VerdictRule::FirstFailure => first_failure,
-        VerdictRule::WorstFailure => WORST_FIRST.into_iter().find(has).or(first_failure),
-        VerdictRule::AlwaysAccept => None,
+    let mut verdicts = members.iter().map(|member| member.verdict);
+    let first_failure = verdicts.find(|verdict| *verdict != Verdict::Accepted);
+    let failure = if group.accept_if_any && has(&Verdict::Accepted) {
+        None
+    } else {
+        match group.verdict {
+            VerdictRule::FirstFailure => first_failure,
+            VerdictRule::WorstFailure => WORST_FIRST.into_iter().find(has).or(first_failure),
+            VerdictRule::AlwaysAccept => None,
+        }
     };
     let scores = members.iter().map(|member| member.score);
     let score = match group.aggregate {
@@ -64,13 +67,11 @@ pub fn combine(group: &Group, members: &[Grade]) -> Grade {
         Aggregate::AllOrNothing if first_failure.is_none() => group.max_score,
         Aggregate::AllOrNothing => None,
     };
-    Grade {
-        verdict: verdict.unwrap_or(Verdict::Accepted),
-        score: score.unwrap_or(0.0),
-    }
+    Grade::new(failure.unwrap_or(Verdict::Accepted), score.unwrap_or(0.0))
 }
 
-/// What a grader program reads.
+/// What an ICPC package's grader reads: a line for each member, with its verdict and its score.
+/// That format has no MLE or OLE, and calls a runtime error RTE.
 pub fn grader_input(members: &[Grade]) -> String {
     let line = |member: &Grade| match member.verdict {
         Verdict::RuntimeError | Verdict::MemoryLimit => format!("RTE {:?}\n", member.score),

@@ -1,8 +1,14 @@
-//! From the verdicts of cases to the result of a solution. Pure.
+//! From the verdicts of cases to the result of a solution. This folder is pure.
+//!
+//! A [`SolutionTally`] gathers the results, [`combine`] scores a group, and [`assess`] compares
+//! the whole with what was expected.
 
 mod assess;
-pub mod groups;
+mod expectation;
+mod groups;
 mod tally;
 
-pub use assess::{Basis, assess, describe};
-pub use tally::Tally;
+pub use assess::{JudgedOn, assess};
+pub use expectation::describe;
+pub use groups::{Grade, combine, grader_input, parse_grader_output};
+pub use tally::SolutionTally;

@@ -1,39 +1,42 @@
-//! What a solution has got so far.
+//! The results that one solution has got so far.
 
 use super::groups::Grade;
 use judge_base::model::{CaseResult, GroupResult, Rule};
 
 #[derive(Default)]
-pub struct Tally {
-    /// By the case's index.
+pub struct SolutionTally {
+    /// By the case's index. A case that has not been judged has `None`.
     pub results: Vec<Option<CaseResult>>,
-    /// The first case with a verdict that is not permitted.
-    pub surprise: Option<usize>,
+    /// The index of the first case whose verdict the solution's expectation does not permit.
+    pub first_unexpected: Option<usize>,
+    /// How many cases were not accepted.
     pub failures: usize,
+    /// The grade of the root group, if the groups were scored.
     pub overall: Option<Grade>,
-    /// Those that were reached, at every depth.
+    /// The groups that were reached, at every depth.
     pub groups: Vec<GroupResult>,
-    /// Why a grader failed.
-    pub judge_error: Option<String>,
+    /// Why a grader program failed, if one did.
+    pub grader_error: Option<String>,
+    /// False if the run was cut short.
     pub is_finished: bool,
 }
 
-impl Tally {
-    /// Whether the results show what a rule requires.
+impl SolutionTally {
+    /// Whether the results include the verdict and the message that a rule requires.
     pub fn meets(&self, rule: &Rule) -> bool {
-        let covered = || {
-            self.results
-                .iter()
-                .flatten()
-                .filter(|result| rule.covers(&result.id))
-        };
+        let judged = || self.results.iter().flatten();
+        let covered = || judged().filter(|result| rule.covers(&result.id));
         let has_verdict = rule.required.is_empty()
             || covered().any(|result| rule.required.contains(result.verdict));
         let has_message = |text: &String| covered().any(|result| result.message.contains(text));
         has_verdict && rule.message.as_ref().is_none_or(has_message)
     }
 
-    pub fn surprising_result(&self) -> Option<&CaseResult> {
-        self.results[self.surprise?].as_ref()
+    pub fn has_unexpected(&self) -> bool {
+        self.first_unexpected.is_some()
+    }
+
+    pub fn unexpected_result(&self) -> Option<&CaseResult> {
+        self.results[self.first_unexpected?].as_ref()
     }
 }

@@ -1,9 +1,10 @@
-//! A hash of a whole run. It leaves out paths and toolchains, which may differ between the nodes
-//! of a cluster.
+//! A hash of the cases, programs, limits and flags of a whole run. It leaves out paths and
+//! toolchains, which may differ between the machines that run its shards.
 
 use crate::generate::recipes_key;
 use crate::keys::{case_key, rules_key};
-use crate::schedule::Extent;
+use crate::membership::limited_subtasks;
+use crate::schedule::RunExtent;
 use crate::session::Session;
 use judge_base::cache::Key;
 use judge_base::model::{Group, Pattern, Problem, Program};
@@ -13,16 +14,12 @@ pub fn fingerprint(
     session: &Session,
     problems: &[Problem],
     cases: &[Pattern],
-    extent: Extent,
+    extent: RunExtent,
 ) -> String {
     let patterns: Vec<_> = cases.iter().map(|pattern| &pattern.text).collect();
     let options = &session.options;
-    let flags = (
-        patterns,
-        extent == Extent::AllCases,
-        options.time_factor,
-        options.debug,
-    );
+    let runs_all = extent == RunExtent::AllCases;
+    let flags = (patterns, runs_all, options.time_factor, options.debug);
     let key = Key::of("run").with_value(flags);
     problems.iter().fold(key, with_problem).to_string()
 }
@@ -37,21 +34,13 @@ fn with_problem(key: Key, problem: &Problem) -> Key {
     for case in problem.cases() {
         let stored = case.stored();
         has_recipes |= stored.is_none();
-        key = key.with_value((
-            &case.id,
-            case.rules.worth,
-            stored.and_then(|case| case_key(&case, problem.is_raw()).ok()),
-        ));
+        let files = stored.and_then(|case| case_key(&case, problem.is_raw()).ok());
+        key = key.with_value((&case.id, case.rules.worth, files));
     }
     if has_recipes {
         key = key.with_value(recipes_key(problem).ok());
     }
-    for subtask in problem
-        .subtasks()
-        .declared
-        .iter()
-        .filter(|subtask| subtask.limits.is_some())
-    {
+    for subtask in limited_subtasks(problem) {
         let authoring = problem.authoring();
         key = key.with_value((&subtask.limits, &authoring.format, &authoring.constants));
     }
@@ -59,10 +48,9 @@ fn with_problem(key: Key, problem: &Problem) -> Key {
         key = key.with(source(&tool.program));
     }
     for group in problem.groups().into_iter().flat_map(Group::flatten) {
-        let grader = group
-            .grader
-            .as_ref()
-            .map(|grader| (source(&grader.program), &grader.args));
+        let grader = group.grader.as_ref();
+        let grader = grader.map(|grader| (source(&grader.program), &grader.args));
+        // A grader holds a path, and the inner groups get their own turn in this loop.
         let mut own = Group {
             grader: None,
             ..group.clone()

@@ -1,12 +1,12 @@
-//! Joining the results of shards.
+//! Joins the results of shards, after making sure that they are all the parts of one run.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
-use judge_base::model::{Error, RESULT_VERSION, RunResult, Shard, ShardInfo};
+use judge_base::model::{Error, ProblemResult, RESULT_VERSION, RunResult, Shard, ShardInfo};
 
-/// The result that one run of everything would have given.
+/// The result that one run of everything would have given. Each part comes with its file's path.
 pub fn merge(mut parts: Vec<(PathBuf, RunResult)>) -> Result<RunResult, Vec<Error>> {
     if let [(_, whole)] = &mut parts[..]
         && whole.shard.is_none()
@@ -30,31 +30,32 @@ pub fn merge(mut parts: Vec<(PathBuf, RunResult)>) -> Result<RunResult, Vec<Erro
         merged.cases_left_out = part.cases_left_out;
         merged.wall_ms = merged.wall_ms.max(part.wall_ms);
     }
-    let mut turns = (0..parts.len()).cycle();
-    for index in 0..parts.first().map_or(0, |(_, part)| part.problems.len()) {
-        let hands = parts
-            .iter_mut()
-            .map(|(_, part)| std::mem::take(&mut part.problems[index].solutions).into_iter());
-        let mut hands: Vec<_> = hands.collect();
-        let mut problem = parts[0].1.problems[index].clone();
-        for turn in turns
-            .by_ref()
-            .take(hands.iter().map(ExactSizeIterator::len).sum())
-        {
-            let uneven = || {
-                vec![Error::at(
-                    &parts[turn].0,
-                    format!("solutions of {} are missing from this shard", problem.id),
-                )]
-            };
-            problem
-                .solutions
-                .push(hands[turn].next().ok_or_else(uneven)?);
-        }
-        merged.problems.push(problem);
-    }
+    merged.problems = interleave(&mut parts).map_err(|fault| vec![fault])?;
     merged.conclude();
     Ok(merged)
+}
+
+/// Takes a solution from each shard in turn, which undoes how they were shared out.
+fn interleave(parts: &mut [(PathBuf, RunResult)]) -> Result<Vec<ProblemResult>, Error> {
+    let mut problems = Vec::new();
+    let mut turns = (0..parts.len()).cycle();
+    for index in 0..parts.first().map_or(0, |(_, part)| part.problems.len()) {
+        let mut shares = Vec::new();
+        for (_, part) in parts.iter_mut() {
+            shares.push(std::mem::take(&mut part.problems[index].solutions).into_iter());
+        }
+        let count = shares.iter().map(ExactSizeIterator::len).sum();
+        let mut problem = parts[0].1.problems[index].clone();
+        for turn in turns.by_ref().take(count) {
+            let Some(solution) = shares[turn].next() else {
+                let message = format!("solutions of {} are missing from this shard", problem.id);
+                return Err(Error::at(&parts[turn].0, message));
+            };
+            problem.solutions.push(solution);
+        }
+        problems.push(problem);
+    }
+    Ok(problems)
 }
 
 fn add_new<T: Clone + PartialEq>(all: &mut Vec<T>, more: &[T]) {
@@ -65,7 +66,7 @@ fn add_new<T: Clone + PartialEq>(all: &mut Vec<T>, more: &[T]) {
     }
 }
 
-/// Why these, in the order of their indices, are not the shards of one finished run.
+/// Every reason why the parts, sorted by index, are not the shards of one finished run.
 fn faults(parts: &[(PathBuf, RunResult)]) -> Vec<Error> {
     let mut faults = Vec::new();
     let mut shards = Vec::new();
@@ -80,7 +81,8 @@ fn faults(parts: &[(PathBuf, RunResult)]) -> Vec<Error> {
             ),
         }
     }
-    // Measured against the majority, one stale file is blamed rather than all the others.
+    // Each shard is compared with the majority, so that one stale file does not get all the others
+    // blamed.
     let mut votes = HashMap::new();
     for (.., info) in &shards {
         *votes.entry(run_of(info)).or_insert(0) += 1;
@@ -97,9 +99,9 @@ fn faults(parts: &[(PathBuf, RunResult)]) -> Vec<Error> {
         let Shard { index, count } = info.shard;
         let fault = if count != usual_count {
             format!("this is one of {count} shards, and {usual_path} is one of {usual_count}")
-        } else if let Some(twin) = seen.insert(index, path) {
-            let twin = twin.display();
-            format!("shard {index}/{count} is repeated: {twin} is the same one")
+        } else if let Some(first) = seen.insert(index, path) {
+            let first = first.display();
+            format!("shard {index}/{count} is repeated: {first} is the same one")
         } else if !result.complete {
             format!("shard {index}/{count} is incomplete; --incremental resumes it")
         } else if info.fingerprint != usual.fingerprint
@@ -118,16 +120,19 @@ fn faults(parts: &[(PathBuf, RunResult)]) -> Vec<Error> {
     faults
 }
 
+/// What all the shards of one run have in common.
 fn run_of(info: &ShardInfo) -> (usize, &str) {
     (info.shard.count, &info.fingerprint)
 }
 
+/// The id, the time limit and the number of cases of each problem.
 fn outline(result: &RunResult) -> impl Iterator<Item = (&str, u64, usize)> {
     let problems = result.problems.iter();
     problems.map(|problem| (&*problem.id, problem.time_limit_ms, problem.case_count))
 }
 
-/// Names the gaps in these ascending indices as `2,5-7`, the form that job arrays take.
+/// An error for the shards that are not among the ascending indices `present`. It lists them as
+/// `2,5-7`, which a cluster's job arrays accept.
 fn missing(present: Vec<usize>, count: usize) -> Option<Error> {
     let starts = [0].iter().chain(&present);
     let ends = present.iter().map(|index| index - 1).chain([count]);
@@ -141,5 +146,22 @@ fn missing(present: Vec<usize>, count: usize) -> Option<Error> {
         0 => None,
         1 => Some(Error::new(format!("shard {gaps}/{count} is missing"))),
         _ => Some(Error::new(format!("shards {gaps} of {count} are missing"))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn missing_shards_are_listed_in_ranges() {
+        for (present, message) in [
+            (vec![1, 2, 3, 4, 5], None),
+            (vec![1, 2, 3, 5], Some("shard 4/5 is missing")),
+            (vec![2], Some("shards 1,3-5 of 5 are missing")),
+            (vec![3, 5], Some("shards 1-2,4 of 5 are missing")),
+        ] {
+            assert_eq!(missing(present, 5), message.map(Error::new));
+        }
     }
 }

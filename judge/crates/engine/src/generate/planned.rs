@@ -1,10 +1,11 @@
-//! The cases that `[[generate]]` blocks describe, held against `generated.lock` and the test data.
+//! The cases that `[[generate]]` blocks describe, and how each compares with `generated.lock` and
+//! with the stored test data.
 
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::Path;
 
-use super::inputs::format_inputs;
+use super::inputs::format_fingerprint;
 use judge_base::model::text::substitute;
 use judge_base::model::{Context, Error, Generator, Id, Problem, Program, Recipe, Result};
 use judge_base::read;
@@ -14,33 +15,36 @@ use judge_base::testdata::{CasePaths, lock};
 use judge_compile::named_files_of;
 use judge_input::GENERATOR_VERSION;
 
-/// One case of a block.
-pub struct Planned {
+/// One case of a `[[generate]]` block.
+pub struct PlannedCase {
     pub id: Id,
     pub recipe: Recipe,
+    /// False if the block says `store = false`.
     pub is_stored: bool,
-    /// The recipe as the lock states it. It changes when the case should be made anew.
+    /// The recipe as the lock states it: `RECIPE, from HASH`, with a hash of the generator's source
+    /// or of the format.
     stated: String,
 }
 
-/// How what is stored under a planned case's name came to be.
+/// The state of the input that is stored under a planned case's name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Freshness {
     Missing,
     /// There is an input, and the lock knows nothing of it.
     Foreign,
+    /// The input has changed since it was generated.
     Edited,
-    /// Generated, from a recipe that has changed since. It may still give the same bytes.
+    /// The recipe has changed since the input was generated, though it may give the same bytes.
     Stale,
     Current,
 }
 
-pub fn planned_cases(problem: &Problem) -> Result<Vec<Planned>> {
+pub fn planned_cases(problem: &Problem) -> Result<Vec<PlannedCase>> {
     let mut planned = Vec::new();
     let mut programs = HashMap::new();
     for block in &problem.authoring().generate {
-        let by_format =
-            lock::hash(format_inputs(problem, &block.limits).as_bytes()).map_err(Error::new)?;
+        let by_format = lock::hash(format_fingerprint(problem, &block.limits).as_bytes())
+            .map_err(Error::new)?;
         for (id, recipe) in block.recipes() {
             let source = match recipe.generator() {
                 Some(Generator { program, .. }) => programs
@@ -49,7 +53,7 @@ pub fn planned_cases(problem: &Problem) -> Result<Vec<Planned>> {
                     .clone()?,
                 None => by_format.clone(),
             };
-            planned.push(Planned {
+            planned.push(PlannedCase {
                 id,
                 stated: format!("{recipe}, from {source}"),
                 recipe,
@@ -60,17 +64,16 @@ pub fn planned_cases(problem: &Problem) -> Result<Vec<Planned>> {
     Ok(planned)
 }
 
-/// Of the generator's own files with their constants in place, and of the data beside it.
+/// A hash of the generator's sources, with their constants filled in, and of its data files.
 fn source_hash(problem: &Problem, program: &Program) -> Result<String> {
     let mut text = Vec::new();
     let read = |file: &Path, raw: bool, into: &mut Vec<u8>| {
         read::stored_text(file, raw)?.read_to_end(into).at(file)
     };
-    for file in named_files_of(program, problem.languages())
-        .iter()
-        .filter(|file| file.starts_with(&problem.origin().path))
-    {
-        read(file, false, &mut text)?;
+    for file in named_files_of(program, problem.languages()).iter() {
+        if file.starts_with(&problem.origin().path) {
+            read(file, false, &mut text)?;
+        }
     }
     if let Ok(source) = str::from_utf8(&text) {
         text = substitute(source, &program.constants).into_bytes();
@@ -87,22 +90,18 @@ pub fn stored_hash(problem: &Problem, path: &Path) -> Result<Option<String>> {
     if !files::is_taken(path) {
         return Ok(None);
     }
-    lock::hash(read::stored_text(path, problem.is_raw())?)
-        .map(Some)
-        .at(path)
+    let text = read::stored_text(path, problem.is_raw())?;
+    lock::hash(text).map(Some).at(path)
 }
 
 /// The cases in the lock that no block describes any more.
-pub fn obsolete(planned: &[Planned], lock: &Lock) -> Vec<Id> {
+pub fn obsolete(planned: &[PlannedCase], lock: &Lock) -> Vec<Id> {
     let planned: HashSet<_> = planned.iter().map(|case| case.id.as_str()).collect();
-    let ids = lock
-        .cases
-        .keys()
-        .filter(|id| !planned.contains(id.as_str()));
-    ids.map(Id::new).collect()
+    let is_obsolete = |id: &&String| !planned.contains(id.as_str());
+    lock.cases.keys().filter(is_obsolete).map(Id::new).collect()
 }
 
-impl Planned {
+impl PlannedCase {
     pub fn freshness(&self, problem: &Problem, lock: &Lock) -> Result<Freshness> {
         let stored = stored_hash(problem, &CasePaths::of(problem, &self.id)?.input)?;
         Ok(match (stored, lock.cases.get(self.id.as_str())) {
@@ -114,19 +113,21 @@ impl Planned {
         })
     }
 
-    pub fn has_changed_since(&self, locked: &LockedCase) -> bool {
+    pub(super) fn has_changed_since(&self, locked: &LockedCase) -> bool {
         locked.recipe != self.stated
     }
 
-    /// `again` is what the recipe gives today. A comment in the format or the generator changes nothing.
-    pub fn is_stale(&self, locked: &LockedCase, again: &LockedCase) -> bool {
-        let has_same_arguments = locked
-            .recipe
-            .starts_with(&format!("{}, from ", self.recipe));
-        self.has_changed_since(locked) && !(has_same_arguments && again.hash == locked.hash)
+    /// Whether the case must be generated anew, given what its recipe makes `today`. An edit to the
+    /// generator or the format that leaves the input as it was, such as a comment, does not count.
+    pub fn is_stale(&self, locked: &LockedCase, today: &LockedCase) -> bool {
+        let without_hash = format!("{}, from ", self.recipe);
+        let gives_same_input =
+            locked.recipe.starts_with(&without_hash) && today.hash == locked.hash;
+        self.has_changed_since(locked) && !gives_same_input
     }
 
-    /// What the lock says of this input, which was made just now.
+    /// The lock's entry for `input`, which was generated just now.
+    // RENAME: lock_entry
     pub fn locked(&self, input: &Path) -> Result<LockedCase> {
         Ok(LockedCase {
             recipe: self.stated.clone(),

@@ -1,4 +1,4 @@
-//! Guessing from a program's words that the sandbox stood in its way.
+//! Guesses from a program's words that the sandbox denied it something.
 
 pub const DENIAL_HINT: &str =
     "the sandbox may have denied it something; --no-sandbox turns the sandbox off";

@@ -1,0 +1,92 @@
+//! Hashes of all that a generated input or answer is made from. They are the same whatever
+//! toolchains a machine has.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::inputs::format_fingerprint;
+use crate::keys::{rules_key, with_stored};
+use judge_base::cache::Key;
+use judge_base::model::{Answer, Answerer, CaseSpec, Input, Problem, Program, Recipe, Result};
+use judge_compile::source_key;
+use judge_input::GENERATOR_VERSION;
+
+#[derive(Clone, Copy)]
+pub struct FileKeys {
+    pub input: Key,
+    /// This covers the input too.
+    pub answer: Key,
+}
+
+/// The keys of each case that is not wholly stored, by its index.
+pub fn file_keys(problem: &Problem) -> Result<BTreeMap<usize, FileKeys>> {
+    let mut sources = HashMap::new();
+    let mut source = |program: &Program| {
+        let entry = sources.entry(program.path.clone());
+        *entry.or_insert_with(|| source_key(program, problem.languages()))
+    };
+    let (rules, raw) = (rules_key(problem), problem.is_raw());
+    // The answer to an interactive case is what the interactor wrote, so it depends on both.
+    let interactor = problem.task().interactor().map(|tool| &tool.program);
+    let answerers = problem.authoring().reference.iter().chain(interactor);
+    let by_reference = answerers
+        .map(|program| source_key(program, problem.languages()))
+        .fold(rules, Key::with);
+
+    let mut keys = BTreeMap::new();
+    for (position, case) in problem.cases().iter().enumerate() {
+        if case.is_stored() {
+            continue;
+        }
+        let key = Key::of("made input").with_value(raw);
+        let input = match &case.input {
+            Input::Stored(path) => with_stored(key, path, raw)?,
+            Input::Made(recipe) => match &**recipe {
+                Recipe::Format {
+                    seed,
+                    index,
+                    limits,
+                } => key.with(format_fingerprint(problem, limits)).with_value((
+                    seed,
+                    index,
+                    GENERATOR_VERSION,
+                )),
+                Recipe::Program(generator, delivery) => {
+                    let written = case.answering.as_ref().map(|answering| &answering.written);
+                    let call = (&generator.args, &generator.retries, delivery, written);
+                    key.with(source(&generator.program)).with_value(call)
+                }
+            },
+        };
+        let by_answerer = match answerer(case) {
+            Answerer::Reference => by_reference,
+            Answerer::Program(program) => rules.with(source(program)),
+            nobody => Key::of("no answer").with_value(nobody),
+        };
+        let is_made = case.answer == Answer::Made;
+        let case_rules = (is_made, &case.rules.args, &case.rules.group);
+        let answer = input.with(by_answerer).with_value(case_rules);
+        keys.insert(position, FileKeys { input, answer });
+    }
+    Ok(keys)
+}
+
+pub fn combined_key(keys: &BTreeMap<usize, FileKeys>) -> Key {
+    let mut combined = Key::of("made cases");
+    for (index, keys) in keys {
+        combined = combined.with_value(index).with(keys.answer);
+    }
+    combined
+}
+
+/// One hash for all the files that the problem does not store.
+pub fn recipes_key(problem: &Problem) -> Result<Key> {
+    Ok(combined_key(&file_keys(problem)?))
+}
+
+/// Who gives the case's answer, if its generator does not write one.
+pub fn answerer(case: &CaseSpec) -> &Answerer {
+    match &case.answering {
+        Some(answering) => &answering.otherwise,
+        None => &Answerer::Reference,
+    }
+}
