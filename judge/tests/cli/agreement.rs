@@ -1,6 +1,7 @@
 //! `run`, `stress`, `check` and `add` give the same output the same verdict.
 //!
-//! Every input is `2 3`, and every answer is 5.
+//! Every input is `2 3`, and every answer is 5. So `stress` is given one run: there is no second
+//! input for it to find.
 
 use std::fs;
 
@@ -30,20 +31,22 @@ const PASS_FAIL: &[Row] = &[
     ("boom", "JE", false),
 ];
 
-struct Kind {
+/// A problem of some layout and protocol, and which commands apply to it.
+struct Setup {
     lab: Lab,
     /// Where its right solutions lie.
     solutions: &'static str,
     /// Where tests of its checker lie, unless a single output cannot be checked.
     checker_tests: Option<&'static str>,
+    /// `judge add` can store cases in it.
     takes_cases: bool,
 }
 
-fn native(manifest: &[&str], tool: &str) -> Kind {
+fn native(manifest: &[&str], tool: &str) -> Setup {
     let lab = Lab::problem(&[manifest, &[FORMAT]].concat().concat());
     lab.write("tool.sh", tool).case("secret/1", "2 3\n", "5\n");
     lab.solution("reference.sh", "echo 5");
-    Kind {
+    Setup {
         lab,
         solutions: "solutions",
         checker_tests: Some("testdata"),
@@ -51,7 +54,7 @@ fn native(manifest: &[&str], tool: &str) -> Kind {
     }
 }
 
-fn icpc(config: &str, tool: Option<&str>) -> Kind {
+fn icpc(config: &str, tool: Option<&str>) -> Setup {
     let lab = Lab::new();
     lab.write("problem.yaml", config).write(".timelimit", "10");
     lab.write("data/secret/1.in", "2 3\n")
@@ -60,7 +63,7 @@ fn icpc(config: &str, tool: Option<&str>) -> Kind {
     if let Some(tool) = tool {
         lab.write("output_validator/tool.sh", tool);
     }
-    Kind {
+    Setup {
         lab,
         solutions: "submissions/accepted",
         checker_tests: Some("data"),
@@ -68,7 +71,7 @@ fn icpc(config: &str, tool: Option<&str>) -> Kind {
     }
 }
 
-fn polygon() -> Kind {
+fn polygon() -> Setup {
     let lab = Lab::new();
     let source = |path: &str| format!("<source path='{path}'/>");
     let xml = format!(
@@ -86,7 +89,7 @@ fn polygon() -> Kind {
         .write("tool.sh", TESTLIB)
         .write("main.sh", "echo 5")
         .write("tests/1", "2 3\n");
-    Kind {
+    Setup {
         lab,
         solutions: "solutions",
         checker_tests: None,
@@ -94,8 +97,8 @@ fn polygon() -> Kind {
     }
 }
 
-impl Kind {
-    fn in_dialogue(self) -> Self {
+impl Setup {
+    fn without_checker_tests(self) -> Self {
         Self {
             checker_tests: None,
             ..self
@@ -118,7 +121,7 @@ impl Kind {
 
             let stress = self
                 .lab
-                .judge(&["stress", &mine, "--runs=2", "--format=a:2 b:3"]);
+                .judge(&["stress", &mine, "--runs=1", "--format=a:2 b:3"]);
             match (*verdict, scores_less) {
                 ("AC", false) => stress.exits(0),
                 ("AC", true) => stress.exits(1).says("gets AC with a score of"),
@@ -160,7 +163,7 @@ impl Kind {
         assert_eq!(loses_points, scores_less, "{output}: {audit:#}");
     }
 
-    /// As a solution that the new case may catch, as the given answer, and as the reference's.
+    /// Gives `add` the output as that of a solution which the new case may catch, and as the answer.
     #[track_caller]
     fn add_agrees(&self, output: &str, verdict: &str, code: i32, scores_less: bool) {
         let lab = &self.lab;
@@ -228,14 +231,14 @@ fn on_partial_scores_in_groups() {
 fn on_dialogues_and_second_passes() {
     let interactor = "[interactor]\nsource = 'tool.sh'\n";
     native(&[interactor], ICPC)
-        .in_dialogue()
+        .without_checker_tests()
         .agrees_on(PASS_FAIL);
-    let scored = native(&[interactor, GROUP], ICPC).in_dialogue();
+    let scored = native(&[interactor, GROUP], ICPC).without_checker_tests();
     scored.agrees_on(&[("half", "AC", true)]);
 
     let twice = r#"[ -e "$3/seen" ] || { touch "$3/seen"; cp "$1" "$3/nextpass.in"; exit 42; }"#;
     let two_passes = native(&["passes = 2\n", ICPC_CHECKER], &format!("{twice}\n{ICPC}"));
-    two_passes.in_dialogue().agrees_on(PASS_FAIL);
+    two_passes.without_checker_tests().agrees_on(PASS_FAIL);
 }
 
 #[test]
@@ -256,7 +259,7 @@ fn on_packages() {
 
 #[test]
 fn a_reference_may_earn_part_of_a_groups_points() {
-    let Kind { lab, .. } = native(
+    let Setup { lab, .. } = native(
         &[ICPC_CHECKER, GROUP, "[[generate]]\nname = 'secret/made'\n"],
         ICPC,
     );
@@ -266,24 +269,24 @@ fn a_reference_may_earn_part_of_a_groups_points() {
     lab.judge(&["gen"]).exits(0);
     lab.judge(&["add", ".", "secret/2", "--input=input"])
         .exits(0);
-    lab.judge(&["stress", "same.sh", "--runs=2"]).exits(0);
+    lab.judge(&["stress", "same.sh", "--runs=1"]).exits(0);
     lab.run(&[]).exits(0);
 }
 
 #[test]
 fn where_less_is_better_stress_looks_for_a_higher_score() {
     let config = "type: scoring\nvalidation: custom score\ngrading: {objective: min}";
-    let Kind { lab, .. } = icpc(config, Some(ICPC_POINTS));
+    let Setup { lab, .. } = icpc(config, Some(ICPC_POINTS));
     for (output, code) in [("half", 0), ("more", 1)] {
         lab.write("mine.sh", format!("echo {output}"));
-        lab.judge(&["stress", "mine.sh", "--runs=2", "--format=a:2 b:3"])
+        lab.judge(&["stress", "mine.sh", "--runs=1", "--format=a:2 b:3"])
             .exits(code);
     }
 }
 
 #[test]
 fn cases_named_by_their_folder_keep_their_own_rules() {
-    let Kind { lab, .. } = icpc("", None);
+    let Setup { lab, .. } = icpc("", None);
     lab.write("data/sample/1.in", "2 3\n")
         .write("data/sample/1.ans", "5\n");
     lab.write(
@@ -311,7 +314,7 @@ fn cases_named_by_their_folder_keep_their_own_rules() {
 
 #[test]
 fn flags_are_held_to_the_same_rules_as_problem_toml() {
-    let Kind { lab, .. } = native(&["input_file = 'in.txt'\n"], ICPC);
+    let Setup { lab, .. } = native(&["input_file = 'in.txt'\n"], ICPC);
     for command in [&["run"][..], &["stress", "solutions/reference.sh"]] {
         let ran = lab.judge(&[command, &["--interactor=tool.sh"]].concat());
         ran.exits(2)
@@ -382,7 +385,7 @@ fn without_a_reference_the_points_of_any_group_are_a_full_score() {
     lab.write("tool.sh", "cat > $3/score.txt; exit 42\n");
     for (points, code) in [(30, 0), (20, 1)] {
         lab.write("a.sh", format!("echo {points}\n"));
-        lab.judge(&["stress", "a.sh", "--runs", "2"]).exits(code);
+        lab.judge(&["stress", "a.sh", "--runs=1"]).exits(code);
     }
 }
 

@@ -149,16 +149,20 @@ fn an_empty_answer_asks_for_silence_and_a_missing_one_is_an_error() {
 
 #[test]
 fn the_first_failure_in_case_order_is_reported_for_any_job_count() {
-    let lab = Lab::problem("");
-    lab.case("1", "0\n", "ok\n")
-        .case("2", "0.5\n", "other\n")
-        .case("10", "0\n", "other\n");
-    lab.solution("wrong_answer/a.sh", "read pause; sleep $pause; echo ok");
+    let lab = Lab::problem("time_limit = 60");
+    lab.case("1", ":\n", "ok\n")
+        .solution("wrong_answer/a.sh", "eval \"$(cat)\"; echo ok");
     for jobs in ["1", "2", "8"] {
-        assert_eq!(
-            lab.run(&["-j", jobs]).exits(0).cases("wrong_answer/a.sh"),
-            "AC WA SKIP"
+        // With several jobs, case 2 does not fail until case 10 has.
+        let marker = lab.path(&format!("ran-with-{jobs}"));
+        let wait = format!("until [ {jobs} = 1 -o -e {marker:?} ]; do sleep 0.01; done\n");
+        lab.case("2", wait, "other\n").case(
+            "10",
+            format!("trap ': > {marker:?}' EXIT\n"),
+            "other\n",
         );
+        let ran = lab.run(&["-j", jobs, "--no-sandbox"]);
+        assert_eq!(ran.exits(0).cases("wrong_answer/a.sh"), "AC WA SKIP");
     }
 }
 

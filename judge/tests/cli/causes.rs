@@ -1,7 +1,8 @@
 //! A failure names its real cause, and work on absurd input ends.
 
-use crate::contestant::background::Background;
-use crate::support::{Lab, SUM_SH};
+use std::process::Stdio;
+
+use crate::support::{Lab, Ran, SUM_SH, eventually};
 
 const ENDLESS_FORMAT: &str = "a[1e5]:[a]{0..1e5} distinct";
 
@@ -100,10 +101,23 @@ fn making_one_input_obeys_the_time_and_an_interruption() {
     lab.judge(&[&stress[..], &["0.5"]].concat())
         .exits(2)
         .says("the time ran out");
-    let mut judge = Background::start(&lab, &[&stress[..], &["600"]].concat());
-    std::thread::sleep(std::time::Duration::from_secs(2));
-    assert_eq!(judge.interrupt(), Some(130));
-    assert!(!judge.said().contains('✓'));
+    let mut command = lab.command(&[&stress[..], &["600"]].concat());
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut judge = command.spawn().unwrap();
+    let pid = judge.id().to_string();
+    // Nothing but making the input takes the judge this much CPU time.
+    eventually("the judge is making the input", || user_ticks(&pid) > 30);
+    Ran::of(lab.program("sh").args(["-c", "kill -INT $0", &pid])).exits(0);
+    eventually("the judge ends", || judge.try_wait().unwrap().is_some());
+    Ran::from(judge.wait_with_output().unwrap())
+        .exits(130)
+        .never_says("✓");
+}
+
+/// The CPU time that a process has spent in its own code, in hundredths of a second.
+fn user_ticks(pid: &str) -> u64 {
+    let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap();
+    stat.split(' ').nth(13).unwrap().parse().unwrap()
 }
 
 #[test]
@@ -134,7 +148,7 @@ fn add_and_merge_hold_no_whole_file_in_memory() {
         .unwrap();
     let limited = |command: &str| {
         let line = format!("ulimit -Sd 32000; exec {} {command}", crate::support::JUDGE);
-        crate::support::Ran::of(lab.program("bash").args(["-c", &line]))
+        Ran::of(lab.program("bash").args(["-c", &line]))
     };
     limited("add . big --input big -j1").says("stored");
     assert!(lab.read("testdata/big.in").ends_with("9 0\n"));
@@ -158,7 +172,7 @@ fn waiting_for_a_core_is_no_timeout() {
         {} run --json -; kill $(jobs -p)",
         crate::support::JUDGE
     );
-    crate::support::Ran::of(lab.program("bash").args(["-c", &script])).gives("a.c", "AC");
+    Ran::of(lab.program("bash").args(["-c", &script])).gives("a.c", "AC");
 }
 
 #[test]
@@ -184,7 +198,7 @@ fn github_gets_no_more_annotations_than_it_keeps() {
     for number in 0..12 {
         lab.solution(&format!("{number}.sh"), "echo 0\n");
     }
-    let ran = crate::support::Ran::of(lab.command(&["run"]).env("GITHUB_ACTIONS", "true"));
+    let ran = Ran::of(lab.command(&["run"]).env("GITHUB_ACTIONS", "true"));
     assert_eq!(
         ran.says("2 more failures")
             .stdout

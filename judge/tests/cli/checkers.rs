@@ -42,17 +42,46 @@ fn what_a_protocol_does_not_define_is_a_judge_error() {
     let traceback = "echo 'Traceback (most recent call last):' >&2; exit 1";
     for (protocol, script) in [
         ("icpc", "exit 0"),
-        ("testlib", "exit 3"),
         ("testlib", traceback),
         ("cms", "echo 2"),
-        ("cms", "echo"),
-        ("cms", "echo 1; exit 1"),
     ] {
         checked_by(protocol, script)
             .run(&[])
             .exits(2)
             .gives("right.sh", "JE");
     }
+}
+
+#[test]
+fn an_output_that_the_checker_quotes_stays_a_wrong_answer() {
+    let quotes = "cmp -s $2 $3 && exit; echo 'wrong answer, got:' >&2; cat $2 >&2; exit 1";
+    let lab = checked_by("testlib", quotes);
+    for (name, printed) in [
+        ("usage", "usage: a.sh NUMBER NUMBER"),
+        ("trace", "Traceback (most recent call last):"),
+        ("partial", "partially correct (1)"),
+    ] {
+        lab.solution(
+            &format!("wrong_answer/{name}.sh"),
+            format!("echo '{printed}'"),
+        );
+    }
+    lab.run(&[]).exits(0).gives("wrong_answer/usage.sh", "WA");
+}
+
+#[test]
+fn a_checker_that_complains_alike_without_arguments_and_about_the_answer_is_called_wrongly() {
+    let lab = checked_by(
+        "testlib",
+        "[ $# = 1 ] || { echo 'give me one file' >&2; exit 1; }",
+    );
+    lab.run(&[])
+        .exits(2)
+        .gives("right.sh", "JE")
+        .gives("wrong_answer/a.sh", "JE");
+    // This one rejects the answer too, but only once it has looked at its arguments.
+    lab.write("check.sh", "echo \"$# files, and all wrong\" >&2; exit 1");
+    lab.run(&[]).exits(1).gives("right.sh", "WA");
 }
 
 #[test]

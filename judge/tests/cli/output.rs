@@ -140,12 +140,15 @@ fn kept_output_is_what_each_run_printed() {
 
 #[test]
 fn no_output_is_kept_of_cases_past_the_stop() {
-    let lab = Lab::problem("");
-    lab.case("1", "0.5\n", "x\n")
-        .case("2", "0\n", "x\n")
-        .case("3", "100\n", "x\n");
-    lab.solution("wrong_answer/a.sh", "read pause; sleep $pause")
-        .run(&["-j", "3", "--keep-output", "kept"])
+    let lab = Lab::problem("time_limit = 60");
+    // Case 1 fails once the output of case 2 has been kept, while case 3 is still running.
+    let second = lab.path("kept/work/wrong_answer/a.sh/2.out");
+    let wait = format!("until [ -e {second:?} ]; do sleep 0.01; done\n");
+    lab.case("1", wait, "x\n")
+        .case("2", ":\n", "x\n")
+        .case("3", "sleep 600\n", "x\n");
+    lab.solution("wrong_answer/a.sh", "eval \"$(cat)\"")
+        .run(&["-j", "3", "--no-sandbox", "--keep-output", "kept"])
         .exits(0);
     assert_eq!(
         std::fs::read_dir(lab.path("kept/work/wrong_answer/a.sh"))

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Lab, Ran, SUM_SH, eventually};
 
-/// Two problems of four solutions each, with an expected failure and a surprise in both.
+/// Two problems of four solutions each, with an expected and an unexpected failure in both.
 fn repository() -> Lab {
     let lab = Lab::new();
     for problem in ["a", "b"] {
@@ -45,7 +45,7 @@ fn edit(lab: &Lab, file: &str, change: impl FnOnce(&mut Value)) {
 }
 
 /// The ids of the solutions, for each problem.
-fn dealt(ran: &Ran) -> Vec<Vec<Value>> {
+fn solution_ids(ran: &Ran) -> Vec<Vec<Value>> {
     let ids = |problem: &Value| {
         let solutions = problem["solutions"].as_array().unwrap();
         Vec::from_iter(solutions.iter().map(|solution| solution["id"].clone()))
@@ -69,7 +69,7 @@ fn without_measurements(mut value: Value) -> Value {
 
 #[test]
 fn shards_are_balanced_within_each_problem_and_overall() {
-    let sizes = |ran: &Ran| Vec::from_iter(dealt(ran).iter().map(Vec::len));
+    let sizes = |ran: &Ran| Vec::from_iter(solution_ids(ran).iter().map(Vec::len));
     let sizes = Vec::from_iter(shards(&repository(), 3, &[]).iter().map(sizes));
     assert_eq!(sizes, [[2, 1], [1, 2], [1, 1]]);
 }
@@ -80,7 +80,7 @@ fn shards_from_different_folders_and_job_counts_fit_together() {
     shard(&here, 1, 2, &["-j", "1"]);
     let ours = shard(&here, 2, 2, &["-j", "1"]);
     let theirs = shard(&there, 2, 2, &["-j", "3"]);
-    assert_eq!(dealt(&ours), dealt(&theirs));
+    assert_eq!(solution_ids(&ours), solution_ids(&theirs));
     here.write("theirs.json", &theirs.stdout);
     let merged = merge(&here, "1.json theirs.json");
     merged.exits(1).says("2 of 8 solutions not as expected");
@@ -91,7 +91,7 @@ fn an_empty_shard_is_not_an_error() {
     let lab = Lab::sum("");
     lab.solution("a.sh", SUM_SH);
     let empty = shards(&lab, 2, &["--strict"]).remove(1);
-    assert_eq!(dealt(empty.exits(0)), [Vec::<Value>::new()]);
+    assert_eq!(solution_ids(empty.exits(0)), [Vec::<Value>::new()]);
     let merged = merge(&lab, "1.json 2.json");
     merged.exits(0).says("1 solution as expected");
 }
@@ -184,6 +184,7 @@ fn merge_blames_the_one_shard_that_had_other_limits_or_flags() {
 
 #[test]
 fn merge_refuses_a_shard_that_had_other_files() {
+    let first = shard(&repository(), 1, 2, &[]).stdout;
     for (file, content) in [
         ("testdata/b/2.in", "3 1\n"),
         ("testdata/b/2.ans", "5\n"),
@@ -193,7 +194,7 @@ fn merge_refuses_a_shard_that_had_other_files() {
         ("judge.toml", "[language.shell]\ntime_factor = 2"),
     ] {
         let lab = repository();
-        shard(&lab, 1, 2, &[]);
+        lab.write("1.json", &first);
         shard(lab.write(file, content), 2, 2, &[]);
         let merged = merge(&lab, "1.json 2.json");
         merged.exits(2).says("was judged on other");

@@ -1,7 +1,7 @@
 //! Decides whether an input is valid: by the problem's format, and by its validator programs.
 //!
-//! Each check gives a complaint about an invalid input, and `None` for a valid one. An input that is
-//! `raw` is taken byte for byte; any other is cleaned first, as it is for solutions.
+//! Each check gives a complaint about an invalid input, and `None` for a valid one. An input that
+//! is `raw` is taken byte for byte; any other is cleaned first, as it is for solutions.
 
 use super::generate::format_of;
 use super::membership::{SubtaskFormats, format_violation};

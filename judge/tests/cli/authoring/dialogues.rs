@@ -14,7 +14,7 @@ fn interactive() -> Lab {
 }
 
 #[test]
-fn gen_records_them_and_check_notices_one_that_is_out_of_date() {
+fn gen_records_dialogues_and_check_notices_one_that_is_out_of_date() {
     let lab = interactive();
     lab.judge(&["check"])
         .exits(0)
@@ -40,7 +40,7 @@ fn gen_records_them_and_check_notices_one_that_is_out_of_date() {
 }
 
 #[test]
-fn one_that_a_person_wrote_is_replaced_only_when_asked_and_then_kept() {
+fn a_dialogue_that_a_person_wrote_is_replaced_only_when_asked_and_then_kept() {
     let lab = interactive();
     let possible = "<5\n>a hint\n<thanks\n";
     lab.write(FILE, possible).judge(&["gen"]).exits(0);

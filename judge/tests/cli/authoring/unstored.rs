@@ -14,7 +14,7 @@ fn pinned() -> Lab {
 }
 
 #[test]
-fn a_fresh_clone_makes_them_and_later_only_what_changed() {
+fn a_fresh_clone_makes_unstored_cases_and_later_only_what_changed() {
     let lab = pinned();
     assert!(!lab.path("testdata/secret").exists());
     lab.run(&["--case", "sample"]).exits(0).never_says("making");
@@ -42,11 +42,16 @@ fn a_fresh_clone_makes_them_and_later_only_what_changed() {
 }
 
 #[test]
-fn they_are_made_side_by_side() {
+fn unstored_cases_are_made_in_parallel() {
     let lab = pinned();
-    // Each waits for the other, and gives up before the judge would.
+    // Each run of the generator waits for the other to start.
     let folder = lab.base.path().display();
-    lab.write("gen.sh", format!("touch {folder}/$1; for i in $(seq 80); do [ -e {folder}/$((3 - $1)) ] && echo $1 && exit; sleep 0.1; done; exit 1\n"));
+    let wait = format!("until [ -e {folder}/$((3 - $1)) ]; do sleep 0.01; done");
+    lab.write("gen.sh", format!("touch {folder}/$1; {wait}; echo $1\n"))
+        .write(
+            "problem.toml",
+            format!("tool_time_limit = '120s'\n{MANIFEST}"),
+        );
     lab.run(&["-j2", "--no-sandbox"]).exits(0);
 }
 

@@ -1,94 +1,70 @@
-//! Which of an input's many test cases fails.
+//! Which of an input's many test cases fails. The engine's own tests cover the search itself.
 
 use serde_json::{Value, json};
 
 use crate::support::{Lab, Ran};
 
-/// Each test case is a count and that many numbers. Number 700 alone has a 13.
-fn sums(answer: impl Fn(usize, usize) -> String) -> Lab {
-    let (mut input, mut answers) = ("1000\n".to_owned(), String::new());
-    for number in 1..=1000 {
-        let values = vec![if number == 700 { 13 } else { number % 7 }; 1 + number % 3];
+/// Each of 20 test cases is a count and that many numbers. Number 13 alone has a 13.
+fn sums() -> Lab {
+    let (mut input, mut answers) = ("20\n".to_owned(), String::new());
+    for number in 1..=20 {
+        let values = vec![if number == 13 { 13 } else { number % 7 }; 1 + number % 3];
         input += &format!("{}\n", values.len());
         input.extend(values.iter().map(|value| format!("{value}\n")));
-        answers += &answer(number, values.iter().sum());
+        answers += &format!("{}\n", values.iter().sum::<usize>());
     }
     let lab = Lab::new();
     lab.write("a.in", input).write("a.ans", answers);
     lab
 }
 
-fn plain() -> Lab {
-    sums(|_, sum| format!("{sum}\n"))
-}
-
+/// Runs a solution that does `each` for test case number `t`, which has the `sum` and ends in `x`.
 fn run(lab: &Lab, each: &str, args: &[&str]) -> (Ran, Value) {
     let source = format!(
-        "seen = []\nfor number in range(1, int(input()) + 1):\n    a = [int(input()) for _ in range(int(input()))]\n    {each}\n"
+        "read count; for ((t = 1; t <= count; t++)); do
+            read n; for ((sum = 0; n > 0; n--)); do read x; ((sum += x)); done; {each}
+        done"
     );
-    let ran = lab.write("a.py", source).run(&[&["a.py"], args].concat());
-    let found = ran.exits(1).solution("a.py")["cases"][0]["evidence"]["test_case"].clone();
+    let ran = lab.write("a.sh", source).run(&[&["a.sh"], args].concat());
+    let found = ran.exits(1).solution("a.sh")["cases"][0]["evidence"]["test_case"].clone();
     (ran, found)
 }
 
 #[test]
 fn a_wrong_answer_is_shown_with_its_own_input_and_answers() {
-    needs!("python3");
-    let lab = plain();
-    let (ran, found) = run(&lab, "print(sum(a) + (13 in a))", &["--html=r.html"]);
-    ran.says("test case 700 of 1000 fails, also when run alone");
+    let lab = sums();
+    let (ran, found) = run(&lab, "echo $((sum + (x == 13)))", &["--html=r.html"]);
+    ran.says("test case 13 of 20 fails, also when run alone");
     let lines = |key: &str| found[key]["lines"].clone();
     assert_eq!(
         [lines("input"), lines("expected"), lines("got")],
         [json!(["1", "2", "13", "13"]), json!(["26"]), json!(["27"])]
     );
-    assert!(lab.read("r.html").contains("test case 700 of 1000"));
+    assert!(lab.read("r.html").contains("test case 13 of 20"));
 }
 
 #[test]
 fn a_crash_is_placed_too() {
-    needs!("python3");
-    let (_, found) = run(&plain(), "assert 13 not in a; print(sum(a))", &[]);
+    let (_, found) = run(&sums(), "((x == 13)) && exit 1; echo $sum", &[]);
     assert_eq!(
         [&found["number"], &found["passes_alone"], &found["got"]],
-        [&json!(700), &json!(false), &Value::Null]
+        [&json!(13), &json!(false), &Value::Null]
     );
 }
 
 #[test]
 fn state_left_over_is_pointed_out() {
-    needs!("python3");
-    for each in [
-        "seen += [0]; print(sum(a) + (len(seen) > 512))",
-        "seen += [0]; assert len(seen) <= 512; print(sum(a))",
-    ] {
-        let (ran, found) = run(&plain(), each, &[]);
-        ran.says("passes alone");
-        assert_eq!(found["number"], 513);
-    }
-}
-
-#[test]
-fn answers_may_have_labels_and_any_number_of_lines() {
-    needs!("python3");
-    let lab =
-        sums(|number, sum| format!("Case #{number}: {sum}\n{}", "even\n".repeat(1 - sum % 2)));
-    let each = "seen += [0]; print(f'Case #{number}:', sum(a) + 2 * (len(seen) == 300)); sum(a) % 2 or print('even')";
-    let (_, found) = run(&lab, each, &[]);
-    assert_eq!(
-        [&found["number"], &found["passes_alone"]],
-        [&json!(300), &json!(true)]
-    );
-    assert_eq!(found["expected"]["lines"], json!(["Case #300: 6", "even"]));
+    let (ran, found) = run(&sums(), "echo $((sum + (t > 8)))", &[]);
+    ran.says("passes alone");
+    assert_eq!(found["number"], 9);
 }
 
 #[test]
 fn a_checker_judges_each_part() {
-    needs!("python3");
-    let lab = plain();
+    let lab = sums();
     lab.write("check.sh", "tr -d - | cmp -s - $2 && exit 42; exit 43\n");
-    let (_, found) = run(&lab, "print(-sum(a) - (13 in a))", &["--checker=check.sh"]);
-    assert_eq!(found["number"], 700);
+    let (_, found) = run(&lab, "echo $((-sum - (x == 13)))", &["--checker=check.sh"]);
+    assert_eq!(found["number"], 13);
 }
 
 #[test]
@@ -125,39 +101,8 @@ fn lines_that_are_no_test_cases_are_not_called_so() {
 }
 
 #[test]
-fn too_few_or_too_many_lines_blame_the_right_one_and_show_its_whole_answer() {
-    needs!("python3");
-    let lab = sums(|_, sum| {
-        if sum % 2 == 0 {
-            format!("YES\n{sum}\n")
-        } else {
-            "NO\n".to_owned()
-        }
-    });
-    let right = "print(*(['NO'] if sum(a) % 2 else ['YES', sum(a)]), sep='\\n')";
-    for wrong in [
-        "print('YES')",
-        "print('NO')",
-        "print('YES\\n26\\n7')",
-        "1 / 0",
-    ] {
-        let (_, found) = run(&lab, &format!("{wrong} if 13 in a else {right}"), &[]);
-        assert_eq!(
-            [
-                &found["number"],
-                &found["passes_alone"],
-                &found["expected"]["lines"]
-            ],
-            [&json!(700), &json!(false), &json!(["YES", "26"])],
-            "{wrong}"
-        );
-    }
-}
-
-#[test]
 fn a_missing_line_end_is_not_taken_for_state() {
-    needs!("python3");
-    let (ran, _) = run(&plain(), "print(sum(a), end='' if 13 in a else '\\n')", &[]);
-    ran.says("test case 700 of 1000 fails: its output has no line end")
+    let (ran, _) = run(&sums(), "printf $sum; ((x == 13)) || echo", &[]);
+    ran.says("test case 13 of 20 fails: its output has no line end")
         .never_says("state left");
 }

@@ -126,7 +126,58 @@ pub fn of_dialogue(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use judge_base::model::Utterance;
     use judge_exec::{Ruling, Run};
+
+    fn outcome(stopped: Option<Stop>) -> Outcome {
+        Outcome {
+            stopped,
+            ..Outcome::default()
+        }
+    }
+
+    fn dialogue(interactor_stopped: Option<Stop>, interactor_decided_alone: bool) -> Dialogue {
+        Dialogue {
+            transcript: Vec::new(),
+            interactor: Run {
+                whole_stderr: Vec::new(),
+                outcome: outcome(interactor_stopped),
+                stderr: String::new(),
+            },
+            ruling: Ruling {
+                interactor_decided_alone,
+                ..Ruling::default()
+            },
+            lines: Vec::new(),
+        }
+    }
+
+    #[test]
+    fn an_interactor_was_left_waiting_only_if_the_solution_ended_first_and_owed_it_a_line() {
+        use Speaker::{Interactor, Solution};
+        let (crash, cut_off) = (Some(Failure::ExitCode(1)), Some(Stop::Request));
+        // Why the solution was stopped, its failure, who spoke last, and who ended first.
+        for (stopped, failure, last, first, part) in [
+            (None, None, Interactor, Solution, PartPlayed::LeftWaiting),
+            (
+                None,
+                crash.clone(),
+                Solution,
+                Solution,
+                PartPlayed::LeftWaiting,
+            ),
+            (None, None, Solution, Solution, PartPlayed::Judged),
+            (None, None, Interactor, Interactor, PartPlayed::Judged),
+            (cut_off, crash, Interactor, Solution, PartPlayed::Judged),
+        ] {
+            let mut dialogue = dialogue(None, first == Interactor);
+            dialogue.lines = vec![Utterance {
+                from: last,
+                text: "1".to_owned(),
+            }];
+            assert_eq!(part_played(&outcome(stopped), &failure, &dialogue), part);
+        }
+    }
 
     #[test]
     fn whoever_failed_first_is_blamed() {
@@ -161,24 +212,7 @@ mod tests {
             (None, flood, true, crash(), breaks(), "exited with code 1"),
             (cut_off, flood, true, crash(), breaks(), "broken"),
         ] {
-            let outcome = |stopped| Outcome {
-                stopped,
-                ..Outcome::default()
-            };
-            let dialogue = Dialogue {
-                transcript: Vec::new(),
-                interactor: Run {
-                    whole_stderr: Vec::new(),
-                    outcome: outcome(interactor),
-                    stderr: String::new(),
-                },
-                ruling: Ruling {
-                    interactor_took_no_part: false,
-                    interactor_decided_alone: alone,
-                    deadlocked: false,
-                },
-                lines: Vec::new(),
-            };
+            let dialogue = dialogue(interactor, alone);
             let ending = of_dialogue(&outcome(solution), failure, &dialogue, reply);
             assert_eq!(
                 ending.to_string(),

@@ -98,8 +98,8 @@ impl<'a> Generators<'a> {
         self.session.scratch.write_cleaned(output.reader(), raw)
     }
 
-    /// The same, for a worker that has just run the recipe's generator with the same arguments. That
-    /// run may have written this input too.
+    /// The same, for a worker that has just run the recipe's generator with the same arguments.
+    /// That run may have written this input too.
     pub(super) fn input_of_last_run(
         &self,
         worker: &mut Worker,

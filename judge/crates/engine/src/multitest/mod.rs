@@ -1,5 +1,5 @@
-//! Finds the failing test of a *multitest* input: one that holds many independent tests, as is usual
-//! on Codeforces. Here a "test" is one of those, and a "case" is the whole input.
+//! Finds the failing test of a *multitest* input: one that holds many independent tests, as is
+//! usual on Codeforces. Here a "test" is one of those, and a "case" is the whole input.
 //!
 //! This file splits the input and runs the programs. `locator.rs` does the search.
 

@@ -1,4 +1,4 @@
-//! An assignment that is ready to run: the problem's programs are built, and every case is in place.
+//! An assignment ready to run: the problem's programs are built, and its cases are in place.
 
 use std::collections::HashMap;
 use std::path::Path;

@@ -1,8 +1,8 @@
 //! Shares out the cases of the solutions that are being judged.
 //!
-//! One worker *owns* each solution's job, and asks for its cases one at a time, as if nothing ran in
-//! parallel. Workers with nothing else to do run the cases that an owner is likely to ask for next.
-//! What the owner never asks for is dropped, so the number of workers cannot change a result.
+//! One worker *owns* each solution's job, and asks for its cases one at a time, as if nothing ran
+//! in parallel. Idle workers run the cases that an owner is likely to ask for next. What the owner
+//! never asks for is dropped, so the number of workers cannot change a result.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};

@@ -8,7 +8,7 @@ use judge_compile::quoted;
 
 /// What a line has if it opens a file. `open(` also covers `fopen(`.
 const OPENS_FILE: &str = "freopen fstream open( FileReader FileWriter FileInputStream File(";
-/// What a line has if it gives the files' common stem, as `setIO("cow")` or `#define TASK "cow"` do.
+/// What a line has if it gives the files' stem, as `setIO("cow")` or `#define TASK "cow"` do.
 const GIVES_STEM: [&str; 4] = ["IO(", "io(", "#define", "string "];
 /// What a source has if it looks for its files first, or asks whether to use them.
 const TESTS_CONDITION: &str = "exists isfile (fopen access( getenv environ getProperty argv";

@@ -1,9 +1,9 @@
 //! Reads the reply of a checker or an interactor, by the protocol that it speaks.
 //!
-//! The exit code decides, together with the facts of how the tool ran. A tool's messages often quote
-//! the solution's output, so they only add hints. There are two exceptions, where one exit code has
-//! two meanings and only fixed wording tells them apart: a runtime's stack trace, and testlib's
-//! partial results. Even those count only if the solution did not print them.
+//! The exit code decides, together with the facts of how the tool ran. A tool's messages often
+//! quote the solution's output, so they only add hints. There are two exceptions, where one exit
+//! code has two meanings and only fixed wording tells them apart: a runtime's stack trace, and
+//! testlib's partial results. Even those overrule no rejection if the solution printed them.
 
 #[cfg(test)]
 mod tests;
