@@ -51,7 +51,7 @@ pub struct Inputs<'a> {
 
 enum InputSource<'a> {
     Generator(Generator, Generators<'a>),
-    Format(FormatSource),
+    Format(Box<FormatSource>),
 }
 
 impl<'a> Inputs<'a> {
@@ -76,7 +76,7 @@ impl<'a> Inputs<'a> {
                 let built = Generators::new(session, problem, [&generator.seeded(0)])?;
                 InputSource::Generator(generator, built)
             }
-            None => InputSource::Format(FormatSource::default()),
+            None => InputSource::Format(Box::default()),
         };
         let skipped_validators = validation.skipped.iter();
         Ok(Self {
