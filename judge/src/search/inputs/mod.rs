@@ -50,8 +50,8 @@ pub struct Inputs<'a> {
 }
 
 enum InputSource<'a> {
-    Generator(Generator, Generators<'a>),
-    Format(Box<FormatSource>),
+    Generator(Box<Generator>, Generators<'a>),
+    Format(FormatSource),
 }
 
 impl<'a> Inputs<'a> {
@@ -74,9 +74,9 @@ impl<'a> Inputs<'a> {
         let source = match generator {
             Some(generator) => {
                 let built = Generators::new(session, problem, [&generator.seeded(0)])?;
-                InputSource::Generator(generator, built)
+                InputSource::Generator(Box::new(generator), built)
             }
-            None => InputSource::Format(Box::default()),
+            None => InputSource::Format(FormatSource::default()),
         };
         let skipped_validators = validation.skipped.iter();
         Ok(Self {
