@@ -208,8 +208,10 @@ fn summarise(context: CaseContext, solution: &BuiltSolution, mut run: CaseRun) -
         ending,
         Ending::Checked(Decision::Accepted { award: None, .. })
     ) {
+        let (session, problem) = (context.jury.session, context.jury.problem);
+        let (case, program, execution) = (context.case, solution.program, run.execution);
         let (message, evidence) =
-            hints::diagnose(context, solution.program, ending, evidence, run.execution);
+            hints::diagnose(session, problem, case, program, ending, evidence, execution);
         observation.message = message;
         observation.evidence = Some(Box::new(evidence));
     }

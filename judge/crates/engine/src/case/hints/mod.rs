@@ -20,9 +20,9 @@ pub use leniency::leniency_hint;
 use super::ending::Ending;
 use super::execution::Execution;
 use super::grade::verdict_of;
-use super::jury::CaseContext;
+use crate::session::Session;
 use excerpts::shown_output;
-use judge_base::model::{Evidence, Verdict};
+use judge_base::model::{Case, Evidence, Problem, Verdict};
 use judge_base::sys::files;
 use judge_compile::Built;
 
@@ -36,7 +36,9 @@ const CARRIAGE_RETURN_HINT: &str =
 
 /// Puts the ending into words, and adds to the `evidence` that the check has already given.
 pub(super) fn diagnose(
-    context: CaseContext,
+    session: &Session,
+    problem: &Problem,
+    case: &Case,
     program: &Built,
     ending: &Ending,
     mut evidence: Evidence,
@@ -57,23 +59,23 @@ pub(super) fn diagnose(
             }
         }
     }
-    add_excerpts(&mut evidence, verdict, context.case, output.as_ref());
+    add_excerpts(&mut evidence, verdict, case, output.as_ref());
     match verdict {
         Verdict::RuntimeError => explain_crash(&mut message, &mut evidence, program),
         Verdict::TimeLimit => explain_timeout(&mut message, &mut evidence, program),
         Verdict::MemoryLimit if program.debug => evidence.hints.push(DEBUG_COST_HINT.to_owned()),
         _ => {}
     }
-    if verdict.is_failure() && has_only_carriage_returns(&context.case.input) {
+    if verdict.is_failure() && has_only_carriage_returns(&case.input) {
         evidence.hints.push(CARRIAGE_RETURN_HINT.to_owned());
     }
     let printed = shown_output(&evidence).flat_map(|excerpt| &excerpt.lines);
     let texts = [&evidence.stderr, &message];
     let is_denied = printed.chain(texts).any(|text| looks_denied(text));
-    if context.jury.session.options.sandbox && verdict.is_failure() && is_denied {
+    if session.options.sandbox && verdict.is_failure() && is_denied {
         evidence.hints.push(DENIAL_HINT.to_owned());
     }
-    let hints = interface::interface_hints(verdict, &evidence, context.jury.problem, program);
+    let hints = interface::interface_hints(verdict, &evidence, problem, program);
     evidence.hints.extend(hints);
     (message, evidence)
 }
