@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::exit::{self, CommandResult};
-use super::flags::{BuildFlags, Running};
+use super::flags::{BuildFlags, RunningFlags};
 use super::source::{existing, without_tools};
 use crate::report;
 use crate::setter::{self, NewCase};
@@ -16,7 +16,7 @@ use judge_base::sys::terminal::END_OF_INPUT;
 use judge_base::sys::{folders, interrupt, shell};
 use judge_base::testdata::CasePaths;
 use judge_engine::Output;
-use judge_layouts::{Loader, Overrides, load_around, load_named, reading};
+use judge_layouts::{Loader, Overrides, load_around, load_named, source_files};
 
 const MAX_BYTES: u64 = 1024 * MIB;
 
@@ -46,7 +46,7 @@ pub struct Args {
     #[command(flatten)]
     building: BuildFlags,
     #[command(flatten)]
-    running: Running,
+    running: RunningFlags,
 }
 
 /// Reads a file, a pipe such as `<(./gen)`, or stdin for `-`. `prompt` is shown if a person types.
@@ -105,10 +105,10 @@ impl Args {
     pub fn run(self) -> CommandResult {
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::new(cache.clone());
-        let overrides = self.building.alone()?;
+        let overrides = self.building.as_only_overrides()?;
         let path = Path::new(&self.id);
         let is_source =
-            path.is_file() && reading::is_source(path, &*loader.languages(&existing(path)?)?);
+            path.is_file() && source_files::is_source(path, &*loader.languages(&existing(path)?)?);
         let problem = if is_source {
             problem_around(&mut loader, path, &overrides)?
         } else {

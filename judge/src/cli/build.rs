@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::destination;
 use super::exit::{CommandResult, DEFECT};
-use super::flags::{BuildFlags, Running};
+use super::flags::{BuildFlags, RunningFlags};
 use super::source::{SourceArgs, refuse_source, without_tools, wrote};
 use crate::report::{self, Stream};
 use judge_base::read;
@@ -34,7 +34,7 @@ pub struct Args {
     #[command(flatten)]
     building: BuildFlags,
     #[command(flatten)]
-    running: Running,
+    running: RunningFlags,
 }
 
 impl Args {
@@ -42,7 +42,7 @@ impl Args {
         let mut source =
             self.source
                 .load(&without_tools(), &self.building, &self.running, self.debug)?;
-        Arc::make_mut(&mut source.program.own_flags).keeps_symbols = !self.debug;
+        Arc::make_mut(&mut source.program.user_flags).keeps_symbols = !self.debug;
         if let Some(out) = &self.out {
             refuse_source(out, &source.problem, "-o takes a name for the binary")?;
             source.refuse_own_file(out)?;
@@ -51,7 +51,7 @@ impl Args {
             return Ok(DEFECT);
         };
         report::print_compiler_warnings(built.warnings(), Stream::Stderr);
-        let (words, variables) = built.free_command(source.problem.memory_limit());
+        let (words, variables) = built.standalone_command(source.problem.memory_limit());
         let launch = Launch { words, variables };
         let command = match &self.out {
             Some(out) => {

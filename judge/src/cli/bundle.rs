@@ -5,19 +5,19 @@ use std::path::PathBuf;
 
 use super::destination;
 use super::exit::{COULD_NOT_JUDGE, CommandResult, DEFECT};
-use super::flags::{BuildFlags, RuleFlags, Running};
+use super::flags::{BuildFlags, RuleFlags, RunningFlags};
 use super::source::{LoadedSource, SourceArgs, without_tools, wrote};
 use crate::report::{self, Mark, Stream};
 use judge_base::model::paths::name_of;
 use judge_base::model::text::count;
 use judge_base::model::units::{parse_size, show_size};
 use judge_base::model::{
-    Choice, Error, Expectation, Id, Program, Reach, Result, Role, Solution, TimeLimit, Verdict,
+    Choice, Error, Expectation, FileAccess, Id, Program, Result, Role, Solution, TimeLimit, Verdict,
 };
 use judge_base::sys::write::{self, Existing};
-use judge_compile::{BuildError, Style};
+use judge_compile::{BuildError, BuildStyle};
 use judge_engine::generate::Reference;
-use judge_engine::{Assignment, Cases, Settings, Silent};
+use judge_engine::{Assignment, Cases, JudgingSettings, Silent};
 
 /// Make one file to submit from a solution and your libraries, and judge it first
 #[derive(clap::Args)]
@@ -45,7 +45,7 @@ pub struct Args {
     #[command(flatten)]
     building: BuildFlags,
     #[command(flatten)]
-    running: Running,
+    running: RunningFlags,
 }
 
 const DYNAMIC_IMPORT: &str = "a module that it imports by a computed name is not in the bundle";
@@ -93,10 +93,10 @@ impl Args {
         };
         let program = Program {
             text: Some(text.as_bytes().into()),
-            reach: Reach::Alone,
+            file_access: FileAccess::Alone,
             ..source.program.clone()
         };
-        match source.try_build(&program, Style::QuickToBuild) {
+        match source.try_build(&program, BuildStyle::QuickToBuild) {
             Ok(_) => {}
             Err(BuildError::Rejected(message)) => {
                 report::print_error(&Error::at(
@@ -199,7 +199,12 @@ fn judge(
         cases: Cases::Own((0..problem.cases().len()).collect()),
         time_limit: TimeLimit::Fixed(Reference::time_limit(session, problem)),
     };
-    let judgement = judge_engine::judge(session, &[assignment], &Settings::default(), &mut Silent);
+    let judgement = judge_engine::judge(
+        session,
+        &[assignment],
+        &JudgingSettings::default(),
+        &mut Silent,
+    );
     if let Some(error) = judgement.errors.into_iter().next() {
         return Err(error);
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::destination;
 use super::exit::{self, CommandResult, DEFECT};
-use super::flags::{BuildFlags, Running};
+use super::flags::{BuildFlags, RunningFlags};
 use crate::report::{self, Mark, Status, Stream};
 use crate::setter;
 use judge_base::cache::Cache;
@@ -34,7 +34,7 @@ pub struct Args {
     #[command(flatten)]
     building: BuildFlags,
     #[command(flatten)]
-    running: Running,
+    running: RunningFlags,
 }
 
 impl Args {
@@ -73,8 +73,8 @@ impl Args {
             paths: self.paths.clone(),
             ..Selection::default()
         };
-        let loaded =
-            load_selection(&mut loader, &selection, &self.building.alone()?).ready_to_judge();
+        let loaded = load_selection(&mut loader, &selection, &self.building.as_only_overrides()?)
+            .ready_to_judge();
         exit::conclude_loading(&loaded);
         audit.errors = loaded.errors;
         audit.warnings = loaded.warnings.iter().map(ToString::to_string).collect();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::report;
 use judge_base::model::paths::display_path;
 use judge_base::model::text::listed;
-use judge_base::model::{Faults, Problem, unless};
+use judge_base::model::{Faults, Problem, ok_if_no_faults};
 use judge_base::sys::files::RealPath;
 use judge_layouts::{Contest, Loader, Overrides, Selection, load_selection};
 
@@ -29,7 +29,7 @@ impl ContestSelection {
         };
         let loaded = load_selection(loader, &selection, overrides);
         loaded.warnings.iter().for_each(report::print_warning);
-        let problems = unless(loaded.errors, loaded.problems)?;
+        let problems = ok_if_no_faults(loaded.errors, loaded.problems)?;
         let contest = match problems.first() {
             Some(first) => Contest::around(&first.origin().path)?,
             None => None,

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use super::exit::{CommandResult, DEFECT};
-use super::flags::{BuildFlags, LimitFlags, Running};
+use super::flags::{BuildFlags, LimitFlags, RunningFlags};
 use super::source::{LoadedSource, SourceArgs};
 use crate::report::{self, Mark, Stream};
 use judge_base::model::units::{show_size, show_time};
@@ -33,7 +33,7 @@ pub struct Args {
     #[command(flatten)]
     building: BuildFlags,
     #[command(flatten)]
-    running: Running,
+    running: RunningFlags,
 }
 
 impl Args {

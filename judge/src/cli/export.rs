@@ -7,16 +7,16 @@ use std::time::Duration;
 
 use super::contest::ContestSelection;
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult};
-use super::flags::Running;
+use super::flags::RunningFlags;
 use crate::publish::export::{complete_contest, export, label, refuse_equal_names, short_name};
 use crate::report::{self, Mark, Status};
 use judge_base::cache::Cache;
 use judge_base::model::paths::{display_path, name_of};
 use judge_base::model::units::parse_time;
-use judge_base::model::{Context, Error, Faults, Pattern, Problem, Result, unless};
+use judge_base::model::{Context, Error, Faults, Pattern, Problem, Result, ok_if_no_faults};
 use judge_base::sys::files::RealPath;
-use judge_base::sys::publish;
-use judge_layouts::shipment::{ExportTarget, ProblemLabel};
+use judge_base::sys::sealed;
+use judge_layouts::export::{ExportTarget, ProblemLabel};
 use judge_layouts::{Loader, Overrides, letter};
 
 /// Package a problem or a contest for a contest system, and prove it by judging it
@@ -43,7 +43,7 @@ pub struct Args {
     #[arg(short, long, value_name = "TIME", value_parser = parse_time)]
     time_limit: Option<Duration>,
     #[command(flatten)]
-    running: Running,
+    running: RunningFlags,
 }
 
 impl Args {
@@ -59,7 +59,7 @@ impl Args {
         let selection = ContestSelection::load(&mut loader, &self.paths, &overrides)?;
         let contents = ExportContents::of(&selection)?;
         let out = self.out.unwrap_or_else(|| contents.default_path(self.to));
-        publish::probe(&out)?;
+        sealed::check_destination(&out)?;
         for (_, problem) in &contents.problems {
             refuse_overlap(problem, &out)?;
         }
@@ -110,7 +110,7 @@ impl<'a> ExportContents<'a> {
     fn of(selection: &'a ContestSelection) -> Result<Self, Faults> {
         let mut lettered = selection.with_letters()?;
         let gaps = lettered.iter().flat_map(|(_, problem)| problem.gaps());
-        unless(gaps.cloned().collect(), ())?;
+        ok_if_no_faults(gaps.cloned().collect(), ())?;
         let contest_title = match selection.whole_contest() {
             Some(contest) => Some(contest.title.as_str()),
             None if lettered.len() == 1 => None,
@@ -160,11 +160,11 @@ impl<'a> ExportContents<'a> {
         } else {
             format!("{}/", self.name)
         };
-        for backup in publish::publish(&source, &folder_in_zip, out)? {
+        for backup in sealed::write_export(&source, &folder_in_zip, out)? {
             report::print_warning(backup);
         }
         report::print_item(Mark::Good, &format!("wrote {}", display_path(out)));
-        let is_problem_folder = self.contest_title.is_none() && !publish::is_zip(out);
+        let is_problem_folder = self.contest_title.is_none() && !sealed::is_zip(out);
         let name = name_of(out);
         if target.restricts_folder_name && is_problem_folder && short_name(&name) != name {
             let advice =

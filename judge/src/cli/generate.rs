@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::exit::{self, CommandResult};
-use super::flags::{BuildFlags, Running};
+use super::flags::{BuildFlags, RunningFlags};
 use crate::{report, setter};
 use judge_base::cache::Cache;
 use judge_layouts::{Loaded, Loader, Selection, load_named, load_selection};
@@ -24,14 +24,14 @@ pub struct Args {
     #[command(flatten)]
     building: BuildFlags,
     #[command(flatten)]
-    running: Running,
+    running: RunningFlags,
 }
 
 impl Args {
     pub fn run(self) -> CommandResult {
         let cache = Arc::new(Cache::open()?);
         let mut loader = Loader::new(cache.clone());
-        let overrides = &self.building.alone()?;
+        let overrides = &self.building.as_only_overrides()?;
         let mut loaded = if self.ids.is_empty() {
             load_selection(&mut loader, &Selection::default(), overrides)
         } else {

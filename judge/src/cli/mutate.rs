@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::destination;
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
-use super::flags::{BuildFlags, Running, parse_duration};
+use super::flags::{BuildFlags, RunningFlags, parse_duration};
 use crate::report::{self, Status, Stream};
 use crate::search::{self, MutateJob, TimeBudget};
 use judge_base::cache::Cache;
@@ -46,7 +46,7 @@ pub struct Args {
     #[command(flatten)]
     building: BuildFlags,
     #[command(flatten)]
-    running: Running,
+    running: RunningFlags,
 }
 
 impl Args {
@@ -87,8 +87,8 @@ impl Args {
             paths: self.paths.clone(),
             ..Selection::default()
         };
-        let loaded =
-            load_selection(&mut loader, &selection, &self.building.alone()?).ready_to_judge();
+        let loaded = load_selection(&mut loader, &selection, &self.building.as_only_overrides()?)
+            .ready_to_judge();
         exit::conclude_loading(&loaded);
         mutation.errors = loaded.errors;
         mutation.warnings = loaded.warnings.iter().map(ToString::to_string).collect();

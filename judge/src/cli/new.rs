@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::exit::{self, CommandResult};
-use super::flags::Running;
+use super::flags::RunningFlags;
 use crate::report::{self, Mark};
 use crate::setter::{self, ProblemKind, STARTER_LANGUAGES};
 use judge_base::cache::Cache;
@@ -13,7 +13,9 @@ use judge_base::model::paths::{display_path, extension_of, stem_of};
 use judge_base::sys::write::{self, Existing};
 use judge_base::sys::{env, shell};
 use judge_compile::Toolchains;
-use judge_layouts::{Loader, Overrides, Template, companion, listen_settings, load_named, reading};
+use judge_layouts::{
+    Loader, Overrides, Template, companion, listen_settings, load_named, source_files,
+};
 
 /// Create a problem that already passes, or a source file from your template
 #[derive(clap::Args)]
@@ -40,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "KIND")]
     kind: Option<ProblemKind>,
     #[command(flatten)]
-    running: Running,
+    running: RunningFlags,
 }
 
 impl Args {
@@ -77,8 +79,8 @@ impl Args {
         };
         report::print_line("");
         report::print_line(&format!("try it: judge run -p {}", shell::word(id)));
-        if reading::looks_like_source(Path::new(id)) {
-            report::print_warning(&format!(
+        if source_files::looks_like_source(Path::new(id)) {
+            report::print_warning(format!(
                 "this made a whole problem named {id}; `judge new --file {}` makes a source file",
                 shell::word(id)
             ));
@@ -103,7 +105,7 @@ impl Args {
 
     fn new_source(&self, here: &Path) -> CommandResult {
         let file = &here.join(self.file.clone().unwrap_or_default());
-        if !reading::is_source(
+        if !source_files::is_source(
             file,
             &*Loader::new(Arc::new(Cache::open()?)).languages(here)?,
         ) {

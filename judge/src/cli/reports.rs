@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::destination;
 use crate::report::{self, FileFormat, Terminal, Verbosity};
 use judge_base::model::paths::with_slashes;
-use judge_base::model::{Context, Error, Faults, RunResult, unless};
+use judge_base::model::{Context, Error, Faults, RunResult, ok_if_no_faults};
 use judge_base::sys::files::{self, RealPath};
 
 #[derive(clap::Args)]
@@ -70,7 +70,7 @@ impl Reports {
                 faults.extend(destination::probe(path, format.extensions).err());
             }
         }
-        unless(faults, ())
+        ok_if_no_faults(faults, ())
     }
 
     /// Writes every report that can be written, and gives the exit code.

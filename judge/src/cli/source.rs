@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::flags::{BuildFlags, Running};
+use super::flags::{BuildFlags, RunningFlags};
 use crate::report;
 use judge_base::cache::Cache;
 use judge_base::model::paths::display_path;
 use judge_base::model::{Context, Error, Faults, Problem, Program, Result, Role};
 use judge_base::sys::{files, write};
-use judge_compile::{BuildError, Built, Style, files_of};
+use judge_compile::{BuildError, BuildStyle, Built, files_of};
 use judge_engine::Session;
-use judge_layouts::{Loader, Overrides, load_around, load_named, reading};
+use judge_layouts::{Loader, Overrides, load_around, load_named, source_files};
 
 #[derive(clap::Args)]
 pub struct SourceArgs {
@@ -61,7 +61,7 @@ impl SourceArgs {
         &self,
         overrides: &Overrides,
         building: &BuildFlags,
-        running: &Running,
+        running: &RunningFlags,
         debug: bool,
     ) -> Result<LoadedSource, Faults> {
         let cache = Arc::new(Cache::open()?);
@@ -83,14 +83,14 @@ impl LoadedSource {
     /// Builds the source. If it does not compile, this prints why and returns `None`.
     pub fn build(&self) -> Result<Option<Built>> {
         let style = if self.session.options.debug {
-            Style::Debug
+            BuildStyle::Debug
         } else {
-            Style::QuickToBuild
+            BuildStyle::QuickToBuild
         };
         self.report_compile_error(self.try_build(&self.program, style))
     }
 
-    pub fn try_build(&self, program: &Program, style: Style) -> Result<Built, BuildError> {
+    pub fn try_build(&self, program: &Program, style: BuildStyle) -> Result<Built, BuildError> {
         let cancelled = &|| self.session.is_cancelled();
         self.session
             .build(self.problem.languages(), program, style, cancelled)
@@ -146,7 +146,8 @@ pub fn existing(path: &Path) -> Result<PathBuf> {
 pub fn refuse_source(path: &Path, problem: &Problem, remedy: &str) -> Result<()> {
     let is_source = |file: PathBuf| {
         file.is_file()
-            && (reading::is_source(&file, problem.languages()) || judge_layouts::is_marker(&file))
+            && (source_files::is_source(&file, problem.languages())
+                || judge_layouts::is_marker(&file))
     };
     if write::named_file(path).is_some_and(is_source) {
         return Err(Error::at(path, "is a source file, and would be overwritten").remedy(remedy));

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use super::contest::ContestSelection;
 use super::destination;
 use super::exit::CommandResult;
-use super::flags::Running;
+use super::flags::RunningFlags;
 use super::source::wrote;
 use crate::publish::statement::{Browser, Cover, HtmlStatement, page};
 use crate::report;
 use judge_base::cache::Cache;
 use judge_base::model::paths::{extension_of, name_of};
-use judge_base::model::{Error, Faults, Result, unless};
+use judge_base::model::{Error, Faults, Result, ok_if_no_faults};
 use judge_base::sys::write::{self, Existing};
 use judge_layouts::{Loader, Overrides};
 
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    running: Running,
+    running: RunningFlags,
 }
 
 impl Args {
@@ -57,7 +57,7 @@ impl Args {
                 Err(more) => faults.extend(more),
             }
         }
-        unless(faults, ())?;
+        ok_if_no_faults(faults, ())?;
 
         let cover = selection.whole_contest().map(|contest| Cover {
             title: &contest.title,

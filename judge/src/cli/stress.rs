@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
-use super::flags::{BuildFlags, RuleFlags, Running, as_own_solution, parse_duration};
+use super::flags::{BuildFlags, RuleFlags, RunningFlags, as_own_solution, parse_duration};
 use super::source::{existing, problem_for, refuse_source};
 use crate::report::{self, Mark, Status};
 use crate::search::{self, Budget, StressJob, Strictness};
@@ -68,7 +68,7 @@ pub struct Args {
     #[command(flatten)]
     building: BuildFlags,
     #[command(flatten)]
-    running: Running,
+    running: RunningFlags,
 }
 
 impl Args {
@@ -89,7 +89,7 @@ impl Args {
             job.run(&session, problem, &|text| status.set(text))?
         };
 
-        report::print_search(&display_path(&self.file), &result);
+        report::print_stress_result(&display_path(&self.file), &result);
         let Some(found) = result.counterexample else {
             return Ok(0);
         };
@@ -144,7 +144,7 @@ impl Args {
         let fits_suspect = overrides.apply_to(&mut suspect, problem.languages())?;
         let fits = |program: &Program| program.language == overrides.language;
         if !fits_suspect && !against.as_ref().is_some_and(fits) {
-            return Err(overrides.misfit(&suspect.path));
+            return Err(overrides.wrong_language_error(&suspect.path));
         }
 
         let generator = |command| find_generator(command, problem);

@@ -1,8 +1,8 @@
 //! Results for the tests of every report.
 
 use judge_base::model::{
-    CaseResult, Diff, Error, Evidence, Excerpt, GroupResult, Position, ProblemResult, RunResult,
-    SolutionResult, Speaker, Utterance, Verdict,
+    CaseResult, DialogueLine, Diff, Error, Evidence, Excerpt, GroupResult, Position, ProblemResult,
+    RunResult, SolutionResult, Speaker, Verdict,
 };
 
 /// Live in a terminal, a CI log, HTML, XML, Markdown or a spreadsheet, unless it is escaped.
@@ -111,7 +111,7 @@ pub fn hostile_run() -> RunResult {
         input: Some(excerpt(HOSTILE)),
         diff: Some(diff(HOSTILE, "##[\n::", at(1, 1), false)),
         stderr: text(),
-        dialogue: vec![Utterance {
+        dialogue: vec![DialogueLine {
             from: Speaker::Solution,
             text: text(),
         }],

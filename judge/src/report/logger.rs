@@ -18,7 +18,7 @@ pub fn start_log(level: &str) {
             let _ = log::set_logger(&*LOGGER);
             log::set_max_level(level);
         }
-        Err(_) => print_warning(&format!("JUDGE_LOG cannot be `{level}`: use debug or off")),
+        Err(_) => print_warning(format!("JUDGE_LOG cannot be `{level}`: use debug or off")),
     }
 }
 

@@ -17,7 +17,7 @@ mod line;
 mod logger;
 mod mutants;
 mod scores;
-mod search;
+mod stress;
 mod terminal;
 mod words;
 
@@ -25,7 +25,7 @@ pub use files::{FILE_FORMATS, FileFormat, github_annotations, github_summary, js
 pub use findings::{print_audit_summary, print_findings};
 pub use logger::start_log;
 pub use mutants::{print_mutated, print_mutation_summary};
-pub use search::print_search;
+pub use stress::print_stress_result;
 pub use terminal::{
     GenerationCounter, Mark, Status, Stream, Terminal, Verbosity, print_compiler_warnings,
     print_error, print_item, print_line, print_note, print_warning,

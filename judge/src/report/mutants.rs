@@ -4,7 +4,7 @@ use judge_base::model::text::{count, shorten};
 use judge_base::model::units::show_millis;
 use judge_base::model::{ClosingInput, Mutant, MutantStatus, MutatedSolution, Mutation};
 
-use super::search::print_guess;
+use super::stress::print_guess;
 use super::terminal::{Mark, Stream};
 
 const SURVIVORS_SHOWN: usize = 12;

@@ -9,7 +9,7 @@ mod identity;
 mod new;
 
 pub use add::{
-    NewCase, add, add_beside, free_case, new_case_id, paths_beside, refuse_taken, store_vetted,
+    NewCase, add, add_beside, free_case, new_case_id, paths_beside, refuse_taken, store_if_valid,
 };
 pub use check::check;
 pub use generate::generate;

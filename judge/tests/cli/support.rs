@@ -26,10 +26,8 @@ macro_rules! needs {
 
 macro_rules! needs_sandbox {
     () => {
-        if $crate::support::Lab::new()
-            .judge(&["doctor"])
-            .has("cannot guard")
-        {
+        let features = judge_exec::sandbox_features();
+        if features.iter().any(|feature| !feature.available) {
             return $crate::support::skip("this kernel lacks part of the sandbox");
         }
     };

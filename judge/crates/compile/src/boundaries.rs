@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use judge_base::model::Reach;
+use judge_base::model::FileAccess;
 use judge_base::sys::files::RealPath;
 use judge_exec::Access;
 
@@ -43,7 +43,7 @@ impl Boundaries {
     /// except for secrets.
     pub fn access(
         &self,
-        reach: &Reach,
+        reach: &FileAccess,
         toolchain: Vec<PathBuf>,
         libraries: Vec<PathBuf>,
     ) -> Access {
@@ -64,7 +64,7 @@ impl Boundaries {
             secret.retain(|path| roots.iter().any(|root| path.starts_with(root)));
         }
         let hidden = [&secret[..], &self.programs, &self.private].concat();
-        if matches!(reach, Reach::Submission(_)) {
+        if matches!(reach, FileAccess::Submission(_)) {
             secret.extend(self.programs.iter().cloned());
             // A library's git history may hold copies of the secret files.
             let histories = libraries.iter().map(|folder| folder.join(".git"));

@@ -65,12 +65,12 @@ impl Builder {
             Ok(built) => return Ok(built),
             Err(failure) => failure,
         };
-        let Some(dialect) = dialect::fallback(program.dialect, &language, &failure) else {
+        let Some(dialect) = dialect::fallback(program.package_flags, &language, &failure) else {
             return Err(failure.error);
         };
         log::debug!("{}: trying again with {dialect:?}", program.path.display());
         let program = Program {
-            dialect,
+            package_flags: dialect,
             ..program.clone()
         };
         match (
@@ -129,7 +129,7 @@ impl Builder {
         let tool = languages
             .named(dialect::PYPY)
             .and_then(|pypy| pypy.run.first());
-        program.dialect.pypy
+        program.package_flags.pypy
             && tool.is_some_and(|tool| self.context.toolchains.find(tool).is_err())
             && language_of(program, languages) == dialect::PYPY
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use judge_base::cache::{Entry, Key};
+use judge_base::cache::{CacheEntry, Key};
 use judge_base::model::Language;
 use judge_base::model::paths::name_of;
 use judge_base::sys::{SYSTEM, System, env};
@@ -36,7 +36,7 @@ pub struct Built {
     pub takes_group: bool,
     pub uses_testlib: bool,
     pub withheld: WithheldFiles,
-    entry: Entry,
+    entry: CacheEntry,
     layout: ProgramLayout,
     language: Language,
     has_scripts: bool,
@@ -107,7 +107,11 @@ impl Built {
                 .fold(key, |key, tool| key.with(tool.identity)),
             debug: style == BuildStyle::Debug,
             has_driver: snapshot.has_driver,
-            access: boundaries.access(&snapshot.program.reach, toolchain, language.include.clone()),
+            access: boundaries.access(
+                &snapshot.program.file_access,
+                toolchain,
+                language.include.clone(),
+            ),
             takes_group,
             uses_testlib,
             withheld: snapshot.files.withheld,
@@ -172,8 +176,7 @@ impl Built {
     }
 
     /// The arguments and the search-path variables that start the program outside the judge.
-    // RENAME: standalone_command
-    pub fn free_command(&self, memory: u64) -> (Vec<OsString>, Vec<(OsString, OsString)>) {
+    pub fn standalone_command(&self, memory: u64) -> (Vec<OsString>, Vec<(OsString, OsString)>) {
         let placeholders = self.placeholders(memory, Path::new("."));
         let mut paths = self.language.env.clone();
         paths.retain(|_, template| template == "{include}" && !self.starts_quickly());

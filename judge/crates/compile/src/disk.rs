@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use judge_base::compare::clean_bytes;
 use judge_base::model::{Context, Result};
+use judge_base::read::clean_bytes;
 use judge_base::sys::files::RealPath;
 use judge_source::FileSystem;
 

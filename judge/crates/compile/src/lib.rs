@@ -27,7 +27,6 @@ mod toolchain;
 pub use boundaries::Boundaries;
 pub use builder::Builder;
 pub use built::Built;
-pub use compilation::BuildStyle as Style; // RENAME
 pub use compilation::{BuildStyle, PRECOMPILE_MODE, precompile};
 pub use error::BuildError;
 pub use judge_source::quoted;

@@ -44,7 +44,7 @@ pub fn run_attached(
     let limits = BuiltSolution::new(problem, program, time).limits;
     let mut request = session.request(program, Vec::new(), limits, &folder.path);
     request.preloaded = preloaded;
-    request.probes.aborts_at_limit = program.debug;
+    request.debug.aborts_at_limit = program.debug;
     let outcome = worker.run_attached(&request, input.as_ref(), &|| session.is_cancelled())?;
 
     let mut execution = Execution {

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use judge_base::model::{Problem, Reach, TestSet};
+use judge_base::model::{FileAccess, Problem, TestSet};
 use judge_base::sys::files::RealPath;
 use judge_compile::Boundaries;
 
@@ -34,7 +34,7 @@ pub fn boundaries(problems: &[&Problem], own_folders: &[PathBuf]) -> Boundaries 
             }
         }
         for solution in problem.solutions() {
-            if let Reach::Submission(submissions) = &solution.program.reach
+            if let FileAccess::Submission(submissions) = &solution.program.file_access
                 && programs.last() != Some(&submissions.root)
             {
                 programs.push(submissions.root.clone());

@@ -124,7 +124,7 @@ impl<'a> ForkedRuns<'a> {
         folder.reset()?;
         let args = vec![time_each.as_secs_f64().to_string().into()];
         let mut request = session.request(program, args, limits, &folder.path);
-        request.bounds.wall = limits.cpu;
+        request.limits.wall = limits.cpu;
         request.preloaded = folder.add_working_files(program, &[])?;
         // `python SCRIPT SECONDS` becomes `python -c DRIVER SCRIPT SECONDS`.
         let script = request.argv.len() - 2;

@@ -51,7 +51,7 @@ pub fn extra_files(case: &Case) -> Result<Vec<(Id, PathBuf)>> {
 pub fn rules_key(problem: &Problem) -> Key {
     let task = problem.task();
     let protocols: Vec<_> = task.tools().map(|tool| tool.protocol).collect();
-    let messages = problem.awaited_messages();
+    let messages = problem.expected_messages();
     Key::of("rules")
         .with_value((task.comparison(), protocols, task.files(), messages))
         .with_value((problem.needs_answer(), problem.passes(), problem.is_raw()))

@@ -43,8 +43,3 @@ pub use session::{GenerationProgress, Options, Session, Tick};
 pub use shard::merge;
 pub use validate::Validation;
 pub use worker::Worker;
-
-pub use JudgingSettings as Settings; // RENAME
-pub use RunExtent as Extent; // RENAME
-pub use UnexpectedResult as Surprise; // RENAME
-pub use format_violation as flaw; // RENAME

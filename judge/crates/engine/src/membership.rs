@@ -88,8 +88,7 @@ impl<'a> SubtaskFormats<'a> {
     }
 
     /// The subtasks that hold the case because it meets their limits, though it lies elsewhere.
-    // RENAME: subtasks_sharing
-    pub fn hosts(&self, case: &Case) -> Result<Vec<&'a Subtask>> {
+    pub fn subtasks_sharing(&self, case: &Case) -> Result<Vec<&'a Subtask>> {
         let mut sharing = Vec::new();
         for (subtask, format) in &self.limited {
             if subtask.may_share(&case.id)
@@ -114,7 +113,7 @@ impl<'a> SubtaskFormats<'a> {
         }
         let found = session.map(wanted, |_, index| -> Result<_> {
             let case = case_at(*index);
-            let sharing = self.hosts(&case)?;
+            let sharing = self.subtasks_sharing(&case)?;
             Ok((self.why_invalid(&case, &sharing)?, sharing))
         })?;
         for (index, found) in wanted.iter().zip(found) {

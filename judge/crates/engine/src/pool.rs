@@ -104,8 +104,7 @@ impl<'a> Pool<'a> {
 
     /// The results for `0..count` in order, up to and including the first that breaks. They are the
     /// same as one thread would give. After a cancellation, only those before it are returned.
-    // RENAME: map_until
-    pub fn until<R: Send>(
+    pub fn map_until<R: Send>(
         &self,
         count: usize,
         each: impl Fn(&mut Worker, usize) -> ControlFlow<R, R> + Sync,
@@ -120,7 +119,7 @@ impl<'a> Pool<'a> {
         each: impl Fn(&mut Worker, &T) -> R + Sync,
     ) -> Vec<R> {
         let each = |worker: &mut Worker, index| Continue(each(worker, &items[index]));
-        self.until(items.len(), each)
+        self.map_until(items.len(), each)
     }
 
     /// The position of the first item for which `each` gives something, and what it gave.
@@ -129,7 +128,7 @@ impl<'a> Pool<'a> {
         items: &[T],
         each: impl Fn(&mut Worker, &T) -> Option<R> + Sync,
     ) -> Option<(usize, R)> {
-        let mut results = self.until(items.len(), |worker, index| {
+        let mut results = self.map_until(items.len(), |worker, index| {
             match each(worker, &items[index]) {
                 None => Continue(None),
                 found => Break(found),

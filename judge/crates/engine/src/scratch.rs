@@ -7,15 +7,15 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
-use judge_base::compare::{Cleaned, Cleaning, is_clean};
 use judge_base::model::{Context, Error, Result};
-use judge_base::sys::folders::{self, Lease};
+use judge_base::read::{Cleaned, Cleaning, is_clean};
+use judge_base::sys::folders::{self, TempFolder};
 use judge_base::sys::{env, files};
 use judge_compile::Built;
 
 /// A session's folder for temporary files.
 pub struct Scratch {
-    lease: Lease,
+    lease: TempFolder,
     /// How many paths have been handed out. The count keeps their names apart.
     path_count: AtomicUsize,
     /// Files that nothing owns any more. Writing over one is cheaper than making another.
@@ -47,7 +47,7 @@ pub struct InputFile {
 impl Scratch {
     pub fn new(parent: &Path) -> Result<Self> {
         Ok(Self {
-            lease: Lease::new(parent).at(parent)?,
+            lease: TempFolder::new(parent).at(parent)?,
             path_count: AtomicUsize::new(0),
             spare: Arc::default(),
         })

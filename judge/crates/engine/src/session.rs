@@ -12,8 +12,8 @@ use super::worker::Worker;
 use judge_base::cache::Cache;
 use judge_base::model::{Languages, Limits, Problem, Program, Result, Role, TimeLimit};
 use judge_base::sys::{files, folders, interrupt, machine, process};
-use judge_compile::{BuildError, Builder, Built, Style};
-use judge_exec::{Bounds, Cancelled, HAS_SANDBOX, Probes, Profile, Request};
+use judge_compile::{BuildError, BuildStyle, Builder, Built};
+use judge_exec::{Cancelled, DebugOptions, HAS_SANDBOX, Profile, Request, RunLimits};
 
 /// How many processes and threads a program may have at once.
 pub const MAX_TASKS: u64 = 256;
@@ -112,7 +112,7 @@ impl Session {
         &self,
         languages: &Languages,
         program: &Program,
-        style: Style,
+        style: BuildStyle,
         cancelled: Cancelled,
     ) -> Result<Built, BuildError> {
         let _shared = self.share_machine();
@@ -122,8 +122,13 @@ impl Session {
     /// Builds a program that the work cannot do without. An error names it by its `role`.
     pub fn build_needed(&self, problem: &Problem, program: &Program, role: Role) -> Result<Built> {
         let cancelled = &|| self.is_cancelled();
-        self.build(problem.languages(), program, Style::QuickToStart, cancelled)
-            .map_err(|failure| failure.about(program, role))
+        self.build(
+            problem.languages(),
+            program,
+            BuildStyle::QuickToStart,
+            cancelled,
+        )
+        .map_err(|failure| failure.about(program, role))
     }
 
     /// The request to run a program in `folder`. Every run of the engine starts from this.
@@ -142,7 +147,7 @@ impl Session {
             env,
             folder: folder.into(),
             preloaded: 0,
-            bounds: Bounds {
+            limits: RunLimits {
                 cpu: limits.cpu,
                 wall: limits.wall(),
                 memory: limits.memory,
@@ -155,7 +160,7 @@ impl Session {
             },
             access: program.access.clone(),
             files: Vec::new(),
-            probes: Probes::default(),
+            debug: DebugOptions::default(),
         }
     }
 

@@ -38,7 +38,7 @@ pub fn tool_request(
     limits.cpu = limits.cpu.mul_f64(session.options.time_factor.max(1.0));
     let folder = &worker.tool_folder;
     let mut request = session.request(tool, args, limits, &folder.path);
-    request.bounds.wall = limits.cpu + Duration::from_secs(1);
+    request.limits.wall = limits.cpu + Duration::from_secs(1);
     request.preloaded = folder.add_working_files(tool, &FEEDBACK_FILES)?;
     request.files = files.iter().map(|file| file.path.clone().into()).collect();
     Ok(request)

@@ -14,7 +14,7 @@ use judge_base::model::text::shorten;
 use judge_base::model::{
     Case, Code, Error, Finding, Language, Languages, Problem, Protocol, Result, Role, Validator,
 };
-use judge_compile::{BuildError, Built, Style};
+use judge_compile::{BuildError, BuildStyle, Built};
 use judge_exec::{Exit, Run};
 use judge_input::{Coverage, Format};
 
@@ -165,7 +165,7 @@ fn is_ctd(validator: &Validator) -> bool {
 }
 
 fn build(session: &Session, problem: &Problem, validator: &Validator) -> Result<Built, BuildError> {
-    let (program, style) = (&validator.tool.program, Style::QuickToStart);
+    let (program, style) = (&validator.tool.program, BuildStyle::QuickToStart);
     let cancelled = &|| session.is_cancelled();
     if !is_ctd(validator) {
         return session.build(problem.languages(), program, style, cancelled);

@@ -24,7 +24,7 @@ impl HeadAndTail {
 
     pub(super) fn for_stderr_of(request: &Request) -> Self {
         Self {
-            whole: request.probes.transcribes.then(Vec::new),
+            whole: request.debug.transcribes.then(Vec::new),
             ..Self::default()
         }
     }

@@ -37,11 +37,3 @@ pub use outcome::{Exit, Outcome, Run, Stop};
 pub use request::{Access, Cancelled, DebugOptions, Profile, Request, RunLimits};
 #[cfg(unix)]
 pub use unix::{SUPERVISOR_MODE, supervise};
-
-pub use DebugOptions as Probes; // RENAME
-
-pub use DialogueFacts as Ruling; // RENAME
-
-pub use HeadAndTail as Ends; // RENAME
-
-pub use RunLimits as Bounds; // RENAME

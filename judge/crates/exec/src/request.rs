@@ -20,13 +20,11 @@ pub struct Request {
     pub folder: OsString,
     /// The bytes in the folder at the start, which do not count as output.
     pub preloaded: u64,
-    // RENAME: limits
-    pub bounds: RunLimits,
+    pub limits: RunLimits,
     pub access: Access,
     /// Files that this run may read besides those in `access`, which is the same for many runs.
     pub files: Vec<OsString>,
-    // RENAME: debug
-    pub probes: DebugOptions,
+    pub debug: DebugOptions,
 }
 
 /// Costly extras that help to debug a program, and that no verdict needs.
@@ -112,7 +110,7 @@ impl Request {
     /// A copy with no wall limit to speak of, for a caller that enforces the deadline itself.
     pub(super) fn without_deadline(&self) -> Self {
         let mut request = self.clone();
-        request.bounds.wall = NO_DEADLINE;
+        request.limits.wall = NO_DEADLINE;
         request
     }
 

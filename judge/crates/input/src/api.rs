@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use judge_base::model::{Constants, Limit};
+use judge_base::model::{Constants, SubtaskLimit};
 
 use crate::describe;
 use crate::generate::{self, Shape, Unsatisfiable};
@@ -23,7 +23,7 @@ impl Format {
     }
 
     /// The format of the valid inputs that also meet a subtask's limits.
-    pub fn within(&self, limits: &[Limit]) -> Result<Format, LimitError> {
+    pub fn within(&self, limits: &[SubtaskLimit]) -> Result<Format, LimitError> {
         parse::narrowed(self, limits)
     }
 
@@ -85,8 +85,7 @@ impl Format {
     }
 
     /// One of the input's numbers that has a wide range, chosen by the seed.
-    // RENAME: adjustable_number
-    pub fn slider(&self, input: &[u8], seed: u64) -> Option<AdjustableNumber<'_>> {
+    pub fn adjustable_number(&self, input: &[u8], seed: u64) -> Option<AdjustableNumber<'_>> {
         AdjustableNumber::choose(self, input, seed)
     }
 

@@ -63,6 +63,3 @@ pub use standalone::standalone_validator;
 pub use syntax::Format;
 pub use validate::{Coverage, InvalidInput, TestCases};
 pub use vary::{AdjustableNumber, Dictionary};
-
-pub use Assumption as Doubt; // RENAME
-pub use is_printable_ascii as is_plain; // RENAME

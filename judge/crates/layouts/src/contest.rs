@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use crate::toml_text::{TomlText, version_fault};
 use judge_base::model::paths::name_of;
-use judge_base::model::{Faults, Place, Problem, Result, unless};
+use judge_base::model::{Faults, Place, Problem, Result, ok_if_no_faults};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -89,7 +89,7 @@ impl Contest {
             subtitle: keys.subtitle,
             listed,
         };
-        unless(faults, contest)
+        ok_if_no_faults(faults, contest)
     }
 
     /// Puts the problems that belong to the contest in its order, each with its letter. `is_whole`
@@ -119,7 +119,7 @@ impl Contest {
                 faults.push(error.remedy("give its id, or its folder"));
             }
         }
-        unless(faults, arranged)
+        ok_if_no_faults(faults, arranged)
     }
 }
 

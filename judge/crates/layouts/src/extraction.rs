@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::archive;
-use judge_base::cache::{Cache, Entry, Key};
+use judge_base::cache::{Cache, CacheEntry, Key};
 use judge_base::model::{Context, Result};
 use judge_base::sys::listing;
 
 pub struct Extraction {
     cache: Arc<Cache>,
     /// Holding an entry keeps it from being evicted.
-    held: Vec<Entry>,
+    held: Vec<CacheEntry>,
 }
 
 impl Extraction {

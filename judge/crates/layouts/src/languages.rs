@@ -11,7 +11,7 @@ use super::own_flags::{located, with_full_paths};
 use super::toml_text::{OneOrMany, TomlText, version_fault};
 use judge_base::model::paths::name_of;
 use judge_base::model::placeholders::unknown_placeholder;
-use judge_base::model::{Error, Faults, Language, Languages, Words, unless};
+use judge_base::model::{Error, Faults, Language, Languages, Words, ok_if_no_faults};
 use judge_base::sys::env;
 use judge_source::BUILT_IN_LANGUAGES;
 
@@ -122,13 +122,13 @@ fn read_texts(
     let built_in = TomlText::new("built-in languages".into(), BUILT_IN_LANGUAGES.to_owned());
     let BuiltInTable { language, facts } = built_in.parse()?;
     let mut table = Languages::default();
-    unless(apply(&built_in, language, &facts, &mut table), ())?;
+    ok_if_no_faults(apply(&built_in, language, &facts, &mut table), ())?;
     for file in files {
         let file = file?;
         let settings: JudgeToml = file.parse()?;
         let mut faults = Faults::from_iter(version_fault(&file, settings.version));
         faults.extend(apply(&file, settings.language, &facts, &mut table));
-        unless(faults, ())?;
+        ok_if_no_faults(faults, ())?;
     }
     // A variant may run the same sources as its original, so it needs the same modules.
     for index in 0..table.0.len() {

@@ -30,10 +30,10 @@ mod polygon;
 // What their readers and writers share.
 mod archive;
 mod cases;
+pub mod export;
 mod extraction;
 mod ignored;
 mod rules_file;
-pub mod shipment;
 pub mod source_files;
 mod toml_text;
 mod yaml;
@@ -43,9 +43,6 @@ mod contest;
 mod languages;
 mod own_flags;
 mod template;
-
-use ignored as strays; // RENAME
-pub use source_files as reading; // RENAME
 
 pub use contest::{Contest, letter};
 pub use discover::{enclosing_problem, find_problem, repository_of};

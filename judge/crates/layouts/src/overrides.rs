@@ -7,7 +7,7 @@ use crate::own_flags::BuildOverrides;
 use judge_base::model::paths::display_path;
 use judge_base::model::{
     Answer, Checker, Choice, Comparison, Description, Error, Expectation, Faults, Pattern, Problem,
-    Protocol, Result, TimeLimit, Tokens, Tool, Warning, WarningKind,
+    Protocol, Result, TimeLimit, TokenRules, Tool, Warning, WarningKind,
 };
 
 /// The flags that amend a problem. The default changes nothing.
@@ -113,10 +113,10 @@ impl Overrides {
             .filter_map(|case| case.rules.comparison.as_mut());
         for comparison in own.chain([general]) {
             let rules = match *comparison {
-                Comparison::Exact | Comparison::Lines => Tokens::default(),
+                Comparison::Exact | Comparison::Lines => TokenRules::default(),
                 Comparison::Tokens(rules) => rules,
             };
-            *comparison = Comparison::Tokens(Tokens {
+            *comparison = Comparison::Tokens(TokenRules {
                 ignore_case: rules.ignore_case || self.ignore_case,
                 absolute: self.tolerance.or(rules.absolute),
                 relative: self.tolerance.or(rules.relative),

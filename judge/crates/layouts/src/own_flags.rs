@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_base::model::paths::name_of;
-use judge_base::model::{Choice, Description, Error, Languages, OwnFlags, Program, Result, Words};
+use judge_base::model::{Choice, Description, Error, Languages, Program, Result, UserFlags, Words};
 
 /// Flags that take a path, with or without a space before it.
 const PATH_FLAGS: [&str; 5] = ["-I", "-L", "-isystem", "-iquote", "-include"];
 
 #[derive(Clone, Default)]
 pub struct BuildOverrides {
-    pub flags: Arc<OwnFlags>,
+    pub flags: Arc<UserFlags>,
     pub language: Option<String>,
 }
 
@@ -37,7 +37,7 @@ impl BuildOverrides {
             .iter()
             .find(|solution| solution.choice == Choice::Named);
         match named {
-            Some(solution) if !fits_any => Err(self.misfit(&solution.program.path)),
+            Some(solution) if !fits_any => Err(self.wrong_language_error(&solution.program.path)),
             _ => Ok(()),
         }
     }
@@ -58,18 +58,17 @@ impl BuildOverrides {
                 || language.also_compiles.as_ref().is_some_and(has_extension);
             if fits {
                 program.language = Some(name.clone());
-                program.dialect.pypy = false;
+                program.package_flags.pypy = false;
             } else {
                 Arc::make_mut(&mut flags).words.clear();
             }
         }
-        program.own_flags = flags;
+        program.user_flags = flags;
         Ok(fits)
     }
 
     /// The error for a file that `--language` does not fit.
-    // RENAME: wrong_language_error
-    pub fn misfit(&self, file: &Path) -> Error {
+    pub fn wrong_language_error(&self, file: &Path) -> Error {
         let name = self.language.as_deref().unwrap_or_default();
         Error::at(file, format!("this is not a file of the language `{name}`"))
             .remedy("rename it, or leave out --language")

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use judge_base::model::text::shorten;
-use judge_base::model::{Error, Faults, Place, Result, unless};
+use judge_base::model::{Error, Faults, Place, Result, ok_if_no_faults};
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 use judge_base::sys::shell;
 
@@ -66,7 +66,7 @@ impl TomlText {
         let (mut text, mut faults) = (self.text.clone(), Faults::new());
         loop {
             let error = match toml::from_str(&text) {
-                Ok(value) => return unless(faults, value),
+                Ok(value) => return ok_if_no_faults(faults, value),
                 Err(error) => error,
             };
             // A key that is missing now may have been on a blanked line.
@@ -197,7 +197,7 @@ mod tests {
 
     use super::*;
     use crate::native::Manifest;
-    use judge_base::compare::clean_bytes;
+    use judge_base::read::clean_bytes;
 
     const PIECES: &str = "time_limit|memory_limit|kind|name|x|é|=|=| |\n|\n|\r|[checker]|[[group]]|[expect]|\
         [|]|{|}|,|.|\"|'|\"\"\"|\\|#|1|-1|1e999|nan|\"2 s\"|\"é\"|true|\0|\u{feff}";

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use judge_base::model::placeholders::unknown_placeholder;
-use judge_base::model::{Error, OwnFlags, Problem, Program, Reach, Result};
+use judge_base::model::{Error, FileAccess, Problem, Program, Result, UserFlags};
 use judge_base::sys::{env, shell};
 use judge_layouts::{BuildOverrides, Overrides, with_full_paths};
 
@@ -45,7 +45,7 @@ impl BuildFlags {
         {
             return Err(Error::new(format!("-D or --flags: {complaint}")));
         }
-        let flags = OwnFlags {
+        let flags = UserFlags {
             defines: self.defines.clone(),
             words: with_full_paths(words, &env::working_folder()?),
             keeps_symbols: false,
@@ -57,8 +57,7 @@ impl BuildFlags {
     }
 
     /// These flags as a command's only overrides.
-    // RENAME: as_only_overrides
-    pub fn alone(&self) -> Result<Overrides> {
+    pub fn as_only_overrides(&self) -> Result<Overrides> {
         Ok(Overrides {
             build: self.overrides()?,
             ..Overrides::default()
@@ -69,7 +68,7 @@ impl BuildFlags {
     pub fn program_at(&self, file: PathBuf, problem: &Problem) -> Result<Program> {
         let (overrides, mut program) = (self.overrides()?, as_own_solution(file, problem));
         if !overrides.apply_to(&mut program, problem.languages())? {
-            return Err(overrides.misfit(&program.path));
+            return Err(overrides.wrong_language_error(&program.path));
         }
         Ok(program)
     }
@@ -95,7 +94,7 @@ impl BuildFlags {
 /// files.
 pub fn as_own_solution(file: PathBuf, problem: &Problem) -> Program {
     Program {
-        reach: Reach::Own,
+        file_access: FileAccess::Any,
         ..problem.description().solution_at(file)
     }
 }

@@ -13,15 +13,14 @@ pub use rules::{LimitFlags, RuleFlags};
 use crate::report;
 use judge_base::cache::Cache;
 use judge_base::model::units::parse_time;
-use judge_base::model::{Error, Problem, Reach, Result, Warning, WarningKind};
+use judge_base::model::{Error, FileAccess, Problem, Result, Warning, WarningKind};
 use judge_base::sys::SYSTEM;
 use judge_engine::{Options, Session};
 use judge_exec::{HAS_SANDBOX, sandbox_features};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
-// RENAME: RunningFlags
-pub struct Running {
+pub struct RunningFlags {
     /// Runs at a time [default: one per physical core, as far as memory allows]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
@@ -43,7 +42,7 @@ fn parse_factor(text: &str) -> Result<f64, String> {
         .ok_or("use a number from 0.01 to 1000".to_owned())
 }
 
-impl Running {
+impl RunningFlags {
     pub fn options(&self, debug: bool) -> Options {
         Options {
             jobs: self.jobs.map(usize::from),
@@ -65,7 +64,8 @@ impl Running {
         }
         let mut solutions = problems.iter().flat_map(Problem::chosen_solutions);
         let is_at_risk = !self.no_sandbox
-            && solutions.any(|solution| matches!(solution.program.reach, Reach::Submission(_)));
+            && solutions
+                .any(|solution| matches!(solution.program.file_access, FileAccess::Submission(_)));
         if !is_at_risk {
             return Ok(None);
         }
@@ -78,8 +78,7 @@ impl Running {
 
     /// The warning to give if the system lacks the sandbox, or a part of it. Under
     /// `--require-sandbox` that is an error.
-    // RENAME: sandbox_warning
-    pub fn sandbox_gaps(&self, problems: &[Problem]) -> Result<Option<Warning>> {
+    pub fn sandbox_warning(&self, problems: &[Problem]) -> Result<Option<Warning>> {
         if !HAS_SANDBOX {
             return self.lack_of_sandbox(problems);
         }
@@ -105,7 +104,7 @@ impl Running {
 
     /// Starts a session with these flags, after printing any warning about the sandbox.
     pub fn session(&self, cache: Arc<Cache>, problems: &[Problem], debug: bool) -> Result<Session> {
-        if let Some(warning) = self.sandbox_gaps(problems)? {
+        if let Some(warning) = self.sandbox_warning(problems)? {
             report::print_warning(&warning);
         }
         Session::new(cache, problems, self.options(debug))

@@ -103,7 +103,7 @@ impl Args {
                     .store(&import, &root)
                     .unwrap_or_else(|error| report::print_error(&error)),
                 Ok(Err(reason)) => {
-                    report::print_warning(&format!("refused a request: {}", shorten(&reason, 200)))
+                    report::print_warning(format!("refused a request: {}", shorten(&reason, 200)))
                 }
                 Err(_) => {}
             }
@@ -117,7 +117,7 @@ impl Args {
         let imported = if self.flat {
             import.write_flat(root, template.as_ref())?
         } else {
-            import.write(root, template.as_ref())?
+            import.write_folder(root, template.as_ref())?
         };
         let folder = display_path(&imported.path);
         match imported.samples {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::cli::flags::{BuildFlags, RuleFlags, Running};
+use crate::cli::flags::{BuildFlags, RuleFlags, RunningFlags};
 use crate::cli::reports::Reports;
 use judge_base::model::Shard;
 use judge_layouts::AuthorPer;
@@ -65,7 +65,7 @@ pub struct Args {
     #[command(flatten)]
     pub building: BuildFlags,
     #[command(flatten)]
-    pub running: Running,
+    pub running: RunningFlags,
     #[command(flatten)]
     pub reports: Reports,
 }

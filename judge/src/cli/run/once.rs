@@ -16,7 +16,8 @@ use judge_base::model::{
     Error, Event, Pattern, Problem, RESULT_VERSION, Result, RunResult, Warning, WarningKind,
 };
 use judge_engine::{
-    self, Extent, Listener, Options, RunScope, Session, Settings, StoppingRule, Surprise,
+    self, JudgingSettings, Listener, Options, RunExtent, RunScope, Session, StoppingRule,
+    UnexpectedResult,
 };
 use judge_layouts::{Loaded, Loader, Overrides, Selection, load_selection};
 
@@ -84,7 +85,7 @@ impl<'a> LoadedRun<'a> {
             problems,
             errors,
             warnings,
-            named,
+            named_sources: named,
         } = self.loaded;
         let mut result = RunResult {
             version: RESULT_VERSION,
@@ -126,7 +127,7 @@ impl<'a> LoadedRun<'a> {
             listener.terminal.keep_verdicts_visible();
         }
         let session = self.loader.as_ref().and_then(|(_, cache)| {
-            let session = args.running.sandbox_gaps(&problems).and_then(|warning| {
+            let session = args.running.sandbox_warning(&problems).and_then(|warning| {
                 if let Some(warning) = warning {
                     result.add_warning(warning, args.strict);
                 }
@@ -162,17 +163,17 @@ impl<'a> LoadedRun<'a> {
     }
 }
 
-fn settings(args: &Args, suspect: Option<String>) -> Settings {
-    Settings {
+fn settings(args: &Args, suspect: Option<String>) -> JudgingSettings {
+    JudgingSettings {
         stopping: StoppingRule {
             extent: if args.all {
-                Extent::AllCases
+                RunExtent::AllCases
             } else {
-                Extent::UntilSettled
+                RunExtent::UntilSettled
             },
-            at_first_surprise: args.fail_fast,
+            fail_fast: args.fail_fast,
             at_first_timeout: false,
-            suspect,
+            first_case: suspect,
         },
         incremental: args.incremental,
         keep_output: args.keep_output.clone(),
@@ -235,7 +236,7 @@ impl Listener for RunListener {
         self.terminal.event(event);
     }
 
-    fn rerun_command(&self, surprise: Surprise) -> Option<String> {
+    fn rerun_command(&self, surprise: UnexpectedResult) -> Option<String> {
         Some(rerun::command(
             &surprise,
             &self.rerun_flags,

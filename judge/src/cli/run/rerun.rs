@@ -2,12 +2,12 @@
 
 use judge_base::model::paths::as_argument;
 use judge_base::model::units::show_number;
-use judge_base::model::{Id, Reach, Solution};
+use judge_base::model::{FileAccess, Id, Solution};
 use judge_base::sys::shell;
-use judge_engine::Surprise;
+use judge_engine::UnexpectedResult;
 
 /// `flags` are the run's own flags that affect verdicts.
-pub fn command(surprise: &Surprise, flags: &[String], time_factor: f64) -> String {
+pub fn command(surprise: &UnexpectedResult, flags: &[String], time_factor: f64) -> String {
     let origin = surprise.problem.origin();
     let Solution { id, program, .. } = surprise.solution;
     let mut words = Vec::new();
@@ -17,8 +17,8 @@ pub fn command(surprise: &Surprise, flags: &[String], time_factor: f64) -> Strin
         .is_some_and(|folder| program.path.starts_with(folder));
     // A submission is named by its folder and `--solution`. Named by its path, it would count as
     // the user's own program, and could use other authors' files.
-    let folder = match &program.reach {
-        Reach::Submission(submissions) => Some(&submissions.root),
+    let folder = match &program.file_access {
+        FileAccess::Submission(submissions) => Some(&submissions.root),
         _ => None,
     };
     let has_own_file = !is_in_archive && !program.path.is_dir() && folder.is_none();

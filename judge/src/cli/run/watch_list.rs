@@ -62,12 +62,15 @@ impl WatchList {
         let faulty = loaded.errors.iter().filter(|error| !error.path.is_empty());
         self.files
             .extend(faulty.filter_map(|error| std::path::absolute(&error.path).ok()));
-        self.files.extend(loaded.named.iter().cloned());
+        self.files.extend(loaded.named_sources.iter().cloned());
         for problem in &loaded.problems {
             self.add_files(problem);
             self.add_folders(problem.origin());
             if problem.origin().path.is_dir() {
-                self.languages = loaded.named.is_empty().then(|| problem.languages().clone());
+                self.languages = loaded
+                    .named_sources
+                    .is_empty()
+                    .then(|| problem.languages().clone());
             }
         }
         if loaded.problems.is_empty() {

@@ -7,7 +7,7 @@ use super::build_folder::{BUILT, BuildFolder, Linking};
 use super::context::ExportContext;
 use judge_base::model::Protocol;
 use judge_compile::Portable;
-use judge_layouts::shipment::FileMap;
+use judge_layouts::export::FileMap;
 
 /// A checker or an interactor.
 pub struct JudgingProgram {

@@ -8,7 +8,7 @@ use super::languages;
 use judge_base::model::paths::extension_of;
 use judge_base::model::text::shell_word;
 use judge_compile::Portable;
-use judge_layouts::shipment::FileMap;
+use judge_layouts::export::FileMap;
 
 /// The subfolder in which the script builds everything.
 pub const BUILT: &str = "built";

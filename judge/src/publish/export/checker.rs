@@ -6,10 +6,10 @@ use super::checker_args::{CheckerArgs, CheckerTraits, Scores};
 use super::context::{ExportContext, Omissions, in_subfolder, read_bytes};
 use super::groups::FlatGroup;
 use super::{build_folder, languages};
-use judge_base::model::{Comparison, Program, Protocol, Reach, Result, Role};
+use judge_base::model::{Comparison, FileAccess, Program, Protocol, Result, Role};
 use judge_base::sys::{SYSTEM, System};
 use judge_engine::Session;
-use judge_layouts::shipment::{DefaultComparison, ExportFolder, ExportTarget, FileMap};
+use judge_layouts::export::{DefaultComparison, ExportFolder, ExportTarget, FileMap};
 
 pub struct ExportedChecker {
     /// Empty if the target's default comparison serves.
@@ -112,7 +112,7 @@ fn judging_programs(session: &Session, context: &ExportContext) -> Result<Vec<Ju
     {
         let program = Program {
             text: Some(include_bytes!("compare.cpp").as_slice().into()),
-            reach: Reach::Alone,
+            file_access: FileAccess::Alone,
             ..Program::at(session.scratch.path().join("compare.cpp"))
         };
         add(&program, Protocol::Icpc)?;
@@ -136,7 +136,7 @@ fn with_executable(
     ExportFolder(&folder.path).write_all("", &sources)?;
     let program = Program {
         scripts: true,
-        reach: Reach::Alone,
+        file_access: FileAccess::Alone,
         ..Program::at(&folder.path)
     };
     let built = session.build_needed(context.problem, &program, Role::Checker)?;
@@ -155,7 +155,7 @@ mod tests {
     use clap::ValueEnum;
 
     use super::*;
-    use judge_base::model::Tokens;
+    use judge_base::model::TokenRules;
 
     fn targets_where(holds: impl Fn(&ExportTarget) -> bool) -> String {
         let targets = ExportTarget::value_variants()
@@ -182,7 +182,7 @@ mod tests {
     fn a_comparison_needs_no_checker_only_where_it_is_the_default() {
         for (comparison, expected) in [
             (
-                Comparison::Tokens(Tokens::default()),
+                Comparison::Tokens(TokenRules::default()),
                 "kattis icpc domjudge",
             ),
             (Comparison::Lines, "cms"),

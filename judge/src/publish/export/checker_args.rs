@@ -8,9 +8,9 @@ use super::adapter::JudgingProgram;
 use super::context::{ExportContext, Omissions};
 use super::groups::FlatGroup;
 use judge_base::model::text::listed;
-use judge_base::model::{Case, Comparison, Points, Protocol, Result, SAMPLES};
+use judge_base::model::{AwardRule, Case, Comparison, Protocol, Result, SAMPLES};
+use judge_layouts::export::ScoreForm;
 use judge_layouts::icpc::comparison_flags;
-use judge_layouts::shipment::ScoreForm;
 
 /// The unit for cases that differ in their full score. The adapter still passes shares on, but it
 /// finds any points out of range, and fails rather than give a wrong score.
@@ -87,7 +87,10 @@ fn mentioned_scores(protocol: Protocol, mentions: impl Fn(&str) -> bool) -> Scor
 
 /// Whether a score from the checker counts on this case.
 fn takes_score(case: &Case) -> bool {
-    !matches!(case.rules.worth.points, Points::Ignored | Points::Forbidden)
+    !matches!(
+        case.rules.worth.award_rule,
+        AwardRule::Ignored | AwardRule::Forbidden
+    )
 }
 
 #[derive(Default)]
@@ -188,9 +191,9 @@ fn shared_args(
 
 /// The number that the checker gives for a perfect output.
 fn full_score(case: &Case, group: &FlatGroup, scores: Scores) -> f64 {
-    match (scores, case.rules.worth.points) {
+    match (scores, case.rules.worth.award_rule) {
         (Scores::Shares, _) => 1.0,
-        (_, Points::Scaled(share_per_point)) => 1.0 / share_per_point,
+        (_, AwardRule::Scaled(share_per_point)) => 1.0 / share_per_point,
         _ => case.rules.worth.most().unwrap_or(group.points),
     }
 }
@@ -215,7 +218,7 @@ mod tests {
     use crate::publish::export::fixtures::{add_subtasks, context, problem};
     use crate::publish::export::groups::flatten;
     use judge_base::model::{Checker, Tool};
-    use judge_layouts::shipment::ExportTarget;
+    use judge_layouts::export::ExportTarget;
 
     /// The arguments for `large`, which is worth 70 and `requires` others. `None` is a refusal.
     fn args(target: ExportTarget, requires: &[&str], traits: CheckerTraits) -> Option<String> {

@@ -7,12 +7,12 @@ use std::path::Path;
 use judge_base::model::text::substitute;
 use judge_base::model::{
     Case, Code, Context, Error, Faults, Finding, Id, Problem, Program, Result, Role, SAMPLES,
-    unless,
+    ok_if_no_faults,
 };
 use judge_base::sys::{files, listing};
 use judge_compile::Portable;
 use judge_engine::Session;
-use judge_layouts::shipment::{ExportTarget, FileMap, ProblemLabel};
+use judge_layouts::export::{ExportTarget, FileMap, ProblemLabel};
 
 /// The problem that is exported, and where to.
 pub struct ExportContext<'a> {
@@ -86,7 +86,7 @@ pub fn read_folder(folder: &Path) -> Result<FileMap, Faults> {
     for file in listing::below(folder, |_| true, &mut faults) {
         contents.insert(Id::of(&file, folder).to_string(), read_bytes(&file)?);
     }
-    unless(faults, contents)
+    ok_if_no_faults(faults, contents)
 }
 
 /// Moves the files into a subfolder.

@@ -6,7 +6,7 @@ use super::context::ExportContext;
 use judge_base::model::{
     Case, CaseSpec, Description, Id, Origin, Place, Problem, Scoring, Subtask,
 };
-use judge_layouts::shipment::{ExportTarget, ProblemLabel};
+use judge_layouts::export::{ExportTarget, ProblemLabel};
 
 /// A problem with the cases `sample/1`, `small/1` and `large/1`, after `change`.
 pub fn problem(change: impl FnOnce(&mut Description)) -> Problem {

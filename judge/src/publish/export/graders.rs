@@ -6,13 +6,13 @@ use std::path::Path;
 
 use super::context::{ExportContext, Omissions, in_subfolder, read_bytes, read_folder};
 use super::languages;
-use judge_base::compare::clean_bytes;
 use judge_base::model::paths::{extension_of, name_of, stem_of};
 use judge_base::model::text::listed;
-use judge_base::model::{Faults, GraderFiles, Problem, Program, Reach, Result, Role};
+use judge_base::model::{Faults, FileAccess, GraderFiles, Problem, Program, Result, Role};
+use judge_base::read::clean_bytes;
 use judge_compile::Portable;
 use judge_engine::Session;
-use judge_layouts::shipment::{FileMap, GraderSupport};
+use judge_layouts::export::{FileMap, GraderSupport};
 
 /// The stem of the empty solution that each grader is examined with.
 const EMPTY_SOLUTION: &str = "submitted";
@@ -141,7 +141,7 @@ impl<'a> LanguageGrader<'a> {
             text: Some([].into()),
             language: Some(language.to_owned()),
             grader: Some(declared.clone().into()),
-            reach: Reach::Alone,
+            file_access: FileAccess::Alone,
             ..Program::at(path.with_extension(extensions.first().map_or("", String::as_str)))
         };
         let with_solution = context.portable(session, &empty_solution, Role::Grader)?;

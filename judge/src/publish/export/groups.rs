@@ -8,7 +8,7 @@ use judge_base::model::{
     Aggregate, Case, CaseRules, Group, Id, Member, Objective, Result, SAMPLES, VerdictRule,
 };
 use judge_engine::{Session, SubtaskFormats};
-use judge_layouts::shipment::{PackageLayout, plain_name};
+use judge_layouts::export::{PackageLayout, plain_name};
 
 /// A group of the export, before the arguments of its checker and validators are known.
 pub struct FlatGroup {
@@ -257,8 +257,8 @@ fn merged(group: &Group, members: Vec<ScoreTerm>) -> Option<ScoreTerm> {
 mod tests {
     use super::*;
     use crate::publish::export::fixtures::{add_subtasks, context, problem};
-    use judge_base::model::{Description, Points, Scoring, Worth};
-    use judge_layouts::shipment::ExportTarget;
+    use judge_base::model::{AwardRule, Description, Scoring, Worth};
+    use judge_layouts::export::ExportTarget;
 
     type Change = fn(&mut Description);
 
@@ -376,7 +376,7 @@ mod tests {
             ),
             (
                 |p| {
-                    p.cases[1].rules.worth.points = Points::Unbounded;
+                    p.cases[1].rules.worth.award_rule = AwardRule::Unbounded;
                     score_by(p, both(Aggregate::Sum));
                 },
                 "without an upper bound",

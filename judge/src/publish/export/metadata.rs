@@ -12,7 +12,7 @@ use judge_base::model::paths::name_of;
 use judge_base::model::units::{MIB, show_size, show_time};
 use judge_base::model::{About, Faults, Limits, ProblemResult, TimeLimit};
 use judge_engine::generate::dialogues;
-use judge_layouts::shipment::{FileMap, TimeLimitPlace};
+use judge_layouts::export::{FileMap, TimeLimitPlace};
 
 /// The licences that the ICPC format knows, besides `unknown`.
 const LICENSES: [&str; 6] = [

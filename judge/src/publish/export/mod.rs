@@ -32,11 +32,11 @@ use context::{ExportContext, Omissions};
 pub use names::{label, refuse_equal_names, short_name};
 
 use judge_base::cache::Cache;
-use judge_base::model::{Case, Context, Faults, Finding, Problem, Result, unless};
-use judge_base::sys::{folders, publish};
+use judge_base::model::{Case, Context, Faults, Finding, Problem, Result, ok_if_no_faults};
+use judge_base::sys::{folders, sealed};
 use judge_engine::generate::{ReadyCases, Reference};
 use judge_engine::{Jury, ScratchFile, Session};
-use judge_layouts::shipment::{
+use judge_layouts::export::{
     ExportFolder, ExportTarget, ExportedGroup, ExportedProblem, PackageLayout, ProblemLabel,
 };
 use judge_layouts::{cms, icpc};
@@ -68,7 +68,7 @@ pub fn export(
     let _answer_files = add_missing_answers(jury, &mut context.cases)?;
 
     let (original, run) = proof::judge_all(session, problem);
-    unless(run.errors, ())?;
+    ok_if_no_faults(run.errors, ())?;
     for warning in run.warnings {
         omissions.add(warning);
     }
@@ -176,6 +176,6 @@ pub fn complete_contest(
 fn replace_with_zip(folder: &Path) -> Result<()> {
     let path = folder.with_extension("zip");
     let archive = File::create_new(&path).at(&path)?;
-    publish::zip(folder, "", &archive, false)?;
+    sealed::zip(folder, "", &archive, false)?;
     folders::remove_tree(folder).at(folder)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::publish::statement;
 use judge_base::model::paths::name_of;
 use judge_base::model::{Error, Problem, Result};
-use judge_layouts::shipment::ProblemLabel;
+use judge_layouts::export::ProblemLabel;
 
 /// Reduces `text` to what every target allows as the name of a problem's folder.
 pub fn short_name(text: &str) -> String {

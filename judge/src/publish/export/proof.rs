@@ -13,15 +13,15 @@ use judge_base::model::{
     RunResult, SCORE_PRECISION, SolutionResult, Verdict,
 };
 use judge_base::sys::{SYSTEM, System};
-use judge_engine::{Extent, RunScope, Session, Settings, Silent, Validation};
-use judge_layouts::shipment::CaseOrigins;
+use judge_engine::{JudgingSettings, RunExtent, RunScope, Session, Silent, Validation};
+use judge_layouts::export::CaseOrigins;
 use judge_layouts::{Loader, load_export};
 
 /// Judges every solution on as many cases as is cheap. Returns the problem's results, and the rest
 /// of the run, which holds the errors and warnings.
 pub fn judge_all(session: &Session, problem: &Problem) -> (ProblemResult, RunResult) {
-    let (mut settings, mut run) = (Settings::default(), RunResult::default());
-    settings.stopping.extent = Extent::WhileCheap;
+    let (mut settings, mut run) = (JudgingSettings::default(), RunResult::default());
+    settings.stopping.extent = RunExtent::WhileCheap;
     let (problems, scope) = (std::slice::from_ref(problem), RunScope::default());
     judge_engine::run(session, problems, &scope, &settings, &mut run, &mut Silent);
     if !run.complete {
@@ -134,7 +134,9 @@ impl Proof<'_> {
             let original = &before.cases[self.origins[exported.id.as_str()]];
             if !self.cases_agree(original, exported, limit_ms) {
                 let here = format!("{} on {}", original.verdict, original.id);
-                return Some(differs(here, exported.verdict.to_string()).showing(exported.clone()));
+                return Some(
+                    differs(here, exported.verdict.to_string()).with_run(exported.clone()),
+                );
             }
         }
         if let Some(here) = before.score {

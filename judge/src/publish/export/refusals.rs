@@ -2,7 +2,7 @@
 
 use super::context::{ExportContext, Omissions};
 use judge_base::model::text::{count, listed};
-use judge_base::model::{Case, Faults, Problem, unless};
+use judge_base::model::{Case, Faults, Problem, ok_if_no_faults};
 
 pub fn check(context: &ExportContext, omissions: &mut Omissions) -> Result<(), Faults> {
     let problem = context.problem;
@@ -17,7 +17,7 @@ pub fn check(context: &ExportContext, omissions: &mut Omissions) -> Result<(), F
         faults.push(fault.remedy("generate them first"));
     }
     note_what_no_target_takes(problem, omissions);
-    unless(faults, ())
+    ok_if_no_faults(faults, ())
 }
 
 /// The features of the problem that could change a verdict, and that the target lacks.
@@ -80,7 +80,7 @@ mod tests {
     use super::*;
     use crate::publish::export::fixtures::{context, problem};
     use judge_base::model::{Answer, Description, Protocol, Tool};
-    use judge_layouts::shipment::ExportTarget;
+    use judge_layouts::export::ExportTarget;
 
     type Change = fn(&mut Description);
 

@@ -10,11 +10,11 @@ use super::languages;
 use super::verdict_folders::{ACCEPTED, folder_for};
 use judge_base::model::paths::name_of;
 use judge_base::model::{
-    Problem, ProblemResult, Program, Reach, Result, Role, Solution, SolutionResult, Verdict,
+    FileAccess, Problem, ProblemResult, Program, Result, Role, Solution, SolutionResult, Verdict,
 };
 use judge_compile::Portable;
 use judge_engine::Session;
-use judge_layouts::shipment::{ExportTarget, FileMap, GraderSupport, plain_name};
+use judge_layouts::export::{ExportTarget, FileMap, GraderSupport, plain_name};
 
 #[derive(Default)]
 pub struct ExportedSolutions<'a> {
@@ -144,7 +144,7 @@ fn self_contained(
         .bundle(context.problem.languages(), program, false, &is_cancelled);
     let text = bundle.map_err(|failure| failure.about(program, Role::Solution))?;
     alone.text = Some(text.as_bytes().into());
-    alone.reach = Reach::Alone;
+    alone.file_access = FileAccess::Alone;
     context.portable(session, &alone, Role::Solution)
 }
 

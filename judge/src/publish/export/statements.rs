@@ -8,7 +8,7 @@ use crate::publish::statement::{self, Browser, HtmlStatement, TexStatement};
 use judge_base::model::Faults;
 use judge_base::model::paths::{extension_of, name_of};
 use judge_engine::Session;
-use judge_layouts::shipment::{ExportTarget, FileMap, StatementForm};
+use judge_layouts::export::{ExportTarget, FileMap, StatementForm};
 
 /// Polygon's names for human languages, with their ISO 639 codes.
 const ISO_CODES: [(&str, &str); 12] = [

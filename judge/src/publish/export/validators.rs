@@ -16,7 +16,7 @@ use judge_base::read;
 use judge_compile::Portable;
 use judge_engine::{Session, Validation};
 use judge_input::standalone_validator;
-use judge_layouts::shipment::{FileMap, ValidatorUse, plain_name};
+use judge_layouts::export::{FileMap, ValidatorUse, plain_name};
 
 /// The argument that makes `input_format.py` demand exactly one newline at the end of an input.
 /// ICPC tools expect that of a validator, but the input format does not demand it.

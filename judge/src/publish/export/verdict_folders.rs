@@ -2,7 +2,7 @@
 
 use super::groups::FlatGroup;
 use judge_base::model::{Objective, SAMPLES, SolutionResult, Verdict};
-use judge_layouts::shipment::ExportTarget;
+use judge_layouts::export::ExportTarget;
 
 pub const ACCEPTED: &str = "accepted";
 

@@ -3,7 +3,7 @@
 use super::markdown::{self, Block, Markup};
 use super::tex;
 use judge_base::model::units::show_number;
-use judge_base::model::{Faults, Problem, Result, unless};
+use judge_base::model::{Faults, Problem, Result, ok_if_no_faults};
 use judge_engine::SubtaskFormats;
 use judge_engine::generate::format_of;
 use judge_input::Format;
@@ -75,5 +75,5 @@ fn render(source: &str, problem: &Problem, markup: Markup) -> Result<String, Fau
             text += &piece;
         }
     }
-    unless(rendered.faults, text)
+    ok_if_no_faults(rendered.faults, text)
 }

@@ -20,7 +20,9 @@ use markdown::{Block, Markup, Rendered};
 pub use pdf::Browser;
 
 use judge_base::model::units::{show_size, show_time};
-use judge_base::model::{Code, Error, Faults, Finding, Problem, Result, TimeLimit, unless};
+use judge_base::model::{
+    Code, Error, Faults, Finding, Problem, Result, TimeLimit, ok_if_no_faults,
+};
 use judge_base::read;
 use judge_engine::Session;
 
@@ -132,7 +134,7 @@ fn body(
     markup: Markup,
     mut samples: impl FnMut() -> Result<String>,
 ) -> Result<String, Faults> {
-    unless(rendered.faults.clone(), ())?;
+    ok_if_no_faults(rendered.faults.clone(), ())?;
     let mut unplaced = vec![Block::Subtasks, Block::Samples];
     unplaced.retain(|block| !rendered.blocks.contains(block));
     let mut body = String::new();

@@ -21,7 +21,7 @@ use super::line::{Line, Tone};
 use super::words::{key_case, name};
 use judge_base::model::text::count;
 use judge_base::model::{
-    CaseResult, Evidence, SolutionResult, Speaker, Transcript, Utterance, Verdict,
+    CaseResult, DialogueLine, Evidence, SolutionResult, Speaker, Transcript, Verdict,
 };
 
 const MAX_OTHER_FAILURES: usize = 4;
@@ -150,7 +150,7 @@ fn output(verdict: Verdict, evidence: &Evidence, size: DisplaySize) -> Vec<Line>
     }
 }
 
-fn dialogue(dialogue: &[Utterance], size: DisplaySize) -> Vec<Line> {
+fn dialogue(dialogue: &[DialogueLine], size: DisplaySize) -> Vec<Line> {
     if dialogue.is_empty() {
         return Vec::new();
     }

@@ -6,7 +6,7 @@ use super::DisplaySize;
 use crate::report::fixtures::{assert_inert, assert_text, at, case, diff, excerpt};
 use crate::report::line::{Line, plain};
 use judge_base::model::{
-    CaseResult, Diff, Evidence, Excerpt, Position, Speaker, Utterance, Verdict,
+    CaseResult, DialogueLine, Diff, Evidence, Excerpt, Position, Speaker, Verdict,
 };
 
 const WIDTH: usize = 76;
@@ -151,7 +151,7 @@ fn highlights_count_characters_and_carets_count_columns() {
 
 #[test]
 fn dialogue_stderr_and_hints_follow_in_that_order() {
-    let said = |from, text: &str| Utterance {
+    let said = |from, text: &str| DialogueLine {
         from,
         text: text.to_owned(),
     };

@@ -148,7 +148,7 @@ impl<'a> BatchLoop<'a> {
             }
         };
         let chunks = size.div_ceil(chunk_size) as usize;
-        let trials = search.pool.until(chunks, |worker, chunk| {
+        let trials = search.pool.map_until(chunks, |worker, chunk| {
             let offset = chunk as u64 * chunk_size;
             let start = first + offset;
             // Showing progress for every input would slow a quick search.

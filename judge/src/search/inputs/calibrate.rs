@@ -1,12 +1,12 @@
 //! Widening a guessed format as far as the problem's validators allow.
 //!
 //! A few cases show only small values, and regularities that hold by chance. Many bugs lie beyond
-//! both. So each bound and rule of the guess is a `Doubt`, which is put to the validators by
+//! both. So each bound and rule of the guess is a `Assumption`, which is put to the validators by
 //! showing them inputs that break it.
 
 use judge_base::model::GuessedFormat;
 use judge_engine::{Pool, Validation, Worker};
-use judge_input::{Dictionary, Doubt, Format, Guess, Shape, round_numbers};
+use judge_input::{Assumption, Dictionary, Format, Guess, Shape, round_numbers};
 
 use crate::search::ShouldStop;
 
@@ -75,7 +75,7 @@ impl Calibration {
             Stage::LargeSizes => &[Question::Bounds(stage)],
         };
         for &question in questions {
-            let rulings = pool.map(&self.guess.doubts, |worker, (doubt, current)| {
+            let rulings = pool.map(&self.guess.assumptions, |worker, (doubt, current)| {
                 let mut probe = Probe {
                     guess: &self.guess,
                     doubt,
@@ -107,7 +107,7 @@ enum Question {
 /// Puts one doubt to the validators.
 struct Probe<'a> {
     guess: &'a Guess,
-    doubt: &'a Doubt,
+    doubt: &'a Assumption,
     stored: &'a [Vec<u8>],
     is_valid: &'a mut dyn FnMut(&[u8]) -> bool,
     should_stop: ShouldStop<'a>,
@@ -121,7 +121,7 @@ impl Probe<'_> {
         }
         match question {
             Question::Rules => {
-                let is_rule = matches!(self.doubt, Doubt::Rule(..));
+                let is_rule = matches!(self.doubt, Assumption::Rule(..));
                 (is_rule && self.can_break_rule()).then_some(NO_VALUE)
             }
             Question::Bounds(stage) => self.furthest_bound(stage, current),
@@ -147,7 +147,7 @@ impl Probe<'_> {
         let bounds = self.wider_bounds(stage, current);
         let found = last_accepted(&bounds, |bound| self.can_reach(bound));
         // Round numbers are even, and some problems allow only odd ones.
-        let is_upper = matches!(self.doubt, Doubt::UpperBound(_));
+        let is_upper = matches!(self.doubt, Assumption::UpperBound(_));
         if found.is_none() && stage == Stage::First && is_upper && current > 2 {
             return last_accepted(&bounds, |bound| self.can_reach(bound - 1));
         }
@@ -158,18 +158,20 @@ impl Probe<'_> {
     fn wider_bounds(&self, stage: Stage, current: i128) -> Vec<i128> {
         let is_size = |name| self.guess.format.is_size(name);
         match (stage, self.doubt) {
-            (Stage::First, Doubt::UpperBound(name)) => {
+            (Stage::First, Assumption::UpperBound(name)) => {
                 let ceiling = if is_size(name) { 300 } else { MAX_VALUE };
                 round_numbers_between(current, ceiling)
             }
-            (Stage::First, Doubt::LowerBound(_)) => {
+            (Stage::First, Assumption::LowerBound(_)) => {
                 let magnitudes = round_numbers_between(0, MAX_VALUE);
                 let negatives = magnitudes.into_iter().map(|number| -number);
                 let bounds = [1, 0].into_iter().chain(negatives);
                 bounds.filter(|bound| *bound < current).collect()
             }
             // A size that stopped below 200 in the first stage has already met its limit.
-            (Stage::LargeSizes, Doubt::UpperBound(name)) if is_size(name) && current >= 200 => {
+            (Stage::LargeSizes, Assumption::UpperBound(name))
+                if is_size(name) && current >= 200 =>
+            {
                 round_numbers_between(current, 1_000_000)
             }
             _ => Vec::new(),
@@ -179,7 +181,9 @@ impl Probe<'_> {
     /// Whether the validators accept an input in which the doubted field has this value.
     fn can_reach(&mut self, value: i128) -> bool {
         const STORED_TRIED: usize = 4;
-        let (Doubt::LowerBound(name) | Doubt::UpperBound(name) | Doubt::Rule(name, _)) = self.doubt;
+        let (Assumption::LowerBound(name)
+        | Assumption::UpperBound(name)
+        | Assumption::Rule(name, _)) = self.doubt;
         if (self.should_stop)() {
             return false;
         }
@@ -217,12 +221,12 @@ fn format_with_value(guess: &Guess, name: &str, value: i128) -> Option<Format> {
     // A graph's counts of vertices and edges depend on each other, so they must grow together.
     let sizes_follow = guess.format.counts_edges() && guess.format.is_size(name);
     let mut rulings = Vec::new();
-    for (doubt, current) in &guess.doubts {
+    for (doubt, current) in &guess.assumptions {
         match doubt {
-            Doubt::LowerBound(field) | Doubt::UpperBound(field) if field == name => {
+            Assumption::LowerBound(field) | Assumption::UpperBound(field) if field == name => {
                 rulings.push((doubt.clone(), value));
             }
-            Doubt::UpperBound(field) if sizes_follow && guess.format.is_size(field) => {
+            Assumption::UpperBound(field) if sizes_follow && guess.format.is_size(field) => {
                 rulings.push((doubt.clone(), value.max(*current)));
             }
             _ => {}
@@ -263,7 +267,7 @@ mod tests {
         let mut guess = judge_input::infer(&stored, &|| false).unwrap();
         let [first, later] = [Stage::First, Stage::LargeSizes].map(Question::Bounds);
         for question in [Question::Rules, first, later] {
-            let rulings = guess.doubts.iter().filter_map(|(doubt, current)| {
+            let rulings = guess.assumptions.iter().filter_map(|(doubt, current)| {
                 let mut probe = Probe {
                     guess: &guess,
                     doubt,

@@ -9,7 +9,7 @@ use judge_base::model::text::count;
 use judge_base::model::units::MIB;
 use judge_base::model::{Context, Result};
 use judge_base::read;
-use judge_input::{Guess, infer, is_plain, tidied};
+use judge_input::{Guess, infer, is_printable_ascii, tidied};
 
 /// The smallest inputs are read, up to this many bytes in all.
 const MAX_TOTAL_BYTES: u64 = 32 * MIB;
@@ -58,7 +58,7 @@ pub fn guess_format(inputs: &[&Path], should_stop: &dyn Fn() -> bool) -> Result<
             "the guess ignores the spaces at the ends of lines in {cases}"
         ));
     }
-    if !texts.iter().all(|text| is_plain(text)) {
+    if !texts.iter().all(|text| is_printable_ascii(text)) {
         let note = "a case has a tab or a character beyond ASCII, and no guess covers those";
         notes.push(note.to_owned());
     }

@@ -249,7 +249,7 @@ mod tests {
     fn a_fixed_size_holds_from_the_first_input() {
         let schedule = Schedule::default().with_fixed_size(5000);
         let shapes = [0, 1, 56].map(|index| schedule.plan(index).shape);
-        let expected = [Shape::Roomy, Shape::Sized, Shape::Roomy].map(|shape| shape(5000));
+        let expected = [Shape::NearSize, Shape::Sized, Shape::NearSize].map(|shape| shape(5000));
         assert_eq!(shapes, expected);
         assert!(!schedule.allows_length_of(&vec![b'1'; MAX_STORED_BYTES + 1]));
     }

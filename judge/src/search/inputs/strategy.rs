@@ -77,7 +77,7 @@ pub const FIXED_SIZE_STRATEGIES: &[Strategy] = &[
     Strategy {
         name: "mixed values",
         share: Share::Rest,
-        shapes: Shapes::Scaled(Shape::Roomy),
+        shapes: Shapes::Scaled(Shape::NearSize),
         method: Method::Generate,
     },
 ];

@@ -41,7 +41,7 @@ pub fn defining_generator(problem: &Problem, subtask: &Subtask) -> Option<Genera
 pub fn cases_of(subtask: &Subtask, cases: Vec<Case>, validation: &Validation) -> Result<Vec<Case>> {
     let name = &subtask.name.value;
     let is_shared = |case: &Case| -> Result<bool> {
-        let hosts = validation.subtasks.hosts(case)?;
+        let hosts = validation.subtasks.subtasks_sharing(case)?;
         Ok(hosts.iter().any(|host| host.name.value == *name))
     };
     let mut held = Vec::new();

@@ -14,7 +14,7 @@ pub fn move_to_threshold(
     mut answer_to: impl FnMut(&[u8]) -> Option<Vec<u8>>,
 ) -> Option<Vec<u8>> {
     let mut rng = Rng::new(seed);
-    let slider = format.slider(input, rng.bits())?;
+    let slider = format.adjustable_number(input, rng.bits())?;
     let mut answer_at = |value| answer_to(&slider.at(value)?);
 
     // `near` always has the first answer, and `far` another.

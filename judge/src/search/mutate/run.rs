@@ -11,7 +11,7 @@ use judge_base::model::{
     Solution, Subtask, Verdict,
 };
 use judge_base::read;
-use judge_compile::{BuildError, Built, Style};
+use judge_compile::{BuildError, BuildStyle, Built};
 use judge_engine::generate::ReadyCases;
 use judge_engine::{Pool, Session, Worker};
 use judge_source::Syntax;
@@ -153,7 +153,7 @@ impl MutateRun<'_> {
     ) -> Result<Vec<Survivor>> {
         let time = self.time.share(2);
         let Range { start, end } = *untried;
-        let results = search.pool.until(end - start, |worker, offset| {
+        let results = search.pool.map_until(end - start, |worker, offset| {
             (search.progress)(&format!("mutant {} of {end}", start + offset + 1));
             let mutant = &self.mutants[start + offset];
             let result = self.judge_mutant(worker, &search.oracle, baseline, mutant);
@@ -198,7 +198,8 @@ impl MutateRun<'_> {
         };
         let (session, languages) = (self.session, self.job.problem.languages());
         let is_cancelled = &|| session.is_cancelled();
-        let built = match session.build(languages, &program, Style::QuickToBuild, is_cancelled) {
+        let built = match session.build(languages, &program, BuildStyle::QuickToBuild, is_cancelled)
+        {
             Ok(built) => built,
             Err(BuildError::Rejected(_)) => return Ok(MutantResult::NotCompiled),
             Err(failure) => return Err(failure.about(&program, Role::Mutant)),

@@ -4,7 +4,7 @@ use judge_base::model::{Error, Id, MutatedSolution, Problem, Result, Scoring, Su
 use judge_base::testdata::CasePaths;
 use judge_engine::{Jury, Output, Session, Validation};
 
-use crate::setter::{NewCase, free_case, new_case_id, store_vetted};
+use crate::setter::{NewCase, free_case, new_case_id, store_if_valid};
 
 /// Fails if cases of this name could not be stored or would not count. It is meant to be called
 /// before the long search.
@@ -60,7 +60,7 @@ pub fn save_inputs(
             answer: None,
             force: false,
         };
-        store_vetted(&jury, &validation, &paths, new).map(|()| id.to_string())
+        store_if_valid(&jury, &validation, &paths, new).map(|()| id.to_string())
     };
     let mut errors = Vec::new();
     for input in report.inputs.iter_mut().chain(&mut report.larger_inputs) {

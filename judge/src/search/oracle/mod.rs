@@ -241,7 +241,7 @@ impl<'a> Oracle<'a> {
     }
 
     fn with_limits<'r>(&self, reference: &'r Reference, kind: CandidateKind) -> BuiltSolution<'r> {
-        let mut solution = reference.entrant(self.jury.problem);
+        let mut solution = reference.as_solution(self.jury.problem);
         let usual = solution.limits.cpu;
         solution.limits.cpu = match kind {
             CandidateKind::Required => usual,

@@ -20,7 +20,7 @@ pub fn quickest_reference<'a>(
     suspect: Option<&Program>,
 ) -> Option<&'a Program> {
     let reference = problem.authoring().reference.as_ref()?;
-    let mut others = Vec::from_iter(&problem.authoring().stand_ins);
+    let mut others = Vec::from_iter(&problem.authoring().alternative_references);
     others.retain(|other| suspect.is_none_or(|suspect| suspect.path != other.path));
     if others.is_empty() {
         return Some(reference);
@@ -54,7 +54,7 @@ fn best_time_ms(jury: &Jury, worker: &mut Worker, program: &Program, case: &Case
     let reference = Reference::new(jury.session, jury.problem, program).ok()?;
     let mut best = f64::INFINITY;
     for _ in 0..RUNS_TIMED {
-        let result = jury.judge(worker, &reference.entrant(jury.problem), case);
+        let result = jury.judge(worker, &reference.as_solution(jury.problem), case);
         if result.verdict.is_failure() {
             return None;
         }

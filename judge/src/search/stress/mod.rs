@@ -13,7 +13,7 @@ use judge_base::model::{
     Case, CaseSpec, Error, Generator, GuessedFormat, Problem, Program, Result, Role, Subtask,
 };
 use judge_base::sys::{files, interrupt};
-use judge_compile::{Built, Style};
+use judge_compile::{BuildStyle, Built};
 use judge_engine::generate::ReadyCases;
 use judge_engine::{Pool, Session, Validation};
 use judge_input::Format;
@@ -153,9 +153,9 @@ impl StressJob {
 
     fn build_suspect(&self, session: &Session, problem: &Problem) -> Result<Built> {
         let style = if session.options.debug {
-            Style::Debug
+            BuildStyle::Debug
         } else {
-            Style::QuickToStart
+            BuildStyle::QuickToStart
         };
         let is_cancelled = &|| session.is_cancelled();
         let built = session.build(problem.languages(), &self.suspect, style, is_cancelled);

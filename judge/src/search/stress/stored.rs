@@ -22,7 +22,7 @@ pub fn try_stored_cases(
     // The smallest go first, so that a failure is easy to read and most cases fit in the time.
     cases.sort_by_cached_key(|case| case.input.metadata().map_or(0, |file| file.len()));
     let started = Instant::now();
-    let tested = search.pool.until(cases.len(), |worker, index| {
+    let tested = search.pool.map_until(cases.len(), |worker, index| {
         (search.progress)(&format!("stored case {} of {}", index + 1, cases.len()));
         let candidate = Candidate::of_case(&cases[index], CandidateKind::Stored);
         let failure = search.oracle.test(worker, suspect, candidate);

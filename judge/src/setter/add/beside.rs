@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{NewCase, new_case_id};
-use judge_base::compare::{Cleaned, Cleaning};
 use judge_base::model::paths::{display_path, stem_of};
 use judge_base::model::{Code, Context, Error, Finding, Result};
+use judge_base::read::{Cleaned, Cleaning};
 use judge_base::sys::{files, write};
 use judge_layouts::answers_beside;
 

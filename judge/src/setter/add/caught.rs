@@ -4,7 +4,7 @@ use judge_base::model::units::show_number;
 use judge_base::model::{
     Case, Code, Finding, GroupRule, Problem, Solution, SolutionResult, Verdict,
 };
-use judge_engine::{Assignment, Cases, Session, Settings, Silent, SubtaskFormats};
+use judge_engine::{Assignment, Cases, JudgingSettings, Session, Silent, SubtaskFormats};
 
 /// Runs every solution on this case alone. `reference_score` is what the reference scored on it.
 pub fn caught_solutions(
@@ -14,10 +14,11 @@ pub fn caught_solutions(
     reference_score: Option<f64>,
 ) -> Vec<Finding> {
     let full_score = reference_score.or(case.rules.worth.most());
-    let sharing = match SubtaskFormats::of(problem).and_then(|formats| formats.hosts(&case)) {
-        Ok(subtasks) => subtasks,
-        Err(error) => return vec![error.into()],
-    };
+    let sharing =
+        match SubtaskFormats::of(problem).and_then(|formats| formats.subtasks_sharing(&case)) {
+            Ok(subtasks) => subtasks,
+            Err(error) => return vec![error.into()],
+        };
     let sharing: Vec<_> = sharing
         .iter()
         .map(|subtask| subtask.name.value.as_str())
@@ -46,7 +47,12 @@ pub fn caught_solutions(
         cases: Cases::Other(vec![case]),
         time_limit: session.time_limit(problem),
     };
-    let judgement = judge_engine::judge(session, &[assignment], &Settings::default(), &mut Silent);
+    let judgement = judge_engine::judge(
+        session,
+        &[assignment],
+        &JudgingSettings::default(),
+        &mut Silent,
+    );
     let mut findings: Vec<_> = judgement.errors.into_iter().map(Finding::from).collect();
     let mut passed = 0;
     let results = judgement
@@ -83,14 +89,14 @@ fn failure(result: &SolutionResult) -> Option<Finding> {
         Verdict::CompileError => Code::SolutionSkipped.about(id, format!("{id} does not compile")),
         Verdict::JudgeError => Code::Error
             .about(id, format!("{id} could not be judged {message}"))
-            .showing(case),
+            .with_run(case),
         _ => {
             let message = format!("it catches {id} ({verdict})");
             if result.as_expected == Some(true) {
                 Code::SolutionCaught.about(id, message)
             } else {
                 let message = message + ", which was not expected";
-                Code::SolutionUnexpected.about(id, message).showing(case)
+                Code::SolutionUnexpected.about(id, message).with_run(case)
             }
         }
     })

@@ -153,8 +153,7 @@ pub fn add(session: &Session, problem: &Problem, new: NewCase) -> Result<Vec<Fin
 }
 
 /// Stores a case that [`add`] would accept, but runs no solution on it and replaces nothing.
-// RENAME: store_if_valid
-pub fn store_vetted(
+pub fn store_if_valid(
     jury: &Jury,
     validation: &Validation,
     paths: &CasePaths,
@@ -235,7 +234,7 @@ fn settle_answer(
         let answered = reference.answer(jury, worker, &case).map_err(|failed| {
             Code::ReferenceFails
                 .about(&case.id, format!("{authority} gets {}", failed.verdict))
-                .resting_on(*failed)
+                .caused_by(*failed)
         })?;
         (reference_answer, reference_score) = (Some(answered.file), answered.result.score);
     }
@@ -253,7 +252,7 @@ fn settle_answer(
         if result.verdict.is_failure() {
             return Err(Code::AnswerInvalid
                 .about(&result.id, disagrees)
-                .resting_on(result)
+                .caused_by(result)
                 .into());
         }
         if let (Some(objective), Some(score), Some(better)) =

@@ -73,7 +73,7 @@ fn known_outputs(jury: &Jury) -> Result<Vec<Finding>> {
         Ok(Some(
             Code::CheckerTestFailed
                 .about(&case.id, message)
-                .showing(result),
+                .with_run(result),
         ))
     };
     let faults = session
@@ -99,7 +99,7 @@ fn garbage_outputs(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
                 Verdict::JudgeError => Some(
                     Code::CheckerCrashesOnGarbage
                         .about(id, format!("the checker crashes on {name}"))
-                        .showing(result),
+                        .with_run(result),
                 ),
                 // A checker may rightly accept garbage in the first of several passes, or where the
                 // answer is blank.

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use super::{CheckContext, faults_or};
 use judge_base::model::text::listed;
 use judge_base::model::{Case, Code, Finding, Problem, Result};
-use judge_base::testdata::lock::Lock;
+use judge_base::testdata::lock::GeneratedLock;
 use judge_engine::generate::{
-    Freshness, Generators, Planned, obsolete, planned_cases, stored_hash,
+    Freshness, Generators, PlannedCase, obsolete, planned_cases, stored_hash,
 };
 use judge_engine::{Session, Worker};
 
@@ -54,14 +54,14 @@ pub fn check(
             Ok(vec![Code::StoredUnlikeRecipe.says(message)])
         });
     }
-    let lock = Lock::read(problem)?;
+    let lock = GeneratedLock::read(problem)?;
     let planned = planned_cases(problem)?;
     let generators = Generators::new(session, problem, planned.iter().map(|case| &case.recipe))?;
     let answers: HashMap<_, _> = cases
         .iter()
         .filter_map(|case| Some((&case.id, case.answer.as_deref()?)))
         .collect();
-    let fault = |worker: &mut Worker, case: &Planned| -> Result<Option<Code>> {
+    let fault = |worker: &mut Worker, case: &PlannedCase| -> Result<Option<Code>> {
         let locked = match (
             case.freshness(problem, &lock)?,
             lock.cases.get(case.id.as_str()),
@@ -72,7 +72,7 @@ pub fn check(
             (Freshness::Stale | Freshness::Current, _) => return Ok(Some(Code::GeneratedStale)),
             _ => return Ok(Some(Code::GeneratedMissing)),
         };
-        let again = case.locked(&generators.input(worker, &case.recipe)?.path)?;
+        let again = case.lock_entry(&generators.input(worker, &case.recipe)?.path)?;
         Ok(if case.is_stale(locked, &again) {
             Some(Code::GeneratedStale)
         } else if again.contradicts(locked) {

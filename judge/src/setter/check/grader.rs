@@ -9,7 +9,7 @@ use super::CheckContext;
 use judge_base::model::paths::{display_path, extension_of, name_of, stem_of};
 use judge_base::model::{Case, Code, Faults, Finding, GraderFiles, Program, Result, Verdict};
 use judge_base::sys::listing;
-use judge_compile::{BuildError, Style, language_of};
+use judge_compile::{BuildError, BuildStyle, language_of};
 use judge_engine::generate::Reference;
 use judge_engine::{BuiltSolution, Jury};
 
@@ -98,9 +98,12 @@ fn try_out(
         ..solution.program.clone()
     };
     let id = &solution.id;
-    let built = match session.build(problem.languages(), &program, Style::QuickToBuild, &|| {
-        session.is_cancelled()
-    }) {
+    let built = match session.build(
+        problem.languages(),
+        &program,
+        BuildStyle::QuickToBuild,
+        &|| session.is_cancelled(),
+    ) {
         Ok(built) => built,
         Err(BuildError::Rejected(message)) => {
             return Ok(Code::PublicGraderFails.about(
@@ -127,7 +130,7 @@ fn try_out(
             let message = format!("{name} crashes with {id}");
             return Ok(Code::PublicGraderFails
                 .about(&name, message)
-                .showing(result));
+                .with_run(result));
         }
     }
     Ok(Code::PublicGraderBuilds.about(&name, format!("{name} builds with {id}")))

@@ -81,7 +81,7 @@ pub fn check_duplicates(
     let mut found = Vec::new();
     for (case, spec) in cases.iter().zip(problem.cases()) {
         // A link is a deliberate repeat.
-        if spec.twin.is_some() || case.input.is_symlink() {
+        if spec.duplicate_of.is_some() || case.input.is_symlink() {
             continue;
         }
         let run = (

@@ -6,7 +6,7 @@ use judge_base::model::units::show_number;
 use judge_base::model::{
     Code, Finding, Objective, Problem, Result, RunResult, Solution, SolutionResult, Verdict,
 };
-use judge_engine::{Extent, RunScope, Settings, Silent};
+use judge_engine::{JudgingSettings, RunExtent, RunScope, Silent};
 
 pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
     let CheckContext {
@@ -15,9 +15,9 @@ pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
     if problem.solutions().is_empty() {
         return Ok(vec![Code::SolutionsMissing.says("there are no solutions")]);
     }
-    let mut settings = Settings::default();
+    let mut settings = JudgingSettings::default();
     // A second failure shows that more than one case catches a wrong solution.
-    settings.stopping.extent = Extent::UntilSecondFailure;
+    settings.stopping.extent = RunExtent::UntilSecondFailure;
     let mut run = RunResult::default();
     judge_engine::run(
         session,
@@ -93,7 +93,7 @@ fn unexpected_result(problem: &Problem, solution: &Solution, judged: &SolutionRe
     } else {
         Code::SolutionUnexpected
     };
-    code.about(id, message).showing(judged.decisive().cloned())
+    code.about(id, message).with_run(judged.decisive().cloned())
 }
 
 /// Advice on a solution that was skipped or is as expected. `best` is the score that a right

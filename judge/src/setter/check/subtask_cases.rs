@@ -4,7 +4,7 @@
 use super::CheckContext;
 use judge_base::model::text::{count, listed};
 use judge_base::model::{Case, Code, Finding, Id, Problem, Protocol, Result, Subtask};
-use judge_engine::{Validation, Worker, flaw};
+use judge_engine::{Validation, Worker, format_violation};
 use judge_input::{Coverage, Format};
 
 /// `unreached` lists the bounds that no case of the problem reaches, which are reported already.
@@ -44,7 +44,7 @@ pub fn check(
             let mut coverage = Coverage::default();
             // Validating an input also records the bounds that it reaches.
             for case in held {
-                flaw(format, case, problem.is_raw(), &mut coverage)?;
+                format_violation(format, case, problem.is_raw(), &mut coverage)?;
             }
             let gaps = format
                 .unreached(&coverage)

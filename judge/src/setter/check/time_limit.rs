@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::CheckContext;
 use judge_base::model::units::show_millis;
 use judge_base::model::{Code, Finding, Problem, Solution, SolutionResult, TimeLimit, Verdict};
-use judge_engine::{Assignment, Cases, Extent, Settings, Silent, StoppingRule};
+use judge_engine::{Assignment, Cases, JudgingSettings, RunExtent, Silent, StoppingRule};
 
 /// A too-slow solution is timed up to this many times the limit.
 const RERUN_FACTOR: u32 = 3;
@@ -86,13 +86,13 @@ fn fastest_too_slow(
         }
     });
     let stopping = StoppingRule {
-        extent: Extent::AllCases,
+        extent: RunExtent::AllCases,
         at_first_timeout: true,
         ..StoppingRule::default()
     };
-    let settings = Settings {
+    let settings = JudgingSettings {
         stopping,
-        ..Settings::default()
+        ..JudgingSettings::default()
     };
     let judgement = judge_engine::judge(
         session,

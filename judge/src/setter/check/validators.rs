@@ -3,9 +3,9 @@
 use std::io::Read;
 
 use super::{CheckContext, faults_or};
-use judge_base::compare::{Cleaned, Cleaning};
 use judge_base::model::{Case, Code, Context, Finding, Level, Problem, Result};
 use judge_base::read;
+use judge_base::read::{Cleaned, Cleaning};
 use judge_base::sys::files;
 use judge_engine::Validation;
 

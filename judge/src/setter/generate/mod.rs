@@ -14,9 +14,9 @@ use judge_base::model::{Case, CaseSpec, Code, Context, Finding, Id, Problem, Res
 use judge_base::sys::files;
 use judge_base::sys::write::{self, Backup, Existing};
 use judge_base::testdata::CasePaths;
-use judge_base::testdata::lock::{Lock, LockedCase};
+use judge_base::testdata::lock::{GeneratedLock, LockedCase};
 use judge_engine::generate::{
-    Freshness, Generators, Planned, Reference, dialogues, obsolete, planned_cases, stored_hash,
+    Freshness, Generators, PlannedCase, Reference, dialogues, obsolete, planned_cases, stored_hash,
 };
 use judge_engine::{Jury, ScratchFile, Session, Validation, Worker};
 use summary::{Change, summary};
@@ -38,7 +38,7 @@ struct Generation<'a> {
     generators: Generators<'a>,
     reference: Option<Reference>,
     /// The lock as it was at the start.
-    lock: Lock,
+    lock: GeneratedLock,
     /// The user has asked for every answer to be made again, even an edited one.
     renews_answers: bool,
     /// Takes the findings that are no failure, such as backups, from all workers.
@@ -52,7 +52,7 @@ pub fn generate(
     problem: &Problem,
     renews_answers: bool,
 ) -> Result<Vec<Finding>> {
-    let lock = Lock::read(problem)?;
+    let lock = GeneratedLock::read(problem)?;
     let planned = planned_cases(problem)?;
     let mut handwritten = Vec::new();
     if renews_answers && problem.takes_answers() {
@@ -117,7 +117,7 @@ pub fn generate(
 
 impl Generation<'_> {
     /// Brings the generated cases and the lock in line with the recipes.
-    fn update(&self, planned: &[Planned]) -> Result<Vec<(Id, OrFinding<Change>)>> {
+    fn update(&self, planned: &[PlannedCase]) -> Result<Vec<(Id, OrFinding<Change>)>> {
         let Jury {
             session, problem, ..
         } = self.jury;
@@ -130,7 +130,7 @@ impl Generation<'_> {
                 self.unstored_case(worker, case)
             }
         })?;
-        for (Planned { id, .. }, done) in planned.iter().zip(made) {
+        for (PlannedCase { id, .. }, done) in planned.iter().zip(made) {
             let change = done.map(|(change, locked)| {
                 let earlier = self.lock.cases.get(id.as_str());
                 if earlier.is_some_and(|earlier| locked.contradicts(earlier)) {
@@ -211,11 +211,11 @@ impl Generation<'_> {
     fn unstored_case(
         &self,
         worker: &mut Worker,
-        planned: &Planned,
+        planned: &PlannedCase,
     ) -> OrFinding<(Change, LockedCase)> {
         let (problem, id) = (self.jury.problem, &planned.id);
         let input = self.generators.input(worker, &planned.recipe)?;
-        let mut locked = planned.locked(&input.path)?;
+        let mut locked = planned.lock_entry(&input.path)?;
         let case = problem.new_case(id, &input.path);
         if let Some(answer) = self.validate_and_answer(worker, &case)? {
             locked.answer = stored_hash(problem, &answer.path)?;
@@ -246,7 +246,7 @@ impl Generation<'_> {
     fn stored_case(
         &self,
         worker: &mut Worker,
-        planned: &Planned,
+        planned: &PlannedCase,
     ) -> OrFinding<(Change, LockedCase)> {
         let problem = self.jury.problem;
         let id = &planned.id;
@@ -258,7 +258,7 @@ impl Generation<'_> {
             (Freshness::Current, Some(locked)) => (None, locked.clone()),
             _ => {
                 let input = self.generators.input(worker, &planned.recipe)?;
-                let locked = planned.locked(&input.path)?;
+                let locked = planned.lock_entry(&input.path)?;
                 (Some(input), locked)
             }
         };

@@ -29,10 +29,6 @@ use crate::sys::{env, files};
 pub use key::{Key, hash_file};
 use manifest::{CacheManifest, FILES, MANIFEST};
 
-pub use CacheDraft as Draft; // RENAME
-
-pub use CacheEntry as Entry; // RENAME
-
 const DEFAULT_CAPACITY: u64 = 2048 * MIB;
 // These names are distinctive, since the root may be a folder that holds other things.
 const ENTRIES: &str = "judge-entries";

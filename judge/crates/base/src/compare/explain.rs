@@ -6,7 +6,7 @@ use super::excerpt::{MAX_GRID, Surroundings, first_char_len, head, is_continuati
 use super::tokens::same_but_for_case;
 use super::{Mismatch, Opener, common_prefix, first_mismatch, is_space, number};
 use crate::model::text::{escape, shorten};
-use crate::model::{Comparison, Diff, Excerpt, Tokens};
+use crate::model::{Comparison, Diff, Excerpt, TokenRules};
 
 /// The most characters of a token that a message shows.
 const SHOWN_TOKEN: usize = 40;
@@ -163,8 +163,8 @@ fn find_leniency(
     output: Opener,
 ) -> io::Result<Option<Leniency>> {
     let base = match comparison {
-        Comparison::Exact | Comparison::Lines => Tokens::default(),
-        Comparison::Tokens(rules) => Tokens {
+        Comparison::Exact | Comparison::Lines => TokenRules::default(),
+        Comparison::Tokens(rules) => TokenRules {
             exact_spaces: false,
             ..rules
         },
@@ -175,7 +175,7 @@ fn find_leniency(
         candidates.push((Leniency::Whitespace, base));
     }
     if a != b && same_but_for_case(&a, &b, base.icpc) {
-        let rules = Tokens {
+        let rules = TokenRules {
             ignore_case: true,
             ..base
         };
@@ -185,7 +185,7 @@ fn find_leniency(
     if a != b && a.iter().chain(&b).any(|byte| b".eE".contains(byte)) {
         for tolerance in [1e-9, 1e-6, 1e-5, 1e-4, 1e-3] {
             let (absolute, relative) = (Some(tolerance), Some(tolerance));
-            let rules = Tokens {
+            let rules = TokenRules {
                 absolute,
                 relative,
                 ..base

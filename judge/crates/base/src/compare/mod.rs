@@ -18,10 +18,9 @@ use std::io::{self, BufRead};
 pub use excerpt::{MAX_GRID, head};
 pub use explain::{Leniency, explain};
 
-use crate::model::{Comparison, Tokens};
+use crate::model::{Comparison, TokenRules};
+use crate::read::{Cleaned, Cleaning};
 use tokens::LineBreaks;
-
-pub use crate::read::{Cleaned, Cleaning, clean_bytes, is_clean}; // RENAME: import these from `read`
 
 /// Opens a text from its start, as often as needed.
 type Opener<'a> = &'a dyn Fn() -> io::Result<Cleaned<'a>>;
@@ -45,7 +44,7 @@ pub fn first_mismatch(
             tokens::first_mismatch(rules, LineBreaks::Ignored, answer, output)
         }
         Comparison::Lines => {
-            tokens::first_mismatch(Tokens::default(), LineBreaks::Compared, answer, output)
+            tokens::first_mismatch(TokenRules::default(), LineBreaks::Compared, answer, output)
         }
     }
 }

@@ -6,7 +6,7 @@
 use bigdecimal::BigDecimal;
 
 use super::is_space;
-use crate::model::Tokens;
+use crate::model::TokenRules;
 
 /// Exact arithmetic on an exponent beyond this would take too long.
 const MAX_SCALE: i64 = 5000;
@@ -32,7 +32,7 @@ struct Distance {
 
 impl Distance {
     #[inline]
-    fn between(rules: Tokens, expected: f64, got: f64) -> Self {
+    fn between(rules: TokenRules, expected: f64, got: f64) -> Self {
         let relative = rules.relative.unwrap_or(0.0) * expected.abs();
         let allowed = rules.absolute.unwrap_or(0.0).max(relative);
         Self {
@@ -73,7 +73,7 @@ fn plain_decimal(text: &[u8]) -> Option<(f64, usize)> {
 /// How many bytes of the answer and of the output can be skipped: plain decimals that are clearly
 /// within the tolerance, each followed by the same whitespace in both texts. This is only a short
 /// cut, so the numbers at which it stops may still agree.
-pub fn clearly_agreeing(rules: Tokens, answer: &[u8], output: &[u8]) -> (usize, usize) {
+pub fn clearly_agreeing(rules: TokenRules, answer: &[u8], output: &[u8]) -> (usize, usize) {
     let (mut expected, mut got) = (answer, output);
     while let (Some((a, end_of_a)), Some((b, end_of_b))) =
         (plain_decimal(expected), plain_decimal(got))
@@ -92,7 +92,7 @@ pub fn clearly_agreeing(rules: Tokens, answer: &[u8], output: &[u8]) -> (usize, 
 /// Whether both tokens are numbers, and near enough. ICPC's rules compare in binary even at the
 /// boundary, as its default validator does.
 #[inline]
-pub fn within_tolerance(rules: Tokens, expected: &[u8], got: &[u8]) -> bool {
+pub fn within_tolerance(rules: TokenRules, expected: &[u8], got: &[u8]) -> bool {
     if rules.absolute.is_none() && rules.relative.is_none() {
         return false;
     }
@@ -134,7 +134,7 @@ pub fn is_rounding(expected: &[u8], got: &[u8]) -> bool {
 
 /// Decides in decimal what is too close to call in binary.
 #[cold]
-fn exactly_within(rules: Tokens, expected: &[u8], got: &[u8]) -> Option<bool> {
+fn exactly_within(rules: TokenRules, expected: &[u8], got: &[u8]) -> Option<bool> {
     // The shortest text that gives the same double is what the setter wrote.
     let tolerance = |value: Option<f64>| decimal(format!("{:e}", value.unwrap_or(0.0)).as_bytes());
     let (expected, got) = (decimal(expected)?, decimal(got)?);

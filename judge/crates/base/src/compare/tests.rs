@@ -7,9 +7,9 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::explain::Difference;
 use super::*;
-use crate::model::Tokens;
+use crate::model::TokenRules;
 
-const TOKENS: Comparison = Comparison::Tokens(Tokens {
+const TOKENS: Comparison = Comparison::Tokens(TokenRules {
     ignore_case: false,
     absolute: None,
     relative: None,
@@ -48,10 +48,10 @@ fn message(comparison: Comparison, answer: &str, output: &str) -> String {
 }
 
 fn tolerating(tolerance: f64) -> Comparison {
-    Comparison::Tokens(Tokens {
+    Comparison::Tokens(TokenRules {
         absolute: Some(tolerance),
         relative: Some(tolerance),
-        ..Tokens::default()
+        ..TokenRules::default()
     })
 }
 
@@ -217,7 +217,7 @@ proptest! {
     fn streaming_agrees_with_a_naive_model_at_every_chunk_size(
         start in text(), a in text(), b in text(), end in text(), ignore_case: bool, exact_spaces: bool,
     ) {
-        let rules = Tokens { ignore_case, exact_spaces, ..Tokens::default() };
+        let rules = TokenRules { ignore_case, exact_spaces, ..TokenRules::default() };
         let short = &b[..b.len().min(1)];
         for (a, b) in [(&a[..], &b[..]), (&[], short)] {
             let (answer, output) = ([&start, a, &end].concat(), [&start, b, &end].concat());
@@ -266,7 +266,7 @@ proptest! {
             output += &format!("{start}{other_end}{other_space}");
         }
         let tolerance = Some(10_f64.powi(-exponent));
-        let rules = Tokens { absolute: tolerance.filter(|_| !is_relative), relative: tolerance.filter(|_| is_relative), icpc, exact_spaces, ignore_case: false };
+        let rules = TokenRules { absolute: tolerance.filter(|_| !is_relative), relative: tolerance.filter(|_| is_relative), icpc, exact_spaces, ignore_case: false };
         let [answer, output] = [answer, output].map(|text| text + &" ".repeat(30));
         let whole = first_mismatch(Comparison::Tokens(rules), answer.as_bytes(), output.as_bytes());
         let [answer, output] = [&answer, &output].map(|text| open(text.as_bytes(), 1));

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead};
 
 use super::{Mismatch, common_prefix, is_space, number};
-use crate::model::Tokens;
+use crate::model::TokenRules;
 
 /// A longer token is compared piece by piece, as text.
 pub const PIECE: usize = 64 * 1024;
@@ -75,7 +75,7 @@ impl<R: BufRead> Scanner<R> {
 }
 
 pub fn first_mismatch(
-    rules: Tokens,
+    rules: TokenRules,
     line_breaks: LineBreaks,
     answer: impl BufRead,
     output: impl BufRead,
@@ -122,7 +122,7 @@ pub fn first_mismatch(
 
 #[inline]
 fn next_tokens_agree(
-    rules: Tokens,
+    rules: TokenRules,
     answer: &mut Scanner<impl BufRead>,
     output: &mut Scanner<impl BufRead>,
 ) -> io::Result<bool> {

@@ -15,7 +15,7 @@ pub struct About {
     pub sources: Vec<String>,
     pub license: Option<String>,
     pub uuid: Option<String>,
-    pub statements: Vec<Statement>,
+    pub statements: Vec<StatementFile>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -27,8 +27,7 @@ pub struct Credit {
 
 /// A file that holds the statement.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-// RENAME: StatementFile
-pub struct Statement {
+pub struct StatementFile {
     /// The statement's language, or empty if the layout names none.
     pub language: String,
     /// Relative to the problem's folder, with `/` between its parts.

@@ -20,8 +20,7 @@ pub struct Authoring {
     pub reference: Option<Program>,
     /// A package's other right solutions, if it names no reference. The search may use a quicker
     /// one of them in the reference's place.
-    // RENAME: alternative_references
-    pub stand_ins: Vec<Program>,
+    pub alternative_references: Vec<Program>,
     /// The text of the input format. The reader has checked that it parses.
     pub format: Option<String>,
     pub constants: Arc<Constants>,

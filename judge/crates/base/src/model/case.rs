@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::id::Id;
 use super::program::Program;
-use super::recipe::{Delivery, Generator, Recipe};
+use super::recipe::{Generator, GeneratorOutput, Recipe};
 use super::scoring::Worth;
 use super::task::Comparison;
 
@@ -18,49 +18,41 @@ pub struct CaseSpec {
     pub answer: Answer,
     pub rules: CaseRules,
     /// The index of an earlier case with the same files and arguments. One run serves for both.
-    // RENAME: duplicate_of
-    pub twin: Option<usize>,
+    pub duplicate_of: Option<usize>,
     /// How a generated answer is made, unless the reference simply prints it.
-    // RENAME: answer_recipe
-    pub answering: Option<Box<Answering>>,
+    pub answer_recipe: Option<Box<AnswerRecipe>>,
 }
 
 /// How a source repository makes a case's answer.
 #[derive(Clone, Debug)]
-// RENAME: AnswerRecipe
-pub struct Answering {
+pub struct AnswerRecipe {
     /// If the input's generator writes a file of this name, that file is the answer.
-    // RENAME: generator_file
-    pub written: String,
+    pub generator_file: String,
     /// Where the answer comes from if the generator writes no such file.
-    pub otherwise: Answerer,
+    pub otherwise: AnswerSource,
 }
 
 #[derive(Clone, Debug)]
-// RENAME: AnswerSource
-pub enum Answerer {
+pub enum AnswerSource {
     Reference,
     Program(Box<Program>),
     /// The answer is empty.
     Blank,
     /// The generator must write the answer.
-    // RENAME: GeneratorOnly
-    Nobody,
+    GeneratorOnly,
 }
 
 #[derive(Clone, Debug)]
 pub enum Input {
     Stored(PathBuf),
-    // RENAME: Generated
-    Made(Box<Recipe>),
+    Generated(Box<Recipe>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
     Stored(PathBuf),
     /// The answer is what the reference prints.
-    // RENAME: Generated
-    Made,
+    Generated,
     None,
 }
 
@@ -91,9 +83,8 @@ pub struct CaseRules {
 }
 
 impl Input {
-    // RENAME: generated_by
-    pub fn made_by(generator: Generator, delivery: Delivery) -> Self {
-        Self::Made(Box::new(Recipe::Program(Box::new(generator), delivery)))
+    pub fn generated_by(generator: Generator, delivery: GeneratorOutput) -> Self {
+        Self::Generated(Box::new(Recipe::Program(Box::new(generator), delivery)))
     }
 }
 
@@ -112,31 +103,31 @@ impl CaseSpec {
     pub fn stored_input(&self) -> Option<&Path> {
         match &self.input {
             Input::Stored(path) => Some(path),
-            Input::Made(_) => None,
+            Input::Generated(_) => None,
         }
     }
 
     pub fn stored_answer(&self) -> Option<&Path> {
         match &self.answer {
             Answer::Stored(path) => Some(path),
-            Answer::Made | Answer::None => None,
+            Answer::Generated | Answer::None => None,
         }
     }
 
     pub fn recipe(&self) -> Option<&Recipe> {
         match &self.input {
             Input::Stored(_) => None,
-            Input::Made(recipe) => Some(recipe),
+            Input::Generated(recipe) => Some(recipe),
         }
     }
 
     pub fn is_stored(&self) -> bool {
-        self.recipe().is_none() && self.answer != Answer::Made
+        self.recipe().is_none() && self.answer != Answer::Generated
     }
 
     /// The case, unless one of its files has to be generated.
     pub fn stored(&self) -> Option<Case> {
-        if self.answer == Answer::Made {
+        if self.answer == Answer::Generated {
             return None;
         }
         Some(Case {
@@ -155,8 +146,8 @@ impl From<Case> for CaseSpec {
             input: Input::Stored(case.input),
             answer: case.answer.map_or(Answer::None, Answer::Stored),
             rules: case.rules,
-            twin: None,
-            answering: None,
+            duplicate_of: None,
+            answer_recipe: None,
         }
     }
 }

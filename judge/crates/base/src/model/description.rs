@@ -15,7 +15,7 @@ use super::program::{Program, Tool};
 use super::scoring::{Group, Objective, Worth};
 use super::solution::Solution;
 use super::subtask::{Subtask, Subtasks};
-use super::task::{Checker, Comparison, Tokens};
+use super::task::{Checker, Comparison, TokenRules};
 use super::units::MIB;
 use super::warning::Warning;
 
@@ -47,7 +47,7 @@ pub struct Description {
     pub cases: Vec<CaseSpec>,
     /// Answers that have no input.
     pub stray_answers: Vec<PathBuf>,
-    pub absent: Absent,
+    pub absent: AbsentCases,
     pub scoring: Scoring,
     pub solutions: Vec<Solution>,
     /// The build settings that every solution gets, even one from outside the problem. Its path is
@@ -60,8 +60,7 @@ pub struct Description {
 
 /// Cases that the problem is known to have, but that cannot be judged here.
 #[derive(Clone, Debug, Default)]
-// RENAME: AbsentCases
-pub struct Absent {
+pub struct AbsentCases {
     pub count: usize,
     /// The error to give if the remaining cases would prove nothing, as when only the samples are
     /// left. It is not given if the user selects cases with `--case`.
@@ -119,14 +118,13 @@ pub struct Limits {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TimeLimit {
     Fixed(Duration),
-    Inferred(Inference),
+    Inferred(TimeLimitInference),
 }
 
 /// How an ICPC package's time limit follows from its solutions: it is the least multiple of
 /// `resolution` that is at least `factor` times the slowest right run.
 #[derive(Clone, Copy, Debug, PartialEq)]
-// RENAME: TimeLimitInference
-pub struct Inference {
+pub struct TimeLimitInference {
     pub factor: f64,
     pub resolution: Duration,
 }
@@ -145,7 +143,7 @@ impl Limits {
     }
 }
 
-impl Inference {
+impl TimeLimitInference {
     pub fn limit(self, slowest: Duration) -> Duration {
         let steps = (slowest.div_duration_f64(self.resolution) * self.factor).ceil();
         self.resolution.mul_f64(steps.max(1.0))
@@ -182,10 +180,10 @@ impl Description {
                 memory: 2048 * MIB,
                 output: 1024 * MIB,
             },
-            checker: Checker::Builtin(Comparison::Tokens(Tokens::default())),
+            checker: Checker::Builtin(Comparison::Tokens(TokenRules::default())),
             needs_answer: true,
             answers_are_optional: false,
-            absent: Absent::default(),
+            absent: AbsentCases::default(),
             interactor: None,
             input_file: None,
             output_file: None,

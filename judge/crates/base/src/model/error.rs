@@ -110,8 +110,7 @@ impl From<Error> for Faults {
 }
 
 /// Gives `value` if there are no faults, and else the faults.
-// RENAME: ok_if_no_faults
-pub fn unless<T>(faults: Faults, value: T) -> Result<T, Faults> {
+pub fn ok_if_no_faults<T>(faults: Faults, value: T) -> Result<T, Faults> {
     if faults.is_empty() {
         Ok(value)
     } else {

@@ -24,7 +24,7 @@ pub struct Evidence {
     pub stderr: String,
     /// The end of an interaction.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub dialogue: Vec<Utterance>,
+    pub dialogue: Vec<DialogueLine>,
     /// Likely causes, and what to try.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
@@ -104,8 +104,7 @@ pub enum Speaker {
 
 /// One line of an interaction.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-// RENAME: DialogueLine
-pub struct Utterance {
+pub struct DialogueLine {
     pub from: Speaker,
     pub text: String,
 }

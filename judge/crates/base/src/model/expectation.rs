@@ -9,12 +9,12 @@ use super::{Verdict, Verdicts};
 /// The verdicts and the score that a solution must get. Every part must hold.
 #[derive(Clone, Debug, Default)]
 pub struct Expectation {
-    pub rules: Vec<Rule>,
+    pub rules: Vec<ExpectationRule>,
     /// The least and the greatest score that the solution may get.
     pub score: Option<(f64, f64)>,
     /// The least and the greatest score in each of these groups.
     pub group_scores: Vec<(Id, (f64, f64))>,
-    pub overall: Option<Overall>,
+    pub overall: Option<OverallExpectation>,
     /// The solution must score more than nothing, and less than this.
     pub partial_below: Option<f64>,
     /// Rules for single subtasks. They take effect through [`Self::with_subtask_cases`], since a subtask's cases
@@ -25,13 +25,12 @@ pub struct Expectation {
 #[derive(Clone, Debug)]
 pub struct GroupRule {
     pub group: Id,
-    pub rule: Rule,
+    pub rule: ExpectationRule,
 }
 
 /// The verdicts that a solution must get on a set of cases.
 #[derive(Clone, Debug)]
-// RENAME: ExpectationRule
-pub struct Rule {
+pub struct ExpectationRule {
     /// The cases that the rule covers. `None` stands for all of them.
     pub scope: Option<Scope>,
     /// Every case must get one of these verdicts.
@@ -40,8 +39,7 @@ pub struct Rule {
     pub required: Verdicts,
     /// The checker's message on some case must contain this text.
     pub message: Option<String>,
-    // RENAME: time_limit_use
-    pub time_role: TimeRole,
+    pub time_limit_use: TimeLimitUse,
 }
 
 /// The cases that a pattern matches.
@@ -55,8 +53,7 @@ pub struct Scope {
 
 /// How the runs that a rule covers affect an inferred time limit.
 #[derive(Clone, Copy, Debug, PartialEq)]
-// RENAME: TimeLimitUse
-pub enum TimeRole {
+pub enum TimeLimitUse {
     /// The rule says nothing about it.
     None,
     /// The limit must leave room for these runs.
@@ -67,21 +64,20 @@ pub enum TimeRole {
 
 /// What a legacy ICPC package expects of the result that its graders give to the whole run.
 #[derive(Clone, Debug)]
-// RENAME: OverallExpectation
-pub struct Overall {
+pub struct OverallExpectation {
     pub verdicts: Verdicts,
     /// For a partial solution, the best score, which it must not reach.
     pub short_of: Option<f64>,
 }
 
-impl Rule {
+impl ExpectationRule {
     pub fn new(permitted: Verdicts, required: Verdicts) -> Self {
         Self {
             scope: None,
             permitted,
             required,
             message: None,
-            time_role: TimeRole::None,
+            time_limit_use: TimeLimitUse::None,
         }
     }
 
@@ -98,8 +94,8 @@ impl Rule {
     }
 }
 
-impl From<Rule> for Expectation {
-    fn from(rule: Rule) -> Self {
+impl From<ExpectationRule> for Expectation {
+    fn from(rule: ExpectationRule) -> Self {
         Self {
             rules: vec![rule],
             ..Self::default()
@@ -109,15 +105,15 @@ impl From<Rule> for Expectation {
 
 impl Expectation {
     pub fn accepted() -> Self {
-        Rule::new(Verdicts::ACCEPTED, Verdicts::NONE).into()
+        ExpectationRule::new(Verdicts::ACCEPTED, Verdicts::NONE).into()
     }
 
     /// An expectation that demands nothing, but affects an inferred time limit as `other` does.
     pub fn anything_like(other: &Self) -> Self {
-        let loosened = |rule: &Rule| Rule {
+        let loosened = |rule: &ExpectationRule| ExpectationRule {
             scope: rule.scope.clone(),
-            time_role: rule.time_role,
-            ..Rule::new(Verdicts::ANY.with(Verdict::CompileError), Verdicts::NONE)
+            time_limit_use: rule.time_limit_use,
+            ..ExpectationRule::new(Verdicts::ANY.with(Verdict::CompileError), Verdicts::NONE)
         };
         Self {
             rules: other.rules.iter().map(loosened).collect(),
@@ -129,12 +125,12 @@ impl Expectation {
     /// solution fail, so no failure is required.
     pub fn on_other_cases(&self) -> Self {
         let general = self.rules.iter().filter(|rule| rule.scope.is_none());
-        let loosened = general.map(|rule| Rule {
+        let loosened = general.map(|rule| ExpectationRule {
             required: Verdicts::NONE,
             message: None,
             ..rule.clone()
         });
-        let may_pass = |overall: &Overall| {
+        let may_pass = |overall: &OverallExpectation| {
             overall.short_of.is_none() && overall.verdicts.contains(Verdict::Accepted)
         };
         Self {
@@ -145,16 +141,18 @@ impl Expectation {
     }
 
     /// The expectation with its rules for subtasks in force. `cases_of` gives a subtask's cases.
-    // RENAME: with_subtask_cases
-    pub fn among(&self, cases_of: impl Fn(&Id) -> Arc<BTreeSet<Id>>) -> Self {
-        let scoped = self.groups.iter().map(|GroupRule { group, rule }| Rule {
-            scope: Some(Scope {
-                pattern: group.to_string(),
-                cases: cases_of(group),
-                is_group: true,
-            }),
-            ..rule.clone()
-        });
+    pub fn with_subtask_cases(&self, cases_of: impl Fn(&Id) -> Arc<BTreeSet<Id>>) -> Self {
+        let scoped = self
+            .groups
+            .iter()
+            .map(|GroupRule { group, rule }| ExpectationRule {
+                scope: Some(Scope {
+                    pattern: group.to_string(),
+                    cases: cases_of(group),
+                    is_group: true,
+                }),
+                ..rule.clone()
+            });
         Self {
             rules: self.rules.iter().cloned().chain(scoped).collect(),
             ..self.clone()
@@ -178,8 +176,10 @@ impl Expectation {
 
     /// Whether the solution must pass every case.
     pub fn is_right(&self) -> bool {
-        let only_passes = |r: &Rule| r.scope.is_none() && r.permitted == Verdicts::ACCEPTED;
-        let in_full = |o: &Overall| o.verdicts == Verdicts::ACCEPTED && o.short_of.is_none();
+        let only_passes =
+            |r: &ExpectationRule| r.scope.is_none() && r.permitted == Verdicts::ACCEPTED;
+        let in_full =
+            |o: &OverallExpectation| o.verdicts == Verdicts::ACCEPTED && o.short_of.is_none();
         self.rules.iter().any(only_passes) || self.overall.as_ref().is_some_and(in_full)
     }
 
@@ -188,8 +188,8 @@ impl Expectation {
         let has = |role| {
             self.rules
                 .iter()
-                .any(|rule| rule.time_role == role && rule.covers(case))
+                .any(|rule| rule.time_limit_use == role && rule.covers(case))
         };
-        has(TimeRole::MustFit) && !has(TimeRole::Exempt)
+        has(TimeLimitUse::MustFit) && !has(TimeLimitUse::Exempt)
     }
 }

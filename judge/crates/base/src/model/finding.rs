@@ -196,8 +196,7 @@ impl Code {
 
 impl Finding {
     /// Attaches the run that shows what was found.
-    // RENAME: with_run
-    pub fn showing(self, case: impl Into<Option<CaseResult>>) -> Self {
+    pub fn with_run(self, case: impl Into<Option<CaseResult>>) -> Self {
         Self {
             case: case.into().map(Box::new),
             ..self
@@ -206,12 +205,11 @@ impl Finding {
 
     /// Attaches the failed run that is the finding's cause. If that run could not be judged, it
     /// shows no defect in the problem, so the finding becomes an error.
-    // RENAME: caused_by
-    pub fn resting_on(mut self, case: CaseResult) -> Self {
+    pub fn caused_by(mut self, case: CaseResult) -> Self {
         if case.verdict == Verdict::JudgeError {
             self.level = Level::Error;
         }
-        self.showing(case)
+        self.with_run(case)
     }
 }
 

@@ -3,8 +3,7 @@
 /// One entry of a subtask's `limits`, such as `n = "1..100"`. It narrows a field of the input
 /// format.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME: SubtaskLimit
-pub struct Limit {
+pub struct SubtaskLimit {
     pub name: String,
     pub value: String,
 }

@@ -34,40 +34,46 @@ pub mod units;
 mod verdict;
 mod warning;
 
-pub use about::{About, Credit, Statement};
+pub use about::{About, Credit, StatementFile};
 pub use authoring::{Authoring, CheckerTest, KnownHashes, Validator};
-pub use case::{Answer, Answerer, Answering, Case, CaseRules, CaseSpec, Input, MAX_CASES};
-pub use description::{Description, Inference, Limits, Origin, Scoring, TestSet, TimeLimit};
-pub use error::{Context, Error, Faults, Place, Quote, Result, unless};
+pub use case::{Answer, AnswerRecipe, AnswerSource, Case, CaseRules, CaseSpec, Input, MAX_CASES};
+pub use description::{
+    Description, Limits, Origin, Scoring, TestSet, TimeLimit, TimeLimitInference,
+};
+pub use error::{Context, Error, Faults, Place, Quote, Result, ok_if_no_faults};
 pub use event::Event;
-pub use evidence::{Diff, Evidence, Excerpt, Position, Speaker, TestCase, Transcript, Utterance};
-pub use expectation::{Expectation, GroupRule, Overall, Rule, Scope, TimeRole};
+pub use evidence::{
+    DialogueLine, Diff, Evidence, Excerpt, Position, Speaker, TestCase, Transcript,
+};
+pub use expectation::{
+    Expectation, ExpectationRule, GroupRule, OverallExpectation, Scope, TimeLimitUse,
+};
 pub use finding::{AUDIT_VERSION, Audit, Code, Finding, Level, ProblemAudit};
 pub use id::{Id, Pattern};
 pub use language::{Language, Languages, Words};
-pub use limit::Limit;
+pub use limit::SubtaskLimit;
 pub use mutation::{
     ClosingInput, GuessedFormat, MUTATION_VERSION, Mistake, Mutant, MutantStatus, MutatedSolution,
     Mutation,
 };
 pub use problem::Problem;
 pub use program::{
-    Constants, Dialect, GraderFiles, OwnFlags, Program, Protocol, Reach, Standard, Submissions,
-    Tool,
+    Constants, CppStandard, FileAccess, GraderFiles, PackageFlags, Program, Protocol, Submissions,
+    Tool, UserFlags,
 };
-pub use recipe::{Delivery, GenerateBlock, Generator, Recipe};
+pub use recipe::{GenerateBlock, Generator, GeneratorOutput, Recipe};
 pub use result::{
     CaseResult, GroupResult, Machine, ProblemResult, RESULT_VERSION, RunResult, Shard, ShardInfo,
     SolutionResult,
 };
 pub use role::Role;
 pub use scoring::{
-    Aggregate, Award, Grader, Group, Member, Objective, Points, SCORE_PRECISION, VerdictRule,
-    Worth, closure, is_points,
+    Aggregate, Award, AwardRule, Group, GroupGrader, Member, Objective, SCORE_PRECISION,
+    VerdictRule, Worth, is_points, with_requirements,
 };
 pub use signature::{Scalar, Signature, Type};
 pub use solution::{Choice, Solution};
 pub use subtask::{SAMPLES, SharedCases, Subtask, Subtasks};
-pub use task::{Checker, Comparison, Tokens};
+pub use task::{Checker, Comparison, TokenRules};
 pub use verdict::{Verdict, Verdicts};
 pub use warning::{Warning, WarningKind};

@@ -34,12 +34,9 @@ pub struct Program {
     pub grader: Option<Arc<GraderFiles>>,
     /// The method to call, in a problem whose solutions are classes. The build adds a driver.
     pub signature: Option<Arc<Signature>>,
-    // RENAME: file_access
-    pub reach: Reach,
-    // RENAME: package_flags
-    pub dialect: Dialect,
-    // RENAME: user_flags
-    pub own_flags: Arc<OwnFlags>,
+    pub file_access: FileAccess,
+    pub package_flags: PackageFlags,
+    pub user_flags: Arc<UserFlags>,
     /// Whether a folder's `build` and `run` scripts are used. They never are for a solution.
     pub scripts: bool,
 }
@@ -69,8 +66,7 @@ impl GraderFiles {
 
 /// What the command line adds to a build.
 #[derive(Clone, Debug, Default)]
-// RENAME: UserFlags
-pub struct OwnFlags {
+pub struct UserFlags {
     pub defines: Vec<(String, Option<String>)>,
     pub words: Vec<String>,
     /// The program is built for a debugger.
@@ -79,13 +75,11 @@ pub struct OwnFlags {
 
 /// Which other files a program may be built from. Test data is never among them.
 #[derive(Clone, Debug, Default, PartialEq)]
-// RENAME: FileAccess
-pub enum Reach {
+pub enum FileAccess {
     /// Any file that it refers to, or that its language would find. This is for the user's and the
     /// setter's programs.
     #[default]
-    // RENAME: Any
-    Own,
+    Any,
     /// Only the files that it names by a path, so that a package's submissions are not taken for
     /// each other's modules.
     Paths,
@@ -109,26 +103,24 @@ pub struct Submissions {
 
 /// How a package's own tools would build a program.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-// RENAME: PackageFlags
-pub struct Dialect {
+pub struct PackageFlags {
     /// Python is run with PyPy.
     pub pypy: bool,
-    pub cpp: Option<Standard>,
+    pub cpp: Option<CppStandard>,
     /// The program is linked with the GNU multiple precision library.
     pub gmp: bool,
 }
 
 /// A C++ standard, by the last two digits of its year.
 #[derive(Clone, Copy, Debug, PartialEq)]
-// RENAME: CppStandard
-pub enum Standard {
+pub enum CppStandard {
     /// Only this standard is used, unless the compiler is too old for it.
     Fixed(u32),
     /// If a program does not compile under this standard, the default one is tried too.
     Preferred(u32),
 }
 
-impl Standard {
+impl CppStandard {
     pub fn year(self) -> u32 {
         match self {
             Self::Fixed(year) | Self::Preferred(year) => year,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::id::Id;
-use super::limit::Limit;
+use super::limit::SubtaskLimit;
 use super::paths::name_of;
 use super::program::Program;
 
@@ -16,10 +16,10 @@ pub enum Recipe {
     Format {
         seed: u64,
         index: usize,
-        limits: Arc<[Limit]>,
+        limits: Arc<[SubtaskLimit]>,
     },
     /// A generator program makes the input.
-    Program(Box<Generator>, Delivery),
+    Program(Box<Generator>, GeneratorOutput),
 }
 
 /// A generator program and its arguments.
@@ -36,8 +36,7 @@ pub struct Generator {
 /// Where a generator writes the input. A generator that makes several inputs in one run writes each
 /// to a file.
 #[derive(Clone, Debug)]
-// RENAME: GeneratorOutput
-pub enum Delivery {
+pub enum GeneratorOutput {
     Stdout,
     /// The input is the first of these files that exists after the run.
     File(Vec<String>),
@@ -55,7 +54,7 @@ pub struct GenerateBlock {
     /// The id and the command of each line of the block's `script`.
     pub script: Vec<(Id, Generator)>,
     /// The limits of the subtask in whose folder the cases lie.
-    pub limits: Arc<[Limit]>,
+    pub limits: Arc<[SubtaskLimit]>,
     /// If false, the cases are generated into the cache when they are needed.
     pub is_stored: bool,
 }
@@ -77,7 +76,7 @@ impl Generator {
                 args,
                 ..self.clone()
             }),
-            Delivery::Stdout,
+            GeneratorOutput::Stdout,
         )
     }
 }
@@ -88,7 +87,7 @@ impl GenerateBlock {
             if let Some((id, generator)) = self.script.get(index) {
                 return (
                     id.clone(),
-                    Recipe::Program(Box::new(generator.clone()), Delivery::Stdout),
+                    Recipe::Program(Box::new(generator.clone()), GeneratorOutput::Stdout),
                 );
             }
             let seed = self.seed.wrapping_add(index as u64);

@@ -28,7 +28,7 @@ pub struct Group {
     /// The group is accepted if any one member is.
     pub accept_if_any: bool,
     /// A program that gives the verdict and the score, in place of the three fields above.
-    pub grader: Option<Box<Grader>>,
+    pub grader: Option<Box<GroupGrader>>,
     /// Members after the first that fails do not count.
     pub stop_on_failure: bool,
     /// The group runs, but does not count towards its parent's result. This is mostly for samples.
@@ -71,8 +71,7 @@ pub enum VerdictRule {
 
 /// An ICPC package's program that gives a group its verdict and its score.
 #[derive(Clone, Debug)]
-// RENAME: GroupGrader
-pub struct Grader {
+pub struct GroupGrader {
     pub program: Program,
     pub args: Vec<String>,
 }
@@ -90,14 +89,12 @@ pub enum Award {
 pub struct Worth {
     pub accepted: f64,
     pub rejected: f64,
-    // RENAME: award_rule
-    pub points: Points,
+    pub award_rule: AwardRule,
 }
 
 /// How a checker's [`Award`] becomes the case's score.
 #[derive(Clone, Copy, Debug, PartialEq)]
-// RENAME: AwardRule
-pub enum Points {
+pub enum AwardRule {
     /// An award below the case's worth makes the verdict WA.
     AllOrNothing,
     /// The award is the score, and may be at most the case's worth.
@@ -143,32 +140,32 @@ impl Worth {
     /// A case with these points, of which a checker may award a part.
     pub fn up_to(points: f64) -> Self {
         if points == 0.0 {
-            Self::new(0.0, Points::Ignored)
+            Self::new(0.0, AwardRule::Ignored)
         } else {
-            Self::new(points, Points::Bounded)
+            Self::new(points, AwardRule::Bounded)
         }
     }
 
     /// The best possible score, if there is a bound.
     pub fn most(self) -> Option<f64> {
-        match self.points {
-            Points::Unbounded | Points::Required => None,
+        match self.award_rule {
+            AwardRule::Unbounded | AwardRule::Required => None,
             _ => Some(self.accepted),
         }
     }
 
-    pub const fn new(accepted: f64, points: Points) -> Self {
+    pub const fn new(accepted: f64, points: AwardRule) -> Self {
         Self {
             accepted,
             rejected: 0.0,
-            points,
+            award_rule: points,
         }
     }
 }
 
 impl Default for Worth {
     fn default() -> Self {
-        Self::new(1.0, Points::AllOrNothing)
+        Self::new(1.0, AwardRule::AllOrNothing)
     }
 }
 
@@ -218,8 +215,7 @@ impl Group {
 }
 
 /// The names in `start`, and all that they require directly or indirectly.
-// RENAME: with_requirements
-pub fn closure<'a>(
+pub fn with_requirements<'a>(
     start: Vec<&'a str>,
     requires: impl Fn(&str) -> Vec<&'a str>,
 ) -> BTreeSet<&'a str> {

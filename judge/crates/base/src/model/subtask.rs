@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::case::{CaseRules, CaseSpec};
 use super::error::Stated;
 use super::id::Id;
-use super::limit::Limit;
-use super::scoring::{Group, Member, Worth, closure};
+use super::limit::SubtaskLimit;
+use super::scoring::{Group, Member, Worth, with_requirements};
 
 /// The group of the cases that lie in no folder and no subtask.
 const LEFT_OVER: &str = "other cases";
@@ -23,7 +23,7 @@ pub struct Subtask {
     pub requires: Vec<Stated<Id>>,
     /// With `None`, the subtask holds only the cases in its folder. An empty list is met by every
     /// case.
-    pub limits: Option<Arc<[Limit]>>,
+    pub limits: Option<Arc<[SubtaskLimit]>>,
     /// The validators' arguments for the cases in the subtask's folder.
     pub validator_args: Vec<String>,
     /// What the statement says about the subtask besides its limits, in Markdown.
@@ -40,7 +40,7 @@ impl Subtask {
     }
 
     /// The subtask's limits, unless there are none.
-    pub fn narrowing(&self) -> Option<&[Limit]> {
+    pub fn narrowing(&self) -> Option<&[SubtaskLimit]> {
         self.limits.as_deref().filter(|limits| !limits.is_empty())
     }
 }
@@ -180,7 +180,7 @@ impl<'a> Subtasks<'a> {
                 own if own == *points || own == 0.0 => Member::Case(case),
                 own => Member::Scaled(case, points / own),
             };
-            let folders = closure(self.required_by(name), |name| self.required_by(name));
+            let folders = with_requirements(self.required_by(name), |name| self.required_by(name));
             let required: BTreeSet<_> = folders.into_iter().flat_map(cases_of).collect();
             Group {
                 members: cases_of(name).into_iter().map(member).collect(),

@@ -31,15 +31,14 @@ pub enum Checker {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Comparison {
     Exact,
-    Tokens(Tokens),
+    Tokens(TokenRules),
     /// The tokens must match, and must be divided into lines as in the answer. CMS compares so.
     Lines,
 }
 
 /// The options of a comparison by tokens.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-// RENAME: TokenRules
-pub struct Tokens {
+pub struct TokenRules {
     pub ignore_case: bool,
     /// The absolute tolerance for numbers.
     pub absolute: Option<f64>,

@@ -12,8 +12,6 @@ use crate::model::{Error, Result};
 
 pub use super::os::files::{rename, touch};
 
-pub use TempFolder as Lease; // RENAME
-
 const MAX_ENTRIES: usize = 20_000;
 /// A size that is beyond any output limit.
 const ENDLESS: u64 = 1 << 60;

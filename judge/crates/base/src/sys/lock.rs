@@ -52,5 +52,3 @@ impl FileLock {
         Some(Self { _file: file })
     }
 }
-
-pub use FileLock as Lock; // RENAME

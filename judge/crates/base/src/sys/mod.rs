@@ -32,8 +32,6 @@ use windows as os;
 
 pub use os::process;
 
-pub use sealed as publish; // RENAME
-
 /// What the system reports of a file. On Windows, the volume and the file's index stand in for the
 /// device and the inode.
 struct FileFacts {

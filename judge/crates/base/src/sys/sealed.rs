@@ -18,10 +18,6 @@ use super::{env, files, folders, interrupt};
 use crate::model::paths::extension_of;
 use crate::model::{Context, Error, Id, Result};
 
-pub use check_destination as probe; // RENAME
-
-pub use write_export as publish; // RENAME
-
 /// The file that holds a folder's seal. A zip's seal is its comment.
 const SEAL: &str = "judge-export.txt";
 const SEAL_WORDS: &str = "Written by judge export, which replaces it only while it is unchanged.\n";

@@ -16,8 +16,6 @@ use crate::sys::write::{self, Existing};
 const VERSION: u32 = 1;
 const HEADER: &str = "# Written by `judge gen`. Keep it with the cases.\n";
 
-pub use GeneratedLock as Lock; // RENAME
-
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct GeneratedLock {
     version: u32,

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use judge_base::model::{Languages, OwnFlags, Program, Result};
+use judge_base::model::{Languages, Program, Result, UserFlags};
 use judge_base::sys::files;
 use judge_exec::Cancelled;
 use judge_source::FileSystem;
@@ -42,7 +42,7 @@ pub fn bundle(
         system_names: Vec::new(),
         inlined_files: Vec::new(),
         inlined_names: Vec::new(),
-        text: defines(&program.own_flags),
+        text: defines(&program.user_flags),
     };
     writer.note_system_headers(&main);
     writer.inline(&main)?;
@@ -50,7 +50,7 @@ pub fn bundle(
 }
 
 /// A `#define` for each macro of the command line, which the site would not get otherwise.
-fn defines(flags: &OwnFlags) -> String {
+fn defines(flags: &UserFlags) -> String {
     let joined = flags
         .words
         .iter()

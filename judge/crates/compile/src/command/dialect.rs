@@ -1,7 +1,7 @@
 //! Building a package's programs as its authors' tools do: with PyPy, with their C++ standard, or
 //! with the GMP library.
 
-use judge_base::model::{Dialect, Language, Languages, Standard};
+use judge_base::model::{CppStandard, Language, Languages, PackageFlags};
 
 use crate::error::{BuildError, BuildFailure};
 
@@ -15,7 +15,7 @@ const CPYTHON_LIBRARIES: [&str; 2] = ["numpy", "scipy"];
 
 /// Adapts the language to the dialect. `mentions` tells whether the sources contain a text.
 pub fn apply(
-    dialect: Dialect,
+    dialect: PackageFlags,
     language: &mut Language,
     languages: &Languages,
     mentions: impl Fn(&str) -> bool,
@@ -51,19 +51,23 @@ pub fn apply(
 
 /// The dialect to try after a build in `language` has failed. This machine may lack PyPy, and the
 /// authors' tools may have used an older C++ standard when the package was written.
-pub fn fallback(dialect: Dialect, language: &Language, failure: &BuildFailure) -> Option<Dialect> {
+pub fn fallback(
+    dialect: PackageFlags,
+    language: &Language,
+    failure: &BuildFailure,
+) -> Option<PackageFlags> {
     if language.name == PYPY && dialect.pypy && !matches!(failure.error, BuildError::Failed(_)) {
-        return Some(Dialect {
+        return Some(PackageFlags {
             pypy: false,
             ..dialect
         });
     }
-    let Some(Standard::Preferred(year)) = dialect.cpp else {
+    let Some(CppStandard::Preferred(year)) = dialect.cpp else {
         return None;
     };
     let may_help = language.name == CPP && !language.is_customised && year != BUILT_IN_STANDARD;
-    (may_help && failure.blames_program).then_some(Dialect {
-        cpp: Some(Standard::Fixed(BUILT_IN_STANDARD)),
+    (may_help && failure.blames_program).then_some(PackageFlags {
+        cpp: Some(CppStandard::Fixed(BUILT_IN_STANDARD)),
         ..dialect
     })
 }

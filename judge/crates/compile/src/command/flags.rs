@@ -1,9 +1,9 @@
 //! Putting the user's flags and defines into a language's commands, and taking them out.
 
-use judge_base::model::{Language, OwnFlags, Words};
+use judge_base::model::{Language, UserFlags, Words};
 
 /// Adds the flags from `judge.toml` and then those from the command line, so that the latter win.
-pub fn apply(own: &OwnFlags, language: &mut Language) {
+pub fn apply(own: &UserFlags, language: &mut Language) {
     let mut flags = std::mem::take(&mut language.flags);
     for (name, value) in &own.defines {
         let assignment = value
@@ -102,7 +102,7 @@ mod tests {
 
     #[test]
     fn flags_and_defines_go_where_each_language_takes_them() {
-        let own = OwnFlags {
+        let own = UserFlags {
             defines: vec![("A".to_owned(), Some("2".to_owned()))],
             words: words("-lm -O3"),
             keeps_symbols: false,

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use judge_base::cache::{Cache, Draft, Entry, Key, hash_file};
+use judge_base::cache::{Cache, CacheDraft, CacheEntry, Key, hash_file};
 use judge_base::model::{Context, Error, Result};
 use judge_base::sys::files::{self, RealPath, Stamp};
 
@@ -213,7 +213,7 @@ pub fn survey(
 /// A build in the cache. A note under its `base` key holds its inputs and its `detail`. The entry
 /// itself is under a key that covers the inputs too.
 pub struct CachedBuild<T> {
-    pub entry: Entry,
+    pub entry: CacheEntry,
     pub inputs: BuildInputs,
     pub detail: T,
 }
@@ -245,7 +245,7 @@ impl<T: Serialize + DeserializeOwned> CachedBuild<T> {
         base: Key,
         inputs: Result<BuildInputs>,
         detail: T,
-        draft: Draft,
+        draft: CacheDraft,
     ) -> Result<Self> {
         let inputs = match inputs {
             Ok(inputs) => {

@@ -3,19 +3,18 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use judge_base::cache::{Entry, Key};
+use judge_base::cache::{CacheEntry, Key};
 use judge_base::model::paths::stem_of;
 use judge_base::model::{Context, Error, Language, Result};
 use judge_base::sys::{folders, programs};
-use judge_exec::{Cancelled, Probes, Request};
+use judge_exec::{Cancelled, DebugOptions, Request};
 
 use super::context::{BuildContext, BuildStyle};
 use super::dependency_report::{self, TMP};
-use super::failure;
 use super::inputs::{CachedBuild, PathsRead};
-use super::messages;
 use super::platform::{self, CompilerFamily, SourceAliases};
 use super::workarounds::Workarounds;
+use super::{failure, messages};
 use crate::command::{BINARY, ConfiguredPaths, Placeholders, environment};
 use crate::error::{Rejection, RejectionCause};
 use crate::snapshot::Snapshot;
@@ -145,7 +144,7 @@ impl Invocation<'_> {
     }
 
     /// The folder for `{cache}`, if the language uses it. It lasts from one build to the next.
-    fn lasting_folder(&self) -> Result<Option<Entry>> {
+    fn lasting_folder(&self) -> Result<Option<CacheEntry>> {
         let language = &self.snapshot.language;
         let mut words = language.build.iter().chain(language.env.values());
         if !words.any(|word| word.contains("{cache}")) {
@@ -193,14 +192,14 @@ impl Invocation<'_> {
             env: environment(env, &language.env, placeholders),
             folder: self.folder.into(),
             preloaded: 0,
-            bounds: COMPILER_BOUNDS,
+            limits: COMPILER_BOUNDS,
             access: self.context.boundaries.access(
-                &self.snapshot.program.reach,
+                &self.snapshot.program.file_access,
                 toolchain,
                 self.paths.readable(),
             ),
             files: Vec::new(),
-            probes: Probes::default(),
+            debug: DebugOptions::default(),
         };
         // A build script may change its working folder, so it needs the report's full path.
         let report_folder = if self.snapshot.has_scripts {

@@ -22,7 +22,7 @@ use std::time::Instant;
 
 use judge_base::cache::Key;
 use judge_base::model::units::show_time;
-use judge_base::model::{Context, Reach};
+use judge_base::model::{Context, FileAccess};
 use judge_base::sys::files;
 use judge_exec::Cancelled;
 use judge_source::FileSystem;
@@ -81,7 +81,7 @@ impl<'a> Compilation<'a> {
     }
 
     pub fn run_or_reuse(mut self, cancelled: Cancelled) -> Result<Compiled, BuildFailure> {
-        let is_submission = matches!(self.snapshot.program.reach, Reach::Submission(_));
+        let is_submission = matches!(self.snapshot.program.file_access, FileAccess::Submission(_));
         let key = self
             .toolchain_key()
             .with_value((is_submission, &self.snapshot.language.read))

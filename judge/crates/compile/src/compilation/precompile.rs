@@ -140,7 +140,7 @@ impl Drop for PrecompiledHeaders {
 /// The main function of the helper process. If it fails, builds merely go without the header.
 pub fn precompile() -> Option<()> {
     static ABANDONED: AtomicBool = AtomicBool::new(false);
-    process::let_go_of_inherited_files();
+    process::close_inherited_files();
     let job = serde_json::from_str(&io::stdin().lock().lines().next()?.ok()?).ok()?;
     // A judge that ends normally writes more to stdin. If stdin just closes, the helper gives up.
     std::thread::spawn(|| {

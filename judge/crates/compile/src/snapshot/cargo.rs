@@ -5,8 +5,8 @@
 
 use std::path::{Path, PathBuf};
 
-use judge_base::compare::clean_bytes;
-use judge_base::model::{Error, Language, Reach, Result};
+use judge_base::model::{Error, FileAccess, Language, Result};
+use judge_base::read::clean_bytes;
 use judge_base::sys::env;
 use toml::{Table, Value};
 
@@ -36,9 +36,11 @@ pub fn prepare(
     mut language: Language,
     files: &mut SourceFiles,
     compiled: &[PathBuf],
-    reach: &Reach,
+    reach: &FileAccess,
 ) -> Result<Option<Language>> {
-    if !language.has_cargo || language.is_customised || !matches!(reach, Reach::Own | Reach::Alone)
+    if !language.has_cargo
+        || language.is_customised
+        || !matches!(reach, FileAccess::Any | FileAccess::Alone)
     {
         return Ok(None);
     }
@@ -55,7 +57,8 @@ pub fn prepare(
     let mut dependencies = dependencies(package, workspace);
     // A program that is to be submitted as it is cannot use the user's local crates.
     dependencies.retain(|name, dependency| {
-        mentions_crate(files, name) && (*reach == Reach::Own || dependency.get("path").is_none())
+        mentions_crate(files, name)
+            && (*reach == FileAccess::Any || dependency.get("path").is_none())
     });
     if dependencies.is_empty() {
         return Ok(None);

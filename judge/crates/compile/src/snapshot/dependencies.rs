@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use judge_base::model::paths::extension_of;
-use judge_base::model::{Language, Program, Reach, Submissions};
+use judge_base::model::{FileAccess, Language, Program, Submissions};
 use judge_base::sys::files::RealPath;
 use judge_base::sys::{files, listing};
 use judge_source::{
@@ -50,10 +50,10 @@ impl<'a> DependencyCollector<'a> {
         program: &'a Program,
         boundaries: &'a Boundaries,
     ) -> Self {
-        let search_path = match program.reach {
+        let search_path = match program.file_access {
             // From the search path, a submission gets only what the sandbox lets its compiler read.
-            Reach::Submission(_) | Reach::Alone => Vec::new(),
-            Reach::Own | Reach::Paths => ConfiguredPaths::of(language).folders,
+            FileAccess::Submission(_) | FileAccess::Alone => Vec::new(),
+            FileAccess::Any | FileAccess::Paths => ConfiguredPaths::of(language).folders,
         };
         Self {
             files,
@@ -95,7 +95,7 @@ impl<'a> DependencyCollector<'a> {
             for path in new {
                 let text = String::from_utf8_lossy(&self.files.copied[&path]).into_owned();
                 (rules_of(&path).collect_modules)(&path, &text, &Disk, self);
-                if self.program.reach == Reach::Own && is_source(&path, self.language) {
+                if self.program.file_access == FileAccess::Any && is_source(&path, self.language) {
                     self.add_opened_files(&path, &text);
                 }
                 done.insert(path);
@@ -200,7 +200,7 @@ impl<'a> DependencyCollector<'a> {
             _ => return false,
         };
         if !self.files.has_room_for(size) || !self.may_have(&origin) {
-            if self.program.reach != Reach::Alone {
+            if self.program.file_access != FileAccess::Alone {
                 self.files.withheld.insert(origin);
             }
             return false;
@@ -224,11 +224,11 @@ impl<'a> DependencyCollector<'a> {
 
     fn may_have(&self, file: &Path) -> bool {
         let Ok(real) = file.real() else { return false };
-        let is_within_reach = match &self.program.reach {
-            Reach::Own => true,
-            Reach::Alone => false,
-            Reach::Paths => !is_found_by_name(file),
-            Reach::Submission(submissions) => self.is_by_same_author(&real, submissions),
+        let is_within_reach = match &self.program.file_access {
+            FileAccess::Any => true,
+            FileAccess::Alone => false,
+            FileAccess::Paths => !is_found_by_name(file),
+            FileAccess::Submission(submissions) => self.is_by_same_author(&real, submissions),
         };
         is_within_reach
             && !PSEUDO_FILE_SYSTEMS
@@ -304,7 +304,9 @@ impl Collector for DependencyCollector<'_> {
 
     fn add_module_folder(&mut self, folder: &Path) {
         let folder = folder.to_owned();
-        if self.program.reach == Reach::Own && !self.files.module_folders.contains(&folder) {
+        if self.program.file_access == FileAccess::Any
+            && !self.files.module_folders.contains(&folder)
+        {
             self.files.raise_root_to(&folder);
             self.files.module_folders.push(folder);
         }

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use judge_base::model::units::MIB;
-use judge_base::model::{Constants, Context, Error, Reach, Result, text};
+use judge_base::model::{Constants, Context, Error, FileAccess, Result, text};
 use judge_base::sys::files::{self, RealPath};
 use judge_base::sys::listing::walk_error;
 use walkdir::WalkDir;
@@ -119,7 +119,7 @@ impl SourceFiles {
     pub(super) fn add_beside_program(
         &mut self,
         path: &Path,
-        reach: &Reach,
+        reach: &FileAccess,
         boundaries: &Boundaries,
     ) -> Result<Vec<PathBuf>> {
         let (top, found) = if path.is_dir() {
@@ -130,7 +130,7 @@ impl SourceFiles {
         let mut places = Vec::new();
         for file in found {
             // The problem's own programs may hold what they like.
-            if *reach != Reach::Own && boundaries.is_test_data(&file.real().at(&file)?) {
+            if *reach != FileAccess::Any && boundaries.is_test_data(&file.real().at(&file)?) {
                 return Err(Error::at(
                     &file,
                     "this leads into the test data, which no solution may read",

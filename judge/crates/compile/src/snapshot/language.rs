@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use judge_base::compare::clean_bytes;
-use judge_base::model::{Language, Languages, Program, Reach};
+use judge_base::model::{FileAccess, Language, Languages, Program};
+use judge_base::read::clean_bytes;
 use judge_source::is_header;
 
 use super::files::SourceFiles;
@@ -83,11 +83,11 @@ pub fn adapt(
     program: &Program,
     languages: &Languages,
 ) {
-    dialect::apply(program.dialect, language, languages, |text| {
+    dialect::apply(program.package_flags, language, languages, |text| {
         files.mention(text)
     });
-    if program.reach == Reach::Alone {
-        language.flags.extend_from_slice(&program.own_flags.words);
+    if program.file_access == FileAccess::Alone {
+        language.flags.extend_from_slice(&program.user_flags.words);
         flags::drop_defines(language);
         flags::drop_libraries(language);
     }

@@ -4,9 +4,9 @@
 
 use std::path::{Path, PathBuf};
 
-use judge_base::compare::clean_bytes;
 use judge_base::model::paths::stem_of;
-use judge_base::model::{Context, Language, Languages, OwnFlags, Program, Reach, Result};
+use judge_base::model::{Context, FileAccess, Language, Languages, Program, Result, UserFlags};
+use judge_base::read::clean_bytes;
 use judge_base::sys::files::RealPath;
 use judge_source::is_header;
 
@@ -59,7 +59,7 @@ impl OwnFiles {
                 files.copied.insert(place.clone(), text.to_vec());
                 vec![place]
             }
-            None => files.add_beside_program(path, &program.reach, boundaries)?,
+            None => files.add_beside_program(path, &program.file_access, boundaries)?,
         };
         let has_scripts = is_folder
             && program.scripts
@@ -99,7 +99,7 @@ impl OwnFiles {
             .iter()
             .chain(&overlay_folder(program, &language))
         {
-            overlaid.extend(files.add_beside_program(path, &program.reach, boundaries)?);
+            overlaid.extend(files.add_beside_program(path, &program.file_access, boundaries)?);
         }
         for (path, text) in &mut files.copied {
             if is_source(path, &language) || (has_scripts && text.starts_with(b"#!")) {
@@ -150,10 +150,10 @@ impl Assembled {
         program: &Program,
         boundaries: &Boundaries,
     ) -> Result<Collected> {
-        let apply_flags = |language: &mut Language| match program.reach {
+        let apply_flags = |language: &mut Language| match program.file_access {
             // `language::adapt` has added the few flags that such a program keeps.
-            Reach::Alone => flags::apply(&OwnFlags::default(), language),
-            _ => flags::apply(&program.own_flags, language),
+            FileAccess::Alone => flags::apply(&UserFlags::default(), language),
+            _ => flags::apply(&program.user_flags, language),
         };
         let without_flags = self.language.clone();
         // The flags come first, since a folder that one names is searched too.
@@ -168,7 +168,7 @@ impl Assembled {
             without_flags,
             &mut self.files,
             &self.compiled,
-            &program.reach,
+            &program.file_access,
         )? {
             apply_flags(&mut with_cargo);
             self.language = with_cargo;

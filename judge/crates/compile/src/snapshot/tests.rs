@@ -3,7 +3,7 @@
 use std::fs;
 use std::sync::Arc;
 
-use judge_base::model::Reach;
+use judge_base::model::FileAccess;
 use tempfile::TempDir;
 
 use super::*;
@@ -106,11 +106,11 @@ fn a_programs_reach_limits_its_files() {
         ("c.h", ""),
     ]);
     for (reach, names) in [
-        (Reach::Own, "a.py b.py c.h"),
-        (Reach::Paths, "a.py c.h"),
-        (Reach::Alone, "a.py"),
+        (FileAccess::Any, "a.py b.py c.h"),
+        (FileAccess::Paths, "a.py c.h"),
+        (FileAccess::Alone, "a.py"),
     ] {
-        project.program.reach = reach;
+        project.program.file_access = reach;
         assert_eq!(project.names(project.snapshot().files.copied.keys()), names);
     }
 }

@@ -7,9 +7,11 @@ use std::time::Duration;
 
 use judge_base::model::units::MIB;
 use judge_base::sys::env;
-use judge_exec::{Bounds, Cancelled, Ends, HAS_SANDBOX, Outcome, Profile, Request, Runner};
+use judge_exec::{
+    Cancelled, HAS_SANDBOX, HeadAndTail, Outcome, Profile, Request, RunLimits, Runner,
+};
 
-pub const COMPILER_BOUNDS: Bounds = Bounds {
+pub const COMPILER_BOUNDS: RunLimits = RunLimits {
     cpu: Duration::from_secs(90),
     wall: Duration::from_secs(120),
     memory: 4096 * MIB,
@@ -23,7 +25,7 @@ pub fn run(
     request: &Request,
     cancelled: Cancelled,
 ) -> io::Result<(Outcome, String)> {
-    let mut stdout = Ends::default();
+    let mut stdout = HeadAndTail::default();
     let run = Runner::new(profile).run(request, None, &mut stdout, cancelled)?;
     Ok((run.outcome, stdout.into_text() + &run.stderr))
 }

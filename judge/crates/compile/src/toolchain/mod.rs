@@ -16,7 +16,7 @@ use std::time::Duration;
 use judge_base::cache::Cache;
 use judge_base::model::Language;
 use judge_base::sys::interrupt;
-use judge_exec::{Access, Bounds, Probes, Profile, Request};
+use judge_exec::{Access, DebugOptions, Profile, Request, RunLimits};
 
 use crate::error::BuildError;
 
@@ -72,7 +72,7 @@ impl Toolchains {
                 .collect(),
             folder: draft.path.clone().into(),
             preloaded: 0,
-            bounds: Bounds {
+            limits: RunLimits {
                 wall: Duration::from_secs(20),
                 ..COMPILER_BOUNDS
             },
@@ -81,7 +81,7 @@ impl Toolchains {
                 ..Access::default()
             },
             files: Vec::new(),
-            probes: Probes::default(),
+            debug: DebugOptions::default(),
         };
         let (_, output) = compiler::run(Profile::Build, &request, &interrupt::interrupted).ok()?;
         let line = output.lines().find(|line| {

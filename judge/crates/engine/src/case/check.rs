@@ -12,8 +12,9 @@ use super::protocol::Complaint;
 use crate::output::Output;
 use crate::scratch::InputFile;
 use crate::worker::Worker;
-use judge_base::compare::{self, Cleaned, Cleaning};
+use judge_base::compare::{self};
 use judge_base::model::{Comparison, Context, Evidence, Protocol, Result};
+use judge_base::read::{Cleaned, Cleaning};
 use judge_exec::Run;
 
 pub fn check(

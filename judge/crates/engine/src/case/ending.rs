@@ -126,8 +126,8 @@ pub fn of_dialogue(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use judge_base::model::Utterance;
-    use judge_exec::{Ruling, Run};
+    use judge_base::model::DialogueLine;
+    use judge_exec::{DialogueFacts, Run};
 
     fn outcome(stopped: Option<Stop>) -> Outcome {
         Outcome {
@@ -144,9 +144,9 @@ mod tests {
                 outcome: outcome(interactor_stopped),
                 stderr: String::new(),
             },
-            ruling: Ruling {
+            ruling: DialogueFacts {
                 interactor_decided_alone,
-                ..Ruling::default()
+                ..DialogueFacts::default()
             },
             lines: Vec::new(),
         }
@@ -171,7 +171,7 @@ mod tests {
             (cut_off, crash, Interactor, Solution, PartPlayed::Judged),
         ] {
             let mut dialogue = dialogue(None, first == Interactor);
-            dialogue.lines = vec![Utterance {
+            dialogue.lines = vec![DialogueLine {
                 from: last,
                 text: "1".to_owned(),
             }];

@@ -32,8 +32,8 @@ pub fn execute(
     let mut request = jury
         .session
         .request(program, args, solution.limits, &folder.path);
-    request.probes.transcribes = solution.is_transcribed || solution.output_dir.is_some();
-    request.probes.aborts_at_limit = program.debug;
+    request.debug.transcribes = solution.is_transcribed || solution.output_dir.is_some();
+    request.debug.aborts_at_limit = program.debug;
 
     let mut copies = Vec::new();
     for (name, source) in extra_files(context.case)? {
@@ -95,7 +95,7 @@ fn run_dialogue(
     };
     let mut request = context.tool_request(worker, interactor, args, &[input, &answer])?;
     // A solution that never stops asking must run out of time before the interactor does.
-    request.bounds.cpu += solution.bounds.cpu * INTERACTOR_SHARE;
+    request.limits.cpu += solution.limits.cpu * INTERACTOR_SHARE;
     let codes = accepting_codes(protocol);
     let interaction = worker.interact(solution, &request, codes, context.cancelled)?;
     let result = match worker.tool_folder.open(INTERACTION_RESULT) {
@@ -106,7 +106,7 @@ fn run_dialogue(
         interactor_cpu: Some(interaction.interactor.outcome.cpu),
         dialogue: Some(Dialogue {
             interactor: interaction.interactor,
-            ruling: interaction.ruling,
+            ruling: interaction.facts,
             lines: interaction.lines,
             transcript: interaction.transcript,
         }),

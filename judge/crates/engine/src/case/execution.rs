@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::output::Output;
-use judge_base::model::{Speaker, Transcript, Utterance};
-use judge_exec::{Outcome, Ruling, Run};
+use judge_base::model::{DialogueLine, Speaker, Transcript};
+use judge_exec::{DialogueFacts, Outcome, Run};
 
 /// The most bytes of each stream that a result carries for the terminal.
 const MOST_SHOWN: usize = 1 << 20;
@@ -28,9 +28,9 @@ pub struct Execution {
 /// What passed between a solution and an interactor.
 pub struct Dialogue {
     pub interactor: Run,
-    pub ruling: Ruling,
+    pub ruling: DialogueFacts,
     /// The last few lines that were said.
-    pub lines: Vec<Utterance>,
+    pub lines: Vec<DialogueLine>,
     /// All that was said, if the run was transcribed.
     pub transcript: Vec<u8>,
 }

@@ -8,7 +8,7 @@ use super::ending::{Decision, Ending};
 use super::failure::Failure;
 use judge_base::model::units::{millis, show_number};
 use judge_base::model::{
-    Award, Case, CaseResult, Evidence, Objective, Points, SCORE_PRECISION, Transcript, Verdict,
+    Award, AwardRule, Case, CaseResult, Evidence, Objective, SCORE_PRECISION, Transcript, Verdict,
     Worth,
 };
 use judge_exec::{Exit, Outcome, Stop, signals};
@@ -136,20 +136,20 @@ pub fn grade(case: &Case, observation: Observation) -> CaseResult {
 fn score_of(award: Option<Award>, worth: Worth) -> Result<f64, (Verdict, String)> {
     let full = worth.accepted;
     let checker_error = |reason: &str| Err((Verdict::JudgeError, reason.to_owned()));
-    let score = match (worth.points, award) {
-        (Points::Required, None | Some(Award::Share(_))) => {
+    let score = match (worth.award_rule, award) {
+        (AwardRule::Required, None | Some(Award::Share(_))) => {
             return checker_error("the checker must give each accepted output a score");
         }
-        (Points::Forbidden, Some(_)) => {
+        (AwardRule::Forbidden, Some(_)) => {
             return checker_error(
                 "the checker gave a score where the problem takes none; \
                  `validation: custom score` allows one",
             );
         }
-        (Points::Ignored, _) | (_, None) => full,
+        (AwardRule::Ignored, _) | (_, None) => full,
         (_, Some(Award::Share(share))) => share * full,
-        (Points::Scaled(unit), Some(Award::Points(points))) => points * unit * full,
-        (Points::Bounded, Some(Award::Points(points)))
+        (AwardRule::Scaled(unit), Some(Award::Points(points))) => points * unit * full,
+        (AwardRule::Bounded, Some(Award::Points(points)))
             if !(0.0..=full + SCORE_PRECISION).contains(&points) =>
         {
             let full = show_number(full, 6);
@@ -159,7 +159,7 @@ fn score_of(award: Option<Award>, worth: Worth) -> Result<f64, (Verdict, String)
         }
         (_, Some(Award::Points(points))) => points,
     };
-    if worth.points == Points::AllOrNothing && score < full - SCORE_PRECISION {
+    if worth.award_rule == AwardRule::AllOrNothing && score < full - SCORE_PRECISION {
         let reason = format!("only a partial score of {}", show_number(score, 6));
         return Err((Verdict::WrongAnswer, reason));
     }
@@ -183,21 +183,21 @@ mod tests {
         let share = |share| Some(Award::Share(share));
         let points = |points| Some(Award::Points(points));
         for (rule, award, expected) in [
-            (Points::AllOrNothing, None, ("AC", 10.0)),
-            (Points::AllOrNothing, share(1.0), ("AC", 10.0)),
-            (Points::AllOrNothing, share(0.99), ("WA", 0.0)),
-            (Points::AllOrNothing, points(9.0), ("WA", 0.0)),
-            (Points::Bounded, share(0.5), ("AC", 5.0)),
-            (Points::Bounded, points(7.0), ("AC", 7.0)),
-            (Points::Bounded, points(11.0), ("JE", 0.0)),
-            (Points::Bounded, points(-1.0), ("JE", 0.0)),
-            (Points::Scaled(0.01), points(50.0), ("AC", 5.0)),
-            (Points::Unbounded, points(99.0), ("AC", 99.0)),
-            (Points::Required, points(99.0), ("AC", 99.0)),
-            (Points::Required, share(1.0), ("JE", 0.0)),
-            (Points::Required, None, ("JE", 0.0)),
-            (Points::Forbidden, points(10.0), ("JE", 0.0)),
-            (Points::Ignored, points(1.0), ("AC", 10.0)),
+            (AwardRule::AllOrNothing, None, ("AC", 10.0)),
+            (AwardRule::AllOrNothing, share(1.0), ("AC", 10.0)),
+            (AwardRule::AllOrNothing, share(0.99), ("WA", 0.0)),
+            (AwardRule::AllOrNothing, points(9.0), ("WA", 0.0)),
+            (AwardRule::Bounded, share(0.5), ("AC", 5.0)),
+            (AwardRule::Bounded, points(7.0), ("AC", 7.0)),
+            (AwardRule::Bounded, points(11.0), ("JE", 0.0)),
+            (AwardRule::Bounded, points(-1.0), ("JE", 0.0)),
+            (AwardRule::Scaled(0.01), points(50.0), ("AC", 5.0)),
+            (AwardRule::Unbounded, points(99.0), ("AC", 99.0)),
+            (AwardRule::Required, points(99.0), ("AC", 99.0)),
+            (AwardRule::Required, share(1.0), ("JE", 0.0)),
+            (AwardRule::Required, None, ("JE", 0.0)),
+            (AwardRule::Forbidden, points(10.0), ("JE", 0.0)),
+            (AwardRule::Ignored, points(1.0), ("AC", 10.0)),
         ] {
             let ending = Ending::Checked(Decision::Accepted {
                 message: String::new(),

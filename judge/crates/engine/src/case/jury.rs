@@ -59,7 +59,7 @@ impl<'a> Jury<'a> {
             problem,
             checkers,
             interactor: interactor.transpose()?,
-            expected_messages: problem.awaited_messages(),
+            expected_messages: problem.expected_messages(),
         })
     }
 

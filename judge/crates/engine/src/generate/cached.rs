@@ -15,8 +15,10 @@ use crate::case::Jury;
 use crate::pool::Pool;
 use crate::session::{Session, Tick};
 use crate::worker::Worker;
-use judge_base::cache::{Entry, Key};
-use judge_base::model::{Answer, Answerer, Case, CaseSpec, Context, Error, Input, Recipe, Result};
+use judge_base::cache::{CacheEntry, Key};
+use judge_base::model::{
+    Answer, AnswerSource, Case, CaseSpec, Context, Error, Input, Recipe, Result,
+};
 use judge_base::sys::files;
 
 /// A problem's cases, with every file in place.
@@ -27,7 +29,7 @@ pub struct ReadyCases<'a> {
     /// Where the generated files lie.
     folder: PathBuf,
     /// Keeps the cache from evicting that folder.
-    _entry: Option<Entry>,
+    _entry: Option<CacheEntry>,
 }
 
 /// A case that lacks its input or its answer.
@@ -79,11 +81,11 @@ impl<'a> ReadyCases<'a> {
             id: spec.id.clone(),
             input: match &spec.input {
                 Input::Stored(path) => path.clone(),
-                Input::Made(_) => path(self.keys[&index].input, "in"),
+                Input::Generated(_) => path(self.keys[&index].input, "in"),
             },
             answer: match &spec.answer {
                 Answer::Stored(path) => Some(path.clone()),
-                Answer::Made => Some(path(self.keys[&index].answer, "ans")),
+                Answer::Generated => Some(path(self.keys[&index].answer, "ans")),
                 Answer::None => None,
             },
             rules: spec.rules.clone(),
@@ -110,11 +112,11 @@ impl<'a> ReadyCases<'a> {
                 if !reuse(&case.input) {
                     let case = case.clone();
                     inputs.push((recipe, Missing { spec, case }));
-                } else if spec.answering.is_some() {
+                } else if spec.answer_recipe.is_some() {
                     reuse(&generators_answer(&case));
                 }
             }
-            if spec.answer == Answer::Made && !case.answer.as_deref().is_none_or(&mut reuse) {
+            if spec.answer == Answer::Generated && !case.answer.as_deref().is_none_or(&mut reuse) {
                 answers.push(Missing { spec, case });
             }
         }
@@ -142,8 +144,8 @@ impl<'a> ReadyCases<'a> {
                     _ => generators.input_of_last_run(worker, recipe)?,
                 };
                 fs::copy(&input.path, &case.input).at(&self.folder)?;
-                if let Some(answering) = &spec.answering
-                    && let Some(answer) = worker.tool_folder.open(&answering.written)
+                if let Some(answering) = &spec.answer_recipe
+                    && let Some(answer) = worker.tool_folder.open(&answering.generator_file)
                 {
                     files::create(&generators_answer(case), answer).at(&self.folder)?;
                 }
@@ -162,13 +164,13 @@ impl<'a> ReadyCases<'a> {
         let mut solutions = HashMap::new();
         for Missing { spec, .. } in answers.iter().filter(|each| !has_generators_answer(each)) {
             match answerer(spec) {
-                Answerer::Reference if !solutions.contains_key(&None) => {
+                AnswerSource::Reference if !solutions.contains_key(&None) => {
                     solutions.insert(None, Reference::of(session, problem)?);
                 }
-                Answerer::Program(own) if !solutions.contains_key(&Some(&own.path)) => {
+                AnswerSource::Program(own) if !solutions.contains_key(&Some(&own.path)) => {
                     solutions.insert(Some(&own.path), Reference::new(session, problem, own)?);
                 }
-                Answerer::Nobody => {
+                AnswerSource::GeneratorOnly => {
                     let id = &spec.id;
                     let message = format!(
                         "nothing gives the answer of {id}: its generator writes none, \
@@ -187,9 +189,11 @@ impl<'a> ReadyCases<'a> {
                 session.scratch.write(written)?
             } else {
                 match answerer(missing.spec) {
-                    Answerer::Reference => answer_by(None)?,
-                    Answerer::Program(own) => answer_by(Some(&own.path))?,
-                    Answerer::Blank | Answerer::Nobody => session.scratch.write(&b""[..])?,
+                    AnswerSource::Reference => answer_by(None)?,
+                    AnswerSource::Program(own) => answer_by(Some(&own.path))?,
+                    AnswerSource::Blank | AnswerSource::GeneratorOnly => {
+                        session.scratch.write(&b""[..])?
+                    }
                 }
             };
             if let Some(path) = &case.answer {
@@ -213,7 +217,7 @@ fn try_each<T: Sync>(
     each: impl Fn(&mut Worker, &T) -> Result<()> + Sync,
 ) -> Result<()> {
     let pool = Pool::of_at_most(session, items.len())?;
-    let results = pool.until(items.len(), |worker, index| {
+    let results = pool.map_until(items.len(), |worker, index| {
         match each(worker, &items[index]) {
             Ok(()) => Continue(Ok(())),
             failure => Break(failure),

@@ -13,15 +13,15 @@ use super::reference::Reference;
 use crate::case::{BuiltSolution, Jury};
 use judge_base::model::text::listed;
 use judge_base::model::{
-    Case, CaseResult, Code, Context, Finding, Id, Language, Languages, Problem, Program, Reach,
-    Result, SAMPLES,
+    Case, CaseResult, Code, Context, FileAccess, Finding, Id, Language, Languages, Problem,
+    Program, Result, SAMPLES,
 };
 use judge_base::read;
 use judge_base::sys::programs;
 use judge_base::sys::write::{self, Existing};
 use judge_base::testdata::CasePaths;
-use judge_base::testdata::lock::Lock;
-use judge_compile::Style;
+use judge_base::testdata::lock::GeneratedLock;
+use judge_compile::BuildStyle;
 
 /// How a sample's stored dialogue compares with the one that the reference has today.
 #[derive(Clone, Copy)]
@@ -54,11 +54,14 @@ pub fn freshness(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
     if !has_dialogues(problem) {
         return Ok(Vec::new());
     }
-    let (reference, lock) = (Reference::of(jury.session, problem)?, Lock::read(problem)?);
+    let (reference, lock) = (
+        Reference::of(jury.session, problem)?,
+        GeneratedLock::read(problem)?,
+    );
     let (mut findings, mut current) = (Vec::new(), 0);
     for case in cases.iter().filter(|case| case.id.is_within(SAMPLES)) {
         // A reference that fails is reported when the solutions are judged.
-        let Ok(today) = dialogue_of(jury, reference.entrant(problem), case) else {
+        let Ok(today) = dialogue_of(jury, reference.as_solution(problem), case) else {
             continue;
         };
         let stored = compare_stored(jury, &reference, &lock, case, &today)?;
@@ -83,7 +86,7 @@ pub fn record(jury: &Jury, renews_all: bool) -> Result<Vec<Finding>> {
     let mut samples = Vec::from_iter(indices.into_iter().map(|index| ready.case(index)));
     // `gen` may just have removed a sample.
     samples.retain(|case| case.input.exists());
-    let earlier = Lock::read(problem)?;
+    let earlier = GeneratedLock::read(problem)?;
     let mut lock = earlier.clone();
     let mut findings = Vec::new();
     if !samples.is_empty() {
@@ -99,7 +102,7 @@ pub fn record(jury: &Jury, renews_all: bool) -> Result<Vec<Finding>> {
 fn record_samples(
     jury: &Jury,
     samples: &[Case],
-    lock: &mut Lock,
+    lock: &mut GeneratedLock,
     renews_all: bool,
 ) -> Result<Vec<Finding>> {
     use StoredDialogue::*;
@@ -108,7 +111,7 @@ fn record_samples(
     let (mut findings, mut written, mut current) = (Vec::new(), Vec::new(), 0);
     for case in samples.iter().take_while(|_| !jury.session.is_cancelled()) {
         let id = &case.id;
-        let today = match dialogue_of(jury, reference.entrant(problem), case) {
+        let today = match dialogue_of(jury, reference.as_solution(problem), case) {
             Ok(dialogue) => dialogue,
             Err(failed) => {
                 findings.push(reference.failure_on(id, *failed));
@@ -151,7 +154,7 @@ fn record_samples(
 }
 
 /// Forgets the dialogues of samples that are gone, and deletes those that nobody has edited.
-fn remove_obsolete(problem: &Problem, samples: &[Case], lock: &mut Lock) -> Result<()> {
+fn remove_obsolete(problem: &Problem, samples: &[Case], lock: &mut GeneratedLock) -> Result<()> {
     for (id, recorded) in lock.dialogues.clone() {
         if samples.iter().any(|case| case.id.as_str() == id) {
             continue;
@@ -189,7 +192,7 @@ fn dialogue_of(
 fn compare_stored(
     jury: &Jury,
     reference: &Reference,
-    lock: &Lock,
+    lock: &GeneratedLock,
     case: &Case,
     today: &[u8],
 ) -> Result<StoredDialogue> {
@@ -205,7 +208,7 @@ fn compare_stored(
     Ok(if is_same(&stored, today) {
         StoredDialogue::Same
     } else if recorded == Some(&hash) {
-        match dialogue_of(jury, reference.entrant(problem), case) {
+        match dialogue_of(jury, reference.as_solution(problem), case) {
             Ok(again) if !is_same(&again, today) => StoredDialogue::Varying,
             _ => StoredDialogue::Outdated,
         }
@@ -245,11 +248,11 @@ fn is_possible(jury: &Jury, case: &Case, dialogue: &[u8]) -> bool {
     let text = Vec::from_iter(lines.flat_map(|line| [line, b"\n"].concat()));
     let program = Program {
         text: Some(text.into()),
-        reach: Reach::Alone,
+        file_access: FileAccess::Alone,
         ..Program::at(problem.origin().path.join("dialogue.said"))
     };
     let cancelled = &|| session.is_cancelled();
-    let Ok(built) = session.build(&languages, &program, Style::QuickToBuild, cancelled) else {
+    let Ok(built) = session.build(&languages, &program, BuildStyle::QuickToBuild, cancelled) else {
         return false;
     };
     let replayer = BuiltSolution::new(problem, &built, Reference::time_limit(session, problem));

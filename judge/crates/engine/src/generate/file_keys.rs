@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::inputs::format_fingerprint;
 use crate::keys::{rules_key, with_stored};
 use judge_base::cache::Key;
-use judge_base::model::{Answer, Answerer, CaseSpec, Input, Problem, Program, Recipe, Result};
+use judge_base::model::{Answer, AnswerSource, CaseSpec, Input, Problem, Program, Recipe, Result};
 use judge_compile::source_key;
 use judge_input::GENERATOR_VERSION;
 
@@ -40,7 +40,7 @@ pub fn file_keys(problem: &Problem) -> Result<BTreeMap<usize, FileKeys>> {
         let key = Key::of("made input").with_value(raw);
         let input = match &case.input {
             Input::Stored(path) => with_stored(key, path, raw)?,
-            Input::Made(recipe) => match &**recipe {
+            Input::Generated(recipe) => match &**recipe {
                 Recipe::Format {
                     seed,
                     index,
@@ -51,18 +51,21 @@ pub fn file_keys(problem: &Problem) -> Result<BTreeMap<usize, FileKeys>> {
                     GENERATOR_VERSION,
                 )),
                 Recipe::Program(generator, delivery) => {
-                    let written = case.answering.as_ref().map(|answering| &answering.written);
+                    let written = case
+                        .answer_recipe
+                        .as_ref()
+                        .map(|answering| &answering.generator_file);
                     let call = (&generator.args, &generator.retries, delivery, written);
                     key.with(source(&generator.program)).with_value(call)
                 }
             },
         };
         let by_answerer = match answerer(case) {
-            Answerer::Reference => by_reference,
-            Answerer::Program(program) => rules.with(source(program)),
+            AnswerSource::Reference => by_reference,
+            AnswerSource::Program(program) => rules.with(source(program)),
             nobody => Key::of("no answer").with_value(nobody),
         };
-        let is_made = case.answer == Answer::Made;
+        let is_made = case.answer == Answer::Generated;
         let case_rules = (is_made, &case.rules.args, &case.rules.group);
         let answer = input.with(by_answerer).with_value(case_rules);
         keys.insert(position, FileKeys { input, answer });
@@ -84,9 +87,9 @@ pub fn recipes_key(problem: &Problem) -> Result<Key> {
 }
 
 /// Who gives the case's answer, if its generator does not write one.
-pub fn answerer(case: &CaseSpec) -> &Answerer {
-    match &case.answering {
+pub fn answerer(case: &CaseSpec) -> &AnswerSource {
+    match &case.answer_recipe {
         Some(answering) => &answering.otherwise,
-        None => &Answerer::Reference,
+        None => &AnswerSource::Reference,
     }
 }

@@ -10,7 +10,9 @@ use crate::tool::{run_tool, tool_failure};
 use crate::worker::Worker;
 use judge_base::model::paths::name_of;
 use judge_base::model::text::{shorten, span_of, words};
-use judge_base::model::{Delivery, Error, Generator, Limit, Problem, Recipe, Result, Role};
+use judge_base::model::{
+    Error, Generator, GeneratorOutput, Problem, Recipe, Result, Role, SubtaskLimit,
+};
 use judge_base::read;
 use judge_compile::Built;
 use judge_input::{Format, Shape};
@@ -28,7 +30,7 @@ pub fn format_of(problem: &Problem) -> Result<Option<Format>> {
 }
 
 /// The format of those inputs that also meet `limits`.
-pub fn narrowed(format: &Format, limits: &[Limit]) -> Result<Format> {
+pub fn narrowed(format: &Format, limits: &[SubtaskLimit]) -> Result<Format> {
     format.within(limits).map_err(|error| {
         let name = &limits[error.position].name;
         Error::new(format!("the limit on `{name}`: {}", error.message))
@@ -37,12 +39,12 @@ pub fn narrowed(format: &Format, limits: &[Limit]) -> Result<Format> {
 
 /// A text of all that decides what the format generates within `limits`. `generated.lock` stores
 /// its hash, so its wording must never change.
-pub(super) fn format_fingerprint(problem: &Problem, limits: &[Limit]) -> String {
+pub(super) fn format_fingerprint(problem: &Problem, limits: &[SubtaskLimit]) -> String {
     let authoring = problem.authoring();
     let format = authoring.format.as_deref().unwrap_or_default();
     let mut lines = Vec::from_iter(format.lines().map(|line| line.trim().to_owned()));
     lines.retain(|line| !line.is_empty());
-    for Limit { name, value } in limits {
+    for SubtaskLimit { name, value } in limits {
         lines.push(format!("limit {name}: {value}"));
     }
     let text = lines.join("\n");
@@ -114,7 +116,7 @@ impl<'a> Generators<'a> {
         self.input(worker, recipe)
     }
 
-    fn by_format(&self, seed: u64, index: usize, limits: &[Limit]) -> Result<Vec<u8>> {
+    fn by_format(&self, seed: u64, index: usize, limits: &[SubtaskLimit]) -> Result<Vec<u8>> {
         let manifest = self.problem.origin().path.join("problem.toml");
         let Some(format) = &self.format else {
             return Err(Error::at(&manifest, "there is no format to generate from"));
@@ -135,12 +137,12 @@ impl<'a> Generators<'a> {
         &self,
         worker: &mut Worker,
         generator: &Generator,
-        delivery: &Delivery,
+        delivery: &GeneratorOutput,
     ) -> Result<Output> {
         let stdout = self.run(worker, generator)?;
         match (written_file(worker, delivery)?, delivery) {
             (Some(written), _) => Ok(written),
-            (None, Delivery::File(names)) => {
+            (None, GeneratorOutput::File(names)) => {
                 let message = format!("the generator wrote no file `{}`", names[0]);
                 Err(Error::at(&generator.program.path, message))
             }
@@ -173,8 +175,8 @@ impl<'a> Generators<'a> {
 }
 
 /// The file that the worker's last generator wrote, if the input is to be delivered in one.
-fn written_file(worker: &Worker, delivery: &Delivery) -> Result<Option<Output>> {
-    let (Delivery::File(names) | Delivery::FileOrStdout(names)) = delivery else {
+fn written_file(worker: &Worker, delivery: &GeneratorOutput) -> Result<Option<Output>> {
+    let (GeneratorOutput::File(names) | GeneratorOutput::FileOrStdout(names)) = delivery else {
         return Ok(None);
     };
     let file = names.iter().find_map(|name| worker.tool_folder.open(name));

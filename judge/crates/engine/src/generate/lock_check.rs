@@ -10,7 +10,7 @@ use crate::case::Jury;
 use crate::session::Session;
 use judge_base::model::text::listed;
 use judge_base::model::{Case, Id, Problem, Result, TestSet, Warning, WarningKind};
-use judge_base::testdata::lock::{Lock, LockedCase};
+use judge_base::testdata::lock::{GeneratedLock, LockedCase};
 
 /// How a generated case disagrees with the lock. Warnings come in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,7 +65,7 @@ fn compare_with_lock(
     problem: &Problem,
     wanted: &[usize],
 ) -> Result<Vec<Warning>> {
-    let lock = Lock::read(problem)?;
+    let lock = GeneratedLock::read(problem)?;
     let planned = planned_cases(problem)?;
     let specs = problem.cases();
     let indices: HashMap<_, _> = wanted.iter().map(|&at| (&specs[at].id, at)).collect();
@@ -89,7 +89,7 @@ fn compare_with_lock(
     let generators = Generators::new(session, problem, recipes)?;
     let are_stale = session.map(&changed, |worker, (case, locked)| -> Result<_> {
         let input = generators.input(worker, &case.recipe)?;
-        Ok(case.is_stale(locked, &case.locked(&input.path)?))
+        Ok(case.is_stale(locked, &case.lock_entry(&input.path)?))
     })?;
     for ((case, _), is_stale) in changed.iter().zip(are_stale) {
         if is_stale? {
@@ -117,7 +117,7 @@ fn mismatch_in_cache(
     locked: &LockedCase,
     generated: &Case,
 ) -> Result<Option<LockMismatch>> {
-    let today = planned.locked(&generated.input)?;
+    let today = planned.lock_entry(&generated.input)?;
     Ok(if planned.is_stored {
         let differs = today.contradicts(locked);
         differs.then_some(LockMismatch::OtherInputThanStored)

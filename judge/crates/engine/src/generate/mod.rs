@@ -18,5 +18,3 @@ pub use inputs::{Generators, format_of, narrowed, parse_format};
 pub(crate) use lock_check::lock_warnings;
 pub use planned::{Freshness, PlannedCase, obsolete, planned_cases, stored_hash};
 pub use reference::Reference;
-
-pub use PlannedCase as Planned; // RENAME

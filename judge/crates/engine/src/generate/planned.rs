@@ -10,7 +10,7 @@ use judge_base::model::text::substitute;
 use judge_base::model::{Context, Error, Generator, Id, Problem, Program, Recipe, Result};
 use judge_base::read;
 use judge_base::sys::files;
-use judge_base::testdata::lock::{Lock, LockedCase};
+use judge_base::testdata::lock::{GeneratedLock, LockedCase};
 use judge_base::testdata::{CasePaths, lock};
 use judge_compile::named_files_of;
 use judge_input::GENERATOR_VERSION;
@@ -95,14 +95,14 @@ pub fn stored_hash(problem: &Problem, path: &Path) -> Result<Option<String>> {
 }
 
 /// The cases in the lock that no block describes any more.
-pub fn obsolete(planned: &[PlannedCase], lock: &Lock) -> Vec<Id> {
+pub fn obsolete(planned: &[PlannedCase], lock: &GeneratedLock) -> Vec<Id> {
     let planned: HashSet<_> = planned.iter().map(|case| case.id.as_str()).collect();
     let is_obsolete = |id: &&String| !planned.contains(id.as_str());
     lock.cases.keys().filter(is_obsolete).map(Id::new).collect()
 }
 
 impl PlannedCase {
-    pub fn freshness(&self, problem: &Problem, lock: &Lock) -> Result<Freshness> {
+    pub fn freshness(&self, problem: &Problem, lock: &GeneratedLock) -> Result<Freshness> {
         let stored = stored_hash(problem, &CasePaths::of(problem, &self.id)?.input)?;
         Ok(match (stored, lock.cases.get(self.id.as_str())) {
             (None, _) => Freshness::Missing,
@@ -127,8 +127,7 @@ impl PlannedCase {
     }
 
     /// The lock's entry for `input`, which was generated just now.
-    // RENAME: lock_entry
-    pub fn locked(&self, input: &Path) -> Result<LockedCase> {
+    pub fn lock_entry(&self, input: &Path) -> Result<LockedCase> {
         Ok(LockedCase {
             recipe: self.stated.clone(),
             generator: match self.recipe {

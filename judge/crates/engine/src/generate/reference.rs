@@ -52,8 +52,7 @@ impl Reference {
     }
 
     /// The reference, with the generous limits that it has while it makes answers.
-    // RENAME: as_solution
-    pub fn entrant(&self, problem: &Problem) -> BuiltSolution<'_> {
+    pub fn as_solution(&self, problem: &Problem) -> BuiltSolution<'_> {
         BuiltSolution::trusted(problem, &self.built, self.time)
     }
 
@@ -64,7 +63,7 @@ impl Reference {
         worker: &mut Worker,
         case: &Case,
     ) -> Result<Answered, Box<CaseResult>> {
-        jury.answer(worker, &self.entrant(jury.problem), case)
+        jury.answer(worker, &self.as_solution(jury.problem), case)
     }
 
     /// The same, where a failure ends the work.
@@ -86,6 +85,6 @@ impl Reference {
     pub fn failure_on(&self, id: &Id, failed: CaseResult) -> Finding {
         let (name, verdict) = (&self.name, failed.verdict);
         let message = format!("the reference {name} gets {verdict} on {id}");
-        Code::ReferenceFails.about(id, message).resting_on(failed)
+        Code::ReferenceFails.about(id, message).caused_by(failed)
     }
 }

@@ -21,10 +21,10 @@ use crate::score::{Grade, JudgedOn, SolutionTally, assess};
 use crate::session::Session;
 use crate::worker::Worker;
 use judge_base::model::{
-    CaseResult, Choice, Error, Expectation, Grader, Problem, Reach, Result, Solution,
+    CaseResult, Choice, Error, Expectation, FileAccess, GroupGrader, Problem, Result, Solution,
     SolutionResult, Verdict,
 };
-use judge_compile::{BuildError, Style, language_of};
+use judge_compile::{BuildError, BuildStyle, language_of};
 
 pub struct Pipeline<'a> {
     session: &'a Session,
@@ -123,7 +123,7 @@ impl<'a> Pipeline<'a> {
         };
         let cases_skipped = plan.order.len().saturating_sub(cases_run);
         self.progress.add_cases_done(cases_skipped);
-        if self.settings.stopping.at_first_surprise && result.as_expected == Some(false) {
+        if self.settings.stopping.fail_fast && result.as_expected == Some(false) {
             self.progress.drop_all_after(rank);
         }
         Update::Judged(rank, Box::new(result))
@@ -152,9 +152,9 @@ impl<'a> Pipeline<'a> {
         }
         // Run-time checks would inflate the inferred time limit.
         let style = if self.session.options.debug && !task.purpose.calibrates() {
-            Style::Debug
+            BuildStyle::Debug
         } else {
-            Style::for_runs(problem.cases().len())
+            BuildStyle::for_runs(problem.cases().len())
         };
         let (languages, program) = (problem.languages(), &solution.program);
         let built = self.session.build(languages, program, style, &is_cancelled);
@@ -258,7 +258,7 @@ impl ResultSource for ScheduledResults<'_, '_> {
         Some(grade(&self.job.ready.case(index), observation))
     }
 
-    fn of_grader(&mut self, grader: &Grader, members: &[Grade]) -> Option<Result<Grade>> {
+    fn of_grader(&mut self, grader: &GroupGrader, members: &[Grade]) -> Option<Result<Grade>> {
         let graded = self.job.ready.run_grader(self.worker, grader, members);
         (!(self.job.is_cancelled)()).then_some(graded)
     }
@@ -279,7 +279,7 @@ fn investigate_failure(
     }
     result.warnings = job.program.warnings().to_vec();
     // Other people's submissions are judged only to grade them, and many of them may fail.
-    if matches!(solution.program.reach, Reach::Submission(_)) {
+    if matches!(solution.program.file_access, FileAccess::Submission(_)) {
         return;
     }
     let mut cases = result.cases.iter_mut().zip(&plan.order);

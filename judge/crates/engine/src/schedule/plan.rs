@@ -179,7 +179,7 @@ impl<'a> AssignmentPlan<'a> {
             (Cases::Other(_), _) => Cow::Owned(expectation.on_other_cases()),
             (Cases::Own(_), Some(Ok(ready))) if !expectation.groups.is_empty() => {
                 let cases_of = |subtask: &Id| ready.membership.ids_of(self.problem(), subtask);
-                Cow::Owned(expectation.among(cases_of))
+                Cow::Owned(expectation.with_subtask_cases(cases_of))
             }
             (Cases::Own(_), _) => Cow::Borrowed(expectation),
         }

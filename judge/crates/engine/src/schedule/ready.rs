@@ -15,7 +15,7 @@ use crate::tool::{run_tool, tool_failure};
 use crate::worker::Worker;
 use judge_base::cache::Key;
 use judge_base::model::text::shorten;
-use judge_base::model::{Case, Error, Grader, Group, Problem, Result, Role, TimeLimit};
+use judge_base::model::{Case, Error, Group, GroupGrader, Problem, Result, Role, TimeLimit};
 use judge_compile::Built;
 
 pub struct ReadyAssignment<'a> {
@@ -43,7 +43,7 @@ impl<'a> ReadyAssignment<'a> {
         let problem = assignment.problem;
         let mut graders = HashMap::new();
         let groups = problem.groups().into_iter().flat_map(Group::flatten);
-        for Grader { program, .. } in groups.filter_map(|group| group.grader.as_deref()) {
+        for GroupGrader { program, .. } in groups.filter_map(|group| group.grader.as_deref()) {
             if !graders.contains_key(program.path.as_path()) {
                 let built = session.build_needed(problem, program, Role::Grader)?;
                 graders.insert(program.path.as_path(), built);
@@ -64,7 +64,7 @@ impl<'a> ReadyAssignment<'a> {
                     refuse_empty_subtask(problem, &membership)?;
                 }
                 let cases = problem.cases().iter().enumerate();
-                let run_of = cases.map(|(index, case)| case.twin.unwrap_or(index));
+                let run_of = cases.map(|(index, case)| case.duplicate_of.unwrap_or(index));
                 (CaseSource::Own(ready), run_of.collect())
             }
             Cases::Other(cases) => (CaseSource::Other(cases), (0..cases.len()).collect()),
@@ -112,7 +112,7 @@ impl<'a> ReadyAssignment<'a> {
     pub fn run_grader(
         &self,
         worker: &mut Worker,
-        grader: &Grader,
+        grader: &GroupGrader,
         members: &[Grade],
     ) -> Result<Grade> {
         let (session, problem) = (self.jury.session, self.jury.problem);

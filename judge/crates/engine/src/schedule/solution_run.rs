@@ -6,7 +6,8 @@
 use super::stopping::{AfterFailure, RunExtent, StoppingRule};
 use crate::score::{Grade, SolutionTally, combine};
 use judge_base::model::{
-    CaseResult, Expectation, Grader, Group, Id, Member, Result, Rule, Verdict, Verdicts,
+    CaseResult, Expectation, ExpectationRule, Group, GroupGrader, Id, Member, Result, Verdict,
+    Verdicts,
 };
 
 /// Evidence is large, so only this many failures keep theirs, and the first unexpected one.
@@ -15,7 +16,7 @@ const FAILURES_WITH_EVIDENCE: usize = 20;
 /// Where results come from: real runs, or a test's table.
 pub trait ResultSource {
     fn of_case(&mut self, index: usize) -> Option<CaseResult>;
-    fn of_grader(&mut self, grader: &Grader, members: &[Grade]) -> Option<Result<Grade>>;
+    fn of_grader(&mut self, grader: &GroupGrader, members: &[Grade]) -> Option<Result<Grade>>;
 }
 
 pub struct SolutionRun<'a> {
@@ -107,7 +108,7 @@ impl<'a> SolutionRun<'a> {
     fn stops_after_failure(&self, case: usize, verdict: Verdict, timeouts: usize) -> bool {
         let rules = &self.expectation.rules;
         // A rule that restricts the verdicts of particular cases must still get to see them.
-        let has_unseen_cases = |rule: &Rule| {
+        let has_unseen_cases = |rule: &ExpectationRule| {
             let is_unseen =
                 |case: &usize| self.tally.results[*case].is_none() && rule.covers(self.ids[*case]);
             rule.scope.is_some()
@@ -191,7 +192,7 @@ impl<'a> SolutionRun<'a> {
             if grade.verdict == Verdict::JudgeError {
                 return Some(grade);
             }
-            if self.stopping.at_first_surprise && self.tally.has_unexpected() {
+            if self.stopping.fail_fast && self.tally.has_unexpected() {
                 return None;
             }
             if group.stop_on_failure && grade.verdict != Verdict::Accepted {

@@ -9,12 +9,10 @@ const MOST_TIMEOUTS: usize = 3;
 pub struct StoppingRule {
     pub extent: RunExtent,
     /// `--fail-fast`: an unexpected verdict ends the solution, and drops all later solutions.
-    // RENAME: fail_fast
-    pub at_first_surprise: bool,
+    pub fail_fast: bool,
     pub at_first_timeout: bool,
     /// The id of a case that failed last time. It runs first, and ends a solution that still fails.
-    // RENAME: first_case
-    pub suspect: Option<String>,
+    pub first_case: Option<String>,
 }
 
 /// How long a solution that has failed a case goes on.
@@ -47,13 +45,11 @@ pub struct AfterFailure {
 
 impl StoppingRule {
     pub(super) fn goes_first(&self, case: &str) -> bool {
-        self.suspect.as_deref() == Some(case)
+        self.first_case.as_deref() == Some(case)
     }
 
     pub(super) fn stops(&self, after: &AfterFailure) -> bool {
-        if self.at_first_surprise && after.is_unexpected
-            || self.at_first_timeout && after.timeouts > 0
-        {
+        if self.fail_fast && after.is_unexpected || self.at_first_timeout && after.timeouts > 0 {
             true
         } else if self.extent == RunExtent::AllCases {
             false

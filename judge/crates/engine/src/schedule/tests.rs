@@ -4,8 +4,8 @@ use super::solution_run::{ResultSource, SolutionRun};
 use super::{RunExtent, StoppingRule};
 use crate::score::{Grade, JudgedOn, SolutionTally, assess};
 use judge_base::model::{
-    CaseResult, Error, Expectation, Grader, Group, Id, Member, Program, Result, Rule, Scope,
-    SolutionResult, Verdict, Verdicts,
+    CaseResult, Error, Expectation, ExpectationRule, Group, GroupGrader, Id, Member, Program,
+    Result, Scope, SolutionResult, Verdict, Verdicts,
 };
 
 /// Cases named 0, 1 and so on, each worth 10. `-` is one at which the work is cancelled.
@@ -29,7 +29,7 @@ impl ResultSource for Given<'_> {
         })
     }
 
-    fn of_grader(&mut self, _: &Grader, _: &[Grade]) -> Option<Result<Grade>> {
+    fn of_grader(&mut self, _: &GroupGrader, _: &[Grade]) -> Option<Result<Grade>> {
         Some(Err(Error::new("the grader broke")))
     }
 }
@@ -82,7 +82,7 @@ fn cases_run(result: &SolutionResult) -> String {
 }
 
 fn requiring(verdict: Verdict) -> Expectation {
-    Rule::requiring(Verdicts::of(verdict)).into()
+    ExpectationRule::requiring(Verdicts::of(verdict)).into()
 }
 
 #[test]
@@ -94,9 +94,9 @@ fn a_solution_stops_where_its_rule_says() {
         cases: std::sync::Arc::new([Id::new("2")].into()),
         is_group: false,
     };
-    passes_case_2.rules.push(Rule {
+    passes_case_2.rules.push(ExpectationRule {
         scope: Some(scope),
-        ..Rule::new(Verdicts::ACCEPTED, Verdicts::NONE)
+        ..ExpectationRule::new(Verdicts::ACCEPTED, Verdicts::NONE)
     });
     let usual = &StoppingRule::default();
     let until = |extent| StoppingRule {
@@ -109,7 +109,7 @@ fn a_solution_stops_where_its_rule_says() {
     );
     let cheap = &until(RunExtent::WhileCheap);
     let fail_fast = &StoppingRule {
-        at_first_surprise: true,
+        fail_fast: true,
         ..all.clone()
     };
     let timing = &StoppingRule {
@@ -117,7 +117,7 @@ fn a_solution_stops_where_its_rule_says() {
         ..usual.clone()
     };
     let suspect = &StoppingRule {
-        suspect: Some("0".to_owned()),
+        first_case: Some("0".to_owned()),
         ..usual.clone()
     };
     for (verdicts, expectation, stopping, run, as_expected) in [
@@ -179,7 +179,7 @@ fn the_likely_order_follows_the_groups_and_not_the_list_of_cases() {
             groups: Some(&root),
             expectation: &Expectation::accepted(),
             stopping: &StoppingRule {
-                suspect: suspect.map(Into::into),
+                first_case: suspect.map(Into::into),
                 ..StoppingRule::default()
             },
             source: &mut Given(Vec::new()),
@@ -208,7 +208,10 @@ fn groups_run_until_their_scores_are_settled() {
         // A required verdict is looked for among the cases that the score did not need.
         (
             "WA AC AC AC AC",
-            Expectation::from(Rule::new(Verdicts::ANY, Verdicts::of(Verdict::TimeLimit))),
+            Expectation::from(ExpectationRule::new(
+                Verdicts::ANY,
+                Verdicts::of(Verdict::TimeLimit),
+            )),
             "01234",
             10.0,
             false,
@@ -234,7 +237,7 @@ fn groups_run_until_their_scores_are_settled() {
 
 #[test]
 fn a_broken_grader_is_a_judge_error_and_leaves_no_score() {
-    let grader = Grader {
+    let grader = GroupGrader {
         program: Program::default(),
         args: Vec::new(),
     };

@@ -79,12 +79,12 @@ pub fn slowest_run(tally: &SolutionTally, language: &Language) -> Option<Duratio
 #[cfg(test)]
 mod tests {
     use super::*;
-    use judge_base::model::Inference;
+    use judge_base::model::TimeLimitInference;
 
     #[test]
     fn the_last_calibration_settles_the_limit_by_the_slowest() {
         let second = Duration::from_secs(1);
-        let stated = TimeLimit::Inferred(Inference {
+        let stated = TimeLimit::Inferred(TimeLimitInference {
             factor: 2.0,
             resolution: second,
         });

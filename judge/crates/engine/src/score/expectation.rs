@@ -4,7 +4,7 @@
 use super::groups::Grade;
 use super::tally::SolutionTally;
 use judge_base::model::units::show_number;
-use judge_base::model::{Expectation, Rule, SCORE_PRECISION, Verdict, Verdicts};
+use judge_base::model::{Expectation, ExpectationRule, SCORE_PRECISION, Verdict, Verdicts};
 
 const PARTIAL: &str = "a partial score";
 
@@ -39,7 +39,8 @@ pub fn describe(expectation: &Expectation) -> String {
 /// What was expected in place of a case's verdict, if some verdict was not permitted.
 pub fn broken_permission(expectation: &Expectation, tally: &SolutionTally) -> Option<String> {
     let case = tally.unexpected_result()?;
-    let is_broken = |rule: &&Rule| rule.covers(&case.id) && !rule.permitted.contains(case.verdict);
+    let is_broken =
+        |rule: &&ExpectationRule| rule.covers(&case.id) && !rule.permitted.contains(case.verdict);
     if let Some(rule) = expectation.rules.iter().find(is_broken) {
         if let Some(group) = rule.scope.as_ref().filter(|scope| scope.is_group) {
             return Some(describe_in_group(rule, &group.pattern));
@@ -98,7 +99,7 @@ fn describe_range((least, most): (f64, f64)) -> String {
     }
 }
 
-fn describe_requirement(rule: &Rule) -> String {
+fn describe_requirement(rule: &ExpectationRule) -> String {
     let required = rule.required;
     match (&rule.message, &rule.scope) {
         (Some(text), _) => format!("the message \"{text}\""),
@@ -108,7 +109,7 @@ fn describe_requirement(rule: &Rule) -> String {
     }
 }
 
-fn describe_in_group(rule: &Rule, group: &str) -> String {
+fn describe_in_group(rule: &ExpectationRule, group: &str) -> String {
     if rule.required.is_empty() {
         format!("{} in {group}", rule.permitted)
     } else {

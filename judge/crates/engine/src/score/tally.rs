@@ -1,7 +1,7 @@
 //! The results that one solution has got so far.
 
 use super::groups::Grade;
-use judge_base::model::{CaseResult, GroupResult, Rule};
+use judge_base::model::{CaseResult, ExpectationRule, GroupResult};
 
 #[derive(Default)]
 pub struct SolutionTally {
@@ -23,7 +23,7 @@ pub struct SolutionTally {
 
 impl SolutionTally {
     /// Whether the results include the verdict and the message that a rule requires.
-    pub fn meets(&self, rule: &Rule) -> bool {
+    pub fn meets(&self, rule: &ExpectationRule) -> bool {
         let judged = || self.results.iter().flatten();
         let covered = || judged().filter(|result| rule.covers(&result.id));
         let has_verdict = rule.required.is_empty()

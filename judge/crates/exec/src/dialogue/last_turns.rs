@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use judge_base::model::{Speaker, Utterance};
+use judge_base::model::{DialogueLine, Speaker};
 
 const KEPT_TURNS: usize = 20;
 const KEPT_TURN_BYTES: usize = 2048;
@@ -31,13 +31,13 @@ impl LastTurns {
     }
 
     /// The last lines of each kept turn. A turn whose start is missing begins with a line of `…`.
-    pub fn into_lines(self) -> Vec<Utterance> {
+    pub fn into_lines(self) -> Vec<DialogueLine> {
         let mut dialogue = Vec::new();
         for (from, bytes) in self.turns {
             let text = String::from_utf8_lossy(&bytes);
             let lines: Vec<_> = text.lines().collect();
             let skipped = lines.len().saturating_sub(KEPT_TURN_LINES);
-            let utterance = |line: &str| Utterance {
+            let utterance = |line: &str| DialogueLine {
                 from,
                 text: line.to_owned(),
             };

@@ -23,7 +23,7 @@ use crate::outcome::{Exit, Outcome, Run, Stop};
 use crate::request::{MAX_STRETCH, Request, RunLimits};
 use interaction_log::InteractionLog;
 use judge_base::model::Speaker::{Interactor, Solution};
-use judge_base::model::{Speaker, Utterance};
+use judge_base::model::{DialogueLine, Speaker};
 use last_turns::LastTurns;
 
 /// A side that writes this much after the other has stopped reading is taken to write forever.
@@ -39,10 +39,9 @@ const SLEEP_TAKEN_FOR_READING: Duration = Duration::from_millis(100);
 pub struct Interaction {
     pub solution: Run,
     pub interactor: Run,
-    // RENAME: facts
-    pub ruling: DialogueFacts,
+    pub facts: DialogueFacts,
     /// The last lines that the two sides wrote.
-    pub lines: Vec<Utterance>,
+    pub lines: Vec<DialogueLine>,
     /// The whole dialogue if the solution's request asked for a transcript, and otherwise empty.
     pub transcript: Vec<u8>,
 }
@@ -148,14 +147,14 @@ pub struct DialogueState<'a> {
 impl<'a> DialogueState<'a> {
     pub fn new(solution: &Request, interactor: &Request, accepting_codes: &'a [i32]) -> Self {
         let side = |request: &Request| SideState {
-            limits: request.bounds,
+            limits: request.limits,
             ..SideState::default()
         };
         Self {
             solution: side(solution),
             interactor: side(interactor),
             accepting_codes,
-            log: solution.probes.transcribes.then(InteractionLog::default),
+            log: solution.debug.transcribes.then(InteractionLog::default),
             ..Self::default()
         }
     }
@@ -308,7 +307,7 @@ impl<'a> DialogueState<'a> {
         // Without either of these, the interactor had nothing of the solution's to decide on.
         let could_decide = self.solution.written > 0 || self.interactor_closed_output_first;
         Interaction {
-            ruling: DialogueFacts {
+            facts: DialogueFacts {
                 interactor_decided_alone: could_decide && !self.interactor.input_is_closed,
                 deadlocked: self.deadlocked,
                 interactor_took_no_part: interactor_read_nothing && !self.interactor_has_waited,

@@ -97,10 +97,10 @@ fn play(steps: &[Step]) -> Interaction {
         env: Vec::new(),
         folder: "".into(),
         preloaded: 0,
-        bounds: LIMITS,
+        limits: LIMITS,
         access: Access::default(),
         files: Vec::new(),
-        probes: DebugOptions {
+        debug: DebugOptions {
             transcribes: true,
             aborts_at_limit: false,
         },
@@ -132,7 +132,7 @@ fn a_clean_end_reaches_the_interactor_once_all_is_passed_on() {
         ),
         (0, Interactor, &[exits(43)], BUSY, &[]),
     ]);
-    assert!(!end.ruling.interactor_decided_alone);
+    assert!(!end.facts.interactor_decided_alone);
     assert_eq!(
         (end.lines[0].text.as_str(), end.solution.outcome.output),
         ("1", 2)
@@ -146,13 +146,13 @@ fn a_crash_is_kept_from_an_interactor_that_is_still_thinking() {
         (0, Solution, &crash, BUSY, &[]),
         (1, Interactor, &[exits(43)], BUSY, &[]),
     ]);
-    assert!(rejected.ruling.interactor_decided_alone);
+    assert!(rejected.facts.interactor_decided_alone);
     for (second, activity) in [(1, WAITING), (2, BUSY)] {
         let told = play(&[
             (0, Solution, &crash, BUSY, &[]),
             (second, Interactor, &[], activity, &[CloseInput(Interactor)]),
         ]);
-        assert!(!told.ruling.interactor_decided_alone);
+        assert!(!told.facts.interactor_decided_alone);
     }
 }
 
@@ -194,7 +194,7 @@ fn only_a_rejection_ends_the_solution() {
         (0, Solution, &[killed()], BUSY, &[]),
     ]);
     assert_eq!(end.solution.outcome.stopped, Some(Stop::Request));
-    assert!(end.ruling.interactor_decided_alone);
+    assert!(end.facts.interactor_decided_alone);
 }
 
 #[test]
@@ -218,7 +218,7 @@ fn the_deadline_leaves_out_the_interactors_time_and_load() {
             (last_second + 1, Solution, &[killed()], activity, &[]),
         ]);
         assert_eq!(end.solution.outcome.stopped, Some(Stop::Deadline { idle }));
-        assert_eq!(end.ruling.deadlocked, activity.waiting);
+        assert_eq!(end.facts.deadlocked, activity.waiting);
     }
 }
 

@@ -56,7 +56,7 @@ impl Runner {
             if !has_all_input(stdin) || is_output_blocked() {
                 last_held_up = Instant::now();
             }
-            is_idle |= last_held_up.elapsed() > request.bounds.wall
+            is_idle |= last_held_up.elapsed() > request.limits.wall
                 && supervisor.tree().iter().all(Process::is_asleep);
             if is_idle || cancelled() {
                 supervisor.stop();

@@ -65,13 +65,13 @@ pub fn watch(
         cpu_by_pid: HashMap::new(),
         previous_memory: 0,
         samples: 0,
-        limiter: Limiter::new(request.bounds),
+        limiter: Limiter::new(request.limits),
     };
     monitor.sample_until_end(judge);
     monitor.outcome.wall = started.elapsed();
     let at_limit = monitor.outcome;
     let is_out_of_time = matches!(at_limit.stopped, Some(Stop::Cpu | Stop::Deadline { .. }));
-    if is_out_of_time && request.probes.aborts_at_limit {
+    if is_out_of_time && request.debug.aborts_at_limit {
         // What the program uses to print its stack is not charged to it.
         monitor.abort();
         monitor.kill_all();
@@ -180,7 +180,7 @@ impl Monitor<'_> {
         self.samples += 1;
         let tasks = tree.iter().map(|process| process.threads).sum();
         // Measuring so many processes would take long, and meanwhile they could keep forking.
-        if tasks > self.request.bounds.tasks {
+        if tasks > self.request.limits.tasks {
             return Some(Stop::Tasks);
         }
         self.sample_cpu(&tree);

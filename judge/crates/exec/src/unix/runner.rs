@@ -171,7 +171,7 @@ impl Runner {
             self.start(request, [stdin, their_stdout.as_fd(), their_stderr.as_fd()])?;
         drop((their_stdout, their_stderr));
 
-        let limit = request.bounds.output;
+        let limit = request.limits.output;
         let mut printed = 0;
         let mut errors = HeadAndTail::for_stderr_of(request);
         let mut is_first_wait = true;

@@ -59,7 +59,7 @@ impl RunHandle {
         log::debug!("starting {request}");
         let mut command = request.command();
         command.stdin(stdin).stdout(stdout).stderr(stderr);
-        let (job, main) = JobObject::start(command, request.bounds.tasks)
+        let (job, main) = JobObject::start(command, request.limits.tasks)
             .map_err(|cause| request.cannot_start(&cause))?;
         let this = Self(Arc::new(Shared {
             job,
@@ -70,7 +70,7 @@ impl RunHandle {
             request: request.clone(),
             main,
             started: Instant::now(),
-            limiter: Limiter::new(request.bounds),
+            limiter: Limiter::new(request.limits),
             processes: HashMap::new(),
             cpu_by_id: HashMap::new(),
             table_read_at: Instant::now(),

@@ -73,7 +73,7 @@ impl Runner {
             drop(sender.send(RunMessage::Ended(outcome)))
         })?;
 
-        let limit = request.bounds.output;
+        let limit = request.limits.output;
         let (mut printed, mut ended) = (0, None);
         let mut errors = HeadAndTail::for_stderr_of(request);
         loop {

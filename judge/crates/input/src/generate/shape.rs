@@ -31,8 +31,7 @@ pub enum Shape {
     /// distribution.
     Varied(u32),
     /// Like `Varied`, with every size close to this one.
-    // RENAME: NearSize
-    Roomy(u32),
+    NearSize(u32),
     /// Sizes as high as they can be, and uniform values. Most slow programs are slow on these.
     Full,
 }
@@ -69,7 +68,7 @@ impl Shape {
             (_, 0) => self,
             (Shape::Minimal, ..16) => Shape::Sized(attempt),
             (Shape::Varied(size), ..16) => Shape::Varied(size.saturating_add(attempt / 4)),
-            (Shape::Roomy(size), ..16) => Shape::Roomy(size),
+            (Shape::NearSize(size), ..16) => Shape::NearSize(size),
             (Shape::Sized(size), ..16) => Shape::Sized(size.saturating_add(attempt / 4)),
             (_, ..3) => Shape::Random,
             _ => LAST_RESORTS[attempt as usize % LAST_RESORTS.len()],
@@ -123,8 +122,8 @@ impl DrawStyle {
             Shape::Mixed => mixed(field, rng),
             Shape::Full if is_size(field) => plain(High, Uniform),
             Shape::Random | Shape::Full => plain(Uniform, Uniform),
-            Shape::Roomy(size) if is_size(field) => plain(Almost(size.into()), Uniform),
-            Shape::Varied(size) | Shape::Roomy(size) => varied(field, size, rng),
+            Shape::NearSize(size) if is_size(field) => plain(Almost(size.into()), Uniform),
+            Shape::Varied(size) | Shape::NearSize(size) => varied(field, size, rng),
             Shape::Short(_) if !is_size(field) => mixed(field, rng),
             Shape::Sized(size) | Shape::Short(size) => {
                 let reach = i128::from(size);
@@ -166,7 +165,7 @@ impl DrawPlan {
             Shape::Random | Shape::Full | Shape::Sized(_) | Shape::Short(_) => {
                 rng.among(&[Bushy, Bushy, Deep])
             }
-            Shape::Varied(_) | Shape::Roomy(_) => {
+            Shape::Varied(_) | Shape::NearSize(_) => {
                 rng.among(&[Bushy, Bushy, Bushy, Deep, Deep, Path, Star, Caterpillar])
             }
         }

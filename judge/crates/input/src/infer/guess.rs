@@ -13,8 +13,7 @@ pub struct Guess {
     pub text: String,
     pub format: Format,
     /// Each assumption, with the bound's present value. For a rule the value is 0.
-    // RENAME: assumptions
-    pub doubts: Vec<(Assumption, i128)>,
+    pub assumptions: Vec<(Assumption, i128)>,
 }
 
 impl Guess {
@@ -37,11 +36,11 @@ impl Guess {
             overruled: Overruled::new(),
             text,
             format,
-            doubts: assumptions,
+            assumptions,
         };
         if !accepts(&guess.format) {
             log::debug!("an input does not fit the guess\n{}", guess.text);
-            let mut rules = guess.doubts.clone();
+            let mut rules = guess.assumptions.clone();
             rules.retain(|(assumption, _)| matches!(assumption, Assumption::Rule(..)));
             guess.overrule(rules);
             return accepts(&guess.format).then_some(guess);
@@ -61,7 +60,7 @@ impl Guess {
             self.overruled.extend(overruled);
             self.text = text;
             self.format = format;
-            self.doubts = assumptions;
+            self.assumptions = assumptions;
         }
     }
 

@@ -13,8 +13,7 @@ use crate::validate::{ParsedInput, read};
 /// The caller can stop the search only when it is given a candidate. So the search stops by itself
 /// once this many edits in a row, and this many bytes of them, have given no candidate.
 const MAX_FRUITLESS_EDITS: usize = 100;
-/// Tests give up sooner, since such edits give them nothing to check.
-const MAX_FRUITLESS_BYTES: usize = if cfg!(test) { 256 << 10 } else { 16 << 20 };
+const MAX_FRUITLESS_BYTES: usize = 16 << 20;
 /// No candidate is added to a batch that holds this much.
 const BATCH_BYTES: usize = 16 << 20;
 

@@ -1,7 +1,7 @@
 //! A subtask's limits, constants, and the constraints that a statement shows.
 
 use crate::{Coverage, Format, Shape};
-use judge_base::model::{Constants, Limit};
+use judge_base::model::{Constants, SubtaskLimit};
 
 fn within(text: &str, limits: &[(&str, &str)]) -> Result<(Format, Format), String> {
     let constants = Constants::from(
@@ -11,7 +11,7 @@ fn within(text: &str, limits: &[(&str, &str)]) -> Result<(Format, Format), Strin
     let whole = Format::with_constants(text, &constants).map_err(|error| error.message)?;
     let limits: Vec<_> = limits
         .iter()
-        .map(|(name, value)| Limit {
+        .map(|(name, value)| SubtaskLimit {
             name: name.to_string(),
             value: value.to_string(),
         })

@@ -188,7 +188,7 @@ fn variations_are_valid_and_new_and_repeat() {
             let input = generated(
                 text,
                 seed,
-                [Shape::Varied, Shape::Roomy][seed as usize % 2](5),
+                [Shape::Varied, Shape::NearSize][seed as usize % 2](5),
             );
             let varied = format.vary(input.as_bytes(), seed, &dictionary, 50);
             assert_eq!(varied, format.vary(input.as_bytes(), seed, &dictionary, 50));

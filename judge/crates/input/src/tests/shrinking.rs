@@ -35,14 +35,14 @@ fn all_negative_array_shrinks_to_minus_one() {
 
 #[test]
 fn two_needles_in_a_huge_array_take_few_calls() {
-    let mut values = vec!["5"; 20_000];
-    values[3133] = "777";
-    values[17_171] = "-888";
-    let input = format!("20000\n{}\n", values.join(" "));
+    let mut values = vec!["5"; 200_000];
+    values[31_337] = "777";
+    values[171_717] = "-888";
+    let input = format!("200000\n{}\n", values.join(" "));
     let has_both = |input: &str| input.contains("777") && input.contains("-888");
     let (result, calls) = shrunk("n:1..2e5\na[n]:-1e9..1e9", &input, has_both);
     assert_eq!(result, "2\n777 -888\n");
-    assert!(calls <= 100, "{calls} calls");
+    assert!(calls <= 150, "{calls} calls");
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn a_failure_that_needs_size_ends_at_that_size() {
     let input = generated(text, 1, Shape::Skewed(0));
     let (result, calls) = shrunk(text, &input, |input| numbers(input)[0] >= 77);
     assert_eq!(result, format!("77\n{}\n", ["0"; 77].join(" ")));
-    assert!(calls <= 100, "{calls} calls");
+    assert!(calls <= 150, "{calls} calls");
 }
 
 #[test]

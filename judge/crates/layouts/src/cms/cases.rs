@@ -10,7 +10,7 @@ use crate::yaml::Yaml;
 use judge_base::model::WarningKind::IgnoredCases;
 use judge_base::model::paths::{display_path, extension_of, name_of};
 use judge_base::model::{
-    Answer, Case, CaseSpec, Delivery, Description, Error, Generator, Id, Input, Languages,
+    Answer, Case, CaseSpec, Description, Error, Generator, GeneratorOutput, Id, Input, Languages,
     MAX_CASES, Result, Warning,
 };
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
@@ -48,7 +48,7 @@ pub fn read(
                     return Err(missing(&input_file));
                 }
                 // `judge check` compares a stored input with what its recipe generates.
-                if let Some(Ok(Input::Made(recipe))) = described {
+                if let Some(Ok(Input::Generated(recipe))) = described {
                     let recipes = &mut problem.authoring.recipes_of_stored;
                     recipes.push((id.clone(), *recipe));
                 }
@@ -59,7 +59,7 @@ pub fn read(
         let answer = if problem.interactor.is_some() {
             Answer::None
         } else if has_reference && (is_generated || !answer_file.is_file()) {
-            Answer::Made
+            Answer::Generated
         } else if answer_file.is_file() {
             Answer::Stored(answer_file)
         } else {
@@ -157,6 +157,6 @@ impl<'a> RecipeResolver<'a> {
             retries: Vec::new(),
             asked_by: Some((file.clone(), run.line.clone())),
         };
-        Ok(Input::made_by(generator, Delivery::Stdout))
+        Ok(Input::generated_by(generator, GeneratorOutput::Stdout))
     }
 }

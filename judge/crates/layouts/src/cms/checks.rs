@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use judge_base::model::WarningKind::IgnoredSetting;
 use judge_base::model::{
-    CaseSpec, Description, Error, Expectation, Group, Member, Pattern, Result, Rule,
+    CaseSpec, Description, Error, Expectation, ExpectationRule, Group, Member, Pattern, Result,
     SCORE_PRECISION, Scope, Verdict, Verdicts, Warning,
 };
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
@@ -50,13 +50,16 @@ fn add_check(
     subtask: &Group,
     cases: &[CaseSpec],
 ) -> Result<(), String> {
-    let passes = Rule::new(Verdicts::ACCEPTED, Verdicts::NONE);
-    let some_case_gets = |verdict| Rule::new(Verdicts::ANY, Verdicts::of(verdict));
+    let passes = ExpectationRule::new(Verdicts::ACCEPTED, Verdicts::NONE);
+    let some_case_gets = |verdict| ExpectationRule::new(Verdicts::ANY, Verdicts::of(verdict));
     let (full, margin) = (subtask.max_score.unwrap_or(0.0), 2.0 * SCORE_PRECISION);
     let (mut rule, score_range) = match result {
         "accepted" => (passes, Some((full, full))),
         "partial-score" => (passes, Some((margin, full - margin))),
-        "zero" => (Rule::new(Verdicts::ANY, Verdicts::FAILURES), None),
+        "zero" => (
+            ExpectationRule::new(Verdicts::ANY, Verdicts::FAILURES),
+            None,
+        ),
         "wrong-answer" => (some_case_gets(Verdict::WrongAnswer), None),
         "time-limit-exceeded" | "wall-time-limit-exceeded" => {
             (some_case_gets(Verdict::TimeLimit), None)

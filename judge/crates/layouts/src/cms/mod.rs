@@ -22,7 +22,7 @@ pub use write::{write, write_contest};
 use crate::yaml::Yaml;
 use judge_base::model::paths::{extension_of, name_of};
 use judge_base::model::units::MIB;
-use judge_base::model::{About, Description, Error, Faults, Id, Result, Statement, TimeLimit};
+use judge_base::model::{About, Description, Error, Faults, Id, Result, StatementFile, TimeLimit};
 use judge_base::sys::listing;
 
 /// These keys make a task output-only, and such a task has no program to judge.
@@ -96,7 +96,7 @@ fn about(folder: &Path, config: &Yaml) -> Result<About> {
     for name in ["statement", "testo"] {
         for file in listing::entries(&folder.join(name))? {
             if extension_of(&file) == "pdf" {
-                about.statements.push(Statement {
+                about.statements.push(StatementFile {
                     language: String::new(),
                     path: Id::of(&file, folder).to_string(),
                 });

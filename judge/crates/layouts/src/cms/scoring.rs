@@ -9,8 +9,8 @@ use super::recipes::{CmsSubtask, MAX_SUBTASKS, Recipes};
 use crate::yaml::{self, Yaml};
 use judge_base::model::WarningKind::{IgnoredSetting, MissingCases};
 use judge_base::model::{
-    CaseSpec, Description, Group, Id, Member, Objective, Points, Result, Scoring, Warning, Worth,
-    is_points,
+    AwardRule, CaseSpec, Description, Group, Id, Member, Objective, Result, Scoring, Warning,
+    Worth, is_points,
 };
 
 const PARAMETERS: &str = "score_type_parameters";
@@ -75,7 +75,7 @@ fn sum_group(problem: &mut Description, config: &Yaml, each: f64) -> Result<Grou
 fn subtask_groups(problem: &mut Description, subtasks: &[CmsSubtask]) -> Vec<Group> {
     // A case may be in several subtasks, so it is worth 1 and each group scales that.
     for case in &mut problem.cases {
-        case.rules.worth = Worth::new(1.0, Points::Bounded);
+        case.rules.worth = Worth::new(1.0, AwardRule::Bounded);
     }
     let group = |name: &str, points: f64, cases: &[usize]| Group {
         members: cases.iter().map(|&at| Member::Scaled(at, points)).collect(),

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::programs::language_of;
-use crate::reading;
+use crate::source_files;
 use crate::yaml::Yaml;
 use judge_base::model::paths::{extension_of, name_of, stem_of};
 use judge_base::model::{
-    Description, Error, Expectation, GraderFiles, Id, Languages, Reach, Result, Rule, Solution,
-    Verdicts,
+    Description, Error, Expectation, ExpectationRule, FileAccess, GraderFiles, Id, Languages,
+    Result, Solution, Verdicts,
 };
 use judge_base::sys::{SYSTEM, System, listing};
 
@@ -25,11 +25,11 @@ pub fn read(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<(
     };
     let task_name = config.text("name")?.or(config.text("nome_breve")?);
     problem.solution_template.grader = graders(&problem.languages, &files, grader_stem, task_name);
-    problem.solution_template.reach = Reach::Paths;
+    problem.solution_template.file_access = FileAccess::Paths;
     for path in files {
         let stem = stem_of(&path);
         let is_solution = stem != grader_stem && !stem.starts_with("template");
-        if !is_solution || !reading::is_source(&path, &problem.languages) {
+        if !is_solution || !source_files::is_source(&path, &problem.languages) {
             continue;
         }
         let id = Id::new(name_of(&path));
@@ -42,7 +42,7 @@ pub fn read(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<(
         let expectation = if is_reference || stem.starts_with("accepted-") {
             Expectation::accepted()
         } else {
-            Rule::new(Verdicts::ANY, Verdicts::NONE).into()
+            ExpectationRule::new(Verdicts::ANY, Verdicts::NONE).into()
         };
         let solution = Solution::new(id, program, expectation);
         problem.solutions.push(solution);

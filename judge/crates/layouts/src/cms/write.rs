@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::shipment::yaml::{self, number};
-use crate::shipment::{CaseOrigins, ExportFolder, ExportedProblem, ProblemLabel};
+use crate::export::yaml::{self, number};
+use crate::export::{CaseOrigins, ExportFolder, ExportedProblem, ProblemLabel};
 use judge_base::model::units::MIB;
 use judge_base::model::{Id, Result};
 

@@ -36,8 +36,7 @@ impl Imported {
 
 impl Import {
     /// Writes a self-contained problem below `root`. The problems of a contest share a folder.
-    // RENAME: write_folder
-    pub fn write(&self, root: &Path, template: Option<&Template>) -> Result<Imported> {
+    pub fn write_folder(&self, root: &Path, template: Option<&Template>) -> Result<Imported> {
         self.check_size()?;
         let parent = match (&self.group, &self.batch) {
             (Some(contest), Some(batch)) if batch.size > 1 => root.join(safe_name(contest)),

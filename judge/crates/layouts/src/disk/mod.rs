@@ -12,10 +12,10 @@ use walkdir::WalkDir;
 
 use crate::archive;
 use judge_base::model::paths::name_of;
-use judge_base::model::{Context, Error, Faults, Result, unless};
+use judge_base::model::{Context, Error, Faults, Result, ok_if_no_faults};
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 use judge_base::sys::files::{self, RealPath};
-use judge_base::sys::{listing, publish};
+use judge_base::sys::{listing, sealed};
 
 pub enum Visited<'a> {
     Folder(&'a Path),
@@ -115,7 +115,7 @@ impl Disk for RealDisk {
     fn files_below(&self, folder: &Path) -> Result<Vec<PathBuf>, Faults> {
         let mut faults = Faults::new();
         let files = listing::below(folder, |_| true, &mut faults);
-        unless(faults, files)
+        ok_if_no_faults(faults, files)
     }
 
     fn newest_in(&self, folder: &Path, matches: &dyn Fn(&str) -> bool) -> Option<PathBuf> {
@@ -161,7 +161,7 @@ impl Disk for RealDisk {
     }
 
     fn is_export(&self, path: &Path) -> bool {
-        publish::is_export(path)
+        sealed::is_export(path)
     }
 
     fn archive_has(&self, archive: &Path, matches: fn(&Path) -> bool) -> Result<bool> {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::yaml::{self, Yaml};
 use judge_base::model::paths::name_of;
-use judge_base::model::{About, Credit, Id, Statement};
+use judge_base::model::{About, Credit, Id, StatementFile};
 use judge_base::sys::listing;
 
 pub fn read(folder: &Path, config: &Yaml) -> About {
@@ -63,7 +63,7 @@ fn labelled_texts(value: &Value) -> Vec<(Option<String>, String)> {
 }
 
 /// Finds the files with names like `problem.tex` and `problem.sv.md`.
-fn statements(package: &Path) -> Vec<Statement> {
+fn statements(package: &Path) -> Vec<StatementFile> {
     let mut statements = Vec::new();
     for folder in ["statement", "problem_statement"] {
         for file in listing::entries(&package.join(folder)).unwrap_or_default() {
@@ -73,7 +73,7 @@ fn statements(package: &Path) -> Vec<Statement> {
                 _ => continue,
             };
             let path = Id::of(&file, package).to_string();
-            statements.push(Statement { language, path });
+            statements.push(StatementFile { language, path });
         }
     }
     statements

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::yaml;
 use judge_base::model::units::parse_tolerance;
-use judge_base::model::{Comparison, Tokens};
+use judge_base::model::{Comparison, TokenRules};
 
 /// Lists of arguments, each for the validator of that name or, without a name, for all validators.
 pub type ValidatorArgs = Vec<(Option<String>, Vec<String>)>;
@@ -31,10 +31,10 @@ pub fn validator_args(value: &Value) -> Option<ValidatorArgs> {
 
 /// The comparison that the default output validator makes with these flags.
 pub fn comparison(flags: &[String]) -> Result<Comparison, String> {
-    let mut rules = Tokens {
+    let mut rules = TokenRules {
         ignore_case: true,
         icpc: true,
-        ..Tokens::default()
+        ..TokenRules::default()
     };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
@@ -58,7 +58,7 @@ pub fn comparison(flags: &[String]) -> Result<Comparison, String> {
 }
 
 /// The flags that make the default output validator compare by these rules.
-pub fn comparison_flags(rules: Tokens) -> Vec<String> {
+pub fn comparison_flags(rules: TokenRules) -> Vec<String> {
     let mut flags = Vec::new();
     if !rules.ignore_case {
         flags.push("case_sensitive".to_owned());

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use crate::yaml::Yaml;
-use judge_base::model::{Dialect, Standard, Warning, WarningKind};
+use judge_base::model::{CppStandard, PackageFlags, Warning, WarningKind};
 
 /// The standard that problemtools and BAPCtools use by default. Their default Python is PyPy.
 const DEFAULT_CPP_YEAR: u32 = 23;
 
 /// A contest may override the defaults in BAPCtools' `languages.yaml`, beside its packages.
-pub fn of(package: &Path, warnings: &mut Vec<Warning>) -> Dialect {
+pub fn of(package: &Path, warnings: &mut Vec<Warning>) -> PackageFlags {
     let languages = Yaml::read(&package.with_file_name("languages.yaml")).unwrap_or_else(|cause| {
         let message = format!("ignoring {cause}");
         warnings.push(Warning::new(WarningKind::IgnoredSetting, message));
@@ -17,9 +17,9 @@ pub fn of(package: &Path, warnings: &mut Vec<Warning>) -> Dialect {
     });
     let command = |language, key| languages.mapping(language).ok()?.text(key).ok()?;
     let year = command("cpp", "compile").and_then(|command| cpp_year(&command));
-    Dialect {
+    PackageFlags {
         pypy: command("python3", "run").is_none_or(|command| command.contains("pypy")),
-        cpp: Some(Standard::Preferred(year.unwrap_or(DEFAULT_CPP_YEAR))),
+        cpp: Some(CppStandard::Preferred(year.unwrap_or(DEFAULT_CPP_YEAR))),
         gmp: false,
     }
 }

@@ -97,7 +97,7 @@ pub fn solution<'a>(problem: &'a Description, id: &str) -> &'a Solution {
 pub fn inputs(problem: &Description) -> Vec<String> {
     let cases = problem.cases.iter().map(|case| match &case.input {
         Input::Stored(path) => format!("{}: {}", case.id, name_of(path)),
-        Input::Made(recipe) => format!("{}: {}", case.id, recipe.to_string().trim_end()),
+        Input::Generated(recipe) => format!("{}: {}", case.id, recipe.to_string().trim_end()),
     });
     cases.collect()
 }

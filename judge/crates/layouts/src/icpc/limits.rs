@@ -7,7 +7,7 @@ use super::package::{Feature, IcpcPackage};
 use crate::yaml::Yaml;
 use judge_base::model::WarningKind::Suspicious;
 use judge_base::model::units::{MIB, show_time};
-use judge_base::model::{Description, Inference, Result, TimeLimit, Warning};
+use judge_base::model::{Description, Result, TimeLimit, TimeLimitInference, Warning};
 
 const KEYS: &str = "time_limit time_multiplier time_multipliers time_safety_margin \
     time_resolution memory output code compilation_time compilation_memory validation_time \
@@ -45,7 +45,7 @@ pub fn read(package: &IcpcPackage, problem: &mut Description, limits: &Yaml) -> 
 }
 
 /// How a time limit that the package does not state follows from its submissions' times.
-fn inference(package: &IcpcPackage, limits: &Yaml) -> Result<Inference> {
+fn inference(package: &IcpcPackage, limits: &Yaml) -> Result<TimeLimitInference> {
     let default = if package.is_legacy() { 5.0 } else { 2.0 };
     let legacy_factor = limits.limit("time_multiplier")?;
     let multipliers = limits.mapping("time_multipliers")?;
@@ -55,5 +55,5 @@ fn inference(package: &IcpcPackage, limits: &Yaml) -> Result<Inference> {
         return Err(limits.error("the time multiplier must be at least 1"));
     }
     let resolution = Duration::from_secs_f64(limits.limit("time_resolution")?.unwrap_or(1.0));
-    Ok(Inference { factor, resolution })
+    Ok(TimeLimitInference { factor, resolution })
 }

@@ -31,7 +31,7 @@ pub use write::{write, write_contest};
 use crate::extraction::Extraction;
 use crate::yaml::Yaml;
 use generators::DataFiles;
-use judge_base::model::{Description, Faults, Reach, Result};
+use judge_base::model::{Description, Faults, FileAccess, Result};
 use package::IcpcPackage;
 
 const PROBLEM_KEYS: &str = "problem_format_version type name uuid version author credits source \
@@ -64,8 +64,8 @@ fn read_with(
     problem.authoring.package_data = Some(folder.join("data"));
     problem.solution_template.overlay = Some(folder.join("include")).filter(|path| path.is_dir());
     problem.solution_template.constants = package.constants.clone();
-    problem.solution_template.reach = Reach::Paths;
-    problem.solution_template.dialect = package.dialect;
+    problem.solution_template.file_access = FileAccess::Paths;
+    problem.solution_template.package_flags = package.dialect;
 
     limits::read(&package, problem, &config.mapping("limits")?)?;
     validators::read(&package, problem)?;

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::reading;
+use crate::source_files;
 use crate::yaml::{self, Yaml};
 use judge_base::model::paths::{extension_of, name_of};
-use judge_base::model::{Constants, Dialect, Languages, Objective, Protocol, Result, Tool};
+use judge_base::model::{Constants, Languages, Objective, PackageFlags, Protocol, Result, Tool};
 use judge_base::sys::listing;
 
 const MAX_CONSTANT_BYTES: usize = 1024;
@@ -23,7 +23,7 @@ pub struct IcpcPackage<'a> {
     pub languages: Option<Vec<String>>,
     /// The size that a submission may have, in bytes.
     pub code_limit: u64,
-    pub dialect: Dialect,
+    pub dialect: PackageFlags,
 }
 
 /// The stated `problem_format_version`, as far as it changes how a package is read.
@@ -48,7 +48,7 @@ pub enum Feature {
 }
 
 impl<'a> IcpcPackage<'a> {
-    pub fn new(folder: &'a Path, config: &Yaml, dialect: Dialect) -> Result<Self> {
+    pub fn new(folder: &'a Path, config: &Yaml, dialect: PackageFlags) -> Result<Self> {
         let version = match config.text("problem_format_version")?.as_deref() {
             None | Some("legacy" | "legacy-icpc") => Generation::Legacy,
             Some("2023-07" | "2023-07-draft" | "2025-09" | "2025-09-draft") => Generation::Modern,
@@ -90,7 +90,7 @@ impl<'a> IcpcPackage<'a> {
         let mut tool = Tool::new(path, Protocol::Icpc);
         tool.program.constants = self.constants.clone();
         // Validators stay with CPython, which has more libraries than PyPy and starts sooner.
-        tool.program.dialect.cpp = self.dialect.cpp;
+        tool.program.package_flags.cpp = self.dialect.cpp;
         tool
     }
 
@@ -101,7 +101,7 @@ impl<'a> IcpcPackage<'a> {
             if path.is_dir() {
                 listing::entries(path).is_ok_and(|files| !files.is_empty())
             } else {
-                reading::is_source(path, languages)
+                source_files::is_source(path, languages)
                     || ["ctd", "viva"].contains(&extension_of(path).as_str())
             }
         });

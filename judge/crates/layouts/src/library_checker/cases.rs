@@ -5,12 +5,12 @@ use std::path::Path;
 
 use super::ProblemFolder;
 use super::info::TestKeys;
-use crate::reading::MAX_RECIPES;
-use crate::strays;
+use crate::ignored;
+use crate::source_files::MAX_RECIPES;
 use judge_base::model::WarningKind::IgnoredCases;
 use judge_base::model::paths::{extension_of, stem_of};
 use judge_base::model::{
-    Answer, Case, CaseSpec, Delivery, Description, Generator, Id, Input, Result,
+    Answer, Case, CaseSpec, Description, Generator, GeneratorOutput, Id, Input, Result,
 };
 use judge_base::sys::listing;
 
@@ -47,7 +47,10 @@ pub(super) fn read(
                     retries: Vec::new(),
                     asked_by: Some((folder.info_file.path.clone(), format!("\"{name}\""))),
                 };
-                (source, Input::made_by(generator, Delivery::Stdout))
+                (
+                    source,
+                    Input::generated_by(generator, GeneratorOutput::Stdout),
+                )
             };
             if !folder.path.join(&source).is_file() {
                 return fail(format!("there is no {source}"));
@@ -59,7 +62,7 @@ pub(super) fn read(
             problem.cases.push(CaseSpec {
                 id,
                 input,
-                answer: Answer::Made,
+                answer: Answer::Generated,
                 ..Case::default().into()
             });
         }
@@ -69,7 +72,7 @@ pub(super) fn read(
         ["in", "cpp"].contains(&extension_of(file).as_str()) && !used_files.contains(file)
     });
     let what = "what no test of info.toml uses";
-    let warning = strays::warning(IgnoredCases, what, unused, folder.path);
+    let warning = ignored::warning(IgnoredCases, what, unused, folder.path);
     problem.warnings.extend(warning);
     Ok(())
 }

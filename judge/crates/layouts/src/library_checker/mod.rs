@@ -17,7 +17,7 @@ use crate::toml_text::TomlText;
 use info::Info;
 use judge_base::model::units::{MIB, parse_time};
 use judge_base::model::{
-    Checker, Description, Error, Faults, KnownHashes, Program, Protocol, Result, Standard,
+    Checker, CppStandard, Description, Error, Faults, KnownHashes, Program, Protocol, Result,
     TimeLimit, Tool, Validator,
 };
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
@@ -63,7 +63,7 @@ pub fn read(problem: &mut Description, path: &Path) -> Result<(), Faults> {
     }
     let test_data = [path.join("in"), path.join("out")];
     problem.origin.test_data.extend(test_data);
-    problem.solution_template.dialect.cpp = Some(Standard::Preferred(23));
+    problem.solution_template.package_flags.cpp = Some(CppStandard::Preferred(23));
     include_common_headers(problem, path);
 
     // The repository's tools write `params.h` into the problem's folder. The judge only shows that
@@ -73,7 +73,7 @@ pub fn read(problem: &mut Description, path: &Path) -> Result<(), Faults> {
         given_files: [(header, info.params_header(info_file)?.into_bytes())].into(),
         ..Program::default()
     };
-    template.dialect.cpp = Some(Standard::Preferred(17));
+    template.package_flags.cpp = Some(CppStandard::Preferred(17));
     let folder = &ProblemFolder {
         path,
         info_file,

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::ProblemFolder;
 use super::info::SolutionKeys;
-use crate::strays;
+use crate::ignored;
 use crate::toml_text::TomlText;
 use judge_base::model::WarningKind::IgnoredSolutions;
 use judge_base::model::{
-    Description, Expectation, GraderFiles, Id, Program, Reach, Result, Rule, Solution, Verdict,
-    Verdicts,
+    Description, Expectation, ExpectationRule, FileAccess, GraderFiles, Id, Program, Result,
+    Solution, Verdict, Verdicts,
 };
 use judge_base::sys::listing;
 
@@ -28,7 +28,7 @@ pub(super) fn read(
     listed: &[SolutionKeys],
 ) -> Result<()> {
     let program = |name: &str| Program {
-        reach: Reach::Paths,
+        file_access: FileAccess::Paths,
         ..folder.program(&format!("sol/{name}"))
     };
     let solutions = &mut problem.solutions;
@@ -61,7 +61,7 @@ pub(super) fn read(
         problem.languages.knows(file) && !solutions.iter().any(|it| it.program.path == *file)
     });
     let what = "solutions that info.toml does not list";
-    let warning = strays::warning(IgnoredSolutions, what, unlisted, folder.path);
+    let warning = ignored::warning(IgnoredSolutions, what, unlisted, folder.path);
     problem.warnings.extend(warning);
     Ok(())
 }
@@ -87,5 +87,5 @@ fn expectation(keys: &SolutionKeys, file: &TomlText) -> Result<Expectation> {
             permitted = permitted.union(verdicts);
         }
     }
-    Ok(Rule::new(permitted, required).into())
+    Ok(ExpectationRule::new(permitted, required).into())
 }

@@ -8,7 +8,7 @@ use crate::ignored;
 use judge_base::model::paths::{display_path, name_of, stem_of};
 use judge_base::model::units::MIB;
 use judge_base::model::{Description, Warning, WarningKind};
-use judge_base::sys::{files, listing, publish};
+use judge_base::sys::{files, listing, sealed};
 
 const MAX_FILES: usize = 1000;
 const MAX_MIB: u64 = 64;
@@ -27,7 +27,7 @@ pub fn beside(generator: &Path, problem: &mut Description) -> Vec<PathBuf> {
         let is_part = PROBLEM_PARTS.split(' ').any(|part| part == stem_of(path));
         listing::is_clutter(path)
             || is_part && path.parent() == Some(root)
-            || publish::is_export(path)
+            || sealed::is_export(path)
     };
     let is_data = |path: &PathBuf| {
         path.is_file()

@@ -4,8 +4,8 @@
 use super::manifest::{Entries, Expected, ExpectedKeys, Score};
 use crate::toml_text::{OneOrMany, TomlText};
 use judge_base::model::{
-    Error, Expectation, Faults, GroupRule, Id, Pattern, Program, Result, Rule, Solution, Subtask,
-    Subtasks, Verdict, Verdicts,
+    Error, Expectation, ExpectationRule, Faults, GroupRule, Id, Pattern, Program, Result, Solution,
+    Subtask, Subtasks, Verdict, Verdicts,
 };
 
 const VERDICTS: &str =
@@ -99,7 +99,7 @@ impl ExpectEntry {
 
 /// The innermost folder with a known name decides. In any other, a solution must be accepted.
 fn by_folder(id: &str, full_score: Option<f64>) -> Expectation {
-    let requiring = |required| Some(Rule::requiring(required).into());
+    let requiring = |required| Some(ExpectationRule::requiring(required).into());
     let stated = id.rsplit('/').skip(1).find_map(|folder| match folder {
         "wrong_answer" => requiring(Verdicts::of(Verdict::WrongAnswer)),
         "time_limit_exceeded" => requiring(Verdicts::of(Verdict::TimeLimit)),
@@ -108,7 +108,7 @@ fn by_folder(id: &str, full_score: Option<f64>) -> Expectation {
         "rejected" => requiring(Verdicts::FAILURES),
         "partially_accepted" if full_score.is_some() => Some(Expectation {
             partial_below: full_score,
-            ..Rule::new(Verdicts::ANY, Verdicts::NONE).into()
+            ..ExpectationRule::new(Verdicts::ANY, Verdicts::NONE).into()
         }),
         _ => None,
     });
@@ -167,7 +167,7 @@ fn expectation(keys: ExpectedKeys, subtasks: &Subtasks) -> Result<Expectation> {
             Score::Exactly(score) => (score, score),
             Score::Between(least, greatest) => (least, greatest),
         }),
-        ..Rule::new(permitted, required).into()
+        ..ExpectationRule::new(permitted, required).into()
     };
     for (name, expected) in groups {
         let subtask = subtasks.named(&name).map_err(Error::new)?;

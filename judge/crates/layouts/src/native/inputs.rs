@@ -11,7 +11,7 @@ use super::manifest::{
 };
 use super::reader::ManifestReader;
 use crate::toml_text::OneOrMany;
-use judge_base::model::{Id, Limit, Subtask, Validator};
+use judge_base::model::{Id, Subtask, SubtaskLimit, Validator};
 use judge_input::Format;
 
 impl ManifestReader<'_> {
@@ -99,11 +99,11 @@ impl ManifestReader<'_> {
         &mut self,
         table: &Spanned<Entries<Literal>>,
         format: Option<&Format>,
-    ) -> Arc<[Limit]> {
+    ) -> Arc<[SubtaskLimit]> {
         let entries = in_file_order(table.get_ref());
-        let limits: Arc<[Limit]> = entries
+        let limits: Arc<[SubtaskLimit]> = entries
             .iter()
-            .map(|(name, value)| Limit {
+            .map(|(name, value)| SubtaskLimit {
                 name: name.to_string(),
                 value: value.get_ref().text(),
             })

@@ -24,7 +24,9 @@ use crate::companion;
 use crate::toml_text::TomlText;
 pub use command::command_in;
 use expect::ExpectTable;
-use judge_base::model::{Description, Error, Faults, Scoring, Statement, Subtasks, unless};
+use judge_base::model::{
+    Description, Error, Faults, Scoring, StatementFile, Subtasks, ok_if_no_faults,
+};
 pub(crate) use manifest::Manifest;
 pub use manifest::schema;
 use reader::ManifestReader;
@@ -44,7 +46,7 @@ pub(crate) fn read(
     problem.origin.folders.push(folders.solutions.clone());
     problem.authoring.testdata = Some(folders.testdata.clone());
     if folder.join(STATEMENT).is_file() {
-        problem.about.statements.push(Statement {
+        problem.about.statements.push(StatementFile {
             language: String::new(),
             path: STATEMENT.to_owned(),
         });
@@ -98,5 +100,5 @@ pub(crate) fn read_rules(problem: &mut Description, path: &Path) -> Result<(), F
     }
     let mut faults = Faults::new();
     ManifestReader::read(manifest, &file, problem, &mut faults);
-    unless(faults, ())
+    ok_if_no_faults(faults, ())
 }

@@ -12,7 +12,7 @@ use super::manifest::{CheckerKeys, CheckerKind, Entries, ProtocolName, Tolerance
 use super::reader::ManifestReader;
 use crate::toml_text::OneOrMany;
 use judge_base::model::paths::{display_path, extension_of};
-use judge_base::model::{Checker, Comparison, GraderFiles, Tokens, Tool};
+use judge_base::model::{Checker, Comparison, GraderFiles, TokenRules, Tool};
 
 impl ManifestReader<'_> {
     /// A checker, an interactor or a validator. Whether its file exists is checked later.
@@ -29,18 +29,18 @@ impl ManifestReader<'_> {
 
     pub fn read_checker(&mut self, span: Range<usize>, keys: CheckerKeys) {
         let tolerance = |specific: Option<Tolerance>| Some(specific.or(keys.tolerance)?.0);
-        let tokens = Tokens {
+        let tokens = TokenRules {
             ignore_case: keys.ignore_case.unwrap_or(false),
             absolute: tolerance(keys.absolute_tolerance),
             relative: tolerance(keys.relative_tolerance),
-            ..Tokens::default()
+            ..TokenRules::default()
         };
         let kind = match (keys.kind, &keys.source) {
             (Some(kind), _) => kind,
             (None, Some(_)) => CheckerKind::Program,
             (None, None) => CheckerKind::Tokens,
         };
-        if kind != CheckerKind::Tokens && tokens != Tokens::default() {
+        if kind != CheckerKind::Tokens && tokens != TokenRules::default() {
             let message = "tolerances and `ignore_case` apply only to tokens";
             let remedy = "use kind = \"tokens\", or remove them";
             self.fault(span.clone(), message, remedy);

@@ -97,7 +97,7 @@ pub fn add_ungenerated(problem: &mut Description, root: &Path, faults: &mut Faul
         .map(|path| (Id::of(&path.with_extension(""), root), path))
         .collect();
     let answer = if problem.takes_answers() {
-        Answer::Made
+        Answer::Generated
     } else {
         Answer::None
     };
@@ -109,11 +109,11 @@ pub fn add_ungenerated(problem: &mut Description, root: &Path, faults: &mut Faul
         stray_answers.remove(&id);
         problem.cases.push(CaseSpec {
             id,
-            input: Input::Made(Box::new(recipe)),
+            input: Input::Generated(Box::new(recipe)),
             answer: answer.clone(),
             rules: CaseRules::default(),
-            twin: None,
-            answering: None,
+            duplicate_of: None,
+            answer_recipe: None,
         });
     }
     problem.stray_answers.extend(stray_answers.into_values());

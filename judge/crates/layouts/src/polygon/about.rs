@@ -3,7 +3,7 @@
 use roxmltree::Node;
 
 use super::xml::all;
-use judge_base::model::{About, Statement};
+use judge_base::model::{About, StatementFile};
 
 pub fn read(root: Node) -> About {
     let by_language = |path, attribute| {
@@ -16,7 +16,7 @@ pub fn read(root: Node) -> About {
         titles: by_language("names/name", "value").collect(),
         sources: Vec::from_iter(root.attribute("url").map(str::to_owned)),
         statements: by_language("statements/statement", "path")
-            .map(|(language, path)| Statement { language, path })
+            .map(|(language, path)| StatementFile { language, path })
             .collect(),
         ..About::default()
     }

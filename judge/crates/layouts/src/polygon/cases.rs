@@ -7,7 +7,7 @@ use roxmltree::Node;
 use super::package::PolygonPackage;
 use super::xml::{all, first};
 use judge_base::model::{
-    Answer, Case, CaseRules, CaseSpec, Delivery, Description, Error, Generator, Id, Input,
+    Answer, Case, CaseRules, CaseSpec, Description, Error, Generator, GeneratorOutput, Id, Input,
     MAX_CASES, Result, Worth,
 };
 
@@ -29,7 +29,10 @@ pub fn read(package: &PolygonPackage, problem: &mut Description, testset: Node) 
         }
         problem.cases.push(case);
     }
-    let lacks_answers = problem.cases.iter().any(|case| case.answer == Answer::Made);
+    let lacks_answers = problem
+        .cases
+        .iter()
+        .any(|case| case.answer == Answer::Generated);
     if lacks_answers && problem.authoring.reference.is_none() {
         let message = "answers are missing, and no solution is tagged `main`";
         return Err(package.error(testset, message));
@@ -50,7 +53,7 @@ fn read_case(
     } else if let Some(test) = test
         && let Some(command) = test.attribute("cmd")
     {
-        Input::made_by(generator(package, test, command)?, delivery(test, number))
+        Input::generated_by(generator(package, test, command)?, delivery(test, number))
     } else {
         let message = "this test is missing, and has no command to generate it";
         return Err(Error::at(&input_file.path, message));
@@ -58,7 +61,7 @@ fn read_case(
     let answer = if answer_path.exists() {
         Answer::Stored(answer_path)
     } else {
-        Answer::Made
+        Answer::Generated
     };
     Ok(CaseSpec {
         id: Id::new(input_file.digits),
@@ -92,11 +95,13 @@ fn generator(package: &PolygonPackage, test: Node, command: &str) -> Result<Gene
 
 /// A generator of several tests writes each to a file. The test names that file, or else the file
 /// has the test's number for its name, padded to any width up to 4.
-fn delivery(test: Node, number: usize) -> Delivery {
+fn delivery(test: Node, number: usize) -> GeneratorOutput {
     let numbered = (1..=4).map(|width| format!("{number:0width$}"));
     match test.attribute("from-file") {
-        Some(name) => Delivery::File([name.to_owned()].into_iter().chain(numbered).collect()),
-        None => Delivery::FileOrStdout(numbered.collect()),
+        Some(name) => {
+            GeneratorOutput::File([name.to_owned()].into_iter().chain(numbered).collect())
+        }
+        None => GeneratorOutput::FileOrStdout(numbered.collect()),
     }
 }
 

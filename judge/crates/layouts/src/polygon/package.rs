@@ -8,7 +8,7 @@ use roxmltree::Node;
 
 use super::xml::{all, first};
 use judge_base::model::paths::extension_of;
-use judge_base::model::{Error, Program, Result, Standard, is_points};
+use judge_base::model::{CppStandard, Error, Program, Result, is_points};
 
 pub struct PolygonPackage<'a> {
     pub folder: &'a Path,
@@ -100,7 +100,7 @@ impl PolygonPackage<'_> {
         let source_type = source.attribute("type").unwrap_or("");
         let mut program = Program::at(self.existing_path(source)?);
         program.language = language(source_type).map(str::to_owned);
-        program.dialect.cpp = cpp_standard(source_type);
+        program.package_flags.cpp = cpp_standard(source_type);
         for file in all(self.root, "files/resources/file") {
             if let Ok(path) = self.existing_path(file)
                 && ["h", "hpp"].contains(&extension_of(&path).as_str())
@@ -120,7 +120,7 @@ fn language(source_type: &str) -> Option<&'static str> {
     }
 }
 
-fn cpp_standard(source_type: &str) -> Option<Standard> {
+fn cpp_standard(source_type: &str) -> Option<CppStandard> {
     let compiler = source_type.strip_prefix("cpp.")?;
     let year = match compiler.rsplit_once("++") {
         Some((_, rest)) => rest.get(..2)?.parse().ok()?,
@@ -128,7 +128,7 @@ fn cpp_standard(source_type: &str) -> Option<Standard> {
     };
     [11, 14, 17, 20, 23, 26]
         .contains(&year)
-        .then_some(Standard::Preferred(year))
+        .then_some(CppStandard::Preferred(year))
 }
 
 #[cfg(test)]
@@ -148,7 +148,7 @@ mod tests {
             ("python.3", None, None),
         ] {
             assert_eq!(language(source_type), name);
-            assert_eq!(cpp_standard(source_type), year.map(Standard::Preferred));
+            assert_eq!(cpp_standard(source_type), year.map(CppStandard::Preferred));
         }
     }
 }

@@ -9,8 +9,8 @@ use super::xml::{all, first};
 use judge_base::model::WarningKind::IgnoredSetting;
 use judge_base::model::paths::{extension_of, name_of};
 use judge_base::model::{
-    Checker, Description, Expectation, Id, Place, Program, Protocol, Reach, Result, Rule, Solution,
-    Tool, Validator, Verdict, Verdicts, Warning,
+    Checker, Description, Expectation, ExpectationRule, FileAccess, Id, Place, Program, Protocol,
+    Result, Solution, Tool, Validator, Verdict, Verdicts, Warning,
 };
 
 pub fn read_tools(package: &PolygonPackage, problem: &mut Description) -> Result<()> {
@@ -58,8 +58,8 @@ pub fn read_solutions(package: &PolygonPackage, problem: &mut Description) -> Re
         let source = package.program(node)?;
         let program = Program {
             language: source.language,
-            dialect: source.dialect,
-            reach: Reach::Paths,
+            package_flags: source.package_flags,
+            file_access: FileAccess::Paths,
             ..problem.solution_at(source.path)
         };
         if tag == "main" {
@@ -87,16 +87,20 @@ fn expectation(tag: &str) -> Option<Expectation> {
     const MLE: Verdicts = Verdicts::of(Verdict::MemoryLimit);
     let rule = match tag {
         "main" | "accepted" => return Some(Expectation::accepted()),
-        "rejected" | "failed" => Rule::requiring(Verdicts::FAILURES),
+        "rejected" | "failed" => ExpectationRule::requiring(Verdicts::FAILURES),
         "wrong-answer" | "presentation-error" => {
-            Rule::requiring(Verdicts::of(Verdict::WrongAnswer))
+            ExpectationRule::requiring(Verdicts::of(Verdict::WrongAnswer))
         }
-        "runtime-error" => Rule::requiring(Verdicts::of(Verdict::RuntimeError)),
-        "time-limit-exceeded" => Rule::requiring(TLE),
-        "memory-limit-exceeded" => Rule::requiring(MLE),
-        "time-limit-exceeded-or-memory-limit-exceeded" => Rule::requiring(TLE.union(MLE)),
-        "time-limit-exceeded-or-accepted" => Rule::new(TLE.with(Verdict::Accepted), Verdicts::NONE),
-        "do-not-run" => Rule::new(Verdicts::ANY, Verdicts::NONE),
+        "runtime-error" => ExpectationRule::requiring(Verdicts::of(Verdict::RuntimeError)),
+        "time-limit-exceeded" => ExpectationRule::requiring(TLE),
+        "memory-limit-exceeded" => ExpectationRule::requiring(MLE),
+        "time-limit-exceeded-or-memory-limit-exceeded" => {
+            ExpectationRule::requiring(TLE.union(MLE))
+        }
+        "time-limit-exceeded-or-accepted" => {
+            ExpectationRule::new(TLE.with(Verdict::Accepted), Verdicts::NONE)
+        }
+        "do-not-run" => ExpectationRule::new(Verdicts::ANY, Verdicts::NONE),
         _ => return None,
     };
     Some(rule.into())

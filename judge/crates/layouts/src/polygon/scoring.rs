@@ -7,7 +7,7 @@ use roxmltree::Node;
 use super::package::PolygonPackage;
 use super::xml::all;
 use judge_base::model::{
-    Description, Group, Id, Member, Objective, Points, Result, Scoring, Worth, closure,
+    AwardRule, Description, Group, Id, Member, Objective, Result, Scoring, Worth, with_requirements,
 };
 
 /// Each group lists all cases that it requires, so too many groups could fill the memory.
@@ -57,13 +57,13 @@ pub fn read(
         let mut group = apply_policy(package, name, declarations.get(name), &mut points)?;
         for (&case, points) in cases.iter().zip(points) {
             problem.cases[case].rules.worth = if is_percent && points != 0.0 {
-                Worth::new(points, Points::Scaled(0.01))
+                Worth::new(points, AwardRule::Scaled(0.01))
             } else {
                 Worth::up_to(points)
             };
             group.members.push(Member::Case(case));
         }
-        for required in closure(dependencies_of(name), dependencies_of) {
+        for required in with_requirements(dependencies_of(name), dependencies_of) {
             if let Some(cases) = cases_of.get(required) {
                 group.requires.extend(cases);
             } else if !declarations.contains_key(required) {

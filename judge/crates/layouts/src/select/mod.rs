@@ -27,8 +27,7 @@ pub struct Loaded {
     pub errors: Vec<Error>,
     pub warnings: Vec<Warning>,
     /// The source files that the user named, even where their problem could not be loaded.
-    // RENAME: named_sources
-    pub named: Vec<PathBuf>,
+    pub named_sources: Vec<PathBuf>,
 }
 
 impl Loaded {
@@ -84,7 +83,9 @@ pub fn load_selection(loader: &mut Loader, selection: &Selection, overrides: &Ov
     let mut problems = Vec::new();
     for target in chosen.targets {
         let files = target.sources.iter().filter(|source| !source.path.is_dir());
-        loaded.named.extend(files.map(|file| file.path.clone()));
+        loaded
+            .named_sources
+            .extend(files.map(|file| file.path.clone()));
         match read_target(loader, target, selection) {
             Ok(problem) => problems.push(problem),
             Err(faults) => loaded.add_errors(faults),

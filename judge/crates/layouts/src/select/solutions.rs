@@ -8,7 +8,7 @@ use super::targets::{Argument, JudgingTarget};
 use crate::disk::{Disk, RealDisk};
 use crate::loader::Unvalidated;
 use judge_base::model::paths::name_of;
-use judge_base::model::{Choice, Error, Expectation, Id, Program, Reach, Solution};
+use judge_base::model::{Choice, Error, Expectation, FileAccess, Id, Program, Solution};
 
 /// Marks the problem's own solutions that the target names, and adds its other sources to them.
 pub fn choose_solutions(
@@ -46,7 +46,7 @@ pub fn choose_solutions(
             }
             let id = Id::new(name_of(&path));
             let program = Program {
-                reach: Reach::Own,
+                file_access: FileAccess::Any,
                 ..problem.solution_at(path)
             };
             let mut solution = Solution::new(id, program, Expectation::accepted());

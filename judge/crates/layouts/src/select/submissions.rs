@@ -14,7 +14,8 @@ use judge_base::model::paths::{display_path, stem_of};
 use judge_base::model::text::words;
 use judge_base::model::units::MIB;
 use judge_base::model::{
-    Description, Expectation, Faults, Program, Reach, Solution, Submissions, Warning, WarningKind,
+    Description, Expectation, Faults, FileAccess, Program, Solution, Submissions, Warning,
+    WarningKind,
 };
 use judge_base::read::read_text;
 use judge_base::sys::files::RealPath;
@@ -82,7 +83,7 @@ pub fn read(
     let mut solutions = Vec::new();
     for (id, file) in &sources {
         let program = Program {
-            reach: Reach::Submission(submissions.clone()),
+            file_access: FileAccess::Submission(submissions.clone()),
             ..problem.solution_at(file.clone())
         };
         let mut solution = Solution::new(id.clone(), program, Expectation::accepted());

@@ -207,8 +207,7 @@ impl Problem {
     }
 
     /// The texts that some solution's checker message is expected to hold.
-    // RENAME: expected_messages
-    pub fn awaited_messages(&self) -> BTreeSet<&str> {
+    pub fn expected_messages(&self) -> BTreeSet<&str> {
         let rules = self
             .solutions()
             .iter()

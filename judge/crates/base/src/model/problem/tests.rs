@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::*;
 use crate::model::description::{Description, Origin, Scoring, TestSet};
 use crate::model::id::Id;
-use crate::model::{Case, Checker, Member, Place, Points, Protocol, Subtask, Tool, Worth};
+use crate::model::{AwardRule, Case, Checker, Member, Place, Protocol, Subtask, Tool, Worth};
 
 fn described(cases: &[&str]) -> Description {
     let mut problem = Description::new(Id::new("p"), Origin::default(), Arc::default());
@@ -149,7 +149,7 @@ fn a_new_case_is_worth_what_its_subtask_is() {
     let mut problem = described(&[]);
     problem.scoring = subtasks(&[("big", 70.0, &[]), ("small", 30.0, &[])]);
     let worth = |id| problem.rules_for_new_case(&Id::new(id)).worth;
-    assert_eq!(worth("small/9"), Worth::new(30.0, Points::Bounded));
-    assert_eq!(worth("sample/9"), Worth::new(0.0, Points::Ignored));
+    assert_eq!(worth("small/9"), Worth::new(30.0, AwardRule::Bounded));
+    assert_eq!(worth("sample/9"), Worth::new(0.0, AwardRule::Ignored));
     assert_eq!(problem.rules_for_any_input().worth, worth("big/9"));
 }

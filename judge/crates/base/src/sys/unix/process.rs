@@ -7,8 +7,6 @@ use rustix::process::{self, Resource};
 
 pub use std::os::fd::AsFd as Stream;
 
-pub use close_inherited_files as let_go_of_inherited_files; // RENAME
-
 /// The most descriptors that macOS gives a process, whatever its hard limit says.
 const OPEN_MAX: u64 = 10_240;
 

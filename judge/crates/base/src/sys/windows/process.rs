@@ -18,8 +18,6 @@ use windows_sys::Win32::System::Threading::{
 
 pub use std::os::windows::io::AsHandle as Stream;
 
-pub use close_inherited_files as let_go_of_inherited_files; // RENAME
-
 /// A command that starts this binary again with a hidden console of its own, so that the new
 /// process does not get the terminal's Ctrl-C.
 pub fn this_program_detached() -> Command {

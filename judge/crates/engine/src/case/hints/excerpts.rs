@@ -3,8 +3,9 @@
 use std::io::Read;
 
 use crate::output::Output;
-use judge_base::compare::{self, Cleaned, Cleaning, MAX_GRID};
+use judge_base::compare::{self, MAX_GRID};
 use judge_base::model::{Case, Evidence, Excerpt, Verdict};
+use judge_base::read::{Cleaned, Cleaning};
 use judge_base::sys::files;
 
 const LINES: usize = 30;

@@ -1,7 +1,7 @@
 //! The hint for an output that a more lenient comparison would accept.
 
 use judge_base::compare::Leniency;
-use judge_base::model::{Comparison, Tokens};
+use judge_base::model::{Comparison, TokenRules};
 
 /// Names the command-line flag that would accept the output, if there is one, and the setting.
 pub fn leniency_hint(leniency: Leniency, comparison: Comparison) -> String {
@@ -27,7 +27,7 @@ pub fn leniency_hint(leniency: Leniency, comparison: Comparison) -> String {
     };
     let setting = match comparison {
         // Only ICPC packages compare in these ways.
-        Comparison::Lines | Comparison::Tokens(Tokens { icpc: true, .. }) => package_setting,
+        Comparison::Lines | Comparison::Tokens(TokenRules { icpc: true, .. }) => package_setting,
         _ => format!("{key} under [checker]"),
     };
     match flag {

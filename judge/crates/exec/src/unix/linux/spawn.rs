@@ -73,13 +73,13 @@ impl Spawner {
     }
 
     fn limits(&self, request: &Request) -> Vec<(Resource, Rlimit)> {
-        let mut limits = launch::resource_limits(request.bounds, self.largest_stack);
+        let mut limits = launch::resource_limits(request.limits, self.largest_stack);
         // `RLIMIT_NPROC` counts all of the user's tasks, so it is only a loose guard against a fork
         // bomb. The monitor enforces the real limit.
         if !self.is_root
             && let Some(tasks) = procfs::system_tasks()
         {
-            let ceiling = tasks + request.bounds.tasks + OTHER_TASKS;
+            let ceiling = tasks + request.limits.tasks + OTHER_TASKS;
             limits.push(launch::hard_limit(Resource::Nproc, ceiling));
         }
         limits

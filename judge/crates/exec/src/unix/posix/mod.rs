@@ -76,7 +76,7 @@ impl Host {
             .stdout(stdout)
             .stderr(stderr)
             .process_group(0);
-        let limits = launch::resource_limits(request.bounds, LARGEST_STACK);
+        let limits = launch::resource_limits(request.limits, LARGEST_STACK);
         // SAFETY: between fork and exec this makes system calls and nothing else.
         unsafe {
             command.pre_exec(move || {

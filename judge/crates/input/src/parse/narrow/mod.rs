@@ -17,7 +17,7 @@ mod field;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use judge_base::model::Limit;
+use judge_base::model::SubtaskLimit;
 use judge_base::model::text::listed;
 
 use super::cursor::FormatCursor;
@@ -40,7 +40,7 @@ pub struct LimitError {
 pub struct Narrowing<'a> {
     /// The result of the first parse, without limits.
     format: &'a Format,
-    limits: &'a [Limit],
+    limits: &'a [SubtaskLimit],
     /// The positions of the limits that have been applied.
     used: BTreeSet<usize>,
     /// The position of the limit that was applied last, which gets the blame for any error.
@@ -48,7 +48,7 @@ pub struct Narrowing<'a> {
     excluded_fields: Vec<FieldSlot>,
 }
 
-pub fn narrowed(format: &Format, limits: &[Limit]) -> Result<Format, LimitError> {
+pub fn narrowed(format: &Format, limits: &[SubtaskLimit]) -> Result<Format, LimitError> {
     let mut parser = FormatParser::new(&format.text, &format.constants);
     parser.narrowing = Some(Narrowing {
         format,
@@ -102,7 +102,7 @@ impl<'a> FormatParser<'a> {
     }
 
     /// The limits, which are empty in the first parse.
-    fn limits(&self) -> &'a [Limit] {
+    fn limits(&self) -> &'a [SubtaskLimit] {
         self.narrowing.as_ref().map_or(&[], |state| state.limits)
     }
 
@@ -197,7 +197,7 @@ impl<'a> FormatParser<'a> {
 
     /// Applies each limit with a name like `sum n`, which lowers that sum's limit or adds the sum.
     pub(super) fn narrow_sums(&mut self) -> ParseResult<()> {
-        for Limit { name, value } in self.limits() {
+        for SubtaskLimit { name, value } in self.limits() {
             let Some(term) = name.strip_prefix("sum ") else {
                 continue;
             };

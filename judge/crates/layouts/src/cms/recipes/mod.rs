@@ -10,10 +10,10 @@ mod plain_gen;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::reading::MAX_RECIPES;
+use crate::source_files::MAX_RECIPES;
 use cases_gen::CasesGenParser;
 use judge_base::model::text::span_of;
-use judge_base::model::{Error, Result, closure, is_points};
+use judge_base::model::{Error, Result, is_points, with_requirements};
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 
 pub const MAX_SUBTASKS: usize = 1000;
@@ -162,7 +162,7 @@ fn add_required_cases(subtasks: &mut [CmsSubtask]) -> Result<(), String> {
     for subtask in subtasks.iter() {
         let mut cases: BTreeSet<usize> = subtask.cases.iter().copied().collect();
         let direct = subtask.dependencies.iter().map(String::as_str).collect();
-        for name in closure(direct, dependencies_of) {
+        for name in with_requirements(direct, dependencies_of) {
             let required = named(name);
             if required.is_empty() {
                 return Err(format!(

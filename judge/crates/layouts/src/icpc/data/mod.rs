@@ -11,13 +11,13 @@ use std::path::{Path, PathBuf};
 pub use tree::{DataEntry, DataFolder};
 
 use super::package::{IcpcPackage, sorted_entries};
-use crate::strays;
+use crate::ignored;
 use crate::yaml::Yaml;
 use judge_base::model::WarningKind::{IgnoredCases, MissingCases};
 use judge_base::model::paths::name_of;
 use judge_base::model::{
     Case, CaseSpec, Checker, Context, Description, Error, Faults, Id, MAX_CASES, Result, Warning,
-    unless,
+    ok_if_no_faults,
 };
 use judge_base::sys::files::{self, Identity, RealPath};
 use judge_base::sys::listing::{self, MAX_DEPTH};
@@ -91,7 +91,7 @@ pub fn read(
         problem.warnings.push(Warning::new(MissingCases, message));
     }
     let what = "what the format does not take for a case";
-    let warning = strays::warning(IgnoredCases, what, skipped, package.folder);
+    let warning = ignored::warning(IgnoredCases, what, skipped, package.folder);
     problem.warnings.extend(warning);
     // Each case has its own comparison. That of the last case, a secret one, stands for them all.
     if let Some(comparison) = problem.cases.last().and_then(|case| case.rules.comparison) {
@@ -99,7 +99,7 @@ pub fn read(
     }
     let root_settings = &tree.settings.effective;
     self_tests::read(package, problem, root, root_settings, &mut faults)?;
-    unless(faults, tree)
+    ok_if_no_faults(faults, tree)
 }
 
 impl DataWalk<'_> {
@@ -175,7 +175,7 @@ impl DataWalk<'_> {
         let is_known = self_tests::FOLDERS.as_flattened().contains(&name)
             || UNUSED_FOLDERS.contains(&name)
             || UNUSED_SUFFIXES.iter().any(|suffix| name.ends_with(suffix));
-        !is_known && (entry.is_dir() || strays::looks_like_case(entry, &self.problem.languages))
+        !is_known && (entry.is_dir() || ignored::looks_like_case(entry, &self.problem.languages))
     }
 
     fn warn_if_without_input(&mut self, answer: &Path) {
@@ -213,7 +213,7 @@ impl DataWalk<'_> {
             answer,
             rules,
         });
-        case.twin = (first != index).then_some(first);
+        case.duplicate_of = (first != index).then_some(first);
         self.problem.cases.push(case);
         Ok(index)
     }

@@ -10,7 +10,8 @@ use crate::icpc::package::IcpcPackage;
 use crate::yaml::Yaml;
 use judge_base::model::text::substitute;
 use judge_base::model::{
-    Answerer, Answering, Delivery, Description, Generator, Id, Program, Recipe, Result,
+    AnswerRecipe, AnswerSource, Description, Generator, GeneratorOutput, Id, Program, Recipe,
+    Result,
 };
 
 /// Replaces `{name}` in a command. A generator may write `testcase.in` and `testcase.ans`.
@@ -75,7 +76,7 @@ impl<'a> CommandResolver<'a> {
             retries: (1..entry.inherited.tries).map(args_of_try).collect(),
             asked_by: Some((self.file.path.clone(), written.to_owned())),
         };
-        let delivery = Delivery::FileOrStdout(vec![format!("{CASE_STEM}.in")]);
+        let delivery = GeneratorOutput::FileOrStdout(vec![format!("{CASE_STEM}.in")]);
         Ok(Recipe::Program(Box::new(generator), delivery))
     }
 
@@ -85,20 +86,23 @@ impl<'a> CommandResolver<'a> {
         case: &Id,
         entry: &CaseEntry,
         problem: &Description,
-    ) -> Result<Answering> {
+    ) -> Result<AnswerRecipe> {
         let otherwise = if problem.interactor.is_some() || problem.passes.value > 1 {
-            Answerer::Blank
+            AnswerSource::Blank
         } else {
             match &entry.inherited.solution {
-                SolutionKey::Absent => Answerer::Reference,
-                SolutionKey::Null => Answerer::Nobody,
+                SolutionKey::Absent => AnswerSource::Reference,
+                SolutionKey::Null => AnswerSource::GeneratorOnly,
                 SolutionKey::Command(command) => {
-                    Answerer::Program(Box::new(self.solution(case, command, problem)?))
+                    AnswerSource::Program(Box::new(self.solution(case, command, problem)?))
                 }
             }
         };
         let written = format!("{CASE_STEM}.ans");
-        Ok(Answering { written, otherwise })
+        Ok(AnswerRecipe {
+            generator_file: written,
+            otherwise,
+        })
     }
 
     fn generator(&self, case: &Id, name: &str) -> Result<Program> {
@@ -127,7 +131,7 @@ impl<'a> CommandResolver<'a> {
             seen_from: Some(self.package.folder.to_owned()),
             scripts: true,
             constants: self.package.constants.clone(),
-            dialect: self.package.dialect,
+            package_flags: self.package.dialect,
             ..Program::at(path)
         }
     }

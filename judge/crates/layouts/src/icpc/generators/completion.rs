@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::commands::CommandResolver;
 use super::entries::{CASE_EXTENSIONS, CaseEntry, DescribedData, SolutionKey};
 use judge_base::cache::Key;
-use judge_base::model::{Answering, Context, Description, Faults, Id, Recipe, Result};
+use judge_base::model::{AnswerRecipe, Context, Description, Faults, Id, Recipe, Result};
 use judge_base::sys::{files, listing};
 
 /// The files of a `data/` folder, by their paths below it.
@@ -23,7 +23,7 @@ enum DataFile {
 #[derive(Clone, Default)]
 pub struct CaseRecipes {
     pub input: Option<Recipe>,
-    pub answer: Option<Answering>,
+    pub answer: Option<AnswerRecipe>,
 }
 
 pub struct Completion {

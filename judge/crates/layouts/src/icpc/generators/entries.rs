@@ -14,7 +14,7 @@ use std::fmt::Display;
 use serde_json::Value;
 
 use super::numbering::{self, CASE_KEYS, MAX_COUNT, Mapping, Numberer, as_folder};
-use crate::reading::MAX_RECIPES;
+use crate::source_files::MAX_RECIPES;
 use crate::yaml::{self, Yaml};
 use judge_base::model::WarningKind::IgnoredSetting;
 use judge_base::model::{Error, Id, Result, Warning};

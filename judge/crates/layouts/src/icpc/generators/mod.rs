@@ -119,11 +119,11 @@ impl TestData {
         for case in &mut problem.cases {
             let recipes = self.recipes.remove(&case.id).unwrap_or_default();
             if let Some(recipe) = recipes.input {
-                case.input = Input::Made(Box::new(recipe));
+                case.input = Input::Generated(Box::new(recipe));
             }
             if let Some(answering) = recipes.answer {
-                case.answer = Answer::Made;
-                case.answering = Some(Box::new(answering));
+                case.answer = Answer::Generated;
+                case.answer_recipe = Some(Box::new(answering));
             }
         }
     }

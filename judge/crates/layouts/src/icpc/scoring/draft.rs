@@ -7,7 +7,9 @@ use super::groups::{self, DEFAULT_TOTAL};
 use crate::icpc::data::DataFolder;
 use crate::yaml::Yaml;
 use judge_base::model::WarningKind::Suspicious;
-use judge_base::model::{Aggregate, Description, Group, Points, Result, SAMPLES, Warning, Worth};
+use judge_base::model::{
+    Aggregate, AwardRule, Description, Group, Result, SAMPLES, Warning, Worth,
+};
 
 pub fn root(data: &DataFolder, problem: &mut Description) -> Result<Group> {
     if uses_late_draft(data)? {
@@ -68,7 +70,7 @@ fn early_group(folder: &DataFolder, problem: &mut Description) -> Result<Group> 
         problem.warnings.push(Warning::new(Suspicious, message));
     }
     let default = if id.as_str() == SAMPLES { 0.0 } else { 1.0 };
-    let worth = Worth::new(score.unwrap_or(default), Points::Scaled(1.0));
+    let worth = Worth::new(score.unwrap_or(default), AwardRule::Scaled(1.0));
     let mut group = Group {
         id: id.clone(),
         aggregate,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use crate::icpc::data::{DataEntry, DataFolder};
 use crate::yaml::Yaml;
-use judge_base::model::{Aggregate, Description, Group, Member, Points, Result, SAMPLES, Worth};
+use judge_base::model::{Aggregate, AwardRule, Description, Group, Member, Result, SAMPLES, Worth};
 
 /// The maximum score of `secret/`, unless it states another.
 pub const DEFAULT_TOTAL: f64 = 100.0;
@@ -108,9 +108,9 @@ pub fn empty_group(
 /// The worth of a case that lies in `group` and can score up to `max_score`.
 pub fn case_worth(group: &Group, max_score: Option<f64>) -> Worth {
     match (group.aggregate, max_score) {
-        (Aggregate::AllOrNothing, _) => Worth::new(0.0, Points::Forbidden),
-        (_, None) => Worth::new(0.0, Points::Required),
-        (_, Some(score)) => Worth::new(score, Points::Bounded),
+        (Aggregate::AllOrNothing, _) => Worth::new(0.0, AwardRule::Forbidden),
+        (_, None) => Worth::new(0.0, AwardRule::Required),
+        (_, Some(score)) => Worth::new(score, AwardRule::Bounded),
     }
 }
 

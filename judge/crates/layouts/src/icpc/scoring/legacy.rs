@@ -7,7 +7,7 @@ use crate::icpc::package::{Feature, IcpcPackage};
 use crate::yaml::Yaml;
 use judge_base::model::WarningKind::IgnoredSetting;
 use judge_base::model::{
-    Aggregate, Description, Grader, Group, Points, Result, VerdictRule, Warning, Worth,
+    Aggregate, AwardRule, Description, Group, GroupGrader, Result, VerdictRule, Warning, Worth,
 };
 
 /// The scores that a group may get. An infinite end is `None`.
@@ -48,7 +48,7 @@ pub fn group(
     let worth = Worth {
         accepted: settings.number("accept_score")?.unwrap_or(1.0),
         rejected: settings.number("reject_score")?.unwrap_or(0.0),
-        points: validator_points(package),
+        award_rule: validator_points(package),
     };
     group.members = groups::members(folder, worth, problem, &|inner, problem| {
         self::group(package, inner, problem)
@@ -59,7 +59,7 @@ pub fn group(
         apply_default_grader_flags(&mut group, &args, &mut problem.warnings);
     } else if let [grader] = &package.tools_in("graders", &problem.languages)?[..] {
         let program = grader.program.clone();
-        group.grader = Some(Box::new(Grader { program, args }));
+        group.grader = Some(Box::new(GroupGrader { program, args }));
     } else {
         return Err(settings.error("`grading: custom` needs exactly one program in graders/"));
     }
@@ -76,15 +76,15 @@ fn one_of(settings: &Yaml, key: &str, [default, other]: [&str; 2]) -> Result<Str
 }
 
 /// What becomes of a score that the output validator gives.
-fn validator_points(package: &IcpcPackage) -> Points {
+fn validator_points(package: &IcpcPackage) -> AwardRule {
     if !package.has(Feature::Scoring) {
-        Points::Ignored
+        AwardRule::Ignored
     } else if package.has(Feature::ValidatorScores) {
-        Points::Required
+        AwardRule::Required
     } else if package.is_legacy() {
-        Points::Forbidden
+        AwardRule::Forbidden
     } else {
-        Points::Unbounded
+        AwardRule::Unbounded
     }
 }
 

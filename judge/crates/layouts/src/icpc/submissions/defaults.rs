@@ -3,7 +3,9 @@
 
 use crate::icpc::package::Generation;
 use crate::icpc::scoring::Grading;
-use judge_base::model::{Expectation, Overall, Rule, TimeRole, Verdict, Verdicts};
+use judge_base::model::{
+    Expectation, ExpectationRule, OverallExpectation, TimeLimitUse, Verdict, Verdicts,
+};
 
 // The ICPC package format has only these four verdicts. Its tools report too much memory or output
 // as a crash, and some of them report too much output as a wrong answer.
@@ -15,8 +17,8 @@ pub const RTE: Verdicts = Verdicts::of(Verdict::RuntimeError)
     .with(Verdict::OutputLimit);
 
 /// A rule that every result satisfies.
-pub fn any_verdict() -> Rule {
-    Rule::new(Verdicts::ANY, Verdicts::NONE)
+pub fn any_verdict() -> ExpectationRule {
+    ExpectationRule::new(Verdicts::ANY, Verdicts::NONE)
 }
 
 /// Returns `None` unless the folder has a standard name.
@@ -39,14 +41,14 @@ pub fn by_folder(folder: &str, version: Generation, grading: Grading) -> Option<
     let mut expectation = if grading.uses_graders {
         overall(if required.is_empty() { AC } else { required }, None)
     } else {
-        Rule::new(permitted, required).into()
+        ExpectationRule::new(permitted, required).into()
     };
     let sets_time_limit = match version {
         Generation::Legacy => folder == "accepted",
         Generation::Modern => !permitted.overlaps(TLE),
     };
     if sets_time_limit {
-        expectation.rules[0].time_role = TimeRole::MustFit;
+        expectation.rules[0].time_limit_use = TimeLimitUse::MustFit;
     }
     Some(expectation)
 }
@@ -64,8 +66,8 @@ fn partially_accepted(grading: Grading) -> Expectation {
 /// Demands one of the verdicts of the submission as a whole, and nothing of single cases.
 fn overall(verdicts: Verdicts, short_of: Option<f64>) -> Expectation {
     Expectation {
-        overall: Some(Overall { verdicts, short_of }),
-        ..Rule::new(Verdicts::ANY.union(verdicts), Verdicts::NONE).into()
+        overall: Some(OverallExpectation { verdicts, short_of }),
+        ..ExpectationRule::new(Verdicts::ANY.union(verdicts), Verdicts::NONE).into()
     }
 }
 

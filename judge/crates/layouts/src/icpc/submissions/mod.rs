@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use super::language_codes::code_of_language;
 use super::package::{IcpcPackage, sorted_entries};
 use super::scoring::Grading;
-use crate::{reading, strays};
+use crate::{ignored, source_files};
 use judge_base::model::WarningKind::{IgnoredSetting, IgnoredSolutions, Suspicious};
 use judge_base::model::paths::extension_of;
 use judge_base::model::units::show_size;
@@ -35,9 +35,9 @@ pub fn read(package: &IcpcPackage, problem: &mut Description, grading: Grading) 
     let (folders, mut loose): (Vec<_>, _) = sorted_entries(root)?
         .into_iter()
         .partition(|path| path.is_dir());
-    loose.retain(|path| reading::is_source(path, &problem.languages));
+    loose.retain(|path| source_files::is_source(path, &problem.languages));
     let what = "submissions that lie in no folder";
-    let warning = strays::warning(IgnoredSolutions, what, loose, root);
+    let warning = ignored::warning(IgnoredSolutions, what, loose, root);
     problem.warnings.extend(warning);
 
     let mut submissions = Vec::new();
@@ -84,7 +84,7 @@ fn read_submission(
         vec![path.clone()]
     };
     let entries: Vec<_> = entries.iter().filter(|entry| entry.matches(&id)).collect();
-    let is_source = |file: &PathBuf| reading::is_source(file, &problem.languages);
+    let is_source = |file: &PathBuf| source_files::is_source(file, &problem.languages);
     if !entries.iter().any(|entry| entry.keys.has("language")) && !files.iter().any(is_source) {
         if !files.iter().all(|file| is_note_or_binary(file)) {
             problem.warnings.push(ignoring("its language is unknown"));
@@ -165,7 +165,9 @@ fn choose_reference(submissions: &[IcpcSubmission], authoring: &mut Authoring) {
     for other in right {
         let is_fast = matches!(other.language.as_deref(), Some("c" | "cpp" | "rust"));
         if is_fast && other.solution.id != reference.solution.id {
-            authoring.stand_ins.push(other.solution.program.clone());
+            authoring
+                .alternative_references
+                .push(other.solution.program.clone());
         }
     }
 }

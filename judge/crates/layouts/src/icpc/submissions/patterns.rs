@@ -16,7 +16,8 @@ use crate::icpc::language_codes::language_of_code;
 use crate::yaml::Yaml;
 use judge_base::model::WarningKind::IgnoredSetting;
 use judge_base::model::{
-    Description, Expectation, Group, Id, Result, Rule, Scope, Solution, TimeRole, Verdicts, Warning,
+    Description, Expectation, ExpectationRule, Group, Id, Result, Scope, Solution, TimeLimitUse,
+    Verdicts, Warning,
 };
 
 const RULE_KEYS: [&str; 4] = ["permitted", "required", "message", "use_for_time_limit"];
@@ -72,8 +73,8 @@ impl PatternEntry {
         if let Some(code) = keys.text("language")? {
             solution.program.language = Some(language_of_code(&code).to_owned());
             // The other codes for Python ask for CPython.
-            solution.program.dialect.pypy &= code == "python3";
-            solution.program.dialect.gmp = code.ends_with("gmp");
+            solution.program.package_flags.pypy &= code == "python3";
+            solution.program.package_flags.gmp = code.ends_with("gmp");
         }
         if let Some(entry) = keys.text("entrypoint")? {
             solution.program.entry = Some(entry);
@@ -166,22 +167,22 @@ fn score_range(keys: &Yaml) -> Result<Option<(f64, f64)>> {
 }
 
 /// The rule with the changes that these keys state.
-fn amended(mut rule: Rule, keys: &Yaml) -> Result<Rule> {
+fn amended(mut rule: ExpectationRule, keys: &Yaml) -> Result<ExpectationRule> {
     if let Some(permitted) = verdicts(keys, "permitted")? {
         rule.permitted = permitted;
-        rule.time_role = if permitted.overlaps(TLE) {
-            TimeRole::None
+        rule.time_limit_use = if permitted.overlaps(TLE) {
+            TimeLimitUse::None
         } else {
-            TimeRole::MustFit
+            TimeLimitUse::MustFit
         };
     }
     rule.required = verdicts(keys, "required")?.unwrap_or(rule.required);
     rule.message = keys.text("message")?;
     match keys.text("use_for_time_limit")?.as_deref() {
-        Some("lower") => rule.time_role = TimeRole::MustFit,
-        Some("false") => rule.time_role = TimeRole::Exempt,
+        Some("lower") => rule.time_limit_use = TimeLimitUse::MustFit,
+        Some("false") => rule.time_limit_use = TimeLimitUse::Exempt,
         Some("upper") => {
-            rule.time_role = TimeRole::None;
+            rule.time_limit_use = TimeLimitUse::None;
             rule.required = TLE;
         }
         Some("true") | None => {}

@@ -2,7 +2,7 @@
 
 use super::package;
 use crate::icpc::fixtures::{TestPackage, inputs};
-use judge_base::model::{Answerer, WarningKind};
+use judge_base::model::{AnswerSource, WarningKind};
 
 const FILE: &str = "generators/generators.yaml";
 
@@ -62,13 +62,15 @@ fn the_solution_key_says_who_writes_an_answer() {
     let data = "{a: gen.sh, b: {generate: gen.sh, solution: null}, \
         c: {generate: gen.sh, solution: gen.sh}, d: {in: '1', ans: '1'}}";
     let cases = with_secret(data, &[]).read().cases;
-    let answerers = cases.into_iter().map(|it| Some(it.answering?.otherwise));
+    let answerers = cases
+        .into_iter()
+        .map(|it| Some(it.answer_recipe?.otherwise));
     assert!(matches!(
         Vec::from_iter(answerers)[..],
         [
-            Some(Answerer::Reference),
-            Some(Answerer::Nobody),
-            Some(Answerer::Program(_)),
+            Some(AnswerSource::Reference),
+            Some(AnswerSource::GeneratorOnly),
+            Some(AnswerSource::Program(_)),
             None
         ]
     ));

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{CURRENT, DRAFT, package};
 use judge_base::model::units::MIB;
-use judge_base::model::{Inference, Standard, TimeLimit};
+use judge_base::model::{CppStandard, TimeLimit, TimeLimitInference};
 
 const CASE: [&str; 1] = ["secret/1"];
 
@@ -81,7 +81,7 @@ fn an_unstated_time_limit_is_inferred_as_the_version_says() {
     ] {
         let problem = package(&format!("{version}limits: {{{limits}}}"), &CASE).read();
         let resolution = Duration::from_millis(step);
-        let expected = TimeLimit::Inferred(Inference { factor, resolution });
+        let expected = TimeLimit::Inferred(TimeLimitInference { factor, resolution });
         assert_eq!(problem.time_limit, expected, "{limits}");
     }
 }
@@ -153,9 +153,9 @@ fn a_contest_may_change_the_toolchain() {
     let package = package("", &CASE);
     for (languages, pypy, year) in [("", true, 23), (custom, false, 20), ("a: [", true, 23)] {
         let problem = package.write("../languages.yaml", languages).read();
-        let dialect = problem.solution_template.dialect;
+        let dialect = problem.solution_template.package_flags;
         assert_eq!(dialect.pypy, pypy);
-        assert_eq!(dialect.cpp, Some(Standard::Preferred(year)));
+        assert_eq!(dialect.cpp, Some(CppStandard::Preferred(year)));
     }
     package.warns(&["languages.yaml"]);
 }

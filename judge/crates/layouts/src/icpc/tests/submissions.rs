@@ -173,7 +173,10 @@ fn a_language_code_gives_a_language_and_a_dialect() {
         let mut problem = with_submissions(CURRENT, &rules, &["accepted/a"]).read();
         let program = problem.solutions.remove(0).program;
         assert_eq!(program.language.unwrap(), language);
-        assert_eq!((program.dialect.pypy, program.dialect.gmp), (pypy, gmp));
+        assert_eq!(
+            (program.package_flags.pypy, program.package_flags.gmp),
+            (pypy, gmp)
+        );
     }
 }
 
@@ -193,7 +196,10 @@ fn the_reference_is_the_model_solution_or_else_the_first_in_cpp() {
     ] {
         let authoring = with_submissions(CURRENT, rules, &ids).read().authoring;
         assert_eq!(name_of(&authoring.reference.unwrap().path), reference);
-        let names = authoring.stand_ins.iter().map(|it| name_of(&it.path));
+        let names = authoring
+            .alternative_references
+            .iter()
+            .map(|it| name_of(&it.path));
         assert_eq!(Vec::from_iter(names).join(" "), stand_ins);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::shipment::{CaseOrigins, ExportFolder, ExportedProblem, PackageLayout, plain_name};
+use crate::export::{CaseOrigins, ExportFolder, ExportedProblem, PackageLayout, plain_name};
 use judge_base::model::{Id, Result, SAMPLES};
 
 pub fn write(problem: &ExportedProblem, out: &ExportFolder) -> Result<CaseOrigins> {

@@ -4,8 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::Entries;
 use super::settings::common_checker_args;
-use crate::shipment::yaml::{self, joined, list, number};
-use crate::shipment::{ExportedProblem, PackageLayout, TimeLimitPlace};
+use crate::export::yaml::{self, joined, list, number};
+use crate::export::{ExportedProblem, PackageLayout, TimeLimitPlace};
 use judge_base::model::About;
 use judge_base::model::units::MIB;
 

@@ -7,7 +7,7 @@ mod cases;
 mod manifest;
 mod settings;
 
-use crate::shipment::{
+use crate::export::{
     CaseOrigins, ExportFolder, ExportedProblem, PackageLayout, ProblemLabel, TimeLimitPlace,
     plain_name, yaml,
 };

@@ -1,8 +1,8 @@
 //! Writing the scoring and the arguments of each folder in `data/`.
 
 use super::Entries;
-use crate::shipment::yaml::{self, joined, list, number};
-use crate::shipment::{ExportFolder, ExportedProblem, PackageLayout};
+use crate::export::yaml::{self, joined, list, number};
+use crate::export::{ExportFolder, ExportedProblem, PackageLayout};
 use judge_base::model::{Result, SAMPLES};
 
 pub fn write(problem: &ExportedProblem, out: &ExportFolder) -> Result<()> {

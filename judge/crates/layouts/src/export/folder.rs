@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::FileMap;
 use judge_base::model::{Context, Error, Id, Result};
 use judge_base::read;
-use judge_base::sys::{files, publish};
+use judge_base::sys::{files, sealed};
 
 /// A new folder that an export is written into. Writing to the same name twice is an error.
 pub struct ExportFolder<'a>(pub &'a Path);
@@ -16,7 +16,7 @@ impl ExportFolder<'_> {
     pub fn write_all(&self, subfolder: &str, contents: &FileMap) -> Result<()> {
         for (name, content) in contents {
             let path = self.create(&format!("{subfolder}/{name}"), content.as_slice())?;
-            if publish::is_program(&path) {
+            if sealed::is_program(&path) {
                 files::make_executable(&path).at(&path)?;
             }
         }

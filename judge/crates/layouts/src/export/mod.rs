@@ -1,4 +1,3 @@
-// RENAME: export
 //! What the writers of exports share.
 //!
 //! Start with `targets`, the table of contest systems. `judge export` turns a problem into an

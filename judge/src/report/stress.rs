@@ -8,7 +8,7 @@ use super::terminal::{Mark, Stream, print_compiler_warnings, print_item, print_l
 use crate::search::{Counterexample, Fault, StressResult};
 
 /// `name` is that of the solution under test.
-pub fn print_search(name: &str, result: &StressResult) {
+pub fn print_stress_result(name: &str, result: &StressResult) {
     print_line(&heading(name, result));
     if let Some(guess) = &result.guessed_format {
         print_guess(guess, Stream::Stdout);
