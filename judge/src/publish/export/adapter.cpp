@@ -159,7 +159,10 @@ bool accepts(const Program& program, bool is_interactor, int in, int out) {
 int tell_icpc(bool is_accepted, double earned) {
     if (!message.empty()) std::ofstream(feedback + "judgemessage.txt", std::ios::app) << message;
     bool has_next_pass = access((feedback + "nextpass.in").c_str(), F_OK) == 0;
-    if (is_accepted && !has_next_pass && (worth || (IS_SCORED && unit))) {
+    // Where cases without a score are skipped, only those that lose points get one. A group in which no case
+    // has a score then earns nothing if a run failed, even if this program never saw that run.
+    bool needs_score = SKIPS_UNSCORED_CASES ? earned < 1 : is_accepted;
+    if (needs_score && !(is_accepted && has_next_pass) && (worth || (IS_SCORED && unit))) {
         std::ofstream file(feedback + (worth ? "score.txt" : "score_multiplier.txt"));
         file.precision(15);
         file << earned * worth.value_or(1) << "\n";

@@ -76,12 +76,14 @@ fn settings_header(
         "const Protocol HOST = Protocol::{:?};
 const bool IS_INTERACTIVE = {};
 const bool IS_SCORED = {};
+const bool SKIPS_UNSCORED_CASES = {};
 const std::vector<Program> PROGRAMS = {{{}}};
 const std::vector<std::string> FIXED_ARGUMENTS = {{{}}};
 ",
         context.target.protocol,
         context.is_interactive(),
         context.problem.is_scored(),
+        context.target.skips_unscored_cases,
         entries.join(", "),
         arguments.join(", ")
     )

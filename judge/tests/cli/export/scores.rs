@@ -1,7 +1,7 @@
 //! Groups and points.
 
 use super::{TARGETS, problem};
-use crate::support::Lab;
+use crate::support::{Lab, Ran};
 
 const GROUPS: &str = "[[group]]\nname = \"secret/small\"\npoints = 30.5\n[[group]]\nname = \"secret/large\"\npoints = 69.5\n";
 
@@ -108,4 +108,23 @@ fn points_that_cannot_be_converted_are_refused_or_a_judge_error_but_never_a_scor
     );
     lab.export("icpc").exits(0).says("must give no points");
     assert_eq!(lab.try_on("icpc", &wrong_on(30))["verdict"], "JE");
+}
+
+/// DOMjudge takes a group's minimum only over the cases that left a `score.txt`.
+#[test]
+fn on_domjudge_exactly_the_cases_that_lose_points_get_a_score() {
+    needs!("g++");
+    let checker = "[checker]\nsource = \"check.sh\"\nprotocol = \"cms\"\n";
+    let lab = problem(&format!("{checker}{GROUPS}"));
+    let source = "[ \"$(cat \"$2\")\" = \"$(cat \"$3\")\" ] && echo 1 || cat \"$3\"\n";
+    lab.write("check.sh", source).export("domjudge").exits(0);
+    let folder = "domjudge/output_validators/checker";
+    let script = format!(
+        "sh {folder}/build && echo 7 > answer && for output in 7 0.5 0; do mkdir $output; \
+         echo $output | {folder}/run answer answer $output/ adapter-unit=1 adapter-worth=30; done"
+    );
+    Ran::of(lab.program("sh").args(["-c", &script])).exits(43);
+    let score = |output| std::fs::read_to_string(lab.path(output).join("score.txt")).ok();
+    let expected = [None, Some("15\n".to_owned()), Some("0\n".to_owned())];
+    assert_eq!(["7", "0.5", "0"].map(score), expected);
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::execution::Dialogue;
 use super::failure::Failure;
-use judge_base::model::{Award, Error, Evidence, Result, Speaker};
+use judge_base::model::{Award, Error, Evidence, Result};
 use judge_exec::{Outcome, Stop};
 
 /// What a comparison, a checker or an interactor made of an output.
@@ -72,8 +72,10 @@ impl fmt::Display for Ending {
 pub enum PartPlayed {
     /// It ended without reading anything or waiting to, so it cannot have judged the solution.
     None,
-    /// The solution ended first, and either failed or left the interactor's last line unanswered.
-    LeftWaiting,
+    /// It met the end of its input, because the solution had failed.
+    SolutionFailed,
+    /// It met the end of its input, because the solution had exited.
+    SolutionExited,
     Judged,
 }
 
@@ -83,15 +85,15 @@ pub fn part_played(
     dialogue: &Dialogue,
 ) -> PartPlayed {
     let solution_ended_first =
-        !dialogue.ruling.interactor_decided_alone && solution.stopped != Some(Stop::Request);
-    let last_speaker = dialogue.lines.last().map(|line| line.from);
-    if dialogue.ruling.interactor_took_no_part {
+        !dialogue.facts.interactor_decided_alone && solution.stopped != Some(Stop::Request);
+    if dialogue.facts.interactor_took_no_part {
         PartPlayed::None
-    } else if solution_ended_first && (failure.is_some() || last_speaker != Some(Speaker::Solution))
-    {
-        PartPlayed::LeftWaiting
-    } else {
+    } else if !solution_ended_first {
         PartPlayed::Judged
+    } else if failure.is_some() {
+        PartPlayed::SolutionFailed
+    } else {
+        PartPlayed::SolutionExited
     }
 }
 
@@ -112,7 +114,7 @@ pub fn of_dialogue(
     // only follows from the solution's own failure.
     let both_ended_freely = solution.stopped.is_none() && interactor_stopped.is_none();
     let rejection_stands =
-        was_cut_off || both_ended_freely && dialogue.ruling.interactor_decided_alone;
+        was_cut_off || both_ended_freely && dialogue.facts.interactor_decided_alone;
     match (reply, failure) {
         (Err(error), _) => Ending::Broken(error),
         (Ok(rejection @ Decision::Rejected { .. }), _) if rejection_stands => {
@@ -126,7 +128,7 @@ pub fn of_dialogue(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use judge_base::model::DialogueLine;
+
     use judge_exec::{DialogueFacts, Run};
 
     fn outcome(stopped: Option<Stop>) -> Outcome {
@@ -144,7 +146,7 @@ mod tests {
                 outcome: outcome(interactor_stopped),
                 stderr: String::new(),
             },
-            ruling: DialogueFacts {
+            facts: DialogueFacts {
                 interactor_decided_alone,
                 ..DialogueFacts::default()
             },
@@ -153,28 +155,16 @@ mod tests {
     }
 
     #[test]
-    fn an_interactor_was_left_waiting_only_if_the_solution_ended_first_and_owed_it_a_line() {
-        use Speaker::{Interactor, Solution};
+    fn an_interactor_meets_the_end_of_its_input_only_if_the_solution_ended_first() {
         let (crash, cut_off) = (Some(Failure::ExitCode(1)), Some(Stop::Request));
-        // Why the solution was stopped, its failure, who spoke last, and who ended first.
-        for (stopped, failure, last, first, part) in [
-            (None, None, Interactor, Solution, PartPlayed::LeftWaiting),
-            (
-                None,
-                crash.clone(),
-                Solution,
-                Solution,
-                PartPlayed::LeftWaiting,
-            ),
-            (None, None, Solution, Solution, PartPlayed::Judged),
-            (None, None, Interactor, Interactor, PartPlayed::Judged),
-            (cut_off, crash, Interactor, Solution, PartPlayed::Judged),
+        // Why the solution was stopped, its failure, and whether the interactor decided alone.
+        for (stopped, failure, alone, part) in [
+            (None, None, false, PartPlayed::SolutionExited),
+            (None, crash.clone(), false, PartPlayed::SolutionFailed),
+            (None, None, true, PartPlayed::Judged),
+            (cut_off, crash, false, PartPlayed::Judged),
         ] {
-            let mut dialogue = dialogue(None, first == Interactor);
-            dialogue.lines = vec![DialogueLine {
-                from: last,
-                text: "1".to_owned(),
-            }];
+            let dialogue = dialogue(None, alone);
             assert_eq!(part_played(&outcome(stopped), &failure, &dialogue), part);
         }
     }

@@ -106,7 +106,7 @@ fn run_dialogue(
         interactor_cpu: Some(interaction.interactor.outcome.cpu),
         dialogue: Some(Dialogue {
             interactor: interaction.interactor,
-            ruling: interaction.facts,
+            facts: interaction.facts,
             lines: interaction.lines,
             transcript: interaction.transcript,
         }),

@@ -28,7 +28,7 @@ pub struct Execution {
 /// What passed between a solution and an interactor.
 pub struct Dialogue {
     pub interactor: Run,
-    pub ruling: DialogueFacts,
+    pub facts: DialogueFacts,
     /// The last few lines that were said.
     pub lines: Vec<DialogueLine>,
     /// All that was said, if the run was transcribed.

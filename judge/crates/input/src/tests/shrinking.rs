@@ -51,7 +51,7 @@ fn a_failure_that_needs_size_ends_at_that_size() {
     let input = generated(text, 1, Shape::Skewed(0));
     let (result, calls) = shrunk(text, &input, |input| numbers(input)[0] >= 77);
     assert_eq!(result, format!("77\n{}\n", ["0"; 77].join(" ")));
-    assert!(calls <= 150, "{calls} calls");
+    assert!(calls <= 100, "{calls} calls");
 }
 
 #[test]

@@ -51,6 +51,9 @@ pub struct ExportTarget {
     pub has_checker_args: bool,
     pub interactor_gets_answer: bool,
     pub score_form: ScoreForm,
+    /// Whether a group's score counts only the cases for which the checker wrote one. A rejection
+    /// must then be given a score of 0, which other targets forbid.
+    pub skips_unscored_cases: bool,
     pub validators: ValidatorUse,
 
     pub graders: GraderSupport,
@@ -176,6 +179,7 @@ impl ExportTarget {
         builds_checker: true,
         // "Graders": the score is taken from `score.txt`.
         score_form: ScoreForm::Points,
+        skips_unscored_cases: false,
         // verifyproblem refuses a package without a validator.
         validators: ValidatorUse::Required,
         // "Included code".
@@ -235,6 +239,9 @@ impl ExportTarget {
         has_passes: true,
         // `judge/judgedaemon.main.php` reads `score.txt`, and no multiplier.
         score_form: ScoreForm::Points,
+        // `maybeSetScoringResult` in `SubmissionService.php`. If no case of a group has a score,
+        // the group earns its `accept_score` or nothing.
+        skips_unscored_cases: true,
         // The importer reads neither `input_validators/` nor `include/`.
         validators: ValidatorUse::Optional,
         graders: GraderSupport::Unsupported,
@@ -272,6 +279,7 @@ impl ExportTarget {
         builds_checker: false,
         has_checker_args: false,
         score_form: ScoreForm::Share,
+        skips_unscored_cases: false,
         // `cms/grading/tasktypes/Communication.py` gives a manager only the input.
         interactor_gets_answer: false,
         // The loader reads no validators, and of `sol/` only graders, stubs and headers. So the

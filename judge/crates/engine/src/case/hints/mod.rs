@@ -53,7 +53,7 @@ pub(super) fn diagnose(
         output = Some(execution.output);
         if let Some(dialogue) = execution.dialogue {
             evidence.dialogue = dialogue.lines;
-            if dialogue.ruling.deadlocked {
+            if dialogue.facts.deadlocked {
                 message += "; both sides were waiting to read";
                 evidence.hints.push(FLUSH_HINT.to_owned());
             }

@@ -178,8 +178,15 @@ impl Reply<'_> {
     }
 
     /// Simple interactors crash when their input ends too early, which is the solution's doing.
+    /// After a solution that exited normally, only the stack trace tells that from a bug in the
+    /// interactor.
     fn after_crash(&self, part: PartPlayed) -> Result<Decision> {
-        if part != PartPlayed::LeftWaiting {
+        let is_caused_by_solution = match part {
+            PartPlayed::SolutionFailed => true,
+            PartPlayed::SolutionExited => self.has_line("EOFError"),
+            PartPlayed::None | PartPlayed::Judged => false,
+        };
+        if !is_caused_by_solution {
             return Err(self.fault("crashed"));
         }
         let mut evidence = Box::<Evidence>::default();

@@ -109,13 +109,18 @@ fn an_interactor_is_blamed_by_the_part_that_it_played() {
         (PartPlayed::None, exit(0, ""), "AC"),
         (PartPlayed::Judged, exit(1, "usage: x"), "WA"),
         (PartPlayed::Judged, exit(1, TRACE), "JE"),
-        (PartPlayed::LeftWaiting, exit(1, TRACE), "WA"),
+        (PartPlayed::SolutionExited, exit(1, TRACE), "WA"),
         (
-            PartPlayed::LeftWaiting,
+            PartPlayed::SolutionExited,
+            exit(1, "Traceback (most recent call last):\nKeyError"),
+            "JE",
+        ),
+        (
+            PartPlayed::SolutionFailed,
             exit(1, "Exception in thread \"main\""),
             "WA",
         ),
-        (PartPlayed::LeftWaiting, exit(3, ""), "JE"),
+        (PartPlayed::SolutionFailed, exit(3, ""), "JE"),
     ] {
         let decision = given.read(Testlib, |reply| reply.interactor_decision(part));
         assert_eq!(verdict(decision), expected, "{part:?} {given:?}");
