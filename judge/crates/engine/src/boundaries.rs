@@ -63,7 +63,8 @@ fn add_test_data_folders(problem: &Problem, secret: &mut BTreeSet<PathBuf>) {
     let are_loose = problem.description().test_set != TestSet::Own && origin.tests.is_none();
     for folder in &origin.test_data {
         let mut solutions = problem.solutions().iter();
-        let may_hold_sources = are_loose && !folder.ends_with(".cph")
+        // Loose cases may lie among sources, except in the cph editor extension's own folder.
+        let may_hold_sources = (are_loose && !folder.ends_with(".cph"))
             || solutions.any(|solution| solution.program.path.starts_with(folder));
         if !may_hold_sources {
             secret.extend(resolved([folder]));

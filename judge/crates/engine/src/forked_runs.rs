@@ -1,7 +1,7 @@
 //! Runs a Python program on many small inputs quickly, by forking one started interpreter.
 //!
 //! A fork differs a little from a real start. So a search may use these outputs to pass over an
-//! input, but every verdict comes from an ordinary run. `forked_runs.py` does the forking.
+//! input, but every verdict comes from an ordinary run. The *forker* is `forked_runs.py`.
 
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read};
@@ -15,7 +15,7 @@ use judge_base::sys::{SYSTEM, System};
 use judge_compile::Built;
 use judge_exec::Cancelled;
 
-const DRIVER: &str = include_str!("forked_runs.py");
+const FORKER: &str = include_str!("forked_runs.py");
 /// Beyond these two bounds, starting the interpreter is only a small part of a run.
 const LONGEST_INPUT: usize = 32 * 1024;
 const LONGEST_RUN: Duration = Duration::from_millis(300);
@@ -88,7 +88,7 @@ impl<'a> ForkedRuns<'a> {
         if !self.outputs.contains_key(&(program.key, position)) {
             let later = &self.inputs[position..];
             let mut outputs = self.run(worker, program, later)?;
-            // If the driver itself failed, trying again for each input would only cost time.
+            // If the forker itself failed, trying again for each input would only cost time.
             if outputs.is_empty() {
                 outputs.resize(later.len(), None);
             }
@@ -101,7 +101,7 @@ impl<'a> ForkedRuns<'a> {
         Ok(output.filter(|output| !output.is_empty()))
     }
 
-    /// The outputs for as many of `inputs` as the driver gets to in twice the time of one run.
+    /// The outputs for as many of `inputs` as the forker gets to in twice the time of one run.
     fn run(
         &self,
         worker: &mut Worker,
@@ -126,10 +126,10 @@ impl<'a> ForkedRuns<'a> {
         let mut request = session.request(program, args, limits, &folder.path);
         request.limits.wall = limits.cpu;
         request.preloaded = folder.add_working_files(program, &[])?;
-        // `python SCRIPT SECONDS` becomes `python -c DRIVER SCRIPT SECONDS`.
+        // `python SCRIPT SECONDS` becomes `python -c FORKER SCRIPT SECONDS`.
         let script = request.argv.len() - 2;
-        let driver = ["-c".into(), DRIVER.into()];
-        request.argv.splice(script..script, driver);
+        let forker = ["-c".into(), FORKER.into()];
+        request.argv.splice(script..script, forker);
         let (run, replies) = worker.run(&request, Some(&stdin), None, self.cancelled)?;
         // Nothing tells which fork used too much memory, so none of them can be trusted.
         if run.outcome.peak_memory > limits.memory {
@@ -139,11 +139,12 @@ impl<'a> ForkedRuns<'a> {
     }
 }
 
-/// Reads the driver's replies, up to the first that is cut short.
+/// Reads the forker's replies, up to the first that is cut short.
 fn parse_replies(mut replies: impl BufRead) -> Vec<ForkOutput> {
     let next_reply = || {
         let mut line = String::new();
         replies.read_line(&mut line).ok()?;
+        // Each reply is its length on a line, then its bytes. A fork that failed has the length -1.
         if line == "-1\n" {
             return Some(None);
         }

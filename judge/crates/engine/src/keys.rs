@@ -17,12 +17,8 @@ pub fn with_stored(key: Key, path: &Path, raw: bool) -> Result<Key> {
 /// only after the run.
 pub fn case_key(case: &Case, raw: bool) -> Result<Key> {
     let rules = &case.rules;
-    let mut key = Key::of("case").with_value((
-        &rules.args,
-        &rules.checker_args,
-        rules.comparison,
-        &rules.group,
-    ));
+    let (args, checker_args) = (&rules.args, &rules.checker_args);
+    let mut key = Key::of("case").with_value((args, checker_args, rules.comparison, &rules.group));
     for path in [&case.input].into_iter().chain(&case.answer) {
         key = with_stored(key, path, raw)?;
     }

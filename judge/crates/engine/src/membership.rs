@@ -136,7 +136,8 @@ impl<'a> SubtaskFormats<'a> {
         // A case that every narrower format refused may be too large for them, or plain invalid.
         let mut limited = self.limited.iter();
         let was_tried = limited.any(|(subtask, format)| format.is_some() && subtask.may_share(id));
-        if !was_tried || sharing.iter().any(|subtask| subtask.narrowing().is_some()) {
+        let meets_some_limits = sharing.iter().any(|subtask| subtask.narrowing().is_some());
+        if meets_some_limits || !was_tried {
             return Ok(None);
         }
         Ok(violation_of(&self.whole, case, raw)?

@@ -78,6 +78,7 @@ impl<'a> Pool<'a> {
         on_cancel: OnCancel,
         each: impl Fn(&mut Worker, usize) -> ControlFlow<R, R> + Sync,
     ) -> Vec<R> {
+        // `end` falls as results turn out to be unwanted. Only those below it are returned.
         let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(count));
         let (sender, receiver) = mpsc::channel();
         let work = |worker: &mut Worker| {

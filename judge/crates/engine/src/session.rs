@@ -122,13 +122,9 @@ impl Session {
     /// Builds a program that the work cannot do without. An error names it by its `role`.
     pub fn build_needed(&self, problem: &Problem, program: &Program, role: Role) -> Result<Built> {
         let cancelled = &|| self.is_cancelled();
-        self.build(
-            problem.languages(),
-            program,
-            BuildStyle::QuickToStart,
-            cancelled,
-        )
-        .map_err(|failure| failure.about(program, role))
+        let (languages, style) = (problem.languages(), BuildStyle::QuickToStart);
+        let built = self.build(languages, program, style, cancelled);
+        built.map_err(|failure| failure.about(program, role))
     }
 
     /// The request to run a program in `folder`. Every run of the engine starts from this.
@@ -142,6 +138,7 @@ impl Session {
         let sandbox = self.options.sandbox;
         let (mut argv, env) = program.command(limits.memory, folder, sandbox);
         argv.extend(args);
+        let is_sandbox_turned_off = HAS_SANDBOX && !sandbox;
         Request {
             argv,
             env,
@@ -152,10 +149,10 @@ impl Session {
                 wall: limits.wall(),
                 memory: limits.memory,
                 output: limits.output,
-                tasks: if sandbox || !HAS_SANDBOX {
-                    MAX_TASKS
-                } else {
+                tasks: if is_sandbox_turned_off {
                     MAX_TASKS_UNCONFINED
+                } else {
+                    MAX_TASKS
                 },
             },
             access: program.access.clone(),

@@ -67,16 +67,13 @@ pub fn run_tool(
 
 /// How a tool ended, in words that follow its name.
 pub fn tool_failure(outcome: &Outcome) -> String {
+    let [cpu, wall] = [outcome.cpu, outcome.wall].map(show_time);
+    let memory = show_size(outcome.peak_memory);
     match (outcome.stopped, outcome.exit) {
-        (Some(Stop::Cpu), _) => format!("was stopped after {} of CPU time", show_time(outcome.cpu)),
-        (Some(Stop::Deadline { .. }), _) => {
-            format!("hung, and was stopped after {}", show_time(outcome.wall))
-        }
+        (Some(Stop::Cpu), _) => format!("was stopped after {cpu} of CPU time"),
+        (Some(Stop::Deadline { .. }), _) => format!("hung, and was stopped after {wall}"),
         (Some(Stop::Starved), _) => outcome.starvation(),
-        (Some(Stop::Memory), _) => format!(
-            "was stopped at {} of memory",
-            show_size(outcome.peak_memory)
-        ),
+        (Some(Stop::Memory), _) => format!("was stopped at {memory} of memory"),
         (Some(Stop::Output), _) => "wrote too much".to_owned(),
         (Some(Stop::Tasks), _) => "started too many processes and threads".to_owned(),
         (_, Exit::Signal(signal)) => format!("was killed by {}", signals::name(signal)),

@@ -151,15 +151,14 @@ impl<'a> Validation<'a> {
     /// The arguments that a validator gets for this case. A skipped validator gets none.
     pub fn arguments_of(&self, validator: &Validator, case: &Case) -> Vec<String> {
         let mut programs = self.programs.iter();
-        match programs.find(|(known, _)| std::ptr::eq(*known, validator)) {
-            Some((_, built)) => {
-                [validator.args.clone(), case_args(validator, built, case)].concat()
-            }
-            None => Vec::new(),
-        }
+        let Some((_, built)) = programs.find(|(known, _)| std::ptr::eq(*known, validator)) else {
+            return Vec::new();
+        };
+        [validator.args.clone(), case_args(validator, built, case)].concat()
     }
 }
 
+/// Whether the validator is a script in Checktestdata, a language for describing inputs.
 fn is_ctd(validator: &Validator) -> bool {
     extension_of(&validator.tool.program.path) == "ctd"
 }

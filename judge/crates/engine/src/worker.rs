@@ -61,9 +61,8 @@ impl Worker {
         input: Option<&File>,
         cancelled: Cancelled,
     ) -> Result<Outcome> {
-        self.runner
-            .run_attached(request, input, cancelled)
-            .map_err(Error::new)
+        let outcome = self.runner.run_attached(request, input, cancelled);
+        outcome.map_err(Error::new)
     }
 
     /// Runs a solution against an interactor. If the interactor exits with none of the

@@ -46,9 +46,9 @@ impl HeadAndTail {
         let (head, rest) = bytes.split_at(bytes.len().min(Self::KEPT - self.head.len()));
         self.head.extend_from_slice(head);
         self.tail
-            .extend_from_slice(&rest[rest.len().saturating_sub(Self::KEPT)..]);
-        self.tail
-            .drain(..self.tail.len().saturating_sub(Self::KEPT));
+            .extend(&rest[rest.len().saturating_sub(Self::KEPT)..]);
+        let excess = self.tail.len().saturating_sub(Self::KEPT);
+        self.tail.drain(..excess);
     }
 
     /// The head and the tail, with a line between them that counts any bytes left out.

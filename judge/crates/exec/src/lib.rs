@@ -32,7 +32,7 @@ use windows as back_end;
 
 pub use back_end::{HAS_SANDBOX, Runner, SYSTEM_FOLDERS, interact, sandbox_features, signals};
 pub use capture::HeadAndTail;
-pub use dialogue::{DialogueFacts, Interaction};
+pub use dialogue::{Dialogue, DialogueFacts, Interaction};
 pub use outcome::{Exit, Outcome, Run, Stop};
 pub use request::{Access, Cancelled, DebugOptions, Profile, Request, RunLimits};
 #[cfg(unix)]

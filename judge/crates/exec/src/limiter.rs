@@ -27,7 +27,7 @@ pub struct Limiter {
     limits: RunLimits,
     last_sampled_at: Duration,
     /// The total time for which samples found the run on a core or waiting for one.
-    runnable: Duration,
+    time_runnable: Duration,
 }
 
 impl Limiter {
@@ -35,7 +35,7 @@ impl Limiter {
         Self {
             limits,
             last_sampled_at: Duration::ZERO,
-            runnable: Duration::ZERO,
+            time_runnable: Duration::ZERO,
         }
     }
 
@@ -45,7 +45,7 @@ impl Limiter {
     /// zero if the system keeps none. It is costly, so it is only called past the wall limit.
     pub fn check(&mut self, sample: &Sample, core_wait: impl FnOnce() -> Duration) -> Option<Stop> {
         if sample.is_runnable {
-            self.runnable += sample.elapsed - self.last_sampled_at;
+            self.time_runnable += sample.elapsed - self.last_sampled_at;
         }
         self.last_sampled_at = sample.elapsed;
         let limits = self.limits;
@@ -64,11 +64,13 @@ impl Limiter {
         }
     }
 
-    /// Time spent waiting for a core extends the deadline, so that load causes no timeout.
+    /// Time spent waiting for a core extends the deadline, so that load causes no timeout. At
+    /// [`MAX_STRETCH`] times the wall limit, the run is given up as starved.
     fn check_deadline(&self, sample: &Sample, counted_wait: Duration) -> Option<Stop> {
         let wall = self.limits.wall;
-        // The system's count is exact, but it forgets threads that have ended.
-        let sampled_wait = self.runnable.saturating_sub(sample.cpu);
+        // The system's count is exact, but it forgets threads that have ended. By our samples, the
+        // run waited whenever it was runnable and yet used no CPU time.
+        let sampled_wait = self.time_runnable.saturating_sub(sample.cpu);
         if sample.elapsed >= wall + counted_wait.max(sampled_wait) {
             Some(Stop::Deadline {
                 idle: sample.cpu < wall / 2,

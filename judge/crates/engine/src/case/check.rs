@@ -12,7 +12,7 @@ use super::protocol::Complaint;
 use crate::output::Output;
 use crate::scratch::InputFile;
 use crate::worker::Worker;
-use judge_base::compare::{self};
+use judge_base::compare;
 use judge_base::model::{Comparison, Context, Evidence, Protocol, Result};
 use judge_base::read::{Cleaned, Cleaning};
 use judge_exec::Run;
@@ -87,6 +87,7 @@ fn run_checkers(
         if let Some(complaint) = reply.complaint()
             && call.is_about_arguments(worker, &complaint)?
         {
+            // The experiments needed the worker, so the reply has to be gathered again.
             let reply = context.reply(worker, checker, (&run, &stdout), output);
             return Err(reply.wrong_call());
         }
@@ -106,8 +107,8 @@ struct CheckerCall<'a> {
 impl CheckerCall<'_> {
     /// Calls the checker as its protocol says, and returns its run and its stdout.
     fn run_on(&self, worker: &mut Worker, output: &InputFile) -> Result<(Run, Output)> {
-        let (context, checker, input, answer) =
-            (self.context, self.checker, self.input, self.answer);
+        let (context, checker) = (self.context, self.checker);
+        let (input, answer) = (self.input, self.answer);
         let paths = |files: &[&InputFile]| -> Vec<OsString> {
             files.iter().map(|file| file.path.clone().into()).collect()
         };
@@ -146,9 +147,7 @@ impl CheckerCall<'_> {
         let without_args = checker.complaint_without_args.get_or_init(|| {
             // All cases share this result, so the end of this one case must not cut the run short.
             let cancelled = &|| context.jury.session.is_cancelled();
-            let request = context
-                .tool_request(worker, checker, Vec::new(), &[])
-                .ok()?;
+            let request = context.tool_request(worker, checker, vec![], &[]).ok()?;
             let ran = worker.run(&request, None, None, cancelled).ok()?;
             complaint_in(worker, ran)
         });

@@ -1,13 +1,13 @@
-//! How a pass ended, and whom to blame when two programs took part in it. This file is pure.
+//! How a *pass*, one run and check of a case, ended, and whom to blame when two programs took part
+//! in it. This file is pure.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::execution::Dialogue;
 use super::failure::Failure;
 use judge_base::model::{Award, Error, Evidence, Result};
-use judge_exec::{Outcome, Stop};
+use judge_exec::{Dialogue, Outcome, Stop};
 
 /// What a comparison, a checker or an interactor made of an output.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,11 +84,11 @@ pub fn part_played(
     failure: &Option<Failure>,
     dialogue: &Dialogue,
 ) -> PartPlayed {
-    let solution_ended_first =
-        !dialogue.facts.interactor_decided_alone && solution.stopped != Some(Stop::Request);
+    // The judge stops a solution once the interactor has ended without accepting.
+    let was_cut_off = solution.stopped == Some(Stop::Request);
     if dialogue.facts.interactor_took_no_part {
         PartPlayed::None
-    } else if !solution_ended_first {
+    } else if dialogue.facts.interactor_decided_alone || was_cut_off {
         PartPlayed::Judged
     } else if failure.is_some() {
         PartPlayed::SolutionFailed
@@ -107,6 +107,7 @@ pub fn of_dialogue(
     // The judge stops a solution once the interactor has ended without accepting.
     let was_cut_off = solution.stopped == Some(Stop::Request);
     let interactor_stopped = dialogue.interactor.outcome.stopped;
+    // An interactor is stopped for its output if it writes on and on to a solution that has left.
     if interactor_stopped == Some(Stop::Output) && !was_cut_off {
         return Ending::Failed(failure.unwrap_or(Failure::LeftEarly));
     }
@@ -114,7 +115,7 @@ pub fn of_dialogue(
     // only follows from the solution's own failure.
     let both_ended_freely = solution.stopped.is_none() && interactor_stopped.is_none();
     let rejection_stands =
-        was_cut_off || both_ended_freely && dialogue.facts.interactor_decided_alone;
+        was_cut_off || (both_ended_freely && dialogue.facts.interactor_decided_alone);
     match (reply, failure) {
         (Err(error), _) => Ending::Broken(error),
         (Ok(rejection @ Decision::Rejected { .. }), _) if rejection_stands => {

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use super::execution::{Dialogue, Execution};
+use super::execution::Execution;
 use super::jury::{BuiltSolution, BuiltTool, CaseContext};
 use super::protocol::accepting_codes;
 use crate::keys::extra_files;
@@ -24,14 +24,12 @@ pub fn execute(
     solution: &BuiltSolution,
     input: &InputFile,
 ) -> Result<Execution> {
-    let (jury, program) = (context.jury, solution.program);
+    let (jury, session, program) = (context.jury, context.jury.session, solution.program);
     let (input_file, output_file) = jury.problem.task().files();
     let folder = &mut worker.solution_folder;
     folder.reset()?;
     let args = context.case.rules.args.iter().map(OsString::from).collect();
-    let mut request = jury
-        .session
-        .request(program, args, solution.limits, &folder.path);
+    let mut request = session.request(program, args, solution.limits, &folder.path);
     request.debug.transcribes = solution.is_transcribed || solution.output_dir.is_some();
     request.debug.aborts_at_limit = program.debug;
 
@@ -63,6 +61,7 @@ fn run_alone(
     let task = context.jury.problem.task();
     let (input_file, output_file) = task.files();
     let stdin = input_file.is_none().then_some(input);
+    // The output is compared with the answer as it streams by, unless a checker will judge it.
     let answer = match (task.comparison(), &context.case.answer) {
         (Some(_), Some(answer)) => Some(files::open(answer)?),
         _ => None,
@@ -103,13 +102,8 @@ fn run_dialogue(
         None => Output::default(),
     };
     Ok(Execution {
-        interactor_cpu: Some(interaction.interactor.outcome.cpu),
-        dialogue: Some(Dialogue {
-            interactor: interaction.interactor,
-            facts: interaction.facts,
-            lines: interaction.lines,
-            transcript: interaction.transcript,
-        }),
+        interactor_cpu: Some(interaction.dialogue.interactor.outcome.cpu),
+        dialogue: Some(interaction.dialogue),
         ..Execution::of(interaction.solution, result)
     })
 }

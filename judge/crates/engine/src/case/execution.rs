@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::output::Output;
-use judge_base::model::{DialogueLine, Speaker, Transcript};
-use judge_exec::{DialogueFacts, Outcome, Run};
+use judge_base::model::Transcript;
+use judge_exec::{Dialogue, Outcome, Run};
 
 /// The most bytes of each stream that a result carries for the terminal.
 const MOST_SHOWN: usize = 1 << 20;
@@ -23,23 +23,6 @@ pub struct Execution {
     pub missing_file: Option<String>,
     pub interactor_cpu: Option<Duration>,
     pub dialogue: Option<Dialogue>,
-}
-
-/// What passed between a solution and an interactor.
-pub struct Dialogue {
-    pub interactor: Run,
-    pub facts: DialogueFacts,
-    /// The last few lines that were said.
-    pub lines: Vec<DialogueLine>,
-    /// All that was said, if the run was transcribed.
-    pub transcript: Vec<u8>,
-}
-
-impl Dialogue {
-    pub fn last_words_of(&self, speaker: Speaker) -> String {
-        let lines = self.lines.iter().filter(|line| line.from == speaker);
-        lines.flat_map(|line| [line.text.as_str(), "\n"]).collect()
-    }
 }
 
 impl Execution {
@@ -61,15 +44,9 @@ impl Execution {
 
     /// What the run printed, cut to a length that the terminal can show.
     pub fn transcript(&self) -> Transcript {
-        let cut = |bytes: &[u8]| {
-            if bytes.len() <= MOST_SHOWN {
-                return bytes.to_vec();
-            }
-            [
-                &bytes[..MOST_SHOWN],
-                b"\n[--keep-output DIR saves the rest]",
-            ]
-            .concat()
+        let cut = |bytes: &[u8]| match bytes.split_at_checked(MOST_SHOWN) {
+            Some((shown, [_, ..])) => [shown, b"\n[--keep-output DIR saves the rest]"].concat(),
+            _ => bytes.to_vec(),
         };
         Transcript {
             output: cut(&self.output.bytes(MOST_SHOWN as u64 + 1).unwrap_or_default()),
@@ -80,7 +57,7 @@ impl Execution {
 
     /// Takes in an earlier pass. A case's time and memory are the largest of any of its passes, and
     /// its dialogue is that of all of them.
-    pub fn include(&mut self, earlier: &Self) {
+    pub fn merge_earlier_pass(&mut self, earlier: &Self) {
         let before = earlier.whole_dialogue();
         if let Some(dialogue) = &mut self.dialogue
             && !before.is_empty()

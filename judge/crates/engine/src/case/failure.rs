@@ -104,10 +104,8 @@ impl fmt::Display for Failure {
             Self::Deadline { wall, cpu, idle } => {
                 let state = if *idle { "idle" } else { "still running" };
                 let [wall, cpu] = [*wall, *cpu].map(show_time);
-                write!(
-                    f,
-                    "{state} at the deadline: {wall} of wall time, {cpu} of CPU time"
-                )
+                let times = format!("{wall} of wall time, {cpu} of CPU time");
+                write!(f, "{state} at the deadline: {times}")
             }
             Self::Output { limit } => write!(f, "wrote more than {}", show_size(*limit)),
             Self::Tasks => write!(
@@ -131,7 +129,7 @@ pub fn is_close(outcome: &Outcome, limits: &Limits) -> bool {
     // A run that was stopped for its memory might have gone on to any size.
     let memory = outcome.peak_memory as f64 / limits.memory as f64;
     CLOSE.contains(&outcome.cpu.div_duration_f64(limits.cpu))
-        || CLOSE.contains(&memory) && outcome.stopped != Some(Stop::Memory)
+        || (CLOSE.contains(&memory) && outcome.stopped != Some(Stop::Memory))
 }
 
 /// Whether other runs, competing for cores and caches, could have caused this timeout.
@@ -145,6 +143,7 @@ pub fn load_could_explain(
         Some(Stop::Deadline { idle }) => {
             outcome.cpu <= limits.cpu && (!idle || is_oversubscribed())
         }
+        // The run ended by itself, so it was at most a little over its limit.
         None => outcome.cpu > limits.cpu,
         Some(Stop::Cpu) => is_oversubscribed(),
         Some(_) => false,

@@ -1,4 +1,6 @@
 //! The third step: turns what was observed into a verdict and a score. This file is pure.
+//!
+//! A case's *worth* is what it can score, and an *award* is what a checker gave.
 
 use std::time::Duration;
 
@@ -72,7 +74,9 @@ impl Observation {
             (None, Exit::Signal(signal)) => signals::is_external(signal),
             (stopped, _) => matches!(stopped, Some(Stop::Deadline { .. })),
         };
-        !close && !was_disturbed && !self.rerun_alone && !matches!(self.ending, Ending::Broken(_))
+        let is_broken = matches!(self.ending, Ending::Broken(_));
+        let may_vary = close || was_disturbed || self.rerun_alone || is_broken;
+        !may_vary
     }
 }
 

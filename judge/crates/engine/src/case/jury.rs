@@ -48,10 +48,8 @@ impl<'a> Jury<'a> {
             })
         };
         let task = problem.task();
-        let checkers = task
-            .checkers()
-            .iter()
-            .map(|tool| build(tool, Role::Checker));
+        let checkers = task.checkers().iter();
+        let checkers = checkers.map(|tool| build(tool, Role::Checker));
         let checkers = checkers.collect::<Result<_>>()?;
         let interactor = task.interactor().map(|tool| build(tool, Role::Interactor));
         Ok(Self {

@@ -4,8 +4,9 @@
 //! 2. If the run did not fail, `check` gives a [`Decision`] on its output.
 //! 3. `grade` is a pure function from these to the result. Nothing else sets a case's verdict.
 //!
-//! This file has the ways in, which are methods of [`Jury`]. `passes.rs` takes the first two steps
-//! in turn. `hints/` explains a verdict, and never changes it.
+//! This file has the ways in, which are methods of [`Jury`]: a problem with its checkers and its
+//! interactor built. `passes.rs` takes the first two steps in turn. `hints/` explains a verdict,
+//! and never changes it.
 
 mod check;
 mod ending;
@@ -174,7 +175,8 @@ fn save_and_verify(
     if let (Some(output_dir), Some(execution)) = (solution.output_dir, &run.execution) {
         output_dir.save(&context.case.id, execution)?;
     }
-    // A program that could not write its files is not to blame for what it did next.
+    // A program that could not write its files is not to blame for what it did next. One that broke
+    // the output limit is to blame whatever the state of the disk.
     let verdict = verdict_of(&run.ending);
     if verdict.is_failure()
         && verdict != Verdict::OutputLimit
@@ -204,16 +206,14 @@ fn summarise(context: CaseContext, solution: &BuiltSolution, mut run: CaseRun) -
     }
     // An accepted output with an award still needs evidence: `grade` may find the award too small.
     let ending = &observation.ending;
-    if !matches!(
-        ending,
-        Ending::Checked(Decision::Accepted { award: None, .. })
-    ) {
-        let (session, problem) = (context.jury.session, context.jury.problem);
-        let (case, program, execution) = (context.case, solution.program, run.execution);
-        let (message, evidence) =
-            hints::diagnose(session, problem, case, program, ending, evidence, execution);
-        observation.message = message;
-        observation.evidence = Some(Box::new(evidence));
+    if let Ending::Checked(Decision::Accepted { award: None, .. }) = ending {
+        return observation;
     }
+    let (session, problem) = (context.jury.session, context.jury.problem);
+    let (case, program, execution) = (context.case, solution.program, run.execution);
+    let (message, evidence) =
+        hints::diagnose(session, problem, case, program, ending, evidence, execution);
+    observation.message = message;
+    observation.evidence = Some(Box::new(evidence));
     observation
 }

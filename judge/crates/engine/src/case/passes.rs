@@ -73,7 +73,7 @@ pub fn finish(
         match execute_next(context, worker, solution, number) {
             Ok(None) => break ending,
             Ok(Some(mut next)) => {
-                next.execution.include(&pass.execution);
+                next.execution.merge_earlier_pass(&pass.execution);
                 pass = next;
                 number += 1;
             }
@@ -106,6 +106,7 @@ fn ending_of(
         });
     };
 
+    // What the interactor heard and said stands in for a checker's given output and its stdout.
     let heard = Output::of_bytes(dialogue.last_words_of(Speaker::Solution).into());
     let said = Output::of_bytes(dialogue.last_words_of(Speaker::Interactor).into());
     let reply = context.reply(worker, interactor, (&dialogue.interactor, &said), &heard);

@@ -8,7 +8,7 @@ use std::fs;
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
 
-use super::file_keys::{FileKeys, answerer, combined_key, file_keys};
+use super::file_keys::{FileKeys, combined_key, fallback_answer_source, file_keys};
 use super::inputs::Generators;
 use super::reference::Reference;
 use crate::case::Jury;
@@ -17,7 +17,7 @@ use crate::session::{Session, Tick};
 use crate::worker::Worker;
 use judge_base::cache::{CacheEntry, Key};
 use judge_base::model::{
-    Answer, AnswerSource, Case, CaseSpec, Context, Error, Input, Recipe, Result,
+    Answer, AnswerSource, Case, CaseSpec, Context, Error, Id, Input, Recipe, Result,
 };
 use judge_base::sys::files;
 
@@ -26,10 +26,9 @@ pub struct ReadyCases<'a> {
     specs: &'a [CaseSpec],
     /// By the index of a case that is not wholly stored.
     keys: BTreeMap<usize, FileKeys>,
-    /// Where the generated files lie.
-    folder: PathBuf,
-    /// Keeps the cache from evicting that folder.
-    _entry: Option<CacheEntry>,
+    /// The cache entry that holds the generated files, if any are needed. Holding it keeps the
+    /// cache from evicting them.
+    entry: Option<CacheEntry>,
 }
 
 /// A case that lacks its input or its answer.
@@ -44,15 +43,18 @@ impl<'a> ReadyCases<'a> {
         Self::for_some(jury, 0..jury.problem.cases().len())
     }
 
-    /// Readies the cases with the `wanted` indices. No other case may be asked for afterwards.
+    /// Like [`Self::of`], but generates nothing if all the cases with the `wanted` indices are
+    /// stored. No other case may be asked for afterwards.
+    ///
+    /// If even one wanted case is not stored, every generated case of the problem is made, since
+    /// they all form one cache entry.
     pub fn for_some(jury: &Jury<'a>, wanted: impl IntoIterator<Item = usize>) -> Result<Self> {
         let (problem, cache) = (jury.problem, jury.session.cache());
         let specs = problem.cases();
         let mut this = Self {
             specs,
             keys: BTreeMap::new(),
-            folder: PathBuf::new(),
-            _entry: None,
+            entry: None,
         };
         if wanted.into_iter().all(|index| specs[index].is_stored()) {
             return Ok(this);
@@ -62,21 +64,26 @@ impl<'a> ReadyCases<'a> {
         // The note under this key holds the key of the problem's previous entry.
         let latest = Key::of("latest made cases").with_value(&problem.origin().path);
         let entry = cache.get_or_fill(key, |folder| {
-            this.folder = folder.to_owned();
             let note = cache.read_note(latest);
             let previous = note.and_then(|note| cache.get(postcard::from_bytes(&note).ok()?));
-            this.fill(jury, previous.as_ref().map(|entry| entry.path.as_path()))
+            this.fill(jury, folder, previous.as_ref())
         })?;
         cache.write_note(latest, key.as_ref());
-        this.folder.clone_from(&entry.path);
-        this._entry = Some(entry);
+        this.entry = Some(entry);
         Ok(this)
     }
 
     /// A `Case` is put together on demand, so that a large problem's cases are not held twice.
     pub fn case(&self, index: usize) -> Case {
+        // Without an entry only stored cases are asked for, and those need no folder.
+        let folder = self.entry.as_ref().map(|entry| entry.path.as_path());
+        self.case_in(folder.unwrap_or(Path::new("")), index)
+    }
+
+    /// The case, with its generated files in `folder`.
+    fn case_in(&self, folder: &Path, index: usize) -> Case {
         let spec = &self.specs[index];
-        let path = |key: Key, extension| self.folder.join(format!("{key}.{extension}"));
+        let path = |key: Key, extension| folder.join(format!("{key}.{extension}"));
         Case {
             id: spec.id.clone(),
             input: match &spec.input {
@@ -96,27 +103,32 @@ impl<'a> ReadyCases<'a> {
         Vec::from_iter((0..self.specs.len()).map(|index| self.case(index)))
     }
 
-    /// Puts every generated file into the folder: from the `previous` folder, or made anew.
-    fn fill(&self, jury: &Jury, previous: Option<&Path>) -> Result<()> {
-        let mut seen = HashSet::new();
-        // Returns false if the file is still to be made. Several cases may share a file.
-        let mut reuse = |file: &Path| {
+    /// Puts every generated file into `folder`: linked from the `previous` entry, or made anew.
+    fn fill(&self, jury: &Jury, folder: &Path, previous: Option<&CacheEntry>) -> Result<()> {
+        let try_to_link = |file: &Path| {
             let name = file.file_name().unwrap_or_default();
-            !seen.insert(file.to_owned())
-                || previous.is_some_and(|folder| fs::hard_link(folder.join(name), file).is_ok())
+            previous.is_some_and(|entry| fs::hard_link(entry.path.join(name), file).is_ok())
         };
+        // Several cases may share a file, which only the first of them deals with.
+        let mut seen = HashSet::new();
         let (mut inputs, mut answers) = (Vec::new(), Vec::new());
         for &index in self.keys.keys() {
-            let (spec, case) = (&self.specs[index], self.case(index));
-            if let Some(recipe) = spec.recipe() {
-                if !reuse(&case.input) {
+            let (spec, case) = (&self.specs[index], self.case_in(folder, index));
+            if let Some(recipe) = spec.recipe()
+                && seen.insert(case.input.clone())
+            {
+                if !try_to_link(&case.input) {
                     let case = case.clone();
                     inputs.push((recipe, Missing { spec, case }));
                 } else if spec.answer_recipe.is_some() {
-                    reuse(&generators_answer(&case));
+                    // The generator will not run again, so any answer that it wrote is kept too.
+                    try_to_link(&written_answer_path(&case));
                 }
             }
-            if spec.answer == Answer::Generated && !case.answer.as_deref().is_none_or(&mut reuse) {
+            if let (Answer::Generated, Some(answer)) = (&spec.answer, &case.answer)
+                && seen.insert(answer.clone())
+                && !try_to_link(answer)
+            {
                 answers.push(Missing { spec, case });
             }
         }
@@ -127,86 +139,91 @@ impl<'a> ReadyCases<'a> {
             Some(progress) => progress.start(jury.problem.id(), inputs.len(), answers.len()),
             None => Box::new(|| ()),
         };
-        self.make_inputs(jury, &inputs, &tick)?;
-        self.make_answers(jury, &answers, &tick)
-    }
-
-    fn make_inputs(&self, jury: &Jury, inputs: &[(&Recipe, Missing)], tick: &Tick) -> Result<()> {
-        let recipes = inputs.iter().map(|(recipe, _)| *recipe);
-        let generators = Generators::new(jury.session, jury.problem, recipes)?;
-        // One run of a generator may write several inputs.
-        let runs = Vec::from_iter(inputs.chunk_by(|(one, _), (next, _)| one.is_same_run_as(next)));
-        try_each(jury.session, &runs, |worker, run| {
-            for (position, (recipe, Missing { spec, case })) in run.iter().enumerate() {
-                log::debug!("{}: making it with {recipe}", case.id);
-                let input = match position {
-                    0 => generators.input(worker, recipe)?,
-                    _ => generators.input_of_last_run(worker, recipe)?,
-                };
-                fs::copy(&input.path, &case.input).at(&self.folder)?;
-                if let Some(answering) = &spec.answer_recipe
-                    && let Some(answer) = worker.tool_folder.open(&answering.generator_file)
-                {
-                    files::create(&generators_answer(case), answer).at(&self.folder)?;
-                }
-                tick();
-            }
-            Ok(())
-        })
-    }
-
-    fn make_answers(&self, jury: &Jury, answers: &[Missing], tick: &Tick) -> Result<()> {
-        let (session, problem) = (jury.session, jury.problem);
-        let has_generators_answer = |Missing { spec, case }: &Missing| {
-            spec.recipe().is_some() && generators_answer(case).exists()
-        };
-        // The key is the path of a case's own solution, or `None` for the problem's reference.
-        let mut solutions = HashMap::new();
-        for Missing { spec, .. } in answers.iter().filter(|each| !has_generators_answer(each)) {
-            match answerer(spec) {
-                AnswerSource::Reference if !solutions.contains_key(&None) => {
-                    solutions.insert(None, Reference::of(session, problem)?);
-                }
-                AnswerSource::Program(own) if !solutions.contains_key(&Some(&own.path)) => {
-                    solutions.insert(Some(&own.path), Reference::new(session, problem, own)?);
-                }
-                AnswerSource::GeneratorOnly => {
-                    let id = &spec.id;
-                    let message = format!(
-                        "nothing gives the answer of {id}: its generator writes none, \
-                         and it has no solution"
-                    );
-                    return Err(Error::at(&problem.origin().path, message));
-                }
-                _ => {}
-            }
-        }
-        try_each(session, answers, |worker, missing| {
-            let case = &missing.case;
-            let mut answer_by = |path| solutions[&path].needed_answer(jury, worker, case);
-            let answer = if has_generators_answer(missing) {
-                let written = files::open(&generators_answer(case))?;
-                session.scratch.write(written)?
-            } else {
-                match answerer(missing.spec) {
-                    AnswerSource::Reference => answer_by(None)?,
-                    AnswerSource::Program(own) => answer_by(Some(&own.path))?,
-                    AnswerSource::Blank | AnswerSource::GeneratorOnly => {
-                        session.scratch.write(&b""[..])?
-                    }
-                }
-            };
-            if let Some(path) = &case.answer {
-                fs::copy(&answer.path, path).at(&self.folder)?;
-            }
-            tick();
-            Ok(())
-        })
+        make_inputs(jury, folder, &inputs, &tick)?;
+        make_answers(jury, folder, &answers, &tick)
     }
 }
 
+/// Runs the generators. `tick` is called for each input that has been made.
+fn make_inputs(
+    jury: &Jury,
+    folder: &Path,
+    inputs: &[(&Recipe, Missing)],
+    tick: &Tick,
+) -> Result<()> {
+    let recipes = inputs.iter().map(|(recipe, _)| *recipe);
+    let generators = Generators::new(jury.session, jury.problem, recipes)?;
+    // One run of a generator may write several inputs.
+    let runs = Vec::from_iter(inputs.chunk_by(|(one, _), (next, _)| one.is_same_run_as(next)));
+    try_each(jury.session, &runs, |worker, run| {
+        for (position, (recipe, Missing { spec, case })) in run.iter().enumerate() {
+            log::debug!("{}: making it with {recipe}", case.id);
+            let input = match position {
+                0 => generators.input(worker, recipe)?,
+                _ => generators.input_of_last_run(worker, recipe)?,
+            };
+            fs::copy(&input.path, &case.input).at(folder)?;
+            if let Some(answer_recipe) = &spec.answer_recipe
+                && let Some(answer) = worker.tool_folder.open(&answer_recipe.generator_file)
+            {
+                files::create(&written_answer_path(case), answer).at(folder)?;
+            }
+            tick();
+        }
+        Ok(())
+    })
+}
+
+/// Takes each answer from the case's generator if that wrote one, and else from its fallback.
+fn make_answers(jury: &Jury, folder: &Path, answers: &[Missing], tick: &Tick) -> Result<()> {
+    let (session, problem) = (jury.session, jury.problem);
+    let has_written_answer = |Missing { spec, case }: &Missing| {
+        spec.recipe().is_some() && written_answer_path(case).exists()
+    };
+    let no_answer = |id: &Id| {
+        let cause = "its generator writes none, and it has no solution";
+        let message = format!("nothing gives the answer of {id}: {cause}");
+        Error::at(&problem.origin().path, message)
+    };
+    // The solutions are built first, so that a problem's fault shows before anything runs. The key
+    // is the path of a case's own solution, or `None` for the problem's reference.
+    let mut solutions = HashMap::new();
+    for Missing { spec, .. } in answers.iter().filter(|each| !has_written_answer(each)) {
+        match fallback_answer_source(spec) {
+            AnswerSource::Reference if !solutions.contains_key(&None) => {
+                solutions.insert(None, Reference::of(session, problem)?);
+            }
+            AnswerSource::Program(own) if !solutions.contains_key(&Some(&own.path)) => {
+                solutions.insert(Some(&own.path), Reference::new(session, problem, own)?);
+            }
+            AnswerSource::GeneratorOnly => return Err(no_answer(&spec.id)),
+            _ => {}
+        }
+    }
+    try_each(session, answers, |worker, missing| {
+        let case = &missing.case;
+        let mut answer_by = |path| solutions[&path].needed_answer(jury, worker, case);
+        let answer = if has_written_answer(missing) {
+            let written = files::open(&written_answer_path(case))?;
+            session.scratch.write(written)?
+        } else {
+            match fallback_answer_source(missing.spec) {
+                AnswerSource::Reference => answer_by(None)?,
+                AnswerSource::Program(own) => answer_by(Some(&own.path))?,
+                AnswerSource::Blank => session.scratch.write(&b""[..])?,
+                AnswerSource::GeneratorOnly => return Err(no_answer(&case.id)),
+            }
+        };
+        if let Some(path) = &case.answer {
+            fs::copy(&answer.path, path).at(folder)?;
+        }
+        tick();
+        Ok(())
+    })
+}
+
 /// Where the cache keeps an answer that the case's generator wrote along with its input.
-fn generators_answer(case: &Case) -> PathBuf {
+fn written_answer_path(case: &Case) -> PathBuf {
     case.input.with_extension("written")
 }
 

@@ -54,11 +54,9 @@ pub fn freshness(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
     if !has_dialogues(problem) {
         return Ok(Vec::new());
     }
-    let (reference, lock) = (
-        Reference::of(jury.session, problem)?,
-        GeneratedLock::read(problem)?,
-    );
-    let (mut findings, mut current) = (Vec::new(), 0);
+    let reference = Reference::of(jury.session, problem)?;
+    let lock = GeneratedLock::read(problem)?;
+    let (mut findings, mut current_count) = (Vec::new(), 0);
     for case in cases.iter().filter(|case| case.id.is_within(SAMPLES)) {
         // A reference that fails is reported when the solutions are judged.
         let Ok(today) = dialogue_of(jury, reference.as_solution(problem), case) else {
@@ -67,10 +65,10 @@ pub fn freshness(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
         let stored = compare_stored(jury, &reference, &lock, case, &today)?;
         match finding_on(&case.id, stored) {
             Some(finding) => findings.push(finding),
-            None => current += 1,
+            None => current_count += 1,
         }
     }
-    findings.extend(up_to_date(current));
+    findings.extend(up_to_date(current_count));
     Ok(findings)
 }
 
@@ -108,7 +106,7 @@ fn record_samples(
     use StoredDialogue::*;
     let problem = jury.problem;
     let reference = Reference::of(jury.session, problem)?;
-    let (mut findings, mut written, mut current) = (Vec::new(), Vec::new(), 0);
+    let (mut findings, mut written, mut current_count) = (Vec::new(), Vec::new(), 0);
     for case in samples.iter().take_while(|_| !jury.session.is_cancelled()) {
         let id = &case.id;
         let today = match dialogue_of(jury, reference.as_solution(problem), case) {
@@ -124,7 +122,7 @@ fn record_samples(
             (Outdated, _) | (Varying, true) => Existing::Discard,
             (Possible | Edited | Impossible, true) => Existing::Keep,
             (Same, _) | (Possible, false) => {
-                current += 1;
+                current_count += 1;
                 continue;
             }
             (Varying, false) => {
@@ -149,7 +147,7 @@ fn record_samples(
         let message = format!("recorded the dialogue of {}", listed(&written));
         findings.push(Code::Stored.about_all(&written, message));
     }
-    findings.extend(up_to_date(current));
+    findings.extend(up_to_date(current_count));
     Ok(findings)
 }
 

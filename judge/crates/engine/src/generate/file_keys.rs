@@ -27,8 +27,8 @@ pub fn file_keys(problem: &Problem) -> Result<BTreeMap<usize, FileKeys>> {
     let (rules, raw) = (rules_key(problem), problem.is_raw());
     // The answer to an interactive case is what the interactor wrote, so it depends on both.
     let interactor = problem.task().interactor().map(|tool| &tool.program);
-    let answerers = problem.authoring().reference.iter().chain(interactor);
-    let by_reference = answerers
+    let answering_programs = problem.authoring().reference.iter().chain(interactor);
+    let by_reference = answering_programs
         .map(|program| source_key(program, problem.languages()))
         .fold(rules, Key::with);
 
@@ -45,29 +45,27 @@ pub fn file_keys(problem: &Problem) -> Result<BTreeMap<usize, FileKeys>> {
                     seed,
                     index,
                     limits,
-                } => key.with(format_fingerprint(problem, limits)).with_value((
-                    seed,
-                    index,
-                    GENERATOR_VERSION,
-                )),
+                } => {
+                    let format = format_fingerprint(problem, limits);
+                    key.with(format)
+                        .with_value((seed, index, GENERATOR_VERSION))
+                }
                 Recipe::Program(generator, delivery) => {
-                    let written = case
-                        .answer_recipe
-                        .as_ref()
-                        .map(|answering| &answering.generator_file);
+                    let answer_recipe = case.answer_recipe.as_ref();
+                    let written = answer_recipe.map(|recipe| &recipe.generator_file);
                     let call = (&generator.args, &generator.retries, delivery, written);
                     key.with(source(&generator.program)).with_value(call)
                 }
             },
         };
-        let by_answerer = match answerer(case) {
+        let source_of_answer = match fallback_answer_source(case) {
             AnswerSource::Reference => by_reference,
             AnswerSource::Program(program) => rules.with(source(program)),
             nobody => Key::of("no answer").with_value(nobody),
         };
         let is_made = case.answer == Answer::Generated;
         let case_rules = (is_made, &case.rules.args, &case.rules.group);
-        let answer = input.with(by_answerer).with_value(case_rules);
+        let answer = input.with(source_of_answer).with_value(case_rules);
         keys.insert(position, FileKeys { input, answer });
     }
     Ok(keys)
@@ -87,9 +85,9 @@ pub fn recipes_key(problem: &Problem) -> Result<Key> {
 }
 
 /// Who gives the case's answer, if its generator does not write one.
-pub fn answerer(case: &CaseSpec) -> &AnswerSource {
+pub fn fallback_answer_source(case: &CaseSpec) -> &AnswerSource {
     match &case.answer_recipe {
-        Some(answering) => &answering.otherwise,
+        Some(answer_recipe) => &answer_recipe.otherwise,
         None => &AnswerSource::Reference,
     }
 }

@@ -194,6 +194,7 @@ fn generator_error(generator: &Generator, what: &str) -> Error {
     let call = call.lines().next().unwrap_or_default().trim();
     let trimmed = || text.lines().map(str::trim);
     let lines = || trimmed().filter(|line| !line.starts_with('#'));
+    // The file may say more around the call, so ever looser matches are tried.
     let line = lines()
         .find(|line| *line == call)
         .or_else(|| lines().find(|line| line.ends_with(call)))

@@ -20,6 +20,7 @@ enum LockMismatch {
     OtherInputThanStored,
     /// The same, for a case with `store = false`. Nothing but the lock says what that should be.
     OtherInputThanPinned,
+    /// The case has `store = false`, and the lock does not *pin* it: it has no hash of the input.
     NotPinned,
     OtherAnswer,
 }
@@ -77,6 +78,7 @@ fn compare_with_lock(
         let Some(&index) = indices.get(&case.id) else {
             continue;
         };
+        // A case's spec has a recipe only if its input is not on disk, and so goes into the cache.
         match (lock.cases.get(case.id.as_str()), specs[index].recipe()) {
             (None, _) if !case.is_stored => note(LockMismatch::NotPinned, &case.id),
             (Some(locked), None) if case.has_changed_since(locked) => changed.push((case, locked)),

@@ -132,6 +132,7 @@ impl PlannedCase {
             recipe: self.stated.clone(),
             generator: match self.recipe {
                 Recipe::Format { .. } => GENERATOR_VERSION,
+                // Only the built-in generator has a version.
                 Recipe::Program(..) => 0,
             },
             hash: lock::hash(files::open(input)?).at(input)?,

@@ -49,6 +49,7 @@ impl Locator<'_> {
     /// `wrong_line` is the first line of the answer that the whole output got wrong, if known.
     pub fn locate(&mut self, wrong_line: Option<usize>) -> Result<TestCase> {
         let total = self.tests.count();
+        // Every test is taken to have at least one line in the answer.
         if self.answer.is_some_and(|all| lines(all).count() < total) {
             return Err(GaveUp);
         }
@@ -172,6 +173,7 @@ impl Locator<'_> {
     fn passes_alone(&mut self, passing: &Prefix, end: Option<usize>) -> Result<Option<bool>> {
         let (position, start) = (passing.count, passing.answer_end);
         let test = position..position + 1;
+        // The first test has already failed alone, as the prefix of one test.
         if position == 0 {
             return Ok(Some(false));
         }
@@ -183,7 +185,8 @@ impl Locator<'_> {
             renumbered(&answer[start..end])
         });
         let passes = self.accepts(test, answer.as_deref(), &output)?;
-        Ok((passes || end.is_some() || answer.is_none()).then_some(passes))
+        let is_answer_guessed = answer.is_some() && end.is_none();
+        Ok((passes || !is_answer_guessed).then_some(passes))
     }
 
     /// Where the answer to the test at `position` starts, at or after the offset `from`. That is

@@ -50,6 +50,7 @@ pub fn find_failing_test(
     let should_stop = &|| jury.session.is_cancelled() || Instant::now() > deadline;
     let mut format = format_of(problem).ok()?;
     if format.is_none() {
+        // Inferring is costly, so it is only tried on an input that starts with a count of tests.
         TestCases::stated_count(&input)?;
         format = infer_format(problem, case, &input, should_stop);
     }

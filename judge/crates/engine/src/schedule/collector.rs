@@ -1,12 +1,13 @@
-//! Reports results in the order of their ranks, each as soon as all earlier ones are in.
+//! Reports results in the order of their *ranks*, which are their places in the whole report. Each
+//! is reported as soon as all earlier ones are in.
 
 use std::collections::HashMap;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use super::assignment::{Judgement, JudgingSettings, Listener, UnexpectedResult};
+use super::control::{RunControl, Update};
 use super::plan::AssignmentPlan;
-use super::progress::{Progress, Update};
 use judge_base::model::{
     CaseResult, Choice, Error, Event, ProblemResult, Solution, SolutionResult, Verdict, Warning,
     WarningKind,
@@ -14,8 +15,8 @@ use judge_base::model::{
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
-pub struct Collector<'a> {
-    progress: &'a Progress<'a>,
+struct Collector<'a> {
+    control: &'a RunControl<'a>,
     settings: &'a JudgingSettings,
     updates: &'a Receiver<Update>,
     listener: &'a mut dyn Listener,
@@ -24,49 +25,48 @@ pub struct Collector<'a> {
     errors: Vec<Error>,
 }
 
-impl<'a> Collector<'a> {
-    pub fn new(
-        progress: &'a Progress<'a>,
-        settings: &'a JudgingSettings,
-        updates: &'a Receiver<Update>,
-        listener: &'a mut dyn Listener,
-    ) -> Self {
-        Self {
-            progress,
-            settings,
-            updates,
-            listener,
-            arrived: HashMap::new(),
-            errors: Vec::new(),
-        }
+/// Returns once the workers have sent the result of every solution in the plans.
+pub fn collect(
+    plans: &[AssignmentPlan],
+    control: &RunControl,
+    settings: &JudgingSettings,
+    updates: &Receiver<Update>,
+    listener: &mut dyn Listener,
+) -> Judgement {
+    let mut collector = Collector {
+        control,
+        settings,
+        updates,
+        listener,
+        arrived: HashMap::new(),
+        errors: Vec::new(),
+    };
+    Judgement {
+        problems: Vec::from_iter(plans.iter().map(|plan| collector.report_problem(plan))),
+        errors: collector.errors,
+        warnings: plans.iter().filter_map(invalid_cases_warning).collect(),
+        complete: !control.was_cut_short(),
     }
+}
 
-    pub fn collect(mut self, plans: &[AssignmentPlan]) -> Judgement {
-        Judgement {
-            problems: plans.iter().map(|plan| self.problem(plan)).collect(),
-            errors: self.errors,
-            warnings: plans.iter().filter_map(invalid_cases_warning).collect(),
-            complete: self.progress.is_complete(),
-        }
-    }
-
+impl Collector<'_> {
     /// Takes the next update, or reports the progress if none comes soon.
-    fn wait(&mut self) {
+    fn receive_update(&mut self) {
         match self.updates.recv_timeout(PROGRESS_INTERVAL) {
             Ok(Update::Judged(rank, result)) => drop(self.arrived.insert(rank, *result)),
-            Ok(Update::Calibrated) => {}
-            Err(_) => self.listener.event(self.progress.event()),
+            Ok(Update::WakeUp) => {}
+            Err(_) => self.listener.event(self.control.progress_event()),
         }
     }
 
-    fn problem(&mut self, plan: &AssignmentPlan) -> ProblemResult {
+    fn report_problem(&mut self, plan: &AssignmentPlan) -> ProblemResult {
         // The problem's heading states its time limit.
         while !plan.time_limit.is_settled() {
-            self.wait();
+            self.receive_update();
         }
         let mut problem = plan.blank_result();
         let solutions = &plan.assignment.solutions;
-        let is_shown = !solutions.is_empty() && !self.progress.is_cancelled(plan.first_rank);
+        let is_shown = !solutions.is_empty() && !self.control.is_cancelled(plan.first_rank);
         if is_shown {
             self.listener.event(Event::ProblemStarted {
                 problem: &problem,
@@ -74,9 +74,10 @@ impl<'a> Collector<'a> {
             });
         }
         for (rank, solution) in (plan.first_rank..).zip(solutions) {
-            let result = self.solution(plan, rank, solution);
-            // A solution that was skipped without a reason was only cancelled.
-            if is_shown && (result.verdict != Verdict::Skipped || !result.message.is_empty()) {
+            let result = self.await_solution(plan, rank, solution);
+            // A solution that was skipped without a reason has nothing to show.
+            let is_blank = result.verdict == Verdict::Skipped && result.message.is_empty();
+            if is_shown && !is_blank {
                 self.listener.event(Event::Solution {
                     problem: &problem,
                     solution: &result,
@@ -93,7 +94,7 @@ impl<'a> Collector<'a> {
 
     /// Adds an error if no time limit could be inferred, unless another failure explains that.
     fn require_time_limit(&mut self, plan: &AssignmentPlan, problem: &ProblemResult) {
-        let has_other_cause = self.progress.is_cancelled(plan.first_rank)
+        let has_other_cause = self.control.is_cancelled(plan.first_rank)
             || matches!(plan.ready.get(), Some(Err(_)))
             || problem.solutions.iter().any(|each| each.has_judge_error());
         if plan.time_limit.get().is_none() && !has_other_cause {
@@ -103,7 +104,7 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn solution(
+    fn await_solution(
         &mut self,
         plan: &AssignmentPlan,
         rank: usize,
@@ -112,11 +113,11 @@ impl<'a> Collector<'a> {
         let mut result = loop {
             match self.arrived.remove(&rank) {
                 Some(result) => break result,
-                None => self.wait(),
+                None => self.receive_update(),
             }
         };
         // A dropped solution may have finished early, but `-j` must not change the report.
-        if self.progress.is_dropped(rank) {
+        if self.control.is_dropped(rank) {
             return plan.blank_solution(solution);
         }
         let must_be_judged =
@@ -127,7 +128,8 @@ impl<'a> Collector<'a> {
         }
         if result.as_expected == Some(false) {
             let expectation = plan.expectation_of(solution);
-            // It takes every case to show a wrong score, or that a required failure is missing.
+            // The command names one case only if that case alone shows the fault. It takes every
+            // case to show a wrong score, or that a required failure is missing.
             let shows_it = |case: &&CaseResult| {
                 expectation.is_right() || !expectation.permits(&case.id, case.verdict)
             };

@@ -10,10 +10,10 @@
 
 mod assignment;
 mod collector;
+mod control;
 mod job;
 mod pipeline;
 mod plan;
-mod progress;
 mod ready;
 mod result_cache;
 mod scheduler;
@@ -30,9 +30,8 @@ pub use stopping::{RunExtent, StoppingRule};
 
 use super::pool::Pool;
 use super::session::Session;
-use collector::Collector;
+use control::RunControl;
 use pipeline::Pipeline;
-use progress::Progress;
 
 pub fn judge(
     session: &Session,
@@ -41,8 +40,8 @@ pub fn judge(
     listener: &mut dyn Listener,
 ) -> Judgement {
     let (plans, queue) = plan::make(assignments, &settings.stopping);
-    let progress = Progress::new(session, &plans);
-    let pool = match Pool::of_at_most(session, queue.len().max(progress.total_cases)) {
+    let control = RunControl::new(session, &plans);
+    let pool = match Pool::of_at_most(session, queue.len().max(control.total_cases)) {
         Ok(pool) => pool,
         Err(error) => {
             return Judgement {
@@ -52,10 +51,19 @@ pub fn judge(
             };
         }
     };
-    let pipeline = Pipeline::new(session, settings, &plans, &queue, &progress);
+    let pipeline = Pipeline {
+        session,
+        settings,
+        plans: &plans,
+        queue: &queue,
+        control: &control,
+        scheduler: Default::default(),
+        items_taken: 0.into(),
+        items_done: 0.into(),
+    };
     let (sender, updates) = std::sync::mpsc::channel();
     pool.broadcast(
         |worker| pipeline.work(worker, &sender),
-        || Collector::new(&progress, settings, &updates, listener).collect(&plans),
+        || collector::collect(&plans, &control, settings, &updates, listener),
     )
 }

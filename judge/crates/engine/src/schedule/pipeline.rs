@@ -1,5 +1,8 @@
-//! What each worker does: it takes items from the queue, and takes a solution from its build to
-//! its result.
+//! What each worker does: it takes items from the queue, and takes a solution from its build to its
+//! result.
+//!
+//! To *calibrate* is to time a right solution, so that a time limit can be inferred. A solution
+//! that is reported has a *rank*, its place in the report; one that is only timed has none.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
@@ -7,9 +10,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::Sender;
 
 use super::assignment::JudgingSettings;
+use super::control::{RunControl, Update};
 use super::job::SolutionJob;
 use super::plan::{AssignmentPlan, RunPurpose, SolutionTask, WorkItem};
-use super::progress::{Progress, Update};
 use super::ready::ReadyAssignment;
 use super::result_cache::ResultCache;
 use super::scheduler::CaseScheduler;
@@ -27,36 +30,17 @@ use judge_base::model::{
 use judge_compile::{BuildError, BuildStyle, language_of};
 
 pub struct Pipeline<'a> {
-    session: &'a Session,
-    settings: &'a JudgingSettings,
-    plans: &'a [AssignmentPlan<'a>],
-    queue: &'a [WorkItem<'a>],
-    progress: &'a Progress<'a>,
-    scheduler: CaseScheduler<'a>,
-    items_taken: AtomicUsize,
-    items_done: AtomicUsize,
+    pub session: &'a Session,
+    pub settings: &'a JudgingSettings,
+    pub plans: &'a [AssignmentPlan<'a>],
+    pub queue: &'a [WorkItem<'a>],
+    pub control: &'a RunControl<'a>,
+    pub scheduler: CaseScheduler<'a>,
+    pub items_taken: AtomicUsize,
+    pub items_done: AtomicUsize,
 }
 
 impl<'a> Pipeline<'a> {
-    pub fn new(
-        session: &'a Session,
-        settings: &'a JudgingSettings,
-        plans: &'a [AssignmentPlan<'a>],
-        queue: &'a [WorkItem<'a>],
-        progress: &'a Progress<'a>,
-    ) -> Self {
-        Self {
-            session,
-            settings,
-            plans,
-            queue,
-            progress,
-            scheduler: CaseScheduler::default(),
-            items_taken: AtomicUsize::new(0),
-            items_done: AtomicUsize::new(0),
-        }
-    }
-
     /// Takes items until the queue is empty, and then helps the other workers to finish theirs.
     pub fn work(&self, worker: &mut Worker, collector: &Sender<Update>) {
         // An incremental run may have nothing to start at all.
@@ -77,7 +61,7 @@ impl<'a> Pipeline<'a> {
 
     fn prepare(&self, plan: &AssignmentPlan<'a>) {
         plan.ready.get_or_init(|| {
-            if self.progress.is_cancelled(plan.first_rank) {
+            if self.control.is_cancelled(plan.first_rank) {
                 return Err(Error::new("interrupted"));
             }
             ReadyAssignment::new(self.session, plan.assignment)
@@ -109,22 +93,22 @@ impl<'a> Pipeline<'a> {
                     investigate_failure(worker, &job, plan, solution, &mut result);
                 }
             }
-            Err(failure) if !self.progress.is_cancelled(rank.unwrap_or(plan.first_rank)) => {
+            Err(failure) if !self.control.is_cancelled(rank.unwrap_or(plan.first_rank)) => {
                 note_build_failure(&mut result, failure, plan.problem(), solution);
             }
-            // The solution stays skipped. A build that was cancelled fails through no fault of its.
+            // The solution stays skipped. It is not to blame for a build that was cancelled.
             Ok(None) | Err(_) => {}
         }
         if task.purpose.calibrates() {
             plan.time_limit.end_calibration(slowest);
         }
         let Some(rank) = rank else {
-            return Update::Calibrated;
+            return Update::WakeUp;
         };
         let cases_skipped = plan.order.len().saturating_sub(cases_run);
-        self.progress.add_cases_done(cases_skipped);
+        self.control.add_cases_done(cases_skipped);
         if self.settings.stopping.fail_fast && result.as_expected == Some(false) {
-            self.progress.drop_all_after(rank);
+            self.control.drop_all_after(rank);
         }
         Update::Judged(rank, Box::new(result))
     }
@@ -137,13 +121,13 @@ impl<'a> Pipeline<'a> {
         task: &SolutionTask,
     ) -> Result<Option<SolutionJob<'a>>, BuildError> {
         let (plan, solution) = (&self.plans[task.plan], task.solution);
-        let (problem, progress) = (plan.problem(), self.progress);
+        let (problem, control) = (plan.problem(), self.control);
         let rank = match task.purpose {
             RunPurpose::Report { rank } => rank,
             // The time limit is needed for as long as any solution of the problem is.
             RunPurpose::Calibrate { .. } | RunPurpose::CalibrateAndReport { .. } => plan.first_rank,
         };
-        let is_cancelled = move || progress.is_cancelled(rank);
+        let is_cancelled = move || control.is_cancelled(rank);
         if is_cancelled() {
             return Ok(None);
         }
@@ -197,7 +181,8 @@ impl<'a> Pipeline<'a> {
         Ok(Some(job))
     }
 
-    /// Runs the cases that the solution needs, with this worker as the job's owner.
+    /// Runs the cases that the solution needs. This worker is the job's *owner*: it asks for the
+    /// results in order, while idle workers run cases ahead of it.
     fn run_cases(
         &self,
         worker: &mut Worker,
@@ -253,7 +238,7 @@ impl ResultSource for ScheduledResults<'_, '_> {
         let scheduler = &self.pipeline.scheduler;
         let observation = scheduler.result(self.worker, self.job, index)?;
         if self.purpose.rank().is_some() {
-            self.pipeline.progress.add_cases_done(1);
+            self.pipeline.control.add_cases_done(1);
         }
         Some(grade(&self.job.ready.case(index), observation))
     }

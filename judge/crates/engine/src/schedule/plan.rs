@@ -94,15 +94,14 @@ pub fn make<'a>(
             ),
             Cases::Other(cases) => cases.iter().map(|case| &case.id).zip(0..).unzip(),
         };
+        // The case that failed last time moves to the front, since `false` sorts first.
         order.sort_by_key(|case| !stopping.goes_first(ids[*case]));
-        let mut tasks = Vec::new();
-        for (rank, solution) in (first_rank..).zip(&assignment.solutions) {
-            tasks.push(SolutionTask::new(
-                plan,
-                solution,
-                RunPurpose::Report { rank },
-            ));
-        }
+        let reported = |(rank, solution): (usize, &&'a Solution)| SolutionTask {
+            plan,
+            solution,
+            purpose: RunPurpose::Report { rank },
+        };
+        let mut tasks = Vec::from_iter((first_rank..).zip(&assignment.solutions).map(reported));
         if matches!(assignment.time_limit, TimeLimit::Inferred(_)) {
             add_calibrations(&mut tasks, assignment.problem, plan, &ids, &order);
         }
@@ -122,16 +121,6 @@ pub fn make<'a>(
         first_rank += assignment.solutions.len();
     }
     (plans, queue)
-}
-
-impl<'a> SolutionTask<'a> {
-    fn new(plan: usize, solution: &'a Solution, purpose: RunPurpose) -> Self {
-        Self {
-            plan,
-            solution,
-            purpose,
-        }
-    }
 }
 
 /// Adds the runs that the time limit is inferred from, ahead of the runs that wait for the limit.
@@ -156,11 +145,11 @@ fn add_calibrations<'a>(
         {
             task.purpose = RunPurpose::CalibrateAndReport { rank };
         } else {
-            tasks.push(SolutionTask::new(
+            tasks.push(SolutionTask {
                 plan,
                 solution,
-                RunPurpose::Calibrate { cases },
-            ));
+                purpose: RunPurpose::Calibrate { cases },
+            });
         }
     }
     tasks.sort_by_key(|task| !task.purpose.calibrates());

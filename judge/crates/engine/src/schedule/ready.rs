@@ -1,4 +1,5 @@
-//! An assignment ready to run: the problem's programs are built, and its cases are in place.
+//! An *assignment*, some solutions to judge on some cases, once it is ready to run: the problem's
+//! programs are built, and its cases are in place.
 
 use std::collections::HashMap;
 use std::path::Path;

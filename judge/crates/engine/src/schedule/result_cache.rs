@@ -1,4 +1,5 @@
-//! `--incremental`: remembers what runs showed, and knows when that still holds.
+//! `--incremental`: remembers each *observation*, which is all that one run of a case showed, and
+//! knows when it still holds.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -47,25 +48,19 @@ impl ResultCache {
     }
 
     pub fn recall(&self, ready: &ReadyAssignment, case: usize) -> Option<Observation> {
-        let recall = || {
-            let key = ready.first_case_key(case)?.to_string();
-            let text = self.known.get(&key).ok_or(Error::new("none is recorded"))?;
-            serde_json::from_str(text).map_err(Error::new)
-        };
         let id = || ready.case(case).id;
-        match recall() {
-            Ok(observation) => {
-                log::debug!("{}: reusing its result", id());
-                Some(Observation {
-                    reused: true,
-                    ..observation
-                })
-            }
-            Err(cause) => {
-                log::debug!("{}: no result to reuse: {cause}", id());
-                None
-            }
-        }
+        let found = self.look_up(ready, case);
+        let log_miss = |cause: &Error| log::debug!("{}: no result to reuse: {cause}", id());
+        let mut observation = found.inspect_err(log_miss).ok()?;
+        log::debug!("{}: reusing its result", id());
+        observation.reused = true;
+        Some(observation)
+    }
+
+    fn look_up(&self, ready: &ReadyAssignment, case: usize) -> Result<Observation> {
+        let key = ready.first_case_key(case)?.to_string();
+        let text = self.known.get(&key).ok_or(Error::new("none is recorded"))?;
+        serde_json::from_str(text).map_err(Error::new)
     }
 
     /// A failure here only costs time in a later run, so it is merely logged.

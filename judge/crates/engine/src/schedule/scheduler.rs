@@ -26,7 +26,8 @@ type LockedJobs<'g, 'a> = MutexGuard<'g, Vec<ActiveJob<'a>>>;
 /// A job, and how far each of its runs has got.
 struct ActiveJob<'a> {
     job: Arc<SolutionJob<'a>>,
-    /// By the index that `run_of` gives for a case, so that twins share a run.
+    /// By the index that `run_of` gives for a case. *Twins*, which are cases with the same files
+    /// and rules, thus share a run.
     runs: Vec<RunState>,
     /// The cases in the order in which the owner is expected to ask for them.
     likely_order: Vec<usize>,
@@ -90,6 +91,7 @@ impl<'a> ActiveJob<'a> {
             return;
         };
         if position < self.owner_at {
+            // The owner has gone back for a case that it skipped, so running ahead restarts there.
             self.next_ahead = position;
         } else {
             let run_of = &self.job.ready.run_of;

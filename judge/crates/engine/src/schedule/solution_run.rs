@@ -50,6 +50,7 @@ impl<'a> SolutionRun<'a> {
             list_cases(root, &mut cases);
         }
         cases.extend(self.order);
+        // Only the first mention of each case is kept.
         let mut is_listed = vec![false; self.ids.len()];
         cases.retain(|case| !std::mem::replace(&mut is_listed[*case], true));
         cases
@@ -63,11 +64,8 @@ impl<'a> SolutionRun<'a> {
 
     /// Groups are scored only if every case is to be judged.
     fn scored_groups(&self) -> Option<&'a Group> {
-        if self.order.len() == self.ids.len() {
-            self.groups
-        } else {
-            None
-        }
+        let judges_every_case = self.order.len() == self.ids.len();
+        if judges_every_case { self.groups } else { None }
     }
 
     pub fn finish(mut self) -> SolutionTally {
@@ -139,14 +137,14 @@ impl<'a> SolutionRun<'a> {
             if !self.expectation.permits(self.ids[index], result.verdict) {
                 tally.first_unexpected.get_or_insert(index);
             }
-            if result.verdict == Verdict::Accepted {
-                result.evidence = None;
-            } else {
+            let has_failed = result.verdict != Verdict::Accepted;
+            if has_failed {
                 tally.failures += 1;
-                if tally.failures > FAILURES_WITH_EVIDENCE && tally.first_unexpected != Some(index)
-                {
-                    result.evidence = None;
-                }
+            }
+            let is_of_interest =
+                tally.failures <= FAILURES_WITH_EVIDENCE || tally.first_unexpected == Some(index);
+            if !has_failed || !is_of_interest {
+                result.evidence = None;
             }
             tally.results[index] = Some(result);
         }
@@ -195,12 +193,14 @@ impl<'a> SolutionRun<'a> {
             if self.stopping.fail_fast && self.tally.has_unexpected() {
                 return None;
             }
-            if group.stop_on_failure && grade.verdict != Verdict::Accepted {
+            // The failure that stops a group always counts, even that of an uncounted member.
+            let stops_group = group.stop_on_failure && grade.verdict != Verdict::Accepted;
+            let is_uncounted = matches!(member, Member::Group(inner) if inner.uncounted);
+            if stops_group || !is_uncounted {
                 grades.push(grade);
-                break;
             }
-            if !matches!(member, Member::Group(inner) if inner.uncounted) {
-                grades.push(grade);
+            if stops_group {
+                break;
             }
         }
         match &group.grader {

@@ -10,6 +10,7 @@ pub struct StoppingRule {
     pub extent: RunExtent,
     /// `--fail-fast`: an unexpected verdict ends the solution, and drops all later solutions.
     pub fail_fast: bool,
+    /// A solution ends at its first timeout, whatever the `extent`.
     pub at_first_timeout: bool,
     /// The id of a case that failed last time. It runs first, and ends a solution that still fails.
     pub first_case: Option<String>,
@@ -49,7 +50,8 @@ impl StoppingRule {
     }
 
     pub(super) fn stops(&self, after: &AfterFailure) -> bool {
-        if self.fail_fast && after.is_unexpected || self.at_first_timeout && after.timeouts > 0 {
+        let fails_fast = self.fail_fast && after.is_unexpected;
+        if fails_fast || (self.at_first_timeout && after.timeouts > 0) {
             true
         } else if self.extent == RunExtent::AllCases {
             false
@@ -57,7 +59,7 @@ impl StoppingRule {
             true
         } else if after.must_fail && self.extent != RunExtent::WhileCheap {
             let wants_more = self.extent == RunExtent::UntilSecondFailure && after.failures < 2;
-            after.is_unexpected || after.has_shown_all && !wants_more
+            after.is_unexpected || (after.has_shown_all && !wants_more)
         } else {
             // The other failures are worth seeing, unless each costs the whole time limit.
             after.timeouts >= MOST_TIMEOUTS && (after.any_unexpected || after.has_shown_all)

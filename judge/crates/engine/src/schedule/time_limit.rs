@@ -47,7 +47,7 @@ impl PendingLimit {
     pub fn get(&self) -> Option<Duration> {
         match self.stated {
             TimeLimit::Fixed(limit) => Some(limit),
-            TimeLimit::Inferred(_) => self.inferred(),
+            TimeLimit::Inferred(inference) => Some(inference.limit(self.calibrations().slowest?)),
         }
     }
 
@@ -55,10 +55,11 @@ impl PendingLimit {
     pub fn inferred(&self) -> Option<Duration> {
         match self.stated {
             TimeLimit::Fixed(_) => None,
-            TimeLimit::Inferred(inference) => Some(inference.limit(self.calibrations().slowest?)),
+            TimeLimit::Inferred(_) => self.get(),
         }
     }
 
+    /// Notes that one calibration has finished, with the time of its slowest case.
     pub fn end_calibration(&self, its_slowest: Option<Duration>) {
         let mut calibrations = self.calibrations();
         calibrations.unfinished -= 1;

@@ -1,4 +1,5 @@
-//! Makes a solution's result from its tally: its verdict, its score, and whether it is as expected.
+//! Makes a solution's result from its *tally*, the results of its cases and groups. That gives its
+//! verdict, its score, and whether it is as expected.
 
 use std::collections::HashMap;
 
@@ -48,7 +49,8 @@ pub fn assess(
         } else if order.len() == tally.results.len() {
             unmet_requirement(expectation, &tally, result.verdict)
         } else {
-            // Some of the cases can only show that a solution which should be right is not.
+            // Only some cases were run, so a missing failure proves nothing. The one fault that
+            // they can show is a failure of a solution which should be right.
             (expectation.is_right() && result.verdict.is_failure()).then(|| describe(expectation))
         };
         result.as_expected = Some(unmet.is_none() && tally.grader_error.is_none());
@@ -87,17 +89,15 @@ fn shown_groups(root: Option<&Group>, reached: &[GroupResult]) -> Vec<GroupResul
         below if below.is_empty() => vec![group],
         below => below,
     });
-    let results = shown.map(|group| match reached.get(group.id.as_str()) {
+    Vec::from_iter(shown.map(|group| match reached.get(group.id.as_str()) {
         Some(result) => (*result).clone(),
         None => Grade::SKIPPED.result_of(group),
-    });
-    results.collect()
+    }))
 }
 
 fn subgroups(group: &Group) -> Vec<&Group> {
-    let groups = group.members.iter().filter_map(|member| match member {
+    Vec::from_iter(group.members.iter().filter_map(|member| match member {
         Member::Group(group) => Some(group),
         Member::Case(_) | Member::Scaled(..) => None,
-    });
-    groups.collect()
+    }))
 }

@@ -87,9 +87,9 @@ fn faults(parts: &[(PathBuf, RunResult)]) -> Vec<Error> {
     for (.., info) in &shards {
         *votes.entry(run_of(info)).or_insert(0) += 1;
     }
-    let most_usual = shards
-        .iter()
-        .min_by_key(|(.., info)| Reverse(votes[&run_of(info)]));
+    // Of several with the most votes, `min_by_key` takes the first, and `max_by_key` the last.
+    let candidates = shards.iter();
+    let most_usual = candidates.min_by_key(|(.., info)| Reverse(votes[&run_of(info)]));
     let Some((usual_path, usual_result, usual)) = most_usual else {
         return faults;
     };
@@ -134,6 +134,7 @@ fn outline(result: &RunResult) -> impl Iterator<Item = (&str, u64, usize)> {
 /// An error for the shards that are not among the ascending indices `present`. It lists them as
 /// `2,5-7`, which a cluster's job arrays accept.
 fn missing(present: Vec<usize>, count: usize) -> Option<Error> {
+    // Each gap runs from just after one present index to just before the next.
     let starts = [0].iter().chain(&present);
     let ends = present.iter().map(|index| index - 1).chain([count]);
     let gaps = starts.zip(ends).filter(|(before, last)| *before < last);

@@ -21,8 +21,8 @@ impl LastTurns {
         if self.turns.back().is_none_or(|(last, _)| *last != speaker) {
             self.turn_count = self.turn_count.saturating_add(1);
             self.turns.push_back((speaker, Vec::new()));
-            self.turns
-                .drain(..self.turns.len().saturating_sub(KEPT_TURNS));
+            let excess = self.turns.len().saturating_sub(KEPT_TURNS);
+            self.turns.drain(..excess);
         }
         if let Some((_, text)) = self.turns.back_mut() {
             text.extend_from_slice(bytes);

@@ -30,20 +30,33 @@ use last_turns::LastTurns;
 const MAX_UNREAD_BYTES: u64 = 64 << 20;
 /// The wall time allowed for relaying each turn. The solution is not charged for it.
 const TURN_ALLOWANCE: Duration = Duration::from_micros(200);
-/// Looking at processes is costly, so the deadline is checked no more often than this.
-const DEADLINE_INTERVAL: Duration = Duration::from_millis(20);
+/// Looking at processes is costly, so they are sampled, and the deadline is checked, no more often
+/// than this.
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(20);
 /// Where the system cannot tell reading from other sleep, a sleep this long counts as reading.
 const SLEEP_TAKEN_FOR_READING: Duration = Duration::from_millis(100);
 
-/// A finished dialogue.
+/// A solution's finished run against an interactor.
 pub struct Interaction {
     pub solution: Run,
+    pub dialogue: Dialogue,
+}
+
+/// What passed between a solution and an interactor.
+pub struct Dialogue {
     pub interactor: Run,
     pub facts: DialogueFacts,
     /// The last lines that the two sides wrote.
     pub lines: Vec<DialogueLine>,
     /// The whole dialogue if the solution's request asked for a transcript, and otherwise empty.
     pub transcript: Vec<u8>,
+}
+
+impl Dialogue {
+    pub fn last_words_of(&self, speaker: Speaker) -> String {
+        let lines = self.lines.iter().filter(|line| line.from == speaker);
+        lines.flat_map(|line| [line.text.as_str(), "\n"]).collect()
+    }
 }
 
 /// How a dialogue ended, as far as that decides which side is to blame.
@@ -112,6 +125,7 @@ impl SideState {
     fn into_run(self, errors: HeadAndTail) -> Run {
         let mut outcome = self.outcome.unwrap_or_default();
         outcome.output += self.written;
+        // The back end reports every `Kill` as a mere request. Only this state knows its reason.
         if outcome.stopped == Some(Stop::Request) {
             outcome.stopped = self.killed_for;
         }
@@ -137,9 +151,9 @@ pub struct DialogueState<'a> {
     interactor_has_waited: bool,
     interactor_cpu: Duration,
     deadlocked: bool,
-    deadline_checked_at: Duration,
-    /// The total time for which checks found a side on a core or waiting for one.
-    runnable: Duration,
+    sampled_at: Duration,
+    /// The total time for which samples found a side on a core or waiting for one.
+    time_runnable: Duration,
     /// The actions that the back end has not yet been given.
     actions: Vec<RelayAction>,
 }
@@ -186,7 +200,8 @@ impl<'a> DialogueState<'a> {
         }
     }
 
-    /// The number of turns so far.
+    /// The number of turns so far. A turn is all that one side writes before the other writes
+    /// again.
     #[cfg(unix)]
     pub fn turns(&self) -> u32 {
         self.last_turns.turn_count
@@ -216,8 +231,9 @@ impl<'a> DialogueState<'a> {
         } else if let Some(outcome) = self.solution.outcome {
             self.after_solution(outcome, elapsed, activity);
         }
-        if self.solution.is_running() && elapsed >= self.deadline_checked_at + DEADLINE_INTERVAL {
-            self.check_deadline(elapsed, activity);
+        if self.solution.is_running() && elapsed >= self.sampled_at + SAMPLE_INTERVAL {
+            self.sample_activity(elapsed, activity);
+            self.enforce_deadline(elapsed, activity);
         }
         std::mem::take(&mut self.actions)
     }
@@ -240,10 +256,13 @@ impl<'a> DialogueState<'a> {
         if since_end > wall
             && since_end > wall + activity.core_wait(Interactor) + activity.relay_core_wait()
         {
+            // `idle` is not measured, since only a solution's is ever read.
             self.kill(Interactor, Stop::Deadline { idle: true });
         }
     }
 
+    /// Whether the interactor is now waiting for input. Each call also notes since when it has
+    /// been.
     fn interactor_wants_more(&mut self, elapsed: Duration, activity: &impl Activity) -> bool {
         let from = self.interactor_waits_from.unwrap_or(elapsed);
         let is_waiting = activity.is_waiting(Interactor);
@@ -251,36 +270,47 @@ impl<'a> DialogueState<'a> {
         is_waiting && (activity.sees_reading() || elapsed > from + SLEEP_TAKEN_FOR_READING)
     }
 
-    /// Kills a solution that is past its wall limit. The solution is not charged for the
-    /// interactor's CPU time, for relaying, or for time that anyone spent waiting for a core.
-    fn check_deadline(&mut self, elapsed: Duration, activity: &impl Activity) {
+    /// Notes what can only be seen while the two sides run.
+    fn sample_activity(&mut self, elapsed: Duration, activity: &impl Activity) {
         if activity.is_runnable(Solution) || activity.is_runnable(Interactor) {
-            self.runnable += elapsed - self.deadline_checked_at;
+            self.time_runnable += elapsed - self.sampled_at;
         }
-        self.deadline_checked_at = elapsed;
-        if self.solution.written == 0 && !self.interactor_has_waited && self.interactor.is_running()
-        {
-            self.interactor_has_waited = activity.is_waiting(Interactor);
+        self.sampled_at = elapsed;
+        if self.solution.written == 0 && self.interactor.is_running() {
+            self.interactor_has_waited =
+                self.interactor_has_waited || activity.is_waiting(Interactor);
         }
+    }
+
+    /// Kills a solution that is past its deadline. The deadline is its wall limit, extended by the
+    /// time for relaying, the interactor's CPU time, and the time that anyone waited for a core.
+    /// With a limit of 2 s, 1 s of the interactor's and 3 s of waiting, it is a little over 6 s.
+    ///
+    /// Waiting cannot extend the deadline for ever. At [`MAX_STRETCH`] times what the deadline
+    /// would be without waiting, the solution is killed as starved, which is not its fault.
+    fn enforce_deadline(&mut self, elapsed: Duration, activity: &impl Activity) {
         let wall = self.solution.limits.wall;
-        let charged = elapsed.saturating_sub(TURN_ALLOWANCE * self.last_turns.turn_count);
-        if charged <= wall {
+        let time_used = elapsed.saturating_sub(TURN_ALLOWANCE * self.last_turns.turn_count);
+        // No extension can matter yet, so the costly look at the processes is spared.
+        if time_used <= wall {
             return;
         }
         self.interactor_cpu = self.interactor_cpu.max(activity.cpu(Interactor));
-        // The system's own count is exact, but forgets threads that have ended.
+        // There are two estimates of how long the sides have waited, and the larger is taken. The
+        // system's count is exact, but forgets threads that have ended. By our samples, a side
+        // waited whenever it was runnable and yet used no CPU time.
         let counted_wait = activity.core_wait(Solution) + activity.core_wait(Interactor);
         let cpu = activity.cpu(Solution) + self.interactor_cpu;
-        let sampled_wait = self.runnable.saturating_sub(cpu);
+        let sampled_wait = self.time_runnable.saturating_sub(cpu);
         let core_wait = counted_wait.max(sampled_wait) + activity.relay_core_wait();
-        let allowed = wall + self.interactor_cpu;
-        if charged > allowed + core_wait {
+        let deadline_without_waiting = wall + self.interactor_cpu;
+        if time_used > deadline_without_waiting + core_wait {
             self.deadlocked = self.interactor.outcome.is_none()
                 && activity.is_waiting(Interactor)
                 && activity.is_waiting(Solution);
             let idle = activity.is_asleep(Solution);
             self.kill(Solution, Stop::Deadline { idle });
-        } else if charged > allowed * MAX_STRETCH {
+        } else if time_used > deadline_without_waiting * MAX_STRETCH {
             self.kill(Solution, Stop::Starved);
         }
     }
@@ -300,22 +330,27 @@ impl<'a> DialogueState<'a> {
     }
 
     pub fn finish(self, [solution_stderr, interactor_stderr]: [HeadAndTail; 2]) -> Interaction {
-        let interactor_read_nothing = match self.solution.written {
-            0 => !self.interactor.input_is_closed,
-            written => self.solution.unread >= written,
+        // Closing its stdin is how the interactor is told that the solution has ended.
+        let was_told_of_end = self.interactor.input_is_closed;
+        // From a solution that wrote nothing, the end of the input is all there is to read.
+        let has_read = match self.solution.written {
+            0 => was_told_of_end,
+            written => self.solution.unread < written,
         };
-        // Without either of these, the interactor had nothing of the solution's to decide on.
+        let took_part = has_read || self.interactor_has_waited;
+        // The interactor can decide on the solution's words, or on its silence while it is alive.
         let could_decide = self.solution.written > 0 || self.interactor_closed_output_first;
-        Interaction {
+        let dialogue = Dialogue {
             facts: DialogueFacts {
-                interactor_decided_alone: could_decide && !self.interactor.input_is_closed,
+                interactor_decided_alone: could_decide && !was_told_of_end,
                 deadlocked: self.deadlocked,
-                interactor_took_no_part: interactor_read_nothing && !self.interactor_has_waited,
+                interactor_took_no_part: !took_part,
             },
-            solution: self.solution.into_run(solution_stderr),
             interactor: self.interactor.into_run(interactor_stderr),
             lines: self.last_turns.into_lines(),
             transcript: self.log.unwrap_or_default().text,
-        }
+        };
+        let solution = self.solution.into_run(solution_stderr);
+        Interaction { solution, dialogue }
     }
 }

@@ -132,9 +132,12 @@ fn a_clean_end_reaches_the_interactor_once_all_is_passed_on() {
         ),
         (0, Interactor, &[exits(43)], BUSY, &[]),
     ]);
-    assert!(!end.facts.interactor_decided_alone);
+    assert!(!end.dialogue.facts.interactor_decided_alone);
     assert_eq!(
-        (end.lines[0].text.as_str(), end.solution.outcome.output),
+        (
+            end.dialogue.lines[0].text.as_str(),
+            end.solution.outcome.output
+        ),
         ("1", 2)
     );
 }
@@ -146,13 +149,13 @@ fn a_crash_is_kept_from_an_interactor_that_is_still_thinking() {
         (0, Solution, &crash, BUSY, &[]),
         (1, Interactor, &[exits(43)], BUSY, &[]),
     ]);
-    assert!(rejected.facts.interactor_decided_alone);
+    assert!(rejected.dialogue.facts.interactor_decided_alone);
     for (second, activity) in [(1, WAITING), (2, BUSY)] {
         let told = play(&[
             (0, Solution, &crash, BUSY, &[]),
             (second, Interactor, &[], activity, &[CloseInput(Interactor)]),
         ]);
-        assert!(!told.facts.interactor_decided_alone);
+        assert!(!told.dialogue.facts.interactor_decided_alone);
     }
 }
 
@@ -194,7 +197,7 @@ fn only_a_rejection_ends_the_solution() {
         (0, Solution, &[killed()], BUSY, &[]),
     ]);
     assert_eq!(end.solution.outcome.stopped, Some(Stop::Request));
-    assert!(end.facts.interactor_decided_alone);
+    assert!(end.dialogue.facts.interactor_decided_alone);
 }
 
 #[test]
@@ -218,7 +221,7 @@ fn the_deadline_leaves_out_the_interactors_time_and_load() {
             (last_second + 1, Solution, &[killed()], activity, &[]),
         ]);
         assert_eq!(end.solution.outcome.stopped, Some(Stop::Deadline { idle }));
-        assert_eq!(end.facts.deadlocked, activity.waiting);
+        assert_eq!(end.dialogue.facts.deadlocked, activity.waiting);
     }
 }
 
@@ -275,7 +278,7 @@ fn the_transcript_marks_each_line_and_breaks_one_that_is_interrupted() {
         (0, Interactor, &[Wrote(b"1\n2")], BUSY, &[]),
         (0, Solution, &[Wrote(b"3"), Wrote(b"4\n")], BUSY, &[]),
     ]);
-    assert_eq!(end.transcript, b"<1\n<2\n>34\n");
+    assert_eq!(end.dialogue.transcript, b"<1\n<2\n>34\n");
 }
 
 #[test]

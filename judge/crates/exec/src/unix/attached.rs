@@ -41,10 +41,8 @@ impl Runner {
         let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
         let stdin = input.map_or(stdin.as_fd(), File::as_fd);
 
-        let supervisor = self.start(
-            &request.without_deadline(),
-            [stdin, stdout.as_fd(), stderr.as_fd()],
-        )?;
+        let stdio = [stdin, stdout.as_fd(), stderr.as_fd()];
+        let supervisor = self.start(&request.without_deadline(), stdio)?;
         let (mut last_held_up, mut is_idle) = (Instant::now(), false);
         loop {
             let mut ended = [PollFd::from_borrowed_fd(supervisor.socket(), PollFlags::IN)];

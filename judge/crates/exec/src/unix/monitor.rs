@@ -1,5 +1,5 @@
-//! Watches one run from the supervisor: samples its processes, kills them at a limit, and adds up
-//! what they used.
+//! Watches one run from the *supervisor*, the helper process that starts programs for the judge. It
+//! samples the run's processes, kills them at a limit, and adds up what they used.
 
 use std::collections::HashMap;
 use std::os::fd::BorrowedFd;
@@ -97,10 +97,8 @@ impl Monitor<'_> {
         while self.is_running() {
             let mut fds =
                 [self.child_exits, judge].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-            streams::wait(
-                &mut fds,
-                next_sample.saturating_duration_since(Instant::now()),
-            );
+            let until_sample = next_sample.saturating_duration_since(Instant::now());
+            streams::wait(&mut fds, until_sample);
             let [child_has_ended, judge_has_closed] = fds.map(|fd| !fd.revents().is_empty());
             if child_has_ended {
                 self.reap();
@@ -231,6 +229,7 @@ impl Monitor<'_> {
         let mut outcome = self.outcome;
         outcome.cpu = self.reaped_cpu.max(self.cpu_by_pid.values().sum());
         outcome.output = self.request.written();
+        // The kernel sends this signal to a program whose file outgrows the output limit.
         if outcome.exit == Exit::Signal(libc::SIGXFSZ) {
             outcome.stopped.get_or_insert(Stop::Output);
         }

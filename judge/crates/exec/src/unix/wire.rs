@@ -55,9 +55,8 @@ pub fn receive<T: DeserializeOwned>(socket: BorrowedFd) -> io::Result<(T, Vec<Ow
             recvmsg(socket, data, &mut control, super::host::RECEIVE_FLAGS)
         })?;
         if received.bytes == 0 {
-            return Err(io::Error::other(
-                "the supervisor process ended unexpectedly",
-            ));
+            let message = "the supervisor process ended unexpectedly";
+            return Err(io::Error::other(message));
         }
         frame.extend_from_slice(&chunk[..received.bytes]);
         for message in control.drain() {

@@ -157,6 +157,7 @@ impl Activity for Endpoints {
     /// if it has been idle since it was last written to.
     fn is_waiting(&self, role: Speaker) -> bool {
         let side = self.get(role);
+        // `None`, for a side that is not idle, is less than any `Some`.
         !side.has_ended && side.run.state().idle_from > Some(side.last_written_to)
     }
 

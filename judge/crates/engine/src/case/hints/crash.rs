@@ -9,7 +9,8 @@ const SIGNAL_REPORT: &str = "AddressSanitizer:DEADLYSIGNAL";
 /// What Python writes between a file's name and a line number. Other languages write a colon.
 const PYTHON_SEPARATOR: &str = "\", line ";
 
-/// Shortens the paths of the program's sources, which point into the cache or a build folder.
+/// Shortens the paths of the program's sources, which point into the cache or a build folder. For
+/// example, `/tmp/build/a.cpp:3:` becomes `a.cpp:3:`.
 pub fn without_folders(stderr: &str, program: &Built) -> String {
     let stderr = without_folder(stderr, program.folder());
     let sources = program.source_names();
@@ -43,6 +44,7 @@ pub fn drop_abort_trace(stderr: &mut String) {
 /// The gist of a report by a sanitizer, or by the assertions of the C++ library's debug mode.
 pub fn sanitizer_finding(stderr: &str) -> Option<String> {
     let after = |sign: &str| Some(stderr.split_once(sign)?.1);
+    // The C++ library's debug mode names a header below `/debug/`, and wraps its message.
     let finding = if stderr.contains("/debug/")
         && let Some(rest) = after("\nError: ")
     {
@@ -52,6 +54,7 @@ pub fn sanitizer_finding(stderr: &str) -> Option<String> {
         rest.lines().next()?.to_owned()
     } else {
         let mut words = after("ERROR: AddressSanitizer: ")?.split_whitespace();
+        // An abort is no finding of the sanitizer's: it comes from the program, or from the judge.
         words.next().filter(|kind| *kind != "ABRT")?.to_owned()
     };
     let finding = shorten(&finding, 200);

@@ -37,8 +37,9 @@ pub fn add_excerpts(
     };
     let text = Cleaned::new(output.reader(), Cleaning::Output);
     let excerpt = text.and_then(|text| compare::head(text, lines, columns));
-    let is_shown_if_empty =
-        is_to_be_read || verdict == Verdict::WrongAnswer && evidence.dialogue.is_empty();
+    // An empty output explains a wrong answer, unless the solution's words are in a dialogue.
+    let is_wrong_output = verdict == Verdict::WrongAnswer && evidence.dialogue.is_empty();
+    let is_shown_if_empty = is_to_be_read || is_wrong_output;
     let is_shown = |excerpt: &Excerpt| is_shown_if_empty || excerpt.total_lines > 0;
     evidence.output = excerpt.ok().filter(is_shown);
 }

@@ -46,10 +46,10 @@ pub fn interface_hints(
     if let Some(name) = input_file
         && !mentions(name)
     {
-        hints.push(format!(
-            "the input is in the file {name}, and stdin is empty"
-        ));
+        let hint = format!("the input is in the file {name}, and stdin is empty");
+        hints.push(hint);
     }
+    // A source that only opens its files if they exist is suspected only if it printed nothing.
     if (input_file, output_file) == (None, None)
         && let Some(hint) = sources_of(program)
             .filter(|source| printed_nothing || !opens_files_conditionally(source))

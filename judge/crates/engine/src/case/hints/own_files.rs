@@ -4,7 +4,7 @@ use std::path::Path;
 
 use judge_base::model::paths::{extension_of, stem_of};
 use judge_base::sys::shell;
-use judge_compile::quoted;
+use judge_source::quoted;
 
 /// What a line has if it opens a file. `open(` also covers `fopen(`.
 const OPENS_FILE: &str = "freopen fstream open( FileReader FileWriter FileInputStream File(";
@@ -12,7 +12,8 @@ const OPENS_FILE: &str = "freopen fstream open( FileReader FileWriter FileInputS
 const GIVES_STEM: [&str; 4] = ["IO(", "io(", "#define", "string "];
 /// What a source has if it looks for its files first, or asks whether to use them.
 const TESTS_CONDITION: &str = "exists isfile (fopen access( getenv environ getProperty argv";
-/// Each flag, with the stems and extensions of the files that it is for.
+/// Each flag, with the stems and extensions of the files that it is for. These are the names that
+/// solutions open, which are fewer than those that test data may have.
 const FLAGS: [(&str, [&str; 3]); 2] = [
     ("--input-file", ["in", "inp", "input"]),
     ("--output-file", ["out", "output", "ans"]),
@@ -73,7 +74,7 @@ fn lines_run_by_judge(source: &str) -> impl Iterator<Item = &str> {
         // `#e` is the start of `#else`, `#elif` and `#endif`.
         if line.starts_with("#if") || line.starts_with("#e") {
             is_local = line.starts_with("#ifndef ONLINE_JUDGE")
-                || line.starts_with("#ifdef") && !line.contains("ONLINE_JUDGE");
+                || (line.starts_with("#ifdef") && !line.contains("ONLINE_JUDGE"));
         }
         !is_local && !line.starts_with("//") && !line.starts_with("# ")
     })

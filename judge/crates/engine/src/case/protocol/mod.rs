@@ -87,6 +87,8 @@ impl Reply<'_> {
 
     /// An error means that the interactor is at fault.
     pub fn interactor_decision(&self, part: PartPlayed) -> Result<Decision> {
+        // An interactor that ends without reading is suspected of wanting other arguments. One
+        // that is built on testlib.h knows how it is called, so its exit code stands.
         if part == PartPlayed::None && self.uses_testlib {
             return self.decide(PartPlayed::Judged);
         }
@@ -117,6 +119,8 @@ impl Reply<'_> {
             (Protocol::Icpc, _) => Err(self.undefined_icpc_code(code, part)),
             (Protocol::Cph | Protocol::Testlib, 0) => Ok(self.accepted(None)),
             (Protocol::Cph, _) => Ok(self.rejected()),
+            // In testlib, 1 is a wrong answer, 2 a presentation error, 4 extra output, 8 an early
+            // end of the output, and 7 gives points.
             (Protocol::Testlib, 1 | 2) if self.has_crashed() => self.after_crash(part),
             (Protocol::Testlib, 1 | 2 | 4 | 8) => Ok(self.rejected()),
             (Protocol::Testlib, 7) => Ok(self.scored(Award::Points(self.testlib_points()?))),
@@ -137,8 +141,9 @@ impl Reply<'_> {
         if !is_ambiguous || self.uses_testlib || self.has_crashed() {
             return None;
         }
+        let accepting = accepting_codes(self.protocol);
         Some(Complaint {
-            code: self.exit_code().filter(|code| ![0, 7].contains(code))?,
+            code: self.exit_code().filter(|code| !accepting.contains(code))?,
             first_line: self.printed().trim().lines().next()?.to_owned(),
         })
     }
@@ -171,7 +176,8 @@ impl Reply<'_> {
         if part == PartPlayed::None || self.shows_usage() {
             what += &format!("\n{CALLING_HINT}");
         }
-        if self.uses_testlib || code == 0 || code == 1 && !self.has_crashed() {
+        // In testlib, 0 accepts and 1 rejects. But many runtimes also exit with 1 after a crash.
+        if self.uses_testlib || code == 0 || (code == 1 && !self.has_crashed()) {
             what += &format!("\n{PROTOCOL_HINT}");
         }
         self.fault(what)
@@ -273,14 +279,11 @@ impl Reply<'_> {
         if let Some(text) = self.feedback.text("highlight.txt", 4 << 20) {
             evidence.highlights = parse_highlights(&text);
         }
-        if self.protocol != Protocol::Icpc
-            && self.shows_usage()
-            && !self.solution_printed("usage:")
-            && !self.solution_printed("Usage:")
-        {
-            evidence.hints = vec![format!(
-                "the {role} may want other arguments; {CALLING_HINT}"
-            )];
+        // The tool may only be quoting the solution's output.
+        let is_quoted = || self.solution_printed("usage:") || self.solution_printed("Usage:");
+        if self.protocol != Protocol::Icpc && self.shows_usage() && !is_quoted() {
+            let hint = format!("the {role} may want other arguments; {CALLING_HINT}");
+            evidence.hints = vec![hint];
         }
         Decision::Rejected { message, evidence }
     }
@@ -295,9 +298,8 @@ impl Reply<'_> {
 
     fn testlib_points(&self) -> Result<f64> {
         let stderr = self.run.stderr.trim();
-        let mut labelled = stderr
-            .lines()
-            .filter_map(|line| line.strip_prefix("points "));
+        let lines = stderr.lines();
+        let mut labelled = lines.filter_map(|line| line.strip_prefix("points "));
         let points = labelled.find_map(first_number).or(first_number(stderr));
         points.ok_or_else(|| self.fault("gave points without a number"))
     }
@@ -331,11 +333,8 @@ fn first_number(text: &str) -> Option<f64> {
 
 /// Reads lines of the form `LINE COLUMN`, and passes over any others.
 fn parse_highlights(text: &str) -> Vec<Position> {
-    let coordinate = |word: &str| {
-        word.parse()
-            .ok()
-            .filter(|n| (1..=MAX_GRID as u64).contains(n))
-    };
+    let range = 1..=MAX_GRID as u64;
+    let coordinate = |word: &str| word.parse().ok().filter(|n| range.contains(n));
     let position = |text: &str| {
         let mut words = text.split_whitespace();
         let (line, column) = (coordinate(words.next()?)?, coordinate(words.next()?)?);

@@ -60,11 +60,8 @@ impl FileRules {
 
     /// The ruleset for one run: the program's grants, its folder, its own files and its stdin.
     pub fn for_run(&mut self, request: &Request, stdin: BorrowedFd) -> io::Result<Option<OwnedFd>> {
-        let known = self
-            .recent
-            .iter()
-            .position(|(access, _)| *access == request.access);
-        let entry = match known {
+        let is_same = |(access, _): &(Access, _)| *access == request.access;
+        let entry = match self.recent.iter().position(is_same) {
             Some(index) => self.recent.remove(index),
             None => (request.access.clone(), grants_for(&request.access)),
         };
@@ -153,7 +150,8 @@ fn readable_parts<'a>(roots: impl Iterator<Item = &'a Path>, hidden: &[OsString]
 fn add_readable_parts(path: PathBuf, hidden: &BTreeSet<&Path>, readable: &mut Vec<PathBuf>) {
     // The paths inside a folder sort directly after the folder itself.
     let next = hidden.range(path.as_path()..).next();
-    if !next.is_some_and(|part| part.starts_with(&path)) {
+    let has_hidden_part = next.is_some_and(|part| part.starts_with(&path));
+    if !has_hidden_part {
         readable.push(path);
     } else if !hidden.contains(path.as_path()) {
         for entry in fs::read_dir(&path).into_iter().flatten().flatten() {

@@ -86,16 +86,12 @@ impl MemoryTrimmer {
     /// if the supervisor has grown too large.
     pub fn keep_small(&mut self) {
         let is_first = std::mem::take(&mut self.is_before_first_run);
-        if !is_first
-            && self
-                .resident()
-                .is_none_or(|bytes| bytes <= MAX_RESIDENT_BYTES)
-        {
-            return;
+        let is_too_large = |bytes| bytes > MAX_RESIDENT_BYTES;
+        if is_first || self.resident().is_some_and(is_too_large) {
+            for segment in &self.segments {
+                advise(segment.clone(), libc::MADV_DONTNEED);
+            }
+            let _ = std::fs::write("/proc/self/clear_refs", RESET_PEAK);
         }
-        for segment in &self.segments {
-            advise(segment.clone(), libc::MADV_DONTNEED);
-        }
-        let _ = std::fs::write("/proc/self/clear_refs", RESET_PEAK);
     }
 }

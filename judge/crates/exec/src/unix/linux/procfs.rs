@@ -82,6 +82,7 @@ impl Process {
         let fields = stat_fields(&stat);
         let number = |index: usize| fields.get(index)?.parse::<u64>().ok();
         let time = |ticks: u64| Duration::from_millis(ticks * 1000 / clock_ticks_per_second());
+        // proc(5) calls these ppid, num_threads, utime and stime, cutime and cstime, and rss.
         let mut process = Self {
             pid,
             parent: number(1)? as i32,
@@ -93,9 +94,8 @@ impl Process {
         };
         // Once its first thread has ended, only the others still show its memory.
         if process.resident == 0 && process.threads > 1 {
-            let pages = process
-                .task_files("statm")
-                .filter_map(|statm| statm.split(' ').nth(1)?.parse::<u64>().ok());
+            let files = process.task_files("statm");
+            let pages = files.filter_map(|statm| statm.split(' ').nth(1)?.parse::<u64>().ok());
             process.resident = pages.max().unwrap_or(0) * page_size() as u64;
         }
         Some(process)
@@ -127,6 +127,7 @@ impl Process {
             || (self.threads > 1 && self.task_files("stat").any(|stat| has_state(&stat, "R")))
     }
 
+    /// Whether no thread is runnable (`R`) or waiting for the disk (`D`).
     pub fn is_asleep(&self) -> bool {
         let mut stats = self.task_files("stat");
         stats.all(|stat| !matches!(stat_fields(&stat).first(), Some(&"R" | &"D")))
@@ -151,6 +152,7 @@ impl Process {
     /// The bytes in files that the process holds open and that have been deleted.
     pub fn deleted_bytes(&self) -> u64 {
         let folder = format!("/proc/{}/fd", self.pid);
+        // Descriptors 0 to 2 are the standard streams, which the judge gave it.
         let opened = numbered_entries(folder.clone()).filter(|descriptor| *descriptor > 2);
         let files = opened.filter_map(|fd| fs::metadata(format!("{folder}/{fd}")).ok());
         let mut deleted: Vec<_> = files
@@ -178,11 +180,8 @@ pub fn descendants(root: i32) -> Vec<Process> {
         && let Some(parent) = tree.get(visited).copied()
     {
         visited += 1;
-        tree.extend(
-            all_processes
-                .iter()
-                .filter(|each| each.parent == parent.pid),
-        );
+        let is_child = |each: &&Process| each.parent == parent.pid;
+        tree.extend(all_processes.iter().filter(is_child));
         for list in parent.task_files("children") {
             let pids = list.split_ascii_whitespace();
             tree.extend(pids.filter_map(|pid| Process::read(pid.parse().ok()?)));

@@ -38,18 +38,11 @@ pub fn sandbox_features() -> Vec<SandboxFeature> {
         needs,
         available,
     };
+    let (files, signals) = ("reading and writing files", "signalling other processes");
     vec![
-        feature(
-            "reading and writing files",
-            "Landlock, Linux 5.13",
-            landlock >= 1,
-        ),
+        feature(files, "Landlock, Linux 5.13", landlock >= 1),
         feature("truncating files", "Landlock 3, Linux 6.2", landlock >= 3),
-        feature(
-            "signalling other processes",
-            "Landlock 6, Linux 6.12",
-            landlock >= 6,
-        ),
+        feature(signals, "Landlock 6, Linux 6.12", landlock >= 6),
         feature("the network and file modes", "seccomp filters", seccomp),
     ]
 }

@@ -132,6 +132,7 @@ pub fn install(profile: Profile) -> io::Result<()> {
 
 fn denied() -> Result<CallRules, seccompiler::BackendError> {
     use SeccompCmpOp::{Eq, MaskedEq, Ne};
+    // `when(1, Ne, 0)` catches a call whose second argument is not 0.
     let when = |argument, operator, value| {
         let condition = SeccompCondition::new(argument, SeccompCmpArgLen::Dword, operator, value)?;
         SeccompRule::new(vec![condition])
@@ -140,18 +141,15 @@ fn denied() -> Result<CallRules, seccompiler::BackendError> {
     for call in ON_OTHER_PROCESSES {
         rules.insert(*call, vec![when(0, Ne, 0)?]);
     }
-    rules.insert(
-        libc::SYS_setpriority,
-        vec![when(0, Ne, 0)?, when(1, Ne, 0)?],
-    );
+    // `setpriority(PRIO_PROCESS, 0, ..)` means the caller, and `PRIO_PROCESS` is 0.
+    let names_others = vec![when(0, Ne, 0)?, when(1, Ne, 0)?];
+    rules.insert(libc::SYS_setpriority, names_others);
     // Space reserved with FALLOC_FL_KEEP_SIZE escapes the limit on file size.
     rules.insert(libc::SYS_fallocate, vec![when(1, Ne, 0)?]);
     // One end of a datagram pair can still send to any named socket. SOCK_RAW (3) means the same.
     let datagram = libc::SOCK_DGRAM as u64;
-    rules.insert(
-        libc::SYS_socketpair,
-        vec![when(1, MaskedEq(datagram), datagram)?],
-    );
+    let is_datagram = when(1, MaskedEq(datagram), datagram)?;
+    rules.insert(libc::SYS_socketpair, vec![is_datagram]);
     let ioctls = FILE_CHANGING_IOCTLS.iter().map(|code| when(1, Eq, *code));
     rules.insert(libc::SYS_ioctl, ioctls.collect::<Result<_, _>>()?);
     Ok(rules)
@@ -171,6 +169,8 @@ fn apply(rules: CallRules, errno: i32) -> io::Result<()> {
 /// instructions load the call's number, and return ENOSYS if it is an x32 one.
 fn refuse_x32() -> BpfProgram {
     const X32_BIT: u32 = 0x4000_0000;
+    const REFUSE: u32 = libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32;
+    // `jf` is how many instructions to skip if a test fails, and `k` is the operand.
     let step = |code: u32, jf, k| sock_filter {
         code: code as u16,
         jt: 0,
@@ -180,10 +180,6 @@ fn refuse_x32() -> BpfProgram {
     vec![
         step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0),
         step(libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K, 1, X32_BIT),
-        step(
-            libc::BPF_RET,
-            0,
-            libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32,
-        ),
+        step(libc::BPF_RET, 0, REFUSE),
     ]
 }

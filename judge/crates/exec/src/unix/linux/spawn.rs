@@ -106,6 +106,7 @@ extern "C" fn child(setup: *mut c_void) -> c_int {
     // SAFETY: `start` passes a live `ChildSetup` that nothing else is using.
     let setup = unsafe { &mut *setup.cast::<ChildSetup>() };
     setup.failure = exec_program(setup).err();
+    // Only a failure gets here. The supervisor reads `failure`, and ignores this exit code.
     127
 }
 

@@ -1,4 +1,7 @@
-//! What the workers tell the collector: how far the work has got, and each result.
+//! What the workers and the collector share: how far the work has got, and which of it is
+//! cancelled.
+//!
+//! A solution's *rank* is its place in the whole report, counted from 0 across all problems.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -7,31 +10,36 @@ use super::plan::AssignmentPlan;
 use crate::session::Session;
 use judge_base::model::{Event, SolutionResult};
 
+/// The last wanted rank while no solution has been dropped. An atomic cannot hold an `Option`.
+const EVERY_RANK: usize = usize::MAX;
+
 /// A message from a worker that has finished with a solution.
 pub enum Update {
     /// The result of the solution with this rank.
     Judged(usize, Box<SolutionResult>),
-    /// There is nothing to report, but a time limit may now be settled.
-    Calibrated,
+    /// Carries nothing. A solution that was only timed has finished, so the collector should look
+    /// again at whether its time limit is settled.
+    WakeUp,
 }
 
-/// A solution's *rank* is its place in the whole report, counted across all problems.
-pub struct Progress<'a> {
+/// Counts the cases that are done, and tells each worker whether its solution is still wanted.
+pub struct RunControl<'a> {
     session: &'a Session,
     pub total_cases: usize,
     cases_done: AtomicUsize,
-    /// Solutions of a higher rank are dropped. Only `--fail-fast` lowers this.
-    last_rank: AtomicUsize,
+    /// Solutions of a higher rank are *dropped*: they are cancelled, and reported as skipped. Only
+    /// `--fail-fast` lowers this.
+    last_wanted_rank: AtomicUsize,
 }
 
-impl<'a> Progress<'a> {
+impl<'a> RunControl<'a> {
     pub fn new(session: &'a Session, plans: &[AssignmentPlan]) -> Self {
         let runs = |plan: &AssignmentPlan| plan.order.len() * plan.assignment.solutions.len();
         Self {
             session,
             total_cases: plans.iter().map(runs).sum(),
             cases_done: AtomicUsize::new(0),
-            last_rank: AtomicUsize::new(usize::MAX),
+            last_wanted_rank: AtomicUsize::new(EVERY_RANK),
         }
     }
 
@@ -40,7 +48,7 @@ impl<'a> Progress<'a> {
         self.cases_done.fetch_add(count, Relaxed);
     }
 
-    pub fn event(&self) -> Event<'static> {
+    pub fn progress_event(&self) -> Event<'static> {
         Event::Progress {
             done: self.cases_done.load(Relaxed) as u64,
             total: self.total_cases as u64,
@@ -48,11 +56,11 @@ impl<'a> Progress<'a> {
     }
 
     pub fn drop_all_after(&self, rank: usize) {
-        self.last_rank.fetch_min(rank, Relaxed);
+        self.last_wanted_rank.fetch_min(rank, Relaxed);
     }
 
     pub fn is_dropped(&self, rank: usize) -> bool {
-        rank > self.last_rank.load(Relaxed)
+        rank > self.last_wanted_rank.load(Relaxed)
     }
 
     /// Whether work for the solution with this rank should end now.
@@ -60,7 +68,8 @@ impl<'a> Progress<'a> {
         self.session.is_cancelled() || self.is_dropped(rank)
     }
 
-    pub fn is_complete(&self) -> bool {
-        !self.is_cancelled(usize::MAX)
+    /// Whether the user or `--fail-fast` has ended the work early.
+    pub fn was_cut_short(&self) -> bool {
+        self.session.is_cancelled() || self.last_wanted_rank.load(Relaxed) != EVERY_RANK
     }
 }
