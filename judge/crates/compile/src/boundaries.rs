@@ -8,8 +8,10 @@ use judge_base::model::FileAccess;
 use judge_base::sys::files::RealPath;
 use judge_exec::Access;
 
-/// If there are more secret paths than this, a run is told only of those that it could otherwise
-/// reach.
+use crate::disk::is_in_any;
+
+/// The secrets are the test data and the judge's own folders. If there are more secret paths than
+/// this, a run is told only of those that it could otherwise reach.
 const MAX_UNFILTERED_SECRETS: usize = 64;
 
 /// All paths are real ones, without symbolic links.
@@ -43,28 +45,19 @@ impl Boundaries {
     /// except for secrets.
     pub fn access(
         &self,
-        reach: &FileAccess,
+        file_access: &FileAccess,
         toolchain: Vec<PathBuf>,
         libraries: Vec<PathBuf>,
     ) -> Access {
-        let mut secret: Vec<_> = self
-            .test_data
-            .iter()
-            .chain(&self.own_folders)
-            .cloned()
-            .collect();
+        let mut secret = Vec::from_iter(self.test_data.iter().chain(&self.own_folders).cloned());
         if secret.len() > MAX_UNFILTERED_SECRETS {
-            let granted = toolchain
-                .iter()
-                .chain(&libraries)
-                .filter_map(|path| path.real().ok());
-            let roots: Vec<_> = granted
-                .chain(judge_exec::SYSTEM_FOLDERS.iter().map(PathBuf::from))
-                .collect();
-            secret.retain(|path| roots.iter().any(|root| path.starts_with(root)));
+            let granted = toolchain.iter().chain(&libraries);
+            let mut roots: Vec<_> = granted.filter_map(|path| path.real().ok()).collect();
+            roots.extend(judge_exec::SYSTEM_FOLDERS.iter().map(PathBuf::from));
+            secret.retain(|path| is_in_any(path, &roots));
         }
         let hidden = [&secret[..], &self.programs, &self.private].concat();
-        if matches!(reach, FileAccess::Submission(_)) {
+        if matches!(file_access, FileAccess::Submission(_)) {
             secret.extend(self.programs.iter().cloned());
             // A library's git history may hold copies of the secret files.
             let histories = libraries.iter().map(|folder| folder.join(".git"));

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use judge_base::cache::{Cache, Key};
 use judge_base::model::{Languages, Program, Result};
@@ -16,13 +16,14 @@ use crate::compilation::{BuildContext, BuildStyle, Compilation, PrecompiledHeade
 use crate::error::{BuildError, BuildFailure};
 use crate::portable::Portable;
 use crate::snapshot::{Snapshot, language_of};
-use crate::toolchain::{Toolchains, installation};
+use crate::toolchain::{Toolchains, installation, locked};
 
 /// Builds programs. One is shared by all threads of a command.
 pub struct Builder {
     context: BuildContext,
     libraries_used: Mutex<BTreeSet<PathBuf>>,
-    /// A hash of each library folder. A folder may be large, so it is surveyed only once.
+    /// A hash of each library folder's file names and times. A folder may be large, so it is
+    /// surveyed only once.
     library_states: Mutex<HashMap<PathBuf, Result<Key>>>,
 }
 
@@ -50,8 +51,8 @@ impl Builder {
         &self.context.cache
     }
 
-    /// Builds a program, or takes it from the cache. A package's program that fails in its
-    /// authors' dialect is tried in the built-in one too.
+    /// Builds a program, or takes it from the cache. A package's program that fails in its authors'
+    /// dialect, such as PyPy or an older C++, is tried with the built-in commands too.
     pub fn build(
         &self,
         languages: &Languages,
@@ -73,17 +74,14 @@ impl Builder {
             package_flags: dialect,
             ..program.clone()
         };
-        match (
-            &failure.error,
-            self.build(languages, &program, style, cancelled),
-        ) {
-            // If both fail, the message from the authors' own dialect is the more useful.
-            (
-                BuildError::Rejected(_),
-                Err(BuildError::Rejected(_) | BuildError::Unavailable(_)),
-            ) => Err(failure.error),
-            (_, result) => result,
+        let second = self.build(languages, &program, style, cancelled);
+        // If both fail, the message from the authors' own dialect is the more useful.
+        if matches!(failure.error, BuildError::Rejected(_))
+            && let Err(BuildError::Rejected(_) | BuildError::Unavailable(_)) = second
+        {
+            return Err(failure.error);
         }
+        second
     }
 
     fn build_snapshot(
@@ -92,19 +90,14 @@ impl Builder {
         style: BuildStyle,
         cancelled: Cancelled,
     ) -> Result<Built, BuildFailure> {
-        let compilation = Compilation::new(&self.context, snapshot, style)?;
-        let interpreters = built::interpreters(&self.context.toolchains, &compilation.snapshot)?;
-        let compiled = compilation.run_or_reuse(cancelled)?;
-        let files_read = compiled.build.inputs.files();
-        self.libraries_used
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .extend(
-                files_read
-                    .filter(|file| !installation::is_system_path(file))
-                    .map(PathBuf::from),
-            );
-        Ok(Built::new(compiled, interpreters, &self.context.boundaries))
+        let mut compilation = Compilation::new(&self.context, snapshot, style)?;
+        let interpreter = built::interpreter(&self.context.toolchains, &compilation.snapshot)?;
+        let key = compilation.key();
+        let build = compilation.run_or_reuse(key, cancelled)?;
+        let files_read = build.inputs.files();
+        let users_files = files_read.filter(|file| !installation::is_system_path(file));
+        locked(&self.libraries_used).extend(users_files.map(PathBuf::from));
+        Ok(Built::new(compilation, key, build, interpreter))
     }
 
     pub(crate) fn snapshot(
@@ -126,9 +119,8 @@ impl Builder {
 
     /// Whether a package's program asks for PyPy, which this machine does not have.
     pub fn lacks_pypy_for(&self, program: &Program, languages: &Languages) -> bool {
-        let tool = languages
-            .named(dialect::PYPY)
-            .and_then(|pypy| pypy.run.first());
+        let pypy = languages.named(dialect::PYPY);
+        let tool = pypy.and_then(|pypy| pypy.run.first());
         program.package_flags.pypy
             && tool.is_some_and(|tool| self.context.toolchains.find(tool).is_err())
             && language_of(program, languages) == dialect::PYPY
@@ -136,10 +128,7 @@ impl Builder {
 
     /// The user's files outside the snapshots that the builds so far have depended on.
     pub fn libraries_used(&self) -> BTreeSet<PathBuf> {
-        self.libraries_used
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone()
+        locked(&self.libraries_used).clone()
     }
 
     /// A hash of all that decides what a program does: its build, and what it can read as it runs.
@@ -148,7 +137,7 @@ impl Builder {
         // The user may edit these at any time, so they are surveyed anew.
         let mut users_files = language.include.clone();
         let mut libraries = installation::readable_paths(language);
-        for interpreter in built.interpreters() {
+        if let Some(interpreter) = &built.interpreter {
             users_files.extend(interpreter.files_beside_script());
             libraries.extend(interpreter.package_folders());
         }
@@ -158,21 +147,13 @@ impl Builder {
                 libraries.extend(env::search_path(variable));
             }
         }
-        let mut key = built
-            .key
-            .with(survey(&users_files, None, &self.context.boundaries)?);
+        let survey = |paths: &[PathBuf]| survey(paths, None, &self.context.boundaries);
+        let mut key = built.key.with(survey(&users_files)?);
+        let mut states = locked(&self.library_states);
         for folder in libraries {
-            key = key.with(self.library_state(folder)?);
+            let state = states.entry(folder.clone());
+            key = key.with(state.or_insert_with(|| survey(&[folder])).clone()?);
         }
         Ok(key)
-    }
-
-    fn library_state(&self, folder: PathBuf) -> Result<Key> {
-        let mut known = self
-            .library_states
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let state = |folder: &PathBuf| survey(&[folder], None, &self.context.boundaries);
-        known.entry(folder).or_insert_with_key(state).clone()
     }
 }

@@ -10,9 +10,8 @@ use judge_base::model::paths::name_of;
 use judge_base::sys::{SYSTEM, System, env};
 use judge_exec::Access;
 
-use crate::boundaries::Boundaries;
 use crate::command::{Placeholders, ProgramLayout, environment};
-use crate::compilation::{BuildStyle, Compiled};
+use crate::compilation::{BuildStyle, CachedBuild, Compilation};
 use crate::error::BuildError;
 use crate::snapshot::{Snapshot, WithheldFiles};
 use crate::toolchain::{Executable, Toolchains, installation};
@@ -20,6 +19,10 @@ use crate::toolchain::{Executable, Toolchains, installation};
 /// These variables are never passed on. With them, a Python solution that does not flush, or whose
 /// assertion fails, would pass here and nowhere else.
 const HIDES_MISTAKES: [&str; 2] = ["PYTHONUNBUFFERED", "PYTHONOPTIMIZE"];
+/// Leaks are ignored, since contest code rarely frees memory. Handling aborts gives their stack
+/// traces.
+const ASAN_OPTIONS: &str = "detect_leaks=0:handle_abort=1:handle_sigill=1";
+/// The `PATH` of a program in the sandbox.
 const CONFINED_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 const PYTHON_WITH_LARGE_STACK: &str = include_str!("deep_stack.py");
 
@@ -41,59 +44,48 @@ pub struct Built {
     language: Language,
     has_scripts: bool,
     compiler: Option<Executable>,
-    interpreters: Vec<Executable>,
+    pub(crate) interpreter: Option<Executable>,
 }
 
-/// The installed programs that are needed to run a snapshot.
-pub fn interpreters(
+/// The installed program that is needed to run a snapshot, if any.
+pub fn interpreter(
     toolchains: &Toolchains,
     snapshot: &Snapshot,
-) -> Result<Vec<Executable>, BuildError> {
-    if snapshot.has_scripts {
-        if SYSTEM == System::Windows {
-            return Err(BuildError::Unavailable(
-                "its own `build` and `run` scripts need Linux or macOS".to_owned(),
-            ));
-        }
-        // A package's own scripts are mostly Python, or call it.
-        return Ok(toolchains.find("python3").into_iter().collect());
+) -> Result<Option<Executable>, BuildError> {
+    if !snapshot.has_scripts {
+        return toolchains.tool_of(&snapshot.language.run);
     }
-    match snapshot.language.run.first() {
-        Some(name) if !name.starts_with('{') => Ok(vec![toolchains.find(name)?]),
-        _ => Ok(Vec::new()),
+    if SYSTEM == System::Windows {
+        let cause = "its own `build` and `run` scripts need Linux or macOS";
+        return Err(BuildError::Unavailable(cause.to_owned()));
     }
+    // A package's own scripts are mostly Python, or call it.
+    Ok(toolchains.find("python3").ok())
 }
 
 impl Built {
+    /// `key` is the compilation's, from before it ran.
     pub(crate) fn new(
-        compiled: Compiled,
-        interpreters: Vec<Executable>,
-        boundaries: &Boundaries,
+        compilation: Compilation,
+        key: Key,
+        build: CachedBuild<ProgramLayout>,
+        interpreter: Option<Executable>,
     ) -> Self {
-        let Compiled {
-            key,
-            build,
-            snapshot,
-            compiler,
-            style,
-        } = compiled;
+        let (snapshot, compiler) = (compilation.snapshot, compilation.compiler);
         let language = &snapshot.language;
         let mut toolchain = vec![build.entry.path.clone()];
         // A program may need its compiler's run-time libraries.
-        toolchain.extend(
-            compiler
-                .iter()
-                .chain(&interpreters)
-                .flat_map(Executable::installation),
-        );
+        let tools = compiler.iter().chain(&interpreter);
+        toolchain.extend(tools.flat_map(Executable::installation));
         toolchain.extend(installation::readable_paths(language));
         // Toolchains loaded as modules, as on clusters, find their libraries this way.
-        toolchain.extend(
-            env::search_path("LD_LIBRARY_PATH")
-                .into_iter()
-                .filter(|path| path.is_absolute()),
-        );
-        let key = build.inputs.key(key).with_value(&language.out_of_memory);
+        toolchain.extend(installation::folders_in("LD_LIBRARY_PATH"));
+        let (libraries, file_access) = (language.include.clone(), &snapshot.program.file_access);
+        let boundaries = &compilation.context.boundaries;
+        let mut key = build.inputs.key(key).with_value(&language.out_of_memory);
+        if let Some(tool) = &interpreter {
+            key = key.with(tool.identity);
+        }
         // An older testlib takes these flags only in validators, and fails a checker on them.
         let uses_testlib = snapshot.files.mention("registerTestlibCmd");
         let takes_group = snapshot.files.mention(if uses_testlib {
@@ -102,16 +94,10 @@ impl Built {
             "--group"
         });
         Self {
-            key: interpreters
-                .iter()
-                .fold(key, |key, tool| key.with(tool.identity)),
-            debug: style == BuildStyle::Debug,
+            key,
+            debug: compilation.style == BuildStyle::Debug,
             has_driver: snapshot.has_driver,
-            access: boundaries.access(
-                &snapshot.program.file_access,
-                toolchain,
-                language.include.clone(),
-            ),
+            access: boundaries.access(file_access, toolchain, libraries),
             takes_group,
             uses_testlib,
             withheld: snapshot.files.withheld,
@@ -120,26 +106,21 @@ impl Built {
             has_scripts: snapshot.has_scripts,
             language: snapshot.language,
             compiler,
-            interpreters,
+            interpreter,
         }
-    }
-
-    pub(crate) fn interpreters(&self) -> &[Executable] {
-        &self.interpreters
     }
 
     /// Whether the program is a native binary, with no interpreter to start.
     pub fn starts_quickly(&self) -> bool {
-        self.interpreters.is_empty()
+        self.interpreter.is_none()
     }
 
     /// Whether the command starts a Python 3 interpreter, and ends with the source.
     pub fn is_python_script(&self) -> bool {
         let run = &self.language.run;
         let is_python = |tool: &String| {
-            ["python3", "pypy3"]
-                .iter()
-                .any(|name| name_of(Path::new(tool)).starts_with(name))
+            let name = name_of(Path::new(tool));
+            name.starts_with("python3") || name.starts_with("pypy3")
         };
         !self.has_scripts
             && run.first().is_some_and(is_python)
@@ -163,10 +144,8 @@ impl Built {
     /// The files for the program's working folder: each one's name there, and its path in the
     /// cache.
     pub fn working_files(&self) -> impl Iterator<Item = (&Path, PathBuf)> {
-        self.layout
-            .working_files
-            .iter()
-            .map(|file| (Path::new(&file.name), self.entry.path.join(&file.place)))
+        let files = self.layout.working_files.iter();
+        files.map(|file| (Path::new(&file.name), self.entry.path.join(&file.place)))
     }
 
     /// The folder in the cache that holds the sources. Error messages are clearer without this
@@ -179,25 +158,21 @@ impl Built {
     pub fn standalone_command(&self, memory: u64) -> (Vec<OsString>, Vec<(OsString, OsString)>) {
         let placeholders = self.placeholders(memory, Path::new("."));
         let mut paths = self.language.env.clone();
-        paths.retain(|_, template| template == "{include}" && !self.starts_quickly());
+        // Only an interpreter needs the search paths at run time.
+        paths.retain(|_, template| template == "{include}" && self.interpreter.is_some());
         let mut variables = environment(BTreeMap::new(), &paths, &placeholders);
         variables.retain(|(name, _)| paths.contains_key(&*name.to_string_lossy()));
         (self.arguments(&placeholders), variables)
     }
 
     fn placeholders(&self, memory: u64, folder: &Path) -> Placeholders {
-        Placeholders::new(
-            &self.language,
-            &self.layout,
-            &self.entry.path,
-            memory,
-            folder,
-        )
+        let root = &self.entry.path;
+        Placeholders::new(&self.language, &self.layout, root, memory, folder)
     }
 
     fn arguments(&self, placeholders: &Placeholders) -> Vec<OsString> {
         let mut argv = placeholders.fill_command(&self.language.run);
-        if let Some(tool) = self.interpreters.first()
+        if let Some(tool) = &self.interpreter
             && !self.has_scripts
         {
             argv[0] = tool.path.clone().into();
@@ -217,27 +192,18 @@ impl Built {
         let mut argv = self.arguments(&placeholders);
         if SYSTEM == System::Windows && self.is_python_script() {
             let script = argv.len() - 1;
-            argv.splice(
-                script..script,
-                ["-c".into(), PYTHON_WITH_LARGE_STACK.into()],
-            );
+            let wrapper = ["-c", PYTHON_WITH_LARGE_STACK].map(OsString::from);
+            argv.splice(script..script, wrapper);
         }
         let mut variables = self.base_environment(folder, confined);
         variables.extend(env::temporary_in(folder.as_os_str()));
-        // Leaks are ignored, since contest code rarely frees memory. Handling aborts gives their
-        // stack traces.
-        variables.insert(
-            "ASAN_OPTIONS".into(),
-            "detect_leaks=0:handle_abort=1:handle_sigill=1".into(),
-        );
+        variables.insert("ASAN_OPTIONS".into(), ASAN_OPTIONS.into());
         if self.debug {
             variables.insert("RUST_BACKTRACE".into(), "1".into());
             variables.insert("PYTHONFAULTHANDLER".into(), "1".into());
         }
-        (
-            argv,
-            environment(variables, &self.language.env, &placeholders),
-        )
+        let variables = environment(variables, &self.language.env, &placeholders);
+        (argv, variables)
     }
 
     fn base_environment(&self, folder: &Path, confined: bool) -> BTreeMap<OsString, OsString> {
@@ -253,10 +219,10 @@ impl Built {
             ("PATH".into(), CONFINED_PATH.into()),
             ("HOME".into(), folder.into()),
         ]);
-        variables.extend(
-            std::env::var_os("LD_LIBRARY_PATH").map(|value| ("LD_LIBRARY_PATH".into(), value)),
-        );
-        for tool in &self.interpreters {
+        if let Some(folders) = std::env::var_os("LD_LIBRARY_PATH") {
+            variables.insert("LD_LIBRARY_PATH".into(), folders);
+        }
+        if let Some(tool) = &self.interpreter {
             env::put_first_on_path(&mut variables, tool.path.parent().unwrap_or(folder));
         }
         variables

@@ -8,6 +8,14 @@ use judge_base::read::clean_bytes;
 use judge_base::sys::files::RealPath;
 use judge_source::FileSystem;
 
+/// Folders whose files the kernel makes up. They are never part of a program or a library.
+pub const PSEUDO_FILE_SYSTEMS: [&str; 3] = ["/proc", "/sys", "/dev"];
+
+/// Whether the path is one of the folders, or is inside one.
+pub fn is_in_any(path: &Path, folders: &[impl AsRef<Path>]) -> bool {
+    folders.iter().any(|folder| path.starts_with(folder))
+}
+
 pub struct Disk;
 
 impl FileSystem for Disk {

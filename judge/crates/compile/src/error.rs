@@ -15,16 +15,12 @@ pub enum BuildError {
 impl BuildError {
     /// Turns the failure into an error, for a program that the command cannot do without.
     pub fn about(self, program: &Program, role: Role) -> Error {
-        match self {
-            Self::Unavailable(cause) => {
-                Error::at(&program.path, format!("cannot build the {role}: {cause}"))
-            }
-            Self::Rejected(message) => Error::at(
-                &program.path,
-                format!("the {role} does not compile:\n{message}"),
-            ),
-            Self::Failed(error) => error,
-        }
+        let message = match self {
+            Self::Unavailable(cause) => format!("cannot build the {role}: {cause}"),
+            Self::Rejected(message) => format!("the {role} does not compile:\n{message}"),
+            Self::Failed(error) => return error,
+        };
+        Error::at(&program.path, message)
     }
 }
 

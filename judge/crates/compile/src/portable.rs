@@ -16,6 +16,7 @@ use crate::snapshot::Snapshot;
 const HERE: &str = "\u{1}";
 /// The folder for the files that came from the user's `include` folders.
 const LIBRARY: &str = "library";
+/// The value of `{memory}` in the commands.
 const MEMORY: u64 = 1024 * MIB;
 
 pub struct Portable {
@@ -37,11 +38,10 @@ impl From<Snapshot> for Portable {
         let mut layout = snapshot.layout();
         let sources = &snapshot.files;
         let name = |path: &Path| Id::of(path, &sources.root).to_string();
-        let mut files: BTreeMap<_, _> = sources
-            .copied
-            .iter()
-            .map(|(path, text)| (name(path), text.clone()))
-            .collect();
+        let mut files = BTreeMap::new();
+        for (path, text) in &sources.copied {
+            files.insert(name(path), text.clone());
+        }
         for (path, text) in &sources.external {
             let mut folders = snapshot.language.include.iter();
             if let Some(folder) = folders.find(|folder| path.starts_with(folder)) {
@@ -68,14 +68,12 @@ impl From<Snapshot> for Portable {
 
 /// Quotes a word for the shell, and spells out each [`HERE`].
 fn quoted(word: &OsStr) -> String {
-    let part = |part: &str| {
-        if part.is_empty() {
-            String::new()
-        } else {
-            shell_word(part)
-        }
+    let word = word.to_string_lossy();
+    let part = |part| match part {
+        "" => String::new(),
+        text => shell_word(text),
     };
-    Vec::from_iter(word.to_string_lossy().split(HERE).map(part)).join("\"$here\"")
+    Vec::from_iter(word.split(HERE).map(part)).join("\"$here\"")
 }
 
 impl Portable {
@@ -100,11 +98,9 @@ impl Portable {
 
     pub fn mentions(&self, text: &str) -> bool {
         // testlib.h is left out, since it names everything that a checker could do.
-        let mut own = self
-            .files
-            .iter()
-            .filter(|(name, _)| !name.ends_with("testlib.h"));
-        own.any(|(_, file)| memchr::memmem::find(file, text.as_bytes()).is_some())
+        self.files.iter().any(|(name, file)| {
+            !name.ends_with("testlib.h") && memchr::memmem::find(file, text.as_bytes()).is_some()
+        })
     }
 
     /// The command that builds the program in its own folder. An interpreted program has none.
@@ -116,30 +112,22 @@ impl Portable {
         let mut placeholders =
             Placeholders::for_build(language, &self.layout, MEMORY, Path::new("."));
         placeholders.cache = format!("{HERE}/../../cache").into();
-        let flags = if is_static {
-            &language.static_flags[..]
-        } else {
-            &[]
-        };
-        Some(self.command(
-            &placeholders.for_linux(),
-            &[&language.build[..], flags].concat(),
-        ))
+        let mut words = language.build.clone();
+        if is_static {
+            words.extend_from_slice(&language.static_flags);
+        }
+        Some(self.command(placeholders, &words))
     }
 
     /// The command that starts the program, given that `$here` names its folder.
     pub fn run_command(&self) -> String {
-        let placeholders = Placeholders::new(
-            &self.language,
-            &self.layout,
-            Path::new(HERE),
-            MEMORY,
-            Path::new("."),
-        );
-        self.command(&placeholders.for_linux(), &self.language.run)
+        let (root, tmp) = (Path::new(HERE), Path::new("."));
+        let placeholders = Placeholders::new(&self.language, &self.layout, root, MEMORY, tmp);
+        self.command(placeholders, &self.language.run)
     }
 
-    fn command(&self, placeholders: &Placeholders, words: &[String]) -> String {
+    fn command(&self, placeholders: Placeholders, words: &[String]) -> String {
+        let placeholders = placeholders.for_linux();
         let mut line: Vec<OsString> = Vec::new();
         for (name, template) in &self.language.env {
             let value = placeholders.fill(template);

@@ -1,7 +1,9 @@
-//! Leading a function problem's grader to the solution.
+//! Redirecting a grader to the solution's file. A grader is the problem's code that calls a
+//! solution which is only a function.
 //!
 //! A grader refers to the solution by a fixed name, such as `solution.py`. The solution keeps its
-//! own name and lines, so that errors point at them, and the fixed name is made to lead to it.
+//! own name and lines, so that errors point at them. So the fixed name is redirected, usually by a
+//! *stub*: a generated file of that name, which only loads the solution.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -28,20 +30,21 @@ pub struct GraderSources<'a> {
     pub module: Option<&'a str>,
 }
 
-pub struct GraderLink {
+pub struct GraderRedirect {
     /// The file name under which the grader looks for the solution.
     pub solution_name: String,
     pub solution_use: SolutionUse,
 }
 
-/// How a grader uses the solution. A stub is a file named `solution_name` that loads the solution.
+/// How a grader uses the solution. Each `stub` is the text for the file `solution_name`.
 #[derive(Debug, PartialEq)]
 pub enum SolutionUse {
-    /// The solution's text is included, so it must not be compiled separately as well.
+    /// By `#include` in C or C++, or by `include!` in Rust.
     Included { stub: String },
-    /// The solution is imported at run time, so the build must check its syntax separately.
+    /// By `import` in Python, at run time.
     Imported { stub: String },
-    /// The solution is declared as a module. These texts replace [`GraderSources::texts`].
+    /// By `mod` in Rust. These texts, which give the module a `#[path]`, replace
+    /// [`GraderSources::texts`].
     Declared { texts: Vec<String> },
 }
 
@@ -49,8 +52,8 @@ pub enum SolutionUse {
 #[derive(Debug, PartialEq)]
 pub struct AmbiguousModule;
 
-/// There is no link if compiling the grader and the solution together is enough.
-pub type LinkResult = Result<Option<GraderLink>, AmbiguousModule>;
+/// There is no redirect if compiling the grader and the solution together is enough.
+pub type RedirectResult = Result<Option<GraderRedirect>, AmbiguousModule>;
 
 impl GraderSources<'_> {
     /// Whether none of the grader's files has this name, with or without its extension.
@@ -59,17 +62,13 @@ impl GraderSources<'_> {
         !self.files.iter().any(is_named)
     }
 
-    /// Links by this stub, if the grader includes a source file that it lacks.
-    pub(crate) fn link_included(&self, stub: String) -> Option<GraderLink> {
-        let solution_name = self
-            .texts
-            .iter()
-            .flat_map(|text| INCLUDED_SOURCE.captures_iter(text))
-            .map(|found| found[1].to_owned())
-            .filter(|name| self.lacks(name))
-            .min()?;
-        Some(GraderLink {
-            solution_name,
+    /// Redirects by this stub, if the grader includes a source file that it lacks.
+    pub(crate) fn redirect_include(&self, stub: String) -> Option<GraderRedirect> {
+        let texts = self.texts.iter();
+        let includes = texts.flat_map(|text| INCLUDED_SOURCE.captures_iter(text));
+        let names = includes.map(|found| found[1].to_owned());
+        Some(GraderRedirect {
+            solution_name: names.filter(|name| self.lacks(name)).min()?,
             solution_use: SolutionUse::Included { stub },
         })
     }
@@ -93,9 +92,9 @@ impl GraderSources<'_> {
     }
 }
 
-/// Links a grader that has a line such as `#include "solution.cpp"`.
-pub fn link_by_include(grader: &GraderSources, solution: &Path) -> LinkResult {
-    Ok(grader.link_included(format!("#include {}\n", name_literal(solution))))
+/// Redirects a grader that has a line such as `#include "solution.cpp"`.
+pub fn redirect_c_include(grader: &GraderSources, solution: &Path) -> RedirectResult {
+    Ok(grader.redirect_include(format!("#include {}\n", name_literal(solution))))
 }
 
 /// The file's name as a string literal.

@@ -16,14 +16,13 @@ mod rules;
 mod tokens;
 
 pub use bundle::{BundleRequest, Bundling, Comments};
-pub use files::{Collector, FileSystem, ResolvedPath, resolve};
-pub use grader::{AmbiguousModule, GraderLink, GraderSources, SolutionUse};
+pub use files::{Collector, FileSystem, resolve};
+pub use grader::{GraderSources, SolutionUse};
 pub use languages::{
     can_bundle, driver, is_found_by_name, is_header, is_program, opened_files, referenced_files,
     rules_of, starts_with_include,
 };
-pub use names::quoted;
-pub use rules::{ClassNames, LanguageRules};
+pub use names::{contains_any, quoted, words};
 pub use tokens::{Syntax, lexemes};
 
 /// The built-in table of languages, which `layouts` reads before any `judge.toml`.

@@ -8,7 +8,7 @@ use regex_lite::Regex;
 
 use crate::bundle::Bundling;
 use crate::files::{Collector, FileSystem};
-use crate::grader::{self, GraderSources, LinkResult};
+use crate::grader::{self, GraderSources, RedirectResult};
 use crate::tokens::Syntax;
 
 /// What is known of one language's text. A language overrides parts of [`Self::DEFAULT`].
@@ -36,8 +36,8 @@ pub struct LanguageRules {
     pub(crate) driver: fn(&Signature, text: &str) -> Option<String>,
     /// Finds the class names that the compiler and the runtime must be told.
     pub class_names: Option<fn(text: &str) -> ClassNames>,
-    /// Works out how a function problem's grader can be led to the solution.
-    pub link_grader: fn(&GraderSources, solution: &Path) -> LinkResult,
+    /// Works out how to redirect a grader's fixed name for the solution to the solution's file.
+    pub redirect_grader: fn(&GraderSources, solution: &Path) -> RedirectResult,
     pub bundling: Bundling,
 }
 
@@ -53,7 +53,7 @@ impl LanguageRules {
         has_entry_point: seems_to_have_entry_point,
         driver: |_, _| None,
         class_names: None,
-        link_grader: grader::link_by_include,
+        redirect_grader: grader::redirect_c_include,
         bundling: Bundling::Unsupported,
     };
 }

@@ -109,10 +109,8 @@ fn comment_length(text: &str, syntax: Syntax) -> Option<usize> {
     let is_python = syntax == Syntax::Python;
     if text.starts_with(if is_python { "#" } else { "//" }) {
         let is_continued = |end: usize| {
-            syntax == Syntax::Cpp
-                && text[..end]
-                    .trim_end_matches([' ', '\t', '\r'])
-                    .ends_with('\\')
+            let line = text[..end].trim_end_matches([' ', '\t', '\r']);
+            syntax == Syntax::Cpp && line.ends_with('\\')
         };
         let mut line_ends = text.match_indices('\n').map(|(end, _)| end);
         let end = line_ends.find(|&end| !is_continued(end));

@@ -12,7 +12,7 @@ use super::inclusions::{self, Directive, Inclusion};
 use crate::builder::Builder;
 use crate::command::{BINARY, ConfiguredPaths, flags};
 use crate::compilation::BuildStyle;
-use crate::disk::Disk;
+use crate::disk::{Disk, is_in_any};
 use crate::error::BuildError;
 
 pub fn bundle(
@@ -24,11 +24,8 @@ pub fn bundle(
 ) -> Result<String, BuildError> {
     // With these flags, the "binary" that the build makes is the preprocessor's output.
     let mut languages = languages.clone();
-    if let Some(language) = languages
-        .0
-        .iter_mut()
-        .find(|language| language.name == language_name)
-    {
+    let mut all = languages.0.iter_mut();
+    if let Some(language) = all.find(|language| language.name == language_name) {
         flags::drop_defines(language);
         language.flags.extend(["-E", "-dI"].map(str::to_owned));
         language.precompile.clear();
@@ -51,25 +48,22 @@ pub fn bundle(
 
 /// A `#define` for each macro of the command line, which the site would not get otherwise.
 fn defines(flags: &UserFlags) -> String {
-    let joined = flags
-        .words
-        .iter()
-        .filter_map(|word| word.strip_prefix("-D").filter(|rest| !rest.is_empty()));
-    let apart = flags
-        .words
-        .windows(2)
-        .filter(|pair| pair[0] == "-D")
-        .map(|pair| pair[1].as_str());
+    // A macro is given as `-DNAME=VALUE` or as `-D NAME=VALUE`, and its value is 1 by default.
+    let words = &flags.words;
+    let joined = words.iter().filter_map(|word| word.strip_prefix("-D"));
+    let apart = words.windows(2).filter(|pair| pair[0] == "-D");
     let in_words = joined
-        .chain(apart)
-        .map(|text| text.split_once('=').unwrap_or((text, "1")));
-    let all = flags
-        .defines
-        .iter()
-        .map(|(name, value)| (name.as_str(), value.as_deref().unwrap_or("1")))
-        .chain(in_words);
-    all.map(|(name, value)| format!("#define {name} {value}\n"))
-        .collect()
+        .filter(|rest| !rest.is_empty())
+        .chain(apart.map(|pair| pair[1].as_str()));
+    let mut text = String::new();
+    for (name, value) in &flags.defines {
+        text += &format!("#define {name} {}\n", value.as_deref().unwrap_or("1"));
+    }
+    for assignment in in_words {
+        let (name, value) = assignment.split_once('=').unwrap_or((assignment, "1"));
+        text += &format!("#define {name} {value}\n");
+    }
+    text
 }
 
 struct BundleWriter<'a> {
@@ -88,7 +82,7 @@ struct BundleWriter<'a> {
 impl BundleWriter<'_> {
     fn belongs_to_user(&self, file: &Path) -> bool {
         let is_local = file.is_relative() && self.build_folder.join(file).is_file();
-        is_local || self.libraries.iter().any(|folder| file.starts_with(folder))
+        is_local || is_in_any(file, &self.libraries)
     }
 
     fn note_system_headers(&mut self, inclusion: &Inclusion) {
@@ -138,10 +132,8 @@ impl BundleWriter<'_> {
     /// Whether an `#include` line names a header that is in the bundle already. If a system header
     /// has the same name, only the form in quotes means the user's.
     fn repeats_inlined_header(&self, name: &String, line: &str) -> bool {
-        let tail: PathBuf = Path::new(name)
-            .iter()
-            .skip_while(|part| *part == ".." || *part == ".")
-            .collect();
+        let parts = Path::new(name).iter();
+        let tail = PathBuf::from_iter(parts.skip_while(|part| *part == ".." || *part == "."));
         let is_named = |file: &PathBuf| files::folded(file).ends_with(files::folded(&tail));
         self.inlined_files.iter().any(is_named)
             && (line.contains('"') || !self.system_names.contains(name))

@@ -33,10 +33,8 @@ pub fn parse(preprocessed: &str) -> Inclusion {
             if let Some(rest) = line.strip_prefix("#include ")
                 && let Some(name) = rest.split(['"', '<', '>']).nth(1)
             {
-                let directive = Directive {
-                    name: name.to_owned(),
-                    header: None,
-                };
+                let name = name.to_owned();
+                let directive = Directive { name, header: None };
                 current.directives.insert(current.next_line, directive);
                 current.open_directive = Some(current.next_line);
             }

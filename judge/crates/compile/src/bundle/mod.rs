@@ -59,9 +59,8 @@ fn as_submitted(program: &Program) -> Program {
     program.signature = None;
     if let Some(grader) = program.grader.take() {
         let files = grader.by_language.values().flatten();
-        program
-            .resources
-            .extend(files.filter(|file| is_header(file)).cloned());
+        let headers = files.filter(|file| is_header(file));
+        program.resources.extend(headers.cloned());
     }
     program
 }

@@ -8,6 +8,7 @@ use judge_base::model::Language;
 use judge_base::sys::files::RealPath;
 use judge_base::sys::{SYSTEM, System, env};
 
+use crate::disk::{PSEUDO_FILE_SYSTEMS, is_in_any};
 use crate::toolchain::installation;
 
 /// Compilers search here too, and users put their own headers and libraries in them.
@@ -26,22 +27,17 @@ pub struct ConfiguredPaths {
 impl ConfiguredPaths {
     /// Finds the paths in the language's `include`, command and variables, and in the environment.
     pub fn of(language: &Language) -> Self {
-        let mut paths = Self {
-            folders: language.include.clone(),
-            ..Self::default()
-        };
+        let mut paths = Self::default();
+        paths.folders.clone_from(&language.include);
+        // C and C++ are the languages that set `CPATH`.
         if language.env.contains_key("CPATH") {
             paths.folders.push(LOCAL_HEADERS.into());
             for variable in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"] {
                 paths.folders.extend(env::search_path(variable));
             }
         }
-        let flags = [
-            language.build.get(1..).unwrap_or_default(),
-            &language.static_flags,
-            &language.debug_flags,
-        ]
-        .concat();
+        let arguments = language.build.get(1..).unwrap_or_default();
+        let flags = [arguments, &language.static_flags, &language.debug_flags].concat();
         for word in flags.iter().chain(language.env.values()) {
             paths.add_paths_in(word);
         }
@@ -54,15 +50,13 @@ impl ConfiguredPaths {
 
     /// Adds each file that `-lNAME` may mean.
     fn add_library(&mut self, name: &str) {
-        let folders = [
-            self.folders.clone(),
-            env::search_path("LIBRARY_PATH"),
-            vec![LOCAL_LIBRARIES.into()],
-        ];
-        for folder in folders.concat() {
+        let mut folders = self.folders.clone();
+        folders.extend(env::search_path("LIBRARY_PATH"));
+        folders.push(LOCAL_LIBRARIES.into());
+        for folder in folders {
             let files = ["a", "so"].map(|extension| folder.join(format!("lib{name}.{extension}")));
-            self.files
-                .extend(files.into_iter().filter(|file| file.is_file()));
+            let found = files.into_iter().filter(|file| file.is_file());
+            self.files.extend(found);
         }
     }
 
@@ -86,15 +80,13 @@ impl ConfiguredPaths {
             let Some((flag, path)) = start_of_path(word).map(|at| word.split_at(at)) else {
                 continue;
             };
-            let is_flag = flag.is_empty()
-                || flag == "@"
-                || (flag.starts_with('-') && !flag.contains([' ', '.', '{']));
+            // Anything else before the slash, as in `src/a` or `-I./a`, makes the path relative.
+            let is_option = flag.starts_with('-') && !flag.contains([' ', '.', '{']);
+            let is_absolute = flag.is_empty() || flag == "@" || is_option;
             let path = PathBuf::from(path);
-            let is_system = path.parent().is_none()
-                || ["/dev", "/proc", "/sys"]
-                    .iter()
-                    .any(|system| path.starts_with(system));
-            if !is_flag || is_system || self.files.contains(&path) || self.folders.contains(&path) {
+            let is_system = path.parent().is_none() || is_in_any(&path, &PSEUDO_FILE_SYSTEMS);
+            let is_known = self.files.contains(&path) || self.folders.contains(&path);
+            if !is_absolute || is_system || is_known {
                 continue;
             }
             if path.is_file() {
@@ -110,11 +102,10 @@ impl ConfiguredPaths {
     }
 
     /// All the paths, except for the system's own folders.
-    pub fn users_paths(mut self) -> Vec<PathBuf> {
-        self.folders
-            .retain(|folder| !installation::is_system_path(folder));
-        self.folders.extend(self.files);
-        self.folders
+    pub fn users_paths(self) -> Vec<PathBuf> {
+        let mut folders = self.folders;
+        folders.retain(|folder| !installation::is_system_path(folder));
+        [folders, self.files].concat()
     }
 
     /// All that the compiler may read because of these paths. A file brings its installation along.
@@ -123,11 +114,7 @@ impl ConfiguredPaths {
         for file in self.files.iter().filter_map(|file| file.real().ok()) {
             all.extend(file.parent().into_iter().flat_map(installation::around));
         }
-        all.extend(
-            env::search_path("LIBRARY_PATH")
-                .into_iter()
-                .filter(|folder| folder.is_absolute()),
-        );
+        all.extend(installation::folders_in("LIBRARY_PATH"));
         all
     }
 }

@@ -1,5 +1,5 @@
 //! Building a package's programs as its authors' tools do: with PyPy, with their C++ standard, or
-//! with the GMP library.
+//! with the GMP library. Those choices are the package's *dialect*.
 
 use judge_base::model::{CppStandard, Language, Languages, PackageFlags};
 
@@ -33,10 +33,9 @@ pub fn apply(
         && !CPYTHON_LIBRARIES.into_iter().any(mentions)
         && let Some(pypy) = languages.named(PYPY)
     {
-        *language = Language {
-            time_factor: pypy.time_factor.or(language.time_factor),
-            ..pypy.clone()
-        };
+        let time_factor = pypy.time_factor.or(language.time_factor);
+        *language = pypy.clone();
+        language.time_factor = time_factor;
     }
     if language.name == CPP
         && let Some(standard) = dialect.cpp
@@ -52,22 +51,21 @@ pub fn apply(
 /// The dialect to try after a build in `language` has failed. This machine may lack PyPy, and the
 /// authors' tools may have used an older C++ standard when the package was written.
 pub fn fallback(
-    dialect: PackageFlags,
+    mut dialect: PackageFlags,
     language: &Language,
     failure: &BuildFailure,
 ) -> Option<PackageFlags> {
-    if language.name == PYPY && dialect.pypy && !matches!(failure.error, BuildError::Failed(_)) {
-        return Some(PackageFlags {
-            pypy: false,
-            ..dialect
-        });
-    }
-    let Some(CppStandard::Preferred(year)) = dialect.cpp else {
+    let machine_failed = matches!(failure.error, BuildError::Failed(_));
+    let is_built_in_cpp = language.name == CPP && !language.is_customised;
+    if language.name == PYPY && dialect.pypy && !machine_failed {
+        dialect.pypy = false;
+    } else if is_built_in_cpp
+        && failure.blames_program
+        && matches!(dialect.cpp, Some(CppStandard::Preferred(year)) if year != BUILT_IN_STANDARD)
+    {
+        dialect.cpp = Some(CppStandard::Fixed(BUILT_IN_STANDARD));
+    } else {
         return None;
-    };
-    let may_help = language.name == CPP && !language.is_customised && year != BUILT_IN_STANDARD;
-    (may_help && failure.blames_program).then_some(PackageFlags {
-        cpp: Some(CppStandard::Fixed(BUILT_IN_STANDARD)),
-        ..dialect
-    })
+    }
+    Some(dialect)
 }

@@ -6,21 +6,16 @@ use judge_base::model::{Language, UserFlags, Words};
 pub fn apply(own: &UserFlags, language: &mut Language) {
     let mut flags = std::mem::take(&mut language.flags);
     for (name, value) in &own.defines {
-        let assignment = value
-            .as_ref()
-            .map_or(name.clone(), |value| format!("{name}={value}"));
-        match language.define.as_deref() {
-            Some("-D") => flags.push(format!("-D{assignment}")),
-            Some(flag) => flags.push(format!("{flag}{name}")),
-            None => {}
+        match (language.define.as_deref(), value) {
+            // Of the flags that define a name, only `-D` is given a value.
+            (Some("-D"), Some(value)) => flags.push(format!("-D{name}={value}")),
+            (Some(flag), _) => flags.push(format!("{flag}{name}")),
+            (None, _) => {}
         }
         let value = value.as_deref().unwrap_or("1");
         // The JVM gets a system property, in the same way as for `ONLINE_JUDGE`.
-        if let Some(property) = language
-            .run
-            .iter()
-            .position(|word| word.starts_with("-DONLINE_JUDGE="))
-        {
+        let is_property = |word: &String| word.starts_with("-DONLINE_JUDGE=");
+        if let Some(property) = language.run.iter().position(is_property) {
             language.run.insert(property, format!("-D{name}={value}"));
         }
         language.env.entry(name.clone()).or_insert(value.to_owned());
@@ -28,13 +23,8 @@ pub fn apply(own: &UserFlags, language: &mut Language) {
     flags.extend_from_slice(&own.words);
     if own.keeps_symbols {
         let is_about_symbols = |word: &&String| *word == "-g" || word.ends_with("strip=none");
-        flags.extend(
-            language
-                .debug_flags
-                .iter()
-                .filter(is_about_symbols)
-                .cloned(),
-        );
+        let debug_flags = language.debug_flags.iter();
+        flags.extend(debug_flags.filter(is_about_symbols).cloned());
     }
     // An interpreted language's build is only a syntax check, so the interpreter gets the flags.
     let command = if language.is_interpreted() {
@@ -49,10 +39,8 @@ pub fn apply(own: &UserFlags, language: &mut Language) {
 fn insert(command: &mut Words, flags: Words) {
     let (libraries, others): (Words, Words) =
         flags.into_iter().partition(|word| word.starts_with("-l"));
-    let sources = command
-        .iter()
-        .position(|word| word.starts_with("{source"))
-        .unwrap_or(command.len());
+    let sources = command.iter().position(|word| word.starts_with("{source"));
+    let sources = sources.unwrap_or(command.len());
     command.splice(sources..sources, others);
     command.extend(libraries);
 }
@@ -74,15 +62,16 @@ pub fn drop_libraries(language: &mut Language) {
     }
 }
 
+/// An interpreter's flags stay, since they mean other things: Python's `-I` names no folder.
 fn drop_flag(language: &mut Language, flag: &str) {
-    if language.is_interpreted() {
-        return;
+    if !language.is_interpreted() {
+        drop_from(&mut language.build, flag);
+        drop_from(&mut language.flags, flag);
     }
-    drop_from(&mut language.build, flag);
-    drop_from(&mut language.flags, flag);
 }
 
-/// Removes a flag with its value, whether that is joined to it or is the next word.
+/// Removes a flag with its value, as in `-DA` or `-D A`. `-DONLINE_JUDGE` is not the user's, and
+/// stays.
 fn drop_from(words: &mut Words, flag: &str) {
     let mut is_value = false;
     words.retain(|word| {

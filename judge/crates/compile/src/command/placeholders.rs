@@ -65,12 +65,9 @@ impl Placeholders {
         };
         let mut include = language.include.clone();
         include.extend(layout.module_folders.iter().map(place));
+        let sources = layout.compiled.iter().map(|name| place(name).into());
         Self {
-            sources: layout
-                .compiled
-                .iter()
-                .map(|name| place(name).into())
-                .collect(),
+            sources: sources.collect(),
             binary: root.join(BINARY).into(),
             dir: root.into(),
             class: layout.class.clone(),
@@ -128,11 +125,13 @@ impl Placeholders {
             "binary" => self.binary.clone(),
             "dir" => self.dir.clone(),
             "class" => self.class.as_str().into(),
+            // `{memory}` is in MiB, and `{stack}` in KiB.
             "memory" => (self.memory >> 20).max(16).to_string().into(),
             "stack" => (self.stack() >> 10).to_string().into(),
             "include" => self.include.clone(),
             "cache" => self.cache.clone(),
             "home" => std::env::home_dir().unwrap_or_default().into(),
+            // Only `{tmp}` is left, since the language table refuses unknown names.
             _ => self.tmp.clone(),
         }
     }
@@ -157,11 +156,9 @@ pub fn environment(
     own: &BTreeMap<String, String>,
     placeholders: &Placeholders,
 ) -> Vec<(OsString, OsString)> {
-    base.extend(
-        FIXED
-            .iter()
-            .map(|(name, value)| (name.into(), value.into())),
-    );
+    for (name, value) in FIXED {
+        base.insert(name.into(), value.into());
+    }
     base.insert("ONLINE_JUDGE".into(), "1".into());
     for (name, template) in own {
         let mut value = placeholders.fill(template);

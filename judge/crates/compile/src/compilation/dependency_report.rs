@@ -19,25 +19,22 @@ const HEADER_LIST: &str = ".judge-tmp/read.txt";
 /// through their environment, which also reaches them behind a script.
 pub fn request(request: &mut Request, folder: Option<&Path>) {
     let folder = folder.map_or(String::new(), |folder| format!("{}/", folder.display()));
+    // GCC reads this as a file's name, a space, and the rule's target.
+    let rule = format!("{folder}{MAKE_RULE} program");
     let variables = [
-        (
-            "SUNPRO_DEPENDENCIES",
-            format!("{folder}{MAKE_RULE} program"),
-        ),
+        ("SUNPRO_DEPENDENCIES", rule),
         ("CC_PRINT_HEADERS", "1".to_owned()),
         ("CC_PRINT_HEADERS_FILE", format!("{folder}{HEADER_LIST}")),
     ];
     // GCC ends the file's name at a space.
     if !folder.contains([' ', char::REPLACEMENT_CHARACTER]) {
-        request
-            .env
-            .extend(variables.map(|(name, value)| (name.into(), value.into())));
+        let variables = variables.map(|(name, value)| (name.into(), value.into()));
+        request.env.extend(variables);
     }
     let emits = |word: &OsString| word.as_encoded_bytes().starts_with(b"--emit");
     if stem_of(Path::new(&request.argv[0])) == "rustc" && !request.argv.iter().any(emits) {
-        request
-            .argv
-            .push(format!("--emit=link,dep-info={MAKE_RULE}").into());
+        let flag = format!("--emit=link,dep-info={MAKE_RULE}");
+        request.argv.push(flag.into());
     }
 }
 
@@ -45,10 +42,8 @@ pub fn request(request: &mut Request, folder: Option<&Path>) {
 pub fn read(folder: &Path) -> Option<Vec<PathBuf>> {
     let contents = |name| {
         let mut text = Vec::new();
-        files::open_untrusted(&folder.join(name))?
-            .take(16 * MIB)
-            .read_to_end(&mut text)
-            .ok()?;
+        let file = files::open_untrusted(&folder.join(name))?;
+        file.take(16 * MIB).read_to_end(&mut text).ok()?;
         Some(text)
     };
     let mut paths = match (contents(MAKE_RULE), contents(HEADER_LIST)) {
@@ -85,11 +80,8 @@ fn prerequisites(rule: &[u8]) -> Vec<PathBuf> {
             }
         };
     }
-    words
-        .iter()
-        .filter(|word| !word.is_empty())
-        .map(|word| env::printed_path(word))
-        .collect()
+    words.retain(|word| !word.is_empty());
+    words.iter().map(|word| env::printed_path(word)).collect()
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use judge_base::model::units::{show_size, show_time};
 use judge_base::model::{Error, Result};
 use judge_base::sys::folders;
 use judge_exec::{Exit, Outcome, Profile, Stop, signals};
+use judge_source::contains_any;
 
 use super::messages::missed_files;
 use crate::error::{Rejection, RejectionCause};
@@ -31,43 +32,31 @@ pub fn explain(
 ) -> Result<Rejection> {
     // A compiler that ran out of space may have freed some again, by removing its unfinished
     // output.
-    let says_full = DISK_FULL
-        .iter()
-        .any(|sign| message.to_lowercase().contains(sign));
+    let says_full = contains_any(&message.to_lowercase(), &DISK_FULL);
     if folders::is_nearly_full(folder, if says_full { COMPILER_BOUNDS.output } else { 0 }) {
-        return Err(
-            Error::at(cache, "the disk is full").remedy("free some space, or set JUDGE_CACHE_DIR")
-        );
+        let error = Error::at(cache, "the disk is full");
+        return Err(error.remedy("free some space, or set JUDGE_CACHE_DIR"));
     }
     if message.contains("--offline") && !message.contains("could not compile") {
-        let cause = message
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .trim_start_matches("error: ");
+        let first_line = message.lines().next().unwrap_or_default();
+        let cause = first_line.trim_start_matches("error: ");
         return Err(Error::new(format!("cargo lacks a dependency: {cause}"))
             .remedy("run `cargo fetch` in the project, since a build has no network"));
     }
     let (cause, note) = if let Some(what) = abnormal_end(outcome, message)? {
-        (
-            RejectionCause::CompilerFailed,
-            format!("the compiler {what}"),
-        )
+        let note = format!("the compiler {what}");
+        (RejectionCause::CompilerFailed, note)
     } else if let Exit::Code(code) = outcome.exit
         && message.trim().is_empty()
     {
-        (
-            RejectionCause::SilentExit,
-            format!("the compiler exited with code {code}"),
-        )
+        let note = format!("the compiler exited with code {code}");
+        (RejectionCause::SilentExit, note)
     } else {
         (RejectionCause::Program, advice(message, profile).to_owned())
     };
     let message = format!("{}\n{note}", without_folder(message, folder).trim_end());
-    Ok(Rejection {
-        message: message.trim().to_owned(),
-        cause,
-    })
+    let message = message.trim().to_owned();
+    Ok(Rejection { message, cause })
 }
 
 /// What became of a compiler that exceeded a limit or crashed. Those count against the program, but
@@ -75,9 +64,8 @@ pub fn explain(
 fn abnormal_end(outcome: &Outcome, message: &str) -> Result<Option<String>> {
     let limits = COMPILER_BOUNDS;
     if outcome.stopped.is_none() && message.contains(PASS_KILLED) {
-        return Err(Error::new(
-            "the compiler was killed; the machine may have run out of memory",
-        ));
+        let cause = "the compiler was killed; the machine may have run out of memory";
+        return Err(Error::new(cause));
     }
     Ok(Some(match (outcome.stopped, outcome.exit) {
         (Some(Stop::Starved), _) => {

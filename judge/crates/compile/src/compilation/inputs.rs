@@ -1,5 +1,8 @@
 //! What a build read besides its snapshot. A cached build is valid only while all of that is
 //! unchanged.
+//!
+//! A file's *stamp* is the metadata that shows a change without reading the file. A *survey* hashes
+//! the stamps of all files in some folders.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
@@ -16,6 +19,7 @@ use judge_base::model::{Context, Error, Result};
 use judge_base::sys::files::{self, RealPath, Stamp};
 
 use crate::boundaries::Boundaries;
+use crate::disk::is_in_any;
 
 /// Folders with more files than this are not surveyed, and what depends on them is not reused.
 const MAX_SURVEYED: usize = 500_000;
@@ -63,24 +67,19 @@ impl BuildInputs {
         start: Stamp,
         boundaries: &Boundaries,
     ) -> Result<Self> {
-        let mut files = precompiled_header
-            .map(|inputs| inputs.files.clone())
-            .unwrap_or_default();
+        let mut files = precompiled_header.map_or(Vec::new(), |header| header.files.clone());
         let mut known: HashSet<_> = files.iter().map(|file| PathBuf::from(&file.path)).collect();
         let mut searched: BTreeSet<_> = read.searched.iter().cloned().collect();
         for path in read.files {
             // A header looks for others beside itself first.
-            if read.searched.iter().any(|folder| path.starts_with(folder)) {
+            if is_in_any(&path, &read.searched) {
                 searched.extend(path.parent().map(Path::to_owned));
             }
             if known.insert(path.clone()) {
                 let hash = hash_file(&path).at(&path)?;
                 let stamp = unchanged_since(start, &path)?;
-                files.push(ReadFile {
-                    path: path.into(),
-                    stamp,
-                    hash,
-                });
+                let path = path.into();
+                files.push(ReadFile { path, stamp, hash });
             }
         }
         let mut inputs = Self {
@@ -132,9 +131,8 @@ impl BuildInputs {
             }
         }
         if self.find_same_named() != self.same_named {
-            return Err(Error::new(
-                "a header that it read has gained or lost a namesake",
-            ));
+            let cause = "a header that it read has gained or lost a namesake";
+            return Err(Error::new(cause));
         }
         match &self.surveyed {
             Some(Survey { folders, state }) if survey(folders, None, boundaries)? != *state => {
@@ -177,10 +175,7 @@ pub fn survey(
 ) -> Result<Key> {
     let mut key = Key::of("survey");
     let mut seen = 0;
-    for folder in folders
-        .iter()
-        .filter_map(|folder| folder.as_ref().real().ok())
-    {
+    for folder in folders.iter().flat_map(|folder| folder.as_ref().real()) {
         let is_readable = |entry: &walkdir::DirEntry| {
             let path = entry.path();
             let is_kept_out = boundaries.test_data.contains(path)
@@ -192,10 +187,8 @@ pub fn survey(
         for entry in walk.into_iter().filter_entry(is_readable).flatten() {
             seen += 1;
             if seen > MAX_SURVEYED {
-                return Err(Error::at(
-                    &folder,
-                    format!("holds more than {MAX_SURVEYED} files"),
-                ));
+                let cause = format!("holds more than {MAX_SURVEYED} files");
+                return Err(Error::at(&folder, cause));
             }
 
             if !entry.file_type().is_dir() {
@@ -210,8 +203,9 @@ pub fn survey(
     Ok(key)
 }
 
-/// A build in the cache. A note under its `base` key holds its inputs and its `detail`. The entry
-/// itself is under a key that covers the inputs too.
+/// A build in the cache. What a build reads is known only afterwards, so it is stored in two steps.
+/// The `base` key, of what was known before, leads to a note with the inputs and the `detail`. The
+/// built files are under a key that covers those inputs too.
 pub struct CachedBuild<T> {
     pub entry: CacheEntry,
     pub inputs: BuildInputs,
@@ -221,9 +215,8 @@ pub struct CachedBuild<T> {
 impl<T: Serialize + DeserializeOwned> CachedBuild<T> {
     /// Returns the latest build under `base`, or the reason why it cannot be used.
     pub fn get(cache: &Cache, base: Key, boundaries: &Boundaries) -> Result<Self> {
-        let note = cache
-            .read_note(base)
-            .ok_or_else(|| Error::new("it is not in the cache"))?;
+        let note = cache.read_note(base);
+        let note = note.ok_or_else(|| Error::new("it is not in the cache"))?;
         let damaged = || Error::new("its entry is gone or damaged");
         let (check, text) = note.split_first_chunk::<32>().ok_or_else(damaged)?;
         if blake3::hash(text) != *check {
@@ -255,12 +248,11 @@ impl<T: Serialize + DeserializeOwned> CachedBuild<T> {
             }
             Err(cause) => {
                 log::debug!("this build will not be reused: {cause}");
-                let unique = Key::of("unique").with_value((&draft.path, SystemTime::now()));
+                // A made-up state gives the entry a key that no later build asks for.
+                let state = Key::of("unique").with_value((&draft.path, SystemTime::now()));
+                let folders = Vec::new();
                 BuildInputs {
-                    surveyed: Some(Survey {
-                        folders: Vec::new(),
-                        state: unique,
-                    }),
+                    surveyed: Some(Survey { folders, state }),
                     ..BuildInputs::default()
                 }
             }

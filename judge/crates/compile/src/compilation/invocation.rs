@@ -1,5 +1,6 @@
 //! One run of the compiler, in a folder that holds a copy of the snapshot.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,16 +9,16 @@ use judge_base::model::paths::stem_of;
 use judge_base::model::{Context, Error, Language, Result};
 use judge_base::sys::{folders, programs};
 use judge_exec::{Cancelled, DebugOptions, Request};
+use judge_source::contains_any;
 
 use super::context::{BuildContext, BuildStyle};
 use super::dependency_report::{self, TMP};
 use super::inputs::{CachedBuild, PathsRead};
 use super::platform::{self, CompilerFamily, SourceAliases};
 use super::workarounds::Workarounds;
-use super::{failure, messages};
-use crate::command::{BINARY, ConfiguredPaths, Placeholders, environment};
+use super::{Compilation, failure, messages};
+use crate::command::{BINARY, Placeholders, environment};
 use crate::error::{Rejection, RejectionCause};
-use crate::snapshot::Snapshot;
 use crate::toolchain::{COMPILER_BOUNDS, Executable, compiler, installation};
 
 /// What may change from one try at a build to the next. A precompiled header and static linking
@@ -33,7 +34,7 @@ impl CompilerOptions {
     /// Changes the options as a failure suggests. Returns whether another try is worthwhile.
     pub fn revise(&mut self, rejection: &Rejection, language: &Language) -> bool {
         let message = &rejection.message;
-        let mentions = |signs: &[&str]| signs.iter().any(|sign| message.contains(sign));
+        let mentions = |signs: &[&str]| contains_any(message, signs);
         // Some MinGW versions crash silently on a precompiled header.
         let blames_header = mentions(&["PCH", ".gch", "internal compiler error"])
             || rejection.cause == RejectionCause::SilentExit;
@@ -61,48 +62,32 @@ pub enum CompilerResult {
     Rejected(Rejection),
 }
 
-pub struct Invocation<'a> {
-    pub context: &'a BuildContext,
-    pub snapshot: &'a Snapshot,
-    pub compiler: Option<&'a Executable>,
-    pub style: BuildStyle,
-    pub paths: &'a ConfiguredPaths,
-    /// The folder that holds the copy, and in which the compiler runs.
-    pub folder: &'a Path,
-}
-
-impl Invocation<'_> {
-    /// Runs the compiler. An error means that the machine has failed, not the program.
-    pub fn compile(
+impl Compilation<'_> {
+    /// Runs the compiler in `folder`. An error means that the machine has failed, not the program.
+    pub(super) fn compile(
         &self,
+        folder: &Path,
         options: &CompilerOptions,
         cancelled: Cancelled,
     ) -> Result<CompilerResult> {
         let BuildContext { cache, profile, .. } = self.context;
-        let folder = self.folder;
         if self.snapshot.language.build.is_empty() {
             return Ok(CompilerResult::Built {
                 read: PathsRead::default(),
                 warnings: Vec::new(),
             });
         }
-        let mut placeholders = self.placeholders();
+        let mut placeholders = self.placeholders(folder);
         let aliases = SourceAliases::create(self.family(), folder, &mut placeholders.sources)
             .at(&cache.root)?;
         let lasting = self.lasting_folder()?;
-        if let Some(lasting) = &lasting {
-            placeholders.cache = lasting.path.clone().into();
-        }
-        let mut request = self.request(&placeholders, options);
-        request
-            .access
-            .write
-            .extend(lasting.iter().map(|entry| entry.path.clone().into()));
+        let lasting_path = lasting.as_ref().map(|entry| OsString::from(&entry.path));
+        placeholders.cache = lasting_path.clone().unwrap_or_default();
+        let mut request = self.request(folder, &placeholders, options);
+        request.access.write.extend(lasting_path);
         fs::create_dir(folder.join(TMP)).at(&cache.root)?;
-        options
-            .workarounds
-            .apply(&mut request.argv, folder)
-            .at(&cache.root)?;
+        let applied = options.workarounds.apply(&mut request.argv, folder);
+        applied.at(&cache.root)?;
 
         let (outcome, message) =
             compiler::run(*profile, &request, cancelled).map_err(Error::new)?;
@@ -111,10 +96,10 @@ impl Invocation<'_> {
             return failure::explain(&outcome, &message, folder, &cache.root, *profile)
                 .map(CompilerResult::Rejected);
         }
-        let read = self.paths_read();
+        let read = self.paths_read(folder);
         let _ = folders::remove_tree(&folder.join(TMP));
         platform::finish_program(self.family(), folder).at(&cache.root)?;
-        if let Some(product) = self.product()
+        if let Some(product) = self.product(folder)
             && !product.is_file()
             && programs::at(&product).is_none()
         {
@@ -129,17 +114,18 @@ impl Invocation<'_> {
     }
 
     fn family(&self) -> CompilerFamily {
-        self.compiler.map_or(CompilerFamily::Other, |compiler| {
-            CompilerFamily::of(&compiler.path)
-        })
+        match &self.compiler {
+            Some(compiler) => CompilerFamily::of(&compiler.path),
+            None => CompilerFamily::Other,
+        }
     }
 
-    pub fn placeholders(&self) -> Placeholders {
+    pub(super) fn placeholders(&self, folder: &Path) -> Placeholders {
         let (language, layout) = (&self.snapshot.language, self.snapshot.layout());
-        let tmp = self.folder.join(TMP);
+        let tmp = folder.join(TMP);
         let mut placeholders =
             Placeholders::for_build(language, &layout, COMPILER_BOUNDS.memory, &tmp);
-        placeholders.dir = self.folder.into();
+        placeholders.dir = folder.into();
         placeholders
     }
 
@@ -150,7 +136,7 @@ impl Invocation<'_> {
         if !words.any(|word| word.contains("{cache}")) {
             return Ok(None);
         }
-        let compiler = self.compiler.map(|compiler| compiler.identity);
+        let compiler = self.compiler.as_ref().map(|compiler| compiler.identity);
         // The flags after `--` do not reach cargo's dependencies, so those builds can be shared.
         let command = language.build.split(|word| word == "--").next();
         let key = Key::of("lasting").with_value((compiler, command, self.context.profile));
@@ -158,7 +144,12 @@ impl Invocation<'_> {
     }
 
     /// The compiler's command line, environment and sandbox.
-    pub fn request(&self, placeholders: &Placeholders, options: &CompilerOptions) -> Request {
+    pub(super) fn request(
+        &self,
+        folder: &Path,
+        placeholders: &Placeholders,
+        options: &CompilerOptions,
+    ) -> Request {
         let language = &self.snapshot.language;
         let style_flags: &[String] = if self.style == BuildStyle::Debug {
             &language.debug_flags
@@ -174,7 +165,7 @@ impl Invocation<'_> {
         argv.extend(self.family().stack_flag());
         let mut env = compiler::environment(self.context.profile, &placeholders.tmp);
         let mut toolchain = installation::all_toolchains().to_vec();
-        if let Some(compiler) = self.compiler {
+        if let Some(compiler) = &self.compiler {
             argv[0] = compiler.path.clone().into();
             toolchain.extend(compiler.installation());
             compiler.put_dlls_on_path(&mut env);
@@ -187,26 +178,20 @@ impl Invocation<'_> {
         }
         toolchain.extend(installation::readable_paths(language));
         toolchain.extend(self.snapshot.files.external.keys().cloned());
+        let boundaries = &self.context.boundaries;
+        let file_access = &self.snapshot.program.file_access;
         let mut request = Request {
             argv,
             env: environment(env, &language.env, placeholders),
-            folder: self.folder.into(),
+            folder: folder.into(),
             preloaded: 0,
             limits: COMPILER_BOUNDS,
-            access: self.context.boundaries.access(
-                &self.snapshot.program.file_access,
-                toolchain,
-                self.paths.readable(),
-            ),
+            access: boundaries.access(file_access, toolchain, self.paths.readable()),
             files: Vec::new(),
             debug: DebugOptions::default(),
         };
         // A build script may change its working folder, so it needs the report's full path.
-        let report_folder = if self.snapshot.has_scripts {
-            Some(self.folder)
-        } else {
-            None
-        };
+        let report_folder = self.snapshot.has_scripts.then_some(folder);
         dependency_report::request(&mut request, report_folder);
         if let Some(header) = &options.header {
             let folder = &header.entry.path;
@@ -217,13 +202,11 @@ impl Invocation<'_> {
     }
 
     /// What the build has read, or may have read, besides the snapshot.
-    fn paths_read(&self) -> PathsRead {
+    fn paths_read(&self, folder: &Path) -> PathsRead {
         let language = &self.snapshot.language;
-        let mut read = PathsRead {
-            files: self.paths.files.clone(),
-            ..PathsRead::default()
-        };
-        match dependency_report::read(self.folder) {
+        let mut read = PathsRead::default();
+        read.files.clone_from(&self.paths.files);
+        match dependency_report::read(folder) {
             Some(mut reported) => {
                 reported.retain(|file| !file.starts_with(&self.context.cache.root));
                 read.files.extend(reported);
@@ -234,10 +217,8 @@ impl Invocation<'_> {
             None => read.surveyed.clone_from(&self.paths.folders),
         }
         // A compiler that is a script does not report what the script itself reads.
-        let mut beside = self
-            .compiler
-            .map(Executable::files_beside_script)
-            .unwrap_or_default();
+        let beside = self.compiler.as_ref().map(Executable::files_beside_script);
+        let mut beside = beside.unwrap_or_default();
         if !beside.is_empty() {
             beside.retain(|file| !self.context.boundaries.is_test_data(file));
             read.files.extend(beside);
@@ -249,10 +230,10 @@ impl Invocation<'_> {
     }
 
     /// The file that the build must make, if the `run` command starts one.
-    fn product(&self) -> Option<PathBuf> {
+    fn product(&self, folder: &Path) -> Option<PathBuf> {
         match self.snapshot.language.run.first()?.as_str() {
-            "{binary}" => Some(self.folder.join(BINARY)),
-            "{dir}/run" => Some(self.folder.join("run")),
+            "{binary}" => Some(folder.join(BINARY)),
+            "{dir}/run" => Some(folder.join("run")),
             _ => None,
         }
     }

@@ -30,32 +30,27 @@ pub fn main_class(jar: &Path, entry: Option<&str>) -> Option<String> {
         }
         let mut bytes = Vec::new();
         (&mut file).take(16 * MIB).read_to_end(&mut bytes).ok()?;
+        let has = |part: &[u8]| memchr::memmem::find(&bytes, part).is_some();
         if is_manifest {
+            // A long line of a manifest continues after a line break and a space.
             let text = String::from_utf8_lossy(&bytes).replace("\r\n ", "");
-            in_manifest = text
-                .lines()
-                .find_map(|line| line.strip_prefix("Main-Class: "))
-                .map(str::to_owned);
-        } else if [MAIN_NAME, MAIN_DESCRIPTOR]
-            .iter()
-            .all(|sign| memchr::memmem::find(&bytes, sign).is_some())
-        {
-            classes.extend(
-                name.strip_suffix(".class")
-                    .map(|class| class.replace('/', ".")),
-            );
+            let mut lines = text.lines();
+            in_manifest =
+                lines.find_map(|line| Some(line.strip_prefix("Main-Class: ")?.to_owned()));
+        } else if has(MAIN_NAME) && has(MAIN_DESCRIPTOR) {
+            let class = name.strip_suffix(".class");
+            classes.extend(class.map(|class| class.replace('/', ".")));
         }
     }
     // A companion object's `main` is in its outer class too, so outer classes come first.
     classes.sort_by_key(|class| (class.contains('$'), class.clone()));
     let named = entry.and_then(|entry| {
         let wanted = entry.strip_suffix(".kt").unwrap_or(entry).to_lowercase();
+        // Kotlin puts the top-level functions of `Main.kt` into a class `MainKt`.
+        let names = [format!("{wanted}kt"), wanted];
         classes
             .iter()
-            .find(|class| [wanted.clone(), format!("{wanted}kt")].contains(&class.to_lowercase()))
+            .find(|class| names.contains(&class.to_lowercase()))
     });
-    named
-        .cloned()
-        .or(in_manifest)
-        .or(classes.into_iter().next())
+    named.or(in_manifest.as_ref()).or(classes.first()).cloned()
 }

@@ -1,5 +1,7 @@
 //! Reading a compiler's messages: its warnings, and the files that it missed.
 
+use judge_source::contains_any;
+
 const MAX_WARNINGS: usize = 6;
 /// Parts of the warnings by which GCC, Clang and Python point at a likely bug. Warnings about
 /// signedness and unused names are only noise.
@@ -28,9 +30,10 @@ const LIKELY_BUGS: [&str; 19] = [
 /// One line for each likely bug in the program's own files, whose paths are relative.
 pub fn likely_bugs(message: &str) -> Vec<String> {
     let is_likely = |line: &&str| {
+        // Python writes `SyntaxWarning: `, and the compilers `warning: `.
         line.contains("arning: ")
             && !line.starts_with(['/', ' '])
-            && LIKELY_BUGS.iter().any(|sign| line.contains(sign))
+            && contains_any(line, &LIKELY_BUGS)
     };
     let mut warnings: Vec<String> = Vec::new();
     for line in message.lines().filter(is_likely) {
@@ -48,17 +51,17 @@ pub fn without_warnings(message: &str) -> String {
         return message.to_owned();
     }
     let mut is_in_warning = false;
-    let is_kept = |line: &&str| {
+    let mut kept = Vec::new();
+    for line in message.lines() {
+        // Indented lines and notes belong to the warning or error above them.
         if !line.starts_with(' ') && !line.contains(": note: ") {
             is_in_warning = line.contains(": warning: ");
         }
-        !is_in_warning
-    };
-    message
-        .lines()
-        .filter(is_kept)
-        .collect::<Vec<_>>()
-        .join("\n")
+        if !is_in_warning {
+            kept.push(line);
+        }
+    }
+    kept.join("\n")
 }
 
 /// The names of the files that a compiler says it could not find or open.
@@ -70,9 +73,7 @@ pub fn missed_files(message: &str) -> Vec<&str> {
         "create file",
         "couldn't read",
     ];
-    let lines = message
-        .lines()
-        .filter(|line| SIGNS.iter().any(|sign| line.contains(sign)));
+    let lines = message.lines().filter(|line| contains_any(line, &SIGNS));
     let parts = lines
         .flat_map(|line| line.split(": "))
         .flat_map(|part| part.split(['"', '\'', '`', '‘', '’']));

@@ -32,33 +32,23 @@ use crate::disk::Disk;
 use crate::error::{BuildError, BuildFailure, RejectionCause};
 use crate::snapshot::Snapshot;
 use crate::toolchain::{Executable, compiler};
-use inputs::{BuildInputs, CachedBuild};
-use invocation::{CompilerOptions, CompilerResult, Invocation};
+use inputs::BuildInputs;
+use invocation::{CompilerOptions, CompilerResult};
 use precompile::HeaderJob;
 use workarounds::Workarounds;
 
 pub use context::{BuildContext, BuildStyle};
-pub use inputs::survey;
+pub use inputs::{CachedBuild, survey};
 pub use precompile::{PRECOMPILE_MODE, PrecompiledHeaders, precompile};
 
-/// The build of one snapshot, before it has run.
+/// The build of one snapshot. `invocation.rs` has the methods for a single run of the compiler.
 pub struct Compilation<'a> {
-    context: &'a BuildContext,
+    pub context: &'a BuildContext,
     pub snapshot: Snapshot,
     /// There is none if the language has no `build`, or if the program has its own script.
-    compiler: Option<Executable>,
-    style: BuildStyle,
-    paths: ConfiguredPaths,
-}
-
-/// A build that has succeeded.
-pub struct Compiled {
-    /// A hash of the snapshot and the toolchain. Static linking does not change it.
-    pub key: Key,
-    pub build: CachedBuild<ProgramLayout>,
-    pub snapshot: Snapshot,
     pub compiler: Option<Executable>,
     pub style: BuildStyle,
+    paths: ConfiguredPaths,
 }
 
 impl<'a> Compilation<'a> {
@@ -67,51 +57,43 @@ impl<'a> Compilation<'a> {
         snapshot: Snapshot,
         style: BuildStyle,
     ) -> Result<Self, BuildError> {
-        let compiler = match snapshot.language.build.first() {
-            Some(name) if !name.starts_with('{') => Some(context.toolchains.find(name)?),
-            _ => None,
-        };
         Ok(Self {
             context,
             paths: ConfiguredPaths::of(&snapshot.language),
-            compiler,
+            compiler: context.toolchains.tool_of(&snapshot.language.build)?,
             snapshot,
             style,
         })
     }
 
-    pub fn run_or_reuse(mut self, cancelled: Cancelled) -> Result<Compiled, BuildFailure> {
+    /// A hash of the snapshot and the toolchain. Static linking does not change it.
+    pub fn key(&self) -> Key {
         let is_submission = matches!(self.snapshot.program.file_access, FileAccess::Submission(_));
-        let key = self
-            .toolchain_key()
+        self.toolchain_key()
             .with_value((is_submission, &self.snapshot.language.read))
-            .with(self.snapshot.key());
-        let cache_key = key.with_value(self.style);
+            .with(self.snapshot.key())
+    }
+
+    /// Returns the build from the cache, or else makes it. `key` is what [`Self::key`] returns
+    /// beforehand: a build may add files to the snapshot, and so change that.
+    pub fn run_or_reuse(
+        &mut self,
+        key: Key,
+        cancelled: Cancelled,
+    ) -> Result<CachedBuild<ProgramLayout>, BuildFailure> {
+        let key = key.with_value(self.style);
         let path = self.snapshot.program.path.display().to_string();
-        let build = match CachedBuild::get(&self.context.cache, cache_key, &self.context.boundaries)
-        {
+        match CachedBuild::get(&self.context.cache, key, &self.context.boundaries) {
             Ok(build) => {
-                log::debug!("{path}: the build {cache_key} is in the cache");
-                build
+                log::debug!("{path}: the build {key} is in the cache");
+                return Ok(build);
             }
-            Err(cause) => {
-                log::debug!("{path}: building it, since {cause}");
-                let started = Instant::now();
-                let build = self.run(cache_key, cancelled)?;
-                log::debug!(
-                    "{path}: built {cache_key} in {}",
-                    show_time(started.elapsed())
-                );
-                build
-            }
-        };
-        Ok(Compiled {
-            key,
-            build,
-            snapshot: self.snapshot,
-            compiler: self.compiler,
-            style: self.style,
-        })
+            Err(cause) => log::debug!("{path}: building it, since {cause}"),
+        }
+        let started = Instant::now();
+        let build = self.run(key, cancelled)?;
+        log::debug!("{path}: built {key} in {}", show_time(started.elapsed()));
+        Ok(build)
     }
 
     /// A hash of all that is known to affect the build, apart from the sources.
@@ -143,9 +125,7 @@ impl<'a> Compilation<'a> {
         key: Key,
         cancelled: Cancelled,
     ) -> Result<CachedBuild<ProgramLayout>, BuildFailure> {
-        let BuildContext {
-            cache, boundaries, ..
-        } = self.context;
+        let (cache, boundaries) = (&self.context.cache, &self.context.boundaries);
         if let Some(compiler) = &self.compiler {
             self.paths.add_paths_in_script(&compiler.path);
         }
@@ -156,27 +136,23 @@ impl<'a> Compilation<'a> {
             let draft = cache.draft()?;
             let start = *first_start.get_or_insert(files::stamp(&draft.path).at(&cache.root)?);
             self.snapshot.files.copy_to(&draft.path).at(&cache.root)?;
-            let rejection = match self.invocation(&draft.path).compile(&options, cancelled)? {
+            let rejection = match self.compile(&draft.path, &options, cancelled)? {
                 CompilerResult::Built { mut read, warnings } => {
                     // The key does not cover the files that were added after a failed try.
-                    read.files
-                        .extend_from_slice(&self.snapshot.files.origins[files_in_key..]);
+                    let added = &self.snapshot.files.origins[files_in_key..];
+                    read.files.extend_from_slice(added);
                     let header = options.header.as_ref().map(|header| &header.inputs);
                     let inputs = BuildInputs::new(read, header, start, boundaries);
-                    let layout = ProgramLayout {
-                        warnings,
-                        ..self.layout_after_build(&draft.path)
-                    };
+                    let mut layout = self.layout_after_build(&draft.path);
+                    layout.warnings = warnings;
                     return Ok(CachedBuild::publish(cache, key, inputs, layout, draft)?);
                 }
                 CompilerResult::Rejected(rejection) => rejection,
             };
             let message = &rejection.message;
             let missed = messages::missed_files(message);
-            if self
-                .snapshot
-                .add_missed(&missed, self.context.enforced_boundaries())
-            {
+            let enforced = self.context.enforced_boundaries();
+            if self.snapshot.add_missed(&missed, enforced) {
                 log::debug!("building again with the files that the compiler missed");
             } else if !options.revise(&rejection, &self.snapshot.language) {
                 let mut lines = vec![messages::without_warnings(message)];
@@ -190,26 +166,13 @@ impl<'a> Compilation<'a> {
         }
     }
 
-    fn invocation<'i>(&'i self, folder: &'i Path) -> Invocation<'i> {
-        Invocation {
-            context: self.context,
-            snapshot: &self.snapshot,
-            compiler: self.compiler.as_ref(),
-            style: self.style,
-            paths: &self.paths,
-            folder,
-        }
-    }
-
     fn first_options(&self, cancelled: Cancelled) -> CompilerOptions {
+        let compiler = self.compiler.as_ref();
         let wants_static = match self.style {
             BuildStyle::Debug => false,
             BuildStyle::QuickToStart => true,
             // Another compiler's libraries may be newer than the system's, which a program finds.
-            BuildStyle::QuickToBuild => !self
-                .compiler
-                .as_ref()
-                .is_some_and(Executable::is_system_tool),
+            BuildStyle::QuickToBuild => !compiler.is_some_and(Executable::is_system_tool),
         };
         CompilerOptions {
             workarounds: Workarounds::default(),
@@ -224,20 +187,19 @@ impl<'a> Compilation<'a> {
         let header = precompile::usable_header(&self.snapshot, self.compiler.as_ref()?)?;
         let key = self.toolchain_key().with(header);
         let job = || {
-            let invocation = self.invocation(Path::new("."));
-            let mut placeholders = invocation.placeholders();
+            let folder = Path::new(".");
+            let mut placeholders = self.placeholders(folder);
             placeholders.sources = vec![precompile::SOURCE.into()];
             HeaderJob {
                 key,
                 header: header.to_owned(),
-                request: invocation.request(&placeholders, &CompilerOptions::default()),
+                request: self.request(folder, &placeholders, &CompilerOptions::default()),
                 profile: self.context.profile,
                 searched: self.paths.folders.iter().map(OsString::from).collect(),
             }
         };
-        self.context
-            .headers
-            .get_or_start(&self.context.cache, key, job, cancelled)
+        let BuildContext { headers, cache, .. } = self.context;
+        headers.get_or_start(cache, key, job, cancelled)
     }
 
     /// The snapshot's layout, with what only the finished build in `folder` shows: a jar's main
@@ -249,19 +211,14 @@ impl<'a> Compilation<'a> {
             layout.class = class;
         }
         if self.snapshot.has_scripts {
-            let known: HashSet<_> = layout
-                .working_files
-                .iter()
-                .filter_map(|file| Path::new(&file.name).iter().next())
-                .map(OsString::from)
-                .collect();
+            let files = layout.working_files.iter();
+            let first_parts = files.filter_map(|file| Path::new(&file.name).iter().next());
+            let known: HashSet<_> = first_parts.map(OsString::from).collect();
             for path in Disk.entries(folder) {
                 let name = path.file_name().unwrap_or_default().to_owned();
                 if !known.contains(&name) && path.is_file() {
-                    layout.working_files.push(WorkingFile {
-                        place: name.clone(),
-                        name,
-                    });
+                    let place = name.clone();
+                    layout.working_files.push(WorkingFile { name, place });
                 }
             }
         }

@@ -51,7 +51,6 @@ impl CompilerFamily {
 
 /// Copies of sources under plain names, as pairs of the alias and the original name. GCC on Windows
 /// cannot open a file whose name is outside the system's code page.
-#[derive(Default)]
 pub struct SourceAliases(Vec<(String, String)>);
 
 impl SourceAliases {
@@ -62,9 +61,10 @@ impl SourceAliases {
         sources: &mut [OsString],
     ) -> io::Result<Self> {
         let mut aliases = Vec::new();
-        for source in sources.iter_mut().filter(|source| {
-            family == CompilerFamily::Gnu && !files::is_plainly_named(Path::new(source))
-        }) {
+        for source in sources {
+            if family != CompilerFamily::Gnu || files::is_plainly_named(Path::new(source)) {
+                continue;
+            }
             let path = folder.join(&source);
             let alias = format!("judge-source-{}.{}", aliases.len(), extension_of(&path));
             let copy = path.with_file_name(&alias);
@@ -111,9 +111,8 @@ fn widen_stack(program: &mut (impl Read + Write + Seek)) -> io::Result<()> {
     let mut number_at = |offset: u64, width: usize| {
         let mut bytes = [0; 8];
         program.seek(SeekFrom::Start(offset))?;
-        program
-            .read_exact(&mut bytes[..width])
-            .map(|()| u64::from_le_bytes(bytes))
+        program.read_exact(&mut bytes[..width])?;
+        io::Result::Ok(u64::from_le_bytes(bytes))
     };
     let header = number_at(HEADER_POINTER, 4)?;
     // A 32-bit program has 2 GiB of addresses for everything.

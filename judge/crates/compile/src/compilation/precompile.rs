@@ -10,8 +10,8 @@ use std::fs;
 use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +26,7 @@ use super::inputs::{BuildInputs, CachedBuild, PathsRead};
 use crate::boundaries::Boundaries;
 use crate::command::BINARY;
 use crate::snapshot::Snapshot;
-use crate::toolchain::{Executable, compiler};
+use crate::toolchain::{Executable, compiler, locked};
 
 /// The first argument that makes this binary the helper.
 pub const PRECOMPILE_MODE: &str = "__precompile";
@@ -83,7 +83,7 @@ impl PrecompiledHeaders {
             Ok(header) => return Some(header),
             Err(cause) => log::debug!("no precompiled header: {cause}"),
         }
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = locked(&self.0);
         let pending = all.entry(key).or_insert_with(|| {
             let helper = start_helper(&job())
                 .inspect_err(|cause| log::debug!("cannot start making it: {cause}"));
@@ -122,7 +122,7 @@ fn start_helper(job: &HeaderJob) -> io::Result<Child> {
 
 impl Drop for PrecompiledHeaders {
     fn drop(&mut self) {
-        let helpers = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let mut helpers = locked(&self.0);
         for mut helper in helpers.drain().filter_map(|(_, pending)| pending.helper) {
             if !interrupt::interrupted()
                 && let Some(stdin) = &mut helper.stdin
@@ -147,22 +147,15 @@ pub fn precompile() -> Option<()> {
         ABANDONED.store(io::stdin().read_exact(&mut [0]).is_err(), Ordering::Relaxed)
     });
     process::lower_priority();
-    make(&Cache::open().ok()?, job, &|| {
-        ABANDONED.load(Ordering::Relaxed)
-    })
-    .ok()
-    .map(drop)
+    let is_abandoned = || ABANDONED.load(Ordering::Relaxed);
+    make(&Cache::open().ok()?, job, &is_abandoned)
+        .ok()
+        .map(drop)
 }
 
 /// Compiles the header and stores it in the cache.
 fn make(cache: &Cache, job: HeaderJob, cancelled: Cancelled) -> Result<CachedBuild<()>> {
-    let HeaderJob {
-        key,
-        header,
-        mut request,
-        profile,
-        searched,
-    } = job;
+    let (key, header, mut request) = (job.key, job.header, job.request);
     let lock = cache.open_note(key.with("in progress")).at(&cache.root)?;
     if lock.try_lock().is_err() {
         return Err(Error::new("another judge is making it"));
@@ -177,17 +170,14 @@ fn make(cache: &Cache, job: HeaderJob, cancelled: Cancelled) -> Result<CachedBui
     let write =
         |name: &str, text: String| files::create(&folder.join(name), text.as_bytes()).at(folder);
     // The compiler reads this where it cannot use the precompiled form, as for a second inclusion.
-    write(
-        &header,
-        format!("#pragma GCC system_header\n#include_next <{header}>\n"),
-    )?;
+    let fallback = format!("#pragma GCC system_header\n#include_next <{header}>\n");
+    write(&header, fallback)?;
     fs::create_dir(folder.join(dependency_report::TMP)).at(folder)?;
 
     for word in std::mem::take(&mut request.argv) {
         if word == SOURCE {
-            request
-                .argv
-                .extend(["-c", "-x", "c++-header", SOURCE].map(OsString::from));
+            let as_header = ["-c", "-x", "c++-header", SOURCE];
+            request.argv.extend(as_header.map(OsString::from));
         } else if Path::new(&word).ends_with(BINARY) {
             request.argv.push(format!("{header}.gch").into());
         } else {
@@ -197,7 +187,8 @@ fn make(cache: &Cache, job: HeaderJob, cancelled: Cancelled) -> Result<CachedBui
     request.folder = folder.into();
     let compile = |warm_up: &str| {
         write(SOURCE, format!("#include <{header}>\n{warm_up}"))?;
-        let (outcome, message) = compiler::run(profile, &request, cancelled).map_err(Error::new)?;
+        let (outcome, message) =
+            compiler::run(job.profile, &request, cancelled).map_err(Error::new)?;
         if outcome.exited_with(0) {
             Ok(())
         } else {
@@ -215,7 +206,7 @@ fn make(cache: &Cache, job: HeaderJob, cancelled: Cancelled) -> Result<CachedBui
         .ok_or_else(|| Error::new("the compiler did not say what it read"))?;
     let read = PathsRead {
         files,
-        searched: searched.into_iter().map(PathBuf::from).collect(),
+        searched: job.searched.into_iter().map(PathBuf::from).collect(),
         surveyed: Vec::new(),
     };
     let inputs = BuildInputs::new(read, None, start, boundaries)?;

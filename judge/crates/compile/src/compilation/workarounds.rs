@@ -9,6 +9,7 @@ use std::path::Path;
 
 use judge_base::model::Language;
 use judge_base::sys::files;
+use judge_source::contains_any;
 
 use super::dependency_report::TMP;
 use super::messages::missed_files;
@@ -43,10 +44,8 @@ impl Workarounds {
     /// help.
     pub fn learn(&mut self, message: &str, language: &Language) -> bool {
         let complains = |subjects: &[&str], signs: &[&str]| {
-            let has = |line: &str, words: &[&str]| words.iter().any(|word| line.contains(word));
-            message
-                .lines()
-                .any(|line| has(line, subjects) && has(line, signs))
+            let mut lines = message.lines();
+            lines.any(|line| contains_any(line, subjects) && contains_any(line, signs))
         };
         let missing = [
             "cannot find",
@@ -75,11 +74,8 @@ impl Workarounds {
     }
 
     fn next_older_standard(&self, language: &Language) -> Option<OlderStandard> {
-        let flags: Vec<_> = language
-            .build
-            .iter()
-            .filter(|word| word.starts_with("-std="))
-            .collect();
+        let mut flags = Vec::from_iter(&language.build);
+        flags.retain(|word| word.starts_with("-std="));
         // A second `-std=` is the user's own choice, which stands.
         let [flag] = flags[..] else { return None };
         let refused = match &self.standard {
@@ -106,18 +102,13 @@ impl Workarounds {
             !is_unsupported
         });
         if let Some(OlderStandard { refused_flag, name }) = &self.standard {
-            for word in argv
-                .iter_mut()
-                .filter(|word| *word == refused_flag.as_str())
-            {
+            for word in argv.iter_mut().filter(|word| **word == **refused_flag) {
                 *word = format!("-std={name}").into();
             }
         }
         if self.lacks_bits_stdcpp {
-            files::create(
-                &folder.join(TMP).join(BITS_STDCPP),
-                &include_bytes!("everything.h")[..],
-            )?;
+            let header = include_bytes!("everything.h");
+            files::create(&folder.join(TMP).join(BITS_STDCPP), &header[..])?;
             argv.extend(["-idirafter", TMP].map(OsString::from));
         }
         Ok(())
@@ -133,10 +124,8 @@ impl Workarounds {
 
     /// A warning about what the built program lacks.
     pub fn warning(&self) -> Option<String> {
-        self.lacks_sanitizers.then(|| {
-            "this toolchain has no sanitizers, so most bad indices and overflows go unseen"
-                .to_owned()
-        })
+        let text = "this toolchain has no sanitizers, so most bad indices and overflows go unseen";
+        self.lacks_sanitizers.then(|| text.to_owned())
     }
 }
 

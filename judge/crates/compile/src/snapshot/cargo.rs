@@ -24,9 +24,12 @@ struct CargoManifest {
 impl CargoManifest {
     /// The value under these nested keys.
     fn at(&self, path: &[&str]) -> Option<&Value> {
-        path[1..]
-            .iter()
-            .try_fold(self.keys.get(path[0])?, |value, key| value.get(key))
+        let top = self.keys.get(path[0])?;
+        path[1..].iter().try_fold(top, |value, key| value.get(key))
+    }
+
+    fn text_at(&self, path: &[&str]) -> Option<&str> {
+        self.at(path)?.as_str()
     }
 }
 
@@ -36,20 +39,14 @@ pub fn prepare(
     mut language: Language,
     files: &mut SourceFiles,
     compiled: &[PathBuf],
-    reach: &FileAccess,
+    access: &FileAccess,
 ) -> Result<Option<Language>> {
-    if !language.has_cargo
-        || language.is_customised
-        || !matches!(reach, FileAccess::Any | FileAccess::Alone)
-    {
+    let may_use_crates = matches!(access, FileAccess::Any | FileAccess::Alone);
+    if !language.has_cargo || language.is_customised || !may_use_crates {
         return Ok(None);
     }
     let manifests = read_manifests(files, compiled)?;
-    let nearest_with = |key: &str| {
-        manifests
-            .iter()
-            .find(|manifest| manifest.keys.contains_key(key))
-    };
+    let nearest_with = |key: &str| manifests.iter().find(|found| found.keys.contains_key(key));
     let Some(package) = nearest_with("package") else {
         return Ok(None);
     };
@@ -57,29 +54,23 @@ pub fn prepare(
     let mut dependencies = dependencies(package, workspace);
     // A program that is to be submitted as it is cannot use the user's local crates.
     dependencies.retain(|name, dependency| {
-        mentions_crate(files, name)
-            && (*reach == FileAccess::Any || dependency.get("path").is_none())
+        let is_allowed = *access == FileAccess::Any || dependency.get("path").is_none();
+        is_allowed && mentions_crate(files, name)
     });
     if dependencies.is_empty() {
         return Ok(None);
     }
     for dependency in dependencies.values() {
         if let Some(folder) = dependency.get("path").and_then(Value::as_str) {
-            language
-                .include
-                .extend([folder.into(), workspace.folder.join(MANIFEST)]);
+            let paths = [folder.into(), workspace.folder.join(MANIFEST)];
+            language.include.extend(paths);
         }
     }
 
-    let editions = [
-        package.at(&["package", "edition"]),
-        workspace.at(&["workspace", "package", "edition"]),
-    ];
-    let edition = editions
-        .into_iter()
-        .flatten()
-        .find_map(Value::as_str)
-        .unwrap_or("2015");
+    let own_edition = package.text_at(&["package", "edition"]);
+    let shared_edition = workspace.text_at(&["workspace", "package", "edition"]);
+    // Cargo's own default is 2015.
+    let edition = own_edition.or(shared_edition).unwrap_or("2015");
     let main = files.relative(&compiled[0]).to_string_lossy().into_owned();
     let mut manifest = toml::toml! {
         [package]
@@ -95,9 +86,8 @@ pub fn prepare(
         path = main
     };
     manifest.insert("dependencies".to_owned(), dependencies.into());
-    files
-        .copied
-        .insert(files.root.join(MANIFEST), manifest.to_string().into());
+    let place = files.root.join(MANIFEST);
+    files.copied.insert(place, manifest.to_string().into());
     let lock = workspace.folder.join("Cargo.lock");
     if lock.is_file() {
         let text = files.read(&lock)?;
@@ -120,15 +110,13 @@ fn read_manifests(files: &mut SourceFiles, compiled: &[PathBuf]) -> Result<Vec<C
                 folder: folder.to_owned(),
                 keys,
             }),
-            Err(cause)
-                if files
-                    .only_text(compiled)
-                    .is_some_and(|text| uses_other_crates(&text)) =>
-            {
-                return Err(Error::at(&file, cause.message()));
-            }
             // A broken manifest does not matter to a file that needs no other crate.
-            Err(_) => {}
+            Err(cause) => {
+                let source = files.only_text(compiled);
+                if source.is_some_and(|text| uses_other_crates(&text)) {
+                    return Err(Error::at(&file, cause.message()));
+                }
+            }
         }
     }
     Ok(manifests)
@@ -143,13 +131,9 @@ fn uses_other_crates(source: &str) -> bool {
 fn mentions_crate(files: &SourceFiles, name: &str) -> bool {
     // The crate `ac-library-rs` is used as `ac_library`.
     let name = name.trim_end_matches("-rs").replace('-', "_");
-    [
-        format!("{name}::"),
-        format!("use {name}"),
-        format!("crate {name}"),
-    ]
-    .iter()
-    .any(|text| files.mention(text))
+    files.mention(&format!("{name}::"))
+        || files.mention(&format!("use {name}"))
+        || files.mention(&format!("crate {name}"))
 }
 
 fn use_cargo(language: &mut Language, workspace: &Path) {
@@ -158,51 +142,42 @@ fn use_cargo(language: &mut Language, workspace: &Path) {
     // The project's settings may say where the crates are vendored.
     let settings = workspace.join(".cargo/config.toml");
     if settings.is_file() {
-        language
-            .build
-            .push(format!("--config={}", settings.display()));
+        let flag = format!("--config={}", settings.display());
+        language.build.push(flag);
         language.read.push(workspace.join("vendor"));
     }
     language.build.extend(words(FOR_RUSTC));
     language.static_flags.clear();
     language
         .env
-        .insert("CARGO_TARGET_DIR".to_owned(), "{cache}".to_owned());
-    let home = env::variable("CARGO_HOME")
-        .map(PathBuf::from)
-        .or_else(|| Some(std::env::home_dir()?.join(".cargo")));
-    let parts = home
-        .iter()
-        .flat_map(|home| ["registry", "git", "config.toml", "config"].map(|part| home.join(part)));
-    language.read.extend(parts);
+        .insert("CARGO_TARGET_DIR".into(), "{cache}".into());
+    let home = env::variable("CARGO_HOME").map(PathBuf::from);
+    if let Some(home) = home.or_else(|| Some(std::env::home_dir()?.join(".cargo"))) {
+        let parts = ["registry", "git", "config.toml", "config"];
+        language.read.extend(parts.map(|part| home.join(part)));
+    }
 }
 
 /// The package's dependencies and its own library. Paths are made absolute, and what a dependency
 /// inherits from the workspace is spelled out.
 fn dependencies(package: &CargoManifest, workspace: &CargoManifest) -> Table {
-    let mut all = package
-        .at(&["dependencies"])
-        .and_then(Value::as_table)
-        .cloned()
-        .unwrap_or_default();
+    let listed = package.at(&["dependencies"]).and_then(Value::as_table);
+    let mut all = listed.cloned().unwrap_or_default();
     for (name, dependency) in &mut all {
         let mut home = &package.folder;
         if dependency.get("workspace").is_some()
             && let Some(shared) = workspace.at(&["workspace", "dependencies", name])
         {
-            let own_features = dependency
-                .get("features")
-                .and_then(Value::as_array)
-                .cloned()
-                .unwrap_or_default();
-            let mut keys = shared
-                .as_table()
-                .cloned()
-                .unwrap_or_else(|| Table::from_iter([("version".to_owned(), shared.clone())]));
-            if let Value::Array(features) =
-                keys.entry("features").or_insert(Value::Array(Vec::new()))
+            let mut keys = match shared {
+                Value::Table(keys) => keys.clone(),
+                // `name = "1"` is short for `name = { version = "1" }`.
+                version => Table::from_iter([("version".to_owned(), version.clone())]),
+            };
+            let features = keys.entry("features").or_insert(Value::Array(Vec::new()));
+            if let (Value::Array(all), Some(Value::Array(own))) =
+                (features, dependency.get("features"))
             {
-                features.extend(own_features);
+                all.extend_from_slice(own);
             }
             (*dependency, home) = (keys.into(), &workspace.folder);
         }
@@ -211,13 +186,10 @@ fn dependencies(package: &CargoManifest, workspace: &CargoManifest) -> Table {
         }
     }
     if package.folder.join("src/lib.rs").is_file()
-        && let Some(name) = package.at(&["package", "name"]).and_then(Value::as_str)
+        && let Some(name) = package.text_at(&["package", "name"])
     {
-        let path = (
-            "path".to_owned(),
-            package.folder.display().to_string().into(),
-        );
-        all.insert(name.to_owned(), Table::from_iter([path]).into());
+        let folder = package.folder.display().to_string();
+        all.insert(name.to_owned(), toml::toml! { path = folder }.into());
     }
     all
 }

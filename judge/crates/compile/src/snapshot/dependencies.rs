@@ -1,6 +1,6 @@
 //! Adding to a snapshot the files that its sources refer to, as far as the program may have them.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use judge_base::model::paths::extension_of;
@@ -16,9 +16,8 @@ use super::files::{SourceFiles, substitute_constants};
 use super::language::{is_compiled_in, is_source};
 use crate::boundaries::Boundaries;
 use crate::command::ConfiguredPaths;
-use crate::disk::Disk;
+use crate::disk::{Disk, PSEUDO_FILE_SYSTEMS, is_in_any};
 
-const PSEUDO_FILE_SYSTEMS: [&str; 3] = ["/proc", "/sys", "/dev"];
 /// A module lookup gives up on a folder after this many entries.
 const MAX_LISTED: usize = 20_000;
 
@@ -67,28 +66,21 @@ impl<'a> DependencyCollector<'a> {
     }
 
     /// Adds the files that the sources name, except for those that only `skipped` files name.
-    /// Returns how many files the snapshot has read by then.
-    pub fn collect_named(&mut self, skipped: &[PathBuf]) -> usize {
-        let paths = self
-            .files
-            .copied
-            .keys()
-            .filter(|path| !skipped.contains(path));
-        self.pending = paths.map(|path| (path.clone(), Storage::Copied)).collect();
+    /// This sets [`SourceFiles::named_origins`].
+    pub fn collect_named(&mut self, skipped: &[PathBuf]) {
+        let paths = self.files.copied.keys().cloned();
+        self.pending = paths.map(|path| (path, Storage::Copied)).collect();
+        self.pending.retain(|(path, _)| !skipped.contains(path));
         self.follow_references();
-        self.files.origins.len()
+        self.files.named_origins = self.files.origins.len();
     }
 
     /// Runs the language's own module lookup on each copied file, until no new file turns up.
     pub fn collect_modules(&mut self, skipped: &[PathBuf]) {
         let mut done: HashSet<_> = skipped.iter().cloned().collect();
         loop {
-            let paths = self
-                .files
-                .copied
-                .keys()
-                .filter(|path| !done.contains(*path));
-            let new: Vec<_> = paths.cloned().collect();
+            let mut new: Vec<_> = self.files.copied.keys().cloned().collect();
+            new.retain(|path| !done.contains(path));
             if new.is_empty() {
                 return;
             }
@@ -117,10 +109,8 @@ impl<'a> DependencyCollector<'a> {
     pub fn collect_missed(&mut self, names: &[&str]) -> bool {
         let known = self.files.origins.len();
         let parents = self.files.copied.keys().filter_map(|path| path.parent());
-        let folders: BTreeSet<_> = parents
-            .chain([self.files.root.as_path()])
-            .map(Path::to_owned)
-            .collect();
+        let mut folders: BTreeSet<_> = parents.map(Path::to_owned).collect();
+        folders.insert(self.files.root.clone());
         for name in names {
             for folder in &folders {
                 self.add_named(folder, name, Storage::Copied);
@@ -135,10 +125,7 @@ impl<'a> DependencyCollector<'a> {
     fn follow_references(&mut self) {
         let program_folder = self.files.folder.clone();
         while let Some((path, storage)) = self.pending.pop() {
-            let text = match storage {
-                Storage::Copied => &self.files.copied[&path],
-                Storage::External => &self.files.external[&path],
-            };
+            let text = &self.files_in(storage)[&path];
             for name in referenced_files(&path, &String::from_utf8_lossy(text)) {
                 self.add_named(path.parent().unwrap_or(&program_folder), &name, storage);
                 self.add_named(&program_folder, &name, storage);
@@ -160,8 +147,12 @@ impl<'a> DependencyCollector<'a> {
             storage = Storage::External;
         }
         let resolved = resolve(folder, name);
+        // `resolve` treats `..` as text, but the system follows links first. A file that only the
+        // system's way finds is read from there.
+        let moved = self.real_folders.get(folder);
+        let real_folder = moved.map_or(folder, PathBuf::as_path);
         if !resolved.path.exists()
-            && let Ok(real) = self.real_folder(folder).join(name).real()
+            && let Ok(real) = real_folder.join(name).real()
             && let (Some(place), Some(real)) = (resolved.path.parent(), real.parent())
         {
             self.real_folders.insert(place.to_owned(), real.to_owned());
@@ -171,27 +162,21 @@ impl<'a> DependencyCollector<'a> {
         }
     }
 
-    fn real_folder<'p>(&'p self, folder: &'p Path) -> &'p Path {
-        self.real_folders
-            .get(folder)
-            .map_or(folder, PathBuf::as_path)
+    fn files_in(&mut self, storage: Storage) -> &mut BTreeMap<PathBuf, Vec<u8>> {
+        match storage {
+            Storage::Copied => &mut self.files.copied,
+            Storage::External => &mut self.files.external,
+        }
     }
 
     /// Adds a file if the program may have it. Returns whether the snapshot has it now.
     fn add(&mut self, path: PathBuf, storage: Storage) -> bool {
-        let known = match storage {
-            Storage::Copied => &self.files.copied,
-            Storage::External => &self.files.external,
-        };
-        if known.contains_key(&path) {
+        if self.files_in(storage).contains_key(&path) {
             return true;
         }
-        let origin = match (path.parent(), path.file_name()) {
-            (Some(folder), Some(name))
-                if self.real_folders.contains_key(folder) && !path.exists() =>
-            {
-                self.real_folder(folder).join(name)
-            }
+        let folder = path.parent().unwrap_or(&path);
+        let origin = match (self.real_folders.get(folder), path.file_name()) {
+            (Some(real), Some(name)) if !path.exists() => real.join(name),
             _ => path.clone(),
         };
         // A name in a comment may lead to anything: a missing, special, huge or secret file.
@@ -211,29 +196,24 @@ impl<'a> DependencyCollector<'a> {
         if is_source(&path, self.language) || is_header(&path) {
             substitute_constants(&mut text, &self.program.constants);
         }
-        match storage {
-            Storage::Copied => {
-                self.files.raise_root_to(path.parent().unwrap_or(&path));
-                self.files.copied.insert(path.clone(), text)
-            }
-            Storage::External => self.files.external.insert(path.clone(), text),
-        };
+        if storage == Storage::Copied {
+            self.files.raise_root_to(folder);
+        }
+        self.files_in(storage).insert(path.clone(), text);
         self.pending.push((path, storage));
         true
     }
 
     fn may_have(&self, file: &Path) -> bool {
         let Ok(real) = file.real() else { return false };
-        let is_within_reach = match &self.program.file_access {
+        let is_allowed = match &self.program.file_access {
             FileAccess::Any => true,
             FileAccess::Alone => false,
             FileAccess::Paths => !is_found_by_name(file),
             FileAccess::Submission(submissions) => self.is_by_same_author(&real, submissions),
         };
-        is_within_reach
-            && !PSEUDO_FILE_SYSTEMS
-                .iter()
-                .any(|folder| real.starts_with(folder))
+        is_allowed
+            && !is_in_any(&real, &PSEUDO_FILE_SYSTEMS)
             && !self.boundaries.forbids(&real, &self.files.folder)
     }
 
@@ -245,11 +225,10 @@ impl<'a> DependencyCollector<'a> {
         if authors_folder.is_some_and(|folder| real.starts_with(folder)) {
             return true;
         }
-        let nearest = real
-            .ancestors()
-            .find(|above| submissions.folders.contains(*above));
-        (submissions.modules.contains(real) || is_header(real))
-            && nearest == Some(&self.files.folder)
+        let mut above = real.ancestors();
+        let nearest = above.find(|folder| submissions.folders.contains(*folder));
+        let is_library = submissions.modules.contains(real) || is_header(real);
+        is_library && nearest == Some(&self.files.folder)
     }
 
     /// Adds the data and scripts that a source would open if it were run from its own folder.
@@ -280,14 +259,9 @@ impl Collector for DependencyCollector<'_> {
     }
 
     fn add_files_below(&mut self, folder: &Path, depth: usize, extensions: &[&str]) {
-        let walk = WalkDir::new(folder)
-            .follow_links(true)
-            .min_depth(1)
-            .max_depth(depth)
-            .sort_by_file_name();
-        let entries = walk
-            .into_iter()
-            .filter_entry(|entry| !listing::is_clutter(entry.path()));
+        let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+        let walk = walk.min_depth(1).max_depth(depth).into_iter();
+        let entries = walk.filter_entry(|entry| !listing::is_clutter(entry.path()));
         for entry in entries.flatten().take(MAX_LISTED) {
             if extensions.is_empty() || extensions.contains(&extension_of(entry.path()).as_str()) {
                 self.add_file(entry.path());
@@ -296,10 +270,8 @@ impl Collector for DependencyCollector<'_> {
     }
 
     fn add_generated_file(&mut self, file: &Path, text: &str) {
-        self.files
-            .copied
-            .entry(file.to_owned())
-            .or_insert_with(|| text.into());
+        let entry = self.files.copied.entry(file.to_owned());
+        entry.or_insert_with(|| text.into());
     }
 
     fn add_module_folder(&mut self, folder: &Path) {

@@ -34,6 +34,8 @@ pub struct SourceFiles {
     pub module_folders: Vec<PathBuf>,
     /// The path on disk of each file, in the order of reading.
     pub origins: Vec<PathBuf>,
+    /// How many of the first `origins` are the program's own, or are named by its sources.
+    pub named_origins: usize,
     pub withheld: WithheldFiles,
     bytes_read: u64,
 }
@@ -64,10 +66,8 @@ impl SourceFiles {
 
     /// Whether any file's path ends with `name`.
     pub fn has_anywhere(&self, name: &str) -> bool {
-        self.copied
-            .keys()
-            .chain(self.external.keys())
-            .any(|file| file.ends_with(name))
+        let mut all = self.copied.keys().chain(self.external.keys());
+        all.any(|file| file.ends_with(name))
     }
 
     /// Whether any file contains this text.
@@ -99,17 +99,13 @@ impl SourceFiles {
     /// Reads a file, notes its origin, and counts it against the limits. The caller stores it.
     pub(super) fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
         let mut text = Vec::new();
-        files::open(path)?
-            .take(MAX_BYTES + 1)
-            .read_to_end(&mut text)
-            .at(path)?;
+        let mut file = files::open(path)?.take(MAX_BYTES + 1);
+        file.read_to_end(&mut text).at(path)?;
         self.bytes_read += text.len() as u64;
         self.origins.push(path.to_owned());
         if self.bytes_read > MAX_BYTES || self.origins.len() > MAX_FILES {
-            let cause = format!(
-                "a program may have {MAX_FILES} files and {} MiB",
-                MAX_BYTES / MIB
-            );
+            let mib = MAX_BYTES / MIB;
+            let cause = format!("a program may have {MAX_FILES} files and {mib} MiB");
             return Err(Error::at(path, cause));
         }
         Ok(text)
@@ -119,7 +115,7 @@ impl SourceFiles {
     pub(super) fn add_beside_program(
         &mut self,
         path: &Path,
-        reach: &FileAccess,
+        access: &FileAccess,
         boundaries: &Boundaries,
     ) -> Result<Vec<PathBuf>> {
         let (top, found) = if path.is_dir() {
@@ -130,11 +126,9 @@ impl SourceFiles {
         let mut places = Vec::new();
         for file in found {
             // The problem's own programs may hold what they like.
-            if *reach != FileAccess::Any && boundaries.is_test_data(&file.real().at(&file)?) {
-                return Err(Error::at(
-                    &file,
-                    "this leads into the test data, which no solution may read",
-                ));
+            if *access != FileAccess::Any && boundaries.is_test_data(&file.real().at(&file)?) {
+                let cause = "this leads into the test data, which no solution may read";
+                return Err(Error::at(&file, cause));
             }
             let text = self.read(&file)?;
             let place = self.folder.join(file.strip_prefix(top).unwrap_or(&file));
@@ -149,24 +143,19 @@ impl SourceFiles {
 fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let is_clutter =
         |name: &OsStr| name.as_encoded_bytes().starts_with(b".") || name == "__pycache__";
-    let walk = WalkDir::new(folder)
-        .follow_links(true)
-        .min_depth(1)
-        .into_iter();
+    let walk = WalkDir::new(folder).follow_links(true).min_depth(1);
+    let entries = walk
+        .into_iter()
+        .filter_entry(|entry| !is_clutter(entry.file_name()));
     let mut found = Vec::new();
-    for (count, entry) in walk
-        .filter_entry(|entry| !is_clutter(entry.file_name()))
-        .enumerate()
-    {
+    for (count, entry) in entries.enumerate() {
+        // This count includes folders. The exact limit on files applies when they are read.
         if count > MAX_FILES * 2 {
-            return Err(Error::at(
-                folder,
-                format!("a program may have {MAX_FILES} files"),
-            ));
+            let cause = format!("a program may have {MAX_FILES} files");
+            return Err(Error::at(folder, cause));
         }
-        let path = entry
-            .map_err(|cause| walk_error(&cause, folder))?
-            .into_path();
+        let entry = entry.map_err(|cause| walk_error(&cause, folder))?;
+        let path = entry.into_path();
         if !path.is_dir() {
             found.push(path);
         }

@@ -1,5 +1,9 @@
-//! Adding a function problem's grader to a solution. The language's rules decide how the grader is
-//! led to the solution, and this file applies their answer.
+//! Adding a grader to a snapshot. A grader is the problem's code that calls a solution which is
+//! only a function.
+//!
+//! A grader may refer to the solution by a fixed name, as in `import solution`, while the user's
+//! file is `fast.py`. The language's rules say how to redirect that name to the file, and they are
+//! applied here. The usual way is a *stub*: a generated `solution.py` that only loads `fast.py`.
 
 use std::path::{Path, PathBuf};
 
@@ -14,16 +18,16 @@ use crate::error::BuildError;
 /// The grader's part of a snapshot. It is empty if the problem has no grader.
 #[derive(Default)]
 pub struct AddedGrader {
-    /// The grader's files and any stub. What they import is never looked for on disk, where another
-    /// solution may have the name that they use.
+    /// The grader's files and any stub. Their imports are not looked up on disk: `import solution`
+    /// could find a `solution.py` beside this solution, which is a different solution.
     pub files: Vec<PathBuf>,
     /// The file name under which the grader looks for the solution.
     pub solution_name: Option<String>,
 }
 
 impl AddedGrader {
-    /// Puts the grader's files beside the solution's `own` files. One of those that has the same
-    /// name as a grader's file is renamed.
+    /// Puts the grader's files beside the solution's `own` files. If the solution has a file of the
+    /// same name, such as `grader.py`, that file becomes `my_grader.py`.
     pub fn add(
         grader: &GraderFiles,
         language: &Language,
@@ -55,8 +59,8 @@ impl AddedGrader {
         Ok(added)
     }
 
-    /// Makes the grader the main file, and leads it to the solution.
-    pub fn link(
+    /// Makes the grader the main file, and redirects its name for the solution to `solution`.
+    pub fn connect(
         &mut self,
         grader: &GraderFiles,
         solution: &Path,
@@ -66,32 +70,36 @@ impl AddedGrader {
     ) -> Result<()> {
         let mut sources = self.files.clone();
         sources.retain(|file| is_source(file, language));
-        compiled.sort_by_key(|file| {
-            sources
-                .iter()
-                .position(|source| source == file)
-                .unwrap_or(usize::MAX)
-        });
+        // The main file is the first in `compiled`, and the grader's first source has the entry
+        // point. So the grader's sources move to the front, and the other files keep their order.
+        let rank = |file: &PathBuf| sources.iter().position(|source| source == file);
+        compiled.sort_by_key(|file| rank(file).unwrap_or(sources.len()));
+
         let text_of = |file| String::from_utf8_lossy(&files.copied[file]).into_owned();
         let request = GraderSources {
             files: &self.files,
             texts: sources.iter().map(text_of).collect(),
             module: grader.module.as_deref(),
         };
-        let link = (rules_of(solution).link_grader)(&request, solution).map_err(|_| {
-            Error::at(
-                &grader.of(&language.name).unwrap_or_default()[0],
-                "nothing tells under which name this grader imports the solution; \
-                 say module = \"NAME\" under [grader]",
-            )
-        })?;
-        let Some(link) = link else { return Ok(()) };
+        let Ok(redirect) = (rules_of(solution).redirect_grader)(&request, solution) else {
+            let first_file = &grader.of(&language.name).unwrap_or_default()[0];
+            let cause = "nothing tells under which name this grader imports the solution; \
+                         say module = \"NAME\" under [grader]";
+            return Err(Error::at(first_file, cause));
+        };
+        // Some graders name no file, and are simply compiled together with the solution.
+        let Some(redirect) = redirect else {
+            return Ok(());
+        };
 
-        let stub = match link.solution_use {
+        let stub = match redirect.solution_use {
+            // C, C++ and Rust: compiling the included solution again would define everything twice.
             SolutionUse::Included { stub } => {
                 compiled.retain(|file| file != solution);
                 Some(stub)
             }
+            // Python: the build checks the syntax of `{source}`, which is now the grader. With
+            // `{sources}` it checks the solution too.
             SolutionUse::Imported { stub } => {
                 for word in &mut language.build {
                     if word == "{source}" {
@@ -100,13 +108,14 @@ impl AddedGrader {
                 }
                 Some(stub)
             }
+            // Rust: the grader's `mod solution;` has been given the solution's path.
             SolutionUse::Declared { texts } => {
                 let texts = texts.into_iter().map(String::into_bytes);
                 files.copied.extend(sources.into_iter().zip(texts));
                 None
             }
         };
-        let place = files.folder.join(&link.solution_name);
+        let place = files.folder.join(&redirect.solution_name);
         // A solution that has the expected name already needs no stub.
         if let Some(stub) = stub
             && place != solution
@@ -114,7 +123,7 @@ impl AddedGrader {
             files.copied.insert(place.clone(), stub.into());
             self.files.push(place);
         }
-        self.solution_name = Some(link.solution_name);
+        self.solution_name = Some(redirect.solution_name);
         Ok(())
     }
 }

@@ -18,33 +18,25 @@ pub fn choose(
     languages: &Languages,
 ) -> Result<Language, BuildError> {
     let missing = |what: String| {
-        BuildError::Unavailable(format!(
-            "no language is set up for {what}; judge.toml can add one"
-        ))
+        let cause = format!("no language is set up for {what}; judge.toml can add one");
+        BuildError::Unavailable(cause)
     };
     if let Some(name) = &program.language {
         let language = languages.named(name).cloned();
         return language.ok_or_else(|| missing(format!("`{name}`")));
     }
-    let used: Vec<_> = files
-        .copied
-        .iter()
-        .filter_map(|(path, text)| languages.of(path, &first_line(text)))
-        .collect();
-    let file_count = |language: &Language| {
-        used.iter()
-            .filter(|other| other.name == language.name)
-            .count()
-    };
-    if let Some(&language) = used.iter().max_by_key(|language| file_count(language)) {
+    let mut used = Vec::new();
+    for (path, text) in &files.copied {
+        used.extend(languages.of(path, &first_line(text)));
+    }
+    let file_count = |name: &str| used.iter().filter(|other| other.name == name).count();
+    if let Some(&language) = used.iter().max_by_key(|used| file_count(&used.name)) {
         return Ok(language.clone());
     }
-    Err(missing(
-        match files.copied.keys().find_map(|path| path.extension()) {
-            Some(extension) => format!("`.{}` files", extension.display()),
-            None => "this file".to_owned(),
-        },
-    ))
+    match files.copied.keys().find_map(|path| path.extension()) {
+        Some(extension) => Err(missing(format!("`.{}` files", extension.display()))),
+        None => Err(missing("this file".to_owned())),
+    }
 }
 
 fn first_line(text: &[u8]) -> String {
@@ -55,14 +47,10 @@ fn first_line(text: &[u8]) -> String {
 /// Makes up a language whose commands call a folder's own `build` and `run` scripts. They may read
 /// whatever Python and the languages of the folder's files may.
 pub fn for_scripts(files: &SourceFiles, languages: &Languages) -> Language {
-    let used = files
-        .copied
-        .keys()
-        .filter_map(|path| languages.of(path, ""));
-    let read: BTreeSet<_> = used
-        .chain(languages.named(dialect::PYTHON))
-        .flat_map(|language| language.read.clone())
-        .collect();
+    let paths = files.copied.keys();
+    let used = paths.filter_map(|path| languages.of(path, ""));
+    let used = used.chain(languages.named(dialect::PYTHON));
+    let read = BTreeSet::from_iter(used.flat_map(|language| language.read.clone()));
     let mut language = Language {
         name: "scripts".to_owned(),
         run: vec!["{dir}/run".to_owned()],
@@ -75,17 +63,16 @@ pub fn for_scripts(files: &SourceFiles, languages: &Languages) -> Language {
     language
 }
 
-/// Applies the package's dialect. A program that is to be submitted as it is also loses the user's
-/// defines and libraries, which a contest's judge would not have.
+/// Applies the package's choice of PyPy, C++ standard and GMP. A program that is to be submitted as
+/// it is also loses the user's defines and libraries, which a contest's judge would not have.
 pub fn adapt(
     language: &mut Language,
     files: &SourceFiles,
     program: &Program,
     languages: &Languages,
 ) {
-    dialect::apply(program.package_flags, language, languages, |text| {
-        files.mention(text)
-    });
+    let mentions = |text: &str| files.mention(text);
+    dialect::apply(program.package_flags, language, languages, mentions);
     if program.file_access == FileAccess::Alone {
         language.flags.extend_from_slice(&program.user_flags.words);
         flags::drop_defines(language);
@@ -95,10 +82,8 @@ pub fn adapt(
 
 pub fn is_source(path: &Path, language: &Language) -> bool {
     let extension = path.extension().unwrap_or_default();
-    language
-        .extensions
-        .iter()
-        .any(|known| extension.eq_ignore_ascii_case(known))
+    let mut known = language.extensions.iter();
+    known.any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// Whether the file becomes part of the binary, so that the program does not need it as it runs.

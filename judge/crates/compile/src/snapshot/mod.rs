@@ -26,7 +26,7 @@ use crate::command::{BINARY, ProgramLayout, WorkingFile};
 use crate::error::BuildError;
 use dependencies::DependencyCollector;
 use files::SourceFiles;
-use stages::{Collected, OwnFiles};
+use stages::OwnFiles;
 
 pub use withheld::WithheldFiles;
 
@@ -45,8 +45,6 @@ pub struct Snapshot {
     pub class: String,
     /// Whether the source is only a class, and was given an entry point that calls it.
     pub has_driver: bool,
-    /// How many of the first `files.origins` are the program's own, or named by its sources.
-    named_origins: usize,
 }
 
 /// Every file that a change to the program could be made in, as far as its sources show.
@@ -61,7 +59,7 @@ pub fn files_of(program: &Program, languages: &Languages) -> Vec<PathBuf> {
 /// on this list and on its order.
 pub fn named_files_of(program: &Program, languages: &Languages) -> Vec<PathBuf> {
     match Snapshot::read(program, languages, &Boundaries::default()) {
-        Ok(snapshot) => snapshot.files.origins[..snapshot.named_origins].to_vec(),
+        Ok(snapshot) => snapshot.files.origins[..snapshot.files.named_origins].to_vec(),
         Err(_) => vec![program.path.clone()],
     }
 }
@@ -83,10 +81,8 @@ pub fn source_key(program: &Program, languages: &Languages) -> Key {
         }),
         // The program's build will fail in the same way, and tell the user.
         Err(cause) => {
-            log::debug!(
-                "{}: hashed by its name alone: {cause:?}",
-                program.path.display()
-            );
+            let path = program.path.display();
+            log::debug!("{path}: hashed by its name alone: {cause:?}");
             Key::of("unreadable").with(name_of(&program.path))
         }
     }
@@ -98,29 +94,10 @@ impl Snapshot {
         languages: &Languages,
         boundaries: &Boundaries,
     ) -> Result<Self, BuildError> {
-        let collected = OwnFiles::read(program, boundaries)?
+        let mut snapshot = OwnFiles::read(program, boundaries)?
             .assemble(program, languages, boundaries)?
             .collect_dependencies(program, boundaries)?;
-        Self::finish(collected, program)
-    }
-
-    /// The last stage, which makes the program ready to start. It reads no more files.
-    fn finish(collected: Collected, program: &Program) -> Result<Self, BuildError> {
-        let Collected {
-            assembled,
-            named_origins,
-        } = collected;
-        let mut snapshot = Self {
-            program: program.clone(),
-            files: assembled.files,
-            language: assembled.language,
-            has_scripts: assembled.has_scripts,
-            compiled: assembled.compiled,
-            solution_name: assembled.grader.solution_name,
-            class: String::new(),
-            has_driver: false,
-            named_origins,
-        };
+        // From here on no files are read.
         snapshot.append_driver();
         // The class is chosen afterwards, since a driver brings its own.
         snapshot.name_classes();
@@ -133,6 +110,7 @@ impl Snapshot {
         Ok(snapshot)
     }
 
+    /// Gives an entry point to a solution that is only a class.
     fn append_driver(&mut self) {
         if let Some(signature) = &self.program.signature
             && let Some(main) = self.compiled.first()
@@ -180,13 +158,8 @@ impl Snapshot {
     /// Adds the files that a compiler has missed, if the program may have them. Returns whether any
     /// was new.
     pub fn add_missed(&mut self, names: &[&str], boundaries: &Boundaries) -> bool {
-        DependencyCollector::new(
-            &mut self.files,
-            &mut self.language,
-            &self.program,
-            boundaries,
-        )
-        .collect_missed(names)
+        let (files, language) = (&mut self.files, &mut self.language);
+        DependencyCollector::new(files, language, &self.program, boundaries).collect_missed(names)
     }
 
     /// A hash of the files and commands. It does not depend on where the program lies, nor on the
@@ -196,17 +169,11 @@ impl Snapshot {
     }
 
     fn key_with(&self, with_content: impl Fn(Key, &[u8]) -> Key) -> Key {
-        let Self {
-            files, language, ..
-        } = self;
+        let (files, language) = (&self.files, &self.language);
         let name = |path: &PathBuf| Id::of(path, &files.root);
+        let (build, run) = (&language.build, &language.run);
         let mut key = Key::of("sources")
-            .with_value((
-                &language.build,
-                &language.run,
-                &language.env,
-                language.time_factor,
-            ))
+            .with_value((build, run, &language.env, language.time_factor))
             .with_value(Vec::from_iter(self.compiled.iter().map(name)))
             .with_value(Vec::from_iter(files.module_folders.iter().map(name)))
             .with_value(Vec::from_iter(files.working_files.iter().map(name)))
@@ -225,19 +192,14 @@ impl Snapshot {
         let relative = |path: &PathBuf| files.relative(path).into();
         let working_file = |path: &PathBuf| {
             let name = path.strip_prefix(&files.folder).ok()?.into();
-            Some(WorkingFile {
-                name,
-                place: relative(path),
-            })
+            let place = relative(path);
+            Some(WorkingFile { name, place })
         };
+        let working_files = files.working_files.iter().filter_map(working_file);
         ProgramLayout {
             compiled: self.compiled.iter().map(relative).collect(),
             module_folders: files.module_folders.iter().map(relative).collect(),
-            working_files: files
-                .working_files
-                .iter()
-                .filter_map(working_file)
-                .collect(),
+            working_files: working_files.collect(),
             class: self.class.clone(),
             warnings: Vec::new(),
         }
@@ -245,12 +207,9 @@ impl Snapshot {
 
     /// The folders in which an import looks, in order.
     pub fn module_roots(&self) -> Vec<PathBuf> {
-        let own_folder = std::slice::from_ref(&self.files.folder);
-        [
-            own_folder,
-            &self.files.module_folders,
-            &self.language.include,
-        ]
-        .concat()
+        let mut roots = vec![self.files.folder.clone()];
+        roots.extend_from_slice(&self.files.module_folders);
+        roots.extend_from_slice(&self.language.include);
+        roots
     }
 }

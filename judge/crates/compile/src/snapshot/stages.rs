@@ -1,7 +1,8 @@
-//! The stages of reading a snapshot: [`OwnFiles`], then [`Assembled`], then [`Collected`].
+//! The stages of reading a snapshot: [`OwnFiles`], then [`Assembled`], then [`Snapshot`].
 //!
 //! The hashes in `generated.lock` depend on the order in which the stages read files.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use judge_base::model::paths::stem_of;
@@ -10,11 +11,11 @@ use judge_base::read::clean_bytes;
 use judge_base::sys::files::RealPath;
 use judge_source::is_header;
 
-use super::cargo;
 use super::dependencies::DependencyCollector;
 use super::files::{SourceFiles, substitute_constants};
 use super::grader::AddedGrader;
 use super::language::{self, is_compiled_in, is_source};
+use super::{Snapshot, cargo};
 use crate::boundaries::Boundaries;
 use crate::command::flags;
 use crate::error::BuildError;
@@ -23,24 +24,18 @@ use crate::error::BuildError;
 pub struct OwnFiles {
     files: SourceFiles,
     paths: Vec<PathBuf>,
+    /// Whether the program is a folder with its own `build` or `run` script.
     has_scripts: bool,
 }
 
 /// The program together with what its problem adds: a grader, resources and constants.
 pub struct Assembled {
-    pub files: SourceFiles,
-    pub language: Language,
-    pub has_scripts: bool,
+    files: SourceFiles,
+    language: Language,
+    has_scripts: bool,
     /// The files that the compiler is given, the main file first.
-    pub compiled: Vec<PathBuf>,
-    pub grader: AddedGrader,
-}
-
-/// The assembled program with the files that it refers to, and with its final commands.
-pub struct Collected {
-    pub assembled: Assembled,
-    /// How many files had been read before the languages' own module lookups began.
-    pub named_origins: usize,
+    compiled: Vec<PathBuf>,
+    grader: AddedGrader,
 }
 
 impl OwnFiles {
@@ -77,11 +72,7 @@ impl OwnFiles {
         languages: &Languages,
         boundaries: &Boundaries,
     ) -> Result<Assembled, BuildError> {
-        let Self {
-            mut files,
-            paths: mut own,
-            has_scripts,
-        } = self;
+        let (mut files, mut own, has_scripts) = (self.files, self.paths, self.has_scripts);
         let mut language = if has_scripts {
             language::for_scripts(&files, languages)
         } else {
@@ -93,16 +84,15 @@ impl OwnFiles {
             Some(grader) => AddedGrader::add(grader, &language, &mut files, &mut own)?,
             None => AddedGrader::default(),
         };
+        // These files are laid over the program's own, and replace any of the same name.
         let mut overlaid = Vec::new();
-        for path in program
-            .resources
-            .iter()
-            .chain(&overlay_folder(program, &language))
-        {
+        let overlay = overlay_folder(program, &language);
+        for path in program.resources.iter().chain(&overlay) {
             overlaid.extend(files.add_beside_program(path, &program.file_access, boundaries)?);
         }
         for (path, text) in &mut files.copied {
-            if is_source(path, &language) || (has_scripts && text.starts_with(b"#!")) {
+            let is_script = has_scripts && text.starts_with(b"#!");
+            if is_source(path, &language) || is_script {
                 *text = clean_bytes(text);
             }
             substitute_constants(text, &program.constants);
@@ -118,6 +108,7 @@ impl OwnFiles {
                 files.working_files.insert(path.clone());
             }
         }
+        // No extension is the language's, as when the user has named the language.
         if compiled.is_empty() {
             compiled.clone_from(&own);
         }
@@ -132,7 +123,7 @@ impl OwnFiles {
             files.copied.insert(path, text);
         }
         if let (Some(settings), Some(solution)) = (&program.grader, own.first()) {
-            grader.link(settings, solution, &mut files, &mut language, &mut compiled)?;
+            grader.connect(settings, solution, &mut files, &mut language, &mut compiled)?;
         }
         Ok(Assembled {
             files,
@@ -145,11 +136,12 @@ impl OwnFiles {
 }
 
 impl Assembled {
+    /// Adds the files that the sources refer to, and settles the commands.
     pub fn collect_dependencies(
         mut self,
         program: &Program,
         boundaries: &Boundaries,
-    ) -> Result<Collected> {
+    ) -> Result<Snapshot> {
         let apply_flags = |language: &mut Language| match program.file_access {
             // `language::adapt` has added the few flags that such a program keeps.
             FileAccess::Alone => flags::apply(&UserFlags::default(), language),
@@ -160,22 +152,25 @@ impl Assembled {
         apply_flags(&mut self.language);
         let mut collector =
             DependencyCollector::new(&mut self.files, &mut self.language, program, boundaries);
-        let named_origins = collector.collect_named(&self.grader.files);
+        collector.collect_named(&self.grader.files);
         collector.collect_modules(&self.grader.files);
         collector.collect_data_files();
 
-        if let Some(mut with_cargo) = cargo::prepare(
-            without_flags,
-            &mut self.files,
-            &self.compiled,
-            &program.file_access,
-        )? {
+        let (files, access) = (&mut self.files, &program.file_access);
+        if let Some(mut with_cargo) = cargo::prepare(without_flags, files, &self.compiled, access)?
+        {
             apply_flags(&mut with_cargo);
             self.language = with_cargo;
         }
-        Ok(Collected {
-            assembled: self,
-            named_origins,
+        Ok(Snapshot {
+            program: program.clone(),
+            files: self.files,
+            language: self.language,
+            has_scripts: self.has_scripts,
+            compiled: self.compiled,
+            solution_name: self.grader.solution_name,
+            class: String::new(),
+            has_driver: false,
         })
     }
 }
@@ -198,12 +193,11 @@ fn put_main_first(
 ) {
     compiled.sort_by_key(|path| {
         let stem = stem_of(path);
-        let is_entry = program
-            .entry
-            .as_ref()
-            .is_some_and(|entry| *path == folder.join(entry) || *entry == stem);
+        let entry = program.entry.as_ref();
+        let is_entry = entry.is_some_and(|entry| *path == folder.join(entry) || *entry == stem);
         let is_main = stem.eq_ignore_ascii_case("main") || stem == "__main__";
         let is_overlaid = overlaid.contains(path);
-        (!(is_main && is_overlaid), !is_entry, !is_main, is_overlaid)
+        // The preferences, strongest first. `Reverse` puts `true` before `false`.
+        Reverse((is_main && is_overlaid, is_entry, is_main, !is_overlaid))
     });
 }

@@ -99,18 +99,18 @@ fn the_named_files_keep_the_order_that_the_lock_depends_on() {
 }
 
 #[test]
-fn a_programs_reach_limits_its_files() {
+fn a_programs_file_access_limits_its_files() {
     let mut project = Project::new(&[
         ("a.py", "import b  # include 'c.h'"),
         ("b.py", ""),
         ("c.h", ""),
     ]);
-    for (reach, names) in [
+    for (access, names) in [
         (FileAccess::Any, "a.py b.py c.h"),
         (FileAccess::Paths, "a.py c.h"),
         (FileAccess::Alone, "a.py"),
     ] {
-        project.program.file_access = reach;
+        project.program.file_access = access;
         assert_eq!(project.names(project.snapshot().files.copied.keys()), names);
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use judge_base::model::paths::{display_path, stem_of};
+use judge_source::{contains_any, words};
 
 const SIGNS_OF_ABSENCE: [&str; 5] = [
     "no such file",
@@ -23,18 +24,10 @@ impl WithheldFiles {
 
     /// A hint, if a compiler's or a runtime's message says that one of these files is missing.
     pub fn hint(&self, message: &str) -> Option<String> {
-        let is_complaint = |line: &&str| {
-            SIGNS_OF_ABSENCE
-                .iter()
-                .any(|sign| line.to_lowercase().contains(sign))
-        };
-        let complaints: Vec<_> = message.lines().filter(is_complaint).collect();
-        let is_missed = |file: &&PathBuf| {
-            let mut words = complaints
-                .iter()
-                .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)));
-            words.any(|word| word == stem_of(file))
-        };
+        let is_complaint = |line: &&str| contains_any(&line.to_lowercase(), &SIGNS_OF_ABSENCE);
+        let complaints = message.lines().filter(is_complaint);
+        let names: Vec<_> = complaints.flat_map(|line| words(line, "_-")).collect();
+        let is_missed = |file: &&PathBuf| names.contains(&stem_of(file).as_str());
         let file = display_path(self.0.iter().find(is_missed)?);
         Some(format!(
             "the judge withholds {file}: no program may have test data, and no \

@@ -48,15 +48,14 @@ const SETTINGS: [&str; 10] = [
 const LOCATIONS: [&str; 5] = ["PATH", "HOME", "RUSTUP_", "CARGO_HOME", "PYENV_"];
 
 fn inherited(prefixes: &[&str]) -> BTreeMap<OsString, OsString> {
-    let is_wanted = |name: &OsString| {
-        prefixes
-            .iter()
-            .any(|p| name.as_encoded_bytes().starts_with(p.as_bytes()))
-    };
-    env::all()
-        .into_iter()
-        .filter(|(name, _)| is_wanted(name))
-        .collect()
+    let mut all = env::all();
+    all.retain(|name, _| has_any_prefix(name, prefixes));
+    all
+}
+
+pub(super) fn has_any_prefix(name: &OsStr, prefixes: &[&str]) -> bool {
+    let name = name.to_string_lossy();
+    prefixes.iter().any(|prefix| name.starts_with(prefix))
 }
 
 /// The variables that change what a compiler makes.

@@ -43,10 +43,8 @@ impl Executable {
         }
         let folder = self.real.parent().unwrap_or(&self.real);
         let mut beside = listing::entries(folder).unwrap_or_default();
-        beside.retain(|path| {
-            path.metadata()
-                .is_ok_and(|file| file.is_file() && file.len() <= MAX_FILE_BYTES)
-        });
+        let is_small_file = |file: fs::Metadata| file.is_file() && file.len() <= MAX_FILE_BYTES;
+        beside.retain(|path| path.metadata().is_ok_and(is_small_file));
         beside.truncate(MAX_FILES);
         beside
     }
@@ -90,24 +88,16 @@ impl Executable {
 
     /// The paths that the tool must be able to read in order to run.
     pub fn installation(&self) -> Vec<PathBuf> {
-        let mut folders: Vec<_> = [&self.path, &self.real]
-            .iter()
-            .filter_map(|path| Some(path.parent()?.to_owned()))
-            .collect();
+        let folders = [self.path.parent(), self.real.parent()];
+        let mut folders: Vec<_> = folders.into_iter().flatten().collect();
         // A virtual environment made of copies names its base only here.
-        let venv = folders
-            .iter()
-            .find_map(|bin| fs::read_to_string(bin.join("../pyvenv.cfg")).ok());
-        let base = venv
-            .iter()
-            .flat_map(|text| text.lines())
-            .find_map(|line| line.strip_prefix("home = "));
-        folders.extend(base.map(PathBuf::from));
+        let read_venv = |bin: &&Path| fs::read_to_string(bin.join("../pyvenv.cfg")).ok();
+        let venv = folders.iter().find_map(read_venv).unwrap_or_default();
+        let base = venv.lines().find_map(|line| line.strip_prefix("home = "));
+        folders.extend(base.map(Path::new));
         folders.dedup();
 
-        let around = folders
-            .iter()
-            .flat_map(|folder| installation::around(folder));
+        let around = folders.into_iter().flat_map(installation::around);
         around.chain([self.real.clone()]).collect()
     }
 }

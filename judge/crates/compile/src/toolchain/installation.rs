@@ -8,6 +8,8 @@ use judge_base::model::Language;
 use judge_base::model::paths::name_of;
 use judge_base::sys::env;
 
+use crate::disk::is_in_any;
+
 /// The parts of a prefix that belong to its toolchain, for a prefix that also holds a user's files.
 const PREFIX_PARTS: [&str; 6] = ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"];
 
@@ -44,13 +46,12 @@ pub fn around(folder: &Path) -> Vec<PathBuf> {
     else {
         return Vec::new();
     };
+    let has = |name: &&str| prefix.join(name).exists();
     let holds_user_files = std::env::home_dir().unwrap_or_default().starts_with(prefix)
         || prefix.ends_with(".local")
         || std::env::temp_dir().starts_with(prefix)
         || env::working_folder().is_ok_and(|here| here.starts_with(prefix))
-        || SIGNS_OF_USER_FILES
-            .iter()
-            .any(|name| prefix.join(name).exists());
+        || SIGNS_OF_USER_FILES.iter().any(has);
     if holds_user_files {
         PREFIX_PARTS.map(|part| prefix.join(part)).to_vec()
     } else {
@@ -61,40 +62,36 @@ pub fn around(folder: &Path) -> Vec<PathBuf> {
 /// All that a compiler may call on, such as a linker, a JVM, or the compiler behind a script.
 pub fn all_toolchains() -> &'static [PathBuf] {
     static ALL: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
-        let on_path = env::search_path("PATH")
-            .into_iter()
-            .filter(|folder| folder.is_absolute());
+        let on_path = folders_in("PATH");
         let mut all: Vec<_> = on_path.flat_map(|folder| around(&folder)).collect();
         for (variable, usual) in TOOLCHAIN_HOMES {
             all.extend(env::search_path(variable));
             all.extend(usual.and_then(|name| Some(std::env::home_dir()?.join(name))));
         }
         all.extend(env::search_path("LD_LIBRARY_PATH"));
-        all.extend(
-            TOOL_SETTINGS
-                .iter()
-                .flat_map(|pattern| matching(Path::new(pattern))),
-        );
+        all.extend(TOOL_SETTINGS.map(Path::new).into_iter().flat_map(matching));
         all.retain(|path| path.is_absolute() && path.exists());
         all
     });
     &ALL
 }
 
+/// The absolute folders in a variable such as `PATH`.
+pub fn folders_in(variable: &str) -> impl Iterator<Item = PathBuf> {
+    let folders = env::search_path(variable).into_iter();
+    folders.filter(|folder| folder.is_absolute())
+}
+
 /// Whether the path is in a folder that only a package manager writes to.
 pub fn is_system_path(path: &Path) -> bool {
-    ["/usr/include", "/usr/lib", "/usr/share", "/etc", "/lib"]
-        .iter()
-        .any(|folder| path.starts_with(folder))
+    let folders = ["/usr/include", "/usr/lib", "/usr/share", "/etc", "/lib"];
+    is_in_any(path, &folders)
 }
 
 /// The paths that the language's `read` setting names.
 pub fn readable_paths(language: &Language) -> Vec<PathBuf> {
-    language
-        .read
-        .iter()
-        .flat_map(|pattern| matching(pattern))
-        .collect()
+    let patterns = language.read.iter();
+    patterns.flat_map(|pattern| matching(pattern)).collect()
 }
 
 /// The paths that a pattern names. Only a `*` at its end is special.

@@ -1,12 +1,13 @@
-//! Finding the real program behind a name, past the shims of pyenv, rustup and their like.
+//! Finding the real program behind a name. A version manager, such as pyenv or rustup, puts a
+//! *shim* on the `PATH` in its place: a small program that picks a version and starts it.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use judge_base::cache::{Cache, Key};
 use judge_base::sys::{SYSTEM, System, env, files, programs};
 
+use super::compiler::has_any_prefix;
 use super::executable::stamp;
 
 /// The files and variables by which version managers choose a version.
@@ -28,17 +29,11 @@ pub fn locate(name: &str, cache: &Cache) -> Option<PathBuf> {
         return windows_python();
     }
     // A version manager runs outside the sandbox, so only a shim on the user's PATH is followed.
-    let is_on_path = |path: &Path| {
-        env::search_path("PATH")
-            .iter()
-            .any(|folder| path.parent() == Some(folder))
-    };
+    let folders = env::search_path("PATH");
+    let is_on_path = |path: &Path| folders.iter().any(|folder| path.parent() == Some(folder));
+    let file_name = name.rsplit(std::path::is_separator).next()?;
     on_path(name).find_map(|path| match manager_of(&path) {
-        Some(manager) if is_on_path(&path) => shim_target(
-            &manager,
-            name.rsplit(std::path::is_separator).next()?,
-            cache,
-        ),
+        Some(manager) if is_on_path(&path) => shim_target(&manager, file_name, cache),
         _ => Some(path),
     })
 }
@@ -51,13 +46,13 @@ fn shim_target(manager: &Path, name: &str, cache: &Cache) -> Option<PathBuf> {
     if let Some(target) = cache.read_note(key).and_then(as_target) {
         return Some(target);
     }
-    let answer = Command::new(manager)
-        .args(["which", name])
-        .stdin(Stdio::null())
-        .output()
-        .ok()?;
+    let answer = ask(Command::new(manager).args(["which", name]))?;
     cache.write_note(key, &answer.stdout);
     as_target(answer.stdout)
+}
+
+fn ask(command: &mut Command) -> Option<Output> {
+    command.stdin(Stdio::null()).output().ok()
 }
 
 /// A hash of all that the manager's choice of a version may depend on.
@@ -81,14 +76,8 @@ fn version_choice_key(manager: &Path, name: &str) -> Option<Key> {
         .chain(global)
         .filter_map(|file| Some((stamp(&file)?, file)))
         .collect();
-    let matters = |name: &OsStr| {
-        VERSION_VARIABLES
-            .iter()
-            .any(|v| name.as_encoded_bytes().starts_with(v.as_bytes()))
-    };
-    let mut variables: Vec<_> = std::env::vars_os()
-        .filter(|(name, _)| matters(name))
-        .collect();
+    let mut variables: Vec<_> = std::env::vars_os().collect();
+    variables.retain(|(name, _)| has_any_prefix(name, &VERSION_VARIABLES));
     variables.sort();
     Some(Key::of("shim").with_value((manager, name, here, stamps, variables)))
 }
@@ -109,12 +98,8 @@ fn windows_python() -> Option<PathBuf> {
         .into_iter()
         .flat_map(|(name, flag)| on_path(name).map(move |path| (path, flag)));
     candidates.find_map(|(path, flag)| {
-        let answer = Command::new(path)
-            .args(flag)
-            .args(["-I", "-c", PRINT_OWN_PATH])
-            .stdin(Stdio::null())
-            .output()
-            .ok()?;
+        let script = ["-I", "-c", PRINT_OWN_PATH];
+        let answer = ask(Command::new(path).args(flag).args(script))?;
         if !answer.status.success() {
             return None;
         }
@@ -137,8 +122,6 @@ fn manager_of(path: &Path) -> Option<PathBuf> {
     let root = folder.parent()?;
     let name = root.file_name()?.to_str()?.trim_start_matches('.');
     let own = ["bin", "libexec"].map(|part| root.join(part).join(name));
-    own.into_iter()
-        .filter_map(|path| programs::at(&path))
-        .chain(on_path(name))
-        .next()
+    let installed = own.iter().find_map(|path| programs::at(path));
+    installed.or_else(|| on_path(name).next())
 }

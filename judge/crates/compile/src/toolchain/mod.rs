@@ -10,7 +10,7 @@ mod locate;
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use judge_base::cache::Cache;
@@ -22,6 +22,11 @@ use crate::error::BuildError;
 
 pub use compiler::COMPILER_BOUNDS;
 pub use executable::Executable;
+
+/// Takes a lock, even if a thread has panicked while holding it.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// Finds tools by name, and remembers the answers.
 pub struct Toolchains {
@@ -38,7 +43,7 @@ impl Toolchains {
     }
 
     pub fn find(&self, name: &str) -> Result<Executable, BuildError> {
-        let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut found = locked(&self.found);
         let known = found.entry(name.to_owned()).or_insert_with(|| {
             let tool = Executable::at(locate::locate(name, &self.cache)?);
             log::debug!("`{name}` is {}", tool.real.display());
@@ -49,27 +54,29 @@ impl Toolchains {
         })
     }
 
+    /// The tool that a command starts. There is none if the command is empty, or if it starts with
+    /// a placeholder such as `{binary}`.
+    pub(crate) fn tool_of(&self, command: &[String]) -> Result<Option<Executable>, BuildError> {
+        let name = command.first().filter(|name| !name.starts_with('{'));
+        name.map(|name| self.find(name)).transpose()
+    }
+
     /// Starts the language's tool, and returns the line of its output that gives the version.
     pub fn version(&self, language: &Language) -> Option<String> {
         let fallback = [language.tools().next()?.clone(), "--version".to_owned()];
         let (name, args) = language.version.split_first().or(fallback.split_first())?;
         let draft = self.cache.draft().ok()?;
         let tool = self.find(name).ok()?;
-        let read = [
-            tool.installation(),
-            installation::all_toolchains().to_vec(),
-            language.read.clone(),
-        ]
-        .concat();
+        let mut read = tool.installation();
+        read.extend_from_slice(installation::all_toolchains());
+        read.extend_from_slice(&language.read);
+        let mut argv = vec![tool.path.into()];
+        argv.extend(args.iter().map(OsString::from));
+        let variables = compiler::environment(Profile::Build, draft.path.as_os_str());
 
         let request = Request {
-            argv: [tool.path.into()]
-                .into_iter()
-                .chain(args.iter().map(Into::into))
-                .collect(),
-            env: compiler::environment(Profile::Build, draft.path.as_os_str())
-                .into_iter()
-                .collect(),
+            argv,
+            env: variables.into_iter().collect(),
             folder: draft.path.clone().into(),
             preloaded: 0,
             limits: RunLimits {

@@ -12,7 +12,6 @@ pub const RULES: LanguageRules = LanguageRules {
 };
 
 fn implied_files(_: &Path, line: &str) -> Vec<String> {
-    line.split_whitespace()
-        .map(|module| module.replace('.', "/") + ".hs")
-        .collect()
+    let file_of = |module: &str| module.replace('.', "/") + ".hs";
+    line.split_whitespace().map(file_of).collect()
 }

@@ -28,7 +28,8 @@ fn collect_modules(file: &Path, text: &str, disk: &dyn FileSystem, collector: &m
     let Some(folder) = file.parent() else { return };
     let mut manifests = folder.ancestors().map(|above| above.join(MANIFEST));
     let manifest = manifests.find(|path| disk.has_file(path));
-    if manifest.is_none_or(|path| !collector.add_file(&path)) {
+    let has_manifest = manifest.is_some_and(|path| collector.add_file(&path));
+    if !has_manifest {
         // Without a manifest in the copy, Node would go on looking above the cache.
         collector.add_generated_file(&folder.join(MANIFEST), "{}");
     }
@@ -39,22 +40,17 @@ fn collect_modules(file: &Path, text: &str, disk: &dyn FileSystem, collector: &m
         collector.add_files_below(folder, 1, LOADABLE_EXTENSIONS);
     }
     // A path may come in parts, as in `require(path.join(__dirname, '..', 'lib', 'm.js'))`.
-    for argument in loaded
-        .iter()
-        .chain(&arguments_of(text, &["join(", "resolve("]))
-    {
-        let path: PathBuf = quoted(argument)
-            .map(|part| part.trim_start_matches('/'))
-            .collect();
+    let joined = arguments_of(text, &["join(", "resolve("]);
+    for argument in loaded.iter().chain(&joined) {
+        let path = PathBuf::from_iter(quoted(argument).map(|part| part.trim_start_matches('/')));
         if path.components().count() > 1 {
             collector.add_file(&folder.join(&path));
             collector.add_file(&folder.join(path).with_added_extension("js"));
         }
     }
 
-    let importing_lines = text
-        .lines()
-        .filter(|line| contains_any(line, &["require", "import", "from"]));
+    let is_import = |line: &&str| contains_any(line, &["require", "import", "from"]);
+    let importing_lines = text.lines().filter(is_import);
     for name in importing_lines.chain(loaded).flat_map(quoted) {
         let package = if name.starts_with('.') {
             for ending in ["", ".js", ".json", "/package.json", "/index.js"] {
@@ -81,21 +77,17 @@ fn local_package(folder: &Path, name: &str, disk: &dyn FileSystem) -> Option<Pat
 fn installed_package(folder: &Path, name: &str, disk: &dyn FileSystem) -> Option<PathBuf> {
     let length = if name.starts_with('@') { 2 } else { 1 };
     let package: PathBuf = name.split('/').take(length).collect();
+    let has = |place: &Path, name: &str| disk.has_file(&place.join(name));
     folder
         .ancestors()
         .map(|above| above.join("node_modules").join(&package))
-        .find(|place| {
-            disk.has_file(&place.join(MANIFEST)) || disk.has_file(&place.join("index.js"))
-        })
+        .find(|place| has(place, MANIFEST) || has(place, "index.js"))
 }
 
 /// The text from each of these calls to the next `)`.
 fn arguments_of<'t>(text: &'t str, calls: &[&str]) -> Vec<&'t str> {
-    calls
-        .iter()
-        .flat_map(|call| text.split(*call).skip(1))
-        .map(|rest| rest.split(')').next().unwrap_or_default())
-        .collect()
+    let rests = calls.iter().flat_map(|call| text.split(*call).skip(1));
+    rests.filter_map(|rest| rest.split(')').next()).collect()
 }
 
 fn is_one_literal(argument: &str) -> bool {

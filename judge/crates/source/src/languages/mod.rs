@@ -47,17 +47,17 @@ const ALL: &[LanguageRules] = &[
 /// The rules for a file, by its extension.
 pub fn rules_of(file: &Path) -> &'static LanguageRules {
     let extension = extension_of(file);
-    ALL.iter()
-        .find(|rules| rules.extensions.contains(&extension.as_str()))
-        .unwrap_or(&LanguageRules::DEFAULT)
+    rules_where(|rules| rules.extensions.contains(&extension.as_str()))
 }
 
 /// The rules for an entry of the language table. Generated code goes by these and not by the
 /// extension, since a `.py` file may be Python 2.
 fn rules_for(language: &Language) -> &'static LanguageRules {
-    ALL.iter()
-        .find(|rules| rules.name == language.family())
-        .unwrap_or(&LanguageRules::DEFAULT)
+    rules_where(|rules| rules.name == language.family())
+}
+
+fn rules_where(applies: impl Fn(&&LanguageRules) -> bool) -> &'static LanguageRules {
+    ALL.iter().find(applies).unwrap_or(&LanguageRules::DEFAULT)
 }
 
 impl Syntax {

@@ -74,15 +74,15 @@ fn a_program_is_told_from_a_module() {
 }
 
 #[test]
-fn a_grader_is_led_to_the_solution_by_the_name_that_it_lacks() {
+fn the_name_that_a_grader_lacks_is_redirected_to_the_solution() {
     let files = ["grader.py", "helper.rs"].map(PathBuf::from);
-    let link = |solution: &str, text: &str, module| {
+    let redirect = |solution: &str, text: &str, module| {
         let grader = GraderSources {
             files: &files,
             texts: vec![text.to_owned()],
             module,
         };
-        (rules_of(Path::new(solution)).link_grader)(&grader, Path::new(solution))
+        (rules_of(Path::new(solution)).redirect_grader)(&grader, Path::new(solution))
     };
     for (solution, text, module, expected) in [
         ("a.cpp", "#include \"sum.h\"", None, Ok("")),
@@ -94,11 +94,13 @@ fn a_grader_is_led_to_the_solution_by_the_name_that_it_lacks() {
         ("a.py", "import sum, max", Some("max"), Ok("max.py")),
         ("a.py", "import sum, max", None, Err(&AmbiguousModule)),
     ] {
-        let name = link(solution, text, module)
-            .map(|link| link.map(|link| link.solution_name).unwrap_or_default());
+        let name = redirect(solution, text, module)
+            .map(|found| found.map_or(String::new(), |found| found.solution_name));
         assert_eq!(name.as_deref(), expected, "{text}");
     }
-    let declared = link("a.rs", "#[x] pub mod sum;", None).unwrap().unwrap();
+    let declared = redirect("a.rs", "#[x] pub mod sum;", None)
+        .unwrap()
+        .unwrap();
     let texts = vec!["#[x] #[path = \"a.rs\"] pub mod sum;".to_owned()];
     assert_eq!(declared.solution_use, SolutionUse::Declared { texts });
 }

@@ -1,8 +1,11 @@
-//! The C++ driver. It takes the parameter types from the method itself, so they may be values or
-//! references, and `int` may have been redefined.
+//! The C++ driver: the entry point that the judge writes for a solution which is only a class.
+//!
+//! It takes the parameter types from the method itself, so they may be values or references, and
+//! `int` may have been redefined.
+
+use judge_base::model::Signature;
 
 use super::preprocess::{Preprocessed, preprocess};
-use judge_base::model::Signature;
 
 const TEMPLATE: &str = include_str!("../templates/driver.cpp");
 
@@ -21,10 +24,8 @@ pub fn write(signature: &Signature, source: &str) -> Option<String> {
 
     // Reserved names, such as _GLIBCXX_DEBUG, configure the library and must hold to the end.
     let names = macros.into_iter().filter(|name| !is_reserved(name));
-    let undefine = names
-        .chain(USUAL_MACROS)
-        .map(|name| format!("#undef {name}\n"));
-    let undefine: String = undefine.collect();
+    let names = names.chain(USUAL_MACROS);
+    let undefine: String = names.map(|name| format!("#undef {name}\n")).collect();
 
     let callers = callers(signature.parameters.len());
 

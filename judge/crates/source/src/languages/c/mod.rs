@@ -37,28 +37,23 @@ pub const CPP_RULES: LanguageRules = LanguageRules {
 };
 
 pub fn is_header(file: &Path) -> bool {
-    HEADER_RULES
-        .extensions
-        .contains(&extension_of(file).as_str())
+    let extension = extension_of(file);
+    HEADER_RULES.extensions.contains(&extension.as_str())
 }
 
 /// Whether the source includes this header before anything else, comments aside.
 pub fn starts_with_include(text: &str, header: &str) -> bool {
     let lexemes = lexemes(text, Syntax::Cpp);
     let mut lines = lexemes.split(|lexeme| is_line_break(lexeme));
-    let first = lines
-        .find(|line| !line.is_empty())
-        .unwrap_or_default()
-        .concat();
+    let first = lines.find(|line| !line.is_empty());
+    let first = first.unwrap_or_default().concat();
     first.starts_with(&format!("#include<{header}>"))
         || first.starts_with(&format!("#include\"{header}\""))
 }
 
 fn has_entry_point(text: &str) -> bool {
-    contains(
-        &top_level(&preprocess::preprocess(text).code),
-        &["main", "("],
-    )
+    let code = preprocess::preprocess(text).code;
+    contains(&top_level(&code), &["main", "("])
 }
 
 /// Collects all headers beside a source that computes a header's name with a macro. The compiler

@@ -12,6 +12,9 @@ pub struct Preprocessed<'a> {
     pub macros: BTreeSet<&'a str>,
 }
 
+/// The directives that start a branch of a conditional.
+const BRANCHES: [&str; 5] = ["if", "ifdef", "ifndef", "elif", "else"];
+
 /// The state of one `#if` ... `#endif`.
 struct Conditional {
     may_be_compiled: bool,
@@ -27,13 +30,13 @@ pub fn preprocess(source: &str) -> Preprocessed<'_> {
         let is_live = open.iter().all(|branch| branch.may_be_compiled);
         match line {
             ["#", "endif", ..] => drop(open.pop()),
-            [
-                "#",
-                directive @ ("if" | "ifdef" | "ifndef" | "elif" | "else"),
-                condition @ ..,
-            ] => {
-                let continues = matches!(*directive, "elif" | "else");
-                let was_settled = continues && open.pop().is_some_and(|last| last.is_settled);
+            ["#", directive, condition @ ..] if BRANCHES.contains(directive) => {
+                // `#elif` and `#else` take the place of the branch before them.
+                let previous = match *directive {
+                    "elif" | "else" => open.pop(),
+                    _ => None,
+                };
+                let was_settled = previous.is_some_and(|branch| branch.is_settled);
                 let holds = match *directive {
                     "else" => Some(true),
                     "ifndef" => evaluate(condition, &result.macros).map(|holds| !holds),
@@ -66,6 +69,7 @@ fn evaluate(condition: &[&str], macros: &BTreeSet<&str>) -> Option<bool> {
         [name] if name.starts_with(|c: char| c.is_ascii_digit()) => Some(name != "0"),
         ["ONLINE_JUDGE" | "true"] => Some(true),
         [name] if macros.contains(name) => Some(true),
+        // Only the compiler knows its own macros, such as `__GNUC__`.
         [name] if !name.starts_with("__") => Some(false),
         _ => None,
     }

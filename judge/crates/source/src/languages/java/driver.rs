@@ -1,4 +1,6 @@
-//! The Java driver. It declares each argument with the type that the signature gives.
+//! The Java driver: the entry point that the judge writes for a solution which is only a class.
+//!
+//! It declares each argument with the type that the signature gives.
 
 use judge_base::model::{Scalar, Signature, Type};
 

@@ -81,8 +81,6 @@ fn package_root<'a>(folder: &'a Path, text: &str) -> &'a Path {
     if !folder.ends_with(&package) {
         return folder;
     }
-    folder
-        .ancestors()
-        .nth(package.iter().count())
-        .unwrap_or(folder)
+    let depth = package.iter().count();
+    folder.ancestors().nth(depth).unwrap_or(folder)
 }

@@ -63,11 +63,8 @@ fn imported_modules(request: &BundleRequest, source: &str) -> Result<BTreeMap<St
             };
             let package = file.with_file_name("");
             let is_package = stem_of(&file) == "__init__";
-            let name = if is_package {
-                dotted(&package)
-            } else {
-                dotted(&file.with_extension(""))
-            };
+            let module = file.with_extension("");
+            let name = dotted(if is_package { &package } else { &module });
             if !modules.contains_key(&name)
                 && disk.real_path(&found) != disk.real_path(request.main)
             {
@@ -89,17 +86,11 @@ fn dotted(path: &Path) -> String {
 fn imported_files(text: &str, package: &Path) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for import in imports(text) {
-        let folder = if import.is_relative() {
-            package
-        } else {
-            Path::new("")
-        };
-        files.extend(
-            import
-                .candidate_files()
-                .iter()
-                .map(|name| resolve(folder, name).path),
-        );
+        let top = Path::new("");
+        let folder = if import.is_relative() { package } else { top };
+        for name in import.candidate_files() {
+            files.push(resolve(folder, name).path);
+        }
     }
     files
 }

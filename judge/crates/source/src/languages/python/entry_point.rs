@@ -1,4 +1,5 @@
-//! Whether a Python source has an entry point, and the driver for a class that has none.
+//! Whether a Python source has an entry point, and the driver: the entry point that the judge
+//! writes for a source which is only a class.
 //!
 //! Python has no `main`. A source counts as having an entry point if it has a `__main__` guard, or
 //! if running it reads or prints, directly or through its own functions.
@@ -14,12 +15,7 @@ const TEMPLATE: &str = include_str!("../templates/driver.py");
 const INPUT_AND_OUTPUT: [&str; 5] = ["input", "print", "open", "stdin", "stdout"];
 
 pub fn driver(signature: &Signature, source: &str) -> Option<String> {
-    let Signature {
-        class,
-        method,
-        returns,
-        ..
-    } = signature;
+    let (class, method, returns) = (&signature.class, &signature.method, signature.returns);
     let defines_class =
         |line: &LogicalLine| line.indent == 0 && line.tokens.starts_with(&["class", class]);
     if !logical_lines(source).iter().any(defines_class) {
@@ -35,7 +31,8 @@ pub fn exists(source: &str) -> bool {
     let mut lines = logical_lines(source);
     lines.retain(|line| !line.tokens.is_empty());
     let owners = outermost_definitions(&lines);
-    // A definition that uses one of these names joins them, until no more do.
+    // A function that uses one of these names does I/O too, so its own name joins them. That
+    // repeats until no name is new.
     let mut io_names = HashSet::from(INPUT_AND_OUTPUT);
     loop {
         let known = io_names.len();
@@ -73,11 +70,10 @@ fn defined_name<'a>(line: &LogicalLine<'a>) -> Option<&'a str> {
         ["def" | "class", name, ..] | ["async", "def", name, ..] => Some(name),
         [name, "=", "lambda", ..] => Some(name),
         // In an alias such as `read = sys.stdin.readline`, every other token is a dot.
-        [name, "=", _, ref rest @ ..] if line.indent == 0 => rest
-            .iter()
-            .step_by(2)
-            .all(|&token| token == ".")
-            .then_some(name),
+        [name, "=", _, ref rest @ ..] if line.indent == 0 => {
+            let is_alias = rest.iter().step_by(2).all(|&token| token == ".");
+            is_alias.then_some(name)
+        }
         _ => None,
     }
 }

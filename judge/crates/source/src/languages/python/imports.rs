@@ -24,9 +24,8 @@ impl Import {
         if !tokens.contains(&"import") {
             return None;
         }
-        let start = tokens
-            .iter()
-            .position(|token| matches!(*token, "from" | "import"))?;
+        let is_keyword = |token: &&str| matches!(*token, "from" | "import");
+        let start = tokens.iter().position(is_keyword)?;
         let mut line = String::new();
         let mut previous = "";
         for &token in &tokens[start..] {
@@ -53,6 +52,7 @@ impl Import {
     fn modules(&self) -> Vec<&str> {
         match &self.words()[..] {
             ["from", package, ..] => vec![*package],
+            // Each word after `import`, except for an `as` and the word that follows it.
             words => words
                 .windows(2)
                 .filter(|pair| !pair.contains(&"as"))
@@ -87,10 +87,8 @@ fn module_files(module: &str) -> Vec<String> {
     let mut folder = "../".repeat(leading_dots.saturating_sub(1));
     let mut files = Vec::new();
     for part in name.split('.').filter(|part| !part.is_empty()) {
-        files.extend([
-            format!("{folder}{part}.py"),
-            format!("{folder}{part}/__init__.py"),
-        ]);
+        files.push(format!("{folder}{part}.py"));
+        files.push(format!("{folder}{part}/__init__.py"));
         folder = format!("{folder}{part}/");
     }
     files

@@ -10,7 +10,7 @@ mod modules;
 use std::path::Path;
 
 use crate::bundle::Bundling;
-use crate::grader::{GraderLink, GraderSources, LinkResult, SolutionUse, name_literal};
+use crate::grader::{GraderRedirect, GraderSources, RedirectResult, SolutionUse, name_literal};
 use crate::rules::LanguageRules;
 use crate::tokens::Syntax;
 
@@ -23,7 +23,7 @@ pub const RULES: LanguageRules = LanguageRules {
     imports_by_name: true,
     has_entry_point: entry_point::exists,
     driver: entry_point::driver,
-    link_grader,
+    redirect_grader,
     bundling: Bundling::Function(bundle::bundle),
     ..LanguageRules::DEFAULT
 };
@@ -36,20 +36,18 @@ const STANDARD_MODULES: &str = "\
     queue random re resource secrets select signal statistics string struct subprocess sys \
     threading time traceback types typing warnings";
 
-/// The module that the grader imports becomes a stub, which runs the solution's file in its place.
-fn link_grader(grader: &GraderSources, solution: &Path) -> LinkResult {
+/// Generates the module that the grader imports, as a stub that only runs the solution's file.
+fn redirect_grader(grader: &GraderSources, solution: &Path) -> RedirectResult {
     let is_standard = |name: &str| STANDARD_MODULES.split(' ').any(|known| known == name);
-    let imported = grader
-        .texts
-        .iter()
-        .flat_map(|text| imports::top_level_modules(text));
+    let texts = grader.texts.iter();
+    let imported = texts.flat_map(|text| imports::top_level_modules(text));
     let module = grader.solution_module(imported.filter(|name| !is_standard(name)))?;
     let stub = format!(
         "__file__ = __file__[:-len('{module}.py')] + {}\n\
          exec(compile(open(__file__, 'rb').read(), __file__, 'exec'))\n",
         name_literal(solution)
     );
-    Ok(Some(GraderLink {
+    Ok(Some(GraderRedirect {
         solution_name: format!("{module}.py"),
         solution_use: SolutionUse::Imported { stub },
     }))

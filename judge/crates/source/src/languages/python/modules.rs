@@ -32,22 +32,19 @@ pub fn collect(file: &Path, text: &str, disk: &dyn FileSystem, collector: &mut d
     let mut names = top_level_modules(text);
     if contains_any(text, &COMPUTED_IMPORTS) {
         collector.add_files_below(&program_folder, 1, &["py"]);
-        names.extend(
-            quoted(text)
-                .filter_map(|name| name.split('.').next())
-                .map(str::to_owned),
-        );
+        let first_parts = quoted(text).filter_map(|name| name.split('.').next());
+        names.extend(first_parts.map(str::to_owned));
     }
     names.retain(|name| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_'));
     for name in names {
         // As in Python, the first folder that has the module hides the others.
-        let found = search_path
-            .iter()
-            .find(|folder| add_module(&folder.join(&name), disk, collector));
-        if let Some(folder) = found
-            && *folder != program_folder
-        {
-            collector.add_module_folder(folder);
+        for folder in &search_path {
+            if add_module(&folder.join(&name), disk, collector) {
+                if *folder != program_folder {
+                    collector.add_module_folder(folder);
+                }
+                break;
+            }
         }
     }
 }
@@ -81,6 +78,7 @@ fn add_module(path: &Path, disk: &dyn FileSystem, collector: &mut dyn Collector)
     if collector.add_file(&path.with_extension("py")) {
         return true;
     }
+    // A namespace package is a folder of modules that has no `__init__.py`.
     let may_be_module = |entry: &PathBuf| extension_of(entry) == "py" || disk.has_folder(entry);
     let is_namespace_package = disk.entries(path).iter().any(may_be_module);
     if is_namespace_package {

@@ -1,5 +1,6 @@
-//! The Rust driver. Type inference picks how each argument is read, so parameters may be owned or
-//! borrowed.
+//! The Rust driver: the entry point that the judge writes for a solution which is only a class.
+//!
+//! Type inference picks how each argument is read, so parameters may be owned or borrowed.
 
 use judge_base::model::Signature;
 
@@ -18,15 +19,12 @@ pub fn write(signature: &Signature, source: &str) -> Option<String> {
     }
 
     let members = members(&code, class);
-    let snake_case = snake_case(&signature.method);
     // If neither name is there, the compiler's complaint should be about the idiomatic one.
-    let as_given = contains(&members, &["fn", &signature.method]);
-    let method = if as_given {
-        &signature.method
-    } else {
-        &snake_case
-    };
-    let callee = if takes_self(&members, method) {
+    let mut method = signature.method.clone();
+    if !contains(&members, &["fn", &method]) {
+        method = snake_case(&method);
+    }
+    let callee = if takes_self(&members, &method) {
         format!("({class} {{}}).{method}")
     } else {
         format!("{class}::{method}")
@@ -54,16 +52,18 @@ fn main() {{
 fn members<'a>(mut code: &[&'a str], class: &str) -> Vec<&'a str> {
     let mut members = Vec::new();
     while let Some(block) = after(code, &["impl", class, "{"]) {
-        let mut depth = 1;
-        let length = block.iter().position(|&token| {
+        // Up to the brace that closes the block.
+        let (mut depth, mut length) = (1, 0);
+        for &token in block {
             match token {
                 "{" => depth += 1,
+                "}" if depth == 1 => break,
                 "}" => depth -= 1,
                 _ => {}
             }
-            depth == 0
-        });
-        let (body, rest) = block.split_at(length.unwrap_or(block.len()));
+            length += 1;
+        }
+        let (body, rest) = block.split_at(length);
         members.extend(top_level(body));
         code = rest;
     }

@@ -10,7 +10,7 @@ use judge_base::model::paths::stem_of;
 use regex_lite::Regex;
 
 use crate::bundle::Bundling;
-use crate::grader::{GraderLink, GraderSources, LinkResult, SolutionUse, name_literal};
+use crate::grader::{GraderRedirect, GraderSources, RedirectResult, SolutionUse, name_literal};
 use crate::rules::LanguageRules;
 use crate::tokens::{Syntax, contains, tokens, top_level};
 
@@ -21,7 +21,7 @@ pub const RULES: LanguageRules = LanguageRules {
     implied_files,
     has_entry_point,
     driver: driver::write,
-    link_grader,
+    redirect_grader,
     bundling: Bundling::Function(bundle::bundle),
     ..LanguageRules::DEFAULT
 };
@@ -46,17 +46,16 @@ fn has_entry_point(text: &str) -> bool {
 }
 
 /// A grader has either `include!("solution.rs")`, or `mod solution;`, which gets a `#[path]`.
-fn link_grader(grader: &GraderSources, solution: &Path) -> LinkResult {
+fn redirect_grader(grader: &GraderSources, solution: &Path) -> RedirectResult {
     let path = name_literal(solution);
-    if let Some(link) = grader.link_included(format!("include!({path});\n")) {
-        return Ok(Some(link));
+    if let Some(redirect) = grader.redirect_include(format!("include!({path});\n")) {
+        return Ok(Some(redirect));
     }
-    let declarations = grader
-        .texts
+    let mut texts = grader.texts.clone();
+    let declarations = texts
         .iter()
         .flat_map(|text| MODULE_DECLARATION.captures_iter(text));
     let module = grader.solution_module(declarations.map(|found| found["name"].to_owned()))?;
-    let mut texts = grader.texts.clone();
     for text in &mut texts {
         let start = MODULE_DECLARATION
             .captures_iter(text)
@@ -66,7 +65,7 @@ fn link_grader(grader: &GraderSources, solution: &Path) -> LinkResult {
             text.insert_str(start, &format!("#[path = {path}] "));
         }
     }
-    Ok(Some(GraderLink {
+    Ok(Some(GraderRedirect {
         solution_name: format!("{module}.rs"),
         solution_use: SolutionUse::Declared { texts },
     }))
