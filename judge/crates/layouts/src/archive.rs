@@ -113,9 +113,8 @@ fn check_name(name: &str) -> io::Result<()> {
 
 fn make_links(links: &[Link], root: &Path) -> io::Result<()> {
     let refuse_link = |Link { name, .. }: &Link| {
-        refuse(format!(
-            "the link `{name}` leads to nothing inside the package"
-        ))
+        let message = format!("the link `{name}` leads to nothing inside the package");
+        refuse(message)
     };
     // Some systems copy the target in place of linking to it, so targets are checked beforehand.
     for link in links {
@@ -124,18 +123,13 @@ fn make_links(links: &[Link], root: &Path) -> io::Result<()> {
         }
     }
     let path_of = |link: &Link| -> PathBuf { root.join(&link.name) };
-    let made = files::link_all(
-        links
-            .iter()
-            .map(|link| (Path::new(&link.target), path_of(link))),
-    );
+    let targets = links.iter().map(|link| Path::new(&link.target));
+    let made = files::link_all(targets.zip(links.iter().map(path_of)));
     // A chain of links may still lead outside. The cache itself may lie behind a link, too.
     let real_root = root.real()?;
     for link in links {
-        if !path_of(link)
-            .real()
-            .is_ok_and(|real| real.starts_with(&real_root))
-        {
+        let real = path_of(link).real();
+        if !real.is_ok_and(|real| real.starts_with(&real_root)) {
             return refuse_link(link);
         }
     }

@@ -45,12 +45,12 @@ pub fn grouped(
         }
         let id = Id::of(&path.with_extension(""), root);
         let files = by_id.entry(id).or_default();
-        let slot = match kind {
+        let file_of_kind = match kind {
             CaseFile::Input => &mut files.input,
             CaseFile::Answer => &mut files.answer,
             CaseFile::Output => &mut files.output,
         };
-        if let Some(other) = slot.replace(path.clone()) {
+        if let Some(other) = file_of_kind.replace(path.clone()) {
             let message = format!("{} is the same file of the same case", name_of(&other));
             faults.push(Error::at(&path, message).remedy("remove one"));
         }
@@ -70,9 +70,8 @@ pub fn grouped(
 /// Compares the ids of cases: samples come first, and the rest is in natural order.
 pub fn running_order(a: &str, b: &str) -> Ordering {
     let is_secret = |id: &str| !id.starts_with("sample/");
-    is_secret(a)
-        .cmp(&is_secret(b))
-        .then_with(|| natural_order(a, b))
+    let samples_first = is_secret(a).cmp(&is_secret(b));
+    samples_first.then_with(|| natural_order(a, b))
 }
 
 /// Adds a test of the validators, from `invalid_input/`, or of the checker, from `valid_output/`

@@ -33,10 +33,8 @@ pub fn warning(
     }
     paths.sort();
     let ids: Vec<_> = paths.iter().map(|path| Id::of(path, root)).collect();
-    Some(Warning::new(
-        kind,
-        format!("ignoring {what}: {}", listed(&ids)),
-    ))
+    let message = format!("ignoring {what}: {}", listed(&ids));
+    Some(Warning::new(kind, message))
 }
 
 /// Whether a file may be a misnamed case, as `5.in.txt`, `input3` and `7.inp` may.

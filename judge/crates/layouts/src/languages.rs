@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::own_flags::{located, with_full_paths};
 use super::toml_text::{OneOrMany, TomlText, version_fault};
+use super::user_flags::{located, with_full_paths};
 use judge_base::model::paths::name_of;
 use judge_base::model::placeholders::unknown_placeholder;
 use judge_base::model::{Error, Faults, Language, Languages, Words, ok_if_no_faults};
@@ -101,14 +101,10 @@ impl TryFrom<OneOrMany> for CommandTemplate {
 /// The `judge.toml` files that apply in a folder. A later one overrides an earlier one.
 pub fn config_files(folder: &Path) -> Vec<PathBuf> {
     let user = env::config_folder().map(|folder| folder.join(FILE_NAME));
-    let nearest = folder
-        .ancestors()
-        .map(|above| above.join(FILE_NAME))
-        .find(|file| file.symlink_metadata().is_ok());
-    user.filter(|file| file.symlink_metadata().is_ok())
-        .into_iter()
-        .chain(nearest)
-        .collect()
+    let is_there = |file: &PathBuf| file.symlink_metadata().is_ok();
+    let mut above = folder.ancestors().map(|above| above.join(FILE_NAME));
+    let files = [user.filter(is_there), above.find(is_there)];
+    files.into_iter().flatten().collect()
 }
 
 /// The built-in table, with these `judge.toml` files applied in order.
@@ -147,9 +143,8 @@ pub fn listen_settings(folder: &Path) -> Result<ListenSettings, Faults> {
     for file in config_files(folder) {
         let ListenSettings { flat, template } = TomlText::read(&file)?.parse::<JudgeToml>()?.listen;
         all.flat = flat.or(all.flat);
-        all.template = template
-            .map(|path| located(&path, &file.with_file_name("")))
-            .or(all.template);
+        let template = template.map(|path| located(&path, &file.with_file_name("")));
+        all.template = template.or(all.template);
     }
     Ok(all)
 }
@@ -184,10 +179,7 @@ fn apply(
         let sets_extensions = keys.extensions.is_some();
         let sets_command = keys.build.is_some() || keys.run.is_some();
         let starts_afresh = facts.is_replaceable && sets_extensions && sets_command;
-        let position = table
-            .0
-            .iter()
-            .position(|language| language.name == *name.get_ref());
+        let position = table.0.iter().position(|it| it.name == *name.get_ref());
         let mut language = match position {
             Some(index) if !starts_afresh => {
                 let mut known = table.0[index].clone();
@@ -198,10 +190,8 @@ fn apply(
         };
         if let Some(factor) = keys.time_factor.take() {
             if !(0.01..=100.0).contains(factor.get_ref()) {
-                faults.push(
-                    file.error(factor.span(), "unlikely time factor")
-                        .remedy("use 0.01 to 100"),
-                );
+                let error = file.error(factor.span(), "unlikely time factor");
+                faults.push(error.remedy("use 0.01 to 100"));
             }
             language.time_factor = Some(factor.into_inner());
         }
@@ -211,10 +201,8 @@ fn apply(
                 "a new language needs `extensions` and `run`; the known ones are {}",
                 table.listed_names()
             );
-            faults.push(
-                file.error(name.span(), format!("the language `{name}` is incomplete"))
-                    .remedy(remedy),
-            );
+            let error = file.error(name.span(), format!("the language `{name}` is incomplete"));
+            faults.push(error.remedy(remedy));
         }
         match position {
             Some(index) if !sets_extensions => table.0[index] = language,
@@ -231,21 +219,15 @@ fn apply(
 /// Sets the keys that are given. Relative paths start from `folder`.
 fn overlay(language: &mut Language, keys: LanguageKeys, folder: &Path) {
     if let Some(extensions) = keys.extensions {
-        let bare = extensions
-            .into_vec()
-            .into_iter()
-            .map(|e| e.trim_start_matches('.').to_owned());
-        language.extensions = bare.collect();
+        let without_dot = |extension: &String| extension.trim_start_matches('.').to_owned();
+        language.extensions = extensions.into_vec().iter().map(without_dot).collect();
         language.first_line = None;
     }
     if let Some(CommandTemplate(build)) = keys.build {
         // The built-in extra flags suit the built-in command, and may clash with another.
         language.static_flags.clear();
-        let is_gcc_or_clang = build.first().is_some_and(|tool| {
-            ["gcc", "g++", "clang"]
-                .iter()
-                .any(|name| name_of(Path::new(tool)).contains(name))
-        });
+        let tool = name_of(Path::new(build.first().map_or("", String::as_str)));
+        let is_gcc_or_clang = ["gcc", "g++", "clang"].iter().any(|it| tool.contains(it));
         if !is_gcc_or_clang || build.iter().any(|word| word.starts_with("-Werror")) {
             language.warning_flags.clear();
         }
@@ -274,17 +256,11 @@ fn overlay(language: &mut Language, keys: LanguageKeys, folder: &Path) {
     if let Some(include) = keys.include {
         language.include = include.into_vec().into_iter().map(locate).collect();
     }
-    language.read.extend(
-        keys.read
-            .into_iter()
-            .flat_map(OneOrMany::into_vec)
-            .map(locate),
-    );
+    let readable = keys.read.into_iter().flat_map(OneOrMany::into_vec);
+    language.read.extend(readable.map(locate));
     language.env.extend(keys.env.unwrap_or_default());
-    language.first_line = keys
-        .first_line
-        .map(|word| word.to_lowercase())
-        .or(language.first_line.take());
+    let first_line = keys.first_line.map(|word| word.to_lowercase());
+    language.first_line = first_line.or(language.first_line.take());
     language.out_of_memory = keys.out_of_memory.or(language.out_of_memory.take());
 }
 

@@ -32,7 +32,10 @@ mod archive;
 mod cases;
 pub mod export;
 mod extraction;
+#[cfg(test)]
+mod fixtures;
 mod ignored;
+mod parts;
 mod rules_file;
 pub mod source_files;
 mod toml_text;
@@ -41,8 +44,8 @@ mod yaml;
 // Settings that lie outside a problem.
 mod contest;
 mod languages;
-mod own_flags;
 mod template;
+mod user_flags;
 
 pub use contest::{Contest, letter};
 pub use discover::{enclosing_problem, find_problem, repository_of};
@@ -52,8 +55,8 @@ pub use loader::Loader;
 pub use loose::answers_beside;
 pub use native::command_in;
 pub use overrides::Overrides;
-pub use own_flags::{BuildOverrides, with_full_paths};
 pub use select::{
     AuthorPer, Loaded, Selection, load_around, load_export, load_inputs, load_named, load_selection,
 };
 pub use template::Template;
+pub use user_flags::{BuildOverrides, with_full_paths};

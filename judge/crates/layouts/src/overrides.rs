@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::loader::{Unvalidated, name_by_archive};
-use crate::own_flags::BuildOverrides;
+use crate::user_flags::BuildOverrides;
 use judge_base::model::paths::display_path;
 use judge_base::model::{
     Answer, Checker, Choice, Comparison, Description, Error, Expectation, Faults, Pattern, Problem,
@@ -47,9 +47,8 @@ impl Overrides {
             description.memory_limit = limit;
         }
 
-        description
-            .warnings
-            .extend(huge_tolerance(&description.checker));
+        let warning = huge_tolerance(&description.checker);
+        description.warnings.extend(warning);
         if !self.needs_no_tools {
             faults.extend(description.tools().filter_map(missing_program));
         }
@@ -89,9 +88,8 @@ impl Overrides {
         if let Some(checker) = &self.checker {
             problem.checker = Checker::Programs(vec![checker.clone()]);
             // If no case has an answer, the user must mean a checker that needs none.
-            if !problem.cases.is_empty()
-                && problem.cases.iter().all(|case| case.answer == Answer::None)
-            {
+            let has_answers = problem.cases.iter().any(|case| case.answer != Answer::None);
+            if !problem.cases.is_empty() && !has_answers {
                 problem.needs_answer = false;
             }
         }
@@ -107,10 +105,8 @@ impl Overrides {
                 "--tolerance and --ignore-case do not apply to a problem with a checker program";
             return Err(Error::at(&problem.origin.path, message));
         };
-        let own = problem
-            .cases
-            .iter_mut()
-            .filter_map(|case| case.rules.comparison.as_mut());
+        let cases = problem.cases.iter_mut();
+        let own = cases.filter_map(|case| case.rules.comparison.as_mut());
         for comparison in own.chain([general]) {
             let rules = match *comparison {
                 Comparison::Exact | Comparison::Lines => TokenRules::default(),

@@ -43,10 +43,8 @@ pub(crate) fn sources_below(
             misnamed.push(path);
         }
     }
-    let (kind, what) = (
-        WarningKind::IgnoredSolutions,
-        "what is in no known language",
-    );
+    let kind = WarningKind::IgnoredSolutions;
+    let what = "what is in no known language";
     warnings.extend(ignored::warning(kind, what, misnamed, root));
     sources.sort_by(|(a, _), (b, _)| {
         let by_nesting = a.contains('/').cmp(&b.contains('/'));

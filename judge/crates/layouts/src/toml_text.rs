@@ -114,10 +114,8 @@ impl TomlText {
 fn line_around(text: &str, position: usize) -> Range<usize> {
     let at = text.floor_char_boundary(position);
     let start = text[..at].rfind('\n').map_or(0, |at| at + 1);
-    let end = text[at..]
-        .find('\n')
-        .map_or(text.len(), |length| at + length);
-    start..end
+    let length = text[at..].find('\n').unwrap_or(text.len() - at);
+    start..at + length
 }
 
 /// `written` is the rest of the line, from the fault on.
@@ -127,10 +125,8 @@ fn cause_and_remedy<'a>(message: &'a str, written: &str) -> (&'a str, String) {
     if written.contains(['“', '”', '‘', '’']) {
         (message, "use straight quotes".to_owned())
     } else if lacks_quotes && is_blank {
-        (
-            "the value is missing",
-            "give one, or remove the line".to_owned(),
-        )
+        let remedy = "give one, or remove the line";
+        ("the value is missing", remedy.to_owned())
     } else if lacks_quotes {
         (message, "put the value in double quotes".to_owned())
     } else if message.starts_with("duplicate key") {
@@ -156,9 +152,8 @@ pub fn suggestion<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Opti
 pub fn version_fault(file: &TomlText, version: Option<Spanned<u32>>) -> Option<Error> {
     let version = version.filter(|version| *version.get_ref() != VERSION)?;
     let error = file.error(version.span(), format!("unknown format version {version}"));
-    Some(error.remedy(format!(
-        "this judge reads version {VERSION}; a newer one may read this"
-    )))
+    let remedy = format!("this judge reads version {VERSION}; a newer one may read this");
+    Some(error.remedy(remedy))
 }
 
 #[derive(Deserialize, JsonSchema)]

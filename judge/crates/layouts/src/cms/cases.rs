@@ -5,19 +5,24 @@ use std::sync::Arc;
 
 use super::programs::{find_source, with_constraint_files};
 use super::recipes::{InputSource, Recipes};
-use super::write::code_name;
+use crate::parts;
 use crate::yaml::Yaml;
 use judge_base::model::WarningKind::IgnoredCases;
 use judge_base::model::paths::{display_path, extension_of, name_of};
 use judge_base::model::{
-    Answer, Case, CaseSpec, Description, Error, Generator, GeneratorOutput, Id, Input, Languages,
-    MAX_CASES, Result, Warning,
+    Answer, Description, Error, Generator, GeneratorOutput, Id, Input, Languages, MAX_CASES,
+    Result, Warning,
 };
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 use judge_base::sys::files::RealPath;
 use judge_base::sys::listing;
 
-/// The solutions and the manager must have been read by now.
+/// The name that CMS gives the case with this index.
+pub fn code_name(index: usize) -> String {
+    format!("{index:03}")
+}
+
+/// The solutions and the manager (CMS's word for an interactor) must have been read by now.
 pub fn read(
     problem: &mut Description,
     folder: &Path,
@@ -65,12 +70,7 @@ pub fn read(
         } else {
             return Err(missing(&answer_file).remedy("add it, or a sol/solution.* that gives it"));
         };
-        problem.cases.push(CaseSpec {
-            id,
-            input,
-            answer,
-            ..Case::default().into()
-        });
+        problem.cases.push(parts::case(id, input, answer));
     }
     problem.needs_answer = problem.interactor.is_none();
     problem.origin.test_data.extend([inputs, outputs]);

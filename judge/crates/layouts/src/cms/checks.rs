@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::parts;
 use judge_base::model::WarningKind::IgnoredSetting;
 use judge_base::model::{
     CaseSpec, Description, Error, Expectation, ExpectationRule, Group, Member, Pattern, Result,
@@ -50,16 +51,15 @@ fn add_check(
     subtask: &Group,
     cases: &[CaseSpec],
 ) -> Result<(), String> {
-    let passes = ExpectationRule::new(Verdicts::ACCEPTED, Verdicts::NONE);
-    let some_case_gets = |verdict| ExpectationRule::new(Verdicts::ANY, Verdicts::of(verdict));
+    let passes = parts::permitting(Verdicts::ACCEPTED);
+    let permitted = Verdicts::ANY;
+    let some_case_gets = |verdict| ExpectationRule::new(permitted, Verdicts::of(verdict));
+    // A partial score lies strictly between none and full, and the margin keeps both ends out.
     let (full, margin) = (subtask.max_score.unwrap_or(0.0), 2.0 * SCORE_PRECISION);
     let (mut rule, score_range) = match result {
         "accepted" => (passes, Some((full, full))),
         "partial-score" => (passes, Some((margin, full - margin))),
-        "zero" => (
-            ExpectationRule::new(Verdicts::ANY, Verdicts::FAILURES),
-            None,
-        ),
+        "zero" => (ExpectationRule::new(permitted, Verdicts::FAILURES), None),
         "wrong-answer" => (some_case_gets(Verdict::WrongAnswer), None),
         "time-limit-exceeded" | "wall-time-limit-exceeded" => {
             (some_case_gets(Verdict::TimeLimit), None)

@@ -26,11 +26,7 @@ use judge_base::model::{About, Description, Error, Faults, Id, Result, Statement
 use judge_base::sys::listing;
 
 /// These keys make a task output-only, and such a task has no program to judge.
-const UNSUPPORTED_KEYS: [&str; 3] = [
-    "output_only",
-    "output_only_testcases",
-    "output_optional_testcases",
-];
+const UNSUPPORTED_KEYS: &str = "output_only output_only_testcases output_optional_testcases";
 
 pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
     // Where `task.yaml.orig` exists, task-maker writes `task.yaml` from it, with other defaults.
@@ -67,7 +63,7 @@ fn refuse_unsupported(folder: &Path, config: &Yaml) -> Result<()> {
         let error = Error::at(&toml, "this kind of recipe is not supported");
         return Err(error.remedy("use gen/GEN or gen/cases.gen"));
     }
-    for key in UNSUPPORTED_KEYS {
+    for key in UNSUPPORTED_KEYS.split(' ') {
         if config.get(key).is_some_and(|set| set != false && set != "") {
             return Err(config.error(format!("`{key}` is not supported")));
         }

@@ -26,10 +26,8 @@ pub fn read_checker(problem: &mut Description, folder: &Path, config: &Yaml) -> 
     });
     problem.checker = Checker::Builtin(Comparison::Lines);
     if let Some(path) = find_source(languages, folder, ["check/controller", "cor/controller"])? {
-        return Err(Error::at(
-            &path,
-            "a task with a controller is not supported",
-        ));
+        let message = "a task with a controller is not supported";
+        return Err(Error::at(&path, message));
     }
     if let Some((path, language)) = find(languages, folder, ["check/manager", "cor/manager"])? {
         if config.number("num_processes")?.unwrap_or(1.0) != 1.0 {

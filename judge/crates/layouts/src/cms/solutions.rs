@@ -5,26 +5,28 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::programs::language_of;
-use crate::source_files;
 use crate::yaml::Yaml;
+use crate::{parts, source_files};
 use judge_base::model::paths::{extension_of, name_of, stem_of};
 use judge_base::model::{
-    Description, Error, Expectation, ExpectationRule, FileAccess, GraderFiles, Id, Languages,
-    Result, Solution, Verdicts,
+    Description, Error, Expectation, FileAccess, GraderFiles, Id, Languages, Result, Solution,
+    Verdicts,
 };
 use judge_base::sys::{SYSTEM, System, listing};
 
 const REFERENCE_STEMS: [&str; 2] = ["solution", "soluzione"];
 
-/// The task's manager, if it has one, must have been read by now.
+/// The task's manager (CMS's word for an interactor), if it has one, must have been read by now.
 pub fn read(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<()> {
     let files = listing::entries(&folder.join("sol"))?;
+    // CMS calls the grader of an interactive task a stub.
     let grader_stem = match problem.interactor {
         Some(_) => "stub",
         None => "grader",
     };
     let task_name = config.text("name")?.or(config.text("nome_breve")?);
     problem.solution_template.grader = graders(&problem.languages, &files, grader_stem, task_name);
+    // The solutions share a folder, and must not be taken for each other's modules.
     problem.solution_template.file_access = FileAccess::Paths;
     for path in files {
         let stem = stem_of(&path);
@@ -42,7 +44,7 @@ pub fn read(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<(
         let expectation = if is_reference || stem.starts_with("accepted-") {
             Expectation::accepted()
         } else {
-            ExpectationRule::new(Verdicts::ANY, Verdicts::NONE).into()
+            parts::permitting(Verdicts::ANY).into()
         };
         let solution = Solution::new(id, program, expectation);
         problem.solutions.push(solution);

@@ -1,6 +1,6 @@
 //! Reads small CMS tasks, and looks at their descriptions. No test here starts a process.
 
-use crate::icpc::fixtures::{TestPackage, demands, groups, inputs, solution};
+use crate::fixtures::{TestPackage, demands, groups, inputs, solution};
 
 const GEN: &str = "gen/GEN";
 const CASES_GEN: &str = "gen/cases.gen";

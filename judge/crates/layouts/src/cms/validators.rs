@@ -4,22 +4,20 @@ use std::path::Path;
 
 use super::programs::{find_source, with_constraint_files};
 use super::recipes::{GenSyntax, Recipes, VALIDATOR_INPUT};
+use crate::parts;
 use judge_base::model::paths::name_of;
 use judge_base::model::{Description, Protocol, Result, Tool, Validator};
 
 /// The cases must have been read by now.
 pub fn read(problem: &mut Description, folder: &Path, recipes: Option<&Recipes>) -> Result<()> {
     let languages = &problem.languages;
-    let validator = |name: String, path: &Path| Validator {
-        name,
-        tool: Tool {
-            program: with_constraint_files(languages, folder, path),
-            ..Tool::new(path, Protocol::Testlib)
-        },
-        args: Vec::new(),
-        is_selective: false,
+    let validator = |name: String, path: &Path| {
+        let mut tool = Tool::new(path, Protocol::Testlib);
+        tool.program = with_constraint_files(languages, folder, path);
+        parts::validator(name, tool)
     };
-    // `cases.gen` declares its validators, and each subtask chooses one of them.
+    // `cases.gen` declares its validators, and each subtask chooses one of them. So they are
+    // *selective*: each runs only on the cases that have arguments under its name.
     let cases_gen = recipes.filter(|recipes| recipes.syntax == GenSyntax::CasesGen);
     if let Some(recipes) = cases_gen {
         for (name, path) in &recipes.validators {

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::cases::code_name;
 use crate::export::yaml::{self, number};
 use crate::export::{CaseOrigins, ExportFolder, ExportedProblem, ProblemLabel};
 use judge_base::model::units::MIB;
@@ -42,11 +43,6 @@ pub fn write_contest(
         ("tasks", tasks.collect()),
     ]);
     out.write_text("contest.yaml", &text)
-}
-
-/// The name that CMS gives the case with this index.
-pub fn code_name(index: usize) -> String {
-    format!("{index:03}")
 }
 
 fn task_yaml(problem: &ExportedProblem) -> String {

@@ -11,7 +11,8 @@ use judge_base::model::text::{escape, shorten};
 use judge_base::model::{Warning, WarningKind};
 
 impl Import {
-    /// The text of the manifest. An interactive problem's names `interactor`, for the user to write.
+    /// The text of the manifest. If the problem is interactive, the manifest names the file
+    /// `interactor`, which the user has yet to write.
     pub(super) fn manifest(&self, interactor: &str, warnings: &mut Vec<Warning>) -> String {
         let (header, name) = (self.header(), quoted(&self.name));
         let mut text = format!("{header}\nversion = 1\nname = {name}\n");
@@ -23,11 +24,8 @@ impl Import {
             text += &format!("memory_limit = \"{} MiB\"\n", mib.round());
         }
         // Hacker Cup takes an output file, made from a downloaded input of any name.
-        if self
-            .input
-            .as_ref()
-            .is_some_and(|input| input.r#type == "regex")
-        {
+        let input = self.input.as_ref();
+        if input.is_some_and(|input| input.r#type == "regex") {
             let message = "its input file has no fixed name, so it is judged on stdin and stdout";
             warnings.push(Warning::new(WarningKind::IgnoredSetting, message));
         } else {

@@ -110,8 +110,9 @@ impl Import {
         let is_usable = |stem: &String| {
             let manifest = rules_file::file_named(folder, stem);
             let samples = self.samples(folder, &format!("{stem}-"));
-            let is_free = !samples.iter().any(|(path, _)| files::is_taken(path));
-            self.was_imported_as(&manifest) || is_free && !files::is_taken(&manifest)
+            let has_samples = samples.iter().any(|(path, _)| files::is_taken(path));
+            let is_taken = has_samples || files::is_taken(&manifest);
+            self.was_imported_as(&manifest) || !is_taken
         };
         let name = safe_name(&self.name);
         let numbered = (2..).map(|number| format!("{name}-v{number}"));

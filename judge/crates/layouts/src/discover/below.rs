@@ -56,7 +56,7 @@ pub fn problems_below(disk: &dyn Disk, root: &Path, faults: &mut Faults) -> Vec<
     for (path, error) in unreadable {
         // An unreadable path anywhere else is most likely not a problem.
         let is_in_problems = path.parent().is_some_and(|it| it.ends_with("problems"));
-        if path == root || is_in_problems && !is_clutter(&path) {
+        if path == root || (is_in_problems && !is_clutter(&path)) {
             faults.push(error);
         }
     }
@@ -76,8 +76,9 @@ fn holds_no_problems(disk: &dyn Disk, folder: &Path) -> bool {
         || CACHE_MARKERS.iter().any(has_marker)
 }
 
-/// A damaged archive counts, so that it is reported. An export does not, and neither does a copy
-/// of the problem beside it.
+/// Whether the file is an archive with a layout's marker at its top or in a top folder. A damaged
+/// archive counts, so that it is reported. An export does not, nor does `a.zip` beside a problem
+/// `a/`, of which it is taken for a copy.
 fn is_zipped_problem(disk: &dyn Disk, file: &Path) -> bool {
     let is_top_marker = |name: &Path| name.iter().count() <= 2 && layout::is_marker(name);
     disk.is_archive(file)

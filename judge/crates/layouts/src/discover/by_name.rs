@@ -43,9 +43,8 @@ pub fn named(disk: &dyn Disk, name: &str, places: &[PathBuf]) -> Result<PathBuf>
         .iter()
         .flat_map(|root| problems_below(disk, root, &mut Faults::new()))
         .collect();
-    let mut matching = known
-        .iter()
-        .filter(|path| id_of(disk, path).as_str() == name || name_of(path) == name);
+    let has_name = |path: &&PathBuf| id_of(disk, path).as_str() == name || name_of(path) == name;
+    let mut matching = known.iter().filter(has_name);
     match (matching.next(), matching.next()) {
         (Some(only), None) => Ok(only.clone()),
         (Some(first), Some(second)) => {
@@ -81,17 +80,13 @@ pub fn namesake(disk: &dyn Disk, source: &Path, here: &Path) -> Option<PathBuf> 
     let mut candidates = disk.entries(folder).unwrap_or_default();
     for place in [folder, here] {
         if let Some(root) = repository(disk, place) {
-            candidates.extend(problems_below(
-                disk,
-                &root.join("problems"),
-                &mut Faults::new(),
-            ));
+            let problems = root.join("problems");
+            candidates.extend(problems_below(disk, &problems, &mut Faults::new()));
         }
     }
-    let mut namesakes: BTreeSet<_> = candidates
-        .into_iter()
-        .filter(|path| simplified(&name_of(path)) == stem && Layout::of(disk, path).is_some())
-        .collect();
+    candidates
+        .retain(|path| simplified(&name_of(path)) == stem && Layout::of(disk, path).is_some());
+    let mut namesakes = BTreeSet::from_iter(candidates);
     // Several contests may each have a problem `a`, and then `a.cpp` belongs to none of them.
     if namesakes.len() > 1 {
         return None;

@@ -16,11 +16,8 @@ const KIND: WarningKind = WarningKind::IgnoredProblems;
 /// Names the likely problems that lie near those that were `found` below `root`.
 pub fn overlooked_problems(disk: &dyn Disk, root: &Path, found: &[&Path]) -> Vec<Warning> {
     // These are the problems, and the folders on the way from `root` to them.
-    let used: BTreeSet<_> = found
-        .iter()
-        .flat_map(|problem| problem.ancestors())
-        .filter(|folder| folder.starts_with(root))
-        .collect();
+    let above = found.iter().flat_map(|problem| problem.ancestors());
+    let used: BTreeSet<_> = above.filter(|folder| folder.starts_with(root)).collect();
     if used.is_empty() {
         return Vec::new();
     }

@@ -40,7 +40,7 @@ pub fn unread_layout(disk: &dyn Disk, folder: &Path) -> Option<Error> {
     Some(Error::at(folder, message).remedy(remedy))
 }
 
-/// The same for `root` and the folders near it, outside the problems that are read.
+/// The errors of [`unread_layout`] for `root` and the folders near it, outside readable problems.
 pub fn unread_layouts_below(disk: &dyn Disk, root: &Path) -> Vec<Error> {
     let mut errors = Vec::new();
     let mut pending = vec![(root.to_owned(), 0)];
@@ -48,7 +48,7 @@ pub fn unread_layouts_below(disk: &dyn Disk, root: &Path) -> Vec<Error> {
     while visited < MAX_FOLDERS
         && let Some((folder, depth)) = pending.pop()
     {
-        if depth > 0 && is_clutter(&folder) || Layout::of(disk, &folder).is_some() {
+        if (depth > 0 && is_clutter(&folder)) || Layout::of(disk, &folder).is_some() {
             continue;
         }
         visited += 1;

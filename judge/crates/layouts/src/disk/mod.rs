@@ -41,7 +41,8 @@ pub trait Disk {
     /// The absolute path with links resolved, except in a file's name, which tells its language.
     fn locate(&self, path: &Path) -> Result<PathBuf>;
 
-    /// A folder's entries in natural order, without clutter; none if it does not exist.
+    /// A folder's entries in natural order; none if it does not exist. *Clutter*, such as hidden
+    /// files, is left out.
     fn entries(&self, folder: &Path) -> Result<Vec<PathBuf>>;
     /// The folders directly in a folder, sorted by name. Links are left out.
     fn subfolders(&self, folder: &Path) -> Vec<PathBuf>;

@@ -83,9 +83,7 @@ pub struct ExportedProblem {
 
 /// Reduces `text` to characters that every target allows in a file's name.
 pub fn plain_name(text: &str) -> String {
-    let words: Vec<_> = text
-        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-        .filter(|word| !word.is_empty())
-        .collect();
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     words.join("-").chars().take(80).collect()
 }

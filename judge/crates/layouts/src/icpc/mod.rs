@@ -9,10 +9,7 @@ mod arguments;
 mod data;
 mod dialect;
 mod domjudge;
-#[cfg(test)]
-pub(crate) mod fixtures;
 mod generators;
-mod language_codes;
 mod limits;
 mod package;
 mod scoring;
@@ -62,10 +59,12 @@ fn read_with(
     problem.about = about::read(folder, &config);
     problem.origin.test_data.push(folder.join("data"));
     problem.authoring.package_data = Some(folder.join("data"));
-    problem.solution_template.overlay = Some(folder.join("include")).filter(|path| path.is_dir());
-    problem.solution_template.constants = package.constants.clone();
-    problem.solution_template.file_access = FileAccess::Paths;
-    problem.solution_template.package_flags = package.dialect;
+    let template = &mut problem.solution_template;
+    template.overlay = Some(folder.join("include")).filter(|path| path.is_dir());
+    template.constants = package.constants.clone();
+    // Submissions share folders, and must not be taken for each other's modules.
+    template.file_access = FileAccess::Paths;
+    template.package_flags = package.dialect;
 
     limits::read(&package, problem, &config.mapping("limits")?)?;
     validators::read(&package, problem)?;
@@ -80,8 +79,6 @@ fn read_with(
 
     // A setting that many cases or submissions share would otherwise be warned of for each.
     let mut seen = HashSet::new();
-    problem
-        .warnings
-        .retain(|warning| seen.insert(warning.clone()));
+    problem.warnings.retain(|it| seen.insert(it.clone()));
     Ok(())
 }

@@ -58,14 +58,13 @@ impl<'a> IcpcPackage<'a> {
         };
         let objective_in = |key| config.mapping(key)?.text("objective");
         let code_kib = config.mapping("limits")?.limit("code")?.unwrap_or(128.0);
+        let features = features(config)?;
+        let objective = objective_in("grading")?.or(objective_in("scoring")?);
         Ok(Self {
             folder,
             version,
-            features: features(config)?,
-            objective: match objective_in("grading")?
-                .or(objective_in("scoring")?)
-                .as_deref()
-            {
+            features,
+            objective: match objective.as_deref() {
                 Some("min") => Objective::Lowest,
                 _ => Objective::Highest,
             },
@@ -101,6 +100,7 @@ impl<'a> IcpcPackage<'a> {
             if path.is_dir() {
                 listing::entries(path).is_ok_and(|files| !files.is_empty())
             } else {
+                // `.ctd` and `.viva` are the input formats of Checktestdata and VIVA.
                 source_files::is_source(path, languages)
                     || ["ctd", "viva"].contains(&extension_of(path).as_str())
             }

@@ -2,19 +2,16 @@
 //! calls a checker or, in an interactive problem, an interactor.
 
 use super::package::{Feature, IcpcPackage, sorted_entries};
+use crate::parts;
 use judge_base::model::WarningKind::IgnoredSetting;
 use judge_base::model::paths::stem_of;
-use judge_base::model::{Checker, Description, Error, Result, Validator, Warning};
+use judge_base::model::{Checker, Description, Error, Result, Warning};
 
 pub fn read(package: &IcpcPackage, problem: &mut Description) -> Result<()> {
     for folder in ["input_validators", "input_format_validators"] {
         for tool in package.tools_in(folder, &problem.languages)? {
-            problem.authoring.validators.push(Validator {
-                name: stem_of(&tool.program.path),
-                tool,
-                args: Vec::new(),
-                is_selective: false,
-            });
+            let validator = parts::validator(stem_of(&tool.program.path), tool);
+            problem.authoring.validators.push(validator);
         }
     }
     read_output_validators(package, problem)

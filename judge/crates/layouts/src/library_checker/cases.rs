@@ -5,13 +5,11 @@ use std::path::Path;
 
 use super::ProblemFolder;
 use super::info::TestKeys;
-use crate::ignored;
 use crate::source_files::MAX_RECIPES;
+use crate::{ignored, parts};
 use judge_base::model::WarningKind::IgnoredCases;
 use judge_base::model::paths::{extension_of, stem_of};
-use judge_base::model::{
-    Answer, Case, CaseSpec, Description, Generator, GeneratorOutput, Id, Input, Result,
-};
+use judge_base::model::{Answer, Description, Generator, GeneratorOutput, Id, Input, Result};
 use judge_base::sys::listing;
 
 pub(super) fn read(
@@ -47,10 +45,8 @@ pub(super) fn read(
                     retries: Vec::new(),
                     asked_by: Some((folder.info_file.path.clone(), format!("\"{name}\""))),
                 };
-                (
-                    source,
-                    Input::generated_by(generator, GeneratorOutput::Stdout),
-                )
+                let input = Input::generated_by(generator, GeneratorOutput::Stdout);
+                (source, input)
             };
             if !folder.path.join(&source).is_file() {
                 return fail(format!("there is no {source}"));
@@ -59,12 +55,8 @@ pub(super) fn read(
             if stem == "example" {
                 problem.authoring.samples.insert(id.clone());
             }
-            problem.cases.push(CaseSpec {
-                id,
-                input,
-                answer: Answer::Generated,
-                ..Case::default().into()
-            });
+            let case = parts::case(id, input, Answer::Generated);
+            problem.cases.push(case);
         }
     }
     let mut unused = listing::entries(&folder.path.join("gen"))?;

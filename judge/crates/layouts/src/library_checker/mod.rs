@@ -13,12 +13,13 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::parts;
 use crate::toml_text::TomlText;
 use info::Info;
 use judge_base::model::units::{MIB, parse_time};
 use judge_base::model::{
     Checker, CppStandard, Description, Error, Faults, KnownHashes, Program, Protocol, Result,
-    TimeLimit, Tool, Validator,
+    TimeLimit, Tool,
 };
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 use judge_base::sys::files::RealPath;
@@ -82,12 +83,8 @@ pub fn read(problem: &mut Description, path: &Path) -> Result<(), Faults> {
     let checker = info.checker.as_deref().unwrap_or("checker.cpp");
     let verifier = info.verifier.as_deref().unwrap_or("verifier.cpp");
     problem.checker = Checker::Programs(vec![folder.tool(checker)]);
-    problem.authoring.validators.push(Validator {
-        name: verifier.to_owned(),
-        tool: folder.tool(verifier),
-        args: Vec::new(),
-        is_selective: false,
-    });
+    let validator = parts::validator(verifier.to_owned(), folder.tool(verifier));
+    problem.authoring.validators.push(validator);
     cases::read(folder, problem, &info.tests)?;
     solutions::read(folder, problem, &info.solutions)?;
 

@@ -28,6 +28,7 @@ pub(super) fn read(
     listed: &[SolutionKeys],
 ) -> Result<()> {
     let program = |name: &str| Program {
+        // The solutions share a folder, and must not be taken for each other's modules.
         file_access: FileAccess::Paths,
         ..folder.program(&format!("sol/{name}"))
     };

@@ -1,6 +1,6 @@
 //! Reads a small problem, and looks at its description. No test here starts a process.
 
-use crate::icpc::fixtures::{TestPackage, demands, inputs, solution};
+use crate::fixtures::{TestPackage, demands, inputs, solution};
 
 const INFO: &str = "info.toml";
 const TEXT: &str = "timelimit = 10.0

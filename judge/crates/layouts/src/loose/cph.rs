@@ -11,11 +11,12 @@ use super::pairs::pair;
 use crate::disk::{Disk, RealDisk};
 use crate::extraction::Extraction;
 use judge_base::cache::Key;
+use judge_base::model::WarningKind::Suspicious;
 use judge_base::model::paths::name_of;
 use judge_base::model::units::MIB;
 use judge_base::model::{
     CaseSpec, Checker, Context, Description, Error, Place, Protocol, Result, TimeLimit, Tool,
-    Warning, WarningKind,
+    Warning,
 };
 use judge_base::read::read_text;
 
@@ -76,9 +77,7 @@ pub fn read(
     }
     if cph.interactive {
         let message = "cph calls this problem interactive; --interactor FILE judges it so";
-        problem
-            .warnings
-            .push(Warning::new(WarningKind::Suspicious, message));
+        problem.warnings.push(Warning::new(Suspicious, message));
     }
     let checker = cph.custom_checker_path.unwrap_or_default();
     if !checker.trim().is_empty() {

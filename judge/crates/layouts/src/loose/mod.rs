@@ -124,9 +124,8 @@ fn add_cases(problem: &mut Description, folder: CaseFolder, home: &Path) -> Opti
     if folder.path == home && own.iter().all(|case| case.answer.is_some()) {
         lone_answers.retain(|path| CaseFile::of(path) == Some(CaseFile::Answer));
     }
-    problem
-        .warnings
-        .extend(pairs::lone_answers_warning(lone_answers, home));
+    let warning = pairs::lone_answers_warning(lone_answers, home);
+    problem.warnings.extend(warning);
 
     if own.is_empty() {
         return None;

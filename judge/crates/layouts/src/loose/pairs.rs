@@ -65,11 +65,10 @@ pub fn pair(disk: &dyn Disk, root: &Path, paths: &[PathBuf]) -> Pairs {
         used.extend(answers);
     }
     cases.sort_by(|a, b| natural_order(&a.id, &b.id));
-    let lone_answers = paths
-        .iter()
-        .filter(|path| !used.contains(path) && names::is_loose_answer(path, root) && is_data(path))
-        .cloned()
-        .collect();
+    let is_lone_answer = |path: &&PathBuf| {
+        !used.contains(path) && names::is_loose_answer(path, root) && is_data(path)
+    };
+    let lone_answers = paths.iter().filter(is_lone_answer).cloned().collect();
     Pairs {
         cases,
         lone_answers,

@@ -39,13 +39,11 @@ pub enum Ownership {
 
 impl Ownership {
     pub fn is_own(self) -> bool {
-        matches!(
-            self,
-            Self::NamedAfterSource | Self::NothingElse | Self::SoleProblem
-        )
+        use Ownership::{NamedAfterSource, NothingElse, SoleProblem};
+        matches!(self, NamedAfterSource | NothingElse | SoleProblem)
     }
 
-    /// Follows the path of the case's input.
+    /// The words that follow the path of the case's input in the debug log.
     pub fn explanation(self) -> &'static str {
         match self {
             Self::NamedAfterSource => "is used: it is named after the source",
@@ -59,7 +57,7 @@ impl Ownership {
 }
 
 /// The source's own folder, and then each folder of cases beside it. `cph_cases` is the number of
-/// cases that the source already has from cph.
+/// cases that the source already has from the editor extension cph.
 pub fn around(
     disk: &dyn Disk,
     source: &Path,
@@ -76,23 +74,23 @@ pub fn around(
         all: sources.iter().map(|path| lower_stem(path)).collect(),
     };
     // A rules file names a problem even before it has a source.
-    let with_rules = entries.iter().filter_map(|path| rules_file::stem_in(path));
-    problems
-        .all
-        .extend(with_rules.map(|stem| stem.to_lowercase()));
+    for stem in entries.iter().filter_map(|path| rules_file::stem_in(path)) {
+        problems.all.push(stem.to_lowercase());
+    }
 
     let mut folders: Vec<_> = find_pairs(disk, source, entries.clone())?
         .into_iter()
-        .map(|(path, pairs)| problems.sort_by_name(path, pairs))
+        .map(|(path, pairs)| problems.assign_by_name(path, pairs))
         .collect();
     let any_case = |folders: &[CaseFolder], wanted: Ownership| {
         let mut cases = folders.iter().flat_map(|folder| &folder.cases);
         cases.any(|(_, ownership)| *ownership == wanted)
     };
-    let has_several_problems = any_case(&folders, Ownership::NamedAfterOther)
-        || sources
-            .iter()
-            .any(|other| lower_stem(other) != problems.own && cph::file_for(disk, other).is_some());
+    let is_other_in_cph = |other: &&PathBuf| {
+        lower_stem(other) != problems.own && cph::file_for(disk, other).is_some()
+    };
+    let has_several_problems =
+        any_case(&folders, Ownership::NamedAfterOther) || sources.iter().any(is_other_in_cph);
     let mut has_cases = cph_cases > 0 || any_case(&folders, Ownership::NamedAfterSource);
 
     // The cases that are named after no source remain. A folder of cases has the better claim to
@@ -140,19 +138,15 @@ fn find_pairs(
     let mut found = Vec::new();
     for name in CASE_FOLDERS {
         for path in &beside {
-            let is_named = path
-                .file_name()
-                .is_some_and(|own| own.eq_ignore_ascii_case(name));
-            if is_named && disk.is_dir(path) {
+            let own_name = path.file_name().unwrap_or_default();
+            if own_name.eq_ignore_ascii_case(name) && disk.is_dir(path) {
                 found.push((path.clone(), pair_below(disk, path)?));
             }
         }
     }
     // `a/1.in` is named after `a.cpp`, just as `a1.in` is.
-    beside.extend(
-        disk.entries(&home.join(stem_of(source)))
-            .unwrap_or_default(),
-    );
+    let namesake = home.join(stem_of(source));
+    beside.extend(disk.entries(&namesake).unwrap_or_default());
     found.insert(0, (home.to_owned(), pair(disk, home, &beside)));
     Ok(found)
 }
@@ -165,7 +159,7 @@ struct ProblemNames {
 
 impl ProblemNames {
     /// Judges by names alone, which leaves some cases [`Ownership::Unclear`].
-    fn sort_by_name(&self, path: PathBuf, mut pairs: Pairs) -> CaseFolder {
+    fn assign_by_name(&self, path: PathBuf, mut pairs: Pairs) -> CaseFolder {
         let mut cases = Vec::new();
         for case in pairs.cases {
             let ownership = self.ownership(&case.id);

@@ -45,15 +45,14 @@ fn read_cases(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
         let remedy = "add NAME.in with NAME.ans or NAME.out";
         return Err(Error::at(folder, "no cases here").remedy(remedy).into());
     }
-    problem
-        .warnings
-        .extend(lone_answers_warning(pairs.lone_answers, folder));
+    let warning = lone_answers_warning(pairs.lone_answers, folder);
+    problem.warnings.extend(warning);
     inherit_rules(&mut pairs.cases, problem);
     problem.cases = pairs.cases.into_iter().map(CaseSpec::from).collect();
     Ok(())
 }
 
-/// A case that has the file or else the id of one of the problem's own keeps that case's rules.
+/// Gives each new case the rules of the problem's own case with the same file, or else the same id.
 fn inherit_rules(cases: &mut [Case], problem: &Description) {
     // One input may be linked into several groups, so only the links to its folder are resolved.
     let resolved = |input: &Path| Some(input.parent()?.real().ok()?.join(input.file_name()?));

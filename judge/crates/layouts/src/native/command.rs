@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::constants;
 use crate::source_files::looks_like_source;
 use judge_base::model::paths::{display_path, stem_of};
-use judge_base::model::{Constants, Generator, Protocol, Tool};
+use judge_base::model::{Constants, Generator, Program};
 use judge_base::sys::{files, listing};
 
 /// Where a program that is named without its extension is looked for.
@@ -14,7 +14,7 @@ const USUAL_FOLDERS: [&str; 3] = ["", "generators", "files"];
 const INTERPRETERS: [&str; 5] = ["python", "pypy", "node", "bash", "sh"];
 
 /// The generator that `words` name, relative to `folder`, with the constants filled into its
-/// arguments. With it come the placeholders that look like constants but are not.
+/// arguments. Also returns the placeholders that look like constants but are not.
 pub fn command_in(
     folder: &Path,
     mut words: Vec<String>,
@@ -30,8 +30,8 @@ pub fn command_in(
     if words.is_empty() {
         return Err("this command is empty".to_owned());
     }
-    let mut program =
-        Tool::new(find_source(folder, &words.remove(0))?, Protocol::default()).program;
+    let mut program = Program::at(find_source(folder, &words.remove(0))?);
+    program.scripts = true;
     program.constants = constants.clone();
     let unknown = constants::fill(&mut words, constants);
     let generator = Generator {

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::ignored;
+use judge_base::model::WarningKind::Suspicious;
 use judge_base::model::paths::{display_path, name_of, stem_of};
 use judge_base::model::units::MIB;
-use judge_base::model::{Description, Warning, WarningKind};
+use judge_base::model::{Description, Warning};
 use judge_base::sys::{files, listing, sealed};
 
 const MAX_FILES: usize = 1000;
@@ -24,10 +25,9 @@ pub fn beside(generator: &Path, problem: &mut Description) -> Vec<PathBuf> {
         return Vec::new();
     }
     let is_skipped = |path: &Path| {
-        let is_part = PROBLEM_PARTS.split(' ').any(|part| part == stem_of(path));
-        listing::is_clutter(path)
-            || is_part && path.parent() == Some(root)
-            || sealed::is_export(path)
+        let has_part_name = PROBLEM_PARTS.split(' ').any(|part| part == stem_of(path));
+        let is_part = has_part_name && path.parent() == Some(root);
+        listing::is_clutter(path) || is_part || sealed::is_export(path)
     };
     let is_data = |path: &PathBuf| {
         path.is_file()
@@ -54,8 +54,6 @@ pub fn beside(generator: &Path, problem: &mut Description) -> Vec<PathBuf> {
          source names",
         display_path(generator)
     );
-    problem
-        .warnings
-        .push(Warning::new(WarningKind::Suspicious, message));
+    problem.warnings.push(Warning::new(Suspicious, message));
     Vec::new()
 }

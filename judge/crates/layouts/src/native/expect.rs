@@ -2,6 +2,7 @@
 //! unless a pattern in `[expect]` matches it.
 
 use super::manifest::{Entries, Expected, ExpectedKeys, Score};
+use crate::parts;
 use crate::toml_text::{OneOrMany, TomlText};
 use judge_base::model::{
     Error, Expectation, ExpectationRule, Faults, GroupRule, Id, Pattern, Program, Result, Solution,
@@ -108,7 +109,7 @@ fn by_folder(id: &str, full_score: Option<f64>) -> Expectation {
         "rejected" => requiring(Verdicts::FAILURES),
         "partially_accepted" if full_score.is_some() => Some(Expectation {
             partial_below: full_score,
-            ..ExpectationRule::new(Verdicts::ANY, Verdicts::NONE).into()
+            ..parts::permitting(Verdicts::ANY).into()
         }),
         _ => None,
     });
@@ -140,20 +141,17 @@ fn as_table(expected: Expected) -> ExpectedKeys {
 
 /// The result always has exactly one item in `rules`.
 fn expectation(keys: ExpectedKeys, subtasks: &Subtasks) -> Result<Expectation> {
-    let ExpectedKeys {
-        permitted,
-        required,
-        score,
-        groups,
-    } = keys;
-    let mut required = required.map(verdicts).transpose()?.unwrap_or_default();
-    let permitted = match permitted {
+    let (score, groups) = (keys.score, keys.groups);
+    let mut required = keys.required.map_or(Ok(Verdicts::default()), verdicts)?;
+    let is_about_score_alone = required.is_empty() && score.is_some();
+    let permitted = match keys.permitted {
         Some(codes) => verdicts(codes)?,
         // An entry about groups, or about the score alone, leaves the verdicts open.
-        None if !groups.is_empty() || required.is_empty() && score.is_some() => Verdicts::ANY,
+        None if !groups.is_empty() || is_about_score_alone => Verdicts::ANY,
         None => required.with(Verdict::Accepted),
     };
-    if permitted.is_empty() || !required.is_empty() && !required.overlaps(permitted) {
+    let permits_required = required.is_empty() || required.overlaps(permitted);
+    if permitted.is_empty() || !permits_required {
         let message = "no run can meet this: the required verdict must also be permitted";
         return Err(Error::new(message).remedy(VERDICTS));
     }
@@ -192,7 +190,7 @@ fn add_group(whole: &mut Expectation, subtask: &Subtask, keys: ExpectedKeys) -> 
         own.score = Some((subtask.points, subtask.points));
     }
     if let Some(range) = own.score {
-        whole.group_scores.extend([(group.clone(), range)]);
+        whole.group_scores.push((group.clone(), range));
     }
     whole.groups.push(GroupRule { group, rule });
     Ok(())

@@ -10,8 +10,9 @@ use super::manifest::{
     Entries, GroupKeys, InputKeys, Literal, ProtocolName, ValidatorKeys, Validators, in_file_order,
 };
 use super::reader::ManifestReader;
+use crate::parts;
 use crate::toml_text::OneOrMany;
-use judge_base::model::{Id, Subtask, SubtaskLimit, Validator};
+use judge_base::model::{Id, Subtask, SubtaskLimit};
 use judge_input::Format;
 
 impl ManifestReader<'_> {
@@ -53,12 +54,9 @@ impl ManifestReader<'_> {
         let mut words = words.into_iter();
         let name = words.next().unwrap_or_default();
         let tool = self.tool(&Spanned::new(span, name.clone()), protocol);
-        self.problem.authoring.validators.push(Validator {
-            name,
-            tool,
-            args: words.collect(),
-            is_selective: false,
-        });
+        let mut validator = parts::validator(name, tool);
+        validator.args = words.collect();
+        self.problem.authoring.validators.push(validator);
     }
 
     /// Splits a command or its arguments, and fills in the constants.

@@ -94,9 +94,8 @@ pub(crate) fn read_rules(problem: &mut Description, path: &Path) -> Result<(), F
     {
         let message =
             "groups, generators, expectations and a reference need a problem of their own";
-        return Err(Error::at(path, message)
-            .remedy("`judge new ID` starts one")
-            .into());
+        let remedy = "`judge new ID` starts one";
+        return Err(Error::at(path, message).remedy(remedy).into());
     }
     let mut faults = Faults::new();
     ManifestReader::read(manifest, &file, problem, &mut faults);

@@ -18,7 +18,7 @@ const MAX_BLOCKS: usize = 10_000;
 /// A group with `requires` lists all the cases that it requires, so many could fill the memory.
 const MAX_REQUIRING_GROUPS: usize = 1000;
 
-/// It notes each fault and reads on, so that one run reports them all.
+/// Notes each fault and reads on, so that one run reports them all.
 pub struct ManifestReader<'a> {
     pub problem: &'a mut Description,
     /// The manifest's folder, to which its paths are relative.
@@ -67,8 +67,8 @@ impl ManifestReader<'_> {
     /// cases keep to the limits of their groups.
     fn read_rest(&mut self, manifest: Manifest) {
         let size_fault = too_many_blocks(&manifest);
-        self.faults
-            .extend(version_fault(self.file, manifest.version));
+        let wrong_version = version_fault(self.file, manifest.version);
+        self.faults.extend(wrong_version);
         if let Some(title) = manifest.name {
             self.problem.about.titles.extend([(String::new(), title)]);
         }
@@ -193,14 +193,11 @@ impl ManifestReader<'_> {
 fn too_many_blocks(manifest: &Manifest) -> Option<String> {
     let groups = &manifest.group;
     let requiring = groups.iter().filter(|keys| !keys.requires.is_empty());
+    let requiring = requiring.count();
     let counts = [
         (manifest.generate.len(), MAX_BLOCKS, "[[generate]] blocks"),
         (groups.len(), MAX_BLOCKS, "groups"),
-        (
-            requiring.count(),
-            MAX_REQUIRING_GROUPS,
-            "groups with `requires`",
-        ),
+        (requiring, MAX_REQUIRING_GROUPS, "groups with `requires`"),
     ];
     let (_, most, what) = counts.into_iter().find(|(count, most, _)| count > most)?;
     Some(format!("a problem may have {most} {what}"))

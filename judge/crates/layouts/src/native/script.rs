@@ -36,6 +36,7 @@ impl LineParser {
         *occurrence += 1;
         let hash = hash_of(&format!("{}\n{occurrence}", words.join("\0")));
         Ok(ScriptLine {
+            // The top 24 bits of the hash give six hexadecimal digits.
             suffix: format!("{}{:06x}", slug(&words), hash >> 40),
             seed: hash.wrapping_add(self.block_seed) % SEED_BOUND,
             words,
@@ -45,12 +46,13 @@ impl LineParser {
 
 /// The lines that are neither blank nor comments.
 pub fn command_lines(script: &str) -> Vec<&str> {
-    let is_comment =
-        |line: &str| line.starts_with('#') || line.starts_with("<#--") && line.ends_with("-->");
+    let is_skipped = |line: &str| {
+        // Polygon's scripts are FreeMarker templates, which have comments of their own.
+        let is_template_comment = line.starts_with("<#--") && line.ends_with("-->");
+        line.is_empty() || line.starts_with('#') || is_template_comment
+    };
     let lines = script.lines().map(str::trim);
-    lines
-        .filter(|line| !line.is_empty() && !is_comment(line))
-        .collect()
+    lines.filter(|line| !is_skipped(line)).collect()
 }
 
 pub fn seed_of(text: &str) -> u64 {
@@ -89,12 +91,10 @@ fn words_of(line: &str) -> Result<Vec<String>, &'static str> {
 /// the case's name, so that a report shows which line made the case.
 fn slug(words: &[String]) -> String {
     let shown = if words.len() > 1 { &words[1..] } else { words };
-    let parts = shown
-        .iter()
-        .flat_map(|word| word.split(|c: char| !c.is_ascii_alphanumeric()))
-        .filter(|part| !part.is_empty());
+    let text = shown.join(" ");
+    let parts = text.split(|c: char| !c.is_ascii_alphanumeric());
     let mut slug = String::new();
-    for part in parts {
+    for part in parts.filter(|part| !part.is_empty()) {
         if slug.len() + part.len() >= MAX_SLUG_BYTES {
             break;
         }

@@ -7,8 +7,9 @@ use toml::Spanned;
 use super::expect::ExpectTable;
 use crate::source_files::sources_below;
 use crate::toml_text::TomlText;
+use judge_base::model::WarningKind::{IgnoredSetting, Suspicious};
 use judge_base::model::paths::{display_path, stem_of};
-use judge_base::model::{Description, Faults, Program, Result, Solution, Warning, WarningKind};
+use judge_base::model::{Description, Faults, Program, Result, Solution, Warning};
 
 pub fn add_all(
     problem: &mut Description,
@@ -30,17 +31,13 @@ pub fn add_all(
             let message = format!(
                 "{id} is judged as a whole program, since [grader] has nothing for its language"
             );
-            problem
-                .warnings
-                .push(Warning::new(WarningKind::Suspicious, message));
+            problem.warnings.push(Warning::new(Suspicious, message));
         }
         problem.solutions.push(table.solution(id, program));
     }
     for pattern in table.unused_patterns() {
         let message = format!("[expect] \"{pattern}\" matches no solution");
-        problem
-            .warnings
-            .push(Warning::new(WarningKind::IgnoredSetting, message));
+        problem.warnings.push(Warning::new(IgnoredSetting, message));
     }
 }
 

@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::{cases, discover};
+use crate::{cases, discover, parts};
 use judge_base::model::paths::display_path;
 use judge_base::model::{
-    Answer, Case, CaseRules, CaseSpec, Description, Error, Faults, GenerateBlock, Id, Input,
-    MAX_CASES, Result,
+    Answer, Case, CaseSpec, Description, Error, Faults, GenerateBlock, Id, Input, MAX_CASES, Result,
 };
 use judge_base::sys::listing;
 use judge_base::testdata::self_test_folder;
@@ -30,9 +29,9 @@ impl DataFolders {
         match (own.existing(), shared.existing()) {
             (Some(own), Some(shared)) => {
                 let message = format!("this problem also has {}", display_path(shared));
-                Err(Error::at(own, message).remedy(
-                    "keep cases and solutions both in the problem's folder, or both beside problems/",
-                ))
+                let remedy = "keep cases and solutions both in the problem's folder, \
+                    or both beside problems/";
+                Err(Error::at(own, message).remedy(remedy))
             }
             (Some(_), None) => Ok(own),
             (None, _) => Ok(shared),
@@ -91,11 +90,8 @@ pub fn add_ungenerated(problem: &mut Description, root: &Path, faults: &mut Faul
         return;
     }
     let stored: HashSet<_> = problem.cases.iter().map(|case| case.id.clone()).collect();
-    let mut stray_answers: BTreeMap<_, _> = problem
-        .stray_answers
-        .drain(..)
-        .map(|path| (Id::of(&path.with_extension(""), root), path))
-        .collect();
+    let with_id = |path: PathBuf| (Id::of(&path.with_extension(""), root), path);
+    let mut stray_answers: BTreeMap<_, _> = problem.stray_answers.drain(..).map(with_id).collect();
     let answer = if problem.takes_answers() {
         Answer::Generated
     } else {
@@ -107,17 +103,10 @@ pub fn add_ungenerated(problem: &mut Description, root: &Path, faults: &mut Faul
         }
         // An answer that was left behind is dropped, since it may be that of an earlier input.
         stray_answers.remove(&id);
-        problem.cases.push(CaseSpec {
-            id,
-            input: Input::Generated(Box::new(recipe)),
-            answer: answer.clone(),
-            rules: CaseRules::default(),
-            duplicate_of: None,
-            answer_recipe: None,
-        });
+        let input = Input::Generated(Box::new(recipe));
+        problem.cases.push(parts::case(id, input, answer.clone()));
     }
     problem.stray_answers.extend(stray_answers.into_values());
-    problem
-        .cases
-        .sort_by(|a, b| cases::running_order(&a.id, &b.id));
+    let all = &mut problem.cases;
+    all.sort_by(|a, b| cases::running_order(&a.id, &b.id));
 }

@@ -1,4 +1,5 @@
-//! The tests of the main testset, and the commands that generate those that are not stored.
+//! The tests (Polygon's word for cases) of the main testset, and the commands that generate those
+//! that are not stored.
 
 use std::path::Path;
 
@@ -6,8 +7,9 @@ use roxmltree::Node;
 
 use super::package::PolygonPackage;
 use super::xml::{all, first};
+use crate::parts;
 use judge_base::model::{
-    Answer, Case, CaseRules, CaseSpec, Description, Error, Generator, GeneratorOutput, Id, Input,
+    Answer, CaseRules, CaseSpec, Description, Error, Generator, GeneratorOutput, Id, Input,
     MAX_CASES, Result, Worth,
 };
 
@@ -29,10 +31,8 @@ pub fn read(package: &PolygonPackage, problem: &mut Description, testset: Node) 
         }
         problem.cases.push(case);
     }
-    let lacks_answers = problem
-        .cases
-        .iter()
-        .any(|case| case.answer == Answer::Generated);
+    let is_unanswered = |case: &CaseSpec| case.answer == Answer::Generated;
+    let lacks_answers = problem.cases.iter().any(is_unanswered);
     if lacks_answers && problem.authoring.reference.is_none() {
         let message = "answers are missing, and no solution is tagged `main`";
         return Err(package.error(testset, message));
@@ -63,13 +63,9 @@ fn read_case(
     } else {
         Answer::Generated
     };
-    Ok(CaseSpec {
-        id: Id::new(input_file.digits),
-        input,
-        answer,
-        rules: rules(test.unwrap_or(testset)),
-        ..Case::default().into()
-    })
+    let mut case = parts::case(Id::new(input_file.digits), input, answer);
+    case.rules = rules(test.unwrap_or(testset));
+    Ok(case)
 }
 
 /// A command names its generator by the stem of an `<executable>`'s source.
@@ -87,10 +83,8 @@ fn generator(package: &PolygonPackage, test: Node, command: &str) -> Result<Gene
             });
         }
     }
-    Err(package.error(
-        test,
-        format!("the generator `{name}` is not in the package"),
-    ))
+    let message = format!("the generator `{name}` is not in the package");
+    Err(package.error(test, message))
 }
 
 /// A generator of several tests writes each to a file. The test names that file, or else the file
@@ -105,7 +99,7 @@ fn delivery(test: Node, number: usize) -> GeneratorOutput {
     }
 }
 
-/// Tells testlib programs of a test's testset and group. The test is worth nothing so far.
+/// Tells testlib programs of a test's testset and group. `scoring.rs` sets its worth later.
 pub fn rules(test: Node) -> CaseRules {
     let mut args = vec!["--testset", test.attribute("testset").unwrap_or("tests")];
     if let Some(group) = test.attribute("group") {

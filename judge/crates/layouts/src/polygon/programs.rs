@@ -6,11 +6,12 @@ use roxmltree::Node;
 
 use super::package::PolygonPackage;
 use super::xml::{all, first};
+use crate::parts;
 use judge_base::model::WarningKind::IgnoredSetting;
 use judge_base::model::paths::{extension_of, name_of};
 use judge_base::model::{
     Checker, Description, Expectation, ExpectationRule, FileAccess, Id, Place, Program, Protocol,
-    Result, Solution, Tool, Validator, Verdict, Verdicts, Warning,
+    Result, Solution, Tool, Verdict, Verdicts, Warning,
 };
 
 pub fn read_tools(package: &PolygonPackage, problem: &mut Description) -> Result<()> {
@@ -28,12 +29,8 @@ pub fn read_tools(package: &PolygonPackage, problem: &mut Description) -> Result
     }
     for node in all(package.root, "assets/validators/validator") {
         let tool = tool(node)?;
-        problem.authoring.validators.push(Validator {
-            name: name_of(&tool.program.path),
-            tool,
-            args: Vec::new(),
-            is_selective: false,
-        });
+        let validator = parts::validator(name_of(&tool.program.path), tool);
+        problem.authoring.validators.push(validator);
     }
     Ok(())
 }
@@ -55,10 +52,13 @@ pub fn read_solutions(package: &PolygonPackage, problem: &mut Description) -> Re
         let Some(expectation) = expectation(tag) else {
             return Err(package.error(node, format!("the tag `{tag}` is not supported")));
         };
+        // `source` comes with all of the package's headers, as a tool needs them. A solution gets
+        // only the resources above, so it takes just the path, the language and the flags.
         let source = package.program(node)?;
         let program = Program {
             language: source.language,
             package_flags: source.package_flags,
+            // The solutions share a folder, and must not be taken for each other's modules.
             file_access: FileAccess::Paths,
             ..problem.solution_at(source.path)
         };
@@ -85,23 +85,21 @@ pub fn read_solutions(package: &PolygonPackage, problem: &mut Description) -> Re
 fn expectation(tag: &str) -> Option<Expectation> {
     const TLE: Verdicts = Verdicts::of(Verdict::TimeLimit);
     const MLE: Verdicts = Verdicts::of(Verdict::MemoryLimit);
-    let rule = match tag {
+    // Some case must get one of these verdicts. The tags that require none return early.
+    let required = match tag {
         "main" | "accepted" => return Some(Expectation::accepted()),
-        "rejected" | "failed" => ExpectationRule::requiring(Verdicts::FAILURES),
-        "wrong-answer" | "presentation-error" => {
-            ExpectationRule::requiring(Verdicts::of(Verdict::WrongAnswer))
-        }
-        "runtime-error" => ExpectationRule::requiring(Verdicts::of(Verdict::RuntimeError)),
-        "time-limit-exceeded" => ExpectationRule::requiring(TLE),
-        "memory-limit-exceeded" => ExpectationRule::requiring(MLE),
-        "time-limit-exceeded-or-memory-limit-exceeded" => {
-            ExpectationRule::requiring(TLE.union(MLE))
-        }
+        "do-not-run" => return Some(parts::permitting(Verdicts::ANY).into()),
         "time-limit-exceeded-or-accepted" => {
-            ExpectationRule::new(TLE.with(Verdict::Accepted), Verdicts::NONE)
+            let permitted = TLE.with(Verdict::Accepted);
+            return Some(parts::permitting(permitted).into());
         }
-        "do-not-run" => ExpectationRule::new(Verdicts::ANY, Verdicts::NONE),
+        "rejected" | "failed" => Verdicts::FAILURES,
+        "wrong-answer" | "presentation-error" => Verdicts::of(Verdict::WrongAnswer),
+        "runtime-error" => Verdicts::of(Verdict::RuntimeError),
+        "time-limit-exceeded" => TLE,
+        "memory-limit-exceeded" => MLE,
+        "time-limit-exceeded-or-memory-limit-exceeded" => TLE.union(MLE),
         _ => return None,
     };
-    Some(rule.into())
+    Some(ExpectationRule::requiring(required).into())
 }

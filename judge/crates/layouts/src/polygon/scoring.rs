@@ -57,6 +57,7 @@ pub fn read(
         let mut group = apply_policy(package, name, declarations.get(name), &mut points)?;
         for (&case, points) in cases.iter().zip(points) {
             problem.cases[case].rules.worth = if is_percent && points != 0.0 {
+                // The checker awards 0 to 100 percent of the test's points.
                 Worth::new(points, AwardRule::Scaled(0.01))
             } else {
                 Worth::up_to(points)
@@ -99,9 +100,9 @@ fn apply_policy(
             points.fill(total);
             Ok(Group::all_must_pass(id, total))
         }
-        Some((node, policy)) => Err(package.error(
-            node,
-            format!("the points policy `{policy}` is not supported"),
-        )),
+        Some((node, policy)) => {
+            let message = format!("the points policy `{policy}` is not supported");
+            Err(package.error(node, message))
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Reads small Polygon packages, and looks at their descriptions. No test here starts a process.
 
-use crate::icpc::fixtures::{TestPackage, demands, groups};
+use crate::fixtures::{TestPackage, demands, groups};
 
 const XML: &str = "problem.xml";
 const TEXT: &str = "<problem><judging><testset name='tests'>

@@ -60,11 +60,8 @@ fn end_of_tag(tag: &str) -> usize {
 /// The elements at a path below `node`, such as `assets/checker`.
 pub fn all<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
     path.split('/').fold(vec![node], |nodes, name| {
-        nodes
-            .iter()
-            .flat_map(Node::children)
-            .filter(|child| child.has_tag_name(name))
-            .collect()
+        let children = nodes.iter().flat_map(Node::children);
+        children.filter(|child| child.has_tag_name(name)).collect()
     })
 }
 

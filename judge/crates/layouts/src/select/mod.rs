@@ -83,9 +83,8 @@ pub fn load_selection(loader: &mut Loader, selection: &Selection, overrides: &Ov
     let mut problems = Vec::new();
     for target in chosen.targets {
         let files = target.sources.iter().filter(|source| !source.path.is_dir());
-        loaded
-            .named_sources
-            .extend(files.map(|file| file.path.clone()));
+        let paths = files.map(|file| file.path.clone());
+        loaded.named_sources.extend(paths);
         match read_target(loader, target, selection) {
             Ok(problem) => problems.push(problem),
             Err(faults) => loaded.add_errors(faults),
@@ -205,15 +204,12 @@ pub fn load_inputs(loader: &mut Loader, path: &Path) -> Result<Vec<PathBuf>, Fau
         [] => return Err(loaded.errors),
         [first, ..] => {
             let remedy = format!("name one, such as `{}`", first.id());
-            return Err(Error::at(path, "holds several problems")
-                .remedy(remedy)
-                .into());
+            let error = Error::at(path, "holds several problems");
+            return Err(error.remedy(remedy).into());
         }
     };
-    let inputs: Vec<_> = cases
-        .iter()
-        .filter_map(|case| Some(case.stored_input()?.to_owned()))
-        .collect();
+    let stored = cases.iter().filter_map(|case| case.stored_input());
+    let inputs: Vec<_> = stored.map(Path::to_owned).collect();
     if inputs.is_empty() {
         return Err(Error::at(path, "has no stored case to guess from").into());
     }

@@ -12,13 +12,11 @@ use judge_base::model::{Choice, Error, Expectation, FileAccess, Id, Program, Sol
 
 /// Marks the problem's own solutions that the target names, and adds its other sources to them.
 pub fn choose_solutions(
-    Unvalidated {
-        description: problem,
-        faults,
-    }: &mut Unvalidated,
+    unvalidated: &mut Unvalidated,
     target: JudgingTarget,
     author_per: Option<AuthorPer>,
 ) {
+    let (problem, faults) = (&mut unvalidated.description, &mut unvalidated.faults);
     if !target.is_whole {
         for solution in &mut problem.solutions {
             solution.choice = Choice::LeftOut;
@@ -73,10 +71,8 @@ fn mark_own(solutions: &mut [Solution], path: &Path, choice: Choice) -> bool {
     let mut has_marked = false;
     for solution in solutions {
         let own = &solution.program.path;
-        if own.starts_with(path)
-            || path.starts_with(own)
-            || RealDisk.locate(own).is_ok_and(|own| own == path)
-        {
+        let overlaps = own.starts_with(path) || path.starts_with(own);
+        if overlaps || RealDisk.locate(own).is_ok_and(|own| own == path) {
             solution.choice = solution.choice.max(choice);
             has_marked = true;
         }

@@ -5,9 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
-
-use regex_lite::Regex;
+use std::sync::Arc;
 
 use crate::{ignored, source_files};
 use judge_base::model::paths::{display_path, stem_of};
@@ -20,16 +18,10 @@ use judge_base::model::{
 use judge_base::read::read_text;
 use judge_base::sys::files::RealPath;
 use judge_base::sys::listing;
+use judge_source::is_program;
 
 /// A source with one of these names is the main file of one author's program.
 const MAIN_NAMES: [&str; 4] = ["main", "__main__", "solution", "sol"];
-static ENTRY_POINT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\b[mM]ain\s*\(|\b(class|impl) Solution\b"));
-static OUTPUT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\b(print\w*|puts|echo|write\w*|console|stdout)\b"));
-/// An unindented statement that is not a definition, an import or an assignment.
-static TOP_LEVEL_STATEMENT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m)^((for|while|if|with|puts|echo|printf?)\b|[\w.]*\()"));
 
 /// What each person has handed in.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -42,10 +34,6 @@ pub enum AuthorPer {
 
 /// For each folder below the root, the sources in it at any depth.
 type SourcesByFolder<'a> = BTreeMap<&'a Path, Vec<&'a Path>>;
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the patterns are fixed")
-}
 
 /// Makes a solution of each source below `root`.
 pub fn read(
@@ -66,19 +54,12 @@ pub fn read(
     let mut empty = listing::entries(root).unwrap_or_default();
     empty.retain(|entry| entry.is_dir() && !by_folder.contains_key(entry.as_path()));
     let what = "folders that hold no source file";
-    warnings.extend(ignored::warning(
-        WarningKind::IgnoredSolutions,
-        what,
-        empty,
-        root,
-    ));
+    let warning = ignored::warning(WarningKind::IgnoredSolutions, what, empty, root);
+    warnings.extend(warning);
     let submissions = Arc::new(authorship(root, &files, &by_folder, author_per, warnings));
 
     // A link to a source that is judged anyway would only earn its author that source's verdict.
-    let own = problem
-        .solutions
-        .iter()
-        .map(|own| own.program.path.as_path());
+    let own = problem.solutions.iter().map(|it| &*it.program.path);
     let originals: HashSet<_> = own.chain(files).filter_map(real_unless_link).collect();
     let mut solutions = Vec::new();
     for (id, file) in &sources {
@@ -119,7 +100,7 @@ fn authorship(
     let (programs, modules): (HashSet<&Path>, HashSet<&Path>) = files.iter().partition(|file| {
         file.parent() == Some(root)
             || author_per == Some(AuthorPer::File)
-            || read_text(file, MIB).map_or(true, |text| is_whole_program(&text))
+            || read_text(file, MIB).map_or(true, |text| is_whole_program(file, &text))
     });
     let mut own_folders = BTreeMap::new();
     let mut doubtful = BTreeSet::new();
@@ -189,8 +170,12 @@ fn mentions(file: &Path, other: &Path) -> bool {
 }
 
 /// Whether a source could be someone's whole submission, rather than a module of one.
-fn is_whole_program(text: &str) -> bool {
-    ENTRY_POINT.is_match(text) || OUTPUT.is_match(text) && TOP_LEVEL_STATEMENT.is_match(text)
+///
+/// A language's own rules miss some programs, such as one whose `main` comes from a macro or an
+/// import. Other authors may use a module, so the rough rules for a file of no known language are
+/// asked too.
+fn is_whole_program(file: &Path, text: &str) -> bool {
+    is_program(file, text) || is_program(Path::new("unknown"), text)
 }
 
 #[cfg(test)]
@@ -199,14 +184,20 @@ mod tests {
 
     #[test]
     fn a_whole_program_has_an_entry_point_or_prints_when_started() {
-        for (text, is_whole) in [
-            ("int main() {}", true),
-            ("class Solution:\n  pass", true),
-            ("def f():\n  print(1)\nf()", true),
-            ("def f():\n  print(1)", false),
-            ("setup()", false),
+        for (file, text, is_whole) in [
+            ("a.c", "int main() {}", true),
+            ("a.c", "#define GO int main()\nGO {}", true),
+            ("a.c", "#ifdef linux\nint main() {}\n#endif", true),
+            ("a.cpp", "extern \"C\" { int main() {} }", true),
+            ("a.py", "class Solution:\n  pass", true),
+            ("a.py", "def f():\n  print(1)\nf()", true),
+            ("a.py", "from lib import main\nmain()", true),
+            ("a.py", "print(1); print(2, file=stderr)", true),
+            ("a.py", "try:\n  print(1)\nfinally:\n  pass", true),
+            ("a.py", "def f():\n  print(1)", false),
+            ("a.py", "setup()", false),
         ] {
-            assert_eq!(is_whole_program(text), is_whole, "{text}");
+            assert_eq!(is_whole_program(Path::new(file), text), is_whole, "{text}");
         }
     }
 

@@ -71,7 +71,7 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// Follows the path of the problem or the source.
+    /// The words that follow the path of the problem or the source in the debug log.
     pub fn explanation(self) -> &'static str {
         match self {
             Self::NamedProblem => "is the problem that -p names",
@@ -134,10 +134,8 @@ impl Chooser<'_> {
     /// The selection's paths, with each folder that stands for its sources replaced by them.
     fn expand_folders_of_sources(&mut self, loose: &mut dyn LooseSources) -> Vec<PathBuf> {
         let selection = self.selection;
-        if !selection.takes_loose_sources
-            || selection.problem.is_some()
-            || selection.tests.is_some()
-        {
+        let names_cases = selection.problem.is_some() || selection.tests.is_some();
+        if names_cases || !selection.takes_loose_sources {
             return selection.paths.clone();
         }
         if selection.paths.is_empty() {
@@ -204,11 +202,8 @@ impl Chooser<'_> {
                 if problem.starts_with(&argument.path) {
                     self.add_problem(problem.clone(), Reason::NamedProblem);
                 } else {
-                    self.add_source(
-                        argument,
-                        Basis::Problem(problem.clone()),
-                        Reason::OnNamedProblem,
-                    );
+                    let basis = Basis::Problem(problem.clone());
+                    self.add_source(argument, basis, Reason::OnNamedProblem);
                 }
             }
             return Ok(());
@@ -246,7 +241,9 @@ impl Chooser<'_> {
         }
         let is_file = !disk.is_dir(path);
         let (basis, reason) = if let Some(problem) = discover::enclosing(disk, path) {
-            if !is_file && (problem == *path || !is_among_solutions(path)) {
+            // A folder of solutions stands for its sources, and any other for the whole problem.
+            let holds_solutions = problem != *path && is_among_solutions(path);
+            if !is_file && !holds_solutions {
                 return self.choose_problems_for(path);
             }
             (Basis::Problem(problem), Reason::InProblem)
@@ -270,10 +267,8 @@ impl Chooser<'_> {
     fn choose_problems_for(&mut self, folder: &Path) {
         let disk = self.disk;
         let (root, mut reason) = if discover::is_shared_folder(disk, folder) {
-            (
-                folder.with_file_name("problems"),
-                Reason::BesideSharedFolder,
-            )
+            let problems = folder.with_file_name("problems");
+            (problems, Reason::BesideSharedFolder)
         } else if Layout::of(disk, folder).is_none()
             && let Some(problem) = discover::enclosing(disk, folder)
         {

@@ -15,17 +15,14 @@ pub fn holds(constraint: &str, values: &HashMap<&str, &str>) -> Option<bool> {
             operands.push(operand.parse().ok()?);
         }
     }
-    let operators = constraint
-        .split(|c| !is_sign(c))
-        .filter(|it| !it.is_empty());
-    let mut comparisons = operands.windows(2).zip(operators);
-    Some(
-        comparisons.all(|(pair, operator)| match pair[0].cmp(&pair[1]) {
-            Ordering::Less => operator.contains('<'),
-            Ordering::Equal => operator.contains('='),
-            Ordering::Greater => operator.contains('>'),
-        }),
-    )
+    let operators = constraint.split(|c| !is_sign(c));
+    let operators = operators.filter(|it| !it.is_empty());
+    let is_true = |(pair, operator): (&[i128], &str)| match pair[0].cmp(&pair[1]) {
+        Ordering::Less => operator.contains('<'),
+        Ordering::Equal => operator.contains('='),
+        Ordering::Greater => operator.contains('>'),
+    };
+    Some(operands.windows(2).zip(operators).all(is_true))
 }
 
 #[cfg(test)]

@@ -165,9 +165,8 @@ fn add_required_cases(subtasks: &mut [CmsSubtask]) -> Result<(), String> {
         for name in with_requirements(direct, dependencies_of) {
             let required = named(name);
             if required.is_empty() {
-                return Err(format!(
-                    "a subtask depends on `{name}`, which none is named"
-                ));
+                let message = format!("a subtask depends on `{name}`, which none is named");
+                return Err(message);
             }
             cases.extend(required.iter().flat_map(|other| &other.cases));
         }

@@ -21,17 +21,12 @@ use judge_base::model::{
 };
 use judge_base::sys::files::{self, Identity, RealPath};
 use judge_base::sys::listing::{self, MAX_DEPTH};
+use judge_base::testdata::names::CaseFile;
 
 /// Links to folders can multiply the folders without forming a loop.
 const MAX_FOLDERS: usize = 10_000;
 /// These folders and files mean something to the ICPC tools, so skipping them needs no warning.
-const UNUSED_FOLDERS: [&str; 5] = [
-    "invalid_answer",
-    "invalid_answers",
-    "bad",
-    "fuzz",
-    "testing_tool_test",
-];
+const UNUSED_FOLDERS: &str = "invalid_answer invalid_answers bad fuzz testing_tool_test";
 const UNUSED_SUFFIXES: [&str; 3] = [".statement", ".download", ".out"];
 
 struct DataWalk<'a> {
@@ -127,14 +122,14 @@ impl DataWalk<'_> {
                 children.push(DataEntry::Folder(folder));
             } else if self.problem.cases.len() >= MAX_CASES {
                 return Err(listing::too_many(self.root));
-            } else if name.ends_with(".in") {
+            } else if case_file(&entry) == Some(CaseFile::Input) {
                 match self.add_case(entry, &settings.effective) {
                     Ok(index) => children.push(DataEntry::Case(index)),
                     // A faulty settings file gives every case below it the same fault.
                     Err(fault) if self.faults.contains(&fault) => {}
                     Err(fault) => self.faults.push(fault),
                 }
-            } else if name.ends_with(".ans") {
+            } else if case_file(&entry) == Some(CaseFile::Answer) {
                 self.warn_if_without_input(&entry);
             }
         }
@@ -168,19 +163,20 @@ impl DataWalk<'_> {
         }
         let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
         let has_valid_name = self.package.is_legacy() || name.chars().all(is_allowed);
-        has_valid_name && (name.ends_with(".in") || name.ends_with(".ans") || entry.is_dir())
+        let is_case_file = matches!(case_file(entry), Some(CaseFile::Input | CaseFile::Answer));
+        has_valid_name && (is_case_file || entry.is_dir())
     }
 
     fn looks_like_test_data(&self, entry: &Path, name: &str) -> bool {
         let is_known = self_tests::FOLDERS.as_flattened().contains(&name)
-            || UNUSED_FOLDERS.contains(&name)
+            || UNUSED_FOLDERS.split(' ').any(|unused| unused == name)
             || UNUSED_SUFFIXES.iter().any(|suffix| name.ends_with(suffix));
         !is_known && (entry.is_dir() || ignored::looks_like_case(entry, &self.problem.languages))
     }
 
     fn warn_if_without_input(&mut self, answer: &Path) {
         let has = |extension| answer.with_extension(extension).exists();
-        if !has("in") && !has("in.statement") {
+        if !has(CaseFile::Input.extension()) && !has("in.statement") {
             let message = format!("{} has no input", Id::of(answer, self.package.folder));
             let warning = Warning::new(IgnoredCases, message);
             self.problem.warnings.push(warning);
@@ -189,7 +185,8 @@ impl DataWalk<'_> {
 
     /// Returns the index of the new case.
     fn add_case(&mut self, input: PathBuf, above: &Yaml) -> Result<usize> {
-        let answer = Some(input.with_extension("ans")).filter(|path| files::is_taken(path));
+        let answer = input.with_extension(CaseFile::Answer.extension());
+        let answer = files::is_taken(&answer).then_some(answer);
         if answer.is_none() {
             if self.problem.interactor.is_none() {
                 return Err(Error::at(&input, "this input has no .ans file"));
@@ -217,6 +214,11 @@ impl DataWalk<'_> {
         self.problem.cases.push(case);
         Ok(index)
     }
+}
+
+/// Unlike in our own layout, an extension counts only in lower case: `1.IN` is no input.
+fn case_file(path: &Path) -> Option<CaseFile> {
+    CaseFile::of(path).filter(|file| name_of(path).ends_with(file.extension()))
 }
 
 fn regular_file_identity(path: &Path) -> Result<Identity> {

@@ -43,11 +43,9 @@ pub fn read(
                 }
                 case.rules = settings::case_rules(package, problem, &case.input, &above)?;
             }
-            problem.authoring.checker_tests.extend(found.checker_tests);
-            problem
-                .authoring
-                .invalid_inputs
-                .extend(found.invalid_inputs);
+            let authoring = &mut problem.authoring;
+            authoring.checker_tests.extend(found.checker_tests);
+            authoring.invalid_inputs.extend(found.invalid_inputs);
         }
     }
     Ok(())

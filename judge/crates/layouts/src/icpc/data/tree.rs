@@ -54,9 +54,9 @@ impl DataFolder {
         self.subfolders().find_map(|folder| folder.find(id))
     }
 
-    /// Whether this folder, or a folder below it, sets any of the keys.
-    pub fn sets_any(&self, keys: &[&str]) -> bool {
-        keys.iter().any(|key| self.settings.own.has(key))
+    /// Whether this folder, or a folder below it, sets any of the space-separated keys.
+    pub fn sets_any(&self, keys: &str) -> bool {
+        keys.split(' ').any(|key| self.settings.own.has(key))
             || self.subfolders().any(|folder| folder.sets_any(keys))
     }
 }

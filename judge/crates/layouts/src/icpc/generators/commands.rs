@@ -98,9 +98,8 @@ impl<'a> CommandResolver<'a> {
                 }
             }
         };
-        let written = format!("{CASE_STEM}.ans");
         Ok(AnswerRecipe {
-            generator_file: written,
+            generator_file: format!("{CASE_STEM}.ans"),
             otherwise,
         })
     }

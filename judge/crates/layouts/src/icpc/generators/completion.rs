@@ -70,9 +70,8 @@ impl DataFiles {
             *missing.entry(without_numbers(id)).or_default() += 1;
         }
         for id in self.cases() {
-            if (problem.interactor.is_some() || self.has(id, "ans"))
-                && let Some(count) = missing.get_mut(&without_numbers(id))
-            {
+            let is_complete = problem.interactor.is_some() || self.has(id, "ans");
+            if is_complete && let Some(count) = missing.get_mut(&without_numbers(id)) {
                 *count = count.saturating_sub(1);
             }
         }

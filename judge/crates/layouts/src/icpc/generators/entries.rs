@@ -144,6 +144,7 @@ impl<'a> EntryParser<'a> {
     fn sort_root_folders(&mut self, children: &mut [(&str, &Value)]) {
         let position = |key: &str| ROOT_FOLDERS.split(' ').position(|known| known == key);
         for &(key, _) in children.iter() {
+            // `bad` is a folder that the ICPC tools know, though it has no place in the order.
             if position(key).is_none() && key != "bad" {
                 let message = format!(
                     "generators.yaml: ignoring `{key}`, which is neither sample nor secret"
@@ -152,7 +153,8 @@ impl<'a> EntryParser<'a> {
                 self.described.warnings.push(warning);
             }
         }
-        children.sort_by_key(|(key, _)| position(key).unwrap_or(usize::MAX));
+        let after_all_known = ROOT_FOLDERS.split(' ').count();
+        children.sort_by_key(|(key, _)| position(key).unwrap_or(after_all_known));
     }
 
     /// Adds the cases that one entry of a folder gives: one, or as many as its `count` says.

@@ -12,19 +12,13 @@ use super::data::DataFolder;
 use super::package::{Feature, IcpcPackage};
 use judge_base::model::{Description, Objective, Result, Scoring, Worth};
 
-const LEGACY_KEYS: [&str; 6] = [
-    "on_reject",
-    "grading",
-    "grader_flags",
-    "accept_score",
-    "reject_score",
-    "range",
-];
+const LEGACY_KEYS: &str = "on_reject grading grader_flags accept_score reject_score range";
 
-/// What a submission's expected result depends on, of the way in which the package scores.
+/// The facts about a package's scoring that decide what its submissions are expected to get.
 #[derive(Clone, Copy, Default)]
 pub struct Grading {
-    /// Legacy graders give a submission its verdict, whatever single cases get.
+    /// Legacy graders, which combine the results in a group, give a submission its verdict,
+    /// whatever single cases get.
     pub uses_graders: bool,
     /// The best possible score, if that is known.
     pub best_score: Option<f64>,
@@ -39,14 +33,14 @@ pub fn read(
         case.rules.worth = Worth::up_to(0.0);
     }
     let is_scored = package.has(Feature::Scoring);
-    if !is_scored && !data.sets_any(&["grading", "grader_flags"]) {
+    if !is_scored && !data.sets_any("grading grader_flags") {
         return Ok(Grading::default());
     }
-    let uses_graders = data.sets_any(&LEGACY_KEYS)
-        || (package.is_legacy() && !data.sets_any(&["max_score", "scoring"]));
+    let uses_graders =
+        data.sets_any(LEGACY_KEYS) || (package.is_legacy() && !data.sets_any("max_score scoring"));
     let mut root = if uses_graders {
         legacy::group(package, data, problem)?
-    } else if data.sets_any(&["scoring"]) {
+    } else if data.sets_any("scoring") {
         draft::root(data, problem)?
     } else {
         current::root(data, problem)?

@@ -3,6 +3,7 @@
 
 use crate::icpc::package::Generation;
 use crate::icpc::scoring::Grading;
+use crate::parts;
 use judge_base::model::{
     Expectation, ExpectationRule, OverallExpectation, TimeLimitUse, Verdict, Verdicts,
 };
@@ -15,11 +16,6 @@ pub const TLE: Verdicts = Verdicts::of(Verdict::TimeLimit);
 pub const RTE: Verdicts = Verdicts::of(Verdict::RuntimeError)
     .with(Verdict::MemoryLimit)
     .with(Verdict::OutputLimit);
-
-/// A rule that every result satisfies.
-pub fn any_verdict() -> ExpectationRule {
-    ExpectationRule::new(Verdicts::ANY, Verdicts::NONE)
-}
 
 /// Returns `None` unless the folder has a standard name.
 pub fn by_folder(folder: &str, version: Generation, grading: Grading) -> Option<Expectation> {
@@ -67,7 +63,7 @@ fn partially_accepted(grading: Grading) -> Expectation {
 fn overall(verdicts: Verdicts, short_of: Option<f64>) -> Expectation {
     Expectation {
         overall: Some(OverallExpectation { verdicts, short_of }),
-        ..ExpectationRule::new(Verdicts::ANY.union(verdicts), Verdicts::NONE).into()
+        ..parts::permitting(Verdicts::ANY.union(verdicts)).into()
     }
 }
 

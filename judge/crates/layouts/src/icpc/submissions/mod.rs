@@ -7,14 +7,13 @@ mod patterns;
 
 use std::path::{Path, PathBuf};
 
-use super::language_codes::code_of_language;
 use super::package::{IcpcPackage, sorted_entries};
 use super::scoring::Grading;
-use crate::{ignored, source_files};
+use crate::{ignored, parts, source_files};
 use judge_base::model::WarningKind::{IgnoredSetting, IgnoredSolutions, Suspicious};
 use judge_base::model::paths::extension_of;
 use judge_base::model::units::show_size;
-use judge_base::model::{Authoring, Description, Faults, Id, Result, Solution, Warning};
+use judge_base::model::{Authoring, Description, Faults, Id, Result, Solution, Verdicts, Warning};
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 use judge_base::sys::{files, listing};
 use patterns::PatternEntry;
@@ -73,10 +72,8 @@ fn read_submission(
     let id = Id::of(&path, &package.folder.join("submissions"));
     let folder = id.parent().unwrap_or_default();
     let ignoring = |reason: &str| {
-        Warning::new(
-            IgnoredSolutions,
-            format!("ignoring submissions/{id}: {reason}"),
-        )
+        let message = format!("ignoring submissions/{id}: {reason}");
+        Warning::new(IgnoredSolutions, message)
     };
     let files = if path.is_dir() {
         listing::below(&path, |_| true, &mut Faults::new())
@@ -85,7 +82,8 @@ fn read_submission(
     };
     let entries: Vec<_> = entries.iter().filter(|entry| entry.matches(&id)).collect();
     let is_source = |file: &PathBuf| source_files::is_source(file, &problem.languages);
-    if !entries.iter().any(|entry| entry.keys.has("language")) && !files.iter().any(is_source) {
+    let states_language = entries.iter().any(|entry| entry.keys.has("language"));
+    if !states_language && !files.iter().any(is_source) {
         if !files.iter().all(|file| is_note_or_binary(file)) {
             problem.warnings.push(ignoring("its language is unknown"));
         }
@@ -105,19 +103,23 @@ fn read_submission(
         let message = format!("submissions/{id}: its {tag} comment is not checked");
         problem.warnings.push(Warning::new(IgnoredSetting, message));
     }
-    let expectation = default.unwrap_or_else(|| defaults::any_verdict().into());
+    let expectation = default.unwrap_or_else(|| parts::permitting(Verdicts::ANY).into());
     let mut solution = Solution::new(id, problem.solution_at(path), expectation);
     for entry in &entries {
         entry.apply(&mut solution, problem)?;
     }
 
-    let by_extension = files.iter().find_map(|file| problem.languages.of(file, ""));
-    let stated = solution.program.language.as_ref();
-    let language = stated.or(by_extension.map(|language| &language.name));
+    let languages = &problem.languages;
+    let by_extension = files.iter().find_map(|file| languages.of(file, ""));
+    let code = match &solution.program.language {
+        // `submissions.yaml` may state a language that the judge does not have.
+        Some(name) => Some(languages.named(name).map_or(&**name, |it| it.icpc_code())),
+        None => by_extension.map(|language| language.icpc_code()),
+    };
     let size_of = |file: &PathBuf| file.metadata().map_or(0, |metadata| metadata.len());
     Ok(Some(IcpcSubmission {
         size: files.iter().map(size_of).sum(),
-        language: language.map(|name| code_of_language(name).to_owned()),
+        language: code.map(str::to_owned),
         is_model: entries.iter().any(|entry| entry.names_model_solution()),
         solution,
     }))
@@ -165,9 +167,8 @@ fn choose_reference(submissions: &[IcpcSubmission], authoring: &mut Authoring) {
     for other in right {
         let is_fast = matches!(other.language.as_deref(), Some("c" | "cpp" | "rust"));
         if is_fast && other.solution.id != reference.solution.id {
-            authoring
-                .alternative_references
-                .push(other.solution.program.clone());
+            let program = other.solution.program.clone();
+            authoring.alternative_references.push(program);
         }
     }
 }

@@ -11,8 +11,8 @@ use std::path::Path;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::defaults::{AC, RTE, TLE, WA, any_verdict};
-use crate::icpc::language_codes::language_of_code;
+use super::defaults::{AC, RTE, TLE, WA};
+use crate::parts;
 use crate::yaml::Yaml;
 use judge_base::model::WarningKind::IgnoredSetting;
 use judge_base::model::{
@@ -21,13 +21,7 @@ use judge_base::model::{
 };
 
 const RULE_KEYS: [&str; 4] = ["permitted", "required", "message", "use_for_time_limit"];
-const OTHER_KEYS: [&str; 5] = [
-    "language",
-    "entrypoint",
-    "score",
-    "authors",
-    "model_solution",
-];
+const OTHER_KEYS: &str = "language entrypoint score authors model_solution";
 
 /// A pattern of submissions or of cases, and the keys under it.
 pub struct PatternEntry {
@@ -90,13 +84,14 @@ impl PatternEntry {
         if RULE_KEYS.iter().any(|key| keys.has(key)) {
             // An entry for the bare folder amends the folder's default rule. Others add a rule.
             if solution.id.parent() != Some(&self.pattern) {
-                expectation.rules.push(amended(any_verdict(), keys)?);
+                let rule = amended(parts::permitting(Verdicts::ANY), keys)?;
+                expectation.rules.push(rule);
             } else if let Some(default) = expectation.rules.first_mut() {
                 *default = amended(default.clone(), keys)?;
             }
         }
         for (key, value) in &keys.map {
-            if RULE_KEYS.contains(&key.as_str()) || OTHER_KEYS.contains(&key.as_str()) {
+            if RULE_KEYS.contains(&key.as_str()) || OTHER_KEYS.split(' ').any(|it| it == key) {
                 continue;
             }
             if value.is_object() {
@@ -133,7 +128,7 @@ impl PatternEntry {
                 expectation.group_scores.push((group.id.clone(), range));
             }
         }
-        let mut rule = amended(any_verdict(), keys)?;
+        let mut rule = amended(parts::permitting(Verdicts::ANY), keys)?;
         rule.scope = Some(Scope {
             pattern: pattern.clone(),
             cases: cases.into(),
@@ -151,6 +146,18 @@ impl PatternEntry {
             self.matches(&group.id) && !self.matches(&parent)
         });
         groups
+    }
+}
+
+/// The judge's name for a language code of the ICPC package format. Several codes may share one.
+fn language_of_code(code: &str) -> &str {
+    match code {
+        "python3" | "python3numpy" | "cpython" | "cpython3" => "python",
+        "cppgmp" => "cpp",
+        "cgmp" => "c",
+        "javaalgs4" => "java",
+        "bash" => "shell",
+        same => same,
     }
 }
 

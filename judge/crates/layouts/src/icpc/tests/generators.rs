@@ -1,7 +1,7 @@
 //! BAPCtools' `generators.yaml`.
 
 use super::package;
-use crate::icpc::fixtures::{TestPackage, inputs};
+use crate::fixtures::{TestPackage, inputs};
 use judge_base::model::{AnswerSource, WarningKind};
 
 const FILE: &str = "generators/generators.yaml";

@@ -6,7 +6,7 @@ mod problem;
 mod scoring;
 mod submissions;
 
-use super::fixtures::TestPackage;
+use crate::fixtures::TestPackage;
 use judge_base::model::Context;
 
 const CURRENT: &str = "problem_format_version: 2025-09\n";

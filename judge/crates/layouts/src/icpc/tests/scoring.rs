@@ -1,7 +1,7 @@
 //! The tree of groups that each version's scoring keys give.
 
 use super::{CURRENT, DRAFT, package};
-use crate::icpc::fixtures::{TestPackage, groups};
+use crate::fixtures::{TestPackage, groups};
 use judge_base::model::{Aggregate, VerdictRule};
 
 const CASES: [&str; 5] = [

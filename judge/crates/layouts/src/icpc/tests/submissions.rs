@@ -1,7 +1,7 @@
 //! What folders, comments and `submissions.yaml` expect of a submission.
 
 use super::{CURRENT, DRAFT, package};
-use crate::icpc::fixtures::{TestPackage, demands, solution};
+use crate::fixtures::{TestPackage, demands, solution};
 use judge_base::model::paths::name_of;
 use judge_base::model::{Expectation, Verdict};
 

@@ -14,13 +14,7 @@ const DEFAULT_VALIDATION_SECONDS: u64 = 60;
 /// Tools that infer a time limit multiply the slowest right run by this. `judge check` asks for the
 /// same margin, so the inferred limit of a problem that passes it is at most the stated one.
 const TIME_MULTIPLIER: u32 = 2;
-const CREDITED_ROLES: [&str; 5] = [
-    "authors",
-    "contributors",
-    "testers",
-    "packagers",
-    "acknowledgements",
-];
+const CREDITED_ROLES: &str = "authors contributors testers packagers acknowledgements";
 
 pub fn text(problem: &ExportedProblem) -> String {
     yaml::mapping(match problem.target.layout {
@@ -31,11 +25,9 @@ pub fn text(problem: &ExportedProblem) -> String {
 
 fn current(problem: &ExportedProblem) -> Entries {
     let about = &problem.about;
-    let credits: Map<_, _> = CREDITED_ROLES
-        .into_iter()
-        .map(|role| (role.to_owned(), list(&credited(about, role))))
-        .filter(|(_, names)| !names.is_null())
-        .collect();
+    let with_names = |role: &str| (role.to_owned(), list(&credited(about, role)));
+    let credits = CREDITED_ROLES.split(' ').map(with_names);
+    let credits: Map<_, _> = credits.filter(|(_, names)| !names.is_null()).collect();
     let (urls, sources) = urls_and_other_sources(about);
     let owners = credited(about, "rights_owner");
     vec![

@@ -1,4 +1,5 @@
-//! Applying the command line's `-D`, `--flags` and `--language` to solutions.
+//! Applies the user's flags to solutions: `-D` and `--flags`, which the model calls
+//! [`UserFlags`], and `--language`.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use judge_base::model::{Choice, Description, Error, Languages, Program, Result, 
 /// Flags that take a path, with or without a space before it.
 const PATH_FLAGS: [&str; 5] = ["-I", "-L", "-isystem", "-iquote", "-include"];
 
+/// What the command line changes about how solutions are built.
 #[derive(Clone, Default)]
 pub struct BuildOverrides {
     pub flags: Arc<UserFlags>,
@@ -32,11 +34,8 @@ impl BuildOverrides {
                 reference.clone_from(&solution.program);
             }
         }
-        let named = problem
-            .solutions
-            .iter()
-            .find(|solution| solution.choice == Choice::Named);
-        match named {
+        let mut solutions = problem.solutions.iter();
+        match solutions.find(|solution| solution.choice == Choice::Named) {
             Some(solution) if !fits_any => Err(self.wrong_language_error(&solution.program.path)),
             _ => Ok(()),
         }
@@ -45,7 +44,7 @@ impl BuildOverrides {
     /// Applies the overrides to one program. Returns false if `--language` does not fit its file,
     /// in which case the program gets the defines but not `--flags`.
     pub fn apply_to(&self, program: &mut Program, languages: &Languages) -> Result<bool> {
-        let mut flags = self.flags.clone();
+        let mut user_flags = self.flags.clone();
         let mut fits = true;
         if let Some(name) = &self.language {
             let language = languages.named(name).ok_or_else(|| {
@@ -60,10 +59,10 @@ impl BuildOverrides {
                 program.language = Some(name.clone());
                 program.package_flags.pypy = false;
             } else {
-                Arc::make_mut(&mut flags).words.clear();
+                Arc::make_mut(&mut user_flags).words.clear();
             }
         }
-        program.user_flags = flags;
+        program.user_flags = user_flags;
         Ok(fits)
     }
 
@@ -86,24 +85,22 @@ pub fn located(path: &Path, folder: &Path) -> PathBuf {
 /// Makes the paths in compiler flags absolute, since a build runs in a folder of its own.
 pub fn with_full_paths(words: Words, folder: &Path) -> Words {
     let mut result = Words::new();
+    let mut follows_flag = false;
     for word in words {
-        let follows_flag = result
-            .last()
-            .is_some_and(|last| PATH_FLAGS.contains(&last.as_str()));
-        let flag = if follows_flag {
-            Some("")
-        } else {
-            PATH_FLAGS
-                .into_iter()
-                .find(|flag| word.starts_with(flag) && word != *flag)
-        };
-        let rewritten = flag.and_then(|flag| {
-            let path = &word[flag.len()..];
+        // `-I dir` is two words, and `-Idir` is one.
+        let is_joined = |flag: &&str| word.starts_with(flag) && word != *flag;
+        let joined_flag = PATH_FLAGS.into_iter().find(is_joined);
+        let prefix = if follows_flag { Some("") } else { joined_flag };
+        let rewritten = prefix.and_then(|prefix| {
+            let path = &word[prefix.len()..];
             let full = located(Path::new(path), folder);
-            // A path that does not exist is left alone, since `-include` may name a system header.
-            (!path.starts_with('{') && full.exists()).then(|| format!("{flag}{}", full.display()))
+            // A placeholder such as `{source}` is left alone. So is a path that does not exist,
+            // since `-include` may name a system header.
+            (!path.starts_with('{') && full.exists()).then(|| format!("{prefix}{}", full.display()))
         });
-        result.push(rewritten.unwrap_or(word));
+        let word = rewritten.unwrap_or(word);
+        follows_flag = PATH_FLAGS.contains(&word.as_str());
+        result.push(word);
     }
     result
 }

@@ -44,12 +44,13 @@ impl TestPackage {
 
     fn try_read(&self) -> Result<Description, Faults> {
         let languages = [
-            ("cpp", "cpp"),
-            ("c", "c"),
-            ("python", "py"),
-            ("shell", "sh"),
+            ("cpp", "cpp", "cpp"),
+            ("c", "c", "c"),
+            ("python", "py", "python3"),
+            ("shell", "sh", "bash"),
         ];
-        let languages = languages.map(|(name, extension)| Language {
+        let languages = languages.map(|(name, extension, icpc_code)| Language {
+            icpc_code: Some(icpc_code.to_owned()),
             name: name.to_owned(),
             extensions: vec![extension.to_owned()],
             ..Language::default()
