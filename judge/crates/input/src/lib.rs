@@ -24,6 +24,19 @@
 //! | `random`     | Draws random numbers, the same on every machine                   |
 //! | `support`    | Holds the data structures that several walkers use                |
 //!
+//! # Words
+//!
+//! | Word         | Meaning                                                           |
+//! |--------------|-------------------------------------------------------------------|
+//! | Field, slot  | One declared value or array; its position in `Format::fields`     |
+//! | Hidden field | A field whose value the input does not contain                    |
+//! | Occurrence   | A position among all the values that an input has for one field   |
+//! | Size         | A field that a count or a length depends on, as `n` in `a[n]`     |
+//! | Round        | One pass through a repeat, or one element of an array             |
+//! | Carry        | One use of `prev`, which passes a value on to the next round      |
+//! | Quota        | A rule on how often a value occurs, such as `exactly 1 "S"`       |
+//! | Sentinel     | The text that ends a `repeat ... until`                           |
+//!
 //! # Adding a kind of input
 //!
 //! - A way to fill existing formats, such as a hard family, is a [`Shape`] in `generate/shape.rs`.

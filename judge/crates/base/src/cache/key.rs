@@ -55,8 +55,6 @@ pub fn hash_file(path: &Path) -> io::Result<[u8; 32]> {
 }
 
 fn hash_stream(stream: impl io::Read) -> io::Result<[u8; 32]> {
-    Ok(blake3::Hasher::new()
-        .update_reader(stream)?
-        .finalize()
-        .into())
+    let mut hasher = blake3::Hasher::new();
+    Ok(hasher.update_reader(stream)?.finalize().into())
 }

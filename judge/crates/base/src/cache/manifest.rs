@@ -27,7 +27,8 @@ struct CachedFile {
 }
 
 impl CachedFile {
-    /// The content is only hashed again if the file's stamp has changed.
+    /// The content is only hashed again if the file's stamp, which is its inode, size and time of
+    /// change, differs from the recorded one.
     fn is_intact(&self, root: &Path) -> bool {
         let path = root.join(&self.path);
         fs::metadata(&path).is_ok_and(|now| {

@@ -8,7 +8,7 @@ pub fn first_mismatch(
     mut answer: impl BufRead,
     mut output: impl BufRead,
 ) -> io::Result<Option<Mismatch>> {
-    let (mut same, mut last) = (0, b'\n');
+    let (mut same, mut last_same_byte) = (0, b'\n');
     loop {
         let chunk = answer.fill_buf()?;
         let length = common_prefix(chunk, output.fill_buf()?);
@@ -16,7 +16,7 @@ pub fn first_mismatch(
             break;
         };
         same += length as u64;
-        last = *end;
+        last_same_byte = *end;
         answer.consume(length);
         output.consume(length);
     }
@@ -27,7 +27,7 @@ pub fn first_mismatch(
     }
     // Once one text has ended, the mismatch in the other is at its next line that is not blank.
     let position = |blanks: u64, other_ends: bool| {
-        if other_ends && (blanks > 0 || last == b'\n') {
+        if other_ends && (blanks > 0 || last_same_byte == b'\n') {
             same + blanks
         } else {
             same

@@ -146,10 +146,7 @@ fn lines_around(at: Position, bytes: &[u8], origin: Position) -> (Position, Vec<
     } else {
         origin.line
     };
-    let first_line = at
-        .line
-        .saturating_sub(LINES_BEFORE as u64)
-        .max(first_usable_line);
+    let first_line = first_usable_line.max(at.line.saturating_sub(LINES_BEFORE as u64));
     let wanted = first_line..=at.line + LINES_AFTER as u64;
 
     let text = String::from_utf8_lossy(bytes);
@@ -162,17 +159,10 @@ fn lines_around(at: Position, bytes: &[u8], origin: Position) -> (Position, Vec<
                 1
             };
             let rest = line.chars().skip((first_column - column) as usize);
-            lines.push(shorten(
-                &rest.take(COLUMNS + 1).collect::<String>(),
-                COLUMNS,
-            ));
+            let rest: String = rest.take(COLUMNS + 1).collect();
+            lines.push(shorten(&rest, COLUMNS));
         }
     }
-    (
-        Position {
-            line: first_line,
-            column: first_column,
-        },
-        lines,
-    )
+    let (line, column) = (first_line, first_column);
+    (Position { line, column }, lines)
 }

@@ -90,15 +90,18 @@ fn is_at_space(surroundings: &Surroundings) -> bool {
 fn is_grid(text: &Excerpt, comparison: Comparison) -> bool {
     let width = text.lines.first().map_or(0, |line| line.chars().count());
     let cells = || text.lines.iter().flat_map(|line| line.chars());
-    let is_drawn = cells().any(|cell| !cell.is_alphanumeric() && !" .-".contains(cell))
-        || cells().any(|cell| cell == '.') && !cells().any(|cell| cell.is_ascii_digit());
+    let has_symbols = cells().any(|cell| !cell.is_alphanumeric() && !" .-".contains(cell));
+    // Among digits, a dot is a decimal point.
+    let has_dots = cells().any(|cell| cell == '.') && !cells().any(|cell| cell.is_ascii_digit());
     // Columns of words or numbers can be rectangles by chance.
     let has_few_kinds = cells().collect::<std::collections::BTreeSet<_>>().len() <= 4;
-    text.lines.len() >= 2
+    let is_rectangle = text.lines.len() >= 2
         && (2..=MAX_GRID).contains(&width)
-        && text.lines.iter().all(|line| line.chars().count() == width)
+        && text.lines.iter().all(|line| line.chars().count() == width);
+    let is_large = width > 3 && text.lines.len() > 2;
+    is_rectangle
         && (comparison == Comparison::Exact || !cells().any(char::is_whitespace))
-        && (is_drawn || has_few_kinds && width > 3 && text.lines.len() > 2)
+        && (has_symbols || has_dots || (has_few_kinds && is_large))
 }
 
 /// Describes the character at the mismatch, with names for those that cannot be seen.

@@ -82,9 +82,6 @@ pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
             same += BLOCK;
         }
     }
-    same + a[same..]
-        .iter()
-        .zip(&b[same..])
-        .take_while(|(x, y)| x == y)
-        .count()
+    let rest = a[same..].iter().zip(&b[same..]);
+    same + rest.take_while(|(x, y)| x == y).count()
 }

@@ -99,16 +99,13 @@ pub fn within_tolerance(rules: TokenRules, expected: &[u8], got: &[u8]) -> bool 
     let (Some(a), Some(b)) = (finite(expected), finite(got)) else {
         return false;
     };
-    let Distance {
-        error,
-        allowed,
-        rounding,
-    } = Distance::between(rules, a, b);
+    let distance = Distance::between(rules, a, b);
+    let (error, allowed) = (distance.error, distance.allowed);
     // A number too small for a double parses as zero, but must not match a true zero.
     if allowed == 0.0 && a == 0.0 && b == 0.0 {
         return exactly_within(rules, expected, got).unwrap_or(false);
     }
-    if rules.icpc || (error - allowed).abs() > rounding {
+    if rules.icpc || (error - allowed).abs() > distance.rounding {
         return error <= allowed;
     }
     exactly_within(rules, expected, got).unwrap_or(error <= allowed)

@@ -132,9 +132,10 @@ fn next_tokens_agree(
         output.read_piece()?;
         let (expected, got) = (answer.piece.as_slice(), output.piece.as_slice());
         let is_last_piece = expected.len().max(got.len()) < PIECE;
+        let is_whole_token = is_first_piece && is_last_piece;
         let agree = expected == got
-            || rules.ignore_case && same_but_for_case(expected, got, rules.icpc)
-            || is_first_piece && is_last_piece && number::within_tolerance(rules, expected, got);
+            || (rules.ignore_case && same_but_for_case(expected, got, rules.icpc))
+            || (is_whole_token && number::within_tolerance(rules, expected, got));
         if is_last_piece || !agree {
             return Ok(agree);
         }
@@ -142,8 +143,10 @@ fn next_tokens_agree(
     }
 }
 
+/// Whether two tokens differ at most in letter case. With `ascii_only`, as under ICPC's rules, `É`
+/// and `é` are different letters.
 pub fn same_but_for_case(a: &[u8], b: &[u8], ascii_only: bool) -> bool {
     let folded = |bytes| str::from_utf8(bytes).ok().map(str::to_lowercase);
     a.eq_ignore_ascii_case(b)
-        || !ascii_only && !a.is_ascii() && folded(a).is_some_and(|a| Some(a) == folded(b))
+        || (!ascii_only && !a.is_ascii() && folded(a).is_some_and(|a| Some(a) == folded(b)))
 }

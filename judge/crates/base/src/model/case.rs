@@ -83,8 +83,8 @@ pub struct CaseRules {
 }
 
 impl Input {
-    pub fn generated_by(generator: Generator, delivery: GeneratorOutput) -> Self {
-        Self::Generated(Box::new(Recipe::Program(Box::new(generator), delivery)))
+    pub fn generated_by(generator: Generator, output: GeneratorOutput) -> Self {
+        Self::Generated(Box::new(Recipe::Program(Box::new(generator), output)))
     }
 }
 

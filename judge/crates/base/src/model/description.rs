@@ -209,15 +209,9 @@ impl Description {
 
     /// The checkers, the interactor and the validators.
     pub fn tools(&self) -> impl Iterator<Item = &Tool> {
-        let validators = self
-            .authoring
-            .validators
-            .iter()
-            .map(|validator| &validator.tool);
-        self.interactor
-            .iter()
-            .chain(self.checker.programs())
-            .chain(validators)
+        let validators = self.authoring.validators.iter();
+        let judging = self.interactor.iter().chain(self.checker.programs());
+        judging.chain(validators.map(|validator| &validator.tool))
     }
 
     /// Whether a new case needs an answer. An interactive problem's does only if a checker reads
@@ -251,15 +245,11 @@ impl Description {
     /// case, which is a secret one. The worth is the greatest there is, so that a checker's partial
     /// score still shows.
     pub fn rules_for_any_input(&self) -> CaseRules {
-        let worth = self
-            .worths()
-            .into_iter()
-            .max_by(|a, b| a.accepted.total_cmp(&b.accepted));
+        let worths = self.worths().into_iter();
+        let worth = worths.max_by(|a, b| a.accepted.total_cmp(&b.accepted));
         let subtasks = self.subtasks();
-        let widest = subtasks
-            .declared
-            .iter()
-            .rfind(|subtask| subtask.limits.as_deref() == Some(&[]));
+        let allows_every_input = |subtask: &&Subtask| subtask.limits.as_deref() == Some(&[]);
+        let widest = subtasks.declared.iter().rfind(allows_every_input);
         let last = widest
             .map(|subtask| subtasks.rules_of(&subtask.name.value))
             .or_else(|| self.cases.last().map(|case| case.rules.clone()));

@@ -17,8 +17,8 @@ pub struct Expectation {
     pub overall: Option<OverallExpectation>,
     /// The solution must score more than nothing, and less than this.
     pub partial_below: Option<f64>,
-    /// Rules for single subtasks. They take effect through [`Self::with_subtask_cases`], since a subtask's cases
-    /// are not known until the inputs have been read.
+    /// Rules for single subtasks. They take effect through [`Self::with_subtask_cases`], since a
+    /// subtask's cases are not known until the inputs have been read.
     pub groups: Vec<GroupRule>,
 }
 
@@ -142,21 +142,19 @@ impl Expectation {
 
     /// The expectation with its rules for subtasks in force. `cases_of` gives a subtask's cases.
     pub fn with_subtask_cases(&self, cases_of: impl Fn(&Id) -> Arc<BTreeSet<Id>>) -> Self {
-        let scoped = self
-            .groups
-            .iter()
-            .map(|GroupRule { group, rule }| ExpectationRule {
-                scope: Some(Scope {
-                    pattern: group.to_string(),
-                    cases: cases_of(group),
-                    is_group: true,
-                }),
+        let mut expectation = self.clone();
+        for GroupRule { group, rule } in &self.groups {
+            let scope = Some(Scope {
+                pattern: group.to_string(),
+                cases: cases_of(group),
+                is_group: true,
+            });
+            expectation.rules.push(ExpectationRule {
+                scope,
                 ..rule.clone()
             });
-        Self {
-            rules: self.rules.iter().cloned().chain(scoped).collect(),
-            ..self.clone()
         }
+        expectation
     }
 
     pub fn permits_compile_error(&self) -> bool {
@@ -185,11 +183,8 @@ impl Expectation {
 
     /// Whether an inferred time limit must leave room for the solution's run on this case.
     pub fn sets_time_limit(&self, case: &str) -> bool {
-        let has = |role| {
-            self.rules
-                .iter()
-                .any(|rule| rule.time_limit_use == role && rule.covers(case))
-        };
+        let covering = || self.rules.iter().filter(|rule| rule.covers(case));
+        let has = |wanted| covering().any(|rule| rule.time_limit_use == wanted);
         has(TimeLimitUse::MustFit) && !has(TimeLimitUse::Exempt)
     }
 }

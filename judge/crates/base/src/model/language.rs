@@ -11,6 +11,8 @@ pub type Words = Vec<String>;
 pub struct Language {
     pub name: String,
     pub extensions: Vec<String>,
+    /// A word which, in a `#` comment on a file's first line, chooses this language over others
+    /// with the same extension.
     pub first_line: Option<String>,
     pub build: Words,
     pub run: Words,
@@ -60,6 +62,7 @@ impl Language {
     /// The installed programs that the language needs: its compiler, then its interpreter.
     pub fn tools(&self) -> impl Iterator<Item = &String> {
         let commands = self.build.first().into_iter().chain(self.run.first());
+        // A placeholder such as `{binary}` stands for what was built, not for an installed program.
         commands.filter(|name| !name.starts_with('{'))
     }
 }
@@ -71,12 +74,7 @@ pub struct Languages(pub Vec<Language>);
 impl Languages {
     /// The names, separated by commas, for a message.
     pub fn listed_names(&self) -> String {
-        let names: Vec<_> = self
-            .0
-            .iter()
-            .map(|language| language.name.as_str())
-            .collect();
-        names.join(", ")
+        Vec::from_iter(self.0.iter().map(|language| language.name.as_str())).join(", ")
     }
 
     pub fn named(&self, name: &str) -> Option<&Language> {

@@ -1,5 +1,6 @@
 //! Paths as text.
 
+use std::ffi::OsStr;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -12,10 +13,8 @@ pub fn show_relative_to(folder: PathBuf) {
 
 /// The path as a user would type it.
 pub fn display_path(path: &Path) -> String {
-    match WORKING_FOLDER
-        .get()
-        .and_then(|here| path.strip_prefix(here).ok())
-    {
+    let here = WORKING_FOLDER.get();
+    match here.and_then(|here| path.strip_prefix(here).ok()) {
         Some(relative) if relative.as_os_str().is_empty() => ".".to_owned(),
         Some(relative) => with_slashes(relative),
         None => with_slashes(path),
@@ -42,12 +41,8 @@ pub fn without_folder(text: &str, folder: &Path) -> String {
 
 /// Why Windows would refuse a file of this name, or take it for something else.
 pub fn unfit_for_windows(name: &str) -> Option<String> {
-    let stem = name
-        .split('.')
-        .next()
-        .unwrap_or_default()
-        .trim_end()
-        .to_uppercase();
+    let stem = name.split('.').next().unwrap_or_default();
+    let stem = stem.trim_end().to_uppercase();
     let is_port = matches!(
         stem.as_bytes(),
         [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']
@@ -67,24 +62,19 @@ pub fn as_argument(path: &Path) -> String {
     }
 }
 
+fn text_or_empty(part: Option<&OsStr>) -> String {
+    part.unwrap_or_default().to_string_lossy().into_owned()
+}
+
 pub fn name_of(path: &Path) -> String {
-    path.file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    text_or_empty(path.file_name())
 }
 
 pub fn stem_of(path: &Path) -> String {
-    path.file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    text_or_empty(path.file_stem())
 }
 
 /// The path's extension in lower case, or an empty string.
 pub fn extension_of(path: &Path) -> String {
-    path.extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
+    text_or_empty(path.extension()).to_lowercase()
 }

@@ -58,6 +58,7 @@ impl GraderFiles {
     pub fn of(&self, language: &str) -> Option<&[PathBuf]> {
         match self.by_language.get(language) {
             Some(files) => Some(files),
+            // PyPy runs Python's sources.
             None if language == "pypy" => self.of("python"),
             None => None,
         }

@@ -63,21 +63,21 @@ impl Generator {
     /// The recipe for this seed. The seed replaces `{seed}`, or else becomes the last argument.
     pub fn seeded(&self, seed: u64) -> Recipe {
         let seed = seed.to_string();
-        let mut args: Vec<_> = self
-            .args
-            .iter()
-            .map(|arg| arg.replace("{seed}", &seed))
-            .collect();
+        let with_seed = |arg: &String| arg.replace("{seed}", &seed);
+        let mut args: Vec<_> = self.args.iter().map(with_seed).collect();
         if !self.args.iter().any(|arg| arg.contains("{seed}")) {
             args.push(seed);
         }
-        Recipe::Program(
-            Box::new(Self {
-                args,
-                ..self.clone()
-            }),
-            GeneratorOutput::Stdout,
-        )
+        let generator = Self {
+            args,
+            ..self.clone()
+        };
+        generator.printing()
+    }
+
+    /// The recipe that takes the input from this generator's stdout.
+    fn printing(self) -> Recipe {
+        Recipe::Program(Box::new(self), GeneratorOutput::Stdout)
     }
 }
 
@@ -85,10 +85,7 @@ impl GenerateBlock {
     pub fn recipes(&self) -> impl Iterator<Item = (Id, Recipe)> {
         (0..self.count).map(|index| {
             if let Some((id, generator)) = self.script.get(index) {
-                return (
-                    id.clone(),
-                    Recipe::Program(Box::new(generator.clone()), GeneratorOutput::Stdout),
-                );
+                return (id.clone(), generator.clone().printing());
             }
             let seed = self.seed.wrapping_add(index as u64);
             let recipe = match &self.generator {
@@ -107,12 +104,10 @@ impl GenerateBlock {
 impl Recipe {
     /// Whether one run of a generator writes the files of both.
     pub fn is_same_run_as(&self, other: &Self) -> bool {
-        let run = |recipe: &Self| {
-            recipe
-                .generator()
-                .map(|generator| (generator.program.path.clone(), generator.args.clone()))
+        let (Some(one), Some(other)) = (self.generator(), other.generator()) else {
+            return false;
         };
-        self.generator().is_some() && run(self) == run(other)
+        one.program.path == other.program.path && one.args == other.args
     }
 
     pub fn generator(&self) -> Option<&Generator> {
@@ -123,17 +118,15 @@ impl Recipe {
     }
 }
 
-/// `generated.lock` stores this, so its wording is fixed.
+/// `generated.lock` stores this text, so its wording is fixed.
 impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Format { seed, .. } => write!(f, "seed {seed}"),
-            Self::Program(generator, _) => write!(
-                f,
-                "{} {}",
-                name_of(&generator.program.path),
-                generator.args.join(" ")
-            ),
+            Self::Program(generator, _) => {
+                let name = name_of(&generator.program.path);
+                write!(f, "{name} {}", generator.args.join(" "))
+            }
         }
     }
 }

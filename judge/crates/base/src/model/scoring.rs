@@ -154,11 +154,11 @@ impl Worth {
         }
     }
 
-    pub const fn new(accepted: f64, points: AwardRule) -> Self {
+    pub const fn new(accepted: f64, award_rule: AwardRule) -> Self {
         Self {
             accepted,
             rejected: 0.0,
-            award_rule: points,
+            award_rule,
         }
     }
 }

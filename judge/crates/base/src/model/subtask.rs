@@ -34,6 +34,14 @@ pub struct Subtask {
 pub type SharedCases = BTreeMap<Id, BTreeSet<usize>>;
 
 impl Subtask {
+    fn folder(&self) -> &str {
+        &self.name.value
+    }
+
+    fn required_folders(&self) -> impl Iterator<Item = &str> {
+        self.requires.iter().map(|name| name.value.as_str())
+    }
+
     /// Whether this case of another folder also belongs to the subtask if it meets the limits.
     pub fn may_share(&self, case: &Id) -> bool {
         self.limits.is_some() && !case.is_within(SAMPLES) && !case.is_within(&self.name.value)
@@ -58,20 +66,14 @@ pub struct Subtasks<'a> {
 impl<'a> Subtasks<'a> {
     pub fn new(declared: &'a [Subtask]) -> Self {
         let with_limits = declared.iter().filter(|subtask| subtask.limits.is_some());
+        let points = with_limits.map(|subtask| subtask.points);
+        let named = declared.iter().map(|subtask| (subtask.folder(), subtask));
+        let required = declared.iter().flat_map(Subtask::required_folders);
         Self {
             declared,
-            by_name: declared
-                .iter()
-                .map(|subtask| (subtask.name.value.as_str(), subtask))
-                .collect(),
-            required: declared
-                .iter()
-                .flat_map(|subtask| &subtask.requires)
-                .map(|name| name.value.as_str())
-                .collect(),
-            most_shared_points: with_limits
-                .map(|subtask| subtask.points)
-                .fold(0.0, f64::max),
+            by_name: named.collect(),
+            required: required.collect(),
+            most_shared_points: points.fold(0.0, f64::max),
         }
     }
 
@@ -96,20 +98,15 @@ impl<'a> Subtasks<'a> {
         if self.declared.is_empty() {
             return Err("this problem has no [[group]]".to_owned());
         }
-        let names = self
-            .declared
-            .iter()
-            .map(|subtask| subtask.name.value.as_str());
+        let names = self.declared.iter().map(Subtask::folder);
         let names = names.take(20).collect::<Vec<_>>().join(", ");
         Err(format!("there is no group `{name}`, only {names}"))
     }
 
     /// Whether the case lies in a subtask's folder, or in a folder that a subtask requires.
     pub fn counts(&self, case: &Id) -> bool {
-        self.of(case).is_some()
-            || case
-                .ancestors()
-                .any(|folder| self.required.contains(folder))
+        let is_required = |folder| self.required.contains(folder);
+        self.of(case).is_some() || case.ancestors().any(is_required)
     }
 
     /// The points that a case is judged out of. A secret case in a folder without points may still
@@ -128,12 +125,13 @@ impl<'a> Subtasks<'a> {
             .filter(|args| !args.is_empty());
         CaseRules {
             worth: Worth::up_to(self.points_of(case)),
-            group: subtask.map(|subtask| subtask.name.value.as_str().into()),
+            group: subtask.map(|subtask| subtask.folder().into()),
             validator_args: Vec::from_iter(args.map(|args| (None, args))),
             ..CaseRules::default()
         }
     }
 
+    /// The subtasks that are this folder, or lie below it.
     fn within(&self, folder: &str) -> Vec<&'a Subtask> {
         let from_here = self
             .by_name
@@ -147,11 +145,8 @@ impl<'a> Subtasks<'a> {
 
     /// What the subtasks in this folder require.
     fn required_by(&self, folder: &str) -> Vec<&'a str> {
-        let required = self
-            .within(folder)
-            .into_iter()
-            .flat_map(|subtask| &subtask.requires);
-        required.map(|name| name.value.as_str()).collect()
+        let subtasks = self.within(folder).into_iter();
+        subtasks.flat_map(Subtask::required_folders).collect()
     }
 
     /// The tree that scores the problem. It has a group for each subtask, and a group without
@@ -162,20 +157,14 @@ impl<'a> Subtasks<'a> {
     pub fn groups(&self, cases: &[CaseSpec], shared_cases: &SharedCases) -> Group {
         let cases_in = cases_by_folder(cases);
         let cases_of = |folder: &str| -> BTreeSet<usize> {
-            let shared = self
-                .within(folder)
-                .into_iter()
-                .filter_map(|subtask| shared_cases.get(&subtask.name.value));
-            cases_in
-                .get(folder)
-                .into_iter()
-                .flatten()
-                .chain(shared.flatten())
-                .copied()
-                .collect()
+            let own = cases_in.get(folder).into_iter().flatten();
+            let subtasks = self.within(folder).into_iter();
+            let shared = subtasks.filter_map(|subtask| shared_cases.get(&subtask.name.value));
+            own.chain(shared.flatten()).copied().collect()
         };
         let subtasks = self.declared.iter().map(|subtask| {
             let (name, points) = (&subtask.name.value, &subtask.points);
+            // A shared case is judged out of its own points, so its score is scaled to these.
             let member = |case: usize| match self.points_of(&cases[case].id) {
                 own if own == *points || own == 0.0 => Member::Case(case),
                 own => Member::Scaled(case, points / own),
@@ -216,12 +205,12 @@ impl<'a> Subtasks<'a> {
             if position == groups.len() {
                 groups.push(Group::all_must_pass(Id::new(name), 0.0));
             }
-            groups[position]
-                .members
-                .push(match self.points_of(&case.id) {
-                    0.0 => Member::Case(index),
-                    _ => Member::Scaled(index, 0.0),
-                });
+            // A case has points if a subtask might have shared it, but earns none in this group.
+            let member = match self.points_of(&case.id) {
+                0.0 => Member::Case(index),
+                _ => Member::Scaled(index, 0.0),
+            };
+            groups[position].members.push(member);
         }
         groups
     }

@@ -110,11 +110,8 @@ impl fmt::Display for Task {
         };
         match checker {
             Checker::Programs(tools) => {
-                let names: Vec<_> = tools
-                    .iter()
-                    .map(|tool| name_of(&tool.program.path))
-                    .collect();
-                f.write_str(&names.join(", "))
+                let names = tools.iter().map(|tool| name_of(&tool.program.path));
+                f.write_str(&Vec::from_iter(names).join(", "))
             }
             Checker::Builtin(Comparison::Exact) => f.write_str("exact"),
             Checker::Builtin(Comparison::Lines) => f.write_str("tokens by line"),

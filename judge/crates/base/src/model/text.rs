@@ -78,8 +78,9 @@ pub fn shell_bytes(word: &[u8]) -> String {
 pub fn powershell_word(word: &str) -> String {
     // PowerShell splits a flag with one dash at a dot or a colon.
     let is_short_flag = word.starts_with('-') && !word.starts_with("--");
-    let is_plain =
-        |c: char| c.is_alphanumeric() || "_-/+=".contains(c) || ".:".contains(c) && !is_short_flag;
+    let is_plain = |c: char| {
+        c.is_alphanumeric() || "_-/+=".contains(c) || (".:".contains(c) && !is_short_flag)
+    };
     if !word.is_empty() && word.chars().all(is_plain) {
         return word.to_owned();
     }
@@ -111,6 +112,7 @@ pub fn substitute(text: &str, constants: &BTreeMap<String, String>) -> String {
 
 /// Orders `2` before `10`, and a folder's entries together.
 pub fn natural_order(left: &str, right: &str) -> Ordering {
+    /// Removes the leading digits, and returns a key that sorts as their value does.
     fn take_number<'a>(text: &mut &'a [u8]) -> (usize, &'a [u8]) {
         let length = text.iter().take_while(|b| b.is_ascii_digit()).count();
         let zeros = text[..length].iter().take_while(|b| **b == b'0').count();

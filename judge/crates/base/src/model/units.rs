@@ -70,12 +70,12 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
 }
 
 pub fn parse_tolerance(text: &str) -> Result<f64, String> {
-    let value = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|value: &f64| value.is_finite() && *value >= 0.0);
-    value.ok_or_else(|| format!("`{text}` is no tolerance: use a number such as 1e-6"))
+    match text.trim().parse::<f64>() {
+        Ok(value) if value.is_finite() && value >= 0.0 => Ok(value),
+        _ => Err(format!(
+            "`{text}` is no tolerance: use a number such as 1e-6"
+        )),
+    }
 }
 
 /// Milliseconds, to the microsecond.
@@ -99,6 +99,7 @@ fn show_rounded(value: f64) -> String {
 }
 
 pub fn show_millis(millis: f64) -> String {
+    // From here on, the milliseconds would be rounded to 1000.
     if millis >= 999.5 {
         format!("{} s", show_number(millis / 1000.0, 2))
     } else {

@@ -77,7 +77,7 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// A set of verdicts.
+/// A set of verdicts, with one bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Verdicts(u16);
 

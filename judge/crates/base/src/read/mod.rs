@@ -18,15 +18,11 @@ pub const MAX_CONFIG_BYTES: u64 = 4 * MIB;
 /// so that an author's name in another encoding does no harm.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
     let mut bytes = Vec::new();
-    files::open(path)?
-        .take(limit + 1)
-        .read_to_end(&mut bytes)
-        .at(path)?;
+    let mut file = files::open(path)?.take(limit + 1);
+    file.read_to_end(&mut bytes).at(path)?;
     if bytes.len() as u64 > limit {
-        return Err(Error::at(
-            path,
-            format!("larger than the limit of {}", show_size(limit)),
-        ));
+        let message = format!("larger than the limit of {}", show_size(limit));
+        return Err(Error::at(path, message));
     }
     Ok(String::from_utf8_lossy(&clean_bytes(&bytes)).into_owned())
 }

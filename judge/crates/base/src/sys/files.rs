@@ -103,7 +103,8 @@ pub fn is_plainly_named(path: &Path) -> bool {
 
 /// Whether the path names a device, such as `/dev/stdout` or the null device.
 pub fn is_device(path: &Path) -> bool {
-    path.starts_with("/dev") && !path.starts_with("/dev/shm") || is_null(path)
+    // `/dev/shm` is a folder of ordinary files.
+    (path.starts_with("/dev") && !path.starts_with("/dev/shm")) || is_null(path)
 }
 
 pub fn is_null(path: &Path) -> bool {

@@ -1,5 +1,6 @@
 //! Measures, empties and removes the folders that programs write in, and makes temporary ones.
 
+use std::io::ErrorKind::{InvalidFilename, QuotaExceeded, StorageFull};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
@@ -24,7 +25,7 @@ pub fn size(folder: &Path) -> u64 {
     while let Some(folder) = pending.pop() {
         let listing = match fs::read_dir(&folder) {
             Ok(listing) => listing,
-            Err(cause) if cause.kind() == io::ErrorKind::InvalidFilename => return ENDLESS,
+            Err(cause) if cause.kind() == InvalidFilename => return ENDLESS,
             Err(_) => continue,
         };
         for entry in listing.flatten() {
@@ -62,12 +63,7 @@ pub fn empty_folder(folder: &Path) -> io::Result<()> {
 /// a quota is used up.
 pub fn is_nearly_full(folder: &Path, bytes: u64) -> bool {
     let probe = || io::Write::write_all(&mut tempfile::tempfile_in(folder)?, &[0; 16 * 1024]);
-    let is_refused = |cause: io::Error| {
-        matches!(
-            cause.kind(),
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded
-        )
-    };
+    let is_refused = |cause: io::Error| matches!(cause.kind(), StorageFull | QuotaExceeded);
     os::free_space(folder).is_some_and(|free| free < bytes) || probe().is_err_and(is_refused)
 }
 
@@ -79,10 +75,8 @@ pub fn scratch_parent() -> Result<PathBuf> {
         .real()
         .and_then(|real| os::private_folder(&real, "judge-scratch"));
     made.map(os::plain_name).map_err(|cause| {
-        Error::at(&temp, format!("no room for scratch files: {cause}")).remedy(format!(
-            "set {} to another folder",
-            super::env::TEMPORARY[0]
-        ))
+        let remedy = format!("set {} to another folder", super::env::TEMPORARY[0]);
+        Error::at(&temp, format!("no room for scratch files: {cause}")).remedy(remedy)
     })
 }
 

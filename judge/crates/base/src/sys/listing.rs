@@ -18,13 +18,12 @@ const MAX_ENTRIES: usize = 4 * MAX_CASES;
 /// Whether the path names a hidden file, an editor's backup or a tool's cache.
 pub fn is_clutter(path: &Path) -> bool {
     let name = name_of(path);
+    let backup_ends = ["~", ".bak", ".orig", ".swp", ".disabled"];
+    let is_emacs_autosave = name.starts_with('#') && name.ends_with('#');
     name.starts_with('.')
-        || name.ends_with('~')
-        || name.starts_with('#') && name.ends_with('#')
+        || is_emacs_autosave
         || ["__pycache__", "__MACOSX"].contains(&name.as_str())
-        || [".bak", ".orig", ".swp", ".disabled"]
-            .iter()
-            .any(|end| name.ends_with(end))
+        || backup_ends.iter().any(|end| name.ends_with(end))
 }
 
 /// A folder's entries in natural order, without clutter. A missing folder has none.
@@ -45,10 +44,8 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub fn too_many(folder: &Path) -> Error {
-    Error::at(
-        folder,
-        format!("too many files: a problem may have {MAX_CASES} cases"),
-    )
+    let message = format!("too many files: a problem may have {MAX_CASES} cases");
+    Error::at(folder, message)
 }
 
 /// The `wanted` files at any depth below `root`, in no order and without clutter. A missing folder
@@ -69,10 +66,8 @@ pub fn below(root: &Path, wanted: impl Fn(&Path) -> bool, faults: &mut Faults) -
             Err(error) if error.depth() > 0 && error.path().is_some_and(is_clutter) => {}
             Err(error) => faults.push(walk_error(&error, root)),
             Ok(entry) if entry.depth() > MAX_DEPTH => {
-                faults.push(Error::at(
-                    entry.path(),
-                    format!("more than {MAX_DEPTH} folders deep"),
-                ));
+                let message = format!("more than {MAX_DEPTH} folders deep");
+                faults.push(Error::at(entry.path(), message));
                 break;
             }
             Ok(entry) if entry.file_type().is_dir() || !wanted(entry.path()) => {}

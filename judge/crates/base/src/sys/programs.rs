@@ -61,11 +61,8 @@ pub fn named(name: &str) -> impl Iterator<Item = PathBuf> {
 /// Whether this is the `bash` that comes with Windows. It starts a Linux virtual machine, whose
 /// programs the judge can neither limit nor measure.
 fn starts_linux(path: &Path) -> bool {
-    let is_windows_own = path
-        .iter()
-        .any(|part| part.eq_ignore_ascii_case("system32"))
-        || is_from_store(path);
-    path.ends_with("bash.exe") && is_windows_own
+    let is_system32 = |part: &std::ffi::OsStr| part.eq_ignore_ascii_case("system32");
+    path.ends_with("bash.exe") && (path.iter().any(is_system32) || is_from_store(path))
 }
 
 /// The usual places of Chromium-based browsers that are not on the `PATH`.

@@ -67,7 +67,7 @@ fn seal_of_zip(archive: &mut ZipArchive<impl Read + Seek>) -> io::Result<String>
 
 /// Whether the judge exported this folder or zip. A folder counts even if it has been edited since.
 pub fn is_export(path: &Path) -> bool {
-    path.join(SEAL).exists() || is_zip(path) && is_sealed_zip(path)
+    path.join(SEAL).exists() || (is_zip(path) && is_sealed_zip(path))
 }
 
 fn is_sealed_zip(path: &Path) -> bool {
@@ -94,8 +94,8 @@ pub fn check_destination(out: &Path) -> Result<()> {
         }
         return Ok(());
     }
-    if !files::is_taken(out) || fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_none())
-    {
+    let is_empty_folder = fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_none());
+    if is_empty_folder || !files::is_taken(out) {
         return Ok(());
     }
     let seal_file = files::open(&out.join(SEAL)).ok();
@@ -136,14 +136,9 @@ pub fn zip(source: &Path, top: &str, into: &File, is_sealed: bool) -> Result<()>
             if let Ok(target) = fs::read_link(&path) {
                 return Ok(writer.add_symlink(name, target.to_string_lossy(), options)?);
             }
-            let file = path.metadata()?;
+            let is_large = path.metadata()?.len() >= u64::from(u32::MAX);
             let mode = if is_program(&path) { 0o755 } else { 0o644 };
-            writer.start_file(
-                name,
-                options
-                    .unix_permissions(mode)
-                    .large_file(file.len() >= u32::MAX.into()),
-            )?;
+            writer.start_file(name, options.unix_permissions(mode).large_file(is_large))?;
             io::copy(&mut File::open(&path)?, &mut writer).map(drop)
         };
         add().at(&path)?;

@@ -78,10 +78,8 @@ impl GeneratedLock {
             damaged(error.message()).quoting(&text, error.span().unwrap_or(0..0))
         })?;
         if lock.version != VERSION {
-            return Err(
-                Error::at(&path, format!("unknown format version {}", lock.version))
-                    .remedy("use a newer judge"),
-            );
+            let message = format!("unknown format version {}", lock.version);
+            return Err(Error::at(&path, message).remedy("use a newer judge"));
         }
         for id in lock.cases.keys().chain(lock.dialogues.keys()) {
             check_name(id).map_err(|cause| damaged(&cause))?;

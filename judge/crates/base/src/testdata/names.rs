@@ -40,7 +40,8 @@ const SUGGESTIVE: Convention = Convention {
 
 /// Polygon calls an input `01` and its answer `01.a`.
 pub const POLYGON_ANSWER: &str = "a";
-/// The extensions that say only that a file is text. No extension is one of them.
+/// The extensions that say only that a file is text. The empty string stands for a name without an
+/// extension.
 const TEXT_EXTENSIONS: [&str; 3] = ["", "txt", "dat"];
 /// Build tools' files that end like inputs.
 const NOT_INPUTS: [&str; 3] = ["makefile.in", "manifest.in", "requirements.in"];

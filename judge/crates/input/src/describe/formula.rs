@@ -1,4 +1,6 @@
 //! Writes a format's expressions in TeX maths.
+//!
+//! An expression names a field by its *slot*, which is its position in `Format::fields`.
 
 use super::ConstraintWriter;
 use super::tex::{name_in_tex, number_in_tex};
@@ -36,6 +38,7 @@ impl ConstraintWriter<'_> {
                 let (left, right) = (self.decimal(left, places), self.decimal(right, places));
                 format!("{}({left}, {right})", min_or_max(*op))
             }
+            // The parser scaled this bound by multiplying it by a power of ten.
             Expr::Binary(Op::Multiply, unscaled, _) => self.tex(unscaled),
             other => self.tex(other),
         }
@@ -46,9 +49,11 @@ impl ConstraintWriter<'_> {
             Expr::Constant(value) => number_in_tex(*value),
             Expr::Name(slot) => {
                 let field = &self.format.fields[*slot];
-                if let Some(carry) = self.carries.iter().find(|carry| carry.slot == *slot) {
+                // `prev(x,0)` is a field with no name, and is written as the previous `x`.
+                if let Some(carry) = self.prev_uses.iter().find(|carry| carry.slot == *slot) {
                     format!("{}_{{\\text{{previous}}}}", self.name(carry.source))
                 } else if field.kind.is_text() {
+                    // In an expression, a string stands for its length.
                     format!("|{}|", self.field_in_tex(field))
                 } else {
                     self.field_in_tex(field)

@@ -6,7 +6,7 @@
 mod formula;
 mod tex;
 
-use crate::expr::{Expr, Interval, Op};
+use crate::expr::{Expr, Op};
 use crate::syntax::{
     Array, Carry, CompareOp, Condition, Field, FieldKind, Format, Formula, Graph, Node, Places,
     Quota, QuotaRule, Repeat, SortOrder,
@@ -16,8 +16,9 @@ pub use tex::number_in_tex;
 
 struct ConstraintWriter<'a> {
     format: &'a Format,
-    /// The uses of `prev` met so far, which say what their hidden fields stand for.
-    carries: Vec<&'a Carry>,
+    /// The uses of `prev(x,0)`, the value of `x` one pass of a loop earlier, that have been met so
+    /// far. Each use is a field with no name, so `formula.rs` looks here to find its `x`.
+    prev_uses: Vec<&'a Carry>,
     lines: Vec<String>,
 }
 
@@ -31,7 +32,7 @@ enum FieldPosition {
 pub fn describe(format: &Format) -> Vec<String> {
     let mut writer = ConstraintWriter {
         format,
-        carries: Vec::new(),
+        prev_uses: Vec::new(),
         lines: Vec::new(),
     };
     writer.block(&format.nodes);
@@ -92,7 +93,7 @@ impl<'a> ConstraintWriter<'a> {
     }
 
     fn repeat(&mut self, repeat: &'a Repeat) {
-        self.carries.extend(&repeat.header.carried);
+        self.prev_uses.extend(&repeat.header.carried);
         if let [Node::Field(slot), Node::EndLine] = repeat.body[..] {
             self.field(&self.format.fields[slot], FieldPosition::GridRow);
         } else {
@@ -111,14 +112,14 @@ impl<'a> ConstraintWriter<'a> {
     }
 
     fn graph(&mut self, graph: &'a Graph) {
-        let (rules, vertices) = (graph.rules, &graph.vertices.expr);
+        let (rules, vertices) = (graph.rules, &graph.vertex_count.expr);
         let one_fewer = Expr::binary(Op::Subtract, vertices.clone(), Expr::Constant(1));
         let first = rules.first_vertex();
         let last = self.tex(if first == 0 { &one_fewer } else { vertices });
         self.say(format!(
             "The vertices are numbered from ${first}$ to ${last}$."
         ));
-        if rules.connected && graph.edges.expr == one_fewer {
+        if rules.connected && graph.edge_count.expr == one_fewer {
             self.say("The edges form a tree.");
         } else {
             if rules.connected && rules.directed {
@@ -156,7 +157,7 @@ impl<'a> ConstraintWriter<'a> {
     fn field(&mut self, field: &'a Field, position: FieldPosition) {
         let mut name = self.field_in_tex(field);
         if let Some(array) = &field.array {
-            self.carries.extend(&array.header.carried);
+            self.prev_uses.extend(&array.header.carried);
             if position == FieldPosition::GridRow {
                 name = format!("{}_{{i,j}}", name_in_tex(&field.name));
             }
@@ -171,6 +172,10 @@ impl<'a> ConstraintWriter<'a> {
     }
 
     fn allowed_values(&mut self, field: &Field, name: &str, position: FieldPosition) {
+        // A loop's index is not in the input, and a fixed word such as `"END"` leaves no choice.
+        if matches!(field.kind, FieldKind::Index) || field.is_fixed_word() {
+            return;
+        }
         let bound = |formula: &Formula| match field.kind {
             FieldKind::Decimal(places) => self.decimal(&formula.expr, places.max),
             _ => self.tex(&formula.expr),
@@ -182,10 +187,9 @@ impl<'a> ConstraintWriter<'a> {
             range = format!("${name} = {low}$");
             amount = format!("${low}$");
         }
-        self.say(match &field.kind {
-            FieldKind::Index => return,
-            FieldKind::Word(_) if field.is_fixed_word() => return,
+        let sentence = match &field.kind {
             FieldKind::Word(words) => format!("${name}$ is {}.", one_of(words)),
+            // The number of times that a `repeat ... until` goes round.
             FieldKind::Rounds => format!("There are {amount} entries."),
             FieldKind::Text(alphabet) => {
                 let subject = match position {
@@ -193,7 +197,7 @@ impl<'a> ConstraintWriter<'a> {
                     FieldPosition::Other => format!("${name}$"),
                 };
                 let plural = if high == "1" { "" } else { "s" };
-                let letters = code(&alphabet.text[1..alphabet.text.len() - 1]);
+                let letters = code(alphabet.inner_text());
                 format!("{subject} has {amount} character{plural} from {letters}.")
             }
             FieldKind::Decimal(Places { min, max }) => {
@@ -201,8 +205,9 @@ impl<'a> ConstraintWriter<'a> {
                 format!("{range}, with {rule} {max} digits after the point")
             }
             FieldKind::Digits(width) => format!("{range}, written with {width} digits"),
-            FieldKind::Integer => range,
-        });
+            FieldKind::Integer | FieldKind::Index => range,
+        };
+        self.say(sentence);
     }
 
     fn array(&mut self, array: &'a Array, name: &str, position: FieldPosition) {
@@ -210,41 +215,40 @@ impl<'a> ConstraintWriter<'a> {
             FieldPosition::GridRow => " in each row",
             FieldPosition::Other => "",
         };
-        let rule = match (array.order, array.distinct) {
-            (Some(SortOrder::Ascending), true) => Some("in increasing order"),
-            (Some(SortOrder::Ascending), false) => Some("in non-decreasing order"),
-            (Some(SortOrder::Descending), true) => Some("in decreasing order"),
-            (Some(SortOrder::Descending), false) => Some("in non-increasing order"),
-            (None, true) => Some("all different"),
-            (None, false) => None,
-        };
-        if let Some(rule) = rule {
+        if array.is_distinct_or_sorted() {
+            let rule = match (array.order, array.distinct) {
+                (Some(SortOrder::Ascending), true) => "in increasing order",
+                (Some(SortOrder::Ascending), false) => "in non-decreasing order",
+                (Some(SortOrder::Descending), true) => "in decreasing order",
+                (Some(SortOrder::Descending), false) => "in non-increasing order",
+                (None, _) => "all different",
+            };
             self.say(format!("The ${name}${within} are {rule}."));
         }
         self.block(&array.conditions);
     }
 
+    /// Describes a rule on how often a value occurs, such as `exactly 1 "S"`.
     fn quota(&mut self, field: &Field, quota: &Quota) {
         let rule = match quota.rule {
             QuotaRule::Exactly => "exactly",
             QuotaRule::AtLeast => "at least",
             QuotaRule::AtMost => "at most",
         };
-        let Interval { low, high } = quota.counted;
-        let (first, last) = (number_in_tex(low), number_in_tex(high));
+        let [first, last] = [quota.counted.low, quota.counted.high].map(number_in_tex);
+        let position = quota.counted_position();
         let what = match &field.kind {
-            FieldKind::Text(alphabet) => {
-                code(&char::from(alphabet.letters[low as usize]).to_string())
-            }
-            FieldKind::Word(words) => code(&words[low as usize]),
+            FieldKind::Text(alphabet) => code(&char::from(alphabet.letters[position]).to_string()),
+            FieldKind::Word(words) => code(&words[position]),
             _ => {
-                if low == high {
+                if quota.counted.is_point() {
                     format!("${first}$")
                 } else {
                     format!("a value from ${first}$ to ${last}$")
                 }
             }
         };
+        // A fixed word has no name that the sentence could use.
         let scope = if field.is_fixed_word() {
             "In the input".to_owned()
         } else {

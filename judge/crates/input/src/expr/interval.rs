@@ -89,11 +89,9 @@ impl Interval {
                 Some(elements) => elements.extreme(*op).map(Interval::point),
                 None => Some(ranges[*slot]),
             },
-            Expr::Binary(op, left, right) => combine(
-                *op,
-                Interval::of(left, ranges)?,
-                Interval::of(right, ranges)?,
-            ),
+            Expr::Binary(op, left, right) => {
+                combine(*op, Self::of(left, ranges)?, Self::of(right, ranges)?)
+            }
         }
     }
 }
@@ -117,10 +115,8 @@ fn combine(op: Op, left: Interval, right: Interval) -> Option<Interval> {
 /// For operations that are monotonic in each operand, the extremes lie at the corners.
 fn corners(op: Op, left: Interval, right: Interval) -> Option<Interval> {
     let row = |left| {
-        Some(Interval::between(
-            op.apply(left, right.low)?,
-            op.apply(left, right.high)?,
-        ))
+        let (one, other) = (op.apply(left, right.low)?, op.apply(left, right.high)?);
+        Some(Interval::between(one, other))
     };
     Some(row(left.low)?.hull(row(left.high)?))
 }

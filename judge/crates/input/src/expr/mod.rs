@@ -102,16 +102,16 @@ impl Expr {
 
     /// Whether the expression uses the field in `slot`, or any declared after it.
     pub fn uses_slots_from(&self, slot: FieldSlot) -> bool {
-        self.names().iter().any(|&used| used >= slot)
+        self.slots().iter().any(|&used| used >= slot)
     }
 
     /// The slots of all fields that the expression uses.
-    pub fn names(&self) -> Vec<FieldSlot> {
+    pub fn slots(&self) -> Vec<FieldSlot> {
         match self {
             Expr::Constant(_) => Vec::new(),
             Expr::Name(slot) | Expr::Extreme(_, slot) => vec![*slot],
-            Expr::Element(slot, position) => [vec![*slot], position.names()].concat(),
-            Expr::Binary(_, left, right) => [left.names(), right.names()].concat(),
+            Expr::Element(slot, position) => [vec![*slot], position.slots()].concat(),
+            Expr::Binary(_, left, right) => [left.slots(), right.slots()].concat(),
         }
     }
 }

@@ -44,7 +44,7 @@ impl<'a> FormatGenerator<'a> {
         let distribution = self.plan.styles[field.slot].value.loosened(self.retries);
         let latest = self.latest[field.slot];
         let mut value = match latest {
-            Some(latest) if range.holds(latest) && self.should_repeat(field) => latest,
+            Some(latest) if range.holds(latest) && self.draws_repeat(field) => latest,
             _ => distribution.draw(range, &mut self.rng),
         };
         // Most draws are fine as they are, so the allowed range is searched for only after a miss.
@@ -67,7 +67,7 @@ impl<'a> FormatGenerator<'a> {
     }
 
     /// Decides at random whether the next value or letter repeats an earlier one.
-    pub(super) fn should_repeat(&mut self, field: &Field) -> bool {
+    pub(super) fn draws_repeat(&mut self, field: &Field) -> bool {
         let every = self.plan.styles[field.slot].drawn_every;
         every > 1 && self.retries == 0 && self.rng.below(every) > 0
     }

@@ -1,4 +1,6 @@
 //! Why an input cannot be completed, and the error that the caller sees.
+//!
+//! A *round* is one pass through a repeat, and a *quota* is a rule such as `exactly 1 "S"`.
 
 use super::totals::MAX_BYTES;
 use crate::syntax::{Field, Formula, Graph, Repeat, Sum};
@@ -40,6 +42,7 @@ impl Conflict<'_> {
     fn reason(self) -> String {
         match self {
             Self::NoValue(Field { name, bounds, .. }) => {
+                // The count of a `repeat ... until` is a field with no name.
                 let name = if name.is_empty() { "until" } else { name };
                 format!("`{name}` has no value in {bounds}")
             }
@@ -53,7 +56,7 @@ impl Conflict<'_> {
             Self::Count(count) => format!("the count `{count}` is negative or has no value"),
             Self::Condition(text) => format!("`{text}` does not hold"),
             Self::Graph(graph) => {
-                let (vertices, edges) = (&graph.vertices, &graph.edges);
+                let (vertices, edges) = (&graph.vertex_count, &graph.edge_count);
                 format!("no such graph has `{vertices}` vertices and `{edges}` edges")
             }
             Self::Sum(Sum { term, limit }) => {

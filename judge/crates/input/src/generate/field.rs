@@ -1,4 +1,8 @@
 //! Generates one declaration: a value or an array of them.
+//!
+//! Each method is given the `rest` of the nodes in its block, so that it chooses no value that
+//! makes them impossible. A *quota* is a rule such as `exactly 1 "S"`, and a *round* of an array is
+//! one element.
 
 use super::FormatGenerator;
 use super::choose::has_consequences;
@@ -10,6 +14,8 @@ use crate::syntax::{Alphabet, Array, Field, FieldKind, Node, SortOrder};
 
 /// At most this many strings, each shorter than this, are kept for later strings to repeat.
 const REMEMBERED: usize = 256;
+/// A longer array is sorted only if the format demands it, since sorting keeps it in memory.
+const MAX_OPTIONALLY_SORTED: i128 = 1 << 22;
 
 impl<'a> FormatGenerator<'a> {
     pub(super) fn field(&mut self, field: &'a Field, rest: &'a [Node]) -> Checked<'a> {
@@ -29,14 +35,14 @@ impl<'a> FormatGenerator<'a> {
             self.lookahead.ranges[field.slot] =
                 points.reduce(Interval::hull).unwrap_or(field.range);
             let elements = Elements::new(self.first_position(&array.header), values);
-            self.lookahead
-                .ranges
-                .set_elements(field.slot, Some(elements));
+            let ranges = &mut self.lookahead.ranges;
+            ranges.set_elements(field.slot, Some(elements));
         }
         self.check_quotas(&array.header.quotas)
     }
 
-    /// Writes an array. Returns its elements, at least if an expression looks into them.
+    /// Writes an array, and returns its elements. They may be left out unless an expression looks
+    /// into the array, as `a[i]` does.
     fn array(
         &mut self,
         field: &'a Field,
@@ -101,11 +107,8 @@ impl<'a> FormatGenerator<'a> {
         let FieldKind::Text(alphabet) = &field.kind else {
             return None;
         };
-        if self.strings.is_empty()
-            || !field.quotas.is_empty()
-            || field.is_referenced
-            || !self.should_repeat(field)
-        {
+        let is_free = field.quotas.is_empty() && !field.is_referenced;
+        if self.strings.is_empty() || !is_free || !self.draws_repeat(field) {
             return None;
         }
         let text = &self.strings[self.rng.below(self.strings.len())];
@@ -131,7 +134,7 @@ impl<'a> FormatGenerator<'a> {
         if field.quotas.is_empty() {
             let mut rank = 0;
             let letter = |position| {
-                if position == 0 || !self.should_repeat(field) {
+                if position == 0 || !self.draws_repeat(field) {
                     rank = distribution.draw(letters, &mut self.rng);
                 }
                 alphabet.letters[rank as usize]
@@ -187,7 +190,7 @@ impl<'a> FormatGenerator<'a> {
         let may_sort = array.header.index.is_none()
             && array.header.carried.is_empty()
             && !field.kind.is_text()
-            && count <= 1 << 22;
+            && count <= MAX_OPTIONALLY_SORTED;
         if may_sort {
             self.plan.styles[field.slot].order
         } else {
@@ -261,11 +264,8 @@ impl<'a> FormatGenerator<'a> {
                     .find(|spare| seen.add(spare).is_ok())
                     .ok_or(Conflict::TooFewValues(field))?;
                 this.spent = spent_before;
-                this.lookahead.assume(
-                    field,
-                    Interval::point(text.len() as i128),
-                    &mut this.spent,
-                )?;
+                let length = Interval::point(text.len() as i128);
+                this.lookahead.assume(field, length, &mut this.spent)?;
             }
             strings.push(text);
             Ok(())

@@ -7,7 +7,7 @@ use crate::random::Rng;
 use crate::syntax::{Edge, GraphRules};
 
 /// The form of a tree, or of the spanning tree that a graph is built around. A new form needs an
-/// arm in `parent`, and a `Shape` that chooses it in `DrawPlan::tree_shape`.
+/// arm in `parent`, and a `Shape` that chooses it in `DrawPlan::draw_tree_shape`.
 #[derive(Debug, Clone, Copy)]
 pub enum TreeShape {
     Path,

@@ -38,12 +38,13 @@ impl<'a> Lookahead<'a> {
         }
     }
 
-    /// The highest that one entry of a `Totals` may go.
+    /// The highest that one entry of a `Totals` may go. A limit that has no value, as after a
+    /// division by zero, allows nothing.
     pub fn limit(&self, entry: usize) -> i128 {
         if entry == BYTES {
             return MAX_BYTES;
         }
-        let limit = self.range(&self.format.sums[entry - 1].limit.expr);
+        let limit = self.range(&self.format.sums[entry].limit.expr);
         limit.map_or(-CEILING, |limit| limit.high)
     }
 
@@ -53,7 +54,7 @@ impl<'a> Lookahead<'a> {
             let total: i128 = parts.iter().map(|part| part.amounts[entry]).sum();
             total > self.limit(entry)
         };
-        if let Some(sum) = (0..self.format.sums.len()).find(|sum| is_over(sum + 1)) {
+        if let Some(sum) = (0..self.format.sums.len()).find(|&sum| is_over(sum)) {
             return Err(Conflict::Sum(&self.format.sums[sum]));
         }
         if is_over(BYTES) {
@@ -133,7 +134,8 @@ impl<'a> Lookahead<'a> {
 
     /// The possible numbers of vertices and of edges.
     pub fn graph_size(&self, graph: &'a Graph) -> Checked<'a, (Interval, Interval)> {
-        let (vertices, edges) = (self.count(&graph.vertices)?, self.count(&graph.edges)?);
+        let vertices = self.count(&graph.vertex_count)?;
+        let edges = self.count(&graph.edge_count)?;
         let rules = graph.rules;
         let fewest = if rules.connected { vertices.low - 1 } else { 0 };
         let most = rules.most_edges(vertices.high);
@@ -199,9 +201,8 @@ impl<'a> Lookahead<'a> {
         };
         let line_variety = || repeat.body.iter().map(node_variety).fold(1, multiply);
         let key_variety = |key: &[FieldSlot]| key.iter().map(variety).fold(1, multiply);
-        if repeat.distinct && count.low > line_variety()
-            || repeat.keys.iter().any(|key| count.low > key_variety(key))
-        {
+        let lacks_lines = repeat.distinct && count.low > line_variety();
+        if lacks_lines || repeat.keys.iter().any(|key| count.low > key_variety(key)) {
             return Err(Conflict::TooFewLines(repeat));
         }
         Ok(())
@@ -229,9 +230,8 @@ impl<'a> Lookahead<'a> {
             (Ok(one), Ok(other)) => Ok(one.least_of_each(&other)),
             _ => one.or(other),
         });
-        least.map_or(Ok(()), |least| {
-            add_rounds(totals, least, Interval::point(1))
-        })
+        let once = Interval::point(1);
+        least.map_or(Ok(()), |least| add_rounds(totals, least, once))
     }
 
     fn graph(&mut self, graph: &'a Graph, totals: &mut Totals) -> Checked<'a> {

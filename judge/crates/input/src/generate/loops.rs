@@ -40,9 +40,8 @@ impl<'a> FormatGenerator<'a> {
             }
             // No key is added until all are known to be new, since the round may be retried.
             let keys = Vec::from_iter(repeat.keys.iter().map(|slots| this.key_values.key(slots)));
-            if seen_keys.iter().zip(&keys).any(|(seen, key)| seen.has(key))
-                || repeat.distinct && seen_lines.add(text).is_err()
-            {
+            let repeats_key = seen_keys.iter().zip(&keys).any(|(seen, key)| seen.has(key));
+            if repeats_key || (repeat.distinct && seen_lines.add(text).is_err()) {
                 return Err(Conflict::RepeatedLine(repeat));
             }
             for (seen, key) in seen_keys.iter_mut().zip(&keys) {
@@ -125,7 +124,7 @@ impl<'a> FormatGenerator<'a> {
     /// try also leaves them their share of what is spare.
     fn reserve(&mut self, for_rest: &Totals, each: &Totals, later: i128, retry: usize) {
         let shares = self.plan.shares_evenly && retry == 0;
-        for entry in 0..=self.format.sums.len() {
+        for entry in (0..self.format.sums.len()).chain([BYTES]) {
             let per_round = each.amounts[entry];
             let mut needed = add(for_rest.amounts[entry], multiply(per_round, later));
             let spare =

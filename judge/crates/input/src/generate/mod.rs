@@ -7,6 +7,9 @@
 //!
 //! Stored cases depend on the exact bytes, so even the order of random draws must not change
 //! without a new [`GENERATOR_VERSION`].
+//!
+//! A *slot* is a field's position in `Format::fields`. A *round* is one pass through a repeat, or
+//! one element of an array. A *quota* is a rule such as `exactly 1 "S"`.
 
 mod choose;
 mod conflict;
@@ -126,8 +129,8 @@ impl<'a> FormatGenerator<'a> {
     fn input(&mut self) -> Checked<'a> {
         self.block(&self.format.nodes)?;
         self.lookahead.check_limits(&[&self.spent])?;
-        if self.format.fields.iter().any(needs_validation) && !self.format.accepts(&self.out.bytes)
-        {
+        let is_uncertain = self.format.fields.iter().any(needs_validation);
+        if is_uncertain && !self.format.accepts(&self.out.bytes) {
             return Err(Conflict::Ambiguous);
         }
         Ok(())
@@ -186,12 +189,14 @@ impl<'a> FormatGenerator<'a> {
         };
         let slots = branches.iter().filter_map(Branch::opener);
         let openers: Vec<_> = slots.map(|slot| &self.format.fields[slot]).collect();
-        let is_due = |opener: &&Field| self.due_quota(opener, 1).is_some();
+        let is_due = |opener: &&Field| self.draw_due_quota(opener, 1).is_some();
         if let Some(due) = openers.iter().position(is_due) {
             return due;
         }
+        // A branch is barred if it can start with only one word, and that word's quota is full.
         let is_allowed = |opener: &&Field| {
-            !opener.range.is_point() || !opener.quotas.iter().any(|&quota| self.is_full(quota))
+            let has_full_quota = opener.quotas.iter().any(|&quota| self.is_full(quota));
+            !(opener.range.is_point() && has_full_quota)
         };
         if is_allowed(&openers[drawn]) {
             return drawn;
@@ -209,7 +214,7 @@ impl<'a> FormatGenerator<'a> {
         let each = self.lookahead.least(&graph.tail, bytes)?;
         self.check_size(count, &each)?;
         self.lookahead.steps += count as u64;
-        let tree = self.plan.tree_shape(&mut self.rng);
+        let tree = self.plan.draw_tree_shape(&mut self.rng);
         let (vertices, rng) = (vertices as u32, &mut self.rng);
         let edges = graph::edges(vertices, count as usize, graph.rules, tree, rng);
         self.rounds(count, &each, rest, |this, done| {
@@ -226,6 +231,7 @@ fn needs_validation(field: &Field) -> bool {
     // Sorting or shuffling moves elements after their conditions were checked.
     let is_reordered =
         |array: &Array| array.is_distinct_or_sorted() && !array.conditions.is_empty();
+    // The parts of a token may run together, and a value may be taken for the end of an `until`.
     field.joins_next
         || matches!(field.kind, FieldKind::Rounds)
         || field.array.as_ref().is_some_and(is_reordered)

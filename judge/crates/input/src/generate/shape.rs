@@ -1,8 +1,8 @@
 //! The kinds of input to generate, and how each has its values drawn.
 //!
 //! A new kind is a variant of [`Shape`], with an arm in `DrawStyle::new` for its fields and one in
-//! `DrawPlan::tree_shape` for its graphs. `Shape::for_case` decides the bytes of stored cases, so a
-//! new shape cannot join that list without a new `GENERATOR_VERSION`.
+//! `DrawPlan::draw_tree_shape` for its graphs. `Shape::for_case` decides the bytes of stored cases,
+//! so a new shape cannot join that list without a new `GENERATOR_VERSION`.
 
 use super::graph::TreeShape;
 use crate::expr::FieldSlot;
@@ -115,6 +115,7 @@ impl DrawStyle {
             },
             Shape::Maximal => plain(High, High),
             Shape::Skewed(small) => match sizes.binary_search(&field.slot) {
+                // The remainder leaves at least one size high.
                 Ok(rank) if rank < small as usize % sizes.len() => plain(One, Uniform),
                 Ok(_) => plain(High, Uniform),
                 Err(_) => plain(OftenEnds, Uniform),
@@ -156,7 +157,7 @@ impl DrawPlan {
         }
     }
 
-    pub fn tree_shape(&self, rng: &mut Rng) -> TreeShape {
+    pub fn draw_tree_shape(&self, rng: &mut Rng) -> TreeShape {
         use TreeShape::{Binary, Broom, Bushy, Caterpillar, Deep, Path, Star};
         match self.shape {
             Shape::Minimal | Shape::Maximal => Path,
@@ -184,6 +185,7 @@ fn is_size(field: &Field) -> bool {
 /// A random extreme style.
 fn mixed(field: &Field, rng: &mut Rng) -> DrawStyle {
     use Distribution::{AnyMagnitude, Ends, High, Low, NearEnds, OftenEnds, Uniform};
+    use SortOrder::{Ascending, Descending};
     let salt = rng.bits();
     let few = |count| Distribution::Few { salt, count };
     let value = if is_size(field) {
@@ -204,12 +206,7 @@ fn mixed(field: &Field, rng: &mut Rng) -> DrawStyle {
     DrawStyle {
         value,
         letter: rng.among(&[Low, Ends, Uniform, AnyMagnitude, few(1), few(3)]),
-        order: rng.among(&[
-            None,
-            None,
-            Some(SortOrder::Ascending),
-            Some(SortOrder::Descending),
-        ]),
+        order: rng.among(&[None, None, Some(Ascending), Some(Descending)]),
         drawn_every: 1,
     }
 }

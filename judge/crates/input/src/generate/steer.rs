@@ -7,6 +7,10 @@
 //! **Quotas.** In `s:[.S]{10} exactly 1 "S"`, a letter is forced to be `S` with a chance of 1 in
 //! the number of letters left, so the last is forced if no `S` has come. Once the quota is full,
 //! `S` is cut out of the range.
+//!
+//! A *round* is one pass through a repeat, or one element of an array. A *carry* is one use of
+//! `prev`. A quota is known by its *number*, which is its position in `Format::quotas`, and its
+//! *scope* is the string or the loop over which it counts.
 
 use super::FormatGenerator;
 use super::conflict::{Checked, Conflict};
@@ -60,7 +64,8 @@ impl<'a> FormatGenerator<'a> {
         Ok(())
     }
 
-    /// The numbers of occurrences that a quota allows.
+    /// The numbers of occurrences that a quota allows. A count that has no value is taken as -1,
+    /// which no `exactly` or `at-most` can meet.
     fn allowed(&self, number: usize) -> Interval {
         let quota = &self.format.quotas[number];
         let count = Interval::of(&quota.count.expr, &self.lookahead.ranges);
@@ -75,17 +80,22 @@ impl<'a> FormatGenerator<'a> {
 
     /// The quota, if any, that the field's next value must count for. The chance of each is what it
     /// still needs, divided by the number of values left. Each round has `per_round` values.
-    pub(super) fn due_quota(&mut self, field: &Field, per_round: i128) -> Option<usize> {
+    pub(super) fn draw_due_quota(&mut self, field: &Field, per_round: i128) -> Option<usize> {
         let progress = self.quotas[*field.quotas.first()?];
         let left = multiply(progress.later_rounds + 1, per_round) - progress.drawn_in_round;
         let mut draw = self.rng.within(Interval::between(0, (left - 1).max(0)));
-        field.quotas.iter().copied().find(|&quota| {
-            draw -= (self.allowed(quota).low - self.quotas[quota].found).max(0);
-            draw < 0
-        })
+        for &quota in &field.quotas {
+            let needed = (self.allowed(quota).low - self.quotas[quota].found).max(0);
+            if draw < needed {
+                return Some(quota);
+            }
+            draw -= needed;
+        }
+        None
     }
 
-    /// The part of `range` that the quotas leave for the next value or letter.
+    /// Draws the part of `range` for the next value or letter: the values of a quota that is due,
+    /// or else one of the stretches between the values of the full quotas.
     pub(super) fn within_quotas(
         &mut self,
         field: &Field,
@@ -93,7 +103,7 @@ impl<'a> FormatGenerator<'a> {
         per_round: i128,
     ) -> Interval {
         let counted = |quota: usize| self.format.quotas[quota].counted;
-        if let Some(quota) = self.due_quota(field, per_round) {
+        if let Some(quota) = self.draw_due_quota(field, per_round) {
             return range.overlap(counted(quota)).unwrap_or(range);
         }
         let full = field.quotas.iter().filter(|&&quota| self.is_full(quota));
@@ -125,10 +135,11 @@ impl<'a> FormatGenerator<'a> {
     /// in a grid, and otherwise 1.
     pub(super) fn values_per_round(&self, field: &'a Field) -> i128 {
         match &field.array {
-            Some(row) if row.header.quotas.is_empty() => self
-                .lookahead
-                .count(&row.header.count)
-                .map_or(1, |count| count.low),
+            // An array that is not the scope of its own quotas is a row of a grid.
+            Some(row) if row.header.quotas.is_empty() => {
+                let length = self.lookahead.count(&row.header.count);
+                length.map_or(1, |length| length.low)
+            }
             _ => 1,
         }
     }
@@ -138,10 +149,8 @@ impl<'a> FormatGenerator<'a> {
         let Some(Trend { previous, order }) = field.trend else {
             return range;
         };
-        let (later, previous) = (
-            self.later_rounds[previous],
-            self.lookahead.ranges[previous].low,
-        );
+        let later = self.later_rounds[previous];
+        let previous = self.lookahead.ranges[previous].low;
         let (near, far) = match order {
             SortOrder::Ascending => (range.low, range.high),
             SortOrder::Descending => (range.high, range.low),

@@ -2,6 +2,8 @@
 //!
 //! The size of the input is one more such total, so a format that allows more than the size cap is
 //! scaled down just as if it had a `sum`.
+//!
+//! A *round* is one pass through a repeat, or one element of an array.
 
 use crate::expr::{Interval, add, multiply};
 use crate::syntax::{Field, FieldKind, Graph, MAX_SUMS};
@@ -11,12 +13,13 @@ pub const MAX_BYTES: i128 = 64 << 20;
 /// A distinct or sorted array is kept in memory, so its elements count as at least this long.
 const KEPT_ELEMENT_BYTES: i128 = 8;
 
-/// The entry of a `Totals` that holds the size of the input.
-pub const BYTES: usize = 0;
+/// The entry of a `Totals` that holds the size of the input. It follows those of the sums.
+pub const BYTES: usize = MAX_SUMS;
 
 #[derive(Clone, Copy, Default)]
 pub struct Totals {
-    /// An upper estimate of the bytes, and then the total of sum `i` in entry `i + 1`.
+    /// The total of each of `Format::sums`, and in the entry [`BYTES`] an upper estimate of the
+    /// size.
     pub amounts: [i128; MAX_SUMS + 1],
 }
 
@@ -26,13 +29,14 @@ impl Totals {
     }
 
     pub fn add_to_sum(&mut self, sum: usize, amount: i128) {
-        self.amounts[sum + 1] = add(self.amounts[sum + 1], amount);
+        self.amounts[sum] = add(self.amounts[sum], amount);
     }
 
     /// Adds the least that `count` rounds of `each` can come to.
     pub fn add_rounds(&mut self, each: &Totals, count: Interval) {
         for (total, &amount) in self.amounts.iter_mut().zip(&each.amounts) {
             if amount != 0 {
+                // A negative amount makes the total least when there are most rounds.
                 let rounds = if amount < 0 { count.high } else { count.low };
                 *total = add(*total, multiply(amount, rounds));
             }

@@ -3,6 +3,9 @@
 //! conclusions.
 //!
 //! Throughout, `numbers` holds the latest integer of each column at the point of reading.
+//!
+//! A *column* is a place in a structure that holds values, such as the second value of each row. A
+//! *tag* is a first word that decides what follows it on the line.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -190,14 +193,12 @@ impl Observations {
                 .map(|numbering| (numbering, GraphFacts::default()))
                 .collect()
         });
-        graphs.retain(
-            |numbering, graph| match (&ends, numbers.get(numbering.count)) {
-                (Some(ends), Some(&Some(count))) => {
-                    graph.note(ends, count, numbering.first).is_some()
-                }
-                _ => false,
-            },
-        );
+        graphs.retain(|numbering, graph| {
+            let (Some(ends), Some(&Some(count))) = (&ends, numbers.get(numbering.count)) else {
+                return false;
+            };
+            graph.note(ends, count, numbering.first).is_some()
+        });
     }
 }
 
@@ -335,18 +336,16 @@ impl Series {
 impl GraphFacts {
     /// Notes one graph. `None` if an end is not among that many vertices, numbered from `first`.
     fn note(&mut self, ends: &[(i64, i64)], vertices: i64, first: i64) -> Option<()> {
-        let vertices = u32::try_from(vertices)
-            .ok()
-            .filter(|vertices| *vertices <= MAX_VERTICES as u32)?;
+        if !(0..=MAX_VERTICES).contains(&i128::from(vertices)) {
+            return None;
+        }
+        let vertices = vertices as u32;
         let vertex = |end: i64| {
-            u32::try_from(end.checked_sub(first)?)
-                .ok()
-                .filter(|vertex| *vertex < vertices)
+            let vertex = u32::try_from(end.checked_sub(first)?).ok()?;
+            (vertex < vertices).then_some(vertex)
         };
-        let edges: Vec<_> = ends
-            .iter()
-            .map(|&(from, to)| vertex(from).zip(vertex(to)))
-            .collect::<Option<_>>()?;
+        let edges = ends.iter().map(|&(from, to)| vertex(from).zip(vertex(to)));
+        let edges: Vec<_> = edges.collect::<Option<_>>()?;
         let known: BTreeSet<_> = edges.iter().copied().collect();
         self.edges += edges.len();
         self.has_repeat |= known.len() < edges.len();
@@ -366,8 +365,6 @@ fn is_connected(vertices: u32, edges: &[Edge]) -> bool {
         return false;
     }
     let mut components = UnionFind::new(vertices);
-    let joining = edges
-        .iter()
-        .filter(|(from, to)| components.join(*from, *to));
-    joining.count() + 1 >= vertices as usize
+    let joins = |(from, to): &&Edge| components.join(*from, *to);
+    edges.iter().filter(joins).count() + 1 >= vertices as usize
 }

@@ -2,6 +2,8 @@
 //!
 //! Each reader stands at the next line of one input. A way to read it is a list of parts with a
 //! cost, and its new columns are numbered from `first`.
+//!
+//! A *column* is a place that holds one value or one array, numbered in the order of reading.
 
 use super::cost;
 use super::reader::StructureReader;
@@ -86,7 +88,8 @@ fn array_line(
         return None;
     }
     let mut cost = cost::ARRAY + cost::VALUE * (before + after) as u32;
-    if after > 0 || before > 0 && count.columns()[0] < first {
+    let is_counted_on_earlier_line = || count.columns()[0] < first;
+    if after > 0 || (before > 0 && is_counted_on_earlier_line()) {
         cost += cost::CROWDED_ARRAY;
     }
     // A short row of one length, which only arithmetic explains, is more likely single values.
@@ -120,7 +123,8 @@ pub(super) fn uncounted_lines(
         };
         ways.push((vec![LinePart::Text(first)], cost));
     }
-    if longest > 0 && first > 0 || shortest < longest {
+    // Before any other value, a line is taken for a list only if its length varies.
+    if shortest < longest || (longest > 0 && first > 0) {
         ways.push((vec![LinePart::List(first, None)], cost::LIST));
     }
     let is_punctuation = |byte: u8| byte.is_ascii_punctuation() && byte != b'"';

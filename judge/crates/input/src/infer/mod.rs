@@ -59,6 +59,7 @@ pub fn infer(inputs: &[Vec<u8>], stop: &dyn Fn() -> bool) -> Option<Guess> {
     for _ in 0..=CORRECTIONS {
         let full_cost = |found: &FoundStructure| match observe(&found.structure, &studied) {
             Ok(observations) => found.cost + cost::MIXED_COLUMN * observations.mixed_columns(),
+            // A structure that an input lacks comes last.
             Err(_) => u32::MAX,
         };
         let cheapest = search::cheapest(&studied, stop);

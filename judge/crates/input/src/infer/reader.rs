@@ -1,4 +1,7 @@
 //! Reads an input by a structure. A method returns `None` where the input does not have it.
+//!
+//! A *column* is a place in the structure that holds values. A *tag* is a first word that decides
+//! how many values follow it on the line, and a *round* is one pass through a repeat.
 
 use std::collections::HashMap;
 

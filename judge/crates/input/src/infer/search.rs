@@ -8,6 +8,9 @@
 //! An open repeat is checked against its first round only, since its body is not complete. Once
 //! closed, it is checked against all rounds. A structure is found when it has no open repeat and
 //! every input has ended.
+//!
+//! A *column* is a place in the structure that holds values, numbered in the order of reading, and
+//! a *round* is one pass through a repeat.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -179,10 +182,10 @@ fn follow<'a, 't>(
             reader.block(body)?;
             *work += reader.at - first_line;
             if let RepeatEnd::Counted(count) = rounds {
-                // The input must have enough lines for all the rounds.
-                let needed = count
-                    .value(&reader.numbers)?
-                    .saturating_mul(body.len().max(1));
+                // The input must have enough lines for all the rounds, though one blank line at its
+                // end may have been left out.
+                let rounds = count.value(&reader.numbers)?;
+                let needed = rounds.saturating_mul(body.len().max(1));
                 if needed.saturating_add(first_line) > lines.len() + 1 {
                     return None;
                 }
@@ -241,24 +244,21 @@ fn next_steps(
 fn likely_counts(partial: &PartialStructure, readers: &[StructureReader]) -> Vec<(Count, u32)> {
     let is_count = |column: &Column| {
         let count = Count::Plus(*column, 0);
-        readers
-            .iter()
-            .all(|reader| count.value(&reader.numbers).is_some())
+        let has_value = |reader: &StructureReader| count.value(&reader.numbers).is_some();
+        readers.iter().all(has_value)
     };
     let columns: Vec<_> = (0..partial.columns).filter(is_count).collect();
     let used = partial.counting_columns();
     let mut counts = Vec::new();
     for (rank, &column) in columns.iter().enumerate() {
         let counts_tests = |(rounds, body): &(RepeatEnd, Structure)| {
-            !body.is_empty() && matches!(rounds, RepeatEnd::Counted(Count::Plus(0, 0)))
+            !body.is_empty() && matches!(rounds, RepeatEnd::Counted(Count::FIRST_VALUE))
         };
         let is_test_count =
             column == 0 && partial.top.len() == 1 && partial.open.first().is_some_and(counts_tests);
         let starts_row = partial.open.last().is_some_and(|(_, body)| body.is_empty());
-        let is_pair = starts_row
-            && readers
-                .iter()
-                .all(|reader| reader.numbers[column] == Some(2));
+        let is_two = |reader: &StructureReader| reader.numbers[column] == Some(2);
+        let is_pair = starts_row && readers.iter().all(is_two);
         let mut extra = 0;
         if used.contains(&column) {
             extra += cost::REUSED_COUNT;
@@ -290,14 +290,13 @@ fn counted_repeats(
     let base = cost::REPEAT + cost::NESTED_REPEAT * partial.open.len() as u32;
     let mut ways = Vec::new();
     for &(count, cost) in counts {
-        let rounds = readers
-            .iter()
-            .filter_map(|reader| count.value(&reader.numbers));
-        let most = rounds.max().unwrap_or(0);
+        let rounds = |reader: &StructureReader| count.value(&reader.numbers);
+        let most = readers.iter().filter_map(rounds).max().unwrap_or(0);
         // One round shows nothing, but a lone 1 at the top is mostly a number of test cases.
         let is_test_count =
-            partial.columns == 1 && partial.open.is_empty() && count == Count::Plus(0, 0);
-        if most > 1 || most == 1 && (is_test_count || !partial.open.is_empty()) {
+            partial.columns == 1 && partial.open.is_empty() && count == Count::FIRST_VALUE;
+        let may_have_one_round = is_test_count || !partial.open.is_empty();
+        if most > 1 || (most == 1 && may_have_one_round) {
             let cost = if is_test_count { 0 } else { base + cost };
             ways.push((RepeatEnd::Counted(count), cost));
         }

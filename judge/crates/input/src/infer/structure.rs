@@ -45,6 +45,9 @@ pub enum Count {
 }
 
 impl Count {
+    /// The first value of the input, which is where a number of test cases stands.
+    pub const FIRST_VALUE: Count = Count::Plus(0, 0);
+
     /// `numbers` holds the latest integer of each column.
     pub fn value(self, numbers: &[Option<i64>]) -> Option<usize> {
         let number = |column: Column| *numbers.get(column)?;
@@ -120,7 +123,7 @@ pub fn has_test_count(structure: &[StructureItem]) -> bool {
     else {
         return false;
     };
-    first.len() == 1 && *count == Count::Plus(0, 0) && body.len() > 1
+    first.len() == 1 && *count == Count::FIRST_VALUE && body.len() > 1
 }
 
 /// The tokens of one line. Two spaces in a row give an empty token.

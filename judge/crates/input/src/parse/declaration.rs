@@ -2,6 +2,9 @@
 //!
 //! A grid has no node of its own. `g[n][m]:0..9` becomes a repeat of `n` lines that each hold an
 //! array of `m` values, and in `g[n][m]:[.#]` each line holds one string of length `m`.
+//!
+//! A field's *slot* is its position in the order of declaration. The `narrow_` methods apply a
+//! subtask's limits, and do nothing if there are none.
 
 use super::names::{Declaration, Dimensions};
 use super::{CurrentElement, FormatParser, ParseResult};
@@ -116,7 +119,7 @@ impl FormatParser<'_> {
                 Some("distinct") => array.distinct = true,
                 Some("sorted") => array.order = array.order.or(Some(SortOrder::Ascending)),
                 Some("descending") => array.order = Some(SortOrder::Descending),
-                Some(_) => array.vertical = true,
+                Some(_vertical) => array.vertical = true,
                 None => return self.check_one_range(start, array, bounds),
             }
             self.cursor = ahead;
@@ -218,10 +221,8 @@ impl FormatParser<'_> {
     ) -> ParseResult<FieldSlot> {
         let name = &declaration.name;
         if self.constants.contains_key(name) {
-            return self.fail(
-                start,
-                format!("`{name}` is a constant; choose another name"),
-            );
+            let message = format!("`{name}` is a constant; choose another name");
+            return self.fail(start, message);
         }
         // Limits may leave a field no value, which is harmless if its loop then has no rounds.
         let fallback = self.range_before_limits(name);

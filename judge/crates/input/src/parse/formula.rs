@@ -156,10 +156,8 @@ impl<'a> FormatParser<'a> {
 
     /// Reads one of these symbols, if it comes next.
     fn operator(&mut self, choices: &[(&str, Op)]) -> Option<Op> {
-        choices
-            .iter()
-            .find(|(symbol, _)| self.cursor.eat(symbol))
-            .map(|&(_, op)| op)
+        let (_, op) = choices.iter().find(|(symbol, _)| self.cursor.eat(symbol))?;
+        Some(*op)
     }
 
     fn terms(&mut self, state: &mut ExprState) -> ParseResult<Expr> {

@@ -7,24 +7,24 @@ use crate::syntax::{Formula, Graph, GraphRules};
 
 impl FormatParser<'_> {
     pub(super) fn tree(&mut self, start: usize) -> ParseResult<Graph> {
-        let vertices = self.graph_count("give the number of vertices, like `tree n`")?;
-        let edges = Formula {
-            expr: Expr::binary(Op::Subtract, vertices.expr.clone(), Expr::Constant(1)),
-            text: format!("{}-1", vertices.text),
+        let vertex_count = self.graph_count("give the number of vertices, like `tree n`")?;
+        let edge_count = Formula {
+            expr: Expr::binary(Op::Subtract, vertex_count.expr.clone(), Expr::Constant(1)),
+            text: format!("{}-1", vertex_count.text),
         };
         let rules = GraphRules {
             connected: true,
             loopless: true,
             ..GraphRules::default()
         };
-        self.edge_list(start, vertices, edges, rules)
+        self.edge_list(start, vertex_count, edge_count, rules)
     }
 
     pub(super) fn graph(&mut self, start: usize) -> ParseResult<Graph> {
         const REMEDY: &str = "give the numbers of vertices and edges, like `graph n m`";
-        let vertices = self.graph_count(REMEDY)?;
-        let edges = self.graph_count(REMEDY)?;
-        self.edge_list(start, vertices, edges, GraphRules::default())
+        let vertex_count = self.graph_count(REMEDY)?;
+        let edge_count = self.graph_count(REMEDY)?;
+        self.edge_list(start, vertex_count, edge_count, GraphRules::default())
     }
 
     fn graph_count(&mut self, remedy: &str) -> ParseResult<Formula> {
@@ -60,8 +60,8 @@ impl FormatParser<'_> {
     fn edge_list(
         &mut self,
         start: usize,
-        vertices: Formula,
-        edges: Formula,
+        vertex_count: Formula,
+        edge_count: Formula,
         mut rules: GraphRules,
     ) -> ParseResult<Graph> {
         self.graph_options(&mut rules);
@@ -76,8 +76,8 @@ impl FormatParser<'_> {
         self.refuse_open_quotas(first_quota)?;
         self.names.close_block();
         Ok(Graph {
-            vertices,
-            edges,
+            vertex_count,
+            edge_count,
             rules,
             tail,
         })

@@ -87,10 +87,8 @@ impl FormatParser<'_> {
             letters.extend(first..=last);
         }
         if letters.is_empty() {
-            return self.fail(
-                start,
-                "this class is empty; list its characters, like `[a-z]`",
-            );
+            let message = "this class is empty; list its characters, like `[a-z]`";
+            return self.fail(start, message);
         }
         Ok(Alphabet::new(&letters, self.cursor.since(start).to_owned()))
     }
@@ -191,16 +189,12 @@ impl FormatParser<'_> {
         let before = self.cursor;
         if let Some((expr, places)) = self.fractional()? {
             let text = self.cursor.since(before.at).to_owned();
-            return Ok(ScaledBound {
-                formula: Formula { expr, text },
-                places,
-            });
+            let formula = Formula { expr, text };
+            return Ok(ScaledBound { formula, places });
         }
         self.cursor = before;
-        Ok(ScaledBound {
-            formula: self.formula()?,
-            places: 0,
-        })
+        let formula = self.formula()?;
+        Ok(ScaledBound { formula, places: 0 })
     }
 
     /// Reads a bound that is not an integer, and returns it with the places that it is scaled by.
@@ -208,9 +202,10 @@ impl FormatParser<'_> {
     fn fractional(&mut self) -> ParseResult<Option<(Expr, u32)>> {
         if let Some(name) = self.cursor.name() {
             if let Some(value) = self.constants.get(name) {
-                return Ok(FormatParser::new(value, &Constants::new())
-                    .fractional()
-                    .unwrap_or_default());
+                // A constant such as `0.5` is read as if it stood here. Any other is left to
+                // `formula`, which reads an integer or reports the mistake.
+                let bound = FormatParser::new(value, &Constants::new()).fractional();
+                return Ok(bound.unwrap_or_default());
             }
             if let Ok(slot) = self.names.single_value(name)
                 && let FieldKind::Decimal(places) = self.names.fields[slot].kind

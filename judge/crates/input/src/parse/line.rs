@@ -2,7 +2,7 @@
 
 use super::declaration::LineUse;
 use super::repeat::RepeatStyle;
-use super::{FormatParser, MAX_DEPTH, ParseResult};
+use super::{FormatParser, ParseResult};
 use crate::syntax::{FieldKind, Node};
 
 /// What the input's line holds before the items that are about to be read.
@@ -17,8 +17,8 @@ impl FormatParser<'_> {
     /// Reads up to the end of the line. A line of conditions alone stands for no line of input.
     pub(super) fn line(&mut self, line_start: LineStart) -> ParseResult<Vec<Node>> {
         let (mut nodes, taken) = self.items(line_start)?;
-        if (line_start == LineStart::AfterValue || has_values(&nodes)) && taken != LineUse::OwnLines
-        {
+        let reads_line = line_start == LineStart::AfterValue || has_values(&nodes);
+        if reads_line && taken != LineUse::OwnLines {
             nodes.push(Node::EndLine);
         }
         Ok(nodes)
@@ -81,12 +81,7 @@ impl FormatParser<'_> {
         self.cursor
             .expect("{", "its values go between braces, on this line")?;
         self.line_depth += 1;
-        if self.line_depth > MAX_DEPTH {
-            return self.fail(
-                start,
-                format!("blocks may nest {MAX_DEPTH} deep; flatten these"),
-            );
-        }
+        self.check_depth(start, self.line_depth)?;
         let (nodes, taken) = self.items(LineStart::AfterValue)?;
         self.line_depth -= 1;
         self.cursor

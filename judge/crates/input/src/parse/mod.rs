@@ -4,6 +4,10 @@
 //! file adds the methods for one construct: `line` for what shares a line, `declaration` and `kind`
 //! for a field, `formula` for expressions, and so on. `names` resolves names as they are read.
 //! `narrow` applies a subtask's limits during a second parse.
+//!
+//! A *slot* is a field's position in `Format::fields`. A *quota* is a rule such as `exactly 1 "S"`,
+//! and a *carry* is one use of `prev`. A `start` is the byte at which a construct began, so that an
+//! error can point at all of it.
 
 mod carry;
 mod cursor;
@@ -14,7 +18,6 @@ mod kind;
 mod line;
 mod names;
 mod narrow;
-
 mod quota;
 mod repeat;
 
@@ -176,18 +179,21 @@ impl<'a> FormatParser<'a> {
         }
     }
 
+    fn check_depth(&self, start: usize, depth: usize) -> ParseResult<()> {
+        if depth > MAX_DEPTH {
+            let message = format!("blocks may nest {MAX_DEPTH} deep; flatten these");
+            return self.fail(start, message);
+        }
+        Ok(())
+    }
+
     /// Reads `{`, statements and `}`.
     fn braced(&mut self) -> ParseResult<Vec<Node>> {
         self.cursor.skip_blank_lines();
         let start = self.cursor.at;
         let remedy = "the lines of a block go between braces, and a count has no spaces";
         self.cursor.expect("{", remedy)?;
-        if self.names.depth() > MAX_DEPTH {
-            return self.fail(
-                start,
-                format!("blocks may nest {MAX_DEPTH} deep; flatten these"),
-            );
-        }
+        self.check_depth(start, self.names.depth())?;
         let body = self.statements()?;
         if !self.cursor.eat("}") {
             let message = "this block is never closed; add `}`";
@@ -263,7 +269,7 @@ impl<'a> FormatParser<'a> {
             ));
         }
         // The term is added each time its last name is read.
-        let (names, fields) = (term.expr.names(), &self.names.fields);
+        let (names, fields) = (term.expr.slots(), &self.names.fields);
         let last = names.iter().copied().max();
         let Some(last) = last.filter(|&last| !matches!(fields[last].kind, FieldKind::Index)) else {
             return error("this adds up nothing from the input; name a value, like `sum n <= 2e5`");
@@ -271,13 +277,11 @@ impl<'a> FormatParser<'a> {
         if term.expr != Expr::Name(last) && names.iter().any(|&slot| self.names.is_plural(slot)) {
             return error("an array or a grid is summed on its own, like `sum a <= 1e9`");
         }
+        // Of the fields that an expression can use, only those of `prev` have no name.
         if names.iter().any(|&slot| fields[slot].name.is_empty()) {
             return error("a `sum` cannot add up `prev`");
         }
-        if names
-            .iter()
-            .any(|&slot| !self.names.is_known_at(slot, last))
-        {
+        if !names.iter().all(|&slot| self.names.is_known_at(slot, last)) {
             return error("these names belong to separate blocks; give each its own `sum`");
         }
         if limit.expr.uses_slots_from(last) {

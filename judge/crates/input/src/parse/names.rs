@@ -3,6 +3,8 @@
 //! A name is visible from its declaration to the end of its block. Each block gets a number, so a
 //! place in the format is the list of the blocks around it, and a name is visible wherever that
 //! list starts with the list of its declaration.
+//!
+//! A field's *slot* is its position in the order of declaration.
 
 use crate::expr::{Expr, FieldSlot, Interval, SlotTable};
 use crate::syntax::{Array, Field, FieldBounds, FieldKind};
@@ -113,6 +115,7 @@ impl SymbolTable {
         });
         const ORDER: &str = "the lower bound comes first";
         let range = range.or(fallback).ok_or_else(|| {
+            // The count of a `repeat ... until` is a field with no name.
             let name = if name.is_empty() { "until" } else { &name };
             format!("nothing lies in {bounds}, so no input can have `{name}`; {ORDER}")
         })?;
@@ -142,7 +145,7 @@ impl SymbolTable {
 
     /// Marks every field that a count or a length uses as a size.
     pub fn mark_sizes(&mut self, count: &Expr) {
-        for slot in count.names() {
+        for slot in count.slots() {
             self.fields[slot].is_size = true;
         }
     }
@@ -217,10 +220,7 @@ impl SymbolTable {
     }
 
     fn called(&self, name: &str) -> impl Iterator<Item = FieldSlot> {
-        self.fields
-            .iter()
-            .filter(move |field| field.name == name)
-            .map(|field| field.slot)
+        (0..self.fields.len()).filter(move |&slot| self.fields[slot].name == name)
     }
 }
 

@@ -119,9 +119,7 @@ impl FormatParser<'_> {
             FieldKind::Word(_) => "one word of the list, like `\"add\"`",
             _ => "a constant or a range of integers, like `0` or `1..9`",
         };
-        counted.ok_or_else(|| {
-            self.cursor
-                .error_since(start, format!("say what is counted: {expected}"))
-        })
+        let message = format!("say what is counted: {expected}");
+        counted.ok_or_else(|| self.cursor.error_since(start, message))
     }
 }

@@ -3,6 +3,10 @@
 //! `repeat 1..9 until "0" { ... }` becomes more than one node: a hidden field for the number of
 //! rounds, the repeat, and then the sentinel as fixed words. Walkers that write inputs can thus
 //! treat it as a counted repeat.
+//!
+//! A *round* is one pass through the body, and the *sentinel* is the text after `until`. A field's
+//! *slot* is its position in the order of declaration, so the fields inside a repeat are those from
+//! its first slot on.
 
 use super::names::Declaration;
 use super::{FormatError, FormatParser, ParseResult};
@@ -111,6 +115,7 @@ impl<'a> FormatParser<'a> {
         let before = self.cursor;
         let mut ahead = self.cursor;
         let written = ahead.take_while(|next| !next.is_whitespace() && next != '{');
+        // `1..9` bounds the rounds of an `until`, while `n` and `i=1..n` are counts.
         if !written.contains("..") || written.contains('=') {
             let header = self.header()?;
             let mut ahead = self.cursor;

@@ -45,6 +45,7 @@ impl Rng {
         items.get(self.below(items.len()))
     }
 
+    /// A uniform value. A range of more than 48 bits takes two draws, which keeps the bias small.
     pub fn within(&mut self, range: Interval) -> i128 {
         let size = range.size() as u128;
         let offset = if size <= 1 << 48 {

@@ -2,6 +2,9 @@
 //! what depends on that.
 //!
 //! An *occurrence* is a position among all the values of one field, in the order of the input.
+//!
+//! A *slot* is a field's position in `Format::fields`. A *size* is a value that counts items, such
+//! as the `n` of `a[n]`.
 
 use std::ops::Range;
 

@@ -1,4 +1,7 @@
 //! Rewrites one declaration: a value or an array of them.
+//!
+//! A *slot* is a field's position in `Format::fields`, and an *occurrence* is a position among one
+//! field's values. A *cut* is an edit that removes some of the items that a size counts.
 
 use std::ops::Range;
 
@@ -75,6 +78,7 @@ impl Rewriter<'_> {
         let wanted = if let Some(&edges) = self.edge_counts.get(&(slot, occurrence)) {
             edges
         } else if let Some(cut) = self.renumbering(field, bounds) {
+            // Items are numbered from 0 if the field can be 0, and otherwise from 1.
             cut.renumber(old, field.range.low.clamp(0, 1))
         } else {
             self.edit.apply(field, occurrence, old)

@@ -103,11 +103,11 @@ pub fn remove_edges(
     let mut components = rules.connected.then(|| UnionFind::new(vertices));
     // Going backwards builds the spanning tree from the edges that would be removed last.
     for position in (start..edges.len()).chain(0..start).rev() {
-        if let Some((from, to)) = edges[position]
-            && !components
-                .as_mut()
-                .is_some_and(|components| components.join(from, to))
-        {
+        let Some((from, to)) = edges[position] else {
+            continue;
+        };
+        let is_needed = components.as_mut().is_some_and(|tree| tree.join(from, to));
+        if !is_needed {
             spare.push(position);
         }
     }

@@ -10,6 +10,9 @@
 //! The walk keeps two tables of values. The old values say how much of the parsed input each loop
 //! reads, and the new ones say how much it writes. The result is usually valid, but sums, quotas
 //! and conditions are left to the validator.
+//!
+//! A *slot* is a field's position in `Format::fields`, and an *occurrence* is a position among one
+//! field's values. A *round* is one pass through a repeat, or one element of an array.
 
 mod edit;
 mod field;
@@ -24,7 +27,7 @@ use crate::support::InputWriter;
 use crate::syntax::{Edge, Format, Graph, LoopHeader, Node};
 use crate::validate::ParsedInput;
 
-/// An edit may make an input this long, unless it is longer already.
+/// An edit that copies items fails once the input is this long.
 const MAX_GROWN_BYTES: usize = 8 << 20;
 
 /// How far each list of the parsed input has been read.
@@ -171,8 +174,8 @@ impl Rewriter<'_> {
     }
 
     fn graph(&mut self, graph: &Graph, action: Action) -> Option<()> {
-        let (old_vertices, vertices) = self.counts(&graph.vertices.expr, action)?;
-        let (old_count, count) = self.counts(&graph.edges.expr, action)?;
+        let (old_vertices, vertices) = self.counts(&graph.vertex_count.expr, action)?;
+        let (old_count, count) = self.counts(&graph.edge_count.expr, action)?;
         let first_edge = self.read.edges;
         self.read.edges += old_count;
         let old_edges = self.parsed.edges.get(first_edge..self.read.edges)?;
@@ -191,7 +194,7 @@ impl Rewriter<'_> {
             graph::remove_vertices(old_edges, old_vertices as u32, removed, rules, references);
         let left = edges.iter().flatten().count();
         if left < count
-            && let Expr::Name(slot) = graph.edges.expr
+            && let Expr::Name(slot) = graph.edge_count.expr
         {
             let occurrence = self.read.values[slot].checked_sub(1)?;
             self.found_edge_counts

@@ -3,6 +3,9 @@
 //! Sizes and values are tried from the smallest up, doubling. If a program is slow from 700 items
 //! on, it passes 1, 2, 4 and so on to 512 quickly, and only 1024 costs the whole time limit. The
 //! first candidate that fails is within a factor of two of the least.
+//!
+//! A value is known by its field's *slot*, or position in the format, and by its *occurrence*, or
+//! position among that field's values.
 
 use std::ops::ControlFlow::{self, Continue};
 
@@ -14,6 +17,8 @@ use crate::syntax::Field;
 const SMALL_BYTES: usize = 200;
 /// Only this many occurrences of one size are lowered.
 const MOST_OCCURRENCES: usize = 8;
+/// So many pieces that each is a single item.
+const FINEST_PIECES: usize = usize::MAX;
 
 /// 0, 1, 2, 4, 8 and so on, while below `limit`.
 fn doubling_below(limit: i128) -> impl Iterator<Item = i128> + Clone {
@@ -37,7 +42,7 @@ impl FormatShrinker<'_> {
         }
         if self.best.len() <= SMALL_BYTES {
             for field in fields.iter().filter(|field| field.is_size_or_string()) {
-                self.cut(field.slot, usize::MAX)?;
+                self.cut(field.slot, FINEST_PIECES)?;
             }
         }
         Continue(())

@@ -1,4 +1,8 @@
 //! Holds the best failing input, and decides which candidates are worth a run.
+//!
+//! A *candidate* is an edited input that is new, valid and simpler than the best. A value is known
+//! by its field's *slot*, or position in the format, and by its *occurrence* among that field's
+//! values.
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -71,13 +75,13 @@ impl<'a> FormatShrinker<'a> {
         Some(self.value(slot, occurrence)?.clamp(0, u32::MAX.into()) as usize)
     }
 
-    /// Whether the edit gave a new best.
+    /// Tries one edit, and returns whether it gave a new best.
     pub fn attempt(&mut self, edit: InputEdit) -> ControlFlow<(), bool> {
         Continue(self.first_of([edit])?.is_some())
     }
 
-    /// The position of the first edit that gives a new best. Several are tested at once, with the
-    /// same outcome as one by one.
+    /// Tries edits until one gives a new best, keeps that input, and returns the edit's position.
+    /// Several are tested at once, with the same outcome as one by one.
     pub fn first_of(
         &mut self,
         edits: impl IntoIterator<Item = InputEdit>,
@@ -112,8 +116,8 @@ impl<'a> FormatShrinker<'a> {
     }
 
     fn should_give_up(&self) -> bool {
-        self.fruitless_edits
-            > MAX_FRUITLESS_EDITS.max(MAX_FRUITLESS_BYTES / self.best.len().max(256))
+        let edits_in_byte_limit = MAX_FRUITLESS_BYTES / self.best.len().max(256);
+        self.fruitless_edits > MAX_FRUITLESS_EDITS.max(edits_in_byte_limit)
     }
 
     /// Applies edits until enough of them have given inputs that are new, valid and simpler.

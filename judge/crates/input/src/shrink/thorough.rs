@@ -4,6 +4,9 @@
 //! piece. An array of 1000 is first offered without each half, then without each quarter, and so
 //! on. Sweeps get finer only when they stop helping, so a large input first gets the edits that
 //! gain most, and the best so far is worth having whenever time runs out.
+//!
+//! A value is known by its field's *slot*, or position in the format, and by its *occurrence*, or
+//! position among that field's values.
 
 use std::ops::ControlFlow::{self, Continue};
 use std::ops::Range;

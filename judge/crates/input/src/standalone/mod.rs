@@ -3,6 +3,9 @@
 //!
 //! The program is `reader.py`, followed by one function for each format. Each node becomes the
 //! statements that read it, so `n:1..9` becomes `n_0 = r.integer("n", 1, 9)`.
+//!
+//! A *slot* is a field's position in `Format::fields`. A *round* is one pass through a loop, and a
+//! *carry* is one use of `prev`. A *quota* is a rule such as `exactly 1 "S"`.
 
 use crate::expr::{Expr, FieldSlot, Interval, Op};
 use crate::syntax::{
@@ -179,6 +182,7 @@ impl PythonWriter<'_> {
     fn field(&mut self, field: &Field) {
         match &field.array {
             Some(array) => self.array(field, array),
+            // The input does not contain the count of a `repeat ... until`.
             None if matches!(field.kind, FieldKind::Rounds) => {}
             None => {
                 self.value(field);
@@ -200,7 +204,7 @@ impl PythonWriter<'_> {
 
     fn value(&mut self, field: &Field) {
         let (format, name) = (self.format, self.name(field.slot));
-        let (method, detail) = match &field.kind {
+        let (method, mut detail) = match &field.kind {
             FieldKind::Integer | FieldKind::Index | FieldKind::Rounds => ("integer", String::new()),
             FieldKind::Digits(width) => ("digits", format!(", {width}")),
             FieldKind::Decimal(places) => ("decimal", format!(", {}, {}", places.min, places.max)),
@@ -208,22 +212,20 @@ impl PythonWriter<'_> {
             FieldKind::Word(list) => ("word", format!(", {}", words(list))),
         };
         let (label, bounds) = (string(&field.name), self.bounds(field));
-        let part = if field.joins_next {
-            ", is_part=True"
-        } else {
-            ""
-        };
-        self.line(format!(
-            "{name} = r.{method}({label}, {bounds}{detail}{part})"
-        ));
+        if field.joins_next {
+            detail += ", is_part=True";
+        }
+        self.line(format!("{name} = r.{method}({label}, {bounds}{detail})"));
         if field.is_key {
             self.line(format!("{name}_key = {}", self.key(field)));
         }
         for &quota in &field.quotas {
-            let Interval { low, high } = format.quotas[quota].counted;
+            let rule = &format.quotas[quota];
+            let Interval { low, high } = rule.counted;
             let found = match &field.kind {
                 FieldKind::Text(alphabet) => {
-                    format!("r.token.count({})", bytes([alphabet.letters[low as usize]]))
+                    let letter = alphabet.letters[rule.counted_position()];
+                    format!("r.token.count({})", bytes([letter]))
                 }
                 _ => format!("{low} <= {name} <= {high}"),
             };
@@ -343,9 +345,9 @@ impl PythonWriter<'_> {
 
     fn graph(&mut self, graph: &Graph) {
         let (rules, name) = (graph.rules, self.local("graph"));
-        let (vertices, first) = (self.expr(&graph.vertices.expr), rules.first_vertex());
+        let (vertices, first) = (self.expr(&graph.vertex_count.expr), rules.first_vertex());
         self.line(format!("{name} = Graph({vertices}, first={first})"));
-        let edges = self.expr(&graph.edges.expr);
+        let edges = self.expr(&graph.edge_count.expr);
         self.nested(format!("for _ in positions(1, {edges}):"), |this| {
             this.line(format!("{name}.read_edge(r)"));
             this.block(&graph.tail);

@@ -1,4 +1,7 @@
 //! Finds repeats among values, lines and keys that must be distinct.
+//!
+//! A *key* is the values that a `distinct(x,y)` names, taken together. A *slot* is a field's
+//! position in `Format::fields`.
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, Hasher, RandomState};
@@ -73,12 +76,8 @@ impl KeyValues {
     }
 
     /// The texts of these fields, with spaces between them.
-    pub fn key(&self, columns: &[FieldSlot]) -> Vec<u8> {
-        let parts: Vec<_> = columns
-            .iter()
-            .filter_map(|slot| self.0.get(slot))
-            .map(Vec::as_slice)
-            .collect();
-        parts.join(&b' ')
+    pub fn key(&self, slots: &[FieldSlot]) -> Vec<u8> {
+        let texts = slots.iter().filter_map(|slot| self.0.get(slot));
+        Vec::from_iter(texts.map(Vec::as_slice)).join(&b' ')
     }
 }

@@ -1,4 +1,8 @@
 //! A field: one declared value, such as `n:1..100`, or one array of values.
+//!
+//! A field's *slot* is its position in `Format::fields`. A *hidden* field holds a value that the
+//! input does not contain, such as that of `prev(x,0)`, which is `x` one *round* (one pass through
+//! a loop) earlier.
 
 use super::Node;
 use super::formula::FieldBounds;
@@ -125,7 +129,7 @@ pub struct Alphabet {
     pub letters: Vec<u8>,
     /// The class as the format writes it, with its brackets.
     pub text: String,
-    /// One bit for each ASCII code.
+    /// The same letters as a set, with one bit for each ASCII code.
     members: u128,
 }
 
@@ -144,6 +148,11 @@ impl Alphabet {
             }
         }
         alphabet
+    }
+
+    /// The letters as the format writes them, without the brackets: `a-z` for `[a-z]`.
+    pub fn inner_text(&self) -> &str {
+        &self.text[1..self.text.len() - 1]
     }
 
     pub fn contains(&self, byte: u8) -> bool {

@@ -1,4 +1,6 @@
 //! Expressions in their places in a format: as bounds, conditions, sums and quotas.
+//!
+//! A *slot* is a field's position in `Format::fields`, and a *round* is one pass through a loop.
 
 use std::fmt::{self, Display};
 use std::ops::Range;
@@ -53,7 +55,7 @@ impl FieldBounds {
 
     /// Whether either bound uses the field in `slot`.
     pub fn uses(&self, slot: FieldSlot) -> bool {
-        self.low.expr.names().contains(&slot) || self.high.expr.names().contains(&slot)
+        self.low.expr.slots().contains(&slot) || self.high.expr.slots().contains(&slot)
     }
 
     pub fn exactly(value: Formula) -> FieldBounds {
@@ -112,6 +114,8 @@ impl Condition {
         )
     }
 
+    /// Whether some pair of values from the two sides meets the comparison. A side that has no
+    /// value, as after a division by zero, meets none.
     fn compare(&self, left: Option<Interval>, right: Option<Interval>) -> bool {
         let (Some(left), Some(right)) = (left, right) else {
             return false;
@@ -155,6 +159,12 @@ pub enum QuotaRule {
 }
 
 impl Quota {
+    /// For a quota on a string or a word: the position of what it counts, in the field's alphabet
+    /// or its list of words.
+    pub fn counted_position(&self) -> usize {
+        self.counted.low as usize
+    }
+
     /// The allowed numbers of occurrences, given the value of `self.count`.
     pub fn allowed(&self, count: i128) -> Interval {
         match self.rule {

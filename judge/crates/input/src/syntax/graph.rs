@@ -12,8 +12,8 @@ pub type Edge = (u32, u32);
 /// A list of edges, one to a line. A tree is a connected graph of `n-1` edges.
 #[derive(Debug, Clone)]
 pub struct Graph {
-    pub vertices: Formula,
-    pub edges: Formula,
+    pub vertex_count: Formula,
+    pub edge_count: Formula,
     pub rules: GraphRules,
     /// What follows the two vertices of an edge, up to and including the end of the line.
     pub tail: Vec<Node>,
@@ -28,12 +28,16 @@ pub struct Graph {
 pub struct GraphRules {
     /// There are no loops and no repeated edges.
     pub simple: bool,
+    /// No edge joins a vertex to itself.
     pub loopless: bool,
+    /// Directions are ignored for this rule.
     pub connected: bool,
     pub directed: bool,
+    /// There is no directed cycle. The parser allows this only with `directed`.
     pub acyclic: bool,
     /// Each edge gives its smaller vertex first.
     pub ordered: bool,
+    /// The input numbers vertices from 0 rather than from 1.
     pub zero_based: bool,
 }
 
@@ -51,6 +55,8 @@ impl GraphRules {
         }
     }
 
+    /// Whether an edge may join a vertex to itself. Such an edge is a cycle, and has no smaller
+    /// vertex, so `acyclic` and `ordered` forbid it too.
     pub fn allows_loops(self) -> bool {
         !(self.simple || self.loopless || self.acyclic || self.ordered)
     }
@@ -60,6 +66,8 @@ impl GraphRules {
         self.directed && !self.acyclic && !self.ordered
     }
 
+    /// The most edges that a graph of this many vertices may have. If edges may repeat there is no
+    /// bound, and the result is [`CEILING`], the huge number at which arithmetic saturates.
     pub fn most_edges(self, vertices: i128) -> i128 {
         let vertices_for_an_edge = if self.allows_loops() { 1 } else { 2 };
         if vertices < vertices_for_an_edge {

@@ -59,7 +59,7 @@ impl Format {
     pub fn counts_edges(&self) -> bool {
         fn within(nodes: &[Node]) -> bool {
             nodes.iter().any(|node| match node {
-                Node::Graph(graph) => matches!(graph.edges.expr, Expr::Name(_)),
+                Node::Graph(graph) => matches!(graph.edge_count.expr, Expr::Name(_)),
                 Node::Repeat(repeat) => within(&repeat.body),
                 _ => false,
             })

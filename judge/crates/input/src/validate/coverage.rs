@@ -1,4 +1,6 @@
 //! Which bounds, words and sums the inputs seen so far have reached.
+//!
+//! A *slot* is a field's position in `Format::fields`.
 
 use std::collections::BTreeSet;
 
@@ -58,26 +60,27 @@ impl Coverage {
 
     pub(crate) fn unreached(&self, format: &Format) -> Vec<String> {
         let nothing = Reached::default();
-        let mut gaps = Vec::new();
+        let mut unreached = Vec::new();
         for field in &format.fields {
             if !format.excluded_fields.contains(&field.slot) {
-                gaps.extend(self.fields.get(field.slot).unwrap_or(&nothing).gaps(field));
+                let reached = self.fields.get(field.slot).unwrap_or(&nothing);
+                unreached.extend(reached.unreached(field));
             }
         }
         for (index, Sum { term, limit }) in format.sums.iter().enumerate() {
             if !self.nearly_full_sums.contains(&index) {
-                gaps.push(format!(
+                unreached.push(format!(
                     "the sum of `{term}` never comes within 10% of its limit {limit}"
                 ));
             }
         }
-        gaps
+        unreached
     }
 }
 
 impl Reached {
     /// One sentence for each bound or word that the field has not reached.
-    fn gaps(&self, field: &Field) -> Vec<String> {
+    fn unreached(&self, field: &Field) -> Vec<String> {
         let (name, bounds) = (&field.name, &field.bounds);
         let subject = match &field.kind {
             FieldKind::Index => return Vec::new(),
@@ -88,16 +91,16 @@ impl Reached {
                 format!("`{name}`")
             }
         };
-        let mut gaps = Vec::new();
+        let mut unreached = Vec::new();
         for (reached, side, bound) in [
             (self.low, "lower", &bounds.low),
             (self.high, "upper", &bounds.high),
         ] {
             if !reached {
-                gaps.push(format!("{subject} never reaches its {side} bound {bound}"));
+                unreached.push(format!("{subject} never reaches its {side} bound {bound}"));
             }
         }
-        gaps
+        unreached
     }
 
     fn unused_words(&self, name: &str, words: &[String]) -> Vec<String> {

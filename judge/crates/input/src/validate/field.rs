@@ -1,4 +1,7 @@
 //! Validates one declaration: a value or an array of them.
+//!
+//! Each value also counts towards the rules that span many values: a *key* such as `distinct(x,y)`,
+//! a *quota* such as `exactly 1 "S"`, and a `sum`.
 
 use std::cmp::Ordering;
 use std::io::BufRead;
@@ -80,7 +83,7 @@ impl<R: BufRead> FormatValidator<'_, R> {
             }
             if array.vertical {
                 self.lines.end_line()?;
-                self.note_round(progress)?;
+                self.limit_empty_rounds(progress)?;
             }
         }
         self.values.set_elements(field.slot, Some(elements));
@@ -92,7 +95,8 @@ impl<R: BufRead> FormatValidator<'_, R> {
         let low = self.evaluate(&field.bounds.low)?;
         let high = self.evaluate(&field.bounds.high)?;
         let may_be_empty = field.kind.is_text() && low <= 0;
-        if !self.next_token(field)? || (self.lines.token().is_empty() && !may_be_empty) {
+        let has_token = self.next_token(field)?;
+        if !has_token || (self.lines.token().is_empty() && !may_be_empty) {
             return Err(self.lines.missing(&label(field, position)));
         }
         if field.joins_next {
@@ -122,6 +126,7 @@ impl<R: BufRead> FormatValidator<'_, R> {
             FieldKind::Text(alphabet) if alphabet.contains(b' ') => TokenEnd::EndOfLine,
             _ => TokenEnd::Space,
         };
+        // Otherwise the middle of a very long token is checked as it arrives, and not kept.
         let needs_whole_token = self.parsed.is_some()
             || field.is_distinct_or_sorted()
             || field.is_key
@@ -157,13 +162,13 @@ impl<R: BufRead> FormatValidator<'_, R> {
             self.key_values.note(field.slot, token);
         }
         for &quota in &field.quotas {
-            let counted = self.format.quotas[quota].counted;
+            let rule = &self.format.quotas[quota];
             self.occurrences[quota] += match &field.kind {
                 FieldKind::Text(alphabet) => {
-                    let letter = alphabet.letters[counted.low as usize];
+                    let letter = alphabet.letters[rule.counted_position()];
                     memchr::memchr_iter(letter, token).count() as i128
                 }
-                _ => i128::from(counted.holds(value)),
+                _ => i128::from(rule.counted.holds(value)),
             };
         }
         for &index in &field.sums {
@@ -200,11 +205,9 @@ fn out_of_bounds(field: &Field, token: &[u8], value: i128, limit: i128) -> Strin
         FieldKind::Decimal(_) => formula_text(bound, value_text(&field.kind, limit)),
         _ => formula_text(bound, limit),
     };
+    let found = quote(token);
     match field.kind {
         FieldKind::Text(_) => format!("has length {value}, {side} bound {bound}"),
-        _ => format!(
-            "is {}, {side} bound {bound}",
-            quote(token).trim_matches('`')
-        ),
+        _ => format!("is {}, {side} bound {bound}", found.trim_matches('`')),
     }
 }

@@ -31,7 +31,7 @@ pub struct LineReader<R> {
     /// The current line's number, from 1.
     pub number: usize,
     /// How many lines have been read, without the blank lines assumed past the end.
-    pub lines_read: usize,
+    lines_read: usize,
     /// The current line has been started and not yet ended.
     is_loaded: bool,
     /// `line` reaches to the end of the line.
@@ -101,6 +101,11 @@ impl<R: BufRead> LineReader<R> {
             self.read_piece()?;
         }
         Ok(())
+    }
+
+    /// Whether the current line is one of the blank lines assumed after the end of the input.
+    pub fn is_past_end(&self) -> bool {
+        self.number > self.lines_read
     }
 
     /// The number of the line that the next value is on.
@@ -223,7 +228,7 @@ impl<R: BufRead> LineReader<R> {
 
     /// The error for a token that is absent or empty.
     pub fn missing(&self, expected: &str) -> InvalidInput {
-        let found = if self.number > self.lines_read {
+        let found = if self.is_past_end() {
             "the end of the input"
         } else if self.line.is_empty() {
             "a blank line"
@@ -253,15 +258,13 @@ impl<R: BufRead> LineReader<R> {
 
     /// Checks that only blank lines are left.
     pub fn end_input(&mut self) -> Result<(), InvalidInput> {
-        while self.number <= self.lines_read {
+        while !self.is_past_end() {
             self.load()?;
             self.is_loaded = false;
             if !self.line.is_empty() {
                 self.read_up_to(QUOTED)?;
-                return Err(self.invalid(format!(
-                    "expected the end of the input, found {}",
-                    quote(&self.line)
-                )));
+                let found = quote(&self.line);
+                return Err(self.invalid(format!("expected the end of the input, found {found}")));
             }
         }
         Ok(())

@@ -5,6 +5,9 @@
 //! the input reaches (`coverage`) and, if asked, keeps its values (`parsed`).
 //!
 //! `standalone` checks the same rules in Python, so change the two together.
+//!
+//! A *slot* is a field's position in `Format::fields`. A *round* is one pass through a repeat, or
+//! one element of an array. A *quota* is a rule such as `exactly 1 "S"`.
 
 mod coverage;
 mod field;
@@ -132,13 +135,12 @@ impl<R: BufRead> FormatValidator<'_, R> {
     }
 
     fn count(&self, formula: &Formula) -> Result<i128, InvalidInput> {
-        match self.evaluate(formula)? {
-            count @ 0.. => Ok(count),
-            count => self.fail(format!(
-                "the count {} is negative",
-                formula_text(formula, count)
-            )),
+        let count = self.evaluate(formula)?;
+        if count < 0 {
+            let count = formula_text(formula, count);
+            return self.fail(format!("the count {count} is negative"));
         }
+        Ok(count)
     }
 
     /// The values that a loop's index takes.
@@ -156,8 +158,9 @@ impl<R: BufRead> FormatValidator<'_, R> {
         }
     }
 
-    /// Ends a round, and refuses the input if too many rounds have read nothing.
-    fn note_round(&mut self, progress_before: usize) -> Result<(), InvalidInput> {
+    /// Counts the round that has just ended if it read nothing, and refuses the input once too many
+    /// have. `progress_before` is `LineReader::progress` at the round's start.
+    fn limit_empty_rounds(&mut self, progress_before: usize) -> Result<(), InvalidInput> {
         if self.lines.progress() == progress_before {
             self.empty_rounds += 1;
         }
@@ -186,26 +189,27 @@ impl<R: BufRead> FormatValidator<'_, R> {
     }
 
     fn graph(&mut self, graph: &Graph) -> Result<(), InvalidInput> {
-        let vertices = self.count(&graph.vertices)?;
+        let vertices = self.count(&graph.vertex_count)?;
         if vertices > MAX_VERTICES {
             return self.fail(format!(
                 "a graph may have {MAX_VERTICES} vertices, not {vertices}"
             ));
         }
-        let count = self.count(&graph.edges)?;
-        let line_before = self.lines.next_number() - 1;
+        let count = self.count(&graph.edge_count)?;
+        let first_line = self.lines.next_number();
         let mut edges = Vec::new();
         for _ in 0..count {
             let first = graph.rules.first_vertex();
             edges.push((self.vertex(first, vertices)?, self.vertex(first, vertices)?));
             self.block(&graph.tail)?;
         }
-        graph::check(vertices as u32, &edges, graph.rules).map_err(|problem| InvalidInput {
-            line: problem
-                .edge
-                .map_or(self.lines.number.max(1), |edge| line_before + edge + 1),
-            message: problem.message,
-        })?;
+        if let Err(problem) = graph::check(vertices as u32, &edges, graph.rules) {
+            let mut invalid = self.lines.invalid(problem.message);
+            if let Some(edge) = problem.edge {
+                invalid.line = first_line + edge;
+            }
+            return Err(invalid);
+        }
         if let Some(parsed) = &mut self.parsed {
             parsed.edges.extend(edges);
         }
@@ -233,13 +237,10 @@ impl<R: BufRead> FormatValidator<'_, R> {
             let (total, limit) = (&self.totals[index], self.evaluate(&sum.limit)?);
             if total.value > limit {
                 let (term, limit) = (&sum.term.text, formula_text(&sum.limit, limit));
-                return Err(InvalidInput {
-                    line: total.over_since.unwrap_or(1),
-                    message: format!(
-                        "the sum of `{term}` passes its limit {limit} and ends at {}",
-                        total.value
-                    ),
-                });
+                let (line, end) = (total.over_since.unwrap_or(1), total.value);
+                let message =
+                    format!("the sum of `{term}` passes its limit {limit} and ends at {end}");
+                return Err(InvalidInput { line, message });
             }
             self.coverage.note_sum(index, total.value, limit);
         }

@@ -1,20 +1,25 @@
 //! The contents of a valid input, in the form that `rewrite` edits.
+//!
+//! A *slot* is a field's position in `Format::fields`, and a *round* is one pass through a repeat.
 
 use crate::syntax::{Edge, FieldKind, Format};
 
-/// The values of an input, sorted by field. Walking the format puts them back in order, since the
+/// The values of an input, grouped by field. Walking the format puts them back in order, since the
 /// counts of its loops follow from the values, as they do in the input.
 #[derive(Clone)]
 pub struct ParsedInput {
     /// By slot: every value of that field, in the order read. An *occurrence* is a position here.
     pub values: Vec<Vec<i128>>,
-    /// By slot: the characters of that field's strings, end to end.
+    /// By slot: the characters of that field's strings, end to end. A string's value is its length,
+    /// so `ab` and `c` are stored as the values 2 and 1, and the letters `abc`.
     pub letters: Vec<Vec<u8>>,
     /// The branch that each `either` took, in the order read.
     pub branches: Vec<usize>,
     /// The edges of all graphs, end to end.
     pub edges: Vec<Edge>,
-    /// For top-level repeats: the line on which each round starts, and the line after the last.
+    /// For a top-level repeat: the line on which each round starts, and the line after the last.
+    /// Several repeats would follow each other unmarked, so `TestCases` reads this only if the
+    /// format has just one.
     pub round_lines: Vec<usize>,
 }
 

@@ -1,4 +1,8 @@
 //! Validates repeats, and the parts of a loop that arrays have too: `prev` and quotas.
+//!
+//! A *round* is one pass through the body. `prev(x,0)` is the value of `x` one round earlier. A
+//! *quota* is a rule such as `exactly 1 "S"`. A *sentinel* is the text that ends a repeat without a
+//! count, such as the `0 0` of `until "0 0"`.
 
 use std::io::BufRead;
 
@@ -13,6 +17,7 @@ impl<R: BufRead> FormatValidator<'_, R> {
         let mut keys = Vec::from_iter(repeat.keys.iter().map(|_| StringSet::default()));
         let first_line = self.lines.next_number();
         let positions = match &repeat.until {
+            // Only the sentinel ends this loop.
             Some(_) => 1..i128::MAX,
             None => self.positions(&repeat.header)?,
         };
@@ -20,7 +25,7 @@ impl<R: BufRead> FormatValidator<'_, R> {
         self.note_round_start(repeat);
         for position in positions {
             if let Some(until) = &repeat.until
-                && self.has_ended(until, position - 1)?
+                && self.end_at_sentinel(until, position - 1)?
             {
                 break;
             }
@@ -30,7 +35,7 @@ impl<R: BufRead> FormatValidator<'_, R> {
             self.lines.keeps_lines |= repeat.distinct;
             self.block(&repeat.body)?;
             self.lines.keeps_lines = kept_lines;
-            self.note_round(progress)?;
+            self.limit_empty_rounds(progress)?;
             if repeat.distinct
                 && let Err(round) = lines.add(self.lines.line())
             {
@@ -66,8 +71,9 @@ impl<R: BufRead> FormatValidator<'_, R> {
         }
     }
 
-    /// Whether the sentinel comes next. Fails if `rounds` is too few to end, or too many to go on.
-    fn has_ended(&mut self, until: &Until, rounds: i128) -> Result<bool, InvalidInput> {
+    /// Returns whether the sentinel comes next, and if so records the number of `rounds` as the
+    /// repeat's count. Fails if the rounds are too few to end, or too many to go on.
+    fn end_at_sentinel(&mut self, until: &Until, rounds: i128) -> Result<bool, InvalidInput> {
         let field = &self.format.fields[until.rounds];
         let low = self.evaluate(&field.bounds.low)?;
         let high = self.evaluate(&field.bounds.high)?;
@@ -76,7 +82,7 @@ impl<R: BufRead> FormatValidator<'_, R> {
             sentinel => token::quote(sentinel.as_bytes()),
         };
         if !self.lines.is_at_sentinel(until)? {
-            if self.lines.number > self.lines.lines_read {
+            if self.lines.is_past_end() {
                 return Err(self.lines.missing(&end));
             }
             if rounds >= high {
@@ -112,9 +118,9 @@ impl<R: BufRead> FormatValidator<'_, R> {
             let found = std::mem::take(&mut self.occurrences[number]);
             if !quota.allowed(self.evaluate(&quota.count)?).holds(found) {
                 let name = self.format.fields[quota.slot].name.trim_matches('"');
+                let rule = &quota.text;
                 return self.fail(format!(
-                    "`{}` does not hold for `{name}`: the count is {found}",
-                    quota.text
+                    "`{rule}` does not hold for `{name}`: the count is {found}"
                 ));
             }
         }

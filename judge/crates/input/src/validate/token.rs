@@ -4,7 +4,7 @@ use crate::expr::{CEILING, multiply};
 use crate::syntax::{Alphabet, FieldKind, Places};
 
 const EXCERPT_CHARACTERS: usize = 40;
-/// Of a longer token, only this many bytes at the start and a few at the end are kept.
+/// Of a longer token, `LineReader` may keep only this many bytes at the start and a few at the end.
 pub const TOKEN_START: usize = 1 << 20;
 
 /// The token's value as one integer, as `syntax` defines it for each kind.
@@ -70,6 +70,7 @@ pub fn one_of(words: &[String]) -> String {
 
 /// A short excerpt in backticks that is safe to print.
 pub fn quote(bytes: &[u8]) -> String {
+    // A character takes up to four bytes, and one more character shows that the text goes on.
     let text = String::from_utf8_lossy(&bytes[..bytes.len().min(4 * EXCERPT_CHARACTERS + 4)]);
     let mut characters = text.chars();
     let mut quoted = String::from("`");

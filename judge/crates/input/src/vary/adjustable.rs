@@ -28,11 +28,8 @@ impl<'a> AdjustableNumber<'a> {
             field.is_plain_number() && field.range.size() >= LEAST_RANGE
         })?;
         let mut draw_end = || {
-            let distribution = rng.among(&[
-                Distribution::Uniform,
-                Distribution::Uniform,
-                Distribution::AnyMagnitude,
-            ]);
+            use Distribution::{AnyMagnitude, Uniform};
+            let distribution = rng.among(&[Uniform, Uniform, AnyMagnitude]);
             distribution.draw(field.range, &mut rng)
         };
         Some(AdjustableNumber {

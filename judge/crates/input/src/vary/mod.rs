@@ -2,6 +2,9 @@
 //!
 //! An attempt changes a few of the parsed values, letters or edges at random, and sometimes a size
 //! too. `rewrite` then repairs what depends on them, and the validator has the last word.
+//!
+//! A value is known by its field's *slot*, or position in the format, and by its *occurrence*, or
+//! position among that field's values. A *size* is a value that counts items.
 
 mod adjustable;
 
@@ -163,8 +166,9 @@ impl<'a> Variation<'a> {
     }
 
     fn change_field(&mut self) {
-        let is_free =
-            |field: &Field| field.kind.is_text() || !field.is_size && !field.range.is_point();
+        // Only `resize` changes a size. A string's letters can change even if its length cannot.
+        let is_fixed = |field: &Field| field.is_size || field.range.is_point();
+        let is_free = |field: &Field| field.kind.is_text() || !is_fixed(field);
         let Some((field, occurrence)) = self.random_value(is_free) else {
             return;
         };
@@ -241,9 +245,8 @@ impl<'a> Variation<'a> {
         };
         let string = self.string_at(field, occurrence);
         let copy = self.parsed.letters[other.slot][self.string_at(other, at)].to_vec();
-        if (other.slot, at) == (field.slot, occurrence)
-            || field.is_referenced && copy.len() != string.len()
-        {
+        let changes_used_length = field.is_referenced && copy.len() != string.len();
+        if (other.slot, at) == (field.slot, occurrence) || changes_used_length {
             return false;
         }
         self.parsed.values[field.slot][occurrence] = copy.len() as i128;

@@ -34,10 +34,8 @@ pub struct Problem {
 impl Problem {
     /// Validates a description, after all flags have amended it.
     pub fn new(description: Description) -> Result<Self, Faults> {
-        let (mut faults, gaps) = (
-            validate::contradictions(&description),
-            validate::gaps(&description),
-        );
+        let mut faults = validate::contradictions(&description);
+        let gaps = validate::gaps(&description);
         if !faults.is_empty() {
             faults.extend(gaps);
             return Err(faults);
@@ -157,10 +155,8 @@ impl Problem {
     }
 
     pub fn is_reference(&self, program: &Program) -> bool {
-        self.authoring()
-            .reference
-            .as_ref()
-            .is_some_and(|reference| reference.path == program.path)
+        let reference = self.authoring().reference.as_ref();
+        reference.is_some_and(|reference| reference.path == program.path)
     }
 
     pub fn signature(&self) -> Option<&Signature> {
@@ -208,10 +204,8 @@ impl Problem {
 
     /// The texts that some solution's checker message is expected to hold.
     pub fn expected_messages(&self) -> BTreeSet<&str> {
-        let rules = self
-            .solutions()
-            .iter()
-            .flat_map(|solution| &solution.expectation.rules);
+        let solutions = self.solutions().iter();
+        let rules = solutions.flat_map(|solution| &solution.expectation.rules);
         rules.filter_map(|rule| rule.message.as_deref()).collect()
     }
 

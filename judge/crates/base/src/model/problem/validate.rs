@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::model::case::Answer;
 use crate::model::description::{Description, Scoring, TestSet};
-use crate::model::error::{Error, Faults, Stated};
+use crate::model::error::{Error, Faults};
 use crate::model::id::Id;
 use crate::model::is_points;
 use crate::model::paths::{as_argument, stem_of};
@@ -19,23 +19,17 @@ pub fn contradictions(problem: &Description) -> Faults {
     let mut faults = Faults::new();
     if let Some(interactor) = &problem.interactor {
         if problem.input_file.is_some() || problem.output_file.is_some() {
-            let error = interactor
-                .place
-                .error("an interactive problem has no input or output file");
+            let message = "an interactive problem has no input or output file";
+            let error = interactor.place.error(message);
             faults.push(error.remedy("remove one or the other"));
         }
         if let (Protocol::Icpc, [checker, ..]) = (interactor.protocol, problem.checker.programs()) {
-            let error = checker
-                .place
-                .error("an icpc interactor gives the verdict itself, and takes no checker");
-            faults.push(error.remedy("remove the checker"));
+            let message = "an icpc interactor gives the verdict itself, and takes no checker";
+            faults.push(checker.place.error(message).remedy("remove the checker"));
         }
     }
-    let validators = problem
-        .authoring
-        .validators
-        .iter()
-        .map(|validator| &validator.tool);
+    let validators = problem.authoring.validators.iter();
+    let validators = validators.map(|validator| &validator.tool);
     for tool in problem.interactor.iter().chain(validators) {
         if tool.protocol == Protocol::Cms {
             let error = tool.place.error("the cms protocol is for checkers only");
@@ -49,30 +43,25 @@ pub fn contradictions(problem: &Description) -> Faults {
     faults
 }
 
+/// Checks the number of passes, which is how often the solution may be run on one case.
 fn passes(problem: &Description) -> Option<Error> {
-    let Stated {
-        value: passes,
-        place,
-    } = &problem.passes;
+    let (passes, place) = (&problem.passes.value, &problem.passes.place);
     if !(1..=MAX_PASSES).contains(passes) {
         let error = place.error("unlikely number of passes");
         return Some(error.remedy(format!("use 1 to {MAX_PASSES}")));
     }
-    let first_tool = problem
-        .interactor
-        .as_ref()
-        .or(problem.checker.programs().first());
-    if *passes > 1 && first_tool.is_none_or(|tool| tool.protocol != Protocol::Icpc) {
-        if let Some(tool) = first_tool {
-            let error = tool.place.error(format!(
-                "only an icpc program can ask for a second pass, and the problem has {passes}"
-            ));
-            return Some(error.remedy("use the icpc protocol"));
-        }
+    let first_checker = problem.checker.programs().first();
+    let first_tool = problem.interactor.as_ref().or(first_checker);
+    if *passes == 1 || first_tool.is_some_and(|tool| tool.protocol == Protocol::Icpc) {
+        return None;
+    }
+    let Some(tool) = first_tool else {
         let error = place.error("nothing here can ask for a second pass");
         return Some(error.remedy("add an icpc checker or interactor"));
-    }
-    None
+    };
+    let message =
+        format!("only an icpc program can ask for a second pass, and the problem has {passes}");
+    Some(tool.place.error(message).remedy("use the icpc protocol"))
 }
 
 fn subtasks(declared: &[Subtask]) -> Faults {
@@ -132,32 +121,24 @@ pub fn gaps(problem: &Description) -> Faults {
         gaps.push(Error::at(answer, "this answer has no input").remedy(remedy));
     }
     if problem.cases.is_empty() && gaps.is_empty() {
-        let folder = problem
-            .origin
-            .test_data
-            .first()
-            .unwrap_or(&problem.origin.path);
+        let origin = &problem.origin;
+        let folder = origin.test_data.first().unwrap_or(&origin.path);
         let remedy = "add NAME.in with NAME.ans, as `judge add` and `judge gen` do";
         gaps.push(Error::at(folder, "no cases here").remedy(remedy));
     }
     if let Scoring::Subtasks(declared) = &problem.scoring {
         let cases_in = cases_by_folder(&problem.cases);
         // A subtask with limits needs no folder, since it can take all its cases from others.
-        let has_limits = |name: &Id| {
-            declared
-                .iter()
-                .any(|subtask| subtask.limits.is_some() && subtask.name.value == *name)
-        };
-        let names = declared
-            .iter()
-            .flat_map(|subtask| subtask.requires.iter().chain([&subtask.name]));
-        for name in names
-            .filter(|name| !cases_in.contains_key(name.value.as_str()) && !has_limits(&name.value))
-        {
-            let error = name
-                .place
-                .error(format!("there are no cases below `{}`", name.value));
-            gaps.push(error.remedy("name a folder of the test data"));
+        let with_limits = || declared.iter().filter(|subtask| subtask.limits.is_some());
+        let has_limits = |name: &Id| with_limits().any(|subtask| subtask.name.value == *name);
+        for subtask in declared {
+            for name in subtask.requires.iter().chain([&subtask.name]) {
+                if !cases_in.contains_key(name.value.as_str()) && !has_limits(&name.value) {
+                    let message = format!("there are no cases below `{}`", name.value);
+                    let error = name.place.error(message);
+                    gaps.push(error.remedy("name a folder of the test data"));
+                }
+            }
         }
     }
     gaps

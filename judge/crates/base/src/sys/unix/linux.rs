@@ -27,7 +27,8 @@ pub fn available_memory() -> Option<u64> {
     Some(available.min(container_memory(&cgroups, Path::new("/sys/fs/cgroup"))))
 }
 
-/// The tightest memory limit on the listed control groups and their ancestors.
+/// The tightest memory limit on the listed control groups and their ancestors, or `u64::MAX` if
+/// there is none. A line is `0::/path` in cgroup v2, and like `4:memory:/path` in v1.
 fn container_memory(cgroups: &str, mount: &Path) -> u64 {
     let limits = cgroups.lines().filter_map(|line| {
         let (controllers, path) = line.split_once(':')?.1.split_once(":/")?;
@@ -54,12 +55,10 @@ pub fn describe() -> Machine {
         let (key, value) = line.split_once(':')?;
         matches!(key.trim(), "model name" | "CPU part").then(|| value.trim().to_owned())
     });
+    let system = rustix::system::uname();
     Machine {
         cpu: model.unwrap_or_else(|| std::env::consts::ARCH.to_owned()),
-        kernel: rustix::system::uname()
-            .release()
-            .to_string_lossy()
-            .into_owned(),
+        kernel: system.release().to_string_lossy().into_owned(),
     }
 }
 

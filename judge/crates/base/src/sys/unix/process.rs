@@ -67,10 +67,8 @@ pub fn close_inherited_files() {
 pub fn prepare() {}
 
 pub fn host_name() -> String {
-    rustix::system::uname()
-        .nodename()
-        .to_string_lossy()
-        .into_owned()
+    let system = rustix::system::uname();
+    system.nodename().to_string_lossy().into_owned()
 }
 
 /// Lets this process and its children run only when little else wants to.

@@ -1,4 +1,7 @@
 //! Decides what kind of value a column holds, from its facts alone.
+//!
+//! A *column* is one place in the inputs' structure, such as the second value of each row. Its
+//! *facts* sum up every token that the inputs have there.
 
 use crate::infer::facts::{ColumnFacts, MAX_WORDS, MinMax};
 use crate::infer::structure::Column;
@@ -45,10 +48,8 @@ impl ColumnFacts {
         let has_number = parts.iter().any(|part| part.has_only(u8::is_ascii_digit));
         // A single token such as `a1` may be an ordinary string.
         let is_pattern = self.count > 1 || !parts.iter().all(is_value);
-        let is_writable = parts
-            .iter()
-            .all(|part| is_value(part) || is_separator(part));
-        (has_number && is_pattern && is_writable).then_some(parts)
+        let is_writable = |part| is_value(part) || is_separator(part);
+        (has_number && is_pattern && parts.iter().all(is_writable)).then_some(parts)
     }
 
     /// The character class of the letters seen. It takes in all of `a-z`, `A-Z` or `0-9` where many
@@ -65,7 +66,8 @@ impl ColumnFacts {
         ] {
             let counts = seen.range(range.clone()).map(|(_, count)| *count);
             let (different, total) = (counts.clone().count(), counts.sum::<usize>());
-            if different > 4 || different > 2 && total < 2 * different && !is_map {
+            let are_several_in_short_text = different > 2 && total < 2 * different;
+            if different > 4 || (are_several_in_short_text && !is_map) {
                 class += name;
                 seen.retain(|letter, _| !range.contains(letter));
             }

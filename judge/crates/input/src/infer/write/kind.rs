@@ -2,6 +2,8 @@
 //!
 //! Bounds stay near the values seen. Values from 7 to 41 give `1..50`, or `1..n` if they look like
 //! indices into something of size `n`.
+//!
+//! A *column* is one place in the inputs' structure, and its *facts* sum up every token seen there.
 
 use super::{FormatWriter, NamedInteger, SIZE_NAMES, TEXT_NAMES, VALUE_NAMES};
 use crate::expr::round_numbers;
@@ -54,20 +56,19 @@ impl FormatWriter<'_> {
             return format!("\"{word}\"");
         }
         if let Some(longest) = facts.long_number() {
-            let (first, rest) = (self.name(TEXT_NAMES), self.name(TEXT_NAMES));
+            let (first, rest) = (self.take_name(TEXT_NAMES), self.take_name(TEXT_NAMES));
             let high = self.upper_bound(&rest, round_up(longest as i128, 5));
             return format!("token {{ {first}:[1-9] {rest}:[0-9]{{0..{high}}} }}");
         }
         let is_size = self.sizes.contains(&column);
-        let name = self.name(if facts.is_text() {
-            TEXT_NAMES
-        } else if self.test_count == Some(column) {
+        let number_names: &[&str] = if self.test_count == Some(column) {
             &["t"]
         } else if is_size {
             SIZE_NAMES
         } else {
             VALUE_NAMES
-        });
+        };
+        let name = self.take_name_for(facts, number_names);
         let column_use = if is_size {
             ColumnUse::Size(column)
         } else {
@@ -94,13 +95,9 @@ impl FormatWriter<'_> {
         let MinMax { least, most } = facts.lengths.unwrap_or(MinMax { least: 1, most: 1 });
         let has_one_width = facts.has_only(u8::is_ascii_digit) && least == most && most <= 18;
         if has_one_width && (facts.integers < facts.count || most == 2) {
-            return format!("{}:{}", self.name(VALUE_NAMES), padded(facts, most));
+            return format!("{}:{}", self.take_name(VALUE_NAMES), padded(facts, most));
         }
-        let name = self.name(if facts.is_text() {
-            TEXT_NAMES
-        } else {
-            VALUE_NAMES
-        });
+        let name = self.take_name_for(facts, VALUE_NAMES);
         let kind = self.text_or_number(&name, facts, ColumnUse::Element);
         format!("{name}:{kind}")
     }
@@ -263,7 +260,7 @@ impl FormatWriter<'_> {
         if !is_near || !is_within || !has_examples {
             return None;
         }
-        let is_from_zero = gap > 0 && (least == 0 || least > 0 && self.counts_from_zero);
+        let is_from_zero = gap > 0 && (least == 0 || (least > 0 && self.counts_from_zero));
         if is_from_zero {
             text += "-1";
         }
@@ -277,11 +274,8 @@ fn padded(facts: &ColumnFacts, width: usize) -> String {
     let seen = facts.words.iter().filter_map(|word| word.parse().ok());
     let mut seen: Vec<i128> = seen.collect();
     let has_unlisted = facts.words.len() > MAX_WORDS;
-    let low = if has_unlisted || seen.contains(&0) {
-        0
-    } else {
-        1
-    };
+    let may_be_zero = has_unlisted || seen.contains(&0);
+    let low = if may_be_zero { 0 } else { 1 };
     seen.extend(facts.integer_span.map(|span| i128::from(span.most)));
     if has_unlisted {
         // Any value with a leading zero may be among those that were not kept.

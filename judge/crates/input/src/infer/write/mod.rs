@@ -80,12 +80,10 @@ impl WrittenFormat {
             counts_from_zero: false,
             no_facts,
         };
-        for facts in observations
-            .columns
-            .values()
-            .filter(|facts| facts.is_text())
-        {
-            writer.sizes.extend(facts.length_column());
+        for facts in observations.columns.values() {
+            if facts.is_text() {
+                writer.sizes.extend(facts.length_column());
+            }
         }
         // Graphs are recognised only while writing, but their numbers of vertices are declared
         // earlier, as sizes. So a trial run comes first.
@@ -104,14 +102,12 @@ impl WrittenFormat {
 
 impl<'a> FormatWriter<'a> {
     fn facts(&self, column: Column) -> &'a ColumnFacts {
-        self.observations
-            .columns
-            .get(&column)
-            .unwrap_or(self.no_facts)
+        let facts = self.observations.columns.get(&column);
+        facts.unwrap_or(self.no_facts)
     }
 
-    /// The first of the `usual` names that is free, or else one with a number.
-    fn name(&mut self, usual: &[&str]) -> String {
+    /// Takes the first of the `usual` names that is free, or else one with a number.
+    fn take_name(&mut self, usual: &[&str]) -> String {
         let numbered = (2..).map(|number| format!("{}{number}", usual[0]));
         let mut all = usual.iter().map(|name| (*name).to_owned()).chain(numbered);
         let name = all
@@ -119,6 +115,14 @@ impl<'a> FormatWriter<'a> {
             .unwrap_or_default();
         self.taken.push(name.clone());
         name
+    }
+
+    /// Takes a string's name if the column holds strings, and otherwise one of `number_names`.
+    fn take_name_for(&mut self, facts: &ColumnFacts, number_names: &[&str]) -> String {
+        if facts.is_text() {
+            return self.take_name(TEXT_NAMES);
+        }
+        self.take_name(number_names)
     }
 
     /// Whether to state a rule that the values follow. Unless it has been overruled, the rule is

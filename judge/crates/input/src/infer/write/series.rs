@@ -1,25 +1,21 @@
 //! Writes arrays, grids and graphs, with the rules that their values follow. A rule is stated only
 //! if it is unlikely to hold by chance.
+//!
+//! A *column* is one place in the inputs' structure, and its *facts* sum up every token seen there.
 
 use super::kind::ColumnUse;
-use super::{ARRAY_NAMES, FormatWriter, TEXT_NAMES};
+use super::{ARRAY_NAMES, FormatWriter};
 use crate::infer::facts::{ColumnFacts, GraphFacts, VertexNumbering};
 use crate::infer::structure::{Column, Count, LinePart};
 
 impl FormatWriter<'_> {
     pub(super) fn array(&mut self, facts: &ColumnFacts, length: Count) -> String {
         let count = self.count(length);
-        let name = self.name(if facts.is_text() {
-            TEXT_NAMES
-        } else {
-            ARRAY_NAMES
-        });
+        let name = self.take_name_for(facts, ARRAY_NAMES);
         let series = &facts.series;
         let Some(span) = facts.all_integers() else {
-            return format!(
-                "{name}[{count}]:{}",
-                self.kind(&name, facts, ColumnUse::Element)
-            );
+            let kind = self.kind(&name, facts, ColumnUse::Element);
+            return format!("{name}[{count}]:{kind}");
         };
         // `n-1` values that never pass their positions are the parents in a rooted tree.
         let is_parent = span.least == 1
@@ -44,19 +40,20 @@ impl FormatWriter<'_> {
         let is_distinct = !series.has_repeats
             && series.pairs >= 3
             && (fills_its_range || is_unlikely_by_chance || is_sorted);
-        let mut rules = String::new();
+        let mut rules = Vec::new();
         for (rule, holds) in [
             ("distinct", is_distinct),
             ("sorted", is_sorted),
             ("descending", is_descending),
         ] {
             if holds && self.assume(&name, rule) {
-                rules += &format!(" {rule}");
+                rules.push(rule);
             }
         }
-        if rules == " distinct" && kind == format!("1..{count}") {
+        if rules == ["distinct"] && kind == format!("1..{count}") {
             return format!("{name}[{count}]:permutation");
         }
+        let rules = String::from_iter(rules.iter().map(|rule| format!(" {rule}")));
         format!("{name}[{count}]:{kind}{rules}")
     }
 
@@ -71,7 +68,7 @@ impl FormatWriter<'_> {
         }
         match part {
             LinePart::Array(_, columns) => {
-                let (name, columns) = (self.name(ARRAY_NAMES), self.count(*columns));
+                let (name, columns) = (self.take_name(ARRAY_NAMES), self.count(*columns));
                 let kind = self.kind(&name, facts, ColumnUse::Element);
                 // Without a length, a class would make each row one string.
                 let length = if kind.ends_with(']') { "{1}" } else { "" };
@@ -79,7 +76,7 @@ impl FormatWriter<'_> {
             }
             LinePart::Value(_) if facts.is_text() => {
                 let width = self.count(Count::Plus(facts.length_column()?, 0));
-                let (name, class) = (self.name(&["g"]), facts.alphabet());
+                let (name, class) = (self.take_name(&["g"]), facts.alphabet());
                 let quotas = self.marker_quotas(&name, facts);
                 Some(format!("{name}[{rows}][{width}]:{class}{quotas}"))
             }
@@ -111,6 +108,7 @@ impl FormatWriter<'_> {
     pub(super) fn graph(&mut self, edges: Count, parts: &[LinePart]) -> Option<String> {
         let column = parts.first()?.column();
         let numberings = self.observations.graphs.get(&column)?.iter();
+        // A connected graph is preferred, then the earliest count, then numbering from 1.
         let (&VertexNumbering { count, first }, graph) = numberings
             .filter(|(numbering, graph)| self.is_likely_graph(edges, numbering.count, graph))
             .min_by_key(|(way, graph)| (graph.is_disconnected, way.count, -way.first))?;
@@ -158,7 +156,7 @@ impl FormatWriter<'_> {
         let are_ranges = !graph.has_descent
             && self.counting.contains(&vertices)
             && (graph.is_disconnected || graph.has_loop);
-        is_tree(edges, vertices, graph) || has_own_count && graph.edges >= 2 && !are_ranges
+        is_tree(edges, vertices, graph) || (has_own_count && graph.edges >= 2 && !are_ranges)
     }
 }
 

@@ -77,8 +77,8 @@ impl FormatParser<'_> {
             let allowed = self.range_before_limits(name);
             return allowed.is_some_and(|allowed| !allowed.holds(value));
         }
-        let old_names = old.expr.names();
-        if !new.expr.names().iter().all(|slot| old_names.contains(slot)) {
+        let old_names = old.expr.slots();
+        if !new.expr.slots().iter().all(|slot| old_names.contains(slot)) {
             return false;
         }
         let looser_by = |end: fn(Interval) -> i128| {

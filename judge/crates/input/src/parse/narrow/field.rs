@@ -108,7 +108,9 @@ impl FormatParser<'_> {
         wanted.distinct = array.distinct;
         self.array_options(&mut wanted, bounds)?;
         let order = array.order.or(wanted.order);
-        if wanted.vertical && !array.vertical || wanted.order.is_some() && wanted.order != order {
+        let changes_layout = wanted.vertical && !array.vertical;
+        let reverses_order = wanted.order.is_some() && wanted.order != order;
+        if changes_layout || reverses_order {
             return self.fail_here(format!(
                 "the format lays `{name}` out otherwise; {ONLY_NARROWS}"
             ));

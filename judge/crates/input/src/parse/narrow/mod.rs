@@ -215,7 +215,8 @@ impl<'a> FormatParser<'a> {
                 let message = format!("the format limits this sum to {old}; {ONLY_NARROWS}");
                 return self.fail_here(message);
             }
-            if new.expr.names().iter().max() >= term.expr.names().iter().max() {
+            // A later declaration has a higher slot.
+            if new.expr.slots().iter().max() >= term.expr.slots().iter().max() {
                 let message = "the limit may only use names declared before what is summed";
                 return self.fail_here(message);
             }
