@@ -2,14 +2,13 @@
 
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::exit::{self, CommandResult};
 use super::flags::{BuildFlags, RunningFlags};
-use super::source::{existing, without_tools};
+use super::loading::{existing, open_loader};
+use super::source::without_tools;
 use crate::report;
 use crate::setter::{self, NewCase};
-use judge_base::cache::Cache;
 use judge_base::model::units::{MIB, show_size};
 use judge_base::model::{Context, Error, Faults, Id, Problem, Result};
 use judge_base::sys::terminal::END_OF_INPUT;
@@ -61,10 +60,8 @@ fn read(path: &Path, prompt: &str) -> Result<Output> {
     }
     let mut text = Output::new(None, &folders::scratch_parent()?);
     if std::io::copy(&mut source.take(MAX_BYTES + 1), &mut text).at(path)? > MAX_BYTES {
-        return Err(Error::at(
-            path,
-            format!("larger than the limit of {}", show_size(MAX_BYTES)),
-        ));
+        let message = format!("larger than the limit of {}", show_size(MAX_BYTES));
+        return Err(Error::at(path, message));
     }
     Ok(text)
 }
@@ -103,8 +100,7 @@ fn next_case_in_mine(problem: &Problem) -> Result<Id> {
 
 impl Args {
     pub fn run(self) -> CommandResult {
-        let cache = Arc::new(Cache::open()?);
-        let mut loader = Loader::new(cache.clone());
+        let (cache, mut loader) = open_loader()?;
         let overrides = self.building.as_only_overrides()?;
         let path = Path::new(&self.id);
         let is_source =
@@ -114,6 +110,7 @@ impl Args {
         } else {
             load_named(&mut loader, &self.id, &overrides)?
         };
+        // Loose cases beside a source file make a problem that has no name.
         if problem.origin().name.is_none() {
             return self.add_beside(path);
         }
@@ -128,9 +125,8 @@ impl Args {
         // A contestant is asked for the answer. A setter's comes from the reference.
         let new = self.new_case(name, is_source)?;
         interrupt::catch_interruptions();
-        let session = self
-            .running
-            .session(cache, std::slice::from_ref(&problem), false)?;
+        let problems = std::slice::from_ref(&problem);
+        let session = self.running.session(cache, problems)?;
         let found = setter::add(&session, &problem, new)?;
         report::print_line(problem.id());
         Ok(exit::conclude(&found))
@@ -142,11 +138,13 @@ impl Args {
         if !self.force {
             setter::refuse_taken(&paths)?;
         }
-        let new = self.new_case(String::new(), true)?;
+        // The paths name the case already, and there is no reference to give the answer.
+        let (name, asks_for_answer) = (String::new(), true);
+        let new = self.new_case(name, asks_for_answer)?;
         if is_blank(&new.input) && new.answer.is_none() {
-            return Err(Error::new("the input is empty, so nothing was stored")
-                .remedy("type it, pipe it, or give --input FILE")
-                .into());
+            let error = Error::new("the input is empty, so nothing was stored");
+            let remedy = "type it, pipe it, or give --input FILE";
+            return Err(error.remedy(remedy).into());
         }
         let code = exit::conclude(&setter::add_beside(&paths, new)?);
         report::print_note(&format!("try it: judge run {}", shell::path(source)));
@@ -158,10 +156,8 @@ impl Args {
         let input = self.input.as_deref().unwrap_or(stdin);
         let is_typed = std::io::stdin().is_terminal();
         if input == stdin && self.answer.as_deref() == Some(stdin) && !is_typed {
-            return Err(
-                Error::new("the input and the answer cannot both come from stdin")
-                    .remedy("give one of them as a file"),
-            );
+            let error = Error::new("the input and the answer cannot both come from stdin");
+            return Err(error.remedy("give one of them as a file"));
         }
         let asks_for_answer = asks_for_answer && is_typed && input == stdin;
         let prompt = |what| format!("type or paste the {what}, and end with {END_OF_INPUT}");

@@ -6,12 +6,11 @@ use std::sync::Arc;
 use super::destination;
 use super::exit::{CommandResult, DEFECT};
 use super::flags::{BuildFlags, RunningFlags};
-use super::source::{SourceArgs, refuse_source, without_tools, wrote};
+use super::source::{SourceArgs, refuse_source, report_written, without_tools};
 use crate::report::{self, Stream};
-use judge_base::read;
-
 use judge_base::model::units::MIB;
 use judge_base::model::{Context, Result};
+use judge_base::read;
 use judge_base::sys::launch::Launch;
 use judge_base::sys::write::{self, Existing};
 use judge_base::sys::{files, programs, shell};
@@ -90,6 +89,6 @@ fn write_program(out: &Path, launch: &Launch) -> Result<PathBuf> {
     if let Some(file) = write::named_file(out) {
         files::make_executable(&file).at(out)?;
     }
-    wrote(out, backups);
+    report_written(out, backups);
     Ok(out.clone())
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::destination;
 use super::exit::{COULD_NOT_JUDGE, CommandResult, DEFECT};
 use super::flags::{BuildFlags, RuleFlags, RunningFlags};
-use super::source::{LoadedSource, SourceArgs, without_tools, wrote};
+use super::source::{LoadedSource, SourceArgs, report_written, without_tools};
 use crate::report::{self, Mark, Stream};
 use judge_base::model::paths::name_of;
 use judge_base::model::text::count;
@@ -66,24 +66,16 @@ fn parse_bytes(text: &str) -> Result<u64, String> {
 
 impl Args {
     pub fn run(self) -> CommandResult {
-        let load = |overrides| {
-            self.source.load(
-                &overrides,
-                &self.building,
-                &self.running,
-                self.rules.run.debug,
-            )
-        };
+        let (building, running, debug) = (&self.building, &self.running, self.rules.run.debug);
+        let load = |overrides| self.source.load(&overrides, building, running, debug);
         // A contestant often has no interactor for an interactive problem. The bundle is then made
         // all the same, and `obstacle` says why it is not judged.
         let (source, mut obstacle) = match load(self.rules.overrides()?) {
             Ok(source) => (source, None),
             Err(faults) => (load(without_tools())?, faults.into_iter().next()),
         };
-        let out = self
-            .out
-            .as_deref()
-            .filter(|out| !destination::is_stdout(out));
+        let out = self.out.as_deref();
+        let out = out.filter(|out| !destination::is_stdout(out));
         if let Some(out) = out {
             source.refuse_own_file(out)?;
             write::probe_named(out)?;
@@ -99,10 +91,8 @@ impl Args {
         match source.try_build(&program, BuildStyle::QuickToBuild) {
             Ok(_) => {}
             Err(BuildError::Rejected(message)) => {
-                report::print_error(&Error::at(
-                    &program.path,
-                    format!("the bundle does not build alone:\n{message}"),
-                ));
+                let message = format!("the bundle does not build alone:\n{message}");
+                report::print_error(&Error::at(&program.path, message));
                 return Ok(DEFECT);
             }
             Err(failure) => return Err(failure.about(&program, Role::Bundle).into()),
@@ -126,45 +116,39 @@ impl Args {
             Stream::Stderr.print_item(Mark::Advice, caveat);
         }
         if code != 0 && !self.force {
-            Stream::Stderr.print_item(
-                Mark::Advice,
-                "nothing was handed over; --force does so anyway",
-            );
+            let advice = "nothing was handed over; --force does so anyway";
+            Stream::Stderr.print_item(Mark::Advice, advice);
             return Ok(code);
         }
+        let bytes = text.as_bytes();
         match out {
-            Some(out) => wrote(
-                out,
-                write::write_named(out, text.as_bytes(), Existing::Keep)?,
-            ),
-            None => destination::print(text.as_bytes())?,
+            Some(out) => report_written(out, write::write_named(out, bytes, Existing::Keep)?),
+            None => destination::print(bytes)?,
         }
         Ok(0)
     }
 
     /// The bundle's text. If it cannot be made or is too large, this prints why and returns `None`.
     fn text(&self, source: &LoadedSource) -> Result<Option<String>> {
+        let (builder, languages) = (&source.session.builder, source.problem.languages());
+        let cancelled = &|| source.session.is_cancelled();
         let bundle = |drops_comments| {
-            let cancelled = &|| source.session.is_cancelled();
-            source.report_compile_error(source.session.builder.bundle(
-                source.problem.languages(),
-                &source.program,
-                drops_comments,
-                cancelled,
-            ))
+            let made = builder.bundle(languages, &source.program, drops_comments, cancelled);
+            source.report_compile_error(made)
         };
-        let most = self.max_size.unwrap_or(u64::MAX);
-        let is_too_large = |text: &String| text.len() as u64 > most;
         let mut text = bundle(self.strip_comments)?;
+        let Some(most) = self.max_size else {
+            return Ok(text);
+        };
+        let is_too_large = |text: &String| text.len() as u64 > most;
         if !self.strip_comments && text.as_ref().is_some_and(is_too_large) {
             report::print_note("its comments are dropped, to make it smaller");
             text = bundle(true)?;
         }
         if let Some(large) = text.take_if(|text| is_too_large(text)) {
-            let message = format!(
-                "the bundle has {} without its comments, and may have {most}",
-                count(large.len(), "byte")
-            );
+            let bytes = count(large.len(), "byte");
+            let message =
+                format!("the bundle has {bytes} without its comments, and may have {most}");
             report::print_error(&Error::at(&source.program.path, message));
         }
         Ok(text)
@@ -173,21 +157,14 @@ impl Args {
 
 /// Says why the bundle was not judged, and returns the exit code.
 fn report_unjudged(size: &str, reason: &str) -> u8 {
-    Stream::Stderr.print_item(
-        Mark::Advice,
-        &format!("the bundle ({size}) builds alone, and was not judged: {reason}"),
-    );
+    let text = format!("the bundle ({size}) builds alone, and was not judged: {reason}");
+    Stream::Stderr.print_item(Mark::Advice, &text);
     0
 }
 
 /// Judges the bundle on the problem's cases, prints the result, and returns the exit code.
-fn judge(
-    LoadedSource {
-        problem, session, ..
-    }: &LoadedSource,
-    program: Program,
-    size: &str,
-) -> Result<u8> {
+fn judge(source: &LoadedSource, program: Program, size: &str) -> Result<u8> {
+    let (problem, session) = (&source.problem, &source.session);
     let id = Id::new(name_of(&program.path));
     let solution = Solution {
         choice: Choice::Named,
@@ -199,21 +176,13 @@ fn judge(
         cases: Cases::Own((0..problem.cases().len()).collect()),
         time_limit: TimeLimit::Fixed(Reference::time_limit(session, problem)),
     };
-    let judgement = judge_engine::judge(
-        session,
-        &[assignment],
-        &JudgingSettings::default(),
-        &mut Silent,
-    );
+    let settings = JudgingSettings::default();
+    let judgement = judge_engine::judge(session, &[assignment], &settings, &mut Silent);
     if let Some(error) = judgement.errors.into_iter().next() {
         return Err(error);
     }
-    let Some(result) = judgement
-        .problems
-        .iter()
-        .flat_map(|problem| &problem.solutions)
-        .next()
-    else {
+    let mut results = judgement.problems.iter().flat_map(|each| &each.solutions);
+    let Some(result) = results.next() else {
         return Ok(COULD_NOT_JUDGE);
     };
     if result.as_expected != Some(true) {
@@ -225,23 +194,16 @@ fn judge(
             DEFECT
         });
     }
-    let with = |verdict| {
-        result
-            .cases
-            .iter()
-            .filter(|case| case.verdict == verdict)
-            .count()
-    };
-    let mut line = format!(
-        "the bundle ({size}) builds alone, and gets AC on {}",
-        count(with(Verdict::Accepted), "case")
-    );
-    let unchecked = with(Verdict::Ran) + problem.description().absent.count;
+    let accepted = report::count_of(Verdict::Accepted, &result.cases);
+    let unanswered = report::count_of(Verdict::Ran, &result.cases);
+    let cases = count(accepted, "case");
+    let mut line = format!("the bundle ({size}) builds alone, and gets AC on {cases}");
+    let unchecked = unanswered + problem.description().absent.count;
     if unchecked > 0 {
         line += &format!("; {unchecked} more could not be checked");
     }
     // A bundle that was checked on no case gets no tick.
-    let mark = if with(Verdict::Accepted) > 0 {
+    let mark = if accepted > 0 {
         Mark::Good
     } else {
         Mark::Advice

@@ -1,17 +1,15 @@
 //! `judge check`: has `setter` check each problem, prints the findings, and sums them up.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::destination;
 use super::exit::{self, CommandResult, DEFECT};
 use super::flags::{BuildFlags, RunningFlags};
+use super::loading::{load_paths, open_loader};
 use crate::report::{self, Mark, Status, Stream};
 use crate::setter;
-use judge_base::cache::Cache;
 use judge_base::model::{AUDIT_VERSION, Audit, Finding, ProblemAudit, Result};
 use judge_base::sys::interrupt;
-use judge_layouts::{Loader, Selection, load_selection};
 
 /// Audit problems: their cases, checkers, solutions and time limits
 #[derive(clap::Args)]
@@ -51,10 +49,8 @@ impl Args {
         report::print_audit_summary(&audit, stream);
         let mut code = exit::code_for(audit.worst());
         if self.strict && (audit.suggestions() > 0 || !audit.warnings.is_empty()) {
-            stream.print_item(
-                Mark::Bad,
-                "under --strict, suggestions and warnings fail the check",
-            );
+            let reason = "under --strict, suggestions and warnings fail the check";
+            stream.print_item(Mark::Bad, reason);
             code = code.max(DEFECT);
         }
         audit.complete = !interrupt::interrupted();
@@ -67,23 +63,17 @@ impl Args {
 
     /// Checks the problems, and both prints the findings and adds them to `audit`.
     fn audit(&self, audit: &mut Audit, stream: Stream) -> Result<()> {
-        let cache = Arc::new(Cache::open()?);
-        let mut loader = Loader::new(cache.clone());
-        let selection = Selection {
-            paths: self.paths.clone(),
-            ..Selection::default()
-        };
-        let loaded = load_selection(&mut loader, &selection, &self.building.as_only_overrides()?)
-            .ready_to_judge();
+        let (cache, mut loader) = open_loader()?;
+        let overrides = self.building.as_only_overrides()?;
+        let loaded = load_paths(&mut loader, &self.paths, &overrides).ready_to_judge();
         exit::conclude_loading(&loaded);
         audit.errors = loaded.errors;
         audit.warnings = loaded.warnings.iter().map(ToString::to_string).collect();
-        let session = self.running.session(cache, &loaded.problems, false)?;
-        for problem in loaded
-            .problems
-            .iter()
-            .take_while(|_| !session.is_cancelled())
-        {
+        let session = self.running.session(cache, &loaded.problems)?;
+        for problem in &loaded.problems {
+            if session.is_cancelled() {
+                break;
+            }
             stream.print_line(problem.id());
             let status = Status::new();
             status.set("checking");
@@ -95,10 +85,9 @@ impl Args {
             if let Err(error) = setter::check(&session, problem, &mut show) {
                 show(vec![error.into()]);
             }
-            let about = problem.description().about.clone();
             audit.problems.push(ProblemAudit {
                 id: problem.id().to_string(),
-                about,
+                about: problem.description().about.clone(),
                 findings,
             });
         }

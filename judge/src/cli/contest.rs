@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::loading::load_paths;
 use crate::report;
 use judge_base::model::paths::display_path;
 use judge_base::model::text::listed;
 use judge_base::model::{Faults, Problem, ok_if_no_faults};
 use judge_base::sys::files::RealPath;
-use judge_layouts::{Contest, Loader, Overrides, Selection, load_selection};
+use judge_layouts::{Contest, Loader, Overrides};
 
 pub struct ContestSelection {
     pub problems: Vec<Problem>,
@@ -23,11 +24,7 @@ impl ContestSelection {
         paths: &[PathBuf],
         overrides: &Overrides,
     ) -> Result<Self, Faults> {
-        let selection = Selection {
-            paths: paths.to_vec(),
-            ..Selection::default()
-        };
-        let loaded = load_selection(loader, &selection, overrides);
+        let loaded = load_paths(loader, paths, overrides);
         loaded.warnings.iter().for_each(report::print_warning);
         let problems = ok_if_no_faults(loaded.errors, loaded.problems)?;
         let contest = match problems.first() {

@@ -10,6 +10,7 @@ use judge_base::model::paths::extension_of;
 use judge_base::model::{Error, Result};
 use judge_base::sys::files;
 use judge_base::sys::write::{self, Existing};
+use judge_base::testdata::names::CaseFile;
 use judge_layouts::find_problem;
 
 /// A report of the judge's is recognised within this many bytes of its start.
@@ -30,30 +31,33 @@ pub fn probe(path: &Path, extensions: &[&str]) -> Result<()> {
     if let Some(file) = write::named_file(path)
         && file.is_file()
         && !is_report(&file)
+        && is_other_work(&file, extensions)
     {
-        let extension = extension_of(&file);
-        let is_empty = file.metadata().is_ok_and(|file| file.len() == 0)
-            && !["in", "ans", "toml"].contains(&extension.as_str());
-        if judge_layouts::is_marker(&file) || !is_empty && !extensions.contains(&extension.as_str())
-        {
-            let remedy = "the flag takes the report's own name, or - for stdout";
-            return Err(Error::at(path, "is not a report, and would be overwritten").remedy(remedy));
-        }
+        let remedy = "the flag takes the report's own name, or - for stdout";
+        return Err(Error::at(path, "is not a report, and would be overwritten").remedy(remedy));
     }
     write::probe_named(path)
+}
+
+/// Whether a file holds something of the user's, and is not named like a report of this format.
+fn is_other_work(file: &Path, report_extensions: &[&str]) -> bool {
+    let extension = extension_of(file);
+    // A case or a settings file means something even when it is empty.
+    let is_case = matches!(CaseFile::of(file), Some(CaseFile::Input | CaseFile::Answer));
+    let is_empty = file.metadata().is_ok_and(|file| file.len() == 0);
+    let has_meaning = !is_empty || is_case || extension == "toml";
+    let is_named_as_report = report_extensions.contains(&extension.as_str());
+    judge_layouts::is_marker(file) || (has_meaning && !is_named_as_report)
 }
 
 /// Whether the file starts as one of the judge's reports does.
 fn is_report(path: &Path) -> bool {
     let mut start = Vec::new();
     let read = File::open(path).and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut start));
-    let words = String::from_utf8_lossy(&start)
-        .split_whitespace()
-        .collect::<String>();
-    read.is_ok()
-        && report::FILE_FORMATS
-            .iter()
-            .any(|format| words.contains(format.marker))
+    let text = String::from_utf8_lossy(&start);
+    let words: String = text.split_whitespace().collect();
+    let mut formats = report::FILE_FORMATS.iter();
+    read.is_ok() && formats.any(|format| words.contains(format.marker))
 }
 
 /// Writes a report. An earlier report is replaced, and any other file is kept as a backup.
@@ -90,6 +94,7 @@ pub fn probe_json(path: Option<&Path>) -> Result<Stream> {
     let Some(path) = path else {
         return Ok(Stream::Stdout);
     };
+    // In `judge check --json sum`, the flag takes the problem's id for its value.
     if path.extension().is_none()
         && path != "-"
         && !files::is_device(path)

@@ -47,7 +47,7 @@ impl Args {
                 .load(&overrides, &self.building, &self.running, self.rules.debug)?;
         let (session, problem) = (&source.session, &source.problem);
         let input = self.input.as_deref().filter(|path| *path != "-");
-        let input = input.map(|path| stored_input(path, &source)).transpose()?;
+        let input = input.map(|path| open_input(path, &source)).transpose()?;
         let Some(built) = source.build()? else {
             return Ok(DEFECT);
         };
@@ -56,21 +56,13 @@ impl Args {
                 "it is running: type its input, and end with {END_OF_INPUT}"
             ));
         }
-        let finished = run_attached(
-            session,
-            problem,
-            &built,
-            Reference::time_limit(session, problem),
-            input,
-        )?;
+        let time_limit = Reference::time_limit(session, problem);
+        let finished = run_attached(session, problem, &built, time_limit, input)?;
         if session.is_cancelled() {
             return Ok(0);
         }
-        let figures = format!(
-            "{}, {}",
-            show_time(finished.outcome.cpu),
-            show_size(finished.outcome.peak_memory)
-        );
+        let (time, memory) = (finished.outcome.cpu, finished.outcome.peak_memory);
+        let figures = format!("{}, {}", show_time(time), show_size(memory));
         if std::io::stdout().is_terminal() {
             // The program's last line may lack its line feed.
             report::print_note("");
@@ -82,23 +74,18 @@ impl Args {
         Stream::Stderr.print_item(Mark::Bad, &format!("{failure} ({figures})"));
         report::print_compiler_warnings(built.warnings(), Stream::Stderr);
         if !built.debug && !built.language().debug_flags.is_empty() {
-            Stream::Stderr.print_item(
-                Mark::Advice,
-                "--debug adds run-time checks, and shows the line",
-            );
+            let advice = "--debug adds run-time checks, and shows the line";
+            Stream::Stderr.print_item(Mark::Advice, advice);
         }
         Ok(DEFECT)
     }
 }
 
 /// Opens the input. A file is cleaned as a stored case would be, and a pipe is passed on as it is.
-fn stored_input(path: &Path, source: &LoadedSource) -> Result<File> {
+fn open_input(path: &Path, source: &LoadedSource) -> Result<File> {
     if path.is_file() || path.is_dir() {
-        return Ok(source
-            .session
-            .scratch
-            .cleaned_file(path, source.problem.is_raw())?
-            .file);
+        let scratch = &source.session.scratch;
+        return Ok(scratch.cleaned_file(path, source.problem.is_raw())?.file);
     }
     File::open(path).at(path)
 }

@@ -23,21 +23,14 @@ pub fn code_for(level: Level) -> u8 {
 /// Prints the findings, and gives the exit code that they call for.
 pub fn conclude(findings: &[Finding]) -> u8 {
     report::print_findings(findings, Stream::Stdout);
-    findings
-        .iter()
-        .map(|finding| code_for(finding.level))
-        .max()
-        .unwrap_or(0)
+    let codes = findings.iter().map(|finding| code_for(finding.level));
+    codes.max().unwrap_or(0)
 }
 
 /// Prints the errors and warnings from loading, and gives the exit code that they call for.
 pub fn conclude_loading(loaded: &Loaded) -> u8 {
-    for error in &loaded.errors {
-        report::print_error(error);
-    }
-    for warning in &loaded.warnings {
-        report::print_warning(warning);
-    }
+    loaded.errors.iter().for_each(report::print_error);
+    loaded.warnings.iter().for_each(report::print_warning);
     if loaded.errors.is_empty() {
         0
     } else {

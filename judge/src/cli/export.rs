@@ -1,23 +1,22 @@
 //! `judge export`: exports each problem into scratch space, and moves the result into place only
-//! once all are proved.
+//! once all are *proved*: read back, and judged again.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::contest::ContestSelection;
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult};
 use super::flags::RunningFlags;
+use super::loading::open_loader;
 use crate::publish::export::{complete_contest, export, label, refuse_equal_names, short_name};
-use crate::report::{self, Mark, Status};
-use judge_base::cache::Cache;
+use crate::report::{self, Status};
 use judge_base::model::paths::{display_path, name_of};
 use judge_base::model::units::parse_time;
 use judge_base::model::{Context, Error, Faults, Pattern, Problem, Result, ok_if_no_faults};
 use judge_base::sys::files::RealPath;
 use judge_base::sys::sealed;
 use judge_layouts::export::{ExportTarget, ProblemLabel};
-use judge_layouts::{Loader, Overrides, letter};
+use judge_layouts::{Overrides, letter};
 
 /// Package a problem or a contest for a contest system, and prove it by judging it
 #[derive(clap::Args)]
@@ -48,8 +47,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> CommandResult {
-        let cache = Arc::new(Cache::open()?);
-        let mut loader = Loader::new(cache.clone());
+        let (cache, mut loader) = open_loader()?;
         let patterns = self.solution.iter().map(|text| Pattern::new(text));
         let overrides = Overrides {
             time_limit: self.time_limit,
@@ -64,9 +62,7 @@ impl Args {
             refuse_overlap(problem, &out)?;
         }
 
-        let session = self
-            .running
-            .session(cache.clone(), &selection.problems, false)?;
+        let session = self.running.session(cache.clone(), &selection.problems)?;
         let draft = session.scratch.folder("export");
         let mut code = 0;
         for (label, problem) in &contents.problems {
@@ -145,11 +141,7 @@ impl<'a> ExportContents<'a> {
     /// Makes `out` from the proved problems, which lie in `draft` under their short names.
     fn move_into_place(&self, target: ExportTarget, draft: &Path, out: &Path) -> Result<()> {
         let source = if let Some(title) = self.contest_title {
-            let labels: Vec<_> = self
-                .problems
-                .iter()
-                .map(|(label, _)| label.clone())
-                .collect();
+            let labels = Vec::from_iter(self.problems.iter().map(|(label, _)| label.clone()));
             complete_contest(title, &labels, target, draft)?;
             draft.to_owned()
         } else {
@@ -163,13 +155,13 @@ impl<'a> ExportContents<'a> {
         for backup in sealed::write_export(&source, &folder_in_zip, out)? {
             report::print_warning(backup);
         }
-        report::print_item(Mark::Good, &format!("wrote {}", display_path(out)));
+        report::print_good(&format!("wrote {}", display_path(out)));
         let is_problem_folder = self.contest_title.is_none() && !sealed::is_zip(out);
         let name = name_of(out);
         if target.restricts_folder_name && is_problem_folder && short_name(&name) != name {
             let advice =
                 "the format allows only lower-case letters and digits in the folder's name";
-            report::print_item(Mark::Advice, advice);
+            report::print_advice(advice);
         }
         Ok(())
     }
@@ -180,27 +172,21 @@ fn refuse_overlap(problem: &Problem, out: &Path) -> Result<()> {
     // `out` may not exist yet, so links are resolved in as much of it as does.
     let absolute = std::path::absolute(out).at(out)?;
     let resolved_from = |folder: &Path| {
-        Some(
-            folder
-                .real()
-                .ok()?
-                .join(absolute.strip_prefix(folder).ok()?),
-        )
+        let rest = absolute.strip_prefix(folder).ok()?;
+        Some(folder.real().ok()?.join(rest))
     };
-    let real_out = absolute
-        .ancestors()
-        .find_map(resolved_from)
-        .unwrap_or(absolute.clone());
+    let resolved = absolute.ancestors().find_map(resolved_from);
+    let real_out = resolved.unwrap_or(absolute);
 
     // The problem's own folder may hold an export, except where it is searched for files.
     let origin = problem.origin();
     let mut searched = origin.folders.clone();
     searched.retain(|folder| !origin.path.starts_with(folder));
     searched.extend(origin.test_data.clone());
-    searched
-        .extend(["submissions", "sol", "attachments", "att"].map(|name| origin.path.join(name)));
-    if origin.path.starts_with(&real_out) || searched.iter().any(|part| real_out.starts_with(part))
-    {
+    let package_folders = ["submissions", "sol", "attachments", "att"];
+    searched.extend(package_folders.map(|name| origin.path.join(name)));
+    let would_be_read = searched.iter().any(|part| real_out.starts_with(part));
+    if would_be_read || origin.path.starts_with(&real_out) {
         let error = Error::at(out, format!("{} is read from here", problem.id()));
         return Err(error.remedy("give another --out"));
     }

@@ -1,17 +1,16 @@
 //! `judge format`: prints the input format that `stress` and `mutate` would guess from the cases.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::destination;
 use super::exit::{CommandResult, DEFECT};
+use super::loading::open_loader;
 use crate::report;
 use crate::search::guess_format;
-use judge_base::cache::Cache;
 use judge_base::model::Error;
 use judge_base::model::text::count;
 use judge_base::sys::interrupt;
-use judge_layouts::{Loader, load_inputs};
+use judge_layouts::load_inputs;
 
 /// Print the input format that the cases suggest
 #[derive(clap::Args)]
@@ -29,7 +28,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> CommandResult {
-        let mut loader = Loader::new(Arc::new(Cache::open()?));
+        let (_, mut loader) = open_loader()?;
         let inputs = load_inputs(&mut loader, &self.path)?;
         let paths: Vec<_> = inputs.iter().map(PathBuf::as_path).collect();
         let guessed = guess_format(&paths, &interrupt::interrupted)?;

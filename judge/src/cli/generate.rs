@@ -1,12 +1,10 @@
 //! `judge gen`: has `setter` bring each problem's generated cases up to date.
 
-use std::sync::Arc;
-
 use super::exit::{self, CommandResult};
 use super::flags::{BuildFlags, RunningFlags};
+use super::loading::{load_paths, open_loader};
 use crate::{report, setter};
-use judge_base::cache::Cache;
-use judge_layouts::{Loaded, Loader, Selection, load_named, load_selection};
+use judge_layouts::{Loaded, load_named};
 
 /// Write the cases that [[generate]] blocks describe, with their answers
 #[derive(clap::Args)]
@@ -29,11 +27,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> CommandResult {
-        let cache = Arc::new(Cache::open()?);
-        let mut loader = Loader::new(cache.clone());
+        let (cache, mut loader) = open_loader()?;
         let overrides = &self.building.as_only_overrides()?;
         let mut loaded = if self.ids.is_empty() {
-            load_selection(&mut loader, &Selection::default(), overrides)
+            load_paths(&mut loader, &[], overrides)
         } else {
             Loaded::default()
         };
@@ -44,12 +41,11 @@ impl Args {
             }
         }
         let mut code = exit::conclude_loading(&loaded);
-        let session = self.running.session(cache, &loaded.problems, false)?;
-        for problem in loaded
-            .problems
-            .iter()
-            .take_while(|_| !session.is_cancelled())
-        {
+        let session = self.running.session(cache, &loaded.problems)?;
+        for problem in &loaded.problems {
+            if session.is_cancelled() {
+                break;
+            }
             report::print_line(problem.id());
             let found = setter::generate(&session, problem, self.answers)
                 .unwrap_or_else(|error| vec![error.into()]);

@@ -25,10 +25,8 @@ const GROUPS: [(&str, &[&str]); 4] = [
 ];
 
 pub fn with_groups(judge: Command) -> Command {
-    let (header, literal) = (
-        judge.get_styles().get_header(),
-        judge.get_styles().get_literal(),
-    );
+    let styles = judge.get_styles();
+    let (header, literal) = (styles.get_header(), styles.get_literal());
     let mut template = "{about}\n\n{usage-heading} {usage}\n".to_owned();
     for (heading, names) in GROUPS {
         template += &format!("\n{header}{heading}:{header:#}\n");

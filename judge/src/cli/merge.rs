@@ -1,4 +1,5 @@
-//! `judge merge`: reads results from JSON, joins them if they are shards, and draws the reports.
+//! `judge merge`: reads results from JSON, joins them if they are shards (the parts of one run
+//! that was split between machines), and draws the reports.
 
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use serde::Deserialize;
 use super::exit::{COULD_NOT_JUDGE, CommandResult};
 use super::reports::Reports;
 use judge_base::model::units::{MIB, show_size};
-use judge_base::model::{Context, Error, RESULT_VERSION, Result, RunResult};
+use judge_base::model::{Context, Error, RESULT_VERSION, Result, RunResult, ok_if_no_faults};
 use judge_base::read;
 
 const MAX_BYTES: u64 = 8192 * MIB;
@@ -36,10 +37,8 @@ struct Versioned {
 /// Reads the file as a stream, so that a huge file which is no result takes no memory.
 fn read(path: &Path) -> Result<RunResult> {
     if path.metadata().at(path)?.len() > MAX_BYTES {
-        return Err(Error::at(
-            path,
-            format!("larger than the limit of {}", show_size(MAX_BYTES)),
-        ));
+        let message = format!("larger than the limit of {}", show_size(MAX_BYTES));
+        return Err(Error::at(path, message));
     }
     let text = || read::stored_text(path, false).map(BufReader::new);
     let unreadable = |cause| Error::at(path, format!("not a judge's results: {cause}"));
@@ -61,10 +60,7 @@ impl Args {
                 Err(error) => errors.push(error),
             }
         }
-        if !errors.is_empty() {
-            return Err(errors);
-        }
-        let result = judge_engine::merge(parts)?;
+        let result = judge_engine::merge(ok_if_no_faults(errors, parts)?)?;
         self.reports.terminal().replay(&result);
         Ok(match self.reports.write(&result) {
             // An interrupted run has not passed, however well it was going.

@@ -2,8 +2,8 @@
 //! back, and returns an exit code.
 //!
 //! Each command has a module of its name, with an `Args` that clap fills in. Start with `run`. The
-//! other modules are shared: `flags`, `exit`, `source` (loading one source file), `reports` and
-//! `destination` (where reports go).
+//! other modules are shared: `flags`, `exit`, `loading`, `source` (loading one source file),
+//! `reports` and `destination` (where reports go).
 
 mod add;
 mod build;
@@ -20,6 +20,7 @@ mod format;
 mod generate;
 mod help;
 mod listen;
+mod loading;
 mod merge;
 mod mutate;
 mod new;

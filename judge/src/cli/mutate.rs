@@ -1,21 +1,21 @@
 //! `judge mutate`: turns its flags into a `MutateJob` for each solution, and runs them in turn.
+//! A *mutant* is a right solution with one mistake put in, and a *hole* is a wrong mutant that the
+//! cases accept.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::destination;
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
 use super::flags::{BuildFlags, RunningFlags, parse_duration};
+use super::loading::{load_paths, open_loader};
 use crate::report::{self, Status, Stream};
 use crate::search::{self, MutateJob, TimeBudget};
-use judge_base::cache::Cache;
 use judge_base::model::{
     Error, MUTATION_VERSION, MutantStatus, MutatedSolution, Mutation, Pattern, Problem, Result,
 };
 use judge_base::sys::interrupt;
 use judge_engine::Session;
-use judge_layouts::{Loader, Selection, load_selection};
 
 /// Find the wrong solutions that the cases would accept
 #[derive(clap::Args)]
@@ -81,18 +81,13 @@ impl Args {
     /// Prints each job's results when it ends. An error in one job does not stop the others.
     fn run_all_jobs(&self, mutation: &mut Mutation, stream: Stream) -> Result<()> {
         let time = TimeBudget::starting_now(self.time);
-        let cache = Arc::new(Cache::open()?);
-        let mut loader = Loader::new(cache.clone());
-        let selection = Selection {
-            paths: self.paths.clone(),
-            ..Selection::default()
-        };
-        let loaded = load_selection(&mut loader, &selection, &self.building.as_only_overrides()?)
-            .ready_to_judge();
+        let (cache, mut loader) = open_loader()?;
+        let overrides = self.building.as_only_overrides()?;
+        let loaded = load_paths(&mut loader, &self.paths, &overrides).ready_to_judge();
         exit::conclude_loading(&loaded);
         mutation.errors = loaded.errors;
         mutation.warnings = loaded.warnings.iter().map(ToString::to_string).collect();
-        let session = self.running.session(cache, &loaded.problems, false)?;
+        let session = self.running.session(cache, &loaded.problems)?;
 
         let mut jobs = Vec::new();
         let mut warnings = Vec::new();

@@ -1,21 +1,18 @@
 //! `judge new`: creates a problem through `setter`, or a source file from the user's template.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::exit::{self, CommandResult};
 use super::flags::RunningFlags;
-use crate::report::{self, Mark};
+use super::loading::open_loader;
+use crate::report;
 use crate::setter::{self, ProblemKind, STARTER_LANGUAGES};
-use judge_base::cache::Cache;
 use judge_base::model::Error;
 use judge_base::model::paths::{display_path, extension_of, stem_of};
 use judge_base::sys::write::{self, Existing};
 use judge_base::sys::{env, shell};
 use judge_compile::Toolchains;
-use judge_layouts::{
-    Loader, Overrides, Template, companion, listen_settings, load_named, source_files,
-};
+use judge_layouts::{Overrides, Template, companion, listen_settings, load_named, source_files};
 
 /// Create a problem that already passes, or a source file from your template
 #[derive(clap::Args)]
@@ -51,11 +48,9 @@ impl Args {
         let Some(id) = &self.id else {
             return self.new_source(&here);
         };
-        let cache = Arc::new(Cache::open()?);
-        let (languages, toolchains) = (
-            Loader::new(cache.clone()).languages(&here)?,
-            Toolchains::new(cache.clone()),
-        );
+        let (cache, mut loader) = open_loader()?;
+        let languages = loader.languages(&here)?;
+        let toolchains = Toolchains::new(cache.clone());
         let is_wanted = |name: &str| match &self.language {
             Some(wanted) => wanted == name,
             None => languages
@@ -70,13 +65,18 @@ impl Args {
         let written = setter::create_problem(&here, id.trim_end_matches('/'), kind, language)?;
         report::print_line(id);
         for path in &written {
-            report::print_item(Mark::Good, &display_path(path));
+            report::print_good(&display_path(path));
         }
-        let code = if kind == ProblemKind::Plain {
-            0
-        } else {
-            self.generate(cache, &written[0])?
-        };
+        let mut code = 0;
+        // Only the plain problem passes without generated cases.
+        if kind != ProblemKind::Plain {
+            let manifest = written[0].to_string_lossy();
+            let problem = load_named(&mut loader, &manifest, &Overrides::default())?;
+            let problems = std::slice::from_ref(&problem);
+            let session = self.running.session(cache, problems)?;
+            let renews_answers = false;
+            code = exit::conclude(&setter::generate(&session, &problem, renews_answers)?);
+        }
         report::print_line("");
         report::print_line(&format!("try it: judge run -p {}", shell::word(id)));
         if source_files::looks_like_source(Path::new(id)) {
@@ -88,30 +88,12 @@ impl Args {
         Ok(code)
     }
 
-    /// Generates the new problem's cases, without which it would not pass.
-    fn generate(&self, cache: Arc<Cache>, manifest: &Path) -> CommandResult {
-        let problem = load_named(
-            &mut Loader::new(cache.clone()),
-            &manifest.to_string_lossy(),
-            &Overrides::default(),
-        )?;
-        let session = self
-            .running
-            .session(cache, std::slice::from_ref(&problem), false)?;
-        Ok(exit::conclude(&setter::generate(
-            &session, &problem, false,
-        )?))
-    }
-
     fn new_source(&self, here: &Path) -> CommandResult {
         let file = &here.join(self.file.clone().unwrap_or_default());
-        if !source_files::is_source(
-            file,
-            &*Loader::new(Arc::new(Cache::open()?)).languages(here)?,
-        ) {
-            return Err(
-                Error::at(file, "not a name for a source file of any known language").into(),
-            );
+        let (_, mut loader) = open_loader()?;
+        if !source_files::is_source(file, &*loader.languages(here)?) {
+            let message = "not a name for a source file of any known language";
+            return Err(Error::at(file, message).into());
         }
         let extension = extension_of(file);
         let configured = listen_settings(here)?
@@ -119,20 +101,14 @@ impl Args {
             .filter(|template| extension_of(template) == extension);
         let template = Template::find(self.template.clone().or(configured), Some(&extension))?;
         let (title, url) = companion::title_and_url(file).unwrap_or((stem_of(file), String::new()));
-        let text = template
-            .as_ref()
-            .map(|template| template.filled(&title, &url))
-            .unwrap_or_default();
+        let text = template.as_ref().map(|found| found.filled(&title, &url));
+        let text = text.unwrap_or_default();
         write::write([(file, text.as_slice(), Existing::Refuse)])?;
-        report::print_item(Mark::Good, &display_path(file));
+        report::print_good(&display_path(file));
         if template.is_none() {
-            let place = env::config_folder()
-                .unwrap_or_default()
-                .join(format!("template.{extension}"));
-            report::print_item(
-                Mark::Advice,
-                &format!("it is empty, since there is no {}", display_path(&place)),
-            );
+            let folder = env::config_folder().unwrap_or_default();
+            let place = display_path(&folder.join(format!("template.{extension}")));
+            report::print_advice(&format!("it is empty, since there is no {place}"));
         }
         Ok(0)
     }

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::destination;
-use crate::report::{self, FileFormat, Terminal, Verbosity};
+use crate::report::{self, FileFormat, Stream, Terminal, Verbosity};
 use judge_base::model::paths::with_slashes;
 use judge_base::model::{Context, Error, Faults, RunResult, ok_if_no_faults};
 use judge_base::sys::files::{self, RealPath};
@@ -43,8 +44,13 @@ impl Reports {
             .filter_map(|(path, format)| Some((path.as_deref()?, format)))
     }
 
-    fn uses_stdout(&self) -> bool {
-        self.files().any(|(path, _)| destination::is_stdout(path))
+    /// The stream for the text that people read, which is stderr if a report takes stdout.
+    fn stream(&self) -> Stream {
+        if self.files().any(|(path, _)| destination::is_stdout(path)) {
+            Stream::Stderr
+        } else {
+            Stream::Stdout
+        }
     }
 
     pub fn terminal(&self) -> Terminal {
@@ -53,7 +59,7 @@ impl Reports {
             (_, true) => Verbosity::Verbose,
             _ => Verbosity::Normal,
         };
-        Terminal::new(verbosity, self.uses_stdout())
+        Terminal::new(verbosity, self.stream())
     }
 
     /// Fails if one of the reports could not be written.
@@ -63,9 +69,8 @@ impl Reports {
         for (path, format) in self.files() {
             let place = path.real().or_else(|_| std::path::absolute(path));
             if !files::is_null(path) && !taken.insert(place.unwrap_or_default()) {
-                faults.push(
-                    Error::at(path, "is named for two reports").remedy("give each its own file"),
-                );
+                let error = Error::at(path, "is named for two reports");
+                faults.push(error.remedy("give each its own file"));
             } else {
                 faults.extend(destination::probe(path, format.extensions).err());
             }
@@ -110,20 +115,16 @@ impl Reports {
             }
         };
         // GitHub's runner reads workflow commands from both streams.
-        let mut log: Box<dyn Write> = if self.uses_stdout() {
-            Box::new(std::io::stderr())
-        } else {
-            Box::new(std::io::stdout())
+        let mut log: Box<dyn Write> = match self.stream() {
+            Stream::Stdout => Box::new(std::io::stdout()),
+            Stream::Stderr => Box::new(std::io::stderr()),
         };
         let _ = log.write_all(report::github_annotations(result, &in_workspace).as_bytes());
         let Some(summary) = std::env::var_os("GITHUB_STEP_SUMMARY").map(PathBuf::from) else {
             return Ok(());
         };
-        let file = std::fs::File::options()
-            .create(true)
-            .append(true)
-            .open(&summary);
-        file.and_then(|mut file| file.write_all(report::github_summary(result).as_bytes()))
-            .at(&summary)
+        let file = File::options().create(true).append(true).open(&summary);
+        let text = report::github_summary(result);
+        file.at(&summary)?.write_all(text.as_bytes()).at(&summary)
     }
 }

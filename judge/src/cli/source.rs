@@ -1,13 +1,12 @@
 //! What `exec`, `build`, `bundle` and `stress` share: one source file, and the problem around it.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::flags::{BuildFlags, RunningFlags};
+use super::loading::{existing, open_loader};
 use crate::report;
-use judge_base::cache::Cache;
 use judge_base::model::paths::display_path;
-use judge_base::model::{Context, Error, Faults, Problem, Program, Result, Role};
+use judge_base::model::{Error, Faults, Problem, Program, Result, Role};
 use judge_base::sys::{files, write};
 use judge_compile::{BuildError, BuildStyle, Built, files_of};
 use judge_engine::Session;
@@ -64,12 +63,11 @@ impl SourceArgs {
         running: &RunningFlags,
         debug: bool,
     ) -> Result<LoadedSource, Faults> {
-        let cache = Arc::new(Cache::open()?);
-        let mut loader = Loader::new(cache.clone());
+        let (cache, mut loader) = open_loader()?;
         let file = existing(&self.file)?;
         let problem = problem_for(&mut loader, &file, self.problem.as_deref(), overrides)?;
         let program = building.program_at(file, &problem)?;
-        let session = running.session(cache, std::slice::from_ref(&problem), debug)?;
+        let session = running.session_for(cache, &problem, debug)?;
         Ok(LoadedSource {
             problem,
             program,
@@ -98,24 +96,18 @@ impl LoadedSource {
 
     /// Fails if `out` is one of the solution's own files or of its cases.
     pub fn refuse_own_file(&self, out: &Path) -> Result<()> {
-        let own = files_of(&self.program, self.problem.languages());
-        let cases = self
-            .problem
-            .cases()
-            .iter()
-            .flat_map(|case| case.stored_input().into_iter().chain(case.stored_answer()));
-        if let Ok(identity) = files::identity(out)
-            && own
-                .iter()
-                .map(PathBuf::as_path)
-                .chain(cases)
-                .any(|file| files::identity(file).ok() == Some(identity))
-        {
-            return Err(Error::at(
-                out,
-                "belongs to this solution or its cases, and would be overwritten",
-            )
-            .remedy("give -o another name"));
+        let Ok(identity) = files::identity(out) else {
+            return Ok(());
+        };
+        let sources = files_of(&self.program, self.problem.languages());
+        let mut own: Vec<_> = sources.iter().map(PathBuf::as_path).collect();
+        for case in self.problem.cases() {
+            own.extend(case.stored_input().into_iter().chain(case.stored_answer()));
+        }
+        let is_out = |file: &Path| files::identity(file).ok() == Some(identity);
+        if own.into_iter().any(is_out) {
+            let message = "belongs to this solution or its cases, and would be overwritten";
+            return Err(Error::at(out, message).remedy("give -o another name"));
         }
         Ok(())
     }
@@ -134,13 +126,6 @@ impl LoadedSource {
     }
 }
 
-/// The absolute path of a file that must exist.
-pub fn existing(path: &Path) -> Result<PathBuf> {
-    path.metadata()
-        .and_then(|_| std::path::absolute(path))
-        .at(path)
-}
-
 /// Fails if an output flag names a source file or a problem's settings, which can only be a
 /// mistake.
 pub fn refuse_source(path: &Path, problem: &Problem, remedy: &str) -> Result<()> {
@@ -156,7 +141,7 @@ pub fn refuse_source(path: &Path, problem: &Problem, remedy: &str) -> Result<()>
 }
 
 /// Tells the user that a file was written, and what was kept as a backup.
-pub fn wrote(path: &Path, backups: Vec<write::Backup>) {
+pub fn report_written(path: &Path, backups: Vec<write::Backup>) {
     for backup in backups {
         report::print_note(&backup.to_string());
     }

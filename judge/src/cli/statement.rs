@@ -1,20 +1,19 @@
 //! `judge statement`: writes one problem's statement, or a contest's booklet.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::contest::ContestSelection;
 use super::destination;
 use super::exit::CommandResult;
 use super::flags::RunningFlags;
-use super::source::wrote;
+use super::loading::open_loader;
+use super::source::report_written;
 use crate::publish::statement::{Browser, Cover, HtmlStatement, page};
 use crate::report;
-use judge_base::cache::Cache;
 use judge_base::model::paths::{extension_of, name_of};
 use judge_base::model::{Error, Faults, Result, ok_if_no_faults};
 use judge_base::sys::write::{self, Existing};
-use judge_layouts::{Loader, Overrides};
+use judge_layouts::Overrides;
 
 /// Make a problem's statement, or a contest's booklet, as one HTML or PDF file
 #[derive(clap::Args)]
@@ -39,12 +38,11 @@ impl Args {
             Some(out) => StatementOutput::for_path(out)?,
             None => StatementOutput::Html,
         };
-        let cache = Arc::new(Cache::open()?);
-        let mut loader = Loader::new(cache.clone());
+        let (cache, mut loader) = open_loader()?;
         let selection = ContestSelection::load(&mut loader, &self.paths, &Overrides::default())?;
         let lettered = selection.with_letters()?;
 
-        let session = self.running.session(cache, &selection.problems, false)?;
+        let session = self.running.session(cache, &selection.problems)?;
         let (mut statements, mut faults) = (Vec::new(), Faults::new());
         for (letter, problem) in &lettered {
             match HtmlStatement::of(&session, problem, letter) {
@@ -118,6 +116,6 @@ fn save_sealed(out: &Path, content: &[u8], comment_start: &str, comment_end: &st
         Existing::Keep
     };
     let sealed = [content, &seal].concat();
-    wrote(out, write::write_named(out, &sealed, existing)?);
+    report_written(out, write::write_named(out, &sealed, existing)?);
     Ok(())
 }

@@ -1,24 +1,25 @@
 //! `judge stress`: turns its flags into a `StressJob`, and writes or stores the failing input.
+//! The *suspect* is the solution that the search tries to break.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
 use super::flags::{BuildFlags, RuleFlags, RunningFlags, as_own_solution, parse_duration};
-use super::source::{existing, problem_for, refuse_source};
-use crate::report::{self, Mark, Status};
+use super::loading::{existing, open_loader};
+use super::source::{problem_for, refuse_source};
+use crate::report::{self, Status};
 use crate::search::{self, Budget, StressJob, Strictness};
 use crate::setter::{self, NewCase};
-use judge_base::cache::Cache;
-use judge_base::model::paths::{display_path, extension_of};
+use judge_base::model::paths::display_path;
 use judge_base::model::{Error, Generator, Problem, Program, Result};
 use judge_base::sys::write::{self, Existing};
 use judge_base::sys::{env, shell};
 use judge_base::testdata::CasePaths;
+use judge_base::testdata::names::CaseFile;
 use judge_engine::Output;
 use judge_engine::generate::parse_format;
-use judge_layouts::{Loader, answers_beside, command_in};
+use judge_layouts::{answers_beside, command_in};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -73,17 +74,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self) -> CommandResult {
-        let cache = Arc::new(Cache::open()?);
-        let mut loader = Loader::new(cache.clone());
+        let (cache, mut loader) = open_loader()?;
         let file = existing(&self.file)?;
         let overrides = self.rules.overrides()?;
         let problem = &problem_for(&mut loader, &file, self.problem.as_deref(), &overrides)?;
         self.check_destinations(problem)?;
         let job = self.job(problem, file)?;
-        let problems = std::slice::from_ref(problem);
-        let session = self
-            .running
-            .session(cache, problems, self.rules.run.debug)?;
+        let debug = self.rules.run.debug;
+        let session = self.running.session_for(cache, problem, debug)?;
         let result = {
             let status = Status::new();
             job.run(&session, problem, &|text| status.set(text))?
@@ -96,6 +94,7 @@ impl Args {
         if let Some(path) = &self.out {
             write_out(path, &found.input, found.answer.as_deref())?;
         }
+        // The failure may instead be the reference's, or a judge error.
         if !found.blames_suspect() {
             return Ok(COULD_NOT_JUDGE);
         }
@@ -187,9 +186,9 @@ fn find_generator(command: &str, problem: &Problem) -> Result<Generator> {
 fn write_out(path: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<()> {
     let mut backups = write::write_named(path, input, Existing::Keep)?;
     let mut text = format!("wrote {}", display_path(path));
-    if extension_of(path) == "in" {
+    if CaseFile::of(path) == Some(CaseFile::Input) {
         if let Some(answer) = answer {
-            let answer_path = path.with_extension("ans");
+            let answer_path = path.with_extension(CaseFile::Answer.extension());
             backups.extend(write::write([(&answer_path, answer, Existing::Keep)])?);
             text += &format!(" and {}", display_path(&answer_path));
         } else {
@@ -200,8 +199,8 @@ fn write_out(path: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<()> {
         }
     }
     for backup in backups {
-        report::print_item(Mark::Advice, &backup.to_string());
+        report::print_advice(&backup.to_string());
     }
-    report::print_item(Mark::Good, &text);
+    report::print_good(&text);
     Ok(())
 }

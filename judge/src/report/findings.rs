@@ -20,7 +20,7 @@ pub fn print_findings(findings: &[Finding], stream: Stream) {
         let shown = if may_be_many {
             MOST_OF_A_KIND
         } else {
-            usize::MAX
+            kind.len()
         };
         for finding in kind.iter().take(shown) {
             stream.print_item(mark, &finding.message);

@@ -5,9 +5,9 @@ use std::time::Instant;
 
 use log::{LevelFilter, Log, Metadata, Record};
 
-use super::line::{Line, Tone};
-use super::terminal::{Stream, print_warning};
+use super::terminal::{print_note, print_warning};
 
+/// Holds the moment at which logging started.
 struct Logger(Instant);
 
 /// Starts logging. `level` is the value of `JUDGE_LOG`.
@@ -33,10 +33,7 @@ impl Log for Logger {
             let seconds = self.0.elapsed().as_secs_f64();
             let thread = rayon::current_thread_index()
                 .map_or("main".to_owned(), |index| format!("job {index}"));
-            Stream::Stderr.print(&[Line::new(
-                Tone::Faint,
-                format!("[{seconds:.3} {thread}] {}", record.args()),
-            )]);
+            print_note(&format!("[{seconds:.3} {thread}] {}", record.args()));
         }
     }
 

@@ -27,6 +27,7 @@ pub use logger::start_log;
 pub use mutants::{print_mutated, print_mutation_summary};
 pub use stress::print_stress_result;
 pub use terminal::{
-    GenerationCounter, Mark, Status, Stream, Terminal, Verbosity, print_compiler_warnings,
-    print_error, print_item, print_line, print_note, print_warning,
+    GenerationCounter, Mark, Status, Stream, Terminal, Verbosity, print_advice, print_bad,
+    print_compiler_warnings, print_error, print_good, print_line, print_note, print_warning,
 };
+pub use words::count_of;

@@ -1,4 +1,7 @@
 //! Printing what `judge mutate` has found. Long lists are cut short, and the JSON has them whole.
+//!
+//! A *mutant* is a right solution with one mistake put in. It is *killed* if a case catches it. If
+//! none does, it is a *hole* when the search finds an input that does, and else a *survivor*.
 
 use judge_base::model::text::{count, shorten};
 use judge_base::model::units::show_millis;
@@ -101,11 +104,9 @@ fn input_lines(input: &ClosingInput) -> Vec<String> {
 
 fn survivor_lines(solution: &MutatedSolution) -> Vec<String> {
     let survivors: Vec<_> = solution.with_status(MutantStatus::Survived).collect();
-    let mut lines = vec![format!(
-        "{} passed the cases and {} more, and may be right:",
-        survivors.len(),
-        count(solution.inputs_tried, "input")
-    )];
+    let (number, inputs) = (survivors.len(), count(solution.inputs_tried, "input"));
+    let heading = format!("{number} passed the cases and {inputs} more, and may be right:");
+    let mut lines = vec![heading];
     for mutant in survivors.iter().take(SURVIVORS_SHOWN) {
         lines.push(format!("line {}: {}", mutant.line, mutant.changed));
     }

@@ -4,10 +4,12 @@ use judge_base::model::text::count;
 use judge_base::model::units::{show_number, show_time};
 use judge_base::model::{CaseResult, GuessedFormat, Verdict};
 
-use super::terminal::{Mark, Stream, print_compiler_warnings, print_item, print_line};
+use super::terminal::{
+    Mark, Stream, print_advice, print_bad, print_compiler_warnings, print_good, print_line,
+};
 use crate::search::{Counterexample, Fault, StressResult};
 
-/// `name` is that of the solution under test.
+/// `name` is that of the suspect: the solution that the search tried to break.
 pub fn print_stress_result(name: &str, result: &StressResult) {
     print_line(&heading(name, result));
     if let Some(guess) = &result.guessed_format {
@@ -18,19 +20,19 @@ pub fn print_stress_result(name: &str, result: &StressResult) {
         tried += &format!(" and {}", count(result.stored_cases, "stored case"));
     }
     if let Some(found) = &result.counterexample {
-        print_item(Mark::Bad, &failure_line(name, found));
+        print_bad(&failure_line(name, found));
         if found.result.verdict.is_failure() || !found.result.message.is_empty() {
             Stream::Stdout.print_case(&found.result);
         }
     } else if result.was_interrupted {
         let line = format!("interrupted after {tried}, none of them failing");
-        print_item(Mark::Advice, &line);
+        print_advice(&line);
     } else {
-        print_item(Mark::Good, &format!("no failing input found among {tried}"));
+        print_good(&format!("no failing input found among {tried}"));
     }
     print_compiler_warnings(&result.compiler_warnings, Stream::Stdout);
     for note in &result.notes {
-        print_item(Mark::Advice, note);
+        print_advice(note);
     }
 }
 

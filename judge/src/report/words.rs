@@ -90,7 +90,8 @@ pub fn max_kib(cases: &[CaseResult]) -> Option<u64> {
 }
 
 /// The case that best explains a solution's result: one that could not be judged, or else the
-/// decisive one. A stored result may name no decisive case, and then it is the first that failed.
+/// decisive one, which settled whether the solution is as expected. A stored result may name no
+/// decisive case, and then the first failed case is taken.
 pub fn key_case(solution: &SolutionResult) -> Option<&CaseResult> {
     let mut cases = solution.cases.iter();
     let broken = cases.find(|case| case.verdict == Verdict::JudgeError);
@@ -145,12 +146,9 @@ pub fn outcome(solution: &SolutionResult) -> String {
     if let Some(graded) = solution.graded_verdict.filter(|v| *v != solution.verdict) {
         parts.push(format!("graded {graded}"));
     }
+    let fails_as_stated = solution.verdict.is_failure() && solution.expected != ANY_VERDICT;
     parts.extend(match standing {
-        Standing::AsExpected
-            if solution.verdict.is_failure() && solution.expected != ANY_VERDICT =>
-        {
-            Some("as expected".to_owned())
-        }
+        Standing::AsExpected if fails_as_stated => Some("as expected".to_owned()),
         Standing::AsExpected => None,
         Standing::Unexpected if solution.expected.is_empty() => Some("not as expected".to_owned()),
         Standing::Unexpected => Some(format!("expected {}", name(&solution.expected))),
@@ -215,40 +213,29 @@ pub fn conclusion(result: &RunResult) -> Line {
             format!("{unexpected} of {judged} not as expected"),
         ),
     };
-    let mut add = |applies: bool, tone, text: &str| {
-        if applies {
-            line.push(Tone::Plain, ", ");
-            line.push(tone, text);
-        }
-    };
     let (broken, skipped) = (tally(Standing::JudgeError), tally(Standing::Skipped));
-    let errors = result.errors.len();
-    add(broken > 0, Tone::Bad, &count(broken, "judge error"));
-    add(skipped > 0, Tone::Caution, &format!("{skipped} skipped"));
-    add(errors > 0, Tone::Bad, &count(errors, "error"));
-    let unanswered: usize = result
-        .problems
-        .iter()
-        .filter_map(|problem| {
-            problem
-                .solutions
-                .iter()
-                .map(|s| count_of(Verdict::Ran, &s.cases))
-                .max()
-        })
-        .sum();
-    add(
-        unanswered > 0,
-        Tone::Caution,
-        &format!("{} unchecked", count(unanswered, "case")),
-    );
-    add(
-        result.cases_left_out > 0,
-        Tone::Caution,
-        &format!("{} left out", count(result.cases_left_out, "case")),
-    );
-    add(!result.complete, Tone::Caution, "incomplete");
+    let (errors, left_out) = (result.errors.len(), result.cases_left_out);
+    let unchecked: usize = result.problems.iter().map(cases_without_answer).sum();
+    let cases = |number, state| format!("{} {state}", count(number, "case"));
+    for (applies, tone, text) in [
+        (broken > 0, Tone::Bad, count(broken, "judge error")),
+        (skipped > 0, Tone::Caution, format!("{skipped} skipped")),
+        (errors > 0, Tone::Bad, count(errors, "error")),
+        (unchecked > 0, Tone::Caution, cases(unchecked, "unchecked")),
+        (left_out > 0, Tone::Caution, cases(left_out, "left out")),
+        (!result.complete, Tone::Caution, "incomplete".to_owned()),
+    ] {
+        if applies {
+            line = line.with(Tone::Plain, ", ").with(tone, text);
+        }
+    }
     line.with(Tone::Faint, format!(" ({})", effort(result)))
+}
+
+/// The count is taken from the solution that ran the most such cases.
+fn cases_without_answer(problem: &ProblemResult) -> usize {
+    let unchecked = |solution: &SolutionResult| count_of(Verdict::Ran, &solution.cases);
+    problem.solutions.iter().map(unchecked).max().unwrap_or(0)
 }
 
 /// How much work the run did, such as `49 runs, 120 ms`.

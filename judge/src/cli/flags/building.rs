@@ -38,11 +38,9 @@ impl BuildFlags {
     pub fn overrides(&self) -> Result<BuildOverrides> {
         let words = shell::split(&self.flags.join(" "))
             .ok_or_else(|| Error::new("--flags: a quote is not closed"))?;
-        if let Some(complaint) = words
-            .iter()
-            .chain(self.defines.iter().flat_map(|(_, value)| value))
-            .find_map(|word| unknown_placeholder(word))
-        {
+        let values = self.defines.iter().flat_map(|(_, value)| value);
+        let mut texts = words.iter().chain(values);
+        if let Some(complaint) = texts.find_map(|text| unknown_placeholder(text)) {
             return Err(Error::new(format!("-D or --flags: {complaint}")));
         }
         let flags = UserFlags {

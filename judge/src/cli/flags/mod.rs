@@ -13,7 +13,7 @@ pub use rules::{LimitFlags, RuleFlags};
 use crate::report;
 use judge_base::cache::Cache;
 use judge_base::model::units::parse_time;
-use judge_base::model::{Error, FileAccess, Problem, Result, Warning, WarningKind};
+use judge_base::model::{Error, FileAccess, Problem, Result, Solution, Warning, WarningKind};
 use judge_base::sys::SYSTEM;
 use judge_engine::{Options, Session};
 use judge_exec::{HAS_SANDBOX, sandbox_features};
@@ -43,11 +43,11 @@ fn parse_factor(text: &str) -> Result<f64, String> {
 }
 
 impl RunningFlags {
-    pub fn options(&self, debug: bool) -> Options {
+    pub fn options(&self) -> Options {
         Options {
             jobs: self.jobs.map(usize::from),
             sandbox: HAS_SANDBOX && !self.no_sandbox,
-            debug,
+            debug: false,
             time_factor: self.time_factor,
             kept_output: None,
             generation_progress: Some(&report::GenerationCounter),
@@ -63,10 +63,9 @@ impl RunningFlags {
             return Err(Error::new(lack).remedy("judge on Linux, or leave out --require-sandbox"));
         }
         let mut solutions = problems.iter().flat_map(Problem::chosen_solutions);
-        let is_at_risk = !self.no_sandbox
-            && solutions
-                .any(|solution| matches!(solution.program.file_access, FileAccess::Submission(_)));
-        if !is_at_risk {
+        let is_submission =
+            |solution: &Solution| matches!(solution.program.file_access, FileAccess::Submission(_));
+        if self.no_sandbox || !solutions.any(is_submission) {
             return Ok(None);
         }
         let message = format!(
@@ -82,32 +81,48 @@ impl RunningFlags {
         if !HAS_SANDBOX {
             return self.lack_of_sandbox(problems);
         }
-        let features = sandbox_features();
-        let missing: Vec<_> = features
-            .iter()
-            .filter(|feature| !feature.available)
-            .map(|feature| feature.guards)
-            .collect();
-        let gaps = format!(
-            "the sandbox cannot guard {} on this kernel",
-            missing.join(", or ")
-        );
+        let mut missing = Vec::new();
+        for feature in sandbox_features() {
+            if !feature.available {
+                missing.push(feature.guards);
+            }
+        }
+        let unguarded = missing.join(", or ");
+        let lack = format!("the sandbox cannot guard {unguarded} on this kernel");
         if missing.is_empty() || self.no_sandbox {
             Ok(None)
         } else if self.require_sandbox {
-            Err(Error::new(gaps).remedy("`judge doctor` says what it needs"))
+            Err(Error::new(lack).remedy("`judge doctor` says what it needs"))
         } else {
-            let message = format!("{gaps}; `judge doctor` says what it needs");
+            let message = format!("{lack}; `judge doctor` says what it needs");
             Ok(Some(Warning::new(WarningKind::Machine, message)))
         }
     }
 
     /// Starts a session with these flags, after printing any warning about the sandbox.
-    pub fn session(&self, cache: Arc<Cache>, problems: &[Problem], debug: bool) -> Result<Session> {
-        if let Some(warning) = self.sandbox_warning(problems)? {
-            report::print_warning(&warning);
-        }
-        Session::new(cache, problems, self.options(debug))
+    pub fn session(&self, cache: Arc<Cache>, problems: &[Problem]) -> Result<Session> {
+        self.print_sandbox_warning(problems)?;
+        Session::new(cache, problems, self.options())
+    }
+
+    /// The same as [`Self::session`], for one problem and a command that has the flag `--debug`.
+    pub fn session_for(
+        &self,
+        cache: Arc<Cache>,
+        problem: &Problem,
+        debug: bool,
+    ) -> Result<Session> {
+        let problems = std::slice::from_ref(problem);
+        self.print_sandbox_warning(problems)?;
+        let mut options = self.options();
+        options.debug = debug;
+        Session::new(cache, problems, options)
+    }
+
+    fn print_sandbox_warning(&self, problems: &[Problem]) -> Result<()> {
+        let warning = self.sandbox_warning(problems)?;
+        warning.iter().for_each(report::print_warning);
+        Ok(())
     }
 
     /// These flags, as a rerun command must repeat them.

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::cli::loading::existing;
 use judge_base::model::paths::{as_argument, name_of};
 use judge_base::model::units::{MIB, parse_size, parse_time, parse_tolerance, show_number};
-use judge_base::model::{Context, Error, Protocol, Result, Tool};
+use judge_base::model::{Error, Protocol, Result, Tool};
 use judge_base::read;
 use judge_layouts::Overrides;
 
@@ -90,17 +91,15 @@ impl RuleFlags {
     /// The checker or interactor at this path, with the protocol that the flag or its source
     /// suggests.
     fn tool(&self, path: &Path) -> Result<Tool> {
-        let uses_testlib = read::read_text(path, 16 * MIB).is_ok_and(|text| {
-            text.lines()
-                .any(|line| line.contains("include") && line.contains("testlib.h"))
-        });
+        let includes_testlib = |line: &str| line.contains("include") && line.contains("testlib.h");
+        let source = read::read_text(path, 16 * MIB).unwrap_or_default();
+        let uses_testlib = source.lines().any(includes_testlib);
         let protocol = self.protocol.unwrap_or(if uses_testlib {
             Protocol::Testlib
         } else {
             Protocol::Icpc
         });
-        path.metadata().at(path)?;
-        Ok(Tool::new(std::path::absolute(path).at(path)?, protocol))
+        Ok(Tool::new(existing(path)?, protocol))
     }
 
     /// These flags, as a rerun command must repeat them.
@@ -108,19 +107,15 @@ impl RuleFlags {
         let run = &self.run;
         let seconds = |limit: Duration| format!("{}s", show_number(limit.as_secs_f64(), 6));
         let mebibytes = |bytes: u64| format!("{}MiB", bytes as f64 / MIB as f64);
+        let tolerance = self.tolerance.map(|error| format!("{error:e}"));
+        let protocol = self.protocol.map(|name| format!("{name:?}").to_lowercase());
         let values = [
             ("time-limit", run.time_limit.map(seconds)),
             ("memory-limit", run.memory_limit.map(mebibytes)),
-            (
-                "tolerance",
-                self.tolerance.map(|error| format!("{error:e}")),
-            ),
+            ("tolerance", tolerance),
             ("checker", self.checker.as_deref().map(as_argument)),
             ("interactor", self.interactor.as_deref().map(as_argument)),
-            (
-                "protocol",
-                self.protocol.map(|name| format!("{name:?}").to_lowercase()),
-            ),
+            ("protocol", protocol),
             ("input-file", run.input_file.clone()),
             ("output-file", run.output_file.clone()),
         ];

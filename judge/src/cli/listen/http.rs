@@ -47,11 +47,8 @@ impl Connection {
     fn read_more(&mut self, into: &mut Vec<u8>) -> Result<(), Refusal> {
         let mut chunk = [0; 16 * 1024];
         let left = self.deadline.saturating_duration_since(Instant::now());
-        match self
-            .stream
-            .set_read_timeout(Some(left))
-            .and_then(|()| self.stream.read(&mut chunk))
-        {
+        let timeout = self.stream.set_read_timeout(Some(left));
+        match timeout.and_then(|()| self.stream.read(&mut chunk)) {
             Ok(0) => Err(refusal("400 Bad Request", "it ended early")),
             Ok(length) => {
                 into.extend_from_slice(&chunk[..length]);
@@ -67,24 +64,14 @@ impl Connection {
             self.read_more(&mut bytes)?;
             let mut headers = [httparse::EMPTY_HEADER; 64];
             let mut request = httparse::Request::new(&mut headers);
-            match request
-                .parse(&bytes)
-                .map_err(|cause| refusal("400 Bad Request", format!("it is not HTTP: {cause}")))?
-            {
-                httparse::Status::Complete(start) => {
-                    break (
-                        start,
-                        body_length(&request)?,
-                        header(&request, "expect").next().is_some(),
-                    );
-                }
-                httparse::Status::Partial if bytes.len() > MAX_HEAD_BYTES => {
-                    return Err(refusal(
-                        "431 Request Header Fields Too Large",
-                        "its headers are too long",
-                    ));
-                }
-                httparse::Status::Partial => {}
+            let not_http = |cause| refusal("400 Bad Request", format!("it is not HTTP: {cause}"));
+            if let httparse::Status::Complete(start) = request.parse(&bytes).map_err(not_http)? {
+                let expects_continue = header(&request, "expect").next().is_some();
+                break (start, body_length(&request)?, expects_continue);
+            }
+            if bytes.len() > MAX_HEAD_BYTES {
+                let status = "431 Request Header Fields Too Large";
+                return Err(refusal(status, "its headers are too long"));
             }
         };
         if expects_continue {
@@ -112,40 +99,31 @@ impl Connection {
 }
 
 fn header<'a>(request: &'a httparse::Request, name: &'a str) -> impl Iterator<Item = String> + 'a {
-    let named = request
-        .headers
-        .iter()
-        .filter(move |header| header.name.eq_ignore_ascii_case(name));
+    let is_named = move |header: &&httparse::Header| header.name.eq_ignore_ascii_case(name);
+    let named = request.headers.iter().filter(is_named);
     named.map(|header| String::from_utf8_lossy(header.value).trim().to_owned())
 }
 
 /// The length of the request's body, if the request is one to accept.
 fn body_length(request: &httparse::Request) -> Result<usize, Refusal> {
-    if let Some(origin) = header(request, "origin").find(|origin| {
-        !EXTENSION_ORIGINS
-            .iter()
-            .any(|scheme| origin.starts_with(scheme))
-    }) {
-        return Err(refusal(
-            "403 Forbidden",
-            format!("it came from the web page {origin}"),
-        ));
+    for origin in header(request, "origin") {
+        let has_scheme = |scheme: &&str| origin.starts_with(scheme);
+        if !EXTENSION_ORIGINS.iter().any(has_scheme) {
+            let reason = format!("it came from the web page {origin}");
+            return Err(refusal("403 Forbidden", reason));
+        }
     }
     if request.method != Some("POST") {
         return Err(refusal("405 Method Not Allowed", "it is not a POST"));
     }
-    match header(request, "content-length")
-        .next()
-        .and_then(|length| length.parse::<u128>().ok())
-    {
-        Some(length) if length <= MAX_BODY_BYTES as u128 => Ok(length as usize),
-        Some(_) => Err(refusal(
-            "413 Content Too Large",
-            format!("it is larger than {} MiB", MAX_BODY_BYTES >> 20),
-        )),
-        None => Err(refusal(
-            "411 Length Required",
-            "it does not state its length",
-        )),
+    let stated = header(request, "content-length").next();
+    let Some(length) = stated.and_then(|length| length.parse::<u128>().ok()) else {
+        let reason = "it does not state its length";
+        return Err(refusal("411 Length Required", reason));
+    };
+    if length > MAX_BODY_BYTES as u128 {
+        let reason = format!("it is larger than {} MiB", MAX_BODY_BYTES >> 20);
+        return Err(refusal("413 Content Too Large", reason));
     }
+    Ok(length as usize)
 }

@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
 use super::exit::CommandResult;
-use crate::report::{self, Mark};
+use crate::report;
 use http::{Connection, Refusal, refusal};
 use judge_base::model::paths::display_path;
 use judge_base::model::text::{count, shorten};
@@ -56,12 +56,11 @@ impl Args {
                 .remedy("choose another with --port")
         };
         let v4 = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).map_err(refused)?;
-        match TcpListener::bind((
-            Ipv6Addr::LOCALHOST,
-            v4.local_addr().map_err(refused)?.port(),
-        )) {
+        let port = v4.local_addr().map_err(refused)?.port();
+        match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
             Ok(v6) => Ok(vec![v4, v6]),
             Err(cause) if cause.kind() == ErrorKind::AddrInUse => Err(refused(cause)),
+            // The machine may have no IPv6.
             Err(_) => Ok(vec![v4]),
         }
     }
@@ -87,13 +86,10 @@ impl Args {
             let sender = sender.clone();
             std::thread::spawn(move || accept(&listener, &sender));
         }
-        report::print_line(&format!(
-            "listening on {}; Ctrl-C ends it",
-            addresses.join(" and ")
-        ));
+        let addresses = addresses.join(" and ");
+        report::print_line(&format!("listening on {addresses}; Ctrl-C ends it"));
         if !has_template {
-            report::print_item(
-                Mark::Advice,
+            report::print_advice(
                 "no template: --template FILE gives each problem a solution to start from",
             );
         }
@@ -121,17 +117,11 @@ impl Args {
         };
         let folder = display_path(&imported.path);
         match imported.samples {
-            Some(samples) => report::print_item(
-                Mark::Good,
-                &format!("{folder}: {}", count(samples, "sample")),
-            ),
-            None => report::print_item(
-                Mark::Advice,
-                &format!("{folder} is already here, and is left alone"),
-            ),
+            Some(samples) => report::print_good(&format!("{folder}: {}", count(samples, "sample"))),
+            None => report::print_advice(&format!("{folder} is already here, and is left alone")),
         }
         for warning in &imported.warnings {
-            report::print_item(Mark::Advice, &warning.to_string());
+            report::print_advice(&warning.to_string());
         }
         Ok(())
     }
@@ -169,15 +159,11 @@ fn accept(listener: &TcpListener, received: &Sender<Received>) {
 
 fn serve(mut connection: Connection, received: &Sender<Received>) {
     let not_a_problem = |cause| {
-        refusal(
-            "400 Bad Request",
-            format!("it is not a problem from Competitive Companion: {cause}"),
-        )
+        let reason = format!("it is not a problem from Competitive Companion: {cause}");
+        refusal("400 Bad Request", reason)
     };
-    match connection
-        .read_body()
-        .and_then(|body| serde_json::from_slice(&body).map_err(not_a_problem))
-    {
+    let body = connection.read_body();
+    match body.and_then(|body| serde_json::from_slice(&body).map_err(not_a_problem)) {
         Ok(import) => {
             let _ = received.send(Ok(import));
             connection.answer("200 OK");

@@ -9,14 +9,14 @@ use clap::ValueEnum;
 
 use super::args::Args;
 use super::rerun;
-use crate::report;
-use crate::report::Terminal;
+use crate::cli::loading::open_loader;
+use crate::report::{self, Terminal};
 use judge_base::cache::Cache;
 use judge_base::model::{
     Error, Event, Pattern, Problem, RESULT_VERSION, Result, RunResult, Warning, WarningKind,
 };
 use judge_engine::{
-    self, JudgingSettings, Listener, Options, RunExtent, RunScope, Session, StoppingRule,
+    JudgingSettings, Listener, Options, RunExtent, RunScope, Session, StoppingRule,
     UnexpectedResult,
 };
 use judge_layouts::{Loaded, Loader, Overrides, Selection, load_selection};
@@ -49,12 +49,9 @@ impl<'a> LoadedRun<'a> {
     }
 
     fn try_load(args: &'a Args) -> Result<Self> {
+        let patterns = args.solution.iter().map(|text| Pattern::new(text));
         let overrides = Overrides {
-            solutions: args
-                .solution
-                .iter()
-                .map(|text| Pattern::new(text))
-                .collect(),
+            solutions: patterns.collect(),
             no_expect: args.no_expect,
             build: args.building.overrides()?,
             ..args.rules.overrides()?
@@ -66,8 +63,7 @@ impl<'a> LoadedRun<'a> {
             takes_loose_sources: true,
             author_per: args.author_per,
         };
-        let cache = Arc::new(Cache::open()?);
-        let mut loader = Loader::new(cache.clone());
+        let (cache, mut loader) = open_loader()?;
         let mut loaded = load_selection(&mut loader, &selection, &overrides).ready_to_judge();
         note_missing_solutions(&mut loaded, &args.solution);
         Ok(Self {
@@ -77,15 +73,15 @@ impl<'a> LoadedRun<'a> {
         })
     }
 
-    /// Judges, and prints the results as they come. `suspect` is a case to try first, and setting
-    /// `cancel` ends the run early.
-    pub fn judge(self, suspect: Option<String>, cancel: Arc<AtomicBool>) -> FinishedRun {
+    /// Judges, and prints the results as they come. `first_case` is a case to try first, and
+    /// setting `cancel` ends the run early.
+    pub fn judge(self, first_case: Option<String>, cancel: Arc<AtomicBool>) -> FinishedRun {
         let args = self.args;
         let Loaded {
             problems,
             errors,
             warnings,
-            named_sources: named,
+            named_sources,
         } = self.loaded;
         let mut result = RunResult {
             version: RESULT_VERSION,
@@ -104,7 +100,8 @@ impl<'a> LoadedRun<'a> {
                 Some(&report::GenerationCounter)
             },
             kept_output: args.keep_output.clone(),
-            ..args.running.options(args.rules.run.debug)
+            debug: args.rules.run.debug,
+            ..args.running.options()
         };
         let mut rerun_flags = [
             args.rules.rerun_flags(),
@@ -120,21 +117,25 @@ impl<'a> LoadedRun<'a> {
             rerun_flags,
             time_factor: options.time_factor,
         };
-        if !named.is_empty() {
+        if !named_sources.is_empty() {
             listener.terminal.show_more_stderr();
         }
         if args.watch {
             listener.terminal.keep_verdicts_visible();
         }
-        let session = self.loader.as_ref().and_then(|(_, cache)| {
-            let session = args.running.sandbox_warning(&problems).and_then(|warning| {
+        let mut session = None;
+        if let Some((_, cache)) = &self.loader {
+            let started = args.running.sandbox_warning(&problems).and_then(|warning| {
                 if let Some(warning) = warning {
                     result.add_warning(warning, args.strict);
                 }
                 Session::new(cache.clone(), &problems, options)
             });
-            session.map_err(|error| result.errors.push(error)).ok()
-        });
+            match started {
+                Ok(started) => session = Some(started),
+                Err(error) => result.errors.push(error),
+            }
+        }
         for error in &result.errors {
             listener.event(Event::Error(error));
         }
@@ -152,7 +153,7 @@ impl<'a> LoadedRun<'a> {
                 &session,
                 &problems,
                 &scope,
-                &settings(args, suspect),
+                &settings(args, first_case),
                 &mut result,
                 &mut listener,
             );
@@ -163,7 +164,7 @@ impl<'a> LoadedRun<'a> {
     }
 }
 
-fn settings(args: &Args, suspect: Option<String>) -> JudgingSettings {
+fn settings(args: &Args, first_case: Option<String>) -> JudgingSettings {
     JudgingSettings {
         stopping: StoppingRule {
             extent: if args.all {
@@ -173,7 +174,7 @@ fn settings(args: &Args, suspect: Option<String>) -> JudgingSettings {
             },
             fail_fast: args.fail_fast,
             at_first_timeout: false,
-            first_case: suspect,
+            first_case,
         },
         incremental: args.incremental,
         keep_output: args.keep_output.clone(),
@@ -186,30 +187,22 @@ fn settings(args: &Args, suspect: Option<String>) -> JudgingSettings {
 /// solution is left at all, that is an error.
 fn note_missing_solutions(loaded: &mut Loaded, patterns: &[String]) {
     let problems = &loaded.problems;
-    let without_solutions: Vec<_> = problems
-        .iter()
-        .filter(|problem| problem.chosen_solutions().next().is_none())
-        .collect();
+    let is_unsolved = |problem: &Problem| problem.chosen_solutions().next().is_none();
     if patterns.is_empty() {
-        if problems.len() > 1 {
-            loaded
-                .warnings
-                .extend(without_solutions.iter().map(|problem| {
-                    problem.label(Warning::new(
-                        WarningKind::Suspicious,
-                        "there are no solutions",
-                    ))
-                }));
+        for problem in problems {
+            if problems.len() > 1 && is_unsolved(problem) {
+                let warning = Warning::new(WarningKind::Suspicious, "there are no solutions");
+                loaded.warnings.push(problem.label(warning));
+            }
         }
-    } else if without_solutions.len() == problems.len()
+    } else if problems.iter().all(is_unsolved)
         && let Some(first) = problems.first()
     {
         let cause = format!("no solution matches `{}`", patterns.join("` or `"));
         let remedy =
             "--solution takes names as the report shows them; give a file's path without it";
-        loaded
-            .errors
-            .push(Error::at(&first.origin().path, cause).remedy(remedy));
+        let error = Error::at(&first.origin().path, cause);
+        loaded.errors.push(error.remedy(remedy));
     } else {
         for text in patterns {
             let pattern = Pattern::new(text);
@@ -237,10 +230,7 @@ impl Listener for RunListener {
     }
 
     fn rerun_command(&self, surprise: UnexpectedResult) -> Option<String> {
-        Some(rerun::command(
-            &surprise,
-            &self.rerun_flags,
-            self.time_factor,
-        ))
+        let command = rerun::command(&surprise, &self.rerun_flags, self.time_factor);
+        Some(command)
     }
 }

@@ -11,10 +11,8 @@ pub fn command(surprise: &UnexpectedResult, flags: &[String], time_factor: f64) 
     let origin = surprise.problem.origin();
     let Solution { id, program, .. } = surprise.solution;
     let mut words = Vec::new();
-    let is_in_archive = origin
-        .unpacked
-        .as_ref()
-        .is_some_and(|folder| program.path.starts_with(folder));
+    let unpacked = origin.unpacked.as_ref();
+    let is_in_archive = unpacked.is_some_and(|folder| program.path.starts_with(folder));
     // A submission is named by its folder and `--solution`. Named by its path, it would count as
     // the user's own program, and could use other authors' files.
     let folder = match &program.file_access {
@@ -34,11 +32,13 @@ pub fn command(surprise: &UnexpectedResult, flags: &[String], time_factor: f64) 
         words.push(format!("--solution={id}"));
     }
     match surprise.case {
+        // As a word of its own, such a name would be read as a flag.
         Some(case) if case.starts_with('-') => words.push(format!("--case={case}")),
         Some(case) => words.extend(["--case".to_owned(), case.to_owned()]),
         None => {}
     }
     if let Some(limit) = surprise.inferred_limit {
+        // The rerun repeats `--time-factor`, which multiplies the limit again.
         let seconds = show_number(limit.as_secs_f64() / time_factor, 3);
         words.extend(["-t".to_owned(), format!("{seconds}s")]);
     }

@@ -39,7 +39,7 @@ pub fn run(args: &Args) -> CommandResult {
 
     let mut watcher = notify::recommended_watcher(on_event).map_err(cannot_watch)?;
     // The case that failed last time runs first, so that the user learns sooner whether it is fixed.
-    let mut suspect = None;
+    let mut first_case = None;
 
     while !interrupt::interrupted() {
         let run = LoadedRun::load(args);
@@ -51,14 +51,14 @@ pub fn run(args: &Args) -> CommandResult {
             // This clears the screen.
             let _ = destination::print(b"\x1b[H\x1b[2J");
         }
-        let FinishedRun { result, libraries } = run.judge(suspect.clone(), changed.clone());
+        let FinishedRun { result, libraries } = run.judge(first_case.clone(), changed.clone());
         lock(&list).files.extend(libraries);
         watch_folders(&mut watcher, &list)?;
         if !changed.load(Ordering::Relaxed) {
-            suspect = if result.ok {
+            first_case = if result.ok {
                 None
             } else {
-                last_failure(&result).or(suspect)
+                last_failure(&result).or(first_case)
             };
             args.reports.write(&result);
             if !interrupt::interrupted() {

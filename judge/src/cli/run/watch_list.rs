@@ -11,14 +11,13 @@ use judge_base::model::paths::extension_of;
 use judge_base::model::{Languages, Origin, Problem};
 use judge_base::sys::files::RealPath;
 use judge_base::sys::{SYSTEM, System, files, listing};
+use judge_base::testdata::names;
 use judge_compile::files_of;
 use judge_layouts::{Loaded, config_files};
 
-/// A new file with one of these may be a case, or a header that was missing.
-const DATA_EXTENSIONS: [&str; 14] = [
-    "in", "input", "ans", "answer", "out", "output", "expected", "exp", "txt", "dat", "a", "", "h",
-    "hpp",
-];
+/// A new file with one of these extensions may be a header that was missing, or a case that is
+/// marked only by its folder or its neighbours, such as `in/1.txt` or Polygon's `01` and `01.a`.
+const OTHER_EXTENSIONS: [&str; 6] = ["h", "hpp", "", "txt", "dat", names::POLYGON_ANSWER];
 
 /// Any change to a file with one of these may change the problem.
 const SETTING_EXTENSIONS: [&str; 4] = ["toml", "yaml", "xml", "prob"];
@@ -67,23 +66,20 @@ impl WatchList {
             self.add_files(problem);
             self.add_folders(problem.origin());
             if problem.origin().path.is_dir() {
-                self.languages = loaded
-                    .named_sources
-                    .is_empty()
-                    .then(|| problem.languages().clone());
+                // If the user has named the sources to judge, a new one is of no interest.
+                let judges_any_source = loaded.named_sources.is_empty();
+                self.languages = judges_any_source.then(|| problem.languages().clone());
             }
         }
         if loaded.problems.is_empty() {
             // Nothing could be loaded, so any new file near the errors may be the remedy.
-            let near = self.files.iter().filter_map(|file| {
+            for file in &self.files {
                 if file.is_dir() {
-                    Some(file.as_path())
-                } else {
-                    file.parent()
+                    self.folders.insert((file.clone(), Depth::Shallow));
+                } else if let Some(folder) = file.parent() {
+                    self.folders.insert((folder.to_owned(), Depth::Shallow));
                 }
-            });
-            self.folders
-                .extend(near.map(|folder| (folder.to_owned(), Depth::Shallow)));
+            }
         }
         let links = self.files.iter().filter(|file| file.is_symlink());
         let targets: Vec<_> = links.filter_map(|file| file.real().ok()).collect();
@@ -127,10 +123,8 @@ impl WatchList {
 
     /// The folders to watch. A shallow watch inside a recursive one is left out.
     pub fn wanted(&self) -> Vec<(PathBuf, Depth)> {
-        let parents = self
-            .files
-            .iter()
-            .filter_map(|file| Some((file.parent()?.to_owned(), Depth::Shallow)));
+        let parents = self.files.iter().filter_map(|file| file.parent());
+        let parents = parents.map(|folder| (folder.to_owned(), Depth::Shallow));
         let all: HashSet<_> = parents.chain(self.folders.iter().cloned()).collect();
         let is_covered = |folder: &Path| {
             all.iter()
@@ -151,21 +145,15 @@ impl WatchList {
         // A watch ends when its folder is removed, even if a folder of the same name follows at
         // once.
         let watches = self.watched.len();
-        if matches!(
-            event.kind,
-            EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
-        ) {
+        if event.kind.is_remove() || is_rename(event.kind) {
             let is_gone = |folder: &Path| event.paths.iter().any(|path| folder.starts_with(path));
             self.watched.retain(|(folder, _)| !is_gone(folder));
         }
         if event.need_rescan() || self.watched.len() < watches {
             return true;
         }
-        is_change
-            && event
-                .paths
-                .iter()
-                .any(|path| self.matters(path, event.kind))
+        let mut paths = event.paths.iter();
+        is_change && paths.any(|path| self.matters(path, event.kind))
     }
 
     fn has_file(&self, path: &Path) -> bool {
@@ -196,19 +184,20 @@ impl WatchList {
             return true;
         }
         // Any other file counts only when it appears. One that is written to may be this run's log.
-        if !matches!(
-            kind,
-            EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(_))
-        ) {
+        let has_appeared = kind.is_create() || is_rename(kind);
+        if !has_appeared {
             return false;
         }
-        let is_data = DATA_EXTENSIONS.contains(&extension.as_str()) && !files::is_compiled(path);
-        let is_source = self
-            .languages
-            .as_ref()
-            .is_some_and(|languages| languages.knows(path));
-        path.is_dir() || is_data || is_source
+        let folder = path.parent().unwrap_or(path);
+        let is_case = names::is_loose_input(path, folder) || names::is_loose_answer(path, folder);
+        let is_data = is_case || OTHER_EXTENSIONS.contains(&extension.as_str());
+        let is_source = self.languages.as_ref().is_some_and(|all| all.knows(path));
+        path.is_dir() || is_source || (is_data && !files::is_compiled(path))
     }
+}
+
+fn is_rename(kind: EventKind) -> bool {
+    matches!(kind, EventKind::Modify(ModifyKind::Name(_)))
 }
 
 #[cfg(test)]
@@ -245,6 +234,14 @@ mod tests {
             ("a.sh", read, false),
             ("a.problem.toml", written, true),
             ("2.in", created, true),
+            ("2.input", created, true),
+            ("2.ans", created, true),
+            ("2.exp", created, true),
+            ("2.inp", created, true),
+            ("2.ok", created, true),
+            ("2.sol", created, true),
+            ("I.2", created, true),
+            ("02.a", created, true),
             ("other.txt", created, true),
             ("notes.md", created, false),
             // The run's own log and reports must not start another.

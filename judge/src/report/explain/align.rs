@@ -60,7 +60,7 @@ impl Aligner {
                 old_at = old_end;
                 new_at = new_end;
             }
-            match_early(&mut pairs, old.items, new.items);
+            move_gaps_late(&mut pairs, old.items, new.items);
         }
         let is_out_of_sight = |pair: &mut Pair| match pair {
             (None, _) => old.cut,
@@ -94,7 +94,7 @@ impl Aligner {
 
 /// Where items repeat, a gap can stand in several places. This moves each gap as late as it can go,
 /// so that one caused by the end of an excerpt lands at that end.
-fn match_early<T: Eq>(pairs: &mut [Pair], old: &[T], new: &[T]) {
+fn move_gaps_late<T: Eq>(pairs: &mut [Pair], old: &[T], new: &[T]) {
     let sides = |pair: Pair| (pair.0.is_some(), pair.1.is_some());
     for gap in 0..pairs.len() {
         let after = (gap..pairs.len()).find(|at| sides(pairs[*at]) != sides(pairs[gap]));
@@ -121,16 +121,13 @@ fn words(line: &[char]) -> (Vec<&[char]>, bool) {
     let runs = uncut
         .unwrap_or(line)
         .chunk_by(|a, b| !a.is_whitespace() && !b.is_whitespace());
-    let mut words: Vec<_> = runs
-        .flat_map(|run| {
-            run.chunks(if run.len() > LONGEST_WORD {
-                1
-            } else {
-                run.len()
-            })
-        })
-        .collect();
+    let mut words = Vec::new();
+    for run in runs {
+        let is_data = run.len() > LONGEST_WORD;
+        words.extend(run.chunks(if is_data { 1 } else { run.len() }));
+    }
     if uncut.is_some() {
+        // The cut may have gone through the last word.
         words.pop();
     }
     (words, uncut.is_some())

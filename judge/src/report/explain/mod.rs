@@ -33,7 +33,6 @@ pub struct DisplaySize {
     pub width: usize,
     /// The lines given to each of the input, the output and the dialogue.
     pub lines: usize,
-
     pub stderr_lines: usize,
     /// Whether a large grid is drawn in block characters above its close-up.
     pub block_pictures: bool,
@@ -105,32 +104,25 @@ pub fn case(case: &CaseResult, size: DisplaySize) -> Vec<Line> {
 
 pub fn warnings(warnings: &[String], size: DisplaySize) -> Vec<Line> {
     let label = || Line::new(Tone::Caution, "compiler warning: ");
-    warnings
-        .iter()
-        .take(MAX_HINTS)
-        .flat_map(|warning| excerpt::message(label(), warning, size))
-        .collect()
+    let draw = |warning: &String| excerpt::message(label(), warning, size);
+    warnings.iter().take(MAX_HINTS).flat_map(draw).collect()
 }
 
 /// Everything that a run printed. Nothing is cut or wrapped.
 pub fn transcript(transcript: &Transcript) -> Vec<Line> {
     let mut lines = Vec::new();
+    let dialogue_title = "dialogue (> the solution, < the interactor):";
     for (title, text) in [
         ("output:", &transcript.output),
-        (
-            "dialogue (> the solution, < the interactor):",
-            &transcript.dialogue,
-        ),
+        (dialogue_title, &transcript.dialogue),
         ("stderr:", &transcript.stderr),
     ] {
         if !text.is_empty() {
             lines.push(Line::new(Tone::Faint, title));
         }
-        lines.extend(
-            String::from_utf8_lossy(text)
-                .lines()
-                .map(|line| Line::spaces(2).with(Tone::Plain, line.replace('\t', "    "))),
-        );
+        for line in String::from_utf8_lossy(text).lines() {
+            lines.push(Line::spaces(2).with(Tone::Plain, line.replace('\t', "    ")));
+        }
     }
     lines
 }
@@ -169,7 +161,7 @@ fn dialogue(dialogue: &[DialogueLine], size: DisplaySize) -> Vec<Line> {
     lines
 }
 
-/// Names the failed cases other than `key`, as many as fit on a line.
+/// Names as many failed cases as fit on a line, apart from `key`, which is explained in full.
 fn other_failures(
     solution: &SolutionResult,
     key: Option<&CaseResult>,

@@ -63,10 +63,8 @@ fn size_note(grid: &Grid) -> Option<Line> {
     let Some(expected) = &grid.expected else {
         return omission(got.saturating_sub(grid.rows as u64), "more line");
     };
-    let note = format!(
-        "  expected {} in all, got {got}",
-        count(expected.total_lines, "line")
-    );
+    let lines = count(expected.total_lines, "line");
+    let note = format!("  expected {lines} in all, got {got}");
     (expected.total_lines != got).then(|| Line::new(Tone::Faint, note))
 }
 
@@ -75,10 +73,8 @@ impl View<'_> {
         let column = |index: usize| self.grid.origin.column.saturating_add(index as u64);
         let (first, last) = (column(self.columns.start), column(self.columns.end - 1));
         let size = format!("{} wide, {} high", self.grid.columns, self.grid.rows);
-        Line::new(
-            Tone::Faint,
-            format!("close-up of columns {first} to {last} (the grid is {size}):"),
-        )
+        let text = format!("close-up of columns {first} to {last} (the grid is {size}):");
+        Line::new(Tone::Faint, text)
     }
 
     fn cells(&self, panel: &Panel, row: usize, emphasis: Tone) -> Line {
@@ -113,16 +109,17 @@ impl View<'_> {
         self.columns.clone().any(|c| self.grid.is_marked(row, c))
     }
 
+    /// One row of the map, which shows only where the marks are, as in `··x·`.
     fn map(&self, row: usize) -> Line {
-        let cells = self.columns.clone().map(|c| self.grid.is_marked(row, c));
-        cells.fold(Line::default(), |line, marked| {
-            let (tone, symbol) = if marked {
-                (Tone::Bad, "x")
+        let mut line = Line::default();
+        for column in self.columns.clone() {
+            if self.grid.is_marked(row, column) {
+                line.push(Tone::Bad, "x");
             } else {
-                (Tone::Faint, "·")
-            };
-            line.with(tone, symbol)
-        })
+                line.push(Tone::Faint, "·");
+            }
+        }
+        line
     }
 
     fn carets(&self, row: usize) -> Line {
@@ -154,11 +151,8 @@ impl View<'_> {
         let expected_width = expected.as_ref().map_or(0, |p| self.panel_width(p) + GAP);
         let got_start = self.gutter.width() + expected_width;
 
-        let mut header = self.gutter.blank();
-        header.push(
-            Tone::Good,
-            expected.as_ref().map_or("", |panel| panel.title),
-        );
+        let expected_title = expected.as_ref().map_or("", |panel| panel.title);
+        let mut header = self.gutter.blank().with(Tone::Good, expected_title);
         header = header.pad_to(got_start).with(Tone::Bad, got.title);
         if has_map {
             header = header.pad_to(map_start).with(Tone::Faint, map_title);
@@ -170,9 +164,8 @@ impl View<'_> {
             if let Some(expected) = expected {
                 line = line.then(self.cells(expected, row, Tone::Wanted));
             }
-            line = line
-                .pad_to(got_start)
-                .then(self.cells(got, row, Tone::Wrong));
+            let got_cells = self.cells(got, row, Tone::Wrong);
+            line = line.pad_to(got_start).then(got_cells);
             if has_map {
                 line = line.pad_to(map_start).then(self.map(row));
             }

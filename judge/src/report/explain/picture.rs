@@ -53,10 +53,8 @@ fn block(
     let rows = top..(top + 2 * scale).min(grid.rows);
     let columns = left..(left + scale).min(grid.columns);
     let cells = rows.flat_map(|row| columns.clone().map(move |column| (row, column)));
-    if cells
-        .clone()
-        .any(|(row, column)| grid.is_marked(row, column))
-    {
+    let is_marked = |(row, column)| grid.is_marked(row, column);
+    if cells.clone().any(is_marked) {
         return (Tone::Wrong, "X");
     }
     let ink =

@@ -1,4 +1,5 @@
-//! A unified diff of the lines around the first difference.
+//! A unified diff of the lines around the first difference. As in any diff, the two sides
+//! are called *old* and *new*: old is the answer, at index 0, and new is the output, at index 1.
 
 use super::align::{Aligner, Pair, Visible};
 use super::excerpt::{bounded, omission};
@@ -122,7 +123,8 @@ impl TextDiff<'_> {
             self.aligner
                 .pairs(&expected.visible(), &got.visible(), in_place)
         };
-        let mut pairs = pair_up(expected.lines_after(0) == got.lines_after(0));
+        let are_equally_long = expected.lines_after(0) == got.lines_after(0);
+        let mut pairs = pair_up(are_equally_long);
         // Excerpts that start at different columns have nothing in common but the difference
         // itself.
         if expected.excerpt.start.column != got.excerpt.start.column {
@@ -166,19 +168,15 @@ impl TextDiff<'_> {
         let texts = [0, 1].map(|side| indices[side].map_or(&[][..], |i| &self.sides[side].rest[i]));
         // A line that only one side has is a difference from its start.
         let is_anchored = is_first && indices.iter().all(Option::is_some);
-        let from = self
-            .sides
-            .each_ref()
-            .map(|side| if is_anchored { side.column } else { 0 });
+        let first_compared = |side: &DiffSide| if is_anchored { side.column } else { 0 };
+        let from = self.sides.each_ref().map(first_compared);
         let [old, new] = [0, 1].map(|side| &texts[side][from[side]..]);
         let shared = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-        let skip = if is_first && shared <= LONG_PREFIX {
-            0
-        } else {
-            shared
-        };
+        let points_at_token = is_first && shared <= LONG_PREFIX;
+        let skip = if points_at_token { 0 } else { shared };
         let changes = self.aligner.changes(old, new);
 
+        // The margin holds two line numbers, four spaces and the sign with its space.
         let available = self.width.saturating_sub(2 * self.digits + 6).max(16);
         let too_wide = texts.iter().any(|text| width_of(text) >= available);
         let mut rows = Vec::new();

@@ -42,6 +42,7 @@ fn row(problem: &ProblemResult, solution: &SolutionResult) -> [String; HEADER.le
         Some(text(&problem.id)),
         Some(text(&solution.id)),
         Some(solution.verdict.to_string()),
+        // Adding zero turns the -0 of an empty sum into 0.
         solution.score.map(|score| show_number(score + 0.0, 6)),
         solution.as_expected.map(|answer| answer.to_string()),
         Some(words::count_of(Verdict::Accepted, cases).to_string()),
@@ -59,12 +60,8 @@ fn text(text: &str) -> String {
     let text = inert(text);
     let cells = text.split(';').map(|cell| {
         let start = cell.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
-        let guard = if start.starts_with(starts_formula) {
-            "'"
-        } else {
-            ""
-        };
-        format!("{guard}{cell}")
+        let is_formula = start.starts_with(starts_formula);
+        format!("{}{cell}", if is_formula { "'" } else { "" })
     });
     let field = cells.collect::<Vec<_>>().join(";");
     if field.contains([',', ';', '"']) {

@@ -39,10 +39,8 @@ pub fn github_annotations(
     let mut all = errors.chain(failures);
     let mut commands: String = all.by_ref().take(MAX_ANNOTATIONS).collect();
     if let more @ 1.. = all.count() {
-        commands += &format!(
-            "::warning title=More::The summary shows {}.\n",
-            count(more, "more failure")
-        );
+        let failures = count(more, "more failure");
+        commands += &format!("::warning title=More::The summary shows {failures}.\n");
     }
     if let Some(text) = left_out_note(result) {
         commands += &format!("::notice title=Not all cases::{text}\n");

@@ -14,10 +14,8 @@ pub fn junit(result: &RunResult) -> Vec<u8> {
     for problem in &result.problems {
         let mut suite = TestSuite::new(inert(&problem.id));
         if result.cases_left_out > 0 {
-            suite.add_property((
-                "cases_left_out".to_owned(),
-                result.cases_left_out.to_string(),
-            ));
+            let number = result.cases_left_out.to_string();
+            suite.add_property(("cases_left_out".to_owned(), number));
         }
         let tests = problem.solutions.iter();
         suite.add_test_cases(tests.map(|solution| test(problem, solution)));

@@ -6,7 +6,7 @@ use crate::report::line::{Line, Tone, indent};
 use crate::report::scores::ScoreTable;
 use crate::report::words::{self, Standing};
 use judge_base::model::text::count;
-use judge_base::model::{Event, ProblemResult, RunResult, SolutionResult, Verdict};
+use judge_base::model::{CaseResult, Event, ProblemResult, RunResult, SolutionResult, Verdict};
 
 pub struct EventFormatter {
     verbosity: Verbosity,
@@ -41,10 +41,8 @@ impl EventFormatter {
                 problem,
                 ref solution_ids,
             } => {
-                let widths = solution_ids
-                    .iter()
-                    .map(|id| Line::new(Tone::Plain, id).width());
-                self.name_width = widths.max().unwrap_or(0);
+                let width = |id: &&str| Line::new(Tone::Plain, id).width();
+                self.name_width = solution_ids.iter().map(width).max().unwrap_or(0);
                 self.header_is_due = true;
                 if is_quiet {
                     Vec::new()
@@ -137,10 +135,8 @@ impl EventFormatter {
         let row = rows::solution(problem, solution, self.name_width, self.width);
         lines.extend(self.add(row));
         if is_verbose && solution.verdict != Verdict::CompileError {
-            for (row, case) in rows::cases(&solution.cases, self.width)
-                .into_iter()
-                .zip(&solution.cases)
-            {
+            let case_rows = rows::cases(&solution.cases, self.width);
+            for (row, case) in case_rows.into_iter().zip(&solution.cases) {
                 lines.push(row);
                 if let Some(transcript) = &case.transcript {
                     lines.extend(indent(8, explain::transcript(transcript)));
@@ -156,10 +152,9 @@ impl EventFormatter {
 
     /// The outputs of the cases that have no answer, which only the user can judge.
     fn unchecked_outputs(&mut self, solution: &SolutionResult, size: DisplaySize) -> Vec<Line> {
-        let unchecked = solution
-            .cases
-            .iter()
-            .filter(|c| c.verdict == Verdict::Ran && c.transcript.is_none());
+        // A case with a transcript has shown its output already.
+        let is_due = |case: &&CaseResult| case.verdict == Verdict::Ran && case.transcript.is_none();
+        let unchecked = solution.cases.iter().filter(is_due);
         let (kept, dropped): (Vec<_>, Vec<_>) = unchecked.partition(|c| c.evidence.is_some());
         let mut lines = Vec::new();
         for case in kept {

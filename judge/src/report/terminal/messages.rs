@@ -12,6 +12,7 @@ use crate::report::line::{Line, Tone, indent, styled};
 use judge_base::model::text::{count, escape, shorten};
 use judge_base::model::{CaseResult, Error, Quote, SolutionResult};
 use judge_engine::{GenerationProgress, Tick};
+
 const LONGEST_MESSAGE: usize = 8000;
 
 /// The sign before an item: ✓, ✗ or •.
@@ -28,10 +29,8 @@ pub fn print_error(error: &Error) {
 
 pub fn print_warning(text: impl std::fmt::Display) {
     let label = Line::new(Tone::Caution, "warning: ");
-    Stream::Stderr.print(&labelled(
-        label,
-        &shorten(&text.to_string(), LONGEST_MESSAGE),
-    ));
+    let text = shorten(&text.to_string(), LONGEST_MESSAGE);
+    Stream::Stderr.print(&labelled(label, &text));
 }
 
 /// Prints a note for the person at the terminal. It goes to stderr, so that it is no part of the
@@ -44,15 +43,21 @@ pub fn print_line(text: &str) {
     Stream::Stdout.print_line(text);
 }
 
-pub fn print_item(mark: Mark, text: &str) {
-    Stream::Stdout.print_item(mark, text);
+pub fn print_good(text: &str) {
+    Stream::Stdout.print_item(Mark::Good, text);
+}
+
+pub fn print_bad(text: &str) {
+    Stream::Stdout.print_item(Mark::Bad, text);
+}
+
+pub fn print_advice(text: &str) {
+    Stream::Stdout.print_item(Mark::Advice, text);
 }
 
 pub fn print_compiler_warnings(warnings: &[String], stream: Stream) {
-    stream.print(&explain::warnings(
-        warnings,
-        DisplaySize::text(stream.width()),
-    ));
+    let size = DisplaySize::text(stream.width());
+    stream.print(&explain::warnings(warnings, size));
 }
 
 impl Stream {
@@ -146,11 +151,8 @@ pub struct GenerationCounter;
 
 impl GenerationProgress for GenerationCounter {
     fn start(&self, problem: &str, inputs: usize, answers: usize) -> Tick {
-        let title = escape(format!(
-            "{problem}: making {} and {}",
-            count(inputs, "input"),
-            count(answers, "answer")
-        ));
+        let made = [count(inputs, "input"), count(answers, "answer")].join(" and ");
+        let title = escape(format!("{problem}: making {made}"));
         let Some(bar) = live_progress_line().or_else(|| progress_line("{spinner} {wide_msg}"))
         else {
             print_note(&title);
@@ -158,6 +160,7 @@ impl GenerationProgress for GenerationCounter {
         };
         let (earlier, done, total) = (bar.message(), AtomicUsize::new(0), inputs + answers);
         bar.set_message(title.clone());
+        // After the last file, the progress line gets its earlier message back.
         Box::new(move || match done.fetch_add(1, Relaxed) + 1 {
             done if done < total => bar.set_message(format!("{title}, {done} of {total} done")),
             _ => bar.set_message(earlier.clone()),

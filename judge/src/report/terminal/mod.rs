@@ -14,8 +14,8 @@ mod tests;
 use indicatif::ProgressBar;
 
 pub use messages::{
-    GenerationCounter, Mark, Status, print_compiler_warnings, print_error, print_item, print_line,
-    print_note, print_warning,
+    GenerationCounter, Mark, Status, print_advice, print_bad, print_compiler_warnings, print_error,
+    print_good, print_line, print_note, print_warning,
 };
 
 pub use console::Stream;
@@ -52,13 +52,7 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    /// `to_stderr` leaves stdout free for a report that programs read.
-    pub fn new(verbosity: Verbosity, to_stderr: bool) -> Self {
-        let stream = if to_stderr {
-            Stream::Stderr
-        } else {
-            Stream::Stdout
-        };
+    pub fn new(verbosity: Verbosity, stream: Stream) -> Self {
         Self {
             verbosity,
             stream,
@@ -87,10 +81,10 @@ impl Terminal {
             Event::Progress { done, total } => self.progress(done, total),
             _ => {
                 let lines = self.formatter.event(&event);
-                self.rows_used += lines
-                    .iter()
-                    .map(|line| line.width().div_ceil(self.stream.width()).max(1))
-                    .sum::<usize>();
+                for line in &lines {
+                    // The terminal wraps a line that is too wide for it.
+                    self.rows_used += line.width().div_ceil(self.stream.width()).max(1);
+                }
                 self.stream.print(&lines);
             }
         }

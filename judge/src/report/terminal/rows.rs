@@ -32,11 +32,9 @@ pub fn solution(
         .with(Tone::Plain, "   ")
         .with(verdict_tone, format!("{:<3}", solution.verdict))
         .with(Tone::Plain, " ");
-    let hang = if line.width() <= width / 2 {
-        line.width()
-    } else {
-        6
-    };
+    // A wrapped row goes on below its notes, unless that would leave less than half the width.
+    let column = line.width();
+    let hang = if column <= width / 2 { column } else { 6 };
 
     let cases = &solution.cases;
     let unchecked = words::count_of(Verdict::Ran, cases);
@@ -65,10 +63,8 @@ pub fn solution(
 }
 
 pub fn cases(cases: &[CaseResult], width: usize) -> Vec<Line> {
-    let ids = cases
-        .iter()
-        .map(|case| Line::new(Tone::Plain, name(&case.id)));
-    let ids: Vec<_> = ids.collect();
+    let id_line = |case: &CaseResult| Line::new(Tone::Plain, name(&case.id));
+    let ids: Vec<_> = cases.iter().map(id_line).collect();
     let id_width = ids.iter().map(Line::width).max().unwrap_or(0);
     let rows = cases.iter().zip(ids).map(|(case, id)| {
         let case_alone = std::slice::from_ref(case);

@@ -7,33 +7,32 @@ use judge_base::model::paths::{display_path, stem_of};
 use judge_base::model::{Code, Context, Error, Finding, Result};
 use judge_base::read::{Cleaned, Cleaning};
 use judge_base::sys::{files, write};
+use judge_base::testdata::names::CaseFile;
 use judge_layouts::answers_beside;
 
 /// The paths of the input and the answer for the case with this name, or else with the first free
 /// number.
 pub fn paths_beside(source: &Path, name: Option<&str>) -> Result<[PathBuf; 2]> {
     let stem = stem_of(source);
-    let paths =
-        |name: &str| ["in", "ans"].map(|end| source.with_file_name(format!("{stem}-{name}.{end}")));
+    let paths = |name: &str| {
+        [CaseFile::Input, CaseFile::Answer]
+            .map(|file| source.with_file_name(format!("{stem}-{name}.{}", file.extension())))
+    };
     let Some(name) = name else {
         let is_free = |[input, answer]: &[PathBuf; 2]| {
             !files::is_taken(input) && !files::is_taken(answer) && answers_beside(input).is_empty()
         };
-        return Ok((1..)
-            .map(|number: u64| paths(&number.to_string()))
-            .find(is_free)
-            .unwrap_or_default());
+        let mut numbered = (1_u64..).map(|number| paths(&number.to_string()));
+        return Ok(numbered.find(is_free).unwrap_or_default());
     };
     let name = new_case_id(name)?;
     if name.contains('/') {
-        return Err(
-            Error::new(format!("`{name}` cannot name a case beside a file"))
-                .remedy("use a plain word, or no name"),
-        );
+        let error = Error::new(format!("`{name}` cannot name a case beside a file"));
+        return Err(error.remedy("use a plain word, or no name"));
     }
-    Ok(paths(
-        name.strip_prefix(&format!("{stem}-")).unwrap_or(&name),
-    ))
+    // For `a.cpp`, both `big` and `a-big` name the case `a-big.in`.
+    let name = name.strip_prefix(&format!("{stem}-")).unwrap_or(&name);
+    Ok(paths(name))
 }
 
 /// Stores the case at these paths. Nothing is run, since a lone source file has no reference.
@@ -41,14 +40,12 @@ pub fn add_beside([input, answer]: &[PathBuf; 2], new: NewCase) -> Result<Vec<Fi
     let mut contents = Vec::new();
     for (path, text) in [(input, Some(&new.input)), (answer, new.answer.as_ref())] {
         if let Some(text) = text {
-            contents.push((
-                path,
-                Cleaned::new(text.reader(), Cleaning::Stored).at(path)?,
-                new.existing(),
-            ));
+            let cleaned = Cleaned::new(text.reader(), Cleaning::Stored).at(path)?;
+            contents.push((path, cleaned, new.existing()));
         }
     }
     let mut backups = write::write(contents)?;
+    // The answer to the replaced input would fail a right solution on the new one.
     if new.answer.is_none() && new.force {
         for earlier in answers_beside(input) {
             backups.extend(write::set_aside(&earlier)?);

@@ -14,21 +14,17 @@ pub fn caught_solutions(
     reference_score: Option<f64>,
 ) -> Vec<Finding> {
     let full_score = reference_score.or(case.rules.worth.most());
-    let sharing =
-        match SubtaskFormats::of(problem).and_then(|formats| formats.subtasks_sharing(&case)) {
-            Ok(subtasks) => subtasks,
-            Err(error) => return vec![error.into()],
-        };
-    let sharing: Vec<_> = sharing
-        .iter()
-        .map(|subtask| subtask.name.value.as_str())
-        .collect();
+    // A case also counts in each other subtask whose limits it meets.
+    let sharing = SubtaskFormats::of(problem).and_then(|formats| formats.subtasks_sharing(&case));
+    let subtasks = match sharing {
+        Ok(subtasks) => subtasks,
+        Err(error) => return vec![error.into()],
+    };
+    let sharing = Vec::from_iter(subtasks.iter().map(|subtask| subtask.name.value.as_str()));
     let mut subtask_note = Vec::new();
     if !sharing.is_empty() {
-        let message = format!(
-            "it meets the limits of {}, and counts there",
-            sharing.join(", ")
-        );
+        let names = sharing.join(", ");
+        let message = format!("it meets the limits of {names}, and counts there");
         subtask_note.push(Code::Stored.about(&case.id, message));
     }
 
@@ -47,18 +43,11 @@ pub fn caught_solutions(
         cases: Cases::Other(vec![case]),
         time_limit: session.time_limit(problem),
     };
-    let judgement = judge_engine::judge(
-        session,
-        &[assignment],
-        &JudgingSettings::default(),
-        &mut Silent,
-    );
+    let settings = JudgingSettings::default();
+    let judgement = judge_engine::judge(session, &[assignment], &settings, &mut Silent);
     let mut findings: Vec<_> = judgement.errors.into_iter().map(Finding::from).collect();
     let mut passed = 0;
-    let results = judgement
-        .problems
-        .iter()
-        .flat_map(|problem| &problem.solutions);
+    let results = judgement.problems.iter().flat_map(|each| &each.solutions);
     for (solution, result) in problem.solutions().iter().zip(results) {
         match failure(result).or_else(|| lost_points(problem, solution, result, full_score?)) {
             Some(finding) => findings.push(finding),
@@ -76,12 +65,7 @@ pub fn caught_solutions(
 }
 
 fn failure(result: &SolutionResult) -> Option<Finding> {
-    let SolutionResult {
-        id,
-        verdict,
-        message,
-        ..
-    } = result;
+    let (id, verdict, message) = (&result.id, result.verdict, &result.message);
     let case = result.decisive().cloned();
     Some(match verdict {
         Verdict::Accepted | Verdict::Ran => return None,
@@ -109,12 +93,9 @@ fn lost_points(
     result: &SolutionResult,
     full: f64,
 ) -> Option<Finding> {
-    let score = result
-        .cases
-        .first()
-        .filter(|case| case.verdict == Verdict::Accepted)?
-        .score?;
-    if !problem.objective()?.is_worse(score, full) {
+    let case = result.cases.first()?;
+    let score = case.score?;
+    if case.verdict != Verdict::Accepted || !problem.objective()?.is_worse(score, full) {
         return None;
     }
     let code = if problem.is_reference(&solution.program) {
@@ -126,8 +107,6 @@ fn lost_points(
     };
     let [score, full] = [score, full].map(|score| show_number(score, 6));
     let id = &solution.id;
-    Some(code.about(
-        id,
-        format!("it catches {id} (a score of {score}, where {full} can be had)"),
-    ))
+    let message = format!("it catches {id} (a score of {score}, where {full} can be had)");
+    Some(code.about(id, message))
 }

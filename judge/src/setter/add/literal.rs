@@ -1,4 +1,5 @@
 //! Turns Topcoder's literals, such as `{"20 0 0", "10 5 5"}`, into the text of a stored case.
+//! That has one value on each line, and an array among the arguments has its length before it.
 //!
 //! Both functions give `None` for text that is not written as literals, and so is stored as it is.
 

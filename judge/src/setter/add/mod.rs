@@ -2,6 +2,7 @@
 //! it.
 //!
 //! Start with [`add`]. `beside` is the simpler case of a lone source file, which has no problem.
+//! The *jury* is the problem with its checker and its interactor built.
 
 mod beside;
 mod caught;
@@ -15,9 +16,10 @@ use super::identity::input_identity;
 use judge_base::model::paths::display_path;
 use judge_base::model::text::listed;
 use judge_base::model::units::show_number;
-use judge_base::model::{Case, CaseSpec, Code, Error, Finding, Id, Problem, Result};
+use judge_base::model::{Case, Code, Error, Finding, Id, Problem, Result};
 use judge_base::sys::files;
 use judge_base::sys::write::{self, Existing};
+use judge_base::testdata::names::CaseFile;
 use judge_base::testdata::{CasePaths, check_name};
 use judge_engine::generate::Reference;
 use judge_engine::{Jury, Output, ScratchFile, Session, Validation, Worker};
@@ -68,8 +70,10 @@ struct ValidCase {
     reference_score: Option<f64>,
 }
 
+/// The id for a name that the user typed, which may be that of the input file: `secret/big.in`.
 pub fn new_case_id(name: &str) -> Result<Id> {
-    let name = name.strip_suffix(".in").unwrap_or(name);
+    let ending = format!(".{}", CaseFile::Input.extension());
+    let name = name.strip_suffix(&ending).unwrap_or(name);
     check_name(name).map_err(Error::new)?;
     Ok(Id::new(name))
 }
@@ -95,60 +99,41 @@ pub fn add(session: &Session, problem: &Problem, new: NewCase) -> Result<Vec<Fin
     if session.is_cancelled() {
         return Ok(Vec::new());
     }
-    let ValidCase {
-        input,
-        answer,
-        reference_score,
-    } = match validated {
+    let valid = match validated {
         Ok(valid) => valid,
         Err(NotStored::Error(error)) => return Err(error),
         Err(NotStored::Defect(finding)) => {
-            return Ok(vec![
-                *finding,
-                Code::NothingStored.about(id, "nothing was stored"),
-            ]);
+            let nothing_stored = Code::NothingStored.about(id, "nothing was stored");
+            return Ok(vec![*finding, nothing_stored]);
         }
     };
-    let mut backups = paths.store(
-        Some((&input.path, existing)),
-        answer
-            .as_ref()
-            .map(|answer| (answer.path.as_path(), existing)),
-    )?;
+    let (input, answer) = (&valid.input, valid.answer.as_ref());
+    let answer_file = answer.map(|answer| (answer.path.as_path(), existing));
+    let mut backups = paths.store(Some((&input.path, existing)), answer_file)?;
+    // The answer to the replaced input does not belong to the new one.
     if answer.is_none() && existing == Existing::Keep {
         backups.extend(write::set_aside(&paths.answer)?);
     }
 
-    let with_answer = if answer.is_some() {
-        " and its answer"
-    } else {
-        ""
-    };
-    let mut findings = vec![Code::Stored.about(
-        &id,
-        format!("stored {}{with_answer}", display_path(&paths.input)),
-    )];
-    findings.extend(
-        backups
-            .iter()
-            .map(|backup| Code::BackedUp.about(&id, backup)),
-    );
+    let mut message = format!("stored {}", display_path(&paths.input));
+    if answer.is_some() {
+        message += " and its answer";
+    }
+    let mut findings = vec![Code::Stored.about(&id, message)];
+    for backup in backups {
+        findings.push(Code::BackedUp.about(&id, backup));
+    }
     if validation.is_empty() {
-        findings.push(
-            Code::ValidatorMissing.says("the input was not validated: problem.toml has no [input]"),
-        );
+        let message = "the input was not validated: problem.toml has no [input]";
+        findings.push(Code::ValidatorMissing.says(message));
     }
     findings.extend(duplicates(problem, &id, &input.path)?);
     let case = Case {
         answer: answer.is_some().then_some(paths.answer),
         ..problem.new_case(&id, &paths.input)
     };
-    findings.extend(caught::caught_solutions(
-        session,
-        problem,
-        case,
-        reference_score,
-    ));
+    let caught = caught::caught_solutions(session, problem, case, valid.reference_score);
+    findings.extend(caught);
     Ok(findings)
 }
 
@@ -160,28 +145,24 @@ pub fn store_if_valid(
     new: NewCase,
 ) -> Result<()> {
     let id = new_case_id(&new.name)?;
-    let ValidCase {
-        input, mut answer, ..
-    } = match validate_and_answer(jury, validation, &id, new) {
+    let valid = match validate_and_answer(jury, validation, &id, new) {
         Ok(valid) => valid,
         Err(NotStored::Error(error)) => return Err(error),
         Err(NotStored::Defect(finding)) => {
-            return Err(Error::at(
-                &paths.input,
-                format!("not stored: {}", finding.message),
-            ));
+            let message = format!("not stored: {}", finding.message);
+            return Err(Error::at(&paths.input, message));
         }
     };
+    let mut answer = valid.answer;
     // A package has an answer file for each case, even where nothing reads it.
     if answer.is_none() && jury.problem.authoring().testdata.is_none() {
         answer = Some(jury.session.scratch.write(std::io::empty())?);
     }
+    let input = (valid.input.path.as_path(), Existing::Refuse);
     let answer = answer
         .as_ref()
-        .map(|answer| (answer.path.as_path(), Existing::Refuse));
-    paths
-        .store(Some((&input.path, Existing::Refuse)), answer)
-        .map(drop)
+        .map(|file| (file.path.as_path(), Existing::Refuse));
+    paths.store(Some(input), answer).map(drop)
 }
 
 fn validate_and_answer(
@@ -190,9 +171,7 @@ fn validate_and_answer(
     id: &Id,
     new: NewCase,
 ) -> Result<ValidCase, NotStored> {
-    let Jury {
-        session, problem, ..
-    } = *jury;
+    let (session, problem) = (jury.session, jury.problem);
     let invalid_input = |cause| Code::InputInvalid.about(id, format!("invalid input: {cause}"));
     let invalid_answer = |cause| Code::AnswerInvalid.about(id, format!("invalid answer: {cause}"));
     let input =
@@ -227,8 +206,9 @@ fn settle_answer(
     let (mut reference_answer, mut reference_score) = (None, None);
     // This names whoever may disagree with the given answer.
     let mut authority = "the checker".to_owned();
-    let can_do_without = given.is_some() || problem.description().answers_are_optional;
-    if problem.takes_answers() && (!can_do_without || problem.authoring().reference.is_some()) {
+    let needs_reference = given.is_none() && !problem.description().answers_are_optional;
+    let has_reference = problem.authoring().reference.is_some();
+    if problem.takes_answers() && (needs_reference || has_reference) {
         let reference = Reference::of(jury.session, problem)?;
         authority = format!("the reference {}", reference.name);
         let answered = reference.answer(jury, worker, &case).map_err(|failed| {
@@ -243,29 +223,20 @@ fn settle_answer(
     };
     if problem.task().interactor().is_none() {
         let answer = Some(reference_answer.as_ref().unwrap_or(&given).path.clone());
-        let result = jury.judge_output(
-            worker,
-            &Case { answer, ..case },
-            &Output::of_path(&given.path)?,
-        );
+        let output = Output::of_path(&given.path)?;
+        let result = jury.judge_output(worker, &Case { answer, ..case }, &output);
         let disagrees = format!("{authority} disagrees with the given answer");
         if result.verdict.is_failure() {
-            return Err(Code::AnswerInvalid
-                .about(&result.id, disagrees)
-                .caused_by(result)
-                .into());
+            let finding = Code::AnswerInvalid.about(&result.id, disagrees);
+            return Err(finding.caused_by(result).into());
         }
         if let (Some(objective), Some(score), Some(better)) =
             (problem.objective(), result.score, reference_score)
             && objective.is_worse(score, better)
         {
             let [score, better] = [score, better].map(|score| show_number(score, 6));
-            return Err(Code::AnswerInvalid
-                .about(
-                    &result.id,
-                    format!("{disagrees}, which scores {score} against its {better}"),
-                )
-                .into());
+            let message = format!("{disagrees}, which scores {score} against its {better}");
+            return Err(Code::AnswerInvalid.about(&result.id, message).into());
         }
     }
     Ok((Some(given), reference_score))
@@ -273,18 +244,13 @@ fn settle_answer(
 
 fn duplicates(problem: &Problem, id: &Id, input: &Path) -> Result<Option<Finding>> {
     let own = input_identity(problem, input)?;
-    let is_same = |other: &&CaseSpec| {
-        other.id != *id
-            && other
-                .stored_input()
-                .is_some_and(|path| input_identity(problem, path).is_ok_and(|hash| hash == own))
-    };
-    let same: Vec<_> = problem
-        .cases()
-        .iter()
-        .filter(is_same)
-        .map(|other| &other.id)
-        .collect();
+    let is_same = |path: &Path| input_identity(problem, path).is_ok_and(|hash| hash == own);
+    let mut same = Vec::new();
+    for other in problem.cases() {
+        if other.id != *id && other.stored_input().is_some_and(is_same) {
+            same.push(&other.id);
+        }
+    }
     if same.is_empty() {
         return Ok(None);
     }

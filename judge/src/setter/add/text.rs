@@ -23,11 +23,10 @@ pub fn normalised(
     text: &Output,
     convert: Converter,
 ) -> Result<Result<ScratchFile, String>> {
-    let file = session
-        .scratch
-        .write_cleaned(text.reader(), problem.is_raw())?;
+    let raw = problem.is_raw();
+    let file = session.scratch.write_cleaned(text.reader(), raw)?;
     let path = &file.path;
-    if problem.is_raw() {
+    if raw {
         return Ok(Ok(file));
     }
     // Empty lines at the end are dropped, unless they may be a method's empty strings.
@@ -51,6 +50,7 @@ pub fn normalised(
 fn drop_last_empty_lines(path: &Path) -> io::Result<()> {
     let file = File::options().read(true).write(true).open(path)?;
     let length = file.metadata()?.len();
+    // `content` shrinks to the length without the line feeds at the end.
     let (mut content, mut block) = (length, [0; 4096]);
     while content > 0 {
         let start = content.saturating_sub(block.len() as u64);

@@ -14,17 +14,13 @@ use judge_engine::{Jury, Output, Worker};
 const GARBAGE_CASES: usize = 2;
 
 fn garbage() -> [(&'static str, Vec<u8>); 4] {
+    let bytes = (0..=255u8).rev().cycle().take(3000).collect();
+    let numbers = b"-99999999999999999999999999 1e999 nan\n".repeat(50);
     [
         ("empty output", Vec::new()),
         ("garbage text", b"no such answer %s ?!\n".to_vec()),
-        (
-            "garbage bytes",
-            (0..=255u8).rev().cycle().take(3000).collect(),
-        ),
-        (
-            "huge numbers",
-            b"-99999999999999999999999999 1e999 nan\n".repeat(50),
-        ),
+        ("garbage bytes", bytes),
+        ("huge numbers", numbers),
     ]
 }
 
@@ -42,9 +38,7 @@ pub fn check(&CheckContext { jury, cases, .. }: &CheckContext) -> Result<Vec<Fin
 
 /// Runs the checker on the outputs in `valid_output/` and `invalid_output/`.
 fn known_outputs(jury: &Jury) -> Result<Vec<Finding>> {
-    let Jury {
-        session, problem, ..
-    } = *jury;
+    let (session, problem) = (jury.session, jury.problem);
     let tests = &problem.authoring().checker_tests;
     let lacks_answer = |test: &CheckerTest| test.case.answer.is_none() && problem.takes_answers();
     let mut reference = None;
@@ -70,16 +64,11 @@ fn known_outputs(jury: &Jury) -> Result<Vec<Finding>> {
             _ => "fails on",
         };
         let message = format!("the checker {what} {}", case.id);
-        Ok(Some(
-            Code::CheckerTestFailed
-                .about(&case.id, message)
-                .with_run(result),
-        ))
+        let finding = Code::CheckerTestFailed.about(&case.id, message);
+        Ok(Some(finding.with_run(result)))
     };
-    let faults = session
-        .map(tests, fault)?
-        .into_iter()
-        .filter_map(Result::transpose);
+    let outcomes = session.map(tests, fault)?;
+    let faults = outcomes.into_iter().filter_map(Result::transpose);
     let success = Code::CheckerTestsPassed.counts(tests.len(), "checker test", "passed");
     Ok(faults_or(faults.collect::<Result<_>>()?, success))
 }
@@ -95,34 +84,25 @@ fn garbage_outputs(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
         cases.iter().take(GARBAGE_CASES).find_map(|case| {
             let result = jury.judge_output(worker, case, &Output::of_bytes(bytes.clone()));
             let id = &case.id;
-            match result.verdict {
-                Verdict::JudgeError => Some(
-                    Code::CheckerCrashesOnGarbage
-                        .about(id, format!("the checker crashes on {name}"))
-                        .with_run(result),
-                ),
-                // A checker may rightly accept garbage in the first of several passes, or where the
-                // answer is blank.
-                Verdict::Accepted
-                    if problem.passes() == 1 && case.answer.as_ref().is_none_or(has_content) =>
-                {
-                    Some(
-                        Code::CheckerAcceptsGarbage
-                            .about(id, format!("the checker accepts {name} on {id}")),
-                    )
-                }
-                _ => None,
+            if result.verdict == Verdict::JudgeError {
+                let message = format!("the checker crashes on {name}");
+                let finding = Code::CheckerCrashesOnGarbage.about(id, message);
+                return Some(finding.with_run(result));
             }
+            // A checker may rightly accept garbage in the first of several passes, or where the
+            // answer is blank.
+            if result.verdict == Verdict::Accepted
+                && problem.passes() == 1
+                && case.answer.as_ref().is_none_or(has_content)
+            {
+                let message = format!("the checker accepts {name} on {id}");
+                return Some(Code::CheckerAcceptsGarbage.about(id, message));
+            }
+            None
         })
     };
-    let faults = jury
-        .session
-        .map(&garbage(), fault)?
-        .into_iter()
-        .flatten()
-        .collect();
-    Ok(faults_or(
-        faults,
-        Code::CheckerSurvivesGarbage.says("the checker survives empty and garbage output"),
-    ))
+    let faults = jury.session.map(&garbage(), fault)?.into_iter().flatten();
+    let success =
+        Code::CheckerSurvivesGarbage.says("the checker survives empty and garbage output");
+    Ok(faults_or(faults.collect(), success))
 }

@@ -1,4 +1,5 @@
-//! Checks that the generated cases are those that their recipes give today.
+//! Checks that the generated cases are those that their recipes give today. A *recipe* says
+//! how a case is generated, and the *lock*, `generated.lock`, has the hashes of what was generated.
 
 use std::collections::HashMap;
 
@@ -39,14 +40,8 @@ const FAULTS: [(Code, &str); 6] = [
     ),
 ];
 
-pub fn check(
-    &CheckContext {
-        session,
-        problem,
-        cases,
-        ..
-    }: &CheckContext,
-) -> Result<Vec<Finding>> {
+pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
+    let (session, problem, cases) = (context.session, context.problem, context.cases);
     // A package has no lock.
     if problem.authoring().testdata.is_none() {
         return compare_with_recipes(session, problem, cases).or_else(|cause| {
@@ -62,10 +57,9 @@ pub fn check(
         .filter_map(|case| Some((&case.id, case.answer.as_deref()?)))
         .collect();
     let fault = |worker: &mut Worker, case: &PlannedCase| -> Result<Option<Code>> {
-        let locked = match (
-            case.freshness(problem, &lock)?,
-            lock.cases.get(case.id.as_str()),
-        ) {
+        let entry = lock.cases.get(case.id.as_str());
+        // A case with `store = false` should have no file, and any other case should have one.
+        let locked = match (case.freshness(problem, &lock)?, entry) {
             (Freshness::Edited, _) => return Ok(Some(Code::GeneratedEdited)),
             (Freshness::Missing, Some(locked)) if !case.is_stored => locked,
             (Freshness::Stale | Freshness::Current, Some(locked)) if case.is_stored => locked,
@@ -98,11 +92,8 @@ pub fn check(
         let verb = if ids.len() == 1 { "is" } else { "are" };
         Some(code.about_all(ids, format!("{} {verb} {state}", listed(ids))))
     });
-    let success = Code::GeneratedUpToDate.counts(
-        planned.len(),
-        "generated case",
-        "up to date and reproducible",
-    );
+    let state = "up to date and reproducible";
+    let success = Code::GeneratedUpToDate.counts(planned.len(), "generated case", state);
     Ok(faults_or(faults.collect(), success))
 }
 
@@ -114,12 +105,8 @@ fn compare_with_recipes(
     cases: &[Case],
 ) -> Result<Vec<Finding>> {
     let inputs: HashMap<_, _> = cases.iter().map(|case| (&case.id, &case.input)).collect();
-    let recipes: Vec<_> = problem
-        .authoring()
-        .recipes_of_stored
-        .iter()
-        .filter(|(id, _)| inputs.contains_key(id))
-        .collect();
+    let mut recipes = Vec::from_iter(&problem.authoring().recipes_of_stored);
+    recipes.retain(|(id, _)| inputs.contains_key(id));
     let generators = Generators::new(session, problem, recipes.iter().map(|(_, recipe)| recipe))?;
     let are_equal = session.map(&recipes, |worker, (id, recipe)| -> Result<bool> {
         let made = generators.input(worker, recipe)?;

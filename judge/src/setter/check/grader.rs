@@ -13,28 +13,17 @@ use judge_compile::{BuildError, BuildStyle, language_of};
 use judge_engine::generate::Reference;
 use judge_engine::{BuiltSolution, Jury};
 
-pub fn check(
-    &CheckContext {
-        jury,
-        problem,
-        cases,
-        ..
-    }: &CheckContext,
-) -> Result<Vec<Finding>> {
+pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
+    let (jury, problem, cases) = (context.jury, context.problem, context.cases);
     let Some(grader) = &problem.description().solution_template.grader else {
         return Ok(Vec::new());
     };
-    let attachments = listing::below(
-        &problem.origin().path.join("attachments"),
-        |_| true,
-        &mut Faults::new(),
-    );
+    let folder = problem.origin().path.join("attachments");
+    let attachments = listing::below(&folder, |_| true, &mut Faults::new());
     let mut findings = Vec::new();
     for (language, private) in &grader.by_language {
-        let extensions = problem
-            .languages()
-            .named(language)
-            .map_or(&[][..], |language| &language.extensions);
+        let known = problem.languages().named(language);
+        let extensions = known.map_or(&[][..], |language| &language.extensions);
         let is_source = |file: &&PathBuf| extensions.contains(&extension_of(file));
         let main_name = private.iter().find(is_source).map(|main| name_of(main));
         let is_grader = |file: &&PathBuf| {
@@ -44,16 +33,12 @@ pub fn check(
             // Contestants have only the files beside the public grader: its headers, and their
             // copies of the private grader's other files.
             let is_part = |file: &&PathBuf| {
-                file.parent() == main.parent()
-                    && !is_grader(file)
-                    && (private.iter().any(|own| name_of(own) == name_of(file))
-                        || extension_of(file).starts_with('h'))
+                let is_copy = private.iter().any(|own| name_of(own) == name_of(file));
+                let is_header = extension_of(file).starts_with('h');
+                file.parent() == main.parent() && !is_grader(file) && (is_copy || is_header)
             };
-            let files = [main]
-                .into_iter()
-                .chain(attachments.iter().filter(is_part))
-                .cloned()
-                .collect();
+            let mut files = vec![main.clone()];
+            files.extend(attachments.iter().filter(is_part).cloned());
             let public = GraderFiles {
                 by_language: BTreeMap::from([(language.clone(), files)]),
                 module: grader.module.clone(),
@@ -73,49 +58,34 @@ fn try_out(
     public: GraderFiles,
     sample: Option<&Case>,
 ) -> Result<Finding> {
-    let Jury {
-        session, problem, ..
-    } = *jury;
+    let (session, problem) = (jury.session, jury.problem);
     let name = display_path(main);
-    let fits = |program: &Program| {
-        public
-            .of(&language_of(program, problem.languages()))
-            .is_some()
+    let untried = |reason: &str| {
+        Code::PublicGraderUntried.about(&name, format!("{name} was not tried: {reason}"))
     };
-    let right = problem
-        .solutions()
+    let languages = problem.languages();
+    let fits = |program: &Program| public.of(&language_of(program, languages)).is_some();
+    let mut right = Vec::from_iter(problem.solutions());
+    right.retain(|solution| solution.expectation.is_right() && fits(&solution.program));
+    let reference = right
         .iter()
-        .filter(|solution| solution.expectation.is_right() && fits(&solution.program));
-    let Some(solution) = right.min_by_key(|solution| !problem.is_reference(&solution.program))
-    else {
-        return Ok(Code::PublicGraderUntried.about(
-            &name,
-            format!("{name} was not tried: no right solution is in its language"),
-        ));
+        .find(|each| problem.is_reference(&each.program));
+    let Some(solution) = reference.or(right.first()) else {
+        return Ok(untried("no right solution is in its language"));
     };
     let program = Program {
         grader: Some(Arc::new(public)),
         ..solution.program.clone()
     };
     let id = &solution.id;
-    let built = match session.build(
-        problem.languages(),
-        &program,
-        BuildStyle::QuickToBuild,
-        &|| session.is_cancelled(),
-    ) {
+    let cancelled = &|| session.is_cancelled();
+    let built = match session.build(languages, &program, BuildStyle::QuickToBuild, cancelled) {
         Ok(built) => built,
-        Err(BuildError::Rejected(message)) => {
-            return Ok(Code::PublicGraderFails.about(
-                &name,
-                format!("{name} does not build with {id}:\n{message}"),
-            ));
+        Err(BuildError::Rejected(cause)) => {
+            let message = format!("{name} does not build with {id}:\n{cause}");
+            return Ok(Code::PublicGraderFails.about(&name, message));
         }
-        Err(BuildError::Unavailable(reason)) => {
-            return Ok(
-                Code::PublicGraderUntried.about(&name, format!("{name} was not tried: {reason}"))
-            );
-        }
+        Err(BuildError::Unavailable(reason)) => return Ok(untried(&reason)),
         Err(BuildError::Failed(error)) => return Err(error),
     };
     // An interpreter finds a missing function only when it runs. Only a crash counts, since the
@@ -127,10 +97,8 @@ fn try_out(
         let solution = BuiltSolution::new(problem, &built, Reference::time_limit(session, problem));
         let result = jury.judge(&mut session.worker(), &solution, case);
         if result.verdict == Verdict::RuntimeError {
-            let message = format!("{name} crashes with {id}");
-            return Ok(Code::PublicGraderFails
-                .about(&name, message)
-                .with_run(result));
+            let finding = Code::PublicGraderFails.about(&name, format!("{name} crashes with {id}"));
+            return Ok(finding.with_run(result));
         }
     }
     Ok(Code::PublicGraderBuilds.about(&name, format!("{name} builds with {id}")))

@@ -13,30 +13,19 @@ use judge_base::model::{Code, Context, Finding, KnownHashes, Result};
 use judge_base::sys::files;
 
 fn sha256(path: &Path) -> Result<String> {
-    let (mut file, mut hasher) = (
-        BufReader::with_capacity(1 << 16, files::open(path)?),
-        Sha256::new(),
-    );
+    let mut file = BufReader::with_capacity(1 << 16, files::open(path)?);
+    let mut hasher = Sha256::new();
     while let chunk @ [_, ..] = file.fill_buf().at(path)? {
         hasher.update(chunk);
         let length = chunk.len();
         file.consume(length);
     }
-    Ok(hasher
-        .finalize()
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect())
+    let digest = hasher.finalize();
+    Ok(digest.iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
-pub fn check(
-    &CheckContext {
-        session,
-        problem,
-        cases,
-        ..
-    }: &CheckContext,
-) -> Result<Vec<Finding>> {
+pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
+    let (session, problem, cases) = (context.session, context.problem, context.cases);
     let Some(KnownHashes { file, by_name }) = &problem.authoring().known_hashes else {
         return Ok(Vec::new());
     };
@@ -57,25 +46,18 @@ pub fn check(
         }
     }
     let (file, unmade) = (name_of(file), Vec::from_iter(unmade.keys()));
-    let faults = [
-        (
-            Code::GeneratedNotReproducible,
-            differing,
-            format!("other bytes than {file} records"),
-        ),
+    let other_bytes = format!("other bytes than {file} records");
+    let made_by_none = format!("in {file}, and made by no test");
+    let mut faults = Vec::new();
+    for (code, names, state) in [
+        (Code::GeneratedNotReproducible, differing, other_bytes),
         (Code::GeneratedStale, unknown, format!("not in {file}")),
-        (
-            Code::GeneratedObsolete,
-            unmade,
-            format!("in {file}, and made by no test"),
-        ),
-    ];
-    let faults = faults
-        .into_iter()
-        .filter(|(_, names, _)| !names.is_empty())
-        .map(|(code, names, state)| code.about_all(&names, format!("{state}: {}", listed(&names))));
-    Ok(super::faults_or(
-        faults.collect(),
-        Code::GeneratedUpToDate.counts(made.len(), "file", &format!("as {file} records")),
-    ))
+        (Code::GeneratedObsolete, unmade, made_by_none),
+    ] {
+        if !names.is_empty() {
+            faults.push(code.about_all(&names, format!("{state}: {}", listed(&names))));
+        }
+    }
+    let success = Code::GeneratedUpToDate.counts(made.len(), "file", &format!("as {file} records"));
+    Ok(super::faults_or(faults, success))
 }

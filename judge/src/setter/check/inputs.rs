@@ -10,12 +10,7 @@ use judge_engine::Validation;
 use judge_input::Coverage;
 
 pub fn check_validity(context: &CheckContext) -> Result<Vec<Finding>> {
-    let CheckContext {
-        session,
-        problem,
-        cases,
-        ..
-    } = *context;
+    let (session, problem, cases) = (context.session, context.problem, context.cases);
     let validation = Validation::new(session, problem)?;
     let mut findings = validation.skipped.clone();
     if validation.is_empty() {
@@ -29,28 +24,20 @@ pub fn check_validity(context: &CheckContext) -> Result<Vec<Finding>> {
     let mut coverage = Coverage::default();
     let (mut valid, mut invalid) = (Vec::new(), Vec::new());
     for (case, by_programs) in cases.iter().zip(by_programs) {
-        if let Some(complaint) = validation
-            .by_format(case, raw, &mut coverage)?
-            .or(by_programs?)
-        {
-            invalid.push(
-                Code::InputInvalid.about(&case.id, format!("{} is invalid: {complaint}", case.id)),
-            );
+        let by_format = validation.by_format(case, raw, &mut coverage)?;
+        if let Some(complaint) = by_format.or(by_programs?) {
+            let message = format!("{} is invalid: {complaint}", case.id);
+            invalid.push(Code::InputInvalid.about(&case.id, message));
         } else {
             valid.push(case);
         }
     }
-    findings.extend(faults_or(
-        invalid,
-        Code::InputsValid.counts(cases.len(), "input", "valid"),
-    ));
+    let success = Code::InputsValid.counts(cases.len(), "input", "valid");
+    findings.extend(faults_or(invalid, success));
     findings.extend(validators::run_tests(context, &validation)?);
     findings.extend(validators::check_strictness(context, &validation, &valid)?);
-    let unreached = validation
-        .format
-        .as_ref()
-        .map(|format| format.unreached(&coverage))
-        .unwrap_or_default();
+    let format = validation.format.as_ref();
+    let unreached = format.map_or(Vec::new(), |format| format.unreached(&coverage));
     findings.extend(unreached.iter().map(|text| Code::BoundUnreached.says(text)));
     findings.extend(subtask_cases::check(context, &validation, &unreached)?);
     Ok(findings)
@@ -84,17 +71,14 @@ pub fn check_duplicates(
         if spec.duplicate_of.is_some() || case.input.is_symlink() {
             continue;
         }
-        let run = (
-            input_identity(problem, &case.input)?,
-            &case.rules.args,
-            &case.rules.files,
-        );
+        // The same input with other arguments or other files is another case.
+        let identity = input_identity(problem, &case.input)?;
+        let run = (identity, &case.rules.args, &case.rules.files);
         let first = *first_with.entry(run).or_insert(&case.id);
-        if *first != case.id && !(smallest.contains(first) && smallest.contains(&case.id)) {
-            found.push(
-                Code::InputDuplicate
-                    .about(&case.id, format!("{} is a duplicate of {first}", case.id)),
-            );
+        let is_unavoidable = smallest.contains(first) && smallest.contains(&case.id);
+        if *first != case.id && !is_unavoidable {
+            let message = format!("{} is a duplicate of {first}", case.id);
+            found.push(Code::InputDuplicate.about(&case.id, message));
         }
     }
     Ok(found)

@@ -16,7 +16,7 @@ mod time_limit;
 mod validators;
 
 use crate::publish::statement;
-use judge_base::model::{Case, Finding, Problem, Result};
+use judge_base::model::{Case, Finding, Problem, Result, Solution, SolutionResult};
 use judge_engine::generate::{ReadyCases, dialogues};
 use judge_engine::{Jury, Membership, Session, SubtaskFormats};
 
@@ -24,11 +24,15 @@ use judge_engine::{Jury, Membership, Session, SubtaskFormats};
 pub struct CheckContext<'a> {
     session: &'a Session,
     problem: &'a Problem,
+    /// The problem with its checkers and its interactor built.
     jury: &'a Jury<'a>,
     /// All of the problem's cases, in order, with the generated ones in place.
     cases: &'a [Case],
+    /// Which cases each subtask holds.
     membership: &'a Membership,
 }
+
+type JudgedSolution<'a> = (&'a Solution, &'a SolutionResult);
 
 type CheckPart = fn(&CheckContext) -> Result<Vec<Finding>>;
 

@@ -8,13 +8,8 @@ use judge_base::model::{Code, Finding, Id, Result, SAMPLES, SCORE_PRECISION, Sco
 
 const USUAL_TOTAL: f64 = 100.0;
 
-pub fn check(
-    &CheckContext {
-        problem,
-        membership,
-        ..
-    }: &CheckContext,
-) -> Result<Vec<Finding>> {
+pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
+    let (problem, membership) = (context.problem, context.membership);
     // A package's layout has rules of its own for this, which its reader checks.
     if problem.authoring().testdata.is_none() {
         return Ok(Vec::new());
@@ -29,10 +24,9 @@ pub fn check(
         let subtasks = Subtasks::new(declared);
         let mut uncounted = Vec::new();
         for (index, id) in ids().enumerate() {
-            let is_shared = membership
-                .shared_cases
-                .values()
-                .any(|cases| cases.contains(&index));
+            // A case also counts in each other subtask whose limits it meets.
+            let mut shared = membership.shared_cases.values();
+            let is_shared = shared.any(|cases| cases.contains(&index));
             if !is_sample(id) && !subtasks.counts(id) && !is_shared {
                 uncounted.push(id);
             }
@@ -44,9 +38,8 @@ pub fn check(
         let total: f64 = declared.iter().map(|subtask| subtask.points).sum();
         if (total - USUAL_TOTAL).abs() > SCORE_PRECISION {
             let total = show_number(total, 6);
-            findings.push(Code::PointsTotalUnusual.says(format!(
-                "the groups add up to {total} points, not {USUAL_TOTAL}"
-            )));
+            let message = format!("the groups add up to {total} points, not {USUAL_TOTAL}");
+            findings.push(Code::PointsTotalUnusual.says(message));
         }
     }
     Ok(findings)

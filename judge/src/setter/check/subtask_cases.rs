@@ -1,5 +1,6 @@
 //! Reports which cases each subtask with limits holds, and checks that they are valid for it and
-//! reach its bounds.
+//! reach its bounds. A subtask holds the cases in its own folder, and the *shared* cases: those of
+//! other folders that meet its limits.
 
 use super::CheckContext;
 use judge_base::model::text::{count, listed};
@@ -9,35 +10,22 @@ use judge_input::{Coverage, Format};
 
 /// `unreached` lists the bounds that no case of the problem reaches, which are reported already.
 pub fn check(
-    &CheckContext {
-        session,
-        problem,
-        cases,
-        membership,
-        ..
-    }: &CheckContext,
+    context: &CheckContext,
     validation: &Validation,
     unreached: &[String],
 ) -> Result<Vec<Finding>> {
+    let (problem, cases) = (context.problem, context.cases);
     let of_subtask = |worker: &mut Worker,
                       (subtask, narrowed): &(&Subtask, Option<Format>)|
      -> Result<Vec<Finding>> {
         let name = &subtask.name.value;
-        let held: Vec<_> = membership
-            .cases_of(problem, name)
-            .into_iter()
-            .map(|index| &cases[index])
-            .collect();
+        let indices = context.membership.cases_of(problem, name);
+        let held: Vec<_> = indices.into_iter().map(|index| &cases[index]).collect();
         let mut shared_cases = held.clone();
         shared_cases.retain(|case| !case.id.is_within(name));
         let mut findings = vec![summary(name, held.len(), &shared_cases)];
-        findings.extend(invalid_shared_cases(
-            problem,
-            validation,
-            worker,
-            subtask,
-            &shared_cases,
-        )?);
+        let invalid = invalid_shared_cases(problem, validation, worker, subtask, &shared_cases)?;
+        findings.extend(invalid);
         if let Some(format) = narrowed.as_ref().or(validation.format.as_ref())
             && !held.is_empty()
         {
@@ -46,32 +34,25 @@ pub fn check(
             for case in held {
                 format_violation(format, case, problem.is_raw(), &mut coverage)?;
             }
-            let gaps = format
-                .unreached(&coverage)
-                .into_iter()
-                .filter(|text| !unreached.contains(text));
-            findings.extend(
-                gaps.map(|text| Code::BoundUnreached.about(name, format!("in {name}, {text}"))),
-            );
+            for text in format.unreached(&coverage) {
+                if !unreached.contains(&text) {
+                    findings.push(Code::BoundUnreached.about(name, format!("in {name}, {text}")));
+                }
+            }
         }
         Ok(findings)
     };
-    let found: Result<Vec<_>> = session
-        .map(&validation.subtasks.limited, of_subtask)?
-        .into_iter()
-        .collect();
-    Ok(found?.concat())
+    let limited = &validation.subtasks.limited;
+    let found = context.session.map(limited, of_subtask)?;
+    Ok(found.into_iter().collect::<Result<Vec<_>>>()?.concat())
 }
 
 fn summary(name: &Id, held: usize, shared_cases: &[&Case]) -> Finding {
     let mut message = format!("{name} holds {}", count(held, "case"));
     if !shared_cases.is_empty() {
         let ids: Vec<_> = shared_cases.iter().map(|case| &case.id).collect();
-        message += &format!(
-            ", {} of them from other folders: {}",
-            ids.len(),
-            listed(&ids)
-        );
+        let (number, names) = (ids.len(), listed(&ids));
+        message += &format!(", {number} of them from other folders: {names}");
     }
     Finding {
         count: held,
@@ -90,9 +71,9 @@ fn invalid_shared_cases(
     shared_cases: &[&Case],
 ) -> Result<Vec<Finding>> {
     let mut validators = problem.authoring().validators.iter();
-    let depends_on_group = !subtask.validator_args.is_empty()
+    let depends_on_subtask = !subtask.validator_args.is_empty()
         || validators.any(|validator| validator.tool.protocol == Protocol::Testlib);
-    if !depends_on_group {
+    if !depends_on_subtask {
         return Ok(Vec::new());
     }
     let name = &subtask.name.value;

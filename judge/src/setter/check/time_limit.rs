@@ -3,10 +3,10 @@
 
 use std::time::Duration;
 
-use super::CheckContext;
+use super::{CheckContext, JudgedSolution};
 use judge_base::model::units::show_millis;
-use judge_base::model::{Code, Finding, Problem, Solution, SolutionResult, TimeLimit, Verdict};
-use judge_engine::{Assignment, Cases, JudgingSettings, RunExtent, Silent, StoppingRule};
+use judge_base::model::{Code, Finding, Problem, SolutionResult, TimeLimit, Verdict};
+use judge_engine::{Assignment, Cases, JudgingSettings, RunExtent, Silent};
 
 /// A too-slow solution is timed up to this many times the limit.
 const RERUN_FACTOR: u32 = 3;
@@ -14,8 +14,6 @@ const RERUN_FACTOR: u32 = 3;
 const RIGHT_MARGIN: f64 = 2.0;
 /// A too-slow solution should need this many times the limit.
 const TOO_SLOW_MARGIN: f64 = 1.5;
-
-type JudgedSolution<'a> = (&'a Solution, &'a SolutionResult);
 
 /// A solution's longest run, divided by its language's time factor. It is infinite after a timeout.
 struct Timing {
@@ -49,35 +47,26 @@ pub fn advice(context: &CheckContext, limit_ms: u64, judged: &[JudgedSolution]) 
     let slowest = timings.max_by(|a, b| a.millis.total_cmp(&b.millis))?;
     let longer_limit = Duration::from_millis(limit_ms) * RERUN_FACTOR;
     let fastest = fastest_too_slow(context, longer_limit, judged);
-    Some(compare_with_limit(
-        limit_ms as f64,
-        &slowest,
-        fastest.as_ref(),
-    ))
+    let finding = compare_with_limit(limit_ms as f64, &slowest, fastest.as_ref());
+    Some(finding)
 }
 
 /// Times the solutions that timed out as expected, by running them again under a longer limit on
 /// the cases where they did.
 fn fastest_too_slow(
-    &CheckContext {
-        session,
-        problem,
-        cases,
-        ..
-    }: &CheckContext,
+    context: &CheckContext,
     limit: Duration,
     judged: &[JudgedSolution],
 ) -> Option<Timing> {
+    let (session, problem, cases) = (context.session, context.problem, context.cases);
     let too_slow = judged.iter().filter(|(_, result)| {
         result.as_expected == Some(true)
             && result.verdict == Verdict::TimeLimit
             && result.score.is_none()
     });
     let assignments = too_slow.map(|(solution, result)| {
-        let timed_out = cases
-            .iter()
-            .zip(&result.cases)
-            .filter(|(_, result)| result.verdict == Verdict::TimeLimit);
+        let results = cases.iter().zip(&result.cases);
+        let timed_out = results.filter(|(_, result)| result.verdict == Verdict::TimeLimit);
         Assignment {
             problem,
             solutions: vec![solution],
@@ -85,21 +74,11 @@ fn fastest_too_slow(
             time_limit: TimeLimit::Fixed(limit),
         }
     });
-    let stopping = StoppingRule {
-        extent: RunExtent::AllCases,
-        at_first_timeout: true,
-        ..StoppingRule::default()
-    };
-    let settings = JudgingSettings {
-        stopping,
-        ..JudgingSettings::default()
-    };
-    let judgement = judge_engine::judge(
-        session,
-        &Vec::from_iter(assignments),
-        &settings,
-        &mut Silent,
-    );
+    let mut settings = JudgingSettings::default();
+    settings.stopping.extent = RunExtent::AllCases;
+    settings.stopping.at_first_timeout = true;
+    let assignments = Vec::from_iter(assignments);
+    let judgement = judge_engine::judge(session, &assignments, &settings, &mut Silent);
     let results = judgement.problems.iter().flat_map(|each| &each.solutions);
     let timings = results.filter_map(|result| Timing::of(problem, result));
     timings.min_by(|a, b| a.millis.total_cmp(&b.millis))
@@ -129,11 +108,8 @@ fn compare_with_limit(limit: f64, slowest: &Timing, fastest: Option<&Timing>) ->
     let suggestion = if most.is_infinite() {
         format!("a limit of {} or more is safe", show_millis(least))
     } else if least <= most {
-        format!(
-            "a limit from {} to {} is safe",
-            show_millis(least),
-            show_millis(most)
-        )
+        let [least, most] = [least, most].map(show_millis);
+        format!("a limit from {least} to {most} is safe")
     } else {
         "no limit parts them safely: larger cases would".to_owned()
     };

@@ -12,13 +12,12 @@ use judge_engine::Validation;
 /// Only a case up to this size is damaged, since a validator may be slow.
 const MAX_DAMAGED_BYTES: u64 = 1 << 20;
 
+/// A test input reaches the validators as raw bytes, since cleaning could mend its flaw.
+const RAW: bool = true;
+
 /// Validates the inputs that the problem marks as invalid or as valid.
-pub fn run_tests(
-    &CheckContext {
-        session, problem, ..
-    }: &CheckContext,
-    validation: &Validation,
-) -> Result<Vec<Finding>> {
+pub fn run_tests(context: &CheckContext, validation: &Validation) -> Result<Vec<Finding>> {
+    let (session, problem) = (context.session, context.problem);
     let authoring = problem.authoring();
     let cleaning = if authoring.validator_tests_have_crlf {
         Cleaning::Output
@@ -29,15 +28,9 @@ pub fn run_tests(
         session.map(tests, |worker, case: &Case| {
             let text = Cleaned::new(files::open(&case.input)?, cleaning).at(&case.input)?;
             let copy = session.scratch.write(text)?;
-            let input = copy.path.clone();
-            validation.complaint(
-                worker,
-                &Case {
-                    input,
-                    ..case.clone()
-                },
-                true,
-            )
+            let mut case = case.clone();
+            case.input = copy.path.clone();
+            validation.complaint(worker, &case, RAW)
         })
     };
 
@@ -79,22 +72,15 @@ fn damaged(input: &[u8]) -> Vec<(&'static str, Vec<u8>)> {
     let number = input
         .split(u8::is_ascii_whitespace)
         .find(|word| matches!(word, [b'1'..=b'9', ..]) && word.iter().all(u8::is_ascii_digit));
+    let number_start = number.map(|word| word.as_ptr().addr() - input.as_ptr().addr());
+    let end = Some(input.len());
     let all = [
         ("junk", Some(b"?! %s\n-\n".to_vec())),
-        (
-            "junk after the end",
-            inserted(Some(input.len()), b"?! %s\n"),
-        ),
+        ("junk after the end", inserted(end, b"?! %s\n")),
         ("a space at the start", inserted(Some(0), b" ")),
         ("a space at a line's end", inserted(first(b'\n'), b" ")),
         ("a doubled space", inserted(first(b' '), b" ")),
-        (
-            "a leading zero",
-            inserted(
-                number.map(|word| word.as_ptr().addr() - input.as_ptr().addr()),
-                b"0",
-            ),
-        ),
+        ("a leading zero", inserted(number_start, b"0")),
     ];
     all.into_iter()
         .filter_map(|(flaw, text)| Some((flaw, text?)))
@@ -126,12 +112,11 @@ fn case_to_damage<'a>(
 /// Says for each validator program which flaws it accepts. `valid` lists the cases that passed
 /// validation.
 pub fn check_strictness(
-    &CheckContext {
-        session, problem, ..
-    }: &CheckContext,
+    context: &CheckContext,
     validation: &Validation,
     valid: &[&Case],
 ) -> Result<Vec<Finding>> {
+    let (session, problem) = (context.session, context.problem);
     let names = validation.program_names();
     if names.is_empty() {
         return Ok(Vec::new());
@@ -141,12 +126,9 @@ pub fn check_strictness(
     };
     // What the format allows, such as a space in a line of text, is no flaw.
     let mut flaws = damaged(&text);
-    flaws.retain(|(_, text)| {
-        !validation
-            .format
-            .as_ref()
-            .is_some_and(|format| format.accepts(text))
-    });
+    if let Some(format) = &validation.format {
+        flaws.retain(|(_, text)| !format.accepts(text));
+    }
     let accepted = session.map(&flaws, |worker, (_, text)| {
         let file = session.scratch.write(text.as_slice())?;
         let case = &Case {
@@ -154,37 +136,27 @@ pub fn check_strictness(
             ..case.clone()
         };
         Ok((0..names.len())
-            .map(|program| matches!(validation.by_program(worker, program, case, true), Ok(None)))
+            .map(|program| matches!(validation.by_program(worker, program, case, RAW), Ok(None)))
             .collect())
     })?;
     // `accepted[flaw][program]` says whether that validator accepts that flaw.
     let accepted: Vec<Vec<bool>> = accepted.into_iter().collect::<Result<_>>()?;
 
     let finding = |(program, name): (usize, &String)| {
-        let missed: Vec<_> = flaws
-            .iter()
-            .zip(&accepted)
-            .filter(|(_, by)| by[program])
-            .collect();
-        let listed = missed
-            .iter()
-            .map(|((flaw, _), _)| *flaw)
-            .collect::<Vec<_>>()
-            .join(", ");
-        let strict = |message| Code::ValidatorStrict.about(name, message);
-        if missed.is_empty() {
-            strict(format!(
-                "{name} refuses junk, stray spaces and leading zeros"
-            ))
+        let mut missed = Vec::from_iter(flaws.iter().zip(&accepted));
+        missed.retain(|(_, by)| by[program]);
+        let listed = Vec::from_iter(missed.iter().map(|((flaw, _), _)| *flaw)).join(", ");
+        let message = if missed.is_empty() {
+            format!("{name} refuses junk, stray spaces and leading zeros")
         } else if validation.format.is_some() {
-            strict(format!("{name} accepts {listed}; the format refuses that"))
+            format!("{name} accepts {listed}; the format refuses that")
         } else if missed.iter().all(|(_, by)| by.contains(&false)) {
-            strict(format!(
-                "{name} accepts {listed}; another validator refuses that"
-            ))
+            format!("{name} accepts {listed}; another validator refuses that")
         } else {
-            Code::ValidatorLax.about(name, format!("{name} accepts {} with {listed}", case.id))
-        }
+            let message = format!("{name} accepts {} with {listed}", case.id);
+            return Code::ValidatorLax.about(name, message);
+        };
+        Code::ValidatorStrict.about(name, message)
     };
     Ok(names.iter().enumerate().map(finding).collect())
 }

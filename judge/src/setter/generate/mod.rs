@@ -1,7 +1,8 @@
 //! `judge gen`: writes the cases that `[[generate]]` blocks describe, with their answers.
 //!
 //! `generated.lock` has a hash of each file that the judge wrote. A file that no longer matches it
-//! was edited by a person, and is never replaced without a copy.
+//! was edited by a person, and is never replaced without a copy. Below, `generated.lock` is
+//! called *the lock*. A *recipe* says how one case is generated.
 
 mod summary;
 
@@ -26,6 +27,7 @@ use summary::{Change, summary};
 enum AnswerAuthor {
     Judge,
     Person,
+    /// There is no stored answer, or the lock has no hash to compare it with.
     Unknown,
 }
 
@@ -58,10 +60,8 @@ pub fn generate(
     if renews_answers && problem.takes_answers() {
         let ids = planned.iter().map(|case| case.id.as_str());
         let generated: HashSet<_> = ids.chain(lock.cases.keys().map(String::as_str)).collect();
-        let own = problem
-            .cases()
-            .iter()
-            .filter(|case| !generated.contains(case.id.as_str()));
+        let is_own = |case: &&CaseSpec| !generated.contains(case.id.as_str());
+        let own = problem.cases().iter().filter(is_own);
         handwritten.extend(own.filter_map(CaseSpec::stored));
     }
     let has_cases = !planned.is_empty() || !handwritten.is_empty();
@@ -118,9 +118,7 @@ pub fn generate(
 impl Generation<'_> {
     /// Brings the generated cases and the lock in line with the recipes.
     fn update(&self, planned: &[PlannedCase]) -> Result<Vec<(Id, OrFinding<Change>)>> {
-        let Jury {
-            session, problem, ..
-        } = self.jury;
+        let (session, problem) = (self.jury.session, self.jury.problem);
         let mut lock = self.lock.clone();
         let mut outcomes = Vec::new();
         let made = session.map(planned, |worker, case| {
@@ -194,9 +192,8 @@ impl Generation<'_> {
         let problem = self.jury.problem;
         let id = &case.id;
         if let Some(complaint) = self.validation.complaint(worker, case, problem.is_raw())? {
-            return Err(Code::InputInvalid
-                .about(id, format!("{id} is invalid: {complaint}"))
-                .into());
+            let message = format!("{id} is invalid: {complaint}");
+            return Err(Code::InputInvalid.about(id, message).into());
         }
         let Some(reference) = &self.reference else {
             return Ok(None);
@@ -230,14 +227,10 @@ impl Generation<'_> {
             return Err(Code::Error.about(id, message).into());
         }
         let change = match earlier {
-            Some(earlier) if !was_stored && earlier.hash == locked.hash => {
-                if earlier.answer == locked.answer {
-                    Change::None
-                } else {
-                    Change::Answer
-                }
-            }
-            _ => Change::Pinned,
+            Some(earlier) if was_stored || earlier.hash != locked.hash => Change::Pinned,
+            Some(earlier) if earlier.answer != locked.answer => Change::Answer,
+            Some(_) => Change::None,
+            None => Change::Pinned,
         };
         Ok((change, locked))
     }
@@ -270,22 +263,20 @@ impl Generation<'_> {
         // A file that already holds what would be written is accepted, as after a run that was
         // killed.
         let replaces_answer = answer.is_some() && files::is_taken(&paths.answer);
-        let replaces_any = is_new_input && freshness != Freshness::Missing || replaces_answer;
+        let replaces_input = is_new_input && freshness != Freshness::Missing;
+        let replaces_any = replaces_input || replaces_answer;
         let author = self.author_of_answer(id, &paths)?;
-        let obstacle = if replaces_any && was_locked.is_none() {
-            Some(format!("{id} exists, and was not generated"))
-        } else if replaces_any && freshness == Freshness::Edited {
-            Some(format!("{id} was edited after it was generated"))
-        } else if replaces_answer && author == AnswerAuthor::Person && !self.renews_answers {
-            Some(format!(
-                "the answer of {id} was edited after it was generated"
-            ))
-        } else {
-            None
-        };
-        if let Some(obstacle) = obstacle {
+        let refuse = |obstacle: String| {
             let message = format!("{obstacle}, so it is left alone; rename or delete it");
-            return Err(Code::Error.about(id, message).into());
+            Err(Code::Error.about(id, message).into())
+        };
+        let was_edited = || format!("{id} was edited after it was generated");
+        if replaces_any && was_locked.is_none() {
+            return refuse(format!("{id} exists, and was not generated"));
+        } else if replaces_any && freshness == Freshness::Edited {
+            return refuse(was_edited());
+        } else if replaces_answer && author == AnswerAuthor::Person && !self.renews_answers {
+            return refuse(format!("the answer of {}", was_edited()));
         }
         let old_input = if freshness == Freshness::Missing {
             Existing::Refuse
@@ -297,12 +288,8 @@ impl Generation<'_> {
         } else {
             Existing::Keep
         };
-        let backups = paths.store(
-            is_new_input.then_some((input, old_input)),
-            answer
-                .as_ref()
-                .map(|answer| (answer.path.as_path(), old_answer)),
-        )?;
+        let answer_file = answer.as_ref().map(|new| (new.path.as_path(), old_answer));
+        let backups = paths.store(is_new_input.then_some((input, old_input)), answer_file)?;
         self.report_backups(id, &backups);
         let change = if is_new_input {
             Change::Input
@@ -312,9 +299,8 @@ impl Generation<'_> {
             Change::None
         };
         // A lock may lack the hashes of answers. They are not added while nothing else changes.
-        if self.reference.is_some()
-            && (change != Change::None || made.is_some() || locked.answer.is_some())
-        {
+        let has_changed = change != Change::None || made.is_some();
+        if self.reference.is_some() && (has_changed || locked.answer.is_some()) {
             locked.answer = stored_hash(problem, &paths.answer)?;
         }
         Ok((change, locked))

@@ -36,17 +36,13 @@ pub fn create_problem(
     };
     let [problem, mut solutions, mut testdata] =
         ["problems", "solutions", "testdata"].map(|part| root.join(part).join(id));
-    if let Some(taken) = [&problem, &solutions, &testdata]
-        .into_iter()
-        .find(|path| path.symlink_metadata().is_ok())
-    {
+    let is_taken = |path: &&PathBuf| path.symlink_metadata().is_ok();
+    if let Some(taken) = [&problem, &solutions, &testdata].into_iter().find(is_taken) {
         return Err(Error::at(taken, "this already exists").remedy("choose another id"));
     }
     if let Some(outer) = enclosing_problem(&problem) {
-        return Err(Error::at(
-            &problem,
-            format!("this would lie inside the problem {}", display_path(&outer)),
-        ));
+        let message = format!("this would lie inside the problem {}", display_path(&outer));
+        return Err(Error::at(&problem, message));
     }
     // If the other problems keep their cases in their own folders, so does the new one.
     let is_self_contained = |other: &PathBuf| other.join("testdata").is_dir();
@@ -68,10 +64,7 @@ pub fn create_problem(
         .into_iter()
         .flat_map(|(folder, files)| files.iter().map(|(name, text)| (folder.join(name), text)))
         .collect();
-    write::write(
-        contents
-            .iter()
-            .map(|(path, text)| (path, text.as_bytes(), Existing::Refuse)),
-    )?;
+    let files = contents.iter();
+    write::write(files.map(|(path, text)| (path, text.as_bytes(), Existing::Refuse)))?;
     Ok(contents.into_iter().map(|(path, _)| path).collect())
 }

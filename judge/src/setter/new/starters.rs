@@ -28,6 +28,11 @@ const SUM_SAMPLE: [(&str, &str); 2] = [
     ("sample/1.ans", "321\n"),
 ];
 
+const SUM_SECRET: [(&str, &str); 2] = [
+    ("secret/single.in", "1\n-7\n"),
+    ("secret/single.ans", "-7\n"),
+];
+
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum ProblemKind {
     /// One right output, compared by tokens
@@ -56,25 +61,15 @@ pub fn starter(kind: ProblemKind, language: usize) -> Starter {
     let source =
         |stem: &str, texts: [&str; 3]| (format!("{stem}.{extension}"), texts[language].to_owned());
     let owned = |files: &[(&str, &str)]| {
-        Vec::from_iter(
-            files
-                .iter()
-                .map(|(name, text)| ((*name).to_owned(), (*text).to_owned())),
-        )
+        let own = |&(name, text): &(&str, &str)| (name.to_owned(), text.to_owned());
+        Vec::from_iter(files.iter().map(own))
     };
     let ((manifest, statement), reference, mut programs, testdata) = match kind {
         ProblemKind::Plain => (
             manifest_and_statement!(""),
             in_each_language!("reference"),
             Vec::new(),
-            [
-                SUM_SAMPLE,
-                [
-                    ("secret/single.in", "1\n-7\n"),
-                    ("secret/single.ans", "-7\n"),
-                ],
-            ]
-            .concat(),
+            [SUM_SAMPLE, SUM_SECRET].concat(),
         ),
         ProblemKind::Checker => (
             manifest_and_statement!("checker/"),
@@ -107,27 +102,21 @@ pub fn starter(kind: ProblemKind, language: usize) -> Starter {
     if kind == ProblemKind::Grader && name == "cpp" {
         programs.extend(owned(&[("task.h", include_str!("starter/grader/task.h"))]));
     }
-    let grader_key = format!(
-        "{name} = {:?}",
-        Vec::from_iter(programs.iter().map(|(file, _)| file))
-    );
+    // This gives a line of TOML, such as `cpp = ["grader.cpp", "task.h"]`.
+    let program_names = Vec::from_iter(programs.iter().map(|(file, _)| file));
+    let grader_key = format!("{name} = {program_names:?}");
     let manifest = manifest
         .replace("@EXT@", extension)
         .replace("@GRADER@", &grader_key)
         .replace("@UUID@", &uuid::Uuid::new_v4().to_string());
     let mut solutions = vec![source("reference", reference)];
     if kind == ProblemKind::Subtasks {
-        solutions.push(source(
-            "partially_accepted/short",
-            in_each_language!("subtasks/short"),
-        ));
+        let texts = in_each_language!("subtasks/short");
+        solutions.push(source("partially_accepted/short", texts));
     }
+    let documents = owned(&[("problem.toml", &manifest), ("statement.md", statement)]);
     Starter {
-        problem: [
-            owned(&[("problem.toml", &manifest), ("statement.md", statement)]),
-            programs,
-        ]
-        .concat(),
+        problem: [documents, programs].concat(),
         solutions,
         testdata: owned(&testdata),
     }

@@ -75,14 +75,9 @@ fn solution(problem: &ProblemResult, solution: &SolutionResult, pictures: &mut P
         let has_details =
             case.evidence.is_some() || !case.message.is_empty() || case.verdict == Verdict::Ran;
         let lines = has_details.then(|| explain::case(case, PAGE_SIZE));
+        let figures = figures(case);
         // A case is an array rather than an object, to save space: there may be 50,000 of them.
-        cases.push(json!([
-            case.verdict,
-            case.cpu_ms,
-            figures(case),
-            lines,
-            picture
-        ]));
+        cases.push(json!([case.verdict, case.cpu_ms, figures, lines, picture]));
     }
     let reason = key.map_or(&solution.message, |case| &case.message);
     json!({
