@@ -1,5 +1,8 @@
 //! Packs an interactor and checkers of any protocol as the one program that a target calls.
 //!
+//! A *target* is a contest system, and a *protocol* is how it passes files to a checker and reads
+//! the verdict.
+//!
 //! `adapter.cpp` translates between the protocols. This module gives it its settings, and a `build`
 //! script that makes `run`: a shell script followed by a tar archive of all the built programs.
 
@@ -23,6 +26,7 @@ pub fn sources(
     fixed_args: &[String],
 ) -> FileMap {
     let target = &context.target;
+    // A target that builds no checker gets an executable, which must run on another machine.
     let (linking, link_flags) = if target.builds_checker {
         (Linking::Dynamic, "")
     } else {
@@ -33,9 +37,8 @@ pub fn sources(
     folder.add_file("run-header.txt", run_header(target.protocol).as_bytes());
     folder.add_file("adapter.cpp", include_bytes!("adapter.cpp"));
     folder.add_file("adapter-settings.h", settings.as_bytes());
-    folder.add_command(&format!(
-        "g++ -O1 -std=c++17{link_flags} -o {BUILT}/adapter adapter.cpp"
-    ));
+    let compile = format!("g++ -O1 -std=c++17{link_flags} -o {BUILT}/adapter adapter.cpp");
+    folder.add_command(&compile);
     for (position, judging) in programs.iter().enumerate() {
         folder.add_program(&program_name(context, programs, position), &judging.program);
     }
@@ -54,10 +57,13 @@ rm -rf {BUILT}"
 
 /// The name of a program's folder, which the adapter also uses in its messages.
 fn program_name(context: &ExportContext, programs: &[JudgingProgram], position: usize) -> String {
-    match (context.is_interactive(), programs.len(), position) {
-        (true, _, 0) => "interactor".to_owned(),
-        (true, 2, _) | (false, 1, _) => "checker".to_owned(),
-        _ => format!("checker{position}"),
+    let interactors = usize::from(context.is_interactive());
+    if position < interactors {
+        "interactor".to_owned()
+    } else if programs.len() == interactors + 1 {
+        "checker".to_owned()
+    } else {
+        format!("checker{position}")
     }
 }
 
@@ -97,6 +103,7 @@ fn run_header(protocol: Protocol) -> String {
         Protocol::Icpc => r#" "$3/XXXXXX""#,
         _ => "",
     };
+    // The script has seven lines, so `tail -n +8` gives the archive.
     format!(
         r#"#!/bin/sh
 here=$(mktemp -d{template}) || exit 1
@@ -109,6 +116,7 @@ exit $code
     )
 }
 
+/// A C string literal, with every unusual byte as an octal escape.
 fn c_string(word: &str) -> String {
     let mut escaped = String::new();
     for byte in word.bytes() {

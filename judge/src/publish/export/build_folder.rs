@@ -34,11 +34,9 @@ pub fn builds_unaided(program: &Portable) -> bool {
     }
     let extension = |name: &String| extension_of(name.as_ref());
     let main_extension = program.compiled.first().map(extension);
-    let names = program.files.keys();
-    let sources = names
-        .filter(|name| Some(extension(name)) == main_extension)
-        .count();
-    program.has_scripts || (languages::is_always_installed(program.language()) && sources == 1)
+    let is_source = |name: &&String| Some(extension(name)) == main_extension;
+    let has_one_source = program.files.keys().filter(is_source).count() == 1;
+    program.has_scripts || (has_one_source && languages::is_always_installed(program.language()))
 }
 
 impl BuildFolder {
@@ -52,13 +50,11 @@ impl BuildFolder {
         }
     }
 
-    /// Adds a file, and returns its name in the flat folder. That starts with a number if another
-    /// file has the name already.
+    /// Adds a file, and returns its name in the flat folder: `a/b.h` becomes `a-b.h`, or `2-a-b.h`
+    /// if a different file has that name already.
     pub fn add_file(&mut self, path: &str, content: &[u8]) -> String {
-        let flat = path.replace(
-            |c: char| !c.is_ascii_alphanumeric() && !"_.".contains(c),
-            "-",
-        );
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "_.".contains(c);
+        let flat = path.replace(|c| !is_plain(c), "-");
         let flat = flat.trim_start_matches(['.', '-']);
         let mut name = flat.to_owned();
         let mut number = 1;
@@ -84,9 +80,7 @@ impl BuildFolder {
         let mut made_folders = BTreeSet::new();
         for (path, content) in &program.files {
             let destination = format!("{folder}/{path}");
-            let parent = destination
-                .rsplit_once('/')
-                .map_or("", |(parent, _)| parent);
+            let (parent, _) = destination.rsplit_once('/').unwrap_or_default();
             if made_folders.insert(parent.to_owned()) {
                 self.add_command(&format!("mkdir -p {}", shell_word(parent)));
             }

@@ -1,9 +1,9 @@
 //! What judges an output on the target: the target's default comparison, the problem's checker as
-//! it is, or the problem's programs behind the adapter.
+//! it is, or the problem's programs behind the *adapter*, which translates their protocols.
 
 use super::adapter::{self, JudgingProgram};
 use super::checker_args::{CheckerArgs, CheckerTraits, Scores};
-use super::context::{ExportContext, Omissions, in_subfolder, read_bytes};
+use super::context::{ExportContext, in_subfolder, read_bytes};
 use super::groups::FlatGroup;
 use super::{build_folder, languages};
 use judge_base::model::{Comparison, FileAccess, Program, Protocol, Result, Role};
@@ -24,34 +24,32 @@ pub fn export(
     session: &Session,
     context: &ExportContext,
     groups: &[FlatGroup],
-    omissions: &mut Omissions,
 ) -> Result<ExportedChecker> {
     let target = &context.target;
     let programs = judging_programs(session, context)?;
     let traits = CheckerTraits::of(context, &programs);
-    let args = CheckerArgs::new(context, groups, traits, omissions)?;
+    let args = CheckerArgs::new(context, groups, traits)?;
     let gives_scores = traits.scores != Scores::None && context.problem.is_scored();
     if gives_scores && groups.iter().any(|group| group.has_required_cases) {
-        omissions.add(
+        context.note(
             "a group holds the cases that it requires, so a partial score on one of those lowers \
              its own",
         );
     }
     for JudgingProgram { program, .. } in &programs {
         let language = program.language();
-        if target.builds_checker
-            && !program.has_scripts
-            && !languages::is_always_installed(language)
-        {
-            omissions.add(format!(
+        let builds_anywhere = program.has_scripts || languages::is_always_installed(language);
+        if target.builds_checker && !builds_anywhere {
+            context.note(format!(
                 "the checker is in {language}, which the contest system must have"
             ));
         }
     }
     let has_answers = context.cases.iter().any(|case| case.answer.is_some());
     if context.is_interactive() && has_answers && !target.interactor_gets_answer {
-        omissions
-            .add("a manager sees no answer, so the interactor and the checker get an empty one");
+        // "Manager" is CMS's word for an interactor.
+        context
+            .note("a manager sees no answer, so the interactor and the checker get an empty one");
     }
 
     let files = match &programs[..] {
@@ -140,6 +138,7 @@ fn with_executable(
         ..Program::at(&folder.path)
     };
     let built = session.build_needed(context.problem, &program, Role::Checker)?;
+    // CMS looks for the program under these names.
     let name = if context.is_interactive() {
         "manager"
     } else {

@@ -1,11 +1,11 @@
 //! The arguments that an exported checker gets. Besides the problem's own, these two tell the
-//! adapter how to pass a score on:
+//! *adapter*, the program that translates the checker's protocol, how to pass a score on:
 //!
 //! - `adapter-unit=N`: N of the checker's points are a full score. Without it, scores are ignored.
 //! - `adapter-worth=N`: the target wants points, and a full score is worth N of them.
 
 use super::adapter::JudgingProgram;
-use super::context::{ExportContext, Omissions};
+use super::context::ExportContext;
 use super::groups::FlatGroup;
 use judge_base::model::text::listed;
 use judge_base::model::{AwardRule, Case, Comparison, Protocol, Result, SAMPLES};
@@ -79,6 +79,8 @@ fn mentioned_scores(protocol: Protocol, mentions: impl Fn(&str) -> bool) -> Scor
         Protocol::Icpc if mentions_any(&["score.txt", "\"score\"", "'score'"]) => Scores::Points,
         Protocol::Icpc if mentions("score_multiplier") => Scores::Shares,
         Protocol::Testlib if mentions_any(&["quitp", "(_points"]) => Scores::Points,
+        // Without testlib's header, a checker prints "points 5" itself. With it, the word is more
+        // likely a name, as in `vector<P> points`.
         Protocol::Testlib if mentions("points") && !mentions("testlib.h") => Scores::Points,
         Protocol::Cms => Scores::Shares,
         _ => Scores::None,
@@ -87,10 +89,8 @@ fn mentioned_scores(protocol: Protocol, mentions: impl Fn(&str) -> bool) -> Scor
 
 /// Whether a score from the checker counts on this case.
 fn takes_score(case: &Case) -> bool {
-    !matches!(
-        case.rules.worth.award_rule,
-        AwardRule::Ignored | AwardRule::Forbidden
-    )
+    let rule = case.rules.worth.award_rule;
+    !matches!(rule, AwardRule::Ignored | AwardRule::Forbidden)
 }
 
 #[derive(Default)]
@@ -106,22 +106,22 @@ impl CheckerArgs {
         context: &ExportContext,
         groups: &[FlatGroup],
         traits: CheckerTraits,
-        omissions: &mut Omissions,
     ) -> Result<Self> {
         let mut args = Self::default();
         let mut without_points = Vec::new();
         if context.target.has_checker_args {
             for group in groups {
-                args.by_group
-                    .push(shared_args(context, &[group], traits, &mut without_points)?);
+                let words = shared_args(context, &[group], traits, &mut without_points)?;
+                args.by_group.push(words);
             }
         } else {
-            let counted = Vec::from_iter(groups.iter().filter(|group| counts(context, group)));
+            let mut counted = Vec::from_iter(groups);
+            counted.retain(|group| affects_result(context, group));
             args.fixed = shared_args(context, &counted, traits, &mut without_points)?;
             args.by_group = vec![Vec::new(); groups.len()];
         }
         if !without_points.is_empty() {
-            omissions.add(format!(
+            context.note(format!(
                 "the cases of {} differ in their full score, so the checker must give no points \
                  there: the export would take them for a judge error",
                 listed(&without_points)
@@ -132,7 +132,7 @@ impl CheckerArgs {
 }
 
 /// Whether the checker's decisions in this group affect a solution's result.
-fn counts(context: &ExportContext, group: &FlatGroup) -> bool {
+fn affects_result(context: &ExportContext, group: &FlatGroup) -> bool {
     group.points > 0.0 || !context.problem.is_scored()
 }
 
@@ -148,13 +148,15 @@ fn shared_args(
     for group in groups {
         for case in group.cases.iter().map(|index| &context.cases[*index]) {
             own_args.push(case_args(context, case, traits));
-            if takes_score(case) && counts(context, group) {
+            if takes_score(case) && affects_result(context, group) {
                 units.push(full_score(case, group, traits.scores));
             }
         }
     }
+    // If all cases agree, one of each is left.
     own_args.dedup();
     units.dedup();
+    // Messages name the samples only if there is no other group to name.
     let mut folders: Vec<_> = groups.iter().map(|group| group.folder.clone()).collect();
     if folders.len() > 1 {
         folders.retain(|folder| folder != SAMPLES);
@@ -228,11 +230,10 @@ mod tests {
         });
         let context = context(&problem, target);
         let groups = flatten(&context, problem.groups().unwrap()).unwrap();
-        let mut omissions = Omissions::default();
-        let args = CheckerArgs::new(&context, &groups, traits, &mut omissions).ok()?;
+        let args = CheckerArgs::new(&context, &groups, traits).ok()?;
         let args = [&args.by_group[2][..], &args.fixed[..]].concat().join(" ");
         assert_eq!(
-            omissions.into_findings().is_empty(),
+            context.omissions.take().is_empty(),
             !args.contains("unit=-1")
         );
         Some(args)

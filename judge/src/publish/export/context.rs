@@ -1,5 +1,6 @@
 //! What every stage of an export is given.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
@@ -21,6 +22,8 @@ pub struct ExportContext<'a> {
     pub label: ProblemLabel,
     /// The problem's cases, with the generated ones made.
     pub cases: Vec<Case>,
+    /// What the export leaves out or changes, as the stages have noted it so far.
+    pub omissions: RefCell<Vec<Finding>>,
 }
 
 impl ExportContext<'_> {
@@ -32,6 +35,12 @@ impl ExportContext<'_> {
     /// The error for a feature that the target lacks, and that could change a verdict.
     pub fn refusal(&self, feature: impl Display) -> Error {
         self.error(format!("{} cannot express {feature}", self.target))
+    }
+
+    /// Records an omission: something that the export leaves out or changes. The user is told.
+    pub fn note(&self, omission: impl Display) {
+        let finding = Code::ExportOmits.says(omission);
+        self.omissions.borrow_mut().push(finding);
     }
 
     pub fn is_interactive(&self) -> bool {
@@ -56,20 +65,6 @@ impl ExportContext<'_> {
         let text = substitute(text, &self.problem.authoring().constants);
         let template = &self.problem.description().solution_template;
         substitute(&text, &template.constants).into_bytes()
-    }
-}
-
-/// Notes for the user on what an export leaves out or changes.
-#[derive(Default)]
-pub struct Omissions(Vec<Finding>);
-
-impl Omissions {
-    pub fn add(&mut self, note: impl Display) {
-        self.0.push(Code::ExportOmits.says(note));
-    }
-
-    pub fn into_findings(self) -> Vec<Finding> {
-        self.0
     }
 }
 

@@ -50,6 +50,7 @@ pub fn context(problem: &Problem, target: ExportTarget) -> ExportContext<'_> {
         problem,
         target,
         label: ProblemLabel::default(),
+        omissions: Default::default(),
         cases: problem
             .cases()
             .iter()

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::context::{ExportContext, Omissions, in_subfolder, read_bytes, read_folder};
+use super::context::{ExportContext, in_subfolder, read_bytes, read_folder};
 use super::languages;
 use judge_base::model::paths::{extension_of, name_of, stem_of};
 use judge_base::model::text::listed;
@@ -35,31 +35,24 @@ struct LanguageGrader<'a> {
     with_solution: Portable,
 }
 
-pub fn export(
-    session: &Session,
-    context: &ExportContext,
-    omissions: &mut Omissions,
-) -> Result<ExportedGraders, Faults> {
-    let (template, target) = (
-        &context.problem.description().solution_template,
-        &context.target,
-    );
+pub fn export(session: &Session, context: &ExportContext) -> Result<ExportedGraders, Faults> {
+    let template = &context.problem.description().solution_template;
+    let target = &context.target;
     let mut graders = ExportedGraders::default();
     let declared = match &template.grader {
         Some(files) => Some(GraderFiles::clone(files)),
         None => graders_among_resources(context.problem),
     };
-    if target.graders == GraderSupport::Unsupported
-        && (declared.is_some() || template.overlay.is_some())
-    {
+    let has_graders = declared.is_some() || template.overlay.is_some();
+    if has_graders && target.graders == GraderSupport::Unsupported {
         let feature = "files that are built with each solution, such as a grader";
         return Err(context.refusal(feature).into());
     }
     // An ICPC package's `include/` is passed on as it is.
     if let Some(include) = &template.overlay {
-        if target.graders == GraderSupport::OneSource
-            || (include.join("default").exists() && !target.has_default_include)
-        {
+        // `include/default/` serves the languages that have no folder of their own.
+        let loses_default = include.join("default").exists() && !target.has_default_include;
+        if loses_default || target.graders == GraderSupport::OneSource {
             return Err(context.refusal("this package's include/ folder").into());
         }
         for (name, content) in read_folder(include)? {
@@ -84,13 +77,13 @@ pub fn export(
         graders.languages.clear();
     } else if !target.restricts_languages {
         let names = listed(&Vec::from_iter(declared.by_language.keys()));
-        omissions.add(format!(
+        context.note(format!(
             "only {names} has a grader: allow no other language in the contest"
         ));
     }
     if !graders.solution_names.is_empty() {
         let names = listed(&Vec::from_iter(graders.solution_names.values()));
-        omissions.add(format!("contestants must name their file {names}"));
+        context.note(format!("contestants must name their file {names}"));
     }
     Ok(graders)
 }
@@ -107,10 +100,8 @@ fn graders_among_resources(problem: &Problem) -> Option<GraderFiles> {
         by_language.entry(language).or_default().push(file.clone());
     }
     for file in headers {
-        by_language
-            .entry("cpp".into())
-            .or_default()
-            .push(file.clone());
+        let language = "cpp".to_owned();
+        by_language.entry(language).or_default().push(file.clone());
     }
     (!by_language.is_empty()).then(|| GraderFiles {
         by_language,
@@ -129,6 +120,7 @@ impl<'a> LanguageGrader<'a> {
         let known = context.problem.languages().named(language);
         let extensions = known.map_or(&[][..], |known| &known.extensions);
         let mut paths = declared.by_language[language].clone();
+        // Sources go before headers, so that the first file is the entry point.
         paths.sort_by_key(|path| !extensions.contains(&extension_of(path)));
         let mut files = Vec::new();
         for path in &paths {
@@ -159,20 +151,21 @@ impl<'a> LanguageGrader<'a> {
     /// Adds the grader as `include/LANGUAGE/`. Where a language has no other way to tell, ICPC
     /// tools start the file that is called `main`.
     fn add_to_include_folder(mut self, graders: &mut ExportedGraders) {
-        let code = languages::icpc_code(self.language);
+        let code = self.with_solution.icpc_code();
         let class = self.with_solution.class();
         if let Some(name) = &self.with_solution.solution_name {
             self.files[0].0 = format!("main.{}", extension_of(name.as_ref()));
             graders.solution_names.insert(code.to_owned(), name.clone());
         } else if self.language == "java" && class != "Main" {
-            self.files
-                .push(("Main.java".to_owned(), languages::java_launcher(class)));
+            let launcher = languages::java_launcher(class);
+            self.files.push(("Main.java".to_owned(), launcher));
         }
         graders.files.extend(in_subfolder(code, self.files));
         graders.languages.push(code.to_owned());
     }
 
-    /// The grader as CMS builds it: one `grader.EXT` or `stub.EXT`, and headers.
+    /// The grader as CMS builds it: one source and any headers. CMS calls that source `stub.EXT` in
+    /// an interactive problem, and `grader.EXT` in any other.
     fn into_one_source(mut self, context: &ExportContext) -> Result<Vec<(String, Vec<u8>)>> {
         let language = self.language;
         let stem = if context.is_interactive() {
@@ -182,10 +175,9 @@ impl<'a> LanguageGrader<'a> {
         };
         let (name, mut source) = self.files.remove(0);
         let is_header = |name: &str| ["h", "hpp"].contains(&extension_of(name.as_ref()).as_str());
-        if is_header(&name)
-            || !self.files.iter().all(|(name, _)| is_header(name))
-            || (language == "java" && self.with_solution.class() != stem)
-        {
+        let is_one_source = !is_header(&name) && self.files.iter().all(|(name, _)| is_header(name));
+        let has_wrong_class = language == "java" && self.with_solution.class() != stem;
+        if !is_one_source || has_wrong_class {
             return Err(context.refusal(format!(
                 "the {language} grader: it takes one source, in Java the class `{stem}`, and \
                  headers"
@@ -199,11 +191,12 @@ impl<'a> LanguageGrader<'a> {
                 source = with_module_alias(language, &text, &module, task).into_bytes();
             }
         }
+        // The empty solution has the language's usual extension, which the grader's file may lack.
         let mut compiled = self.with_solution.compiled.iter();
         let solution = compiled.find(|file| stem_of(file.as_ref()) == EMPTY_SOLUTION);
         let extension = extension_of(Path::new(solution.unwrap_or(&name)));
-        self.files
-            .insert(0, (format!("{stem}.{extension}"), source));
+        let name = format!("{stem}.{extension}");
+        self.files.insert(0, (name, source));
         Ok(self.files)
     }
 }

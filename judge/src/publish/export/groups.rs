@@ -1,11 +1,14 @@
 //! Flattens a problem's tree of groups into the one shape that every target has: a sum of groups,
 //! each of which earns the share of its points that its worst case does.
+//!
+//! The tree first becomes a list of `ScoreTerm`s, and each term then a folder. A *secret* case is
+//! any that is no sample.
 
 use std::collections::BTreeSet;
 
-use super::context::{ExportContext, Omissions};
+use super::context::ExportContext;
 use judge_base::model::{
-    Aggregate, Case, CaseRules, Group, Id, Member, Objective, Result, SAMPLES, VerdictRule,
+    Aggregate, Case, CaseRules, Group, Id, Member, Objective, Result, SAMPLES, Subtask, VerdictRule,
 };
 use judge_engine::{Session, SubtaskFormats};
 use judge_layouts::export::{PackageLayout, plain_name};
@@ -46,14 +49,10 @@ impl ScoreTerm {
 }
 
 /// The groups of the export. The samples come first.
-pub fn export(
-    session: &Session,
-    context: &ExportContext,
-    omissions: &mut Omissions,
-) -> Result<Vec<FlatGroup>> {
+pub fn export(session: &Session, context: &ExportContext) -> Result<Vec<FlatGroup>> {
     let problem = context.problem;
     if problem.is_scored() && context.target.layout == PackageLayout::LegacyWithDrafts {
-        omissions.add(
+        context.note(
             "only a DOMjudge that knows scoring problems gives points; an older one demands every \
              case",
         );
@@ -63,13 +62,12 @@ pub fn export(
         return flatten(context, problem.groups().unwrap_or(&Group::default()));
     }
     // A subtask also holds the cases that meet its limits, so the inputs have to be read.
-    let all = Vec::from_iter(0..context.cases.len());
+    let cases = &context.cases;
+    let all = Vec::from_iter(0..cases.len());
     let formats = SubtaskFormats::of(problem)?;
-    let membership = formats.membership(session, &all, |index| context.cases[index].clone())?;
-    flatten(
-        context,
-        &subtasks.groups(problem.cases(), &membership.shared_cases),
-    )
+    let membership = formats.membership(session, &all, |index| cases[index].clone())?;
+    let root = subtasks.groups(problem.cases(), &membership.shared_cases);
+    flatten(context, &root)
 }
 
 pub fn flatten(context: &ExportContext, root: &Group) -> Result<Vec<FlatGroup>> {
@@ -129,10 +127,11 @@ fn flat_group(context: &ExportContext, folder: String, term: ScoreTerm) -> FlatG
     }
 }
 
-/// The error names the feature that no target has.
-type Terms = Result<Vec<ScoreTerm>, &'static str>;
+/// A way of scoring that no target has, as it is named in the refusal.
+type Unsupported = &'static str;
+type Terms = Result<Vec<ScoreTerm>, Unsupported>;
 
-/// A term for each run of cases that give the checker and the validators the same arguments.
+/// A term for each stretch of cases that give the checker and the validators the same arguments.
 fn pass_fail_terms(cases: &[Case], root: &Group, secret: &[usize]) -> Terms {
     let forgives_failures = |group: &Group| {
         group.grader.is_some()
@@ -147,10 +146,10 @@ fn pass_fail_terms(cases: &[Case], root: &Group, secret: &[usize]) -> Terms {
         let rules = &cases[*index].rules;
         (&rules.checker_args, &rules.validator_args, &rules.group)
     };
-    let runs = secret.chunk_by(|one, next| arguments(one) == arguments(next));
-    let term =
-        |run: &[usize]| ScoreTerm::new(cases[run[0]].id.parent().unwrap_or("cases"), 0.0, run);
-    Ok(runs.map(term).collect())
+    let stretches = secret.chunk_by(|one, next| arguments(one) == arguments(next));
+    let folder_of = |index: usize| cases[index].id.parent().unwrap_or("cases");
+    let term = |stretch: &[usize]| ScoreTerm::new(folder_of(stretch[0]), 0.0, stretch);
+    Ok(stretches.map(term).collect())
 }
 
 /// The terms of a scored problem, which together hold every secret case.
@@ -162,13 +161,11 @@ fn scored_terms(context: &ExportContext, root: &Group, secret: &[usize]) -> Term
     // The samples get a group of their own anyway.
     let is_secret = |case: &usize| secret.binary_search(case).is_ok();
     terms.retain(|term| term.points > 0.0 || term.cases.iter().any(is_secret));
-    // Contestants know subtasks by their order in the statement.
+    // Contestants know subtasks by their order in the statement. Any other term comes last.
     let declared = context.problem.subtasks().declared;
     terms.sort_by_key(|term| {
-        let mut names = declared.iter().map(|subtask| &subtask.name.value);
-        names
-            .position(|name| *name == term.name)
-            .unwrap_or(usize::MAX)
+        let is_term = |subtask: &Subtask| subtask.name.value == term.name;
+        declared.iter().position(is_term).unwrap_or(declared.len())
     });
     let covered: BTreeSet<_> = terms.iter().flat_map(|term| &term.cases).collect();
     let mut left_over = secret.to_vec();
@@ -227,9 +224,10 @@ fn case_term(
     cases: &[Case],
     index: usize,
     factor: f64,
-) -> Result<ScoreTerm, &'static str> {
+) -> Result<ScoreTerm, Unsupported> {
     let Case { id, rules, .. } = &cases[index];
     let mut best = rules.worth.most().map(|best| best * factor);
+    // In a group that scores its worst case, a case with no upper bound takes the group's.
     if group.aggregate == Aggregate::Min {
         best = best.or(group.max_score);
     }

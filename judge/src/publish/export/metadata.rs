@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use uuid::Uuid;
 
-use super::context::{ExportContext, Omissions, read_folder};
+use super::context::{ExportContext, read_folder};
 use super::statements::iso_code;
 use judge_base::model::paths::name_of;
 use judge_base::model::units::{MIB, show_size, show_time};
@@ -25,7 +25,7 @@ const LICENSES: [&str; 6] = [
 ];
 
 /// The titles, credits and licence, as far as the target takes them.
-pub fn about(context: &ExportContext, omissions: &mut Omissions) -> About {
+pub fn about(context: &ExportContext) -> About {
     let mut about = context.problem.description().about.clone();
     let titles = about.titles.into_iter();
     about.titles = titles
@@ -34,10 +34,11 @@ pub fn about(context: &ExportContext, omissions: &mut Omissions) -> About {
     let has_credits = !about.credits.is_empty() || !about.sources.is_empty();
     if !context.target.keeps_credits {
         if has_credits || about.license.is_some() {
-            omissions.add("CMS has no place for the authors, the source or the licence");
+            context.note("CMS has no place for the authors, the source or the licence");
         }
         return about;
     }
+    // The uuid follows from the names, so that every export of the problem gets the same one.
     if about.uuid.is_none() {
         let seed = format!("{}\n{}", context.label.name, context.label.title);
         about.uuid = Some(Uuid::new_v5(&Uuid::NAMESPACE_OID, seed.as_bytes()).to_string());
@@ -45,7 +46,7 @@ pub fn about(context: &ExportContext, omissions: &mut Omissions) -> About {
     if let Some(license) = about.license.take() {
         let license = license.to_lowercase();
         match reason_to_drop_license(&license, has_credits) {
-            Some(reason) => omissions.add(format!(
+            Some(reason) => context.note(format!(
                 "the licence `{license}` is left out, since {reason}"
             )),
             None => about.license = Some(license),
@@ -55,6 +56,7 @@ pub fn about(context: &ExportContext, omissions: &mut Omissions) -> About {
 }
 
 fn reason_to_drop_license(license: &str, has_credits: bool) -> Option<String> {
+    // These two need no owner of the rights.
     if matches!(license, "unknown" | "public domain") {
         None
     } else if !LICENSES.contains(&license) {
@@ -67,16 +69,12 @@ fn reason_to_drop_license(license: &str, has_credits: bool) -> Option<String> {
 }
 
 /// The problem's limits. If it states no time limit, the one inferred in the run `original` serves.
-pub fn limits(
-    context: &ExportContext,
-    original: &ProblemResult,
-    omissions: &mut Omissions,
-) -> Limits {
+pub fn limits(context: &ExportContext, original: &ProblemResult) -> Limits {
     let cpu = match context.problem.time_limit() {
         TimeLimit::Fixed(limit) => limit,
         TimeLimit::Inferred(_) => {
             let limit = Duration::from_millis(original.time_limit_ms);
-            omissions.add(format!(
+            context.note(format!(
                 "the problem states no time limit, so the export has the {} inferred on this \
                  machine; -t gives another",
                 show_time(limit)
@@ -87,10 +85,10 @@ pub fn limits(
     let limits = context.problem.limits(cpu);
     if !limits.memory.is_multiple_of(MIB) {
         let rounded = show_size(limits.memory.next_multiple_of(MIB));
-        omissions.add(format!("the memory limit is rounded up to {rounded}"));
+        context.note(format!("the memory limit is rounded up to {rounded}"));
     }
     if context.target.time_limit == TimeLimitPlace::Inferred {
-        omissions.add(format!(
+        context.note(format!(
             "Kattis has no key for a time limit: {} is in .timelimit, and verifyproblem infers its \
              own unless it is given -t",
             show_time(cpu)
@@ -114,6 +112,7 @@ pub fn sample_dialogues(context: &ExportContext) -> BTreeMap<usize, PathBuf> {
 pub fn attachments(context: &ExportContext) -> Result<FileMap, Faults> {
     let root = context.problem.origin().folder();
     let mut nested = read_folder(&root.join("attachments"))?;
+    // `att` is CMS's name for the folder.
     nested.extend(read_folder(&root.join("att"))?);
     let names: Vec<_> = nested.keys().map(|path| name_of(Path::new(path))).collect();
     let mut flat = FileMap::new();

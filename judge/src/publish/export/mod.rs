@@ -28,7 +28,7 @@ use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
-use context::{ExportContext, Omissions};
+use context::ExportContext;
 pub use names::{label, refuse_equal_names, short_name};
 
 use judge_base::cache::Cache;
@@ -57,29 +57,23 @@ pub fn export(
         target,
         label: label.clone(),
         cases: ready.all(),
+        omissions: Default::default(),
     };
-    let mut omissions = Omissions::default();
-    refusals::check(&context, &mut omissions)?;
-    let groups = groups::export(session, &context, &mut omissions)?;
-    let checker = checker::export(session, &context, &groups, &mut omissions)?;
-    let validators = validators::export(session, &context, &groups, &mut omissions)?;
-    let graders = graders::export(session, &context, &mut omissions)?;
-    let statement = statements::export(session, &context, &mut omissions)?;
+    refusals::check(&context)?;
+    let groups = groups::export(session, &context)?;
+    let checker = checker::export(session, &context, &groups)?;
+    let validators = validators::export(session, &context, &groups)?;
+    let graders = graders::export(session, &context)?;
+    let statement = statements::export(session, &context)?;
     let _answer_files = add_missing_answers(jury, &mut context.cases)?;
 
+    // Solutions are filed by their results on the original, which the proof compares with too.
     let (original, run) = proof::judge_all(session, problem);
     ok_if_no_faults(run.errors, ())?;
     for warning in run.warnings {
-        omissions.add(warning);
+        context.note(warning);
     }
-    let solutions = solutions::export(
-        session,
-        &context,
-        &original,
-        &groups,
-        &graders,
-        &mut omissions,
-    )?;
+    let solutions = solutions::export(session, &context, &original, &groups, &graders)?;
 
     let groups = groups.into_iter().zip(checker.args).zip(validators.args);
     let groups = groups.map(|((group, checker_args), validator_args)| ExportedGroup {
@@ -92,8 +86,8 @@ pub fn export(
     let (input_file, output_file) = problem.task().files();
     let exported = ExportedProblem {
         target,
-        about: metadata::about(&context, &mut omissions),
-        limits: metadata::limits(&context, &original, &mut omissions),
+        about: metadata::about(&context),
+        limits: metadata::limits(&context, &original),
         tool_time: problem.tool_limits().cpu,
         passes: problem.passes(),
         input_file: input_file.map(str::to_owned),
@@ -125,7 +119,7 @@ pub fn export(
         solutions: &solutions.results,
         states_output_limit: target.has_output_limit && !exported.is_interactive,
     };
-    let mut findings = omissions.into_findings();
+    let mut findings = context.omissions.into_inner();
     findings.extend(proof.findings(session, cache, folder)?);
     Ok(findings)
 }
@@ -137,10 +131,8 @@ fn add_missing_answers(jury: &Jury, cases: &mut [Case]) -> Result<Vec<ScratchFil
     let problem = jury.problem;
     let mut unanswered: Vec<_> = cases.iter_mut().collect();
     unanswered.retain(|case| case.answer.is_none());
-    if unanswered.is_empty()
-        || problem.task().interactor().is_some()
-        || problem.authoring().reference.is_none()
-    {
+    let has_reference = problem.authoring().reference.is_some();
+    if unanswered.is_empty() || !has_reference || problem.task().interactor().is_some() {
         return Ok(Vec::new());
     }
     let reference = Reference::of(jury.session, problem)?;

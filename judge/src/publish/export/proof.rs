@@ -33,9 +33,11 @@ pub fn judge_all(session: &Session, problem: &Problem) -> (ProblemResult, RunRes
 /// What an export is compared with.
 pub struct Proof<'a> {
     pub original: &'a Problem,
+    /// For the id of each exported case, the index of the original's case that it is a copy of.
     pub origins: &'a CaseOrigins,
     /// Each solution's id in the export, with its result on the original.
     pub solutions: &'a [(String, &'a SolutionResult)],
+    /// If the export has no output limit, a solution that exceeded it may fail in another way.
     pub states_output_limit: bool,
 }
 
@@ -55,14 +57,9 @@ impl Proof<'_> {
             Ok(export) => export,
             Err(faults) => return Ok(faults.iter().map(unjudgeable).collect()),
         };
-        if export
-            .task()
-            .tools()
-            .any(|tool| lacks_shell_for(&tool.program))
-            || export
-                .chosen_solutions()
-                .any(|solution| lacks_shell_for(&solution.program))
-        {
+        let tools = export.task().tools().map(|tool| &tool.program);
+        let solutions = export.chosen_solutions().map(|solution| &solution.program);
+        if tools.chain(solutions).any(lacks_shell_for) {
             return Ok(vec![unproved_on_windows("the export was not judged")]);
         }
 
@@ -82,13 +79,11 @@ impl Proof<'_> {
         findings.extend(run.errors.iter().map(unjudgeable));
 
         let cases = export.cases();
-        if cases.len() != self.origins.len()
-            || !cases.iter().all(|case| self.origins.contains_key(&case.id))
-        {
+        let all_were_written = cases.iter().all(|case| self.origins.contains_key(&case.id));
+        if !all_were_written || cases.len() != self.origins.len() {
             let (written, read) = (count(self.origins.len(), "case"), cases.len());
-            findings.push(
-                Code::ExportDiffers.says(format!("{written} were written, and {read} read back")),
-            );
+            let message = format!("{written} were written, and {read} read back");
+            findings.push(Code::ExportDiffers.says(message));
             return Ok(findings);
         }
         for (id, before) in self.solutions {
@@ -102,10 +97,8 @@ impl Proof<'_> {
         if findings.is_empty() {
             let solutions = count(self.solutions.len(), "solution");
             let cases = count(self.original.cases().len(), "case");
-            findings.push(
-                Code::ExportProved
-                    .says(format!("{solutions} judged alike on the export's {cases}")),
-            );
+            let message = format!("{solutions} judged alike on the export's {cases}");
+            findings.push(Code::ExportProved.says(message));
         }
         if !can_validate {
             findings.push(unproved_on_windows("its input validators were not run"));
@@ -134,11 +127,11 @@ impl Proof<'_> {
             let original = &before.cases[self.origins[exported.id.as_str()]];
             if !self.cases_agree(original, exported, limit_ms) {
                 let here = format!("{} on {}", original.verdict, original.id);
-                return Some(
-                    differs(here, exported.verdict.to_string()).with_run(exported.clone()),
-                );
+                let finding = differs(here, exported.verdict.to_string());
+                return Some(finding.with_run(exported.clone()));
             }
         }
+        // Every case agrees, but one near the time limit may still have changed the whole result.
         if let Some(here) = before.score {
             let there = after.score.unwrap_or(0.0);
             if (here - there).abs() > SCORE_PRECISION {

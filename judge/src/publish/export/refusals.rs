@@ -1,10 +1,12 @@
 //! The first stage of an export: what can be refused or noted before anything is built.
+//!
+//! A feature that the target lacks is refused if it could change a verdict, and otherwise noted.
 
-use super::context::{ExportContext, Omissions};
+use super::context::ExportContext;
 use judge_base::model::text::{count, listed};
-use judge_base::model::{Case, Faults, Problem, ok_if_no_faults};
+use judge_base::model::{Case, Faults, ok_if_no_faults};
 
-pub fn check(context: &ExportContext, omissions: &mut Omissions) -> Result<(), Faults> {
+pub fn check(context: &ExportContext) -> Result<(), Faults> {
     let problem = context.problem;
     let features = unsupported_features(context).into_iter();
     let mut faults: Faults = features.map(|feature| context.refusal(feature)).collect();
@@ -16,7 +18,7 @@ pub fn check(context: &ExportContext, omissions: &mut Omissions) -> Result<(), F
         let fault = context.error(format!("it lacks {}", count(absent, "case")));
         faults.push(fault.remedy("generate them first"));
     }
-    note_what_no_target_takes(problem, omissions);
+    note_what_no_target_takes(context);
     ok_if_no_faults(faults, ())
 }
 
@@ -43,9 +45,10 @@ fn unsupported_features(context: &ExportContext) -> Vec<&'static str> {
     features
 }
 
-fn note_what_no_target_takes(problem: &Problem, omissions: &mut Omissions) {
+fn note_what_no_target_takes(context: &ExportContext) {
+    let problem = context.problem;
     if problem.signature().is_some() {
-        omissions.add(
+        context.note(
             "[signature]: contestants there hand in whole programs; the exported solutions got \
              their drivers",
         );
@@ -56,7 +59,7 @@ fn note_what_no_target_takes(problem: &Problem, omissions: &mut Omissions) {
         + authoring.valid_inputs.len();
     if tool_tests > 0 {
         let tests = count(tool_tests, "test");
-        omissions.add(format!(
+        context.note(format!(
             "{tests} of the checker and the validators: left out"
         ));
     }
@@ -67,7 +70,7 @@ fn note_what_no_target_takes(problem: &Problem, omissions: &mut Omissions) {
         .collect();
     if !scaled.is_empty() {
         let names = listed(&scaled);
-        omissions.add(format!(
+        context.note(format!(
             "the `time_factor` of {names}: set it in the contest system"
         ));
     }

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use super::context::{ExportContext, Omissions, in_subfolder, read_bytes};
+use super::context::{ExportContext, in_subfolder, read_bytes};
 use super::graders::ExportedGraders;
 use super::groups::FlatGroup;
 use super::languages;
@@ -42,7 +42,6 @@ pub fn export<'a>(
     original: &'a ProblemResult,
     groups: &[FlatGroup],
     graders: &ExportedGraders,
-    omissions: &mut Omissions,
 ) -> Result<ExportedSolutions<'a>> {
     let (problem, target) = (context.problem, &context.target);
     let mut exported = ExportedSolutions::default();
@@ -57,7 +56,7 @@ pub fn export<'a>(
             return Err(error.remedy("`judge check` says more"));
         }
         if let Some(reason) = reason_to_leave_out(problem, solution, result) {
-            omissions.add(format!("{id} is left out, since {reason}"));
+            context.note(format!("{id} is left out, since {reason}"));
             continue;
         }
 
@@ -77,7 +76,7 @@ pub fn export<'a>(
                 new_id
             }
             SolutionShape::Folder(_) => {
-                omissions.add(format!("{id} is left out, since it has several files"));
+                context.note(format!("{id} is left out, since it has several files"));
                 continue;
             }
         };
@@ -100,10 +99,8 @@ fn reason_to_leave_out(
     if result.as_expected.is_none() {
         Some(format!("it cannot be judged here: {}", result.message))
     } else if result.as_expected == Some(false) {
-        Some(format!(
-            "it gets {}, expected {}",
-            result.verdict, result.expected
-        ))
+        let (verdict, expected) = (result.verdict, &result.expected);
+        Some(format!("it gets {verdict}, expected {expected}"))
     } else if solution.program.grader.is_some() && !all_have_grader {
         Some("it needs a grader that other solutions do without".to_owned())
     } else if result.verdict == Verdict::CompileError {
@@ -131,17 +128,14 @@ fn self_contained(
         ..program.clone()
     };
     let portable = context.portable(session, &alone, Role::Solution)?;
-    if portable.files.len() == 1
-        || program.path.is_dir()
-        || !alone.given_files.is_empty()
-        || !languages::can_be_bundled(portable.language())
-    {
+    let is_source_with_libraries =
+        portable.files.len() != 1 && !program.path.is_dir() && alone.given_files.is_empty();
+    if !is_source_with_libraries || !portable.can_be_bundled() {
         return Ok(portable);
     }
-    let is_cancelled = || session.is_cancelled();
-    let bundle = session
-        .builder
-        .bundle(context.problem.languages(), program, false, &is_cancelled);
+    let (builder, is_cancelled) = (&session.builder, &|| session.is_cancelled());
+    let (languages, drops_comments) = (context.problem.languages(), false);
+    let bundle = builder.bundle(languages, program, drops_comments, is_cancelled);
     let text = bundle.map_err(|failure| failure.about(program, Role::Solution))?;
     alone.text = Some(text.as_bytes().into());
     alone.file_access = FileAccess::Alone;
@@ -152,7 +146,9 @@ fn main_file(program: &Portable) -> &str {
     program.compiled.first().map_or("", String::as_str)
 }
 
-/// The solution's path among the exported ones, without an extension.
+/// The solution's path in the export, without an extension. `folder` is that of its verdict, so
+/// `slow.py` becomes `time_limit_exceeded/slow`, or `time_limit_exceeded-slow` if the target has
+/// no such folders. There the reference is called just `solution`.
 fn stem_in_export(context: &ExportContext, solution: &Solution, folder: &str) -> String {
     let short_id = solution.id.strip_prefix(&format!("{folder}/"));
     let stem = Path::new(short_id.unwrap_or(&solution.id)).with_extension("");
@@ -176,7 +172,7 @@ enum SolutionShape {
 
 /// A solution is a folder if it has several files, or if its one file must keep a certain name.
 fn shape(target: &ExportTarget, program: Portable, graders: &ExportedGraders) -> SolutionShape {
-    let code = languages::icpc_code(program.language());
+    let code = program.icpc_code();
     let mut grader_files = FileMap::new();
     for (path, content) in &graders.files {
         if let Some(name) = path.strip_prefix(&format!("{code}/")) {
@@ -195,16 +191,18 @@ fn shape(target: &ExportTarget, program: Portable, graders: &ExportedGraders) ->
     let mut files = program.files.clone();
     let is_one_file = files.len() == 1;
     if is_one_file && let Some((name, content)) = files.pop_first() {
-        if !copies_grader && (required_name.is_none() || !target.has_solution_folders) {
+        let must_keep_name = required_name.is_some() && target.has_solution_folders;
+        if !copies_grader && !must_keep_name {
             return SolutionShape::File(content);
         }
         files.insert(required_name.unwrap_or(name), content);
     }
+    // ICPC tools start `Main`, or the class that is named like the only file. For any other class
+    // they need a launcher, unless a grader holds the entry point.
     let tools_find_class = class == "Main" || (is_one_file && main == format!("{class}.java"));
     if is_java && grader_files.is_empty() && !tools_find_class {
-        files
-            .entry("Main.java".to_owned())
-            .or_insert(languages::java_launcher(class));
+        let launcher = languages::java_launcher(class);
+        files.entry("Main.java".to_owned()).or_insert(launcher);
     }
     if copies_grader {
         files.extend(grader_files);

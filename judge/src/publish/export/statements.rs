@@ -1,9 +1,10 @@
 //! The statement of an export. A `statement.md` is turned into the form that the target reads. A
-//! package's statements are passed on unchanged, under the names that the target looks for.
+//! package, which is a problem in someone else's layout, has its statements passed on as they are,
+//! under the names that the target looks for.
 
 use std::path::{Path, PathBuf};
 
-use super::context::{ExportContext, Omissions, read_bytes, read_folder};
+use super::context::{ExportContext, read_bytes, read_folder};
 use crate::publish::statement::{self, Browser, HtmlStatement, TexStatement};
 use judge_base::model::Faults;
 use judge_base::model::paths::{extension_of, name_of};
@@ -35,16 +36,12 @@ pub fn iso_code(language: &str) -> &str {
     }
 }
 
-pub fn export(
-    session: &Session,
-    context: &ExportContext,
-    omissions: &mut Omissions,
-) -> Result<FileMap, Faults> {
+pub fn export(session: &Session, context: &ExportContext) -> Result<FileMap, Faults> {
     let (problem, target, label) = (context.problem, &context.target, &context.label);
     let english =
         |extension, content| FileMap::from([(file_name(target, "en", extension), content)]);
     if problem.description().about.statements.is_empty() {
-        omissions.add("it has no statement");
+        context.note("it has no statement");
         // The tools that read TeX demand a statement, so they get one that is only a title.
         return Ok(match target.statement_form {
             StatementForm::Tex => english("tex", statement::tex_title(&label.title).into_bytes()),
@@ -53,13 +50,13 @@ pub fn export(
     }
     let is_package = problem.authoring().testdata.is_none();
     if is_package {
-        return pass_on(context, omissions);
+        return pass_on(context);
     }
 
     if target.statement_form == StatementForm::Tex {
         let tex = TexStatement::of(problem, &label.title)?;
         if let Some(letter) = tex.first_non_latin_letter() {
-            omissions.add(format!(
+            context.note(format!(
                 "the statement has `{letter}`, which the fonts of the format's tools may lack: \
                  look at their PDF"
             ));
@@ -69,7 +66,7 @@ pub fn export(
             if let Some(name) = image.name {
                 files.insert(name, read_bytes(&image.file)?);
             } else {
-                omissions.add(format!(
+                context.note(format!(
                     "TeX shows only PNG and JPEG images, so the statement has the description of \
                      {} in its place",
                     name_of(&image.file)
@@ -81,7 +78,7 @@ pub fn export(
 
     let html = HtmlStatement::of(session, problem, &label.letter)?;
     for warning in &html.warnings {
-        omissions.add(warning);
+        context.note(warning);
     }
     let page = statement::page(None, &[html]);
     if target.statement_form == StatementForm::Html {
@@ -90,7 +87,7 @@ pub fn export(
     match Browser::find() {
         Ok(browser) => Ok(english("pdf", browser.print(session, &page)?)),
         Err(cause) => {
-            omissions.add(format!("the statement is left out: {}", cause.message));
+            context.note(format!("the statement is left out: {}", cause.message));
             Ok(FileMap::new())
         }
     }
@@ -113,32 +110,25 @@ struct StatementFile<'a> {
 }
 
 /// Copies the best statement in each language, or the best of all if the target takes only one.
-fn pass_on(context: &ExportContext, omissions: &mut Omissions) -> Result<FileMap, Faults> {
+fn pass_on(context: &ExportContext) -> Result<FileMap, Faults> {
     let target = &context.target;
     let statements = best_first(context);
     // A statement that the target cannot read is passed on only if there is no other.
     let any_readable = statements.iter().any(|file| file.rank.is_some());
     let mut files = FileMap::new();
     let mut languages = Vec::new();
-    for StatementFile {
-        language,
-        path,
-        rank,
-    } in &statements
-    {
-        if (any_readable && rank.is_none()) || languages.contains(language) {
+    for file in &statements {
+        let (language, path) = (file.language, &file.path);
+        if (any_readable && file.rank.is_none()) || languages.contains(&language) {
             continue;
         }
-        languages.push(*language);
+        languages.push(language);
         let extension = extension_of(path);
         // Any form but a PDF may need the images beside it.
         if extension != "pdf" {
             let mut beside = read_folder(&path.with_file_name(""))?;
-            beside.retain(|name, _| {
-                statements
-                    .iter()
-                    .all(|other| other.path != path.with_file_name(name))
-            });
+            let is_statement = |path: PathBuf| statements.iter().any(|other| other.path == path);
+            beside.retain(|name, _| !is_statement(path.with_file_name(name)));
             files.extend(beside);
         }
         let content = context.with_constants(read_bytes(path)?);
@@ -150,21 +140,20 @@ fn pass_on(context: &ExportContext, omissions: &mut Omissions) -> Result<FileMap
     if !any_readable {
         let forms = target.statement_extensions.join(" or ");
         let forms = forms.replace("tex", "TeX with its own commands, not Polygon's");
-        omissions.add(format!(
+        context.note(format!(
             "the statement is passed on in a form that {target} does not read; it needs {forms}"
         ));
-    } else if !target.has_translations
-        && statements.iter().any(|file| file.language != languages[0])
-    {
-        omissions.add(format!(
-            "only the statement in `{}` is passed on",
-            languages[0]
-        ));
+    } else if !target.has_translations {
+        let kept = languages[0];
+        if statements.iter().any(|file| file.language != kept) {
+            context.note(format!("only the statement in `{kept}` is passed on"));
+        }
     }
     Ok(files)
 }
 
-/// The package's statements, by the target's order of forms, and then English first.
+/// The package's statements in the target's order of forms, with those that it cannot read last.
+/// Among equals, English comes first, and then TeX.
 fn best_first<'a>(context: &ExportContext<'a>) -> Vec<StatementFile<'a>> {
     let problem = context.problem;
     let rank = |path: &Path| {
@@ -190,12 +179,9 @@ fn best_first<'a>(context: &ExportContext<'a>) -> Vec<StatementFile<'a>> {
         }
     }
     files.sort_by_key(|file| {
-        let is_tex = extension_of(&file.path) == "tex";
-        (
-            file.rank.unwrap_or(usize::MAX),
-            file.language != "en",
-            !is_tex,
-        )
+        // `false` sorts before `true`.
+        let (is_unreadable, is_tex) = (file.rank.is_none(), extension_of(&file.path) == "tex");
+        (is_unreadable, file.rank, file.language != "en", !is_tex)
     });
     files
 }

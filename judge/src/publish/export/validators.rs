@@ -7,7 +7,7 @@
 use std::io::BufRead;
 
 use super::build_folder::{self, BUILT, BuildFolder, Linking};
-use super::context::{ExportContext, Omissions, in_subfolder, read_bytes};
+use super::context::{ExportContext, in_subfolder, read_bytes};
 use super::groups::FlatGroup;
 use judge_base::model::paths::{extension_of, name_of, stem_of};
 use judge_base::model::text::shell_word;
@@ -35,7 +35,6 @@ pub fn export(
     session: &Session,
     context: &ExportContext,
     groups: &[FlatGroup],
-    omissions: &mut Omissions,
 ) -> Result<ExportedValidators> {
     let (problem, usage) = (context.problem, context.target.validators);
     let validators = &problem.authoring().validators;
@@ -43,7 +42,7 @@ pub fn export(
     let mut args = vec![Vec::new(); groups.len()];
     if usage == ValidatorUse::Unsupported {
         if !validators.is_empty() || problem.authoring().format.is_some() {
-            omissions.add("CMS validates no inputs, so the validators are left out");
+            context.note("CMS validates no inputs, so the validators are left out");
         }
         return Ok(ExportedValidators { files, args });
     }
@@ -68,16 +67,21 @@ pub fn export(
             args.push(group_name(group).to_owned());
         }
     } else {
+        // With no group to tell apart, a validator may need no script around it.
         own_args.iter_mut().for_each(Vec::clear);
     }
 
     if let Some(format) = &validation.format {
         let ends_exactly = all_end_exactly(context)?;
+        // A target that probes validators with damaged inputs passes no arguments then, so the
+        // demand for an exact end has to be part of the program.
         let is_built_in = ends_exactly && usage == ValidatorUse::RequiredAndProbed;
         let program = standalone_validator(format, &narrowed_formats, is_built_in);
         files.insert("input_format.py".to_owned(), program.into_bytes());
-        // The problem's own validators would get this argument too, unless they are behind scripts.
-        if ends_exactly && !is_built_in && (validators.is_empty() || passes_names) {
+        // The problem's own validators must not get this argument. When groups pass their names,
+        // those validators lie behind scripts, which drop it.
+        let can_pass_argument = validators.is_empty() || passes_names;
+        if ends_exactly && !is_built_in && can_pass_argument {
             for args in &mut args {
                 args.push(EXACT_END.to_owned());
             }
@@ -86,10 +90,8 @@ pub fn export(
     for (number, (validator, own_args)) in (1..).zip(validators.iter().zip(own_args)) {
         let path = &validator.tool.program.path;
         if validator.is_selective {
-            omissions.add(format!(
-                "{} checks only some subtasks, and is left out",
-                name_of(path)
-            ));
+            let name = name_of(path);
+            context.note(format!("{name} checks only some subtasks, and is left out"));
         } else if ["ctd", "viva"].contains(&extension_of(path).as_str()) {
             // ICPC tools interpret these two validator languages themselves.
             files.insert(name_of(path), read_bytes(path)?);
@@ -104,7 +106,7 @@ pub fn export(
         }
     }
     if files.is_empty() && usage != ValidatorUse::Optional {
-        omissions.add("it has no format and no validator, and the format's tools demand one");
+        context.note("it has no format and no validator, and the format's tools demand one");
     }
     Ok(ExportedValidators { files, args })
 }
@@ -162,6 +164,7 @@ fn validator_files(validator: &Validator, program: Portable, mut args: ArgsByGro
         }
         run += " ;;\n";
     }
+    // An ICPC validator exits with 42 for a valid input, and with 43 for an invalid one.
     let valid_code = if is_icpc { 42 } else { 0 };
     run += &format!(
         r#"esac

@@ -25,11 +25,12 @@ pub fn folder_for(
         passes_a_group |= verdicts().all(|verdict| verdict == Verdict::Accepted);
         full_score += group.points;
     }
-    let loses_points = result
-        .score
-        .is_some_and(|score| Objective::Highest.is_worse(score, full_score));
-    // A target without this folder knows a solution by how it fails, if it fails at all.
-    if loses_points && passes_a_group && (target.has_partially_accepted || failures.is_empty()) {
+    let is_below_full = |score| Objective::Highest.is_worse(score, full_score);
+    let loses_points = result.score.is_some_and(is_below_full);
+    // A target without `partially_accepted` files a solution by how it fails. One that loses points
+    // and fails no case fits nowhere else, so it goes there all the same.
+    let can_be_partial = target.has_partially_accepted || failures.is_empty();
+    if loses_points && passes_a_group && can_be_partial {
         return "partially_accepted";
     }
     let Some(&first) = failures.first() else {

@@ -15,7 +15,8 @@ pub fn list(problem: &Problem, markup: Markup) -> Result<String, Faults> {
     render(&items, problem, markup)
 }
 
-/// A row for each subtask, with its points and its further constraints. Empty if there are none.
+/// A table with a row for each subtask: its points, and the constraints that it adds to the general
+/// ones. A problem without subtasks gets no table, and so an empty text.
 pub fn subtask_table(problem: &Problem, markup: Markup) -> Result<String, Faults> {
     let subtasks = problem.subtasks().declared;
     if subtasks.is_empty() {
@@ -29,9 +30,13 @@ pub fn subtask_table(problem: &Problem, markup: Markup) -> Result<String, Faults
         let mut lines = format.map(Format::constraints).unwrap_or_default();
         lines.retain(|line| !general.contains(line));
         lines.extend(subtask.description.clone());
+        // Only a subtask that states `limits` is known to add nothing. One without them is just a
+        // folder of cases, which may be easier in some way that nobody wrote down.
         if lines.is_empty() && subtask.limits.is_some() {
             lines.push("No further constraints.".to_owned());
         }
+        // A subtask is named after the folder of its cases, and `requires` lists folders. So
+        // requiring `easy` means requiring the subtasks `easy/a` and `easy/b`.
         for (other_number, other) in (1..).zip(subtasks) {
             let mut required = subtask.requires.iter();
             if required.any(|folder| other.name.value.is_within(&folder.value)) {
@@ -70,6 +75,8 @@ fn render(source: &str, problem: &Problem, markup: Markup) -> Result<String, Fau
     let path = problem.origin().path.join("problem.toml");
     let rendered = markdown::render(source, &path, problem.authoring(), markup);
     let mut text = String::new();
+    // Any other block stands for a placeholder such as `{{subtasks}}`. Those are filled in only in
+    // the statement itself, and are dropped if a subtask's `description` has one.
     for block in rendered.blocks {
         if let Block::Text(piece) = block {
             text += &piece;

@@ -39,10 +39,8 @@ pub fn data_url(file: &Path) -> Result<String, String> {
     let limit = MAX_IMAGE_MIB << 20;
     let opened = files::open(file).map_err(|error| error.to_string())?;
     let mut bytes = Vec::new();
-    opened
-        .take(limit + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|cause| cause.to_string())?;
+    let read = opened.take(limit + 1).read_to_end(&mut bytes);
+    read.map_err(|cause| cause.to_string())?;
     if bytes.len() as u64 > limit {
         return Err(format!("{shown} is larger than {MAX_IMAGE_MIB} MiB"));
     }

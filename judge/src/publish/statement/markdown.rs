@@ -85,9 +85,8 @@ type Events<'a> = &'a [(Event<'a>, Range<usize>)];
 
 /// Splits the events after the first `end`.
 fn split_after(events: Events, end: TagEnd) -> (Events, Events) {
-    let position = events
-        .iter()
-        .position(|(event, _)| *event == Event::End(end));
+    let end = Event::End(end);
+    let position = events.iter().position(|(event, _)| *event == end);
     events.split_at(position.map_or(events.len(), |position| position + 1))
 }
 
@@ -152,10 +151,8 @@ impl<'a> Renderer<'a> {
         }
         let (event, span) = &events[0];
         let text = self.source[span.clone()].trim();
-        if *event == Event::Start(Tag::HtmlBlock)
-            && text.starts_with("<!--")
-            && text.ends_with("-->")
-        {
+        let is_comment = text.starts_with("<!--") && text.ends_with("-->");
+        if is_comment && *event == Event::Start(Tag::HtmlBlock) {
             return split_after(events, TagEnd::HtmlBlock).1;
         }
         let event = self.made_inert(event.clone(), span);
@@ -166,7 +163,7 @@ impl<'a> Renderer<'a> {
     fn add_placeholder_block(&mut self, block: Block, span: &Range<usize>) {
         if block == Block::Constraints && self.authoring.format.is_none() {
             let cause = "there is no format to take the constraints from";
-            self.fault(span, cause, "add a `format` under [input]");
+            self.add_fault(span, cause, "add a `format` under [input]");
         }
         self.end_text_block();
         self.result.blocks.push(block);
@@ -235,23 +232,20 @@ impl<'a> Renderer<'a> {
         let span = &(start..start + placeholder.len());
         if Block::named(name).is_some() {
             self.result.uses_placeholders = true;
-            self.fault(
-                span,
-                format!("{placeholder} must stand alone"),
-                "put blank lines around it",
-            );
+            let cause = format!("{placeholder} must stand alone");
+            self.add_fault(span, cause, "put blank lines around it");
         } else {
             // In a problem without constants, the braces may be meant for another tool.
             self.result.uses_placeholders |= !self.authoring.constants.is_empty();
             let remedy = "define it under [constants], or put a space between the braces";
-            self.fault(span, format!("{placeholder} is no constant"), remedy);
+            self.add_fault(span, format!("{placeholder} is no constant"), remedy);
         }
     }
 
     fn formula(&mut self, tex: &str, span: &Range<usize>, display: MathDisplay) -> Event<'a> {
         let tex = self.with_constants(tex, span, TextKind::Maths);
         if maths::is_too_large(&tex) {
-            self.fault(span, "this formula is too long or too deep", "split it");
+            self.add_fault(span, "this formula is too long or too deep", "split it");
             return Event::Text("".into());
         }
         // The converter runs for TeX too, since it refuses commands such as `\input`.
@@ -263,17 +257,13 @@ impl<'a> Renderer<'a> {
             },
             Err(error) => {
                 // Constants have moved the error's offset, so only its line is found in the source.
-                let line = tex[..tex.floor_char_boundary(error.0.start)]
-                    .matches('\n')
-                    .count();
+                let before_error = &tex[..tex.floor_char_boundary(error.0.start)];
+                let line = before_error.matches('\n').count();
                 let lines = self.source[span.clone()].split_inclusive('\n');
                 let start = span.start + lines.take(line).map(str::len).sum::<usize>();
                 let cause = format!("bad maths: {}", error.error_message());
-                self.fault(
-                    &(start..span.end),
-                    cause,
-                    "correct it; a dollar sign is written \\$",
-                );
+                let remedy = "correct it; a dollar sign is written \\$";
+                self.add_fault(&(start..span.end), cause, remedy);
                 Event::Text("".into())
             }
         }
@@ -282,6 +272,7 @@ impl<'a> Renderer<'a> {
     /// The address by which the rendered text refers to an image. Empty if it cannot be shown.
     fn image(&mut self, address: &str, span: &Range<usize>) -> String {
         let file = self.path.with_file_name(address.replace("%20", " "));
+        // TeX needs no URL, but making one checks the file in the same way for both.
         match (images::data_url(&file), self.markup) {
             (Ok(url), Markup::Html) => url,
             (Ok(_), Markup::Tex) => {
@@ -295,13 +286,13 @@ impl<'a> Renderer<'a> {
                     cause = "an image cannot come from the web".to_owned();
                 }
                 let remedy = "name a PNG, JPEG, GIF, WebP or SVG file, relative to the statement";
-                self.fault(span, cause, remedy);
+                self.add_fault(span, cause, remedy);
                 String::new()
             }
         }
     }
 
-    fn fault(&mut self, span: &Range<usize>, cause: impl Display, remedy: &str) {
+    fn add_fault(&mut self, span: &Range<usize>, cause: impl Display, remedy: &str) {
         let error = Error::at(self.path, cause).quoting(self.source, span.clone());
         self.result.faults.push(error.remedy(remedy));
     }

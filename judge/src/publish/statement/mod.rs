@@ -62,6 +62,7 @@ impl TexStatement {
 
     /// The first character that TeX's usual fonts may lack.
     pub fn first_non_latin_letter(&self) -> Option<char> {
+        // U+017F ends the block Latin Extended-A.
         let is_usual = |c: char| c <= '\u{17f}' || "–—‘’“”„…".contains(c);
         self.text.chars().find(|c| !is_usual(*c))
     }
@@ -84,7 +85,8 @@ fn title_or(problem: &Problem, heading: impl FnOnce() -> Option<String>) -> Stri
     stated.or_else(heading).unwrap_or(problem.id().to_string())
 }
 
-/// The statement's faults, for `judge check`.
+/// The statement's faults, for `judge check`. A package, which is a problem in someone else's
+/// layout, has a statement that was written for other tools, so it gets no findings.
 pub fn soundness(problem: &Problem) -> Vec<Finding> {
     let is_package = problem.authoring().testdata.is_none();
     if is_package {
@@ -93,9 +95,8 @@ pub fn soundness(problem: &Problem) -> Vec<Finding> {
     match render(problem, Markup::Html) {
         Ok(rendered) if rendered.uses_placeholders => {
             if rendered.faults.is_empty() {
-                return vec![
-                    Code::StatementSound.says("the statement's names and maths are sound"),
-                ];
+                let message = "the statement's names and maths are sound";
+                return vec![Code::StatementSound.says(message)];
             }
             let finding = |fault: &Error| Code::StatementFaulty.about(&fault.path, fault);
             rendered.faults.iter().map(finding).collect()
@@ -119,12 +120,8 @@ fn render(problem: &Problem, markup: Markup) -> Result<Rendered> {
         .ok_or_else(|| Error::at(&origin.path, "its statement is not in Markdown"))?;
     let path = origin.folder().join(&statement.path);
     let source = read::read_text(&path, read::MAX_CONFIG_BYTES)?;
-    Ok(markdown::render(
-        &source,
-        &path,
-        problem.authoring(),
-        markup,
-    ))
+    let rendered = markdown::render(&source, &path, problem.authoring(), markup);
+    Ok(rendered)
 }
 
 /// Joins the blocks. The subtasks and the samples come last if the text gives them no place.

@@ -43,9 +43,8 @@ impl Browser {
             return Ok(Self(path.into()));
         }
         let on_path = BROWSERS.into_iter().flat_map(programs::named);
-        let installed = on_path
-            .chain(programs::browsers())
-            .find(|path| path.is_file());
+        let mut candidates = on_path.chain(programs::browsers());
+        let installed = candidates.find(|path| path.is_file());
         installed.map(Self).ok_or_else(|| {
             let cause =
                 "a PDF is printed by Chromium, Chrome, Edge or Brave, and none is installed";
@@ -90,9 +89,8 @@ impl Browser {
         if !bytes.starts_with(b"%PDF") {
             let log = shorten(&folder.text("log", 4000).unwrap_or_default(), 1000);
             let error = Error::at(&self.0, format!("the browser printed nothing\n{log}"));
-            return Err(
-                error.remedy("set JUDGE_BROWSER to another; or write .html, and print that")
-            );
+            let remedy = "set JUDGE_BROWSER to another; or write .html, and print that";
+            return Err(error.remedy(remedy));
         }
         overwrite_dates(&mut bytes);
         Ok(bytes)

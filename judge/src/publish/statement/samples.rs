@@ -1,4 +1,6 @@
 //! `{{samples}}`: each sample's input and output, or its dialogue, as HTML.
+//!
+//! A *dialogue* is the record of what an interactor and a right solution said to each other.
 
 use std::io::Read;
 use std::path::Path;
@@ -38,10 +40,8 @@ fn each_sample(
 ) -> Result<Vec<String>> {
     let indices = problem.sample_indices();
     let is_interactive = problem.task().interactor().is_some();
-    let mut stored: Vec<_> = indices
-        .iter()
-        .filter_map(|index| problem.cases()[*index].stored())
-        .collect();
+    let stored_case = |index: &usize| problem.cases()[*index].stored();
+    let mut stored: Vec<_> = indices.iter().filter_map(stored_case).collect();
     stored.retain(|case| case.answer.is_some() && !is_interactive);
     // If every sample is stored with its answer, no program has to be built.
     if stored.len() == indices.len() {
@@ -77,17 +77,12 @@ fn input_and_output(problem: &Problem, case: &Case, answer: Option<&Path>) -> Re
     for (label, file) in [("Input", Some(case.input.as_path())), ("Output", answer)] {
         let Some(file) = file else { continue };
         let text = read_sample(problem, case, file)?;
-        if text
-            .lines()
-            .any(|line| line.chars().count() > MAX_PAIRED_COLUMNS)
-        {
+        let is_wide = |line: &str| line.chars().count() > MAX_PAIRED_COLUMNS;
+        if text.lines().any(is_wide) {
             layout = "stacked";
         }
-        let class = label.to_lowercase();
-        panels += &format!(
-            "<div class=\"{class}\"><h3>{label}</h3>{}</div>",
-            preformatted(&text)
-        );
+        let (class, text) = (label.to_lowercase(), preformatted(&text));
+        panels += &format!("<div class=\"{class}\"><h3>{label}</h3>{text}</div>");
     }
     Ok(format!("<div class=\"{layout}\">{panels}</div>\n"))
 }
@@ -102,7 +97,7 @@ fn dialogue(problem: &Problem, case: &Case) -> Result<String> {
 }
 
 /// A row for each turn. In `recorded`, the interactor's lines start with `<` and the solution's
-/// with `>`. Any other line that is not blank separates two passes.
+/// with `>`. Any other line that is not blank separates two passes, or runs of the solution.
 fn dialogue_table(recorded: &str) -> String {
     let mut lines: Vec<_> = recorded.lines().collect();
     lines.retain(|line| !line.trim().is_empty());

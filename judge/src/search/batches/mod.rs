@@ -3,6 +3,9 @@
 //! Its result must not depend on the number of workers, so inputs come in batches. Within a batch,
 //! each input follows from its index alone, and `trial` tries it. Afterwards `result` records the
 //! trials in the order of their indices, and only then does the source of inputs learn from them.
+//!
+//! A *suspect* is a program under test. Its *cutoff* is the index from which it needs no more
+//! inputs, because it has failed.
 
 mod budget;
 mod result;
@@ -90,7 +93,7 @@ impl<'a> BatchLoop<'a> {
             && !should_stop()
         {
             let inputs = &mut search.inputs;
-            inputs.calibrate(result.next_index, search.pool, search.progress, should_stop);
+            inputs.calibrate_if_due(result.next_index, search.pool, search.progress, should_stop);
             for trial in self.run_batch(search, &result, should_stop) {
                 result.record(trial?, search.inputs.format_source_mut());
             }
@@ -104,11 +107,11 @@ impl<'a> BatchLoop<'a> {
     }
 
     fn is_out_of_time(&self) -> bool {
-        let has_lingered = |failed_at: &Instant| failed_at.elapsed() > TIME_AFTER_FAILURE;
+        let is_long_ago = |failed_at: &Instant| failed_at.elapsed() > TIME_AFTER_FAILURE;
         let elapsed = self.started.elapsed();
+        let failed_long_ago = self.all_failed_at.get().is_some_and(is_long_ago);
         self.budget.time.is_some_and(|time| elapsed > time)
-            || self.goal == Goal::ShortestFailure
-                && self.all_failed_at.get().is_some_and(has_lingered)
+            || (self.goal == Goal::ShortestFailure && failed_long_ago)
     }
 
     /// Returns the trials in order, up to the first one that ends the batch early.
@@ -134,11 +137,8 @@ impl<'a> BatchLoop<'a> {
         };
         // Batches start small, since the source has the most to learn from the first inputs.
         let first = result.next_index;
-        let size_up_to = |max| {
-            (first / 2)
-                .clamp(MIN_BATCH, max)
-                .min(self.runs_left(result))
-        };
+        let runs_left = self.runs_left(result);
+        let size_up_to = |max| (first / 2).clamp(MIN_BATCH, max).min(runs_left);
         // A worker takes one chunk of the batch at a time.
         let (size, chunk_size) = match self.start_mode {
             StartMode::OncePerInput => (size_up_to(MAX_BATCH), 1),
@@ -165,7 +165,7 @@ impl<'a> BatchLoop<'a> {
     }
 
     /// When a batch ends early, other workers may already have tried later inputs. Those trials are
-    /// dropped, so the marks that they left must go too.
+    /// dropped, so the hashes and the cutoffs that they recorded must go too.
     fn forget_unrecorded_trials(&self, result: &SearchResult) {
         self.first_indices.forget_from(result.next_index);
         for (suspect, failure) in result.failures.iter().enumerate() {
@@ -181,6 +181,7 @@ impl<'a> BatchLoop<'a> {
         let failed = result.failures.iter().flatten().count();
         match self.suspects.len() {
             1 => line,
+            // Only `mutate` has several suspects: the mutants that survived the stored cases.
             all => format!("{failed} of {all} survivors told apart; {line}"),
         }
     }

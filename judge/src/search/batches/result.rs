@@ -11,6 +11,7 @@ use crate::search::inputs::{FormatSource, HOW_TO_GIVE_INPUTS, Inputs, reached_fu
 /// A search ends once it has wasted this much effort in a row on repeated or invalid inputs. The
 /// unit is the effort of making one input from a format.
 const MAX_WASTED_EFFORT: u64 = 5000;
+/// The effort of running a generator program, or of trying one new input.
 const EFFORT_OF_A_RUN: u64 = 20;
 
 /// Which of a suspect's failures the search is after.
@@ -31,10 +32,13 @@ pub struct SearchResult {
     pub valid_inputs: u64,
     /// How many more inputs they passed, which slow validators did not see.
     unvalidated_inputs: u64,
+    /// The inputs that a validator refused.
     invalid: Skipped,
+    /// The inputs on which the reference failed.
     unanswered: Skipped,
     pub(super) next_index: u64,
     hashes_seen: HashSet<u64>,
+    /// The effort since the last input that the suspects were run on.
     wasted_effort: u64,
 }
 
@@ -134,14 +138,14 @@ impl SearchResult {
 
     /// Fails if the search tried nothing, since it must not pass for a search that found nothing.
     pub fn require_some_input(&self) -> Result<()> {
-        if self.valid_inputs > 0 || self.unvalidated_inputs > 0 && self.invalid.count == 0 {
+        // Inputs that no validator saw are taken for valid only if none was refused.
+        let has_likely_valid = self.unvalidated_inputs > 0 && self.invalid.count == 0;
+        if self.valid_inputs > 0 || has_likely_valid {
             return Ok(());
         }
         Err(if let Some(complaint) = &self.invalid.first_reason {
-            Error::new(format!(
-                "no input made from the format is valid: {complaint}"
-            ))
-            .remedy("give a narrower --format, or a --generator")
+            let message = format!("no input made from the format is valid: {complaint}");
+            Error::new(message).remedy("give a narrower --format, or a --generator")
         } else if let Some(reason) = &self.unanswered.first_reason {
             Error::new(format!("the reference fails on every input made: {reason}"))
                 .remedy("mend it, or give the real --format")
@@ -162,7 +166,7 @@ impl SearchResult {
         } else if self.is_exhausted() {
             notes.push("it ended early: no new valid input turns up".to_owned());
         }
-        if let Some(cause) = source.and_then(FormatSource::generation_error) {
+        if let Some(cause) = source.and_then(|source| source.generation_error.get()) {
             notes.push(format!("some inputs could not be generated: {cause}"));
         }
         if let Some(complaint) = &self.invalid.first_reason {

@@ -1,4 +1,7 @@
 //! One worker's part of a batch: it makes inputs, validates them, and runs the suspects on them.
+//!
+//! A *suspect* is a program under test. *Screening* is a quick first run, which can show that a
+//! suspect passes but never that it fails.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -166,7 +169,7 @@ impl TrialRunner<'_> {
         let period = SPOT_CHECK_PERIOD * (1 + index.isqrt() / SPOT_CHECK_PERIOD);
         !counts_valid_inputs
             && self.inputs.is_format_based()
-            && self.inputs.validation().has_slow_programs()
+            && self.inputs.validation.has_slow_programs()
             && !index.is_multiple_of(period)
     }
 
@@ -193,6 +196,7 @@ impl TrialRunner<'_> {
         screening: &mut Screening,
     ) -> Result<InputResult> {
         let mut suspects = self.cutoffs.suspects_at(input.index);
+        // Screening pays if it may spare a slow validator, or the start of an interpreter.
         if (!input.is_validated || screening.forks_for(&input.text))
             && let Some(solved) = screening.solve(worker, &input.candidate.case, &input.text)?
         {
@@ -246,14 +250,12 @@ impl TrialRunner<'_> {
                     if position > 0 && (self.should_stop)() {
                         break;
                     }
-                    if let Some(found) =
-                        self.oracle.judge(worker, self.suspects[suspect], &solved)?
-                    {
-                        failures.push(failure(suspect, found));
-                    }
+                    let found = self.oracle.judge(worker, self.suspects[suspect], &solved)?;
+                    failures.extend(found.map(|found| failure(suspect, found)));
                 }
             }
-            // Only a strict search reports this, and such a search has one suspect.
+            // The reference's failure is filed under the first suspect. Only a strict search
+            // reports it, and such a search has just that one.
             Err(of_reference) => failures.push(failure(0, *of_reference)),
         }
 
@@ -263,9 +265,9 @@ impl TrialRunner<'_> {
                 return Ok(InputResult::TooHard(Values::of(&input.text)));
             }
             // An input that only a guess allows is more likely to be at fault than the reference.
-            if is_lenient || self.inputs.rest_on_guess_alone() {
-                let (verdict, message) =
-                    (found.result.verdict, shorten(&found.result.message, 200));
+            if is_lenient || self.inputs.is_validity_a_guess() {
+                let verdict = found.result.verdict;
+                let message = shorten(&found.result.message, 200);
                 return Ok(InputResult::Unanswered(format!("{verdict} ({message})")));
             }
         }

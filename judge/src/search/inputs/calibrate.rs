@@ -1,21 +1,23 @@
 //! Widening a guessed format as far as the problem's validators allow.
 //!
 //! A few cases show only small values, and regularities that hold by chance. Many bugs lie beyond
-//! both. So each bound and rule of the guess is a `Assumption`, which is put to the validators by
-//! showing them inputs that break it.
+//! both. So each bound and rule of the guess is an `Assumption`, which is put to the validators by
+//! showing them inputs that break it. If they accept one, the assumption is *overruled*: a rule is
+//! dropped, and a bound is moved. A *size* is a field that counts others, as `n` does in `a[n]`.
 
 use judge_base::model::GuessedFormat;
 use judge_engine::{Pool, Validation, Worker};
+use judge_input::Assumption::{LowerBound, Rule, UpperBound};
 use judge_input::{Assumption, Dictionary, Format, Guess, Shape, round_numbers};
 
 use crate::search::ShouldStop;
 
-/// Slow validators are asked after this many times as many inputs.
+/// With slow validators, each stage waits for this many times the usual number of inputs.
 const SLOW_VALIDATOR_DELAY: u64 = 3;
 const MAX_VALUE: i128 = 1_000_000_000_000_000_000;
 /// An input that breaks a rule may be refused for another reason, so a few are tried.
 const INPUTS_PER_RULE: usize = 3;
-/// `Guess::overrule` takes a value with each doubt, and ignores it for a rule.
+/// `Guess::overrule` takes a value with each assumption, and ignores it for a rule.
 const NO_VALUE: i128 = 0;
 
 /// Calibration takes time, so it waits until the search has found no easy bug.
@@ -75,15 +77,16 @@ impl Calibration {
             Stage::LargeSizes => &[Question::Bounds(stage)],
         };
         for &question in questions {
-            let rulings = pool.map(&self.guess.assumptions, |worker, (doubt, current)| {
+            let guess = &self.guess;
+            let rulings = pool.map(&guess.assumptions, |worker, (assumption, current)| {
                 let mut probe = Probe {
-                    guess: &self.guess,
-                    doubt,
+                    guess,
+                    assumption,
                     stored,
                     is_valid: &mut |input| is_valid(worker, input),
                     should_stop,
                 };
-                Some((doubt.clone(), probe.ruling(question, *current)?))
+                Some((assumption.clone(), probe.ruling(question, *current)?))
             });
             self.guess.overrule(rulings.into_iter().flatten().collect());
             self.summary.widened |= self.summary.text != self.guess.text;
@@ -104,34 +107,38 @@ enum Question {
     Bounds(Stage),
 }
 
-/// Puts one doubt to the validators.
+/// Puts one assumption to the validators.
 struct Probe<'a> {
     guess: &'a Guess,
-    doubt: &'a Assumption,
+    assumption: &'a Assumption,
     stored: &'a [Vec<u8>],
     is_valid: &'a mut dyn FnMut(&[u8]) -> bool,
     should_stop: ShouldStop<'a>,
 }
 
 impl Probe<'_> {
-    /// The value with which to overrule the doubt, or `None` if the guess stands.
+    /// The value with which to overrule the assumption, or `None` if the guess stands.
     fn ruling(&mut self, question: Question, current: i128) -> Option<i128> {
         if (self.should_stop)() {
             return None;
         }
         match question {
             Question::Rules => {
-                let is_rule = matches!(self.doubt, Assumption::Rule(..));
+                let is_rule = matches!(self.assumption, Rule(..));
                 (is_rule && self.can_break_rule()).then_some(NO_VALUE)
             }
             Question::Bounds(stage) => self.furthest_bound(stage, current),
         }
     }
 
+    fn overruled_with(&self, value: i128) -> Option<Format> {
+        self.guess.overruled(&[(self.assumption.clone(), value)])
+    }
+
     fn can_break_rule(&mut self) -> bool {
         const VARIATIONS: u64 = 200;
         const SIZE_LIMIT: i128 = 20;
-        let Some(looser) = self.guess.overruled(&[(self.doubt.clone(), NO_VALUE)]) else {
+        let Some(looser) = self.overruled_with(NO_VALUE) else {
             return false;
         };
         let no_words = Dictionary::default();
@@ -146,8 +153,8 @@ impl Probe<'_> {
     fn furthest_bound(&mut self, stage: Stage, current: i128) -> Option<i128> {
         let bounds = self.wider_bounds(stage, current);
         let found = last_accepted(&bounds, |bound| self.can_reach(bound));
-        // Round numbers are even, and some problems allow only odd ones.
-        let is_upper = matches!(self.doubt, Assumption::UpperBound(_));
+        // Round numbers are even, and some problems allow only odd ones: 999 may pass for 1000.
+        let is_upper = matches!(self.assumption, UpperBound(_));
         if found.is_none() && stage == Stage::First && is_upper && current > 2 {
             return last_accepted(&bounds, |bound| self.can_reach(bound - 1));
         }
@@ -157,37 +164,33 @@ impl Probe<'_> {
     /// The bounds to try in place of the current one, nearest first.
     fn wider_bounds(&self, stage: Stage, current: i128) -> Vec<i128> {
         let is_size = |name| self.guess.format.is_size(name);
-        match (stage, self.doubt) {
-            (Stage::First, Assumption::UpperBound(name)) => {
+        match (stage, self.assumption) {
+            (Stage::First, UpperBound(name)) => {
                 let ceiling = if is_size(name) { 300 } else { MAX_VALUE };
                 round_numbers_between(current, ceiling)
             }
-            (Stage::First, Assumption::LowerBound(_)) => {
+            (Stage::First, LowerBound(_)) => {
                 let magnitudes = round_numbers_between(0, MAX_VALUE);
                 let negatives = magnitudes.into_iter().map(|number| -number);
                 let bounds = [1, 0].into_iter().chain(negatives);
                 bounds.filter(|bound| *bound < current).collect()
             }
             // A size that stopped below 200 in the first stage has already met its limit.
-            (Stage::LargeSizes, Assumption::UpperBound(name))
-                if is_size(name) && current >= 200 =>
-            {
+            (Stage::LargeSizes, UpperBound(name)) if is_size(name) && current >= 200 => {
                 round_numbers_between(current, 1_000_000)
             }
             _ => Vec::new(),
         }
     }
 
-    /// Whether the validators accept an input in which the doubted field has this value.
+    /// Whether the validators accept an input in which the assumption's field has this value.
     fn can_reach(&mut self, value: i128) -> bool {
         const STORED_TRIED: usize = 4;
-        let (Assumption::LowerBound(name)
-        | Assumption::UpperBound(name)
-        | Assumption::Rule(name, _)) = self.doubt;
+        let (LowerBound(name) | UpperBound(name) | Rule(name, _)) = self.assumption;
         if (self.should_stop)() {
             return false;
         }
-        let Some(wider) = self.guess.overruled(&[(self.doubt.clone(), value)]) else {
+        let Some(wider) = self.overruled_with(value) else {
             return false;
         };
         let mut stored = self.stored.iter().take(STORED_TRIED);
@@ -221,16 +224,13 @@ fn format_with_value(guess: &Guess, name: &str, value: i128) -> Option<Format> {
     // A graph's counts of vertices and edges depend on each other, so they must grow together.
     let sizes_follow = guess.format.counts_edges() && guess.format.is_size(name);
     let mut rulings = Vec::new();
-    for (doubt, current) in &guess.assumptions {
-        match doubt {
-            Assumption::LowerBound(field) | Assumption::UpperBound(field) if field == name => {
-                rulings.push((doubt.clone(), value));
-            }
-            Assumption::UpperBound(field) if sizes_follow && guess.format.is_size(field) => {
-                rulings.push((doubt.clone(), value.max(*current)));
-            }
-            _ => {}
-        }
+    for (assumption, current) in &guess.assumptions {
+        let bound = match assumption {
+            LowerBound(field) | UpperBound(field) if field == name => value,
+            UpperBound(field) if sizes_follow && guess.format.is_size(field) => value.max(*current),
+            _ => continue,
+        };
+        rulings.push((assumption.clone(), bound));
     }
     guess.overruled(&rulings)
 }
@@ -267,10 +267,11 @@ mod tests {
         let mut guess = judge_input::infer(&stored, &|| false).unwrap();
         let [first, later] = [Stage::First, Stage::LargeSizes].map(Question::Bounds);
         for question in [Question::Rules, first, later] {
-            let rulings = guess.assumptions.iter().filter_map(|(doubt, current)| {
+            let assumptions = guess.assumptions.iter();
+            let rulings = assumptions.filter_map(|(assumption, current)| {
                 let mut probe = Probe {
                     guess: &guess,
-                    doubt,
+                    assumption,
                     stored: &stored,
                     is_valid: &mut |input| {
                         let words = str::from_utf8(input).unwrap().split_whitespace();
@@ -278,7 +279,7 @@ mod tests {
                     },
                     should_stop: &|| false,
                 };
-                Some((doubt.clone(), probe.ruling(question, *current)?))
+                Some((assumption.clone(), probe.ruling(question, *current)?))
             });
             guess.overrule(rulings.collect());
         }

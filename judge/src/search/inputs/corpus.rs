@@ -47,10 +47,8 @@ impl Corpus {
     pub fn add_stored(&mut self, cases: &[Case], format: &Format) -> Result<()> {
         for case in cases {
             let mut text = Vec::new();
-            read::stored_text(&case.input, false)?
-                .take(MAX_INPUT_BYTES as u64 + 1)
-                .read_to_end(&mut text)
-                .at(&case.input)?;
+            let mut start = read::stored_text(&case.input, false)?.take(MAX_INPUT_BYTES as u64 + 1);
+            start.read_to_end(&mut text).at(&case.input)?;
             let tidy = tidied(&text);
             if text.len() <= MAX_INPUT_BYTES && format.accepts(&tidy) {
                 self.stored.push(tidy);
@@ -60,6 +58,7 @@ impl Corpus {
         Ok(())
     }
 
+    /// Keeps the input if its kind of answer is new, and there is room.
     pub fn offer(&mut self, entry: CorpusEntry) {
         if self.discovered.len() < MAX_DISCOVERED && self.answer_kinds.insert(entry.answer_kind) {
             self.discovered.push(entry.input);
@@ -69,17 +68,17 @@ impl Corpus {
     /// Picks an input at random. A person chose the stored inputs to show something, so they get
     /// two picks in five however many others there are.
     pub fn pick(&self, rng: &mut Rng) -> Option<&[u8]> {
-        let inputs = if self.discovered.is_empty() || !self.stored.is_empty() && rng.below(5) < 2 {
-            &self.stored
-        } else {
-            &self.discovered
+        let inputs = match (self.stored.len(), self.discovered.len()) {
+            (_, 0) => &self.stored,
+            (1.., _) if rng.below(5) < 2 => &self.stored,
+            _ => &self.discovered,
         };
         inputs.get(rng.below(inputs.len())).map(Vec::as_slice)
     }
 }
 
-/// A hash that is equal for answers that start with like words and with numbers of like sign and
-/// magnitude, and that have about the same length.
+/// A hash that is equal for answers that look alike: `100` and `120` are of one kind, while `-100`,
+/// `1000`, `YES` and `NO` are of four others. The rough number of tokens counts too.
 fn answer_kind(answer: &[u8], input_length: usize) -> u64 {
     const TOKENS_HASHED: usize = 4;
     let text = String::from_utf8_lossy(answer);

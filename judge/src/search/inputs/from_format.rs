@@ -17,7 +17,7 @@ pub struct FormatSource {
     pub corpus: Corpus,
     pub(super) dictionary: Dictionary,
     /// The first reason why a fresh input could not be generated.
-    generation_error: OnceLock<String>,
+    pub generation_error: OnceLock<String>,
 }
 
 impl FormatSource {
@@ -32,19 +32,20 @@ impl FormatSource {
         let InputPlan { strategy, shape } = self.schedule.plan(index);
         log::trace!("input {index}: {}, {shape:?}", strategy.name);
         let mut rng = Rng::new(!seed);
-        // Both kinds of variation draw this pick, which keeps the inputs that a seed gives.
-        let parent = match (&strategy.method, self.corpus.pick(&mut rng)) {
+        // The pick is drawn even where it goes unused. Skipping it would shift the later random
+        // numbers, and so change the inputs that a seed gives.
+        let original = match (&strategy.method, self.corpus.pick(&mut rng)) {
             (Method::Generate, _) => return self.generate(format, seed, shape, should_stop),
             (Method::VaryKnown, Some(known)) => Some(known.to_vec()),
             (Method::VaryKnown, None) | (Method::VaryGenerated, _) => {
                 self.generate(format, seed, shape, should_stop)?
             }
         };
-        let Some(parent) = parent else {
+        let Some(original) = original else {
             return Ok(None);
         };
-        let size_limit = self.schedule.size_limit().into();
-        let varied = format.vary(&parent, rng.bits(), &self.dictionary, size_limit);
+        let size_limit = self.schedule.size_limit.into();
+        let varied = format.vary(&original, rng.bits(), &self.dictionary, size_limit);
         Ok(varied.filter(|input| self.schedule.allows_values_of(input)))
     }
 
@@ -69,10 +70,6 @@ impl FormatSource {
         // Where few inputs fit the format, varying the stored ones may still work.
         self.generation_error.get_or_init(|| cause.to_string());
         Ok(None)
-    }
-
-    pub fn generation_error(&self) -> Option<&String> {
-        self.generation_error.get()
     }
 }
 

@@ -37,9 +37,8 @@ pub fn guess_format(inputs: &[&Path], should_stop: &dyn Fn() -> bool) -> Result<
             break;
         }
         let mut text = Vec::new();
-        read::stored_text(path, false)?
-            .read_to_end(&mut text)
-            .at(path)?;
+        let mut cleaned = read::stored_text(path, false)?;
+        cleaned.read_to_end(&mut text).at(path)?;
         let mut lines = text.split(|&byte| byte == b'\n');
         if lines.any(|line| line.trim_ascii_end() != line) {
             with_trailing_spaces += 1;
@@ -54,9 +53,8 @@ pub fn guess_format(inputs: &[&Path], should_stop: &dyn Fn() -> bool) -> Result<
     }
     if with_trailing_spaces > 0 {
         let cases = count(with_trailing_spaces, "case");
-        notes.push(format!(
-            "the guess ignores the spaces at the ends of lines in {cases}"
-        ));
+        let note = format!("the guess ignores the spaces at the ends of lines in {cases}");
+        notes.push(note);
     }
     if !texts.iter().all(|text| is_printable_ascii(text)) {
         let note = "a case has a tab or a character beyond ASCII, and no guess covers those";

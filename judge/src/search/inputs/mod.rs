@@ -35,11 +35,14 @@ use calibrate::Calibration;
 /// The remedy for any error that leaves the search without inputs.
 pub const HOW_TO_GIVE_INPUTS: &str = "give --format 'n:1..100' or --generator 'gen.py {seed}'";
 
+/// The `raw` argument of validation. An input that the search made is checked byte for byte.
+pub const RAW: bool = true;
+
 pub struct Inputs<'a> {
     session: &'a Session,
     source: InputSource<'a>,
     /// The validator programs, and the format in use: stated, narrowed to a subtask, or guessed.
-    validation: Validation<'a>,
+    pub validation: Validation<'a>,
     /// Present if the format is a guess.
     calibration: Option<Calibration>,
     /// The rules by which every input is judged.
@@ -50,6 +53,7 @@ pub struct Inputs<'a> {
 }
 
 enum InputSource<'a> {
+    /// The generator's command, and its built program.
     Generator(Box<Generator>, Generators<'a>),
     Format(FormatSource),
 }
@@ -122,6 +126,7 @@ impl<'a> Inputs<'a> {
             let note = format!("the search kept within the limits of {name}");
             self.notes.push(note);
         } else if subtask.limits.is_none() {
+            // An empty list of limits needs no note, since it says that any valid input belongs.
             self.notes.push(format!(
                 "{name} has no `limits`: \
                  check that an input found here meets what that subtask promises"
@@ -158,7 +163,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// Widens a guessed format, if the search has gone on for long enough without a failure.
-    pub fn calibrate(
+    pub fn calibrate_if_due(
         &mut self,
         inputs_made: u64,
         pool: &Pool,
@@ -173,7 +178,7 @@ impl<'a> Inputs<'a> {
             // A validator that cannot cope with an input has not accepted it.
             let is_valid = |worker: &mut Worker, input: &[u8]| {
                 Candidate::new(self.session, &self.rules, input, CandidateKind::Required)
-                    .and_then(|new| self.validation.by_programs(worker, &new.case, true))
+                    .and_then(|new| self.validation.by_programs(worker, &new.case, RAW))
                     .is_ok_and(|complaint| complaint.is_none())
             };
             calibration.run(stage, pool, &source.corpus.stored, is_valid, should_stop);
@@ -210,11 +215,8 @@ impl<'a> Inputs<'a> {
         }
         let moved = threshold::move_to_threshold(format, &input, seed, |input| {
             let candidate = self.candidate(input, CandidateKind::Screening).ok()?;
-            oracle
-                .solve(worker, candidate)
-                .ok()?
-                .ok()?
-                .start_of_answer()
+            let solved = oracle.solve(worker, candidate).ok()?;
+            solved.ok()?.start_of_answer()
         });
         Ok(Some(moved.unwrap_or(input)))
     }
@@ -227,9 +229,9 @@ impl<'a> Inputs<'a> {
     pub fn complaint(&self, worker: &mut Worker, case: &Case, seed: u64) -> Result<Option<String>> {
         let InputSource::Generator(generator, _) = &self.source else {
             // What a format makes fits that format, so only the validator programs can object.
-            return self.validation.by_programs(worker, case, true);
+            return self.validation.by_programs(worker, case, RAW);
         };
-        let complaint = self.validation.complaint(worker, case, true)?;
+        let complaint = self.validation.complaint(worker, case, RAW)?;
         // An invalid input is a bug in the generator, unless a subtask has narrowed what is valid.
         if !self.is_within_subtask
             && let Some(complaint) = complaint
@@ -250,10 +252,6 @@ impl<'a> Inputs<'a> {
                 format!("found with seed {seed}: {}", generator.seeded(seed))
             }
         }
-    }
-
-    pub fn validation(&self) -> &Validation<'a> {
-        &self.validation
     }
 
     pub fn format(&self) -> Option<&Format> {
@@ -283,8 +281,8 @@ impl<'a> Inputs<'a> {
         Some(self.calibration.as_ref()?.summary.clone())
     }
 
-    /// Whether nothing but a guessed format says that the inputs are valid.
-    pub fn rest_on_guess_alone(&self) -> bool {
+    /// Whether only a guessed format, and no validator, says that the inputs are valid.
+    pub fn is_validity_a_guess(&self) -> bool {
         self.calibration.is_some() && !self.validation.has_programs()
     }
 

@@ -1,7 +1,8 @@
 //! Which strategy and which size each input of a search gets.
 //!
 //! The reference is often a brute force that cannot cope with the whole format. The schedule
-//! remembers what was too hard for it, and leaves such inputs out from then on.
+//! remembers what was too hard for it, and leaves such inputs out from then on. A *size* is about
+//! how many items an input has, and a *full-range* input is as large as the format allows.
 
 use judge_input::Shape;
 
@@ -9,8 +10,8 @@ use super::strategy::{
     FIRST_FULL_RANGE, FIXED_SIZE_STRATEGIES, OPENING_INPUTS, STRATEGIES, Shapes, Strategy,
 };
 
-/// A run on a short input takes as long as this many bytes of a long one. Full-range inputs are
-/// skipped while the average input is longer, so that they take only their share of the time.
+/// Starting a program costs about as much as reading this many bytes. While the average input is
+/// longer than that, full-range inputs are skipped, so that they take only their share of the time.
 const BYTES_PER_RUN: u64 = 8 * 1024;
 /// Any reference must cope with this size, so the limit on sizes never falls below it.
 const MIN_SIZE_LIMIT: u32 = 4;
@@ -24,8 +25,10 @@ const MAX_SMALL_VALUE: u32 = 100;
 pub struct Schedule {
     fixed_size: Option<u32>,
     allows_full_range: bool,
+    /// The largest values that inputs may have.
     values: Values,
-    size_limit: u32,
+    /// The size past which a variation must not grow. Once lowered, it binds fresh inputs too.
+    pub size_limit: u32,
     /// The total length of the inputs so far.
     bytes_made: u64,
 }
@@ -94,13 +97,13 @@ impl Schedule {
 
     /// Returns `None` if the index is not the strategy's, or if the strategy must be skipped.
     fn shape(&self, strategy: &Strategy, index: u64) -> Option<Shape> {
-        let round = strategy.share.round(index)?;
+        let turn = strategy.share.turn(index)?;
         match (&strategy.shapes, self.values) {
             (Shapes::Scaled(shape), Values::Large) => Some(shape(self.size(index))),
             (Shapes::Scaled(_), Values::Small) => Some(Shape::Sized(self.size(index))),
             (Shapes::FullRange(shapes), _) => {
                 let is_affordable = self.bytes_made <= index * BYTES_PER_RUN;
-                let shape = shapes[round as usize % shapes.len()];
+                let shape = shapes[turn as usize % shapes.len()];
                 (self.allows_full_range && is_affordable).then_some(shape)
             }
         }
@@ -114,11 +117,6 @@ impl Schedule {
         } else {
             size
         }
-    }
-
-    /// The size past which a variation must not grow.
-    pub fn size_limit(&self) -> u32 {
-        self.size_limit
     }
 
     /// Whether this input, once made, has a number moved to where the answer changes.
@@ -161,7 +159,8 @@ impl Schedule {
         let size = self.size(index);
         // A large size is itself a large number in the input, and then says nothing of the values.
         let blames_values = values == Values::Large && size <= MAX_SMALL_VALUE;
-        if self.values == Values::Large && (blames_values || self.size_limit == MIN_SIZE_LIMIT) {
+        let sizes_are_least = self.size_limit == MIN_SIZE_LIMIT;
+        if self.values == Values::Large && (blames_values || sizes_are_least) {
             self.values = Values::Small;
         } else {
             self.size_limit = (size * 2 / 3).max(MIN_SIZE_LIMIT);

@@ -11,12 +11,7 @@ pub const OPENING_INPUTS: u64 = 8;
 pub const FIRST_FULL_RANGE: u64 = 56;
 
 pub const STRATEGIES: &[Strategy] = &[
-    Strategy {
-        name: "tiny",
-        share: Share::First(OPENING_INPUTS),
-        shapes: Shapes::Scaled(Shape::Sized),
-        method: Method::Generate,
-    },
+    generated("tiny", Share::First(OPENING_INPUTS), Shape::Sized),
     Strategy {
         name: "full range",
         share: Share::Dwindling {
@@ -34,53 +29,34 @@ pub const STRATEGIES: &[Strategy] = &[
         ]),
         method: Method::Generate,
     },
+    generated("small values", Share::Every(8, &[0]), Shape::Sized),
+    generated("extreme values", Share::Every(16, &[6]), Shape::Short),
+    generated("mixed values", Share::Every(8, &[1, 4, 6]), Shape::Varied),
     Strategy {
-        name: "small values",
-        share: Share::Every(8, &[0]),
-        shapes: Shapes::Scaled(Shape::Sized),
-        method: Method::Generate,
-    },
-    Strategy {
-        name: "extreme values",
-        share: Share::Every(16, &[6]),
-        shapes: Shapes::Scaled(Shape::Short),
-        method: Method::Generate,
-    },
-    Strategy {
-        name: "mixed values",
-        share: Share::Every(8, &[1, 4, 6]),
-        shapes: Shapes::Scaled(Shape::Varied),
-        method: Method::Generate,
-    },
-    Strategy {
-        name: "varied fresh input",
-        share: Share::Every(8, &[3]),
-        shapes: Shapes::Scaled(Shape::Varied),
         method: Method::VaryGenerated,
+        ..generated("varied fresh input", Share::Every(8, &[3]), Shape::Varied)
     },
     Strategy {
-        name: "varied known input",
-        share: Share::Rest,
-        shapes: Shapes::Scaled(Shape::Varied),
         method: Method::VaryKnown,
+        ..generated("varied known input", Share::Rest, Shape::Varied)
     },
 ];
 
 /// The table for a search whose inputs all have one size, as those of `mutate --save` do.
 pub const FIXED_SIZE_STRATEGIES: &[Strategy] = &[
-    Strategy {
-        name: "small values",
-        share: Share::Every(4, &[1]),
-        shapes: Shapes::Scaled(Shape::Sized),
-        method: Method::Generate,
-    },
-    Strategy {
-        name: "mixed values",
-        share: Share::Rest,
-        shapes: Shapes::Scaled(Shape::NearSize),
-        method: Method::Generate,
-    },
+    generated("small values", Share::Every(4, &[1]), Shape::Sized),
+    generated("mixed values", Share::Rest, Shape::NearSize),
 ];
+
+/// A strategy that generates inputs of one shape, in the sizes that the schedule chooses.
+const fn generated(name: &'static str, share: Share, shape: fn(u32) -> Shape) -> Strategy {
+    Strategy {
+        name,
+        share,
+        shapes: Shapes::Scaled(shape),
+        method: Method::Generate,
+    }
+}
 
 pub struct Strategy {
     pub name: &'static str,
@@ -92,7 +68,7 @@ pub struct Strategy {
 /// The indices that a strategy takes, unless an earlier row of the table has taken them.
 pub enum Share {
     First(u64),
-    /// The indices that leave one of the listed remainders when divided by the number.
+    /// A period and some remainders: `Every(8, &[1, 4])` is 1, 4, 9, 12, 17, 20 and so on.
     Every(u64, &'static [u64]),
     /// Ever rarer indices, for slow inputs: they lie one `gap` apart, then two, three and so on.
     Dwindling {
@@ -120,18 +96,19 @@ pub enum Method {
 }
 
 impl Share {
-    /// Which of the share's rounds the index lies in, from 0, if the share holds the index.
-    pub fn round(&self, index: u64) -> Option<u64> {
+    /// If the share holds the index, how often the share has come round before. With
+    /// `Every(8, &[1, 4])`, that is 0 for the index 4, and 1 for 9 and for 12.
+    pub fn turn(&self, index: u64) -> Option<u64> {
         match *self {
             Self::First(count) => (index < count).then_some(index),
             Self::Every(period, remainders) => remainders
                 .contains(&(index % period))
                 .then_some(index / period),
             Self::Dwindling { first, gap } => {
-                // Round r starts after 1 + 2 + … + r gaps.
+                // Turn t comes after 1 + 2 + … + t gaps.
                 let distance = index.checked_sub(first)?;
-                let round = (2 * distance / gap).isqrt();
-                (distance == gap * round * (round + 1) / 2).then_some(round)
+                let turn = (2 * distance / gap).isqrt();
+                (distance == gap * turn * (turn + 1) / 2).then_some(turn)
             }
             Self::Rest => Some(index),
         }

@@ -10,6 +10,7 @@ pub fn subtask_for<'a>(
     save_as: Option<&str>,
 ) -> Result<Option<&'a Subtask>> {
     let error = |message: String| Error::at(&problem.origin().path, message);
+    // `--save NAME` stores cases as `NAME-1`, `NAME-2` and so on, which all lie in one subtask.
     let destination = save_as.and_then(|name| problem.subtasks().of(&Id::new(format!("{name}-1"))));
     let Some(group) = group else {
         return Ok(destination);
@@ -37,12 +38,12 @@ pub fn defining_generator(problem: &Problem, subtask: &Subtask) -> Option<Genera
         .find_map(|block| block.generator.clone())
 }
 
-/// The cases that are named below the subtask, and those that it shares with others.
+/// The cases in the subtask's folder, and those in other folders that meet its limits.
 pub fn cases_of(subtask: &Subtask, cases: Vec<Case>, validation: &Validation) -> Result<Vec<Case>> {
     let name = &subtask.name.value;
     let is_shared = |case: &Case| -> Result<bool> {
-        let hosts = validation.subtasks.subtasks_sharing(case)?;
-        Ok(hosts.iter().any(|host| host.name.value == *name))
+        let sharing = validation.subtasks.subtasks_sharing(case)?;
+        Ok(sharing.iter().any(|other| other.name.value == *name))
     };
     let mut held = Vec::new();
     for case in cases {

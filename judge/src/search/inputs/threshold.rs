@@ -14,11 +14,11 @@ pub fn move_to_threshold(
     mut answer_to: impl FnMut(&[u8]) -> Option<Vec<u8>>,
 ) -> Option<Vec<u8>> {
     let mut rng = Rng::new(seed);
-    let slider = format.adjustable_number(input, rng.bits())?;
-    let mut answer_at = |value| answer_to(&slider.at(value)?);
+    let adjustable = format.adjustable_number(input, rng.bits())?;
+    let mut answer_at = |value| answer_to(&adjustable.at(value)?);
 
     // `near` always has the first answer, and `far` another.
-    let (mut near, mut far) = slider.ends;
+    let (mut near, mut far) = adjustable.ends;
     let first_answer = answer_at(near)?;
     // An answer that changes with every step has no threshold, and nor has one that never changes.
     let next = near + (far - near).signum();
@@ -33,7 +33,7 @@ pub fn move_to_threshold(
             far = middle;
         }
     }
-    slider.at(rng.among(&[near, far]))
+    adjustable.at(rng.among(&[near, far]))
 }
 
 #[cfg(test)]

@@ -1,4 +1,6 @@
 //! Judging mutants on the stored cases, by comparison with how the original does on them.
+//!
+//! The *original* is a right solution, and a *mutant* is a copy of it with one mistake.
 
 use std::time::Duration;
 
@@ -33,10 +35,9 @@ impl Baseline {
         let solution = BuiltSolution::new(jury.problem, built, oracle.time_limit);
         let results = pool.map(&cases, |worker, case| jury.judge(worker, &solution, case));
         if let Some(failed) = results.iter().find(|result| result.verdict.is_failure()) {
-            let message = format!(
-                "it gets {} on {}, and only a right solution can be mutated",
-                failed.verdict, failed.id
-            );
+            let CaseResult { verdict, id, .. } = failed;
+            let message =
+                format!("it gets {verdict} on {id}, and only a right solution can be mutated");
             return Err(Error::at(&original.path, message).remedy("`judge run` shows the failure"));
         }
         let mut time_limit = oracle.time_limit;
@@ -64,12 +65,12 @@ impl Baseline {
             let looping_time = cpu_time(original) * MAX_SLOWDOWN + GRACE;
             let solution = BuiltSolution::new(problem, mutant, self.time_limit.min(looping_time));
             let result = oracle.jury.judge(worker, &solution, case);
-            // A mutant's output may crash a checker program, but not the judge's own comparison.
+            // A mutant's output may crash a checker program, which counts as a failure below. The
+            // judge's own comparison cannot crash so, and then the fault lies elsewhere.
             if result.verdict == Verdict::JudgeError && problem.task().comparison().is_some() {
-                return Err(Error::new(format!(
-                    "a mutant could not be judged on {}: {}",
-                    case.id, result.message
-                )));
+                let (id, cause) = (&case.id, &result.message);
+                let message = format!("a mutant could not be judged on {id}: {cause}");
+                return Err(Error::new(message));
             }
             let is_worse = |score| oracle.scores_worse(&result, score);
             if result.verdict.is_failure() || original.score.is_some_and(is_worse) {

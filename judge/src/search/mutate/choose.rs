@@ -31,7 +31,7 @@ pub fn solutions_to_mutate<'a>(
     let matches = |solution: &Solution| {
         patterns.is_empty() || patterns.iter().any(|pattern| pattern.matches(&solution.id))
     };
-    let (mut mutable, others): (Vec<_>, Vec<_>) = problem
+    let (mutable, others): (Vec<_>, Vec<_>) = problem
         .chosen_solutions()
         .filter(|solution| is_right(solution, subtask) && matches(solution))
         .partition(|solution| can_mutate(solution));
@@ -44,15 +44,14 @@ pub fn solutions_to_mutate<'a>(
     }
     if patterns.is_empty() {
         let reference = quickest_reference(session, problem, None).map(|program| &program.path);
-        mutable.sort_by_key(|solution| Some(&solution.program.path) != reference);
-        mutable.truncate(1);
-    } else if !others.is_empty() {
+        let is_reference = |solution: &&Solution| Some(&solution.program.path) == reference;
+        let position = mutable.iter().position(is_reference).unwrap_or(0);
+        return Ok(vec![mutable[position]]);
+    }
+    if !others.is_empty() {
         let ids: Vec<_> = others.iter().map(|solution| &solution.id).collect();
-        warnings.push(format!(
-            "{}: {} cannot be mutated: {WHAT_IS_MUTABLE}",
-            problem.id(),
-            listed(&ids)
-        ));
+        let (id, ids) = (problem.id(), listed(&ids));
+        warnings.push(format!("{id}: {ids} cannot be mutated: {WHAT_IS_MUTABLE}"));
     }
     Ok(mutable)
 }

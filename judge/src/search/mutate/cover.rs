@@ -1,5 +1,7 @@
 //! Turning one failing input for each hole into a few small inputs that close all holes.
 //!
+//! A *hole* is a wrong mutant that the cases accept, and an input *closes* it by making it fail.
+//!
 //! This is a greedy set cover. A hole gets an input of its own only if no earlier input closes it,
 //! and an input is dropped again if the later ones close all of its holes.
 
@@ -75,6 +77,8 @@ impl Cover {
         Ok(())
     }
 
+    /// Adds the input unless the survivor passes it on a second run.
+    ///
     /// A mutant that reads stray memory may have failed only by chance, and no case closes that.
     fn add_if_repeatable(
         &mut self,
@@ -128,10 +132,8 @@ fn first_closing(
 ) -> Option<(usize, Verdict)> {
     search.pool.find(inputs, |worker, input| {
         let solved = input.solved.as_ref()?;
-        let found = search
-            .oracle
-            .judge(worker, &survivor.built, solved)
-            .ok()??;
+        let judged = search.oracle.judge(worker, &survivor.built, solved);
+        let found = judged.ok().flatten()?;
         found.blames_suspect().then_some(found.result.verdict)
     })
 }

@@ -1,7 +1,8 @@
 //! Finding larger inputs that close the holes too, for `--save`.
 //!
-//! A shrunk input catches its mutants and little else. A mistake that no mutant makes is likelier
-//! to show on an input in which more is going on.
+//! A *hole* is a wrong mutant that the cases accept, and the *cover* is the few shrunk inputs that
+//! catch them all. Those catch little else. A mistake that no mutant makes is likelier to show on
+//! an input in which more is going on.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -25,11 +26,13 @@ pub fn larger_inputs(search: &mut Search, cover: &Cover, time: Duration) -> Resu
     let suspects = Vec::from_iter(holes.iter().map(|hole| &hole.survivor.built));
     // No more cases are stored than there are holes.
     let room = (holes.len() - cover.inputs.len()).min(MAX_KEPT);
+    // Only a format can be asked for a size, so a generator program gives no larger inputs.
     let usual_schedule = match search.inputs.format_source() {
         Some(source) if room > 0 => source.schedule.clone(),
         _ => return Ok(Vec::new()),
     };
 
+    // Each input, with its rank among those of its size.
     let mut ranked = Vec::new();
     for size in SIZES {
         if let Some(source) = search.inputs.format_source_mut() {

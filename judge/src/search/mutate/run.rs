@@ -1,4 +1,7 @@
 //! Taking one solution through all steps of `judge mutate`, from its mutants to its holes.
+//!
+//! A *mutant* is a copy with one mistake, and a *survivor* is one that passes the stored cases.
+//! A *hole* is a survivor that fails on some other input. The *cover* holds those inputs.
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Range;
@@ -125,8 +128,9 @@ impl MutateRun<'_> {
             progress,
         };
 
-        // Under a deadline, one round may not judge all mutants. Time that is left starts another.
-        let mut untried = 0..self.mutants.len().min(self.time.max_mutants());
+        // Under a deadline, `judge_mutants` may stop early so that the search gets its time. If
+        // time is left after that search, the loop goes on with the next mutants.
+        let mut untried = 0..self.time.mutants_to_try(self.mutants.len());
         while !untried.is_empty() && !session.is_cancelled() {
             let started = Instant::now();
             let survivors = self.judge_mutants(&search, &baseline, &mut untried)?;
@@ -198,8 +202,8 @@ impl MutateRun<'_> {
         };
         let (session, languages) = (self.session, self.job.problem.languages());
         let is_cancelled = &|| session.is_cancelled();
-        let built = match session.build(languages, &program, BuildStyle::QuickToBuild, is_cancelled)
-        {
+        let style = BuildStyle::QuickToBuild;
+        let built = match session.build(languages, &program, style, is_cancelled) {
             Ok(built) => built,
             Err(BuildError::Rejected(_)) => return Ok(MutantResult::NotCompiled),
             Err(failure) => return Err(failure.about(&program, Role::Mutant)),
@@ -232,7 +236,7 @@ impl MutateRun<'_> {
         if !self.session.is_cancelled() {
             searched.require_some_input()?;
         }
-        // What the search left untested matters only if some survivor is unexplained.
+        // What the search left untested matters only if some survivor never failed.
         if searched.failures.iter().any(Option::is_none) {
             for caveat in searched.caveats(&search.inputs) {
                 if !self.report.notes.contains(&caveat) {

@@ -1,7 +1,12 @@
 //! `judge mutate --save NAME`: storing the inputs that close the holes as `NAME-1`, `NAME-2`, ….
+//!
+//! A *hole* is a wrong mutant that the cases accept, and an input *closes* it by making it fail.
 
-use judge_base::model::{Error, Id, MutatedSolution, Problem, Result, Scoring, Subtask, Subtasks};
+use judge_base::model::{
+    Error, Id, MutatedSolution, Problem, Result, SAMPLES, Scoring, Subtask, Subtasks,
+};
 use judge_base::testdata::CasePaths;
+use judge_base::testdata::names::CaseFile;
 use judge_engine::{Jury, Output, Session, Validation};
 
 use crate::setter::{NewCase, free_case, new_case_id, store_if_valid};
@@ -23,15 +28,15 @@ pub fn check_save_name(problem: &Problem, name: &str, subtask: Option<&Subtask>)
 fn would_count(problem: &Problem, id: &Id, searched: Option<&Subtask>) -> bool {
     if let Scoring::Subtasks(declared) = &problem.description().scoring {
         // Another subtask shares the case only if the input is sure to meet that subtask's limits.
-        let will_share = |host: &Subtask| {
-            let is_searched = searched.is_some_and(|other| other.name.value == host.name.value);
-            host.may_share(id) && (is_searched || host.narrowing().is_none())
+        let will_share = |subtask: &Subtask| {
+            let is_searched = searched.is_some_and(|other| other.name.value == subtask.name.value);
+            subtask.may_share(id) && (is_searched || subtask.narrowing().is_none())
         };
         return Subtasks::new(declared).counts(id) || declared.iter().any(will_share);
     }
-    let folder = |id: &Id| id.rsplit_once('/').map(|(folder, _)| folder.to_owned());
+    // Under any other scoring, a new case counts only in a folder that has cases already.
     let mut cases = problem.cases().iter();
-    !problem.is_scored() || cases.any(|case| folder(&case.id) == folder(id))
+    !problem.is_scored() || cases.any(|case| case.id.parent() == id.parent())
 }
 
 /// Stores the inputs under the first free numbers, and records their names in `report`. An input
@@ -76,10 +81,12 @@ pub fn save_inputs(
 }
 
 fn case_id(problem: &Problem, name: &str, number: usize) -> Result<Id> {
-    let id = format!("{}-{number}", name.trim_end_matches(".in"));
+    // The user may have named the input's file, as in `--save edge.in`.
+    let ending = format!(".{}", CaseFile::Input.extension());
+    let id = format!("{}-{number}", name.trim_end_matches(&ending));
     // Every case of an ICPC package must lie in one of these two folders.
     let is_package = problem.authoring().testdata.is_none();
-    if is_package && !name.starts_with("secret/") && !name.starts_with("sample/") {
+    if is_package && !matches!(name.split_once('/'), Some(("secret" | SAMPLES, _))) {
         return new_case_id(&format!("secret/{id}"));
     }
     new_case_id(&id)

@@ -36,14 +36,14 @@ impl TimeBudget {
         self.left().is_some_and(|left| left.is_zero())
     }
 
-    pub fn max_mutants(self) -> usize {
+    pub fn mutants_to_try(self, all: usize) -> usize {
         match self {
-            Self::PerStep => 400,
-            Self::Until(_) => usize::MAX,
+            Self::PerStep => all.min(400),
+            Self::Until(_) => all,
         }
     }
 
-    /// The most inputs to try on the survivors.
+    /// The most inputs to try on the mutants that pass the stored cases.
     pub fn max_inputs(self) -> Option<u64> {
         matches!(self, Self::PerStep).then_some(3000)
     }

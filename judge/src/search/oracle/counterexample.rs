@@ -11,9 +11,9 @@ pub struct Counterexample {
 }
 
 pub enum Fault {
-    /// The suspect is not accepted.
+    /// The suspect, which is the program under test, is not accepted.
     Verdict,
-    /// The suspect is accepted, but with a worse score than this one, which can be had.
+    /// The suspect is accepted, but scores worse than this, which is known to be attainable.
     Score(f64),
     /// The reference, which has this name, failed.
     Reference(String),

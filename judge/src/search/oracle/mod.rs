@@ -2,6 +2,8 @@
 //!
 //! [`Oracle::solve`] gets the reference's answer, and [`Oracle::judge`] runs a suspect against it.
 //! `screening` is a quicker way through both that can only show that a suspect passes.
+//!
+//! A *suspect* is a program under test. The *jury* is the problem with its checkers built.
 
 mod candidate;
 mod counterexample;
@@ -75,17 +77,14 @@ impl<'a> Oracle<'a> {
             .iter()
             .filter_map(|case| Some((case, case.answer.as_ref()?)));
         for (case, answer) in answered.take(CASES_TRIED) {
-            let blanked = Case {
-                answer: Some(blank.path.clone()),
-                ..case.clone()
-            };
+            let mut blanked = case.clone();
+            blanked.answer = Some(blank.path.clone());
             let output = Output::of_path(answer)?;
             let result = self.jury.judge_output(worker, &blanked, &output);
             if result.verdict.is_failure() {
-                let message = format!(
-                    "nothing to compare with, and the checker needs an answer for {}",
-                    case.id
-                );
+                let id = &case.id;
+                let message =
+                    format!("nothing to compare with, and the checker needs an answer for {id}");
                 return Err(Error::new(message).remedy(HOW_TO_GIVE_ANSWERS));
             }
         }
@@ -158,8 +157,9 @@ impl<'a> Oracle<'a> {
             return Ok(None);
         }
 
-        // If the reference gave no answer, it has yet to show that the input can be solved, and how
-        // well. A stored case needs no such proof, and a failed screening is judged again anyway.
+        // If the reference has not run on this input, as in an interactive problem, it runs now to
+        // show that the input can be solved, and how well. A failure on a stored case needs no such
+        // proof, and a failed screening is judged again anyway.
         let is_conclusive = result.verdict.is_failure()
             && matches!(kind, CandidateKind::Stored | CandidateKind::Screening);
         let late_run;
@@ -201,8 +201,8 @@ impl<'a> Oracle<'a> {
             None if self.is_full_score_of_some_group(result) => return None,
             None => case.rules.worth.most()?,
         };
-        self.scores_worse(result, attainable)
-            .then_some(Fault::Score(attainable))
+        let is_worse = self.scores_worse(result, attainable);
+        is_worse.then_some(Fault::Score(attainable))
     }
 
     /// Whether the suspect exceeded a limit that the reference came too near for it to count.
@@ -218,10 +218,8 @@ impl<'a> Oracle<'a> {
     }
 
     fn is_full_score_of_some_group(&self, result: &CaseResult) -> bool {
-        let worths = self.jury.problem.description().worths();
-        worths
-            .iter()
-            .any(|worth| worth.accepted > 0.0 && result.score == worth.most())
+        let mut worths = self.jury.problem.description().worths().into_iter();
+        worths.any(|worth| worth.accepted > 0.0 && result.score == worth.most())
     }
 
     /// Whether the result is accepted, with the case's full score if it has a score.

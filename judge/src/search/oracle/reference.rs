@@ -28,6 +28,8 @@ pub fn quickest_reference<'a>(
     Some(substitute(session, problem, reference, others).unwrap_or(reference))
 }
 
+/// The first of `others` that is much quicker than a slow reference.
+///
 /// Errors are ignored here, since the search reports them when it meets them again.
 fn substitute<'a>(
     session: &Session,
@@ -35,6 +37,7 @@ fn substitute<'a>(
     reference: &Program,
     others: Vec<&'a Program>,
 ) -> Option<&'a Program> {
+    // A case whose file cannot be read counts as the largest.
     let size = |case: &Case| case.input.metadata().map_or(u64::MAX, |file| file.len());
     let stored = problem.cases().iter().filter_map(CaseSpec::stored);
     let smallest = stored.min_by_key(size)?;

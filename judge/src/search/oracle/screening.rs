@@ -54,6 +54,7 @@ impl<'a> Screening<'a> {
         let scratch = &jury.session.scratch;
         let file = scratch.write_cleaned(output.as_slice(), jury.problem.is_raw())?;
         candidate.case.answer = Some(file.path.clone());
+        // As in a proper run, the reference's own output must satisfy the checker.
         let result = jury.judge_output(worker, &candidate.case, &Output::of_bytes(output));
         if result.verdict.is_failure() {
             return Ok(None);

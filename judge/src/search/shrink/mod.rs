@@ -14,6 +14,7 @@ use judge_engine::Worker;
 use judge_input::{Effort, Tester, tidied};
 
 use super::Search;
+use super::inputs::RAW;
 use super::oracle::{CandidateKind, Counterexample};
 
 /// Replaces `found` with the smallest counterexample reached. Returns a note on how that went.
@@ -43,7 +44,7 @@ pub fn shrink(
         && let Some(input) = versions.iter().find(|input| format.accepts(input))
     {
         format.shrink_with(input, effort, &mut shrinker);
-    } else if search.inputs.validation().has_programs() {
+    } else if search.inputs.validation.has_programs() {
         words::shrink(&original, &mut shrinker);
     } else if format.is_some() {
         return "it does not fit the format, and so cannot be shrunk".to_owned();
@@ -67,8 +68,8 @@ impl Shrinker<'_> {
     fn test(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<Counterexample>> {
         let Search { inputs, oracle, .. } = self.search;
         let candidate = inputs.candidate(input, CandidateKind::Optional)?;
-        let validation = inputs.validation();
-        match validation.by_programs(worker, &candidate.case, true)? {
+        let validation = &inputs.validation;
+        match validation.by_programs(worker, &candidate.case, RAW)? {
             Some(_complaint) => Ok(None),
             None => oracle.test(worker, self.suspect, candidate),
         }

@@ -68,8 +68,8 @@ impl WordShrinker<'_> {
         Continue(())
     }
 
-    /// `shorter` lacks `removed` items from `gap` on. An earlier number may be their count, so it
-    /// is tried with each of the first few numbers lowered to match, and then as it is.
+    /// `shorter` lacks `removed` items from `gap` on, and an earlier number may be their count. So
+    /// when `3 5 6 7` loses its 7, this tries `2 5 6`, `3 4 6`, `3 5 5` and then `3 5 6`.
     fn try_removal(&mut self, shorter: Words, gap: Position, removed: usize) -> ControlFlow<()> {
         let lower_count = |at: Position| {
             let count: usize = shorter[at.line][at.word].parse().ok()?;

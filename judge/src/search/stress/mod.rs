@@ -1,7 +1,8 @@
 //! `judge stress`: finds an input on which one solution fails, and shrinks it.
 //!
 //! [`StressJob::run`] builds the programs and sets up the search. Then `find_and_shrink` tries the
-//! stored cases, goes on to new inputs, and shrinks the first failure.
+//! stored cases, goes on to new inputs, and shrinks the first failure. The *suspect* is the
+//! solution under test.
 
 mod stored;
 
@@ -174,10 +175,8 @@ fn find_and_shrink(
     // The stored cases get up to half of the time, and new inputs always get at least half.
     let half_time = budget.time.map(|time| time / 2);
     stored::try_stored_cases(search, suspect, cases, half_time, result)?;
-    let stored_input = result
-        .counterexample
-        .as_ref()
-        .map(|found| found.input.clone());
+    let stored_failure = result.counterexample.as_ref();
+    let stored_input = stored_failure.map(|found| found.input.clone());
     if stored_input.is_none() {
         if let Some(time) = &mut budget.time {
             *time -= started.elapsed().min(*time / 2);

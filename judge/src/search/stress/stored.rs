@@ -50,19 +50,17 @@ pub fn try_stored_cases(
     }
     result.stored_cases = cases.len() - untested - too_hard.len();
     if !too_hard.is_empty() {
-        result.notes.push(format!(
-            "it left out {}, which the reference cannot answer in time",
-            listed(&too_hard)
-        ));
+        let ids = listed(&too_hard);
+        let note = format!("it left out {ids}, which the reference cannot answer in time");
+        result.notes.push(note);
     }
     if let Some((id, found)) = failed {
         result.notes.push(format!("found in the stored case {id}"));
         result.counterexample = Some(found);
     } else if untested > 0 {
-        result.notes.push(format!(
-            "there was no time for {}; `judge run` judges them all",
-            count(untested, "larger stored case")
-        ));
+        let larger = count(untested, "larger stored case");
+        let note = format!("there was no time for {larger}; `judge run` judges them all");
+        result.notes.push(note);
     }
     Ok(())
 }

@@ -7,18 +7,14 @@ use judge_base::model::Mistake::{DroppedCase, DroppedStep};
 use super::languages::ConditionStyle;
 use super::tokens::{Edit, Tokens};
 
-/// An `if` that never holds, or that lacks one of the parts of its condition.
+/// An `if` that never holds, or that lacks a part of its condition: `a` or `b` for `a && b`.
 pub fn dropped_case(tokens: &Tokens, index: usize) -> Vec<Edit> {
     let Some(Range { start, end }) = condition_of_if(tokens, index) else {
         return Vec::new();
     };
     let is_connective = |token: &str| ["&&", "||", "and", "or"].contains(&token);
-    let part_end = |from| {
-        tokens
-            .find_unnested(from, is_connective)
-            .unwrap_or(end)
-            .min(end)
-    };
+    let next_connective = |from| tokens.find_unnested(from, is_connective);
+    let part_end = |from| next_connective(from).unwrap_or(end).min(end);
 
     let mut edits = vec![tokens.replace(start..end, tokens.grammar.never, DroppedCase)];
     let mut part = start..part_end(start);

@@ -64,6 +64,7 @@ impl SourceMutant {
 
 /// The distinct mutants of a source, in the order in which to try them.
 pub fn mutants_of(source: &str, syntax: Syntax) -> Vec<SourceMutant> {
+    // The source's own hash is among these, so that an edit which changes nothing is dropped.
     let mut seen = HashSet::from([blake3::hash(source.as_bytes())]);
     let mut by_mistake: BTreeMap<Mistake, Vec<SourceMutant>> = BTreeMap::new();
     for edits in proposed_edits(&Tokens::new(source, syntax)) {
@@ -115,12 +116,12 @@ fn is_logic(tokens: &Tokens, index: usize) -> bool {
     !NO_LOGIC_LINE_STARTS.iter().any(starts_line) && !is_stream_setup && !is_unused_macro
 }
 
-/// Lets the groups take turns, and jumps about within each. The time may run out after any mutant,
-/// and those tried until then should be a fair sample of the mistakes and of the source.
-fn in_fair_order<T>(groups: impl Iterator<Item = Vec<T>>) -> Vec<T> {
+/// Lets the kinds of mistake take turns, and jumps about within each. The time may run out after
+/// any mutant, and those tried until then should be a fair sample of mistakes and of the source.
+fn in_fair_order<T>(kinds: impl Iterator<Item = Vec<T>>) -> Vec<T> {
     let mut by_turn = Vec::new();
-    for group in groups {
-        let mut numbered: Vec<_> = group.into_iter().enumerate().collect();
+    for kind in kinds {
+        let mut numbered: Vec<_> = kind.into_iter().enumerate().collect();
         // Of eight, this takes 0, 4, 2, 6, 1, 5, 3 and 7.
         numbered.sort_by_key(|(number, _)| number.reverse_bits());
         by_turn.extend(numbered.into_iter().map(|(_, item)| item).enumerate());
@@ -141,11 +142,8 @@ fn apply(edits: &[Edit], source: &str) -> String {
 fn line_around(text: &str, offset: usize) -> String {
     const SHOWN_BEFORE: usize = 44;
     const SHOWN_IN_ALL: usize = 70;
-    let before = text[..offset]
-        .rsplit('\n')
-        .next()
-        .unwrap_or("")
-        .trim_start();
+    let line_start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
+    let before = text[line_start..offset].trim_start();
     let after = text[offset..].lines().next().unwrap_or("").trim_end();
     let start = before.ceil_char_boundary(before.len().saturating_sub(SHOWN_BEFORE));
     let cut = if start > 0 { "…" } else { "" };

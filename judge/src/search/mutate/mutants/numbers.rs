@@ -15,6 +15,7 @@ pub fn range_off_by_one(tokens: &Tokens, index: usize) -> Vec<Edit> {
     match tokens.at(index) {
         "+" | "-" if next == "1" && tokens.follows_operand(index) => {
             let binds_tighter = ["*", "/", "<<", "%", "//"].contains(&tokens.at(index + 2));
+            // In `a + 1 * b`, the 1 is no operand of the `+`.
             if binds_tighter {
                 return Vec::new();
             }
@@ -41,12 +42,14 @@ fn shorter_range_call(tokens: &Tokens, opening: usize) -> Vec<Edit> {
         return Vec::new();
     };
     let Some(comma) = tokens.find_unnested(start, |token| token == ",") else {
+        // `range(n)` becomes `range(1, n)` or `range(n - 1)`.
         let stop = tokens.text(start..end);
         return vec![
             tokens.replace(start..end, format!("1, {stop}"), OffByOne),
             tokens.replace(start..end, format!("{stop} - 1"), OffByOne),
         ];
     };
+    // `range(a, b)` becomes `range(a, b - 1)` or `range(a + 1, b)`.
     let stop_end = tokens.find_unnested(comma + 1, |token| token == ",");
     let append_before = |index: usize, suffix: &str| {
         tokens.replace_one(index - 1, [tokens.before(index), suffix].concat(), OffByOne)
@@ -64,11 +67,9 @@ pub fn constant_off_by_one(tokens: &Tokens, index: usize) -> Vec<Edit> {
     };
     let (before, after) = (tokens.before(index), tokens.at(index + 1));
     // Other operators take care of tuple fields, of powers of ten, and of `+ 1` and `- 1`.
-    if before == "."
-        || tokens.starts_with(index, &["10", "**"])
-        || tokens.follows(index, &["10", "**"])
-        || value == 1 && ["+", "-"].contains(&before)
-    {
+    let is_power = tokens.starts_with(index, &["10", "**"]) || tokens.follows(index, &["10", "**"]);
+    let is_step = value == 1 && ["+", "-"].contains(&before);
+    if before == "." || is_power || is_step {
         return Vec::new();
     }
     // Initial values have an operator of their own too. 0 and 1 are too common to change them all.
@@ -81,7 +82,7 @@ pub fn constant_off_by_one(tokens: &Tokens, index: usize) -> Vec<Edit> {
         let mistake = if is_array_size { SmallerSize } else { OffByOne };
         edits.push(tokens.replace_one(index, value - 1, mistake));
     }
-    if is_bound || is_ordinary && !is_array_size {
+    if is_bound || (is_ordinary && !is_array_size) {
         edits.push(tokens.replace_one(index, value + 1, OffByOne));
     }
     edits
@@ -105,6 +106,7 @@ pub fn smaller_size(tokens: &Tokens, index: usize) -> Vec<Edit> {
         value / 10
     };
     let mut edits = vec![tokens.replace_one(index, much_smaller, SmallerSize)];
+    // The padding of `200005` is 5.
     let padding = value % 10i128.pow(value.ilog10());
     if value > 1000 && (1..=100).contains(&padding) {
         edits.push(tokens.replace_one(index, value - padding, SmallerSize));
@@ -165,5 +167,5 @@ fn precedes_initial_value(tokens: &Tokens, index: usize) -> bool {
 fn is_extreme(text: &str) -> bool {
     // With a comma it is a call such as `std::max(a,b)`.
     let has_fragment = EXTREME_FRAGMENTS.iter().any(|part| text.contains(part));
-    EXTREME_NAMES.contains(&text) || has_fragment && !text.contains(',')
+    EXTREME_NAMES.contains(&text) || (has_fragment && !text.contains(','))
 }

@@ -31,6 +31,7 @@ pub fn dropped_function(tokens: &Tokens, index: usize) -> Vec<Edit> {
     if !FORGETTABLE_FUNCTIONS.contains(&tokens.at(index)) || tokens.at(index + 1) != "(" {
         return Vec::new();
     }
+    // The three forms are `std::abs(x)` or `Math.abs(x)`, `x.abs()`, and `abs(x)`.
     let edit = if LIBRARY_PREFIXES.contains(&tokens.at(index.wrapping_sub(2))) {
         tokens.replace(index - 2..index + 1, "", DroppedStep)
     } else if tokens.before(index) == "." {
@@ -43,7 +44,8 @@ pub fn dropped_function(tokens: &Tokens, index: usize) -> Vec<Edit> {
 
 /// A forgotten sort, reset, `break` or early exit.
 pub fn dropped_statement(tokens: &Tokens, index: usize) -> Vec<Edit> {
-    // Without this `return`, the program goes on after it has printed an early answer.
+    // Without this `return`, the program goes on after it has printed an early answer. A
+    // `return 0; }` at the very end of the source is no early exit.
     let is_early_exit = tokens.before(index) == ";"
         && tokens.starts_with(index, &["return", "0", ";", "}"])
         && index + 4 < tokens.len();

@@ -34,9 +34,8 @@ fn partner<'a>(token: &str, one: &'a str, other: &'a str) -> Option<&'a str> {
 pub fn opposite_token(tokens: &Tokens, index: usize) -> Vec<Edit> {
     let token = tokens.at(index);
     // Nobody mistakes the name in `operator<` or the condition of `while (true)`.
-    if ["operator", "while"].contains(&tokens.before(index))
-        || tokens.follows(index, &["while", "("]) && is_name(token)
-    {
+    let opens_condition = tokens.follows(index, &["while", "("]) && is_name(token);
+    if opens_condition || ["operator", "while"].contains(&tokens.before(index)) {
         return Vec::new();
     }
     let edits = OPPOSITES.iter().filter_map(|&(one, other, mistake)| {
@@ -82,10 +81,12 @@ fn other_element_of_pair(tokens: &Tokens, index: usize) -> Option<Edit> {
 }
 
 fn similar_name(tokens: &Tokens, index: usize) -> Option<Edit> {
-    let is_bound_or_field = ["<", "<=", "..", "..=", "."].contains(&tokens.before(index))
-        && tokens.at(index + 1) != "("
-        || tokens.follows(index, &["range", "("]);
-    if !is_bound_or_field && !is_alone_in_brackets(tokens, index) {
+    let is_call = tokens.at(index + 1) == "(";
+    let is_bound_or_field = ["<", "<=", "..", "..=", "."].contains(&tokens.before(index));
+    let is_easily_mistaken = (is_bound_or_field && !is_call)
+        || tokens.follows(index, &["range", "("])
+        || is_alone_in_brackets(tokens, index);
+    if !is_easily_mistaken {
         return None;
     }
     let scope = index.saturating_sub(SCOPE_TOKENS - 1)..index;

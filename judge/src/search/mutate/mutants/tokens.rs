@@ -132,7 +132,7 @@ impl<'a> Tokens<'a> {
     /// Whether an operator at the index has an operand on its left.
     pub fn follows_operand(&self, index: usize) -> bool {
         let before = self.before(index);
-        [")", "]"].contains(&before) || is_name_or_number(before) && !KEYWORDS.contains(&before)
+        [")", "]"].contains(&before) || (is_name_or_number(before) && !KEYWORDS.contains(&before))
     }
 
     /// The source from the first of these tokens to the last.
@@ -170,7 +170,8 @@ impl<'a> Tokens<'a> {
     fn mark_type_brackets(&mut self) {
         // The indices of the `<` that still wait for their `>`.
         let mut open: Vec<usize> = Vec::new();
-        // For each unclosed `(` or `[`, how many of those lie outside it.
+        // For each unclosed `(` or `[`, how many waiting `<` come before it. No `>` within the
+        // bracket can close those, as in `a < f(b > c)`.
         let mut outside: Vec<usize> = Vec::new();
         for index in 0..self.len() {
             let (before, token, next) = (self.before(index), self.at(index), self.at(index + 1));
@@ -179,11 +180,12 @@ impl<'a> Tokens<'a> {
             let touches_next = following.is_some_and(|following| following.span.start == end);
             let is_doubled = touches_next && token == next;
             match token {
+                // The colon is that of Rust's `parse::<i64>`.
                 "<" if !is_doubled && next != "=" && (is_name(before) || before == ":") => {
                     open.push(index);
                 }
                 ">" => {
-                    let is_part_of_operator = before == "-" || touches_next && next == "=";
+                    let is_part_of_operator = before == "-" || (touches_next && next == "=");
                     if !is_part_of_operator && open.len() > *outside.last().unwrap_or(&0) {
                         let opening = open.remove(open.len() - 1);
                         self.tokens[opening].text = TYPE_BRACKET;
