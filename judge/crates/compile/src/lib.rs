@@ -29,7 +29,6 @@ pub use builder::Builder;
 pub use built::Built;
 pub use compilation::{BuildStyle, PRECOMPILE_MODE, precompile};
 pub use error::BuildError;
-pub use judge_source::quoted;
 pub use portable::Portable;
 pub use snapshot::{files_of, language_of, named_files_of, source_key};
 pub use toolchain::Toolchains;

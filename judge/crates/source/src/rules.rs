@@ -21,7 +21,8 @@ pub struct LanguageRules {
     /// The lexer's mode, if the lexer knows the language.
     pub syntax: Option<Syntax>,
     /// Lists the files that one line may refer to without spelling out their names, as `mod a;`
-    /// refers to `a.rs`. The hashes in `generated.lock` depend on the answer.
+    /// refers to `a.rs`. It is asked only about lines with one of the keywords in `names.rs`. The
+    /// hashes in `generated.lock` depend on the answer.
     pub(crate) implied_files: fn(file: &Path, line: &str) -> Vec<String>,
     /// Collects what the language's own module lookup would find. Collecting too much only costs
     /// a rebuild.

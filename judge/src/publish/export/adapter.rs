@@ -37,7 +37,8 @@ pub fn sources(
     folder.add_file("run-header.txt", run_header(target.protocol).as_bytes());
     folder.add_file("adapter.cpp", include_bytes!("adapter.cpp"));
     folder.add_file("adapter-settings.h", settings.as_bytes());
-    let compile = format!("g++ -O1 -std=c++17{link_flags} -o {BUILT}/adapter adapter.cpp");
+    // The adapter only starts programs, so optimising it would gain nothing.
+    let compile = format!("g++ -std=c++17{link_flags} -o {BUILT}/adapter adapter.cpp");
     folder.add_command(&compile);
     for (position, judging) in programs.iter().enumerate() {
         folder.add_program(&program_name(context, programs, position), &judging.program);

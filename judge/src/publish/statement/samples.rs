@@ -50,7 +50,7 @@ fn each_sample(
     }
 
     let jury = &Jury::new(session, problem)?;
-    let ready = ReadyCases::for_some(jury, indices.iter().copied())?;
+    let ready = ReadyCases::unless_all_stored(jury, indices.iter().copied())?;
     let cases: Vec<_> = indices.iter().map(|index| ready.case(*index)).collect();
     if is_interactive {
         for finding in dialogues::freshness(jury, &cases)? {

@@ -37,7 +37,7 @@ type JudgedSolution<'a> = (&'a Solution, &'a SolutionResult);
 type CheckPart = fn(&CheckContext) -> Result<Vec<Finding>>;
 
 /// The parts of a check, in the order in which they run and are reported.
-const PARTS: [CheckPart; 10] = [
+const PARTS: &[CheckPart] = &[
     structure::check,
     inputs::check_validity,
     |context| Ok(statement::soundness(context.problem)),

@@ -191,7 +191,11 @@ fn a_search_keeps_within_a_subtask() {
 fn mutate_finds_the_holes_of_one_subtask() {
     needs!("python3");
     let lab = olympiad("");
-    lab.solution("a.py", "n = int(input())\nif n == 42:\n    n = 6 * 7\nelif n > 500:\n    n = n * 2 // 2\nprint(n)\n");
+    // Some mutants are wrong only on 100 or less, and others only on more.
+    lab.solution(
+        "a.py",
+        "n = int(input())\nprint({42: 42, 500: 500}.get(n, n))\n",
+    );
     let ran = lab.judge(&[
         "mutate",
         "--group",
@@ -202,6 +206,7 @@ fn mutate_finds_the_holes_of_one_subtask() {
     ]);
     let found = &ran.exits(1).json()["solutions"][0];
     assert_eq!(found["cases"], 2);
+    assert_ne!(found["inputs"], serde_json::json!([]));
     assert!(found["inputs"].as_array().unwrap().iter().all(|input| {
         input["text"]
             .as_str()

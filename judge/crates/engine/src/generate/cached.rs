@@ -40,7 +40,7 @@ struct Missing<'a> {
 
 impl<'a> ReadyCases<'a> {
     pub fn of(jury: &Jury<'a>) -> Result<Self> {
-        Self::for_some(jury, 0..jury.problem.cases().len())
+        Self::unless_all_stored(jury, 0..jury.problem.cases().len())
     }
 
     /// Like [`Self::of`], but generates nothing if all the cases with the `wanted` indices are
@@ -48,7 +48,10 @@ impl<'a> ReadyCases<'a> {
     ///
     /// If even one wanted case is not stored, every generated case of the problem is made, since
     /// they all form one cache entry.
-    pub fn for_some(jury: &Jury<'a>, wanted: impl IntoIterator<Item = usize>) -> Result<Self> {
+    pub fn unless_all_stored(
+        jury: &Jury<'a>,
+        wanted: impl IntoIterator<Item = usize>,
+    ) -> Result<Self> {
         let (problem, cache) = (jury.problem, jury.session.cache());
         let specs = problem.cases();
         let mut this = Self {

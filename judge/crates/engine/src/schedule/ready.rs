@@ -55,7 +55,9 @@ impl<'a> ReadyAssignment<'a> {
         let (cases, run_of) = match &assignment.cases {
             Cases::Own(wanted) => {
                 let ready = match assignment.time_limit {
-                    TimeLimit::Fixed(_) => ReadyCases::for_some(&jury, wanted.iter().copied())?,
+                    TimeLimit::Fixed(_) => {
+                        ReadyCases::unless_all_stored(&jury, wanted.iter().copied())?
+                    }
                     // A time limit is inferred from all cases, even if only some are wanted.
                     TimeLimit::Inferred(_) => ReadyCases::of(&jury)?,
                 };

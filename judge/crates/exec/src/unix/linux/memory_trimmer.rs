@@ -15,8 +15,9 @@ use rustix::param::page_size;
 /// Writing this to `clear_refs` resets a process's peak memory.
 const RESET_PEAK: &str = "5";
 const MAX_RESIDENT_BYTES: usize = 3 << 20;
-/// Unoptimised code is spread thinner, and so needs a finer cut.
-const PIECE_BYTES: usize = if cfg!(debug_assertions) { 8 } else { 64 } * 1024;
+/// Unoptimised code is spread thinner, and so needs a finer cut. Each cut costs a system call
+/// whenever a supervisor starts, so the pieces are no smaller than they must be.
+const PIECE_BYTES: usize = if cfg!(debug_assertions) { 16 } else { 64 } * 1024;
 
 pub struct MemoryTrimmer {
     /// The read-only segments of this program and its libraries.

@@ -47,7 +47,8 @@ pub struct Host {
     /// Readable when a child has ended.
     pub child_exits: OwnedFd,
     spawner: Spawner,
-    memory_trimmer: MemoryTrimmer,
+    /// `None` for builds, since nobody is told how much memory a compiler used.
+    memory_trimmer: Option<MemoryTrimmer>,
     /// `None` if the profile is open or the kernel lacks Landlock.
     rules: Option<FileRules>,
 }
@@ -64,7 +65,10 @@ impl Host {
         Ok(Self {
             child_exits: take_over_signals()?,
             spawner: Spawner::new(),
-            memory_trimmer: MemoryTrimmer::new(),
+            memory_trimmer: match profile {
+                Profile::Build => None,
+                Profile::Open | Profile::Run => Some(MemoryTrimmer::new()),
+            },
             rules: profile.enter()?,
         })
     }
@@ -79,7 +83,9 @@ impl Host {
             Some(rules) => rules.for_run(request, streams[0].as_fd())?,
             None => None,
         };
-        self.memory_trimmer.keep_small();
+        if let Some(trimmer) = &mut self.memory_trimmer {
+            trimmer.keep_small();
+        }
         let started = Instant::now();
         let pid = self.spawner.spawn(request, &streams, ruleset.as_ref())?;
         Ok((pid, started))
