@@ -66,17 +66,17 @@ impl Worker {
     }
 
     /// Runs a solution against an interactor. If the interactor exits with none of the
-    /// `accepting_codes`, the solution is stopped.
+    /// `finishing_codes`, the solution is stopped.
     pub(super) fn interact(
         &mut self,
         solution: &Request,
         interactor: &Request,
-        accepting_codes: &[i32],
+        finishing_codes: &[i32],
         cancelled: Cancelled,
     ) -> Result<Interaction> {
         let new_runner = || Runner::new(self.profile);
         let second_runner = self.interactor_runner.get_or_insert_with(new_runner);
         let (solution, interactor) = ((&mut self.runner, solution), (second_runner, interactor));
-        judge_exec::interact(solution, interactor, accepting_codes, cancelled).map_err(Error::new)
+        judge_exec::interact(solution, interactor, finishing_codes, cancelled).map_err(Error::new)
     }
 }

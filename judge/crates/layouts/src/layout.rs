@@ -17,19 +17,19 @@ pub enum Layout {
     LibraryChecker,
 }
 
-/// The file that marks a layout, and folders of which one must lie beside it if any are listed.
-/// Where a folder has several markers, the first row wins.
-const MARKERS: &[(Layout, &str, &[&str])] = &[
-    (Layout::Native, "problem.toml", &[]),
-    (Layout::Icpc, "problem.yaml", &[]),
-    (Layout::Polygon, "problem.xml", &[]),
-    (Layout::Icpc, "domjudge-problem.ini", &[]),
-    (Layout::Cms, "task.yaml", TASK_FOLDERS),
-    (Layout::Cms, "task.yaml.orig", TASK_FOLDERS),
-    (Layout::LibraryChecker, "info.toml", TASK_FOLDERS),
+/// The file that marks each layout. Where a folder has several, the first row wins.
+const MARKERS: &[(Layout, &str)] = &[
+    (Layout::Native, "problem.toml"),
+    (Layout::Icpc, "problem.yaml"),
+    (Layout::Polygon, "problem.xml"),
+    (Layout::Icpc, "domjudge-problem.ini"),
+    (Layout::Cms, "task.yaml"),
+    (Layout::Cms, "task.yaml.orig"),
+    (Layout::LibraryChecker, "info.toml"),
 ];
 
-/// Many other tools have a `task.yaml` or an `info.toml` too, but none of these beside it.
+/// Many other tools have a `task.yaml` or an `info.toml` too, so those markers count only beside
+/// one of these folders.
 const TASK_FOLDERS: &[&str] = &["input", "gen", "sol"];
 
 /// One marker of each layout, for messages.
@@ -39,9 +39,11 @@ impl Layout {
     /// The layout of the problem in this very folder, if there is one.
     pub fn of(disk: &dyn Disk, folder: &Path) -> Option<Self> {
         let has_folder = |name: &&str| disk.is_dir(&folder.join(name));
-        let (layout, ..) = MARKERS.iter().find(|(_, marker, folders)| {
+        let (layout, _) = MARKERS.iter().find(|(layout, marker)| {
+            let needs_folder = matches!(layout, Self::Cms | Self::LibraryChecker);
+            // A marker that is a broken link counts too, so that its reader reports it.
             disk.is_taken(&folder.join(marker))
-                && (folders.is_empty() || folders.iter().any(has_folder))
+                && (!needs_folder || TASK_FOLDERS.iter().any(has_folder))
         })?;
         Some(*layout)
     }
@@ -49,7 +51,7 @@ impl Layout {
 
 /// Whether the file is named like the marker of a layout.
 pub fn is_marker(path: &Path) -> bool {
-    MARKERS.iter().any(|(_, marker, _)| path.ends_with(marker))
+    MARKERS.iter().any(|(_, marker)| path.ends_with(marker))
 }
 
 #[cfg(test)]
@@ -78,7 +80,7 @@ mod tests {
 
     #[test]
     fn messages_name_a_marker_of_each_layout() {
-        for (layout, ..) in MARKERS {
+        for (layout, _) in MARKERS {
             let mut rows = MARKERS.iter().filter(|row| row.0 == *layout);
             assert!(rows.any(|row| USUAL_MARKERS.contains(row.1)), "{layout:?}");
         }

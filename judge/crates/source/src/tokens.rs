@@ -1,4 +1,5 @@
-//! The one lexer. It does just enough to tell code from comments and literals.
+//! The lexer behind all that the judge reads from sources. It does just enough to tell code from
+//! comments and literals.
 
 /// The token that stands for any string or character literal.
 const LITERAL: &str = "\"";
@@ -35,7 +36,7 @@ pub fn lexemes(source: &str, syntax: Syntax) -> Vec<&str> {
     let mut tokens = Vec::new();
     let mut rest = source.trim_start_matches('\u{feff}');
     while let Some(first) = rest.chars().next() {
-        let length = if let Some(length) = comment_length(rest, syntax) {
+        let length = if let Some(length) = skipped_length(rest, syntax) {
             length
         } else if let Some(length) = literal_length(rest, syntax) {
             tokens.push(&rest[..length]);
@@ -105,7 +106,7 @@ fn span(text: &str, belongs: impl Fn(char) -> bool) -> usize {
 }
 
 /// The length of the comment or line continuation that `text` starts with.
-fn comment_length(text: &str, syntax: Syntax) -> Option<usize> {
+fn skipped_length(text: &str, syntax: Syntax) -> Option<usize> {
     let is_python = syntax == Syntax::Python;
     if text.starts_with(if is_python { "#" } else { "//" }) {
         let is_continued = |end: usize| {

@@ -43,7 +43,8 @@ pub fn sources(
     for (position, judging) in programs.iter().enumerate() {
         folder.add_program(&program_name(context, programs, position), &judging.program);
     }
-    // These options give the archive the same bytes, whoever makes it and whenever.
+    // Some compilers leave their cache beside the programs. The options of `tar` give the archive
+    // the same bytes, whoever makes it and whenever.
     folder.add_command(&format!(
         "
 rm -rf {BUILT}/cache
@@ -56,7 +57,8 @@ rm -rf {BUILT}"
     folder.into_files()
 }
 
-/// The name of a program's folder, which the adapter also uses in its messages.
+/// The name of a program's folder, which the adapter also uses in its messages. Several checkers
+/// are told apart by their position among all the programs.
 fn program_name(context: &ExportContext, programs: &[JudgingProgram], position: usize) -> String {
     let interactors = usize::from(context.is_interactive());
     if position < interactors {
@@ -68,6 +70,7 @@ fn program_name(context: &ExportContext, programs: &[JudgingProgram], position: 
     }
 }
 
+/// The adapter's `enum class Protocol` has the same names as ours.
 fn settings_header(
     context: &ExportContext,
     programs: &[JudgingProgram],

@@ -23,7 +23,7 @@ pub fn is_too_large(formula: &str) -> bool {
 pub fn constant_in_tex(value: &str) -> String {
     if let Ok(integer) = value.parse::<i128>() {
         let tex = number_in_tex(integer);
-        // A sum such as `10^9 + 7` would change the meaning of `2{{N}}`.
+        // If the statement has `2{{N}}` for twice the constant, `2 10^9 + 7` would be misread.
         let is_sum = tex.contains(" + ") || tex.contains(" - ");
         return format!("{{{}}}", if is_sum { integer.to_string() } else { tex });
     }

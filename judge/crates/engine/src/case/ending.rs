@@ -71,11 +71,12 @@ impl fmt::Display for Ending {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PartPlayed {
     /// It ended without reading anything or waiting to, so it cannot have judged the solution.
-    None,
+    ReadNothing,
     /// It met the end of its input, because the solution had failed.
     SolutionFailed,
     /// It met the end of its input, because the solution had exited.
     SolutionExited,
+    /// It decided by itself, on what it had read.
     Judged,
 }
 
@@ -87,7 +88,7 @@ pub fn part_played(
     // The judge stops a solution once the interactor has ended without accepting.
     let was_cut_off = solution.stopped == Some(Stop::Request);
     if dialogue.facts.interactor_took_no_part {
-        PartPlayed::None
+        PartPlayed::ReadNothing
     } else if dialogue.facts.interactor_decided_alone || was_cut_off {
         PartPlayed::Judged
     } else if failure.is_some() {

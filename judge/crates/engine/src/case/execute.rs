@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use super::execution::Execution;
 use super::jury::{BuiltSolution, BuiltTool, CaseContext};
-use super::protocol::accepting_codes;
+use super::protocol::finishing_codes;
 use crate::keys::extra_files;
 use crate::output::Output;
 use crate::scratch::{InputFile, scratch_failure};
@@ -95,7 +95,7 @@ fn run_dialogue(
     let mut request = context.tool_request(worker, interactor, args, &[input, &answer])?;
     // A solution that never stops asking must run out of time before the interactor does.
     request.limits.cpu += solution.limits.cpu * INTERACTOR_SHARE;
-    let codes = accepting_codes(protocol);
+    let codes = finishing_codes(protocol);
     let interaction = worker.interact(solution, &request, codes, context.cancelled)?;
     let result = match worker.tool_folder.open(INTERACTION_RESULT) {
         Some(file) => Output::of_file(file).map_err(Error::new)?,

@@ -139,7 +139,7 @@ pub struct DialogueState<'a> {
     interactor: SideState,
     /// An interactor that exits with any other code has rejected the solution, which is then
     /// killed.
-    accepting_codes: &'a [i32],
+    finishing_codes: &'a [i32],
     last_turns: LastTurns,
     log: Option<InteractionLog>,
     solution_ended_at: Option<Duration>,
@@ -159,7 +159,7 @@ pub struct DialogueState<'a> {
 }
 
 impl<'a> DialogueState<'a> {
-    pub fn new(solution: &Request, interactor: &Request, accepting_codes: &'a [i32]) -> Self {
+    pub fn new(solution: &Request, interactor: &Request, finishing_codes: &'a [i32]) -> Self {
         let side = |request: &Request| SideState {
             limits: request.limits,
             ..SideState::default()
@@ -167,7 +167,7 @@ impl<'a> DialogueState<'a> {
         Self {
             solution: side(solution),
             interactor: side(interactor),
-            accepting_codes,
+            finishing_codes,
             log: solution.debug.transcribes.then(InteractionLog::default),
             ..Self::default()
         }
@@ -225,7 +225,7 @@ impl<'a> DialogueState<'a> {
         if let Some(outcome) = self.interactor.outcome {
             self.interactor_cpu = outcome.cpu;
             let accepts = |code: &i32| outcome.exit == Exit::Code(*code);
-            if !self.accepting_codes.iter().any(accepts) {
+            if !self.finishing_codes.iter().any(accepts) {
                 self.kill(Solution, Stop::Request);
             }
         } else if let Some(outcome) = self.solution.outcome {

@@ -277,14 +277,14 @@ impl Activity for Endpoints<'_> {
 }
 
 /// Runs a solution and an interactor until both have ended. If the interactor exits with a code
-/// that is not one of `accepting_codes`, the solution is killed.
+/// that is not one of `finishing_codes`, the solution is killed.
 pub fn interact(
     (solution_runner, solution): (&mut Runner, &Request),
     (interactor_runner, interactor): (&mut Runner, &Request),
-    accepting_codes: &[i32],
+    finishing_codes: &[i32],
     cancelled: Cancelled,
 ) -> io::Result<Interaction> {
-    let mut dialogue = DialogueState::new(solution, interactor, accepting_codes);
+    let mut dialogue = DialogueState::new(solution, interactor, finishing_codes);
     let mut sides = Endpoints {
         interactor: Endpoint::start(Speaker::Interactor, interactor_runner, interactor)?,
         solution: Endpoint::start(Speaker::Solution, solution_runner, solution)?,

@@ -188,14 +188,14 @@ impl Activity for Endpoints {
 }
 
 /// Runs a solution and an interactor until both have ended. If the interactor exits with a code
-/// that is not one of `accepting_codes`, the solution is killed.
+/// that is not one of `finishing_codes`, the solution is killed.
 pub fn interact(
     (_, solution): (&mut Runner, &Request),
     (_, interactor): (&mut Runner, &Request),
-    accepting_codes: &[i32],
+    finishing_codes: &[i32],
     cancelled: Cancelled,
 ) -> io::Result<Interaction> {
-    let mut dialogue = DialogueState::new(solution, interactor, accepting_codes);
+    let mut dialogue = DialogueState::new(solution, interactor, finishing_codes);
     let (sender, messages) = mpsc::sync_channel(CHANNEL_CAPACITY);
     let (solution_in, to_solution) = pipes::pipe()?;
     let (interactor_in, to_interactor) = pipes::pipe()?;

@@ -7,8 +7,8 @@
 //! ```
 //!
 //! With `n` in 6..100, the walk finds at least six elements and only five values, so it rules out
-//! all of those `n` at once. It also adds up the least that the nodes can add to each total, to
-//! hold against the sums and the size cap.
+//! all of those `n` at once. It also finds the nodes' *minimum*: the least that they add to the
+//! input's size and to each `sum` of the format. Those totals are held against their limits.
 //!
 //! "No" is certain. "Yes" may be wrong where fields depend on each other, and retries cover that.
 
@@ -70,7 +70,7 @@ impl<'a> Lookahead<'a> {
         Ok(())
     }
 
-    /// Checks that `nodes` may be satisfied, and adds the least that they can come to.
+    /// Checks that `nodes` may be satisfied, and adds their minimum to `totals`.
     pub fn block(&mut self, nodes: &'a [Node], totals: &mut Totals) -> Checked<'a> {
         self.steps += nodes.len() as u64 + 1;
         for node in nodes {
@@ -92,7 +92,7 @@ impl<'a> Lookahead<'a> {
         Ok(())
     }
 
-    /// Takes `field` to lie in `range`, and adds the least that one such value comes to.
+    /// Takes `field` to lie in `range`, and adds the minimum of one such value.
     pub fn assume(
         &mut self,
         field: &'a Field,
@@ -108,23 +108,24 @@ impl<'a> Lookahead<'a> {
         Ok(())
     }
 
-    /// The least that one element of an array comes to.
+    /// The minimum of one element of an array.
     pub fn element(&mut self, field: &'a Field, array: &Array) -> Checked<'a, Totals> {
         self.assume_any_round(&array.header);
+        // The elements of an earlier round must not stand for those of this one.
         self.ranges.set_elements(field.slot, None);
         let mut each = Totals::default();
         self.value(field, &mut each)?;
         Ok(each)
     }
 
-    /// The least that one round comes to. A round counts as one byte more than it writes, so that
+    /// The minimum of one round. A round counts as one byte more than it writes, so that
     /// the size cap bounds the count even of empty rounds.
     pub fn round(&mut self, repeat: &'a Repeat) -> Checked<'a, Totals> {
         self.assume_any_round(&repeat.header);
         self.least(&repeat.body, 1)
     }
 
-    /// The least that `nodes` come to, plus `extra_bytes`.
+    /// The minimum of `nodes`, plus `extra_bytes`.
     pub fn least(&mut self, nodes: &'a [Node], extra_bytes: i128) -> Checked<'a, Totals> {
         let mut each = Totals::default();
         each.add_bytes(extra_bytes);
@@ -197,6 +198,7 @@ impl<'a> Lookahead<'a> {
         let node_variety = |node: &Node| match node {
             Node::Field(slot) if self.format.fields[*slot].array.is_some() => CEILING,
             Node::Field(slot) => variety(slot),
+            // The body of a distinct repeat is one line, so the other nodes write no value.
             _ => 1,
         };
         let line_variety = || repeat.body.iter().map(node_variety).fold(1, multiply);
@@ -223,7 +225,7 @@ impl<'a> Lookahead<'a> {
         }
     }
 
-    /// Adds, for each total, the least that any possible branch comes to.
+    /// Adds, for each total, the least of the possible branches' minimums.
     fn either(&mut self, branches: &'a [Branch], totals: &mut Totals) -> Checked<'a> {
         let each = branches.iter().map(|branch| self.least(&branch.body, 0));
         let least = each.reduce(|one, other| match (one, other) {

@@ -33,7 +33,7 @@ use shape::DrawPlan;
 use steer::QuotaProgress;
 use totals::{Totals, edge_bytes};
 
-/// Raised whenever some format, seed and shape come to give other bytes than they did.
+/// Raised by any change that makes some format, seed and shape give other bytes.
 pub const GENERATOR_VERSION: u32 = 1;
 
 const MAX_ATTEMPTS: u32 = 64;

@@ -32,7 +32,7 @@ impl Totals {
         self.amounts[sum] = add(self.amounts[sum], amount);
     }
 
-    /// Adds the least that `count` rounds of `each` can come to.
+    /// Adds the least that `count` rounds of `each` can add up to.
     pub fn add_rounds(&mut self, each: &Totals, count: Interval) {
         for (total, &amount) in self.amounts.iter_mut().zip(&each.amounts) {
             if amount != 0 {
@@ -49,7 +49,8 @@ impl Totals {
     }
 
     /// Distinct numbers are drawn from one range, sorted, and then raised by 0, 1, 2 and so on.
-    /// This adds those offsets to the field's sums.
+    /// This adds those offsets to the field's sums: three distinct numbers from 1 up have a sum of
+    /// at least 1 + 1 + 1, plus 0 + 1 + 2.
     pub fn add_distinct_offsets(&mut self, field: &Field, count: i128) {
         if field.is_distinct() && field.kind.is_integer() {
             for &sum in &field.sums {

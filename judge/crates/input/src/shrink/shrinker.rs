@@ -29,7 +29,7 @@ pub struct FormatShrinker<'a> {
     /// How often `best` has been replaced.
     pub improvements: usize,
     tester: &'a mut dyn Tester,
-    /// Hashes of the candidates seen, since many edits come to the same bytes.
+    /// Hashes of the candidates seen, since many edits give the same bytes.
     seen: HashSet<u64>,
     fruitless_edits: usize,
 }

@@ -66,7 +66,7 @@ impl Import {
             contents.push((source, self.source_from(template)));
         }
         write_new_files(&contents)?;
-        // This fails rather than replace a folder that has come to hold anything.
+        // This fails rather than replace a folder that has been filled meanwhile.
         fs::rename(draft.path(), &folder).at(&folder)?;
         Ok(Imported {
             path: folder,

@@ -33,7 +33,8 @@ fn partner<'a>(token: &str, one: &'a str, other: &'a str) -> Option<&'a str> {
 /// `<=` for `<`, `max` for `min`, `false` for `true` and so on.
 pub fn opposite_token(tokens: &Tokens, index: usize) -> Vec<Edit> {
     let token = tokens.at(index);
-    // Nobody mistakes the name in `operator<` or the condition of `while (true)`.
+    // Nobody mistakes the name in `operator<`, or the condition of an endless loop such as
+    // `while (true)` or `while True`.
     let opens_condition = tokens.follows(index, &["while", "("]) && is_name(token);
     if opens_condition || ["operator", "while"].contains(&tokens.before(index)) {
         return Vec::new();
@@ -89,7 +90,7 @@ fn similar_name(tokens: &Tokens, index: usize) -> Option<Edit> {
     if !is_easily_mistaken {
         return None;
     }
-    let scope = index.saturating_sub(SCOPE_TOKENS - 1)..index;
+    let scope = index.saturating_sub(SCOPE_TOKENS)..index;
     let name = SIMILAR_NAMES
         .iter()
         .filter_map(|&(one, other)| partner(tokens.at(index), one, other))

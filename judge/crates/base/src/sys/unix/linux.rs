@@ -20,6 +20,7 @@ pub fn physical_cores() -> Option<usize> {
     Some(cpus.map(siblings).collect::<HashSet<_>>().len())
 }
 
+/// The bytes that new processes can use, or `u64::MAX` if nothing says how many.
 pub fn available_memory() -> Option<u64> {
     let meminfo = fs::read_to_string("/proc/meminfo").unwrap_or_default();
     let cgroups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
@@ -45,13 +46,16 @@ fn container_memory(cgroups: &str, mount: &Path) -> u64 {
 }
 
 pub fn describe() -> Machine {
-    // Reading all of cpuinfo is slow where there are many cores.
-    let cpuinfo = fs::File::open("/proc/cpuinfo").map(|file| BufReader::with_capacity(256, file));
+    // Reading all of cpuinfo is slow where there are many cores. The first core's entry names the
+    // model within its first lines.
+    const READ_BYTES: usize = 256;
+    const FIRST_LINES: usize = 20;
+    let cpuinfo = fs::File::open("/proc/cpuinfo").map(|file| BufReader::with_capacity(READ_BYTES, file));
     let lines = cpuinfo
         .into_iter()
         .flat_map(BufRead::lines)
         .map_while(Result::ok);
-    let model = lines.take(20).find_map(|line| {
+    let model = lines.take(FIRST_LINES).find_map(|line| {
         let (key, value) = line.split_once(':')?;
         matches!(key.trim(), "model name" | "CPU part").then(|| value.trim().to_owned())
     });

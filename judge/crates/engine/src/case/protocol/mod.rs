@@ -3,7 +3,7 @@
 //! The exit code decides, together with the facts of how the tool ran. A tool's messages often
 //! quote the solution's output, so they only add hints. There are two exceptions, where one exit
 //! code has two meanings and only fixed wording tells them apart: a runtime's stack trace, and
-//! testlib's partial results. Even those overrule no rejection if the solution printed them.
+//! testlib's partial results. If the solution itself printed that wording, the rejection stands.
 
 #[cfg(test)]
 mod tests;
@@ -46,8 +46,10 @@ const CALLING_HINT: &str = "docs/problems.md says what each protocol passes; a t
 const PROTOCOL_HINT: &str =
     "if it follows testlib, where 0 accepts, say protocol = \"testlib\" or --protocol testlib";
 
-/// The exit codes with which an interactor lets the solution finish.
-pub fn accepting_codes(protocol: Protocol) -> &'static [i32] {
+/// The exit codes after which an interactor's solution is left to finish, and not killed. They
+/// need not mean that the case passes: 7 is testlib's code for points, which may be zero, and a
+/// CMS tool exits with 0 whatever its score.
+pub fn finishing_codes(protocol: Protocol) -> &'static [i32] {
     match protocol {
         Protocol::Icpc => &[42],
         Protocol::Testlib | Protocol::Cms | Protocol::Cph => &[0, 7],
@@ -72,7 +74,8 @@ pub struct Reply<'a> {
     pub solution_output: &'a Output,
 }
 
-/// How a checker rejected, in a form that can be compared between its runs.
+/// How a checker rejected. `check.rs` compares this with how the checker fails when it gets no
+/// arguments, to tell a wrong output from a wrong call.
 #[derive(Debug, PartialEq)]
 pub struct Complaint {
     code: i32,
@@ -89,7 +92,7 @@ impl Reply<'_> {
     pub fn interactor_decision(&self, part: PartPlayed) -> Result<Decision> {
         // An interactor that ends without reading is suspected of wanting other arguments. One
         // that is built on testlib.h knows how it is called, so its exit code stands.
-        if part == PartPlayed::None && self.uses_testlib {
+        if part == PartPlayed::ReadNothing && self.uses_testlib {
             return self.decide(PartPlayed::Judged);
         }
         self.decide(part)
@@ -106,11 +109,11 @@ impl Reply<'_> {
         let Some(code) = self.exit_code() else {
             return Err(self.fault(tool_failure(&self.run.outcome)));
         };
-        let accepts = accepting_codes(self.protocol).contains(&code);
+        let accepts = finishing_codes(self.protocol).contains(&code);
         if self.protocol == Protocol::Testlib {
             self.refuse_unsupported_calls(accepts)?;
         }
-        if self.protocol != Protocol::Icpc && !accepts && part == PartPlayed::None {
+        if self.protocol != Protocol::Icpc && !accepts && part == PartPlayed::ReadNothing {
             return Err(self.wrong_call());
         }
         match (self.protocol, code) {
@@ -141,9 +144,9 @@ impl Reply<'_> {
         if !is_ambiguous || self.uses_testlib || self.has_crashed() {
             return None;
         }
-        let accepting = accepting_codes(self.protocol);
+        let finishing = finishing_codes(self.protocol);
         Some(Complaint {
-            code: self.exit_code().filter(|code| !accepting.contains(code))?,
+            code: self.exit_code().filter(|code| !finishing.contains(code))?,
             first_line: self.printed().trim().lines().next()?.to_owned(),
         })
     }
@@ -173,7 +176,7 @@ impl Reply<'_> {
     fn undefined_icpc_code(&self, code: i32, part: PartPlayed) -> Error {
         let mut what =
             format!("exited with code {code}; in the icpc protocol 42 accepts and 43 rejects");
-        if part == PartPlayed::None || self.shows_usage() {
+        if part == PartPlayed::ReadNothing || self.shows_usage() {
             what += &format!("\n{CALLING_HINT}");
         }
         // In testlib, 0 accepts and 1 rejects. But many runtimes also exit with 1 after a crash.
@@ -190,7 +193,7 @@ impl Reply<'_> {
         let is_caused_by_solution = match part {
             PartPlayed::SolutionFailed => true,
             PartPlayed::SolutionExited => self.has_line("EOFError"),
-            PartPlayed::None | PartPlayed::Judged => false,
+            PartPlayed::ReadNothing | PartPlayed::Judged => false,
         };
         if !is_caused_by_solution {
             return Err(self.fault("crashed"));

@@ -105,8 +105,8 @@ fn the_exit_code_decides_and_quoted_words_do_not() {
 #[test]
 fn an_interactor_is_blamed_by_the_part_that_it_played() {
     for (part, given, expected) in [
-        (PartPlayed::None, exit(1, ""), "JE"),
-        (PartPlayed::None, exit(0, ""), "AC"),
+        (PartPlayed::ReadNothing, exit(1, ""), "JE"),
+        (PartPlayed::ReadNothing, exit(0, ""), "AC"),
         (PartPlayed::Judged, exit(1, "usage: x"), "WA"),
         (PartPlayed::Judged, exit(1, TRACE), "JE"),
         (PartPlayed::SolutionExited, exit(1, TRACE), "WA"),

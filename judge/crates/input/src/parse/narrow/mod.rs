@@ -8,8 +8,15 @@
 //!
 //! The format is parsed a second time, and each limit is read at the point where its name is
 //! declared, so that it may use the same earlier names. A limit holds in addition to the format.
-//! `field` applies the limits on fields, with the help of `bounds`. This file applies those called
-//! `graph`, `either` and `sum ...`.
+//! `field` applies the limits on fields, with the help of `bounds`. This file applies the others:
+//!
+//! ```text
+//! graph = "connected"    every graph is connected
+//! either = "1|2"         only the branches that start with 1 or 2 remain
+//! "sum n" = "..1000"     all values of n add up to at most 1000
+//! ```
+//!
+//! Limits are the keys of a TOML table, so no two have the same name.
 
 mod bounds;
 mod field;
@@ -216,7 +223,8 @@ impl<'a> FormatParser<'a> {
                 return self.fail_here(message);
             }
             // A later declaration has a higher slot.
-            if new.expr.slots().iter().max() >= term.expr.slots().iter().max() {
+            let last_declared = |expr: &Expr| expr.slots().into_iter().max();
+            if last_declared(&new.expr) >= last_declared(&term.expr) {
                 let message = "the limit may only use names declared before what is summed";
                 return self.fail_here(message);
             }

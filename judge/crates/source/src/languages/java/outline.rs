@@ -7,7 +7,8 @@ pub fn has_main(source: &str) -> bool {
     !outline(&tokens(source, Syntax::Java)).mains.is_empty()
 }
 
-/// Finds the names in a source. A driver must have been appended already, since it holds `main`.
+/// Finds the names in a source. A solution that is only a class has no `main`, so the caller
+/// first appends the judge's driver to it.
 pub fn class_names(source: &str) -> ClassNames {
     let code = tokens(source, Syntax::Java);
     let Outline { public_type, mains } = outline(&code);
@@ -69,8 +70,10 @@ fn outline<'a>(code: &[&'a str]) -> Outline<'a> {
             }
             ";" => heading.clear(),
             "void" if starts_main(&code[index..]) => {
-                let types: Option<Vec<&str>> = scopes.iter().copied().collect();
-                if let Some(types) = types
+                // `java` can start only a class that has a name. So a `main` counts if it lies in
+                // a type, and no method or anonymous class is around it.
+                let enclosing_types: Option<Vec<&str>> = scopes.iter().copied().collect();
+                if let Some(types) = enclosing_types
                     && !types.is_empty()
                 {
                     outline.mains.push(MainMethod {
