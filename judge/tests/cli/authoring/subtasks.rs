@@ -189,12 +189,13 @@ fn a_search_keeps_within_a_subtask() {
 
 #[test]
 fn mutate_finds_the_holes_of_one_subtask() {
-    needs!("python3");
+    needs!("gcc");
     let lab = olympiad("");
     // Some mutants are wrong only on 100 or less, and others only on more.
     lab.solution(
-        "a.py",
-        "n = int(input())\nprint({42: 42, 500: 500}.get(n, n))\n",
+        "a.c",
+        "#include <stdio.h>\nint n;\nint main() {\n    scanf(\"%d\", &n);\n    \
+         printf(\"%d\\n\", n == 42 ? 42 : n == 500 ? 500 : n);\n}\n",
     );
     let ran = lab.judge(&[
         "mutate",
