@@ -8,9 +8,8 @@ use super::exit::{CommandResult, DEFECT};
 use super::flags::{BuildFlags, RunningFlags};
 use super::source::{SourceArgs, refuse_source, report_written, without_tools};
 use crate::report::{self, Stream};
-use judge_base::model::units::MIB;
+use judge_base::cache::{Cache, Key};
 use judge_base::model::{Context, Result};
-use judge_base::read;
 use judge_base::sys::launch::Launch;
 use judge_base::sys::write::{self, Existing};
 use judge_base::sys::{files, programs, shell};
@@ -54,7 +53,7 @@ impl Args {
         let launch = Launch { words, variables };
         let command = match &self.out {
             Some(out) => {
-                let out = write_program(out, &launch)?;
+                let out = write_program(out, &launch, source.session.builder.cache())?;
                 // A shell starts a program in the working folder only if its path begins with `./`.
                 let out = Path::new(".").join(out.strip_prefix(".").unwrap_or(&out));
                 shell::command(&[shell::path(&out)])
@@ -68,7 +67,7 @@ impl Args {
 
 /// Writes the binary, or a script that starts the program. Returns the file's path, to which
 /// Windows needs `.exe` or `.cmd` added.
-fn write_program(out: &Path, launch: &Launch) -> Result<PathBuf> {
+fn write_program(out: &Path, launch: &Launch, cache: &Cache) -> Result<PathBuf> {
     let (content, extension) = match &launch.words[..] {
         [binary] => {
             let binary = programs::at(Path::new(binary)).unwrap_or(binary.into());
@@ -77,15 +76,18 @@ fn write_program(out: &Path, launch: &Launch) -> Result<PathBuf> {
         _ => (launch.script().into_bytes(), "cmd"),
     };
     let out = &programs::name_for(out, extension);
-    let is_built = files::is_compiled(out)
-        || read::read_text(out, MIB).is_ok_and(|text| Launch::is_script(&text));
-    // An earlier build is replaced. Any other file is kept as a backup.
-    let existing = if is_built {
+    // The cache remembers each content that was written. Only such a file is replaced outright,
+    // and any other, edited or someone else's, is kept as a backup.
+    let written = Key::of("written by build");
+    let earlier = write::named_file(out).and_then(|file| files::open(&file).ok());
+    let earlier = earlier.and_then(|file| written.with_stream(file).ok());
+    let existing = if earlier.is_some_and(|key| cache.read_note(key).is_some()) {
         Existing::Discard
     } else {
         Existing::Keep
     };
     let backups = write::write_named(out, &content, existing)?;
+    cache.write_note(written.with_stream(&content[..]).at(out)?, &[]);
     if let Some(file) = write::named_file(out) {
         files::make_executable(&file).at(out)?;
     }

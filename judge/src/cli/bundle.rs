@@ -15,7 +15,7 @@ use judge_base::model::{
     Choice, Error, Expectation, FileAccess, Id, Program, Result, Role, Solution, TimeLimit, Verdict,
 };
 use judge_base::sys::write::{self, Existing};
-use judge_compile::{BuildError, BuildStyle};
+use judge_compile::{BuildError, BuildStyle, Bundle};
 use judge_engine::generate::Reference;
 use judge_engine::{Assignment, Cases, JudgingSettings, Silent};
 
@@ -37,7 +37,7 @@ pub struct Args {
     /// Drop comments if the bundle is larger than this, and fail if it still is: 64KB, 65535
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
     max_size: Option<u64>,
-    /// Hand it over even if it fails a case
+    /// Hand it over even if it fails a case, or may lack a file
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -48,16 +48,13 @@ pub struct Args {
     running: RunningFlags,
 }
 
-const DYNAMIC_IMPORT: &str = "a module that it imports by a computed name is not in the bundle";
 /// Texts in a bundle that can make it pass here and fail on a site, each with the advice to print.
-const CAVEATS: [(&str, &str); 4] = [
+const CAVEATS: [(&str, &str); 2] = [
     (
         "ONLINE_JUDGE",
         "it was judged with ONLINE_JUDGE defined, which Kattis and some other sites do not define",
     ),
     ("#define LOCAL 1", "it defines LOCAL, on the site too"),
-    ("import_module", DYNAMIC_IMPORT),
-    ("__import__", DYNAMIC_IMPORT),
 ];
 
 fn parse_bytes(text: &str) -> Result<u64, String> {
@@ -80,11 +77,12 @@ impl Args {
             source.refuse_own_file(out)?;
             write::probe_named(out)?;
         }
-        let Some(text) = self.text(&source)? else {
+        let Some(bundle) = self.bundle(&source)? else {
             return Ok(DEFECT);
         };
+        let bytes = &bundle.bytes[..];
         let program = Program {
-            text: Some(text.as_bytes().into()),
+            text: Some(bytes.into()),
             file_access: FileAccess::Alone,
             ..source.program.clone()
         };
@@ -97,12 +95,15 @@ impl Args {
             }
             Err(failure) => return Err(failure.about(&program, Role::Bundle).into()),
         }
-        let size = show_size(text.len() as u64);
+        let size = show_size(bytes.len() as u64);
         let has_cases = !source.problem.cases().is_empty();
         if obstacle.is_none() && has_cases {
             obstacle = source.problem.gaps().first().cloned();
         }
-        let code = if let Some(cause) = obstacle {
+        let code = if let Some(defect) = &bundle.defect {
+            report::print_error(defect);
+            DEFECT
+        } else if let Some(cause) = obstacle {
             report_unjudged(&size, &cause.to_string())
         } else if has_cases {
             judge(&source, program, &size)?
@@ -112,6 +113,10 @@ impl Args {
         if source.session.is_cancelled() {
             return Ok(code);
         }
+        for note in &bundle.notes {
+            Stream::Stderr.print_item(Mark::Advice, note);
+        }
+        let text = String::from_utf8_lossy(bytes);
         for (_, caveat) in CAVEATS.iter().filter(|(sign, _)| text.contains(sign)) {
             Stream::Stderr.print_item(Mark::Advice, caveat);
         }
@@ -120,7 +125,6 @@ impl Args {
             Stream::Stderr.print_item(Mark::Advice, advice);
             return Ok(code);
         }
-        let bytes = text.as_bytes();
         match out {
             Some(out) => report_written(out, write::write_named(out, bytes, Existing::Keep)?),
             None => destination::print(bytes)?,
@@ -128,30 +132,30 @@ impl Args {
         Ok(0)
     }
 
-    /// The bundle's text. If it cannot be made or is too large, this prints why and returns `None`.
-    fn text(&self, source: &LoadedSource) -> Result<Option<String>> {
+    /// If the bundle cannot be made or is too large, this prints why and returns `None`.
+    fn bundle(&self, source: &LoadedSource) -> Result<Option<Bundle>> {
         let (builder, languages) = (&source.session.builder, source.problem.languages());
         let cancelled = &|| source.session.is_cancelled();
-        let bundle = |drops_comments| {
+        let make = |drops_comments| {
             let made = builder.bundle(languages, &source.program, drops_comments, cancelled);
             source.report_compile_error(made)
         };
-        let mut text = bundle(self.strip_comments)?;
+        let mut bundle = make(self.strip_comments)?;
         let Some(most) = self.max_size else {
-            return Ok(text);
+            return Ok(bundle);
         };
-        let is_too_large = |text: &String| text.len() as u64 > most;
-        if !self.strip_comments && text.as_ref().is_some_and(is_too_large) {
+        let is_too_large = |bundle: &Bundle| bundle.bytes.len() as u64 > most;
+        if !self.strip_comments && bundle.as_ref().is_some_and(is_too_large) {
             report::print_note("its comments are dropped, to make it smaller");
-            text = bundle(true)?;
+            bundle = make(true)?;
         }
-        if let Some(large) = text.take_if(|text| is_too_large(text)) {
-            let bytes = count(large.len(), "byte");
+        if let Some(large) = bundle.take_if(|bundle| is_too_large(bundle)) {
+            let bytes = count(large.bytes.len(), "byte");
             let message =
                 format!("the bundle has {bytes} without its comments, and may have {most}");
             report::print_error(&Error::at(&source.program.path, message));
         }
-        Ok(text)
+        Ok(bundle)
     }
 }
 

@@ -82,6 +82,9 @@ fn describe(language: &Language, toolchains: &Toolchains) -> (Mark, String) {
     let first = language.tools().find_map(|tool| toolchains.find(tool).ok());
     let place = first.map_or(String::new(), |tool| tool.path.display().to_string());
     let version = toolchains.version(language);
-    let version = version.as_deref().unwrap_or("version unknown");
-    (Mark::Good, format!("{version}\n{place}"))
+    // A tool that tells no version may be only a stub, as `javac` is on a Mac without a JDK.
+    match version {
+        Some(version) => (Mark::Good, format!("{version}\n{place}")),
+        None => (Mark::Advice, format!("version unknown\n{place}")),
+    }
 }

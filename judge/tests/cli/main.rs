@@ -31,3 +31,4 @@ mod sandbox;
 mod saved_files;
 mod shards;
 mod silence;
+mod toolchains;

@@ -105,7 +105,11 @@ impl Builder {
         languages: &Languages,
         program: &Program,
     ) -> Result<Snapshot, BuildError> {
-        Snapshot::read(program, languages, self.context.enforced_boundaries())
+        Snapshot::read(program, languages, self.enforced_boundaries())
+    }
+
+    pub(crate) fn enforced_boundaries(&self) -> &Boundaries {
+        self.context.enforced_boundaries()
     }
 
     /// Prepares a program to be built on another machine.

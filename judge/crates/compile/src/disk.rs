@@ -16,6 +16,11 @@ pub fn is_in_any(path: &Path, folders: &[impl AsRef<Path>]) -> bool {
     folders.iter().any(|folder| path.starts_with(folder))
 }
 
+/// A source's text, as [`FileSystem::read_source`] gives it.
+pub fn source_text(bytes: &[u8]) -> String {
+    judge_source::decode(&clean_bytes(bytes))
+}
+
 pub struct Disk;
 
 impl FileSystem for Disk {
@@ -41,8 +46,6 @@ impl FileSystem for Disk {
     }
 
     fn read_source(&self, file: &Path) -> Result<String> {
-        let bytes = clean_bytes(&fs::read(file).at(file)?);
-        // Compilers end a line at a lone CR too.
-        Ok(String::from_utf8_lossy(&bytes).replace('\r', "\n"))
+        Ok(source_text(&fs::read(file).at(file)?))
     }
 }

@@ -13,7 +13,7 @@ pub trait FileSystem {
     fn real_path(&self, path: &Path) -> Option<PathBuf>;
     /// The paths in a folder. There are none if the folder cannot be listed.
     fn entries(&self, folder: &Path) -> Vec<PathBuf>;
-    /// A file's text, with `\n` for every line ending.
+    /// A file's text, without a BOM and with LF for CRLF. [`crate::encode`] gives back its bytes.
     fn read_source(&self, file: &Path) -> Result<String>;
 }
 

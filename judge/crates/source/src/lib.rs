@@ -11,6 +11,7 @@
 //! out of `UNSUPPORTED_EXTENSIONS` in the `layouts` crate, if it is there.
 
 mod bundle;
+mod bytes;
 mod files;
 mod grader;
 mod languages;
@@ -18,14 +19,15 @@ mod names;
 mod rules;
 mod tokens;
 
-pub use bundle::{BundleRequest, Bundling, Comments};
+pub use bundle::{BundleRequest, Bundling, Comments, Joined};
+pub use bytes::{decode, encode};
 pub use files::{Collector, FileSystem, resolve};
 pub use grader::{GraderSources, SolutionUse};
 pub use languages::{
-    can_bundle, driver, is_found_by_name, is_header, is_program, opened_files, referenced_files,
+    Preprocessor, can_bundle, defines, driver, inline_headers, is_found_by_name, is_header, is_program, opened_files, referenced_files,
     rules_of, starts_with_include,
 };
-pub use names::{contains_any, quoted, words};
+pub use names::{contains_any, is_named_like_data, quoted, words};
 pub use tokens::{Syntax, lexemes};
 
 /// The built-in table of languages, which `layouts` reads before any `judge.toml`.

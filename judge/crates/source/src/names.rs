@@ -72,7 +72,7 @@ pub fn opened(text: &str, names_in: impl Fn(&str) -> Vec<&str>) -> BTreeSet<&str
 }
 
 /// Whether the file has an extension, and is not named like an input or an output.
-fn is_named_like_data(path: &str) -> bool {
+pub fn is_named_like_data(path: &str) -> bool {
     const STREAM_WORDS: [&str; 11] = [
         "in", "inp", "input", "out", "outp", "output", "ans", "answer", "expected", "test",
         "sample",

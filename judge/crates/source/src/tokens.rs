@@ -60,6 +60,14 @@ pub fn lexemes(source: &str, syntax: Syntax) -> Vec<&str> {
     tokens
 }
 
+/// The text between the quotes of a string literal, if it has no escapes.
+pub fn plain_string(lexeme: &str) -> Option<&str> {
+    let is_raw = lexeme.starts_with('r');
+    let quoted = lexeme.strip_prefix('r').unwrap_or(lexeme).trim_matches('#');
+    let is_plain = quoted.starts_with(['"', '\'']) && (is_raw || !quoted.contains('\\'));
+    is_plain.then(|| quoted.trim_matches(['"', '\'']))
+}
+
 pub fn is_word(token: &str) -> bool {
     token.starts_with(is_word_part)
 }

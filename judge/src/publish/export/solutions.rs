@@ -136,8 +136,11 @@ fn self_contained(
     let (builder, is_cancelled) = (&session.builder, &|| session.is_cancelled());
     let (languages, drops_comments) = (context.problem.languages(), false);
     let bundle = builder.bundle(languages, program, drops_comments, is_cancelled);
-    let text = bundle.map_err(|failure| failure.about(program, Role::Solution))?;
-    alone.text = Some(text.as_bytes().into());
+    let bundle = bundle.map_err(|failure| failure.about(program, Role::Solution))?;
+    if bundle.defect.is_some() {
+        return Ok(portable);
+    }
+    alone.text = Some(bundle.bytes.into());
     alone.file_access = FileAccess::Alone;
     context.portable(session, &alone, Role::Solution)
 }

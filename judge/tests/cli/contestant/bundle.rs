@@ -152,6 +152,10 @@ fn nothing_is_handed_over_that_does_not_build_alone_or_fails() {
     lab.run(&["r/a.py"]).gives("a.py", "AC");
     lab.judge(&["bundle", "r/a.py", "-o", "out.py"])
         .exits(1)
+        .says("computed name");
+    lab.write("r/a.py", "import three\nprint(three.W)\n");
+    lab.judge(&["bundle", "r/a.py", "-o", "out.py"])
+        .exits(1)
         .says("gets RE");
     assert!(!lab.path("out.py").exists());
     lab.judge(&["bundle", "r/a.py", "-o", "out.py", "--force"])

@@ -9,6 +9,7 @@ mod just_run;
 mod listen;
 mod own_files;
 mod own_flags;
+mod same_program;
 mod seeing;
 mod terminal;
 mod test_cases;

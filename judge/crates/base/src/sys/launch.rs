@@ -56,11 +56,6 @@ impl Launch {
         let words = String::from_iter(self.words.iter().map(|word| format!("\"{}\" ", text(word))));
         format!("{SCRIPT_START}setlocal\n{settings}{words}%*\n").replace('\n', "\r\n")
     }
-
-    /// Whether [`Self::script`] wrote this text. The text's line ends must already be LF.
-    pub fn is_script(text: &str) -> bool {
-        text.starts_with(SCRIPT_START)
-    }
 }
 
 /// Quotes a word, but not for a colon alone. The shell does not remove quotes from the result of

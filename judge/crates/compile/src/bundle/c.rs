@@ -1,154 +1,166 @@
-//! Bundling C and C++. The preprocessor decides which `#include` lines are active, and those that
-//! lead to the user's headers are replaced by the headers' text.
+//! Bundling C and C++, and checking that the preprocessor makes the same of the bundle as of the
+//! source.
 
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use judge_base::model::{Languages, Program, Result, UserFlags};
-use judge_base::sys::files;
+use judge_base::model::paths::name_of;
+use judge_base::model::text::shorten;
+use judge_base::model::{Language, Languages, Program, UserFlags};
 use judge_exec::Cancelled;
-use judge_source::FileSystem;
+use judge_source::{
+    Comments, Joined, Preprocessor, Syntax, defines, encode, inline_headers, lexemes,
+};
 
-use super::inclusions::{self, Directive, Inclusion};
+use super::preprocessed::Preprocessed;
+use super::{Request, alone};
 use crate::builder::Builder;
-use crate::command::{BINARY, ConfiguredPaths, flags};
+use crate::command::flags;
 use crate::compilation::BuildStyle;
-use crate::disk::{Disk, is_in_any};
 use crate::error::BuildError;
 
-pub fn bundle(
-    builder: &Builder,
-    languages: &Languages,
-    program: &Program,
-    language_name: &str,
-    cancelled: Cancelled,
-) -> Result<String, BuildError> {
-    // With these flags, the "binary" that the build makes is the preprocessor's output.
-    let mut languages = languages.clone();
-    let mut all = languages.0.iter_mut();
-    if let Some(language) = all.find(|language| language.name == language_name) {
-        flags::drop_defines(language);
-        language.flags.extend(["-E", "-dI"].map(str::to_owned));
-        language.precompile.clear();
-        language.static_flags.clear();
+/// The standards that are tried besides the user's own, each with its flag. The newest go by their
+/// names as drafts, which more compilers know.
+const C_STANDARDS: &[(&str, &str)] = &[("C99", "-std=gnu99"), ("C23", "-std=gnu2x")];
+const CPP_STANDARDS: &[(&str, &str)] = &[
+    ("C++11", "-std=gnu++11"),
+    ("C++17", "-std=gnu++17"),
+    ("C++23", "-std=gnu++2b"),
+];
+
+/// With these flags, the "binary" that a build makes is the preprocessor's output. Macros that
+/// differ between any two builds get a fixed value, through `-Wp` since a bundle loses each `-D`.
+const PREPROCESS: [&str; 4] = [
+    "-E",
+    "-dI",
+    "-w",
+    "-Wp,-D__DATE__=0,-D__TIME__=0,-D__TIMESTAMP__=0,-D__FILE_NAME__=0",
+];
+const WITHOUT_LINE_NUMBERS: &str = "-Wp,-D__LINE__=0";
+
+/// Returns the bundle, and adds to `notes` what was checked.
+pub fn bundle(request: &Request, notes: &mut Vec<String>) -> Result<Joined, BuildError> {
+    let (program, language) = (request.program, &request.snapshot.language);
+    let runner = Runner::new(request);
+    let source = runner.preprocess(program, &[WITHOUT_LINE_NUMBERS])?;
+    let preamble = preamble(&program.user_flags, source.built.language());
+    let mut joined = inline_headers(&source, &source.main, &preamble, false)?;
+
+    // Line numbers are kept only for code that asks for them itself, and not for `assert`.
+    let mut flags = vec![WITHOUT_LINE_NUMBERS];
+    if lexemes(&joined.text, Syntax::Cpp).contains(&"__LINE__") {
+        if request.comments == Comments::Keep {
+            joined = inline_headers(&source, &source.main, &preamble, true)?;
+            flags.clear();
+        } else {
+            notes.push("without its comments and blank lines, __LINE__ has other values".into());
+        }
     }
-    let built = builder.build(&languages, program, BuildStyle::QuickToBuild, cancelled)?;
-    let main = inclusions::parse(&Disk.read_source(&built.folder().join(BINARY))?);
-    let mut writer = BundleWriter {
-        build_folder: built.folder(),
-        libraries: ConfiguredPaths::of(built.language()).users_paths(),
-        system_names: Vec::new(),
-        inlined_files: Vec::new(),
-        inlined_names: Vec::new(),
-        text: defines(&program.user_flags),
-    };
-    writer.note_system_headers(&main);
-    writer.inline(&main)?;
-    Ok(writer.finish())
+    joined.text = request.comments.apply(joined.text, Syntax::Cpp);
+    joined.note_opened(&source.users_code());
+
+    let mut standards = vec![("with your flags", "")];
+    if joined.text != source.read(&source.main)? || !joined.left_out.is_empty() {
+        let is_c = language.extensions.iter().all(|extension| extension == "c");
+        standards.extend(if is_c { C_STANDARDS } else { CPP_STANDARDS });
+    }
+    let bundle = alone(program, encode(&joined.text));
+    let mut compared = Vec::new();
+    for (name, standard) in standards {
+        let flags = [&flags[..], &[standard]].concat();
+        let source = match runner.preprocess(program, &flags) {
+            // The compiler or the source does not support this standard.
+            Err(BuildError::Rejected(_)) => continue,
+            source => source?,
+        };
+        if let Some(difference) = runner.difference(&source, &bundle, &flags)? {
+            let setting = if standard.is_empty() { "" } else { "as " };
+            joined.refuse(&program.path, format!("{setting}{name}, {difference}"));
+            return Ok(joined);
+        }
+        compared.push(name);
+    }
+    if let [own, others @ ..] = &compared[..]
+        && !others.is_empty()
+    {
+        let others = others.join(", ");
+        notes.push(format!("it preprocesses like its source {own}, and as {others}"));
+    }
+    Ok(joined)
 }
 
-/// A `#define` for each macro of the command line, which the site would not get otherwise.
-fn defines(flags: &UserFlags) -> String {
-    // A macro is given as `-DNAME=VALUE` or as `-D NAME=VALUE`, and its value is 1 by default.
-    let words = &flags.words;
-    let joined = words.iter().filter_map(|word| word.strip_prefix("-D"));
-    let apart = words.windows(2).filter(|pair| pair[0] == "-D");
-    let in_words = joined
-        .filter(|rest| !rest.is_empty())
-        .chain(apart.map(|pair| pair[1].as_str()));
+/// The lines that stand for the flags which a site will not have: each `-D` of the command line,
+/// and each `-include`.
+fn preamble(user_flags: &UserFlags, language: &Language) -> String {
     let mut text = String::new();
-    for (name, value) in &flags.defines {
+    for (name, value) in &user_flags.defines {
         text += &format!("#define {name} {}\n", value.as_deref().unwrap_or("1"));
     }
-    for assignment in in_words {
-        let (name, value) = assignment.split_once('=').unwrap_or((assignment, "1"));
-        text += &format!("#define {name} {value}\n");
+    text += &defines(&user_flags.words);
+    let mut words = language.build.iter();
+    while let Some(word) = words.next() {
+        let header = match word.strip_prefix("-include") {
+            Some("") => words.next().map(String::as_str),
+            joined => joined,
+        };
+        if let Some(header) = header {
+            text += &format!("#include \"{header}\"\n");
+        }
     }
     text
 }
 
-struct BundleWriter<'a> {
-    /// The folder that holds the copies of the program's own files.
-    build_folder: &'a Path,
-    /// The user's folders of headers.
-    libraries: Vec<PathBuf>,
-    /// The names by which the toolchain's headers were included.
-    system_names: Vec<String>,
-    inlined_files: Vec<PathBuf>,
-    /// The names by which the inlined headers were included.
-    inlined_names: Vec<String>,
-    text: String,
+/// Runs the preprocessor as a site would: without the macros that `judge.toml` defines.
+struct Runner<'a> {
+    builder: &'a Builder,
+    languages: Languages,
+    cancelled: Cancelled<'a>,
 }
 
-impl BundleWriter<'_> {
-    fn belongs_to_user(&self, file: &Path) -> bool {
-        let is_local = file.is_relative() && self.build_folder.join(file).is_file();
-        is_local || is_in_any(file, &self.libraries)
-    }
-
-    fn note_system_headers(&mut self, inclusion: &Inclusion) {
-        for Directive { name, header } in inclusion.directives.values() {
-            let Some(header) = header else { continue };
-            if !self.belongs_to_user(&header.file) {
-                self.system_names.push(name.clone());
-            }
-            self.note_system_headers(header);
+impl<'a> Runner<'a> {
+    fn new(request: &Request<'a>) -> Self {
+        let mut languages = request.languages.clone();
+        for language in &mut languages.0 {
+            flags::drop_defines(language);
+            language.precompile.clear();
+            language.static_flags.clear();
         }
-        for forced in &inclusion.forced {
-            self.note_system_headers(forced);
+        Self {
+            builder: request.builder,
+            languages,
+            cancelled: request.cancelled,
         }
     }
 
-    /// Appends a file's text, with the user's headers in place of the lines that include them.
-    fn inline(&mut self, inclusion: &Inclusion) -> Result<()> {
-        for forced in &inclusion.forced {
-            if self.belongs_to_user(&forced.file) {
-                self.inline(forced)?;
-            }
-        }
-        self.inlined_files.push(inclusion.file.clone());
-        let text = Disk.read_source(&self.build_folder.join(&inclusion.file))?;
-        for (number, line) in (1..).zip(text.lines()) {
-            let compact: String = line.split_whitespace().collect();
-            if compact.starts_with("#include")
-                && let Some(Directive { name, header }) = inclusion.directives.get(&number)
-            {
-                match header {
-                    Some(header) if self.belongs_to_user(&header.file) => {
-                        self.inlined_names.push(name.clone());
-                        self.inline(header)?;
-                        continue;
-                    }
-                    None if self.repeats_inlined_header(name, line) => continue,
-                    _ => {}
-                }
-            }
-            if !compact.starts_with("#pragmaonce") {
-                self.text.extend([line, "\n"]);
-            }
-        }
-        Ok(())
+    fn preprocess(&self, program: &Program, more: &[&str]) -> Result<Preprocessed<'a>, BuildError> {
+        let mut program = program.clone();
+        // These come after the user's own flags, and so win.
+        let words = PREPROCESS.iter().chain(more).filter(|word| !word.is_empty());
+        let user_flags = Arc::make_mut(&mut program.user_flags);
+        user_flags.words.extend(words.map(|word| word.to_string()));
+        let (builder, style) = (self.builder, BuildStyle::QuickToBuild);
+        let built = builder.build(&self.languages, &program, style, self.cancelled)?;
+        Ok(Preprocessed::read(built, builder.enforced_boundaries())?)
     }
 
-    /// Whether an `#include` line names a header that is in the bundle already. If a system header
-    /// has the same name, only the form in quotes means the user's.
-    fn repeats_inlined_header(&self, name: &String, line: &str) -> bool {
-        let parts = Path::new(name).iter();
-        let tail = PathBuf::from_iter(parts.skip_while(|part| *part == ".." || *part == "."));
-        let is_named = |file: &PathBuf| files::folded(file).ends_with(files::folded(&tail));
-        self.inlined_files.iter().any(is_named)
-            && (line.contains('"') || !self.system_names.contains(name))
-    }
-
-    /// Makes `__has_include` true for each inlined header, which the site will not have as a file.
-    fn finish(self) -> String {
-        let mut text = self.text;
-        for name in self.inlined_names {
-            for spelling in [format!("\"{name}\""), format!("<{name}>")] {
-                for space in ["", " "] {
-                    text = text.replace(&format!("__has_include{space}({spelling})"), "1");
-                }
+    /// Says how the bundle differs from the `source`, which was preprocessed with the same flags.
+    fn difference(
+        &self,
+        source: &Preprocessed,
+        bundle: &Program,
+        flags: &[&str],
+    ) -> Result<Option<String>, BuildError> {
+        let bundle = match self.preprocess(bundle, flags) {
+            Err(BuildError::Rejected(message)) => {
+                return Ok(Some(format!("the bundle does not build alone:\n{message}")));
             }
+            bundle => bundle?,
+        };
+        if let Some(header) = bundle.any_header() {
+            return Ok(Some(format!("the bundle still needs {}", name_of(header))));
         }
-        text
+        Ok(source.first_difference(&bundle).map(|excerpts| {
+            let [source, bundle] = excerpts.map(|excerpt| shorten(&excerpt, 60));
+            format!("the source has `{source}` where the bundle has `{bundle}`")
+        }))
     }
 }

@@ -40,6 +40,11 @@ impl ConfiguredPaths {
         let flags = [arguments, &language.static_flags, &language.debug_flags].concat();
         for word in flags.iter().chain(language.env.values()) {
             paths.add_paths_in(word);
+            if word.contains("{include}") {
+                for folder in &language.include {
+                    paths.add_paths_in(&word.replace("{include}", &folder.to_string_lossy()));
+                }
+            }
         }
         for library in flags.iter().filter_map(|word| word.strip_prefix("-l")) {
             paths.add_library(library);

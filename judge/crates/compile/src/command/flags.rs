@@ -57,7 +57,7 @@ pub fn drop_defines(language: &mut Language) {
 pub fn drop_libraries(language: &mut Language) {
     language.include.clear();
     language.env.retain(|_, value| value != "{include}");
-    for flag in ["-I", "-isystem", "-iquote", "-include"] {
+    for flag in ["-I", "-isystem", "-iquote", "-idirafter", "-include"] {
         drop_flag(language, flag);
     }
 }

@@ -6,7 +6,7 @@ use judge_base::model::paths::without_folder;
 use judge_base::model::units::{show_size, show_time};
 use judge_base::model::{Error, Result};
 use judge_base::sys::folders;
-use judge_exec::{Exit, Outcome, Profile, Stop, signals};
+use judge_exec::{Exit, Outcome, Profile, Stop, sandbox_features, signals};
 use judge_source::contains_any;
 
 use super::messages::missed_files;
@@ -21,6 +21,22 @@ const DISK_FULL: [&str; 3] = [
     "disk quota exceeded",
     "bus error",
 ];
+
+/// What a system's stub says in place of the compiler: on a Mac without a JDK or without Xcode's
+/// tools, and where rustup has no toolchain.
+const STUB_MESSAGES: [&str; 6] = [
+    "Unable to locate a Java Runtime",
+    "No Java runtime present",
+    "invalid active developer path",
+    "No developer tools were found",
+    "no developer tools were found",
+    "rustup could not choose a version",
+];
+
+/// The line by which a stub says that the real tool is not installed.
+pub fn stub_message(output: &str) -> Option<&str> {
+    output.lines().find(|line| contains_any(line, &STUB_MESSAGES))
+}
 
 /// Explains a compile error in `folder`, or returns an error if it is the machine that has failed.
 pub fn explain(
@@ -42,6 +58,13 @@ pub fn explain(
         let cause = first_line.trim_start_matches("error: ");
         return Err(Error::new(format!("cargo lacks a dependency: {cause}"))
             .remedy("run `cargo fetch` in the project, since a build has no network"));
+    }
+    // The first version of Landlock refuses every move between folders, with this error.
+    let is_old_kernel = || sandbox_features().iter().any(|feature| !feature.available);
+    let says_cross_device = message.to_lowercase().contains("cross-device link");
+    if says_cross_device && profile != Profile::Open && is_old_kernel() {
+        let cause = "before Linux 5.19, the sandbox keeps a compiler from moving its files";
+        return Err(Error::new(cause).remedy("use a newer kernel, or --no-sandbox"));
     }
     let (cause, note) = if let Some(what) = abnormal_end(outcome, message)? {
         let note = format!("the compiler {what}");

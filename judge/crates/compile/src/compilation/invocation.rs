@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use judge_base::cache::{CacheEntry, Key};
 use judge_base::model::paths::stem_of;
 use judge_base::model::{Context, Error, Language, Result};
-use judge_base::sys::{folders, programs};
+use judge_base::sys::{files, folders, programs};
 use judge_exec::{Cancelled, DebugOptions, Request};
 use judge_source::contains_any;
 
@@ -18,7 +18,7 @@ use super::platform::{self, CompilerFamily, SourceAliases};
 use super::workarounds::Workarounds;
 use super::{Compilation, failure, messages};
 use crate::command::{BINARY, Placeholders, environment};
-use crate::error::{Rejection, RejectionCause};
+use crate::error::{BuildError, Rejection, RejectionCause};
 use crate::toolchain::{COMPILER_BOUNDS, Executable, compiler, installation};
 
 /// What may change from one try at a build to the next. A precompiled header and static linking
@@ -69,7 +69,7 @@ impl Compilation<'_> {
         folder: &Path,
         options: &CompilerOptions,
         cancelled: Cancelled,
-    ) -> Result<CompilerResult> {
+    ) -> Result<CompilerResult, BuildError> {
         let BuildContext { cache, profile, .. } = self.context;
         if self.snapshot.language.build.is_empty() {
             return Ok(CompilerResult::Built {
@@ -93,8 +93,9 @@ impl Compilation<'_> {
             compiler::run(*profile, &request, cancelled).map_err(Error::new)?;
         let message = aliases.restore_names(message);
         if !outcome.exited_with(0) {
-            return failure::explain(&outcome, &message, folder, &cache.root, *profile)
-                .map(CompilerResult::Rejected);
+            self.refuse_stub(&message, request, cancelled)?;
+            let rejection = failure::explain(&outcome, &message, folder, &cache.root, *profile)?;
+            return Ok(CompilerResult::Rejected(rejection));
         }
         let read = self.paths_read(folder);
         let _ = folders::remove_tree(&folder.join(TMP));
@@ -163,6 +164,14 @@ impl Compilation<'_> {
         let mut argv = placeholders
             .fill_command(&[name, &language.warning_flags, arguments, style_flags].concat());
         argv.extend(self.family().stack_flag());
+        // `__FILE__` is a path from the top of the copy, which may be above the source's folder.
+        let sources = &self.snapshot.files;
+        if self.family() == CompilerFamily::Gnu
+            && sources.root != sources.folder
+            && sources.mention("__FILE__")
+        {
+            argv.extend(["-idirafter", "."].map(OsString::from));
+        }
         let mut env = compiler::environment(self.context.profile, &placeholders.tmp);
         let mut toolchain = installation::all_toolchains().to_vec();
         if let Some(compiler) = &self.compiler {
@@ -211,6 +220,10 @@ impl Compilation<'_> {
                 reported.retain(|file| !file.starts_with(&self.context.cache.root));
                 read.files.extend(reported);
                 read.searched.clone_from(&self.paths.folders);
+                if !self.reports_all_it_reads() {
+                    read.surveyed.clone_from(&self.paths.folders);
+                    read.surveyed.retain(|folder| !installation::is_system_path(folder));
+                }
             }
             // An interpreter reads libraries at run time, so they count for the results instead.
             None if language.is_interpreted() => {}
@@ -227,6 +240,43 @@ impl Compilation<'_> {
                 .extend(readable.filter(|path| !installation::is_system_path(path)));
         }
         read
+    }
+
+    /// A report leaves out the sources and libraries that the compiler was given. Those are known
+    /// only if the command names them itself, and not if a shell or a script adds them.
+    fn reports_all_it_reads(&self) -> bool {
+        let is_script = |compiler: &Executable| files::is_script(&compiler.path);
+        let build = &self.snapshot.language.build;
+        match self.family() {
+            _ if self.compiler.as_ref().is_some_and(is_script) => false,
+            CompilerFamily::Gnu => true,
+            // With `-L`, rustc finds a crate by its name.
+            CompilerFamily::Rust => !build.iter().any(|word| word.starts_with("-L")),
+            CompilerFamily::Pascal | CompilerFamily::Other => false,
+        }
+    }
+
+    /// Fails if the compiler is only a stub for one that is not installed. A source can make a real
+    /// compiler say the same, so the tool is asked again without the source.
+    fn refuse_stub(
+        &self,
+        message: &str,
+        mut request: Request,
+        cancelled: Cancelled,
+    ) -> Result<(), BuildError> {
+        if failure::stub_message(message).is_none() {
+            return Ok(());
+        }
+        request.argv.truncate(1);
+        request.argv.push("--version".into());
+        let run = compiler::run(self.context.profile, &request, cancelled);
+        match failure::stub_message(&run.map_err(Error::new)?.1) {
+            Some(line) => Err(BuildError::Unavailable(format!(
+                "`{}` is not installed: {line}",
+                self.snapshot.language.build[0]
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// The file that the build must make, if the `run` command starts one.

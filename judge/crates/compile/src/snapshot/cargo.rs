@@ -52,15 +52,26 @@ pub fn prepare(
     };
     let workspace = nearest_with("workspace").unwrap_or(package);
     let mut dependencies = dependencies(package, workspace);
-    // A program that is to be submitted as it is cannot use the user's local crates.
+    let patches = patches(workspace);
+    let patched = || patches.values().filter_map(Value::as_table).flatten();
+    // A program that is to be submitted as it is cannot use the user's local or patched crates.
     dependencies.retain(|name, dependency| {
-        let is_allowed = *access == FileAccess::Any || dependency.get("path").is_none();
+        let is_own = dependency.get("path").is_some() || patched().any(|(other, _)| other == name);
+        let is_allowed = *access == FileAccess::Any || !is_own;
         is_allowed && mentions_crate(files, name)
     });
     if dependencies.is_empty() {
         return Ok(None);
     }
-    for dependency in dependencies.values() {
+    // Cargo builds an optional dependency only for a feature, and the package here has none.
+    for (_, dependency) in &mut dependencies {
+        if let Value::Table(keys) = dependency {
+            keys.remove("optional");
+        }
+    }
+    let is_patched = *access == FileAccess::Any && !patches.is_empty();
+    let replacements = patched().filter(|_| is_patched);
+    for (_, dependency) in dependencies.iter().chain(replacements) {
         if let Some(folder) = dependency.get("path").and_then(Value::as_str) {
             let paths = [folder.into(), workspace.folder.join(MANIFEST)];
             language.include.extend(paths);
@@ -86,6 +97,9 @@ pub fn prepare(
         path = main
     };
     manifest.insert("dependencies".to_owned(), dependencies.into());
+    if is_patched {
+        manifest.insert("patch".to_owned(), patches.into());
+    }
     let place = files.root.join(MANIFEST);
     files.copied.insert(place, manifest.to_string().into());
     let lock = workspace.folder.join("Cargo.lock");
@@ -156,6 +170,20 @@ fn use_cargo(language: &mut Language, workspace: &Path) {
         let parts = ["registry", "git", "config.toml", "config"];
         language.read.extend(parts.map(|part| home.join(part)));
     }
+}
+
+/// The workspace's `[patch]` table, with absolute paths.
+fn patches(workspace: &CargoManifest) -> Table {
+    let listed = workspace.at(&["patch"]).and_then(Value::as_table);
+    let mut registries = listed.cloned().unwrap_or_default();
+    for (_, crates) in &mut registries {
+        for (_, replacement) in crates.as_table_mut().into_iter().flatten() {
+            if let Some(Value::String(path)) = replacement.get_mut("path") {
+                *path = workspace.folder.join(&*path).display().to_string();
+            }
+        }
+    }
+    registries
 }
 
 /// The package's dependencies and its own library. Paths are made absolute, and what a dependency

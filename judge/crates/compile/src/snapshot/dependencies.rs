@@ -105,6 +105,16 @@ impl<'a> DependencyCollector<'a> {
         }
     }
 
+    /// Adds the sources and headers that the language's `build` command names.
+    pub fn collect_from_command(&mut self) {
+        for file in ConfiguredPaths::of(self.language).files {
+            if is_compiled_in(&file, self.language) && !self.search_path.is_empty() {
+                self.add(file, Storage::External);
+            }
+        }
+        self.follow_references();
+    }
+
     /// Adds files that the compiler has missed. Returns whether any was new.
     pub fn collect_missed(&mut self, names: &[&str]) -> bool {
         let known = self.files.origins.len();

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -9,6 +10,7 @@ use judge_base::model::units::MIB;
 use judge_base::model::{Constants, Context, Error, FileAccess, Result, text};
 use judge_base::sys::files::{self, RealPath};
 use judge_base::sys::listing::walk_error;
+use judge_source::is_header;
 use walkdir::WalkDir;
 
 use super::withheld::WithheldFiles;
@@ -87,6 +89,13 @@ impl SourceFiles {
             let path = folder.join(self.relative(name));
             files::create(&path, text.as_slice())?;
             files::make_executable(&path)?;
+            // The compiler may reach the original too, through an `include` folder. For
+            // `#pragma once`, GCC takes the two for one header only if their times agree.
+            if is_header(name)
+                && let Ok(time) = name.metadata().and_then(|original| original.modified())
+            {
+                File::options().write(true).open(&path)?.set_modified(time)?;
+            }
         }
         Ok(())
     }
@@ -140,7 +149,7 @@ impl SourceFiles {
 }
 
 /// The files at any depth, sorted, without hidden ones and Python's caches.
-fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(super) fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let is_clutter =
         |name: &OsStr| name.as_encoded_bytes().starts_with(b".") || name == "__pycache__";
     let walk = WalkDir::new(folder).follow_links(true).min_depth(1);

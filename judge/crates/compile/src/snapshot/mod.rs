@@ -8,6 +8,7 @@ mod dependencies;
 mod files;
 mod grader;
 mod language;
+mod program_files;
 mod stages;
 #[cfg(test)]
 mod tests;
@@ -17,17 +18,19 @@ use std::path::{Path, PathBuf};
 
 use judge_base::cache::Key;
 use judge_base::model::paths::{extension_of, name_of, stem_of};
-use judge_base::model::{Context, Id, Language, Languages, Program};
+use judge_base::model::{Context, Id, Language, Languages, Program, Result};
 use judge_base::sys::files::RealPath;
-use judge_source::rules_of;
+use judge_source::{FileSystem, resolve, rules_of};
 
 use crate::boundaries::Boundaries;
 use crate::command::{BINARY, ProgramLayout, WorkingFile};
+use crate::disk::{Disk, source_text};
 use crate::error::BuildError;
 use dependencies::DependencyCollector;
 use files::SourceFiles;
 use stages::OwnFiles;
 
+pub use program_files::ProgramFiles;
 pub use withheld::WithheldFiles;
 
 pub struct Snapshot {
@@ -51,15 +54,6 @@ pub struct Snapshot {
 pub fn files_of(program: &Program, languages: &Languages) -> Vec<PathBuf> {
     match Snapshot::read(program, languages, &Boundaries::default()) {
         Ok(snapshot) => snapshot.files.origins,
-        Err(_) => vec![program.path.clone()],
-    }
-}
-
-/// The program's own files, and those that its sources name. The hashes in `generated.lock` depend
-/// on this list and on its order.
-pub fn named_files_of(program: &Program, languages: &Languages) -> Vec<PathBuf> {
-    match Snapshot::read(program, languages, &Boundaries::default()) {
-        Ok(snapshot) => snapshot.files.origins[..snapshot.files.named_origins].to_vec(),
         Err(_) => vec![program.path.clone()],
     }
 }
@@ -204,12 +198,35 @@ impl Snapshot {
             warnings: Vec::new(),
         }
     }
+}
 
-    /// The folders in which an import looks, in order.
-    pub fn module_roots(&self) -> Vec<PathBuf> {
-        let mut roots = vec![self.files.folder.clone()];
-        roots.extend_from_slice(&self.files.module_folders);
-        roots.extend_from_slice(&self.language.include);
-        roots
+/// The disk as the program's build sees it, with the problem's constants filled in.
+impl FileSystem for Snapshot {
+    fn has_file(&self, path: &Path) -> bool {
+        Disk.has_file(path)
+    }
+
+    fn has_folder(&self, path: &Path) -> bool {
+        Disk.has_folder(path)
+    }
+
+    fn is_link(&self, path: &Path) -> bool {
+        Disk.is_link(path)
+    }
+
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        Disk.real_path(path)
+    }
+
+    fn entries(&self, folder: &Path) -> Vec<PathBuf> {
+        Disk.entries(folder)
+    }
+
+    fn read_source(&self, file: &Path) -> Result<String> {
+        let place = resolve(Path::new(""), file).path;
+        match self.files.copied.get(&place) {
+            Some(bytes) => Ok(source_text(bytes)),
+            None => Disk.read_source(file),
+        }
     }
 }

@@ -155,6 +155,7 @@ impl Assembled {
         collector.collect_named(&self.grader.files);
         collector.collect_modules(&self.grader.files);
         collector.collect_data_files();
+        collector.collect_from_command();
 
         let (files, access) = (&mut self.files, &program.file_access);
         if let Some(mut with_cargo) = cargo::prepare(without_flags, files, &self.compiled, access)?

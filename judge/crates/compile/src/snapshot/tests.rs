@@ -90,7 +90,7 @@ fn the_named_files_keep_the_order_that_the_lock_depends_on() {
         ("from_b.py", ""),
         ("from_c.py", ""),
     ]);
-    let named = named_files_of(&project.program, &project.languages);
+    let named = ProgramFiles::of(&project.program, &project.languages).named;
     assert_eq!(
         project.names(&named),
         "a.py b.py c.py note.py from_c.py from_b.py"

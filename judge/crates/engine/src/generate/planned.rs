@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::inputs::format_fingerprint;
 use judge_base::model::text::substitute;
@@ -12,7 +12,7 @@ use judge_base::read;
 use judge_base::sys::files;
 use judge_base::testdata::lock::{GeneratedLock, LockedCase};
 use judge_base::testdata::{CasePaths, lock};
-use judge_compile::named_files_of;
+use judge_compile::ProgramFiles;
 use judge_input::GENERATOR_VERSION;
 
 /// One case of a `[[generate]]` block.
@@ -24,6 +24,19 @@ pub struct PlannedCase {
     /// The recipe as the lock states it: `RECIPE, from HASH`, with a hash of the generator's source
     /// or of the format.
     stated: String,
+    /// Another form that counts as unchanged. See [`SourceHash::accepted`].
+    also_accepted: String,
+}
+
+/// The hash of a generator's files, or of a format.
+#[derive(Clone)]
+struct SourceHash {
+    /// `HASH`, or `HASH and HASH` if the generator has files besides those that it names in the
+    /// problem's folder.
+    whole: String,
+    /// A lock may lack the second hash. The case is then generated again and compared, unless this
+    /// machine cannot build the generator; in that event the first hash alone is accepted.
+    accepted: String,
 }
 
 /// The state of the input that is stored under a planned case's name.
@@ -51,11 +64,15 @@ pub fn planned_cases(problem: &Problem) -> Result<Vec<PlannedCase>> {
                     .entry(program.path.clone())
                     .or_insert_with(|| source_hash(problem, program))
                     .clone()?,
-                None => by_format.clone(),
+                None => SourceHash {
+                    whole: by_format.clone(),
+                    accepted: by_format.clone(),
+                },
             };
             planned.push(PlannedCase {
                 id,
-                stated: format!("{recipe}, from {source}"),
+                stated: format!("{recipe}, from {}", source.whole),
+                also_accepted: format!("{recipe}, from {}", source.accepted),
                 recipe,
                 is_stored: block.is_stored,
             });
@@ -64,25 +81,44 @@ pub fn planned_cases(problem: &Problem) -> Result<Vec<PlannedCase>> {
     Ok(planned)
 }
 
-/// A hash of the generator's sources, with their constants filled in, and of its data files.
-fn source_hash(problem: &Problem, program: &Program) -> Result<String> {
-    let mut text = Vec::new();
+/// Hashes the generator's sources and libraries, with their constants filled in, and its data files.
+fn source_hash(problem: &Problem, program: &Program) -> Result<SourceHash> {
     let read = |file: &Path, raw: bool, into: &mut Vec<u8>| {
         read::stored_text(file, raw)?.read_to_end(into).at(file)
     };
-    for file in named_files_of(program, problem.languages()).iter() {
-        if file.starts_with(&problem.origin().path) {
+    let text_of = |files: &[PathBuf]| -> Result<Vec<u8>> {
+        let mut text = Vec::new();
+        for file in files {
             read(file, false, &mut text)?;
         }
-    }
-    if let Ok(source) = str::from_utf8(&text) {
-        text = substitute(source, &program.constants).into_bytes();
-    }
+        Ok(match str::from_utf8(&text) {
+            Ok(source) => substitute(source, &program.constants).into_bytes(),
+            Err(_) => text,
+        })
+    };
+    let files = ProgramFiles::of(program, problem.languages());
+    let is_inside = |file: &PathBuf| file.starts_with(&problem.origin().path);
+    let (own, mut others): (Vec<_>, Vec<_>) = files.named.into_iter().partition(is_inside);
+    others.extend(files.found);
+    others.retain(|file| !own.contains(file) && !program.data_files.contains(file));
+
+    let mut text = text_of(&own)?;
     for file in program.data_files.iter() {
         text.extend(Id::of(file, &problem.origin().path).bytes());
         read(file, problem.is_raw(), &mut text)?;
     }
-    lock::hash(text.as_slice()).map_err(Error::new)
+    let first = lock::hash(text.as_slice()).map_err(Error::new)?;
+    let mut whole = first.clone();
+    if !others.is_empty() {
+        let second = lock::hash(text_of(&others)?.as_slice()).map_err(Error::new)?;
+        whole = format!("{first} and {second}");
+    }
+    let accepted = if files.has_toolchain {
+        whole.clone()
+    } else {
+        first
+    };
+    Ok(SourceHash { whole, accepted })
 }
 
 /// The lock's hash of a stored file, if there is one.
@@ -114,7 +150,7 @@ impl PlannedCase {
     }
 
     pub(super) fn has_changed_since(&self, locked: &LockedCase) -> bool {
-        locked.recipe != self.stated
+        locked.recipe != self.stated && locked.recipe != self.also_accepted
     }
 
     /// Whether the case must be generated anew, given what its recipe makes `today`. An edit to the

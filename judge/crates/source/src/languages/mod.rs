@@ -27,7 +27,7 @@ use crate::names;
 use crate::rules::LanguageRules;
 use crate::tokens::Syntax;
 
-pub use c::{is_header, starts_with_include};
+pub use c::{Preprocessor, defines, inline_headers, is_header, starts_with_include};
 
 const ALL: &[LanguageRules] = &[
     c::C_RULES,
@@ -119,7 +119,12 @@ pub fn can_bundle(language: &Language) -> bool {
 /// The fixed part of each driver is in `templates/`, and the language's file adds the call.
 pub fn driver(language: &Language, signature: &Signature, source: &str) -> Option<String> {
     let rules = rules_for(language);
-    if (rules.has_entry_point)(source) {
+    // A macro from the command line may switch `main` on or off.
+    let mut compiled = String::new();
+    if rules.syntax == Some(Syntax::Cpp) {
+        compiled = c::defines(&language.build);
+    }
+    if (rules.has_entry_point)(&(compiled + source)) {
         return None;
     }
     let text = (rules.driver)(signature, source)?;

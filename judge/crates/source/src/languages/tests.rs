@@ -90,6 +90,9 @@ fn the_name_that_a_grader_lacks_is_redirected_to_the_solution() {
         ("a.rs", "include!(\"sum.rs\");", None, Ok("sum.rs")),
         ("a.rs", "mod helper;\nmod sum;", None, Ok("sum.rs")),
         ("a.py", "import numpy as np, sum", None, Ok("sum.py")),
+        ("a.py", "import sys as s\nimport sum as u", None, Ok("sum.py")),
+        ("a.py", "from sum import f as g", None, Ok("sum.py")),
+        ("a.py", "import os.path as p, sum as u", None, Ok("sum.py")),
         ("a.py", "import sum, task", None, Ok("task.py")),
         ("a.py", "import sum, max", Some("max"), Ok("max.py")),
         ("a.py", "import sum, max", None, Err(&AmbiguousModule)),
@@ -117,6 +120,20 @@ fn only_some_languages_have_a_driver() {
         ..Language::default()
     };
     assert!(driver(&pypy, &Signature::example(&[], "int"), source).is_some());
+}
+
+#[test]
+fn a_macro_from_the_command_line_can_switch_main_on() {
+    let source = "struct Shapes {};\n#if LOCAL == 2\nint main() {}\n#endif";
+    for (flags, has_driver) in [("-DLOCAL", true), ("-D LOCAL=2", false)] {
+        let language = Language {
+            name: "cpp".to_owned(),
+            build: flags.split(' ').map(str::to_owned).collect(),
+            ..Language::default()
+        };
+        let text = driver(&language, &Signature::example(&[], "int"), source);
+        assert_eq!(text.is_some(), has_driver, "{flags}");
+    }
 }
 
 #[test]

@@ -101,6 +101,9 @@ mod tests {
             "#ifdef LOCAL\n#else\nint main() {}\n#endif",
             "#define LOCAL\n#ifdef LOCAL\nint main() {}\n#endif",
             "#if __cplusplus > 201103L\nint main() {}\n#endif",
+            "#if defined(LOCAL) || defined(ONLINE_JUDGE)\nint main() {}\n#endif",
+            "#if __GNUC__\n#define A\n#endif\n#ifndef A\nint main() {}\n#endif",
+            "#define A 0\n#ifdef A\nint main() {}\n#endif",
         ] {
             assert_eq!(driver_beside_class(code), None, "{code}");
         }
@@ -117,6 +120,10 @@ mod tests {
             "#ifndef ONLINE_JUDGE\nint main() {}\n#endif",
             "#if !defined(ONLINE_JUDGE)\nint main() {}\n#endif",
             "#if 1\n#elif __GNUC__\n#else\nint main() {}\n#endif",
+            "#if defined(LOCAL) && !defined(ONLINE_JUDGE)\nint main() {}\n#endif",
+            "#if __GNUC__ && (LOCAL || DEBUG > 1)\nint main() {}\n#endif",
+            "#define TEST 0\n#if TEST\nint main() {}\n#endif",
+            "#if 0\n#elifdef LOCAL\nint main() {}\n#endif",
         ] {
             assert!(driver_beside_class(code).is_some(), "{code}");
         }

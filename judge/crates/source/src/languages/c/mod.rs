@@ -1,8 +1,14 @@
 //! C and C++. Their compilers report the headers that they read or missed, so little has to be
-//! looked up here. `driver.rs` writes the entry point for a C++ class.
+//! looked up here. `driver.rs` writes the entry point for a C++ class, and `bundle.rs` inlines
+//! headers. Both follow `#if` with `conditions.rs`.
 
+mod bundle;
+mod conditions;
 mod driver;
+mod lines;
 mod preprocess;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 
@@ -12,6 +18,8 @@ use crate::bundle::Bundling;
 use crate::files::{Collector, FileSystem};
 use crate::rules::LanguageRules;
 use crate::tokens::{Syntax, contains, is_line_break, lexemes, top_level};
+
+pub use bundle::{Preprocessor, inline_headers};
 
 pub const HEADER_RULES: LanguageRules = LanguageRules {
     name: "header",
@@ -51,6 +59,23 @@ pub fn starts_with_include(text: &str, header: &str) -> bool {
         || first.starts_with(&format!("#include\"{header}\""))
 }
 
+/// A `#define` line for each `-DNAME=VALUE` or `-D NAME=VALUE` among a compiler's flags.
+pub fn defines(flags: &[String]) -> String {
+    let mut text = String::new();
+    let mut flags = flags.iter();
+    while let Some(flag) = flags.next() {
+        let assignment = match flag.strip_prefix("-D") {
+            Some("") => flags.next().map(String::as_str),
+            joined => joined,
+        };
+        if let Some(assignment) = assignment {
+            let (name, value) = assignment.split_once('=').unwrap_or((assignment, "1"));
+            text += &format!("#define {name} {value}\n");
+        }
+    }
+    text
+}
+
 fn has_entry_point(text: &str) -> bool {
     let code = preprocess::preprocess(text).code;
     contains(&top_level(&code), &["main", "("])
@@ -68,24 +93,5 @@ fn collect_modules(file: &Path, text: &str, _: &dyn FileSystem, collector: &mut 
         && let Some(folder) = file.parent()
     {
         collector.add_files_below(folder, 1, HEADER_RULES.extensions);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::starts_with_include;
-
-    #[test]
-    fn only_comments_may_precede_the_header() {
-        let usable = |text: &str| starts_with_include(text, "bits/stdc++.h");
-        assert!(usable("// a\n/* b\n*/\n # include<bits/stdc++.h> // c\n"));
-        assert!(!usable(
-            "#define _GLIBCXX_DEBUG\n#include <bits/stdc++.h>\n"
-        ));
-        assert!(!usable(
-            "#pragma GCC optimize(\"O3\")\n#include <bits/stdc++.h>\n"
-        ));
-        assert!(!usable("// joined \\\n#include <bits/stdc++.h>\n"));
-        assert!(!usable("/*/ #include <bits/stdc++.h>\n"));
     }
 }

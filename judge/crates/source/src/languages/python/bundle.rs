@@ -1,105 +1,85 @@
-//! Bundling Python. Each module is embedded as a string and loaded by an import hook, so that it
-//! keeps its own namespace.
-
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+//! Bundling Python. Each module is embedded as a literal, under its path from the main file's
+//! folder. A hook shows these paths to Python's own import system, so that `sys.path`, `__path__`
+//! and the standard modules keep their order. `embedded.rs` finds the modules.
 
 use judge_base::model::Result;
-use judge_base::model::paths::stem_of;
 
-use super::imports::imports;
+use super::embedded::{Embedded, read};
 use super::lines::{LogicalLine, logical_lines};
-use crate::bundle::BundleRequest;
-use crate::files::resolve;
-use crate::tokens::Syntax;
+use crate::bundle::{BundleRequest, Joined};
+use crate::bytes::encode;
 
 const IMPORT_HOOK: &str = include_str!("../templates/import_hook.py.in");
 
-struct Module {
-    is_package: bool,
-    text: String,
-}
-
-pub fn bundle(request: &BundleRequest) -> Result<String> {
+pub fn bundle(request: &BundleRequest) -> Result<Joined> {
     let source = read(request, request.main)?;
-    let mut modules = imported_modules(request, &source)?;
-    if modules.is_empty() {
-        return Ok(source);
+    let Embedded {
+        roots,
+        files,
+        mut joined,
+    } = Embedded::find(request, &source)?;
+    if files.is_empty() {
+        joined.text = source;
+        return Ok(joined);
     }
-    // A folder without an `__init__.py` is a package too.
-    for name in Vec::from_iter(modules.keys().cloned()) {
-        for (dot, _) in name.match_indices('.') {
-            modules.entry(name[..dot].to_owned()).or_insert(Module {
-                is_package: true,
-                text: String::new(),
-            });
-        }
-    }
+    let roots = Vec::from_iter(roots.iter().map(|root| path_literal(root))).join(", ");
     let mut table = String::new();
-    for (name, module) in modules {
-        let is_package = u8::from(module.is_package);
-        let literal = module.text.replace('\\', r"\\").replace("'''", r"\'\'\'");
-        table += &format!("\"{name}\": ({is_package}, '''\\\n{literal}\n'''),\n");
+    for (name, text) in &files {
+        let literal = text_literal(text, is_utf8(&source) && is_utf8(text));
+        table += &format!("{}: {literal},\n", path_literal(name));
     }
     let (preamble, rest) = source.split_at(preamble_end(&source));
-    Ok([preamble, &IMPORT_HOOK.replace("MODULES\n", &table), rest].concat())
+    joined.text = format!(
+        "{preamble}{IMPORT_HOOK}_load_bundled([{roots}], {{\n{table}}})\ndel _load_bundled\n{rest}"
+    );
+    Ok(joined)
 }
 
-fn read(request: &BundleRequest, file: &Path) -> Result<String> {
-    let text = request.disk.read_source(file)?;
-    Ok(request.comments.apply(text, Syntax::Python))
+/// Whether the file's bytes are UTF-8, and its first two lines declare no other encoding.
+fn is_utf8(text: &str) -> bool {
+    let declares_other = |line: &str| {
+        let line = line.to_lowercase().replace(['-', '_'], "");
+        line.contains("coding") && !line.contains("utf8")
+    };
+    str::from_utf8(&encode(text)).is_ok() && !text.lines().take(2).any(declares_other)
 }
 
-/// The user's modules that the main source imports, directly or not, by their dotted names.
-fn imported_modules(request: &BundleRequest, source: &str) -> Result<BTreeMap<String, Module>> {
-    let disk = request.disk;
-    let mut modules = BTreeMap::new();
-    let mut unread = vec![imported_files(source, Path::new(""))];
-    while let Some(files) = unread.pop() {
-        for file in files {
-            let mut places = request.module_roots.iter().map(|root| root.join(&file));
-            let Some(found) = places.find(|place| disk.has_file(place)) else {
-                continue;
-            };
-            let package = file.with_file_name("");
-            let is_package = stem_of(&file) == "__init__";
-            let module = file.with_extension("");
-            let name = dotted(if is_package { &package } else { &module });
-            if !modules.contains_key(&name)
-                && disk.real_path(&found) != disk.real_path(request.main)
-            {
-                let text = read(request, &found)?;
-                unread.push(imported_files(&text, &package));
-                modules.insert(name, Module { is_package, text });
-            }
+/// A literal for a module's text. Unless `is_utf8`, it holds bytes, which Python then decodes as it
+/// would the module's file.
+fn text_literal(text: &str, is_utf8: bool) -> String {
+    let escaped = text.replace('\\', r"\\").replace("'''", r"\'\'\'");
+    if is_utf8 {
+        return format!("'''\\\n{escaped}'''");
+    }
+    let mut ascii = String::new();
+    for byte in encode(&escaped) {
+        if byte.is_ascii() {
+            ascii.push(byte.into());
+        } else {
+            ascii += &format!("\\x{byte:02x}");
         }
     }
-    Ok(modules)
+    format!("b'''\\\n{ascii}'''")
 }
 
-fn dotted(path: &Path) -> String {
-    Vec::from_iter(path.iter().map(|part| part.to_string_lossy())).join(".")
-}
-
-/// The files that a module in the folder `package` may import. All paths are relative to a module
-/// root.
-fn imported_files(text: &str, package: &Path) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for import in imports(text) {
-        let top = Path::new("");
-        let folder = if import.is_relative() { package } else { top };
-        for name in import.candidate_files() {
-            files.push(resolve(folder, name).path);
+/// A literal in ASCII, which means the same in any encoding of the main file.
+fn path_literal(path: &str) -> String {
+    let mut literal = String::new();
+    for character in path.chars() {
+        if character.is_ascii_alphanumeric() || "_-./ ".contains(character) {
+            literal.push(character);
+        } else {
+            literal += &format!("\\U{:08x}", u32::from(character));
         }
     }
-    files
+    format!("\"{literal}\"")
 }
 
 /// The end of what must precede the hook: the `#!` line, the docstring and `__future__` imports.
 fn preamble_end(source: &str) -> usize {
     let must_be_first = |line: &LogicalLine| match line.statements().next().unwrap_or_default() {
         [] | ["from", "__future__", ..] => true,
-        [only] => only.starts_with(['"', '\'']),
+        [only] | ["r" | "R" | "u" | "U", only] => only.starts_with(['"', '\'']),
         _ => false,
     };
     let preamble = logical_lines(source).into_iter().take_while(must_be_first);

@@ -44,10 +44,6 @@ impl Import {
         self.0.iter().map(String::as_str).collect()
     }
 
-    pub fn is_relative(&self) -> bool {
-        matches!(self.words()[..], ["from", package, ..] if package.starts_with('.'))
-    }
-
     /// The modules that are loaded for certain: the `a` of `from a import b` or `import a as b`.
     fn modules(&self) -> Vec<&str> {
         match &self.words()[..] {
@@ -59,6 +55,22 @@ impl Import {
                 .map(|pair| pair[1])
                 .collect(),
         }
+    }
+
+    /// The dotted names that the import may load. `from a import b` gives `a` and `a.b`, and
+    /// `from a import *` gives `a` and `a.*`.
+    pub fn names(&self) -> Vec<String> {
+        let mut names = Vec::from_iter(self.modules().into_iter().map(str::to_owned));
+        if let ["from", package, after @ ..] = &self.words()[..] {
+            let pairs = after.windows(2).filter(|pair| !pair.contains(&"as"));
+            let mut members: Vec<_> = pairs.map(|pair| pair[1]).collect();
+            if members.is_empty() {
+                members.push("*");
+            }
+            let package = package.strip_suffix('.').unwrap_or(package);
+            names.extend(members.iter().map(|member| format!("{package}.{member}")));
+        }
+        names
     }
 
     /// Every file that the import may load. Each word counts as a possible module.

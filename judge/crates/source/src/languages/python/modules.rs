@@ -50,7 +50,7 @@ pub fn collect(file: &Path, text: &str, disk: &dyn FileSystem, collector: &mut d
 }
 
 /// Guesses the folders that a source adds to `sys.path`, from the strings in it.
-fn added_folders(file: &Path, text: &str, disk: &dyn FileSystem) -> Vec<PathBuf> {
+pub fn added_folders(file: &Path, text: &str, disk: &dyn FileSystem) -> Vec<PathBuf> {
     let may_go_up = contains_any(text, &["..", "parent", "dirname"]);
     let levels_up = if may_go_up { MAX_LEVELS_UP } else { 0 };
     let mut folders = Vec::new();

@@ -2,18 +2,126 @@
 
 use std::path::{Path, PathBuf};
 
+use judge_base::model::Result;
 use judge_base::model::text::span_of;
-use judge_base::model::{Error, Result};
 
-use crate::bundle::BundleRequest;
+use crate::bundle::{BundleRequest, Comments, InliningBudget, Joined};
 use crate::files::FileSystem;
-use crate::tokens::{Syntax, lexemes};
+use crate::tokens::{Syntax, contains, lexemes, plain_string};
 
-const MAX_DEPTH: usize = 32;
+pub fn bundle(request: &BundleRequest) -> Result<Joined> {
+    let mut expander = Expander {
+        disk: request.disk,
+        joined: Joined::default(),
+        budget: InliningBudget::default(),
+    };
+    let main = Module::at(request.main.to_owned());
+    let text = expander.expand(&main, Position::Item, 0)?;
+    let mut joined = expander.joined;
+    let code = Comments::Strip.apply(text.clone(), Syntax::Rust);
+    joined.note_opened(&code);
+    joined.text = request.comments.apply(text, Syntax::Rust);
+    Ok(joined)
+}
 
-pub fn bundle(request: &BundleRequest) -> Result<String> {
-    let text = Module::at(request.main.to_owned()).expand(request.disk, 0)?;
-    Ok(request.comments.apply(text, Syntax::Rust))
+/// What `include!` reads its file as.
+#[derive(Clone, Copy, PartialEq)]
+enum Position {
+    Item,
+    Expression,
+}
+
+struct Expander<'a> {
+    disk: &'a dyn FileSystem,
+    joined: Joined,
+    budget: InliningBudget,
+}
+
+impl Expander<'_> {
+    fn expand(&mut self, module: &Module, position: Position, depth: usize) -> Result<String> {
+        let source = self.disk.read_source(&module.file)?;
+        self.budget.spend(&module.file, &source, depth)?;
+        let tokens = lexemes(&source, Syntax::Rust);
+        let mut text = String::new();
+        // The source before this offset is in `text` already.
+        let mut copied = 0;
+        // Each open bracket has an entry: the inline module whose body it opens, if any.
+        let mut scopes: Vec<Option<&str>> = Vec::new();
+        let mut path_attribute = None;
+        // The index of the token after the last item or inner attribute.
+        let mut item_start = 0;
+        for (index, token) in tokens.iter().enumerate() {
+            let span = span_of(token, &source);
+            let item = &tokens[item_start..=index];
+            match *item {
+                [.., "mod", name, "{"] | [.., "mod", "r", "#", name, "{"] => {
+                    scopes.push(Some(path_attribute.take().unwrap_or(name)))
+                }
+                [.., "{" | "(" | "["] => scopes.push(None),
+                [.., "}" | ")" | "]"] => drop(scopes.pop()),
+                _ => {}
+            }
+            match *item {
+                [.., "#", "[", "path", "=", literal, "]"] => {
+                    path_attribute = Some(plain_string(literal).unwrap_or(literal))
+                }
+                [ref before @ .., start @ "include", "!", "(", literal, ")"] => {
+                    let name = plain_string(literal).unwrap_or(literal);
+                    let included = Module::at(module.file.with_file_name(name));
+                    let is_in_module = scopes
+                        .last()
+                        .map_or(position == Position::Item, Option::is_some);
+                    if !self.disk.has_file(&included.file) {
+                        continue;
+                    }
+                    // An attribute would apply to only the first of the file's items. The line
+                    // stays, so that the bundle builds only if a `cfg` switches it off.
+                    if is_in_module && before.last() == Some(&"]") {
+                        self.joined.left_out.insert(name.to_owned());
+                        continue;
+                    }
+                    let start = match *before {
+                        [.., path @ ("std" | "core"), ":", ":"] => path,
+                        _ => start,
+                    };
+                    text += &source[copied..span_of(start, &source).start];
+                    let is_item = is_in_module && matches!(before, [] | [_, ":", ":"]);
+                    if is_item && let Some(end @ &";") = tokens.get(index + 1) {
+                        text += &self.expand(&included, Position::Item, depth + 1)?;
+                        copied = span_of(end, &source).end;
+                    } else {
+                        let value = self.expand(&included, Position::Expression, depth + 1)?;
+                        text += &format!("({value})");
+                        copied = span.end;
+                    }
+                }
+                [.., "mod", name, ";"] | [.., "mod", "r", "#", name, ";"] => {
+                    if item.contains(&"cfg_attr") && contains(item, &["path", "="]) {
+                        let cause = format!("`cfg_attr` chooses the file of `mod {name}`");
+                        self.joined.refuse(&module.file, cause);
+                    }
+                    let inline_path: PathBuf = scopes.iter().flatten().collect();
+                    let mut candidates =
+                        module.candidates(name, &inline_path, path_attribute.take());
+                    candidates.retain(|module| self.disk.has_file(&module.file));
+                    // A missing module may be switched off by `cfg`. If not, the build reports it.
+                    if let [inner] = &candidates[..] {
+                        let body = self.expand(inner, Position::Item, depth + 1)?;
+                        text += &source[copied..span.start];
+                        text += &format!(" {{\n{}\n}}", body.trim_end());
+                        copied = span.end;
+                    }
+                }
+                _ => {}
+            }
+            let is_in_module = scopes.last().is_none_or(Option::is_some);
+            let ends_inner_attribute = is_in_module && matches!(item, ["#", "!", .., "]"]);
+            if matches!(*token, ";" | "{" | "}") || ends_inner_attribute {
+                item_start = index + 1;
+            }
+        }
+        Ok(text + &source[copied..])
+    }
 }
 
 struct Module {
@@ -29,54 +137,6 @@ impl Module {
             folder: file.with_file_name(""),
             file,
         }
-    }
-
-    fn expand(&self, disk: &dyn FileSystem, depth: usize) -> Result<String> {
-        if depth > MAX_DEPTH {
-            return Err(Error::at(&self.file, "this module includes itself"));
-        }
-        let source = disk.read_source(&self.file)?;
-        let tokens = lexemes(&source, Syntax::Rust);
-        let mut text = String::new();
-        // The source before this offset is in `text` already.
-        let mut copied = 0;
-        // Each open brace has an entry: the inline module whose body it opens, if any.
-        let mut scopes: Vec<Option<&str>> = Vec::new();
-        let mut path_attribute = None;
-        for (index, token) in tokens.iter().enumerate() {
-            let span = span_of(token, &source);
-            match tokens[..=index] {
-                [.., "#", "[", "path", "=", literal, "]"] => {
-                    path_attribute = Some(literal.trim_matches('"'))
-                }
-                [.., "mod", name, "{"] => scopes.push(Some(path_attribute.take().unwrap_or(name))),
-                [.., "{"] => scopes.push(None),
-                [.., "}"] => drop(scopes.pop()),
-                [.., start @ "include", "!", "(", literal, ")", ";"] => {
-                    let included = self.file.with_file_name(literal.trim_matches('"'));
-                    if disk.has_file(&included) {
-                        text += &source[copied..span_of(start, &source).start];
-                        text += &Self::at(included).expand(disk, depth + 1)?;
-                        copied = span.end;
-                    }
-                }
-                [.., "mod", name, ";"] => {
-                    let inline_path: PathBuf = scopes.iter().flatten().collect();
-                    let candidates = self.candidates(name, &inline_path, path_attribute.take());
-                    // A missing module may be switched off by `cfg`. If not, the build reports it.
-                    if let Some(module) =
-                        candidates.iter().find(|module| disk.has_file(&module.file))
-                    {
-                        let body = module.expand(disk, depth + 1)?;
-                        text += &source[copied..span.start];
-                        text += &format!(" {{\n{}\n}}", body.trim_end());
-                        copied = span.end;
-                    }
-                }
-                _ => {}
-            }
-        }
-        Ok(text + &source[copied..])
     }
 
     /// Where the submodule `name` may be. `inline_path` has the inline modules around its `mod`.
