@@ -11,8 +11,10 @@ fn a_source_that_only_the_command_names_is_rebuilt() {
     ] {
         let lab = Lab::sum("");
         let settings = format!("[language.c]\ninclude = 'lib'\nbuild = \"{build}\"");
-        lab.write("judge.toml", settings)
-            .solution("a.c", "int f(); int main() { __builtin_printf(\"%d\", f()); }");
+        lab.write("judge.toml", settings).solution(
+            "a.c",
+            "int f(); int main() { __builtin_printf(\"%d\", f()); }",
+        );
         for (value, verdict) in [(3, "AC"), (4, "WA")] {
             lab.write("lib/extra.c", format!("int f() {{ return {value}; }}"));
             lab.run(&["--incremental"]).gives("a.c", verdict);
@@ -25,7 +27,10 @@ fn generated(generator: (&str, &str), module: (&str, &str)) -> Lab {
     let lab = Lab::new();
     let recipe = format!("[[generate]]\nname = 'r'\ncommand = '{}'", generator.0);
     lab.write("p/problem.toml", recipe)
-        .write("judge.toml", "[language.python]\ninclude = 'lib'\n[language.c]\ninclude = 'lib'")
+        .write(
+            "judge.toml",
+            "[language.python]\ninclude = 'lib'\n[language.c]\ninclude = 'lib'",
+        )
         .write("p/solutions/reference.sh", "cat")
         .write(&format!("p/{}", generator.0), generator.1)
         .write(module.0, module.1.replace('#', "5"));
@@ -40,8 +45,14 @@ fn an_edit_to_a_generators_library_or_data_makes_its_cases_stale() {
     let in_c = "#include <v.h>\nint main() { __builtin_printf(\"%d\\n\", V); }";
     for (generator, module) in [
         (("g.py", by_path), ("other/m.py", "V = #")),
-        (("g.py", "from kit import (\n m)\nprint(m.V)"), ("lib/kit/m.py", "V = #")),
-        (("g.py", "print(open('words.txt').read())"), ("p/words.txt", "#")),
+        (
+            ("g.py", "from kit import (\n m)\nprint(m.V)"),
+            ("lib/kit/m.py", "V = #"),
+        ),
+        (
+            ("g.py", "print(open('words.txt').read())"),
+            ("p/words.txt", "#"),
+        ),
         (("g.c", in_c), ("lib/v.h", "enum { V = # };")),
     ] {
         let lab = generated(generator, module);
@@ -72,9 +83,16 @@ fn a_stub_is_a_missing_toolchain_but_a_source_cannot_pose_as_one() {
     for tool in ["bin/java", "bin/javac"] {
         lab.script(tool, &format!("#!/bin/sh\necho '{words}' >&2; exit 1\n"));
     }
-    lab.solution("A.java", "class A { public static void main(String[] a) {} }")
-        .solution("a.c", format!("#error {words}\nint main() {{}}"));
-    let path = format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap());
+    lab.solution(
+        "A.java",
+        "class A { public static void main(String[] a) {} }",
+    )
+    .solution("a.c", format!("#error {words}\nint main() {{}}"));
+    let path = format!(
+        "{}:{}",
+        lab.path("bin").display(),
+        std::env::var("PATH").unwrap()
+    );
     let ran = Ran::of(lab.command(&["run", "--json=-"]).env("PATH", path));
     ran.gives("A.java", "SKIP").gives("a.c", "CE");
 }
@@ -92,11 +110,20 @@ fn the_sandbox_takes_the_blame_for_a_move_that_landlock_1_refuses() {
         }";
     let lab = Lab::sum("").with_own_cache();
     let build = "rustc --crate-name main --crate-type lib -o libmain.rlib {source}";
-    let settings = format!("[language.lib]\nextensions = ['lib']\nbuild = '{build}'\nrun = 'echo 3'");
+    let settings =
+        format!("[language.lib]\nextensions = ['lib']\nbuild = '{build}'\nrun = 'echo 3'");
     lab.write("old.c", old_kernel)
         .write("judge.toml", settings)
         .solution("a.lib", "");
-    let flags = ["-D_GNU_SOURCE", "-shared", "-fPIC", "-o", "old.so", "old.c", "-ldl"];
+    let flags = [
+        "-D_GNU_SOURCE",
+        "-shared",
+        "-fPIC",
+        "-o",
+        "old.so",
+        "old.c",
+        "-ldl",
+    ];
     Ran::of(lab.program("gcc").args(flags)).exits(0);
     let mut run = lab.command(&["run", "--json=-"]);
     Ran::of(run.env("LD_PRELOAD", lab.path("old.so")))
@@ -108,7 +135,8 @@ fn the_sandbox_takes_the_blame_for_a_move_that_landlock_1_refuses() {
 fn a_cargo_projects_patch_is_built_and_is_not_bundled() {
     needs!("cargo", "rustc");
     let lab = Lab::new();
-    let package = |name| format!("[package]\nname = '{name}'\nversion = '1.0.0'\nedition = '2021'\n");
+    let package =
+        |name| format!("[package]\nname = '{name}'\nversion = '1.0.0'\nedition = '2021'\n");
     let dependencies = "[dependencies]\nmine = { version = '1', optional = true }\n\
                         [patch.crates-io]\nmine = { path = '../mine' }";
     lab.write("mine/Cargo.toml", package("mine"))

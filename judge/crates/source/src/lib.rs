@@ -24,8 +24,8 @@ pub use bytes::{decode, encode};
 pub use files::{Collector, FileSystem, resolve};
 pub use grader::{GraderSources, SolutionUse};
 pub use languages::{
-    Preprocessor, can_bundle, defines, driver, inline_headers, is_found_by_name, is_header, is_program, opened_files, referenced_files,
-    rules_of, starts_with_include,
+    Preprocessor, can_bundle, defines, driver, inline_headers, is_found_by_name, is_header,
+    is_program, opened_files, referenced_files, rules_of, starts_with_include,
 };
 pub use names::{contains_any, is_named_like_data, quoted, words};
 pub use tokens::{Syntax, lexemes};

@@ -59,7 +59,8 @@ fn bytes_that_are_not_utf8_are_kept() {
     let source = prints_v("#include \"v.h\"");
     assert_bundle_prints_3(&[("a.c", &source), ("v.h", header)], &["--strip-comments"]);
     let module = b"# coding: latin-1\nV = '\xe9'\n";
-    let source = b"# coding: cp1251\nimport m, u\nprint(3 * (m.V + u.V + '\xe9' == '\\xe9\\xe9\\u0439'))\n";
+    let source =
+        b"# coding: cp1251\nimport m, u\nprint(3 * (m.V + u.V + '\xe9' == '\\xe9\\xe9\\u0439'))\n";
     let files = [
         ("a.py", &source[..]),
         ("m.py", module),
@@ -90,7 +91,11 @@ fn a_header_that_is_reached_by_two_paths_comes_once() {
     needs!("gcc");
     let source = prints_v("#include \"lib/three.h\"\n#include <three.h>");
     let settings = b"[language.c]\ninclude = 'lib'\n";
-    let lab = lab_with(&[("a.c", &source), ("lib/three.h", THREE.1), ("judge.toml", settings)]);
+    let lab = lab_with(&[
+        ("a.c", &source),
+        ("lib/three.h", THREE.1),
+        ("judge.toml", settings),
+    ]);
     let header = fs::File::open(lab.path("lib/three.h")).unwrap();
     header.set_modified(std::time::UNIX_EPOCH).unwrap();
     let bundle = lab.judge(&["bundle", "a.c"]);
@@ -129,14 +134,22 @@ fn a_bundle_that_the_preprocessor_reads_otherwise_is_refused() {
             "the source has `3",
         ),
     ] {
-        assert_refused(&[("a.cpp", &prints_v(lines)), THREE, ("four.h", b"#define V 4")], cause);
+        assert_refused(
+            &[
+                ("a.cpp", &prints_v(lines)),
+                THREE,
+                ("four.h", b"#define V 4"),
+            ],
+            cause,
+        );
     }
 }
 
 #[test]
 fn python_finds_the_same_modules() {
     needs!("python3");
-    let adds_folder = b"import os\n__path__.append(os.path.join(os.path.dirname(__file__), 'sub'))\n";
+    let adds_folder =
+        b"import os\n__path__.append(os.path.join(os.path.dirname(__file__), 'sub'))\n";
     let source = "from re import *\nimport sys, time, importlib\nsys.path.append('more')\n\
                   from kit.one import V\nfrom star import *\nimport far\ntime.time()\n\
                   print(V + two.V + far.V + importlib.import_module('zero').V)\n";
@@ -151,7 +164,10 @@ fn python_finds_the_same_modules() {
             ("star/two.py", b"V = 2\n"),
             ("more/far.py", b"V = 0\n"),
             ("zero.py", b"V = 0\n"),
-            ("time.py", b"raise SystemExit('the built-in module comes first')\n"),
+            (
+                "time.py",
+                b"raise SystemExit('the built-in module comes first')\n",
+            ),
         ],
         &[],
     );
@@ -179,22 +195,36 @@ fn what_needs_another_file_as_it_runs_is_refused() {
     for (tool, main, source, other) in [
         ("node", "a.js", "if (0) require('./big')", "big.js"),
         ("ruby", "a.rb", "require_relative 'big' if false", "big.rb"),
-        ("php", "a.php", "<?php if (0) require __DIR__ . '/big.php';", "big.php"),
+        (
+            "php",
+            "a.php",
+            "<?php if (0) require __DIR__ . '/big.php';",
+            "big.php",
+        ),
         ("bash", "a.sh", "false && . ./big.sh", "big.sh"),
         ("python3", "a.py", "if 0: open('big.txt')", "big.txt"),
-        ("gcc", "a.c", "char *name = \"big.txt\"; int main() {}", "big.txt"),
+        (
+            "gcc",
+            "a.c",
+            "char *name = \"big.txt\"; int main() {}",
+            "big.txt",
+        ),
     ] {
         needs!(tool);
         assert_refused(&[(main, source.as_bytes()), (other, b"")], other);
     }
     let reads = b"import os\ndef f(): return os.listdir(os.path.dirname(__file__))\n";
     assert_refused(&[("a.py", b"import m"), ("m.py", reads)], "m.py");
-    assert_refused(&[("a.py", b"if 0: __import__(input())"), ("m.py", b"")], "computed");
+    assert_refused(
+        &[("a.py", b"if 0: __import__(input())"), ("m.py", b"")],
+        "computed",
+    );
 }
 
 #[test]
 fn a_comment_or_a_local_input_is_no_reason_to_refuse() {
     needs!("node");
-    let source = b"// Taken from b.js\nif (0) require('fs').readFileSync('input.txt')\nconsole.log(3)\n";
+    let source =
+        b"// Taken from b.js\nif (0) require('fs').readFileSync('input.txt')\nconsole.log(3)\n";
     assert_bundle_prints_3(&[("a.js", source), ("b.js", b""), ("input.txt", b"")], &[]);
 }

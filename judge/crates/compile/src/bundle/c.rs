@@ -83,7 +83,9 @@ pub fn bundle(request: &Request, notes: &mut Vec<String>) -> Result<Joined, Buil
         && !others.is_empty()
     {
         let others = others.join(", ");
-        notes.push(format!("it preprocesses like its source {own}, and as {others}"));
+        notes.push(format!(
+            "it preprocesses like its source {own}, and as {others}"
+        ));
     }
     Ok(joined)
 }
@@ -134,7 +136,10 @@ impl<'a> Runner<'a> {
     fn preprocess(&self, program: &Program, more: &[&str]) -> Result<Preprocessed<'a>, BuildError> {
         let mut program = program.clone();
         // These come after the user's own flags, and so win.
-        let words = PREPROCESS.iter().chain(more).filter(|word| !word.is_empty());
+        let words = PREPROCESS
+            .iter()
+            .chain(more)
+            .filter(|word| !word.is_empty());
         let user_flags = Arc::make_mut(&mut program.user_flags);
         user_flags.words.extend(words.map(|word| word.to_string()));
         let (builder, style) = (self.builder, BuildStyle::QuickToBuild);

@@ -94,7 +94,9 @@ impl Builder {
         }
         if !joined.left_out.is_empty() {
             let names = Vec::from_iter(joined.left_out).join(", ");
-            notes.push(format!("left out, as only code that is switched off here needs it: {names}"));
+            notes.push(format!(
+                "left out, as only code that is switched off here needs it: {names}"
+            ));
         }
         Ok(Bundle {
             bytes: encode(&joined.text),

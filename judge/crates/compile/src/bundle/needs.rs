@@ -7,9 +7,7 @@ use std::path::{Path, PathBuf};
 use judge_base::model::Program;
 use judge_base::model::paths::{display_path, name_of, stem_of};
 use judge_exec::SYSTEM_FOLDERS;
-use judge_source::{
-    FileSystem, Joined, encode, is_named_like_data, opened_files, quoted, resolve,
-};
+use judge_source::{FileSystem, Joined, encode, is_named_like_data, opened_files, quoted, resolve};
 
 use super::{Request, alone};
 use crate::disk::{Disk, is_in_any};
@@ -32,9 +30,15 @@ pub fn check_data_files(request: &Request, joined: &mut Joined) -> Result<(), Bu
 /// Checks a source in a language whose modules cannot be joined. The result has no text yet.
 pub fn check_lone_source(request: &Request, text: &str) -> Result<Joined, BuildError> {
     let (program, language) = (request.program, &request.snapshot.language);
-    let is_comment = |line: &str| ["//", "# ", "-- "].iter().any(|mark| line.starts_with(mark));
+    let is_comment = |line: &str| {
+        ["//", "# ", "-- "]
+            .iter()
+            .any(|mark| line.starts_with(mark))
+    };
     let lines = text.split_inclusive('\n');
-    let code: String = lines.filter(|line| !is_comment(line.trim_start())).collect();
+    let code: String = lines
+        .filter(|line| !is_comment(line.trim_start()))
+        .collect();
     let mut joined = Joined::default();
     let opened = opened_files(&program.path, &code);
     joined.opened = opened.into_iter().map(str::to_owned).collect();
@@ -48,7 +52,9 @@ pub fn check_lone_source(request: &Request, text: &str) -> Result<Joined, BuildE
         language: Some(language.name.clone()),
         ..program.clone()
     };
-    let snapshot = request.builder.snapshot(request.languages, &without_comments)?;
+    let snapshot = request
+        .builder
+        .snapshot(request.languages, &without_comments)?;
     let on_site = files_on_site(request)?;
     let is_needed = |file: &PathBuf| {
         // A source often names a local input, which it reads only at home.
@@ -63,10 +69,19 @@ pub fn check_lone_source(request: &Request, text: &str) -> Result<Joined, BuildE
             && !file.ends_with("package.json")
     };
     // An unknown language is taken to find a module in an `include` folder by its bare name.
-    let names: BTreeSet<_> = quoted(&code).filter_map(|name| name.split(['.', '/']).next()).collect();
-    let libraries = language.include.iter().flat_map(|folder| Disk.entries(folder));
+    let names: BTreeSet<_> = quoted(&code)
+        .filter_map(|name| name.split(['.', '/']).next())
+        .collect();
+    let libraries = language
+        .include
+        .iter()
+        .flat_map(|folder| Disk.entries(folder));
     let named = libraries.filter(|entry| names.contains(stem_of(entry).as_str()));
-    if let Some(file) = all_files(&snapshot).into_iter().chain(named).find(is_needed) {
+    if let Some(file) = all_files(&snapshot)
+        .into_iter()
+        .chain(named)
+        .find(is_needed)
+    {
         refuse(request, &file, &mut joined);
     }
     Ok(joined)
@@ -83,7 +98,9 @@ fn files_on_site(request: &Request) -> Result<BTreeSet<PathBuf>, BuildError> {
         language: Some(request.snapshot.language.name.clone()),
         ..alone(request.program, Vec::new())
     };
-    Ok(all_files(&request.builder.snapshot(request.languages, &empty)?))
+    Ok(all_files(
+        &request.builder.snapshot(request.languages, &empty)?,
+    ))
 }
 
 fn refuse(request: &Request, file: &Path, joined: &mut Joined) {

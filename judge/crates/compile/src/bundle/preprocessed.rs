@@ -142,15 +142,17 @@ impl<'a> Preprocessed<'a> {
     }
 
     fn is_file_name(&self, token: &str) -> bool {
-        token.starts_with('"') && self.file_names.contains(&unescaped(token.trim_matches('"')))
+        token.starts_with('"')
+            && self
+                .file_names
+                .contains(&unescaped(token.trim_matches('"')))
     }
 
     /// A few tokens of each program from where the two first differ, other than in `__FILE__`.
     pub fn first_difference(&self, other: &Self) -> Option<[String; 2]> {
         let (own, others) = (self.tokens(), other.tokens());
-        let is_same = |(a, b): &(&&str, &&str)| {
-            a == b || (self.is_file_name(a) && other.is_file_name(b))
-        };
+        let is_same =
+            |(a, b): &(&&str, &&str)| a == b || (self.is_file_name(a) && other.is_file_name(b));
         let same = own.iter().zip(&others).take_while(is_same).count();
         if same == own.len() && same == others.len() {
             return None;
@@ -172,8 +174,7 @@ impl Preprocessor for Preprocessed<'_> {
             }
         };
         let header = header.real().ok()?;
-        let is_off_limits = is_system_path(&header)
-            || self.boundaries.is_test_data(&header);
+        let is_off_limits = is_system_path(&header) || self.boundaries.is_test_data(&header);
         (!is_off_limits).then_some(header)
     }
 

@@ -35,7 +35,9 @@ const STUB_MESSAGES: [&str; 6] = [
 
 /// The line by which a stub says that the real tool is not installed.
 pub fn stub_message(output: &str) -> Option<&str> {
-    output.lines().find(|line| contains_any(line, &STUB_MESSAGES))
+    output
+        .lines()
+        .find(|line| contains_any(line, &STUB_MESSAGES))
 }
 
 /// Explains a compile error in `folder`, or returns an error if it is the machine that has failed.

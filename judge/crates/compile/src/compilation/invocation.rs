@@ -222,7 +222,8 @@ impl Compilation<'_> {
                 read.searched.clone_from(&self.paths.folders);
                 if !self.reports_all_it_reads() {
                     read.surveyed.clone_from(&self.paths.folders);
-                    read.surveyed.retain(|folder| !installation::is_system_path(folder));
+                    read.surveyed
+                        .retain(|folder| !installation::is_system_path(folder));
                 }
             }
             // An interpreter reads libraries at run time, so they count for the results instead.

@@ -94,7 +94,10 @@ impl SourceFiles {
             if is_header(name)
                 && let Ok(time) = name.metadata().and_then(|original| original.modified())
             {
-                File::options().write(true).open(&path)?.set_modified(time)?;
+                File::options()
+                    .write(true)
+                    .open(&path)?
+                    .set_modified(time)?;
             }
         }
         Ok(())

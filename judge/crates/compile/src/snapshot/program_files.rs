@@ -61,7 +61,11 @@ impl ProgramFiles {
 /// whose name is a word of the program, or of another such module.
 fn library_modules(snapshot: &Snapshot) -> Vec<PathBuf> {
     let language = &snapshot.language;
-    let mut unused: Vec<_> = language.include.iter().flat_map(|folder| Disk.entries(folder)).collect();
+    let mut unused: Vec<_> = language
+        .include
+        .iter()
+        .flat_map(|folder| Disk.entries(folder))
+        .collect();
     unused.sort();
     let mut modules = Vec::new();
     let mut unread = snapshot.compiled.clone();

@@ -90,7 +90,12 @@ fn the_name_that_a_grader_lacks_is_redirected_to_the_solution() {
         ("a.rs", "include!(\"sum.rs\");", None, Ok("sum.rs")),
         ("a.rs", "mod helper;\nmod sum;", None, Ok("sum.rs")),
         ("a.py", "import numpy as np, sum", None, Ok("sum.py")),
-        ("a.py", "import sys as s\nimport sum as u", None, Ok("sum.py")),
+        (
+            "a.py",
+            "import sys as s\nimport sum as u",
+            None,
+            Ok("sum.py"),
+        ),
         ("a.py", "from sum import f as g", None, Ok("sum.py")),
         ("a.py", "import os.path as p, sum as u", None, Ok("sum.py")),
         ("a.py", "import sum, task", None, Ok("task.py")),

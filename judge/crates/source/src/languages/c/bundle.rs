@@ -226,7 +226,11 @@ impl Writer<'_> {
         if let Some(name) = header_name(operand, text) {
             let header = preprocessor.users_header(file, name)?;
             // A macro from a system header may have switched the line on after all.
-            if is_switched_off && !preprocessor.included_at(file, 0..=usize::MAX).contains(&name) {
+            if is_switched_off
+                && !preprocessor
+                    .included_at(file, 0..=usize::MAX)
+                    .contains(&name)
+            {
                 let bare = &name[1..name.len() - 1];
                 self.joined.left_out.insert(bare.to_owned());
                 return None;

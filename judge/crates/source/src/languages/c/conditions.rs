@@ -43,7 +43,10 @@ impl Conditionals {
             "ifdef" | "elifdef" => is_defined(condition, macros),
             "ifndef" | "elifndef" => not(is_defined(condition, macros)),
             "else" => Some(true),
-            "endif" => return drop(self.0.pop()),
+            "endif" => {
+                self.0.pop();
+                return;
+            }
             _ => return,
         };
         // `#elif` and `#else` take the place of the branch before them.

@@ -53,17 +53,32 @@ fn bundled(source: &str, keeps_line_numbers: bool) -> (String, usize) {
 fn a_header_is_inlined_wherever_some_compiler_could_read_it() {
     for (source, bundle) in [
         ("#include <plain>|#include <plain>", "P|P"),
-        ("#include <once>|#if _A|#include <once>|#endif", "O|#if _A|#endif"),
-        ("#include <guard>|#include <once>|#include <guard>", "#ifndef G|#define G|O|#endif"),
+        (
+            "#include <once>|#if _A|#include <once>|#endif",
+            "O|#if _A|#endif",
+        ),
+        (
+            "#include <guard>|#include <once>|#include <guard>",
+            "#ifndef G|#define G|O|#endif",
+        ),
         ("#include <x>|#include <y>", "Y|X"),
         ("#include <plain> /* a|b */|c", "/* a|b */|P|c"),
         ("/* a */ # include \\|<plain>", "/* a */ P"),
         ("#include <joins>|a", "// J \\||a"),
         ("#include <level>", "#if !(__INCLUDE_LEVEL__ + 1)|L|#endif"),
         ("#include \"main\"", "#include __FILE__"),
-        ("#if __has_include ( <once> ) && __has_include(<no>)", "#if 1 && __has_include(<no>)"),
-        ("#ifdef _WIN32|#include <plain>|#endif", "#ifdef _WIN32|P|#endif"),
-        ("#define A|#ifndef A|#include <plain>|#endif", "#define A|#ifndef A|P|#endif"),
+        (
+            "#if __has_include ( <once> ) && __has_include(<no>)",
+            "#if 1 && __has_include(<no>)",
+        ),
+        (
+            "#ifdef _WIN32|#include <plain>|#endif",
+            "#ifdef _WIN32|P|#endif",
+        ),
+        (
+            "#define A|#ifndef A|#include <plain>|#endif",
+            "#define A|#ifndef A|P|#endif",
+        ),
         (
             "#if _A|#include <once>|#endif|#include <once>",
             "#if _A|#ifndef BUNDLED_ONCE_1|#define BUNDLED_ONCE_1|O|#endif|#endif|\
@@ -95,21 +110,25 @@ fn what_only_looks_like_an_include_and_what_is_switched_off_stay() {
 #[test]
 fn lines_keep_their_numbers_on_request() {
     assert_eq!(
-        bundled("#if _A|#include <plain>|#endif|#line 9|#include <plain>", true).0,
+        bundled(
+            "#if _A|#include <plain>|#endif|#line 9|#include <plain>",
+            true
+        )
+        .0,
         "#if _A|#line 1|P|#line 3|#endif|#line 4|#line 9|#line 1|P|#line 10"
     );
 }
 
-    #[test]
-    fn only_comments_may_precede_the_header() {
-        let usable = |text: &str| starts_with_include(text, "bits/stdc++.h");
-        assert!(usable("// a\n/* b\n*/\n # include<bits/stdc++.h> // c\n"));
-        assert!(!usable(
-            "#define _GLIBCXX_DEBUG\n#include <bits/stdc++.h>\n"
-        ));
-        assert!(!usable(
-            "#pragma GCC optimize(\"O3\")\n#include <bits/stdc++.h>\n"
-        ));
-        assert!(!usable("// joined \\\n#include <bits/stdc++.h>\n"));
-        assert!(!usable("/*/ #include <bits/stdc++.h>\n"));
-    }
+#[test]
+fn only_comments_may_precede_the_header() {
+    let usable = |text: &str| starts_with_include(text, "bits/stdc++.h");
+    assert!(usable("// a\n/* b\n*/\n # include<bits/stdc++.h> // c\n"));
+    assert!(!usable(
+        "#define _GLIBCXX_DEBUG\n#include <bits/stdc++.h>\n"
+    ));
+    assert!(!usable(
+        "#pragma GCC optimize(\"O3\")\n#include <bits/stdc++.h>\n"
+    ));
+    assert!(!usable("// joined \\\n#include <bits/stdc++.h>\n"));
+    assert!(!usable("/*/ #include <bits/stdc++.h>\n"));
+}

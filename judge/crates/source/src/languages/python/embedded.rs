@@ -22,8 +22,21 @@ const LOADERS: [&str; 6] = [
 ];
 /// With one of these, a module that knows its own path may look at the files around it.
 const DISK_FUNCTIONS: [&str; 15] = [
-    "open", "read_text", "read_bytes", "load", "CDLL", "listdir", "scandir", "iterdir", "glob",
-    "walk", "exists", "isdir", "isfile", "is_dir", "is_file",
+    "open",
+    "read_text",
+    "read_bytes",
+    "load",
+    "CDLL",
+    "listdir",
+    "scandir",
+    "iterdir",
+    "glob",
+    "walk",
+    "exists",
+    "isdir",
+    "isfile",
+    "is_dir",
+    "is_file",
 ];
 /// How far below a package its `__path__` is taken to reach.
 const MAX_PATH_DEPTH: usize = 3;
@@ -162,7 +175,10 @@ impl Search<'_> {
     fn has_other_modules(&self) -> bool {
         let disk = self.request.disk;
         let is_module = |file: &PathBuf| extension_of(file) == "py" && file != self.request.main;
-        let mut entries = self.roots.iter().flat_map(|root| disk.entries(&root.on_disk));
+        let mut entries = self
+            .roots
+            .iter()
+            .flat_map(|root| disk.entries(&root.on_disk));
         entries.any(|entry| is_module(&entry) || disk.entries(&entry).iter().any(is_module))
     }
 
