@@ -151,8 +151,9 @@ fn python_finds_the_same_modules() {
     let adds_folder =
         b"import os\n__path__.append(os.path.join(os.path.dirname(__file__), 'sub'))\n";
     let source = "from re import *\nimport sys, time, importlib\nsys.path.append('more')\n\
-                  from kit.one import V\nfrom star import *\nimport far\ntime.time()\n\
-                  print(V + two.V + far.V + importlib.import_module('zero').V)\n";
+                  from kit.one import V\nfrom star import *\ntime.time()\n\
+                  for name in ('os', 'zero'): m = importlib.import_module(name)\n\
+                  print(V + two.V + __import__('far').V + m.V)\n";
     assert_bundle_prints_3(
         &[
             ("a.py", source.as_bytes()),

@@ -41,7 +41,10 @@ pub fn inline_headers(
         keeps_line_numbers,
         joined: Joined::default(),
         budget: InliningBudget::default(),
-        open_files: vec![main.to_owned()],
+        open_files: vec![OpenFile {
+            path: main.to_owned(),
+            is_guarded: false,
+        }],
         branches: vec![OUTSIDE],
         branch_count: 0,
         definitions: HashMap::new(),
@@ -74,13 +77,18 @@ struct GuardedHeader {
     branches: Vec<usize>,
 }
 
+struct OpenFile {
+    path: PathBuf,
+    is_guarded: bool,
+}
+
 struct Writer<'a> {
     preprocessor: &'a dyn Preprocessor,
     keeps_line_numbers: bool,
     joined: Joined,
     budget: InliningBudget,
     /// The main file, and the headers that are being inlined into it.
-    open_files: Vec<PathBuf>,
+    open_files: Vec<OpenFile>,
     /// A number for each open branch of a conditional.
     branches: Vec<usize>,
     branch_count: usize,
@@ -275,9 +283,22 @@ impl Writer<'_> {
         self.joined.text += &text[copied..line.span.end];
     }
 
+    /// Whether a header without a guard has included itself more often than the preprocessor did.
+    /// Two copies are always allowed, since a guard around a part of it ends the second.
+    fn is_too_deep(&self, header: &Path) -> bool {
+        // A circle that leads through a guarded header ends there anyway.
+        let since_guarded = self
+            .open_files
+            .iter()
+            .rev()
+            .take_while(|open| !open.is_guarded);
+        let copies = since_guarded.filter(|open| open.path == header).count();
+        copies >= self.preprocessor.nesting(header).max(2)
+    }
+
     /// Appends what stands for an `#include` of this header.
     fn include(&mut self, header: &Path) -> Result<()> {
-        let main = &self.open_files[0];
+        let main = &self.open_files[0].path;
         if header == main {
             self.joined.text += "#include __FILE__\n";
             return Ok(());
@@ -289,8 +310,7 @@ impl Writer<'_> {
         if earlier.is_some_and(|earlier| earlier.branches.iter().any(is_open)) {
             return Ok(());
         }
-        let copies = self.open_files.iter().filter(|open| *open == header);
-        if copies.count() >= self.preprocessor.nesting(header).max(1) {
+        if self.is_too_deep(header) {
             self.joined.text += "#error this header includes itself too deeply for the bundle\n";
             return Ok(());
         }
@@ -300,7 +320,8 @@ impl Writer<'_> {
         let (branch, own_guard) = (self.branch(), include_guard(&lines));
         let is_only_copy = earlier.is_none() && branch == OUTSIDE && !is_read_twice;
         let mut needs_guard = false;
-        if own_guard.is_some() || lines.iter().any(|line| line.tokens == PRAGMA_ONCE) {
+        let is_guarded = own_guard.is_some() || lines.iter().any(|line| line.tokens == PRAGMA_ONCE);
+        if is_guarded {
             self.guarded_count += 1;
             let made_up = format!("BUNDLED_ONCE_{}", self.guarded_count);
             let guarded = self.guarded.entry(text.clone()).or_insert(GuardedHeader {
@@ -314,7 +335,10 @@ impl Writer<'_> {
             }
         }
         self.number_next_line(1);
-        self.open_files.push(header.to_owned());
+        self.open_files.push(OpenFile {
+            path: header.to_owned(),
+            is_guarded,
+        });
         self.write(header, &text, &lines)?;
         self.open_files.pop();
         // A backslash at the end of the header must not join the line that follows.

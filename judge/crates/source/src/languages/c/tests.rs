@@ -7,8 +7,10 @@ use judge_base::model::Result;
 
 use super::{Preprocessor, inline_headers, starts_with_include};
 
-const HEADERS: [(&str, &str); 7] = [
+const HEADERS: [(&str, &str); 9] = [
     ("plain", "P"),
+    ("all", "#include <part>\nA"),
+    ("part", "#pragma once\n#include <all>\nB"),
     ("once", "#pragma once\nO"),
     ("guard", "#ifndef G\n#define G\n#include \"once\"\n#endif"),
     ("level", "#if !__INCLUDE_LEVEL__\nL\n#endif"),
@@ -62,6 +64,7 @@ fn a_header_is_inlined_wherever_some_compiler_could_read_it() {
             "#ifndef G|#define G|O|#endif",
         ),
         ("#include <x>|#include <y>", "Y|X"),
+        ("#include <all>", "A|B|A"),
         ("#include <plain> /* a|b */|c", "/* a|b */|P|c"),
         ("/* a */ # include \\|<plain>", "/* a */ P"),
         ("#include <joins>|a", "// J \\||a"),

@@ -307,12 +307,26 @@ fn imports_by_call<'a>(tokens: &[&'a str]) -> Option<Vec<&'a str>> {
     let mut names = Vec::new();
     for index in 0..tokens.len() {
         match tokens[index..] {
-            ["__import__" | "import_module", "(", name, ")", ..] => names.push(plain_string(name)?),
+            ["__import__" | "import_module", "(", name, ")", ..] => match plain_string(name) {
+                Some(name) => names.push(name),
+                None => names.extend(loop_values(&tokens[..index], name)?),
+            },
             ["__import__", ..] | ["import_module", "(" | "as" | ")", ..] => return None,
             _ => {}
         }
     }
     Some(names)
+}
+
+/// The strings in `for variable in ["a", "b"]:`, if that is the last mention of the variable.
+fn loop_values<'a>(before: &[&'a str], variable: &str) -> Option<Vec<&'a str>> {
+    let mention = before.iter().rposition(|token| *token == variable)?;
+    let ["for", _, "in", rest @ ..] = &before[mention.checked_sub(1)?..] else {
+        return None;
+    };
+    let list = rest.iter().take_while(|token| **token != ":");
+    let values = list.filter(|token| !["[", "]", "(", ")", ","].contains(token));
+    values.map(|value| plain_string(value)).collect()
 }
 
 /// Resolves leading dots: the first stands for `package`, and each further one goes up.

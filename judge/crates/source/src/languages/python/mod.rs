@@ -31,12 +31,11 @@ pub const RULES: LanguageRules = LanguageRules {
 
 /// A grader's import of one of these is never taken for the solution.
 const STANDARD_MODULES: &str = "\
-    __future__ abc argparse array ast atexit base64 bisect builtins cmath codecs collections \
-    contextlib copy csv ctypes dataclasses datetime decimal enum errno faulthandler fcntl \
-    fileinput fractions functools gc hashlib heapq importlib inspect io itertools json logging \
-    math mmap multiprocessing numbers numpy operator os pathlib pickle pprint queue random re \
-    resource secrets select shutil signal statistics string struct subprocess sys tempfile \
-    textwrap threading time timeit traceback types typing unittest warnings weakref zlib";
+    __future__ abc argparse array atexit base64 bisect builtins collections contextlib copy \
+    ctypes dataclasses decimal enum faulthandler fileinput fractions functools gc hashlib heapq \
+    importlib inspect io itertools json logging math numbers numpy operator os pathlib pickle \
+    queue random re resource secrets select signal statistics string struct subprocess sys \
+    threading time traceback types typing warnings";
 
 /// Generates the module that the grader imports, as a stub that only runs the solution's file.
 fn redirect_grader(grader: &GraderSources, solution: &Path) -> RedirectResult {
