@@ -127,6 +127,10 @@ fn a_bundle_that_the_preprocessor_reads_otherwise_is_refused() {
     for (lines, cause) in [
         (
             "#if __cplusplus < 202002L\n#define H \"four.h\"\n#else\n#define H \"three.h\"\n#endif\n#include H",
+            "`H` may name",
+        ),
+        (
+            "#define H \"four.h\"\n#if __cplusplus < 202002L\n#include H\n#else\n#include \"three.h\"\n#endif",
             "C++11",
         ),
         (

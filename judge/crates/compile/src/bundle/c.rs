@@ -58,6 +58,10 @@ pub fn bundle(request: &Request, notes: &mut Vec<String>) -> Result<Joined, Buil
     joined.text = request.comments.apply(joined.text, Syntax::Cpp);
     joined.note_opened(&source.users_code());
 
+    if joined.defect.is_some() {
+        return Ok(joined);
+    }
+
     let mut standards = vec![("with your flags", "")];
     if joined.text != source.read(&source.main)? || !joined.left_out.is_empty() {
         let is_c = language.extensions.iter().all(|extension| extension == "c");

@@ -4,11 +4,12 @@
 //! compiler could take. Only a branch that needs a macro which nobody defines, such as
 //! `#ifdef LOCAL`, keeps its `#include`. `compile` checks the result with the real preprocessor.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use judge_base::model::Result;
+use judge_base::model::paths::name_of;
 use judge_base::model::text::span_of;
 
 use super::conditions::{Conditionals, Macro, number};
@@ -48,6 +49,7 @@ pub fn inline_headers(
         branches: vec![OUTSIDE],
         branch_count: 0,
         definitions: HashMap::new(),
+        undefined: HashSet::new(),
         guarded: HashMap::new(),
         guarded_count: 0,
         visits: HashMap::new(),
@@ -94,6 +96,8 @@ struct Writer<'a> {
     branch_count: usize,
     /// Each macro that has been defined so far, with the place if there is only one.
     definitions: HashMap<String, Option<Place>>,
+    /// The macros that an `#undef` has named so far.
+    undefined: HashSet<String>,
     /// The key is the header's text, since one header may be reached by several paths.
     guarded: HashMap<String, GuardedHeader>,
     guarded_count: usize,
@@ -115,13 +119,15 @@ impl Writer<'_> {
                 continue;
             };
             conditionals.follow(&line.tokens, &|name| self.macro_on_any_site(name));
-            self.follow(file, &lines[index..]);
+            let is_switched_off = conditionals.is_compiled() == Some(false);
+            if keyword != "define" || !is_switched_off {
+                self.follow(file, &lines[index..]);
+            }
             self.joined.text += &text[copied..line.span.start];
             copied = line.end;
 
             let mut header = None;
             if keyword == "include" {
-                let is_switched_off = conditionals.is_compiled() == Some(false);
                 header = self.header_to_inline(file, text, line, is_switched_off);
             }
             let comment = &text[line.span.end..line.end];
@@ -199,7 +205,10 @@ impl Writer<'_> {
                     *only = None;
                 }
             }
-            ["undef", name] => self.guarded.retain(|_, header| header.guard != name),
+            ["undef", name] => {
+                self.guarded.retain(|_, header| header.guard != name);
+                self.undefined.insert(name.to_owned());
+            }
             _ => {}
         }
     }
@@ -253,7 +262,15 @@ impl Writer<'_> {
             return None;
         };
         *visits += 1;
-        preprocessor.users_header(file, name)
+        let header = preprocessor.users_header(file, name)?;
+        // Two definitions with no `#undef` are in different branches, and only one has been seen.
+        for name in operand {
+            if self.definitions.get(*name) == Some(&None) && !self.undefined.contains(*name) {
+                let cause = format!("`{name}` may name another header on a site");
+                self.joined.refuse(Path::new(&name_of(file)), cause);
+            }
+        }
+        Some(header)
     }
 
     /// Appends a directive, and adapts what it asks about files that the site will not have.
