@@ -112,7 +112,7 @@ impl Args {
         };
         // Loose cases beside a source file make a problem that has no name.
         if problem.origin().name.is_none() {
-            return self.add_beside(path);
+            return self.add_beside(&problem, path);
         }
         let name = match &self.name {
             Some(name) => name.clone(),
@@ -132,7 +132,7 @@ impl Args {
         Ok(exit::conclude(&found))
     }
 
-    fn add_beside(&self, source: &Path) -> CommandResult {
+    fn add_beside(&self, problem: &Problem, source: &Path) -> CommandResult {
         let paths = setter::paths_beside(source, self.name.as_deref())?;
         // A taken name is refused now, before the user has typed the case.
         if !self.force {
@@ -146,8 +146,10 @@ impl Args {
             let remedy = "type it, pipe it, or give --input FILE";
             return Err(error.remedy(remedy).into());
         }
-        let code = exit::conclude(&setter::add_beside(&paths, new)?);
-        report::print_note(&format!("try it: judge run {}", shell::path(source)));
+        let code = exit::conclude(&setter::add_beside(problem, &paths, new)?);
+        if code == 0 {
+            report::print_note(&format!("try it: judge run {}", shell::path(source)));
+        }
         Ok(code)
     }
 

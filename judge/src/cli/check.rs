@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::contest::contest_faults;
 use super::destination;
 use super::exit::{self, CommandResult, DEFECT};
 use super::flags::{BuildFlags, RunningFlags};
@@ -65,7 +66,12 @@ impl Args {
     fn audit(&self, audit: &mut Audit, stream: Stream) -> Result<()> {
         let (cache, mut loader) = open_loader()?;
         let overrides = self.building.as_only_overrides()?;
-        let loaded = load_paths(&mut loader, &self.paths, &overrides).ready_to_judge();
+        let mut loaded = load_paths(&mut loader, &self.paths, &overrides);
+        // A problem that failed to load would be reported a second time, as missing.
+        if loaded.errors.is_empty() {
+            loaded.errors = contest_faults(&loaded.problems, &self.paths);
+        }
+        let loaded = loaded.ready_to_judge();
         exit::conclude_loading(&loaded);
         audit.errors = loaded.errors;
         audit.warnings = loaded.warnings.iter().map(ToString::to_string).collect();

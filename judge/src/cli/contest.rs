@@ -1,5 +1,6 @@
 //! The problems that `judge statement` or `judge export` is asked for, and the contest they are in.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::loading::load_paths;
@@ -14,8 +15,27 @@ pub struct ContestSelection {
     pub problems: Vec<Problem>,
     /// The `contest.toml` around the first problem.
     contest: Option<Contest>,
-    /// Whether one of the paths is the contest's `problems/`, or a folder above that.
     is_whole_contest: bool,
+}
+
+/// Whether one of the paths is the contest's `problems/`, or a folder above that.
+fn is_whole(contest: &Contest, paths: &[PathBuf]) -> bool {
+    let here = [PathBuf::from(".")];
+    let paths = if paths.is_empty() { &here } else { paths };
+    let problems_folder = contest.path.with_file_name("problems");
+    let mut real_paths = paths.iter().filter_map(|path| path.real().ok());
+    real_paths.any(|path| problems_folder.starts_with(path))
+}
+
+/// The faults in the `contest.toml` of each of the problems, which were loaded from `paths`.
+pub fn contest_faults(problems: &[Problem], paths: &[PathBuf]) -> Faults {
+    let files = problems.iter().map(|it| Contest::file_for(&it.origin().path));
+    let mut faults = Faults::new();
+    for file in BTreeSet::from_iter(files.flatten()) {
+        let arranged = Contest::read(file).and_then(|it| it.arrange(problems, is_whole(&it, paths)));
+        faults.extend(arranged.err().unwrap_or_default());
+    }
+    faults
 }
 
 impl ContestSelection {
@@ -31,13 +51,7 @@ impl ContestSelection {
             Some(first) => Contest::around(&first.origin().path)?,
             None => None,
         };
-        let here = [PathBuf::from(".")];
-        let paths = if paths.is_empty() { &here } else { paths };
-        let is_whole_contest = contest.as_ref().is_some_and(|contest| {
-            let problems_folder = contest.path.with_file_name("problems");
-            let mut real_paths = paths.iter().filter_map(|path| path.real().ok());
-            real_paths.any(|path| problems_folder.starts_with(path))
-        });
+        let is_whole_contest = contest.as_ref().is_some_and(|it| is_whole(it, paths));
         Ok(Self {
             problems,
             contest,

@@ -106,7 +106,11 @@ impl<'a> ExportContents<'a> {
     fn of(selection: &'a ContestSelection) -> Result<Self, Faults> {
         let mut lettered = selection.with_letters()?;
         let gaps = lettered.iter().flat_map(|(_, problem)| problem.gaps());
-        ok_if_no_faults(gaps.cloned().collect(), ())?;
+        let mut faults: Faults = gaps.cloned().collect();
+        for (_, problem) in &lettered {
+            faults.extend(problem.failing_warnings().map(|it| it.into_error()));
+        }
+        ok_if_no_faults(faults, ())?;
         let contest_title = match selection.whole_contest() {
             Some(contest) => Some(contest.title.as_str()),
             None if lettered.len() == 1 => None,

@@ -72,12 +72,23 @@ pub struct Args {
     running: RunningFlags,
 }
 
+/// A search makes its own inputs and judges one file, so only the problem's rules must be whole.
+fn refuse_unfollowed_rules(problem: &Problem) -> Result<()> {
+    use judge_base::model::WarningKind::{IgnoredExpectation, MissingCases};
+    let mut failing = problem.failing_warnings();
+    match failing.find(|it| !matches!(it.kind, MissingCases | IgnoredExpectation)) {
+        Some(warning) => Err(warning.into_error()),
+        None => Ok(()),
+    }
+}
+
 impl Args {
     pub fn run(&self) -> CommandResult {
         let (cache, mut loader) = open_loader()?;
         let file = existing(&self.file)?;
         let overrides = self.rules.overrides()?;
         let problem = &problem_for(&mut loader, &file, self.problem.as_deref(), &overrides)?;
+        refuse_unfollowed_rules(problem)?;
         self.check_destinations(problem)?;
         let job = self.job(problem, file)?;
         let debug = self.rules.run.debug;

@@ -14,6 +14,7 @@ mod causes;
 mod checkers;
 mod contestant;
 mod dependencies;
+mod doubts;
 mod export;
 mod incremental;
 mod interaction;

@@ -163,7 +163,7 @@ fn files_and_folders_that_were_meant_to_count_are_named() {
         lab.write(name, text);
     }
     let ran = lab.run(&[]);
-    ran.exits(0).never_says("README").never_says("notes.txt");
+    ran.exits(2).never_says("README").never_says("notes.txt");
     for name in ["2.in.txt", "b.cpp.txt", "problems/q", "testdata_tools"] {
         ran.says(name);
     }

@@ -97,9 +97,6 @@ fn assignments<'a>(
         }
         let absent = &problem.description().absent;
         result.cases_left_out += all_cases.len() - cases.len() + absent.count;
-        if scope.cases.is_empty() {
-            result.errors.extend(absent.fault.clone());
-        }
         if cases.is_empty() {
             continue;
         }

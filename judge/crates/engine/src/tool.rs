@@ -53,8 +53,20 @@ pub fn run_tool(
     args: &[String],
     stdin: Option<&InputFile>,
 ) -> Result<(Run, Output)> {
-    let _shared = session.share_machine();
     worker.tool_folder.reset()?;
+    run_tool_in_folder(session, problem, worker, tool, args, stdin)
+}
+
+/// The same, in the worker's tool folder as the caller has prepared it.
+pub fn run_tool_in_folder(
+    session: &Session,
+    problem: &Problem,
+    worker: &mut Worker,
+    tool: &Built,
+    args: &[String],
+    stdin: Option<&InputFile>,
+) -> Result<(Run, Output)> {
+    let _shared = session.share_machine();
     // Packages name `/dev/stdin` as an argument, and Windows has no such file.
     let to_argument = |word: &String| match stdin {
         Some(input) if word == "/dev/stdin" && SYSTEM == System::Windows => (&input.path).into(),

@@ -4,16 +4,19 @@
 //! is `raw` is taken byte for byte; any other is cleaned first, as it is for solutions.
 
 use super::generate::format_of;
+use super::keys::extra_files;
 use super::membership::{SubtaskFormats, format_violation};
 use super::output::Output;
+use super::scratch::{ScratchFolder, scratch_failure};
 use super::session::Session;
-use super::tool::{run_tool, tool_failure};
+use super::tool::{run_tool_in_folder, tool_failure};
 use super::worker::Worker;
 use judge_base::model::paths::{extension_of, name_of, without_folder};
 use judge_base::model::text::shorten;
 use judge_base::model::{
     Case, Code, Error, Finding, Language, Languages, Problem, Protocol, Result, Role, Validator,
 };
+use judge_base::sys::files;
 use judge_compile::{BuildError, BuildStyle, Built};
 use judge_exec::{Exit, Run};
 use judge_input::{Coverage, Format};
@@ -135,7 +138,9 @@ impl<'a> Validation<'a> {
         let (session, source) = (self.session, &validator.tool.program.path);
         let input = session.scratch.cleaned_file(&case.input, raw)?;
         let args = self.arguments_of(validator, case);
-        let (run, output) = run_tool(session, self.problem, worker, built, &args, Some(&input))?;
+        worker.tool_folder.reset()?;
+        add_case_files(&worker.tool_folder, built, case)?;
+        let (run, output) = run_tool_in_folder(session, self.problem, worker, built, &args, Some(&input))?;
         if run.outcome.stopped.is_some() {
             let message = format!("the validator {}", tool_failure(&run.outcome));
             return Err(Error::at(source, message));
@@ -156,6 +161,20 @@ impl<'a> Validation<'a> {
         };
         [validator.args.clone(), case_args(validator, built, case)].concat()
     }
+}
+
+/// Copies the files that a case gives to solutions into a validator's working folder.
+fn add_case_files(folder: &ScratchFolder, validator: &Built, case: &Case) -> Result<()> {
+    for (name, source) in extra_files(case)? {
+        let path = name.path_in(&folder.path);
+        let mut own = validator.working_files();
+        if own.any(|(own, _)| folder.path.join(own) == path) {
+            let error = Error::at(&source, "a validator has a file of this name too");
+            return Err(error.remedy("rename one of them"));
+        }
+        files::create(&path, files::open(&source)?).map_err(scratch_failure)?;
+    }
+    Ok(())
 }
 
 /// Whether the validator is a script in Checktestdata, a language for describing inputs.

@@ -9,11 +9,11 @@ use crate::ignored;
 use judge_base::model::paths::name_of;
 use judge_base::model::text::natural_order;
 use judge_base::model::{
-    Authoring, Case, CheckerTest, Description, Error, Faults, Id, MAX_CASES, WarningKind,
+    Authoring, Case, CheckerTest, Description, Error, Faults, Id, MAX_CASES,
 };
 use judge_base::sys::files::is_compiled;
 use judge_base::sys::listing;
-use judge_base::testdata::names::CaseFile;
+use judge_base::testdata::names::{CaseFile, suggests_input};
 
 /// The files that share a name. Any of them may be missing.
 #[derive(Default)]
@@ -56,8 +56,9 @@ pub fn grouped(
         }
     }
     let what = "test data that is not named NAME.in, NAME.ans or NAME.out";
-    let warning = ignored::warning(WarningKind::IgnoredCases, what, misnamed, root);
-    problem.warnings.extend(warning);
+    let inputs = by_id.values().filter_map(|files| files.input.as_deref());
+    let warnings = ignored::among_cases(what, misnamed, suggests_input, inputs, root);
+    problem.warnings.extend(warnings);
     if by_id.len() > MAX_CASES {
         faults.push(listing::too_many(root));
         return Vec::new();

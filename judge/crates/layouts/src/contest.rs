@@ -1,11 +1,12 @@
 //! `contest.toml`: the title of a contest, and the order and letters of its problems.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::toml_text::{TomlText, version_fault};
+use crate::toml_text::{MAX_FAULTS, TomlText, version_fault};
 use judge_base::model::paths::name_of;
 use judge_base::model::{Faults, Place, Problem, Result, ok_if_no_faults};
 
@@ -57,17 +58,22 @@ pub fn letter(position: usize) -> String {
 impl Contest {
     /// Reads the nearest `contest.toml` above a problem, if there is one.
     pub fn around(problem: &Path) -> Result<Option<Self>, Faults> {
-        let above = problem.ancestors().skip(1);
-        let mut paths = above.map(|folder| folder.join("contest.toml"));
-        let path = paths.find(|path| path.is_file());
-        path.map(Self::read).transpose()
+        Self::file_for(problem).map(Self::read).transpose()
     }
 
-    fn read(path: PathBuf) -> Result<Self, Faults> {
+    pub fn file_for(problem: &Path) -> Option<PathBuf> {
+        let above = problem.ancestors().skip(1);
+        let mut paths = above.map(|folder| folder.join("contest.toml"));
+        paths.find(|path| path.is_file())
+    }
+
+    pub fn read(path: PathBuf) -> Result<Self, Faults> {
         let file = TomlText::read(&path)?;
         let keys: ContestKeys = file.parse()?;
         let mut faults = Faults::from_iter(version_fault(&file, keys.version));
         let mut listed: Vec<ListedProblem> = Vec::new();
+        // These give the position of an entry by its id, and by its letter.
+        let (mut by_id, mut by_letter) = (HashMap::new(), HashMap::new());
         for (position, entry) in keys.problems.into_iter().enumerate() {
             let place = file.place(entry.span());
             let (id, stated_letter) = match entry.into_inner() {
@@ -76,7 +82,11 @@ impl Contest {
             };
             let id = id.trim_end_matches('/').to_owned();
             let letter = stated_letter.unwrap_or(letter(position));
-            if let Some(other) = listed.iter().find(|it| it.id == id || it.letter == letter) {
+            let same_id = by_id.insert(id.clone(), position);
+            if let Some(other) = same_id.or(by_letter.insert(letter.clone(), position))
+                && faults.len() < MAX_FAULTS
+            {
+                let other = &listed[other];
                 let message = format!("`{}` is already problem {}", other.id, other.letter);
                 let remedy = "list each problem once, with a letter of its own";
                 faults.push(place.error(message).remedy(remedy));
@@ -107,14 +117,20 @@ impl Contest {
                 arranged.push((letter.unwrap_or_default(), problem));
             }
         }
+        // An entry is a problem's id or path, or else the name of its folder.
+        let (mut by_id_or_path, mut by_name) = (HashMap::new(), HashMap::new());
+        for problem in problems {
+            let path = &problem.origin().path;
+            for key in [self.path.with_file_name(problem.id().as_str()), path.clone()] {
+                by_id_or_path.entry(key).or_insert(problem);
+            }
+            by_name.entry(name_of(path)).or_insert(problem);
+        }
         for ListedProblem { id, letter, place } in &self.listed {
-            let path = self.path.with_file_name(id);
-            let by_id_or_path = |it: &&Problem| it.id().as_str() == id || it.origin().path == path;
-            let by_name = |it: &&Problem| name_of(&it.origin().path) == *id;
-            let found = problems.iter().find(by_id_or_path);
-            if let Some(problem) = found.or_else(|| problems.iter().find(by_name)) {
-                arranged.push((letter.clone(), problem));
-            } else if is_whole {
+            let found = by_id_or_path.get(&self.path.with_file_name(id));
+            if let Some(problem) = found.or(by_name.get(id)) {
+                arranged.push((letter.clone(), *problem));
+            } else if is_whole && faults.len() < MAX_FAULTS {
                 let error = place.error(format!("there is no problem `{id}`"));
                 faults.push(error.remedy("give its id, or its folder"));
             }

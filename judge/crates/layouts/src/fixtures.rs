@@ -76,6 +76,19 @@ impl TestPackage {
         assert!(text.contains(file) && text.contains(cause), "{text}");
     }
 
+    /// Asserts that the only warning that fails a run has this text. With `None`, none fails it.
+    #[track_caller]
+    pub fn fails_runs(&self, text: Option<&str>) {
+        let mut warnings = self.read().warnings;
+        warnings.retain(|it| it.fails_run(false));
+        let as_expected = match (&warnings[..], text) {
+            ([], None) => true,
+            ([only], Some(text)) => only.message.contains(text),
+            _ => false,
+        };
+        assert!(as_expected, "{text:?}: {warnings:#?}");
+    }
+
     /// Asserts that reading gives one warning with each of these texts, and no other.
     #[track_caller]
     pub fn warns(&self, expected: &[&str]) {

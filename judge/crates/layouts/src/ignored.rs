@@ -1,10 +1,12 @@
-//! Warns of files that a reader does not use, where someone may have meant them to count. Notes,
+//! Warns of files and keys that a reader does not use, where someone may have meant them to count. Notes,
 //! headers and compiled programs are passed over in silence.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use judge_base::model::paths::extension_of;
-use judge_base::model::text::listed;
+use crate::toml_text::suggestion;
+use judge_base::model::paths::{extension_of, name_of};
+use judge_base::model::text::{listed, shorten};
 use judge_base::model::{Id, Languages, Warning, WarningKind};
 use judge_base::sys::files;
 use judge_base::testdata::names;
@@ -37,6 +39,30 @@ pub fn warning(
     Some(Warning::new(kind, message))
 }
 
+/// The warning of a key in `file` that is not among the `known`, which have spaces between them.
+pub fn unknown_key(file: &Path, key: &str, known: &str, kind: WarningKind) -> Warning {
+    let (file, shown) = (name_of(file), shorten(key, 60));
+    let mut message = format!("{file}: ignoring the unknown key `{shown}`");
+    if let Some(hint) = suggestion(key, known.split(' ')) {
+        message += &format!("; {hint}");
+    }
+    Warning::new(kind, message)
+}
+
+/// The same, in a file to which contests add keys of their own. The warning is a failure only if
+/// the key resembles one of the `rules`, which are the keys that decide verdicts.
+pub fn foreign_key(file: &Path, key: &str, rules: &str) -> Warning {
+    if rules.split(' ').any(|rule| rule == key) {
+        let message = format!("{}: the key `{key}` does not belong here", name_of(file));
+        return Warning::new(WarningKind::IgnoredRule, message);
+    }
+    let kind = match suggestion(key, rules.split(' ')) {
+        Some(_) => WarningKind::IgnoredRule,
+        None => WarningKind::IgnoredSetting,
+    };
+    unknown_key(file, key, rules, kind)
+}
+
 /// Whether a file may be a misnamed case, as `5.in.txt`, `input3` and `7.inp` may.
 pub fn looks_like_case(path: &Path, languages: &Languages) -> bool {
     names::suggests_case(path)
@@ -44,6 +70,29 @@ pub fn looks_like_case(path: &Path, languages: &Languages) -> bool {
         && extension_of(path) != "yaml"
         && !languages.knows(path)
         && !files::is_compiled(path)
+}
+
+/// Warns of files that lie among cases and are not used. One that `shows_lost_case` is a failure,
+/// unless it only accompanies one of the `inputs`, as `1.txt` and `1.my.out` do `1.in`.
+pub fn among_cases<'a>(
+    what: &str,
+    unused: Vec<PathBuf>,
+    shows_lost_case: fn(&Path) -> bool,
+    inputs: impl Iterator<Item = &'a Path>,
+    root: &Path,
+) -> Vec<Warning> {
+    if unused.is_empty() {
+        return Vec::new();
+    }
+    let cases: HashSet<_> = inputs.map(|input| input.with_extension("")).collect();
+    let (lost, others) = unused.into_iter().partition(|path| {
+        let name = name_of(path);
+        let mut stems = name.match_indices('.').map(|(end, _)| &name[..end]);
+        shows_lost_case(path) && !stems.any(|stem| cases.contains(&path.with_file_name(stem)))
+    });
+    let lost = warning(WarningKind::MissingCases, what, lost, root);
+    let others = warning(WarningKind::IgnoredCases, what, others, root);
+    lost.into_iter().chain(others).collect()
 }
 
 /// Whether a file may be a misnamed solution, as `a.zip`, `a.cp` and `a.cpp.txt` may.

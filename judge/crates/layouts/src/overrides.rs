@@ -47,6 +47,7 @@ impl Overrides {
             description.memory_limit = limit;
         }
 
+        self.drop_settled_warnings(&mut description);
         let warning = huge_tolerance(&description.checker);
         description.warnings.extend(warning);
         if !self.needs_no_tools {
@@ -73,6 +74,15 @@ impl Overrides {
                 solution.expectation = Expectation::anything_like(&solution.expectation);
             }
         }
+    }
+
+    /// Drops the warnings that the flags have dealt with.
+    fn drop_settled_warnings(&self, problem: &mut Description) {
+        problem.warnings.retain(|warning| match warning.kind {
+            WarningKind::MissingInteractor => problem.interactor.is_none(),
+            WarningKind::IgnoredExpectation => !self.no_expect,
+            _ => true,
+        });
     }
 
     fn replace_programs(&self, problem: &mut Description) {

@@ -13,7 +13,8 @@ use judge_base::model::{Error, Faults, Place, Result, ok_if_no_faults};
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 use judge_base::sys::shell;
 
-const MAX_FAULTS: usize = 10;
+/// No more faults than these are reported of one file.
+pub const MAX_FAULTS: usize = 10;
 /// A quote shows at most this many bytes on each side of the start of a fault.
 const QUOTE_RADIUS: usize = 400;
 /// The version of `problem.toml`, `judge.toml` and `contest.toml`.

@@ -64,7 +64,11 @@ impl<'a> LoadedRun<'a> {
             author_per: args.author_per,
         };
         let (cache, mut loader) = open_loader()?;
-        let mut loaded = load_selection(&mut loader, &selection, &overrides).ready_to_judge();
+        let mut loaded = load_selection(&mut loader, &selection, &overrides);
+        if !args.case.is_empty() {
+            loaded.allow_missing_cases();
+        }
+        let mut loaded = loaded.ready_to_judge();
         note_missing_solutions(&mut loaded, &args.solution);
         Ok(Self {
             args,

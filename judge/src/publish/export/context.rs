@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
 
-use judge_base::model::text::substitute;
+use judge_base::model::text::substitute_in_file;
 use judge_base::model::{
     Case, Code, Context, Error, Faults, Finding, Id, Problem, Program, Result, Role, SAMPLES,
     ok_if_no_faults,
@@ -59,12 +59,9 @@ impl ExportContext<'_> {
 
     /// Replaces each `{{name}}` with the problem's constant, unless the content is no text.
     pub fn with_constants(&self, content: Vec<u8>) -> Vec<u8> {
-        let Ok(text) = std::str::from_utf8(&content) else {
-            return content;
-        };
-        let text = substitute(text, &self.problem.authoring().constants);
+        let text = substitute_in_file(&content, &self.problem.authoring().constants);
         let template = &self.problem.description().solution_template;
-        substitute(&text, &template.constants).into_bytes()
+        substitute_in_file(&text, &template.constants)
     }
 }
 

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{NewCase, new_case_id};
+use super::text::{Converter, written_out};
+use super::{NewCase, literal, new_case_id};
 use judge_base::model::paths::{display_path, stem_of};
-use judge_base::model::{Code, Context, Error, Finding, Result};
+use judge_base::model::{Code, Context, Error, Finding, Problem, Result};
 use judge_base::read::{Cleaned, Cleaning};
 use judge_base::sys::{files, write};
 use judge_base::testdata::names::CaseFile;
+use judge_engine::Output;
 use judge_layouts::answers_beside;
 
 /// The paths of the input and the answer for the case with this name, or else with the first free
@@ -36,11 +38,31 @@ pub fn paths_beside(source: &Path, name: Option<&str>) -> Result<[PathBuf; 2]> {
 }
 
 /// Stores the case at these paths. Nothing is run, since a lone source file has no reference.
-pub fn add_beside([input, answer]: &[PathBuf; 2], new: NewCase) -> Result<Vec<Finding>> {
+pub fn add_beside(
+    problem: &Problem,
+    [input, answer]: &[PathBuf; 2],
+    mut new: NewCase,
+) -> Result<Vec<Finding>> {
+    let conversions: [(_, Converter, _, _); 2] = [
+        (Some(&mut new.input), literal::arguments, Code::InputInvalid, "input"),
+        (new.answer.as_mut(), literal::returned, Code::AnswerInvalid, "answer"),
+    ];
+    for (text, convert, invalid, what) in conversions {
+        let Some(text) = text else { continue };
+        match written_out(problem, text, convert)? {
+            Some(Ok(converted)) => *text = Output::of_bytes(converted.into_bytes()),
+            Some(Err(cause)) => {
+                let finding = invalid.says(format!("invalid {what}: {cause}"));
+                return Ok(vec![finding, Code::NothingStored.says("nothing was stored")]);
+            }
+            None => {}
+        }
+    }
+    let cleaning = Cleaning::of_stored(problem.is_raw());
     let mut contents = Vec::new();
     for (path, text) in [(input, Some(&new.input)), (answer, new.answer.as_ref())] {
         if let Some(text) = text {
-            let cleaned = Cleaned::new(text.reader(), Cleaning::Stored).at(path)?;
+            let cleaned = Cleaned::new(text.reader(), cleaning).at(path)?;
             contents.push((path, cleaned, new.existing()));
         }
     }

@@ -1,11 +1,12 @@
 //! Turns a new case's text into what is stored: cleaned, and with Topcoder's literals written out.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
 use std::path::Path;
 
 use judge_base::model::units::MIB;
-use judge_base::model::{Context, Problem, Result, Signature};
+use judge_base::model::{Context, Error, Problem, Result, Signature};
+use judge_base::read::clean_bytes;
 use judge_base::sys::files;
 use judge_engine::{Output, ScratchFile, Session};
 
@@ -13,7 +14,7 @@ use judge_engine::{Output, ScratchFile, Session};
 const MAX_LITERAL_BYTES: u64 = 16 * MIB;
 
 /// One of the two functions in `literal`.
-type Converter = fn(&Signature, &str) -> Option<Result<String, String>>;
+pub type Converter = fn(&Signature, &str) -> Option<Result<String, String>>;
 
 /// Writes the text to a scratch file in its stored form. The inner error says what is wrong with
 /// its literals.
@@ -23,27 +24,33 @@ pub fn normalised(
     text: &Output,
     convert: Converter,
 ) -> Result<Result<ScratchFile, String>> {
-    let raw = problem.is_raw();
-    let file = session.scratch.write_cleaned(text.reader(), raw)?;
-    let path = &file.path;
-    if raw {
-        return Ok(Ok(file));
-    }
+    let file = session.scratch.write_cleaned(text.reader(), problem.is_raw())?;
     // Empty lines at the end are dropped, unless they may be a method's empty strings.
-    let Some(signature) = problem.signature() else {
-        drop_last_empty_lines(path).at(path)?;
-        return Ok(Ok(file));
-    };
-    if path.metadata().at(path)?.len() > MAX_LITERAL_BYTES {
-        return Ok(Ok(file));
+    if !problem.is_raw() && problem.signature().is_none() {
+        drop_last_empty_lines(&file.path).at(&file.path)?;
     }
-    let bytes = fs::read(path).at(path)?;
-    let text = str::from_utf8(&bytes).ok();
-    Ok(match text.and_then(|text| convert(signature, text)) {
+    Ok(match written_out(problem, text, convert)? {
         Some(Ok(converted)) => Ok(session.scratch.write(converted.as_bytes())?),
         Some(Err(cause)) => Err(cause),
         None => Ok(file),
     })
+}
+
+/// The stored form of a text that is written as literals. Any other text gives `None`.
+pub fn written_out(
+    problem: &Problem,
+    text: &Output,
+    convert: Converter,
+) -> Result<Option<Result<String, String>>> {
+    let Some(signature) = problem.signature() else {
+        return Ok(None);
+    };
+    let bytes = text.bytes(MAX_LITERAL_BYTES + 1).map_err(Error::new)?;
+    if problem.is_raw() || bytes.len() as u64 > MAX_LITERAL_BYTES {
+        return Ok(None);
+    }
+    let text = String::from_utf8(clean_bytes(&bytes)).ok();
+    Ok(text.and_then(|text| convert(signature, &text)))
 }
 
 /// Leaves at most one line feed at the end. The file is read backwards, since it may be huge.

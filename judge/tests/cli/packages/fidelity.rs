@@ -16,7 +16,7 @@ fn secret_cases_whose_recipes_cannot_be_followed_fail_the_run_unless_samples_wer
     lab.write("data/secret/1.in", "1\n")
         .write("data/secret/1.ans", "1\n");
     lab.run(&[])
-        .exits(0)
+        .exits(2)
         .says("only the stored cases are judged")
         .says("2 cases left out");
 }

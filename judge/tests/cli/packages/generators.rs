@@ -80,7 +80,7 @@ fn the_older_dialect_and_stored_cases_mix() {
     std::fs::remove_file(lab.path("data/sample/1.ans")).unwrap();
     lab.write(FILE, lab.read(FILE) + "      d:\n");
     lab.run(&[])
-        .exits(0)
+        .exits(2)
         .says("not stored: secret/d")
         .says("1 case left out");
 }

@@ -91,7 +91,10 @@ impl Input {
 impl CaseRules {
     /// The flags that Polygon gives to a testlib checker or validator.
     pub fn testlib_flags(&self) -> Vec<&str> {
-        let mut flags = vec!["--testset", "tests"];
+        // A case of another testset names it among its validators' arguments.
+        let args = self.validator_args.iter().flat_map(|(_, args)| args);
+        let testset = args.skip_while(|arg| *arg != "--testset").nth(1);
+        let mut flags = vec!["--testset", testset.map_or("tests", String::as_str)];
         if let Some(group) = &self.group {
             flags.extend(["--group", group]);
         }

@@ -62,9 +62,6 @@ pub struct Description {
 #[derive(Clone, Debug, Default)]
 pub struct AbsentCases {
     pub count: usize,
-    /// The error to give if the remaining cases would prove nothing, as when only the samples are
-    /// left. It is not given if the user selects cases with `--case`.
-    pub fault: Option<Error>,
 }
 
 /// Where a problem came from.

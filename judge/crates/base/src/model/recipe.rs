@@ -41,6 +41,9 @@ pub enum GeneratorOutput {
     /// The input is the first of these files that exists after the run.
     File(Vec<String>),
     FileOrStdout(Vec<String>),
+    /// The same, from a generator that may also write the case's settings to the second file. They
+    /// would come too late to be followed, so it is an error if they give arguments.
+    WithSettings(Vec<String>, String),
 }
 
 /// A `[[generate]]` block of `problem.toml`.

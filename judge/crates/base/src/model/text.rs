@@ -102,12 +102,30 @@ pub fn powershell_word(word: &str) -> String {
     }
 }
 
-/// Replaces each `{{name}}` that is a known constant.
+/// Replaces each `{{name}}` that is a known constant. What is put in is not searched again.
 pub fn substitute(text: &str, constants: &BTreeMap<String, String>) -> String {
-    let replace = |text: String, (name, value): (&String, &String)| {
-        text.replace(&format!("{{{{{name}}}}}"), value)
-    };
-    constants.iter().fold(text.to_owned(), replace)
+    let mut replaced = String::new();
+    for piece in text.split_inclusive("}}") {
+        let placeholder = piece.strip_suffix("}}").and_then(|it| it.rsplit_once("{{"));
+        match placeholder.and_then(|(before, name)| Some([before, constants.get(name)?])) {
+            Some(parts) => replaced.extend(parts),
+            None => replaced += piece,
+        }
+    }
+    replaced
+}
+
+/// The same for a file, whose other text need not be UTF-8. A binary file is left as it is.
+pub fn substitute_in_file(bytes: &[u8], constants: &BTreeMap<String, String>) -> Vec<u8> {
+    if str::from_utf8(bytes).is_err() && bytes.contains(&0) {
+        return bytes.to_vec();
+    }
+    let mut replaced = Vec::new();
+    for chunk in bytes.utf8_chunks() {
+        replaced.extend(substitute(chunk.valid(), constants).bytes());
+        replaced.extend(chunk.invalid());
+    }
+    replaced
 }
 
 /// Orders `2` before `10`, and a folder's entries together.
@@ -187,6 +205,19 @@ mod tests {
             ("a\u{a0}b", "('a'+[char]160+'b')"),
         ] {
             assert_eq!(powershell_word(word), quoted);
+        }
+    }
+
+    #[test]
+    fn a_constant_is_put_in_once_and_in_any_encoding() {
+        let constants = [("A", "{{B}}"), ("B", "2")].map(|(name, it)| (name.into(), it.into()));
+        for (text, wanted) in [
+            (&b"{{A}} {{B}}{{B}} {{C}}"[..], &b"{{B}} 22 {{C}}"[..]),
+            (b"{{{B}}} {{{{B}}, {1}}} }}{{", b"{2} {{2, {1}}} }}{{"),
+            (b"caf\xe9 {{B}}", b"caf\xe9 2"),
+            (b"\xff\0{{B}}", b"\xff\0{{B}}"),
+        ] {
+            assert_eq!(substitute_in_file(text, &constants.clone().into()), wanted);
         }
     }
 

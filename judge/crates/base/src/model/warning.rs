@@ -16,17 +16,25 @@ pub struct Warning {
 /// What a warning is about. Code decides by this, never by the message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum WarningKind {
-    /// Files that may be test data are not used.
+    /// Files that may be test data are not used, and the layout does not count them as cases.
     IgnoredCases,
     /// Files that may be solutions are not judged.
     IgnoredSolutions,
     /// Folders that may be problems are not loaded.
     IgnoredProblems,
-    /// A key, a flag or a rule has no effect.
+    /// A key or a flag has no effect, and could change no verdict.
     IgnoredSetting,
+    /// A setting that could change a verdict or a score is not followed.
+    IgnoredRule,
+    /// Something that the problem demands of its own solutions is not checked, or is not met.
+    IgnoredExpectation,
+    /// The problem is interactive, and is judged without an interactor.
+    MissingInteractor,
+    /// The files can be read in several ways, which may give different verdicts.
+    Ambiguous,
     /// Something is judged as it stands, though it is probably not what its author meant.
     Suspicious,
-    /// Test data that the problem should have is not there.
+    /// Cases that the problem should have are not judged.
     MissingCases,
     /// Generated cases may differ from what their recipes give today.
     StaleCases,
@@ -50,6 +58,11 @@ impl Warning {
     /// Whether a run with this warning proves nothing. `strict` is the flag `--strict`.
     pub fn fails_run(&self, strict: bool) -> bool {
         match self.kind {
+            WarningKind::IgnoredRule
+            | WarningKind::IgnoredExpectation
+            | WarningKind::MissingInteractor
+            | WarningKind::Ambiguous
+            | WarningKind::MissingCases => true,
             WarningKind::IrreproducibleCases => true,
             WarningKind::StaleCases | WarningKind::CasesOutsideSubtask => strict,
             WarningKind::IgnoredCases
@@ -57,7 +70,6 @@ impl Warning {
             | WarningKind::IgnoredProblems
             | WarningKind::IgnoredSetting
             | WarningKind::Suspicious
-            | WarningKind::MissingCases
             | WarningKind::Machine => false,
         }
     }

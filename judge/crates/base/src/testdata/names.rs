@@ -83,6 +83,21 @@ pub fn suggests_case(path: &Path) -> bool {
     is_numbered || has_word(&name, SUGGESTIVE.inputs) || has_word(&name, SUGGESTIVE.answers)
 }
 
+/// Whether the file may well be meant as an input, as `5.in.txt`, `input3` and `07` may. A note
+/// such as `input-format.txt` is not.
+pub fn suggests_input(path: &Path) -> bool {
+    let name = name_of(path).to_lowercase();
+    if has_word(&name, SUGGESTIVE.answers) {
+        return false;
+    }
+    let is_other_word = |word: &str| !TEXT_EXTENSIONS.contains(&word);
+    let mut words = name.rsplit(|c: char| !c.is_alphabetic());
+    match words.find(|word| is_other_word(word)) {
+        Some(last) => SUGGESTIVE.inputs.contains(&last),
+        None => starts_with_digit(&name),
+    }
+}
+
 /// Whether a loose file below `root` is an input. Polygon's inputs are not recognised here, since
 /// only the answers beside them mark them.
 pub fn is_loose_input(path: &Path, root: &Path) -> bool {
@@ -285,6 +300,15 @@ mod tests {
             suggests_case,
             "5.in.txt input3 7.inp Expected.txt 07 07.a 1.dat",
             "README main.txt 1.json a.exp a.ok",
+        );
+    }
+
+    #[test]
+    fn a_last_word_or_a_bare_number_suggests_an_input() {
+        sorts(
+            suggests_input,
+            "5.in.txt big.in.txt input3 input.txt 7.inp 1.IN 07 1.dat",
+            "input-format.txt 5.ans.txt output3 07.a 1-notes.txt 1.in.statement",
         );
     }
 

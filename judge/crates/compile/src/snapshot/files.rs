@@ -166,9 +166,7 @@ fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// Replaces each `{{name}}` in a text file by the constant's value.
 pub fn substitute_constants(bytes: &mut Vec<u8>, constants: &Constants) {
-    if !constants.is_empty()
-        && let Ok(source) = str::from_utf8(bytes)
-    {
-        *bytes = text::substitute(source, constants).into_bytes();
+    if !constants.is_empty() {
+        *bytes = text::substitute_in_file(bytes, constants);
     }
 }

@@ -140,6 +140,9 @@ impl<'a> Generators<'a> {
         delivery: &GeneratorOutput,
     ) -> Result<Output> {
         let stdout = self.run(worker, generator)?;
+        if let GeneratorOutput::WithSettings(_, name) = delivery {
+            refuse_written_arguments(worker, generator, name)?;
+        }
         match (written_file(worker, delivery)?, delivery) {
             (Some(written), _) => Ok(written),
             (None, GeneratorOutput::File(names)) => {
@@ -176,11 +179,28 @@ impl<'a> Generators<'a> {
 
 /// The file that the worker's last generator wrote, if the input is to be delivered in one.
 fn written_file(worker: &Worker, delivery: &GeneratorOutput) -> Result<Option<Output>> {
-    let (GeneratorOutput::File(names) | GeneratorOutput::FileOrStdout(names)) = delivery else {
-        return Ok(None);
+    let names = match delivery {
+        GeneratorOutput::Stdout => return Ok(None),
+        GeneratorOutput::File(names)
+        | GeneratorOutput::FileOrStdout(names)
+        | GeneratorOutput::WithSettings(names, _) => names,
     };
     let file = names.iter().find_map(|name| worker.tool_folder.open(name));
     file.map(Output::of_file).transpose().map_err(Error::new)
+}
+
+/// Refuses the settings that a generator wrote to the file `name`, if they could change a verdict.
+/// A hint or a description cannot.
+fn refuse_written_arguments(worker: &Worker, generator: &Generator, name: &str) -> Result<()> {
+    let text = worker.tool_folder.text(name, read::MAX_CONFIG_BYTES);
+    let gives_arguments = |word: &&str| *word == "args" || word.contains("_validator_");
+    match words(&text.unwrap_or_default()).find(gives_arguments) {
+        Some(key) => {
+            let what = format!("writes `{key}` to {name}, which is not supported");
+            Err(generator_error(generator, &what).remedy("give the case a `yaml` key instead"))
+        }
+        None => Ok(()),
+    }
 }
 
 /// An error that says `what` the generator did, and quotes the line that calls it if that is known.

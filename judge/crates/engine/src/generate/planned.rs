@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::inputs::format_fingerprint;
-use judge_base::model::text::substitute;
+use judge_base::model::text::substitute_in_file;
 use judge_base::model::{Context, Error, Generator, Id, Problem, Program, Recipe, Result};
 use judge_base::read;
 use judge_base::sys::files;
@@ -75,9 +75,7 @@ fn source_hash(problem: &Problem, program: &Program) -> Result<String> {
             read(file, false, &mut text)?;
         }
     }
-    if let Ok(source) = str::from_utf8(&text) {
-        text = substitute(source, &program.constants).into_bytes();
-    }
+    text = substitute_in_file(&text, &program.constants);
     for file in program.data_files.iter() {
         text.extend(Id::of(file, &problem.origin().path).bytes());
         read(file, problem.is_raw(), &mut text)?;

@@ -305,14 +305,9 @@ impl<'a> FormatParser<'a> {
         }
         if !as_length && let Some(text) = self.constants.get(name) {
             state.names_constant = true;
-            return match text.parse() {
-                Ok(value) if (-LARGEST_CONSTANT..=LARGEST_CONSTANT).contains(&value) => {
-                    Ok(Expr::Constant(value))
-                }
-                _ => Err(error(format!(
-                    "the constant `{name}` is `{text}`, which is no integer"
-                ))),
-            };
+            let message = || format!("the constant `{name}` is `{text}`, which is no integer");
+            let value = whole_number(text).ok_or_else(|| error(message()))?;
+            return Ok(Expr::Constant(value));
         }
         let slot = if state.is_summed {
             self.names.summed(name)
@@ -333,6 +328,14 @@ impl<'a> FormatParser<'a> {
         };
         Err(error(mistake))
     }
+}
+
+/// The value of a constant such as `20` or `20.0`. Text such as `0101` has none.
+fn whole_number(text: &str) -> Option<i128> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    let value: i128 = whole.parse().ok()?;
+    let is_whole = value.to_string() == whole && fraction.bytes().all(|digit| digit == b'0');
+    (is_whole && (-LARGEST_CONSTANT..=LARGEST_CONSTANT).contains(&value)).then_some(value)
 }
 
 fn saturating_value(digits: &str) -> i128 {

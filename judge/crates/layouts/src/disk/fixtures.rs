@@ -103,9 +103,9 @@ impl Disk for TableDisk {
         Ok(below.filter(|file| !is_clutter(file)).cloned().collect())
     }
 
-    fn newest_in(&self, folder: &Path, matches: &dyn Fn(&str) -> bool) -> Option<PathBuf> {
-        let mut children = self.children(folder).into_iter();
-        children.find(|path| matches(&name_of(path)))
+    fn newest_first(&self, folder: &Path, matches: &dyn Fn(&str) -> bool) -> Vec<PathBuf> {
+        let children = self.children(folder).into_iter();
+        children.filter(|path| matches(&name_of(path))).collect()
     }
 
     fn walk(&self, root: &Path, visit: Visitor) -> Vec<(PathBuf, Error)> {

@@ -5,6 +5,7 @@
 #[cfg(test)]
 pub mod fixtures;
 
+use std::cmp::Reverse;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -48,8 +49,8 @@ pub trait Disk {
     fn subfolders(&self, folder: &Path) -> Vec<PathBuf>;
     /// The files at any depth, without clutter and in no order.
     fn files_below(&self, folder: &Path) -> Result<Vec<PathBuf>, Faults>;
-    /// The most recently changed file in a folder, among those whose names match.
-    fn newest_in(&self, folder: &Path, matches: &dyn Fn(&str) -> bool) -> Option<PathBuf>;
+    /// The files in a folder whose names match, even hidden ones, the most recently changed first.
+    fn newest_first(&self, folder: &Path, matches: &dyn Fn(&str) -> bool) -> Vec<PathBuf>;
     /// Visits `root` and all below it, depth first. Returns what could not be read.
     fn walk(&self, root: &Path, visit: Visitor) -> Vec<(PathBuf, Error)>;
 
@@ -119,12 +120,13 @@ impl Disk for RealDisk {
         ok_if_no_faults(faults, files)
     }
 
-    fn newest_in(&self, folder: &Path, matches: &dyn Fn(&str) -> bool) -> Option<PathBuf> {
-        let entries = fs::read_dir(folder).ok()?.flatten();
-        entries
-            .map(|entry| entry.path())
-            .filter(|path| matches(&name_of(path)))
-            .max_by_key(|path| path.metadata().and_then(|file| file.modified()).ok())
+    fn newest_first(&self, folder: &Path, matches: &dyn Fn(&str) -> bool) -> Vec<PathBuf> {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+        paths.retain(|path| matches(&name_of(path)));
+        let changed = |path: &PathBuf| path.metadata().and_then(|file| file.modified()).ok();
+        paths.sort_by_cached_key(|path| Reverse(changed(path)));
+        paths
     }
 
     fn walk(&self, root: &Path, visit: Visitor) -> Vec<(PathBuf, Error)> {

@@ -12,7 +12,7 @@ const DEFAULT_CPP_YEAR: u32 = 23;
 pub fn of(package: &Path, warnings: &mut Vec<Warning>) -> PackageFlags {
     let languages = Yaml::read(&package.with_file_name("languages.yaml")).unwrap_or_else(|cause| {
         let message = format!("ignoring {cause}");
-        warnings.push(Warning::new(WarningKind::IgnoredSetting, message));
+        warnings.push(Warning::new(WarningKind::IgnoredRule, message));
         Yaml::default()
     });
     let command = |language, key| languages.mapping(language).ok()?.text(key).ok()?;

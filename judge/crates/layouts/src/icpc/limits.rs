@@ -9,12 +9,7 @@ use judge_base::model::WarningKind::Suspicious;
 use judge_base::model::units::{MIB, show_time};
 use judge_base::model::{Description, Result, TimeLimit, TimeLimitInference, Warning};
 
-const KEYS: &str = "time_limit time_multiplier time_multipliers time_safety_margin \
-    time_resolution memory output code compilation_time compilation_memory validation_time \
-    validation_memory validation_output validation_passes";
-
 pub fn read(package: &IcpcPackage, problem: &mut Description, limits: &Yaml) -> Result<()> {
-    limits.warn_of_unknown_keys(KEYS, &mut problem.warnings);
     let bytes = |mebibytes: f64| (mebibytes * MIB as f64) as u64;
     problem.memory_limit = bytes(limits.limit("memory")?.unwrap_or(2048.0));
     problem.output_limit = bytes(limits.limit("output")?.unwrap_or(8.0));

@@ -10,7 +10,9 @@ mod data;
 mod dialect;
 mod domjudge;
 mod generators;
+mod keys;
 mod limits;
+mod links;
 mod package;
 mod scoring;
 mod submissions;
@@ -31,10 +33,6 @@ use generators::DataFiles;
 use judge_base::model::{Description, Faults, FileAccess, Result};
 use package::IcpcPackage;
 
-const PROBLEM_KEYS: &str = "problem_format_version type name uuid version author credits source \
-    source_url license rights_owner embargo_until limits keywords languages allow_file_writing \
-    constants validation validator_flags grading scoring";
-
 pub fn read(
     problem: &mut Description,
     folder: &Path,
@@ -54,7 +52,7 @@ fn read_with(
 ) -> Result<(), Faults> {
     let config = Yaml::read(&folder.join("problem.yaml"))?;
     let package = IcpcPackage::new(folder, &config, dialect::of(folder, &mut problem.warnings))?;
-    config.warn_of_unknown_keys(PROBLEM_KEYS, &mut problem.warnings);
+    problem.warnings.extend(keys::check_problem(&config)?);
     problem.raw = true;
     problem.about = about::read(folder, &config);
     problem.origin.test_data.push(folder.join("data"));
@@ -74,6 +72,7 @@ fn read_with(
     let test_data = generators::test_data(&package, problem, store)?;
     let tree = data::read(&package, problem, &test_data.root)?;
     test_data.attach_recipes(problem);
+    problem.warnings.extend(links::broken(folder, &problem.cases));
     let grading = scoring::read(&package, problem, &tree)?;
     submissions::read(&package, problem, grading)?;
 

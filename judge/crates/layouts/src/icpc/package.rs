@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use crate::source_files;
 use crate::yaml::{self, Yaml};
 use judge_base::model::paths::{extension_of, name_of};
@@ -21,8 +23,8 @@ pub struct IcpcPackage<'a> {
     pub constants: Arc<Constants>,
     /// The codes of the languages that submissions may use. `None` allows all.
     pub languages: Option<Vec<String>>,
-    /// The size that a submission may have, in bytes.
-    pub code_limit: u64,
+    /// The size that a submission may have, in bytes, if the package states it.
+    pub code_limit: Option<u64>,
     pub dialect: PackageFlags,
 }
 
@@ -57,7 +59,7 @@ impl<'a> IcpcPackage<'a> {
             }
         };
         let objective_in = |key| config.mapping(key)?.text("objective");
-        let code_kib = config.mapping("limits")?.limit("code")?.unwrap_or(128.0);
+        let code_kib = config.mapping("limits")?.limit("code")?;
         let features = features(config)?;
         let objective = objective_in("grading")?.or(objective_in("scoring")?);
         Ok(Self {
@@ -66,12 +68,13 @@ impl<'a> IcpcPackage<'a> {
             features,
             objective: match objective.as_deref() {
                 Some("min") => Objective::Lowest,
-                _ => Objective::Highest,
+                Some("max") | None => Objective::Highest,
+                Some(_) => return Err(config.error("`objective` must be min or max")),
             },
             validator_flags: config.words("validator_flags")?.unwrap_or_default(),
             constants: Arc::new(constants(config)?),
             languages: config.words("languages")?.filter(|codes| codes != &["all"]),
-            code_limit: (code_kib * 1024.0) as u64,
+            code_limit: code_kib.map(|kib| (kib * 1024.0) as u64),
             dialect,
         })
     }
@@ -137,15 +140,17 @@ fn features(config: &Yaml) -> Result<Vec<Feature>> {
 fn constants(config: &Yaml) -> Result<Constants> {
     let mut constants = Constants::new();
     for (name, value) in &config.mapping("constants")?.map {
+        // The tools spell a boolean in different ways, and the format has no such constant.
+        let text_of = |value: &Value| match yaml::scalar(value) {
+            Some(text) if !value.is_boolean() => Ok(text),
+            _ => Err(config.error(format!("the constant `{name}` must be a number or a string"))),
+        };
         for (variant, value) in value.as_object().into_iter().flatten() {
-            if let Some(text) = yaml::scalar(value) {
-                constants.insert(format!("{name}.{variant}"), text);
-            }
+            constants.insert(format!("{name}.{variant}"), text_of(value)?);
         }
-        if let Some(text) = yaml::scalar(value.get("value").unwrap_or(value)) {
-            constants.insert(format!("{name}.value"), text.clone());
-            constants.insert(name.clone(), text);
-        }
+        let text = text_of(value.get("value").unwrap_or(value))?;
+        constants.insert(format!("{name}.value"), text.clone());
+        constants.insert(name.clone(), text);
     }
     // Replacements within replacements would grow without bound.
     for (name, value) in &constants {

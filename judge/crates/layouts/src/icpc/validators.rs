@@ -3,7 +3,7 @@
 
 use super::package::{Feature, IcpcPackage, sorted_entries};
 use crate::parts;
-use judge_base::model::WarningKind::IgnoredSetting;
+use judge_base::model::WarningKind::{IgnoredRule, IgnoredSetting};
 use judge_base::model::paths::stem_of;
 use judge_base::model::{Checker, Description, Error, Result, Warning};
 
@@ -44,7 +44,10 @@ fn read_output_validators(package: &IcpcPackage, problem: &mut Description) -> R
         problem.interactor = tools.pop();
     } else if !is_needed && (package.is_legacy() || package.has(Feature::DefaultValidator)) {
         let message = "the output validator is not used, since `validation` is not `custom`";
-        problem.warnings.push(Warning::new(IgnoredSetting, message));
+        // Unless the package asks for the default validator, its author has forgotten the key.
+        let is_meant = package.has(Feature::DefaultValidator);
+        let kind = if is_meant { IgnoredSetting } else { IgnoredRule };
+        problem.warnings.push(Warning::new(kind, message));
     } else {
         problem.checker = Checker::Programs(tools);
     }

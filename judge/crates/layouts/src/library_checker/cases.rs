@@ -17,7 +17,7 @@ pub(super) fn read(
     problem: &mut Description,
     tests: &[TestKeys],
 ) -> Result<()> {
-    let mut used_files = HashSet::new();
+    let (mut used_files, mut stems) = (HashSet::new(), HashSet::new());
     for TestKeys { name, number } in tests {
         let fail = |cause: String| Err(folder.info_file.error(name.span(), cause));
         let stem = stem_of(Path::new(name.get_ref()));
@@ -26,8 +26,7 @@ pub(super) fn read(
             return fail(format!("the tests have more than {MAX_RECIPES} cases"));
         }
         let case_id = |index: usize| Id::new(format!("{stem}_{index:02}"));
-        let first_id = case_id(0);
-        if problem.cases.iter().any(|case| case.id == first_id) {
+        if *number > 0 && !stems.insert(stem.clone()) {
             return fail(format!("an earlier test is named `{stem}` too"));
         }
         for index in 0..*number {

@@ -1,12 +1,19 @@
-//! The keys of `info.toml`. Any other key is ignored, as Library Checker's own tools ignore it.
+//! The keys of `info.toml`.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use toml::{Spanned, Value};
+use toml::{Spanned, Table, Value};
 
+use crate::ignored;
 use crate::toml_text::TomlText;
-use judge_base::model::Result;
+use judge_base::model::{Result, Warning};
+
+// Each of these is a list of keys.
+const RULES: &str = "timelimit checker verifier tests solutions params";
+const OTHERS: &str = "title forum";
+const TEST_KEYS: &str = "name number";
+const SOLUTION_KEYS: &str = "name expect allow_wa allow_re allow_tle function";
 
 #[derive(Deserialize)]
 pub struct Info {
@@ -60,4 +67,22 @@ impl Info {
         };
         self.params.iter().map(line).collect()
     }
+}
+
+/// Warns of the unknown keys in the file. Library Checker's own tools ignore them in silence.
+pub fn unknown_keys(file: &TomlText, info: &Table) -> Vec<Warning> {
+    let mut tables = vec![(info, RULES)];
+    for (list, known) in [("tests", TEST_KEYS), ("solutions", SOLUTION_KEYS)] {
+        let entries = info.get(list).and_then(Value::as_array).into_iter().flatten();
+        tables.extend(entries.filter_map(|entry| Some((entry.as_table()?, known))));
+    }
+    let mut warnings = Vec::new();
+    for (table, known) in tables {
+        for key in table.keys() {
+            if !known.split(' ').chain(OTHERS.split(' ')).any(|it| it == key) {
+                warnings.push(ignored::foreign_key(&file.path, key, known));
+            }
+        }
+    }
+    warnings
 }

@@ -66,6 +66,21 @@ fn files_that_nothing_lists_are_named() {
 }
 
 #[test]
+fn an_unknown_key_is_named_and_fails_if_it_resembles_a_rule() {
+    for (old, new, key, fails) in [
+        ("expect", "expcet", "`expcet`", true),
+        ("[[solutions]]", "[[solution]]", "`solution`", true),
+        ("[params]", "[param]", "`param`", true),
+        ("timelimit", "chekcer = 'c.cpp'\ntimelimit", "`chekcer`", true),
+        ("expect", "wrong = false\nexpect", "`wrong`", false),
+    ] {
+        let problem = problem();
+        problem.amend(INFO, old, new).fails_runs(fails.then_some(key));
+        assert!(problem.read().warnings[0].message.contains(key));
+    }
+}
+
+#[test]
 fn faults_are_named_at_their_line() {
     for (old, new, line, cause) in [
         (

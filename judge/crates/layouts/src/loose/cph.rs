@@ -11,8 +11,9 @@ use super::pairs::pair;
 use crate::disk::{Disk, RealDisk};
 use crate::extraction::Extraction;
 use judge_base::cache::Key;
-use judge_base::model::WarningKind::Suspicious;
+use judge_base::model::WarningKind::{Ambiguous, MissingInteractor};
 use judge_base::model::paths::name_of;
+use judge_base::model::text::listed;
 use judge_base::model::units::MIB;
 use judge_base::model::{
     CaseSpec, Checker, Context, Description, Error, Place, Protocol, Result, TimeLimit, Tool,
@@ -25,6 +26,8 @@ const MAX_CPH_BYTES: u64 = 256 * MIB;
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct CphProblem {
+    /// Where the source lay when the file was saved.
+    src_path: Option<PathBuf>,
     /// In milliseconds.
     time_limit: Option<f64>,
     /// In MiB.
@@ -35,33 +38,69 @@ struct CphProblem {
     tests: Vec<CphTest>,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize, PartialEq)]
 struct CphTest {
     input: String,
     #[serde(default)]
     output: String,
 }
 
-/// The hash in a file's name goes stale when the folder moves, so only the source's name is
-/// matched, and the newest file wins.
-pub fn file_for(disk: &dyn Disk, source: &Path) -> Option<PathBuf> {
+/// The files for a source of this name, the newest first. The hash in a file's name is that of the
+/// source's path, so cph starts another file once the folder has moved, and leaves the old one.
+fn files_for(disk: &dyn Disk, source: &Path) -> Vec<PathBuf> {
     let prefix = format!(".{}_", name_of(source));
-    disk.newest_in(&source.with_file_name(".cph"), &|name| {
+    disk.newest_first(&source.with_file_name(".cph"), &|name| {
         name.strip_prefix(&prefix)
             .and_then(|rest| rest.strip_suffix(".prob"))
             .is_some_and(|hash| hash.chars().all(char::is_alphanumeric))
     })
 }
 
+pub fn has_file(disk: &dyn Disk, source: &Path) -> bool {
+    !files_for(disk, source).is_empty()
+}
+
+fn parse(file: &Path) -> Result<CphProblem> {
+    serde_json::from_str(&read_text(file, MAX_CPH_BYTES)?).map_err(|cause| Error::at(file, cause))
+}
+
+/// The file that cph uses for the source where it lies now. If there is none, it is the newest.
+fn choose_file(source: &Path, warnings: &mut Vec<Warning>) -> Result<Option<PathBuf>> {
+    let files = files_for(&RealDisk, source);
+    if files.len() < 2 {
+        return Ok(files.into_iter().next());
+    }
+    let here = RealDisk.locate(source)?;
+    let is_here = |path: &PathBuf| RealDisk.locate(path).is_ok_and(|path| path == here);
+    let mut others = Vec::new();
+    for file in &files {
+        match parse(file) {
+            Ok(cph) if cph.src_path.as_ref().is_some_and(is_here) => return Ok(Some(file.clone())),
+            parsed => others.push(parsed.map(|cph| cph.tests)),
+        }
+    }
+    if others.iter().any(|tests| *tests != others[0]) {
+        let names = listed(&Vec::from_iter(files.iter().map(|file| name_of(file))));
+        let message = format!(
+            "the files in .cph/ were saved in other places, and their cases differ; \
+             keep only one of {names}"
+        );
+        warnings.push(Warning::new(Ambiguous, message));
+    }
+    Ok(files.into_iter().next())
+}
+
+/// Returns the file that was read, if the source has one.
 pub fn read(
     extraction: &mut Extraction,
     problem: &mut Description,
     source: &Path,
-    file: &Path,
-) -> Result<()> {
-    let text = read_text(file, MAX_CPH_BYTES)?;
-    let cph: CphProblem = serde_json::from_str(&text).map_err(|cause| Error::at(file, cause))?;
-    let key = Key::of("cph").with(&text);
+) -> Result<Option<PathBuf>> {
+    let Some(file) = &choose_file(source, &mut problem.warnings)? else {
+        return Ok(None);
+    };
+    let cph = parse(file)?;
+    let key = Key::of("cph").with_value(&cph.tests);
     let folder = extraction.folder(key, |folder| write_cases(&cph.tests, folder).at(folder))?;
     let cases = pair(&RealDisk, &folder, &RealDisk.entries(&folder)?).cases;
     problem.cases = cases.into_iter().map(CaseSpec::from).collect();
@@ -77,7 +116,7 @@ pub fn read(
     }
     if cph.interactive {
         let message = "cph calls this problem interactive; --interactor FILE judges it so";
-        problem.warnings.push(Warning::new(Suspicious, message));
+        problem.warnings.push(Warning::new(MissingInteractor, message));
     }
     let checker = cph.custom_checker_path.unwrap_or_default();
     if !checker.trim().is_empty() {
@@ -87,7 +126,7 @@ pub fn read(
         }]);
         problem.needs_answer = false;
     }
-    Ok(())
+    Ok(Some(file.clone()))
 }
 
 fn write_cases(tests: &[CphTest], folder: &Path) -> std::io::Result<()> {

@@ -35,11 +35,10 @@ pub fn read(loader: &mut Loader, source: &Path) -> Result<Description, Faults> {
         return Err(error.remedy(remedy).into());
     }
     let mut origins = Vec::new();
-    if let Some(file) = cph::file_for(&RealDisk, source) {
-        cph::read(&mut loader.extraction, &mut problem, source, &file)?;
-        if !problem.cases.is_empty() {
-            origins.push(display_path(&file));
-        }
+    if let Some(file) = cph::read(&mut loader.extraction, &mut problem, source)?
+        && !problem.cases.is_empty()
+    {
+        origins.push(display_path(&file));
     }
     let home = source.parent().unwrap_or(source);
     for folder in places::around(&RealDisk, source, &problem.languages, problem.cases.len())? {
@@ -84,7 +83,7 @@ pub fn read_with_cases(loader: &mut Loader, source: &Path) -> Result<Description
 /// Whether a file beside the source says what its limits and rules are.
 pub fn has_own_rules(disk: &dyn Disk, source: &Path) -> bool {
     disk.is_file(source)
-        && (disk.is_taken(&rules_file::file_for(source)) || cph::file_for(disk, source).is_some())
+        && (disk.is_taken(&rules_file::file_for(source)) || cph::has_file(disk, source))
 }
 
 /// Whether a source is worth judging when the user names only its folder. A tool such as `gen.py`
@@ -124,8 +123,8 @@ fn add_cases(problem: &mut Description, folder: CaseFolder, home: &Path) -> Opti
     if folder.path == home && own.iter().all(|case| case.answer.is_some()) {
         lone_answers.retain(|path| CaseFile::of(path) == Some(CaseFile::Answer));
     }
-    let warning = pairs::lone_answers_warning(lone_answers, home);
-    problem.warnings.extend(warning);
+    let warnings = pairs::lone_answer_warnings(lone_answers, &own, home);
+    problem.warnings.extend(warnings);
 
     if own.is_empty() {
         return None;

@@ -87,7 +87,7 @@ pub fn around(
         cases.any(|(_, ownership)| *ownership == wanted)
     };
     let is_other_in_cph = |other: &&PathBuf| {
-        lower_stem(other) != problems.own && cph::file_for(disk, other).is_some()
+        lower_stem(other) != problems.own && cph::has_file(disk, other)
     };
     let has_several_problems =
         any_case(&folders, Ownership::NamedAfterOther) || sources.iter().any(is_other_in_cph);
@@ -139,7 +139,8 @@ fn find_pairs(
     for name in CASE_FOLDERS {
         for path in &beside {
             let own_name = path.file_name().unwrap_or_default();
-            if own_name.eq_ignore_ascii_case(name) && disk.is_dir(path) {
+            // A broken link counts, so that it is reported.
+            if own_name.eq_ignore_ascii_case(name) && !disk.is_file(path) {
                 found.push((path.clone(), pair_below(disk, path)?));
             }
         }

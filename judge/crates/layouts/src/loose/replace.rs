@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::pairs::{lone_answers_warning, pair_below};
+use super::pairs::{lone_answer_warnings, pair_below};
 use crate::disk::{Disk, RealDisk};
 use crate::loader::{Loader, name_by_archive};
+use judge_base::model::WarningKind::{IgnoredCases, MissingCases};
 use judge_base::model::paths::display_path;
 use judge_base::model::{Case, CaseSpec, Description, Error, Faults, Origin, TestSet};
 use judge_base::sys::files::RealPath;
@@ -15,6 +16,9 @@ pub fn replace_cases(
     problem: &mut Description,
     tests: &Path,
 ) -> Result<(), Faults> {
+    // The warnings about the cases that are replaced no longer apply.
+    let warnings = &mut problem.warnings;
+    warnings.retain(|warning| !matches!(warning.kind, IgnoredCases | MissingCases));
     let mut shown = display_path(tests);
     if RealDisk.is_archive(tests) {
         let folder = loader.extraction.unpacked(tests)?;
@@ -45,8 +49,8 @@ fn read_cases(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
         let remedy = "add NAME.in with NAME.ans or NAME.out";
         return Err(Error::at(folder, "no cases here").remedy(remedy).into());
     }
-    let warning = lone_answers_warning(pairs.lone_answers, folder);
-    problem.warnings.extend(warning);
+    let warnings = lone_answer_warnings(pairs.lone_answers, &pairs.cases, folder);
+    problem.warnings.extend(warnings);
     inherit_rules(&mut pairs.cases, problem);
     problem.cases = pairs.cases.into_iter().map(CaseSpec::from).collect();
     Ok(())

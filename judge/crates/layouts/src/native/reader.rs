@@ -164,7 +164,16 @@ impl ManifestReader<'_> {
                 self.fault(name.span(), message, remedy);
             }
             let is_declared = |word: &str| entries.contains_key(word);
-            match constants::evaluate(&value.get_ref().text(), &constants, is_declared) {
+            let evaluated = match value.get_ref() {
+                Literal::Integer(number) => Ok(number.to_string()),
+                Literal::Decimal(number) => {
+                    Ok(constants::decimal(&self.file.text[value.span()], *number))
+                }
+                // As in `YES = "YES"`.
+                Literal::Text(text) if text == name.get_ref() => Ok(text.clone()),
+                Literal::Text(text) => constants::evaluate(text, &constants, is_declared),
+            };
+            match evaluated {
                 Ok(value) => _ = constants.insert(name.to_string(), value),
                 Err(cause) => {
                     let remedy = "use a value such as 100000, \"2*10^5\", 0.001 or \"N-1\"";

@@ -7,7 +7,7 @@ use toml::Spanned;
 use super::expect::ExpectTable;
 use crate::source_files::sources_below;
 use crate::toml_text::TomlText;
-use judge_base::model::WarningKind::{IgnoredSetting, Suspicious};
+use judge_base::model::WarningKind::{IgnoredExpectation, Suspicious};
 use judge_base::model::paths::{display_path, stem_of};
 use judge_base::model::{Description, Faults, Program, Result, Solution, Warning};
 
@@ -37,7 +37,7 @@ pub fn add_all(
     }
     for pattern in table.unused_patterns() {
         let message = format!("[expect] \"{pattern}\" matches no solution");
-        problem.warnings.push(Warning::new(IgnoredSetting, message));
+        problem.warnings.push(Warning::new(IgnoredExpectation, message));
     }
 }
 

@@ -8,7 +8,7 @@ use judge_base::model::paths::display_path;
 use judge_base::model::{
     Answer, Case, CaseSpec, Description, Error, Faults, GenerateBlock, Id, Input, MAX_CASES, Result,
 };
-use judge_base::sys::listing;
+use judge_base::sys::{files, listing};
 use judge_base::testdata::self_test_folder;
 
 /// Where a problem keeps its cases and its solutions. The folders need not exist yet.
@@ -47,7 +47,7 @@ impl DataFolders {
 
     fn existing(&self) -> Option<&PathBuf> {
         let both = [&self.testdata, &self.solutions];
-        both.into_iter().find(|path| path.exists())
+        both.into_iter().find(|path| files::is_taken(path))
     }
 }
 

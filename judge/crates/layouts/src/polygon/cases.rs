@@ -1,32 +1,82 @@
-//! The tests (Polygon's word for cases) of the main testset, and the commands that generate those
-//! that are not stored.
+//! The tests (Polygon's word for cases) of each testset, and the commands that generate those that
+//! are not stored.
 
-use std::path::Path;
+use std::collections::HashSet;
 
 use roxmltree::Node;
 
 use super::package::PolygonPackage;
-use super::xml::{all, first};
+use super::xml::all;
 use crate::parts;
+use judge_base::model::WarningKind::MissingCases;
+use judge_base::testdata::check_name;
 use judge_base::model::{
     Answer, CaseRules, CaseSpec, Description, Error, Generator, GeneratorOutput, Id, Input,
-    MAX_CASES, Result, Worth,
+    MAX_CASES, Result, Warning, Worth,
 };
 
-/// The solutions must have been read by now.
+/// The testset that gives the limits, the samples and the points.
+pub const MAIN_TESTSET: &str = "tests";
+
+/// Adds the tests of the testsets besides `main`, such as `pretests`. A solution must pass them too.
+pub fn read_other_testsets(
+    package: &PolygonPackage,
+    problem: &mut Description,
+    judging: Node,
+    main: Node,
+) -> Result<()> {
+    let limits = |testset| ["time-limit", "memory-limit"].map(|it| package.number::<u64>(testset, it));
+    let (main_limits, mut names) = (limits(main), HashSet::from([MAIN_TESTSET]));
+    for testset in all(judging, "testset") {
+        let count: usize = package.number(testset, "test-count")?;
+        if testset == main || count == 0 {
+            continue;
+        }
+        let name = name_of_testset(testset);
+        if !names.insert(name) || check_name(name).is_err() {
+            return Err(package.error(testset, "a testset needs a plain name of its own"));
+        }
+        if limits(testset) == main_limits {
+            let input = package.test_file(testset, "input", 1)?.path;
+            let folder = input.parent().filter(|folder| *folder != package.folder);
+            problem.origin.test_data.extend(folder.map(ToOwned::to_owned));
+            read(package, problem, testset)?;
+        } else {
+            problem.absent.count = problem.absent.count.saturating_add(count.min(MAX_CASES));
+            let message = format!(
+                "the testset `{name}` is not judged, since its limits differ from those of \
+                 `{MAIN_TESTSET}`; `--case '*'` asks for just the others"
+            );
+            problem.warnings.push(Warning::new(MissingCases, message));
+        }
+    }
+    Ok(())
+}
+
+fn name_of_testset<'a>(testset: Node<'a, '_>) -> &'a str {
+    testset.attribute("name").unwrap_or_default()
+}
+
+/// The testset that a case comes from.
+pub fn testset_of(case: &CaseSpec) -> &str {
+    case.id.parent().unwrap_or(MAIN_TESTSET)
+}
+
+/// Adds a testset's tests. The solutions must have been read by now.
 pub fn read(package: &PolygonPackage, problem: &mut Description, testset: Node) -> Result<()> {
     let count: usize = package.number(testset, "test-count")?;
     // A full package need not list its tests.
     let tests = all(testset, "tests/test");
     let listed = tests.len();
-    if !(1..=MAX_CASES).contains(&count) || (listed != 0 && listed != count) {
+    if !(1..=MAX_CASES - problem.cases.len()).contains(&count) || (listed != 0 && listed != count) {
         let message = format!("<test-count> is {count}, and {listed} tests are listed");
         return Err(package.error(testset, message));
     }
     for number in 1..=count {
         let test = tests.get(number - 1).copied();
         let case = read_case(package, testset, test, number)?;
-        if test.and_then(|test| test.attribute("sample")) == Some("true") {
+        let is_sample = test.and_then(|test| test.attribute("sample")) == Some("true");
+        if is_sample && name_of_testset(testset) == MAIN_TESTSET {
             problem.authoring.samples.insert(case.id.clone());
         }
         problem.cases.push(case);
@@ -63,8 +113,13 @@ fn read_case(
     } else {
         Answer::Generated
     };
-    let mut case = parts::case(Id::new(input_file.digits), input, answer);
-    case.rules = rules(test.unwrap_or(testset));
+    let name = name_of_testset(testset);
+    let id = match name {
+        MAIN_TESTSET => input_file.digits,
+        _ => format!("{name}/{}", input_file.digits),
+    };
+    let mut case = parts::case(Id::new(id), input, answer);
+    case.rules = rules(test.unwrap_or(testset), name);
     Ok(case)
 }
 
@@ -72,19 +127,15 @@ fn read_case(
 fn generator(package: &PolygonPackage, test: Node, command: &str) -> Result<Generator> {
     let mut words = split_command(command).into_iter();
     let name = words.next().unwrap_or_default();
-    for executable in all(package.root, "files/executables/executable") {
-        let path = first(executable, "source").and_then(|source| source.attribute("path"));
-        let stem = path.and_then(|path| Path::new(path).file_stem());
-        if stem.is_some_and(|stem| stem == name.trim_end_matches(".exe")) {
-            return Ok(Generator {
-                program: package.program(executable)?,
-                args: words.collect(),
-                ..Generator::default()
-            });
-        }
-    }
-    let message = format!("the generator `{name}` is not in the package");
-    Err(package.error(test, message))
+    let Some(executable) = package.executables.get(name.trim_end_matches(".exe")) else {
+        let message = format!("the generator `{name}` is not in the package");
+        return Err(package.error(test, message));
+    };
+    Ok(Generator {
+        program: package.program(*executable)?,
+        args: words.collect(),
+        ..Generator::default()
+    })
 }
 
 /// A generator of several tests writes each to a file. The test names that file, or else the file
@@ -100,8 +151,8 @@ fn delivery(test: Node, number: usize) -> GeneratorOutput {
 }
 
 /// Tells testlib programs of a test's testset and group. `scoring.rs` sets its worth later.
-pub fn rules(test: Node) -> CaseRules {
-    let mut args = vec!["--testset", test.attribute("testset").unwrap_or("tests")];
+pub fn rules(test: Node, testset: &str) -> CaseRules {
+    let mut args = vec!["--testset", test.attribute("testset").unwrap_or(testset)];
     if let Some(group) = test.attribute("group") {
         args.extend(["--group", group]);
     }

@@ -32,17 +32,12 @@ pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
     let file = &folder.join("problem.xml");
     let text = &read_text(file, MAX_CONFIG_BYTES)?;
     let document = xml::parse(file, text)?;
-    let package = &PolygonPackage {
-        folder,
-        file,
-        text,
-        root: document.root_element(),
-    };
+    let package = &PolygonPackage::new(folder, file, text, document.root_element());
     let judging = package.require(package.root, "judging")?;
     refuse_unsupported(package, judging)?;
     let testset = all(judging, "testset")
         .into_iter()
-        .find(|testset| testset.attribute("name") == Some("tests"))
+        .find(|testset| testset.attribute("name") == Some(cases::MAIN_TESTSET))
         .ok_or_else(|| package.error(judging, "there is no testset named `tests`"))?;
 
     let milliseconds: u32 = package.number(testset, "time-limit")?;
@@ -62,9 +57,12 @@ pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
         problem.output_file = io_file(judging, "output-file", "stdout");
     }
     cases::read(package, problem, testset)?;
+    let main_cases = problem.cases.len();
+    cases::read_other_testsets(package, problem, judging, testset)?;
+    programs::read_extra_tags(package, problem)?;
     self_tests::read_validator_tests(package, problem)?;
     self_tests::read_checker_tests(package, problem)?;
-    scoring::read(package, problem, judging, testset)?;
+    scoring::read(package, problem, judging, testset, main_cases)?;
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 //! Reads numbers, paths and programs from the elements of `problem.xml`. Errors quote the element.
 
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::path::{Component, Path, PathBuf};
 use std::str::FromStr;
@@ -7,7 +8,7 @@ use std::str::FromStr;
 use roxmltree::Node;
 
 use super::xml::{all, first};
-use judge_base::model::paths::extension_of;
+use judge_base::model::paths::{extension_of, stem_of};
 use judge_base::model::{CppStandard, Error, Program, Result, is_points};
 
 pub struct PolygonPackage<'a> {
@@ -16,6 +17,9 @@ pub struct PolygonPackage<'a> {
     pub file: &'a Path,
     pub text: &'a str,
     pub root: Node<'a, 'a>,
+    headers: Vec<PathBuf>,
+    /// The `<executable>` elements, by the stems of their sources.
+    pub executables: HashMap<String, Node<'a, 'a>>,
 }
 
 /// A file of a test, whose path follows a pattern such as `tests/%02d.a`.
@@ -25,7 +29,25 @@ pub struct NumberedFile {
     pub path: PathBuf,
 }
 
-impl PolygonPackage<'_> {
+impl<'a> PolygonPackage<'a> {
+    pub fn new(folder: &'a Path, file: &'a Path, text: &'a str, root: Node<'a, 'a>) -> Self {
+        let path_of = |node: Node<'a, 'a>| node.attribute("path").map(Path::new);
+        let (mut headers, mut seen) = (Vec::new(), HashSet::new());
+        for name in all(root, "files/resources/file").into_iter().filter_map(path_of) {
+            let is_header = ["h", "hpp"].contains(&extension_of(name).as_str());
+            if is_header && is_inside(name) && seen.insert(name) && folder.join(name).exists() {
+                headers.push(folder.join(name));
+            }
+        }
+        let mut executables = HashMap::new();
+        for node in all(root, "files/executables/executable") {
+            if let Some(source) = first(node, "source").and_then(path_of) {
+                executables.entry(stem_of(source)).or_insert(node);
+            }
+        }
+        Self { folder, file, text, root, headers, executables }
+    }
+
     pub fn error(&self, node: Node, message: impl Display) -> Error {
         Error::at(self.file, message).quoting(self.text, node.range())
     }
@@ -87,8 +109,7 @@ impl PolygonPackage<'_> {
     }
 
     fn path_inside(&self, node: Node, name: &str) -> Result<PathBuf> {
-        let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-        if !Path::new(name).components().all(is_plain) {
+        if !is_inside(Path::new(name)) {
             return Err(self.error(node, format!("{name} lies outside the package")));
         }
         Ok(self.folder.join(name))
@@ -101,15 +122,14 @@ impl PolygonPackage<'_> {
         let mut program = Program::at(self.existing_path(source)?);
         program.language = language(source_type).map(str::to_owned);
         program.package_flags.cpp = cpp_standard(source_type);
-        for file in all(self.root, "files/resources/file") {
-            if let Ok(path) = self.existing_path(file)
-                && ["h", "hpp"].contains(&extension_of(&path).as_str())
-            {
-                program.resources.push(path);
-            }
-        }
+        program.resources.clone_from(&self.headers);
         Ok(program)
     }
+}
+
+fn is_inside(name: &Path) -> bool {
+    let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    name.components().all(is_plain)
 }
 
 /// The language of a source's `type`, where the file's extension does not tell it.

@@ -1,17 +1,19 @@
 //! The checker, interactor, validators and solutions, and what each solution's tag expects.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use roxmltree::Node;
 
+use super::cases::{MAIN_TESTSET, testset_of};
 use super::package::PolygonPackage;
 use super::xml::{all, first};
 use crate::parts;
-use judge_base::model::WarningKind::IgnoredSetting;
+use judge_base::model::WarningKind::IgnoredExpectation;
 use judge_base::model::paths::{extension_of, name_of};
 use judge_base::model::{
     Checker, Description, Expectation, ExpectationRule, FileAccess, Id, Place, Program, Protocol,
-    Result, Solution, Tool, Verdict, Verdicts, Warning,
+    Result, Scope, Solution, Tool, Verdict, Verdicts, Warning,
 };
 
 pub fn read_tools(package: &PolygonPackage, problem: &mut Description) -> Result<()> {
@@ -72,12 +74,43 @@ pub fn read_solutions(package: &PolygonPackage, problem: &mut Description) -> Re
             let message = "Python solutions with a grader resource are not supported";
             return Err(package.error(node, message));
         }
-        if first(node, "extra-tags").is_some() {
-            let id = &solution.id;
-            let message = format!("{id}: its tags for single groups are not checked");
-            problem.warnings.push(Warning::new(IgnoredSetting, message));
-        }
         problem.solutions.push(solution);
+    }
+    Ok(())
+}
+
+/// Adds what solutions are expected to get in single groups and testsets. The solutions and the
+/// cases must have been read by now.
+pub fn read_extra_tags(package: &PolygonPackage, problem: &mut Description) -> Result<()> {
+    let nodes = all(package.root, "assets/solutions/solution");
+    for (node, solution) in nodes.into_iter().zip(&mut problem.solutions) {
+        for extra in all(node, "extra-tags/extra-tag") {
+            let (group, testset) = (extra.attribute("group"), extra.attribute("testset"));
+            let testset = testset.unwrap_or(MAIN_TESTSET);
+            let mut cases = BTreeSet::new();
+            for case in problem.cases.iter().filter(|case| testset_of(case) == testset) {
+                if group.is_none() || case.rules.group.as_deref() == group {
+                    cases.insert(case.id.clone());
+                }
+            }
+            let (tag, name) = (extra.attribute("tag").unwrap_or(""), group.unwrap_or(testset));
+            match expectation(tag) {
+                Some(mut expected) if !cases.is_empty() => {
+                    let mut rule = expected.rules.remove(0);
+                    rule.scope = Some(Scope {
+                        pattern: name.to_owned(),
+                        cases: cases.into(),
+                        is_group: true,
+                    });
+                    solution.expectation.rules.push(rule);
+                }
+                _ => {
+                    let id = &solution.id;
+                    let message = format!("{id}: its tag `{tag}` for `{name}` cannot be checked");
+                    problem.warnings.push(Warning::new(IgnoredExpectation, message));
+                }
+            }
+        }
     }
     Ok(())
 }

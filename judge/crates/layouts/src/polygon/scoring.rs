@@ -15,12 +15,14 @@ const MAX_GROUPS: usize = 1000;
 /// The group of the tests that name none.
 const DEFAULT_GROUP: &str = "tests";
 
-/// Leaves the problem pass-fail if nothing has points. The cases must have been read by now.
+/// Leaves the problem pass-fail if nothing has points. The cases must have been read by now: the
+/// first `main_cases` are those of `testset`, and the rest, of other testsets, earn nothing.
 pub fn read(
     package: &PolygonPackage,
     problem: &mut Description,
     judging: Node,
     testset: Node,
+    main_cases: usize,
 ) -> Result<()> {
     let (tests, declarations) = (all(testset, "tests/test"), all(testset, "groups/group"));
     let has_points = |node: &Node| node.has_attribute("points");
@@ -74,6 +76,15 @@ pub fn read(
         }
         group.requires.sort_unstable();
         groups.push(group);
+    }
+    if problem.cases.len() > main_cases {
+        groups.push(Group {
+            id: Id::new("other testsets"),
+            members: (main_cases..problem.cases.len()).map(Member::Case).collect(),
+            uncounted: true,
+            max_score: Some(0.0),
+            ..Group::default()
+        });
     }
     problem.scoring = Scoring::Scored(Group::sum_of(groups), Objective::Highest);
     Ok(())

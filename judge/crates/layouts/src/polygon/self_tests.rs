@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use roxmltree::Node;
 
-use super::cases::rules;
+use super::cases::{MAIN_TESTSET, rules};
 use super::package::PolygonPackage;
 use super::xml::all;
-use judge_base::model::WarningKind::MissingCases;
+use judge_base::model::WarningKind::IgnoredCases;
 use judge_base::model::{Case, CheckerTest, Description, Id, Result, Warning};
 
 pub fn read_validator_tests(package: &PolygonPackage, problem: &mut Description) -> Result<()> {
@@ -25,7 +25,7 @@ pub fn read_validator_tests(package: &PolygonPackage, problem: &mut Description)
                 tests.push(case);
             } else {
                 let message = format!("the validator test {} is missing", case.id);
-                problem.warnings.push(Warning::new(MissingCases, message));
+                problem.warnings.push(Warning::new(IgnoredCases, message));
             }
         }
     }
@@ -52,7 +52,7 @@ pub fn read_checker_tests(package: &PolygonPackage, problem: &mut Description) -
                 });
             } else {
                 let message = format!("files of the checker test {} are missing", case.id);
-                problem.warnings.push(Warning::new(MissingCases, message));
+                problem.warnings.push(Warning::new(IgnoredCases, message));
             }
         }
     }
@@ -64,6 +64,6 @@ fn case_at(package: &PolygonPackage, test: Node, input: PathBuf) -> Case {
         id: Id::of(&input, package.folder),
         input,
         answer: None,
-        rules: rules(test),
+        rules: rules(test, MAIN_TESTSET),
     }
 }

@@ -1,6 +1,6 @@
 //! Reads small Polygon packages, and looks at their descriptions. No test here starts a process.
 
-use crate::fixtures::{TestPackage, demands, groups};
+use crate::fixtures::{TestPackage, demands, groups, inputs};
 
 const XML: &str = "problem.xml";
 const TEXT: &str = "<problem><judging><testset name='tests'>
@@ -62,6 +62,46 @@ fn a_policy_says_what_each_test_is_worth() {
         let package = package();
         package.amend(XML, "points-policy='each-test'", attributes);
         assert_eq!(groups(&package.read()), [expected]);
+    }
+}
+
+fn with_pretests(time_limit: u32) -> TestPackage {
+    let testset = format!(
+        "<testset name='pre'><time-limit>{time_limit}</time-limit><memory-limit>1000</memory-limit>
+        <test-count>1</test-count><input-path-pattern>pre/%d</input-path-pattern>
+        <answer-path-pattern>pre/%d.a</answer-path-pattern>
+        <tests><test cmd='gen 7' sample='true' points='5'/></tests></testset><testset "
+    );
+    let package = package();
+    package.amend(XML, "<testset ", &testset);
+    package
+}
+
+#[test]
+fn another_testset_is_judged_and_earns_nothing() {
+    let problem = with_pretests(1000).read();
+    assert_eq!(inputs(&problem), ["01: 01", "02: gen.sh", "pre/1: gen.sh 7"]);
+    assert_eq!(groups(&problem), ["a Sum of 3 0=1 1=2", "other testsets Sum of 0 2=0 uncounted"]);
+    assert_eq!(problem.cases[2].rules.testlib_flags(), ["--testset", "pre"]);
+    assert!(problem.authoring.samples.is_empty() && problem.warnings.is_empty());
+    with_pretests(2000).fails_runs(Some("`pre` is not judged"));
+}
+
+#[test]
+fn an_extra_tag_adds_a_rule_for_its_group_or_testset() {
+    for (attributes, expected) in [
+        ("group='a' tag='accepted'", Some("AC; a: AC")),
+        ("testset='pre' tag='wrong-answer'", Some("AC; pre: AC or WA, some WA")),
+        ("group='z' tag='accepted'", None),
+        ("group='a' tag='lucky'", None),
+    ] {
+        let package = with_pretests(1000);
+        let tags = format!("<extra-tags><extra-tag {attributes}/></extra-tags></solution>");
+        package.amend(XML, "</solution>", &tags);
+        match expected {
+            Some(rules) => assert_eq!(demands(&package.read().solutions[0].expectation), rules),
+            None => package.fails_runs(Some("cannot be checked")),
+        }
     }
 }
 

@@ -31,14 +31,26 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    /// Turns the problems whose test data has gaps into errors.
+    /// Turns the problems whose test data has gaps into errors, and likewise the warnings beside
+    /// which a result would prove nothing. A problem with such a warning is still judged.
     pub fn ready_to_judge(mut self) -> Self {
         let has_gaps = |problem: &mut Problem| !problem.gaps().is_empty();
         for problem in self.problems.extract_if(.., has_gaps) {
             let gaps = problem.gaps().to_vec();
             self.errors.extend(name_by_archive(problem.origin(), gaps));
         }
+        let failing = self.warnings.extract_if(.., |it| it.fails_run(false));
+        self.errors.extend(failing.map(Warning::into_error));
         self
+    }
+
+    /// Lets cases be missing, for a run that is asked for only some cases and says so.
+    pub fn allow_missing_cases(&mut self) {
+        for warning in &mut self.warnings {
+            if warning.kind == WarningKind::MissingCases {
+                warning.kind = WarningKind::IgnoredCases;
+            }
+        }
     }
 
     fn add_problem(&mut self, problem: Problem) {
@@ -113,13 +125,7 @@ fn read_target(
     let tests = tests.map(|typed| RealDisk.locate(typed)).transpose()?;
     let mut problem = match &target.basis {
         Basis::Problem(path) => loader.read(path)?,
-        Basis::Loose(source) if tests.is_some() => {
-            // The loose cases are about to be replaced, so the warnings about them do not apply.
-            let mut problem = loose::read(loader, source)?;
-            let is_about_cases = |warning: &Warning| warning.kind == WarningKind::IgnoredCases;
-            problem.warnings.retain(|warning| !is_about_cases(warning));
-            problem.into()
-        }
+        Basis::Loose(source) if tests.is_some() => loose::read(loader, source)?.into(),
         Basis::Loose(source) => loose::read_with_cases(loader, source)?.into(),
         Basis::Tests(typed) => {
             let first_source = &target.sources[0].path;

@@ -7,6 +7,7 @@ use super::submissions::{self, AuthorPer};
 use super::targets::{Argument, JudgingTarget};
 use crate::disk::{Disk, RealDisk};
 use crate::loader::Unvalidated;
+use judge_base::model::WarningKind::IgnoredExpectation;
 use judge_base::model::paths::name_of;
 use judge_base::model::{Choice, Error, Expectation, FileAccess, Id, Program, Solution};
 
@@ -51,6 +52,11 @@ pub fn choose_solutions(
             solution.choice = Choice::Named;
             added.push((solution, typed));
         }
+    }
+
+    // What the problem expects of its own solutions does not concern anyone else's.
+    if !problem.solutions.iter().any(Solution::is_chosen) {
+        problem.warnings.retain(|it| it.kind != IgnoredExpectation);
     }
 
     let mut ids = Vec::new();

@@ -124,7 +124,7 @@ fn authorship(
              `--author-per file` or `--author-per folder` says whose it is",
             display_path(file)
         );
-        warnings.push(Warning::new(WarningKind::Suspicious, message));
+        warnings.push(Warning::new(WarningKind::Ambiguous, message));
     }
     let real_folder = |file: &Path| file.parent()?.real().ok();
     Submissions {

@@ -82,6 +82,13 @@ impl Problem {
         warning
     }
 
+    /// The reader's warnings beside which a result would prove nothing.
+    pub fn failing_warnings(&self) -> impl Iterator<Item = Warning> {
+        let warnings = self.description.warnings.iter();
+        let failing = warnings.filter(|warning| warning.fails_run(false));
+        failing.map(|warning| self.label(warning.clone()))
+    }
+
     /// The positions of the samples among its cases.
     pub fn sample_indices(&self) -> Vec<usize> {
         let cases = self.cases();

@@ -15,16 +15,19 @@ use crate::ignored;
 use crate::yaml::Yaml;
 use judge_base::model::WarningKind::{IgnoredCases, MissingCases};
 use judge_base::model::paths::name_of;
+use judge_base::model::units::{MIB, show_size};
 use judge_base::model::{
     Case, CaseSpec, Checker, Context, Description, Error, Faults, Id, MAX_CASES, Result, Warning,
     ok_if_no_faults,
 };
 use judge_base::sys::files::{self, Identity, RealPath};
 use judge_base::sys::listing::{self, MAX_DEPTH};
-use judge_base::testdata::names::CaseFile;
+use judge_base::testdata::names::{CaseFile, suggests_input};
 
 /// Links to folders can multiply the folders without forming a loop.
 const MAX_FOLDERS: usize = 10_000;
+/// Each case has its own copy of the arguments that a folder states once.
+const MAX_ARGUMENT_BYTES: u64 = 16 * MIB;
 /// These folders and files mean something to the ICPC tools, so skipping them needs no warning.
 const UNUSED_FOLDERS: &str = "invalid_answer invalid_answers bad fuzz testing_tool_test";
 const UNUSED_SUFFIXES: [&str; 3] = [".statement", ".download", ".out"];
@@ -38,8 +41,12 @@ struct DataWalk<'a> {
     /// The real paths of the folders that the walk is inside, to notice a loop of links.
     ancestors: Vec<PathBuf>,
     folders_read: usize,
-    /// The skipped files and folders that look as if they were meant to be judged.
+    argument_bytes: u64,
+    /// The files among the cases that look as if they were meant to be judged.
+    misnamed: Vec<PathBuf>,
+    /// The other such files and folders, which the format says to leave out.
     strays: Vec<PathBuf>,
+    answers_without_input: Vec<PathBuf>,
     /// The index of the first case with each identity. Later cases reuse that case's run.
     first_with: HashMap<RunIdentity, usize>,
 }
@@ -72,22 +79,24 @@ pub fn read(
         faults: Faults::new(),
         ancestors: Vec::new(),
         folders_read: 0,
+        argument_bytes: 0,
+        misnamed: Vec::new(),
         strays: Vec::new(),
+        answers_without_input: Vec::new(),
         first_with: HashMap::new(),
     };
     let tree = walk.read_folder(root, &Yaml::default())?;
-    let (mut faults, skipped) = (walk.faults, walk.strays);
+    let mut faults = walk.finish();
 
+    // `generators.yaml` may have said why cases are missing.
+    let cause = problem.warnings.iter().find(|it| it.kind == MissingCases);
     if problem.cases.is_empty() && faults.is_empty() {
-        return Err(problem.absent.fault.clone().unwrap_or(no_cases).into());
+        return Err(cause.map_or(no_cases.clone(), |cause| no_cases.remedy(cause)).into());
     }
-    if !problem.cases.iter().any(|case| case.id.is_within("secret")) {
-        let message = "there are no secret cases";
+    if cause.is_none() && !problem.cases.iter().any(|case| case.id.is_within("secret")) {
+        let message = "there are no secret cases; `--case sample` asks for just the samples";
         problem.warnings.push(Warning::new(MissingCases, message));
     }
-    let what = "what the format does not take for a case";
-    let warning = ignored::warning(IgnoredCases, what, skipped, package.folder);
-    problem.warnings.extend(warning);
     // Each case has its own comparison. That of the last case, a secret one, stands for them all.
     if let Some(comparison) = problem.cases.last().and_then(|case| case.rules.comparison) {
         problem.checker = Checker::Builtin(comparison);
@@ -98,6 +107,21 @@ pub fn read(
 }
 
 impl DataWalk<'_> {
+    /// Warns of what was left out, and returns the faults.
+    fn finish(self) -> Faults {
+        // The completed copy of `data/` lies in the cache, whose paths would tell the user nothing.
+        let (problem, folder) = (self.problem, self.package.folder);
+        let base = if self.root.starts_with(folder) { folder } else { self.root };
+        let what = "what the format does not take for a case";
+        let inputs = problem.cases.iter().filter_map(CaseSpec::stored_input);
+        let mut warnings = ignored::among_cases(what, self.misnamed, suggests_input, inputs, base);
+        warnings.extend(ignored::warning(IgnoredCases, what, self.strays, base));
+        let (what, answers) = ("what has no input", self.answers_without_input);
+        warnings.extend(ignored::warning(MissingCases, what, answers, base));
+        problem.warnings.extend(warnings);
+        self.faults
+    }
+
     /// `above` holds the settings of the enclosing folder.
     fn read_folder(&mut self, path: &Path, above: &Yaml) -> Result<DataFolder> {
         self.enter(path)?;
@@ -114,9 +138,7 @@ impl DataWalk<'_> {
             if name.ends_with(".files") {
                 // The case of the same name takes this folder.
             } else if !self.is_test_data(&entry, &name) {
-                if self.looks_like_test_data(&entry, &name) {
-                    self.strays.push(entry);
-                }
+                self.skip(entry, &name);
             } else if entry.is_dir() {
                 let folder = self.read_folder(&entry, &settings.effective)?;
                 children.push(DataEntry::Folder(folder));
@@ -126,11 +148,16 @@ impl DataWalk<'_> {
                 match self.add_case(entry, &settings.effective) {
                     Ok(index) => children.push(DataEntry::Case(index)),
                     // A faulty settings file gives every case below it the same fault.
-                    Err(fault) if self.faults.contains(&fault) => {}
+                    Err(fault) if self.faults.last() == Some(&fault) => {}
                     Err(fault) => self.faults.push(fault),
                 }
-            } else if case_file(&entry) == Some(CaseFile::Answer) {
-                self.warn_if_without_input(&entry);
+                if self.argument_bytes > MAX_ARGUMENT_BYTES {
+                    let limit = show_size(MAX_ARGUMENT_BYTES);
+                    let message = format!("the arguments of all cases together exceed {limit}");
+                    return Err(Error::at(&self.package.folder.join("data"), message));
+                }
+            } else if case_file(&entry) == Some(CaseFile::Answer) && !has_input(&entry) {
+                self.answers_without_input.push(entry);
             }
         }
         self.ancestors.pop();
@@ -161,25 +188,27 @@ impl DataWalk<'_> {
         if entry.parent() == Some(self.root) {
             return name == "sample" || name == "secret";
         }
-        let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
-        let has_valid_name = self.package.is_legacy() || name.chars().all(is_allowed);
         let is_case_file = matches!(case_file(entry), Some(CaseFile::Input | CaseFile::Answer));
-        has_valid_name && (is_case_file || entry.is_dir())
+        self.is_valid_name(name) && (is_case_file || entry.is_dir())
     }
 
-    fn looks_like_test_data(&self, entry: &Path, name: &str) -> bool {
+    fn is_valid_name(&self, name: &str) -> bool {
+        let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
+        self.package.is_legacy() || name.chars().all(is_allowed)
+    }
+
+    /// Notes an entry that is no test data, if it looks as if it were.
+    fn skip(&mut self, entry: PathBuf, name: &str) {
         let is_known = self_tests::FOLDERS.as_flattened().contains(&name)
             || UNUSED_FOLDERS.split(' ').any(|unused| unused == name)
             || UNUSED_SUFFIXES.iter().any(|suffix| name.ends_with(suffix));
-        !is_known && (entry.is_dir() || ignored::looks_like_case(entry, &self.problem.languages))
-    }
-
-    fn warn_if_without_input(&mut self, answer: &Path) {
-        let has = |extension| answer.with_extension(extension).exists();
-        if !has(CaseFile::Input.extension()) && !has("in.statement") {
-            let message = format!("{} has no input", Id::of(answer, self.package.folder));
-            let warning = Warning::new(IgnoredCases, message);
-            self.problem.warnings.push(warning);
+        if is_known || !(entry.is_dir() || ignored::looks_like_case(&entry, &self.problem.languages)) {
+            return;
+        }
+        if entry.parent() != Some(self.root) && self.is_valid_name(name) {
+            self.misnamed.push(entry);
+        } else {
+            self.strays.push(entry);
         }
     }
 
@@ -193,8 +222,10 @@ impl DataWalk<'_> {
             }
             self.problem.needs_answer = false;
         }
-        let mut rules = settings::case_rules(self.package, self.problem, &input, above)?;
-        rules.files = Some(input.with_extension("files")).filter(|path| path.is_dir());
+        let rules = settings::case_rules(self.package, self.problem, &input, above)?;
+        let for_validators = rules.validator_args.iter().flat_map(|(_, args)| args);
+        let args = rules.args.iter().chain(&rules.checker_args).chain(for_validators);
+        self.argument_bytes += args.map(|arg| arg.len() as u64 + 1).sum::<u64>();
         let identity = RunIdentity {
             input: regular_file_identity(&input)?,
             answer: answer.as_deref().map(regular_file_identity).transpose()?,
@@ -214,6 +245,12 @@ impl DataWalk<'_> {
         self.problem.cases.push(case);
         Ok(index)
     }
+}
+
+/// A sample that is only for the statement has one of the later files in place of an input.
+fn has_input(answer: &Path) -> bool {
+    let inputs = ["in", "in.statement", "in.download", "interaction"];
+    inputs.iter().any(|it| answer.with_extension(it).exists())
 }
 
 /// Unlike in our own layout, an extension counts only in lower case: `1.IN` is no input.

@@ -6,15 +6,14 @@ use std::path::Path;
 use super::tree::DataSettings;
 use crate::icpc::arguments::{self, ValidatorArgs};
 use crate::icpc::package::IcpcPackage;
-use crate::icpc::validators;
+use crate::icpc::{keys, validators};
 use crate::yaml::Yaml;
-use judge_base::model::{CaseRules, Description, Error, Result};
+use judge_base::model::WarningKind::Ambiguous;
+use judge_base::model::{CaseRules, Description, Error, Result, Warning};
+use judge_base::sys::files::is_taken;
 
-const KEYS: &str = "on_reject grading grader_flags accept_score reject_score range \
-    input_validator_flags output_validator_flags args input_validator_args output_validator_args \
-    input_visualizer_args output_visualizer_args static_validator_args static_validation_score \
-    max_score score_aggregation require_pass scoring full_feedback hint description \
-    static_validation";
+/// Each case gets a copy of the settings above it, so they must be small.
+const MAX_BYTES: u64 = 64 * 1024;
 
 pub fn of_folder(
     package: &IcpcPackage,
@@ -22,14 +21,19 @@ pub fn of_folder(
     folder: &Path,
     above: &Yaml,
 ) -> Result<DataSettings> {
-    let mut file = folder.join("testdata.yaml");
-    if !file.exists() {
-        file = folder.join("test_group.yaml");
+    let [older, newer] = ["testdata.yaml", "test_group.yaml"].map(|name| folder.join(name));
+    if !is_taken(&older) {
+        return read(package, problem, &newer, above);
     }
-    read(package, problem, &file, above)
+    let settings = read(package, problem, &older, above)?;
+    if is_taken(&newer) && read(package, problem, &newer, above)?.own.map != settings.own.map {
+        let fault = Error::at(&newer, "testdata.yaml says otherwise").remedy("keep only one");
+        problem.warnings.push(Warning::new(Ambiguous, fault));
+    }
+    Ok(settings)
 }
 
-/// The arguments and the comparison for the case with this input file.
+/// The arguments, the files and the comparison for the case with this input file.
 pub fn case_rules(
     package: &IcpcPackage,
     problem: &mut Description,
@@ -40,6 +44,7 @@ pub fn case_rules(
     let mut rules = CaseRules {
         args: settings.words("args")?.unwrap_or_default(),
         checker_args: package.validator_flags.clone(),
+        files: Some(input.with_extension("files")).filter(|path| path.is_dir()),
         ..CaseRules::default()
     };
     for (name, args) in args_under(&settings, "output_validator_args", "output_validator_flags")? {
@@ -78,9 +83,9 @@ fn read(
     file: &Path,
     above: &Yaml,
 ) -> Result<DataSettings> {
-    let own = Yaml::read_with(file, &package.constants)?;
-    own.warn_of_unknown_keys(KEYS, &mut problem.warnings);
-    let is_set = |key: &str| own.get(key).is_some_and(|value| value != false);
+    let own = Yaml::read_data(file, &package.constants, MAX_BYTES)?;
+    problem.warnings.extend(keys::check_data(&own)?);
+    let is_set = |key: &str| own.has(key) && own.flag(key) != Ok(Some(false));
     if is_set("static_validation_score") || is_set("static_validation") {
         return Err(own.error("static validation is not supported"));
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use regex_lite::Regex;
 use sha2::{Digest, Sha512};
 
-use super::entries::{CaseEntry, SolutionKey};
+use super::case::{CaseEntry, SolutionKey};
 use crate::icpc::package::IcpcPackage;
 use crate::yaml::Yaml;
 use judge_base::model::text::substitute;
@@ -78,6 +78,18 @@ impl<'a> CommandResolver<'a> {
         };
         let delivery = GeneratorOutput::FileOrStdout(vec![format!("{CASE_STEM}.in")]);
         Ok(Recipe::Program(Box::new(generator), delivery))
+    }
+
+    /// The same for a case that has no settings file of its own, which would replace any that its
+    /// generator writes.
+    pub fn recipe_without_settings(&self, case: &Id, entry: &CaseEntry, written: &str) -> Result<Recipe> {
+        Ok(match self.recipe(case, entry, written)? {
+            Recipe::Program(generator, GeneratorOutput::FileOrStdout(names)) => {
+                let settings = format!("{CASE_STEM}.yaml");
+                Recipe::Program(generator, GeneratorOutput::WithSettings(names, settings))
+            }
+            other => other,
+        })
     }
 
     /// Where a case's answer comes from.

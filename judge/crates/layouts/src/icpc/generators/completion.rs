@@ -4,8 +4,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
+use super::case::{CASE_EXTENSIONS, CaseEntry, SolutionKey};
 use super::commands::CommandResolver;
-use super::entries::{CASE_EXTENSIONS, CaseEntry, DescribedData, SolutionKey};
+use super::entries::DescribedData;
 use judge_base::cache::Key;
 use judge_base::model::{AnswerRecipe, Context, Description, Faults, Id, Recipe, Result};
 use judge_base::sys::{files, listing};
@@ -49,10 +50,6 @@ impl DataFiles {
     /// The ids of the cases that have an input.
     fn cases(&self) -> impl Iterator<Item = &str> {
         self.0.keys().filter_map(|name| name.strip_suffix(".in"))
-    }
-
-    pub fn has_secret_input(&self) -> bool {
-        self.cases().any(|id| id.starts_with("secret/"))
     }
 
     /// Counts the described cases that lack their input here, or an answer that they need.
@@ -174,15 +171,22 @@ impl Completion {
         if !self.files.has(id, "in") {
             let Some(command) = &entry.command else {
                 // A sample may be only for the statement, but a secret case needs an input.
-                if id.is_within("secret") {
-                    if let Some(stem) = &entry.copy {
+                if let Some(stem) = &entry.copy {
+                    let has = |it: &&str| commands.path(&format!("{stem}.{it}")).exists();
+                    if id.is_within("secret") || !["in.statement", "interaction"].iter().any(has) {
                         commands.existing_path(id, &format!("{stem}.in"))?;
                     }
+                }
+                if id.is_within("secret") {
                     self.without_recipe.push(id.clone());
                 }
                 return Ok(());
             };
-            recipes.input = Some(commands.recipe(id, entry, command)?);
+            recipes.input = Some(if self.files.has(id, "yaml") {
+                commands.recipe(id, entry, command)?
+            } else {
+                commands.recipe_without_settings(id, entry, command)?
+            });
         }
         if !self.files.has(id, "ans") {
             recipes.answer = Some(commands.answering(id, entry, problem)?);

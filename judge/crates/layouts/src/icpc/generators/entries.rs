@@ -13,15 +13,20 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
+use super::case::{CaseEntry, InheritedKeys, SolutionKey, case_entry};
 use super::numbering::{self, CASE_KEYS, MAX_COUNT, Mapping, Numberer, as_folder};
+use crate::ignored;
 use crate::source_files::MAX_RECIPES;
 use crate::yaml::{self, Yaml};
-use judge_base::model::WarningKind::IgnoredSetting;
-use judge_base::model::{Error, Id, Result, Warning};
+use judge_base::model::WarningKind::{IgnoredRule, MissingCases};
+use judge_base::model::text::words;
+use judge_base::model::units::{MIB, show_size};
+use judge_base::model::{Constants, Error, Id, Result, Warning};
 
-/// The files of a case that an entry can spell out, copy or include.
-pub const CASE_EXTENSIONS: [&str; 5] = ["in", "ans", "out", "yaml", "interaction"];
 const MAX_TRIES: u64 = 100;
+/// `count`, `retries`, `include`, constants and aliases all repeat text, so a short file could
+/// otherwise fill the memory.
+const MAX_EXPANDED_BYTES: u64 = 16 * MIB;
 /// The folders of `data/`, in the order in which their cases are numbered.
 const ROOT_FOLDERS: &str = "sample secret invalid_output invalid_outputs invalid_answer \
     invalid_answers invalid_input invalid_inputs valid_output valid_outputs testing_tool_test fuzz";
@@ -42,60 +47,24 @@ pub struct DescribedData {
     pub warnings: Vec<Warning>,
 }
 
-#[derive(Clone, Default)]
-pub struct CaseEntry {
-    pub inherited: InheritedKeys,
-    /// The command that generates the input.
-    pub command: Option<String>,
-    /// The value of `{count}`, where one entry gives several cases.
-    pub count: Option<i64>,
-    /// The path of the files to copy, without their extension.
-    pub copy: Option<String>,
-    /// The files that the entry spells out, by extension.
-    pub texts: BTreeMap<&'static str, String>,
-}
-
-/// The keys that a folder passes on to its entries, which may override them.
-#[derive(Clone, Default)]
-pub struct InheritedKeys {
-    pub solution: SolutionKey,
-    pub salt: String,
-    /// How many seeds a failing generator gets. The file calls this `retries`.
-    pub tries: u64,
-}
-
-/// The key `solution`, which names the program that writes answers.
-#[derive(Clone, Default, PartialEq)]
-pub enum SolutionKey {
-    /// Any right submission will do.
-    #[default]
-    Absent,
-    /// No solution may write the answers.
-    Null,
-    Command(String),
-}
-
-impl CaseEntry {
-    /// Whether the input is copied or spelled out.
-    pub fn has_manual_input(&self) -> bool {
-        self.copy.is_some() || self.texts.contains_key("in")
-    }
-}
-
 struct EntryParser<'a> {
     file: &'a Yaml,
     described: DescribedData,
     /// The cases and folders so far, under the keys by which an `include` names them.
     ids_by_key: HashMap<&'a str, Vec<Id>>,
     case_numberer: Numberer,
+    constants: &'a Constants,
+    expanded_bytes: u64,
 }
 
-pub fn parse(file: &Yaml) -> Result<DescribedData> {
+pub fn parse(file: &Yaml, constants: &Constants) -> Result<DescribedData> {
     let mut parser = EntryParser {
         file,
         described: DescribedData::default(),
         ids_by_key: HashMap::new(),
         case_numberer: Numberer::up_to(numbering::numbered_cases(&file.map)),
+        constants,
+        expanded_bytes: 0,
     };
     parser.add_folder(&Id::default(), &file.map, &InheritedKeys::default())?;
     Ok(parser.described)
@@ -106,10 +75,14 @@ impl<'a> EntryParser<'a> {
     fn add_folder(&mut self, id: &Id, folder: &'a Mapping, above: &InheritedKeys) -> Result<()> {
         let inherited = self.inherit(id, folder, above)?;
         for name in ["testdata.yaml", "test_group.yaml"] {
-            if let Some(settings @ Value::Object(_)) = folder.get(name) {
-                // JSON is valid YAML.
-                let files = &mut self.described.settings_files;
-                files.insert(join(id, name), settings.to_string());
+            match folder.get(name) {
+                None | Some(Value::Null) => {}
+                Some(settings @ Value::Object(_)) => {
+                    // JSON is valid YAML.
+                    let files = &mut self.described.settings_files;
+                    files.insert(join(id, name), settings.to_string());
+                }
+                Some(_) => return Err(self.error(id, format!("`{name}` must be a mapping"))),
             }
         }
         // This comes first, since an `include` can name only earlier entries.
@@ -132,6 +105,8 @@ impl<'a> EntryParser<'a> {
                 self.add_folder(&inner, subfolder, &inherited)?;
             } else if !id.is_empty() {
                 self.add_cases(id, folder, key, entry, &inherited)?;
+            } else if !entry.is_null() {
+                return Err(self.error(id, format!("`{key}` must be a folder, and not a case")));
             }
         }
         for original in originals {
@@ -149,7 +124,7 @@ impl<'a> EntryParser<'a> {
                 let message = format!(
                     "generators.yaml: ignoring `{key}`, which is neither sample nor secret"
                 );
-                let warning = Warning::new(IgnoredSetting, message);
+                let warning = Warning::new(MissingCases, message);
                 self.described.warnings.push(warning);
             }
         }
@@ -170,11 +145,12 @@ impl<'a> EntryParser<'a> {
             let message = format!("the `count` of `{key}` must give 1 to {MAX_COUNT} numbers");
             return Err(self.error(folder_id, message));
         };
-        let mut case = case_entry(entry);
+        let mut case = case_entry(entry).map_err(|cause| self.error(folder_id, format!("`{key}`: {cause}")))?;
         case.inherited = match entry.as_object() {
             Some(keys) => self.inherit(folder_id, keys, above)?,
             None => above.clone(),
         };
+        self.count_bytes(self.bytes_of(&case) * counts.len() as u64)?;
         let (key, width) = (key.trim_end_matches(".in"), numbering::count_width(&counts));
         for count in counts {
             let mut name = self.case_numberer.name(folder, key);
@@ -203,7 +179,9 @@ impl<'a> EntryParser<'a> {
             if !INPUT_KEYS.iter().any(|key| keys.contains_key(*key)) {
                 return Err(self.error(id, format!("there is no key `{key}`")));
             }
-            self.described.warnings.push(self.file.unknown_key(key));
+            let known = format!("{CASE_KEYS} {OTHER_KEYS}");
+            let warning = ignored::unknown_key(&self.file.path, key, &known, IgnoredRule);
+            self.described.warnings.push(warning);
         }
         let mut inherited = above.clone();
         if let Some(retries) = keys.get("retries") {
@@ -224,9 +202,11 @@ impl<'a> EntryParser<'a> {
 
     /// The original cases that a folder's `include` names, by the keys of cases and of folders.
     fn cases_to_include(&self, id: &Id, folder: &Mapping) -> Result<BTreeSet<Id>> {
-        let keys = folder.get("include").and_then(yaml::words);
+        let Some(keys) = yaml::words(folder.get("include").unwrap_or(&Value::Null)) else {
+            return Err(self.error(id, "`include` must be a list of keys"));
+        };
         let mut originals = BTreeSet::new();
-        for key in keys.unwrap_or_default() {
+        for key in BTreeSet::from_iter(keys) {
             let Some([named]) = self.ids_by_key.get(key.as_str()).map(Vec::as_slice) else {
                 let cause = "which is not the key of exactly one earlier case or folder";
                 return Err(self.error(id, format!("`include` names `{key}`, {cause}")));
@@ -241,6 +221,7 @@ impl<'a> EntryParser<'a> {
     /// Adds a case to a folder, under the name that the original has.
     fn include(&mut self, folder: &Id, original: Id) -> Result<()> {
         let id = self.child_id(folder, original.rsplit('/').next().unwrap_or_default())?;
+        self.count_bytes(self.bytes_of(&self.described.cases[&original]))?;
         let earlier = self.described.included.insert(id.clone(), original.clone());
         if self.described.cases.contains_key(&id) || earlier.is_some_and(|it| it != original) {
             return Err(self.error(&id, "an included case has this name too"));
@@ -255,6 +236,33 @@ impl<'a> EntryParser<'a> {
             return Err(self.error(parent, format!("`{name}` cannot name a case or a folder")));
         }
         Ok(Id::new(join(parent, name)))
+    }
+
+    /// About how much text one case of this entry needs.
+    fn bytes_of(&self, case: &CaseEntry) -> u64 {
+        let InheritedKeys { solution, salt, tries } = &case.inherited;
+        let texts = case.texts.values().chain(&case.copy).chain([salt]);
+        let mut bytes: usize = texts.map(String::len).sum();
+        if let SolutionKey::Command(command) = solution {
+            bytes += command.len();
+        }
+        let command = case.command.as_deref().unwrap_or_default();
+        let generator = command.split_whitespace().next().unwrap_or_default();
+        let files = self.file.get("generators").and_then(|all| all.get(generator));
+        bytes += files.map_or(0, |files| files.to_string().len());
+        let constants = words(command).filter_map(|word| self.constants.get(word));
+        let command_bytes = command.len() + constants.map(String::len).sum::<usize>();
+        bytes as u64 + command_bytes as u64 * (*tries).max(1)
+    }
+
+    fn count_bytes(&mut self, bytes: u64) -> Result<()> {
+        self.expanded_bytes += bytes;
+        if self.expanded_bytes > MAX_EXPANDED_BYTES {
+            let limit = show_size(MAX_EXPANDED_BYTES);
+            let message = format!("the texts and commands of its cases together exceed {limit}");
+            return Err(self.file.error(message));
+        }
+        Ok(())
     }
 
     fn check_size(&self) -> Result<()> {
@@ -272,35 +280,6 @@ impl<'a> EntryParser<'a> {
             self.file.error(format!("{id}: {cause}"))
         }
     }
-}
-
-/// Reads the keys of a case that are not inherited. An entry that is only text is a command.
-fn case_entry(entry: &Value) -> CaseEntry {
-    let mut case = CaseEntry::default();
-    // An old version has `input` for `generate`, and a path that ends in `.in` for `copy`.
-    let command = entry.get("generate").or(entry.get("input"));
-    let command = command.unwrap_or(entry).as_str().unwrap_or_default();
-    if let Some(stem) = command.strip_suffix(".in")
-        && !stem.contains(' ')
-    {
-        case.copy = Some(stem.to_owned());
-    } else if !command.trim().is_empty() {
-        case.command = Some(command.to_owned());
-    }
-    case.copy = entry.get("copy").and_then(yaml::scalar).or(case.copy);
-    for extension in CASE_EXTENSIONS {
-        let text = match entry.get(extension) {
-            Some(settings @ Value::Object(_)) if extension == "yaml" => Some(settings.to_string()),
-            value => value.and_then(yaml::scalar),
-        };
-        if let Some(mut text) = text {
-            if !text.is_empty() && !text.ends_with('\n') {
-                text.push('\n');
-            }
-            case.texts.insert(extension, text);
-        }
-    }
-    case
 }
 
 fn is_valid_data(data: &Value) -> bool {

@@ -5,10 +5,12 @@
 //! to be generated. That copy is read like any other `data/`. Last, each placeholder is replaced by
 //! a recipe that `commands` has built. Start at [`test_data`].
 
+mod case;
 mod commands;
 mod completion;
 mod entries;
 mod numbering;
+mod settings;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -19,9 +21,10 @@ use super::package::IcpcPackage;
 use crate::yaml::Yaml;
 use commands::CommandResolver;
 use completion::{CaseRecipes, Completion};
-use judge_base::model::WarningKind::{IgnoredSetting, MissingCases};
+use judge_base::model::WarningKind::{IgnoredRule, MissingCases};
 use judge_base::model::text::listed;
-use judge_base::model::{Answer, Description, Id, Input, Result, Warning};
+use judge_base::model::{Answer, Constants, Description, Id, Input, Result, Warning};
+use judge_base::read::MAX_CONFIG_BYTES;
 
 /// The folder to read cases from, and the recipes for the placeholders in it.
 pub struct TestData {
@@ -45,21 +48,16 @@ pub fn test_data(
         return Ok(as_stored);
     }
     let stored = DataFiles::stored_in(&as_stored.root);
-    let has_secret_cases = stored.has_secret_input();
-    let mut fault = match complete(package, problem, &path, stored, store) {
+    let fault = match complete(package, problem, &path, stored, store) {
         Ok(completed) => return Ok(completed.unwrap_or(as_stored)),
         Err(fault) => fault,
     };
-    // A file that cannot be followed is no reason to refuse the cases that are stored.
+    // The run fails, but the verdicts on the stored cases are still worth knowing.
     if !as_stored.root.is_dir() {
         return Err(fault);
-    } else if has_secret_cases {
-        let message = format!("only the stored cases are judged: {fault}");
-        problem.warnings.push(Warning::new(MissingCases, message));
-    } else {
-        fault.message += ", so only the samples were judged";
-        problem.absent.fault = Some(fault.remedy("`--case sample` asks for just those"));
     }
+    let message = format!("only the stored cases are judged: {fault}");
+    problem.warnings.push(Warning::new(MissingCases, message));
     Ok(as_stored)
 }
 
@@ -71,13 +69,11 @@ fn complete(
     stored: DataFiles,
     store: impl FnOnce(&DataFiles) -> Result<PathBuf>,
 ) -> Result<Option<TestData>> {
-    let file = Yaml::read(path)?;
-    let mut described = entries::parse(&file)?;
+    // Constants count only in commands and settings, and not in the cases that are spelled out.
+    let file = Yaml::read_data(path, &Constants::new(), MAX_CONFIG_BYTES)?;
+    problem.warnings.extend(file.repeated_key(IgnoredRule));
+    let mut described = entries::parse(&file, &package.constants)?;
     problem.warnings.append(&mut described.warnings);
-    if let Some(fault) = file.repeated_key() {
-        let message = format!("only the last value of a key counts: {fault}");
-        problem.warnings.push(Warning::new(IgnoredSetting, message));
-    }
     let commands = CommandResolver::new(package, &file)?;
     // `judge check` compares stored inputs with what their commands generate.
     for (id, entry) in &described.cases {
@@ -92,7 +88,9 @@ fn complete(
     }
     // This count stands if the completion fails.
     problem.absent.count = stored.count_missing(&described, problem);
-    if problem.absent.count == 0 {
+    let is_whole = problem.absent.count == 0;
+    problem.warnings.extend(settings::stale(package.folder, &described, is_whole));
+    if is_whole {
         return Ok(None);
     }
 
@@ -100,11 +98,7 @@ fn complete(
     problem.absent.count = completion.without_recipe.len();
     if problem.absent.count > 0 {
         let ids = listed(&completion.without_recipe);
-        let cause = format!("has no recipe for cases that are not stored: {ids}");
-        if !completion.recipes.keys().any(|id| id.is_within("secret")) {
-            problem.absent.fault = Some(file.error(format!("it {cause}")));
-        }
-        let message = format!("generators.yaml {cause}");
+        let message = format!("generators.yaml has no recipe for cases that are not stored: {ids}");
         problem.warnings.push(Warning::new(MissingCases, message));
     }
     Ok(Some(TestData {

@@ -4,7 +4,7 @@
 
 use super::groups::{self, DEFAULT_TOTAL};
 use crate::icpc::data::DataFolder;
-use judge_base::model::WarningKind::Suspicious;
+use judge_base::model::WarningKind::IgnoredRule;
 use judge_base::model::units::show_number;
 use judge_base::model::{
     Aggregate, Description, Error, Group, Member, Result, SCORE_PRECISION, Warning,
@@ -47,7 +47,7 @@ fn secret_group(
         let message = format!(
             "the groups are worth {total} together, more than the `max_score` of {max_score}"
         );
-        problem.warnings.push(Warning::new(Suspicious, message));
+        problem.warnings.push(Warning::new(IgnoredRule, message));
     }
     group.stop_once_settled();
     Ok(group)

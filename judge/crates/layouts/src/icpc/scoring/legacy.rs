@@ -5,7 +5,7 @@ use super::groups;
 use crate::icpc::data::DataFolder;
 use crate::icpc::package::{Feature, IcpcPackage};
 use crate::yaml::Yaml;
-use judge_base::model::WarningKind::IgnoredSetting;
+use judge_base::model::WarningKind::IgnoredRule;
 use judge_base::model::{
     Aggregate, AwardRule, Description, Group, GroupGrader, Result, VerdictRule, Warning, Worth,
 };
@@ -102,7 +102,7 @@ fn apply_default_grader_flags(group: &mut Group, flags: &[String], warnings: &mu
             "ignore_sample" => groups::ignore_samples(group),
             _ => {
                 let message = format!("the default grader has no flag `{flag}`, and ignores it");
-                warnings.push(Warning::new(IgnoredSetting, message));
+                warnings.push(Warning::new(IgnoredRule, message));
             }
         }
     }

@@ -5,7 +5,7 @@ use crate::icpc::package::Generation;
 use crate::icpc::scoring::Grading;
 use crate::parts;
 use judge_base::model::{
-    Expectation, ExpectationRule, OverallExpectation, TimeLimitUse, Verdict, Verdicts,
+    Expectation, ExpectationRule, OverallExpectation, TimeLimitUse, Verdict, Verdicts, is_points,
 };
 
 // The ICPC package format has only these four verdicts. Its tools report too much memory or output
@@ -16,6 +16,8 @@ pub const TLE: Verdicts = Verdicts::of(Verdict::TimeLimit);
 pub const RTE: Verdicts = Verdicts::of(Verdict::RuntimeError)
     .with(Verdict::MemoryLimit)
     .with(Verdict::OutputLimit);
+
+pub const SCORE_TAG: &str = "@EXPECTED_SCORE@";
 
 /// Returns `None` unless the folder has a standard name.
 pub fn by_folder(folder: &str, version: Generation, grading: Grading) -> Option<Expectation> {
@@ -67,11 +69,9 @@ fn overall(verdicts: Verdicts, short_of: Option<f64>) -> Expectation {
     }
 }
 
-/// Reads DOMjudge's `@EXPECTED_RESULTS@:` comment from the first source text that has it.
+/// Reads DOMjudge's `@EXPECTED_RESULTS@:` comment. The tag for scores may list verdicts too.
 pub fn by_comment(texts: &[String]) -> Option<Expectation> {
-    let line = texts
-        .iter()
-        .find_map(|text| text.split_once("@EXPECTED_RESULTS@:")?.1.lines().next())?;
+    let line = after_tag(texts, "@EXPECTED_RESULTS@").or(after_tag(texts, SCORE_TAG))?;
     let line = line.to_uppercase().replace('-', "_");
     let listed = line.split([',', ' ', '\t']).map(|word| match word {
         "CORRECT" | "ACCEPTED" => AC,
@@ -86,10 +86,21 @@ pub fn by_comment(texts: &[String]) -> Option<Expectation> {
     (!verdicts.is_empty()).then(|| overall(verdicts, None))
 }
 
-/// Finds a tag that states a score or the groups' grades. Some contests' own scripts read these.
+/// Reads DOMjudge's `@EXPECTED_SCORE@:` comment, if that gives a number.
+pub fn score_by_comment(texts: &[String]) -> Option<f64> {
+    let word = after_tag(texts, SCORE_TAG)?.split_whitespace().next()?;
+    word.parse().ok().filter(is_points)
+}
+
+/// Finds a tag that states the groups' grades. It is a note for some contests' own scripts, which
+/// no contest system reads.
 pub fn unchecked_tag(texts: &[String]) -> Option<&'static str> {
-    let tags = ["@EXPECTED_SCORE@", "@EXPECTED_GRADES@"];
-    texts
-        .iter()
-        .find_map(|text| tags.into_iter().find(|tag| text.contains(tag)))
+    let tag = "@EXPECTED_GRADES@";
+    texts.iter().any(|text| text.contains(tag)).then_some(tag)
+}
+
+/// The rest of the line after the tag and its colon, in the first text that has them.
+fn after_tag<'a>(texts: &'a [String], tag: &str) -> Option<&'a str> {
+    let tag = format!("{tag}:");
+    texts.iter().find_map(|text| text.split_once(&tag)?.1.lines().next())
 }

@@ -10,13 +10,16 @@ use std::path::{Path, PathBuf};
 use super::package::{IcpcPackage, sorted_entries};
 use super::scoring::Grading;
 use crate::{ignored, parts, source_files};
-use judge_base::model::WarningKind::{IgnoredSetting, IgnoredSolutions, Suspicious};
+use judge_base::model::WarningKind::{IgnoredExpectation, IgnoredSetting, IgnoredSolutions, Suspicious};
 use judge_base::model::paths::extension_of;
 use judge_base::model::units::show_size;
 use judge_base::model::{Authoring, Description, Faults, Id, Result, Solution, Verdicts, Warning};
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 use judge_base::sys::{files, listing};
 use patterns::PatternEntry;
+
+/// The format leaves the limit on a submission's size to the contest system, and calls this typical.
+const USUAL_CODE_LIMIT: u64 = 128 * 1024;
 
 struct IcpcSubmission {
     solution: Solution,
@@ -30,7 +33,7 @@ struct IcpcSubmission {
 
 pub fn read(package: &IcpcPackage, problem: &mut Description, grading: Grading) -> Result<()> {
     let root = &package.folder.join("submissions");
-    let entries = patterns::read(root)?;
+    let entries = patterns::read(root, &mut problem.warnings)?;
     let (folders, mut loose): (Vec<_>, _) = sorted_entries(root)?
         .into_iter()
         .partition(|path| path.is_dir());
@@ -39,11 +42,12 @@ pub fn read(package: &IcpcPackage, problem: &mut Description, grading: Grading) 
     let warning = ignored::warning(IgnoredSolutions, what, loose, root);
     problem.warnings.extend(warning);
 
-    let mut submissions = Vec::new();
+    let (mut submissions, mut all_ids) = (Vec::new(), Vec::new());
     for folder in folders {
         for path in sorted_entries(&folder)? {
+            all_ids.push(Id::of(&path, root));
             if let Some(submission) = read_submission(package, problem, grading, &entries, path)? {
-                warn_if_unsubmittable(package, &submission, &mut problem.warnings);
+                warn_if_unfit(package, &submission, &mut problem.warnings);
                 submissions.push(submission);
             }
         }
@@ -52,7 +56,13 @@ pub fn read(package: &IcpcPackage, problem: &mut Description, grading: Grading) 
         if !submissions.iter().any(|it| entry.matches(&it.solution.id)) {
             let pattern = &entry.pattern;
             let message = format!("submissions.yaml: `{pattern}` matches no submission");
-            problem.warnings.push(Warning::new(IgnoredSetting, message));
+            // The pattern may be of a standard folder that is empty, or of what is not judged.
+            let folder = pattern.strip_suffix("/*").unwrap_or(pattern);
+            let is_spelt_right = defaults::by_folder(folder, package.version, grading).is_some()
+                || all_ids.iter().any(|id| entry.matches(id));
+            let is_lost = !is_spelt_right && entry.affects_judging();
+            let kind = if is_lost { IgnoredExpectation } else { IgnoredSetting };
+            problem.warnings.push(Warning::new(kind, message));
         }
     }
     choose_reference(&submissions, &mut problem.authoring);
@@ -99,14 +109,22 @@ fn read_submission(
         problem.warnings.push(ignoring(&reason));
         return Ok(None);
     }
-    if let Some(tag) = defaults::unchecked_tag(&texts) {
+    let mut expectation = default.unwrap_or_else(|| parts::permitting(Verdicts::ANY).into());
+    let mut unchecked = Vec::from_iter(defaults::unchecked_tag(&texts));
+    match defaults::score_by_comment(&texts) {
+        Some(score) if problem.scoring.has_scores() => expectation.score = Some((score, score)),
+        Some(_) => unchecked.push(defaults::SCORE_TAG),
+        None => {}
+    }
+    for tag in unchecked {
         let message = format!("submissions/{id}: its {tag} comment is not checked");
         problem.warnings.push(Warning::new(IgnoredSetting, message));
     }
-    let expectation = default.unwrap_or_else(|| parts::permitting(Verdicts::ANY).into());
     let mut solution = Solution::new(id, problem.solution_at(path), expectation);
+    let mut is_model = false;
     for entry in &entries {
         entry.apply(&mut solution, problem)?;
+        is_model |= entry.keys.flag("model_solution")? == Some(true);
     }
 
     let languages = &problem.languages;
@@ -120,7 +138,7 @@ fn read_submission(
     Ok(Some(IcpcSubmission {
         size: files.iter().map(size_of).sum(),
         language: code.map(str::to_owned),
-        is_model: entries.iter().any(|entry| entry.names_model_solution()),
+        is_model,
         solution,
     }))
 }
@@ -130,23 +148,28 @@ fn is_note_or_binary(file: &Path) -> bool {
     ["", "md", "txt", "h", "class", "pyc"].contains(&extension.as_str()) || files::is_compiled(file)
 }
 
-/// A contest would refuse such a submission unjudged, but its verdict is still worth knowing.
-fn warn_if_unsubmittable(
-    package: &IcpcPackage,
-    submission: &IcpcSubmission,
-    warnings: &mut Vec<Warning>,
-) {
+/// Warns of a submission that a contest would refuse unjudged, though its verdict is still worth
+/// knowing, and of a model solution that may be wrong.
+fn warn_if_unfit(package: &IcpcPackage, submission: &IcpcSubmission, warnings: &mut Vec<Warning>) {
     let id = &submission.solution.id;
-    if submission.size > package.code_limit {
-        let limit = show_size(package.code_limit);
-        let message = format!("submissions/{id} is larger than the code limit of {limit}");
-        warnings.push(Warning::new(Suspicious, message));
+    let is_right = submission.solution.expectation.is_right();
+    let mut warn = |kind, what: String| {
+        warnings.push(Warning::new(kind, format!("submissions/{id} {what}")));
+    };
+    let refused = if is_right { IgnoredExpectation } else { Suspicious };
+    let limit = package.code_limit.unwrap_or(USUAL_CODE_LIMIT);
+    if submission.size > limit {
+        let kind = package.code_limit.map_or(Suspicious, |_| refused);
+        warn(kind, format!("is larger than the code limit of {}", show_size(limit)));
     }
     if let (Some(allowed), Some(code)) = (&package.languages, &submission.language)
         && !allowed.contains(code)
     {
-        let message = format!("submissions/{id} is in {code}, which `languages` does not allow");
-        warnings.push(Warning::new(Suspicious, message));
+        warn(refused, format!("is in {code}, which `languages` does not allow"));
+    }
+    if submission.is_model && !is_right {
+        let what = "is the `model_solution` but need not be accepted, so it writes no answers";
+        warn(Suspicious, what.to_owned());
     }
 }
 

@@ -12,16 +12,19 @@ use std::path::Path;
 use globset::{GlobBuilder, GlobMatcher};
 
 use super::defaults::{AC, RTE, TLE, WA};
-use crate::parts;
 use crate::yaml::Yaml;
-use judge_base::model::WarningKind::IgnoredSetting;
+use crate::{ignored, parts};
+use judge_base::model::WarningKind::{IgnoredExpectation, IgnoredSetting};
 use judge_base::model::{
-    Description, Expectation, ExpectationRule, Group, Id, Result, Scope, Solution, TimeLimitUse,
+    Description, Expectation, ExpectationRule, Group, Id, Result, SAMPLES, Scope, Solution, TimeLimitUse,
     Verdicts, Warning,
 };
 
 const RULE_KEYS: [&str; 4] = ["permitted", "required", "message", "use_for_time_limit"];
-const OTHER_KEYS: &str = "language entrypoint score authors model_solution";
+/// The keys under a pattern of cases.
+const CASE_KEYS: &str = "permitted required message use_for_time_limit score";
+/// The further keys under a pattern of submissions.
+const OTHER_KEYS: &str = "language entrypoint authors model_solution";
 
 /// A pattern of submissions or of cases, and the keys under it.
 pub struct PatternEntry {
@@ -30,8 +33,9 @@ pub struct PatternEntry {
     pub keys: Yaml,
 }
 
-pub fn read(submissions: &Path) -> Result<Vec<PatternEntry>> {
+pub fn read(submissions: &Path, warnings: &mut Vec<Warning>) -> Result<Vec<PatternEntry>> {
     let file = Yaml::read(&submissions.join("submissions.yaml"))?;
+    warnings.extend(file.repeated_key(IgnoredExpectation));
     let keys = file.map.keys();
     keys.map(|key| PatternEntry::new(key, &file)).collect()
 }
@@ -56,8 +60,8 @@ impl PatternEntry {
             .any(|part| !part.is_empty() && self.glob.is_match(part))
     }
 
-    pub fn names_model_solution(&self) -> bool {
-        self.keys.get("model_solution") == Some(&true.into())
+    pub fn affects_judging(&self) -> bool {
+        self.keys.map.keys().any(|key| key != "authors")
     }
 
     /// Applies this entry to a submission that it matches.
@@ -90,14 +94,16 @@ impl PatternEntry {
                 *default = amended(default.clone(), keys)?;
             }
         }
+        let known = format!("{CASE_KEYS} {OTHER_KEYS}");
         for (key, value) in &keys.map {
-            if RULE_KEYS.contains(&key.as_str()) || OTHER_KEYS.split(' ').any(|it| it == key) {
+            if known.split(' ').any(|it| it == key) {
                 continue;
             }
             if value.is_object() {
                 Self::new(key, keys)?.apply_to_cases(expectation, problem)?;
             } else {
-                problem.warnings.push(keys.unknown_key(key));
+                let warning = ignored::unknown_key(&keys.path, key, &known, IgnoredExpectation);
+                problem.warnings.push(warning);
             }
         }
         Ok(())
@@ -110,11 +116,15 @@ impl PatternEntry {
         problem: &mut Description,
     ) -> Result<()> {
         let Self { pattern, keys, .. } = self;
+        problem.warnings.extend(keys.check_keys(CASE_KEYS, IgnoredExpectation));
         let ids = problem.cases.iter().map(|case| &case.id);
         let cases: BTreeSet<_> = ids.filter(|id| self.matches(id)).cloned().collect();
         if cases.is_empty() {
             let message = format!("submissions.yaml: `{pattern}` matches no case");
-            problem.warnings.push(Warning::new(IgnoredSetting, message));
+            // Samples are optional, and cases that cannot be made have a warning of their own.
+            let is_spelt_right = pattern == SAMPLES || problem.absent.count > 0;
+            let kind = if is_spelt_right { IgnoredSetting } else { IgnoredExpectation };
+            problem.warnings.push(Warning::new(kind, message));
             return Ok(());
         }
         if let Some(range) = score_range(keys)? {

@@ -126,6 +126,19 @@ fn faulty_or_endless_entries_are_named() {
         ),
         ("[gen.sh]", "one name each"),
         ("{a: {generat: gen.sh}}", "no key `generat`"),
+        ("{a: {in: [1, 2]}}", "`in` must be text"),
+        ("{a: {in: 1, ans: {1}}}", "`ans` must be text"),
+        ("{a: [gen.sh]}", "belongs under `data`"),
+        ("{g: {include: {a: b}}}", "a list of keys"),
+        ("{g: {test_group.yaml: x}}", "must be a mapping"),
+        (
+            &format!("{{a: {{in: {}, count: 100}}}}", "x".repeat(200_000)),
+            "exceed 16 MiB",
+        ),
+        (
+            &format!("{{a: {{generate: gen.sh {}, count: 100, retries: 100}}}}", "x".repeat(2000)),
+            "exceed 16 MiB",
+        ),
         ("{a: {copy: gone}}", "there is no `gone.in`"),
     ] {
         with_secret(data, &[]).is_refused("generators.yaml", cause);
@@ -142,4 +155,17 @@ fn what_the_file_loses_by_a_slip_is_named() {
         "unknown key `salt`",
     ]);
     with_file("a: [", &["secret/1"]).warns(&["generators.yaml"]);
+}
+
+#[test]
+fn a_case_that_is_spelled_out_has_the_bytes_that_are_written() {
+    for text in ["0110", "1.50", "1e9", "1_000", "True", "+5", "0x1F", "1 2", "{{BIG}} 1"] {
+        let quoted = if text.starts_with('{') { format!("'{text}'") } else { text.to_owned() };
+        let package = with_secret(&format!("{{a: {{in: {quoted}, ans: {quoted}}}}}"), &[]);
+        let case = package.read().cases.remove(0);
+        for file in [case.stored_input(), case.stored_answer()] {
+            let stored = std::fs::read_to_string(file.unwrap()).unwrap();
+            assert_eq!(stored, format!("{text}\n"));
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! Reads small ICPC packages, and looks at their descriptions. No test here starts a process.
 
 mod data;
+mod failures;
 mod generators;
 mod problem;
 mod scoring;

@@ -27,6 +27,10 @@ fn a_faulty_or_unsupported_problem_file_is_named() {
         ("limits: {time_limit: -1}", "cannot be -1"),
         ("limits: {time_multiplier: 0.5}", "at least 1"),
         ("constants: {a: '{{b}}{{b}}', b: x}", "refers to a constant"),
+        ("constants: {a: True}", "a number or a string"),
+        ("constants: {a: [1]}", "a number or a string"),
+        ("constants: {a: {tex: x}}", "a number or a string"),
+        ("grading: {objective: minimize}", "min or max"),
         (&long_constant, "longer than"),
         (&"#".repeat(5 << 20), "larger than the limit of 4 MiB"),
     ] {
@@ -180,9 +184,28 @@ fn titles_and_credits_may_have_any_shape() {
 }
 
 #[test]
+fn a_constant_keeps_its_spelling() {
+    for (written, wanted) in [
+        ("2.0", "2.0"),
+        ("0.10", "0.10"),
+        ("1e-9", "1e-9"),
+        ("0110", "0110"),
+        ("0x10", "0x10"),
+        ("3.14159265358979323846", "3.14159265358979323846"),
+        ("100000000000000000000", "100000000000000000000"),
+        ("'1_000'", "1_000"),
+        // This is YAML's way to group digits, which C++ would refuse.
+        ("1_000", "1000"),
+    ] {
+        let problem = package(&format!("constants:\n  a: {written}"), &CASE).read();
+        assert_eq!(problem.solution_template.constants["a"], wanted);
+    }
+}
+
+#[test]
 fn bent_rules_are_warnings() {
     let config = format!("{CURRENT}colour: red\nlanguages: [cpp]\nlimits: {{code: 1}}");
-    package(&config, &["sample/1"])
+    package(&config, &["secret/1"])
         .write("data/sample/2.ans", "")
         .write("generators/generators.yaml", "")
         .write("submissions/accepted/right.sh", "x".repeat(2000))
@@ -192,8 +215,7 @@ fn bent_rules_are_warnings() {
         .write("submissions/loose.sh", "")
         .warns(&[
             "unknown key `colour`",
-            "2.ans has no input",
-            "no secret cases",
+            "has no input: data/sample/2.ans",
             "no folder: loose.sh",
             "odd.cob: its language is unknown",
             "larger than the code limit",

@@ -106,6 +106,26 @@ fn outside_the_standard_folders_a_legacy_submission_needs_a_comment() {
 }
 
 #[test]
+fn a_comment_may_state_the_score() {
+    let package = with_submissions(&format!("{CURRENT}type: scoring"), "", &[]);
+    for (stated, expected) in [
+        ("62.5 */", "any verdict; scores (62.5, 62.5)"),
+        ("CORRECT", "any verdict; overall AC"),
+    ] {
+        package.write("submissions/other/a.sh", format!("/* @EXPECTED_SCORE@: {stated}"));
+        assert_eq!(demands(&only_expectation(&package)), expected);
+    }
+}
+
+#[test]
+fn a_model_solution_that_may_be_wrong_is_named() {
+    let ids = ["accepted/a.sh", "wrong_answer/b.sh"];
+    with_submissions(CURRENT, "accepted: {model_solution: yes}", &ids).warns(&[]);
+    with_submissions(CURRENT, "'*/b.sh': {model_solution: True}", &ids)
+        .warns(&["wrong_answer/b.sh is the `model_solution`"]);
+}
+
+#[test]
 fn a_bare_folder_amends_its_default_and_any_other_pattern_adds_a_rule() {
     for (rules, expected) in [
         (
@@ -152,6 +172,7 @@ fn faulty_rules_are_named() {
             "`OK` is not AC, WA, TLE or RTE",
         ),
         ("'{a': {}", "{a"),
+        ("accepted: {model_solution: ture}", "true or false"),
         ("accepted: {score: 1}", "`type: scoring`"),
         ("accepted: {score: [1, 2, 3]}", "a number or two"),
         ("accepted: {secret/1: {score: 1}}", "which is no group"),

@@ -1,68 +1,81 @@
 //! YAML files, read loosely: real packages write a number as a string and a list as one line.
 
+mod spelling;
+
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 use serde_saphyr::DuplicateKeyPolicy;
 
-use judge_base::model::paths::name_of;
+use crate::ignored::unknown_key;
 use judge_base::model::text::{shorten, substitute};
+use judge_base::model::units::show_size;
 use judge_base::model::{Constants, Error, Result, Warning, WarningKind};
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
+use spelling::Content;
 
 const MAX_NODES: usize = 200_000;
 const MAX_NESTING: usize = 64;
-/// Follows a word that the parser must take for text. Unicode reserves it for private use.
-const TEXT_MARK: char = '\u{f8fe}';
 
 /// A YAML mapping, with the file that errors about it name.
 #[derive(Clone, Default)]
 pub struct Yaml {
     pub path: PathBuf,
     pub map: Map<String, Value>,
+    /// Says which key the file gives twice, if any. Only the last value of such a key is kept.
+    repeated_key: Option<Error>,
 }
 
 impl Yaml {
-    /// Reads a file. A missing file reads as an empty mapping.
+    /// Reads a file of settings. A missing file reads as an empty mapping.
     pub fn read(path: &Path) -> Result<Self> {
-        Self::read_with(path, &Constants::new())
+        Self::parse(path, &text_of(path, MAX_CONFIG_BYTES)?, Content::Settings)
     }
 
-    /// Reads a file after replacing each `{{name}}` in it by that constant.
-    pub fn read_with(path: &Path, constants: &Constants) -> Result<Self> {
-        if path.symlink_metadata().is_err() {
-            let (path, map) = (path.to_owned(), Map::new());
-            return Ok(Self { path, map });
+    /// Reads a file that holds cases or arguments, after replacing each `{{name}}` in it by that
+    /// constant. It may have `limit` bytes.
+    pub fn read_data(path: &Path, constants: &Constants, limit: u64) -> Result<Self> {
+        let text = substitute(&text_of(path, limit)?, constants);
+        // Cleaning may have added a last line end.
+        if text.len() as u64 > limit + 1 {
+            let message = format!("larger than the limit of {}", show_size(limit));
+            return Err(Error::at(path, message));
         }
-        let text = substitute(&read_text(path, MAX_CONFIG_BYTES)?, constants);
-        Self::parse(path, &text, DuplicateKeyPolicy::LastWins)
+        Self::parse_data(path, &text)
     }
 
-    /// Finds a key that this file gives twice. Reading keeps only the last value of such a key.
-    pub fn repeated_key(&self) -> Option<Error> {
-        read_text(&self.path, MAX_CONFIG_BYTES)
-            .and_then(|text| Self::parse(&self.path, &text, DuplicateKeyPolicy::Error))
-            .err()
+    pub fn parse_data(path: &Path, text: &str) -> Result<Self> {
+        Self::parse(path, text, Content::Data)
     }
 
-    fn parse(path: &Path, text: &str, duplicates: DuplicateKeyPolicy) -> Result<Self> {
-        let options = serde_saphyr::options! {
-            budget: serde_saphyr::budget! { max_nodes: MAX_NODES, max_depth: MAX_NESTING },
-            alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_NODES },
-            duplicate_keys: duplicates,
-            strict_booleans: true,
-            with_snippet: false,
+    fn parse(path: &Path, text: &str, content: Content) -> Result<Self> {
+        let text = spelling::protected(text, content);
+        let parse_with = |duplicates| {
+            let options = serde_saphyr::options! {
+                budget: serde_saphyr::budget! { max_nodes: MAX_NODES, max_depth: MAX_NESTING },
+                alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_NODES },
+                duplicate_keys: duplicates,
+                strict_booleans: true,
+                with_snippet: false,
+            };
+            serde_saphyr::from_str_with_options::<Value>(&text, options)
+                .map_err(|cause| Error::at(path, shorten(&cause.to_string(), 300)))
         };
-        let parsed = serde_saphyr::from_str_with_options(&with_text_marks(text), options);
-        let map = match parsed.map(without_text_marks) {
-            Ok(Value::Object(map)) => map,
-            Ok(Value::Null) => Map::new(),
-            Ok(_) => return Err(Error::at(path, "expected lines of `key: value`")),
-            Err(cause) => return Err(Error::at(path, shorten(&cause.to_string(), 300))),
+        let (value, repeated_key) = match parse_with(DuplicateKeyPolicy::Error) {
+            Ok(value) => (value, None),
+            Err(fault) => (parse_with(DuplicateKeyPolicy::LastWins)?, Some(fault)),
         };
-        let path = path.to_owned();
-        Ok(Self { path, map })
+        let map = match value {
+            Value::Object(map) => map,
+            Value::Null => Map::new(),
+            _ => return Err(Error::at(path, "expected lines of `key: value`")),
+        };
+        Ok(Self {
+            path: path.to_owned(),
+            map,
+            repeated_key,
+        })
     }
 
     pub fn error(&self, message: impl Display) -> Error {
@@ -121,22 +134,46 @@ impl Yaml {
         Ok(Self {
             path: self.path.clone(),
             map: map.unwrap_or_default(),
+            repeated_key: None,
         })
     }
 
-    /// `known` lists the keys with spaces between them.
-    pub fn warn_of_unknown_keys(&self, known: &str, warnings: &mut Vec<Warning>) {
-        for key in self.map.keys() {
-            if !known.split(' ').any(|known| known == key) {
-                warnings.push(self.unknown_key(key));
+    /// Reads `true` or `false`, in any of the spellings that the ICPC tools take.
+    pub fn flag(&self, key: &str) -> Result<Option<bool>> {
+        self.typed(key, "true or false", |value| {
+            match scalar(value)?.to_lowercase().as_str() {
+                "true" | "yes" | "on" => Some(true),
+                "false" | "no" | "off" => Some(false),
+                _ => None,
             }
-        }
+        })
     }
 
-    pub fn unknown_key(&self, key: &str) -> Warning {
-        let message = format!("{}: ignoring the unknown key `{key}`", name_of(&self.path));
-        Warning::new(WarningKind::IgnoredSetting, message)
+    /// Warns of a key that is given twice, and of each that is not `known`. That lists the keys
+    /// with spaces between them.
+    pub fn check_keys(&self, known: &str, kind: WarningKind) -> Vec<Warning> {
+        let mut warnings = Vec::from_iter(self.repeated_key(kind));
+        for key in self.map.keys() {
+            if !known.split(' ').any(|known| known == key) {
+                warnings.push(unknown_key(&self.path, key, known, kind));
+            }
+        }
+        warnings
     }
+
+    pub fn repeated_key(&self, kind: WarningKind) -> Option<Warning> {
+        let fault = self.repeated_key.as_ref()?;
+        let message = format!("only the last value of a key counts: {fault}");
+        Some(Warning::new(kind, message))
+    }
+}
+
+/// A missing file has no text.
+fn text_of(path: &Path, limit: u64) -> Result<String> {
+    if path.symlink_metadata().is_err() {
+        return Ok(String::new());
+    }
+    read_text(path, limit)
 }
 
 /// A string, a number or a boolean, as text.
@@ -157,38 +194,6 @@ pub fn words(value: &Value) -> Option<Vec<String>> {
     }
 }
 
-/// Marks the words that our parser would otherwise convert. The ICPC tools take `1e9` for text, so
-/// it must reach programs as it is written. A key may also be `~`, which must not become null.
-fn with_text_marks(text: &str) -> String {
-    let is_delimiter = |c: char| c.is_whitespace() || ",[]{}".contains(c);
-    let mut marked = String::new();
-    for piece in text.split_inclusive(is_delimiter) {
-        let word = piece.trim_end_matches(is_delimiter);
-        if word == "~:" {
-            marked.extend(['~', TEXT_MARK, ':']);
-        } else {
-            marked += word;
-        }
-        if word.contains(['e', 'E']) && word.parse::<f64>().is_ok() {
-            marked.push(TEXT_MARK);
-        }
-        marked += &piece[word.len()..];
-    }
-    marked
-}
-
-fn without_text_marks(value: Value) -> Value {
-    match value {
-        Value::String(text) => text.replace(TEXT_MARK, "").into(),
-        Value::Array(items) => items.into_iter().map(without_text_marks).collect(),
-        Value::Object(map) => map
-            .into_iter()
-            .map(|(key, value)| (key.replace(TEXT_MARK, ""), without_text_marks(value)))
-            .collect(),
-        other => other,
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -196,7 +201,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<Yaml> {
-        Yaml::parse(Path::new("a.yaml"), text, DuplicateKeyPolicy::LastWins)
+        Yaml::parse(Path::new("a.yaml"), text, Content::Settings)
     }
 
     #[test]
@@ -204,11 +209,25 @@ mod tests {
         for (text, expected) in [
             ("", json!({})),
             ("a: [1e9, 2, no]", json!({"a": ["1e9", 2, "no"]})),
+            ("a: [False, 1_000, 1.5, 1.50, 010]", json!({"a": [false, 1000, 1.5, "1.50", "010"]})),
             ("~: x", json!({"~": "x"})),
             ("a: 1\na: 2", json!({"a": 2})),
             ("a: &r {c: 1}\nb: *r", json!({"a": {"c": 1}, "b": {"c": 1}})),
         ] {
             assert_eq!(Value::from(parse(text).unwrap().map), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_word_of_data_is_read_as_it_is_written() {
+        let words = "0110 -0 +5 007 0x1F 0o17 0b11 1_000 1e9 1E+9 1.50 2.0 .5 5. .inf -.inf .nan True \
+            FALSE true no 12 -3 0.1 12:30 2024-01-15 123456789012345678901234567890 0.12345678901234567890";
+        for word in words.split_whitespace() {
+            let text = format!("é: &x {word} # 1.50\n{word}: [{word}, *x, '{word}']\nb: |\n  {word}\n");
+            let yaml = Yaml::parse_data(Path::new("a.yaml"), &text).unwrap();
+            assert_eq!(yaml.text("é").unwrap().unwrap(), word);
+            assert_eq!(yaml.words(word).unwrap().unwrap(), [word; 3]);
+            assert_eq!(yaml.text("b").unwrap().unwrap(), format!("{word}\n"));
         }
     }
 
