@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::ignored;
-use judge_base::model::paths::name_of;
+use judge_base::model::paths::{extension_of, name_of};
 use judge_base::model::text::natural_order;
 use judge_base::model::{
     Authoring, Case, CheckerTest, Description, Error, Faults, Id, MAX_CASES,
@@ -29,8 +29,11 @@ pub fn grouped(
     problem: &mut Description,
     faults: &mut Faults,
 ) -> Vec<(Id, CaseFiles)> {
+    let is_package = problem.authoring.package_data.is_some();
     let is_wanted = |path: &Path| {
-        CaseFile::of(path).is_some() || ignored::looks_like_case(path, &problem.languages)
+        let is_named_so =
+            CaseFile::of(path).is_some() || ignored::looks_like_case(path, &problem.languages);
+        is_named_so && !(is_package && is_given_by_case(path, root))
     };
     let mut by_id: HashMap<Id, CaseFiles> = HashMap::new();
     let mut misnamed = Vec::new();
@@ -66,6 +69,12 @@ pub fn grouped(
     let mut all: Vec<_> = by_id.into_iter().collect();
     all.sort_unstable_by(|(a, _), (b, _)| running_order(a, b));
     all
+}
+
+/// Whether the file lies in a `NAME.files/`, which in an ICPC package belongs to the case `NAME`.
+fn is_given_by_case(file: &Path, root: &Path) -> bool {
+    let mut folders = file.ancestors().skip(1).take_while(|it| *it != root);
+    folders.any(|folder| extension_of(folder) == "files")
 }
 
 /// Compares the ids of cases: samples come first, and the rest is in natural order.

@@ -3,11 +3,28 @@
 use std::path::Path;
 use std::time::Duration;
 
+use crate::ignored;
 use judge_base::model::units::parse_time;
-use judge_base::model::{Error, Result};
+use judge_base::model::{Error, Result, Warning};
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 
 const INI: &str = "domjudge-problem.ini";
+/// The keys in it that decide verdicts.
+const RULES: &str = "timelimit special_compare special_run";
+
+/// Warns of the keys that resemble a rule and are none. DOMjudge ignores unknown keys.
+pub fn misspelt_keys(folder: &Path) -> Result<Vec<Warning>> {
+    let path = folder.join(INI);
+    let mut warnings = Vec::new();
+    for (key, _) in text_or_empty(&path)?.lines().filter_map(|it| it.split_once('=')) {
+        let key = key.trim();
+        if !key.starts_with([';', '#']) && !RULES.split(' ').any(|rule| rule == key) {
+            warnings.push(ignored::foreign_key(&path, key, RULES));
+        }
+    }
+    warnings.retain(|warning| warning.fails_run(false));
+    Ok(warnings)
+}
 
 /// The time limits that DOMjudge's two files state, in its order of preference.
 pub fn time_limits(folder: &Path) -> Result<Vec<Duration>> {

@@ -53,6 +53,7 @@ fn read_with(
     let config = Yaml::read(&folder.join("problem.yaml"))?;
     let package = IcpcPackage::new(folder, &config, dialect::of(folder, &mut problem.warnings))?;
     problem.warnings.extend(keys::check_problem(&config)?);
+    problem.warnings.extend(domjudge::misspelt_keys(folder)?);
     problem.raw = true;
     problem.about = about::read(folder, &config);
     problem.origin.test_data.push(folder.join("data"));

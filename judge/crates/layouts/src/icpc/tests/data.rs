@@ -64,6 +64,7 @@ fn the_validators_tests_have_the_same_ids_under_the_drafts_names() {
     for plural in ["", "s"] {
         let package = package(CURRENT, &["secret/1"]);
         package.write(&format!("data/invalid_input{plural}/1.in"), "");
+        package.write(&format!("data/invalid_input{plural}/1.files/2.txt"), "");
         for kind in ["invalid_output", "valid_output"] {
             for extension in ["in", "ans", "out"] {
                 package.write(&format!("data/{kind}{plural}/a/1.{extension}"), "");

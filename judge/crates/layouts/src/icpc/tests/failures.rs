@@ -52,6 +52,8 @@ fn a_file_fails_if_it_loses_a_case_or_a_rule() {
         (rules, "accepted/b.sh: {authors: A}", None),
         (rules, "accepted: {sample: {required: [AC]}}", None),
         (rules, "wrong_answer/*: {message: x}", None),
+        ("domjudge-problem.ini", "time_limit = 1", Some("did you mean `timelimit`?")),
+        ("domjudge-problem.ini", "; timelimit = 1\nshort-name = A\nprobid = a\npoints = 1", None),
         ("../languages.yaml", "a: [", Some("languages.yaml")),
         (GENERATORS, "a: [", Some("only the stored cases")),
         (GENERATORS, "data: {secret: {data: {a: typo.sh}}}", Some("`typo.sh`")),
