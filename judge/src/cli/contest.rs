@@ -29,10 +29,13 @@ fn is_whole(contest: &Contest, paths: &[PathBuf]) -> bool {
 
 /// The faults in the `contest.toml` of each of the problems, which were loaded from `paths`.
 pub fn contest_faults(problems: &[Problem], paths: &[PathBuf]) -> Faults {
-    let files = problems.iter().map(|it| Contest::file_for(&it.origin().path));
+    let files = problems
+        .iter()
+        .map(|it| Contest::file_for(&it.origin().path));
     let mut faults = Faults::new();
     for file in BTreeSet::from_iter(files.flatten()) {
-        let arranged = Contest::read(file).and_then(|it| it.arrange(problems, is_whole(&it, paths)));
+        let arranged =
+            Contest::read(file).and_then(|it| it.arrange(problems, is_whole(&it, paths)));
         faults.extend(arranged.err().unwrap_or_default());
     }
     faults

@@ -9,10 +9,13 @@ const GENERATORS: &str = "generators/generators.yaml";
 
 fn package() -> Lab {
     let lab = Lab::new();
-    lab.write("problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 9}\n")
-        .write("data/secret/1.in", "1 2\n")
-        .write("data/secret/1.ans", "3\n")
-        .write("submissions/accepted/a.sh", SUM_SH);
+    lab.write(
+        "problem.yaml",
+        "problem_format_version: 2025-09\nlimits: {time_limit: 9}\n",
+    )
+    .write("data/secret/1.in", "1 2\n")
+    .write("data/secret/1.ans", "3\n")
+    .write("submissions/accepted/a.sh", SUM_SH);
     lab
 }
 
@@ -20,20 +23,32 @@ fn package() -> Lab {
 fn missing_cases_fail_each_command_unless_other_cases_are_asked_for() {
     let lab = package();
     lab.write(GENERATORS, "data: {secret: {data: {a: typo.sh}}}");
-    assert_eq!(lab.run(&[]).exits(2).gives("accepted/a.sh", "AC").json()["ok"], false);
-    for command in [&["check"][..], &["export", "--to", "kattis", "-o", "../out"]] {
+    assert_eq!(
+        lab.run(&[]).exits(2).gives("accepted/a.sh", "AC").json()["ok"],
+        false
+    );
+    for command in [
+        &["check"][..],
+        &["export", "--to", "kattis", "-o", "../out"],
+    ] {
         lab.judge(command).exits(2).says("typo.sh");
     }
     assert!(!lab.path("../out").exists());
-    assert_eq!(lab.run(&["--case", "secret/1"]).exits(0).json()["cases_left_out"], 1);
+    assert_eq!(
+        lab.run(&["--case", "secret/1"]).exits(0).json()["cases_left_out"],
+        1
+    );
     lab.run(&["--tests", "data/secret"]).exits(0);
 }
 
 #[test]
 fn a_rule_that_is_not_followed_fails_on_any_cases() {
     let lab = package();
-    lab.write("data/secret/test_group.yaml", "output_validator_arg: [case_sensitive]")
-        .write("../mine.sh", SUM_SH);
+    lab.write(
+        "data/secret/test_group.yaml",
+        "output_validator_arg: [case_sensitive]",
+    )
+    .write("../mine.sh", SUM_SH);
     lab.run(&["--case", "secret/1"]).exits(2);
     lab.judge(&["stress", "../mine.sh", "-p", ".", "--runs", "1"])
         .exits(2)
@@ -80,8 +95,14 @@ fn settings_that_a_generator_writes_are_refused_if_they_could_change_a_verdict()
         ("args: [1]", "", 2),
         ("args: [1]", ", yaml: {hint: mine}", 0),
     ] {
-        lab.write("generators/g.sh", format!("echo 1 1; echo '{written}' > $1.yaml"))
-            .write(GENERATORS, format!("data: {{secret: {{data: {{a: {{generate: 'g.sh {{name}}'{own}}}}}}}}}"));
+        lab.write(
+            "generators/g.sh",
+            format!("echo 1 1; echo '{written}' > $1.yaml"),
+        )
+        .write(
+            GENERATORS,
+            format!("data: {{secret: {{data: {{a: {{generate: 'g.sh {{name}}'{own}}}}}}}}}"),
+        );
         lab.run(&[]).exits(code);
     }
 }
@@ -111,8 +132,16 @@ fn check_reads_the_contests_list() {
         .write("a/testdata/sample/1.in", "1 2\n")
         .write("a/testdata/sample/1.ans", "3\n")
         .write("a/solutions/a.sh", SUM_SH);
-    for (problems, path, code) in [("'a'", ".", 0), ("'a', 'b'", ".", 2), ("'a', 'b'", "a", 0), ("'a', 'a'", ".", 2)] {
-        lab.write("contest.toml", format!("title = 'T'\nproblems = [{problems}]"));
+    for (problems, path, code) in [
+        ("'a'", ".", 0),
+        ("'a', 'b'", ".", 2),
+        ("'a', 'b'", "a", 0),
+        ("'a', 'a'", ".", 2),
+    ] {
+        lab.write(
+            "contest.toml",
+            format!("title = 'T'\nproblems = [{problems}]"),
+        );
         lab.judge(&["check", path]).exits(code);
     }
 }
@@ -145,14 +174,18 @@ fn an_interactive_problem_of_cph_needs_its_interactor() {
         .write(".cph/.a.sh_1.prob", cph)
         .write("i.sh", "cat $1; read sum; [ $sum = 3 ]");
     lab.run(&["a.sh"]).exits(2);
-    lab.run(&["a.sh", "--interactor", "i.sh", "--protocol", "testlib"]).exits(0);
+    lab.run(&["a.sh", "--interactor", "i.sh", "--protocol", "testlib"])
+        .exits(0);
 }
 
 #[test]
 fn literals_are_written_out_beside_a_source_too() {
     let lab = Lab::new();
-    let rules = "[signature]\nclass = 'S'\nmethod = 'f'\nparameters = ['int[]']\nreturns = 'String'";
-    lab.write("a.problem.toml", rules).write("a.py", "").write("answer", "\"x y\"\r\n");
+    let rules =
+        "[signature]\nclass = 'S'\nmethod = 'f'\nparameters = ['int[]']\nreturns = 'String'";
+    lab.write("a.problem.toml", rules)
+        .write("a.py", "")
+        .write("answer", "\"x y\"\r\n");
     let add = |input: &str| {
         lab.write("given", input)
             .judge(&["add", "a.py", "--input", "given", "--answer", "answer"])
@@ -160,7 +193,10 @@ fn literals_are_written_out_beside_a_source_too() {
     add("{2, x}").exits(1);
     assert!(!lab.path("a-1.in").exists());
     add("\u{feff}{2, 7}").exits(0);
-    assert_eq!(["a-1.in", "a-1.ans"].map(|name| lab.read(name)), ["2\n2\n7\n", "x y\n"]);
+    assert_eq!(
+        ["a-1.in", "a-1.ans"].map(|name| lab.read(name)),
+        ["2\n2\n7\n", "x y\n"]
+    );
 }
 
 #[test]
@@ -177,8 +213,17 @@ fn constants_reach_commands_sources_and_the_format_as_written() {
 
     let constants = manifest.split("[input]").next().unwrap();
     let command = "command = 'g.sh {BITS} {PAIR} {S} {P} {N} {YES}'";
-    lab.write("problem.toml", format!("{constants}[[generate]]\nname = 'f'\n{command}"))
-        .write("g.sh", b"# caf\xe9\nIFS=,; echo \"$*\" '{{BITS}},{{PAIR}},{{S}}'");
+    lab.write(
+        "problem.toml",
+        format!("{constants}[[generate]]\nname = 'f'\n{command}"),
+    )
+    .write(
+        "g.sh",
+        b"# caf\xe9\nIFS=,; echo \"$*\" '{{BITS}},{{PAIR}},{{S}}'",
+    );
     lab.judge(&["gen"]).exits(0);
-    assert_eq!(lab.read("testdata/f-1.in"), "0101,1 100,2.0,0.50,1000,YES,1 0101,1 100,2.0\n");
+    assert_eq!(
+        lab.read("testdata/f-1.in"),
+        "0101,1 100,2.0,0.50,1000,YES,1 0101,1 100,2.0\n"
+    );
 }

@@ -140,7 +140,8 @@ impl<'a> Validation<'a> {
         let args = self.arguments_of(validator, case);
         worker.tool_folder.reset()?;
         add_case_files(&worker.tool_folder, built, case)?;
-        let (run, output) = run_tool_in_folder(session, self.problem, worker, built, &args, Some(&input))?;
+        let (run, output) =
+            run_tool_in_folder(session, self.problem, worker, built, &args, Some(&input))?;
         if run.outcome.stopped.is_some() {
             let message = format!("the validator {}", tool_failure(&run.outcome));
             return Err(Error::at(source, message));

@@ -8,9 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::ignored;
 use judge_base::model::paths::{extension_of, name_of};
 use judge_base::model::text::natural_order;
-use judge_base::model::{
-    Authoring, Case, CheckerTest, Description, Error, Faults, Id, MAX_CASES,
-};
+use judge_base::model::{Authoring, Case, CheckerTest, Description, Error, Faults, Id, MAX_CASES};
 use judge_base::sys::files::is_compiled;
 use judge_base::sys::listing;
 use judge_base::testdata::names::{CaseFile, suggests_input};

@@ -121,7 +121,10 @@ impl Contest {
         let (mut by_id_or_path, mut by_name) = (HashMap::new(), HashMap::new());
         for problem in problems {
             let path = &problem.origin().path;
-            for key in [self.path.with_file_name(problem.id().as_str()), path.clone()] {
+            for key in [
+                self.path.with_file_name(problem.id().as_str()),
+                path.clone(),
+            ] {
                 by_id_or_path.entry(key).or_insert(problem);
             }
             by_name.entry(name_of(path)).or_insert(problem);

@@ -44,8 +44,18 @@ pub fn add_beside(
     mut new: NewCase,
 ) -> Result<Vec<Finding>> {
     let conversions: [(_, Converter, _, _); 2] = [
-        (Some(&mut new.input), literal::arguments, Code::InputInvalid, "input"),
-        (new.answer.as_mut(), literal::returned, Code::AnswerInvalid, "answer"),
+        (
+            Some(&mut new.input),
+            literal::arguments,
+            Code::InputInvalid,
+            "input",
+        ),
+        (
+            new.answer.as_mut(),
+            literal::returned,
+            Code::AnswerInvalid,
+            "answer",
+        ),
     ];
     for (text, convert, invalid, what) in conversions {
         let Some(text) = text else { continue };
@@ -53,7 +63,10 @@ pub fn add_beside(
             Some(Ok(converted)) => *text = Output::of_bytes(converted.into_bytes()),
             Some(Err(cause)) => {
                 let finding = invalid.says(format!("invalid {what}: {cause}"));
-                return Ok(vec![finding, Code::NothingStored.says("nothing was stored")]);
+                return Ok(vec![
+                    finding,
+                    Code::NothingStored.says("nothing was stored"),
+                ]);
             }
             None => {}
         }

@@ -24,7 +24,9 @@ pub fn normalised(
     text: &Output,
     convert: Converter,
 ) -> Result<Result<ScratchFile, String>> {
-    let file = session.scratch.write_cleaned(text.reader(), problem.is_raw())?;
+    let file = session
+        .scratch
+        .write_cleaned(text.reader(), problem.is_raw())?;
     // Empty lines at the end are dropped, unless they may be a method's empty strings.
     if !problem.is_raw() && problem.signature().is_none() {
         drop_last_empty_lines(&file.path).at(&file.path)?;

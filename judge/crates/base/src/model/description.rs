@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::about::About;
 use super::authoring::Authoring;
 use super::case::{CaseRules, CaseSpec};
-use super::error::{Error, Place, Stated};
+use super::error::{Place, Stated};
 use super::id::Id;
 use super::language::Languages;
 use super::program::{Program, Tool};

@@ -16,7 +16,10 @@ const RULES: &str = "timelimit special_compare special_run";
 pub fn misspelt_keys(folder: &Path) -> Result<Vec<Warning>> {
     let path = folder.join(INI);
     let mut warnings = Vec::new();
-    for (key, _) in text_or_empty(&path)?.lines().filter_map(|it| it.split_once('=')) {
+    for (key, _) in text_or_empty(&path)?
+        .lines()
+        .filter_map(|it| it.split_once('='))
+    {
         let key = key.trim();
         if !key.starts_with([';', '#']) && !RULES.split(' ').any(|rule| rule == key) {
             warnings.push(ignored::foreign_key(&path, key, RULES));

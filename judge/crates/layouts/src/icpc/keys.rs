@@ -29,7 +29,11 @@ pub fn check_problem(config: &Yaml) -> Result<Vec<Warning>> {
     let mut warnings = Vec::from_iter(config.repeated_key(IgnoredRule));
     let rules = format!("{RULES} {MISPLACED}");
     for key in config.map.keys() {
-        if !RULES.split(' ').chain(OTHERS.split(' ')).any(|it| it == key) {
+        if !RULES
+            .split(' ')
+            .chain(OTHERS.split(' '))
+            .any(|it| it == key)
+        {
             warnings.push(ignored::foreign_key(&config.path, key, &rules));
         }
     }

@@ -26,7 +26,9 @@ pub fn broken(package: &Path, cases: &[CaseSpec]) -> impl Iterator<Item = Warnin
     let generated: HashSet<_> = generated.map(|case| &case.id).collect();
     of_cases.retain(|link| {
         let is_generated = generated.contains(&Id::of(&link.with_extension(""), &data));
-        !is_generated && !ignored::is_never_data(link) && !ignored::has_extension_in("statement download", link)
+        !is_generated
+            && !ignored::is_never_data(link)
+            && !ignored::has_extension_in("statement download", link)
     });
 
     let mut of_rules = Vec::new();
@@ -34,11 +36,18 @@ pub fn broken(package: &Path, cases: &[CaseSpec]) -> impl Iterator<Item = Warnin
         of_rules.extend(below(&package.join(name), 1));
     }
     of_rules.retain(|link| link.extension().is_none());
-    of_rules.extend(SETTINGS.split(' ').map(|name| package.join(name)).filter(|it| is_broken(it)));
+    of_rules.extend(
+        SETTINGS
+            .split(' ')
+            .map(|name| package.join(name))
+            .filter(|it| is_broken(it)),
+    );
 
     let what = "broken symbolic links";
     let of_cases = ignored::warning(MissingCases, what, of_cases, package);
-    of_cases.into_iter().chain(ignored::warning(IgnoredRule, what, of_rules, package))
+    of_cases
+        .into_iter()
+        .chain(ignored::warning(IgnoredRule, what, of_rules, package))
 }
 
 fn is_broken(path: &Path) -> bool {
@@ -51,7 +60,9 @@ fn below(root: &Path, depth: usize) -> Vec<PathBuf> {
         return vec![root.to_owned()];
     }
     let walk = WalkDir::new(root).max_depth(depth).into_iter();
-    let entries = walk.filter_entry(|entry| !is_clutter(entry.path())).flatten();
+    let entries = walk
+        .filter_entry(|entry| !is_clutter(entry.path()))
+        .flatten();
     let links = entries.filter(|entry| entry.path_is_symlink() && is_broken(entry.path()));
     links.map(walkdir::DirEntry::into_path).collect()
 }

@@ -73,7 +73,9 @@ fn read_with(
     let test_data = generators::test_data(&package, problem, store)?;
     let tree = data::read(&package, problem, &test_data.root)?;
     test_data.attach_recipes(problem);
-    problem.warnings.extend(links::broken(folder, &problem.cases));
+    problem
+        .warnings
+        .extend(links::broken(folder, &problem.cases));
     let grading = scoring::read(&package, problem, &tree)?;
     submissions::read(&package, problem, grading)?;
 

@@ -143,7 +143,9 @@ fn constants(config: &Yaml) -> Result<Constants> {
         // The tools spell a boolean in different ways, and the format has no such constant.
         let text_of = |value: &Value| match yaml::scalar(value) {
             Some(text) if !value.is_boolean() => Ok(text),
-            _ => Err(config.error(format!("the constant `{name}` must be a number or a string"))),
+            _ => Err(config.error(format!(
+                "the constant `{name}` must be a number or a string"
+            ))),
         };
         for (variant, value) in value.as_object().into_iter().flatten() {
             constants.insert(format!("{name}.{variant}"), text_of(value)?);

@@ -46,7 +46,11 @@ fn read_output_validators(package: &IcpcPackage, problem: &mut Description) -> R
         let message = "the output validator is not used, since `validation` is not `custom`";
         // Unless the package asks for the default validator, its author has forgotten the key.
         let is_meant = package.has(Feature::DefaultValidator);
-        let kind = if is_meant { IgnoredSetting } else { IgnoredRule };
+        let kind = if is_meant {
+            IgnoredSetting
+        } else {
+            IgnoredRule
+        };
         problem.warnings.push(Warning::new(kind, message));
     } else {
         problem.checker = Checker::Programs(tools);

@@ -73,13 +73,21 @@ impl Info {
 pub fn unknown_keys(file: &TomlText, info: &Table) -> Vec<Warning> {
     let mut tables = vec![(info, RULES)];
     for (list, known) in [("tests", TEST_KEYS), ("solutions", SOLUTION_KEYS)] {
-        let entries = info.get(list).and_then(Value::as_array).into_iter().flatten();
+        let entries = info
+            .get(list)
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten();
         tables.extend(entries.filter_map(|entry| Some((entry.as_table()?, known))));
     }
     let mut warnings = Vec::new();
     for (table, known) in tables {
         for key in table.keys() {
-            if !known.split(' ').chain(OTHERS.split(' ')).any(|it| it == key) {
+            if !known
+                .split(' ')
+                .chain(OTHERS.split(' '))
+                .any(|it| it == key)
+            {
                 warnings.push(ignored::foreign_key(&file.path, key, known));
             }
         }

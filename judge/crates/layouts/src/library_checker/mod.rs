@@ -51,7 +51,9 @@ impl ProblemFolder<'_> {
 pub fn read(problem: &mut Description, path: &Path) -> Result<(), Faults> {
     let info_file = &TomlText::read(&path.join("info.toml"))?;
     let info: Info = info_file.parse()?;
-    problem.warnings.extend(info::unknown_keys(info_file, &info_file.parse()?));
+    problem
+        .warnings
+        .extend(info::unknown_keys(info_file, &info_file.parse()?));
     let time_limit = parse_time(&format!("{}s", info.timelimit.get_ref()))
         .map_err(|cause| info_file.error(info.timelimit.span(), cause))?;
     problem.time_limit = TimeLimit::Fixed(time_limit);

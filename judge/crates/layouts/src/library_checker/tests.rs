@@ -71,11 +71,18 @@ fn an_unknown_key_is_named_and_fails_if_it_resembles_a_rule() {
         ("expect", "expcet", "`expcet`", true),
         ("[[solutions]]", "[[solution]]", "`solution`", true),
         ("[params]", "[param]", "`param`", true),
-        ("timelimit", "chekcer = 'c.cpp'\ntimelimit", "`chekcer`", true),
+        (
+            "timelimit",
+            "chekcer = 'c.cpp'\ntimelimit",
+            "`chekcer`",
+            true,
+        ),
         ("expect", "wrong = false\nexpect", "`wrong`", false),
     ] {
         let problem = problem();
-        problem.amend(INFO, old, new).fails_runs(fails.then_some(key));
+        problem
+            .amend(INFO, old, new)
+            .fails_runs(fails.then_some(key));
         assert!(problem.read().warnings[0].message.contains(key));
     }
 }

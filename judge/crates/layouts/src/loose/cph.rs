@@ -116,7 +116,9 @@ pub fn read(
     }
     if cph.interactive {
         let message = "cph calls this problem interactive; --interactor FILE judges it so";
-        problem.warnings.push(Warning::new(MissingInteractor, message));
+        problem
+            .warnings
+            .push(Warning::new(MissingInteractor, message));
     }
     let checker = cph.custom_checker_path.unwrap_or_default();
     if !checker.trim().is_empty() {

@@ -49,7 +49,10 @@ pub fn pair(disk: &dyn Disk, root: &Path, paths: &[PathBuf]) -> Pairs {
     let lower_case = |path: &Path| path.to_string_lossy().to_lowercase();
     let mut by_lower_case: HashMap<_, Vec<_>> = HashMap::new();
     for path in paths {
-        by_lower_case.entry(lower_case(path)).or_default().push(path);
+        by_lower_case
+            .entry(lower_case(path))
+            .or_default()
+            .push(path);
     }
     // A compiler's `a.out` is not the answer to `a.in`.
     let is_data = |path: &Path| !disk.is_dir(path) && !disk.is_compiled(path);
@@ -97,7 +100,8 @@ fn own_answers<'a>(
     namesakes: &[&PathBuf],
     answers: &[&'a PathBuf],
 ) -> Vec<&'a PathBuf> {
-    let distance = |a: &Path, b: &Path| strsim::levenshtein(&a.to_string_lossy(), &b.to_string_lossy());
+    let distance =
+        |a: &Path, b: &Path| strsim::levenshtein(&a.to_string_lossy(), &b.to_string_lossy());
     let mut own = answers.to_vec();
     own.retain(|answer| {
         let mut others = namesakes.iter().filter(|other| **other != input);
@@ -121,7 +125,10 @@ mod tests {
             ("a.in a.ans A.in", "A.in: a.in:a.ans"),
             ("a.in A.ans a.ans", "a.in:a.ans"),
             ("A.IN a.ans", "A.IN:a.ans"),
-            ("g/1.in g/1.ans G/1.in G/1.ans", "G/1.in:G/1.ans g/1.in:g/1.ans"),
+            (
+                "g/1.in g/1.ans G/1.in G/1.ans",
+                "G/1.in:G/1.ans g/1.in:g/1.ans",
+            ),
             ("in/x out/x in/X out/X", "in/X:out/X in/x:out/x"),
         ] {
             let cases = pair_below(&TableDisk::new(files), &at("")).unwrap().cases;
@@ -135,7 +142,9 @@ mod tests {
 
     #[test]
     fn a_lone_answer_is_a_failure_unless_it_may_be_a_programs_output() {
-        let cases = pair_below(&TableDisk::new("1.in 1.out"), &at("")).unwrap().cases;
+        let cases = pair_below(&TableDisk::new("1.in 1.out"), &at(""))
+            .unwrap()
+            .cases;
         for (name, kind) in [
             ("1.my.out", IgnoredCases),
             ("big.ans", MissingCases),
@@ -143,7 +152,10 @@ mod tests {
             ("output.txt", IgnoredCases),
             ("main.out", IgnoredCases),
         ] {
-            assert_eq!(lone_answer_warnings(vec![at(name)], &cases, &at(""))[0].kind, kind);
+            assert_eq!(
+                lone_answer_warnings(vec![at(name)], &cases, &at(""))[0].kind,
+                kind
+            );
         }
     }
 }

@@ -86,9 +86,8 @@ pub fn around(
         let mut cases = folders.iter().flat_map(|folder| &folder.cases);
         cases.any(|(_, ownership)| *ownership == wanted)
     };
-    let is_other_in_cph = |other: &&PathBuf| {
-        lower_stem(other) != problems.own && cph::has_file(disk, other)
-    };
+    let is_other_in_cph =
+        |other: &&PathBuf| lower_stem(other) != problems.own && cph::has_file(disk, other);
     let has_several_problems =
         any_case(&folders, Ownership::NamedAfterOther) || sources.iter().any(is_other_in_cph);
     let mut has_cases = cph_cases > 0 || any_case(&folders, Ownership::NamedAfterSource);

@@ -16,7 +16,8 @@ static PLACEHOLDER: LazyLock<Regex> =
 
 /// Starts as an expression does, and has a function, an exponent, or an operator after a number.
 static ARITHMETIC: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^[\s(-]*(m(in|ax)\(|\d[\d.]*(e-?\d|[\s)]*[-+*/%^]))").expect("the pattern is fixed")
+    Regex::new(r"^[\s(-]*(m(in|ax)\(|\d[\d.]*(e-?\d|[\s)]*[-+*/%^]))")
+        .expect("the pattern is fixed")
 });
 /// A leading zero, a decimal without an exponent, or two items with only a space between them.
 static NOT_INTEGERS: LazyLock<Regex> = LazyLock::new(|| {
@@ -71,7 +72,9 @@ pub fn evaluate(
 fn is_arithmetic(text: &str) -> bool {
     // People write `1-100`, `1/3` and `2024-12-25` for a range, a fraction and a date.
     let numbers = |separator| -> Option<Vec<u128>> {
-        text.split(separator).map(|part| part.parse().ok()).collect()
+        text.split(separator)
+            .map(|part| part.parse().ok())
+            .collect()
     };
     let is_other_notation = match (numbers('-').as_deref(), numbers('/').as_deref()) {
         (Some([first, second]), _) => first <= second,
@@ -86,7 +89,8 @@ fn is_arithmetic(text: &str) -> bool {
 /// part: of the decimal `2.0`, of the text `0101`, or of two numbers with a space between them.
 fn integer_value(text: &str, constants: &Constants) -> Option<i128> {
     let is_integer = |value: &String| value.parse::<i128>().is_ok();
-    if NOT_INTEGERS.is_match(text) || !words(text).flat_map(|it| constants.get(it)).all(is_integer) {
+    if NOT_INTEGERS.is_match(text) || !words(text).flat_map(|it| constants.get(it)).all(is_integer)
+    {
         return None;
     }
     constant_value(&text.split_whitespace().collect::<String>(), constants).ok()
@@ -146,7 +150,9 @@ mod tests {
             ("N+1 2", None),
             ("N*2.0", None),
         ] {
-            let found = evaluate(text, &n_is_ten(), |name| name.starts_with(char::is_uppercase));
+            let found = evaluate(text, &n_is_ten(), |name| {
+                name.starts_with(char::is_uppercase)
+            });
             assert_eq!(found.ok().as_deref(), value, "{text}");
         }
     }

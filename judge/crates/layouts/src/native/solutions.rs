@@ -37,7 +37,9 @@ pub fn add_all(
     }
     for pattern in table.unused_patterns() {
         let message = format!("[expect] \"{pattern}\" matches no solution");
-        problem.warnings.push(Warning::new(IgnoredExpectation, message));
+        problem
+            .warnings
+            .push(Warning::new(IgnoredExpectation, message));
     }
 }
 

@@ -9,11 +9,11 @@ use super::package::PolygonPackage;
 use super::xml::all;
 use crate::parts;
 use judge_base::model::WarningKind::MissingCases;
-use judge_base::testdata::check_name;
 use judge_base::model::{
     Answer, CaseRules, CaseSpec, Description, Error, Generator, GeneratorOutput, Id, Input,
     MAX_CASES, Result, Warning, Worth,
 };
+use judge_base::testdata::check_name;
 
 /// The testset that gives the limits, the samples and the points.
 pub const MAIN_TESTSET: &str = "tests";
@@ -25,7 +25,8 @@ pub fn read_other_testsets(
     judging: Node,
     main: Node,
 ) -> Result<()> {
-    let limits = |testset| ["time-limit", "memory-limit"].map(|it| package.number::<u64>(testset, it));
+    let limits =
+        |testset| ["time-limit", "memory-limit"].map(|it| package.number::<u64>(testset, it));
     let (main_limits, mut names) = (limits(main), HashSet::from([MAIN_TESTSET]));
     for testset in all(judging, "testset") {
         let count: usize = package.number(testset, "test-count")?;
@@ -39,7 +40,10 @@ pub fn read_other_testsets(
         if limits(testset) == main_limits {
             let input = package.test_file(testset, "input", 1)?.path;
             let folder = input.parent().filter(|folder| *folder != package.folder);
-            problem.origin.test_data.extend(folder.map(ToOwned::to_owned));
+            problem
+                .origin
+                .test_data
+                .extend(folder.map(ToOwned::to_owned));
             read(package, problem, testset)?;
         } else {
             problem.absent.count = problem.absent.count.saturating_add(count.min(MAX_CASES));

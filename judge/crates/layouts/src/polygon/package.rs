@@ -33,7 +33,10 @@ impl<'a> PolygonPackage<'a> {
     pub fn new(folder: &'a Path, file: &'a Path, text: &'a str, root: Node<'a, 'a>) -> Self {
         let path_of = |node: Node<'a, 'a>| node.attribute("path").map(Path::new);
         let (mut headers, mut seen) = (Vec::new(), HashSet::new());
-        for name in all(root, "files/resources/file").into_iter().filter_map(path_of) {
+        for name in all(root, "files/resources/file")
+            .into_iter()
+            .filter_map(path_of)
+        {
             let is_header = ["h", "hpp"].contains(&extension_of(name).as_str());
             if is_header && is_inside(name) && seen.insert(name) && folder.join(name).exists() {
                 headers.push(folder.join(name));
@@ -45,7 +48,14 @@ impl<'a> PolygonPackage<'a> {
                 executables.entry(stem_of(source)).or_insert(node);
             }
         }
-        Self { folder, file, text, root, headers, executables }
+        Self {
+            folder,
+            file,
+            text,
+            root,
+            headers,
+            executables,
+        }
     }
 
     pub fn error(&self, node: Node, message: impl Display) -> Error {

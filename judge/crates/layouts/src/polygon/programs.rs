@@ -88,12 +88,19 @@ pub fn read_extra_tags(package: &PolygonPackage, problem: &mut Description) -> R
             let (group, testset) = (extra.attribute("group"), extra.attribute("testset"));
             let testset = testset.unwrap_or(MAIN_TESTSET);
             let mut cases = BTreeSet::new();
-            for case in problem.cases.iter().filter(|case| testset_of(case) == testset) {
+            for case in problem
+                .cases
+                .iter()
+                .filter(|case| testset_of(case) == testset)
+            {
                 if group.is_none() || case.rules.group.as_deref() == group {
                     cases.insert(case.id.clone());
                 }
             }
-            let (tag, name) = (extra.attribute("tag").unwrap_or(""), group.unwrap_or(testset));
+            let (tag, name) = (
+                extra.attribute("tag").unwrap_or(""),
+                group.unwrap_or(testset),
+            );
             match expectation(tag) {
                 Some(mut expected) if !cases.is_empty() => {
                     let mut rule = expected.rules.remove(0);
@@ -107,7 +114,9 @@ pub fn read_extra_tags(package: &PolygonPackage, problem: &mut Description) -> R
                 _ => {
                     let id = &solution.id;
                     let message = format!("{id}: its tag `{tag}` for `{name}` cannot be checked");
-                    problem.warnings.push(Warning::new(IgnoredExpectation, message));
+                    problem
+                        .warnings
+                        .push(Warning::new(IgnoredExpectation, message));
                 }
             }
         }

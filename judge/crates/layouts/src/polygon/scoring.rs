@@ -80,7 +80,9 @@ pub fn read(
     if problem.cases.len() > main_cases {
         groups.push(Group {
             id: Id::new("other testsets"),
-            members: (main_cases..problem.cases.len()).map(Member::Case).collect(),
+            members: (main_cases..problem.cases.len())
+                .map(Member::Case)
+                .collect(),
             uncounted: true,
             max_score: Some(0.0),
             ..Group::default()

@@ -80,8 +80,17 @@ fn with_pretests(time_limit: u32) -> TestPackage {
 #[test]
 fn another_testset_is_judged_and_earns_nothing() {
     let problem = with_pretests(1000).read();
-    assert_eq!(inputs(&problem), ["01: 01", "02: gen.sh", "pre/1: gen.sh 7"]);
-    assert_eq!(groups(&problem), ["a Sum of 3 0=1 1=2", "other testsets Sum of 0 2=0 uncounted"]);
+    assert_eq!(
+        inputs(&problem),
+        ["01: 01", "02: gen.sh", "pre/1: gen.sh 7"]
+    );
+    assert_eq!(
+        groups(&problem),
+        [
+            "a Sum of 3 0=1 1=2",
+            "other testsets Sum of 0 2=0 uncounted"
+        ]
+    );
     assert_eq!(problem.cases[2].rules.testlib_flags(), ["--testset", "pre"]);
     assert!(problem.authoring.samples.is_empty() && problem.warnings.is_empty());
     with_pretests(2000).fails_runs(Some("`pre` is not judged"));
@@ -91,7 +100,10 @@ fn another_testset_is_judged_and_earns_nothing() {
 fn an_extra_tag_adds_a_rule_for_its_group_or_testset() {
     for (attributes, expected) in [
         ("group='a' tag='accepted'", Some("AC; a: AC")),
-        ("testset='pre' tag='wrong-answer'", Some("AC; pre: AC or WA, some WA")),
+        (
+            "testset='pre' tag='wrong-answer'",
+            Some("AC; pre: AC or WA, some WA"),
+        ),
         ("group='z' tag='accepted'", None),
         ("group='a' tag='lucky'", None),
     ] {

@@ -219,15 +219,29 @@ fn a_likely_problem_beside_the_chosen_ones_is_a_warning() {
 fn what_a_renamed_problem_left_behind_is_named() {
     use WarningKind::{IgnoredSolutions, MissingCases};
     for (other, wanted) in [
-        ("testdata/old/secret/1.in", Some((MissingCases, "testdata/old"))),
-        ("testdata/round/b/1.in", Some((MissingCases, "testdata/round/b"))),
-        ("solutions/old/reference.cpp", Some((IgnoredSolutions, "solutions/old"))),
-        ("testdata/round/a/gone/1.in testdata/1.in testdata/.old/1.in", None),
+        (
+            "testdata/old/secret/1.in",
+            Some((MissingCases, "testdata/old")),
+        ),
+        (
+            "testdata/round/b/1.in",
+            Some((MissingCases, "testdata/round/b")),
+        ),
+        (
+            "solutions/old/reference.cpp",
+            Some((IgnoredSolutions, "solutions/old")),
+        ),
+        (
+            "testdata/round/a/gone/1.in testdata/1.in testdata/.old/1.in",
+            None,
+        ),
         ("testdata/words/list.txt solutions/library/graph.py", None),
     ] {
         let disk = TableDisk::new(&format!("problems/round/a/problem.toml {other}"));
         let warnings = run(&disk, "").warnings;
-        let found = warnings.iter().map(|it| (it.kind, it.message.rsplit(' ').next().unwrap()));
+        let found = warnings
+            .iter()
+            .map(|it| (it.kind, it.message.rsplit(' ').next().unwrap()));
         assert_eq!(Vec::from_iter(found), Vec::from_iter(wanted), "{other}");
     }
 }

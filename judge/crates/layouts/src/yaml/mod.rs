@@ -209,7 +209,10 @@ mod tests {
         for (text, expected) in [
             ("", json!({})),
             ("a: [1e9, 2, no]", json!({"a": ["1e9", 2, "no"]})),
-            ("a: [False, 1_000, 1.5, 1.50, 010]", json!({"a": [false, 1000, 1.5, "1.50", "010"]})),
+            (
+                "a: [False, 1_000, 1.5, 1.50, 010]",
+                json!({"a": [false, 1000, 1.5, "1.50", "010"]}),
+            ),
             ("~: x", json!({"~": "x"})),
             ("a: 1\na: 2", json!({"a": 2})),
             ("a: &r {c: 1}\nb: *r", json!({"a": {"c": 1}, "b": {"c": 1}})),
@@ -223,7 +226,8 @@ mod tests {
         let words = "0110 -0 +5 007 0x1F 0o17 0b11 1_000 1e9 1E+9 1.50 2.0 .5 5. .inf -.inf .nan True \
             FALSE true no 12 -3 0.1 12:30 2024-01-15 123456789012345678901234567890 0.12345678901234567890";
         for word in words.split_whitespace() {
-            let text = format!("é: &x {word} # 1.50\n{word}: [{word}, *x, '{word}']\nb: |\n  {word}\n");
+            let text =
+                format!("é: &x {word} # 1.50\n{word}: [{word}, *x, '{word}']\nb: |\n  {word}\n");
             let yaml = Yaml::parse_data(Path::new("a.yaml"), &text).unwrap();
             assert_eq!(yaml.text("é").unwrap().unwrap(), word);
             assert_eq!(yaml.words(word).unwrap().unwrap(), [word; 3]);

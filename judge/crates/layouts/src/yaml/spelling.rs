@@ -17,7 +17,12 @@ pub enum Content {
 pub fn protected(text: &str, content: Content) -> String {
     let (mut quoted, mut copied) = (String::new(), 0);
     for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
-        if let Event::Scalar { value, style: ScalarStyle::Plain { .. }, tag: None, .. } = event
+        if let Event::Scalar {
+            value,
+            style: ScalarStyle::Plain { .. },
+            tag: None,
+            ..
+        } = event
             && let Some(range) = span.byte_range()
             && text[range.clone()] == value
         {
@@ -40,6 +45,8 @@ fn would_change(word: &str, content: Content) -> bool {
     let may_be_number = word.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c))
         && word.chars().all(is_in_number);
     let is_grouped = word.contains('_') && word.replace('_', "").parse::<i64>().is_ok();
-    let keeps_spelling = word.parse::<Number>().is_ok_and(|it| it.to_string() == word);
+    let keeps_spelling = word
+        .parse::<Number>()
+        .is_ok_and(|it| it.to_string() == word);
     may_be_number && !keeps_spelling && !(is_grouped && content == Content::Settings)
 }

@@ -91,7 +91,9 @@ pub fn read(
     // `generators.yaml` may have said why cases are missing.
     let cause = problem.warnings.iter().find(|it| it.kind == MissingCases);
     if problem.cases.is_empty() && faults.is_empty() {
-        return Err(cause.map_or(no_cases.clone(), |cause| no_cases.remedy(cause)).into());
+        return Err(cause
+            .map_or(no_cases.clone(), |cause| no_cases.remedy(cause))
+            .into());
     }
     if cause.is_none() && !problem.cases.iter().any(|case| case.id.is_within("secret")) {
         let message = "there are no secret cases; `--case sample` asks for just the samples";
@@ -111,7 +113,11 @@ impl DataWalk<'_> {
     fn finish(self) -> Faults {
         // The completed copy of `data/` lies in the cache, whose paths would tell the user nothing.
         let (problem, folder) = (self.problem, self.package.folder);
-        let base = if self.root.starts_with(folder) { folder } else { self.root };
+        let base = if self.root.starts_with(folder) {
+            folder
+        } else {
+            self.root
+        };
         let what = "what the format does not take for a case";
         let inputs = problem.cases.iter().filter_map(CaseSpec::stored_input);
         let mut warnings = ignored::among_cases(what, self.misnamed, suggests_input, inputs, base);
@@ -202,7 +208,9 @@ impl DataWalk<'_> {
         let is_known = self_tests::FOLDERS.as_flattened().contains(&name)
             || UNUSED_FOLDERS.split(' ').any(|unused| unused == name)
             || UNUSED_SUFFIXES.iter().any(|suffix| name.ends_with(suffix));
-        if is_known || !(entry.is_dir() || ignored::looks_like_case(&entry, &self.problem.languages)) {
+        if is_known
+            || !(entry.is_dir() || ignored::looks_like_case(&entry, &self.problem.languages))
+        {
             return;
         }
         if entry.parent() != Some(self.root) && self.is_valid_name(name) {
@@ -224,7 +232,11 @@ impl DataWalk<'_> {
         }
         let rules = settings::case_rules(self.package, self.problem, &input, above)?;
         let for_validators = rules.validator_args.iter().flat_map(|(_, args)| args);
-        let args = rules.args.iter().chain(&rules.checker_args).chain(for_validators);
+        let args = rules
+            .args
+            .iter()
+            .chain(&rules.checker_args)
+            .chain(for_validators);
         self.argument_bytes += args.map(|arg| arg.len() as u64 + 1).sum::<u64>();
         let identity = RunIdentity {
             input: regular_file_identity(&input)?,

@@ -82,7 +82,12 @@ impl<'a> CommandResolver<'a> {
 
     /// The same for a case that has no settings file of its own, which would replace any that its
     /// generator writes.
-    pub fn recipe_without_settings(&self, case: &Id, entry: &CaseEntry, written: &str) -> Result<Recipe> {
+    pub fn recipe_without_settings(
+        &self,
+        case: &Id,
+        entry: &CaseEntry,
+        written: &str,
+    ) -> Result<Recipe> {
         Ok(match self.recipe(case, entry, written)? {
             Recipe::Program(generator, GeneratorOutput::FileOrStdout(names)) => {
                 let settings = format!("{CASE_STEM}.yaml");

@@ -145,7 +145,8 @@ impl<'a> EntryParser<'a> {
             let message = format!("the `count` of `{key}` must give 1 to {MAX_COUNT} numbers");
             return Err(self.error(folder_id, message));
         };
-        let mut case = case_entry(entry).map_err(|cause| self.error(folder_id, format!("`{key}`: {cause}")))?;
+        let mut case = case_entry(entry)
+            .map_err(|cause| self.error(folder_id, format!("`{key}`: {cause}")))?;
         case.inherited = match entry.as_object() {
             Some(keys) => self.inherit(folder_id, keys, above)?,
             None => above.clone(),
@@ -240,7 +241,11 @@ impl<'a> EntryParser<'a> {
 
     /// About how much text one case of this entry needs.
     fn bytes_of(&self, case: &CaseEntry) -> u64 {
-        let InheritedKeys { solution, salt, tries } = &case.inherited;
+        let InheritedKeys {
+            solution,
+            salt,
+            tries,
+        } = &case.inherited;
         let texts = case.texts.values().chain(&case.copy).chain([salt]);
         let mut bytes: usize = texts.map(String::len).sum();
         if let SolutionKey::Command(command) = solution {
@@ -248,7 +253,10 @@ impl<'a> EntryParser<'a> {
         }
         let command = case.command.as_deref().unwrap_or_default();
         let generator = command.split_whitespace().next().unwrap_or_default();
-        let files = self.file.get("generators").and_then(|all| all.get(generator));
+        let files = self
+            .file
+            .get("generators")
+            .and_then(|all| all.get(generator));
         bytes += files.map_or(0, |files| files.to_string().len());
         let constants = words(command).filter_map(|word| self.constants.get(word));
         let command_bytes = command.len() + constants.map(String::len).sum::<usize>();

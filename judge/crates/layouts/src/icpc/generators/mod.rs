@@ -89,7 +89,9 @@ fn complete(
     // This count stands if the completion fails.
     problem.absent.count = stored.count_missing(&described, problem);
     let is_whole = problem.absent.count == 0;
-    problem.warnings.extend(settings::stale(package.folder, &described, is_whole));
+    problem
+        .warnings
+        .extend(settings::stale(package.folder, &described, is_whole));
     if is_whole {
         return Ok(None);
     }

@@ -102,5 +102,7 @@ pub fn unchecked_tag(texts: &[String]) -> Option<&'static str> {
 /// The rest of the line after the tag and its colon, in the first text that has them.
 fn after_tag<'a>(texts: &'a [String], tag: &str) -> Option<&'a str> {
     let tag = format!("{tag}:");
-    texts.iter().find_map(|text| text.split_once(&tag)?.1.lines().next())
+    texts
+        .iter()
+        .find_map(|text| text.split_once(&tag)?.1.lines().next())
 }

@@ -10,7 +10,9 @@ use std::path::{Path, PathBuf};
 use super::package::{IcpcPackage, sorted_entries};
 use super::scoring::Grading;
 use crate::{ignored, parts, source_files};
-use judge_base::model::WarningKind::{IgnoredExpectation, IgnoredSetting, IgnoredSolutions, Suspicious};
+use judge_base::model::WarningKind::{
+    IgnoredExpectation, IgnoredSetting, IgnoredSolutions, Suspicious,
+};
 use judge_base::model::paths::extension_of;
 use judge_base::model::units::show_size;
 use judge_base::model::{Authoring, Description, Faults, Id, Result, Solution, Verdicts, Warning};
@@ -61,7 +63,11 @@ pub fn read(package: &IcpcPackage, problem: &mut Description, grading: Grading) 
             let is_spelt_right = defaults::by_folder(folder, package.version, grading).is_some()
                 || all_ids.iter().any(|id| entry.matches(id));
             let is_lost = !is_spelt_right && entry.affects_judging();
-            let kind = if is_lost { IgnoredExpectation } else { IgnoredSetting };
+            let kind = if is_lost {
+                IgnoredExpectation
+            } else {
+                IgnoredSetting
+            };
             problem.warnings.push(Warning::new(kind, message));
         }
     }
@@ -156,16 +162,26 @@ fn warn_if_unfit(package: &IcpcPackage, submission: &IcpcSubmission, warnings: &
     let mut warn = |kind, what: String| {
         warnings.push(Warning::new(kind, format!("submissions/{id} {what}")));
     };
-    let refused = if is_right { IgnoredExpectation } else { Suspicious };
+    let refused = if is_right {
+        IgnoredExpectation
+    } else {
+        Suspicious
+    };
     let limit = package.code_limit.unwrap_or(USUAL_CODE_LIMIT);
     if submission.size > limit {
         let kind = package.code_limit.map_or(Suspicious, |_| refused);
-        warn(kind, format!("is larger than the code limit of {}", show_size(limit)));
+        warn(
+            kind,
+            format!("is larger than the code limit of {}", show_size(limit)),
+        );
     }
     if let (Some(allowed), Some(code)) = (&package.languages, &submission.language)
         && !allowed.contains(code)
     {
-        warn(refused, format!("is in {code}, which `languages` does not allow"));
+        warn(
+            refused,
+            format!("is in {code}, which `languages` does not allow"),
+        );
     }
     if submission.is_model && !is_right {
         let what = "is the `model_solution` but need not be accepted, so it writes no answers";

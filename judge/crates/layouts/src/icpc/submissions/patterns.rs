@@ -16,8 +16,8 @@ use crate::yaml::Yaml;
 use crate::{ignored, parts};
 use judge_base::model::WarningKind::{IgnoredExpectation, IgnoredSetting};
 use judge_base::model::{
-    Description, Expectation, ExpectationRule, Group, Id, Result, SAMPLES, Scope, Solution, TimeLimitUse,
-    Verdicts, Warning,
+    Description, Expectation, ExpectationRule, Group, Id, Result, SAMPLES, Scope, Solution,
+    TimeLimitUse, Verdicts, Warning,
 };
 
 const RULE_KEYS: [&str; 4] = ["permitted", "required", "message", "use_for_time_limit"];
@@ -116,14 +116,20 @@ impl PatternEntry {
         problem: &mut Description,
     ) -> Result<()> {
         let Self { pattern, keys, .. } = self;
-        problem.warnings.extend(keys.check_keys(CASE_KEYS, IgnoredExpectation));
+        problem
+            .warnings
+            .extend(keys.check_keys(CASE_KEYS, IgnoredExpectation));
         let ids = problem.cases.iter().map(|case| &case.id);
         let cases: BTreeSet<_> = ids.filter(|id| self.matches(id)).cloned().collect();
         if cases.is_empty() {
             let message = format!("submissions.yaml: `{pattern}` matches no case");
             // Samples are optional, and cases that cannot be made have a warning of their own.
             let is_spelt_right = pattern == SAMPLES || problem.absent.count > 0;
-            let kind = if is_spelt_right { IgnoredSetting } else { IgnoredExpectation };
+            let kind = if is_spelt_right {
+                IgnoredSetting
+            } else {
+                IgnoredExpectation
+            };
             problem.warnings.push(Warning::new(kind, message));
             return Ok(());
         }

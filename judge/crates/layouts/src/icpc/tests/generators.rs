@@ -136,7 +136,10 @@ fn faulty_or_endless_entries_are_named() {
             "exceed 16 MiB",
         ),
         (
-            &format!("{{a: {{generate: gen.sh {}, count: 100, retries: 100}}}}", "x".repeat(2000)),
+            &format!(
+                "{{a: {{generate: gen.sh {}, count: 100, retries: 100}}}}",
+                "x".repeat(2000)
+            ),
             "exceed 16 MiB",
         ),
         ("{a: {copy: gone}}", "there is no `gone.in`"),
@@ -159,8 +162,22 @@ fn what_the_file_loses_by_a_slip_is_named() {
 
 #[test]
 fn a_case_that_is_spelled_out_has_the_bytes_that_are_written() {
-    for text in ["0110", "1.50", "1e9", "1_000", "True", "+5", "0x1F", "1 2", "{{BIG}} 1"] {
-        let quoted = if text.starts_with('{') { format!("'{text}'") } else { text.to_owned() };
+    for text in [
+        "0110",
+        "1.50",
+        "1e9",
+        "1_000",
+        "True",
+        "+5",
+        "0x1F",
+        "1 2",
+        "{{BIG}} 1",
+    ] {
+        let quoted = if text.starts_with('{') {
+            format!("'{text}'")
+        } else {
+            text.to_owned()
+        };
         let package = with_secret(&format!("{{a: {{in: {quoted}, ans: {quoted}}}}}"), &[]);
         let case = package.read().cases.remove(0);
         for file in [case.stored_input(), case.stored_answer()] {

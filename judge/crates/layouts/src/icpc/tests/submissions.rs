@@ -112,7 +112,10 @@ fn a_comment_may_state_the_score() {
         ("62.5 */", "any verdict; scores (62.5, 62.5)"),
         ("CORRECT", "any verdict; overall AC"),
     ] {
-        package.write("submissions/other/a.sh", format!("/* @EXPECTED_SCORE@: {stated}"));
+        package.write(
+            "submissions/other/a.sh",
+            format!("/* @EXPECTED_SCORE@: {stated}"),
+        );
         assert_eq!(demands(&only_expectation(&package)), expected);
     }
 }
