@@ -161,8 +161,9 @@ fn strict_fails_on_suggestions_and_on_warnings() {
     lab.case("sample/1", "1 2\n", "3\n")
         .solution("reference.sh", crate::support::SUM_SH);
     lab.judge(&["check", "--strict"]).exits(0);
-    for weak in [FORMAT, &format!("{manifest}[expect]\n'gone.sh' = 'WA'\n")] {
-        lab.write("problem.toml", weak);
+    // The first gives a suggestion, and the second a warning.
+    for (weak, stray) in [(FORMAT, "notes.md"), (&*manifest, "b.cpp.txt")] {
+        lab.write("problem.toml", weak).solution(stray, "");
         check(&lab).exits(0);
         let ran = lab.judge(&["check", "--strict", "--json", "-"]);
         assert_eq!(ran.exits(1).json()["ok"], false);

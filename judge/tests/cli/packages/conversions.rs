@@ -71,7 +71,7 @@ fn scoring_that_is_no_sum_of_groups_is_refused() {
     lab.judge(&["export", ".", "--to", "icpc"])
         .exits(2)
         .says("icpc cannot express scores without an upper bound");
-    lab.write("problem.yaml", "type: scoring\n")
+    lab.write("problem.yaml", "type: scoring\nvalidation: default\n")
         .write("data/secret/testdata.yaml", "grader_flags: avg\n");
     lab.judge(&["export", ".", "--to", "icpc"])
         .exits(2)

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::recipes::{CmsSubtask, MAX_SUBTASKS, Recipes};
 use crate::yaml::{self, Yaml};
-use judge_base::model::WarningKind::{IgnoredSetting, MissingCases};
+use judge_base::model::WarningKind::{IgnoredSetting, MissingCases, Suspicious};
 use judge_base::model::{
     AwardRule, CaseSpec, Description, Group, Id, Member, Objective, Result, Scoring, Warning,
     Worth, is_points,
@@ -86,7 +86,12 @@ fn subtask_groups(problem: &mut Description, subtasks: &[CmsSubtask]) -> Vec<Gro
         let name = subtask.name.clone().unwrap_or(format!("subtask {number}"));
         if subtask.cases.is_empty() {
             let message = format!("{name} has no cases, and so earns nothing");
-            problem.warnings.push(Warning::new(MissingCases, message));
+            let kind = if subtask.points > 0.0 {
+                MissingCases
+            } else {
+                Suspicious
+            };
+            problem.warnings.push(Warning::new(kind, message));
         }
         groups.push(group(&name, subtask.points, &subtask.cases));
     }
