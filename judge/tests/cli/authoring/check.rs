@@ -162,7 +162,7 @@ fn strict_fails_on_suggestions_and_on_warnings() {
         .solution("reference.sh", crate::support::SUM_SH);
     lab.judge(&["check", "--strict"]).exits(0);
     // The first gives a suggestion, and the second a warning.
-    for (weak, stray) in [(FORMAT, "notes.md"), (&*manifest, "b.cpp.txt")] {
+    for (weak, stray) in [(FORMAT, "notes.md"), (manifest, "b.cpp.txt")] {
         lab.write("problem.toml", weak).solution(stray, "");
         check(&lab).exits(0);
         let ran = lab.judge(&["check", "--strict", "--json", "-"]);

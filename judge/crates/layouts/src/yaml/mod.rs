@@ -24,7 +24,7 @@ pub struct Yaml {
     pub path: PathBuf,
     pub map: Map<String, Value>,
     /// Says which key the file gives twice, if any. Only the last value of such a key is kept.
-    repeated_key: Option<Error>,
+    repeated_key: Option<Box<Error>>,
 }
 
 impl Yaml {
@@ -64,7 +64,10 @@ impl Yaml {
         };
         let (value, repeated_key) = match parse_with(DuplicateKeyPolicy::Error) {
             Ok(value) => (value, None),
-            Err(fault) => (parse_with(DuplicateKeyPolicy::LastWins)?, Some(fault)),
+            Err(fault) => (
+                parse_with(DuplicateKeyPolicy::LastWins)?,
+                Some(fault.into()),
+            ),
         };
         let map = match value {
             Value::Object(map) => map,
