@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::inputs::format_fingerprint;
-use judge_base::model::text::substitute;
+use judge_base::model::text::substitute_in_file;
 use judge_base::model::{Context, Error, Generator, Id, Problem, Program, Recipe, Result};
 use judge_base::read;
 use judge_base::sys::files;
@@ -91,10 +91,7 @@ fn source_hash(problem: &Problem, program: &Program) -> Result<SourceHash> {
         for file in files {
             read(file, false, &mut text)?;
         }
-        Ok(match str::from_utf8(&text) {
-            Ok(source) => substitute(source, &program.constants).into_bytes(),
-            Err(_) => text,
-        })
+        Ok(substitute_in_file(&text, &program.constants))
     };
     let files = ProgramFiles::of(program, problem.languages());
     let is_inside = |file: &PathBuf| file.starts_with(&problem.origin().path);
