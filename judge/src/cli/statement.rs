@@ -8,10 +8,10 @@ use super::exit::CommandResult;
 use super::flags::RunningFlags;
 use super::loading::open_loader;
 use super::source::report_written;
-use crate::publish::statement::{Browser, Cover, HtmlStatement, page};
-use crate::report;
+use crate::publish::statement::{Browser, Cover, HtmlStatement, markdown_file, page};
 use judge_base::model::paths::{extension_of, name_of};
-use judge_base::model::{Error, Faults, Result, ok_if_no_faults};
+use judge_base::model::{Error, Faults, Problem, Result, ok_if_no_faults};
+use judge_base::sys::files::RealPath;
 use judge_base::sys::write::{self, Existing};
 use judge_layouts::Overrides;
 
@@ -41,17 +41,15 @@ impl Args {
         let (cache, mut loader) = open_loader()?;
         let selection = ContestSelection::load(&mut loader, &self.paths, &Overrides::default())?;
         let lettered = selection.with_letters()?;
+        for path in &self.paths {
+            refuse_other_file(path, &selection.problems)?;
+        }
 
         let session = self.running.session(cache, &selection.problems)?;
         let (mut statements, mut faults) = (Vec::new(), Faults::new());
         for (letter, problem) in &lettered {
             match HtmlStatement::of(&session, problem, letter) {
-                Ok(statement) => {
-                    for warning in &statement.warnings {
-                        report::print_warning(problem.label(warning.clone()));
-                    }
-                    statements.push(statement);
-                }
+                Ok(statement) => statements.push(statement),
                 Err(more) => faults.extend(more),
             }
         }
@@ -76,6 +74,24 @@ impl Args {
         }
         Ok(0)
     }
+}
+
+/// A file selects the problem around it. But whoever names `editorial.md` expects that file to be
+/// printed, and not the statement beside it.
+fn refuse_other_file(path: &Path, problems: &[Problem]) -> Result<()> {
+    let is_manifest = matches!(extension_of(path).as_str(), "toml" | "yaml" | "xml");
+    if !path.is_file() || is_manifest {
+        return Ok(());
+    }
+    let is_named = |file: &Path| file.real().ok() == path.real().ok();
+    let is_printed = |problem: &Problem| {
+        is_named(&problem.origin().path) || markdown_file(problem).is_ok_and(|it| is_named(&it))
+    };
+    if problems.iter().any(is_printed) {
+        return Ok(());
+    }
+    let error = Error::at(path, "this is not the statement that its problem prints");
+    Err(error.remedy("name the problem's folder"))
 }
 
 enum StatementOutput {

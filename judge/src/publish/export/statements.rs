@@ -77,9 +77,6 @@ pub fn export(session: &Session, context: &ExportContext) -> Result<FileMap, Fau
     }
 
     let html = HtmlStatement::of(session, problem, &label.letter)?;
-    for warning in &html.warnings {
-        context.note(warning);
-    }
     let page = statement::page(None, &[html]);
     if target.statement_form == StatementForm::Html {
         return Ok(english("html", page.into_bytes()));

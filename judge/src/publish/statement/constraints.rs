@@ -1,9 +1,11 @@
 //! `{{constraints}}` and `{{subtasks}}`: the limits of the input format, in words and maths.
 
-use super::markdown::{self, Block, Markup};
+use super::blocks::Block;
+use super::limits::{MAX_STATEMENT_BYTES, too_large};
+use super::markdown::{self, Markup, Source};
 use super::tex;
 use judge_base::model::units::show_number;
-use judge_base::model::{Faults, Problem, Result, ok_if_no_faults};
+use judge_base::model::{Error, Faults, Problem, Result, ok_if_no_faults};
 use judge_engine::SubtaskFormats;
 use judge_engine::generate::format_of;
 use judge_input::Format;
@@ -29,7 +31,7 @@ pub fn subtask_table(problem: &Problem, markup: Markup) -> Result<String, Faults
         let format = formats.narrowed_for(&subtask.name.value);
         let mut lines = format.map(Format::constraints).unwrap_or_default();
         lines.retain(|line| !general.contains(line));
-        lines.extend(subtask.description.clone());
+        lines.extend(subtask.description.iter().map(|it| it.trim().to_owned()));
         // Only a subtask that states `limits` is known to add nothing. One without them is just a
         // folder of cases, which may be easier in some way that nobody wrote down.
         if lines.is_empty() && subtask.limits.is_some() {
@@ -50,6 +52,9 @@ pub fn subtask_table(problem: &Problem, markup: Markup) -> Result<String, Faults
             Markup::Html => format!("<tr><td>{number}</td><td>{points}</td><td>{text}</td></tr>\n"),
             Markup::Tex => format!("{number} & {points} & {} \\\\ \\hline\n", text.trim()),
         };
+        if rows.len() > MAX_STATEMENT_BYTES {
+            return Err(too_large(&problem.origin().path).into());
+        }
     }
     Ok(match markup {
         Markup::Html => format!(
@@ -71,16 +76,30 @@ fn general_constraints(problem: &Problem) -> Result<Vec<String>> {
 }
 
 /// Renders Markdown that comes from `problem.toml`, which any fault then points at.
-fn render(source: &str, problem: &Problem, markup: Markup) -> Result<String, Faults> {
-    let path = problem.origin().path.join("problem.toml");
-    let rendered = markdown::render(source, &path, problem.authoring(), markup);
-    let mut text = String::new();
-    // Any other block stands for a placeholder such as `{{subtasks}}`. Those are filled in only in
-    // the statement itself, and are dropped if a subtask's `description` has one.
-    for block in rendered.blocks {
-        if let Block::Text(piece) = block {
-            text += &piece;
+fn render(text: &str, problem: &Problem, markup: Markup) -> Result<String, Faults> {
+    let path = &problem.origin().path.join("problem.toml");
+    let source = Source {
+        text,
+        path,
+        authoring: problem.authoring(),
+        title: None,
+        sample_count: 0,
+    };
+    let mut rendered = markdown::render(&source, markup);
+    let heading = rendered.heading.map(|heading| heading.rendered + "\n\n");
+    match &rendered.blocks[..] {
+        [Block::Text(text)] if rendered.images.is_empty() => {
+            // A line's number would count from the start of the text, and not of the file.
+            for fault in &mut rendered.faults {
+                if let Some(quote) = fault.quote.take() {
+                    fault.message += &format!(", in `{}`", quote.text);
+                }
+            }
+            ok_if_no_faults(rendered.faults, heading.unwrap_or_default() + text)
+        }
+        _ => {
+            let cause = "a subtask's description has a placeholder or an image that cannot go there";
+            Err(Error::at(path, cause).remedy("move it to the statement").into())
         }
     }
-    ok_if_no_faults(rendered.faults, text)
 }

@@ -1,16 +1,15 @@
 //! One self-contained HTML page that holds a statement, or a booklet of them.
 
-use judge_base::model::Warning;
-
 /// One problem's part of a page.
 pub struct HtmlStatement {
     /// Empty outside a contest.
     pub(super) letter: String,
+    /// The title as plain text, for the browser's tab.
     pub(super) title: String,
+    pub(super) title_html: String,
     /// Labels and values, as plain text.
     pub(super) limits: Vec<(&'static str, String)>,
     pub(super) body: String,
-    pub warnings: Vec<Warning>,
 }
 
 /// The first page of a booklet.
@@ -62,7 +61,7 @@ fn cover_page(cover: &Cover, statements: &[HtmlStatement]) -> String {
     }
     html += "\n<table>\n";
     for (position, statement) in statements.iter().enumerate() {
-        let (letter, title) = (escaped(&statement.letter), escaped(&statement.title));
+        let (letter, title) = (escaped(&statement.letter), &statement.title_html);
         html += &format!(
             "<tr><th>{letter}</th><td><a href=\"#problem-{position}\">{title}</a></td></tr>\n"
         );
@@ -71,7 +70,7 @@ fn cover_page(cover: &Cover, statements: &[HtmlStatement]) -> String {
 }
 
 fn article(position: usize, statement: &HtmlStatement) -> String {
-    let (letter, title) = (escaped(&statement.letter), escaped(&statement.title));
+    let (letter, title) = (escaped(&statement.letter), &statement.title_html);
     let mut html = format!("<article id=\"problem-{position}\">\n<header>");
     if !letter.is_empty() {
         html += &format!("<p class=\"letter\">Problem {letter}</p>");

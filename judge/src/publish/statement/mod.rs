@@ -1,22 +1,35 @@
 //! `judge statement`: a problem's Markdown, completed from the problem itself, as HTML or TeX.
 //!
-//! Start with `markdown`, which renders the author's text into blocks. The blocks that stand for
-//! `{{constraints}}`, `{{subtasks}}` and `{{samples}}` are then filled in by `constraints` and
-//! `samples`. `html` puts statements on a page, and `pdf` has a browser print that page. TeX is
-//! only for exports.
+//! Start with `markdown`, which renders the author's text into blocks. Before the text is parsed,
+//! `extract` takes out its comments and formulas. Afterwards, `dropped` and `literal` undo or refuse
+//! what the parser has lost. The blocks that stand for `{{constraints}}`, `{{subtasks}}` and
+//! `{{samples}}` are then filled in by `constraints` and `samples`. `html` puts statements on a
+//! page, and `pdf` has a browser print that page. TeX is only for exports.
 
+mod blocks;
 mod constraints;
+mod dropped;
+mod extract;
+mod glyphs;
 mod html;
 mod images;
+mod limits;
+mod literal;
 mod markdown;
 mod maths;
 mod pdf;
 mod samples;
+#[cfg(test)]
+mod tests;
 mod tex;
 
+use std::path::PathBuf;
+
+use blocks::Block;
 pub use html::{Cover, HtmlStatement, page};
 use images::TexImage;
-use markdown::{Block, Markup, Rendered};
+use limits::{MAX_STATEMENT_BYTES, too_large};
+use markdown::{Markup, Rendered, Source};
 pub use pdf::Browser;
 
 use judge_base::model::units::{show_size, show_time};
@@ -30,16 +43,15 @@ impl HtmlStatement {
     /// `letter` is the problem's in its contest, or empty.
     pub fn of(session: &Session, problem: &Problem, letter: &str) -> Result<Self, Faults> {
         let rendered = render(problem, Markup::Html)?;
-        let mut warnings = Vec::new();
-        let body = body(&rendered, problem, Markup::Html, || {
-            samples::to_html(session, problem, &mut warnings)
-        })?;
+        ok_if_no_faults(rendered.faults.clone(), ())?;
+        let samples = samples::to_html(session, problem)?;
+        let title = title_or(problem, || Some(rendered.heading.clone()?.plain));
         Ok(Self {
             letter: letter.to_owned(),
-            title: title_or(problem, || rendered.heading),
+            title_html: rendered_title(&rendered, &title).unwrap_or(html::escaped(&title)),
+            title,
             limits: limits(problem),
-            body,
-            warnings,
+            body: body(&rendered, problem, Markup::Html, samples)?,
         })
     }
 }
@@ -53,9 +65,11 @@ pub struct TexStatement {
 impl TexStatement {
     pub fn of(problem: &Problem, title: &str) -> Result<Self, Faults> {
         let rendered = render(problem, Markup::Tex)?;
-        let body = body(&rendered, problem, Markup::Tex, || Ok(String::new()))?;
+        ok_if_no_faults(rendered.faults.clone(), ())?;
+        let body = body(&rendered, problem, Markup::Tex, Vec::new())?;
+        let title = rendered_title(&rendered, title).unwrap_or(tex::escaped(title));
         Ok(Self {
-            text: format!("{}\n{}\n", tex_title(title), body.trim_end()),
+            text: format!("\\problemname{{{title}}}\n\n{}\n", body.trim_end()),
             images: rendered.images,
         })
     }
@@ -75,14 +89,24 @@ pub fn tex_title(title: &str) -> String {
 
 /// The title that the problem states, or else the statement's heading, or else the problem's id.
 pub fn title(problem: &Problem) -> String {
-    title_or(problem, || render(problem, Markup::Html).ok()?.heading)
+    title_or(problem, || Some(render(problem, Markup::Html).ok()?.heading?.plain))
 }
 
 fn title_or(problem: &Problem, heading: impl FnOnce() -> Option<String>) -> String {
+    let stated = stated_title(problem).map(str::to_owned);
+    stated.or_else(heading).unwrap_or(problem.id().to_string())
+}
+
+fn stated_title(problem: &Problem) -> Option<&str> {
     let titles = &problem.description().about.titles;
     let english = titles.get("en").or(titles.get("english"));
-    let stated = english.or(titles.values().next()).cloned();
-    stated.or_else(heading).unwrap_or(problem.id().to_string())
+    english.or(titles.values().next()).map(String::as_str)
+}
+
+/// The title with its maths, if it is the statement's own heading.
+fn rendered_title(rendered: &Rendered, title: &str) -> Option<String> {
+    let heading = rendered.heading.as_ref()?;
+    (heading.plain == title).then(|| heading.rendered.clone())
 }
 
 /// The statement's faults, for `judge check`. A package, which is a problem in someone else's
@@ -106,8 +130,8 @@ pub fn soundness(problem: &Problem) -> Vec<Finding> {
     }
 }
 
-/// Reads and renders the problem's Markdown statement: the English one, if there are several.
-fn render(problem: &Problem, markup: Markup) -> Result<Rendered> {
+/// The problem's Markdown statement: the English one, if there are several.
+pub fn markdown_file(problem: &Problem) -> Result<PathBuf> {
     let (origin, statements) = (problem.origin(), &problem.description().about.statements);
     if statements.is_empty() {
         return Err(Error::at(&origin.path, "this problem has no statement")
@@ -118,10 +142,20 @@ fn render(problem: &Problem, markup: Markup) -> Result<Rendered> {
         .filter(|statement| statement.path.ends_with(".md"))
         .min_by_key(|statement| statement.language != "en")
         .ok_or_else(|| Error::at(&origin.path, "its statement is not in Markdown"))?;
-    let path = origin.folder().join(&statement.path);
-    let source = read::read_text(&path, read::MAX_CONFIG_BYTES)?;
-    let rendered = markdown::render(&source, &path, problem.authoring(), markup);
-    Ok(rendered)
+    Ok(origin.folder().join(&statement.path))
+}
+
+fn render(problem: &Problem, markup: Markup) -> Result<Rendered> {
+    let path = &markdown_file(problem)?;
+    let source = Source {
+        // CommonMark takes a lone CR for a line break too.
+        text: &read::read_text(path, read::MAX_CONFIG_BYTES)?.replace('\r', "\n"),
+        path,
+        authoring: problem.authoring(),
+        title: stated_title(problem),
+        sample_count: samples::count(problem),
+    };
+    Ok(markdown::render(&source, markup))
 }
 
 /// Joins the blocks. The subtasks and the samples come last if the text gives them no place.
@@ -129,18 +163,26 @@ fn body(
     rendered: &Rendered,
     problem: &Problem,
     markup: Markup,
-    mut samples: impl FnMut() -> Result<String>,
+    samples: Vec<String>,
 ) -> Result<String, Faults> {
-    ok_if_no_faults(rendered.faults.clone(), ())?;
-    let mut unplaced = vec![Block::Subtasks, Block::Samples];
-    unplaced.retain(|block| !rendered.blocks.contains(block));
-    let mut body = String::new();
-    for block in rendered.blocks.iter().chain(&unplaced) {
+    let mut last = vec![Block::Subtasks, Block::Samples];
+    last.retain(|block| !rendered.blocks.contains(block));
+    let subtasks = constraints::subtask_table(problem, markup)?;
+    let mut constraints = String::new();
+    if rendered.blocks.contains(&Block::Constraints) {
+        constraints = constraints::list(problem, markup)?;
+    }
+    let (mut body, mut samples) = (String::new(), samples.into_iter());
+    for block in rendered.blocks.iter().chain(&last) {
         match block {
             Block::Text(text) => body += text,
-            Block::Constraints => body += &constraints::list(problem, markup)?,
-            Block::Subtasks => body += &constraints::subtask_table(problem, markup)?,
-            Block::Samples => body += &samples()?,
+            Block::Constraints => body += &constraints,
+            Block::Subtasks => body += &subtasks,
+            Block::NextSample => body.extend(samples.next()),
+            Block::Samples => body.extend(&mut samples),
+        }
+        if body.len() > MAX_STATEMENT_BYTES {
+            return Err(too_large(&markdown_file(problem)?).into());
         }
     }
     Ok(body)

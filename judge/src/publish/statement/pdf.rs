@@ -1,12 +1,16 @@
 //! Printing a page with a browser of the Chromium family.
 
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use super::glyphs;
+use judge_base::model::paths::name_of;
 use judge_base::model::text::shorten;
 use judge_base::model::{Context, Error, Result};
+use judge_base::sys::files::RealPath;
+use judge_base::sys::folders::TempFolder;
 use judge_base::sys::{env, process, programs};
 use judge_engine::Session;
 
@@ -33,68 +37,101 @@ const FLAGS: [&str; 9] = [
 ];
 const TIMEOUT: Duration = Duration::from_secs(180);
 
-/// The path of the browser's executable.
-pub struct Browser(PathBuf);
+/// The executables to print with, in the order in which they are tried. There is at least one.
+pub struct Browser(Vec<PathBuf>);
 
 impl Browser {
-    /// The browser that `JUDGE_BROWSER` names, or else the first that is installed.
+    /// The browser that `JUDGE_BROWSER` names, or else those that are installed.
     pub fn find() -> Result<Self> {
         if let Some(path) = env::variable("JUDGE_BROWSER") {
-            return Ok(Self(path.into()));
+            return Ok(Self(vec![path.into()]));
         }
         let on_path = BROWSERS.into_iter().flat_map(programs::named);
-        let mut candidates = on_path.chain(programs::browsers());
-        let installed = candidates.find(|path| path.is_file());
-        installed.map(Self).ok_or_else(|| {
+        let mut installed = Vec::from_iter(on_path.chain(programs::browsers()));
+        installed.retain(|path| path.is_file());
+        installed.dedup_by_key(|path| path.real().ok());
+        if installed.is_empty() {
             let cause =
                 "a PDF is printed by Chromium, Chrome, Edge or Brave, and none is installed";
-            Error::new(cause).remedy(
+            return Err(Error::new(cause).remedy(
                 "install one or set JUDGE_BROWSER; or write .html, and print that from any browser",
-            )
-        })
+            ));
+        }
+        Ok(Self(installed))
     }
 
     /// Returns the page as a PDF.
     pub fn print(&self, session: &Session, html: &str) -> Result<Vec<u8>> {
         let mut folder = session.scratch.folder("print");
-        folder.reset()?;
-        let [page, pdf, log] = ["page.html", "page.pdf", "log"].map(|name| folder.path.join(name));
-        fs::write(&page, html).at(&page)?;
-        let profile = folder.path.join("profile");
-        let mut command = Command::new(&self.0);
-        command
-            .args(FLAGS)
-            .arg(format!("--user-data-dir={}", profile.display()))
-            .arg(format!("--print-to-pdf={}", pdf.display()));
-        if process::is_root() {
-            // Chromium refuses to start as root without this flag.
-            command.arg("--no-sandbox");
-        }
-        command
-            .arg(&page)
-            .stdin(Stdio::null())
-            .stdout(Stdio::null());
-        command.stderr(File::create(&log).at(&log)?);
-        let mut browser = command.spawn().at(&self.0)?;
-        let started = Instant::now();
-        while browser.try_wait().at(&self.0)?.is_none() {
-            if session.is_cancelled() || started.elapsed() > TIMEOUT {
-                let _ = browser.kill().and_then(|()| browser.wait());
-                let cause = "the browser was stopped before it had printed";
-                return Err(Error::at(&self.0, cause));
+        let mut first_log = None;
+        for browser in &self.0 {
+            folder.reset()?;
+            let mut pdf = print_in(&folder.path, browser, session, html)?;
+            // The browser's first start has made this folder, if it is a snap.
+            if pdf.is_none()
+                && let Some(shared) = folder_of_snap(browser)
+            {
+                let temporary = TempFolder::new(&shared).at(&shared)?;
+                pdf = print_in(temporary.path(), browser, session, html)?;
             }
-            std::thread::sleep(Duration::from_millis(20));
+            if let Some(mut pdf) = pdf {
+                glyphs::refuse_missing(&pdf, html)?;
+                overwrite_dates(&mut pdf);
+                return Ok(pdf);
+            }
+            first_log = first_log.or(folder.text("log", 4000));
         }
-        let mut bytes = fs::read(&pdf).unwrap_or_default();
-        if !bytes.starts_with(b"%PDF") {
-            let log = shorten(&folder.text("log", 4000).unwrap_or_default(), 1000);
-            let error = Error::at(&self.0, format!("the browser printed nothing\n{log}"));
-            let remedy = "set JUDGE_BROWSER to another; or write .html, and print that";
-            return Err(error.remedy(remedy));
-        }
-        overwrite_dates(&mut bytes);
-        Ok(bytes)
+        let log = shorten(&first_log.unwrap_or_default(), 1000);
+        let error = Error::at(&self.0[0], format!("the browser printed nothing\n{log}"));
+        Err(error.remedy("set JUDGE_BROWSER to another; or write .html, and print that"))
     }
+}
+
+/// A snap, such as Ubuntu's Chromium, has a `/tmp` of its own, and may not read the home folder's
+/// hidden files. It shares `~/snap/NAME/common` with the user.
+fn folder_of_snap(browser: &Path) -> Option<PathBuf> {
+    let name = name_of(browser);
+    let snap = name.trim_end_matches("-browser");
+    let common = PathBuf::from(env::variable("HOME")?).join(format!("snap/{snap}/common"));
+    common.is_dir().then(|| common.join("judge"))
+}
+
+/// Has the browser print with its files in `folder`. `None` if it leaves no PDF there.
+fn print_in(
+    folder: &Path,
+    browser: &Path,
+    session: &Session,
+    html: &str,
+) -> Result<Option<Vec<u8>>> {
+    let [page, pdf, log, profile] =
+        ["page.html", "page.pdf", "log", "profile"].map(|name| folder.join(name));
+    fs::write(&page, html).at(&page)?;
+    let mut command = Command::new(browser);
+    command
+        .args(FLAGS)
+        .arg(format!("--user-data-dir={}", profile.display()))
+        .arg(format!("--print-to-pdf={}", pdf.display()));
+    if process::is_root() {
+        // Chromium refuses to start as root without this flag.
+        command.arg("--no-sandbox");
+    }
+    command
+        .arg(&page)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null());
+    command.stderr(File::create(&log).at(&log)?);
+    let mut child = command.spawn().at(browser)?;
+    let started = Instant::now();
+    while child.try_wait().at(browser)?.is_none() {
+        if session.is_cancelled() || started.elapsed() > TIMEOUT {
+            let _ = child.kill().and_then(|()| child.wait());
+            let cause = "the browser was stopped before it had printed";
+            return Err(Error::at(browser, cause));
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    let bytes = fs::read(&pdf).unwrap_or_default();
+    Ok(bytes.starts_with(b"%PDF").then_some(bytes))
 }
 
 /// Overwrites the PDF's dates, so that the same page always gives the same bytes. The new date has

@@ -2,13 +2,16 @@
 //!
 //! A *dialogue* is the record of what an interactor and a right solution said to each other.
 
+use std::collections::BTreeSet;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::html::escaped;
+use judge_base::model::paths::name_of;
 use judge_base::model::units::show_size;
-use judge_base::model::{Case, Context, Error, Level, Problem, Result, Warning, WarningKind};
+use judge_base::model::{Case, Context, Error, Id, Level, Problem, Result, SAMPLES};
 use judge_base::read;
+use judge_base::sys::listing;
 use judge_engine::generate::{ReadyCases, Reference, dialogues};
 use judge_engine::{Jury, Session};
 
@@ -16,90 +19,171 @@ const MAX_SAMPLE_BYTES: u64 = 64 << 10;
 /// With a longer line than this, the output stands below the input and not beside it.
 const MAX_PAIRED_COLUMNS: usize = 42;
 
-pub fn to_html(
-    session: &Session,
-    problem: &Problem,
-    warnings: &mut Vec<Warning>,
-) -> Result<String> {
-    let samples = each_sample(session, problem, warnings)?;
-    let mut html = String::new();
-    for (number, sample) in (1..).zip(&samples) {
+/// The files that a sample shows.
+struct Sample {
+    id: Id,
+    input: Option<PathBuf>,
+    output: Option<PathBuf>,
+    /// If there is one, it is shown in place of the other two.
+    dialogue: Option<PathBuf>,
+}
+
+impl Sample {
+    /// `case` is `None` for a sample that is only shown, and never judged.
+    fn of(problem: &Problem, id: &Id, case: Option<&Case>) -> Self {
+        // An ICPC package can have files that contestants see in place of the jury's.
+        let public = |extension: &str| {
+            let data = problem.authoring().package_data.as_ref()?;
+            let stored = id.path_in(data).with_added_extension(extension);
+            let generated = case.map(|case| case.input.with_extension(extension));
+            [stored].into_iter().chain(generated).find(|it| it.is_file())
+        };
+        let mut sample = Self {
+            id: id.clone(),
+            input: public("in.statement"),
+            output: public("ans.statement").or_else(|| public("out")),
+            dialogue: public("interaction"),
+        };
+        let Some(case) = case else { return sample };
+        if problem.task().interactor().is_some() && sample.input.is_none() {
+            let recorded = dialogues::file_of(problem, case);
+            sample.dialogue.get_or_insert(recorded);
+        }
+        sample.input.get_or_insert(case.input.clone());
+        // An interactor's answer file is no output, and may hold its secrets.
+        if problem.task().interactor().is_none() {
+            sample.output = sample.output.or(case.answer.clone());
+        }
+        sample
+    }
+
+    fn to_html(&self, problem: &Problem) -> Result<String> {
+        if let Some(file) = &self.dialogue {
+            if !file.exists() {
+                let error = Error::at(file, format!("{} has no dialogue to show", self.id));
+                return Err(error.remedy("`judge gen` records it"));
+            }
+            let recorded = self.read(problem, file)?;
+            return dialogue_table(&recorded).map_err(|cause| Error::at(file, cause));
+        }
+        let mut layout = "paired";
+        let mut panels = String::new();
+        for (label, file) in [("Input", &self.input), ("Output", &self.output)] {
+            let Some(file) = file else { continue };
+            let text = self.read(problem, file)?;
+            let is_wide = |line: &str| line.chars().count() > MAX_PAIRED_COLUMNS;
+            if text.lines().any(is_wide) {
+                layout = "stacked";
+            }
+            let (class, text) = (label.to_lowercase(), preformatted(&text));
+            panels += &format!("<div class=\"{class}\"><h3>{label}</h3>{text}</div>");
+        }
+        Ok(format!("<div class=\"{layout}\">{panels}</div>\n"))
+    }
+
+    fn read(&self, problem: &Problem, file: &Path) -> Result<String> {
+        let refusal = |cause: &str| {
+            let error = Error::at(&problem.origin().path, format!("{} {cause}", self.id));
+            error.remedy("move it out of sample/")
+        };
+        let mut bytes = Vec::new();
+        let mut text = read::stored_text(file, problem.is_raw())?.take(MAX_SAMPLE_BYTES + 1);
+        text.read_to_end(&mut bytes).at(file)?;
+        if bytes.len() as u64 > MAX_SAMPLE_BYTES {
+            let limit = show_size(MAX_SAMPLE_BYTES);
+            return Err(refusal(&format!("is too long to print: over {limit}")));
+        }
+        String::from_utf8(bytes).map_err(|_| refusal("cannot be printed, since it is not UTF-8"))
+    }
+}
+
+pub fn count(problem: &Problem) -> usize {
+    problem.sample_indices().len() + only_shown(problem).len()
+}
+
+/// A section for each sample.
+pub fn to_html(session: &Session, problem: &Problem) -> Result<Vec<String>> {
+    let mut samples = judged_samples(session, problem)?;
+    for id in only_shown(problem) {
+        let html = Sample::of(problem, &id, None).to_html(problem)?;
+        let later = samples.iter().position(|(it, _)| it.as_str() > id.as_str());
+        samples.insert(later.unwrap_or(samples.len()), (id, html));
+    }
+    let mut sections = Vec::new();
+    for (number, (_, html)) in (1..).zip(&samples) {
         let mut title = "Sample".to_owned();
         if samples.len() > 1 {
             title += &format!(" {number}");
         }
-        html += &format!("<section class=\"sample\"><h2>{title}</h2>\n{sample}</section>\n");
+        sections.push(format!(
+            "<section class=\"sample\"><h2>{title}</h2>\n{html}</section>\n"
+        ));
     }
-    Ok(html)
+    Ok(sections)
 }
 
-fn each_sample(
-    session: &Session,
-    problem: &Problem,
-    warnings: &mut Vec<Warning>,
-) -> Result<Vec<String>> {
+/// An ICPC package's samples that have files for the statement, and no input to judge.
+fn only_shown(problem: &Problem) -> BTreeSet<Id> {
+    let mut ids = BTreeSet::new();
+    let Some(data) = &problem.authoring().package_data else {
+        return ids;
+    };
+    for file in listing::entries(&data.join(SAMPLES)).unwrap_or_default() {
+        for ending in [".in.statement", ".interaction"] {
+            if let Some(stem) = name_of(&file).strip_suffix(ending) {
+                ids.insert(Id::new(format!("{SAMPLES}/{stem}")));
+            }
+        }
+    }
+    for index in problem.sample_indices() {
+        ids.remove(&problem.cases()[index].id);
+    }
+    ids
+}
+
+/// The HTML of each sample that is a case.
+fn judged_samples(session: &Session, problem: &Problem) -> Result<Vec<(Id, String)>> {
     let indices = problem.sample_indices();
     let is_interactive = problem.task().interactor().is_some();
+    let sample_of = |case: &Case| Sample::of(problem, &case.id, Some(case));
+    let html = |sample: Sample| Ok((sample.id.clone(), sample.to_html(problem)?));
     let stored_case = |index: &usize| problem.cases()[*index].stored();
     let mut stored: Vec<_> = indices.iter().filter_map(stored_case).collect();
     stored.retain(|case| case.answer.is_some() && !is_interactive);
     // If every sample is stored with its answer, no program has to be built.
     if stored.len() == indices.len() {
-        let html = |case: &Case| input_and_output(problem, case, case.answer.as_deref());
-        return stored.iter().map(html).collect();
+        return stored.iter().map(sample_of).map(html).collect();
     }
 
     let jury = &Jury::new(session, problem)?;
     let ready = ReadyCases::unless_all_stored(jury, indices.iter().copied())?;
     let cases: Vec<_> = indices.iter().map(|index| ready.case(*index)).collect();
-    if is_interactive {
-        for finding in dialogues::freshness(jury, &cases)? {
-            if finding.level >= Level::Defect {
-                warnings.push(Warning::new(WarningKind::StaleCases, finding.message));
-            }
+    for finding in dialogues::freshness(jury, &cases)? {
+        if finding.level >= Level::Defect {
+            return Err(Error::at(&problem.origin().path, finding.message));
         }
-        return cases.iter().map(|case| dialogue(problem, case)).collect();
     }
-    let html = |case: &Case| {
-        if case.answer.is_some() || problem.authoring().reference.is_none() {
-            return input_and_output(problem, case, case.answer.as_deref());
+    let answered = |case: &Case| {
+        let mut sample = sample_of(case);
+        if is_interactive || sample.output.is_some() || problem.authoring().reference.is_none() {
+            return html(sample);
         }
         let reference = Reference::of(session, problem)?;
         let answer = reference.needed_answer(jury, &mut session.worker(), case)?;
-        input_and_output(problem, case, Some(&answer.path))
+        sample.output = Some(answer.path.clone());
+        html(sample)
     };
-    cases.iter().map(html).collect()
-}
-
-fn input_and_output(problem: &Problem, case: &Case, answer: Option<&Path>) -> Result<String> {
-    let mut layout = "paired";
-    let mut panels = String::new();
-    for (label, file) in [("Input", Some(case.input.as_path())), ("Output", answer)] {
-        let Some(file) = file else { continue };
-        let text = read_sample(problem, case, file)?;
-        let is_wide = |line: &str| line.chars().count() > MAX_PAIRED_COLUMNS;
-        if text.lines().any(is_wide) {
-            layout = "stacked";
-        }
-        let (class, text) = (label.to_lowercase(), preformatted(&text));
-        panels += &format!("<div class=\"{class}\"><h3>{label}</h3>{text}</div>");
-    }
-    Ok(format!("<div class=\"{layout}\">{panels}</div>\n"))
-}
-
-fn dialogue(problem: &Problem, case: &Case) -> Result<String> {
-    let file = dialogues::file_of(problem, case);
-    if !file.exists() {
-        let error = Error::at(&file, format!("{} has no dialogue to show", case.id));
-        return Err(error.remedy("`judge gen` records it"));
-    }
-    Ok(dialogue_table(&read_sample(problem, case, &file)?))
+    cases.iter().map(answered).collect()
 }
 
 /// A row for each turn. In `recorded`, the interactor's lines start with `<` and the solution's
-/// with `>`. Any other line that is not blank separates two passes, or runs of the solution.
-fn dialogue_table(recorded: &str) -> String {
+/// with `>`. A line `---` separates two passes, or runs of the solution.
+fn dialogue_table(recorded: &str) -> Result<String, String> {
     let mut lines: Vec<_> = recorded.lines().collect();
+    let is_known = |line: &&str| line.starts_with(['<', '>']) || ["", "---"].contains(&line.trim());
+    if let Some(position) = lines.iter().position(|line| !is_known(line)) {
+        return Err(format!("line {} starts with neither < nor >", position + 1));
+    }
     lines.retain(|line| !line.trim().is_empty());
     let mut rows = String::new();
     for turn in lines.chunk_by(|one, next| one.as_bytes()[0] == next.as_bytes()[0]) {
@@ -112,27 +196,15 @@ fn dialogue_table(recorded: &str) -> String {
         };
         rows += &format!("<tr>{cells}</tr>");
     }
-    format!(
+    Ok(format!(
         "<table class=\"dialogue\"><thead><tr><th>You read</th><th>You print</th></tr></thead>\
          <tbody>{rows}</tbody></table>\n"
-    )
+    ))
 }
 
 /// Browsers drop a line break after `<pre>`. Adding one keeps the text's own blank first line.
 fn preformatted(text: &str) -> String {
     format!("<pre>\n{}</pre>", escaped(text))
-}
-
-fn read_sample(problem: &Problem, case: &Case, file: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    let mut text = read::stored_text(file, problem.is_raw())?.take(MAX_SAMPLE_BYTES + 1);
-    text.read_to_end(&mut bytes).at(file)?;
-    if bytes.len() as u64 > MAX_SAMPLE_BYTES {
-        let limit = show_size(MAX_SAMPLE_BYTES);
-        let message = format!("{} is too long to print: over {limit}", case.id);
-        return Err(Error::at(&problem.origin().path, message).remedy("move it out of sample/"));
-    }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 #[cfg(test)]
@@ -146,9 +218,10 @@ mod tests {
             ("<1\n \n>2\n\n", 2, 0),
             ("<1\n---\n<2\n", 3, 1),
         ] {
-            let table = dialogue_table(recorded);
+            let table = dialogue_table(recorded).unwrap();
             let counts = ["<tr><td", "started again"].map(|text| table.matches(text).count());
             assert_eq!(counts, [rows, new_passes], "{table}");
         }
+        assert!(dialogue_table("<1\n2\n").is_err());
     }
 }

@@ -20,11 +20,42 @@ const SYMBOLS: [(char, &str); 10] = [
     ('█', r"\blacksquare"),
 ];
 
+/// Commands that maths for the web allows and LaTeX does not, with LaTeX's way to say the same.
+const WEB_COMMANDS: [(&str, &str); 26] = [
+    ("C", r"\mathbb{C}"),
+    ("N", r"\mathbb{N}"),
+    ("Q", r"\mathbb{Q}"),
+    ("R", r"\mathbb{R}"),
+    ("Z", r"\mathbb{Z}"),
+    ("argmax", r"\operatorname*{arg\,max}"),
+    ("argmin", r"\operatorname*{arg\,min}"),
+    ("bm", r"\boldsymbol"),
+    ("coloneqq", r"\mathrel{:=}"),
+    ("ctg", r"\operatorname{ctg}"),
+    ("degree", r"{}^\circ"),
+    ("empty", r"\emptyset"),
+    ("exist", r"\exists"),
+    ("gt", ">"),
+    ("infin", r"\infty"),
+    ("isin", r"\in"),
+    ("lang", r"\langle"),
+    ("larr", r"\leftarrow"),
+    ("lArr", r"\Leftarrow"),
+    ("lt", "<"),
+    ("rang", r"\rangle"),
+    ("rarr", r"\rightarrow"),
+    ("rArr", r"\Rightarrow"),
+    ("sub", r"\subset"),
+    ("sube", r"\subseteq"),
+    ("tg", r"\operatorname{tg}"),
+];
+
 static COMMAND_OR_SYMBOL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\\([A-Za-z]+|.)|[^\x00-\x7f]").expect("the pattern is fixed"));
 /// Environments that start display maths themselves, and so must not stand within `\[ \]`.
 static DISPLAY_ENVIRONMENT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^\s*\\begin\{(align|equation|gather|multline)\*?\}").expect("the pattern is fixed")
+    let pattern = r"^\s*\\begin\{(align|eqnarray|equation|gather|multline)\*?\}";
+    Regex::new(pattern).expect("the pattern is fixed")
 });
 
 fn command_for(symbol: char) -> Option<&'static str> {
@@ -32,20 +63,42 @@ fn command_for(symbol: char) -> Option<&'static str> {
     found.map(|(_, command)| *command)
 }
 
-/// Replaces the shorthands and symbols that maths for the web allows, and LaTeX does not.
+/// Replaces the shorthands, symbols and blank lines that maths for the web allows.
 fn in_latex(formula: &str) -> String {
-    let replacement = |found: &Captures| match found[0].trim_start_matches('\\') {
-        "lt" => "<".to_owned(),
-        "gt" => ">".to_owned(),
-        set @ ("N" | "Z" | "Q" | "R" | "C") => format!(r"\mathbb{{{set}}}"),
-        other => match other.chars().next().and_then(command_for) {
+    let replacement = |found: &Captures| {
+        let name = found[0].trim_start_matches('\\');
+        if let Some((_, latex)) = WEB_COMMANDS.iter().find(|(web, _)| *web == name) {
+            return (*latex).to_owned();
+        }
+        match name.chars().next().and_then(command_for) {
             Some(command) => format!("{command} "),
             None => found[0].to_owned(),
-        },
+        }
     };
-    COMMAND_OR_SYMBOL
-        .replace_all(formula, replacement)
-        .into_owned()
+    let latex = COMMAND_OR_SYMBOL.replace_all(formula, replacement);
+    let lines = latex.lines().filter(|line| !line.trim().is_empty());
+    Vec::from_iter(lines).join("\n")
+}
+
+/// Escapes a text whose every quote and space matters, such as code.
+pub fn escaped_literally(text: &str) -> String {
+    let tex = escaped(text).replace("  ", r" \ ");
+    tex.replace('\'', r"\textquotesingle{}")
+}
+
+/// A web address as the argument of `\href`.
+fn escaped_address(address: &str) -> String {
+    let mut tex = String::new();
+    for byte in address.bytes() {
+        if b"#%&".contains(&byte) {
+            tex.extend(['\\', char::from(byte)]);
+        } else if byte.is_ascii_alphanumeric() || b"-._/:?=+,;@!*()".contains(&byte) {
+            tex.push(char::from(byte));
+        } else {
+            tex += &format!("\\%{byte:02X}");
+        }
+    }
+    tex
 }
 
 pub fn escaped(text: &str) -> String {
@@ -57,6 +110,9 @@ pub fn escaped(text: &str) -> String {
             '^' => tex += r"\textasciicircum{}",
             '<' => tex += r"\textless{}",
             '>' => tex += r"\textgreater{}",
+            '|' => tex += r"\textbar{}",
+            '`' => tex += r"\textasciigrave{}",
+            '"' => tex += r"\textquotedbl{}",
             '{' | '}' | '$' | '&' | '#' | '%' | '_' => tex.extend(['\\', character]),
             // After `\\` or `\item`, a bracket would open an optional argument.
             '[' => tex += "{[}",
@@ -75,10 +131,11 @@ pub fn escaped(text: &str) -> String {
 pub fn from_events<'a>(mut events: impl Iterator<Item = Event<'a>>) -> String {
     let mut tex = String::new();
     let mut is_first_cell = true;
+    let mut next_numbers = Vec::new();
     while let Some(event) = events.next() {
         match event {
             Event::Text(text) => tex += &escaped(&text),
-            Event::Code(text) => tex += &format!("\\texttt{{{}}}", escaped(&text)),
+            Event::Code(text) => tex += &format!("\\texttt{{{}}}", escaped_literally(&text)),
             Event::Start(Tag::CodeBlock(_)) => {
                 let mut code = String::new();
                 // The first event that is no text is the block's end.
@@ -87,17 +144,32 @@ pub fn from_events<'a>(mut events: impl Iterator<Item = Event<'a>>) -> String {
                 }
                 tex += &verbatim(&code);
             }
-            Event::InlineMath(formula) => {
-                // The line break keeps a comment in the formula from hiding the closing `$`.
-                let line_break = if formula.contains('%') { "\n" } else { "" };
-                tex += &format!("${}{line_break}$", in_latex(&formula));
+            Event::InlineMath(formula) | Event::DisplayMath(formula)
+                if DISPLAY_ENVIRONMENT.is_match(&formula) =>
+            {
+                tex += &format!("\n{}\n", in_latex(&formula));
             }
-            Event::DisplayMath(formula) if DISPLAY_ENVIRONMENT.is_match(&formula) => {
-                tex += &format!("\n{}\n", in_latex(formula.trim()));
+            Event::InlineMath(formula) => tex += &format!("${}$", in_latex(&formula)),
+            Event::DisplayMath(formula) => tex += &format!("\\[\n{}\n\\]", in_latex(&formula)),
+            Event::Start(Tag::Link { dest_url, .. }) if dest_url.as_ref() != "#" => {
+                tex += &format!("\\href{{{}}}{{", escaped_address(&dest_url));
             }
-            Event::DisplayMath(formula) => {
-                tex += &format!("\\[\n{}\n\\]", in_latex(formula.trim()))
+            Event::Start(Tag::List(first_number)) => {
+                tex += fixed_markup(&Event::Start(Tag::List(first_number)));
+                // LaTeX numbers a list from 1, so any other list has its numbers written out.
+                next_numbers.push(first_number.filter(|number| *number != 1));
             }
+            Event::End(TagEnd::List(_)) => {
+                tex += fixed_markup(&event);
+                next_numbers.pop();
+            }
+            Event::Start(Tag::Item) => match next_numbers.last_mut() {
+                Some(Some(number)) => {
+                    tex += &format!("\\item[{number}.] ");
+                    *number += 1;
+                }
+                _ => tex += r"\item ",
+            },
             // An image's description follows it, and is shown only in place of a missing file.
             Event::Start(Tag::Image { dest_url, .. }) if !dest_url.is_empty() => {
                 let image = format!("\\includegraphics[width=0.6\\textwidth]{{{dest_url}}}");
@@ -153,14 +225,16 @@ fn fixed_markup(event: &Event) -> &'static str {
         Event::Start(Tag::Emphasis) => r"\emph{",
         Event::Start(Tag::Strong) => r"\textbf{",
         Event::Start(Tag::Strikethrough) => r"\sout{",
+        Event::Start(Tag::Superscript) => r"\textsuperscript{",
+        Event::Start(Tag::Link { .. }) => "{",
         Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough) => "}",
+        Event::End(TagEnd::Superscript | TagEnd::Link) => "}",
         Event::Start(Tag::BlockQuote(_)) => "\\begin{quote}\n",
         Event::End(TagEnd::BlockQuote(_)) => "\\end{quote}\n\n",
         Event::Start(Tag::List(None)) => "\n\\begin{itemize}\n",
         Event::Start(Tag::List(Some(_))) => "\n\\begin{enumerate}\n",
         Event::End(TagEnd::List(false)) => "\\end{itemize}\n\n",
         Event::End(TagEnd::List(true)) => "\\end{enumerate}\n\n",
-        Event::Start(Tag::Item) => r"\item ",
         Event::Start(Tag::TableCell) => " & ",
         Event::End(TagEnd::Table) => TABLE_END,
         Event::End(TagEnd::Item) | Event::SoftBreak => "\n",

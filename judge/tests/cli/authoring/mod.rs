@@ -11,6 +11,7 @@ mod new;
 mod scripts;
 mod search;
 mod statement;
+mod statement_files;
 mod stress;
 mod subtasks;
 mod unstored;
