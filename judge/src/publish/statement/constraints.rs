@@ -98,8 +98,11 @@ fn render(text: &str, problem: &Problem, markup: Markup) -> Result<String, Fault
             ok_if_no_faults(rendered.faults, heading.unwrap_or_default() + text)
         }
         _ => {
-            let cause = "a subtask's description has a placeholder or an image that cannot go there";
-            Err(Error::at(path, cause).remedy("move it to the statement").into())
+            let cause =
+                "a subtask's description has a placeholder or an image that cannot go there";
+            Err(Error::at(path, cause)
+                .remedy("move it to the statement")
+                .into())
         }
     }
 }

@@ -42,9 +42,8 @@ pub fn first_in(markdown: &str, events: Events, definitions: &RefDefs) -> Option
 fn shown_spans(markdown: &str, events: Events, definitions: &RefDefs) -> Vec<Range<usize>> {
     let (mut shown, mut targets) = (Vec::new(), BTreeSet::new());
     for (event, span) in events {
-        let up_to = |ends: &[char]| {
-            span.start..span.start + markdown[span.clone()].find(ends).unwrap_or(0)
-        };
+        let up_to =
+            |ends: &[char]| span.start..span.start + markdown[span.clone()].find(ends).unwrap_or(0);
         match event {
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
                 targets.insert(dest_url.as_ref());
@@ -62,7 +61,8 @@ fn shown_spans(markdown: &str, events: Events, definitions: &RefDefs) -> Vec<Ran
         let target = definition.dest.as_ref();
         // `[//]: # (text)` is a common way to write a comment.
         let is_comment = target.is_empty() || target == "#";
-        if is_comment || is_web_address(target) || (is_address(target) && targets.contains(target)) {
+        if is_comment || is_web_address(target) || (is_address(target) && targets.contains(target))
+        {
             shown.push(definition.span.clone());
         }
     }
@@ -80,7 +80,9 @@ pub fn first_false_code(code_blocks: &[Range<usize>], events: Events) -> Option<
     }
     let is_code = |block: &Range<usize>| {
         let started = parsed.partition_point(|span| span.start <= block.start);
-        parsed[..started].last().is_some_and(|span| span.end >= block.end)
+        parsed[..started]
+            .last()
+            .is_some_and(|span| span.end >= block.end)
     };
     let error = Error::new("this could be code, or text that goes on from above")
         .remedy("put code between lines of ```, and move any comment that is just above");

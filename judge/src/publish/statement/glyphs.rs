@@ -35,7 +35,8 @@ pub fn refuse_missing(pdf: &[u8], html: &str) -> Result<()> {
         return Ok(());
     }
     // A font maps neither spaces nor accents reliably, so they are not named.
-    let may_be_named = |c: &char| *c > '\u{36f}' && !c.is_whitespace() && !('\u{2061}'..='\u{2064}').contains(c);
+    let may_be_named =
+        |c: &char| *c > '\u{36f}' && !c.is_whitespace() && !('\u{2061}'..='\u{2064}').contains(c);
     let mut missing = Vec::new();
     for character in html.chars().filter(may_be_named) {
         if missing.len() < MAX_NAMED && printed.insert(character) {
@@ -45,7 +46,9 @@ pub fn refuse_missing(pdf: &[u8], html: &str) -> Result<()> {
     let font_of = |c: &char| FONTS.iter().find(|(from, to, _)| (from..=to).contains(&c));
     let font = missing.iter().find_map(font_of);
     let font = font.map_or("one of the Noto fonts", |(_, _, name)| name);
-    let named = missing.iter().map(|c| format!("{c} (U+{:04X})", u32::from(*c)));
+    let named = missing
+        .iter()
+        .map(|c| format!("{c} (U+{:04X})", u32::from(*c)));
     let mut named = Vec::from_iter(named).join(", ");
     if named.is_empty() {
         named = "some of the statement's letters or maths".to_owned();
@@ -84,9 +87,17 @@ fn draws_box(page: &str, type_3_fonts: &BTreeSet<String>) -> bool {
     for line in page.lines() {
         if line.ends_with(" Tf") {
             let font = line.split(' ').next().unwrap_or(line);
-            empty_box = if type_3_fonts.contains(font) { b"00" } else { b"0000" };
-        } else if let Some((_, glyphs)) = line.strip_suffix("> Tj").and_then(|it| it.rsplit_once('<'))
-            && glyphs.as_bytes().chunks(empty_box.len()).any(|it| it == empty_box)
+            empty_box = if type_3_fonts.contains(font) {
+                b"00"
+            } else {
+                b"0000"
+            };
+        } else if let Some((_, glyphs)) =
+            line.strip_suffix("> Tj").and_then(|it| it.rsplit_once('<'))
+            && glyphs
+                .as_bytes()
+                .chunks(empty_box.len())
+                .any(|it| it == empty_box)
         {
             return true;
         }
@@ -108,7 +119,11 @@ fn mapped_characters(table: &str) -> Vec<char> {
         let units = text.as_bytes().chunks(4);
         let units = units.map(|unit| number(&String::from_utf8_lossy(unit)) as u16);
         for first in char::decode_utf16(units).flatten() {
-            characters.extend((first..).take(more as usize + 1).skip(usize::from(glyph == 0)));
+            characters.extend(
+                (first..)
+                    .take(more as usize + 1)
+                    .skip(usize::from(glyph == 0)),
+            );
         }
     }
     characters

@@ -7,7 +7,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use math_core::MathDisplay;
-use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag, TagEnd, TextMergeWithOffset};
+use pulldown_cmark::{
+    CodeBlockKind, Event, HeadingLevel, Parser, Tag, TagEnd, TextMergeWithOffset,
+};
 use regex_lite::Captures;
 
 use super::blocks::{Block, PLACEHOLDER};
@@ -251,7 +253,8 @@ impl<'a> Renderer<'a> {
             }
             Event::FootnoteReference(label) => return self.add_footnote_mark(label),
             Event::Start(Tag::FootnoteDefinition(label)) => {
-                self.pending.push(Event::Html("<div class=\"footnote\">".into()));
+                self.pending
+                    .push(Event::Html("<div class=\"footnote\">".into()));
                 return self.add_footnote_mark(label);
             }
             Event::End(TagEnd::FootnoteDefinition) => event = Event::Html("</div>\n".into()),
@@ -309,7 +312,7 @@ impl<'a> Renderer<'a> {
         if !self.has_room_for(0) {
             return Ok(Event::SoftBreak);
         }
-        let tex = normalise(content, &self.source.authoring.constants)?;
+        let tex = normalise(content, display, &self.source.authoring.constants)?;
         let mathml = self.converter.convert(&tex, display)?;
         self.has_room_for(mathml.len());
         Ok(match (self.markup, display) {

@@ -89,7 +89,9 @@ pub fn tex_title(title: &str) -> String {
 
 /// The title that the problem states, or else the statement's heading, or else the problem's id.
 pub fn title(problem: &Problem) -> String {
-    title_or(problem, || Some(render(problem, Markup::Html).ok()?.heading?.plain))
+    title_or(problem, || {
+        Some(render(problem, Markup::Html).ok()?.heading?.plain)
+    })
 }
 
 fn title_or(problem: &Problem, heading: impl FnOnce() -> Option<String>) -> String {

@@ -36,7 +36,10 @@ impl Sample {
             let data = problem.authoring().package_data.as_ref()?;
             let stored = id.path_in(data).with_added_extension(extension);
             let generated = case.map(|case| case.input.with_extension(extension));
-            [stored].into_iter().chain(generated).find(|it| it.is_file())
+            [stored]
+                .into_iter()
+                .chain(generated)
+                .find(|it| it.is_file())
         };
         let mut sample = Self {
             id: id.clone(),

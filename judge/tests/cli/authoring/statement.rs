@@ -88,7 +88,9 @@ fn an_interactive_sample_is_its_dialogue() {
         .says("<td><pre> &lt;ready&gt;</pre></td><td></td>")
         .says("<td></td><td><pre> go</pre>")
         .never_says("4242");
-    html(lab.solution("reference.sh", "read n; echo stop\n")).exits(2).says("is out of date");
+    html(lab.solution("reference.sh", "read n; echo stop\n"))
+        .exits(2)
+        .says("is out of date");
 }
 
 fn contest() -> Lab {

@@ -67,7 +67,8 @@ done
 
 #[test]
 fn a_snap_prints_in_its_own_folder_and_a_failed_browser_gives_way_to_the_next() {
-    let next = "#!/bin/sh\nfor f; do case $f in --print*) echo %PDF-next > \"${f#*=}\";; esac; done";
+    let next =
+        "#!/bin/sh\nfor f; do case $f in --print*) echo %PDF-next > \"${f#*=}\";; esac; done";
     for (chromium, printed) in [(SNAP, "%PDF-snap"), ("#!/bin/sh\n", "%PDF-next")] {
         let lab = Lab::sum("");
         lab.write("statement.md", "Add.\n")

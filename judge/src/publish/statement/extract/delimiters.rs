@@ -155,7 +155,11 @@ fn ends_line(text: &str) -> bool {
 /// Whether `text` has a command, such as `\le`, or a power.
 fn has_tex(text: &str) -> bool {
     let mut pairs = text.as_bytes().windows(2);
-    text.contains('^') || pairs.any(|pair| pair[0] == b'\\' && pair[1].is_ascii_alphabetic())
+    pairs.any(|pair| match pair {
+        [b'\\', letter] => letter.is_ascii_alphabetic(),
+        // `[^` starts a footnote's mark.
+        _ => pair[0] != b'[' && pair[1] == b'^',
+    })
 }
 
 /// Whether the `$` between `before` and `after` is that of `$5` or `5$`, which nothing closes.
@@ -183,7 +187,8 @@ fn starts_with_word(text: &str) -> bool {
 /// Whether two dollar signs look as in `$HOME or $PATH`, or in `a $ and then a $`.
 fn may_be_prose(content: &str, after: &str) -> bool {
     let is_space = char::is_whitespace;
-    let (opens_loosely, closes_loosely) = (content.starts_with(is_space), content.ends_with(is_space));
+    let (opens_loosely, closes_loosely) =
+        (content.starts_with(is_space), content.ends_with(is_space));
     if has_tex(content) || content.contains("<!--") || !(opens_loosely || closes_loosely) {
         return false;
     }

@@ -179,7 +179,10 @@ impl<'a> Scanner<'a> {
 
     /// Where the line starts in the Markdown, if all that it has so far is among `allowed`.
     fn line_start_after_only(&self, allowed: &str) -> Option<usize> {
-        let before = self.result.markdown.trim_end_matches(|c| allowed.contains(c));
+        let before = self
+            .result
+            .markdown
+            .trim_end_matches(|c| allowed.contains(c));
         (before.is_empty() || before.ends_with('\n')).then_some(before.len())
     }
 
@@ -209,12 +212,23 @@ impl<'a> Scanner<'a> {
     fn take_angle_bracket(&mut self) {
         if let Some(link) = AUTOLINK.find(self.rest()) {
             self.copy(link.len());
-        } else if self.line_start_after_only(LINE_PREFIX).is_some() {
+        } else if self.line_start_after_only(LINE_PREFIX).is_some() || self.starts_footnote() {
             // A tag at the start of a line would turn Markdown off until the next blank line.
             self.replace(1, "\\<");
         } else {
             self.copy(1);
         }
+    }
+
+    /// Whether the Markdown so far ends with a footnote's label, as in `[^1]: `.
+    fn starts_footnote(&self) -> bool {
+        let label = self
+            .result
+            .markdown
+            .trim_end_matches(' ')
+            .strip_suffix("]:");
+        let label = label.and_then(|it| it.rsplit(['[', ']']).next());
+        label.is_some_and(|label| label.starts_with('^'))
     }
 
     /// A `$` in a link's web address starts no formula.
@@ -251,7 +265,9 @@ impl<'a> Scanner<'a> {
         let content = self.without_indent(&block[ticks..length - ticks]);
         let content = content.replace('\n', " ");
         // CommonMark drops one space at each end, so that code can start with a backtick.
-        let inner = content.strip_prefix(' ').and_then(|it| it.strip_suffix(' '));
+        let inner = content
+            .strip_prefix(' ')
+            .and_then(|it| it.strip_suffix(' '));
         let content = match inner {
             Some(inner) if !inner.trim().is_empty() => inner.to_owned(),
             _ => content,

@@ -5,7 +5,7 @@ use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 use super::tokens::{BadMaths, tokens};
 
 /// Everyday commands that the converter lacks, in terms of those that it has.
-const MACROS: [(&str, &str); 22] = [
+const MACROS: [(&str, &str); 19] = [
     ("C", r"\mathbb{C}"),
     ("Q", r"\mathbb{Q}"),
     ("allowbreak", "{}"),
@@ -15,25 +15,27 @@ const MACROS: [(&str, &str); 22] = [
     ("dotsi", r"\cdots"),
     ("dotsm", r"\cdots"),
     ("dotso", r"\ldots"),
-    ("fbox", r"{\color[RGB]{1,2,3}\text{#1}}"),
     ("mathnormal", "{#1}"),
     ("nobreak", "{}"),
+    ("overline", r"{\color[RGB]{1,2,4}#1}"),
     ("pod", r"\quad(#1)"),
     ("smallsetminus", r"\setminus"),
     ("smash", "{#1}"),
     ("substack", r"\begin{subarray}{c}#1\end{subarray}"),
-    ("textasciigrave", "\u{fde3}"),
-    ("textasciitilde", "\u{fde4}"),
     ("textcolor", r"{\color{#1}#2}"),
-    ("textquotedbl", "\u{fde5}"),
-    ("textquotesingle", "\u{fde6}"),
+    ("underline", r"{\color[RGB]{1,2,5}#1}"),
     ("varpropto", r"\propto"),
 ];
-/// The converter cannot draw a box, so `\boxed` takes a colour that then becomes a class.
-const BOX_COLOUR: &str = r#"style="color:#010203;""#;
+/// The converter cannot draw a box, and with some fonts its lines span only one letter. So these
+/// macros take a colour, which then becomes a class that the style sheet gives a border.
+const BORDERS: [(&str, &str); 3] = [
+    (r#"style="color:#010203;""#, r#"class="boxed""#),
+    (r#"style="color:#010204;""#, r#"class="overlined""#),
+    (r#"style="color:#010205;""#, r#"class="underlined""#),
+];
 /// The converter leaves these characters unescaped in an operator's name, or changes them in text.
 /// So each passes through it as a character that no statement has.
-const STAND_INS: [(char, &str); 7] = [
+const STAND_INS: [(char, &str); 8] = [
     ('\u{fde0}', "&lt;"),
     ('\u{fde1}', "&gt;"),
     ('\u{fde2}', "&amp;"),
@@ -41,7 +43,10 @@ const STAND_INS: [(char, &str); 7] = [
     ('\u{fde4}', "~"),
     ('\u{fde5}', "&quot;"),
     ('\u{fde6}', "&#39;"),
+    ('\u{fde7}', "^"),
 ];
+
+const STACK_BYTES_PER_COMMAND: usize = 128 << 10;
 
 const ELEMENTS: &str = "math menclose mfrac mi mmultiscripts mn mo mover mpadded mphantom \
     mprescripts mroot mrow mspace msqrt msub msubsup msup mtable mtd mtext mtr munder munderover \
@@ -66,6 +71,17 @@ impl Converter {
     }
 
     pub fn convert(&mut self, formula: &str, display: MathDisplay) -> Result<String, BadMaths> {
+        // The converter can recurse once for each command, as in `\sqrt\sqrt x`.
+        let stack_bytes = (2 << 20) + formula.matches('\\').count() * STACK_BYTES_PER_COMMAND;
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(stack_bytes);
+            let thread = thread.spawn_scoped(scope, || self.convert_here(formula, display));
+            let result = thread.ok().and_then(|thread| thread.join().ok());
+            result.unwrap_or_else(|| Err(BadMaths::after("", "it could not be converted")))
+        })
+    }
+
+    fn convert_here(&mut self, formula: &str, display: MathDisplay) -> Result<String, BadMaths> {
         let tex = for_converter(formula);
         let converted = self.0.convert_with_global_state(&tex, display);
         let converted = converted.map_err(|error| {
@@ -75,7 +91,10 @@ impl Converter {
         if converted.warnings.has_any() {
             return Err(BadMaths::after("", "no equation above has this label"));
         }
-        let mut mathml = converted.mathml.replace(BOX_COLOUR, r#"class="boxed""#);
+        let mut mathml = converted.mathml;
+        for (colour, class) in BORDERS {
+            mathml = mathml.replace(colour, class);
+        }
         for (stand_in, html) in STAND_INS {
             mathml = mathml.replace(stand_in, html);
         }
@@ -108,8 +127,15 @@ fn for_converter(formula: &str) -> String {
             r"\&" if is_in_name => "\u{fde2}",
             // The converter would read the star of `\alpha*2` as part of the command.
             "*" if tex.ends_with(r"\hspace") => "",
-            "*" if !is_in_name && tex.ends_with(char::is_alphabetic) && ends_with_command(&tex) => " *",
+            "*" if !is_in_name && tex.ends_with(char::is_alphabetic) && ends_with_command(&tex) => {
+                " *"
+            }
             r"\hbox" | r"\mbox" | r"\textnormal" | r"\textup" => r"\text",
+            r"\textasciicircum" => "\u{fde7}",
+            r"\textasciigrave" => "\u{fde3}",
+            r"\textasciitilde" => "\u{fde4}",
+            r"\textquotedbl" => "\u{fde5}",
+            r"\textquotesingle" => "\u{fde6}",
             r"\textsl" => r"\textit",
             r"\pmb" => r"\boldsymbol",
             // The converter would print a row's extra spacing, as in `\\[2pt]`.
@@ -156,7 +182,9 @@ mod tests {
 
     #[test]
     fn only_plain_mathml_is_let_through() {
-        assert!(is_inert(r##"<math><mtext><a href="#x">&lt;</a></mtext></math>"##));
+        assert!(is_inert(
+            r##"<math><mtext><a href="#x">&lt;</a></mtext></math>"##
+        ));
         for inside in [
             "<script>a</script>",
             "<mo><</mo>",

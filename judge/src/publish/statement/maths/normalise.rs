@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use math_core::MathDisplay;
+
 use super::constant::number_between;
 use super::tokens::{BadMaths, tokens};
 use crate::publish::statement::tex::escaped_literally;
 
-// The converter to MathML recurses, so these two limits protect its stack.
+// The converter to MathML recurses, so these two limits bound its stack.
 const MAX_FORMULA_BYTES: usize = 4000;
 const MAX_FORMULA_DEPTH: usize = 40;
 const TOO_LARGE: &str = "this formula is too long or too deep";
@@ -38,12 +40,17 @@ struct Normaliser {
     groups: Vec<OpenGroup>,
     /// The last token that is no space, and where it is in `tex`.
     previous: (String, usize),
-    /// Whether a `\\`, or a `&`, stands outside all groups.
+    /// Whether a `\\`, a `&` or a `\tag` stands outside all groups.
     has_rows: bool,
     has_columns: bool,
+    has_tag: bool,
 }
 
-pub fn normalise(formula: &str, constants: &BTreeMap<String, String>) -> Result<String, BadMaths> {
+pub fn normalise(
+    formula: &str,
+    display: MathDisplay,
+    constants: &BTreeMap<String, String>,
+) -> Result<String, BadMaths> {
     if formula.len() > MAX_FORMULA_BYTES {
         return Err(BadMaths::after("", TOO_LARGE));
     }
@@ -53,29 +60,45 @@ pub fn normalise(formula: &str, constants: &BTreeMap<String, String>) -> Result<
     let mut normaliser = Normaliser::default();
     let tokens = tokens(formula);
     for (position, token) in tokens.iter().enumerate() {
-        let name = token.strip_prefix("{{").and_then(|it| it.strip_suffix("}}"));
+        let name = token
+            .strip_prefix("{{")
+            .and_then(|it| it.strip_suffix("}}"));
         let added = if let Some(value) = name.and_then(|name| constants.get(name)) {
             let next = tokens[position + 1..].iter().find(|it| **it != " ");
             normaliser.add_constant(value, next.unwrap_or(&""))
+        } else if tokens[position..].starts_with(&[r"\_", "{"])
+            && normaliser.innermost() != Some(Holds::Text)
+        {
+            // Authors escape a subscript for tools that would take it for Markdown's emphasis.
+            normaliser.add("_")
         } else {
             normaliser.add(token)
         };
         added.map_err(|cause| BadMaths::after(&normaliser.tex, cause))?;
     }
     // Outside an environment, `\\` does nothing, and the rows would run together.
-    let Normaliser { tex, .. } = &normaliser;
-    Ok(match (normaliser.has_rows, normaliser.has_columns) {
-        (true, true) => format!(r"\begin{{aligned}}{{}}{tex}\end{{aligned}}"),
-        (true, false) => format!(r"\begin{{gathered}}{{}}{tex}\end{{gathered}}"),
-        (false, _) => normaliser.tex,
-    })
+    let environment = match (normaliser.has_rows, normaliser.has_columns) {
+        (true, true) => "align*",
+        (true, false) => "gather*",
+        (false, _) if normaliser.has_tag => "equation*",
+        (false, _) => return Ok(normaliser.tex),
+    };
+    if display == MathDisplay::Inline {
+        let cause =
+            r"only displayed maths can have `\\` or `\tag`, and a command has one backslash";
+        return Err(BadMaths::after("", cause));
+    }
+    let tex = normaliser.tex;
+    Ok(format!(
+        r"\begin{{{environment}}}{tex}\end{{{environment}}}"
+    ))
 }
 
 fn takes_text(command: &str) -> bool {
     let styles = ["", "bf", "it", "normal", "rm", "sc", "sf", "sl", "tt", "up"];
     let style = command.strip_prefix(r"\text");
     style.is_some_and(|style| styles.contains(&style))
-        || [r"\emph", r"\fbox", r"\hbox", r"\mbox"].contains(&command)
+        || [r"\emph", r"\hbox", r"\mbox"].contains(&command)
 }
 
 impl Normaliser {
@@ -110,6 +133,7 @@ impl Normaliser {
             "{" => self.open_braces(),
             "}" => self.close_group(),
             "&" if self.groups.is_empty() => self.has_columns = true,
+            r"\tag" if self.groups.is_empty() => self.has_tag = true,
             _ if token.starts_with(r"\\") || token == r"\newline" => match self.innermost() {
                 None => self.has_rows = true,
                 Some(Holds::Rows) => {}
@@ -216,7 +240,10 @@ mod tests {
             (r"\text{to {{N}}}", "2000000", r"\text{to {2000000}}"),
         ] {
             let constants = [("N".to_owned(), value.to_owned())].into();
-            assert_eq!(normalise(formula, &constants).unwrap(), tex);
+            assert_eq!(
+                normalise(formula, MathDisplay::Block, &constants).unwrap(),
+                tex
+            );
         }
     }
 
@@ -228,11 +255,15 @@ mod tests {
                 r"\text{\textbf{a \(b\)} c}",
                 r"{\text{\textbf{a }}{b}\text{\textbf{} c}}",
             ),
-            (r"a \\ b", r"\begin{gathered}{}a \\ b\end{gathered}"),
-            (r"a &= b \\ c", r"\begin{aligned}{}a &= b \\ c\end{aligned}"),
+            (r"a \\ b", r"\begin{gather*}a \\ b\end{gather*}"),
+            (r"a &= b \\ c", r"\begin{align*}a &= b \\ c\end{align*}"),
+            (r"a\_{1} b\_c", r"a_{1} b\_c"),
             (r"\substack{a \\ b}", r"\substack{a \\ b}"),
         ] {
-            assert_eq!(normalise(formula, &BTreeMap::new()).unwrap(), tex);
+            assert_eq!(
+                normalise(formula, MathDisplay::Block, &BTreeMap::new()).unwrap(),
+                tex
+            );
         }
     }
 }
