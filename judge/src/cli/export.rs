@@ -1,5 +1,5 @@
 //! `judge export`: exports each problem into scratch space, and moves the result into place only
-//! once all are *proved*: read back, and judged again.
+//! once all are *proved*: imported and judged again, by the target's rules.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,7 +8,7 @@ use super::contest::ContestSelection;
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult};
 use super::flags::RunningFlags;
 use super::loading::open_loader;
-use crate::publish::export::{complete_contest, export, label, refuse_equal_names, short_name};
+use crate::publish::export::{complete_contest, export, label, refuse_equal_names, refuse_mixed_contest, short_name};
 use crate::report::{self, Status};
 use judge_base::model::paths::{display_path, name_of};
 use judge_base::model::units::parse_time;
@@ -55,7 +55,7 @@ impl Args {
             ..Overrides::default()
         };
         let selection = ContestSelection::load(&mut loader, &self.paths, &overrides)?;
-        let contents = ExportContents::of(&selection)?;
+        let contents = ExportContents::of(&selection, self.to)?;
         let out = self.out.unwrap_or_else(|| contents.default_path(self.to));
         sealed::check_destination(&out)?;
         for (_, problem) in &contents.problems {
@@ -103,7 +103,7 @@ struct ExportContents<'a> {
 }
 
 impl<'a> ExportContents<'a> {
-    fn of(selection: &'a ContestSelection) -> Result<Self, Faults> {
+    fn of(selection: &'a ContestSelection, target: ExportTarget) -> Result<Self, Faults> {
         let mut lettered = selection.with_letters()?;
         let gaps = lettered.iter().flat_map(|(_, problem)| problem.gaps());
         ok_if_no_faults(gaps.cloned().collect(), ())?;
@@ -112,6 +112,7 @@ impl<'a> ExportContents<'a> {
             None if lettered.len() == 1 => None,
             None => Some("Contest"),
         };
+        refuse_mixed_contest(&Vec::from_iter(lettered.iter().map(|entry| entry.1)), target)?;
         // In a contest every problem needs a letter, so if one has none, all get new ones.
         if contest_title.is_some() && lettered.iter().any(|(letter, _)| letter.is_empty()) {
             for (position, entry) in lettered.iter_mut().enumerate() {
@@ -120,7 +121,7 @@ impl<'a> ExportContents<'a> {
         }
         let problems: Vec<_> = lettered
             .into_iter()
-            .map(|(letter, problem)| (label(problem, letter), problem))
+            .map(|(letter, problem)| (label(problem, letter, &target), problem))
             .collect();
         refuse_equal_names(&problems)?;
         Ok(Self {
@@ -142,7 +143,8 @@ impl<'a> ExportContents<'a> {
     fn move_into_place(&self, target: ExportTarget, draft: &Path, out: &Path) -> Result<()> {
         let source = if let Some(title) = self.contest_title {
             let labels = Vec::from_iter(self.problems.iter().map(|(label, _)| label.clone()));
-            complete_contest(title, &labels, target, draft)?;
+            let is_scored = self.problems.iter().any(|(_, problem)| problem.is_scored());
+            complete_contest(title, &labels, is_scored, target, draft)?;
             draft.to_owned()
         } else {
             draft.join(&self.name)
@@ -156,6 +158,11 @@ impl<'a> ExportContents<'a> {
             report::print_warning(backup);
         }
         report::print_good(&format!("wrote {}", display_path(out)));
+        if target.needs_contest_times && self.contest_title.is_some() {
+            report::print_advice(
+                "contest.yaml has a start_time in 2099 and a duration of 5 hours: set the real ones",
+            );
+        }
         let is_problem_folder = self.contest_title.is_none() && !sealed::is_zip(out);
         let name = name_of(out);
         if target.restricts_folder_name && is_problem_folder && short_name(&name) != name {

@@ -13,6 +13,7 @@
 // Choosing and loading.
 mod discover;
 mod disk;
+mod importers;
 mod layout;
 mod loader;
 mod overrides;
@@ -49,6 +50,7 @@ mod user_flags;
 
 pub use contest::{Contest, letter};
 pub use discover::{enclosing_problem, find_problem, repository_of};
+pub use importers::{import_export, is_built_in_language};
 pub use languages::{config_files, listen_settings};
 pub use layout::is_marker;
 pub use loader::Loader;
@@ -56,7 +58,7 @@ pub use loose::answers_beside;
 pub use native::command_in;
 pub use overrides::Overrides;
 pub use select::{
-    AuthorPer, Loaded, Selection, load_around, load_export, load_inputs, load_named, load_selection,
+    AuthorPer, Loaded, Selection, load_around, load_inputs, load_named, load_selection,
 };
 pub use template::Template;
 pub use user_flags::{BuildOverrides, with_full_paths};

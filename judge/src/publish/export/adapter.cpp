@@ -1,19 +1,12 @@
 // Runs a problem's interactor and checkers, each by its own protocol, and answers by the contest system's.
-#include <fcntl.h>
 #include <signal.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
-#include <fstream>
 #include <optional>
 #include <sstream>
-#include <string>
-#include <vector>
 
-using std::string;
+#include "adapter-files.h"
 
 enum class Protocol { Icpc, Testlib, Cms };
 
@@ -25,35 +18,17 @@ struct Program {
 #include "adapter-settings.h"
 
 const double SCORE_PRECISION = 1e-6;
+// A manager keeps its own stdout and stderr here while a program runs in its place.
+const int SAVED_STDOUT = 50, SAVED_STDERR = 51;
 
 // All paths are absolute, since a program may change its folder.
-string here, input, answer, output, feedback;
-std::vector<string> arguments;
+string input, answer, output, feedback;
+Words arguments;
 // The points that are a full score. Without it, an accepted output earns everything.
 std::optional<double> unit;
 // What a full score is worth, where the system wants points and not a share.
 std::optional<double> worth;
 std::optional<double> share;
-string message;
-
-string start_of(const string& path) {
-    string text(65536, '\0');
-    std::ifstream file(path, std::ios::binary);
-    file.read(&text[0], text.size());
-    text.resize(file.gcount());
-    return text;
-}
-
-[[noreturn]] void fail(const string& cause) {
-    std::fprintf(stderr, "%s\n%s\n", cause.c_str(), message.c_str());
-    std::exit(1);
-}
-
-string absolute(const char* path) {
-    char* real = realpath(path, nullptr);
-    if (!real) fail(string("cannot find ") + path);
-    return real;
-}
 
 double number_in(const string& text) {
     double value;
@@ -61,44 +36,60 @@ double number_in(const string& text) {
     return value;
 }
 
-int open_to_write(const string& path) {
-    int file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644);
-    if (file < 0) fail("cannot write " + path);
-    return file;
+string text_of(double number) {
+    char text[32];
+    std::snprintf(text, sizeof text, "%.15g", number);
+    return text;
 }
 
-int open_to_read(const string& path) {
-    int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (file < 0) fail("cannot read " + path);
-    return file;
+// A file may start with the line `adapter-case LIST LENGTH`. LIST numbers the case's arguments, and the LENGTH bytes
+// after the line are its answer. This moves those bytes to `answer` and the rest to `rest`, and returns LIST.
+size_t split_heading(const string& path, const string& rest) {
+    string bytes = contents_of(path);
+    size_t list = 0, length = 0, start = 0;
+    if (HAS_HEADINGS && bytes.rfind("adapter-case ", 0) == 0) {
+        std::istringstream(bytes.substr(13, 50)) >> list >> length;
+        start = bytes.find('\n') + 1;
+    }
+    if (list >= ARGUMENT_LISTS.size() || length > bytes.size() - start) fail("the case's first line is damaged");
+    save(here + "answer", bytes.substr(start, length));
+    save(rest, bytes.substr(start + length));
+    return list;
 }
 
-string saved_stdin(const string& name) {
-    std::ofstream file(here + name, std::ios::binary);
-    char chunk[65536];
-    for (ssize_t length; (length = read(0, chunk, sizeof chunk)) > 0;) file.write(chunk, length);
-    if (!file.flush()) fail("cannot write " + here + name);
-    return here + name;
+void take_arguments(const Words& words) {
+    for (const string& word : words) {
+        if (word.rfind("adapter-unit=", 0) == 0) unit = number_in(word.substr(13));
+        else if (word.rfind("adapter-worth=", 0) == 0) worth = number_in(word.substr(14));
+        else arguments.push_back(word);
+    }
 }
 
-// Gives its exit code. `in` and `out` stay open here, so a solution cannot end before the verdict is known.
-int run(const Program& program, std::vector<string> words, int in, int out) {
+bool is_interactor(size_t position) { return IS_INTERACTIVE && position == 0; }
+
+// Replaces this process with the program. An interactor gets the present stdin and stdout.
+[[noreturn]] void become(size_t position) {
+    const Program& program = PROGRAMS[position];
+    Words words = {input, answer, output};
+    if (program.protocol == Protocol::Icpc) words = {input, answer, feedback};
+    if (program.protocol == Protocol::Testlib) words = {input, output, answer};
+    if (program.protocol == Protocol::Icpc) words.insert(words.end(), arguments.begin(), arguments.end());
+    // Tools add flags of their own, which testlib would take for files.
+    bool takes_group = program.protocol == Protocol::Testlib && !is_interactor(position);
+    for (size_t at = 0; takes_group && at + 1 < arguments.size(); at++)
+        if (arguments[at] == "--testset" || arguments[at] == "--group")
+            words.insert(words.end(), {arguments[at], arguments[at + 1]});
     words.insert(words.begin(), here + program.folder + "/start");
     std::vector<char*> argv;
     for (string& word : words) argv.push_back(&word[0]);
     argv.push_back(nullptr);
-    int errors = open_to_write(here + "stderr");
-    pid_t child = fork();
-    if (child == 0) {
-        dup2(in, 0), dup2(out, 1), dup2(errors, 2);
-        execv(argv[0], argv.data());
-        _exit(127);
+    if (!is_interactor(position)) {
+        redirect(0, output, O_RDONLY);
+        redirect(1, here + "stdout", REWRITE);
     }
-    int status = 0;
-    if (child < 0 || waitpid(child, &status, 0) < 0) fail("cannot run the " + program.folder);
-    message = start_of(here + "stderr");
-    if (!WIFEXITED(status)) fail("the " + program.folder + " crashed");
-    return WEXITSTATUS(status);
+    redirect(2, here + "stderr", REWRITE);
+    execv(argv[0], argv.data());
+    _exit(127);
 }
 
 void give_points(double points) {
@@ -122,16 +113,11 @@ bool has_crashed() {
     return false;
 }
 
-bool accepts(const Program& program, bool is_interactor, int in, int out) {
-    std::vector<string> words = {input, answer, output};
-    if (program.protocol == Protocol::Icpc) words = {input, answer, feedback};
-    if (program.protocol == Protocol::Testlib) words = {input, output, answer};
-    if (program.protocol == Protocol::Icpc) words.insert(words.end(), arguments.begin(), arguments.end());
-    // Tools add flags of their own, which testlib would take for files.
-    for (size_t at = 0; program.protocol == Protocol::Testlib && !is_interactor && at + 1 < arguments.size(); at++)
-        if (arguments[at] == "--testset" || arguments[at] == "--group")
-            words.insert(words.end(), {arguments[at], arguments[at + 1]});
-    int code = run(program, words, in, out);
+// Reads the reply of a program that has ended with `code`. A negative code stands for a crash.
+bool accepts(size_t position, int code) {
+    const Program& program = PROGRAMS[position];
+    message = start_of(here + "stderr");
+    if (code < 0) fail("the " + program.folder + " crashed");
     if (program.protocol == Protocol::Icpc && (code == 42 || code == 43)) {
         take_score_file("score.txt", give_points);
         take_score_file("score_multiplier.txt", give_share);
@@ -144,7 +130,7 @@ bool accepts(const Program& program, bool is_interactor, int in, int out) {
     }
     if (program.protocol == Protocol::Testlib) {
         size_t label = ("\n" + message).find("\npoints ");
-        bool met_the_end = is_interactor && message.find("\nEOFError") != string::npos;
+        bool met_the_end = is_interactor(position) && message.find("\nEOFError") != string::npos;
         if (code == 0) return true;
         if (code == 4 || code == 8 || ((code == 1 || code == 2) && (met_the_end || !has_crashed()))) return false;
         if (code == 7) {
@@ -159,13 +145,13 @@ bool accepts(const Program& program, bool is_interactor, int in, int out) {
 int tell_icpc(bool is_accepted, double earned) {
     if (!message.empty()) std::ofstream(feedback + "judgemessage.txt", std::ios::app) << message;
     bool has_next_pass = access((feedback + "nextpass.in").c_str(), F_OK) == 0;
-    // Where cases without a score are skipped, only those that lose points get one. A group in which no case
-    // has a score then earns nothing if a run failed, even if this program never saw that run.
-    bool needs_score = SKIPS_UNSCORED_CASES ? earned < 1 : is_accepted;
-    if (needs_score && !(is_accepted && has_next_pass) && (worth || (IS_SCORED && unit))) {
-        std::ofstream file(feedback + (worth ? "score.txt" : "score_multiplier.txt"));
-        file.precision(15);
-        file << earned * worth.value_or(1) << "\n";
+    // Where cases without a score are skipped, every reply needs one. Even an accepted output may come from a run
+    // that then crashed, and only a score makes that run count.
+    bool needs_score = SKIPS_UNSCORED_CASES || (is_accepted && !has_next_pass);
+    if (needs_score && (worth || (IS_SCORED && unit))) {
+        double score = earned * worth.value_or(1);
+        // DOMjudge's judgedaemon stops with a type error if the file holds only `0`.
+        save(feedback + (worth ? "score.txt" : "score_multiplier.txt"), (score == 0 ? "0.0" : text_of(score)) + "\n");
     }
     return is_accepted ? 42 : 43;
 }
@@ -175,40 +161,96 @@ int tell_cms(double earned) {
     string words = (message + start_of(feedback + "judgemessage.txt")).substr(0, 500);
     for (char& letter : words)
         if (letter < ' ' || letter > '~' || letter == '%') letter = ' ';
-    std::printf("%.15g\n", earned);
+    std::puts(text_of(earned).c_str());
     std::fprintf(stderr, "translate:%s\n", earned >= 1 ? "success" : earned > 0 ? "partial" : "wrong");
     if (!words.empty()) std::fprintf(stderr, "ADMIN_MESSAGE: %s\n", words.c_str());
     return 0;
 }
 
-int main(int count, char** words) {
-    bool is_manager = HOST == Protocol::Cms && IS_INTERACTIVE;
-    if (count < (is_manager ? 3 : 4)) fail("too few arguments");
-    signal(SIGPIPE, SIG_IGN);
-    here = absolute(words[0]);
-    here.erase(here.rfind('/') + 1);
-    feedback = HOST == Protocol::Icpc ? absolute(words[3]) + "/" : here;
-    input = is_manager ? saved_stdin("input") : absolute(words[1]);
-    answer = is_manager ? "/dev/null" : absolute(words[2]);
-    output = IS_INTERACTIVE ? here + "result" : HOST == Protocol::Icpc ? saved_stdin("output") : absolute(words[3]);
-    if (IS_INTERACTIVE) close(open_to_write(output));
-    for (const string& word : HOST == Protocol::Icpc ? std::vector<string>(words + 4, words + count) : FIXED_ARGUMENTS) {
-        if (word.rfind("adapter-unit=", 0) == 0) unit = number_in(word.substr(13));
-        else if (word.rfind("adapter-worth=", 0) == 0) worth = number_in(word.substr(14));
-        else arguments.push_back(word);
-    }
-
-    bool is_accepted = true;
-    for (size_t position = 0; is_accepted && position < PROGRAMS.size(); position++) {
-        bool is_interactor = IS_INTERACTIVE && position == 0;
-        // The solution opens the pipe that it reads first, and waits there.
-        int out = !is_interactor ? open_to_write(here + "stdout") : is_manager ? open_to_write(words[2]) : 1;
-        int in = !is_interactor ? open_to_read(output) : is_manager ? open_to_read(words[1]) : 0;
-        is_accepted = accepts(PROGRAMS[position], is_interactor, in, out);
-    }
+int tell(bool is_accepted) {
     double earned = is_accepted ? share.value_or(1) : 0;
     if (earned < 0 || (IS_SCORED && earned > 1 + SCORE_PRECISION)) fail("the score is outside its range");
     if (!IS_SCORED && earned < 1 - SCORE_PRECISION) is_accepted = false, earned = 0;
     earned = std::fmin(earned, 1);
     return HOST == Protocol::Icpc ? tell_icpc(is_accepted, earned) : tell_cms(earned);
+}
+
+// Runs each program as a child. Our stdin and stdout stay open, so a solution cannot end before the verdict is known.
+int run_as_children(const Words& words) {
+    if (words.size() < 4) fail("too few arguments");
+    bool is_icpc = HOST == Protocol::Icpc;
+    // The ICPC protocol promises only that the feedback folder can be written.
+    unpack(is_icpc ? Words{words[3]} : temporary_folders());
+    feedback = is_icpc ? absolute(words[3]) + "/" : here;
+    input = absolute(words[1]);
+    answer = absolute(words[2]);
+    output = is_icpc ? here + "output" : absolute(words[3]);
+    if (is_icpc) save(output, IS_INTERACTIVE ? "" : contents_of(0));
+    // A score from an earlier pass would be taken for the program's.
+    unlink((feedback + "score.txt").c_str());
+
+    size_t list = 0;
+    if (HAS_HEADINGS) {
+        list = split_heading(answer, here + "answer");
+        // Tools test a checker by giving it the answer's file as the output.
+        if (list != 0 && !IS_INTERACTIVE && contents_of(output) == contents_of(answer)) output = here + "answer";
+        answer = here + "answer";
+    }
+    take_arguments(ARGUMENT_LISTS[list]);
+    if (list == 0) take_arguments(Words(words.begin() + 4, words.end()));
+
+    for (size_t position = 0; position < PROGRAMS.size(); position++) {
+        pid_t child = fork();
+        if (child == 0) become(position);
+        int status = 0;
+        if (child < 0 || waitpid(child, &status, 0) < 0) fail("cannot run the " + PROGRAMS[position].folder);
+        if (!accepts(position, WIFEXITED(status) ? WEXITSTATUS(status) : -1)) return tell(false);
+    }
+    return tell(true);
+}
+
+// CMS gives a manager one process. So this process becomes each program in turn, and exit-hook.c makes the program
+// start the manager again in place of exiting. The environment carries what must be remembered.
+int run_as_manager(const Words& words) {
+    auto remember = [](const char* name, const string& value) { setenv(name, value.c_str(), 1); };
+    bool has_run_one = words.size() == 3 && words[1] == "--exited";
+    if (has_run_one) {
+        dup2(SAVED_STDOUT, 1), dup2(SAVED_STDERR, 2);
+        adopt(getenv("ADAPTER_FOLDER"));
+    } else {
+        if (words.size() < 3) fail("too few arguments");
+        unpack(temporary_folders());
+        save(here + "input", contents_of(0));
+        save(here + "output", "");
+        remember("ADAPTER_LIST", std::to_string(split_heading(here + "input", here + "input")));
+        remember("ADAPTER_FOLDER", here);
+        remember("ADAPTER_PATH", absolute(words[0]));
+        remember("ADAPTER_PROCESS", std::to_string(getpid()));
+        remember("LD_PRELOAD", here + "exit-hook.so");
+        dup2(1, SAVED_STDOUT), dup2(2, SAVED_STDERR);
+        // The solution opens the pipe that it reads first, and waits there.
+        redirect(1, words[2], O_WRONLY);
+        redirect(0, words[1], O_RDONLY);
+    }
+    feedback = here, input = here + "input", answer = here + "answer", output = here + "output";
+    take_arguments(ARGUMENT_LISTS[std::atoi(getenv("ADAPTER_LIST"))]);
+
+    size_t position = 0;
+    if (has_run_one) {
+        position = std::atoi(getenv("ADAPTER_POSITION"));
+        if (const char* earlier = getenv("ADAPTER_SHARE")) share = number_in(earlier);
+        if (!accepts(position, std::stoi(words[2]))) return tell(false);
+        if (++position == PROGRAMS.size()) return tell(true);
+        if (share) remember("ADAPTER_SHARE", text_of(*share));
+    }
+    remember("ADAPTER_POSITION", std::to_string(position));
+    // Programs write their own files beside themselves, since the manager's folder is read-only.
+    if (chdir(here.c_str()) != 0) fail("cannot enter " + here);
+    become(position);
+}
+
+int main(int count, char** given) {
+    signal(SIGPIPE, SIG_IGN);
+    Words words(given, given + count);
+    return IS_ONE_PROCESS ? run_as_manager(words) : run_as_children(words);
 }

@@ -4,11 +4,12 @@
 //! the verdict.
 //!
 //! `adapter.cpp` translates between the protocols. This module gives it its settings, and a `build`
-//! script that makes `run`: a shell script followed by a tar archive of all the built programs.
+//! script that makes `run`: the adapter, with all the built programs inside it.
 
-use super::build_folder::{BUILT, BuildFolder, Linking};
+use super::build_folder::{BUILT, BuildFolder, Linking, PACKED};
 use super::context::ExportContext;
-use judge_base::model::Protocol;
+use super::languages;
+use judge_base::model::{Protocol, Result};
 use judge_compile::Portable;
 use judge_layouts::export::FileMap;
 
@@ -19,42 +20,60 @@ pub struct JudgingProgram {
 }
 
 /// The sources of the adapter around `programs`, of which an interactor must be the first.
-/// `fixed_args` are compiled in, for a target that passes no arguments.
+/// `argument_lists` are built into it.
 pub fn sources(
     context: &ExportContext,
     programs: &[JudgingProgram],
-    fixed_args: &[String],
-) -> FileMap {
-    let target = &context.target;
+    argument_lists: &[Vec<String>],
+) -> Result<FileMap> {
     // A target that builds no checker gets an executable, which must run on another machine.
-    let (linking, link_flags) = if target.builds_checker {
+    let (linking, link_flags) = if context.target.builds_checker {
         (Linking::Dynamic, "")
     } else {
         (Linking::Static, " -static -s")
     };
     let mut folder = BuildFolder::new(linking);
-    let settings = settings_header(context, programs, fixed_args);
-    folder.add_file("run-header.txt", run_header(target.protocol).as_bytes());
+    let settings = settings_header(context, programs, argument_lists);
     folder.add_file("adapter.cpp", include_bytes!("adapter.cpp"));
+    folder.add_file("adapter-files.h", include_bytes!("adapter-files.h"));
     folder.add_file("adapter-settings.h", settings.as_bytes());
-    // The adapter only starts programs, so optimising it would gain nothing.
-    let compile = format!("g++ -std=c++17{link_flags} -o {BUILT}/adapter adapter.cpp");
-    folder.add_command(&compile);
-    for (position, judging) in programs.iter().enumerate() {
-        folder.add_program(&program_name(context, programs, position), &judging.program);
+    if is_one_process(context) {
+        folder.add_file("exit-hook.c", include_bytes!("exit-hook.c"));
+        folder.add_command(&format!(
+            "gcc -fPIC -c -o {BUILT}/exit-hook.o exit-hook.c
+gcc -fPIC -shared -s -DPRELOADED -o {BUILT}/exit-hook.so exit-hook.c"
+        ));
     }
-    // Some compilers leave their cache beside the programs. The options of `tar` give the archive
-    // the same bytes, whoever makes it and whenever.
+    for (position, JudgingProgram { program, .. }) in programs.iter().enumerate() {
+        let name = program_name(context, programs, position);
+        let mut flags = "";
+        if is_one_process(context) {
+            let language = program.language();
+            flags = languages::exit_hook_flags(language).ok_or_else(|| {
+                let feature = format!("a dialogue whose {name} is in {language}");
+                let remedy = "it gives an interactor one process; use C, C++, Rust or Python";
+                context.refusal(feature).remedy(remedy)
+            })?;
+        }
+        folder.add_program(&name, program, flags);
+    }
+    // Some compilers leave their cache beside the programs. The adapter only starts programs, so
+    // optimising it would gain nothing.
     folder.add_command(&format!(
-        "
+        r#"
 rm -rf {BUILT}/cache
-cp run-header.txt run
-tar -cf - --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=755 -C {BUILT} \
-$(LC_ALL=C ls {BUILT}) >>run
-chmod +x run
-rm -rf {BUILT}"
+(cd {BUILT} && find -L . -type f | LC_ALL=C sort | while IFS= read -r file; do
+    printf '%d %s\n' $(wc -c <"$file") "$file"
+    cat "$file"
+done) >{PACKED}
+g++ -std=c++17{link_flags} -o run adapter.cpp
+rm -rf {BUILT} {PACKED}"#
     ));
-    folder.into_files()
+    Ok(folder.into_files())
+}
+
+fn is_one_process(context: &ExportContext) -> bool {
+    context.is_interactive() && context.target.interactor_is_one_process
 }
 
 /// The name of a program's folder, which the adapter also uses in its messages. Several checkers
@@ -74,49 +93,35 @@ fn program_name(context: &ExportContext, programs: &[JudgingProgram], position: 
 fn settings_header(
     context: &ExportContext,
     programs: &[JudgingProgram],
-    fixed_args: &[String],
+    argument_lists: &[Vec<String>],
 ) -> String {
     let mut entries = Vec::new();
     for (position, JudgingProgram { protocol, .. }) in programs.iter().enumerate() {
         let name = program_name(context, programs, position);
         entries.push(format!("{{\"{name}\", Protocol::{protocol:?}}}"));
     }
-    let arguments: Vec<_> = fixed_args.iter().map(|word| c_string(word)).collect();
+    let mut lists = String::new();
+    for list in argument_lists {
+        let words: Vec<_> = list.iter().map(|word| c_string(word)).collect();
+        lists += &format!("    Words{{{}}},\n", words.join(", "));
+    }
     format!(
         "const Protocol HOST = Protocol::{:?};
 const bool IS_INTERACTIVE = {};
+const bool IS_ONE_PROCESS = {};
 const bool IS_SCORED = {};
 const bool SKIPS_UNSCORED_CASES = {};
+const bool HAS_HEADINGS = {};
 const std::vector<Program> PROGRAMS = {{{}}};
-const std::vector<std::string> FIXED_ARGUMENTS = {{{}}};
+const std::vector<Words> ARGUMENT_LISTS = {{\n{lists}}};
 ",
         context.target.protocol,
         context.is_interactive(),
+        is_one_process(context),
         context.problem.is_scored(),
         context.target.skips_unscored_cases,
+        argument_lists.len() > 1 || is_one_process(context),
         entries.join(", "),
-        arguments.join(", ")
-    )
-}
-
-/// The start of `run`, which unpacks the rest. CMS and DOMjudge move `run` away from the other
-/// files, so it has to hold all that it needs.
-fn run_header(protocol: Protocol) -> String {
-    // The ICPC protocol promises only that the feedback folder, the third argument, can be written.
-    let template = match protocol {
-        Protocol::Icpc => r#" "$3/XXXXXX""#,
-        _ => "",
-    };
-    // The script has seven lines, so `tail -n +8` gives the archive.
-    format!(
-        r#"#!/bin/sh
-here=$(mktemp -d{template}) || exit 1
-tail -n +8 "$0" | tar -xmf - --no-same-owner --no-same-permissions -C "$here" && "$here/adapter" "$@"
-code=$?
-rm -rf "$here"
-exit $code
-# A tar archive follows.
-"#
     )
 }
 

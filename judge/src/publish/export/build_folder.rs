@@ -12,7 +12,9 @@ use judge_layouts::export::FileMap;
 
 /// The subfolder in which the script builds everything.
 pub const BUILT: &str = "built";
-const RESERVED_NAMES: [&str; 3] = ["build", "run", BUILT];
+/// The file into which the adapter's script packs that folder.
+pub const PACKED: &str = "packed";
+const RESERVED_NAMES: [&str; 4] = ["build", "run", BUILT, PACKED];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Linking {
@@ -32,10 +34,10 @@ pub fn builds_unaided(program: &Portable) -> bool {
     if program.files.keys().any(|name| name.contains('/')) {
         return false;
     }
-    let extension = |name: &String| extension_of(name.as_ref());
-    let main_extension = program.compiled.first().map(extension);
-    let is_source = |name: &&String| Some(extension(name)) == main_extension;
-    let has_one_source = program.files.keys().filter(is_source).count() == 1;
+    // A file of data would not be found, since targets start a program in another folder.
+    let mut extensions = Vec::from_iter(program.files.keys().map(|name| extension_of(name.as_ref())));
+    extensions.retain(|extension| !["h", "hh", "hpp"].contains(&extension.as_str()));
+    let has_one_source = matches!(&extensions[..], [only] if ["c", "cc", "cpp", "py"].contains(&only.as_str()));
     program.has_scripts || (has_one_source && languages::is_always_installed(program.language()))
 }
 
@@ -73,8 +75,9 @@ impl BuildFolder {
         self.script += &format!("{command}\n");
     }
 
-    /// Adds a program, which `built/NAME/start` starts once the script has run.
-    pub fn add_program(&mut self, name: &str, program: &Portable) {
+    /// Adds a program, which `built/NAME/start` starts once the script has run. `link_flags` end
+    /// its build command, if it has one.
+    pub fn add_program(&mut self, name: &str, program: &Portable, link_flags: &str) {
         let folder = format!("{BUILT}/{name}/files");
         self.add_command("");
         let mut made_folders = BTreeSet::new();
@@ -97,7 +100,7 @@ impl BuildFolder {
         self.add_command(&format!("cp {start} {BUILT}/{name}/start"));
         self.add_command(&format!("chmod -R +x {BUILT}/{name}"));
         if let Some(command) = program.build_command(self.linking == Linking::Static) {
-            self.add_command(&format!("(cd {folder} && here=$PWD && {command})"));
+            self.add_command(&format!("(cd {folder} && here=$PWD && {command}{link_flags})"));
         }
     }
 

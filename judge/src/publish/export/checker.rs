@@ -9,15 +9,16 @@ use super::{build_folder, languages};
 use judge_base::model::{Comparison, FileAccess, Program, Protocol, Result, Role};
 use judge_base::sys::{SYSTEM, System};
 use judge_engine::Session;
-use judge_layouts::export::{DefaultComparison, ExportFolder, ExportTarget, FileMap};
+use judge_layouts::export::{DefaultComparison, ExportFolder, ExportTarget, FileMap, GroupArgs};
 
 pub struct ExportedChecker {
     /// Empty if the target's default comparison serves.
     pub files: FileMap,
     /// The checker's arguments for each group.
-    pub args: Vec<Vec<String>>,
+    pub args: Vec<GroupArgs>,
     /// Whether the checker says what each accepted output earns.
     pub gives_scores: bool,
+    pub has_adapter: bool,
 }
 
 pub fn export(
@@ -27,59 +28,77 @@ pub fn export(
 ) -> Result<ExportedChecker> {
     let target = &context.target;
     let programs = judging_programs(session, context)?;
-    let traits = CheckerTraits::of(context, &programs);
-    let args = CheckerArgs::new(context, groups, traits)?;
-    let gives_scores = traits.scores != Scores::None && context.problem.is_scored();
-    if gives_scores && groups.iter().any(|group| group.has_required_cases) {
-        context.note(
-            "a group holds the cases that it requires, so a partial score on one of those lowers \
-             its own",
-        );
-    }
     for JudgingProgram { program, .. } in &programs {
         let language = program.language();
-        let builds_anywhere = program.has_scripts || languages::is_always_installed(language);
-        if target.builds_checker && !builds_anywhere {
+        let is_sure_to_run = if target.builds_checker {
+            languages::is_always_installed(language)
+        } else {
+            ["c", "cpp", "rust", "go"].contains(&language)
+        };
+        if !is_sure_to_run && !program.has_scripts {
             context.note(format!(
                 "the checker is in {language}, which the contest system must have"
             ));
         }
     }
-    let has_answers = context.cases.iter().any(|case| case.answer.is_some());
-    if context.is_interactive() && has_answers && !target.interactor_gets_answer {
-        // "Manager" is CMS's word for an interactor.
-        context
-            .note("a manager sees no answer, so the interactor and the checker get an empty one");
+    let traits = CheckerTraits::of(context, &programs);
+    let gives_scores = traits.scores != Scores::None && context.problem.is_scored();
+
+    let unscored = CheckerTraits {
+        scores: Scores::None,
+        ..traits
+    };
+    let plain_args = CheckerArgs::new(context, groups, unscored)?;
+    let unadapted = match &programs[..] {
+        [] if plain_args.built_in.len() > 1 => {
+            return Err(context.refusal("a comparison that differs between the cases of a group"));
+        }
+        [] => Some(FileMap::new()),
+        [only] if !gives_scores && plain_args.are_all_passed() && runs_directly(context, only) => {
+            Some(only.program.files.clone())
+        }
+        _ => None,
+    };
+    if let Some(files) = unadapted {
+        return Ok(ExportedChecker {
+            files,
+            args: plain_args.by_group,
+            gives_scores,
+            has_adapter: false,
+        });
     }
 
-    let files = match &programs[..] {
-        [] => FileMap::new(),
-        [JudgingProgram { program, protocol }]
-            if runs_directly(target, *protocol, traits.scores)
-                && build_folder::builds_unaided(program) =>
-        {
-            program.files.clone()
-        }
-        _ => {
-            let sources = adapter::sources(context, &programs, &args.fixed);
-            if target.builds_checker {
-                sources
-            } else {
-                with_executable(session, context, sources)?
-            }
-        }
-    };
+    let args = CheckerArgs::new(context, groups, traits)?;
+    let mut files = adapter::sources(context, &programs, &args.built_in)?;
+    if !target.builds_checker {
+        files = with_executable(session, context, files)?;
+    }
     Ok(ExportedChecker {
         files,
         args: args.by_group,
         gives_scores,
+        has_adapter: true,
     })
 }
 
-/// Whether the target can call a program of this protocol without the adapter. Scores always need
-/// the adapter, which converts them to the target's form.
-fn runs_directly(target: &ExportTarget, protocol: Protocol, scores: Scores) -> bool {
-    target.builds_checker && protocol == target.protocol && scores == Scores::None
+/// Whether the target would build and call the program as the judge does.
+fn runs_directly(context: &ExportContext, judging: &JudgingProgram) -> bool {
+    let (problem, target, program) = (context.problem, &context.target, &judging.program);
+    let language = problem.languages().named(program.language());
+    let has_users_flags = language.is_some_and(|language| !language.flags.is_empty());
+    // Only the adapter makes a partial score a wrong answer, so any sign of a score calls for it.
+    let may_give_score = program.mentions("score");
+    // A program that joins the folder's name to `nextpass.in` would write somewhere else.
+    let may_lose_pass =
+        context.is_interactive() && problem.passes() > 1 && !target.interactor_folder_has_slash;
+    speaks_protocol(target, judging.protocol)
+        && build_folder::builds_unaided(program)
+        && !(has_users_flags || may_give_score || may_lose_pass)
+}
+
+/// Whether the target can take the source of a program in this protocol.
+fn speaks_protocol(target: &ExportTarget, protocol: Protocol) -> bool {
+    target.builds_checker && protocol == target.protocol
 }
 
 fn is_default_comparison(target: &ExportTarget, comparison: Comparison) -> bool {
@@ -164,16 +183,14 @@ mod tests {
     }
 
     #[test]
-    fn only_an_icpc_checker_without_scores_needs_no_adapter() {
-        for (protocol, scores, expected) in [
-            (Protocol::Icpc, Scores::None, "kattis icpc domjudge"),
-            (Protocol::Icpc, Scores::Shares, ""),
-            (Protocol::Icpc, Scores::Points, ""),
-            (Protocol::Testlib, Scores::None, ""),
-            (Protocol::Cms, Scores::None, ""),
+    fn only_an_icpc_checker_can_do_without_the_adapter() {
+        for (protocol, expected) in [
+            (Protocol::Icpc, "kattis icpc domjudge"),
+            (Protocol::Testlib, ""),
+            (Protocol::Cms, ""),
         ] {
-            let targets = targets_where(|target| runs_directly(target, protocol, scores));
-            assert_eq!(targets, expected, "{protocol:?} {scores:?}");
+            let targets = targets_where(|target| speaks_protocol(target, protocol));
+            assert_eq!(targets, expected, "{protocol:?}");
         }
     }
 

@@ -1,20 +1,22 @@
-//! The arguments that an exported checker gets. Besides the problem's own, these two tell the
-//! *adapter*, the program that translates the checker's protocol, how to pass a score on:
+//! The arguments that an exported checker gets for each case, and how they reach it.
+//!
+//! Besides the problem's own, these two tell the *adapter*, the program that translates the
+//! checker's protocol, how to pass a score on:
 //!
 //! - `adapter-unit=N`: N of the checker's points are a full score. Without it, scores are ignored.
 //! - `adapter-worth=N`: the target wants points, and a full score is worth N of them.
+//!
+//! A target passes at most one list of arguments for each group. Every other list is built into the
+//! adapter, and a case that needs one names it in a *heading*, a line at the start of its file.
+
+use std::collections::BTreeMap;
 
 use super::adapter::JudgingProgram;
 use super::context::ExportContext;
 use super::groups::FlatGroup;
-use judge_base::model::text::listed;
 use judge_base::model::{AwardRule, Case, Comparison, Protocol, Result, SAMPLES};
-use judge_layouts::export::ScoreForm;
+use judge_layouts::export::{ArgsForm, GroupArgs, ScoreForm};
 use judge_layouts::icpc::comparison_flags;
-
-/// The unit for cases that differ in their full score. The adapter still passes shares on, but it
-/// finds any points out of range, and fails rather than give a wrong score.
-const UNKNOWN_UNIT: f64 = -1.0;
 
 /// The scores that a checker may give an accepted output. Each kind allows those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,11 +33,8 @@ pub enum Scores {
 pub struct CheckerTraits {
     /// The scores that the adapter must be ready for.
     pub scores: Scores,
-    /// Whether a source names a way to give points. Where points cannot be converted, the export is
-    /// then refused, which is better than a failure during the contest.
-    mentions_points: bool,
     /// Whether a testlib program asks for the name of its group.
-    reads_group: bool,
+    pub reads_group: bool,
 }
 
 impl CheckerTraits {
@@ -44,20 +43,12 @@ impl CheckerTraits {
             context.problem.task().comparison().is_none() && context.cases.iter().any(takes_score);
         let mut traits = Self::default();
         for JudgingProgram { program, protocol } in programs {
-            let mentions = |text: &str| program.mentions(text);
             if *protocol == Protocol::Testlib {
-                traits.reads_group |= mentions("checker.group") || mentions("--group");
+                traits.reads_group |=
+                    program.mentions("checker.group") || program.mentions("--group");
             }
             if scores_count {
-                let mentioned = mentioned_scores(*protocol, mentions);
-                traits.mentions_points |= mentioned == Scores::Points;
-                // A pass-fail problem has no scores to pass on. Its adapter only looks for one to
-                // reject a partial score, which few checkers can give.
-                traits.scores = traits.scores.max(if context.problem.is_scored() {
-                    possible_scores(*protocol)
-                } else {
-                    mentioned
-                });
+                traits.scores = traits.scores.max(possible_scores(*protocol));
             }
         }
         traits
@@ -72,33 +63,19 @@ fn possible_scores(protocol: Protocol) -> Scores {
     }
 }
 
-/// A guess, from the words in a program's source, at the scores that it gives.
-fn mentioned_scores(protocol: Protocol, mentions: impl Fn(&str) -> bool) -> Scores {
-    let mentions_any = |texts: &[&str]| texts.iter().any(|text| mentions(text));
-    match protocol {
-        Protocol::Icpc if mentions_any(&["score.txt", "\"score\"", "'score'"]) => Scores::Points,
-        Protocol::Icpc if mentions("score_multiplier") => Scores::Shares,
-        Protocol::Testlib if mentions_any(&["quitp", "(_points"]) => Scores::Points,
-        // Without testlib's header, a checker prints "points 5" itself. With it, the word is more
-        // likely a name, as in `vector<P> points`.
-        Protocol::Testlib if mentions("points") && !mentions("testlib.h") => Scores::Points,
-        Protocol::Cms => Scores::Shares,
-        _ => Scores::None,
-    }
-}
-
 /// Whether a score from the checker counts on this case.
 fn takes_score(case: &Case) -> bool {
     let rule = case.rules.worth.award_rule;
     !matches!(rule, AwardRule::Ignored | AwardRule::Forbidden)
 }
 
-#[derive(Default)]
+type Args = Vec<String>;
+
 pub struct CheckerArgs {
-    /// The arguments for each group. They are empty if the target passes none.
-    pub by_group: Vec<Vec<String>>,
-    /// The arguments for every case, to be compiled into the adapter if the target passes none.
-    pub fixed: Vec<String>,
+    pub by_group: Vec<GroupArgs>,
+    /// The lists that are built into the adapter. The first serves the cases without a heading, and
+    /// is empty if the target passes their arguments.
+    pub built_in: Vec<Args>,
 }
 
 impl CheckerArgs {
@@ -107,88 +84,95 @@ impl CheckerArgs {
         groups: &[FlatGroup],
         traits: CheckerTraits,
     ) -> Result<Self> {
-        let mut args = Self::default();
-        let mut without_points = Vec::new();
-        if context.target.has_checker_args {
-            for group in groups {
-                let words = shared_args(context, &[group], traits, &mut without_points)?;
-                args.by_group.push(words);
-            }
+        let args_in = |group: &FlatGroup| -> Vec<Args> {
+            let args_of = |index: &usize| all_args(context, group, *index, traits);
+            group.cases.iter().map(args_of).collect()
+        };
+        let lists: Vec<_> = groups.iter().map(args_in).collect();
+        let is_public = |group: &FlatGroup| context.target.shows_samples && group.folder == SAMPLES;
+        let are_passed = lists.iter().flatten().all(|args| can_pass(context, args));
+        let default = if are_passed {
+            Args::new()
+        } else if groups.first().is_some_and(is_public) {
+            most_common(&lists[0])
         } else {
-            let mut counted = Vec::from_iter(groups);
-            counted.retain(|group| affects_result(context, group));
-            args.fixed = shared_args(context, &counted, traits, &mut without_points)?;
-            args.by_group = vec![Vec::new(); groups.len()];
-        }
-        if !without_points.is_empty() {
-            context.note(format!(
-                "the cases of {} differ in their full score, so the checker must give no points \
-                 there: the export would take them for a judge error",
-                listed(&without_points)
-            ));
-        }
-        Ok(args)
-    }
-}
+            most_common(lists.iter().flatten())
+        };
 
-/// Whether the checker's decisions in this group affect a solution's result.
-fn affects_result(context: &ExportContext, group: &FlatGroup) -> bool {
-    group.points > 0.0 || !context.problem.is_scored()
-}
-
-/// The one list of arguments that serves every case of `groups`. If points cannot be converted
-/// there, their folders are added to `without_points`.
-fn shared_args(
-    context: &ExportContext,
-    groups: &[&FlatGroup],
-    traits: CheckerTraits,
-    without_points: &mut Vec<String>,
-) -> Result<Vec<String>> {
-    let (mut own_args, mut units) = (Vec::new(), Vec::new());
-    for group in groups {
-        for case in group.cases.iter().map(|index| &context.cases[*index]) {
-            own_args.push(case_args(context, case, traits));
-            if takes_score(case) && affects_result(context, group) {
-                units.push(full_score(case, group, traits.scores));
+        let mut built_in = vec![default.clone()];
+        let mut by_group = Vec::new();
+        for (group, lists) in groups.iter().zip(&lists) {
+            let mut args = GroupArgs::default();
+            if are_passed {
+                args.passed = most_common(lists);
             }
+            let usual = if are_passed { &args.passed } else { &default };
+            for (index, list) in group.cases.iter().zip(lists) {
+                if list == usual {
+                    continue;
+                }
+                // The first list is never named, since it stands for the usual arguments.
+                let known = (1..built_in.len()).find(|number| built_in[*number] == *list);
+                args.headings.insert(*index, known.unwrap_or(built_in.len()));
+                if known.is_none() {
+                    built_in.push(list.clone());
+                }
+            }
+            if is_public(group) && !args.headings.is_empty() {
+                return Err(context.refusal("a checker whose arguments differ between the samples"));
+            }
+            by_group.push(args);
         }
-    }
-    // If all cases agree, one of each is left.
-    own_args.dedup();
-    units.dedup();
-    // Messages name the samples only if there is no other group to name.
-    let mut folders: Vec<_> = groups.iter().map(|group| group.folder.clone()).collect();
-    if folders.len() > 1 {
-        folders.retain(|folder| folder != SAMPLES);
-    }
-    if own_args.len() > 1 || (units.len() > 1 && traits.mentions_points) {
-        let refusal = context.refusal(format!(
-            "a checker whose arguments or full score differ between the cases of {}",
-            listed(&folders)
-        ));
-        let remedy = "have it give shares of the score, and tell the cases apart by their input";
-        return Err(refusal.remedy(remedy));
+        Ok(Self { by_group, built_in })
     }
 
-    let mut args = Vec::new();
+    /// Whether the target itself gives every case its arguments.
+    pub fn are_all_passed(&self) -> bool {
+        self.built_in == [Args::new()]
+    }
+}
+
+/// Whether these arguments would arrive as they are, if the target were told to pass them.
+fn can_pass(context: &ExportContext, args: &[String]) -> bool {
+    let target = &context.target;
+    let form = if context.is_interactive() {
+        target.interactor_args
+    } else {
+        target.checker_args
+    };
+    let is_one_word = |word: &String| !word.is_empty() && !word.contains(char::is_whitespace);
+    match form {
+        ArgsForm::None => false,
+        ArgsForm::Line => args.iter().all(is_one_word),
+        ArgsForm::List => true,
+    }
+}
+
+fn most_common<'a>(lists: impl IntoIterator<Item = &'a Args>) -> Args {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for list in lists {
+        *counts.entry(list).or_default() += 1;
+    }
+    let commonest = counts.into_iter().max_by_key(|(_, count)| *count);
+    commonest.map_or_else(Args::new, |(list, _)| list.clone())
+}
+
+/// The adapter's arguments for one case of `group`, and then the checker's own.
+fn all_args(context: &ExportContext, group: &FlatGroup, index: usize, traits: CheckerTraits) -> Args {
+    let (case, is_scored) = (&context.cases[index], context.problem.is_scored());
+    let mut args = Args::new();
     if traits.scores != Scores::None {
-        match units[..] {
-            [] => {}
-            [unit] => args.push(format!("adapter-unit={unit}")),
-            _ => {
-                args.push(format!("adapter-unit={UNKNOWN_UNIT}"));
-                without_points.extend(folders);
-            }
+        // A required case only has to pass, so a partial score on it must not lower the group's.
+        let counts = takes_score(case) && !group.required.contains(&index);
+        if counts && (group.points > 0.0 || !is_scored) {
+            args.push(format!("adapter-unit={}", full_score(case, group, traits.scores)));
         }
-        if context.problem.is_scored()
-            && context.target.score_form == ScoreForm::Points
-            && let [group] = groups
-        {
+        if is_scored && context.target.score_form == ScoreForm::Points {
             args.push(format!("adapter-worth={}", group.points));
         }
     }
-    args.extend(own_args.pop().unwrap_or_default());
-    Ok(args)
+    args.extend(own_args(context, case, traits));
+    args
 }
 
 /// The number that the checker gives for a perfect output.
@@ -201,7 +185,7 @@ fn full_score(case: &Case, group: &FlatGroup, scores: Scores) -> f64 {
 }
 
 /// The arguments for the problem's checker, the target's default comparison or `compare.cpp`.
-fn case_args(context: &ExportContext, case: &Case, traits: CheckerTraits) -> Vec<String> {
+fn own_args(context: &ExportContext, case: &Case, traits: CheckerTraits) -> Args {
     let owned = |words: &[&str]| words.iter().map(|word| (*word).to_owned()).collect();
     match context.problem.task().comparison() {
         Some(general) => match case.rules.comparison.unwrap_or(general) {
@@ -219,94 +203,84 @@ mod tests {
     use super::*;
     use crate::publish::export::fixtures::{add_subtasks, context, problem};
     use crate::publish::export::groups::flatten;
-    use judge_base::model::{Checker, Tool};
+    use judge_base::model::{Checker, Description, Tool};
     use judge_layouts::export::ExportTarget;
 
-    /// The arguments for `large`, which is worth 70 and `requires` others. `None` is a refusal.
-    fn args(target: ExportTarget, requires: &[&str], traits: CheckerTraits) -> Option<String> {
+    type Change = fn(&mut Description);
+
+    /// What reaches the checker on each case of `large`, which is worth 70, and by which way.
+    fn args(target: ExportTarget, traits: CheckerTraits, change: Change) -> String {
         let problem = problem(|description| {
             description.checker = Checker::Programs(vec![Tool::new("check.sh", Protocol::Icpc)]);
-            add_subtasks(description, requires);
+            add_subtasks(description, &[]);
+            change(description);
         });
         let context = context(&problem, target);
         let groups = flatten(&context, problem.groups().unwrap()).unwrap();
-        let args = CheckerArgs::new(&context, &groups, traits).ok()?;
-        let args = [&args.by_group[2][..], &args.fixed[..]].concat().join(" ");
-        assert_eq!(
-            context.omissions.take().is_empty(),
-            !args.contains("unit=-1")
-        );
-        Some(args)
+        let CheckerArgs { by_group, built_in } = CheckerArgs::new(&context, &groups, traits).unwrap();
+        let shown = |index| match by_group[2].headings.get(index) {
+            Some(number) => format!("heading {:?}", built_in[*number].join(",")),
+            None if built_in[0].is_empty() => format!("passed {:?}", by_group[2].passed.join(",")),
+            None => format!("built in {:?}", built_in[0].join(",")),
+        };
+        let all = Vec::from_iter(groups[2].cases.iter().map(shown));
+        all.join("; ").replace("adapter-", "").replace('"', "'")
     }
 
     #[test]
-    fn the_adapter_is_told_how_to_convert_scores() {
+    fn each_case_gets_its_own_arguments_on_every_target() {
         let (kattis, icpc, cms) = (ExportTarget::KATTIS, ExportTarget::ICPC, ExportTarget::CMS);
+        let domjudge = ExportTarget::DOMJUDGE;
         let giving = |scores| CheckerTraits {
             scores,
-            ..CheckerTraits::default()
+            reads_group: false,
         };
-        let (shares, points) = (giving(Scores::Shares), giving(Scores::Points));
-        let sure_points = CheckerTraits {
-            mentions_points: true,
-            ..points
-        };
+        let (none, shares) = (giving(Scores::None), giving(Scores::Shares));
+        let points = giving(Scores::Points);
         let by_group = CheckerTraits {
             reads_group: true,
-            ..giving(Scores::None)
+            ..none
         };
-        for (target, requires, traits, expected) in [
-            (kattis, &[][..], giving(Scores::None), Some("")),
-            (kattis, &[], shares, Some("adapter-unit=1 adapter-worth=70")),
-            (
-                kattis,
-                &[],
-                points,
-                Some("adapter-unit=70 adapter-worth=70"),
-            ),
-            (icpc, &[], points, Some("adapter-unit=70")),
-            (icpc, &[], sure_points, Some("adapter-unit=70")),
-            (icpc, &["small"], shares, Some("adapter-unit=1")),
-            (icpc, &["small"], points, Some("adapter-unit=-1")),
-            (icpc, &["small"], sure_points, None),
-            (icpc, &[], by_group, Some("--testset tests --group large")),
-            (cms, &[], shares, Some("adapter-unit=1")),
-            (cms, &[], points, Some("adapter-unit=-1")),
-            (cms, &[], sure_points, None),
-            (cms, &[], by_group, None),
+        let plain: Change = |_| {};
+        let requiring: Change = |p| add_subtasks(p, &["small"]);
+        let spaced: Change = |p| p.cases[2].rules.checker_args.push("a b".into());
+        let interactive: Change = |p| {
+            p.interactor = p.checker.programs().first().cloned();
+            p.checker = Checker::Builtin(Comparison::Exact);
+        };
+        for (target, traits, change, expected) in [
+            (kattis, none, plain, "passed ''"),
+            (kattis, shares, plain, "passed 'unit=1,worth=70'"),
+            (kattis, points, plain, "passed 'unit=70,worth=70'"),
+            (kattis, points, interactive, "passed 'unit=70,worth=70'"),
+            (kattis, none, spaced, "heading 'a b'"),
+            (icpc, none, spaced, "passed 'a b'"),
+            (icpc, points, plain, "passed 'unit=70'"),
+            (icpc, points, requiring, "heading ''; passed 'unit=70'"),
+            (icpc, by_group, plain, "passed '--testset,tests,--group,large'"),
+            (domjudge, points, plain, "passed 'unit=70,worth=70'"),
+            (domjudge, points, interactive, "heading 'unit=70,worth=70'"),
+            (cms, shares, plain, "built in 'unit=1'"),
+            (cms, shares, requiring, "heading ''; built in 'unit=1'"),
+            (cms, points, plain, "built in 'unit=70'"),
+            (cms, by_group, plain, "heading '--testset,tests,--group,large'"),
         ] {
-            assert_eq!(
-                args(target, requires, traits).as_deref(),
-                expected,
-                "{target} {requires:?}"
-            );
+            assert_eq!(args(target, traits, change), expected, "{target}");
         }
     }
 
     #[test]
-    fn words_in_a_source_suggest_its_scores() {
-        for (protocol, source, expected) in [
-            (Protocol::Icpc, "exit 42", Scores::None),
-            (Protocol::Icpc, "echo 5 > $3/score.txt", Scores::Points),
-            (
-                Protocol::Icpc,
-                "echo 1 > $3/score_multiplier.txt",
-                Scores::Shares,
-            ),
-            (Protocol::Testlib, "testlib.h quitp(5)", Scores::Points),
-            (
-                Protocol::Testlib,
-                "testlib.h vector<P> points",
-                Scores::None,
-            ),
-            (Protocol::Testlib, "echo points 5", Scores::Points),
-            (Protocol::Cms, "", Scores::Shares),
-        ] {
-            assert_eq!(
-                mentioned_scores(protocol, |text| source.contains(text)),
-                expected,
-                "{source}"
-            );
+    fn a_sample_that_contestants_see_gets_no_heading() {
+        let problem = problem(|description| {
+            description.checker = Checker::Programs(vec![Tool::new("check.sh", Protocol::Icpc)]);
+            description.authoring.samples.insert(description.cases[1].id.clone());
+            description.cases[1].rules.checker_args.push("x".into());
+        });
+        for (target, is_refused) in [(ExportTarget::KATTIS, true), (ExportTarget::CMS, false)] {
+            let context = context(&problem, target);
+            let groups = flatten(&context, &Default::default()).unwrap();
+            let args = CheckerArgs::new(&context, &groups, CheckerTraits::default());
+            assert_eq!(args.is_err(), is_refused, "{target}");
         }
     }
 }

@@ -5,9 +5,10 @@ use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
 
+use super::samples;
 use judge_base::model::text::substitute;
 use judge_base::model::{
-    Case, Code, Context, Error, Faults, Finding, Id, Problem, Program, Result, Role, SAMPLES,
+    Case, Code, Context, Error, Faults, Finding, Id, Problem, Program, Result, Role,
     ok_if_no_faults,
 };
 use judge_base::sys::{files, listing};
@@ -47,8 +48,11 @@ impl ExportContext<'_> {
         self.problem.task().interactor().is_some()
     }
 
+    /// Whether the case is a sample in the export. One that shows other files than those that are
+    /// judged stays secret on a target that would show the judged ones.
     pub fn is_sample(&self, case: &Case) -> bool {
-        case.id.is_within(SAMPLES) || self.problem.authoring().samples.contains(&case.id)
+        samples::is_declared(self.problem, case)
+            && (self.target.has_shown_files || !samples::hides_judged_files(self.problem, case))
     }
 
     /// The program's files, with the commands that build and start it on another machine.

@@ -174,13 +174,14 @@ impl<'a> LanguageGrader<'a> {
             "grader"
         };
         let (name, mut source) = self.files.remove(0);
-        let is_header = |name: &str| ["h", "hpp"].contains(&extension_of(name.as_ref()).as_str());
+        // CMS imports no header with another extension.
+        let is_header = |name: &str| extension_of(name.as_ref()) == "h";
         let is_one_source = !is_header(&name) && self.files.iter().all(|(name, _)| is_header(name));
         let has_wrong_class = language == "java" && self.with_solution.class() != stem;
         if !is_one_source || has_wrong_class {
             return Err(context.refusal(format!(
                 "the {language} grader: it takes one source, in Java the class `{stem}`, and \
-                 headers"
+                 headers that end in .h"
             )));
         }
         // CMS names the solution's file after the task.

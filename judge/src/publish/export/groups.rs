@@ -8,10 +8,10 @@ use std::collections::BTreeSet;
 
 use super::context::ExportContext;
 use judge_base::model::{
-    Aggregate, Case, CaseRules, Group, Id, Member, Objective, Result, SAMPLES, Subtask, VerdictRule,
+    Aggregate, Case, CaseRules, Group, Id, Member, Objective, Result, SAMPLES, SCORE_PRECISION, Subtask, VerdictRule,
 };
 use judge_engine::{Session, SubtaskFormats};
-use judge_layouts::export::{PackageLayout, plain_name};
+use judge_layouts::export::plain_name;
 
 /// A group of the export, before the arguments of its checker and validators are known.
 pub struct FlatGroup {
@@ -24,8 +24,10 @@ pub struct FlatGroup {
     pub input_rules: CaseRules,
     /// The subtask whose limits all its cases meet.
     pub subtask: Option<Id>,
-    /// Whether it holds some cases only because it requires them to pass.
-    pub has_required_cases: bool,
+    /// The cases that it holds only because it requires them to pass.
+    pub required: BTreeSet<usize>,
+    /// Whether each case earns an equal part of the points, whatever the others earn.
+    pub is_sum: bool,
 }
 
 /// One term of the sum that is the problem's score.
@@ -35,6 +37,7 @@ struct ScoreTerm {
     cases: BTreeSet<usize>,
     /// Cases of other groups that must pass too.
     required: BTreeSet<usize>,
+    is_sum: bool,
 }
 
 impl ScoreTerm {
@@ -44,6 +47,7 @@ impl ScoreTerm {
             points,
             cases: cases.iter().copied().collect(),
             required: BTreeSet::new(),
+            is_sum: false,
         }
     }
 }
@@ -51,10 +55,10 @@ impl ScoreTerm {
 /// The groups of the export. The samples come first.
 pub fn export(session: &Session, context: &ExportContext) -> Result<Vec<FlatGroup>> {
     let problem = context.problem;
-    if problem.is_scored() && context.target.layout == PackageLayout::LegacyWithDrafts {
+    if problem.is_scored() && context.target.has_scoreboard_type {
         context.note(
-            "only a DOMjudge that knows scoring problems gives points; an older one demands every \
-             case",
+            "it needs a DOMjudge that knows scoring problems, and a contest whose scoreboard type \
+             is `score`",
         );
     }
     let subtasks = problem.subtasks();
@@ -102,10 +106,10 @@ pub fn flatten(context: &ExportContext, root: &Group) -> Result<Vec<FlatGroup>> 
 
 fn flat_group(context: &ExportContext, folder: String, term: ScoreTerm) -> FlatGroup {
     let subtasks = context.problem.subtasks();
-    let has_required_cases = !term.required.is_subset(&term.cases);
+    let required = &term.required - &term.cases;
     // A required case need not meet the limits of the subtask that requires it.
     let mut declared = subtasks.declared.iter();
-    let is_subtask = !has_required_cases && declared.any(|subtask| subtask.name.value == term.name);
+    let is_subtask = required.is_empty() && declared.any(|subtask| subtask.name.value == term.name);
     let cases: Vec<_> = term.cases.union(&term.required).copied().collect();
     let mut rules = cases.iter().map(|index| &context.cases[*index].rules);
     let input_rules = if is_subtask {
@@ -123,7 +127,8 @@ fn flat_group(context: &ExportContext, folder: String, term: ScoreTerm) -> FlatG
         cases,
         input_rules,
         subtask: is_subtask.then_some(term.name),
-        has_required_cases,
+        required,
+        is_sum: term.is_sum,
     }
 }
 
@@ -173,7 +178,38 @@ fn scored_terms(context: &ExportContext, root: &Group, secret: &[usize]) -> Term
     if !left_over.is_empty() {
         terms.push(ScoreTerm::new("unscored", 0.0, &left_over));
     }
-    Ok(terms)
+    if context.target.has_fractional_points {
+        Ok(terms)
+    } else {
+        with_whole_points(terms)
+    }
+}
+
+/// Joins single cases that are worth the same fraction into sums, such as 100 points for 7 cases.
+fn with_whole_points(terms: Vec<ScoreTerm>) -> Terms {
+    let is_whole = |points: f64| (points - points.round()).abs() < SCORE_PRECISION;
+    let mut joined: Vec<ScoreTerm> = Vec::new();
+    for mut term in terms {
+        term.is_sum = !is_whole(term.points) && term.cases.len() == 1 && term.required.is_empty();
+        if let Some(sum) = joined.last_mut()
+            && sum.is_sum
+            && term.is_sum
+            && sum.cases.is_disjoint(&term.cases)
+            && (sum.points / sum.cases.len() as f64 - term.points).abs() < SCORE_PRECISION
+        {
+            sum.points += term.points;
+            sum.cases.extend(term.cases);
+        } else {
+            joined.push(term);
+        }
+    }
+    for term in &mut joined {
+        if !is_whole(term.points) {
+            return Err("a group whose points are no whole number");
+        }
+        term.points = term.points.round();
+    }
+    Ok(joined)
 }
 
 /// The terms whose sum is the group's score.
@@ -297,8 +333,16 @@ mod tests {
 
     #[test]
     fn groups_become_numbered_folders() {
-        let rows: [(Change, &str); 8] = [
+        let rows: [(Change, &str); 9] = [
             (|_| {}, "secret 0 [1, 2]"),
+            (
+                |p| {
+                    p.cases[1].rules.worth = Worth::up_to(12.5);
+                    p.cases[2].rules.worth = Worth::up_to(12.5);
+                    score_by(p, both(Aggregate::Sum));
+                },
+                "secret/1-small-1 25 [1, 2]",
+            ),
             (
                 |p| p.cases[2].rules.checker_args.push("x".into()),
                 "secret/1-small 0 [1], secret/2-large 0 [2]",
@@ -338,7 +382,15 @@ mod tests {
 
     #[test]
     fn scoring_that_is_no_sum_of_groups_is_refused() {
-        let rows: [(Change, &str); 7] = [
+        let rows: [(Change, &str); 8] = [
+            (
+                |p| {
+                    p.cases[1].rules.worth = Worth::up_to(12.5);
+                    p.cases[2].rules.worth = Worth::up_to(87.5);
+                    score_by(p, both(Aggregate::Sum));
+                },
+                "no whole number",
+            ),
             (
                 |p| score_by(p, both(Aggregate::Average)),
                 "the average or the greatest",

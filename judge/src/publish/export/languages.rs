@@ -16,6 +16,18 @@ pub fn is_always_installed(language: &str) -> bool {
     matches!(language, "c" | "cpp" | "python" | "pypy")
 }
 
+/// The flags that link a program with `exit-hook.c`, from the program's folder. `None` if the
+/// language's programs need several processes or threads.
+pub fn exit_hook_flags(language: &str) -> Option<&'static str> {
+    match language {
+        "c" | "cpp" => Some(" ../../exit-hook.o -Wl,--wrap=_exit,--wrap=_Exit"),
+        "rust" => Some(" -C link-args='../../exit-hook.o -Wl,--wrap=_exit -l:libc.a'"),
+        // An interpreter loads the hook as it starts.
+        "python" | "pypy" => Some(""),
+        _ => None,
+    }
+}
+
 /// A `Main.java` that only starts `class`. ICPC tools start the class named after the main file.
 pub fn java_launcher(class: &str) -> Vec<u8> {
     let source = format!(

@@ -1,4 +1,4 @@
-//! The small parts of an export: credits, limits, sample dialogues and attachments.
+//! The small parts of an export: credits, limits, what samples show, and attachments.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use uuid::Uuid;
 
-use super::context::{ExportContext, read_folder};
+use super::context::{ExportContext, read_bytes, read_folder};
+use super::samples;
 use super::statements::iso_code;
 use judge_base::model::paths::name_of;
 use judge_base::model::units::{MIB, show_size, show_time};
 use judge_base::model::{About, Faults, Limits, ProblemResult, TimeLimit};
-use judge_engine::generate::dialogues;
-use judge_layouts::export::{FileMap, TimeLimitPlace};
+use judge_layouts::export::{FileMap, TimeLimitPlace, plain_name};
 
 /// The licences that the ICPC format knows, besides `unknown`.
 const LICENSES: [&str; 6] = [
@@ -97,13 +97,12 @@ pub fn limits(context: &ExportContext, original: &ProblemResult) -> Limits {
     limits
 }
 
-/// The files of the recorded dialogues, by the index of their sample.
-pub fn sample_dialogues(context: &ExportContext) -> BTreeMap<usize, PathBuf> {
+/// The files that show each sample, by the sample's index and then by their extensions.
+pub fn shown_files(context: &ExportContext) -> BTreeMap<usize, BTreeMap<&'static str, PathBuf>> {
     let cases = context.cases.iter().enumerate();
     cases
         .filter(|(_, case)| context.is_sample(case))
-        .map(|(index, case)| (index, dialogues::file_of(context.problem, case)))
-        .filter(|(_, file)| file.is_file())
+        .map(|(index, case)| (index, samples::shown_files(context.problem, case)))
         .collect()
 }
 
@@ -114,6 +113,19 @@ pub fn attachments(context: &ExportContext) -> Result<FileMap, Faults> {
     let mut nested = read_folder(&root.join("attachments"))?;
     // `att` is CMS's name for the folder.
     nested.extend(read_folder(&root.join("att"))?);
+    for case in &context.cases {
+        if samples::is_declared(context.problem, case) && !context.is_sample(case) {
+            let name = plain_name(&case.id);
+            for (extension, file) in samples::as_in_statement(context.problem, case) {
+                nested.insert(format!("samples/{name}.{extension}"), read_bytes(&file)?);
+            }
+            context.note(format!(
+                "{} is a secret case there, since {} would show its judged files; what the \
+                 statement shows of it is attached",
+                case.id, context.target
+            ));
+        }
+    }
     let names: Vec<_> = nested.keys().map(|path| name_of(Path::new(path))).collect();
     let mut flat = FileMap::new();
     for ((path, content), name) in nested.into_iter().zip(&names) {

@@ -3,7 +3,8 @@
 //! Start with [`export`], which calls each stage in turn. A stage puts one part of the problem into
 //! the target's terms, by the facts in the table of [`ExportTarget`]s. What a target cannot express
 //! is a *refusal* if it could change a verdict, and otherwise an *omission*, which the user is told
-//! of. A writer in the `layouts` crate then lays the parts out, and `proof` reads them back.
+//! of. A writer in the `layouts` crate then lays the parts out, and `proof` judges them by the
+//! target's rules.
 
 mod adapter;
 mod build_folder;
@@ -19,6 +20,7 @@ mod metadata;
 mod names;
 mod proof;
 mod refusals;
+mod samples;
 mod solutions;
 mod statements;
 mod validators;
@@ -32,10 +34,10 @@ use context::ExportContext;
 pub use names::{label, refuse_equal_names, short_name};
 
 use judge_base::cache::Cache;
-use judge_base::model::{Case, Context, Faults, Finding, Problem, Result, ok_if_no_faults};
+use judge_base::model::{Case, Code, Context, Error, Faults, Finding, Problem, Result, ok_if_no_faults};
 use judge_base::sys::{folders, sealed};
 use judge_engine::generate::{ReadyCases, Reference};
-use judge_engine::{Jury, ScratchFile, Session};
+use judge_engine::{Jury, ScratchFile, Session, Validation};
 use judge_layouts::export::{
     ExportFolder, ExportTarget, ExportedGroup, ExportedProblem, PackageLayout, ProblemLabel,
 };
@@ -59,10 +61,19 @@ pub fn export(
         cases: ready.all(),
         omissions: Default::default(),
     };
-    refusals::check(&context)?;
+    refusals::check(session, &context)?;
+    let validation = Validation::new(session, problem)?;
+    let invalid = validators::invalid_cases(session, &validation, &context.cases, problem.is_raw())?;
+    if !invalid.is_empty() {
+        let finding = |(case, complaint): (&Case, String)| {
+            Code::InputInvalid.about(&case.id, format!("{} is invalid: {complaint}", case.id))
+        };
+        return Ok(invalid.into_iter().map(finding).collect());
+    }
+    context.omissions.get_mut().extend(validation.skipped.clone());
     let groups = groups::export(session, &context)?;
     let checker = checker::export(session, &context, &groups)?;
-    let validators = validators::export(session, &context, &groups)?;
+    let validators = validators::export(session, &context, &validation, &groups)?;
     let graders = graders::export(session, &context)?;
     let statement = statements::export(session, &context)?;
     let _answer_files = add_missing_answers(jury, &mut context.cases)?;
@@ -74,11 +85,15 @@ pub fn export(
         context.note(warning);
     }
     let solutions = solutions::export(session, &context, &original, &groups, &graders)?;
+    if !solutions.failed.is_empty() {
+        return Ok(solutions.failed);
+    }
 
     let groups = groups.into_iter().zip(checker.args).zip(validators.args);
     let groups = groups.map(|((group, checker_args), validator_args)| ExportedGroup {
         folder: group.folder,
         points: group.points,
+        is_sum: group.is_sum,
         cases: group.cases,
         checker_args,
         validator_args,
@@ -96,7 +111,7 @@ pub fn export(
         is_scored: problem.is_scored(),
         gives_scores: checker.gives_scores,
         raw: problem.is_raw(),
-        dialogues: metadata::sample_dialogues(&context),
+        shown_files: metadata::shown_files(&context),
         attachments: metadata::attachments(&context)?,
         groups: groups.collect(),
         languages: graders.languages,
@@ -117,7 +132,9 @@ pub fn export(
         original: problem,
         origins: &origins,
         solutions: &solutions.results,
-        states_output_limit: target.has_output_limit && !exported.is_interactive,
+        target,
+        has_adapter: checker.has_adapter,
+        gives_scores: checker.gives_scores,
     };
     let mut findings = context.omissions.into_inner();
     findings.extend(proof.findings(session, cache, folder)?);
@@ -146,10 +163,25 @@ fn add_missing_answers(jury: &Jury, cases: &mut [Case]) -> Result<Vec<ScratchFil
     Ok(answers)
 }
 
+/// Refuses a contest of scored and pass-fail problems, if the target's contests hold only one kind.
+pub fn refuse_mixed_contest(problems: &[&Problem], target: ExportTarget) -> Result<()> {
+    let scored = problems.iter().find(|problem| problem.is_scored());
+    let pass_fail = problems.iter().find(|problem| !problem.is_scored());
+    if let (true, Some(scored), Some(pass_fail)) = (target.has_scoreboard_type, scored, pass_fail) {
+        let (scored, pass_fail) = (scored.id(), pass_fail.id());
+        let cause = format!(
+            "{target} cannot express a contest in which {scored} is scored and {pass_fail} is not"
+        );
+        return Err(Error::new(cause).remedy("export each kind by itself, or give every problem points"));
+    }
+    Ok(())
+}
+
 /// Makes a contest of the exported problems that lie in `folder` under their short names.
 pub fn complete_contest(
     title: &str,
     labels: &[ProblemLabel],
+    is_scored: bool,
     target: ExportTarget,
     folder: &Path,
 ) -> Result<()> {
@@ -158,10 +190,10 @@ pub fn complete_contest(
             replace_with_zip(&folder.join(&label.name))?;
         }
     }
-    let out = &ExportFolder(folder);
+    let (name, out) = (&short_name(title), &ExportFolder(folder));
     match target.layout {
-        PackageLayout::ItalyYaml => cms::write_contest(&short_name(title), title, labels, out),
-        _ => icpc::write_contest(title, labels, out),
+        PackageLayout::ItalyYaml => cms::write_contest(name, title, labels, out),
+        _ => icpc::write_contest(name, title, labels, is_scored, &target, out),
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::publish::statement;
 use judge_base::model::paths::name_of;
 use judge_base::model::{Error, Problem, Result};
-use judge_layouts::export::ProblemLabel;
+use judge_layouts::export::{ExportTarget, GraderSupport, ProblemLabel};
 
 /// Reduces `text` to what every target allows as the name of a problem's folder.
 pub fn short_name(text: &str) -> String {
@@ -19,15 +19,20 @@ pub fn short_name(text: &str) -> String {
     name
 }
 
-pub fn label(problem: &Problem, letter: String) -> ProblemLabel {
+pub fn label(problem: &Problem, letter: String, target: &ExportTarget) -> ProblemLabel {
     let id = name_of(Path::new(problem.id().as_str()));
     // Polygon names a package `ID-REVISION$linux`.
     let name = match id.split_once('$') {
         Some((name, _)) => name.trim_end_matches(|c: char| c.is_ascii_digit()),
         None => &id,
     };
+    let mut name = short_name(name);
+    // CMS names a solution's file after the task, and that file would replace the grader's.
+    if target.graders == GraderSupport::OneSource && ["grader", "stub"].contains(&name.as_str()) {
+        name += "task";
+    }
     ProblemLabel {
-        name: short_name(name),
+        name,
         title: statement::title(problem),
         letter,
     }
@@ -58,9 +63,10 @@ mod tests {
             ("Max-Subarray2", "maxsubarray2"),
             ("math/echo", "echo"),
             ("a-plus-b-17$linux", "aplusb"),
+            ("grader", "gradertask"),
         ] {
             let problem = problem(|description| description.id = Id::new(id));
-            assert_eq!(label(&problem, String::new()).name, name);
+            assert_eq!(label(&problem, String::new(), &ExportTarget::CMS).name, name);
         }
     }
 

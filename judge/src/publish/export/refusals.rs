@@ -5,8 +5,10 @@
 use super::context::ExportContext;
 use judge_base::model::text::{count, listed};
 use judge_base::model::{Case, Faults, ok_if_no_faults};
+use judge_engine::Session;
+use judge_engine::generate::lock_warnings;
 
-pub fn check(context: &ExportContext) -> Result<(), Faults> {
+pub fn check(session: &Session, context: &ExportContext) -> Result<(), Faults> {
     let problem = context.problem;
     let features = unsupported_features(context).into_iter();
     let mut faults: Faults = features.map(|feature| context.refusal(feature)).collect();
@@ -17,6 +19,11 @@ pub fn check(context: &ExportContext) -> Result<(), Faults> {
     if absent > 0 {
         let fault = context.error(format!("it lacks {}", count(absent, "case")));
         faults.push(fault.remedy("generate them first"));
+    }
+    // Every target refuses cases that may not be what their recipes give.
+    let all_cases = Vec::from_iter(0..context.cases.len());
+    for warning in lock_warnings(session, problem, &all_cases) {
+        faults.push(problem.label(warning).into_error());
     }
     note_what_no_target_takes(context);
     ok_if_no_faults(faults, ())

@@ -10,10 +10,11 @@ use super::languages;
 use super::verdict_folders::{ACCEPTED, folder_for};
 use judge_base::model::paths::name_of;
 use judge_base::model::{
-    FileAccess, Problem, ProblemResult, Program, Result, Role, Solution, SolutionResult, Verdict,
+    Code, FileAccess, Finding, Problem, ProblemResult, Program, Result, Role, Solution, SolutionResult, Verdict,
 };
 use judge_compile::Portable;
 use judge_engine::Session;
+use judge_layouts::is_built_in_language;
 use judge_layouts::export::{ExportTarget, FileMap, GraderSupport, plain_name};
 
 #[derive(Default)]
@@ -21,6 +22,8 @@ pub struct ExportedSolutions<'a> {
     pub files: FileMap,
     /// Each solution's id in the export, with its result on the original problem.
     pub results: Vec<(String, &'a SolutionResult)>,
+    /// A finding for each solution that should be right, and is not.
+    pub failed: Vec<Finding>,
 }
 
 impl ExportedSolutions<'_> {
@@ -55,12 +58,24 @@ pub fn export<'a>(
             let error = context.error(format!("{id} gets {verdict}{place}, expected {expected}"));
             return Err(error.remedy("`judge check` says more"));
         }
+        if result.as_expected == Some(false) && solution.expectation.is_right() {
+            let place = result.place_of_verdict();
+            let message = format!(
+                "{id} gets {verdict}{place}, expected {expected}; --solution can leave it out"
+            );
+            exported.failed.push(Code::SolutionUnexpected.about(id, message));
+            continue;
+        }
         if let Some(reason) = reason_to_leave_out(problem, solution, result) {
             context.note(format!("{id} is left out, since {reason}"));
             continue;
         }
 
         let program = self_contained(session, context, &solution.program)?;
+        if !is_built_in_language(program.language()) {
+            context.note(format!("{id} is left out, since only a judge.toml knows its language"));
+            continue;
+        }
         let extension = languages::extension(program.language(), main_file(&program));
         let folder = folder_for(target, result, groups);
         let stem = stem_in_export(context, solution, folder);
@@ -70,7 +85,9 @@ pub fn export<'a>(
                 exported.files.insert(new_id.clone(), content);
                 new_id
             }
-            SolutionShape::Folder(files) if target.has_solution_folders => {
+            SolutionShape::Folder(files)
+                if target.has_solution_folders
+                    && (target.has_nested_solutions || !files.keys().any(|name| name.contains('/'))) => {
                 let new_id = exported.free_id(&stem, &format!("-{extension}"));
                 exported.files.extend(in_subfolder(&new_id, files));
                 new_id
@@ -83,7 +100,7 @@ pub fn export<'a>(
         exported.results.push((new_id, result));
         has_accepted |= folder == ACCEPTED;
     }
-    if !has_accepted {
+    if !has_accepted && exported.failed.is_empty() {
         let cause = "no solution is accepted in full, so nothing could prove an export";
         return Err(context.error(cause).remedy("add a right one"));
     }

@@ -37,6 +37,41 @@ pub fn iso_code(language: &str) -> &str {
 }
 
 pub fn export(session: &Session, context: &ExportContext) -> Result<FileMap, Faults> {
+    let target = &context.target;
+    let mut files = converted(session, context)?;
+    // The importer that reads PDFs stops at a task without one.
+    let pdf = file_name(target, "en", "pdf");
+    if target.statement_form == StatementForm::Pdf && !files.contains_key(&pdf) {
+        context.note(format!("{pdf} only says that the statement is missing"));
+        files.insert(pdf, placeholder_pdf().into_bytes());
+    }
+    Ok(files)
+}
+
+/// A page with one sentence, which needs no browser.
+fn placeholder_pdf() -> String {
+    let text = "BT /F 14 Tf 72 770 Td (The statement is missing.) Tj ET";
+    let objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+        "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents 4 0 R \
+         /Resources << /Font << /F 5 0 R >> >> >>",
+        &format!("<< /Length {} >>\nstream\n{text}\nendstream", text.len()),
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
+    ];
+    let size = objects.len() + 1;
+    let mut pdf = "%PDF-1.4\n".to_owned();
+    let mut offsets = format!("xref\n0 {size}\n0000000000 65535 f \n");
+    for (number, object) in (1..).zip(objects) {
+        offsets += &format!("{:010} 00000 n \n", pdf.len());
+        pdf += &format!("{number} 0 obj\n{object}\nendobj\n");
+    }
+    let start = pdf.len();
+    format!("{pdf}{offsets}trailer\n<< /Size {size} /Root 1 0 R >>\nstartxref\n{start}\n%%EOF\n")
+}
+
+/// The problem's statements, as far as they can be put into the target's form.
+fn converted(session: &Session, context: &ExportContext) -> Result<FileMap, Faults> {
     let (problem, target, label) = (context.problem, &context.target, &context.label);
     let english =
         |extension, content| FileMap::from([(file_name(target, "en", extension), content)]);

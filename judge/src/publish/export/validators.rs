@@ -34,6 +34,7 @@ type ArgsByGroup<'a> = Vec<(&'a str, Vec<String>)>;
 pub fn export(
     session: &Session,
     context: &ExportContext,
+    validation: &Validation,
     groups: &[FlatGroup],
 ) -> Result<ExportedValidators> {
     let (problem, usage) = (context.problem, context.target.validators);
@@ -47,7 +48,6 @@ pub fn export(
         return Ok(ExportedValidators { files, args });
     }
 
-    let validation = Validation::new(session, problem)?;
     let mut narrowed_formats = Vec::new();
     for group in groups {
         if let Some(subtask) = &group.subtask
@@ -58,7 +58,7 @@ pub fn export(
     }
     let mut own_args: Vec<_> = validators
         .iter()
-        .map(|validator| args_by_group(&validation, validator, groups))
+        .map(|validator| args_by_group(validation, validator, groups))
         .collect();
     let passes_names =
         !narrowed_formats.is_empty() || own_args.iter().flatten().any(|(_, args)| !args.is_empty());
@@ -109,6 +109,23 @@ pub fn export(
         context.note("it has no format and no validator, and the format's tools demand one");
     }
     Ok(ExportedValidators { files, args })
+}
+
+/// Each of the cases that is invalid, with the complaint about it.
+pub fn invalid_cases<'a>(
+    session: &Session,
+    validation: &Validation,
+    cases: &'a [Case],
+    raw: bool,
+) -> Result<Vec<(&'a Case, String)>> {
+    let complaints = session.map(cases, |worker, case| validation.complaint(worker, case, raw))?;
+    let mut invalid = Vec::new();
+    for (case, complaint) in cases.iter().zip(complaints) {
+        if let Some(complaint) = complaint? {
+            invalid.push((case, complaint));
+        }
+    }
+    Ok(invalid)
 }
 
 fn group_name(group: &FlatGroup) -> &str {
@@ -174,7 +191,7 @@ exit 43
 "#
     );
     let mut folder = BuildFolder::new(Linking::Dynamic);
-    folder.add_program("validator", &program);
+    folder.add_program("validator", &program, "");
     let mut files = folder.into_files();
     files.insert("run".to_owned(), run.into_bytes());
     files

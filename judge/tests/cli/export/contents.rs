@@ -139,14 +139,20 @@ fn the_format_and_each_validator_check_a_group_by_its_own_rules() {
 }
 
 #[test]
-fn an_invalid_input_is_not_shipped() {
-    needs!("python3");
-    let lab = problem("[input]\nformat = \"n:1..39\"");
-    lab.export("kattis")
-        .exits(1)
-        .says("large-c is invalid")
-        .says("nothing was written");
-    assert!(!lab.has("kattis"));
+fn an_invalid_or_stale_case_is_shipped_to_no_target() {
+    let invalid = problem("[input]\nformat = \"n:1..39\"");
+    let stale = problem("[[generate]]\nname = \"secret/made\"\ncommand = \"gen.sh\"\n");
+    stale.write("gen.sh", "echo 5").judge(&["gen"]).exits(0);
+    stale.write("gen.sh", "echo 6");
+    for target in TARGETS {
+        invalid
+            .export(target)
+            .exits(1)
+            .says("secret/large/c is invalid")
+            .says("nothing was written");
+        stale.export(target).exits(2).says("secret/made");
+        assert!(!invalid.has(target) && !stale.has(target));
+    }
 }
 
 #[test]
@@ -222,6 +228,7 @@ fn what_would_change_a_verdict_is_refused() {
         assert!(!lab.has(target));
     }
     lab.export("cms").exits(0);
+    assert!(lab.read("cms/statement/statement.pdf").starts_with("%PDF"));
     assert!(lab.read("cms/task.yaml").contains("infile: \"in.txt\""));
 }
 
@@ -247,6 +254,10 @@ fn a_problem_that_does_not_pass_is_not_passed_off() {
     lab.export("icpc")
         .exits(0)
         .says("wrong_answer/right.sh is left out, since it gets AC, expected WA");
+    lab.solution("accepted/no.sh", "echo no");
+    lab.export("kattis").exits(1).says("accepted/no.sh gets WA");
+    lab.judge(&["export", "--to", "icpc", "--solution", "reference.sh"])
+        .exits(0);
     lab.case("secret/bad", "5\n", "6\n");
     for target in &TARGETS[..2] {
         lab.export(target)

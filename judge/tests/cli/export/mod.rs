@@ -6,6 +6,7 @@
 mod contents;
 mod programs;
 mod publishing;
+mod rules;
 mod scores;
 
 use crate::support::{Lab, Ran};

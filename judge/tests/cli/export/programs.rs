@@ -1,6 +1,6 @@
 //! Checkers and interactors behind the adapter, and graders.
 
-use super::{TARGETS, problem};
+use super::{ICPC_TARGETS, TARGETS, problem};
 use crate::support::Lab;
 
 #[test]
@@ -72,11 +72,13 @@ fn an_interactor_and_its_checker_become_one_program() {
         .solution("wrong_answer/off.sh", "read n; echo 0")
         .solution("wrong_answer/rude.sh", "read n; echo rude; read more || exit 5")
         .solution("run_time_error/crash.sh", "read n; exit 5");
-    for target in TARGETS {
+    for target in ICPC_TARGETS {
         lab.export(target).exits(0).says("4 solutions judged alike");
     }
     assert_eq!(lab.read("kattis/data/sample/1.interaction"), "<1\n>1\n");
-    assert!(lab.has("cms/check/manager"));
+    lab.export("cms")
+        .exits(2)
+        .says("cannot express a dialogue whose interactor is in shell");
 }
 
 #[test]

@@ -14,6 +14,7 @@ fn only_an_untouched_export_is_replaced() {
     assert_eq!(lab.read("icpc/notes.txt"), "mine");
 
     lab.export("kattis").exits(0);
+    lab.write("kattis/.itime", "").write("kattis/data/.DS_Store", "x");
     fs::remove_dir_all(lab.path("testdata/secret/large")).unwrap();
     lab.export("kattis").exits(0);
     assert_eq!(
@@ -91,7 +92,12 @@ fn a_contest_lists_its_problems_in_order() {
         lab.read("export/icpc/spring2/problems.yaml")
             .contains("- id: \"echo\"\n  label: \"X\"")
     );
-    assert!(lab.has("export/domjudge/spring2/twosum.zip"));
+    let zip = fs::File::open(lab.path("export/domjudge/spring2/twosum.zip")).unwrap();
+    assert!(zip::ZipArchive::new(zip).unwrap().by_name("submissions/accepted/").is_ok());
+    let contest = lab.read("export/domjudge/spring2/contest.yaml");
+    for key in ["\nid: ", "\nstart_time: ", "\nduration: "] {
+        assert!(contest.contains(key), "{contest}");
+    }
     assert_eq!(
         lab.run(&[]).exits(0).json()["problems"]
             .as_array()
@@ -99,6 +105,20 @@ fn a_contest_lists_its_problems_in_order() {
             .len(),
         2
     );
+}
+
+#[test]
+fn a_domjudge_contest_is_scored_or_pass_fail_throughout() {
+    let lab = contest();
+    let scored = "[[group]]\nname = \"secret\"\npoints = 100\n";
+    lab.write("problems/echo/problem.toml", scored);
+    lab.judge(&["export", "--to", "domjudge"])
+        .exits(2)
+        .says("echo is scored and two-sum is not");
+    lab.write("problems/two-sum/problem.toml", scored);
+    lab.judge(&["export", "--to", "domjudge"]).exits(0);
+    let contest = lab.read("export/domjudge/spring2/contest.yaml");
+    assert!(contest.contains("scoreboard_type: \"score\""));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::{TARGETS, problem};
 use crate::support::{Lab, Ran};
 
-const GROUPS: &str = "[[group]]\nname = \"secret/small\"\npoints = 30.5\n[[group]]\nname = \"secret/large\"\npoints = 69.5\n";
+const GROUPS: &str = "[[group]]\nname = \"secret/small\"\npoints = 30\n[[group]]\nname = \"secret/large\"\npoints = 70\n";
 
 fn wrong_on(number: u32) -> String {
     format!("read n; [ $n = {number} ] && echo no || echo $n")
@@ -16,7 +16,7 @@ fn a_required_group_counts_in_the_one_that_requires_it() {
     lab.solution("partially_accepted/small.sh", wrong_on(40));
     for target in TARGETS {
         lab.export(target).exits(0).says("2 solutions judged alike");
-        for (number, score) in [(1, 100.0), (2, 0.0), (30, 30.5)] {
+        for (number, score) in [(1, 100.0), (2, 0.0), (30, 30.0)] {
             assert_eq!(
                 lab.try_on(target, &wrong_on(number))["score"],
                 score,
@@ -39,13 +39,13 @@ fn a_required_group_counts_in_the_one_that_requires_it() {
 #[test]
 fn a_case_counts_in_every_subtask_whose_limits_it_meets() {
     needs!("g++", "python3");
-    let groups = GROUPS.replace("30.5\n", "30.5\nlimits = { n = \"1..30\" }\n");
+    let groups = GROUPS.replace("30\n", "30\nlimits = { n = \"1..30\" }\n");
     let lab = problem(&format!(
         "[input]\nformat = \"n:1..40\"\n{groups}limits = {{}}\n"
     ));
     for target in ["icpc", "cms"] {
         lab.export(target).exits(0);
-        for (number, score) in [(2, 0.0), (30, 0.0), (40, 30.5)] {
+        for (number, score) in [(2, 0.0), (30, 0.0), (40, 30.0)] {
             assert_eq!(
                 lab.try_on(target, &wrong_on(number))["score"],
                 score,
@@ -70,49 +70,59 @@ fn a_checkers_share_becomes_each_targets_score() {
         lab.export(target).exits(0).says("2 solutions judged alike");
         assert_eq!(
             lab.try_on(target, &wrong_on(30))["score"],
-            65.25,
+            65.0,
             "{target}"
         );
     }
 }
 
-/// A testlib checker that gives any wrong output 10 points. `word` is its way to print "points".
-fn giving_points(groups: &str, word: &str) -> Lab {
+#[test]
+fn points_with_a_fraction_are_kept_or_refused() {
+    needs!("g++");
+    let lab = problem(&GROUPS.replace("30", "30.125").replace("70", "69.875"));
+    for target in ["kattis", "domjudge", "cms"] {
+        lab.export(target).exits(0);
+        assert_eq!(lab.try_on(target, &wrong_on(30))["score"], 30.125);
+    }
+    assert!(lab.read("cms/task.yaml").contains("score_precision: 3"));
+    lab.export("icpc").exits(2).says("no whole number");
+}
+
+/// A testlib checker that gives any wrong output these points. Its source does not show that.
+fn giving_points(groups: &str, points: f64) -> Lab {
     let checker = "[checker]\nsource = \"check.sh\"\nprotocol = \"testlib\"\n";
     let lab = problem(&format!("{checker}{groups}"));
     let source =
-        format!(r#"[ "$(cat "$2")" = "$(cat "$3")" ] && exit 0; echo {word} 10 >&2; exit 7"#);
+        format!(r#"[ "$(cat "$2")" = "$(cat "$3")" ] && exit 0; echo poi''nts {points} >&2; exit 7"#);
     lab.write("check.sh", source);
     lab
 }
 
 #[test]
-fn a_checkers_points_are_passed_on_whatever_its_source_says() {
+fn a_checkers_points_count_in_their_own_group_and_not_in_one_that_requires_it() {
     needs!("g++");
-    let lab = giving_points(GROUPS, "poi''nts");
-    for target in ["kattis", "icpc"] {
+    let lab = giving_points(&format!("{GROUPS}requires = [\"secret/small\"]\n"), 10.0);
+    for target in TARGETS {
         lab.export(target).exits(0);
-        assert_eq!(lab.try_on(target, &wrong_on(30))["score"], 40.5, "{target}");
+        for (number, score) in [(1, 100.0), (2, 80.0), (30, 40.0)] {
+            let result = lab.try_on(target, &wrong_on(number));
+            assert_eq!(result["score"], score, "{target} {number}");
+        }
     }
 }
 
 #[test]
-fn points_that_cannot_be_converted_are_refused_or_a_judge_error_but_never_a_score() {
+fn in_a_pass_fail_problem_a_partial_score_is_a_wrong_answer() {
     needs!("g++");
-    let refused = giving_points(GROUPS, "points").export("cms");
-    refused.exits(2).says("full score differ");
-
-    let lab = giving_points(
-        &format!("{GROUPS}requires = [\"secret/small\"]\n"),
-        "poi''nts",
-    );
-    lab.export("icpc").exits(0).says("must give no points");
-    assert_eq!(lab.try_on("icpc", &wrong_on(30))["verdict"], "JE");
+    let lab = giving_points("", 0.5);
+    lab.export("kattis").exits(0);
+    assert_eq!(lab.try_on("kattis", &wrong_on(30))["verdict"], "WA");
 }
 
-/// DOMjudge takes a group's minimum only over the cases that left a `score.txt`.
+/// DOMjudge takes a group's minimum only over the cases that left a `score.txt`, and its
+/// judgedaemon cannot read a plain `0` there.
 #[test]
-fn on_domjudge_exactly_the_cases_that_lose_points_get_a_score() {
+fn on_domjudge_every_case_gets_a_score() {
     needs!("g++");
     let checker = "[checker]\nsource = \"check.sh\"\nprotocol = \"cms\"\n";
     let lab = problem(&format!("{checker}{GROUPS}"));
@@ -124,7 +134,12 @@ fn on_domjudge_exactly_the_cases_that_lose_points_get_a_score() {
          echo $output | {folder}/run answer answer $output/ adapter-unit=1 adapter-worth=30; done"
     );
     Ran::of(lab.program("sh").args(["-c", &script])).exits(43);
-    let score = |output| std::fs::read_to_string(lab.path(output).join("score.txt")).ok();
-    let expected = [None, Some("15\n".to_owned()), Some("0\n".to_owned())];
-    assert_eq!(["7", "0.5", "0"].map(score), expected);
+    let score = |output| lab.read(&format!("{output}/score.txt"));
+    assert_eq!(["7", "0.5", "0"].map(score), ["30\n", "15\n", "0.0\n"]);
+
+    // DOMjudge also checks what a crashed run left, and this checker fails on an empty output.
+    lab.solution("run_time_error/crash.sh", "exit 3");
+    lab.judge(&["export", "--to", "domjudge"])
+        .exits(1)
+        .says("fails on an empty output");
 }

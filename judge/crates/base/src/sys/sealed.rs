@@ -4,6 +4,7 @@
 //! that the judge wrote the export and that nobody has edited it, so it is safe to replace. Any
 //! other folder is left alone, and any other zip is kept as a backup.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -15,12 +16,21 @@ use zip::{ZipArchive, ZipWriter};
 use super::files::RealPath;
 use super::write::{self, Backup, Existing};
 use super::{env, files, folders, interrupt};
-use crate::model::paths::extension_of;
+use crate::model::paths::{extension_of, name_of};
 use crate::model::{Context, Error, Id, Result};
 
 /// The file that holds a folder's seal. A zip's seal is its comment.
 const SEAL: &str = "judge-export.txt";
 const SEAL_WORDS: &str = "Written by judge export, which replaces it only while it is unchanged.\n";
+/// Files that CMS's importer and file managers leave in a folder. They are no edits.
+const LEFT_BY_TOOLS: [&str; 6] = [
+    ".itime",
+    ".itime_contest",
+    ".import_error",
+    ".import_error_contest",
+    ".DS_Store",
+    "Thumbs.db",
+];
 
 pub fn is_zip(path: &Path) -> bool {
     extension_of(path) == "zip"
@@ -41,7 +51,7 @@ fn contents(root: &Path) -> Result<Vec<(Id, PathBuf)>> {
 fn seal_of_folder(root: &Path) -> Result<String> {
     let mut hasher = blake3::Hasher::new();
     for (name, path) in contents(root)? {
-        if name.as_str() == SEAL {
+        if name.as_str() == SEAL || LEFT_BY_TOOLS.contains(&name_of(&path).as_str()) {
             continue;
         }
         let hash = match fs::read_link(&path) {
@@ -122,17 +132,32 @@ pub fn is_program(path: &Path) -> bool {
     path.extension().is_none() && (files::is_script(path) || files::is_compiled(path))
 }
 
+/// The names in the zip of a folder, in order. Each folder has an entry too, which ends in a slash,
+/// since DOMjudge finds a solution that is a folder by that.
+pub fn zip_names(source: &Path) -> Result<Vec<String>> {
+    let mut names = BTreeSet::new();
+    for (name, _) in contents(source)? {
+        names.extend(name.ancestors().filter(|above| *above != name.as_str()).map(|folder| format!("{folder}/")));
+        names.insert(name.to_string());
+    }
+    Ok(Vec::from_iter(names))
+}
+
 /// Packs the folder `source` into a zip, with `top` before each name. The same files always give
 /// the same bytes.
 pub fn zip(source: &Path, top: &str, into: &File, is_sealed: bool) -> Result<()> {
     let mut writer = ZipWriter::new(into);
-    for (name, path) in contents(source)? {
+    for name in zip_names(source)? {
         stop_if_interrupted()?;
+        let path = Id::new(name.as_str()).path_in(source);
         let mut add = || -> io::Result<()> {
             let name = format!("{top}{name}");
             let options = SimpleFileOptions::default()
                 .last_modified_time(zip::DateTime::default())
                 .system(zip::System::Unix);
+            if name.ends_with('/') {
+                return Ok(writer.add_directory(name, options.unix_permissions(0o755))?);
+            }
             if let Ok(target) = fs::read_link(&path) {
                 return Ok(writer.add_symlink(name, target.to_string_lossy(), options)?);
             }

@@ -1,30 +1,55 @@
 //! Writing a CMS task in the `italy_yaml` layout, and the list of a contest's tasks.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde_json::{Value, json};
 
 use super::cases::code_name;
 use crate::export::yaml::{self, number};
-use crate::export::{CaseOrigins, ExportFolder, ExportedProblem, ProblemLabel};
-use judge_base::model::units::MIB;
+use crate::export::{CaseOrigins, ExportFolder, ExportedGroup, ExportedProblem, ProblemLabel};
+use judge_base::model::units::{MIB, show_number};
 use judge_base::model::{Id, Result};
 
 /// CMS sorts cases by their code names, which have three digits. With more cases than this, that is
 /// no longer their order.
 const MAX_SORTED_CASES: usize = 1000;
 
+/// The index of one of the problem's cases, and the number of the checker's arguments for it.
+type Testcase = (usize, usize);
+
+/// What CMS judges, in order. It gives a case one outcome for all groups, so a case that is checked
+/// otherwise in a second group is there twice.
+fn testcases(problem: &ExportedProblem) -> Vec<Testcase> {
+    let all = BTreeSet::from_iter(problem.groups.iter().flat_map(testcases_of));
+    Vec::from_iter(all)
+}
+
+fn testcases_of(group: &ExportedGroup) -> impl Iterator<Item = Testcase> {
+    group.cases.iter().map(|&case| (case, group.checker_args.list_of(case)))
+}
+
 pub fn write(problem: &ExportedProblem, out: &ExportFolder) -> Result<CaseOrigins> {
-    out.write_text("task.yaml", &task_yaml(problem))?;
+    let testcases = testcases(problem);
+    out.write_text("task.yaml", &task_yaml(problem, &testcases))?;
     out.write_all("check", &problem.checker)?;
     out.write_all("statement", &problem.statement)?;
     out.write_all("sol", &problem.graders)?;
     out.write_all("sol", &problem.solutions)?;
     out.write_all("att", &problem.attachments)?;
     let mut origins = CaseOrigins::new();
-    for (index, case) in problem.cases.iter().enumerate() {
-        let path = |kind: &str| format!("{kind}/{kind}{index}.txt");
-        out.copy_data(&path("input"), Some(&case.input), problem.raw)?;
-        out.copy_data(&path("output"), case.answer.as_deref(), problem.raw)?;
-        origins.insert(Id::new(code_name(index)), index);
+    for (number, &(index, list)) in testcases.iter().enumerate() {
+        let (case, raw) = (&problem.cases[index], problem.raw);
+        let (input, answer) = (Some(case.input.as_path()), case.answer.as_deref());
+        let path = |kind: &str| format!("{kind}/{kind}{number}.txt");
+        // The heading goes where only the adapter reads it. A manager is given nothing but the input.
+        if problem.is_interactive {
+            out.copy_with_heading(&path("input"), (list, answer), input, raw)?;
+            out.copy_data(&path("output"), answer, raw)?;
+        } else {
+            out.copy_data(&path("input"), input, raw)?;
+            out.copy_with_heading(&path("output"), (list, None), answer, raw)?;
+        }
+        origins.insert(Id::new(code_name(number)), index);
     }
     Ok(origins)
 }
@@ -45,9 +70,14 @@ pub fn write_contest(
     out.write_text("contest.yaml", &text)
 }
 
-fn task_yaml(problem: &ExportedProblem) -> String {
-    let mut points = problem.groups.iter().map(|group| group.points);
-    let has_fractions = problem.gives_scores || points.any(|points| points.fract() != 0.0);
+fn task_yaml(problem: &ExportedProblem, testcases: &[Testcase]) -> String {
+    // CMS rounds a score to this many decimals. A checker's shares get at least two.
+    let decimals = |group: &ExportedGroup| {
+        let shown = show_number(group.points, 6);
+        shown.split_once('.').map_or(0, |(_, digits)| digits.len())
+    };
+    let least = if problem.gives_scores { 2 } else { 0 };
+    let precision = problem.groups.iter().map(decimals).fold(least, usize::max);
     // An empty name means the standard stream. Without the key, CMS would use a file.
     let file_name = |name: &Option<String>| name.clone().unwrap_or_default().into();
     yaml::mapping([
@@ -58,31 +88,32 @@ fn task_yaml(problem: &ExportedProblem) -> String {
         ("infile", file_name(&problem.input_file)),
         ("outfile", file_name(&problem.output_file)),
         ("user_io", problem.is_interactive.then_some("std_io").into()),
-        ("n_input", problem.cases.len().into()),
+        ("n_input", testcases.len().into()),
         ("public_testcases", "all".into()),
         ("token_mode", "disabled".into()),
         ("primary_language", "en".into()),
         ("score_mode", "max_subtask".into()),
-        ("score_precision", has_fractions.then_some(2).into()),
+        ("score_precision", (precision > 0).then_some(precision).into()),
         ("score_type", "GroupMin".into()),
-        ("score_type_parameters", score_parameters(problem)),
+        ("score_type_parameters", score_parameters(problem, testcases)),
     ])
 }
 
 /// Each group's points with its number of cases. If the groups do not simply follow each other,
 /// each has a pattern of its cases' names in place of the number.
-fn score_parameters(problem: &ExportedProblem) -> Value {
-    let case_count = problem.cases.len();
+fn score_parameters(problem: &ExportedProblem, testcases: &[Testcase]) -> Value {
+    let count = testcases.len();
     if !problem.is_scored {
-        return json!([[100, case_count]]);
+        return json!([[100, count]]);
     }
-    let members = problem.groups.iter().flat_map(|group| &group.cases);
-    let are_consecutive = case_count <= MAX_SORTED_CASES && members.copied().eq(0..case_count);
+    let numbers = BTreeMap::from_iter(testcases.iter().copied().zip(0..));
+    let members = problem.groups.iter().flat_map(testcases_of);
+    let are_consecutive = count <= MAX_SORTED_CASES && members.eq(testcases.iter().copied());
     let parameters = problem.groups.iter().map(|group| {
         if are_consecutive {
             return json!([number(group.points), group.cases.len()]);
         }
-        let names: Vec<_> = group.cases.iter().copied().map(code_name).collect();
+        let names = Vec::from_iter(testcases_of(group).map(|case| code_name(numbers[&case])));
         json!([number(group.points), format!("^({})$", names.join("|"))])
     });
     parameters.collect()

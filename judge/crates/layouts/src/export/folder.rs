@@ -1,6 +1,6 @@
 //! Creating the files of an export.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::FileMap;
@@ -33,6 +33,31 @@ impl ExportFolder<'_> {
             Some(file) => self.create(name, read::stored_text(file, raw)?).map(drop),
             None => self.write_text(name, ""),
         }
+    }
+
+    /// Copies a file of test data behind the adapter's heading, `adapter-case LIST LENGTH`. `list`
+    /// numbers the case's arguments. The LENGTH bytes after the heading are those of `answer`, for
+    /// a target that would not pass it on. If there is nothing to tell, the copy is plain.
+    pub(crate) fn copy_with_heading(
+        &self,
+        name: &str,
+        (list, answer): (usize, Option<&Path>),
+        file: Option<&Path>,
+        raw: bool,
+    ) -> Result<()> {
+        let open = |file: Option<&Path>| -> Result<Box<dyn Read>> {
+            Ok(match file {
+                Some(file) => Box::new(read::stored_text(file, raw)?),
+                None => Box::new(io::empty()),
+            })
+        };
+        let length = io::copy(&mut open(answer)?, &mut io::sink()).at(Path::new(name))?;
+        if list == 0 && length == 0 {
+            return self.copy_data(name, file, raw);
+        }
+        let heading = format!("adapter-case {list} {length}\n");
+        let content = heading.as_bytes().chain(open(answer)?).chain(open(file)?);
+        self.create(name, content).map(drop)
     }
 
     pub(crate) fn link(&self, name: &str, destination: &str) -> Result<()> {

@@ -16,7 +16,7 @@ use judge_base::model::{About, Case, Id, Limits};
 
 pub use folder::ExportFolder;
 pub use targets::{
-    DefaultComparison, ExportTarget, GraderSupport, PackageLayout, ScoreForm, StatementForm,
+    ArgsForm, DefaultComparison, ExportTarget, GraderSupport, PackageLayout, ScoreForm, StatementForm,
     TimeLimitPlace, ValidatorUse,
 };
 
@@ -36,15 +36,34 @@ pub struct ProblemLabel {
     pub letter: String,
 }
 
-/// Cases that are checked alike. In a scored problem, the group earns the share of its points that
-/// its worst case earns.
+/// How the cases of one group get the checker's arguments.
+#[derive(Default)]
+pub struct GroupArgs {
+    /// What the target is told to pass.
+    pub passed: Vec<String>,
+    /// For each case that needs other arguments, the number of their list within the adapter. The
+    /// case's file names it in a heading.
+    pub headings: BTreeMap<usize, usize>,
+}
+
+impl GroupArgs {
+    /// The number of the case's list, which is 0 for the usual arguments.
+    pub(crate) fn list_of(&self, case: usize) -> usize {
+        self.headings.get(&case).copied().unwrap_or(0)
+    }
+}
+
+/// Cases that are scored together. In a scored problem, the group earns the share of its points
+/// that its worst case earns, unless it is a sum.
 pub struct ExportedGroup {
     /// `sample`, `secret`, or a folder in `secret`.
     pub folder: String,
     pub points: f64,
+    /// Whether each case earns an equal part of the points. Only the 2025-09 format is given these.
+    pub is_sum: bool,
     /// Indices into the problem's cases, in order. A case may be in several groups.
     pub cases: Vec<usize>,
-    pub checker_args: Vec<String>,
+    pub checker_args: GroupArgs,
     pub validator_args: Vec<String>,
 }
 
@@ -67,8 +86,9 @@ pub struct ExportedProblem {
     /// Whether cases are copied as they are stored. Otherwise their text is cleaned on the way.
     pub raw: bool,
     pub cases: Vec<Case>,
-    /// The recorded dialogues of an interactive problem, by the index of the sample.
-    pub dialogues: BTreeMap<usize, PathBuf>,
+    /// The files that show each sample, such as its dialogue, by the sample's index and then by
+    /// their extensions in an ICPC package.
+    pub shown_files: BTreeMap<usize, BTreeMap<&'static str, PathBuf>>,
     pub groups: Vec<ExportedGroup>,
     /// The ICPC codes of the only languages that contestants may use. Empty if all are allowed.
     pub languages: Vec<String>,

@@ -5,16 +5,21 @@
 //!
 //! - Kattis/problem-package-format at b03c6a2, by the headings of `spec/legacy.md` and
 //!   `spec/2025-09.md`;
+//! - Kattis/problemtools at a185fe9, by the paths below `problemtools/`;
 //! - DOMjudge/domjudge at a023fd3;
 //! - cms-dev/cms at c3659b8.
 //!
-//! What is said of verifyproblem and BAPCtools comes from the runs that `docs/export.md` lists.
+//! What is said of BAPCtools comes from the runs that `docs/export.md` lists. The writers follow
+//! these facts, and the proof holds an export to them. How DOMjudge and CMS read files and add
+//! scores up is in `importers/`.
 
 use std::fmt;
+use std::time::Duration;
 
 use clap::builder::PossibleValue;
 
-use judge_base::model::Protocol;
+use judge_base::model::units::MIB;
+use judge_base::model::{Limits, Protocol};
 
 /// A contest system, or a version of the package format, that a problem can be exported to.
 #[derive(Clone, Copy)]
@@ -22,6 +27,8 @@ pub struct ExportTarget {
     /// The value of `--to`.
     pub name: &'static str,
     help: &'static str,
+    /// Whose rules the proof follows.
+    pub title: &'static str,
 
     pub layout: PackageLayout,
     /// Whether it imports each problem as a zip whose files lie at the root.
@@ -35,6 +42,16 @@ pub struct ExportTarget {
     pub time_limit: TimeLimitPlace,
     /// Whether a problem can state an output limit.
     pub has_output_limit: bool,
+    /// Whether that limit also holds for what a solution writes to an interactor.
+    pub limits_dialogue: bool,
+    /// Whether contestants get the samples' files.
+    pub shows_samples: bool,
+    /// Whether a sample can show other files than those that are judged.
+    pub has_shown_files: bool,
+    /// Whether a contest must state its id, start and duration.
+    pub needs_contest_times: bool,
+    /// Whether a contest states that it is scored or pass-fail, and holds only such problems.
+    pub has_scoreboard_type: bool,
     /// Whether a problem needs a case that is no sample.
     pub needs_secret_case: bool,
     /// Whether solutions can use named files in place of the standard streams.
@@ -47,14 +64,28 @@ pub struct ExportTarget {
     pub protocol: Protocol,
     /// Whether it builds a checker from source. Otherwise it takes only a Linux executable.
     pub builds_checker: bool,
-    /// Whether each group can give a checker its own arguments. This says nothing of interactors.
-    pub has_checker_args: bool,
-    pub interactor_gets_answer: bool,
+    /// How each group can give a checker its own arguments, and how it can give an interactor some.
+    pub checker_args: ArgsForm,
+    pub interactor_args: ArgsForm,
+    /// Whether the name of the feedback folder ends in a slash when an interactor is given it.
+    pub interactor_folder_has_slash: bool,
+    /// Whether an interactor can start no process or thread.
+    pub interactor_is_one_process: bool,
+    /// Whether the checker is also run on the output of a run that crashed or was stopped.
+    pub checks_failed_runs: bool,
+    /// The default limits of a checker, where the server sets them and the problem cannot.
+    pub tool_limits: Option<Limits>,
+    pub has_fractional_points: bool,
     pub score_form: ScoreForm,
-    /// Whether a group's score counts only the cases for which the checker wrote one. A rejection
-    /// must then be given a score of 0, which other targets forbid.
+    /// Whether a group's score counts only the cases for which the checker wrote one. Every reply
+    /// then needs a score, even a rejection, for which other targets forbid one.
     pub skips_unscored_cases: bool,
     pub validators: ValidatorUse,
+
+    /// The flags that define macros for C and C++. No target defines `ONLINE_JUDGE`.
+    pub defines: &'static [&'static str],
+    /// The edition of Rust, if the system's code fixes one that is not the judge's.
+    pub rust_edition: Option<&'static str>,
 
     pub graders: GraderSupport,
     /// Whether `include/default/` serves every language.
@@ -63,6 +94,8 @@ pub struct ExportTarget {
     pub restricts_languages: bool,
     /// Whether solutions lie in a folder for each verdict, and may be folders themselves.
     pub has_solution_folders: bool,
+    /// Whether a solution that is a folder may have subfolders.
+    pub has_nested_solutions: bool,
     /// Whether a solution that fails some groups is filed as `partially_accepted`.
     pub has_partially_accepted: bool,
     /// Whether a solution that fails in several ways is filed as `rejected`.
@@ -111,6 +144,15 @@ pub enum DefaultComparison {
     Lines,
 }
 
+/// How a package states the arguments that a target passes to a program.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ArgsForm {
+    None,
+    /// One string, which is split at spaces.
+    Line,
+    List,
+}
+
 /// How a checker tells a target what an accepted output earns.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ScoreForm {
@@ -156,6 +198,7 @@ impl ExportTarget {
     pub const KATTIS: Self = Self {
         name: "kattis",
         help: "The legacy package format, which Kattis and verifyproblem read",
+        title: "the legacy format",
         layout: PackageLayout::Legacy,
         // "General requirements".
         imports_flat_zips: false,
@@ -165,20 +208,36 @@ impl ExportTarget {
         keeps_credits: true,
         has_passes: false,
         restricts_languages: false,
-        // "Limits".
+        // "Limits". `_run_interactive` in `judge/execute.py` counts no bytes.
         time_limit: TimeLimitPlace::Inferred,
         has_output_limit: true,
+        limits_dialogue: false,
+        tool_limits: None,
+        // "Test data".
+        shows_samples: true,
+        has_shown_files: false,
+        // The format says nothing of contests.
+        needs_contest_times: false,
+        has_scoreboard_type: false,
         // verifyproblem refuses a package without secret cases.
         needs_secret_case: true,
         // "Output validators" and "Test data groups".
         default_comparison: DefaultComparison::Tokens,
         protocol: Protocol::Icpc,
-        has_checker_args: true,
-        interactor_gets_answer: true,
-        // "Programs".
+        // `_run_normal` and `_run_interactive` in `judge/execute.py`.
+        checker_args: ArgsForm::Line,
+        interactor_args: ArgsForm::Line,
+        interactor_folder_has_slash: true,
+        interactor_is_one_process: false,
+        checks_failed_runs: false,
+        // "Programs", and the commands in `config/languages.yaml`.
         builds_checker: true,
-        // "Graders": the score is taken from `score.txt`.
+        defines: &[],
+        rust_edition: None,
+        // "Graders". `_parse_validator_result` in `judge/validate.py` takes the score from
+        // `score.txt`, and gives a judge error for one that comes with a rejection.
         score_form: ScoreForm::Points,
+        has_fractional_points: true,
         skips_unscored_cases: false,
         // verifyproblem refuses a package without a validator.
         validators: ValidatorUse::Required,
@@ -188,6 +247,7 @@ impl ExportTarget {
         // "Example submissions".
         has_file_io: false,
         has_solution_folders: true,
+        has_nested_solutions: true,
         has_partially_accepted: true,
         has_rejected: false,
         // "Problem statements". The format allows a PDF too, but verifyproblem does not.
@@ -202,6 +262,7 @@ impl ExportTarget {
     pub const ICPC: Self = Self {
         name: "icpc",
         help: "The 2025-09 package format, which BAPCtools reads",
+        title: "the 2025-09 format",
         layout: PackageLayout::Current,
         // "Submission limits", "Multi-pass limit" and "Languages".
         time_limit: TimeLimitPlace::Manifest,
@@ -209,6 +270,12 @@ impl ExportTarget {
         restricts_languages: true,
         // "Scoring test cases": `score_multiplier.txt`.
         score_form: ScoreForm::Share,
+        // "Test data configuration": `max_score` is an integer, and arguments are a sequence.
+        has_fractional_points: false,
+        checker_args: ArgsForm::List,
+        interactor_args: ArgsForm::List,
+        // "Displaying test cases" and "Downloading test cases".
+        has_shown_files: true,
         // BAPCtools probes validators with damaged inputs.
         validators: ValidatorUse::RequiredAndProbed,
         // "Included files", which BAPCtools does not read.
@@ -227,6 +294,7 @@ impl ExportTarget {
     pub const DOMJUDGE: Self = Self {
         name: "domjudge",
         help: "What DOMjudge imports",
+        title: "DOMjudge",
         // `parseTestCaseGroupMeta` knows only the flags for scores, and `parseYaml` knows no
         // `validation: custom score`.
         layout: PackageLayout::LegacyWithDrafts,
@@ -234,6 +302,23 @@ impl ExportTarget {
         imports_flat_zips: true,
         restricts_folder_name: false,
         follows_links: false,
+        has_nested_solutions: false,
+        // `importContestData` in `ImportExportService.php`, and `validate` in `ContestProblem.php`.
+        needs_contest_times: true,
+        has_scoreboard_type: true,
+        // `testcaseRunInternal` in `judge/judgedaemon.main.php` always gives `runguard` the output
+        // limit, and always runs the compare script, with its arguments.
+        limits_dialogue: true,
+        checks_failed_runs: true,
+        // `judge/run-interactive.sh` passes the input, the answer and `feedback`, and nothing else.
+        interactor_args: ArgsForm::None,
+        interactor_folder_has_slash: false,
+        // The `script_` settings in `etc/db-config.yaml`.
+        tool_limits: Some(Limits {
+            cpu: Duration::from_secs(30),
+            memory: 2048 * MIB,
+            output: 2560 * MIB,
+        }),
         // `importZippedProblem` reads the ini file, and `parseYaml` reads `limits`.
         time_limit: TimeLimitPlace::ManifestAndIni,
         has_passes: true,
@@ -258,12 +343,19 @@ impl ExportTarget {
     pub const CMS: Self = Self {
         name: "cms",
         help: "The italy_yaml layout of CMS",
+        title: "CMS",
         // The loader reads a folder, and its cases by their numbers.
         layout: PackageLayout::ItalyYaml,
         imports_flat_zips: false,
         restricts_folder_name: false,
         follows_links: true,
         needs_secret_case: false,
+        // Contestants get only the statement and `att/`.
+        shows_samples: false,
+        has_shown_files: false,
+        // `get_contest`.
+        needs_contest_times: false,
+        has_scoreboard_type: false,
         // It reads `time_limit`, `infile` and `outfile`, and no key for credits or passes.
         time_limit: TimeLimitPlace::Manifest,
         has_file_io: true,
@@ -272,31 +364,55 @@ impl ExportTarget {
         restricts_languages: false,
         // `cms/grading/steps/evaluation.py` limits only the size of files, for the whole server.
         has_output_limit: false,
+        limits_dialogue: false,
         // `_white_diff` in `cms/grading/steps/whitediff.py`.
         default_comparison: DefaultComparison::Lines,
         // `checker_step` in `cms/grading/steps/trusted.py` runs `check/checker` as it is.
         protocol: Protocol::Cms,
         builds_checker: false,
-        has_checker_args: false,
+        checker_args: ArgsForm::None,
+        // `_execution_step` in `cms/grading/tasktypes/Batch.py`.
+        checks_failed_runs: false,
+        // The `trusted_sandbox_` settings and `max_file_size` in `cms/conf.py`.
+        tool_limits: Some(Limits {
+            cpu: Duration::from_secs(10),
+            memory: 4096 * MIB,
+            output: 1024 * MIB,
+        }),
+        // `cms/grading/scoretypes/GroupMin.py`.
         score_form: ScoreForm::Share,
+        has_fractional_points: true,
         skips_unscored_cases: false,
-        // `cms/grading/tasktypes/Communication.py` gives a manager only the input.
-        interactor_gets_answer: false,
+        // `cms/grading/tasktypes/Communication.py` gives a manager the input on stdin, two pipes and
+        // no answer. It can write only in `/dev/shm` (`Sandbox.py`), and is one process unless the
+        // contest allows Java or C# (`_is_contest_multithreaded` in `Job.py`).
+        interactor_args: ArgsForm::None,
+        interactor_folder_has_slash: true,
+        interactor_is_one_process: true,
+        // `cms/grading/languages/`, where `rustc` is given no edition.
+        defines: &["-DEVAL"],
+        rust_edition: Some("2015"),
         // The loader reads no validators, and of `sol/` only graders, stubs and headers. So the
         // names of the solutions there are our own choice.
         validators: ValidatorUse::Unsupported,
         graders: GraderSupport::OneSource,
         has_default_include: false,
         has_solution_folders: false,
+        has_nested_solutions: false,
         has_partially_accepted: true,
         has_rejected: false,
-        // It reads `statement/statement.pdf`. It also knows a PDF for each language, which no
-        // export writes.
+        // It reads `statement/statement.pdf`, and stops without one. It also knows a PDF for each
+        // language, which no export writes.
         statement_form: StatementForm::Pdf,
         statement_extensions: &["pdf"],
         statement_stem: "statement",
         has_translations: false,
     };
+
+    /// Whether a problem's output limit holds on this target.
+    pub fn states_output_limit(&self, is_interactive: bool) -> bool {
+        self.has_output_limit && (self.limits_dialogue || !is_interactive)
+    }
 }
 
 impl clap::ValueEnum for ExportTarget {

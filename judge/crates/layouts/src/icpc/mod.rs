@@ -22,6 +22,7 @@ mod write;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+pub(crate) use arguments::comparison;
 pub use arguments::comparison_flags;
 pub use write::{write, write_contest};
 

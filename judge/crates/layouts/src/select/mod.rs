@@ -160,24 +160,6 @@ pub fn load_around(
     })
 }
 
-/// Loads an export with the toolchains of its original, but without the user's libraries, which
-/// another machine would lack. Its solutions may get any verdict.
-pub fn load_export(
-    loader: &mut Loader,
-    folder: &Path,
-    original: &Problem,
-) -> Result<Problem, Faults> {
-    let mut languages = Languages::clone(original.languages());
-    for language in &mut languages.0 {
-        language.include.clear();
-    }
-    let overrides = Overrides {
-        no_expect: true,
-        ..Overrides::default()
-    };
-    overrides.apply_and_validate(loader.read_with(folder, languages.into())?)
-}
-
 /// The stored inputs that a path stands for. It may be a problem, a source file, a folder of loose
 /// cases, or itself an input.
 pub fn load_inputs(loader: &mut Loader, path: &Path) -> Result<Vec<PathBuf>, Faults> {

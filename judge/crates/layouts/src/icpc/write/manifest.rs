@@ -119,12 +119,13 @@ fn titles(problem: &ExportedProblem) -> Map<String, Value> {
 fn limits(problem: &ExportedProblem) -> Value {
     let limits = problem.limits;
     let is_inferred = problem.target.time_limit == TimeLimitPlace::Inferred;
+    let has_output_limit = problem.target.states_output_limit(problem.is_interactive);
     let tool_seconds = problem.tool_time.as_secs_f64().ceil() as u64;
     json!({
         "time_limit": (!is_inferred).then(|| number(limits.cpu.as_secs_f64())),
         "time_multiplier": is_inferred.then_some(TIME_MULTIPLIER),
         "memory": limits.memory.div_ceil(MIB),
-        "output": (!problem.is_interactive).then(|| limits.output.div_ceil(MIB)),
+        "output": has_output_limit.then(|| limits.output.div_ceil(MIB)),
         "validation_time": (tool_seconds > DEFAULT_VALIDATION_SECONDS).then_some(tool_seconds),
         "validation_passes": (problem.passes > 1).then_some(problem.passes),
     })

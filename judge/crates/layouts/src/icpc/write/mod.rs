@@ -8,7 +8,7 @@ mod manifest;
 mod settings;
 
 use crate::export::{
-    CaseOrigins, ExportFolder, ExportedProblem, PackageLayout, ProblemLabel, TimeLimitPlace,
+    CaseOrigins, ExportFolder, ExportTarget, ExportedProblem, PackageLayout, ProblemLabel, TimeLimitPlace,
     plain_name, yaml,
 };
 use judge_base::model::Result;
@@ -46,8 +46,25 @@ pub fn write(problem: &ExportedProblem, out: &ExportFolder) -> Result<CaseOrigin
 }
 
 /// Writes the files that list a contest's problems.
-pub fn write_contest(title: &str, problems: &[ProblemLabel], out: &ExportFolder) -> Result<()> {
-    out.write_text("contest.yaml", &yaml::mapping([("name", title.into())]))?;
+pub fn write_contest(
+    name: &str,
+    title: &str,
+    problems: &[ProblemLabel],
+    is_scored: bool,
+    target: &ExportTarget,
+    out: &ExportFolder,
+) -> Result<()> {
+    let mut contest: Entries = vec![("name", title.into())];
+    if target.needs_contest_times {
+        // A start that is far off keeps the problems from teams until someone sets the real one.
+        contest.push(("id", name.into()));
+        contest.push(("start_time", "2099-01-01T00:00:00+00:00".into()));
+        contest.push(("duration", "5:00:00".into()));
+    }
+    if target.has_scoreboard_type && is_scored {
+        contest.push(("scoreboard_type", "score".into()));
+    }
+    out.write_text("contest.yaml", &yaml::mapping(contest))?;
     let mut list = String::new();
     for label in problems {
         let entry = yaml::mapping([

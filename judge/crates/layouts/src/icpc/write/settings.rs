@@ -23,7 +23,7 @@ pub fn write(problem: &ExportedProblem, out: &ExportFolder) -> Result<()> {
 /// The checker's arguments, if all groups have the same. A legacy package then states them once, in
 /// `problem.yaml`.
 pub fn common_checker_args(problem: &ExportedProblem) -> Option<&[String]> {
-    let mut all = problem.groups.iter().map(|group| &group.checker_args);
+    let mut all = problem.groups.iter().map(|group| &group.checker_args.passed);
     let first = all.next()?;
     all.all(|args| args == first).then_some(first)
 }
@@ -43,13 +43,15 @@ fn current(problem: &ExportedProblem) -> Vec<(&str, Entries)> {
     for group in &problem.groups {
         let mut entries = if !problem.is_scored || group.folder == SAMPLES {
             Entries::new()
+        } else if group.is_sum {
+            scoring(group.points, "sum")
         } else if problem.gives_scores && group.points > 0.0 {
             scoring(group.points, "min")
         } else {
             scoring(group.points, "pass-fail")
         };
         entries.push(("input_validator_args", list(&group.validator_args)));
-        entries.push(("output_validator_args", list(&group.checker_args)));
+        entries.push(("output_validator_args", list(&group.checker_args.passed)));
         folders.push((group.folder.as_str(), entries));
     }
     folders
@@ -85,7 +87,7 @@ fn legacy(problem: &ExportedProblem) -> Vec<(&str, Entries)> {
         }
         entries.push(("input_validator_flags", joined(&group.validator_args, " ")));
         if args_differ {
-            entries.push(("output_validator_flags", joined(&group.checker_args, " ")));
+            entries.push(("output_validator_flags", joined(&group.checker_args.passed, " ")));
         }
         folders.push((group.folder.as_str(), entries));
     }

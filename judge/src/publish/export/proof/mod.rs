@@ -1,28 +1,38 @@
-//! The proof of an export: it is read back like any other problem and judged, and each solution's
-//! results must agree with those on the original.
+//! The proof of an export: it is imported, built and judged by its target's rules, and each
+//! solution's results must agree with those on the original.
+//!
+//! The `layouts` crate does the importing. `harness` stands in for the target around the adapter.
+
+mod harness;
 
 use std::path::Path;
 use std::sync::Arc;
 
+use super::validators::invalid_cases;
 use judge_base::cache::Cache;
 use judge_base::model::paths::without_folder;
 use judge_base::model::text::count;
 use judge_base::model::units::show_number;
 use judge_base::model::{
-    CaseResult, CaseSpec, Code, Error, Faults, Finding, Problem, ProblemResult, Program, Result,
+    Case, CaseResult, CaseSpec, Code, Error, Faults, Finding, Problem, ProblemResult, Program, Result,
     RunResult, SCORE_PRECISION, SolutionResult, Verdict,
 };
 use judge_base::sys::{SYSTEM, System};
-use judge_engine::{JudgingSettings, RunExtent, RunScope, Session, Silent, Validation};
-use judge_layouts::export::CaseOrigins;
-use judge_layouts::{Loader, load_export};
+use judge_engine::{JudgingSettings, Jury, Output, RunExtent, RunScope, Session, Silent, Validation};
+use judge_layouts::export::{CaseOrigins, ExportTarget};
+use judge_layouts::{Loader, import_export};
 
 /// Judges every solution on as many cases as is cheap. Returns the problem's results, and the rest
 /// of the run, which holds the errors and warnings.
 pub fn judge_all(session: &Session, problem: &Problem) -> (ProblemResult, RunResult) {
     let (mut settings, mut run) = (JudgingSettings::default(), RunResult::default());
     settings.stopping.extent = RunExtent::WhileCheap;
-    let (problems, scope) = (std::slice::from_ref(problem), RunScope::default());
+    let problems = std::slice::from_ref(problem);
+    // The first stage of an export has compared the cases with the lock.
+    let scope = RunScope {
+        trusts_generated: true,
+        ..RunScope::default()
+    };
     judge_engine::run(session, problems, &scope, &settings, &mut run, &mut Silent);
     if !run.complete {
         run.errors.push(Error::new("interrupted"));
@@ -37,8 +47,10 @@ pub struct Proof<'a> {
     pub origins: &'a CaseOrigins,
     /// Each solution's id in the export, with its result on the original.
     pub solutions: &'a [(String, &'a SolutionResult)],
-    /// If the export has no output limit, a solution that exceeded it may fail in another way.
-    pub states_output_limit: bool,
+    pub target: ExportTarget,
+    pub has_adapter: bool,
+    /// Whether the checker says what each accepted output earns.
+    pub gives_scores: bool,
 }
 
 impl Proof<'_> {
@@ -53,7 +65,7 @@ impl Proof<'_> {
             let cause = without_folder(&fault.to_string(), folder);
             Code::ExportDiffers.says(format!("the export cannot be judged: {cause}"))
         };
-        let export = match load_export(&mut Loader::new(cache.clone()), folder, self.original) {
+        let mut export = match import_export(&mut Loader::new(cache.clone()), folder, &self.target) {
             Ok(export) => export,
             Err(faults) => return Ok(faults.iter().map(unjudgeable).collect()),
         };
@@ -65,6 +77,14 @@ impl Proof<'_> {
 
         // The session is told of the original too, so that solutions cannot read its test data.
         let session = &Session::new(cache, [&export, self.original], session.options.clone())?;
+        let harness = session.scratch.folder("harness");
+        if self.has_adapter {
+            let (target, place) = (&self.target, &harness.path);
+            export = match harness::around(session, &export, target, self.gives_scores, place) {
+                Ok(export) => export,
+                Err(faults) => return Ok(faults.iter().map(unjudgeable).collect()),
+            };
+        }
         let (result, run) = judge_all(session, &export);
         let mut validators = export.authoring().validators.iter();
         let can_validate = !validators.any(|validator| lacks_shell_for(&validator.tool.program));
@@ -94,10 +114,17 @@ impl Proof<'_> {
                 findings.push(Code::ExportDiffers.about(&before.id, message));
             }
         }
+        if findings.is_empty() && self.target.checks_failed_runs {
+            findings.extend(failure_on_missing_output(session, &export, &result)?);
+        }
         if findings.is_empty() {
             let solutions = count(self.solutions.len(), "solution");
             let cases = count(self.original.cases().len(), "case");
-            let message = format!("{solutions} judged alike on the export's {cases}");
+            let rules = self.target.title;
+            let message = format!(
+                "{solutions} judged alike on the export's {cases}, by the rules of {rules}\n\
+                 not tried: the real system, with its own compilers, sandbox and speed"
+            );
             findings.push(Code::ExportProved.says(message));
         }
         if !can_validate {
@@ -150,10 +177,12 @@ impl Proof<'_> {
     /// either side of it; if that changes the solution's result, the proof still fails on that.
     fn cases_agree(&self, original: &CaseResult, exported: &CaseResult, limit_ms: f64) -> bool {
         let is_near_limit = |case: &CaseResult| case.cpu_ms.is_some_and(|ms| ms * 2.0 >= limit_ms);
+        let is_interactive = self.original.task().interactor().is_some();
+        let has_output_limit = self.target.states_output_limit(is_interactive);
         match (original.verdict, exported.verdict) {
             (_, Verdict::JudgeError) => false,
             (Verdict::Skipped, _) | (_, Verdict::Skipped) => true,
-            (Verdict::OutputLimit, there) if !self.states_output_limit => there.is_failure(),
+            (Verdict::OutputLimit, there) if !has_output_limit => there.is_failure(),
             (here, there) if here == there => true,
             (Verdict::TimeLimit, _) => is_near_limit(exported),
             (_, Verdict::TimeLimit) => is_near_limit(original),
@@ -179,17 +208,40 @@ fn unproved_on_windows(what: &str) -> Finding {
 fn invalid_inputs(session: &Session, export: &Problem) -> Result<Vec<Finding>> {
     let validation = Validation::new(session, export)?;
     let cases: Vec<_> = export.cases().iter().filter_map(CaseSpec::stored).collect();
-    let complaints = session.map(&cases, |worker, case| {
-        validation.complaint(worker, case, true)
-    })?;
-    let mut findings = Vec::new();
-    for (case, complaint) in cases.iter().zip(complaints) {
-        if let Some(complaint) = complaint? {
-            let message = format!("the export's {} is invalid: {complaint}", case.id);
-            findings.push(Code::ExportDiffers.about(&case.id, message));
-        }
+    let finding = |(case, complaint): (&Case, String)| {
+        let message = format!("the export's {} is invalid: {complaint}", case.id);
+        Code::ExportDiffers.about(&case.id, message)
+    };
+    let invalid = invalid_cases(session, &validation, &cases, true)?;
+    Ok(invalid.into_iter().map(finding).collect())
+}
+
+/// For a target that also checks what a failed run left: whether the checker breaks on the first
+/// case on which a solution crashed or was stopped. An empty output stands for that run's.
+fn failure_on_missing_output(
+    session: &Session,
+    export: &Problem,
+    result: &ProblemResult,
+) -> Result<Option<Finding>> {
+    let was_not_checked = |case: &CaseResult| {
+        case.verdict.is_failure() && case.verdict != Verdict::WrongAnswer
+    };
+    let mut solutions = result.solutions.iter();
+    let index = solutions.find_map(|solution| solution.cases.iter().position(was_not_checked));
+    let case = index.and_then(|index| export.cases()[index].stored());
+    let (Some(case), None) = (case, export.task().interactor()) else {
+        return Ok(None);
+    };
+    let jury = Jury::new(session, export)?;
+    let checked = jury.judge_output(&mut session.worker(), &case, &Output::default());
+    if checked.verdict != Verdict::JudgeError {
+        return Ok(None);
     }
-    Ok(findings)
+    let message = format!(
+        "the checker fails on an empty output, which it is given there after a run has crashed\n{}",
+        checked.message
+    );
+    Ok(Some(Code::ExportDiffers.about(&case.id, message)))
 }
 
 #[cfg(test)]
@@ -204,11 +256,14 @@ mod tests {
     const LIMIT_MS: f64 = 1000.0;
 
     fn with_proof(states_output_limit: bool, test: impl FnOnce(Proof)) {
+        let target = if states_output_limit { ExportTarget::KATTIS } else { ExportTarget::CMS };
         test(Proof {
             original: &problem(|_| {}),
             origins: &[(Id::new("1"), 0)].into(),
             solutions: &[],
-            states_output_limit,
+            target,
+            has_adapter: false,
+            gives_scores: false,
         });
     }
 
