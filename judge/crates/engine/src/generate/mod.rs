@@ -15,6 +15,6 @@ mod reference;
 pub use cached::ReadyCases;
 pub(crate) use file_keys::recipes_key;
 pub use inputs::{Generators, format_of, narrowed, parse_format};
-pub(crate) use lock_check::lock_warnings;
+pub use lock_check::lock_warnings;
 pub use planned::{Freshness, PlannedCase, obsolete, planned_cases, stored_hash};
 pub use reference::Reference;
