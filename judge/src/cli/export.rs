@@ -8,7 +8,9 @@ use super::contest::ContestSelection;
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult};
 use super::flags::RunningFlags;
 use super::loading::open_loader;
-use crate::publish::export::{complete_contest, export, label, refuse_equal_names, refuse_mixed_contest, short_name};
+use crate::publish::export::{
+    complete_contest, export, label, refuse_equal_names, refuse_mixed_contest, short_name,
+};
 use crate::report::{self, Status};
 use judge_base::model::paths::{display_path, name_of};
 use judge_base::model::units::parse_time;
@@ -112,7 +114,10 @@ impl<'a> ExportContents<'a> {
             None if lettered.len() == 1 => None,
             None => Some("Contest"),
         };
-        refuse_mixed_contest(&Vec::from_iter(lettered.iter().map(|entry| entry.1)), target)?;
+        refuse_mixed_contest(
+            &Vec::from_iter(lettered.iter().map(|entry| entry.1)),
+            target,
+        )?;
         // In a contest every problem needs a letter, so if one has none, all get new ones.
         if contest_title.is_some() && lettered.iter().any(|(letter, _)| letter.is_empty()) {
             for (position, entry) in lettered.iter_mut().enumerate() {

@@ -35,9 +35,11 @@ pub fn builds_unaided(program: &Portable) -> bool {
         return false;
     }
     // A file of data would not be found, since targets start a program in another folder.
-    let mut extensions = Vec::from_iter(program.files.keys().map(|name| extension_of(name.as_ref())));
+    let mut extensions =
+        Vec::from_iter(program.files.keys().map(|name| extension_of(name.as_ref())));
     extensions.retain(|extension| !["h", "hh", "hpp"].contains(&extension.as_str()));
-    let has_one_source = matches!(&extensions[..], [only] if ["c", "cc", "cpp", "py"].contains(&only.as_str()));
+    let has_one_source =
+        matches!(&extensions[..], [only] if ["c", "cc", "cpp", "py"].contains(&only.as_str()));
     program.has_scripts || (has_one_source && languages::is_always_installed(program.language()))
 }
 
@@ -100,7 +102,9 @@ impl BuildFolder {
         self.add_command(&format!("cp {start} {BUILT}/{name}/start"));
         self.add_command(&format!("chmod -R +x {BUILT}/{name}"));
         if let Some(command) = program.build_command(self.linking == Linking::Static) {
-            self.add_command(&format!("(cd {folder} && here=$PWD && {command}{link_flags})"));
+            self.add_command(&format!(
+                "(cd {folder} && here=$PWD && {command}{link_flags})"
+            ));
         }
     }
 

@@ -113,7 +113,8 @@ impl CheckerArgs {
                 }
                 // The first list is never named, since it stands for the usual arguments.
                 let known = (1..built_in.len()).find(|number| built_in[*number] == *list);
-                args.headings.insert(*index, known.unwrap_or(built_in.len()));
+                args.headings
+                    .insert(*index, known.unwrap_or(built_in.len()));
                 if known.is_none() {
                     built_in.push(list.clone());
                 }
@@ -158,14 +159,22 @@ fn most_common<'a>(lists: impl IntoIterator<Item = &'a Args>) -> Args {
 }
 
 /// The adapter's arguments for one case of `group`, and then the checker's own.
-fn all_args(context: &ExportContext, group: &FlatGroup, index: usize, traits: CheckerTraits) -> Args {
+fn all_args(
+    context: &ExportContext,
+    group: &FlatGroup,
+    index: usize,
+    traits: CheckerTraits,
+) -> Args {
     let (case, is_scored) = (&context.cases[index], context.problem.is_scored());
     let mut args = Args::new();
     if traits.scores != Scores::None {
         // A required case only has to pass, so a partial score on it must not lower the group's.
         let counts = takes_score(case) && !group.required.contains(&index);
         if counts && (group.points > 0.0 || !is_scored) {
-            args.push(format!("adapter-unit={}", full_score(case, group, traits.scores)));
+            args.push(format!(
+                "adapter-unit={}",
+                full_score(case, group, traits.scores)
+            ));
         }
         if is_scored && context.target.score_form == ScoreForm::Points {
             args.push(format!("adapter-worth={}", group.points));
@@ -217,7 +226,8 @@ mod tests {
         });
         let context = context(&problem, target);
         let groups = flatten(&context, problem.groups().unwrap()).unwrap();
-        let CheckerArgs { by_group, built_in } = CheckerArgs::new(&context, &groups, traits).unwrap();
+        let CheckerArgs { by_group, built_in } =
+            CheckerArgs::new(&context, &groups, traits).unwrap();
         let shown = |index| match by_group[2].headings.get(index) {
             Some(number) => format!("heading {:?}", built_in[*number].join(",")),
             None if built_in[0].is_empty() => format!("passed {:?}", by_group[2].passed.join(",")),
@@ -257,13 +267,23 @@ mod tests {
             (icpc, none, spaced, "passed 'a b'"),
             (icpc, points, plain, "passed 'unit=70'"),
             (icpc, points, requiring, "heading ''; passed 'unit=70'"),
-            (icpc, by_group, plain, "passed '--testset,tests,--group,large'"),
+            (
+                icpc,
+                by_group,
+                plain,
+                "passed '--testset,tests,--group,large'",
+            ),
             (domjudge, points, plain, "passed 'unit=70,worth=70'"),
             (domjudge, points, interactive, "heading 'unit=70,worth=70'"),
             (cms, shares, plain, "built in 'unit=1'"),
             (cms, shares, requiring, "heading ''; built in 'unit=1'"),
             (cms, points, plain, "built in 'unit=70'"),
-            (cms, by_group, plain, "heading '--testset,tests,--group,large'"),
+            (
+                cms,
+                by_group,
+                plain,
+                "heading '--testset,tests,--group,large'",
+            ),
         ] {
             assert_eq!(args(target, traits, change), expected, "{target}");
         }
@@ -273,7 +293,10 @@ mod tests {
     fn a_sample_that_contestants_see_gets_no_heading() {
         let problem = problem(|description| {
             description.checker = Checker::Programs(vec![Tool::new("check.sh", Protocol::Icpc)]);
-            description.authoring.samples.insert(description.cases[1].id.clone());
+            description
+                .authoring
+                .samples
+                .insert(description.cases[1].id.clone());
             description.cases[1].rules.checker_args.push("x".into());
         });
         for (target, is_refused) in [(ExportTarget::KATTIS, true), (ExportTarget::CMS, false)] {

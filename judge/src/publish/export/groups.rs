@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 
 use super::context::ExportContext;
 use judge_base::model::{
-    Aggregate, Case, CaseRules, Group, Id, Member, Objective, Result, SAMPLES, SCORE_PRECISION, Subtask, VerdictRule,
+    Aggregate, Case, CaseRules, Group, Id, Member, Objective, Result, SAMPLES, SCORE_PRECISION,
+    Subtask, VerdictRule,
 };
 use judge_engine::{Session, SubtaskFormats};
 use judge_layouts::export::plain_name;

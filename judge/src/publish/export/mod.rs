@@ -34,7 +34,9 @@ use context::ExportContext;
 pub use names::{label, refuse_equal_names, short_name};
 
 use judge_base::cache::Cache;
-use judge_base::model::{Case, Code, Context, Error, Faults, Finding, Problem, Result, ok_if_no_faults};
+use judge_base::model::{
+    Case, Code, Context, Error, Faults, Finding, Problem, Result, ok_if_no_faults,
+};
 use judge_base::sys::{folders, sealed};
 use judge_engine::generate::{ReadyCases, Reference};
 use judge_engine::{Jury, ScratchFile, Session, Validation};
@@ -63,14 +65,18 @@ pub fn export(
     };
     refusals::check(session, &context)?;
     let validation = Validation::new(session, problem)?;
-    let invalid = validators::invalid_cases(session, &validation, &context.cases, problem.is_raw())?;
+    let invalid =
+        validators::invalid_cases(session, &validation, &context.cases, problem.is_raw())?;
     if !invalid.is_empty() {
         let finding = |(case, complaint): (&Case, String)| {
             Code::InputInvalid.about(&case.id, format!("{} is invalid: {complaint}", case.id))
         };
         return Ok(invalid.into_iter().map(finding).collect());
     }
-    context.omissions.get_mut().extend(validation.skipped.clone());
+    context
+        .omissions
+        .get_mut()
+        .extend(validation.skipped.clone());
     let groups = groups::export(session, &context)?;
     let checker = checker::export(session, &context, &groups)?;
     let validators = validators::export(session, &context, &validation, &groups)?;
@@ -172,7 +178,9 @@ pub fn refuse_mixed_contest(problems: &[&Problem], target: ExportTarget) -> Resu
         let cause = format!(
             "{target} cannot express a contest in which {scored} is scored and {pass_fail} is not"
         );
-        return Err(Error::new(cause).remedy("export each kind by itself, or give every problem points"));
+        return Err(
+            Error::new(cause).remedy("export each kind by itself, or give every problem points")
+        );
     }
     Ok(())
 }

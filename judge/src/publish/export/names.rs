@@ -66,7 +66,10 @@ mod tests {
             ("grader", "gradertask"),
         ] {
             let problem = problem(|description| description.id = Id::new(id));
-            assert_eq!(label(&problem, String::new(), &ExportTarget::CMS).name, name);
+            assert_eq!(
+                label(&problem, String::new(), &ExportTarget::CMS).name,
+                name
+            );
         }
     }
 

@@ -30,7 +30,9 @@ pub fn shown_files(problem: &Problem, case: &Case) -> BTreeMap<&'static str, Pat
 /// Whether the statement shows other files in place of the sample's input or answer.
 pub fn hides_judged_files(problem: &Problem, case: &Case) -> bool {
     let files = shown_files(problem, case);
-    IN_STATEMENT.iter().any(|extension| files.contains_key(extension))
+    IN_STATEMENT
+        .iter()
+        .any(|extension| files.contains_key(extension))
 }
 
 /// The input and the output that the statement shows, each with its usual extension.

@@ -10,12 +10,13 @@ use super::languages;
 use super::verdict_folders::{ACCEPTED, folder_for};
 use judge_base::model::paths::name_of;
 use judge_base::model::{
-    Code, FileAccess, Finding, Problem, ProblemResult, Program, Result, Role, Solution, SolutionResult, Verdict,
+    Code, FileAccess, Finding, Problem, ProblemResult, Program, Result, Role, Solution,
+    SolutionResult, Verdict,
 };
 use judge_compile::Portable;
 use judge_engine::Session;
-use judge_layouts::is_built_in_language;
 use judge_layouts::export::{ExportTarget, FileMap, GraderSupport, plain_name};
+use judge_layouts::is_built_in_language;
 
 #[derive(Default)]
 pub struct ExportedSolutions<'a> {
@@ -63,7 +64,9 @@ pub fn export<'a>(
             let message = format!(
                 "{id} gets {verdict}{place}, expected {expected}; --solution can leave it out"
             );
-            exported.failed.push(Code::SolutionUnexpected.about(id, message));
+            exported
+                .failed
+                .push(Code::SolutionUnexpected.about(id, message));
             continue;
         }
         if let Some(reason) = reason_to_leave_out(problem, solution, result) {
@@ -73,7 +76,9 @@ pub fn export<'a>(
 
         let program = self_contained(session, context, &solution.program)?;
         if !is_built_in_language(program.language()) {
-            context.note(format!("{id} is left out, since only a judge.toml knows its language"));
+            context.note(format!(
+                "{id} is left out, since only a judge.toml knows its language"
+            ));
             continue;
         }
         let extension = languages::extension(program.language(), main_file(&program));
@@ -87,7 +92,9 @@ pub fn export<'a>(
             }
             SolutionShape::Folder(files)
                 if target.has_solution_folders
-                    && (target.has_nested_solutions || !files.keys().any(|name| name.contains('/'))) => {
+                    && (target.has_nested_solutions
+                        || !files.keys().any(|name| name.contains('/'))) =>
+            {
                 let new_id = exported.free_id(&stem, &format!("-{extension}"));
                 exported.files.extend(in_subfolder(&new_id, files));
                 new_id

@@ -118,7 +118,9 @@ pub fn invalid_cases<'a>(
     cases: &'a [Case],
     raw: bool,
 ) -> Result<Vec<(&'a Case, String)>> {
-    let complaints = session.map(cases, |worker, case| validation.complaint(worker, case, raw))?;
+    let complaints = session.map(cases, |worker, case| {
+        validation.complaint(worker, case, raw)
+    })?;
     let mut invalid = Vec::new();
     for (case, complaint) in cases.iter().zip(complaints) {
         if let Some(complaint) = complaint? {

@@ -14,7 +14,8 @@ fn only_an_untouched_export_is_replaced() {
     assert_eq!(lab.read("icpc/notes.txt"), "mine");
 
     lab.export("kattis").exits(0);
-    lab.write("kattis/.itime", "").write("kattis/data/.DS_Store", "x");
+    lab.write("kattis/.itime", "")
+        .write("kattis/data/.DS_Store", "x");
     fs::remove_dir_all(lab.path("testdata/secret/large")).unwrap();
     lab.export("kattis").exits(0);
     assert_eq!(
@@ -93,7 +94,12 @@ fn a_contest_lists_its_problems_in_order() {
             .contains("- id: \"echo\"\n  label: \"X\"")
     );
     let zip = fs::File::open(lab.path("export/domjudge/spring2/twosum.zip")).unwrap();
-    assert!(zip::ZipArchive::new(zip).unwrap().by_name("submissions/accepted/").is_ok());
+    assert!(
+        zip::ZipArchive::new(zip)
+            .unwrap()
+            .by_name("submissions/accepted/")
+            .is_ok()
+    );
     let contest = lab.read("export/domjudge/spring2/contest.yaml");
     for key in ["\nid: ", "\nstart_time: ", "\nduration: "] {
         assert!(contest.contains(key), "{contest}");

@@ -16,9 +16,14 @@ fn on_domjudge_an_interactor_needs_no_flags_and_the_dialogue_has_our_limit() {
                   [ "$got" = near ] || exit 43; echo 0.5 > "$3/score_multiplier.txt"; exit 42"#;
     lab.write("talk.sh", talk)
         .solution("reference.sh", "read n; echo $n")
-        .solution("partially_accepted/half.sh", "read n; [ $n = 40 ] && echo near || echo $n")
+        .solution(
+            "partially_accepted/half.sh",
+            "read n; [ $n = 40 ] && echo near || echo $n",
+        )
         .solution("wrong_answer/no.sh", "read n; echo 0");
-    lab.export("domjudge").exits(0).says("3 solutions judged alike");
+    lab.export("domjudge")
+        .exits(0)
+        .says("3 solutions judged alike");
     let manifest = lab.read("domjudge/problem.yaml");
     assert!(manifest.contains("output: 64") && !manifest.contains("validator_flags"));
     assert_eq!(lab.read("domjudge/data/sample/1.ans"), "1\n");
@@ -46,12 +51,18 @@ fn on_cms_an_interactor_and_its_checker_are_one_process_and_get_the_answer() {
     lab.write("talk.cpp", talk)
         .write("check.py", check)
         .solution("reference.sh", "read n; echo $n")
-        .solution("partially_accepted/ten.sh", "read n; [ $n = 2 ] && echo -2 || echo $n")
+        .solution(
+            "partially_accepted/ten.sh",
+            "read n; [ $n = 2 ] && echo -2 || echo $n",
+        )
         .solution("wrong_answer/off.sh", "read n; echo 0")
         .solution("wrong_answer/rude.sh", "read n; echo rude");
     lab.export("cms").exits(0).says("4 solutions judged alike");
 
-    lab.write("check.py", format!("import os\nif os.fork() == 0:\n    os._exit(0)\n{check}"));
+    lab.write(
+        "check.py",
+        format!("import os\nif os.fork() == 0:\n    os._exit(0)\n{check}"),
+    );
     lab.export("cms").exits(1).says("JE in the export");
 }
 
@@ -77,29 +88,45 @@ fn a_task_that_is_named_like_cmss_grader_gets_another_name() {
     lab.judge(&["new", "grader", "--kind", "grader", "--language", "python"])
         .exits(0);
     lab.judge(&["export", "--to", "cms"]).exits(0);
-    assert!(lab.read("export/cms/gradertask/task.yaml").contains("name: \"gradertask\""));
+    assert!(
+        lab.read("export/cms/gradertask/task.yaml")
+            .contains("name: \"gradertask\"")
+    );
 }
 
 #[test]
 fn a_sample_shows_what_its_package_shows_and_never_the_jurys_files() {
     let lab = Lab::new();
-    lab.write("p/problem.yaml", "problem_format_version: 2025-09\nname: P\nlimits:\n  time_limit: 2\n")
-        .write("p/submissions/accepted/a.sh", "echo jury");
+    lab.write(
+        "p/problem.yaml",
+        "problem_format_version: 2025-09\nname: P\nlimits:\n  time_limit: 2\n",
+    )
+    .write("p/submissions/accepted/a.sh", "echo jury");
     for case in ["sample/1", "sample/2", "secret/3"] {
         lab.write(&format!("p/data/{case}.in"), "seed\n")
             .write(&format!("p/data/{case}.ans"), "jury\n");
     }
-    let shown = ["1.out", "2.in.statement", "2.ans.statement", "2.in.download", "2.ans.download"];
+    let shown = [
+        "1.out",
+        "2.in.statement",
+        "2.ans.statement",
+        "2.in.download",
+        "2.ans.download",
+    ];
     for name in shown {
         lab.write(&format!("p/data/sample/{name}"), name);
     }
     for target in ["icpc", "domjudge"] {
-        lab.judge(&["export", "p", "--to", target, "--out", target]).exits(0);
+        lab.judge(&["export", "p", "--to", target, "--out", target])
+            .exits(0);
     }
     for name in shown {
         assert_eq!(lab.read(&format!("icpc/data/sample/{name}")), name);
     }
     assert!(!lab.has("domjudge/data/sample"));
     assert_eq!(lab.read("domjudge/attachments/sample-1.ans"), "1.out");
-    assert_eq!(lab.read("domjudge/attachments/sample-2.in"), "2.in.statement");
+    assert_eq!(
+        lab.read("domjudge/attachments/sample-2.in"),
+        "2.in.statement"
+    );
 }

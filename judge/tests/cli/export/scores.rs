@@ -68,11 +68,7 @@ fn a_checkers_share_becomes_each_targets_score() {
     .solution("partially_accepted/half.sh", wrong_on(2));
     for target in TARGETS {
         lab.export(target).exits(0).says("2 solutions judged alike");
-        assert_eq!(
-            lab.try_on(target, &wrong_on(30))["score"],
-            65.0,
-            "{target}"
-        );
+        assert_eq!(lab.try_on(target, &wrong_on(30))["score"], 65.0, "{target}");
     }
 }
 
@@ -92,8 +88,9 @@ fn points_with_a_fraction_are_kept_or_refused() {
 fn giving_points(groups: &str, points: f64) -> Lab {
     let checker = "[checker]\nsource = \"check.sh\"\nprotocol = \"testlib\"\n";
     let lab = problem(&format!("{checker}{groups}"));
-    let source =
-        format!(r#"[ "$(cat "$2")" = "$(cat "$3")" ] && exit 0; echo poi''nts {points} >&2; exit 7"#);
+    let source = format!(
+        r#"[ "$(cat "$2")" = "$(cat "$3")" ] && exit 0; echo poi''nts {points} >&2; exit 7"#
+    );
     lab.write("check.sh", source);
     lab
 }

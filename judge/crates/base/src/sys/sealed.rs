@@ -137,7 +137,11 @@ pub fn is_program(path: &Path) -> bool {
 pub fn zip_names(source: &Path) -> Result<Vec<String>> {
     let mut names = BTreeSet::new();
     for (name, _) in contents(source)? {
-        names.extend(name.ancestors().filter(|above| *above != name.as_str()).map(|folder| format!("{folder}/")));
+        names.extend(
+            name.ancestors()
+                .filter(|above| *above != name.as_str())
+                .map(|folder| format!("{folder}/")),
+        );
         names.insert(name.to_string());
     }
     Ok(Vec::from_iter(names))

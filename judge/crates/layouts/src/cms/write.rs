@@ -25,7 +25,10 @@ fn testcases(problem: &ExportedProblem) -> Vec<Testcase> {
 }
 
 fn testcases_of(group: &ExportedGroup) -> impl Iterator<Item = Testcase> {
-    group.cases.iter().map(|&case| (case, group.checker_args.list_of(case)))
+    group
+        .cases
+        .iter()
+        .map(|&case| (case, group.checker_args.list_of(case)))
 }
 
 pub fn write(problem: &ExportedProblem, out: &ExportFolder) -> Result<CaseOrigins> {
@@ -93,9 +96,15 @@ fn task_yaml(problem: &ExportedProblem, testcases: &[Testcase]) -> String {
         ("token_mode", "disabled".into()),
         ("primary_language", "en".into()),
         ("score_mode", "max_subtask".into()),
-        ("score_precision", (precision > 0).then_some(precision).into()),
+        (
+            "score_precision",
+            (precision > 0).then_some(precision).into(),
+        ),
         ("score_type", "GroupMin".into()),
-        ("score_type_parameters", score_parameters(problem, testcases)),
+        (
+            "score_type_parameters",
+            score_parameters(problem, testcases),
+        ),
     ])
 }
 

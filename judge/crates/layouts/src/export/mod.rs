@@ -16,8 +16,8 @@ use judge_base::model::{About, Case, Id, Limits};
 
 pub use folder::ExportFolder;
 pub use targets::{
-    ArgsForm, DefaultComparison, ExportTarget, GraderSupport, PackageLayout, ScoreForm, StatementForm,
-    TimeLimitPlace, ValidatorUse,
+    ArgsForm, DefaultComparison, ExportTarget, GraderSupport, PackageLayout, ScoreForm,
+    StatementForm, TimeLimitPlace, ValidatorUse,
 };
 
 /// The contents of files, by their relative paths.

@@ -68,7 +68,10 @@ pub fn import(problem: &mut Description, folder: &Path) -> Result<()> {
         case.rules.worth = Worth::new(1.0, AwardRule::Bounded);
         problem.cases.push(case.into());
     }
-    let groups = match (config.text("score_type")?.as_deref(), config.get("score_type_parameters")) {
+    let groups = match (
+        config.text("score_type")?.as_deref(),
+        config.get("score_type_parameters"),
+    ) {
         (Some("GroupMin"), Some(parameters)) => groups(&problem.cases, parameters),
         _ => None,
     };
@@ -91,13 +94,17 @@ fn groups(cases: &[CaseSpec], parameters: &Value) -> Option<Vec<Group>> {
         } else {
             let pattern = Regex::new(&format!("^(?:{})", entry[1].as_str()?)).ok()?;
             let all = by_name.iter().copied();
-            all.filter(|index| pattern.is_match(&cases[*index].id)).collect()
+            all.filter(|index| pattern.is_match(&cases[*index].id))
+                .collect()
         };
         if members.is_empty() {
             return None;
         }
         groups.push(Group {
-            members: members.into_iter().map(|index| Member::Scaled(index, points)).collect(),
+            members: members
+                .into_iter()
+                .map(|index| Member::Scaled(index, points))
+                .collect(),
             ..Group::all_must_pass(Id::new(format!("subtask {number}")), points)
         });
     }
@@ -107,15 +114,24 @@ fn groups(cases: &[CaseSpec], parameters: &Value) -> Option<Vec<Group>> {
 /// Adds the files of `sol/` as contestants would submit them. CMS builds each under the task's
 /// name, with the grader of its language and the headers.
 fn add_solutions(problem: &mut Description, folder: &Path, config: &Yaml) -> Result<()> {
-    let stem = if problem.interactor.is_some() { "stub" } else { "grader" };
+    let stem = if problem.interactor.is_some() {
+        "stub"
+    } else {
+        "grader"
+    };
     let mut files = listing::entries(&folder.join("sol"))?;
-    let headers: Vec<_> = files.extract_if(.., |file| extension_of(file) == "h").collect();
+    let headers: Vec<_> = files
+        .extract_if(.., |file| extension_of(file) == "h")
+        .collect();
     let mut by_language = BTreeMap::new();
     for grader in files.extract_if(.., |file| stem_of(file) == stem) {
         if GRADER_EXTENSIONS.contains(&extension_of(&grader).as_str())
             && let Some(language) = problem.languages.of(&grader, "")
         {
-            by_language.insert(language.name.clone(), [vec![grader], headers.clone()].concat());
+            by_language.insert(
+                language.name.clone(),
+                [vec![grader], headers.clone()].concat(),
+            );
         }
     }
     if !by_language.is_empty() {

@@ -113,7 +113,9 @@ fn add_cases(
             ..Case::default()
         };
         let flags = settings.words("output_validator_flags")?;
-        let flags = flags.or(config.words("validator_flags")?).unwrap_or_default();
+        let flags = flags
+            .or(config.words("validator_flags")?)
+            .unwrap_or_default();
         // An interactor is given no flags.
         if !problem.checker.programs().is_empty() {
             case.rules.checker_args = flags;
@@ -152,7 +154,11 @@ fn group(problem: &Description, name: &str, groups: &Groups) -> Result<Group> {
     Ok(Group {
         id: Id::new(id),
         members,
-        aggregate: if has_flag("min") { Aggregate::Min } else { Aggregate::Sum },
+        aggregate: if has_flag("min") {
+            Aggregate::Min
+        } else {
+            Aggregate::Sum
+        },
         stop_on_failure: settings.text("on_reject")?.as_deref() != Some("continue"),
         ..Group::default()
     })

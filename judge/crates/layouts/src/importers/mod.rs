@@ -72,7 +72,9 @@ fn languages_of(target: &ExportTarget) -> Result<Languages, Faults> {
             command.retain(|word| !word.starts_with("-DONLINE_JUDGE"));
         }
         if ["c", "cpp"].contains(&language.name.as_str()) {
-            language.flags.extend(target.defines.iter().map(|flag| (*flag).to_owned()));
+            language
+                .flags
+                .extend(target.defines.iter().map(|flag| (*flag).to_owned()));
         }
         let build = &mut language.build;
         if let Some(at) = build.iter().position(|word| word == "online_judge") {

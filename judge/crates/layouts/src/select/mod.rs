@@ -15,7 +15,7 @@ use crate::loader::{Loader, Unvalidated, name_by_archive};
 use crate::overrides::Overrides;
 use crate::{discover, layout, loose, source_files};
 use judge_base::model::paths::display_path;
-use judge_base::model::{Error, Faults, Languages, Problem, Warning, WarningKind};
+use judge_base::model::{Error, Faults, Problem, Warning, WarningKind};
 pub use submissions::AuthorPer;
 pub use targets::Selection;
 use targets::{Basis, JudgingTarget, LooseSources};

@@ -34,9 +34,15 @@ pub fn around(
     // tell the sandbox which toolchains it may need.
     let (executable, sources) = if target.builds_checker {
         let built = session.build_needed(export, program, Role::Checker)?;
-        (read_bytes(&built.folder().join("run"))?, program.path.clone())
+        (
+            read_bytes(&built.folder().join("run"))?,
+            program.path.clone(),
+        )
     } else {
-        (read_bytes(&program.path)?, program.path.with_file_name("source"))
+        (
+            read_bytes(&program.path)?,
+            program.path.with_file_name("source"),
+        )
     };
     let mut files: FileMap = in_subfolder("source", read_folder(&sources)?);
     files.insert("adapter".to_owned(), executable);
@@ -50,7 +56,10 @@ pub fn around(
     } else if is_interactive {
         add_script("run", MANAGER);
         add_script("build", "gcc -o one-process one-process.c\n");
-        files.insert("one-process.c".to_owned(), include_bytes!("one-process.c").into());
+        files.insert(
+            "one-process.c".to_owned(),
+            include_bytes!("one-process.c").into(),
+        );
     } else {
         add_script("run", "exec \"${0%/*}/adapter\" \"$@\"\n");
         protocol = target.protocol;

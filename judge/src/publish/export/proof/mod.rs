@@ -14,11 +14,13 @@ use judge_base::model::paths::without_folder;
 use judge_base::model::text::count;
 use judge_base::model::units::show_number;
 use judge_base::model::{
-    Case, CaseResult, CaseSpec, Code, Error, Faults, Finding, Problem, ProblemResult, Program, Result,
-    RunResult, SCORE_PRECISION, SolutionResult, Verdict,
+    Case, CaseResult, CaseSpec, Code, Error, Faults, Finding, Problem, ProblemResult, Program,
+    Result, RunResult, SCORE_PRECISION, SolutionResult, Verdict,
 };
 use judge_base::sys::{SYSTEM, System};
-use judge_engine::{JudgingSettings, Jury, Output, RunExtent, RunScope, Session, Silent, Validation};
+use judge_engine::{
+    JudgingSettings, Jury, Output, RunExtent, RunScope, Session, Silent, Validation,
+};
 use judge_layouts::export::{CaseOrigins, ExportTarget};
 use judge_layouts::{Loader, import_export};
 
@@ -65,7 +67,8 @@ impl Proof<'_> {
             let cause = without_folder(&fault.to_string(), folder);
             Code::ExportDiffers.says(format!("the export cannot be judged: {cause}"))
         };
-        let mut export = match import_export(&mut Loader::new(cache.clone()), folder, &self.target) {
+        let mut export = match import_export(&mut Loader::new(cache.clone()), folder, &self.target)
+        {
             Ok(export) => export,
             Err(faults) => return Ok(faults.iter().map(unjudgeable).collect()),
         };
@@ -223,9 +226,8 @@ fn failure_on_missing_output(
     export: &Problem,
     result: &ProblemResult,
 ) -> Result<Option<Finding>> {
-    let was_not_checked = |case: &CaseResult| {
-        case.verdict.is_failure() && case.verdict != Verdict::WrongAnswer
-    };
+    let was_not_checked =
+        |case: &CaseResult| case.verdict.is_failure() && case.verdict != Verdict::WrongAnswer;
     let mut solutions = result.solutions.iter();
     let index = solutions.find_map(|solution| solution.cases.iter().position(was_not_checked));
     let case = index.and_then(|index| export.cases()[index].stored());
@@ -256,7 +258,11 @@ mod tests {
     const LIMIT_MS: f64 = 1000.0;
 
     fn with_proof(states_output_limit: bool, test: impl FnOnce(Proof)) {
-        let target = if states_output_limit { ExportTarget::KATTIS } else { ExportTarget::CMS };
+        let target = if states_output_limit {
+            ExportTarget::KATTIS
+        } else {
+            ExportTarget::CMS
+        };
         test(Proof {
             original: &problem(|_| {}),
             origins: &[(Id::new("1"), 0)].into(),

@@ -8,8 +8,8 @@ mod manifest;
 mod settings;
 
 use crate::export::{
-    CaseOrigins, ExportFolder, ExportTarget, ExportedProblem, PackageLayout, ProblemLabel, TimeLimitPlace,
-    plain_name, yaml,
+    CaseOrigins, ExportFolder, ExportTarget, ExportedProblem, PackageLayout, ProblemLabel,
+    TimeLimitPlace, plain_name, yaml,
 };
 use judge_base::model::Result;
 

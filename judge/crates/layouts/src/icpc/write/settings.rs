@@ -23,7 +23,10 @@ pub fn write(problem: &ExportedProblem, out: &ExportFolder) -> Result<()> {
 /// The checker's arguments, if all groups have the same. A legacy package then states them once, in
 /// `problem.yaml`.
 pub fn common_checker_args(problem: &ExportedProblem) -> Option<&[String]> {
-    let mut all = problem.groups.iter().map(|group| &group.checker_args.passed);
+    let mut all = problem
+        .groups
+        .iter()
+        .map(|group| &group.checker_args.passed);
     let first = all.next()?;
     all.all(|args| args == first).then_some(first)
 }
@@ -87,7 +90,10 @@ fn legacy(problem: &ExportedProblem) -> Vec<(&str, Entries)> {
         }
         entries.push(("input_validator_flags", joined(&group.validator_args, " ")));
         if args_differ {
-            entries.push(("output_validator_flags", joined(&group.checker_args.passed, " ")));
+            entries.push((
+                "output_validator_flags",
+                joined(&group.checker_args.passed, " "),
+            ));
         }
         folders.push((group.folder.as_str(), entries));
     }
