@@ -69,7 +69,7 @@ fn languages_of(target: &ExportTarget) -> Result<Languages, Faults> {
         language.include.clear();
         language.env.retain(|_, value| !value.contains("{home}"));
         for command in [&mut language.build, &mut language.run] {
-            command.retain(|word| !word.starts_with("-DONLINE_JUDGE"));
+            command.retain(|word| !word.contains("ONLINE_JUDGE"));
         }
         if ["c", "cpp"].contains(&language.name.as_str()) {
             language
