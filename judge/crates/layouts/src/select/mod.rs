@@ -15,7 +15,7 @@ use crate::loader::{Loader, Unvalidated, name_by_archive};
 use crate::overrides::Overrides;
 use crate::{discover, layout, loose, source_files};
 use judge_base::model::paths::display_path;
-use judge_base::model::{Error, Faults, Languages, Problem, Warning, WarningKind};
+use judge_base::model::{Error, Faults, Problem, Warning, WarningKind};
 pub use submissions::AuthorPer;
 pub use targets::Selection;
 use targets::{Basis, JudgingTarget, LooseSources};
@@ -164,24 +164,6 @@ pub fn load_around(
         Some(path) => loader.read(&path)?,
         None => loose::read(loader, source)?.into(),
     })
-}
-
-/// Loads an export with the toolchains of its original, but without the user's libraries, which
-/// another machine would lack. Its solutions may get any verdict.
-pub fn load_export(
-    loader: &mut Loader,
-    folder: &Path,
-    original: &Problem,
-) -> Result<Problem, Faults> {
-    let mut languages = Languages::clone(original.languages());
-    for language in &mut languages.0 {
-        language.include.clear();
-    }
-    let overrides = Overrides {
-        no_expect: true,
-        ..Overrides::default()
-    };
-    overrides.apply_and_validate(loader.read_with(folder, languages.into())?)
 }
 
 /// The stored inputs that a path stands for. It may be a problem, a source file, a folder of loose
