@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::schedule::{Assignment, Cases, JudgingSettings, Listener, judge};
 use super::session::Session;
-use super::{generate, shard};
+use super::shard;
 use judge_base::model::units::{millis, show_size};
 use judge_base::model::{
     Error, Event, Id, Pattern, Problem, RunResult, Shard, ShardInfo, TimeLimit, Warning,
@@ -18,8 +18,8 @@ pub struct RunScope {
     /// If there are any patterns, only the cases that match one of them are judged.
     pub cases: Vec<Pattern>,
     pub shard: Option<Shard>,
-    /// The caller has already checked the generated cases against the lock.
-    pub trusts_generated: bool,
+    /// The caller reports stale and invalid cases itself.
+    pub has_checked_cases: bool,
 }
 
 impl RunScope {
@@ -49,7 +49,9 @@ pub fn run(
 
     let judgement = judge(session, &assignments, settings, listener);
     result.errors.extend(judgement.errors);
-    report(judgement.warnings, settings, result, listener);
+    if !scope.has_checked_cases {
+        report(judgement.warnings, settings, result, listener);
+    }
     result.problems = judgement.problems;
     result.complete = judgement.complete;
     result.machines = vec![machine::describe()];
@@ -158,14 +160,6 @@ fn warnings_before_run(
         if !cases.any(|case| pattern.matches(&case.id)) {
             let message = format!("no case matches `{}`", pattern.text);
             warnings.push(Warning::new(WarningKind::IgnoredSetting, message));
-        }
-    }
-    for Assignment { problem, cases, .. } in assignments {
-        if !scope.trusts_generated
-            && let Cases::Own(wanted) = cases
-        {
-            let found = generate::lock_warnings(session, problem, wanted);
-            warnings.extend(found.into_iter().map(|warning| problem.label(warning)));
         }
     }
     for Assignment { problem, .. } in assignments {

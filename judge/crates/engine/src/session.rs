@@ -38,6 +38,8 @@ pub struct Options {
     pub debug: bool,
     /// Time limits are multiplied by this, to make up for a slower or faster machine.
     pub time_factor: f64,
+    /// `--as-stored`: stored cases are not compared with their recipes.
+    pub trusts_stored: bool,
     /// Where `--keep-output` writes.
     pub kept_output: Option<PathBuf>,
     pub generation_progress: Option<&'static dyn GenerationProgress>,

@@ -1,7 +1,9 @@
 //! Builds the parts of a description that several readers need in the same form.
 
+use std::path::Path;
+
 use judge_base::model::{
-    Answer, Case, CaseSpec, ExpectationRule, Id, Input, Tool, Validator, Verdicts,
+    Answer, Case, CaseSpec, Description, ExpectationRule, Id, Input, Original, StoredCopy, Tool, Validator, Verdicts,
 };
 
 /// A case with the default rules.
@@ -11,6 +13,19 @@ pub fn case(id: Id, input: Input, answer: Answer) -> CaseSpec {
         input,
         answer,
         ..Case::default().into()
+    }
+}
+
+/// Notes where the input stored at `path` is meant to come from, so that a stale one is noticed.
+pub fn add_recipe_of_stored(problem: &mut Description, id: &Id, path: &Path, source: Input) {
+    let (id, authoring) = (id.clone(), &mut problem.authoring);
+    match source {
+        Input::Generated(recipe) => authoring.recipes_of_stored.push((id, *recipe)),
+        Input::Stored(original) => authoring.copies_of_stored.push(StoredCopy {
+            id,
+            path: path.to_owned(),
+            original: Original::File(original),
+        }),
     }
 }
 

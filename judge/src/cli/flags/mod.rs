@@ -27,6 +27,9 @@ pub struct RunningFlags {
     /// Multiply time limits by X, for a slower machine
     #[arg(long, value_name = "X", default_value = "1", value_parser = parse_factor)]
     time_factor: f64,
+    /// Take stored cases as they are, even if their recipes give others
+    #[arg(long)]
+    as_stored: bool,
     /// Let programs use your files, network and environment; limits still hold
     #[arg(long)]
     no_sandbox: bool,
@@ -49,6 +52,7 @@ impl RunningFlags {
             sandbox: HAS_SANDBOX && !self.no_sandbox,
             debug: false,
             time_factor: self.time_factor,
+            trusts_stored: self.as_stored,
             kept_output: None,
             generation_progress: Some(&report::GenerationCounter),
             cancel: Arc::default(),
@@ -130,6 +134,9 @@ impl RunningFlags {
         let mut flags = Vec::new();
         if self.time_factor != 1.0 {
             flags.push(format!("--time-factor={}", self.time_factor));
+        }
+        if self.as_stored {
+            flags.push("--as-stored".to_owned());
         }
         if self.no_sandbox {
             flags.push("--no-sandbox".to_owned());

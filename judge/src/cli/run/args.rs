@@ -48,7 +48,7 @@ pub struct Args {
     /// Take any verdict but JE as fine
     #[arg(long)]
     pub no_expect: bool,
-    /// Fail if a solution has to be skipped, or a generated case is stale
+    /// Fail if a solution has to be skipped, or a case cannot be compared with its recipe
     #[arg(long)]
     pub strict: bool,
     /// Reuse the results of runs that nothing has changed for

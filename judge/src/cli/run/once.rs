@@ -147,7 +147,7 @@ impl<'a> LoadedRun<'a> {
             let scope = RunScope {
                 cases: args.case.iter().map(|text| Pattern::new(text)).collect(),
                 shard: args.shard,
-                trusts_generated: false,
+                has_checked_cases: false,
             };
             judge_engine::run(
                 &session,

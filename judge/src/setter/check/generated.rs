@@ -5,12 +5,12 @@ use std::collections::HashMap;
 
 use super::{CheckContext, faults_or};
 use judge_base::model::text::listed;
-use judge_base::model::{Case, Code, Finding, Problem, Result};
+use judge_base::model::{Code, Finding, Result};
 use judge_base::testdata::lock::GeneratedLock;
 use judge_engine::generate::{
     Freshness, Generators, PlannedCase, obsolete, planned_cases, stored_hash,
 };
-use judge_engine::{Session, Worker};
+use judge_engine::Worker;
 
 /// The ways in which a case can be out of date, in the order in which they are reported.
 const FAULTS: [(Code, &str); 6] = [
@@ -42,12 +42,9 @@ const FAULTS: [(Code, &str); 6] = [
 
 pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
     let (session, problem, cases) = (context.session, context.problem, context.cases);
-    // A package has no lock.
+    // A package has no lock, and `recipes.rs` checks it.
     if problem.authoring().testdata.is_none() {
-        return compare_with_recipes(session, problem, cases).or_else(|cause| {
-            let message = format!("the stored cases were not compared with their recipes: {cause}");
-            Ok(vec![Code::StoredUnlikeRecipe.says(message)])
-        });
+        return Ok(Vec::new());
     }
     let lock = GeneratedLock::read(problem)?;
     let planned = planned_cases(problem)?;
@@ -71,7 +68,7 @@ pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
             Some(Code::GeneratedStale)
         } else if again.contradicts(locked) {
             Some(Code::GeneratedNotReproducible)
-        } else if !case.is_stored
+        } else if (!case.is_stored || locked.answer.is_some())
             && let Some(answer) = answers.get(&case.id)
             && stored_hash(problem, answer)? != locked.answer
         {
@@ -95,35 +92,4 @@ pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
     let state = "up to date and reproducible";
     let success = Code::GeneratedUpToDate.counts(planned.len(), "generated case", state);
     Ok(faults_or(faults.collect(), success))
-}
-
-/// Finds a package's stored inputs that its generators do not give. That is only a suggestion,
-/// since a generator may give other bytes on another machine.
-fn compare_with_recipes(
-    session: &Session,
-    problem: &Problem,
-    cases: &[Case],
-) -> Result<Vec<Finding>> {
-    let inputs: HashMap<_, _> = cases.iter().map(|case| (&case.id, &case.input)).collect();
-    let mut recipes = Vec::from_iter(&problem.authoring().recipes_of_stored);
-    recipes.retain(|(id, _)| inputs.contains_key(id));
-    let generators = Generators::new(session, problem, recipes.iter().map(|(_, recipe)| recipe))?;
-    let are_equal = session.map(&recipes, |worker, (id, recipe)| -> Result<bool> {
-        let made = generators.input(worker, recipe)?;
-        Ok(stored_hash(problem, &made.path)? == stored_hash(problem, inputs[id])?)
-    })?;
-    let mut ids = Vec::new();
-    for ((id, _), is_equal) in recipes.iter().zip(are_equal) {
-        if !is_equal? {
-            ids.push(id);
-        }
-    }
-    if ids.is_empty() {
-        return Ok(Vec::new());
-    }
-    let message = format!(
-        "stored, and not what their recipes make; delete them to have them made: {}",
-        listed(&ids)
-    );
-    Ok(vec![Code::StoredUnlikeRecipe.about_all(&ids, message)])
 }

@@ -6,8 +6,8 @@
 mod checker;
 mod generated;
 mod grader;
-mod hashes;
 mod inputs;
+mod recipes;
 mod solutions;
 mod structure;
 mod subtask_cases;
@@ -26,6 +26,7 @@ pub struct CheckContext<'a> {
     problem: &'a Problem,
     /// The problem with its checkers and its interactor built.
     jury: &'a Jury<'a>,
+    ready: &'a ReadyCases<'a>,
     /// All of the problem's cases, in order, with the generated ones in place.
     cases: &'a [Case],
     /// Which cases each subtask holds.
@@ -43,7 +44,7 @@ const PARTS: &[CheckPart] = &[
     |context| Ok(statement::soundness(context.problem)),
     inputs::check_duplicates,
     generated::check,
-    hashes::check,
+    recipes::check,
     |context| dialogues::freshness(context.jury, context.cases),
     grader::check,
     checker::check,
@@ -57,15 +58,16 @@ pub fn check(
     report: &mut dyn FnMut(Vec<Finding>),
 ) -> Result<()> {
     let jury = &Jury::new(session, problem)?;
-    let ready = ReadyCases::of(jury)?;
+    let indices = Vec::from_iter(0..problem.cases().len());
+    let ready = &ReadyCases::unverified(jury, &indices)?;
     let cases = &ready.all();
-    let indices = Vec::from_iter(0..cases.len());
     let formats = SubtaskFormats::of(problem)?;
     let membership = &formats.membership(session, &indices, |index| cases[index].clone())?;
     let context = CheckContext {
         session,
         problem,
         jury,
+        ready,
         cases,
         membership,
     };

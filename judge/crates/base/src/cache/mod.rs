@@ -11,6 +11,7 @@
 
 mod key;
 mod manifest;
+mod records;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -28,6 +29,7 @@ use crate::sys::lock::FileLock;
 use crate::sys::{env, files};
 pub use key::{Key, hash_file};
 use manifest::{CacheManifest, FILES, MANIFEST};
+pub use records::{Records, WrittenFiles};
 
 const DEFAULT_CAPACITY: u64 = 2048 * MIB;
 // These names are distinctive, since the root may be a folder that holds other things.

@@ -27,8 +27,11 @@ pub struct Authoring {
     /// The cases outside `sample/` that contestants are shown.
     pub samples: BTreeSet<Id>,
     pub known_hashes: Option<KnownHashes>,
-    /// A package's cases that are judged as they are stored, although it says how to make them.
+    /// How a package generates the inputs that it also stores.
     pub recipes_of_stored: Vec<(Id, Recipe)>,
+    pub copies_of_stored: Vec<StoredCopy>,
+    /// The package's tools tidy the white space of a generated input before they store it.
+    pub has_tidied_inputs: bool,
     pub validators: Vec<Validator>,
     pub generate: Vec<GenerateBlock>,
     pub checker_tests: Vec<CheckerTest>,
@@ -38,6 +41,30 @@ pub struct Authoring {
     pub valid_inputs: Vec<Case>,
     /// The invalid and valid inputs were saved on Windows, so their CRLFs are not what they test.
     pub validator_tests_have_crlf: bool,
+}
+
+impl Authoring {
+    /// Whether there is any recipe or hash that a case could differ from.
+    pub fn says_how_cases_are_made(&self) -> bool {
+        !self.generate.is_empty()
+            || self.known_hashes.is_some()
+            || !self.recipes_of_stored.is_empty()
+            || !self.copies_of_stored.is_empty()
+    }
+}
+
+/// A stored file of the case `id`, which a package's recipe copies or spells out.
+#[derive(Clone, Debug)]
+pub struct StoredCopy {
+    pub id: Id,
+    pub path: PathBuf,
+    pub original: Original,
+}
+
+#[derive(Clone, Debug)]
+pub enum Original {
+    File(PathBuf),
+    Text(Arc<str>),
 }
 
 /// A program that says whether an input is allowed.

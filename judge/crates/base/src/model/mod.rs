@@ -35,7 +35,7 @@ mod verdict;
 mod warning;
 
 pub use about::{About, Credit, StatementFile};
-pub use authoring::{Authoring, CheckerTest, KnownHashes, Validator};
+pub use authoring::{Authoring, CheckerTest, KnownHashes, Original, StoredCopy, Validator};
 pub use case::{Answer, AnswerRecipe, AnswerSource, Case, CaseRules, CaseSpec, Input, MAX_CASES};
 pub use description::{
     Description, Limits, Origin, Scoring, TestSet, TimeLimit, TimeLimitInference,

@@ -28,10 +28,10 @@ pub enum WarningKind {
     Suspicious,
     /// Test data that the problem should have is not there.
     MissingCases,
-    /// Generated cases may differ from what their recipes give today.
+    /// Cases differ from what their recipes give today, or from their recorded hashes.
     StaleCases,
-    /// Cases that are not stored were made again, and differ from those that the lock pins.
-    IrreproducibleCases,
+    /// Cases could not be compared with a recipe or a hash. Nothing suggests that they differ.
+    UnverifiedCases,
     /// Cases lie in a subtask's folder and break its limits.
     CasesOutsideSubtask,
     /// This machine may measure or confine programs otherwise than expected.
@@ -50,8 +50,8 @@ impl Warning {
     /// Whether a run with this warning proves nothing. `strict` is the flag `--strict`.
     pub fn fails_run(&self, strict: bool) -> bool {
         match self.kind {
-            WarningKind::IrreproducibleCases => true,
-            WarningKind::StaleCases | WarningKind::CasesOutsideSubtask => strict,
+            WarningKind::StaleCases | WarningKind::CasesOutsideSubtask => true,
+            WarningKind::UnverifiedCases => strict,
             WarningKind::IgnoredCases
             | WarningKind::IgnoredSolutions
             | WarningKind::IgnoredProblems

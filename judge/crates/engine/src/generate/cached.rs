@@ -1,9 +1,10 @@
 //! Makes the inputs and answers that a problem does not store, into the cache.
 //!
 //! They form one cache entry. Each file is named by a hash of all that it is made from, so a file
-//! that has not changed is linked from the problem's previous entry, and not made again.
+//! that has not changed is linked from the problem's previous entry, and not made again. An entry
+//! has the cases that were asked for, and those that the previous one still had to give.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
@@ -39,19 +40,9 @@ struct Missing<'a> {
 }
 
 impl<'a> ReadyCases<'a> {
-    pub fn of(jury: &Jury<'a>) -> Result<Self> {
-        Self::unless_all_stored(jury, 0..jury.problem.cases().len())
-    }
-
-    /// Like [`Self::of`], but generates nothing if all the cases with the `wanted` indices are
-    /// stored. No other case may be asked for afterwards.
-    ///
-    /// If even one wanted case is not stored, every generated case of the problem is made, since
-    /// they all form one cache entry.
-    pub fn unless_all_stored(
-        jury: &Jury<'a>,
-        wanted: impl IntoIterator<Item = usize>,
-    ) -> Result<Self> {
+    /// Makes what the cases with the `wanted` indices lack. No other case may be asked for
+    /// afterwards. The caller must see to stale cases, which [`Self::of`] refuses.
+    pub fn unverified(jury: &Jury<'a>, wanted: &[usize]) -> Result<Self> {
         let (problem, cache) = (jury.problem, jury.session.cache());
         let specs = problem.cases();
         let mut this = Self {
@@ -59,18 +50,31 @@ impl<'a> ReadyCases<'a> {
             keys: BTreeMap::new(),
             entry: None,
         };
-        if wanted.into_iter().all(|index| specs[index].is_stored()) {
+        // A duplicate's result is that of a run on the case that it repeats.
+        let originals = wanted.iter().filter_map(|index| specs[*index].duplicate_of);
+        let needed = wanted.iter().copied().chain(originals);
+        let mut held = BTreeSet::from_iter(needed.filter(|index| !specs[*index].is_stored()));
+        if held.is_empty() {
             return Ok(this);
         }
         this.keys = file_keys(problem)?;
-        let key = combined_key(&this.keys);
         // The note under this key holds the key of the problem's previous entry.
         let latest = Key::of("latest made cases").with_value(&problem.origin().path);
-        let entry = cache.get_or_fill(key, |folder| {
-            let note = cache.read_note(latest);
-            let previous = note.and_then(|note| cache.get(postcard::from_bytes(&note).ok()?));
-            this.fill(jury, folder, previous.as_ref())
-        })?;
+        let mut key = combined_key(&this.keys);
+        let entry = match cache.get(key) {
+            Some(whole) => whole,
+            None => {
+                let note = cache.read_note(latest);
+                let previous = note.and_then(|note| cache.get(postcard::from_bytes(&note).ok()?));
+                if let Some(previous) = &previous {
+                    held.extend(this.cases_within(&previous.path));
+                }
+                key = combined_key(this.keys.iter().filter(|(index, _)| held.contains(index)));
+                cache.get_or_fill(key, |folder| {
+                    this.fill(jury, folder, &held, previous.as_ref())
+                })?
+            }
+        };
         cache.write_note(latest, key.as_ref());
         this.entry = Some(entry);
         Ok(this)
@@ -106,8 +110,23 @@ impl<'a> ReadyCases<'a> {
         Vec::from_iter((0..self.specs.len()).map(|index| self.case(index)))
     }
 
-    /// Puts every generated file into `folder`: linked from the `previous` entry, or made anew.
-    fn fill(&self, jury: &Jury, folder: &Path, previous: Option<&CacheEntry>) -> Result<()> {
+    /// The indices of the cases whose generated files are all in `folder`.
+    fn cases_within(&self, folder: &Path) -> impl Iterator<Item = usize> {
+        self.keys.keys().copied().filter(move |index| {
+            let case = self.case_in(folder, *index);
+            case.input.exists() && case.answer.iter().all(|answer| answer.exists())
+        })
+    }
+
+    /// Puts the generated files of the `held` cases into `folder`: linked from the `previous`
+    /// entry, or made anew. Other cases' files are only linked, to save work later.
+    fn fill(
+        &self,
+        jury: &Jury,
+        folder: &Path,
+        held: &BTreeSet<usize>,
+        previous: Option<&CacheEntry>,
+    ) -> Result<()> {
         let try_to_link = |file: &Path| {
             let name = file.file_name().unwrap_or_default();
             previous.is_some_and(|entry| fs::hard_link(entry.path.join(name), file).is_ok())
@@ -115,22 +134,25 @@ impl<'a> ReadyCases<'a> {
         // Several cases may share a file, which only the first of them deals with.
         let mut seen = HashSet::new();
         let (mut inputs, mut answers) = (Vec::new(), Vec::new());
-        for &index in self.keys.keys() {
+        let others = self.keys.keys().filter(|index| !held.contains(index));
+        for &index in held.iter().chain(others) {
+            let is_held = held.contains(&index);
             let (spec, case) = (&self.specs[index], self.case_in(folder, index));
             if let Some(recipe) = spec.recipe()
                 && seen.insert(case.input.clone())
             {
-                if !try_to_link(&case.input) {
-                    let case = case.clone();
-                    inputs.push((recipe, Missing { spec, case }));
-                } else if spec.answer_recipe.is_some() {
+                if try_to_link(&case.input) {
                     // The generator will not run again, so any answer that it wrote is kept too.
                     try_to_link(&written_answer_path(&case));
+                } else if is_held {
+                    let case = case.clone();
+                    inputs.push((recipe, Missing { spec, case }));
                 }
             }
             if let (Answer::Generated, Some(answer)) = (&spec.answer, &case.answer)
                 && seen.insert(answer.clone())
                 && !try_to_link(answer)
+                && is_held
             {
                 answers.push(Missing { spec, case });
             }

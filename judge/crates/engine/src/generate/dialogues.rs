@@ -80,7 +80,7 @@ pub fn record(jury: &Jury, renews_all: bool) -> Result<Vec<Finding>> {
         return Ok(Vec::new());
     }
     let indices = problem.sample_indices();
-    let ready = ReadyCases::unless_all_stored(jury, indices.iter().copied())?;
+    let ready = ReadyCases::unverified(jury, &indices)?;
     let mut samples = Vec::from_iter(indices.into_iter().map(|index| ready.case(index)));
     // `gen` may just have removed a sample.
     samples.retain(|case| case.input.exists());

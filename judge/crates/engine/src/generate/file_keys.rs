@@ -2,6 +2,7 @@
 //! toolchains a machine has.
 
 use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
 
 use super::inputs::format_fingerprint;
 use crate::keys::{rules_key, with_stored};
@@ -17,13 +18,43 @@ pub struct FileKeys {
     pub answer: Key,
 }
 
+/// Hashes recipes, and reads each program's sources only once.
+pub struct RecipeKeys<'a> {
+    problem: &'a Problem,
+    sources: HashMap<PathBuf, Key>,
+}
+
+impl<'a> RecipeKeys<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        let sources = HashMap::new();
+        Self { problem, sources }
+    }
+
+    fn of_program(&mut self, program: &Program) -> Key {
+        let entry = self.sources.entry(program.path.clone());
+        *entry.or_insert_with(|| source_key(program, self.problem.languages()))
+    }
+
+    pub fn of_recipe(&mut self, recipe: &Recipe) -> Key {
+        match recipe {
+            Recipe::Format {
+                seed,
+                index,
+                limits,
+            } => Key::of("format")
+                .with(format_fingerprint(self.problem, limits))
+                .with_value((seed, index, GENERATOR_VERSION)),
+            Recipe::Program(generator, delivery) => {
+                let call = (&generator.args, &generator.retries, delivery);
+                self.of_program(&generator.program).with_value(call)
+            }
+        }
+    }
+}
+
 /// The keys of each case that is not wholly stored, by its index.
 pub fn file_keys(problem: &Problem) -> Result<BTreeMap<usize, FileKeys>> {
-    let mut sources = HashMap::new();
-    let mut source = |program: &Program| {
-        let entry = sources.entry(program.path.clone());
-        *entry.or_insert_with(|| source_key(program, problem.languages()))
-    };
+    let mut recipes = RecipeKeys::new(problem);
     let (rules, raw) = (rules_key(problem), problem.is_raw());
     // The answer to an interactive case is what the interactor wrote, so it depends on both.
     let interactor = problem.task().interactor().map(|tool| &tool.program);
@@ -40,27 +71,15 @@ pub fn file_keys(problem: &Problem) -> Result<BTreeMap<usize, FileKeys>> {
         let key = Key::of("made input").with_value(raw);
         let input = match &case.input {
             Input::Stored(path) => with_stored(key, path, raw)?,
-            Input::Generated(recipe) => match &**recipe {
-                Recipe::Format {
-                    seed,
-                    index,
-                    limits,
-                } => {
-                    let format = format_fingerprint(problem, limits);
-                    key.with(format)
-                        .with_value((seed, index, GENERATOR_VERSION))
-                }
-                Recipe::Program(generator, delivery) => {
-                    let answer_recipe = case.answer_recipe.as_ref();
-                    let written = answer_recipe.map(|recipe| &recipe.generator_file);
-                    let call = (&generator.args, &generator.retries, delivery, written);
-                    key.with(source(&generator.program)).with_value(call)
-                }
-            },
+            Input::Generated(recipe) => {
+                let answer_recipe = case.answer_recipe.as_ref();
+                let written = answer_recipe.map(|recipe| &recipe.generator_file);
+                key.with(recipes.of_recipe(recipe)).with_value(written)
+            }
         };
         let source_of_answer = match fallback_answer_source(case) {
             AnswerSource::Reference => by_reference,
-            AnswerSource::Program(program) => rules.with(source(program)),
+            AnswerSource::Program(program) => rules.with(recipes.of_program(program)),
             nobody => Key::of("no answer").with_value(nobody),
         };
         let is_made = case.answer == Answer::Generated;
@@ -71,7 +90,7 @@ pub fn file_keys(problem: &Problem) -> Result<BTreeMap<usize, FileKeys>> {
     Ok(keys)
 }
 
-pub fn combined_key(keys: &BTreeMap<usize, FileKeys>) -> Key {
+pub fn combined_key<'a>(keys: impl IntoIterator<Item = (&'a usize, &'a FileKeys)>) -> Key {
     let mut combined = Key::of("made cases");
     for (index, keys) in keys {
         combined = combined.with_value(index).with(keys.answer);

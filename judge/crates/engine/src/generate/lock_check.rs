@@ -1,137 +1,120 @@
-//! Warns if the generated cases that a run is about to judge are not those that today's recipes
-//! give, or not those that `generated.lock` records.
+//! Compares cases with the hashes that their problem records: in our own `generated.lock`, or in
+//! Library Checker's `hash.json`.
 
-use std::collections::{BTreeMap, HashMap};
-
-use super::cached::ReadyCases;
+use super::comparison::{ComparedCases, HashKind, Mismatch, Mismatches};
 use super::inputs::Generators;
-use super::planned::{PlannedCase, planned_cases, stored_hash};
-use crate::case::Jury;
-use crate::session::Session;
-use judge_base::model::text::listed;
-use judge_base::model::{Case, Id, Problem, Result, TestSet, Warning, WarningKind};
+use super::planned::{PlannedCase, planned_cases};
+use crate::worker::Worker;
+use judge_base::model::{Case, Id, KnownHashes, Recipe, Result};
+use judge_base::read::Cleaning;
 use judge_base::testdata::lock::{GeneratedLock, LockedCase};
 
-/// How a generated case disagrees with the lock. Warnings come in this order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum LockMismatch {
-    RecipeChanged,
-    /// The case should be stored and is not, and its unchanged recipe now gives another input.
-    OtherInputThanStored,
-    /// The same, for a case with `store = false`. Nothing but the lock says what that should be.
-    OtherInputThanPinned,
-    /// The case has `store = false`, and the lock does not *pin* it: it has no hash of the input.
-    NotPinned,
-    OtherAnswer,
-}
-
-impl LockMismatch {
-    fn warning(self, cases: &[&Id]) -> Warning {
-        let state = match self {
-            Self::RecipeChanged => "stale, since the recipe has changed (`judge gen` renews them)",
-            Self::OtherInputThanStored | Self::OtherInputThanPinned => {
-                "not reproducible: the same recipe gave other bytes than generated.lock records"
-            }
-            Self::NotPinned => {
-                "not in generated.lock, so nothing says that they are the setter's \
-                 (`judge gen` pins them)"
-            }
-            Self::OtherAnswer => {
-                "answered otherwise than generated.lock records \
-                 (if the reference is right, `judge gen` renews them)"
-            }
-        };
-        let kind = match self {
-            Self::OtherInputThanPinned => WarningKind::IrreproducibleCases,
-            _ => WarningKind::StaleCases,
-        };
-        let message = format!("generated cases are {state}: {}", listed(cases));
-        Warning::new(kind, message)
+/// Compares the cases of `[[generate]]` blocks with the lock. Returns the recipes of the stored
+/// cases that the lock does not know.
+pub fn compare_with_lock(
+    cases: &ComparedCases,
+    found: &mut Mismatches,
+) -> Result<Vec<(Id, Recipe)>> {
+    let (session, problem) = (cases.session, cases.problem);
+    if problem.authoring().generate.is_empty() {
+        return Ok(Vec::new());
     }
-}
-
-/// One warning for each kind of mismatch among the cases with the `wanted` indices.
-pub fn lock_warnings(session: &Session, problem: &Problem, wanted: &[usize]) -> Vec<Warning> {
-    if problem.authoring().generate.is_empty() || problem.description().test_set != TestSet::Own {
-        return Vec::new();
-    }
-    compare_with_lock(session, problem, wanted).unwrap_or_else(|cause| {
-        let message = format!("the generated cases may be stale: {cause}");
-        vec![Warning::new(WarningKind::StaleCases, message)]
-    })
-}
-
-fn compare_with_lock(
-    session: &Session,
-    problem: &Problem,
-    wanted: &[usize],
-) -> Result<Vec<Warning>> {
     let lock = GeneratedLock::read(problem)?;
-    let planned = planned_cases(problem)?;
-    let specs = problem.cases();
-    let indices: HashMap<_, _> = wanted.iter().map(|&at| (&specs[at].id, at)).collect();
-    let mut found: BTreeMap<LockMismatch, Vec<&Id>> = BTreeMap::new();
-    let mut note = |mismatch, id| found.entry(mismatch).or_default().push(id);
-    // A stored case is generated again only if its recipe has changed.
-    let (mut changed, mut in_cache) = (Vec::new(), Vec::new());
-    for case in &planned {
-        let Some(&index) = indices.get(&case.id) else {
+    let (mut known, mut unknown) = (Vec::new(), Vec::new());
+    for planned in planned_cases(problem)? {
+        let Some(case) = cases.get(&planned.id) else {
             continue;
         };
-        // A case's spec has a recipe only if its input is not on disk, and so goes into the cache.
-        match (lock.cases.get(case.id.as_str()), specs[index].recipe()) {
-            (None, _) if !case.is_stored => note(LockMismatch::NotPinned, &case.id),
-            (Some(locked), None) if case.has_changed_since(locked) => changed.push((case, locked)),
-            (Some(locked), Some(_)) => in_cache.push((case, locked, index)),
-            _ => {}
+        let is_on_disk = cases.is_on_disk(&case.id);
+        if is_on_disk && session.options.trusts_stored {
+            continue;
+        }
+        match lock.cases.get(case.id.as_str()) {
+            Some(locked) => known.push((planned, locked, case)),
+            None if is_on_disk => unknown.push((planned.id, planned.recipe)),
+            None if !planned.is_stored => found.add(Mismatch::NotPinned, &case.id),
+            None => {}
         }
     }
-
-    let recipes = changed.iter().map(|(case, _)| &case.recipe);
+    // A stored case is generated again only if its recipe has changed.
+    let changed = known.iter().filter(|(planned, locked, case)| {
+        cases.is_on_disk(&case.id) && planned.has_changed_since(locked)
+    });
+    let recipes = changed.map(|(planned, ..)| &planned.recipe);
     let generators = Generators::new(session, problem, recipes)?;
-    let are_stale = session.map(&changed, |worker, (case, locked)| -> Result<_> {
-        let input = generators.input(worker, &case.recipe)?;
-        Ok(case.is_stale(locked, &case.lock_entry(&input.path)?))
+    let mismatches = session.map(&known, |worker, (planned, locked, case)| {
+        lock_mismatch(cases, &generators, worker, planned, locked, case)
     })?;
-    for ((case, _), is_stale) in changed.iter().zip(are_stale) {
-        if is_stale? {
-            note(LockMismatch::RecipeChanged, &case.id);
+    for ((.., case), mismatch) in known.iter().zip(mismatches) {
+        if let Some(mismatch) = mismatch? {
+            found.add(mismatch, &case.id);
         }
     }
-    if !in_cache.is_empty() {
-        let ready = ReadyCases::of(&Jury::new(session, problem)?)?;
-        let mismatches = session.map(&in_cache, |_, (case, locked, index)| {
-            mismatch_in_cache(problem, case, locked, &ready.case(*index))
-        })?;
-        for ((case, ..), mismatch) in in_cache.iter().zip(mismatches) {
-            if let Some(mismatch) = mismatch? {
-                note(mismatch, &case.id);
-            }
-        }
-    }
-    Ok(found.iter().map(|(kind, ids)| kind.warning(ids)).collect())
+    Ok(unknown)
 }
 
-/// Compares a case that was `generated` into the cache with what the lock records for it.
-fn mismatch_in_cache(
-    problem: &Problem,
+fn lock_mismatch(
+    cases: &ComparedCases,
+    generators: &Generators,
+    worker: &mut Worker,
     planned: &PlannedCase,
     locked: &LockedCase,
-    generated: &Case,
-) -> Result<Option<LockMismatch>> {
-    let today = planned.lock_entry(&generated.input)?;
-    Ok(if planned.is_stored {
-        let differs = today.contradicts(locked);
-        differs.then_some(LockMismatch::OtherInputThanStored)
-    } else if today.contradicts(locked) {
-        Some(LockMismatch::OtherInputThanPinned)
-    } else if today.hash != locked.hash {
-        Some(LockMismatch::RecipeChanged)
-    } else if let (Some(pinned), Some(answer)) = (&locked.answer, &generated.answer)
-        && stored_hash(problem, answer)?.as_ref() != Some(pinned)
+    case: &Case,
+) -> Result<Option<Mismatch>> {
+    let (id, kind) = (
+        &case.id,
+        HashKind::Lock(Cleaning::of_stored(cases.problem.is_raw())),
+    );
+    let (is_on_disk, has_changed) = (cases.is_on_disk(id), planned.has_changed_since(locked));
+    if cases.hash(&format!("{id}.in"), &case.input, kind)? != locked.hash {
+        return Ok(Some(match (is_on_disk, has_changed) {
+            (true, _) => Mismatch::Edited,
+            (false, true) => Mismatch::RecipeChanged,
+            (false, false) => Mismatch::NotReproducible,
+        }));
+    }
+    if is_on_disk && has_changed {
+        let today = generators.input(worker, &planned.recipe)?;
+        if kind.of_file(&today.path)? != locked.hash {
+            return Ok(Some(Mismatch::RecipeChanged));
+        }
+    }
+    if let (Some(pinned), Some(answer)) = (&locked.answer, &case.answer)
+        && cases.hash(&format!("{id}.ans"), answer, kind)? != *pinned
     {
-        Some(LockMismatch::OtherAnswer)
-    } else {
-        None
-    })
+        return Ok(Some(Mismatch::OtherAnswer));
+    }
+    Ok(None)
+}
+
+pub fn compare_with_known_hashes(
+    cases: &ComparedCases,
+    known: &KnownHashes,
+    found: &mut Mismatches,
+) -> Result<()> {
+    let mut files = Vec::new();
+    for spec in cases.problem.cases() {
+        if let Some(Case { input, answer, .. }) = cases.get(&spec.id) {
+            files.push((format!("{}.in", spec.id), input));
+            files.extend(answer.map(|answer| (format!("{}.out", spec.id), answer)));
+        }
+    }
+    let mismatches = cases.session.map(&files, |_, (name, path)| -> Result<_> {
+        let Some(hash) = known.by_name.get(name) else {
+            return Ok(Some(Mismatch::NoKnownHash));
+        };
+        // On Windows, programs and checkouts end their lines with CRLF.
+        for cleaning in [Cleaning::None, Cleaning::Output] {
+            if cases.hash(name, path, HashKind::Sha256(cleaning))? == *hash {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Mismatch::UnlikeKnownHash))
+    })?;
+    for ((name, _), mismatch) in files.iter().zip(mismatches) {
+        if let Some(mismatch) = mismatch? {
+            found.add(mismatch, name);
+        }
+    }
+    Ok(())
 }

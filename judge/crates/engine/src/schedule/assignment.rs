@@ -40,7 +40,8 @@ pub struct Judgement {
     /// One for each assignment, with a result for each of its solutions.
     pub problems: Vec<ProblemResult>,
     pub errors: Vec<Error>,
-    /// The listener has not been told of these. The caller decides whether they fail the run.
+    /// What is wrong with the cases. The listener has not been told, and the caller decides
+    /// whether they fail the run.
     pub warnings: Vec<Warning>,
     /// False after a cancellation, or if `--fail-fast` ended the run.
     pub complete: bool,

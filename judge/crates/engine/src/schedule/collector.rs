@@ -44,7 +44,7 @@ pub fn collect(
     Judgement {
         problems: Vec::from_iter(plans.iter().map(|plan| collector.report_problem(plan))),
         errors: collector.errors,
-        warnings: plans.iter().filter_map(invalid_cases_warning).collect(),
+        warnings: plans.iter().flat_map(warnings_on_cases).collect(),
         complete: !control.was_cut_short(),
     }
 }
@@ -145,12 +145,18 @@ impl Collector<'_> {
     }
 }
 
-fn invalid_cases_warning(plan: &AssignmentPlan) -> Option<Warning> {
-    let ready = plan.ready.get()?.as_ref().ok()?;
-    let message = match ready.membership.invalid_cases.split_first()? {
-        (only, []) => only.clone(),
-        (first, others) => format!("{first}; `judge check` shows {} more", others.len()),
+fn warnings_on_cases(plan: &AssignmentPlan) -> Vec<Warning> {
+    let Some(Ok(ready)) = plan.ready.get() else {
+        return Vec::new();
     };
-    let warning = Warning::new(WarningKind::CasesOutsideSubtask, message);
-    Some(plan.problem().label(warning))
+    let mut warnings = ready.mismatches.clone();
+    if let Some((first, others)) = ready.membership.invalid_cases.split_first() {
+        let message = match others.len() {
+            0 => first.clone(),
+            more => format!("{first}; `judge check` shows {more} more"),
+        };
+        let warning = Warning::new(WarningKind::CasesOutsideSubtask, message);
+        warnings.push(plan.problem().label(warning));
+    }
+    warnings
 }

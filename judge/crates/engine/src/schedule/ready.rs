@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use super::assignment::{Assignment, Cases};
 use crate::case::Jury;
-use crate::generate::ReadyCases;
+use crate::generate::{ReadyCases, mismatch_warnings};
 use crate::keys::case_key;
 use crate::membership::{Membership, SubtaskFormats, limited_subtasks};
 use crate::score::{Grade, grader_input, parse_grader_output};
@@ -16,7 +16,7 @@ use crate::tool::{run_tool, tool_failure};
 use crate::worker::Worker;
 use judge_base::cache::Key;
 use judge_base::model::text::shorten;
-use judge_base::model::{Case, Error, Group, GroupGrader, Problem, Result, Role, TimeLimit};
+use judge_base::model::{Case, Error, Group, GroupGrader, Problem, Result, Role, TimeLimit, Warning};
 use judge_compile::Built;
 
 pub struct ReadyAssignment<'a> {
@@ -26,6 +26,8 @@ pub struct ReadyAssignment<'a> {
     /// unless it has a *twin*: an earlier case with the same files and rules.
     pub run_of: Vec<usize>,
     pub membership: Membership,
+    /// How the cases differ from their recipes and their recorded hashes.
+    pub mismatches: Vec<Warning>,
     /// The problem's groups with the cases that subtasks share, if they share any.
     extended_groups: Option<Group>,
     /// The programs that score groups, by their paths.
@@ -52,15 +54,17 @@ impl<'a> ReadyAssignment<'a> {
         }
         let jury = Jury::new(session, problem)?;
         let mut membership = Membership::default();
+        let mut mismatches = Vec::new();
         let (cases, run_of) = match &assignment.cases {
             Cases::Own(wanted) => {
                 let ready = match assignment.time_limit {
-                    TimeLimit::Fixed(_) => {
-                        ReadyCases::unless_all_stored(&jury, wanted.iter().copied())?
-                    }
+                    TimeLimit::Fixed(_) => ReadyCases::unverified(&jury, wanted)?,
                     // A time limit is inferred from all cases, even if only some are wanted.
-                    TimeLimit::Inferred(_) => ReadyCases::of(&jury)?,
+                    TimeLimit::Inferred(_) => {
+                        ReadyCases::unverified(&jury, &Vec::from_iter(0..problem.cases().len()))?
+                    }
                 };
+                mismatches = mismatch_warnings(&jury, &ready, wanted);
                 let formats = SubtaskFormats::of(problem)?;
                 membership = formats.membership(session, wanted, |index| ready.case(index))?;
                 if wanted.len() == problem.cases().len() && !session.is_cancelled() {
@@ -77,6 +81,7 @@ impl<'a> ReadyAssignment<'a> {
         Ok(Self {
             extended_groups: (!shared.is_empty()).then(extend_groups),
             membership,
+            mismatches,
             jury,
             cases,
             run_of,

@@ -52,10 +52,8 @@ pub fn read(
                 if !input_file.is_file() {
                     return Err(missing(&input_file));
                 }
-                // `judge check` compares a stored input with what its recipe generates.
-                if let Some(Ok(Input::Generated(recipe))) = described {
-                    let recipes = &mut problem.authoring.recipes_of_stored;
-                    recipes.push((id.clone(), *recipe));
+                if let Some(Ok(described)) = described {
+                    parts::add_recipe_of_stored(problem, &id, &input_file, described);
                 }
                 Input::Stored(input_file)
             }

@@ -29,8 +29,17 @@ pub fn read(package: &PolygonPackage, problem: &mut Description, testset: Node) 
         if test.and_then(|test| test.attribute("sample")) == Some("true") {
             problem.authoring.samples.insert(case.id.clone());
         }
+        // A package that has the test need not have its generator.
+        if let (Some(path), Some(test)) = (case.stored_input(), test)
+            && let Some(command) = test.attribute("cmd")
+            && let Ok(generator) = generator(package, test, command)
+        {
+            let source = Input::generated_by(generator, delivery(test, number));
+            parts::add_recipe_of_stored(problem, &case.id, path, source);
+        }
         problem.cases.push(case);
     }
+    problem.authoring.has_tidied_inputs = true;
     let is_unanswered = |case: &CaseSpec| case.answer == Answer::Generated;
     let lacks_answers = problem.cases.iter().any(is_unanswered);
     if lacks_answers && problem.authoring.reference.is_none() {

@@ -46,8 +46,16 @@ impl DataFiles {
         self.0.contains_key(&format!("{case}.{extension}"))
     }
 
+    /// Where a stored file is.
+    pub fn path_of(&self, case: &str, extension: &str) -> Option<&Path> {
+        match self.0.get(&format!("{case}.{extension}"))? {
+            DataFile::Link(path) => Some(path),
+            DataFile::Text(_) => None,
+        }
+    }
+
     /// The ids of the cases that have an input.
-    fn cases(&self) -> impl Iterator<Item = &str> {
+    pub fn cases(&self) -> impl Iterator<Item = &str> {
         self.0.keys().filter_map(|name| name.strip_suffix(".in"))
     }
 
@@ -100,12 +108,12 @@ impl DataFiles {
     }
 }
 
-fn is_judged(id: &Id) -> bool {
+pub fn is_judged(id: &Id) -> bool {
     id.is_within("sample") || id.is_within("secret")
 }
 
 /// Turns `secret/2-large/07-max` into `["secret", "large", "max"]`.
-fn without_numbers(id: &str) -> Vec<&str> {
+pub fn without_numbers(id: &str) -> Vec<&str> {
     id.split('/')
         .map(|part| part.trim_start_matches(|c: char| c.is_ascii_digit()))
         .map(|part| part.trim_start_matches('-'))

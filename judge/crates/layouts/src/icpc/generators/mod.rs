@@ -9,6 +9,7 @@ mod commands;
 mod completion;
 mod entries;
 mod numbering;
+mod stored;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -79,17 +80,7 @@ fn complete(
         problem.warnings.push(Warning::new(IgnoredSetting, message));
     }
     let commands = CommandResolver::new(package, &file)?;
-    // `judge check` compares stored inputs with what their commands generate.
-    for (id, entry) in &described.cases {
-        if stored.has(id, "in")
-            && !entry.has_manual_input()
-            && let Some(command) = &entry.command
-            && let Ok(recipe) = commands.recipe(id, entry, command)
-        {
-            let recipes = &mut problem.authoring.recipes_of_stored;
-            recipes.push((id.clone(), recipe));
-        }
-    }
+    stored::add_recipes(&mut problem.authoring, &stored, &described, &commands)?;
     // This count stands if the completion fails.
     problem.absent.count = stored.count_missing(&described, problem);
     if problem.absent.count == 0 {

@@ -1,0 +1,160 @@
+//! Compares stored cases with their recipes where no lock says what they were made from, as in
+//! other people's packages. That takes making them again, so each agreement is remembered.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::comparison::{ComparedCases, HashKind, Mismatch, Mismatches};
+use super::file_keys::RecipeKeys;
+use super::inputs::Generators;
+use judge_base::cache::Key;
+use judge_base::compare::first_mismatch;
+use judge_base::model::{
+    Comparison, Context, Error, Id, Original, Recipe, Result, StoredCopy, TokenRules,
+};
+use judge_base::read::{self, Cleaned, Cleaning};
+use judge_base::testdata::lock;
+
+/// A checkout with other line ends is not stale.
+const HASH: HashKind = HashKind::Lock(Cleaning::Stored);
+// The two findings that are remembered. A difference is not, since another toolchain may end it.
+const SAME: &str = "same";
+const VARYING: &str = "varying";
+
+/// A stored input that has to be made again.
+struct StoredInput<'a> {
+    id: &'a Id,
+    recipe: &'a Recipe,
+    path: PathBuf,
+    /// A hash of the recipe and of the stored input.
+    version: Key,
+}
+
+enum Remade {
+    Same,
+    /// The recipe gives another input, which has this hash.
+    Other(String),
+    Failed(Error),
+}
+
+/// Compares the files that a recipe copies or spells out.
+pub fn compare_with_originals(cases: &ComparedCases, found: &mut Mismatches) -> Result<()> {
+    let hash = |path: &Path| cases.hash(&path.to_string_lossy(), path, HASH);
+    for StoredCopy { id, path, original } in &cases.problem.authoring().copies_of_stored {
+        if cases.get(id).is_none() || cases.session.is_cancelled() {
+            continue;
+        }
+        let wanted = match original {
+            Original::File(file) => hash(file)?,
+            Original::Text(text) => {
+                let cleaned = Cleaned::new(text.as_bytes(), Cleaning::Stored);
+                cleaned.and_then(lock::hash).at(path)?
+            }
+        };
+        if hash(path)? != wanted {
+            found.add(Mismatch::UnlikeRecipe, id);
+        }
+    }
+    Ok(())
+}
+
+pub fn compare_with_recipes(
+    cases: &ComparedCases,
+    recipes: &[(Id, Recipe)],
+    found: &mut Mismatches,
+) -> Result<()> {
+    let mut keys = RecipeKeys::new(cases.problem);
+    let mut unknown = Vec::new();
+    for (id, recipe) in recipes {
+        let Some(case) = cases.get(id).filter(|_| !cases.session.is_cancelled()) else {
+            continue;
+        };
+        let stored = cases.hash(&format!("{id}.in"), &case.input, HASH)?;
+        let version = keys.of_recipe(recipe).with(stored);
+        match cases.records.get(id, version).as_deref() {
+            Some(VARYING) => found.add(Mismatch::Varying, id),
+            Some(_) => {}
+            None => unknown.push(StoredInput {
+                id,
+                recipe,
+                path: case.input,
+                version,
+            }),
+        }
+    }
+
+    let (mut differing, mut first_hashes) = (Vec::new(), Vec::new());
+    let remade = remake(cases, &unknown)?;
+    for (input, remade) in unknown.into_iter().zip(remade) {
+        match remade {
+            Remade::Same => cases.records.set(input.id, input.version, SAME),
+            Remade::Other(hash) => {
+                differing.push(input);
+                first_hashes.push(hash);
+            }
+            Remade::Failed(error) => {
+                found.add(Mismatch::NotCompared, input.id);
+                found.failure.get_or_insert(error);
+            }
+        }
+    }
+    if differing.is_empty() {
+        return Ok(());
+    }
+    // Only a generator that repeats itself shows a case to be stale. Many take their seed from the
+    // clock, in whole seconds.
+    std::thread::sleep(Duration::from_secs(1));
+    let again = remake(cases, &differing)?;
+    for ((input, first), again) in differing.iter().zip(first_hashes).zip(again) {
+        if matches!(again, Remade::Other(second) if second == first) {
+            found.add(Mismatch::UnlikeRecipe, input.id);
+        } else {
+            cases.records.set(input.id, input.version, VARYING);
+            found.add(Mismatch::Varying, input.id);
+        }
+    }
+    Ok(())
+}
+
+fn remake(cases: &ComparedCases, inputs: &[StoredInput]) -> Result<Vec<Remade>> {
+    let (session, problem) = (cases.session, cases.problem);
+    if inputs.is_empty() {
+        return Ok(Vec::new());
+    }
+    // Each generator is built by itself, so that one which cannot be hides no other's cases.
+    let source = |recipe: &Recipe| Some(recipe.generator()?.program.path.clone());
+    let mut built = HashMap::new();
+    for StoredInput { recipe, .. } in inputs {
+        let build = || Generators::new(session, problem, [*recipe]);
+        built.entry(source(recipe)).or_insert_with(build);
+    }
+    let comparison = if problem.authoring().has_tidied_inputs {
+        Comparison::Tokens(TokenRules::default())
+    } else {
+        Comparison::Exact
+    };
+    // One run of a generator may write several inputs.
+    let runs = Vec::from_iter(inputs.chunk_by(|one, next| one.recipe.is_same_run_as(next.recipe)));
+    let remade = session.map(&runs, |worker, run| {
+        let remake_one = |(position, input): (usize, &StoredInput)| -> Result<_> {
+            let generators = built[&source(input.recipe)].as_ref();
+            let generators = generators.map_err(Error::clone)?;
+            let made = match position {
+                0 => generators.input(worker, input.recipe)?,
+                _ => generators.input_of_last_run(worker, input.recipe)?,
+            };
+            let [stored, new] = [&input.path, &made.path].map(|it| read::stored_text(it, false));
+            match first_mismatch(comparison, stored?, new?).at(&input.path)? {
+                None => Ok(Remade::Same),
+                Some(_) => Ok(Remade::Other(HASH.of_file(&made.path)?)),
+            }
+        };
+        let each = run.iter().enumerate().map(remake_one);
+        Vec::from_iter(each.map(|remade| remade.unwrap_or_else(Remade::Failed)))
+    })?;
+    if session.is_cancelled() {
+        return Err(Error::new("interrupted"));
+    }
+    Ok(remade.into_iter().flatten().collect())
+}
