@@ -172,6 +172,7 @@ impl Args {
             answer = Some(read(stdin, &prompt)?).filter(|text| !is_blank(text));
         }
         Ok(NewCase {
+            has_blank_answer: false,
             name,
             input,
             answer,

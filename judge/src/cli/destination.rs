@@ -6,6 +6,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use crate::report::{self, Stream};
+use judge_base::cache::{Cache, WrittenFiles};
 use judge_base::model::paths::extension_of;
 use judge_base::model::{Error, Result};
 use judge_base::sys::files;
@@ -60,19 +61,21 @@ fn is_report(path: &Path) -> bool {
     read.is_ok() && formats.any(|format| words.contains(format.marker))
 }
 
-/// Writes a report. An earlier report is replaced, and any other file is kept as a backup.
+/// Writes a report. An earlier report is replaced, unless it has been edited. That, or any other
+/// file, is kept as a backup.
 pub fn write(path: &Path, content: &[u8]) -> Result<()> {
     if path == "-" {
         return print(content);
     }
-    let is_own = write::named_file(path).is_none_or(|file| is_report(&file));
-    let existing = if is_own {
-        Existing::Discard
-    } else {
-        Existing::Keep
-    };
-    for backup in write::write_named(path, content, existing)? {
+    // A report must be written even if it says that the cache cannot be used.
+    let cache = write::named_file(path).and_then(|_| Cache::open().ok());
+    let written = cache.as_ref().map(|cache| WrittenFiles::open(cache, path));
+    let existing = written.as_ref().map(|written| written.existing(path));
+    for backup in write::write_named(path, content, existing.unwrap_or(Existing::Keep))? {
         report::print_warning(backup);
+    }
+    if let Some(written) = &written {
+        written.record(path);
     }
     Ok(())
 }

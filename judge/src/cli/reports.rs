@@ -11,6 +11,7 @@ use crate::report::{self, FileFormat, Stream, Terminal, Verbosity};
 use judge_base::model::paths::with_slashes;
 use judge_base::model::{Context, Error, Faults, RunResult, ok_if_no_faults};
 use judge_base::sys::files::{self, RealPath};
+use judge_base::sys::interrupt;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -80,6 +81,10 @@ impl Reports {
 
     /// Writes every report that can be written, and gives the exit code.
     pub fn write(&self, result: &RunResult) -> u8 {
+        interrupt::saving_results(|| self.write_all(result))
+    }
+
+    fn write_all(&self, result: &RunResult) -> u8 {
         let mut result = Cow::Borrowed(result);
         let note = |result: &mut Cow<RunResult>, error: Error| {
             report::print_error(&error);

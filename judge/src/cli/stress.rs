@@ -101,10 +101,13 @@ impl Args {
         let Some(name) = self.save.clone() else {
             return Ok(DEFECT);
         };
+        let has_blank_answer =
+            result.has_blank_answers && found.answer.as_ref().is_some_and(Vec::is_empty);
         let new = NewCase {
             name,
             input: Output::of_bytes(found.input),
             answer: found.answer.map(Output::of_bytes),
+            has_blank_answer,
             force: false,
         };
         Ok(exit::conclude(&setter::add(&session, problem, new)?).max(DEFECT))

@@ -12,6 +12,8 @@ const ANY_VERDICT: &str = "any verdict";
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Standing {
     AsExpected,
+    /// It should fail, and none of the cases that were chosen or given makes it.
+    Uncaught,
     Unexpected,
     JudgeError,
     Skipped,
@@ -23,6 +25,7 @@ impl Standing {
             return Self::JudgeError;
         }
         match solution.as_expected {
+            Some(true) if solution.uncaught => Self::Uncaught,
             Some(true) => Self::AsExpected,
             Some(false) => Self::Unexpected,
             None => Self::Skipped,
@@ -36,6 +39,7 @@ impl Standing {
     pub fn mark(self) -> Line {
         match self {
             Self::AsExpected => Line::new(Tone::Good, "✓"),
+            Self::Uncaught => Line::new(Tone::Caution, "•"),
             Self::Unexpected => Line::new(Tone::Bad, "✗"),
             Self::JudgeError => Line::new(Tone::Bad, "!"),
             Self::Skipped => Line::new(Tone::Caution, "-"),
@@ -150,6 +154,7 @@ pub fn outcome(solution: &SolutionResult) -> String {
     parts.extend(match standing {
         Standing::AsExpected if fails_as_stated => Some("as expected".to_owned()),
         Standing::AsExpected => None,
+        Standing::Uncaught => Some("should fail, but not caught here".to_owned()),
         Standing::Unexpected if solution.expected.is_empty() => Some("not as expected".to_owned()),
         Standing::Unexpected => Some(format!("expected {}", name(&solution.expected))),
         Standing::JudgeError => Some("could not be judged".to_owned()),
@@ -204,7 +209,9 @@ pub fn conclusion(result: &RunResult) -> Line {
     let (expected, unexpected) = (tally(Standing::AsExpected), tally(Standing::Unexpected));
     let judged = count(expected + unexpected, "solution");
     let expects_nothing = result.solutions().all(|s| s.expected == ANY_VERDICT);
+    let uncaught = tally(Standing::Uncaught);
     let mut line = match (expected, unexpected) {
+        (0, 0) if uncaught > 0 => Line::new(Tone::Strong, format!("{judged} as expected")),
         (0, 0) => Line::new(Tone::Strong, "no solutions judged"),
         (_, 0) if expects_nothing => Line::new(Tone::Good, format!("{judged} judged")),
         (_, 0) => Line::new(Tone::Good, format!("{judged} as expected")),
@@ -218,6 +225,7 @@ pub fn conclusion(result: &RunResult) -> Line {
     let unchecked: usize = result.problems.iter().map(cases_without_answer).sum();
     let cases = |number, state| format!("{} {state}", count(number, "case"));
     for (applies, tone, text) in [
+        (uncaught > 0, Tone::Caution, format!("{uncaught} not caught")),
         (broken > 0, Tone::Bad, count(broken, "judge error")),
         (skipped > 0, Tone::Caution, format!("{skipped} skipped")),
         (errors > 0, Tone::Bad, count(errors, "error")),

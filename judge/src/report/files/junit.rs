@@ -46,7 +46,7 @@ fn test(problem: &ProblemResult, solution: &SolutionResult) -> TestCase {
         Standing::AsExpected => TestCaseStatus::success(),
         Standing::Unexpected => TestCaseStatus::non_success(NonSuccessKind::Failure),
         Standing::JudgeError => TestCaseStatus::non_success(NonSuccessKind::Error),
-        Standing::Skipped => TestCaseStatus::skipped(),
+        Standing::Skipped | Standing::Uncaught => TestCaseStatus::skipped(),
     };
     status.set_message(inert(&words::verdict_and_outcome(solution)));
     if standing.needs_attention() {

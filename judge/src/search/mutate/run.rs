@@ -51,7 +51,11 @@ impl MutateJob<'_> {
         let path = &self.solution.program.path;
         // Compilers end a line at a lone CR too.
         let source = read::read_text(path, MAX_SOURCE_BYTES)?.replace('\r', "\n");
-        let mutants = Syntax::of(path).map_or(Vec::new(), |syntax| mutants_of(&source, syntax));
+        let list = |syntax| mutants_of(&source, syntax, &|| session.is_cancelled());
+        let mutants = Syntax::of(path).map_or(Vec::new(), list);
+        if session.is_cancelled() {
+            return Err(Error::new("interrupted"));
+        }
         if mutants.is_empty() {
             return Err(Error::at(path, "no mistake can be made in this file")
                 .remedy("name the file that holds the logic, with --solution"));

@@ -60,6 +60,7 @@ pub fn save_inputs(
             Ok((case_paths(problem, &id)?, id))
         })?;
         let new = NewCase {
+            has_blank_answer: false,
             name: id.to_string(),
             input: Output::of_bytes(text.into()),
             answer: None,

@@ -4,6 +4,7 @@ use judge_base::model::{CaseResult, Verdict};
 
 pub struct Counterexample {
     pub input: Vec<u8>,
+    /// It is empty if the checker was given an empty file. A run needs that too, to call the checker.
     pub answer: Option<Vec<u8>>,
     /// The result of the program that failed.
     pub result: CaseResult,

@@ -16,6 +16,7 @@ pub use reference::quickest_reference;
 pub use screening::Screening;
 
 use std::fs;
+use std::path::Path;
 use std::time::Duration;
 
 use judge_base::model::units::millis;
@@ -76,6 +77,9 @@ impl<'a> Oracle<'a> {
         let answered = cases
             .iter()
             .filter_map(|case| Some((case, case.answer.as_ref()?)));
+        // An empty answer may be one that an earlier search saved.
+        let is_empty = |path: &Path| path.metadata().is_ok_and(|file| file.len() == 0);
+        let answered = answered.filter(|(_, answer)| !is_empty(answer));
         for (case, answer) in answered.take(CASES_TRIED) {
             let mut blanked = case.clone();
             blanked.answer = Some(blank.path.clone());
@@ -95,6 +99,11 @@ impl<'a> Oracle<'a> {
     pub fn has_quick_reference(&self) -> bool {
         let reference = self.reference.as_ref();
         reference.is_some_and(|reference| reference.built.starts_quickly())
+    }
+
+    pub fn judge_reference(&self, worker: &mut Worker, case: &Case) -> Option<CaseResult> {
+        let solution = self.with_limits(self.reference.as_ref()?, CandidateKind::Stored);
+        Some(self.jury.judge(worker, &solution, case))
     }
 
     /// Solves the input and judges the suspect on it. Returns `None` if neither program fails.
@@ -257,11 +266,8 @@ impl<'a> Oracle<'a> {
         result: CaseResult,
         fault: Fault,
     ) -> Result<Counterexample> {
-        let blank = self.blank_answer.as_ref().map(|blank| &blank.path);
-        let answer = match &case.answer {
-            Some(path) if Some(path) != blank => Some(fs::read(path).at(path)?),
-            _ => None,
-        };
+        let answer = case.answer.as_ref().map(|path| fs::read(path).at(path));
+        let answer = answer.transpose()?;
         Ok(Counterexample {
             input: fs::read(&case.input).at(&case.input)?,
             answer,

@@ -4,6 +4,7 @@
 //! stored cases, goes on to new inputs, and shrinks the first failure. The *suspect* is the
 //! solution under test.
 
+mod answers;
 mod stored;
 
 use std::time::{Duration, Instant};
@@ -11,7 +12,7 @@ use std::time::{Duration, Instant};
 use judge_base::model::paths::display_path;
 use judge_base::model::units::show_time;
 use judge_base::model::{
-    Case, CaseSpec, Error, Generator, GuessedFormat, Problem, Program, Result, Role, Subtask,
+    Case, Error, Generator, GuessedFormat, Problem, Program, Result, Role, Subtask,
 };
 use judge_base::sys::{files, interrupt};
 use judge_compile::{BuildStyle, Built};
@@ -51,6 +52,8 @@ pub struct StressResult {
     pub was_interrupted: bool,
     pub guessed_format: Option<GuessedFormat>,
     pub counterexample: Option<Counterexample>,
+    /// The checker was given empty files for the answers.
+    pub has_blank_answers: bool,
     /// If the suspect fails, the compiler's warnings about likely bugs in it.
     pub compiler_warnings: Vec<String>,
     /// How the input was found and shrunk, and what else the user should know.
@@ -74,21 +77,22 @@ impl StressJob {
         );
         let (suspect, mut oracle) = (suspect?, oracle?);
 
-        let ready = ReadyCases::of(&oracle.jury);
-        let mut cases = match &ready {
-            Ok(ready) => ready.all(),
+        let mut indices = Vec::from_iter(0..problem.cases().len());
+        let ready = ReadyCases::unverified(&oracle.jury, &indices).or_else(|cause| {
             // This is no error, since the search is how an unfinished problem gets its cases.
-            Err(cause) => {
-                let note = format!("the generated cases are left out: {cause}");
-                result.notes.push(note);
-                Vec::from_iter(problem.cases().iter().filter_map(CaseSpec::stored))
-            }
-        };
+            let note = format!("the generated cases are left out: {cause}");
+            result.notes.push(note);
+            indices.retain(|index| problem.cases()[*index].is_stored());
+            ReadyCases::unverified(&oracle.jury, &indices)
+        })?;
+        ready.refuse_stale(&oracle.jury, &indices)?;
+        let mut cases = Vec::from_iter(indices.iter().map(|index| ready.case(*index)));
         if let Some(subtask) = &self.subtask {
             cases = inputs.restrict_to(problem, subtask, cases)?;
         }
         if reference.is_none() && problem.takes_answers() {
             oracle.use_blank_answers(&cases)?;
+            result.has_blank_answers = true;
             let note = "without --against, the checker gets an empty file for the answer";
             result.notes.push(note.to_owned());
         }
@@ -102,6 +106,12 @@ impl StressJob {
             oracle,
             progress,
         };
+        if let Some(reference) = reference
+            && !self.is_suspect(reference)
+        {
+            let note = answers::try_reference(&search, reference, &cases, self.format.as_ref())?;
+            result.notes.extend(note);
+        }
         find_and_shrink(&mut search, &suspect, cases, self.budget, &mut result)?;
         result.notes.append(&mut search.inputs.notes);
         result.guessed_format = search.inputs.guessed_format();
@@ -135,8 +145,7 @@ impl StressJob {
             }
             return Ok(None);
         };
-        let identity = |program: &Program| files::identity(&program.path).ok();
-        if compares_outputs && identity(reference) == identity(&self.suspect) {
+        if compares_outputs && self.is_suspect(reference) {
             let message = "this is the reference, so it would be compared with itself";
             return Err(Error::at(&self.suspect.path, message).remedy(
                 "give --against FILE, such as a brute force; \
@@ -150,6 +159,10 @@ impl StressJob {
             ));
         }
         Ok(Some(reference))
+    }
+
+    fn is_suspect(&self, program: &Program) -> bool {
+        files::identity(&program.path).ok() == files::identity(&self.suspect.path).ok()
     }
 
     fn build_suspect(&self, session: &Session, problem: &Problem) -> Result<Built> {

@@ -98,9 +98,11 @@ fn lost_points(
     if case.verdict != Verdict::Accepted || !problem.objective()?.is_worse(score, full) {
         return None;
     }
-    let code = if problem.is_reference(&solution.program) {
+    let expectation = &solution.expectation;
+    let fails_run = case.partial && expectation.is_right() && !expectation.states_score();
+    let code = if fails_run || problem.is_reference(&solution.program) {
         Code::SolutionUnexpected
-    } else if solution.expectation.is_right() {
+    } else if expectation.is_right() {
         Code::SolutionLosesPoints
     } else {
         Code::SolutionCaught

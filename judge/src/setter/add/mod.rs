@@ -30,6 +30,8 @@ pub struct NewCase {
     pub name: String,
     pub input: Output,
     pub answer: Option<Output>,
+    /// The checker is known to do without an answer, so an empty file is stored as one.
+    pub has_blank_answer: bool,
     /// Whether to replace a case of the same name, whose files are then kept as backups.
     pub force: bool,
 }
@@ -177,7 +179,7 @@ fn validate_and_answer(
     let input =
         normalised(session, problem, &new.input, literal::arguments)?.map_err(invalid_input)?;
     let mut given = None;
-    if let Some(answer) = &new.answer {
+    if let Some(answer) = new.answer.as_ref().filter(|_| !new.has_blank_answer) {
         given =
             Some(normalised(session, problem, answer, literal::returned)?.map_err(invalid_answer)?);
     }
@@ -186,7 +188,11 @@ fn validate_and_answer(
     if let Some(complaint) = validation.complaint(worker, &case, problem.is_raw())? {
         return Err(invalid_input(complaint).into());
     }
-    let (answer, reference_score) = settle_answer(jury, worker, case, given)?;
+    let (answer, reference_score) = if new.has_blank_answer {
+        (Some(session.scratch.write(std::io::empty())?), None)
+    } else {
+        settle_answer(jury, worker, case, given)?
+    };
     Ok(ValidCase {
         input,
         answer,

@@ -1,11 +1,15 @@
-//! Checks that the time limit lies safely between the slowest right solution and the fastest
-//! too-slow one.
+//! Checks that the time limit lies safely between the slowest run that must pass and the fastest
+//! too-slow solution. In a scored problem, each solution counts in each subtask.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::{CheckContext, JudgedSolution};
 use judge_base::model::units::show_millis;
-use judge_base::model::{Code, Finding, Problem, SolutionResult, TimeLimit, Verdict};
+use judge_base::model::{
+    CaseResult, Code, Finding, Group, GroupResult, Id, Member, Problem, SolutionResult, TimeLimit,
+    Verdict,
+};
 use judge_engine::{Assignment, Cases, JudgingSettings, RunExtent, Silent};
 
 /// A too-slow solution is timed up to this many times the limit.
@@ -17,33 +21,34 @@ const TOO_SLOW_MARGIN: f64 = 1.5;
 
 /// A solution's longest run, divided by its language's time factor. It is infinite after a timeout.
 struct Timing {
+    /// The solution, and the subtask if only that was timed.
     id: String,
     millis: f64,
 }
 
 impl Timing {
-    fn of(problem: &Problem, result: &SolutionResult) -> Option<Self> {
+    fn of<'a>(
+        problem: &Problem,
+        id: String,
+        result: &SolutionResult,
+        cases: impl IntoIterator<Item = &'a CaseResult>,
+    ) -> Option<Self> {
         let language = problem.languages().named(&result.language);
         let factor = language
             .and_then(|language| language.time_factor)
             .unwrap_or(1.0);
-        let times = result.cases.iter().filter_map(|case| match case.verdict {
+        let times = cases.into_iter().filter_map(|case| match case.verdict {
             Verdict::TimeLimit => Some(f64::INFINITY),
             _ => case.cpu_ms,
         });
-        Some(Self {
-            id: result.id.clone(),
-            millis: times.reduce(f64::max)? / factor,
-        })
+        let millis = times.reduce(f64::max)? / factor;
+        Some(Self { id, millis })
     }
 }
 
-/// There is no advice without a right solution that passed.
+/// There is no advice unless some solution passed where it should.
 pub fn advice(context: &CheckContext, limit_ms: u64, judged: &[JudgedSolution]) -> Option<Finding> {
-    let right = judged.iter().filter(|(solution, result)| {
-        solution.expectation.is_right() && result.verdict == Verdict::Accepted
-    });
-    let timings = right.filter_map(|(_, result)| Timing::of(context.problem, result));
+    let timings = judged.iter().flat_map(|each| passing_runs(context, each));
     let slowest = timings.max_by(|a, b| a.millis.total_cmp(&b.millis))?;
     let longer_limit = Duration::from_millis(limit_ms) * RERUN_FACTOR;
     let fastest = fastest_too_slow(context, longer_limit, judged);
@@ -51,36 +56,90 @@ pub fn advice(context: &CheckContext, limit_ms: u64, judged: &[JudgedSolution]) 
     Some(finding)
 }
 
-/// Times the solutions that timed out as expected, by running them again under a longer limit on
-/// the cases where they did.
+/// The timing of a right solution, or of another in each subtask where it earns points.
+fn passing_runs(context: &CheckContext, (solution, result): &JudgedSolution) -> Vec<Timing> {
+    let problem = context.problem;
+    if solution.expectation.is_right() && result.verdict == Verdict::Accepted {
+        let whole = Timing::of(problem, result.id.clone(), result, &result.cases);
+        return Vec::from_iter(whole);
+    }
+    if result.as_expected != Some(true) {
+        return Vec::new();
+    }
+    let earning = result.groups.iter().filter(|subtask| subtask.score > 0.0);
+    let timings = earning.filter_map(|subtask| {
+        let indices = cases_of(context, subtask).into_iter();
+        let cases = indices.map(|index| &result.cases[index]);
+        let passed = cases.filter(|case| case.verdict == Verdict::Accepted);
+        Timing::of(problem, name_in(subtask, result), result, passed)
+    });
+    timings.collect()
+}
+
+fn name_in(subtask: &GroupResult, result: &SolutionResult) -> String {
+    format!("{} in {}", result.id, subtask.id)
+}
+
+/// The indices of the subtask's cases.
+fn cases_of(context: &CheckContext, subtask: &GroupResult) -> BTreeSet<usize> {
+    let shared = context.membership.shared_cases.get(&Id::new(&subtask.id));
+    let groups = context.problem.groups().into_iter().flat_map(Group::flatten);
+    let named = groups.filter(|group| group.id.as_str() == subtask.id);
+    let members = named.flat_map(Group::flatten).flat_map(|it| &it.members);
+    let own = members.filter_map(Member::case);
+    own.chain(shared.into_iter().flatten().copied()).collect()
+}
+
+/// Where a solution timed out as expected, with the indices of the cases to time it on. That is
+/// each subtask by itself, since a longer limit would hand it the points of any one.
+fn timeouts(context: &CheckContext, result: &SolutionResult) -> Vec<(String, Vec<usize>)> {
+    if result.as_expected != Some(true) {
+        return Vec::new();
+    }
+    let has = |verdict| move |index: &usize| result.cases[*index].verdict == verdict;
+    if result.groups.is_empty() && result.verdict == Verdict::TimeLimit {
+        let timed_out = (0..result.cases.len()).filter(has(Verdict::TimeLimit));
+        return vec![(result.id.clone(), timed_out.collect())];
+    }
+    let lost = result.groups.iter().filter(|subtask| {
+        subtask.verdict == Verdict::TimeLimit && subtask.max_score != Some(0.0)
+    });
+    let timeouts = lost.map(|subtask| {
+        let cases = cases_of(context, subtask).into_iter();
+        let timed_out = cases.clone().filter(has(Verdict::TimeLimit));
+        // A subtask stops at its first timeout, and its hardest cases tend to come last.
+        let not_run = cases.rev().filter(has(Verdict::Skipped));
+        (name_in(subtask, result), timed_out.chain(not_run).collect())
+    });
+    timeouts.collect()
+}
+
+/// Times the solutions that timed out, by running them again under a longer limit.
 fn fastest_too_slow(
     context: &CheckContext,
     limit: Duration,
     judged: &[JudgedSolution],
 ) -> Option<Timing> {
     let (session, problem, cases) = (context.session, context.problem, context.cases);
-    let too_slow = judged.iter().filter(|(_, result)| {
-        result.as_expected == Some(true)
-            && result.verdict == Verdict::TimeLimit
-            && result.score.is_none()
-    });
-    let assignments = too_slow.map(|(solution, result)| {
-        let results = cases.iter().zip(&result.cases);
-        let timed_out = results.filter(|(_, result)| result.verdict == Verdict::TimeLimit);
-        Assignment {
-            problem,
-            solutions: vec![solution],
-            cases: Cases::Other(timed_out.map(|(case, _)| case.clone()).collect()),
-            time_limit: TimeLimit::Fixed(limit),
+    let (mut names, mut assignments) = (Vec::new(), Vec::new());
+    for (solution, result) in judged {
+        for (name, indices) in timeouts(context, result) {
+            names.push(name);
+            assignments.push(Assignment {
+                problem,
+                solutions: vec![solution],
+                cases: Cases::Other(indices.iter().map(|at| cases[*at].clone()).collect()),
+                time_limit: TimeLimit::Fixed(limit),
+            });
         }
-    });
+    }
     let mut settings = JudgingSettings::default();
     settings.stopping.extent = RunExtent::AllCases;
     settings.stopping.at_first_timeout = true;
-    let assignments = Vec::from_iter(assignments);
     let judgement = judge_engine::judge(session, &assignments, &settings, &mut Silent);
     let results = judgement.problems.iter().flat_map(|each| &each.solutions);
-    let timings = results.filter_map(|result| Timing::of(problem, result));
+    let named = names.into_iter().zip(results);
+    let timings = named.filter_map(|(id, result)| Timing::of(problem, id, result, &result.cases));
     timings.min_by(|a, b| a.millis.total_cmp(&b.millis))
 }
 

@@ -20,6 +20,10 @@ pub struct Expectation {
     /// Rules for single subtasks. They take effect through [`Self::with_subtask_cases`], since a
     /// subtask's cases are not known until the inputs have been read.
     pub groups: Vec<GroupRule>,
+    /// The solution should fail on the problem's own cases, and these are others.
+    pub fails_elsewhere: bool,
+    /// A score is stated for the problem's own cases, and these are others.
+    pub is_scored_elsewhere: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -136,6 +140,8 @@ impl Expectation {
         Self {
             rules: loosened.collect(),
             overall: self.overall.clone().filter(may_pass),
+            fails_elsewhere: self.should_fail(),
+            is_scored_elsewhere: self.states_score(),
             ..Self::default()
         }
     }
@@ -179,6 +185,25 @@ impl Expectation {
         let in_full =
             |o: &OverallExpectation| o.verdicts == Verdicts::ACCEPTED && o.short_of.is_none();
         self.rules.iter().any(only_passes) || self.overall.as_ref().is_some_and(in_full)
+    }
+
+    /// Whether the solution must fail some case of the problem, or lose points on one.
+    pub fn should_fail(&self) -> bool {
+        let are_failures =
+            |verdicts: Verdicts| !verdicts.is_empty() && !verdicts.contains(Verdict::Accepted);
+        let in_groups = self.groups.iter().map(|each| &each.rule);
+        let mut rules = self.rules.iter().chain(in_groups);
+        let fails_overall = |overall: &OverallExpectation| {
+            overall.short_of.is_some() || are_failures(overall.verdicts)
+        };
+        self.fails_elsewhere
+            || self.partial_below.is_some()
+            || self.overall.as_ref().is_some_and(fails_overall)
+            || rules.any(|rule| are_failures(rule.required))
+    }
+
+    pub fn states_score(&self) -> bool {
+        self.score.is_some() || !self.group_scores.is_empty() || self.is_scored_elsewhere
     }
 
     /// Whether an inferred time limit must leave room for the solution's run on this case.

@@ -86,6 +86,10 @@ pub struct SolutionResult {
     pub verdict: Verdict,
     /// Null if the solution was skipped.
     pub as_expected: Option<bool>,
+    /// The solution should fail, and passed the cases that ran. Those were not all of the
+    /// problem's own, so it is still `as_expected`.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub uncaught: bool,
     pub score: Option<f64>,
     /// The verdict that an ICPC package's graders give the whole run, if the solution's expectation
     /// is about that.

@@ -86,7 +86,7 @@ pub struct BuiltSolution<'a> {
     pub program: &'a Built,
     pub limits: Limits,
     /// Where to save what each run printed.
-    pub(crate) output_dir: Option<&'a OutputDir>,
+    pub(crate) output_dir: Option<&'a OutputDir<'a>>,
     /// Each result is to carry what the run printed.
     pub(crate) is_transcribed: bool,
 }

@@ -1,24 +1,30 @@
 //! `--keep-output`: saves what each run printed, as `ROOT/PROBLEM/SOLUTION/CASE.out` and the like.
+//! A file there that a person has written or edited is kept as a backup.
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::execution::Execution;
-use judge_base::model::{Error, Id, Result};
+use judge_base::cache::{Cache, WrittenFiles};
+use judge_base::model::{Context, Error, Id, Result};
 use judge_base::sys::write::{self, Existing};
 
 /// Where one solution's outputs go.
-pub struct OutputDir {
+pub struct OutputDir<'a> {
     /// The folder that the user named.
     root: PathBuf,
     folder: PathBuf,
+    written: WrittenFiles<'a>,
 }
 
-impl OutputDir {
-    pub fn new(root: &Path, problem: &Id, solution: &Id) -> Self {
+impl<'a> OutputDir<'a> {
+    pub fn new(cache: &'a Cache, root: &Path, problem: &Id, solution: &Id) -> Self {
+        let folder = solution.path_in(&problem.path_in(root));
         Self {
             root: root.to_owned(),
-            folder: solution.path_in(&problem.path_in(root)),
+            written: WrittenFiles::open(cache, &folder),
+            folder,
         }
     }
 
@@ -36,13 +42,13 @@ impl OutputDir {
 
     pub(super) fn save(&self, case: &Id, execution: &Execution) -> Result<()> {
         let [out, err, interaction] = self.paths(case)?;
-        write::write([(out, execution.output.reader(), Existing::Discard)])?;
+        self.write(&out, execution.output.reader())?;
         let (stderr, dialogue) = (&execution.whole_stderr[..], execution.whole_dialogue());
         for (path, text) in [(err, stderr), (interaction, dialogue)] {
             if text.is_empty() {
-                let _ = fs::remove_file(path);
+                self.remove(&path)?;
             } else {
-                write::write([(path, text, Existing::Discard)])?;
+                self.write(&path, text)?;
             }
         }
         Ok(())
@@ -51,7 +57,20 @@ impl OutputDir {
     /// Removes the files of a case that was run ahead of time, and then not needed.
     pub fn discard(&self, case: &Id) {
         for path in self.paths(case).into_iter().flatten() {
-            let _ = fs::remove_file(path);
+            let _ = self.remove(&path);
+        }
+    }
+
+    fn write(&self, path: &Path, content: impl Read) -> Result<()> {
+        write::write([(path, content, self.written.existing(path))])?;
+        self.written.record(path);
+        Ok(())
+    }
+
+    fn remove(&self, path: &Path) -> Result<()> {
+        match self.written.existing(path) {
+            Existing::Discard => fs::remove_file(path).at(path),
+            Existing::Keep | Existing::Refuse => write::set_aside(path).map(drop),
         }
     }
 }

@@ -15,7 +15,7 @@ pub struct SolutionJob<'a> {
     pub program: Built,
     /// The limit before the factor of the program's language is applied.
     pub time_limit: Duration,
-    pub output_dir: Option<OutputDir>,
+    pub output_dir: Option<OutputDir<'a>>,
     pub is_transcribed: bool,
     pub cache: Option<ResultCache>,
     pub is_cancelled: Box<dyn Fn() -> bool + Send + Sync + 'a>,

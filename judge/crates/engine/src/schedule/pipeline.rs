@@ -87,6 +87,7 @@ impl<'a> Pipeline<'a> {
                     order: &plan.order,
                     groups: job.ready.groups(),
                     is_scored: plan.problem().is_scored(),
+                    is_reference: plan.problem().is_reference(&solution.program),
                 };
                 assess(&mut result, &judged_on, &expectation, tally);
                 if rank.is_some() {
@@ -171,7 +172,7 @@ impl<'a> Pipeline<'a> {
         if task.purpose.rank().is_some()
             && let Some(root) = &self.settings.keep_output
         {
-            job.output_dir = Some(OutputDir::new(root, problem.id(), &solution.id));
+            job.output_dir = Some(OutputDir::new(self.session.cache(), root, problem.id(), &solution.id));
         } else if self.settings.incremental && !job.is_transcribed {
             match ResultCache::open(&ready.jury, &job.solution()) {
                 Ok(cache) => job.cache = Some(cache),

@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use super::ready::ReadyAssignment;
@@ -28,11 +29,16 @@ impl ResultCache {
         static MACHINE: LazyLock<Key> = LazyLock::new(|| {
             Key::of("observations").with_value((machine::describe(), process::stack_ceiling()))
         });
+        let sandbox = jury.session.options.sandbox;
         let mut key = MACHINE
             .with(rules_key(jury.problem))
-            .with_value((solution.limits, jury.session.options.sandbox));
+            .with_value((solution.limits, sandbox));
         for built in jury.programs().chain([solution.program]) {
-            key = key.with(jury.session.builder.behaviour_key(built)?);
+            // Without the sandbox, this holds all of the user's variables.
+            let (_, environment) = built.command(solution.limits.memory, Path::new(""), sandbox);
+            key = key
+                .with(jury.session.builder.behaviour_key(built)?)
+                .with_value(environment);
         }
         let cache = jury.session.cache();
         let text = cache.read_note(key).unwrap_or_default();

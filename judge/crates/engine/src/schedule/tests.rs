@@ -63,6 +63,7 @@ fn judged(
     assess(
         &mut result,
         &JudgedOn {
+            is_reference: false,
             order,
             groups,
             is_scored: groups.is_some(),

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use super::expectation::{broken_permission, describe, unmet_requirement};
 use super::groups::{Grade, rounded};
+use super::points::{Standard, lost_points};
 use super::tally::SolutionTally;
 use judge_base::model::{
     CaseResult, Expectation, Group, GroupResult, Member, SolutionResult, Verdict,
@@ -16,6 +17,19 @@ pub struct JudgedOn<'a> {
     pub order: &'a [usize],
     pub groups: Option<&'a Group>,
     pub is_scored: bool,
+    /// The solution is the problem's reference.
+    pub is_reference: bool,
+}
+
+impl JudgedOn<'_> {
+    fn standard(&self) -> Standard {
+        Standard {
+            max_score: self.groups.and_then(|root| root.max_score),
+            // In an optimisation problem not even the reference may reach the full score. What a
+            // case from elsewhere is worth is only a guess.
+            demands_full_score: !self.is_reference && self.groups.is_some(),
+        }
+    }
 }
 
 /// Fills in `result`, which comes with a skipped case for each in the order.
@@ -44,15 +58,29 @@ pub fn assess(
     result.decisive_case = decisive.map(|case| case.id.clone());
 
     if tally.is_finished || tally.has_unexpected() {
-        let unmet = if tally.has_unexpected() {
+        let judged_all = order.len() == tally.results.len();
+        let mut unmet = if tally.has_unexpected() {
             broken_permission(expectation, &tally)
-        } else if order.len() == tally.results.len() {
+        } else if judged_all {
             unmet_requirement(expectation, &tally, result.verdict)
         } else {
             // Only some cases were run, so a missing failure proves nothing. The one fault that
             // they can show is a failure of a solution which should be right.
             (expectation.is_right() && result.verdict.is_failure()).then(|| describe(expectation))
         };
+        if unmet.is_none()
+            && judged_on.is_scored
+            && let Some(lost) = lost_points(&judged_on.standard(), expectation, &tally)
+        {
+            unmet = Some(lost.expected.to_owned());
+            if let Some(case) = lost.case {
+                result.decisive_case = Some(case.id.clone());
+            }
+        }
+        result.uncaught = (!judged_all || expectation.fails_elsewhere)
+            && unmet.is_none()
+            && expectation.should_fail()
+            && !judged().any(|case| case.verdict.is_failure() || case.partial);
         result.as_expected = Some(unmet.is_none() && tally.grader_error.is_none());
         result.expected = unmet.unwrap_or_else(|| describe(expectation));
     }

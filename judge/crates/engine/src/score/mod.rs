@@ -6,6 +6,7 @@
 mod assess;
 mod expectation;
 mod groups;
+mod points;
 mod tally;
 
 pub use assess::{JudgedOn, assess};

@@ -16,6 +16,7 @@ mod tests;
 mod tokens;
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 
 use judge_base::model::text::shorten;
 use judge_base::model::{Mistake, Mutant, MutantStatus};
@@ -53,7 +54,7 @@ pub struct SourceMutant {
 
 impl SourceMutant {
     pub fn apply_to(&self, source: &str) -> String {
-        apply(&self.edits, source)
+        edited_from(0, &self.edits, source).collect()
     }
 
     /// Where the first edit starts, in bytes.
@@ -62,22 +63,29 @@ impl SourceMutant {
     }
 }
 
-/// The distinct mutants of a source, in the order in which to try them.
-pub fn mutants_of(source: &str, syntax: Syntax) -> Vec<SourceMutant> {
-    // The source's own hash is among these, so that an edit which changes nothing is dropped.
-    let mut seen = HashSet::from([blake3::hash(source.as_bytes())]);
+/// The distinct mutants of a source, in the order in which to try them. Only some are listed if
+/// `should_stop` comes true.
+pub fn mutants_of(
+    source: &str,
+    syntax: Syntax,
+    should_stop: &dyn Fn() -> bool,
+) -> Vec<SourceMutant> {
+    let tokens = &Tokens::new(source, syntax);
+    // The empty change is among these, so that an edit which changes nothing is dropped.
+    let mut seen = HashSet::from([Vec::new()]);
     let mut by_mistake: BTreeMap<Mistake, Vec<SourceMutant>> = BTreeMap::new();
-    for edits in proposed_edits(&Tokens::new(source, syntax)) {
-        let mutated = apply(&edits, source);
-        if !seen.insert(blake3::hash(mutated.as_bytes())) {
+    let proposed = proposed_edits(tokens, should_stop).into_iter();
+    for edits in proposed.take_while(|_| !should_stop()) {
+        let changes = edits.iter().filter_map(|edit| change_of(edit, source));
+        if !seen.insert(Vec::from_iter(changes)) {
             continue;
         }
         let (mistake, offset) = (edits[0].mistake, edits[0].span.start);
         let report = Mutant {
             mistake,
-            line: source[..offset].matches('\n').count() + 1,
-            original: line_around(source, offset),
-            changed: line_around(&mutated, offset),
+            line: tokens.line_number_at(offset),
+            original: line_at(offset, &[], source),
+            changed: line_at(offset, &edits, source),
             status: MutantStatus::NotTried,
             case: None,
             verdict: None,
@@ -90,16 +98,32 @@ pub fn mutants_of(source: &str, syntax: Syntax) -> Vec<SourceMutant> {
 }
 
 /// The edits of each mutant.
-fn proposed_edits(tokens: &Tokens) -> Vec<Vec<Edit>> {
-    let logic = Vec::from_iter((0..tokens.len()).filter(|index| is_logic(tokens, *index)));
+fn proposed_edits(tokens: &Tokens, should_stop: &dyn Fn() -> bool) -> Vec<Vec<Edit>> {
+    let all = Vec::from_iter(0..tokens.len());
+    let lines = all.chunk_by(|a, b| tokens.line_number_of(*a) == tokens.line_number_of(*b));
+    let logic = lines.filter(|line| is_logic(tokens, line[0]));
+    let logic = Vec::from_iter(logic.flatten().copied());
     let mut mutants = Vec::new();
-    for &index in &logic {
+    for &index in logic.iter().take_while(|_| !should_stop()) {
         for operator in OPERATORS {
             mutants.extend(operator(tokens, index).into_iter().map(|edit| vec![edit]));
         }
     }
     mutants.extend(narrower::narrower_everywhere(tokens, &logic));
     mutants
+}
+
+/// The bytes that an edit really changes, and what it puts there. Two operators may come to the
+/// same change by different edits.
+fn change_of(edit: &Edit, source: &str) -> Option<(Range<usize>, Vec<u8>)> {
+    let (old, new) = (source[edit.span.clone()].as_bytes(), edit.text.as_bytes());
+    let is_same = |(one, other): &(&u8, &u8)| one == other;
+    let start = old.iter().zip(new).take_while(is_same).count();
+    let (old, new) = (&old[start..], &new[start..]);
+    let backwards = old.iter().rev().zip(new.iter().rev());
+    let end = backwards.take_while(is_same).count();
+    let span = edit.span.start + start..edit.span.end - end;
+    (old != new).then(|| (span, new[..new.len() - end].to_vec()))
 }
 
 /// False for a token in an import, a pragma, an assertion, stream set-up or an unused macro.
@@ -111,7 +135,7 @@ fn is_logic(tokens: &Tokens, index: usize) -> bool {
         STREAM_SETUP_CALLS.iter().any(|call| line.contains(call)) && line.matches(';').count() <= 3;
     let is_unused_macro = line.strip_prefix("#define").is_some_and(|definition| {
         let name = definition.trim().split([' ', '(', '\t']).next();
-        tokens.indices_of(name.unwrap_or_default()).nth(1).is_none()
+        tokens.indices_of(name.unwrap_or_default()).len() < 2
     });
     !NO_LOGIC_LINE_STARTS.iter().any(starts_line) && !is_stream_setup && !is_unused_macro
 }
@@ -130,12 +154,35 @@ fn in_fair_order<T>(kinds: impl Iterator<Item = Vec<T>>) -> Vec<T> {
     by_turn.into_iter().map(|(_, item)| item).collect()
 }
 
-fn apply(edits: &[Edit], source: &str) -> String {
-    let mut text = source.to_owned();
-    for edit in edits.iter().rev() {
-        text.replace_range(edit.span.clone(), &edit.text);
+/// The pieces of the edited source, from a byte offset that lies before the edits.
+fn edited_from<'a>(
+    start: usize,
+    edits: &'a [Edit],
+    source: &'a str,
+) -> impl Iterator<Item = &'a str> {
+    let kept_from = move |edit: Option<&Edit>| edit.map_or(start, |edit| edit.span.end);
+    let earlier = [None].into_iter().chain(edits.iter().map(Some));
+    let pieces = earlier.zip(edits).flat_map(move |(earlier, edit)| {
+        let kept = source.get(kept_from(earlier)..edit.span.start);
+        [kept.unwrap_or_default(), &edit.text]
+    });
+    pieces.chain([&source[kept_from(edits.last())..]])
+}
+
+/// [`line_around`] for the edited source, of which only the part near the offset is made.
+fn line_at(offset: usize, edits: &[Edit], source: &str) -> String {
+    const BYTES_BEFORE: usize = 200;
+    const BYTES_IN_ALL: usize = 600;
+    let start = source.floor_char_boundary(offset.saturating_sub(BYTES_BEFORE));
+    let mut near = String::new();
+    for piece in edited_from(start, edits, source) {
+        let room = BYTES_IN_ALL - near.len();
+        near += &piece[..piece.floor_char_boundary(room)];
+        if piece.len() >= room {
+            break;
+        }
     }
-    text
+    line_around(&near, offset - start)
 }
 
 /// The line that holds this byte offset. A long line is cut to the part near it.

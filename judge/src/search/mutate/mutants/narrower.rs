@@ -104,11 +104,11 @@ fn may_reach_wide_conversion(tokens: &Tokens, index: usize) -> bool {
         let token = tokens.at(*at);
         token.starts_with('"') && WIDE_CONVERSIONS.iter().any(|wide| token.contains(wide))
     };
-    let arguments: Vec<_> = (0..tokens.len())
-        .filter(is_wide_format)
-        .flat_map(|at| rest_of_clause(tokens, at))
-        .map(|at| tokens.at(at))
-        .collect();
+    let arguments = tokens.wide_arguments.get_or_init(|| {
+        let formats = (0..tokens.len()).filter(is_wide_format);
+        let indices = formats.flat_map(|at| rest_of_clause(tokens, at));
+        indices.map(|at| tokens.at(at)).collect()
+    });
     // Any variable may have an alias as its type.
     let line = tokens.line_of(index);
     if ALIAS_KEYWORDS.iter().any(|word| line.starts_with(word)) {
@@ -116,7 +116,7 @@ fn may_reach_wide_conversion(tokens: &Tokens, index: usize) -> bool {
     }
     rest_of_clause(tokens, index)
         .map(|at| tokens.at(at))
-        .any(|token| is_name(token) && arguments.contains(&token))
+        .any(|token| is_name(token) && arguments.contains(token))
 }
 
 /// The indices from `start` to the end of its declaration or list of arguments.

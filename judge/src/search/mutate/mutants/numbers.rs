@@ -156,8 +156,8 @@ fn precedes_initial_value(tokens: &Tokens, index: usize) -> bool {
         Initializer::RepeatedArray => token == "[" && tokens.at(index + 2) == ";",
         Initializer::VectorConstructor => token == "," && tokens.line_of(index).contains("vector"),
         Initializer::TupleAssignment => {
-            let sides = tokens.line_of(index).split_once(" = ");
-            token == "," && sides.is_some_and(|(names, _)| names.contains(','))
+            let sides = || tokens.line_of(index).split_once(" = ");
+            token == "," && sides().is_some_and(|(names, _)| names.contains(','))
         }
     };
     ["=", "return"].contains(&token) || tokens.grammar.initializers.iter().any(is_initializer)

@@ -9,15 +9,14 @@ use super::tokens::{Edit, Tokens, is_name};
 
 /// A forgotten `% MOD`, or a forgotten `+ MOD` that kept a difference from going negative.
 pub fn dropped_modulus(tokens: &Tokens, index: usize) -> Vec<Edit> {
-    let end = match tokens.operand_end(index + 1) {
-        Some(end) if tokens.follows_operand(index) => end,
-        _ => return Vec::new(),
+    if !["%", "+", "%="].contains(&tokens.at(index)) || !tokens.follows_operand(index) {
+        return Vec::new();
+    }
+    let Some(end) = tokens.operand_end(index + 1) else {
+        return Vec::new();
     };
     let operand = tokens.text(index + 1..end);
-    let is_modulus = || {
-        let mut uses = tokens.indices_of(operand);
-        is_name(operand) && uses.any(|at| ["%", "%="].contains(&tokens.before(at)))
-    };
+    let is_modulus = || is_name(operand) && tokens.moduli.contains(operand);
     match tokens.at(index) {
         "%" => vec![tokens.remove(index..end, DroppedModulus)],
         "+" if is_modulus() => vec![tokens.remove(index..end, DroppedModulus)],
@@ -78,7 +77,7 @@ pub fn dropped_update(tokens: &Tokens, index: usize) -> Vec<Edit> {
     let variable = if has_prefix { index + 1 } else { index };
     // A name's first occurrence declares it, and the program cannot do without that.
     let name = tokens.at(variable);
-    if !is_name(name) || tokens.indices_of(name).next() == Some(variable) {
+    if !is_name(name) || tokens.indices_of(name).first() == Some(&variable) {
         return Vec::new();
     }
     if let Some(operator) = tokens.operand_end(variable)

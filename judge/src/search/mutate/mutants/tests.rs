@@ -6,7 +6,7 @@ use judge_source::Syntax::{self, Cpp, Java, Python, Rust};
 use super::{in_fair_order, line_around, mutants_of};
 
 fn mutated_texts(source: &str, syntax: Syntax) -> Vec<String> {
-    mutants_of(source, syntax)
+    mutants_of(source, syntax, &|| false)
         .iter()
         .map(|mutant| mutant.apply_to(source))
         .collect()
@@ -145,6 +145,30 @@ fn a_narrower_type_never_meets_a_wide_conversion() {
         !all.iter()
             .any(|text| text.contains("int s") && text.contains("%lld"))
     );
+}
+
+#[test]
+fn a_mutant_names_its_line_before_and_after_the_change() {
+    let source = format!("{}  if a < b:\n    f()\n", "g('é')\n".repeat(99));
+    let mutants = mutants_of(&source, Python, &|| false);
+    let reports = Vec::from_iter(mutants.iter().map(|mutant| &mutant.report));
+    let found = reports.iter().find(|it| it.changed == "if a <= b:").unwrap();
+    assert_eq!((found.line, &*found.original), (100, "if a < b:"));
+    assert!(mutants_of(&source, Python, &|| true).is_empty());
+}
+
+/// Each of these would take minutes if an operator read on to the end of the source or the line.
+#[test]
+fn long_sources_of_any_shape_are_listed() {
+    for (syntax, piece) in [
+        (Python, "if a < b: s = s + a\n"),
+        (Python, "x, "),
+        (Cpp, "(;"),
+        (Cpp, "long long a = f(b); "),
+    ] {
+        let source = format!("{}\nx = a < b;", piece.repeat(5000));
+        assert!(!mutants_of(&source, syntax, &|| false).is_empty(), "{piece}");
+    }
 }
 
 #[test]

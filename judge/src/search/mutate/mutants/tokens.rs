@@ -2,7 +2,11 @@
 //!
 //! The lexer gives each punctuation mark by itself. Here `<=` and `1.5` become single tokens, and
 //! the brackets in `vector<int>` are told from comparisons.
+//!
+//! Operators ask about every token, so no answer may take time that grows with the source.
 
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use judge_base::model::Mistake;
@@ -13,11 +17,23 @@ use super::languages::{Grammar, KEYWORDS, LONG_OPERATORS, grammar_of};
 
 /// Stands for the `<` or the `>` around a type's arguments, so that it passes for no comparison.
 const TYPE_BRACKET: &str = "<>";
+/// An expression or a statement of more tokens than this is not mutated as a whole.
+const MAX_LOOKAHEAD: usize = 256;
+/// Only this much of a line's start tells what kind of line it is.
+const MAX_LINE_BYTES: usize = 400;
 
 pub struct Tokens<'a> {
     pub grammar: Grammar,
     source: &'a str,
     tokens: Vec<Token<'a>>,
+    /// Where each line starts, and its trimmed text.
+    lines: Vec<(usize, &'a str)>,
+    /// The indices at which each text occurs.
+    indices: HashMap<&'a str, Vec<usize>>,
+    /// The tokens that follow a `%` or a `%=` somewhere.
+    pub moduli: HashSet<&'a str>,
+    /// The tokens that `printf` or `scanf` takes for wide values, once an operator has needed them.
+    pub wide_arguments: OnceCell<HashSet<&'a str>>,
 }
 
 struct Token<'a> {
@@ -47,7 +63,16 @@ impl<'a> Tokens<'a> {
             text,
             span: span_of(text, source),
         };
+        let line = |text: &'a str| {
+            let trimmed = text.trim();
+            let start = &trimmed[..trimmed.floor_char_boundary(MAX_LINE_BYTES)];
+            (span_of(text, source).start, start)
+        };
         let mut tokens = Self {
+            lines: source.split('\n').map(line).collect(),
+            indices: HashMap::new(),
+            moduli: HashSet::new(),
+            wide_arguments: OnceCell::new(),
             grammar: grammar_of(syntax),
             source,
             tokens: lexemes(source, syntax).into_iter().map(token).collect(),
@@ -56,6 +81,13 @@ impl<'a> Tokens<'a> {
             tokens.mark_type_brackets();
         }
         tokens.join_operators_and_decimals();
+        for index in 0..tokens.len() {
+            let text = tokens.at(index);
+            tokens.indices.entry(text).or_default().push(index);
+            if ["%", "%="].contains(&tokens.before(index)) {
+                tokens.moduli.insert(text);
+            }
+        }
         tokens
     }
 
@@ -84,22 +116,29 @@ impl<'a> Tokens<'a> {
         start.is_some_and(|start| self.starts_with(start, sequence))
     }
 
-    pub fn indices_of(&self, token: &str) -> impl Iterator<Item = usize> {
-        (0..self.len()).filter(move |&index| self.at(index) == token)
+    pub fn indices_of(&self, token: &str) -> &[usize] {
+        self.indices.get(token).map_or(&[], Vec::as_slice)
+    }
+
+    /// The number of the line that holds this byte offset, from 1.
+    pub fn line_number_at(&self, offset: usize) -> usize {
+        self.lines.partition_point(|(start, _)| *start <= offset)
+    }
+
+    pub fn line_number_of(&self, index: usize) -> usize {
+        self.line_number_at(self.tokens[index].span.start)
     }
 
     /// The source's line that the token is on, trimmed.
     pub fn line_of(&self, index: usize) -> &'a str {
-        let before = &self.source[..self.tokens[index].span.start];
-        let rest = &self.source[before.rfind('\n').map_or(0, |end| end + 1)..];
-        rest.lines().next().unwrap_or_default().trim()
+        self.lines[self.line_number_of(index) - 1].1
     }
 
     /// The first wanted token from `start` on, skipping all that is in brackets. The search fails
     /// at a closing bracket whose opening one lies before `start`.
     pub fn find_unnested(&self, start: usize, is_wanted: impl Fn(&str) -> bool) -> Option<usize> {
         let mut depth = 0_usize;
-        for index in start..self.len() {
+        for index in start..self.len().min(start + MAX_LOOKAHEAD) {
             match self.at(index) {
                 token if depth == 0 && is_wanted(token) => return Some(index),
                 "(" | "[" | "{" => depth += 1,
@@ -120,13 +159,14 @@ impl<'a> Tokens<'a> {
         if is_name_or_number(self.at(start)) {
             end += 1;
         }
-        loop {
+        while end < start + MAX_LOOKAHEAD {
             match self.at(end) {
                 "(" | "[" => end = self.closing_bracket(end)? + 1,
                 "." | "::" | "->" if is_name_or_number(self.at(end + 1)) => end += 2,
                 _ => return (end > start).then_some(end),
             }
         }
+        None
     }
 
     /// Whether an operator at the index has an operand on its left.
@@ -173,6 +213,8 @@ impl<'a> Tokens<'a> {
         // For each unclosed `(` or `[`, how many waiting `<` come before it. No `>` within the
         // bracket can close those, as in `a < f(b > c)`.
         let mut outside: Vec<usize> = Vec::new();
+        // This many of those are known to be 0.
+        let mut zeroed = 0;
         for index in 0..self.len() {
             let (before, token, next) = (self.before(index), self.at(index), self.at(index + 1));
             let following = self.tokens.get(index + 1);
@@ -193,13 +235,17 @@ impl<'a> Tokens<'a> {
                     }
                 }
                 "(" | "[" => outside.push(open.len()),
-                ")" | "]" => open.truncate(outside.pop().unwrap_or(0)),
+                ")" | "]" => {
+                    open.truncate(outside.pop().unwrap_or(0));
+                    zeroed = zeroed.min(outside.len());
+                }
                 "&" if is_doubled => open.clear(),
                 // This semicolon may be within a type, as in `Vec<[u8; 4]>`.
                 ";" if self.grammar.has_array_types && !outside.is_empty() => {}
                 ";" | "{" | "}" | "=" | "|" | "?" | "!" | "<" => {
                     open.clear();
-                    outside.fill(0);
+                    outside[zeroed..].fill(0);
+                    zeroed = outside.len();
                 }
                 _ => {}
             }
