@@ -117,7 +117,7 @@ impl Setup {
             };
             let run = self.lab.run(&[&mine]);
             let id = mine.split_once('/').unwrap().1;
-            run.exits(code).gives(id, verdict);
+            run.exits(code.max((*scores_less).into())).gives(id, verdict);
 
             let stress = self
                 .lab
@@ -157,10 +157,10 @@ impl Setup {
         if self.checker_tests.is_some() {
             assert_eq!(verdict_on("valid_output/1"), verdict, "{output}: {audit:#}");
         }
-        let loses_points = findings
-            .iter()
-            .any(|finding| finding["code"] == "solution-loses-points");
-        assert_eq!(loses_points, scores_less, "{output}: {audit:#}");
+        let mut unexpected = findings.iter().filter(|finding| finding["subject"] == id);
+        let is_unexpected = unexpected.any(|finding| finding["code"] == "solution-unexpected");
+        let fails = verdict == "WA" || scores_less;
+        assert_eq!(is_unexpected, fails, "{output}: {audit:#}");
     }
 
     /// Gives `add` the output as that of a solution which the new case may catch, and as the answer.
@@ -176,6 +176,7 @@ impl Setup {
             }
             ran
         };
+        let code = code.max(scores_less.into());
         add(&[]).exits(code).says(match verdict {
             "AC" if scores_less => "it catches mine.sh (a score of",
             "AC" => "2 solutions passed",
@@ -188,9 +189,7 @@ impl Setup {
             let scores_less =
                 scores_less && !lab.read("problem.toml").contains("needs_answer = false");
             assert_eq!(
-                given
-                    .exits(code.max(scores_less.into()))
-                    .has("nothing was stored"),
+                given.exits(code).has("nothing was stored"),
                 verdict != "AC" || scores_less,
                 "{output}"
             );
@@ -360,7 +359,7 @@ fn add_weighs_the_score_of_a_given_answer_and_of_each_solution() {
         .says("scores 50 against its 100")
         .says("nothing was stored");
     add("secret/same", "10")
-        .exits(0)
+        .exits(1)
         .says("it catches half.sh (a score of 50");
     add("secret/better", "20")
         .exits(1)

@@ -31,3 +31,5 @@ mod sandbox;
 mod saved_files;
 mod shards;
 mod silence;
+mod stale;
+mod unproved;

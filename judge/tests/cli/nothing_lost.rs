@@ -108,6 +108,28 @@ fn a_report_replaces_only_a_report_and_keeps_anything_else_of_its_kind() {
 }
 
 #[test]
+fn an_edited_report_or_kept_output_is_kept_and_an_unedited_one_is_not() {
+    let lab = Lab::sum("");
+    let run = |source: &str| {
+        let reports = ["--csv=r.csv", "--json=r.json", "--junit=r.xml", "--html=r.html"];
+        let args = [&["run", "--no-expect", "--keep-output=k"], &reports[..]].concat();
+        lab.solution("a.sh", source).judge(&args).exits(0);
+    };
+    let kept = ["k/work/a.sh/1.out", "k/work/a.sh/1.err"];
+    let files = [&["r.csv", "r.json", "r.xml", "r.html"][..], &kept].concat();
+    run("echo 1; echo 1 >&2");
+    run("echo 2; echo 2 >&2");
+    for name in &files {
+        assert!(!lab.path(&format!("{name}.~1~")).exists(), "{name}");
+        lab.write(name, lab.read(name) + "mine");
+    }
+    run("echo 3");
+    for name in files {
+        assert!(lab.read(&format!("{name}.~1~")).ends_with("mine"), "{name}");
+    }
+}
+
+#[test]
 fn kept_output_never_goes_through_a_link() {
     let lab = with_reference("");
     lab.write("mine/1.out", "mine");

@@ -38,7 +38,7 @@ fn generated_cases_that_are_not_stored_are_judged_all_the_same() {
 }
 
 #[test]
-fn stale_cases_are_named_and_fail_strict_but_a_comment_makes_none() {
+fn stale_cases_fail_the_run_but_a_comment_makes_none() {
     let lab = with_reference(GENERATED);
     lab.judge(&["gen", "."]).exits(0);
     lab.write(
@@ -48,8 +48,7 @@ fn stale_cases_are_named_and_fail_strict_but_a_comment_makes_none() {
     lab.run(&["--strict"]).exits(0).never_says("stale");
     lab.judge(&["check"]).never_says("stale");
     lab.write("problem.toml", GENERATED.replace("4..9", "10..99"));
-    lab.run(&[]).exits(0).says("stale").says("r-1");
-    lab.run(&["--strict"]).exits(2).says("stale");
+    lab.run(&[]).exits(2).says("stale").says("r-1");
 }
 
 #[test]
@@ -58,8 +57,7 @@ fn a_recipe_that_gives_other_bytes_than_the_lock_records_is_reported() {
     lab.write("g.sh", "echo 1$RANDOM$RANDOM $$\n");
     lab.judge(&["gen", "."]).exits(0);
     remove_testdata(&lab, &["r-1.in", "r-1.ans"]);
-    lab.run(&[]).exits(0).says("not reproducible");
-    lab.run(&["--strict"]).exits(2);
+    lab.run(&[]).exits(2).says("not reproducible");
     lab.judge(&["gen", "."])
         .exits(1)
         .says("r-1 is not reproducible");

@@ -68,7 +68,7 @@ fn other_bytes_than_the_pinned_ones_fail_the_run() {
     lab.write("testdata/generated.lock", lock)
         .write("gen.sh", "echo 1$1\n");
     lab.run(&[])
-        .exits(0)
+        .exits(2)
         .says("stale, since the recipe has changed");
     lab.judge(&["check"]).exits(1).says("stale");
 }
@@ -82,6 +82,7 @@ fn a_reference_that_has_come_to_answer_otherwise_is_noticed() {
     );
     lab.solution("reference.sh", "read n; echo $((n == 2 ? 0 : n))\n");
     lab.run(&[])
+        .exits(2)
         .says("answered otherwise than generated.lock records");
     lab.judge(&["check"]).exits(1).says("answered otherwise");
     lab.judge(&["gen"])

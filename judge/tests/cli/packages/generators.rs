@@ -67,14 +67,14 @@ fn the_older_dialect_and_stored_cases_mix() {
     lab.write("generators/manual/a.in", "2\n")
         .write("generators/main.sh", "bash part.sh")
         .write("generators/part.sh", "echo 3");
-    for (id, number) in [("sample/1", "1\n"), ("secret/c", "40\n")] {
+    for (id, number) in [("sample/1", "1\n"), ("secret/c", "4\n")] {
         lab.write(&format!("data/{id}.in"), number)
             .write(&format!("data/{id}.ans"), number);
     }
     lab.submission("accepted/near.sh", except(&[("3", "echo 3.2")]));
     assert_eq!(
         made(&lab),
-        ["sample/1: 1", "secret/a: 2", "secret/b: 3", "secret/c: 40"]
+        ["sample/1: 1", "secret/a: 2", "secret/b: 3", "secret/c: 4"]
     );
     lab.run(&[]).exits(0);
     std::fs::remove_file(lab.path("data/sample/1.ans")).unwrap();
@@ -176,14 +176,15 @@ fn stored_cases_hide_no_recipe_and_check_compares_them_with_their_own() {
         lab.write(&format!("data/secret/{id}.in"), text)
             .write(&format!("data/secret/{id}.ans"), text)
     };
-    store("1-a", "7\n");
+    store("1-a", "1\n");
     store("mine", "8\n");
     assert_eq!(
         made(&lab),
-        ["secret/1-a: 7", "secret/2-b: 2", "secret/mine: 8"]
+        ["secret/1-a: 1", "secret/2-b: 2", "secret/mine: 8"]
     );
+    store("1-a", "7\n");
     lab.judge(&["check"])
-        .exits(0)
+        .exits(1)
         .says("delete them to have them made: secret/1-a");
 }
 

@@ -62,6 +62,7 @@ fn a_problem_runs_from_its_recipes_and_is_held_against_its_hashes() {
     lab.write("math/echo/params.h", "#define LEAST 7LL\n")
         .amend(INFO, "LEAST = 7", "LEAST = 6")
         .amend(INFO, "number = 2", "number = 1");
+    lab.run(&["mine.sh", "-p", "echo"]).exits(2);
     lab.judge(&["check", "math/echo"])
         .exits(1)
         .says("other bytes than hash.json records: near_00.in")

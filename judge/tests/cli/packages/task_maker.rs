@@ -136,11 +136,11 @@ fn stored_cases_are_judged_and_check_compares_them_with_their_recipes() {
     let lab = task("gen/GEN", "#ST: 100\n1\n#ST: 0\n");
     lab.write("input/input0.txt", "2\n")
         .write("output/output0.txt", "2\n");
-    lab.run(&[])
+    lab.run(&["--as-stored"])
         .exits(0)
         .never_says("making")
         .says("subtask 2 has no cases");
     lab.judge(&["check"])
-        .exits(0)
+        .exits(1)
         .says("delete them to have them made: 000");
 }
