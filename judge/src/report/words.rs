@@ -225,7 +225,11 @@ pub fn conclusion(result: &RunResult) -> Line {
     let unchecked: usize = result.problems.iter().map(cases_without_answer).sum();
     let cases = |number, state| format!("{} {state}", count(number, "case"));
     for (applies, tone, text) in [
-        (uncaught > 0, Tone::Caution, format!("{uncaught} not caught")),
+        (
+            uncaught > 0,
+            Tone::Caution,
+            format!("{uncaught} not caught"),
+        ),
         (broken > 0, Tone::Bad, count(broken, "judge error")),
         (skipped > 0, Tone::Caution, format!("{skipped} skipped")),
         (errors > 0, Tone::Bad, count(errors, "error")),

@@ -117,7 +117,8 @@ impl Setup {
             };
             let run = self.lab.run(&[&mine]);
             let id = mine.split_once('/').unwrap().1;
-            run.exits(code.max((*scores_less).into())).gives(id, verdict);
+            run.exits(code.max((*scores_less).into()))
+                .gives(id, verdict);
 
             let stress = self
                 .lab

@@ -111,7 +111,12 @@ fn a_report_replaces_only_a_report_and_keeps_anything_else_of_its_kind() {
 fn an_edited_report_or_kept_output_is_kept_and_an_unedited_one_is_not() {
     let lab = Lab::sum("");
     let run = |source: &str| {
-        let reports = ["--csv=r.csv", "--json=r.json", "--junit=r.xml", "--html=r.html"];
+        let reports = [
+            "--csv=r.csv",
+            "--json=r.json",
+            "--junit=r.xml",
+            "--html=r.html",
+        ];
         let args = [&["run", "--no-expect", "--keep-output=k"], &reports[..]].concat();
         lab.solution("a.sh", source).judge(&args).exits(0);
     };

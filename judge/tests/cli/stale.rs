@@ -62,7 +62,10 @@ fn bapctools(entry: &str) -> Stored {
 
 fn cms(line: &str) -> Stored {
     let files = [
-        ("task.yaml", "name: a\ntime_limit: 9\ninfile: ''\noutfile: ''"),
+        (
+            "task.yaml",
+            "name: a\ntime_limit: 9\ninfile: ''\noutfile: ''",
+        ),
         ("gen/GEN", line),
         ("att/7.txt", "7\n"),
         ("att/8.txt", "8\n"),

@@ -131,6 +131,9 @@ fn advice_on_the_time_limit_counts_each_solution_in_each_subtask() {
         let findings = audit["problems"][0]["findings"].as_array().unwrap();
         let is_unsafe = |finding: &&Value| finding["code"] == "time-limit-unsafe";
         let advice = findings.iter().find(is_unsafe).expect(seconds);
-        assert!(advice["message"].as_str().unwrap().contains(named), "{advice}");
+        assert!(
+            advice["message"].as_str().unwrap().contains(named),
+            "{advice}"
+        );
     }
 }

@@ -19,7 +19,7 @@ pub struct RunScope {
     pub cases: Vec<Pattern>,
     pub shard: Option<Shard>,
     /// The caller reports stale and invalid cases itself.
-    pub has_checked_cases: bool,
+    pub trusts_generated: bool,
 }
 
 impl RunScope {
@@ -49,7 +49,7 @@ pub fn run(
 
     let judgement = judge(session, &assignments, settings, listener);
     result.errors.extend(judgement.errors);
-    if !scope.has_checked_cases {
+    if !scope.trusts_generated {
         report(judgement.warnings, settings, result, listener);
     }
     result.problems = judgement.problems;

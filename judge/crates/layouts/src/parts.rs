@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use judge_base::model::{
-    Answer, Case, CaseSpec, Description, ExpectationRule, Id, Input, Original, StoredCopy, Tool, Validator, Verdicts,
+    Answer, Case, CaseSpec, Description, ExpectationRule, Id, Input, Original, StoredCopy, Tool,
+    Validator, Verdicts,
 };
 
 /// A case with the default rules.

@@ -147,7 +147,7 @@ impl<'a> LoadedRun<'a> {
             let scope = RunScope {
                 cases: args.case.iter().map(|text| Pattern::new(text)).collect(),
                 shard: args.shard,
-                has_checked_cases: false,
+                trusts_generated: false,
             };
             judge_engine::run(
                 &session,

@@ -7,10 +7,10 @@ use super::{CheckContext, faults_or};
 use judge_base::model::text::listed;
 use judge_base::model::{Code, Finding, Result};
 use judge_base::testdata::lock::GeneratedLock;
+use judge_engine::Worker;
 use judge_engine::generate::{
     Freshness, Generators, PlannedCase, obsolete, planned_cases, stored_hash,
 };
-use judge_engine::Worker;
 
 /// The ways in which a case can be out of date, in the order in which they are reported.
 const FAULTS: [(Code, &str); 6] = [

@@ -28,7 +28,10 @@ pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
     };
     let ids: HashSet<_> = cases.iter().map(|case| case.id.as_str()).collect();
     let mut unmade = Vec::from_iter(known.by_name.keys());
-    unmade.retain(|name| name.rsplit_once('.').is_none_or(|(id, _)| !ids.contains(id)));
+    unmade.retain(|name| {
+        name.rsplit_once('.')
+            .is_none_or(|(id, _)| !ids.contains(id))
+    });
     if !unmade.is_empty() {
         let message = format!("in hash.json, and made by no test: {}", listed(&unmade));
         findings.push(Code::GeneratedObsolete.about_all(&unmade, message));

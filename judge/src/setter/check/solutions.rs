@@ -18,7 +18,7 @@ pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
     settings.stopping.extent = RunExtent::UntilSecondFailure;
     let mut run = RunResult::default();
     let scope = RunScope {
-        has_checked_cases: true,
+        trusts_generated: true,
         ..RunScope::default()
     };
     let problems = std::slice::from_ref(problem);

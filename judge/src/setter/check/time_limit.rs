@@ -83,7 +83,11 @@ fn name_in(subtask: &GroupResult, result: &SolutionResult) -> String {
 /// The indices of the subtask's cases.
 fn cases_of(context: &CheckContext, subtask: &GroupResult) -> BTreeSet<usize> {
     let shared = context.membership.shared_cases.get(&Id::new(&subtask.id));
-    let groups = context.problem.groups().into_iter().flat_map(Group::flatten);
+    let groups = context
+        .problem
+        .groups()
+        .into_iter()
+        .flat_map(Group::flatten);
     let named = groups.filter(|group| group.id.as_str() == subtask.id);
     let members = named.flat_map(Group::flatten).flat_map(|it| &it.members);
     let own = members.filter_map(Member::case);
@@ -101,9 +105,10 @@ fn timeouts(context: &CheckContext, result: &SolutionResult) -> Vec<(String, Vec
         let timed_out = (0..result.cases.len()).filter(has(Verdict::TimeLimit));
         return vec![(result.id.clone(), timed_out.collect())];
     }
-    let lost = result.groups.iter().filter(|subtask| {
-        subtask.verdict == Verdict::TimeLimit && subtask.max_score != Some(0.0)
-    });
+    let lost = result
+        .groups
+        .iter()
+        .filter(|subtask| subtask.verdict == Verdict::TimeLimit && subtask.max_score != Some(0.0));
     let timeouts = lost.map(|subtask| {
         let cases = cases_of(context, subtask).into_iter();
         let timed_out = cases.clone().filter(has(Verdict::TimeLimit));

@@ -116,9 +116,7 @@ fn a_case_must_meet_the_limits_of_its_folder() {
         .says("it meets the limits of secret/small");
     lab.case("secret/small/2", "300\n", "300\n");
     lab.judge(&["check"]).exits(1).says("secret/small/2 is invalid: it breaks the limits of secret/small: line 1: `n` is 300, above its upper bound 100");
-    lab.run(&[])
-        .exits(2)
-        .says("secret/small/2 is invalid");
+    lab.run(&[]).exits(2).says("secret/small/2 is invalid");
     lab.case("secret/small/2", "3\n", "3\n")
         .case("secret/full/3", "5 \n", "5\n");
     lab.run(&[])

@@ -74,7 +74,9 @@ impl Mismatch {
             Self::Varying => {
                 "stored cases were not compared with their recipes, which give other bytes each time"
             }
-            Self::NotCompared => "stored cases were not compared with their recipes, which fail here",
+            Self::NotCompared => {
+                "stored cases were not compared with their recipes, which fail here"
+            }
         }
     }
 }

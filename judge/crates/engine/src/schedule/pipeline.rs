@@ -172,7 +172,12 @@ impl<'a> Pipeline<'a> {
         if task.purpose.rank().is_some()
             && let Some(root) = &self.settings.keep_output
         {
-            job.output_dir = Some(OutputDir::new(self.session.cache(), root, problem.id(), &solution.id));
+            job.output_dir = Some(OutputDir::new(
+                self.session.cache(),
+                root,
+                problem.id(),
+                &solution.id,
+            ));
         } else if self.settings.incremental && !job.is_transcribed {
             match ResultCache::open(&ready.jury, &job.solution()) {
                 Ok(cache) => job.cache = Some(cache),

@@ -16,7 +16,9 @@ use crate::tool::{run_tool, tool_failure};
 use crate::worker::Worker;
 use judge_base::cache::Key;
 use judge_base::model::text::shorten;
-use judge_base::model::{Case, Error, Group, GroupGrader, Problem, Result, Role, TimeLimit, Warning};
+use judge_base::model::{
+    Case, Error, Group, GroupGrader, Problem, Result, Role, TimeLimit, Warning,
+};
 use judge_compile::Built;
 
 pub struct ReadyAssignment<'a> {

@@ -95,7 +95,10 @@ mod tests {
                 demands_full_score,
             };
             let found = lost_points(&standard, expectation, &tally).map(|lost| lost.expected);
-            assert_eq!(found, expected, "{score} of {total:?}, {demands_full_score}");
+            assert_eq!(
+                found, expected,
+                "{score} of {total:?}, {demands_full_score}"
+            );
         }
     }
 }

@@ -152,7 +152,10 @@ fn a_mutant_names_its_line_before_and_after_the_change() {
     let source = format!("{}  if a < b:\n    f()\n", "g('é')\n".repeat(99));
     let mutants = mutants_of(&source, Python, &|| false);
     let reports = Vec::from_iter(mutants.iter().map(|mutant| &mutant.report));
-    let found = reports.iter().find(|it| it.changed == "if a <= b:").unwrap();
+    let found = reports
+        .iter()
+        .find(|it| it.changed == "if a <= b:")
+        .unwrap();
     assert_eq!((found.line, &*found.original), (100, "if a < b:"));
     assert!(mutants_of(&source, Python, &|| true).is_empty());
 }
@@ -167,7 +170,10 @@ fn long_sources_of_any_shape_are_listed() {
         (Cpp, "long long a = f(b); "),
     ] {
         let source = format!("{}\nx = a < b;", piece.repeat(5000));
-        assert!(!mutants_of(&source, syntax, &|| false).is_empty(), "{piece}");
+        assert!(
+            !mutants_of(&source, syntax, &|| false).is_empty(),
+            "{piece}"
+        );
     }
 }
 
