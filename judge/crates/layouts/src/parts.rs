@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use judge_base::model::{
-    Answer, Case, CaseSpec, Description, ExpectationRule, Id, Input, Original, StoredCopy, Tool,
+    Answer, Authoring, Case, CaseSpec, ExpectationRule, Id, Input, Original, StoredCopy, Tool,
     Validator, Verdicts,
 };
 
@@ -18,8 +18,8 @@ pub fn case(id: Id, input: Input, answer: Answer) -> CaseSpec {
 }
 
 /// Notes where the input stored at `path` is meant to come from, so that a stale one is noticed.
-pub fn add_recipe_of_stored(problem: &mut Description, id: &Id, path: &Path, source: Input) {
-    let (id, authoring) = (id.clone(), &mut problem.authoring);
+pub fn add_recipe_of_stored(authoring: &mut Authoring, id: &Id, path: &Path, source: Input) {
+    let id = id.clone();
     match source {
         Input::Generated(recipe) => authoring.recipes_of_stored.push((id, *recipe)),
         Input::Stored(original) => authoring.copies_of_stored.push(StoredCopy {

@@ -110,10 +110,10 @@ fn timeouts(context: &CheckContext, result: &SolutionResult) -> Vec<(String, Vec
         .iter()
         .filter(|subtask| subtask.verdict == Verdict::TimeLimit && subtask.max_score != Some(0.0));
     let timeouts = lost.map(|subtask| {
-        let cases = cases_of(context, subtask).into_iter();
-        let timed_out = cases.clone().filter(has(Verdict::TimeLimit));
+        let cases = cases_of(context, subtask);
+        let timed_out = cases.iter().copied().filter(has(Verdict::TimeLimit));
         // A subtask stops at its first timeout, and its hardest cases tend to come last.
-        let not_run = cases.rev().filter(has(Verdict::Skipped));
+        let not_run = cases.iter().copied().rev().filter(has(Verdict::Skipped));
         (name_in(subtask, result), timed_out.chain(not_run).collect())
     });
     timeouts.collect()

@@ -53,7 +53,12 @@ pub fn read(
                     return Err(missing(&input_file));
                 }
                 if let Some(Ok(described)) = described {
-                    parts::add_recipe_of_stored(problem, &id, &input_file, described);
+                    parts::add_recipe_of_stored(
+                        &mut problem.authoring,
+                        &id,
+                        &input_file,
+                        described,
+                    );
                 }
                 Input::Stored(input_file)
             }

@@ -35,7 +35,7 @@ pub fn read(package: &PolygonPackage, problem: &mut Description, testset: Node) 
             && let Ok(generator) = generator(package, test, command)
         {
             let source = Input::generated_by(generator, delivery(test, number));
-            parts::add_recipe_of_stored(problem, &case.id, path, source);
+            parts::add_recipe_of_stored(&mut problem.authoring, &case.id, path, source);
         }
         problem.cases.push(case);
     }
