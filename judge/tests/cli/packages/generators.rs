@@ -195,4 +195,13 @@ fn a_generator_sees_its_folders_in_its_own_path() {
     lab.write("generators/one/a.c", "#include <stdio.h>\n#include <string.h>\nint main(int c, char** v) { puts(strstr(v[0], \"generators/one/\") ? \"1\" : \"0\"); }\n")
         .write("generators/three/run", "#!/bin/sh\necho 3\n").write("generators/two/a.sh", "basename \"$(dirname \"$0\")\"");
     assert_eq!(made(&lab), ["secret/a: 1", "secret/b: two", "secret/c: 3"]);
+
+    // BAPCtools' template links a generator to the input validator.
+    lab.write(
+        "both/a.c",
+        lab.read("generators/one/a.c").replace("/one/", "/"),
+    )
+    .write(FILE, "data: {secret: {data: {a: linked}}}");
+    std::os::unix::fs::symlink("../both/", lab.path("generators/linked")).unwrap();
+    assert_eq!(made(&lab), ["secret/a: 1"]);
 }

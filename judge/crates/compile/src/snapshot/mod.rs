@@ -105,7 +105,8 @@ impl Snapshot {
         if let Some(folder) = &program.seen_from
             && !snapshot.has_scripts
         {
-            snapshot.show_place_below(&folder.real().at(folder)?);
+            let named = program.path.strip_prefix(folder).ok();
+            snapshot.show_place_below(&folder.real().at(folder)?, named);
         }
         Ok(snapshot)
     }
@@ -143,11 +144,23 @@ impl Snapshot {
 
     /// Makes the command's path show where the program lies below `folder`. The binary is at the
     /// top of the copy, so the path goes down to the program's folder and up again.
-    fn show_place_below(&mut self, folder: &Path) {
+    ///
+    /// `named` is the program's path below `folder`. If that is a link, its own place is shown.
+    fn show_place_below(&mut self, folder: &Path, named: Option<&Path>) {
         let files = &mut self.files;
         files.raise_root_to(folder);
-        let down = Id::of(&files.folder, &files.root);
-        let up = "../".repeat(files.relative(&files.folder).iter().count());
+        let mut place = files.folder.clone();
+        if let Some(link) = named.map(|named| folder.join(named))
+            && link.is_symlink()
+            && let Some(Ok(parent)) = link.parent().map(Path::real)
+            && parent.starts_with(&files.root)
+        {
+            // The copy has only the folders that hold a file.
+            files.copied.insert(parent.join(".judge-place"), Vec::new());
+            place = parent;
+        }
+        let down = Id::of(&place, &files.root);
+        let up = "../".repeat(files.relative(&place).iter().count());
         for word in &mut self.language.run {
             if word == "{binary}" {
                 *word = format!("{{dir}}/{down}/{up}{BINARY}");
