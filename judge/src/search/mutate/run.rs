@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Range;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use judge_base::model::text::count;
 use judge_base::model::units::millis;
@@ -30,6 +30,9 @@ use crate::search::literals::{MAX_SOURCE_BYTES, dictionary};
 use crate::search::oracle::{LimitPolicy, Oracle};
 use crate::search::{Search, ShowProgress};
 
+/// Listing gets this long even if no time is left, so that the report can count the mutants.
+const MIN_LISTING_TIME: Duration = Duration::from_secs(1);
+
 /// One right solution to mutate.
 pub struct MutateJob<'a> {
     pub problem: &'a Problem,
@@ -51,10 +54,16 @@ impl MutateJob<'_> {
         let path = &self.solution.program.path;
         // Compilers end a line at a lone CR too.
         let source = read::read_text(path, MAX_SOURCE_BYTES)?.replace('\r', "\n");
-        let list = |syntax| mutants_of(&source, syntax, &|| session.is_cancelled());
+        let is_too_late = || time.has_run_out() && started.elapsed() > MIN_LISTING_TIME;
+        let should_stop = || session.is_cancelled() || is_too_late();
+        let list = |syntax| mutants_of(&source, syntax, &should_stop);
         let mutants = Syntax::of(path).map_or(Vec::new(), list);
         if session.is_cancelled() {
             return Err(Error::new("interrupted"));
+        }
+        if is_too_late() {
+            let cause = "the time ran out while its mutants were being listed";
+            return Err(Error::at(path, cause).remedy("raise --time"));
         }
         if mutants.is_empty() {
             return Err(Error::at(path, "no mistake can be made in this file")
