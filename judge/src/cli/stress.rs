@@ -155,6 +155,7 @@ impl Args {
         Ok(StressJob {
             suspect,
             against,
+            out: self.out.clone(),
             generator: self.generator.as_deref().map(generator).transpose()?,
             format: self.format.as_deref().map(format).transpose()?,
             subtask: search::subtask_for(problem, group, save)?.cloned(),

@@ -7,6 +7,7 @@
 mod answers;
 mod stored;
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use judge_base::model::paths::display_path;
@@ -39,6 +40,8 @@ pub struct StressJob {
     pub format: Option<Format>,
     pub subtask: Option<Subtask>,
     pub budget: Budget,
+    /// The file of `--out`. A case there is about to be replaced, so its answer counts for nothing.
+    pub out: Option<PathBuf>,
 }
 
 #[derive(Default)]
@@ -109,7 +112,10 @@ impl StressJob {
         if let Some(reference) = reference
             && !self.is_suspect(reference)
         {
-            let note = answers::try_reference(&search, reference, &cases, self.format.as_ref())?;
+            let out = self.out.as_ref().and_then(|out| files::identity(out).ok());
+            let mut kept = cases.clone();
+            kept.retain(|case| files::identity(&case.input).ok() != out);
+            let note = answers::try_reference(&search, reference, &kept, self.format.as_ref())?;
             result.notes.extend(note);
         }
         find_and_shrink(&mut search, &suspect, cases, self.budget, &mut result)?;

@@ -173,7 +173,8 @@ fn a_case_from_another_version_of_the_generator_is_not_stale() {
     lab.judge(&["gen"]).exits(0);
     let lock = lab
         .read("testdata/generated.lock")
-        .replace(&hash("0 0\n"), &hash("2 3\n"));
+        .replace(&hash("0 0\n"), &hash("2 3\n"))
+        .replace(&hash("0\n"), &hash("5\n"));
     lab.case("random-1", "2 3\n", "5\n");
     lab.write(
         "testdata/generated.lock",

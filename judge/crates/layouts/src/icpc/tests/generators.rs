@@ -91,7 +91,7 @@ fn only_cases_that_are_stored_under_no_number_are_generated() {
     ] {
         let problem = with_secret(data, stored).read();
         assert_eq!(inputs(&problem), expected);
-        assert_eq!(problem.authoring.recipes_of_stored.len(), 1);
+        assert_eq!(problem.authoring.recipes_of_stored.len(), stored.len());
     }
 }
 
