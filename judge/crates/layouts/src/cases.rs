@@ -6,14 +6,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::ignored;
-use judge_base::model::paths::name_of;
+use judge_base::model::paths::{extension_of, name_of};
 use judge_base::model::text::natural_order;
-use judge_base::model::{
-    Authoring, Case, CheckerTest, Description, Error, Faults, Id, MAX_CASES, WarningKind,
-};
+use judge_base::model::{Authoring, Case, CheckerTest, Description, Error, Faults, Id, MAX_CASES};
 use judge_base::sys::files::is_compiled;
 use judge_base::sys::listing;
-use judge_base::testdata::names::CaseFile;
+use judge_base::testdata::names::{CaseFile, suggests_input};
 
 /// The files that share a name. Any of them may be missing.
 #[derive(Default)]
@@ -29,8 +27,11 @@ pub fn grouped(
     problem: &mut Description,
     faults: &mut Faults,
 ) -> Vec<(Id, CaseFiles)> {
+    let is_package = problem.authoring.package_data.is_some();
     let is_wanted = |path: &Path| {
-        CaseFile::of(path).is_some() || ignored::looks_like_case(path, &problem.languages)
+        let is_named_so =
+            CaseFile::of(path).is_some() || ignored::looks_like_case(path, &problem.languages);
+        is_named_so && !(is_package && is_given_by_case(path, root))
     };
     let mut by_id: HashMap<Id, CaseFiles> = HashMap::new();
     let mut misnamed = Vec::new();
@@ -56,8 +57,9 @@ pub fn grouped(
         }
     }
     let what = "test data that is not named NAME.in, NAME.ans or NAME.out";
-    let warning = ignored::warning(WarningKind::IgnoredCases, what, misnamed, root);
-    problem.warnings.extend(warning);
+    let inputs = by_id.values().filter_map(|files| files.input.as_deref());
+    let warnings = ignored::among_cases(what, misnamed, suggests_input, inputs, root);
+    problem.warnings.extend(warnings);
     if by_id.len() > MAX_CASES {
         faults.push(listing::too_many(root));
         return Vec::new();
@@ -65,6 +67,12 @@ pub fn grouped(
     let mut all: Vec<_> = by_id.into_iter().collect();
     all.sort_unstable_by(|(a, _), (b, _)| running_order(a, b));
     all
+}
+
+/// Whether the file lies in a `NAME.files/`, which in an ICPC package belongs to the case `NAME`.
+fn is_given_by_case(file: &Path, root: &Path) -> bool {
+    let mut folders = file.ancestors().skip(1).take_while(|it| *it != root);
+    folders.any(|folder| extension_of(folder) == "files")
 }
 
 /// Compares the ids of cases: samples come first, and the rest is in natural order.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::about::About;
 use super::authoring::Authoring;
 use super::case::{CaseRules, CaseSpec};
-use super::error::{Error, Place, Stated};
+use super::error::{Place, Stated};
 use super::id::Id;
 use super::language::Languages;
 use super::program::{Program, Tool};
@@ -62,9 +62,6 @@ pub struct Description {
 #[derive(Clone, Debug, Default)]
 pub struct AbsentCases {
     pub count: usize,
-    /// The error to give if the remaining cases would prove nothing, as when only the samples are
-    /// left. It is not given if the user selects cases with `--case`.
-    pub fault: Option<Error>,
 }
 
 /// Where a problem came from.

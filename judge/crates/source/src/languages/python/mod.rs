@@ -2,6 +2,7 @@
 //! other files build on those two.
 
 mod bundle;
+mod embedded;
 mod entry_point;
 mod imports;
 mod lines;
