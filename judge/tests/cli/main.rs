@@ -32,4 +32,6 @@ mod sandbox;
 mod saved_files;
 mod shards;
 mod silence;
+mod stale;
 mod toolchains;
+mod unproved;

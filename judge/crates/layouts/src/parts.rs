@@ -1,7 +1,10 @@
 //! Builds the parts of a description that several readers need in the same form.
 
+use std::path::Path;
+
 use judge_base::model::{
-    Answer, Case, CaseSpec, ExpectationRule, Id, Input, Tool, Validator, Verdicts,
+    Answer, Authoring, Case, CaseSpec, ExpectationRule, Id, Input, Original, StoredCopy, Tool,
+    Validator, Verdicts,
 };
 
 /// A case with the default rules.
@@ -11,6 +14,19 @@ pub fn case(id: Id, input: Input, answer: Answer) -> CaseSpec {
         input,
         answer,
         ..Case::default().into()
+    }
+}
+
+/// Notes where the input stored at `path` is meant to come from, so that a stale one is noticed.
+pub fn add_recipe_of_stored(authoring: &mut Authoring, id: &Id, path: &Path, source: Input) {
+    let id = id.clone();
+    match source {
+        Input::Generated(recipe) => authoring.recipes_of_stored.push((id, *recipe)),
+        Input::Stored(original) => authoring.copies_of_stored.push(StoredCopy {
+            id,
+            path: path.to_owned(),
+            original: Original::File(original),
+        }),
     }
 }
 

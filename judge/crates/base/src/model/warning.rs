@@ -36,10 +36,10 @@ pub enum WarningKind {
     Suspicious,
     /// Cases that the problem should have are not judged.
     MissingCases,
-    /// Generated cases may differ from what their recipes give today.
+    /// Cases differ from what their recipes give today, or from their recorded hashes.
     StaleCases,
-    /// Cases that are not stored were made again, and differ from those that the lock pins.
-    IrreproducibleCases,
+    /// Cases could not be compared with a recipe or a hash. Nothing suggests that they differ.
+    UnverifiedCases,
     /// Cases lie in a subtask's folder and break its limits.
     CasesOutsideSubtask,
     /// This machine may measure or confine programs otherwise than expected.
@@ -62,9 +62,10 @@ impl Warning {
             | WarningKind::IgnoredExpectation
             | WarningKind::MissingInteractor
             | WarningKind::Ambiguous
-            | WarningKind::MissingCases => true,
-            WarningKind::IrreproducibleCases => true,
-            WarningKind::StaleCases | WarningKind::CasesOutsideSubtask => strict,
+            | WarningKind::MissingCases
+            | WarningKind::StaleCases
+            | WarningKind::CasesOutsideSubtask => true,
+            WarningKind::UnverifiedCases => strict,
             WarningKind::IgnoredCases
             | WarningKind::IgnoredSolutions
             | WarningKind::IgnoredProblems

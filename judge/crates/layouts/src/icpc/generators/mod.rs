@@ -11,6 +11,7 @@ mod completion;
 mod entries;
 mod numbering;
 mod settings;
+mod stored;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -75,19 +76,9 @@ fn complete(
     let mut described = entries::parse(&file, &package.constants)?;
     problem.warnings.append(&mut described.warnings);
     let commands = CommandResolver::new(package, &file)?;
-    // `judge check` compares stored inputs with what their commands generate.
-    for (id, entry) in &described.cases {
-        if stored.has(id, "in")
-            && !entry.has_manual_input()
-            && let Some(command) = &entry.command
-            && let Ok(recipe) = commands.recipe(id, entry, command)
-        {
-            let recipes = &mut problem.authoring.recipes_of_stored;
-            recipes.push((id.clone(), recipe));
-        }
-    }
     // This count stands if the completion fails.
     problem.absent.count = stored.count_missing(&described, problem);
+    stored::add_recipes(&mut problem.authoring, &stored, &described, &commands)?;
     let is_whole = problem.absent.count == 0;
     problem
         .warnings
