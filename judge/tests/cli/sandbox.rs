@@ -293,7 +293,7 @@ fn a_virtual_environment_works_even_inside_the_repository() {
 }
 
 #[test]
-fn a_kernel_without_landlock_gets_one_warning_or_a_refusal() {
+fn a_kernel_without_landlock_gets_one_warning_for_submissions_or_a_refusal() {
     let lab = Lab::sum("");
     // This wrapper makes `landlock_create_ruleset` (444) fail as it does on an old kernel.
     let filter = "#include <errno.h>\n#include <linux/filter.h>\n#include <linux/seccomp.h>\n#include <sys/prctl.h>\n#include <unistd.h>
@@ -316,8 +316,11 @@ fn a_kernel_without_landlock_gets_one_warning_or_a_refusal() {
             .success()
     );
     let on_old_kernel = |args: &[&str]| Ran::of(lab.program(lab.path("old")).arg(JUDGE).args(args));
+    on_old_kernel(&["run"]).exits(0).never_says("cannot guard");
+    lab.write("../class/ann.sh", SUM_SH)
+        .write("../class/bob.sh", SUM_SH);
     assert_eq!(
-        on_old_kernel(&["run"])
+        on_old_kernel(&["run", "../class", "-p", "p"])
             .exits(0)
             .stderr
             .matches("cannot guard")

@@ -53,15 +53,29 @@ pub fn run_tool(
     args: &[String],
     stdin: Option<&InputFile>,
 ) -> Result<(Run, Output)> {
+    run_tool_with_env(session, problem, worker, tool, (args, &[]), stdin)
+}
+
+/// The same as [`run_tool`], with more environment variables.
+pub fn run_tool_with_env(
+    session: &Session,
+    problem: &Problem,
+    worker: &mut Worker,
+    tool: &Built,
+    (args, env): (&[String], &[(String, String)]),
+    stdin: Option<&InputFile>,
+) -> Result<(Run, Output)> {
     let _shared = session.share_machine();
     worker.tool_folder.reset()?;
-    // Packages name `/dev/stdin` as an argument, and Windows has no such file.
+    // Packages name `/dev/stdin` as an argument, and only on Linux does that open the file anew.
     let to_argument = |word: &String| match stdin {
-        Some(input) if word == "/dev/stdin" && SYSTEM == System::Windows => (&input.path).into(),
+        Some(input) if word == "/dev/stdin" && SYSTEM != System::Linux => (&input.path).into(),
         _ => OsString::from(word),
     };
     let args = args.iter().map(to_argument).collect();
-    let request = tool_request(session, problem, worker, tool, args, stdin.as_slice())?;
+    let mut request = tool_request(session, problem, worker, tool, args, stdin.as_slice())?;
+    let variables = env.iter().map(|(name, value)| (name.into(), value.into()));
+    request.env.extend(variables);
     worker.run(&request, stdin, None, &|| session.is_cancelled())
 }
 

@@ -7,7 +7,7 @@ use super::generate::format_of;
 use super::membership::{SubtaskFormats, format_violation};
 use super::output::Output;
 use super::session::Session;
-use super::tool::{run_tool, tool_failure};
+use super::tool::{run_tool_with_env, tool_failure};
 use super::worker::Worker;
 use judge_base::model::paths::{extension_of, name_of, without_folder};
 use judge_base::model::text::shorten;
@@ -126,16 +126,38 @@ impl<'a> Validation<'a> {
         case: &Case,
         raw: bool,
     ) -> Result<Option<String>> {
-        let (validator, built) = &self.programs[position];
-        // A selective validator runs only on the cases that name it.
-        let mut names = case.rules.validator_args.iter().flat_map(|(name, _)| name);
-        if validator.is_selective && !names.any(|name| *name == validator.name) {
-            return Ok(None);
+        let validator = self.programs[position].0;
+        let Some(stated) = &case.rules.validator_calls else {
+            // A selective validator runs only on the cases that name it.
+            if validator.is_selective {
+                return Ok(None);
+            }
+            let args = self.arguments_of(validator, case);
+            return self.by_call(worker, position, case, raw, (&args, &[]));
+        };
+        for call in stated.calls.iter().filter(|it| it.name == validator.name) {
+            let env = [&stated.env[..], &call.env].concat();
+            let complaint = self.by_call(worker, position, case, raw, (&call.args, &env))?;
+            if complaint.is_some() {
+                return Ok(complaint);
+            }
         }
+        Ok(None)
+    }
+
+    /// Runs that program once. `call` holds its arguments and its environment variables.
+    fn by_call(
+        &self,
+        worker: &mut Worker,
+        position: usize,
+        case: &Case,
+        raw: bool,
+        call: (&[String], &[(String, String)]),
+    ) -> Result<Option<String>> {
+        let (validator, built) = &self.programs[position];
         let (session, source) = (self.session, &validator.tool.program.path);
         let input = session.scratch.cleaned_file(&case.input, raw)?;
-        let args = self.arguments_of(validator, case);
-        let (run, output) = run_tool(session, self.problem, worker, built, &args, Some(&input))?;
+        let (run, output) = run_tool_with_env(session, self.problem, worker, built, call, Some(&input))?;
         if run.outcome.stopped.is_some() {
             let message = format!("the validator {}", tool_failure(&run.outcome));
             return Err(Error::at(source, message));

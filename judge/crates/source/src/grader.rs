@@ -39,7 +39,7 @@ pub struct GraderRedirect {
 /// How a grader uses the solution. Each `stub` is the text for the file `solution_name`.
 #[derive(Debug, PartialEq)]
 pub enum SolutionUse {
-    /// By `#include` in C or C++, or by `include!` in Rust.
+    /// By `#include` in C or C++, by `include!` in Rust, or as a Pascal unit.
     Included { stub: String },
     /// By `import` in Python, at run time.
     Imported { stub: String },

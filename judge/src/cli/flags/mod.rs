@@ -42,6 +42,14 @@ fn parse_factor(text: &str) -> Result<f64, String> {
         .ok_or("use a number from 0.01 to 1000".to_owned())
 }
 
+/// Whether other people's submissions are judged.
+fn has_submissions(problems: &[Problem]) -> bool {
+    let is_submission =
+        |solution: &Solution| matches!(solution.program.file_access, FileAccess::Submission(_));
+    let mut solutions = problems.iter().flat_map(Problem::chosen_solutions);
+    solutions.any(is_submission)
+}
+
 impl RunningFlags {
     pub fn options(&self) -> Options {
         Options {
@@ -55,17 +63,13 @@ impl RunningFlags {
         }
     }
 
-    /// The warning for a system that has no sandbox at all. It is given only if other people's
-    /// submissions are judged.
+    /// The warning for a system that has no sandbox at all.
     fn lack_of_sandbox(&self, problems: &[Problem]) -> Result<Option<Warning>> {
         let lack = format!("this judge has no sandbox on {SYSTEM}");
         if self.require_sandbox {
             return Err(Error::new(lack).remedy("judge on Linux, or leave out --require-sandbox"));
         }
-        let mut solutions = problems.iter().flat_map(Problem::chosen_solutions);
-        let is_submission =
-            |solution: &Solution| matches!(solution.program.file_access, FileAccess::Submission(_));
-        if self.no_sandbox || !solutions.any(is_submission) {
+        if self.no_sandbox || !has_submissions(problems) {
             return Ok(None);
         }
         let message = format!(
@@ -75,8 +79,8 @@ impl RunningFlags {
         Ok(Some(Warning::new(WarningKind::Machine, message)))
     }
 
-    /// The warning to give if the system lacks the sandbox, or a part of it. Under
-    /// `--require-sandbox` that is an error.
+    /// The warning to give if the system lacks the sandbox, or a part of it, and other people's
+    /// submissions are judged. Under `--require-sandbox` the lack is always an error.
     pub fn sandbox_warning(&self, problems: &[Problem]) -> Result<Option<Warning>> {
         if !HAS_SANDBOX {
             return self.lack_of_sandbox(problems);
@@ -93,9 +97,11 @@ impl RunningFlags {
             Ok(None)
         } else if self.require_sandbox {
             Err(Error::new(lack).remedy("`judge doctor` says what it needs"))
-        } else {
+        } else if has_submissions(problems) {
             let message = format!("{lack}; `judge doctor` says what it needs");
             Ok(Some(Warning::new(WarningKind::Machine, message)))
+        } else {
+            Ok(None)
         }
     }
 

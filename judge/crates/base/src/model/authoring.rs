@@ -48,7 +48,7 @@ pub struct Validator {
     pub tool: Tool,
     /// Arguments for every case. A case's own arguments follow them.
     pub args: Vec<String>,
-    /// If true, the validator runs only on the cases that have arguments under its name.
+    /// If true, the validator runs only on the cases whose `validator_calls` name it.
     pub is_selective: bool,
 }
 

@@ -1,6 +1,7 @@
 //! Cases. A [`CaseSpec`] says where a case's files come from, and a [`Case`] has them in place.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::id::Id;
 use super::program::Program;
@@ -73,6 +74,8 @@ pub struct CaseRules {
     pub checker_args: Vec<String>,
     /// Arguments for the input validator of that name, or for all of them.
     pub validator_args: Vec<(Option<String>, Vec<String>)>,
+    /// If set, the input's validators run as these calls say, and in no other way.
+    pub validator_calls: Option<Box<ValidatorCalls>>,
     /// Overrides the problem's built-in comparison.
     pub comparison: Option<Comparison>,
     /// A folder whose files are copied into the solution's working folder.
@@ -80,6 +83,22 @@ pub struct CaseRules {
     /// The name of the case's group, as testlib programs are given it.
     pub group: Option<Box<str>>,
     pub worth: Worth,
+}
+
+/// How a CMS task validates one input: once for each subtask that holds it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ValidatorCalls {
+    pub calls: Vec<Arc<ValidatorCall>>,
+    /// Environment variables for all of the calls.
+    pub env: Vec<(String, String)>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct ValidatorCall {
+    /// The validator's name.
+    pub name: String,
+    pub args: Vec<String>,
+    pub env: Vec<(String, String)>,
 }
 
 impl Input {

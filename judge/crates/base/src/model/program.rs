@@ -110,6 +110,10 @@ pub struct PackageFlags {
     pub cpp: Option<CppStandard>,
     /// The program is linked with the GNU multiple precision library.
     pub gmp: bool,
+    /// The program gets the macros and flags of CMS and task-maker, such as `EVAL`.
+    pub cms: bool,
+    /// Rust is first tried in the 2015 edition, which is what a plain `rustc` takes.
+    pub rust_2015: bool,
 }
 
 /// A C++ standard, by the last two digits of its year.

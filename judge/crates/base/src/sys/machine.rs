@@ -5,6 +5,8 @@ use super::os::machine::{available_memory, physical_cores};
 pub use super::os::machine::describe;
 #[cfg(all(target_os = "linux", not(feature = "posix")))]
 pub use super::os::machine::kib_field;
+#[cfg(target_os = "macos")]
+pub use super::os::machine::ticks_per_second;
 
 /// How many runs can go side by side without slowing each other: hyperthreads do not count.
 pub fn cores() -> usize {

@@ -2,6 +2,9 @@
 
 use judge_base::model::{Language, UserFlags, Words};
 
+/// The JVM's system property that CMS sets where others set `ONLINE_JUDGE`.
+pub const CMS_PROPERTY: &str = "-Deval=true";
+
 /// Adds the flags from `judge.toml` and then those from the command line, so that the latter win.
 pub fn apply(own: &UserFlags, language: &mut Language) {
     let mut flags = std::mem::take(&mut language.flags);
@@ -14,11 +17,14 @@ pub fn apply(own: &UserFlags, language: &mut Language) {
         }
         let value = value.as_deref().unwrap_or("1");
         // The JVM gets a system property, in the same way as for `ONLINE_JUDGE`.
-        let is_property = |word: &String| word.starts_with("-DONLINE_JUDGE=");
+        let is_property = |word: &String| word.starts_with("-DONLINE_JUDGE=") || word == CMS_PROPERTY;
         if let Some(property) = language.run.iter().position(is_property) {
             language.run.insert(property, format!("-D{name}={value}"));
         }
-        language.env.entry(name.clone()).or_insert(value.to_owned());
+        let variable = language.env.entry(name.clone()).or_default();
+        if variable.is_empty() {
+            value.clone_into(variable);
+        }
     }
     flags.extend_from_slice(&own.words);
     if own.keeps_symbols {
@@ -72,7 +78,7 @@ fn drop_flag(language: &mut Language, flag: &str) {
 
 /// Removes a flag with its value, as in `-DA` or `-D A`. `-DONLINE_JUDGE` is not the user's, and
 /// stays.
-fn drop_from(words: &mut Words, flag: &str) {
+pub fn drop_from(words: &mut Words, flag: &str) {
     let mut is_value = false;
     words.retain(|word| {
         let is_dropped = is_value || (word.starts_with(flag) && !word.contains("ONLINE_JUDGE"));

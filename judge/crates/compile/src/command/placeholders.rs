@@ -159,7 +159,9 @@ pub fn environment(
     for (name, value) in FIXED {
         base.insert(name.into(), value.into());
     }
-    base.insert("ONLINE_JUDGE".into(), "1".into());
+    if !own.contains_key("ONLINE_JUDGE") {
+        base.insert("ONLINE_JUDGE".into(), "1".into());
+    }
     for (name, template) in own {
         let mut value = placeholders.fill(template);
         let is_misplaced =

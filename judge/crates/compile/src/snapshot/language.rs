@@ -78,6 +78,8 @@ pub fn adapt(
         flags::drop_defines(language);
         flags::drop_libraries(language);
     }
+    // This comes last, so that `EVAL` is not dropped with the user's defines.
+    dialect::apply_cms(program.package_flags, language);
 }
 
 pub fn is_source(path: &Path, language: &Language) -> bool {

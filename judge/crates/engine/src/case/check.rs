@@ -10,12 +10,16 @@ use super::hints;
 use super::jury::{BuiltTool, CaseContext};
 use super::protocol::Complaint;
 use crate::output::Output;
-use crate::scratch::InputFile;
+use crate::scratch::{InputFile, scratch_failure};
 use crate::worker::Worker;
 use judge_base::compare;
 use judge_base::model::{Comparison, Context, Evidence, Protocol, Result};
 use judge_base::read::{Cleaned, Cleaning};
+use judge_base::sys::files;
 use judge_exec::Run;
+
+/// The names under which CMS puts the input, the answer and the output in a checker's folder.
+const CMS_FILES: [&str; 3] = ["input.txt", "correct_output.txt", "user_output.txt"];
 
 pub fn check(
     context: CaseContext,
@@ -122,7 +126,15 @@ impl CheckerCall<'_> {
                 }
                 (args, None)
             }
-            Protocol::Cms => (paths(&[input, answer, output]), None),
+            Protocol::Cms => {
+                for (name, file) in CMS_FILES.into_iter().zip([input, answer, output]) {
+                    let link = worker.tool_folder.path.join(name);
+                    if !files::is_taken(&link) {
+                        files::link(&file.path, &link).map_err(scratch_failure)?;
+                    }
+                }
+                (paths(&[input, answer, output]), None)
+            }
             Protocol::Cph => (paths(&[input, output]), None),
         };
         let request = context.tool_request(worker, checker, args, &[input, answer, output])?;

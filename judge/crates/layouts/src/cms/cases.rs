@@ -1,20 +1,20 @@
 //! A task's cases. The stored cases are judged if all are there, and otherwise all are generated.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::programs::{find_source, with_constraint_files};
-use super::recipes::{InputSource, Recipes};
+use super::programs::find_source;
+use super::recipes::{GenSyntax, InputSource, Recipes};
+use super::task_files::TaskFiles;
 use crate::parts;
 use crate::yaml::Yaml;
-use judge_base::model::WarningKind::IgnoredCases;
-use judge_base::model::paths::{display_path, extension_of, name_of};
+use judge_base::cache::Key;
+use judge_base::model::WarningKind::{IgnoredCases, StaleCases, Suspicious};
+use judge_base::model::paths::{display_path, name_of};
+use judge_base::model::text::listed;
 use judge_base::model::{
     Answer, Description, Error, Generator, GeneratorOutput, Id, Input, Languages, MAX_CASES,
     Result, Warning,
 };
-use judge_base::read::{MAX_CONFIG_BYTES, read_text};
-use judge_base::sys::files::RealPath;
 use judge_base::sys::listing;
 
 /// The name that CMS gives the case with this index.
@@ -28,6 +28,7 @@ pub fn read(
     folder: &Path,
     config: &Yaml,
     recipes: Option<&Recipes>,
+    task_files: &mut TaskFiles,
 ) -> Result<()> {
     let (inputs, outputs) = (folder.join("input"), folder.join("output"));
     let is_input = |file: &&PathBuf| name_of(file).starts_with("input");
@@ -37,28 +38,51 @@ pub fn read(
         let message = format!("input/ holds {stored} inputs, and `n_input` takes {count}");
         problem.warnings.push(Warning::new(IgnoredCases, message));
     }
-    let resolver = recipes.map(|recipes| RecipeResolver::new(&problem.languages, folder, recipes));
-    let resolver = resolver.transpose()?;
+    let mut resolver = None;
+    if let Some(recipes) = recipes {
+        let (languages, stems) = (&*problem.languages, ["gen/generator", "gen/generatore"]);
+        let default_generator = match recipes.syntax {
+            GenSyntax::PlainGen => find_source(languages, folder, stems)?,
+            GenSyntax::CasesGen => None,
+        };
+        resolver = Some(RecipeResolver {
+            languages,
+            recipes,
+            task_files,
+            default_generator,
+        });
+    }
     let is_generated = recipes.is_some() && stored != count;
     let has_reference = problem.authoring.reference.is_some();
     let missing = |file: &Path| Error::at(file, "this file of a case is missing");
 
+    let mut stale = Vec::new();
     for index in 0..count {
         let id = Id::new(code_name(index));
         let input_file = inputs.join(format!("input{index}.txt"));
-        let input = match resolver.as_ref().map(|resolver| resolver.input(index)) {
-            Some(described) if is_generated => described?,
-            described => {
-                if !input_file.is_file() {
-                    return Err(missing(&input_file));
-                }
-                // `judge check` compares a stored input with what its recipe generates.
-                if let Some(Ok(Input::Generated(recipe))) = described {
+        let described = resolver.as_mut().map_or(Ok(None), |it| it.input(index));
+        let input = if is_generated {
+            let message = "input/ lacks its cases, and there is no gen/generator.* to make them";
+            described?.ok_or_else(|| Error::at(&folder.join("gen/GEN"), message))?
+        } else if input_file.is_file() {
+            match described {
+                // Only running the generator can tell whether this input is stale.
+                Ok(Some(Input::Generated(recipe))) => {
                     let recipes = &mut problem.authoring.recipes_of_stored;
                     recipes.push((id.clone(), *recipe));
                 }
-                Input::Stored(input_file)
+                Ok(Some(Input::Stored(original))) if !have_same_bytes(&original, &input_file)? => {
+                    stale.push(id.clone());
+                }
+                Ok(_) => {}
+                Err(cause) => {
+                    let message = format!("{id} is judged as it is stored: {}", cause.message);
+                    problem.warnings.push(Warning::new(Suspicious, message));
+                }
             }
+            Input::Stored(input_file)
+        } else {
+            return Err(missing(&input_file));
         };
         let answer_file = outputs.join(format!("output{index}.txt"));
         let answer = if problem.interactor.is_some() {
@@ -71,6 +95,13 @@ pub fn read(
             return Err(missing(&answer_file).remedy("add it, or a sol/solution.* that gives it"));
         };
         problem.cases.push(parts::case(id, input, answer));
+    }
+    if !stale.is_empty() {
+        let message = format!(
+            "stored, and not the files that their recipes copy; delete input/ to have them made: {}",
+            listed(&stale)
+        );
+        problem.warnings.push(Warning::new(StaleCases, message));
     }
     problem.needs_answer = problem.interactor.is_none();
     problem.origin.test_data.extend([inputs, outputs]);
@@ -106,57 +137,40 @@ fn case_count(
 /// Finds the files and the programs that the recipes name.
 struct RecipeResolver<'a> {
     languages: &'a Languages,
-    folder: &'a Path,
     recipes: &'a Recipes,
+    task_files: &'a mut TaskFiles,
     /// The generator that the lines of `gen/GEN` run.
     default_generator: Option<PathBuf>,
-    /// The TeX statements, at the paths where older generators look for them to copy the samples.
-    statements: Arc<[(PathBuf, Vec<u8>)]>,
 }
 
-impl<'a> RecipeResolver<'a> {
-    fn new(languages: &'a Languages, folder: &'a Path, recipes: &'a Recipes) -> Result<Self> {
-        let mut statements = Vec::new();
-        let working_folder = folder.join("gen").real().unwrap_or_default();
-        for name in ["testo", "statement"] {
-            for file in listing::entries(&folder.join(name))? {
-                if extension_of(&file) == "tex" && file.is_file() {
-                    let path = working_folder.join(name).join(name_of(&file));
-                    statements.push((path, read_text(&file, MAX_CONFIG_BYTES)?.into_bytes()));
-                }
-            }
-        }
-        Ok(Self {
-            languages,
-            folder,
-            recipes,
-            default_generator: find_source(languages, folder, ["gen/generator", "gen/generatore"])?,
-            statements: statements.into(),
-        })
-    }
-
-    fn input(&self, case: usize) -> Result<Input> {
+impl RecipeResolver<'_> {
+    /// Returns `None` if the task lacks its generator. Its `GEN` may then still give the subtasks.
+    fn input(&mut self, case: usize) -> Result<Option<Input>> {
         let file = &self.recipes.file;
         let run = match &self.recipes.cases[case].source {
             InputSource::Run(run) => run,
-            InputSource::Copy(path) if path.is_file() => return Ok(Input::Stored(path.clone())),
+            InputSource::Copy(path) if path.is_file() => {
+                return Ok(Some(Input::Stored(path.clone())));
+            }
             InputSource::Copy(path) => {
                 let message = format!("there is no {} to copy", display_path(path));
                 return Err(Error::at(file, message));
             }
         };
         let Some(path) = run.generator.as_ref().or(self.default_generator.as_ref()) else {
-            let message = "input/ lacks its cases, and there is no gen/generator.* to make them";
-            return Err(Error::at(file, message));
+            return Ok(None);
         };
-        let mut program = with_constraint_files(self.languages, self.folder, path);
-        program.given_files = self.statements.clone();
         let generator = Generator {
-            program,
+            program: self.task_files.program(self.languages, path),
             args: run.args.clone(),
             retries: Vec::new(),
             asked_by: Some((file.clone(), run.line.clone())),
         };
-        Ok(Input::generated_by(generator, GeneratorOutput::Stdout))
+        Ok(Some(Input::generated_by(generator, GeneratorOutput::Stdout)))
     }
+}
+
+fn have_same_bytes(one: &Path, other: &Path) -> Result<bool> {
+    let hash = |path| Key::of("copy").with_file(path);
+    Ok(hash(one)? == hash(other)?)
 }

@@ -1,9 +1,13 @@
 //! task-maker's `@check-RESULT: SUBTASK...` comments, which say what a solution gets on subtasks.
 
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
+use super::recipes::Recipes;
 use crate::parts;
 use judge_base::model::WarningKind::IgnoredSetting;
+use judge_base::model::text::span_of;
 use judge_base::model::{
     CaseSpec, Description, Error, Expectation, ExpectationRule, Group, Member, Pattern, Result,
     SCORE_PRECISION, Scope, Verdict, Verdicts, Warning,
@@ -11,19 +15,26 @@ use judge_base::model::{
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 
 /// Adds each solution's checks to its expectation. The subtasks must have been read by now.
-pub fn read(problem: &mut Description) -> Result<()> {
+pub fn read(problem: &mut Description, recipes: Option<&Recipes>) -> Result<()> {
+    let mut described = recipes.iter().flat_map(|recipes| &recipes.subtasks);
+    let has_names = described.any(|subtask| subtask.name.is_some());
     let tree = problem.scoring.tree();
     let groups = tree.map(Group::flatten).unwrap_or_default();
     for solution in &mut problem.solutions {
         let (id, path) = (&solution.id, &solution.program.path);
         let text = read_text(path, MAX_CONFIG_BYTES).unwrap_or_default();
-        for (result, name) in checks_in(&text) {
+        for (result, name) in checks_in(&text).map_err(|line| malformed(path, &text, line))? {
             let pattern = Pattern::new(name);
             // The first group is the root, which is no subtask.
             let mut subtasks: Vec<_> = groups.iter().skip(1).collect();
             subtasks.retain(|subtask| pattern.matches(&subtask.id));
             if subtasks.is_empty() {
-                let message = format!("{id}: `{name}` of @check-{result} names no subtask");
+                let message = format!("`{name}` of @check-{result} names no subtask");
+                if has_names {
+                    return Err(Error::at(path, message));
+                }
+                // A task that was prepared for CMS alone has lost the names of its subtasks.
+                let message = format!("{id}: {message}");
                 problem.warnings.push(Warning::new(IgnoredSetting, message));
             }
             for subtask in subtasks {
@@ -35,14 +46,23 @@ pub fn read(problem: &mut Description) -> Result<()> {
     Ok(())
 }
 
-/// Each pair of a result and a pattern of subtasks that the comments in a source text state.
-fn checks_in(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    text.lines()
-        .filter_map(|line| line.split_once("@check-")?.1.split_once(':'))
-        .flat_map(|(result, names)| {
+/// Each pair of a result and a pattern of subtasks that the comments in a source text state. The
+/// error is a line whose check lacks its colon.
+fn checks_in(text: &str) -> Result<BTreeSet<(&str, &str)>, &str> {
+    let mut checks = BTreeSet::new();
+    for line in text.lines() {
+        if let Some((_, check)) = line.split_once("@check-") {
+            let (result, names) = check.split_once(':').ok_or(line)?;
             let names = names.split_whitespace().take_while(|word| *word != "*/");
-            names.map(move |name| (result, name))
-        })
+            checks.extend(names.map(|name| (result, name)));
+        }
+    }
+    Ok(checks)
+}
+
+fn malformed(source: &Path, text: &str, line: &str) -> Error {
+    let error = Error::at(source, "a check has the form `@check-RESULT: SUBTASK...`");
+    error.quoting(text, span_of(line, text))
 }
 
 fn add_check(

@@ -5,82 +5,53 @@
 
 mod cases;
 mod checks;
+mod config;
 mod programs;
 mod recipes;
 mod scoring;
 mod solutions;
+mod task_files;
 #[cfg(test)]
 mod tests;
 mod validators;
 mod write;
 
 use std::path::Path;
-use std::time::Duration;
 
 pub use write::{write, write_contest};
 
 use crate::yaml::Yaml;
-use judge_base::model::paths::{extension_of, name_of};
-use judge_base::model::units::MIB;
-use judge_base::model::{About, Description, Error, Faults, Id, Result, StatementFile, TimeLimit};
+use config::TaskConfig;
+use judge_base::model::paths::extension_of;
+use judge_base::model::{About, Description, Error, Faults, Id, Result, StatementFile};
 use judge_base::sys::listing;
-
-/// These keys make a task output-only, and such a task has no program to judge.
-const UNSUPPORTED_KEYS: &str = "output_only output_only_testcases output_optional_testcases";
+use task_files::TaskFiles;
 
 pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
-    // Where `task.yaml.orig` exists, task-maker writes `task.yaml` from it, with other defaults.
-    let original = folder.join("task.yaml.orig");
-    let (file, [default_input, default_output]) = if original.exists() {
-        (original, ["", ""])
-    } else {
-        (folder.join("task.yaml"), ["input.txt", "output.txt"])
-    };
-    let config = &Yaml::read(&file)?;
-    refuse_unsupported(folder, config)?;
-    read_limits(problem, config)?;
-    problem.raw = true;
-    problem.about = about(folder, config)?;
-
-    programs::read_checker(problem, folder, config)?;
-    solutions::read(problem, folder, config)?;
-    let recipes = recipes::read(folder)?;
-    cases::read(problem, folder, config, recipes.as_ref())?;
-    validators::read(problem, folder, recipes.as_ref())?;
-    solutions::pass_pipe_names(problem, config)?;
-    scoring::read(problem, config, recipes.as_ref())?;
-    checks::read(problem)?;
-    if problem.interactor.is_none() {
-        problem.input_file = io_file(config, "infile", default_input)?;
-        problem.output_file = io_file(config, "outfile", default_output)?;
-    }
-    Ok(())
-}
-
-fn refuse_unsupported(folder: &Path, config: &Yaml) -> Result<()> {
+    let config = &TaskConfig::read(folder, &mut problem.warnings)?;
     let toml = folder.join("gen/gen.toml");
     if toml.exists() {
         let error = Error::at(&toml, "this kind of recipe is not supported");
-        return Err(error.remedy("use gen/GEN or gen/cases.gen"));
+        return Err(error.remedy("use gen/GEN or gen/cases.gen").into());
     }
-    for key in UNSUPPORTED_KEYS.split(' ') {
-        if config.get(key).is_some_and(|set| set != false && set != "") {
-            return Err(config.error(format!("`{key}` is not supported")));
-        }
-    }
-    Ok(())
-}
+    config.set_limits(problem)?;
+    problem.raw = true;
+    problem.about = about(folder, &config.yaml)?;
 
-fn read_limits(problem: &mut Description, config: &Yaml) -> Result<()> {
-    let limit = |key, old_key| config.limit(if config.has(key) { key } else { old_key });
-    let Some(seconds) = limit("time_limit", "timeout")? else {
-        return Err(config.error("`time_limit` is missing"));
-    };
-    let mebibytes = limit("memory_limit", "memlimit")?.unwrap_or(2048.0);
-    problem.time_limit = TimeLimit::Fixed(Duration::from_secs_f64(seconds));
-    problem.memory_limit = (mebibytes * MIB as f64) as u64;
-    problem.output_limit = 256 * MIB;
-    problem.tool_limits.cpu = Duration::from_secs(60);
+    programs::read_checker(problem, folder, config)?;
+    solutions::read(problem, folder, config)?;
+    let recipes = recipes::read(folder, config.is_original, &mut problem.warnings)?;
+    let recipes = recipes.as_ref();
+    let task_files = &mut TaskFiles::read(&problem.languages, folder, recipes)?;
+    cases::read(problem, folder, &config.yaml, recipes, task_files)?;
+    validators::read(problem, folder, recipes, task_files)?;
+    solutions::pass_pipe_names(problem, config)?;
+    scoring::read(problem, config, recipes)?;
+    checks::read(problem, recipes)?;
+    if problem.interactor.is_none() {
+        problem.input_file = config.input_file()?;
+        problem.output_file = config.output_file()?;
+    }
     Ok(())
 }
 
@@ -100,17 +71,4 @@ fn about(folder: &Path, config: &Yaml) -> Result<About> {
         }
     }
     Ok(about)
-}
-
-/// The file that a solution reads or writes. An empty or null name means the standard stream.
-fn io_file(config: &Yaml, key: &str, default: &str) -> Result<Option<String>> {
-    let name = if config.map.contains_key(key) {
-        config.text(key)?.unwrap_or_default()
-    } else {
-        default.to_owned()
-    };
-    if name_of(Path::new(&name)) != name {
-        return Err(config.error(format!("`{key}` is not a plain file name")));
-    }
-    Ok(Some(name).filter(|name| !name.is_empty()))
 }

@@ -5,50 +5,80 @@ use std::collections::HashSet;
 use regex_lite::Regex;
 use serde_json::Value;
 
-use super::recipes::{CmsSubtask, MAX_SUBTASKS, Recipes};
+use super::config::TaskConfig;
+use super::recipes::{CmsSubtask, MAX_MEMBERS, MAX_SUBTASKS, Recipes};
 use crate::yaml::{self, Yaml};
-use judge_base::model::WarningKind::{IgnoredSetting, MissingCases};
+use judge_base::model::WarningKind::{IgnoredSetting, MissingCases, Suspicious};
 use judge_base::model::{
-    AwardRule, CaseSpec, Description, Group, Id, Member, Objective, Result, Scoring, Warning,
+    Aggregate, AwardRule, CaseSpec, Description, Group, Id, Member, Objective, Result, Scoring, Warning,
     Worth, is_points,
 };
 
 const PARAMETERS: &str = "score_type_parameters";
 
 /// The cases must have been read by now.
-pub fn read(problem: &mut Description, config: &Yaml, recipes: Option<&Recipes>) -> Result<()> {
-    let mut score_type = config.text("score_type")?;
-    if score_type.is_none() || !config.has(PARAMETERS) || !config.has("n_input") {
-        score_type = None;
-        if config.has(PARAMETERS) {
-            let message =
-                "task.yaml: CMS ignores `score_type_parameters` without `score_type` and `n_input`";
-            problem.warnings.push(Warning::new(IgnoredSetting, message));
-        }
-    }
+pub fn read(problem: &mut Description, task: &TaskConfig, recipes: Option<&Recipes>) -> Result<()> {
+    let config = &task.yaml;
     let described = recipes.map_or(&[][..], |recipes| &recipes.subtasks);
-    let groups = match score_type.as_deref() {
-        Some("GroupMin") => {
+    let score_type = config.text("score_type")?;
+    // The names in lower case are task-maker's, for which a sum is a subtask's mean.
+    let aggregate = match score_type.as_deref() {
+        Some("GroupMin" | "min") => Aggregate::Min,
+        Some("Sum" | "sum") => Aggregate::Average,
+        Some(other) => {
+            return Err(config.error(format!("the score type `{other}` is not supported")));
+        }
+        None if task.is_original && described.len() == 1 => Aggregate::Average,
+        None if described.is_empty() => Aggregate::Average,
+        None => Aggregate::Min,
+    };
+    let mut parameters = config.get(PARAMETERS);
+    if parameters.is_some() && (score_type.is_none() || !config.has("n_input")) {
+        parameters = None;
+        let message =
+            "task.yaml: CMS ignores `score_type_parameters` without `score_type` and `n_input`";
+        problem.warnings.push(Warning::new(IgnoredSetting, message));
+    }
+    if config.has("total_value") && (parameters.is_some() || !described.is_empty()) {
+        let message = "task.yaml: ignoring `total_value`, since the points are stated elsewhere";
+        problem.warnings.push(Warning::new(IgnoredSetting, message));
+    }
+    let groups = match parameters {
+        // task-maker writes a list of subtasks for a sum too.
+        Some(parameters) if aggregate == Aggregate::Min || parameters.is_array() => {
             let mut subtasks = stated_subtasks(&problem.cases, config)?;
             // Only the recipes can name subtasks.
             for (subtask, described) in subtasks.iter_mut().zip(described) {
                 subtask.name.clone_from(&described.name);
             }
-            subtask_groups(problem, &subtasks)
+            subtask_groups(problem, &subtasks, aggregate)
         }
-        Some("Sum") => {
+        Some(_) => {
             let each = config.number(PARAMETERS)?.unwrap_or(0.0);
             vec![sum_group(problem, config, each)?]
         }
-        Some(other) => {
-            return Err(config.error(format!("the score type `{other}` is not supported")));
-        }
         None if described.is_empty() => {
             let total = config.number("total_value")?.unwrap_or(100.0);
-            let each = total / problem.cases.len() as f64;
-            vec![sum_group(problem, config, each)?]
+            if aggregate == Aggregate::Min && is_points(&total) {
+                let subtask = CmsSubtask {
+                    points: total,
+                    cases: Vec::from_iter(0..problem.cases.len()),
+                    ..CmsSubtask::default()
+                };
+                subtask_groups(problem, &[subtask], aggregate)
+            } else {
+                let each = total / problem.cases.len() as f64;
+                vec![sum_group(problem, config, each)?]
+            }
         }
-        None => subtask_groups(problem, described),
+        None => {
+            if recipes.is_some_and(|recipes| recipes.cases[0].subtask.is_none()) {
+                let message = "the cases before the first #ST: earn nothing here; CMS refuses \
+                               them, and task-maker gives them 100 points of their own";
+                problem.warnings.push(Warning::new(Suspicious, message));
+            }
+            subtask_groups(problem, described, aggregate)
+        }
     };
     problem.scoring = Scoring::Scored(Group::sum_of(groups), Objective::Highest);
     Ok(())
@@ -72,13 +102,15 @@ fn sum_group(problem: &mut Description, config: &Yaml, each: f64) -> Result<Grou
 }
 
 /// A group for each subtask, and one worth nothing for the cases that are in no subtask.
-fn subtask_groups(problem: &mut Description, subtasks: &[CmsSubtask]) -> Vec<Group> {
+fn subtask_groups(problem: &mut Description, subtasks: &[CmsSubtask], aggregate: Aggregate) -> Vec<Group> {
     // A case may be in several subtasks, so it is worth 1 and each group scales that.
     for case in &mut problem.cases {
         case.rules.worth = Worth::new(1.0, AwardRule::Bounded);
     }
     let group = |name: &str, points: f64, cases: &[usize]| Group {
         members: cases.iter().map(|&at| Member::Scaled(at, points)).collect(),
+        aggregate,
+        stop_on_failure: aggregate == Aggregate::Min,
         ..Group::all_must_pass(Id::new(name), points)
     };
     let mut groups = Vec::new();
@@ -99,7 +131,7 @@ fn subtask_groups(problem: &mut Description, subtasks: &[CmsSubtask]) -> Vec<Gro
     groups
 }
 
-/// Reads the parameters of `GroupMin`, which are a list of `[POINTS, CASES]`.
+/// Reads a list of subtasks. Each is `[POINTS, CASES]`, or a mapping with `max_score` and `testcases`.
 fn stated_subtasks(cases: &[CaseSpec], config: &Yaml) -> Result<Vec<CmsSubtask>> {
     let entries = config.get(PARAMETERS).and_then(Value::as_array);
     let Some(entries) = entries.filter(|list| (1..=MAX_SUBTASKS).contains(&list.len())) else {
@@ -107,23 +139,29 @@ fn stated_subtasks(cases: &[CaseSpec], config: &Yaml) -> Result<Vec<CmsSubtask>>
         return Err(config.error(message));
     };
     let mut selector = CaseSelector::new(cases);
-    let mut subtask = |entry: &Value| {
-        let points = yaml::scalar(entry.get(0)?)?.parse().ok();
+    let mut subtask_of = |entry: &Value| {
+        let points = yaml::scalar(entry.get(0).or(entry.get("max_score"))?)?;
+        let selection = entry.get(1).or(entry.get("testcases"))?;
         Some(CmsSubtask {
-            points: points.filter(is_points)?,
-            cases: selector.select(entry.get(1)?).filter(|it| !it.is_empty())?,
+            points: points.parse().ok().filter(is_points)?,
+            cases: selector.select(selection).filter(|it| !it.is_empty())?,
             ..CmsSubtask::default()
         })
     };
-    let misfit = |number: usize| {
-        let message = format!("subtask {number} of `{PARAMETERS}` does not fit the cases");
-        let remedy = "give its points, and a count, a pattern or the names of its cases";
-        config.error(message).remedy(remedy)
-    };
-    (1..)
-        .zip(entries)
-        .map(|(number, entry)| subtask(entry).ok_or_else(|| misfit(number)))
-        .collect()
+    let (mut subtasks, mut members) = (Vec::new(), 0);
+    for (number, entry) in (1..).zip(entries) {
+        let Some(subtask) = subtask_of(entry) else {
+            let message = format!("subtask {number} of `{PARAMETERS}` does not fit the cases");
+            let remedy = "give its points, and a count, a pattern or the names of its cases";
+            return Err(config.error(message).remedy(remedy));
+        };
+        members += subtask.cases.len();
+        if members > MAX_MEMBERS {
+            return Err(config.error(format!("the subtasks may hold {MAX_MEMBERS} cases in all")));
+        }
+        subtasks.push(subtask);
+    }
+    Ok(subtasks)
 }
 
 /// Selects the cases of one subtask after another.
@@ -160,7 +198,8 @@ impl<'a> CaseSelector<'a> {
                 Some(self.named(|name| pattern.is_match(name)))
             }
             Value::Array(names) => {
-                let cases = self.named(|name| names.iter().any(|listed| listed == name));
+                let listed = HashSet::<&str>::from_iter(names.iter().filter_map(Value::as_str));
+                let cases = self.named(|name| listed.contains(name));
                 (cases.len() == names.len()).then_some(cases)
             }
             _ => None,

@@ -1,24 +1,34 @@
-//! A task's input validators, and the arguments that they get for each case.
+//! A task's input validators, and how they are called for each case.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::programs::{find_source, with_constraint_files};
-use super::recipes::{GenSyntax, Recipes, VALIDATOR_INPUT};
+use super::programs::find_source;
+use super::recipes::{CmsSubtask, GenSyntax, Recipes, VALIDATOR_INPUT};
+use super::task_files::TaskFiles;
 use crate::parts;
 use judge_base::model::paths::name_of;
-use judge_base::model::{Description, Protocol, Result, Tool, Validator};
+use judge_base::model::{
+    Description, Protocol, Result, Tool, Validator, ValidatorCall, ValidatorCalls,
+};
 
 /// The cases must have been read by now.
-pub fn read(problem: &mut Description, folder: &Path, recipes: Option<&Recipes>) -> Result<()> {
+pub fn read(
+    problem: &mut Description,
+    folder: &Path,
+    recipes: Option<&Recipes>,
+    task_files: &mut TaskFiles,
+) -> Result<()> {
     let languages = &problem.languages;
-    let validator = |name: String, path: &Path| {
+    let mut validator = |name: String, path: &Path| {
         let mut tool = Tool::new(path, Protocol::Testlib);
-        tool.program = with_constraint_files(languages, folder, path);
+        tool.program = task_files.program(languages, path);
         parts::validator(name, tool)
     };
     // `cases.gen` declares its validators, and each subtask chooses one of them. So they are
-    // *selective*: each runs only on the cases that have arguments under its name.
+    // *selective*: each runs only on the cases that name it.
     let cases_gen = recipes.filter(|recipes| recipes.syntax == GenSyntax::CasesGen);
+    let mut only_validator = None;
     if let Some(recipes) = cases_gen {
         for (name, path) in &recipes.validators {
             problem.authoring.validators.push(Validator {
@@ -27,20 +37,52 @@ pub fn read(problem: &mut Description, folder: &Path, recipes: Option<&Recipes>)
             });
         }
     } else if let Some(path) = find_source(languages, folder, ["gen/validator", "gen/valida"])? {
+        only_validator = Some(name_of(&path));
         let validator = validator(name_of(&path), &path);
         problem.authoring.validators.push(validator);
     }
-    for (index, case) in problem.cases.iter_mut().enumerate() {
-        let subtask = recipes.and_then(|recipes| recipes.cases[index].subtask);
-        let args = &mut case.rules.validator_args;
-        if let (Some(recipes), Some(subtask)) = (cases_gen, subtask) {
-            let chosen = recipes.subtasks[subtask].validator.clone();
-            args.extend(chosen.map(|call| (Some(call.name), call.args)));
-        } else {
+    let call_for = |index: usize, subtask: &CmsSubtask| {
+        let (name, args) = match &only_validator {
             // The usual arguments are the input file and the subtask's number, counted from 1.
-            let number = subtask.unwrap_or(0) + 1;
-            args.push((None, vec![VALIDATOR_INPUT.to_owned(), number.to_string()]));
+            Some(name) => (name.clone(), vec![VALIDATOR_INPUT.to_owned(), (index + 1).to_string()]),
+            None => subtask.validator.clone().map(|it| (it.name, it.args))?,
+        };
+        let mut env = vec![("TM_SUBTASK".to_owned(), index.to_string())];
+        if let Some(name) = &subtask.name {
+            env.push(("TM_SUBTASK_NAME".to_owned(), name.clone()));
         }
+        Some(Arc::new(ValidatorCall { name, args, env }))
+    };
+
+    let subtasks = recipes.map_or(&[][..], |recipes| &recipes.subtasks);
+    let calls = Vec::from_iter((0..).zip(subtasks).map(|(index, it)| call_for(index, it)));
+    // A case is also validated for each subtask that holds it by a dependency.
+    let mut calls_by_case = vec![Vec::new(); problem.cases.len()];
+    for (subtask, call) in subtasks.iter().zip(&calls) {
+        for &case in &subtask.cases {
+            calls_by_case[case].extend(call.clone());
+        }
+    }
+    // task-maker puts the cases of a task without subtasks into one, and names it if they are stored.
+    let implicit_subtask = CmsSubtask {
+        name: recipes.is_none().then(|| "static-testcases".to_owned()),
+        ..CmsSubtask::default()
+    };
+    let implicit_call = call_for(0, &implicit_subtask);
+    for (index, (case, mut all)) in problem.cases.iter_mut().zip(calls_by_case).enumerate() {
+        let own = match recipes.and_then(|recipes| recipes.cases[index].subtask) {
+            Some(subtask) => &calls[subtask],
+            None => {
+                all.extend(implicit_call.clone());
+                &implicit_call
+            }
+        };
+        // An export has one list of arguments for each case.
+        if let Some(call) = own {
+            case.rules.validator_args = vec![(Some(call.name.clone()), call.args.clone())];
+        }
+        let env = vec![("TM_TESTCASE".to_owned(), index.to_string())];
+        case.rules.validator_calls = Some(Box::new(ValidatorCalls { calls: all, env }));
     }
     Ok(())
 }

@@ -16,6 +16,10 @@ const UNREAD_LAYOUTS: &[(&str, &str, &str)] = &[
     ("tcframe", "spec.cpp", "tcframe"),
     ("rbx", "problem.rbx.yml", ""),
     ("pisek", "config", "[task]"),
+    ("TPS", "subtasks.json", "\"score\""),
+    ("Terry", "task.yaml", "max_score"),
+    ("task-maker with a task.toml", "task.toml", "time_limit"),
+    ("CMS without a task.yaml", "gen/GEN", ""),
 ];
 /// These bound the search, which only serves a message.
 const MAX_DEPTH: usize = 3;
@@ -83,6 +87,12 @@ mod tests {
             ("spec.cpp=#include<tcframe/spec.hpp>", Some("tcframe")),
             ("problem.rbx.yml", Some("rbx")),
             ("config=[task]", Some("pisek")),
+            ("subtasks.json=\"score\":1", Some("TPS")),
+            ("task.yaml=max_score: managers/checker.py", Some("Terry")),
+            ("task.toml=time_limit", Some("task-maker with a task.toml")),
+            ("gen/GEN", Some("CMS without a task.yaml")),
+            ("task.yaml=max_score: gen/GEN", None),
+            ("task.yaml=kind: task.toml subtasks.json", None),
             ("config=[core] init.yml spec.cpp info.toml", None),
             ("problem.yaml data/1.in testdata/config.yaml", None),
             ("problem.toml testdata/config.yaml", None),

@@ -20,7 +20,7 @@ pub fn of(package: &Path, warnings: &mut Vec<Warning>) -> PackageFlags {
     PackageFlags {
         pypy: command("python3", "run").is_none_or(|command| command.contains("pypy")),
         cpp: Some(CppStandard::Preferred(year.unwrap_or(DEFAULT_CPP_YEAR))),
-        gmp: false,
+        ..PackageFlags::default()
     }
 }
 

@@ -89,6 +89,8 @@ fn the_name_that_a_grader_lacks_is_redirected_to_the_solution() {
         ("a.cpp", "#include \"sum.cpp\"", None, Ok("sum.cpp")),
         ("a.rs", "include!(\"sum.rs\");", None, Ok("sum.rs")),
         ("a.rs", "mod helper;\nmod sum;", None, Ok("sum.rs")),
+        ("a.rs", "mod source;", Some("sum"), Ok("source.rs")),
+        ("a.pas", "uses sum;", Some("sum"), Ok("sum.pas")),
         ("a.py", "import numpy as np, sum", None, Ok("sum.py")),
         ("a.py", "import sum, task", None, Ok("task.py")),
         ("a.py", "import sum, max", Some("max"), Ok("max.py")),

@@ -1,4 +1,4 @@
-//! Reads this machine's cores, memory and model on macOS.
+//! Reads this machine's cores, memory, clock and model on macOS.
 
 use std::ffi::CStr;
 
@@ -23,6 +23,12 @@ pub fn physical_cores() -> Option<usize> {
 /// Half of the installed memory. macOS keeps little memory free, so that figure would mislead.
 pub fn available_memory() -> Option<u64> {
     setting(c"hw.memsize").map(|bytes| u64::from_le_bytes(bytes) / 2)
+}
+
+/// The rate of the clock in which the kernel counts CPU time. `mach_timebase_info` would not do:
+/// under Rosetta it describes the emulated clock.
+pub fn ticks_per_second() -> Option<u64> {
+    setting(c"hw.tbfrequency").map(u64::from_le_bytes)
 }
 
 pub fn describe() -> Machine {

@@ -1,11 +1,18 @@
 //! The process table of macOS.
 
 use std::ffi::{c_int, c_void};
+use std::sync::LazyLock;
 use std::time::Duration;
+
+use judge_base::sys::machine;
 
 use super::Process;
 
 const MAX_PROCESSES: usize = 16_384;
+
+/// A tick is a nanosecond on Intel, and about 42 on Apple's own processors.
+static TICKS_PER_SECOND: LazyLock<f64> =
+    LazyLock::new(|| machine::ticks_per_second().unwrap_or(1_000_000_000) as f64);
 
 /// Collects process ids. `list` is given a buffer and its size in bytes, and returns the number of
 /// ids that it wrote.
@@ -28,25 +35,22 @@ pub fn children(pid: i32) -> Vec<i32> {
 
 /// Returns `None` for a process that has ended.
 pub fn describe(pid: i32) -> Option<Process> {
-    let mut scale = mach2::mach_time::mach_timebase_info { numer: 1, denom: 1 };
-    // SAFETY: all zeros is a valid `proc_taskinfo`, and each call gets the structure that it fills.
+    // SAFETY: all zeros is a valid `proc_taskinfo`, and the call gets the structure that it fills.
     let task = unsafe {
         let mut task: libc::proc_taskinfo = std::mem::zeroed();
         let bytes = size_of_val(&task) as c_int;
-        mach2::mach_time::mach_timebase_info(&mut scale);
         let buffer = (&raw mut task).cast();
         if libc::proc_pidinfo(pid, libc::PROC_PIDTASKINFO, 0, buffer, bytes) != bytes {
             return None;
         }
         task
     };
-    // A tick is a nanosecond on Intel, and about 42 on Apple's own processors.
     let ticks = task.pti_total_user + task.pti_total_system;
     Some(Process {
         pid,
         threads: task.pti_threadnum as u64,
         is_running: task.pti_numrunning > 0,
-        own_cpu: Duration::from_nanos(ticks * u64::from(scale.numer) / u64::from(scale.denom)),
+        own_cpu: Duration::from_secs_f64(ticks as f64 / *TICKS_PER_SECOND),
         reaped_cpu: Duration::ZERO,
         resident: task.pti_resident_size,
     })

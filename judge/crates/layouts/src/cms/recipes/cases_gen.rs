@@ -9,11 +9,11 @@
 //! 10 1
 //! ```
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::constraint::holds;
-use super::{GeneratorLine, InputSource, Recipes, VALIDATOR_INPUT, ValidatorCall, words};
+use super::constraint::Constraint;
+use super::{ChosenValidator, GeneratorLine, InputSource, MAX_TERMS, Recipes, VALIDATOR_INPUT, words};
 
 #[derive(Default)]
 pub struct CasesGenParser {
@@ -37,7 +37,7 @@ struct DeclaredProgram {
 }
 
 struct ScopedConstraint {
-    text: String,
+    constraint: Constraint,
     /// `None` if the constraint comes before all subtasks, and so holds in each of them.
     subtask: Option<usize>,
 }
@@ -62,7 +62,12 @@ impl CasesGenParser {
         };
         let (keyword, rest) = split_first_word(command.trim());
         match (keyword, split_first_word(rest)) {
-            ("GEN", (name, "")) => self.current_generator = Some(name.to_owned()),
+            ("GEN", (name, "")) => {
+                // The next subtask would undo the choice.
+                recipes.current_subtask()?;
+                self.generator_named(name)?;
+                self.current_generator = Some(name.to_owned());
+            }
             ("GEN", (name, declaration)) => self.generators.declare(folder, name, declaration)?,
             ("VAL", (name, "")) => self.choose_validator(recipes, name)?,
             ("VAL", (name, declaration)) => {
@@ -71,7 +76,7 @@ impl CasesGenParser {
                 recipes.validators.push((name.to_owned(), path));
             }
             ("CONSTRAINT", _) => self.constraints.push(ScopedConstraint {
-                text: rest.to_owned(),
+                constraint: Constraint::parse(rest)?,
                 subtask: recipes.subtask_index(),
             }),
             ("SUBTASK", (points, name)) => {
@@ -90,6 +95,24 @@ impl CasesGenParser {
             _ => return Err(format!("there is no command `{keyword}`")),
         }
         Ok(())
+    }
+
+    /// Points out the constraints that no case can break, since no generator has their variables.
+    pub fn finish(&self, recipes: &mut Recipes) {
+        let generators = self.generators.by_name.values();
+        let declared = generators.flat_map(|generator| &generator.argument_names);
+        let known = HashSet::<&str>::from_iter(declared.map(String::as_str).chain(["ST_NUM"]));
+        for ScopedConstraint { constraint, .. } in &self.constraints {
+            if let Some(name) = constraint.variables().find(|name| !known.contains(name)) {
+                let reason = format!("no generator has an argument `{name}`");
+                recipes.pass_over(&format!(":CONSTRAINT {}", constraint.text), &reason);
+            }
+        }
+    }
+
+    fn generator_named(&self, name: &str) -> Result<&DeclaredProgram, String> {
+        let generator = self.generators.by_name.get(name);
+        generator.ok_or_else(|| format!("there is no generator `{name}`"))
     }
 
     /// Sets the current subtask's validator, and fills in the variables among its arguments.
@@ -118,7 +141,7 @@ impl CasesGenParser {
             });
         }
         let name = name.to_owned();
-        subtask.validator = Some(ValidatorCall { name, args });
+        subtask.validator = Some(ChosenValidator { name, args });
         Ok(())
     }
 
@@ -131,17 +154,16 @@ impl CasesGenParser {
         line: &str,
     ) -> Result<(), String> {
         recipes.current_subtask()?;
-        let name = generator.ok_or("no generator is declared")?;
-        let Some(generator) = self.generators.by_name.get(name) else {
-            return Err(format!("there is no generator `{name}`"));
-        };
+        let generator = self.generator_named(generator.ok_or("no generator is declared")?)?;
         let args = shlex::split(args).ok_or("a quote in this line is not closed")?;
         let names = generator.argument_names.iter().map(String::as_str);
-        let values = names.zip(args.iter().map(String::as_str)).collect();
-        for ScopedConstraint { text, subtask } in &self.constraints {
+        let number = recipes.subtask_index().unwrap_or(0).to_string();
+        let mut values = HashMap::from([("ST_NUM", number.as_str())]);
+        values.extend(names.zip(args.iter().map(String::as_str)));
+        for ScopedConstraint { constraint, subtask } in &self.constraints {
             let applies = subtask.is_none() || *subtask == recipes.subtask_index();
-            if applies && holds(text, &values) == Some(false) {
-                return Err(format!("this breaks the constraint `{text}`"));
+            if applies && constraint.is_broken_by(&values) {
+                return Err(format!("this breaks the constraint `{}`", constraint.text));
             }
         }
         recipes.add_case(InputSource::Run(GeneratorLine {
@@ -161,6 +183,9 @@ impl Declarations {
             path: folder.join(path),
             argument_names: words(argument_names),
         };
+        if program.argument_names.len() > MAX_TERMS {
+            return Err(format!("a program may have {MAX_TERMS} named arguments"));
+        }
         if !program.path.exists() {
             return Err(format!("there is no {path}"));
         }

@@ -5,18 +5,27 @@
 
 mod cases_gen;
 mod constraint;
+mod dependencies;
 mod plain_gen;
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::source_files::MAX_RECIPES;
 use cases_gen::CasesGenParser;
-use judge_base::model::text::span_of;
-use judge_base::model::{Error, Result, is_points, with_requirements};
+use dependencies::add_required_cases;
+use judge_base::model::WarningKind::IgnoredSetting;
+use judge_base::model::paths::name_of;
+use judge_base::model::text::{shorten, span_of};
+use judge_base::model::{Error, Result, Warning, is_points};
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 
 pub const MAX_SUBTASKS: usize = 1000;
+/// How many cases the subtasks may hold together, if a case counts once for each that holds it.
+pub const MAX_MEMBERS: usize = 1_000_000;
+/// How many operands a constraint may have, and how many arguments a declaration.
+const MAX_TERMS: usize = 100;
+/// A file with more faulty lines than this gets a warning only for the first ones.
+const MAX_WARNINGS: usize = 10;
 /// A validator expects the name of its input file, and the judge passes the input on stdin.
 pub const VALIDATOR_INPUT: &str = "/dev/stdin";
 
@@ -27,6 +36,8 @@ pub struct Recipes {
     pub subtasks: Vec<CmsSubtask>,
     /// The name and the path of each validator that `cases.gen` declares.
     pub validators: Vec<(String, PathBuf)>,
+    /// A message for each line that was probably meant to have an effect, and has none.
+    passed_over: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,18 +73,18 @@ pub struct CmsSubtask {
     pub cases: Vec<usize>,
     /// The names of the subtasks that it depends on. `*` names all.
     pub dependencies: Vec<String>,
-    pub validator: Option<ValidatorCall>,
+    pub validator: Option<ChosenValidator>,
 }
 
 /// The validator that `cases.gen` chooses for a subtask.
 #[derive(Clone)]
-pub struct ValidatorCall {
+pub struct ChosenValidator {
     pub name: String,
     pub args: Vec<String>,
 }
 
-/// Returns `None` if the task has neither file.
-pub fn read(folder: &Path) -> Result<Option<Recipes>> {
+/// Returns `None` if the task has neither file. `is_for_task_maker` says that CMS never reads it.
+pub fn read(folder: &Path, is_for_task_maker: bool, warnings: &mut Vec<Warning>) -> Result<Option<Recipes>> {
     let (cases_gen, plain_gen) = (folder.join("gen/cases.gen"), folder.join("gen/GEN"));
     let (file, syntax) = if cases_gen.exists() {
         (cases_gen, GenSyntax::CasesGen)
@@ -89,16 +100,21 @@ pub fn read(folder: &Path) -> Result<Option<Recipes>> {
         cases: Vec::new(),
         subtasks: Vec::new(),
         validators: Vec::new(),
+        passed_over: Vec::new(),
     };
     let mut parser = CasesGenParser::default();
     for line in text.lines().map(str::trim) {
         let parsed = match syntax {
-            GenSyntax::PlainGen => plain_gen::parse_line(&mut recipes, folder, line),
+            GenSyntax::PlainGen => plain_gen::parse_line(&mut recipes, folder, line, is_for_task_maker),
             GenSyntax::CasesGen => parser.parse_line(&mut recipes, folder, line),
         };
         parsed
             .and_then(|()| recipes.check_size(parser.constraint_count()))
             .map_err(|cause| Error::at(&file, cause).quoting(&text, span_of(line, &text)))?;
+    }
+    parser.finish(&mut recipes);
+    for message in recipes.passed_over.drain(..).take(MAX_WARNINGS) {
+        warnings.push(Warning::new(IgnoredSetting, message));
     }
     add_required_cases(&mut recipes.subtasks).map_err(|cause| Error::at(&file, cause))?;
     Ok(Some(recipes))
@@ -134,6 +150,12 @@ impl Recipes {
         self.cases.push(CaseRecipe { source, subtask });
     }
 
+    fn pass_over(&mut self, text: &str, reason: &str) {
+        let (file, text) = (name_of(&self.file), shorten(text, 80));
+        let message = format!("{file}: ignoring the command in `{text}`: {reason}");
+        self.passed_over.push(message);
+    }
+
     fn check_size(&self, constraints: usize) -> Result<(), String> {
         if self.cases.len() > MAX_RECIPES || self.subtasks.len().max(constraints) > MAX_SUBTASKS {
             return Err(format!(
@@ -146,34 +168,4 @@ impl Recipes {
 
 fn words(text: &str) -> Vec<String> {
     text.split_whitespace().map(str::to_owned).collect()
-}
-
-/// Gives each subtask the cases of those that it depends on, directly or through others.
-fn add_required_cases(subtasks: &mut [CmsSubtask]) -> Result<(), String> {
-    let named = |name: &str| -> Vec<&CmsSubtask> {
-        let has_name = |it: &&CmsSubtask| name == "*" || it.name.as_deref() == Some(name);
-        subtasks.iter().filter(has_name).collect()
-    };
-    let dependencies_of = |name: &str| {
-        let names = named(name).into_iter().flat_map(|it| &it.dependencies);
-        names.map(String::as_str).collect()
-    };
-    let mut case_sets = Vec::new();
-    for subtask in subtasks.iter() {
-        let mut cases: BTreeSet<usize> = subtask.cases.iter().copied().collect();
-        let direct = subtask.dependencies.iter().map(String::as_str).collect();
-        for name in with_requirements(direct, dependencies_of) {
-            let required = named(name);
-            if required.is_empty() {
-                let message = format!("a subtask depends on `{name}`, which none is named");
-                return Err(message);
-            }
-            cases.extend(required.iter().flat_map(|other| &other.cases));
-        }
-        case_sets.push(cases);
-    }
-    for (subtask, cases) in subtasks.iter_mut().zip(case_sets) {
-        subtask.cases = cases.into_iter().collect();
-    }
-    Ok(())
 }

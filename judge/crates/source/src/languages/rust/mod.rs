@@ -55,7 +55,15 @@ fn redirect_grader(grader: &GraderSources, solution: &Path) -> RedirectResult {
     let declarations = texts
         .iter()
         .flat_map(|text| MODULE_DECLARATION.captures_iter(text));
-    let module = grader.solution_module(declarations.map(|found| found["name"].to_owned()))?;
+    let declared = Vec::from_iter(declarations.map(|found| found["name"].to_owned()));
+    // A CMS task names its module after itself, but a grader for task-maker says `mod source;`.
+    let is_declared = |module: &&str| declared.iter().any(|name| name == module);
+    let grader = GraderSources {
+        files: grader.files,
+        texts: Vec::new(),
+        module: grader.module.filter(is_declared),
+    };
+    let module = grader.solution_module(declared.into_iter())?;
     for text in &mut texts {
         let start = MODULE_DECLARATION
             .captures_iter(text)
