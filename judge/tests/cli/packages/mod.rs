@@ -5,6 +5,7 @@
 
 mod archives;
 mod cms;
+mod cms_conditions;
 mod conversions;
 mod fidelity;
 mod generators;

@@ -7,10 +7,8 @@ use super::recipes::{GenSyntax, InputSource, Recipes};
 use super::task_files::TaskFiles;
 use crate::parts;
 use crate::yaml::Yaml;
-use judge_base::cache::Key;
-use judge_base::model::WarningKind::{IgnoredCases, StaleCases, Suspicious};
+use judge_base::model::WarningKind::{IgnoredCases, Suspicious};
 use judge_base::model::paths::{display_path, name_of};
-use judge_base::model::text::listed;
 use judge_base::model::{
     Answer, Description, Error, Generator, GeneratorOutput, Id, Input, Languages, MAX_CASES,
     Result, Warning,
@@ -38,9 +36,10 @@ pub fn read(
         let message = format!("input/ holds {stored} inputs, and `n_input` takes {count}");
         problem.warnings.push(Warning::new(IgnoredCases, message));
     }
+    let languages = &problem.languages.clone();
     let mut resolver = None;
     if let Some(recipes) = recipes {
-        let (languages, stems) = (&*problem.languages, ["gen/generator", "gen/generatore"]);
+        let stems = ["gen/generator", "gen/generatore"];
         let default_generator = match recipes.syntax {
             GenSyntax::PlainGen => find_source(languages, folder, stems)?,
             GenSyntax::CasesGen => None,
@@ -56,7 +55,6 @@ pub fn read(
     let has_reference = problem.authoring.reference.is_some();
     let missing = |file: &Path| Error::at(file, "this file of a case is missing");
 
-    let mut stale = Vec::new();
     for index in 0..count {
         let id = Id::new(code_name(index));
         let input_file = inputs.join(format!("input{index}.txt"));
@@ -70,9 +68,6 @@ pub fn read(
                 Ok(Some(Input::Generated(recipe))) => {
                     let recipes = &mut problem.authoring.recipes_of_stored;
                     recipes.push((id.clone(), *recipe));
-                }
-                Ok(Some(Input::Stored(original))) if !have_same_bytes(&original, &input_file)? => {
-                    stale.push(id.clone());
                 }
                 Ok(_) => {}
                 Err(cause) => {
@@ -95,13 +90,6 @@ pub fn read(
             return Err(missing(&answer_file).remedy("add it, or a sol/solution.* that gives it"));
         };
         problem.cases.push(parts::case(id, input, answer));
-    }
-    if !stale.is_empty() {
-        let message = format!(
-            "stored, and not the files that their recipes copy; delete input/ to have them made: {}",
-            listed(&stale)
-        );
-        problem.warnings.push(Warning::new(StaleCases, message));
     }
     problem.needs_answer = problem.interactor.is_none();
     problem.origin.test_data.extend([inputs, outputs]);
@@ -168,9 +156,4 @@ impl RecipeResolver<'_> {
         };
         Ok(Some(Input::generated_by(generator, GeneratorOutput::Stdout)))
     }
-}
-
-fn have_same_bytes(one: &Path, other: &Path) -> Result<bool> {
-    let hash = |path| Key::of("copy").with_file(path);
-    Ok(hash(one)? == hash(other)?)
 }

@@ -10,13 +10,14 @@ use judge_base::model::paths::name_of;
 use judge_base::model::units::MIB;
 use judge_base::model::{Description, Result, TimeLimit, Warning};
 
-/// The keys of both files. Those from `score_precision` on are for the contest's site, for
-/// statements or for a controller, and change no verdict and no score of one submission.
-const KEYS: &str = "name title time_limit memory_limit infile outfile score_type num_processes \
-    user_io output_only score_precision primary_language feedback_level difficulty syllabuslevel \
+/// The keys of both files that decide verdicts and scores.
+const RULE_KEYS: &str =
+    "time_limit memory_limit infile outfile score_type num_processes user_io output_only";
+/// The other keys of both files. They are for the contest's site, for statements or for a controller.
+const OTHER_KEYS: &str = "name title score_precision primary_language feedback_level difficulty syllabuslevel \
     controller_time_limit controller_wall_time_limit controller_memory_limit \
     controller_process_limit interactive_concurrent";
-/// The keys that only `task.yaml` has. Those from `version` on change no result either.
+/// The keys that only `task.yaml` has. Those from `version` on change no result.
 const CMS_KEYS: &str = "nome_breve nome timeout memlimit n_input score_type_parameters total_value \
     output_only_testcases output_optional_testcases version only_gen public_testcases risultati \
     score_mode token_mode token_max_number token_min_interval token_gen_initial token_gen_number \
@@ -40,10 +41,10 @@ impl TaskConfig {
         let original = folder.join("task.yaml.orig");
         let is_original = original.exists();
         let (mut yaml, known) = if is_original {
-            (Yaml::read(&original)?, KEYS.to_owned())
+            (Yaml::read(&original)?, format!("{RULE_KEYS} {OTHER_KEYS}"))
         } else {
             let yaml = Yaml::read(&folder.join("task.yaml"))?;
-            (yaml, format!("{KEYS} {CMS_KEYS}"))
+            (yaml, format!("{RULE_KEYS} {OTHER_KEYS} {CMS_KEYS}"))
         };
         for key in UNSUPPORTED_KEYS.split(' ') {
             let value = yaml.text(key)?.unwrap_or_default().to_lowercase();
@@ -55,8 +56,16 @@ impl TaskConfig {
             let message = format!("only the last value of a key counts: {fault}");
             warnings.push(Warning::new(IgnoredSetting, message));
         }
-        yaml.warn_of_unknown_keys(&known, warnings);
         let is_known = |key: &str| known.split(' ').any(|known| known == key);
+        // Every key is optional, so a misspelt limit would otherwise lift that limit.
+        for key in yaml.map.keys().filter(|key| !is_known(key)) {
+            let is_close = |rule: &&str| strsim::osa_distance(rule, &key.to_lowercase()) <= 1;
+            if let Some(meant) = RULE_KEYS.split(' ').find(is_close) {
+                let error = yaml.error(format!("unknown key `{key}`"));
+                return Err(error.remedy(format!("did you mean `{meant}`?")));
+            }
+        }
+        yaml.warn_of_unknown_keys(&known, warnings);
         yaml.map.retain(|key, _| is_known(key));
         Ok(Self { yaml, is_original })
     }

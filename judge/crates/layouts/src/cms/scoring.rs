@@ -118,7 +118,8 @@ fn subtask_groups(problem: &mut Description, subtasks: &[CmsSubtask], aggregate:
         let name = subtask.name.clone().unwrap_or(format!("subtask {number}"));
         if subtask.cases.is_empty() {
             let message = format!("{name} has no cases, and so earns nothing");
-            problem.warnings.push(Warning::new(MissingCases, message));
+            let kind = if subtask.points > 0.0 { MissingCases } else { Suspicious };
+            problem.warnings.push(Warning::new(kind, message));
         }
         groups.push(group(&name, subtask.points, &subtask.cases));
     }

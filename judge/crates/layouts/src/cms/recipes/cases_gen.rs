@@ -9,11 +9,13 @@
 //! 10 1
 //! ```
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::constraint::Constraint;
 use super::{ChosenValidator, GeneratorLine, InputSource, MAX_TERMS, Recipes, VALIDATOR_INPUT, words};
+use judge_base::model::text::listed;
+use judge_base::model::{Warning, WarningKind};
 
 #[derive(Default)]
 pub struct CasesGenParser {
@@ -97,17 +99,19 @@ impl CasesGenParser {
         Ok(())
     }
 
-    /// Points out the constraints that no case can break, since no generator has their variables.
-    pub fn finish(&self, recipes: &mut Recipes) {
+    /// Points out the variables that constraints use and no generator has.
+    pub fn idle_constraints(&self) -> Option<Warning> {
         let generators = self.generators.by_name.values();
         let declared = generators.flat_map(|generator| &generator.argument_names);
         let known = HashSet::<&str>::from_iter(declared.map(String::as_str).chain(["ST_NUM"]));
-        for ScopedConstraint { constraint, .. } in &self.constraints {
-            if let Some(name) = constraint.variables().find(|name| !known.contains(name)) {
-                let reason = format!("no generator has an argument `{name}`");
-                recipes.pass_over(&format!(":CONSTRAINT {}", constraint.text), &reason);
-            }
+        let used = self.constraints.iter().flat_map(|it| it.constraint.variables());
+        let unknown = BTreeSet::from_iter(used.filter(|name| !known.contains(name)));
+        if unknown.is_empty() {
+            return None;
         }
+        let names = listed(&Vec::from_iter(unknown));
+        let message = format!("cases.gen: ignoring the constraints on {names}, which no :GEN names");
+        Some(Warning::new(WarningKind::IgnoredSetting, message))
     }
 
     fn generator_named(&self, name: &str) -> Result<&DeclaredProgram, String> {

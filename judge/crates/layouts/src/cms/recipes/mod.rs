@@ -13,9 +13,7 @@ use std::path::{Path, PathBuf};
 use crate::source_files::MAX_RECIPES;
 use cases_gen::CasesGenParser;
 use dependencies::add_required_cases;
-use judge_base::model::WarningKind::IgnoredSetting;
-use judge_base::model::paths::name_of;
-use judge_base::model::text::{shorten, span_of};
+use judge_base::model::text::span_of;
 use judge_base::model::{Error, Result, Warning, is_points};
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 
@@ -24,8 +22,6 @@ pub const MAX_SUBTASKS: usize = 1000;
 pub const MAX_MEMBERS: usize = 1_000_000;
 /// How many operands a constraint may have, and how many arguments a declaration.
 const MAX_TERMS: usize = 100;
-/// A file with more faulty lines than this gets a warning only for the first ones.
-const MAX_WARNINGS: usize = 10;
 /// A validator expects the name of its input file, and the judge passes the input on stdin.
 pub const VALIDATOR_INPUT: &str = "/dev/stdin";
 
@@ -36,8 +32,6 @@ pub struct Recipes {
     pub subtasks: Vec<CmsSubtask>,
     /// The name and the path of each validator that `cases.gen` declares.
     pub validators: Vec<(String, PathBuf)>,
-    /// A message for each line that was probably meant to have an effect, and has none.
-    passed_over: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -100,7 +94,6 @@ pub fn read(folder: &Path, is_for_task_maker: bool, warnings: &mut Vec<Warning>)
         cases: Vec::new(),
         subtasks: Vec::new(),
         validators: Vec::new(),
-        passed_over: Vec::new(),
     };
     let mut parser = CasesGenParser::default();
     for line in text.lines().map(str::trim) {
@@ -112,10 +105,7 @@ pub fn read(folder: &Path, is_for_task_maker: bool, warnings: &mut Vec<Warning>)
             .and_then(|()| recipes.check_size(parser.constraint_count()))
             .map_err(|cause| Error::at(&file, cause).quoting(&text, span_of(line, &text)))?;
     }
-    parser.finish(&mut recipes);
-    for message in recipes.passed_over.drain(..).take(MAX_WARNINGS) {
-        warnings.push(Warning::new(IgnoredSetting, message));
-    }
+    warnings.extend(parser.idle_constraints());
     add_required_cases(&mut recipes.subtasks).map_err(|cause| Error::at(&file, cause))?;
     Ok(Some(recipes))
 }
@@ -148,12 +138,6 @@ impl Recipes {
         }
         let subtask = self.subtask_index();
         self.cases.push(CaseRecipe { source, subtask });
-    }
-
-    fn pass_over(&mut self, text: &str, reason: &str) {
-        let (file, text) = (name_of(&self.file), shorten(text, 80));
-        let message = format!("{file}: ignoring the command in `{text}`: {reason}");
-        self.passed_over.push(message);
     }
 
     fn check_size(&self, constraints: usize) -> Result<(), String> {

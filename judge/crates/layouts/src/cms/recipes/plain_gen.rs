@@ -25,45 +25,53 @@ pub fn parse_line(
     let comment = parts.next().unwrap_or_default();
     let (keyword, value) = comment.split_once(':').unwrap_or_default();
     let (keyword, value) = (keyword.trim_start(), value.trim());
+    // After a space, only CMS still sees a command, and it knows only these two.
+    let is_command = if comment.starts_with(char::is_whitespace) {
+        !is_for_task_maker && ["ST", "COPY"].contains(&keyword)
+    } else {
+        COMMANDS.contains(&keyword)
+    };
     if !args.is_empty() {
+        if is_command {
+            return Err("a command needs a line of its own".to_owned());
+        }
         recipes.add_case(InputSource::Run(GeneratorLine {
             generator: None,
             args,
             line: line.to_owned(),
         }));
-        if COMMANDS.contains(&keyword) {
-            recipes.pass_over(line, "a command needs a line of its own");
-        }
         return Ok(());
     }
-    // After a space, only CMS still sees a command, and it knows only these two.
-    let is_spaced = comment.starts_with(char::is_whitespace);
-    if is_spaced && (is_for_task_maker || !["ST", "COPY"].contains(&keyword)) {
+    if !is_command {
+        if is_misspelt_command(comment) {
+            return Err("the commands are #ST:, #STNAME:, #STDEP: and #COPY:".to_owned());
+        }
         return Ok(());
     }
     match keyword {
         "ST" => recipes.start_subtask(value)?,
-        "STNAME" => {
+        "STDEP" => recipes.current_subtask()?.dependencies.extend(words(value)),
+        "COPY" => recipes.add_case(InputSource::Copy(folder.join(value))),
+        _ => {
             let name = &mut recipes.current_subtask()?.name;
             if name.replace(value.to_owned()).is_some() {
                 return Err("this subtask has a name already".to_owned());
             }
         }
-        "STDEP" => recipes.current_subtask()?.dependencies.extend(words(value)),
-        "COPY" => recipes.add_case(InputSource::Copy(folder.join(value))),
-        _ if looks_like_command(comment) => {
-            recipes.pass_over(line, "the commands are #ST:, #STNAME:, #STDEP: and #COPY:");
-        }
-        _ => {}
     }
     Ok(())
 }
 
-/// Whether a comment starts with a command in the wrong form, or with a word that is close to one.
-fn looks_like_command(comment: &str) -> bool {
-    let mut words = comment.split(|c: char| !c.is_alphabetic());
-    let word = words.next().unwrap_or_default().to_uppercase();
-    let has_colon = comment.contains(':');
-    let is_close = |command: &&str| strsim::damerau_levenshtein(command, &word) <= 1;
-    COMMANDS.contains(&word.as_str()) || (has_colon && word.len() > 1 && COMMANDS.iter().any(is_close))
+/// Whether a comment starts with a command that lacks its colon, or has a wrong letter. Passing over
+/// one would lose a case or a subtask.
+fn is_misspelt_command(comment: &str) -> bool {
+    let word = comment.split(|c: char| !c.is_alphabetic()).next();
+    let word = word.unwrap_or_default();
+    let has_colon = comment[word.len()..].trim_start().starts_with(':');
+    let is_close = |command: &&str| {
+        // Too many other words differ from `ST` by one letter.
+        let mistakes = usize::from(command.len() > 2);
+        strsim::osa_distance(command, &word.to_uppercase()) <= mistakes
+    };
+    COMMANDS.contains(&word) || (has_colon && COMMANDS.iter().any(is_close))
 }
