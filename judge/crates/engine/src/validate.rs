@@ -157,7 +157,8 @@ impl<'a> Validation<'a> {
         let (validator, built) = &self.programs[position];
         let (session, source) = (self.session, &validator.tool.program.path);
         let input = session.scratch.cleaned_file(&case.input, raw)?;
-        let (run, output) = run_tool_with_env(session, self.problem, worker, built, call, Some(&input))?;
+        let (run, output) =
+            run_tool_with_env(session, self.problem, worker, built, call, Some(&input))?;
         if run.outcome.stopped.is_some() {
             let message = format!("the validator {}", tool_failure(&run.outcome));
             return Err(Error::at(source, message));

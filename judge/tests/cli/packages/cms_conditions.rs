@@ -17,9 +17,15 @@ fn generated_task(recipes: &str) -> Lab {
 fn eval_is_defined_and_online_judge_is_not() {
     let guarded = "#if !defined(EVAL) || defined(ONLINE_JUDGE) || __STDC_VERSION__ != 201112\n#error\n#endif\n#include <stdio.h>\n";
     let lab = task(STREAMS);
-    lab.write("sol/a.c", format!("{guarded}int main() {{ putchar(getchar()); }}"))
-        .write("check/checker.c", format!("{guarded}int main() {{ puts(\"0.5\"); }}"))
-        .write("sol/solution.sh", "[ -z \"${ONLINE_JUDGE+set}\" ] && cat");
+    lab.write(
+        "sol/a.c",
+        format!("{guarded}int main() {{ putchar(getchar()); }}"),
+    )
+    .write(
+        "check/checker.c",
+        format!("{guarded}int main() {{ puts(\"0.5\"); }}"),
+    )
+    .write("sol/solution.sh", "[ -z \"${ONLINE_JUDGE+set}\" ] && cat");
     lab.run(&[]).scores("a.c", 50.0).scores("solution.sh", 50.0);
     lab.run(&["-D", "ONLINE_JUDGE"])
         .gives("a.c", "CE")
@@ -29,20 +35,37 @@ fn eval_is_defined_and_online_judge_is_not() {
 #[test]
 fn a_command_from_the_settings_gets_eval_too() {
     let lab = task(STREAMS);
-    lab.write("judge.toml", "[language.c]\nbuild = 'gcc -o {binary} {sources}'")
-        .write("sol/a.c", "#include <stdio.h>\nint main() { putchar(getchar() * EVAL); }");
+    lab.write(
+        "judge.toml",
+        "[language.c]\nbuild = 'gcc -o {binary} {sources}'",
+    )
+    .write(
+        "sol/a.c",
+        "#include <stdio.h>\nint main() { putchar(getchar() * EVAL); }",
+    );
     lab.run(&[]).gives("a.c", "AC");
 }
 
 #[test]
 fn cpp_is_17_or_else_another_standard_of_cms() {
     let lab = task(STREAMS);
-    let table = [("a.cpp", "== 201703", "AC"), ("b.cpp", "> 201703", "AC"), ("c.cpp", "< 201402", "AC"), ("d.cpp", "< 0", "CE")];
+    let table = [
+        ("a.cpp", "== 201703", "AC"),
+        ("b.cpp", "> 201703", "AC"),
+        ("c.cpp", "< 201402", "AC"),
+        ("d.cpp", "< 0", "CE"),
+    ];
     let echo = "#include <stdio.h>\nint main() { putchar(getchar()); }";
     for (name, condition, _) in table {
-        lab.write(&format!("sol/{name}"), format!("#if __cplusplus {condition}\n{echo}\n#else\n#error\n#endif"));
+        lab.write(
+            &format!("sol/{name}"),
+            format!("#if __cplusplus {condition}\n{echo}\n#else\n#error\n#endif"),
+        );
     }
-    lab.write("sol/any.cpp", "#include <stdio.h>\nint main() { putchar(getchar() * (__cplusplus == 201703)); }");
+    lab.write(
+        "sol/any.cpp",
+        "#include <stdio.h>\nint main() { putchar(getchar() * (__cplusplus == 201703)); }",
+    );
     let ran = lab.run(&[]);
     ran.gives("any.cpp", "AC");
     for (name, _, verdict) in table {
@@ -83,7 +106,9 @@ fn a_checker_finds_its_three_files_by_name() {
     let lab = task(STREAMS);
     lab.write("check/checker.sh", "cmp -s input.txt \"$1\" || exit; cmp -s correct_output.txt user_output.txt && echo 1 || echo 0")
         .write("sol/one.sh", "echo 1");
-    lab.run(&[]).scores("solution.sh", 100.0).scores("one.sh", 25.0);
+    lab.run(&[])
+        .scores("solution.sh", 100.0)
+        .scores("one.sh", 25.0);
 }
 
 #[test]
@@ -92,14 +117,18 @@ fn a_manager_finds_the_input_under_both_names() {
     lab.write("check/manager.sh", "cmp -s input.txt 'my case.in' || exit; read n < input.txt; exec 6>\"$2\" 5<\"$1\"; echo $n >&6; read reply <&5; [ \"$reply\" = $n ] && echo 1 || echo 0")
         .write("sol/solution.sh", "read n; echo $n")
         .write("sol/one.sh", "echo 1");
-    lab.run(&[]).scores("solution.sh", 100.0).scores("one.sh", 25.0);
+    lab.run(&[])
+        .scores("solution.sh", 100.0)
+        .scores("one.sh", 25.0);
 }
 
 #[test]
 fn a_manager_may_close_its_pipe_or_never_open_it() {
     let lab = task("");
-    lab.write("sol/solution.sh", "tail -n 1")
-        .write("check/manager.sh", "read n; echo $n > \"$2\"; read reply < \"$1\"; [ \"$reply\" = $n ] && echo 1 || echo 0");
+    lab.write("sol/solution.sh", "tail -n 1").write(
+        "check/manager.sh",
+        "read n; echo $n > \"$2\"; read reply < \"$1\"; [ \"$reply\" = $n ] && echo 1 || echo 0",
+    );
     lab.run(&[]).scores("solution.sh", 100.0);
     lab.write("check/manager.sh", "echo 0.5");
     lab.run(&[]).scores("solution.sh", 50.0);

@@ -36,7 +36,10 @@ mod warning;
 
 pub use about::{About, Credit, StatementFile};
 pub use authoring::{Authoring, CheckerTest, KnownHashes, Validator};
-pub use case::{Answer, AnswerRecipe, AnswerSource, Case, CaseRules, CaseSpec, Input, MAX_CASES, ValidatorCall, ValidatorCalls};
+pub use case::{
+    Answer, AnswerRecipe, AnswerSource, Case, CaseRules, CaseSpec, Input, MAX_CASES, ValidatorCall,
+    ValidatorCalls,
+};
 pub use description::{
     Description, Limits, Origin, Scoring, TestSet, TimeLimit, TimeLimitInference,
 };

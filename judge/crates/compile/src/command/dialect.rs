@@ -70,7 +70,9 @@ pub fn apply_cms(dialect: PackageFlags, language: &mut Language) {
     if language.is_customised {
         return;
     }
-    language.build.retain(|word| !word.ends_with("ONLINE_JUDGE"));
+    language
+        .build
+        .retain(|word| !word.ends_with("ONLINE_JUDGE"));
     drop_from(&mut language.build, "--cfg");
     if dialect.rust_2015 {
         drop_from(&mut language.build, "--edition");

@@ -17,7 +17,8 @@ pub fn apply(own: &UserFlags, language: &mut Language) {
         }
         let value = value.as_deref().unwrap_or("1");
         // The JVM gets a system property, in the same way as for `ONLINE_JUDGE`.
-        let is_property = |word: &String| word.starts_with("-DONLINE_JUDGE=") || word == CMS_PROPERTY;
+        let is_property =
+            |word: &String| word.starts_with("-DONLINE_JUDGE=") || word == CMS_PROPERTY;
         if let Some(property) = language.run.iter().position(is_property) {
             language.run.insert(property, format!("-D{name}={value}"));
         }

@@ -154,6 +154,9 @@ impl RecipeResolver<'_> {
             retries: Vec::new(),
             asked_by: Some((file.clone(), run.line.clone())),
         };
-        Ok(Some(Input::generated_by(generator, GeneratorOutput::Stdout)))
+        Ok(Some(Input::generated_by(
+            generator,
+            GeneratorOutput::Stdout,
+        )))
     }
 }

@@ -11,7 +11,8 @@ use super::config::TaskConfig;
 use judge_base::model::paths::display_path;
 use judge_base::model::text::shell_word;
 use judge_base::model::{
-    Checker, Comparison, CppStandard, Description, Error, Language, Languages, PackageFlags, Program, Protocol, Result, Tool,
+    Checker, Comparison, CppStandard, Description, Error, Language, Languages, PackageFlags,
+    Program, Protocol, Result, Tool,
 };
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 use judge_base::sys::files::{self, RealPath};
@@ -46,7 +47,9 @@ pub fn read_checker(problem: &mut Description, folder: &Path, config: &TaskConfi
     }
     if let Some((path, language)) = find(languages, folder, ["check/manager", "cor/manager"])? {
         if config.yaml.number("num_processes")?.unwrap_or(1.0) != 1.0 {
-            return Err(config.yaml.error("`num_processes` above 1 is not supported"));
+            return Err(config
+                .yaml
+                .error("`num_processes` above 1 is not supported"));
         }
         let language = manager_language(language, config.input_file()?);
         problem.interactor = Some(tool(path, &language, Protocol::Icpc));

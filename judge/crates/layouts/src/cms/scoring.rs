@@ -10,8 +10,8 @@ use super::recipes::{CmsSubtask, MAX_MEMBERS, MAX_SUBTASKS, Recipes};
 use crate::yaml::{self, Yaml};
 use judge_base::model::WarningKind::{IgnoredSetting, MissingCases, Suspicious};
 use judge_base::model::{
-    Aggregate, AwardRule, CaseSpec, Description, Group, Id, Member, Objective, Result, Scoring, Warning,
-    Worth, is_points,
+    Aggregate, AwardRule, CaseSpec, Description, Group, Id, Member, Objective, Result, Scoring,
+    Warning, Worth, is_points,
 };
 
 const PARAMETERS: &str = "score_type_parameters";
@@ -102,7 +102,11 @@ fn sum_group(problem: &mut Description, config: &Yaml, each: f64) -> Result<Grou
 }
 
 /// A group for each subtask, and one worth nothing for the cases that are in no subtask.
-fn subtask_groups(problem: &mut Description, subtasks: &[CmsSubtask], aggregate: Aggregate) -> Vec<Group> {
+fn subtask_groups(
+    problem: &mut Description,
+    subtasks: &[CmsSubtask],
+    aggregate: Aggregate,
+) -> Vec<Group> {
     // A case may be in several subtasks, so it is worth 1 and each group scales that.
     for case in &mut problem.cases {
         case.rules.worth = Worth::new(1.0, AwardRule::Bounded);
@@ -118,7 +122,11 @@ fn subtask_groups(problem: &mut Description, subtasks: &[CmsSubtask], aggregate:
         let name = subtask.name.clone().unwrap_or(format!("subtask {number}"));
         if subtask.cases.is_empty() {
             let message = format!("{name} has no cases, and so earns nothing");
-            let kind = if subtask.points > 0.0 { MissingCases } else { Suspicious };
+            let kind = if subtask.points > 0.0 {
+                MissingCases
+            } else {
+                Suspicious
+            };
             problem.warnings.push(Warning::new(kind, message));
         }
         groups.push(group(&name, subtask.points, &subtask.cases));

@@ -32,7 +32,9 @@ pub fn read(problem: &mut Description, folder: &Path, config: &TaskConfig) -> Re
     problem.solution_template.file_access = FileAccess::Paths;
     for path in files {
         let stem = stem_of(&path);
-        let is_solution = !grader_stems.contains(&stem.as_str()) && !stem.starts_with("template") && !is_pascal_library(&path);
+        let is_solution = !grader_stems.contains(&stem.as_str())
+            && !stem.starts_with("template")
+            && !is_pascal_library(&path);
         if !is_solution || !source_files::is_source(&path, &problem.languages) {
             continue;
         }
@@ -84,7 +86,10 @@ fn graders(
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
     Some(Arc::new(GraderFiles {
         by_language,
-        module: task_name.chars().all(is_allowed).then(|| task_name.to_owned()),
+        module: task_name
+            .chars()
+            .all(is_allowed)
+            .then(|| task_name.to_owned()),
         constants: Arc::default(),
     }))
 }

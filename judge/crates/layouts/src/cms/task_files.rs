@@ -47,7 +47,10 @@ impl TaskFiles {
             let length = file.read_to_end(&mut bytes).at(&path)?;
             room = room.checked_sub(length as u64).ok_or_else(|| {
                 let most = show_size(MAX_TOTAL_BYTES);
-                Error::at(&path, format!("a task's generators may read {most} of its files"))
+                Error::at(
+                    &path,
+                    format!("a task's generators may read {most} of its files"),
+                )
             })?;
             contents.push((Id::of(&path, folder), bytes));
         }
@@ -106,7 +109,9 @@ fn wanted_files(
     let is_mentioned = |path: &Path| words.contains(name_of(path).as_str());
 
     let is_small_data = |file: &Path| {
-        let is_small = file.metadata().is_ok_and(|it| it.len() <= MAX_UNNAMED_BYTES);
+        let is_small = file
+            .metadata()
+            .is_ok_and(|it| it.len() <= MAX_UNNAMED_BYTES);
         is_small && !BUILT_EXTENSIONS.contains(&extension_of(file).as_str())
     };
     let is_recipes = |file: &Path| file.ends_with("gen/GEN") || file.ends_with("gen/cases.gen");

@@ -74,13 +74,38 @@ fn task_makers_score_types_apply_within_subtasks() {
     let (one, two) = ("#ST: 40\n1\n2", "#ST: 40\n1\n#ST: 60\n2");
     for (file, keys, recipes, expected) in [
         (ORIGINAL, "", one, "subtask 1 Average of 40 0=40 1=40"),
-        (ORIGINAL, "score_type: min", one, "subtask 1 Min of 40 0=40 1=40"),
+        (
+            ORIGINAL,
+            "score_type: min",
+            one,
+            "subtask 1 Min of 40 0=40 1=40",
+        ),
         (ORIGINAL, "", two, "subtask 1 Min of 40 0=40"),
-        (ORIGINAL, "score_type: sum", two, "subtask 1 Average of 40 0=40"),
-        (ORIGINAL, "score_type: min", "1\n2", "subtask 1 Min of 100 0=100 1=100"),
-        (ORIGINAL, "total_value: 8", "1\n2", "cases Sum of 100 0=50 1=50"),
+        (
+            ORIGINAL,
+            "score_type: sum",
+            two,
+            "subtask 1 Average of 40 0=40",
+        ),
+        (
+            ORIGINAL,
+            "score_type: min",
+            "1\n2",
+            "subtask 1 Min of 100 0=100 1=100",
+        ),
+        (
+            ORIGINAL,
+            "total_value: 8",
+            "1\n2",
+            "cases Sum of 100 0=50 1=50",
+        ),
         ("task.yaml", "", one, "subtask 1 Min of 40 0=40 1=40"),
-        ("task.yaml", "score_type: Sum", two, "subtask 1 Average of 40 0=40"),
+        (
+            "task.yaml",
+            "score_type: Sum",
+            two,
+            "subtask 1 Average of 40 0=40",
+        ),
     ] {
         let problem = with_recipes(GEN, recipes).write(file, keys).read();
         assert_eq!(groups(&problem)[0], expected, "{file} {keys} {recipes}");
@@ -127,11 +152,15 @@ fn what_is_ignored_is_named() {
     task("colour: red", 4).warns(&["unknown key `colour`"]);
     task("time_limit: 1", 4).warns(&["only the last value"]);
     task("token_mode: disabled\noutput_only: False", 4).warns(&[]);
-    task("", 4).write(ORIGINAL, "n_input: 2").warns(&["unknown key `n_input`"]);
+    task("", 4)
+        .write(ORIGINAL, "n_input: 2")
+        .warns(&["unknown key `n_input`"]);
     with_recipes(GEN, "1\n#ST: 100\n2").warns(&["before the first #ST:"]);
     let recipes = ":GEN g gen/generator.sh n\n:CONSTRAINT $N < 5\n:SUBTASK 1\n9";
     with_recipes(CASES_GEN, recipes).warns(&["constraints on N"]);
-    task("", 1).write(GEN, "#COPY: gone.txt").warns(&["gone.txt to copy"]);
+    task("", 1)
+        .write(GEN, "#COPY: gone.txt")
+        .warns(&["gone.txt to copy"]);
 }
 
 #[test]
@@ -213,7 +242,11 @@ fn a_faulty_recipe_is_named_at_its_line() {
         (":CONSTRAINT $ST_NUM > 0\n1", ":4", "breaks the constraint"),
         (":CONSTRAINT $n <= 1e9", ":3", "compares integers"),
         (":GEN h", ":3", "no generator `h`"),
-        (":SUBTASK 1 a\n:SUBTASK 1 a", ": ", "two subtasks are named `a`"),
+        (
+            ":SUBTASK 1 a\n:SUBTASK 1 a",
+            ": ",
+            "two subtasks are named `a`",
+        ),
         (":LOOP", ":3", "no command `LOOP`"),
         ("'1", ":3", "not closed"),
         (":STDEP a", ": ", "depends on `a`"),
@@ -222,7 +255,14 @@ fn a_faulty_recipe_is_named_at_its_line() {
         task.is_refused(&format!("cases.gen{place}"), cause);
     }
     with_recipes(GEN, "#STNAME: a").is_refused("GEN:1", "must follow the start of a subtask");
-    for line in ["#COPY a", "#ST 5", "#st: 5", "#ST : 5", "#STNAM: a", "#COYP: a"] {
+    for line in [
+        "#COPY a",
+        "#ST 5",
+        "#st: 5",
+        "#ST : 5",
+        "#STNAM: a",
+        "#COYP: a",
+    ] {
         with_recipes(GEN, line).is_refused("GEN:1", "the commands are");
     }
     with_recipes(GEN, "1 #ST: 5").is_refused("GEN:1", "a line of its own");
@@ -265,7 +305,10 @@ fn a_check_comment_adds_to_the_expectation() {
 #[test]
 fn a_task_need_not_state_a_time_limit() {
     let problem = task("", 1).write("task.yaml", "name: a").read();
-    assert_eq!(problem.time_limit, TimeLimit::Fixed(Duration::from_secs(60)));
+    assert_eq!(
+        problem.time_limit,
+        TimeLimit::Fixed(Duration::from_secs(60))
+    );
 }
 
 #[test]
@@ -347,7 +390,11 @@ fn pipes_are_named_as_each_file_says_by_default() {
             .write("check/manager.sh", "")
             .write(&format!("sol/{grader}"), "");
         if arguments == 0 || SYSTEM != System::Windows {
-            assert_eq!(task.read().cases[0].rules.args.len(), arguments, "{file} {grader}");
+            assert_eq!(
+                task.read().cases[0].rules.args.len(),
+                arguments,
+                "{file} {grader}"
+            );
         }
     }
 }

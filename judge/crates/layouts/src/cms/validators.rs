@@ -44,7 +44,10 @@ pub fn read(
     let call_for = |index: usize, subtask: &CmsSubtask| {
         let (name, args) = match &only_validator {
             // The usual arguments are the input file and the subtask's number, counted from 1.
-            Some(name) => (name.clone(), vec![VALIDATOR_INPUT.to_owned(), (index + 1).to_string()]),
+            Some(name) => (
+                name.clone(),
+                vec![VALIDATOR_INPUT.to_owned(), (index + 1).to_string()],
+            ),
             None => subtask.validator.clone().map(|it| (it.name, it.args))?,
         };
         let mut env = vec![("TM_SUBTASK".to_owned(), index.to_string())];

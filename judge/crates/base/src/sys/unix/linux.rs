@@ -50,7 +50,8 @@ pub fn describe() -> Machine {
     // model within its first lines.
     const READ_BYTES: usize = 256;
     const FIRST_LINES: usize = 20;
-    let cpuinfo = fs::File::open("/proc/cpuinfo").map(|file| BufReader::with_capacity(READ_BYTES, file));
+    let cpuinfo =
+        fs::File::open("/proc/cpuinfo").map(|file| BufReader::with_capacity(READ_BYTES, file));
     let lines = cpuinfo
         .into_iter()
         .flat_map(BufRead::lines)

@@ -13,7 +13,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::constraint::Constraint;
-use super::{ChosenValidator, GeneratorLine, InputSource, MAX_TERMS, Recipes, VALIDATOR_INPUT, words};
+use super::{
+    ChosenValidator, GeneratorLine, InputSource, MAX_TERMS, Recipes, VALIDATOR_INPUT, words,
+};
 use judge_base::model::text::listed;
 use judge_base::model::{Warning, WarningKind};
 
@@ -104,13 +106,17 @@ impl CasesGenParser {
         let generators = self.generators.by_name.values();
         let declared = generators.flat_map(|generator| &generator.argument_names);
         let known = HashSet::<&str>::from_iter(declared.map(String::as_str).chain(["ST_NUM"]));
-        let used = self.constraints.iter().flat_map(|it| it.constraint.variables());
+        let used = self
+            .constraints
+            .iter()
+            .flat_map(|it| it.constraint.variables());
         let unknown = BTreeSet::from_iter(used.filter(|name| !known.contains(name)));
         if unknown.is_empty() {
             return None;
         }
         let names = listed(&Vec::from_iter(unknown));
-        let message = format!("cases.gen: ignoring the constraints on {names}, which no :GEN names");
+        let message =
+            format!("cases.gen: ignoring the constraints on {names}, which no :GEN names");
         Some(Warning::new(WarningKind::IgnoredSetting, message))
     }
 
@@ -164,7 +170,11 @@ impl CasesGenParser {
         let number = recipes.subtask_index().unwrap_or(0).to_string();
         let mut values = HashMap::from([("ST_NUM", number.as_str())]);
         values.extend(names.zip(args.iter().map(String::as_str)));
-        for ScopedConstraint { constraint, subtask } in &self.constraints {
+        for ScopedConstraint {
+            constraint,
+            subtask,
+        } in &self.constraints
+        {
             let applies = subtask.is_none() || *subtask == recipes.subtask_index();
             if applies && constraint.is_broken_by(&values) {
                 return Err(format!("this breaks the constraint `{}`", constraint.text));

@@ -31,7 +31,9 @@ impl Constraint {
             && operands.iter().all(is_operand)
             && operators.iter().all(|it| OPERATORS.contains(&it.as_str()));
         if !is_chain {
-            return Err("a constraint compares integers and variables, as in `1 <= $n < 100`".into());
+            return Err(
+                "a constraint compares integers and variables, as in `1 <= $n < 100`".into(),
+            );
         }
         Ok(Self {
             text: text.to_owned(),
@@ -85,7 +87,17 @@ mod tests {
 
     #[test]
     fn anything_else_is_no_constraint() {
-        for text in ["", "$n", "$n <= 1e9", "n < 5", "$n != 3", "$n == 3", "$n <", "$n < < 3", "$n + 1 < 3"] {
+        for text in [
+            "",
+            "$n",
+            "$n <= 1e9",
+            "n < 5",
+            "$n != 3",
+            "$n == 3",
+            "$n <",
+            "$n < < 3",
+            "$n + 1 < 3",
+        ] {
             assert!(Constraint::parse(text).is_err(), "{text}");
         }
     }

@@ -69,7 +69,11 @@ fn direct_dependencies(subtasks: &[CmsSubtask]) -> Result<Vec<SubtaskSet>, Strin
             match by_name.get(name) {
                 Some(&other) => set.insert(other),
                 None if name == "*" => *set = SubtaskSet::ALL,
-                None => return Err(format!("a subtask depends on `{name}`, which none is named")),
+                None => {
+                    return Err(format!(
+                        "a subtask depends on `{name}`, which none is named"
+                    ));
+                }
             }
         }
     }

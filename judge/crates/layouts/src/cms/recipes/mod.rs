@@ -78,7 +78,11 @@ pub struct ChosenValidator {
 }
 
 /// Returns `None` if the task has neither file. `is_for_task_maker` says that CMS never reads it.
-pub fn read(folder: &Path, is_for_task_maker: bool, warnings: &mut Vec<Warning>) -> Result<Option<Recipes>> {
+pub fn read(
+    folder: &Path,
+    is_for_task_maker: bool,
+    warnings: &mut Vec<Warning>,
+) -> Result<Option<Recipes>> {
     let (cases_gen, plain_gen) = (folder.join("gen/cases.gen"), folder.join("gen/GEN"));
     let (file, syntax) = if cases_gen.exists() {
         (cases_gen, GenSyntax::CasesGen)
@@ -98,7 +102,9 @@ pub fn read(folder: &Path, is_for_task_maker: bool, warnings: &mut Vec<Warning>)
     let mut parser = CasesGenParser::default();
     for line in text.lines().map(str::trim) {
         let parsed = match syntax {
-            GenSyntax::PlainGen => plain_gen::parse_line(&mut recipes, folder, line, is_for_task_maker),
+            GenSyntax::PlainGen => {
+                plain_gen::parse_line(&mut recipes, folder, line, is_for_task_maker)
+            }
             GenSyntax::CasesGen => parser.parse_line(&mut recipes, folder, line),
         };
         parsed
