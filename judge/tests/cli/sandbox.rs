@@ -320,7 +320,7 @@ fn a_kernel_without_landlock_gets_one_warning_for_submissions_or_a_refusal() {
     lab.write("../class/ann.sh", SUM_SH)
         .write("../class/bob.sh", SUM_SH);
     assert_eq!(
-        on_old_kernel(&["run", "../class", "-p", "p"])
+        on_old_kernel(&["run", "../class", "-p", "."])
             .exits(0)
             .stderr
             .matches("cannot guard")
