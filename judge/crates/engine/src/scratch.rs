@@ -141,6 +141,13 @@ impl ScratchFolder {
         Ok(())
     }
 
+    /// An empty folder inside this one.
+    pub(crate) fn subfolder(&self, name: &str) -> Result<Self> {
+        let (path, exists) = (self.path.join(name), true);
+        fs::create_dir(&path).map_err(scratch_failure)?;
+        Ok(Self { path, exists })
+    }
+
     /// Adds the files that the program expects beside it, and returns their total size. Names that
     /// are taken or `reserved` are passed over.
     pub(crate) fn add_working_files(&self, program: &Built, reserved: &[&str]) -> Result<u64> {

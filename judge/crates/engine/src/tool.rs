@@ -36,7 +36,10 @@ pub fn tool_request(
 ) -> Result<Request> {
     let mut limits = problem.tool_limits();
     limits.cpu = limits.cpu.mul_f64(session.options.time_factor.max(1.0));
-    let folder = &worker.tool_folder;
+    let folder = match &tool.working_folder_name {
+        Some(name) => &worker.tool_folder.subfolder(name)?,
+        None => &worker.tool_folder,
+    };
     let mut request = session.request(tool, args, limits, &folder.path);
     request.limits.wall = limits.cpu + Duration::from_secs(1);
     request.preloaded = folder.add_working_files(tool, &FEEDBACK_FILES)?;

@@ -150,6 +150,15 @@ fn a_generator_and_a_validator_read_the_tasks_files() {
 }
 
 #[test]
+fn a_generators_folder_has_the_name_of_the_task() {
+    let lab = generated_task("1\n2\n");
+    lab.write("testo/work.tex", "1\n")
+        .write("gen/generator.sh", "cat testo/\"${PWD##*/}\".tex")
+        .write("sol/one.sh", "echo 1");
+    lab.run(&[]).exits(0).gives("one.sh", "AC");
+}
+
+#[test]
 fn a_case_is_validated_for_each_subtask_that_holds_it() {
     let lab = generated_task("#ST: 40\n#STNAME: odd\n1\n#ST: 60\n#STNAME: small\n#STDEP: odd\n2\n");
     lab.write(

@@ -26,6 +26,8 @@ pub struct Program {
     pub seen_from: Option<PathBuf>,
     /// The contents that the build is to see at these absolute paths, whatever is on disk.
     pub given_files: Arc<[(PathBuf, Vec<u8>)]>,
+    /// The name that a tool's working folder must have, if the tool may look at it.
+    pub working_folder_name: Option<String>,
     /// Replacements for `{{name}}` in the sources.
     pub constants: Arc<Constants>,
     /// Files beside a generator that it may read, whether or not its source names them.

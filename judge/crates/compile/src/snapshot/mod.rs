@@ -184,6 +184,9 @@ impl Snapshot {
         for (path, text) in &files.external {
             key = with_content(key.with(name_of(path)), text);
         }
+        if let Some(folder_name) = &self.program.working_folder_name {
+            key = key.with(folder_name);
+        }
         key
     }
 

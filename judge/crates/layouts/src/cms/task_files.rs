@@ -77,6 +77,8 @@ impl TaskFiles {
         let program = Program {
             resources: constraints.into_iter().filter(|it| it.is_file()).collect(),
             given_files: given_files.clone(),
+            // Some generators take the task's name from their working folder.
+            working_folder_name: Some(name_of(&self.folder)),
             ..programs::program(languages, path)
         };
         self.programs.insert(path.to_owned(), program.clone());

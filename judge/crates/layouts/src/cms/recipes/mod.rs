@@ -100,7 +100,8 @@ pub fn read(
         validators: Vec::new(),
     };
     let mut parser = CasesGenParser::default();
-    for line in text.lines().map(str::trim) {
+    // CMS and task-maker also end a line at a lone carriage return.
+    for line in text.split(['\n', '\r']).map(str::trim) {
         let parsed = match syntax {
             GenSyntax::PlainGen => {
                 plain_gen::parse_line(&mut recipes, folder, line, is_for_task_maker)
