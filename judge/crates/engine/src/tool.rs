@@ -36,7 +36,10 @@ pub fn tool_request(
 ) -> Result<Request> {
     let mut limits = problem.tool_limits();
     limits.cpu = limits.cpu.mul_f64(session.options.time_factor.max(1.0));
-    let folder = &worker.tool_folder;
+    let folder = match &tool.working_folder_name {
+        Some(name) => &worker.tool_folder.subfolder(name)?,
+        None => &worker.tool_folder,
+    };
     let mut request = session.request(tool, args, limits, &folder.path);
     request.limits.wall = limits.cpu + Duration::from_secs(1);
     request.preloaded = folder.add_working_files(tool, &FEEDBACK_FILES)?;
@@ -54,26 +57,36 @@ pub fn run_tool(
     stdin: Option<&InputFile>,
 ) -> Result<(Run, Output)> {
     worker.tool_folder.reset()?;
-    run_tool_in_folder(session, problem, worker, tool, args, stdin)
+    let call = ToolCall { args, env: &[] };
+    run_tool_in_folder(session, problem, worker, tool, call, stdin)
 }
 
-/// The same, in the worker's tool folder as the caller has prepared it.
+/// What a tool is given besides its files.
+#[derive(Clone, Copy)]
+pub struct ToolCall<'a> {
+    pub args: &'a [String],
+    pub env: &'a [(String, String)],
+}
+
+/// The same as [`run_tool`], in the worker's tool folder as the caller has prepared it.
 pub fn run_tool_in_folder(
     session: &Session,
     problem: &Problem,
     worker: &mut Worker,
     tool: &Built,
-    args: &[String],
+    ToolCall { args, env }: ToolCall,
     stdin: Option<&InputFile>,
 ) -> Result<(Run, Output)> {
     let _shared = session.share_machine();
-    // Packages name `/dev/stdin` as an argument, and Windows has no such file.
+    // Packages name `/dev/stdin` as an argument, and only on Linux does that open the file anew.
     let to_argument = |word: &String| match stdin {
-        Some(input) if word == "/dev/stdin" && SYSTEM == System::Windows => (&input.path).into(),
+        Some(input) if word == "/dev/stdin" && SYSTEM != System::Linux => (&input.path).into(),
         _ => OsString::from(word),
     };
     let args = args.iter().map(to_argument).collect();
-    let request = tool_request(session, problem, worker, tool, args, stdin.as_slice())?;
+    let mut request = tool_request(session, problem, worker, tool, args, stdin.as_slice())?;
+    let variables = env.iter().map(|(name, value)| (name.into(), value.into()));
+    request.env.extend(variables);
     worker.run(&request, stdin, None, &|| session.is_cancelled())
 }
 

@@ -38,7 +38,7 @@ use judge_base::model::{
     Case, Code, Context, Error, Faults, Finding, Problem, Result, ok_if_no_faults,
 };
 use judge_base::sys::{folders, sealed};
-use judge_engine::generate::{ReadyCases, Reference};
+use judge_engine::generate::{ReadyCases, Reference, mismatches};
 use judge_engine::{Jury, ScratchFile, Session, Validation};
 use judge_layouts::export::{
     ExportFolder, ExportTarget, ExportedGroup, ExportedProblem, PackageLayout, ProblemLabel,
@@ -63,7 +63,12 @@ pub fn export(
         cases: ready.all(),
         omissions: Default::default(),
     };
-    refusals::check(session, &context)?;
+    refusals::check(&context)?;
+    // Stale cases were refused above. What is left are cases that could not be compared.
+    let all_cases = Vec::from_iter(0..context.cases.len());
+    for warning in mismatches(jury, &ready, &all_cases)?.warnings() {
+        context.note(warning.message);
+    }
     let validation = Validation::new(session, problem)?;
     let invalid =
         validators::invalid_cases(session, &validation, &context.cases, problem.is_raw())?;

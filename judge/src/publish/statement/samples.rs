@@ -159,7 +159,7 @@ fn judged_samples(session: &Session, problem: &Problem) -> Result<Vec<(Id, Strin
     }
 
     let jury = &Jury::new(session, problem)?;
-    let ready = ReadyCases::unless_all_stored(jury, indices.iter().copied())?;
+    let ready = ReadyCases::of_some(jury, indices.iter().copied())?;
     let cases: Vec<_> = indices.iter().map(|index| ready.case(*index)).collect();
     for finding in dialogues::freshness(jury, &cases)? {
         if finding.level >= Level::Defect {

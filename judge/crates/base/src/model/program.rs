@@ -26,6 +26,8 @@ pub struct Program {
     pub seen_from: Option<PathBuf>,
     /// The contents that the build is to see at these absolute paths, whatever is on disk.
     pub given_files: Arc<[(PathBuf, Vec<u8>)]>,
+    /// The name that a tool's working folder must have, if the tool may look at it.
+    pub working_folder_name: Option<String>,
     /// Replacements for `{{name}}` in the sources.
     pub constants: Arc<Constants>,
     /// Files beside a generator that it may read, whether or not its source names them.
@@ -110,6 +112,10 @@ pub struct PackageFlags {
     pub cpp: Option<CppStandard>,
     /// The program is linked with the GNU multiple precision library.
     pub gmp: bool,
+    /// The program gets the macros and flags of CMS and task-maker, such as `EVAL`.
+    pub cms: bool,
+    /// Rust is first tried in the 2015 edition, which is what a plain `rustc` takes.
+    pub rust_2015: bool,
 }
 
 /// A C++ standard, by the last two digits of its year.

@@ -105,7 +105,7 @@ impl Mismatches {
         }
     }
 
-    pub(super) fn warnings(&self) -> Vec<Warning> {
+    pub fn warnings(&self) -> Vec<Warning> {
         let warning = |&mismatch: &Mismatch| {
             let kind = if mismatch.is_stale() {
                 WarningKind::StaleCases

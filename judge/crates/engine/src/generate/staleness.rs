@@ -47,14 +47,11 @@ pub fn mismatch_warnings(jury: &Jury, ready: &ReadyCases, wanted: &[usize]) -> V
 impl<'a> ReadyCases<'a> {
     /// All the problem's cases. Fails if one is stale.
     pub fn of(jury: &Jury<'a>) -> Result<Self> {
-        Self::unless_all_stored(jury, 0..jury.problem.cases().len())
+        Self::of_some(jury, 0..jury.problem.cases().len())
     }
 
     /// The same for the cases with the `wanted` indices. No other may be asked for afterwards.
-    pub fn unless_all_stored(
-        jury: &Jury<'a>,
-        wanted: impl IntoIterator<Item = usize>,
-    ) -> Result<Self> {
+    pub fn of_some(jury: &Jury<'a>, wanted: impl IntoIterator<Item = usize>) -> Result<Self> {
         let wanted = Vec::from_iter(wanted);
         let ready = Self::unverified(jury, &wanted)?;
         ready.refuse_stale(jury, &wanted)?;
