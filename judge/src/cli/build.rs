@@ -8,7 +8,7 @@ use super::exit::{CommandResult, DEFECT};
 use super::flags::{BuildFlags, RunningFlags};
 use super::source::{SourceArgs, refuse_source, report_written, without_tools};
 use crate::report::{self, Stream};
-use judge_base::cache::{Cache, Key};
+use judge_base::cache::{Cache, WrittenFiles};
 use judge_base::model::{Context, Result};
 use judge_base::sys::launch::Launch;
 use judge_base::sys::write::{self, Existing};
@@ -76,20 +76,15 @@ fn write_program(out: &Path, launch: &Launch, cache: &Cache) -> Result<PathBuf> 
         _ => (launch.script().into_bytes(), "cmd"),
     };
     let out = &programs::name_for(out, extension);
-    // The cache remembers each content that was written. Only such a file is replaced outright,
-    // and any other, edited or someone else's, is kept as a backup.
-    let written = Key::of("written by build");
-    let earlier = write::named_file(out).and_then(|file| files::open(&file).ok());
-    let earlier = earlier.and_then(|file| written.with_stream(file).ok());
-    let existing = if earlier.is_some_and(|key| cache.read_note(key).is_some()) {
-        Existing::Discard
-    } else {
-        Existing::Keep
+    let written = WrittenFiles::open(cache, out);
+    let existing = match write::named_file(out) {
+        Some(_) => written.existing(out),
+        None => Existing::Keep,
     };
     let backups = write::write_named(out, &content, existing)?;
-    cache.write_note(written.with_stream(&content[..]).at(out)?, &[]);
     if let Some(file) = write::named_file(out) {
         files::make_executable(&file).at(out)?;
+        written.record(out);
     }
     report_written(out, backups);
     Ok(out.clone())
