@@ -106,6 +106,13 @@ pub fn shown_files(context: &ExportContext) -> BTreeMap<usize, BTreeMap<&'static
         .collect()
 }
 
+/// The files of samples without a case, as far as the target shows them.
+pub fn unjudged_samples(context: &ExportContext) -> BTreeMap<String, PathBuf> {
+    let mut files = samples::unjudged_files(context.problem);
+    files.retain(|name, _| samples::is_shown_by(&context.target, name));
+    files
+}
+
 /// The attachments in one flat folder, which is all that any target takes. Files that share a name
 /// keep their folders in it: `a/x.txt` becomes `a-x.txt`.
 pub fn attachments(context: &ExportContext) -> Result<FileMap, Faults> {
@@ -124,6 +131,15 @@ pub fn attachments(context: &ExportContext) -> Result<FileMap, Faults> {
                  statement shows of it is attached",
                 case.id, context.target
             ));
+        }
+    }
+    for (name, file) in samples::unjudged_files(context.problem) {
+        if !samples::is_shown_by(&context.target, &name) {
+            let target = context.target;
+            context.note(format!(
+                "{name} is attached, since {target} shows no such sample"
+            ));
+            nested.insert(format!("samples/{name}"), read_bytes(&file)?);
         }
     }
     let names: Vec<_> = nested.keys().map(|path| name_of(Path::new(path))).collect();

@@ -123,6 +123,7 @@ pub fn export(
         gives_scores: checker.gives_scores,
         raw: problem.is_raw(),
         shown_files: metadata::shown_files(&context),
+        unjudged_samples: metadata::unjudged_samples(&context),
         attachments: metadata::attachments(&context)?,
         groups: groups.collect(),
         languages: graders.languages,

@@ -4,8 +4,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use judge_base::model::{Case, Problem, SAMPLES};
+use crate::publish::statement::{only_shown, shown_file};
+use judge_base::model::{Case, Id, Problem, SAMPLES};
 use judge_engine::generate::dialogues;
+use judge_layouts::export::{ExportTarget, plain_name};
 
 /// The extensions that can replace a sample's `.in` in the statement, and then its `.ans`.
 const IN_STATEMENT: [&str; 3] = ["in.statement", "ans.statement", "out"];
@@ -18,13 +20,35 @@ pub fn is_declared(problem: &Problem, case: &Case) -> bool {
 /// The files that show the sample, by their extensions in an ICPC package.
 pub fn shown_files(problem: &Problem, case: &Case) -> BTreeMap<&'static str, PathBuf> {
     let mut files = BTreeMap::from([("interaction", dialogues::file_of(problem, case))]);
-    if problem.authoring().package_data.is_some() {
-        for extension in IN_STATEMENT.into_iter().chain(IN_DOWNLOADS) {
-            files.insert(extension, case.input.with_extension(extension));
+    files.retain(|_, file| file.is_file());
+    files.extend(files_of_package(problem, &case.id));
+    files
+}
+
+fn files_of_package(problem: &Problem, id: &Id) -> BTreeMap<&'static str, PathBuf> {
+    let extensions = IN_STATEMENT
+        .into_iter()
+        .chain(IN_DOWNLOADS)
+        .chain(["interaction"]);
+    extensions
+        .filter_map(|it| Some((it, shown_file(problem, id, it)?)))
+        .collect()
+}
+
+/// The files of the samples that are only shown and never judged, by their names in the export.
+pub fn unjudged_files(problem: &Problem) -> BTreeMap<String, PathBuf> {
+    let mut files = BTreeMap::new();
+    for id in only_shown(problem) {
+        for (extension, file) in files_of_package(problem, &id) {
+            files.insert(format!("{}.{extension}", plain_name(&id)), file);
         }
     }
-    files.retain(|_, file| file.is_file());
     files
+}
+
+/// Whether the target shows a file of [`unjudged_files`] as a sample. Any other is attached.
+pub fn is_shown_by(target: &ExportTarget, name: &str) -> bool {
+    target.has_shown_files || (target.shows_samples && name.ends_with(".interaction"))
 }
 
 /// Whether the statement shows other files in place of the sample's input or answer.

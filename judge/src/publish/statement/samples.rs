@@ -31,16 +31,7 @@ struct Sample {
 impl Sample {
     /// `case` is `None` for a sample that is only shown, and never judged.
     fn of(problem: &Problem, id: &Id, case: Option<&Case>) -> Self {
-        // An ICPC package can have files that contestants see in place of the jury's.
-        let public = |extension: &str| {
-            let data = problem.authoring().package_data.as_ref()?;
-            let stored = id.path_in(data).with_added_extension(extension);
-            let generated = case.map(|case| case.input.with_extension(extension));
-            [stored]
-                .into_iter()
-                .chain(generated)
-                .find(|it| it.is_file())
-        };
+        let public = |extension| shown_file(problem, id, extension);
         let mut sample = Self {
             id: id.clone(),
             input: public("in.statement"),
@@ -100,6 +91,13 @@ impl Sample {
     }
 }
 
+/// A file that an ICPC package shows to contestants in place of the jury's.
+pub fn shown_file(problem: &Problem, id: &Id, extension: &str) -> Option<PathBuf> {
+    let data = problem.authoring().completed_data.as_ref()?;
+    let file = id.path_in(data).with_added_extension(extension);
+    file.is_file().then_some(file)
+}
+
 pub fn count(problem: &Problem) -> usize {
     problem.sample_indices().len() + only_shown(problem).len()
 }
@@ -126,9 +124,9 @@ pub fn to_html(session: &Session, problem: &Problem) -> Result<Vec<String>> {
 }
 
 /// An ICPC package's samples that have files for the statement, and no input to judge.
-fn only_shown(problem: &Problem) -> BTreeSet<Id> {
+pub fn only_shown(problem: &Problem) -> BTreeSet<Id> {
     let mut ids = BTreeSet::new();
-    let Some(data) = &problem.authoring().package_data else {
+    let Some(data) = &problem.authoring().completed_data else {
         return ids;
     };
     for file in listing::entries(&data.join(SAMPLES)).unwrap_or_default() {

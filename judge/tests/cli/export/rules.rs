@@ -130,3 +130,31 @@ fn a_sample_shows_what_its_package_shows_and_never_the_jurys_files() {
         "2.in.statement"
     );
 }
+
+#[test]
+fn what_generators_yaml_shows_of_a_sample_reaches_the_statement_and_the_export() {
+    let lab = Lab::new();
+    let recipes = "data:\n  secret: {data: {c: gen.sh}}\n  sample:\n    data:\n      \
+        a: {generate: gen.sh, in.statement: public}\n      \
+        b: {interaction: '<question'}\n";
+    lab.write(
+        "p/problem.yaml",
+        "problem_format_version: 2025-09\nname: P\nlimits:\n  time_limit: 2\n",
+    )
+    .write("p/statement/problem.en.md", "Text.\n")
+    .write("p/generators/generators.yaml", recipes)
+    .write("p/generators/gen.sh", "echo private")
+    .write("p/submissions/accepted/a.sh", "echo 1");
+    lab.judge(&["statement", "p", "--out=p.html"]).exits(0);
+    let page = lab.read("p.html");
+    assert!(page.contains("public") && page.contains("question") && !page.contains("private"));
+
+    for target in ["icpc", "kattis", "domjudge"] {
+        lab.judge(&["export", "p", "--to", target, "--out", target])
+            .exits(0);
+        let dialogue = format!("{target}/data/sample/sample-b.interaction");
+        assert_eq!(lab.read(&dialogue), "<question\n");
+    }
+    assert_eq!(lab.read("icpc/data/sample/1-a.in.statement"), "public\n");
+    assert_eq!(lab.read("kattis/attachments/sample-a.in"), "public\n");
+}

@@ -16,6 +16,8 @@ pub struct Authoring {
     pub testdata: Option<PathBuf>,
     /// An ICPC package's `data/`, which only `mutate --save` writes to.
     pub package_data: Option<PathBuf>,
+    /// The same folder, or a copy that also has what `generators.yaml` spells out or copies.
+    pub completed_data: Option<PathBuf>,
     /// The solution that writes answers.
     pub reference: Option<Program>,
     /// A package's other right solutions, if it names no reference. The search may use a quicker

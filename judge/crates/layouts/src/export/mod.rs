@@ -89,6 +89,8 @@ pub struct ExportedProblem {
     /// The files that show each sample, such as its dialogue, by the sample's index and then by
     /// their extensions in an ICPC package.
     pub shown_files: BTreeMap<usize, BTreeMap<&'static str, PathBuf>>,
+    /// The files of samples that have no case, by their names in `data/sample/`.
+    pub unjudged_samples: BTreeMap<String, PathBuf>,
     pub groups: Vec<ExportedGroup>,
     /// The ICPC codes of the only languages that contestants may use. Empty if all are allowed.
     pub languages: Vec<String>,

@@ -73,6 +73,7 @@ fn read_with(
     }
     let test_data = generators::test_data(&package, problem, store)?;
     let tree = data::read(&package, problem, &test_data.root)?;
+    problem.authoring.completed_data = Some(test_data.root.clone());
     test_data.attach_recipes(problem);
     problem
         .warnings

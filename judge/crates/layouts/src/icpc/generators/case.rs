@@ -7,7 +7,17 @@ use serde_json::Value;
 use crate::yaml;
 
 /// The files of a case that an entry can spell out, copy or include.
-pub const CASE_EXTENSIONS: [&str; 5] = ["in", "ans", "out", "yaml", "interaction"];
+pub const CASE_EXTENSIONS: [&str; 9] = [
+    "in",
+    "ans",
+    "out",
+    "yaml",
+    "interaction",
+    "in.statement",
+    "ans.statement",
+    "in.download",
+    "ans.download",
+];
 
 #[derive(Clone, Default)]
 pub struct CaseEntry {

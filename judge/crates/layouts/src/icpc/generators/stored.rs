@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::case::CASE_EXTENSIONS;
 use super::commands::CommandResolver;
 use super::completion::{DataFiles, is_judged, without_numbers};
 use super::entries::DescribedData;
@@ -27,7 +28,8 @@ pub fn add_recipes(
             file.is_file().then_some(Original::File(file))
         };
         let stored_id = Id::new(stored_id);
-        for extension in ["in", "ans"] {
+        // Settings are compared by their meaning, in `settings.rs`.
+        for extension in CASE_EXTENSIONS.into_iter().filter(|it| *it != "yaml") {
             let path = stored.path_of(&stored_id, extension);
             if let (Some(path), Some(original)) = (path, original(extension)) {
                 authoring.copies_of_stored.push(StoredCopy {

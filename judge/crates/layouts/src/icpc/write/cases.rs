@@ -35,6 +35,9 @@ pub fn write(problem: &ExportedProblem, out: &ExportFolder) -> Result<CaseOrigin
             origins.insert(Id::new(format!("{folder}/{name}")), index);
         }
     }
+    for (name, file) in &problem.unjudged_samples {
+        out.copy_data(&format!("data/{SAMPLES}/{name}"), Some(file), problem.raw)?;
+    }
     Ok(origins)
 }
 
