@@ -63,17 +63,36 @@ fn an_edit_to_a_generators_library_or_data_makes_its_cases_stale() {
     }
 }
 
-#[test]
-fn a_lock_without_the_hash_of_libraries_is_stale_only_if_the_case_differs() {
-    needs!("python3");
-    let lab = generated(("g.py", "import m\nprint(m.V)"), ("lib/m.py", "V = #"));
+fn drop_hash_of_libraries(lab: &Lab) {
     let mut lock = lab.read("p/testdata/generated.lock");
     let second_hash = lock.find(" and ").unwrap();
     lock.drain(second_hash..second_hash + " and ".len() + 16);
     lab.write("p/testdata/generated.lock", lock);
+}
+
+#[test]
+fn a_lock_without_the_hash_of_libraries_keeps_a_case_that_cannot_be_made_again() {
+    needs!("python3");
+    let generator = ("g.py", "import m, time\nprint(m.V, time.time_ns())");
+    let lab = generated(generator, ("lib/m.py", "V = #"));
+    let pinned = lab.read("p/testdata/r-1.in");
+    drop_hash_of_libraries(&lab);
+    lab.run(&["p"]).exits(0);
+    lab.judge(&["gen", "p"]).exits(0);
+    assert_eq!(lab.read("p/testdata/r-1.in"), pinned);
+    lab.run(&["p", "--strict"]).exits(0);
+}
+
+#[test]
+fn a_lock_without_the_hash_of_libraries_is_stale_only_if_the_case_differs() {
+    needs!("python3");
+    let lab = generated(("g.py", "import m\nprint(m.V)"), ("lib/m.py", "V = #"));
+    drop_hash_of_libraries(&lab);
     lab.run(&["p", "--strict"]).exits(0);
     lab.write("lib/m.py", "V = 6");
-    assert_ne!(lab.run(&["p", "--strict"]).code, 0);
+    lab.run(&["p"]).exits(2);
+    lab.judge(&["gen", "p"]).exits(0);
+    assert_eq!(lab.read("p/testdata/r-1.in"), "6\n");
 }
 
 #[test]

@@ -18,6 +18,7 @@ use judge_base::testdata::CasePaths;
 use judge_base::testdata::lock::{GeneratedLock, LockedCase};
 use judge_engine::generate::{
     Freshness, Generators, PlannedCase, Reference, dialogues, obsolete, planned_cases, stored_hash,
+    unrepeatable_cases,
 };
 use judge_engine::{Jury, ScratchFile, Session, Validation, Worker};
 use summary::{Change, summary};
@@ -121,9 +122,10 @@ impl Generation<'_> {
         let (session, problem) = (self.jury.session, self.jury.problem);
         let mut lock = self.lock.clone();
         let mut outcomes = Vec::new();
+        let unrepeatable = unrepeatable_cases(&self.jury, &self.generators, planned, &self.lock)?;
         let made = session.map(planned, |worker, case| {
             if case.is_stored {
-                self.stored_case(worker, case)
+                self.stored_case(worker, case, unrepeatable.contains(&case.id))
             } else {
                 self.unstored_case(worker, case)
             }
@@ -240,6 +242,7 @@ impl Generation<'_> {
         &self,
         worker: &mut Worker,
         planned: &PlannedCase,
+        is_unrepeatable: bool,
     ) -> OrFinding<(Change, LockedCase)> {
         let problem = self.jury.problem;
         let id = &planned.id;
@@ -249,6 +252,7 @@ impl Generation<'_> {
         let (made, mut locked) = match (freshness, was_locked) {
             // A case made by an older generator stays as it is.
             (Freshness::Current, Some(locked)) => (None, locked.clone()),
+            (Freshness::Stale, Some(locked)) if is_unrepeatable => (None, planned.restated(locked)),
             _ => {
                 let input = self.generators.input(worker, &planned.recipe)?;
                 let locked = planned.lock_entry(&input.path)?;

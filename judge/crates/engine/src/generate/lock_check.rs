@@ -1,16 +1,20 @@
 //! Compares cases with the hashes that their problem records: in our own `generated.lock`, or in
 //! Library Checker's `hash.json`.
 
+use std::collections::HashSet;
+
 use super::comparison::{ComparedCases, HashKind, Mismatch, Mismatches};
 use super::inputs::Generators;
 use super::planned::{PlannedCase, planned_cases};
+use super::recipe_check::wait_for_another_seed;
+use crate::case::Jury;
 use crate::worker::Worker;
 use judge_base::model::{Case, Id, KnownHashes, Recipe, Result};
 use judge_base::read::Cleaning;
 use judge_base::testdata::lock::{GeneratedLock, LockedCase};
 
 /// Compares the cases of `[[generate]]` blocks with the lock. Returns the recipes of the stored
-/// cases that the lock does not know.
+/// cases for which the lock does not know all that they were made from.
 pub fn compare_with_lock(
     cases: &ComparedCases,
     found: &mut Mismatches,
@@ -30,19 +34,23 @@ pub fn compare_with_lock(
             continue;
         }
         match lock.cases.get(case.id.as_str()) {
-            Some(locked) => known.push((planned, locked, case)),
+            Some(locked) if is_on_disk && planned.lacks_libraries_in(locked) => {
+                unknown.push((planned.id.clone(), planned.recipe.clone()));
+                known.push((planned.restated(locked), planned, case));
+            }
+            Some(locked) => known.push((locked.clone(), planned, case)),
             None if is_on_disk => unknown.push((planned.id, planned.recipe)),
             None if !planned.is_stored => found.add(Mismatch::NotPinned, &case.id),
             None => {}
         }
     }
     // A stored case is generated again only if its recipe has changed.
-    let changed = known.iter().filter(|(planned, locked, case)| {
+    let changed = known.iter().filter(|(locked, planned, case)| {
         cases.is_on_disk(&case.id) && planned.has_changed_since(locked)
     });
-    let recipes = changed.map(|(planned, ..)| &planned.recipe);
+    let recipes = changed.map(|(_, planned, _)| &planned.recipe);
     let generators = Generators::new(session, problem, recipes)?;
-    let mismatches = session.map(&known, |worker, (planned, locked, case)| {
+    let mismatches = session.map(&known, |worker, (locked, planned, case)| {
         lock_mismatch(cases, &generators, worker, planned, locked, case)
     })?;
     for ((.., case), mismatch) in known.iter().zip(mismatches) {
@@ -85,6 +93,34 @@ fn lock_mismatch(
         return Ok(Some(Mismatch::OtherAnswer));
     }
     Ok(None)
+}
+
+/// The stored cases that `judge gen` must keep: nothing shows that their recipe has changed, and
+/// their generator gives another input each time, so they could never be made again.
+pub fn unrepeatable_cases(
+    jury: &Jury,
+    generators: &Generators,
+    planned: &[PlannedCase],
+    lock: &GeneratedLock,
+) -> Result<HashSet<Id>> {
+    let locked = |case: &PlannedCase| lock.cases.get(case.id.as_str());
+    let hashes = |cases: &[&PlannedCase]| {
+        jury.session.map(cases, |worker, case| {
+            let input = generators.input(worker, &case.recipe).ok()?;
+            Some(case.lock_entry(&input.path).ok()?.hash)
+        })
+    };
+    let mut cases = Vec::from_iter(planned.iter().filter(|case| case.is_stored));
+    cases.retain(|case| locked(case).is_some_and(|locked| case.lacks_libraries_in(locked)));
+    if cases.is_empty() {
+        return Ok(HashSet::new());
+    }
+    let first = hashes(&cases)?;
+    wait_for_another_seed();
+    let second = hashes(&cases)?;
+    let varying = cases.iter().zip(first.iter().zip(&second));
+    let varying = varying.filter(|(_, (first, second))| first != second);
+    Ok(varying.map(|(case, _)| case.id.clone()).collect())
 }
 
 pub fn compare_with_known_hashes(

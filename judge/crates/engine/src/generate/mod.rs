@@ -19,6 +19,7 @@ pub use cached::ReadyCases;
 pub use comparison::Mismatch;
 pub(crate) use file_keys::recipes_key;
 pub use inputs::{Generators, format_of, narrowed, parse_format};
+pub use lock_check::unrepeatable_cases;
 pub use planned::{Freshness, PlannedCase, obsolete, planned_cases, stored_hash};
 pub use reference::Reference;
 pub(crate) use staleness::mismatch_warnings;

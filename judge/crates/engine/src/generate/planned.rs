@@ -150,6 +150,21 @@ impl PlannedCase {
         locked.recipe != self.stated && locked.recipe != self.also_accepted
     }
 
+    /// Whether the lock agrees as far as it goes, and only lacks the hash of the generator's
+    /// libraries. It then cannot say whether the recipe has changed.
+    pub(super) fn lacks_libraries_in(&self, locked: &LockedCase) -> bool {
+        let rest = self.stated.strip_prefix(&locked.recipe);
+        self.has_changed_since(locked) && rest.is_some_and(|rest| rest.starts_with(" and "))
+    }
+
+    /// The lock's entry for a case that stays as it is, with the recipe stated in full.
+    pub fn restated(&self, locked: &LockedCase) -> LockedCase {
+        LockedCase {
+            recipe: self.stated.clone(),
+            ..locked.clone()
+        }
+    }
+
     /// Whether the case must be generated anew, given what its recipe makes `today`. An edit to the
     /// generator or the format that leaves the input as it was, such as a comment, does not count.
     pub fn is_stale(&self, locked: &LockedCase, today: &LockedCase) -> bool {

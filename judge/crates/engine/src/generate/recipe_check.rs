@@ -102,9 +102,8 @@ pub fn compare_with_recipes(
     if differing.is_empty() {
         return Ok(());
     }
-    // Only a generator that repeats itself shows a case to be stale. Many take their seed from the
-    // clock, in whole seconds.
-    std::thread::sleep(Duration::from_secs(1));
+    // Only a generator that repeats itself shows a case to be stale.
+    wait_for_another_seed();
     let again = remake(cases, &differing)?;
     for ((input, first), again) in differing.iter().zip(first_hashes).zip(again) {
         if matches!(again, Remade::Other(second) if second == first) {
@@ -115,6 +114,11 @@ pub fn compare_with_recipes(
         }
     }
     Ok(())
+}
+
+/// Many generators take their seed from the clock, in whole seconds.
+pub(super) fn wait_for_another_seed() {
+    std::thread::sleep(Duration::from_secs(1));
 }
 
 fn remake(cases: &ComparedCases, inputs: &[StoredInput]) -> Result<Vec<Remade>> {
