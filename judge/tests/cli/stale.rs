@@ -207,3 +207,31 @@ fn only_the_cases_asked_for_are_made_and_none_is_made_twice() {
         assert_eq!(fs::read_to_string(&log).unwrap(), made);
     }
 }
+
+#[test]
+fn a_statement_does_not_print_a_stored_sample_that_is_stale() {
+    let manifest = "[[generate]]\nname = 'sample/r'\ncommand = 'gen.sh 7'\n";
+    let lab = Lab::problem(manifest);
+    lab.write("gen.sh", GENERATOR)
+        .write("statement.md", "# A\n")
+        .solution("reference.sh", "cat");
+    lab.judge(&["gen"]).exits(0);
+    lab.judge(&["statement", "--out=-"]).exits(0);
+    lab.write("problem.toml", manifest.replace('7', "8"));
+    lab.judge(&["statement", "--out=-"]).exits(2);
+    lab.judge(&["statement", "--out=-", "--as-stored"]).exits(0);
+}
+
+#[test]
+fn an_export_does_not_ship_a_dialogue_that_is_out_of_date() {
+    let lab = Lab::problem("[interactor]\nsource = 'talk.sh'\n");
+    lab.write("talk.sh", "echo 7; read got; exit 42")
+        .write("testdata/sample/1.in", "1\n")
+        .write("testdata/secret/2.in", "2\n")
+        .solution("reference.sh", "read n; echo $n");
+    lab.judge(&["gen"]).exits(0);
+    lab.write("talk.sh", "echo 8; read got; exit 42");
+    lab.judge(&["export", "--to=icpc", "--out=../out"])
+        .exits(2)
+        .says("sample/1");
+}

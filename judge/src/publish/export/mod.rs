@@ -38,7 +38,7 @@ use judge_base::model::{
     Case, Code, Context, Error, Faults, Finding, Problem, Result, ok_if_no_faults,
 };
 use judge_base::sys::{folders, sealed};
-use judge_engine::generate::{ReadyCases, Reference, mismatches};
+use judge_engine::generate::{ReadyCases, Reference, dialogues, mismatches};
 use judge_engine::{Jury, ScratchFile, Session, Validation};
 use judge_layouts::export::{
     ExportFolder, ExportTarget, ExportedGroup, ExportedProblem, PackageLayout, ProblemLabel,
@@ -64,6 +64,7 @@ pub fn export(
         omissions: Default::default(),
     };
     refusals::check(&context)?;
+    dialogues::refuse_stale(jury, &context.cases)?;
     // Stale cases were refused above. What is left are cases that could not be compared.
     let all_cases = Vec::from_iter(0..context.cases.len());
     for warning in mismatches(jury, &ready, &all_cases)?.warnings() {

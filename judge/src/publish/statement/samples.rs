@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::html::escaped;
 use judge_base::model::paths::name_of;
 use judge_base::model::units::show_size;
-use judge_base::model::{Case, Context, Error, Id, Level, Problem, Result, SAMPLES};
+use judge_base::model::{Case, Context, Error, Id, Problem, Result, SAMPLES};
 use judge_base::read;
 use judge_base::sys::listing;
 use judge_engine::generate::{ReadyCases, Reference, dialogues};
@@ -151,19 +151,15 @@ fn judged_samples(session: &Session, problem: &Problem) -> Result<Vec<(Id, Strin
     let stored_case = |index: &usize| problem.cases()[*index].stored();
     let mut stored: Vec<_> = indices.iter().filter_map(stored_case).collect();
     stored.retain(|case| case.answer.is_some() && !is_interactive);
-    // If every sample is stored with its answer, no program has to be built.
-    if stored.len() == indices.len() {
+    // If every sample is stored with its answer and none can be stale, no program has to be built.
+    if stored.len() == indices.len() && !problem.authoring().says_how_cases_are_made_in(SAMPLES) {
         return stored.iter().map(sample_of).map(html).collect();
     }
 
     let jury = &Jury::new(session, problem)?;
     let ready = ReadyCases::of_some(jury, indices.iter().copied())?;
     let cases: Vec<_> = indices.iter().map(|index| ready.case(*index)).collect();
-    for finding in dialogues::freshness(jury, &cases)? {
-        if finding.level >= Level::Defect {
-            return Err(Error::at(&problem.origin().path, finding.message));
-        }
-    }
+    dialogues::refuse_stale(jury, &cases)?;
     let answered = |case: &Case| {
         let mut sample = sample_of(case);
         if is_interactive || sample.output.is_some() || problem.authoring().reference.is_none() {

@@ -53,6 +53,14 @@ impl Authoring {
             || !self.recipes_of_stored.is_empty()
             || !self.copies_of_stored.is_empty()
     }
+
+    /// The same for the cases in one folder.
+    pub fn says_how_cases_are_made_in(&self, folder: &str) -> bool {
+        let mut ids = (self.generate.iter().map(|block| &block.name))
+            .chain(self.recipes_of_stored.iter().map(|(id, _)| id))
+            .chain(self.copies_of_stored.iter().map(|copy| &copy.id));
+        self.known_hashes.is_some() || ids.any(|id| id.is_within(folder))
+    }
 }
 
 /// A stored file of the case `id`, which a package's recipe copies or spells out.

@@ -13,8 +13,8 @@ use super::reference::Reference;
 use crate::case::{BuiltSolution, Jury};
 use judge_base::model::text::listed;
 use judge_base::model::{
-    Case, CaseResult, Code, Context, FileAccess, Finding, Id, Language, Languages, Problem,
-    Program, Result, SAMPLES,
+    Case, CaseResult, Code, Context, Error, FileAccess, Finding, Id, Language, Languages, Level,
+    Problem, Program, Result, SAMPLES,
 };
 use judge_base::read;
 use judge_base::sys::programs;
@@ -70,6 +70,15 @@ pub fn freshness(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
     }
     findings.extend(up_to_date(current_count));
     Ok(findings)
+}
+
+/// Fails if a sample among `cases` would be published with a dialogue that is out of date.
+pub fn refuse_stale(jury: &Jury, cases: &[Case]) -> Result<()> {
+    let mut findings = freshness(jury, cases)?.into_iter();
+    match findings.find(|finding| finding.level >= Level::Defect) {
+        Some(stale) => Err(Error::at(&jury.problem.origin().path, stale.message)),
+        None => Ok(()),
+    }
 }
 
 /// For `judge gen`: records the dialogues that are missing or out of date. What a person wrote is
