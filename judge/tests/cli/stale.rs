@@ -235,3 +235,14 @@ fn an_export_does_not_ship_a_dialogue_that_is_out_of_date() {
         .exits(2)
         .says("sample/1");
 }
+
+#[test]
+fn a_stored_answer_is_stale_if_its_generator_writes_another() {
+    for (entry, code) in [("gen.sh 7", 2), ("{generate: gen.sh 7, ans: '7'}", 0)] {
+        let Stored { lab, generator, .. } = bapctools(entry);
+        lab.write(generator, "echo $1; echo 7 > testcase.ans");
+        lab.run(&["--strict"]).exits(0);
+        lab.write(generator, "echo $1; echo 8 > testcase.ans");
+        lab.run(&[]).exits(code);
+    }
+}

@@ -31,6 +31,8 @@ pub struct Authoring {
     pub known_hashes: Option<KnownHashes>,
     /// How a package generates the inputs that it also stores.
     pub recipes_of_stored: Vec<(Id, Recipe)>,
+    /// For some of those cases, the file to which the generator may write the answer.
+    pub answer_files_of_stored: BTreeMap<Id, String>,
     pub copies_of_stored: Vec<StoredCopy>,
     /// The package's tools tidy the white space of a generated input before they store it.
     pub has_tidied_inputs: bool,

@@ -27,13 +27,15 @@ struct StoredInput<'a> {
     id: &'a Id,
     recipe: &'a Recipe,
     path: PathBuf,
-    /// A hash of the recipe and of the stored input.
+    /// The file to which the generator may write the answer, and the stored answer.
+    answer: Option<(&'a String, PathBuf)>,
+    /// A hash of the recipe and of the stored files.
     version: Key,
 }
 
 enum Remade {
     Same,
-    /// The recipe gives another input, which has this hash.
+    /// The recipe gives another input or answer, which has this hash.
     Other(String),
     Failed(Error),
 }
@@ -71,7 +73,12 @@ pub fn compare_with_recipes(
             continue;
         };
         let stored = cases.hash(&format!("{id}.in"), &case.input, HASH)?;
-        let version = keys.of_recipe(recipe).with(stored);
+        let mut version = keys.of_recipe(recipe).with(stored);
+        let answer_files = &cases.problem.authoring().answer_files_of_stored;
+        let answer = answer_files.get(id).zip(case.answer);
+        if let Some((_, path)) = &answer {
+            version = version.with(cases.hash(&format!("{id}.ans"), path, HASH)?);
+        }
         match cases.records.get(id, version).as_deref() {
             Some(VARYING) => found.add(Mismatch::Varying, id),
             Some(_) => {}
@@ -79,6 +86,7 @@ pub fn compare_with_recipes(
                 id,
                 recipe,
                 path: case.input,
+                answer,
                 version,
             }),
         }
@@ -148,11 +156,22 @@ fn remake(cases: &ComparedCases, inputs: &[StoredInput]) -> Result<Vec<Remade>> 
                 0 => generators.input(worker, input.recipe)?,
                 _ => generators.input_of_last_run(worker, input.recipe)?,
             };
-            let [stored, new] = [&input.path, &made.path].map(|it| read::stored_text(it, false));
-            match first_mismatch(comparison, stored?, new?).at(&input.path)? {
-                None => Ok(Remade::Same),
-                Some(_) => Ok(Remade::Other(HASH.of_file(&made.path)?)),
+            let mut pairs = vec![(&input.path, made)];
+            if let Some((name, stored)) = &input.answer
+                && let Some(written) = worker.tool_folder.open(name)
+            {
+                pairs.push((stored, session.scratch.write(written)?));
             }
+            for (path, made) in pairs {
+                let [stored, new] = [path, &made.path].map(|it| read::stored_text(it, false));
+                if first_mismatch(comparison, stored?, new?)
+                    .at(path)?
+                    .is_some()
+                {
+                    return Ok(Remade::Other(HASH.of_file(&made.path)?));
+                }
+            }
+            Ok(Remade::Same)
         };
         let each = run.iter().enumerate().map(remake_one);
         Vec::from_iter(each.map(|remade| remade.unwrap_or_else(Remade::Failed)))

@@ -116,7 +116,7 @@ impl<'a> CommandResolver<'a> {
             }
         };
         Ok(AnswerRecipe {
-            generator_file: format!("{CASE_STEM}.ans"),
+            generator_file: answer_file(),
             otherwise,
         })
     }
@@ -151,6 +151,11 @@ impl<'a> CommandResolver<'a> {
             ..Program::at(path)
         }
     }
+}
+
+/// The file to which a generator may write its case's answer.
+pub fn answer_file() -> String {
+    format!("{CASE_STEM}.ans")
 }
 
 /// Splits a command as a shell would, and fills in `{name}`. An unclosed quote gives no words.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::case::CASE_EXTENSIONS;
-use super::commands::CommandResolver;
+use super::commands::{CommandResolver, answer_file};
 use super::completion::{DataFiles, is_judged, without_numbers};
 use super::entries::DescribedData;
 use judge_base::model::text::natural_order;
@@ -41,6 +41,10 @@ pub fn add_recipes(
         }
         if let (None, Some(command)) = (original("in"), &entry.command) {
             let recipe = commands.recipe(id, entry, command)?;
+            if original("ans").is_none() && stored.has(&stored_id, "ans") {
+                let files = &mut authoring.answer_files_of_stored;
+                files.insert(stored_id.clone(), answer_file());
+            }
             authoring.recipes_of_stored.push((stored_id, recipe));
         }
     }
