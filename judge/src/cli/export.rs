@@ -110,7 +110,11 @@ impl<'a> ExportContents<'a> {
         let gaps = lettered.iter().flat_map(|(_, problem)| problem.gaps());
         let mut faults: Faults = gaps.cloned().collect();
         for (_, problem) in &lettered {
-            faults.extend(problem.failing_warnings().map(|it| it.into_error()));
+            // The warnings themselves were printed when the problem was loaded.
+            if problem.failing_warnings().next().is_some() {
+                let cause = "it is not exported, since a warning above leaves its results in doubt";
+                faults.push(Error::at(&problem.origin().path, cause));
+            }
         }
         ok_if_no_faults(faults, ())?;
         let contest_title = match selection.whole_contest() {

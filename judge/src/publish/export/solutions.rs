@@ -9,6 +9,7 @@ use super::groups::FlatGroup;
 use super::languages;
 use super::verdict_folders::{ACCEPTED, folder_for};
 use judge_base::model::paths::name_of;
+use judge_base::model::units::show_number;
 use judge_base::model::{
     Code, FileAccess, Finding, Problem, ProblemResult, Program, Result, Role, Solution,
     SolutionResult, Verdict,
@@ -23,7 +24,7 @@ pub struct ExportedSolutions<'a> {
     pub files: FileMap,
     /// Each solution's id in the export, with its result on the original problem.
     pub results: Vec<(String, &'a SolutionResult)>,
-    /// A finding for each solution that should be right, and is not.
+    /// A finding for each solution that should be right and fails, or should fail and is not caught.
     pub failed: Vec<Finding>,
 }
 
@@ -59,10 +60,14 @@ pub fn export<'a>(
             let error = context.error(format!("{id} gets {verdict}{place}, expected {expected}"));
             return Err(error.remedy("`judge check` says more"));
         }
-        if result.as_expected == Some(false) && solution.expectation.is_right() {
+        if result.as_expected == Some(false) && !is_still_caught(solution, result) {
             let place = result.place_of_verdict();
+            let score = result
+                .score
+                .map(|it| format!(" and {} points", show_number(it, 4)));
+            let score = score.unwrap_or_default();
             let message = format!(
-                "{id} gets {verdict}{place}, expected {expected}; --solution can leave it out"
+                "{id} gets {verdict}{place}{score}, expected {expected}; --solution can leave it out"
             );
             exported
                 .failed
@@ -112,6 +117,13 @@ pub fn export<'a>(
         return Err(context.error(cause).remedy("add a right one"));
     }
     Ok(exported)
+}
+
+/// Whether a solution that is not as expected only fails in another way than it should. One that
+/// passes, or earns points, shows that the export would judge contestants wrongly.
+fn is_still_caught(solution: &Solution, result: &SolutionResult) -> bool {
+    let earns_nothing = result.score.is_none_or(|score| score == 0.0);
+    !solution.expectation.is_right() && result.verdict.is_failure() && earns_nothing
 }
 
 fn reason_to_leave_out(

@@ -250,10 +250,14 @@ fn a_difference_is_exit_1_and_nothing_is_written() {
 #[test]
 fn a_problem_that_does_not_pass_is_not_passed_off() {
     let lab = problem("");
-    lab.solution("wrong_answer/right.sh", "cat");
+    lab.solution("wrong_answer/w.sh", "cat");
+    lab.export("icpc")
+        .exits(1)
+        .says("wrong_answer/w.sh gets AC");
+    lab.solution("wrong_answer/w.sh", "exit 1");
     lab.export("icpc")
         .exits(0)
-        .says("wrong_answer/right.sh is left out, since it gets AC, expected WA");
+        .says("wrong_answer/w.sh is left out, since it gets RE, expected WA");
     lab.solution("accepted/no.sh", "echo no");
     lab.export("kattis").exits(1).says("accepted/no.sh gets WA");
     lab.judge(&["export", "--to", "icpc", "--solution", "reference.sh"])
