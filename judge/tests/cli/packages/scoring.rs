@@ -216,3 +216,14 @@ fn early_drafts_score_each_case() {
     let scores = scores_failing(&lab, ["1", "2", "4"]);
     assert_eq!(scores, [100.0, 60.0, 70.0]);
 }
+
+#[test]
+fn a_score_outside_a_legacy_range_is_a_judge_error() {
+    let lab = legacy_subtasks("");
+    lab.submission("accepted/all.sh", RIGHT);
+    for (range, verdict) in [("0 60", "AC"), ("0 50", "JE"), ("70 inf", "JE")] {
+        let settings = format!("grader_flags: min\naccept_score: 60\nrange: {range}");
+        lab.write("data/secret/b/testdata.yaml", settings);
+        lab.run(&[]).gives("accepted/all.sh", verdict);
+    }
+}

@@ -36,6 +36,8 @@ pub struct Group {
     /// The indices of cases in other groups that must pass for this group to score.
     pub requires: Vec<usize>,
     pub max_score: Option<f64>,
+    /// The least and the greatest score of an accepted group. Any other is the problem's fault.
+    pub score_range: Option<(f64, f64)>,
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@
 //! means that the run was cut short, by a cancellation or by `--fail-fast`.
 
 use super::stopping::{AfterFailure, RunExtent, StoppingRule};
-use crate::score::{Grade, SolutionTally, combine};
+use crate::score::{Grade, SolutionTally, combine, score_outside_range};
 use judge_base::model::{
     CaseResult, Expectation, ExpectationRule, Group, GroupGrader, Id, Member, Result, Verdict,
     Verdicts,
@@ -153,11 +153,15 @@ impl<'a> SolutionRun<'a> {
     }
 
     fn grade_group(&mut self, group: &Group) -> Option<Grade> {
-        let grade = if self.passes_all(&group.requires)? {
+        let mut grade = if self.passes_all(&group.requires)? {
             self.grade_members(group)?
         } else {
             Grade::SKIPPED
         };
+        if let Some(fault) = score_outside_range(group, grade) {
+            self.tally.grader_error = Some(fault);
+            grade = Grade::new(Verdict::JudgeError, 0.0);
+        }
         self.tally.groups.push(grade.result_of(group));
         Some(grade)
     }

@@ -1,6 +1,6 @@
 //! A group's verdict and score, from those of its members.
 
-use judge_base::model::{Aggregate, Group, GroupResult, Verdict, VerdictRule};
+use judge_base::model::{Aggregate, Group, GroupResult, SCORE_PRECISION, Verdict, VerdictRule};
 
 /// The verdict and the score of a case or a group.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,6 +68,16 @@ pub fn combine(group: &Group, members: &[Grade]) -> Grade {
         Aggregate::AllOrNothing => None,
     };
     Grade::new(failure.unwrap_or(Verdict::Accepted), score.unwrap_or(0.0))
+}
+
+/// The complaint, if the group is accepted with a score that it should be unable to give.
+pub fn score_outside_range(group: &Group, grade: Grade) -> Option<String> {
+    let (least, most) = group.score_range?;
+    let allowed = least - SCORE_PRECISION..=most + SCORE_PRECISION;
+    (grade.verdict == Verdict::Accepted && !allowed.contains(&grade.score)).then(|| {
+        let (id, score) = (&group.id, rounded(grade.score));
+        format!("data/{id} scores {score}, outside its `range` of {least} to {most}")
+    })
 }
 
 /// What an ICPC package's grader reads: a line for each member, with its verdict and its score.

@@ -11,5 +11,5 @@ mod tally;
 
 pub use assess::{JudgedOn, assess};
 pub use expectation::describe;
-pub use groups::{Grade, combine, grader_input, parse_grader_output};
+pub use groups::{Grade, combine, grader_input, parse_grader_output, score_outside_range};
 pub use tally::SolutionTally;

@@ -15,7 +15,7 @@ pub struct SolutionTally {
     pub overall: Option<Grade>,
     /// The groups that were reached, at every depth.
     pub groups: Vec<GroupResult>,
-    /// Why a grader program failed, if one did.
+    /// Why a group has no grade: its grader program failed, or its score is out of range.
     pub grader_error: Option<String>,
     /// False if the run was cut short.
     pub is_finished: bool,

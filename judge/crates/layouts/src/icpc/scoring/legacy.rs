@@ -38,11 +38,17 @@ pub fn group(
     problem: &mut Description,
 ) -> Result<Group> {
     let settings = &folder.settings.effective;
+    let ScoreRange { least, greatest } = score_range(folder)?;
+    let range = (
+        least.unwrap_or(f64::NEG_INFINITY),
+        greatest.unwrap_or(f64::INFINITY),
+    );
     let mut group = Group {
         id: folder.id.clone(),
         verdict: VerdictRule::WorstFailure,
         stop_on_failure: one_of(settings, "on_reject", ["break", "continue"])? == "break",
-        max_score: score_range(folder)?.greatest,
+        max_score: greatest,
+        score_range: package.has(Feature::Scoring).then_some(range),
         ..Group::default()
     };
     let worth = Worth {
