@@ -72,7 +72,14 @@ pub fn around(
     let mut problems = ProblemNames {
         own: lower_stem(source),
         all: sources.iter().map(|path| lower_stem(path)).collect(),
+        twins: Vec::new(),
     };
+    for other in &sources {
+        let (stem, is_same_language) = (stem_of(other), other.extension() == source.extension());
+        if is_same_language && stem != stem_of(source) && lower_stem(other) == problems.own {
+            problems.twins.push(stem);
+        }
+    }
     // A rules file names a problem even before it has a source.
     for stem in entries.iter().filter_map(|path| rules_file::stem_in(path)) {
         problems.all.push(stem.to_lowercase());
@@ -155,6 +162,9 @@ fn find_pairs(
 struct ProblemNames {
     own: String,
     all: Vec<String>,
+    /// The names, as written, of sources that differ from this one only in letter case. `a.cpp` and
+    /// `A.java` are no twins, since they are likely to solve one problem.
+    twins: Vec<String>,
 }
 
 impl ProblemNames {
@@ -177,6 +187,9 @@ impl ProblemNames {
     }
 
     fn ownership(&self, id: &str) -> Ownership {
+        if self.twins.iter().any(|twin| is_named_after(id, twin)) {
+            return Ownership::NamedAfterOther;
+        }
         let id = id.to_lowercase();
         let matching = self.all.iter().filter(|name| is_named_after(&id, name));
         // Of `a.cpp` and `a1.cpp`, the longer name owns `a1.in`.
@@ -266,6 +279,11 @@ mod tests {
                 "a1.cpp a1.in a12.in",
                 "a12:NamedAfterSource a1:NamedAfterOther",
             ),
+            (
+                "A.cpp a1.in A2.in",
+                "a1:NamedAfterSource A2:NamedAfterOther",
+            ),
+            ("A.problem.toml A2.in", "A2:NamedAfterSource"),
             ("b.problem.toml b-1.in", "b-1:NamedAfterOther"),
             ("cow.in input.txt=", "cow:NothingElse input:NothingElse"),
             (
