@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{CheckContext, faults_or, subtask_cases, validators};
 use crate::setter::identity::input_identity;
+use judge_base::model::text::listed;
 use judge_base::model::{Code, Finding, Id, Problem, Result};
 use judge_engine::Validation;
 use judge_input::Coverage;
@@ -13,6 +14,11 @@ pub fn check_validity(context: &CheckContext) -> Result<Vec<Finding>> {
     let (session, problem, cases) = (context.session, context.problem, context.cases);
     let validation = Validation::new(session, problem)?;
     let mut findings = validation.skipped.clone();
+    if let tests @ [_, ..] = &problem.authoring().unmade_tests[..] {
+        let names = listed(tests);
+        let message = format!("tests were not run, since only `bt generate` makes them: {names}");
+        findings.push(Code::ValidatorSkipped.about_all(tests, message));
+    }
     if validation.is_empty() {
         findings.push(Code::ValidatorMissing.says("nothing validates the inputs"));
         return Ok(findings);

@@ -205,3 +205,13 @@ fn a_generator_sees_its_folders_in_its_own_path() {
     std::os::unix::fs::symlink("../both/", lab.path("generators/linked")).unwrap();
     assert_eq!(made(&lab), ["secret/a: 1"]);
 }
+
+#[test]
+fn check_names_a_validator_test_that_is_not_made() {
+    let lab = repository(
+        "data:\n  secret: {data: {a: gen.sh 1}}\n  invalid_input: {data: {big: gen.sh 99}}\n",
+    );
+    lab.judge(&["check", "--json=-"])
+        .says("validator-skipped")
+        .says("invalid_input/big");
+}

@@ -39,6 +39,8 @@ pub struct Authoring {
     pub validators: Vec<Validator>,
     pub generate: Vec<GenerateBlock>,
     pub checker_tests: Vec<CheckerTest>,
+    /// The tests of the checker and the validators that have a recipe, and no files to run.
+    pub unmade_tests: Vec<Id>,
     /// Inputs that validation must refuse.
     pub invalid_inputs: Vec<Case>,
     /// Inputs that validation must accept.

@@ -1,7 +1,7 @@
 //! Plans a copy of `data/` that has every case of `generators.yaml`. The copy holds links to the
 //! stored files, the texts that the YAML spells out, and placeholders for what must be generated.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::case::{CASE_EXTENSIONS, CaseEntry, SolutionKey};
@@ -81,6 +81,15 @@ impl DataFiles {
             }
         }
         missing.values().sum()
+    }
+
+    /// The described tests of the checker and the validators that have no input here.
+    pub fn missing_tests(&self, described: &DescribedData) -> Vec<Id> {
+        let present: HashSet<_> = self.cases().map(without_numbers).collect();
+        let is_test = |id: &&Id| id.starts_with("invalid_") || id.starts_with("valid_");
+        let tests = described.cases.keys().filter(is_test);
+        let missing = tests.filter(|id| !present.contains(&without_numbers(id)));
+        missing.cloned().collect()
     }
 
     /// Adds a file, unless there is one of that name already.

@@ -84,10 +84,12 @@ fn complete(
         .warnings
         .extend(settings::stale(package.folder, &described, is_whole));
     if is_whole {
+        problem.authoring.unmade_tests = stored.missing_tests(&described);
         return Ok(None);
     }
 
     let completion = Completion::plan(stored, &described, &commands, problem)?;
+    problem.authoring.unmade_tests = completion.files.missing_tests(&described);
     problem.absent.count = completion.without_recipe.len();
     if problem.absent.count > 0 {
         let ids = listed(&completion.without_recipe);
