@@ -17,10 +17,13 @@ pub fn number_between(before: &str, value: &str, after: &str) -> Option<String> 
     if !NUMBER.is_match(value) {
         return None;
     }
+    // Without brackets, `2{{N}}` would read as one number, and `{{M}}^2` as a negative square.
+    let is_operand = ["^", "!"].contains(&after) && !["^", "_"].contains(&before);
+    if before.starts_with(|c: char| c.is_ascii_digit()) || (is_operand && value.starts_with('-')) {
+        return Some(format!("{{({})}}", number_between("", value, "")?));
+    }
     // As a product, the number would be misread in `1/{{N}}` or in `{{N}}^2`.
-    let must_be_whole = ["/", r"\div", r"\bmod"].contains(&before)
-        || before.starts_with(|c: char| c.is_ascii_digit())
-        || ["^", "!"].contains(&after);
+    let must_be_whole = ["/", r"\div", r"\bmod"].contains(&before) || ["^", "!"].contains(&after);
     let tex = match (value.split_once('e'), value.parse::<i128>()) {
         (Some(_), _) if must_be_whole => return None,
         (Some(("1", exponent)), _) => format!("10^{{{exponent}}}"),
