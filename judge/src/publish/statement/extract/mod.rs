@@ -70,6 +70,7 @@ impl Extracted {
             source,
             outline: Outline::of(source),
             at: 0,
+            swallowed_opening: None,
             result: Self::default(),
         };
         scanner.check_encoding();
@@ -116,6 +117,8 @@ struct Scanner<'a> {
     outline: Outline,
     /// How many bytes of the source have been taken.
     at: usize,
+    /// Where a `<!--` without an end stood within a comment or inline code, and so started nothing.
+    swallowed_opening: Option<usize>,
     result: Extracted,
 }
 
@@ -145,6 +148,7 @@ impl<'a> Scanner<'a> {
         }
         match rest.as_bytes() {
             [b'<', b'!', b'-', b'-', ..] => self.take_comment(),
+            [b'-', b'-', b'>', ..] => self.take_arrow(),
             [b'<', ..] => self.take_angle_bracket(),
             [b'`', ..] => self.take_code(),
             [b'$' | b'\\', ..] => self.take_formula(),
@@ -191,6 +195,9 @@ impl<'a> Scanner<'a> {
             let error = Error::new("this comment has no end").remedy("end it with -->");
             return self.refuse("<!--".len(), error);
         };
+        if let Some(inner) = self.rest()[1..length].find("<!--") {
+            self.swallowed_opening = Some(self.at + 1 + inner);
+        }
         let after = &self.rest()[length..];
         let next = after.trim_start_matches([' ', '\t']);
         // Spaces that stayed would add up to an indent, or to a line break.
@@ -207,6 +214,18 @@ impl<'a> Scanner<'a> {
             length = self.rest().len() - next.len() + 1;
         }
         self.replace(length, "");
+    }
+
+    /// A `-->` is only text, unless its author took all since an earlier `<!--` for a comment.
+    fn take_arrow(&mut self) {
+        if let Some(at) = self.swallowed_opening.take() {
+            let error = Error::new(
+                "this is within a comment or code, so text up to a later --> would be shown",
+            );
+            let error = error.remedy("put no comment within another, and close each ` before it");
+            self.result.faults.push((at..at + "<!--".len(), error));
+        }
+        self.copy("-->".len());
     }
 
     fn take_angle_bracket(&mut self) {
@@ -262,6 +281,11 @@ impl<'a> Scanner<'a> {
         let Some(length) = delimiters::code_length(block, ticks) else {
             return self.copy(ticks);
         };
+        if block[..length].contains("-->") {
+            self.swallowed_opening = None;
+        } else if let Some(inner) = block[..length].find("<!--") {
+            self.swallowed_opening = Some(self.at + inner);
+        }
         let content = self.without_indent(&block[ticks..length - ticks]);
         let content = content.replace('\n', " ");
         // CommonMark drops one space at each end, so that code can start with a backtick.

@@ -96,6 +96,8 @@ fn a_fault_has_its_cause_and_its_line() {
         ("![](https://example.com/a.png)", "cannot come from the web"),
         (&deep, "too deep"),
         ("<!-- a", "comment has no end"),
+        ("<!-- a <!-- b -->\n\nsecret -->", "would be shown"),
+        ("a ` b <!-- secret `c` -->", "would be shown"),
         (r"$1 \le n", "formula has no end"),
         (r"\(n", "formula has no end"),
         ("$HOME or $PATH", "between two dollar signs"),
@@ -140,6 +142,7 @@ fn a_comment_leaves_its_surroundings_as_they_would_be_without_it() {
         ("|a|\n|-|\n<!-- |b| -->\n|c|", "|a|\n|-|\n|c|"),
         ("$a <!-- $ --> + b$", "$a + b$"),
         ("- a ` b <!-- c -->\n- d `", "- a \\` b\n- d \\`"),
+        ("`<!--` `-->` <!-- a --> b --> c", "`<!--` `-->` b --\\> c"),
         ("[//]: # (a b)\n\nc", "c"),
     ] {
         assert_alike(source, plain);
