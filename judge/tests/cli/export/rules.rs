@@ -158,3 +158,15 @@ fn what_generators_yaml_shows_of_a_sample_reaches_the_statement_and_the_export()
     assert_eq!(lab.read("icpc/data/sample/1-a.in.statement"), "public\n");
     assert_eq!(lab.read("kattis/attachments/sample-a.in"), "public\n");
 }
+
+#[test]
+fn a_solution_that_cannot_be_bundled_is_proved_with_its_files() {
+    needs!("python3");
+    let lab = problem("reference = \"reference.sh\"");
+    let source = "import importlib, _a\nimportlib.import_module('_' + _a.NAME).main()\n";
+    lab.solution("split.py", source)
+        .solution("_a.py", "NAME = 'a'\ndef main():\n    print(input())\n");
+    lab.judge(&["bundle", "solutions/split.py"]).exits(1);
+    lab.export("icpc").exits(0).says("2 solutions judged alike");
+    assert!(lab.has("icpc/submissions/accepted/split-py/_a.py"));
+}
