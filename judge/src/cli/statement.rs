@@ -10,7 +10,7 @@ use super::loading::open_loader;
 use super::source::report_written;
 use crate::publish::statement::{Browser, Cover, HtmlStatement, markdown_file, page};
 use judge_base::model::paths::{extension_of, name_of};
-use judge_base::model::{Error, Faults, Problem, Result, ok_if_no_faults};
+use judge_base::model::{Error, Faults, Problem, Result, WarningKind, ok_if_no_faults};
 use judge_base::sys::files::RealPath;
 use judge_base::sys::write::{self, Existing};
 use judge_layouts::Overrides;
@@ -48,6 +48,13 @@ impl Args {
         let session = self.running.session(cache, &selection.problems)?;
         let (mut statements, mut faults) = (Vec::new(), Faults::new());
         for (letter, problem) in &lettered {
+            // A misspelt limit would be printed with its default value.
+            let mut warnings = problem.failing_warnings();
+            if warnings.any(|warning| warning.kind == WarningKind::IgnoredRule) {
+                let cause =
+                    "its statement is not made, since a warning above leaves a rule in doubt";
+                faults.push(Error::at(&problem.origin().path, cause));
+            }
             match HtmlStatement::of(&session, problem, letter) {
                 Ok(statement) => statements.push(statement),
                 Err(more) => faults.extend(more),

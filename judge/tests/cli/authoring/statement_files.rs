@@ -93,3 +93,15 @@ fn a_character_that_no_font_has_fails_the_pdf() {
         .never_says("U+041F");
     assert!(!lab.path("a.pdf").exists());
 }
+
+#[test]
+fn a_misspelt_limit_is_not_printed_with_its_default() {
+    let lab = Lab::new();
+    lab.write("statement/problem.en.md", "Text.\n")
+        .write("data/secret/1.in", "1\n")
+        .write("data/secret/1.ans", "1\n");
+    for (key, code) in [("memory", 0), ("memmory", 2)] {
+        lab.write("problem.yaml", format!("limits: {{{key}: 64}}\n"));
+        lab.judge(&["statement", "--out=-"]).exits(code);
+    }
+}
