@@ -40,3 +40,23 @@ pub fn java_launcher(class: &str) -> Vec<u8> {
     );
     source.into_bytes()
 }
+
+/// The files that start a Python program of several: the first by the package format, and the
+/// second in BAPCtools.
+pub const PYTHON_ENTRY_POINTS: [&str; 2] = ["__main__.py", "main.py"];
+
+/// A script that only starts `main`, which is a path from the script's own folder.
+pub fn python_launcher(main: &str) -> Vec<u8> {
+    let main = serde_json::Value::from(main);
+    let source = format!(
+        "import os
+import runpy
+import sys
+
+path = os.path.join(os.path.dirname(os.path.abspath(__file__)), {main})
+sys.path.insert(0, os.path.dirname(path))
+runpy.run_path(path, run_name=\"__main__\")
+"
+    );
+    source.into_bytes()
+}

@@ -243,6 +243,15 @@ fn shape(target: &ExportTarget, program: Portable, graders: &ExportedGraders) ->
         let launcher = languages::java_launcher(class);
         files.entry("Main.java".to_owned()).or_insert(launcher);
     }
+    // Without one of the usual names, they start whichever Python file comes first.
+    let entry_points = languages::PYTHON_ENTRY_POINTS;
+    let is_python = matches!(program.language(), "python" | "pypy");
+    if is_python && !is_one_file && grader_files.is_empty() && !entry_points.contains(&main) {
+        for name in entry_points {
+            let launcher = languages::python_launcher(main);
+            files.entry(name.to_owned()).or_insert(launcher);
+        }
+    }
     if copies_grader {
         files.extend(grader_files);
     }
