@@ -16,6 +16,8 @@ pub struct Authoring {
     pub testdata: Option<PathBuf>,
     /// An ICPC package's `data/`, which only `mutate --save` writes to.
     pub package_data: Option<PathBuf>,
+    /// The same folder, or a copy that also has what `generators.yaml` spells out or copies.
+    pub completed_data: Option<PathBuf>,
     /// The solution that writes answers.
     pub reference: Option<Program>,
     /// A package's other right solutions, if it names no reference. The search may use a quicker
@@ -29,12 +31,16 @@ pub struct Authoring {
     pub known_hashes: Option<KnownHashes>,
     /// How a package generates the inputs that it also stores.
     pub recipes_of_stored: Vec<(Id, Recipe)>,
+    /// For some of those cases, the file to which the generator may write the answer.
+    pub answer_files_of_stored: BTreeMap<Id, String>,
     pub copies_of_stored: Vec<StoredCopy>,
     /// The package's tools tidy the white space of a generated input before they store it.
     pub has_tidied_inputs: bool,
     pub validators: Vec<Validator>,
     pub generate: Vec<GenerateBlock>,
     pub checker_tests: Vec<CheckerTest>,
+    /// The tests of the checker and the validators that have a recipe, and no files to run.
+    pub unmade_tests: Vec<Id>,
     /// Inputs that validation must refuse.
     pub invalid_inputs: Vec<Case>,
     /// Inputs that validation must accept.
@@ -50,6 +56,14 @@ impl Authoring {
             || self.known_hashes.is_some()
             || !self.recipes_of_stored.is_empty()
             || !self.copies_of_stored.is_empty()
+    }
+
+    /// The same for the cases in one folder.
+    pub fn says_how_cases_are_made_in(&self, folder: &str) -> bool {
+        let mut ids = (self.generate.iter().map(|block| &block.name))
+            .chain(self.recipes_of_stored.iter().map(|(id, _)| id))
+            .chain(self.copies_of_stored.iter().map(|copy| &copy.id));
+        self.known_hashes.is_some() || ids.any(|id| id.is_within(folder))
     }
 }
 

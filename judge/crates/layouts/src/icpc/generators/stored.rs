@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::commands::CommandResolver;
+use super::case::CASE_EXTENSIONS;
+use super::commands::{CommandResolver, answer_file};
 use super::completion::{DataFiles, is_judged, without_numbers};
 use super::entries::DescribedData;
 use judge_base::model::text::natural_order;
@@ -27,7 +28,8 @@ pub fn add_recipes(
             file.is_file().then_some(Original::File(file))
         };
         let stored_id = Id::new(stored_id);
-        for extension in ["in", "ans"] {
+        // Settings are compared by their meaning, in `settings.rs`.
+        for extension in CASE_EXTENSIONS.into_iter().filter(|it| *it != "yaml") {
             let path = stored.path_of(&stored_id, extension);
             if let (Some(path), Some(original)) = (path, original(extension)) {
                 authoring.copies_of_stored.push(StoredCopy {
@@ -39,6 +41,10 @@ pub fn add_recipes(
         }
         if let (None, Some(command)) = (original("in"), &entry.command) {
             let recipe = commands.recipe(id, entry, command)?;
+            if original("ans").is_none() && stored.has(&stored_id, "ans") {
+                let files = &mut authoring.answer_files_of_stored;
+                files.insert(stored_id.clone(), answer_file());
+            }
             authoring.recipes_of_stored.push((stored_id, recipe));
         }
     }
