@@ -13,7 +13,7 @@ use super::host::{self, Process};
 use super::streams;
 use crate::limiter::{Limiter, SAMPLE_INTERVAL, Sample};
 use crate::outcome::{Exit, Outcome, Stop};
-use crate::request::Request;
+use crate::request::{Profile, Request};
 
 /// `ru_maxrss` is in bytes on macOS, and in KiB on Linux.
 const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
@@ -25,6 +25,7 @@ const ABORT_GRACE: Duration = Duration::from_secs(3);
 
 struct Monitor<'a> {
     request: &'a Request,
+    profile: Profile,
     /// The process that was started. It leads the run's process group.
     main: Pid,
     /// Becomes readable when a child of the supervisor has ended.
@@ -50,11 +51,13 @@ pub fn watch(
     main: Pid,
     started: Instant,
     request: &Request,
+    profile: Profile,
     child_exits: BorrowedFd,
     judge: BorrowedFd,
 ) -> Outcome {
     let mut monitor = Monitor {
         request,
+        profile,
         main,
         child_exits,
         started,
@@ -215,8 +218,13 @@ impl Monitor<'_> {
         *peak = (*peak).max(largest.unwrap_or(0));
         let mut total: u64 = tree.iter().map(|process| process.resident).sum();
         // The plain sum counts shared pages several times. The exact one is costly, so it is only
-        // taken when it could raise the peak.
-        if total > *peak {
+        // taken when it could raise the peak. A build's peak is shown to nobody, so there it is only
+        // taken when it could break the limit.
+        let threshold = match self.profile {
+            Profile::Build => self.request.limits.memory,
+            Profile::Open | Profile::Run => *peak,
+        };
+        if total > threshold {
             total = tree.iter().map(Process::proportional_memory).sum();
         }
         // Between vfork and exec a child shows its parent's memory again, so a total only counts if

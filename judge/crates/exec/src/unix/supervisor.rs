@@ -37,10 +37,12 @@ impl Profile {
 pub fn supervise(profile: &str) {
     let stdin = io::stdin();
     let socket = stdin.as_fd();
-    let mut host = Profile::named(profile).and_then(set_up);
+    let mut host = Profile::named(profile).and_then(|profile| Ok((set_up(profile)?, profile)));
     while let Ok((request, streams)) = wire::receive::<Request>(socket) {
         let reply: RunReport = match &mut host {
-            Ok(host) => run(host, &request, streams).map_err(|e| e.to_string()),
+            Ok((host, profile)) => {
+                run(host, *profile, &request, streams).map_err(|e| e.to_string())
+            }
             Err(cause) => Err(format!("cannot set up the sandbox: {cause}")),
         };
         if wire::send(socket, &reply, &[]).is_err() {
@@ -60,13 +62,18 @@ fn set_up(profile: Profile) -> io::Result<Host> {
     Host::new(profile)
 }
 
-fn run(host: &mut Host, request: &Request, streams: Vec<OwnedFd>) -> io::Result<Outcome> {
+fn run(
+    host: &mut Host,
+    profile: Profile,
+    request: &Request,
+    streams: Vec<OwnedFd>,
+) -> io::Result<Outcome> {
     // The kernel drops descriptors from a message if this process has no room for them.
     let streams = streams
         .try_into()
         .map_err(|_| io::Error::other("too many open files"))?;
     let (child, started) = host.start(request, streams)?;
     let (exits, judge) = (host.child_exits.as_fd(), io::stdin());
-    let outcome = monitor::watch(child, started, request, exits, judge.as_fd());
+    let outcome = monitor::watch(child, started, request, profile, exits, judge.as_fd());
     Ok(outcome)
 }
