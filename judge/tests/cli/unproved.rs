@@ -96,6 +96,31 @@ fn a_brute_force_need_not_pass_cases_outside_the_given_format() {
 }
 
 #[test]
+fn a_brute_force_may_crash_on_a_sample_that_is_unlike_the_inputs_of_the_search() {
+    let lab = Lab::new();
+    let brute = |sum| format!("read a b; [ $a -lt 100 ] || exit 1; echo $(({sum}))");
+    lab.write("a.sh", SUM_SH)
+        .write("a-1.in", "500 1\n")
+        .write("a-1.ans", "501\n")
+        .write("a-2.in", "10 200\n")
+        .write("a-2.ans", "210\n")
+        .write("gen.sh", "echo $(($1 % 9)) 1")
+        .write("brute.sh", &brute("a + b"))
+        .write("wrong.sh", &brute("(a + b) % 100"));
+    for (against, inputs, code) in [
+        ("brute.sh", "--format=a:1..9 b:1..9", 0),
+        ("brute.sh", "--generator=gen.sh {seed}", 0),
+        ("brute.sh", "--format=a:1..500 b:1..9", 2),
+        // The crash on the first sample must not hide the wrong answer on the second.
+        ("wrong.sh", "--format=a:1..9 b:1..9", 2),
+        ("wrong.sh", "--generator=gen.sh {seed}", 2),
+    ] {
+        lab.judge(&["stress", "a.sh", "--against", against, inputs, "--runs=3"])
+            .exits(code);
+    }
+}
+
+#[test]
 fn what_stress_finds_with_only_a_checker_fails_a_run_too() {
     for (flag, input) in [("--out", "testdata/2.in"), ("--save", "2")] {
         let lab = Lab::problem(

@@ -115,7 +115,8 @@ impl StressJob {
             let out = self.out.as_ref().and_then(|out| files::identity(out).ok());
             let mut kept = cases.clone();
             kept.retain(|case| files::identity(&case.input).ok() != out);
-            let note = answers::try_reference(&search, reference, &kept, self.format.as_ref())?;
+            let (format, has_generator) = (self.format.as_ref(), self.generator.is_some());
+            let note = answers::try_reference(&search, reference, &kept, format, has_generator)?;
             result.notes.extend(note);
         }
         find_and_shrink(&mut search, &suspect, cases, self.budget, &mut result)?;
