@@ -105,8 +105,8 @@ fn a_brute_force_may_crash_on_a_sample_that_is_unlike_the_inputs_of_the_search()
         .write("a-2.in", "10 200\n")
         .write("a-2.ans", "210\n")
         .write("gen.sh", "echo $(($1 % 9)) 1")
-        .write("brute.sh", &brute("a + b"))
-        .write("wrong.sh", &brute("(a + b) % 100"));
+        .write("brute.sh", brute("a + b"))
+        .write("wrong.sh", brute("(a + b) % 100"));
     for (against, inputs, code) in [
         ("brute.sh", "--format=a:1..9 b:1..9", 0),
         ("brute.sh", "--generator=gen.sh {seed}", 0),
