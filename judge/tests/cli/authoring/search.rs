@@ -45,7 +45,7 @@ fn where_no_format_fits_it_is_said_after_the_stored_cases_have_run() {
     stress(&lab, &["--against=brute.sh"])
         .exits(2)
         .says("no format fits");
-    lab.write("a-1.ans", "18\n");
+    lab.write("a-1.in", "1\n-17\né\n").write("a-1.ans", "-17\n");
     stress(&lab, &["--against=brute.sh"])
         .exits(1)
         .says("stored case a-1")
