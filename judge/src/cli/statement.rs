@@ -9,8 +9,9 @@ use super::flags::RunningFlags;
 use super::loading::open_loader;
 use super::source::report_written;
 use crate::publish::statement::{Browser, Cover, HtmlStatement, markdown_file, page};
+use judge_base::model::WarningKind::{IgnoredRule, MissingCases};
 use judge_base::model::paths::{extension_of, name_of};
-use judge_base::model::{Error, Faults, Problem, Result, WarningKind, ok_if_no_faults};
+use judge_base::model::{Error, Faults, Problem, Result, ok_if_no_faults};
 use judge_base::sys::files::RealPath;
 use judge_base::sys::write::{self, Existing};
 use judge_layouts::Overrides;
@@ -48,11 +49,11 @@ impl Args {
         let session = self.running.session(cache, &selection.problems)?;
         let (mut statements, mut faults) = (Vec::new(), Faults::new());
         for (letter, problem) in &lettered {
-            // A misspelt limit would be printed with its default value.
+            // A misspelt limit would be printed with its default value, and a missing case may be
+            // a sample.
             let mut warnings = problem.failing_warnings();
-            if warnings.any(|warning| warning.kind == WarningKind::IgnoredRule) {
-                let cause =
-                    "its statement is not made, since a warning above leaves a rule in doubt";
+            if warnings.any(|warning| matches!(warning.kind, IgnoredRule | MissingCases)) {
+                let cause = "its statement is not made, since a warning above leaves it in doubt";
                 faults.push(Error::at(&problem.origin().path, cause));
             }
             match HtmlStatement::of(&session, problem, letter) {

@@ -74,9 +74,9 @@ pub struct Args {
 
 /// A search makes its own inputs and judges one file, so only the problem's rules must be whole.
 fn refuse_unfollowed_rules(problem: &Problem) -> Result<()> {
-    use judge_base::model::WarningKind::{IgnoredExpectation, MissingCases};
+    use judge_base::model::WarningKind::{IgnoredExpectation, MissingCases, OnlySamples};
     let mut failing = problem.failing_warnings();
-    match failing.find(|it| !matches!(it.kind, MissingCases | IgnoredExpectation)) {
+    match failing.find(|it| !matches!(it.kind, MissingCases | OnlySamples | IgnoredExpectation)) {
         Some(warning) => Err(warning.into_error()),
         None => Ok(()),
     }

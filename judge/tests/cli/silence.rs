@@ -111,6 +111,17 @@ fn an_answer_without_an_input_is_named_and_an_unchecked_case_is_counted() {
 }
 
 #[test]
+fn an_answer_in_out_needs_its_input_in_in() {
+    let lab = Lab::new();
+    lab.write("a.sh", SUM_SH)
+        .write("in/1.txt", "1 2\n")
+        .write("out/1.txt", "3\n");
+    lab.run(&["a.sh"]).exits(0);
+    lab.write("out/2.txt", "4\n");
+    lab.run(&["a.sh"]).exits(2).says("out/2.txt");
+}
+
+#[test]
 fn all_cases_that_belong_to_a_file_are_judged() {
     let lab = Lab::new();
     let cph = r#"{"tests": [{"input": "1 1", "output": "2"}]}"#;

@@ -65,6 +65,7 @@ pub fn export(
     };
     refusals::check(&context)?;
     dialogues::refuse_stale(jury, &context.cases)?;
+    super::statement::refuse_generated_shown_files(session, problem)?;
     // Stale cases were refused above. What is left are cases that could not be compared.
     let all_cases = Vec::from_iter(0..context.cases.len());
     for warning in mismatches(jury, &ready, &all_cases)?.warnings() {

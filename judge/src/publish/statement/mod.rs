@@ -31,7 +31,7 @@ use images::TexImage;
 use limits::{MAX_STATEMENT_BYTES, too_large};
 use markdown::{Markup, Rendered, Source};
 pub use pdf::Browser;
-pub use samples::{only_shown, shown_file};
+pub use samples::{only_shown, refuse_generated_shown_files, shown_file};
 
 use judge_base::model::units::{show_size, show_time};
 use judge_base::model::{

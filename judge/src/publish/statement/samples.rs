@@ -9,11 +9,12 @@ use std::path::{Path, PathBuf};
 use super::html::escaped;
 use judge_base::model::paths::name_of;
 use judge_base::model::units::show_size;
-use judge_base::model::{Case, Context, Error, Id, Problem, Result, SAMPLES};
+use judge_base::model::{Case, CaseSpec, Context, Error, Id, Input, Problem, Result, SAMPLES};
 use judge_base::read;
 use judge_base::sys::listing;
-use judge_engine::generate::{ReadyCases, Reference, dialogues};
+use judge_engine::generate::{Generators, ReadyCases, Reference, dialogues};
 use judge_engine::{Jury, Session};
+use judge_layouts::SHOWN_EXTENSIONS;
 
 const MAX_SAMPLE_BYTES: u64 = 64 << 10;
 /// With a longer line than this, the output stands below the input and not beside it.
@@ -98,6 +99,30 @@ pub fn shown_file(problem: &Problem, id: &Id, extension: &str) -> Option<PathBuf
     file.is_file().then_some(file)
 }
 
+/// Refuses a generated sample whose generator also writes what contestants are to see of it. Only
+/// the input and the answer are kept of a generator's run, so the jury's files would be shown.
+pub fn refuse_generated_shown_files(session: &Session, problem: &Problem) -> Result<()> {
+    if problem.authoring().completed_data.is_none() {
+        return Ok(());
+    }
+    for index in problem.sample_indices() {
+        let CaseSpec { id, input, .. } = &problem.cases()[index];
+        let Input::Generated(recipe) = input else {
+            continue;
+        };
+        let generators = Generators::new(session, problem, [&**recipe])?;
+        let written = generators.other_files(&mut session.worker(), recipe, &SHOWN_EXTENSIONS)?;
+        let is_lost = |extension: &&str| shown_file(problem, id, extension).is_none();
+        if let Some(extension) = written.into_iter().find(is_lost) {
+            let cause =
+                format!("the generator of {id} writes its `.{extension}`, which is not kept");
+            let remedy = format!("give the case the key `{extension}`, or store its files");
+            return Err(Error::at(&problem.origin().path, cause).remedy(remedy));
+        }
+    }
+    Ok(())
+}
+
 pub fn count(problem: &Problem) -> usize {
     problem.sample_indices().len() + only_shown(problem).len()
 }
@@ -156,6 +181,7 @@ fn judged_samples(session: &Session, problem: &Problem) -> Result<Vec<(Id, Strin
         return stored.iter().map(sample_of).map(html).collect();
     }
 
+    refuse_generated_shown_files(session, problem)?;
     let jury = &Jury::new(session, problem)?;
     let ready = ReadyCases::of_some(jury, indices.iter().copied())?;
     let cases: Vec<_> = indices.iter().map(|index| ready.case(*index)).collect();

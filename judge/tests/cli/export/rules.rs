@@ -170,3 +170,50 @@ fn a_solution_that_cannot_be_bundled_is_proved_with_its_files() {
     lab.export("icpc").exits(0).says("2 solutions judged alike");
     assert!(lab.has("icpc/submissions/accepted/split-py/_a.py"));
 }
+
+#[test]
+fn a_sample_is_shown_as_generators_yaml_means_it_or_not_at_all() {
+    let lab = Lab::new();
+    let settings = "problem_format_version: 2025-09\nname: P\nlimits:\n  time_limit: 2\n";
+    lab.write("p/problem.yaml", settings)
+        .write("p/statement/problem.en.md", "Text.\n")
+        .write("p/submissions/accepted/a.sh", "echo 1")
+        .write(
+            "p/generators/gen.sh",
+            "echo private; echo x >testcase.in.statement",
+        );
+    let statement = |sample: &str| {
+        let recipes = format!("data: {{sample: {{data: {{a: {sample}}}}}}}");
+        lab.write("p/generators/generators.yaml", recipes).judge(&[
+            "statement",
+            "p",
+            "--out=p.html",
+        ])
+    };
+    statement("gen.sh").exits(2).says("`.in.statement`");
+    lab.write("p/data/secret/1.in", "1\n")
+        .write("p/data/secret/1.ans", "1\n");
+    lab.judge(&["export", "p", "--to=icpc", "--out=icpc"])
+        .exits(2)
+        .says("`.in.statement`");
+
+    lab.write("p/data/sample/a.in", "private\n")
+        .write("p/data/sample/a.ans", "1\n");
+    statement("{in: private, in.statement: public}").exits(0);
+    let page = lab.read("p.html");
+    assert!(page.contains("public") && !page.contains("private"));
+    statement("[a list]").exits(2);
+}
+
+#[test]
+fn a_package_with_only_samples_has_a_statement() {
+    let lab = Lab::new();
+    let settings = "problem_format_version: 2025-09\nname: P\nlimits:\n  time_limit: 2\n";
+    lab.write("p/problem.yaml", settings)
+        .write("p/statement/problem.en.md", "Text.\n")
+        .write("p/data/sample/1.in", "1\n")
+        .write("p/data/sample/1.ans", "1\n");
+    lab.judge(&["statement", "p", "--out=p.html"]).exits(0);
+    lab.write("p/data/sample/2.ans", "2\n");
+    lab.judge(&["statement", "p", "--out=p.html"]).exits(2);
+}

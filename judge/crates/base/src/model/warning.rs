@@ -36,6 +36,8 @@ pub enum WarningKind {
     Suspicious,
     /// Cases that the problem should have are not judged.
     MissingCases,
+    /// A package has samples, and no other case.
+    OnlySamples,
     /// Cases differ from what their recipes give today, or from their recorded hashes.
     StaleCases,
     /// Cases could not be compared with a recipe or a hash. Nothing suggests that they differ.
@@ -63,6 +65,7 @@ impl Warning {
             | WarningKind::MissingInteractor
             | WarningKind::Ambiguous
             | WarningKind::MissingCases
+            | WarningKind::OnlySamples
             | WarningKind::StaleCases
             | WarningKind::CasesOutsideSubtask => true,
             WarningKind::UnverifiedCases => strict,

@@ -8,7 +8,7 @@ use crate::scratch::ScratchFile;
 use crate::session::Session;
 use crate::tool::{run_tool, tool_failure};
 use crate::worker::Worker;
-use judge_base::model::paths::name_of;
+use judge_base::model::paths::{name_of, stem_of};
 use judge_base::model::text::{shorten, span_of, words};
 use judge_base::model::{
     Error, Generator, GeneratorOutput, Problem, Recipe, Result, Role, SubtaskLimit,
@@ -114,6 +114,25 @@ impl<'a> Generators<'a> {
             return self.session.scratch.write_cleaned(written.reader(), raw);
         }
         self.input(worker, recipe)
+    }
+
+    /// Runs the recipe, and returns those of the `extensions` with which its generator wrote a file
+    /// beside the input's.
+    pub fn other_files<'e>(
+        &self,
+        worker: &mut Worker,
+        recipe: &Recipe,
+        extensions: &[&'e str],
+    ) -> Result<Vec<&'e str>> {
+        use GeneratorOutput::{FileOrStdout, WithSettings};
+        let Recipe::Program(generator, FileOrStdout(names) | WithSettings(names, _)) = recipe
+        else {
+            return Ok(Vec::new());
+        };
+        self.run(worker, generator)?;
+        let stem = stem_of(Path::new(&names[0]));
+        let is_written = |it: &&str| worker.tool_folder.open(&format!("{stem}.{it}")).is_some();
+        Ok(extensions.iter().copied().filter(is_written).collect())
     }
 
     fn by_format(&self, seed: u64, index: usize, limits: &[SubtaskLimit]) -> Result<Vec<u8>> {

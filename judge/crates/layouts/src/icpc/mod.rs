@@ -26,6 +26,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use arguments::comparison;
 pub use arguments::comparison_flags;
+pub use generators::SHOWN_EXTENSIONS;
 pub use write::{write, write_contest};
 
 use crate::extraction::Extraction;

@@ -121,7 +121,8 @@ fn add_cases(problem: &mut Description, folder: CaseFolder, home: &Path) -> Opti
     let mut lone_answers = folder.lone_answers;
     // Beside a source, a file such as `out.txt` is most likely what the source once printed.
     if folder.path == home && own.iter().all(|case| case.answer.is_some()) {
-        lone_answers.retain(|path| CaseFile::of(path) == Some(CaseFile::Answer));
+        let is_answer = |path: &Path| CaseFile::of(path) == Some(CaseFile::Answer);
+        lone_answers.retain(|path| path.parent() != Some(home) || is_answer(path));
     }
     let warnings = pairs::lone_answer_warnings(lone_answers, &own, home);
     problem.warnings.extend(warnings);

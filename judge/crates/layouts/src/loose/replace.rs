@@ -6,7 +6,7 @@ use std::path::Path;
 use super::pairs::{lone_answer_warnings, pair_below};
 use crate::disk::{Disk, RealDisk};
 use crate::loader::{Loader, name_by_archive};
-use judge_base::model::WarningKind::{IgnoredCases, MissingCases};
+use judge_base::model::WarningKind::{IgnoredCases, MissingCases, OnlySamples};
 use judge_base::model::paths::display_path;
 use judge_base::model::{Case, CaseSpec, Description, Error, Faults, Origin, TestSet};
 use judge_base::sys::files::RealPath;
@@ -18,7 +18,7 @@ pub fn replace_cases(
 ) -> Result<(), Faults> {
     // The warnings about the cases that are replaced no longer apply.
     let warnings = &mut problem.warnings;
-    warnings.retain(|warning| !matches!(warning.kind, IgnoredCases | MissingCases));
+    warnings.retain(|warning| !matches!(warning.kind, IgnoredCases | MissingCases | OnlySamples));
     let mut shown = display_path(tests);
     if RealDisk.is_archive(tests) {
         let folder = loader.extraction.unpacked(tests)?;

@@ -47,7 +47,10 @@ impl Loaded {
     /// Lets cases be missing, for a run that is asked for only some cases and says so.
     pub fn allow_missing_cases(&mut self) {
         for warning in &mut self.warnings {
-            if warning.kind == WarningKind::MissingCases {
+            if matches!(
+                warning.kind,
+                WarningKind::MissingCases | WarningKind::OnlySamples
+            ) {
                 warning.kind = WarningKind::IgnoredCases;
             }
         }

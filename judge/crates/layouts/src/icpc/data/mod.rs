@@ -13,7 +13,7 @@ pub use tree::{DataEntry, DataFolder};
 use super::package::{IcpcPackage, sorted_entries};
 use crate::ignored;
 use crate::yaml::Yaml;
-use judge_base::model::WarningKind::{IgnoredCases, MissingCases};
+use judge_base::model::WarningKind::{IgnoredCases, MissingCases, OnlySamples};
 use judge_base::model::paths::name_of;
 use judge_base::model::units::{MIB, show_size};
 use judge_base::model::{
@@ -97,7 +97,7 @@ pub fn read(
     }
     if cause.is_none() && !problem.cases.iter().any(|case| case.id.is_within("secret")) {
         let message = "there are no secret cases; `--case sample` asks for just the samples";
-        problem.warnings.push(Warning::new(MissingCases, message));
+        problem.warnings.push(Warning::new(OnlySamples, message));
     }
     // Each case has its own comparison. That of the last case, a secret one, stands for them all.
     if let Some(comparison) = problem.cases.last().and_then(|case| case.rules.comparison) {

@@ -19,6 +19,16 @@ pub const CASE_EXTENSIONS: [&str; 9] = [
     "ans.download",
 ];
 
+/// The files of a sample that contestants get in place of its input and its answer.
+pub const SHOWN_EXTENSIONS: [&str; 6] = [
+    "out",
+    "interaction",
+    "in.statement",
+    "ans.statement",
+    "in.download",
+    "ans.download",
+];
+
 #[derive(Clone, Default)]
 pub struct CaseEntry {
     pub inherited: InheritedKeys,

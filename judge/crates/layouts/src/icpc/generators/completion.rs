@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::case::{CASE_EXTENSIONS, CaseEntry, SolutionKey};
+use super::case::{CASE_EXTENSIONS, CaseEntry, SHOWN_EXTENSIONS, SolutionKey};
 use super::commands::CommandResolver;
 use super::entries::DescribedData;
 use judge_base::cache::Key;
@@ -81,6 +81,25 @@ impl DataFiles {
             }
         }
         missing.values().sum()
+    }
+
+    /// Whether a file that contestants get of a sample is described, and is not here.
+    pub fn lacks_shown_file(&self, described: &DescribedData, commands: &CommandResolver) -> bool {
+        let present: HashSet<_> = self.0.keys().map(|name| without_numbers(name)).collect();
+        let mut samples = described.cases.iter().filter(|it| it.0.is_within("sample"));
+        samples.any(|(id, entry)| {
+            SHOWN_EXTENSIONS.iter().any(|extension| {
+                let is_copied = |stem| commands.path(&format!("{stem}.{extension}")).is_file();
+                if !entry.texts.contains_key(extension) && !entry.copy.iter().any(is_copied) {
+                    return false;
+                }
+                if self.has(id, "in") {
+                    return !self.has(id, extension);
+                }
+                // The case may be stored under another number.
+                !present.contains(&without_numbers(&format!("{id}.{extension}")))
+            })
+        })
     }
 
     /// The described tests of the checker and the validators that have no input here.

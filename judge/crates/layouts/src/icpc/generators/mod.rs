@@ -16,6 +16,7 @@ mod stored;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+pub use case::SHOWN_EXTENSIONS;
 pub use completion::DataFiles;
 
 use super::package::IcpcPackage;
@@ -83,7 +84,7 @@ fn complete(
     problem
         .warnings
         .extend(settings::stale(package.folder, &described, is_whole));
-    if is_whole {
+    if is_whole && !stored.lacks_shown_file(&described, &commands) {
         problem.authoring.unmade_tests = stored.missing_tests(&described);
         return Ok(None);
     }
