@@ -74,9 +74,13 @@ pub fn around(
         all: sources.iter().map(|path| lower_stem(path)).collect(),
         twins: Vec::new(),
     };
+    // Where file names ignore letter case, `A.cpp` may have been typed for the listed `a.cpp`. The
+    // source is then no twin of itself.
+    let is_listed = sources.iter().any(|other| *other == source);
     for other in &sources {
         let (stem, is_same_language) = (stem_of(other), other.extension() == source.extension());
-        if is_same_language && stem != stem_of(source) && lower_stem(other) == problems.own {
+        let differs_in_case = stem != stem_of(source) && lower_stem(other) == problems.own;
+        if is_listed && is_same_language && differs_in_case {
             problems.twins.push(stem);
         }
     }
