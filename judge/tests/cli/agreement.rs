@@ -122,7 +122,7 @@ impl Setup {
 
             let stress = self
                 .lab
-                .judge(&["stress", &mine, "--runs=1", "--format=a:2 b:3"]);
+                .judge(&["stress", &mine, "--runs=2", "--format=a:2 b:3"]);
             match (*verdict, scores_less) {
                 ("AC", false) => stress.exits(0),
                 ("AC", true) => stress.exits(1).says("gets AC with a score of"),
@@ -269,7 +269,7 @@ fn a_reference_may_earn_part_of_a_groups_points() {
     lab.judge(&["gen"]).exits(0);
     lab.judge(&["add", ".", "secret/2", "--input=input"])
         .exits(0);
-    lab.judge(&["stress", "same.sh", "--runs=1"]).exits(0);
+    lab.judge(&["stress", "same.sh", "--runs=2"]).exits(0);
     lab.run(&[]).exits(0);
 }
 
@@ -279,7 +279,7 @@ fn where_less_is_better_stress_looks_for_a_higher_score() {
     let Setup { lab, .. } = icpc(config, Some(ICPC_POINTS));
     for (output, code) in [("half", 0), ("more", 1)] {
         lab.write("mine.sh", format!("echo {output}"));
-        lab.judge(&["stress", "mine.sh", "--runs=1", "--format=a:2 b:3"])
+        lab.judge(&["stress", "mine.sh", "--runs=2", "--format=a:2 b:3"])
             .exits(code);
     }
 }
@@ -385,7 +385,7 @@ fn without_a_reference_the_points_of_any_group_are_a_full_score() {
     lab.write("tool.sh", "cat > $3/score.txt; exit 42\n");
     for (points, code) in [(30, 0), (20, 1)] {
         lab.write("a.sh", format!("echo {points}\n"));
-        lab.judge(&["stress", "a.sh", "--runs=1"]).exits(code);
+        lab.judge(&["stress", "a.sh", "--runs=2"]).exits(code);
     }
 }
 

@@ -121,8 +121,7 @@ fn outcomes(ran: &Ran) -> Vec<String> {
 fn after_any_edits_the_cache_gives_what_an_empty_one_does() {
     needs!("gcc", "python3");
     let config = Config {
-        // One shuffle edits every file, and makes and removes each shadowing file.
-        cases: 1,
+        cases: 3,
         max_shrink_iters: 0,
         failure_persistence: None,
         ..Config::default()

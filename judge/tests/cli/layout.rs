@@ -219,8 +219,8 @@ fn results_are_the_same_for_every_job_count() {
             .wrapping_add(1);
         (state >> 33) % below
     };
-    // One round is pass-fail and the other has groups. The pauses shuffle the order in which runs end.
-    for round in 0..2 {
+    // Every other round has groups. The pauses shuffle the order in which runs end.
+    for round in 0..6 {
         let groups = "[[group]]\nname = 'g0'\npoints = 1\n[[group]]\nname = 'g1'\npoints = 2\nrequires = ['g0']\n[[group]]\nname = 'g2'\npoints = 4";
         let lab = Lab::problem(if round % 2 == 0 { "" } else { groups });
         for case in 0..12 {

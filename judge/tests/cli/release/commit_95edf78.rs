@@ -9,8 +9,11 @@ const RELEASE: Release = Release("95edf78");
 
 #[track_caller]
 fn assert_same_report(ran: &Ran, name: &str) {
+    let mut free = [&MEASURED[..], &PROSE].concat();
     // A mutant meets the quickest cases first, so the case that kills it depends on measured times.
-    let free = [&MEASURED[..], &PROSE, &["case"]].concat();
+    if name == "mutants" {
+        free.push("case");
+    }
     assert_keeps(
         &RELEASE.json(&format!("results/{name}.json")),
         &ran.json(),
