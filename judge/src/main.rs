@@ -1,6 +1,7 @@
 //! A competitive-programming judge. Start with `cli`; docs/architecture.md describes the whole.
 
 mod cli;
+mod compare;
 mod publish;
 mod report;
 mod search;

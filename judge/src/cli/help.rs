@@ -5,7 +5,10 @@ use clap::Command;
 
 const GROUPS: [(&str, &[&str]); 4] = [
     ("For everyone", &["run", "add", "stress"]),
-    ("For contestants", &["listen", "exec", "build", "bundle"]),
+    (
+        "For contestants",
+        &["listen", "exec", "build", "bundle", "compare"],
+    ),
     (
         "For problem setters",
         &[

@@ -7,10 +7,15 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::exit::{COULD_NOT_JUDGE, CommandResult};
+use super::recorded;
 use super::reports::Reports;
 use judge_base::model::units::{MIB, show_size};
 use judge_base::model::{Context, Error, RESULT_VERSION, Result, RunResult, ok_if_no_faults};
 use judge_base::read;
+use judge_base::sys::env;
+use judge_base::sys::files::RealPath;
+use judge_engine::{Records, record_joined};
+use judge_layouts::enclosing_problem;
 
 const MAX_BYTES: u64 = 8192 * MIB;
 
@@ -50,6 +55,23 @@ fn read(path: &Path) -> Result<RunResult> {
     serde_json::from_reader(text()?).map_err(unreadable)
 }
 
+/// Records the joined runs of heuristic problems: with the problem if that is here, and otherwise in
+/// the current folder.
+fn record(result: &mut RunResult) -> Result<()> {
+    let here = env::working_folder()?;
+    let problems = result.problems.iter_mut();
+    for solution in problems.flat_map(|problem| &mut problem.solutions) {
+        if solution.run.is_some() {
+            let source = here.join(&solution.path).real().unwrap_or(here.clone());
+            let beside = || Records::around(&source).map(|records| records.home);
+            let home = enclosing_problem(&source).or_else(beside);
+            let home = home.unwrap_or(here.clone());
+            record_joined(&Records { home }, solution)?;
+        }
+    }
+    Ok(())
+}
+
 impl Args {
     pub fn run(self) -> CommandResult {
         self.reports.probe()?;
@@ -60,8 +82,15 @@ impl Args {
                 Err(error) => errors.push(error),
             }
         }
-        let result = judge_engine::merge(ok_if_no_faults(errors, parts)?)?;
-        self.reports.terminal().replay(&result);
+        let are_shards = parts.iter().any(|(_, part)| part.shard.is_some());
+        let mut result = judge_engine::merge(ok_if_no_faults(errors, parts)?)?;
+        if are_shards {
+            record(&mut result)?;
+        }
+        let mut terminal = self.reports.terminal();
+        terminal.replay(&result);
+        recorded::conclude(&result, &mut terminal);
+        terminal.finish(&result);
         Ok(match self.reports.write(&result) {
             // An interrupted run has not passed, however well it was going.
             0 if !result.complete => COULD_NOT_JUDGE,

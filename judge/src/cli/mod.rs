@@ -3,7 +3,8 @@
 //!
 //! Each command has a module of its name, with an `Args` that clap fills in. Start with `run`. The
 //! other modules are shared: `flags`, `exit`, `loading`, `source` (loading one source file),
-//! `listing` (a problem's files), `reports` and `destination` (where reports go). `attack` is
+//! `listing` (a problem's files), `recorded` (the end of a heuristic run), `reports`
+//! and `destination` (where reports go). `attack` is
 //! `stress` without a file, and `debugger` is a part of `exec`.
 
 mod add;
@@ -11,6 +12,7 @@ mod attack;
 mod build;
 mod bundle;
 mod check;
+mod compare;
 mod contest;
 mod debugger;
 mod destination;
@@ -28,6 +30,7 @@ mod loading;
 mod merge;
 mod mutate;
 mod new;
+mod recorded;
 mod reports;
 mod run;
 mod source;
@@ -89,6 +92,7 @@ enum Command {
     Export(export::Args),
     Listen(listen::Args),
     Merge(merge::Args),
+    Compare(compare::Args),
     /// Show toolchains, the cache, and what the sandbox can enforce here
     #[command(after_help = "Examples:\n  judge doctor")]
     Doctor,
@@ -114,6 +118,7 @@ enum SchemaKind {
     Findings,
     Mutants,
     Events,
+    Comparison,
 }
 
 pub fn main() -> u8 {
@@ -174,6 +179,7 @@ fn run(command: Command) -> CommandResult {
         Command::Export(args) => args.run(),
         Command::Listen(args) => args.run(),
         Command::Merge(args) => args.run(),
+        Command::Compare(args) => args.run(),
         Command::Doctor => doctor::run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -187,6 +193,7 @@ fn run(command: Command) -> CommandResult {
                 SchemaKind::Results => schemars::schema_for!(RunResult),
                 SchemaKind::Mutants => schemars::schema_for!(Mutation),
                 SchemaKind::Findings => schemars::schema_for!(Audit),
+                SchemaKind::Comparison => schemars::schema_for!(crate::compare::Comparison),
                 SchemaKind::Events => {
                     let settings = schemars::generate::SchemaSettings::default().for_serialize();
                     settings

@@ -100,6 +100,10 @@ impl Line {
         self.0.iter().map(|(_, text)| text.width()).sum()
     }
 
+    pub fn pieces(&self) -> &[(Tone, String)] {
+        &self.0
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

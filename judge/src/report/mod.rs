@@ -9,6 +9,7 @@
 
 mod attack;
 mod ci_commands;
+pub mod comparison;
 pub mod events;
 mod explain;
 mod files;
@@ -26,7 +27,10 @@ mod terminal;
 mod words;
 
 pub use attack::{AttackReport, print_attack_summary};
-pub use files::{FILE_FORMATS, FileFormat, audit_html, github_annotations, github_summary};
+pub use files::{
+    FILE_FORMATS, FileFormat, Pictured, audit_html, comparison_html, github_annotations,
+    github_summary,
+};
 pub use findings::{print_audit_summary, print_findings};
 pub use json::json;
 pub use logger::start_log;

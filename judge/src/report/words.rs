@@ -64,6 +64,13 @@ pub fn show_score(score: f64) -> String {
 /// `30/100`, if the solution has a score.
 pub fn score(problem: &ProblemResult, solution: &SolutionResult) -> Option<String> {
     let score = show_score(solution.score?);
+    let (scored, all) = (
+        count_of(Verdict::Accepted, &solution.cases),
+        solution.cases.len(),
+    );
+    if problem.objective.is_some() && scored < all {
+        return Some(format!("{score} on only {scored} of {all}"));
+    }
     Some(match problem.max_score {
         Some(most) => format!("{score}/{}", show_score(most)),
         None => score,
@@ -197,7 +204,8 @@ pub fn problem_facts(problem: &ProblemResult) -> String {
         0 => String::new(),
         kib => show_kib(kib),
     };
-    let mut facts = vec![cases, name(&problem.checker), time, memory];
+    let objective = problem.objective.map_or("", |it| it.name()).to_owned();
+    let mut facts = vec![cases, name(&problem.checker), objective, time, memory];
     facts.retain(|fact| !fact.is_empty());
     facts.join(", ")
 }

@@ -44,6 +44,8 @@ pub struct Built {
     layout: ProgramLayout,
     language: Language,
     has_scripts: bool,
+    /// What `--env` gave.
+    variables: BTreeMap<String, String>,
     compiler: Option<Executable>,
     pub(crate) interpreter: Option<Executable>,
 }
@@ -84,6 +86,8 @@ impl Built {
         let (libraries, file_access) = (language.include.clone(), &snapshot.program.file_access);
         let boundaries = &compilation.context.boundaries;
         let mut key = build.inputs.key(key).with_value(&language.out_of_memory);
+        let variables = snapshot.program.user_flags.variables.clone();
+        key = key.with_value(&variables);
         if let Some(tool) = &interpreter {
             key = key.with(tool.identity);
         }
@@ -106,6 +110,7 @@ impl Built {
             entry: build.entry,
             layout: build.detail,
             has_scripts: snapshot.has_scripts,
+            variables,
             language: snapshot.language,
             compiler,
             interpreter,
@@ -164,7 +169,13 @@ impl Built {
         paths.retain(|_, template| template == "{include}" && self.interpreter.is_some());
         let mut variables = environment(BTreeMap::new(), &paths, &placeholders);
         variables.retain(|(name, _)| paths.contains_key(&*name.to_string_lossy()));
-        (self.arguments(&placeholders), variables)
+        (self.arguments(&placeholders), self.with_own(variables))
+    }
+
+    fn with_own(&self, variables: Vec<(OsString, OsString)>) -> Vec<(OsString, OsString)> {
+        let own = self.variables.iter();
+        let own = own.map(|(name, value)| (name.into(), value.into()));
+        Vec::from_iter(BTreeMap::from_iter(variables.into_iter().chain(own)))
     }
 
     fn placeholders(&self, memory: u64, folder: &Path) -> Placeholders {
@@ -205,7 +216,7 @@ impl Built {
             variables.insert("PYTHONFAULTHANDLER".into(), "1".into());
         }
         let variables = environment(variables, &self.language.env, &placeholders);
-        (argv, variables)
+        (argv, self.with_own(variables))
     }
 
     fn base_environment(&self, folder: &Path, confined: bool) -> BTreeMap<OsString, OsString> {

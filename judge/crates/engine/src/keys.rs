@@ -58,6 +58,7 @@ pub fn rules_key(problem: &Problem) -> Key {
     let protocols: Vec<_> = task.tools().map(|tool| tool.protocol).collect();
     let messages = problem.expected_messages();
     Key::of("rules")
+        .with_value(problem.heuristic())
         .with_value((task.comparison(), protocols, task.files(), messages))
         .with_value((problem.needs_answer(), problem.passes(), problem.is_raw()))
         .with_value((problem.limits(Duration::ZERO), problem.tool_limits()))

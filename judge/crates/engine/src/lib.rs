@@ -4,6 +4,7 @@
 //! many solutions and cases in parallel, `score/` turns the verdicts into a solution's result, and
 //! `run.rs` wraps them up as `judge run`. `generate/` makes the cases that are not stored, `shard/`
 //! splits a run between machines, and `multitest/` finds the failing test of many in one input.
+//! `record/` keeps the runs of heuristic problems.
 //!
 //! All of them work within a [`Session`], and run programs on the [`Worker`]s of a [`Pool`].
 
@@ -18,7 +19,10 @@ mod membership;
 mod memory;
 mod multitest;
 mod output;
+mod parameters;
+mod picture;
 mod pool;
+mod record;
 mod run;
 mod schedule;
 mod score;
@@ -35,7 +39,9 @@ pub use forked_runs::ForkedRuns;
 pub use guess::{NamedStatement, guess_format};
 pub use membership::{Membership, SubtaskFormats, format_violation};
 pub use output::Output;
+pub use picture::Visualiser;
 pub use pool::Pool;
+pub use record::{RecordSettings, Records, StoredRun, record_joined};
 pub use run::{RunScope, run};
 pub use schedule::{
     Assignment, Cases, JudgingSettings, Listener, RunExtent, Silent, StoppingRule,

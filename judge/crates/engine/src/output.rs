@@ -101,6 +101,11 @@ impl Output {
         !self.has_diverged() && self.matched.as_ref().is_some_and(FilePrefix::is_whole_file)
     }
 
+    pub(crate) fn size(&self) -> u64 {
+        let in_files = self.matched.iter().chain(&self.spilled);
+        in_files.map(|prefix| prefix.length).sum::<u64>() + self.recent.len() as u64
+    }
+
     pub fn reader(&self) -> impl Read {
         let [matched, spilled] = [self.matched.as_ref(), self.spilled.as_ref()]
             .map(|prefix| PrefixReader { prefix, offset: 0 });

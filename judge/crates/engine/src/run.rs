@@ -53,6 +53,11 @@ pub fn run(
     let warnings = warnings_before_run(session, problems, &assignments, scope);
     report(warnings, settings, result, listener);
 
+    let mut settings = settings.clone();
+    if let Some(records) = &mut settings.records {
+        records.shard.clone_from(&result.shard);
+    }
+    let settings = &settings;
     let judgement = judge(session, &assignments, settings, listener);
     result.errors.extend(judgement.errors);
     if !scope.trusts_generated {
@@ -115,7 +120,12 @@ fn assignments<'a>(
                 result.errors.push(shards_cannot_infer(problem));
                 continue;
             }
-            solutions = shard::share_of(shard, solutions, &mut earlier_solutions);
+            if problem.heuristic().is_some() {
+                cases = shard::share_of(shard, cases, &mut 0);
+                solutions.retain(|_| !cases.is_empty());
+            } else {
+                solutions = shard::share_of(shard, solutions, &mut earlier_solutions);
+            }
         }
         assignments.push(Assignment {
             problem,

@@ -6,6 +6,7 @@
 
 use std::path::Path;
 
+use crate::atcoder;
 use crate::disk::Disk;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +16,8 @@ pub enum Layout {
     Polygon,
     Cms,
     LibraryChecker,
+    /// It has no marker of its own, and is known by its `tools/`.
+    Atcoder,
 }
 
 /// The file that marks each layout. Where a folder has several, the first row wins.
@@ -39,13 +42,14 @@ impl Layout {
     /// The layout of the problem in this very folder, if there is one.
     pub fn of(disk: &dyn Disk, folder: &Path) -> Option<Self> {
         let has_folder = |name: &&str| disk.is_dir(&folder.join(name));
-        let (layout, _) = MARKERS.iter().find(|(layout, marker)| {
+        let marked = MARKERS.iter().find(|(layout, marker)| {
             let needs_folder = matches!(layout, Self::Cms | Self::LibraryChecker);
             // A marker that is a broken link counts too, so that its reader reports it.
             disk.is_taken(&folder.join(marker))
                 && (!needs_folder || TASK_FOLDERS.iter().any(has_folder))
-        })?;
-        Some(*layout)
+        });
+        let by_tools = || atcoder::is_contest(disk, folder).then_some(Self::Atcoder);
+        marked.map(|(layout, _)| *layout).or_else(by_tools)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finds and reads problems. A *layout* is a way of arranging a problem's files: our own
-//! (`native/`), `icpc/`, `polygon/`, `cms/`, `library_checker/`, or `loose/` files around a source.
-//! Nothing here builds or runs a program.
+//! (`native/`), `icpc/`, `polygon/`, `cms/`, `library_checker/`, `atcoder.rs`, or `loose/` files
+//! around a source. Nothing here builds or runs a program.
 //!
 //! Start at [`load_selection`], which takes these steps:
 //!
@@ -20,6 +20,7 @@ mod overrides;
 mod select;
 
 // The layouts.
+mod atcoder;
 pub mod cms;
 pub mod companion;
 pub mod icpc;
@@ -60,7 +61,7 @@ pub use loader::Loader;
 pub use loose::{answers_beside, brute_force_for, has_own_settings, remember_bundle};
 pub use native::command_in;
 pub use overrides::Overrides;
-pub use save_settings::{ToolKind, save_format, save_tool, settings_file};
+pub use save_settings::{ToolKind, save_format, save_objective, save_tool, settings_file};
 pub use select::{
     AuthorPer, Loaded, Selection, has_surer_problem, lacks_interactor, load_around,
     load_for_source, load_inputs, load_named, load_selection,

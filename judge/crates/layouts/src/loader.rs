@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::disk::{Disk, RealDisk};
 use crate::extraction::Extraction;
 use crate::layout::{Layout, USUAL_MARKERS};
-use crate::{cms, discover, icpc, languages, library_checker, native, polygon};
+use crate::{atcoder, cms, discover, icpc, languages, library_checker, native, polygon};
 use judge_base::cache::Cache;
 use judge_base::model::paths::{as_argument, display_path, stem_of};
 use judge_base::model::{Description, Error, Faults, Id, Languages, Origin, Result};
@@ -108,6 +108,7 @@ impl Loader {
             Some(Layout::Polygon) => polygon::read(problem, folder),
             Some(Layout::LibraryChecker) => library_checker::read(problem, folder),
             Some(Layout::Cms) => cms::read(problem, folder),
+            Some(Layout::Atcoder) => atcoder::read(problem, folder),
             None => Err(Error::at(&problem.origin.path, format!("no {USUAL_MARKERS} here")).into()),
         }
     }

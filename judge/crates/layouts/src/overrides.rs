@@ -1,13 +1,16 @@
 //! Applies flags to a description, and then validates it into a problem.
 
+use std::ops::Range;
 use std::time::Duration;
 
+use crate::atcoder;
 use crate::loader::{Unvalidated, name_by_archive};
-use crate::user_flags::BuildOverrides;
+use crate::user_flags::{BuildOverrides, sweep};
 use judge_base::model::paths::display_path;
 use judge_base::model::{
     Answer, CaseSpec, Checker, Choice, Comparison, Description, Error, Expectation, Faults,
-    Pattern, Problem, Protocol, Result, TimeLimit, TokenRules, Tool, Warning, WarningKind,
+    Objective, Pattern, Problem, Protocol, Result, Scoring, TimeLimit, TokenRules, Tool, Warning,
+    WarningKind,
 };
 
 /// The flags that amend a problem. The default changes nothing.
@@ -25,6 +28,11 @@ pub struct Overrides {
     pub skipped_cases: Vec<Pattern>,
     /// Solutions may get any verdict.
     pub no_expect: bool,
+    pub objective: Option<Objective>,
+    /// The places of the cases to keep, in a heuristic problem.
+    pub seeds: Option<Range<usize>>,
+    /// Each solution is judged once for every choice of these variables' values.
+    pub sweeps: Vec<(String, Vec<String>)>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub build: BuildOverrides,
@@ -39,12 +47,22 @@ impl Overrides {
         self.choose_solutions(&mut description);
         self.replace_programs(&mut description);
         faults.extend(self.drop_skipped_cases(&mut description).err());
+        faults.extend(self.set_objective(&mut description).err());
+        if let Some(places) = &self.seeds {
+            faults.extend(atcoder::choose_seeds(&mut description, places).err());
+        }
         faults.extend(self.build.apply(&mut description).err());
+        for (name, values) in &self.sweeps {
+            sweep(&mut description.solutions, name, values);
+        }
         faults.extend(self.loosen_comparison(&mut description).err());
         description.input_file = self.input_file.clone().or(description.input_file);
         description.output_file = self.output_file.clone().or(description.output_file);
         if let Some(limit) = self.time_limit {
             description.time_limit = TimeLimit::Fixed(limit);
+            if let Some(tools) = &mut description.official_tools {
+                tools.is_time_limit_assumed = false;
+            }
         }
         if let Some(limit) = self.memory_limit {
             description.memory_limit = limit;
@@ -81,6 +99,20 @@ impl Overrides {
                 solution.expectation = Expectation::anything_like(&solution.expectation);
             }
         }
+    }
+
+    fn set_objective(&self, problem: &mut Description) -> Result<()> {
+        match (self.objective, &problem.scoring) {
+            (None, _) => {}
+            (Some(objective), Scoring::PassFail | Scoring::Heuristic(_)) => {
+                problem.scoring = Scoring::Heuristic(objective);
+            }
+            (Some(_), _) => {
+                let message = "--objective does not apply to a problem that is scored by groups";
+                return Err(Error::at(&problem.origin.path, message));
+            }
+        }
+        Ok(())
     }
 
     fn drop_skipped_cases(&self, problem: &mut Description) -> Result<()> {

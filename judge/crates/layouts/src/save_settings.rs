@@ -1,11 +1,12 @@
-//! Puts an input format or a program into a problem's TOML file, and leaves the rest of that file as
+//! Puts an input format, an objective or a program into a problem's TOML file, and leaves the rest of that file as
 //! it is.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::atcoder;
 use judge_base::model::units::MIB;
-use judge_base::model::{Context, Error, Problem, Result};
+use judge_base::model::{Context, Error, Objective, Problem, Result};
 use judge_base::read;
 use judge_base::sys::write::{self, Backup, Existing};
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
@@ -17,6 +18,9 @@ pub fn settings_file(problem: &Problem) -> Result<PathBuf> {
     let origin = &problem.origin().path;
     if origin.is_dir() && problem.authoring().testdata.is_some() {
         return Ok(origin.join("problem.toml"));
+    }
+    if problem.description().official_tools.is_some() {
+        return Ok(origin.join(atcoder::SETTINGS));
     }
     if origin.is_dir() || problem.origin().name.is_some() {
         let error = Error::at(origin, "has no TOML file of ours to keep a format in");
@@ -86,6 +90,40 @@ pub fn save_tool(path: &Path, kind: ToolKind, source: &str) -> Result<Vec<Backup
         set(keys, "source", source.into());
         Ok(others.is_empty())
     })
+}
+
+/// Keeps the objective of a contest's official tools, with those of the limits in `rules` that the
+/// file lacks. Returns the keys that have changed, as they are written, and any backup.
+pub fn save_objective(
+    path: &Path,
+    objective: Objective,
+    rules: &Overrides,
+) -> Result<(Vec<String>, Vec<Backup>)> {
+    let text = read::read_text(path, read::MAX_CONFIG_BYTES).unwrap_or_default();
+    let known: DocumentMut = text.parse().map_err(|cause| Error::at(path, cause))?;
+    let time = rules.time_limit.map(|time| time.as_secs_f64().into());
+    let memory = rules
+        .memory_limit
+        .map(|bytes| ((bytes / MIB) as i64).into());
+    let limits = [("time_limit", time), ("memory_limit", memory)].into_iter();
+    let lacking = limits.filter(|(key, _)| !known.contains_key(key));
+    let mut keys: Vec<(_, Value)> =
+        Vec::from_iter(lacking.filter_map(|(key, it)| Some((key, it?))));
+    let earlier = known.get("objective").and_then(Item::as_str);
+    if earlier.and_then(|name| name.parse().ok()) != Some(objective) {
+        keys.insert(0, ("objective", objective.name().into()));
+    }
+    if keys.is_empty() {
+        return Ok(Default::default());
+    }
+    let changed = Vec::from_iter(keys.iter().map(|(key, value)| format!("{key} = {value}")));
+    let backups = edit(path, |document| {
+        for (key, value) in keys {
+            set(document.as_table_mut(), key, value);
+        }
+        Ok(earlier.is_none())
+    })?;
+    Ok((changed, backups))
 }
 
 /// Sets `[input].format`. The limits and the comparison of `rules` are saved with it.

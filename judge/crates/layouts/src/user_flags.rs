@@ -1,11 +1,13 @@
-//! Applies the user's flags to solutions: `-D` and `--flags`, which the model calls
+//! Applies the user's flags to solutions: `-D`, `--flags` and `--env`, which the model calls
 //! [`UserFlags`], and `--language`.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_base::model::paths::name_of;
-use judge_base::model::{Choice, Description, Error, Languages, Program, Result, UserFlags, Words};
+use judge_base::model::{
+    Choice, Description, Error, Id, Languages, Program, Result, Solution, UserFlags, Words,
+};
 
 /// Flags that take a path, with or without a space before it.
 const PATH_FLAGS: [&str; 5] = ["-I", "-L", "-isystem", "-iquote", "-include"];
@@ -71,6 +73,28 @@ impl BuildOverrides {
         let name = self.language.as_deref().unwrap_or_default();
         Error::at(file, format!("this is not a file of the language `{name}`"))
             .remedy("rename it, or leave out --language")
+    }
+}
+
+/// `--sweep`: replaces each chosen solution by one for each value of the variable.
+pub(super) fn sweep(solutions: &mut Vec<Solution>, name: &str, values: &[String]) {
+    for solution in std::mem::take(solutions) {
+        if !solution.is_chosen() {
+            solutions.push(solution);
+            continue;
+        }
+        solutions.extend(values.iter().map(|value| {
+            let mut variant = solution.clone();
+            // An id is also a path, below `--keep-output`.
+            let shown = value
+                .replace('%', "%25")
+                .replace('/', "%2F")
+                .replace('\\', "%5C");
+            variant.id = Id::new(format!("{} {name}={shown}", solution.id));
+            let flags = Arc::make_mut(&mut variant.program.user_flags);
+            flags.variables.insert(name.to_owned(), value.clone());
+            variant
+        }));
     }
 }
 

@@ -1,5 +1,7 @@
-//! The flags that change how solutions are built: `-D`, `--flags` and `--language`.
+//! The flags that change how solutions are built and started: `-D`, `--flags`, `--language` and
+//! `--env`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -20,6 +22,23 @@ pub struct BuildFlags {
     /// Use this language for the files that it fits, such as pypy; `judge doctor` lists them
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
+    /// Give solutions an environment variable, with no new build; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_variable)]
+    env: Vec<(String, String)>,
+}
+
+pub fn parse_variable(text: &str) -> Result<(String, String), String> {
+    match parse_define(text) {
+        Ok((name, Some(value))) => Ok((name, value)),
+        _ => Err("use a name of letters, digits and `_`, then `=` and its value".to_owned()),
+    }
+}
+
+/// The flags that give a solution these variables.
+pub fn variable_flags(variables: &BTreeMap<String, String>) -> impl Iterator<Item = String> {
+    variables
+        .iter()
+        .map(|(name, value)| format!("--env={name}={value}"))
 }
 
 fn parse_define(text: &str) -> Result<(String, Option<String>), String> {
@@ -46,6 +65,7 @@ impl BuildFlags {
         let flags = UserFlags {
             defines: self.defines.clone(),
             words: with_full_paths(words, &env::working_folder()?),
+            variables: self.env.iter().cloned().collect(),
             keeps_symbols: false,
         };
         Ok(BuildOverrides {
@@ -73,6 +93,15 @@ impl BuildFlags {
 
     /// These flags, as a rerun command must repeat them.
     pub fn rerun_flags(&self) -> Vec<String> {
+        let variables = self.env.iter().cloned().collect();
+        self.flags_of_build()
+            .into_iter()
+            .chain(variable_flags(&variables))
+            .collect()
+    }
+
+    /// The same without `--env`, for a caller whose solutions each have their own variables.
+    pub fn flags_of_build(&self) -> Vec<String> {
         let mut flags = Vec::new();
         for (name, value) in &self.defines {
             flags.push(match value {

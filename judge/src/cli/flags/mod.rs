@@ -8,7 +8,7 @@ mod rules;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use building::{BuildFlags, as_own_solution};
+pub use building::{BuildFlags, as_own_solution, parse_variable, variable_flags};
 pub use format::{FormatFlags, take_rules};
 pub use rules::{LimitFlags, RuleFlags};
 

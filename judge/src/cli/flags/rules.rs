@@ -68,7 +68,7 @@ pub struct RuleFlags {
     /// Have solutions talk to this program
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
-    /// How to call it: icpc, testlib or cms [default: testlib if it includes testlib.h, else icpc]
+    /// How to call it: icpc, testlib, cms or atcoder [default: testlib if it includes testlib.h, else icpc]
     #[arg(long, value_name = "NAME")]
     protocol: Option<Protocol>,
 }

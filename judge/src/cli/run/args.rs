@@ -1,10 +1,14 @@
 //! The flags of `judge run`.
 
+use std::collections::HashSet;
+use std::ops::Range;
 use std::path::PathBuf;
 
-use crate::cli::flags::{BuildFlags, RuleFlags, RunningFlags};
+use clap::ValueEnum;
+
+use crate::cli::flags::{BuildFlags, RuleFlags, RunningFlags, parse_variable};
 use crate::cli::reports::Reports;
-use judge_base::model::Shard;
+use judge_base::model::{MAX_CASES, Objective, Shard};
 use judge_layouts::AuthorPer;
 
 /// Judge problems, packages or single solutions
@@ -15,6 +19,7 @@ Examples:
   judge run a.cpp                          one file, on the cases found for it
   judge run a.cpp --watch                  again on every save
   judge run mine.py -p sum --case sample   one file, on a problem's samples
+  judge run a.cpp --objective minimize     beside the tools/ of a heuristic contest
   judge run contest/ --html report.html    a folder of ICPC or Polygon packages
   judge run submissions/ -p sum --no-expect --csv results.csv")]
 pub struct Args {
@@ -69,6 +74,11 @@ pub struct Args {
     /// Save what each run printed, as DIR/PROBLEM/SOLUTION/CASE.out
     #[arg(long, value_name = "DIR")]
     pub keep_output: Option<PathBuf>,
+    /// Judge each solution once for each value of this environment variable; may be repeated
+    #[arg(long, value_name = "NAME=A,B,C", value_parser = parse_sweep)]
+    pub sweep: Vec<(String, Vec<String>)>,
+    #[command(flatten)]
+    pub heuristic: HeuristicFlags,
     #[command(flatten)]
     pub rules: RuleFlags,
     #[command(flatten)]
@@ -77,6 +87,43 @@ pub struct Args {
     pub running: RunningFlags,
     #[command(flatten)]
     pub reports: Reports,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Heuristic contests")]
+pub struct HeuristicFlags {
+    /// Whether to maximize or minimize the score; beside the official tools/ it is remembered
+    #[arg(long, value_name = "GOAL")]
+    pub objective: Option<Objective>,
+    /// The first N seeds, or a range such as 100-199 [default: those in tools/seeds.txt]
+    #[arg(long, value_name = "N", value_parser = parse_seeds)]
+    pub seeds: Option<Range<usize>>,
+    /// A name for the run, by which `judge compare` knows it
+    #[arg(long, value_name = "TEXT")]
+    pub label: Option<String>,
+}
+
+fn parse_seeds(text: &str) -> Result<Range<usize>, String> {
+    let number = |text: &str| text.trim().parse::<usize>().ok();
+    let places = match text.split_once('-') {
+        Some((first, last)) => number(first).zip(number(last).and_then(|it| it.checked_add(1))),
+        None => number(text).map(|count| (0, count)),
+    };
+    let places = places.map(|(start, end)| start..end);
+    let places = places.filter(|places| !places.is_empty() && places.end <= MAX_CASES);
+    places.ok_or(format!(
+        "use a count such as 50, or a range such as 100-199, below {MAX_CASES}"
+    ))
+}
+
+fn parse_sweep(text: &str) -> Result<(String, Vec<String>), String> {
+    let (name, values) = parse_variable(text)?;
+    let values = Vec::from_iter(values.split(',').map(|value| value.trim().to_owned()));
+    let distinct: HashSet<_> = values.iter().filter(|value| !value.is_empty()).collect();
+    if distinct.len() < values.len() {
+        return Err("use values that differ and are not empty, as in T=1,10,100".to_owned());
+    }
+    Ok((name, values))
 }
 
 fn parse_shard(text: &str) -> Result<Shard, String> {
@@ -98,5 +145,27 @@ impl Args {
             self.running.rerun_flags(),
         ]
         .concat()
+    }
+
+    /// The same for `judge run` itself, without the variables, which each solution has its own of.
+    pub fn flags_for_run(&self) -> Vec<String> {
+        let mut flags = [
+            self.rules.rerun_flags(),
+            self.building.flags_of_build(),
+            self.running.rerun_flags(),
+        ]
+        .concat();
+        let HeuristicFlags {
+            objective, seeds, ..
+        } = &self.heuristic;
+        flags.extend(objective.map(|it| format!("--objective={}", it.name())));
+        flags.extend(seeds.as_ref().map(|it| match it.start {
+            0 => format!("--seeds={}", it.end),
+            first => format!("--seeds={first}-{}", it.end - 1),
+        }));
+        if let Some(value) = self.author_per.and_then(|what| what.to_possible_value()) {
+            flags.push(format!("--author-per={}", value.get_name()));
+        }
+        flags
     }
 }

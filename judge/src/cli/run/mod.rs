@@ -1,8 +1,9 @@
 //! `judge run`. `once` loads and judges what the flags select, `watch` repeats that on every
 //! change, and `keys` acts on what is typed in between. `rerun` spells the command that repeats a
-//! failure.
+//! failure, and `heuristic` has what only a problem with an objective needs.
 
 mod args;
+mod heuristic;
 mod keys;
 mod once;
 mod rerun;

@@ -5,14 +5,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use clap::ValueEnum;
-
 use super::args::Args;
-use super::rerun;
+use super::{heuristic, rerun};
 use crate::cli::contest::contest_title;
 use crate::cli::flags::{NOTHING_REUSED, patterns};
-use crate::cli::listing;
 use crate::cli::loading::open_loader;
+use crate::cli::{listing, recorded};
 use crate::report::events::{self, ListedProblem};
 use crate::report::{self, Terminal};
 use judge_base::cache::{Cache, CacheEntry};
@@ -72,6 +70,9 @@ impl<'a> LoadedRun<'a> {
             solutions: patterns(&args.solution),
             no_expect: args.no_expect,
             build: args.building.overrides()?,
+            objective: args.heuristic.objective,
+            seeds: args.heuristic.seeds.clone(),
+            sweeps: args.sweep.clone(),
             needs_no_tools: args.list,
             ..args.rules.overrides()?
         };
@@ -92,6 +93,7 @@ impl<'a> LoadedRun<'a> {
         // An editor must list the cases even when they are not fit to judge, so as to mend them.
         if !args.list {
             loaded = loaded.ready_to_judge();
+            heuristic::prepare(args, &overrides, &mut loaded)?;
         }
         note_missing_solutions(&mut loaded, &args.solution);
         Ok(Self {
@@ -149,13 +151,9 @@ impl<'a> LoadedRun<'a> {
                 args.strict,
             );
         }
-        let mut rerun_flags = args.rerun_flags();
-        if let Some(value) = args.author_per.and_then(|what| what.to_possible_value()) {
-            rerun_flags.push(format!("--author-per={}", value.get_name()));
-        }
         let mut listener = RunListener {
             terminal: args.reports.terminal(),
-            rerun_flags,
+            rerun_flags: args.flags_for_run(),
             time_factor: options.time_factor,
         };
         if !named_sources.is_empty() {
@@ -196,6 +194,7 @@ impl<'a> LoadedRun<'a> {
             );
             libraries = session.builder.libraries_used();
         }
+        recorded::conclude(&result, &mut listener.terminal);
         listener.terminal.finish(&result);
         events::note_result(&result);
         FinishedRun { result, libraries }
@@ -229,6 +228,7 @@ fn settings(args: &Args, this_run: &ThisRun) -> JudgingSettings {
         keeps_only_named: own_folder.is_some(),
         keep_output: own_folder.or(args.keep_output.clone()),
         reports_steps: args.events,
+        records: Some(heuristic::record_settings(args)),
         strict: args.strict,
         transcribes: args.reports.verbose,
     }

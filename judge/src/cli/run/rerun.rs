@@ -1,5 +1,6 @@
 //! Spells the command that repeats an unexpected result.
 
+use crate::cli::flags::variable_flags;
 use judge_base::model::paths::as_argument;
 use judge_base::model::units::show_number;
 use judge_base::model::{FileAccess, Id, Solution};
@@ -21,7 +22,10 @@ pub fn command(surprise: &UnexpectedResult, flags: &[String], time_factor: f64) 
     };
     let has_own_file = !is_in_archive && !program.path.is_dir() && folder.is_none();
 
-    if let Some(name) = &origin.name {
+    // A contest's sources lie in its folder, and so find it by themselves.
+    let is_in_contest = surprise.problem.description().official_tools.is_some()
+        && program.path.starts_with(&origin.path);
+    if let Some(name) = origin.name.as_ref().filter(|_| !is_in_contest) {
         words.extend(["-p".to_owned(), name.clone()]);
     }
     if let Some(folder) = &origin.tests {
@@ -42,6 +46,7 @@ pub fn command(surprise: &UnexpectedResult, flags: &[String], time_factor: f64) 
         let seconds = show_number(limit.as_secs_f64() / time_factor, 3);
         words.extend(["-t".to_owned(), format!("{seconds}s")]);
     }
+    words.extend(variable_flags(&program.user_flags.variables));
     let mut command = vec!["judge run".to_owned()];
     if let Some(folder) = folder {
         command.push(shell::path(folder));

@@ -8,12 +8,12 @@ use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
 
 use super::args::Args;
 use judge_base::model::paths::extension_of;
-use judge_base::model::{Languages, Origin, Problem};
+use judge_base::model::{Languages, Origin, Problem, RECORDS_FOLDER};
 use judge_base::sys::files::RealPath;
 use judge_base::sys::{SYSTEM, System, files, listing};
 use judge_base::testdata::names;
 use judge_compile::files_of;
-use judge_layouts::{Loaded, config_files};
+use judge_layouts::{Loaded, config_files, settings_file};
 
 /// A new file with one of these extensions may be a header that was missing, or a case that is
 /// marked only by its folder or its neighbours, such as `in/1.txt` or Polygon's `01` and `01.a`.
@@ -66,6 +66,11 @@ impl WatchList {
         self.files.extend(loaded.named_sources.iter().cloned());
         for problem in &loaded.problems {
             self.add_files(problem);
+            // A contest's folder gains no cases by itself, and other tools write much in it.
+            if problem.description().official_tools.is_some() {
+                self.files.extend(settings_file(problem));
+                continue;
+            }
             self.add_folders(problem.origin());
             if problem.origin().path.is_dir() {
                 // If the user has named the sources to judge, a new one is of no interest.
@@ -175,6 +180,9 @@ impl WatchList {
         }
         if self.has_file(path) {
             return true;
+        }
+        if path.iter().any(|part| part == RECORDS_FOLDER) {
+            return false;
         }
         let is_within = |(folder, depth): &(PathBuf, Depth)| match depth {
             Depth::Recursive => path.starts_with(folder),

@@ -57,7 +57,7 @@ impl CheckerTraits {
 
 fn possible_scores(protocol: Protocol) -> Scores {
     match protocol {
-        Protocol::Icpc | Protocol::Testlib => Scores::Points,
+        Protocol::Icpc | Protocol::Testlib | Protocol::Atcoder => Scores::Points,
         Protocol::Cms => Scores::Shares,
         Protocol::Cph => Scores::None,
     }

@@ -4,7 +4,7 @@
 
 use super::context::ExportContext;
 use judge_base::model::text::{count, listed};
-use judge_base::model::{Case, Faults, ok_if_no_faults};
+use judge_base::model::{Case, Faults, Protocol, Tool, ok_if_no_faults};
 use judge_layouts::export::PassSupport;
 
 /// The adapter keeps two pipes open for each, and may have few files open.
@@ -33,6 +33,10 @@ pub fn check(context: &ExportContext) -> Result<(), Faults> {
 fn unsupported_features(context: &ExportContext) -> Vec<&'static str> {
     let (problem, target, cases) = (context.problem, &context.target, &context.cases);
     let mut features = Vec::new();
+    let is_of_atcoder = |tool: &Tool| tool.protocol == Protocol::Atcoder;
+    if problem.heuristic().is_some() || problem.task().tools().any(is_of_atcoder) {
+        features.push("the open-ended scores of a heuristic problem");
+    }
     if problem.task().files() != (None, None) && !target.has_file_io {
         features.push("an input or output file in place of the standard streams");
     }

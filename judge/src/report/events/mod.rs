@@ -113,6 +113,7 @@ pub fn note_result(result: &RunResult) {
             verdict: solution.verdict,
             as_expected: solution.as_expected,
             score: solution.score,
+            run: solution.run.as_ref().map(|run| run.number),
             decisive_case: words::key_case(solution).map(|case| case.id.clone()),
             message: solution.message.clone(),
         }));

@@ -234,6 +234,9 @@ pub struct EndedSolution {
     /// Null if the solution was skipped.
     pub as_expected: Option<bool>,
     pub score: Option<f64>,
+    /// The number under which the run was recorded, if the problem is heuristic.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<u64>,
     /// The case to look at.
     pub decisive_case: Option<String>,
     /// The compiler's message, or the reason for a SKIP or a JE.

@@ -98,6 +98,11 @@ impl EventFormatter {
         self.add(lines)
     }
 
+    pub fn paragraph(&mut self, lines: Vec<Line>) -> Vec<Line> {
+        self.gap_is_due = true;
+        self.add(lines)
+    }
+
     /// The lines, after the blank line that is due, if any.
     fn add(&mut self, mut lines: Vec<Line>) -> Vec<Line> {
         if std::mem::take(&mut self.gap_is_due) && self.has_begun {

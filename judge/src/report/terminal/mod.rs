@@ -20,6 +20,8 @@ pub use messages::{
 
 pub use console::Stream;
 
+use super::comparison;
+use crate::compare::Progress;
 use console::progress_line;
 use formatter::EventFormatter;
 use judge_base::model::{Event, RunResult};
@@ -103,12 +105,19 @@ impl Terminal {
         self.stream.print(&self.formatter.conclusion(result));
     }
 
-    /// Prints the whole report of a stored result.
+    /// Prints where a recorded run stands among the others.
+    pub fn show_progress(&mut self, progress: &Progress) {
+        if self.verbosity != Verbosity::Quiet {
+            let lines = self.formatter.paragraph(comparison::progress(progress));
+            self.stream.print(&lines);
+        }
+    }
+
+    /// Prints the report of a stored result, up to its last line.
     pub fn replay(&mut self, result: &RunResult) {
         for event in events(result) {
             self.event(event);
         }
-        self.finish(result);
     }
 
     fn progress(&mut self, done: u64, total: u64) {

@@ -54,8 +54,22 @@ pub struct Description {
     /// empty.
     pub solution_template: Program,
     pub authoring: Authoring,
+    pub official_tools: Option<OfficialTools>,
     /// What the reader ignored, or found suspicious.
     pub warnings: Vec<Warning>,
+}
+
+/// What the `tools/` of an AtCoder heuristic contest offer besides inputs and scores.
+#[derive(Clone, Debug)]
+pub struct OfficialTools {
+    /// Draws an output. In a contest that is not interactive, it is also the checker.
+    pub visualiser: Tool,
+    /// The names of the numbers with which every input starts.
+    pub leading_names: Vec<String>,
+    /// With `--verbose`, the generator prints each input's parameters as CSV.
+    pub has_table: bool,
+    /// The tools do not state the time limit, and neither has the user.
+    pub is_time_limit_assumed: bool,
 }
 
 /// Cases that the problem is known to have, but that cannot be judged here.
@@ -110,6 +124,8 @@ pub enum Scoring {
     Subtasks(Vec<Subtask>),
     /// A package's own tree, which covers every case.
     Scored(Group, Objective),
+    /// Each case has an open-ended score and no answer, and a solution's score is their sum.
+    Heuristic(Objective),
 }
 
 /// The limits of one run. Sizes are in bytes.
@@ -157,13 +173,16 @@ impl TimeLimitInference {
 
 impl Scoring {
     pub fn has_scores(&self) -> bool {
-        matches!(self, Self::Subtasks(_) | Self::Scored(..))
+        matches!(
+            self,
+            Self::Subtasks(_) | Self::Scored(..) | Self::Heuristic(_)
+        )
     }
 
     pub fn tree(&self) -> Option<&Group> {
         match self {
             Self::Graded(root) | Self::Scored(root, _) => Some(root),
-            Self::PassFail | Self::Subtasks(_) => None,
+            Self::PassFail | Self::Subtasks(_) | Self::Heuristic(_) => None,
         }
     }
 }
@@ -200,6 +219,7 @@ impl Description {
             solutions: Vec::new(),
             solution_template: Program::default(),
             authoring: Authoring::default(),
+            official_tools: None,
             warnings: Vec::new(),
         }
     }
@@ -239,6 +259,7 @@ impl Description {
                 .iter()
                 .map(|subtask| Worth::up_to(subtask.points))
                 .collect(),
+            Scoring::Heuristic(_) => vec![Worth::OPEN_ENDED],
             _ => self.cases.iter().map(|case| case.rules.worth).collect(),
         }
     }
@@ -269,6 +290,10 @@ impl Description {
     pub fn rules_for_new_case(&self, id: &Id) -> CaseRules {
         match &self.scoring {
             Scoring::Subtasks(declared) => Subtasks::new(declared).rules_of(id),
+            Scoring::Heuristic(_) => CaseRules {
+                worth: Worth::OPEN_ENDED,
+                ..CaseRules::default()
+            },
             _ => CaseRules::default(),
         }
     }

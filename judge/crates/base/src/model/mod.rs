@@ -23,6 +23,7 @@ pub mod placeholders;
 mod problem;
 mod program;
 mod recipe;
+mod record;
 mod result;
 mod role;
 mod scoring;
@@ -42,7 +43,7 @@ pub use case::{
     ValidatorCalls,
 };
 pub use description::{
-    Description, Limits, Origin, Scoring, TestSet, TimeLimit, TimeLimitInference,
+    Description, Limits, OfficialTools, Origin, Scoring, TestSet, TimeLimit, TimeLimitInference,
 };
 pub use error::{Context, Error, Faults, Place, Quote, Result, ok_if_no_faults};
 pub use event::{BuildOutcome, Event};
@@ -68,6 +69,7 @@ pub use program::{
     Tool, UserFlags,
 };
 pub use recipe::{CaseShape, GenerateBlock, Generator, GeneratorOutput, Recipe, ScriptCase};
+pub use record::{RECORD_VERSION, RECORDS_FOLDER, RecordedInput, RecordedRun, RunHeader};
 pub use result::{
     CaseResult, GroupResult, Machine, ProblemResult, RESULT_VERSION, RunResult, Shard, ShardInfo,
     SolutionResult,

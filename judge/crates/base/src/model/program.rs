@@ -39,6 +39,9 @@ pub struct Program {
     pub file_access: FileAccess,
     pub package_flags: PackageFlags,
     pub user_flags: Arc<UserFlags>,
+    /// The cargo project of which this source is a binary, if it is to be built as that project
+    /// says. Its crates are downloaded if need be.
+    pub cargo_project: Option<PathBuf>,
     /// Whether a folder's `build` and `run` scripts are used. They never are for a solution.
     pub scripts: bool,
 }
@@ -67,11 +70,13 @@ impl GraderFiles {
     }
 }
 
-/// What the command line adds to a build.
+/// What the command line adds to a solution.
 #[derive(Clone, Debug, Default)]
 pub struct UserFlags {
     pub defines: Vec<(String, Option<String>)>,
     pub words: Vec<String>,
+    /// Environment variables for the program's runs. They do not affect its build.
+    pub variables: BTreeMap<String, String>,
     /// The program is built for a debugger.
     pub keeps_symbols: bool,
 }
@@ -154,6 +159,9 @@ pub enum Protocol {
     /// The protocol of the cph extension: the checker gets the input and the output, and accepts by
     /// exiting with 0.
     Cph,
+    /// The protocol of AtCoder's heuristic contests. The checker gets the input and the output, the
+    /// interactor starts the solution itself, and either prints `Score = N`.
+    Atcoder,
 }
 
 impl std::str::FromStr for Protocol {
@@ -164,8 +172,9 @@ impl std::str::FromStr for Protocol {
             "icpc" => Ok(Self::Icpc),
             "testlib" => Ok(Self::Testlib),
             "cms" => Ok(Self::Cms),
+            "atcoder" => Ok(Self::Atcoder),
             _ => Err(format!(
-                "unknown protocol `{name}`: use icpc, testlib or cms"
+                "unknown protocol `{name}`: use icpc, testlib, cms or atcoder"
             )),
         }
     }
@@ -183,6 +192,9 @@ pub struct Tool {
     /// How many copies of the solution an interactor talks to at once. With more than one, its
     /// arguments end with two named pipes for each: from that copy, and to it.
     pub processes: usize,
+    /// An interactor in the atcoder protocol wants the input's path as its first argument, and not
+    /// the input on stdin. Those of the earliest contests do.
+    pub takes_input_path: bool,
 }
 
 impl Tool {
@@ -205,6 +217,7 @@ impl Tool {
             place,
             is_manager: false,
             processes: 1,
+            takes_input_path: false,
         }
     }
 }

@@ -39,6 +39,8 @@ pub struct Generator {
     pub args: Vec<String>,
     /// Other lists of arguments, which are tried in turn if the generator fails.
     pub retries: Vec<Vec<String>>,
+    /// A seed that the generator gets on stdin and in [`Self::SEEDS_FILE`], as AtCoder's want it.
+    pub listed_seed: Option<u64>,
     /// The file and the line of text that ask for this run, for error messages.
     pub asked_by: Option<(PathBuf, String)>,
 }
@@ -83,6 +85,8 @@ pub struct ScriptCase {
 }
 
 impl Generator {
+    pub const SEEDS_FILE: &str = "seeds.txt";
+
     pub fn has_seed_placeholder(&self) -> bool {
         self.args.iter().any(|arg| arg.contains("{seed}"))
     }
@@ -153,7 +157,8 @@ impl Recipe {
         let (Some(one), Some(other)) = (self.generator(), other.generator()) else {
             return false;
         };
-        one.program.path == other.program.path && one.args == other.args
+        one.program.path == other.program.path
+            && (&one.args, one.listed_seed) == (&other.args, other.listed_seed)
     }
 
     pub fn generator(&self) -> Option<&Generator> {

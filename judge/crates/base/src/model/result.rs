@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::{KeptFiles, Transcript};
-use super::{Error, Evidence, Verdict, Warning};
+use super::{Error, Evidence, Objective, RecordedInput, RecordedRun, Verdict, Warning};
 
 pub const RESULT_VERSION: u32 = 1;
 
@@ -49,7 +49,7 @@ pub struct Shard {
     pub count: usize,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ShardInfo {
     #[serde(flatten)]
     pub shard: Shard,
@@ -76,6 +76,9 @@ pub struct ProblemResult {
     pub cases_from: Option<String>,
     #[serde(default)]
     pub max_score: Option<f64>,
+    /// Only a heuristic problem has one. Its cases have open-ended scores, and no answers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub objective: Option<Objective>,
     /// The groups of a `problem.toml`, in the order in which it declares them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub declared_groups: Vec<String>,
@@ -120,6 +123,9 @@ pub struct SolutionResult {
     pub rerun: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupResult>,
+    /// How the run was recorded, if the problem is heuristic.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<Box<RecordedRun>>,
     /// The same cases in the same order for every solution of a problem.
     pub cases: Vec<CaseResult>,
 }
@@ -160,6 +166,9 @@ pub struct CaseResult {
     /// Kept for the decisive case, and for a solution's first 20 that failed or had no answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
+    /// What a recorded run knows of the input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<Box<RecordedInput>>,
     #[serde(skip)]
     pub transcript: Option<Box<Transcript>>,
     #[serde(skip)]

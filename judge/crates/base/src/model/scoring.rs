@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Program;
@@ -107,6 +108,9 @@ pub enum AwardRule {
     Unbounded,
     /// The same as `Unbounded`, but the checker must give an award.
     Required,
+    /// The checker must give an award, which is the score whether it is points or a share. A case
+    /// that fails has no score, since 0 may be the best there is.
+    Raw,
     /// The checker must give no award.
     Forbidden,
     /// An award has no effect.
@@ -114,10 +118,36 @@ pub enum AwardRule {
 }
 
 /// Which scores are better.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(!try_from)]
 pub enum Objective {
+    #[serde(rename = "maximize")]
     Highest,
+    #[serde(rename = "minimize")]
     Lowest,
+}
+
+impl std::str::FromStr for Objective {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        match name.trim().to_lowercase().as_str() {
+            "maximize" | "maximise" | "max" => Ok(Self::Highest),
+            "minimize" | "minimise" | "min" => Ok(Self::Lowest),
+            _ => Err(format!(
+                "unknown objective `{name}`: use maximize or minimize"
+            )),
+        }
+    }
+}
+
+impl TryFrom<String> for Objective {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse()
+    }
 }
 
 impl Member {
@@ -130,6 +160,13 @@ impl Member {
 }
 
 impl Objective {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Highest => "maximize",
+            Self::Lowest => "minimize",
+        }
+    }
+
     pub fn is_worse(self, score: f64, other: f64) -> bool {
         match self {
             Self::Highest => score < other - SCORE_PRECISION,
@@ -139,6 +176,9 @@ impl Objective {
 }
 
 impl Worth {
+    /// The worth of every case of a heuristic problem.
+    pub const OPEN_ENDED: Self = Self::new(1.0, AwardRule::Raw);
+
     /// A case with these points, of which a checker may award a part.
     pub fn up_to(points: f64) -> Self {
         if points == 0.0 {
@@ -151,7 +191,7 @@ impl Worth {
     /// The best possible score, if there is a bound.
     pub fn most(self) -> Option<f64> {
         match self.award_rule {
-            AwardRule::Unbounded | AwardRule::Required => None,
+            AwardRule::Unbounded | AwardRule::Required | AwardRule::Raw => None,
             _ => Some(self.accepted),
         }
     }

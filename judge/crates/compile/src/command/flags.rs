@@ -101,7 +101,7 @@ mod tests {
         let own = UserFlags {
             defines: vec![("A".to_owned(), Some("2".to_owned()))],
             words: words("-lm -O3"),
-            keeps_symbols: false,
+            ..UserFlags::default()
         };
         for (define, commands, expected) in [
             (

@@ -40,6 +40,11 @@ pub fn stub_message(output: &str) -> Option<&str> {
         .find(|line| contains_any(line, &STUB_MESSAGES))
 }
 
+/// Whether cargo has stopped for want of the network.
+pub fn lacks_crates(message: &str) -> bool {
+    message.contains("--offline") && !message.contains("could not compile")
+}
+
 /// Explains a compile error in `folder`, or returns an error if it is the machine that has failed.
 pub fn explain(
     outcome: &Outcome,
@@ -55,7 +60,7 @@ pub fn explain(
         let error = Error::at(cache, "the disk is full");
         return Err(error.remedy("free some space, or set JUDGE_CACHE_DIR"));
     }
-    if message.contains("--offline") && !message.contains("could not compile") {
+    if lacks_crates(message) {
         let first_line = message.lines().next().unwrap_or_default();
         let cause = first_line.trim_start_matches("error: ");
         return Err(Error::new(format!("cargo lacks a dependency: {cause}"))

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use judge_base::cache::{CacheEntry, Key};
 use judge_base::model::paths::stem_of;
 use judge_base::model::{Context, Error, Language, Result};
-use judge_base::sys::{files, folders, programs};
-use judge_exec::{Cancelled, DebugOptions, Request};
+use judge_base::sys::{env, files, folders, programs};
+use judge_exec::{Cancelled, DebugOptions, Profile, Request};
 use judge_source::contains_any;
 
 use super::context::{BuildContext, BuildStyle};
@@ -89,8 +89,12 @@ impl Compilation<'_> {
         let applied = options.workarounds.apply(&mut request.argv, folder);
         applied.at(&cache.root)?;
 
-        let (outcome, message) =
-            compiler::run(*profile, &request, cancelled).map_err(Error::new)?;
+        let run = || compiler::run(*profile, &request, cancelled).map_err(Error::new);
+        let (mut outcome, mut message) = run()?;
+        if self.snapshot.program.cargo_project.is_some() && failure::lacks_crates(&message) {
+            self.fetch_crates(request.clone(), cancelled)?;
+            (outcome, message) = run()?;
+        }
         let message = aliases.restore_names(message);
         if !outcome.exited_with(0) {
             self.refuse_stub(&message, request, cancelled)?;
@@ -112,6 +116,22 @@ impl Compilation<'_> {
         let mut warnings = messages::likely_bugs(&message);
         warnings.extend(options.workarounds.warning());
         Ok(CompilerResult::Built { read, warnings })
+    }
+
+    /// Downloads the crates that a request to cargo has lacked. That needs the network, and so runs
+    /// outside the sandbox, but it runs none of the project's code.
+    fn fetch_crates(&self, mut request: Request, cancelled: Cancelled) -> Result<(), BuildError> {
+        request
+            .argv
+            .splice(1.., ["fetch", "--quiet"].map(OsString::from));
+        request.env.extend(env::all());
+        let ran = compiler::run(Profile::Open, &request, cancelled);
+        let (outcome, message) = ran.map_err(Error::new)?;
+        if outcome.exited_with(0) {
+            return Ok(());
+        }
+        let message = format!("cargo cannot download its crates\n{}", message.trim());
+        Err(Error::at(&self.snapshot.program.path, message).into())
     }
 
     fn family(&self) -> CompilerFamily {
@@ -138,8 +158,10 @@ impl Compilation<'_> {
             return Ok(None);
         }
         let compiler = self.compiler.as_ref().map(|compiler| compiler.identity);
-        // The flags after `--` do not reach cargo's dependencies, so those builds can be shared.
-        let command = language.build.split(|word| word == "--").next();
+        // The binary's name and the flags after `--` do not reach cargo's dependencies, so those
+        // builds can be shared.
+        let is_of_binary = |word: &String| word == "--" || word == "--bin";
+        let command = language.build.split(is_of_binary).next();
         let key = Key::of("lasting").with_value((compiler, command, self.context.profile));
         self.context.cache.lasting_folder(key).map(Some)
     }
@@ -199,6 +221,11 @@ impl Compilation<'_> {
             files: Vec::new(),
             debug: DebugOptions::default(),
         };
+        // A project's first build is also that of all its crates.
+        if self.snapshot.program.cargo_project.is_some() {
+            request.limits.cpu *= 10;
+            request.limits.wall *= 10;
+        }
         // A build script may change its working folder, so it needs the report's full path.
         let report_folder = self.snapshot.has_scripts.then_some(folder);
         dependency_report::request(&mut request, report_folder);

@@ -1,19 +1,21 @@
 //! Building a Rust file that uses the dependencies of the cargo project around it.
 //!
 //! The file becomes a package of its own, which cargo builds without the network. The builds of the
-//! dependencies stay in the language's `{cache}` folder.
+//! dependencies stay in the language's `{cache}` folder. A contest's tools are instead built by
+//! their own manifest.
 
 use std::path::{Path, PathBuf};
 
-use judge_base::model::{Error, FileAccess, Language, Result};
+use judge_base::model::{Context, Error, FileAccess, Language, Result};
 use judge_base::read::clean_bytes;
 use judge_base::sys::env;
+use judge_base::sys::files::RealPath;
 use toml::{Table, Value};
 
-use super::files::SourceFiles;
+use super::files::{SourceFiles, files_below};
 
 const MANIFEST: &str = "Cargo.toml";
-const BUILD: &str = "cargo rustc --offline --release --quiet --bin main";
+const BUILD: &str = "cargo rustc --offline --release --quiet --bin";
 const FOR_RUSTC: &str = "-- --cfg online_judge --emit=link={binary}";
 
 struct CargoManifest {
@@ -107,8 +109,37 @@ pub fn prepare(
         let text = files.read(&lock)?;
         files.copied.insert(files.root.join("Cargo.lock"), text);
     }
-    use_cargo(&mut language, &workspace.folder);
+    use_cargo(&mut language, &workspace.folder, "main");
     Ok(Some(language))
+}
+
+/// Adds a whole project to the files, and gives the language the command that builds one of its
+/// binaries.
+pub fn prepare_project(
+    language: &mut Language,
+    files: &mut SourceFiles,
+    project: &Path,
+    binary: &str,
+) -> Result<()> {
+    let project = project.real().at(project)?;
+    files.raise_root_to(&project);
+    let mut paths = files_below(&project.join("src"))?;
+    let optional = ["Cargo.lock", "build.rs"].map(|name| project.join(name));
+    paths.extend(optional.into_iter().filter(|path| path.is_file()));
+    for path in paths {
+        let text = files.read(&path)?;
+        files.copied.insert(path, text);
+    }
+    let path = project.join(MANIFEST);
+    let mut manifest: Table = toml::from_slice(&clean_bytes(&files.read(&path)?))
+        .map_err(|cause| Error::at(&path, cause.message()))?;
+    // Without this table, cargo would look for a workspace above the copy.
+    manifest.entry("workspace").or_insert(Table::new().into());
+    files.copied.insert(path, manifest.to_string().into());
+    // The user's flags and libraries are for solutions.
+    language.include.clear();
+    use_cargo(language, &project, binary);
+    Ok(())
 }
 
 /// Reads each `Cargo.toml` at or above the program's folder, the nearest first.
@@ -150,9 +181,9 @@ fn mentions_crate(files: &SourceFiles, name: &str) -> bool {
         || files.mention(&format!("crate {name}"))
 }
 
-fn use_cargo(language: &mut Language, workspace: &Path) {
+fn use_cargo(language: &mut Language, workspace: &Path, binary: &str) {
     let words = |text: &'static str| text.split(' ').map(str::to_owned);
-    language.build = words(BUILD).collect();
+    language.build = words(BUILD).chain([binary.to_owned()]).collect();
     // The project's settings may say where the crates are vendored.
     let settings = workspace.join(".cargo/config.toml");
     if settings.is_file() {

@@ -68,7 +68,7 @@ pub fn language_of(program: &Program, languages: &Languages) -> String {
 /// A hash of all that a program is made from. It does not depend on this machine's toolchains, nor
 /// on whether git has given the files CRLF.
 pub fn source_key(program: &Program, languages: &Languages) -> Key {
-    match Snapshot::read(program, languages, &Boundaries::default()) {
+    let key = match Snapshot::read(program, languages, &Boundaries::default()) {
         Ok(snapshot) => snapshot.key_with(|key, bytes| match str::from_utf8(bytes) {
             Ok(text) => key.with(text.replace("\r\n", "\n")),
             Err(_) => key.with(bytes),
@@ -79,7 +79,8 @@ pub fn source_key(program: &Program, languages: &Languages) -> Key {
             log::debug!("{path}: hashed by its name alone: {cause:?}");
             Key::of("unreadable").with(name_of(&program.path))
         }
-    }
+    };
+    key.with_value(&program.user_flags.variables)
 }
 
 impl Snapshot {

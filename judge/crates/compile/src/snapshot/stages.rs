@@ -158,7 +158,10 @@ impl Assembled {
         collector.collect_from_command();
 
         let (files, access) = (&mut self.files, &program.file_access);
-        if let Some(mut with_cargo) = cargo::prepare(without_flags, files, &self.compiled, access)?
+        if let Some(project) = &program.cargo_project {
+            cargo::prepare_project(&mut self.language, files, project, &stem_of(&program.path))?;
+        } else if let Some(mut with_cargo) =
+            cargo::prepare(without_flags, files, &self.compiled, access)?
         {
             apply_flags(&mut with_cargo);
             self.language = with_cargo;

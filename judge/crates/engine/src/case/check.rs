@@ -135,7 +135,7 @@ impl CheckerCall<'_> {
                 }
                 (paths(&[input, answer, output]), None)
             }
-            Protocol::Cph => (paths(&[input, output]), None),
+            Protocol::Cph | Protocol::Atcoder => (paths(&[input, output]), None),
         };
         let request = context.tool_request(worker, checker, args, &[input, answer, output])?;
         worker.run(&request, stdin, None, context.cancelled)

@@ -1,11 +1,11 @@
 //! The first step: runs the solution once, alone or against an interactor.
 
-use super::execution::Execution;
+use super::execution::{Execution, INTERACTION_RESULT};
 use super::jury::{BuiltSolution, CaseContext};
 use super::manager::Connection;
 use super::processes;
 use super::protocol::finishing_codes;
-use super::requests::{INTERACTION_RESULT, interactor_request, solution_request};
+use super::requests::{interactor_request, solution_request};
 use crate::output::Output;
 use crate::scratch::InputFile;
 use crate::worker::Worker;

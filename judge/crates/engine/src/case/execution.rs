@@ -8,6 +8,8 @@ use judge_exec::{Dialogue, Outcome, Run};
 
 /// The most bytes of each stream that a result carries for the terminal.
 pub const MOST_SHOWN: usize = 1 << 20;
+/// The file in which an interactor leaves what the checker needs.
+pub const INTERACTION_RESULT: &str = "result.txt";
 /// The line that separates two passes in a dialogue.
 pub const BETWEEN_PASSES: &[u8] = b"---\n";
 

@@ -10,8 +10,8 @@ use super::ending::{Decision, Ending};
 use super::failure::Failure;
 use judge_base::model::units::{millis, show_number};
 use judge_base::model::{
-    Award, AwardRule, Case, CaseResult, Evidence, KeptFiles, Objective, SCORE_PRECISION,
-    Transcript, Verdict, Worth,
+    Award, AwardRule, Case, CaseResult, Evidence, KeptFiles, Objective, RecordedInput,
+    SCORE_PRECISION, Transcript, Verdict, Worth,
 };
 use judge_exec::{Exit, Outcome, Stop, signals};
 
@@ -31,6 +31,8 @@ pub struct Observation {
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
+    #[serde(skip)]
+    pub input: Option<Box<RecordedInput>>,
     #[serde(skip)]
     pub transcript: Option<Box<Transcript>>,
     #[serde(skip)]
@@ -61,6 +63,7 @@ impl Observation {
             measured: None,
             pass: None,
             evidence: None,
+            input: None,
             transcript: None,
             kept: None,
             rerun_alone: false,
@@ -124,7 +127,8 @@ pub fn grade(case: &Case, observation: Observation) -> CaseResult {
         id: case.id.to_string(),
         verdict,
         message,
-        score: Some(score),
+        score: (verdict == Verdict::Accepted || worth.award_rule != AwardRule::Raw)
+            .then_some(score),
         partial: verdict == Verdict::Accepted && worth.most().is_some_and(is_short_of),
         cpu_ms: measured.map(|measured| millis(measured.outcome.cpu)),
         wall_ms: measured.map(|measured| millis(measured.outcome.wall)),
@@ -134,6 +138,7 @@ pub fn grade(case: &Case, observation: Observation) -> CaseResult {
         rerun_alone: observation.rerun_alone,
         reused: observation.reused,
         evidence: observation.evidence,
+        input: observation.input,
         transcript: observation.transcript,
         kept: observation.kept,
     }
@@ -145,7 +150,8 @@ fn score_of(award: Option<Award>, worth: Worth) -> Result<f64, (Verdict, String)
     let full = worth.accepted;
     let checker_error = |reason: &str| Err((Verdict::JudgeError, reason.to_owned()));
     let score = match (worth.award_rule, award) {
-        (AwardRule::Required, None | Some(Award::Share(_))) => {
+        (AwardRule::Required | AwardRule::Raw, None)
+        | (AwardRule::Required, Some(Award::Share(_))) => {
             return checker_error("the checker must give each accepted output a score");
         }
         (AwardRule::Forbidden, Some(_)) => {

@@ -10,6 +10,7 @@ use std::time::Duration;
 use super::output_dir::OutputDir;
 use super::protocol::{Complaint, Reply};
 use crate::output::Output;
+use crate::record::Recording;
 use crate::scratch::InputFile;
 use crate::session::Session;
 use crate::tool::tool_request;
@@ -90,6 +91,8 @@ pub struct BuiltSolution<'a> {
     pub limits: Limits,
     /// Where to save what each run printed.
     pub(crate) output_dir: Option<&'a OutputDir<'a>>,
+    /// The record of this run, if the problem is heuristic.
+    pub(crate) recording: Option<&'a Recording>,
     /// Each result is to carry what the run printed.
     pub(crate) is_transcribed: bool,
 }
@@ -102,6 +105,7 @@ impl<'a> BuiltSolution<'a> {
             program,
             limits: problem.limits(time.mul_f64(factor)),
             output_dir: None,
+            recording: None,
             is_transcribed: false,
         }
     }
@@ -184,6 +188,7 @@ impl<'a> CaseContext<'a> {
             protocol: tool.declared.protocol,
             uses_testlib: tool.built.uses_testlib,
             is_sandboxed: self.jury.session.options.sandbox,
+            objective: self.jury.problem.objective(),
             expected_messages: &self.jury.expected_messages,
             run,
             stdout,

@@ -22,6 +22,7 @@ mod passes;
 mod processes;
 mod protocol;
 mod requests;
+mod tester;
 
 use std::io;
 
@@ -214,6 +215,9 @@ fn save_and_verify(
         let can_be_answer = is_single_run && matches!(run.ending, Ending::Checked(_));
         let saved = output_dir.save(&context.case.id, execution, can_be_answer)?;
         kept = Some(Box::new(saved));
+    }
+    if let (Some(recording), Some(execution)) = (solution.recording, &run.execution) {
+        recording.save_output(&context.case.id, &execution.output, &execution.stderr)?;
     }
     // A program that could not write its files is not to blame for what it did next. One that broke
     // the output limit is to blame whatever the state of the disk.

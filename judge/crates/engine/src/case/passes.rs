@@ -12,7 +12,7 @@ use super::jury::{BuiltSolution, CaseContext};
 use crate::output::Output;
 use crate::scratch::InputFile;
 use crate::worker::Worker;
-use judge_base::model::{Error, Result, Speaker};
+use judge_base::model::{Error, Protocol, Result, Speaker};
 use judge_exec::Stop;
 
 const NEXT_PASS: &str = "nextpass.in";
@@ -160,6 +160,12 @@ fn ending_of(
     let said = Output::of_bytes(dialogue.last_words_of(Speaker::Interactor).into());
     let reply = context.reply(worker, interactor, (&dialogue.interactor, &said), &heard);
     let decision = reply.interactor_decision(ending::part_played(outcome, &failure, dialogue));
+    // A tester's exit code does not show that it has rejected, so the solution was not stopped, and
+    // may then have run out of time in waiting for an answer.
+    let has_rejected_first = interactor.declared.protocol == Protocol::Atcoder
+        && dialogue.facts.interactor_decided_alone
+        && matches!(decision, Ok(Decision::Rejected { .. }));
+    let failure = failure.filter(|_| !has_rejected_first);
     match ending::of_dialogue(outcome, failure, dialogue, decision) {
         // A checker then judges what the interactor wrote. Its award, if any, takes precedence.
         Ending::Checked(Decision::Accepted { award: earlier, .. }) if !jury.checkers.is_empty() => {

@@ -2,7 +2,9 @@
 
 use std::ffi::OsString;
 
+use super::execution::INTERACTION_RESULT;
 use super::jury::{BuiltSolution, BuiltTool, CaseContext};
+use super::tester;
 use crate::keys::extra_files;
 use crate::scratch::{InputFile, ScratchFolder, scratch_failure};
 use crate::worker::Worker;
@@ -10,8 +12,6 @@ use judge_base::model::{Protocol, Result};
 use judge_base::sys::files;
 use judge_exec::Request;
 
-/// The file in which a testlib interactor leaves what the checker needs.
-pub const INTERACTION_RESULT: &str = "result.txt";
 /// An interactor may use this many times the solution's time limit, on top of a tool's.
 const INTERACTOR_SHARE: u32 = 5;
 
@@ -52,13 +52,22 @@ pub fn interactor_request(
     solution: &BuiltSolution,
     [input, answer]: [&InputFile; 2],
 ) -> Result<Request> {
-    let args = if interactor.declared.protocol == Protocol::Icpc {
-        context.icpc_args(worker, input, answer)
-    } else {
-        let result = worker.tool_folder.path.join(INTERACTION_RESULT);
-        Vec::from([&input.path, &result, &answer.path].map(OsString::from))
+    let protocol = interactor.declared.protocol;
+    let result = worker.tool_folder.path.join(INTERACTION_RESULT);
+    let args = match protocol {
+        Protocol::Icpc => context.icpc_args(worker, input, answer),
+        Protocol::Atcoder => Vec::new(),
+        _ => Vec::from([&input.path, &result, &answer.path].map(OsString::from)),
     };
     let mut request = context.tool_request(worker, interactor, args, &[input, answer])?;
+    if protocol == Protocol::Atcoder {
+        tester::connect(
+            &mut request,
+            interactor.declared,
+            &worker.tool_folder,
+            input,
+        )?;
+    }
     // A solution that never stops asking must run out of time before the interactor does.
     request.limits.cpu += solution.limits.cpu * INTERACTOR_SHARE;
     Ok(request)

@@ -46,7 +46,8 @@ impl<'a> RecipeKeys<'a> {
                 .with_value((seed, shape, GENERATOR_VERSION)),
             Recipe::Program(generator, delivery) => {
                 let call = (&generator.args, &generator.retries, delivery);
-                self.of_program(&generator.program).with_value(call)
+                let key = self.of_program(&generator.program).with_value(call);
+                key.with_value(generator.listed_seed)
             }
         }
     }

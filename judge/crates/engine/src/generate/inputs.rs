@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use crate::output::Output;
 use crate::scratch::ScratchFile;
+use crate::scratch::scratch_failure;
 use crate::session::Session;
-use crate::tool::{run_tool, tool_failure};
+use crate::tool::{ToolCall, run_tool_in_folder, tool_failure};
 use crate::worker::Worker;
 use judge_base::model::paths::{name_of, stem_of};
 use judge_base::model::text::{shorten, span_of, words};
@@ -15,6 +16,7 @@ use judge_base::model::{
     SubtaskLimit,
 };
 use judge_base::read;
+use judge_base::sys::files;
 use judge_compile::Built;
 use judge_input::{Format, generate_case};
 
@@ -190,12 +192,21 @@ impl<'a> Generators<'a> {
 
     /// Runs the generator and returns its stdout. If it fails without breaking a limit, it is run
     /// again with each of its `retries` as the arguments.
-    fn run(&self, worker: &mut Worker, generator: &Generator) -> Result<Output> {
+    pub(crate) fn run(&self, worker: &mut Worker, generator: &Generator) -> Result<Output> {
         let built = &self.built[&generator.program.path];
         let mut retries = generator.retries.iter();
         let mut args = &generator.args;
         loop {
-            let (run, output) = run_tool(self.session, self.problem, worker, built, args, None)?;
+            worker.tool_folder.reset()?;
+            let list_seed = |seed: u64| {
+                let path = worker.tool_folder.path.join(Generator::SEEDS_FILE);
+                files::create(&path, format!("{seed}\n").as_bytes()).map_err(scratch_failure)?;
+                self.session.scratch.cleaned_file(&path, true)
+            };
+            let seeds = generator.listed_seed.map(list_seed).transpose()?;
+            let (session, call) = (self.session, ToolCall { args, env: &[] });
+            let (run, output) =
+                run_tool_in_folder(session, self.problem, worker, built, call, seeds.as_ref())?;
             if run.outcome.exited_with(0) {
                 return Ok(output);
             }

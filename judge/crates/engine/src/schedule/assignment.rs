@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::stopping::StoppingRule;
+use crate::record::RecordSettings;
 use judge_base::model::{Case, Error, Event, Problem, ProblemResult, Solution, TimeLimit, Warning};
 
 /// Solutions to judge on some cases, by the rules of one problem.
@@ -36,6 +37,8 @@ pub struct JudgingSettings {
     pub reports_steps: bool,
     /// The results of a solution that the user named carry what it printed.
     pub transcribes: bool,
+    /// If set, the runs of heuristic problems are recorded.
+    pub records: Option<RecordSettings>,
     /// `--strict`: a skipped solution is an error, and so are some warnings.
     pub strict: bool,
 }

@@ -7,7 +7,11 @@ use std::time::Duration;
 use super::ready::ReadyAssignment;
 use super::result_cache::ResultCache;
 use crate::case::{BuiltSolution, Observation, OutputDir};
+use crate::case::{Ending, grade};
+use crate::parameters;
+use crate::record::Recording;
 use crate::worker::Worker;
+use judge_base::model::{RecordedInput, Result};
 use judge_compile::Built;
 
 pub struct SolutionJob<'a> {
@@ -16,12 +20,14 @@ pub struct SolutionJob<'a> {
     /// The limit before the factor of the program's language is applied.
     pub time_limit: Duration,
     pub output_dir: Option<OutputDir<'a>>,
+    pub recording: Option<Recording>,
     pub is_transcribed: bool,
     pub cache: Option<ResultCache>,
     pub is_cancelled: Box<dyn Fn() -> bool + Send + Sync + 'a>,
 }
 
 impl SolutionJob<'_> {
+    /// Runs of this are not recorded, so they may try other inputs than the cases'.
     pub fn solution(&self) -> BuiltSolution<'_> {
         BuiltSolution {
             output_dir: self.output_dir.as_ref(),
@@ -38,6 +44,37 @@ impl SolutionJob<'_> {
         case: usize,
         abandoned: &AtomicBool,
     ) -> Option<Observation> {
+        let mut observation = self.recall_or_observe(worker, case, abandoned)?;
+        if let Some(recording) = &self.recording
+            && let Err(error) = self.record(recording, worker, case, &mut observation)
+        {
+            return (!(self.is_cancelled)()).then(|| Observation::of(Ending::Broken(error)));
+        }
+        Some(observation)
+    }
+
+    /// A case is recorded as soon as it has run, so that an interruption loses none.
+    fn record(
+        &self,
+        recording: &Recording,
+        worker: &mut Worker,
+        index: usize,
+        observation: &mut Observation,
+    ) -> Result<()> {
+        let (jury, case) = (&self.ready.jury, self.ready.case(index));
+        let hash = recording.save_input(&case.input, jury.problem.is_raw())?;
+        let recipe = jury.problem.cases()[index].recipe();
+        let parameters = parameters::of(jury, worker, (&case.input, &hash), recipe)?;
+        observation.input = Some(Box::new(RecordedInput { hash, parameters }));
+        recording.add(&grade(&case, observation.clone()))
+    }
+
+    fn recall_or_observe(
+        &self,
+        worker: &mut Worker,
+        case: usize,
+        abandoned: &AtomicBool,
+    ) -> Option<Observation> {
         let (ready, jury) = (self.ready, &self.ready.jury);
         if let Some(cache) = &self.cache
             && let Some(known) = cache.recall(ready, case)
@@ -45,7 +82,11 @@ impl SolutionJob<'_> {
             return Some(known);
         }
         let cancelled = || abandoned.load(Relaxed) || (self.is_cancelled)();
-        let observation = jury.observe(worker, &self.solution(), &ready.case(case), &cancelled);
+        let solution = BuiltSolution {
+            recording: self.recording.as_ref(),
+            ..self.solution()
+        };
+        let observation = jury.observe(worker, &solution, &ready.case(case), &cancelled);
         if cancelled() {
             return None;
         }

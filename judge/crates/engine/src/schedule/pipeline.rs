@@ -18,8 +18,10 @@ use super::ready::ReadyAssignment;
 use super::result_cache::ResultCache;
 use super::scheduler::CaseScheduler;
 use super::solution_run::{ResultSource, SolutionRun};
+use super::stopping::RunExtent;
 use super::time_limit::{PROVISIONAL_LIMIT, slowest_run};
 use crate::case::{OutputDir, grade, hints};
+use crate::record::{NewRun, Recording, Sources};
 use crate::score::{Grade, JudgedOn, SolutionTally, assess, shown_score};
 use crate::session::Session;
 use crate::worker::Worker;
@@ -94,9 +96,11 @@ impl<'a> Pipeline<'a> {
                     order: &plan.order,
                     groups: job.ready.groups(),
                     is_scored: plan.problem().is_scored(),
+                    is_heuristic: plan.problem().heuristic().is_some(),
                     is_reference: plan.problem().is_reference(&solution.program),
                 };
                 assess(&mut result, &judged_on, &expectation, tally);
+                result.run = job.recording.as_ref().map(|it| Box::new(it.run.clone()));
                 if rank.is_some() {
                     investigate::solution(worker, &job, plan, solution, &mut result, wants_steps);
                 }
@@ -151,7 +155,12 @@ impl<'a> Pipeline<'a> {
         } else {
             BuildStyle::for_runs(problem.cases().len())
         };
-        let (languages, program) = (problem.languages(), &solution.program);
+        let (languages, mut program) = (problem.languages(), &solution.program);
+        let records = self.settings.records.as_ref().zip(problem.heuristic());
+        let sources = records.map(|_| Sources::read(program, languages));
+        if let Some(Ok(sources)) = &sources {
+            program = &sources.program;
+        }
         let built = self.session.build(languages, program, style, &is_cancelled);
         let scheduler = &self.scheduler;
         scheduler.help_until(worker, || plan.ready.get().is_some());
@@ -169,7 +178,19 @@ impl<'a> Pipeline<'a> {
         let Some(time_limit) = time_limit else {
             return Ok(None);
         };
+        let mut recording = None;
+        if let Some(((settings, objective), sources)) = records.zip(sources) {
+            let new_run = NewRun {
+                problem,
+                objective,
+                sources: sources?,
+                time_limit,
+                case_count: plan.order.len(),
+            };
+            recording = Some(Recording::start(self.session, settings, new_run)?);
+        }
         let mut job = SolutionJob {
+            recording,
             ready,
             program,
             time_limit,
@@ -212,6 +233,9 @@ impl<'a> Pipeline<'a> {
         let mut stopping = self.settings.stopping.clone();
         // The provisional limit is so long that one timeout is enough.
         stopping.at_first_timeout |= task.purpose.calibrates();
+        if plan.problem().heuristic().is_some() && stopping.extent != RunExtent::AllCases {
+            stopping.extent = RunExtent::WhileScoring;
+        }
         let run = SolutionRun {
             ids: &plan.ids,
             order: match &task.purpose {
@@ -304,7 +328,7 @@ fn note_build_failure(
             result.message = hints::explain_compile_error(message, problem, &solution.program);
             result.as_expected = Some(solution.expectation.permits_compile_error());
             result.language = language_of(&solution.program, problem.languages());
-            result.score = problem.is_scored().then_some(0.0);
+            result.score = (problem.is_scored() && problem.heuristic().is_none()).then_some(0.0);
         }
         BuildError::Failed(error) => {
             result.verdict = Verdict::JudgeError;

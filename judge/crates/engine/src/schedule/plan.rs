@@ -198,6 +198,7 @@ impl<'a> AssignmentPlan<'a> {
                 TestSet::Loose(place) => Some(place.clone()),
             },
             max_score,
+            objective: problem.heuristic(),
             declared_groups: subtasks.map(|each| each.name.value.to_string()).collect(),
             solutions: Vec::new(),
         }

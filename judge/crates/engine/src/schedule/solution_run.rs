@@ -122,6 +122,7 @@ impl<'a> SolutionRun<'a> {
             any_unexpected: self.tally.has_unexpected(),
             timeouts,
             failures: self.tally.failures,
+            has_passed_any: self.tally.results.iter().flatten().count() > self.tally.failures,
             must_fail: rules.iter().any(|rule| !rule.required.is_empty()),
             has_shown_all: self.has_shown_required() && !rules.iter().any(has_unseen_cases),
         })

@@ -26,6 +26,9 @@ pub enum RunExtent {
     UntilSecondFailure,
     /// Through every failure, but only a few timeouts.
     WhileCheap,
+    /// Through every failure, since each case adds to the score. Only a solution that has timed out
+    /// on all its first cases ends early.
+    WhileScoring,
     AllCases,
 }
 
@@ -38,6 +41,7 @@ pub struct AfterFailure {
     pub any_unexpected: bool,
     pub timeouts: usize,
     pub failures: usize,
+    pub has_passed_any: bool,
     /// The expectation requires some verdict of the solution.
     pub must_fail: bool,
     /// Every required verdict has been seen, and so has every case that a rule names.
@@ -57,6 +61,8 @@ impl StoppingRule {
             false
         } else if after.verdict == Verdict::JudgeError {
             true
+        } else if self.extent == RunExtent::WhileScoring {
+            after.timeouts >= MOST_TIMEOUTS && !after.has_passed_any
         } else if after.must_fail && self.extent != RunExtent::WhileCheap {
             let wants_more = self.extent == RunExtent::UntilSecondFailure && after.failures < 2;
             after.is_unexpected || (after.has_shown_all && !wants_more)

@@ -63,6 +63,7 @@ fn judged(
     assess(
         &mut result,
         &JudgedOn {
+            is_heuristic: false,
             is_reference: false,
             order,
             groups,

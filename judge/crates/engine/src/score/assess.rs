@@ -17,6 +17,8 @@ pub struct JudgedOn<'a> {
     pub order: &'a [usize],
     pub groups: Option<&'a Group>,
     pub is_scored: bool,
+    /// The solution's score is the sum of its cases', however few have run.
+    pub is_heuristic: bool,
     /// The solution is the problem's reference.
     pub is_reference: bool,
 }
@@ -40,6 +42,11 @@ pub fn assess(
     mut tally: SolutionTally,
 ) {
     let order = judged_on.order;
+    if judged_on.is_heuristic {
+        let scores = tally.results.iter().flatten().filter_map(|case| case.score);
+        let sum = scores.reduce(|sum, score| sum + score);
+        tally.overall = sum.map(|sum| Grade::new(Verdict::Accepted, sum));
+    }
     let judged = || order.iter().flat_map(|case| &tally.results[*case]);
     let failed = judged().find(|case| case.verdict.is_failure());
     result.verdict = if tally.grader_error.is_some() {

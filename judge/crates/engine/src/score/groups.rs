@@ -30,10 +30,10 @@ impl Grade {
 pub fn rounded(score: f64) -> f64 {
     let rounded = (score * 1e9).round() / 1e9;
     // Adding zero turns a negative zero positive.
-    if rounded.is_finite() {
+    if rounded.is_finite() && score.fract() != 0.0 {
         rounded + 0.0
     } else {
-        score
+        score + 0.0
     }
 }
 

@@ -28,7 +28,7 @@ pub fn fingerprint(
 fn with_problem(key: Key, problem: &Problem) -> Key {
     let source = |program: &Program| source_key(program, problem.languages());
     let mut key = key
-        .with_value((problem.id(), problem.time_limit()))
+        .with_value((problem.id(), problem.time_limit(), problem.heuristic()))
         .with(rules_key(problem));
     let mut has_recipes = false;
     for case in problem.cases() {

@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
-use judge_base::model::{Error, ProblemResult, RESULT_VERSION, RunResult, Shard, ShardInfo};
+use judge_base::model::{
+    Error, ProblemResult, RESULT_VERSION, RunHeader, RunResult, Shard, ShardInfo,
+};
 
 /// The result that one run of everything would have given. Each part comes with its file's path.
 pub fn merge(mut parts: Vec<(PathBuf, RunResult)>) -> Result<RunResult, Vec<Error>> {
@@ -41,6 +43,10 @@ fn interleave(parts: &mut [(PathBuf, RunResult)]) -> Result<Vec<ProblemResult>, 
     let mut problems = Vec::new();
     let mut turns = (0..parts.len()).cycle();
     for index in 0..parts.first().map_or(0, |(_, part)| part.problems.len()) {
+        if parts[0].1.problems[index].objective.is_some() {
+            problems.push(with_all_cases(parts, index)?);
+            continue;
+        }
         let mut shares = Vec::new();
         for (_, part) in parts.iter_mut() {
             shares.push(std::mem::take(&mut part.problems[index].solutions).into_iter());
@@ -57,6 +63,58 @@ fn interleave(parts: &mut [(PathBuf, RunResult)]) -> Result<Vec<ProblemResult>, 
         problems.push(problem);
     }
     Ok(problems)
+}
+
+/// Joins the cases of a heuristic problem's solutions. A shard that got no case has no solutions.
+fn with_all_cases(parts: &[(PathBuf, RunResult)], index: usize) -> Result<ProblemResult, Error> {
+    let shares = Vec::from_iter(parts.iter().map(|(_, part)| &part.problems[index]));
+    let mut problem = shares[0].clone();
+    problem.case_count = shares
+        .iter()
+        .fold(0, |sum, it| sum.saturating_add(it.case_count));
+    for (place, whole) in problem.solutions.iter_mut().enumerate() {
+        let mut cases = Vec::new();
+        for turn in 0..problem.case_count {
+            let (shard, round) = (turn % shares.len(), turn / shares.len());
+            let share = shares[shard]
+                .solutions
+                .get(place)
+                .filter(|it| it.id == whole.id);
+            let Some(case) = share.and_then(|share| share.cases.get(round)) else {
+                let message = format!("cases of {} are missing from this shard", whole.id);
+                return Err(Error::at(&parts[shard].0, message));
+            };
+            cases.push(case.clone());
+        }
+        // The share with the worst outcome speaks for all, and of several the one that failed first.
+        let position =
+            |id: &Option<String>| cases.iter().position(|it| Some(&it.id) == id.as_ref());
+        let own = shares.iter().filter_map(|share| share.solutions.get(place));
+        let worst = own.min_by_key(|it| {
+            let outcome = (
+                !it.has_judge_error(),
+                it.as_expected,
+                !it.verdict.is_failure(),
+            );
+            (outcome, position(&it.decisive_case))
+        });
+        let mut run = whole.run.take();
+        *whole = worst.unwrap_or(whole).clone();
+        if let Some(RunHeader {
+            case_count,
+            shard: Some(info),
+            ..
+        }) = run.as_mut().map(|it| &mut it.header)
+        {
+            (*case_count, info.shard) = (cases.len(), Shard { index: 1, count: 1 });
+        }
+        whole.score = cases
+            .iter()
+            .filter_map(|it| it.score)
+            .reduce(|sum, it| sum + it);
+        (whole.cases, whole.run) = (cases, run);
+    }
+    Ok(problem)
 }
 
 fn add_new<T: Clone + PartialEq>(all: &mut Vec<T>, more: &[T]) {
@@ -126,10 +184,12 @@ fn run_of(info: &ShardInfo) -> (usize, &str) {
     (info.shard.count, &info.fingerprint)
 }
 
-/// The id, the time limit and the number of cases of each problem.
-fn outline(result: &RunResult) -> impl Iterator<Item = (&str, u64, usize)> {
-    let problems = result.problems.iter();
-    problems.map(|problem| (&*problem.id, problem.time_limit_ms, problem.case_count))
+/// The id and the time limit of each problem, and its number of cases unless those are shared out.
+fn outline(result: &RunResult) -> impl Iterator<Item = (&str, u64, Option<usize>)> {
+    result.problems.iter().map(|problem| {
+        let cases = problem.objective.is_none().then_some(problem.case_count);
+        (&*problem.id, problem.time_limit_ms, cases)
+    })
 }
 
 /// An error for the shards that are not among the ascending indices `present`. It lists them as

@@ -2,7 +2,8 @@
 //!
 //! Solutions go to the shards round-robin, in the order of the report. That balances every problem,
 //! and lets `merge.rs` restore the order from the shards alone. `fingerprint.rs` tells whether two
-//! shards are parts of the same run.
+//! shards are parts of the same run. A heuristic problem has few solutions and many cases, so its
+//! cases are shared out instead.
 
 mod fingerprint;
 mod merge;
@@ -12,12 +13,12 @@ pub use merge::merge;
 
 use judge_base::model::Shard;
 
-/// The shard's share of one problem's solutions. `earlier` counts the solutions of the problems
+/// The shard's share of one problem's solutions or cases. `earlier` counts those of the problems
 /// before it, and is advanced past these.
-pub fn share_of<T>(shard: Shard, solutions: Vec<T>, earlier: &mut usize) -> Vec<T> {
+pub fn share_of<T>(shard: Shard, items: Vec<T>, earlier: &mut usize) -> Vec<T> {
     let ranks = *earlier..;
-    *earlier += solutions.len();
-    let ranked = ranks.zip(solutions);
+    *earlier += items.len();
+    let ranked = ranks.zip(items);
     let own = ranked.filter(|(rank, _)| rank % shard.count + 1 == shard.index);
-    own.map(|(_, solution)| solution).collect()
+    own.map(|(_, item)| item).collect()
 }

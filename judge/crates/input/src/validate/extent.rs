@@ -16,6 +16,8 @@ pub struct FieldSpan {
     /// Decimals are cut to whole numbers.
     pub least: i128,
     pub most: i128,
+    /// The value with its decimals, if the field has had just one.
+    pub only_value: Option<f64>,
     /// The field is a count or a string.
     pub is_size: bool,
     /// The field is a string, and the numbers are its lengths.
@@ -46,6 +48,8 @@ impl Extent {
                     name: if is_rounds { "rounds" } else { &field.name }.to_owned(),
                     least: least / field.kind.unit(),
                     most: most / field.kind.unit(),
+                    only_value: (values.len() == 1)
+                        .then(|| *least as f64 / field.kind.unit() as f64),
                     is_size: field.is_size_or_string() || is_rounds,
                     is_length: field.kind.is_text(),
                 });
@@ -65,6 +69,7 @@ impl Extent {
     fn add(&mut self, new: FieldSpan) {
         match self.spans.iter_mut().find(|span| span.name == new.name) {
             Some(span) => {
+                span.only_value = None;
                 span.least = span.least.min(new.least);
                 span.most = span.most.max(new.most);
             }

@@ -149,6 +149,7 @@ impl RecipeResolver<'_> {
             return Ok(None);
         };
         let generator = Generator {
+            listed_seed: None,
             program: self.task_files.program(self.languages, path),
             args: run.args.clone(),
             retries: Vec::new(),

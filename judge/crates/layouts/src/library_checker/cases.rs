@@ -38,6 +38,7 @@ pub(super) fn read(
             } else {
                 let source = format!("gen/{name}");
                 let generator = Generator {
+                    listed_seed: None,
                     program: folder.program(&source),
                     // The index is the generator's seed.
                     args: vec![index.to_string()],

@@ -10,7 +10,7 @@ use toml::Spanned;
 
 use crate::toml_text::OneOrMany;
 use judge_base::model::units::{parse_size, parse_time, parse_tolerance};
-use judge_base::model::{Protocol, Signature};
+use judge_base::model::{Objective, Protocol, Signature};
 
 pub fn schema() -> schemars::Schema {
     schemars::schema_for!(Manifest)
@@ -36,6 +36,9 @@ pub struct Manifest {
     pub memory_limit: Option<Size>,
     /// MiB of stdout and written files. Default: 64.
     pub output_limit: Option<Size>,
+    /// Makes the problem heuristic: a case has an open-ended score, and no answer.
+    #[schemars(with = "Option<Objective>")]
+    pub objective: Option<Spanned<Objective>>,
     /// The solution that writes answers, relative to the solutions folder.
     #[schemars(with = "Option<String>")]
     pub reference: Option<Spanned<String>>,
@@ -354,7 +357,7 @@ impl TryFrom<String> for CheckerKind {
 /// Default: "icpc".
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
-#[schemars(extend("enum" = ["icpc", "testlib", "cms"]))]
+#[schemars(extend("enum" = ["icpc", "testlib", "cms", "atcoder"]))]
 pub struct ProtocolName(#[schemars(with = "String")] pub Protocol);
 
 impl TryFrom<String> for ProtocolName {

@@ -100,6 +100,14 @@ impl ManifestReader<'_> {
             let subtasks = groups.map(|keys| self.subtask(keys, format.as_ref()));
             self.problem.scoring = Scoring::Subtasks(subtasks.collect());
         }
+        if let Some(objective) = manifest.objective {
+            if self.problem.scoring.has_scores() {
+                let message = "a problem with an objective has no groups";
+                self.fault(objective.span(), message, "remove one or the other");
+            }
+            self.problem.scoring = Scoring::Heuristic(objective.into_inner());
+            self.problem.needs_answer = false;
+        }
         self.read_generate_blocks(manifest.generate, format.as_ref());
     }
 

@@ -24,6 +24,7 @@ pub fn read_tools(package: &PolygonPackage, problem: &mut Description) -> Result
             place: Place::file(package.file),
             is_manager: false,
             processes: 1,
+            takes_input_path: false,
         })
     };
     let checker = package.require(package.root, "assets/checker")?;

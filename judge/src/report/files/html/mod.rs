@@ -1,7 +1,14 @@
 //! Self-contained pages. The results travel as JSON, which the scripts only ever set as text.
+//! The page of `judge compare` is written whole, with its text escaped.
 
 mod audit;
+mod comparison;
 mod data;
+mod scatter;
+
+pub use comparison::{Pictured, comparison_html};
+
+use crate::report::line::Line;
 
 use judge_base::model::{Audit, RunResult};
 
@@ -36,4 +43,19 @@ fn page(data: &serde_json::Value, script: &str) -> Vec<u8> {
         // Last, so that the data is never searched for placeholders.
         .replace("{{data}}", &data);
     page.into_bytes()
+}
+
+/// Text for an element or a quoted attribute.
+fn escaped(text: &str) -> String {
+    let mut html = String::new();
+    let _ = pulldown_cmark_escape::escape_html(&mut html, &judge_base::model::text::escape(text));
+    html
+}
+
+fn spans(line: &Line) -> String {
+    let span = |(tone, text): &(_, String)| {
+        let class = format!("{tone:?}").to_lowercase();
+        format!("<span class=\"{class}\">{}</span>", escaped(text))
+    };
+    line.pieces().iter().map(span).collect()
 }

@@ -16,7 +16,7 @@ use super::error::{Error, Faults};
 use super::id::Id;
 use super::language::Languages;
 use super::program::Program;
-use super::scoring::{Group, Objective};
+use super::scoring::{Group, Objective, Worth};
 use super::signature::Signature;
 use super::solution::Solution;
 use super::subtask::{SharedCases, Subtasks};
@@ -33,7 +33,13 @@ pub struct Problem {
 
 impl Problem {
     /// Validates a description, after all flags have amended it.
-    pub fn new(description: Description) -> Result<Self, Faults> {
+    pub fn new(mut description: Description) -> Result<Self, Faults> {
+        if let Scoring::Heuristic(_) = description.scoring {
+            description.needs_answer = false;
+            for case in &mut description.cases {
+                case.rules.worth = Worth::OPEN_ENDED;
+            }
+        }
         let mut faults = validate::contradictions(&description);
         let gaps = validate::gaps(&description);
         if !faults.is_empty() {
@@ -191,7 +197,15 @@ impl Problem {
         match self.description.scoring {
             Scoring::PassFail | Scoring::Graded(_) => None,
             Scoring::Subtasks(_) => Some(Objective::Highest),
-            Scoring::Scored(_, objective) => Some(objective),
+            Scoring::Scored(_, objective) | Scoring::Heuristic(objective) => Some(objective),
+        }
+    }
+
+    /// The objective, if the problem's cases have open-ended scores and no answers.
+    pub fn heuristic(&self) -> Option<Objective> {
+        match self.description.scoring {
+            Scoring::Heuristic(objective) => Some(objective),
+            _ => None,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::model::authoring::Validator;
 use crate::model::case::Answer;
 use crate::model::description::{Description, Scoring, TestSet};
 use crate::model::error::{Error, Faults};
@@ -33,6 +34,12 @@ pub fn contradictions(problem: &Description) -> Faults {
     for tool in problem.interactor.iter().chain(validators) {
         if tool.protocol == Protocol::Cms {
             let error = tool.place.error("the cms protocol is for checkers only");
+            faults.push(error.remedy("use icpc or testlib"));
+        }
+    }
+    for Validator { tool, .. } in &problem.authoring.validators {
+        if tool.protocol == Protocol::Atcoder {
+            let error = tool.place.error("the atcoder protocol has no validators");
             faults.push(error.remedy("use icpc or testlib"));
         }
     }
@@ -87,9 +94,26 @@ fn subtasks(declared: &[Subtask]) -> Faults {
     faults
 }
 
-/// What the test data lacks.
+/// Scores mean nothing without an objective, and an objective nothing without scores.
+fn half_of_heuristic(problem: &Description) -> Option<Error> {
+    let mut tools = problem.interactor.iter().chain(problem.checker.programs());
+    let place = &problem.origin.path;
+    if let Scoring::Heuristic(_) = problem.scoring {
+        let error = Error::at(place, "there is an objective, and no program gives scores");
+        let remedy = "name a checker, as with --checker vis.py --protocol atcoder";
+        return tools.next().is_none().then(|| error.remedy(remedy));
+    }
+    // A contest's folder is passed over, like any problem, when none of its sources is named.
+    let is_judged = problem.official_tools.is_none() || !problem.solutions.is_empty();
+    let error = Error::at(place, "nothing says whether high or low scores are better");
+    let remedy = "give --objective maximize or --objective minimize, as the statement says";
+    (is_judged && tools.any(|tool| tool.protocol == Protocol::Atcoder))
+        .then(|| error.remedy(remedy))
+}
+
+/// What the problem lacks to be judged.
 pub fn gaps(problem: &Description) -> Faults {
-    let mut gaps = Faults::new();
+    let mut gaps = Faults::from_iter(half_of_heuristic(problem));
     if problem.test_set != TestSet::Own {
         return gaps;
     }

@@ -32,6 +32,8 @@ pub const DEBUG_HINT: &str = "--debug adds run-time checks, and shows the line o
 const DEBUG_COST_HINT: &str = "--debug costs time and memory; -t and -m raise the limits";
 const PYPY_HINT: &str = "it ran under CPython; PyPy is often several times faster, and a first \
     line of `#!/usr/bin/env pypy3` chooses it";
+const ASSUMED_LIMIT_HINT: &str = "the tools state no time limit, so this one is assumed; give the \
+    statement's with -t, or as time_limit in tools.problem.toml";
 const CARRIAGE_RETURN_HINT: &str =
     "the input's lines end in CR alone, which programs do not take for a line end; save it with LF";
 
@@ -66,6 +68,10 @@ pub(super) fn diagnose(
         Verdict::TimeLimit => explain_timeout(&mut message, &mut evidence, program),
         Verdict::MemoryLimit if program.debug => evidence.hints.push(DEBUG_COST_HINT.to_owned()),
         _ => {}
+    }
+    let tools = problem.description().official_tools.as_ref();
+    if verdict == Verdict::TimeLimit && tools.is_some_and(|it| it.is_time_limit_assumed) {
+        evidence.hints.insert(0, ASSUMED_LIMIT_HINT.to_owned());
     }
     // Any earlier hint has a likelier explanation.
     if evidence.hints.is_empty() {

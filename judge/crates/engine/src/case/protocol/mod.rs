@@ -4,7 +4,10 @@
 //! quote the solution's output, so they only add hints. There are two exceptions, where one exit
 //! code has two meanings and only fixed wording tells them apart: a runtime's stack trace, and
 //! testlib's partial results. If the solution itself printed that wording, the rejection stands.
+//!
+//! The atcoder protocol is apart, in `atcoder.rs`, since its exit code says nothing.
 
+mod atcoder;
 #[cfg(test)]
 mod tests;
 
@@ -19,7 +22,7 @@ use crate::scratch::ScratchFolder;
 use crate::tool::tool_failure;
 use judge_base::compare::MAX_GRID;
 use judge_base::model::text::shorten;
-use judge_base::model::{Award, Error, Evidence, Position, Protocol, Result, Role};
+use judge_base::model::{Award, Error, Evidence, Objective, Position, Protocol, Result, Role};
 use judge_exec::{Exit, Run};
 
 const MESSAGE_CHARS: usize = 2000;
@@ -53,6 +56,7 @@ pub fn finishing_codes(protocol: Protocol) -> &'static [i32] {
     match protocol {
         Protocol::Icpc => &[42],
         Protocol::Testlib | Protocol::Cms | Protocol::Cph => &[0, 7],
+        Protocol::Atcoder => &[0],
     }
 }
 
@@ -64,6 +68,7 @@ pub struct Reply<'a> {
     /// The tool is built on testlib.h, so it knows how it is called.
     pub uses_testlib: bool,
     pub is_sandboxed: bool,
+    pub objective: Option<Objective>,
     /// Texts that must not be lost when the tool's message is shortened.
     pub expected_messages: &'a BTreeSet<&'a str>,
     pub run: &'a Run,
@@ -109,6 +114,9 @@ impl Reply<'_> {
         let Some(code) = self.exit_code() else {
             return Err(self.fault(tool_failure(&self.run.outcome)));
         };
+        if self.protocol == Protocol::Atcoder {
+            return self.by_printed_score(code, part);
+        }
         let accepts = finishing_codes(self.protocol).contains(&code);
         if self.protocol == Protocol::Testlib {
             self.refuse_unsupported_calls(accepts)?;
@@ -257,6 +265,11 @@ impl Reply<'_> {
             let files = ["judgemessage.txt", "teammessage.txt"].into_iter();
             let mut texts = files.filter_map(|name| self.feedback.text(name, limit));
             written = texts.find(|text| !text.trim().is_empty());
+        } else if self.role == Role::Checker
+            && self.protocol != Protocol::Cms
+            && self.run.stderr.trim().is_empty()
+        {
+            written = self.stdout.text(limit).ok();
         }
         let whole = written.as_ref().unwrap_or(&self.run.stderr);
         let mut message = shorten(whole.trim(), MESSAGE_CHARS);

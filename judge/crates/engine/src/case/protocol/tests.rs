@@ -15,6 +15,7 @@ struct Given<'a> {
     stderr: &'a str,
     files: &'a [(&'a str, &'a str)],
     solution_output: &'a str,
+    objective: Option<Objective>,
 }
 
 fn exit(code: i32, stderr: &str) -> Given<'_> {
@@ -48,6 +49,7 @@ impl Given<'_> {
             protocol,
             uses_testlib: false,
             is_sandboxed: false,
+            objective: self.objective,
             expected_messages: &BTreeSet::new(),
             run: &Run {
                 outcome: Outcome {
@@ -168,5 +170,41 @@ fn an_icpc_award_comes_from_one_of_two_files() {
             ..exit(42, "")
         };
         assert_eq!(given.read(Icpc, |reply| reply.icpc_award().ok()), award);
+    }
+}
+
+#[test]
+fn a_printed_score_of_zero_is_never_the_best() {
+    use Objective::{Highest, Lowest};
+    for (objective, stdout, stderr, code, expected) in [
+        (Lowest, "Score = 12\r\n", "", 0, "12"),
+        (Lowest, "cost 3\nScore=1.5", "", 0, "1.5"),
+        (Lowest, "", "Score = 7", 0, "7"),
+        (Highest, "12\n", "", 0, "12"),
+        (Highest, "Score = 0", "", 0, "0"),
+        (Lowest, "Score = 0", "", 0, "WA"),
+        (Highest, "overlap\nScore = 0", "", 0, "WA"),
+        (Highest, "Score = 0\noverlap", "", 0, "WA"),
+        (Highest, "Score = 0", "overlap", 0, "WA"),
+        (Highest, "Score = 0\ncannot read:\nScore = 99", "", 0, "WA"),
+        (Highest, "", "thread 'main' panicked", 101, "WA"),
+        (Highest, "", TRACE, 1, "JE"),
+        (Highest, "", "Usage: vis <seed> <input>", 0, "JE"),
+        (Highest, "Score = NaN", "", 0, "JE"),
+        (Highest, "Score = 5", "cannot write", 101, "JE"),
+    ] {
+        let given = Given {
+            stdout,
+            objective: Some(objective),
+            ..exit(code, stderr)
+        };
+        let found = match given.read(Protocol::Atcoder, |reply| reply.checker_decision()) {
+            Ok(Decision::Accepted {
+                award: Some(Award::Points(score)),
+                ..
+            }) => score.to_string(),
+            other => verdict(other).to_owned(),
+        };
+        assert_eq!(found, expected, "{given:?}");
     }
 }

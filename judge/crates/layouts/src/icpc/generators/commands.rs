@@ -71,6 +71,7 @@ impl<'a> CommandResolver<'a> {
             args.iter().map(fill).collect()
         };
         let generator = Generator {
+            listed_seed: None,
             program: self.generator(case, name)?,
             args: args_of_try(0),
             retries: (1..entry.inherited.tries).map(args_of_try).collect(),

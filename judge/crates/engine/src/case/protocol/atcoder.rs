@@ -1,0 +1,90 @@
+//! Reads the reply of a tool that prints `Score = N`. AtCoder's tools exit with 0 even after an
+//! invalid output, which they mark by a score of 0 and a reason.
+
+use super::{MESSAGE_CHARS, Reply, SEARCHED_BYTES};
+use crate::case::ending::{Decision, PartPlayed};
+use crate::tool::tool_failure;
+use judge_base::model::text::shorten;
+use judge_base::model::{Award, Error, Objective, Result, Role};
+
+/// The scores in a tool's text, and its other lines.
+#[derive(Default)]
+struct Printed<'a> {
+    scores: Vec<f64>,
+    words: Vec<&'a str>,
+}
+
+impl<'a> Printed<'a> {
+    fn read(text: &'a str) -> Self {
+        let mut printed = Self::default();
+        for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+            let labelled = line.split_once('=').filter(|it| it.0.trim_end() == "Score");
+            match labelled.and_then(|(_, value)| number(value)) {
+                Some(score) => printed.scores.push(score),
+                None => printed.words.push(line),
+            }
+        }
+        printed
+    }
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|it: &f64| it.is_finite())
+}
+
+impl Reply<'_> {
+    pub(super) fn by_printed_score(&self, code: i32, part: PartPlayed) -> Result<Decision> {
+        // An interactor's stdout holds the solution's own lines, so no score is taken from it.
+        let stdout = match self.role {
+            Role::Interactor => String::new(),
+            _ => self.stdout.text(SEARCHED_BYTES).map_err(Error::new)?,
+        };
+        let (mut printed, on_stderr) = (Printed::read(&stdout), Printed::read(&self.run.stderr));
+        if printed.scores.is_empty() {
+            printed.scores = on_stderr.scores;
+        }
+        // The first contest's scorer prints the bare number.
+        if printed.scores.is_empty()
+            && code == 0
+            && let Some(score) = printed.words.first().copied().and_then(number)
+        {
+            printed.words.remove(0);
+            printed.scores.push(score);
+        }
+        printed.words.extend(on_stderr.words);
+        let message = shorten(&printed.words.join("\n"), MESSAGE_CHARS);
+        let rejected = |otherwise: String| Decision::Rejected {
+            message: if message.is_empty() {
+                otherwise
+            } else {
+                message.clone()
+            },
+            evidence: Box::default(),
+        };
+        // One zero is enough. A reason may quote the output, and so hold a score of the solution's.
+        let is_zero = printed.scores.contains(&0.0);
+        let may_score_zero = self.objective == Some(Objective::Highest) && message.is_empty();
+        let (role, ending) = (self.role, tool_failure(&self.run.outcome));
+        match (code, printed.scores.last()) {
+            _ if is_zero && !may_score_zero => Ok(rejected(format!(
+                "the {role} gave a score of 0, which marks an invalid output"
+            ))),
+            (0, Some(&last)) => Ok(Decision::Accepted {
+                award: Some(Award::Points(if is_zero { 0.0 } else { last })),
+                message,
+            }),
+            (0, None) => Err(self
+                .fault("printed no line `Score = N`")
+                .remedy(match role {
+                    Role::Interactor => {
+                        "it is called with the solution's command, and the input on stdin"
+                    }
+                    _ => "it is called with INPUT OUTPUT, as the official `vis` is",
+                })),
+            (_, None) if self.has_crashed() => self.after_crash(part),
+            // The official tools exit or panic on an output that they cannot parse.
+            (_, None) => Ok(rejected(format!("the {role} {ending}"))),
+            (_, Some(_)) => Err(self.fault(format!("gave a score, and then {ending}"))),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The numbers that describe an input of a heuristic problem, by which `judge compare` splits its
+//! table.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::case::Jury;
+use crate::generate::{Generators, format_of};
+use crate::worker::Worker;
+use judge_base::cache::Key;
+use judge_base::model::units::MIB;
+use judge_base::model::{Error, Recipe, Result};
+use judge_base::read;
+
+/// A larger input has only the parameters of the tools' table.
+const MOST_READ_BYTES: u64 = 64 * MIB;
+
+type Parameters = BTreeMap<String, f64>;
+
+/// The names come from the tools' parser, from the problem's format, and from the tools' table.
+pub fn of(
+    jury: &Jury,
+    worker: &mut Worker,
+    (input, hash): (&Path, &str),
+    recipe: Option<&Recipe>,
+) -> Result<Parameters> {
+    let (problem, cache) = (jury.problem, jury.session.cache());
+    let tools = problem.description().official_tools.as_ref();
+    let names = tools.map_or(&[][..], |tools| &tools.leading_names);
+    let recipe = recipe.filter(|_| tools.is_some_and(|tools| tools.has_table));
+    let authoring = problem.authoring();
+    let key = Key::of("parameters")
+        .with_value((hash, names, recipe.is_some()))
+        .with_value((&authoring.format, &authoring.constants));
+    let known = cache.read_note(key);
+    if let Some(known) = known.and_then(|note| serde_json::from_slice(&note).ok()) {
+        return Ok(known);
+    }
+    let text = read::read_text(input, MOST_READ_BYTES).unwrap_or_default();
+    let mut parameters = numbers(
+        names
+            .iter()
+            .map(String::as_str)
+            .zip(text.split_whitespace()),
+    );
+    if let Some(format) = format_of(problem)? {
+        let spans = format.extent_of(text.as_bytes()).spans.into_iter();
+        parameters.extend(spans.filter_map(|span| Some((span.name, span.only_value?))));
+    }
+    if let Some(recipe) = recipe {
+        parameters.extend(from_table(jury, worker, recipe)?);
+    }
+    cache.write_note(key, &serde_json::to_vec(&parameters).map_err(Error::new)?);
+    Ok(parameters)
+}
+
+/// The one row that the generator prints with `--verbose`, below its header.
+fn from_table(jury: &Jury, worker: &mut Worker, recipe: &Recipe) -> Result<Parameters> {
+    let Some(mut generator) = recipe.generator().cloned() else {
+        return Ok(Parameters::new());
+    };
+    generator.args.push("--verbose".to_owned());
+    let generators = Generators::new(jury.session, jury.problem, [recipe])?;
+    let table = match generators.run(worker, &generator) {
+        Ok(stdout) => stdout.text(MIB).map_err(Error::new)?,
+        Err(error) if jury.session.is_cancelled() => return Err(error),
+        // The generator's source had the word for another reason.
+        Err(_) => String::new(),
+    };
+    let mut rows = table.lines().map(|line| line.split(',').map(str::trim));
+    let (names, values) = (
+        rows.next().into_iter().flatten(),
+        rows.next().into_iter().flatten(),
+    );
+    Ok(numbers(
+        names
+            .zip(values)
+            .filter(|(name, _)| !["file", "seed"].contains(name)),
+    ))
+}
+
+fn numbers<'a>(named: impl Iterator<Item = (&'a str, &'a str)>) -> Parameters {
+    let parsed =
+        named.filter_map(|(name, text)| Some((name.to_owned(), text.parse::<f64>().ok()?)));
+    parsed.filter(|(_, value)| value.is_finite()).collect()
+}

@@ -1,0 +1,243 @@
+//! `judge compare`: ranks the recorded runs of a heuristic problem.
+
+use std::path::{Path, PathBuf};
+
+use super::destination;
+use super::exit::CommandResult;
+use super::flags::{RunningFlags, patterns, variable_flags};
+use super::loading::open_loader;
+use crate::compare::{Comparison, Order, Question, cases_by_hash, choose};
+use crate::report::{self, Pictured, Stream};
+use judge_base::model::paths::as_argument;
+use judge_base::model::{CaseResult, Error, Faults, Id, Objective, Result};
+use judge_base::sys::files::RealPath;
+use judge_base::sys::{env, shell};
+use judge_engine::{Records, StoredRun, Visualiser};
+use judge_layouts::{Overrides, enclosing_problem, find_problem, load_around};
+
+/// How many of the inputs that lost most, and of those that won most, are pictured.
+const PICTURED_EACH_WAY: usize = 3;
+
+/// Rank the recorded runs of a heuristic problem, and tell a gain from noise
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge compare                          every recorded run
+  judge compare greedy annealing --by N  two runs by their labels, split by the input's N
+  judge compare 7 b.cpp --html cmp.html  run 7 against the latest of b.cpp, with pictures")]
+pub struct Args {
+    /// Runs by number, label or source file; of two, the first is the one to beat [default: all]
+    #[arg(value_name = "RUN")]
+    runs: Vec<String>,
+    /// The problem whose runs are meant [default: the one here]
+    #[arg(short, long, value_name = "ID|DIR")]
+    problem: Option<String>,
+    /// Split the table by this parameter of the inputs
+    #[arg(long, value_name = "NAME")]
+    by: Option<String>,
+    /// The score that orders the table
+    #[arg(long, value_name = "SCORE", default_value = "relative")]
+    sort: Order,
+    /// maximize or minimize [default: as in the latest run]
+    #[arg(long, value_name = "GOAL")]
+    objective: Option<Objective>,
+    /// Write a self-contained web page, with plots and the visualiser's pictures
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Picture these cases; may be repeated [default: those that changed most]
+    #[arg(long, value_name = "GLOB", requires = "html")]
+    case: Vec<String>,
+    /// Write the comparison as JSON; - is stdout
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    #[command(flatten)]
+    running: RunningFlags,
+}
+
+impl Args {
+    pub fn run(self) -> CommandResult {
+        let mut stream = destination::probe_json(self.json.as_deref())?;
+        if let Some(path) = &self.html {
+            destination::probe(path, &["html", "htm"])?;
+            if self.json.as_ref() == Some(path) {
+                return Err(Error::at(path, "is named for two reports")
+                    .remedy("give each its own file")
+                    .into());
+            }
+            if destination::is_stdout(path) {
+                stream = Stream::Stderr;
+            }
+        }
+        let records = self.records()?;
+        let (all, faults) = records.read()?;
+        faults.iter().for_each(report::print_warning);
+        let Some(latest) = all.last() else {
+            return Err(no_runs(&records.home).into());
+        };
+        let (mut runs, mut note) = (Vec::new(), None);
+        if self.runs.is_empty() {
+            (runs, note) = choose::by_default(&all);
+        }
+        for name in &self.runs {
+            for run in choose::named(&records, &all, name)? {
+                if runs.iter().all(|known| known.number != run.number) {
+                    runs.push(run);
+                }
+            }
+        }
+        let mut comparison = Comparison::of(&Question {
+            runs: &runs,
+            objective: self.objective.unwrap_or(latest.header.objective),
+            order: self.sort,
+            command: &|run, case| rerun_command(&records, run, case),
+        })?;
+        comparison.notes.extend(note);
+        if let Some(name) = &self.by {
+            comparison.split_by(name)?;
+        }
+        stream.print(&report::comparison::for_terminal(
+            &comparison,
+            stream.width(),
+        ));
+        if let Some(path) = &self.json {
+            destination::write(path, &report::json(&comparison))?;
+        }
+        if let Some(path) = &self.html {
+            let inputs = self.inputs_to_picture(&comparison)?;
+            let pictured = self.pictures(&records, &runs, &comparison, &inputs);
+            let page =
+                report::comparison_html(&comparison, pictured.as_deref().unwrap_or_default());
+            destination::write(path, &page)?;
+            pictured?;
+        }
+        Ok(0)
+    }
+
+    /// The records of the named problem, or else those around here or around a named source.
+    fn records(&self) -> Result<Records> {
+        let mut places = vec![env::working_folder()?];
+        if let Some(name) = &self.problem {
+            places = vec![
+                Path::new(name)
+                    .real()
+                    .or_else(|_| find_problem(name, &[]))?,
+            ];
+        } else {
+            places.extend(
+                self.runs
+                    .iter()
+                    .filter_map(|name| Path::new(name).real().ok()),
+            );
+        }
+        // In a repository, a problem's solutions lie outside its folder.
+        let around =
+            |place: &PathBuf| Records::around(&enclosing_problem(place).unwrap_or(place.clone()));
+        places
+            .iter()
+            .find_map(around)
+            .ok_or_else(|| no_runs(&places[0]))
+    }
+
+    fn inputs_to_picture(&self, comparison: &Comparison) -> Result<Vec<usize>> {
+        let mut inputs = Vec::from_iter(0..comparison.inputs.len());
+        if !self.case.is_empty() {
+            let patterns = patterns(&self.case);
+            let id = |input: usize| Id::new(&comparison.inputs[input].id);
+            if let Some(idle) = patterns
+                .iter()
+                .find(|it| !inputs.iter().any(|input| it.matches(&id(*input))))
+            {
+                return Err(Error::new(format!(
+                    "no shared case matches `{}`",
+                    idle.text
+                )));
+            }
+            inputs.retain(|input| patterns.iter().any(|it| it.matches(&id(*input))));
+            return Ok(inputs);
+        }
+        if let Some(pair) = &comparison.pair {
+            inputs.sort_by(|a, b| pair.gains[*a].total_cmp(&pair.gains[*b]));
+        }
+        if inputs.len() > 2 * PICTURED_EACH_WAY {
+            inputs.drain(PICTURED_EACH_WAY..inputs.len() - PICTURED_EACH_WAY);
+        }
+        Ok(inputs)
+    }
+
+    /// Has the problem's visualiser, if it has one, draw the outputs that the runs have kept.
+    fn pictures(
+        &self,
+        records: &Records,
+        runs: &[&StoredRun],
+        comparison: &Comparison,
+        inputs: &[usize],
+    ) -> Result<Vec<Pictured>, Faults> {
+        let numbers = match &comparison.pair {
+            Some(pair) => vec![pair.before, pair.after],
+            None => vec![runs[0].number],
+        };
+        let numbered = |number: &u64| runs.iter().find(|run| run.number == *number);
+        let shown = Vec::from_iter(
+            numbers
+                .iter()
+                .filter_map(numbered)
+                .map(|run| (run, cases_by_hash(run))),
+        );
+        let (cache, mut loader) = open_loader()?;
+        let anchor = match enclosing_problem(&records.home) {
+            Some(problem) => problem,
+            None => records.home.join(&shown[0].0.header.source),
+        };
+        let problem = load_around(&mut loader, &anchor, &Overrides::default())?;
+        let session = self.running.session_for(cache, &problem, false)?;
+        let Some(mut visualiser) = Visualiser::of(&session, &problem)? else {
+            report::print_note("the page has no pictures, since the problem has no visualiser");
+            return Ok(Vec::new());
+        };
+        let mut pictured = Vec::new();
+        for &input in inputs {
+            let hash = comparison.inputs[input].hash.as_str();
+            let (file, mut pictures) = (records.input(hash), Vec::new());
+            for (run, cases) in &shown {
+                let picture = match run.output(&cases[hash].id).filter(|_| file.is_file()) {
+                    Some(output) => visualiser.draw(&file, &output),
+                    None => Err(Error::new("this output is not kept here")),
+                };
+                pictures.push((run.number, picture));
+            }
+            pictured.push(Pictured { input, pictures });
+        }
+        Ok(pictured)
+    }
+}
+
+fn no_runs(place: &Path) -> Error {
+    let remedy =
+        "`judge run` records each run of a problem with an objective; -p names the problem";
+    Error::at(place, "no run is recorded here").remedy(remedy)
+}
+
+/// The command names the source itself while that is unchanged, and otherwise the run's copy.
+fn rerun_command(records: &Records, run: &StoredRun, case: &CaseResult) -> String {
+    let (original, copy) = (records.home.join(&run.header.source), run.source());
+    let mut words = Vec::new();
+    if run.is_source_unchanged(&original) {
+        words.push(as_argument(&original));
+    } else {
+        words.push(as_argument(&copy));
+        // Loose cases are found by the source that they lie beside.
+        if enclosing_problem(&copy).is_none() {
+            words.push(format!("--problem={}", as_argument(&original)));
+        }
+    }
+    words.push(format!("--case={}", case.id));
+    words.extend(
+        run.header
+            .flags
+            .iter()
+            .cloned()
+            .chain(variable_flags(&run.header.env)),
+    );
+    let quoted = words.iter().map(|word| shell::word(word));
+    format!("judge run {}", Vec::from_iter(quoted).join(" "))
+}

@@ -1,0 +1,89 @@
+//! Decides which recorded runs are meant.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
+
+use super::{hash_of, is_shard, is_whole};
+use judge_base::model::text::count;
+use judge_base::model::{Error, Id, Result};
+use judge_base::sys::files::RealPath;
+use judge_engine::{Records, StoredRun};
+
+/// The runs that a word stands for: the one with that number, or else the latest with that label or
+/// source file. A sweep is as late as a whole.
+pub fn named<'a>(
+    records: &Records,
+    all: &'a [StoredRun],
+    name: &str,
+) -> Result<Vec<&'a StoredRun>> {
+    let number = name.strip_prefix('#').unwrap_or(name).parse::<u64>().ok();
+    let by_number = all.iter().find(|run| Some(run.number) == number);
+    let has_label = |run: &&StoredRun| !name.is_empty() && run.header.label == name;
+    let mut matching = Vec::from_iter(all.iter().filter(has_label));
+    if let Some(run) = by_number {
+        if matching.iter().all(|other| other.number == run.number) {
+            return Ok(vec![run]);
+        }
+        let labelled = matching[matching.len() - 1].number;
+        let error = Error::new(format!("`{name}` is a run's number, and another's label"));
+        return Err(error.remedy(format!("use '#{name}' or '#{labelled}'")));
+    }
+    if matching.is_empty() {
+        // A source that has since been removed is known by its recorded path.
+        let file = Path::new(name)
+            .real()
+            .unwrap_or_else(|_| records.home.join(name));
+        let is_source = |run: &&StoredRun| run.header.source == *Id::of(&file, &records.home);
+        matching = all.iter().filter(is_source).collect();
+    }
+    // A run of a few cases is rarely the one that is meant.
+    let latest = matching
+        .iter()
+        .max_by_key(|run| (is_whole(run), run.number));
+    let Some(&latest) = latest else {
+        let error = Error::at(
+            &records.folder(),
+            format!("no run has the number, label or source `{name}`"),
+        );
+        return Err(error.remedy("`judge compare` lists them"));
+    };
+    let command = |run: &StoredRun| (run.header.started_ms, is_shard(run));
+    matching.retain(|run| command(run) == command(latest));
+    Ok(matching)
+}
+
+/// With no names, one run of a single case would leave the others only that case to be compared on.
+/// So the inputs are those of the run that gives the largest table, and runs that lack any are left
+/// out, as the note says.
+pub fn by_default(all: &[StoredRun]) -> (Vec<&StoredRun>, Option<String>) {
+    let mut runs = Vec::from_iter(all.iter().filter(|run| !is_shard(run)));
+    if runs.is_empty() {
+        runs.extend(all);
+    }
+    let inputs = Vec::from_iter(
+        runs.iter()
+            .map(|run| BTreeSet::from_iter(run.cases.iter().map(hash_of))),
+    );
+    let mut seen = HashSet::new();
+    let distinct = inputs.iter().rev().filter(|set| seen.insert(*set));
+    let size_of_table = |wanted: &&BTreeSet<&str>| {
+        let rows = inputs.iter().filter(|set| wanted.is_subset(set)).count();
+        std::cmp::Reverse((rows > 1, rows * wanted.len()))
+    };
+    let Some(wanted) = distinct.min_by_key(size_of_table) else {
+        return (runs, None);
+    };
+    let (mut chosen, mut left_out) = (Vec::new(), Vec::new());
+    for (run, own) in runs.into_iter().zip(&inputs) {
+        match wanted.is_subset(own) {
+            true => chosen.push(run),
+            false => left_out.push(run.number.to_string()),
+        }
+    }
+    let note = (!left_out.is_empty()).then(|| {
+        let (runs, skipped) = (count(left_out.len(), "run"), left_out.len().saturating_sub(10));
+        let numbers = [if skipped > 0 { "…, " } else { "" }, &left_out[skipped..].join(", ")].concat();
+        format!("{runs} left out for lack of some of these inputs ({numbers}); name runs to compare them")
+    });
+    (chosen, note)
+}

@@ -1,0 +1,308 @@
+//! `judge compare`: ranks the recorded runs of a heuristic problem on the inputs that they share.
+//!
+//! Start at [`Comparison::of`]. `choose` says which runs are meant, `statistics` has the arithmetic,
+//! `split` divides the inputs by a parameter, and `progress` gives the figures that end `judge run`.
+
+pub mod choose;
+mod progress;
+mod split;
+mod statistics;
+
+use std::collections::{BTreeMap, HashMap};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub use progress::Progress;
+pub use split::Split;
+pub use statistics::{Change, Conclusion};
+
+use judge_base::model::text::natural_order;
+use judge_base::model::{CaseResult, Error, Objective, Result, Verdict};
+use judge_engine::StoredRun;
+use statistics::{best, gain, mean, oriented, rank_scores, relative};
+
+const COMPARISON_VERSION: u32 = 1;
+const LOSSES_LISTED: usize = 5;
+
+/// The result of `judge compare`.
+#[derive(Serialize, JsonSchema)]
+pub struct Comparison {
+    pub version: u32,
+    pub objective: Objective,
+    /// The inputs that all the runs have.
+    pub inputs: Vec<SharedInput>,
+    /// The best comes first.
+    pub runs: Vec<RankedRun>,
+    /// The two runs that were named, or else the latest run and the best of the others.
+    pub pair: Option<Pair>,
+    pub by: Option<Split>,
+    /// What makes the runs less alike than they seem, or was left out.
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct SharedInput {
+    /// The case's id in the latest of the runs.
+    pub id: String,
+    pub hash: String,
+    pub parameters: BTreeMap<String, f64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct RankedRun {
+    pub number: u64,
+    pub label: String,
+    pub source: String,
+    pub env: BTreeMap<String, String>,
+    pub started_ms: u64,
+    /// The sum of the scores. A failed case adds nothing.
+    pub sum: f64,
+    /// The mean of the scores that there are.
+    pub mean: Option<f64>,
+    /// The mean relative score against the best of these runs, from 0 to 1.
+    pub relative: f64,
+    /// The mean rank score among these runs, from 0 to 1.
+    pub rank: f64,
+    /// On how many inputs no other of these runs is better.
+    pub bests: usize,
+    pub failures: usize,
+    pub max_cpu_ms: f64,
+    /// How it differs from the first run of the table.
+    pub against_first: Option<Change>,
+    /// One for each input. It is null where the case failed.
+    pub scores: Vec<Option<f64>>,
+    pub verdicts: Vec<Verdict>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Pair {
+    /// The runs' numbers.
+    pub before: u64,
+    pub after: u64,
+    pub change: Change,
+    /// The gain on each input.
+    pub gains: Vec<f64>,
+    /// The inputs that lost most, the worst first.
+    pub lost: Vec<Loss>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Loss {
+    /// An index into the inputs.
+    pub input: usize,
+    /// The shell command that runs the later run's source on it.
+    pub command: String,
+}
+
+/// Which of the three scores orders the table.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Order {
+    Absolute,
+    Relative,
+    Rank,
+}
+
+pub struct Question<'a> {
+    /// In the order in which they were named, or else oldest first.
+    pub runs: &'a [&'a StoredRun],
+    pub objective: Objective,
+    pub order: Order,
+    /// Spells the command that runs a run's source on one of its cases.
+    pub command: &'a dyn Fn(&StoredRun, &CaseResult) -> String,
+}
+
+fn hash_of(case: &CaseResult) -> &str {
+    case.input.as_ref().map_or("", |input| &input.hash)
+}
+
+/// Of several cases with the same input, the one with the least id stands for all.
+pub fn cases_by_hash(run: &StoredRun) -> HashMap<&str, &CaseResult> {
+    let mut cases = Vec::from_iter(&run.cases);
+    cases.sort_by(|a, b| b.id.cmp(&a.id));
+    cases
+        .into_iter()
+        .map(|case| (hash_of(case), case))
+        .collect()
+}
+
+fn is_shard(run: &StoredRun) -> bool {
+    run.header
+        .shard
+        .as_ref()
+        .is_some_and(|it| it.shard.count > 1)
+}
+
+fn is_whole(run: &StoredRun) -> bool {
+    !is_shard(run) && !run.header.is_excerpt && run.cases.len() >= run.header.case_count
+}
+
+impl Comparison {
+    pub fn of(question: &Question) -> Result<Self> {
+        let Question {
+            runs, objective, ..
+        } = *question;
+        let cases = Vec::from_iter(runs.iter().map(|run| cases_by_hash(run)));
+        let latest = (0..runs.len()).max_by_key(|index| runs[*index].number);
+        let latest = latest.ok_or_else(|| Error::new("there is no run to compare"))?;
+        let mut shared = Vec::from_iter(cases[latest].values().copied());
+        shared.retain(|case| cases.iter().all(|own| own.contains_key(hash_of(case))));
+        shared.sort_by(|a, b| natural_order(&a.id, &b.id));
+        if shared.is_empty() {
+            return Err(Error::new("these runs have no input in common")
+                .remedy("run them on the same seeds"));
+        }
+        let row =
+            |own: &HashMap<_, _>| Vec::from_iter(shared.iter().map(|case| own[hash_of(case)]));
+        let rows = Vec::from_iter(cases.iter().map(row));
+        let mut ranked = rank(objective, runs, &rows);
+        let key = |run: &RankedRun| match question.order {
+            // Where less is better, a failure makes the sum look better.
+            Order::Absolute if objective == Objective::Lowest => (-(run.failures as f64), -run.sum),
+            Order::Absolute => (0.0, oriented(objective, run.sum)),
+            Order::Relative => (0.0, run.relative),
+            Order::Rank => (0.0, run.rank),
+        };
+        let mut places = Vec::from_iter(0..runs.len());
+        places.sort_by(|a, b| {
+            let (a, b) = (key(&ranked[*a]), key(&ranked[*b]));
+            b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1))
+        });
+        let gains = |before: usize, after: usize| {
+            let pairs = rows[before].iter().zip(&rows[after]);
+            Vec::from_iter(pairs.map(|(one, two)| gain(objective, one.score, two.score)))
+        };
+        for &other in &places[1..] {
+            ranked[other].against_first = Some(Change::of(&gains(places[0], other)));
+        }
+        let pair = match runs.len() {
+            2 => Some((0, 1)),
+            _ => places
+                .iter()
+                .find(|it| **it != latest)
+                .map(|best| (*best, latest)),
+        };
+        let pair = pair.map(|(before, after)| {
+            let gains = gains(before, after);
+            let mut lost = Vec::from_iter((0..gains.len()).filter(|input| gains[*input] < 0.0));
+            lost.sort_by(|a, b| gains[*a].total_cmp(&gains[*b]));
+            let loss = |input: usize| Loss {
+                input,
+                command: (question.command)(runs[after], rows[after][input]),
+            };
+            Pair {
+                before: runs[before].number,
+                after: runs[after].number,
+                change: Change::of(&gains),
+                lost: lost.into_iter().take(LOSSES_LISTED).map(loss).collect(),
+                gains,
+            }
+        });
+        let input = |(index, case): (usize, &&CaseResult)| {
+            // A later run may have had a format that an earlier one lacked.
+            let known = rows.iter().filter_map(|row| row[index].input.as_ref());
+            SharedInput {
+                id: case.id.clone(),
+                hash: hash_of(case).to_owned(),
+                parameters: known.flat_map(|it| it.parameters.clone()).collect(),
+            }
+        };
+        ranked
+            .sort_by_cached_key(|run| places.iter().position(|it| runs[*it].number == run.number));
+        Ok(Self {
+            version: COMPARISON_VERSION,
+            objective,
+            inputs: shared.iter().enumerate().map(input).collect(),
+            runs: ranked,
+            pair,
+            by: None,
+            notes: differences(runs),
+        })
+    }
+
+    pub fn run(&self, number: u64) -> &RankedRun {
+        let found = self.runs.iter().find(|run| run.number == number);
+        found.expect("a pair is of the comparison's runs")
+    }
+
+    /// The best score on each input.
+    fn bests(&self) -> Vec<Option<f64>> {
+        let on = |input: usize| {
+            best(
+                self.objective,
+                self.runs.iter().map(|run| run.scores[input]),
+            )
+        };
+        (0..self.inputs.len()).map(on).collect()
+    }
+}
+
+/// `rows` has each run's results on the shared inputs.
+fn rank(objective: Objective, runs: &[&StoredRun], rows: &[Vec<&CaseResult>]) -> Vec<RankedRun> {
+    let blank = |(run, row): (&&StoredRun, &Vec<&CaseResult>)| {
+        let scores = || row.iter().map(|case| case.score);
+        RankedRun {
+            number: run.number,
+            label: run.header.label.clone(),
+            source: run.header.source.clone(),
+            env: run.header.env.clone(),
+            started_ms: run.header.started_ms,
+            sum: scores().flatten().sum::<f64>() + 0.0,
+            mean: mean(scores().flatten()),
+            relative: 0.0,
+            rank: 0.0,
+            bests: 0,
+            failures: scores().filter(Option::is_none).count(),
+            max_cpu_ms: row
+                .iter()
+                .filter_map(|case| case.cpu_ms)
+                .fold(0.0, f64::max),
+            against_first: None,
+            scores: scores().collect(),
+            verdicts: row.iter().map(|case| case.verdict).collect(),
+        }
+    };
+    let mut ranked = Vec::from_iter(runs.iter().zip(rows).map(blank));
+    let inputs = rows[0].len();
+    for input in 0..inputs {
+        let scores = Vec::from_iter(rows.iter().map(|row| row[input].score));
+        let best = best(objective, scores.iter().copied());
+        for (run, rank) in ranked.iter_mut().zip(rank_scores(objective, &scores)) {
+            run.relative += relative(objective, run.scores[input], best);
+            run.rank += rank;
+            run.bests += usize::from(best.is_some() && run.scores[input] == best);
+        }
+    }
+    for run in &mut ranked {
+        (run.relative, run.rank) = (run.relative / inputs as f64, run.rank / inputs as f64);
+    }
+    ranked
+}
+
+/// The conditions that were not the same for all the runs, and could explain a change.
+fn differences(runs: &[&StoredRun]) -> Vec<String> {
+    let differs =
+        |fact: fn(&StoredRun) -> String| runs.iter().any(|run| fact(run) != fact(runs[0]));
+    let facts: [(_, fn(&StoredRun) -> String); 4] = [
+        ("were scored by different programs", |run| {
+            run.header.scorer.clone()
+        }),
+        ("were given different objectives", |run| {
+            run.header.objective.name().to_owned()
+        }),
+        ("had different limits", |run| {
+            format!(
+                "{} {}",
+                run.header.time_limit_ms, run.header.memory_limit_kib
+            )
+        }),
+        (
+            "had different numbers of jobs, which matters to a solution that watches the clock",
+            |run| run.header.jobs.to_string(),
+        ),
+    ];
+    let found = facts.into_iter().filter(|(_, fact)| differs(*fact));
+    found
+        .map(|(what, _)| format!("these runs {what}"))
+        .collect()
+}
