@@ -1,4 +1,4 @@
-"""Validate results, findings, mutants, events and problem.toml files against the schemas in schemas/."""
+"""Validate JSON reports, events and problem.toml files against the schemas in schemas/."""
 
 import json
 import sys
@@ -30,7 +30,7 @@ def main() -> None:
             )
             for line in path.read_bytes().splitlines():
                 events.validate(json.loads(line))
-        elif path.stem in ("findings", "mutants"):
+        elif path.stem in ("findings", "mutants", "comparison"):
             validator(path.stem).validate(json.loads(path.read_bytes()))
         else:
             results.validate(json.loads(path.read_bytes()))

@@ -53,6 +53,7 @@ pub fn list(problem: &Problem, scope: &RunScope, cache: &Cache) -> ListedProblem
         }
     };
     ListedProblem {
+        objective: problem.heuristic(),
         id: problem.id().to_string(),
         time_limit_ms: match problem.time_limit() {
             TimeLimit::Fixed(limit) => Some(limit.as_millis() as u64),

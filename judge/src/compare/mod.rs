@@ -281,9 +281,9 @@ fn rank(objective: Objective, runs: &[&StoredRun], rows: &[Vec<&CaseResult>]) ->
 
 /// The conditions that were not the same for all the runs, and could explain a change.
 fn differences(runs: &[&StoredRun]) -> Vec<String> {
-    let differs =
-        |fact: fn(&StoredRun) -> String| runs.iter().any(|run| fact(run) != fact(runs[0]));
-    let facts: [(_, fn(&StoredRun) -> String); 4] = [
+    type Fact = fn(&StoredRun) -> String;
+    let differs = |fact: Fact| runs.iter().any(|run| fact(run) != fact(runs[0]));
+    let facts: [(_, Fact); 4] = [
         ("were scored by different programs", |run| {
             run.header.scorer.clone()
         }),

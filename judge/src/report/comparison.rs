@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use super::line::{Line, Tone, indent};
 use super::words::{name, show_score};
 use crate::compare::{Change, Comparison, Conclusion, Pair, Progress, RankedRun, Split};
-use judge_base::model::Objective;
 use judge_base::model::text::count;
 use judge_base::model::units::{show_millis, show_number};
+use judge_base::model::{CaseResult, Objective};
 
 const WIDEST_NAME: usize = 40;
 
@@ -125,6 +125,15 @@ pub fn progress(progress: &Progress) -> Vec<Line> {
         figures.push(Tone::Caution, ran);
     }
     let mut lines = vec![figures];
+    let limit = header.time_limit_ms as f64;
+    let is_late = |case: &&CaseResult| case.score.is_some() && case.wall_ms > Some(limit);
+    if let late @ 1.. = run.cases.iter().filter(is_late).count() {
+        let text = format!(
+            "{late} passed, but took over {} by the clock",
+            show_millis(limit)
+        );
+        lines.push(Line::new(Tone::Caution, text));
+    }
     lines.extend(
         progress
             .change

@@ -16,6 +16,7 @@ mod contestant;
 mod dependencies;
 mod doubts;
 mod export;
+mod heuristic;
 mod incremental;
 mod interaction;
 mod isolation;

@@ -347,7 +347,14 @@ fn a_result_with_only_the_fields_of_version_1_is_drawn_in_full() {
 
 #[test]
 fn the_stored_schemas_are_those_of_the_types() {
-    for kind in ["problem", "results", "findings", "mutants", "events"] {
+    for kind in [
+        "problem",
+        "results",
+        "findings",
+        "mutants",
+        "events",
+        "comparison",
+    ] {
         let file = format!("schemas/{kind}.schema.json");
         let stored = fs::read(repository().join(&file)).unwrap();
         let stored: Value = serde_json::from_slice(&stored).unwrap();

@@ -8,7 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, Serializer};
 
 use crate::report::line::Line;
-use judge_base::model::{CaseResult, Error, Verdict};
+use judge_base::model::{CaseResult, Error, Objective, Verdict};
 
 pub const EVENTS_VERSION: u32 = 1;
 
@@ -62,6 +62,9 @@ impl JsonSchema for FilePath {
 
 #[derive(Serialize, JsonSchema)]
 pub struct ListedProblem {
+    /// Only a heuristic problem has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub objective: Option<Objective>,
     pub id: String,
     /// Null if the limit will come from the running times of the right solutions.
     pub time_limit_ms: Option<u64>,

@@ -2,7 +2,7 @@
 
 use crate::support::{Lab, Ran};
 
-const COMMANDS: [&str; 18] = [
+const COMMANDS: [&str; 19] = [
     "run",
     "exec",
     "build",
@@ -18,6 +18,7 @@ const COMMANDS: [&str; 18] = [
     "export",
     "listen",
     "merge",
+    "compare",
     "doctor",
     "completions",
     "schema",

@@ -27,6 +27,10 @@ pub fn solution_request(
     folder.reset()?;
     let args = context.case.rules.args.iter().map(OsString::from).collect();
     let mut request = session.request(program, args, solution.limits, &folder.path);
+    // AtCoder counts the greater of the CPU time and the time by the clock.
+    if context.jury.problem.description().official_tools.is_some() {
+        request.limits.wall = solution.limits.cpu;
+    }
     request.debug.transcribes = solution.is_transcribed || solution.output_dir.is_some();
     request.debug.aborts_at_limit = program.debug;
 

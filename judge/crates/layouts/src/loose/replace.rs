@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::pairs::{lone_answer_warnings, pair_below};
+use super::pairs::{lone_answer_warnings, pair, pair_below};
 use crate::disk::{Disk, RealDisk};
 use crate::loader::{Loader, name_by_archive};
 use judge_base::model::WarningKind::{IgnoredCases, MissingCases, OnlySamples};
@@ -45,6 +45,12 @@ pub fn replace_cases(
 
 fn read_cases(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
     let mut pairs = pair_below(&RealDisk, folder)?;
+    // In a folder such as `in/`, only the folder's own name says that the files are inputs.
+    if pairs.cases.is_empty()
+        && let Some(parent) = folder.parent()
+    {
+        pairs = pair(&RealDisk, parent, &RealDisk.files_below(folder)?);
+    }
     if pairs.cases.is_empty() {
         let remedy = "add NAME.in with NAME.ans or NAME.out";
         return Err(Error::at(folder, "no cases here").remedy(remedy).into());
