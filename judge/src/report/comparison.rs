@@ -97,7 +97,9 @@ fn in_full(change: &Change, before: u64) -> [Line; 2] {
         Conclusion::Same => format!("the same scores as #{before}"),
     };
     let tally = format!(" against #{before}: {wins} won, {losses} lost, {ties} tied");
-    let amount = Line::new(Tone::Strong, amount(change)).with(Tone::Plain, tally);
+    let amount = plain("mean gain ")
+        .with(Tone::Strong, amount(change))
+        .with(Tone::Plain, tally);
     [amount, Line::new(tone_of(change), conclusion)]
 }
 
@@ -263,7 +265,7 @@ pub fn losses(comparison: &Comparison, pair: &Pair) -> Table {
         "lost most",
         &format!("#{}", pair.before),
         &format!("#{}", pair.after),
-        "change",
+        "gain",
     ])];
     table.extend(pair.lost.iter().map(|loss| {
         vec![
