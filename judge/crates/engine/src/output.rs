@@ -8,7 +8,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::scratch::scratch_error;
-use judge_base::compare::common_prefix;
+use judge_base::compare::{Checkpoint, SharedStart, common_prefix};
 use judge_base::model::{Context, Result};
 use judge_base::sys::files;
 
@@ -20,6 +20,8 @@ const COMPARED_AT_ONCE: usize = 64 * 1024;
 pub struct Output {
     /// The part of the answer file that the output starts with.
     matched: Option<FilePrefix>,
+    /// Where in `matched` a comparison may start.
+    shared_start: SharedStart,
     /// What did not fit in memory.
     spilled: Option<FilePrefix>,
     recent: Vec<u8>,
@@ -106,9 +108,19 @@ impl Output {
         in_files.map(|prefix| prefix.length).sum::<u64>() + self.recent.len() as u64
     }
 
+    /// The output is known to be the answer's bytes up to here, and for some way beyond.
+    pub(crate) fn checkpoint(&self) -> Checkpoint {
+        self.shared_start.checkpoint()
+    }
+
     pub fn reader(&self) -> impl Read {
-        let [matched, spilled] = [self.matched.as_ref(), self.spilled.as_ref()]
-            .map(|prefix| PrefixReader { prefix, offset: 0 });
+        self.reader_from(0)
+    }
+
+    /// The offset is 0, or that of the checkpoint.
+    pub(crate) fn reader_from(&self, offset: u64) -> impl Read {
+        let parts = [(self.matched.as_ref(), offset), (self.spilled.as_ref(), 0)];
+        let [matched, spilled] = parts.map(|(prefix, offset)| PrefixReader { prefix, offset });
         matched.chain(spilled).chain(self.recent.as_slice())
     }
 
@@ -134,6 +146,7 @@ impl Write for Output {
             let read = files::read_at(&matched.file, &mut self.buffer, matched.length)?;
             let same = common_prefix(&self.buffer[..read], bytes);
             matched.length += same as u64;
+            self.shared_start.pass(&bytes[..same]);
             if same > 0 {
                 return Ok(same);
             }

@@ -9,19 +9,25 @@ use crate::model::{Excerpt, Position};
 pub const MAX_GRID: usize = 512;
 
 /// How much text is read on each side of a mismatch.
-const WINDOW_BYTES: u64 = 16 * 1024;
+pub(super) const WINDOW_BYTES: u64 = 16 * 1024;
 const LINES_BEFORE: usize = 3;
 const LINES_AFTER: usize = 8;
 const COLUMNS: usize = 240;
 
 /// Tracks the line and column while a stream is read. Columns count characters.
 #[derive(Clone, Copy)]
-struct PositionTracker(Position);
+pub(super) struct PositionTracker(Position);
+
+impl Default for PositionTracker {
+    fn default() -> Self {
+        Self::START
+    }
+}
 
 impl PositionTracker {
     const START: Self = Self(Position { line: 1, column: 1 });
 
-    fn pass(&mut self, bytes: &[u8]) {
+    pub(super) fn pass(&mut self, bytes: &[u8]) {
         let mut last_line = bytes;
         if let Some(newline) = memchr::memrchr(b'\n', bytes) {
             self.0.line += memchr::memchr_iter(b'\n', bytes).count() as u64;
@@ -96,9 +102,13 @@ pub struct Surroundings {
     pub after: Vec<u8>,
 }
 
-/// Reads the whole text, and keeps what is around the byte at `offset`.
-pub fn surroundings(mut text: impl BufRead, offset: u64) -> io::Result<Surroundings> {
-    let mut tracker = PositionTracker::START;
+/// Reads the rest of a text, which starts where `tracker` stands, and keeps what is around the byte
+/// at `offset` in it.
+pub(super) fn surroundings(
+    mut text: impl BufRead,
+    mut tracker: PositionTracker,
+    offset: u64,
+) -> io::Result<Surroundings> {
     tracker.pass_all((&mut text).take(offset.saturating_sub(WINDOW_BYTES)))?;
     let origin = tracker;
     let mut bytes = Vec::new();

@@ -4,7 +4,7 @@ use std::io;
 
 use super::excerpt::{MAX_GRID, Surroundings, first_char_len, head, is_continuation, surroundings};
 use super::tokens::same_but_for_case;
-use super::{Mismatch, Opener, common_prefix, first_mismatch, is_space, number};
+use super::{Checkpoint, Mismatch, Opener, common_prefix, first_mismatch, is_space, number};
 use crate::model::text::{escape, shorten};
 use crate::model::{Comparison, Diff, Excerpt, TokenRules};
 
@@ -28,15 +28,16 @@ pub enum Leniency {
     Digits,
 }
 
-/// Describes a mismatch that [`first_mismatch`] found in these texts.
+/// Describes a mismatch that [`first_mismatch`] found in these texts from `start` on.
 pub fn explain(
     comparison: Comparison,
+    start: Checkpoint,
     mismatch: Mismatch,
     answer: Opener,
     output: Opener,
 ) -> io::Result<Difference> {
-    let expected = surroundings(answer()?, mismatch.answer)?;
-    let got = surroundings(output()?, mismatch.output)?;
+    let expected = surroundings(answer(start.offset)?, start.position, mismatch.answer)?;
+    let got = surroundings(output(start.offset)?, start.position, mismatch.output)?;
     let by_character = match comparison {
         Comparison::Exact => true,
         Comparison::Tokens(_) | Comparison::Lines => [&expected, &got].into_iter().any(is_at_space),
@@ -51,7 +52,11 @@ pub fn explain(
         got.at.line, got.at.column
     );
 
-    let leniency = find_leniency(comparison, &expected, &got, answer, output)?;
+    let accepts = |rules| {
+        let (answer, output) = (answer(start.offset)?, output(start.offset)?);
+        Ok(first_mismatch(Comparison::Tokens(rules), answer, output)?.is_none())
+    };
+    let leniency = find_leniency(comparison, &expected, &got, &accepts)?;
     message += match leniency {
         Some(Leniency::Whitespace) => "; only whitespace differs",
         Some(Leniency::LetterCase) => "; only letter case differs",
@@ -68,11 +73,11 @@ pub fn explain(
     };
     // Under token rules, a grid's cells only line up if the lines do.
     if diff.expected.total_lines <= MAX_GRID as u64 && (by_character || expected.at == got.at) {
-        let whole = head(answer()?, MAX_GRID, MAX_GRID)?;
+        let whole = head(answer(0)?, MAX_GRID, MAX_GRID)?;
         if is_grid(&whole, comparison) {
             diff.expected = whole;
             diff.grid = true;
-            diff.got = head(output()?, MAX_GRID, MAX_GRID)?;
+            diff.got = head(output(0)?, MAX_GRID, MAX_GRID)?;
         }
     }
     Ok(Difference {
@@ -162,8 +167,7 @@ fn find_leniency(
     comparison: Comparison,
     expected: &Surroundings,
     got: &Surroundings,
-    answer: Opener,
-    output: Opener,
+    accepts: &dyn Fn(TokenRules) -> io::Result<bool>,
 ) -> io::Result<Option<Leniency>> {
     let base = match comparison {
         Comparison::Exact | Comparison::Lines => TokenRules::default(),
@@ -204,7 +208,7 @@ fn find_leniency(
         }
     }
     for (leniency, rules) in candidates {
-        if first_mismatch(Comparison::Tokens(rules), answer()?, output()?)?.is_none() {
+        if accepts(rules)? {
             return Ok(Some(leniency));
         }
     }

@@ -3,12 +3,14 @@
 //!
 //! Start with [`first_mismatch`], which runs on every case and only finds where the texts differ
 //! (`exact.rs`, `tokens.rs`, `number.rs`). For a wrong answer, [`explain()`] then reads both texts
-//! again to describe the difference (`explain.rs`, `excerpt.rs`).
+//! again to describe the difference (`explain.rs`, `excerpt.rs`). Neither reads again what was
+//! seen to match while the output streamed by (`shared_start.rs`).
 
 mod exact;
 mod excerpt;
 mod explain;
 mod number;
+mod shared_start;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -17,15 +19,16 @@ use std::io::{self, BufRead};
 
 pub use excerpt::{MAX_GRID, head};
 pub use explain::{Leniency, explain};
+pub use shared_start::{Checkpoint, SharedStart};
 
 use crate::model::{Comparison, TokenRules};
 use crate::read::{Cleaned, Cleaning};
 use tokens::LineBreaks;
 
-/// Opens a text from its start, as often as needed.
-type Opener<'a> = &'a dyn Fn() -> io::Result<Cleaned<'a>>;
+/// Opens a text from an offset, as often as needed.
+type Opener<'a> = &'a dyn Fn(u64) -> io::Result<Cleaned<'a>>;
 
-/// Where two texts first differ, in bytes from the start of each.
+/// Where two texts first differ, in bytes from where the comparison started in each.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mismatch {
     answer: u64,

@@ -36,9 +36,61 @@ fn agree(comparison: Comparison, answer: &str, output: &str) -> bool {
 }
 
 fn difference(comparison: Comparison, answer: &[u8], output: &[u8]) -> Option<Difference> {
-    let (answer, output) = (|| Ok(open(answer, 1 << 20)), || Ok(open(output, 1 << 20)));
-    let mismatch = first_mismatch(comparison, answer().unwrap(), output().unwrap()).unwrap()?;
-    Some(explain(comparison, mismatch, &answer, &output).unwrap())
+    difference_from(Checkpoint::default(), comparison, [answer, output])
+}
+
+fn difference_from(
+    start: Checkpoint,
+    comparison: Comparison,
+    texts: [&[u8]; 2],
+) -> Option<Difference> {
+    let [answer, output] =
+        texts.map(|text| move |offset| Ok(open(&text[offset as usize..], 1 << 20)));
+    let [answer_rest, output_rest] = [answer, output].map(|open| open(start.offset).unwrap());
+    let mismatch = first_mismatch(comparison, answer_rest, output_rest).unwrap()?;
+    Some(explain(comparison, start, mismatch, &answer, &output).unwrap())
+}
+
+#[test]
+fn skipping_a_shared_start_changes_no_verdict_and_no_explanation() {
+    let endings = [
+        "",
+        "1\n",
+        "1",
+        "2\n",
+        " 1\n",
+        "\n\n1\n",
+        "1.00001\n",
+        "1\r\n",
+        "é\n",
+    ];
+    for (unit, is_skipped) in [
+        ("12 é3\n", true),
+        ("7 ", true),
+        ("#.#\n\n", true),
+        ("x", false),
+        ("1\r\n", false),
+    ] {
+        let shared = unit.repeat(100_000 / unit.len());
+        let mut start = SharedStart::default();
+        shared
+            .as_bytes()
+            .chunks(9973)
+            .for_each(|chunk| start.pass(chunk));
+        assert_eq!(start.checkpoint().offset > 0, is_skipped, "{unit:?}");
+        let answer = format!("{shared}1\n");
+        for comparison in [Comparison::Exact, Comparison::Lines, TOKENS] {
+            for ending in endings {
+                let output = format!("{shared}{ending}");
+                let [whole, rest] = [Checkpoint::default(), start.checkpoint()].map(|from| {
+                    let found =
+                        difference_from(from, comparison, [answer.as_bytes(), output.as_bytes()]);
+                    found.map(|it| (it.message, it.diff, it.leniency))
+                });
+                assert_eq!(whole, rest, "{unit:?} {ending:?} {comparison:?}");
+            }
+        }
+    }
 }
 
 fn message(comparison: Comparison, answer: &str, output: &str) -> String {

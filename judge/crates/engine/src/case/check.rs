@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io;
+use std::io::{self, Seek, SeekFrom};
 use std::path::Path;
 
 use super::ending::Decision;
@@ -50,12 +50,18 @@ fn compare_with(
     }
     let cleaning = compare::output_cleaning(comparison);
     let answer_cleaning = if raw { cleaning } else { Cleaning::Stored };
-    let answer = || Cleaned::new(File::open(answer)?, answer_cleaning);
-    let output = || Cleaned::new(output.reader(), cleaning);
-    let Some(mismatch) = compare::first_mismatch(comparison, answer()?, output()?)? else {
+    let start = output.checkpoint();
+    let answer = |offset| {
+        let mut file = File::open(answer)?;
+        file.seek(SeekFrom::Start(offset))?;
+        Cleaned::new(file, answer_cleaning)
+    };
+    let output = |offset| Cleaned::new(output.reader_from(offset), cleaning);
+    let (answer_rest, output_rest) = (answer(start.offset)?, output(start.offset)?);
+    let Some(mismatch) = compare::first_mismatch(comparison, answer_rest, output_rest)? else {
         return Ok(Decision::accepted());
     };
-    let difference = compare::explain(comparison, mismatch, &answer, &output)?;
+    let difference = compare::explain(comparison, start, mismatch, &answer, &output)?;
     let mut evidence = Box::<Evidence>::default();
     evidence.diff = Some(difference.diff);
     if let Some(leniency) = difference.leniency {
