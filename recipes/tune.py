@@ -48,6 +48,8 @@ def main() -> None:
     pruner = optuna.pruners.WilcoxonPruner(p_threshold=0.05)
     study = optuna.create_study(direction="maximize", pruner=pruner)
     study.optimize(lambda trial: mean_log_score(trial, arguments), n_trials=int(trials))
+    if not study.get_trials(states=[optuna.trial.TrialState.COMPLETE]):
+        sys.exit("every trial failed a case; `judge run` shows why")
     print(
         " ".join(f"--env {name}={value}" for name, value in study.best_params.items())
     )

@@ -60,6 +60,9 @@ const CAVEATS: [(&str, &str); 2] = [
     ("#define LOCAL 1", "it defines LOCAL, on the site too"),
 ];
 
+/// A heuristic contest may list thousands of seeds, each of which takes the whole time limit.
+const MOST_HEURISTIC_CASES: usize = 4;
+
 fn parse_bytes(text: &str) -> Result<u64, String> {
     text.parse().or_else(|_| parse_size(text))
 }
@@ -180,10 +183,14 @@ fn judge(source: &LoadedSource, program: Program, size: &str) -> Result<u8> {
         choice: Choice::Named,
         ..Solution::new(id, program, Expectation::accepted())
     };
+    let mut chosen = problem.cases().len();
+    if problem.heuristic().is_some() {
+        chosen = chosen.min(MOST_HEURISTIC_CASES);
+    }
     let assignment = Assignment {
         problem,
         solutions: vec![&solution],
-        cases: Cases::Own((0..problem.cases().len()).collect()),
+        cases: Cases::Own((0..chosen).collect()),
         time_limit: TimeLimit::Fixed(Reference::time_limit(session, problem)),
     };
     let settings = JudgingSettings::default();
@@ -208,6 +215,12 @@ fn judge(source: &LoadedSource, program: Program, size: &str) -> Result<u8> {
     let unanswered = report::count_of(Verdict::Ran, &result.cases);
     let cases = count(accepted, "case");
     let mut line = format!("the bundle ({size}) builds alone, and gets AC on {cases}");
+    if problem.heuristic().is_some() {
+        line += &format!(", with a score of {}", result.score.unwrap_or_default());
+    }
+    if let left_out @ 1.. = problem.cases().len() - chosen {
+        line += &format!("; {left_out} more were not run");
+    }
     let unchecked = unanswered + problem.description().absent.count;
     if unchecked > 0 {
         line += &format!("; {unchecked} more could not be checked");

@@ -9,7 +9,7 @@ use super::loading::open_loader;
 use crate::compare::{Comparison, Order, Question, cases_by_hash, choose};
 use crate::report::{self, Pictured, Stream};
 use judge_base::model::paths::as_argument;
-use judge_base::model::{CaseResult, Error, Faults, Id, Objective, Result};
+use judge_base::model::{CaseResult, Error, Id, Objective, Problem, Result};
 use judge_base::sys::files::RealPath;
 use judge_base::sys::{env, shell};
 use judge_engine::{Records, StoredRun, Visualiser};
@@ -26,7 +26,7 @@ Examples:
   judge compare greedy annealing --by N  two runs by their labels, split by the input's N
   judge compare 7 b.cpp --html cmp.html  run 7 against the latest of b.cpp, with pictures")]
 pub struct Args {
-    /// Runs by number, label or source file; of two, the first is the one to beat [default: all]
+    /// Runs by number, label or source file; the first is the one to beat [default: all]
     #[arg(value_name = "RUN")]
     runs: Vec<String>,
     /// The problem whose runs are meant [default: the one here]
@@ -38,7 +38,7 @@ pub struct Args {
     /// The score that orders the table
     #[arg(long, value_name = "SCORE", default_value = "relative")]
     sort: Order,
-    /// maximize or minimize [default: as in the latest run]
+    /// maximize or minimize [default: the problem's own]
     #[arg(long, value_name = "GOAL")]
     objective: Option<Objective>,
     /// Write a self-contained web page, with plots and the visualiser's pictures
@@ -71,9 +71,6 @@ impl Args {
         let records = self.records()?;
         let (all, faults) = records.read()?;
         faults.iter().for_each(report::print_warning);
-        let Some(latest) = all.last() else {
-            return Err(no_runs(&records.home).into());
-        };
         let (mut runs, mut note) = (Vec::new(), None);
         if self.runs.is_empty() {
             (runs, note) = choose::by_default(&all);
@@ -85,11 +82,22 @@ impl Args {
                 }
             }
         }
+        let Some(latest) = runs.iter().max_by_key(|run| run.number) else {
+            return Err(no_runs(&records.home).into());
+        };
+        // The problem is not needed to compare, so it may be gone or broken.
+        let anchor =
+            enclosing_problem(&records.home).unwrap_or(records.home.join(&latest.header.source));
+        let (cache, mut loader) = open_loader()?;
+        let problem = load_around(&mut loader, &anchor, &Overrides::default());
+        let stated = problem.as_ref().ok().and_then(Problem::heuristic);
         let mut comparison = Comparison::of(&Question {
             runs: &runs,
-            objective: self.objective.unwrap_or(latest.header.objective),
+            all: &all,
+            has_baseline: self.runs.len() > 1,
+            objective: self.objective.or(stated).unwrap_or(latest.header.objective),
             order: self.sort,
-            command: &|run, case| rerun_command(&records, run, case),
+            command: &|run, case| rerun_command(&records, run, case, stated),
         })?;
         comparison.notes.extend(note);
         if let Some(name) = &self.by {
@@ -104,7 +112,16 @@ impl Args {
         }
         if let Some(path) = &self.html {
             let inputs = self.inputs_to_picture(&comparison)?;
-            let pictured = self.pictures(&records, &runs, &comparison, &inputs);
+            let pictured = problem.and_then(|problem| {
+                let session = self.running.session_for(cache, &problem, false)?;
+                let Some(visualiser) = Visualiser::of(&session, &problem)? else {
+                    report::print_note(
+                        "the page has no pictures, since the problem has no visualiser",
+                    );
+                    return Ok(Vec::new());
+                };
+                Ok(pictures(visualiser, &records, &all, &comparison, &inputs))
+            });
             let page =
                 report::comparison_html(&comparison, pictured.as_deref().unwrap_or_default());
             destination::write(path, &page)?;
@@ -163,52 +180,37 @@ impl Args {
         }
         Ok(inputs)
     }
+}
 
-    /// Has the problem's visualiser, if it has one, draw the outputs that the runs have kept.
-    fn pictures(
-        &self,
-        records: &Records,
-        runs: &[&StoredRun],
-        comparison: &Comparison,
-        inputs: &[usize],
-    ) -> Result<Vec<Pictured>, Faults> {
-        let numbers = match &comparison.pair {
-            Some(pair) => vec![pair.before, pair.after],
-            None => vec![runs[0].number],
-        };
-        let numbered = |number: &u64| runs.iter().find(|run| run.number == *number);
-        let shown = Vec::from_iter(
-            numbers
-                .iter()
-                .filter_map(numbered)
-                .map(|run| (run, cases_by_hash(run))),
-        );
-        let (cache, mut loader) = open_loader()?;
-        let anchor = match enclosing_problem(&records.home) {
-            Some(problem) => problem,
-            None => records.home.join(&shown[0].0.header.source),
-        };
-        let problem = load_around(&mut loader, &anchor, &Overrides::default())?;
-        let session = self.running.session_for(cache, &problem, false)?;
-        let Some(mut visualiser) = Visualiser::of(&session, &problem)? else {
-            report::print_note("the page has no pictures, since the problem has no visualiser");
-            return Ok(Vec::new());
-        };
-        let mut pictured = Vec::new();
-        for &input in inputs {
-            let hash = comparison.inputs[input].hash.as_str();
-            let (file, mut pictures) = (records.input(hash), Vec::new());
-            for (run, cases) in &shown {
-                let picture = match run.output(&cases[hash].id).filter(|_| file.is_file()) {
-                    Some(output) => visualiser.draw(&file, &output),
-                    None => Err(Error::new("this output is not kept here")),
-                };
-                pictures.push((run.number, picture));
-            }
-            pictured.push(Pictured { input, pictures });
+/// Draws the outputs that the pair's runs, or the only run, have kept for these inputs.
+fn pictures(
+    mut visualiser: Visualiser,
+    records: &Records,
+    all: &[StoredRun],
+    comparison: &Comparison,
+    inputs: &[usize],
+) -> Vec<Pictured> {
+    let numbers = match &comparison.pair {
+        Some(pair) => vec![pair.before, pair.after],
+        None => vec![comparison.runs[0].number],
+    };
+    let numbered = |number: &u64| all.iter().find(|run| run.number == *number);
+    let shown = numbers.iter().filter_map(numbered);
+    let shown = Vec::from_iter(shown.map(|run| (run.number, cases_by_hash(run))));
+    let mut pictured = Vec::new();
+    for &input in inputs {
+        let hash = comparison.inputs[input].hash.as_str();
+        let (file, mut pictures) = (records.input(hash), Vec::new());
+        for (number, cases) in &shown {
+            let picture = match StoredRun::output(all, cases[hash]).filter(|_| file.is_file()) {
+                Some(output) => visualiser.draw(&file, &output),
+                None => Err(Error::new("this output is not kept here")),
+            };
+            pictures.push((*number, picture));
         }
-        Ok(pictured)
+        pictured.push(Pictured { input, pictures });
     }
+    pictured
 }
 
 fn no_runs(place: &Path) -> Error {
@@ -218,26 +220,38 @@ fn no_runs(place: &Path) -> Error {
 }
 
 /// The command names the source itself while that is unchanged, and otherwise the run's copy.
-fn rerun_command(records: &Records, run: &StoredRun, case: &CaseResult) -> String {
-    let (original, copy) = (records.home.join(&run.header.source), run.source());
-    let mut words = Vec::new();
-    if run.is_source_unchanged(&original) {
-        words.push(as_argument(&original));
+/// `stated` is the problem's own objective, which an earlier flag must not overrule.
+fn rerun_command(
+    records: &Records,
+    run: &StoredRun,
+    case: &CaseResult,
+    stated: Option<Objective>,
+) -> String {
+    let original = records.home.join(&run.header.source);
+    let is_unchanged = run.is_source_unchanged(&original);
+    let source = if is_unchanged {
+        original.clone()
     } else {
-        words.push(as_argument(&copy));
-        // Loose cases are found by the source that they lie beside.
-        if enclosing_problem(&copy).is_none() {
-            words.push(format!("--problem={}", as_argument(&original)));
-        }
+        run.source()
+    };
+    let mut words = vec![as_argument(&source)];
+    // Loose cases are found by the source that they lie beside.
+    let problem = enclosing_problem(&records.home).unwrap_or(original);
+    if enclosing_problem(&source).unwrap_or(source) != problem {
+        words.push(format!("--problem={}", as_argument(&problem)));
     }
     words.push(format!("--case={}", case.id));
-    words.extend(
-        run.header
-            .flags
-            .iter()
-            .cloned()
-            .chain(variable_flags(&run.header.env)),
-    );
+    for flag in &run.header.flags {
+        if let Some(tests) = flag.strip_prefix("--tests=") {
+            words.push(format!(
+                "--tests={}",
+                as_argument(&records.home.join(tests))
+            ));
+        } else if stated.is_none() || !flag.starts_with("--objective=") {
+            words.push(flag.clone());
+        }
+    }
+    words.extend(variable_flags(&run.header.env));
     let quoted = words.iter().map(|word| shell::word(word));
     format!("judge run {}", Vec::from_iter(quoted).join(" "))
 }

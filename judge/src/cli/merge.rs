@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::exit::{COULD_NOT_JUDGE, CommandResult};
 use super::recorded;
 use super::reports::Reports;
+use crate::report;
 use judge_base::model::units::{MIB, show_size};
 use judge_base::model::{Context, Error, RESULT_VERSION, Result, RunResult, ok_if_no_faults};
 use judge_base::read;
@@ -65,7 +66,13 @@ fn record(result: &mut RunResult) -> Result<()> {
             let source = here.join(&solution.path).real().unwrap_or(here.clone());
             let beside = || Records::around(&source).map(|records| records.home);
             let home = enclosing_problem(&source).or_else(beside);
-            let home = home.unwrap_or(here.clone());
+            let home = home.unwrap_or_else(|| {
+                report::print_note(&format!(
+                    "{} is not here, so its run is recorded in this folder",
+                    solution.path
+                ));
+                here.clone()
+            });
             record_joined(&Records { home }, solution)?;
         }
     }

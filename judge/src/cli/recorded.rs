@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::compare::Progress;
+use crate::compare::{Comparison, Order, Progress, Question};
 use crate::report::{self, Terminal};
 use judge_base::model::RunResult;
 use judge_engine::Records;
@@ -29,8 +29,21 @@ pub fn conclude(result: &RunResult, terminal: &mut Terminal) {
             .unwrap_or_else(|fault| (Vec::new(), vec![fault]));
         faults.extend(records.trim_outputs().err());
         faults.iter().for_each(report::print_warning);
-        for run in all.iter().filter(|run| numbers.contains(&run.number)) {
+        let runs = Vec::from_iter(all.iter().filter(|run| numbers.contains(&run.number)));
+        for run in &runs {
             terminal.show_progress(&Progress::of(run, &all));
+        }
+        if let [first, _, ..] = runs[..]
+            && let Ok(comparison) = Comparison::of(&Question {
+                runs: &runs,
+                all: &all,
+                has_baseline: false,
+                objective: first.header.objective,
+                order: Order::Relative,
+                command: &|_, _| String::new(),
+            })
+        {
+            terminal.show_standings(&comparison);
         }
     }
 }

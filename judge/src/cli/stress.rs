@@ -115,6 +115,15 @@ impl Args {
         }
         let problem = &problem;
         refuse_unfollowed_rules(problem)?;
+        if problem.description().official_tools.is_some() {
+            let error = Error::at(
+                &problem.origin().path,
+                "only the tools can make this contest's inputs",
+            );
+            return Err(error
+                .remedy("try new seeds with `judge run --seeds 1000-1999`")
+                .into());
+        }
         self.check_destinations(problem)?;
         let job = self.job(problem, file, statement)?;
         start_events(problem, &cache);

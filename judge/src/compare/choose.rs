@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
-use super::{hash_of, is_shard, is_whole};
+use super::{hash_of, is_cut_short, is_shard, is_whole};
 use judge_base::model::text::count;
 use judge_base::model::{Error, Id, Result};
 use judge_base::sys::files::RealPath;
@@ -53,19 +53,27 @@ pub fn named<'a>(
 }
 
 /// With no names, one run of a single case would leave the others only that case to be compared on.
-/// So the inputs are those of the run that gives the largest table, and runs that lack any are left
+/// So the inputs are those of the whole run that gives the largest table, and runs that lack any are left
 /// out, as the note says.
 pub fn by_default(all: &[StoredRun]) -> (Vec<&StoredRun>, Option<String>) {
     let mut runs = Vec::from_iter(all.iter().filter(|run| !is_shard(run)));
     if runs.is_empty() {
         runs.extend(all);
     }
+    let has_whole = runs.iter().any(|run| is_whole(run));
     let inputs = Vec::from_iter(
         runs.iter()
             .map(|run| BTreeSet::from_iter(run.cases.iter().map(hash_of))),
     );
     let mut seen = HashSet::new();
-    let distinct = inputs.iter().rev().filter(|set| seen.insert(*set));
+    let candidates = inputs
+        .iter()
+        .zip(&runs)
+        .rev()
+        .filter(|(_, run)| is_whole(run) || !has_whole);
+    let distinct = candidates
+        .map(|(set, _)| set)
+        .filter(|set| seen.insert(*set));
     let size_of_table = |wanted: &&BTreeSet<&str>| {
         let rows = inputs.iter().filter(|set| wanted.is_subset(set)).count();
         std::cmp::Reverse((rows > 1, rows * wanted.len()))
@@ -75,7 +83,7 @@ pub fn by_default(all: &[StoredRun]) -> (Vec<&StoredRun>, Option<String>) {
     };
     let (mut chosen, mut left_out) = (Vec::new(), Vec::new());
     for (run, own) in runs.into_iter().zip(&inputs) {
-        match wanted.is_subset(own) {
+        match wanted.is_subset(own) && (!is_cut_short(run) || !has_whole) {
             true => chosen.push(run),
             false => left_out.push(run.number.to_string()),
         }
@@ -83,7 +91,7 @@ pub fn by_default(all: &[StoredRun]) -> (Vec<&StoredRun>, Option<String>) {
     let note = (!left_out.is_empty()).then(|| {
         let (runs, skipped) = (count(left_out.len(), "run"), left_out.len().saturating_sub(10));
         let numbers = [if skipped > 0 { "…, " } else { "" }, &left_out[skipped..].join(", ")].concat();
-        format!("{runs} left out for lack of some of these inputs ({numbers}); name runs to compare them")
+        format!("{runs} left out, for ending early or lacking some of these inputs ({numbers}); name runs to compare them")
     });
     (chosen, note)
 }

@@ -4,6 +4,7 @@
 //! `split` divides the inputs by a parameter, and `progress` gives the figures that end `judge run`.
 
 pub mod choose;
+mod notes;
 mod progress;
 mod split;
 mod statistics;
@@ -20,6 +21,7 @@ pub use statistics::{Change, Conclusion};
 use judge_base::model::text::natural_order;
 use judge_base::model::{CaseResult, Error, Objective, Result, Verdict};
 use judge_engine::StoredRun;
+use notes::{differences, omissions};
 use statistics::{best, gain, mean, oriented, rank_scores, relative};
 
 const COMPARISON_VERSION: u32 = 1;
@@ -34,7 +36,7 @@ pub struct Comparison {
     pub inputs: Vec<SharedInput>,
     /// The best comes first.
     pub runs: Vec<RankedRun>,
-    /// The two runs that were named, or else the latest run and the best of the others.
+    /// The first run that was named and the best of the others, or else that best and the latest run.
     pub pair: Option<Pair>,
     pub by: Option<Split>,
     /// What makes the runs less alike than they seem, or was left out.
@@ -67,7 +69,8 @@ pub struct RankedRun {
     /// On how many inputs no other of these runs is better.
     pub bests: usize,
     pub failures: usize,
-    pub max_cpu_ms: f64,
+    /// The longest CPU time or time by the clock.
+    pub max_time_ms: f64,
     /// How it differs from the first run of the table.
     pub against_first: Option<Change>,
     /// One for each input. It is null where the case failed.
@@ -106,6 +109,10 @@ pub enum Order {
 pub struct Question<'a> {
     /// In the order in which they were named, or else oldest first.
     pub runs: &'a [&'a StoredRun],
+    /// Any recorded run may know the parameters of an input.
+    pub all: &'a [StoredRun],
+    /// The first of the runs is the one to beat.
+    pub has_baseline: bool,
     pub objective: Objective,
     pub order: Order,
     /// Spells the command that runs a run's source on one of its cases.
@@ -133,8 +140,20 @@ fn is_shard(run: &StoredRun) -> bool {
         .is_some_and(|it| it.shard.count > 1)
 }
 
+fn is_cut_short(run: &StoredRun) -> bool {
+    run.cases.len() < run.header.case_count
+}
+
 fn is_whole(run: &StoredRun) -> bool {
-    !is_shard(run) && !run.header.is_excerpt && run.cases.len() >= run.header.case_count
+    !is_shard(run) && !run.header.is_excerpt && !is_cut_short(run)
+}
+
+fn change_between(runs: [&StoredRun; 2], gains: &[f64]) -> Change {
+    let mut change = Change::of(gains);
+    if runs.into_iter().any(is_cut_short) {
+        change.conclusion = Conclusion::CutShort;
+    }
+    change
 }
 
 impl Comparison {
@@ -173,14 +192,15 @@ impl Comparison {
             Vec::from_iter(pairs.map(|(one, two)| gain(objective, one.score, two.score)))
         };
         for &other in &places[1..] {
-            ranked[other].against_first = Some(Change::of(&gains(places[0], other)));
+            ranked[other].against_first = Some(change_between(
+                [runs[places[0]], runs[other]],
+                &gains(places[0], other),
+            ));
         }
-        let pair = match runs.len() {
-            2 => Some((0, 1)),
-            _ => places
-                .iter()
-                .find(|it| **it != latest)
-                .map(|best| (*best, latest)),
+        let best_but = |one: usize| places.iter().copied().find(|other| *other != one);
+        let pair = match question.has_baseline {
+            true => best_but(0).map(|best| (0, best)),
+            false => best_but(latest).map(|best| (best, latest)),
         };
         let pair = pair.map(|(before, after)| {
             let gains = gains(before, after);
@@ -193,30 +213,35 @@ impl Comparison {
             Pair {
                 before: runs[before].number,
                 after: runs[after].number,
-                change: Change::of(&gains),
+                change: change_between([runs[before], runs[after]], &gains),
                 lost: lost.into_iter().take(LOSSES_LISTED).map(loss).collect(),
                 gains,
             }
         });
-        let input = |(index, case): (usize, &&CaseResult)| {
-            // A later run may have had a format that an earlier one lacked.
-            let known = rows.iter().filter_map(|row| row[index].input.as_ref());
-            SharedInput {
-                id: case.id.clone(),
-                hash: hash_of(case).to_owned(),
-                parameters: known.flat_map(|it| it.parameters.clone()).collect(),
-            }
+        // A later run may have had a format that an earlier one lacked.
+        let every_case = question.all.iter().flat_map(|run| &run.cases);
+        let known = every_case.filter_map(|case| case.input.as_ref());
+        let parameters: HashMap<_, _> = known.map(|it| (&*it.hash, &it.parameters)).collect();
+        let input = |case: &&CaseResult| SharedInput {
+            id: case.id.clone(),
+            hash: hash_of(case).to_owned(),
+            parameters: parameters
+                .get(hash_of(case))
+                .copied()
+                .cloned()
+                .unwrap_or_default(),
         };
         ranked
             .sort_by_cached_key(|run| places.iter().position(|it| runs[*it].number == run.number));
+        let most = cases.iter().map(HashMap::len).max().unwrap_or(0);
         Ok(Self {
             version: COMPARISON_VERSION,
             objective,
-            inputs: shared.iter().enumerate().map(input).collect(),
+            inputs: shared.iter().map(input).collect(),
             runs: ranked,
             pair,
             by: None,
-            notes: differences(runs),
+            notes: [differences(runs), omissions(runs, shared.len(), most)].concat(),
         })
     }
 
@@ -253,9 +278,10 @@ fn rank(objective: Objective, runs: &[&StoredRun], rows: &[Vec<&CaseResult>]) ->
             rank: 0.0,
             bests: 0,
             failures: scores().filter(Option::is_none).count(),
-            max_cpu_ms: row
+            max_time_ms: row
                 .iter()
-                .filter_map(|case| case.cpu_ms)
+                .flat_map(|case| [case.cpu_ms, case.wall_ms])
+                .flatten()
                 .fold(0.0, f64::max),
             against_first: None,
             scores: scores().collect(),
@@ -277,32 +303,4 @@ fn rank(objective: Objective, runs: &[&StoredRun], rows: &[Vec<&CaseResult>]) ->
         (run.relative, run.rank) = (run.relative / inputs as f64, run.rank / inputs as f64);
     }
     ranked
-}
-
-/// The conditions that were not the same for all the runs, and could explain a change.
-fn differences(runs: &[&StoredRun]) -> Vec<String> {
-    type Fact = fn(&StoredRun) -> String;
-    let differs = |fact: Fact| runs.iter().any(|run| fact(run) != fact(runs[0]));
-    let facts: [(_, Fact); 4] = [
-        ("were scored by different programs", |run| {
-            run.header.scorer.clone()
-        }),
-        ("were given different objectives", |run| {
-            run.header.objective.name().to_owned()
-        }),
-        ("had different limits", |run| {
-            format!(
-                "{} {}",
-                run.header.time_limit_ms, run.header.memory_limit_kib
-            )
-        }),
-        (
-            "had different numbers of jobs, which matters to a solution that watches the clock",
-            |run| run.header.jobs.to_string(),
-        ),
-    ];
-    let found = facts.into_iter().filter(|(_, fact)| differs(*fact));
-    found
-        .map(|(what, _)| format!("these runs {what}"))
-        .collect()
 }

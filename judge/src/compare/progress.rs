@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::notes::differences;
 use super::statistics::{Change, best, gain, mean, relative};
-use super::{cases_by_hash, hash_of, is_shard, is_whole};
+use super::{cases_by_hash, change_between, hash_of, is_shard, is_whole};
 use judge_base::model::CaseResult;
 use judge_engine::StoredRun;
 
@@ -16,15 +17,17 @@ pub struct Progress<'a> {
     pub relative: f64,
     /// The number of the last run before this command, and how this one differs from it.
     pub change: Option<(u64, Change)>,
+    pub notes: Vec<String>,
 }
 
 impl<'a> Progress<'a> {
     pub fn of(run: &'a StoredRun, all: &[StoredRun]) -> Self {
         let (header, objective) = (&run.header, run.header.objective);
-        // Another program's scores say nothing of these.
+        // Loose sources of several problems may share one folder, and even their inputs.
         let alike = || {
-            all.iter()
-                .filter(|other| other.header.scorer == header.scorer)
+            all.iter().filter(|other| {
+                other.header.objective == objective || other.header.scorer == header.scorer
+            })
         };
         let mut bests: HashMap<_, Option<f64>> = HashMap::new();
         for case in alike().flat_map(|other| &other.cases) {
@@ -43,11 +46,35 @@ impl<'a> Progress<'a> {
                 && other.header.started_ms != header.started_ms
                 && !is_shard(other)
         };
-        // The last run that went through, if there is one, and not a rerun of a single case.
-        let mut earlier = Vec::from_iter(alike().filter(is_earlier));
-        earlier.sort_by_key(|other| (is_whole(other), other.number));
-        let mut changes = earlier.iter().rev().map(|it| (it.number, gains_over(it)));
-        let change = changes.find(|(_, gains)| !gains.is_empty());
+        // The last run that went through on as many of these inputs as any, and not a quick try of a
+        // few. Of a sweep, the run that did best.
+        let earlier = alike()
+            .filter(is_earlier)
+            .map(|other| (other, gains_over(other)));
+        let standing = |(other, gains): &(&StoredRun, Vec<f64>)| {
+            let lead = -gains.iter().sum::<f64>();
+            (
+                (is_whole(other), gains.len(), other.header.started_ms),
+                lead,
+            )
+        };
+        let last = earlier
+            .filter(|(_, gains)| !gains.is_empty())
+            .max_by(|a, b| {
+                let (a, b) = (standing(a), standing(b));
+                a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))
+            });
+        let mut notes = Vec::new();
+        if let Some((other, gains)) = &last {
+            notes = differences(&[other, run]);
+            if gains.len() < cases_by_hash(run).len() {
+                notes.push(format!(
+                    "#{} had only {} of these inputs",
+                    other.number,
+                    gains.len()
+                ));
+            }
+        }
         let scores = || run.cases.iter().map(|case| case.score);
         let relatives = run.cases.iter().map(|case| {
             relative(
@@ -62,7 +89,8 @@ impl<'a> Progress<'a> {
             mean: mean(scores().flatten()),
             failures: scores().filter(Option::is_none).count(),
             relative: mean(relatives).unwrap_or(0.0),
-            change: change.map(|(number, gains)| (number, Change::of(&gains))),
+            change: last.map(|(other, gains)| (other.number, change_between([other, run], &gains))),
+            notes,
         }
     }
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Comparison;
-use super::statistics::{Change, mean, relative};
+use super::statistics::{Change, Conclusion, mean, relative};
 use judge_base::model::{Error, Result};
 
 /// A parameter with no more values than this has a group for each.
@@ -60,6 +60,10 @@ impl Comparison {
             ));
         }
         let bests = self.bests();
+        let is_cut_short = self
+            .pair
+            .iter()
+            .any(|it| it.change.conclusion == Conclusion::CutShort);
         let group = |members: &[(f64, usize)]| {
             let inputs = || members.iter().map(|(_, index)| *index);
             let relative = self.runs.iter().map(|run| {
@@ -75,7 +79,7 @@ impl Comparison {
                 most: members[members.len() - 1].0,
                 inputs: members.len(),
                 relative: relative.collect(),
-                change: gains.as_deref().map(Change::of),
+                change: gains.as_deref().map(Change::of).filter(|_| !is_cut_short),
             }
         };
         let groups = groups_of(&valued).into_iter().map(group).collect();

@@ -29,6 +29,8 @@ pub enum Conclusion {
     /// The interval holds 0.
     Noise,
     TooFew,
+    /// One of the runs ended early, perhaps because of the very inputs that it lacks.
+    CutShort,
     /// Every input has the same score.
     Same,
 }

@@ -57,6 +57,7 @@ fn tone_of(change: &Change) -> Tone {
         Conclusion::Better => Tone::Good,
         Conclusion::Worse => Tone::Bad,
         Conclusion::Noise | Conclusion::TooFew | Conclusion::Same => Tone::Plain,
+        Conclusion::CutShort => Tone::Caution,
     }
 }
 
@@ -79,6 +80,7 @@ fn briefly(change: &Change) -> Line {
         Conclusion::Worse => "worse",
         Conclusion::Noise => "noise",
         Conclusion::TooFew => "too few",
+        Conclusion::CutShort => "cut short",
         Conclusion::Same => return plain("same"),
     };
     Line::new(tone_of(change), format!("{} {word}", amount(change)))
@@ -94,6 +96,7 @@ fn in_full(change: &Change, before: u64) -> [Line; 2] {
         Conclusion::Worse => format!("worse than #{before}, with 95% confidence"),
         Conclusion::Noise => "this may be noise: the 95% confidence interval holds 0".to_owned(),
         Conclusion::TooFew => "too few inputs differ to tell this from noise".to_owned(),
+        Conclusion::CutShort => "a run that ended early shows nothing for certain".to_owned(),
         Conclusion::Same => format!("the same scores as #{before}"),
     };
     let tally = format!(" against #{before}: {wins} won, {losses} lost, {ties} tied");
@@ -101,6 +104,10 @@ fn in_full(change: &Change, before: u64) -> [Line; 2] {
         .with(Tone::Strong, amount(change))
         .with(Tone::Plain, tally);
     [amount, Line::new(tone_of(change), conclusion)]
+}
+
+fn note(text: &str) -> Line {
+    Line::new(Tone::Caution, "note: ").with(Tone::Plain, text)
 }
 
 pub fn progress(progress: &Progress) -> Vec<Line> {
@@ -142,6 +149,7 @@ pub fn progress(progress: &Progress) -> Vec<Line> {
             .iter()
             .flat_map(|(before, it)| in_full(it, *before)),
     );
+    lines.extend(progress.notes.iter().map(|it| note(it)));
     let title = Line::new(Tone::Strong, format!("run {title}"));
     [title].into_iter().chain(indent(2, lines)).collect()
 }
@@ -181,7 +189,7 @@ pub fn ranking(comparison: &Comparison) -> Table {
             plain(percent(run.rank)),
             plain(run.bests.to_string()),
             Line::new(tone, run.failures.to_string()),
-            plain(show_millis(run.max_cpu_ms)),
+            plain(show_millis(run.max_time_ms)),
             run.against_first.as_ref().map(briefly).unwrap_or_default(),
         ]
     };
@@ -194,7 +202,7 @@ pub fn ranking(comparison: &Comparison) -> Table {
         "best",
         "failed",
         "time",
-        "against the first",
+        &format!("against #{}", comparison.runs[0].number),
     ];
     [titles(names)]
         .into_iter()
@@ -230,7 +238,9 @@ pub fn split(comparison: &Comparison, split: &Split) -> Table {
         });
         table.push([plain(name_of(run))].into_iter().chain(cells).collect());
     }
-    if let Some(Pair { before, after, .. }) = &comparison.pair {
+    if let Some(Pair { before, after, .. }) = &comparison.pair
+        && split.groups.iter().all(|group| group.change.is_some())
+    {
         let changes = split
             .groups
             .iter()
@@ -300,6 +310,11 @@ fn draw(table: Table) -> Vec<Line> {
     table.into_iter().map(line).collect()
 }
 
+/// The ranking alone, which ends a command that made several runs.
+pub fn standings(comparison: &Comparison) -> Vec<Line> {
+    draw(ranking(comparison))
+}
+
 pub fn for_terminal(comparison: &Comparison, width: usize) -> Vec<Line> {
     let mut blocks = vec![
         vec![Line::new(Tone::Strong, heading(comparison))],
@@ -319,12 +334,13 @@ pub fn for_terminal(comparison: &Comparison, width: usize) -> Vec<Line> {
             );
         }
     }
-    let note = |text: &String| {
-        Line::new(Tone::Caution, "note: ")
-            .with(Tone::Plain, text)
-            .wrap(width, 2)
-    };
-    blocks.push(comparison.notes.iter().flat_map(note).collect());
+    blocks.push(
+        comparison
+            .notes
+            .iter()
+            .flat_map(|it| note(it).wrap(width, 2))
+            .collect(),
+    );
     blocks.retain(|block| !block.is_empty());
     blocks.join(&Line::default())
 }

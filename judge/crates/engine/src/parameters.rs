@@ -15,6 +15,9 @@ use judge_base::read;
 /// A larger input has only the parameters of the tools' table.
 const MOST_READ_BYTES: u64 = 64 * MIB;
 
+/// What the numbers of an input's first line are called if nothing names them.
+const UNNAMED: [&str; 6] = ["x1", "x2", "x3", "x4", "x5", "x6"];
+
 type Parameters = BTreeMap<String, f64>;
 
 /// The names come from the tools' parser, from the problem's format, and from the tools' table.
@@ -30,7 +33,9 @@ pub fn of(
     let recipe = recipe.filter(|_| tools.is_some_and(|tools| tools.has_table));
     let authoring = problem.authoring();
     let key = Key::of("parameters")
-        .with_value((hash, names, recipe.is_some()))
+        .with_value((hash, names))
+        // A generated input is named after all that it is made from.
+        .with_value(recipe.and(input.file_name()))
         .with_value((&authoring.format, &authoring.constants));
     let known = cache.read_note(key);
     if let Some(known) = known.and_then(|note| serde_json::from_slice(&note).ok()) {
@@ -43,12 +48,21 @@ pub fn of(
             .map(String::as_str)
             .zip(text.split_whitespace()),
     );
+    let first_line = text.split_inclusive('\n').next().unwrap_or_default();
     if let Some(format) = format_of(problem)? {
-        let spans = format.extent_of(text.as_bytes()).spans.into_iter();
+        // A format of the first line alone is enough to name its numbers.
+        let spans = [&text, first_line].map(|text| format.extent_of(text.as_bytes()).spans);
+        let spans = spans.into_iter().flatten();
         parameters.extend(spans.filter_map(|span| Some((span.name, span.only_value?))));
     }
     if let Some(recipe) = recipe {
-        parameters.extend(from_table(jury, worker, recipe)?);
+        let table = from_table(jury, worker, recipe)?;
+        // The parser often spells the table's `N` as `n`.
+        parameters.retain(|name, value| table.get(&name.to_uppercase()) != Some(value));
+        parameters.extend(table);
+    }
+    if parameters.is_empty() {
+        parameters = numbers(UNNAMED.into_iter().zip(first_line.split_whitespace()));
     }
     cache.write_note(key, &serde_json::to_vec(&parameters).map_err(Error::new)?);
     Ok(parameters)

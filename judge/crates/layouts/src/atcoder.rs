@@ -11,7 +11,7 @@ use regex_lite::Regex;
 
 use crate::disk::{Disk, RealDisk};
 use crate::native;
-use judge_base::model::text::count;
+use judge_base::model::text::{count, span_of};
 use judge_base::model::units::MIB;
 use judge_base::model::{
     Answer, CaseRules, CaseSpec, Checker, Description, Error, Faults, Generator, GeneratorOutput,
@@ -77,17 +77,17 @@ pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
     Ok(())
 }
 
-fn listed_seeds(contest: &Path) -> Result<Vec<u64>> {
+fn listed_seeds(contest: &Path) -> Result<Vec<String>> {
     let path = contest.join("tools").join(Generator::SEEDS_FILE);
     if !RealDisk.is_taken(&path) {
-        return Ok((0..USUAL_SEEDS as u64).collect());
+        return Ok((0..USUAL_SEEDS).map(|seed| seed.to_string()).collect());
     }
     let text = read_text(&path, MAX_CONFIG_BYTES)?;
     let lines = text.split(['\n', '\r']).map(str::trim);
-    let seed = |line: &str| {
-        let span = judge_base::model::text::span_of(line, &text);
-        let error = |_| Error::at(&path, "this is no seed").quoting(&text, span);
-        line.parse().map_err(error)
+    // In some contests, more words after the seed fix the input's parameters.
+    let seed = |line: &str| match line.split_whitespace().next().map(str::parse::<u64>) {
+        Some(Ok(_)) => Ok(line.to_owned()),
+        _ => Err(Error::at(&path, "this is no seed").quoting(&text, span_of(line, &text))),
     };
     let seeds: Vec<_> = (lines.filter(|line| !line.is_empty()).map(seed)).collect::<Result<_>>()?;
     match seeds.len() {
@@ -98,7 +98,7 @@ fn listed_seeds(contest: &Path) -> Result<Vec<u64>> {
 }
 
 /// The tools name an input after its seed's place in the list, and so does the judge.
-fn case(contest: &Path, place: usize, seed: u64) -> CaseSpec {
+fn case(contest: &Path, place: usize, seed: String) -> CaseSpec {
     let generator = Generator {
         program: tool("gen", contest).program,
         args: vec![Generator::SEEDS_FILE.to_owned()],
@@ -122,7 +122,7 @@ pub fn choose_seeds(problem: &mut Description, places: &Range<usize>) -> Result<
     let (folder, cases) = (&problem.origin.path, &mut problem.cases);
     if problem.official_tools.is_some() && problem.origin.tests.is_none() {
         let more = cases.len()..places.end;
-        cases.extend(more.map(|place| case(folder, place, place as u64)));
+        cases.extend(more.map(|place| case(folder, place, place.to_string())));
     } else if !matches!(problem.scoring, Scoring::Heuristic(_)) {
         let error = Error::at(folder, "--seeds is for a problem with an objective");
         return Err(error.remedy("--case chooses among the cases of any other"));

@@ -92,8 +92,8 @@ pub fn save_tool(path: &Path, kind: ToolKind, source: &str) -> Result<Vec<Backup
     })
 }
 
-/// Keeps the objective of a contest's official tools, with those of the limits in `rules` that the
-/// file lacks. Returns the keys that have changed, as they are written, and any backup.
+/// Keeps the objective of a contest's official tools, and with the first objective the limits
+/// in `rules`. Returns the keys that have changed, as they are written, and any backup.
 pub fn save_objective(
     path: &Path,
     objective: Objective,
@@ -106,7 +106,8 @@ pub fn save_objective(
         .memory_limit
         .map(|bytes| ((bytes / MIB) as i64).into());
     let limits = [("time_limit", time), ("memory_limit", memory)].into_iter();
-    let lacking = limits.filter(|(key, _)| !known.contains_key(key));
+    let lacking =
+        limits.filter(|(key, _)| !known.contains_key("objective") && !known.contains_key(key));
     let mut keys: Vec<(_, Value)> =
         Vec::from_iter(lacking.filter_map(|(key, it)| Some((key, it?))));
     let earlier = known.get("objective").and_then(Item::as_str);

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use super::args::Args;
 use crate::report;
-use judge_base::model::paths::{as_argument, display_path};
+use judge_base::model::paths::display_path;
 use judge_base::model::{Error, Result, Warning, WarningKind};
 use judge_engine::RecordSettings;
 use judge_layouts::{Loaded, Overrides, save_objective, settings_file};
@@ -52,16 +52,10 @@ pub fn prepare(args: &Args, overrides: &Overrides, loaded: &mut Loaded) -> Resul
 }
 
 pub fn record_settings(args: &Args) -> RecordSettings {
-    let mut flags = args.flags_for_run();
-    flags.extend(
-        args.tests
-            .iter()
-            .map(|folder| format!("--tests={}", as_argument(folder))),
-    );
     let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     RecordSettings {
         label: args.heuristic.label.clone().unwrap_or_default(),
-        flags,
+        flags: args.flags_for_run(),
         started_ms: since_1970.as_millis() as u64,
         is_excerpt: !args.case.is_empty() || !args.skip_case.is_empty(),
         shard: None,

@@ -21,7 +21,8 @@ pub use messages::{
 pub use console::Stream;
 
 use super::comparison;
-use crate::compare::Progress;
+use super::line::Line;
+use crate::compare::{Comparison, Progress};
 use console::progress_line;
 use formatter::EventFormatter;
 use judge_base::model::{Event, RunResult};
@@ -107,9 +108,17 @@ impl Terminal {
 
     /// Prints where a recorded run stands among the others.
     pub fn show_progress(&mut self, progress: &Progress) {
+        self.paragraph(comparison::progress(progress));
+    }
+
+    /// Prints how the runs of one command rank.
+    pub fn show_standings(&mut self, runs: &Comparison) {
+        self.paragraph(comparison::standings(runs));
+    }
+
+    fn paragraph(&mut self, lines: Vec<Line>) {
         if self.verbosity != Verbosity::Quiet {
-            let lines = self.formatter.paragraph(comparison::progress(progress));
-            self.stream.print(&lines);
+            self.stream.print(&self.formatter.paragraph(lines));
         }
     }
 

@@ -90,7 +90,7 @@ fn a_rerun_of_one_seed_does_not_shrink_the_table_and_a_label_names_a_whole_sweep
     ])
     .exits(0);
     lab.run(&["one.sh", "--case", "0003"]).exits(0);
-    lab.run(&["one.sh", "--label", "1"]).says("against #3");
+    lab.run(&["one.sh", "--label", "1"]).says("against #2");
     let ran = lab.judge(&["compare"]);
     ran.says("4 runs on 12 shared inputs")
         .says("1 run left out")
@@ -114,4 +114,41 @@ fn the_page_holds_pictures_and_labels_only_as_data() {
     assert_eq!(page.matches("src=\"data:image/svg+xml;base64,").count(), 4);
     assert!(!page.contains("<script") && !page.contains("loaded.png"));
     assert!(page.contains("gain, % by heaviest") && page.contains("relative score, % by run"));
+}
+
+#[test]
+fn the_problem_says_which_way_is_better_and_no_printed_command_changes_that() {
+    let lab = minimized();
+    lab.run(&["one.sh", "--objective", "max"]).exits(0);
+    lab.run(&["greedy.sh"]).exits(0);
+    lab.write("tools.problem.toml", "objective = 'minimize'");
+    let pair = &compared(&lab, &["2", "1"])["pair"];
+    assert_eq!(pair["change"]["conclusion"], "worse");
+    assert!(
+        !pair["lost"][0]["command"]
+            .as_str()
+            .unwrap()
+            .contains("objective")
+    );
+}
+
+#[test]
+fn a_run_that_ended_early_or_had_other_limits_is_not_simply_called_better() {
+    let lab = minimized();
+    lab.run(&["one.sh"]).exits(0);
+    lab.run(&["greedy.sh", "-t", "5"])
+        .says("these runs had different limits");
+    let record = lab.read(".judge/runs/2/run.jsonl");
+    lab.write(
+        ".judge/runs/2/run.jsonl",
+        String::from_iter(record.split_inclusive('\n').take(9)),
+    );
+    let comparison = compared(&lab, &["1", "2"]);
+    assert_eq!(comparison["pair"]["change"]["conclusion"], "cut_short");
+    assert!(
+        comparison["notes"]
+            .to_string()
+            .contains("#2 ended after 8 of 12")
+    );
+    assert_eq!(numbers(&compared(&lab, &[])), [1]);
 }

@@ -130,7 +130,8 @@ fn shards_share_out_the_seeds_and_merge_into_one_recorded_run() {
         lab.read(".judge/runs/3/source/greedy.sh"),
         lab.read("greedy.sh")
     );
-    assert!(lab.path(".judge/runs/3/outputs/0001.txt").is_file());
+    lab.judge(&["compare", "3", "--html", "page.html"]).exits(0);
+    assert_eq!(lab.read("page.html").matches("<img").count(), 2);
     assert_eq!(numbers(&compared(&lab, &[])), [1, 3]);
 
     let other = lab.run(&["greedy.sh", "--seeds=5", "--shard=2/2", "--env=BIAS=9"]);
@@ -155,4 +156,27 @@ fn a_failure_in_any_shard_fails_the_whole_and_a_shard_may_be_empty() {
         "merge", "1.json", "2.json", "3.json", "4.json", "--json", "-",
     ]);
     assert_eq!(ran.exits(1).gives("a.sh", "RE").cases("a.sh"), "AC RE AC");
+}
+
+#[test]
+fn a_runs_copy_is_built_with_its_libraries_as_they_were() {
+    needs!("g++");
+    let lab = minimized();
+    let source = "#include <cstdio>\n#include <pile.h>\n\
+                  int main() { int n; scanf(\"%d\", &n); while (n--) printf(\"%d\\n\", PILE); }";
+    lab.write("a.cpp", source)
+        .write("judge.toml", "[language.cpp]\ninclude = ['lib']");
+    let score_of = |file, header| {
+        lab.write("lib/pile.h", header);
+        lab.run(&[file, "--seeds=1"]).exits(0).solution("a.cpp")["score"].clone()
+    };
+    let (one_pile, by_turns) = ("#define PILE 0", "#define PILE n % 2");
+    let first = score_of("a.cpp", one_pile);
+    assert_ne!(score_of("a.cpp", by_turns), first);
+    assert_eq!(score_of(".judge/runs/1/source/a.cpp", by_turns), first);
+    let command = &compared(&lab, &["2", "1"])["pair"]["lost"][0]["command"];
+    assert!(
+        command.as_str().unwrap().contains("runs/1/source"),
+        "{command}"
+    );
 }

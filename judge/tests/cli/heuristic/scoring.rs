@@ -220,3 +220,33 @@ fn a_folder_of_inputs_is_taken_as_it_is_named_and_a_checkers_stdout_is_shown() {
     let ran = lab.run(&[&["a.sh", "--tests", "tools/in"], &checker[..]].concat());
     ran.exits(0).says("125477");
 }
+
+#[test]
+fn a_tester_may_reject_with_a_reason_alone() {
+    let lab = minimized();
+    let tester = lab
+        .read("tester.rs")
+        .replace(r"{reason}\nScore = 0", "[WA] {reason}");
+    lab.write("tools/src/bin/tester.rs", tester)
+        .write("a.sh", "echo 7; cat >/dev/null");
+    let ran = lab.run(&["a.sh", "--seeds=2"]);
+    assert_eq!(ran.says("[WA] there is no pile 7").cases("a.sh"), "WA WA");
+    lab.write(
+        "tools/src/bin/tester.rs",
+        r#"fn main() { eprintln!("Usage: tester SEED"); }"#,
+    );
+    lab.run(&["a.sh", "--seeds=2"]).exits(2).gives("a.sh", "JE");
+}
+
+#[test]
+fn a_bundle_is_scored_on_a_few_seeds_and_has_no_variables() {
+    let lab = minimized();
+    lab.judge(&["bundle", "greedy.sh"])
+        .exits(0)
+        .says("with a score of")
+        .says("8 more were not run");
+    lab.judge(&["bundle", "greedy.sh", "--env=BIAS=1"])
+        .exits(1)
+        .says("a site will not have");
+    lab.judge(&["stress", "greedy.sh"]).exits(2).says("--seeds");
+}

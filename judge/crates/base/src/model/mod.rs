@@ -69,7 +69,10 @@ pub use program::{
     Tool, UserFlags,
 };
 pub use recipe::{CaseShape, GenerateBlock, Generator, GeneratorOutput, Recipe, ScriptCase};
-pub use record::{RECORD_VERSION, RECORDS_FOLDER, RecordedInput, RecordedRun, RunHeader};
+pub use record::{
+    RECORD_VERSION, RECORDS_FOLDER, RUN_LIBRARIES, RUN_SOURCE, RecordedInput, RecordedRun,
+    RunHeader, recorded_library, recorded_run_of,
+};
 pub use result::{
     CaseResult, GroupResult, Machine, ProblemResult, RESULT_VERSION, RunResult, Shard, ShardInfo,
     SolutionResult,

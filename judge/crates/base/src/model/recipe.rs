@@ -39,8 +39,8 @@ pub struct Generator {
     pub args: Vec<String>,
     /// Other lists of arguments, which are tried in turn if the generator fails.
     pub retries: Vec<Vec<String>>,
-    /// A seed that the generator gets on stdin and in [`Self::SEEDS_FILE`], as AtCoder's want it.
-    pub listed_seed: Option<u64>,
+    /// A seed's line, which the generator gets on stdin and in [`Self::SEEDS_FILE`], as AtCoder's want it.
+    pub listed_seed: Option<String>,
     /// The file and the line of text that ask for this run, for error messages.
     pub asked_by: Option<(PathBuf, String)>,
 }
@@ -158,7 +158,7 @@ impl Recipe {
             return false;
         };
         one.program.path == other.program.path
-            && (&one.args, one.listed_seed) == (&other.args, other.listed_seed)
+            && (&one.args, &one.listed_seed) == (&other.args, &other.listed_seed)
     }
 
     pub fn generator(&self) -> Option<&Generator> {

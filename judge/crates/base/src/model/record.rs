@@ -2,16 +2,39 @@
 //! changed.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Objective, ShardInfo};
+use super::{Id, Objective, ShardInfo};
 
 pub const RECORD_VERSION: u32 = 1;
 /// The folder, beside a heuristic problem, that holds its runs.
 pub const RECORDS_FOLDER: &str = ".judge";
+
+/// The folders of a run for the solution's own files, and for those that were found on a search path.
+pub const RUN_SOURCE: &str = "source";
+pub const RUN_LIBRARIES: &str = "libraries";
+
+/// Where a run keeps its copy of what lies at this absolute path, from the run's folder.
+pub fn recorded_library(path: &Path) -> Id {
+    let parts = path
+        .components()
+        .filter(|part| matches!(part, Component::Normal(_)));
+    Id::of(
+        &Path::new(RUN_LIBRARIES).join(PathBuf::from_iter(parts)),
+        Path::new(""),
+    )
+}
+
+/// The folder of the recorded run among whose sources this path lies.
+pub fn recorded_run_of(source: &Path) -> Option<&Path> {
+    let runs = Path::new(RECORDS_FOLDER).join("runs");
+    source
+        .ancestors()
+        .find(|folder| folder.parent().is_some_and(|it| it.ends_with(&runs)))
+}
 
 /// What was run, and how. It is the first line of a run's record.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -52,7 +75,8 @@ pub struct RecordedRun {
     pub number: u64,
     #[serde(flatten)]
     pub header: RunHeader,
-    /// A shard carries its sources, in Base64 by their paths, so that `judge merge` can record them.
+    /// A shard carries its sources, in Base64 by their paths in the run's folder,
+    /// so that `judge merge` can record them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub sources: BTreeMap<String, String>,
     /// The folder that holds the records on this machine.

@@ -89,6 +89,7 @@ impl Builder {
             }
         };
         needs::check_data_files(&request, &mut joined)?;
+        check_variables(program, &mut joined);
         if !matches!(rules.bundling, Bundling::Preprocessor) {
             check_defines(program, &mut joined);
         }
@@ -112,6 +113,15 @@ fn check_defines(program: &Program, joined: &mut Joined) {
         if words(&joined.text, "_").any(|word| word == name) {
             joined.refuse(&program.path, format!("a site will not have `-D {name}`"));
         }
+    }
+}
+
+fn check_variables(program: &Program, joined: &mut Joined) {
+    for name in program.user_flags.variables.keys() {
+        joined.refuse(
+            &program.path,
+            format!("a site will not have `--env {name}`"),
+        );
     }
 }
 

@@ -1,6 +1,9 @@
 //! Putting the user's flags and defines into a language's commands, and taking them out.
 
-use judge_base::model::{Language, UserFlags, Words};
+use std::path::Path;
+
+use judge_base::model::{Language, UserFlags, Words, recorded_library};
+use judge_base::sys::files::RealPath;
 
 /// The JVM's system property that CMS sets where others set `ONLINE_JUDGE`.
 pub const CMS_PROPERTY: &str = "-Deval=true";
@@ -40,6 +43,23 @@ pub fn apply(own: &UserFlags, language: &mut Language) {
         &mut language.build
     };
     insert(command, flags);
+}
+
+/// Has the copy of a solution in a recorded run find its libraries as they were in that run.
+pub fn use_recorded_libraries(language: &mut Language, run: &Path) {
+    let copy_of = |path: &Path| {
+        let copy = recorded_library(&path.real().unwrap_or(path.to_owned())).path_in(run);
+        (path.is_absolute() && copy.exists()).then_some(copy)
+    };
+    for folder in &mut language.include {
+        *folder = copy_of(folder).unwrap_or(folder.clone());
+    }
+    for word in language.build.iter_mut().skip(1) {
+        let flag = if word.starts_with("-I") { "-I" } else { "" };
+        if let Some(copy) = copy_of(Path::new(&word[flag.len()..])) {
+            *word = format!("{flag}{}", copy.display());
+        }
+    }
 }
 
 /// Flags go before the sources, and libraries after them.

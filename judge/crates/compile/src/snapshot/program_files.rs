@@ -21,6 +21,8 @@ pub struct ProgramFiles {
     pub named: Vec<PathBuf>,
     /// The files that its language or its command finds, and the data that it opens.
     pub found: Vec<PathBuf>,
+    /// Those of both lists that the toolchain finds on its search path.
+    pub searched: Vec<PathBuf>,
     /// Whether this machine has the tools to build and run it.
     pub has_toolchain: bool,
 }
@@ -36,6 +38,7 @@ impl ProgramFiles {
         let (files, language) = (&snapshot.files, &snapshot.language);
         let mut named = files.origins.clone();
         let mut found = named.split_off(files.named_origins);
+        let mut searched = Vec::from_iter(files.external.keys().cloned());
         if language.tools().any(|tool| tool == "cargo") {
             // The `include` folders are the user's own crates.
             let sources = language.include.iter().map(|folder| folder.join("src"));
@@ -45,13 +48,16 @@ impl ProgramFiles {
             found.retain(|file| !file.ends_with("Cargo.toml"));
             // C and C++ name each header that they use.
             if !language.env.contains_key("CPATH") {
-                found.extend(library_modules(&snapshot));
+                let modules = library_modules(&snapshot);
+                searched.extend_from_slice(&modules);
+                found.extend(modules);
             }
         }
         let mut tools = language.tools();
         Self {
             named,
             found,
+            searched,
             has_toolchain: tools.all(|tool| programs::named(tool).next().is_some()),
         }
     }

@@ -6,7 +6,9 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use judge_base::model::paths::stem_of;
-use judge_base::model::{Context, FileAccess, Language, Languages, Program, Result, UserFlags};
+use judge_base::model::{
+    Context, FileAccess, Language, Languages, Program, Result, UserFlags, recorded_run_of,
+};
 use judge_base::read::clean_bytes;
 use judge_base::sys::files::RealPath;
 use judge_source::is_header;
@@ -150,6 +152,9 @@ impl Assembled {
         let without_flags = self.language.clone();
         // The flags come first, since a folder that one names is searched too.
         apply_flags(&mut self.language);
+        if let Some(run) = recorded_run_of(&program.path) {
+            flags::use_recorded_libraries(&mut self.language, run);
+        }
         let mut collector =
             DependencyCollector::new(&mut self.files, &mut self.language, program, boundaries);
         collector.collect_named(&self.grader.files);

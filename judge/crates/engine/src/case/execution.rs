@@ -10,6 +10,8 @@ use judge_exec::{Dialogue, Outcome, Run};
 pub const MOST_SHOWN: usize = 1 << 20;
 /// The file in which an interactor leaves what the checker needs.
 pub const INTERACTION_RESULT: &str = "result.txt";
+/// The file that the relay in `tester.rs` leaves once a tester has started it.
+pub const RELAY_STARTED: &str = "relay-started";
 /// The line that separates two passes in a dialogue.
 pub const BETWEEN_PASSES: &[u8] = b"---\n";
 

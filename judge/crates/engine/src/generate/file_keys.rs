@@ -47,7 +47,7 @@ impl<'a> RecipeKeys<'a> {
             Recipe::Program(generator, delivery) => {
                 let call = (&generator.args, &generator.retries, delivery);
                 let key = self.of_program(&generator.program).with_value(call);
-                key.with_value(generator.listed_seed)
+                key.with_value(&generator.listed_seed)
             }
         }
     }

@@ -198,12 +198,12 @@ impl<'a> Generators<'a> {
         let mut args = &generator.args;
         loop {
             worker.tool_folder.reset()?;
-            let list_seed = |seed: u64| {
+            let list_seed = |seed: &String| {
                 let path = worker.tool_folder.path.join(Generator::SEEDS_FILE);
                 files::create(&path, format!("{seed}\n").as_bytes()).map_err(scratch_failure)?;
                 self.session.scratch.cleaned_file(&path, true)
             };
-            let seeds = generator.listed_seed.map(list_seed).transpose()?;
+            let seeds = generator.listed_seed.as_ref().map(list_seed).transpose()?;
             let (session, call) = (self.session, ToolCall { args, env: &[] });
             let (run, output) =
                 run_tool_in_folder(session, self.problem, worker, built, call, seeds.as_ref())?;

@@ -4,15 +4,21 @@ use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::{Recording, Records, StoredRun, output_path};
-use judge_base::model::{Error, Result, RunHeader, SolutionResult};
-use judge_base::sys::files;
+use super::{Recording, Records, StoredRun};
+use judge_base::model::{Error, RECORD_VERSION, Result, SolutionResult};
 
 /// Gives the solution's run its number here. Merging the same shards again adds no second run.
 pub fn record_joined(records: &Records, solution: &mut SolutionResult) -> Result<()> {
     let Some(run) = &mut solution.run else {
         return Ok(());
     };
+    if run.header.version != RECORD_VERSION {
+        let error = Error::new(format!(
+            "a shard's run has the unknown version {}",
+            run.header.version
+        ));
+        return Err(error.remedy("use a newer judge"));
+    }
     let known = match records.runs().is_dir() {
         true => records.read()?.0,
         false => Vec::new(),
@@ -36,31 +42,6 @@ pub fn record_joined(records: &Records, solution: &mut SolutionResult) -> Result
     }
     let recording = Recording::create(records.clone(), run.header.clone(), &sources)?;
     run.number = recording.run.number;
-
-    let identity = |it: &RunHeader| {
-        (
-            it.shard.clone().map(|it| it.fingerprint),
-            it.source.clone(),
-            it.env.clone(),
-        )
-    };
-    let shards = known
-        .iter()
-        .filter(|it| identity(&it.header) == identity(&run.header));
-    // The time tells which of several tries of a shard was merged.
-    let mut outputs = BTreeMap::new();
-    for shard in shards {
-        for case in &shard.cases {
-            outputs.insert((&case.id, case.wall_ms.map(f64::to_bits)), shard);
-        }
-    }
-    for case in solution.cases.iter().filter(|case| case.input.is_some()) {
-        recording.add(case)?;
-        let shard = outputs.get(&(&case.id, case.wall_ms.map(f64::to_bits)));
-        if let Some(output) = shard.and_then(|shard| shard.output(&case.id)) {
-            let copy = output_path(&recording.folder, &case.id, "txt");
-            files::create(&copy, files::open(&output)?).map_err(|cause| Error::at(&copy, cause))?;
-        }
-    }
-    Ok(())
+    let mut cases = solution.cases.iter().filter(|case| case.input.is_some());
+    cases.try_for_each(|case| recording.add(case))
 }

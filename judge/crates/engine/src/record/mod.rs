@@ -3,6 +3,7 @@
 //! ```text
 //! runs/N/run.jsonl      a `RunHeader`, and then a `CaseResult` on each line
 //! runs/N/source/        the solution's files
+//! runs/N/libraries/     those that it found on a search path, by their absolute paths
 //! runs/N/outputs/       CASE.txt, and CASE.err if there was any stderr
 //! inputs/HASH.txt       each input, once
 //! ```
@@ -14,6 +15,7 @@
 
 mod joined;
 mod recording;
+mod sources;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,17 +24,18 @@ use serde::Deserialize;
 use walkdir::WalkDir;
 
 pub use joined::record_joined;
-pub use recording::{NewRun, RecordSettings, Recording, Sources};
+pub use recording::{NewRun, RecordSettings, Recording};
+pub use sources::Sources;
 
 use judge_base::model::units::{MIB, parse_size};
 use judge_base::model::{
-    CaseResult, Context, Error, Id, Problem, RECORD_VERSION, RECORDS_FOLDER, Result, RunHeader,
+    CaseResult, Context, Error, Id, Problem, RECORD_VERSION, RECORDS_FOLDER, RUN_LIBRARIES,
+    RUN_SOURCE, Result, RunHeader,
 };
 use judge_base::read;
 use judge_base::sys::{env, folders};
 
 const RECORD: &str = "run.jsonl";
-const SOURCE: &str = "source";
 const OUTPUTS: &str = "outputs";
 const SIZE_VARIABLE: &str = "JUDGE_OUTPUTS_SIZE";
 const DEFAULT_OUTPUTS_SIZE: u64 = 1024 * MIB;
@@ -188,23 +191,36 @@ impl StoredRun {
 
     /// The copy of the solution's main file, or of its folder.
     pub fn source(&self) -> PathBuf {
-        Id::new(&self.header.main_file).path_in(&self.folder.join(SOURCE))
+        Id::new(&self.header.main_file).path_in(&self.folder.join(RUN_SOURCE))
     }
 
     /// Whether the solution at this path still has all the files of the copy, with the same bytes.
     pub fn is_source_unchanged(&self, original: &Path) -> bool {
         let depth = self.header.main_file.split('/').count();
-        let (copies, root) = (self.folder.join(SOURCE), original.ancestors().nth(depth));
-        let is_same = |copy: &Path| {
-            let original = root.map(|root| Id::of(copy, &copies).path_in(root));
-            original.is_some_and(|it| fs::read(it).ok() == fs::read(copy).ok())
-        };
-        let mut files = WalkDir::new(&copies).into_iter().flatten();
-        files.all(|file| file.file_type().is_dir() || is_same(file.path()))
+        let top = original.ancestors().last();
+        [
+            (RUN_SOURCE, original.ancestors().nth(depth)),
+            (RUN_LIBRARIES, top),
+        ]
+        .into_iter()
+        .all(|(name, root)| {
+            let copies = self.folder.join(name);
+            let is_same = |copy: &Path| {
+                let original = root.map(|root| Id::of(copy, &copies).path_in(root));
+                original.is_some_and(|it| fs::read(it).ok() == fs::read(copy).ok())
+            };
+            let mut files = WalkDir::new(&copies).into_iter().flatten();
+            files.all(|file| file.file_type().is_dir() || is_same(file.path()))
+        })
     }
 
-    /// What the solution printed, unless that has been removed.
-    pub fn output(&self, case: &str) -> Option<PathBuf> {
-        Some(output_path(&self.folder, case, "txt")).filter(|path| path.is_file())
+    /// What the solution printed on a case, unless that has been removed. A result that was reused
+    /// or merged has its output in the run that gave it, which is known by its times.
+    pub fn output(all: &[Self], case: &CaseResult) -> Option<PathBuf> {
+        let facts = |it: &CaseResult| (it.id.clone(), it.score, it.cpu_ms, it.wall_ms);
+        let is_same = |other: &CaseResult| other.id == case.id && facts(other) == facts(case);
+        let runs = all.iter().rev().filter(|run| run.cases.iter().any(is_same));
+        runs.map(|run| output_path(&run.folder, &case.id, "txt"))
+            .find(|path| path.is_file())
     }
 }

@@ -12,19 +12,19 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 
-use super::{RECORD, Records, SOURCE, output_path, outputs_cap};
+use super::{RECORD, Records, Sources, output_path, outputs_cap};
 use crate::output::Output;
 use crate::session::Session;
 use judge_base::model::units::millis;
 use judge_base::model::{
-    CaseResult, Context, Error, Id, Languages, Objective, Problem, Program, RECORD_VERSION,
-    RecordedRun, Result, RunHeader, ShardInfo, Verdict,
+    CaseResult, Context, Error, Id, Objective, Problem, RECORD_VERSION, RecordedRun, Result,
+    RunHeader, ShardInfo, Verdict,
 };
 use judge_base::read;
-use judge_base::sys::files::{self, RealPath};
+use judge_base::sys::files;
 use judge_base::sys::write::{self, Existing};
 use judge_base::testdata::lock;
-use judge_compile::{ProgramFiles, files_of};
+use judge_compile::files_of;
 
 /// What the command line says of the runs that it starts.
 #[derive(Clone, Default)]
@@ -35,46 +35,6 @@ pub struct RecordSettings {
     pub is_excerpt: bool,
     /// The engine fills this in.
     pub shard: Option<ShardInfo>,
-}
-
-/// A solution's files, as they were just before its build.
-pub struct Sources {
-    /// It is built from the main file's text as read here, even if that is saved again meanwhile.
-    pub program: Program,
-    main_file: String,
-    /// By their paths below the innermost folder that holds them all.
-    files: BTreeMap<String, Vec<u8>>,
-}
-
-impl Sources {
-    pub fn read(program: &Program, languages: &Languages) -> Result<Self> {
-        let ProgramFiles { named, found, .. } = ProgramFiles::of(program, languages);
-        // A link keeps its name, since that is what the other sources call it.
-        let place = |path: &Path| {
-            let folder = path.parent().unwrap_or(path).real().at(path)?;
-            Ok(folder.join(path.file_name().unwrap_or_default()))
-        };
-        let main = place(&program.path)?;
-        let (mut root, mut texts) = (main.clone(), BTreeMap::new());
-        root.pop();
-        for path in named.iter().chain(&found).filter(|path| path.is_file()) {
-            let path = place(path)?;
-            while !path.starts_with(&root) && root.pop() {}
-            texts.insert(path.clone(), fs::read(&path).at(&path)?);
-        }
-        let name = |path: &Path| Id::of(path, &root).to_string();
-        Ok(Self {
-            program: Program {
-                text: texts.get(&main).map(|text| text.as_slice().into()),
-                ..program.clone()
-            },
-            main_file: name(&main),
-            files: texts
-                .into_iter()
-                .map(|(path, text)| (name(&path), text))
-                .collect(),
-        })
-    }
 }
 
 pub struct NewRun<'a> {
@@ -88,7 +48,7 @@ pub struct NewRun<'a> {
 pub struct Recording {
     pub run: RecordedRun,
     records: Records,
-    pub(super) folder: PathBuf,
+    folder: PathBuf,
     lines: Mutex<File>,
     /// How many more bytes of output may be saved.
     room: AtomicU64,
@@ -96,35 +56,32 @@ pub struct Recording {
 
 impl Recording {
     pub fn start(session: &Session, settings: &RecordSettings, new: NewRun) -> Result<Self> {
-        let (
-            problem,
-            Sources {
-                program,
-                main_file,
-                files,
-            },
-        ) = (new.problem, new.sources);
+        let (problem, program) = (new.problem, &new.sources.program);
         let records = Records::of(problem, &program.path);
+        let tests = problem.origin().tests.iter();
+        let tests = tests.map(|folder| format!("--tests={}", Id::of(folder, &records.home)));
         let header = RunHeader {
             version: RECORD_VERSION,
             label: settings.label.clone(),
             source: Id::of(&program.path, &records.home).to_string(),
-            main_file,
+            main_file: new.sources.main_file,
             started_ms: settings.started_ms,
             objective: new.objective,
             time_limit_ms: millis(new.time_limit).round() as u64,
             memory_limit_kib: problem.memory_limit() / 1024,
             jobs: session.jobs,
             env: program.user_flags.variables.clone(),
-            flags: settings.flags.clone(),
+            flags: settings.flags.iter().cloned().chain(tests).collect(),
             scorer: scorer_hash(problem)?,
             case_count: new.case_count,
             is_excerpt: settings.is_excerpt,
             shard: settings.shard.clone(),
         };
-        let mut recording = Self::create(records, header, &files)?;
+        let mut recording = Self::create(records, header, &new.sources.files)?;
         if settings.shard.is_some() {
-            let encoded = files
+            let encoded = new
+                .sources
+                .files
                 .into_iter()
                 .map(|(name, text)| (name, BASE64_STANDARD.encode(text)));
             recording.run.sources = encoded.collect();
@@ -163,7 +120,7 @@ impl Recording {
             }
         };
         for (name, text) in sources {
-            let path = Id::new(name).path_in(&folder.join(SOURCE));
+            let path = Id::new(name).path_in(&folder);
             files::create(&path, text.as_slice()).at(&path)?;
         }
         let path = folder.join(RECORD);
@@ -235,6 +192,8 @@ fn scorer_hash(problem: &Problem) -> Result<String> {
         let mut paths = files_of(&tool.program, problem.languages());
         // Cargo writes its lock file when the user first builds the tools.
         paths.retain(|path| !path.ends_with("Cargo.lock"));
+        // The generator gives no scores.
+        paths.retain(|path| !path.ends_with("bin/gen.rs"));
         for path in paths {
             io::copy(&mut read::stored_text(&path, false)?, &mut text).at(&path)?;
         }

@@ -79,7 +79,12 @@ impl<'a> Pipeline<'a> {
         let report_step = |step| drop(collector.send(Update::Step(rank.unwrap_or_default(), step)));
         let wants_steps = self.settings.reports_steps && rank.is_some();
         let report_step = wants_steps.then_some(&report_step as &dyn Fn(Step));
-        match self.build_job(worker, task) {
+        let job = self.build_job(worker, task);
+        if self.await_turn_to_record(worker, task) {
+            plan.numbered.fetch_add(1, Relaxed);
+            self.scheduler.wake();
+        }
+        match job {
             Ok(Some(job)) => {
                 if let Some(report) = report_step {
                     let warnings = job.program.warnings().to_vec();
@@ -126,6 +131,19 @@ impl<'a> Pipeline<'a> {
             self.control.drop_all_after(rank);
         }
         Update::Judged(rank, Box::new(result))
+    }
+
+    /// Recorded runs are numbered in the order of the report, however long each build takes. Returns
+    /// false at once if the task is not recorded.
+    fn await_turn_to_record(&self, worker: &mut Worker, task: &SolutionTask) -> bool {
+        let plan = &self.plans[task.plan];
+        let is_recorded = self.settings.records.is_some() && plan.problem().heuristic().is_some();
+        let (true, RunPurpose::Report { rank }) = (is_recorded, &task.purpose) else {
+            return false;
+        };
+        let is_turn = || plan.first_rank + plan.numbered.load(Relaxed) == *rank;
+        self.scheduler.help_until(worker, is_turn);
+        true
     }
 
     /// Builds the solution, and waits for its problem to be ready and for the time limit. Gives
@@ -187,6 +205,7 @@ impl<'a> Pipeline<'a> {
                 time_limit,
                 case_count: plan.order.len(),
             };
+            self.await_turn_to_record(worker, task);
             recording = Some(Recording::start(self.session, settings, new_run)?);
         }
         let mut job = SolutionJob {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
 
 use super::assignment::{Assignment, Cases};
 use super::ready::ReadyAssignment;
@@ -27,6 +28,8 @@ pub struct AssignmentPlan<'a> {
     /// [`WorkItem::Prepare`] fills this in.
     pub ready: OnceLock<Result<ReadyAssignment<'a>>>,
     pub time_limit: PendingLimit,
+    /// How many of its solutions, from the first on, have a recorded run's number or will get none.
+    pub numbered: AtomicUsize,
 }
 
 /// An item of the queue that all workers take from.
@@ -112,6 +115,7 @@ pub fn make<'a>(
             order,
             first_rank,
             ready: OnceLock::new(),
+            numbered: AtomicUsize::new(0),
             time_limit: PendingLimit::new(assignment.time_limit, calibrations.count()),
         });
         if !tasks.is_empty() {

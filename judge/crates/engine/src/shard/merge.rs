@@ -79,7 +79,7 @@ fn with_all_cases(parts: &[(PathBuf, RunResult)], index: usize) -> Result<Proble
             let share = shares[shard]
                 .solutions
                 .get(place)
-                .filter(|it| it.id == whole.id);
+                .filter(|it| it.id == whole.id && it.cases.len() == shares[shard].case_count);
             let Some(case) = share.and_then(|share| share.cases.get(round)) else {
                 let message = format!("cases of {} are missing from this shard", whole.id);
                 return Err(Error::at(&parts[shard].0, message));

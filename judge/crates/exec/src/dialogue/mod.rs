@@ -152,6 +152,8 @@ pub struct DialogueState<'a> {
     interactor_cpu: Duration,
     deadlocked: bool,
     sampled_at: Duration,
+    /// How much the solution had written at the last sample.
+    written_at_sample: u64,
     /// The total time for which samples found a side on a core or waiting for one.
     time_runnable: Duration,
     /// The actions that the back end has not yet been given.
@@ -290,6 +292,8 @@ impl<'a> DialogueState<'a> {
     /// would be without waiting, the solution is killed as starved, which is not its fault.
     fn enforce_deadline(&mut self, elapsed: Duration, activity: &impl Activity) {
         let wall = self.solution.limits.wall;
+        let written = self.solution.written;
+        let is_stalled = std::mem::replace(&mut self.written_at_sample, written) == written;
         let time_used = elapsed.saturating_sub(TURN_ALLOWANCE * self.last_turns.turn_count);
         // No extension can matter yet, so the costly look at the processes is spared.
         if time_used <= wall {
@@ -305,7 +309,9 @@ impl<'a> DialogueState<'a> {
         let core_wait = counted_wait.max(sampled_wait) + activity.relay_core_wait();
         let deadline_without_waiting = wall + self.interactor_cpu;
         if time_used > deadline_without_waiting + core_wait {
-            self.deadlocked = self.interactor.outcome.is_none()
+            // The two sides are looked at in turn, so a dialogue that goes on can show both waiting.
+            self.deadlocked = is_stalled
+                && self.interactor.outcome.is_none()
                 && activity.is_waiting(Interactor)
                 && activity.is_waiting(Solution);
             let idle = activity.is_asleep(Solution);

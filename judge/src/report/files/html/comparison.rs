@@ -106,6 +106,15 @@ fn pair_section(comparison: &Comparison, pair: &Pair) -> String {
     let mut html = String::from_iter(lines.iter().map(|line| format!("<p>{}</p>\n", spans(line))));
     let chosen = comparison.by.as_ref().map(|by| by.name.as_str());
     let mut names = Vec::from_iter(comparison.parameter_names());
+    let values = |name: &str| {
+        Vec::from_iter(
+            comparison
+                .inputs
+                .iter()
+                .filter_map(|it| it.parameters.get(name)),
+        )
+    };
+    names.retain(|name| values(name).windows(2).any(|pair| pair[0] != pair[1]));
     names.sort_by_key(|name| Some(*name) != chosen);
     let plot = |name: &str, x_of: &dyn Fn(usize) -> Option<f64>| {
         let point = |(input, gain): (usize, &f64)| {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::model::authoring::Validator;
 use crate::model::case::Answer;
-use crate::model::description::{Description, Scoring, TestSet};
+use crate::model::description::{Description, Scoring, TestSet, TimeLimit};
 use crate::model::error::{Error, Faults};
 use crate::model::id::Id;
 use crate::model::is_points;
@@ -42,6 +42,14 @@ pub fn contradictions(problem: &Description) -> Faults {
             let error = tool.place.error("the atcoder protocol has no validators");
             faults.push(error.remedy("use icpc or testlib"));
         }
+    }
+    if let (Scoring::Heuristic(_), TimeLimit::Inferred(_)) = (&problem.scoring, problem.time_limit)
+    {
+        let error = Error::at(
+            &problem.origin.path,
+            "a problem with an objective needs a stated time limit",
+        );
+        faults.push(error.remedy("give one with -t SECONDS"));
     }
     faults.extend(passes(problem));
     if let Scoring::Subtasks(declared) = &problem.scoring {

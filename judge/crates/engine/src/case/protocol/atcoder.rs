@@ -3,6 +3,7 @@
 
 use super::{MESSAGE_CHARS, Reply, SEARCHED_BYTES};
 use crate::case::ending::{Decision, PartPlayed};
+use crate::case::execution::RELAY_STARTED;
 use crate::tool::tool_failure;
 use judge_base::model::text::shorten;
 use judge_base::model::{Award, Error, Objective, Result, Role};
@@ -73,6 +74,10 @@ impl Reply<'_> {
                 award: Some(Award::Points(if is_zero { 0.0 } else { last })),
                 message,
             }),
+            // Some testers give only the reason. One that was called wrongly starts no solution.
+            (0, None) if !message.is_empty() && self.feedback.open(RELAY_STARTED).is_some() => {
+                Ok(rejected(String::new()))
+            }
             (0, None) => Err(self
                 .fault("printed no line `Score = N`")
                 .remedy(match role {
