@@ -31,6 +31,7 @@ use trial::{StartMode, Trial, TrialRunner};
 const MIN_BATCH: u64 = 16;
 const MAX_BATCH: u64 = 256;
 /// Forked batches are larger, since each batch starts an interpreter anew on every worker.
+const MIN_FORKED_BATCH: u64 = 64;
 const MAX_FORKED_BATCH: u64 = 1024;
 /// A search for the shortest failure goes on for this long after the first.
 const INPUTS_AFTER_FAILURE: u64 = 300;
@@ -118,6 +119,9 @@ impl<'a> BatchLoop<'a> {
             let inputs = &mut search.inputs;
             inputs.calibrate_if_due(result.next_index, search.pool, search.progress, should_stop);
             for trial in self.run_batch(search, result, should_stop) {
+                if self.runs_left(result) == 0 {
+                    break;
+                }
                 result.record(trial?, search.inputs.format_source_mut());
             }
             self.forget_unrecorded_trials(result);
@@ -161,12 +165,14 @@ impl<'a> BatchLoop<'a> {
         // Batches start small, since the source has the most to learn from the first inputs.
         let first = result.next_index;
         let runs_left = self.runs_left(result);
-        let size_up_to = |max| (first / 2).clamp(MIN_BATCH, max).min(runs_left);
         // A worker takes one chunk of the batch at a time.
         let (size, chunk_size) = match self.start_mode {
-            StartMode::OncePerInput => (size_up_to(MAX_BATCH), 1),
+            StartMode::OncePerInput => ((first / 2).clamp(MIN_BATCH, MAX_BATCH).min(runs_left), 1),
             StartMode::Forked => {
-                let size = size_up_to(MAX_FORKED_BATCH);
+                // Repeated inputs count as no runs. A few spare ones cost less than another batch.
+                let wanted = runs_left.saturating_add(runs_left / 8 + 8);
+                let size = (first * 2).clamp(MIN_FORKED_BATCH, MAX_FORKED_BATCH);
+                let size = size.min(wanted).min(self.end_index - first);
                 (size, size.div_ceil(search.pool.size() as u64))
             }
         };
