@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the judge beside the floor and its peers. docs/benchmarks.md explains the rows."""
+"""Times the judge beside the floor and its peers. docs/reference/benchmarks.md explains the rows."""
 
 import argparse
 import os

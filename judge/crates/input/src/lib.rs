@@ -1,4 +1,4 @@
-//! The input format language, which `docs/input-format.md` describes. One declaration of a
+//! The input format language, which `docs/reference/input-format.md` describes. One declaration of a
 //! problem's input gives its validator, its generator, its shrinker and its constraints.
 //!
 //! ```text

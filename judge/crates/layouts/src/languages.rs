@@ -59,7 +59,7 @@ pub struct ListenSettings {
     pub template: Option<PathBuf>,
 }
 
-/// A table `[language.NAME]`. docs/languages.md describes the keys.
+/// A table `[language.NAME]`. docs/reference/languages.md describes the keys.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct LanguageKeys {

@@ -7,7 +7,7 @@
 //! A new language needs only its entry in `languages.toml`. If the defaults in `rules.rs` do not
 //! find its modules, it also gets a file in `languages/`. Modules are copied with the source, so
 //! an interpreter finds them as usual. Add the language's toolchain to `.ci/install`, a row to
-//! docs/languages.md, and a test to `judge/tests/cli/builds.rs`. Take its extension
+//! docs/reference/languages.md, and a test to `judge/tests/cli/builds.rs`. Take its extension
 //! out of `UNSUPPORTED_EXTENSIONS` in the `layouts` crate, if it is there.
 
 mod bundle;

@@ -1,7 +1,7 @@
 //! What the setter's commands find, in the shape of `judge check --json`. Fields and codes may be
 //! added, but never removed or changed.
 //!
-//! A new kind of finding needs a [`Code`] in the table below, a line in docs/ci.md, and the code
+//! A new kind of finding needs a [`Code`] in the table below, a line in docs/reference/check.md, and the code
 //! that finds it, in the binary's `setter/check/`.
 
 use std::fmt::Display;
@@ -53,7 +53,7 @@ pub struct ProblemAudit {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
-    /// What kind of thing was found. docs/ci.md lists the codes.
+    /// What kind of thing was found. docs/reference/check.md lists the codes.
     #[schemars(with = "String")]
     pub code: Code,
     pub level: Level,

@@ -2,7 +2,7 @@
 //!
 //! Start with [`Description`], which a layout's reader fills in, and [`Problem`], which is a
 //! description that has been validated. Judging a problem gives a [`RunResult`], and checking one
-//! gives [`Finding`]s. docs/architecture.md has a glossary.
+//! gives [`Finding`]s. docs/maintainer/architecture.md has a glossary.
 
 mod about;
 mod authoring;

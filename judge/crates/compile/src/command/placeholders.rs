@@ -35,7 +35,7 @@ pub struct WorkingFile {
     pub place: OsString,
 }
 
-/// The value of each placeholder. docs/languages.md describes them.
+/// The value of each placeholder. docs/reference/languages.md describes them.
 pub struct Placeholders {
     /// The main file comes first.
     pub sources: Vec<OsString>,

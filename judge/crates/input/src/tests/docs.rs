@@ -2,7 +2,7 @@
 
 use super::{Shape, complaint, format, generated};
 
-const REFERENCE: &str = include_str!("../../../../../docs/input-format.md");
+const REFERENCE: &str = include_str!("../../../../../docs/reference/input-format.md");
 
 /// A `format` block parses and generates. An `input` block fits the format before it, and an
 /// `invalid` block gets the `message` that follows it.

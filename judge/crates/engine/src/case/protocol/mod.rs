@@ -44,7 +44,7 @@ const UNSUPPORTED_TESTLIB_CALLS: [(&str, &str); 2] = [
     ("points points_info=", "quitpi"),
 ];
 
-const CALLING_HINT: &str = "docs/problems.md says what each protocol passes; a tool that starts \
+const CALLING_HINT: &str = "docs/reference/problems.md says what each protocol passes; a tool that starts \
     the solution itself takes the command that `judge build FILE` prints";
 const PROTOCOL_HINT: &str =
     "if it follows testlib, where 0 accepts, say protocol = \"testlib\" or --protocol testlib";
