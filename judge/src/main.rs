@@ -1,4 +1,5 @@
-//! A competitive-programming judge. Start with `cli`; docs/maintainer/architecture.md describes the whole.
+//! A competitive-programming judge. Start with `cli`; docs/maintainer/architecture.md describes
+//! the whole.
 
 mod cli;
 mod compare;

@@ -119,7 +119,8 @@ impl Args {
         if result.guess.is_none() {
             let cases = count(inputs.len(), "case");
             let error = Error::at(&self.path, format!("no format fits the {cases} here"));
-            let remedy = "write one, as docs/reference/input-format.md shows, or use a generator program";
+            let remedy =
+                "write one, as docs/reference/input-format.md shows, or use a generator program";
             report::print_error(&error.remedy(remedy));
         }
         Ok(result.guess.map(|(_, summary)| summary))

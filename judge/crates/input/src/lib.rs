@@ -1,5 +1,5 @@
-//! The input format language, which `docs/reference/input-format.md` describes. One declaration of a
-//! problem's input gives its validator, its generator, its shrinker and its constraints.
+//! The input format language, which `docs/reference/input-format.md` describes. One declaration
+//! of a problem's input gives its validator, its generator, its shrinker and its constraints.
 //!
 //! ```text
 //! n:1..100

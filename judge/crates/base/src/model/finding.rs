@@ -1,8 +1,8 @@
 //! What the setter's commands find, in the shape of `judge check --json`. Fields and codes may be
 //! added, but never removed or changed.
 //!
-//! A new kind of finding needs a [`Code`] in the table below, a line in docs/reference/check.md, and the code
-//! that finds it, in the binary's `setter/check/`.
+//! A new kind of finding needs a [`Code`] in the table below, a line in docs/reference/check.md,
+//! and the code that finds it, in the binary's `setter/check/`.
 
 use std::fmt::Display;
 

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 /// A command that is split into words, which may hold `{placeholders}`.
 pub type Words = Vec<String>;
 
-/// One entry of the table. docs/reference/languages.md describes the fields that `judge.toml` can set.
+/// One entry of the table. docs/reference/languages.md describes the fields that `judge.toml` can
+/// set.
 #[derive(Clone, Debug, Default)]
 pub struct Language {
     pub name: String,

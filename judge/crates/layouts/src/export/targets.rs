@@ -9,9 +9,9 @@
 //! - DOMjudge/domjudge at a023fd3;
 //! - cms-dev/cms at c3659b8.
 //!
-//! What is said of BAPCtools comes from the runs that `docs/reference/export.md` lists. The writers follow
-//! these facts, and the proof holds an export to them. How DOMjudge and CMS read files and add
-//! scores up is in `importers/`.
+//! What is said of BAPCtools comes from the runs that `docs/reference/export.md` lists. The
+//! writers follow these facts, and the proof holds an export to them. How DOMjudge and CMS read
+//! files and add scores up is in `importers/`.
 
 use std::fmt;
 use std::time::Duration;

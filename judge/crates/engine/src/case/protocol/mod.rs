@@ -44,8 +44,8 @@ const UNSUPPORTED_TESTLIB_CALLS: [(&str, &str); 2] = [
     ("points points_info=", "quitpi"),
 ];
 
-const CALLING_HINT: &str = "docs/reference/problems.md says what each protocol passes; a tool that starts \
-    the solution itself takes the command that `judge build FILE` prints";
+const CALLING_HINT: &str = "docs/reference/problems.md says what each protocol passes; a tool \
+    that starts the solution itself takes the command that `judge build FILE` prints";
 const PROTOCOL_HINT: &str =
     "if it follows testlib, where 0 accepts, say protocol = \"testlib\" or --protocol testlib";
 
