@@ -1,4 +1,5 @@
-//! What docs/maintainer/architecture.md says of the source, and the compiler does not check, is true.
+//! What docs/maintainer/architecture.md says of the source, and the compiler does not check, is
+//! true.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;

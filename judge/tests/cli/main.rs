@@ -23,6 +23,7 @@ mod isolation;
 mod layout;
 mod limits;
 mod log;
+mod manual;
 mod nothing_lost;
 mod output;
 mod packages;
