@@ -36,7 +36,7 @@ def many(bench: Bench) -> None:
         xargs(bench, small, "cmp - testdata/$0.ans"),
         tenfold,
     )
-    at_most("many", two, "the floor", floor_two, 1.2)
+    at_most("many", two, "the floor", floor_two, 1.1)
     bench.against_peers("many", [two, by_xargs], small, "squares", "right", least=15)
     faster("many", two, "one worker", one, min(1.8, floor_one / floor_two))
     at_most("many, replayed", replay, "the floor", floor_two, 1 / 3)
@@ -57,7 +57,7 @@ def checked(bench: Bench) -> None:
 
 
 def big(bench: Bench) -> None:
-    for kind, most in [("right", 2), ("wrong", 2), ("tokens", 3), ("tolerance", 4)]:
+    for kind, most in [("right", 2), ("wrong", 1.5), ("tokens", 3), ("tolerance", 4)]:
         name = f"big, {kind}"
         problem = workloads.numbers(bench.work / kind, bench.bin, 50, kind)
         judge = bench.judge(problem, "WA" if kind == "wrong" else "1/1")

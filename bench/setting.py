@@ -44,13 +44,14 @@ def stress(bench: Bench) -> None:
     start = [bench.judge_path, "stress", "-j2", "--format=n:1..100\\na[n]:-9..9"]
     searches = [
         Command(
-            [*start, str(right), f"--against={other}", "--runs=5000"],
+            [*start, str(right), f"--against={other}", f"--runs={runs}"],
             bench.work,
-            says="5000 inputs",
+            says=f"{runs} inputs",
         )
+        for runs in [5000, 500]
         for other in [right, right.with_suffix(".py")]
     ]
-    native, forked = race(3, *searches)
+    native, forked, few_native, few_forked = race(3, *searches)
     row(
         "`stress`",
         seconds(native),
@@ -59,6 +60,7 @@ def stress(bench: Bench) -> None:
         native <= 5,
     )
     at_most("`stress` against Python", forked, "against C++", native, 3)
+    at_most("the same, 500 inputs", few_forked, "against C++", few_native, 2.5)
 
     # Apart, or the other workloads' files could be taken for its samples.
     wrong, found = bench.work / "stress/wrong.cpp", bench.work / "stress/found.in"
