@@ -24,13 +24,6 @@ pub const SETTINGS: &str = "tools.problem.toml";
 /// The official list has this many seeds.
 const USUAL_SEEDS: usize = 100;
 
-pub fn is_contest(disk: &dyn Disk, folder: &Path) -> bool {
-    disk.is_file(&source_of("vis", folder))
-        && disk.is_file(&folder.join("tools/Cargo.toml"))
-        // A repository stays one, whatever tools it keeps.
-        && !disk.is_dir(&folder.join("problems"))
-}
-
 fn source_of(binary: &str, contest: &Path) -> PathBuf {
     Id::new(format!("tools/src/bin/{binary}.rs")).path_in(contest)
 }

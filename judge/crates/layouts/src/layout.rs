@@ -6,7 +6,6 @@
 
 use std::path::Path;
 
-use crate::atcoder;
 use crate::disk::Disk;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,9 +47,16 @@ impl Layout {
             disk.is_taken(&folder.join(marker))
                 && (!needs_folder || TASK_FOLDERS.iter().any(has_folder))
         });
-        let by_tools = || atcoder::is_contest(disk, folder).then_some(Self::Atcoder);
+        let by_tools = || has_atcoder_tools(disk, folder).then_some(Self::Atcoder);
         marked.map(|(layout, _)| *layout).or_else(by_tools)
     }
+}
+
+fn has_atcoder_tools(disk: &dyn Disk, folder: &Path) -> bool {
+    disk.is_file(&folder.join("tools/src/bin/vis.rs"))
+        && disk.is_file(&folder.join("tools/Cargo.toml"))
+        // A repository stays one, whatever tools it keeps.
+        && !disk.is_dir(&folder.join("problems"))
 }
 
 /// Whether the file is named like the marker of a layout.

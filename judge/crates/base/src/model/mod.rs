@@ -27,6 +27,7 @@ mod record;
 mod result;
 mod role;
 mod scoring;
+mod shard;
 mod signature;
 mod solution;
 mod subtask;
@@ -74,14 +75,14 @@ pub use record::{
     RunHeader, recorded_library, recorded_run_of,
 };
 pub use result::{
-    CaseResult, GroupResult, Machine, ProblemResult, RESULT_VERSION, RunResult, Shard, ShardInfo,
-    SolutionResult,
+    CaseResult, GroupResult, Machine, ProblemResult, RESULT_VERSION, RunResult, SolutionResult,
 };
 pub use role::Role;
 pub use scoring::{
     Aggregate, Award, AwardRule, Group, GroupGrader, Member, Objective, SCORE_PRECISION,
     VerdictRule, Worth, is_points, with_requirements,
 };
+pub use shard::{Shard, ShardInfo};
 pub use signature::{Scalar, Signature, Type};
 pub use solution::{Choice, Solution};
 pub use subtask::{SAMPLES, SharedCases, Subtask, Subtasks};

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::{KeptFiles, Transcript};
-use super::{Error, Evidence, Objective, RecordedInput, RecordedRun, Verdict, Warning};
+use super::{Error, Evidence, Objective, RecordedInput, RecordedRun, ShardInfo, Verdict, Warning};
 
 pub const RESULT_VERSION: u32 = 1;
 
@@ -40,21 +40,6 @@ pub struct RunResult {
 pub struct Machine {
     pub cpu: String,
     pub kernel: String,
-}
-
-/// Part `index` of a run that is split into `count` parts, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Shard {
-    pub index: usize,
-    pub count: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct ShardInfo {
-    #[serde(flatten)]
-    pub shard: Shard,
-    /// A hash of the cases, programs, limits and flags of the whole run, the same in every shard.
-    pub fingerprint: String,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
