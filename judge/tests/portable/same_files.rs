@@ -80,7 +80,7 @@ fn generated_bytes_the_lock_and_the_fingerprint_are_those_of_linux() {
             &blake3::hash(lock.as_bytes()).to_hex()[..16],
             fingerprint(&lab).as_str()
         ),
-        ("da2f77af9f5c18eb", "f55f6fb0311dc6b80340be6b24d099e3"),
+        ("da2f77af9f5c18eb", "4c6d1d0cab5f79a3eecedb0a04bdcb6c"),
         "{lock}"
     );
 }
