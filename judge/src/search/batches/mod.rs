@@ -31,7 +31,6 @@ use trial::{StartMode, Trial, TrialRunner};
 const MIN_BATCH: u64 = 16;
 const MAX_BATCH: u64 = 256;
 /// Forked batches are larger, since each batch starts an interpreter anew on every worker.
-const MIN_FORKED_BATCH: u64 = 64;
 const MAX_FORKED_BATCH: u64 = 1024;
 /// A search for the shortest failure goes on for this long after the first.
 const INPUTS_AFTER_FAILURE: u64 = 300;
@@ -171,7 +170,7 @@ impl<'a> BatchLoop<'a> {
             StartMode::Forked => {
                 // Repeated inputs count as no runs. A few spare ones cost less than another batch.
                 let wanted = runs_left.saturating_add(runs_left / 8 + 8);
-                let size = (first * 2).clamp(MIN_FORKED_BATCH, MAX_FORKED_BATCH);
+                let size = (first * 2).clamp(MIN_BATCH, MAX_FORKED_BATCH);
                 let size = size.min(wanted).min(self.end_index - first);
                 (size, size.div_ceil(search.pool.size() as u64))
             }
