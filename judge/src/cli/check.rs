@@ -9,7 +9,7 @@ use super::flags::{BuildFlags, NOTHING_REUSED, RunningFlags};
 use super::loading::{load_paths, open_loader};
 use crate::report::{self, Mark, Status, Stream};
 use crate::setter;
-use judge_base::model::{AUDIT_VERSION, Audit, Error, Finding, ProblemAudit, Result};
+use judge_base::model::{AUDIT_VERSION, Audit, Finding, ProblemAudit, Result};
 use judge_base::sys::interrupt;
 
 /// Audit problems: their cases, checkers, solutions and time limits
@@ -45,17 +45,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> CommandResult {
-        let mut stream = destination::probe_json(self.json.as_deref())?;
-        if let Some(path) = &self.html {
-            if self.json.as_ref() == Some(path) {
-                let error = Error::at(path, "is named for two reports");
-                return Err(error.remedy("give each its own file").into());
-            }
-            destination::probe(path, &["html", "htm"])?;
-            if destination::is_stdout(path) {
-                stream = Stream::Stderr;
-            }
-        }
+        let stream = destination::probe_json_and_html(self.json.as_deref(), self.html.as_deref())?;
         let mut audit = Audit {
             version: AUDIT_VERSION,
             ..Audit::default()

@@ -7,7 +7,7 @@ use super::exit::CommandResult;
 use super::flags::{RunningFlags, patterns, variable_flags};
 use super::loading::open_loader;
 use crate::compare::{Comparison, Order, Question, cases_by_hash, choose};
-use crate::report::{self, Pictured, Stream};
+use crate::report::{self, Pictured};
 use judge_base::model::paths::as_argument;
 use judge_base::model::{CaseResult, Error, Id, Objective, Problem, Result};
 use judge_base::sys::files::RealPath;
@@ -56,18 +56,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> CommandResult {
-        let mut stream = destination::probe_json(self.json.as_deref())?;
-        if let Some(path) = &self.html {
-            destination::probe(path, &["html", "htm"])?;
-            if self.json.as_ref() == Some(path) {
-                return Err(Error::at(path, "is named for two reports")
-                    .remedy("give each its own file")
-                    .into());
-            }
-            if destination::is_stdout(path) {
-                stream = Stream::Stderr;
-            }
-        }
+        let stream = destination::probe_json_and_html(self.json.as_deref(), self.html.as_deref())?;
         let records = self.records()?;
         let (all, faults) = records.read()?;
         faults.iter().for_each(report::print_warning);

@@ -114,6 +114,24 @@ pub fn probe_json(path: Option<&Path>) -> Result<Stream> {
     })
 }
 
+/// The same as [`probe_json`], for a command that may also write a web page.
+pub fn probe_json_and_html(json: Option<&Path>, html: Option<&Path>) -> Result<Stream> {
+    let stream = probe_json(json)?;
+    let Some(path) = html else {
+        return Ok(stream);
+    };
+    if json == html {
+        let error = Error::at(path, "is named for two reports");
+        return Err(error.remedy("give each its own file"));
+    }
+    probe(path, &["html", "htm"])?;
+    Ok(if is_stdout(path) {
+        Stream::Stderr
+    } else {
+        stream
+    })
+}
+
 /// The absolute path with its links resolved, in as much of it as exists.
 pub fn resolved(path: &Path) -> Result<PathBuf> {
     let absolute = std::path::absolute(path).at(path)?;
