@@ -22,7 +22,7 @@ use judge_base::model::text::natural_order;
 use judge_base::model::{CaseResult, Error, Objective, Result, Verdict};
 use judge_engine::StoredRun;
 use notes::{differences, omissions};
-use statistics::{best, gain, mean, oriented, rank_scores, relative};
+use statistics::{best, gain, mean, rank_scores, relative};
 
 const COMPARISON_VERSION: u32 = 1;
 const LOSSES_LISTED: usize = 5;
@@ -140,7 +140,7 @@ fn is_shard(run: &StoredRun) -> bool {
         .is_some_and(|it| it.shard.count > 1)
 }
 
-fn is_cut_short(run: &StoredRun) -> bool {
+pub fn is_cut_short(run: &StoredRun) -> bool {
     run.cases.len() < run.header.case_count
 }
 
@@ -178,7 +178,7 @@ impl Comparison {
         let key = |run: &RankedRun| match question.order {
             // Where less is better, a failure makes the sum look better.
             Order::Absolute if objective == Objective::Lowest => (-(run.failures as f64), -run.sum),
-            Order::Absolute => (0.0, oriented(objective, run.sum)),
+            Order::Absolute => (0.0, run.sum),
             Order::Relative => (0.0, run.relative),
             Order::Rank => (0.0, run.rank),
         };

@@ -34,12 +34,13 @@ impl<'a> Progress<'a> {
             let known = bests.entry(hash_of(case)).or_default();
             *known = best(objective, [*known, case.score].into_iter());
         }
+        let own = cases_by_hash(run);
         let gains_over = |other: &StoredRun| {
             let before = cases_by_hash(other);
-            let gain_on = |(hash, case): (&str, &CaseResult)| {
+            let gain_on = |(hash, case): (&&str, &&CaseResult)| {
                 Some(gain(objective, before.get(hash)?.score, case.score))
             };
-            Vec::from_iter(cases_by_hash(run).into_iter().filter_map(gain_on))
+            Vec::from_iter(own.iter().filter_map(gain_on))
         };
         let is_earlier = |other: &&StoredRun| {
             other.number < run.number
@@ -67,7 +68,7 @@ impl<'a> Progress<'a> {
         let mut notes = Vec::new();
         if let Some((other, gains)) = &last {
             notes = differences(&[other, run]);
-            if gains.len() < cases_by_hash(run).len() {
+            if gains.len() < own.len() {
                 notes.push(format!(
                     "#{} had only {} of these inputs",
                     other.number,

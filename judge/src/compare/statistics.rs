@@ -51,7 +51,7 @@ pub fn gain(objective: Objective, before: Option<f64>, after: Option<f64>) -> f6
 }
 
 /// The number, with its sign such that more is better.
-pub fn oriented(objective: Objective, score: f64) -> f64 {
+fn oriented(objective: Objective, score: f64) -> f64 {
     match objective {
         Objective::Highest => score,
         Objective::Lowest => -score,

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 
 use super::line::{Line, Tone, indent};
 use super::words::{name, show_score};
-use crate::compare::{Change, Comparison, Conclusion, Pair, Progress, RankedRun, Split};
+use crate::compare::{
+    Change, Comparison, Conclusion, Pair, Progress, RankedRun, Split, is_cut_short,
+};
 use judge_base::model::text::count;
 use judge_base::model::units::{show_millis, show_number};
 use judge_base::model::{CaseResult, Objective};
@@ -129,7 +131,7 @@ pub fn progress(progress: &Progress) -> Vec<Line> {
             format!(", {} failed and unscored", progress.failures),
         );
     }
-    if run.cases.len() < header.case_count {
+    if is_cut_short(run) {
         let ran = format!(", only {} of {} ran", run.cases.len(), header.case_count);
         figures.push(Tone::Caution, ran);
     }

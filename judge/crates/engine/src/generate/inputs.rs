@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use crate::output::Output;
-use crate::scratch::ScratchFile;
-use crate::scratch::scratch_failure;
+use crate::scratch::{ScratchFile, scratch_failure};
 use crate::session::Session;
 use crate::tool::{ToolCall, run_tool_in_folder, tool_failure};
 use crate::worker::Worker;

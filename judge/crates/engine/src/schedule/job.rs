@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use super::ready::ReadyAssignment;
 use super::result_cache::ResultCache;
-use crate::case::{BuiltSolution, Observation, OutputDir};
-use crate::case::{Ending, grade};
+use crate::case::{BuiltSolution, Ending, Observation, OutputDir, grade};
 use crate::parameters;
 use crate::record::Recording;
 use crate::worker::Worker;
