@@ -73,7 +73,7 @@ pub use generate::{Dimension, Family, GENERATOR_VERSION, Pattern, Shape, Unsatis
 pub use generate::{MIX_OPENING, generate_case};
 pub use infer::{
     Assumption, Guess, NOT_UNDERSTOOD, Reach, SEVERAL_OUTPUTS, STILL_A_GUESS, SamplePattern,
-    Unread, infer, is_printable_ascii, tidied,
+    Sufficient, Unread, infer, is_printable_ascii, tidied,
 };
 pub use parse::{FormatError, LimitError, constant_value, with_line_breaks};
 pub use random::Rng;

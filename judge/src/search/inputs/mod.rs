@@ -265,10 +265,17 @@ impl<'a> Inputs<'a> {
     }
 
     /// The input, changed to have the samples' patterns as far as that can be done. With
-    /// `only_stated`, those that may hold by chance are left out.
+    /// `only_stated`, those that the statement does not demand are left out.
     pub fn with_patterns(&self, format: &Format, input: Vec<u8>, only_stated: bool) -> Vec<u8> {
         let patterns = self.calibration.iter().flat_map(|it| &it.guess.patterns);
         let wanted = patterns.filter(|pattern| pattern.is_stated || !only_stated);
+        // A validator can tell which other inputs keep a promise too.
+        let sufficient = self
+            .unvalidated_guess()
+            .filter(|_| !only_stated)
+            .into_iter()
+            .flat_map(|it| &it.sufficient);
+        let wanted = sufficient.flat_map(|it| &it.patterns).chain(wanted);
         wanted.fold(input, |input, pattern| {
             pattern.mended(format, &input).unwrap_or(input)
         })
@@ -370,6 +377,7 @@ impl<'a> Inputs<'a> {
                 (Some(_), None) => FormatOrigin::Samples,
             },
             patterns: guess.map(|it| it.patterns.clone()).unwrap_or_default(),
+            sufficient: guess.map(|it| it.sufficient.clone()).unwrap_or_default(),
             format: widest.or_else(|| self.format().cloned()),
             ..Promises::default()
         }

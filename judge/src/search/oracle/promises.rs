@@ -1,7 +1,7 @@
 //! What the problem promises about its inputs, or seems to, and the format does not say.
 
 use judge_base::model::Verdict;
-use judge_input::{Dimension, Format, SamplePattern, Unread};
+use judge_input::{Dimension, Format, SamplePattern, Sufficient, Unread};
 
 use super::Counterexample;
 use super::usual_answers::has_infinity;
@@ -23,6 +23,7 @@ const FAILED_ASSERTIONS: [&str; 5] = [
 pub struct Promises {
     pub unread: Vec<Unread>,
     pub patterns: Vec<SamplePattern>,
+    pub sufficient: Vec<Sufficient>,
     /// A format that accepts every input of the search.
     pub format: Option<Format>,
     pub origin: FormatOrigin,
@@ -70,7 +71,8 @@ impl Promises {
     pub fn conditions(&self, found: &Counterexample) -> Vec<String> {
         // That the reference has found an answer is no proof that there is one.
         let is_open = |it: &&Unread| {
-            !it.is_kept_by(&found.input, found.answer.as_deref()) || it.promises_answer()
+            !self.has_patterns_for(it, found)
+                && (!it.is_kept_by(&found.input, found.answer.as_deref()) || it.promises_answer())
         };
         let mut conditions = match &Vec::from_iter(self.unread.iter().filter(is_open))[..] {
             [] => Vec::new(),
@@ -135,7 +137,19 @@ impl Promises {
 
     fn unread_for(&self, found: &Counterexample) -> impl Iterator<Item = &Unread> {
         let unread = self.unread.iter();
-        unread.filter(|it| !it.is_kept_by(&found.input, found.answer.as_deref()))
+        unread.filter(|it| {
+            !it.is_kept_by(&found.input, found.answer.as_deref())
+                && !self.has_patterns_for(it, found)
+        })
+    }
+
+    fn has_patterns_for(&self, unread: &Unread, found: &Counterexample) -> bool {
+        let mut own = self
+            .sufficient
+            .iter()
+            .filter(|it| it.sentence == unread.sentence);
+        let format = self.format.as_ref();
+        format.is_some_and(|format| own.any(|it| it.holds(format, &found.input)))
     }
 
     fn lacked_by(&self, found: &Counterexample) -> impl Iterator<Item = &SamplePattern> {

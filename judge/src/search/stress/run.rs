@@ -122,6 +122,14 @@ impl<'a, 's> StressRun<'a, 's> {
         }
         let (result, promises) = (&mut self.result, &oracle.promises);
         result.notes.extend(self.small.caveats(inputs));
+        for sufficient in &promises.sufficient {
+            let patterns = Vec::from_iter(sufficient.patterns.iter().map(ToString::to_string));
+            result.notes.push(format!(
+                "to keep to \"{}\", most inputs were made so that {}",
+                sufficient.sentence,
+                patterns.join(" and ")
+            ));
+        }
         result.passes_over_doubtful = oracle.passes_over_doubtful && promises.misfit.is_none();
         if let Some(misfit) = promises.misfit {
             result.reach = SearchReach::WrongGuess(misfit);

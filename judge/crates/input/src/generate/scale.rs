@@ -3,7 +3,7 @@
 
 use super::shape::is_size;
 use crate::expr::{Expr, Op};
-use crate::syntax::{Field, Format};
+use crate::syntax::{CompareOp, Condition, Field, Format, Node};
 
 /// No bound is scaled below this. Small sizes cost little, or else cost exponentially.
 const LEAST_SCALED: i128 = 16;
@@ -47,6 +47,7 @@ impl Format {
     pub fn capped(&self, dimension: Dimension, limit: i128) -> Format {
         let mut capped = self.lowered(dimension, |_| limit);
         capped.sums.clone_from(&self.sums);
+        capped.nodes.clone_from(&self.nodes);
         capped
     }
 
@@ -81,6 +82,27 @@ impl Format {
                 *limit = limit_for(*limit).min(*limit);
             }
         }
+        if dimension == Dimension::Sizes {
+            lower_products(&mut format.nodes, &self.fields, &limit_for);
+        }
         format
+    }
+}
+
+/// Lowers each limit such as `where n*m<=1e6`, which would otherwise keep a grid at its full size.
+fn lower_products(nodes: &mut [Node], fields: &[Field], limit_for: &impl Fn(i128) -> i128) {
+    for node in nodes {
+        match node {
+            Node::Repeat(repeat) => lower_products(&mut repeat.body, fields, limit_for),
+            Node::Where(Condition {
+                left: product @ Expr::Binary(Op::Multiply, ..),
+                comparison: CompareOp::AtMost,
+                right: Expr::Constant(limit),
+                ..
+            }) if product.slots().iter().all(|slot| is_size(&fields[*slot])) => {
+                *limit = limit_for(*limit).min(*limit);
+            }
+            _ => {}
+        }
     }
 }

@@ -150,6 +150,15 @@ impl Observations {
         self.columns.values().filter(is_mixed).count() as u32
     }
 
+    /// The facts of a column, or of the value that has its number in the line with this tag.
+    pub fn facts_mut(&mut self, column: Column, tag: Option<&str>) -> Option<&mut ColumnFacts> {
+        let Some(tag) = tag else {
+            return self.columns.get_mut(&column);
+        };
+        let mut lines = self.tagged.range_mut(..=column).rev();
+        lines.find_map(|(first, rows)| rows.get_mut(tag)?.get_mut(column - first))
+    }
+
     pub fn note_part(&mut self, part: &LinePart, tokens: &[&str], numbers: &[Option<i64>]) {
         let facts = self.columns.entry(part.column()).or_default();
         match part {

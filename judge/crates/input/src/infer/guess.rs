@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::assumption::{Assumption, Leeway, Reach};
 use super::doubts::{BEYOND_FORMATS, Unread};
 use super::facts::Observations;
-use super::pattern::{SamplePattern, is_explained, patterns_in};
+use super::pattern::{SamplePattern, Sufficient, is_explained, patterns_in};
 use super::stated::Stated;
 use super::structure::{RepeatEnd, Structure, StructureItem};
 use super::write::WrittenFormat;
@@ -23,6 +23,8 @@ pub struct Guess {
     pub format: Format,
     pub unread: Vec<Unread>,
     pub patterns: Vec<SamplePattern>,
+    /// For some of the `unread` sentences, the patterns that keep them.
+    pub sufficient: Vec<Sufficient>,
 }
 
 impl Guess {
@@ -46,6 +48,7 @@ impl Guess {
             written,
             unread: Vec::new(),
             patterns: Vec::new(),
+            sufficient: Vec::new(),
         };
         if !accepts(&guess.format) {
             log::debug!("an input does not fit the guess\n{}", guess.written.text);
@@ -73,6 +76,16 @@ impl Guess {
         );
         self.unread
             .retain(|it| !is_explained(&it.sentence, &self.patterns));
+        for sufficient in std::mem::take(&mut self.sufficient) {
+            let is_own = |it: &Unread| it.sentence == sufficient.sentence;
+            if !sufficient.is_necessary() {
+                self.sufficient
+                    .extend(self.unread.iter().any(is_own).then_some(sufficient));
+            } else if samples.iter().all(|it| sufficient.holds(&self.format, it)) {
+                self.unread.retain(|it| !is_own(it));
+                self.patterns.extend(sufficient.patterns);
+            }
+        }
         self
     }
 

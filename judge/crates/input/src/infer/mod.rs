@@ -34,7 +34,7 @@ mod write;
 pub use assumption::{Assumption, Reach};
 pub use doubts::{NOT_UNDERSTOOD, SEVERAL_OUTPUTS, STILL_A_GUESS, Unread};
 pub use guess::Guess;
-pub use pattern::SamplePattern;
+pub use pattern::{SamplePattern, Sufficient};
 
 use std::cell::RefCell;
 

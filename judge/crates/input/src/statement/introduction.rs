@@ -66,7 +66,7 @@ impl<'a> Introduction<'a> {
             // In "an integer n ≤ 50", it is the value on the left.
             Piece::Chain(Chain { groups, signs })
                 if self.follows_noun
-                    && matches!(signs[..], ['≤' | '<'])
+                    && matches!(signs[..], ['≤' | '<' | '≥' | '>'])
                     && groups[1].iter().all(Term::is_constant) =>
             {
                 let plain = groups[0]

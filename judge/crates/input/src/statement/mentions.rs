@@ -6,7 +6,7 @@ use super::introduction::{Counted, Introduction};
 use super::queries::untagged_query;
 use super::sections::Section;
 use super::sentence::{Piece, Sentence};
-use super::term::Variable;
+use super::term::{Term, Variable};
 use super::variables::Series;
 
 /// More than a format can declare.
@@ -20,11 +20,15 @@ pub struct Mention {
     pub at: (usize, usize),
     /// Mentions with the same number were listed together, and so share a line of the input.
     pub list: usize,
+    /// Mentions with the same number are counted by the same "n lines".
+    pub block: usize,
     /// The names of the variables that say how many there are.
     pub counts: Vec<String>,
     /// Those of the `counts` that are said to count lines, and to count the values on one.
     pub line_counts: Vec<String>,
     pub value_counts: Vec<String>,
+    /// What is added to some of the `counts`, as -1 is in "n-1 lines".
+    pub offsets: Vec<(String, i64)>,
     /// A line has just one, as it has of each of "two integers x and y".
     pub is_single: bool,
     /// The subscript of the first value of a series.
@@ -87,6 +91,7 @@ pub fn mentions(sentences: &[Sentence], series: &BTreeMap<String, Series>) -> Ve
             && declared.iter().any(|other| is_name_of(&it.variable, other))
     };
     mentions.retain(|it| !is_remark(it));
+    adopt_later_names(&mut mentions, sentences);
     spell_out_placeholders(&mut mentions, sentences);
     name_the_unnamed(&mut mentions, sentences);
     let strings = Vec::from_iter(sentences.iter().flat_map(strings_in));
@@ -101,6 +106,7 @@ pub fn mentions(sentences: &[Sentence], series: &BTreeMap<String, Series>) -> Ve
             {
                 mention.value_counts.extend(series.counts.iter().cloned());
             }
+            mention.offsets.extend(series.offsets.iter().cloned());
             mention.first = series.first;
             mention.is_single = false;
         }
@@ -117,9 +123,13 @@ struct Collector {
     /// What counts the lines that are being described, and the values on them.
     line_counts: Vec<String>,
     value_counts: Vec<String>,
+    /// By name: what was added to it when it last counted lines, and when it last counted values.
+    line_offsets: BTreeMap<String, i64>,
+    value_offsets: BTreeMap<String, i64>,
     /// The letters that some subscript has.
     subscripts: String,
     list: usize,
+    block: usize,
     /// How many mentions there were when the description of this line began.
     line_start: usize,
     /// Values that have been announced, as by "two integers", and not yet named.
@@ -244,6 +254,11 @@ impl Collector {
                         || !words.may_refer_back(variable)
                         || (words.follows_noun && !earlier.is_declared))
             };
+            // A length that the layout has is part of the input after all.
+            if sentence.is_layout() {
+                self.mentions
+                    .retain(|it| !it.is_length || !it.variable.is_same(variable));
+            }
             let earlier = self
                 .mentions
                 .iter()
@@ -252,11 +267,19 @@ impl Collector {
                 self.introduce(variable, &words, at);
             }
         }
-        let counts = match words.counted {
-            Some(Counted::Lines) => &mut self.line_counts,
-            Some(Counted::Values) => &mut self.value_counts,
+        self.block += usize::from(matches!(words.counted, Some(Counted::Lines)));
+        let (counts, offsets) = match words.counted {
+            Some(Counted::Lines) => (&mut self.line_counts, &mut self.line_offsets),
+            Some(Counted::Values) => (&mut self.value_counts, &mut self.value_offsets),
             None => return,
         };
+        offsets.retain(|name, _| variables.iter().all(|it| it.name() != *name));
+        offsets.extend(
+            sentence.pieces[at.1]
+                .terms()
+                .iter()
+                .filter_map(Term::as_shifted),
+        );
         counts.extend(variables.iter().map(Variable::name));
     }
 
@@ -290,10 +313,23 @@ impl Collector {
     }
 
     fn mention(&self, variable: &Variable, at: (usize, usize), is_declared: bool) -> Mention {
+        let offsets_of = |names: &[String], known: &BTreeMap<String, i64>| {
+            Vec::from_iter(
+                names
+                    .iter()
+                    .filter_map(|it| Some((it.clone(), *known.get(it)?))),
+            )
+        };
         Mention {
+            offsets: [
+                offsets_of(&self.line_counts, &self.line_offsets),
+                offsets_of(&self.value_counts, &self.value_offsets),
+            ]
+            .concat(),
             variable: variable.clone(),
             at,
             list: self.list,
+            block: self.block,
             counts: [&self.line_counts[..], &self.value_counts].concat(),
             value_counts: self.value_counts.clone(),
             line_counts: self.line_counts.clone(),
@@ -304,6 +340,44 @@ impl Collector {
             is_length: false,
             is_aside: false,
         }
+    }
+}
+
+/// After "each line has two integers", a sentence such as "line i has a_i and b_i" only names them.
+fn adopt_later_names(mentions: &mut Vec<Mention>, sentences: &[Sentence]) {
+    let opens_lines = regex!(
+        r"\b(next|follow\w*|then|second|third|fourth|last|final\w*|remaining|after\w*|subsequent|another)\b|^(an?|one|une|[VE]) (\w+ )?(lines?|lignes?)\b"
+    );
+    for number in 1..sentences.len() {
+        let start_of = |sentence| mentions.partition_point(|it| it.at.0 < sentence);
+        let (start, end) = (start_of(number), start_of(number + 1));
+        let is_unnamed = |it: &&Mention| it.variable.stem.is_empty() && it.at.0 + 1 == number;
+        let unnamed = mentions[..start]
+            .iter()
+            .rev()
+            .take_while(is_unnamed)
+            .count();
+        let is_named = |it: &Mention| it.is_declared && !it.variable.stem.is_empty();
+        // A bound in words would lose the values that it is about.
+        let has_bound = regex!(r"\b(between|at most|from E|positive|distinct)\b")
+            .is_match(&sentences[number - 1].outline);
+        if unnamed != end - start
+            || !mentions[start..end].iter().all(is_named)
+            || has_bound
+            || opens_lines.is_match(&sentences[number].outline)
+            || sentences[number].is_layout()
+        {
+            continue;
+        }
+        for (announced, named) in (start - unnamed..start).zip(start..end) {
+            let Mention { variable, at, .. } = mentions[named].clone();
+            mentions[named] = Mention {
+                variable,
+                at,
+                ..mentions[announced].clone()
+            };
+        }
+        mentions.drain(start - unnamed..start);
     }
 }
 
@@ -366,6 +440,7 @@ fn repeat_same_format(mentions: &mut Vec<Mention>, sentences: &[Sentence]) {
         let own = mentions.partition_point(|it| it.at.0 <= number);
         let copies = copied.concat().into_iter().map(|it| Mention {
             list: it.list + number * lists,
+            block: it.block + number * lists,
             ..it
         });
         mentions.splice(end..own, copies);

@@ -42,7 +42,7 @@ mod tokens;
 mod topics;
 mod variables;
 
-pub(crate) use claims::{Claim, Fact, Order, Sign};
+pub(crate) use claims::{Claim, Fact, Order, Promise, Sign};
 pub(crate) use claims::{limits_size, promises_answer};
 pub(crate) use layout::Arithmetic;
 pub(crate) use mentions::Mention;
@@ -143,7 +143,7 @@ impl Reading {
         let mut mentions = mentions::mentions(&sentences, &series);
         let query_kinds = queries::query_kinds(&sentences);
         let mut facts = claims::facts(&sentences, &mentions, &query_kinds);
-        claims::replace_lengths(&mut facts, &mut mentions);
+        claims::replace_aliases(&mut facts, &mut mentions);
         Reading {
             facts,
             sentences,
@@ -190,6 +190,17 @@ impl Reading {
             }
         }
         (low, high)
+    }
+
+    /// Whether this sentence or a later one compares the variable with anything.
+    pub fn bounds_from(&self, sentence: usize, variable: &Variable) -> bool {
+        let mut later = self.facts.iter().filter(|it| it.sentence >= sentence);
+        later.any(|fact| match &fact.claim {
+            Claim::Compare(left, _, right) => [left, right]
+                .iter()
+                .any(|it| it.variable().is_some_and(|it| it.is_same(variable))),
+            _ => false,
+        })
     }
 
     /// The rules of a guess for which no sentence has any of the usual words.

@@ -1,5 +1,6 @@
 //! Finds the kinds of query that a statement lists, such as `1 pos x` and `2 l r`.
 
+use super::Reading;
 use super::sections::Section;
 use super::sentence::{Piece, Sentence};
 use super::term::Variable;
@@ -58,7 +59,11 @@ fn conditional_kind(sentence: &Sentence, number: usize) -> Option<QueryKind> {
                 .iter()
                 .chain([condition])
                 .any(|it| it.is_same(&variable));
-            if !is_known && !variable.is_index() {
+            // An `i` is a value if it is listed with others, as in "followed by i, w".
+            if !is_known
+                && (!variable.is_index()
+                    || piece.variables().len() > 1 && piece.bounded().is_empty())
+            {
                 variables.push(variable);
             }
         }
@@ -68,6 +73,35 @@ fn conditional_kind(sentence: &Sentence, number: usize) -> Option<QueryKind> {
         variables,
         sentence: number,
     })
+}
+
+impl Reading {
+    /// Of these tags, the ones whose queries the sentence restricts. An input without them keeps to it.
+    pub fn queries_restricted_by<'t>(&self, number: usize, tags: &[&'t String]) -> Vec<&'t String> {
+        let Sentence { text, outline, .. } = &self.sentences[number];
+        // Some queries have to be there, and "this type" is whichever the sentence stands under.
+        if regex!(r"\b(first|last|at least one|exactly one|this type)\b").is_match(outline) {
+            return Vec::new();
+        }
+        let naming = regex!(r#"(?i)(?:\b(?:quer(?:y|ies)|types?|operations?) "?|^")([\w+?!-]+)"#);
+        let mut named = Vec::from_iter(
+            naming
+                .captures_iter(&text.replace(" of type", ""))
+                .map(|it| it[1].to_owned()),
+        );
+        let own = self.query_kinds.iter().filter(|it| it.sentence == number);
+        named.extend(own.map(|it| it.tag.clone()));
+        if !tags.iter().any(|tag| named.contains(tag))
+            && regex!(r"\b(after|before) (each|every|any|processing)\b").is_match(outline)
+        {
+            let removes = regex!(r"\b(remove|delete|erase|cut)s?\b");
+            let kinds = self.query_kinds.iter();
+            let removals =
+                kinds.filter(|it| removes.is_match(&self.sentences[it.sentence].outline));
+            named.extend(removals.map(|it| it.tag.clone()));
+        }
+        Vec::from_iter(tags.iter().copied().filter(|tag| named.contains(tag)))
+    }
 }
 
 /// The variables of a query that has no tag, such as `l r`.

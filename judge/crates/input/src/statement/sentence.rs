@@ -95,6 +95,15 @@ impl Sentence {
         regex!(r"\b(names?|words?|strings?|noms?)\b").is_match(&self.outline)
     }
 
+    pub fn speaks_of_places(&self) -> bool {
+        regex!(r"\b(points?|positions?|locations?|spots?|places?|cells?|squares?|coordinates)\b")
+            .is_match(&self.outline)
+    }
+
+    pub fn speaks_of_chronology(&self) -> bool {
+        self.outline.contains("chronological") && !self.outline.contains('C')
+    }
+
     pub fn variables(&self) -> Vec<Variable> {
         self.pieces.iter().flat_map(Piece::variables).collect()
     }

@@ -148,6 +148,21 @@ impl Term {
         }
     }
 
+    /// The name and the constant, if the term is like `n` or `n-1`.
+    pub fn as_shifted(&self) -> Option<(String, i64)> {
+        match self {
+            Term::Variable(variable) => Some((variable.name(), 0)),
+            Term::Binary(op @ (Op::Add | Op::Subtract), left, right) => {
+                let ((name, offset), &Term::Number(step)) = (left.as_shifted()?, &**right) else {
+                    return None;
+                };
+                let sum = op.apply(offset.into(), step)?;
+                Some((name, sum.try_into().ok()?))
+            }
+            _ => None,
+        }
+    }
+
     pub fn negated(&self) -> Term {
         Term::binary(Op::Subtract, Term::Number(0), self.clone())
     }

@@ -74,7 +74,9 @@ fn topics_named_in(sentence: &str) -> Vec<Topic> {
         ),
         (
             Topic::Tree,
-            regex!(r"\b(is|forms?|encodes?|describes?|represents?) (an?|some) (\w+ )?tree$"),
+            regex!(
+                r"\b(is|forms?|encodes?|describes?|represents?) (an?|some) (\w+ )?tree$|\b(parent|superior|boss|manager) of\b"
+            ),
         ),
         (Topic::Diagonal, regex!(r"diagonal|_\{?i,? ?i\}? ?= ?0")),
         (

@@ -21,6 +21,8 @@ pub struct Series {
     pub first: Option<i128>,
     /// The variables in the subscript of the last.
     pub counts: Vec<String>,
+    /// What is added to such a variable to give the number of values.
+    pub offsets: Vec<(String, i64)>,
 }
 
 pub fn is_relation(token: Option<&Token>) -> bool {
@@ -180,12 +182,21 @@ fn find_series(tokens: &mut [&mut Token]) -> BTreeMap<String, Series> {
                 series.first = first.into_iter().chain(series.first).min();
                 let counts = end.subscript.matches(char::is_alphabetic);
                 series.counts.extend(counts.map(str::to_owned));
+                series.offsets.extend(offset(start, &end));
                 **token = Token::Variable(end);
                 break;
             }
         }
     }
     all
+}
+
+/// `("n", -1)` for `a_2, …, a_n`, which has `n-1` values.
+fn offset(start: &Variable, end: &Variable) -> Option<(String, i64)> {
+    let first: i8 = start.subscript.parse().ok()?;
+    let last = regex!(r"^([a-zA-Z])([+-]\d)?$").captures(&end.subscript)?;
+    let shift: i64 = last.get(2).map_or(Ok(0), |it| it.as_str().parse()).ok()?;
+    Some((last[1].to_owned(), shift + 1 - i64::from(first)))
 }
 
 /// The token as a later value of the series, which may have lost its subscript, as `an` has.

@@ -6,7 +6,7 @@
 
 use super::places::Place;
 
-use crate::infer::structure::Count;
+use crate::infer::structure::{Column, Count};
 use crate::statement::{Claim, Mention, Reading, Sign, Term, Variable};
 
 const BEAM_WIDTH: usize = 8;
@@ -151,6 +151,18 @@ fn score_of_counts(reading: &Reading, places: &[Place], bindings: &[Option<Bindi
     counts.into_iter().filter_map(score).sum()
 }
 
+/// Whether the place has `n-1` values or `n` rows, where the statement says `n` values.
+/// The `column` holds `name`.
+fn is_miscounted(mention: &Mention, name: &str, place: &Place, column: Column) -> bool {
+    let stated = mention.offsets.iter().filter(|(other, _)| other == name);
+    let stated = Vec::from_iter(stated.map(|(_, offset)| Count::Plus(column, *offset)));
+    let is_unstated =
+        |it: &Count| matches!(it, Count::Plus(own, _) if *own == column) && !stated.contains(it);
+    let uses = place.counted_by.iter().filter(|it| **it == column).count();
+    let is_square_for_row = uses > 1 && mention.counts == [name] && mention.line_counts.is_empty();
+    is_square_for_row || (!stated.is_empty() && place.counts.iter().any(is_unstated))
+}
+
 struct Aligner<'a> {
     reading: &'a Reading,
     places: &'a [Place<'a>],
@@ -256,6 +268,11 @@ impl Aligner<'_> {
         if mention.is_single && place.is_row {
             score += CONTRADICTS;
         }
+        // "n lines with x and y" says nothing that would make a row of either.
+        let is_plain = !mention.is_series() && !mention.counts.is_empty();
+        if place.is_row && is_plain && mention.counts == mention.line_counts {
+            score += DISAGREES;
+        }
         if mention.is_series() {
             score += if place.is_repeated() {
                 AGREES / 2
@@ -290,6 +307,14 @@ impl Aligner<'_> {
                 (false, true) => -1,
                 (false, false) => 0,
             };
+            // "n lines, and then n more lines" is not "n pairs of lines".
+            let are_counted = !previous.line_counts.is_empty() && !mention.line_counts.is_empty();
+            let share_repeat = !place.is_array
+                && !previous_place.is_array
+                && place.repeats == previous_place.repeats;
+            if are_counted && previous.block != mention.block && share_repeat {
+                score += CONTRADICTS;
+            }
         }
         let column_of = |name: &String| {
             let found = earlier
@@ -307,6 +332,9 @@ impl Aligner<'_> {
             let column = other_place.column();
             if counts.contains(&column) {
                 let name = other.variable.name();
+                if is_miscounted(mention, &name, place, column) {
+                    score += CONTRADICTS;
+                }
                 let counts_lines = mention.line_counts.contains(&name);
                 let counts_values = mention.value_counts.contains(&name);
                 let is_length = place.count.is_some_and(|it| it.columns().contains(&column));
@@ -353,8 +381,12 @@ impl Aligner<'_> {
     fn in_query(&self, place: &Place, places: &[Place]) -> Option<Binding> {
         let tag = place.tag()?;
         let row = Vec::from_iter(places.iter().filter(|other| other.line == place.line));
-        let mut kinds = self.reading.query_kinds.iter();
-        let kind = kinds.find(|kind| kind.tag == tag && kind.variables.len() == row.len())?;
+        let kinds = self.reading.query_kinds.iter();
+        // The story and the description of the input may use different letters.
+        let unbounded = |it: &&Variable| !self.reading.is_number(it);
+        let kind = kinds
+            .filter(|kind| kind.tag == tag && kind.variables.len() == row.len())
+            .min_by_key(|kind| kind.variables.iter().filter(unbounded).count())?;
         Some(Binding {
             variable: kind.variables[place.column() - row[0].column()].clone(),
             sentence: kind.sentence,

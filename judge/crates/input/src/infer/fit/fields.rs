@@ -107,11 +107,17 @@ impl<'a> Fields<'a> {
             return self.all(|field| field.is_text());
         }
         let is_generic = variable.is_indexed || variable.subscript.is_empty();
-        let tests: [&dyn Fn(&Variable) -> bool; 4] = [
+        // Any letter can number the values of a series, as the `e` of `c_e` does.
+        let has_letter = variable
+            .subscript
+            .split(',')
+            .all(|it| matches!(it.as_bytes(), [b'a'..=b'z']));
+        let tests: [&dyn Fn(&Variable) -> bool; 5] = [
             &|other| other.is_same(variable),
             &|other| other.name() == variable.name(),
             &|other| is_generic && other.stem == variable.stem,
             &|other| other.name().eq_ignore_ascii_case(&variable.name()),
+            &|other| has_letter && other.is_indexed && other.stem == variable.stem,
         ];
         let passing = |test: &dyn Fn(&Variable) -> bool| {
             self.all(|field| field.binding.as_ref().is_some_and(|it| test(&it.variable)))

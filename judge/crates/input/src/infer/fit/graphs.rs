@@ -104,7 +104,10 @@ fn pair_options(ranges: &Ranges, from: usize, has_graph_words: bool) -> Option<V
                 is_bound.then_some(())?;
             }
             Rule::DistinctRows(row) if row.contains(&from) => options.push("simple"),
-            Rule::Order(field, _) | Rule::Words(field, _) | Rule::Polygon(field, _)
+            Rule::Order(field, _)
+            | Rule::Words(field, _)
+            | Rule::Polygon(field, _)
+            | Rule::Follows(field, ..)
                 if ends.contains(field) =>
             {
                 return None;

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use super::align::unused_counts;
 use super::fields::{Fields, NamedPlace};
 use super::graphs::HINTS;
+use super::sufficient::Finder;
 use crate::infer::doubts::Unread;
+use crate::infer::pattern::Sufficient;
 use crate::infer::stated::Stated;
 use crate::infer::structure::Count;
 use crate::statement::{Claim, Fact, Reading, Section, Sign, Term};
@@ -28,13 +30,33 @@ impl LeftOpen<'_> {
         let lost = self.unmet.iter().filter(|fact| self.is_lost(fact));
         let mut lacking = BTreeSet::from_iter(lost.map(|fact| fact.sentence));
         lacking.extend(self.with_unused_counts());
-        lacking.extend(self.with_unseen_queries());
+        // What is said of a kind of query that is never made forbids no input.
+        let unseen = self.with_unseen_queries();
+        lacking.retain(|at| !unseen.contains(at));
         let mut all = lacking.clone();
-        all.extend(self.overdone);
+        all.extend(unseen.iter().chain(self.overdone));
         let mut seen = BTreeSet::new();
         all.retain(|at| seen.insert(&self.reading.sentences[*at].text));
         let unread = |at| self.unread(at, lacking.contains(&at));
         all.into_iter().map(unread).collect()
+    }
+
+    pub fn sufficient(&self) -> Vec<Sufficient> {
+        let finder = Finder {
+            reading: self.reading,
+            fields: self.fields,
+            tags: &self.tags,
+        };
+        let mut lost = Vec::from_iter(self.unmet.iter().copied().filter(|it| self.is_lost(it)));
+        lost.sort_by_key(|fact| fact.sentence);
+        let of_sentence = |facts: &[&Fact]| {
+            Some(Sufficient {
+                sentence: self.reading.sentences[facts[0].sentence].text.clone(),
+                patterns: finder.patterns(facts[0].sentence, facts)?,
+            })
+        };
+        let by_sentence = lost.chunk_by(|one, other| one.sentence == other.sentence);
+        by_sentence.filter_map(of_sentence).collect()
     }
 
     /// Whether the format is the worse for lacking this fact.

@@ -6,7 +6,8 @@
 //!    still accepts the samples with it.
 //! 3. `translate` writes the rules in a format's words, with `ranges` for the bounds and `graphs`
 //!    for the edges.
-//! 4. `left_open` lists the sentences that the rules do not cover.
+//! 4. `left_open` lists the sentences that the rules do not cover, and `sufficient` finds patterns
+//!    that keep some of them.
 
 mod align;
 mod fields;
@@ -17,6 +18,7 @@ mod places;
 mod ranges;
 mod resolve;
 mod rule;
+mod sufficient;
 mod translate;
 
 use std::sync::Arc;
@@ -169,7 +171,7 @@ impl Candidate<'_> {
                 .flat_map(|rows| rows.keys())
                 .collect(),
         };
-        let unread = left_open.sentences();
+        let (unread, sufficient) = (left_open.sentences(), left_open.sufficient());
         stated.is_whole = unread.is_empty();
         stated.unmentioned = self.reading.unmentioned_rules();
         let mut guess = guess_with(stated.clone())?;
@@ -177,7 +179,7 @@ impl Candidate<'_> {
             stated.is_whole = false;
             guess = guess_with(stated)?;
         }
-        guess.unread = unread;
+        (guess.unread, guess.sufficient) = (unread, sufficient);
         Some(guess)
     }
 
@@ -185,17 +187,17 @@ impl Candidate<'_> {
     fn settle_kinds(&self, bindings: &[Option<align::Binding>], observations: &mut Observations) {
         let mut kinds = Vec::new();
         for (place, binding) in places(&self.structure, observations).iter().zip(bindings) {
-            let (Some(binding), None) = (binding, place.tag()) else {
-                continue;
-            };
+            let Some(binding) = binding else { continue };
             if self.reading.is_number(&binding.variable) {
-                kinds.push((place.column(), StatedKind::Number));
+                kinds.push((place.id.clone(), StatedKind::Number));
             } else if binding.is_string && !place.is_size {
-                kinds.push((place.column(), StatedKind::Text));
+                kinds.push((place.id.clone(), StatedKind::Text));
             }
         }
-        for (column, kind) in kinds {
-            observations.columns.entry(column).or_default().stated_kind = Some(kind);
+        for ((column, tag), kind) in kinds {
+            if let Some(facts) = observations.facts_mut(column, tag.as_deref()) {
+                facts.stated_kind = Some(kind);
+            }
         }
     }
 }

@@ -22,6 +22,8 @@ pub struct Place<'a> {
     pub count: Option<Count>,
     /// The columns that say how many values it has, outermost first.
     pub counted_by: Vec<Column>,
+    /// The counts that those columns are in.
+    pub counts: Vec<Count>,
     pub is_size: bool,
     /// It holds one end of an edge, and the edges make a tree in every sample.
     pub is_in_tree: bool,
@@ -113,6 +115,7 @@ impl<'a> PlaceLister<'a> {
                 (place.is_array, place.is_row) = (true, true);
                 place.count = Some(*count);
                 place.counted_by.extend(count.columns());
+                place.counts.push(*count);
             }
             LinePart::List(column, _) => {
                 place.repeats.push(*column);
@@ -152,7 +155,8 @@ impl<'a> PlaceLister<'a> {
             is_array: false,
             is_row: false,
             count: self.open.last().and_then(|(_, count)| *count),
-            counted_by: counts.flat_map(Count::columns).collect(),
+            counted_by: counts.clone().flat_map(Count::columns).collect(),
+            counts: counts.collect(),
             is_size: false,
         }
     }

@@ -47,7 +47,10 @@ impl Ranges<'_> {
         }
         let mut all = self.bounds(field, side, field, MAX_CHAIN);
         if all.is_empty() && side == Side::High {
-            all.extend(self.ceiling_from_total(&own));
+            all.extend(
+                self.ceiling_from_total(&own)
+                    .or_else(|| self.ceiling_from_lengths(field)),
+            );
         }
         let (constants, mut terms): (Vec<_>, Vec<_>) = all.into_iter().partition(Term::is_constant);
         let tighter = |one: Term, other: Term| {
@@ -186,6 +189,17 @@ impl Ranges<'_> {
             Some(Count::Plus(column, 0)) => !from.is_repeated() && may_be_zero(column),
             _ => false,
         }
+    }
+
+    /// There are no more strings than they have letters in all.
+    fn ceiling_from_lengths(&self, field: usize) -> Option<Term> {
+        let count = Some(Count::Plus(self.fields.0[field].place.column(), 0));
+        let mut counted = self
+            .fields
+            .0
+            .iter()
+            .filter(|it| it.is_text() && it.place.count == count);
+        counted.find_map(|it| self.ceiling_from_total(&it.term()))
     }
 
     /// A limit on a sum or a product of positive values is a limit on each of them.

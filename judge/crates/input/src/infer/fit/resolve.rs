@@ -58,7 +58,19 @@ impl Resolver<'_> {
                 each(self.fields.all(is_uncounted), &|_| Rule::Rounds(*most))
             }
             Claim::ConvexPolygon => self.polygons(),
-            Claim::WiderSubtask | Claim::Unknown => Vec::new(),
+            Claim::Follows(later, earlier, sign) => {
+                match (&self.holding(later)[..], &self.holding(earlier)[..]) {
+                    (&[later], &[earlier]) => {
+                        vec![vec![Rule::Follows(
+                            later,
+                            earlier,
+                            i128::from(*sign == Sign::Less),
+                        )]]
+                    }
+                    _ => Vec::new(),
+                }
+            }
+            Claim::Unwritable(_) | Claim::WiderSubtask | Claim::Unknown => Vec::new(),
         }
     }
 
@@ -76,6 +88,10 @@ impl Resolver<'_> {
             Claim::Compare(left, _, right) => {
                 let is_tag = |term: &Term| term.variable().is_some_and(|it| self.is_tag(it));
                 is_index(left) || is_index(right) || is_tag(left) || is_tag(right)
+            }
+            // Lines can be in the order of time without giving any time.
+            Claim::Order(_, Order::Sorted) => {
+                self.reading.sentences[self.fact.sentence].speaks_of_chronology()
             }
             // Whole numbers are always among those allowed.
             Claim::Places(0, _) | Claim::AllNumbers(..) => true,
@@ -103,13 +119,26 @@ impl Resolver<'_> {
             all.retain(|&at| tag_of(at) == tag);
         } else if let sentence = &self.reading.sentences[self.fact.sentence]
             && sentence.section == Section::Input
-            && !sentence.outline.starts_with("all ")
+            && !["all ", "no "]
+                .iter()
+                .any(|it| sentence.outline.starts_with(it))
         {
             // The description of the input may use a letter again, for other values.
             let sentence_of = |at: usize| self.field(at).binding.as_ref().map(|it| it.sentence);
             let sentences = all.iter().filter_map(|&at| sentence_of(at));
             let latest = sentences.filter(|&it| it <= self.fact.sentence).max();
-            all.retain(|&at| latest.is_none() || sentence_of(at) == latest || tag_of(at).is_some());
+            // Such values keep the earlier bounds, unless they get some of their own.
+            let inherits = |at| {
+                sentence_of(at).is_some_and(|it| {
+                    it > self.fact.sentence && !self.reading.bounds_from(it, variable)
+                })
+            };
+            all.retain(|&at| {
+                latest.is_none()
+                    || sentence_of(at) == latest
+                    || tag_of(at).is_some()
+                    || inherits(at)
+            });
         }
         all
     }
@@ -358,6 +387,11 @@ impl Resolver<'_> {
             .chunk_by(|one, other| self.field(*one).place.line == self.field(*other).place.line);
         let rule = |row: &[usize]| match row {
             [field] => Rule::Order(*field, Order::Distinct),
+            _ if let [x, y] = self.coordinates(row)[..]
+                && self.is_about_places() =>
+            {
+                Rule::DistinctRows(vec![x, y])
+            }
             // A point's weight does not make it another point.
             [mark, x, y] | [x, y, mark]
                 if self.field(*mark).is_text() && !self.field(*x).is_text() =>
@@ -368,6 +402,18 @@ impl Resolver<'_> {
             _ => Rule::DistinctRows(row.to_vec()),
         };
         lines.map(|row| vec![rule(row)]).collect()
+    }
+
+    fn coordinates(&self, row: &[usize]) -> Vec<usize> {
+        let is_coordinate = |at: &usize| {
+            let field = self.field(*at);
+            field.binding.is_some() && field.name.starts_with(['x', 'y', 'X', 'Y'])
+        };
+        row.iter().copied().filter(is_coordinate).collect()
+    }
+
+    fn is_about_places(&self) -> bool {
+        self.reading.sentences[self.fact.sentence].speaks_of_places()
     }
 
     fn graph(&self, option: &'static str) -> Vec<Attempt> {

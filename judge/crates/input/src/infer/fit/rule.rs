@@ -10,6 +10,8 @@ pub enum Rule {
     Compare(usize, Term, Sign, Term),
     Sum(Term, Term),
     Order(usize, Order),
+    /// The first field starts at the second one's value in the row before, plus this much.
+    Follows(usize, usize, i128),
     DistinctRows(Vec<usize>),
     Letters(usize, Vec<u8>),
     Words(usize, Vec<String>),

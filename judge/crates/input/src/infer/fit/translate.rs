@@ -120,6 +120,11 @@ impl Translator<'_> {
                 self.stated.sums.push((term, limit));
             }
             &Rule::Order(field, order) => self.order(field, order)?,
+            &Rule::Follows(field, earlier, step) => {
+                let first = self.least(field)?;
+                let earlier = &self.fields.0[earlier].name;
+                self.field(field).low = Some(after_previous(earlier, first, step));
+            }
             Rule::DistinctRows(row) => self.key(row)?,
             Rule::Letters(field, letters) => {
                 let known = self
@@ -188,24 +193,49 @@ impl Translator<'_> {
         let (name, rules) = (&here.name, self.ranges.rules);
         let is_strict = rules.contains(&Rule::Order(field, Order::Distinct));
         let is_sorted = |order| rules.contains(&Rule::Order(field, order));
-        let stated = self.field(field);
-        let (bound, step) = match order {
-            Order::Sorted => (&mut stated.low, 1),
-            Order::Descending => (&mut stated.high, -1),
+        let step = i128::from(is_strict);
+        match order {
+            Order::Sorted => {
+                let first = self.least(field)?;
+                self.field(field).low = Some(after_previous(name, first, step));
+            }
+            Order::Descending => {
+                let Some(StatedBound::Constant(first)) = self.field(field).high else {
+                    return None;
+                };
+                self.field(field).high = Some(after_previous(name, first, -step));
+            }
             Order::UnequalNeighbours => return None,
-            _ if is_sorted(Order::Sorted) || is_sorted(Order::Descending) => return Some(()),
-            _ => return self.key(&[field]),
-        };
-        let Some(StatedBound::Constant(first)) = *bound else {
-            return None;
-        };
-        *bound = Some(StatedBound::Expression(if is_strict {
-            format!("prev({name},{}){step:+}", first - step)
-        } else {
-            format!("prev({name},{first})")
-        }));
+            _ if is_sorted(Order::Sorted) || is_sorted(Order::Descending) => {}
+            _ => self.key(&[field])?,
+        }
         Some(())
     }
+
+    /// The field's lower bound if that is a constant. Where none is stated, the samples give one.
+    fn least(&mut self, field: usize) -> Option<i128> {
+        match self.field(field).low {
+            Some(StatedBound::Constant(least)) => Some(least),
+            Some(StatedBound::Expression(_)) => None,
+            None => Some(
+                self.fields.0[field]
+                    .place
+                    .facts
+                    .all_integers()?
+                    .least
+                    .min(1)
+                    .into(),
+            ),
+        }
+    }
+}
+
+/// The bound that is `first` in the first row, and then the named value of the row before plus `step`.
+fn after_previous(name: &str, first: i128, step: i128) -> StatedBound {
+    StatedBound::Expression(match step {
+        0 => format!("prev({name},{first})"),
+        _ => format!("prev({name},{}){step:+}", first - step),
+    })
 }
 
 fn shifted(offset: i128) -> String {

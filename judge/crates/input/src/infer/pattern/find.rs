@@ -25,7 +25,7 @@ pub fn patterns_in(
     // Most trees are in the format, and then no array is to be taken for one.
     let lacks_tree = unread
         .iter()
-        .any(|it| topics_of(&it.sentence).contains(&Topic::Tree));
+        .any(|it| !it.forbids_nothing && topics_of(&it.sentence).contains(&Topic::Tree));
     let inputs = Vec::from_iter(samples.iter().filter_map(|it| validate::read(format, it)));
     let promised = statement
         .map(Statement::promised_topics)
@@ -89,7 +89,7 @@ impl Kind {
             Kind::Total(_) => Topic::Total,
             Kind::Parents => Topic::Tree,
             Kind::Disjoint(_) => Topic::DisjointIntervals,
-            Kind::OneOf(_) | Kind::Without(_) => return None,
+            _ => return None,
         })
     }
 }

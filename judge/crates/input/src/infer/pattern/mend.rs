@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::values::{FieldValues, spans};
-use super::{Kind, SamplePattern, total};
+use super::{Kind, SamplePattern, is_small_prime, maze, paths, queries, total};
 use crate::expr::multiply;
 use crate::rewrite::{InputEdit, rewrite};
 use crate::syntax::Format;
@@ -16,7 +16,15 @@ impl SamplePattern {
         if self.holds_in(format, &old) {
             return Some(input.to_vec());
         }
-        let mended = rewrite(format, &self.changed(format, &old)?, &InputEdit::Repair)?;
+        let new = self.changed(format, &old)?;
+        let own = FieldValues::named(&self.field, format, &new)?;
+        let mended = match own.numbers {
+            // What a size counts has to be cut to match.
+            &[size] if own.field.is_size => {
+                rewrite(format, &old, &InputEdit::set_one(own.field.slot, 0, size))?
+            }
+            _ => rewrite(format, &new, &InputEdit::Repair)?,
+        };
         self.holds(format, &mended).then_some(mended)
     }
 
@@ -57,7 +65,7 @@ impl SamplePattern {
             Kind::Disjoint(ends) => {
                 let ends = FieldValues::named(ends, format, old)?;
                 (cells, new.values[ends.field.slot]) =
-                    super::intervals::set_apart(own.numbers, ends.numbers);
+                    super::intervals::set_apart(own.numbers, ends.numbers, ends.field.range.high);
             }
             Kind::Among(other) => {
                 let words = FieldValues::named(other, format, old)?.strings();
@@ -66,7 +74,42 @@ impl SamplePattern {
             Kind::OneOf(words) => {
                 return with_words(new, &own, &Vec::from_iter(words.iter().map(Vec::as_slice)));
             }
-            Kind::Without(_) => return None,
+            Kind::Without(word) => return queries::without(format, own.field, word, old),
+            Kind::Prime => {
+                for cell in &mut cells {
+                    let start = (*cell).clamp(2, u64::MAX.into());
+                    *cell = (2..=start).rfind(|it| is_small_prime(*it))?;
+                }
+            }
+            Kind::PowerOfTwo => cells
+                .iter_mut()
+                .for_each(|it| *it = 1 << (*it).max(1).ilog2()),
+            &Kind::Element {
+                position,
+                is_equal,
+                value,
+            } => {
+                let other = if value < own.field.range.high {
+                    value + 1
+                } else {
+                    value - 1
+                };
+                for at in own.elements_at(position) {
+                    if (cells[at] == value) != is_equal {
+                        cells[at] = if is_equal { value } else { other };
+                    }
+                }
+            }
+            Kind::ReachedFrom(start) => {
+                let start = FieldValues::named(start, format, old)?;
+                cells.fill(*paths::reached(format, old, &start)?.last()?);
+            }
+            Kind::OneRegion => {
+                cells = maze::joined(format, &own)?
+                    .into_iter()
+                    .map(i128::from)
+                    .collect();
+            }
         }
         if own.field.kind.is_text() {
             new.letters[slot] = cells.into_iter().map(|it| it as u8).collect();

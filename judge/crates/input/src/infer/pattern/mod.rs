@@ -2,16 +2,22 @@
 //!
 //! `find` lists the patterns of some samples. Any input can be tested for one, and `mend` changes
 //! an input so that it has it. A failure on an input that lacks one says little against a solution.
+//!
+//! A statement may promise a pattern too, or promise something for which one is [`Sufficient`].
 
 mod find;
 mod intervals;
+mod maze;
 mod mend;
 mod parents;
+mod paths;
+mod queries;
 mod values;
 
 use std::collections::HashSet;
 use std::fmt;
 
+use crate::support::is_prime;
 use crate::syntax::Format;
 use crate::validate::{self, ParsedInput};
 pub use find::{is_explained, patterns_in};
@@ -25,8 +31,33 @@ pub struct SamplePattern {
     pub is_stated: bool,
 }
 
+/// Patterns that together keep a sentence which the format lacks. The samples need not have them.
+#[derive(Clone)]
+pub struct Sufficient {
+    pub sentence: String,
+    pub patterns: Vec<SamplePattern>,
+}
+
+impl Sufficient {
+    pub fn holds(&self, format: &Format, input: &[u8]) -> bool {
+        let input = validate::read(format, input);
+        input.is_some_and(|input| self.patterns.iter().all(|it| it.holds_in(format, &input)))
+    }
+
+    /// Whether every input that keeps the sentence has the patterns.
+    pub(super) fn is_necessary(&self) -> bool {
+        let is_exact = |it: &SamplePattern| {
+            matches!(
+                it.kind,
+                Kind::Prime | Kind::PowerOfTwo | Kind::Element { .. }
+            )
+        };
+        self.patterns.iter().all(is_exact)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
-enum Kind {
+pub(super) enum Kind {
     Symmetric,
     ZeroDiagonal,
     /// The edge of a grid has only this letter.
@@ -46,9 +77,30 @@ enum Kind {
     OneOf(Vec<Vec<u8>>),
     /// This word never comes.
     Without(String),
+    Prime,
+    PowerOfTwo,
+    /// In each array, the element at this position has the value, or has any other. With no
+    /// position, it is the last.
+    Element {
+        position: Option<usize>,
+        is_equal: bool,
+        value: i128,
+    },
+    /// The graph has a path to this vertex from that of this other field.
+    ReachedFrom(String),
+    /// In each grid, all cells but the walls are connected.
+    OneRegion,
 }
 
 impl SamplePattern {
+    pub(super) fn stated(field: &str, kind: Kind) -> SamplePattern {
+        SamplePattern {
+            field: field.to_owned(),
+            kind,
+            is_stated: true,
+        }
+    }
+
     pub fn holds(&self, format: &Format, input: &[u8]) -> bool {
         validate::read(format, input).is_some_and(|input| self.holds_in(format, &input))
     }
@@ -87,6 +139,20 @@ impl SamplePattern {
                 .iter()
                 .all(|it| words.iter().any(|word| word == it)),
             Kind::Without(word) => !own.strings().contains(&word.as_bytes()),
+            Kind::Prime => own.numbers.iter().all(|it| is_small_prime(*it)),
+            Kind::PowerOfTwo => own.numbers.iter().all(|it| *it > 0 && it.count_ones() == 1),
+            &Kind::Element {
+                position,
+                is_equal,
+                value,
+            } => {
+                let mut places = own.elements_at(position).into_iter();
+                places.all(|at| (own.numbers[at] == value) == is_equal)
+            }
+            Kind::ReachedFrom(start) => values_of(start)
+                .and_then(|start| paths::reached(format, input, &start))
+                .is_some_and(|reached| own.numbers.iter().all(|it| reached.contains(it))),
+            Kind::OneRegion => maze::joined(format, &own).is_some_and(|it| it == own.letters),
         }
     }
 
@@ -115,9 +181,31 @@ impl fmt::Display for SamplePattern {
             Kind::Parents => write!(out, "{name} holds the parents in a tree"),
             Kind::Disjoint(ends) => write!(out, "the intervals from {name} to {ends} are disjoint"),
             Kind::OneOf(_) => write!(out, "{name} has the form that the samples show"),
+            Kind::Without(word) if self.is_stated => write!(out, "there is no query `{word}`"),
             Kind::Without(word) => write!(out, "`{word}` has something to remove"),
+            Kind::Prime => write!(out, "{name} is prime"),
+            Kind::PowerOfTwo => write!(out, "{name} is a power of two"),
+            Kind::Element {
+                position,
+                is_equal,
+                value,
+            } => {
+                let verb = if *is_equal { "is" } else { "is not" };
+                match position {
+                    Some(0) => write!(out, "the first element of {name} {verb} {value}"),
+                    Some(at) => write!(out, "element {} of {name} {verb} {value}", at + 1),
+                    None => write!(out, "the last element of {name} {verb} {value}"),
+                }
+            }
+            Kind::ReachedFrom(start) => write!(out, "a path leads from {start} to {name}"),
+            Kind::OneRegion => write!(out, "the free cells of {name} are connected"),
         }
     }
+}
+
+/// The test for primes is exact only below 2^64.
+fn is_small_prime(number: i128) -> bool {
+    u64::try_from(number).is_ok_and(|it| it > 1 && is_prime(it.into()))
 }
 
 fn total(numbers: &[i128]) -> i128 {

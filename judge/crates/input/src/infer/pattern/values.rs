@@ -55,6 +55,24 @@ impl<'a> FieldValues<'a> {
         }
     }
 
+    /// Where each array has the element at this position, or else its last one.
+    pub fn elements_at(&self, position: Option<usize>) -> Vec<usize> {
+        let element = |mut array: Range<usize>| match position {
+            Some(position) => array.nth(position),
+            None => array.next_back(),
+        };
+        self.arrays().into_iter().filter_map(element).collect()
+    }
+
+    /// The rows of each test case's grid, as places among the strings.
+    pub fn grids(&self, format: &Format) -> Option<Vec<Range<usize>>> {
+        let Expr::Name(slot) = format.rows_of_grid(self.field)?.expr else {
+            return None;
+        };
+        let heights = &self.input.values[slot];
+        (super::total(heights) == self.numbers.len() as i128).then(|| spans(heights).collect())
+    }
+
     /// In each test case, the one value that the array's length depends on.
     pub fn counts(&self) -> Option<&'a [i128]> {
         match self.field.array.as_ref()?.header.count.expr.slots()[..] {

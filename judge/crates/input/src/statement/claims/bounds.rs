@@ -79,7 +79,7 @@ pub fn claims(context: &Context) -> Vec<Claim> {
         }
         let is_number = matches!(range.high, Some(Term::Number(3..) | Term::Huge(_)));
         let all_numbers = regex!(
-            r"^all (the |other |given |input )*(values|numbers|integers)( in( the)? input| given)? (are|have|will be) (integers |an |absolute values? |in the )*$"
+            r"^all (the |other |given |input |decimal |real |floating point |floating-point )*(values|numbers|integers)( in( the)? input| given)? (are|have|will be) (integers |an |absolute values? |in the )*$"
         );
         if all_numbers.is_match(before) {
             claims.push(Claim::AllNumbers(range.low, range.high));
@@ -109,7 +109,22 @@ pub fn claims(context: &Context) -> Vec<Claim> {
     claims.extend(choices(context));
     claims.extend(places(context));
     claims.extend(booleans(context));
+    claims.extend(named_total(context));
     claims
+}
+
+/// "Let s be the sum of all k_i", where `s` is bounded elsewhere.
+fn named_total(context: &Context) -> Option<Claim> {
+    let outline = &context.sentence.outline;
+    let found = regex!(r"^let (V) (?:be|denote) the (sum|total)\b").captures(outline)?;
+    let [total] = &totals(context, found.get(2)?.start()..outline.len())[..] else {
+        return None;
+    };
+    Some(Claim::Compare(
+        total.clone(),
+        Sign::Equal,
+        context.term_at(found.get(1)?.start()),
+    ))
 }
 
 /// The value that is introduced as the number of files, in "there are at most 10 files".
@@ -158,10 +173,10 @@ fn subjects_of(context: &Context, before: &str, after: &str) -> Vec<Term> {
         return totals(context, found.start()..before.len());
     }
     let has_unit = regex!(
-        r"^ (\( inclusive \) |, inclusive , )?([a-z-]+ ){0,4}(letters|characters|symbols|digits|caractères)\b"
+        r"^ (\( inclusive \) |, inclusive , |and at most E )?([a-z-]+ ){0,4}(letters|characters|symbols|digits|caractères)\b"
     );
     if has_unit.is_match(after)
-        || regex!(r"\b(lengths?|longueur)\b[^,(]*(, )?$|\bstring with a $").is_match(before)
+        || regex!(r"\b(lengths?|longueur)\b[^,(]*(, )?$|\bstring with a $|^the number of (letters|characters) is $").is_match(before)
     {
         return strings::subjects(context, piece)
             .into_iter()
@@ -170,12 +185,12 @@ fn subjects_of(context: &Context, before: &str, after: &str) -> Vec<Term> {
     }
     let linking = regex!(
         r"(?x)(?:\b(?:is|are|will|must|be|an?|each|both|all|every|of|them|these|which|that|does|do|lies?|in|the|ith|and
-        |strictly|positive|non-?negative|whole|real|given|input|integers?|numbers?|values?|elements?|entiers?|distinct|unique|ranges?|ranging)\ |[,(:—]\ |\(\ C\ \)\ )*$"
+        |strictly|positive|non-?negative|whole|real|given|input|integers?|numbers?|digits?|values?|elements?|entiers?|distinct|unique|ranges?|ranging)\ |[,(:—]\ |\(\ C\ \)\ )*$"
     );
     let link = linking.find(before).map_or(before.len(), |it| it.start());
     let (head, link) = before.split_at(link);
     let has_noun =
-        regex!(r"\b(integers?|numbers?|values?|elements?|entiers?|each)\b").is_match(link);
+        regex!(r"\b(integers?|numbers?|digits?|values?|elements?|entiers?|each)\b").is_match(link);
     let is_count = regex!(r"^([a-z-]+ )?(integers|numbers|values|entiers)").is_match(link)
         && !link.starts_with("are ");
     if let Some(named) = regex!(r"(V (, )?(and )?)*V $").find(head)

@@ -1,6 +1,6 @@
 //! Reads chains of comparisons, such as `1 ≤ l ≤ r ≤ n` and `a_1 < a_2 < … < a_n`.
 
-use super::{Claim, Context, Order, Sign};
+use super::{Claim, Context, Order, Sign, unwritable};
 use crate::expr::Op;
 use crate::statement::sections::Section;
 use crate::statement::sentence::{Chain, Piece};
@@ -17,7 +17,7 @@ pub fn claims(context: &Context) -> Vec<Claim> {
         let (before, after) = sentence.around(at);
         let is_stated = matches!(sentence.section, Section::Constraints | Section::Subtask)
             || (sentence.section == Section::Input && sentence.outline == "C")
-            || regex!(r"guarantee|assume|\( (C ([,;]|and) )*$").is_match(before);
+            || regex!(r"guarantee|assume|^let $|\( (C ([,;]|and) )*$").is_match(before);
         let is_condition =
             regex!(r"\b(if|when|whenever|unless|case|have|si) (\( )?(C (and|or) )?$")
                 .is_match(before)
@@ -160,6 +160,15 @@ fn link(left: &Term, sign: char, right: &Term, is_series: bool) -> Vec<Claim> {
     if let Some(claims) = within_series(left, sign, right, is_series) {
         return claims;
     }
+    if let Some(claim) = across_rows(left, sign, right) {
+        return vec![claim];
+    }
+    if let Sign::Equal | Sign::Unequal = sign
+        && !is_series
+        && let Some(promise) = unwritable::element(left, sign == Sign::Equal, right)
+    {
+        return vec![Claim::Unwritable(promise)];
+    }
     // A claim can only be about all the values of a series, each with the others of its row.
     let indexed = [left.variables(), right.variables()].concat();
     let indexed = Vec::from_iter(indexed.into_iter().filter(|it| it.is_indexed));
@@ -172,6 +181,18 @@ fn link(left: &Term, sign: char, right: &Term, is_series: bool) -> Vec<Claim> {
         return vec![Claim::Unknown];
     }
     vec![Claim::Compare(left.clone(), sign, right.clone())]
+}
+
+/// Reads `r_i < l_{i+1}`.
+fn across_rows(left: &Term, sign: Sign, right: &Term) -> Option<Claim> {
+    let (Term::Variable(earlier), Sign::Less | Sign::AtMost, Term::Variable(later)) =
+        (left, sign, right)
+    else {
+        return None;
+    };
+    let (one, other) = (position(left)?, position(right)?);
+    (earlier.has_running_index() && other == (one.0, one.1 + 1))
+        .then(|| Claim::Follows(later.clone(), earlier.clone(), sign))
 }
 
 /// Reads a comparison of two values of one series, or of two rows.

@@ -3,6 +3,7 @@
 //!
 //! `chains` reads formulas, `bounds` reads bounds in words, `strings` reads alphabets and lengths,
 //! `subtasks` reads their table, `story` notices what the legend promises, and `promises` reads the rest.
+//! Of what those cannot read, `unwritable` knows some promises that no format states.
 
 mod bounds;
 mod chains;
@@ -10,8 +11,10 @@ mod promises;
 mod story;
 mod strings;
 mod subtasks;
+mod unwritable;
 
 pub use promises::{limits_size, only_ceiling, promises_answer};
+pub use unwritable::Promise;
 
 use super::mentions::Mention;
 use super::queries::QueryKind;
@@ -63,6 +66,9 @@ pub enum Claim {
     /// An option of a format's `graph`, or `tree`. It is empty if the input only has some graph.
     Graph(&'static str),
     ConvexPolygon,
+    /// The first variable of a row is above the second of the row before, or at least that.
+    Follows(Variable, Variable, Sign),
+    Unwritable(Promise),
     /// A subtask allows inputs that the bounds do not.
     WiderSubtask,
     /// A limit or a promise that no rule can read.
@@ -184,6 +190,12 @@ pub fn facts(sentences: &[Sentence], mentions: &[Mention], kinds: &[QueryKind]) 
         let number = context.number;
         let tag = query_tag(&context, kinds);
         let (mut claims, asides) = claims_of(&context);
+        if claims.contains(&Claim::Unknown)
+            && let promises @ [_, ..] = &unwritable::promises(&context)[..]
+        {
+            claims.retain(|it| *it != Claim::Unknown);
+            claims.extend(promises.iter().cloned().map(Claim::Unwritable));
+        }
         // A query that takes an "existing" edge depends on those before it.
         if tag.is_some() && context.sentence.outline.contains("existing") {
             claims.push(Claim::Unknown);
@@ -226,13 +238,20 @@ pub fn facts(sentences: &[Sentence], mentions: &[Mention], kinds: &[QueryKind]) 
     facts
 }
 
-/// In "a string of length n", the input may have no `n`. What is said of it is then said of the length.
-pub fn replace_lengths(facts: &mut Vec<Fact>, mentions: &mut Vec<Mention>) {
+/// In "a string of length n" and "let n be the sum of k", the input may have no `n`. What is said of it
+/// is then said of the length or the sum.
+pub fn replace_aliases(facts: &mut Vec<Fact>, mentions: &mut Vec<Mention>) {
     let as_alias = |fact: &Fact| match &fact.claim {
         Claim::Compare(length @ Term::Bars(_), Sign::Equal, Term::Variable(name)) => {
             let mut own = mentions.iter().filter(|it| it.variable.is_same(name));
             own.all(|it| it.is_length)
                 .then(|| (name.clone(), length.clone()))
+        }
+        Claim::Compare(total @ Term::Sum(_), Sign::Equal | Sign::AtMost, Term::Variable(name))
+        | Claim::Compare(Term::Variable(name), Sign::Equal, total @ Term::Sum(_)) => {
+            let mut own = mentions.iter().filter(|it| it.variable.is_same(name));
+            own.all(|it| !it.is_declared)
+                .then(|| (name.clone(), total.clone()))
         }
         _ => None,
     };
@@ -373,8 +392,9 @@ fn claims_of(context: &Context) -> (Vec<Claim>, Vec<Claim>) {
     // No rule compares the values of one field with those of another.
     let mixes_fields =
         regex!(r"\ball \w+ and \w+ \w+ are (pairwise )?(distinct|different)").is_match(outline);
-    // Samples fit two lists of one length just as well if their lines are taken to alternate.
-    let adds_second_list = regex!(r"\banother V lines\b").is_match(outline);
+    // Without names for the second of two lists, their lines may be taken to alternate.
+    let adds_second_list = regex!(r"\banother V lines\b").is_match(outline)
+        && context.mentions.iter().all(|it| it.at.0 != context.number);
     if (is_unread && !promises::is_harmless(outline))
         || adds_second_list
         || is_about_state

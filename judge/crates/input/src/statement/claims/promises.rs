@@ -31,7 +31,10 @@ pub fn is_guarantee(outline: &str, is_about_input: bool) -> bool {
     let restricts = regex!(
         r"[VECQL]|guarantee|\b(no|not|never|all|always|every|each|only|distinct|different|unique|least|most|than|exists?|valid|possible|input|given|sorted|order|connected|fits?|positive)\b|n't"
     );
-    let is_story = outline.contains("assume") && !restricts.is_match(outline);
+    // So are most denials there, such as "you may assume that turning takes no time".
+    let is_physical = !is_about_input
+        && regex!(r"\b(takes?|needs?|spends?|loses?) no \w+|\binstant|negligible|constant speed|straight line|\buntil\b").is_match(outline);
+    let is_story = outline.contains("assume") && (is_physical || !restricts.is_match(outline));
     (anywhere.is_match(outline) || (is_about_input && in_input.is_match(outline)))
         && !is_story
         && !regex!(r"\bnot? guarantee|optimally|^for example").is_match(outline)
@@ -70,12 +73,14 @@ fn orders(context: &Context, outline: &str) -> Vec<Claim> {
         r"(?x)\b(are|is|be|sont)\ (all\ |pairwise\ |mutually\ )*(distinct|different|uniques?|distincte?s)\b
         | \b([VE]|two|three|pairwise)\ (space-separated\ )?(distinct|different|unique)\ (\S+\ )?(integers|numbers|values|strings|words|points)
         | \bno\ two\ .*(same|equal|coincide|identical) | \b(more\ than|at\ most)\ once | \bno\ (duplicate|repetition) | \b(an?|une?)\ unique\ [^l]
-        | \b(at|have|has)\ (pairwise\ )?(distinct|different|unique)\ (coordinates|locations|positions|names|values)\b | \b(no|never|not)\ .*\btwice$ | \bnever\ .*\btwo\ .*same"
+        | \b(at|have|has)\ (pairwise\ )?(distinct|different|unique)\ (coordinates|locations|positions|names|values)\b | \b(no|never|not)\ .*\btwice$ | \bnever\ .*\btwo\ .*same
+        | \btwo\ \w+\ (will\ )?never\ .*same | ^no\ \w+\ (will\ )?(have|has|shares?)\ the\ same | \bguaranteed\ to\ be\ (distinct|unique)"
     );
     let permutation = regex!(
         r"\bpermutations?\b|\b(each|every|chaque) (integer|number|entier) .*(exactly once|une seule fois)"
     );
-    let rising = regex!(r"\b(non-? ?decreasing|increasing|ascending)\b|\b(is|are) sorted$");
+    let rising =
+        regex!(r"\b(non-? ?decreasing|increasing|ascending|chronological)\b|\b(is|are) sorted$");
     let falling = regex!(r"\b(non-? ?increasing|decreasing|descending)\b");
     // Neither "the maximum is unique" nor "at least two different values" says that all differ.
     if regex!(r"\b(maximum|minimum|largest|smallest)( \w+)? is\b|\bat (least|most) \S+ (distinct|different|unique)").is_match(outline) {
@@ -257,9 +262,9 @@ pub fn has_wording_of_promise(outline: &str) -> bool {
 pub fn is_harmless(outline: &str) -> bool {
     regex!(
         r"(?x)^(all|every|each|the)\ [a-zV\ ]*(are|is)\ (an\ |all\ )?integer(s|al)?$
-        | ^(V|and|,|\ )+(is|are)\ (an\ |all\ |both\ )?(integers?|strings?|real\ numbers?)$
+        | ^(V|and|,|they|\ )+(is|are)\ (an\ |all\ |both\ )?(integers?|strings?|real\ numbers?)$
         | leading\ zero | ^(it\ is\ guaranteed\ that\ )?(there\ (is|exists|will\ be)\ (at\ least\ one|an?)|at\ least\ one)\ (\S+\ ){0,3}(query|operation)\b | \bquery\ is\ (in|of)\ (one\ of|the\ form) | \bare\ numbered\b | (time|memory)\ limit | :$ | ^[^a-zC]*$ | ^for\ (each\ )?(queries|query)\ of\ type\ \S+$ | ^(for\ all\ )?(\(\ )?C(\ \))?$ | \bthere\ (is|are)\ no\ (additional|other|further|constraints?|limits?)
-        | ^(you|we)\ (can|may)\ assume(\ that)?$ | separated\ by\ (a\ )?single\ spaces?$"
+        | ^((you|we)\ (can|may)\ assume|note)(\ that)?$ | ^(and\ )?the\ (\w+\ ){1,2}may\ (contain|exceed|have)\ [^,]*,?$ | separated\ by\ (a\ )?single\ spaces?$"
     )
     .is_match(outline)
 }

@@ -69,7 +69,10 @@ fn lengths(context: &Context) -> Vec<Claim> {
         let is_about_others = regex!(
             r"\b(permutations?|arrays?|sequences?|first|edge|road)\b( \S+)? (of \S+ )?$|imum length of $"
         );
-        if is_about_others.is_match(&context.sentence.outline[..length.start()]) {
+        // "Each character of s is one of the letters …" gives no length.
+        if is_about_others.is_match(&context.sentence.outline[..length.start()])
+            || regex!(r" (is|are) ").is_match(&found[0])
+        {
             continue;
         }
         for subject in subjects(context, end) {
@@ -101,7 +104,7 @@ fn letters(context: &Context) -> Option<Claim> {
         return None;
     }
     let mut letters = named_letters(outline);
-    for found in regex!(r#"\b([a-zA-Z\d])["']?(?:-| to | through |…|\.\.)["']?([a-zA-Z\d])\b"#)
+    for found in regex!(r#"\b([a-zA-Z\d])["']*(?:-| to | through |…|\.\.)["']*([a-zA-Z\d])\b"#)
         .captures_iter(text)
     {
         let (first, last) = (found[1].as_bytes()[0], found[2].as_bytes()[0]);
@@ -121,6 +124,16 @@ fn letters(context: &Context) -> Option<Claim> {
         letters.clear();
     }
     letters.extend(listed);
+    let signs = [
+        (
+            b'.',
+            regex!(r"\b(and|or) (the |a )?(periods?|dots?|full stops?)$"),
+        ),
+        (b'_', regex!(r"\b(and|or|,) (the )?underscores?\b")),
+    ];
+    for (sign, name) in signs {
+        letters.extend((!letters.is_empty() && name.is_match(outline)).then_some(sign));
+    }
     let is_about_text = regex!(r"letter|lettre|character|caractère|string|symbol|consist|digits|Q")
         .is_match(outline)
         || regex!(r"^(each )?V (is|are)").is_match(outline);
@@ -213,7 +226,7 @@ pub fn words(sentence: &Sentence) -> Option<Claim> {
 /// "There is exactly one S", and "S and T each occur exactly once".
 fn quotas(sentence: &Sentence) -> Vec<Claim> {
     let phrase = regex!(
-        r"\b(exactly|at least|at most|only) (?:once|one (?:\w+ ){0,3}[QV.#*]|(two|three|E) (?:pairs|cells|squares|occurrences|Q))"
+        r"\b(exactly|at least|at most|only) (?:once|one (?:\w+ ){0,3}[QV.#*]|one (?:period|dot)$|(two|three|E) (?:pairs|cells|squares|occurrences|Q))"
     );
     let Some(found) = phrase.captures(&sentence.outline) else {
         return Vec::new();
@@ -238,6 +251,9 @@ fn quotas(sentence: &Sentence) -> Vec<Claim> {
     let bare = regex!(
         r"one (?:character |letter )?([A-Z.#*@])(?: and (?:one )?([A-Z]))?(?: |$)|\b([A-Z]) and ([A-Z]) (?:each )?(?:occur|appear)"
     );
+    if regex!(r"one (period|dot)$").is_match(&sentence.outline) {
+        letters.push(".".to_owned());
+    }
     if letters.is_empty() {
         for found in bare.captures_iter(&sentence.text) {
             letters.extend(

@@ -30,11 +30,50 @@ pub fn plain_text(text: &str) -> String {
     let text = replaced(&text, &[("<=", "≤"), (">=", "≥"), ("!=", "≠"), ("==", "=")]);
     // Without quotes, `a-z` would be a difference.
     let text = regex!(r"([ (\[])(a-z|A-Z)\b").replace_all(&text, "$1\"$2\"");
-    let text = regex!(r"\b(\d+)-(?:letter|character) (strings?|words?)")
-        .replace_all(&text, "$2 of length $1");
+    let text = with_plain_lengths(&text);
+    let text = with_subscripts(&text);
     let text = regex!(r"\bi\. ?e\.").replace_all(&text, "that is");
     let text = with_plain_numbers(&text);
     pasted::repaired(&regex!(r"\.{3,}|\. \. \.|\*\*\*").replace_all(&text, "…"))
+}
+
+/// Writes `f(i)` as `f_i` where `f(1), …, f(n)` is a series like any other.
+fn with_subscripts(text: &str) -> String {
+    let series = Vec::from_iter(
+        regex!(r"\b([a-zA-Z])\([01]\)")
+            .captures_iter(text)
+            .map(|it| it[1].to_owned()),
+    );
+    let with_subscript = |it: &regex_lite::Captures| {
+        if series.iter().any(|stem| *stem == it[1]) {
+            format!("{}_{{{}}}", &it[1], &it[2])
+        } else {
+            it[0].to_owned()
+        }
+    };
+    let calls = regex!(r"\b([a-zA-Z])\((\d|[a-zA-Z](?: ?- ?1)?)\)");
+    calls.replace_all(text, with_subscript).into_owned()
+}
+
+/// Gives the lengths of strings the wordings that the rules know.
+fn with_plain_lengths(text: &str) -> String {
+    const NUMBERS: [&str; 9] = [
+        "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    ];
+    let text = regex!(r"\b(\d+)-(?:letter|character) (strings?|words?)")
+        .replace_all(text, "$2 of length $1");
+    let text = regex!(r"\blength[- ](\w) (string \w)\b").replace_all(&text, "$2 of length $1");
+    let text = regex!(r"\b(\d+) ?- ?(\d+) ((?:[a-z]+ ){0,2}(?:characters|letters))")
+        .replace_all(&text, "between $1 and $2 $3");
+    let in_words = regex!(
+        r"\b((?:strings?|words?) (?:consisting )?of (?:exactly )?|at most )([a-z]+)( (?:[a-zA-Z-]+ ){0,2}(?:letters|characters))"
+    );
+    let in_digits =
+        |it: &regex_lite::Captures| match NUMBERS.iter().position(|word| *word == &it[2]) {
+            Some(rank) => format!("{}{}{}", &it[1], rank + 2, &it[3]),
+            None => it[0].to_owned(),
+        };
+    in_words.replace_all(&text, in_digits).into_owned()
 }
 
 /// Gives products such as `5 x 10^5`, and groups of digits such as `200.000`, their usual form.

@@ -30,7 +30,7 @@ const SYMBOLS: &[(&str, &str)] = &[
     ("rfloor rparen", ")"),
     ("lbrack", "["),
     ("rbrack", "]"),
-    ("quad qquad enspace space", " "),
+    ("quad qquad enspace space thinspace", " "),
     ("implies Rightarrow colon", ";"),
     ("forall", " for all "),
     ("item par newline \\", "\n\n"),

@@ -1,0 +1,33 @@
+//! Follows the edges of an input's only graph.
+
+use std::collections::{HashMap, HashSet};
+
+use super::values::FieldValues;
+use crate::syntax::{Format, Node};
+use crate::validate::ParsedInput;
+
+/// The vertices that `start` reaches, nearest first and as the input numbers them. Returns `None`
+/// unless the input has one graph and one start.
+pub fn reached(format: &Format, input: &ParsedInput, start: &FieldValues) -> Option<Vec<i128>> {
+    let mut graphs = format.all_nodes();
+    graphs.retain(|node| matches!(node, Node::Graph(_)));
+    let ([Node::Graph(graph)], [start]) = (&graphs[..], start.numbers) else {
+        return None;
+    };
+    let number = |vertex: u32| i128::from(vertex) + i128::from(!graph.rules.zero_based);
+    let mut next: HashMap<i128, Vec<i128>> = HashMap::new();
+    for &(from, to) in &input.edges {
+        next.entry(number(from)).or_default().push(number(to));
+        if !graph.rules.directed {
+            next.entry(number(to)).or_default().push(number(from));
+        }
+    }
+    let (mut reached, mut seen) = (vec![*start], HashSet::from([*start]));
+    let mut done = 0;
+    while let Some(from) = reached.get(done) {
+        let neighbours = next.remove(from).unwrap_or_default();
+        reached.extend(neighbours.into_iter().filter(|to| seen.insert(*to)));
+        done += 1;
+    }
+    Some(reached)
+}
