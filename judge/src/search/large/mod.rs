@@ -78,6 +78,7 @@ pub fn search_large(
         limits,
         budget,
         started: Instant::now(),
+        time: budget.time,
         rng: Rng::new(budget.seed),
         answered_from: (source.schedule.values == Values::Large).then_some(0),
         is_on_last_run: false,
@@ -95,6 +96,8 @@ struct LargeSearch<'a> {
     limits: Limits,
     budget: &'a Budget,
     started: Instant,
+    /// The budget's time, or more while the families are timed.
+    time: Option<Duration>,
     rng: Rng,
     /// The reference is asked for answers at this scale and all smaller ones, or at none.
     answered_from: Option<u32>,
@@ -126,7 +129,7 @@ impl LargeSearch<'_> {
         let mut ranking = Ranking::new(first.cpu_ms, cheap.halvings);
         ranking.add(patterns[0].clone(), cheap.cpu_ms);
         ranking.take_for_full_size(1);
-        self.rank(patterns[1..].to_vec(), &mut ranking)?;
+        self.rank_families(&patterns[1..], &mut ranking)?;
         match self.limits {
             Limits::Known => self.scale_up_and_vary(&mut ranking, cheap.bytes),
             Limits::Widened(_) => {
@@ -153,8 +156,7 @@ impl LargeSearch<'_> {
                 break;
             }
             // A slow program is not to escape the full size by using up the time on the way there.
-            self.is_on_last_run =
-                self.limits == Limits::Known && self.suspects.len() == 1 && self.is_out_of_time();
+            self.is_on_last_run = self.is_thorough() && self.is_out_of_time();
             if self.is_on_last_run {
                 halvings = 0;
             }
@@ -207,6 +209,24 @@ impl LargeSearch<'_> {
         }
     }
 
+    /// A family that is never timed cannot stand out, so this goes on a while after the time is up.
+    fn rank_families(&mut self, patterns: &[Pattern], ranking: &mut Ranking) -> Result<()> {
+        if let Some(time) = self.time
+            && self.is_thorough()
+        {
+            self.time = Some(time.max(self.started.elapsed() + time / 2));
+        }
+        self.rank(patterns.to_vec(), ranking)?;
+        self.result.has_untimed_families = self.is_out_of_time();
+        self.time = self.budget.time;
+        Ok(())
+    }
+
+    /// Whether a search that finds nothing may earn a tick, and so is worth some more time.
+    fn is_thorough(&self) -> bool {
+        self.limits == Limits::Known && self.suspects.len() == 1
+    }
+
     fn rank(&mut self, patterns: Vec<Pattern>, ranking: &mut Ranking) -> Result<()> {
         for (pattern, measured) in self.try_at(ranking.halvings, patterns)? {
             ranking.add(pattern, measured.cpu_ms);
@@ -253,10 +273,7 @@ impl LargeSearch<'_> {
     }
 
     fn is_out_of_time(&self) -> bool {
-        let is_late = self
-            .budget
-            .time
-            .is_some_and(|time| self.started.elapsed() > time);
+        let is_late = self.time.is_some_and(|time| self.started.elapsed() > time);
         self.search.oracle.jury.session.is_cancelled() || (is_late && !self.is_on_last_run)
     }
 

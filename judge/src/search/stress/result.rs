@@ -58,6 +58,8 @@ pub enum SearchReach {
     #[default]
     Whole,
     ShortOfFullSize,
+    /// Some hard family was not tried at any size.
+    ShortOfFamilies,
     /// The format allows longer inputs than are ever generated.
     AtSizeCap,
     /// The format was saved with comments that say what is in doubt.

@@ -254,6 +254,8 @@ impl<'a, 's> StressRun<'a, 's> {
                 result.reach = SearchReach::ShortOfFullSize;
             } else if is_at_size_cap {
                 result.reach = SearchReach::AtSizeCap;
+            } else if has_sizes && large.has_untimed_families && !untried.is_empty() {
+                result.reach = SearchReach::ShortOfFamilies;
             } else if has_sizes {
                 result.untried_shapes = untried;
             }

@@ -427,3 +427,34 @@ fn check_blames_no_bound_for_an_input_that_lacks_its_value_or_breaks_another_rul
     lab.case("edge", "123 500\n", "");
     lab.judge(&["check"]).never_says("n = 500 is refused");
 }
+
+#[test]
+fn a_failure_counts_on_an_input_that_surely_keeps_a_promise_about_queries() {
+    let lab = Lab::new();
+    let solution = |push: &str, empty: &str| {
+        format!(
+            "a = []\nfor _ in range(int(input())):\n    kind, *x = map(int, input().split())\n    \
+             if kind == 1: a.append({push})\n    if kind == 2: print(a.pop() if a else {empty})\n    \
+             if kind == 3: print(sum(a))\n"
+        )
+    };
+    lab.write("a-1.in", "5\n1 7\n1 8\n2\n3\n1 9\n")
+        .write("a-1.ans", "8\n7\n")
+        .write("right.py", solution("x[0]", "0"))
+        .write(
+            "a.txt",
+            "Input\nA line with q (1 ≤ q ≤ 20). Then come q queries.\n\"1 x\": push x (1 ≤ x ≤ 999).\n\
+             \"2\": pop.\n\"3\": print the sum.\nIt is guaranteed that the stack is not empty at a query of type 2.",
+        );
+    let stress = |push, empty| {
+        lab.write("a.py", solution(push, empty));
+        let flags = ["--against=right.py", "--statement=a.txt", "--runs=100"];
+        lab.judge(&[&["stress", "a.py"][..], &flags].concat())
+    };
+    stress("x[0]", "1")
+        .exits(0)
+        .says("most inputs were made so that there is no query `2`")
+        .never_says("✗")
+        .never_says("✓");
+    stress("x[0] % 256", "0").exits(1).says("✗ a.py gets WA\n");
+}

@@ -23,6 +23,8 @@ pub const ONE_MORE: u32 = 14;
 pub const DOUBLE: u32 = 14;
 pub const TRIPLE: u32 = 22;
 pub const TWO_COLUMNS: u32 = 22;
+/// A row that starts with its number of pairs. The queries `1 l r` and `2 l r x y` look the same, and are likelier.
+pub const PAIRS_IN_ROW: u32 = 20;
 /// A column that counts something else already. This only breaks ties.
 pub const REUSED_COUNT: u32 = 1;
 /// A count on a line of several values, right after another such line.

@@ -55,8 +55,12 @@ pub(super) fn counted_lines(
                 cost::COUNT_ON_SAME_LINE
             };
             let others = cost::VALUE_BESIDE_COUNT * (before as u32 - 1);
-            [(0, 0), (1, cost::ONE_MORE)]
-                .map(|(offset, extra)| (Count::Plus(first + place, offset), cost + others + extra))
+            [
+                (Count::Plus(first + place, 0), 0),
+                (Count::Plus(first + place, 1), cost::ONE_MORE),
+                (Count::Times(first + place, 2), cost::PAIRS_IN_ROW),
+            ]
+            .map(|(count, extra)| (count, cost + others + extra))
         });
         for (count, count_cost) in counts.iter().copied().chain(on_this_line) {
             let is_by_chance = is_short_row(first, count, readers) && !is_written(count);
@@ -73,6 +77,9 @@ fn length_of(first: Column, count: Count, reader: &StructureReader) -> Option<us
     match count {
         Count::Plus(column, offset) if column >= first => {
             usize::try_from(integer(reader.line()[column - first])?.checked_add(offset)?).ok()
+        }
+        Count::Times(column, factor) if column >= first => {
+            usize::try_from(integer(reader.line()[column - first])?.checked_mul(factor)?).ok()
         }
         _ => count.value(&reader.numbers),
     }
@@ -102,7 +109,9 @@ fn array_line(
     if after > 2 || readers.iter().any(|reader| left(reader) != Some(after)) {
         return None;
     }
-    if readers.iter().filter_map(length).max()? == 0 {
+    // Only a repeat's first row is seen here, and a row that gives its own length may be just `0`.
+    let is_own_length = matches!(count, Count::Plus(column, 0) if column >= first) && after == 0;
+    if readers.iter().filter_map(length).max()? == 0 && !is_own_length {
         return None;
     }
     let mut cost = cost::ARRAY + cost::VALUE * (before + after) as u32;

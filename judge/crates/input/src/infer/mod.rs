@@ -195,6 +195,10 @@ fn structures(
 ) -> Vec<(FoundStructure, Observations)> {
     let observed = |mut found: FoundStructure| {
         let observations = observe(&found.structure, texts).ok()?;
+        // An array that is always empty shows nothing of its values.
+        if observations.columns.values().any(|facts| facts.count == 0) {
+            return None;
+        }
         found.cost += cost::MIXED_COLUMN * observations.mixed_columns();
         Some((found, observations))
     };

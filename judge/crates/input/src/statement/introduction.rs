@@ -55,6 +55,11 @@ impl<'a> Introduction<'a> {
         matches!(self.piece, Piece::Variables(_))
     }
 
+    /// Whether the formula computes with its variables, and counts nothing.
+    pub fn is_within_term(&self) -> bool {
+        matches!(self.piece, Piece::Term(_)) && self.counted.is_none()
+    }
+
     /// Whether bounds follow in brackets.
     fn has_bounds(&self) -> bool {
         self.is_list() && self.after.starts_with("( C") && !self.is_aside

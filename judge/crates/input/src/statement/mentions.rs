@@ -188,9 +188,10 @@ impl Collector {
         let is_string =
             regex!("^(strings?|words?|names|characters|letters|pattern|chaîne|caractères)$")
                 .is_match(word);
-        let is_number =
-            regex!("^(integers?|numbers?|values|elements|entiers?|nombres?|booleans|booléens)$")
-                .is_match(word);
+        let is_number = regex!(
+            "^(integers?|numbers?|digit|values|elements|entiers?|nombres?|booleans|booléens)$"
+        )
+        .is_match(word);
         let describes_input =
             regex!(r"\b(lines?|lignes?|contains?|consists?|follows?|has|comes?)\b")
                 .is_match(&sentence.outline);
@@ -286,7 +287,8 @@ impl Collector {
     /// Adds a mention, in the place of one that was announced without a name.
     fn introduce(&mut self, variable: &Variable, words: &Introduction, at: (usize, usize)) {
         let is_length = words.is_length();
-        if is_length {
+        // Neither a length nor the `m` of a unit such as `m^2` names a value that was announced.
+        if is_length || words.is_within_term() {
             self.mentions.append(&mut self.unnamed);
         }
         if !self.unnamed.is_empty() {

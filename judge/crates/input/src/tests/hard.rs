@@ -76,6 +76,16 @@ fn scaling_keeps_proportions_and_small_bounds() {
     assert_eq!(first_line(capped), [3, 3, 3, 7]);
 }
 
+#[test]
+fn scaling_lowers_the_limit_of_a_product() {
+    let whole = format("n:1..1e4 m:1..1e4 where n*m<=1e4\ng[n][m]:[#.]");
+    let pattern = Pattern::of(Family::named("highest").unwrap(), &whole, 1);
+    let scaled = whole.scaled(Dimension::Sizes, 4);
+    let input = scaled.generate_pattern(&pattern, &|| false).unwrap();
+    let cells = input.iter().filter(|it| b"#.".contains(it)).count();
+    assert!((300..=625).contains(&cells), "{cells}");
+}
+
 /// For each vertex, its neighbours and the weights of the edges to them.
 fn adjacency(input: &str) -> Vec<Vec<(usize, i128)>> {
     let numbers = numbers(input);

@@ -15,9 +15,11 @@ mod properties;
 mod rules;
 mod shrinking;
 mod shrinking_cost;
+mod statement_wordings;
 mod statements;
 mod statements_left_open;
 mod structure;
+mod sufficient;
 mod validation;
 
 use std::ops::ControlFlow;

@@ -19,7 +19,7 @@ pub fn read(statement: &str, samples: &str) -> Guess {
 
 /// Each row is a statement, its samples and its format, of which nothing is left in doubt.
 #[track_caller]
-fn assert_read_whole(rows: &[(&str, &str, &str)]) {
+pub fn assert_read_whole(rows: &[(&str, &str, &str)]) {
     let mut wrong = Vec::new();
     for (statement, samples, expected) in rows {
         let guess = read(statement, samples);

@@ -221,7 +221,7 @@ fn totals(context: &Context, part: std::ops::Range<usize>) -> Vec<Term> {
     let outline = &context.sentence.outline;
     let phrase = &outline[part.clone()];
     let summed = regex!(
-        r"^(?:sums?|total|somme) (?:(?:of|all|the|total|sum|values?|numbers?|lengths?|strings?|des|sizes?) )*((?:[VE] (?:, )?(?:and )?(?:the sum of |of )?)+)"
+        r"^(?:sums?|total|somme) (?:(?:of|all|the|total|sum|values?|numbers?|lengths?|strings?|des|sizes?) )*((?:[VE](?: |$)(?:, )?(?:and )?(?:the sum of |of )?)+)"
     );
     let is_of_lengths = regex!(r"\b(lengths?|characters|letters)\b").is_match(phrase);
     let mut terms = Vec::new();

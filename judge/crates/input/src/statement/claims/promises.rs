@@ -170,7 +170,7 @@ fn graph_rules(outline: &str, is_promise: bool) -> Vec<Claim> {
         (
             "simple",
             regex!(
-                r"(?x)\b(no|not|without|\w+n't|neither)\ .*\b(multi(ple)?|parallel|duplicate|repeated)[\ -]?(edges|roads)
+                r"(?x)\b(no|not|without|\w+n't|neither)\ .*\b(multi(ple)?|parallel|duplicate|repeated)[\ -]?(edges|roads|\w+\ between)
                 | \b(at\ most|(no|not|never|no\ two\ .*)\ (be\ )?more\ than)\ one\ (\w+\ )?(edge|road|connection|channel|flight|bridge|street|link|route|\w+\ between)
                 | \bno\ two\ ((edges|roads|connections|flights)\ .*|\w+\ (connect|join|link)\ the\ )same | \bno\ (edge|road|connection|friendship|pair)\ .*(twice|more\ than\ once) | \bpair\ .*(at\ most|more\ than|exactly)\ once
                 | \b(edges?|roads?|connections?|friendships?)\ .*\bappears?\ (only\ |exactly\ )?once(\ in\ the\ \w+)?$"
@@ -252,7 +252,7 @@ pub fn has_wording_of_promise(outline: &str) -> bool {
         |(balanced|regular|valid|correct)\ (bracket|parenthes|expression)\w*|(at\ least|at\ most|exactly)\ one\ (of\ them|query|\w+\ (is|has|that|with))|(is|are|will)\ always|exactly\ (two|three)\ (of|cells|pairs)
         |there\ (is|are|will\ be)\ (exactly|at\ most|at\ least)|overlap|intersect|(must|will)\ (appear|occur)
         |at\ (least|most)\ \S+\ (distinct|different|unique)|disjoint|non-overlapping|shares?\ no|(after|before)\ the\ previous|not\ all\ (\S+\ ){1,3}are
-        |exactly\ one\ of\ the\ \w+\ (is|has)|(at\ least|exactly)\ one\ V\ is|^the\ (first|last)\ (element|value|number)\ is\ E$|(is|are)\ (all\ )?(odd|even)$|(edges\ \w+\ \S+|an?)\ forest
+        |exactly\ one\ of\ the\ \w+\ (is|has)|(at\ least|exactly)\ one\ V\ is|^the\ (first|last)\ (element|value|number)\ is\ E$|(is|are)\ (all\ )?(odd|even)$|V\ or\ V\ (is\ )?(odd|even)|(edges\ \w+\ \S+|an?)\ forest
         |always\ exists?|possible\ to\ (reach|get)|(is|are|be)\ reachable|there\ (is|exists)\ an?\ (path|route|way)\ from|(lies?|is|are)\ strictly\ (inside|within))\b|^no\ "
     )
     .is_match(promising_part(outline))

@@ -66,7 +66,7 @@ fn with_plain_lengths(text: &str) -> String {
     let text = regex!(r"\b(\d+) ?- ?(\d+) ((?:[a-z]+ ){0,2}(?:characters|letters))")
         .replace_all(&text, "between $1 and $2 $3");
     let in_words = regex!(
-        r"\b((?:strings?|words?) (?:consisting )?of (?:exactly )?|at most )([a-z]+)( (?:[a-zA-Z-]+ ){0,2}(?:letters|characters))"
+        r"\b((?:strings?|words?) (?:\w )?(?:consisting )?of (?:exactly )?|at most )([a-z]+)( (?:[a-zA-Z-]+ ){0,2}(?:letters|characters))"
     );
     let in_digits =
         |it: &regex_lite::Captures| match NUMBERS.iter().position(|word| *word == &it[2]) {

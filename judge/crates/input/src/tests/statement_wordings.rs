@@ -1,0 +1,103 @@
+//! Wordings that decide a structure, a length or an order. Samples are separated by `|`.
+
+use super::statements::{assert_read_whole, read};
+
+#[test]
+fn the_counts_in_a_statement_choose_the_structure() {
+    assert_read_whole(&[
+        (
+            "Input\nA line with n (1 ≤ n ≤ 50). Then n lines, each with an integer a (1 ≤ a ≤ 99). \
+             Then n lines, each with an integer b (1 ≤ b ≤ 70).",
+            "2\n5\n6\n7\n8",
+            "n:1..50\na[n]:1..99 vertical\nb[n]:1..70 vertical",
+        ),
+        (
+            "Input\nA line with n (1 ≤ n ≤ 50). Each of the next n lines has two integers. \
+             Line i has a_i and b_i (1 ≤ a_i ≤ 99, 0 ≤ b_i ≤ 7).",
+            "2\n50 6\n70 3",
+            "n:1..50\nrepeat n { a:1..99 b:0..7 }",
+        ),
+        (
+            "Input\nA line with n (1 ≤ n ≤ 50). A line with integers f(1), …, f(n) (0 ≤ f(i) ≤ 99).",
+            "3\n5 1 7",
+            "n:1..50\nf[n]:0..99",
+        ),
+    ]);
+}
+
+#[test]
+fn a_row_that_gives_its_own_length_may_be_empty_or_hold_pairs() {
+    assert_read_whole(&[
+        (
+            "Input\nA line with n (1 ≤ n ≤ 50). Each of n lines has an integer p (0 ≤ p ≤ 9), \
+             followed by p integers x_1, …, x_p (1 ≤ x_i ≤ 99).",
+            "4\n0\n1 50\n2 7 7\n1 8",
+            "n:1..50\nrepeat n { p:0..9 x[p]:1..99 }",
+        ),
+        (
+            "Input\nA line with n (1 ≤ n ≤ 50). Each of n lines has an integer p (1 ≤ p ≤ 9), \
+             followed by 2p integers x_1, …, x_{2p} (1 ≤ x_i ≤ 99).",
+            "3\n1 50 3\n2 7 7 9 1\n3 8 1 4 4 6 2",
+            "n:1..50\nrepeat n { p:1..9 x[2*p]:1..99 }",
+        ),
+    ]);
+}
+
+#[test]
+fn values_without_names_get_their_bounds() {
+    assert_read_whole(&[
+        (
+            "Input\nThe input consists of two integers between 50 and 200, the weights of 1 m^2 of each paper.",
+            "120 90",
+            "x:50..200 y:50..200",
+        ),
+        (
+            "Input\nA line with n (1 ≤ n ≤ 50). The next line contains a digit between 1 and 9.",
+            "20\n3",
+            "n:1..50\nx:1..9",
+        ),
+    ]);
+}
+
+#[test]
+fn a_parity_of_either_value_is_not_dropped() {
+    let statement = "Input\nA line with integers n and m (2 ≤ n, m ≤ 99, n or m even).";
+    assert_eq!(read(statement, "4 7").unread.len(), 1);
+}
+
+#[test]
+fn lengths_and_totals_are_read_in_their_usual_wordings() {
+    assert_read_whole(&[
+        (
+            "Input\nA line with a string s of 1-20 lowercase letters.",
+            "abc",
+            "s:[a-z]{1..20}",
+        ),
+        (
+            "Input\nA line with a string s of at least 2 and at most 30 lowercase letters.",
+            "abc",
+            "s:[a-z]{2..30}",
+        ),
+        (
+            "Input\nA line with a string s of exactly three lowercase letters.",
+            "abc",
+            "s:[a-z]{3}",
+        ),
+        (
+            "Input\nA line with n (1 ≤ n ≤ 50). Each of n lines has an integer k_i (1 ≤ k_i ≤ 99). \
+             Let S be the sum of all k_i. It is guaranteed that S ≤ 200.",
+            "3\n5\n1\n7",
+            "n:1..50\nk[n]:1..99 vertical\nsum k <= 200",
+        ),
+    ]);
+}
+
+#[test]
+fn a_row_can_start_after_the_one_before_has_ended() {
+    assert_read_whole(&[(
+        "Input\nA line with n (1 ≤ n ≤ 9). Each of n lines has integers l_i and r_i (0 ≤ l_i ≤ r_i ≤ 99). \
+         It is guaranteed that r_i < l_{i+1}.",
+        "2\n5 20\n30 40",
+        "n:1..9\nrepeat n { l:prev(r,-1)+1..99 r:l..99 }",
+    )]);
+}

@@ -1,0 +1,151 @@
+//! Promises that no format can say, and to which inputs are kept all the same.
+
+use super::statements::read;
+use crate::{Guess, SamplePattern, Shape};
+
+/// The test for a promise, on an input's words.
+type Test = fn(&[&str]) -> bool;
+
+fn numbers(words: &[&str]) -> Vec<i64> {
+    words.iter().map(|it| it.parse().unwrap()).collect()
+}
+
+/// Many random inputs break the promise, and none does once it is mended.
+#[track_caller]
+fn assert_mended(guess: &Guess, patterns: &[SamplePattern], keeps_promise: Test) {
+    let keeps = |input: &[u8]| {
+        let words = str::from_utf8(input).unwrap().split_whitespace();
+        keeps_promise(&Vec::from_iter(words))
+    };
+    let (format, mut repaired) = (&guess.format, 0);
+    for seed in 0..60 {
+        let input = format.generate(seed, Shape::Random).unwrap();
+        let mend = |input: Vec<u8>, pattern: &SamplePattern| pattern.mended(format, &input);
+        if let Some(mended) = patterns.iter().try_fold(input.clone(), mend) {
+            assert!(format.accepts(&mended) && keeps(&mended), "{patterns:?}");
+            repaired += usize::from(!keeps(&input));
+        }
+    }
+    assert!(repaired >= 5, "{patterns:?}: {repaired}");
+}
+
+#[test]
+fn a_promise_about_single_values_becomes_a_pattern() {
+    let opening = "Input\nA line with n and p (1 ≤ n ≤ 20, 2 ≤ p ≤ 500). \
+                   A line with integers a_1, …, a_n (0 ≤ a_i ≤ 2).";
+    let rows: [(&str, Test); 4] = [
+        ("It is guaranteed that p is prime.", |words| {
+            let p = numbers(words)[1];
+            (2..p).all(|it| p % it != 0)
+        }),
+        ("It is guaranteed that n is a power of two.", |words| {
+            numbers(words)[0].count_ones() == 1
+        }),
+        ("It is guaranteed that a_1 = 1.", |words| words[2] == "1"),
+        ("It is guaranteed that a_n ≠ 0.", |words| {
+            words.last() != Some(&"0")
+        }),
+    ];
+    for (sentence, keeps_promise) in rows {
+        let guess = read(&format!("{opening} {sentence}"), "4 7\n1 0 0 2");
+        assert!(guess.unread.is_empty(), "{sentence}");
+        assert_mended(&guess, &guess.patterns, keeps_promise);
+    }
+    let refuted = format!("{opening} It is guaranteed that p is prime.");
+    assert_eq!(read(&refuted, "4 9\n1 0 0 2").unread.len(), 1);
+}
+
+/// Whether the directed edges after `n m` lead from the last value but one to the last.
+fn has_path(words: &[&str]) -> bool {
+    let all = numbers(words);
+    let (edges, ends) = all[2..].split_at(all.len() - 4);
+    let mut reached = vec![ends[0]];
+    for _ in 0..all[0] {
+        let leaving = edges.chunks(2).filter(|it| reached.contains(&it[0]));
+        reached = leaving.map(|it| it[1]).chain([ends[0]]).collect();
+    }
+    reached.contains(&ends[1])
+}
+
+/// Whether the free cells of the grid after `h w` are connected.
+fn is_one_region(words: &[&str]) -> bool {
+    let rows = words[2..].iter().enumerate();
+    let mut free = Vec::from_iter(rows.flat_map(|(y, row)| {
+        let cells = row.match_indices('.');
+        cells.map(move |(x, _)| (x, y))
+    }));
+    let mut waiting = Vec::from_iter(free.pop());
+    while let Some((x, y)) = waiting.pop() {
+        waiting.extend(free.extract_if(.., |it| it.0.abs_diff(x) + it.1.abs_diff(y) == 1));
+    }
+    free.is_empty()
+}
+
+fn are_apart(words: &[&str]) -> bool {
+    let all = numbers(&words[1..]);
+    let boxes = Vec::from_iter(all.chunks(4));
+    let meet = |a: &[i64], b: &[i64]| (0..2).all(|k| a[k] <= b[k + 2] && b[k] <= a[k + 2]);
+    (0..boxes.len()).all(|i| (0..i).all(|j| !meet(boxes[i], boxes[j])))
+}
+
+#[test]
+fn a_sentence_stays_open_where_a_pattern_allows_less_than_it_does() {
+    let rows: [(&str, &str, Test); 4] = [
+        (
+            "A line with n and m (2 ≤ n ≤ 20, 1 ≤ m ≤ 20). Each of m lines has a directed edge u and v (1 ≤ u, v ≤ n). \
+             The last line has integers s and t (1 ≤ s, t ≤ n). There is a path from s to t.",
+            "4 3\n1 2\n3 4\n2 4\n1 4",
+            has_path,
+        ),
+        (
+            "A line with h and w (2 ≤ h, w ≤ 9). Then come h lines with w characters, each '.' or '#'. \
+             It is guaranteed that the exit can be reached.",
+            "2 3\n..#\n#..",
+            is_one_region,
+        ),
+        (
+            "A line with n (1 ≤ n ≤ 9). Each of n lines has integers x_1, y_1, x_2 and y_2 \
+             (0 ≤ x_1 < x_2 ≤ 99, 0 ≤ y_1 < y_2 ≤ 99). No two rectangles touch.",
+            "2\n0 0 9 3\n5 7 8 9",
+            are_apart,
+        ),
+        (
+            "A line with q (1 ≤ q ≤ 20). Then come q queries.\n\"1 x\": push x (1 ≤ x ≤ 9).\n\"2\": pop.\n\"3\": print the size.\n\
+             It is guaranteed that the stack is not empty at a query of type 2.",
+            "5\n1 7\n1 8\n2\n3\n1 9",
+            |words| {
+                let mut rest = &words[1..];
+                while let ["1", _, more @ ..] | ["3", more @ ..] = rest {
+                    rest = more;
+                }
+                rest.is_empty()
+            },
+        ),
+    ];
+    for (statement, sample, keeps_promise) in rows {
+        let guess = read(&format!("Input\n{statement}"), sample);
+        let ([sufficient], [unread]) = (&guess.sufficient[..], &guess.unread[..]) else {
+            panic!("{statement}\n{}", guess.written.text);
+        };
+        assert_eq!(sufficient.sentence, unread.sentence);
+        assert_mended(&guess, &sufficient.patterns, keeps_promise);
+    }
+}
+
+#[test]
+fn no_pattern_stands_for_a_sentence_that_promises_more() {
+    let graph = "Input\nA line with n and m (2 ≤ n, m ≤ 20). Each of m lines has an edge u and v (1 ≤ u, v ≤ n). \
+                 The last line has integers s and t (1 ≤ s, t ≤ n).";
+    for sentence in [
+        "It is guaranteed that there is exactly one path from s to t.",
+        "It is guaranteed that t can be reached from s within an hour.",
+        "It is guaranteed that there is no path from s to t.",
+    ] {
+        let guess = read(&format!("{graph} {sentence}"), "4 3\n1 2\n3 4\n2 4\n1 4");
+        assert_eq!(
+            (guess.unread.len(), guess.sufficient.len()),
+            (1, 0),
+            "{sentence}"
+        );
+    }
+}
