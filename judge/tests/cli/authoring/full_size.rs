@@ -151,3 +151,13 @@ fn growth_is_reported_and_is_no_failure() {
         .says("would pass 2 s near n = ")
         .never_says("✓");
 }
+
+#[test]
+fn a_search_that_leaves_a_hard_family_untried_earns_no_tick() {
+    let lab = Lab::new();
+    // One run outlasts the whole search, so no machine gets through the families.
+    lab.write("a.sh", "sleep 0.3\n");
+    let ran = lab.judge(&["stress", "a.sh", ARRAY, "-j1", "--time=0.2"]);
+    ran.exits(0).never_says("✓");
+    assert!(last_line(&ran).ends_with("before it had tried each shape, so raise --time"));
+}
