@@ -273,7 +273,9 @@ pub(super) fn shortfall(result: &StressResult) -> Option<String> {
         SearchReach::ShortOfFullSize => {
             "it ended before the largest inputs, so raise --time or --runs"
         }
-        SearchReach::ShortOfFamilies => "it ended before it had tried each shape, so raise --time",
+        SearchReach::ShortOfFamilies => {
+            "it ended before it had tried each shape, so raise --time or --runs"
+        }
         SearchReach::AtSizeCap => {
             "the format allows more than the 64 MiB that an input may have here"
         }

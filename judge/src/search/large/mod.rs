@@ -216,8 +216,9 @@ impl LargeSearch<'_> {
         {
             self.time = Some(time.max(self.started.elapsed() + time / 2));
         }
+        let lacks_runs = self.runs_left() < patterns.len();
         self.rank(patterns.to_vec(), ranking)?;
-        self.result.has_untimed_families = self.is_out_of_time();
+        self.result.has_untimed_families = lacks_runs || self.is_out_of_time();
         self.time = self.budget.time;
         Ok(())
     }

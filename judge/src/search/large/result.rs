@@ -26,7 +26,7 @@ pub struct LargeResult {
     pub longest_bytes: usize,
     /// The families that suit the format and have not been made at the full size.
     pub untried: Vec<Family>,
-    /// The time ran out before each of those was tried at a smaller size either.
+    /// The budget ran out before each of those was tried at a smaller size either.
     pub has_untimed_families: bool,
     /// A validator's complaint about the first input that it refused.
     pub first_complaint: Option<String>,

@@ -157,7 +157,10 @@ fn a_search_that_leaves_a_hard_family_untried_earns_no_tick() {
     let lab = Lab::new();
     // One run outlasts the whole search, so no machine gets through the families.
     lab.write("a.sh", "sleep 0.3\n");
-    let ran = lab.judge(&["stress", "a.sh", ARRAY, "-j1", "--time=0.2"]);
-    ran.exits(0).never_says("✓");
-    assert!(last_line(&ran).ends_with("before it had tried each shape, so raise --time"));
+    lab.write("quick.sh", "true\n");
+    for (file, budget) in [("a.sh", "--time=0.2"), ("quick.sh", "--runs=250")] {
+        let ran = lab.judge(&["stress", file, ARRAY, "-j1", budget]);
+        ran.exits(0).never_says("✓");
+        assert!(last_line(&ran).contains("before it had tried each shape"));
+    }
 }

@@ -80,26 +80,24 @@ impl Reading {
     pub fn queries_restricted_by<'t>(&self, number: usize, tags: &[&'t String]) -> Vec<&'t String> {
         let Sentence { text, outline, .. } = &self.sentences[number];
         // Some queries have to be there, and "this type" is whichever the sentence stands under.
-        if regex!(r"\b(first|last|at least one|exactly one|this type)\b").is_match(outline) {
+        let needs_query = regex!(
+            r"\b(first|last|at least one|exactly one|this type)\b|\b(added|inserted|created|earlier|previous|preceding)\b.*\b(quer|operation)"
+        );
+        if needs_query.is_match(outline) {
             return Vec::new();
         }
-        let naming = regex!(r#"(?i)(?:\b(?:quer(?:y|ies)|types?|operations?) "?|^")([\w+?!-]+)"#);
-        let mut named = Vec::from_iter(
-            naming
-                .captures_iter(&text.replace(" of type", ""))
-                .map(|it| it[1].to_owned()),
+        // A query that is named in any other way may be one that the others need.
+        let naming = regex!(
+            r#"(?ix)(?:\b(?:when|whenever|in|for|at|on|if)\ (?:(?:an?|the|each|every|any|all)\ )?(?:quer(?:y|ies)|operations?|type)\ |^")
+            ("?[\w+?!-]+"?(?:(?:,|,?\ or|,?\ and)\ (?:query\ |type\ )?"?[\w+?!-]+"?)*)"#
         );
+        let text = regex!(" of types?").replace_all(text, "");
+        let mut named = Vec::new();
+        for list in naming.captures_iter(&text) {
+            named.extend(list[1].split([' ', ',', '"']).map(str::to_owned));
+        }
         let own = self.query_kinds.iter().filter(|it| it.sentence == number);
         named.extend(own.map(|it| it.tag.clone()));
-        if !tags.iter().any(|tag| named.contains(tag))
-            && regex!(r"\b(after|before) (each|every|any|processing)\b").is_match(outline)
-        {
-            let removes = regex!(r"\b(remove|delete|erase|cut)s?\b");
-            let kinds = self.query_kinds.iter();
-            let removals =
-                kinds.filter(|it| removes.is_match(&self.sentences[it.sentence].outline));
-            named.extend(removals.map(|it| it.tag.clone()));
-        }
         Vec::from_iter(tags.iter().copied().filter(|tag| named.contains(tag)))
     }
 }

@@ -100,10 +100,6 @@ impl Sentence {
             .is_match(&self.outline)
     }
 
-    pub fn speaks_of_chronology(&self) -> bool {
-        self.outline.contains("chronological") && !self.outline.contains('C')
-    }
-
     pub fn variables(&self) -> Vec<Variable> {
         self.pieces.iter().flat_map(Piece::variables).collect()
     }

@@ -101,3 +101,32 @@ fn a_row_can_start_after_the_one_before_has_ended() {
         "n:1..9\nrepeat n { l:prev(r,-1)+1..99 r:l..99 }",
     )]);
 }
+
+#[test]
+fn chronological_order_sorts_the_one_time_that_a_row_has() {
+    let rows =
+        "Input\nA line with n (1 ≤ n ≤ 8). Each of n lines has an integer t (1 ≤ t ≤ 99), the";
+    assert_read_whole(&[
+        (
+            &format!(
+                "{rows} time of an event. The events are given in reverse chronological order."
+            ),
+            "3\n50\n20\n5",
+            "n:1..8\nt[n]:1..99 vertical descending",
+        ),
+        (
+            &format!("{rows} price of a sale. The sales are given in chronological order."),
+            "3\n50\n7\n20",
+            "n:1..8\nt[n]:1..99 vertical",
+        ),
+    ]);
+}
+
+#[test]
+fn distinct_points_differ_in_any_of_their_coordinates() {
+    assert_read_whole(&[(
+        "Input\nA line with n (1 ≤ n ≤ 8). Each of n lines has integers x, y and z (0 ≤ x, y, z ≤ 3). All points are distinct.",
+        "3\n1 2 3\n2 2 0\n0 1 1",
+        "n:1..8\nrepeat n distinct(x,y,z) { x:0..3 y:0..3 z:0..3 }",
+    )]);
+}

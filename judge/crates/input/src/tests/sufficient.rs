@@ -71,7 +71,7 @@ fn has_path(words: &[&str]) -> bool {
 fn is_one_region(words: &[&str]) -> bool {
     let rows = words[2..].iter().enumerate();
     let mut free = Vec::from_iter(rows.flat_map(|(y, row)| {
-        let cells = row.match_indices('.');
+        let cells = row.match_indices(|it| it != '#');
         cells.map(move |(x, _)| (x, y))
     }));
     let mut waiting = Vec::from_iter(free.pop());
@@ -98,9 +98,9 @@ fn a_sentence_stays_open_where_a_pattern_allows_less_than_it_does() {
             has_path,
         ),
         (
-            "A line with h and w (2 ≤ h, w ≤ 9). Then come h lines with w characters, each '.' or '#'. \
+            "A line with h and w (2 ≤ h, w ≤ 9). Then come h lines with w characters, each '.', '#', 'S' or 'E'. \
              It is guaranteed that the exit can be reached.",
-            "2 3\n..#\n#..",
+            "2 3\nS.#\n#.E",
             is_one_region,
         ),
         (
@@ -132,20 +132,126 @@ fn a_sentence_stays_open_where_a_pattern_allows_less_than_it_does() {
     }
 }
 
+/// After the opening, each sentence is left open, and no pattern is taken for it.
+#[track_caller]
+fn assert_left_open(opening: &str, sample: &str, sentences: &[&str]) {
+    for sentence in sentences {
+        let guess = read(&format!("Input\n{opening} {sentence}"), sample);
+        let counts = (guess.unread.len(), guess.sufficient.len());
+        assert_eq!(counts, (1, 0), "{sentence}\n{}", guess.written.text);
+    }
+}
+
+const GRAPH: &str = "A line with n and m (2 ≤ n, m ≤ 20). Each of m lines has an edge u and v (1 ≤ u, v ≤ n). \
+                     The last line has integers s and t (1 ≤ s, t ≤ n).";
+const GRAPH_SAMPLE: &str = "4 3\n1 2\n3 4\n2 4\n1 4";
+
 #[test]
-fn no_pattern_stands_for_a_sentence_that_promises_more() {
-    let graph = "Input\nA line with n and m (2 ≤ n, m ≤ 20). Each of m lines has an edge u and v (1 ≤ u, v ≤ n). \
-                 The last line has integers s and t (1 ≤ s, t ≤ n).";
-    for sentence in [
+fn no_path_stands_for_a_sentence_that_promises_more() {
+    let sentences = [
         "It is guaranteed that there is exactly one path from s to t.",
+        "It is guaranteed that there is a path from s to t passing through every city.",
         "It is guaranteed that t can be reached from s within an hour.",
         "It is guaranteed that there is no path from s to t.",
+    ];
+    assert_left_open(GRAPH, GRAPH_SAMPLE, &sentences);
+}
+
+#[test]
+fn a_path_goes_forwards_even_where_no_direction_was_read() {
+    let statement = format!("Input\n{GRAPH} It is guaranteed that t is reachable from s.");
+    let guess = read(&statement, GRAPH_SAMPLE);
+    let holds = |ends| {
+        let input = format!("4 3\n1 2\n3 4\n2 4\n{ends}\n");
+        guess.sufficient[0].holds(&guess.format, input.as_bytes())
+    };
+    assert!(holds("3 4") && !holds("4 3"));
+}
+
+#[test]
+fn connected_cells_are_enough_only_for_a_plain_walk_between_two_marks() {
+    let grid = "A line with h and w (2 ≤ h, w ≤ 6). Then come h lines with w characters.";
+    let reachable = "It is guaranteed that the goal can be reached.";
+    assert_left_open(grid, "2 3\n..#\n#..", &[reachable]);
+    assert_left_open(grid, "3 3\nS.X\nX..\n.XG", &[reachable]);
+    let sentences = [
+        "You can only move right or down. It is guaranteed that the goal can be reached.",
+        "It is guaranteed that it is possible to reach the border.",
+        "It is guaranteed that every land cell is reachable from every other land cell.",
+    ];
+    assert_left_open(grid, "2 3\nS.#\n#.G", &sentences);
+}
+
+#[test]
+fn only_queries_that_a_sentence_restricts_are_left_out() {
+    let queries = "A line with q (1 ≤ q ≤ 8). Then come q queries.\n\"1 x\": add x (1 ≤ x ≤ 9).\n\
+                   \"2\": remove the minimum.\n\"3\": print the minimum.\n";
+    let sample = "5\n1 7\n1 8\n2\n3\n1 9";
+    let sentences = [
+        "It is guaranteed that a query of type 1 comes before any request for the minimum.",
+        "It is guaranteed that the set is not empty after each query.",
+        "It is guaranteed that each minimum was added in a query of type 1.",
+    ];
+    assert_left_open(queries, sample, &sentences);
+    for both in [
+        "when a query of type 2 or 3 is given",
+        "in queries of type 2 and 3",
     ] {
-        let guess = read(&format!("{graph} {sentence}"), "4 3\n1 2\n3 4\n2 4\n1 4");
-        assert_eq!(
-            (guess.unread.len(), guess.sufficient.len()),
-            (1, 0),
-            "{sentence}"
-        );
+        let promise = format!("It is guaranteed that the set is not empty {both}.");
+        let guess = read(&format!("Input\n{queries}{promise}"), sample);
+        let holds = |input: &str| guess.sufficient[0].holds(&guess.format, input.as_bytes());
+        assert!(holds("1\n1 5\n") && !holds("1\n2\n") && !holds("1\n3\n"));
     }
+}
+
+#[test]
+fn a_pattern_of_single_values_must_say_all_that_the_sentence_does() {
+    let opening = "A line with n and p (1 ≤ n ≤ 8, 2 ≤ p ≤ 50). A line with integers a_1, …, a_n (0 ≤ a_i ≤ 50).";
+    let sentences = [
+        "It is guaranteed that p is a prime greater than n.",
+        "It is guaranteed that p is a prime power.",
+        "It is guaranteed that n is a power of two, p is prime.",
+        "It is guaranteed that at least one a_i is prime.",
+        "It is guaranteed that a_{n-1} = 2.",
+        "It is guaranteed that a_p ≠ 0.",
+    ];
+    assert_left_open(opening, "2 7\n2 2", &sentences);
+    let backwards =
+        "A line with n (2 ≤ n ≤ 8). A line with integers a_n, a_{n-1}, …, a_0 (0 ≤ a_i ≤ 3).";
+    let leading = ["It is guaranteed that a_n ≠ 0."];
+    assert_left_open(backwards, "2\n1 0 2|3\n2 1 1 3", &leading);
+}
+
+#[test]
+fn rows_are_set_apart_only_if_they_are_the_intervals_that_are_meant() {
+    let apart = ["It is guaranteed that no two of the things intersect."];
+    let red = "A line with n and m (1 ≤ n, m ≤ 4). Each of n lines has integers l and r (1 ≤ l ≤ r ≤ 30).";
+    let blue = format!("{red} Each of m lines has integers a and b (1 ≤ a ≤ b ≤ 30).");
+    assert_left_open(&blue, "2 3\n1 2\n5 9\n1 1\n3 4\n20 25", &apart);
+    let towers = "A line with n (1 ≤ n ≤ 4). Each of n lines has integers L and R (1 ≤ L, R ≤ 30).";
+    assert_left_open(towers, "2\n9 2\n20 3", &apart);
+}
+
+#[test]
+fn a_promise_is_not_taken_for_one_with_like_words() {
+    let array = "A line with n (1 ≤ n ≤ 8). A line with integers a_1, …, a_n (0 ≤ a_i ≤ 9).";
+    let sentences = [
+        "The answer is guaranteed to be unique.",
+        "It is guaranteed that the answer is unique.",
+        "The closest pair is guaranteed to be unique.",
+        "No element has the same value as the previous one.",
+        "No two adjacent elements have the same parity.",
+        "\nConstraints\nThe array may contain at most one zero.",
+    ];
+    assert_left_open(array, "3\n1 2 5", &sentences);
+    for story in [
+        "You may assume that no three trees lie on a straight line.",
+        "You may assume that no two cars arrive at the same instant.",
+    ] {
+        let guess = read(&format!("{story}\nInput\n{array}"), "3\n1 2 2");
+        assert_eq!(guess.unread.len(), 1, "{story}");
+    }
+    let clock = "A line with n (1 ≤ n ≤ 8). Each of n lines has integers h and m, the time (0 ≤ h, m ≤ 23).";
+    let ordered = ["The events are given in chronological order."];
+    assert_left_open(clock, "2\n1 9\n4 3", &ordered);
 }

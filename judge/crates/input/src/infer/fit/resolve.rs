@@ -89,10 +89,6 @@ impl Resolver<'_> {
                 let is_tag = |term: &Term| term.variable().is_some_and(|it| self.is_tag(it));
                 is_index(left) || is_index(right) || is_tag(left) || is_tag(right)
             }
-            // Lines can be in the order of time without giving any time.
-            Claim::Order(_, Order::Sorted) => {
-                self.reading.sentences[self.fact.sentence].speaks_of_chronology()
-            }
             // Whole numbers are always among those allowed.
             Claim::Places(0, _) | Claim::AllNumbers(..) => true,
             _ => false,
@@ -387,10 +383,8 @@ impl Resolver<'_> {
             .chunk_by(|one, other| self.field(*one).place.line == self.field(*other).place.line);
         let rule = |row: &[usize]| match row {
             [field] => Rule::Order(*field, Order::Distinct),
-            _ if let [x, y] = self.coordinates(row)[..]
-                && self.is_about_places() =>
-            {
-                Rule::DistinctRows(vec![x, y])
+            _ if matches!(self.coordinates(row).len(), 2 | 3) && self.is_about_places() => {
+                Rule::DistinctRows(self.coordinates(row))
             }
             // A point's weight does not make it another point.
             [mark, x, y] | [x, y, mark]
@@ -407,7 +401,7 @@ impl Resolver<'_> {
     fn coordinates(&self, row: &[usize]) -> Vec<usize> {
         let is_coordinate = |at: &usize| {
             let field = self.field(*at);
-            field.binding.is_some() && field.name.starts_with(['x', 'y', 'X', 'Y'])
+            field.binding.is_some() && field.name.starts_with(['x', 'y', 'z', 'X', 'Y', 'Z'])
         };
         row.iter().copied().filter(is_coordinate).collect()
     }

@@ -5,6 +5,7 @@
 
 use super::fields::{Fields, NamedPlace};
 use crate::infer::pattern::{Kind, SamplePattern};
+use crate::infer::structure::Count;
 use crate::statement::{Claim, Fact, Promise, Reading, Variable};
 
 pub struct Finder<'a> {
@@ -17,19 +18,17 @@ pub struct Finder<'a> {
 impl Finder<'_> {
     /// The patterns for a sentence, of which the format lacks these facts.
     pub fn patterns(&self, sentence: usize, lost: &[&Fact]) -> Option<Vec<SamplePattern>> {
-        let each: Option<Vec<_>> = lost.iter().map(|it| self.for_claim(&it.claim)).collect();
+        let each: Option<Vec<_>> = lost.iter().map(|it| self.for_fact(it)).collect();
         let patterns = each.map(|it| it.concat());
         patterns
             .filter(|it| !it.is_empty())
             .or_else(|| self.without_queries(sentence))
     }
 
-    fn for_claim(&self, claim: &Claim) -> Option<Vec<SamplePattern>> {
-        let promise = match claim {
+    fn for_fact(&self, fact: &Fact) -> Option<Vec<SamplePattern>> {
+        let promise = match &fact.claim {
             Claim::Unwritable(promise) => promise,
-            Claim::Graph("connected" | "connected-both-ways" | "reachable" | "reaches-last") => {
-                &Promise::Reachable
-            }
+            Claim::Graph("reaches-last") => &Promise::Reachable,
             _ => return None,
         };
         let (field, kind) = match promise {
@@ -41,12 +40,7 @@ impl Finder<'_> {
                 value,
             } => {
                 let field = self.holding(variable)?;
-                let subscript = variable.subscript.parse::<i128>().ok();
-                let position = match subscript {
-                    Some(number) => Some(usize::try_from(number - field.first_index()).ok()?),
-                    None => None,
-                };
-                field.place.is_array.then_some(())?;
+                let position = self.position(field, variable)?;
                 (
                     field,
                     Kind::Element {
@@ -60,7 +54,10 @@ impl Finder<'_> {
                 self.holding(to)?,
                 Kind::ReachedFrom(self.holding(from)?.name.clone()),
             ),
-            Promise::Reachable => (self.only(self.fields.all(is_maze))?, Kind::OneRegion),
+            Promise::Reachable if self.reading.is_plain_walk(fact.sentence) => {
+                (self.only(self.fields.all(is_maze))?, Kind::OneRegion)
+            }
+            Promise::Reachable => return None,
             Promise::Apart => {
                 let starts = (0..self.fields.0.len()).filter(|at| self.other_end(*at).is_some());
                 let [start] = Vec::from_iter(starts)[..] else {
@@ -73,6 +70,25 @@ impl Finder<'_> {
             }
         };
         Some(vec![SamplePattern::stated(&field.name, kind)])
+    }
+
+    /// Where the element is in its array, counted from 0. The inner `None` stands for the last.
+    fn position(&self, array: &NamedPlace, element: &Variable) -> Option<Option<usize>> {
+        // Without a first subscript, the series may run backwards, as `a_n, …, a_0` does.
+        let first = array.binding.as_ref()?.first?;
+        let (true, Some(Count::Plus(column, offset))) = (array.place.is_array, array.place.count)
+        else {
+            return None;
+        };
+        if let Ok(subscript) = element.subscript.parse::<i128>() {
+            return usize::try_from(subscript - first).ok().map(Some);
+        }
+        let count = &self.fields.0[self.fields.in_column(column)?].name;
+        let last = match first + i128::from(offset) - 1 {
+            0 => count.clone(),
+            shift => format!("{count}{shift:+}"),
+        };
+        (element.subscript == last).then_some(None)
     }
 
     fn only(&self, fields: Vec<usize>) -> Option<&NamedPlace<'_>> {
@@ -107,10 +123,23 @@ impl Finder<'_> {
         let ends = row.filter(|it| letter(it) == letter(own) || letter(it) == Some(wanted));
         match Vec::from_iter(ends)[..] {
             [first, last] if first.name == own.name && letter(last) == Some(wanted) => {
-                (own.place.is_repeated() && own.binding.is_some()).then_some(last)
+                let (start, end) = (own.binding.as_ref()?, last.binding.as_ref()?);
+                // `l r` may also be a location and a radius.
+                let is_interval =
+                    wanted == 'x' || self.reading.puts_in_order(&start.variable, &end.variable);
+                (is_interval && self.is_in_only_rows(own) && !self.reading.has_circular_axis())
+                    .then_some(last)
             }
             _ => None,
         }
+    }
+
+    /// Whether the field is in the only list of rows, which a sentence about such things must then mean.
+    fn is_in_only_rows(&self, field: &NamedPlace) -> bool {
+        let depth = field.place.repeats.len();
+        let is_elsewhere =
+            |it: &NamedPlace| it.place.repeats.len() >= depth && it.place.line != field.place.line;
+        depth > 0 && self.fields.all(is_elsewhere).len() < 2
     }
 
     fn without_queries(&self, sentence: usize) -> Option<Vec<SamplePattern>> {
@@ -124,13 +153,14 @@ impl Finder<'_> {
     }
 }
 
-/// Whether it is a grid of free cells and walls, with at most a few letters such as `S`.
+/// Whether it is a grid of free cells and walls, in which two letters mark the start and the goal.
 fn is_maze(field: &NamedPlace) -> bool {
-    let facts = field.place.facts;
-    let is_rare = |(letter, count): (&u8, &usize)| {
-        b".#".contains(letter) || (letter.is_ascii_alphabetic() && *count <= facts.count)
-    };
+    let mut marks = field.place.facts.letter_counts.clone();
+    let has_walls = marks.remove(&b'#').is_some() && marks.remove(&b'.').is_some();
+    let comes_equally_often =
+        matches!(Vec::from_iter(marks.values())[..], [one, other] if one == other);
     field.place.is_repeated()
-        && facts.letter_counts.contains_key(&b'.')
-        && facts.letter_counts.iter().all(is_rare)
+        && has_walls
+        && comes_equally_often
+        && marks.keys().all(u8::is_ascii_alphabetic)
 }

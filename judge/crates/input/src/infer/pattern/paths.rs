@@ -7,7 +7,8 @@ use crate::syntax::{Format, Node};
 use crate::validate::ParsedInput;
 
 /// The vertices that `start` reaches, nearest first and as the input numbers them. Returns `None`
-/// unless the input has one graph and one start.
+/// unless the input has one graph and one start. Edges are followed forwards only, since a statement
+/// may give them a direction in words that were not read.
 pub fn reached(format: &Format, input: &ParsedInput, start: &FieldValues) -> Option<Vec<i128>> {
     let mut graphs = format.all_nodes();
     graphs.retain(|node| matches!(node, Node::Graph(_)));
@@ -18,9 +19,6 @@ pub fn reached(format: &Format, input: &ParsedInput, start: &FieldValues) -> Opt
     let mut next: HashMap<i128, Vec<i128>> = HashMap::new();
     for &(from, to) in &input.edges {
         next.entry(number(from)).or_default().push(number(to));
-        if !graph.rules.directed {
-            next.entry(number(to)).or_default().push(number(from));
-        }
     }
     let (mut reached, mut seen) = (vec![*start], HashSet::from([*start]));
     let mut done = 0;

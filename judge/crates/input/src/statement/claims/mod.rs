@@ -395,7 +395,8 @@ fn claims_of(context: &Context) -> (Vec<Claim>, Vec<Claim>) {
     // Without names for the second of two lists, their lines may be taken to alternate.
     let adds_second_list = regex!(r"\banother V lines\b").is_match(outline)
         && context.mentions.iter().all(|it| it.at.0 != context.number);
-    if (is_unread && !promises::is_harmless(outline))
+    let is_harmless = promises::is_harmless(outline) || promises::is_order_without_times(context);
+    if (is_unread && !is_harmless)
         || adds_second_list
         || is_about_state
         || mixes_fields

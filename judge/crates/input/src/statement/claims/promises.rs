@@ -1,6 +1,7 @@
 //! Reads promises about order, graphs and polygons, and notices those that it cannot read.
 
 use super::{Claim, Context, Order};
+use crate::statement::sections::Section;
 use crate::statement::sentence::Sentence;
 use crate::statement::term::Variable;
 
@@ -33,7 +34,8 @@ pub fn is_guarantee(outline: &str, is_about_input: bool) -> bool {
     );
     // So are most denials there, such as "you may assume that turning takes no time".
     let is_physical = !is_about_input
-        && regex!(r"\b(takes?|needs?|spends?|loses?) no \w+|\binstant|negligible|constant speed|straight line|\buntil\b").is_match(outline);
+        && regex!(r"\b(takes?|needs?|spends?|loses?) no \w+|\binstant(ly|aneous)|negligible|constant speed|straight line|\buntil\b").is_match(outline)
+        && !regex!(r"^(you|we) \w+ assume (that )?no |\b(no (two|three)|same|never)\b").is_match(outline);
     let is_story = outline.contains("assume") && (is_physical || !restricts.is_match(outline));
     (anywhere.is_match(outline) || (is_about_input && in_input.is_match(outline)))
         && !is_story
@@ -74,16 +76,21 @@ fn orders(context: &Context, outline: &str) -> Vec<Claim> {
         | \b([VE]|two|three|pairwise)\ (space-separated\ )?(distinct|different|unique)\ (\S+\ )?(integers|numbers|values|strings|words|points)
         | \bno\ two\ .*(same|equal|coincide|identical) | \b(more\ than|at\ most)\ once | \bno\ (duplicate|repetition) | \b(an?|une?)\ unique\ [^l]
         | \b(at|have|has)\ (pairwise\ )?(distinct|different|unique)\ (coordinates|locations|positions|names|values)\b | \b(no|never|not)\ .*\btwice$ | \bnever\ .*\btwo\ .*same
-        | \btwo\ \w+\ (will\ )?never\ .*same | ^no\ \w+\ (will\ )?(have|has|shares?)\ the\ same | \bguaranteed\ to\ be\ (distinct|unique)"
+        | \btwo\ \w+\ (will\ )?never\ .*same | ^no\ \w+\ (will\ )?(have|has|shares?)\ the\ same\ \w+\ as\ (another|any\ other) | \bare\ guaranteed\ to\ be\ (distinct|unique)"
     );
     let permutation = regex!(
         r"\bpermutations?\b|\b(each|every|chaque) (integer|number|entier) .*(exactly once|une seule fois)"
     );
-    let rising =
-        regex!(r"\b(non-? ?decreasing|increasing|ascending|chronological)\b|\b(is|are) sorted$");
+    let rising = regex!(r"\b(non-? ?decreasing|increasing|ascending)\b|\b(is|are) sorted$");
     let falling = regex!(r"\b(non-? ?increasing|decreasing|descending)\b");
-    // Neither "the maximum is unique" nor "at least two different values" says that all differ.
-    if regex!(r"\b(maximum|minimum|largest|smallest)( \w+)? is\b|\bat (least|most) \S+ (distinct|different|unique)").is_match(outline) {
+    // Neither "the maximum is unique" nor "at least two different values" says that all differ, and
+    // "no two have the same parity" says more.
+    let is_about_something_else = regex!(
+        r"(?x)\b(maximum|minimum|largest|smallest|closest|shortest|longest|best|optimal|answer|solution)(\ \w+)?\ is\b
+        | \ba\ unique\ (answer|solution) | \bat\ (least|most)\ \S+\ (distinct|different|unique)
+        | \bsame\ (parity|remainder|sign|sum|product|difference|distance|slope|line|diagonal)\b"
+    );
+    if is_about_something_else.is_match(outline) {
         return Vec::new();
     }
     let mut orders = Vec::new();
@@ -100,6 +107,9 @@ fn orders(context: &Context, outline: &str) -> Vec<Claim> {
     let is_rising = rising.is_match(outline) && !regex!(r"non-? ?increasing").is_match(outline);
     if is_rising || falling.is_match(outline) {
         orders.push(if is_rising { Sorted } else { Descending });
+    }
+    if orders.is_empty() && outline.contains("chronological") {
+        return Vec::from_iter(chronology(context));
     }
     let mut subjects = context.variables_in(0..outline.len());
     // The sentence may be about values that it introduces without a name.
@@ -143,6 +153,35 @@ fn orders(context: &Context, outline: &str) -> Vec<Claim> {
         .into_iter()
         .map(|it| Claim::Order(subjects.clone(), it))
         .collect()
+}
+
+/// Chronological order sorts the time, if the input gives that as one value.
+fn chronology(context: &Context) -> Option<Claim> {
+    let nouns = ["time", "day", "date", "year", "month", "hour", "minute"];
+    let described = nouns.iter().flat_map(|noun| context.described_as(noun));
+    let [time] = Vec::from_iter(described)[..] else {
+        return None;
+    };
+    let order = if context.sentence.outline.contains("reverse") {
+        Order::Descending
+    } else {
+        Order::Sorted
+    };
+    Some(Claim::Order(vec![time.variable.clone()], order))
+}
+
+/// Whether the sentence only puts lines in the order of time, and no line gives a time.
+pub fn is_order_without_times(context: &Context) -> bool {
+    let time = regex!(
+        r"(?i)\b(time|day|date|year|month|hour|minute|moment|clock|hh)|\bseconds\b|\bwhen\b"
+    );
+    let mut input = context
+        .sentences
+        .iter()
+        .filter(|it| matches!(it.section, Section::Input | Section::Constraints));
+    regex!(r"^(it is guaranteed that )?(\w+ ){1,6}in chronological order$")
+        .is_match(&context.sentence.outline)
+        && !input.any(|it| time.is_match(&it.text))
 }
 
 fn graph_rules(outline: &str, is_promise: bool) -> Vec<Claim> {
@@ -264,7 +303,7 @@ pub fn is_harmless(outline: &str) -> bool {
         r"(?x)^(all|every|each|the)\ [a-zV\ ]*(are|is)\ (an\ |all\ )?integer(s|al)?$
         | ^(V|and|,|they|\ )+(is|are)\ (an\ |all\ |both\ )?(integers?|strings?|real\ numbers?)$
         | leading\ zero | ^(it\ is\ guaranteed\ that\ )?(there\ (is|exists|will\ be)\ (at\ least\ one|an?)|at\ least\ one)\ (\S+\ ){0,3}(query|operation)\b | \bquery\ is\ (in|of)\ (one\ of|the\ form) | \bare\ numbered\b | (time|memory)\ limit | :$ | ^[^a-zC]*$ | ^for\ (each\ )?(queries|query)\ of\ type\ \S+$ | ^(for\ all\ )?(\(\ )?C(\ \))?$ | \bthere\ (is|are)\ no\ (additional|other|further|constraints?|limits?)
-        | ^((you|we)\ (can|may)\ assume|note)(\ that)?$ | ^(and\ )?the\ (\w+\ ){1,2}may\ (contain|exceed|have)\ [^,]*,?$ | separated\ by\ (a\ )?single\ spaces?$"
+        | ^((you|we)\ (can|may)\ assume|note)(\ that)?$ | ^(and\ )?the\ (\w+\ ){1,2}may\ (exceed\ [^,]*|(contain|have)\ (multiple|parallel|self|loops|duplicate|repeated)[^,]*),?$ | separated\ by\ (a\ )?single\ spaces?$"
     )
     .is_match(outline)
 }

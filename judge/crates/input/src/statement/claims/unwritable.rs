@@ -1,6 +1,7 @@
 //! Reads the promises that no format can state, and that an input can still be made to keep.
 
-use super::Context;
+use super::{Claim, Context, Sign};
+use crate::statement::Reading;
 use crate::statement::term::{Term, Variable};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,8 +38,8 @@ pub fn element(left: &Term, is_equal: bool, right: &Term) -> Option<Promise> {
 /// All that the sentence promises besides its bounds, or nothing if it may promise more.
 pub fn promises(context: &Context) -> Vec<Promise> {
     let outline = &context.sentence.outline;
-    let one_clause = regex!(r"\b(and|or|nor) (touch|overlap|intersect|cross)|V and V|\( [^()]* \)")
-        .replace_all(outline, "");
+    let one_clause =
+        regex!(r"\b(and|or|nor) (touch|overlap|intersect|cross)|V and V").replace_all(outline, "");
     if regex!(r"\b(and|but|if|unless|whether|except|only|without|exactly|unique|distinct)\b")
         .is_match(&one_clause)
     {
@@ -53,8 +54,9 @@ pub fn promises(context: &Context) -> Vec<Promise> {
 
 fn kinds_of_number(context: &Context) -> Vec<Promise> {
     let phrases = regex!(
-        r"(?x)(?P<subject>(?:V\ and\ )?V)\ (?:is|are|is\ guaranteed\ to\ be|will\ be)\ (?:all\ |both\ |always\ )?(?:an?\ )?(?:prime|powers?\ of\ (?:two|E$))
-        | \bprime\ (?:number\ |integer\ |modulus\ )?(?P<named>V)"
+        r"(?x)(?:^|(?:guaranteed|assume)\ that\ )(?:the\ \w+\ )?(?P<subject>(?:V\ and\ )?V)\ (?:is|are|is\ guaranteed\ to\ be|will\ be)
+          \ (?:all\ |both\ |always\ )?(?:an?\ )?(?:prime(?:\ numbers?)?|powers?\ of\ (?:two|E))$
+        | \b(?:contains|has|with)\ (?:a|one)\ (?:single\ )?prime\ (?:number\ |integer\ |modulus\ )?(?P<named>V)(?:\ \(\ C\ \))?(?:\ ,\ the\ \w+)?$"
     );
     let Some(found) = phrases.captures(&context.sentence.outline) else {
         return Vec::new();
@@ -83,6 +85,8 @@ fn path(context: &Context) -> Option<Promise> {
     }
     Some(match &context.sentence.variables()[..] {
         [] => Promise::Reachable,
+        // Any words after the last vertex may ask more of the path.
+        _ if !outline.ends_with('V') => return None,
         [from, to]
             if regex!(r"(from|between) (\w+ )?V (to|and) |V can (always )?reach")
                 .is_match(outline) =>
@@ -103,4 +107,39 @@ fn says_apart(outline: &str) -> bool {
         | s\ are\ (pairwise\ )?(non-overlapping|disjoint)$"
     )
     .is_match(outline)
+}
+
+/// What the rest of the statement says about the meaning of such a promise.
+impl Reading {
+    /// Whether connected cells are enough for this sentence: it names no place by its position, and
+    /// nothing limits the moves.
+    pub fn is_plain_walk(&self, sentence: usize) -> bool {
+        let position = regex!(
+            r"\b(corners?|borders?|edges?|boundary|outside|top|bottom|left|right|every|each|any|all)\b"
+        );
+        let special_moves = regex!(
+            r"\bonly (move|go|walk|step)|(move|go|walk|step)s? only|\b(right|down|east|south) (or|and) (right|down|east|south)\b|\b(slid|slip|knight|diagonal|one-way|keys?\b|doors?\b)"
+        );
+        !position.is_match(&self.sentences[sentence].outline)
+            && !self
+                .sentences
+                .iter()
+                .any(|it| special_moves.is_match(&it.outline))
+    }
+
+    /// Whether an interval may go round, so that `5 2` is not the same as `2 5`.
+    pub fn has_circular_axis(&self) -> bool {
+        let wording = regex!(r"\b(circular|arcs?|ring|clockwise)\b|\b(on|around) (a|the) circle");
+        self.sentences
+            .iter()
+            .any(|it| wording.is_match(&it.outline))
+    }
+
+    /// Whether a formula says that the first is at most the second.
+    pub fn puts_in_order(&self, less: &Variable, more: &Variable) -> bool {
+        self.facts.iter().any(|fact| {
+            matches!(&fact.claim, Claim::Compare(Term::Variable(left), Sign::Less | Sign::AtMost, Term::Variable(right))
+                if left.stem == less.stem && right.stem == more.stem)
+        })
+    }
 }
