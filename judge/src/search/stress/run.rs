@@ -137,7 +137,10 @@ impl<'a, 's> StressRun<'a, 's> {
             result.reach = SearchReach::UnknownLimits(fields);
         } else if inputs.format().is_some_and(Format::has_doubts_in_comments) {
             result.reach = SearchReach::SavedDoubts;
-        } else if result.reach == SearchReach::Whole {
+        } else if matches!(
+            result.reach,
+            SearchReach::Whole | SearchReach::ShortOfFamilies
+        ) {
             if !promises.unread.is_empty() {
                 result.reach = SearchReach::UnreadLimits;
             } else if let Some(pattern) = promises.patterns.first() {

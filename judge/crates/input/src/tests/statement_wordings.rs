@@ -1,6 +1,7 @@
 //! Wordings that decide a structure, a length or an order. Samples are separated by `|`.
 
 use super::statements::{assert_read_whole, read};
+use crate::Guess;
 
 #[test]
 fn the_counts_in_a_statement_choose_the_structure() {
@@ -129,4 +130,137 @@ fn distinct_points_differ_in_any_of_their_coordinates() {
         "3\n1 2 3\n2 2 0\n0 1 1",
         "n:1..8\nrepeat n distinct(x,y,z) { x:0..3 y:0..3 z:0..3 }",
     )]);
+}
+
+const ARRAY: [&str; 2] = [
+    "A line with n (1 ≤ n ≤ 50). A line with integers a_1, …, a_n (1 ≤ a_i ≤ 99)",
+    "4\n1 2 4 7",
+];
+const GRAPH: [&str; 2] = [
+    "A line with n and m (2 ≤ n, m ≤ 50). Each of m lines has a road u and v (1 ≤ u, v ≤ n)",
+    "5 4\n1 2\n2 3\n3 4\n4 5",
+];
+const TREE: [&str; 2] = [
+    "A line with n (2 ≤ n ≤ 50). Each of n-1 lines has an edge u and v of a tree (1 ≤ u, v ≤ n)",
+    "5\n1 2\n1 3\n3 4\n3 5",
+];
+const POINTS: [&str; 2] = [
+    "A line with n (3 ≤ n ≤ 50). Each of n lines has integers x and y (0 ≤ x, y ≤ 99)",
+    "4\n1 1\n7 2\n8 9\n0 6",
+];
+const DIGITS: [&str; 2] = [
+    "A line with n (1 ≤ n ≤ 50). A line with a string s of length n consisting of digits",
+    "4\n1234",
+];
+
+/// The story, then the description of the input, and then its `ending`.
+fn read_with(story: &str, [input, sample]: [&str; 2], ending: &str) -> Guess {
+    read(&format!("{story}\nInput\n{input}{ending}"), sample)
+}
+
+#[test]
+fn a_promise_that_no_rule_reads_stays_open_beside_those_that_are_read() {
+    for (base, ending) in [
+        (
+            DIGITS,
+            ". It is guaranteed that s does not contain leading zeroes.",
+        ),
+        (DIGITS, ". The first digit is not 0."),
+        (
+            GRAPH,
+            ". It is guaranteed that the graph is connected and bipartite.",
+        ),
+        (
+            GRAPH,
+            ". The graph may contain self-loops but no multiple edges.",
+        ),
+        (
+            TREE,
+            ". It is guaranteed that the edges form a binary tree.",
+        ),
+        (TREE, ", meaning that u is the parent of v."),
+        (POINTS, ", the vertices of a simple polygon."),
+        (
+            POINTS,
+            ". All points are distinct and no three are collinear.",
+        ),
+        (POINTS, ". No two points have the same x or y coordinate."),
+        (POINTS, ". None of the points is at the origin."),
+        (ARRAY, ", from smallest to largest."),
+        (
+            ARRAY,
+            ". It is guaranteed that no value appears more than twice.",
+        ),
+        (
+            ARRAY,
+            ". It is guaranteed that at least two of the a_i are different.",
+        ),
+        (ARRAY, ". The array contains at least one odd number."),
+        (
+            ["A line with integers n and k", "6 3"],
+            " (1 ≤ n, k ≤ 99, n + k is odd).",
+        ),
+        (
+            ["A line with integers n and k", "6 3"],
+            " (1 ≤ n, k ≤ 99, k divides n).",
+        ),
+    ] {
+        assert!(!read_with("", base, ending).unread.is_empty(), "{ending}");
+    }
+}
+
+#[test]
+fn a_rule_is_read_from_a_promise_and_not_from_a_goal_or_an_allowance() {
+    let build = "Build new roads so that there is a route between any two cities.";
+    let sort = "You are given an array a of n integers and you want to make it non-decreasing.";
+    for (story, base, ending, rule, is_stated) in [
+        (
+            "",
+            GRAPH,
+            ". There may be multiple edges, but there are no self-loops.",
+            "loopless",
+            true,
+        ),
+        (
+            "",
+            GRAPH,
+            ". The graph is simple, undirected and connected.",
+            "connected",
+            true,
+        ),
+        ("", ARRAY, ", all different.", "distinct", true),
+        (
+            "No two cows have the same height.",
+            ARRAY,
+            ".",
+            "distinct",
+            true,
+        ),
+        (
+            "",
+            ARRAY,
+            ". The same number may be given more than once.",
+            "distinct",
+            false,
+        ),
+        (build, GRAPH, ".", "connected", false),
+        (sort, ARRAY, ".", "sorted", false),
+        ("", DIGITS, " from 1 to 9.", "n:1..50\ns:[1-9]{n}", true),
+        (
+            "",
+            [DIGITS[0], "4\nZ23Y"],
+            " 0-9 and uppercase letters.",
+            "A-Z",
+            true,
+        ),
+    ] {
+        let guess = read_with(story, base, ending);
+        let format = &guess.written.text;
+        assert!(guess.unread.is_empty(), "{story}{ending}");
+        assert_eq!(
+            format.contains(rule),
+            is_stated,
+            "{story}{ending}\n{format}"
+        );
+    }
 }

@@ -118,7 +118,7 @@ impl LeftOpen<'_> {
         unread.has_read_formulas = !unread.has_misfit && self.reading.facts.iter().any(is_formula);
         unread.is_contradicted = facts.iter().any(|fact| is_contradicted(fact, self.fields));
         unread.forbids_nothing = !is_lacking
-            || (!facts.is_empty() && facts.iter().all(|fact| fact.claim == Claim::WiderSubtask));
+            || (!facts.is_empty() && facts.iter().all(|fact| fact.claim == Claim::Wider));
         unread
     }
 }

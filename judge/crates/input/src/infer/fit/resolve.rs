@@ -70,7 +70,7 @@ impl Resolver<'_> {
                     _ => Vec::new(),
                 }
             }
-            Claim::Unwritable(_) | Claim::WiderSubtask | Claim::Unknown => Vec::new(),
+            Claim::Unwritable(_) | Claim::Wider | Claim::Unknown => Vec::new(),
         }
     }
 

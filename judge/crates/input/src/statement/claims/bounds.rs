@@ -59,7 +59,8 @@ pub fn claims(context: &Context) -> Vec<Claim> {
         }
         // "Contains a and b" is a list, and "if b is less than a" is a case.
         let is_list = regex!(r"^(consists? of|contains?) (V|E [^t])").is_match(whole.as_str());
-        if is_list || regex!(r"\bif V is $").is_match(before) {
+        // "Digits from 1 to 9" gives the letters of a string.
+        if is_list || regex!(r"\bif V is $|\b(of|only) digits $").is_match(before) {
             continue;
         }
         if context.sentence.condition().is_none()

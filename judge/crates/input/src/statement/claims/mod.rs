@@ -69,8 +69,8 @@ pub enum Claim {
     /// The first variable of a row is above the second of the row before, or at least that.
     Follows(Variable, Variable, Sign),
     Unwritable(Promise),
-    /// A subtask allows inputs that the bounds do not.
-    WiderSubtask,
+    /// The sentence allows inputs that the other claims do not, as a subtask may.
+    Wider,
     /// A limit or a promise that no rule can read.
     Unknown,
 }
@@ -155,6 +155,16 @@ pub fn split_promises((section, text): &(Section, String)) -> Vec<(Section, Stri
         let parts = kinds.replace_all(text, "\n$1");
         return parts.lines().map(|it| (*section, it.to_owned())).collect();
     }
+    // What may happen ends a promise, so a denial after it needs a sentence of its own.
+    let denial_after_allowance = regex!(
+        r"^(.*\b(?:may|might|can|not necessarily)\b.*?)(?:,? but|, and) ((?:there (?:is|are|will be)|(?:it )?(?:has|contains)) no .*|no .*)"
+    );
+    if matches!(section, Section::Input | Section::Constraints)
+        && let Some(found) = denial_after_allowance.captures(text)
+    {
+        let parts = [&found[1], &found[2]].map(|it| (*section, it.to_owned()));
+        return parts.iter().flat_map(split_promises).collect();
+    }
     let is_promise = regex!("(?i)guaranteed|(may|can) assume|additional constraint").is_match(text);
     if !is_promise && *section != Section::Constraints {
         return vec![(*section, text.clone())];
@@ -226,6 +236,7 @@ pub fn facts(sentences: &[Sentence], mentions: &[Mention], kinds: &[QueryKind]) 
     facts.retain(|it| !it.is_aside || !is_stated(it));
     facts.splice(0..0, subtasks::facts(&rows, is_stated));
     facts.extend(all_letters(&facts));
+    facts.extend(loops_left_out(&facts, sentences));
     facts.extend(all_tags(mentions, kinds));
     // A promise may need the bounds to be known, and "all numbers" are those that are left.
     facts.sort_by_key(|fact| match fact.claim {
@@ -291,6 +302,19 @@ fn bounded_side(fact: &Fact) -> Option<(String, bool)> {
         }
         _ => None,
     }
+}
+
+/// A format can forbid repeated edges only together with loops.
+fn loops_left_out(facts: &[Fact], sentences: &[Sentence]) -> Option<Fact> {
+    facts.iter().find(|it| it.claim == Claim::Graph("simple"))?;
+    Some(Fact {
+        claim: Claim::Wider,
+        sentence: sentences
+            .iter()
+            .position(|it| promises::allows_loops(&it.outline))?,
+        is_aside: false,
+        tag: None,
+    })
 }
 
 /// The letters of a grid may each have a sentence of their own.
@@ -397,11 +421,10 @@ fn claims_of(context: &Context) -> (Vec<Claim>, Vec<Claim>) {
         && context.mentions.iter().all(|it| it.at.0 != context.number);
     let is_harmless = promises::is_harmless(outline) || promises::is_order_without_times(context);
     if (is_unread && !is_harmless)
+        || promises::has_unread_part(context)
         || adds_second_list
         || is_about_state
         || mixes_fields
-        || regex!(r"\b(primes?|coprime|divisible|at random|randomly (generated|chosen))\b")
-            .is_match(outline)
         || context.sentence.has_unclear_number
     {
         claims.push(Claim::Unknown);

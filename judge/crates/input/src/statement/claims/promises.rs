@@ -1,6 +1,6 @@
 //! Reads promises about order, graphs and polygons, and notices those that it cannot read.
 
-use super::{Claim, Context, Order};
+use super::{Claim, Context, Order, story};
 use crate::statement::sections::Section;
 use crate::statement::sentence::Sentence;
 use crate::statement::term::Variable;
@@ -8,7 +8,10 @@ use crate::statement::term::Variable;
 /// `is_promise` says that the sentence describes the input. A legend mostly describes the task.
 pub fn claims(context: &Context, is_promise: bool) -> Vec<Claim> {
     let outline = &context.sentence.outline;
-    let outline = promising_part(outline);
+    let mut outline = promising_part(outline);
+    if !is_promise {
+        outline = story::before_goal(outline);
+    }
     let mut claims = graph_rules(outline, is_promise);
     let is_about_edges = !claims.is_empty();
     if !is_about_edges && (is_promise || regex!(r"\bgiven\b").is_match(outline)) {
@@ -25,7 +28,7 @@ pub fn is_guarantee(outline: &str, is_about_input: bool) -> bool {
     let anywhere = regex!(
         r"(?x)\b(it\ is|it's|you\ are)\ (\w+\ )?(guaranteed|assured|ensured)\ (that|,|the|there|[VEC]|an?|at|all|no|each|every)
         | \b(is|are)\ guaranteed\ to\ (be|exist|have|contain|fit|form) | \bwe\ guarantee | \bgaranti\b | \b(may|can|safely)\ assume
-        | additional\ constraints?\ on | same\ guarantee | ^(and\ that|et\ que)\  | \binput\ (is|will)\ always"
+        | additional\ constraints?\ on | same\ guarantee | ^no\ two\ \w+\ (have|share)\ (exactly\ )?the\ same | ^(and\ that|et\ que)\  | \binput\ (is|will)\ always"
     );
     let in_input = regex!(r"guarantee[ds]|\bassured|\bensured|additional constraint");
     // "You may assume that the room starts clean" is part of the story.
@@ -53,7 +56,7 @@ pub fn number_of_promises(outline: &str) -> usize {
 /// What follows "may" or "not necessarily" is no promise.
 fn promising_part(outline: &str) -> &str {
     let allowance = regex!(
-        r"\b(not necessarily|not every|possible that|not guaranteed|no guarantee|(not|\w+n't) (have|need|required) to|need not|(may|might|can|could) (not |also )?(contain|have|appear|occur|coincide|repeat|overlap|intersect|be (multiple|several|more|self|loops|equal|disconnected|the same|connected))|possibly|if|whether)\b"
+        r"\b(not necessarily|not every|possible that|not guaranteed|no guarantee|(not|\w+n't) (have|need|required) to|need not|(may|might|can|could) (not |also )?(contain|have|appear|occur|coincide|repeat|overlap|intersect|be (given more|listed more|multiple|several|more|self|loops|equal|disconnected|the same|connected))|possibly|if|whether)\b"
     );
     let end = allowance
         .find(outline)
@@ -76,7 +79,8 @@ fn orders(context: &Context, outline: &str) -> Vec<Claim> {
         | \b([VE]|two|three|pairwise)\ (space-separated\ )?(distinct|different|unique)\ (\S+\ )?(integers|numbers|values|strings|words|points)
         | \bno\ two\ .*(same|equal|coincide|identical) | \b(more\ than|at\ most)\ once | \bno\ (duplicate|repetition) | \b(an?|une?)\ unique\ [^l]
         | \b(at|have|has)\ (pairwise\ )?(distinct|different|unique)\ (coordinates|locations|positions|names|values)\b | \b(no|never|not)\ .*\btwice$ | \bnever\ .*\btwo\ .*same
-        | \btwo\ \w+\ (will\ )?never\ .*same | ^no\ \w+\ (will\ )?(have|has|shares?)\ the\ same\ \w+\ as\ (another|any\ other) | \bare\ guaranteed\ to\ be\ (distinct|unique)"
+        | \btwo\ \w+\ (will\ )?never\ .*same | ^no\ \w+\ (will\ )?(have|has|shares?)\ the\ same\ \w+\ as\ (another|any\ other) | \bare\ guaranteed\ to\ be\ (distinct|unique)
+        | [,(]\ all\ (distinct|different)\b | ^all\ \w+\ differ$ | \bdo\ not\ repeat"
     );
     let permutation = regex!(
         r"\bpermutations?\b|\b(each|every|chaque) (integer|number|entier) .*(exactly once|une seule fois)"
@@ -88,6 +92,7 @@ fn orders(context: &Context, outline: &str) -> Vec<Claim> {
     let is_about_something_else = regex!(
         r"(?x)\b(maximum|minimum|largest|smallest|closest|shortest|longest|best|optimal|answer|solution)(\ \w+)?\ is\b
         | \ba\ unique\ (answer|solution) | \bat\ (least|most)\ \S+\ (distinct|different|unique)
+        | more\ than\ twice | \bat\ least\ \S+\ of\b | \bthere\ (are|exist)\ two\ (distinct|different) | \bsame\ V\ or\ V | distinct\ and\ all\b
         | \bsame\ (parity|remainder|sign|sum|product|difference|distance|slope|line|diagonal)\b"
     );
     if is_about_something_else.is_match(outline) {
@@ -195,7 +200,7 @@ fn graph_rules(outline: &str, is_promise: bool) -> Vec<Claim> {
         (
             "connected",
             regex!(
-                r"\b(graph|network) (\w+ )?(is|be) (\w+ and )?connected|\bconnected (, )?([a-z-]+ (, )?){0,3}graph|\bare connected$"
+                r"\b(graph|network) (\w+ )?(is|be) (\w+ (, and |, |and )){0,3}connected|\bconnected (, )?([a-z-]+ (, )?){0,3}graph|\bare connected$"
             ),
         ),
         (
@@ -204,7 +209,9 @@ fn graph_rules(outline: &str, is_promise: bool) -> Vec<Claim> {
         ),
         (
             "simple",
-            regex!(r"\bsimple (, )?(and )?([a-z-]+ (, )?){0,3}graph|\bgraph is (\w+ and )?simple"),
+            regex!(
+                r"\bsimple (, )?(and )?([a-z-]+ (, )?){0,3}graph|\bgraph is (\w+ (, and |, |and )){0,3}simple"
+            ),
         ),
         (
             "simple",
@@ -219,12 +226,12 @@ fn graph_rules(outline: &str, is_promise: bool) -> Vec<Claim> {
             "loopless",
             regex!(
                 r"(?x)\b(no|not|without|\w+n't|neither)\ .*(\bself[\ -]?loops?|\bloops|(to|with)\ itself)
-                | \b(between|connects?)\ two\ (different|distinct)\ "
+                | \b(between\ two|connects?(\ two)?)\ (different|distinct)\ "
             ),
         ),
         (
             "acyclic",
-            regex!(r"\bacyclic|\b(no|not (contain|have)( any)?) (directed )?cycles"),
+            regex!(r"\bacyclic|\bis a dag\b|\b(no|not (contain|have)( any)?) (directed )?cycles"),
         ),
     ];
     let mut rules = Vec::from_iter(
@@ -292,9 +299,36 @@ pub fn has_wording_of_promise(outline: &str) -> bool {
         |there\ (is|are|will\ be)\ (exactly|at\ most|at\ least)|overlap|intersect|(must|will)\ (appear|occur)
         |at\ (least|most)\ \S+\ (distinct|different|unique)|disjoint|non-overlapping|shares?\ no|(after|before)\ the\ previous|not\ all\ (\S+\ ){1,3}are
         |exactly\ one\ of\ the\ \w+\ (is|has)|(at\ least|exactly)\ one\ V\ is|^the\ (first|last)\ (element|value|number)\ is\ E$|(is|are)\ (all\ )?(odd|even)$|V\ or\ V\ (is\ )?(odd|even)|(edges\ \w+\ \S+|an?)\ forest
-        |always\ exists?|possible\ to\ (reach|get)|(is|are|be)\ reachable|there\ (is|exists)\ an?\ (path|route|way)\ from|(lies?|is|are)\ strictly\ (inside|within))\b|^no\ "
+        |always\ exists?|possible\ to\ (reach|get)|(is|are|be)\ reachable|there\ (is|exists)\ an?\ (path|route|way)\ from|(lies?|is|are)\ strictly\ (inside|within)
+        |simple\ polygon|polygon\ is\ simple|(positive|non-?zero)\ area|(lexicographic\w*|alphabetical)\ order|from\ (the\ )?(smallest|lowest|largest|highest)\ to
+        |divides\ V|divisor\ of\ V|are\ not\ equal|(contains|incident\ to)\ at\ least\ one|all\ .*same\ length|not\ a\ palindrome|other\ than\ Q
+        |first\ digit|not\ start\ with|(first|last)\ (and\ last\ )?(rows?|columns?)\ (consists?|contains?)\ only)\b
+        |E\ is\ (odd|even)\ \)|^(no|none\ of|nobody)\ "
     )
     .is_match(promising_part(outline))
+}
+
+/// Whether the sentence promises something that no rule reads, whatever else is read of it.
+pub fn has_unread_part(context: &Context) -> bool {
+    let outline = &context.sentence.outline;
+    let property = regex!(
+        r"\b(primes?|coprime|divisible|at random|randomly (generated|chosen)|bipartite|planar|coll?inear|fixed points?|binary tree|not the identity)\b"
+    );
+    // An integer never has a leading zero, but a string of digits may.
+    let is_about_digits = regex!(r"\b(no|not|without|\w+n't)\b.*leading zero").is_match(outline)
+        && context.mentions.iter().any(|it| it.is_string);
+    // A format's tree has its edges in either direction.
+    let directs_edges = regex!(r"V is the (\w+ )?(parent|boss|superior|manager) of (\w+ )?V")
+        .find(outline)
+        .is_some_and(
+            |it| matches!(&context.variables_in(it.range())[..], [_, child] if !child.is_index()),
+        );
+    property.is_match(outline) || is_about_digits || directs_edges
+}
+
+/// Whether the sentence says that an edge may join a vertex to itself.
+pub fn allows_loops(outline: &str) -> bool {
+    regex!(r"\b(may|might|can) (also )?(be|contain|have) (self[ -]?)?loops").is_match(outline)
 }
 
 /// Whether a sentence among the limits says nothing that a format would need.

@@ -6,6 +6,14 @@ pub fn makes_promise(outline: &str) -> bool {
         || ((says_things_are_apart(outline) || states_rule(outline)) && !sets_task(outline))
 }
 
+/// The part of a sentence before it says what is to be made or counted, which no input need have.
+pub fn before_goal(outline: &str) -> &str {
+    let goal = regex!(
+        r"^an? (\w+ ){1,2}is an? |\b(so that|to make|number of \w+ (where|in which|such that|whose)|the (smallest|largest) convex)\b"
+    );
+    &outline[..goal.find(outline).map_or(outline.len(), |it| it.start())]
+}
+
 /// Most graphs are not transitive.
 fn says_transitive(outline: &str) -> bool {
     regex!(r"\b(is|are) transitive|\bif .*\band\b.* then V (and V )?(is|are) also\b")
@@ -23,7 +31,8 @@ fn says_things_are_apart(outline: &str) -> bool {
 /// Whether the sentence says what every input holds, or where its things lie.
 fn states_rule(outline: &str) -> bool {
     regex!(
-        r"(?x)^there\ (is|are|will\ be)\ (always\ )?(at\ least|exactly)\ one\b
+        r"(?x)\b(given|is|forms?)\ a\ simple\ polygon
+        | ^there\ (is|are|will\ be)\ (always\ )?(at\ least|exactly)\ one\b
         | ^(each|every|chaque)\ \S+\ (has|possède|a)\ .*\b(at\ least\ one|au\ moins\ une?)\b
         | ^\w+s\ (are\ (always\ |only\ )?(located|situated)|(always\ |only\ )?lie)\ (only\ )?(on|at|along)\ the\ (sides?|borders?|boundary|edges?)\b"
     )

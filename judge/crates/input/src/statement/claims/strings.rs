@@ -108,12 +108,15 @@ fn letters(context: &Context) -> Option<Claim> {
         .captures_iter(text)
     {
         let (first, last) = (found[1].as_bytes()[0], found[2].as_bytes()[0]);
-        if b"aA0".contains(&first)
-            && last - first.min(last) < 26
-            && regex!("letter|character|digit|string").is_match(outline)
-        {
+        let class = match first {
+            b'a' | b'A' => first..=first + 25,
+            b'0' => b'0'..=b'9',
+            b'1' if regex!(r"\b(of|only) digits (from )?E").is_match(outline) => b'0'..=b'9',
+            _ => continue,
+        };
+        if class.contains(&last) && regex!("letter|character|digit|string").is_match(outline) {
             // "Lowercase letters from a to f" are only those.
-            letters.retain(|it| !(first..first + 26).contains(it));
+            letters.retain(|it| !class.contains(it));
             letters.extend(first..=last);
         }
     }

@@ -29,7 +29,7 @@ pub fn facts(rows: &[Context], is_stated: impl Fn(&Fact) -> bool) -> Vec<Fact> {
         let is_wider = |(subject, most)| ceiling_in(&taken, subject).is_some_and(|it| it < most);
         if claims.iter().filter_map(ceiling).any(is_wider) {
             facts.push(Fact {
-                claim: Claim::WiderSubtask,
+                claim: Claim::Wider,
                 sentence: row.number,
                 is_aside: false,
                 tag: None,
