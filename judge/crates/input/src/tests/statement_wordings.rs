@@ -188,6 +188,10 @@ fn a_promise_that_no_rule_reads_stays_open_beside_those_that_are_read() {
         (POINTS, ". None of the points is at the origin."),
         (ARRAY, ", from smallest to largest."),
         (
+            ["A line with integers n and k", "6 3"],
+            " (1 ≤ n, k ≤ 99, n mod k = 0).",
+        ),
+        (
             ARRAY,
             ". It is guaranteed that no value appears more than twice.",
         ),

@@ -157,7 +157,7 @@ pub fn split_promises((section, text): &(Section, String)) -> Vec<(Section, Stri
     }
     // What may happen ends a promise, so a denial after it needs a sentence of its own.
     let denial_after_allowance = regex!(
-        r"^(.*\b(?:may|might|can|not necessarily)\b.*?)(?:,? but|, and) ((?:there (?:is|are|will be)|(?:it )?(?:has|contains)) no .*|no .*)"
+        r"^(.*\b(?:may|might|can|not necessarily)\b.*?)(?:,? but|, and) ((?:there (?:is|are|will be)|(?:it )?(?:has|contains)) no .*|no .*|(?:it )?does not (?:contain|have) .*)"
     );
     if matches!(section, Section::Input | Section::Constraints)
         && let Some(found) = denial_after_allowance.captures(text)

@@ -79,7 +79,7 @@ fn orders(context: &Context, outline: &str) -> Vec<Claim> {
         | \b([VE]|two|three|pairwise)\ (space-separated\ )?(distinct|different|unique)\ (\S+\ )?(integers|numbers|values|strings|words|points)
         | \bno\ two\ .*(same|equal|coincide|identical) | \b(more\ than|at\ most)\ once | \bno\ (duplicate|repetition) | \b(an?|une?)\ unique\ [^l]
         | \b(at|have|has)\ (pairwise\ )?(distinct|different|unique)\ (coordinates|locations|positions|names|values)\b | \b(no|never|not)\ .*\btwice$ | \bnever\ .*\btwo\ .*same
-        | \btwo\ \w+\ (will\ )?never\ .*same | ^no\ \w+\ (will\ )?(have|has|shares?)\ the\ same\ \w+\ as\ (another|any\ other) | \bare\ guaranteed\ to\ be\ (distinct|unique)
+        | \btwo\ \w+\ (will\ )?never\ .*same | ^no\ \w+\ (will\ )?(have|has|shares?)\ the\ same\ (V\ )?\w+\ as\ (another|(any|each)\ other) | \bare\ guaranteed\ to\ be\ (distinct|unique)
         | [,(]\ all\ (distinct|different)\b | ^all\ \w+\ differ$ | \bdo\ not\ repeat"
     );
     let permutation = regex!(
@@ -301,7 +301,7 @@ pub fn has_wording_of_promise(outline: &str) -> bool {
         |exactly\ one\ of\ the\ \w+\ (is|has)|(at\ least|exactly)\ one\ V\ is|^the\ (first|last)\ (element|value|number)\ is\ E$|(is|are)\ (all\ )?(odd|even)$|V\ or\ V\ (is\ )?(odd|even)|(edges\ \w+\ \S+|an?)\ forest
         |always\ exists?|possible\ to\ (reach|get)|(is|are|be)\ reachable|there\ (is|exists)\ an?\ (path|route|way)\ from|(lies?|is|are)\ strictly\ (inside|within)
         |simple\ polygon|polygon\ is\ simple|(positive|non-?zero)\ area|(lexicographic\w*|alphabetical)\ order|from\ (the\ )?(smallest|lowest|largest|highest)\ to
-        |divides\ V|divisor\ of\ V|are\ not\ equal|(contains|incident\ to)\ at\ least\ one|all\ .*same\ length|not\ a\ palindrome|other\ than\ Q
+        |divides\ V|V\ mod|(top|bottom)-(left|right)\ (cell|square)\ is\ Q|divisor\ of\ V|are\ not\ equal|(contains|incident\ to)\ at\ least\ one|all\ .*same\ length|not\ a\ palindrome|other\ than\ Q
         |first\ digit|not\ start\ with|(first|last)\ (and\ last\ )?(rows?|columns?)\ (consists?|contains?)\ only)\b
         |E\ is\ (odd|even)\ \)|^(no|none\ of|nobody)\ "
     )
@@ -312,7 +312,7 @@ pub fn has_wording_of_promise(outline: &str) -> bool {
 pub fn has_unread_part(context: &Context) -> bool {
     let outline = &context.sentence.outline;
     let property = regex!(
-        r"\b(primes?|coprime|divisible|at random|randomly (generated|chosen)|bipartite|planar|coll?inear|fixed points?|binary tree|not the identity)\b"
+        r"\b(primes?|coprime|divisible|at random|randomly (generated|chosen)|bipartite|planar|coll?inear|fixed points?|binary tree|not (the identity|sorted)$)\b"
     );
     // An integer never has a leading zero, but a string of digits may.
     let is_about_digits = regex!(r"\b(no|not|without|\w+n't)\b.*leading zero").is_match(outline)
