@@ -1,7 +1,7 @@
 //! Wordings that decide a structure, a length or an order. Samples are separated by `|`.
 
 use super::statements::{assert_read_whole, read};
-use crate::Guess;
+use crate::{Guess, Unread};
 
 #[test]
 fn the_counts_in_a_statement_choose_the_structure() {
@@ -267,4 +267,19 @@ fn a_rule_is_read_from_a_promise_and_not_from_a_goal_or_an_allowance() {
             "{story}{ending}\n{format}"
         );
     }
+}
+
+#[test]
+fn the_bound_of_a_long_number_is_no_length() {
+    let statement =
+        "Input\nA line with n (1 ≤ n ≤ 9). A line with integers a_1, …, a_n (0 ≤ a_i < 2^64).";
+    let guess = read(statement, "2\n5 12000000000000000000|3\n1 2 3");
+    assert!(!guess.written.text.contains("18446744073709551615"));
+    assert_eq!(guess.unread.len(), 1);
+}
+
+#[test]
+fn a_count_that_a_variable_limits_may_explain_a_timeout() {
+    assert!(Unread::of("There are exactly K negative c_i").limits_size());
+    assert!(!Unread::of("There is exactly one door").limits_size());
 }

@@ -93,6 +93,11 @@ impl Translator<'_> {
 
     fn bounds(&mut self, field: usize) -> Option<()> {
         let [low, high] = [Side::Low, Side::High].map(|side| self.ranges.bound(field, side));
+        // Such an array is written as strings, for which the bound of a value would be a length.
+        let place = &self.fields.0[field].place;
+        if place.is_array && place.facts.long_number().is_some() && high.is_some() {
+            return None;
+        }
         if let Some(Term::Huge(digits)) = high {
             self.field(field).digits = Some(digits);
             return matches!(low, None | Some(Term::Number(..=1))).then_some(());

@@ -358,7 +358,7 @@ pub fn promises_answer(sentence: &str) -> bool {
 /// they have broken can be as slow as on a larger input.
 pub fn limits_size(sentence: &str) -> bool {
     regex!(
-        r"\b(sum|total|somme)\b.*(exceed|most|≤|<)|(exceed|at most|≤) ?\d|\brandom|equally likely|\b(quer(y|ies)|operations?)\b|\b(after|before) (each|every|any)\b"
+        r"\b(sum|total|somme)\b.*(exceed|most|≤|<)|(exceed|at most|≤) ?\d|\b(exactly|at most) [b-z]\b|\brandom|equally likely|\b(quer(y|ies)|operations?)\b|\b(after|before) (each|every|any)\b"
     )
     .is_match(sentence)
 }
