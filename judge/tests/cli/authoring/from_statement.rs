@@ -354,7 +354,7 @@ fn a_reference_that_prints_infinity_shows_no_fault_of_the_solution() {
 fn letters_that_only_the_samples_give_earn_no_tick() {
     let lab = flat(":\n", "Input\nOne line with a string s (1 ≤ |s| ≤ 9).\n");
     lab.write("a-1.in", "abba\n").write("a-1.ans", "");
-    let args = ["stress", "a.sh", "--statement=a.txt", "--runs=150"];
+    let args = ["stress", "a.sh", "--statement=a.txt", "--runs=400"];
     lab.judge(&args)
         .exits(0)
         .says("the letters of s are unknown")
