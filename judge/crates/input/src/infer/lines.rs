@@ -74,15 +74,10 @@ pub(super) fn counted_lines(
 
 /// The length of an array whose count may be on its own line, which starts at column `first`.
 fn length_of(first: Column, count: Count, reader: &StructureReader) -> Option<usize> {
-    match count {
-        Count::Plus(column, offset) if column >= first => {
-            usize::try_from(integer(reader.line()[column - first])?.checked_add(offset)?).ok()
-        }
-        Count::Times(column, factor) if column >= first => {
-            usize::try_from(integer(reader.line()[column - first])?.checked_mul(factor)?).ok()
-        }
-        _ => count.value(&reader.numbers),
-    }
+    count.value_with(|column| match column.checked_sub(first) {
+        Some(place) => integer(reader.line()[place]),
+        None => *reader.numbers.get(column)?,
+    })
 }
 
 /// A short row of one length, which only arithmetic explains, is more likely single values.

@@ -53,7 +53,10 @@ impl Count {
 
     /// `numbers` holds the latest integer of each column.
     pub fn value(self, numbers: &[Option<i64>]) -> Option<usize> {
-        let number = |column: Column| *numbers.get(column)?;
+        self.value_with(|column| *numbers.get(column)?)
+    }
+
+    pub fn value_with(self, number: impl Fn(Column) -> Option<i64>) -> Option<usize> {
         let count = match self {
             Count::Fixed(count) => count,
             Count::Plus(column, offset) => number(column)?.checked_add(offset)?,
