@@ -208,8 +208,10 @@ impl Reading {
         let order = regex!(
             r"sort|ordered|order of|(ing|al|ic|same) order|(in|de)creas|(a|de)scend|chronolog|trié|ordre|croissant"
         );
-        let variety =
-            regex!(r"distinct|diff[eé]r|unique|permutation|once|twice|same|duplicate|même|fois");
+        // That things have names of their own often goes without saying.
+        let variety = regex!(
+            r"distinct|diff[eé]r|unique|permutation|once|twice|same|duplicate|même|fois|\bname[ds]?\b"
+        );
         let rules = [
             ("sorted", order),
             ("descending", order),

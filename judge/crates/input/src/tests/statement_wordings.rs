@@ -283,3 +283,22 @@ fn a_count_that_a_variable_limits_may_explain_a_timeout() {
     assert!(Unread::of("There are exactly K negative c_i").limits_size());
     assert!(!Unread::of("There is exactly one door").limits_size());
 }
+
+#[test]
+fn repeated_edges_are_read_whole_only_if_loops_are_forbidden_too() {
+    let unread = |ending| read_with("", GRAPH, ending).unread.len();
+    assert_eq!(unread(". There are no multiple edges."), 1);
+    assert_eq!(unread(". There are no self-loops or multiple edges."), 0);
+}
+
+#[test]
+fn names_that_differ_in_the_samples_may_have_to() {
+    let statement = "Input\nA line with n (2 ≤ n ≤ 50). Each of n lines has two names s and t, \
+                     of at most 10 lowercase letters.";
+    let guess = read(statement, "4\nada bob\nbob eve\neve bob\njoan ada");
+    assert!(
+        guess.written.text.contains("distinct(s)"),
+        "{}",
+        guess.written.text
+    );
+}

@@ -304,14 +304,24 @@ fn bounded_side(fact: &Fact) -> Option<(String, bool)> {
     }
 }
 
-/// A format can forbid repeated edges only together with loops.
+/// A format can forbid repeated edges only together with loops, which the statement may allow.
 fn loops_left_out(facts: &[Fact], sentences: &[Sentence]) -> Option<Fact> {
-    facts.iter().find(|it| it.claim == Claim::Graph("simple"))?;
+    let simple = facts.iter().find(|it| it.claim == Claim::Graph("simple"))?;
+    let forbids_loops = |fact: &Fact| match &fact.claim {
+        Claim::Graph("loopless" | "acyclic" | "tree") => true,
+        Claim::Graph("simple") => sentences[fact.sentence].outline.contains("simple"),
+        Claim::Compare(Term::Variable(_), Sign::Less | Sign::Unequal, Term::Variable(_)) => true,
+        _ => false,
+    };
+    let allowing = sentences
+        .iter()
+        .position(|it| promises::allows_loops(&it.outline));
+    if allowing.is_none() && (simple.is_aside || facts.iter().any(forbids_loops)) {
+        return None;
+    }
     Some(Fact {
         claim: Claim::Wider,
-        sentence: sentences
-            .iter()
-            .position(|it| promises::allows_loops(&it.outline))?,
+        sentence: allowing.unwrap_or(simple.sentence),
         is_aside: false,
         tag: None,
     })
