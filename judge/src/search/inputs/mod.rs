@@ -366,10 +366,10 @@ impl<'a> Inputs<'a> {
 
     pub fn promises(&self) -> Promises {
         let guess = self.unvalidated_guess();
-        let widest = guess
-            .and_then(|it| it.at(Reach::LargeSizes))
-            .map(|it| it.format);
+        let widest = guess.and_then(|it| it.at(Reach::LargeSizes));
+        let narrowed = widest.as_ref().and_then(|it| it.narrowed(true));
         Promises {
+            narrowed: narrowed.map(|it| (it.format, it.kept_if_narrowed)),
             unread: self.unread(),
             origin: match (guess, self.guessed_format().and_then(|it| it.statement)) {
                 (None, _) => FormatOrigin::Given,
@@ -378,7 +378,9 @@ impl<'a> Inputs<'a> {
             },
             patterns: guess.map(|it| it.patterns.clone()).unwrap_or_default(),
             sufficient: guess.map(|it| it.sufficient.clone()).unwrap_or_default(),
-            format: widest.or_else(|| self.format().cloned()),
+            format: widest
+                .map(|it| it.format)
+                .or_else(|| self.format().cloned()),
             ..Promises::default()
         }
     }

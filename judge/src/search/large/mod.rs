@@ -40,6 +40,10 @@ const HALVINGS_PER_STEP: u32 = 2;
 const CHEAP_MS: f64 = 30.0;
 /// Nor may its input be longer than this, or a pattern that is hard for the suspect would time out.
 const CHEAP_BYTES: usize = 160 << 10;
+/// Below a sixteenth of the full size, even quadratic time is lost in the noise of a run. So that
+/// scale may cost more.
+const TELLING_HALVINGS: u32 = 4;
+const TELLING_MS: f64 = 130.0;
 /// Where the limits are unknown, the climb ends at inputs this long, or at this share of the time
 /// limit. That is enough to see how the time grows.
 const ENOUGH_BYTES: usize = 2 << 20;
@@ -122,8 +126,11 @@ impl LargeSearch<'_> {
         let Some(first) = climbed.first() else {
             return Ok(());
         };
-        let is_cheap =
-            |it: &&Measured| it.total_ms <= first.total_ms + CHEAP_MS && it.bytes <= CHEAP_BYTES;
+        let is_cheap = |it: &&Measured| {
+            let extra_ms = it.total_ms - first.total_ms;
+            (extra_ms <= CHEAP_MS && it.bytes <= CHEAP_BYTES)
+                || (self.is_thorough() && it.halvings == TELLING_HALVINGS && extra_ms <= TELLING_MS)
+        };
         let cheap = climbed.iter().rfind(is_cheap).unwrap_or(first);
 
         let mut ranking = Ranking::new(first.cpu_ms, cheap.halvings);
@@ -299,7 +306,17 @@ impl LargeSearch<'_> {
     }
 
     fn is_over(&self) -> bool {
-        self.is_out_of_time() || self.runs_left() == 0 || self.running_suspects().is_empty()
+        self.is_out_of_time()
+            || self.runs_left() == 0
+            || self.running_suspects().is_empty()
+            || self.has_excused_timeout()
+    }
+
+    /// A timeout that a broken promise may explain is no failure, and more of them would add nothing.
+    fn has_excused_timeout(&self) -> bool {
+        let limit_ms = millis(self.search.oracle.time_limit);
+        let slowest = self.result.slowest.as_ref();
+        self.is_thorough() && slowest.is_some_and(|it| it.cpu_ms > limit_ms)
     }
 
     /// Runs the patterns in parallel, and returns those that gave a new valid input and a time.

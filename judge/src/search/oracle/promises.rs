@@ -1,15 +1,11 @@
 //! What the problem promises about its inputs, or seems to, and the format does not say.
 
 use judge_base::model::Verdict;
-use judge_input::{Dimension, Format, SamplePattern, Sufficient, Unread};
+use judge_input::{Format, SamplePattern, Sufficient, Unread};
 
 use super::Counterexample;
 use super::usual_answers::has_infinity;
 
-const TINY_INPUT_BYTES: usize = 16;
-const SHORT_INPUT_BYTES: usize = 200;
-/// Sizes that can be halved only this often are below 128, so even the largest input may be short.
-const HALVINGS_OF_SMALL_SIZES: u32 = 2;
 /// What `assert` prints with glibc, with other C libraries, in Python, and in Rust.
 const FAILED_ASSERTIONS: [&str; 5] = [
     "Assertion `",
@@ -24,6 +20,8 @@ pub struct Promises {
     pub unread: Vec<Unread>,
     pub patterns: Vec<SamplePattern>,
     pub sufficient: Vec<Sufficient>,
+    /// The sentences that each input of this narrower format keeps.
+    pub narrowed: Option<(Format, Vec<String>)>,
     /// A format that accepts every input of the search.
     pub format: Option<Format>,
     pub origin: FormatOrigin,
@@ -31,8 +29,6 @@ pub struct Promises {
     pub always_prints: bool,
     /// With one of these, any input may be invalid.
     pub misfit: Option<Misfit>,
-    /// A tiny input that may break a promise has timed out, so a larger one may do so for that reason.
-    pub has_endless_loop: bool,
 }
 
 /// What says which inputs are valid. With either kind of guess, the problem may promise anything else too.
@@ -56,22 +52,20 @@ pub enum Misfit {
 
 impl Promises {
     /// Whether a right solution might well fail in this way, because the input breaks a promise.
+    /// That holds of a timeout too, since a promise may be what makes an algorithm quick.
     pub fn may_explain(&self, found: &Counterexample) -> bool {
-        let is_slow = found.result.verdict == Verdict::TimeLimit
-            && !self.may_loop_for_ever(found)
-            && !self.unread_for(found).any(Unread::limits_size);
-        let may_be_broken = self.unread_for(found).next().is_some()
+        self.misfit.is_some()
+            || self.unread_for(found).next().is_some()
             || self.lacked_by(found).next().is_some()
             || self.lacking_answer(found).is_some()
-            || self.may_be_refused(found);
-        self.misfit.is_some() || (!is_slow && may_be_broken)
+            || self.may_be_refused(found)
     }
 
     /// What must be so for the failure to be the solution's fault, as clauses to follow "if".
     pub fn conditions(&self, found: &Counterexample) -> Vec<String> {
         // That the reference has found an answer is no proof that there is one.
         let is_open = |it: &&Unread| {
-            !self.has_patterns_for(it, found)
+            !self.is_made_to_keep(it, found)
                 && (!it.is_kept_by(&found.input, found.answer.as_deref()) || it.promises_answer())
         };
         let mut conditions = match &Vec::from_iter(self.unread.iter().filter(is_open))[..] {
@@ -89,23 +83,6 @@ impl Promises {
                 .map(|_| "the guessed format is right".to_owned()),
         );
         conditions
-    }
-
-    /// A broken promise can make a program loop for ever, but then a short input would show it.
-    fn may_loop_for_ever(&self, found: &Counterexample) -> bool {
-        let Some(format) = self.format.as_ref().filter(|format| format.has_sizes()) else {
-            return false;
-        };
-        let has_long_inputs = format.halvings(Dimension::Sizes) > HALVINGS_OF_SMALL_SIZES;
-        self.has_endless_loop
-            || is_tiny(&found.input)
-            || (has_long_inputs && found.input.len() <= SHORT_INPUT_BYTES)
-    }
-
-    /// Remembers a failure that a promise may explain, since it can explain later ones too.
-    pub fn learn_from(&mut self, found: &Counterexample) {
-        self.has_endless_loop |=
-            found.result.verdict == Verdict::TimeLimit && is_tiny(&found.input);
     }
 
     /// If the reference seems to have found no answer, the clause that denies it.
@@ -139,11 +116,16 @@ impl Promises {
         let unread = self.unread.iter();
         unread.filter(|it| {
             !it.is_kept_by(&found.input, found.answer.as_deref())
-                && !self.has_patterns_for(it, found)
+                && !self.is_made_to_keep(it, found)
         })
     }
 
-    fn has_patterns_for(&self, unread: &Unread, found: &Counterexample) -> bool {
+    fn is_made_to_keep(&self, unread: &Unread, found: &Counterexample) -> bool {
+        if let Some((format, sentences)) = &self.narrowed
+            && sentences.contains(&unread.sentence)
+        {
+            return format.accepts(&found.input);
+        }
         let mut own = self
             .sufficient
             .iter()
@@ -160,10 +142,4 @@ impl Promises {
         };
         self.patterns.iter().filter(move |it| !holds(it))
     }
-}
-
-/// Whether the input has so few and such small values that no algorithm is slow on it.
-fn is_tiny(input: &[u8]) -> bool {
-    let mut words = input.split(u8::is_ascii_whitespace);
-    input.len() <= TINY_INPUT_BYTES && words.all(|word| word.len() <= 3)
 }

@@ -11,7 +11,7 @@ use judge_base::model::units::show_time;
 use judge_base::model::{Case, Result, Verdict};
 use judge_compile::Built;
 use judge_engine::Output;
-use judge_input::{FieldSpan, Format, Guess, Reach};
+use judge_input::{FieldSpan, Format, Guess, Reach, Sufficient};
 
 use super::conditions::bring_near_samples;
 use super::result::{FoundFailure, SearchReach, StressResult};
@@ -122,14 +122,12 @@ impl<'a, 's> StressRun<'a, 's> {
         }
         let (result, promises) = (&mut self.result, &oracle.promises);
         result.notes.extend(self.small.caveats(inputs));
-        for sufficient in &promises.sufficient {
-            let patterns = Vec::from_iter(sufficient.patterns.iter().map(ToString::to_string));
-            result.notes.push(format!(
-                "to keep to \"{}\", most inputs were made so that {}",
-                sufficient.sentence,
-                patterns.join(" and ")
-            ));
-        }
+        result.notes.extend(
+            inputs
+                .unvalidated_guess()
+                .into_iter()
+                .flat_map(notes_on_kept_sentences),
+        );
         result.passes_over_doubtful = oracle.passes_over_doubtful && promises.misfit.is_none();
         if let Some(misfit) = promises.misfit {
             result.reach = SearchReach::WrongGuess(misfit);
@@ -162,7 +160,11 @@ impl<'a, 's> StressRun<'a, 's> {
         }
         let text_at = |reach| Some(self.guess.as_ref()?.at(reach)?.written.text);
         let is_wider = |reach: Reach| text_at(reach) != text_at(reach.before());
-        steps::steps(is_wider, self.result.checks_outputs)
+        let has_narrower = self
+            .guess
+            .as_ref()
+            .is_some_and(|it| !it.kept_if_narrowed.is_empty());
+        steps::steps(is_wider, has_narrower, self.result.checks_outputs)
     }
 
     fn budget_left(&self) -> Budget {
@@ -178,7 +180,10 @@ impl<'a, 's> StressRun<'a, 's> {
     }
 
     fn take_step(&mut self, step: Step, budget: Budget) -> Result<ControlFlow<()>> {
-        let guess = self.guess.as_ref().and_then(|guess| guess.at(step.reach));
+        let guess = self
+            .guess
+            .as_ref()
+            .and_then(|guess| guess.narrowed(step.is_narrowed)?.at(step.reach));
         if let Some(guess) = &guess {
             self.search.inputs.use_format(guess.format.clone());
         }
@@ -368,13 +373,29 @@ impl<'a, 's> StressRun<'a, 's> {
     fn avoid(&mut self, found: &Counterexample, guess: Option<&Guess>) {
         if self.promises().may_explain(found) {
             self.search.oracle.passes_over_doubtful = true;
-            self.search.oracle.promises.learn_from(found);
             return;
         }
         let Some(guess) = guess else { return };
         let broken = guess.broken_by(&found.input);
         self.guess = guess.with_reach_for(&broken, COUNTING_REACH);
     }
+}
+
+/// Says how inputs were made to keep the sentences that were not understood.
+fn notes_on_kept_sentences(guess: &Guess) -> Vec<String> {
+    let note = |sentences: &[String], ways: Vec<String>| {
+        let (sentences, ways) = (sentences.join("\" and \""), ways.join(" and "));
+        format!("to keep to \"{sentences}\", most inputs were made so that {ways}")
+    };
+    let mut notes = Vec::new();
+    for Sufficient { sentence, patterns } in &guess.sufficient {
+        let patterns = patterns.iter().map(ToString::to_string).collect();
+        notes.push(note(std::slice::from_ref(sentence), patterns));
+    }
+    if !guess.kept_if_narrowed.is_empty() {
+        notes.push(note(&guess.kept_if_narrowed, guess.narrowing()));
+    }
+    notes
 }
 
 /// Whether there are cases, and each has an answer that is more than a line's end.

@@ -16,6 +16,8 @@ pub struct Step {
     /// How far a guessed format goes in this step. A written one is always the same.
     pub reach: Reach,
     pub inputs: StepInputs,
+    /// A guess has its narrower format, which keeps sentences that were not understood.
+    pub is_narrowed: bool,
     weight: u32,
 }
 
@@ -30,6 +32,7 @@ const fn step(reach: Reach, inputs: StepInputs, weight: u32) -> Step {
     Step {
         reach,
         inputs,
+        is_narrowed: true,
         weight,
     }
 }
@@ -53,14 +56,27 @@ const STEPS: [Step; 7] = [
     step(Reach::Usual, StepInputs::Small(None), 7),
 ];
 
+/// A narrower format leaves out inputs that the problem allows, so some of those are tried too.
+const NOT_NARROWED: Step = Step {
+    is_narrowed: false,
+    ..step(Reach::Near, StepInputs::Small(Some(200)), 2)
+};
+
 /// The steps of a search. `is_wider` says whether a reach allows more than the one before it.
-pub fn steps(is_wider: impl Fn(Reach) -> bool, checks_outputs: bool) -> Vec<Step> {
+pub fn steps(
+    is_wider: impl Fn(Reach) -> bool,
+    has_narrower: bool,
+    checks_outputs: bool,
+) -> Vec<Step> {
     let mut steps = STEPS.to_vec();
     steps.retain(|step| match (step.reach, step.inputs) {
         (Reach::Samples, _) => is_wider(Reach::Near),
         (Reach::Near, _) | (_, StepInputs::Small(None)) => true,
         (reach, _) => is_wider(reach),
     });
+    if has_narrower {
+        steps.insert(steps.len() - 1, NOT_NARROWED);
+    }
     // With nothing to check the outputs by, small inputs can only show a crash.
     if let Some(last) = steps.last_mut()
         && !checks_outputs
@@ -95,7 +111,7 @@ mod tests {
     #[test]
     fn a_step_that_would_allow_nothing_new_is_left_out() {
         let reaches = |is_wider: fn(Reach) -> bool| {
-            Vec::from_iter(steps(is_wider, true).iter().map(|step| step.reach))
+            Vec::from_iter(steps(is_wider, false, true).iter().map(|step| step.reach))
         };
         assert_eq!(reaches(|_| false), [Reach::Near, Reach::Near, Reach::Usual]);
         assert_eq!(

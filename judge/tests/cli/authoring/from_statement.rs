@@ -367,18 +367,16 @@ fn letters_that_only_the_samples_give_earn_no_tick() {
 }
 
 #[test]
-fn a_timeout_is_excused_if_the_input_is_short_for_its_problem() {
-    for (most, loops_from, exit_code) in [(12, 10, 1), (900, 10, 0), (12, 2, 0)] {
+fn a_timeout_does_not_count_on_an_input_that_may_break_a_promise() {
+    for (promise, exit_code) in [("", 1), ("It is guaranteed that they are lucky.", 0)] {
         let statement = format!(
-            "Input\nA line with n (1 ≤ n ≤ {most}). A line with n integers a_i (1 ≤ a_i ≤ 9).\n\
-             It is guaranteed that they are lucky.\n"
+            "Input\nA line with n (1 ≤ n ≤ 12). A line with n integers a_i (1 ≤ a_i ≤ 9).\n{promise}"
         );
-        let solution = format!("read n; while ((n == {loops_from} || n == 12)); do :; done\n");
-        let lab = flat(&solution, &statement);
+        let lab = flat("read n; while ((n >= 10)); do :; done\n", &statement);
         lab.write("a-1.in", "3\n5 1 7\n").write("a-1.ans", "");
         lab.judge(&["stress", "a.sh", "--statement=a.txt", "--runs=60", "-t0.2"])
             .exits(exit_code)
-            .says("a.sh gets TLE if");
+            .says("a.sh gets TLE");
     }
 }
 

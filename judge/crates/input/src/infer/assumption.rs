@@ -53,6 +53,8 @@ pub struct Leeway {
     /// The assumptions that have a reach of their own.
     pub exceptions: BTreeMap<Assumption, Reach>,
     pub overruled: Overruled,
+    /// The guess has its narrower format, if there is one.
+    pub is_narrowed: bool,
 }
 
 impl Leeway {
@@ -61,6 +63,7 @@ impl Leeway {
             reach,
             exceptions: BTreeMap::new(),
             overruled: Overruled::new(),
+            is_narrowed: false,
         }
     }
 

@@ -1,7 +1,7 @@
 //! What is in doubt about a format. A saved format keeps its doubts as comments, and they count until
 //! the user deletes them.
 
-use crate::statement::{limits_size, only_ceiling, promises_answer};
+use crate::statement::{only_ceiling, promises_answer};
 use crate::syntax::Format;
 
 pub const NOT_UNDERSTOOD: &str = "not understood: ";
@@ -15,8 +15,6 @@ pub struct Unread {
     pub sentence: String,
     /// A comparison in it did not fit, which speaks against the structure that was chosen.
     pub(super) has_misfit: bool,
-    /// Its comparisons are in the format, so only its words are in doubt.
-    pub(super) has_read_formulas: bool,
     /// It gives a plain bound, which a sample passes.
     pub is_contradicted: bool,
     /// It may allow more than the format does, but every input of the format keeps to it.
@@ -30,7 +28,6 @@ impl Unread {
         Unread {
             sentence: sentence.to_owned(),
             has_misfit: false,
-            has_read_formulas: false,
             is_contradicted: false,
             forbids_nothing: false,
             ceiling: only_ceiling(sentence),
@@ -57,15 +54,6 @@ impl Unread {
     /// Whether it only promises that there is an answer.
     pub fn promises_answer(&self) -> bool {
         promises_answer(&self.sentence.to_lowercase())
-    }
-
-    /// Whether it may be what keeps a right solution within the time limit.
-    pub fn limits_size(&self) -> bool {
-        let sentence = self.sentence.to_lowercase();
-        if self.has_read_formulas {
-            return limits_size(&sentence.replace(['≤', '<'], ""));
-        }
-        limits_size(&sentence)
     }
 }
 

@@ -1,5 +1,6 @@
 //! A guessed format, which the caller can widen or narrow.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::assumption::{Assumption, Leeway, Reach};
@@ -9,6 +10,7 @@ use super::pattern::{SamplePattern, Sufficient, is_explained, patterns_in};
 use super::stated::Stated;
 use super::structure::{RepeatEnd, Structure, StructureItem};
 use super::write::WrittenFormat;
+use crate::generate::Shape;
 use crate::statement::Statement;
 use crate::syntax::Format;
 use crate::validate::Extent;
@@ -25,6 +27,9 @@ pub struct Guess {
     pub patterns: Vec<SamplePattern>,
     /// For some of the `unread` sentences, the patterns that keep them.
     pub sufficient: Vec<Sufficient>,
+    /// What is stated of a narrower format, whose inputs keep the sentences in `kept_if_narrowed`.
+    narrower: Option<Arc<Stated>>,
+    pub kept_if_narrowed: Vec<String>,
 }
 
 impl Guess {
@@ -49,6 +54,8 @@ impl Guess {
             unread: Vec::new(),
             patterns: Vec::new(),
             sufficient: Vec::new(),
+            narrower: None,
+            kept_if_narrowed: Vec::new(),
         };
         if !accepts(&guess.format) {
             log::debug!("an input does not fit the guess\n{}", guess.written.text);
@@ -76,6 +83,11 @@ impl Guess {
         );
         self.unread
             .retain(|it| !is_explained(&it.sentence, &self.patterns));
+        let is_unread = |sentence: &String| self.unread.iter().any(|it| it.sentence == *sentence);
+        self.kept_if_narrowed.retain(is_unread);
+        if self.kept_if_narrowed.is_empty() {
+            self.narrower = None;
+        }
         for sufficient in std::mem::take(&mut self.sufficient) {
             let is_own = |it: &Unread| it.sentence == sufficient.sentence;
             if !sufficient.is_necessary() {
@@ -93,14 +105,53 @@ impl Guess {
     fn changed(&self, change: impl FnOnce(&mut Leeway)) -> Option<Guess> {
         let mut guess = self.clone();
         change(&mut guess.leeway);
+        let stated = match &self.narrower {
+            Some(narrower) if guess.leeway.is_narrowed => narrower,
+            _ => &self.stated,
+        };
         guess.written = WrittenFormat::of(
             &self.structure,
             &self.observations,
-            &self.stated,
+            stated,
             &guess.leeway,
         );
         guess.format = parsed(&guess.written.text)?;
         Some(guess)
+    }
+
+    /// Takes this for the narrower format, which now keeps the sentence too, unless it has no inputs.
+    pub(super) fn narrow(&mut self, mut stated: Stated, sentence: String) -> bool {
+        stated.unmentioned.clone_from(&self.stated.unmentioned);
+        let mut guess = self.clone();
+        guess.narrower = Some(stated.into());
+        guess.kept_if_narrowed.push(sentence);
+        let has_inputs = [Reach::Samples, Reach::Usual].into_iter().all(|reach| {
+            let narrowed = guess.narrowed(true).and_then(|it| it.at(reach));
+            narrowed.is_some_and(|it| it.format.generate_until(0, Shape::Sized(5), &|| false).is_ok())
+        });
+        if has_inputs {
+            *self = guess;
+        }
+        has_inputs
+    }
+
+    /// The guess with its narrower format, or with the one that accepts the samples.
+    pub fn narrowed(&self, is_narrowed: bool) -> Option<Guess> {
+        self.changed(|leeway| leeway.is_narrowed = is_narrowed)
+    }
+
+    /// Says in words what the narrower format has that the other lacks, and what it leaves out.
+    pub fn narrowing(&self) -> Vec<String> {
+        let (Some(stated), Some(narrowed)) = (&self.narrower, self.narrowed(true)) else {
+            return Vec::new();
+        };
+        let mut new = Vec::from_iter(narrowed.written.text.lines().map(str::trim));
+        new.retain(|line| self.written.text.lines().all(|old| old.trim() != *line));
+        // Without its first branch, an `either` is written differently.
+        new.retain(|line| stated.unused_tags.is_empty() || !line.contains("either {"));
+        let tags = BTreeSet::from_iter(&stated.unused_tags).into_iter();
+        let lines = new.iter().map(|it| format!("they fit `{it}`"));
+        lines.chain(tags.map(|it| format!("there is no query `{it}`"))).collect()
     }
 
     /// The guess at another reach.

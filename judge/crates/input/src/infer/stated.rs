@@ -21,6 +21,10 @@ pub struct Stated {
     pub rows: BTreeMap<Column, StatedRows>,
     /// Each term, with the limit of its total.
     pub sums: Vec<(String, StatedBound)>,
+    /// The tags of the queries that every input has.
+    pub needed_tags: Vec<String>,
+    /// The tags of the queries that the format leaves out.
+    pub unused_tags: Vec<String>,
     /// Every limit was understood, so a rule that the statement lacks probably holds by chance.
     pub is_whole: bool,
     /// The rules that no word of the statement hints at, which therefore hold only by chance.

@@ -158,7 +158,11 @@ impl<'a> FormulaParser<'a> {
             Token::Symbol('|') => {
                 let inner = self.sum()?;
                 self.symbol("|")?;
-                inner.variable().cloned().map_or(Term::Unknown, Term::Bars)
+                match inner {
+                    Term::Variable(variable) | Term::Bars(variable) => Term::Bars(variable),
+                    Term::Binary(Op::Subtract, one, other) => Term::Distance(one, other),
+                    _ => Term::Unknown,
+                }
             }
             Token::Symbol('∑') => {
                 self.skip_scripts();

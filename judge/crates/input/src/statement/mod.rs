@@ -42,8 +42,7 @@ mod tokens;
 mod topics;
 mod variables;
 
-pub(crate) use claims::{Claim, Fact, Order, Promise, Sign};
-pub(crate) use claims::{limits_size, promises_answer};
+pub(crate) use claims::{Claim, Fact, Order, Promise, Sign, promises_answer};
 pub(crate) use layout::Arithmetic;
 pub(crate) use mentions::Mention;
 pub use output::OutputRules;

@@ -69,7 +69,7 @@ fn conditional_kind(sentence: &Sentence, number: usize) -> Option<QueryKind> {
         }
     }
     Some(QueryKind {
-        tag: tag.to_string(),
+        tag,
         variables,
         sentence: number,
     })
@@ -98,8 +98,25 @@ impl Reading {
         }
         let own = self.query_kinds.iter().filter(|it| it.sentence == number);
         named.extend(own.map(|it| it.tag.clone()));
+        if says_graph_stays(outline) {
+            let changes_edges = |kind: &&QueryKind| {
+                regex!(r"\b(remove|delete|cut|add|insert|link)s?\b.*\bedge")
+                    .is_match(&self.sentences[kind.sentence].outline)
+            };
+            let changing = self.query_kinds.iter().filter(changes_edges);
+            named.extend(changing.map(|it| it.tag.clone()));
+        }
         Vec::from_iter(tags.iter().copied().filter(|tag| named.contains(tag)))
     }
+}
+
+/// Whether the sentence only says that the graph is still a tree, or connected, after each query.
+fn says_graph_stays(outline: &str) -> bool {
+    regex!(
+        r"(?x)(^|that\ )the\ graph\ (is|remains|stays)\ (always\ |still\ )?((a|the)\ )?(tree|connected)
+        (\ (after|while\ processing)\ (each|every|any|the)\ (quer(y|ies)|operations?))?$"
+    )
+    .is_match(outline)
 }
 
 /// The variables of a query that has no tag, such as `l r`.

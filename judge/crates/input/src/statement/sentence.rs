@@ -76,15 +76,15 @@ impl Sentence {
         regex!(r"\b(all|pairwise|no two|unique)\b").is_match(&self.outline)
     }
 
-    /// The variable and the tag, if it starts like "if t = 1".
-    pub fn condition(&self) -> Option<(&Variable, i128)> {
-        let opening = regex!(r"^(if|when|for|in case) C").find(&self.outline)?;
-        let Piece::Chain(chain) = &self.pieces[self.piece_at(opening.end())] else {
-            return None;
-        };
-        match (&chain.groups[..], &chain.signs[..]) {
-            ([variable, tag], ['=']) => match (&variable[..], &tag[..]) {
-                ([Term::Variable(variable)], &[Term::Number(tag)]) => Some((variable, tag)),
+    /// The variable and the tag, if it starts like "if t = 1", or like an item that is labelled `t = "+"`.
+    pub fn condition(&self) -> Option<(&Variable, String)> {
+        let opening = regex!(r"^(?:if|when|for|in case) (C|V = Q)|^(?:\[ )?(C|V = Q) (?::|\])");
+        let found = opening.captures(&self.outline)?;
+        let start = self.piece_at(found.get(1).or(found.get(2))?.start());
+        match &self.pieces[start..] {
+            [Piece::Variables(variables), _, Piece::Quoted(tag), ..] => Some((variables.first()?, tag.clone())),
+            [Piece::Chain(Chain { groups, signs }), ..] if signs[..] == ['='] => match (&groups[0][..], &groups[1][..]) {
+                ([Term::Variable(variable)], [Term::Number(tag)]) => Some((variable, tag.to_string())),
                 _ => None,
             },
             _ => None,

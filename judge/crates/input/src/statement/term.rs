@@ -79,6 +79,8 @@ pub enum Term {
     Variable(Variable),
     /// `|x|`: the length of a string, or the absolute value of a number.
     Bars(Variable),
+    /// `|a - b|`.
+    Distance(Box<Term>, Box<Term>),
     Binary(Op, Box<Term>, Box<Term>),
     /// The total of a term over all its values.
     Sum(Box<Term>),
@@ -213,7 +215,7 @@ impl Term {
     pub fn parts(&self) -> Vec<&Term> {
         let mut parts = vec![self];
         match self {
-            Term::Binary(_, left, right) => parts.extend([left.parts(), right.parts()].concat()),
+            Term::Binary(_, left, right) | Term::Distance(left, right) => {parts.extend([left.parts(), right.parts()].concat());}
             Term::Sum(term) => parts.extend(term.parts()),
             Term::Tuple(terms) => parts.extend(terms.iter().flat_map(Term::parts)),
             _ => {}

@@ -162,6 +162,8 @@ fn find_series(tokens: &mut [&mut Token]) -> BTreeMap<String, Series> {
         if !matches!(tokens[at], Token::Symbol('…' | ':')) {
             continue;
         }
+        // A colon may stand for vertical dots, but then the series starts at a number.
+        let is_colon = *tokens[at] == Token::Symbol(':');
         let (before, after) = tokens.split_at_mut(at);
         let is_prose = |token: &Token| matches!(token, Token::Word(word) if word.len() > 3);
         let before = before.iter().rev().take(SERIES_REACH);
@@ -172,6 +174,9 @@ fn find_series(tokens: &mut [&mut Token]) -> BTreeMap<String, Series> {
                 _ => None,
             });
         for start in starts {
+            if is_colon && !start.subscript.starts_with(|first: char| first.is_ascii_digit()) {
+                continue;
+            }
             let after = after.iter_mut().take(SERIES_REACH);
             for token in after.take_while(|it| !is_prose(it)) {
                 let Some(end) = as_end_of_series(token, start) else {

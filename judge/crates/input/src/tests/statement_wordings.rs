@@ -1,7 +1,7 @@
 //! Wordings that decide a structure, a length or an order. Samples are separated by `|`.
 
 use super::statements::{assert_read_whole, read};
-use crate::{Guess, Unread};
+use crate::Guess;
 
 #[test]
 fn the_counts_in_a_statement_choose_the_structure() {
@@ -279,12 +279,6 @@ fn the_bound_of_a_long_number_is_no_length() {
 }
 
 #[test]
-fn a_count_that_a_variable_limits_may_explain_a_timeout() {
-    assert!(Unread::of("There are exactly K negative c_i").limits_size());
-    assert!(!Unread::of("There is exactly one door").limits_size());
-}
-
-#[test]
 fn repeated_edges_are_read_whole_only_if_loops_are_forbidden_too() {
     let unread = |ending| read_with("", GRAPH, ending).unread.len();
     assert_eq!(unread(". There are no multiple edges."), 1);
@@ -301,4 +295,28 @@ fn names_that_differ_in_the_samples_may_have_to() {
         "{}",
         guess.written.text
     );
+}
+
+#[test]
+fn distances_labelled_queries_and_rows_from_zero_are_read() {
+    super::statements::assert_read_whole(&[
+        (
+            "Input\nA line with integers a and b (1 ≤ a, b ≤ 1000, |a - b| ≤ 5).",
+            "7 4",
+            "a:1..1000 b:max(a-5,1)..min(a+5,1000)",
+        ),
+        (
+            "\\begin{Input}\nA line with $q$ ($1 \\le q \\le 9$). $q$ lines follow, each starting with a symbol $t$:\n\\begin{itemize}\n\
+             \\item[$t = \\texttt{+}$:] Two integers $x$ and $y$ follow ($1 \\le x, y \\le 50$).\n\
+             \\item[$t = \\texttt{?}$:] One integer $z$ follows ($1 \\le z \\le 70$).\n\\end{itemize}\n\
+             There is at least one query of type \\texttt{?}.\n\\end{Input}",
+            "3\n+ 4 9\n? 60\n+ 2 1",
+            "q:1..9\nrepeat q {\n  either { \"+\" x:1..50 y:1..50 }\n  or { \"?\" at-least 1 z:1..70 }\n}",
+        ),
+        (
+            "Input\nA line with n (1 ≤ n ≤ 9). Each of n lines has integers p_i and w_i (-1 ≤ p_i < i, 1 ≤ w_i ≤ 5).",
+            "3\n-1 2\n0 5\n0 1",
+            "n:1..9\nrepeat i=0..n-1 { p:-1..i-1 w:1..5 }",
+        ),
+    ]);
 }

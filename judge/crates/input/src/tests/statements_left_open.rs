@@ -148,20 +148,6 @@ fn a_promise_about_a_graph_that_no_format_states_is_not_taken_as_kept() {
 }
 
 #[test]
-fn a_bound_that_is_in_the_format_excuses_no_timeout() {
-    let limits_size = |clause: &str| {
-        let statement =
-            format!("Input\nA line with an integer n (1 ≤ n ≤ 800), the number of paths{clause}.");
-        read(&statement, "3").unread[0].limits_size()
-    };
-    assert!(!limits_size(", and no two of them intersect"));
-    assert!(limits_size(", of which at most 10 intersect"));
-    assert!(limits_size(
-        ", and no two of them intersect after any query"
-    ));
-}
-
-#[test]
 fn a_story_that_keeps_things_apart_is_a_promise_unless_that_is_the_task() {
     for (story, is_unread) in [
         ("None of the ponds overlap.", true),

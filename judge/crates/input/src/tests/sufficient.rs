@@ -90,7 +90,7 @@ fn are_apart(words: &[&str]) -> bool {
 
 #[test]
 fn a_sentence_stays_open_where_a_pattern_allows_less_than_it_does() {
-    let rows: [(&str, &str, Test); 4] = [
+    let rows: [(&str, &str, Test); 3] = [
         (
             "A line with n and m (2 ≤ n ≤ 20, 1 ≤ m ≤ 20). Each of m lines has a directed edge u and v (1 ≤ u, v ≤ n). \
              The last line has integers s and t (1 ≤ s, t ≤ n). There is a path from s to t.",
@@ -109,18 +109,6 @@ fn a_sentence_stays_open_where_a_pattern_allows_less_than_it_does() {
             "2\n0 0 9 3\n5 7 8 9",
             are_apart,
         ),
-        (
-            "A line with q (1 ≤ q ≤ 20). Then come q queries.\n\"1 x\": push x (1 ≤ x ≤ 9).\n\"2\": pop.\n\"3\": print the size.\n\
-             It is guaranteed that the stack is not empty at a query of type 2.",
-            "5\n1 7\n1 8\n2\n3\n1 9",
-            |words| {
-                let mut rest = &words[1..];
-                while let ["1", _, more @ ..] | ["3", more @ ..] = rest {
-                    rest = more;
-                }
-                rest.is_empty()
-            },
-        ),
     ];
     for (statement, sample, keeps_promise) in rows {
         let guess = read(&format!("Input\n{statement}"), sample);
@@ -132,12 +120,12 @@ fn a_sentence_stays_open_where_a_pattern_allows_less_than_it_does() {
     }
 }
 
-/// After the opening, each sentence is left open, and no pattern is taken for it.
+/// After the opening, each sentence is left open, and no pattern or narrower format is taken for it.
 #[track_caller]
 fn assert_left_open(opening: &str, sample: &str, sentences: &[&str]) {
     for sentence in sentences {
         let guess = read(&format!("Input\n{opening} {sentence}"), sample);
-        let counts = (guess.unread.len(), guess.sufficient.len());
+        let counts = (guess.unread.len(), guess.sufficient.len() + guess.kept_if_narrowed.len());
         assert_eq!(counts, (1, 0), "{sentence}\n{}", guess.written.text);
     }
 }
@@ -199,7 +187,8 @@ fn only_queries_that_a_sentence_restricts_are_left_out() {
     ] {
         let promise = format!("It is guaranteed that the set is not empty {both}.");
         let guess = read(&format!("Input\n{queries}{promise}"), sample);
-        let holds = |input: &str| guess.sufficient[0].holds(&guess.format, input.as_bytes());
+        let narrowed = guess.narrowed(true).unwrap();
+        let holds = |input: &str| narrowed.format.accepts(input.as_bytes());
         assert!(holds("1\n1 5\n") && !holds("1\n2\n") && !holds("1\n3\n"));
     }
 }
@@ -254,4 +243,67 @@ fn a_promise_is_not_taken_for_one_with_like_words() {
     let clock = "A line with n (1 ≤ n ≤ 8). Each of n lines has integers h and m, the time (0 ≤ h, m ≤ 23).";
     let ordered = ["The events are given in chronological order."];
     assert_left_open(clock, "2\n1 9\n4 3", &ordered);
+}
+
+const EDGES: &str = "A line with n and m (2 ≤ n, m ≤ 20). Each of m lines has integers u and v (1 ≤ u, v ≤ n).";
+const TREE: &str = "A line with n (2 ≤ n ≤ 20). Each of n-1 lines has an edge u and v (1 ≤ u, v ≤ n).";
+const MAP: &str = "A line with h and w (2 ≤ h, w ≤ 6). Then come h lines with w characters, each '.' or '#'.";
+
+#[test]
+fn a_narrower_format_keeps_a_sentence_that_no_format_says() {
+    let rows = [
+        (
+            format!("{EDGES} The roads are one-way. It is guaranteed that city n can be reached from every city."),
+            "3 2\n1 3\n2 3",
+            "they fit `graph n m directed strongly-connected simple`",
+        ),
+        (
+            format!("{EDGES} The roads are two-way. It is guaranteed that each city has at least one road."),
+            "4 2\n1 2\n4 3",
+            "they fit `graph n m connected simple`",
+        ),
+        (
+            format!("{TREE} It is guaranteed that the edges form a binary tree rooted at vertex 1."),
+            "4\n2 1\n1 3\n4 3",
+            "they fit `tree n binary`",
+        ),
+        (
+            format!("{MAP} It is guaranteed that the map contains at least one free cell."),
+            "2 3\n..#\n#..",
+            "they fit `s[h][w]:[#.] at-least 1 \"#\" at-least 1 \".\"`",
+        ),
+        (
+            "A line with integers a and b (1 ≤ a, b ≤ 99). It is guaranteed that a ≤ 10 or b ≤ 10.".to_owned(),
+            "50 3",
+            "they fit `a:1..10 b:1..99`",
+        ),
+        (
+            format!(
+                "{TREE} A line with q (1 ≤ q ≤ 9). Then come q queries.\n\"1 x\": print the depth of x (1 ≤ x ≤ n).\n\
+                 \"2 a b\": replace the edge above a, and add an edge from a to b (1 ≤ a, b ≤ n).\n\
+                 It is guaranteed that the graph is a tree after each query."
+            ),
+            "3\n1 2\n3 2\n4\n1 3\n2 3 1\n1 2\n1 1",
+            "there is no query `2`",
+        ),
+    ];
+    for (statement, sample, narrowing) in rows {
+        let guess = read(&format!("Input\n{statement}"), sample);
+        assert_eq!(guess.narrowing(), [narrowing], "{}", guess.written.text);
+        assert_eq!(guess.kept_if_narrowed, [guess.unread[0].sentence.clone()]);
+    }
+}
+
+#[test]
+fn no_narrower_format_stands_for_a_sentence_that_it_may_break() {
+    // Nothing says whether the edges have a direction.
+    let linked = ["It is guaranteed that each city has at least one road."];
+    assert_left_open(EDGES, "4 2\n1 2\n4 3", &linked);
+    let trees = [
+        "It is guaranteed that the edges form a full binary tree.",
+        "It is guaranteed that the edges form a binary tree rooted at vertex 2.",
+    ];
+    assert_left_open(TREE, "3\n2 1\n2 3", &trees);
+    let paths = ["It is guaranteed that there is at least one path."];
+    assert_left_open(MAP, "2 3\n..#\n#..", &paths);
 }

@@ -5,9 +5,7 @@ use std::collections::BTreeSet;
 use super::align::unused_counts;
 use super::fields::{Fields, NamedPlace};
 use super::graphs::HINTS;
-use super::sufficient::Finder;
 use crate::infer::doubts::Unread;
-use crate::infer::pattern::Sufficient;
 use crate::infer::stated::Stated;
 use crate::infer::structure::Count;
 use crate::statement::{Claim, Fact, Reading, Section, Sign, Term};
@@ -41,22 +39,12 @@ impl LeftOpen<'_> {
         all.into_iter().map(unread).collect()
     }
 
-    pub fn sufficient(&self) -> Vec<Sufficient> {
-        let finder = Finder {
-            reading: self.reading,
-            fields: self.fields,
-            tags: &self.tags,
-        };
+    /// The facts that the format lacks, for each sentence that has any.
+    pub fn lost_by_sentence(&self) -> Vec<Vec<&Fact>> {
         let mut lost = Vec::from_iter(self.unmet.iter().copied().filter(|it| self.is_lost(it)));
         lost.sort_by_key(|fact| fact.sentence);
-        let of_sentence = |facts: &[&Fact]| {
-            Some(Sufficient {
-                sentence: self.reading.sentences[facts[0].sentence].text.clone(),
-                patterns: finder.patterns(facts[0].sentence, facts)?,
-            })
-        };
         let by_sentence = lost.chunk_by(|one, other| one.sentence == other.sentence);
-        by_sentence.filter_map(of_sentence).collect()
+        by_sentence.map(<[_]>::to_vec).collect()
     }
 
     /// Whether the format is the worse for lacking this fact.
@@ -111,11 +99,8 @@ impl LeftOpen<'_> {
 
     fn unread(&self, at: usize, is_lacking: bool) -> Unread {
         let facts = Vec::from_iter(self.unmet.iter().filter(|fact| fact.sentence == at));
-        let is_formula =
-            |fact: &Fact| fact.sentence == at && matches!(fact.claim, Claim::Compare(..));
         let mut unread = Unread::of(&self.reading.sentences[at].text);
-        unread.has_misfit = facts.iter().any(|fact| is_formula(fact));
-        unread.has_read_formulas = !unread.has_misfit && self.reading.facts.iter().any(is_formula);
+        unread.has_misfit = facts.iter().any(|it| matches!(it.claim, Claim::Compare(..)));
         unread.is_contradicted = facts.iter().any(|fact| is_contradicted(fact, self.fields));
         unread.forbids_nothing = !is_lacking
             || (!facts.is_empty() && facts.iter().all(|fact| fact.claim == Claim::Wider));

@@ -6,13 +6,14 @@
 //!    still accepts the samples with it.
 //! 3. `translate` writes the rules in a format's words, with `ranges` for the bounds and `graphs`
 //!    for the edges.
-//! 4. `left_open` lists the sentences that the rules do not cover, and `sufficient` finds patterns
-//!    that keep some of them.
+//! 4. `left_open` lists the sentences that the rules do not cover. To keep some of them all the same,
+//!    `sufficient` finds patterns, and `narrower` finds rules that allow less.
 
 mod align;
 mod fields;
 mod graphs;
 mod left_open;
+mod narrower;
 mod nouns;
 mod places;
 mod ranges;
@@ -25,16 +26,18 @@ use std::sync::Arc;
 
 use super::facts::{Observations, StatedKind};
 use super::guess::Guess;
+use super::pattern::Sufficient;
 use super::search::FoundStructure;
 use super::stated::Stated;
 use super::structure::Structure;
-use crate::statement::{Claim, Reading, Statement};
+use crate::statement::{Claim, Fact, Reading, Statement};
 use align::{Alignment, align};
 use fields::Fields;
 use left_open::LeftOpen;
 use places::places;
 use resolve::Resolver;
 use rule::Rule;
+use sufficient::Finder;
 
 /// This many of the best alignments are fitted, since only that shows how much of each holds.
 const FITTED: usize = 4;
@@ -51,6 +54,14 @@ pub struct Candidate<'a> {
     structure: Structure,
     observations: Observations,
     alignment: Alignment,
+}
+
+struct KeptRules<'a> {
+    rules: Vec<Rule>,
+    /// The facts that no rule could hold.
+    unmet: Vec<&'a Fact>,
+    /// The positions of the sentences that the rules keep to by allowing less than they do.
+    overdone: Vec<usize>,
 }
 
 /// The best fit among these structures, each with what the `samples` hold in it.
@@ -122,6 +133,35 @@ impl Candidate<'_> {
                 .is_some()
         };
 
+        let KeptRules { rules, unmet, overdone } = self.kept_rules(fields, holds);
+        let mut stated = translate::stated(fields, &rules)?;
+        let left_open = LeftOpen {
+            reading: self.reading,
+            fields,
+            stated: &stated.clone(),
+            unmet: &unmet,
+            overdone: &overdone,
+            tags: observations
+                .tagged
+                .values()
+                .flat_map(|rows| rows.keys())
+                .collect(),
+        };
+        let unread = left_open.sentences();
+        stated.is_whole = unread.is_empty();
+        stated.unmentioned = self.reading.unmentioned_rules();
+        let mut guess = guess_with(stated.clone())?;
+        if stated.is_whole && !guess.fields_without_limits().is_empty() {
+            stated.is_whole = false;
+            guess = guess_with(stated)?;
+        }
+        guess.unread = unread;
+        keep_open_sentences(&mut guess, &left_open, rules);
+        Some(guess)
+    }
+
+    /// Takes the statement's facts in turn, and keeps each rule with which the format `holds`.
+    fn kept_rules(&self, fields: &Fields, holds: impl Fn(&[Rule]) -> bool) -> KeptRules<'_> {
         let mut rules = Vec::new();
         let (mut unmet, mut overdone) = (Vec::new(), Vec::new());
         for fact in &self.reading.facts {
@@ -158,29 +198,7 @@ impl Candidate<'_> {
                 unmet.push(fact);
             }
         }
-        let mut stated = translate::stated(fields, &rules)?;
-        let left_open = LeftOpen {
-            reading: self.reading,
-            fields,
-            stated: &stated,
-            unmet: &unmet,
-            overdone: &overdone,
-            tags: observations
-                .tagged
-                .values()
-                .flat_map(|rows| rows.keys())
-                .collect(),
-        };
-        let (unread, sufficient) = (left_open.sentences(), left_open.sufficient());
-        stated.is_whole = unread.is_empty();
-        stated.unmentioned = self.reading.unmentioned_rules();
-        let mut guess = guess_with(stated.clone())?;
-        if stated.is_whole && !guess.fields_without_limits().is_empty() {
-            stated.is_whole = false;
-            guess = guess_with(stated)?;
-        }
-        (guess.unread, guess.sufficient) = (unread, sufficient);
-        Some(guess)
+        KeptRules { rules, unmet, overdone }
     }
 
     /// Digits may be a number or a string, which the statement knows better than the samples do.
@@ -197,6 +215,28 @@ impl Candidate<'_> {
         for ((column, tag), kind) in kinds {
             if let Some(facts) = observations.facts_mut(column, tag.as_deref()) {
                 facts.stated_kind = Some(kind);
+            }
+        }
+    }
+}
+
+/// Gives the guess the patterns and the narrower format that keep the sentences which it lacks.
+fn keep_open_sentences(guess: &mut Guess, left_open: &LeftOpen, mut rules: Vec<Rule>) {
+    let LeftOpen { reading, fields, .. } = *left_open;
+    let finder = Finder { reading, fields };
+    for lost in left_open.lost_by_sentence() {
+        let sentence = reading.sentences[lost[0].sentence].text.clone();
+        if guess.unread.iter().all(|it| it.sentence != sentence) {
+            continue;
+        }
+        if let Some(patterns) = finder.patterns(&lost) {
+            guess.sufficient.push(Sufficient { sentence, patterns });
+        } else if let Some(more) = left_open.narrower_rules(&lost, &rules) {
+            let tried = [&rules[..], &more].concat();
+            if let Some(stated) = translate::stated(fields, &tried)
+                && guess.narrow(stated, sentence)
+            {
+                rules = tried;
             }
         }
     }

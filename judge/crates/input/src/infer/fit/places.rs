@@ -27,6 +27,8 @@ pub struct Place<'a> {
     pub is_size: bool,
     /// It holds one end of an edge, and the edges make a tree in every sample.
     pub is_in_tree: bool,
+    /// It opens rows of edges, of which some sample has one in both directions.
+    pub has_both_ways: bool,
 }
 
 impl Place<'_> {
@@ -146,7 +148,9 @@ impl<'a> PlaceLister<'a> {
                     count == Some(Count::Plus(way.count, -1)) && !graph.is_disconnected
                 })
         });
+        let mut graphs = self.observations.graphs.get(&id.0).into_iter().flatten();
         Place {
+            has_both_ways: graphs.any(|(_, graph)| graph.has_both_ways),
             id,
             is_in_tree,
             facts,

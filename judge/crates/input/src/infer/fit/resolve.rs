@@ -70,7 +70,9 @@ impl Resolver<'_> {
                     _ => Vec::new(),
                 }
             }
-            Claim::Unwritable(_) | Claim::Wider | Claim::Unknown => Vec::new(),
+            Claim::SomeQuery(tag) => vec![vec![Rule::SomeQuery(tag.clone())]],
+            Claim::EveryLetter => Vec::from_iter(self.every_letter()),
+            Claim::Unwritable(_) | Claim::Stricter(_) | Claim::Wider | Claim::Unknown => Vec::new(),
         }
     }
 
@@ -408,6 +410,23 @@ impl Resolver<'_> {
 
     fn is_about_places(&self) -> bool {
         self.reading.sentences[self.fact.sentence].speaks_of_places()
+    }
+
+    /// Quotas for the letters of the input's grid, if that is all that it has many of.
+    fn every_letter(&self) -> Option<Attempt> {
+        let [grid] = self.fields.all(|it| it.place.is_repeated() && !it.place.is_size)[..] else {
+            return None;
+        };
+        let facts = self.field(grid).place.facts;
+        let quota = |letter: &u8| format!("at-least 1 \"{}\"", char::from(*letter));
+        let mut quotas = Vec::from_iter(facts.letter_counts.keys().map(quota));
+        // A letter may have a quota already, and only one is allowed.
+        quotas.retain(|new| {
+            let is_for_letter = |rule: &Rule| matches!(rule, Rule::Quota(_, old) if old.ends_with(&new[new.len() - 3..]));
+            !self.rules.iter().any(is_for_letter)
+        });
+        let rules = quotas.into_iter().map(|it| Rule::Quota(grid, it));
+        (self.field(grid).is_text() && facts.length_column().is_some()).then(|| rules.collect())
     }
 
     fn graph(&self, option: &'static str) -> Vec<Attempt> {

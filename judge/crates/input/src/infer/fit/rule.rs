@@ -19,6 +19,10 @@ pub enum Rule {
     Places(usize, i128, i128),
     Rounds(i128),
     Graph(&'static str),
+    /// Some query has this tag.
+    SomeQuery(String),
+    /// No query has this tag.
+    NoQuery(String),
     /// The field is the first coordinate, and the text holds the polygon's options.
     Polygon(usize, &'static str),
 }

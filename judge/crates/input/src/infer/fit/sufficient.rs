@@ -1,7 +1,7 @@
 //! Finds patterns that are enough for an input to keep a sentence which the format lacks.
 //!
-//! "The stack is not empty when query 2 comes" holds of every input without that query. Such inputs
-//! are only some of those allowed, but a failure on one is the solution's own.
+//! "The exit can be reached" holds of every maze whose free cells are connected. Such inputs are only
+//! some of those allowed, but a failure on one is the solution's own.
 
 use super::fields::{Fields, NamedPlace};
 use crate::infer::pattern::{Kind, SamplePattern};
@@ -11,18 +11,13 @@ use crate::statement::{Claim, Fact, Promise, Reading, Variable};
 pub struct Finder<'a> {
     pub reading: &'a Reading,
     pub fields: &'a Fields<'a>,
-    /// The first words of the samples' queries.
-    pub tags: &'a [&'a String],
 }
 
 impl Finder<'_> {
     /// The patterns for a sentence, of which the format lacks these facts.
-    pub fn patterns(&self, sentence: usize, lost: &[&Fact]) -> Option<Vec<SamplePattern>> {
+    pub fn patterns(&self, lost: &[&Fact]) -> Option<Vec<SamplePattern>> {
         let each: Option<Vec<_>> = lost.iter().map(|it| self.for_fact(it)).collect();
-        let patterns = each.map(|it| it.concat());
-        patterns
-            .filter(|it| !it.is_empty())
-            .or_else(|| self.without_queries(sentence))
+        each.map(|it| it.concat()).filter(|it| !it.is_empty())
     }
 
     fn for_fact(&self, fact: &Fact) -> Option<Vec<SamplePattern>> {
@@ -140,16 +135,6 @@ impl Finder<'_> {
         let is_elsewhere =
             |it: &NamedPlace| it.place.repeats.len() >= depth && it.place.line != field.place.line;
         depth > 0 && self.fields.all(is_elsewhere).len() < 2
-    }
-
-    fn without_queries(&self, sentence: usize) -> Option<Vec<SamplePattern>> {
-        let mut tags = self.reading.queries_restricted_by(sentence, self.tags);
-        tags.sort_unstable();
-        tags.dedup();
-        let pattern =
-            |tag: &String| SamplePattern::stated(&format!("\"{tag}\""), Kind::Without(tag.clone()));
-        (!tags.is_empty() && tags.len() < self.tags.len())
-            .then(|| tags.into_iter().map(pattern).collect())
     }
 }
 

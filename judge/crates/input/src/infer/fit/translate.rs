@@ -52,6 +52,11 @@ impl Translator<'_> {
     fn expression(&mut self, field: usize, term: &Term, own: &str) -> Option<String> {
         let fields = self.fields;
         let here = &fields.0[field];
+        // In `-1 ≤ p_i < i`, the -1 stands for none because the rows count from 0.
+        let first = match self.ranges.bound(field, Side::Low) {
+            Some(Term::Number(-1)) if term.variables().iter().any(|it| it.stem == INDEX) => 0,
+            _ => here.first_index(),
+        };
         let text = term.written(&mut |part| {
             let variable = part.variable()?;
             let mut name = variable.stem.clone();
@@ -59,7 +64,7 @@ impl Translator<'_> {
                 name = own.to_owned();
             } else if variable.is_indexed {
                 // Each array counts from 1, unless it declares an index.
-                name += &format!("[{}]", shifted(1 - here.first_index()));
+                name += &format!("[{}]", shifted(1 - first));
             }
             Some(if matches!(part, Term::Bars(_)) {
                 format!("len({name})")
@@ -72,7 +77,7 @@ impl Translator<'_> {
             .iter()
             .any(|it| it.is_indexed || it.stem == INDEX);
         if (uses_index && fields.named(INDEX).is_none()) || own != here.name {
-            let first = Some(here.first_index());
+            let first = Some(first);
             if here.place.is_array {
                 self.field(field).first_index = first;
             } else {
@@ -149,6 +154,8 @@ impl Translator<'_> {
                 let rounds = self.stated.fields.entry(ROUNDS.to_owned()).or_default();
                 rounds.high = Some(StatedBound::Constant(most));
             }
+            Rule::SomeQuery(tag) => self.stated.needed_tags.push(tag.clone()),
+            Rule::NoQuery(tag) => self.stated.unused_tags.push(tag.clone()),
             Rule::Graph(_) => {}
         }
         Some(())

@@ -181,7 +181,6 @@ impl fmt::Display for SamplePattern {
             Kind::Parents => write!(out, "{name} holds the parents in a tree"),
             Kind::Disjoint(ends) => write!(out, "the intervals from {name} to {ends} are disjoint"),
             Kind::OneOf(_) => write!(out, "{name} has the form that the samples show"),
-            Kind::Without(word) if self.is_stated => write!(out, "there is no query `{word}`"),
             Kind::Without(word) => write!(out, "`{word}` has something to remove"),
             Kind::Prime => write!(out, "{name} is prime"),
             Kind::PowerOfTwo => write!(out, "{name} is a power of two"),

@@ -361,12 +361,18 @@ impl<'a> FormatWriter<'a> {
     fn tagged(&mut self, column: Column) -> Vec<String> {
         let mut lines = Vec::new();
         for (tag, row) in self.observations.tagged.get(&column).into_iter().flatten() {
+            if self.stated.unused_tags.contains(tag) {
+                continue;
+            }
             let outer = (self.names.clone(), self.strings.clone());
             self.tag = Some(tag.clone());
             let mut words = vec![
                 if lines.is_empty() { "either {" } else { "or {" }.to_owned(),
                 format!("\"{tag}\""),
             ];
+            if self.stated.needed_tags.contains(tag) {
+                words.push("at-least 1".to_owned());
+            }
             for (facts, column) in row.iter().zip(column..) {
                 // A tagged line has one column, so the numbers used here may also belong to later
                 // columns. Whether those are sizes does not matter here.

@@ -35,8 +35,12 @@ pub fn claims(context: &Context) -> Vec<Claim> {
         }
         if let Some(choice) = choice {
             claims.push(choice);
-        } else if after.starts_with("or C")
-            || regex!(r"(C or|\bif C (,|then|, then)|\bthere (is|exists?) .*(with|such that)|at least one|\bfor some \S+ ,) $").is_match(before)
+        } else if after.starts_with("or C") && !regex!(r"\b(no|not|never|if|unless|or)\b").is_match(before) {
+            // The first alternative is enough.
+            claims.push(Claim::Stricter(links(chain)));
+        } else if before.ends_with("C or ") && matches!(claims.last(), Some(Claim::Stricter(_))) {
+            continue;
+        } else if after.starts_with("or C") || regex!(r"(C or|\bif C (,|then|, then)|\bthere (is|exists?) .*(with|such that)|at least one|\bfor some \S+ ,) $").is_match(before)
         {
             // It need not hold of every value.
             claims.push(Claim::Unknown);
@@ -157,6 +161,9 @@ fn link(left: &Term, sign: char, right: &Term, is_series: bool) -> Vec<Claim> {
             distance.map(|it| Claim::Compare(it, Sign::Unequal, Term::Number(0))),
         );
     }
+    if let Some(claims) = near_each_other(left, sign, right) {
+        return claims;
+    }
     if let Some(claims) = within_series(left, sign, right, is_series) {
         return claims;
     }
@@ -181,6 +188,26 @@ fn link(left: &Term, sign: char, right: &Term, is_series: bool) -> Vec<Claim> {
         return vec![Claim::Unknown];
     }
     vec![Claim::Compare(left.clone(), sign, right.clone())]
+}
+
+/// Reads `|a - b| ≤ 5` and `|a - b| = 1` as bounds of `b`, from which values can be generated.
+fn near_each_other(left: &Term, sign: Sign, right: &Term) -> Option<Vec<Claim>> {
+    let Term::Distance(one, other) = left else {
+        return None;
+    };
+    let most = match (sign, right) {
+        (Sign::AtMost, &Term::Number(most)) | (Sign::Equal, &Term::Number(most @ 1)) => most,
+        (Sign::Less, Term::Number(above)) => above - 1,
+        _ => return None,
+    };
+    let mut links = vec![
+        link(&one.plus(-most), '≤', other, false),
+        link(other, '≤', &one.plus(most), false),
+    ];
+    if sign == Sign::Equal {
+        links.push(link(one, '≠', other, false));
+    }
+    Some(links.concat())
 }
 
 /// Reads `r_i < l_{i+1}`.

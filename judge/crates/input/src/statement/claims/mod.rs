@@ -3,17 +3,19 @@
 //!
 //! `chains` reads formulas, `bounds` reads bounds in words, `strings` reads alphabets and lengths,
 //! `subtasks` reads their table, `story` notices what the legend promises, and `promises` reads the rest.
-//! Of what those cannot read, `unwritable` knows some promises that no format states.
+//! Of what those cannot read, `unwritable` knows some promises that no format states, and `stricter`
+//! some that a format can only overdo.
 
 mod bounds;
 mod chains;
 mod promises;
 mod story;
+mod stricter;
 mod strings;
 mod subtasks;
 mod unwritable;
 
-pub use promises::{limits_size, only_ceiling, promises_answer};
+pub use promises::{only_ceiling, promises_answer};
 pub use unwritable::Promise;
 
 use super::mentions::Mention;
@@ -68,7 +70,13 @@ pub enum Claim {
     ConvexPolygon,
     /// The first variable of a row is above the second of the row before, or at least that.
     Follows(Variable, Variable, Sign),
+    /// Some query has this tag.
+    SomeQuery(String),
+    /// The grid has each of its letters.
+    EveryLetter,
     Unwritable(Promise),
+    /// Claims that imply the sentence, and that the samples need not bear out.
+    Stricter(Vec<Claim>),
     /// The sentence allows inputs that the other claims do not, as a subtask may.
     Wider,
     /// A limit or a promise that no rule can read.
@@ -199,15 +207,25 @@ pub fn facts(sentences: &[Sentence], mentions: &[Mention], kinds: &[QueryKind]) 
     for context in contexts {
         let number = context.number;
         let tag = query_tag(&context, kinds);
-        let (mut claims, asides) = claims_of(&context);
+        let (mut claims, asides) = match needed_query(context.sentence, tag.as_ref()) {
+            Some(claim) => (Vec::new(), vec![claim]),
+            None => claims_of(&context),
+        };
         if claims.contains(&Claim::Unknown)
             && let promises @ [_, ..] = &unwritable::promises(&context)[..]
         {
             claims.retain(|it| *it != Claim::Unknown);
             claims.extend(promises.iter().cloned().map(Claim::Unwritable));
         }
-        // A query that takes an "existing" edge depends on those before it.
-        if tag.is_some() && context.sentence.outline.contains("existing") {
+        if claims.contains(&Claim::Unknown)
+            && let stricter @ [_, ..] = &stricter::claims(&context)[..]
+        {
+            claims.retain(|it| *it != Claim::Unknown);
+            claims.push(Claim::Stricter(stricter.to_vec()));
+        }
+        // A query that takes an existing edge depends on those before it.
+        let takes_edge = regex!(r"existing|\b(remove|delete|cut|for) (an?|the) edge (V|between)");
+        if tag.is_some() && takes_edge.is_match(&context.sentence.outline) {
             claims.push(Claim::Unknown);
         }
         // The length of an unnamed string mostly shows in the samples anyway.
@@ -421,7 +439,7 @@ fn claims_of(context: &Context) -> (Vec<Claim>, Vec<Claim>) {
     };
     // A format knows nothing of what the queries have done so far.
     let is_about_state = (is_guarantee || *section == Section::Constraints)
-        && regex!(r"\b(after|before) (each|every|any)\b|at (any|all|every|the) (times?|moments?)|are adjacent")
+        && regex!(r"\b(after|before) (each|every|any)\b|at (any|all|every|the) (times?|moments?)|are adjacent($| [^,])")
             .is_match(outline);
     // No rule compares the values of one field with those of another.
     let mixes_fields =
@@ -457,6 +475,20 @@ fn may_come_from_legend(claim: &Claim) -> bool {
         ) | Claim::Compare(Term::Bars(_), Sign::Equal, Term::Variable(_))
             | Claim::Letters(..)
     )
+}
+
+/// "There is at least one query of type 2". `tag` is that of the kind that the sentence is about.
+fn needed_query(sentence: &Sentence, tag: Option<&String>) -> Option<Claim> {
+    let wording = regex!(
+        r"(?x)^(it\ is\ guaranteed\ that\ )?(there\ (is|exists|will\ be)|the\ input\ (has|contains))\ at\ least\ one
+        \ ((query|operation)\ of\ (the\ )?(type\ [EQ]|\w+\ (type|kind))|(type\ [EQ]|Q)\ (query|operation))(\ in\ the\ input)?$"
+    );
+    wording.find(&sentence.outline)?;
+    let quoted = sentence.pieces.iter().find_map(|piece| match piece {
+        Piece::Quoted(text) => Some(text),
+        _ => None,
+    });
+    Some(Claim::SomeQuery(quoted.or(tag)?.clone()))
 }
 
 /// The tag of the one kind of query that the sentence is about.

@@ -194,7 +194,7 @@ fn graph_rules(outline: &str, is_promise: bool) -> Vec<Claim> {
         (
             "tree",
             regex!(
-                r"(^|[^Q] )(is|forms?|given|describes?|represents?|of) (an?|the) ([a-z-]+ ){0,2}tree\b|\bV (is|denotes) the (\w+ of the )?(direct |immediate )?(parent|superior|boss|manager)|[VC)] , the (direct |immediate )?(parent|superior|boss|manager) of"
+                r"(^|[^Q] )(is|forms?|given|describes?|represents?|of) (an?|the) ([a-z-]+ ){0,2}tree\b|^V is tree$|\bV (is|denotes) the (\w+ of the )?(direct |immediate )?(parent|superior|boss|manager)|[VC)] , the (direct |immediate )?(parent|superior|boss|manager) of"
             ),
         ),
         (
@@ -352,15 +352,6 @@ pub fn promises_answer(sentence: &str) -> bool {
             r"unique|only one|exactly one|exceed|at most|\b(any|every|each) other|\bfrom \w\b"
         )
         .is_match(sentence)
-}
-
-/// `sentence` is in lower case. A promise about queries counts too, since a solution whose state
-/// they have broken can be as slow as on a larger input.
-pub fn limits_size(sentence: &str) -> bool {
-    regex!(
-        r"\b(sum|total|somme)\b.*(exceed|most|≤|<)|(exceed|at most|≤) ?\d|\b(exactly|at most) [b-z]\b|\brandom|equally likely|\b(quer(y|ies)|operations?)\b|\b(after|before) (each|every|any)\b"
-    )
-    .is_match(sentence)
 }
 
 /// The limit of a sentence that only says how many, how long or how large things can be.
