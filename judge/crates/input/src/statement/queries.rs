@@ -98,16 +98,77 @@ impl Reading {
         }
         let own = self.query_kinds.iter().filter(|it| it.sentence == number);
         named.extend(own.map(|it| it.tag.clone()));
-        if says_graph_stays(outline) {
-            let changes_edges = |kind: &&QueryKind| {
-                regex!(r"\b(remove|delete|cut|add|insert|link)s?\b.*\bedge")
-                    .is_match(&self.sentences[kind.sentence].outline)
-            };
-            let changing = self.query_kinds.iter().filter(changes_edges);
-            named.extend(changing.map(|it| it.tag.clone()));
-        }
-        Vec::from_iter(tags.iter().copied().filter(|tag| named.contains(tag)))
+        let is_restricted = |tag: &&String| {
+            named.contains(tag) || (says_graph_stays(outline) && self.may_change_graph(tag))
+        };
+        Vec::from_iter(tags.iter().copied().filter(is_restricted))
     }
+
+    /// A query leaves the graph alone only if it is said to print something, or to change a value.
+    fn may_change_graph(&self, tag: &str) -> bool {
+        let harmless = regex!(
+            r"^Q (:|-|—) ((print|output|find|compute|count|report)\b|E$|(add|set|assign) .*\b(value|weight)s? of (\w+ )?V$)"
+        );
+        let mut own = self.query_kinds.iter().filter(|it| it.tag == tag);
+        !own.any(|it| harmless.is_match(&self.sentences[it.sentence].outline))
+    }
+}
+
+/// The tag of the one kind of query that the sentence with this number is about.
+pub fn tag_of_sentence(sentence: &Sentence, number: usize, kinds: &[QueryKind]) -> Option<String> {
+    let mut own = kinds.iter().filter(|it| it.sentence == number);
+    match own.next() {
+        Some(first) => own.all(|it| it.tag == first.tag).then(|| first.tag.clone()),
+        None => numbered_tag(sentence, kinds),
+    }
+}
+
+/// The tag that "type 2" or "the second type" stands for, if the sentence has just one such phrase.
+fn numbered_tag(sentence: &Sentence, kinds: &[QueryKind]) -> Option<String> {
+    let numbered = regex!(r"(?i)\btype[ -](\d)\b|\b(first|second|third|fourth) (type|kind)");
+    let mut all = numbered.captures_iter(&sentence.text);
+    let (found, None) = (all.next()?, all.next()) else {
+        return None;
+    };
+    if let Some(digit) = found.get(1) {
+        return Some(digit.as_str().to_owned());
+    }
+    let ordinals = ["first", "second", "third", "fourth"];
+    let rank = ordinals.iter().position(|it| *it == &found[2])?;
+    match &tags_in_order(kinds)[..] {
+        [] => Some((rank + 1).to_string()),
+        tags => tags.get(rank).cloned(),
+    }
+}
+
+fn tags_in_order(kinds: &[QueryKind]) -> Vec<String> {
+    let mut tags = Vec::new();
+    for kind in kinds {
+        if !tags.contains(&kind.tag) {
+            tags.push(kind.tag.clone());
+        }
+    }
+    tags
+}
+
+/// The tags that a sentence such as "there is at least one query of type 2" demands.
+pub fn needed_queries(sentence: &Sentence, kinds: &[QueryKind]) -> Vec<String> {
+    let wording = regex!(
+        r"(?x)^(it\ is\ guaranteed\ that\ )?((there\ (is|exists|will\ be)|the\ input\ (has|contains))\ )?at\ least\ one
+        \ ((query|operation)\ (is\ )?of\ (the\ )?((type|form)\ [EQ]|\w+\ (type|kind))|(type\ [EQ]|Q)\ (query|operation))
+        (\ in\ (the\ input|each\ test(\ case)?))?$"
+    );
+    if !wording.is_match(&sentence.outline) {
+        return Vec::new();
+    }
+    if regex!("of each").is_match(&sentence.outline) {
+        return tags_in_order(kinds);
+    }
+    let quoted = sentence.pieces.iter().find_map(|piece| match piece {
+        Piece::Quoted(line) => Some(line.split(' ').next()?.to_owned()),
+        _ => None,
+    });
+    Vec::from_iter(quoted.or_else(|| numbered_tag(sentence, kinds)))
 }
 
 /// Whether the sentence only says that the graph is still a tree, or connected, after each query.

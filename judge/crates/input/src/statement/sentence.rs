@@ -78,7 +78,7 @@ impl Sentence {
 
     /// The variable and the tag, if it starts like "if t = 1", or like an item that is labelled `t = "+"`.
     pub fn condition(&self) -> Option<(&Variable, String)> {
-        let opening = regex!(r"^(?:if|when|for|in case) (C|V = Q)|^(?:\[ )?(C|V = Q) (?::|\])");
+        let opening = regex!(r"^(?:if|when|for|in case) (C)|^(?:\[ )?(C|V = Q) (?::|\])");
         let found = opening.captures(&self.outline)?;
         let start = self.piece_at(found.get(1).or(found.get(2))?.start());
         match &self.pieces[start..] {

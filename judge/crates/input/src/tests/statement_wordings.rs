@@ -314,6 +314,22 @@ fn distances_labelled_queries_and_rows_from_zero_are_read() {
             "q:1..9\nrepeat q {\n  either { \"+\" x:1..50 y:1..50 }\n  or { \"?\" at-least 1 z:1..70 }\n}",
         ),
         (
+            "Input\nA line with integers a and b (1 ≤ a, b ≤ 9). It is guaranteed that b = a + 1.",
+            "3 4",
+            "a:1..9 b:a+1 where 1<=b where b<=9",
+        ),
+        (
+            "Input\nA line with q (1 ≤ q ≤ 9). Each of q lines has integers t and x (1 ≤ t ≤ 2, 1 ≤ x ≤ 50). \
+             The input contains at least one query of type 2.",
+            "3\n1 30\n2 5\n1 7",
+            "q:1..9\nrepeat q { t:1..2 at-least 1 2 x:1..50 }",
+        ),
+        (
+            "Input\nA line with n (1 ≤ n ≤ 9). A line with integers p_1, …, p_n (-1 ≤ p_i < i).",
+            "4\n-1 -1 1 2",
+            "n:1..9\np[i=1..n]:-1..i-1",
+        ),
+        (
             "Input\nA line with n (1 ≤ n ≤ 9). Each of n lines has integers p_i and w_i (-1 ≤ p_i < i, 1 ≤ w_i ≤ 5).",
             "3\n-1 2\n0 5\n0 1",
             "n:1..9\nrepeat i=0..n-1 { p:-1..i-1 w:1..5 }",

@@ -53,7 +53,6 @@ fn a_sentence_that_says_more_or_less_than_a_bound_does_not_narrow_the_format_in_
             false,
         ),
         ("For tests 1-3, n ≤ 10.", plain, false),
-        ("There is at least one query of type 2.", plain, false),
     ] {
         let opening =
             "Input\nA line with n (1 ≤ n ≤ 50). A line with n integers a_i (1 ≤ a_i ≤ 99).";

@@ -296,14 +296,23 @@ fn a_narrower_format_keeps_a_sentence_that_no_format_says() {
 
 #[test]
 fn no_narrower_format_stands_for_a_sentence_that_it_may_break() {
-    // Nothing says whether the edges have a direction.
-    let linked = ["It is guaranteed that each city has at least one road."];
+    // The direction of the edges is unknown, or the sentence is a denial.
+    let linked = ["It is guaranteed that each city has at least one road.",
+        "The roads are one-way. It is guaranteed that no city is reachable from all other cities.",
+        "The roads are one-way, and may be made two-way. It is guaranteed that city n can be reached from every city."];
     assert_left_open(EDGES, "4 2\n1 2\n4 3", &linked);
     let trees = [
         "It is guaranteed that the edges form a full binary tree.",
         "It is guaranteed that the edges form a binary tree rooted at vertex 2.",
+        "The root is vertex n. It is guaranteed that the edges form a binary tree.",
     ];
     assert_left_open(TREE, "3\n2 1\n2 3", &trees);
-    let paths = ["It is guaranteed that there is at least one path."];
+    let paths = ["It is guaranteed that there is at least one path.", "It is guaranteed that the grid contains at least one cycle."];
     assert_left_open(MAP, "2 3\n..#\n#..", &paths);
+    let pair = "A line with integers a and b (0 ≤ a, b ≤ 9).";
+    let either = ["It is guaranteed that either a = 0 or b = 0, but not both."];
+    assert_left_open(pair, "0 3|4 0", &either);
+    let array = "A line with n (1 ≤ n ≤ 8). A line with integers a_1, …, a_n (0 ≤ a_i ≤ 9).";
+    let steps = ["It is guaranteed that |a_{i+1} - a_i| ≤ 1."];
+    assert_left_open(array, "5\n1 2 3 3 4", &steps);
 }

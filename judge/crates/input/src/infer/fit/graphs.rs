@@ -4,7 +4,7 @@ use super::places::Place;
 use super::ranges::{Ranges, Side};
 use super::rule::Rule;
 use crate::infer::facts::VertexNumbering;
-use crate::infer::stated::{Stated, StatedEdges};
+use crate::infer::stated::{Stated, StatedBound, StatedEdges};
 use crate::infer::structure::Count;
 use crate::statement::{Sign, Term};
 
@@ -41,12 +41,23 @@ pub fn add(ranges: &Ranges, stated: &mut Stated) -> Option<()> {
             rows.graph_options.push("directed");
         }
         let is_directed = rows.graph_options.contains(&"directed");
+        if promises.contains(&"linked") {
+            // A lone vertex has no edge.
+            let StatedEdges::Yes(VertexNumbering { count, .. }) = rows.edges else {
+                return None;
+            };
+            let name = &ranges.fields.0[ranges.fields.in_column(count)?].name;
+            let Some(StatedBound::Constant(least)) = &mut stated.fields.get_mut(name)?.low else {
+                return None;
+            };
+            *least = (*least).max(2);
+        }
         for promise in promises.drain(..) {
             rows.graph_options.push(match promise {
                 "tree" if !matches!(from.count, Some(Count::Plus(_, -1))) => return None,
                 "connected-both-ways" if is_directed => "strongly-connected",
                 "linked" if is_directed || (from.has_both_ways && !said("undirected")) => "strongly-connected",
-                "linked" if said("undirected") => "connected",
+                "linked" if said("undirected") && !said("directed") => "connected",
                 // A connected graph would not do if its edges have a direction after all.
                 "linked" => return None,
                 "tree" | "connected-both-ways" => "connected",

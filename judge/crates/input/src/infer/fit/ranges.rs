@@ -37,13 +37,8 @@ pub struct Ranges<'a> {
 impl Ranges<'_> {
     pub fn bound(&self, field: usize, side: Side) -> Option<Term> {
         let own = self.fields.0[field].term();
-        for rule in self.rules {
-            if let Rule::Compare(last, left, Sign::Equal, right) = rule
-                && *last == field
-                && let Some(value) = other_side(&own, left, right)
-            {
-                return Some(value.clone());
-            }
+        if let Some(value) = self.exact_value(field) {
+            return Some(value.clone());
         }
         let mut all = self.bounds(field, side, field, MAX_CHAIN);
         if all.is_empty() && side == Side::High {
@@ -93,7 +88,19 @@ impl Ranges<'_> {
 
     /// Whether the two bounds of the field say all that this comparison does.
     pub fn is_bound(&self, field: usize, left: &Term, sign: Sign, right: &Term) -> bool {
-        sign != Sign::Unequal && other_side(&self.fields.0[field].term(), left, right).is_some()
+        let own = &self.fields.0[field];
+        // With `b = a+1` for both bounds, `b ≤ 9` has to be a condition.
+        let is_displaced = sign != Sign::Equal && !own.is_text() && self.exact_value(field).is_some_and(|it| !it.is_constant());
+        sign != Sign::Unequal && !is_displaced && other_side(&own.term(), left, right).is_some()
+    }
+
+    /// What an equation says that the field is.
+    fn exact_value(&self, field: usize) -> Option<&Term> {
+        let own = self.fields.0[field].term();
+        self.rules.iter().find_map(|rule| match rule {
+            Rule::Compare(last, left, Sign::Equal, right) if *last == field => other_side(&own, left, right),
+            _ => None,
+        })
     }
 
     /// The bounds of a field that name only what can be seen from the field `from`.

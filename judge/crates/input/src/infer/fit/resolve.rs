@@ -70,7 +70,7 @@ impl Resolver<'_> {
                     _ => Vec::new(),
                 }
             }
-            Claim::SomeQuery(tag) => vec![vec![Rule::SomeQuery(tag.clone())]],
+            Claim::SomeQuery(tag) => Vec::from_iter(self.some_query(tag).map(|rule| vec![rule])),
             Claim::EveryLetter => Vec::from_iter(self.every_letter()),
             Claim::Unwritable(_) | Claim::Stricter(_) | Claim::Wider | Claim::Unknown => Vec::new(),
         }
@@ -410,6 +410,20 @@ impl Resolver<'_> {
 
     fn is_about_places(&self) -> bool {
         self.reading.sentences[self.fact.sentence].speaks_of_places()
+    }
+
+    /// Queries of one length may be rows that start with a small number, and have no branches.
+    fn some_query(&self, tag: &str) -> Option<Rule> {
+        if self.fields.0.iter().any(|it| it.place.tag().is_some()) {
+            let is_listed = self.reading.query_kinds.iter().any(|it| it.tag == tag);
+            let is_seen = self.fields.0.iter().any(|it| it.place.tag() == Some(tag));
+            return (is_listed || is_seen).then(|| Rule::SomeQuery(tag.to_owned()));
+        }
+        let opens_row = |it: &NamedPlace| it.place.repeats.last() == Some(&it.place.column());
+        let field = *self.fields.all(opens_row).last()?;
+        let ranges = Ranges { fields: self.fields, rules: self.rules };
+        let is_kind = matches!(ranges.bound(field, Side::High), Some(Term::Number(..=9)));
+        is_kind.then(|| Rule::Quota(field, format!("at-least 1 {tag}")))
     }
 
     /// Quotas for the letters of the input's grid, if that is all that it has many of.

@@ -35,11 +35,6 @@ pub fn claims(context: &Context) -> Vec<Claim> {
         }
         if let Some(choice) = choice {
             claims.push(choice);
-        } else if after.starts_with("or C") && !regex!(r"\b(no|not|never|if|unless|or)\b").is_match(before) {
-            // The first alternative is enough.
-            claims.push(Claim::Stricter(links(chain)));
-        } else if before.ends_with("C or ") && matches!(claims.last(), Some(Claim::Stricter(_))) {
-            continue;
         } else if after.starts_with("or C") || regex!(r"(C or|\bif C (,|then|, then)|\bthere (is|exists?) .*(with|such that)|at least one|\bfor some \S+ ,) $").is_match(before)
         {
             // It need not hold of every value.
@@ -91,7 +86,7 @@ fn total(chain: &Chain) -> Vec<Claim> {
 }
 
 /// A claim for each pair of terms that have a sign between them.
-fn links(chain: &Chain) -> Vec<Claim> {
+pub fn links(chain: &Chain) -> Vec<Claim> {
     let is_series = chain.groups.concat().contains(&Term::Ellipsis);
     let mut claims = Vec::new();
     let mut left: &[Term] = &[];
@@ -195,14 +190,19 @@ fn near_each_other(left: &Term, sign: Sign, right: &Term) -> Option<Vec<Claim>> 
     let Term::Distance(one, other) = left else {
         return None;
     };
+    // Two values of one series would be taken for a rule of order.
+    if one.variable()?.is_same(other.variable()?) {
+        return Some(vec![Claim::Unknown]);
+    }
     let most = match (sign, right) {
-        (Sign::AtMost, &Term::Number(most)) | (Sign::Equal, &Term::Number(most @ 1)) => most,
-        (Sign::Less, Term::Number(above)) => above - 1,
+        (Sign::AtMost, _) | (Sign::Equal, Term::Number(1)) => right.clone(),
+        (Sign::Less, _) => right.plus(-1),
         _ => return None,
     };
+    let moved = |op| Term::binary(op, (**one).clone(), most.clone());
     let mut links = vec![
-        link(&one.plus(-most), '≤', other, false),
-        link(other, '≤', &one.plus(most), false),
+        link(&moved(Op::Subtract), '≤', other, false),
+        link(other, '≤', &moved(Op::Add), false),
     ];
     if sign == Sign::Equal {
         links.push(link(one, '≠', other, false));

@@ -19,7 +19,7 @@ pub use promises::{only_ceiling, promises_answer};
 pub use unwritable::Promise;
 
 use super::mentions::Mention;
-use super::queries::QueryKind;
+use super::queries::{QueryKind, needed_queries, tag_of_sentence};
 use super::sections::Section;
 use super::sentence::{Piece, Sentence};
 use super::term::{Term, Variable};
@@ -206,10 +206,10 @@ pub fn facts(sentences: &[Sentence], mentions: &[Mention], kinds: &[QueryKind]) 
 
     for context in contexts {
         let number = context.number;
-        let tag = query_tag(&context, kinds);
-        let (mut claims, asides) = match needed_query(context.sentence, tag.as_ref()) {
-            Some(claim) => (Vec::new(), vec![claim]),
-            None => claims_of(&context),
+        let tag = tag_of_sentence(context.sentence, number, kinds);
+        let (mut claims, asides) = match &needed_queries(context.sentence, kinds)[..] {
+            [] => claims_of(&context),
+            tags => (tags.iter().cloned().map(Claim::SomeQuery).collect(), Vec::new()),
         };
         if claims.contains(&Claim::Unknown)
             && let promises @ [_, ..] = &unwritable::promises(&context)[..]
@@ -439,8 +439,9 @@ fn claims_of(context: &Context) -> (Vec<Claim>, Vec<Claim>) {
     };
     // A format knows nothing of what the queries have done so far.
     let is_about_state = (is_guarantee || *section == Section::Constraints)
-        && regex!(r"\b(after|before) (each|every|any)\b|at (any|all|every|the) (times?|moments?)|are adjacent($| [^,])")
-            .is_match(outline);
+        && regex!(r"\b(after|before) (each|every|any)\b|at (any|all|every|the) (times?|moments?)|are adjacent")
+            .is_match(outline)
+        && !regex!(r"are adjacent , that is C$").is_match(outline);
     // No rule compares the values of one field with those of another.
     let mixes_fields =
         regex!(r"\ball \w+ and \w+ \w+ are (pairwise )?(distinct|different)").is_match(outline);
@@ -475,38 +476,4 @@ fn may_come_from_legend(claim: &Claim) -> bool {
         ) | Claim::Compare(Term::Bars(_), Sign::Equal, Term::Variable(_))
             | Claim::Letters(..)
     )
-}
-
-/// "There is at least one query of type 2". `tag` is that of the kind that the sentence is about.
-fn needed_query(sentence: &Sentence, tag: Option<&String>) -> Option<Claim> {
-    let wording = regex!(
-        r"(?x)^(it\ is\ guaranteed\ that\ )?(there\ (is|exists|will\ be)|the\ input\ (has|contains))\ at\ least\ one
-        \ ((query|operation)\ of\ (the\ )?(type\ [EQ]|\w+\ (type|kind))|(type\ [EQ]|Q)\ (query|operation))(\ in\ the\ input)?$"
-    );
-    wording.find(&sentence.outline)?;
-    let quoted = sentence.pieces.iter().find_map(|piece| match piece {
-        Piece::Quoted(text) => Some(text),
-        _ => None,
-    });
-    Some(Claim::SomeQuery(quoted.or(tag)?.clone()))
-}
-
-/// The tag of the one kind of query that the sentence is about.
-fn query_tag(context: &Context, kinds: &[QueryKind]) -> Option<String> {
-    let mut own = kinds.iter().filter(|it| it.sentence == context.number);
-    if let Some(first) = own.next() {
-        return own.all(|it| it.tag == first.tag).then(|| first.tag.clone());
-    }
-    let numbered = regex!(r"(?i)\btype[ -](\d)\b|\b(first|second|third|fourth) (type|kind)");
-    let mut all = numbered.captures_iter(&context.sentence.text);
-    let (found, None) = (all.next()?, all.next()) else {
-        return None;
-    };
-    if let Some(digit) = found.get(1) {
-        return Some(digit.as_str().to_owned());
-    }
-    let rank = ["first", "second", "third", "fourth"]
-        .iter()
-        .position(|it| *it == &found[2]);
-    Some((rank? + 1).to_string())
 }
