@@ -381,6 +381,23 @@ fn a_timeout_does_not_count_on_an_input_that_may_break_a_promise() {
 }
 
 #[test]
+fn a_failure_counts_within_a_narrower_format_and_is_only_shown_outside_it() {
+    let statement = "Input\nA line with integers a and b (1 ≤ a, b ≤ 99).\n\
+                     It is guaranteed that a ≤ 10 or b ≤ 10.\n";
+    for (crashes_if, exit_code, line) in [
+        ("a < 10 && b > 20", 1, "✗ a.sh gets RE"),
+        ("a > 10 && b > 10", 0, "they fit `a:1..10 b:1..99`"),
+    ] {
+        let lab = flat(&format!("read a b; ! (({crashes_if}))\n"), statement);
+        lab.write("a-1.in", "50 3\n").write("a-1.ans", "");
+        lab.judge(&["stress", "a.sh", "--statement=a.txt", "--runs=200"])
+            .exits(exit_code)
+            .says("a.sh gets RE")
+            .says(line);
+    }
+}
+
+#[test]
 fn a_sample_is_not_compared_either_if_several_outputs_are_right() {
     let any = format!("{STATEMENT}Output\nIf there are several answers, print any of them.");
     let lab = flat("echo 11\n", &any);

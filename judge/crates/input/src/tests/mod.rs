@@ -15,6 +15,7 @@ mod properties;
 mod rules;
 mod shrinking;
 mod shrinking_cost;
+mod statement_structure;
 mod statement_wordings;
 mod statements;
 mod statements_left_open;

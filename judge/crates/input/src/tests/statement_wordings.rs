@@ -1,48 +1,7 @@
-//! Wordings that decide a structure, a length or an order. Samples are separated by `|`.
+//! Wordings that decide a length or an order. Samples are separated by `|`.
 
 use super::statements::{assert_read_whole, read};
 use crate::Guess;
-
-#[test]
-fn the_counts_in_a_statement_choose_the_structure() {
-    assert_read_whole(&[
-        (
-            "Input\nA line with n (1 ≤ n ≤ 50). Then n lines, each with an integer a (1 ≤ a ≤ 99). \
-             Then n lines, each with an integer b (1 ≤ b ≤ 70).",
-            "2\n5\n6\n7\n8",
-            "n:1..50\na[n]:1..99 vertical\nb[n]:1..70 vertical",
-        ),
-        (
-            "Input\nA line with n (1 ≤ n ≤ 50). Each of the next n lines has two integers. \
-             Line i has a_i and b_i (1 ≤ a_i ≤ 99, 0 ≤ b_i ≤ 7).",
-            "2\n50 6\n70 3",
-            "n:1..50\nrepeat n { a:1..99 b:0..7 }",
-        ),
-        (
-            "Input\nA line with n (1 ≤ n ≤ 50). A line with integers f(1), …, f(n) (0 ≤ f(i) ≤ 99).",
-            "3\n5 1 7",
-            "n:1..50\nf[n]:0..99",
-        ),
-    ]);
-}
-
-#[test]
-fn a_row_that_gives_its_own_length_may_be_empty_or_hold_pairs() {
-    assert_read_whole(&[
-        (
-            "Input\nA line with n (1 ≤ n ≤ 50). Each of n lines has an integer p (0 ≤ p ≤ 9), \
-             followed by p integers x_1, …, x_p (1 ≤ x_i ≤ 99).",
-            "4\n0\n1 50\n2 7 7\n1 8",
-            "n:1..50\nrepeat n { p:0..9 x[p]:1..99 }",
-        ),
-        (
-            "Input\nA line with n (1 ≤ n ≤ 50). Each of n lines has an integer p (1 ≤ p ≤ 9), \
-             followed by 2p integers x_1, …, x_{2p} (1 ≤ x_i ≤ 99).",
-            "3\n1 50 3\n2 7 7 9 1\n3 8 1 4 4 6 2",
-            "n:1..50\nrepeat n { p:1..9 x[2*p]:1..99 }",
-        ),
-    ]);
-}
 
 #[test]
 fn values_without_names_get_their_bounds() {
@@ -299,7 +258,7 @@ fn names_that_differ_in_the_samples_may_have_to() {
 
 #[test]
 fn distances_labelled_queries_and_rows_from_zero_are_read() {
-    super::statements::assert_read_whole(&[
+    assert_read_whole(&[
         (
             "Input\nA line with integers a and b (1 ≤ a, b ≤ 1000, |a - b| ≤ 5).",
             "7 4",

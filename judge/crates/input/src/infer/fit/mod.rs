@@ -2,7 +2,8 @@
 //!
 //! 1. Of the structures that the samples allow, `align` finds those whose `places` match the
 //!    statement's variables best. `fields` names the places after them.
-//! 2. `resolve` turns each claim into rules about those fields. A `rule` is kept only if the format
+//! 2. `resolve` turns each claim into rules about those fields, with `nouns` and `orders` for claims
+//!    that name no variable. A `rule` is kept only if the format
 //!    still accepts the samples with it.
 //! 3. `translate` writes the rules in a format's words, with `ranges` for the bounds and `graphs`
 //!    for the edges.
@@ -15,6 +16,7 @@ mod graphs;
 mod left_open;
 mod narrower;
 mod nouns;
+mod orders;
 mod places;
 mod ranges;
 mod resolve;

@@ -3,6 +3,7 @@
 //!
 //! `chains` reads formulas, `bounds` reads bounds in words, `strings` reads alphabets and lengths,
 //! `subtasks` reads their table, `story` notices what the legend promises, and `promises` reads the rest.
+//! `unread` notices what they miss.
 //! Of what those cannot read, `unwritable` knows some promises that no format states, and `stricter`
 //! some that a format can only overdo.
 
@@ -13,9 +14,10 @@ mod story;
 mod stricter;
 mod strings;
 mod subtasks;
+mod unread;
 mod unwritable;
 
-pub use promises::{only_ceiling, promises_answer};
+pub use unread::{only_ceiling, promises_answer};
 pub use unwritable::Promise;
 
 use super::mentions::Mention;
@@ -375,7 +377,7 @@ fn claims_of(context: &Context) -> (Vec<Claim>, Vec<Claim>) {
         section, outline, ..
     } = context.sentence;
     let is_about_input = matches!(section, Section::Input | Section::Constraints);
-    let is_guarantee = promises::is_guarantee(outline, is_about_input);
+    let is_guarantee = unread::is_guarantee(outline, is_about_input);
     // What can be proved follows from the other limits, and an output's precision is no limit.
     if regex!(r"(can|could) be (shown|prove[dn])|we can (show|prove)|^your (output|answer)")
         .is_match(outline)
@@ -417,45 +419,7 @@ fn claims_of(context: &Context) -> (Vec<Claim>, Vec<Claim>) {
         Some(words) if claims.is_empty() && *section == Section::Constraints => claims.push(words),
         words => asides.extend(words),
     }
-    // Bounds, lengths and letters do not explain the promise that stands beside them.
-    let is_bound = |it: &Claim| {
-        matches!(
-            it,
-            Claim::Compare(_, Sign::Less | Sign::AtMost, _)
-                | Claim::Compare(Term::Bars(_), ..)
-                | Claim::Letters(..)
-        )
-    };
-    let terms = context.sentence.pieces.iter().flat_map(Piece::terms);
-    let has_large_number = terms
-        .filter_map(|it| it.as_real())
-                .any(|value| value >= 100.0)
-        && regex!(r"[CL]|\b(most|least|exceed\w*|than|between|up to|max\w*|limit\w*|range|bound\w*|within|exactly|from|under|below)\b").is_match(outline);
-    let is_unread = if promises::has_wording_of_promise(outline) {
-        let explained = claims.iter().filter(|it| !is_bound(it)).count();
-        explained < promises::number_of_promises(outline).max(1)
-    } else {
-        claims.is_empty() && (is_guarantee || *section == Section::Constraints || has_large_number)
-    };
-    // A format knows nothing of what the queries have done so far.
-    let is_about_state = (is_guarantee || *section == Section::Constraints)
-        && regex!(r"\b(after|before) (each|every|any)\b|at (any|all|every|the) (times?|moments?)|are adjacent")
-            .is_match(outline)
-        && !regex!(r"are adjacent , that is C$").is_match(outline);
-    // No rule compares the values of one field with those of another.
-    let mixes_fields =
-        regex!(r"\ball \w+ and \w+ \w+ are (pairwise )?(distinct|different)").is_match(outline);
-    // Without names for the second of two lists, their lines may be taken to alternate.
-    let adds_second_list = regex!(r"\banother V lines\b").is_match(outline)
-        && context.mentions.iter().all(|it| it.at.0 != context.number);
-    let is_harmless = promises::is_harmless(outline) || promises::is_order_without_times(context);
-    if (is_unread && !is_harmless)
-        || promises::has_unread_part(context)
-        || adds_second_list
-        || is_about_state
-        || mixes_fields
-        || context.sentence.has_unclear_number
-    {
+    if unread::has_unread_limit(context, &claims, is_guarantee) {
         claims.push(Claim::Unknown);
     }
     (claims, asides)

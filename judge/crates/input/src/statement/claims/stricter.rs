@@ -3,7 +3,7 @@
 //! No format says "every city has a road", but every connected graph keeps that promise. A wording
 //! has to cover its whole sentence, since any further words may ask for more.
 
-use super::{Claim, Context, chains};
+use super::{Claim, Context, chains, unread};
 use crate::statement::sentence::{Piece, Sentence};
 
 /// Claims that together imply the sentence, or none.
@@ -77,7 +77,7 @@ fn one_alternative(sentence: &Sentence, outline: &str) -> Option<Vec<Claim>> {
     let is_whole = regex!(r"^(for (all|each|every) V ,? ?)?(either )?C or C( holds)?$").is_match(outline);
     let is_bracketed_bound = first.signs.len().max(second.signs.len()) > 1
         && regex!(r"^[^(]* V \( C or C \)[^(]*$").is_match(outline)
-        && !super::promises::has_wording_of_promise(outline);
+        && !unread::has_wording_of_promise(outline);
     let is_second_wider = first.signs.iter().all(|it| *it == '=') && !second.signs.contains(&'=');
     let chosen = if is_second_wider { second } else { first };
     (is_whole || is_bracketed_bound).then(|| chains::links(chosen))
