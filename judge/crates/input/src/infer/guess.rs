@@ -121,10 +121,12 @@ impl Guess {
 
     /// Takes this for the narrower format, which now keeps the sentence too, unless it has no inputs.
     pub(super) fn narrow(&mut self, mut stated: Stated, sentence: String) -> bool {
-        stated.unmentioned.clone_from(&self.stated.unmentioned);
         let mut guess = self.clone();
-        guess.narrower = Some(stated.into());
         guess.kept_if_narrowed.push(sentence);
+        let is_kept = |it: &Unread| guess.kept_if_narrowed.contains(&it.sentence);
+        stated.is_whole = self.unread.iter().all(is_kept) && self.fields_without_limits().is_empty();
+        stated.unmentioned.clone_from(&self.stated.unmentioned);
+        guess.narrower = Some(stated.into());
         let has_inputs = [Reach::Samples, Reach::Usual].into_iter().all(|reach| {
             let narrowed = guess.narrowed(true).and_then(|it| it.at(reach));
             narrowed.is_some_and(|it| it.format.generate_until(0, Shape::Sized(5), &|| false).is_ok())

@@ -255,12 +255,12 @@ fn a_narrower_format_keeps_a_sentence_that_no_format_says() {
         (
             format!("{EDGES} The roads are one-way. It is guaranteed that city n can be reached from every city."),
             "3 2\n1 3\n2 3",
-            "they fit `graph n m directed strongly-connected simple`",
+            "they fit `graph n m directed strongly-connected`",
         ),
         (
             format!("{EDGES} The roads are two-way. It is guaranteed that each city has at least one road."),
             "4 2\n1 2\n4 3",
-            "they fit `graph n m connected simple`",
+            "they fit `graph n m connected`",
         ),
         (
             format!("{TREE} It is guaranteed that the edges form a binary tree rooted at vertex 1."),
