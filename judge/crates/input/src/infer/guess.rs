@@ -109,12 +109,8 @@ impl Guess {
             Some(narrower) if guess.leeway.is_narrowed => narrower,
             _ => &self.stated,
         };
-        guess.written = WrittenFormat::of(
-            &self.structure,
-            &self.observations,
-            stated,
-            &guess.leeway,
-        );
+        guess.written =
+            WrittenFormat::of(&self.structure, &self.observations, stated, &guess.leeway);
         guess.format = parsed(&guess.written.text)?;
         Some(guess)
     }
@@ -124,12 +120,17 @@ impl Guess {
         let mut guess = self.clone();
         guess.kept_if_narrowed.push(sentence);
         let is_kept = |it: &Unread| guess.kept_if_narrowed.contains(&it.sentence);
-        stated.is_whole = self.unread.iter().all(is_kept) && self.fields_without_limits().is_empty();
+        stated.is_whole =
+            self.unread.iter().all(is_kept) && self.fields_without_limits().is_empty();
         stated.unmentioned.clone_from(&self.stated.unmentioned);
         guess.narrower = Some(stated.into());
         let has_inputs = [Reach::Samples, Reach::Usual].into_iter().all(|reach| {
             let narrowed = guess.narrowed(true).and_then(|it| it.at(reach));
-            narrowed.is_some_and(|it| it.format.generate_until(0, Shape::Sized(5), &|| false).is_ok())
+            narrowed.is_some_and(|it| {
+                it.format
+                    .generate_until(0, Shape::Sized(5), &|| false)
+                    .is_ok()
+            })
         });
         if has_inputs {
             *self = guess;
@@ -153,7 +154,9 @@ impl Guess {
         new.retain(|line| stated.unused_tags.is_empty() || !line.contains("either {"));
         let tags = BTreeSet::from_iter(&stated.unused_tags).into_iter();
         let lines = new.iter().map(|it| format!("they fit `{it}`"));
-        lines.chain(tags.map(|it| format!("there is no query `{it}`"))).collect()
+        lines
+            .chain(tags.map(|it| format!("there is no query `{it}`")))
+            .collect()
     }
 
     /// The guess at another reach.

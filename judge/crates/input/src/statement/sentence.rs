@@ -82,11 +82,17 @@ impl Sentence {
         let found = opening.captures(&self.outline)?;
         let start = self.piece_at(found.get(1).or(found.get(2))?.start());
         match &self.pieces[start..] {
-            [Piece::Variables(variables), _, Piece::Quoted(tag), ..] => Some((variables.first()?, tag.clone())),
-            [Piece::Chain(Chain { groups, signs }), ..] if signs[..] == ['='] => match (&groups[0][..], &groups[1][..]) {
-                ([Term::Variable(variable)], [Term::Number(tag)]) => Some((variable, tag.to_string())),
-                _ => None,
-            },
+            [Piece::Variables(variables), _, Piece::Quoted(tag), ..] => {
+                Some((variables.first()?, tag.clone()))
+            }
+            [Piece::Chain(Chain { groups, signs }), ..] if signs[..] == ['='] => {
+                match (&groups[0][..], &groups[1][..]) {
+                    ([Term::Variable(variable)], [Term::Number(tag)]) => {
+                        Some((variable, tag.to_string()))
+                    }
+                    _ => None,
+                }
+            }
             _ => None,
         }
     }

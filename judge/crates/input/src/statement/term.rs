@@ -215,7 +215,9 @@ impl Term {
     pub fn parts(&self) -> Vec<&Term> {
         let mut parts = vec![self];
         match self {
-            Term::Binary(_, left, right) | Term::Distance(left, right) => {parts.extend([left.parts(), right.parts()].concat());}
+            Term::Binary(_, left, right) | Term::Distance(left, right) => {
+                parts.extend([left.parts(), right.parts()].concat());
+            }
             Term::Sum(term) => parts.extend(term.parts()),
             Term::Tuple(terms) => parts.extend(terms.iter().flat_map(Term::parts)),
             _ => {}

@@ -10,6 +10,7 @@ pub enum Topic {
     Diagonal,
     Border,
     Brackets,
+    Capitalised,
     EveryValue,
     KnownNames,
     Total,
@@ -86,6 +87,12 @@ fn topics_named_in(sentence: &str) -> Vec<Topic> {
         (
             Topic::Brackets,
             regex!(r"balanced|(regular|valid|correct) (bracket|parenthes)"),
+        ),
+        (
+            Topic::Capitalised,
+            regex!(
+                r"(starts?|begins?) with (an?|one) (upper-?case|capital).* followed by .*lower-?case"
+            ),
         ),
         (
             Topic::EveryValue,

@@ -174,7 +174,11 @@ fn find_series(tokens: &mut [&mut Token]) -> BTreeMap<String, Series> {
                 _ => None,
             });
         for start in starts {
-            if is_colon && !start.subscript.starts_with(|first: char| first.is_ascii_digit()) {
+            if is_colon
+                && !start
+                    .subscript
+                    .starts_with(|first: char| first.is_ascii_digit())
+            {
                 continue;
             }
             let after = after.iter_mut().take(SERIES_REACH);

@@ -43,7 +43,13 @@ fn inputs_are_mended_to_keep_a_promise_that_the_samples_bear_out() {
     }
     let array =
         "Input\nA line with k and n (1 ≤ k, n ≤ 9). A line with n integers a_i (1 ≤ a_i ≤ k).";
-    let rows: [(String, &str, Test); 4] = [
+    let rows: [(String, &str, Test); 5] = [
+        (
+            "Input\nA line with n (1 ≤ n ≤ 9), and n lines with a name of 3 to 6 letters. \
+             It starts with an uppercase letter (A-Z), followed by lowercase letters (a-z).".into(),
+            "2\nAda\nGrace",
+            |words| words[1..].iter().all(|it| it.rfind(char::is_uppercase) == Some(0)),
+        ),
         (
             "Input\nA line with n (2 ≤ n ≤ 9), and n lines with n integers a_{i,j} (0 ≤ a_{i,j} ≤ 99). The matrix is symmetric.".into(),
             "2\n1 2\n2 5",

@@ -194,4 +194,3 @@ fn a_row_that_gives_its_own_length_may_be_empty_or_hold_pairs() {
         ),
     ]);
 }
-

@@ -125,7 +125,10 @@ fn a_sentence_stays_open_where_a_pattern_allows_less_than_it_does() {
 fn assert_left_open(opening: &str, sample: &str, sentences: &[&str]) {
     for sentence in sentences {
         let guess = read(&format!("Input\n{opening} {sentence}"), sample);
-        let counts = (guess.unread.len(), guess.sufficient.len() + guess.kept_if_narrowed.len());
+        let counts = (
+            guess.unread.len(),
+            guess.sufficient.len() + guess.kept_if_narrowed.len(),
+        );
         assert_eq!(counts, (1, 0), "{sentence}\n{}", guess.written.text);
     }
 }
@@ -228,6 +231,7 @@ fn a_promise_is_not_taken_for_one_with_like_words() {
         "The answer is guaranteed to be unique.",
         "It is guaranteed that the answer is unique.",
         "The closest pair is guaranteed to be unique.",
+        "Both n and a_i are invertible modulo 7.",
         "No element has the same value as the previous one.",
         "No two adjacent elements have the same parity.",
         "\nConstraints\nThe array may contain at most one zero.",
@@ -245,25 +249,34 @@ fn a_promise_is_not_taken_for_one_with_like_words() {
     assert_left_open(clock, "2\n1 9\n4 3", &ordered);
 }
 
-const EDGES: &str = "A line with n and m (2 ≤ n, m ≤ 20). Each of m lines has integers u and v (1 ≤ u, v ≤ n).";
-const TREE: &str = "A line with n (2 ≤ n ≤ 20). Each of n-1 lines has an edge u and v (1 ≤ u, v ≤ n).";
-const MAP: &str = "A line with h and w (2 ≤ h, w ≤ 6). Then come h lines with w characters, each '.' or '#'.";
+const EDGES: &str =
+    "A line with n and m (2 ≤ n, m ≤ 20). Each of m lines has integers u and v (1 ≤ u, v ≤ n).";
+const TREE: &str =
+    "A line with n (2 ≤ n ≤ 20). Each of n-1 lines has an edge u and v (1 ≤ u, v ≤ n).";
+const MAP: &str =
+    "A line with h and w (2 ≤ h, w ≤ 6). Then come h lines with w characters, each '.' or '#'.";
 
 #[test]
 fn a_narrower_format_keeps_a_sentence_that_no_format_says() {
     let rows = [
         (
-            format!("{EDGES} The roads are one-way. It is guaranteed that city n can be reached from every city."),
+            format!(
+                "{EDGES} The roads are one-way. It is guaranteed that city n can be reached from every city."
+            ),
             "3 2\n1 3\n2 3",
             "they fit `graph n m directed strongly-connected`",
         ),
         (
-            format!("{EDGES} The roads are two-way. It is guaranteed that each city has at least one road."),
+            format!(
+                "{EDGES} The roads are two-way. It is guaranteed that each city has at least one road."
+            ),
             "4 2\n1 2\n4 3",
             "they fit `graph n m connected`",
         ),
         (
-            format!("{TREE} It is guaranteed that the edges form a binary tree rooted at vertex 1."),
+            format!(
+                "{TREE} It is guaranteed that the edges form a binary tree rooted at vertex 1."
+            ),
             "4\n2 1\n1 3\n4 3",
             "they fit `tree n binary`",
         ),
@@ -273,7 +286,8 @@ fn a_narrower_format_keeps_a_sentence_that_no_format_says() {
             "they fit `s[h][w]:[#.] at-least 1 \"#\" at-least 1 \".\"`",
         ),
         (
-            "A line with integers a and b (1 ≤ a, b ≤ 99). It is guaranteed that a ≤ 10 or b ≤ 10.".to_owned(),
+            "A line with integers a and b (1 ≤ a, b ≤ 99). It is guaranteed that a ≤ 10 or b ≤ 10."
+                .to_owned(),
             "50 3",
             "they fit `a:1..10 b:1..99`",
         ),
@@ -297,9 +311,11 @@ fn a_narrower_format_keeps_a_sentence_that_no_format_says() {
 #[test]
 fn no_narrower_format_stands_for_a_sentence_that_it_may_break() {
     // The direction of the edges is unknown, or the sentence is a denial.
-    let linked = ["It is guaranteed that each city has at least one road.",
+    let linked = [
+        "It is guaranteed that each city has at least one road.",
         "The roads are one-way. It is guaranteed that no city is reachable from all other cities.",
-        "The roads are one-way, and may be made two-way. It is guaranteed that city n can be reached from every city."];
+        "The roads are one-way, and may be made two-way. It is guaranteed that city n can be reached from every city.",
+    ];
     assert_left_open(EDGES, "4 2\n1 2\n4 3", &linked);
     let trees = [
         "It is guaranteed that the edges form a full binary tree.",
@@ -307,7 +323,10 @@ fn no_narrower_format_stands_for_a_sentence_that_it_may_break() {
         "The root is vertex n. It is guaranteed that the edges form a binary tree.",
     ];
     assert_left_open(TREE, "3\n2 1\n2 3", &trees);
-    let paths = ["It is guaranteed that there is at least one path.", "It is guaranteed that the grid contains at least one cycle."];
+    let paths = [
+        "It is guaranteed that there is at least one path.",
+        "It is guaranteed that the grid contains at least one cycle.",
+    ];
     assert_left_open(MAP, "2 3\n..#\n#..", &paths);
     let pair = "A line with integers a and b (0 ≤ a, b ≤ 9).";
     let either = ["It is guaranteed that either a = 0 or b = 0, but not both."];

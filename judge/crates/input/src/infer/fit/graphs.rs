@@ -56,7 +56,9 @@ pub fn add(ranges: &Ranges, stated: &mut Stated) -> Option<()> {
             rows.graph_options.push(match promise {
                 "tree" if !matches!(from.count, Some(Count::Plus(_, -1))) => return None,
                 "connected-both-ways" if is_directed => "strongly-connected",
-                "linked" if is_directed || (from.has_both_ways && !said("undirected")) => "strongly-connected",
+                "linked" if is_directed || (from.has_both_ways && !said("undirected")) => {
+                    "strongly-connected"
+                }
                 "linked" if said("undirected") && !said("directed") => "connected",
                 // A connected graph would not do if its edges have a direction after all.
                 "linked" => return None,

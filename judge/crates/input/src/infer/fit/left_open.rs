@@ -100,7 +100,9 @@ impl LeftOpen<'_> {
     fn unread(&self, at: usize, is_lacking: bool) -> Unread {
         let facts = Vec::from_iter(self.unmet.iter().filter(|fact| fact.sentence == at));
         let mut unread = Unread::of(&self.reading.sentences[at].text);
-        unread.has_misfit = facts.iter().any(|it| matches!(it.claim, Claim::Compare(..)));
+        unread.has_misfit = facts
+            .iter()
+            .any(|it| matches!(it.claim, Claim::Compare(..)));
         unread.is_contradicted = facts.iter().any(|fact| is_contradicted(fact, self.fields));
         unread.forbids_nothing = !is_lacking
             || (!facts.is_empty() && facts.iter().all(|fact| fact.claim == Claim::Wider));

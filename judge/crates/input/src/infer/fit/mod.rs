@@ -135,7 +135,11 @@ impl Candidate<'_> {
                 .is_some()
         };
 
-        let KeptRules { rules, unmet, overdone } = self.kept_rules(fields, holds);
+        let KeptRules {
+            rules,
+            unmet,
+            overdone,
+        } = self.kept_rules(fields, holds);
         let mut stated = translate::stated(fields, &rules)?;
         let left_open = LeftOpen {
             reading: self.reading,
@@ -200,7 +204,11 @@ impl Candidate<'_> {
                 unmet.push(fact);
             }
         }
-        KeptRules { rules, unmet, overdone }
+        KeptRules {
+            rules,
+            unmet,
+            overdone,
+        }
     }
 
     /// Digits may be a number or a string, which the statement knows better than the samples do.
@@ -224,7 +232,9 @@ impl Candidate<'_> {
 
 /// Gives the guess the patterns and the narrower format that keep the sentences which it lacks.
 fn keep_open_sentences(guess: &mut Guess, left_open: &LeftOpen, mut rules: Vec<Rule>) {
-    let LeftOpen { reading, fields, .. } = *left_open;
+    let LeftOpen {
+        reading, fields, ..
+    } = *left_open;
     let finder = Finder { reading, fields };
     for lost in left_open.lost_by_sentence() {
         let sentence = reading.sentences[lost[0].sentence].text.clone();

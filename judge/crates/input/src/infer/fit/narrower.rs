@@ -3,9 +3,9 @@
 //! "The stack is not empty when query 2 comes" holds of every input without that query. The samples
 //! need not follow such rules, so they make a second format, for the search alone.
 
+use super::left_open::LeftOpen;
 use super::resolve::Resolver;
 use super::rule::Rule;
-use super::left_open::LeftOpen;
 use crate::statement::{Claim, Fact};
 
 impl LeftOpen<'_> {

@@ -123,5 +123,4 @@ impl Resolver<'_> {
     fn is_about_places(&self) -> bool {
         self.reading.sentences[self.fact.sentence].speaks_of_places()
     }
-
 }

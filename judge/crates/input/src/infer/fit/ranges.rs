@@ -90,7 +90,9 @@ impl Ranges<'_> {
     pub fn is_bound(&self, field: usize, left: &Term, sign: Sign, right: &Term) -> bool {
         let own = &self.fields.0[field];
         // With `b = a+1` for both bounds, `b ≤ 9` has to be a condition.
-        let is_displaced = sign != Sign::Equal && !own.is_text() && self.exact_value(field).is_some_and(|it| !it.is_constant());
+        let is_displaced = sign != Sign::Equal
+            && !own.is_text()
+            && self.exact_value(field).is_some_and(|it| !it.is_constant());
         sign != Sign::Unequal && !is_displaced && other_side(&own.term(), left, right).is_some()
     }
 
@@ -98,7 +100,9 @@ impl Ranges<'_> {
     fn exact_value(&self, field: usize) -> Option<&Term> {
         let own = self.fields.0[field].term();
         self.rules.iter().find_map(|rule| match rule {
-            Rule::Compare(last, left, Sign::Equal, right) if *last == field => other_side(&own, left, right),
+            Rule::Compare(last, left, Sign::Equal, right) if *last == field => {
+                other_side(&own, left, right)
+            }
             _ => None,
         })
     }

@@ -294,11 +294,6 @@ impl Resolver<'_> {
             .collect()
     }
 
-
-
-
-
-
     /// Queries of one length may be rows that start with a small number, and have no branches.
     fn some_query(&self, tag: &str) -> Option<Rule> {
         if self.fields.0.iter().any(|it| it.place.tag().is_some()) {
@@ -308,14 +303,20 @@ impl Resolver<'_> {
         }
         let opens_row = |it: &NamedPlace| it.place.repeats.last() == Some(&it.place.column());
         let field = *self.fields.all(opens_row).last()?;
-        let ranges = Ranges { fields: self.fields, rules: self.rules };
+        let ranges = Ranges {
+            fields: self.fields,
+            rules: self.rules,
+        };
         let is_kind = matches!(ranges.bound(field, Side::High), Some(Term::Number(..=9)));
         is_kind.then(|| Rule::Quota(field, format!("at-least 1 {tag}")))
     }
 
     /// Quotas for the letters of the input's grid, if that is all that it has many of.
     fn every_letter(&self) -> Option<Attempt> {
-        let [grid] = self.fields.all(|it| it.place.is_repeated() && !it.place.is_size)[..] else {
+        let [grid] = self
+            .fields
+            .all(|it| it.place.is_repeated() && !it.place.is_size)[..]
+        else {
             return None;
         };
         let facts = self.field(grid).place.facts;

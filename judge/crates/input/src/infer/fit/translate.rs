@@ -55,7 +55,11 @@ impl Translator<'_> {
         // In `-1 ≤ p_i < i`, the -1 stands for none because the rows count from 0.
         let has_first = here.binding.as_ref().is_some_and(|it| it.first.is_some());
         let first = match self.ranges.bound(field, Side::Low) {
-            Some(Term::Number(-1)) if !has_first && term.as_shifted() == Some((INDEX.to_owned(), -1)) => 0,
+            Some(Term::Number(-1))
+                if !has_first && term.as_shifted() == Some((INDEX.to_owned(), -1)) =>
+            {
+                0
+            }
             _ => here.first_index(),
         };
         let text = term.written(&mut |part| {

@@ -84,6 +84,7 @@ impl Kind {
             Kind::ZeroDiagonal => Topic::Diagonal,
             Kind::Border(_) => Topic::Border,
             Kind::Balanced => Topic::Brackets,
+            Kind::Capitalised => Topic::Capitalised,
             Kind::Covering => Topic::EveryValue,
             Kind::Among(_) => Topic::KnownNames,
             Kind::Total(_) => Topic::Total,
@@ -129,6 +130,7 @@ fn candidates(format: &Format, field: &Field, all: &[FieldValues]) -> Vec<(Kind,
             ));
         }
         kinds.push((Kind::Balanced, letters.len() >= 8));
+        kinds.push((Kind::Capitalised, false));
         let names = others().filter(|it| it.kind.is_text());
         let is_likely = count >= 3 && letters.len() >= 2 * count;
         kinds.extend(names.map(|it| (Kind::Among(it.name.clone()), is_likely)));

@@ -48,6 +48,13 @@ impl SamplePattern {
             }
             Kind::Border(letter) => own.border().for_each(|at| cells[at] = (*letter).into()),
             Kind::Balanced => spans(own.numbers).for_each(|it| balance(&mut cells[it])),
+            Kind::Capitalised => {
+                let mut letters = own.letters.to_ascii_lowercase();
+                for word in spans(own.numbers) {
+                    letters[word].first_mut()?.make_ascii_uppercase();
+                }
+                cells = letters.into_iter().map(i128::from).collect();
+            }
             Kind::Covering => {
                 let mut seen = HashSet::new();
                 let repeats = cells.iter_mut().filter(|it| !seen.insert(**it));

@@ -63,6 +63,8 @@ pub(super) enum Kind {
     /// The edge of a grid has only this letter.
     Border(u8),
     Balanced,
+    /// Each string has one capital letter, at its start.
+    Capitalised,
     /// Every value that is allowed occurs.
     Covering,
     /// Each string is one of this other field's.
@@ -119,6 +121,9 @@ impl SamplePattern {
             }),
             Kind::Border(letter) => own.border().all(|at| own.letters[at] == *letter),
             Kind::Balanced => own.strings().iter().all(|it| is_balanced(it)),
+            Kind::Capitalised => own.strings().iter().all(|it| {
+                matches!(it, [b'A'..=b'Z', rest @ ..] if rest.iter().all(u8::is_ascii_lowercase))
+            }),
             Kind::Covering => own.missing().is_some_and(|it| it.is_empty()),
             Kind::Among(other) => values_of(other).is_some_and(|other| {
                 let known: HashSet<_> = other.strings().into_iter().collect();
@@ -175,6 +180,7 @@ impl fmt::Display for SamplePattern {
                 write!(out, "the edge of {name} is all `{}`", char::from(*letter))
             }
             Kind::Balanced => write!(out, "the brackets of {name} are balanced"),
+            Kind::Capitalised => write!(out, "only the first letter of {name} is a capital"),
             Kind::Covering => write!(out, "{name} has each of its values"),
             Kind::Among(other) => write!(out, "each {name} is also some {other}"),
             Kind::Total(other) => write!(out, "{name} adds up to {other}"),

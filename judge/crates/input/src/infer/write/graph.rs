@@ -44,7 +44,10 @@ impl FormatWriter<'_> {
         if graph.has_both_ways {
             options.push("directed");
         }
-        let is_ordered = !graph.has_descent && !graph.has_loop && !options.contains(&"ordered") && !options.contains(&"strongly-connected");
+        let is_ordered = !graph.has_descent
+            && !graph.has_loop
+            && !options.contains(&"ordered")
+            && !options.contains(&"strongly-connected");
         // Edges that all lead to a greater vertex also keep a directed graph free of cycles.
         let reach = match graph.edges {
             10.. => Reach::LargeSizes,

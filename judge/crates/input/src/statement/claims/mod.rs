@@ -211,7 +211,10 @@ pub fn facts(sentences: &[Sentence], mentions: &[Mention], kinds: &[QueryKind]) 
         let tag = tag_of_sentence(context.sentence, number, kinds);
         let (mut claims, asides) = match &needed_queries(context.sentence, kinds)[..] {
             [] => claims_of(&context),
-            tags => (tags.iter().cloned().map(Claim::SomeQuery).collect(), Vec::new()),
+            tags => (
+                tags.iter().cloned().map(Claim::SomeQuery).collect(),
+                Vec::new(),
+            ),
         };
         if claims.contains(&Claim::Unknown)
             && let promises @ [_, ..] = &unwritable::promises(&context)[..]

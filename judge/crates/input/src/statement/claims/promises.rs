@@ -243,4 +243,3 @@ pub fn graph_hints(outline: &str) -> Vec<Claim> {
 pub fn allows_loops(outline: &str) -> bool {
     regex!(r"\b(may|might|can) (also )?(be|contain|have) (self[ -]?)?loops").is_match(outline)
 }
-

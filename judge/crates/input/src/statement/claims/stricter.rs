@@ -48,7 +48,10 @@ fn is_binary_tree(context: &Context, outline: &str) -> bool {
     let mut numbers = regex!(r"\d+").find_iter(&context.sentence.text);
     wording.is_match(outline)
         && numbers.all(|it| ["0", "1"].contains(&it.as_str()))
-        && !context.sentences.iter().any(|it| asks_more.is_match(&it.outline))
+        && !context
+            .sentences
+            .iter()
+            .any(|it| asks_more.is_match(&it.outline))
 }
 
 /// "The map has at least one exit" holds of a grid that has each of its letters, if an exit is a letter.
@@ -74,7 +77,8 @@ fn one_alternative(sentence: &Sentence, outline: &str) -> Option<Vec<Claim>> {
     let [Piece::Chain(first), _, Piece::Chain(second), ..] = &sentence.pieces[at..] else {
         return None;
     };
-    let is_whole = regex!(r"^(for (all|each|every) V ,? ?)?(either )?C or C( holds)?$").is_match(outline);
+    let is_whole =
+        regex!(r"^(for (all|each|every) V ,? ?)?(either )?C or C( holds)?$").is_match(outline);
     let is_bracketed_bound = first.signs.len().max(second.signs.len()) > 1
         && regex!(r"^[^(]* V \( C or C \)[^(]*$").is_match(outline)
         && !unread::has_wording_of_promise(outline);

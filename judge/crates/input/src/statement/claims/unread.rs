@@ -8,7 +8,9 @@ use crate::statement::term::Term;
 
 /// Whether a sentence about the input says more than its claims do.
 pub fn has_unread_limit(context: &Context, claims: &[Claim], is_guarantee: bool) -> bool {
-    let Sentence { section, outline, .. } = context.sentence;
+    let Sentence {
+        section, outline, ..
+    } = context.sentence;
     // Bounds, lengths and letters do not explain the promise that stands beside them.
     let is_bound = |it: &Claim| {
         matches!(
@@ -27,7 +29,15 @@ pub fn has_unread_limit(context: &Context, claims: &[Claim], is_guarantee: bool)
         let explained = claims.iter().filter(|it| !is_bound(it)).count();
         explained < number_of_promises(outline).max(1)
     } else {
-        claims.is_empty() && (is_guarantee || *section == Section::Constraints || has_large_number)
+        // "Both x and y are … 25" limits them, whatever the words are.
+        let is_about_number = regex!(r"^(both |all )?V( and V)? (is|are|will be) ([a-z]+ ){1,3}E$")
+            .is_match(outline)
+            && !regex!(r"numbered|indexed|label").is_match(outline);
+        claims.is_empty()
+            && (is_about_number
+                || is_guarantee
+                || *section == Section::Constraints
+                || has_large_number)
     };
     // A format knows nothing of what the queries have done so far.
     let is_about_state = (is_guarantee || *section == Section::Constraints)
@@ -96,7 +106,7 @@ pub fn has_wording_of_promise(outline: &str) -> bool {
         |always\ exists?|possible\ to\ (reach|get)|(is|are|be)\ reachable|there\ (is|exists)\ an?\ (path|route|way)\ from|(lies?|is|are)\ strictly\ (inside|within)
         |simple\ polygon|polygon\ is\ simple|(positive|non-?zero)\ area|(lexicographic\w*|alphabetical)\ order|from\ (the\ )?(smallest|lowest|largest|highest)\ to
         |divides\ V|V\ mod|(top|bottom)-(left|right)\ (cell|square)\ is\ Q|divisor\ of\ V|are\ not\ equal|(contains|incident\ to)\ at\ least\ one|all\ .*same\ length|not\ a\ palindrome|other\ than\ Q
-        |first\ digit|not\ start\ with|(first|last)\ (and\ last\ )?(rows?|columns?)\ (consists?|contains?)\ only)\b
+        |first\ digit|(starts?|begins?)\ with\ (an?|one)\ (upper-?case|capital)|first\ letter\ is\ (upper|capital)\w*|not\ start\ with|(first|last)\ (and\ last\ )?(rows?|columns?)\ (consists?|contains?)\ only)\b
         |E\ is\ (odd|even)\ \)|^(no|none\ of|nobody)\ "
     )
     .is_match(promising_part(outline))
@@ -175,4 +185,3 @@ pub fn only_ceiling(sentence: &Sentence) -> Option<f64> {
     let terms = sentence.pieces[sentence.piece_at(limit.start())].terms();
     terms.first()?.as_real()
 }
-
