@@ -161,7 +161,7 @@ pub fn needed_queries(sentence: &Sentence, kinds: &[QueryKind]) -> Vec<String> {
     if !wording.is_match(&sentence.outline) {
         return Vec::new();
     }
-    if regex!("of each").is_match(&sentence.outline) {
+    if sentence.outline.contains("of each") {
         return tags_in_order(kinds);
     }
     let quoted = sentence.pieces.iter().find_map(|piece| match piece {

@@ -22,7 +22,7 @@ pub fn add(ranges: &Ranges, stated: &mut Stated) -> Option<()> {
     for (at, pair) in ranges.fields.0.windows(2).enumerate() {
         let (from, to) = (&pair[0].place, &pair[1].place);
         let is_single = |place: &Place| !place.is_array && place.facts.is_integer();
-        let opens_row = from.repeats.last() == Some(&from.column()) && from.tag().is_none();
+        let opens_row = from.opens_row() && from.tag().is_none();
         if !opens_row || from.line != to.line || !is_single(from) || !is_single(to) {
             continue;
         }

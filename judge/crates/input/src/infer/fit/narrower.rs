@@ -9,7 +9,7 @@ use super::rule::Rule;
 use crate::statement::{Claim, Fact};
 
 impl LeftOpen<'_> {
-    /// The rules for one sentence, of which the format lacks these facts. `known` are its own rules.
+    /// The rules for one sentence, of which the format lacks these facts. `known` are the rules so far.
     pub fn narrower_rules(&self, lost: &[&Fact], known: &[Rule]) -> Option<Vec<Rule>> {
         let each: Option<Vec<_>> = lost.iter().map(|it| self.stricter(it, known)).collect();
         each.map(|it| it.concat())

@@ -44,6 +44,11 @@ impl Place<'_> {
         self.is_array || !self.repeats.is_empty()
     }
 
+    /// Whether it is the first value in each round of a repeat.
+    pub fn opens_row(&self) -> bool {
+        self.repeats.last() == Some(&self.column())
+    }
+
     /// Whether the format may name the earlier place here.
     pub fn sees(&self, earlier: &Place) -> bool {
         self.repeats.starts_with(&earlier.repeats)

@@ -264,14 +264,14 @@ impl Resolver<'_> {
         Some(self.range(field, resolved(low)?, resolved(high)?))
     }
 
+    fn ranges(&self) -> Ranges<'_> {
+        Ranges { fields: self.fields, rules: self.rules }
+    }
+
     /// The numbers that have no upper bound so far.
     pub(super) fn unbounded(&self) -> Vec<usize> {
-        let ranges = Ranges {
-            fields: self.fields,
-            rules: self.rules,
-        };
         let mut numbers = self.fields.all(|field| !field.is_text());
-        numbers.retain(|&field| ranges.bound(field, Side::High).is_none());
+        numbers.retain(|&field| self.ranges().bound(field, Side::High).is_none());
         numbers
     }
 
@@ -301,13 +301,8 @@ impl Resolver<'_> {
             let is_seen = self.fields.0.iter().any(|it| it.place.tag() == Some(tag));
             return (is_listed || is_seen).then(|| Rule::SomeQuery(tag.to_owned()));
         }
-        let opens_row = |it: &NamedPlace| it.place.repeats.last() == Some(&it.place.column());
-        let field = *self.fields.all(opens_row).last()?;
-        let ranges = Ranges {
-            fields: self.fields,
-            rules: self.rules,
-        };
-        let is_kind = matches!(ranges.bound(field, Side::High), Some(Term::Number(..=9)));
+        let field = *self.fields.all(|it| it.place.opens_row()).last()?;
+        let is_kind = matches!(self.ranges().bound(field, Side::High), Some(Term::Number(..=9)));
         is_kind.then(|| Rule::Quota(field, format!("at-least 1 {tag}")))
     }
 
@@ -355,9 +350,8 @@ impl Resolver<'_> {
     }
 
     fn polygons(&self) -> Vec<Attempt> {
-        let opens_row = |it: &NamedPlace| it.place.repeats.last() == Some(&it.place.column());
         let mut attempts = Vec::new();
-        for field in self.fields.all(opens_row) {
+        for field in self.fields.all(|it| it.place.opens_row()) {
             for options in ["", " clockwise", " either-way", " either-way collinear"] {
                 attempts.push(vec![Rule::Polygon(field, options)]);
             }
