@@ -232,6 +232,8 @@ fn a_promise_is_not_taken_for_one_with_like_words() {
         "It is guaranteed that the answer is unique.",
         "The closest pair is guaranteed to be unique.",
         "Both n and a_i are invertible modulo 7.",
+        "It is guaranteed that there is at least one query of each type.",
+        "The last line contains the longest sequence that is common to both.",
         "No element has the same value as the previous one.",
         "No two adjacent elements have the same parity.",
         "\nConstraints\nThe array may contain at most one zero.",

@@ -265,7 +265,10 @@ impl Resolver<'_> {
     }
 
     fn ranges(&self) -> Ranges<'_> {
-        Ranges { fields: self.fields, rules: self.rules }
+        Ranges {
+            fields: self.fields,
+            rules: self.rules,
+        }
     }
 
     /// The numbers that have no upper bound so far.
@@ -302,7 +305,10 @@ impl Resolver<'_> {
             return (is_listed || is_seen).then(|| Rule::SomeQuery(tag.to_owned()));
         }
         let field = *self.fields.all(|it| it.place.opens_row()).last()?;
-        let is_kind = matches!(self.ranges().bound(field, Side::High), Some(Term::Number(..=9)));
+        let is_kind = matches!(
+            self.ranges().bound(field, Side::High),
+            Some(Term::Number(..=9))
+        );
         is_kind.then(|| Rule::Quota(field, format!("at-least 1 {tag}")))
     }
 

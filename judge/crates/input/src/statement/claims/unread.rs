@@ -127,7 +127,10 @@ fn has_unread_part(context: &Context) -> bool {
         .is_some_and(
             |it| matches!(&context.variables_in(it.range())[..], [_, child] if !child.is_index()),
         );
-    property.is_match(outline) || is_about_digits || directs_edges
+    // Such a line follows from the others, so it cannot be chosen freely.
+    let is_derived =
+        regex!(r"\bcontains the (longest|shortest) (common|\w+ (that|which))\b").is_match(outline);
+    property.is_match(outline) || is_derived || is_about_digits || directs_edges
 }
 
 /// Whether a sentence among the limits says nothing that a format would need.
@@ -135,7 +138,7 @@ fn is_harmless(outline: &str) -> bool {
     regex!(
         r"(?x)^(all|every|each|the)\ [a-zV\ ]*(are|is)\ (an\ |all\ )?integer(s|al)?$
         | ^(V|and|,|they|\ )+(is|are)\ (an\ |all\ |both\ )?(integers?|strings?|real\ numbers?)$
-        | leading\ zero | ^(it\ is\ guaranteed\ that\ )?(there\ (is|exists|will\ be)\ (at\ least\ one|an?)|at\ least\ one)\ (\S+\ ){0,3}(query|operation)\b | \bquery\ is\ (in|of)\ (one\ of|the\ form) | \bare\ numbered\b | (time|memory)\ limit | :$ | ^[^a-zC]*$ | ^for\ (each\ )?(queries|query)\ of\ type\ \S+$ | ^(for\ all\ )?(\(\ )?C(\ \))?$ | \bthere\ (is|are)\ no\ (additional|other|further|constraints?|limits?)
+        | leading\ zero | \bquery\ is\ (in|of)\ (one\ of|the\ form) | \bare\ numbered\b | (time|memory)\ limit | :$ | ^[^a-zC]*$ | ^for\ (each\ )?(queries|query)\ of\ type\ \S+$ | ^(for\ all\ )?(\(\ )?C(\ \))?$ | \bthere\ (is|are)\ no\ (additional|other|further|constraints?|limits?)
         | ^((you|we)\ (can|may)\ assume|note)(\ that)?$ | ^(and\ )?the\ (\w+\ ){1,2}may\ (exceed\ [^,]*|(contain|have)\ (multiple|parallel|self|loops|duplicate|repeated)[^,]*),?$ | separated\ by\ (a\ )?single\ spaces?$"
     )
     .is_match(outline)
