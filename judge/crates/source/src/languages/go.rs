@@ -40,6 +40,11 @@ fn import_prefix(folder: &Path, disk: &dyn FileSystem) -> Option<String> {
         return None;
     }
     let text = disk.read_source(&manifest).ok()?;
-    let name = text.lines().find_map(|line| line.strip_prefix("module "))?;
-    Some(format!("{}/", name.trim().trim_matches('"')))
+    for line in text.lines() {
+        let code = line.split_once("//").map_or(line, |(code, _)| code);
+        if let ["module", name] = Vec::from_iter(code.split_whitespace())[..] {
+            return Some(format!("{}/", name.trim_matches('"')));
+        }
+    }
+    None
 }

@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
+use judge_base::model::Result;
+
 use super::*;
+use crate::files::{Collector, FileSystem};
 use crate::grader::{AmbiguousModule, GraderSources, SolutionUse};
 
 /// The driver for a class `Shapes` with a method `drawAll`.
@@ -39,6 +42,96 @@ fn each_language_names_its_files() {
         );
     }
     assert!(referenced_files(Path::new("a.py"), "print(graph)").is_empty());
+}
+
+/// A disk that has only these files. Of their texts, only that of `go.mod` is ever read.
+struct FakeDisk;
+
+const FILES: [&str; 7] = [
+    "/p/G.java",
+    "/p/lib/H.java",
+    "/p/go.mod",
+    "/p/lib/l.go",
+    "/p/My/V.hs",
+    "/p/Tree.hs",
+    "/p/three.pas",
+];
+
+impl FileSystem for FakeDisk {
+    fn has_file(&self, path: &Path) -> bool {
+        FILES.iter().any(|file| path == *file)
+    }
+
+    fn has_folder(&self, path: &Path) -> bool {
+        !self.entries(path).is_empty()
+    }
+
+    fn is_link(&self, _: &Path) -> bool {
+        false
+    }
+
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        Some(path.to_owned())
+    }
+
+    fn entries(&self, folder: &Path) -> Vec<PathBuf> {
+        let files = FILES.iter().map(PathBuf::from);
+        files.filter(|file| file.parent() == Some(folder)).collect()
+    }
+
+    fn read_source(&self, _: &Path) -> Result<String> {
+        Ok("// module other\nmodule\tex // mine\n".to_owned())
+    }
+}
+
+impl Collector for BTreeSet<PathBuf> {
+    fn program_folder(&self) -> &Path {
+        Path::new("/p")
+    }
+
+    fn add_file(&mut self, file: &Path) -> bool {
+        if FakeDisk.has_file(file) {
+            self.insert(file.to_owned());
+        }
+        self.contains(file)
+    }
+
+    fn add_files_below(&mut self, folder: &Path, _: usize, extensions: &[&str]) {
+        let is_wanted = |file: &PathBuf| extensions.contains(&extension_of(file).as_str());
+        self.extend(FakeDisk.entries(folder).into_iter().filter(is_wanted));
+    }
+
+    fn add_generated_file(&mut self, _: &Path, _: &str) {}
+
+    fn add_module_folder(&mut self, _: &Path) {}
+
+    fn module_folders(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    fn set_variable(&mut self, _: &str, _: &str) {}
+}
+
+#[test]
+fn comments_and_layout_do_not_hide_a_module() {
+    for (file, text, modules) in [
+        ("A.java", "// mine\nimport lib.*; H h;", "lib/H.java"),
+        ("A.java", "import\tlib . *; H h;", "lib/H.java"),
+        ("A.java", "// Uses the class G.\nG g;", "G.java"),
+        ("A.java", "class G {} G g;", ""),
+        ("x/A.java", "/* a */ package x; lib.H h;", "lib/H.java"),
+        ("a.go", "import \"ex/lib\"", "go.mod lib/l.go"),
+        ("a.hs", "import My.V(Tree)", "My/V.hs"),
+        ("a.hs", "import qualified My.V(f)\nx = Tree", "My/V.hs"),
+        ("a.pas", "program a;\nUses\n  Math,\n\tThree;", "three.pas"),
+        ("a.pas", "uses math; var three: integer;", ""),
+    ] {
+        let root = Path::new("/p");
+        let (file, mut found) = (root.join(file), BTreeSet::new());
+        (rules_of(&file).collect_modules)(&file, text, &FakeDisk, &mut found);
+        let expected = modules.split_whitespace().map(|name| root.join(name));
+        assert_eq!(found, expected.collect(), "{text}");
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ use judge_base::model::paths::name_of;
 use crate::files::{Collector, FileSystem};
 use crate::names::words;
 use crate::rules::LanguageRules;
-use crate::tokens::Syntax;
+use crate::tokens::{Syntax, tokens};
 
 pub const RULES: LanguageRules = LanguageRules {
     name: "java",
@@ -30,9 +30,10 @@ pub const RULES: LanguageRules = LanguageRules {
 /// the source may be a class.
 fn collect_modules(file: &Path, text: &str, disk: &dyn FileSystem, collector: &mut dyn Collector) {
     let Some(folder) = file.parent() else { return };
-    let root = package_root(folder, text);
+    let code = tokens(text, Syntax::Java);
+    let root = package_root(folder, &code);
     let mut packages = vec![folder.to_owned()];
-    packages.extend(wildcard_imports(text).map(|package| root.join(package.replace('.', "/"))));
+    packages.extend(wildcard_imports(&code).map(|package| root.join(package)));
     packages.retain(|package| disk.has_folder(package));
 
     let mut classes = Vec::new();
@@ -45,11 +46,12 @@ fn collect_modules(file: &Path, text: &str, disk: &dyn FileSystem, collector: &m
             classes.extend((2..=parts.len()).map(|length| root.join(parts[..length].join("/"))));
         }
     }
+    let declared = BTreeSet::from_iter(outline::declared_types(&code));
     for class in classes {
         let source = class.with_added_extension("java");
         if source != file
             && disk.has_file(&source)
-            && !declares(text, &name_of(&class))
+            && !declared.contains(name_of(&class).as_str())
             && collector.add_file(&source)
         {
             collector.add_module_folder(root);
@@ -57,27 +59,26 @@ fn collect_modules(file: &Path, text: &str, disk: &dyn FileSystem, collector: &m
     }
 }
 
-/// The package `a.b` of each `import a.b.*;`.
-fn wildcard_imports(text: &str) -> impl Iterator<Item = &str> {
-    text.split(';')
-        .map(str::trim)
-        .filter(|statement| statement.starts_with("import "))
-        .filter_map(|statement| statement.rsplit(' ').next()?.strip_suffix(".*"))
+/// The folder `a/b` for the tokens of `a.b`.
+fn package_folder(name: &[&str]) -> PathBuf {
+    name.iter().filter(|token| **token != ".").collect()
 }
 
-fn declares(text: &str, class: &str) -> bool {
-    Vec::from_iter(words(text, "_")).windows(2).any(
-        |pair| matches!(pair, ["class" | "interface" | "enum" | "record", name] if *name == class),
-    )
+/// The folder `a/b` for each `import a.b.*;`.
+fn wildcard_imports(code: &[&str]) -> impl Iterator<Item = PathBuf> {
+    let statements = code.split(|token| *token == ";");
+    statements.filter_map(|statement| match statement {
+        ["import", "static", name @ .., ".", "*"] | ["import", name @ .., ".", "*"] => {
+            Some(package_folder(name))
+        }
+        _ => None,
+    })
 }
 
 /// The folder above `a/b`, if the source is in `a/b` and belongs to the package `a.b`. Otherwise
 /// the source's own folder.
-fn package_root<'a>(folder: &'a Path, text: &str) -> &'a Path {
-    let stated = text
-        .lines()
-        .find_map(|line| line.trim().strip_prefix("package ")?.split(';').next());
-    let package = PathBuf::from(stated.unwrap_or_default().trim().replace('.', "/"));
+fn package_root<'a>(folder: &'a Path, code: &[&str]) -> &'a Path {
+    let package = package_folder(outline::package(code).unwrap_or_default());
     if !folder.ends_with(&package) {
         return folder;
     }

@@ -12,9 +12,7 @@ pub fn has_main(source: &str) -> bool {
 pub fn class_names(source: &str) -> ClassNames {
     let code = tokens(source, Syntax::Java);
     let Outline { public_type, mains } = outline(&code);
-    let package = after(&code, &["package"])
-        .and_then(|rest| rest.split(|&token| token == ";").next())
-        .map_or(String::new(), |name| name.concat() + ".");
+    let package = package(&code).map_or(String::new(), |name| name.concat() + ".");
     // Of several `main` methods, prefer a static one, then the public class's, then `Main`'s.
     let main = mains.iter().min_by_key(|main| {
         let is_public = Some(main.class.as_str()) == public_type;
@@ -24,6 +22,11 @@ pub fn class_names(source: &str) -> ClassNames {
         public_type: public_type.map(str::to_owned),
         main_class: main.map(|main| package + &main.class),
     }
+}
+
+/// The tokens of the package's name, if the source states one.
+pub fn package<'a, 'b>(code: &'a [&'b str]) -> Option<&'a [&'b str]> {
+    after(code, &["package"])?.split(|&token| token == ";").next()
 }
 
 #[derive(Default)]
@@ -57,7 +60,7 @@ fn outline<'a>(code: &[&'a str]) -> Outline<'a> {
         }
         match token {
             "{" => {
-                let declared = declared_type(&heading);
+                let declared = declared_types(&heading).next();
                 if scopes.is_empty() && heading.contains(&"public") {
                     outline.public_type = outline.public_type.or(declared);
                 }
@@ -88,8 +91,8 @@ fn outline<'a>(code: &[&'a str]) -> Outline<'a> {
     outline
 }
 
-fn declared_type<'a>(heading: &[&'a str]) -> Option<&'a str> {
-    heading.windows(2).find_map(|pair| match *pair {
+pub fn declared_types<'a>(code: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    code.windows(2).filter_map(|pair| match *pair {
         ["class" | "interface" | "enum" | "record", name] if is_word(name) => Some(name),
         _ => None,
     })
