@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 /// Characters that would act on a terminal, or that nobody could see.
-fn is_invisible(c: char) -> bool {
+pub(crate) fn is_invisible(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{a0}' | '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}')
         || matches!(c, '\u{2028}'..='\u{202f}' | '\u{2060}'..='\u{2069}')
@@ -63,7 +63,7 @@ pub fn shell_word(word: &str) -> String {
 }
 
 /// Quotes any bytes as one word, in the `$'…'` form of bash and zsh.
-pub fn shell_bytes(word: &[u8]) -> String {
+pub(crate) fn shell_bytes(word: &[u8]) -> String {
     let bytes = word.iter().map(|&byte| {
         if byte.is_ascii_alphanumeric() || b"_-./+,@=".contains(&byte) {
             char::from(byte).to_string()
@@ -72,34 +72,6 @@ pub fn shell_bytes(word: &[u8]) -> String {
         }
     });
     format!("$'{}'", bytes.collect::<String>())
-}
-
-/// Quotes one word for PowerShell, on one line.
-pub fn powershell_word(word: &str) -> String {
-    // PowerShell splits a flag with one dash at a dot or a colon.
-    let is_short_flag = word.starts_with('-') && !word.starts_with("--");
-    let is_plain = |c: char| {
-        c.is_alphanumeric() || "_-/+=".contains(c) || (".:".contains(c) && !is_short_flag)
-    };
-    if !word.is_empty() && word.chars().all(is_plain) {
-        return word.to_owned();
-    }
-    // Typographic quotes end a string too.
-    let quote = |c: char| {
-        if matches!(c, '\'' | '‘' | '’' | '‚' | '‛') {
-            format!("{c}{c}")
-        } else if is_invisible(c) {
-            format!("'+[char]{}+'", c as u32)
-        } else {
-            c.to_string()
-        }
-    };
-    let text: String = word.chars().map(quote).collect();
-    if word.chars().any(is_invisible) {
-        format!("('{text}')")
-    } else {
-        format!("'{text}'")
-    }
 }
 
 /// Replaces each `{{name}}` that is a known constant. What is put in is not searched again.
@@ -192,20 +164,6 @@ mod tests {
         assert_eq!(shell_word("sample/1"), "sample/1");
         assert_eq!(shell_word("it's $(x)"), r"'it'\''s $(x)'");
         assert_eq!(shell_word("a\nb'"), r"$'a\012b\047'");
-    }
-
-    #[test]
-    fn powershell_words_are_quoted_only_when_needed() {
-        for (word, quoted) in [
-            ("C:/a/1.in", "C:/a/1.in"),
-            ("--time-factor=1.5", "--time-factor=1.5"),
-            ("-DE=1.5", "'-DE=1.5'"),
-            ("@a,b", "'@a,b'"),
-            ("it's ’$(x)", "'it''s ’’$(x)'"),
-            ("a\u{a0}b", "('a'+[char]160+'b')"),
-        ] {
-            assert_eq!(powershell_word(word), quoted);
-        }
     }
 
     #[test]

@@ -21,14 +21,23 @@ impl Launch {
     /// The command as one line for PowerShell on Windows, and for a POSIX shell elsewhere.
     pub fn line(&self) -> String {
         if SYSTEM == System::Windows {
-            let mut line = String::new();
-            for (name, value) in &self.variables {
-                let value = value.to_string_lossy().replace('\'', "''");
-                line += &format!("$env:{} = '{value}'; ", name.display());
-            }
-            let quoted = |word: &OsString| shell::word(&word.to_string_lossy());
-            return line + &shell::command(&Vec::from_iter(self.words.iter().map(quoted)));
+            self.powershell_line()
+        } else {
+            self.posix_line()
         }
+    }
+
+    fn powershell_line(&self) -> String {
+        let mut line = String::new();
+        for (name, value) in &self.variables {
+            let value = shell::powershell_string(&value.to_string_lossy());
+            line += &format!("$env:{} = {value}; ", name.display());
+        }
+        let quoted = |word: &OsString| shell::word(&word.to_string_lossy());
+        line + &shell::command(&Vec::from_iter(self.words.iter().map(quoted)))
+    }
+
+    fn posix_line(&self) -> String {
         let mut words = Vec::new();
         if !self.variables.is_empty() {
             words.push(OsString::from("env"));
@@ -66,5 +75,20 @@ fn sparingly_quoted(word: &str) -> String {
         word.to_owned()
     } else {
         shell_word(word)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_quote_in_a_variable_ends_its_powershell_string() {
+        let launch = Launch {
+            words: vec!["java".into()],
+            variables: vec![("CLASSPATH".into(), "O’Neil's".into())],
+        };
+        let line = "$env:CLASSPATH = 'O’’Neil''s'; java";
+        assert_eq!(launch.powershell_line(), line);
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{SYSTEM, System};
 use crate::model::paths::as_argument;
-use crate::model::text::{powershell_word, shell_bytes, shell_word};
+use crate::model::text::{is_invisible, shell_bytes, shell_word};
 
 /// Quotes one argument, if it needs that.
 pub fn word(text: &str) -> String {
@@ -22,6 +22,39 @@ pub fn path(path: &Path) -> String {
         return shell_bytes(path.as_os_str().as_encoded_bytes());
     }
     word(&as_argument(path))
+}
+
+/// Quotes one word for PowerShell, on one line.
+fn powershell_word(word: &str) -> String {
+    // PowerShell splits a flag with one dash at a dot or a colon.
+    let is_short_flag = word.starts_with('-') && !word.starts_with("--");
+    let is_plain = |c: char| {
+        c.is_alphanumeric() || "_-/+=".contains(c) || (".:".contains(c) && !is_short_flag)
+    };
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    powershell_string(word)
+}
+
+/// Quotes any text as a string of PowerShell, on one line.
+pub(super) fn powershell_string(word: &str) -> String {
+    // Typographic quotes end a string too.
+    let quote = |c: char| {
+        if matches!(c, '\'' | '‘' | '’' | '‚' | '‛') {
+            format!("{c}{c}")
+        } else if is_invisible(c) {
+            format!("'+[char]{}+'", c as u32)
+        } else {
+            c.to_string()
+        }
+    };
+    let text: String = word.chars().map(quote).collect();
+    if word.chars().any(is_invisible) {
+        format!("('{text}')")
+    } else {
+        format!("'{text}'")
+    }
 }
 
 /// Joins words that are already quoted into a command.
@@ -54,6 +87,20 @@ pub fn split(command: &str) -> Option<Vec<String>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn powershell_words_are_quoted_only_when_needed() {
+        for (word, quoted) in [
+            ("C:/a/1.in", "C:/a/1.in"),
+            ("--time-factor=1.5", "--time-factor=1.5"),
+            ("-DE=1.5", "'-DE=1.5'"),
+            ("@a,b", "'@a,b'"),
+            ("it's ’$(x)", "'it''s ’’$(x)'"),
+            ("a\u{a0}b", "('a'+[char]160+'b')"),
+        ] {
+            assert_eq!(powershell_word(word), quoted);
+        }
+    }
 
     #[test]
     fn a_backslash_in_a_path_is_kept_on_windows_alone() {
