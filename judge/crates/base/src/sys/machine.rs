@@ -3,7 +3,7 @@
 use super::os::machine::{available_memory, physical_cores};
 
 pub use super::os::machine::describe;
-#[cfg(all(target_os = "linux", not(feature = "posix")))]
+#[cfg(target_os = "linux")]
 pub use super::os::machine::kib_field;
 #[cfg(target_os = "macos")]
 pub use super::os::machine::ticks_per_second;

@@ -5,6 +5,7 @@ use std::fs;
 use std::os::fd::OwnedFd;
 use std::time::Duration;
 
+use judge_base::sys::machine::kib_field;
 use rustix::param::{clock_ticks_per_second, page_size};
 
 use super::Process;
@@ -61,8 +62,7 @@ pub fn describe(pid: i32) -> Option<Process> {
 
 pub fn proportional_memory(pid: i32) -> Option<u64> {
     let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
-    let mut words = rollup.split_once("Pss:")?.1.split_whitespace();
-    Some(words.next()?.parse::<u64>().ok()? * 1024)
+    kib_field(&rollup, "Pss:")
 }
 
 pub fn has_blocked_reader(pipe: &OwnedFd, tree: &[Process]) -> bool {
