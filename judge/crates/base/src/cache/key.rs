@@ -7,6 +7,7 @@ use std::{fmt, io};
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Context, Result};
+use crate::sys::files::hash_stream;
 
 /// A hash of everything that an entry depends on. It is built up one part at a time, and the order
 /// of the parts matters.
@@ -30,7 +31,7 @@ impl Key {
     }
 
     pub fn with_stream(self, stream: impl io::Read) -> io::Result<Self> {
-        hash_stream(stream).map(|hash| self.with(hash))
+        Ok(self.with(hash_stream(stream)?.as_bytes()))
     }
 
     pub fn with_file(self, path: &Path) -> Result<Self> {
@@ -51,10 +52,5 @@ impl fmt::Display for Key {
 }
 
 pub fn hash_file(path: &Path) -> io::Result<[u8; 32]> {
-    hash_stream(File::open(path)?)
-}
-
-fn hash_stream(stream: impl io::Read) -> io::Result<[u8; 32]> {
-    let mut hasher = blake3::Hasher::new();
-    Ok(hasher.update_reader(stream)?.finalize().into())
+    Ok(hash_stream(File::open(path)?)?.into())
 }

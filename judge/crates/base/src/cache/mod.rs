@@ -190,7 +190,7 @@ impl Cache {
                 return Ok(CacheEntry { path, _lock: lock });
             }
         }
-        // The file system has no locks, or that many judges are at work.
+        // The file system has no locks, or other judges hold every one of those folders.
         self.lasting_folder(key.with_value(("process", std::process::id())))
     }
 
@@ -242,15 +242,19 @@ impl Cache {
         total(self.list().iter().map(|entry| entry.size))
     }
 
-    /// Returns `None` if the entry is in use, or cannot be removed.
-    fn evict(&self, entry: &Path) -> Option<()> {
-        let _entries_lock = self.lock_entries().ok()?;
-        let lock = FileLock::if_unused(entry)?;
+    /// Returns false if the entry is in use, or cannot be removed.
+    fn evict(&self, entry: &Path) -> bool {
+        let Ok(_entries_lock) = self.lock_entries() else {
+            return false;
+        };
+        let Some(lock) = FileLock::if_unused(entry) else {
+            return false;
+        };
         // Windows removes no folder in which a file is open, so the lock must be released first.
         // Removing the manifest keeps other judges from using the entry in that moment.
         let _ = fs::remove_file(entry.join(MANIFEST));
         drop(lock);
-        remove_tree(entry).ok()
+        remove_tree(entry).is_ok()
     }
 
     /// Evicts the least recently used entries that no judge is using, down to the capacity.
@@ -262,7 +266,7 @@ impl Cache {
             if size <= self.capacity {
                 break;
             }
-            if self.evict(&entry.path).is_some() {
+            if self.evict(&entry.path) {
                 log::debug!("evicted {}", entry.path.display());
                 size = size.saturating_sub(entry.size);
             }

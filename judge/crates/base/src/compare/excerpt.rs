@@ -34,12 +34,13 @@ impl PositionTracker {
             self.0.column = 1;
             last_line = &bytes[newline + 1..];
         }
-        let starts = last_line.iter().filter(|byte| !is_continuation(**byte));
-        self.0.column += if last_line.is_ascii() {
+        // The test for ASCII is much quicker than the count.
+        let characters = if last_line.is_ascii() {
             last_line.len()
         } else {
-            starts.count()
-        } as u64;
+            last_line.iter().filter(|byte| !is_continuation(**byte)).count()
+        };
+        self.0.column += characters as u64;
     }
 
     fn pass_all(&mut self, mut text: impl BufRead) -> io::Result<()> {

@@ -11,24 +11,24 @@ pub struct Checkpoint {
     pub(super) position: PositionTracker,
 }
 
-/// Is shown the bytes that the two texts share, as they come.
+/// Follows the bytes that the two texts share as they stream by, and keeps a checkpoint in them.
 #[derive(Default)]
 pub struct SharedStart {
     end: Checkpoint,
     latest: Checkpoint,
     /// This lies so far before the end that no excerpt around a later mismatch reaches it.
     usable: Checkpoint,
-    /// Cleaning may change the two texts differently, or move their offsets.
-    is_cleaned: bool,
+    /// The bytes have had a CR or perhaps a byte order mark. Cleaning may remove those and so move
+    /// the offsets, which rules out any later checkpoint.
+    needs_cleaning: bool,
 }
 
 impl SharedStart {
     pub fn pass(&mut self, bytes: &[u8]) {
-        // A byte order mark is not ASCII.
+        // Any first byte that is not ASCII may start a byte order mark.
         let may_have_mark = self.end.offset == 0 && bytes.first().is_some_and(|it| !it.is_ascii());
-        self.is_cleaned =
-            self.is_cleaned || may_have_mark || memchr::memchr(b'\r', bytes).is_some();
-        if self.is_cleaned {
+        if self.needs_cleaning || may_have_mark || memchr::memchr(b'\r', bytes).is_some() {
+            self.needs_cleaning = true;
             return;
         }
         // Only the first few bytes are searched, so that a text without spaces costs no more.

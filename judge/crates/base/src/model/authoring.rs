@@ -26,7 +26,8 @@ pub struct Authoring {
     /// The text of the input format. The reader has checked that it parses.
     pub format: Option<String>,
     pub constants: Arc<Constants>,
-    /// A statement that is good only for its limits, with the text for each of its placeholders.
+    /// A statement that is read only to find the input's limits, with the text for each of its
+    /// placeholders.
     pub statement_template: Option<(PathBuf, BTreeMap<String, String>)>,
     /// The cases outside `sample/` that contestants are shown.
     pub samples: BTreeSet<Id>,

@@ -95,13 +95,13 @@ pub struct Origin {
     /// The problem's other folders. A compiler may not read them just because they lie inside its
     /// installation.
     pub folders: Vec<PathBuf>,
-    /// The problem is a contestant's copy, so nobody who knows it has chosen its checker or written
-    /// its interactor.
+    /// The problem is a contestant's copy. Its checker may not suit it, and it may lack its
+    /// interactor, since no setter chose them.
     pub is_contestants: bool,
     /// The file in which the editor extension cph keeps the source's cases.
     pub cph_file: Option<PathBuf>,
-    /// The folder of the cases that are the source's only because none is named after it. A new case
-    /// must join them, and have such a name too.
+    /// A folder whose cases are taken for the source's only because no case is named after the
+    /// source. A new case must go there, and must not be named after the source either.
     pub unnamed_cases: Option<PathBuf>,
 }
 

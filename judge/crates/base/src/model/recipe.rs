@@ -39,7 +39,7 @@ pub struct Generator {
     pub args: Vec<String>,
     /// Other lists of arguments, which are tried in turn if the generator fails.
     pub retries: Vec<Vec<String>>,
-    /// A seed's line, which the generator gets on stdin and in [`Self::SEEDS_FILE`], as AtCoder's want it.
+    /// A line with the seed. AtCoder's generators read it from stdin or from [`Self::SEEDS_FILE`].
     pub listed_seed: Option<String>,
     /// The file and the line of text that ask for this run, for error messages.
     pub asked_by: Option<(PathBuf, String)>,
@@ -128,6 +128,14 @@ impl GenerateBlock {
         self.seed.wrapping_add(index as u64)
     }
 
+    fn shape_of(&self, index: usize) -> CaseShape {
+        if self.shapes.is_empty() {
+            CaseShape::ByNumber(index)
+        } else {
+            self.shapes[index % self.shapes.len()].clone()
+        }
+    }
+
     pub fn recipes(&self) -> impl Iterator<Item = (Id, Recipe)> {
         (0..self.count).map(|index| {
             if let Some(line) = self.script.get(index) {
@@ -139,10 +147,7 @@ impl GenerateBlock {
                 Some(generator) => generator.seeded(seed),
                 None => Recipe::Format {
                     seed,
-                    shape: match index.checked_rem(self.shapes.len()) {
-                        Some(turn) => self.shapes[turn].clone(),
-                        None => CaseShape::ByNumber(index),
-                    },
+                    shape: self.shape_of(index),
                     limits: self.limits.clone(),
                 },
             };

@@ -120,16 +120,17 @@ impl<'a> Subtasks<'a> {
     }
 
     pub fn rules_of(&self, case: &Id) -> CaseRules {
-        let subtask = self.of(case);
-        let args = subtask
-            .map(|subtask| subtask.validator_args.clone())
-            .filter(|args| !args.is_empty());
-        CaseRules {
+        let mut rules = CaseRules {
             worth: Worth::up_to(self.points_of(case)),
-            group: subtask.map(|subtask| subtask.folder().into()),
-            validator_args: Vec::from_iter(args.map(|args| (None, args))),
             ..CaseRules::default()
+        };
+        if let Some(subtask) = self.of(case) {
+            rules.group = Some(subtask.folder().into());
+            if !subtask.validator_args.is_empty() {
+                rules.validator_args = vec![(None, subtask.validator_args.clone())];
+            }
         }
+        rules
     }
 
     /// The subtasks that are this folder, or lie below it.

@@ -35,10 +35,13 @@ pub fn open(path: &Path) -> Result<File> {
     File::open(path).at(path)
 }
 
+pub(crate) fn hash_stream(stream: impl Read) -> io::Result<blake3::Hash> {
+    Ok(blake3::Hasher::new().update_reader(stream)?.finalize())
+}
+
 /// The hash of a regular file's content.
 pub(super) fn hash(path: &Path) -> Result<blake3::Hash> {
-    let mut hasher = blake3::Hasher::new();
-    Ok(hasher.update_reader(open(path)?).at(path)?.finalize())
+    hash_stream(open(path)?).at(path)
 }
 
 /// Identifies a file, whichever of its names is used.

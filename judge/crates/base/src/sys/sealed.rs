@@ -137,11 +137,7 @@ pub fn is_program(path: &Path) -> bool {
 pub fn zip_names(source: &Path) -> Result<Vec<String>> {
     let mut names = BTreeSet::new();
     for (name, _) in contents(source)? {
-        names.extend(
-            name.ancestors()
-                .filter(|above| *above != name.as_str())
-                .map(|folder| format!("{folder}/")),
-        );
+        names.extend(name.ancestors().skip(1).map(|folder| format!("{folder}/")));
         names.insert(name.to_string());
     }
     Ok(Vec::from_iter(names))
@@ -154,23 +150,7 @@ pub fn zip(source: &Path, top: &str, into: &File, is_sealed: bool) -> Result<()>
     for name in zip_names(source)? {
         stop_if_interrupted()?;
         let path = Id::new(name.as_str()).path_in(source);
-        let mut add = || -> io::Result<()> {
-            let name = format!("{top}{name}");
-            let options = SimpleFileOptions::default()
-                .last_modified_time(zip::DateTime::default())
-                .system(zip::System::Unix);
-            if name.ends_with('/') {
-                return Ok(writer.add_directory(name, options.unix_permissions(0o755))?);
-            }
-            if let Ok(target) = fs::read_link(&path) {
-                return Ok(writer.add_symlink(name, target.to_string_lossy(), options)?);
-            }
-            let is_large = path.metadata()?.len() >= u64::from(u32::MAX);
-            let mode = if is_program(&path) { 0o755 } else { 0o644 };
-            writer.start_file(name, options.unix_permissions(mode).large_file(is_large))?;
-            io::copy(&mut File::open(&path)?, &mut writer).map(drop)
-        };
-        add().at(&path)?;
+        add_to_zip(&mut writer, format!("{top}{name}"), &path).at(&path)?;
     }
     let finish = || -> io::Result<()> {
         let seal = seal_of_zip(&mut writer.finish_into_readable()?)?;
@@ -183,6 +163,23 @@ pub fn zip(source: &Path, top: &str, into: &File, is_sealed: bool) -> Result<()>
         file.rewind()
     };
     finish().at(source)
+}
+
+/// Adds the file, link or folder at `path`. A folder's name ends in a slash.
+fn add_to_zip(writer: &mut ZipWriter<&File>, name: String, path: &Path) -> io::Result<()> {
+    let options = SimpleFileOptions::default()
+        .last_modified_time(zip::DateTime::default())
+        .system(zip::System::Unix);
+    if name.ends_with('/') {
+        return Ok(writer.add_directory(name, options.unix_permissions(0o755))?);
+    }
+    if let Ok(target) = fs::read_link(path) {
+        return Ok(writer.add_symlink(name, target.to_string_lossy(), options)?);
+    }
+    let is_large = path.metadata()?.len() >= u64::from(u32::MAX);
+    let mode = if is_program(path) { 0o755 } else { 0o644 };
+    writer.start_file(name, options.unix_permissions(mode).large_file(is_large))?;
+    io::copy(&mut File::open(path)?, writer).map(drop)
 }
 
 /// Copies the folder `source` to `out`, and seals it. If `out` names a zip, the names inside start

@@ -14,6 +14,7 @@ pub fn self_test_folder(id: &str) -> Option<&str> {
 
 /// Refuses a name under which a stored case would not be found again.
 pub fn check_name(name: &str) -> Result<(), String> {
+    // `..` has no file name, so `is_clutter` does not see its dot.
     let is_bad =
         |part: &str| part.is_empty() || is_clutter(Path::new(part)) || part.starts_with('.');
     if name.split('/').any(is_bad) || name.chars().any(char::is_control) {

@@ -22,19 +22,21 @@ fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
 /// `ru`. Three letters are a code only if they are a known one, so `old` and `bak` are none.
 pub fn language_code(text: &str) -> Option<String> {
     let text = text.to_ascii_lowercase().replace('_', "-");
-    let (base, variant) = text
-        .split_once('-')
-        .map_or((&*text, None), |it| (it.0, Some(it.1)));
-    let is_letters = |text: &str| text.bytes().all(|byte| byte.is_ascii_lowercase());
-    let base = match names().find(|(code, name)| base == *code || base == *name) {
+    let base = base_language(&text);
+    let is_two_letters =
+        |text: &str| text.len() == 2 && text.bytes().all(|byte| byte.is_ascii_lowercase());
+    let code = match names().find(|(code, name)| base == *code || base == *name) {
         Some((code, _)) => code,
-        None => (base.len() == 2 && is_letters(base)).then_some(base)?,
+        None if is_two_letters(base) => base,
+        None => return None,
     };
-    match variant {
-        None => Some(base.to_owned()),
+    match text.split_once('-') {
+        None => Some(code.to_owned()),
         // The ICPC format allows a region here, and no script.
-        Some(region) => (region.len() == 2 && is_letters(region))
-            .then(|| format!("{base}-{}", region.to_uppercase())),
+        Some((_, region)) if is_two_letters(region) => {
+            Some(format!("{code}-{}", region.to_uppercase()))
+        }
+        Some(_) => None,
     }
 }
 

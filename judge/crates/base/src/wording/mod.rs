@@ -41,18 +41,17 @@ impl Wording {
     /// `language` is a code. One such as `es-MX` has the phrases of `es` too.
     pub fn new(language: &str, contest: &ContestPhrases) -> Self {
         let base = base_language(language);
-        // These regions write Traditional Chinese.
-        let built_in = BUILT_IN
-            .get(base)
-            .filter(|_| !["zh-HK", "zh-MO", "zh-TW"].contains(&language));
-        let layers = [built_in, contest.get(base), contest.get(language)];
+        let mut phrases = Phrases::new();
+        // These regions write Traditional Chinese, and the built-in phrases are Simplified.
+        if !["zh-HK", "zh-MO", "zh-TW"].contains(&language) {
+            phrases = BUILT_IN.get(base).cloned().unwrap_or_default();
+        }
+        for code in [base, language] {
+            phrases.extend(contest.get(code).cloned().unwrap_or_default());
+        }
         Self {
             language: language.to_owned(),
-            phrases: layers
-                .into_iter()
-                .flatten()
-                .flat_map(Phrases::clone)
-                .collect(),
+            phrases,
             lacking: RefCell::default(),
         }
     }

@@ -88,7 +88,7 @@ impl Problem {
         warning
     }
 
-    /// The reader's warnings beside which a result would prove nothing.
+    /// The reader's warnings that fail a run even without `--strict`.
     pub fn failing_warnings(&self) -> impl Iterator<Item = Warning> {
         let warnings = self.description.warnings.iter();
         let failing = warnings.filter(|warning| warning.fails_run(false));

@@ -1,9 +1,10 @@
 //! The rules that every problem must keep, whatever layout and flags it comes from.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use crate::model::authoring::Validator;
-use crate::model::case::Answer;
+use crate::model::case::{Answer, CaseSpec};
 use crate::model::description::{Description, Scoring, TestSet, TimeLimit};
 use crate::model::error::{Error, Faults};
 use crate::model::id::Id;
@@ -102,50 +103,40 @@ fn subtasks(declared: &[Subtask]) -> Faults {
     faults
 }
 
-/// Scores mean nothing without an objective, and an objective nothing without scores.
-fn half_of_heuristic(problem: &Description) -> Option<Error> {
+/// A heuristic problem needs both an objective and a program that gives scores. Reports one that is
+/// there without the other.
+fn heuristic_gap(problem: &Description) -> Option<Error> {
     let mut tools = problem.interactor.iter().chain(problem.checker.programs());
     let place = &problem.origin.path;
     if let Scoring::Heuristic(_) = problem.scoring {
+        if tools.next().is_some() {
+            return None;
+        }
         let error = Error::at(place, "there is an objective, and no program gives scores");
-        let remedy = "name a checker, as with --checker vis.py --protocol atcoder";
-        return tools.next().is_none().then(|| error.remedy(remedy));
+        return Some(error.remedy("name a checker, as with --checker vis.py --protocol atcoder"));
     }
-    // A contest's folder is passed over, like any problem, when none of its sources is named.
+    // A folder with AtCoder's tools and no solution is not judged, so it needs no objective.
     let is_judged = problem.official_tools.is_none() || !problem.solutions.is_empty();
+    if !is_judged || !tools.any(|tool| tool.protocol == Protocol::Atcoder) {
+        return None;
+    }
     let error = Error::at(place, "nothing says whether high or low scores are better");
-    let remedy = "give --objective maximize or --objective minimize, as the statement says";
-    (is_judged && tools.any(|tool| tool.protocol == Protocol::Atcoder))
-        .then(|| error.remedy(remedy))
+    Some(error.remedy("give --objective maximize or --objective minimize, as the statement says"))
 }
 
 /// What the problem lacks to be judged.
 pub fn gaps(problem: &Description) -> Faults {
-    let mut gaps = Faults::from_iter(half_of_heuristic(problem));
+    let mut gaps = Faults::from_iter(heuristic_gap(problem));
     if problem.test_set != TestSet::Own {
         return gaps;
     }
-    for case in &problem.cases {
-        if problem.needs_answer
-            && !problem.answers_are_optional
-            && case.answer == Answer::None
-            && let Some(input) = case.stored_input()
-        {
-            let mut remedy = format!("add {}.ans", stem_of(input));
-            if problem.authoring.reference.is_some() {
-                let words = [
-                    problem.origin.name.as_deref().unwrap_or("."),
-                    &case.id,
-                    "--force",
-                    "--input",
-                    &as_argument(input),
-                ];
-                remedy += &format!(
-                    ", or have the reference write it: judge add {}",
-                    words.map(shell_word).join(" ")
-                );
+    if problem.needs_answer && !problem.answers_are_optional {
+        for case in &problem.cases {
+            if case.answer == Answer::None
+                && let Some(input) = case.stored_input()
+            {
+                gaps.push(missing_answer(problem, &case.id, input));
             }
-            gaps.push(Error::at(input, "this input has no answer").remedy(remedy));
         }
     }
     for answer in &problem.stray_answers {
@@ -159,19 +150,37 @@ pub fn gaps(problem: &Description) -> Faults {
         gaps.push(Error::at(folder, "no cases here").remedy(remedy));
     }
     if let Scoring::Subtasks(declared) = &problem.scoring {
-        let cases_in = cases_by_folder(&problem.cases);
-        // A subtask with limits needs no folder, since it can take all its cases from others.
-        let with_limits = || declared.iter().filter(|subtask| subtask.limits.is_some());
-        let has_limits = |name: &Id| with_limits().any(|subtask| subtask.name.value == *name);
-        for subtask in declared {
-            for name in subtask.requires.iter().chain([&subtask.name]) {
-                if !cases_in.contains_key(name.value.as_str()) && !has_limits(&name.value) {
-                    let message = format!("there are no cases below `{}`", name.value);
-                    let error = name.place.error(message);
-                    gaps.push(error.remedy("name a folder of the test data"));
-                }
+        gaps.extend(folders_without_cases(declared, &problem.cases));
+    }
+    gaps
+}
+
+fn missing_answer(problem: &Description, case: &Id, input: &Path) -> Error {
+    let mut remedy = format!("add {}.ans", stem_of(input));
+    if problem.authoring.reference.is_some() {
+        let name = problem.origin.name.as_deref().unwrap_or(".");
+        let words = [name, case, "--force", "--input", &as_argument(input)];
+        let arguments = words.map(shell_word).join(" ");
+        remedy += &format!(", or have the reference write it: judge add {arguments}");
+    }
+    Error::at(input, "this input has no answer").remedy(remedy)
+}
+
+/// An error for each subtask's folder, and each required folder, that holds no case.
+fn folders_without_cases(declared: &[Subtask], cases: &[CaseSpec]) -> Faults {
+    let cases_in = cases_by_folder(cases);
+    // A subtask with limits needs no folder, since it can take all its cases from others.
+    let with_limits = declared.iter().filter(|subtask| subtask.limits.is_some());
+    let with_limits: HashSet<_> = with_limits.map(|subtask| &subtask.name.value).collect();
+    let mut faults = Faults::new();
+    for subtask in declared {
+        for name in subtask.requires.iter().chain([&subtask.name]) {
+            if !cases_in.contains_key(name.value.as_str()) && !with_limits.contains(&name.value) {
+                let message = format!("there are no cases below `{}`", name.value);
+                let error = name.place.error(message);
+                faults.push(error.remedy("name a folder of the test data"));
             }
         }
     }
-    gaps
+    faults
 }

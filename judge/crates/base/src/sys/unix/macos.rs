@@ -14,7 +14,7 @@ fn setting<const BYTES: usize>(name: &CStr) -> Option<[u8; BYTES]> {
     (result == 0).then_some(value)
 }
 
-/// Only the performance cores: a run on an efficiency core would be charged far more time.
+/// Counts only the performance cores, since a run on an efficiency core would be charged far more time.
 pub fn physical_cores() -> Option<usize> {
     let cores = setting(c"hw.perflevel0.physicalcpu").or_else(|| setting(c"hw.physicalcpu"));
     cores.map(usize::from_le_bytes)

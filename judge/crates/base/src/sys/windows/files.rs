@@ -62,7 +62,7 @@ pub fn is_usable(_: &Metadata) -> bool {
     true
 }
 
-/// The pipes of Windows lie in no folder.
+/// Windows cannot put a named pipe in a folder.
 pub fn make_named_pipe(_: &Path) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }

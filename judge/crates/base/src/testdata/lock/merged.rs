@@ -96,48 +96,51 @@ fn sides_of_conflict(text: &str) -> Option<[String; 2]> {
 /// The text as one lock. After a merge that kept the lines of both branches, keys may repeat, and
 /// one branch may have written each entry as a table. Each entry is then a lock of its own.
 fn parts_of(text: &str) -> Result<Vec<GeneratedLock>, toml::de::Error> {
-    let is_entry = |line: &str| {
-        ["case.", "dialogue.", "starter."]
-            .iter()
-            .any(|it| line.starts_with(it))
-    };
-    let is_heading = |line: &str| line.starts_with('[');
     let is_mixed = text.lines().any(is_entry) && text.lines().any(is_heading);
     let whole = toml::from_str(text);
     let repeats_key = whole
         .as_ref()
         .is_err_and(|it| it.message().contains("duplicate key"));
+    if is_mixed || repeats_key {
+        let parts = entries_as_locks(text);
+        if !parts.is_empty() {
+            return Ok(parts);
+        }
+    }
+    whole.map(|lock| vec![lock])
+}
+
+/// Reads each entry, whether it is one line or a table, as a lock of its own.
+fn entries_as_locks(text: &str) -> Vec<GeneratedLock> {
     let is_version = |line: &&str| line.starts_with("version");
-    let (true, Some(version)) = (is_mixed || repeats_key, text.lines().find(is_version)) else {
-        return whole.map(|lock| vec![lock]);
+    let Some(version) = text.lines().find(is_version) else {
+        return Vec::new();
     };
     let lines = text.lines().filter(|line| !is_version(line));
     let (entries, others): (Vec<_>, Vec<_>) = lines.partition(|line| is_entry(line));
     let mut texts = Vec::from_iter(entries.into_iter().map(str::to_owned));
     for table in others.chunk_by(|_, next| !is_heading(next)) {
         // Where both branches changed a key, the first line is one's and the last is the other's.
-        let keyed = table[1..]
-            .iter()
-            .map(|line| (line.split(" = ").next(), *line));
-        let first = BTreeMap::from_iter(keyed.clone().rev());
-        for lines in [first, BTreeMap::from_iter(keyed)] {
-            texts.push(
-                [vec![table[0]], lines.into_values().collect()]
-                    .concat()
-                    .join("\n"),
-            );
+        let keyed = table[1..].iter().map(|line| (line.split(" = ").next(), *line));
+        let first_lines = BTreeMap::from_iter(keyed.clone().rev());
+        let last_lines = BTreeMap::from_iter(keyed);
+        for lines in [first_lines, last_lines] {
+            let body = Vec::from_iter(lines.into_values()).join("\n");
+            texts.push(format!("{}\n{body}", table[0]));
         }
     }
     // An entry that the merge has torn apart is dropped, and its case then counts as unknown.
-    let parts = texts
-        .iter()
-        .filter_map(|it| toml::from_str(&format!("{version}\n{it}")).ok());
-    let parts = Vec::from_iter(parts);
-    if parts.is_empty() {
-        whole.map(|lock| vec![lock])
-    } else {
-        Ok(parts)
-    }
+    let parse = |entry: &String| toml::from_str(&format!("{version}\n{entry}")).ok();
+    texts.iter().filter_map(parse).collect()
+}
+
+fn is_entry(line: &str) -> bool {
+    let tables = ["case.", "dialogue.", "starter."];
+    tables.iter().any(|table| line.starts_with(table))
+}
+
+fn is_heading(line: &str) -> bool {
+    line.starts_with('[')
 }
 
 fn add<T: Clone + PartialEq>(
