@@ -42,7 +42,7 @@ pub fn lexemes(source: &str, syntax: Syntax) -> Vec<&str> {
             tokens.push(&rest[..length]);
             length
         } else if first == '\n' && syntax.has_line_tokens() {
-            let length = 1 + span(&rest[1..], |c| c == ' ' || c == '\t');
+            let length = 1 + prefix_length(&rest[1..], |c| c == ' ' || c == '\t');
             tokens.push(&rest[..length]);
             length
         } else if first.is_whitespace() {
@@ -50,7 +50,7 @@ pub fn lexemes(source: &str, syntax: Syntax) -> Vec<&str> {
         } else {
             // C++ may group digits with apostrophes, as in 1'000.
             let groups_digits = syntax == Syntax::Cpp && first.is_ascii_digit();
-            let word = span(rest, |c| is_word_part(c) || (groups_digits && c == '\''));
+            let word = prefix_length(rest, |c| is_word_part(c) || (groups_digits && c == '\''));
             let length = word.max(first.len_utf8());
             tokens.push(&rest[..length]);
             length
@@ -109,7 +109,7 @@ fn is_word_part(character: char) -> bool {
 }
 
 /// The length of the longest prefix of `text` whose characters all pass the test.
-fn span(text: &str, belongs: impl Fn(char) -> bool) -> usize {
+fn prefix_length(text: &str, belongs: impl Fn(char) -> bool) -> usize {
     text.find(|c| !belongs(c)).unwrap_or(text.len())
 }
 
@@ -184,14 +184,14 @@ fn literal_length(text: &str, syntax: Syntax) -> Option<usize> {
 
 /// If `text` starts with a raw string, returns the text after its opening, and its closing mark.
 fn raw_string(text: &str, syntax: Syntax) -> Option<(&str, String)> {
-    let (prefix, rest) = text.split_at(span(text, is_word_part));
+    let (prefix, rest) = text.split_at(prefix_length(text, is_word_part));
     match (syntax, prefix) {
         (Syntax::Cpp, "R" | "LR" | "uR" | "UR" | "u8R") => {
             let (delimiter, body) = rest.strip_prefix('"')?.split_once('(')?;
             Some((body, format!("){delimiter}\"")))
         }
         (Syntax::Rust, "r" | "br" | "cr") => {
-            let (hashes, rest) = rest.split_at(span(rest, |c| c == '#'));
+            let (hashes, rest) = rest.split_at(prefix_length(rest, |c| c == '#'));
             Some((rest.strip_prefix('"')?, format!("\"{hashes}")))
         }
         _ => None,

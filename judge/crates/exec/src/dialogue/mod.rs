@@ -32,7 +32,7 @@ const MAX_UNREAD_BYTES: u64 = 64 << 20;
 const TURN_ALLOWANCE: Duration = Duration::from_micros(200);
 /// Looking at processes is costly, so they are sampled, and the deadline is checked, no more often
 /// than this.
-const SAMPLE_INTERVAL: Duration = Duration::from_millis(20);
+const ACTIVITY_INTERVAL: Duration = Duration::from_millis(20);
 /// Where the system cannot tell reading from other sleep, a sleep this long counts as reading.
 const SLEEP_TAKEN_FOR_READING: Duration = Duration::from_millis(100);
 
@@ -233,7 +233,7 @@ impl<'a> DialogueState<'a> {
         } else if let Some(outcome) = self.solution.outcome {
             self.after_solution(outcome, elapsed, activity);
         }
-        if self.solution.is_running() && elapsed >= self.sampled_at + SAMPLE_INTERVAL {
+        if self.solution.is_running() && elapsed >= self.sampled_at + ACTIVITY_INTERVAL {
             self.sample_activity(elapsed, activity);
             self.enforce_deadline(elapsed, activity);
         }
@@ -278,9 +278,8 @@ impl<'a> DialogueState<'a> {
             self.time_runnable += elapsed - self.sampled_at;
         }
         self.sampled_at = elapsed;
-        if self.solution.written == 0 && self.interactor.is_running() {
-            self.interactor_has_waited =
-                self.interactor_has_waited || activity.is_waiting(Interactor);
+        if !self.interactor_has_waited && self.solution.written == 0 && self.interactor.is_running() {
+            self.interactor_has_waited = activity.is_waiting(Interactor);
         }
     }
 
@@ -309,7 +308,8 @@ impl<'a> DialogueState<'a> {
         let core_wait = counted_wait.max(sampled_wait) + activity.relay_core_wait();
         let deadline_without_waiting = wall + self.interactor_cpu;
         if time_used > deadline_without_waiting + core_wait {
-            // The two sides are looked at in turn, so a dialogue that goes on can show both waiting.
+            // The sides are sampled one after the other, so both may seem to wait in a dialogue
+            // that is still going on. Only one that has stalled counts as deadlocked.
             self.deadlocked = is_stalled
                 && self.interactor.outcome.is_none()
                 && activity.is_waiting(Interactor)

@@ -3,7 +3,6 @@
 
 use std::collections::HashMap;
 use std::os::fd::{AsFd, BorrowedFd};
-
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags};

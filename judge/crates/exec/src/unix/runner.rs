@@ -139,17 +139,13 @@ impl Runner {
         sink: &mut dyn Write,
         cancelled: Cancelled,
     ) -> io::Result<Run> {
-        let null_device;
         let stdin = match stdin {
-            Some(file) => file.as_fd(),
-            None => {
-                null_device = File::open("/dev/null")?;
-                null_device.as_fd()
-            }
+            Some(file) => file,
+            None => &File::open("/dev/null")?,
         };
         // The buffer is moved out so that it can be borrowed alongside the supervisor.
         let mut buffer = std::mem::take(&mut self.buffer);
-        let run = self.run_with_buffer(request, stdin, sink, cancelled, &mut buffer);
+        let run = self.run_with_buffer(request, stdin.as_fd(), sink, cancelled, &mut buffer);
         self.buffer = buffer;
         if run.is_err() {
             self.supervisor = None;

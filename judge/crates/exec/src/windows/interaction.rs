@@ -161,7 +161,7 @@ impl Activity for Endpoints {
         !side.has_ended && state.may_be_reading && state.idle_from > Some(side.last_written_to)
     }
 
-    /// A thread has the same reason to wait for any of the system's work.
+    /// Windows reports the same wait reason for a blocked read as for the system's other work.
     fn sees_reading(&self) -> bool {
         false
     }

@@ -71,8 +71,8 @@ impl Host {
                 Profile::Build => None,
                 Profile::Open | Profile::Run => Some(MemoryTrimmer::new()),
             },
-            rules: profile.enter()?,
-            // This comes last, since this process could not answer a call of its own.
+            rules: sandbox::confine(profile)?,
+            // The guard comes last: it would pause this process's own `sigaction` for ever.
             sigchld_guard: match profile {
                 Profile::Run => SigchldGuard::install(),
                 Profile::Open | Profile::Build => None,

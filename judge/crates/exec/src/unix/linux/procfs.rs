@@ -1,6 +1,5 @@
 //! Reads a process tree from /proc. Processes vanish at any moment, so a failed read is no error.
 
-use rustix::fs::{Mode, OFlags};
 use std::fs;
 use std::io::Read;
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -9,6 +8,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use rustix::fs::{Mode, OFlags};
 use rustix::param::{clock_ticks_per_second, page_size};
 
 use judge_base::sys::machine::kib_field;

@@ -8,11 +8,10 @@ use super::landlock::{self, FileRules};
 use super::seccomp;
 use crate::request::{Profile, SandboxFeature};
 
-impl Profile {
     /// Confines this process and all that it starts. Returns the file rules to add for each run, if
     /// Landlock is to be used.
-    pub(super) fn enter(self) -> io::Result<Option<FileRules>> {
-        if self == Self::Open {
+    pub fn confine(profile: Profile) -> io::Result<Option<FileRules>> {
+        if profile == Profile::Open {
             return Ok(None);
         }
         thread::set_no_new_privs(true)?;
@@ -25,11 +24,10 @@ impl Profile {
             thread::set_capabilities(None, sets)?;
         }
         if seccomp::is_available() {
-            seccomp::install(self)?;
+            seccomp::install(profile)?;
         }
         Ok((landlock::version() > 0).then(FileRules::default))
     }
-}
 
 /// Whether the sandbox limits which files a program can read.
 pub fn confines_reading() -> bool {

@@ -160,7 +160,7 @@ impl CorePinning {
     }
 }
 
-/// Nor can it refuse a system call.
+/// POSIX cannot refuse a system call, so this type has no values.
 pub enum SigchldGuard {}
 
 impl SigchldGuard {

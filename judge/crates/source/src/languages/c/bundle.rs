@@ -68,8 +68,7 @@ const OUTSIDE: usize = 0;
 const PRAGMA_ONCE: [&str; 3] = ["#", "pragma", "once"];
 const INCLUDE_LEVEL: &str = "__INCLUDE_LEVEL__";
 
-/// A file, and an offset in it.
-type Place = (PathBuf, usize);
+type FileOffset = (PathBuf, usize);
 
 /// A header that has an include guard or `#pragma once`.
 struct GuardedHeader {
@@ -95,14 +94,14 @@ struct Writer<'a> {
     branches: Vec<usize>,
     branch_count: usize,
     /// Each macro that has been defined so far, with the place if there is only one.
-    definitions: HashMap<String, Option<Place>>,
+    definitions: HashMap<String, Option<FileOffset>>,
     /// The macros that an `#undef` has named so far.
     undefined: HashSet<String>,
     /// The key is the header's text, since one header may be reached by several paths.
     guarded: HashMap<String, GuardedHeader>,
     guarded_count: usize,
     /// How often each `#include MACRO` has been met.
-    visits: HashMap<Place, usize>,
+    visits: HashMap<FileOffset, usize>,
 }
 
 impl Writer<'_> {
@@ -180,8 +179,8 @@ impl Writer<'_> {
         let place = |line: &Line| Some((file.to_owned(), line.span.start));
         match lines[0].tokens[1..] {
             ["if" | "ifdef" | "ifndef", ..] => {
-                // What a guard encloses has been read afterwards, either here or in an earlier
-                // copy. So it belongs to the branch around it, unless another line sets the guard.
+                // The compiler is sure to read what an include guard encloses, here or in an earlier
+                // copy. So a guard opens no branch of its own, unless another line defines its macro.
                 let is_guard = opening_guard(lines).is_some_and(|guard| {
                     let definition = self.definitions.get(guard);
                     definition.is_none_or(|only| *only == place(&lines[1]))
@@ -303,7 +302,7 @@ impl Writer<'_> {
     /// Whether a header without a guard has included itself more often than the preprocessor did.
     /// Two copies are always allowed, since a guard around a part of it ends the second.
     fn is_too_deep(&self, header: &Path) -> bool {
-        // A circle that leads through a guarded header ends there anyway.
+        // A cycle of includes that leads through a guarded header ends there anyway.
         let since_guarded = self
             .open_files
             .iter()

@@ -108,8 +108,8 @@ fn truth(tokens: &[&str], macros: Macros) -> Option<bool> {
 
 /// Evaluates `||`, `&&`, `!` and comparisons. Any other operator makes its result unknown.
 fn value(tokens: &[&str], macros: Macros) -> Option<i64> {
-    type Comparison = fn(&i64, &i64) -> bool;
-    const COMPARISONS: [(&[&str], Comparison); 6] = [
+    type Compare = fn(&i64, &i64) -> bool;
+    const COMPARISONS: [(&[&str], Compare); 6] = [
         (&["=", "="], i64::eq),
         (&["!", "="], i64::ne),
         (&["<", "="], i64::le),

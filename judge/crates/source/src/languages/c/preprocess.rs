@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use judge_base::model::text::span_of;
+
 use super::conditions::{Conditionals, Macro, number};
 use crate::tokens::{Syntax, contains, is_line_break, is_word, lexemes, tokens, top_level};
 
@@ -37,7 +39,7 @@ pub fn preprocess(source: &str) -> Preprocessed<'_> {
             None if name.starts_with("__") || WINDOWS_MACROS.contains(&name) => Macro::Unknown,
             None => Macro::Undefined,
         });
-        if let Some(directive) = settled(source, as_written, conditionals.holds()) {
+        if let Some(directive) = conditional_directive(source, as_written, conditionals.holds()) {
             main_test += &format!("{directive}\n");
         }
         let is_compiled = conditionals.is_compiled();
@@ -61,7 +63,8 @@ pub fn preprocess(source: &str) -> Preprocessed<'_> {
             }
         };
         if is_word(name) {
-            macros.insert(name, is_compiled.map_or(Macro::Unknown, |_| state));
+            let is_sure = is_compiled == Some(true);
+            macros.insert(name, if is_sure { state } else { Macro::Unknown });
         }
     }
     macros.retain(|_, state| *state != Macro::Undefined);
@@ -75,7 +78,7 @@ pub fn preprocess(source: &str) -> Preprocessed<'_> {
 
 /// The line, if it is part of a conditional. A condition that is known to hold or to fail becomes a
 /// number, since its macros may have changed by the end of the source.
-fn settled<'a>(source: &'a str, line: &[&'a str], holds: Option<bool>) -> Option<&'a str> {
+fn conditional_directive<'a>(source: &'a str, line: &[&'a str], holds: Option<bool>) -> Option<&'a str> {
     let ["#", keyword, ..] = *line else {
         return None;
     };
@@ -85,12 +88,10 @@ fn settled<'a>(source: &'a str, line: &[&'a str], holds: Option<bool>) -> Option
         "endif" => return Some("#endif"),
         _ => return None,
     };
-    let start_of = |lexeme: &str| lexeme.as_ptr().addr() - source.as_ptr().addr();
-    let last = line.last()?;
     Some(match holds {
         Some(false) => fails,
         Some(true) => passes,
-        None => &source[start_of(line[0])..start_of(last) + last.len()],
+        None => &source[span_of(line[0], source).start..span_of(line.last()?, source).end],
     })
 }
 

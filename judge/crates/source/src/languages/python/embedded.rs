@@ -48,7 +48,7 @@ pub fn read(request: &BundleRequest, file: &Path) -> Result<String> {
     Ok(request.comments.apply(text, Syntax::Python))
 }
 
-/// All paths here are those in the bundle, from the main file's folder.
+/// The modules that go into a bundle. Their paths are relative to the main file's folder.
 #[derive(Default)]
 pub struct Embedded {
     /// The folders that go first on `sys.path`.
@@ -73,7 +73,7 @@ impl Embedded {
             }));
         }
         roots.extend(request.module_folders.iter().map(|to| home.moved(to)));
-        let mut search = Search {
+        let mut finder = ModuleFinder {
             request,
             found: Self {
                 roots: Vec::from_iter(roots.iter().map(|root| with_slashes(&root.in_bundle))),
@@ -84,8 +84,8 @@ impl Embedded {
             budget: InliningBudget::default(),
             depth: 0,
         };
-        search.follow_imports(request.main, source, "")?;
-        Ok(search.found)
+        finder.follow_imports(request.main, source, "")?;
+        Ok(finder.found)
     }
 }
 
@@ -103,7 +103,7 @@ impl Folder {
         }
     }
 
-    /// Another folder, which lies as far from this one in the bundle as it does on disk.
+    /// The folder `to`, whose path relative to this one is the same in the bundle as on disk.
     fn moved(&self, to: &Path) -> Self {
         let mut in_bundle = self.in_bundle.clone();
         for above in self.on_disk.ancestors() {
@@ -129,7 +129,7 @@ struct Module {
     text: String,
 }
 
-struct Search<'a> {
+struct ModuleFinder<'a> {
     request: &'a BundleRequest<'a>,
     found: Embedded,
     /// The folders that may be on `sys.path`.
@@ -140,7 +140,7 @@ struct Search<'a> {
     depth: usize,
 }
 
-impl Search<'_> {
+impl ModuleFinder<'_> {
     /// Embeds what a file imports. `package` is the dotted name that relative imports start from.
     fn follow_imports(&mut self, file: &Path, text: &str, package: &str) -> Result<()> {
         let code = Comments::Strip.apply(text.to_owned(), Syntax::Python);

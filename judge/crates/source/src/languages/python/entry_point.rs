@@ -1,31 +1,14 @@
-//! Whether a Python source has an entry point, and the driver: the entry point that the judge
-//! writes for a source which is only a class.
+//! Whether a Python source has an entry point.
 //!
 //! Python has no `main`. A source counts as having an entry point if it has a `__main__` guard, or
 //! if running it reads or prints, directly or through its own functions.
 
 use std::collections::HashSet;
 
-use judge_base::model::Signature;
-
 use super::lines::{LogicalLine, logical_lines};
 use crate::tokens::contains;
 
-const TEMPLATE: &str = include_str!("../templates/driver.py");
 const INPUT_AND_OUTPUT: [&str; 5] = ["input", "print", "open", "stdin", "stdout"];
-
-pub fn driver(signature: &Signature, source: &str) -> Option<String> {
-    let (class, method, returns) = (&signature.class, &signature.method, signature.returns);
-    let defines_class =
-        |line: &LogicalLine| line.indent == 0 && line.tokens.starts_with(&["class", class]);
-    if !logical_lines(source).iter().any(defines_class) {
-        return None;
-    }
-    let parameters: Vec<String> = signature.parameters.iter().map(|&p| p.into()).collect();
-    Some(format!(
-        "{TEMPLATE}\n\n_judge_driver({class}().{method}, {parameters:?}, \"{returns}\")\n"
-    ))
-}
 
 pub fn exists(source: &str) -> bool {
     let mut lines = logical_lines(source);
@@ -96,17 +79,6 @@ mod tests {
     fn driver_beside_class(code: &str) -> Option<String> {
         let class = "class Shapes:\n    def drawAll(self):\n\n        print(\n1)\n";
         example_driver("python", &format!("{class}{code}"))
-    }
-
-    #[test]
-    fn the_class_must_be_defined_at_the_top_level() {
-        for source in [
-            "# class Shapes:",
-            "'''\nclass Shapes:'''",
-            "def f():\n class Shapes: 0",
-        ] {
-            assert_eq!(example_driver("python", source), None, "{source}");
-        }
     }
 
     #[test]

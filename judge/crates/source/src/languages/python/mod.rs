@@ -2,6 +2,7 @@
 //! other files build on those two.
 
 mod bundle;
+mod driver;
 mod embedded;
 mod entry_point;
 mod imports;
@@ -23,7 +24,7 @@ pub const RULES: LanguageRules = LanguageRules {
     collect_modules: modules::collect,
     imports_by_name: true,
     has_entry_point: entry_point::exists,
-    driver: entry_point::driver,
+    driver: driver::write,
     redirect_grader,
     bundling: Bundling::Function(bundle::bundle),
     ..LanguageRules::DEFAULT

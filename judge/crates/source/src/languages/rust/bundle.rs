@@ -16,7 +16,7 @@ pub fn bundle(request: &BundleRequest) -> Result<Joined> {
         budget: InliningBudget::default(),
     };
     let main = Module::at(request.main.to_owned());
-    let text = expander.expand(&main, Position::Item, 0)?;
+    let text = expander.expand(&main, Fragment::Item, 0)?;
     let mut joined = expander.joined;
     let code = Comments::Strip.apply(text.clone(), Syntax::Rust);
     joined.note_opened(&code);
@@ -24,9 +24,9 @@ pub fn bundle(request: &BundleRequest) -> Result<Joined> {
     Ok(joined)
 }
 
-/// What `include!` reads its file as.
+/// What a file is parsed as.
 #[derive(Clone, Copy, PartialEq)]
-enum Position {
+enum Fragment {
     Item,
     Expression,
 }
@@ -38,7 +38,7 @@ struct Expander<'a> {
 }
 
 impl Expander<'_> {
-    fn expand(&mut self, module: &Module, position: Position, depth: usize) -> Result<String> {
+    fn expand(&mut self, module: &Module, fragment: Fragment, depth: usize) -> Result<String> {
         let source = self.disk.read_source(&module.file)?;
         self.budget.spend(&module.file, &source, depth)?;
         let tokens = lexemes(&source, Syntax::Rust);
@@ -70,7 +70,7 @@ impl Expander<'_> {
                     let included = Module::at(module.file.with_file_name(name));
                     let is_in_module = scopes
                         .last()
-                        .map_or(position == Position::Item, Option::is_some);
+                        .map_or(fragment == Fragment::Item, Option::is_some);
                     if !self.disk.has_file(&included.file) {
                         continue;
                     }
@@ -87,10 +87,10 @@ impl Expander<'_> {
                     text += &source[copied..span_of(start, &source).start];
                     let is_item = is_in_module && matches!(before, [] | [_, ":", ":"]);
                     if is_item && let Some(end @ &";") = tokens.get(index + 1) {
-                        text += &self.expand(&included, Position::Item, depth + 1)?;
+                        text += &self.expand(&included, Fragment::Item, depth + 1)?;
                         copied = span_of(end, &source).end;
                     } else {
-                        let value = self.expand(&included, Position::Expression, depth + 1)?;
+                        let value = self.expand(&included, Fragment::Expression, depth + 1)?;
                         text += &format!("({value})");
                         copied = span.end;
                     }
@@ -101,14 +101,9 @@ impl Expander<'_> {
                         self.joined.refuse(&module.file, cause);
                     }
                     let inline_path: PathBuf = scopes.iter().flatten().collect();
-                    let mut candidates =
-                        module.candidates(name, &inline_path, path_attribute.take());
-                    candidates.retain(|module| self.disk.has_file(&module.file));
-                    // A missing module may be switched off by `cfg`. If not, the build reports it.
-                    if let [inner] = &candidates[..] {
-                        let body = self.expand(inner, Position::Item, depth + 1)?;
-                        text += &source[copied..span.start];
-                        text += &format!(" {{\n{}\n}}", body.trim_end());
+                    let candidates = module.candidates(name, &inline_path, path_attribute.take());
+                    if let Some(body) = self.module_body(candidates, depth)? {
+                        text.extend([&source[copied..span.start], &body]);
                         copied = span.end;
                     }
                 }
@@ -121,6 +116,17 @@ impl Expander<'_> {
             }
         }
         Ok(text + &source[copied..])
+    }
+
+    /// The braces and text that replace the `;` of a `mod`, if exactly one of its files exists. A
+    /// missing module may be switched off by `cfg`. If not, the build reports it.
+    fn module_body(&mut self, mut candidates: Vec<Module>, depth: usize) -> Result<Option<String>> {
+        candidates.retain(|module| self.disk.has_file(&module.file));
+        let [module] = &candidates[..] else {
+            return Ok(None);
+        };
+        let body = self.expand(module, Fragment::Item, depth + 1)?;
+        Ok(Some(format!(" {{\n{}\n}}", body.trim_end())))
     }
 }
 
