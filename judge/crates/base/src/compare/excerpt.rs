@@ -38,7 +38,10 @@ impl PositionTracker {
         let characters = if last_line.is_ascii() {
             last_line.len()
         } else {
-            last_line.iter().filter(|byte| !is_continuation(**byte)).count()
+            last_line
+                .iter()
+                .filter(|byte| !is_continuation(**byte))
+                .count()
         };
         self.0.column += characters as u64;
     }

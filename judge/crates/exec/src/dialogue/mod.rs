@@ -278,7 +278,8 @@ impl<'a> DialogueState<'a> {
             self.time_runnable += elapsed - self.sampled_at;
         }
         self.sampled_at = elapsed;
-        if !self.interactor_has_waited && self.solution.written == 0 && self.interactor.is_running() {
+        if !self.interactor_has_waited && self.solution.written == 0 && self.interactor.is_running()
+        {
             self.interactor_has_waited = activity.is_waiting(Interactor);
         }
     }

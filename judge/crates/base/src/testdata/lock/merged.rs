@@ -121,7 +121,9 @@ fn entries_as_locks(text: &str) -> Vec<GeneratedLock> {
     let mut texts = Vec::from_iter(entries.into_iter().map(str::to_owned));
     for table in others.chunk_by(|_, next| !is_heading(next)) {
         // Where both branches changed a key, the first line is one's and the last is the other's.
-        let keyed = table[1..].iter().map(|line| (line.split(" = ").next(), *line));
+        let keyed = table[1..]
+            .iter()
+            .map(|line| (line.split(" = ").next(), *line));
         let first_lines = BTreeMap::from_iter(keyed.clone().rev());
         let last_lines = BTreeMap::from_iter(keyed);
         for lines in [first_lines, last_lines] {

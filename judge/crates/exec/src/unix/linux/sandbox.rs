@@ -8,26 +8,26 @@ use super::landlock::{self, FileRules};
 use super::seccomp;
 use crate::request::{Profile, SandboxFeature};
 
-    /// Confines this process and all that it starts. Returns the file rules to add for each run, if
-    /// Landlock is to be used.
-    pub fn confine(profile: Profile) -> io::Result<Option<FileRules>> {
-        if profile == Profile::Open {
-            return Ok(None);
-        }
-        thread::set_no_new_privs(true)?;
-        // Root keeps only its right to other users' files, which Landlock then narrows.
-        let mut sets = thread::capabilities(None)?;
-        if !sets.permitted.is_empty() {
-            sets.permitted &= CapabilitySet::DAC_OVERRIDE;
-            sets.effective &= CapabilitySet::DAC_OVERRIDE;
-            sets.inheritable = CapabilitySet::empty();
-            thread::set_capabilities(None, sets)?;
-        }
-        if seccomp::is_available() {
-            seccomp::install(profile)?;
-        }
-        Ok((landlock::version() > 0).then(FileRules::default))
+/// Confines this process and all that it starts. Returns the file rules to add for each run, if
+/// Landlock is to be used.
+pub fn confine(profile: Profile) -> io::Result<Option<FileRules>> {
+    if profile == Profile::Open {
+        return Ok(None);
     }
+    thread::set_no_new_privs(true)?;
+    // Root keeps only its right to other users' files, which Landlock then narrows.
+    let mut sets = thread::capabilities(None)?;
+    if !sets.permitted.is_empty() {
+        sets.permitted &= CapabilitySet::DAC_OVERRIDE;
+        sets.effective &= CapabilitySet::DAC_OVERRIDE;
+        sets.inheritable = CapabilitySet::empty();
+        thread::set_capabilities(None, sets)?;
+    }
+    if seccomp::is_available() {
+        seccomp::install(profile)?;
+    }
+    Ok((landlock::version() > 0).then(FileRules::default))
+}
 
 /// Whether the sandbox limits which files a program can read.
 pub fn confines_reading() -> bool {

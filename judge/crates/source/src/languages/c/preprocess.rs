@@ -78,7 +78,11 @@ pub fn preprocess(source: &str) -> Preprocessed<'_> {
 
 /// The line, if it is part of a conditional. A condition that is known to hold or to fail becomes a
 /// number, since its macros may have changed by the end of the source.
-fn conditional_directive<'a>(source: &'a str, line: &[&'a str], holds: Option<bool>) -> Option<&'a str> {
+fn conditional_directive<'a>(
+    source: &'a str,
+    line: &[&'a str],
+    holds: Option<bool>,
+) -> Option<&'a str> {
     let ["#", keyword, ..] = *line else {
         return None;
     };

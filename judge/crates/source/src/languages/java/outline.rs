@@ -26,7 +26,9 @@ pub fn class_names(source: &str) -> ClassNames {
 
 /// The tokens of the package's name, if the source states one.
 pub fn package<'a, 'b>(code: &'a [&'b str]) -> Option<&'a [&'b str]> {
-    after(code, &["package"])?.split(|&token| token == ";").next()
+    after(code, &["package"])?
+        .split(|&token| token == ";")
+        .next()
 }
 
 #[derive(Default)]
