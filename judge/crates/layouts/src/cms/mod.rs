@@ -6,6 +6,7 @@
 mod cases;
 mod checks;
 mod config;
+mod manager;
 mod programs;
 mod recipes;
 mod scoring;

@@ -1,16 +1,16 @@
 //! Finds a task's own programs and their languages. A task is judged by a checker, by a manager
 //! (CMS's word for an interactor), or by comparing lines.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
 use super::config::TaskConfig;
+use super::manager::manager_language;
+use crate::ignored;
 use crate::yaml::Yaml;
 use judge_base::model::paths::display_path;
-use judge_base::model::text::shell_word;
 use judge_base::model::{
     Checker, Comparison, CppStandard, Description, Error, Language, Languages, PackageFlags,
     Program, Protocol, Result, Tool,
@@ -21,6 +21,11 @@ use judge_base::sys::{SYSTEM, System, listing};
 
 /// The name of the language that is added for programs that are run as they are, without a build.
 const EXECUTABLE: &str = "executable";
+
+// These are the paths that each program may have, without an extension.
+const CONTROLLER: [&str; 2] = ["check/controller", "cor/controller"];
+const MANAGER: [&str; 2] = ["check/manager", "cor/manager"];
+const CHECKER: [&str; 2] = ["check/checker", "cor/correttore"];
 
 /// How all of a task's programs are built. The standards are task-maker's.
 pub const DIALECT: PackageFlags = PackageFlags {
@@ -42,11 +47,11 @@ pub fn read_checker(problem: &mut Description, folder: &Path, config: &TaskConfi
         ..Language::default()
     });
     problem.checker = Checker::Builtin(Comparison::Lines);
-    if let Some(path) = find_source(languages, folder, ["check/controller", "cor/controller"])? {
+    if let Some(path) = find_source(languages, folder, CONTROLLER)? {
         let message = "a task with a controller is not supported";
         return Err(Error::at(&path, message));
     }
-    if let Some((path, language)) = find(languages, folder, ["check/manager", "cor/manager"])? {
+    if let Some((path, language)) = find(languages, folder, MANAGER)? {
         let processes = number_of_processes(&config.yaml)?;
         let language = manager_language(language, config.input_file()?, processes);
         problem.interactor = Some(Tool {
@@ -56,10 +61,15 @@ pub fn read_checker(problem: &mut Description, folder: &Path, config: &TaskConfi
         });
         // The last language with an extension gets its files, so this copy must go first.
         languages.0.insert(0, language);
-    } else if let Some((path, language)) =
-        find(languages, folder, ["check/checker", "cor/correttore"])?
-    {
+    } else if let Some((path, language)) = find(languages, folder, CHECKER)? {
         problem.checker = Checker::Programs(vec![tool(path, &language, Protocol::Cms)]);
+    } else {
+        // Comparing lines in place of the task's own program would give wrong verdicts.
+        let files = files_named(folder, [CONTROLLER, MANAGER, CHECKER].as_flattened())?;
+        if let Some(file) = files.iter().find(|file| !ignored::is_never_data(file)) {
+            let error = Error::at(file, "this should judge the outputs, and cannot be run");
+            return Err(error.remedy("give its source; judge.toml can add a language"));
+        }
     }
     Ok(())
 }
@@ -108,24 +118,27 @@ pub fn find_source(
     folder: &Path,
     stems: [&str; 2],
 ) -> Result<Option<PathBuf>> {
-    let mut found: Option<PathBuf> = None;
-    for stem in stems.map(|stem| folder.join(stem)) {
-        for file in listing::entries(&stem.with_file_name(""))? {
-            if file.with_extension("") != stem || !languages.knows(&file) {
-                continue;
-            }
-            match &found {
-                None => found = Some(file),
-                // Some tasks link the English name to the Italian one.
-                Some(first) if first.real().ok() == file.real().ok() => {}
-                Some(first) => {
-                    let message = format!("{} has the same job", display_path(first));
-                    return Err(Error::at(&file, message).remedy("rename one of them"));
-                }
-            }
-        }
+    let mut sources = files_named(folder, &stems)?;
+    sources.retain(|file| languages.knows(file));
+    let Some((first, others)) = sources.split_first() else {
+        return Ok(None);
+    };
+    // Some tasks link the English name to the Italian one.
+    if let Some(other) = others.iter().find(|it| it.real().ok() != first.real().ok()) {
+        let message = format!("{} has the same job", display_path(first));
+        return Err(Error::at(other, message).remedy("rename one of them"));
     }
-    Ok(found)
+    Ok(Some(first.clone()))
+}
+
+/// The files whose paths, without their extensions, are among the stems.
+pub fn files_named(folder: &Path, stems: &[&str]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for stem in stems.iter().map(|stem| folder.join(stem)) {
+        let beside = listing::entries(&stem.with_file_name(""))?.into_iter();
+        files.extend(beside.filter(|file| file.with_extension("") == stem));
+    }
+    Ok(files)
 }
 
 /// The name of a program's language. CMS starts a script by its `#!` line.
@@ -165,68 +178,5 @@ pub fn program(languages: &Languages, path: &Path) -> Program {
         language: language_of(languages, path),
         package_flags: DIALECT,
         ..Program::at(path)
-    }
-}
-
-/// A copy of the language that runs a manager inside a shell script, as an ICPC interactor.
-///
-/// A manager finds the case on stdin and in a file, talks to the solution through two pipes that its
-/// arguments name, and prints a share of the points. The script gets the manager's command followed
-/// by the interactor's arguments `INPUT ANSWER FEEDBACK_FOLDER`, and exits with 42 if the share is
-/// above zero and with 43 if it is zero. With several `processes`, the names of their pipes follow.
-fn manager_language(language: Language, input_file: Option<String>, processes: usize) -> Language {
-    let argument = |position: usize| format!("${{{position}}}");
-    let length = language.run.len();
-    let manager: String = (1..=length)
-        .map(|at| format!("\"{}\" ", argument(at)))
-        .collect();
-    let (input, feedback) = (argument(length + 1), argument(length + 3));
-    // CMS always names the file `input.txt`, and task-maker names it after `infile`.
-    let names = BTreeSet::from_iter(input_file.into_iter().chain(["input.txt".to_owned()]));
-    let link = |name: String| format!(r#"ln -sf "{input}" ./{}"#, shell_word(&name));
-    let mode = Tool::PIPES_VARIABLE;
-    let pipes = (length + 4..)
-        .take(2 * processes)
-        .map(|at| format!("\"{}\" ", argument(at)));
-    let with_named_pipes = [
-        // A solution that has ended must not take the manager with it.
-        "trap '' PIPE",
-        &format!(
-            r#"{manager}{}<"{input}" >"$score" || exit"#,
-            String::from_iter(pipes)
-        ),
-    ];
-    let with_standard_streams = [
-        // Files stand in for the pipes, until the manager opens one for writing and so empties it.
-        &format!(r#"if [ "${mode}" = probe ]; then"#),
-        "echo 'not written to' | tee first second >original",
-        &format!(r#"{manager}first second <"{input}" >/dev/null &"#),
-        "while kill -0 $! && cmp first original && cmp second original; do sleep 0.01; done",
-        "exec cmp first original; fi",
-        "pipes='/dev/fd/3 to_solution'",
-        &format!(r#"[ "${mode}" != swapped ] || pipes='to_solution /dev/fd/3'"#),
-        // Only `cat` holds our stdout, so the solution's input ends when the manager closes its pipe.
-        "mkfifo to_solution || exit",
-        "cat to_solution & relay=$!",
-        "exec 3<&0 >/dev/null",
-        &format!(r#"{manager}$pipes <"{input}" >"$score" || exit"#),
-        // If the manager never opened its pipe, `cat` is still waiting for that.
-        ": >to_solution & wait $relay; kill $! 2>/dev/null",
-    ];
-    let steps = [
-        &Vec::from_iter(names.into_iter().map(link)).join("\n"),
-        &format!(r#"score="{feedback}/score_multiplier.txt""#),
-        &if processes > 1 {
-            with_named_pipes.join("\n")
-        } else {
-            with_standard_streams.join("\n")
-        },
-        r#"exec awk '$1 ~ /^[0-9.]/ { exit ($1 > 0 ? 42 : 43) }' "$score""#,
-    ];
-    let shell = ["sh", "-c", &steps.join("\n"), "sh"].map(str::to_owned);
-    Language {
-        name: format!("{} manager", language.name),
-        run: [&shell[..], &language.run].concat(),
-        ..language
     }
 }

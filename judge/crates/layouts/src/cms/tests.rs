@@ -146,6 +146,25 @@ fn what_cannot_be_judged_is_named() {
 }
 
 #[test]
+fn a_program_in_an_unknown_language_is_not_passed_over() {
+    for file in ["check/checker.nim", "cor/manager.cob", "check/controller"] {
+        task("", 1)
+            .write(file, "")
+            .is_refused(file, "cannot be run");
+    }
+    for (files, checkers) in [
+        (["check/checker.h", "check/checker.md"], 0),
+        (["check/checker.nim", "check/checker"], 1),
+        (["check/checker.d", "check/checker.cpp"], 1),
+    ] {
+        let problem = task("", 1).write(files[0], "").write(files[1], "").read();
+        assert_eq!(problem.checker.programs().len(), checkers, "{files:?}");
+    }
+    let problem = task("", 1).write("gen/validator.nim", "").read();
+    assert_eq!(problem.authoring.validators[0].name, "validator.nim");
+}
+
+#[test]
 fn what_is_ignored_is_named() {
     task("n_input: 3", 4).warns(&["input/ holds 4 inputs"]);
     task("score_type_parameters: 5", 4).warns(&["CMS ignores `score_type_parameters`"]);

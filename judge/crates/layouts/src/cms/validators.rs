@@ -1,15 +1,15 @@
 //! A task's input validators, and how they are called for each case.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::programs::find_source;
+use super::programs::{files_named, find_source};
 use super::recipes::{CmsSubtask, GenSyntax, Recipes, VALIDATOR_INPUT};
 use super::task_files::TaskFiles;
-use crate::parts;
+use crate::{parts, source_files};
 use judge_base::model::paths::name_of;
 use judge_base::model::{
-    Description, Protocol, Result, Tool, Validator, ValidatorCall, ValidatorCalls,
+    Description, Languages, Protocol, Result, Tool, Validator, ValidatorCall, ValidatorCalls,
 };
 
 /// The cases must have been read by now.
@@ -36,7 +36,7 @@ pub fn read(
                 ..validator(name.clone(), path)
             });
         }
-    } else if let Some(path) = find_source(languages, folder, ["gen/validator", "gen/valida"])? {
+    } else if let Some(path) = find_validator(languages, folder)? {
         only_validator = Some(name_of(&path));
         let validator = validator(name_of(&path), &path);
         problem.authoring.validators.push(validator);
@@ -88,4 +88,14 @@ pub fn read(
         case.rules.validator_calls = Some(Box::new(ValidatorCalls { calls: all, env }));
     }
     Ok(())
+}
+
+/// A source in a language that the judge lacks counts too, so that it is reported as skipped.
+fn find_validator(languages: &Languages, folder: &Path) -> Result<Option<PathBuf>> {
+    let stems = ["gen/validator", "gen/valida"];
+    if let Some(source) = find_source(languages, folder, stems)? {
+        return Ok(Some(source));
+    }
+    let mut files = files_named(folder, &stems)?.into_iter();
+    Ok(files.find(|file| source_files::is_source(file, languages)))
 }
