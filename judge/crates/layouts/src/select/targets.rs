@@ -230,7 +230,7 @@ impl Chooser<'_> {
         let is_file = !disk.is_dir(path);
         let (basis, reason) = if let Some(problem) = discover::enclosing(disk, path) {
             // A folder of solutions stands for its sources, and any other for the whole problem.
-            let holds_solutions = problem != *path && is_among_solutions(path);
+            let holds_solutions = is_among_solutions(path, &problem);
             if !is_file && !holds_solutions {
                 return self.choose_problems_for(path);
             }
@@ -351,7 +351,9 @@ fn without_marker(mut argument: Argument) -> Argument {
     argument
 }
 
-fn is_among_solutions(path: &Path) -> bool {
-    path.ancestors()
-        .any(|folder| folder.ends_with("solutions") || folder.ends_with("submissions"))
+/// Whether the path lies in a folder of the problem's solutions. The names of the folders that the
+/// problem itself lies in mean nothing.
+fn is_among_solutions(path: &Path, problem: &Path) -> bool {
+    let mut folders = path.ancestors().take_while(|it| !problem.starts_with(it));
+    folders.any(|folder| folder.ends_with("solutions") || folder.ends_with("submissions"))
 }

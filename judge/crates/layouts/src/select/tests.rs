@@ -148,6 +148,17 @@ fn an_argument_stands_for_whole_problems_or_for_sources() {
 }
 
 #[test]
+fn a_problem_may_lie_in_a_folder_that_is_named_like_one_of_solutions() {
+    let disk = TableDisk::new("submissions/p/problem.yaml submissions/p/data/secret/1.in");
+    assert_chooses(
+        &disk,
+        "submissions/p/data",
+        "submissions/p *",
+        "AroundFolder",
+    );
+}
+
+#[test]
 fn a_source_belongs_to_no_problem_if_several_have_its_name() {
     let disk = TableDisk::new("a.cpp problems/1/a/problem.toml problems/2/a/problem.toml");
     assert_chooses(&disk, "a.cpp", "loose a.cpp", "LooseCases");
