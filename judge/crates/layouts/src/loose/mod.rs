@@ -1,7 +1,7 @@
 //! Cases that lie loose around a source file, as contestants and their tools leave them.
 //!
-//! Start at [`read`], which makes a problem of them. `places` decides which cases are the
-//! source's, `pairs` matches inputs with answers, `cph` reads one editor extension's files,
+//! Start at [`LooseReader::read`], which makes a problem of them. `places` decides which cases are
+//! the source's, `pairs` matches inputs with answers, `cph` reads one editor extension's files,
 //! `helpers` knows the sources that are no solutions, and `replace` carries out `--tests`.
 
 mod cph;
@@ -10,8 +10,8 @@ mod pairs;
 mod places;
 mod replace;
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use crate::disk::{Disk, RealDisk};
 use crate::loader::Loader;
@@ -24,67 +24,115 @@ use judge_base::model::{
 use judge_base::testdata::names::CaseFile;
 pub use pairs::answers_beside;
 pub use places::has_named_case;
-use places::{CaseFolder, Ownership};
+use places::{CaseFolder, Ownership, SourceFolder};
 pub use replace::replace_cases;
 
-/// The problem that the files around a source describe. It may have no cases. A problem that has no
-/// source yet is given by its bare name, which is no file.
-pub fn read(loader: &mut Loader, source: &Path) -> Result<Description, Faults> {
-    let mut problem = loader.blank(source, source)?;
-    let is_bare_name = source.extension().is_none() && !source.is_file();
-    if !is_bare_name && !source_files::is_source(source, &problem.languages) {
-        let error = Error::at(source, "not a source file of any known language");
-        let remedy = "name a source file, a problem or a package; judge.toml can add a language";
-        return Err(error.remedy(remedy).into());
+/// Reads the problems of loose sources. It lists each folder once, so it must not be kept while
+/// files change.
+pub struct LooseReader<'a> {
+    pub loader: &'a mut Loader,
+    folders: HashMap<PathBuf, SourceFolder>,
+}
+
+impl<'a> LooseReader<'a> {
+    pub fn new(loader: &'a mut Loader) -> Self {
+        let folders = HashMap::new();
+        Self { loader, folders }
     }
-    problem.origin.is_contestants = true;
-    problem.warnings.extend(packed_cases_warning(source));
-    let mut origins = Vec::new();
-    if let Some(file) = cph::read(&mut loader.extraction, &mut problem, source)?
-        && !problem.cases.is_empty()
-    {
-        origins.push(display_path(&file));
+
+    /// The problem that the files around a source describe. It may have no cases. A problem that
+    /// has no source yet is given by its bare name, which is no file.
+    pub fn read(&mut self, source: &Path) -> Result<Description, Faults> {
+        let mut problem = self.loader.blank(source, source)?;
+        let is_bare_name = source.extension().is_none() && !source.is_file();
+        if !is_bare_name && !source_files::is_source(source, &problem.languages) {
+            let error = Error::at(source, "not a source file of any known language");
+            let remedy =
+                "name a source file, a problem or a package; judge.toml can add a language";
+            return Err(error.remedy(remedy).into());
+        }
+        problem.origin.is_contestants = true;
+        problem.warnings.extend(packed_cases_warning(source));
+        let mut origins = Vec::new();
+        if let Some(file) = cph::read(&mut self.loader.extraction, &mut problem, source)?
+            && !problem.cases.is_empty()
+        {
+            origins.push(display_path(&file));
+        }
+        let home = source.parent().unwrap_or(source);
+        for folder in self.cases_around(source, &problem)? {
+            origins.extend(add_cases(&mut problem, folder, home));
+        }
+        problem.test_set = TestSet::Loose(origins.join(" and "));
+        let rules = rules_file::file_for(source);
+        if RealDisk.is_taken(&rules) {
+            native::read_rules(&mut problem, &rules)?;
+        }
+        Ok(problem)
     }
-    let home = source.parent().unwrap_or(source);
-    for folder in places::around(&RealDisk, source, &problem.languages, problem.cases.len())? {
-        origins.extend(add_cases(&mut problem, folder, home));
+
+    /// Like [`Self::read`], but finding no case is an error.
+    pub fn read_with_cases(&mut self, source: &Path) -> Result<Description, Faults> {
+        let problem = self.read(source)?;
+        if !problem.cases.is_empty() {
+            return Ok(problem);
+        }
+        if let Some(warning) = packed_cases_warning(source) {
+            return Err(Error::at(source, warning).into());
+        }
+        let home = self.cases_around(source, &problem)?.remove(0);
+        Err(no_cases_error(source, home).into())
     }
-    problem.test_set = TestSet::Loose(origins.join(" and "));
-    let rules = rules_file::file_for(source);
-    if RealDisk.is_taken(&rules) {
-        native::read_rules(&mut problem, &rules)?;
+
+    /// Whether a source is worth judging when the user names only its folder. A tool such as
+    /// `gen.py` is not, unless a case is named after it.
+    pub fn has_cases(&mut self, source: &Path) -> bool {
+        let stem = stem_of(source).to_lowercase();
+        let is_tool = helpers::is_tool(source);
+        let is_named_after_it = |case: &CaseSpec| case.id.to_lowercase().starts_with(&stem);
+        match self.read(source) {
+            Ok(problem) if is_tool => problem.cases.iter().any(is_named_after_it),
+            Ok(problem) => !problem.cases.is_empty(),
+            // Faulty cases count, so that the fault is reported.
+            Err(_) => !is_tool,
+        }
     }
-    Ok(problem)
+
+    /// `problem` has only the cases from cph so far.
+    fn cases_around(
+        &mut self,
+        source: &Path,
+        problem: &Description,
+    ) -> Result<Vec<CaseFolder>, Faults> {
+        let home = source.parent().unwrap_or(source);
+        if !self.folders.contains_key(home) {
+            let listed = SourceFolder::list(&RealDisk, home, &problem.languages)?;
+            self.folders.insert(home.to_owned(), listed);
+        }
+        Ok(self.folders[home].cases_for(&RealDisk, source, !problem.cases.is_empty()))
+    }
 }
 
 /// CompetiTest, a plugin for Neovim, can keep a source's cases in one binary file.
 fn packed_cases_warning(source: &Path) -> Option<Warning> {
     let packed = source.with_extension("testcases");
+    if !packed.is_file() {
+        return None;
+    }
     let message = format!(
         "the cases in {} are not read; `:CompetiTest convert singlefile_to_files` writes them as text",
         name_of(&packed)
     );
-    RealDisk
-        .is_file(&packed)
-        .then(|| Warning::new(WarningKind::MissingCases, message))
+    Some(Warning::new(WarningKind::MissingCases, message))
 }
 
-/// Like [`read`], but finding no case is an error.
-pub fn read_with_cases(loader: &mut Loader, source: &Path) -> Result<Description, Faults> {
-    let problem = read(loader, source)?;
-    if !problem.cases.is_empty() {
-        return Ok(problem);
-    }
-    if let Some(warning) = packed_cases_warning(source) {
-        return Err(Error::at(source, warning).into());
-    }
+/// The source has no case, so any that lie in its folder, `home`, are named after other sources.
+fn no_cases_error(source: &Path, home: CaseFolder) -> Error {
     let stem = stem_of(source);
     let message = format!(
         "no cases found: looked for a problem around it or named `{stem}`, a file in .cph/, \
          {stem}.in or {stem}-1.in, a test/ or tests/ folder, and pairs such as in1 and out1"
     );
-    // The source has no case, so any that lie beside it are named after other sources.
-    let home = places::around(&RealDisk, source, &problem.languages, 0)?.remove(0);
     let others: Vec<_> = home.cases.into_iter().map(|(case, _)| case).collect();
     let remedy = if others.is_empty() {
         format!(
@@ -97,7 +145,7 @@ pub fn read_with_cases(loader: &mut Loader, source: &Path) -> Result<Description
              it anyway, or save a case as {stem}.in and {stem}.ans"
         )
     };
-    Err(Error::at(source, message).remedy(remedy).into())
+    Error::at(source, message).remedy(remedy)
 }
 
 /// Whether a file beside the source says what its limits and rules are.
@@ -113,20 +161,6 @@ fn has_settings_file(disk: &dyn Disk, source: &Path) -> bool {
 pub fn has_own_settings(problem: &Problem) -> bool {
     let origin = problem.origin();
     origin.name.is_some() || has_settings_file(&RealDisk, &origin.path)
-}
-
-/// Whether a source is worth judging when the user names only its folder. A tool such as `gen.py`
-/// is not, unless a case is named after it.
-pub fn has_cases(loader: &mut Loader, source: &Path) -> bool {
-    let stem = stem_of(source).to_lowercase();
-    let is_tool = helpers::is_tool(source);
-    let is_named_after_it = |case: &CaseSpec| case.id.to_lowercase().starts_with(&stem);
-    match read(loader, source) {
-        Ok(problem) if is_tool => problem.cases.iter().any(is_named_after_it),
-        Ok(problem) => !problem.cases.is_empty(),
-        // Faulty cases count, so that the fault is reported.
-        Err(_) => !is_tool,
-    }
 }
 
 /// Adds the source's cases from one folder, and warns of the files that were left out. `home` is

@@ -11,6 +11,7 @@ use judge_base::model::{Case, Faults, Id, Warning};
 use judge_base::sys::files::is_compiled;
 use judge_base::testdata::names::{self, CaseFile};
 
+#[derive(Clone)]
 pub struct Pairs {
     /// In natural order. A case may lack an answer.
     pub cases: Vec<Case>,

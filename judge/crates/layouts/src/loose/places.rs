@@ -1,6 +1,7 @@
 //! Finds the cases in the usual places around a source file, and decides which are that source's.
 //! One folder often holds the sources and cases of several problems.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::cph;
@@ -56,146 +57,192 @@ impl Ownership {
     }
 }
 
-/// The source's own folder, and then each folder of cases beside it. `cph_cases` is the number of
-/// cases that the source already has from the editor extension cph.
-pub fn around(
-    disk: &dyn Disk,
-    source: &Path,
-    languages: &Languages,
-    cph_cases: usize,
-) -> Result<Vec<CaseFolder>, Faults> {
-    let home = source.parent().unwrap_or(source);
-    let entries = disk.entries(home)?;
-    let is_source = |path: &&PathBuf| source_files::is_source(path, languages);
-    let sources: Vec<_> = entries.iter().filter(is_source).collect();
-    let lower_stem = |path: &Path| stem_of(path).to_lowercase();
-    let mut problems = ProblemNames {
-        own: lower_stem(source),
-        all: sources.iter().map(|path| lower_stem(path)).collect(),
-        twins: Vec::new(),
-    };
-    // Where file names ignore letter case, `A.cpp` may have been typed for the listed `a.cpp`. The
-    // source is then no twin of itself.
-    let is_listed = sources.iter().any(|other| *other == source);
-    for other in &sources {
-        let (stem, is_same_language) = (stem_of(other), other.extension() == source.extension());
-        let differs_in_case = stem != stem_of(source) && lower_stem(other) == problems.own;
-        if is_listed && is_same_language && differs_in_case {
-            problems.twins.push(stem);
-        }
-    }
-    // `-p` or a rules file names a problem even before it has a source.
-    problems.all.push(problems.own.clone());
-    for stem in entries.iter().filter_map(|path| rules_file::stem_in(path)) {
-        problems.all.push(stem.to_lowercase());
-    }
+/// What lies in one folder of sources. Pairing its files is slow, so all its sources share this.
+pub struct SourceFolder {
+    path: PathBuf,
+    sources: Vec<PathBuf>,
+    /// The stems of the sources and of the rules files, in lower case. A rules file names a problem
+    /// even before it has a source.
+    problem_names: HashSet<String>,
+    /// The folder's entries, with those of an `in/` and an `out/` in it.
+    beside: Vec<PathBuf>,
+    pairs_beside: Pairs,
+    /// The pairs in each of the [`CASE_FOLDERS`].
+    case_folders: Vec<(PathBuf, Pairs)>,
+}
 
-    let mut folders: Vec<_> = find_pairs(disk, source, entries.clone())?
-        .into_iter()
-        .map(|(path, pairs)| problems.assign_by_name(path, pairs))
-        .collect();
-    let any_case = |folders: &[CaseFolder], wanted: Ownership| {
-        let mut cases = folders.iter().flat_map(|folder| &folder.cases);
-        cases.any(|(_, ownership)| *ownership == wanted)
-    };
-    let is_other_in_cph =
-        |other: &&PathBuf| lower_stem(other) != problems.own && cph::has_file(disk, other);
-    let has_several_problems =
-        any_case(&folders, Ownership::NamedAfterOther) || sources.iter().any(is_other_in_cph);
-    let mut has_cases = cph_cases > 0 || any_case(&folders, Ownership::NamedAfterSource);
+impl SourceFolder {
+    pub fn list(disk: &dyn Disk, path: &Path, languages: &Languages) -> Result<Self, Faults> {
+        let mut beside = disk.entries(path)?;
+        let is_source = |file: &&PathBuf| source_files::is_source(file, languages);
+        let sources: Vec<_> = beside.iter().filter(is_source).cloned().collect();
+        let of_rules = beside.iter().filter_map(|file| rules_file::stem_in(file));
+        let stems = sources.iter().map(|file| stem_of(file)).chain(of_rules);
+        let problem_names = stems.map(|stem| stem.to_lowercase()).collect();
 
-    // The cases that are named after no source remain. A folder of cases has the better claim to
-    // be the source's only cases, so the source's own folder is settled last.
-    let (own_folder, case_folders) = folders.split_at_mut(1);
-    for folder in case_folders.iter_mut().chain(own_folder) {
-        let is_home = folder.path == home;
-        for (case, ownership) in &mut folder.cases {
-            if *ownership != Ownership::Unclear {
-                continue;
-            }
-            // A scratch file that is in use holds whatever was tried last, so it stays unclear.
-            // Beside the source, any unusual name may be that of a problem with no source yet.
-            let is_scratch = is_home && names::is_scratch_name(&case.id);
-            if !is_scratch && !has_several_problems && (!is_home || is_generic(&case.id)) {
-                *ownership = Ownership::SoleProblem;
-            } else if !has_cases {
-                *ownership = Ownership::NothingElse;
-            } else if is_scratch && disk.is_empty(&case.input) {
-                *ownership = Ownership::UnusedScratch;
+        let is_in_or_out = |it: &&PathBuf| names::is_input_or_answer_folder(it) && disk.is_dir(it);
+        let in_and_out: Vec<_> = beside.iter().filter(is_in_or_out).cloned().collect();
+        // An `out/` without an `in/` is more likely a compiler's.
+        if in_and_out.len() > 1 {
+            for folder in in_and_out {
+                beside.extend(disk.entries(&folder)?);
             }
         }
-        has_cases |= folder.cases.iter().any(|(_, ownership)| ownership.is_own());
+        let mut case_folders = Vec::new();
+        for name in CASE_FOLDERS {
+            for entry in &beside {
+                let own_name = entry.file_name().unwrap_or_default();
+                // A broken link counts, so that it is reported.
+                if own_name.eq_ignore_ascii_case(name) && !disk.is_file(entry) {
+                    case_folders.push((entry.clone(), pair_below(disk, entry)?));
+                }
+            }
+        }
+        Ok(Self {
+            path: path.to_owned(),
+            sources,
+            problem_names,
+            pairs_beside: pair(disk, path, &beside),
+            beside,
+            case_folders,
+        })
     }
-    Ok(folders)
+
+    /// The cases in this folder, and then those in each folder of cases, with whose they are.
+    /// `has_cph_cases` says that the source already has cases from the editor extension cph.
+    pub fn cases_for(
+        &self,
+        disk: &dyn Disk,
+        source: &Path,
+        has_cph_cases: bool,
+    ) -> Vec<CaseFolder> {
+        let names = ProblemNames {
+            own: lower_stem(source),
+            all: &self.problem_names,
+            twins: self.twins_of(source),
+        };
+        let found = self.pairs_for(disk, source).into_iter();
+        let mut folders: Vec<_> = found
+            .map(|(path, pairs)| names.assign(path, pairs))
+            .collect();
+        let any_case = |wanted: Ownership| {
+            let mut cases = folders.iter().flat_map(|folder| &folder.cases);
+            cases.any(|(_, ownership)| *ownership == wanted)
+        };
+        let is_other_in_cph =
+            |other: &PathBuf| lower_stem(other) != names.own && cph::has_file(disk, other);
+        let has_several_problems = any_case(Ownership::NamedAfterOther)
+            || (disk.is_dir(&self.path.join(".cph")) && self.sources.iter().any(is_other_in_cph));
+        let has_cases = has_cph_cases || any_case(Ownership::NamedAfterSource);
+        self.assign_unnamed(disk, &mut folders, has_cases, has_several_problems);
+        folders
+    }
+
+    /// The pairs beside the source, and then those in each folder of cases.
+    fn pairs_for(&self, disk: &dyn Disk, source: &Path) -> Vec<(PathBuf, Pairs)> {
+        // `a/1.in` is named after `a.cpp`, just as `a1.in` is.
+        let namesake = self.path.join(stem_of(source));
+        let in_namesake = disk.entries(&namesake).unwrap_or_default();
+        let beside = if in_namesake.is_empty() {
+            self.pairs_beside.clone()
+        } else {
+            pair(disk, &self.path, &[&self.beside[..], &in_namesake].concat())
+        };
+        let mut found = vec![(self.path.clone(), beside)];
+        found.extend_from_slice(&self.case_folders);
+        found
+    }
+
+    /// The stems of the sources that differ from this one only in letter case. `a.cpp` and `A.java`
+    /// are no twins, since they are likely to solve one problem.
+    fn twins_of(&self, source: &Path) -> Vec<String> {
+        // Where file names ignore letter case, `A.cpp` may have been typed for the listed `a.cpp`.
+        // The source is then no twin of itself.
+        if !self.sources.iter().any(|listed| listed == source) {
+            return Vec::new();
+        }
+        let (own, lower) = (stem_of(source), lower_stem(source));
+        let is_same_language = |other: &&PathBuf| other.extension() == source.extension();
+        let stems = self
+            .sources
+            .iter()
+            .filter(is_same_language)
+            .map(|it| stem_of(it));
+        Vec::from_iter(stems.filter(|stem| *stem != own && stem.to_lowercase() == lower))
+    }
+
+    /// Decides on the cases that are named after no source. A folder of cases has the better claim
+    /// to be the source's only cases, so the source's own folder is settled last.
+    fn assign_unnamed(
+        &self,
+        disk: &dyn Disk,
+        folders: &mut [CaseFolder],
+        mut has_cases: bool,
+        has_several_problems: bool,
+    ) {
+        let (own_folder, case_folders) = folders.split_at_mut(1);
+        for folder in case_folders.iter_mut().chain(own_folder) {
+            let is_home = folder.path == self.path;
+            for (case, ownership) in &mut folder.cases {
+                if *ownership != Ownership::Unclear {
+                    continue;
+                }
+                // A scratch file that is in use holds whatever was tried last, so it stays unclear.
+                // Beside the source, any unusual name may be that of a problem with no source yet.
+                let is_scratch = is_home && names::is_scratch_name(&case.id);
+                if !is_scratch && !has_several_problems && (!is_home || is_generic(&case.id)) {
+                    *ownership = Ownership::SoleProblem;
+                } else if !has_cases {
+                    *ownership = Ownership::NothingElse;
+                } else if is_scratch && disk.is_empty(&case.input) {
+                    *ownership = Ownership::UnusedScratch;
+                }
+            }
+            has_cases |= folder.cases.iter().any(|(_, ownership)| ownership.is_own());
+        }
+    }
 }
 
 /// Whether some case is named after the source, as `a-1.in` is after `a.cpp`.
 pub fn has_named_case(disk: &dyn Disk, source: &Path) -> bool {
-    let name = stem_of(source).to_lowercase();
-    let beside = disk.entries(source.parent().unwrap_or(source));
-    let found = find_pairs(disk, source, beside.unwrap_or_default()).unwrap_or_default();
+    let home = source.parent().unwrap_or(source);
+    // The other sources do not matter here, so no language needs to be known.
+    let Ok(folder) = SourceFolder::list(disk, home, &Languages::default()) else {
+        return false;
+    };
+    let (name, found) = (lower_stem(source), folder.pairs_for(disk, source));
     let mut cases = found.iter().flat_map(|(_, pairs)| &pairs.cases);
     cases.any(|case| is_named_after(&case.id.to_lowercase(), &name))
 }
 
-/// The pairs beside the source, and then those in each of the [`CASE_FOLDERS`].
-fn find_pairs(
-    disk: &dyn Disk,
-    source: &Path,
-    mut beside: Vec<PathBuf>,
-) -> Result<Vec<(PathBuf, Pairs)>, Faults> {
-    let home = source.parent().unwrap_or(source);
-    let is_in_or_out =
-        |path: &&PathBuf| names::is_input_or_answer_folder(path) && disk.is_dir(path);
-    let in_and_out: Vec<_> = beside.iter().filter(is_in_or_out).cloned().collect();
-    // An `out/` without an `in/` is more likely a compiler's.
-    if in_and_out.len() > 1 {
-        for folder in in_and_out {
-            beside.extend(disk.entries(&folder)?);
-        }
-    }
-    let mut found = Vec::new();
-    for name in CASE_FOLDERS {
-        for path in &beside {
-            let own_name = path.file_name().unwrap_or_default();
-            // A broken link counts, so that it is reported.
-            if own_name.eq_ignore_ascii_case(name) && !disk.is_file(path) {
-                found.push((path.clone(), pair_below(disk, path)?));
-            }
-        }
-    }
-    // `a/1.in` is named after `a.cpp`, just as `a1.in` is.
-    let namesake = home.join(stem_of(source));
-    beside.extend(disk.entries(&namesake).unwrap_or_default());
-    found.insert(0, (home.to_owned(), pair(disk, home, &beside)));
-    Ok(found)
+fn lower_stem(path: &Path) -> String {
+    stem_of(path).to_lowercase()
 }
 
-/// The names, in lower case, that the cases in one folder may be named after.
-struct ProblemNames {
+/// The names that the cases around one source may be named after.
+struct ProblemNames<'a> {
+    /// In lower case, as `all` are. With `-p`, the source need not exist and may not be among them.
     own: String,
-    all: Vec<String>,
-    /// The names, as written, of sources that differ from this one only in letter case. `a.cpp` and
-    /// `A.java` are no twins, since they are likely to solve one problem.
+    all: &'a HashSet<String>,
+    /// As they are written.
     twins: Vec<String>,
 }
 
-impl ProblemNames {
+impl ProblemNames<'_> {
     /// Judges by names alone, which leaves some cases [`Ownership::Unclear`].
-    fn assign_by_name(&self, path: PathBuf, mut pairs: Pairs) -> CaseFolder {
+    fn assign(&self, path: PathBuf, pairs: Pairs) -> CaseFolder {
         let mut cases = Vec::new();
         for case in pairs.cases {
             let ownership = self.ownership(&case.id);
             cases.push((case, ownership));
         }
         cases.sort_by_key(|(_, ownership)| *ownership != Ownership::NamedAfterSource);
-        let lone_answers = pairs.lone_answers.extract_if(.., |answer| {
-            self.ownership(&Id::of(answer, &path)) != Ownership::NamedAfterOther
-        });
+        let mut lone_answers = pairs.lone_answers;
+        lone_answers.retain(|it| self.ownership(&Id::of(it, &path)) != Ownership::NamedAfterOther);
         CaseFolder {
-            lone_answers: lone_answers.collect(),
-            cases,
             path,
+            cases,
+            lone_answers,
         }
     }
 
@@ -204,13 +251,17 @@ impl ProblemNames {
             return Ownership::NamedAfterOther;
         }
         let id = id.to_lowercase();
-        let matching = self.all.iter().filter(|name| is_named_after(&id, name));
         // Of `a.cpp` and `a1.cpp`, the longer name owns `a1.in`.
-        match matching.max_by_key(|name| name.len()) {
-            Some(name) if *name == self.own => Ownership::NamedAfterSource,
-            Some(_) => Ownership::NamedAfterOther,
-            None => Ownership::Unclear,
+        let longest_first = (1..=id.len()).rev().filter_map(|end| id.get(..end));
+        for name in longest_first.filter(|name| is_named_after(&id, name)) {
+            if name == self.own {
+                return Ownership::NamedAfterSource;
+            }
+            if self.all.contains(name) {
+                return Ownership::NamedAfterOther;
+            }
         }
+        Ownership::Unclear
     }
 }
 
@@ -238,12 +289,28 @@ mod tests {
 
     /// What is found for `a.cpp` among these files.
     fn found(files: &str) -> Vec<CaseFolder> {
+        let disk = TableDisk::new(&format!("a.cpp {files}"));
+        listed(&disk).cases_for(&disk, &at("a.cpp"), false)
+    }
+
+    fn listed(disk: &TableDisk) -> SourceFolder {
         let languages = Languages(vec![Language {
             extensions: vec!["cpp".to_owned()],
             ..Language::default()
         }]);
-        let disk = TableDisk::new(&format!("a.cpp {files}"));
-        around(&disk, &at("a.cpp"), &languages, 0).unwrap()
+        SourceFolder::list(disk, &at(""), &languages).unwrap()
+    }
+
+    #[test]
+    fn one_listing_gives_each_source_its_own_cases() {
+        let disk = TableDisk::new("a.cpp a/1.in é.cpp É-1.in c.cpp tests/c2.in");
+        let folder = listed(&disk);
+        for (source, wanted) in [("a.cpp", "a/1"), ("é.cpp", "É-1"), ("c.cpp", "c2")] {
+            let found = folder.cases_for(&disk, &at(source), false);
+            let cases = found.iter().flat_map(|folder| &folder.cases);
+            let own = cases.filter(|(_, ownership)| ownership.is_own());
+            assert_eq!(Vec::from_iter(own.map(|(case, _)| &*case.id)), [wanted]);
+        }
     }
 
     #[test]

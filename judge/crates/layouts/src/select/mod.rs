@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use crate::disk::{Disk, RealDisk};
 use crate::loader::{Loader, Unvalidated, name_by_archive};
+use crate::loose::LooseReader;
 use crate::overrides::Overrides;
 use crate::{discover, layout, loose, source_files};
 use basis::{Basis, LooseSources};
@@ -73,27 +74,28 @@ impl Loaded {
     }
 }
 
-impl LooseSources for Loader {
+impl LooseSources for LooseReader<'_> {
     fn sources_in(&mut self, folder: &Path) -> Vec<PathBuf> {
-        let (Ok(languages), Ok(mut paths)) = (self.languages(folder), RealDisk.entries(folder))
-        else {
+        let Ok(languages) = self.loader.languages(folder) else {
             return Vec::new();
         };
+        let mut paths = RealDisk.entries(folder).unwrap_or_default();
         paths.retain(|path| source_files::is_source(path, &languages) && path.is_file());
         paths
     }
 
     fn has_cases(&mut self, source: &Path) -> bool {
-        loose::has_cases(self, source)
+        LooseReader::has_cases(self, source)
     }
 
     fn is_helper(&mut self, source: &Path) -> bool {
-        loose::is_helper(self.extraction.cache(), source)
+        loose::is_helper(self.loader.extraction.cache(), source)
     }
 }
 
 pub fn load_selection(loader: &mut Loader, selection: &Selection, overrides: &Overrides) -> Loaded {
-    let chosen = targets::choose(&RealDisk, loader, selection);
+    let reader = &mut LooseReader::new(loader);
+    let chosen = targets::choose(&RealDisk, reader, selection);
     for (path, reason) in &chosen.reasons {
         log::debug!("{} {}", display_path(path), reason.explanation());
     }
@@ -103,15 +105,16 @@ pub fn load_selection(loader: &mut Loader, selection: &Selection, overrides: &Ov
         ..Loaded::default()
     };
     let mut problems = Vec::new();
-    let is_round = chosen.targets.len() > 1;
+    let skips_without_interactor = selection.skips_without_interactor
+        && chosen.targets.len() > 1
+        && overrides.interactor.is_none();
     for target in chosen.targets {
         let files = target.sources.iter().filter(|source| !source.path.is_dir());
         let paths = files.map(|file| file.path.clone());
         loaded.named_sources.extend(paths);
-        match read_target(loader, target, selection) {
+        match read_target(reader, target, selection) {
             Ok(mut problem) => {
-                if is_round && selection.skips_without_interactor && overrides.interactor.is_none()
-                {
+                if skips_without_interactor {
                     solutions::skip_without_interactor(&mut problem.description);
                 }
                 problems.push(problem);
@@ -134,32 +137,31 @@ pub fn load_selection(loader: &mut Loader, selection: &Selection, overrides: &Ov
 }
 
 fn read_target(
-    loader: &mut Loader,
+    reader: &mut LooseReader,
     target: JudgingTarget,
     selection: &Selection,
 ) -> Result<Unvalidated, Faults> {
     let tests = selection.tests.as_deref();
     let tests = tests.map(|typed| RealDisk.locate(typed)).transpose()?;
     let mut problem = match &target.basis {
-        Basis::Problem(path) => loader.read(path)?,
-        Basis::Loose(source) | Basis::Flat(source)
-            if tests.is_some() || selection.allows_no_cases =>
-        {
-            loose::read(loader, source)?.into()
-        }
+        Basis::Problem(path) => reader.loader.read(path)?,
         Basis::Loose(source) | Basis::Flat(source) => {
-            loose::read_with_cases(loader, source)?.into()
+            if tests.is_some() || selection.allows_no_cases {
+                reader.read(source)?.into()
+            } else {
+                reader.read_with_cases(source)?.into()
+            }
         }
         Basis::Tests(typed) => {
-            let first_source = &target.sources[0].path;
-            loader.blank(&RealDisk.locate(typed)?, first_source)?.into()
+            let (path, first_source) = (RealDisk.locate(typed)?, &target.sources[0].path);
+            reader.loader.blank(&path, first_source)?.into()
         }
     };
     if let Basis::Flat(source) = &target.basis {
         problem.description.origin.name = Some(as_argument(source));
     }
     if let Some(tests) = &tests {
-        loose::replace_cases(loader, &mut problem.description, tests)?;
+        loose::replace_cases(reader.loader, &mut problem.description, tests)?;
     }
     if !target.sources.is_empty() {
         solutions::choose_solutions(&mut problem, target, selection.author_per);
@@ -183,23 +185,25 @@ pub fn load_for_source(
     source: &Path,
     overrides: &Overrides,
 ) -> Result<Problem, Faults> {
-    let named = basis::named(&RealDisk, loader, name, &[RealDisk.locate(source)?])?;
+    let reader = &mut LooseReader::new(loader);
+    let named = basis::named(&RealDisk, reader, name, &[RealDisk.locate(source)?])?;
     overrides.apply_and_validate(match named.basis {
-        Basis::Problem(path) => loader.read(&path)?,
-        flat => loose::read(loader, flat.path())?.into(),
+        Basis::Problem(path) => reader.loader.read(&path)?,
+        flat => reader.read(flat.path())?.into(),
     })
 }
 
 /// Whether `other` says more surely than `source` which problem the two of them solve.
 pub fn has_surer_problem(loader: &mut Loader, other: &Path, source: &Path) -> bool {
+    let mut reader = LooseReader::new(loader);
     // Cases that are named after no source go to any source beside them, and so say less.
-    let mut sureness = |source: &Path| {
+    let mut certainty = |source: &Path| {
         let has_own = problem_around(source).is_ok_and(|problem| problem.is_some())
             || loose::has_own_rules(&RealDisk, source)
             || loose::has_named_case(&RealDisk, source);
-        (has_own, has_own || loose::has_cases(loader, source))
+        (has_own, has_own || reader.has_cases(source))
     };
-    sureness(other) > sureness(source)
+    certainty(other) > certainty(source)
 }
 
 fn problem_around(source: &Path) -> Result<Option<PathBuf>, Error> {
@@ -217,7 +221,7 @@ pub fn load_around(
 ) -> Result<Problem, Faults> {
     overrides.apply_and_validate(match problem_around(source)? {
         Some(path) => loader.read(&path)?,
-        None => loose::read(loader, source)?.into(),
+        None => LooseReader::new(loader).read(source)?.into(),
     })
 }
 
