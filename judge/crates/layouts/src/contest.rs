@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::toml_text::{MAX_FAULTS, TomlText, version_fault};
+use crate::toml_text::{MAX_FAULTS, TomlText};
 use judge_base::model::paths::name_of;
 use judge_base::model::{Faults, Place, Problem, Result, ok_if_no_faults};
 use judge_base::wording::{self, ContestPhrases};
@@ -106,7 +106,7 @@ impl Contest {
     pub fn read(path: PathBuf) -> Result<Self, Faults> {
         let file = TomlText::read(&path)?;
         let keys: ContestKeys = file.parse()?;
-        let mut faults = Faults::from_iter(version_fault(&file, keys.version));
+        let mut faults = Faults::from_iter(file.version_fault(keys.version));
         let mut listed: Vec<ListedProblem> = Vec::new();
         // These give the position of an entry by its id, and by its letter.
         let (mut by_id, mut by_letter) = (HashMap::new(), HashMap::new());

@@ -1,12 +1,12 @@
-//! Warns of files and keys that a reader does not use, where someone may have meant them to count. Notes,
+//! Warns of files that a reader does not use, where someone may have meant them to count. Notes,
 //! headers and compiled programs are passed over in silence.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::toml_text::suggestion;
+use crate::word_list::has_extension_in;
 use judge_base::model::paths::{extension_of, name_of};
-use judge_base::model::text::{listed, shorten};
+use judge_base::model::text::listed;
 use judge_base::model::{Id, Languages, Warning, WarningKind};
 use judge_base::sys::files;
 use judge_base::testdata::names;
@@ -16,12 +16,6 @@ const NOTES: &str = "md pdf png jpg jpeg svg gif html desc hint interaction lock
 const HEADERS_AND_OBJECTS: &str = "h hh hpp hxx class o";
 /// What else lies beside solutions without being one.
 const BESIDE_SOLUTIONS: &str = "inc pyc in ans out txt json toml yaml csv mod";
-
-/// Whether the file's extension is in a list that has spaces between its items.
-pub fn has_extension_in(list: &str, path: &Path) -> bool {
-    let extension = extension_of(path);
-    list.split(' ').any(|listed| listed == extension)
-}
 
 /// The warning "ignoring WHAT: a, b", unless there are no paths. It shows them relative to `root`.
 pub fn warning(
@@ -39,30 +33,6 @@ pub fn warning(
     Some(Warning::new(kind, message))
 }
 
-/// The warning of a key in `file` that is not among the `known`, which have spaces between them.
-pub fn unknown_key(file: &Path, key: &str, known: &str, kind: WarningKind) -> Warning {
-    let (file, shown) = (name_of(file), shorten(key, 60));
-    let mut message = format!("{file}: ignoring the unknown key `{shown}`");
-    if let Some(hint) = suggestion(key, known.split(' ')) {
-        message += &format!("; {hint}");
-    }
-    Warning::new(kind, message)
-}
-
-/// The same, in a file to which contests add keys of their own. The warning is a failure only if
-/// the key resembles one of the `rules`, which are the keys that decide verdicts.
-pub fn foreign_key(file: &Path, key: &str, rules: &str) -> Warning {
-    if rules.split(' ').any(|rule| rule == key) {
-        let message = format!("{}: the key `{key}` does not belong here", name_of(file));
-        return Warning::new(WarningKind::IgnoredRule, message);
-    }
-    let kind = match suggestion(key, rules.split(' ')) {
-        Some(_) => WarningKind::IgnoredRule,
-        None => WarningKind::IgnoredSetting,
-    };
-    unknown_key(file, key, rules, kind)
-}
-
 /// Whether a file may be a misnamed case, as `5.in.txt`, `input3` and `7.inp` may.
 pub fn looks_like_case(path: &Path, languages: &Languages) -> bool {
     names::suggests_case(path)
@@ -72,8 +42,8 @@ pub fn looks_like_case(path: &Path, languages: &Languages) -> bool {
         && !files::is_compiled(path)
 }
 
-/// Warns of files that lie among cases and are not used. One that `shows_lost_case` is a failure,
-/// unless it only accompanies one of the `inputs`, as `1.txt` and `1.my.out` do `1.in`.
+/// Warns of files that lie among cases and are not used. A file for which `shows_lost_case` holds
+/// fails the run, unless it is named after one of the `inputs`, as `1.my.out` is after `1.in`.
 pub fn among_cases<'a>(
     what: &str,
     unused: Vec<PathBuf>,

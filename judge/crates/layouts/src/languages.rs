@@ -1,4 +1,4 @@
-//! Reading the language table. The repository's `judge.toml` overrides the user's, which overrides
+//! Reads the language table. The repository's `judge.toml` overrides the user's, which overrides
 //! the built-in table, key by key.
 
 use std::collections::BTreeMap;
@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::toml_text::{OneOrMany, TomlText, version_fault};
-use super::user_flags::{located, with_full_paths};
+use crate::toml_text::{OneOrMany, TomlText};
+use crate::user_flags::{located, with_full_paths};
 use judge_base::model::paths::name_of;
 use judge_base::model::placeholders::unknown_placeholder;
 use judge_base::model::{Error, Faults, Language, Languages, Words, ok_if_no_faults};
@@ -122,7 +122,7 @@ fn read_texts(
     for file in files {
         let file = file?;
         let settings: JudgeToml = file.parse()?;
-        let mut faults = Faults::from_iter(version_fault(&file, settings.version));
+        let mut faults = Faults::from_iter(file.version_fault(settings.version));
         faults.extend(apply(&file, settings.language, &facts, &mut table));
         ok_if_no_faults(faults, ())?;
     }

@@ -38,10 +38,12 @@ mod extraction;
 #[cfg(test)]
 mod fixtures;
 mod ignored;
+mod misspelling;
 mod parts;
 pub mod rules_file;
 pub mod source_files;
 mod toml_text;
+mod word_list;
 mod yaml;
 
 // Settings that lie outside a problem.

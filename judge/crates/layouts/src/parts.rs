@@ -7,6 +7,9 @@ use judge_base::model::{
     Validator, Verdicts,
 };
 
+/// How many generated cases a package may describe.
+pub const MAX_RECIPES: usize = 20_000;
+
 /// A case with the default rules.
 pub fn case(id: Id, input: Input, answer: Answer) -> CaseSpec {
     CaseSpec {
@@ -43,6 +46,5 @@ pub fn validator(name: String, tool: Tool) -> Validator {
 
 /// The rule that every case gets one of these verdicts. None of them has to occur.
 pub fn permitting(permitted: Verdicts) -> ExpectationRule {
-    let required = Verdicts::NONE;
-    ExpectationRule::new(permitted, required)
+    ExpectationRule::new(permitted, Verdicts::NONE)
 }

@@ -2,13 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::ignored::{self, has_extension_in};
+use crate::ignored;
+use crate::word_list::has_extension_in;
 use judge_base::model::text::natural_order;
 use judge_base::model::{Faults, Id, Languages, Warning, WarningKind};
 use judge_base::sys::listing;
-
-/// How many generated cases a package may describe.
-pub const MAX_RECIPES: usize = 20_000;
 
 const USUAL_EXTENSIONS: &str = "c cc cpp cxx go java js kt py rs cs hs ml pas php rb";
 /// The judge has no built-in language for these. They still count as sources, so that such a
@@ -20,7 +18,7 @@ pub fn is_source(path: &Path, languages: &Languages) -> bool {
     languages.knows(path) || has_extension_in(UNSUPPORTED_EXTENSIONS, path)
 }
 
-/// A guess for where no language table is at hand.
+/// Guesses whether the file is a source, for callers that have no language table.
 pub fn looks_like_source(path: &Path) -> bool {
     has_extension_in(USUAL_EXTENSIONS, path) || has_extension_in(UNSUPPORTED_EXTENSIONS, path)
 }

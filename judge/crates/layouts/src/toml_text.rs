@@ -8,13 +8,14 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
+use crate::misspelling::suggestion;
 use judge_base::model::text::shorten;
 use judge_base::model::{Error, Faults, Place, Result, ok_if_no_faults};
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 use judge_base::sys::shell;
 use judge_base::wording::language_code;
 
-/// No more faults than these are reported of one file.
+/// At most this many faults of one file are reported.
 pub const MAX_FAULTS: usize = 10;
 /// A quote shows at most this many bytes on each side of the start of a fault.
 const QUOTE_RADIUS: usize = 400;
@@ -28,16 +29,6 @@ pub struct TomlText {
 }
 
 impl TomlText {
-    /// The code of the human language that is named at `span`.
-    pub fn language(&self, name: &str, span: std::ops::Range<usize>) -> Result<String> {
-        language_code(name).ok_or_else(|| {
-            let error = self
-                .place(span)
-                .error(format!("`{name}` is no language's code"));
-            error.remedy("use one such as en, ru or pt-BR")
-        })
-    }
-
     pub fn new(path: PathBuf, text: String) -> Self {
         let mut line_starts = vec![0];
         line_starts.extend(text.match_indices('\n').map(|(at, _)| at + 1));
@@ -70,6 +61,24 @@ impl TomlText {
 
     pub fn place(&self, span: Range<usize>) -> Place {
         Place::of(self.error(span, ""))
+    }
+
+    /// The fault in the file's `version` key, if it has one.
+    pub fn version_fault(&self, version: Option<Spanned<u32>>) -> Option<Error> {
+        let version = version.filter(|version| *version.get_ref() != VERSION)?;
+        let error = self.error(version.span(), format!("unknown format version {version}"));
+        let remedy = format!("this judge reads version {VERSION}; a newer one may read this");
+        Some(error.remedy(remedy))
+    }
+
+    /// The code of the human language that is named at `span`.
+    pub fn language(&self, name: &str, span: Range<usize>) -> Result<String> {
+        language_code(name).ok_or_else(|| {
+            let error = self
+                .place(span)
+                .error(format!("`{name}` is no language's code"));
+            error.remedy("use one such as en, ru or pt-BR")
+        })
     }
 
     /// Reports several faults at once. The parser stops at the first, so each faulty line is
@@ -150,22 +159,6 @@ fn cause_and_remedy<'a>(message: &'a str, written: &str) -> (&'a str, String) {
     } else {
         (message, "correct this".to_owned())
     }
-}
-
-/// "did you mean …?", if one of the known names is near.
-pub fn suggestion<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
-    let typed = shorten(typed, 100).to_lowercase();
-    let scored = known.map(|name| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name));
-    let (score, name) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (score > 0.8).then(|| format!("did you mean `{name}`?"))
-}
-
-/// The fault in a file's `version` key, if it has one.
-pub fn version_fault(file: &TomlText, version: Option<Spanned<u32>>) -> Option<Error> {
-    let version = version.filter(|version| *version.get_ref() != VERSION)?;
-    let error = file.error(version.span(), format!("unknown format version {version}"));
-    let remedy = format!("this judge reads version {VERSION}; a newer one may read this");
-    Some(error.remedy(remedy))
 }
 
 #[derive(Deserialize, JsonSchema)]

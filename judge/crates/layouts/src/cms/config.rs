@@ -4,6 +4,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use crate::word_list::is_among;
 use crate::yaml::Yaml;
 use judge_base::model::WarningKind::IgnoredSetting;
 use judge_base::model::paths::name_of;
@@ -52,7 +53,7 @@ impl TaskConfig {
                 return Err(yaml.error(format!("`{key}` is not supported")));
             }
         }
-        let is_known = |key: &str| known.split(' ').any(|known| known == key);
+        let is_known = |key: &str| is_among(&known, key);
         // Every key is optional, so a misspelt limit would otherwise lift that limit.
         for key in yaml.map.keys().filter(|key| !is_known(key)) {
             let is_close = |rule: &&str| strsim::osa_distance(rule, &key.to_lowercase()) <= 1;

@@ -8,8 +8,8 @@ use super::below::problems_below;
 use super::unread::unread_layout;
 use crate::disk::Disk;
 use crate::layout::{self, Layout};
+use crate::misspelling::suggestion;
 use crate::source_files::looks_like_source;
-use crate::toml_text::suggestion;
 use judge_base::model::paths::{display_path, name_of};
 use judge_base::model::{Error, Faults, Id, Result};
 

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::ignored;
+use crate::misspelling::foreign_key;
+use crate::word_list::is_among;
 use judge_base::model::units::parse_time;
 use judge_base::model::{Error, Result, Warning};
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
@@ -15,14 +16,11 @@ const RULES: &str = "timelimit special_compare special_run";
 /// Warns of the keys that resemble a rule and are none. DOMjudge ignores unknown keys.
 pub fn misspelt_keys(folder: &Path) -> Result<Vec<Warning>> {
     let path = folder.join(INI);
-    let mut warnings = Vec::new();
-    for (key, _) in text_or_empty(&path)?
-        .lines()
-        .filter_map(|it| it.split_once('='))
-    {
+    let (ini, mut warnings) = (text_or_empty(&path)?, Vec::new());
+    for (key, _) in ini.lines().filter_map(|line| line.split_once('=')) {
         let key = key.trim();
-        if !key.starts_with([';', '#']) && !RULES.split(' ').any(|rule| rule == key) {
-            warnings.push(ignored::foreign_key(&path, key, RULES));
+        if !key.starts_with([';', '#']) && !is_among(RULES, key) {
+            warnings.push(foreign_key(&path, key, RULES));
         }
     }
     warnings.retain(|warning| warning.fails_run(false));

@@ -1,7 +1,8 @@
 //! The keys of `problem.yaml` and of the files below `data/`. A misspelt key leaves its rule
 //! unfollowed, so unknown keys are reported. Each list has spaces between its items.
 
-use crate::ignored;
+use crate::misspelling::foreign_key;
+use crate::word_list::is_among;
 use crate::yaml::Yaml;
 use judge_base::model::WarningKind::IgnoredRule;
 use judge_base::model::{Result, Warning};
@@ -29,12 +30,8 @@ pub fn check_problem(config: &Yaml) -> Result<Vec<Warning>> {
     let mut warnings = Vec::from_iter(config.repeated_key(IgnoredRule));
     let rules = format!("{RULES} {MISPLACED}");
     for key in config.map.keys() {
-        if !RULES
-            .split(' ')
-            .chain(OTHERS.split(' '))
-            .any(|it| it == key)
-        {
-            warnings.push(ignored::foreign_key(&config.path, key, &rules));
+        if !is_among(RULES, key) && !is_among(OTHERS, key) {
+            warnings.push(foreign_key(&config.path, key, &rules));
         }
     }
     let limits = config.mapping("limits")?;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::ignored;
+use crate::word_list::has_extension_in;
 use judge_base::model::WarningKind::{IgnoredRule, MissingCases};
 use judge_base::model::{CaseSpec, Id, Warning};
 use judge_base::sys::listing::{MAX_DEPTH, is_clutter};
@@ -28,7 +29,7 @@ pub fn broken(package: &Path, cases: &[CaseSpec]) -> impl Iterator<Item = Warnin
         let is_generated = generated.contains(&Id::of(&link.with_extension(""), &data));
         !is_generated
             && !ignored::is_never_data(link)
-            && !ignored::has_extension_in("statement download", link)
+            && !has_extension_in("statement download", link)
     });
 
     let mut of_rules = Vec::new();
@@ -36,18 +37,13 @@ pub fn broken(package: &Path, cases: &[CaseSpec]) -> impl Iterator<Item = Warnin
         of_rules.extend(below(&package.join(name), 1));
     }
     of_rules.retain(|link| link.extension().is_none());
-    of_rules.extend(
-        SETTINGS
-            .split(' ')
-            .map(|name| package.join(name))
-            .filter(|it| is_broken(it)),
-    );
+    let settings = SETTINGS.split(' ').map(|name| package.join(name));
+    of_rules.extend(settings.filter(|path| is_broken(path)));
 
     let what = "broken symbolic links";
     let of_cases = ignored::warning(MissingCases, what, of_cases, package);
-    of_cases
-        .into_iter()
-        .chain(ignored::warning(IgnoredRule, what, of_rules, package))
+    let of_rules = ignored::warning(IgnoredRule, what, of_rules, package);
+    of_cases.into_iter().chain(of_rules)
 }
 
 fn is_broken(path: &Path) -> bool {

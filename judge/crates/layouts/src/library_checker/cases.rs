@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::ProblemFolder;
 use super::info::TestKeys;
-use crate::source_files::MAX_RECIPES;
+use crate::parts::MAX_RECIPES;
 use crate::{ignored, parts};
 use judge_base::model::WarningKind::IgnoredCases;
 use judge_base::model::paths::{extension_of, stem_of};

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
-use crate::ignored;
+use crate::misspelling::foreign_key;
 use crate::toml_text::TomlText;
+use crate::word_list::is_among;
 use judge_base::model::{Result, Warning};
 
 // Each of these is a list of keys.
@@ -90,22 +91,20 @@ impl Info {
 pub fn unknown_keys(file: &TomlText, info: &Table) -> Vec<Warning> {
     let mut tables = vec![(info, RULES)];
     for (list, known) in [("tests", TEST_KEYS), ("solutions", SOLUTION_KEYS)] {
-        let entries = info
-            .get(list)
-            .and_then(Value::as_array)
-            .into_iter()
-            .flatten();
-        tables.extend(entries.filter_map(|entry| Some((entry.as_table()?, known))));
+        if let Some(Value::Array(entries)) = info.get(list) {
+            tables.extend(
+                entries
+                    .iter()
+                    .filter_map(Value::as_table)
+                    .map(|it| (it, known)),
+            );
+        }
     }
     let mut warnings = Vec::new();
     for (table, known) in tables {
         for key in table.keys() {
-            if !known
-                .split(' ')
-                .chain(OTHERS.split(' '))
-                .any(|it| it == key)
-            {
-                warnings.push(ignored::foreign_key(&file.path, key, known));
+            if !is_among(known, key) && !is_among(OTHERS, key) {
+                warnings.push(foreign_key(&file.path, key, known));
             }
         }
     }

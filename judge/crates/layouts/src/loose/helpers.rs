@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::source_files;
+use crate::word_list::is_among;
 use judge_base::cache::{Cache, Key};
 use judge_base::model::Languages;
 use judge_base::model::paths::stem_of;
@@ -24,10 +25,6 @@ fn words_of(source: &Path) -> Vec<String> {
     Vec::from_iter(words.filter(|word| !word.is_empty()).map(str::to_owned))
 }
 
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
-
 fn has_word_among(list: &str, source: &Path) -> bool {
     let stem = stem_of(source).to_lowercase();
     let mut words = stem.split(|c: char| !c.is_alphabetic());
@@ -38,7 +35,7 @@ pub fn is_tool(source: &Path) -> bool {
     has_word_among(TOOL_WORDS, source)
 }
 
-/// Stands for a bundle with these bytes, in the folder of this file.
+/// The cache key of a bundle that has these bytes and lies in the same folder as `beside`.
 fn bundle_key(beside: &Path, bytes: impl Read) -> Option<Key> {
     let folder = beside.parent()?.real().ok()?;
     Key::of("bundle").with_value(folder).with_stream(bytes).ok()
@@ -51,7 +48,7 @@ pub fn remember_bundle(cache: &Cache, source: &Path, bytes: &[u8]) {
     }
 }
 
-/// Whether it is no surprise that the source has no cases.
+/// Whether the source is a tool, a brute force or a bundle, none of which needs cases.
 pub fn is_helper(cache: &Cache, source: &Path) -> bool {
     let is_bundle = || cache.read_note(bundle_key(source, File::open(source).ok()?)?);
     is_tool(source) || has_word_among(BRUTE_FORCE_WORDS, source) || is_bundle().is_some()

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::cph;
 use super::pairs::{Pairs, pair, pair_below};
 use crate::disk::Disk;
+use crate::word_list::is_among;
 use crate::{rules_file, source_files};
 use judge_base::model::paths::stem_of;
 use judge_base::model::{Case, Faults, Id, Languages};
@@ -278,7 +279,7 @@ fn is_named_after(id: &str, name: &str) -> bool {
 fn is_generic(id: &str) -> bool {
     id.to_lowercase()
         .split(|c: char| !c.is_alphabetic())
-        .all(|word| word.is_empty() || GENERIC_WORDS.split(' ').any(|generic| generic == word))
+        .all(|word| word.is_empty() || is_among(GENERIC_WORDS, word))
 }
 
 #[cfg(test)]

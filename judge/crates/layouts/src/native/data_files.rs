@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::ignored;
+use crate::word_list::is_among;
 use judge_base::model::WarningKind::Suspicious;
 use judge_base::model::paths::{display_path, name_of, stem_of};
 use judge_base::model::units::MIB;
@@ -25,7 +26,7 @@ pub fn beside(generator: &Path, problem: &mut Description) -> Vec<PathBuf> {
         return Vec::new();
     }
     let is_skipped = |path: &Path| {
-        let has_part_name = PROBLEM_PARTS.split(' ').any(|part| part == stem_of(path));
+        let has_part_name = is_among(PROBLEM_PARTS, &stem_of(path));
         let is_part = has_part_name && path.parent() == Some(root);
         listing::is_clutter(path) || is_part || sealed::is_export(path)
     };

@@ -10,7 +10,7 @@ use toml::Spanned;
 
 use super::constants;
 use super::manifest::{AboutKeys, Entries, Literal, Manifest, Translatable, in_file_order};
-use crate::toml_text::{OneOrMany, TomlText, version_fault};
+use crate::toml_text::{OneOrMany, TomlText};
 use judge_base::model::paths::name_of;
 use judge_base::model::{Constants, Credit, Description, Error, Faults, Scoring, TimeLimit};
 
@@ -68,8 +68,8 @@ impl ManifestReader<'_> {
     /// cases keep to the limits of their groups.
     fn read_rest(&mut self, manifest: Manifest) {
         let size_fault = too_many_blocks(&manifest);
-        let wrong_version = version_fault(self.file, manifest.version);
-        self.faults.extend(wrong_version);
+        self.faults
+            .extend(self.file.version_fault(manifest.version));
         if let Some(title) = manifest.name {
             self.problem.about.titles.extend([(String::new(), title)]);
         }

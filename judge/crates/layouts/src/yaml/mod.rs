@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value};
 use serde_saphyr::DuplicateKeyPolicy;
 
-use crate::ignored::unknown_key;
+use crate::misspelling::unknown_key;
+use crate::word_list::is_among;
 use judge_base::model::text::{shorten, substitute};
 use judge_base::model::units::show_size;
 use judge_base::model::{Constants, Error, Result, Warning, WarningKind};
@@ -157,7 +158,7 @@ impl Yaml {
     pub fn check_keys(&self, known: &str, kind: WarningKind) -> Vec<Warning> {
         let mut warnings = Vec::from_iter(self.repeated_key(kind));
         for key in self.map.keys() {
-            if !known.split(' ').any(|known| known == key) {
+            if !is_among(known, key) {
                 warnings.push(unknown_key(&self.path, key, known, kind));
             }
         }

@@ -10,7 +10,7 @@ mod plain_gen;
 
 use std::path::{Path, PathBuf};
 
-use crate::source_files::MAX_RECIPES;
+use crate::parts::MAX_RECIPES;
 use cases_gen::CasesGenParser;
 use dependencies::add_required_cases;
 use judge_base::model::text::span_of;

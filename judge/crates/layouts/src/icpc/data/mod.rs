@@ -12,6 +12,7 @@ pub use tree::{DataEntry, DataFolder};
 
 use super::package::{IcpcPackage, sorted_entries};
 use crate::ignored;
+use crate::word_list::is_among;
 use crate::yaml::Yaml;
 use judge_base::model::WarningKind::{IgnoredCases, MissingCases, OnlySamples};
 use judge_base::model::paths::name_of;
@@ -208,7 +209,7 @@ impl DataWalk<'_> {
     /// Notes an entry that is no test data, if it looks as if it were.
     fn skip(&mut self, entry: PathBuf, name: &str) {
         let is_known = self_tests::FOLDERS.as_flattened().contains(&name)
-            || UNUSED_FOLDERS.split(' ').any(|unused| unused == name)
+            || is_among(UNUSED_FOLDERS, name)
             || UNUSED_SUFFIXES.iter().any(|suffix| name.ends_with(suffix));
         if is_known
             || !(entry.is_dir() || ignored::looks_like_case(&entry, &self.problem.languages))

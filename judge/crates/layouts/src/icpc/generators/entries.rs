@@ -15,8 +15,9 @@ use serde_json::Value;
 
 use super::case::{CaseEntry, InheritedKeys, SolutionKey, case_entry};
 use super::numbering::{self, CASE_KEYS, MAX_COUNT, Mapping, Numberer, as_folder};
-use crate::ignored;
-use crate::source_files::MAX_RECIPES;
+use crate::misspelling::unknown_key;
+use crate::parts::MAX_RECIPES;
+use crate::word_list::is_among;
 use crate::yaml::{self, Yaml};
 use judge_base::model::WarningKind::{IgnoredRule, MissingCases};
 use judge_base::model::text::words;
@@ -172,8 +173,7 @@ impl<'a> EntryParser<'a> {
     /// Checks the keys of a case or a folder, and lays them over those of the folder above.
     fn inherit(&mut self, id: &Id, keys: &Mapping, above: &InheritedKeys) -> Result<InheritedKeys> {
         for key in keys.keys() {
-            let mut known = CASE_KEYS.split(' ').chain(OTHER_KEYS.split(' '));
-            if known.any(|known| known == key) {
+            if is_among(CASE_KEYS, key) || is_among(OTHER_KEYS, key) {
                 continue;
             }
             // If the entry gives no input, the unknown key was most likely meant to give it.
@@ -181,7 +181,7 @@ impl<'a> EntryParser<'a> {
                 return Err(self.error(id, format!("there is no key `{key}`")));
             }
             let known = format!("{CASE_KEYS} {OTHER_KEYS}");
-            let warning = ignored::unknown_key(&self.file.path, key, &known, IgnoredRule);
+            let warning = unknown_key(&self.file.path, key, &known, IgnoredRule);
             self.described.warnings.push(warning);
         }
         let mut inherited = above.clone();

@@ -12,8 +12,10 @@ use std::path::Path;
 use globset::{GlobBuilder, GlobMatcher};
 
 use super::defaults::{AC, RTE, TLE, WA};
+use crate::misspelling::unknown_key;
+use crate::parts;
+use crate::word_list::is_among;
 use crate::yaml::Yaml;
-use crate::{ignored, parts};
 use judge_base::model::WarningKind::{IgnoredExpectation, IgnoredSetting};
 use judge_base::model::{
     Description, Expectation, ExpectationRule, Group, Id, Result, SAMPLES, Scope, Solution,
@@ -96,13 +98,13 @@ impl PatternEntry {
         }
         let known = format!("{CASE_KEYS} {OTHER_KEYS}");
         for (key, value) in &keys.map {
-            if known.split(' ').any(|it| it == key) {
+            if is_among(&known, key) {
                 continue;
             }
             if value.is_object() {
                 Self::new(key, keys)?.apply_to_cases(expectation, problem)?;
             } else {
-                let warning = ignored::unknown_key(&keys.path, key, &known, IgnoredExpectation);
+                let warning = unknown_key(&keys.path, key, &known, IgnoredExpectation);
                 problem.warnings.push(warning);
             }
         }
