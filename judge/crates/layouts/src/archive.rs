@@ -95,9 +95,14 @@ fn check_size(archive: &mut Archive) -> io::Result<()> {
     Ok(())
 }
 
-fn check_name(name: &str) -> io::Result<()> {
+/// Whether a path that a package states is relative and has no `..`, and so lies inside the package.
+pub fn is_plain_relative(path: &Path) -> bool {
     let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-    if !Path::new(name).components().all(is_plain) {
+    path.components().all(is_plain)
+}
+
+fn check_name(name: &str) -> io::Result<()> {
+    if !is_plain_relative(Path::new(name)) {
         return refuse(format!("`{name}` would be written outside the package"));
     }
     if SYSTEM == System::Windows

@@ -16,6 +16,6 @@ pub fn file_named(folder: &Path, stem: &str) -> PathBuf {
 }
 
 /// The name of the problem, if this is a rules file.
-pub fn stem_in(path: &Path) -> Option<String> {
+pub(crate) fn stem_in(path: &Path) -> Option<String> {
     name_of(path).strip_suffix(ENDING).map(str::to_owned)
 }

@@ -37,20 +37,9 @@ pub fn read(
         problem.warnings.push(Warning::new(IgnoredCases, message));
     }
     let languages = &problem.languages.clone();
-    let mut resolver = None;
-    if let Some(recipes) = recipes {
-        let stems = ["gen/generator", "gen/generatore"];
-        let default_generator = match recipes.syntax {
-            GenSyntax::PlainGen => find_source(languages, folder, stems)?,
-            GenSyntax::CasesGen => None,
-        };
-        resolver = Some(RecipeResolver {
-            languages,
-            recipes,
-            task_files,
-            default_generator,
-        });
-    }
+    let mut resolver = recipes
+        .map(|recipes| RecipeResolver::new(languages, folder, recipes, task_files))
+        .transpose()?;
     let is_generated = recipes.is_some() && stored != count;
     let has_reference = problem.authoring.reference.is_some();
     let missing = |file: &Path| Error::at(file, "this file of a case is missing");
@@ -63,18 +52,7 @@ pub fn read(
             let message = "input/ lacks its cases, and there is no gen/generator.* to make them";
             described?.ok_or_else(|| Error::at(&folder.join("gen/GEN"), message))?
         } else if input_file.is_file() {
-            match described {
-                Ok(Some(source)) => {
-                    parts::add_recipe_of_stored(&mut problem.authoring, &id, &input_file, source);
-                }
-                Ok(None) => {}
-                Err(cause) => {
-                    let message = format!("{id} is judged as it is stored: {}", cause.message);
-                    problem
-                        .warnings
-                        .push(Warning::new(UnverifiedCases, message));
-                }
-            }
+            note_recipe(problem, &id, &input_file, described);
             Input::Stored(input_file)
         } else {
             return Err(missing(&input_file));
@@ -94,6 +72,25 @@ pub fn read(
     problem.needs_answer = problem.interactor.is_none();
     problem.origin.test_data.extend([inputs, outputs]);
     Ok(())
+}
+
+/// Notes how a stored input is meant to be made, or warns that its recipe cannot be followed.
+fn note_recipe(
+    problem: &mut Description,
+    id: &Id,
+    stored: &Path,
+    described: Result<Option<Input>>,
+) {
+    match described {
+        Ok(Some(source)) => parts::add_recipe_of_stored(&mut problem.authoring, id, stored, source),
+        Ok(None) => {}
+        Err(cause) => {
+            let message = format!("{id} is judged as it is stored: {}", cause.message);
+            problem
+                .warnings
+                .push(Warning::new(UnverifiedCases, message));
+        }
+    }
 }
 
 /// The number that the recipes and `n_input` agree on, or else the number of stored inputs.
@@ -131,7 +128,26 @@ struct RecipeResolver<'a> {
     default_generator: Option<PathBuf>,
 }
 
-impl RecipeResolver<'_> {
+impl<'a> RecipeResolver<'a> {
+    fn new(
+        languages: &'a Languages,
+        folder: &Path,
+        recipes: &'a Recipes,
+        task_files: &'a mut TaskFiles,
+    ) -> Result<Self> {
+        let stems = ["gen/generator", "gen/generatore"];
+        let default_generator = match recipes.syntax {
+            GenSyntax::PlainGen => find_source(languages, folder, stems)?,
+            GenSyntax::CasesGen => None,
+        };
+        Ok(Self {
+            languages,
+            recipes,
+            task_files,
+            default_generator,
+        })
+    }
+
     /// Returns `None` if the task lacks its generator. Its `GEN` may then still give the subtasks.
     fn input(&mut self, case: usize) -> Result<Option<Input>> {
         let file = &self.recipes.file;
@@ -149,11 +165,10 @@ impl RecipeResolver<'_> {
             return Ok(None);
         };
         let generator = Generator {
-            listed_seed: None,
             program: self.task_files.program(self.languages, path),
             args: run.args.clone(),
-            retries: Vec::new(),
             asked_by: Some((file.clone(), run.line.clone())),
+            ..Generator::default()
         };
         Ok(Some(Input::generated_by(
             generator,

@@ -24,14 +24,13 @@ pub use write::{write, write_contest};
 
 use crate::yaml::Yaml;
 use config::TaskConfig;
-use judge_base::model::paths::extension_of;
-use judge_base::model::paths::stem_of;
+use judge_base::model::paths::{extension_of, stem_of};
 use judge_base::model::{About, Description, Error, Faults, Id, Result, StatementFile};
 use judge_base::sys::listing;
 use judge_base::wording::language_code;
 use task_files::TaskFiles;
 
-pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
+pub(crate) fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
     let config = &TaskConfig::read(folder, &mut problem.warnings)?;
     let toml = folder.join("gen/gen.toml");
     if toml.exists() {

@@ -165,11 +165,12 @@ fn is_python2(first_line: &str, text: &str) -> bool {
         ]
         .map(|pattern| Regex::new(pattern).expect("the patterns are fixed"))
     });
-    let [old_form, substitute] = &*PATTERNS;
+    // A Python 3 script may define `xrange` or `raw_input` itself.
+    let [uses_old_form, defines_old_name] = &*PATTERNS;
     let names = |interpreter| first_line.starts_with("#!") && first_line.ends_with(interpreter);
     names("pypy")
         || names("pypy2")
-        || (names("python") && old_form.is_match(text) && !substitute.is_match(text))
+        || (names("python") && uses_old_form.is_match(text) && !defines_old_name.is_match(text))
 }
 
 /// One of the task's own programs.

@@ -20,25 +20,8 @@ const PARAMETERS: &str = "score_type_parameters";
 pub fn read(problem: &mut Description, task: &TaskConfig, recipes: Option<&Recipes>) -> Result<()> {
     let config = &task.yaml;
     let described = recipes.map_or(&[][..], |recipes| &recipes.subtasks);
-    let score_type = config.text("score_type")?;
-    // The names in lower case are task-maker's, for which a sum is a subtask's mean.
-    let aggregate = match score_type.as_deref() {
-        Some("GroupMin" | "min") => Aggregate::Min,
-        Some("Sum" | "sum") => Aggregate::Average,
-        Some(other) => {
-            return Err(config.error(format!("the score type `{other}` is not supported")));
-        }
-        None if task.is_original && described.len() == 1 => Aggregate::Average,
-        None if described.is_empty() => Aggregate::Average,
-        None => Aggregate::Min,
-    };
-    let mut parameters = config.get(PARAMETERS);
-    if parameters.is_some() && (score_type.is_none() || !config.has("n_input")) {
-        parameters = None;
-        let message =
-            "task.yaml: CMS ignores `score_type_parameters` without `score_type` and `n_input`";
-        problem.warnings.push(Warning::new(IgnoredSetting, message));
-    }
+    let aggregate = aggregate(task, described.len())?;
+    let parameters = usable_parameters(config, &mut problem.warnings);
     if config.has("total_value") && (parameters.is_some() || !described.is_empty()) {
         let message = "task.yaml: ignoring `total_value`, since the points are stated elsewhere";
         problem.warnings.push(Warning::new(IgnoredSetting, message));
@@ -57,20 +40,7 @@ pub fn read(problem: &mut Description, task: &TaskConfig, recipes: Option<&Recip
             let each = config.number(PARAMETERS)?.unwrap_or(0.0);
             vec![sum_group(problem, config, each)?]
         }
-        None if described.is_empty() => {
-            let total = config.number("total_value")?.unwrap_or(100.0);
-            if aggregate == Aggregate::Min && is_points(&total) {
-                let subtask = CmsSubtask {
-                    points: total,
-                    cases: Vec::from_iter(0..problem.cases.len()),
-                    ..CmsSubtask::default()
-                };
-                subtask_groups(problem, &[subtask], aggregate)
-            } else {
-                let each = total / problem.cases.len() as f64;
-                vec![sum_group(problem, config, each)?]
-            }
-        }
+        None if described.is_empty() => groups_without_subtasks(problem, config, aggregate)?,
         None => {
             if recipes.is_some_and(|recipes| recipes.cases[0].subtask.is_none()) {
                 let message = "the cases before the first #ST: earn nothing here; CMS refuses \
@@ -82,6 +52,52 @@ pub fn read(problem: &mut Description, task: &TaskConfig, recipes: Option<&Recip
     };
     problem.scoring = Scoring::Scored(Group::sum_of(groups), Objective::Highest);
     Ok(())
+}
+
+/// How a subtask's score follows from its cases'. `subtasks` is the number that the recipes have.
+fn aggregate(task: &TaskConfig, subtasks: usize) -> Result<Aggregate> {
+    let is_sum_by_default = subtasks == 0 || (task.is_original && subtasks == 1);
+    // The names in lower case are task-maker's, for which a sum is a subtask's mean.
+    match task.yaml.text("score_type")?.as_deref() {
+        Some("GroupMin" | "min") => Ok(Aggregate::Min),
+        Some("Sum" | "sum") => Ok(Aggregate::Average),
+        Some(other) => {
+            let message = format!("the score type `{other}` is not supported");
+            Err(task.yaml.error(message))
+        }
+        None if is_sum_by_default => Ok(Aggregate::Average),
+        None => Ok(Aggregate::Min),
+    }
+}
+
+fn usable_parameters<'a>(config: &'a Yaml, warnings: &mut Vec<Warning>) -> Option<&'a Value> {
+    let parameters = config.get(PARAMETERS)?;
+    if config.has("score_type") && config.has("n_input") {
+        return Some(parameters);
+    }
+    let message =
+        "task.yaml: CMS ignores `score_type_parameters` without `score_type` and `n_input`";
+    warnings.push(Warning::new(IgnoredSetting, message));
+    None
+}
+
+/// All cases together are worth `total_value`.
+fn groups_without_subtasks(
+    problem: &mut Description,
+    config: &Yaml,
+    aggregate: Aggregate,
+) -> Result<Vec<Group>> {
+    let total = config.number("total_value")?.unwrap_or(100.0);
+    if aggregate == Aggregate::Min && is_points(&total) {
+        let subtask = CmsSubtask {
+            points: total,
+            cases: Vec::from_iter(0..problem.cases.len()),
+            ..CmsSubtask::default()
+        };
+        return Ok(subtask_groups(problem, &[subtask], aggregate));
+    }
+    let each = total / problem.cases.len() as f64;
+    Ok(vec![sum_group(problem, config, each)?])
 }
 
 /// One group of all cases, which are each worth the same.

@@ -84,12 +84,10 @@ fn graders(
         return None;
     }
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
+    let is_module_name = task_name.chars().all(is_allowed);
     Some(Arc::new(GraderFiles {
         by_language,
-        module: task_name
-            .chars()
-            .all(is_allowed)
-            .then(|| task_name.to_owned()),
+        module: is_module_name.then(|| task_name.to_owned()),
         constants: Arc::default(),
     }))
 }

@@ -18,7 +18,8 @@ use judge_base::read::{MAX_CONFIG_BYTES, read_text};
 use judge_base::sys::files::{self, RealPath};
 use judge_base::sys::listing;
 
-/// These folders hold what the tools write, and the solutions. Their names are also everyday words.
+/// These folders hold what the tools write, and the solutions. Their names are everyday words, so
+/// a source that has one need not mean the folder.
 const OUTPUT_FOLDERS: [&str; 5] = ["input", "output", "bin", "result", "sol"];
 /// Building a statement rewrites these files.
 const BUILT_EXTENSIONS: [&str; 3] = ["pdf", "aux", "log"];

@@ -35,7 +35,7 @@ use generators::DataFiles;
 use judge_base::model::{Description, Faults, FileAccess, Result};
 use package::IcpcPackage;
 
-pub fn read(
+pub(crate) fn read(
     problem: &mut Description,
     folder: &Path,
     extraction: &mut Extraction,
@@ -77,9 +77,8 @@ fn read_with(
     let tree = data::read(&package, problem, &test_data.root, tests_root)?;
     problem.authoring.completed_data = Some(test_data.root.clone());
     test_data.attach_recipes(problem);
-    problem
-        .warnings
-        .extend(links::broken(folder, &problem.cases));
+    let broken_links = links::broken(folder, &problem.cases);
+    problem.warnings.extend(broken_links);
     let grading = scoring::read(&package, problem, &tree)?;
     submissions::read(&package, problem, grading)?;
 

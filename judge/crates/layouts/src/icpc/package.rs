@@ -15,7 +15,7 @@ const MAX_CONSTANT_BYTES: usize = 1024;
 
 pub struct IcpcPackage<'a> {
     pub folder: &'a Path,
-    pub version: Generation,
+    pub version: FormatVersion,
     features: Vec<Feature>,
     /// The output validator gets these before the arguments of a case.
     pub validator_flags: Vec<String>,
@@ -30,7 +30,7 @@ pub struct IcpcPackage<'a> {
 
 /// The stated `problem_format_version`, as far as it changes how a package is read.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Generation {
+pub enum FormatVersion {
     Legacy,
     /// The 2023-07 drafts and 2025-09.
     Modern,
@@ -52,8 +52,10 @@ pub enum Feature {
 impl<'a> IcpcPackage<'a> {
     pub fn new(folder: &'a Path, config: &Yaml, dialect: PackageFlags) -> Result<Self> {
         let version = match config.text("problem_format_version")?.as_deref() {
-            None | Some("legacy" | "legacy-icpc") => Generation::Legacy,
-            Some("2023-07" | "2023-07-draft" | "2025-09" | "2025-09-draft") => Generation::Modern,
+            None | Some("legacy" | "legacy-icpc") => FormatVersion::Legacy,
+            Some("2023-07" | "2023-07-draft" | "2025-09" | "2025-09-draft") => {
+                FormatVersion::Modern
+            }
             Some(other) => {
                 return Err(config.error(format!("the format version `{other}` is not supported")));
             }
@@ -84,7 +86,7 @@ impl<'a> IcpcPackage<'a> {
     }
 
     pub fn is_legacy(&self) -> bool {
-        self.version == Generation::Legacy
+        self.version == FormatVersion::Legacy
     }
 
     /// The validator or grader at `path`.

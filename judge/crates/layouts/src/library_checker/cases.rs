@@ -25,12 +25,11 @@ pub(super) fn read(
         if problem.cases.len().saturating_add(*number) > MAX_RECIPES {
             return fail(format!("the tests have more than {MAX_RECIPES} cases"));
         }
-        let case_id = |index: usize| Id::new(format!("{stem}_{index:02}"));
         if *number > 0 && !stems.insert(stem.clone()) {
             return fail(format!("an earlier test is named `{stem}` too"));
         }
         for index in 0..*number {
-            let id = case_id(index);
+            let id = Id::new(format!("{stem}_{index:02}"));
             let (source, input) = if is_stored {
                 let source = format!("gen/{id}.in");
                 let input = Input::Stored(folder.path.join(&source));
@@ -38,12 +37,11 @@ pub(super) fn read(
             } else {
                 let source = format!("gen/{name}");
                 let generator = Generator {
-                    listed_seed: None,
                     program: folder.program(&source),
                     // The index is the generator's seed.
                     args: vec![index.to_string()],
-                    retries: Vec::new(),
                     asked_by: Some((folder.info_file.path.clone(), format!("\"{name}\""))),
+                    ..Generator::default()
                 };
                 let input = Input::generated_by(generator, GeneratorOutput::Stdout);
                 (source, input)

@@ -32,7 +32,23 @@ struct ProblemFolder<'a> {
     template: Program,
 }
 
-impl ProblemFolder<'_> {
+impl<'a> ProblemFolder<'a> {
+    fn new(path: &'a Path, info_file: &'a TomlText, info: &Info) -> Result<Self> {
+        // The repository's tools write `params.h` into the problem's folder. The judge only shows
+        // that file to the compiler.
+        let header = path.real().unwrap_or(path.to_owned()).join("params.h");
+        let mut template = Program {
+            given_files: [(header, info.params_header(info_file)?.into_bytes())].into(),
+            ..Program::default()
+        };
+        template.package_flags.cpp = Some(CppStandard::Preferred(17));
+        Ok(Self {
+            path,
+            info_file,
+            template,
+        })
+    }
+
     fn program(&self, name: &str) -> Program {
         Program {
             path: self.path.join(name),
@@ -51,9 +67,8 @@ impl ProblemFolder<'_> {
 pub fn read(problem: &mut Description, path: &Path) -> Result<(), Faults> {
     let info_file = &TomlText::read(&path.join("info.toml"))?;
     let info: Info = info_file.parse()?;
-    problem
-        .warnings
-        .extend(info::unknown_keys(info_file, &info_file.parse()?));
+    let unknown_keys = info::unknown_keys(info_file, &info_file.parse()?);
+    problem.warnings.extend(unknown_keys);
     let time_limit = parse_time(&format!("{}s", info.timelimit.get_ref()))
         .map_err(|cause| info_file.error(info.timelimit.span(), cause))?;
     problem.time_limit = TimeLimit::Fixed(time_limit);
@@ -72,19 +87,7 @@ pub fn read(problem: &mut Description, path: &Path) -> Result<(), Faults> {
     problem.solution_template.package_flags.cpp = Some(CppStandard::Preferred(23));
     include_common_headers(problem, path);
 
-    // The repository's tools write `params.h` into the problem's folder. The judge only shows that
-    // file to the compiler.
-    let header = path.real().unwrap_or(path.to_owned()).join("params.h");
-    let mut template = Program {
-        given_files: [(header, info.params_header(info_file)?.into_bytes())].into(),
-        ..Program::default()
-    };
-    template.package_flags.cpp = Some(CppStandard::Preferred(17));
-    let folder = &ProblemFolder {
-        path,
-        info_file,
-        template,
-    };
+    let folder = &ProblemFolder::new(path, info_file, &info)?;
     let checker = info.checker.as_deref().unwrap_or("checker.cpp");
     let verifier = info.verifier.as_deref().unwrap_or("verifier.cpp");
     problem.checker = Checker::Programs(vec![folder.tool(checker)]);

@@ -39,11 +39,11 @@ pub fn read_other_testsets(
         }
         if limits(testset) == main_limits {
             let input = package.test_file(testset, "input", 1)?.path;
-            let folder = input.parent().filter(|folder| *folder != package.folder);
-            problem
-                .origin
-                .test_data
-                .extend(folder.map(ToOwned::to_owned));
+            if let Some(folder) = input.parent()
+                && folder != package.folder
+            {
+                problem.origin.test_data.push(folder.to_owned());
+            }
             read(package, problem, testset)?;
         } else {
             problem.absent.count = problem.absent.count.saturating_add(count.min(MAX_CASES));
@@ -86,9 +86,8 @@ pub fn read(package: &PolygonPackage, problem: &mut Description, testset: Node) 
         // A package that has the test need not have its generator.
         if let (Some(path), Some(test)) = (case.stored_input(), test)
             && let Some(command) = test.attribute("cmd")
-            && let Ok(generator) = generator(package, test, command)
+            && let Ok(source) = generated_input(package, test, command, number)
         {
-            let source = Input::generated_by(generator, delivery(test, number));
             parts::add_recipe_of_stored(&mut problem.authoring, &case.id, path, source);
         }
         problem.cases.push(case);
@@ -116,7 +115,7 @@ fn read_case(
     } else if let Some(test) = test
         && let Some(command) = test.attribute("cmd")
     {
-        Input::generated_by(generator(package, test, command)?, delivery(test, number))
+        generated_input(package, test, command, number)?
     } else {
         let message = "this test is missing, and has no command to generate it";
         return Err(Error::at(&input_file.path, message));
@@ -137,23 +136,32 @@ fn read_case(
 }
 
 /// A command names its generator by the stem of an `<executable>`'s source.
-fn generator(package: &PolygonPackage, test: Node, command: &str) -> Result<Generator> {
+fn generated_input(
+    package: &PolygonPackage,
+    test: Node,
+    command: &str,
+    number: usize,
+) -> Result<Input> {
     let mut words = split_command(command).into_iter();
     let name = words.next().unwrap_or_default();
     let Some(executable) = package.executables.get(name.trim_end_matches(".exe")) else {
         let message = format!("the generator `{name}` is not in the package");
         return Err(package.error(test, message));
     };
-    Ok(Generator {
+    let generator = Generator {
         program: package.program(*executable)?,
         args: words.collect(),
         ..Generator::default()
-    })
+    };
+    Ok(Input::generated_by(
+        generator,
+        generator_output(test, number),
+    ))
 }
 
 /// A generator of several tests writes each to a file. The test names that file, or else the file
 /// has the test's number for its name, padded to any width up to 4.
-fn delivery(test: Node, number: usize) -> GeneratorOutput {
+fn generator_output(test: Node, number: usize) -> GeneratorOutput {
     let numbered = (1..=4).map(|width| format!("{number:0width$}"));
     match test.attribute("from-file") {
         Some(name) => {

@@ -59,7 +59,7 @@ pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
     cases::read(package, problem, testset)?;
     let main_cases = problem.cases.len();
     cases::read_other_testsets(package, problem, judging, testset)?;
-    programs::read_extra_tags(package, problem)?;
+    programs::read_extra_tags(package, problem);
     self_tests::read_validator_tests(package, problem)?;
     self_tests::read_checker_tests(package, problem)?;
     scoring::read(package, problem, judging, testset, main_cases)?;

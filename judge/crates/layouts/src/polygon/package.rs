@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use roxmltree::Node;
 
 use super::xml::{all, first};
+use crate::archive::is_plain_relative;
 use judge_base::model::paths::{extension_of, stem_of};
 use judge_base::model::{CppStandard, Error, Program, Result, is_points};
 
@@ -33,12 +34,14 @@ impl<'a> PolygonPackage<'a> {
     pub fn new(folder: &'a Path, file: &'a Path, text: &'a str, root: Node<'a, 'a>) -> Self {
         let path_of = |node: Node<'a, 'a>| node.attribute("path").map(Path::new);
         let (mut headers, mut seen) = (Vec::new(), HashSet::new());
-        for name in all(root, "files/resources/file")
-            .into_iter()
-            .filter_map(path_of)
-        {
+        let resources = all(root, "files/resources/file");
+        for name in resources.into_iter().filter_map(path_of) {
             let is_header = ["h", "hpp"].contains(&extension_of(name).as_str());
-            if is_header && is_inside(name) && seen.insert(name) && folder.join(name).exists() {
+            if is_header
+                && is_plain_relative(name)
+                && seen.insert(name)
+                && folder.join(name).exists()
+            {
                 headers.push(folder.join(name));
             }
         }
@@ -119,7 +122,7 @@ impl<'a> PolygonPackage<'a> {
     }
 
     fn path_inside(&self, node: Node, name: &str) -> Result<PathBuf> {
-        if !is_inside(Path::new(name)) {
+        if !is_plain_relative(Path::new(name)) {
             return Err(self.error(node, format!("{name} lies outside the package")));
         }
         Ok(self.folder.join(name))
@@ -135,11 +138,6 @@ impl<'a> PolygonPackage<'a> {
         program.resources.clone_from(&self.headers);
         Ok(program)
     }
-}
-
-fn is_inside(name: &Path) -> bool {
-    let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-    name.components().all(is_plain)
 }
 
 /// The language of a source's `type`, where the file's extension does not tell it.

@@ -1,7 +1,7 @@
 //! The checker, interactor, validators and solutions, and what each solution's tag expects.
 
-use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use roxmltree::Node;
 
@@ -12,19 +12,16 @@ use crate::parts;
 use judge_base::model::WarningKind::IgnoredExpectation;
 use judge_base::model::paths::{extension_of, name_of};
 use judge_base::model::{
-    Checker, Description, Expectation, ExpectationRule, FileAccess, Id, Place, Program, Protocol,
-    Result, Scope, Solution, Tool, Verdict, Verdicts, Warning,
+    CaseSpec, Checker, Description, Expectation, ExpectationRule, FileAccess, Id, Program,
+    Protocol, Result, Scope, Solution, Tool, Verdict, Verdicts, Warning,
 };
 
 pub fn read_tools(package: &PolygonPackage, problem: &mut Description) -> Result<()> {
+    // Errors about a tool name `problem.xml`, which declares it.
     let tool = |node: Node| {
         package.program(node).map(|program| Tool {
             program,
-            protocol: Protocol::Testlib,
-            place: Place::file(package.file),
-            is_manager: false,
-            processes: 1,
-            takes_input_path: false,
+            ..Tool::new(package.file, Protocol::Testlib)
         })
     };
     let checker = package.require(package.root, "assets/checker")?;
@@ -84,47 +81,42 @@ pub fn read_solutions(package: &PolygonPackage, problem: &mut Description) -> Re
 
 /// Adds what solutions are expected to get in single groups and testsets. The solutions and the
 /// cases must have been read by now.
-pub fn read_extra_tags(package: &PolygonPackage, problem: &mut Description) -> Result<()> {
+pub fn read_extra_tags(package: &PolygonPackage, problem: &mut Description) {
     let nodes = all(package.root, "assets/solutions/solution");
     for (node, solution) in nodes.into_iter().zip(&mut problem.solutions) {
         for extra in all(node, "extra-tags/extra-tag") {
-            let (group, testset) = (extra.attribute("group"), extra.attribute("testset"));
-            let testset = testset.unwrap_or(MAIN_TESTSET);
-            let mut cases = BTreeSet::new();
-            for case in problem
-                .cases
-                .iter()
-                .filter(|case| testset_of(case) == testset)
+            let tag = extra.attribute("tag").unwrap_or("");
+            let scope = scope_of(extra, &problem.cases);
+            if let Some(mut expected) = expectation(tag)
+                && !scope.cases.is_empty()
             {
-                if group.is_none() || case.rules.group.as_deref() == group {
-                    cases.insert(case.id.clone());
-                }
-            }
-            let (tag, name) = (
-                extra.attribute("tag").unwrap_or(""),
-                group.unwrap_or(testset),
-            );
-            match expectation(tag) {
-                Some(mut expected) if !cases.is_empty() => {
-                    let mut rule = expected.rules.remove(0);
-                    rule.scope = Some(Scope {
-                        pattern: name.to_owned(),
-                        cases: cases.into(),
-                        is_group: true,
-                    });
-                    solution.expectation.rules.push(rule);
-                }
-                _ => {
-                    let id = &solution.id;
-                    let message = format!("{id}: its tag `{tag}` for `{name}` cannot be checked");
-                    problem
-                        .warnings
-                        .push(Warning::new(IgnoredExpectation, message));
-                }
+                let mut rule = expected.rules.remove(0);
+                rule.scope = Some(scope);
+                solution.expectation.rules.push(rule);
+            } else {
+                let (id, name) = (&solution.id, scope.pattern);
+                let message = format!("{id}: its tag `{tag}` for `{name}` cannot be checked");
+                problem
+                    .warnings
+                    .push(Warning::new(IgnoredExpectation, message));
             }
         }
     }
-    Ok(())
+}
+
+/// The cases that an extra tag is about: those of a testset, or of one group in it.
+fn scope_of(extra_tag: Node, cases: &[CaseSpec]) -> Scope {
+    let testset = extra_tag.attribute("testset").unwrap_or(MAIN_TESTSET);
+    let group = extra_tag.attribute("group");
+    let is_meant = |case: &&CaseSpec| {
+        testset_of(case) == testset && (group.is_none() || case.rules.group.as_deref() == group)
+    };
+    let ids = cases.iter().filter(is_meant).map(|case| case.id.clone());
+    Scope {
+        pattern: group.unwrap_or(testset).to_owned(),
+        cases: Arc::new(ids.collect()),
+        is_group: true,
+    }
 }
 
 fn expectation(tag: &str) -> Option<Expectation> {

@@ -101,8 +101,8 @@ impl CasesGenParser {
         Ok(())
     }
 
-    /// Points out the variables that constraints use and no generator has.
-    pub fn idle_constraints(&self) -> Option<Warning> {
+    /// Warns of the variables that constraints use and no generator has.
+    pub fn unknown_variables_warning(&self) -> Option<Warning> {
         let generators = self.generators.by_name.values();
         let declared = generators.flat_map(|generator| &generator.argument_names);
         let known = HashSet::<&str>::from_iter(declared.map(String::as_str).chain(["ST_NUM"]));

@@ -112,7 +112,7 @@ pub fn read(
             .and_then(|()| recipes.check_size(parser.constraint_count()))
             .map_err(|cause| Error::at(&file, cause).quoting(&text, span_of(line, &text)))?;
     }
-    warnings.extend(parser.idle_constraints());
+    warnings.extend(parser.unknown_variables_warning());
     add_required_cases(&mut recipes.subtasks).map_err(|cause| Error::at(&file, cause))?;
     Ok(Some(recipes))
 }

@@ -94,9 +94,10 @@ pub fn read(
     // `generators.yaml` may have said why cases are missing.
     let cause = problem.warnings.iter().find(|it| it.kind == MissingCases);
     if problem.cases.is_empty() && faults.is_empty() {
-        return Err(cause
-            .map_or(no_cases.clone(), |cause| no_cases.remedy(cause))
-            .into());
+        return Err(match cause {
+            Some(cause) => no_cases.remedy(cause).into(),
+            None => no_cases.into(),
+        });
     }
     if cause.is_none() && !problem.cases.iter().any(|case| case.id.is_within("secret")) {
         let message = "there are no secret cases; `--case sample` asks for just the samples";
@@ -211,9 +212,9 @@ impl DataWalk<'_> {
         let is_known = self_tests::FOLDERS.as_flattened().contains(&name)
             || is_among(UNUSED_FOLDERS, name)
             || UNUSED_SUFFIXES.iter().any(|suffix| name.ends_with(suffix));
-        if is_known
-            || !(entry.is_dir() || ignored::looks_like_case(&entry, &self.problem.languages))
-        {
+        let may_be_data =
+            entry.is_dir() || ignored::looks_like_case(&entry, &self.problem.languages);
+        if is_known || !may_be_data {
             return;
         }
         if entry.parent() != Some(self.root) && self.is_valid_name(name) {
@@ -262,7 +263,7 @@ impl DataWalk<'_> {
     }
 }
 
-/// A sample that is only for the statement has one of the later files in place of an input.
+/// A sample that is only for the statement has no `.in`, but one of these other files.
 fn has_input(answer: &Path) -> bool {
     let inputs = ["in", "in.statement", "in.download", "interaction"];
     inputs.iter().any(|it| answer.with_extension(it).exists())

@@ -29,7 +29,7 @@ pub const SHOWN_EXTENSIONS: [&str; 6] = [
     "ans.download",
 ];
 
-/// The one of those that replaces the `.in` in a statement, and then the two for the `.ans`.
+/// The files that a statement shows: the first in place of the `.in`, the others of the `.ans`.
 pub const STATEMENT_EXTENSIONS: [&str; 3] = *SHOWN_EXTENSIONS.first_chunk().unwrap();
 
 #[derive(Clone, Default)]

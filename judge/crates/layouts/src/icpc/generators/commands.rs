@@ -53,8 +53,20 @@ impl<'a> CommandResolver<'a> {
         Ok(path)
     }
 
-    /// The recipe for a case's input. `written` is the entry's command as the file has it.
-    pub fn recipe(&self, case: &Id, entry: &CaseEntry, written: &str) -> Result<Recipe> {
+    /// The file with this extension that the entry copies, if there is one.
+    pub fn copied_file(&self, entry: &CaseEntry, extension: &str) -> Option<PathBuf> {
+        let file = self.path(&format!("{}.{extension}", entry.copy.as_ref()?));
+        file.is_file().then_some(file)
+    }
+
+    /// The recipe for one file of a case. `written` is the entry's command as the file has it.
+    pub fn recipe(
+        &self,
+        case: &Id,
+        entry: &CaseEntry,
+        written: &str,
+        output: GeneratorOutput,
+    ) -> Result<Recipe> {
         let mut command = substitute(written, &self.package.constants);
         if let Some(count) = entry.count {
             command = command.replace("{count}", &count.to_string());
@@ -71,50 +83,17 @@ impl<'a> CommandResolver<'a> {
             args.iter().map(fill).collect()
         };
         let generator = Generator {
-            listed_seed: None,
             program: self.generator(case, name)?,
             args: args_of_try(0),
             retries: (1..entry.inherited.tries).map(args_of_try).collect(),
             asked_by: Some((self.file.path.clone(), written.to_owned())),
+            ..Generator::default()
         };
-        let delivery = GeneratorOutput::FileOrStdout(vec![format!("{CASE_STEM}.in")]);
-        Ok(Recipe::Program(Box::new(generator), delivery))
-    }
-
-    /// The same for a case that has no settings file of its own, which would replace any that its
-    /// generator writes.
-    pub fn recipe_without_settings(
-        &self,
-        case: &Id,
-        entry: &CaseEntry,
-        written: &str,
-    ) -> Result<Recipe> {
-        Ok(match self.recipe(case, entry, written)? {
-            Recipe::Program(generator, GeneratorOutput::FileOrStdout(names)) => {
-                let settings = format!("{CASE_STEM}.yaml");
-                Recipe::Program(generator, GeneratorOutput::WithSettings(names, settings))
-            }
-            other => other,
-        })
-    }
-
-    /// The recipe for another file than the input, which the generator must write.
-    pub fn recipe_of_file(
-        &self,
-        case: &Id,
-        entry: &CaseEntry,
-        written: &str,
-        extension: &str,
-    ) -> Result<Recipe> {
-        let mut recipe = self.recipe(case, entry, written)?;
-        if let Recipe::Program(_, delivery) = &mut recipe {
-            *delivery = GeneratorOutput::File(vec![format!("{CASE_STEM}.{extension}")]);
-        }
-        Ok(recipe)
+        Ok(Recipe::Program(Box::new(generator), output))
     }
 
     /// Where a case's answer comes from.
-    pub fn answering(
+    pub fn answer_recipe(
         &self,
         case: &Id,
         entry: &CaseEntry,
@@ -132,7 +111,7 @@ impl<'a> CommandResolver<'a> {
             }
         };
         Ok(AnswerRecipe {
-            generator_file: answer_file(),
+            generator_file: case_file("ans"),
             otherwise,
         })
     }
@@ -169,9 +148,20 @@ impl<'a> CommandResolver<'a> {
     }
 }
 
-/// The file to which a generator may write its case's answer.
-pub fn answer_file() -> String {
-    format!("{CASE_STEM}.ans")
+/// The name under which a generator may write this file of its case.
+pub fn case_file(extension: &str) -> String {
+    format!("{CASE_STEM}.{extension}")
+}
+
+/// Where a generator writes an input. It may write the case's settings too, and those matter only
+/// if the case has no settings file to replace them.
+pub fn output_for_input(has_settings: bool) -> GeneratorOutput {
+    let names = vec![case_file("in")];
+    if has_settings {
+        GeneratorOutput::FileOrStdout(names)
+    } else {
+        GeneratorOutput::WithSettings(names, case_file("yaml"))
+    }
 }
 
 /// Splits a command as a shell would, and fills in `{name}`. An unclosed quote gives no words.

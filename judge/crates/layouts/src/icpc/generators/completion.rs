@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::case::{CASE_EXTENSIONS, CaseEntry, SHOWN_EXTENSIONS, SolutionKey};
-use super::commands::CommandResolver;
+use super::commands::{CommandResolver, output_for_input};
 use super::entries::DescribedData;
 use judge_base::cache::Key;
 use judge_base::model::{AnswerRecipe, Context, Description, Faults, Id, Recipe, Result};
@@ -84,14 +84,14 @@ impl DataFiles {
         missing.values().sum()
     }
 
-    /// Whether a file that contestants get of a sample is described, and is not here.
+    /// Whether a sample lacks a described file that contestants get, such as its `.in.statement`.
     pub fn lacks_shown_file(&self, described: &DescribedData, commands: &CommandResolver) -> bool {
         let present: HashSet<_> = self.0.keys().map(|name| without_numbers(name)).collect();
         let mut samples = described.cases.iter().filter(|it| it.0.is_within("sample"));
         samples.any(|(id, entry)| {
             SHOWN_EXTENSIONS.iter().any(|extension| {
-                let is_copied = |stem| commands.path(&format!("{stem}.{extension}")).is_file();
-                if !entry.texts.contains_key(extension) && !entry.copy.iter().any(is_copied) {
+                let is_copied = commands.copied_file(entry, extension).is_some();
+                if !entry.texts.contains_key(extension) && !is_copied {
                     return false;
                 }
                 if self.has(id, "in") {
@@ -115,11 +115,8 @@ impl DataFiles {
             let name = format!("{id}.{extension}");
             if let Some(text) = entry.texts.get(extension) {
                 self.add(name, DataFile::Text(text.clone()));
-            } else if let Some(stem) = &entry.copy {
-                let source = commands.path(&format!("{stem}.{extension}"));
-                if source.is_file() {
-                    self.add(name, DataFile::Link(source));
-                }
+            } else if let Some(source) = commands.copied_file(entry, extension) {
+                self.add(name, DataFile::Link(source));
             }
         }
     }
@@ -216,14 +213,11 @@ impl Completion {
                 }
                 return Ok(());
             };
-            recipes.input = Some(if self.files.has(id, "yaml") {
-                commands.recipe(id, entry, command)?
-            } else {
-                commands.recipe_without_settings(id, entry, command)?
-            });
+            let output = output_for_input(self.files.has(id, "yaml"));
+            recipes.input = Some(commands.recipe(id, entry, command, output)?);
         }
         if !self.files.has(id, "ans") {
-            recipes.answer = Some(commands.answering(id, entry, problem)?);
+            recipes.answer = Some(commands.answer_recipe(id, entry, problem)?);
         }
         for extension in ["in", "ans"] {
             let placeholder = DataFile::Text(String::new());

@@ -69,7 +69,7 @@ pub fn test_data(
     Ok(as_stored)
 }
 
-/// Follows the file at `path`.
+/// Plans and stores what the `generators.yaml` at `path` describes and `data/` lacks.
 fn complete(
     package: &IcpcPackage,
     problem: &mut Description,
@@ -87,19 +87,16 @@ fn complete(
     problem.absent.count = stored.count_missing(&described, problem);
     stored::add_recipes(&mut problem.authoring, &stored, &described, &commands)?;
     let is_whole = problem.absent.count == 0;
-    problem
-        .warnings
-        .extend(settings::stale(package.folder, &described, is_whole));
+    let stale_settings = settings::stale(package.folder, &described, is_whole);
+    problem.warnings.extend(stale_settings);
     let mut tests_root = None;
     if let Some(tests) = CompletedTests::plan(&stored, &described, &commands) {
         let root = tests_root.insert(store(&tests.files)?);
+        let authoring = &mut problem.authoring;
         for (name, recipe) in tests.recipes {
-            problem
-                .authoring
-                .test_recipes
-                .insert(name.path_in(root), recipe);
+            authoring.test_recipes.insert(name.path_in(root), recipe);
         }
-        problem.authoring.unmade_tests = tests.unmade;
+        authoring.unmade_tests = tests.unmade;
     }
     if is_whole && !stored.lacks_shown_file(&described, &commands) {
         return Ok(TestData {
@@ -131,9 +128,9 @@ impl TestData {
             if let Some(recipe) = recipes.input {
                 case.input = Input::Generated(Box::new(recipe));
             }
-            if let Some(answering) = recipes.answer {
+            if let Some(recipe) = recipes.answer {
                 case.answer = Answer::Generated;
-                case.answer_recipe = Some(Box::new(answering));
+                case.answer_recipe = Some(Box::new(recipe));
             }
         }
     }

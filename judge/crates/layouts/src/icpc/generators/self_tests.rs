@@ -4,10 +4,10 @@
 use std::collections::HashMap;
 
 use super::case::CASE_EXTENSIONS;
-use super::commands::CommandResolver;
+use super::commands::{CommandResolver, case_file, output_for_input};
 use super::completion::{DataFile, DataFiles, without_numbers};
 use super::entries::DescribedData;
-use judge_base::model::{Id, Recipe};
+use judge_base::model::{GeneratorOutput, Id, Recipe};
 
 pub struct CompletedTests {
     pub files: DataFiles,
@@ -31,7 +31,7 @@ fn extensions_of(test: &Id) -> Option<&'static [&'static str]> {
 }
 
 /// The described tests that are not stored. Older versions of BAPCtools numbered them differently,
-/// so none of a name is missing if enough of that name are stored.
+/// so a test also counts as stored if as many tests of its name are stored as are described.
 fn missing<'a>(stored: &DataFiles, described: &'a DescribedData) -> Vec<&'a Id> {
     let mut tests = Vec::from_iter(described.cases.keys().chain(described.included.keys()));
     tests.retain(|id| is_test(id));
@@ -98,13 +98,13 @@ impl CompletedTests {
                 continue;
             }
             let command = entry.command.as_ref()?;
-            let recipe = match extension {
-                "in" if self.files.has(id, "yaml") => commands.recipe(id, entry, command),
-                "in" => commands.recipe_without_settings(id, entry, command),
-                _ => commands.recipe_of_file(id, entry, command, extension),
+            let output = match extension {
+                "in" => output_for_input(self.files.has(id, "yaml")),
+                _ => GeneratorOutput::File(vec![case_file(extension)]),
             };
+            let recipe = commands.recipe(id, entry, command, output).ok()?;
             let name = format!("{id}.{extension}");
-            self.recipes.push((Id::new(&name), recipe.ok()?));
+            self.recipes.push((Id::new(&name), recipe));
             self.files.add(name, DataFile::Text(String::new()));
         }
         Some(())

@@ -9,8 +9,8 @@ use judge_base::model::WarningKind::IgnoredRule;
 use judge_base::model::{Constants, Id, Warning};
 use judge_base::read::MAX_CONFIG_BYTES;
 
-/// Warns of the files that differ. If `data/` `is_whole`, it is read as it stands, so then a file
-/// that a stored folder or case lacks counts too.
+/// Warns of the files that differ. `is_whole` says that `data/` stores every case. It is then read
+/// as it stands, so a settings file that a stored folder or case lacks counts too.
 pub fn stale(package: &Path, described: &DescribedData, is_whole: bool) -> Option<Warning> {
     let path_of = |name: &str| Id::new(name).path_in(&package.join("data"));
     // Each file comes with the folder or the input that it is for.

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::case::CASE_EXTENSIONS;
-use super::commands::{CommandResolver, answer_file};
+use super::commands::{CommandResolver, case_file};
 use super::completion::{DataFiles, is_judged, without_numbers};
 use super::entries::DescribedData;
 use judge_base::model::text::natural_order;
-use judge_base::model::{Authoring, Id, Original, Result, StoredCopy};
+use judge_base::model::{Authoring, GeneratorOutput, Id, Original, Result, StoredCopy};
 
 pub fn add_recipes(
     authoring: &mut Authoring,
@@ -24,8 +24,7 @@ pub fn add_recipes(
             if let Some(text) = entry.texts.get(extension) {
                 return Some(Original::Text(text.as_str().into()));
             }
-            let file = commands.path(&format!("{}.{extension}", entry.copy.as_ref()?));
-            file.is_file().then_some(Original::File(file))
+            commands.copied_file(entry, extension).map(Original::File)
         };
         let stored_id = Id::new(stored_id);
         // Settings are compared by their meaning, in `settings.rs`.
@@ -40,10 +39,11 @@ pub fn add_recipes(
             }
         }
         if let (None, Some(command)) = (original("in"), &entry.command) {
-            let recipe = commands.recipe(id, entry, command)?;
+            let output = GeneratorOutput::FileOrStdout(vec![case_file("in")]);
+            let recipe = commands.recipe(id, entry, command, output)?;
             if original("ans").is_none() && stored.has(&stored_id, "ans") {
                 let files = &mut authoring.answer_files_of_stored;
-                files.insert(stored_id.clone(), answer_file());
+                files.insert(stored_id.clone(), case_file("ans"));
             }
             authoring.recipes_of_stored.push((stored_id, recipe));
         }

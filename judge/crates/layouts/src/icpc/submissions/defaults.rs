@@ -1,7 +1,7 @@
 //! What a submission is expected to get before `submissions.yaml` applies: by the name of its
 //! folder, or by a comment in its source.
 
-use crate::icpc::package::Generation;
+use crate::icpc::package::FormatVersion;
 use crate::icpc::scoring::Grading;
 use crate::parts;
 use judge_base::model::{
@@ -18,9 +18,11 @@ pub const RTE: Verdicts = Verdicts::of(Verdict::RuntimeError)
     .with(Verdict::OutputLimit);
 
 pub const SCORE_TAG: &str = "@EXPECTED_SCORE@";
+/// This tag states the groups' grades for some contests' own scripts. No contest system reads it.
+pub const GRADES_TAG: &str = "@EXPECTED_GRADES@";
 
 /// Returns `None` unless the folder has a standard name.
-pub fn by_folder(folder: &str, version: Generation, grading: Grading) -> Option<Expectation> {
+pub fn by_folder(folder: &str, version: FormatVersion, grading: Grading) -> Option<Expectation> {
     let required = match folder {
         "partially_accepted" => return Some(partially_accepted(grading)),
         "accepted" => Verdicts::NONE,
@@ -32,8 +34,8 @@ pub fn by_folder(folder: &str, version: Generation, grading: Grading) -> Option<
         _ => return None,
     };
     let permitted = match (version, folder) {
-        (Generation::Legacy, "time_limit_exceeded") => AC.union(TLE).union(WA),
-        (Generation::Legacy, "run_time_error") => Verdicts::ANY,
+        (FormatVersion::Legacy, "time_limit_exceeded") => AC.union(TLE).union(WA),
+        (FormatVersion::Legacy, "run_time_error") => Verdicts::ANY,
         _ => AC.union(required),
     };
     let mut expectation = if grading.uses_graders {
@@ -42,8 +44,8 @@ pub fn by_folder(folder: &str, version: Generation, grading: Grading) -> Option<
         ExpectationRule::new(permitted, required).into()
     };
     let sets_time_limit = match version {
-        Generation::Legacy => folder == "accepted",
-        Generation::Modern => !permitted.overlaps(TLE),
+        FormatVersion::Legacy => folder == "accepted",
+        FormatVersion::Modern => !permitted.overlaps(TLE),
     };
     if sets_time_limit {
         expectation.rules[0].time_limit_use = TimeLimitUse::MustFit;
@@ -90,13 +92,6 @@ pub fn by_comment(texts: &[String]) -> Option<Expectation> {
 pub fn score_by_comment(texts: &[String]) -> Option<f64> {
     let word = after_tag(texts, SCORE_TAG)?.split_whitespace().next()?;
     word.parse().ok().filter(is_points)
-}
-
-/// Finds a tag that states the groups' grades. It is a note for some contests' own scripts, which
-/// no contest system reads.
-pub fn unchecked_tag(texts: &[String]) -> Option<&'static str> {
-    let tag = "@EXPECTED_GRADES@";
-    texts.iter().any(|text| text.contains(tag)).then_some(tag)
 }
 
 /// The rest of the line after the tag and its colon, in the first text that has them.

@@ -55,21 +55,21 @@ pub fn read(package: &IcpcPackage, problem: &mut Description, grading: Grading) 
         }
     }
     for entry in &entries {
-        if !submissions.iter().any(|it| entry.matches(&it.solution.id)) {
-            let pattern = &entry.pattern;
-            let message = format!("submissions.yaml: `{pattern}` matches no submission");
-            // The pattern may be of a standard folder that is empty, or of what is not judged.
-            let folder = pattern.strip_suffix("/*").unwrap_or(pattern);
-            let is_spelt_right = defaults::by_folder(folder, package.version, grading).is_some()
-                || all_ids.iter().any(|id| entry.matches(id));
-            let is_lost = !is_spelt_right && entry.affects_judging();
-            let kind = if is_lost {
-                IgnoredExpectation
-            } else {
-                IgnoredSetting
-            };
-            problem.warnings.push(Warning::new(kind, message));
+        if submissions.iter().any(|it| entry.matches(&it.solution.id)) {
+            continue;
         }
+        let pattern = &entry.pattern;
+        let message = format!("submissions.yaml: `{pattern}` matches no submission");
+        // The pattern may be of a standard folder that is empty, or of what is not judged.
+        let folder = pattern.strip_suffix("/*").unwrap_or(pattern);
+        let is_spelt_right = defaults::by_folder(folder, package.version, grading).is_some()
+            || all_ids.iter().any(|id| entry.matches(id));
+        let kind = if is_spelt_right || !entry.affects_judging() {
+            IgnoredSetting
+        } else {
+            IgnoredExpectation
+        };
+        problem.warnings.push(Warning::new(kind, message));
     }
     choose_reference(&submissions, &mut problem.authoring);
     let solutions = submissions.into_iter().map(|it| it.solution);
@@ -115,18 +115,9 @@ fn read_submission(
         problem.warnings.push(ignoring(&reason));
         return Ok(None);
     }
-    let mut expectation = default.unwrap_or_else(|| parts::permitting(Verdicts::ANY).into());
-    let mut unchecked = Vec::from_iter(defaults::unchecked_tag(&texts));
-    match defaults::score_by_comment(&texts) {
-        Some(score) if problem.scoring.has_scores() => expectation.score = Some((score, score)),
-        Some(_) => unchecked.push(defaults::SCORE_TAG),
-        None => {}
-    }
-    for tag in unchecked {
-        let message = format!("submissions/{id}: its {tag} comment is not checked");
-        problem.warnings.push(Warning::new(IgnoredSetting, message));
-    }
+    let expectation = default.unwrap_or_else(|| parts::permitting(Verdicts::ANY).into());
     let mut solution = Solution::new(id, problem.solution_at(path), expectation);
+    apply_score_comments(&mut solution, &texts, problem);
     let mut is_model = false;
     for entry in &entries {
         entry.apply(&mut solution, problem)?;
@@ -149,6 +140,29 @@ fn read_submission(
     }))
 }
 
+/// Expects the score that a comment in the submission's `texts` states, and warns of the comments
+/// that are not checked.
+fn apply_score_comments(solution: &mut Solution, texts: &[String], problem: &mut Description) {
+    let mut unchecked = Vec::new();
+    if texts.iter().any(|text| text.contains(defaults::GRADES_TAG)) {
+        unchecked.push(defaults::GRADES_TAG);
+    }
+    if let Some(score) = defaults::score_by_comment(texts) {
+        if problem.scoring.has_scores() {
+            solution.expectation.score = Some((score, score));
+        } else {
+            unchecked.push(defaults::SCORE_TAG);
+        }
+    }
+    for tag in unchecked {
+        let message = format!(
+            "submissions/{}: its {tag} comment is not checked",
+            solution.id
+        );
+        problem.warnings.push(Warning::new(IgnoredSetting, message));
+    }
+}
+
 fn is_note_or_binary(file: &Path) -> bool {
     let extension = extension_of(file);
     ["", "md", "txt", "h", "class", "pyc"].contains(&extension.as_str()) || files::is_compiled(file)
@@ -169,19 +183,17 @@ fn warn_if_unfit(package: &IcpcPackage, submission: &IcpcSubmission, warnings: &
     };
     let limit = package.code_limit.unwrap_or(USUAL_CODE_LIMIT);
     if submission.size > limit {
-        let kind = package.code_limit.map_or(Suspicious, |_| refused);
-        warn(
-            kind,
-            format!("is larger than the code limit of {}", show_size(limit)),
-        );
+        let what = format!("is larger than the code limit of {}", show_size(limit));
+        match package.code_limit {
+            Some(_) => warn(refused, what),
+            None => warn(Suspicious, what),
+        }
     }
     if let (Some(allowed), Some(code)) = (&package.languages, &submission.language)
         && !allowed.contains(code)
     {
-        warn(
-            refused,
-            format!("is in {code}, which `languages` does not allow"),
-        );
+        let what = format!("is in {code}, which `languages` does not allow");
+        warn(refused, what);
     }
     if submission.is_model && !is_right {
         let what = "is the `model_solution` but need not be accepted, so it writes no answers";
