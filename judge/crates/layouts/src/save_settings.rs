@@ -1,17 +1,17 @@
-//! Puts an input format, an objective or a program into a problem's TOML file, and leaves the rest of that file as
-//! it is.
+//! Puts an input format, an objective or a program into a problem's TOML file, and leaves the rest
+//! of that file as it is.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::atcoder;
+use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+
+use crate::overrides::Overrides;
+use crate::{atcoder, rules_file};
 use judge_base::model::units::MIB;
 use judge_base::model::{Context, Error, Objective, Problem, Result};
 use judge_base::read;
 use judge_base::sys::write::{self, Backup, Existing};
-use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
-
-use crate::{Overrides, rules_file};
 
 /// The file that holds the problem's settings, or that would hold those of a loose source.
 pub fn settings_file(problem: &Problem) -> Result<PathBuf> {
@@ -75,9 +75,9 @@ impl ToolKind {
 pub fn save_tool(path: &Path, kind: ToolKind, source: &str) -> Result<Vec<Backup>> {
     edit(path, |document| {
         let keys = table(document, kind.name(), path)?;
-        let earlier = keys.get("source").and_then(Item::as_str);
-        if let Some(earlier) =
-            earlier.filter(|it| *it != source && path.with_file_name(it).exists())
+        if let Some(earlier) = keys.get("source").and_then(Item::as_str)
+            && earlier != source
+            && path.with_file_name(earlier).exists()
         {
             let error = Error::at(path, format!("names the {} {earlier} already", kind.name()));
             return Err(error.remedy("edit that one, or remove it first"));
@@ -92,8 +92,8 @@ pub fn save_tool(path: &Path, kind: ToolKind, source: &str) -> Result<Vec<Backup
     })
 }
 
-/// Keeps the objective of a contest's official tools, and with the first objective the limits
-/// in `rules`. Returns the keys that have changed, as they are written, and any backup.
+/// Saves the objective of a contest's official tools. If the file had none, the limits in `rules` are
+/// saved too. Returns the keys that have changed, as they are written, and any backup.
 pub fn save_objective(
     path: &Path,
     objective: Objective,
@@ -101,15 +101,8 @@ pub fn save_objective(
 ) -> Result<(Vec<String>, Vec<Backup>)> {
     let text = read::read_text(path, read::MAX_CONFIG_BYTES).unwrap_or_default();
     let known: DocumentMut = text.parse().map_err(|cause| Error::at(path, cause))?;
-    let time = rules.time_limit.map(|time| time.as_secs_f64().into());
-    let memory = rules
-        .memory_limit
-        .map(|bytes| ((bytes / MIB) as i64).into());
-    let limits = [("time_limit", time), ("memory_limit", memory)].into_iter();
-    let lacking =
-        limits.filter(|(key, _)| !known.contains_key("objective") && !known.contains_key(key));
-    let mut keys: Vec<(_, Value)> =
-        Vec::from_iter(lacking.filter_map(|(key, it)| Some((key, it?))));
+    let mut keys = limit_keys(rules);
+    keys.retain(|(key, _)| !known.contains_key("objective") && !known.contains_key(key));
     let earlier = known.get("objective").and_then(Item::as_str);
     if earlier.and_then(|name| name.parse().ok()) != Some(objective) {
         keys.insert(0, ("objective", objective.name().into()));
@@ -138,11 +131,8 @@ fn set_format(
     format: &str,
     rules: &Overrides,
 ) -> Result<bool> {
-    if let Some(time) = rules.time_limit {
-        document["time_limit"] = toml_edit::value(time.as_secs_f64());
-    }
-    if let Some(bytes) = rules.memory_limit {
-        document["memory_limit"] = toml_edit::value((bytes / MIB) as i64);
+    for (key, value) in limit_keys(rules) {
+        set(document.as_table_mut(), key, value);
     }
     let mut is_lossless = true;
     if rules.tolerance.is_some() || rules.ignore_case {
@@ -163,6 +153,22 @@ fn set_format(
     Ok(is_lossless && !has_replaced)
 }
 
+/// The keys that state the time and memory limits of `rules`.
+fn limit_keys(rules: &Overrides) -> Vec<(&'static str, Value)> {
+    let mut keys = Vec::new();
+    if let Some(time) = rules.time_limit {
+        keys.push(("time_limit", time.as_secs_f64().into()));
+    }
+    match rules.memory_limit {
+        Some(bytes) if bytes % MIB == 0 => {
+            keys.push(("memory_limit", ((bytes / MIB) as i64).into()))
+        }
+        Some(bytes) => keys.push(("memory_limit", (bytes as f64 / MIB as f64).into())),
+        None => {}
+    }
+    keys
+}
+
 /// Sets a key, and keeps the comments around it. Returns whether it had a value.
 fn set(table: &mut dyn TableLike, key: &str, mut value: Value) -> bool {
     let entry = table.entry(key).or_insert(Item::None);
@@ -181,4 +187,20 @@ fn table<'a>(
     let item = document.entry(name).or_insert(Item::Table(Table::new()));
     let error = || Error::at(path, format!("`{name}` is not a table"));
     item.as_table_like_mut().ok_or_else(error)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_memory_limit_is_saved_exactly() {
+        for (bytes, written) in [(256 * MIB, "256"), (MIB / 2, "0.5"), (3 * MIB / 2, "1.5")] {
+            let rules = Overrides {
+                memory_limit: Some(bytes),
+                ..Overrides::default()
+            };
+            assert_eq!(limit_keys(&rules)[0].1.to_string(), written);
+        }
+    }
 }
