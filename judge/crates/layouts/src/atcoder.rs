@@ -6,18 +6,19 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use regex_lite::Regex;
 
-use crate::disk::{Disk, RealDisk};
-use crate::native;
+use crate::{native, parts};
 use judge_base::model::text::{count, span_of};
 use judge_base::model::units::MIB;
 use judge_base::model::{
-    Answer, CaseRules, CaseSpec, Checker, Description, Error, Faults, Generator, GeneratorOutput,
-    Id, Input, MAX_CASES, OfficialTools, Protocol, Result, Scoring, TimeLimit, Tool,
+    Answer, CaseSpec, Checker, Description, Error, Faults, Generator, GeneratorOutput, Id, Input,
+    MAX_CASES, OfficialTools, Protocol, Result, Scoring, TimeLimit, Tool,
 };
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};
+use judge_base::sys::files::is_taken;
 
 /// The rules file beside `tools/`.
 pub const SETTINGS: &str = "tools.problem.toml";
@@ -46,21 +47,10 @@ pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
     }
     problem.needs_answer = false;
     problem.memory_limit = 1024 * MIB;
-    let seeds = listed_seeds(folder)?;
-    let cases = seeds.into_iter().enumerate();
-    problem.cases = Vec::from_iter(cases.map(|(place, seed)| case(folder, place, seed)));
+    let seeds = listed_seeds(folder)?.into_iter().enumerate();
+    problem.cases = Vec::from_iter(seeds.map(|(index, seed)| case(folder, index, seed)));
 
-    let (usual_limit, settings) = (problem.time_limit, folder.join(SETTINGS));
-    // No rules file gives this limit, so it is still there afterwards unless the file has one.
-    let unstated = TimeLimit::Fixed(std::time::Duration::ZERO);
-    problem.time_limit = unstated;
-    if RealDisk.is_taken(&settings) {
-        native::read_rules(problem, &settings)?;
-    }
-    let is_time_limit_assumed = problem.time_limit == unstated;
-    if is_time_limit_assumed {
-        problem.time_limit = usual_limit;
-    }
+    let is_time_limit_assumed = !read_settings(problem, &folder.join(SETTINGS))?;
     problem.official_tools = Some(OfficialTools {
         visualiser,
         leading_names: leading_names(&text_of(&folder.join("tools/src/lib.rs"))),
@@ -70,9 +60,24 @@ pub fn read(problem: &mut Description, folder: &Path) -> Result<(), Faults> {
     Ok(())
 }
 
+/// Reads the rules file, if there is one. Returns whether it states a time limit.
+fn read_settings(problem: &mut Description, file: &Path) -> Result<bool, Faults> {
+    // No file can state a limit of zero, so that is still there afterwards if it states none.
+    let unstated = TimeLimit::Fixed(Duration::ZERO);
+    let default = std::mem::replace(&mut problem.time_limit, unstated);
+    if is_taken(file) {
+        native::read_rules(problem, file)?;
+    }
+    if problem.time_limit == unstated {
+        problem.time_limit = default;
+        return Ok(false);
+    }
+    Ok(true)
+}
+
 fn listed_seeds(contest: &Path) -> Result<Vec<String>> {
     let path = contest.join("tools").join(Generator::SEEDS_FILE);
-    if !RealDisk.is_taken(&path) {
+    if !is_taken(&path) {
         return Ok((0..USUAL_SEEDS).map(|seed| seed.to_string()).collect());
     }
     let text = read_text(&path, MAX_CONFIG_BYTES)?;
@@ -90,8 +95,8 @@ fn listed_seeds(contest: &Path) -> Result<Vec<String>> {
     }
 }
 
-/// The tools name an input after its seed's place in the list, and so does the judge.
-fn case(contest: &Path, place: usize, seed: String) -> CaseSpec {
+/// The tools name an input after its seed's index in the list, and so does the judge.
+fn case(contest: &Path, index: usize, seed: String) -> CaseSpec {
     let generator = Generator {
         program: tool("gen", contest).program,
         args: vec![Generator::SEEDS_FILE.to_owned()],
@@ -99,33 +104,27 @@ fn case(contest: &Path, place: usize, seed: String) -> CaseSpec {
         ..Generator::default()
     };
     let written = GeneratorOutput::File(vec!["in/0000.txt".to_owned()]);
-    CaseSpec {
-        id: Id::new(format!("{place:04}")),
-        input: Input::generated_by(generator, written),
-        answer: Answer::None,
-        rules: CaseRules::default(),
-        duplicate_of: None,
-        answer_recipe: None,
-    }
+    let input = Input::generated_by(generator, written);
+    parts::case(Id::new(format!("{index:04}")), input, Answer::None)
 }
 
-/// `--seeds`: keeps the cases at these places. Past the end of the tools' list, a place is its own
-/// seed.
-pub fn choose_seeds(problem: &mut Description, places: &Range<usize>) -> Result<()> {
+/// `--seeds`: keeps the cases at these indices. Past the end of the tools' list, the seed is the case's
+/// index.
+pub fn choose_seeds(problem: &mut Description, indices: &Range<usize>) -> Result<()> {
     let (folder, cases) = (&problem.origin.path, &mut problem.cases);
     if problem.official_tools.is_some() && problem.origin.tests.is_none() {
-        let more = cases.len()..places.end;
-        cases.extend(more.map(|place| case(folder, place, place.to_string())));
+        let more = cases.len()..indices.end;
+        cases.extend(more.map(|index| case(folder, index, index.to_string())));
     } else if !matches!(problem.scoring, Scoring::Heuristic(_)) {
         let error = Error::at(folder, "--seeds is for a problem with an objective");
         return Err(error.remedy("--case chooses among the cases of any other"));
-    } else if places.end > cases.len() {
+    } else if indices.end > cases.len() {
         let message = format!("there are only {}", count(cases.len(), "case"));
         return Err(Error::at(folder, message).remedy("a [[generate]] block's `count` makes more"));
     } else {
-        problem.absent.count += cases.len() - places.len();
+        problem.absent.count += cases.len() - indices.len();
     }
-    *cases = cases.drain(places.clone()).collect();
+    *cases = cases.drain(indices.clone()).collect();
     Ok(())
 }
 

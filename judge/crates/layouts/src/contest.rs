@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use crate::toml_text::{MAX_FAULTS, TomlText};
 use judge_base::model::paths::name_of;
-use judge_base::model::{Faults, Place, Problem, Result, ok_if_no_faults};
+use judge_base::model::{Error, Faults, Place, Problem, Result, ok_if_no_faults};
 use judge_base::wording::{self, ContestPhrases};
 
 #[derive(Deserialize)]
@@ -70,25 +70,26 @@ fn phrases(keys: WordingKeys, file: &TomlText, faults: &mut Faults) -> ContestPh
         let code = code.map_err(|fault| faults.push(fault)).unwrap_or_default();
         for (key, phrase) in phrases {
             let (place, key) = (file.place(key.span()), key.into_inner());
-            if !wording::keys().any(|known| known == key) {
-                let likeness = |known: &&str| strsim::jaro(known, &key);
-                let nearest = wording::keys().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-                let remedy = format!("the nearest is `{}`", nearest.unwrap_or_default());
-                faults.push(
-                    place
-                        .error(format!("there is no phrase `{key}`"))
-                        .remedy(remedy),
-                );
-            } else if let Some(value) = wording::missing_value(&key, &phrase) {
-                let english = wording::english_phrase(&key).unwrap_or_default();
-                let error = place.error(format!("this phrase lacks {value}"));
-                faults.push(error.remedy(format!("in English it is \"{english}\"")));
-            }
+            faults.extend(phrase_fault(&key, &phrase, &place));
             all.entry(code.clone()).or_default().insert(key, phrase);
         }
     }
     faults.truncate(MAX_FAULTS);
     all
+}
+
+/// A phrase must have a known key, and every placeholder that the English one has.
+fn phrase_fault(key: &str, phrase: &str, place: &Place) -> Option<Error> {
+    if !wording::keys().any(|known| known == key) {
+        let likeness = |known: &&str| strsim::jaro(known, key);
+        let nearest = wording::keys().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        let error = place.error(format!("there is no phrase `{key}`"));
+        return Some(error.remedy(format!("the nearest is `{}`", nearest.unwrap_or_default())));
+    }
+    let value = wording::missing_value(key, phrase)?;
+    let english = wording::english_phrase(key).unwrap_or_default();
+    let error = place.error(format!("this phrase lacks {value}"));
+    Some(error.remedy(format!("in English it is \"{english}\"")))
 }
 
 impl Contest {
@@ -150,8 +151,12 @@ impl Contest {
         if self.listed.is_empty() {
             // Without a list, letters follow from positions, which only the whole contest has.
             for (position, problem) in problems.iter().enumerate() {
-                let letter = is_whole.then(|| letter(position));
-                arranged.push((letter.unwrap_or_default(), problem));
+                let letter = if is_whole {
+                    letter(position)
+                } else {
+                    String::new()
+                };
+                arranged.push((letter, problem));
             }
         }
         // An entry is a problem's id or path, or else the name of its folder.

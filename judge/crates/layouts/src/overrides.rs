@@ -29,7 +29,7 @@ pub struct Overrides {
     /// Solutions may get any verdict.
     pub no_expect: bool,
     pub objective: Option<Objective>,
-    /// The places of the cases to keep, in a heuristic problem.
+    /// The indices of the cases to keep, in a heuristic problem.
     pub seeds: Option<Range<usize>>,
     /// Each solution is judged once for every choice of these variables' values.
     pub sweeps: Vec<(String, Vec<String>)>,
@@ -48,35 +48,23 @@ impl Overrides {
         self.replace_programs(&mut description);
         faults.extend(self.drop_skipped_cases(&mut description).err());
         faults.extend(self.set_objective(&mut description).err());
-        if let Some(places) = &self.seeds {
-            faults.extend(atcoder::choose_seeds(&mut description, places).err());
+        if let Some(indices) = &self.seeds {
+            faults.extend(atcoder::choose_seeds(&mut description, indices).err());
         }
         faults.extend(self.build.apply(&mut description).err());
         for (name, values) in &self.sweeps {
             sweep(&mut description.solutions, name, values);
         }
         faults.extend(self.loosen_comparison(&mut description).err());
-        description.input_file = self.input_file.clone().or(description.input_file);
-        description.output_file = self.output_file.clone().or(description.output_file);
-        if let Some(limit) = self.time_limit {
-            description.time_limit = TimeLimit::Fixed(limit);
-            if let Some(tools) = &mut description.official_tools {
-                tools.is_time_limit_assumed = false;
-            }
-        }
-        if let Some(limit) = self.memory_limit {
-            description.memory_limit = limit;
-        }
+        self.set_limits_and_files(&mut description);
 
         self.drop_settled_warnings(&mut description);
         let warning = huge_tolerance(&description.checker);
         description.warnings.extend(warning);
         if !self.needs_no_tools {
-            faults.extend(
-                description
-                    .tools()
-                    .filter_map(|tool| missing_program(&description, tool)),
-            );
+            for tool in description.tools() {
+                faults.extend(missing_program(&description, tool));
+            }
         }
         let origin = description.origin.clone();
         match Problem::new(description) {
@@ -99,6 +87,18 @@ impl Overrides {
                 solution.expectation = Expectation::anything_like(&solution.expectation);
             }
         }
+    }
+
+    fn set_limits_and_files(&self, problem: &mut Description) {
+        if let Some(limit) = self.time_limit {
+            problem.time_limit = TimeLimit::Fixed(limit);
+            if let Some(tools) = &mut problem.official_tools {
+                tools.is_time_limit_assumed = false;
+            }
+        }
+        problem.memory_limit = self.memory_limit.unwrap_or(problem.memory_limit);
+        problem.input_file = self.input_file.clone().or(problem.input_file.take());
+        problem.output_file = self.output_file.clone().or(problem.output_file.take());
     }
 
     fn set_objective(&self, problem: &mut Description) -> Result<()> {

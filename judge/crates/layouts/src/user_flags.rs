@@ -22,7 +22,7 @@ pub struct BuildOverrides {
 impl BuildOverrides {
     /// Applies the overrides to every solution that will be judged, and to no other program. It is
     /// an error if the user named solutions and `--language` fits none.
-    pub(super) fn apply(&self, problem: &mut Description) -> Result<()> {
+    pub(crate) fn apply(&self, problem: &mut Description) -> Result<()> {
         let mut fits_any = false;
         for solution in &mut problem.solutions {
             if solution.choice == Choice::LeftOut {
@@ -77,7 +77,7 @@ impl BuildOverrides {
 }
 
 /// `--sweep`: replaces each chosen solution by one for each value of the variable.
-pub(super) fn sweep(solutions: &mut Vec<Solution>, name: &str, values: &[String]) {
+pub(crate) fn sweep(solutions: &mut Vec<Solution>, name: &str, values: &[String]) {
     for solution in std::mem::take(solutions) {
         if !solution.is_chosen() {
             solutions.push(solution);

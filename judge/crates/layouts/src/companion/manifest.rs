@@ -51,11 +51,8 @@ impl Import {
 
     /// Whether this manifest came from an earlier import of the same problem.
     pub(super) fn was_imported_as(&self, manifest: &Path) -> bool {
-        let (text, own) = (
-            fs::read_to_string(manifest).unwrap_or_default(),
-            self.header(),
-        );
-        match (page_in(&text), page_in(&own)) {
+        let text = fs::read_to_string(manifest).unwrap_or_default();
+        match (page_in(&text), page_in(&self.header())) {
             (Some(earlier), Some(page)) => address::is_same_problem(earlier, page),
             _ => false,
         }
@@ -73,11 +70,8 @@ impl Import {
 
 /// The title and the address in a manifest's header.
 fn page_in(manifest: &str) -> Option<address::Page<'_>> {
-    manifest
-        .lines()
-        .next()?
-        .strip_prefix("# ")?
-        .rsplit_once(": ")
+    let header = manifest.lines().next()?;
+    header.strip_prefix("# ")?.rsplit_once(": ")
 }
 
 fn quoted(text: &str) -> String {

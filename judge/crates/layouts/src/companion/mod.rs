@@ -57,7 +57,7 @@ impl Import {
         &self.name
     }
 
-    /// What the problems of one click have in common.
+    /// The id that all problems share which the extension sent together.
     pub fn batch(&self) -> Option<&str> {
         self.batch.as_ref()?.id.as_deref()
     }

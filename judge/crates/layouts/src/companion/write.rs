@@ -60,7 +60,10 @@ impl Imported {
             stem_of(name).eq_ignore_ascii_case(&stem) && source_files::looks_like_source(name)
         };
         let mut found = RealDisk.newest_first(self.source_stem.parent()?, &is_own);
-        found.extend(self.path.is_file().then(|| self.path.clone()));
+        // The template may be in a language whose extension is not a usual one.
+        if self.path.is_file() {
+            found.push(self.path.clone());
+        }
         found.into_iter().next()
     }
 }
@@ -69,13 +72,14 @@ impl Import {
     /// Writes a self-contained problem below `root`. The problems of a contest share a folder.
     pub fn write_folder(&self, root: &Path, template: Option<&Template>) -> Result<Imported> {
         self.check_size()?;
-        // It may have come alone or with its contest, and so may lie one or two folders deep.
+        // An earlier import lies one folder deep if it came alone, and two if with its contest.
         let below = |folder: &Path| listing::entries(folder).unwrap_or_default();
-        let mut earlier = below(root)
-            .into_iter()
-            .flat_map(|it| [below(&it), vec![it]].concat());
-        if let Some(folder) = earlier.find(|it| self.was_imported_as(&it.join("problem.toml"))) {
-            return Ok(Imported::in_folder(folder));
+        for outer in below(root) {
+            for folder in below(&outer).into_iter().chain([outer]) {
+                if self.was_imported_as(&folder.join("problem.toml")) {
+                    return Ok(Imported::in_folder(folder));
+                }
+            }
         }
         let parent = match (&self.group, &self.batch) {
             (Some(contest), Some(batch)) if batch.size > 1 => root.join(safe_name(contest)),

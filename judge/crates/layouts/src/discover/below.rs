@@ -10,7 +10,7 @@ use judge_base::model::text::natural_order;
 use judge_base::model::{Error, Faults};
 use judge_base::sys::listing::is_clutter;
 
-/// Contests copy this set of scripts, with the example packages in it.
+/// Many contests have a copy of this folder of scripts, and its packages are only examples.
 pub const TOOLS_FOLDER: &str = "testdata_tools";
 /// These files mark a build's output, a Python environment and the judge's own cache.
 const CACHE_MARKERS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "judge-entries"];

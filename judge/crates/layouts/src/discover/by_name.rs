@@ -94,6 +94,11 @@ pub fn namesake(disk: &dyn Disk, source: &Path, here: &Path) -> Option<PathBuf> 
     namesakes.pop_first()
 }
 
+/// The problem that a source lies in, or else is named after.
+pub fn problem_of(disk: &dyn Disk, source: &Path, here: &Path) -> Option<PathBuf> {
+    enclosing(disk, source).or_else(|| namesake(disk, source, here))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

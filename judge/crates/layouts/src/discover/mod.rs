@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use crate::disk::RealDisk;
 pub use around::{enclosing, id_of, is_shared_folder, repository, repository_and_id};
 pub use below::problems_below;
-pub use by_name::{named, namesake};
+pub use by_name::{named, namesake, problem_of};
 use judge_base::model::Result;
 pub use overlooked::overlooked_problems;
 pub use unread::{unread_layout, unread_layouts_below};

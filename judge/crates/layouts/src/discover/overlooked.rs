@@ -75,12 +75,12 @@ fn orphan_warnings(disk: &dyn Disk, problems: &Path) -> impl Iterator<Item = War
 }
 
 /// The outermost folders in a shared folder that have no counterpart in `problems`, and that hold
-/// a `telling` file.
+/// a file for which `is_of_problem` holds.
 fn orphans(
     disk: &dyn Disk,
     problems: &Path,
     shared: &str,
-    telling: impl Fn(&Path) -> bool,
+    is_of_problem: impl Fn(&Path) -> bool,
 ) -> Vec<PathBuf> {
     let shared = problems.with_file_name(shared);
     let counterpart = |path: &Path| problems.join(path.strip_prefix(&shared).unwrap_or(path));
@@ -93,7 +93,7 @@ fn orphans(
             Contents::Visit
         }
         Visited::File(file) => {
-            if telling(file) && !is_clutter(file) {
+            if is_of_problem(file) && !is_clutter(file) {
                 let folders = file.ancestors().skip(1);
                 let orphaned = folders.take_while(|folder| !disk.is_dir(&counterpart(folder)));
                 found.extend(orphaned.last().map(Path::to_owned));

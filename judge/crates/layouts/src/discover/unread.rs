@@ -1,5 +1,5 @@
-//! Other tools' layouts that have no reader. They are recognised so that such a problem is neither
-//! misread nor passed over in silence.
+//! Recognises other tools' layouts that have no reader, so that such a problem is neither misread nor
+//! passed over in silence.
 
 use std::path::Path;
 

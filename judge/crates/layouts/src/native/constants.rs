@@ -29,7 +29,7 @@ pub fn is_identifier(text: &str) -> bool {
         && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
-/// The value of a TOML decimal, which is `written` so. It keeps its digits, and so stays a decimal.
+/// The text for a TOML decimal whose spelling is `written`. It keeps its digits, and stays a decimal.
 /// Only an exponent is written out, since `1e5` is the usual way to write an integer bound.
 pub fn decimal(written: &str, value: f64) -> String {
     /// A longer number may have digits that an `f64` does not keep.

@@ -5,7 +5,6 @@
 //! the first free place. Version 1 of the generator has no mix: a shape follows from the case's
 //! number in its block.
 
-use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::Path;
@@ -18,8 +17,8 @@ use judge_input::{Format, MIX_OPENING, generate_case};
 /// This many stored cases decide which version of the generator wrote them.
 const CASES_COMPARED: usize = 5;
 
-/// What becomes of the cases that the lock lacks, where nothing shows that the problem has met the
-/// mix. Such a problem may always have been judged on what version 1 makes.
+/// What becomes of the cases that the lock lacks, if neither the lock nor a stored case shows that
+/// the problem uses the mix. Such a problem may always have been judged on what version 1 makes.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum UnpinnedCases {
     #[default]
@@ -41,13 +40,9 @@ pub fn give_shapes(problem: &mut Description, testdata: &Path, unpinned: Unpinne
         free_repeated_places(problem, &mut lock);
     }
     let (old, new) = (by_number(problem, &lock), by_mix(problem, &lock));
-    let has_met_mix = lock.cases.values().any(|case| case.generator > 1);
-    let is_new = has_met_mix
-        || match lead_of_mix(problem, &old, &new).cmp(&0) {
-            Ordering::Equal => unpinned == UnpinnedCases::TakeMix,
-            order => order.is_gt(),
-        };
-    let shapes = if is_new { new } else { old };
+    let uses_mix = lock.cases.values().any(|case| case.generator > 1)
+        || stored_cases_use_mix(problem, &old, &new).unwrap_or(unpinned == UnpinnedCases::TakeMix);
+    let shapes = if uses_mix { new } else { old };
     for (block, shapes) in problem.authoring.generate.iter_mut().zip(shapes) {
         if !shapes.is_empty() {
             block.shapes = shapes;
@@ -71,8 +66,8 @@ fn free_repeated_places(problem: &Description, lock: &mut GeneratedLock) {
     }
 }
 
-/// Tells the mixes apart. A sample counts in no subtask, so it must not take a shape from the other
-/// cases.
+/// Which mix a block draws on: its subtask, and whether it makes samples. A sample counts in no
+/// subtask, so it must not take a shape from the other cases.
 fn mix_of<'a>(subtasks: &Subtasks<'a>, block: &GenerateBlock) -> (Option<&'a str>, bool) {
     let id = block.case_id(0);
     let subtask = subtasks.of(&id).map(|subtask| subtask.name.value.as_str());
@@ -115,9 +110,8 @@ fn by_mix(problem: &Description, lock: &GeneratedLock) -> Shapes {
     let mut mixes: HashMap<_, Places> = HashMap::new();
     for (block, shapes) in blocks.iter().zip(&pinned) {
         let places = mixes.entry(mix_of(&subtasks, block)).or_default();
-        places
-            .taken
-            .extend(shapes.iter().flatten().filter_map(place_of));
+        let taken = shapes.iter().flatten().filter_map(place_of);
+        places.taken.extend(taken);
     }
     let mut all = Shapes::new();
     for (block, shapes) in blocks.iter().zip(pinned) {
@@ -160,9 +154,9 @@ impl Places {
     }
 }
 
-/// Where the lock was lost, the stored cases tell who wrote them. This counts how many more of the
-/// first few have the bytes of the `new` shapes than of the `old`.
-fn lead_of_mix(problem: &Description, old: &Shapes, new: &Shapes) -> i32 {
+/// If the lock was lost, the stored cases show which version wrote them. This says whether more of
+/// the first few have the bytes of the `new` shapes than of the `old`, and gives `None` for a tie.
+fn stored_cases_use_mix(problem: &Description, old: &Shapes, new: &Shapes) -> Option<bool> {
     let cases = problem.cases.iter();
     let paths: HashMap<_, _> = cases.map(|it| (&it.id, it.stored_input())).collect();
     let mut stored = Vec::new();
@@ -175,7 +169,7 @@ fn lead_of_mix(problem: &Description, old: &Shapes, new: &Shapes) -> i32 {
             }
         }
     }
-    let lead_in = |(block, index, path, old, new): (&GenerateBlock, _, _, _, _)| {
+    let vote_of = |(block, index, path, old, new): (&GenerateBlock, _, _, _, _)| {
         let input = read_input(path)?;
         let (text, constants) = (&problem.authoring.format, &problem.authoring.constants);
         let whole = Format::with_constants(text.as_ref()?, constants).ok()?;
@@ -186,11 +180,9 @@ fn lead_of_mix(problem: &Description, old: &Shapes, new: &Shapes) -> i32 {
         };
         Some(i32::from(gives_input(new)) - i32::from(gives_input(old)))
     };
-    stored
-        .into_iter()
-        .take(CASES_COMPARED)
-        .filter_map(lead_in)
-        .sum()
+    let compared = stored.into_iter().take(CASES_COMPARED);
+    let votes: i32 = compared.filter_map(vote_of).sum();
+    (votes != 0).then_some(votes > 0)
 }
 
 fn read_input(path: &Path) -> Option<Vec<u8>> {

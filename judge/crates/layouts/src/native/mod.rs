@@ -16,7 +16,6 @@ mod manifest;
 mod mix;
 mod programs;
 mod reader;
-
 mod script;
 mod solutions;
 mod testdata;

@@ -200,7 +200,7 @@ impl ManifestReader<'_> {
                 Literal::Decimal(number) => {
                     Ok(constants::decimal(&self.file.text[value.span()], *number))
                 }
-                // As in `YES = "YES"`.
+                // In `YES = "YES"`, the value is a text and does not refer to the constant.
                 Literal::Text(text) if text == name.get_ref() => Ok(text.clone()),
                 Literal::Text(text) => constants::evaluate(text, &constants, is_declared),
             };

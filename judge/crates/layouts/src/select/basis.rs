@@ -68,9 +68,8 @@ pub fn named(
         return Err(unknown);
     };
     // `-p a.cpp` gives what `judge run a.cpp` would judge on.
-    let around = discover::enclosing(disk, &anchor);
     if !sources.is_empty()
-        && let Some(problem) = around.or_else(|| discover::namesake(disk, &anchor, &here))
+        && let Some(problem) = discover::problem_of(disk, &anchor, &here)
     {
         return Ok(whole(problem));
     }

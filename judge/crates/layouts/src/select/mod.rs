@@ -17,8 +17,9 @@ use crate::loose::LooseReader;
 use crate::overrides::Overrides;
 use crate::{discover, layout, loose, source_files};
 use basis::{Basis, LooseSources};
+use judge_base::model::WarningKind::{IgnoredCases, MissingCases, OnlySamples};
 use judge_base::model::paths::{as_argument, display_path};
-use judge_base::model::{Error, Faults, Problem, Warning, WarningKind};
+use judge_base::model::{Error, Faults, Problem, Warning};
 pub use solutions::lacks_interactor;
 pub use submissions::AuthorPer;
 use targets::JudgingTarget;
@@ -35,8 +36,8 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    /// Turns the problems whose test data has gaps into errors, and likewise the warnings beside
-    /// which a result would prove nothing. A problem with such a warning is still judged.
+    /// Turns the problems whose test data has gaps into errors, and likewise the warnings that fail
+    /// a run. A problem with such a warning is still judged.
     pub fn ready_to_judge(mut self) -> Self {
         let has_gaps = |problem: &mut Problem| !problem.gaps().is_empty();
         for problem in self.problems.extract_if(.., has_gaps) {
@@ -51,11 +52,8 @@ impl Loaded {
     /// Lets cases be missing, for a run that is asked for only some cases and says so.
     pub fn allow_missing_cases(&mut self) {
         for warning in &mut self.warnings {
-            if matches!(
-                warning.kind,
-                WarningKind::MissingCases | WarningKind::OnlySamples
-            ) {
-                warning.kind = WarningKind::IgnoredCases;
+            if matches!(warning.kind, MissingCases | OnlySamples) {
+                warning.kind = IgnoredCases;
             }
         }
     }
@@ -208,8 +206,7 @@ pub fn has_surer_problem(loader: &mut Loader, other: &Path, source: &Path) -> bo
 
 fn problem_around(source: &Path) -> Result<Option<PathBuf>, Error> {
     let (located, here) = (RealDisk.locate(source)?, RealDisk.current_folder()?);
-    let enclosing = discover::enclosing(&RealDisk, &located);
-    Ok(enclosing.or_else(|| discover::namesake(&RealDisk, &located, &here)))
+    Ok(discover::problem_of(&RealDisk, &located, &here))
 }
 
 /// Loads the problem that a source lies in or is named after. Without one, it gives the default
