@@ -2,10 +2,11 @@
 //! calls a checker or, in an interactive problem, an interactor.
 
 use super::package::{Feature, IcpcPackage, sorted_entries};
-use crate::parts;
+use crate::{ignored, parts};
 use judge_base::model::WarningKind::{IgnoredRule, IgnoredSetting};
 use judge_base::model::paths::stem_of;
-use judge_base::model::{Checker, Description, Error, Result, Warning};
+use judge_base::model::{Checker, Description, Error, Languages, Result, Warning};
+use judge_base::sys::files::{is_compiled, is_script};
 
 pub fn read(package: &IcpcPackage, problem: &mut Description) -> Result<()> {
     for folder in ["input_validators", "input_format_validators"] {
@@ -37,16 +38,21 @@ fn read_output_validators(package: &IcpcPackage, problem: &mut Description) -> R
         let message = format!("this problem needs an output validator, and has {count}");
         return Err(Error::at(&package.folder.join("problem.yaml"), message));
     }
+    let is_default_chosen = package.is_legacy() || package.has(Feature::DefaultValidator);
     if tools.is_empty() {
+        if !is_default_chosen {
+            problem
+                .warnings
+                .extend(unknown_validators(package, &problem.languages)?);
+        }
         return Ok(());
     }
     if package.has(Feature::Interactive) {
         problem.interactor = tools.pop();
-    } else if !is_needed && (package.is_legacy() || package.has(Feature::DefaultValidator)) {
+    } else if !is_needed && is_default_chosen {
         let message = "the output validator is not used, since `validation` is not `custom`";
         // Unless the package asks for the default validator, its author has forgotten the key.
-        let is_meant = package.has(Feature::DefaultValidator);
-        let kind = if is_meant {
+        let kind = if package.has(Feature::DefaultValidator) {
             IgnoredSetting
         } else {
             IgnoredRule
@@ -56,4 +62,15 @@ fn read_output_validators(package: &IcpcPackage, problem: &mut Description) -> R
         problem.checker = Checker::Programs(tools);
     }
     Ok(())
+}
+
+/// Warns of the programs in `output_validators/` that are in no known language. The default
+/// validator would judge in their place, and give wrong verdicts.
+fn unknown_validators(package: &IcpcPackage, languages: &Languages) -> Result<Option<Warning>> {
+    let mut files = sorted_entries(&package.folder.join("output_validators"))?;
+    files.retain(|file| {
+        ignored::looks_like_solution(file, languages) || is_script(file) || is_compiled(file)
+    });
+    let what = "output validators in no known language";
+    Ok(ignored::warning(IgnoredRule, what, files, package.folder))
 }

@@ -165,6 +165,21 @@ fn an_unused_validator_fails_unless_the_default_one_is_asked_for() {
 }
 
 #[test]
+fn a_validator_in_no_known_language_fails_where_it_would_judge() {
+    let failure = Some("no known language: output_validators/");
+    for (config, name, text, failure) in [
+        (CURRENT, "v.cob", "", failure),
+        (CURRENT, "v", "#!/bin/sh", failure),
+        (CURRENT, "README", "None is needed.", None),
+        (CURRENT, "validate.h", "", None),
+        ("", "v.cob", "", None),
+    ] {
+        let file = format!("output_validators/{name}");
+        sound(config).write(&file, text).fails_runs(failure);
+    }
+}
+
+#[test]
 fn samples_alone_prove_nothing() {
     package("", &["sample/1"]).fails_runs(Some("no secret cases"));
 }
