@@ -108,8 +108,8 @@ fn case(contest: &Path, index: usize, seed: String) -> CaseSpec {
     parts::case(Id::new(format!("{index:04}")), input, Answer::None)
 }
 
-/// `--seeds`: keeps the cases at these indices. Past the end of the tools' list, the seed is the case's
-/// index.
+/// `--seeds`: keeps the cases at these indices. Past the end of the tools' list, the seed is the
+/// case's index.
 pub fn choose_seeds(problem: &mut Description, indices: &Range<usize>) -> Result<()> {
     let (folder, cases) = (&problem.origin.path, &mut problem.cases);
     if problem.official_tools.is_some() && problem.origin.tests.is_none() {

@@ -13,7 +13,6 @@
 // Choosing and loading.
 mod discover;
 mod disk;
-mod importers;
 mod layout;
 mod loader;
 mod overrides;
@@ -33,7 +32,6 @@ mod polygon;
 mod archive;
 mod cases;
 mod cph_file;
-pub mod export;
 mod extraction;
 #[cfg(test)]
 mod fixtures;
@@ -45,6 +43,10 @@ pub mod source_files;
 mod toml_text;
 mod word_list;
 mod yaml;
+
+// Exports, and reading them back as their targets would.
+pub mod export;
+mod importers;
 
 // Settings that lie outside a problem.
 mod contest;

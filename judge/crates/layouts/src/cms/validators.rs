@@ -9,7 +9,8 @@ use super::task_files::TaskFiles;
 use crate::{parts, source_files};
 use judge_base::model::paths::name_of;
 use judge_base::model::{
-    Description, Languages, Protocol, Result, Tool, Validator, ValidatorCall, ValidatorCalls,
+    CaseSpec, Description, Languages, Protocol, Result, Tool, Validator, ValidatorCall,
+    ValidatorCalls,
 };
 
 /// The cases must have been read by now.
@@ -41,11 +42,18 @@ pub fn read(
         let validator = validator(name_of(&path), &path);
         problem.authoring.validators.push(validator);
     }
+    set_calls(&mut problem.cases, recipes, only_validator.as_deref());
+    Ok(())
+}
+
+/// Says how each case is validated. `only_validator` is the name of the task's one validator, unless
+/// `cases.gen` chooses one for each subtask.
+fn set_calls(cases: &mut [CaseSpec], recipes: Option<&Recipes>, only_validator: Option<&str>) {
     let call_for = |index: usize, subtask: &CmsSubtask| {
-        let (name, args) = match &only_validator {
+        let (name, args) = match only_validator {
             // The usual arguments are the input file and the subtask's number, counted from 1.
             Some(name) => (
-                name.clone(),
+                name.to_owned(),
                 vec![VALIDATOR_INPUT.to_owned(), (index + 1).to_string()],
             ),
             None => subtask.validator.clone().map(|it| (it.name, it.args))?,
@@ -60,7 +68,7 @@ pub fn read(
     let subtasks = recipes.map_or(&[][..], |recipes| &recipes.subtasks);
     let calls = Vec::from_iter((0..).zip(subtasks).map(|(index, it)| call_for(index, it)));
     // A case is also validated for each subtask that holds it by a dependency.
-    let mut calls_by_case = vec![Vec::new(); problem.cases.len()];
+    let mut calls_by_case = vec![Vec::new(); cases.len()];
     for (subtask, call) in subtasks.iter().zip(&calls) {
         for &case in &subtask.cases {
             calls_by_case[case].extend(call.clone());
@@ -72,7 +80,7 @@ pub fn read(
         ..CmsSubtask::default()
     };
     let implicit_call = call_for(0, &implicit_subtask);
-    for (index, (case, mut all)) in problem.cases.iter_mut().zip(calls_by_case).enumerate() {
+    for (index, (case, mut all)) in cases.iter_mut().zip(calls_by_case).enumerate() {
         let own = match recipes.and_then(|recipes| recipes.cases[index].subtask) {
             Some(subtask) => &calls[subtask],
             None => {
@@ -87,7 +95,6 @@ pub fn read(
         let env = vec![("TM_TESTCASE".to_owned(), index.to_string())];
         case.rules.validator_calls = Some(Box::new(ValidatorCalls { calls: all, env }));
     }
-    Ok(())
 }
 
 /// A source in a language that the judge lacks counts too, so that it is reported as skipped.

@@ -26,7 +26,6 @@ pub fn choose_solutions(
             solution.choice = Choice::LeftOut;
         }
     }
-    // Each added solution comes with its path as typed, which becomes its id if ids clash.
     let mut added: Vec<(Solution, PathBuf)> = Vec::new();
     for Argument { path, typed } in target.sources {
         if path.is_dir() {
@@ -61,9 +60,13 @@ pub fn choose_solutions(
     if !problem.solutions.iter().any(Solution::is_chosen) {
         problem.warnings.retain(|it| it.kind != IgnoredExpectation);
     }
+    add_with_distinct_ids(&mut problem.solutions, added);
+}
 
+/// Each added solution comes with its path as typed, which becomes its id if ids clash.
+fn add_with_distinct_ids(solutions: &mut Vec<Solution>, mut added: Vec<(Solution, PathBuf)>) {
     let mut ids = Vec::new();
-    for solution in problem.solutions.iter_mut().filter(|own| own.is_chosen()) {
+    for solution in solutions.iter_mut().filter(|own| own.is_chosen()) {
         let unchanged = PathBuf::from(solution.id.as_str());
         ids.push((&mut solution.id, unchanged));
     }
@@ -71,8 +74,7 @@ pub fn choose_solutions(
         ids.push((&mut solution.id, typed.clone()));
     }
     lengthen_clashing_ids(ids);
-    let added = added.into_iter().map(|(solution, _)| solution);
-    problem.solutions.extend(added);
+    solutions.extend(added.into_iter().map(|(solution, _)| solution));
 }
 
 /// Whether the problem is interactive, and nobody has written its interactor.

@@ -107,6 +107,7 @@ fn authorship(
     for (folder, files) in by_folder {
         for owner in owners_of_folder(files, &programs, author_per) {
             if author_per.is_none() {
+                // The owner may use this other program, which could be another author's.
                 let is_doubtful = |other: &&Path| {
                     *other != owner && programs.contains(other) && mentions(owner, other)
                 };
