@@ -28,24 +28,61 @@ pub enum LineUse {
 }
 
 impl FormatParser<'_> {
-    pub(super) fn declaration(&mut self) -> ParseResult<(Node, LineUse)> {
+    /// Gives the field or the grid, and after it the condition that a subtask's limit adds, if any.
+    pub(super) fn declaration(&mut self) -> ParseResult<(Vec<Node>, LineUse)> {
         let start = self.cursor.at;
         if self.cursor.eat("\"") {
-            return Ok((Node::Field(self.fixed_word(start)?), LineUse::Shared));
+            return Ok((vec![Node::Field(self.fixed_word(start)?)], LineUse::Shared));
         }
         let (Some(name), Some(':' | '[')) = (self.cursor.name(), self.cursor.peek()) else {
             return self.not_a_declaration(start);
         };
         // This block holds the indices, which the bounds may use.
         self.names.open_block();
-        let (mut rows, mut elements, dimensions) = match (self.dimension()?, self.dimension()?) {
+        let (mut rows, elements, dimensions) = match (self.dimension()?, self.dimension()?) {
             (None, _) => (None, None, Dimensions::Single),
             (elements, None) => (None, elements, Dimensions::Array),
             (rows, columns) => (rows, columns, Dimensions::Grid),
         };
         let first_slot = self.names.fields.len();
+        let declaration = self.after_dimensions(start, name, elements, dimensions)?;
+        self.names.close_block();
+
+        let Declaration { kind, array, .. } = &declaration;
+        let has_spaces = matches!(kind, FieldKind::Text(alphabet) if alphabet.contains(b' '));
+        let vertical = array.as_ref().is_some_and(|array| array.vertical);
+        if has_spaces && array.is_some() && !vertical {
+            let message =
+                "strings with spaces cannot share a line; add `vertical` for one on each line";
+            return self.fail(start, message);
+        }
+        let slot = self.declare(start, declaration)?;
+        self.scope_quotas(slot, rows.as_mut())?;
+        self.finish_array(start, first_slot, slot)?;
+        let field = Node::Field(slot);
+        let (node, taken) = match rows {
+            Some(header) if vertical => (grid(header, vec![field]), LineUse::OwnLines),
+            Some(header) => (grid(header, vec![field, Node::EndLine]), LineUse::OwnLines),
+            None if vertical => (field, LineUse::OwnLines),
+            None if has_spaces => (field, LineUse::RestOfLine),
+            None => (field, LineUse::Shared),
+        };
+        let mut nodes = vec![node];
+        nodes.extend(self.limit_condition(name)?.map(Node::Where));
+        Ok((nodes, taken))
+    }
+
+    /// Reads the colon, the kind and the options. `elements` is the last dimension, if there is one.
+    fn after_dimensions(
+        &mut self,
+        start: usize,
+        name: &str,
+        mut elements: Option<LoopHeader>,
+        dimensions: Dimensions,
+    ) -> ParseResult<Declaration> {
         let remedy = "an array looks like `a[n]:1..9`, and a grid like `g[n][m]:[.#]`";
         self.cursor.expect(":", remedy)?;
+        let is_grid = dimensions == Dimensions::Grid;
         let is_permutation = self.cursor.keyword("permutation");
         let (mut kind, mut bounds) = match &elements {
             Some(header) if is_permutation => {
@@ -56,11 +93,11 @@ impl FormatParser<'_> {
                 let message = "give the permutation a length, like `p[n]:permutation`";
                 return self.fail(start, message);
             }
-            Some(columns) if rows.is_some() => self.kind(columns.count.clone())?,
+            Some(columns) if is_grid => self.kind(columns.count.clone())?,
             _ => self.kind(Formula::constant(1))?,
         };
         // In a grid, a class without a length makes each row one string.
-        if rows.is_some() && kind.is_text() && self.cursor.since(start).ends_with(']') {
+        if is_grid && kind.is_text() && self.cursor.since(start).ends_with(']') {
             elements = None;
         }
         let mut array = elements.map(Array::new);
@@ -72,30 +109,10 @@ impl FormatParser<'_> {
         }
         self.narrow_parents(&kind, &mut bounds)?;
         self.narrow_field(name, &mut kind, &mut bounds, array.as_mut())?;
-        self.names.close_block();
-
-        let has_spaces = matches!(&kind, FieldKind::Text(alphabet) if alphabet.contains(b' '));
-        let vertical = array.as_ref().is_some_and(|array| array.vertical);
-        if has_spaces && array.is_some() && !vertical {
-            let message =
-                "strings with spaces cannot share a line; add `vertical` for one on each line";
-            return self.fail(start, message);
-        }
-        let declaration = Declaration {
+        Ok(Declaration {
             array,
             dimensions,
             ..Declaration::single(name, kind, bounds)
-        };
-        let slot = self.declare(start, declaration)?;
-        self.scope_quotas(slot, rows.as_mut())?;
-        self.finish_array(start, first_slot, slot)?;
-        let field = Node::Field(slot);
-        Ok(match rows {
-            Some(header) if vertical => (grid(header, vec![field]), LineUse::OwnLines),
-            Some(header) => (grid(header, vec![field, Node::EndLine]), LineUse::OwnLines),
-            None if vertical => (field, LineUse::OwnLines),
-            None if has_spaces => (field, LineUse::RestOfLine),
-            None => (field, LineUse::Shared),
         })
     }
 

@@ -68,10 +68,7 @@ impl FormatParser<'_> {
         if self.cursor.keyword("inline") {
             return Ok((self.repeat(start, RepeatStyle::Inline)?, LineUse::Shared));
         }
-        let (node, taken) = self.declaration()?;
-        let mut nodes = vec![node];
-        nodes.extend(self.limit_condition()?.map(Node::Where));
-        Ok((nodes, taken))
+        self.declaration()
     }
 
     /// Reads the `{ ... }` of a `token` or an `inline`.

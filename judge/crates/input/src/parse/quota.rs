@@ -34,7 +34,14 @@ impl FormatParser<'_> {
             self.cursor = ahead;
             self.cursor.skip_spaces();
             let count = self.formula()?;
-            let counted = self.counted(slot)?;
+            let Some(counted) = self.counted(slot)? else {
+                // What cannot occur never occurs too often.
+                if matches!(rule, QuotaRule::AtMost) {
+                    continue;
+                }
+                let text = self.cursor.since(start);
+                return self.fail(start, format!("this leaves nothing for `{text}` to count"));
+            };
             if self.names.fields[slot].is_distinct() {
                 return self.fail(start, "a distinct array cannot also count its values");
             }
@@ -89,41 +96,44 @@ impl FormatParser<'_> {
         Ok(())
     }
 
-    /// Reads which values a quota counts. For a fixed word there is nothing to read.
-    fn counted(&mut self, slot: FieldSlot) -> ParseResult<Interval> {
-        let kind = self.names.fields[slot].kind.clone();
-        if matches!(&kind, FieldKind::Word(words) if words.len() == 1) {
-            return Ok(Interval::point(0));
+    /// Reads which values a quota counts. For a fixed word there is nothing to read. `None` for a
+    /// letter or a word that a subtask's limit has taken away.
+    fn counted(&mut self, slot: FieldSlot) -> ParseResult<Option<Interval>> {
+        if self.names.fields[slot].is_fixed_word() {
+            return Ok(Some(Interval::point(0)));
         }
         self.cursor.skip_spaces();
         let start = self.cursor.at;
         let point = |position: usize| Interval::point(position as i128);
-        let counted = match &kind {
+        let (counted, expected) = match self.names.fields[slot].kind.clone() {
             FieldKind::Text(alphabet) => {
                 let letter = self.cursor.quoted().unwrap_or_default().as_bytes();
                 let rank = alphabet.letters.iter().position(|known| [*known] == letter);
-                rank.map(point)
+                (rank.map(point), "one character of the class, like `\"S\"`")
             }
             FieldKind::Word(words) => {
                 let word = self.cursor.quoted().unwrap_or_default();
-                words.iter().position(|known| known == word).map(point)
+                let position = words.iter().position(|known| known == word);
+                (position.map(point), "one word of the list, like `\"add\"`")
             }
-            _ => {
+            kind => {
                 let bounds = self.bounds()?;
-                match (bounds.low.expr, bounds.high.expr) {
+                let range = match (bounds.low.expr, bounds.high.expr) {
                     (Expr::Constant(low), Expr::Constant(high)) if kind.is_integer() => {
                         Interval::new(low, high)
                     }
                     _ => None,
-                }
+                };
+                (
+                    range,
+                    "a constant or a range of integers, like `0` or `1..9`",
+                )
             }
         };
-        let expected = match kind {
-            FieldKind::Text(_) => "one character of the class, like `\"S\"`",
-            FieldKind::Word(_) => "one word of the list, like `\"add\"`",
-            _ => "a constant or a range of integers, like `0` or `1..9`",
-        };
-        let message = format!("say what is counted: {expected}");
-        counted.ok_or_else(|| self.cursor.error_since(start, message))
+        // The same text has passed the first parse, so in the second only a limit can be the cause.
+        if counted.is_none() && self.narrowing.is_none() {
+            return self.fail(start, format!("say what is counted: {expected}"));
+        }
+        Ok(counted)
     }
 }

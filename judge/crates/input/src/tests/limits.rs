@@ -72,6 +72,30 @@ const EXAMPLES: &[(&str, Limits, &str, &str)] = &[
         "1 2\n.#\n",
     ),
     ("op:add|ask|drop", &[("op", "drop|add")], "drop\n", "ask\n"),
+    (
+        "a[i=1..2]:1..9 where a[i]!=prev(a,0)",
+        &[("a", "1..3 where max(a)==3")],
+        "1 3\n",
+        "1 2\n",
+    ),
+    (
+        "repeat 2 { op:add|ask at-least 1 \"ask\" }",
+        &[("op", "ask")],
+        "ask\nask\n",
+        "add\nask\n",
+    ),
+    (
+        "repeat 2 { op:add|ask at-most 1 \"ask\" }",
+        &[("op", "add")],
+        "add\nadd\n",
+        "add\nask\n",
+    ),
+    (
+        "g[1][2]:[.#T] at-most 1 \"T\"",
+        &[("g", "[.#]")],
+        ".#\n",
+        ".T\n",
+    ),
     ("x:decimal(0..1,2)", &[("x", "HALF..1")], "0.50\n", "0.49\n"),
     (
         "n:1..9 l:0..n-1 r:l..n-1",
@@ -259,6 +283,11 @@ fn a_faulty_limit_is_named_with_its_cause() {
         ("n:2..N m:1..N", &[("n", "2..m")], "unknown name `m`"),
         ("s:[a-c]{1..9}", &[("s", "[a-d]")], "can only narrow"),
         ("op:a|b", &[("op", "c")], "never `c`"),
+        (
+            "op[2]:a|b exactly 1 \"b\"",
+            &[("op", "a")],
+            "op: this leaves nothing for `exactly 1 \"b\"` to count",
+        ),
         (
             "n:1..9\na[n]:1..9 sorted",
             &[("a", "descending")],

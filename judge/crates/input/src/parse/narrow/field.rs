@@ -46,11 +46,12 @@ impl FormatParser<'_> {
         })
     }
 
-    /// The `where` of the limit on the field that was declared last.
-    pub(in crate::parse) fn limit_condition(&mut self) -> ParseResult<Option<Condition>> {
-        let name = self.names.fields.last().map(|field| field.name.clone());
-        let limit = name.and_then(|name| self.use_limit(&name));
-        match limit.map(split_at_where) {
+    /// The `where` of the limit called `name`, whose field has just been declared.
+    pub(in crate::parse) fn limit_condition(
+        &mut self,
+        name: &str,
+    ) -> ParseResult<Option<Condition>> {
+        match self.use_limit(name).map(split_at_where) {
             Some((_, Some(condition))) => self.parse_limit(condition, Self::condition).map(Some),
             _ => Ok(None),
         }
