@@ -46,12 +46,11 @@ pub fn describe(format: &Format, wording: &Wording) -> Vec<String> {
     writer.lines
 }
 
-/// Writes `text` as Markdown code, even if it holds a backtick.
+/// Writes `text` as Markdown code, between more backticks than it has in a row.
 fn code(text: &str) -> String {
-    if text.contains('`') {
-        format!("`` {text} ``")
-    } else {
-        format!("`{text}`")
+    match text.split(|it| it != '`').map(str::len).max() {
+        None | Some(0) => format!("`{text}`"),
+        Some(longest) => format!("{0} {text} {0}", "`".repeat(longest + 1)),
     }
 }
 

@@ -43,7 +43,9 @@ impl<'a> FormatGenerator<'a> {
                 return Err(Conflict::Ambiguous);
             }
             // No key is added until all are known to be new, since the round may be retried.
-            let keys = Vec::from_iter(repeat.keys.iter().map(|slots| this.key_values.key(slots)));
+            // Spaces can make two keys look alike, but stored cases depend on that needless retry.
+            let key = |slots: &Vec<_>| this.key_values.key(slots, b' ');
+            let keys = Vec::from_iter(repeat.keys.iter().map(key));
             let repeats_key = seen_keys.iter().zip(&keys).any(|(seen, key)| seen.has(key));
             if repeats_key || (repeat.distinct && seen_lines.add(text).is_err()) {
                 return Err(Conflict::RepeatedLine(repeat));

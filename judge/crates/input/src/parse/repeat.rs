@@ -33,9 +33,11 @@ impl<'a> FormatParser<'a> {
     /// Reads what follows the keyword, which is at `start`.
     pub(super) fn repeat(&mut self, start: usize, style: RepeatStyle) -> ParseResult<Vec<Node>> {
         self.cursor.skip_spaces();
-        let (first_slot, first_quota) = (self.names.fields.len(), self.quotas.len());
+        let first_quota = self.quotas.len();
         self.names.open_block();
         let (mut header, until) = self.rounds(style)?;
+        // The count is needed before the first round, so a `prev` in it belongs to an outer loop.
+        let first_slot = header.index.unwrap_or(self.names.fields.len());
         let distinct = self.distinct_rules()?;
         let before_body = self.cursor;
         let body = match style {

@@ -75,9 +75,9 @@ impl KeyValues {
         text.clone_into(self.0.entry(slot).or_default());
     }
 
-    /// The texts of these fields, with spaces between them.
-    pub fn key(&self, slots: &[FieldSlot]) -> Vec<u8> {
+    /// The texts of these fields, with `separator` between them.
+    pub fn key(&self, slots: &[FieldSlot], separator: u8) -> Vec<u8> {
         let texts = slots.iter().filter_map(|slot| self.0.get(slot));
-        Vec::from_iter(texts.map(Vec::as_slice)).join(&b' ')
+        Vec::from_iter(texts.map(Vec::as_slice)).join(&separator)
     }
 }

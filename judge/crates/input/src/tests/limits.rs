@@ -402,3 +402,12 @@ The sum of $n$ over the whole input is at most $1\,234\,567$.";
         expected
     );
 }
+
+#[test]
+fn backticks_in_a_word_do_not_end_its_code_span() {
+    let format = Format::parse("w:a`b|``*c*").unwrap();
+    assert_eq!(
+        format.constraints(&judge_base::wording::Wording::english()),
+        ["$w$ is `` a`b `` or ``` ``*c* ```."]
+    );
+}

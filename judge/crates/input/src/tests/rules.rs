@@ -72,6 +72,12 @@ fn each_rule_is_validated() {
             "must be distinct",
         ),
         (
+            "repeat 2 distinct(p,q) {\np:[a-z ]{1..9}\nq:[a-z ]{1..9}\n}",
+            "x y\nz\nx\ny z",
+            "x y\nz\nx y\nz",
+            "`p,q` is `x y z` as in round 1",
+        ),
+        (
             "g[2][2]:[.S] exactly 1 \"S\"",
             "..\n.S",
             "S.\n.S",
@@ -128,6 +134,11 @@ fn each_rule_is_validated() {
 fn mistakes_in_rules_are_explained() {
     for (text, says) in [
         ("x:prev(x,0)..9", "needs `x` to be this array"),
+        ("repeat prev(x,2) { x:1..9 }", "needs `x` to be this array"),
+        (
+            "repeat i=1..prev(x,2) { x:1..9 }",
+            "needs `x` to be this array",
+        ),
         ("repeat 2 { s:[ab] x:prev(s,0)..9 }", "takes an integer"),
         ("repeat 2 { k:1..2 x:prev(x,k)..9 }", "outside the loop"),
         ("a[i=1..3]:a[i-1]..9", "use `prev(a,0)`"),

@@ -38,24 +38,11 @@ impl<R: BufRead> FormatValidator<'_, R> {
             self.block(&repeat.body)?;
             self.lines.keeps_lines = kept_lines;
             self.limit_empty_rounds(progress)?;
-            if repeat.distinct
-                && let Err(round) = lines.add(self.lines.line())
-            {
-                let (line, earlier) = (token::quote(self.lines.line()), first_line + round);
-                return self.fail(format!(
-                    "{line} repeats line {earlier}, but the lines are distinct"
-                ));
+            if repeat.distinct {
+                self.check_new_line(&mut lines, first_line)?;
             }
-            for (columns, seen) in repeat.keys.iter().zip(&mut keys) {
-                let key = self.key_values.key(columns);
-                if let Err(round) = seen.add(&key) {
-                    let name = |&slot: &FieldSlot| self.format.fields[slot].name.as_str();
-                    let names = Vec::from_iter(columns.iter().map(name)).join(",");
-                    let (key, round) = (token::quote(&key), round + 1);
-                    return self.fail(format!(
-                        "`{names}` is {key} as in round {round}, but must be distinct"
-                    ));
-                }
+            for (slots, seen) in repeat.keys.iter().zip(&mut keys) {
+                self.check_new_key(slots, seen)?;
             }
             if let Some(polygon) = &mut polygon {
                 polygon.add(&self.values, self.lines.number)?;
@@ -67,6 +54,31 @@ impl<R: BufRead> FormatValidator<'_, R> {
             polygon.finish(self.lines.number)?;
         }
         self.check_quotas(&repeat.header.quotas)
+    }
+
+    /// Adds the line just read to `seen`, which holds the lines from `first_line` on.
+    fn check_new_line(&self, seen: &mut StringSet, first_line: usize) -> Result<(), InvalidInput> {
+        let Err(round) = seen.add(self.lines.line()) else {
+            return Ok(());
+        };
+        let (line, earlier) = (token::quote(self.lines.line()), first_line + round);
+        self.fail(format!(
+            "{line} repeats line {earlier}, but the lines are distinct"
+        ))
+    }
+
+    /// Adds the latest values of one `distinct(x,y)` to `seen`.
+    fn check_new_key(&self, slots: &[FieldSlot], seen: &mut StringSet) -> Result<(), InvalidInput> {
+        // A string may hold spaces, but never a newline.
+        let Err(round) = seen.add(&self.key_values.key(slots, b'\n')) else {
+            return Ok(());
+        };
+        let name = |&slot: &FieldSlot| self.format.fields[slot].name.as_str();
+        let names = Vec::from_iter(slots.iter().map(name)).join(",");
+        let (key, round) = (token::quote(&self.key_values.key(slots, b' ')), round + 1);
+        self.fail(format!(
+            "`{names}` is {key} as in round {round}, but must be distinct"
+        ))
     }
 
     /// Notes the line on which the next round of a top-level repeat would start.
