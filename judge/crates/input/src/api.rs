@@ -1,4 +1,5 @@
-//! All that other crates can do with a [`Format`]. Each method calls into one folder.
+//! What other crates can do with a [`Format`]. Only the methods that lower its bounds are
+//! elsewhere, in `generate/scale.rs`.
 
 use std::io::BufRead;
 
@@ -6,11 +7,12 @@ use judge_base::model::{Constants, SubtaskLimit};
 use judge_base::wording::Wording;
 
 use crate::describe;
+use crate::expr::Expr;
 use crate::generate::{self, Pattern, Shape, Unsatisfiable};
 use crate::parse::{self, FormatError, LimitError};
 use crate::rewrite::{InputEdit, rewrite};
 use crate::shrink::{self, Effort, Tester};
-use crate::syntax::Format;
+use crate::syntax::{Field, Format};
 use crate::validate::{self, Coverage, Extent, InvalidInput};
 use crate::vary::{self, AdjustableNumber, Dictionary};
 
@@ -27,6 +29,37 @@ impl Format {
     /// The format of the valid inputs that also meet a subtask's limits.
     pub fn within(&self, limits: &[SubtaskLimit]) -> Result<Format, LimitError> {
         parse::narrowed(self, limits)
+    }
+
+    /// Whether the format has a count or a string, so that its inputs can differ in size.
+    pub fn has_sizes(&self) -> bool {
+        self.sizes_and_strings().next().is_some()
+    }
+
+    /// Whether `name` is a count or a string.
+    pub fn is_size(&self, name: &str) -> bool {
+        self.sizes_and_strings().any(|field| field.name == name)
+    }
+
+    /// The least and the greatest value or length of the named field, where the bound is a constant.
+    pub fn constant_range_of(&self, name: &str) -> [Option<i128>; 2] {
+        let is_wanted = |field: &&Field| field.name == name && field.kind.unit() == 1;
+        let Some(Field { bounds, .. }) = self.fields.iter().find(is_wanted) else {
+            return [None; 2];
+        };
+        [&bounds.low, &bounds.high].map(|bound| match bound.expr {
+            Expr::Constant(value) => Some(value),
+            _ => None,
+        })
+    }
+
+    /// What a bound of the named field limits: `n`, or `len(s)`.
+    pub fn label_of(&self, name: &str) -> String {
+        let is_string = |field: &Field| field.name == name && field.kind.is_text();
+        if self.fields.iter().any(is_string) {
+            return format!("len({name})");
+        }
+        name.to_owned()
     }
 
     /// The format's rules for a statement, one to a line, in Markdown with TeX maths.
@@ -62,9 +95,8 @@ impl Format {
     /// An input of the `wider` format, with its values and sizes brought within this one. The two
     /// may differ only in their bounds and rules.
     pub fn fitted(&self, wider: &Format, input: &[u8]) -> Option<Vec<u8>> {
-        let names =
-            |format: &'_ Format| Vec::from_iter(format.fields.iter().map(|it| it.name.clone()));
-        if names(self) != names(wider) {
+        let names = self.fields.iter().map(|field| &field.name);
+        if !names.eq(wider.fields.iter().map(|field| &field.name)) {
             return None;
         }
         let fitted = rewrite(self, &validate::read(wider, input)?, &InputEdit::Repair)?;

@@ -69,17 +69,17 @@ mod vary;
 
 pub use describe::{number_in_groups, number_in_tex};
 pub use expr::{brief, round_numbers};
-pub use generate::{Dimension, Family, GENERATOR_VERSION, Pattern, Shape, Unsatisfiable};
+pub use generate::{Dimension, Family, GENERATOR_VERSION, Pattern, Shape};
 pub use generate::{MIX_OPENING, generate_case};
 pub use infer::{
     Assumption, Guess, NOT_UNDERSTOOD, Reach, SEVERAL_OUTPUTS, STILL_A_GUESS, SamplePattern,
     Sufficient, Unread, infer, is_printable_ascii, tidied,
 };
-pub use parse::{FormatError, LimitError, constant_value, with_line_breaks};
+pub use parse::{constant_value, with_line_breaks};
 pub use random::Rng;
 pub use shrink::{Effort, Tester};
 pub use standalone::standalone_validator;
 pub use statement::Statement;
 pub use syntax::Format;
-pub use validate::{Coverage, Extent, FieldSpan, InvalidInput, TestCases};
-pub use vary::{AdjustableNumber, Dictionary};
+pub use validate::{Coverage, Extent, FieldSpan, TestCases};
+pub use vary::Dictionary;

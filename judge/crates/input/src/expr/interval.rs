@@ -34,6 +34,14 @@ impl Interval {
         }
     }
 
+    /// The smallest interval that holds all the values, if there are any.
+    pub fn around(values: impl IntoIterator<Item = i128>) -> Option<Interval> {
+        values
+            .into_iter()
+            .map(Interval::point)
+            .reduce(Interval::hull)
+    }
+
     pub fn is_point(self) -> bool {
         self.low == self.high
     }

@@ -132,6 +132,10 @@ impl Expr {
         matches!(self, Expr::Constant(_))
     }
 
+    pub fn uses(&self, slot: FieldSlot) -> bool {
+        self.slots().contains(&slot)
+    }
+
     /// Whether the expression uses the field in `slot`, or any declared after it.
     pub fn uses_slots_from(&self, slot: FieldSlot) -> bool {
         self.slots().iter().any(|&used| used >= slot)

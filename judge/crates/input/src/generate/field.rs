@@ -32,9 +32,8 @@ impl<'a> FormatGenerator<'a> {
         };
         let values = self.array(field, array, rest)?;
         if field.is_indexed {
-            let points = values.iter().map(|&value| Interval::point(value));
-            self.lookahead.ranges[field.slot] =
-                points.reduce(Interval::hull).unwrap_or(field.range);
+            let range = Interval::around(values.iter().copied());
+            self.lookahead.ranges[field.slot] = range.unwrap_or(field.range);
             let elements = Elements::new(self.first_position(&array.header), values);
             let ranges = &mut self.lookahead.ranges;
             ranges.set_elements(field.slot, Some(elements));
@@ -134,7 +133,7 @@ impl<'a> FormatGenerator<'a> {
         distribution: Distribution,
     ) -> Vec<u8> {
         self.lookahead.steps += length as u64 / 4;
-        let letters = Interval::between(0, alphabet.letters.len() as i128 - 1);
+        let letters = alphabet.ranks();
         if let Some(text) = self.letters_in_sequence(field, alphabet, length) {
             return text;
         }
@@ -169,7 +168,7 @@ impl<'a> FormatGenerator<'a> {
         if self.retries > 0 || !field.quotas.is_empty() {
             return None;
         }
-        let ranks = Interval::between(0, alphabet.letters.len() as i128 - 1);
+        let ranks = alphabet.ranks();
         let start = sequence.start_of_string(self.round.position, length);
         let list = &mut ValueList::default();
         let letter = |position| {

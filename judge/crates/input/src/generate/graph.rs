@@ -60,12 +60,7 @@ pub fn edges(
         let children = (1..vertices).take(count);
         edges.extend(children.map(|child| (tree_shape.parent(child, vertices, rng), child)));
     }
-    if edges.len() < count && rules.simple {
-        add_new_edges(&mut edges, vertices, count, rules, rng);
-    }
-    while edges.len() < count {
-        edges.push(random_edge(vertices, rules, rng));
-    }
+    add_random_edges(&mut edges, vertices, count, rules, rng);
     // A path from the first vertex is the deepest tree there is, so a fixed form keeps its
     // numbering half of the time.
     if tree_shape.is_random() || rng.one_in(2) {
@@ -76,7 +71,7 @@ pub fn edges(
 
 /// Unless both directions are allowed, the edge points to the higher vertex, which rules out
 /// cycles.
-pub fn random_edge(vertices: u32, rules: GraphRules, rng: &mut Rng) -> Edge {
+fn random_edge(vertices: u32, rules: GraphRules, rng: &mut Rng) -> Edge {
     let from = rng.below(vertices as usize) as u32;
     let to = if rules.allows_loops() {
         rng.below(vertices as usize) as u32
@@ -90,14 +85,21 @@ pub fn random_edge(vertices: u32, rules: GraphRules, rng: &mut Rng) -> Edge {
     }
 }
 
-/// Adds edges that repeat no other, until there are `count`.
-pub fn add_new_edges(
+/// Adds edges until there are `count`. In a simple graph they repeat no other.
+pub fn add_random_edges(
     edges: &mut Vec<Edge>,
     vertices: u32,
     count: usize,
     rules: GraphRules,
     rng: &mut Rng,
 ) {
+    if edges.len() >= count {
+        return;
+    }
+    if !rules.simple {
+        edges.resize_with(count, || random_edge(vertices, rules, rng));
+        return;
+    }
     let mut used = HashSet::with_capacity(count);
     used.extend(edges.iter().copied());
     // In a dense graph most random edges would be repeats, and listing all of them is cheap.

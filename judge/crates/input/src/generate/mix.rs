@@ -34,7 +34,7 @@ const MAX_STOP_CHECKS: u32 = 500;
 
 impl Shape {
     /// The shape at this place in the mix, from 0.
-    pub fn in_mix(format: &Format, place: usize) -> Shape {
+    pub(crate) fn in_mix(format: &Format, place: usize) -> Shape {
         // The hard shapes are the families and at most one other.
         let hard_places = MIX_OPENING..=MIX_OPENING + Family::all().count();
         if hard_places.contains(&place)

@@ -2,7 +2,7 @@
 //! vertex. Each starts as a tree whose edges lead away from vertex 0. Further edges cannot undo a
 //! path, and the renumbering leaves alone the vertices that the rules name.
 
-use super::graph::{TreeShape, add_new_edges, random_edge, relabel};
+use super::graph::{TreeShape, add_random_edges, relabel};
 use crate::random::Rng;
 use crate::syntax::{Edge, GraphRules, TreeForm};
 
@@ -36,12 +36,7 @@ pub fn edges(
             }
         }
     }
-    if edges.len() < count && rules.simple {
-        add_new_edges(&mut edges, vertices, count, rules, rng);
-    }
-    while edges.len() < count {
-        edges.push(random_edge(vertices, rules, rng));
-    }
+    add_random_edges(&mut edges, vertices, count, rules, rng);
     if wanted.is_random() || rng.one_in(2) {
         let mut labels = Vec::new();
         // A table of labels must not outgrow the edges.

@@ -115,7 +115,7 @@ impl FormatParser<'_> {
 fn note_trend(fields: &mut [Field], previous: FieldSlot, source: FieldSlot) {
     let mut trend = None;
     for field in fields {
-        let follows = |bound: &Formula| bound.expr.slots().contains(&previous);
+        let follows = |bound: &Formula| bound.expr.uses(previous);
         let own = match (follows(&field.bounds.low), follows(&field.bounds.high)) {
             (true, false) => Some(SortOrder::Ascending),
             (false, true) => Some(SortOrder::Descending),

@@ -1,5 +1,5 @@
 //! A position in the format's text, always on a character boundary. To look ahead, the parser reads
-//! from a copy of its cursor, and keeps the copy if it likes what it finds.
+//! from a copy of its cursor, and keeps the copy if the text is what it expected.
 
 use super::{FormatError, ParseResult};
 
@@ -56,8 +56,12 @@ impl<'a> FormatCursor<'a> {
     }
 
     pub fn name(&mut self) -> Option<&'a str> {
-        self.peek()
-            .filter(|&next| next.is_ascii_alphabetic() || next == '_')?;
+        if !self
+            .rest()
+            .starts_with(|next: char| next.is_ascii_alphabetic() || next == '_')
+        {
+            return None;
+        }
         Some(self.take_while(|next| next.is_ascii_alphanumeric() || next == '_'))
     }
 
@@ -86,6 +90,17 @@ impl<'a> FormatCursor<'a> {
         let mut ahead = *self;
         let continues_name = |next: char| next.is_alphanumeric() || "_:[".contains(next);
         let found = ahead.eat(keyword) && !ahead.rest().starts_with(continues_name);
+        if found {
+            *self = ahead;
+        }
+        found
+    }
+
+    /// Reads spaces and then `keyword`, or nothing if the keyword does not come next.
+    pub fn keyword_after_spaces(&mut self, keyword: &str) -> bool {
+        let mut ahead = *self;
+        ahead.skip_spaces();
+        let found = ahead.keyword(keyword);
         if found {
             *self = ahead;
         }

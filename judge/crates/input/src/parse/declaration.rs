@@ -129,13 +129,9 @@ impl FormatParser<'_> {
 
     /// Reads `unequal-neighbours` if it comes next, and returns whether it did.
     fn unequal_neighbours(&mut self) -> bool {
-        let mut ahead = self.cursor;
-        ahead.skip_spaces();
-        let found = UNEQUAL_NEIGHBOURS.iter().any(|word| ahead.keyword(word));
-        if found {
-            self.cursor = ahead;
-        }
-        found
+        UNEQUAL_NEIGHBOURS
+            .iter()
+            .any(|word| self.cursor.keyword_after_spaces(word))
     }
 
     /// Reads the option of a field that is no array.
@@ -166,16 +162,14 @@ impl FormatParser<'_> {
         let start = self.cursor.at;
         loop {
             array.unequal_neighbours |= self.unequal_neighbours();
-            let mut ahead = self.cursor;
-            ahead.skip_spaces();
-            match ARRAY_OPTIONS.into_iter().find(|word| ahead.keyword(word)) {
+            let mut options = ARRAY_OPTIONS.into_iter();
+            match options.find(|word| self.cursor.keyword_after_spaces(word)) {
                 Some("distinct") => array.distinct = true,
                 Some("sorted") => array.order = array.order.or(Some(SortOrder::Ascending)),
                 Some("descending") => array.order = Some(SortOrder::Descending),
                 Some(_vertical) => array.vertical = true,
                 None => break,
             }
-            self.cursor = ahead;
         }
         array.simplify_options();
         self.check_one_range(start, array, bounds)

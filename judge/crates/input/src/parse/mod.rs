@@ -282,8 +282,7 @@ impl<'a> FormatParser<'a> {
         if term.expr != Expr::Name(last) && names.iter().any(|&slot| self.names.is_plural(slot)) {
             return error("an array or a grid is summed on its own, like `sum a <= 1e9`");
         }
-        // Of the fields that an expression can use, only those of `prev` have no name.
-        if names.iter().any(|&slot| fields[slot].name.is_empty()) {
+        if names.iter().any(|&slot| fields[slot].is_prev()) {
             return error("a `sum` cannot add up `prev`");
         }
         if !names.iter().all(|&slot| self.names.is_known_at(slot, last)) {

@@ -65,9 +65,8 @@ impl FormatParser<'_> {
         for field in [&fields[x], &fields[y]] {
             let mut used = field.bounds.low.expr.slots();
             used.extend(field.bounds.high.expr.slots());
-            // The value of a `prev` is a hidden field with no name.
             let varies = |&slot: &FieldSlot| {
-                slot == x || Some(slot) == repeat.header.index || fields[slot].name.is_empty()
+                slot == x || Some(slot) == repeat.header.index || fields[slot].is_prev()
             };
             let is_key = |key: &Vec<FieldSlot>| key.iter().all(|&slot| slot == field.slot);
             let name = &field.name;

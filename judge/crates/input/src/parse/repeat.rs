@@ -123,9 +123,7 @@ impl<'a> FormatParser<'a> {
         // `1..9` bounds the rounds of an `until`, while `n` and `i=1..n` are counts.
         if !written.contains("..") || written.contains('=') {
             let header = self.header()?;
-            let mut ahead = self.cursor;
-            ahead.skip_spaces();
-            if ahead.keyword("until") {
+            if self.cursor.keyword_after_spaces("until") {
                 return Err(before.error_here(REMEDY));
             }
             return Ok((header, None));

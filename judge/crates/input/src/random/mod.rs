@@ -46,7 +46,7 @@ impl Rng {
     }
 
     /// A uniform value. A range of more than 48 bits takes two draws, which keeps the bias small.
-    pub fn within(&mut self, range: Interval) -> i128 {
+    pub(crate) fn within(&mut self, range: Interval) -> i128 {
         let size = range.size() as u128;
         let offset = if size <= 1 << 48 {
             (u128::from(self.bits()) * size) >> 64

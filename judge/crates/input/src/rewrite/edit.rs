@@ -132,6 +132,17 @@ impl InputEdit {
 }
 
 impl Cut {
+    /// A cut after which references follow their items.
+    pub fn new(slot: FieldSlot, occurrence: usize, start: usize, length: usize) -> Cut {
+        Cut {
+            slot,
+            occurrence,
+            start,
+            length,
+            references: References::Renumbered,
+        }
+    }
+
     /// Where a reference to an item points after the cut. `first` is the number of the first item.
     pub fn renumber(self, reference: i128, first: i128) -> i128 {
         let start = self.start as i128 + first;

@@ -12,7 +12,7 @@ use std::ops::ControlFlow::{self, Continue};
 
 use super::shrinker::{Edit, FormatShrinker, Stop};
 use crate::expr::{FieldSlot, Interval, add};
-use crate::rewrite::{Cut, InputEdit, References, rewrite};
+use crate::rewrite::{Cut, InputEdit, rewrite};
 use crate::syntax::{Field, FieldKind, Format};
 use crate::validate::{ParsedInput, read};
 
@@ -42,11 +42,7 @@ enum Compensation {
 impl Compensation {
     /// `lost` is the total of the values that were removed.
     fn apply(self, values: &mut [i128], range: Interval, mut lost: i128) {
-        let Some(spread) = values
-            .iter()
-            .map(|&value| Interval::point(value))
-            .reduce(Interval::hull)
-        else {
+        let Some(spread) = Interval::around(values.iter().copied()) else {
             return;
         };
         match self {
@@ -125,36 +121,33 @@ impl FormatShrinker<'_> {
         if slots.is_empty() || tried.contains(&key) {
             return Continue(());
         }
-        let [last, first] = [size - length, 0].map(|start| Cut {
-            slot,
-            occurrence,
-            start,
-            length,
-            references: References::Renumbered,
-        });
+        let [last, first] =
+            [size - length, 0].map(|start| Cut::new(slot, occurrence, start, length));
         // No value is raised for a cut that keeps the failure by itself.
-        if self.attempt(InputEdit::Cut(last))? {
-            return Continue(());
+        if !self.attempt(InputEdit::Cut(last))? && !self.compensate([last, first], &slots)? {
+            tried.insert(key);
         }
+        Continue(())
+    }
 
-        let [last, first] = [last, first].map(|cut| {
-            read(
-                self.format,
-                &rewrite(self.format, &self.parsed, &InputEdit::Cut(cut))?,
-            )
-        });
-
+    /// Tries to make up for a cut of the last or of the first items, by changing the fields in
+    /// `slots`. Returns whether that gave a new best.
+    fn compensate(&mut self, cuts: [Cut; 2], slots: &[FieldSlot]) -> ControlFlow<Stop, bool> {
         use Compensation::{AllHigh, AllLow, Apart, FirstHigh, FirstLow, Merge};
+        let [last, first] = cuts.map(|cut| {
+            let shorter = rewrite(self.format, &self.parsed, &InputEdit::Cut(cut))?;
+            read(self.format, &shorter)
+        });
         let mut ways = Vec::new();
-        if self.bits_of(&slots) >= OVERFLOW_BITS {
+        if self.bits_of(slots) >= OVERFLOW_BITS {
             let to_bounds = [AllHigh, AllLow, Apart, FirstHigh, FirstLow];
-            ways.extend(to_bounds.map(|compensation| (&last, compensation, &slots[..])));
+            ways.extend(to_bounds.map(|compensation| (&last, compensation, slots)));
             // The failure may need the other fields to stay as they are.
             if slots.len() > 1 {
                 ways.extend(slots.chunks(1).map(|one| (&last, AllHigh, one)));
             }
         }
-        ways.extend([&last, &first].map(|shorter| (shorter, Merge, &slots[..])));
+        ways.extend([(&last, Merge, slots), (&first, Merge, slots)]);
         let edits = ways
             .into_iter()
             .filter_map(|(shorter, compensation, slots)| {
@@ -164,10 +157,7 @@ impl FormatShrinker<'_> {
                     slots,
                 })
             });
-        if self.first_of(edits)?.is_none() {
-            tried.insert(key);
-        }
-        Continue(())
+        Continue(self.first_of(edits)?.is_some())
     }
 
     /// The lengths in binary of these fields' values, added up.

@@ -10,7 +10,7 @@
 use std::ops::ControlFlow::{self, Continue};
 
 use super::shrinker::{FormatShrinker, Stop};
-use crate::rewrite::{Cut, InputEdit, References};
+use crate::rewrite::{Cut, InputEdit};
 use crate::syntax::Field;
 
 /// Up to this length, an input is also worth cutting piece by piece.
@@ -28,12 +28,12 @@ fn doubling_below(limit: i128) -> impl Iterator<Item = i128> + Clone {
 
 impl FormatShrinker<'_> {
     pub(super) fn by_halves(&mut self) -> ControlFlow<Stop> {
-        let fields = &self.format.fields;
-        for field in fields.iter().filter(|field| field.is_size_or_string()) {
+        for field in self.format.sizes_and_strings() {
             for occurrence in 0..MOST_OCCURRENCES {
                 self.halve_size(field, occurrence)?;
             }
         }
+        let fields = &self.format.fields;
         for field in fields.iter().filter(|field| !field.is_size_or_string()) {
             let slot = field.slot;
             let magnitudes = self.parsed.values[slot].iter().map(|value| value.abs());
@@ -41,7 +41,7 @@ impl FormatShrinker<'_> {
             self.first_of(limits.map(|limit| InputEdit::Cap { slot, limit }))?;
         }
         if self.best.len() <= SMALL_BYTES {
-            for field in fields.iter().filter(|field| field.is_size_or_string()) {
+            for field in self.format.sizes_and_strings() {
                 self.cut(field.slot, FINEST_PIECES)?;
             }
         }
@@ -56,17 +56,9 @@ impl FormatShrinker<'_> {
             let kept = doubling_below(size as i128)
                 .map(|kept| kept as usize)
                 .filter(|kept| *kept >= least);
-            let cuts = kept.flat_map(|kept| [kept, 0].map(|start| (start, size - kept)));
-            let cut = |(start, length)| {
-                InputEdit::Cut(Cut {
-                    slot: field.slot,
-                    occurrence,
-                    start,
-                    length,
-                    references: References::Renumbered,
-                })
-            };
-            if self.first_of(cuts.map(cut))?.is_none() {
+            let cut = |start, kept| Cut::new(field.slot, occurrence, start, size - kept);
+            let cuts = kept.flat_map(|kept| [cut(kept, kept), cut(0, kept)]);
+            if self.first_of(cuts.map(InputEdit::Cut))?.is_none() {
                 break;
             }
             least = self.size(field.slot, occurrence).unwrap_or(0) / 2;

@@ -30,12 +30,7 @@ fn runs(length: usize, pieces: usize) -> impl Iterator<Item = Range<usize>> {
 impl FormatShrinker<'_> {
     pub(super) fn thoroughly(&mut self) -> ControlFlow<Stop> {
         if self.sweeps() == Break(Stop::NotPaying) {
-            for field in self
-                .format
-                .fields
-                .iter()
-                .filter(|field| field.is_size_or_string())
-            {
+            for field in self.format.sizes_and_strings() {
                 self.shortest_prefix(field.slot)?;
             }
         }
@@ -52,13 +47,7 @@ impl FormatShrinker<'_> {
         // If the last item is needed, one run is enough to end the search.
         let (mut least, mut kept) = (0, failing.saturating_sub(1));
         while least < failing {
-            let cut = Cut {
-                slot,
-                occurrence,
-                start: kept,
-                length: failing - kept,
-                references: References::Renumbered,
-            };
+            let cut = Cut::new(slot, occurrence, kept, failing - kept);
             if self.attempt(InputEdit::Cut(cut))? {
                 failing = kept;
             } else {
@@ -87,7 +76,7 @@ impl FormatShrinker<'_> {
     fn sweep(&mut self, pieces: usize, tried: &mut TriedSizes) -> ControlFlow<Stop> {
         let before = self.improvements;
         let fields = &self.format.fields;
-        for field in fields.iter().filter(|field| field.is_size_or_string()) {
+        for field in self.format.sizes_and_strings() {
             self.cut(field.slot, 2 * pieces)?;
         }
         for field in fields.iter().filter(|field| field.is_size) {

@@ -32,8 +32,6 @@ pub fn change_last_letter(alphabet: &Alphabet, text: &mut [u8]) {
 }
 
 fn nearby_letter(alphabet: &Alphabet, letter: u8, next: Option<u8>) -> u8 {
-    let letters = &alphabet.letters;
-    let rank = |letter| memchr::memchr(letter, letters).unwrap_or(0) as i128;
-    let ranks = Interval::between(0, letters.len() as i128 - 1);
-    letters[nearby_value(rank(letter), next.map(rank), ranks) as usize]
+    let rank = |letter| alphabet.rank(letter).unwrap_or(0) as i128;
+    alphabet.letters[nearby_value(rank(letter), next.map(rank), alphabet.ranks()) as usize]
 }

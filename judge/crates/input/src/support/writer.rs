@@ -37,8 +37,8 @@ impl InputWriter {
     }
 
     pub fn edge(&mut self, (from, to): Edge, rules: GraphRules) {
-        self.integer(i128::from(from) + rules.first_vertex());
-        self.integer(i128::from(to) + rules.first_vertex());
+        self.integer(rules.number_of(from));
+        self.integer(rules.number_of(to));
     }
 
     /// Makes the next value follow without a space.

@@ -60,6 +60,11 @@ impl Field {
         self.name.starts_with('"')
     }
 
+    /// Whether this is the hidden field of one use of `prev`.
+    pub fn is_prev(&self) -> bool {
+        matches!(self.kind, FieldKind::Index) && self.name.is_empty()
+    }
+
     pub fn is_distinct(&self) -> bool {
         self.array.as_ref().is_some_and(|array| array.distinct)
     }
@@ -172,6 +177,14 @@ impl Alphabet {
     /// The letters as the format writes them, without the brackets: `a-z` for `[a-z]`.
     pub fn inner_text(&self) -> &str {
         &self.text[1..self.text.len() - 1]
+    }
+
+    pub fn rank(&self, letter: u8) -> Option<usize> {
+        self.letters.iter().position(|&known| known == letter)
+    }
+
+    pub fn ranks(&self) -> Interval {
+        Interval::between(0, self.letters.len() as i128 - 1)
     }
 
     pub fn contains(&self, byte: u8) -> bool {

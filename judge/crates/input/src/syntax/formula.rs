@@ -55,7 +55,7 @@ impl FieldBounds {
 
     /// Whether either bound uses the field in `slot`.
     pub fn uses(&self, slot: FieldSlot) -> bool {
-        self.low.expr.slots().contains(&slot) || self.high.expr.slots().contains(&slot)
+        self.low.expr.uses(slot) || self.high.expr.uses(slot)
     }
 
     pub fn exactly(value: Formula) -> FieldBounds {

@@ -2,7 +2,7 @@
 
 use super::Node;
 use super::formula::Formula;
-use crate::expr::{CEILING, multiply};
+use crate::expr::{CEILING, Expr, multiply};
 
 pub const MAX_VERTICES: i128 = 1_000_000_000;
 
@@ -19,6 +19,13 @@ pub struct Graph {
     pub is_tree: bool,
     /// What follows the two vertices of an edge, up to and including the end of the line.
     pub tail: Vec<Node>,
+}
+
+impl Graph {
+    /// Whether the number of edges, unlike a tree's, is a field.
+    pub fn counts_edges(&self) -> bool {
+        matches!(self.edge_count.expr, Expr::Name(_))
+    }
 }
 
 /// The options of a `graph` or `tree` statement.
@@ -81,6 +88,11 @@ impl GraphRules {
 
     pub fn first_vertex(self) -> i128 {
         if self.zero_based { 0 } else { 1 }
+    }
+
+    /// The number that the input has for a vertex of an `Edge`.
+    pub fn number_of(self, vertex: u32) -> i128 {
+        i128::from(vertex) + self.first_vertex()
     }
 
     /// A form of the edge that is equal for all edges that count as the same.

@@ -27,7 +27,7 @@ pub use graph::{Edge, Graph, GraphRules, MAX_VERTICES, TreeForm};
 pub use loops::{Carry, LoopHeader, Repeat, Until};
 pub use polygon::{MAX_COORDINATE, Polygon, PolygonRules, Vector, Winding};
 
-use crate::expr::{Expr, FieldSlot, SlotTable};
+use crate::expr::{FieldSlot, SlotTable};
 
 /// A parsed input format.
 #[derive(Debug, Clone)]
@@ -45,51 +45,21 @@ pub struct Format {
 }
 
 impl Format {
-    /// Whether the format has a count or a string, so that its inputs can differ in size.
-    pub fn has_sizes(&self) -> bool {
-        self.fields.iter().any(Field::is_size_or_string)
-    }
-
-    /// Whether `name` is a count or a string.
-    pub fn is_size(&self, name: &str) -> bool {
-        self.fields
-            .iter()
-            .any(|field| field.name == name && field.is_size_or_string())
-    }
-
-    /// The least and the greatest value or length of the named field, where the bound is a constant.
-    pub fn constant_range_of(&self, name: &str) -> [Option<i128>; 2] {
-        let field = self
-            .fields
-            .iter()
-            .find(|field| field.name == name && field.kind.unit() == 1);
-        let bounds = field.map(|field| [&field.bounds.low.expr, &field.bounds.high.expr]);
-        bounds.map_or([None; 2], |bounds| {
-            bounds.map(|bound| match bound {
-                Expr::Constant(value) => Some(*value),
-                _ => None,
-            })
+    pub(crate) fn graphs(&self) -> impl Iterator<Item = &Graph> {
+        self.all_nodes().into_iter().filter_map(|node| match node {
+            Node::Graph(graph) => Some(graph),
+            _ => None,
         })
     }
 
-    /// What a bound of the named field limits: `n`, or `len(s)`.
-    pub fn label_of(&self, name: &str) -> String {
-        if self
-            .fields
-            .iter()
-            .any(|field| field.name == name && field.kind.is_text())
-        {
-            return format!("len({name})");
-        }
-        name.to_owned()
-    }
-
-    /// Whether the format has a graph whose number of edges, unlike a tree's, is a field.
+    /// Whether the format has a graph whose number of edges is a field.
     pub(crate) fn counts_edges(&self) -> bool {
-        self.all_nodes().iter().any(|node| match node {
-            Node::Graph(graph) => matches!(graph.edge_count.expr, Expr::Name(_)),
-            _ => false,
-        })
+        self.graphs().any(Graph::counts_edges)
+    }
+
+    /// The counts and the strings.
+    pub(crate) fn sizes_and_strings(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(|field| field.is_size_or_string())
     }
 
     /// The number of lines, if the field is all that each line of some repeat holds.
@@ -165,11 +135,9 @@ impl Node {
                 Node::Repeat(repeat) => all.extend(Node::all_in(&repeat.body)),
                 Node::Graph(graph) => all.extend(Node::all_in(&graph.tail)),
                 Node::Either(branches) => {
-                    all.extend(
-                        branches
-                            .iter()
-                            .flat_map(|branch| Node::all_in(&branch.body)),
-                    );
+                    for branch in branches {
+                        all.extend(Node::all_in(&branch.body));
+                    }
                 }
                 Node::Field(_) | Node::EndLine | Node::Where(_) => {}
             }

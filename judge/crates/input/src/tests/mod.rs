@@ -25,7 +25,8 @@ mod validation;
 
 use std::ops::ControlFlow;
 
-use super::{Coverage, Effort, Format, Shape, Unsatisfiable};
+use super::{Coverage, Effort, Format, Shape};
+use crate::generate::Unsatisfiable;
 
 impl Format {
     fn generate(&self, seed: u64, shape: Shape) -> Result<Vec<u8>, Unsatisfiable> {

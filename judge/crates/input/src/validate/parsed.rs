@@ -60,9 +60,7 @@ impl ParsedInput {
         let by_field = format.fields.iter().zip(&self.letters);
         by_field.flat_map(|(field, letters)| {
             letters.iter().map(|letter| match &field.kind {
-                FieldKind::Text(alphabet) => {
-                    alphabet.letters.iter().position(|known| known == letter)
-                }
+                FieldKind::Text(alphabet) => alphabet.rank(*letter),
                 _ => None,
             })
         })

@@ -14,7 +14,7 @@ pub use adjustable::AdjustableNumber;
 
 use crate::expr::{add, multiply};
 use crate::random::{Distribution, Rng};
-use crate::rewrite::{Cut, InputEdit, References, rewrite};
+use crate::rewrite::{Cut, InputEdit, rewrite};
 use crate::syntax::{Alphabet, Field, FieldKind, Format};
 use crate::validate::{ParsedInput, read};
 
@@ -87,13 +87,7 @@ fn edit_to(field: &Field, occurrence: usize, old: i128, new: i128, start: usize)
         return InputEdit::set_one(slot, occurrence, new);
     }
     match usize::try_from(old - new) {
-        Ok(length) => InputEdit::Cut(Cut {
-            slot,
-            occurrence,
-            start,
-            length,
-            references: References::Renumbered,
-        }),
+        Ok(length) => InputEdit::Cut(Cut::new(slot, occurrence, start, length)),
         Err(_) => InputEdit::Grow {
             slot,
             occurrence,

@@ -88,8 +88,8 @@ impl<'a> FormatGenerator<'a> {
         ) {
             return bounds;
         }
-        let samples = (0..8).map(|_| Interval::point(distribution.draw(bounds, &mut self.rng)));
-        samples.reduce(Interval::hull).unwrap_or(bounds)
+        let samples = (0..8).map(|_| distribution.draw(bounds, &mut self.rng));
+        Interval::around(samples).unwrap_or(bounds)
     }
 }
 

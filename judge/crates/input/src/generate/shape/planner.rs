@@ -108,7 +108,7 @@ impl<'a> Planner<'a> {
         // A map without walls is the one that takes longest to search.
         for field in &self.format.fields {
             if let FieldKind::Text(alphabet) = &field.kind
-                && let Some(rank) = alphabet.letters.iter().position(|letter| *letter == b'.')
+                && let Some(rank) = alphabet.rank(b'.')
             {
                 self.plan.styles[field.slot].letter = Distribution::Nth(rank as i128);
             }
@@ -147,7 +147,7 @@ impl<'a> Planner<'a> {
         let fields = &self.format.fields;
         let is_index = |field: &Field| is_data(field) && !field.bounds.high.expr.is_constant();
         let is_start = |field: &Field| {
-            let starts = |other: &Field| other.bounds.low.expr.slots().contains(&field.slot);
+            let starts = |other: &Field| other.bounds.low.expr.uses(field.slot);
             is_data(field) && fields.iter().any(starts)
         };
         let is_end = |field: &Field| is_data(field) && !field.bounds.low.expr.is_constant();

@@ -68,10 +68,9 @@ impl FormatParser<'_> {
         let Some(format) = self.narrowing.as_ref().map(|state| state.format) else {
             return Ok(());
         };
-        let is_tree = |node: &Node| matches!(node, Node::Graph(graph) if graph.is_tree);
         let holds_parents = |field: &&Field| is_parent(&field.kind, &field.bounds, &format.fields);
         if !is_parent(kind, bounds, &self.names.fields)
-            || count_nodes(&format.nodes, &is_tree) > 0
+            || format.graphs().any(|graph| graph.is_tree)
             || format.fields.iter().filter(holds_parents).count() > 1
         {
             return Ok(());
@@ -101,12 +100,12 @@ impl FormatParser<'_> {
         let Some(format) = self.narrowing.as_ref().map(|state| state.format) else {
             return Ok(());
         };
-        let has_points = |node: &Node| match node {
+        let has_points = |node: &&Node| match node {
             Node::Repeat(repeat) => coordinates(repeat, &format.fields).is_some(),
             _ => false,
         };
         if coordinates(repeat, &self.names.fields).is_none()
-            || count_nodes(&format.nodes, &has_points) > 1
+            || format.all_nodes().into_iter().filter(has_points).count() > 1
         {
             return Ok(());
         }
@@ -140,20 +139,4 @@ fn is_parent(kind: &FieldKind, bounds: &FieldBounds, fields: &[Field]) -> bool {
     kind.is_integer()
         && matches!(fields[index].kind, FieldKind::Index)
         && fields[index].bounds.low.expr == Expr::Constant(root + offset)
-}
-
-/// How many nodes are wanted, at any depth.
-fn count_nodes(nodes: &[Node], is_wanted: &dyn Fn(&Node) -> bool) -> usize {
-    let inside = |node: &Node| match node {
-        Node::Repeat(repeat) => count_nodes(&repeat.body, is_wanted),
-        Node::Either(branches) => {
-            let bodies = branches.iter().map(|branch| &branch.body);
-            bodies.map(|body| count_nodes(body, is_wanted)).sum()
-        }
-        _ => 0,
-    };
-    let counts = nodes
-        .iter()
-        .map(|node| usize::from(is_wanted(node)) + inside(node));
-    counts.sum()
 }
