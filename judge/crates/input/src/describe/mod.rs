@@ -8,8 +8,8 @@ mod tex;
 
 use crate::expr::{Expr, Op};
 use crate::syntax::{
-    Array, Carry, CompareOp, Condition, Field, FieldKind, Format, Formula, Graph, Node, Places,
-    Polygon, Quota, QuotaRule, Repeat, SortOrder, TreeForm, Winding,
+    Array, Carry, CompareOp, Condition, Field, FieldKind, Format, Formula, Graph, GraphRules, Node,
+    Places, Polygon, Quota, QuotaRule, Repeat, SortOrder, TreeForm, Winding,
 };
 use judge_base::wording::Wording;
 use tex::name_in_tex;
@@ -56,6 +56,45 @@ fn code(text: &str) -> String {
 
 fn maths(tex: &str) -> String {
     format!("${tex}$")
+}
+
+/// The keys of the sentences that state a graph's rules, without those that others imply.
+fn graph_phrases(rules: GraphRules, is_tree: bool) -> Vec<&'static str> {
+    let mut keys = vec!["vertices"];
+    if is_tree {
+        keys.push(match rules.form {
+            None => "tree",
+            Some(TreeForm::Path) => "path",
+            Some(TreeForm::Star) => "star",
+            Some(TreeForm::Binary) => "binary_tree",
+        });
+    } else {
+        if rules.connected && !rules.directed {
+            keys.push("connected");
+        } else if rules.connected && !rules.reachable {
+            keys.push("weakly_connected");
+        }
+        if !rules.allows_loops() {
+            keys.push("no_loops");
+        }
+        if rules.simple {
+            keys.push("no_repeated_edges");
+        }
+    }
+    if rules.strongly_connected {
+        keys.push("strongly_connected");
+    } else if rules.reachable {
+        keys.push("reachable");
+    } else if rules.reaches_last {
+        keys.push("reaches_last");
+    }
+    if rules.acyclic {
+        keys.push("acyclic");
+    }
+    if rules.ordered {
+        keys.push("ordered_edges");
+    }
+    keys
 }
 
 impl<'a> ConstraintWriter<'a> {
@@ -131,14 +170,11 @@ impl<'a> ConstraintWriter<'a> {
             Winding::EitherWay => "polygon_either_way",
         };
         self.say(key, &[("point", &format!("$({x}, {y})$"))]);
-        self.say(
-            if rules.collinear {
-                "collinear"
-            } else {
-                "not_collinear"
-            },
-            &[],
-        );
+        if rules.collinear {
+            self.say("collinear", &[]);
+        } else {
+            self.say("not_collinear", &[]);
+        }
     }
 
     fn graph(&mut self, graph: &'a Graph) {
@@ -148,36 +184,8 @@ impl<'a> ConstraintWriter<'a> {
         let last = maths(&self.tex(if first == 0 { &one_fewer } else { vertices }));
         let first = maths(&first.to_string());
         let is_tree = rules.connected && graph.edge_count.expr == one_fewer;
-        let is_connected = rules.connected && !is_tree;
-        let tree = match rules.form {
-            None => "tree",
-            Some(TreeForm::Path) => "path",
-            Some(TreeForm::Star) => "star",
-            Some(TreeForm::Binary) => "binary_tree",
-        };
-        let reach = [
-            (rules.strongly_connected, "strongly_connected"),
-            (rules.reachable, "reachable"),
-            (rules.reaches_last, "reaches_last"),
-        ];
-        let strongest_reach = reach.into_iter().find(|it| it.0).unwrap_or_default();
-        for (holds, key) in [
-            (true, "vertices"),
-            (is_tree, tree),
-            (
-                is_connected && rules.directed && !rules.reachable,
-                "weakly_connected",
-            ),
-            (is_connected && !rules.directed, "connected"),
-            (!is_tree && !rules.allows_loops(), "no_loops"),
-            (!is_tree && rules.simple, "no_repeated_edges"),
-            strongest_reach,
-            (rules.acyclic, "acyclic"),
-            (rules.ordered, "ordered_edges"),
-        ] {
-            if holds {
-                self.say(key, &[("first", &first), ("last", &last)]);
-            }
+        for key in graph_phrases(rules, is_tree) {
+            self.say(key, &[("first", &first), ("last", &last)]);
         }
         self.block(&graph.tail);
     }
@@ -270,18 +278,16 @@ impl<'a> ConstraintWriter<'a> {
     }
 
     fn array(&mut self, array: &'a Array, name: &str, position: FieldPosition) {
-        let order = match (array.order, array.distinct) {
-            (Some(SortOrder::Ascending), true) => "increasing",
-            (Some(SortOrder::Ascending), false) => "non_decreasing",
-            (Some(SortOrder::Descending), true) => "decreasing",
-            (Some(SortOrder::Descending), false) => "non_increasing",
-            (None, _) => "distinct",
+        // The parser never leaves `unequal_neighbours` on an array that is distinct or sorted.
+        let key = match (array.order, array.distinct) {
+            (Some(SortOrder::Ascending), true) => Some("increasing"),
+            (Some(SortOrder::Ascending), false) => Some("non_decreasing"),
+            (Some(SortOrder::Descending), true) => Some("decreasing"),
+            (Some(SortOrder::Descending), false) => Some("non_increasing"),
+            (None, true) => Some("distinct"),
+            (None, false) => array.unequal_neighbours.then_some("unequal_neighbours"),
         };
-        let rules = [
-            (array.is_distinct_or_sorted(), order),
-            (array.unequal_neighbours, "unequal_neighbours"),
-        ];
-        for (_, key) in rules.into_iter().filter(|it| it.0) {
+        if let Some(key) = key {
             let mut name = maths(name);
             if position == FieldPosition::GridRow {
                 name = self.wording.say("each_row", &[("name", &name)]);

@@ -25,6 +25,7 @@ mod rooted;
 mod scale;
 mod shape;
 mod steer;
+mod string;
 mod totals;
 
 pub use conflict::Unsatisfiable;

@@ -27,7 +27,7 @@ impl<'a> FormatGenerator<'a> {
             let value = this.choose_other(field, array, previous)?;
             let mut text = Vec::new();
             if let FieldKind::Text(alphabet) = &field.kind {
-                text = this.string(field, alphabet, value, this.letter_distribution(field));
+                text = this.string(field, alphabet, value);
                 if text == previous_text {
                     change_last_letter(alphabet, &mut text);
                 }

@@ -38,14 +38,12 @@ pub fn edges(
     }
     add_random_edges(&mut edges, vertices, count, rules, rng);
     if wanted.is_random() || rng.one_in(2) {
-        let mut labels = Vec::new();
         // A table of labels must not outgrow the edges.
-        if !keeps_labels && vertices as usize <= 2 * count + 16 {
-            let has_root = rules.has_source() || rules.form == Some(TreeForm::Binary);
-            let first_free = usize::from(has_root || !wanted.is_random());
-            labels.extend(0..vertices - u32::from(rules.reaches_last));
-            rng.shuffle(labels.get_mut(first_free..).unwrap_or_default());
-        }
+        let labels = if keeps_labels || vertices as usize > 2 * count + 16 {
+            Vec::new()
+        } else {
+            shuffled_labels(vertices, rules, wanted, rng)
+        };
         let label = |vertex| {
             let vertex = with_ends_outermost(vertex, ends, last);
             labels.get(vertex as usize).copied().unwrap_or(vertex)
@@ -53,6 +51,16 @@ pub fn edges(
         relabel(&mut edges, rules, label, rng);
     }
     edges
+}
+
+/// New numbers for the vertices. The last vertex gets none if a path must end there, and the first
+/// keeps its own if it is a root.
+fn shuffled_labels(vertices: u32, rules: GraphRules, wanted: TreeShape, rng: &mut Rng) -> Vec<u32> {
+    let has_root = rules.has_source() || rules.form == Some(TreeForm::Binary);
+    let first_free = usize::from(has_root || !wanted.is_random());
+    let mut labels = Vec::from_iter(0..vertices - u32::from(rules.reaches_last));
+    rng.shuffle(labels.get_mut(first_free..).unwrap_or_default());
+    labels
 }
 
 /// A tree of `size` edges, as near to the `wanted` shape as `form` allows. The edge at position `i`

@@ -1,9 +1,9 @@
-//! Formats with lower bounds than a given one. All their inputs are valid in that format too, but
-//! they may have none, as when too few edges are left to connect the least number of vertices.
+//! Scales a format's bounds down. All inputs of the result are valid in the original too, but
+//! it may have none, as when too few edges are left to connect the least number of vertices.
 
 use super::shape::is_size;
 use crate::expr::{Expr, Op};
-use crate::syntax::{CompareOp, Condition, Field, Format, Node};
+use crate::syntax::{CompareOp, Condition, Field, FieldBounds, Format, Node};
 
 /// No bound is scaled below this. Small sizes cost little, or else cost exponentially.
 const LEAST_SCALED: i128 = 16;
@@ -40,53 +40,53 @@ impl Format {
 
     /// The format with its large bounds halved this often, so that they keep their proportions.
     pub fn scaled(&self, dimension: Dimension, halvings: u32) -> Format {
-        self.lowered(dimension, |bound| (bound >> halvings).max(LEAST_SCALED))
-    }
-
-    /// The format in which no size, or no value, is further from zero than it must be or `limit`.
-    pub fn capped(&self, dimension: Dimension, limit: i128) -> Format {
-        let mut capped = self.lowered(dimension, |_| limit);
-        capped.sums.clone_from(&self.sums);
-        capped.nodes.clone_from(&self.nodes);
-        capped
-    }
-
-    fn lowered(&self, dimension: Dimension, limit_for: impl Fn(i128) -> i128) -> Format {
-        let mut format = self.clone();
-        for field in format
-            .fields
-            .iter_mut()
-            .filter(|field| dimension.holds(field))
-        {
-            let unit = field.kind.unit();
-            let limit = limit_for(field.range.magnitude() / unit).saturating_mul(unit);
-            if limit >= field.range.magnitude() {
-                continue;
-            }
-            // The old bounds come last, so that a range beyond the limit keeps its nearest value.
-            let (low, high) = (
-                field.bounds.low.expr.clone(),
-                field.bounds.high.expr.clone(),
-            );
-            let within = |value| {
-                let raised = Expr::binary(Op::Max, Expr::Constant(value), low.clone());
-                Expr::binary(Op::Min, raised, high.clone())
-            };
-            if field.range.low < -limit {
-                field.bounds.low.expr = Expr::binary(Op::Max, low.clone(), within(-limit));
-            }
-            field.bounds.high.expr = within(limit);
-        }
-        for sum in &mut format.sums {
-            if let (Dimension::Sizes, Expr::Constant(limit)) = (dimension, &mut sum.limit.expr) {
-                *limit = limit_for(*limit).min(*limit);
-            }
-        }
+        let limit_for = |bound: i128| (bound >> halvings).max(LEAST_SCALED);
+        let mut format = self.with_capped_fields(dimension, limit_for);
         if dimension == Dimension::Sizes {
+            for sum in &mut format.sums {
+                if let Expr::Constant(limit) = &mut sum.limit.expr {
+                    *limit = limit_for(*limit).min(*limit);
+                }
+            }
             lower_products(&mut format.nodes, &self.fields, &limit_for);
         }
         format
     }
+
+    /// The format in which each size, or each value, is within `limit` of zero, or else as near to
+    /// zero as its bounds allow.
+    pub fn capped(&self, dimension: Dimension, limit: i128) -> Format {
+        self.with_capped_fields(dimension, |_| limit)
+    }
+
+    /// `limit_for` turns the magnitude of a field's range into its new limit.
+    fn with_capped_fields(&self, dimension: Dimension, limit_for: impl Fn(i128) -> i128) -> Format {
+        let mut format = self.clone();
+        for field in &mut format.fields {
+            if dimension.holds(field) {
+                let unit = field.kind.unit();
+                let limit = limit_for(field.range.magnitude() / unit);
+                cap(field, limit.saturating_mul(unit));
+            }
+        }
+        format
+    }
+}
+
+fn cap(field: &mut Field, limit: i128) {
+    if limit >= field.range.magnitude() {
+        return;
+    }
+    let FieldBounds { low, high } = field.bounds.clone();
+    // The old bounds come last, so that a range beyond the limit keeps its nearest value.
+    let within = |value| {
+        let raised = Expr::binary(Op::Max, Expr::Constant(value), low.expr.clone());
+        Expr::binary(Op::Min, raised, high.expr.clone())
+    };
+    if field.range.low < -limit {
+        field.bounds.low.expr = Expr::binary(Op::Max, low.expr.clone(), within(-limit));
+    }
+    field.bounds.high.expr = within(limit);
 }
 
 /// Lowers each limit such as `where n*m<=1e6`, which would otherwise keep a grid at its full size.

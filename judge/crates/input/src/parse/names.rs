@@ -16,7 +16,6 @@ pub struct SymbolTable {
     pub fields: Vec<Field>,
     /// By slot: a copy of `Field::range`, in the form that interval arithmetic takes.
     pub ranges: SlotTable<Interval>,
-
     /// The single values of finished repeats that have at least one round, which `last` may use.
     pub ended: Vec<FieldSlot>,
     /// Indexed by slot.

@@ -2,27 +2,25 @@
 
 /// Turns `\n` into a line break, and `;` too unless it is within a class or between quotes.
 pub fn with_line_breaks(typed: &str) -> String {
+    let typed = typed.replace("\\n", "\n");
+    let mut letters = typed.chars().peekable();
     let mut text = String::new();
+    // This is the character that ends the open class or quote.
     let mut closer = None;
-    let (mut is_escaped, mut is_after_break) = (false, false);
-    for letter in typed.replace("\\n", "\n").chars() {
+    while let Some(letter) = letters.next() {
+        if letter == ';' && closer.is_none() {
+            text.push('\n');
+            while letters.next_if_eq(&' ').is_some() {}
+            continue;
+        }
+        text.push(letter);
         match (closer, letter) {
-            _ if is_escaped => is_escaped = false,
-            (Some(']'), '\\') => is_escaped = true,
+            (Some(']'), '\\') => text.extend(letters.next()),
             (Some(end), _) if letter == end || letter == '\n' => closer = None,
             (None, '[') => closer = Some(']'),
             (None, '"') => closer = Some('"'),
             _ => {}
         }
-        if letter == ' ' && closer.is_none() && is_after_break {
-            continue;
-        }
-        is_after_break = letter == ';' && closer.is_none();
-        text.push(if letter == ';' && closer.is_none() {
-            '\n'
-        } else {
-            letter
-        });
     }
     text
 }

@@ -87,6 +87,24 @@ impl FormatParser<'_> {
         Ok(())
     }
 
+    /// Takes the open quotas of a repeat that has just ended, which is their scope. Its quotas start
+    /// at `first_quota`, and its fields at `first_slot`.
+    pub(super) fn close_quotas(
+        &mut self,
+        first_quota: usize,
+        first_slot: FieldSlot,
+    ) -> ParseResult<Vec<usize>> {
+        let is_inside = |quota: &mut usize| *quota >= first_quota;
+        let closed = Vec::from_iter(self.open_quotas.extract_if(.., is_inside));
+        for quota in closed.iter().map(|&quota| &self.quotas[quota]) {
+            if quota.count.expr.uses_slots_from(first_slot) {
+                let message = "this count may only use names from outside the `repeat`";
+                return Err(FormatError::at(quota.span.clone(), message));
+            }
+        }
+        Ok(closed)
+    }
+
     /// Fails if a quota at position `first` or later still has no scope.
     pub(super) fn refuse_open_quotas(&self, first: usize) -> ParseResult<()> {
         if let Some(&quota) = self.open_quotas.iter().find(|&&quota| quota >= first) {

@@ -9,7 +9,7 @@
 //! its first slot on.
 
 use super::names::Declaration;
-use super::{FormatError, FormatParser, ParseResult};
+use super::{FormatParser, ParseResult};
 use crate::expr::{Expr, FieldSlot, Interval, Op};
 use crate::syntax::{FieldBounds, FieldKind, Formula, LoopHeader, Node, Repeat, Until};
 
@@ -60,14 +60,7 @@ impl<'a> FormatParser<'a> {
             keys.push(key.map_err(|message| before_body.error_since(start, message))?);
         }
         header.carried = self.close_carries(first_slot, &declared)?;
-        let is_inside = |quota: &mut usize| *quota >= first_quota;
-        header.quotas = self.open_quotas.extract_if(.., is_inside).collect();
-        for quota in header.quotas.iter().map(|&quota| &self.quotas[quota]) {
-            if quota.count.expr.uses_slots_from(first_slot) {
-                let message = "this count may only use names from outside the `repeat`";
-                return Err(FormatError::at(quota.span.clone(), message));
-            }
-        }
+        header.quotas = self.close_quotas(first_quota, first_slot)?;
 
         let mut repeat = Repeat {
             header,
@@ -83,6 +76,13 @@ impl<'a> FormatParser<'a> {
             return Ok(vec![repeat]);
         };
         let mut nodes = vec![Node::Field(until.rounds), repeat];
+        nodes.extend(self.sentinel(start, &until)?);
+        Ok(nodes)
+    }
+
+    /// Declares the sentinel's words, and returns the nodes that read them.
+    fn sentinel(&mut self, start: usize, until: &Until) -> ParseResult<Vec<Node>> {
+        let mut nodes = Vec::new();
         for word in until.sentinel.split_whitespace() {
             let slot = self.declare(start, Declaration::fixed_word(word))?;
             nodes.push(Node::Field(slot));

@@ -10,7 +10,7 @@
 use crate::expr::{Expr, FieldSlot, Interval, Op};
 use crate::syntax::{
     Array, Branch, CompareOp, Condition, Field, FieldBounds, FieldKind, Format, Graph, LoopHeader,
-    Node, Polygon, QuotaRule, Repeat, SortOrder, Sum, Winding,
+    Node, Polygon, PolygonRules, QuotaRule, Repeat, SortOrder, Sum, Winding,
 };
 
 const UNEQUAL: &str = "neighbours are unequal";
@@ -365,21 +365,24 @@ impl PythonWriter<'_> {
                 this.line(format!("{points}.append(({x}, {y}))"));
             }
         });
-        if let Some(Polygon { rules, .. }) = repeat.polygon {
-            let collinear = flag(rules.collinear);
-            let test = |order| format!("is_convex({points}{order}, collinear={collinear})");
-            let (forward, reversed) = (test(""), test("[::-1]"));
-            let test = match rules.winding {
-                Winding::CounterClockwise => forward,
-                Winding::Clockwise => reversed,
-                Winding::EitherWay => format!("{forward} or {reversed}"),
-            };
-            self.need(
-                test,
-                "the points go round a convex polygon in the given order",
-            );
+        if let Some(polygon) = repeat.polygon {
+            self.check_polygon(&points, polygon.rules);
         }
         self.check_quotas(&repeat.header.quotas);
+    }
+
+    /// `points` is the variable that holds the vertices.
+    fn check_polygon(&mut self, points: &str, rules: PolygonRules) {
+        let collinear = flag(rules.collinear);
+        let test = |order| format!("is_convex({points}{order}, collinear={collinear})");
+        let (forward, reversed) = (test(""), test("[::-1]"));
+        let test = match rules.winding {
+            Winding::CounterClockwise => forward,
+            Winding::Clockwise => reversed,
+            Winding::EitherWay => format!("{forward} or {reversed}"),
+        };
+        let rule = "the points go round a convex polygon in the given order";
+        self.need(test, rule);
     }
 
     fn graph(&mut self, graph: &Graph) {

@@ -165,7 +165,6 @@ impl<R: BufRead> FormatValidator<'_, R> {
     /// Adds the value just read to the field's keys, quotas and sums, and to the parsed input.
     fn account_for(&mut self, field: &Field, value: i128) -> Result<(), InvalidInput> {
         let token = self.lines.token();
-
         if let Some(parsed) = &mut self.parsed {
             parsed.values[field.slot].push(value);
             if let FieldKind::Text(_) = field.kind {
@@ -190,6 +189,10 @@ impl<R: BufRead> FormatValidator<'_, R> {
                 _ => i128::from(rule.counted.holds(value)),
             };
         }
+        self.add_to_sums(field)
+    }
+
+    fn add_to_sums(&mut self, field: &Field) -> Result<(), InvalidInput> {
         for &index in &field.sums {
             let sum = &self.format.sums[index];
             let (term, limit) = (self.evaluate(&sum.term)?, self.evaluate(&sum.limit)?);

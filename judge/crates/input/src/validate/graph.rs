@@ -1,81 +1,133 @@
-//! Checks the rules of a graph once its edges are read. Memory use depends on the number of edges,
+//! Reads a graph's edges, and then checks its rules. Memory use depends on the number of edges,
 //! however many vertices the input claims.
 
 use std::collections::HashSet;
+use std::io::BufRead;
 
+use super::lines::TokenEnd;
+use super::{FormatValidator, InvalidInput, token};
 use crate::support::{Direction, UnionFind, search_tree};
-use crate::syntax::{Edge, GraphRules, TreeForm};
+use crate::syntax::{Edge, FieldKind, Graph, GraphRules, MAX_VERTICES, TreeForm};
 
-pub struct GraphError {
-    /// The position of the edge at fault, if a single edge is.
-    pub edge: Option<usize>,
-    pub message: String,
+/// A rule that a graph breaks, with the words that follow "the edge 1 2" or "the graph".
+enum Flaw {
+    /// The edge at this position is at fault.
+    Edge(usize, String),
+    Graph(String),
 }
 
-pub fn check(vertices: u32, edges: &[Edge], rules: GraphRules) -> Result<(), GraphError> {
-    let blame = |index: usize, problem: &str| {
-        let name = |vertex: u32| i128::from(vertex) + rules.first_vertex();
-        let (from, to) = edges[index];
-        Err(GraphError {
-            edge: Some(index),
-            message: format!("the edge {} {} {problem}", name(from), name(to)),
-        })
-    };
-    let mut seen = HashSet::with_capacity(if rules.simple { edges.len() } else { 0 });
-    for (index, &(from, to)) in edges.iter().enumerate() {
-        if from == to && !rules.allows_loops() {
-            return blame(index, "is a loop");
-        } else if from > to && rules.ordered {
-            return blame(index, "must name its smaller vertex first");
-        } else if rules.simple && !seen.insert(rules.canonical((from, to))) {
-            return blame(index, "repeats an earlier edge");
-        }
-    }
-    let blame_graph = |message: String| {
-        Err(GraphError {
-            edge: None,
-            message,
-        })
-    };
-    if rules.connected {
-        if edges.len() + 1 < vertices as usize {
-            return blame_graph(format!(
-                "the graph has too few edges to connect {vertices} vertices"
+impl<R: BufRead> FormatValidator<'_, R> {
+    pub(super) fn graph(&mut self, graph: &Graph) -> Result<(), InvalidInput> {
+        let vertices = self.count(&graph.vertex_count)?;
+        if vertices > MAX_VERTICES {
+            return self.fail(format!(
+                "a graph may have {MAX_VERTICES} vertices, not {vertices}"
             ));
         }
-        let is_tree = edges.len() + 1 == vertices as usize;
-        let mut components = UnionFind::new(vertices);
-        for (index, &(from, to)) in edges.iter().enumerate() {
-            if !components.join(from, to) && is_tree {
-                return blame(index, "closes a cycle, so the edges do not form a tree");
+        let count = self.count(&graph.edge_count)?;
+        let first_line = self.lines.next_number();
+        let mut edges = Vec::new();
+        for _ in 0..count {
+            let first = graph.rules.first_vertex();
+            edges.push((self.vertex(first, vertices)?, self.vertex(first, vertices)?));
+            self.block(&graph.tail)?;
+        }
+        match first_flaw(vertices as u32, &edges, graph.rules) {
+            None => {}
+            Some(Flaw::Graph(problem)) => return self.fail(format!("the graph {problem}")),
+            Some(Flaw::Edge(index, problem)) => {
+                let (from, to) = edges[index];
+                let (from, to) = (graph.rules.number_of(from), graph.rules.number_of(to));
+                let (line, message) = (
+                    first_line + index,
+                    format!("the edge {from} {to} {problem}"),
+                );
+                return Err(InvalidInput { line, message });
             }
         }
-        if let Some(apart) =
-            (1..vertices).find(|&vertex| components.root(vertex) != components.root(0))
-        {
-            let first = rules.first_vertex();
-            let apart = i128::from(apart) + first;
-            return blame_graph(format!(
-                "the graph is not connected: no path joins {first} and {apart}"
-            ));
+        if let Some(parsed) = &mut self.parsed {
+            parsed.edges.extend(edges);
         }
+        Ok(())
     }
-    if rules.acyclic && has_cycle(vertices, edges) {
-        return blame_graph("the graph has a cycle".to_owned());
+
+    /// Reads a vertex, and returns its number counted from 0.
+    fn vertex(&mut self, first: i128, vertices: i128) -> Result<u32, InvalidInput> {
+        let is_digit = |byte: u8| byte.is_ascii_digit();
+        if !self.lines.advance(TokenEnd::Space, Some(&is_digit))? || self.lines.token().is_empty() {
+            return Err(self.lines.missing("a vertex"));
+        }
+        let token = self.lines.token();
+        let last = first + vertices - 1;
+        let problem = match token::value(&FieldKind::Integer, token) {
+            Ok(vertex) if (first..=last).contains(&vertex) => return Ok((vertex - first) as u32),
+            Ok(_) => format!("is {}, outside {first}..{last}", token::quote(token)),
+            Err(problem) => problem,
+        };
+        self.fail(format!("a vertex {problem}"))
     }
-    if let Some((index, problem)) = edge_against_form(vertices, edges, rules) {
-        return blame(index, &problem);
-    }
-    if let Some((from, to)) = missing_path(vertices, edges, rules) {
-        let [from, to] = [from, to].map(|vertex| i128::from(vertex) + rules.first_vertex());
-        return blame_graph(format!("the graph has no path from {from} to {to}"));
-    }
-    Ok(())
 }
 
-/// The position of the first edge that spoils a tree's shape, and how it does. The edges must form
-/// a tree.
-fn edge_against_form(vertices: u32, edges: &[Edge], rules: GraphRules) -> Option<(usize, String)> {
+fn first_flaw(vertices: u32, edges: &[Edge], rules: GraphRules) -> Option<Flaw> {
+    if let Some(flaw) = forbidden_edge(edges, rules) {
+        return Some(flaw);
+    }
+    if rules.connected
+        && let Some(flaw) = disconnection(vertices, edges, rules)
+    {
+        return Some(flaw);
+    }
+    if rules.acyclic && has_cycle(vertices, edges) {
+        return Some(Flaw::Graph("has a cycle".to_owned()));
+    }
+    if let Some(flaw) = edge_against_form(vertices, edges, rules) {
+        return Some(flaw);
+    }
+    let (from, to) = missing_path(vertices, edges, rules)?;
+    let (from, to) = (rules.number_of(from), rules.number_of(to));
+    Some(Flaw::Graph(format!("has no path from {from} to {to}")))
+}
+
+/// The first edge that is a loop, is out of order or is a repeat, where the rules forbid that.
+fn forbidden_edge(edges: &[Edge], rules: GraphRules) -> Option<Flaw> {
+    let mut seen = HashSet::with_capacity(if rules.simple { edges.len() } else { 0 });
+    for (index, &(from, to)) in edges.iter().enumerate() {
+        let problem = if from == to && !rules.allows_loops() {
+            "is a loop"
+        } else if from > to && rules.ordered {
+            "must name its smaller vertex first"
+        } else if rules.simple && !seen.insert(rules.canonical((from, to))) {
+            "repeats an earlier edge"
+        } else {
+            continue;
+        };
+        return Some(Flaw::Edge(index, problem.to_owned()));
+    }
+    None
+}
+
+/// Why the graph is not connected, if it is not.
+fn disconnection(vertices: u32, edges: &[Edge], rules: GraphRules) -> Option<Flaw> {
+    if edges.len() + 1 < vertices as usize {
+        let problem = format!("has too few edges to connect {vertices} vertices");
+        return Some(Flaw::Graph(problem));
+    }
+    let is_tree = edges.len() + 1 == vertices as usize;
+    let mut components = UnionFind::new(vertices);
+    for (index, &(from, to)) in edges.iter().enumerate() {
+        if !components.join(from, to) && is_tree {
+            let problem = "closes a cycle, so the edges do not form a tree";
+            return Some(Flaw::Edge(index, problem.to_owned()));
+        }
+    }
+    let apart = (1..vertices).find(|&vertex| components.root(vertex) != components.root(0))?;
+    let (first, apart) = (rules.first_vertex(), rules.number_of(apart));
+    let problem = format!("is not connected: no path joins {first} and {apart}");
+    Some(Flaw::Graph(problem))
+}
+
+/// The first edge that spoils a tree's shape. The edges must form a tree.
+fn edge_against_form(vertices: u32, edges: &[Edge], rules: GraphRules) -> Option<Flaw> {
     let form = rules.form?;
     let mut degrees = vec![0u32; vertices as usize];
     let mut centre = None;
@@ -93,8 +145,8 @@ fn edge_against_form(vertices: u32, edges: &[Edge], rules: GraphRules) -> Option
                 }
                 _ => continue,
             };
-            let name = i128::from(vertex) + rules.first_vertex();
-            return Some((index, format!("gives {name} {problem}")));
+            let name = rules.number_of(vertex);
+            return Some(Flaw::Edge(index, format!("gives {name} {problem}")));
         }
     }
     None

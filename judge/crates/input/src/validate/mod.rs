@@ -26,10 +26,10 @@ use std::ops::Range;
 
 use crate::expr::SlotTable;
 use crate::support::KeyValues;
-use crate::syntax::{Branch, FieldKind, Format, Formula, Graph, LoopHeader, MAX_VERTICES, Node};
+use crate::syntax::{Branch, Format, Formula, LoopHeader, Node};
 pub use coverage::Coverage;
 pub use extent::{Extent, FieldSpan};
-use lines::{LineReader, TokenEnd};
+use lines::LineReader;
 pub use parsed::ParsedInput;
 pub use test_cases::TestCases;
 
@@ -196,50 +196,6 @@ impl<R: BufRead> FormatValidator<'_, R> {
             parsed.branches.push(taken);
         }
         self.block(&branches[taken].body)
-    }
-
-    fn graph(&mut self, graph: &Graph) -> Result<(), InvalidInput> {
-        let vertices = self.count(&graph.vertex_count)?;
-        if vertices > MAX_VERTICES {
-            return self.fail(format!(
-                "a graph may have {MAX_VERTICES} vertices, not {vertices}"
-            ));
-        }
-        let count = self.count(&graph.edge_count)?;
-        let first_line = self.lines.next_number();
-        let mut edges = Vec::new();
-        for _ in 0..count {
-            let first = graph.rules.first_vertex();
-            edges.push((self.vertex(first, vertices)?, self.vertex(first, vertices)?));
-            self.block(&graph.tail)?;
-        }
-        if let Err(problem) = graph::check(vertices as u32, &edges, graph.rules) {
-            let mut invalid = self.lines.invalid(problem.message);
-            if let Some(edge) = problem.edge {
-                invalid.line = first_line + edge;
-            }
-            return Err(invalid);
-        }
-        if let Some(parsed) = &mut self.parsed {
-            parsed.edges.extend(edges);
-        }
-        Ok(())
-    }
-
-    /// Reads a vertex, and returns its number counted from 0.
-    fn vertex(&mut self, first: i128, vertices: i128) -> Result<u32, InvalidInput> {
-        let is_digit = |byte: u8| byte.is_ascii_digit();
-        if !self.lines.advance(TokenEnd::Space, Some(&is_digit))? || self.lines.token().is_empty() {
-            return Err(self.lines.missing("a vertex"));
-        }
-        let token = self.lines.token();
-        let last = first + vertices - 1;
-        let problem = match token::value(&FieldKind::Integer, token) {
-            Ok(vertex) if (first..=last).contains(&vertex) => return Ok((vertex - first) as u32),
-            Ok(_) => format!("is {}, outside {first}..{last}", token::quote(token)),
-            Err(problem) => problem,
-        };
-        self.fail(format!("a vertex {problem}"))
     }
 
     fn check_sums(&mut self) -> Result<(), InvalidInput> {

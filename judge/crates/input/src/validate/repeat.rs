@@ -97,22 +97,22 @@ impl<R: BufRead> FormatValidator<'_, R> {
         let field = &self.format.fields[until.rounds];
         let low = self.evaluate(&field.bounds.low)?;
         let high = self.evaluate(&field.bounds.high)?;
-        let end = match until.sentinel.as_str() {
+        let end = || match until.sentinel.as_str() {
             "" => "the end".to_owned(),
             sentinel => token::quote(sentinel.as_bytes()),
         };
         if !self.lines.is_at_sentinel(until)? {
             if self.lines.is_past_end() {
-                return Err(self.lines.missing(&end));
+                return Err(self.lines.missing(&end()));
             }
             if rounds >= high {
-                let most = formula_text(&field.bounds.high, high);
+                let (end, most) = (end(), formula_text(&field.bounds.high, high));
                 return self.fail(format!("expected {end}: there may be only {most} rounds"));
             }
             return Ok(false);
         }
         if rounds < low || rounds > high {
-            let least = formula_text(&field.bounds.low, low);
+            let (end, least) = (end(), formula_text(&field.bounds.low, low));
             return self.fail(format!(
                 "{end} comes after {rounds} of at least {least} rounds"
             ));

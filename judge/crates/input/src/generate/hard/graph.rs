@@ -29,6 +29,7 @@ pub enum HardGraph {
 /// Edges with their weights, from a lower vertex to a higher one.
 struct WeightedEdges {
     list: Vec<(Edge, i128)>,
+    /// How many edges the graph must have.
     count: usize,
 }
 
@@ -65,48 +66,8 @@ impl HardGraph {
             count,
         };
         match self {
-            HardGraph::Spfa => {
-                // The last vertex is often the goal, so it ends the path.
-                let mut start = 1 + used / VERTICES_PER_FAR_LEAF;
-                if rules.strongly_connected {
-                    start = 1;
-                    edges.list.push(((used - 1, 0), weights.high));
-                }
-                let far_edges = (1..start).map(|leaf| ((0, leaf), weights.high));
-                edges.list.extend(far_edges);
-                edges.list.push(((0, start), weights.low));
-                edges.add_jumps(start..used, [1], || weights.low);
-                let lengths = (SHORTCUT_LENGTH..used).chain(2..SHORTCUT_LENGTH);
-                let heaviest = weights.low + weights.high.isqrt().max(HEAVY_SHORTCUT);
-                let shortcuts = Interval::between(weights.low, heaviest.min(weights.high));
-                edges.add_jumps(start..used, lengths, || rng.within(shortcuts));
-                // Only a nearly complete graph needs these too.
-                let is_lacking = |&(from, to): &Edge| from > 0 || to > start;
-                let pairs = (0..start).flat_map(|from| (from + 1..used).map(move |to| (from, to)));
-                let rest = pairs.filter(is_lacking).map(|edge| (edge, weights.high));
-                edges
-                    .list
-                    .extend(rest.take(count.saturating_sub(edges.list.len())));
-            }
-            HardGraph::Dijkstra => {
-                let spare = (count as u32 + 2).saturating_sub(used);
-                let ways = i128::from(spare.min(used / 2 - 1))
-                    .min(weights.size() / 2)
-                    .max(1);
-                let hub = ways as u32 + 1;
-                for way in 1..hub {
-                    let step = i128::from(way) - 1;
-                    edges.list.push(((0, way), weights.low + step));
-                    edges
-                        .list
-                        .push(((way, hub), weights.low + 2 * (ways - 1 - step)));
-                }
-                edges
-                    .list
-                    .extend((hub + 1..used).map(|leaf| ((hub, leaf), weights.high)));
-                edges.add_jumps(hub + 1..used, 1..used, || weights.high);
-                edges.add_jumps(1..hub, 1..hub, || weights.high);
-            }
+            HardGraph::Spfa => edges.defeat_spfa(used, rules, weights, rng),
+            HardGraph::Dijkstra => edges.defeat_dijkstra(used, weights),
         }
         if edges.list.len() != count {
             return None;
@@ -118,6 +79,55 @@ impl HardGraph {
 }
 
 impl WeightedEdges {
+    fn lacking(&self) -> usize {
+        self.count.saturating_sub(self.list.len())
+    }
+
+    /// The vertices before `start` are the first one and its far leaves. The others form the path,
+    /// so that the last vertex, which is often the goal, is at its end.
+    fn defeat_spfa(&mut self, vertices: u32, rules: GraphRules, weights: Interval, rng: &mut Rng) {
+        let Interval { low, high } = weights;
+        let mut start = 1 + vertices / VERTICES_PER_FAR_LEAF;
+        if rules.strongly_connected {
+            start = 1;
+            self.list.push(((vertices - 1, 0), high));
+        }
+        self.list.extend((1..start).map(|leaf| ((0, leaf), high)));
+        self.list.push(((0, start), low));
+        self.add_jumps(start..vertices, [1], || low);
+
+        let lengths = (SHORTCUT_LENGTH..vertices).chain(2..SHORTCUT_LENGTH);
+        let heaviest = low + high.isqrt().max(HEAVY_SHORTCUT);
+        let shortcuts = Interval::between(low, heaviest.min(high));
+        self.add_jumps(start..vertices, lengths, || rng.within(shortcuts));
+
+        // Only a nearly complete graph needs these too.
+        let pairs = (0..start).flat_map(|from| (from + 1..vertices).map(move |to| (from, to)));
+        let unused = pairs.filter(|&(from, to)| from > 0 || to > start);
+        let rest = unused.take(self.lacking());
+        self.list.extend(rest.map(|edge| (edge, high)));
+    }
+
+    /// Several ways of two edges lead from the first vertex to a hub, and each is found after a
+    /// longer one. The hub has an edge to every later vertex.
+    fn defeat_dijkstra(&mut self, vertices: u32, weights: Interval) {
+        let Interval { low, high } = weights;
+        let spare = (self.count as u32 + 2).saturating_sub(vertices);
+        let most_ways = i128::from(spare.min(vertices / 2 - 1));
+        let ways = most_ways.min(weights.size() / 2).max(1);
+        let hub = ways as u32 + 1;
+        for way in 1..hub {
+            let step = i128::from(way) - 1;
+            self.list.push(((0, way), low + step));
+            self.list.push(((way, hub), low + 2 * (ways - 1 - step)));
+        }
+        let leaves = hub + 1..vertices;
+        self.list
+            .extend(leaves.clone().map(|leaf| ((hub, leaf), high)));
+        self.add_jumps(leaves, 1..vertices, || high);
+        self.add_jumps(1..hub, 1..hub, || high);
+    }
+
     /// Joins all vertices in the range that lie one of these lengths apart, while edges are lacking.
     fn add_jumps(
         &mut self,
@@ -129,8 +139,7 @@ impl WeightedEdges {
             (vertices.start..vertices.end.saturating_sub(length))
                 .map(move |from| (from, from + length))
         });
-        let lacking = self.count.saturating_sub(self.list.len());
-        self.list
-            .extend(jumps.take(lacking).map(|edge| (edge, weight())));
+        let jumps = jumps.take(self.lacking());
+        self.list.extend(jumps.map(|edge| (edge, weight())));
     }
 }

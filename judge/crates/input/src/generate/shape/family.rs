@@ -22,7 +22,7 @@ const FAMILIES: &[(&str, Restyle)] = &[
     ("random", |_| true),
     ("highest", |it| it.all_values(Distribution::High)),
     ("deep", |it| it.tree(TreeShape::Path)),
-    ("many-tests", |it| it.sum_sharers(Distribution::High)),
+    ("many-tests", |it| it.set_test_counts(Distribution::High)),
     ("lowest", |it| it.all_values(Distribution::Low)),
     ("sorted", |it| it.sequence(Sequence::Rising)),
     ("reversed", |it| it.sequence(Sequence::Falling)),
@@ -80,11 +80,8 @@ impl Family {
 
     /// Whether the format has what this family is about, such as a tree or a long string.
     pub fn suits(self, format: &Format) -> bool {
-        FAMILIES[self.0].1(&mut Planner::new(
-            Shape::Hard(self),
-            format,
-            &mut Rng::new(0),
-        ))
+        let rng = &mut Rng::new(0);
+        FAMILIES[self.0].1(&mut Planner::new(Shape::Hard(self), format, rng))
     }
 
     pub(in crate::generate) fn plan(self, format: &Format, rng: &mut Rng) -> DrawPlan {

@@ -6,7 +6,7 @@ use crate::expr::{Expr, FieldSlot};
 use crate::generate::graph::TreeShape;
 use crate::generate::hard::{HardGraph, HashTable, Sequence};
 use crate::random::{Distribution, Rng};
-use crate::syntax::{Field, FieldKind, Format, Node, SortOrder};
+use crate::syntax::{Field, FieldKind, Format, Graph, Node, SortOrder};
 
 /// A hash table needs about this many keys in one place to become slow.
 const MANY_KEYS: i128 = 2000;
@@ -30,10 +30,11 @@ impl<'a> Planner<'a> {
         let styles = format.fields.iter().map(style).collect();
         let plan = DrawPlan::of(shape, styles, true);
         let mut planner = Planner { format, plan, rng };
-        planner.sum_sharers(Distribution::One);
+        planner.set_test_counts(Distribution::One);
         planner
     }
 
+    /// Changes the style of each wanted field, and returns whether there was any.
     fn restyle(
         &mut self,
         is_wanted: impl Fn(&Field) -> bool,
@@ -47,35 +48,36 @@ impl<'a> Planner<'a> {
     }
 
     /// Sets the counts of rounds that share a sum, as `t` is under `sum n`.
-    pub fn sum_sharers(&mut self, distribution: Distribution) -> bool {
-        let slots = sum_sharers(self.format);
+    pub fn set_test_counts(&mut self, distribution: Distribution) -> bool {
+        let slots = test_counts(self.format);
         self.restyle(
             |field| slots.contains(&field.slot),
             |style| style.value = distribution,
         )
     }
 
-    /// Of rows that share a sum and are no test cases, the first take as much as they can.
+    /// Where lists share a sum and are not test cases, the first lists take as much of it as they can.
     pub fn long_lists(&mut self) -> bool {
-        let has_lists = counts_of_summed(self.format).len() > sum_sharers(self.format).len();
+        let has_lists = counts_of_summed(self.format).len() > test_counts(self.format).len();
         self.plan.shares_evenly = !has_lists;
         has_lists
     }
 
-    /// The first size is about the root of its bound: a square grid, a dense graph, middling tests.
+    /// Puts the first size near the root of its bound. That gives a square grid, a dense graph, or
+    /// as many test cases as each has items.
     pub fn square(&mut self) -> bool {
         let sizes = Vec::from_iter(self.format.fields.iter().filter(|field| is_size(field)));
-        let [first, _, ..] = sizes[..] else {
+        let [first, second, ..] = sizes[..] else {
             return false;
         };
         // Within test cases, the grid or the graph starts at the second size.
-        let is_in_tests = sizes.len() > 2 && sum_sharers(self.format).contains(&first.slot);
-        let slot = sizes[usize::from(is_in_tests)].slot;
+        let is_in_tests = sizes.len() > 2 && test_counts(self.format).contains(&first.slot);
+        let slot = if is_in_tests { second.slot } else { first.slot };
         self.plan.styles[slot].value = Distribution::Root;
         true
     }
 
-    /// Code for grids often assumes a second column.
+    /// Makes grids as narrow as they can be, since code for grids often assumes a second column.
     pub fn one_column(&mut self) -> bool {
         let format = self.format;
         let width_of = |field: &Field| {
@@ -96,10 +98,11 @@ impl<'a> Planner<'a> {
             |field| is_data(field) && field.kind.is_number() && !is_query_kind(field),
             |style| style.value = distribution,
         );
-        self.restyle(
+        let has_strings = self.restyle(
             |field| field.kind.is_text(),
             |style| style.letter = distribution,
-        ) | has_numbers
+        );
+        has_numbers || has_strings
     }
 
     pub fn equal_values(&mut self) -> bool {
@@ -132,7 +135,8 @@ impl<'a> Planner<'a> {
             |field| is_data(field) && repeated.contains(&field.slot) && !is_query_kind(field),
             |style| (style.sequence, style.order) = (Some(sequence), order),
         );
-        self.letters(sequence) | has_values
+        let has_strings = self.letters(sequence);
+        has_values || has_strings
     }
 
     pub fn letters(&mut self, sequence: Sequence) -> bool {
@@ -173,72 +177,54 @@ impl<'a> Planner<'a> {
             TreeShape::TwoPaths => style.sequence = Some(Sequence::TwoPaths),
             _ => style.sequence = Some(Sequence::Caterpillar),
         });
-        has_parents
-            || self
-                .format
-                .all_nodes()
-                .iter()
-                .any(|node| matches!(node, Node::Graph(_)))
+        has_parents || self.format.graphs().next().is_some()
     }
 
     /// A tree has one path to each vertex, so only other graphs suit.
     pub fn graph(&mut self, kind: HardGraph) -> bool {
         self.plan.graph = Some(kind);
-        let graphs = self
-            .format
-            .all_nodes()
-            .into_iter()
-            .filter_map(|node| match node {
-                Node::Graph(graph) if matches!(graph.edge_count.expr, Expr::Name(_)) => Some(graph),
-                _ => None,
-            });
-        let graphs = Vec::from_iter(graphs.filter(|graph| kind.suits(graph.rules)));
-        // A spanning tree alone has one path to each vertex, so fewer vertices must leave edges over.
-        for graph in graphs
-            .iter()
-            .filter(|it| it.rules.connected || it.rules.has_source())
-        {
-            let highest = |count: &Expr| match count {
-                Expr::Name(slot) => Some((*slot, self.format.fields[*slot].range.high)),
-                _ => None,
-            };
-            if let Some((slot, vertices)) = highest(&graph.vertex_count.expr)
-                && highest(&graph.edge_count.expr)
-                    .is_some_and(|(_, edges)| edges / 3 < vertices / 2)
-            {
-                self.plan.styles[slot].value = Distribution::Middle;
-            }
+        let format = self.format;
+        let suits = |graph: &&Graph| graph.counts_edges() && kind.suits(graph.rules);
+        let graphs = Vec::from_iter(format.graphs().filter(suits));
+        for graph in &graphs {
+            self.leave_spare_edges(graph);
         }
-        let weights = Vec::from_iter(
-            graphs
-                .iter()
-                .filter_map(|graph| self.format.weight_of(graph)),
-        );
-        // The graph is hard from its first vertex, so a given start is there and a goal is far away.
-        let counts = Vec::from_iter(
-            graphs
-                .iter()
-                .flat_map(|graph| graph.vertex_count.expr.slots()),
-        );
+        self.place_start_and_goal(&graphs);
+        let weights = graphs.iter().filter_map(|graph| format.weight_of(graph));
+        let weights = Vec::from_iter(weights.map(|weight| weight.slot));
+        self.restyle(
+            |field| weights.contains(&field.slot),
+            |style| style.sequence = Some(Sequence::EdgeWeights),
+        )
+    }
+
+    /// Halves the number of vertices if a spanning tree would take most of the edges.
+    fn leave_spare_edges(&mut self, graph: &Graph) {
+        let counts = (&graph.vertex_count.expr, &graph.edge_count.expr);
+        let (&Expr::Name(vertices), &Expr::Name(edges)) = counts else {
+            return;
+        };
+        let highest = |slot: FieldSlot| self.format.fields[slot].range.high;
+        let needs_tree = graph.rules.connected || graph.rules.has_source();
+        if needs_tree && highest(edges) / 3 < highest(vertices) / 2 {
+            self.plan.styles[vertices].value = Distribution::Middle;
+        }
+    }
+
+    /// A hard graph is hard from its first vertex. So of the single values that name a vertex, one
+    /// becomes the first vertex, and the next one the last.
+    fn place_start_and_goal(&mut self, graphs: &[&Graph]) {
+        let counts = graphs.iter().map(|graph| &graph.vertex_count.expr);
+        let counts = Vec::from_iter(counts.flat_map(Expr::slots));
         let repeated = repeated_slots(self.format);
         let is_vertex = |field: &&Field| {
-            let is_bounded = field
-                .bounds
-                .high
-                .expr
-                .slots()
-                .iter()
-                .any(|slot| counts.contains(slot));
+            let is_bounded = counts.iter().any(|&slot| field.bounds.high.expr.uses(slot));
             is_data(field) && is_bounded && !repeated.contains(&field.slot)
         };
         let vertices = self.format.fields.iter().filter(is_vertex);
         for (field, end) in vertices.zip([Distribution::Low, Distribution::High]) {
             self.plan.styles[field.slot].value = end;
         }
-        self.restyle(
-            |field| weights.iter().any(|weight| weight.slot == field.slot),
-            |style| style.sequence = Some(Sequence::EdgeWeights),
-        )
     }
 
     pub fn collisions(&mut self, table: HashTable) -> bool {
@@ -256,7 +242,7 @@ impl<'a> Planner<'a> {
             })
     }
 
-    /// Trial division is slowest on primes, and a round bound such as 1e9 is quickest.
+    /// Makes integers prime. Trial division is slowest on primes, and quick on a bound such as 1e9.
     pub fn primes(&mut self) -> bool {
         self.restyle(
             |field| is_data(field) && field.kind.is_integer() && field.range.high >= 1000,
@@ -296,9 +282,9 @@ fn repeated_slots(format: &Format) -> Vec<FieldSlot> {
     slots
 }
 
-/// The sizes that count test cases which share a sum. One that bounds other values, as the `n` of
-/// `n` lists of vertices does, counts no test cases.
-fn sum_sharers(format: &Format) -> Vec<FieldSlot> {
+/// The sizes that count test cases which share a sum. A size that bounds other values is not one of
+/// them: in `n` lists of vertices, `n` counts vertices.
+fn test_counts(format: &Format) -> Vec<FieldSlot> {
     let data = format.fields.iter().filter(|field| is_data(field));
     let bounding = Vec::from_iter(data.flat_map(|field| field.bounds.high.expr.slots()));
     let mut slots = counts_of_summed(format);
