@@ -41,7 +41,7 @@
 //! # Adding a kind of input
 //!
 //! - A hard family is a row in `generate/shape/family.rs`. Any other way to fill existing formats is
-//!   a [`Shape`] in `generate/shape/`. A form of tree is a `TreeShape` in `generate/graph.rs`.
+//!   a [`Shape`] in `generate/shape/`. A shape of tree is a `TreeShape` in `generate/graph.rs`.
 //! - A kind of value is a `FieldKind` in `syntax/field.rs`, whose comment lists the other places.
 //! - A rule for graphs is a flag of `GraphRules` in `syntax/graph.rs`, whose comment does the same.
 //! - A statement is a `Node`. Every walker's `block` matches on all nodes, so the compiler finds

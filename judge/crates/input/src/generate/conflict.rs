@@ -31,7 +31,7 @@ pub enum Conflict<'a> {
     /// The validator would split the text into other values than were meant.
     Ambiguous,
     TooLarge,
-    /// The work has run out, or the caller wants to stop.
+    /// The generator has used all the steps that it may, or the caller wants to stop.
     OutOfSteps,
 }
 

@@ -7,7 +7,7 @@
 use super::FormatGenerator;
 use super::choose::has_consequences;
 use super::conflict::{Checked, Conflict};
-use super::hard::{Round, make_distinct};
+use super::hard::{LoopPosition, make_distinct};
 use crate::expr::{Elements, Interval};
 use crate::syntax::{Array, Field, FieldKind, Node, SortOrder};
 
@@ -125,7 +125,7 @@ impl<'a> FormatGenerator<'a> {
         self.lookahead.steps += count as u64;
         let outer_round = self.round;
         let outcome = (0..count).try_for_each(|position| {
-            self.round = Round { position, count };
+            self.round = LoopPosition { position, count };
             round(self, position)
         });
         self.round = outer_round;

@@ -6,8 +6,9 @@ use std::collections::HashSet;
 use crate::random::Rng;
 use crate::syntax::{Edge, GraphRules};
 
-/// The form of a tree, or of the spanning tree that a graph is built around. A new form needs an
-/// arm in `parent`, and a `Shape` that chooses it in `DrawPlan::draw_tree_shape`.
+/// The shape that the generator gives a tree, or the spanning tree that a graph is built around. A
+/// format can demand only a `TreeForm`. A new shape needs an arm in `parent`, and a `Shape` that
+/// chooses it in `DrawPlan::draw_tree_shape`.
 #[derive(Debug, Clone, Copy)]
 pub enum TreeShape {
     Path,
@@ -55,13 +56,13 @@ pub fn edges(
     rng: &mut Rng,
 ) -> Vec<Edge> {
     let mut edges = Vec::with_capacity(count);
-    // A graph that need not be connected has only random edges, unless the tree has a fixed form.
+    // A graph that need not be connected has only random edges, unless the tree has a fixed shape.
     if rules.connected || !tree_shape.is_random() {
         let children = (1..vertices).take(count);
         edges.extend(children.map(|child| (tree_shape.parent(child, vertices, rng), child)));
     }
     add_random_edges(&mut edges, vertices, count, rules, rng);
-    // A path from the first vertex is the deepest tree there is, so a fixed form keeps its
+    // A path from the first vertex is the deepest tree there is, so a fixed shape keeps its
     // numbering half of the time.
     if tree_shape.is_random() || rng.one_in(2) {
         shuffle(&mut edges, vertices, rules, tree_shape, rng);
@@ -127,7 +128,7 @@ fn shuffle(edges: &mut [Edge], vertices: u32, rules: GraphRules, tree: TreeShape
     let mut labels = Vec::new();
     if vertices as usize <= 2 * edges.len() + 16 {
         labels.extend(0..vertices);
-        // A fixed form keeps its root as the first vertex.
+        // A fixed shape keeps its root as the first vertex.
         let kept = if tree.is_random() { 0 } else { 1 };
         rng.shuffle(labels.get_mut(kept..).unwrap_or_default());
     }

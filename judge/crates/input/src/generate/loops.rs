@@ -6,7 +6,7 @@
 
 use super::FormatGenerator;
 use super::conflict::{Checked, Conflict};
-use super::hard::Round;
+use super::hard::LoopPosition;
 use super::totals::{BYTES, MAX_BYTES, Totals};
 use crate::expr::{add, multiply};
 use crate::support::StringSet;
@@ -109,7 +109,7 @@ impl<'a> FormatGenerator<'a> {
                     this.check_stop()?;
                     this.retries = outer_retries + retry;
                     this.reserve(&for_rest, each, count - done - 1, retry);
-                    this.round = Round {
+                    this.round = LoopPosition {
                         position: done,
                         count,
                     };

@@ -8,10 +8,10 @@ use std::cell::Cell;
 
 use super::generate;
 use super::scale::Dimension;
-use super::shape::{Family, Shape, is_size};
+use super::shape::{Family, Shape, counts_as_size};
 use crate::syntax::Format;
 
-/// The mix has the shapes of version 1 in this many first places.
+/// This many places at the start of the mix have the shapes of version 1.
 pub const MIX_OPENING: usize = 9;
 
 /// These come before the other families, so that 20 cases hold all of them that suit.
@@ -29,7 +29,7 @@ const FIRST_FAMILIES: [&str; 9] = [
 
 /// Shapes are compared by inputs of this size.
 const COMPARED_SIZE: i128 = 64;
-/// Making such an input is given up once the generator has asked this often whether to stop.
+/// The generator is stopped on such an input once it has asked this often whether to stop.
 const MAX_STOP_CHECKS: u32 = 500;
 
 impl Shape {
@@ -53,7 +53,13 @@ fn hard_shapes(format: &Format) -> impl Iterator<Item = Shape> {
     let others = Family::all().filter(|family| !FIRST_FAMILIES.contains(&family.name()));
     let mut shapes = Vec::new();
     // The opening lets only the first three sizes reach their bounds, if sizes compete.
-    if format.fields.iter().filter(|field| is_size(field)).count() > 3 {
+    if format
+        .fields
+        .iter()
+        .filter(|field| counts_as_size(field))
+        .count()
+        > 3
+    {
         shapes.push(Shape::Skewed(3));
     }
     let families = first.chain(others).filter(|family| family.suits(format));

@@ -39,7 +39,7 @@ use crate::random::Rng;
 use crate::support::{InputWriter, KeyValues};
 use crate::syntax::{Array, Branch, Edge, Field, FieldKind, Format, Graph, Node};
 use conflict::{Checked, Conflict};
-use hard::{Round, ValueList};
+use hard::{LoopPosition, ValueList};
 use lookahead::Lookahead;
 use shape::DrawPlan;
 use steer::QuotaProgress;
@@ -70,7 +70,7 @@ struct FormatGenerator<'a> {
     /// By slot: the value that was chosen last.
     latest: Vec<Option<i128>>,
     /// The place within the innermost loop.
-    round: Round,
+    round: LoopPosition,
     /// By slot: the values of a sequence that is worked out as a whole.
     lists: Vec<ValueList>,
     /// The first strings of the input, which later strings may repeat.
@@ -171,7 +171,7 @@ impl<'a> FormatGenerator<'a> {
             stop_checks: 0,
             highest: vec![0; format.fields.len()],
             latest: vec![None; format.fields.len()],
-            round: Round::ONLY,
+            round: LoopPosition::ONLY,
             lists: vec![ValueList::default(); format.fields.len()],
             strings: Vec::new(),
             later_rounds: vec![0; format.fields.len()],
@@ -288,7 +288,7 @@ impl<'a> FormatGenerator<'a> {
         })
     }
 
-    /// The edges of the plan's hard graph, if it has one that fits, and otherwise around a tree.
+    /// The edges of the plan's hard graph if that fits, and otherwise of a graph around a tree.
     fn edges(&mut self, graph: &'a Graph, vertices: u32, count: usize) -> Vec<Edge> {
         if let (Some(hard), Some(weight)) = (self.plan.graph, self.format.weight_of(graph))
             && let Ok(range) = self.lookahead.values(weight)

@@ -1,7 +1,7 @@
 //! Scales a format's bounds down. All inputs of the result are valid in the original too, but
 //! it may have none, as when too few edges are left to connect the least number of vertices.
 
-use super::shape::is_size;
+use super::shape::counts_as_size;
 use crate::expr::{Expr, Op};
 use crate::syntax::{CompareOp, Condition, Field, FieldBounds, Format, Node};
 
@@ -20,8 +20,8 @@ pub enum Dimension {
 impl Dimension {
     fn holds(self, field: &Field) -> bool {
         match self {
-            Dimension::Sizes => is_size(field) && !field.bounds.is_exact(),
-            Dimension::Values => field.kind.is_number() && !is_size(field),
+            Dimension::Sizes => counts_as_size(field) && !field.bounds.is_exact(),
+            Dimension::Values => field.kind.is_number() && !counts_as_size(field),
         }
     }
 }
@@ -99,7 +99,11 @@ fn lower_products(nodes: &mut [Node], fields: &[Field], limit_for: &impl Fn(i128
                 comparison: CompareOp::AtMost,
                 right: Expr::Constant(limit),
                 ..
-            }) if product.slots().iter().all(|slot| is_size(&fields[*slot])) => {
+            }) if product
+                .slots()
+                .iter()
+                .all(|slot| counts_as_size(&fields[*slot])) =>
+            {
                 *limit = limit_for(*limit).min(*limit);
             }
             _ => {}

@@ -2,7 +2,7 @@
 
 use super::FormatGenerator;
 use super::conflict::{Checked, Conflict};
-use super::hard::{Round, ValueList};
+use super::hard::{LoopPosition, ValueList};
 use crate::expr::{Interval, multiply};
 use crate::random::Distribution;
 use crate::support::{StringSet, separate_letters};
@@ -101,7 +101,7 @@ impl<'a> FormatGenerator<'a> {
         let start = sequence.start_of_string(self.round.position, length);
         let list = &mut ValueList::default();
         let letter = |position| {
-            let round = Round {
+            let round = LoopPosition {
                 position,
                 count: length,
             };

@@ -13,7 +13,7 @@ use crate::syntax::{Array, Field, FieldKind};
 
 /// A value as rewritten; `text` is empty unless it is a string.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Element {
+struct NewValue {
     text: Vec<u8>,
     value: i128,
 }
@@ -21,18 +21,23 @@ struct Element {
 impl Rewriter<'_> {
     pub(super) fn field(&mut self, field: &Field, action: Action) -> Option<()> {
         let Some(array) = &field.array else {
-            if let Some(element) = self.element(field, action)? {
-                self.write(field, &element);
-                if field.joins_next {
-                    self.out.glue();
-                }
+            if action == Action::Skip {
+                return self.skip(field);
+            }
+            let element = self.element(field)?;
+            self.write(field, &element);
+            if field.joins_next {
+                self.out.glue();
             }
             return Some(());
         };
         let mut elements = Vec::new();
         let first_read = self.read.values[field.slot];
         self.rounds(&array.header, action, |this, action| {
-            elements.extend(this.element(field, action)?);
+            match action {
+                Action::Write => elements.push(this.element(field)?),
+                Action::Skip => this.skip(field)?,
+            }
             Some(())
         })?;
         self.repair(field, array, &mut elements)?;
@@ -54,27 +59,30 @@ impl Rewriter<'_> {
         Some(())
     }
 
-    fn write(&mut self, field: &Field, element: &Element) {
+    fn write(&mut self, field: &Field, element: &NewValue) {
         match &field.kind {
             FieldKind::Text(_) => self.out.text(&element.text),
             kind => self.out.value(kind, element.value),
         }
     }
 
-    /// Reads the field's next value, and returns it rewritten. The inner `None` is for a value that
-    /// is skipped, and the outer one for an edit that cannot be made.
-    fn element(&mut self, field: &Field, action: Action) -> Option<Option<Element>> {
-        let (slot, occurrence) = (field.slot, self.read.values[field.slot]);
-        let old = *self.parsed.values[slot].get(occurrence)?;
-        let letters_start = self.read.letters[slot];
-        self.old[slot] = old;
+    /// Moves past the field's next value, which becomes its old value.
+    fn skip(&mut self, field: &Field) -> Option<()> {
+        let slot = field.slot;
+        self.old[slot] = *self.parsed.values[slot].get(self.read.values[slot])?;
         self.read.values[slot] += 1;
-        if let FieldKind::Text(_) = field.kind {
-            self.read.letters[slot] += old as usize;
+        if field.kind.is_text() {
+            self.read.letters[slot] += self.old[slot] as usize;
         }
-        if action == Action::Skip {
-            return Some(None);
-        }
+        Some(())
+    }
+
+    /// Reads the field's next value, and returns it rewritten.
+    fn element(&mut self, field: &Field) -> Option<NewValue> {
+        let slot = field.slot;
+        let (occurrence, letters_start) = (self.read.values[slot], self.read.letters[slot]);
+        self.skip(field)?;
+        let old = self.old[slot];
         let bounds = field.bounds.given(&self.new)?.at_least(field.range.low)?;
         let wanted = if let Some(&edges) = self.edge_counts.get(&(slot, occurrence)) {
             edges
@@ -92,7 +100,7 @@ impl Rewriter<'_> {
         };
         self.new[slot] = value;
         let text = self.text(field, letters_start..self.read.letters[slot], value)?;
-        Some(Some(Element { text, value }))
+        Some(NewValue { text, value })
     }
 
     /// The cut by which to renumber this field. A field is taken to refer to items, as `x:1..n`
@@ -131,7 +139,7 @@ impl Rewriter<'_> {
     }
 
     /// Makes an array meet its options again.
-    fn repair(&self, field: &Field, array: &Array, elements: &mut [Element]) -> Option<()> {
+    fn repair(&self, field: &Field, array: &Array, elements: &mut [NewValue]) -> Option<()> {
         if array.distinct && !elements.is_empty() && !field.kind.is_text() {
             spread(elements, field.bounds.given(&self.new)?)?;
         }
@@ -146,7 +154,7 @@ impl Rewriter<'_> {
 }
 
 /// Changes each element that equals the one before it.
-fn separate(elements: &mut [Element], kind: &FieldKind, bounds: Interval) {
+fn separate(elements: &mut [NewValue], kind: &FieldKind, bounds: Interval) {
     for at in 1..elements.len() {
         if elements[at] != elements[at - 1] {
             continue;
@@ -162,7 +170,7 @@ fn separate(elements: &mut [Element], kind: &FieldKind, bounds: Interval) {
 
 /// Moves values apart and into `bounds`, keeping their order. For example, it turns the rest of a
 /// permutation, `4 1 3`, into `3 1 2`.
-fn spread(elements: &mut [Element], bounds: Interval) -> Option<()> {
+fn spread(elements: &mut [NewValue], bounds: Interval) -> Option<()> {
     let mut ascending = Vec::from_iter(elements.iter_mut().map(|element| &mut element.value));
     ascending.sort();
     let mut allowed = Interval::new(bounds.low, bounds.high - (ascending.len() as i128 - 1))?;

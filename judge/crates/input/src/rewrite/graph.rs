@@ -23,24 +23,22 @@ pub fn remove_vertices(
 ) -> Vec<Option<Edge>> {
     let removed = rooted::sparing_ends(removed, vertices, rules);
     let survives = |(from, to): &Edge| !removed.contains(from) && !removed.contains(to);
-    let mut kept: Vec<_> = edges
-        .iter()
-        .map(|edge| Some(*edge).filter(survives))
-        .collect();
+    let mut kept = Vec::from_iter(edges.iter().map(|edge| survives(edge).then_some(*edge)));
+    if removed.is_empty() {
+        return with_ordered_ends(kept, rules);
+    }
     // Merging takes memory for each vertex, and a sparse graph may claim any number of them.
     let mut reroutes = references == References::Renumbered && vertices as usize <= 2 * edges.len();
     // Merging keeps every path too, but it makes cycles, which only some graphs may have.
-    if rules.has_source() && !rules.strongly_connected && !removed.is_empty() {
+    if rules.has_source() && !rules.strongly_connected {
         restore_new_edges(&mut kept, &rooted::shortcuts(edges, &removed, rules), rules);
         reroutes = false;
     }
-    if (reroutes || rules.connected) && !removed.is_empty() {
-        let merged = merge_into_neighbours(edges, vertices, &removed);
-        if reroutes {
-            restore_new_edges(&mut kept, &merged, rules);
-        } else {
-            restore_bridges(&mut kept, &merged, vertices);
-        }
+    let merged = || merge_into_neighbours(edges, vertices, &removed);
+    if reroutes {
+        restore_new_edges(&mut kept, &merged(), rules);
+    } else if rules.connected {
+        restore_bridges(&mut kept, &merged(), vertices);
     }
     let renumber = |vertex: u32| {
         if vertex < removed.start {
@@ -52,15 +50,20 @@ pub fn remove_vertices(
     for edge in kept.iter_mut().flatten() {
         *edge = (renumber(edge.0), renumber(edge.1));
     }
-    if rules.form == Some(TreeForm::Binary) && !removed.is_empty() {
+    if rules.form == Some(TreeForm::Binary) {
         rooted::make_binary(&mut kept, vertices);
     }
-    for (from, to) in kept.iter_mut().flatten() {
+    with_ordered_ends(kept, rules)
+}
+
+/// Puts the smaller vertex of each edge first, if the rules demand that.
+fn with_ordered_ends(mut edges: Vec<Option<Edge>>, rules: GraphRules) -> Vec<Option<Edge>> {
+    for (from, to) in edges.iter_mut().flatten() {
         if rules.ordered && from > to {
             std::mem::swap(from, to);
         }
     }
-    kept
+    edges
 }
 
 /// What each edge becomes when every removed vertex merges into a neighbour. An edge whose ends
@@ -86,7 +89,9 @@ fn restore_new_edges(kept: &mut [Option<Edge>], merged: &[Option<Edge>], rules: 
     let key = |edge| rules.canonical(edge);
     let mut present: HashSet<Edge> = kept.iter().flatten().copied().map(key).collect();
     for (place, edge) in kept.iter_mut().zip(merged) {
-        *place = place.or_else(|| edge.filter(|&edge| present.insert(key(edge))));
+        if place.is_none() && edge.is_some_and(|edge| present.insert(key(edge))) {
+            *place = *edge;
+        }
     }
 }
 
@@ -97,7 +102,9 @@ fn restore_bridges(kept: &mut [Option<Edge>], merged: &[Option<Edge>], vertices:
         components.join(from, to);
     }
     for (place, edge) in kept.iter_mut().zip(merged) {
-        *place = place.or_else(|| edge.filter(|&(from, to)| components.join(from, to)));
+        if place.is_none() && edge.is_some_and(|(from, to)| components.join(from, to)) {
+            *place = *edge;
+        }
     }
 }
 

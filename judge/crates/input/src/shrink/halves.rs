@@ -17,7 +17,7 @@ use crate::syntax::Field;
 const SMALL_BYTES: usize = 200;
 /// Only this many occurrences of one size are lowered.
 const MOST_OCCURRENCES: usize = 8;
-/// So many pieces that each is a single item.
+/// With this many pieces, each is a single item.
 const FINEST_PIECES: usize = usize::MAX;
 
 /// 0, 1, 2, 4, 8 and so on, while below `limit`.

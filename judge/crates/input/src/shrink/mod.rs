@@ -3,7 +3,7 @@
 //! `thorough` and `halves` are the two strategies, which propose edits. `compensate` adds the edits
 //! that remove items and raise others. `shrinker` turns each edit into an input with `rewrite`, and
 //! asks the caller's [`Tester`] about those that are valid and simpler than the best so far, until
-//! `patience` says that this no longer pays.
+//! `patience` says that too many runs have gained too little.
 
 mod compensate;
 mod halves;
@@ -49,7 +49,7 @@ pub fn shrink(format: &Format, input: &[u8], effort: Effort, tester: &mut dyn Te
     let Some(mut shrinker) = FormatShrinker::new(format, input, tester) else {
         return input.to_vec();
     };
-    // Finished or stopped, the best so far is the answer.
+    // The best so far is the answer, whether the strategy finished or was stopped.
     let _ = match effort {
         Effort::Thorough => shrinker.thoroughly(),
         Effort::Halves => shrinker.by_halves(),

@@ -1,4 +1,4 @@
-//! Decides when shrinking has stopped paying.
+//! Decides when further shrinking is no longer worth its runs.
 //!
 //! Nobody reads a large input, so only making it much smaller is worth many runs. A small input is
 //! read, and its runs are quick, so each of them counts for less.

@@ -22,7 +22,8 @@ const BATCH_BYTES: usize = 16 << 20;
 #[derive(PartialEq)]
 pub enum Stop {
     ByTester,
-    NotPaying,
+    /// Too many runs have gained too little.
+    OutOfPatience,
 }
 
 /// A way to make another input from the best one.
@@ -64,7 +65,7 @@ struct CandidateOrigin {
     edit: usize,
     /// How many hashes the batch had, up to and including this candidate's.
     hashes: usize,
-    /// What is left once this candidate has been run.
+    /// The patience that is left once this candidate has been run.
     patience: Patience,
 }
 
@@ -115,7 +116,7 @@ impl<'a> FormatShrinker<'a> {
             let mut batch = self.next_batch(&mut edits);
             if batch.inputs.is_empty() {
                 return if self.patience.has_run_out() {
-                    Break(Stop::NotPaying)
+                    Break(Stop::OutOfPatience)
                 } else {
                     Continue(None)
                 };
@@ -151,19 +152,19 @@ impl<'a> FormatShrinker<'a> {
             && !self.patience.has_run_out()
             && let Some((position, edit)) = edits.next()
         {
-            let input = edit.input(self.format, &self.parsed);
-            let Some(input) = input.filter(|input| self.is_candidate(input, &mut batch.hashes))
-            else {
+            if let Some(input) = edit.input(self.format, &self.parsed)
+                && self.is_candidate(&input, &mut batch.hashes)
+            {
+                self.patience.note_run(input.len());
+                batch.inputs.push(input);
+                batch.origins.push(CandidateOrigin {
+                    edit: position,
+                    hashes: batch.hashes.len(),
+                    patience: self.patience,
+                });
+            } else {
                 self.patience.note_fruitless_edit();
-                continue;
-            };
-            self.patience.note_run(input.len());
-            batch.inputs.push(input);
-            batch.origins.push(CandidateOrigin {
-                edit: position,
-                hashes: batch.hashes.len(),
-                patience: self.patience,
-            });
+            }
         }
         batch
     }

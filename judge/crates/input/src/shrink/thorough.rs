@@ -29,7 +29,7 @@ fn runs(length: usize, pieces: usize) -> impl Iterator<Item = Range<usize>> {
 
 impl FormatShrinker<'_> {
     pub(super) fn thoroughly(&mut self) -> ControlFlow<Stop> {
-        if self.sweeps() == Break(Stop::NotPaying) {
+        if self.sweeps() == Break(Stop::OutOfPatience) {
             for field in self.format.sizes_and_strings() {
                 self.shortest_prefix(field.slot)?;
             }

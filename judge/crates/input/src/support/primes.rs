@@ -1,6 +1,6 @@
 //! Tells primes from other numbers.
 
-/// The Miller-Rabin test, with bases that make it exact below 2^64.
+/// The Miller-Rabin test, with bases that make it exact. `number` must be from 2 to 2^64 - 1.
 pub fn is_prime(number: u128) -> bool {
     const BASES: [u128; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
     if BASES.iter().any(|base| number.is_multiple_of(*base)) {

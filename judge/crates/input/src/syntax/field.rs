@@ -45,7 +45,7 @@ impl Field {
             .map_or(&self.bounds.high, |it| &it.header.count)
     }
 
-    /// Whether the value says how many there are of something: items, or a string's letters.
+    /// Whether the value counts something: the items of a loop, or a string's letters.
     pub fn is_size_or_string(&self) -> bool {
         self.is_size || self.kind.is_text()
     }

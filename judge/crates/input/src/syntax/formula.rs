@@ -104,26 +104,26 @@ impl Condition {
     /// `None` if a side has no value, or both are too large to compare.
     pub fn holds(&self, values: &SlotTable<i128>) -> Option<bool> {
         let (left, right) = (self.left.value(values)?, self.right.value(values)?);
-        let [one, other] = [left, right].map(|side| Some(Interval::point(side)));
-        (left != right || !is_saturated(left)).then(|| self.compare(one, other))
+        if left == right && is_saturated(left) {
+            return None;
+        }
+        Some(self.compare(Interval::point(left), Interval::point(right)))
     }
 
-    /// Whether the condition can hold for some values within `ranges`.
+    /// Whether the condition can hold for some values within `ranges`. It cannot if `holds` would
+    /// have no answer, as after a division by zero.
     pub fn may_hold(&self, ranges: &SlotTable<Interval>) -> bool {
-        self.compare(
-            Interval::of(&self.left, ranges),
-            Interval::of(&self.right, ranges),
-        )
-    }
-
-    /// Whether some pair of values from the two sides meets the comparison. A side that has no
-    /// value, as after a division by zero, meets none.
-    fn compare(&self, left: Option<Interval>, right: Option<Interval>) -> bool {
-        let (Some(left), Some(right)) = (left, right) else {
+        let range = |side| Interval::of(side, ranges);
+        let (Some(left), Some(right)) = (range(&self.left), range(&self.right)) else {
             return false;
         };
+        let is_too_large = left == right && left.is_point() && is_saturated(left.low);
+        !is_too_large && self.compare(left, right)
+    }
+
+    /// Whether some pair of values from the two sides meets the comparison.
+    fn compare(&self, left: Interval, right: Interval) -> bool {
         match self.comparison {
-            _ if left == right && left.is_point() && is_saturated(left.low) => false,
             CompareOp::Less => left.low < right.high,
             CompareOp::AtMost => left.low <= right.high,
             CompareOp::Equal => left.overlap(right).is_some(),

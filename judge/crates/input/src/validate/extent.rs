@@ -63,7 +63,9 @@ impl Extent {
     }
 
     pub fn merge(&mut self, other: &Extent) {
-        other.spans.iter().for_each(|span| self.add(span.clone()));
+        for span in &other.spans {
+            self.add(span.clone());
+        }
     }
 
     fn add(&mut self, new: FieldSpan) {
@@ -78,7 +80,7 @@ impl Extent {
     }
 }
 
-/// A word has no size, and a string of a fixed length says nothing that its counts do not.
+/// A word has no range to show, and a fixed length only repeats a constant or another field.
 fn is_worth_showing(field: &Field) -> bool {
     match field.kind {
         FieldKind::Word(_) | FieldKind::Index => false,

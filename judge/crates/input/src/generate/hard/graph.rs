@@ -12,7 +12,7 @@ use crate::syntax::{Edge, GraphRules};
 const SHORTCUT_LENGTH: u32 = 10;
 /// One vertex in this many of that graph is a far leaf.
 const VERTICES_PER_FAR_LEAF: u32 = 16;
-/// A shortcut may weigh this much, however small the root of the highest weight is.
+/// A shortcut exceeds the lowest weight by up to the root of the highest, or this if it is more.
 const HEAVY_SHORTCUT: i128 = 1000;
 
 #[derive(Clone, Copy)]

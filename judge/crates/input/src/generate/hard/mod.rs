@@ -9,4 +9,4 @@ mod sequence;
 
 pub use collisions::HashTable;
 pub use graph::HardGraph;
-pub use sequence::{Round, Sequence, ValueList, make_distinct};
+pub use sequence::{LoopPosition, Sequence, ValueList, make_distinct};

@@ -6,19 +6,19 @@ use super::collisions::HashTable;
 use crate::expr::{Interval, multiply};
 use crate::support::is_prime;
 
-/// So many different primes keep a program from remembering its results.
+/// With this many different primes, a program gains little by remembering its last results.
 const MAX_PRIMES: usize = 300;
 
 /// A position within a loop of `count` rounds, from 0.
 #[derive(Clone, Copy)]
-pub struct Round {
+pub struct LoopPosition {
     pub position: i128,
     pub count: i128,
 }
 
-impl Round {
+impl LoopPosition {
     /// The place of a value that is in no loop.
-    pub const ONLY: Round = Round {
+    pub const ONLY: LoopPosition = LoopPosition {
         position: 0,
         count: 1,
     };
@@ -57,12 +57,13 @@ pub enum Sequence {
 #[derive(Clone, Default)]
 pub struct ValueList {
     pub values: Vec<i128>,
+    /// The range and the number of rounds that `values` suit.
     made_for: Option<(Interval, i128)>,
 }
 
 impl Sequence {
-    /// The position at which a list's string starts. A periodic grid is then a chessboard, and every
-    /// other Thue-Morse string is the complement of the first.
+    /// The position in the sequence at which a loop's string of this number starts. The shift makes
+    /// a periodic grid a chessboard, and every second Thue-Morse string the complement of the first.
     pub fn start_of_string(self, string: i128, length: i128) -> i128 {
         match self {
             Sequence::Periodic(_) | Sequence::Consecutive(_) => string,
@@ -72,15 +73,17 @@ impl Sequence {
     }
 
     /// The value for this round, or `None` if it should be drawn as usual.
-    pub fn value(self, range: Interval, round: Round, list: &mut ValueList) -> Option<i128> {
-        let Round { position, count } = round;
+    pub fn value(self, range: Interval, round: LoopPosition, list: &mut ValueList) -> Option<i128> {
+        let LoopPosition { position, count } = round;
+        // A single value cannot follow a pattern, but it can be a prime.
+        if count == 1 && !matches!(self, Sequence::Primes) {
+            return None;
+        }
         let spread =
             |step, steps: i128| range.low + multiply(range.size() - 1, step) / steps.max(1);
         let last = count - 1;
         let value = match self {
             Sequence::Primes => list.cycled(range, round, || highest_primes(range, count))?,
-            // One value makes no sequence.
-            _ if count == 1 => return None,
             Sequence::Rising => spread(position, last),
             Sequence::Falling => spread(last - position, last),
             Sequence::Consecutive(start) => range.low + (start + position) % range.size(),
@@ -107,7 +110,7 @@ impl ValueList {
     fn cycled(
         &mut self,
         range: Interval,
-        round: Round,
+        round: LoopPosition,
         make: impl FnOnce() -> Vec<i128>,
     ) -> Option<i128> {
         let purpose = Some((range, round.count));
@@ -119,18 +122,22 @@ impl ValueList {
 }
 
 /// Raises the second use of a value by 1, the third by 2 and so on, so that keys which collide go on
-/// doing so. Where that is taken, the lowest unused value comes instead. The range must have room.
+/// doing so. If the raised value is taken or out of range, the lowest unused value comes instead.
+/// The range must hold enough values.
 pub fn make_distinct(values: &mut [i128], range: Interval) {
     let mut used = HashSet::with_capacity(values.len());
-    let mut repeats = Vec::from_iter(values.iter_mut().filter(|value| !used.insert(**value)));
-    let mut steps = HashMap::new();
-    repeats.retain_mut(|value| {
-        let step = steps.entry(**value).and_modify(|it| *it += 1).or_insert(1);
-        **value += *step;
-        !(range.holds(**value) && used.insert(**value))
-    });
+    let repeats = Vec::from_iter(values.iter_mut().filter(|value| !used.insert(**value)));
+    let (mut steps, mut unplaced) = (HashMap::new(), Vec::new());
+    for value in repeats {
+        let step = steps.entry(*value).or_insert(0);
+        *step += 1;
+        *value += *step;
+        if !range.holds(*value) || !used.insert(*value) {
+            unplaced.push(value);
+        }
+    }
     let unused = (range.low..=range.high).filter(|value| !used.contains(value));
-    for (repeat, value) in repeats.into_iter().zip(unused) {
+    for (repeat, value) in unplaced.into_iter().zip(unused) {
         *repeat = value;
     }
 }
@@ -159,7 +166,7 @@ mod tests {
             (Sequence::Primes, [5, 3, 2, 5, 3, 2]),
         ] {
             let (range, list) = (Interval::between(1, 6), &mut ValueList::default());
-            let value = |position| sequence.value(range, Round { position, count: 6 }, list);
+            let value = |position| sequence.value(range, LoopPosition { position, count: 6 }, list);
             assert_eq!([0, 1, 2, 3, 4, 5].map(value), expected.map(Some));
         }
     }

@@ -15,10 +15,10 @@ use crate::syntax::Vector;
 const FEW_VERTICES: i128 = 64;
 
 #[derive(Clone, Copy)]
-pub struct Style {
+pub struct PolygonStyle {
     /// Vertices may lie on a line with their neighbours.
     pub collinear: bool,
-    /// Otherwise the polygon is symmetric and touches all four sides of the box.
+    /// A polygon that is not random is symmetric, and touches all four sides of the box.
     pub is_random: bool,
 }
 
@@ -42,7 +42,12 @@ pub fn fits(count: i128, size: Vector, collinear: bool) -> bool {
 }
 
 /// The vertices in counter-clockwise order. `None` only if they do not fit.
-pub fn vertices(count: usize, size: Vector, style: Style, rng: &mut Rng) -> Option<Vec<Vector>> {
+pub fn vertices(
+    count: usize,
+    size: Vector,
+    style: PolygonStyle,
+    rng: &mut Rng,
+) -> Option<Vec<Vector>> {
     if style.collinear && style.is_random {
         // Enlarging a polygon puts that many integer points on each of its edges.
         let corners = 3 + rng.below(count - 2);
@@ -70,11 +75,12 @@ fn strictly_convex(
 ) -> Option<Vec<Vector>> {
     // Random edges of the same direction merge, so more are drawn than are needed. In a tight box
     // no number is enough.
-    let surpluses = [count / 16, count / 2 + 1, count + 2];
-    for surplus in if is_random { &surpluses[..] } else { &[] } {
-        let points = join(random_edges(count + surplus, size, rng));
-        if points.len() >= count {
-            return Some(moved_at_random(some_of(points, count, rng), size, rng));
+    if is_random {
+        for surplus in [count / 16, count / 2 + 1, count + 2] {
+            let points = join(random_edges(count + surplus, size, rng));
+            if points.len() >= count {
+                return Some(moved_at_random(some_of(points, count, rng), size, rng));
+            }
         }
     }
     let edges = stretched(shortest_edges(count, size)?, size);

@@ -51,7 +51,7 @@ impl<'a> FormatGenerator<'a> {
             area = [0, 1].map(|axis| widened(area[axis], bounds[axis]));
         }
         let distribution = self.plan.styles[polygon.x].value;
-        let style = convex::Style {
+        let style = convex::PolygonStyle {
             collinear,
             is_random: !matches!(distribution, Distribution::Low | Distribution::High),
         };

@@ -1,8 +1,9 @@
 //! The kinds of input to generate, and how each has its values drawn.
 //!
-//! A new kind at the full size is a row in `family`, and `pattern` varies those. Any other is a variant of [`Shape`],
-//! with an arm in `DrawStyle::new` and one in `DrawPlan::draw_tree_shape`. `Shape::for_case` decides the bytes of stored cases,
-//! so a new shape cannot join that list without a new `GENERATOR_VERSION`.
+//! A new kind at the full size is a row in `family`, and `pattern` varies those. Any other is a
+//! variant of [`Shape`], with an arm in `DrawStyle::new` and one in `DrawPlan::draw_tree_shape`.
+//! `Shape::for_case` decides the bytes of stored cases, so a new shape cannot join that list
+//! without a new `GENERATOR_VERSION`.
 
 mod family;
 mod pattern;
@@ -94,8 +95,9 @@ pub struct DrawPlan {
     pub styles: Vec<DrawStyle>,
     /// Whether the rounds of a repeat get equal shares of a sum, or the first may take it all.
     pub shares_evenly: bool,
-    /// The form of every tree, unless each draws its own.
+    /// The shape of every tree in a hard family. Elsewhere each tree draws its own.
     pub tree: Option<TreeShape>,
+    /// The hard graph to build, wherever one fits.
     pub graph: Option<HardGraph>,
     pub branches: BranchOrder,
 }
@@ -146,9 +148,9 @@ impl DrawStyle {
             },
             Shape::Mixed => mixed(field, rng),
             Shape::Random | Shape::Hard(_) => plain(Uniform, Uniform),
-            Shape::NearSize(size) if is_size(field) => plain(Almost(size.into()), Uniform),
+            Shape::NearSize(size) if counts_as_size(field) => plain(Almost(size.into()), Uniform),
             Shape::Varied(size) | Shape::NearSize(size) => varied(field, size, rng),
-            Shape::Short(_) if !is_size(field) => mixed(field, rng),
+            Shape::Short(_) if !counts_as_size(field) => mixed(field, rng),
             Shape::Sized(size) | Shape::Short(size) => {
                 let reach = i128::from(size);
                 let value = match field.kind {
@@ -167,7 +169,7 @@ impl DrawPlan {
         if let Shape::Hard(family) = shape {
             return family.plan(format, rng);
         }
-        let sizes = format.fields.iter().filter(|field| is_size(field));
+        let sizes = format.fields.iter().filter(|field| counts_as_size(field));
         let sizes: Vec<_> = sizes.map(|field| field.slot).collect();
         let style = |field| DrawStyle::new(field, shape, &sizes, rng);
         let styles = format.fields.iter().map(style).collect();
@@ -205,8 +207,9 @@ impl DrawPlan {
     }
 }
 
-/// Whether the field is a size in the sense of `Shape`, which is wider than `Field::is_size`.
-pub fn is_size(field: &Field) -> bool {
+/// Whether a shape treats the field as a size. Beyond `Field::is_size`, that takes in summed values
+/// and the strings whose length can vary.
+pub fn counts_as_size(field: &Field) -> bool {
     match field.kind {
         FieldKind::Index => false,
         FieldKind::Text(_) => !field.bounds.is_exact(),
@@ -220,7 +223,7 @@ fn mixed(field: &Field, rng: &mut Rng) -> DrawStyle {
     use SortOrder::{Ascending, Descending};
     let salt = rng.bits();
     let few = |count| Distribution::Few { salt, count };
-    let value = if is_size(field) {
+    let value = if counts_as_size(field) {
         rng.among(&[High, High, High, NearEnds, AnyMagnitude])
     } else {
         rng.among(&[
@@ -247,7 +250,7 @@ fn varied(field: &Field, size: u32, rng: &mut Rng) -> DrawStyle {
     use Distribution::{Few, NearLow, Small, Uniform};
     let extreme = mixed(field, rng);
     let (size, unit, salt) = (i128::from(size), field.kind.unit(), rng.bits());
-    let value = if is_size(field) {
+    let value = if counts_as_size(field) {
         Small(rng.among(&[size, size, size, size / 2 + 1, 2]))
     } else if let FieldKind::Word(_) = field.kind {
         rng.among(&[Uniform, Uniform, extreme.value])

@@ -3,9 +3,9 @@
 
 use super::family::Family;
 use super::planner::is_data;
-use super::{DrawPlan, DrawStyle, is_size};
+use super::{DrawPlan, DrawStyle, counts_as_size};
 use crate::generate::graph::TreeShape;
-use crate::generate::hard::{Round, Sequence};
+use crate::generate::hard::{LoopPosition, Sequence};
 use crate::random::{Distribution, Rng};
 use crate::syntax::{Field, Format, Node, SortOrder};
 
@@ -29,7 +29,7 @@ pub enum BranchOrder {
 }
 
 impl BranchOrder {
-    pub fn branch(self, branches: usize, round: Round, rng: &mut Rng) -> usize {
+    pub fn branch(self, branches: usize, round: LoopPosition, rng: &mut Rng) -> usize {
         match self {
             BranchOrder::Mostly(branch) if !rng.one_in(32) => branch % branches,
             BranchOrder::Random | BranchOrder::Mostly(_) => rng.below(branches),
@@ -55,7 +55,8 @@ impl Pattern {
     pub fn varied(&self, format: &Format, seed: u64) -> Pattern {
         let mut rng = Rng::new(seed);
         let mut plan = self.plan.clone();
-        let is_free = |field: &&Field| is_data(field) || is_size(field) || field.kind.is_text();
+        let is_free =
+            |field: &&Field| is_data(field) || counts_as_size(field) || field.kind.is_text();
         let fields = Vec::from_iter(format.fields.iter().filter(is_free));
         let mut structures = format.all_nodes();
         structures.retain(|node| matches!(node, Node::Either(_) | Node::Graph(_)));
@@ -83,9 +84,9 @@ impl Pattern {
 
 fn vary_field(field: &Field, style: &mut DrawStyle, rng: &mut Rng) {
     use Distribution::{High, One, Root, Small, Uniform};
-    if field.kind.is_text() && (!is_size(field) || rng.below(4) > 0) {
+    if field.kind.is_text() && (!counts_as_size(field) || rng.below(4) > 0) {
         (style.letter, style.letter_sequence) = any_values(rng);
-    } else if is_size(field) {
+    } else if counts_as_size(field) {
         style.value = rng.among(&[High, High, One, Small(3), Root, Uniform]);
     } else {
         (style.value, style.sequence) = any_values(rng);

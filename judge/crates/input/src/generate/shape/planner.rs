@@ -1,7 +1,7 @@
 //! The changes to a plan that the hard families are made of. Each returns whether the format had
 //! anything for it to change. Stored cases depend on them, as they do on the table in `family`.
 
-use super::{DrawPlan, DrawStyle, Shape, is_size};
+use super::{DrawPlan, DrawStyle, Shape, counts_as_size};
 use crate::expr::{Expr, FieldSlot};
 use crate::generate::graph::TreeShape;
 use crate::generate::hard::{HardGraph, HashTable, Sequence};
@@ -20,7 +20,7 @@ pub struct Planner<'a> {
 impl<'a> Planner<'a> {
     pub fn new(shape: Shape, format: &'a Format, rng: &'a mut Rng) -> Self {
         let style = |field: &Field| {
-            let value = if is_size(field) {
+            let value = if counts_as_size(field) {
                 Distribution::High
             } else {
                 Distribution::Uniform
@@ -66,7 +66,12 @@ impl<'a> Planner<'a> {
     /// Puts the first size near the root of its bound. That gives a square grid, a dense graph, or
     /// as many test cases as each has items.
     pub fn square(&mut self) -> bool {
-        let sizes = Vec::from_iter(self.format.fields.iter().filter(|field| is_size(field)));
+        let sizes = Vec::from_iter(
+            self.format
+                .fields
+                .iter()
+                .filter(|field| counts_as_size(field)),
+        );
         let [first, second, ..] = sizes[..] else {
             return false;
         };
@@ -254,7 +259,7 @@ impl<'a> Planner<'a> {
 /// Whether the field is a value that the generator is free to choose, and no size.
 pub fn is_data(field: &Field) -> bool {
     let is_chosen = field.kind.is_number() || matches!(field.kind, FieldKind::Word(_));
-    is_chosen && !is_size(field) && !field.bounds.is_exact()
+    is_chosen && !counts_as_size(field) && !field.bounds.is_exact()
 }
 
 /// Whether the field is a word, or a number such as `type:1..3`, that says what a row means.
