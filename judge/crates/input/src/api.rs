@@ -41,7 +41,7 @@ impl Format {
         self.sizes_and_strings().any(|field| field.name == name)
     }
 
-    /// The least and the greatest value or length of the named field, where the bound is a constant.
+    /// The least and the greatest value or length of the named field, where they are constants.
     pub fn constant_range_of(&self, name: &str) -> [Option<i128>; 2] {
         let is_wanted = |field: &&Field| field.name == name && field.kind.unit() == 1;
         let Some(Field { bounds, .. }) = self.fields.iter().find(is_wanted) else {

@@ -72,7 +72,7 @@ impl FormatParser<'_> {
         Ok((nodes, taken))
     }
 
-    /// Reads the colon, the kind and the options. `elements` is the last dimension, if there is one.
+    /// Reads the colon, the kind and the options. `elements` is the last dimension, if any.
     fn after_dimensions(
         &mut self,
         start: usize,

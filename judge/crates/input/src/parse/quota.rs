@@ -87,8 +87,8 @@ impl FormatParser<'_> {
         Ok(())
     }
 
-    /// Takes the open quotas of a repeat that has just ended, which is their scope. Its quotas start
-    /// at `first_quota`, and its fields at `first_slot`.
+    /// Takes the open quotas of a repeat that has just ended, which is their scope. Its quotas
+    /// start at `first_quota`, and its fields at `first_slot`.
     pub(super) fn close_quotas(
         &mut self,
         first_quota: usize,

@@ -84,8 +84,8 @@ fn set_capacities() -> Vec<(i128, i128)> {
         .collect()
 }
 
-/// Python uses open addressing: it probes slot after slot, in an order that the key decides. Each of
-/// these keys fills one slot that the last key would probe, and the last key is then repeated.
+/// Python uses open addressing: it probes slot after slot, in an order that the key decides. Each
+/// of these keys fills one slot that the last key would probe, and the last key is then repeated.
 fn probed_slots(
     range: Interval,
     count: i128,

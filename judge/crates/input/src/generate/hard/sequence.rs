@@ -63,7 +63,7 @@ pub struct ValueList {
 
 impl Sequence {
     /// The position in the sequence at which a loop's string of this number starts. The shift makes
-    /// a periodic grid a chessboard, and every second Thue-Morse string the complement of the first.
+    /// a periodic grid a chessboard, and every second Thue-Morse string the first's complement.
     pub fn start_of_string(self, string: i128, length: i128) -> i128 {
         match self {
             Sequence::Periodic(_) | Sequence::Consecutive(_) => string,

@@ -56,7 +56,7 @@ impl<'a> Planner<'a> {
         )
     }
 
-    /// Where lists share a sum and are not test cases, the first lists take as much of it as they can.
+    /// Where lists share a sum and are not test cases, the first lists take all that they can.
     pub fn long_lists(&mut self) -> bool {
         let has_lists = counts_of_summed(self.format).len() > test_counts(self.format).len();
         self.plan.shares_evenly = !has_lists;
