@@ -9,12 +9,13 @@ mod generate;
 mod git;
 mod identity;
 mod new;
+mod reference_flags;
 mod starter_cases;
 
 pub use add::{
     CheckerTestFiles, NewCase, add, add_beside, add_checker_test, damaged_output, free_case,
     new_case_id, next_case_in_mine, paths_beside, refuse_taken, store_if_valid,
 };
-pub use check::check;
+pub use check::{check, rests_on_doubtful_format};
 pub use generate::generate;
 pub use new::{ProblemKind, STARTER_LANGUAGES, create_problem, create_tool};

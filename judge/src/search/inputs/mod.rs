@@ -28,6 +28,7 @@ use judge_input::{Dictionary, Format, Guess, Reach, Unread};
 
 use super::oracle::{Candidate, CandidateKind, FormatOrigin, Oracle, Promises};
 use super::{ShouldStop, ShowProgress};
+use crate::setter::rests_on_doubtful_format;
 use calibrate::Calibration;
 use from_programs::ProgramSource;
 
@@ -387,18 +388,15 @@ impl<'a> Inputs<'a> {
 
     /// Why a new input may be invalid, and so must not become a case. It ends with the remedy.
     pub fn doubt(&self) -> Option<&'static str> {
-        if self.validation.has_programs() || !self.is_format_based() {
-            return None;
-        }
-        match (&self.calibration, self.format()) {
-            (Some(calibration), _) => (!calibration.guess.is_stated_whole()).then_some(
+        if let Some(guess) = self.unvalidated_guess() {
+            return (!guess.is_stated_whole()).then_some(
                 "only a guess at the format says what is valid; \
                  give a validator, or keep a format with `judge format --save` and correct it",
-            ),
-            (None, format) => format?
-                .has_doubts_in_comments()
-                .then_some("the format's comments say what is in doubt, so settle and delete them"),
+            );
         }
+        // This holds of a generator's inputs too, since they are shrunk within the format.
+        rests_on_doubtful_format(&self.validation)
+            .then_some("the format's comments say what is in doubt, so settle and delete them")
     }
 
     pub fn is_validity_a_guess(&self) -> bool {

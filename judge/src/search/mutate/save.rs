@@ -60,6 +60,10 @@ pub fn save_inputs(
         Err(error) => return vec![error],
     };
     let store = |text: &str| {
+        if has_lost_bytes(text) {
+            let message = "an input was not stored, since it is not UTF-8 text";
+            return Err(Error::at(&problem.origin().path, message));
+        }
         let new = NewCase {
             has_blank_answer: false,
             name: name.to_owned(),
@@ -80,6 +84,11 @@ pub fn save_inputs(
         }
     }
     errors
+}
+
+/// The report holds an input as text, in which U+FFFD stands for any bytes that were not UTF-8.
+fn has_lost_bytes(text: &str) -> bool {
+    text.contains(char::REPLACEMENT_CHARACTER)
 }
 
 /// Stores the case with the first free number after its name, and returns its id.
@@ -117,5 +126,17 @@ fn case_paths(problem: &Problem, id: &Id) -> Result<CasePaths> {
             Err(Error::at(&problem.origin().path, message)
                 .remedy("leave out --save; --json has the inputs"))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use judge_base::model::ClosingInput;
+
+    #[test]
+    fn an_input_that_the_report_has_altered_is_told_from_the_others() {
+        assert!(has_lost_bytes(&ClosingInput::of(b"a\xff\n").text));
+        assert!(!has_lost_bytes(&ClosingInput::of("é\n".as_bytes()).text));
     }
 }

@@ -162,7 +162,10 @@ impl StressJob {
     ) -> Result<Inputs<'a>> {
         if self.statement.is_some() {
             // What the problem's own format forbids is no input, whatever a statement leaves out.
-            if format_of(problem)?.is_none_or(|format| format.has_doubts_in_comments()) {
+            let is_settled = format_of(problem)?.is_some_and(|it| !it.has_doubts_in_comments());
+            // A subtask's limits can only narrow the problem's own format.
+            let has_limits = self.subtask.as_ref().and_then(Subtask::narrowing).is_some();
+            if !is_settled && !has_limits {
                 return Inputs::by_guess(session, problem);
             }
             notes.push(

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::text::{Converter, written_out};
-use super::{NewCase, literal, new_case_id};
+use super::{NewCase, literal, new_case_id, refuse_taken};
 use judge_base::model::paths::{display_path, stem_of};
 use judge_base::model::{Code, Context, Error, Finding, Origin, Problem, Result};
 use judge_base::read::{Cleaned, Cleaning};
@@ -87,6 +87,10 @@ pub fn add_beside(
             }
             None => {}
         }
+    }
+    // A stray `NAME.out` would be taken for the answer.
+    if new.answer.is_none() && !new.force {
+        refuse_taken(&answers_beside(input))?;
     }
     let cleaning = Cleaning::of_stored(problem.is_raw());
     let mut contents = Vec::new();

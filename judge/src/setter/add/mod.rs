@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use self::text::normalised;
 use super::identity::input_identity;
-use super::starter_cases;
+use super::{reference_flags, starter_cases};
 use judge_base::model::paths::display_path;
 use judge_base::model::text::listed;
 use judge_base::model::units::show_number;
@@ -130,6 +130,9 @@ pub fn add(session: &Session, problem: &Problem, new: NewCase) -> Result<Vec<Fin
     findings.push(Code::Stored.about(&id, message));
     for backup in backups {
         findings.push(Code::BackedUp.about(&id, backup));
+    }
+    if answer.is_some() {
+        findings.extend(reference_flags::warning(problem));
     }
     if validation.is_empty() {
         let message = "the input was not validated: problem.toml has no [input]";

@@ -10,6 +10,12 @@ use judge_base::model::{Code, Finding, Id, Problem, Result};
 use judge_engine::Validation;
 use judge_input::{Coverage, Format};
 
+/// Whether only a saved format says what is valid, and its comments say that it is still a guess.
+pub fn rests_on_doubtful_format(validation: &Validation) -> bool {
+    let format = validation.format.as_ref();
+    format.is_some_and(Format::has_doubts_in_comments) && !validation.has_programs()
+}
+
 pub fn check_validity(context: &CheckContext) -> Result<Vec<Finding>> {
     let (session, problem, cases) = (context.session, context.problem, context.cases);
     let validation = Validation::new(session, problem)?;
@@ -23,8 +29,7 @@ pub fn check_validity(context: &CheckContext) -> Result<Vec<Finding>> {
         findings.push(Code::ValidatorMissing.says("nothing validates the inputs"));
         return Ok(findings);
     }
-    let format = validation.format.as_ref();
-    if format.is_some_and(Format::has_doubts_in_comments) && !validation.has_programs() {
+    if rests_on_doubtful_format(&validation) {
         let message = "only a format that is in doubt validates the inputs: \
                        settle what its comments say, and delete them";
         findings.push(Code::ValidatorMissing.says(message));
@@ -48,6 +53,7 @@ pub fn check_validity(context: &CheckContext) -> Result<Vec<Finding>> {
     findings.extend(faults_or(invalid, success));
     findings.extend(validators::run_tests(context, &validation)?);
     findings.extend(validators::check_strictness(context, &validation, &valid)?);
+    let format = validation.format.as_ref();
     let unreached = format.map_or(Vec::new(), |format| format.unreached(&coverage));
     findings.extend(unreached.iter().map(|text| Code::BoundUnreached.says(text)));
     findings.extend(subtask_cases::check(context, &validation, &unreached)?);

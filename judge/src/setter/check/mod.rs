@@ -19,6 +19,8 @@ mod test_files;
 mod time_limit;
 mod validators;
 
+pub use inputs::rests_on_doubtful_format;
+
 use serde::{Deserialize, Serialize};
 
 use super::starter_cases;

@@ -16,7 +16,7 @@ pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
     }
     let mut findings = Vec::new();
     let ids = || problem.cases().iter().map(|case| &case.id);
-    let is_sample = |id: &Id| id.starts_with(SAMPLES);
+    let is_sample = |id: &Id| id.is_within(SAMPLES);
     if !ids().any(is_sample) {
         findings.push(Code::SamplesMissing.says("there are no samples: no case lies in sample/"));
     }

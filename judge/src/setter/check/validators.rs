@@ -16,6 +16,10 @@ const MAX_DAMAGED_BYTES: u64 = 1 << 20;
 /// A test input reaches the validators as raw bytes, since cleaning could mend its flaw.
 const RAW: bool = true;
 
+const JUNK: &str = "junk";
+const JUNK_AFTER_END: &str = "junk after the end";
+const LEADING_ZERO: &str = "a leading zero";
+
 /// Validates the inputs that the problem marks as invalid or as valid.
 pub fn run_tests(context: &CheckContext, validation: &Validation) -> Result<Vec<Finding>> {
     let (session, problem) = (context.session, context.problem);
@@ -79,16 +83,30 @@ fn damaged(input: &[u8]) -> Vec<(&'static str, Vec<u8>)> {
     let number_start = number.map(|word| word.as_ptr().addr() - input.as_ptr().addr());
     let end = Some(input.len());
     let all = [
-        ("junk", Some(b"?! %s\n-\n".to_vec())),
-        ("junk after the end", inserted(end, b"?! %s\n")),
+        (JUNK, Some(b"?! %s\n-\n".to_vec())),
+        (JUNK_AFTER_END, inserted(end, b"?! %s\n")),
         ("a space at the start", inserted(Some(0), b" ")),
         ("a space at a line's end", inserted(first(b'\n'), b" ")),
         ("a doubled space", inserted(first(b' '), b" ")),
-        ("a leading zero", inserted(number_start, b"0")),
+        (LEADING_ZERO, inserted(number_start, b"0")),
     ];
     all.into_iter()
         .filter_map(|(flaw, text)| Some((flaw, text?)))
         .collect()
+}
+
+/// Sums up these flaws, as in "junk and stray spaces".
+fn kinds_of_flaw(flaws: &[(&str, Vec<u8>)]) -> String {
+    let mut kinds = Vec::from_iter(flaws.iter().map(|(flaw, _)| match *flaw {
+        JUNK | JUNK_AFTER_END => "junk",
+        LEADING_ZERO => "leading zeros",
+        _ => "stray spaces",
+    }));
+    kinds.dedup();
+    match &kinds[..] {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => kinds.concat(),
+    }
 }
 
 /// One of the smallest cases and its text. A case with a space is preferred, since it can take more
@@ -133,6 +151,9 @@ pub fn check_strictness(
     if let Some(format) = &validation.format {
         flaws.retain(|(_, text)| !format.accepts(text));
     }
+    if flaws.is_empty() {
+        return Ok(Vec::new());
+    }
     let accepted = session.map(&flaws, |worker, (_, text)| {
         let file = session.scratch.write(text.as_slice())?;
         let case = &Case {
@@ -146,12 +167,13 @@ pub fn check_strictness(
     // `accepted[flaw][program]` says whether that validator accepts that flaw.
     let accepted: Vec<Vec<bool>> = accepted.into_iter().collect::<Result<_>>()?;
 
+    let refused = kinds_of_flaw(&flaws);
     let finding = |(program, name): (usize, &String)| {
         let mut missed = Vec::from_iter(flaws.iter().zip(&accepted));
         missed.retain(|(_, by)| by[program]);
         let listed = Vec::from_iter(missed.iter().map(|((flaw, _), _)| *flaw)).join(", ");
         let message = if missed.is_empty() {
-            format!("{name} refuses junk, stray spaces and leading zeros")
+            format!("{name} refuses {refused}")
         } else if validation.format.is_some() {
             format!("{name} accepts {listed}; the format refuses that")
         } else if missed.iter().all(|(_, by)| by.contains(&false)) {
@@ -168,6 +190,13 @@ pub fn check_strictness(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_the_flaws_that_were_tried_are_named() {
+        let kinds = |input: &str| kinds_of_flaw(&damaged(input.as_bytes()));
+        assert_eq!(kinds("1 2\n"), "junk, stray spaces and leading zeros");
+        assert_eq!(kinds("abc\n"), "junk and stray spaces");
+    }
 
     #[test]
     fn an_input_gets_each_flaw_that_it_has_a_place_for() {

@@ -12,7 +12,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 
-use super::{git, starter_cases};
+use super::{git, reference_flags, starter_cases};
 use judge_base::model::paths::display_path;
 use judge_base::model::text::natural_order;
 use judge_base::model::{Case, CaseSpec, Code, Context, Finding, Id, Problem, Result};
@@ -105,6 +105,10 @@ pub fn generate(
         }
     }
     findings.extend(summary(&changes));
+    let is_answered = |change| !matches!(change, Change::None | Change::Removed);
+    if changes.iter().any(|(_, change)| is_answered(*change)) {
+        findings.extend(reference_flags::warning(problem));
+    }
     let mut remarks: Vec<_> = remarked.try_iter().collect();
     remarks.sort_by(|a, b| natural_order(&a.subject, &b.subject));
     findings.extend(remarks);
