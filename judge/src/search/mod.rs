@@ -1,4 +1,4 @@
-//! The search for inputs on which programs fail, and the two commands that are built on it.
+//! The search for inputs on which programs fail, and the commands that are built on it.
 //!
 //! A *suspect* is a program under test, and the *reference* is the one whose answers are taken as
 //! right. Start with `stress`, which uses the shared parts in order:
@@ -10,7 +10,8 @@
 //! - `shrink` makes a failing input small.
 //!
 //! `stress` has one suspect. `mutate` has many: copies of a right solution with one mistake each.
-//! `attack` is `stress` for each solution of a problem in turn.
+//! `attack` is `stress` for each solution of a problem in turn. Those two store what they find
+//! through `numbered_cases`.
 
 mod attack;
 mod batches;
@@ -18,6 +19,7 @@ mod inputs;
 mod large;
 mod literals;
 mod mutate;
+mod numbered_cases;
 mod oracle;
 mod shrink;
 mod stress;
@@ -28,7 +30,8 @@ pub use attack::{
 pub use batches::{Budget, Strictness};
 pub use inputs::subtask_for;
 pub use large::{Growth, SlowestInput};
-pub use mutate::{MutateJob, TimeBudget, check_save_name, save_inputs, solutions_to_mutate};
+pub use mutate::{MutateJob, TimeBudget, save_inputs, solutions_to_mutate};
+pub use numbered_cases::check_save_name;
 pub use oracle::{Counterexample, Fault, Misfit};
 pub use stress::{FoundFailure, SearchReach, StressJob, StressResult};
 

@@ -1,11 +1,11 @@
 //! Damages a right output in small ways, to test a checker. A *token* is a run of anything but white
 //! space.
 
-use std::io::Read;
 use std::ops::Range;
+use std::path::Path;
 
-use judge_base::model::{Case, CaseResult, Context, Result, Verdict};
-use judge_base::read;
+use super::case_files::stored_start;
+use judge_base::model::{Case, CaseResult, Result, Verdict};
 use judge_engine::generate::Reference;
 use judge_engine::{Jury, Output, Worker};
 
@@ -40,12 +40,8 @@ pub fn right_output(
     worker: &mut Worker,
     case: &Case,
 ) -> Result<Option<(Vec<u8>, CaseResult)>> {
-    let accepted = |worker: &mut Worker, file: &std::path::Path| -> Result<_> {
-        let mut bytes = Vec::new();
-        let text = read::stored_text(file, jury.problem.is_raw())?;
-        text.take(MAX_OUTPUT_BYTES + 1)
-            .read_to_end(&mut bytes)
-            .at(file)?;
+    let accepted = |worker: &mut Worker, file: &Path| -> Result<_> {
+        let bytes = stored_start(file, jury.problem.is_raw(), MAX_OUTPUT_BYTES + 1)?;
         if bytes.len() as u64 > MAX_OUTPUT_BYTES {
             return Ok(None);
         }
@@ -67,7 +63,7 @@ pub fn right_output(
 
 /// Every damaged copy of the output, in a fixed order. No two are the same.
 pub fn damaged(output: &[u8]) -> Vec<(DamageKind, Vec<u8>)> {
-    let text = Tokens::of(output);
+    let text = OutputTokens::of(output);
     let copies = [
         text.repeated(),
         Vec::from_iter(text.places().map(|at| text.without(at))),
@@ -86,12 +82,12 @@ pub fn damaged(output: &[u8]) -> Vec<(DamageKind, Vec<u8>)> {
     all
 }
 
-struct Tokens<'a> {
+struct OutputTokens<'a> {
     text: &'a [u8],
     spans: Vec<Range<usize>>,
 }
 
-impl<'a> Tokens<'a> {
+impl<'a> OutputTokens<'a> {
     fn of(text: &'a [u8]) -> Self {
         let tokens = text
             .split(u8::is_ascii_whitespace)
@@ -124,15 +120,10 @@ impl<'a> Tokens<'a> {
     }
 
     fn with_each(&self, tokens: Range<usize>, new: impl Fn(&[u8]) -> Vec<u8>) -> Vec<u8> {
-        let (mut text, mut copied) = (Vec::new(), 0);
+        let (mut text, mut copied) = (Vec::<u8>::new(), 0);
         for span in &self.spans[tokens] {
-            text.extend(
-                [
-                    &self.text[copied..span.start],
-                    &new(&self.text[span.clone()]),
-                ]
-                .concat(),
-            );
+            text.extend(&self.text[copied..span.start]);
+            text.extend(new(&self.text[span.clone()]));
             copied = span.end;
         }
         [&text, &self.text[copied..]].concat()
@@ -164,6 +155,8 @@ impl<'a> Tokens<'a> {
         at - before..at + 1 + (at..).take_while(continues).count()
     }
 
+    /// Copies in which a list is filled with its least token or with one of the `places`, and copies
+    /// in which one token repeats its nearest different neighbour.
     fn repeated(&self) -> Vec<Vec<u8>> {
         let lists = Vec::from_iter(self.places().map(|at| (at, self.list_around(at))));
         let whole = lists
@@ -238,13 +231,14 @@ fn changed(token: &[u8]) -> Vec<u8> {
     let new = match (integer(token), decimal) {
         (Some(value), _) => (value + 1).to_string(),
         (_, Some(value)) => format!("{:.6}", value + value.abs().max(1.0)),
-        // One new character could be a picture's second colour.
-        _ => "?!"
-            .chars()
-            .zip(text.chars())
-            .map(|it| it.0)
-            .chain(text.chars().skip(2))
-            .collect(),
+        // Two characters change, since a checker could take one new one for a picture's other colour.
+        _ => {
+            let replaced = text.chars().take(2).count();
+            "?!".chars()
+                .take(replaced)
+                .chain(text.chars().skip(2))
+                .collect()
+        }
     };
     new.into_bytes()
 }

@@ -12,14 +12,14 @@ use judge_base::testdata::lock::GeneratedLock;
 use judge_engine::generate::{Reference, stored_hash};
 use judge_engine::{Jury, Validation};
 
-/// The starter's cases that nobody has rewritten, wholly or in part.
-struct Remains {
+/// The starter's cases whose answers are still those that `judge new` wrote.
+struct RemainingCases {
     untouched: Vec<Case>,
     /// A person has replaced the input, and left the starter's answer beside it.
     with_new_input: Vec<Case>,
 }
 
-impl Remains {
+impl RemainingCases {
     fn of(jury: &Jury, lock: &GeneratedLock) -> Result<Self> {
         let problem = jury.problem;
         let (mut untouched, mut with_new_input) = (Vec::new(), Vec::new());
@@ -48,7 +48,7 @@ impl Remains {
         })
     }
 
-    fn are_outlived(&self, jury: &Jury, reference: &Reference) -> Result<bool> {
+    fn no_longer_fit(&self, jury: &Jury, reference: &Reference) -> Result<bool> {
         let (session, problem) = (jury.session, jury.problem);
         let (validation, worker) = (Validation::new(session, problem)?, &mut session.worker());
         for case in &self.untouched {
@@ -74,8 +74,8 @@ impl Remains {
     }
 }
 
-/// The lock and the reference, if the starter has left any case. Whatever keeps either from being
-/// had is reported by the work that needs it.
+/// The lock and the reference, if the starter has left any case. An error is ignored here, since the
+/// work that needs the lock or the reference reports it.
 fn lock_and_reference(jury: &Jury) -> Option<(GeneratedLock, Reference)> {
     let lock = GeneratedLock::read(jury.problem).ok();
     let lock = lock.filter(|lock| !lock.starter.is_empty())?;
@@ -91,11 +91,11 @@ pub fn advice(jury: &Jury) -> Result<Vec<Finding>> {
     let Some((lock, reference)) = lock_and_reference(jury) else {
         return Ok(Vec::new());
     };
-    let remains = Remains::of(jury, &lock)?;
-    if !remains.are_outlived(jury, &reference)? {
+    let remaining = RemainingCases::of(jury, &lock)?;
+    if !remaining.no_longer_fit(jury, &reference)? {
         return Ok(Vec::new());
     }
-    let ids = ids(&remains.untouched);
+    let ids = ids(&remaining.untouched);
     let message = format!("left from the starter: {}; run `judge gen`", listed(&ids));
     Ok(vec![Code::StarterOutlived.about_all(&ids, message)])
 }
@@ -105,23 +105,23 @@ pub fn retire(jury: &Jury) -> Result<Vec<Finding>> {
     let Some((mut lock, reference)) = lock_and_reference(jury) else {
         return Ok(Vec::new());
     };
-    let (problem, remains) = (jury.problem, Remains::of(jury, &lock)?);
+    let (problem, remaining) = (jury.problem, RemainingCases::of(jury, &lock)?);
     let mut findings = Vec::new();
-    if remains.are_outlived(jury, &reference)? {
-        for case in &remains.untouched {
+    if remaining.no_longer_fit(jury, &reference)? {
+        for case in &remaining.untouched {
             for file in [&case.input].into_iter().chain(&case.answer) {
                 fs::remove_file(file).at(file)?;
             }
             lock.starter.remove(case.id.as_str());
         }
-        let ids = ids(&remains.untouched);
+        let ids = ids(&remaining.untouched);
         let mut message = format!("removed the starter's cases: {}", listed(&ids));
         if ids.iter().any(|id| id.is_within(SAMPLES)) {
             message += "\n`judge add` stores a sample of your own";
         }
         findings.push(Code::Removed.about_all(&ids, message));
     }
-    for case in &remains.with_new_input {
+    for case in &remaining.with_new_input {
         let (id, worker) = (&case.id, &mut jury.session.worker());
         let validation = Validation::new(jury.session, problem)?;
         if validation

@@ -15,8 +15,8 @@ pub struct LackingFailure {
     pub subtask: Option<Id>,
 }
 
-/// The failures whose lack may be why the result is not as expected. There are none if the solution
-/// does worse than it should, since no case could mend that.
+/// The failures that new cases would have to cause, for the result to be as expected. There are none
+/// if the solution does worse than it should, since no new case could change that.
 pub fn lacking_failures(
     expectation: &Expectation,
     result: &SolutionResult,
@@ -38,7 +38,7 @@ pub fn lacking_failures(
         }
     };
 
-    // A failure within a subtask may also be the one that the whole lacks, so these come first.
+    // Subtasks come first, since a failure in one may also satisfy a rule for the whole problem.
     for each in &expectation.groups {
         let is_passed = result_in(&each.group).is_some_and(|it| it.verdict == Verdict::Accepted);
         if must_fail(&each.rule) && is_passed {
@@ -77,8 +77,20 @@ pub fn lacking_failures(
     lacking
 }
 
+/// The verdicts that the solution must get on no input. AC stands for an accepted output that loses
+/// points.
+pub fn forbidden(expectation: &Expectation) -> Verdicts {
+    if !expectation.is_right() {
+        Verdicts::FAILURES.without(permitted(expectation, None))
+    } else if expectation.states_score() {
+        Verdicts::FAILURES
+    } else {
+        Verdicts::ANY
+    }
+}
+
 /// The verdicts that the solution may get on a new case, in this subtask or in none.
-pub fn permitted(expectation: &Expectation, subtask: Option<&Id>) -> Verdicts {
+fn permitted(expectation: &Expectation, subtask: Option<&Id>) -> Verdicts {
     let general = expectation.rules.iter().filter(|rule| rule.scope.is_none());
     let groups = expectation.groups.iter();
     let own = groups.filter(|each| Some(&each.group) == subtask);

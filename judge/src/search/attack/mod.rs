@@ -14,17 +14,16 @@ use std::time::Duration;
 
 use judge_base::model::{
     Error, Id, Problem, ProblemResult, Program, Result, Solution, SolutionResult, Subtask, Verdict,
-    Verdicts,
 };
 use judge_engine::{Assignment, Cases, JudgingSettings, Session, Silent};
 
-use super::mutate::check_save_name;
+use super::numbered_cases::check_save_name;
 use super::oracle::{Aim, Fault};
 use super::stress::{StressJob, StressResult};
 use super::{ShowProgress, subtask_for};
 use lacks::LackingFailure;
 
-/// A timeout is worth a case if it lasts this many times the limit, which `check` calls safe.
+/// A timeout is stored only if the run needs this many times the limit, which `check` calls safe.
 pub const TIMEOUT_MARGIN: f64 = 1.5;
 
 pub struct Attack<'a> {
@@ -148,13 +147,12 @@ impl AttackRun<'_> {
         if session.is_cancelled() {
             return Ok(Vec::new());
         }
-        let failing = judgement
-            .warnings
-            .into_iter()
-            .filter(|it| it.fails_run(false));
-        let mut errors = (judgement.errors.into_iter()).chain(failing.map(|it| it.into_error()));
-        if let Some(error) = errors.next() {
+        if let Some(error) = judgement.errors.into_iter().next() {
             return Err(error);
+        }
+        let mut warnings = judgement.warnings.into_iter();
+        if let Some(warning) = warnings.find(|it| it.fails_run(false)) {
+            return Err(warning.into_error());
         }
         let ProblemResult {
             time_limit_ms,
@@ -189,15 +187,14 @@ impl AttackRun<'_> {
                 .seek_cases(solution, judged)
                 .map(AttackOutcome::LetThrough);
         }
-        let mut forbidden = Verdicts::FAILURES.without(lacks::permitted(expectation, None));
-        if expectation.is_right() && expectation.states_score() {
-            forbidden = Verdicts::FAILURES;
-        } else if expectation.is_right() {
-            forbidden = Verdicts::ANY;
-        } else if expectation.should_fail() || expectation.states_score() {
-            return Ok(AttackOutcome::Caught);
-        } else if forbidden.is_empty() || judged.verdict == Verdict::CompileError {
-            return Ok(AttackOutcome::Unconstrained);
+        let forbidden = lacks::forbidden(expectation);
+        if !expectation.is_right() {
+            if expectation.should_fail() || expectation.states_score() {
+                return Ok(AttackOutcome::Caught);
+            }
+            if forbidden.is_empty() || judged.verdict == Verdict::CompileError {
+                return Ok(AttackOutcome::Unconstrained);
+            }
         }
         let aim = Aim {
             verdicts: forbidden,
@@ -245,17 +242,13 @@ impl AttackRun<'_> {
             };
             let search = self.seek_case(solution, sought)?;
             let is_found = search.result.failure.is_some();
-            let saved = match &search.saved {
-                Saved::As(id) => Some(id.clone()),
-                _ => None,
-            };
             searches.push(search);
-            if let Some(id) = saved {
-                self.saved.push(id);
+            if let Some(Saved::As(id)) = searches.last().map(|search| &search.saved) {
+                self.saved.push(id.clone());
                 self.reloaded = Some((self.attack.reload)()?);
                 self.judge_again(solution, judged)?;
             } else if is_found {
-                // What else is lacking depends on this input, which is no case.
+                // The input was not stored, so nothing shows what would still be lacking with it.
                 break;
             }
         }

@@ -3,8 +3,8 @@
 use judge_base::model::{Id, Problem, Protocol, Result, Subtask};
 use judge_engine::{Jury, Output, Session, Validation};
 
-use crate::search::inputs::has_own_generator;
-use crate::search::mutate::store_numbered;
+use crate::search::inputs::{allows_every_input, has_own_generator};
+use crate::search::numbered_cases::{first_id, store_numbered};
 use crate::search::oracle::Counterexample;
 use crate::search::stress::StressResult;
 use crate::setter::NewCase;
@@ -18,16 +18,8 @@ pub fn usual_subtask<'a>(problem: &'a Problem, save_as: Option<&str>) -> Option<
     named.or(widest).or(subtasks.declared.last())
 }
 
-fn allows_every_input(subtask: &Subtask) -> bool {
-    subtask.limits.as_deref() == Some(&[])
-}
-
-fn first_id(name: &str) -> Id {
-    Id::new(format!("{name}-1"))
-}
-
-/// The name for a case that must count in the subtask. If a case called `name` would not, or might
-/// break the limits of its own folder, the last part of that name goes into the subtask's folder.
+/// The name for a case that must count in the subtask. It is `name`, unless such a case would not
+/// count there or might break the limits of its own folder. It then moves to the subtask's folder.
 pub fn name_within(problem: &Problem, name: &str, subtask: Option<&Subtask>) -> String {
     let Some(subtask) = subtask else {
         return name.to_owned();
@@ -42,8 +34,8 @@ pub fn name_within(problem: &Problem, name: &str, subtask: Option<&Subtask>) -> 
     format!("{folder}/{last_part}")
 }
 
-/// Why nothing shows the input to be a valid case of the subtask, if nothing does. `is_users_source`
-/// says that the user gave the format or the generator.
+/// The reason to doubt that the input is a valid case of the subtask, if there is one.
+/// `is_users_source` says that the user gave the format or the generator.
 pub fn doubt(
     session: &Session,
     problem: &Problem,
@@ -76,10 +68,8 @@ pub fn store(
     result: &StressResult,
     found: &Counterexample,
 ) -> Result<Id> {
-    let (jury, validation) = (
-        Jury::new(session, problem)?,
-        Validation::new(session, problem)?,
-    );
+    let jury = Jury::new(session, problem)?;
+    let validation = Validation::new(session, problem)?;
     let mut answer = None;
     if problem.authoring().reference.is_none() {
         answer = found.answer.clone().map(Output::of_bytes);

@@ -32,9 +32,9 @@ pub struct SearchResult {
     pub failures: Vec<Option<Failure>>,
     /// How many distinct valid inputs the suspects were judged on.
     pub valid_inputs: u64,
-    /// What the inputs held on which the suspects ran.
+    /// The range of each field over the inputs on which the suspects ran.
     pub tried: Extent,
-    /// How many more inputs they passed, which slow validators did not see.
+    /// How many more inputs they passed, which the slow validators were not shown.
     unvalidated_inputs: u64,
     /// The inputs that a validator refused.
     invalid: Skipped,

@@ -257,8 +257,11 @@ impl TrialRunner<'_> {
                     if position > 0 && (self.should_stop)() {
                         break;
                     }
-                    let found = self.oracle.judge(worker, self.suspects[suspect], &solved)?;
-                    failures.extend(found.map(|found| failure(suspect, found)));
+                    if let Some(found) =
+                        self.oracle.judge(worker, self.suspects[suspect], &solved)?
+                    {
+                        failures.push(failure(suspect, found));
+                    }
                 }
             }
             // The reference's failure is filed under the first suspect. Only a strict search

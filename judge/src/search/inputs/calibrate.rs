@@ -8,7 +8,7 @@
 use judge_base::model::GuessedFormat;
 use judge_engine::{Pool, Validation, Worker};
 use judge_input::Assumption::{LowerBound, Rule, UpperBound};
-use judge_input::{Assumption, Dictionary, Format, Guess, round_numbers};
+use judge_input::{Assumption, Dictionary, Guess, round_numbers};
 
 use crate::search::ShouldStop;
 
@@ -77,14 +77,14 @@ impl Calibration {
             let rulings = pool.map(
                 &guess.written.assumptions,
                 |worker, (assumption, current)| {
-                    let mut probe = Probe {
+                    let mut test = AssumptionTest {
                         guess,
                         assumption,
                         stored,
                         is_valid: &mut |input| is_valid(worker, input),
                         should_stop,
                     };
-                    Some((assumption.clone(), probe.ruling(question, *current)?))
+                    Some((assumption.clone(), test.ruling(question, *current)?))
                 },
             );
             self.guess.overrule(rulings.into_iter().flatten().collect());
@@ -110,7 +110,7 @@ enum Question {
 }
 
 /// Puts one assumption to the validators.
-struct Probe<'a> {
+struct AssumptionTest<'a> {
     guess: &'a Guess,
     assumption: &'a Assumption,
     stored: &'a [Vec<u8>],
@@ -118,7 +118,7 @@ struct Probe<'a> {
     should_stop: ShouldStop<'a>,
 }
 
-impl Probe<'_> {
+impl AssumptionTest<'_> {
     /// The value with which to overrule the assumption, or `None` if the guess stands.
     fn ruling(&mut self, question: Question, current: i128) -> Option<i128> {
         if (self.should_stop)() {
@@ -133,24 +133,16 @@ impl Probe<'_> {
         }
     }
 
-    fn overruled_with(&self, value: i128) -> Option<Format> {
-        Some(
-            self.guess
-                .overruled(&[(self.assumption.clone(), value)])?
-                .format,
-        )
-    }
-
     fn can_break_rule(&mut self) -> bool {
         const VARIATIONS: u64 = 200;
         const SIZE_LIMIT: i128 = 20;
-        let Some(looser) = self.overruled_with(NO_VALUE) else {
+        let Some(looser) = self.guess.overruled(&[(self.assumption.clone(), NO_VALUE)]) else {
             return false;
         };
         let no_words = Dictionary::default();
         (0..VARIATIONS)
             .zip(self.stored.iter().cycle())
-            .filter_map(|(seed, input)| looser.vary(input, seed, &no_words, SIZE_LIMIT))
+            .filter_map(|(seed, input)| looser.format.vary(input, seed, &no_words, SIZE_LIMIT))
             .filter(|input| !self.guess.format.accepts(input))
             .take(INPUTS_PER_RULE)
             .any(|input| (self.is_valid)(&input))
@@ -239,7 +231,7 @@ mod tests {
         for question in [Question::Rules, first, later] {
             let assumptions = guess.written.assumptions.iter();
             let rulings = assumptions.filter_map(|(assumption, current)| {
-                let mut probe = Probe {
+                let mut test = AssumptionTest {
                     guess: &guess,
                     assumption,
                     stored: &stored,
@@ -249,7 +241,7 @@ mod tests {
                     },
                     should_stop: &|| false,
                 };
-                Some((assumption.clone(), probe.ruling(question, *current)?))
+                Some((assumption.clone(), test.ruling(question, *current)?))
             });
             guess.overrule(rulings.collect());
         }

@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Read;
 
-use judge_base::model::{Case, Context, Result};
-use judge_base::read;
+use judge_base::model::{Case, Result};
 use judge_input::{Format, Rng, tidied};
 
 use crate::search::oracle::Solved;
+use crate::setter::stored_start;
 
 /// Longer inputs are slow to run, and a small change to one rarely matters.
 const MAX_INPUT_BYTES: usize = 4096;
@@ -46,9 +45,7 @@ impl Corpus {
     /// Takes in the cases that are short and fit the format.
     pub fn add_stored(&mut self, cases: &[Case], format: &Format) -> Result<()> {
         for case in cases {
-            let mut text = Vec::new();
-            let mut start = read::stored_text(&case.input, false)?.take(MAX_INPUT_BYTES as u64 + 1);
-            start.read_to_end(&mut text).at(&case.input)?;
+            let text = stored_start(&case.input, false, MAX_INPUT_BYTES as u64 + 1)?;
             let tidy = tidied(&text);
             if text.len() <= MAX_INPUT_BYTES && format.accepts(&tidy) {
                 self.stored.push(tidy);
@@ -68,10 +65,12 @@ impl Corpus {
     /// Picks an input at random. A person chose the stored inputs to show something, so they get
     /// two picks in five however many others there are.
     pub fn pick(&self, rng: &mut Rng) -> Option<&[u8]> {
-        let inputs = match (self.stored.len(), self.discovered.len()) {
-            (_, 0) => &self.stored,
-            (1.., _) if rng.below(5) < 2 => &self.stored,
-            _ => &self.discovered,
+        let takes_stored =
+            self.discovered.is_empty() || (!self.stored.is_empty() && rng.below(5) < 2);
+        let inputs = if takes_stored {
+            &self.stored
+        } else {
+            &self.discovered
         };
         inputs.get(rng.below(inputs.len())).map(Vec::as_slice)
     }

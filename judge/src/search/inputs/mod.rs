@@ -17,10 +17,10 @@ pub use corpus::CorpusEntry;
 pub use from_format::FormatSource;
 pub use from_programs::has_own_generator;
 pub use schedule::Values;
-pub use subtask::subtask_for;
+pub use subtask::{allows_every_input, subtask_for};
 
 use judge_base::model::{
-    Case, CaseRules, Error, Generator, GuessedFormat, Problem, Result, Subtask,
+    Case, CaseRules, Error, Generator, GuessedFormat, Problem, Result, StatementUse, Subtask,
 };
 use judge_engine::generate::narrowed;
 use judge_engine::{NamedStatement, Pool, Session, Validation, Worker, guess_format};
@@ -36,10 +36,18 @@ use from_programs::ProgramSource;
 pub const HOW_TO_GIVE_INPUTS: &str = "give --format 'n:1..100' or --generator 'gen.py {seed}'";
 
 /// The `raw` argument of validation. An input that the search made is checked byte for byte.
-pub const RAW: bool = true;
+const RAW: bool = true;
 
-/// One small input in this many goes without the patterns that only the samples show.
-const UNMENDED_PERIOD: u64 = 5;
+/// One small input in this many gets only the patterns that the statement demands.
+const ONLY_STATED_PERIOD: u64 = 5;
+
+/// Which patterns of a guess an input is changed to have. A *pattern* is a property of the samples
+/// that no format can describe.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Patterns {
+    All,
+    OnlyStated,
+}
 
 pub struct Inputs<'a> {
     session: &'a Session,
@@ -253,7 +261,12 @@ impl<'a> Inputs<'a> {
         let Some(input) = source.make(format, seed, index, should_stop)? else {
             return Ok(None);
         };
-        let input = self.with_patterns(format, input, index.is_multiple_of(UNMENDED_PERIOD));
+        let patterns = if index.is_multiple_of(ONLY_STATED_PERIOD) {
+            Patterns::OnlyStated
+        } else {
+            Patterns::All
+        };
+        let input = self.with_patterns(format, input, patterns);
         if !source.schedule.seeks_threshold(index) || !oracle.has_quick_reference() {
             return Ok(Some(input));
         }
@@ -265,32 +278,39 @@ impl<'a> Inputs<'a> {
         Ok(Some(moved.unwrap_or(input)))
     }
 
-    /// The input, changed to have the samples' patterns as far as that can be done. With
-    /// `only_stated`, those that the statement does not demand are left out.
-    pub fn with_patterns(&self, format: &Format, input: Vec<u8>, only_stated: bool) -> Vec<u8> {
-        let patterns = self.calibration.iter().flat_map(|it| &it.guess.patterns);
-        let wanted = patterns.filter(|pattern| pattern.is_stated || !only_stated);
-        // A validator can tell which other inputs keep a promise too.
-        let sufficient = self
-            .unvalidated_guess()
-            .filter(|_| !only_stated)
-            .into_iter()
-            .flat_map(|it| &it.sufficient);
-        let wanted = sufficient.flat_map(|it| &it.patterns).chain(wanted);
-        wanted.fold(input, |input, pattern| {
-            pattern.mended(format, &input).unwrap_or(input)
-        })
+    /// The input, changed to have the samples' patterns as far as that can be done.
+    pub fn with_patterns(&self, format: &Format, mut input: Vec<u8>, which: Patterns) -> Vec<u8> {
+        let mut wanted = Vec::new();
+        // These only make sure of a promise. A validator can tell which other inputs keep it too.
+        if which == Patterns::All
+            && let Some(guess) = self.unvalidated_guess()
+        {
+            wanted.extend(guess.sufficient.iter().flat_map(|it| &it.patterns));
+        }
+        if let Some(calibration) = &self.calibration {
+            let patterns = calibration.guess.patterns.iter();
+            wanted.extend(patterns.filter(|it| it.is_stated || which == Patterns::All));
+        }
+        for pattern in wanted {
+            input = pattern.mended(format, &input).unwrap_or(input);
+        }
+        input
     }
 
     pub fn candidate(&self, input: &[u8], kind: CandidateKind) -> Result<Candidate> {
         Candidate::new(self.session, &self.rules, input, kind)
     }
 
+    /// Why a validator program refuses the input, if one does. It is not checked by the format.
+    pub fn validators_complaint(&self, worker: &mut Worker, case: &Case) -> Result<Option<String>> {
+        self.validation.by_programs(worker, case, RAW)
+    }
+
     /// Why the input that [`Self::make`] gave for this seed is invalid, if it is.
     pub fn complaint(&self, worker: &mut Worker, case: &Case, seed: u64) -> Result<Option<String>> {
         let InputSource::Generator(programs) = &self.source else {
             // What a format makes fits that format, so only the validator programs can object.
-            return self.validation.by_programs(worker, case, RAW);
+            return self.validators_complaint(worker, case);
         };
         let complaint = self.validation.complaint(worker, case, RAW)?;
         // An invalid input is a bug in the generator, unless a subtask has narrowed what is valid.
@@ -329,14 +349,14 @@ impl<'a> Inputs<'a> {
     pub fn format_source(&self) -> Option<&FormatSource> {
         match &self.source {
             InputSource::Format(source) => Some(source),
-            InputSource::Generator(..) => None,
+            InputSource::Generator(_) => None,
         }
     }
 
     pub fn format_source_mut(&mut self) -> Option<&mut FormatSource> {
         match &mut self.source {
             InputSource::Format(source) => Some(source),
-            InputSource::Generator(..) => None,
+            InputSource::Generator(_) => None,
         }
     }
 
@@ -358,32 +378,36 @@ impl<'a> Inputs<'a> {
 
     /// The statement's limits that an input may break, since no validator knows them either.
     pub fn unread(&self) -> Vec<Unread> {
-        match (&self.calibration, self.format()) {
-            _ if self.validation.has_programs() => Vec::new(),
-            (Some(calibration), _) => calibration.guess.unread.clone(),
-            (None, format) => format.map(Format::unread_in_comments).unwrap_or_default(),
+        if self.validation.has_programs() {
+            Vec::new()
+        } else if let Some(calibration) = &self.calibration {
+            calibration.guess.unread.clone()
+        } else {
+            self.format().map_or(Vec::new(), Format::unread_in_comments)
         }
     }
 
     pub fn promises(&self) -> Promises {
-        let guess = self.unvalidated_guess();
-        let widest = guess.and_then(|it| it.at(Reach::LargeSizes));
-        let narrowed = widest.as_ref().and_then(|it| it.narrowed(true));
-        Promises {
-            narrowed: narrowed.map(|it| (it.format, it.kept_if_narrowed)),
+        let mut promises = Promises {
             unread: self.unread(),
-            origin: match (guess, self.guessed_format().and_then(|it| it.statement)) {
-                (None, _) => FormatOrigin::Given,
-                (Some(_), Some(_)) => FormatOrigin::Statement,
-                (Some(_), None) => FormatOrigin::Samples,
-            },
-            patterns: guess.map(|it| it.patterns.clone()).unwrap_or_default(),
-            sufficient: guess.map(|it| it.sufficient.clone()).unwrap_or_default(),
-            format: widest
-                .map(|it| it.format)
-                .or_else(|| self.format().cloned()),
+            format: self.format().cloned(),
             ..Promises::default()
+        };
+        let Some(guess) = self.unvalidated_guess() else {
+            return promises;
+        };
+        promises.origin = match self.guessed_format().and_then(|it| it.statement) {
+            Some(_) => FormatOrigin::Statement,
+            None => FormatOrigin::Samples,
+        };
+        promises.patterns.clone_from(&guess.patterns);
+        promises.sufficient.clone_from(&guess.sufficient);
+        if let Some(widest) = guess.at(Reach::LargeSizes) {
+            let narrowed = widest.narrowed(true);
+            promises.narrowed = narrowed.map(|it| (it.format, it.kept_if_narrowed));
+            promises.format = Some(widest.format);
         }
+        promises
     }
 
     /// Why a new input may be invalid, and so must not become a case. It ends with the remedy.
@@ -418,10 +442,13 @@ impl<'a> Inputs<'a> {
     /// If the format is a guess, a warning that starts with `opening`, such as "this input rests".
     pub fn guess_warning(&self, opening: &str) -> Option<String> {
         let summary = &self.calibration.as_ref()?.summary;
-        let advice = match &summary.statement {
-            _ if summary.validated => "the problem's validators agree",
-            Some(read) if read.unread.is_empty() && read.guessed.is_empty() => return None,
-            _ => "check against the statement",
+        let is_whole = |read: &StatementUse| read.unread.is_empty() && read.guessed.is_empty();
+        let advice = if summary.validated {
+            "the problem's validators agree"
+        } else if summary.statement.as_ref().is_some_and(is_whole) {
+            return None;
+        } else {
+            "check against the statement"
         };
         Some(format!("{opening} on a guess at the format: {advice}"))
     }

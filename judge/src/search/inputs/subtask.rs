@@ -1,7 +1,14 @@
 //! What a search needs to know about the subtask that it must keep within.
 
-use judge_base::model::{Case, Error, Id, Problem, Result, Subtask};
+use judge_base::model::{Case, Error, Problem, Result, Subtask};
 use judge_engine::Validation;
+
+use crate::search::numbered_cases::first_id;
+
+/// Whether the subtask has `limits = {}`, which any valid input meets.
+pub fn allows_every_input(subtask: &Subtask) -> bool {
+    subtask.limits.as_deref() == Some(&[])
+}
 
 /// The subtask that `--group` names, or else the one in which `--save` would store its cases.
 pub fn subtask_for<'a>(
@@ -10,16 +17,14 @@ pub fn subtask_for<'a>(
     save_as: Option<&str>,
 ) -> Result<Option<&'a Subtask>> {
     let error = |message: String| Error::at(&problem.origin().path, message);
-    // `--save NAME` stores cases as `NAME-1`, `NAME-2` and so on, which all lie in one subtask.
-    let destination = save_as.and_then(|name| problem.subtasks().of(&Id::new(format!("{name}-1"))));
+    let destination = save_as.and_then(|name| problem.subtasks().of(&first_id(name)));
     let Some(group) = group else {
         return Ok(destination);
     };
     let searched = problem.subtasks().named(group).map_err(error)?;
     if let Some(destination) = destination {
         let (from, to) = (&searched.name.value, &destination.name.value);
-        // An empty list of limits says that the subtask takes any valid input.
-        if from != to && destination.limits.as_deref() != Some(&[]) {
+        if from != to && !allows_every_input(destination) {
             let message = format!("what is found in {from} may break the limits of {to}");
             return Err(error(message).remedy(format!("give --save a name below {from}")));
         }

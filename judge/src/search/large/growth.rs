@@ -38,16 +38,14 @@ impl Growth {
         let last = runs.last()?;
         let is_scaled = |span: &&FieldSpan| span.is_size == (dimension == Dimension::Sizes);
         // Of several equal ones, `max_by_key` gives the last, and the first is mostly the main size.
-        let grown = last
-            .extent
-            .spans
-            .iter()
-            .rev()
-            .filter(is_scaled)
-            .max_by_key(|span| span.most)?;
+        let spans = last.extent.spans.iter().rev();
+        let grown = spans.filter(is_scaled).max_by_key(|span| span.most)?;
         let point = |run: &Measured| Some((run.extent.of(&grown.name)?.most as f64, run.cpu_ms));
         let points = Vec::from_iter(runs.iter().filter_map(point));
-        (points.first()?.0 < grown.most as f64).then(|| Growth {
+        if points.first()?.0 >= grown.most as f64 {
+            return None;
+        }
+        Some(Growth {
             family: last.family,
             name: grown.label(),
             value: grown.most,

@@ -31,29 +31,31 @@ use judge_input::{Dimension, Family, Format, Pattern, Rng};
 use super::Search;
 use super::batches::{Budget, Strictness};
 use super::inputs::Values;
-use probe::{Answers, Measured, Probe, ProbeResult, Prober};
+use probe::{Measured, Probe, ProbeResult, Prober};
 use ranking::Ranking;
 
 /// Each step of the climb makes the sizes four times as large.
 const HALVINGS_PER_STEP: u32 = 2;
-/// A run is cheap if it takes no more than this beyond the smallest one, with making its input.
+const GROWTH_PER_STEP: u32 = 1 << HALVINGS_PER_STEP;
+/// A run is cheap if it takes at most this much longer than the smallest. Making its input counts.
 const CHEAP_MS: f64 = 30.0;
-/// Nor may its input be longer than this, or a pattern that is hard for the suspect would time out.
+/// A cheap input is also at most this long, or a pattern that is hard for a suspect would time out.
 const CHEAP_BYTES: usize = 160 << 10;
 /// Below a sixteenth of the full size, even quadratic time is lost in the noise of a run. So that
-/// scale may cost more.
-const TELLING_HALVINGS: u32 = 4;
-const TELLING_MS: f64 = 130.0;
+/// scale counts as cheap up to a longer time.
+const MEASURABLE_HALVINGS: u32 = 4;
+const MEASURABLE_SCALE_MS: f64 = 130.0;
 /// Where the limits are unknown, the climb ends at inputs this long, or at this share of the time
 /// limit. That is enough to see how the time grows.
 const ENOUGH_BYTES: usize = 2 << 20;
 const ENOUGH_OF_TIME_LIMIT: f64 = 0.08;
+/// If the next step of the climb would take longer than this, the climb goes straight to the top.
 const SLOW_MS: f64 = 1000.0;
 const VARIATIONS_PER_WORKER: usize = 4;
 
 /// Whether the format's bounds are the problem's.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Limits {
+pub enum Bounds {
     Known,
     /// The bounds of this dimension have been widened, to see how far a program goes.
     Widened(Dimension),
@@ -63,28 +65,31 @@ pub enum Limits {
 pub fn search_large(
     search: &Search,
     suspects: &[&Built],
-    limits: Limits,
+    bounds: Bounds,
     budget: &Budget,
 ) -> Result<LargeResult> {
     let (Some(source), Some(format)) = (search.inputs.format_source(), search.inputs.format())
     else {
         return Ok(LargeResult::new(suspects.len()));
     };
-    let dimension = match limits {
-        Limits::Known => Dimension::Sizes,
-        Limits::Widened(dimension) => dimension,
+    let dimension = match bounds {
+        Bounds::Known => Dimension::Sizes,
+        Bounds::Widened(dimension) => dimension,
     };
     let mut large = LargeSearch {
         search,
         suspects,
         format,
         dimension,
-        limits,
+        bounds,
         budget,
         started: Instant::now(),
         time: budget.time,
         rng: Rng::new(budget.seed),
-        answered_from: (source.schedule.values == Values::Large).then_some(0),
+        answered_from: match source.schedule.values {
+            Values::Large => Some(0),
+            Values::Small => None,
+        },
         is_on_last_run: false,
         result: LargeResult::new(suspects.len()),
     };
@@ -92,12 +97,17 @@ pub fn search_large(
     Ok(large.result)
 }
 
+/// The time to expect at the next step of a climb that has taken these times.
+fn next_time(times_ms: impl Iterator<Item = f64>) -> f64 {
+    growth::next_time(&Vec::from_iter(times_ms), GROWTH_PER_STEP)
+}
+
 struct LargeSearch<'a> {
     search: &'a Search<'a>,
     suspects: &'a [&'a Built],
     format: &'a Format,
     dimension: Dimension,
-    limits: Limits,
+    bounds: Bounds,
     budget: &'a Budget,
     started: Instant,
     /// The budget's time, or more while the families are timed.
@@ -129,7 +139,9 @@ impl LargeSearch<'_> {
         let is_cheap = |it: &&Measured| {
             let extra_ms = it.total_ms - first.total_ms;
             (extra_ms <= CHEAP_MS && it.bytes <= CHEAP_BYTES)
-                || (self.is_thorough() && it.halvings == TELLING_HALVINGS && extra_ms <= TELLING_MS)
+                || (self.is_thorough()
+                    && it.halvings == MEASURABLE_HALVINGS
+                    && extra_ms <= MEASURABLE_SCALE_MS)
         };
         let cheap = climbed.iter().rfind(is_cheap).unwrap_or(first);
 
@@ -137,9 +149,9 @@ impl LargeSearch<'_> {
         ranking.add(patterns[0].clone(), cheap.cpu_ms);
         ranking.take_for_full_size(1);
         self.rank_families(&patterns[1..], &mut ranking)?;
-        match self.limits {
-            Limits::Known => self.scale_up_and_vary(&mut ranking, cheap.bytes),
-            Limits::Widened(_) => {
+        match self.bounds {
+            Bounds::Known => self.scale_up_and_vary(&mut ranking, cheap.bytes),
+            Bounds::Widened(_) => {
                 // Only a pattern that stands out says more than the first climb did.
                 if ranking.stands_out() {
                     // It climbs by the odd scales, at which it has not run yet.
@@ -162,7 +174,7 @@ impl LargeSearch<'_> {
             if climbed.last().is_some_and(|last| self.shows_enough(last)) {
                 break;
             }
-            // A slow program is not to escape the full size by using up the time on the way there.
+            // A slow program may use up the time on the way, and must still be run at the full size.
             self.is_on_last_run = self.is_thorough() && self.is_out_of_time();
             if self.is_on_last_run {
                 halvings = 0;
@@ -175,18 +187,12 @@ impl LargeSearch<'_> {
                 continue;
             };
             climbed.push(measured);
-            let next_time = |times: Vec<f64>| growth::next_time(&times, 1 << HALVINGS_PER_STEP);
-            let oracle = &self.search.oracle;
-            // One more step would take long and still pass, so the climb goes straight to the top.
-            let is_slow = next_time(climbed.iter().map(|it| it.cpu_ms).collect()) > SLOW_MS;
-            if is_slow && self.limits == Limits::Known {
-                next = next.map(|_| 0);
+            let is_slow = next_time(climbed.iter().map(|it| it.cpu_ms)) > SLOW_MS;
+            if is_slow && self.bounds == Bounds::Known && next.is_some() {
+                next = Some(0);
             }
             let steps = next.map_or(1, |next| (halvings - next) / HALVINGS_PER_STEP);
-            let reference_ms = next_time(climbed.iter().filter_map(|it| it.reference_ms).collect());
-            if reference_ms * f64::from(1 << HALVINGS_PER_STEP).powi(steps as i32 - 1)
-                > millis(oracle.large_input_time())
-            {
+            if !self.can_reference_follow(&climbed, steps) {
                 self.stop_answering_above(halvings);
             }
         }
@@ -194,10 +200,17 @@ impl LargeSearch<'_> {
         Ok(climbed)
     }
 
+    /// Whether the reference is likely to answer in time, this many steps beyond the last run.
+    fn can_reference_follow(&self, climbed: &[Measured], steps: u32) -> bool {
+        let next_ms = next_time(climbed.iter().filter_map(|it| it.reference_ms));
+        let likely_ms = next_ms * f64::from(GROWTH_PER_STEP).powi(steps as i32 - 1);
+        likely_ms <= millis(self.search.oracle.large_input_time())
+    }
+
     fn shows_enough(&self, last: &Measured) -> bool {
         let enough_ms = ENOUGH_OF_TIME_LIMIT * millis(self.search.oracle.time_limit);
         let startup_ms = self.result.least_cpu_ms.unwrap_or(0.0);
-        self.limits != Limits::Known
+        self.bounds != Bounds::Known
             && (last.bytes > ENOUGH_BYTES || last.cpu_ms - startup_ms > enough_ms)
     }
 
@@ -207,12 +220,14 @@ impl LargeSearch<'_> {
 
     /// `first_climb` starts at the smallest scale, and so shows the time that starting takes.
     fn note_growth(&mut self, first_climb: &[Measured], climbed: &[Measured]) {
-        if let (Limits::Widened(dimension), Some(first)) = (self.limits, first_climb.first()) {
+        if let (Bounds::Widened(dimension), Some(first)) = (self.bounds, first_climb.first()) {
             let limit_ms = millis(self.search.oracle.time_limit);
-            let growth = Growth::of(climbed, first.cpu_ms, dimension, limit_ms);
             // Most programs take the same time for any values, which is not worth saying.
-            let growth = growth.filter(|it| it.trend.is_some() || dimension == Dimension::Sizes);
-            self.result.growth = growth.or(self.result.growth.take());
+            if let Some(growth) = Growth::of(climbed, first.cpu_ms, dimension, limit_ms)
+                && (growth.trend.is_some() || dimension == Dimension::Sizes)
+            {
+                self.result.growth = Some(growth);
+            }
         }
     }
 
@@ -230,9 +245,9 @@ impl LargeSearch<'_> {
         Ok(())
     }
 
-    /// Whether a search that finds nothing may earn a tick, and so is worth some more time.
+    /// Whether finding nothing would be reported with a ✓, which makes some more time worthwhile.
     fn is_thorough(&self) -> bool {
-        self.limits == Limits::Known && self.suspects.len() == 1
+        self.bounds == Bounds::Known && self.suspects.len() == 1
     }
 
     fn rank(&mut self, patterns: Vec<Pattern>, ranking: &mut Ranking) -> Result<()> {
@@ -246,15 +261,19 @@ impl LargeSearch<'_> {
         let workers = self.search.pool.size();
         let (mut scaling_time, mut varying_time) = (Duration::ZERO, Duration::ZERO);
         // With several suspects, what is slow for one says nothing of the others. Without a time,
-        // the search is to be the same each time.
+        // the search must be repeatable, and which variations it makes depends on measured times.
         let may_vary = self.suspects.len() == 1 && self.budget.time.is_some();
         while !self.is_over() {
             let started = Instant::now();
             let can_vary = may_vary && ranking.is_worth_varying(cheap_bytes);
             let is_due = ranking.stands_out()
                 || !can_vary
-                || scaling_time <= 3 * varying_time + self.grace();
-            let chosen = ranking.take_for_full_size(if is_due { 2 * workers } else { 0 });
+                || scaling_time <= 3 * varying_time + self.time_before_varying();
+            let chosen = if is_due {
+                ranking.take_for_full_size(2 * workers)
+            } else {
+                Vec::new()
+            };
             if !chosen.is_empty() {
                 self.try_at(0, chosen)?;
                 scaling_time += started.elapsed();
@@ -267,7 +286,7 @@ impl LargeSearch<'_> {
                 break;
             }
         }
-        // A slow pattern is not to escape the full size by having used up the time when it was small.
+        // A slow pattern may have used up the time while small, and must still run at the full size.
         if may_vary && ranking.stands_out() {
             self.is_on_last_run = true;
             self.try_at(0, ranking.take_for_full_size(1))?;
@@ -276,7 +295,7 @@ impl LargeSearch<'_> {
     }
 
     /// For this long, the families run at the full size before anything is varied.
-    fn grace(&self) -> Duration {
+    fn time_before_varying(&self) -> Duration {
         self.budget.time.map_or(Duration::MAX / 8, |time| time / 3)
     }
 
@@ -299,7 +318,7 @@ impl LargeSearch<'_> {
             None => true,
             Some(failure) => {
                 let verdict = failure.counterexample.result.verdict;
-                self.limits != Limits::Known && verdict == Verdict::WrongAnswer
+                self.bounds != Bounds::Known && verdict == Verdict::WrongAnswer
             }
         };
         (0..self.suspects.len()).filter(is_running).collect()
@@ -325,9 +344,12 @@ impl LargeSearch<'_> {
         halvings: u32,
         mut patterns: Vec<Pattern>,
     ) -> Result<Vec<(Pattern, Measured)>> {
-        patterns.truncate(if self.is_over() { 0 } else { self.runs_left() });
+        if self.is_over() {
+            patterns.clear();
+        }
+        patterns.truncate(self.runs_left());
         let is_alone = patterns.len() == 1 || self.search.pool.size() == 1;
-        let is_answered = self.answered_from.is_some_and(|from| halvings >= from);
+        let asks_reference = self.answered_from.is_some_and(|from| halvings >= from);
         let running = self.running_suspects();
         let prober = Prober {
             search: self.search,
@@ -335,11 +357,7 @@ impl LargeSearch<'_> {
             running: &running,
             format: &self.format.scaled(self.dimension, halvings),
             halvings,
-            answers: if is_answered {
-                Answers::Wanted
-            } else {
-                Answers::None
-            },
+            asks_reference,
             strictness: self.budget.strictness,
             seen: &self.result.hashes_seen,
             should_stop: &|| self.is_out_of_time(),
@@ -366,14 +384,16 @@ impl LargeSearch<'_> {
 
         let mut measured = Vec::new();
         for (pattern, probe) in patterns.into_iter().zip(probes) {
-            if let ProbeResult::Judged(judged) = &probe.result {
-                // One pattern can be hard for the reference too, so only the plainest decides.
-                if is_answered && !judged.is_answered && pattern.family == Family::RANDOM {
-                    self.stop_answering_above(halvings + 1);
-                }
+            // Some patterns are hard for the reference at any scale, so only the plainest decides.
+            if asks_reference
+                && pattern.family == Family::RANDOM
+                && matches!(&probe.result, ProbeResult::Judged(judged) if !judged.is_answered)
+            {
+                self.stop_answering_above(halvings + 1);
             }
-            let time = self.result.record(&pattern, halvings, probe);
-            measured.extend(time.map(|time| (pattern, time)));
+            if let Some(cost) = self.result.record(&pattern, halvings, probe) {
+                measured.push((pattern, cost));
+            }
         }
         if self.result.failures.iter().all(Option::is_some) {
             self.answered_from = None;

@@ -13,15 +13,9 @@ use judge_engine::Worker;
 use judge_input::{Extent, Family, Format, Pattern};
 
 use crate::search::batches::{Failure, Strictness, hash_of};
-use crate::search::inputs::RAW;
+use crate::search::inputs::Patterns;
 use crate::search::oracle::{Candidate, CandidateKind, Solved};
 use crate::search::{Search, ShouldStop};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Answers {
-    Wanted,
-    None,
-}
 
 pub struct Prober<'a> {
     pub search: &'a Search<'a>,
@@ -31,7 +25,7 @@ pub struct Prober<'a> {
     /// The format, already scaled by `halvings`.
     pub format: &'a Format,
     pub halvings: u32,
-    pub answers: Answers,
+    pub asks_reference: bool,
     pub strictness: Strictness,
     /// The hashes of the inputs that have been tried.
     pub seen: &'a HashSet<u64>,
@@ -99,7 +93,10 @@ impl Prober<'_> {
                 result: ProbeResult::NotMade,
             });
         };
-        let input = self.search.inputs.with_patterns(self.format, input, false);
+        let input = self
+            .search
+            .inputs
+            .with_patterns(self.format, input, Patterns::All);
         let size = show_size(input.len() as u64);
         (self.search.progress)(&format!("large inputs: {}, {size}", pattern.family.name()));
         let result = if self.seen.contains(&hash_of(&input)) {
@@ -127,7 +124,7 @@ impl Prober<'_> {
     ) -> Result<ProbeResult> {
         let Search { inputs, oracle, .. } = self.search;
         let file = inputs.candidate(input, CandidateKind::Large)?;
-        if let Some(complaint) = inputs.validation.by_programs(worker, &file.case, RAW)? {
+        if let Some(complaint) = inputs.validators_complaint(worker, &file.case)? {
             return Ok(ProbeResult::Invalid(complaint));
         }
         let Some(solved) = self.solve(worker, &file, family)? else {
@@ -144,17 +141,19 @@ impl Prober<'_> {
             cpu_ms = cpu_ms.max(run.cpu_ms);
             memory_kib = memory_kib.max(run.memory_kib);
             is_answered &= run.is_checked;
-            match run.failure {
-                // In an interactive problem the reference runs only now, after a suspect has failed.
-                Some(found) if found.blames_reference() => return Ok(ProbeResult::PassedOver),
-                Some(found)
-                    if !found.blames_suspect() && self.strictness == Strictness::Lenient => {}
-                Some(counterexample) => failures.push(Failure {
+            let Some(counterexample) = run.failure else {
+                continue;
+            };
+            // In an interactive problem the reference runs only now, after a suspect has failed.
+            if counterexample.blames_reference() {
+                return Ok(ProbeResult::PassedOver);
+            }
+            if counterexample.blames_suspect() || self.strictness == Strictness::Strict {
+                failures.push(Failure {
                     suspect,
                     index: 0,
                     counterexample,
-                }),
-                None => {}
+                });
             }
         }
         let measured = Measured {
@@ -188,7 +187,7 @@ impl Prober<'_> {
     ) -> Result<Option<Solved>> {
         let Search { inputs, oracle, .. } = self.search;
         let mut solve_as = |kind| oracle.solve(worker, Candidate::of_case(&file.case, kind));
-        if self.answers == Answers::Wanted {
+        if self.asks_reference {
             let failure = match solve_as(CandidateKind::Large)? {
                 Ok(solved) => return Ok(Some(solved)),
                 Err(failure) => failure,

@@ -15,7 +15,7 @@ pub struct LargeResult {
     pub failures: Vec<Option<LargeFailure>>,
     /// How many distinct valid inputs the suspects were judged on.
     pub inputs: u64,
-    /// What those inputs held, and what those held on which the outputs were checked too.
+    /// The range of each field over those inputs, and over those on which the outputs were checked.
     pub tried: Extent,
     pub checked: Extent,
     pub slowest: Option<SlowestInput>,

@@ -9,6 +9,7 @@ use judge_compile::Built;
 use judge_engine::{BuiltSolution, Pool, Worker};
 
 use crate::search::oracle::Oracle;
+use crate::setter::input_size;
 
 /// A mutant is taken to loop once it has used this many times the original's time, plus `GRACE`.
 const MAX_SLOWDOWN: u32 = 10;
@@ -47,8 +48,7 @@ impl Baseline {
         let mut cases: Vec<_> = cases.into_iter().zip(results).collect();
         // Times within a tenth of a second are noise. Sizes keep the order the same in every run.
         cases.sort_by_cached_key(|(case, result)| {
-            let size = case.input.metadata().map_or(0, |file| file.len());
-            (cpu_time(result).as_millis() / 100, size)
+            (cpu_time(result).as_millis() / 100, input_size(case))
         });
         Ok(Self { cases, time_limit })
     }

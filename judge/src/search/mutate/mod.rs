@@ -21,5 +21,5 @@ mod time_budget;
 
 pub use choose::solutions_to_mutate;
 pub use run::MutateJob;
-pub use save::{check_save_name, save_inputs, store_numbered};
+pub use save::save_inputs;
 pub use time_budget::TimeBudget;

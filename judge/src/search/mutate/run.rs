@@ -17,7 +17,7 @@ use judge_base::read;
 use judge_compile::{BuildError, BuildStyle, Built};
 use judge_engine::generate::ReadyCases;
 use judge_engine::{Pool, Session, Worker};
-use judge_input::NOT_UNDERSTOOD;
+use judge_input::{NOT_UNDERSTOOD, Unread};
 use judge_source::Syntax;
 
 use super::baseline::Baseline;
@@ -27,7 +27,7 @@ use super::mutants::{SourceMutant, mutants_of};
 use super::time_budget::TimeBudget;
 use crate::search::batches::{Budget, Strictness, find_failures};
 use crate::search::inputs::Inputs;
-use crate::search::large::{Limits, search_large};
+use crate::search::large::{Bounds, search_large};
 use crate::search::literals::{MAX_SOURCE_BYTES, dictionary};
 use crate::search::oracle::{Counterexample, LimitPolicy, Oracle};
 use crate::search::{Search, ShowProgress};
@@ -138,15 +138,7 @@ impl MutateRun<'_> {
         inputs.learn_from(problem, &cases, None, dictionary([original]))?;
         oracle.promises = inputs.promises();
         oracle.passes_over_doubtful = true;
-        // A mutant may be right on every input that keeps a promise which the format lacks.
-        if let Some(doubt) = inputs.doubt()
-            && (self.job.save_as.is_some() || !inputs.unread().is_empty())
-        {
-            let mut lines = vec![doubt.to_owned()];
-            let unread = inputs.unread().into_iter();
-            lines.extend(unread.map(|it| format!("{NOT_UNDERSTOOD}{}", it.sentence)));
-            return Err(Error::at(&problem.origin().path, lines.join("\n")));
-        }
+        self.refuse_doubtful(&inputs)?;
         let mut search = Search {
             pool,
             inputs,
@@ -170,6 +162,22 @@ impl MutateRun<'_> {
             self.report.larger_inputs = larger.iter().map(|text| ClosingInput::of(text)).collect();
         }
         self.add_final_notes(&mut search.inputs);
+        Ok(())
+    }
+
+    /// A mutant may be right on every input that keeps a promise which the format lacks. And an input
+    /// that may be invalid must not be stored.
+    fn refuse_doubtful(&self, inputs: &Inputs) -> Result<()> {
+        let unread = inputs.unread();
+        if let Some(doubt) = inputs.doubt()
+            && (self.job.save_as.is_some() || !unread.is_empty())
+        {
+            let mut message = doubt.to_owned();
+            for Unread { sentence, .. } in unread {
+                message += &format!("\n{NOT_UNDERSTOOD}{sentence}");
+            }
+            return Err(Error::at(&self.job.problem.origin().path, message));
+        }
         Ok(())
     }
 
@@ -300,7 +308,7 @@ impl MutateRun<'_> {
         }
         search.finish_calibration(&budget);
         let suspects = Vec::from_iter(open.iter().map(|at| suspects[*at]));
-        let large = search_large(search, &suspects, Limits::Known, &budget)?;
+        let large = search_large(search, &suspects, Bounds::Known, &budget)?;
         self.report.inputs_tried += large.inputs;
         for (at, failure) in open.into_iter().zip(large.failures) {
             failures[at] = failure.map(|failure| failure.counterexample);

@@ -45,7 +45,10 @@ impl TimeBudget {
 
     /// The most inputs to try on the mutants that pass the stored cases.
     pub fn max_inputs(self) -> Option<u64> {
-        matches!(self, Self::PerStep).then_some(3000)
+        match self {
+            Self::PerStep => Some(3000),
+            Self::Until(_) => None,
+        }
     }
 
     pub fn for_searching(self) -> Duration {

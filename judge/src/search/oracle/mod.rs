@@ -36,7 +36,7 @@ use judge_engine::{BuiltSolution, Jury, Output, ScratchFile, Session, Worker};
 const OPTIONAL_INPUT_FACTOR: u32 = 2;
 /// A reference that needs longer for a large input would leave no time for a search.
 const LARGE_INPUT_TIME: Duration = Duration::from_secs(3);
-const SCREENING_TIME: Duration = Duration::from_millis(500);
+pub const SCREENING_TIME: Duration = Duration::from_millis(500);
 
 pub struct Oracle<'a> {
     pub jury: Jury<'a>,
@@ -62,13 +62,6 @@ pub struct SuspectRun {
     /// False if there was nothing to check the output by.
     pub is_checked: bool,
     pub failure: Option<Counterexample>,
-}
-
-/// How a run ended, with no other program's answer to judge it by.
-#[derive(PartialEq)]
-pub enum Outcome {
-    Printed(Vec<u8>),
-    Failed(Verdict),
 }
 
 /// When a suspect that exceeds the time or memory limit has failed.
@@ -147,22 +140,6 @@ impl<'a> Oracle<'a> {
     pub fn judge_reference(&self, worker: &mut Worker, case: &Case) -> Option<CaseResult> {
         let solution = self.with_limits(self.reference.as_ref()?, CandidateKind::Stored);
         Some(self.jury.judge(worker, &solution, case))
-    }
-
-    /// Runs a program briefly on a small input.
-    pub fn outcome(
-        &self,
-        worker: &mut Worker,
-        program: &Built,
-        input: &Candidate,
-    ) -> Result<Outcome> {
-        let solution = BuiltSolution::new(self.jury.problem, program, SCREENING_TIME);
-        match self.jury.answer(worker, &solution, &input.case) {
-            Ok(run) => fs::read(&run.file.path)
-                .at(&run.file.path)
-                .map(Outcome::Printed),
-            Err(result) => Ok(Outcome::Failed(result.verdict)),
-        }
     }
 
     /// Solves the input and judges the suspect on it. Returns `None` if neither program fails.
@@ -249,11 +226,13 @@ impl<'a> Oracle<'a> {
         result: CaseResult,
     ) -> Result<Option<Counterexample>> {
         let Candidate { case, kind, .. } = &solved.candidate;
-        let is_passed_over = self.aim.is_some_and(|aim| aim.passes_over(result.verdict));
-        if is_passed_over && result.verdict.is_failure() && *kind != CandidateKind::Screening {
-            self.other_failure.get_or_init(|| result.verdict);
+        if self.aim.is_some_and(|aim| aim.passes_over(result.verdict)) {
+            if result.verdict.is_failure() && *kind != CandidateKind::Screening {
+                self.other_failure.get_or_init(|| result.verdict);
+            }
+            return Ok(None);
         }
-        if is_passed_over || self.is_flawless(case, &result) {
+        if self.is_flawless(case, &result) {
             return Ok(None);
         }
         if let (Some(usual), Some(answer)) = (&self.usual_answers, solved.start_of_answer())
@@ -286,10 +265,10 @@ impl<'a> Oracle<'a> {
             return Ok(None);
         };
         let found = self.counterexample(case, result, fault)?;
-        let is_passed_over = self.passes_over_doubtful
-            && !found.blames_reference()
-            && self.promises.may_explain(&found);
-        Ok((!is_passed_over).then_some(found))
+        if self.passes_over_doubtful && self.promises.may_explain(&found) {
+            return Ok(None);
+        }
+        Ok(Some(found))
     }
 
     /// What is wrong with a suspect's result, given the reference's on the same input.

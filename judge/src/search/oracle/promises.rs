@@ -17,17 +17,20 @@ const FAILED_ASSERTIONS: [&str; 5] = [
 
 #[derive(Clone, Default)]
 pub struct Promises {
+    /// The sentences of the statement that limit the input, and were not understood.
     pub unread: Vec<Unread>,
+    /// What the samples have in common that no format can describe.
     pub patterns: Vec<SamplePattern>,
+    /// For some of the `unread` sentences, patterns with which an input is sure to keep them.
     pub sufficient: Vec<Sufficient>,
-    /// The sentences that each input of this narrower format keeps.
+    /// A narrower format, and the `unread` sentences that each of its inputs keeps.
     pub narrowed: Option<(Format, Vec<String>)>,
     /// A format that accepts every input of the search.
     pub format: Option<Format>,
     pub origin: FormatOrigin,
     /// The reference has an answer for every stored case, and none is empty.
     pub always_prints: bool,
-    /// With one of these, any input may be invalid.
+    /// If the programs show the format to be wrong, any input may be invalid.
     pub misfit: Option<Misfit>,
 }
 
@@ -55,9 +58,9 @@ impl Promises {
     /// That holds of a timeout too, since a promise may be what makes an algorithm quick.
     pub fn may_explain(&self, found: &Counterexample) -> bool {
         self.misfit.is_some()
-            || self.unread_for(found).next().is_some()
-            || self.lacked_by(found).next().is_some()
-            || self.lacking_answer(found).is_some()
+            || self.unread.iter().any(|it| self.may_break(it, found))
+            || self.patterns_lacked_by(found).next().is_some()
+            || self.clause_on_missing_answer(found).is_some()
             || self.may_be_refused(found)
     }
 
@@ -73,24 +76,23 @@ impl Promises {
             [only] => vec![format!("\"{}\" holds of this input", only.sentence)],
             _ => vec!["the limits that were not understood allow this input".to_owned()],
         };
-        conditions.extend(self.lacked_by(found).map(SamplePattern::departure));
-        conditions.extend(self.lacking_answer(found).map(str::to_owned));
+        conditions.extend(self.patterns_lacked_by(found).map(SamplePattern::departure));
+        conditions.extend(self.clause_on_missing_answer(found).map(str::to_owned));
         if self.may_be_refused(found) {
             conditions.push("its failed assertion is no check of the input".to_owned());
         }
-        conditions.extend(
-            self.misfit
-                .map(|_| "the guessed format is right".to_owned()),
-        );
+        if self.misfit.is_some() {
+            conditions.push("the guessed format is right".to_owned());
+        }
         conditions
     }
 
     /// If the reference seems to have found no answer, the clause that denies it.
-    fn lacking_answer(&self, found: &Counterexample) -> Option<&'static str> {
-        let answer = found
-            .answer
-            .as_ref()
-            .filter(|_| self.origin != FormatOrigin::Given)?;
+    fn clause_on_missing_answer(&self, found: &Counterexample) -> Option<&'static str> {
+        if self.origin == FormatOrigin::Given {
+            return None;
+        }
+        let answer = found.answer.as_ref()?;
         // A statement would have promised that there is something to print.
         if self.origin == FormatOrigin::Samples
             && self.always_prints
@@ -102,7 +104,8 @@ impl Promises {
             .then_some("the reference's answer is no stand-in for infinity")
     }
 
-    /// A program's author has read the statement, so an assertion knows more than the samples do.
+    /// Whether the suspect failed an assertion that may be a check of the input. Its author has read
+    /// the statement, and so knows more than the samples show.
     fn may_be_refused(&self, found: &Counterexample) -> bool {
         let stderr = found.result.evidence.as_ref().map_or("", |it| &it.stderr);
         self.origin == FormatOrigin::Samples
@@ -112,12 +115,9 @@ impl Promises {
             && ![".h:", ".hpp:"].iter().any(|it| stderr.contains(it))
     }
 
-    fn unread_for(&self, found: &Counterexample) -> impl Iterator<Item = &Unread> {
-        let unread = self.unread.iter();
-        unread.filter(|it| {
-            !it.is_kept_by(&found.input, found.answer.as_deref())
-                && !self.is_made_to_keep(it, found)
-        })
+    fn may_break(&self, unread: &Unread, found: &Counterexample) -> bool {
+        !unread.is_kept_by(&found.input, found.answer.as_deref())
+            && !self.is_made_to_keep(unread, found)
     }
 
     fn is_made_to_keep(&self, unread: &Unread, found: &Counterexample) -> bool {
@@ -134,7 +134,8 @@ impl Promises {
         format.is_some_and(|format| own.any(|it| it.holds(format, &found.input)))
     }
 
-    fn lacked_by(&self, found: &Counterexample) -> impl Iterator<Item = &SamplePattern> {
+    /// The samples' patterns that the input lacks.
+    fn patterns_lacked_by(&self, found: &Counterexample) -> impl Iterator<Item = &SamplePattern> {
         let holds = |it: &SamplePattern| {
             self.format
                 .as_ref()

@@ -7,6 +7,8 @@ use judge_base::model::{Case, CaseSpec, Problem, Program};
 use judge_engine::generate::Reference;
 use judge_engine::{Jury, Session, Worker};
 
+use crate::setter::input_size;
+
 /// A reference that takes this much CPU time on the smallest case is worth replacing.
 const SLOW_START_MS: f64 = 8.0;
 /// A substitute must be this many times quicker, so that noise does not decide.
@@ -37,10 +39,8 @@ fn substitute<'a>(
     reference: &Program,
     others: Vec<&'a Program>,
 ) -> Option<&'a Program> {
-    // A case whose file cannot be read counts as the largest.
-    let size = |case: &Case| case.input.metadata().map_or(u64::MAX, |file| file.len());
     let stored = problem.cases().iter().filter_map(CaseSpec::stored);
-    let smallest = stored.min_by_key(size)?;
+    let smallest = stored.min_by_key(input_size)?;
     let jury = Jury::new(session, problem).ok()?;
     let worker = &mut session.worker();
     let usual_ms = best_time_ms(&jury, worker, reference, &smallest)?;

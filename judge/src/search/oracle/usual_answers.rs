@@ -19,7 +19,7 @@ const INFINITIES: [f64; 10] = [
 ];
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Sign {
+enum FailureSign {
     Empty,
     LoneZero,
     Negative,
@@ -27,7 +27,7 @@ enum Sign {
     Word,
 }
 
-pub struct UsualAnswers(BTreeSet<Sign>);
+pub struct UsualAnswers(BTreeSet<FailureSign>);
 
 impl UsualAnswers {
     pub fn of(answers: &[Vec<u8>]) -> Self {
@@ -51,19 +51,19 @@ pub fn has_infinity(input: &[u8], answer: &[u8]) -> bool {
     !has_long_number && numbers.any(|it| INFINITIES.contains(&it.abs()))
 }
 
-fn signs(answer: &[u8]) -> BTreeSet<Sign> {
+fn signs(answer: &[u8]) -> BTreeSet<FailureSign> {
     let text = String::from_utf8_lossy(answer);
     let sign = |token: &str| match token.parse::<f64>() {
-        Ok(number) if !number.is_finite() || number.abs() >= 1e18 => Some(Sign::Infinity),
+        Ok(number) if !number.is_finite() || number.abs() >= 1e18 => Some(FailureSign::Infinity),
         Ok(number) if INFINITIES.iter().any(|it| (number - it).abs() < 1000.0) => {
-            Some(Sign::Infinity)
+            Some(FailureSign::Infinity)
         }
-        Ok(number) => (number < 0.0).then_some(Sign::Negative),
-        Err(_) => Some(Sign::Word),
+        Ok(number) => (number < 0.0).then_some(FailureSign::Negative),
+        Err(_) => Some(FailureSign::Word),
     };
     match text.trim() {
-        "" => [Sign::Empty].into(),
-        "0" => [Sign::LoneZero].into(),
+        "" => [FailureSign::Empty].into(),
+        "0" => [FailureSign::LoneZero].into(),
         text => text.split_whitespace().filter_map(sign).collect(),
     }
 }

@@ -14,7 +14,6 @@ use judge_engine::Worker;
 use judge_input::{Effort, Tester, tidied};
 
 use super::Search;
-use super::inputs::RAW;
 use super::oracle::{CandidateKind, Counterexample};
 
 /// A timeout on a longer input than this is shrunk only if it gets this many times shorter. Each
@@ -22,94 +21,16 @@ use super::oracle::{CandidateKind, Counterexample};
 const LONG_INPUT_BYTES: usize = 16 << 10;
 const WORTHWHILE_FACTOR: usize = 16;
 
-/// How shrinking ended.
-pub enum Shrunk {
+pub enum ShrinkOutcome {
     Finished,
     Stopped,
+    /// The input does not fit the format, and there is no validator.
     UnfitForFormat,
+    /// There is neither a format nor a validator.
     WithoutFormat,
 }
 
-/// Replaces `found` with the smallest counterexample reached.
-pub fn shrink(
-    search: &Search,
-    suspect: &Built,
-    found: &mut Counterexample,
-    deadline: Instant,
-) -> Shrunk {
-    let original = found.input.clone();
-    // Each run that times out is slow, so a timeout is shrunk in coarse steps.
-    let effort = match found.result.verdict {
-        Verdict::TimeLimit => Effort::Halves,
-        _ => Effort::Thorough,
-    };
-    let mut shrinker = Shrinker {
-        search,
-        suspect,
-        best: found,
-        deadline,
-        was_stopped: false,
-    };
-    let format = search.inputs.format();
-    // A stored case may fit the format only once its stray spaces are gone, or not at all.
-    let versions = [original.clone(), tidied(&original)];
-    if let Some(format) = format
-        && let Some(input) = versions.iter().find(|input| format.accepts(input))
-    {
-        format.shrink_with(input, effort, &mut shrinker);
-    } else if search.inputs.validation.has_programs() {
-        words::shrink(&original, &mut shrinker);
-    } else if format.is_some() {
-        return Shrunk::UnfitForFormat;
-    } else {
-        return Shrunk::WithoutFormat;
-    }
-    if shrinker.was_stopped {
-        Shrunk::Stopped
-    } else {
-        Shrunk::Finished
-    }
-}
-
-/// Tests the proposed inputs on all workers, and keeps the last one that failed.
-struct Shrinker<'a> {
-    search: &'a Search<'a>,
-    suspect: &'a Built,
-    best: &'a mut Counterexample,
-    deadline: Instant,
-    was_stopped: bool,
-}
-
-/// The suspect's failure on a valid input, if it has the same verdict as the `known` one.
-pub fn failure_like(
-    search: &Search,
-    worker: &mut Worker,
-    suspect: &Built,
-    known: &Counterexample,
-    input: &[u8],
-) -> Option<Counterexample> {
-    let Search { inputs, oracle, .. } = search;
-    // A failure that was found without the reference may well stay beyond it.
-    let is_beyond_reference = known.answer.is_none() && oracle.jury.problem.takes_answers();
-    let kind = if is_beyond_reference {
-        CandidateKind::Unanswered
-    } else {
-        CandidateKind::Optional
-    };
-    let candidate = inputs.candidate(input, kind).ok()?;
-    if inputs
-        .validation
-        .by_programs(worker, &candidate.case, RAW)
-        .ok()?
-        .is_some()
-    {
-        return None;
-    }
-    let found = oracle.test(worker, suspect, candidate).ok()??;
-    (found.blames_suspect() && found.result.verdict == known.result.verdict).then_some(found)
-}
-
-impl Shrunk {
+impl ShrinkOutcome {
     /// A note for the report.
     pub fn summary(&self, original: &[u8], shrunk: &[u8]) -> String {
         let change = if shrunk.len() == original.len() {
@@ -134,6 +55,81 @@ impl Shrunk {
             (Self::Finished, false) => change,
         }
     }
+}
+
+/// Replaces `found` with the smallest counterexample reached.
+pub fn shrink(
+    search: &Search,
+    suspect: &Built,
+    found: &mut Counterexample,
+    deadline: Instant,
+) -> ShrinkOutcome {
+    let original = found.input.clone();
+    // Each run that times out is slow, so a timeout is shrunk in coarse steps.
+    let effort = match found.result.verdict {
+        Verdict::TimeLimit => Effort::Halves,
+        _ => Effort::Thorough,
+    };
+    let mut shrinker = Shrinker {
+        search,
+        suspect,
+        best: found,
+        deadline,
+        was_stopped: false,
+    };
+    let format = search.inputs.format();
+    // A stored case may fit the format only once its stray spaces are gone, or not at all.
+    let versions = [original.clone(), tidied(&original)];
+    if let Some(format) = format
+        && let Some(input) = versions.iter().find(|input| format.accepts(input))
+    {
+        format.shrink_with(input, effort, &mut shrinker);
+    } else if search.inputs.validation.has_programs() {
+        words::shrink(&original, &mut shrinker);
+    } else if format.is_some() {
+        return ShrinkOutcome::UnfitForFormat;
+    } else {
+        return ShrinkOutcome::WithoutFormat;
+    }
+    if shrinker.was_stopped {
+        ShrinkOutcome::Stopped
+    } else {
+        ShrinkOutcome::Finished
+    }
+}
+
+/// The suspect's failure on a valid input, if it has the same verdict as the `known` one.
+pub fn failure_like(
+    search: &Search,
+    worker: &mut Worker,
+    suspect: &Built,
+    known: &Counterexample,
+    input: &[u8],
+) -> Option<Counterexample> {
+    let Search { inputs, oracle, .. } = search;
+    // A failure that was found without the reference may well stay beyond it.
+    let is_beyond_reference = known.answer.is_none() && oracle.jury.problem.takes_answers();
+    let kind = if is_beyond_reference {
+        CandidateKind::Unanswered
+    } else {
+        CandidateKind::Optional
+    };
+    let candidate = inputs.candidate(input, kind).ok()?;
+    let complaint = inputs.validators_complaint(worker, &candidate.case).ok()?;
+    if complaint.is_some() {
+        return None;
+    }
+    let found = oracle.test(worker, suspect, candidate).ok()??;
+    (found.blames_suspect() && found.result.verdict == known.result.verdict).then_some(found)
+}
+
+/// Tests the proposed inputs on all workers, and keeps the last one that failed.
+struct Shrinker<'a> {
+    search: &'a Search<'a>,
+    suspect: &'a Built,
+    best: &'a mut Counterexample,
+    deadline: Instant,
+    was_stopped: bool,
 }
 
 impl Tester for Shrinker<'_> {

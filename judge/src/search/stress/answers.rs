@@ -2,18 +2,19 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use judge_base::model::{Case, Error, Program, Result, SAMPLES, TestSet, Verdict};
+use judge_base::model::{Case, Error, Problem, Program, Result, SAMPLES, TestSet, Verdict};
 use judge_engine::format_violation;
 use judge_input::{Coverage, Format};
 
 use crate::search::Search;
+use crate::setter::input_size;
 
 /// A brute force need not cope with larger cases than this, unless they are samples.
 const MAX_CASE_BYTES: u64 = 16 << 10;
 const MAX_CASES: usize = 20;
 
 /// A stored case on which the reference is tried.
-struct Trial<'a> {
+struct CaseToTry<'a> {
     case: &'a Case,
     is_sample: bool,
     size: u64,
@@ -29,36 +30,9 @@ pub fn try_reference(
     reference: &Program,
     cases: &[Case],
     format: Option<&Format>,
-    has_own_generator: bool,
+    has_generator: bool,
 ) -> Result<Option<String>> {
-    let problem = search.oracle.jury.problem;
-    // Loose cases are in no folder that would tell a sample from the rest.
-    let is_loose = problem.description().test_set != TestSet::Own;
-    let mut trials = Vec::new();
-    for case in cases.iter().filter(|case| case.answer.is_some()) {
-        let size = case.input.metadata().map_or(0, |file| file.len());
-        let is_small = size <= MAX_CASE_BYTES;
-        let is_sample = case.id.is_within(SAMPLES) || (is_loose && is_small);
-        if !is_sample && !is_small {
-            continue;
-        }
-        let is_ruled_out = format.is_some_and(|format| {
-            format_violation(format, case, problem.is_raw(), &mut Coverage::default())
-                .is_ok_and(|violation| violation.is_some())
-        });
-        if is_sample || !is_ruled_out {
-            let may_crash = !is_sample || is_ruled_out || has_own_generator;
-            trials.push(Trial {
-                case,
-                is_sample,
-                size,
-                may_crash,
-            });
-        }
-    }
-    trials.sort_by_key(|trial| (!trial.is_sample, trial.size));
-    trials.truncate(MAX_CASES);
-
+    let trials = cases_to_try(search.oracle.jury.problem, cases, format, has_generator);
     // Any other failure ends the trials, since the larger cases would only fail slowly too.
     let failures = search.pool.map_until(trials.len(), |worker, index| {
         let trial = &trials[index];
@@ -83,6 +57,42 @@ pub fn try_reference(
     }
     let note = format!("the answers were not checked on a stored case: {verdict} on {id}");
     Ok(failures.iter().all(Option::is_some).then_some(note))
+}
+
+/// The samples and then the small cases, each from the smallest up.
+fn cases_to_try<'a>(
+    problem: &Problem,
+    cases: &'a [Case],
+    format: Option<&Format>,
+    has_generator: bool,
+) -> Vec<CaseToTry<'a>> {
+    // Loose cases are in no folder that would tell a sample from the rest.
+    let is_loose = problem.description().test_set != TestSet::Own;
+    let mut trials = Vec::new();
+    for case in cases.iter().filter(|case| case.answer.is_some()) {
+        let size = input_size(case);
+        let is_small = size <= MAX_CASE_BYTES;
+        let is_sample = case.id.is_within(SAMPLES) || (is_loose && is_small);
+        if !is_sample && !is_small {
+            continue;
+        }
+        let is_ruled_out = format.is_some_and(|format| {
+            format_violation(format, case, problem.is_raw(), &mut Coverage::default())
+                .is_ok_and(|violation| violation.is_some())
+        });
+        if is_sample || !is_ruled_out {
+            let may_crash = !is_sample || is_ruled_out || has_generator;
+            trials.push(CaseToTry {
+                case,
+                is_sample,
+                size,
+                may_crash,
+            });
+        }
+    }
+    trials.sort_by_key(|trial| (!trial.is_sample, trial.size));
+    trials.truncate(MAX_CASES);
+    trials
 }
 
 fn is_crash(verdict: Verdict) -> bool {

@@ -41,12 +41,9 @@ pub fn bring_near_samples(
         }
     }
     let is_upper_bound = |it: &Assumption| matches!(it, Assumption::UpperBound(_));
-    let is_beyond = guess
-        .broken_by(&narrower.found.input)
-        .iter()
-        .any(is_upper_bound);
+    let broken = guess.broken_by(&narrower.found.input);
     let mut format = guess.just_wide_enough_for(&narrower.found.input).format;
-    if is_beyond {
+    if broken.iter().any(is_upper_bound) {
         for dimension in [Dimension::Values, Dimension::Sizes] {
             format = narrower.least_cap(format, dimension);
         }

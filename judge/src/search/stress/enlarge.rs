@@ -30,7 +30,7 @@ pub fn needs_size(search: &Search, found: &Counterexample) -> bool {
 /// a note for the report.
 pub fn enlarge(search: &Search, suspect: &Built, found: &mut Counterexample) -> String {
     let unchanged = "it was not shrunk, so that it fails by a wide margin".to_owned();
-    let (Some(format), true) = (search.inputs.format(), search.inputs.is_format_based()) else {
+    let (Some(format), Some(_)) = (search.inputs.format(), search.inputs.format_source()) else {
         return unchanged;
     };
     let (session, started) = (search.oracle.jury.session, Instant::now());

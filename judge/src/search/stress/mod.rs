@@ -6,23 +6,25 @@
 mod answers;
 mod conditions;
 mod enlarge;
+mod reach;
 mod reading;
 mod result;
 mod run;
 mod steps;
 mod stored;
 
-pub use result::{FoundFailure, SearchReach, StressResult};
+pub use reach::SearchReach;
+pub use result::{FoundFailure, StressResult};
 
 use std::path::PathBuf;
 
 use judge_base::model::paths::display_path;
 use judge_base::model::units::MIB;
-use judge_base::model::{Context, Generator, Problem, Program, Result, Role, Subtask};
+use judge_base::model::{Case, Context, Generator, Problem, Program, Result, Role, Subtask};
 use judge_base::sys::{files, interrupt};
 use judge_compile::{BuildStyle, Built};
 use judge_engine::generate::{ReadyCases, format_of};
-use judge_engine::{NamedStatement, Output, Pool, Session, Validation};
+use judge_engine::{Jury, NamedStatement, Output, Pool, Session, Validation};
 use judge_input::{Format, Unread};
 
 use super::batches::Budget;
@@ -49,7 +51,7 @@ pub struct StressJob {
     pub budget: Budget,
     /// The file of `--out`. A case there is about to be replaced, so its answer counts for nothing.
     pub out: Option<PathBuf>,
-    /// An attack says what it is after. It has judged the suspect on the problem's cases already.
+    /// The failures that an attack is after. Without an aim, any failure counts.
     pub aim: Option<Aim>,
 }
 
@@ -79,18 +81,13 @@ impl StressJob {
             || Oracle::new(session, problem, reference),
         );
         let (suspect, mut oracle) = (suspect?, oracle?);
-        oracle.aim = self.aim;
-        oracle.time_limit = self.aim.map_or(oracle.time_limit, |aim| aim.time_limit);
+        if let Some(aim) = self.aim {
+            oracle.aim = Some(aim);
+            oracle.time_limit = aim.time_limit;
+        }
 
-        let mut indices = Vec::from_iter(0..problem.cases().len());
-        let ready = ReadyCases::unverified(&oracle.jury, &indices).or_else(|cause| {
-            // This is no error, since the search is how an unfinished problem gets its cases.
-            let note = format!("the generated cases are left out: {cause}");
-            result.notes.push(note);
-            indices.retain(|index| problem.cases()[*index].is_stored());
-            ReadyCases::unverified(&oracle.jury, &indices)
-        })?;
-        ready.refuse_stale(&oracle.jury, &indices)?;
+        // `ready` owns the files of the generated cases, so it must last as long as the search.
+        let (ready, indices) = ready_cases(&oracle.jury, &mut result.notes)?;
         let mut cases = Vec::from_iter(indices.iter().map(|index| ready.case(*index)));
         if let Some(subtask) = &self.subtask {
             cases = inputs.restrict_to(problem, subtask, cases)?;
@@ -122,9 +119,7 @@ impl StressJob {
 
         result.doubt = inputs.doubt();
         if inputs.unread().iter().any(Unread::promises_answer) {
-            let answers = cases.iter().filter_map(|case| case.answer.as_ref());
-            let starts = answers.map(|path| Output::of_path(path)?.bytes(MIB).at(path));
-            oracle.usual_answers = Some(UsualAnswers::of(&starts.collect::<Result<Vec<_>>>()?));
+            oracle.usual_answers = Some(usual_answers(&cases)?);
         }
 
         let mut search = Search {
@@ -136,13 +131,11 @@ impl StressJob {
         if let Some(reference) = reference
             && !self.is_suspect(reference)
         {
-            let out = self.out.as_ref().and_then(|out| files::identity(out).ok());
-            let mut kept = cases.clone();
-            kept.retain(|case| files::identity(&case.input).ok() != out);
-            let (format, has_generator) = (self.format.as_ref(), self.generator.is_some());
-            let note = answers::try_reference(&search, reference, &kept, format, has_generator)?;
-            result.notes.extend(note);
+            result
+                .notes
+                .extend(self.try_reference(&search, reference, &cases)?);
         }
+        // An attack has judged the suspect on the cases already.
         if self.aim.is_some() {
             cases.clear();
         }
@@ -152,6 +145,20 @@ impl StressJob {
         result.other_failure = search.oracle.other_failure.get().copied();
         result.was_interrupted = interrupt::interrupted();
         Ok(result)
+    }
+
+    /// Fails if the reference's answers cannot be trusted. Returns a note if it answered no case.
+    fn try_reference(
+        &self,
+        search: &Search,
+        reference: &Program,
+        cases: &[Case],
+    ) -> Result<Option<String>> {
+        let mut cases = cases.to_vec();
+        let out = self.out.as_ref().and_then(|out| files::identity(out).ok());
+        cases.retain(|case| files::identity(&case.input).ok() != out);
+        let (format, has_generator) = (self.format.as_ref(), self.generator.is_some());
+        answers::try_reference(search, reference, &cases, format, has_generator)
     }
 
     fn inputs<'a>(
@@ -182,16 +189,14 @@ impl StressJob {
 
     /// The sentence that allows several outputs, if the problem has no checker to tell them by.
     fn any_answer(&self, problem: &Problem, format: Option<&Format>) -> Option<String> {
-        let saved = problem
-            .task()
-            .comparison()
-            .and(format)
-            .and_then(Format::any_answer_in_comments);
-        let stated = self
-            .statement
-            .as_ref()
-            .and_then(|it| it.any_answer_lacking_in(problem));
-        stated.or(saved).map(str::to_owned)
+        if let Some(statement) = &self.statement
+            && let Some(sentence) = statement.any_answer_lacking_in(problem)
+        {
+            return Some(sentence.to_owned());
+        }
+        let sentence = format?.any_answer_in_comments()?;
+        let lacks_checker = problem.task().comparison().is_some();
+        lacks_checker.then(|| sentence.to_owned())
     }
 
     /// The program that gives the answers, if there is one.
@@ -230,4 +235,29 @@ impl StressJob {
         let built = session.build(problem.languages(), &self.suspect, style, is_cancelled);
         built.map_err(|failure| failure.about(&self.suspect, Role::Solution))
     }
+}
+
+/// The problem's cases, and the indices of those that are there to be tried.
+fn ready_cases<'a>(
+    jury: &Jury<'a>,
+    notes: &mut Vec<String>,
+) -> Result<(ReadyCases<'a>, Vec<usize>)> {
+    let specs = jury.problem.cases();
+    let mut indices = Vec::from_iter(0..specs.len());
+    let ready = ReadyCases::unverified(jury, &indices).or_else(|cause| {
+        // This is no error, since the search is how an unfinished problem gets its cases.
+        notes.push(format!("the generated cases are left out: {cause}"));
+        indices.retain(|index| specs[*index].is_stored());
+        ReadyCases::unverified(jury, &indices)
+    })?;
+    ready.refuse_stale(jury, &indices)?;
+    Ok((ready, indices))
+}
+
+fn usual_answers(cases: &[Case]) -> Result<UsualAnswers> {
+    let mut starts = Vec::new();
+    for path in cases.iter().filter_map(|case| case.answer.as_ref()) {
+        starts.push(Output::of_path(path)?.bytes(MIB).at(path)?);
+    }
+    Ok(UsualAnswers::of(&starts))
 }

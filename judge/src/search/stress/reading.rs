@@ -4,17 +4,19 @@
 //! knows better. If more text after an input changes what the program does, it *reads on*: it wanted
 //! more than that input has.
 
+use std::fs;
+
 use judge_base::model::Verdict;
 use judge_compile::Built;
-use judge_engine::Worker;
+use judge_engine::{BuiltSolution, Worker};
 use judge_input::{Guess, Shape};
 
 use crate::search::Search;
-use crate::search::oracle::{CandidateKind, FormatOrigin, Misfit, Outcome};
+use crate::search::oracle::{CandidateKind, FormatOrigin, Misfit, SCREENING_TIME};
 
 /// How many new inputs are tried, and how many samples.
 const NEW_INPUTS: u64 = 8;
-const SAMPLES: usize = 3;
+const SAMPLES_TRIED: usize = 3;
 const MAX_INPUT_BYTES: usize = 4096;
 /// The added text has each input's last line this many times.
 const ADDED_LINES: usize = 20;
@@ -23,14 +25,15 @@ const ADDED_LINES: usize = 20;
 /// was made from the guess.
 pub fn misfit(search: &Search, suspect: &Built, guess: &Guess, failing: &[u8]) -> Option<Misfit> {
     let source = search.inputs.format_source()?;
-    // A statement outweighs a suspect, and one that names every bound outweighs a reference too.
+    // A statement is trusted more than a suspect. If it names every bound, it is trusted more than a
+    // reference too.
     let has_reference = search.oracle.reference.is_some();
     let is_described = guess.unread.is_empty() && guess.fields_without_limits().is_empty();
     let has_statement = search.oracle.promises.origin == FormatOrigin::Statement;
     if has_statement && (is_described || !has_reference) {
         return None;
     }
-    let samples = Vec::from_iter(source.corpus.stored.iter().take(SAMPLES).cloned());
+    let samples = Vec::from_iter(source.corpus.stored.iter().take(SAMPLES_TRIED).cloned());
     let problem = search.oracle.jury.problem.description();
     if samples.is_empty() || problem.interactor.is_some() {
         return None;
@@ -65,13 +68,23 @@ pub fn misfit(search: &Search, suspect: &Built, guess: &Guess, failing: &[u8]) -
         return Some(Misfit::Structure);
     }
     let crashes = |worker: &mut Worker, input: &Vec<u8>| {
-        (reader.run(worker, input)? == Outcome::Failed(Verdict::RuntimeError)).then_some(())
+        (reader.run(worker, input)? == RunEnding::Failed(Verdict::RuntimeError)).then_some(())
     };
     // A statement names the promises that may be broken, and each failure is weighed by those.
-    (has_reference && !has_statement && search.pool.find(&inputs, crashes).is_some())
-        .then_some(Misfit::CrashingReference)
+    if has_reference && !has_statement && search.pool.find(&inputs, crashes).is_some() {
+        return Some(Misfit::CrashingReference);
+    }
+    None
 }
 
+/// How a run ended, with no other program's answer to judge it by.
+#[derive(PartialEq)]
+enum RunEnding {
+    Printed(Vec<u8>),
+    Failed(Verdict),
+}
+
+/// Runs the reference, or else the suspect, briefly on small inputs.
 struct Reader<'a> {
     search: &'a Search<'a>,
     suspect: &'a Built,
@@ -85,7 +98,7 @@ impl Reader<'_> {
             Some(self.is_changed(worker, input, added)? && self.is_changed(worker, input, added)?)
         };
         let changes = self.search.pool.map(inputs, test);
-        changes.into_iter().flatten().max()
+        changes.into_iter().flatten().reduce(|a, b| a || b)
     }
 
     /// Returns `None` if the runs show nothing.
@@ -95,20 +108,24 @@ impl Reader<'_> {
         Some(match (&self.search.oracle.reference, plain, longer) {
             (Some(_), plain, longer) => plain != longer,
             // A faulty suspect may print anything, so only a crash that goes away shows something.
-            (None, Outcome::Failed(Verdict::RuntimeError), Outcome::Printed(_)) => true,
+            (None, RunEnding::Failed(Verdict::RuntimeError), RunEnding::Printed(_)) => true,
             (None, ..) => false,
         })
     }
 
     /// Returns `None` if the program is too slow for so brief a run.
-    fn run(&self, worker: &mut Worker, input: &[u8]) -> Option<Outcome> {
+    fn run(&self, worker: &mut Worker, input: &[u8]) -> Option<RunEnding> {
         let Search { inputs, oracle, .. } = self.search;
         let program = oracle
             .reference
             .as_ref()
             .map_or(self.suspect, |it| &it.built);
         let candidate = inputs.candidate(input, CandidateKind::Screening).ok()?;
-        let outcome = oracle.outcome(worker, program, &candidate).ok()?;
-        (outcome != Outcome::Failed(Verdict::TimeLimit)).then_some(outcome)
+        let solution = BuiltSolution::new(oracle.jury.problem, program, SCREENING_TIME);
+        match oracle.jury.answer(worker, &solution, &candidate.case) {
+            Ok(run) => fs::read(&run.file.path).ok().map(RunEnding::Printed),
+            Err(result) if result.verdict == Verdict::TimeLimit => None,
+            Err(result) => Some(RunEnding::Failed(result.verdict)),
+        }
     }
 }

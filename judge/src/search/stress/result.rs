@@ -5,8 +5,9 @@ use std::time::Duration;
 use judge_base::model::{GuessedFormat, Verdict};
 use judge_input::Extent;
 
+use super::reach::SearchReach;
 use crate::search::large::{Growth, SlowestInput};
-use crate::search::oracle::{Counterexample, Misfit};
+use crate::search::oracle::Counterexample;
 
 #[derive(Default)]
 pub struct StressResult {
@@ -14,7 +15,7 @@ pub struct StressResult {
     pub stored_cases: usize,
     /// How many distinct valid inputs were made and tried.
     pub inputs: u64,
-    /// What those inputs held, and what those held on which the output was checked too.
+    /// The range of each field over those inputs, and over those on which the output was checked.
     pub tried: Extent,
     pub checked: Extent,
     /// A reference, a checker or an interactor can tell a wrong output.
@@ -49,31 +50,6 @@ pub struct StressResult {
     pub compiler_warnings: Vec<String>,
     /// How the input was found and shrunk, and what else the user should know.
     pub notes: Vec<String>,
-}
-
-/// Whether the search went as far as the problem does.
-#[derive(Default, PartialEq)]
-pub enum SearchReach {
-    /// It tried the format's full size, or whatever the generator program makes.
-    #[default]
-    Whole,
-    ShortOfFullSize,
-    /// Some hard family was not tried at any size.
-    ShortOfFamilies,
-    /// The format allows longer inputs than are ever generated.
-    AtSizeCap,
-    /// The format was saved with comments that say what is in doubt.
-    SavedDoubts,
-    /// It stopped, since the guessed format is wrong.
-    WrongGuess(Misfit),
-    /// The bounds of these fields are a guess.
-    UnknownLimits(Vec<String>),
-    /// These strings had only the samples' letters or words, or their whole class.
-    UnknownLetters(Vec<String>),
-    /// The statement has limits that were not understood, so the inputs may not be the problem's.
-    UnreadLimits,
-    /// The samples have this pattern, which the inputs were changed to have where that could be done.
-    WithinPattern(String),
 }
 
 pub struct FoundFailure {

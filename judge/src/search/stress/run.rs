@@ -11,15 +11,16 @@ use judge_base::model::units::show_time;
 use judge_base::model::{Case, Result, Verdict};
 use judge_compile::Built;
 use judge_engine::Output;
-use judge_input::{FieldSpan, Format, Guess, Reach, Sufficient};
+use judge_input::{Guess, Reach, Sufficient};
 
 use super::conditions::bring_near_samples;
-use super::result::{FoundFailure, SearchReach, StressResult};
+use super::reach::SearchReach;
+use super::result::{FoundFailure, StressResult};
 use super::steps::{self, Step, StepInputs};
 use super::{ShowFailure, enlarge, reading, stored};
 use crate::search::Search;
 use crate::search::batches::{Budget, SearchResult, continue_search};
-use crate::search::large::{Limits, search_large};
+use crate::search::large::{Bounds, LargeResult, search_large};
 use crate::search::oracle::{Counterexample, Promises};
 use crate::search::shrink::shrink;
 
@@ -30,8 +31,6 @@ const TIMEOUT_SHRINK_TIME: Duration = Duration::from_secs(5);
 const THRESHOLD_SHRINK_TIME: Duration = Duration::from_secs(3);
 /// Beyond this reach, a right solution fails too often for a failure to count against it.
 const COUNTING_REACH: Reach = Reach::Near;
-/// The generator counts each number at its widest, so it may lower the sizes of an input this long.
-const NEAR_SIZE_CAP_BYTES: usize = 24 << 20;
 
 pub struct StressRun<'a, 's> {
     search: &'a mut Search<'s>,
@@ -87,7 +86,7 @@ impl<'a, 's> StressRun<'a, 's> {
             *time = (*time).max(self.started.elapsed() + *time / 2);
         }
 
-        // The stored cases break no promise, so the oracle has had none so far.
+        // The oracle learns of the promises only now, since a stored case is known to keep them.
         self.search.oracle.promises = Promises {
             always_prints,
             ..self.search.inputs.promises()
@@ -107,8 +106,10 @@ impl<'a, 's> StressRun<'a, 's> {
             if self.take_step(steps[first], budget)?.is_break() {
                 return Ok(Break(()));
             }
-            // A step that ends at a kind of failure which is passed over from then on has more to try.
-            first += usize::from(self.search.oracle.passes_over_doubtful == was_passing_over);
+            // If the step ended at a kind of failure that is now passed over, it is taken again.
+            if self.search.oracle.passes_over_doubtful == was_passing_over {
+                first += 1;
+            }
         }
         Ok(Continue(()))
     }
@@ -122,31 +123,11 @@ impl<'a, 's> StressRun<'a, 's> {
         }
         let (result, promises) = (&mut self.result, &oracle.promises);
         result.notes.extend(self.small.caveats(inputs));
-        result.notes.extend(
-            inputs
-                .unvalidated_guess()
-                .into_iter()
-                .flat_map(notes_on_kept_sentences),
-        );
-        result.passes_over_doubtful = oracle.passes_over_doubtful && promises.misfit.is_none();
-        if let Some(misfit) = promises.misfit {
-            result.reach = SearchReach::WrongGuess(misfit);
-        } else if let Some(fields) = inputs.fields_with_unknown_limits() {
-            result.reach = SearchReach::UnknownLimits(fields);
-        } else if inputs.format().is_some_and(Format::has_doubts_in_comments) {
-            result.reach = SearchReach::SavedDoubts;
-        } else if matches!(
-            result.reach,
-            SearchReach::Whole | SearchReach::ShortOfFamilies
-        ) {
-            if !promises.unread.is_empty() {
-                result.reach = SearchReach::UnreadLimits;
-            } else if let Some(pattern) = promises.patterns.first() {
-                result.reach = SearchReach::WithinPattern(pattern.to_string());
-            } else if let Some(fields) = inputs.fields_with_unknown_letters() {
-                result.reach = SearchReach::UnknownLetters(fields);
-            }
+        if let Some(guess) = inputs.unvalidated_guess() {
+            result.notes.extend(notes_on_kept_sentences(guess));
         }
+        result.passes_over_doubtful = oracle.passes_over_doubtful && promises.misfit.is_none();
+        result.reach = std::mem::take(&mut result.reach).with_doubts(inputs, promises);
         Ok(())
     }
 
@@ -189,18 +170,18 @@ impl<'a, 's> StressRun<'a, 's> {
         }
         let failure = match step.inputs {
             StepInputs::Small(attempts) => self.try_small_inputs(attempts, budget)?,
-            StepInputs::Large(limits) => self.try_large_inputs(limits, budget)?,
+            StepInputs::Large(bounds) => self.try_large_inputs(bounds, budget)?,
         };
-        Ok(match failure {
-            Some((origin, found)) => {
-                if let Some(guess) = guess.as_ref().filter(|_| found.blames_suspect()) {
-                    let misfit = reading::misfit(self.search, self.suspect, guess, &found.input);
-                    self.search.oracle.promises.misfit = misfit;
-                }
-                self.settle(found, origin, guess)
-            }
-            None => Continue(()),
-        })
+        let Some((origin, found)) = failure else {
+            return Ok(Continue(()));
+        };
+        if let Some(guess) = &guess
+            && found.blames_suspect()
+        {
+            let misfit = reading::misfit(self.search, self.suspect, guess, &found.input);
+            self.search.oracle.promises.misfit = misfit;
+        }
+        Ok(self.settle(found, origin, guess))
     }
 
     /// Returns the failure that it finds, if any, with a note on where that came from.
@@ -227,48 +208,44 @@ impl<'a, 's> StressRun<'a, 's> {
 
     fn try_large_inputs(
         &mut self,
-        limits: Limits,
+        bounds: Bounds,
         budget: Budget,
     ) -> Result<Option<(String, Counterexample)>> {
         self.search.finish_calibration(&budget);
-        let mut large = search_large(self.search, &[self.suspect], limits, &budget)?;
+        let mut large = search_large(self.search, &[self.suspect], bounds, &budget)?;
         self.large_inputs += large.inputs;
         let result = &mut self.result;
         result.tried.merge(&large.tried);
         result.checked.merge(&large.checked);
-        result.growth.extend(large.growth);
-        let failure = large.failures[0].take();
-        let has_sizes = self
-            .search
-            .inputs
-            .format()
-            .is_some_and(|format| format.has_sizes());
-        if limits == Limits::Known && failure.is_none() {
-            let format = self.search.inputs.format();
-            let is_short = |span: &FieldSpan| {
-                let highest = format.and_then(|format| format.constant_range_of(&span.name)[1]);
-                span.is_size && span.most > 1 && highest.is_some_and(|highest| span.most < highest)
-            };
-            let is_at_size_cap =
-                large.longest_bytes > NEAR_SIZE_CAP_BYTES && large.tried.spans.iter().any(is_short);
-            result.slowest = large.slowest;
-            let untried = Vec::from_iter(large.untried.iter().map(|family| family.name()));
-            if let (false, Some(complaint)) = (large.reached_full_size, large.first_complaint) {
-                result
-                    .notes
-                    .push(format!("the largest inputs were invalid: {complaint}"));
-            }
-            if has_sizes && !large.reached_full_size {
-                result.reach = SearchReach::ShortOfFullSize;
-            } else if is_at_size_cap {
-                result.reach = SearchReach::AtSizeCap;
-            } else if has_sizes && large.has_untimed_families && !untried.is_empty() {
-                result.reach = SearchReach::ShortOfFamilies;
-            } else if has_sizes {
-                result.untried_shapes = untried;
+        result.growth.extend(large.growth.take());
+        if let Some(failure) = large.failures[0].take() {
+            let origin = format!("found with {}", failure.pattern);
+            return Ok(Some((origin, failure.counterexample)));
+        }
+        if bounds == Bounds::Known {
+            self.note_full_size(large);
+        }
+        Ok(None)
+    }
+
+    /// Records how far the large inputs within the known limits went, when none of them failed.
+    fn note_full_size(&mut self, large: LargeResult) {
+        let result = &mut self.result;
+        if let Some(format) = self.search.inputs.format()
+            && format.has_sizes()
+        {
+            result.reach = SearchReach::of_large_inputs(&large, format);
+            if result.reach == SearchReach::Whole {
+                result.untried_shapes = large.untried.iter().map(|it| it.name()).collect();
             }
         }
-        Ok(failure.map(|it| (format!("found with {}", it.pattern), it.counterexample)))
+        if !large.reached_full_size
+            && let Some(complaint) = large.first_complaint
+        {
+            let note = format!("the largest inputs were invalid: {complaint}");
+            result.notes.push(note);
+        }
+        result.slowest = large.slowest;
     }
 
     fn update_totals(&mut self) {
@@ -297,33 +274,30 @@ impl<'a, 's> StressRun<'a, 's> {
         );
         // A stored case may not fit the guess.
         let guess = guess.filter(|guess| guess.format.accepts(&counterexample.input));
-        let departures = guess
-            .as_ref()
-            .map(|guess| guess.departures(&counterexample.input));
-        let departures = departures.unwrap_or_default();
-        // Otherwise the verdict waits, since shrinking may show that it needs fewer assumptions.
+        let guess = guess.as_ref();
+        let departures = departures_of(&counterexample, guess);
+        // A failure with departures is shown only after shrinking, which may remove some of them.
         let is_settled =
             departures.is_empty() || counterexample.result.verdict == Verdict::TimeLimit;
         let mut failure = FoundFailure {
             conditions: [departures, self.promises().conditions(&counterexample)].concat(),
             counterexample,
         };
-        let counts = self.counts(&failure.counterexample, guess.as_ref());
-        if is_settled && counts {
-            (self.show_failure)(&self.result, &failure);
-            self.result.is_failure_shown = true;
-        }
+        let counts = self.counts(&failure.counterexample, guess);
         if counts {
+            if is_settled {
+                (self.show_failure)(&self.result, &failure);
+                self.result.is_failure_shown = true;
+            }
             // Shrinking must not lead to an input that breaks a promise.
             self.search.oracle.passes_over_doubtful = true;
         }
         let mut notes = vec![origin];
         if failure.counterexample.blames_suspect() {
             let original = failure.counterexample.input.clone();
-            notes.push(self.shrink(&mut failure, guess.as_ref()));
-            if !counts && !self.counts(&failure.counterexample, guess.as_ref()) {
-                self.avoid(&failure.counterexample, guess.as_ref());
-                self.result.thresholds.push(failure);
+            notes.push(self.shrink(&mut failure, guess));
+            if !counts && !self.counts(&failure.counterexample, guess) {
+                self.add_threshold(failure, guess);
                 return Continue(());
             }
             // A stored case that stayed as it was is valid, whatever format was guessed.
@@ -333,8 +307,7 @@ impl<'a, 's> StressRun<'a, 's> {
             self.result.compiler_warnings = self.suspect.warnings().to_vec();
         } else if !counts && !failure.counterexample.blames_reference() {
             // A checker need not cope with an input that the problem forbids.
-            self.avoid(&failure.counterexample, guess.as_ref());
-            self.result.thresholds.push(failure);
+            self.add_threshold(failure, guess);
             return Continue(());
         }
         self.result.notes.append(&mut notes);
@@ -361,29 +334,34 @@ impl<'a, 's> StressRun<'a, 's> {
             self.search.inputs.use_format(format);
         }
         let shrunk = shrink(self.search, self.suspect, found, deadline);
-        let departures = guess
-            .map(|it| it.departures(&found.input))
-            .unwrap_or_default();
+        let departures = departures_of(found, guess);
         failure.conditions = [departures, self.promises().conditions(found)].concat();
         shrunk.summary(&original, &found.input)
     }
 
+    /// Whether the input is sure enough to be valid for its failure to end the search.
     fn counts(&self, found: &Counterexample, guess: Option<&Guess>) -> bool {
         let near = guess.and_then(|guess| guess.at(COUNTING_REACH));
         near.is_none_or(|near| near.format.accepts(&found.input))
             && !self.promises().may_explain(found)
     }
 
-    /// Keeps the later steps from finding the same threshold again.
-    fn avoid(&mut self, found: &Counterexample, guess: Option<&Guess>) {
+    /// Records a threshold, and keeps the later steps from finding it again.
+    fn add_threshold(&mut self, failure: FoundFailure, guess: Option<&Guess>) {
+        let found = &failure.counterexample;
         if self.promises().may_explain(found) {
             self.search.oracle.passes_over_doubtful = true;
-            return;
+        } else if let Some(guess) = guess {
+            let broken = guess.broken_by(&found.input);
+            self.guess = guess.with_reach_for(&broken, COUNTING_REACH);
         }
-        let Some(guess) = guess else { return };
-        let broken = guess.broken_by(&found.input);
-        self.guess = guess.with_reach_for(&broken, COUNTING_REACH);
+        self.result.thresholds.push(failure);
     }
+}
+
+/// How the input departs from what the samples have in common.
+fn departures_of(found: &Counterexample, guess: Option<&Guess>) -> Vec<String> {
+    guess.map_or(Vec::new(), |guess| guess.departures(&found.input))
 }
 
 /// Says how inputs were made to keep the sentences that were not understood.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use judge_input::{Dimension, Reach};
 
 use crate::search::batches::Budget;
-use crate::search::large::Limits;
+use crate::search::large::Bounds;
 
 /// Large inputs are slow, so a step of them gets at most one in this many of `--runs`.
 const RUNS_PER_LARGE_INPUT: u64 = 10;
@@ -25,7 +25,7 @@ pub struct Step {
 pub enum StepInputs {
     /// Small inputs, up to this many more attempts at one.
     Small(Option<u64>),
-    Large(Limits),
+    Large(Bounds),
 }
 
 const fn step(reach: Reach, inputs: StepInputs, weight: u32) -> Step {
@@ -41,16 +41,16 @@ const fn step(reach: Reach, inputs: StepInputs, weight: u32) -> Step {
 const STEPS: [Step; 7] = [
     step(Reach::Samples, StepInputs::Small(Some(100)), 1),
     step(Reach::Near, StepInputs::Small(Some(200)), 2),
-    step(Reach::Near, StepInputs::Large(Limits::Known), 10),
+    step(Reach::Near, StepInputs::Large(Bounds::Known), 10),
     step(Reach::Usual, StepInputs::Small(Some(300)), 2),
     step(
         Reach::LargeValues,
-        StepInputs::Large(Limits::Widened(Dimension::Values)),
+        StepInputs::Large(Bounds::Widened(Dimension::Values)),
         3,
     ),
     step(
         Reach::LargeSizes,
-        StepInputs::Large(Limits::Widened(Dimension::Sizes)),
+        StepInputs::Large(Bounds::Widened(Dimension::Sizes)),
         6,
     ),
     step(Reach::Usual, StepInputs::Small(None), 7),

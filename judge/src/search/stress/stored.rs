@@ -10,6 +10,7 @@ use judge_compile::Built;
 use super::StressResult;
 use crate::search::Search;
 use crate::search::oracle::{Candidate, CandidateKind, Counterexample};
+use crate::setter::input_size;
 
 /// Tries the cases until one fails or the time is up, and counts them in `result`. Returns the
 /// failure, if there is one, with a note that names its case.
@@ -21,7 +22,7 @@ pub fn try_stored_cases(
     result: &mut StressResult,
 ) -> Result<Option<(String, Counterexample)>> {
     // The smallest go first, so that a failure is easy to read and most cases fit in the time.
-    cases.sort_by_cached_key(|case| case.input.metadata().map_or(0, |file| file.len()));
+    cases.sort_by_cached_key(input_size);
     let started = Instant::now();
     let tested = search.pool.map_until(cases.len(), |worker, index| {
         (search.progress)(&format!("stored case {} of {}", index + 1, cases.len()));

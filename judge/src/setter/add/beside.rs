@@ -1,7 +1,7 @@
 //! `judge add FILE`: stores a case beside a contestant's source file.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::text::{Converter, written_out};
 use super::{NewCase, literal, new_case_id, refuse_taken};
@@ -28,21 +28,8 @@ pub fn paths_beside(origin: &Origin, name: Option<&str>) -> Result<[PathBuf; 2]>
             .map(|file| folder.join(format!("{stem}-{name}.{}", file.extension())))
     };
     let Some(name) = name else {
-        // Any file of that name would be taken for the new case's answer, or for its source.
-        let stem_in_lower_case = |path: &PathBuf| stem_of(path).to_lowercase();
-        let taken: HashSet<_> = listing::entries(folder)?
-            .iter()
-            .map(stem_in_lower_case)
-            .collect();
-        // A deleted case leaves a gap, in which a new one would not come last.
-        let prefix = format!("{stem}-").to_lowercase();
-        let numbers = taken
-            .iter()
-            .filter_map(|it| it.strip_prefix(&prefix)?.parse::<u16>().ok());
-        let first = u64::from(numbers.max().unwrap_or(0)) + 1;
-        let mut numbered = (first..).map(|number| paths(&number.to_string()));
-        let is_free = |[input, _]: &[PathBuf; 2]| !taken.contains(&stem_in_lower_case(input));
-        return Ok(numbered.find(is_free).unwrap_or_default());
+        let number = next_number(folder, &stem)?;
+        return Ok(paths(&number.to_string()));
     };
     let name = new_case_id(name)?;
     if name.contains('/') {
@@ -54,39 +41,40 @@ pub fn paths_beside(origin: &Origin, name: Option<&str>) -> Result<[PathBuf; 2]>
     Ok(paths(name))
 }
 
+/// The number after that of the last `STEM-NUMBER` in the folder. A deleted case leaves a gap, in
+/// which a new one would not come last.
+fn next_number(folder: &Path, stem: &str) -> Result<u64> {
+    // Any file of that name would be taken for the new case's answer, or for its source.
+    let files = listing::entries(folder)?;
+    let taken: HashSet<_> = files.iter().map(|it| stem_of(it).to_lowercase()).collect();
+    let prefix = format!("{stem}-").to_lowercase();
+    let number_of = |name: &String| name.strip_prefix(&prefix)?.parse::<u16>().ok();
+    let mut number = u64::from(taken.iter().filter_map(number_of).max().unwrap_or(0)) + 1;
+    while taken.contains(&format!("{prefix}{number}")) {
+        number += 1;
+    }
+    Ok(number)
+}
+
 /// Stores the case at these paths. Nothing is run, since a lone source file has no reference.
 pub fn add_beside(
     problem: &Problem,
     [input, answer]: &[PathBuf; 2],
     mut new: NewCase,
 ) -> Result<Vec<Finding>> {
-    let conversions: [(_, Converter, _, _); 2] = [
-        (
-            Some(&mut new.input),
-            literal::arguments,
-            Code::InputInvalid,
-            "input",
-        ),
-        (
-            new.answer.as_mut(),
-            literal::returned,
-            Code::AnswerInvalid,
-            "answer",
-        ),
-    ];
-    for (text, convert, invalid, what) in conversions {
-        let Some(text) = text else { continue };
-        match written_out(problem, text, convert)? {
-            Some(Ok(converted)) => *text = Output::of_bytes(converted.into_bytes()),
-            Some(Err(cause)) => {
-                let finding = invalid.says(format!("invalid {what}: {cause}"));
-                return Ok(vec![
-                    finding,
-                    Code::NothingStored.says("nothing was stored"),
-                ]);
-            }
-            None => {}
-        }
+    let refuse = |finding| {
+        Ok(vec![
+            finding,
+            Code::NothingStored.says("nothing was stored"),
+        ])
+    };
+    if let Err(cause) = write_out(problem, &mut new.input, literal::arguments)? {
+        return refuse(Code::InputInvalid.says(format!("invalid input: {cause}")));
+    }
+    if let Some(answer) = &mut new.answer
+        && let Err(cause) = write_out(problem, answer, literal::returned)?
+    {
+        return refuse(Code::AnswerInvalid.says(format!("invalid answer: {cause}")));
     }
     // A stray `NAME.out` would be taken for the answer.
     if new.answer.is_none() && !new.force {
@@ -115,4 +103,19 @@ pub fn add_beside(
     let mut findings = vec![Code::Stored.says(format!("stored {}{rest}", display_path(input)))];
     findings.extend(backups.iter().map(|backup| Code::BackedUp.says(backup)));
     Ok(findings)
+}
+
+/// Replaces a text that is written as literals with its stored form. The inner error says what is
+/// wrong with them.
+fn write_out(
+    problem: &Problem,
+    text: &mut Output,
+    convert: Converter,
+) -> Result<Result<(), String>> {
+    match written_out(problem, text, convert)? {
+        Some(Ok(converted)) => *text = Output::of_bytes(converted.into_bytes()),
+        Some(Err(cause)) => return Ok(Err(cause)),
+        None => {}
+    }
+    Ok(Ok(()))
 }

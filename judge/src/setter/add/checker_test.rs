@@ -6,8 +6,7 @@ use super::{NewCase, NotStored, refuse_taken, validate_and_answer};
 use crate::setter::damage::{damaged, right_output};
 use judge_base::model::paths::display_path;
 use judge_base::model::{Case, Code, Error, Finding, Id, Problem, Result, Verdict};
-use judge_base::sys::files;
-use judge_base::sys::write;
+use judge_base::sys::{files, write};
 use judge_base::testdata::{check_name, folder_of};
 use judge_engine::generate::ReadyCases;
 use judge_engine::{Jury, Output, Session, Validation};
@@ -38,13 +37,11 @@ pub fn damaged_output(
         error.remedy("copy the command that `judge check` prints")
     };
     let (id, number) = damage.rsplit_once(':').ok_or_else(unknown)?;
-    let index = problem
-        .cases()
-        .iter()
-        .position(|case| case.id.as_str() == id);
-    let (index, number) = index
-        .zip(number.parse::<usize>().ok())
+    let mut cases = problem.cases().iter();
+    let index = cases
+        .position(|case| case.id.as_str() == id)
         .ok_or_else(unknown)?;
+    let number: usize = number.parse().map_err(|_| unknown())?;
     let jury = &Jury::new(session, problem)?;
     let ready = ReadyCases::unverified(jury, &[index])?;
     let case = ready.case(index);
@@ -79,7 +76,8 @@ pub fn add_checker_test(
         refuse_taken(&paths)?;
     }
     let (jury, existing) = (&Jury::new(session, problem)?, case.existing());
-    // An answer need not be a right output, so the checker is not asked about it.
+    // An answer need not be a right output, so a given one is stored unchecked. Marking the answer
+    // as blank keeps the reference from being run.
     let given = case
         .answer
         .take()
@@ -95,14 +93,14 @@ pub fn add_checker_test(
     let [output_path, answer_path, input_path] = &paths;
     let mut contents: Vec<(_, Box<dyn Read>, _)> =
         vec![(output_path, Box::new(output.reader()), existing)];
-    for (path, file) in [
-        (answer_path, answer.as_ref()),
-        (input_path, Some(&valid.input)),
-    ] {
-        if let Some(file) = file {
-            contents.push((path, Box::new(files::open(&file.path)?), existing));
-        }
+    if let Some(answer) = &answer {
+        contents.push((answer_path, Box::new(files::open(&answer.path)?), existing));
     }
+    contents.push((
+        input_path,
+        Box::new(files::open(&valid.input.path)?),
+        existing,
+    ));
     let mut backups = write::write(contents)?;
     if answer.is_none() {
         backups.extend(write::set_aside(answer_path)?);
@@ -111,26 +109,23 @@ pub fn add_checker_test(
         &id,
         format!("stored {} with its input", display_path(output_path)),
     )];
-    findings.extend(
-        backups
-            .iter()
-            .map(|backup| Code::BackedUp.about(&id, backup)),
-    );
+    for backup in backups {
+        findings.push(Code::BackedUp.about(&id, backup));
+    }
 
     let stored = Case {
         answer: answer.map(|_| answer_path.clone()),
         ..problem.new_case(&id, input_path)
     };
-    let verb = match (
-        jury.judge_output(&mut session.worker(), &stored, &output)
-            .verdict,
-        is_valid,
-    ) {
-        (Verdict::Accepted, true) | (Verdict::WrongAnswer, false) => return Ok(findings),
-        (_, true) => "accepts",
-        (_, false) => "rejects",
+    let (wanted, verb) = if is_valid {
+        (Verdict::Accepted, "accepts")
+    } else {
+        (Verdict::WrongAnswer, "rejects")
     };
-    let message = format!("`judge check` fails until the checker {verb} it");
-    findings.push(Code::CheckerAcceptsDamage.about(&id, message));
+    let result = jury.judge_output(&mut session.worker(), &stored, &output);
+    if result.verdict != wanted {
+        let message = format!("`judge check` fails until the checker {verb} it");
+        findings.push(Code::CheckerAcceptsDamage.about(&id, message));
+    }
     Ok(findings)
 }

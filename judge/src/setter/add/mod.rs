@@ -13,7 +13,7 @@ mod text;
 use std::path::{Path, PathBuf};
 
 use self::text::normalised;
-use super::identity::input_identity;
+use super::case_files::input_identity;
 use super::{reference_flags, starter_cases};
 use judge_base::model::paths::display_path;
 use judge_base::model::text::listed;
@@ -188,7 +188,9 @@ fn validate_and_answer(
     let input =
         normalised(session, problem, &new.input, literal::arguments)?.map_err(invalid_input)?;
     let mut given = None;
-    if let Some(answer) = new.answer.as_ref().filter(|_| !new.has_blank_answer) {
+    if let Some(answer) = &new.answer
+        && !new.has_blank_answer
+    {
         given =
             Some(normalised(session, problem, answer, literal::returned)?.map_err(invalid_answer)?);
     }

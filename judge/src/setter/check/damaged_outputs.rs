@@ -2,6 +2,7 @@
 //! only a person can tell a fault.
 
 use super::{CheckContext, faults_or};
+use crate::setter::case_files::input_size;
 use crate::setter::damage::{DamageKind, KINDS, damaged, right_output};
 use judge_base::model::text::{escape, shorten};
 use judge_base::model::{
@@ -10,7 +11,7 @@ use judge_base::model::{
 use judge_base::sys::shell;
 use judge_engine::{Jury, Output, Worker};
 
-/// The right outputs are had for this many cases: the samples, and then the smallest.
+/// The outputs to damage are chosen among those of this many cases: the samples, then the smallest.
 const CASES_LOOKED_AT: usize = 12;
 const SHOWN_LINES: usize = 4;
 const SHOWN_COLUMNS: usize = 70;
@@ -54,24 +55,22 @@ fn has_test(problem: &Problem, id: &str) -> bool {
 /// all, which may be a word such as `NO`, and the longest.
 fn outputs_to_damage<'a>(jury: &Jury, cases: &'a [Case]) -> Result<Vec<RightOutput<'a>>> {
     let mut small = Vec::from_iter(cases);
-    let size = |case: &Case| case.input.metadata().map_or(u64::MAX, |file| file.len());
-    small.sort_by_cached_key(|case| (!case.id.is_within(SAMPLES), size(case)));
+    small.sort_by_cached_key(|case| (!case.id.is_within(SAMPLES), input_size(case)));
     small.truncate(CASES_LOOKED_AT);
     let mut all = Vec::new();
     let outputs = jury
         .session
         .map(&small, |worker, case| right_output(jury, worker, case))?;
     for (case, output) in small.into_iter().zip(outputs) {
-        all.extend(output?.map(|(text, result)| RightOutput { case, text, result }));
+        if let Some((text, result)) = output? {
+            all.push(RightOutput { case, text, result });
+        }
     }
     all.sort_by(|a, b| (a.text.len(), &a.text).cmp(&(b.text.len(), &b.text)));
     all.dedup_by(|a, b| a.text == b.text);
     let has_several = |it: &mut RightOutput| {
-        it.text
-            .split(u8::is_ascii_whitespace)
-            .filter(|it| !it.is_empty())
-            .nth(2)
-            .is_some()
+        let tokens = it.text.split(u8::is_ascii_whitespace);
+        tokens.filter(|token| !token.is_empty()).count() >= 3
     };
     let mut chosen = Vec::from_iter(all.extract_if(.., has_several).take(2));
     let longest = all.pop();
@@ -88,7 +87,10 @@ fn first_fault(
 ) -> (usize, Option<Finding>) {
     let mut tried = 0;
     for right in outputs {
-        for (number, (_, text)) in (1..).zip(damaged(&right.text)).filter(|it| it.1.0 == kind) {
+        for (number, (own_kind, text)) in (1..).zip(damaged(&right.text)) {
+            if own_kind != kind {
+                continue;
+            }
             let result = jury.judge_output(worker, right.case, &Output::of_bytes(text.clone()));
             tried += 1;
             let (code, verb) = match result.verdict {
@@ -122,6 +124,9 @@ fn scores_less(problem: &Problem, damaged: &CaseResult, right: &CaseResult) -> b
 
 /// The lines of `text` around its first difference from `other`, indented.
 fn excerpt(text: &[u8], other: &[u8]) -> String {
+    if text.is_empty() {
+        return "  [nothing]\n".to_owned();
+    }
     let same = text.iter().zip(other).take_while(|(a, b)| a == b).count();
     let lines = Vec::from_iter(text.split_inclusive(|byte| *byte == b'\n'));
     let first = text[..same].iter().filter(|byte| **byte == b'\n').count();
@@ -140,19 +145,19 @@ fn excerpt(text: &[u8], other: &[u8]) -> String {
     } else {
         column - SHOWN_COLUMNS / 4
     };
-    let shown = lines.iter().skip(skipped).take(SHOWN_LINES).map(|line| {
+    let mut shown = String::new();
+    if skipped > 0 {
+        shown += &format!("  [from line {}]\n", skipped + 1);
+    }
+    let cut = if start > 0 { "…" } else { "" };
+    for line in lines.iter().skip(skipped).take(SHOWN_LINES) {
         let part = escape(line.get(start..).unwrap_or_default().trim_ascii_end());
-        format!(
-            "{}{}",
-            if start > 0 { "…" } else { "" },
-            shorten(&part, SHOWN_COLUMNS)
-        )
-    });
-    let before = (skipped > 0).then(|| format!("[from line {}]", skipped + 1));
-    let after = (lines.len() > skipped + SHOWN_LINES).then(|| "…".to_owned());
-    let nothing = lines.is_empty().then(|| "[nothing]".to_owned());
-    let all = before.into_iter().chain(shown).chain(after).chain(nothing);
-    all.map(|line| format!("  {line}\n")).collect()
+        shown += &format!("  {cut}{}\n", shorten(&part, SHOWN_COLUMNS));
+    }
+    if lines.len() > skipped + SHOWN_LINES {
+        shown += "  …\n";
+    }
+    shown
 }
 
 /// Only our own layout can store a test.
@@ -160,14 +165,12 @@ fn command_to_store(problem: &Problem, kind: DamageKind, damage: &str) -> String
     if problem.authoring().testdata.is_none() {
         return String::new();
     }
-    let first = format!("invalid_output/{}", kind.name);
-    let names = [first.clone()]
-        .into_iter()
-        .chain((2..).map(|number| format!("{first}-{number}")));
-    let name = names
-        .into_iter()
-        .find(|name| !has_test(problem, name))
-        .unwrap_or_default();
+    let mut name = format!("invalid_output/{}", kind.name);
+    let mut number = 1;
+    while has_test(problem, &name) {
+        number += 1;
+        name = format!("invalid_output/{}-{number}", kind.name);
+    }
     let id = problem.origin().name.as_deref().unwrap_or(".");
     let command =
         shell::command(&["judge", "add", id, &name, "--damage", damage].map(str::to_owned));

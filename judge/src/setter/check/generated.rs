@@ -118,10 +118,13 @@ fn advice_on_size(problem: &Problem) -> Option<Finding> {
             total += bytes;
         }
     }
+    if total < LARGE_TOTAL_BYTES {
+        return None;
+    }
     let (size, blocks) = (show_size(total), listed(&names));
     let message = format!(
         "the generated cases of {blocks} take {size}; with `store = false` in a block, \
          only their hashes are kept"
     );
-    (total >= LARGE_TOTAL_BYTES).then(|| Code::GeneratedLarge.about_all(&names, message))
+    Some(Code::GeneratedLarge.about_all(&names, message))
 }

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use crate::publish::export::ATTACHMENT_FOLDERS;
 use judge_base::cache::Key;
-use judge_base::model::{About, Case, Faults, Group, Program, Result};
+use judge_base::model::{About, Case, Faults, Group, Problem, Program, Result};
 use judge_base::sys::listing;
 use judge_compile::BuildStyle;
 use judge_engine::generate::{Generators, planned_cases};
@@ -27,9 +27,13 @@ pub enum Reads {
     Anything,
 }
 
-/// A hash for each kind of [`Reads`] but the last.
+/// A hash of all that a part may read, for each kind of [`Reads`] that has one.
 #[derive(PartialEq)]
-struct Keys([Key; 3]);
+struct Keys {
+    cases: Key,
+    statements: Key,
+    solutions: Key,
+}
 
 pub struct Memory<'a> {
     jury: &'a Jury<'a>,
@@ -40,19 +44,29 @@ pub struct Memory<'a> {
 }
 
 impl<'a> Memory<'a> {
-    /// Whatever keeps the hashes from being made is reported by the part that meets it.
+    /// An error in making the hashes is ignored, since the part that meets it again reports it.
     pub fn new(jury: &'a Jury, cases: &'a [Case]) -> Self {
-        let keys = jury.session.remembers().then(|| Keys::of(jury, cases).ok());
+        let mut keys = None;
+        if jury.session.remembers() {
+            keys = Keys::of(jury, cases).ok();
+        }
         Self {
             jury,
             cases,
-            keys: keys.flatten(),
+            keys,
             unsaved: Vec::new(),
         }
     }
 
     fn key(&self, name: &str, reads: Reads) -> Option<Key> {
-        Some(self.keys.as_ref()?.0.get(reads as usize)?.with(name))
+        let keys = self.keys.as_ref()?;
+        let key = match reads {
+            Reads::Cases => keys.cases,
+            Reads::Statements => keys.statements,
+            Reads::Solutions => keys.solutions,
+            Reads::Anything => return None,
+        };
+        Some(key.with(name))
     }
 
     pub fn recall<T: DeserializeOwned>(&self, name: &str, reads: Reads) -> Option<T> {
@@ -60,8 +74,11 @@ impl<'a> Memory<'a> {
     }
 
     pub fn add(&mut self, name: &str, reads: Reads, result: &impl Serialize) {
-        let entry = |key| Some((key, serde_json::to_value(result).ok()?));
-        self.unsaved.extend(self.key(name, reads).and_then(entry));
+        if let Some(key) = self.key(name, reads)
+            && let Ok(value) = serde_json::to_value(result)
+        {
+            self.unsaved.push((key, value));
+        }
     }
 
     /// Remembers what was added, unless a file was edited during the check.
@@ -99,11 +116,11 @@ impl Keys {
         }
         let solutions = with_programs(common.with_value(problem.solutions()), jury, &programs)?;
         let attachments = files_below(ATTACHMENT_FOLDERS.map(|name| folder.join(name)));
-        Ok(Self([
-            common,
+        Ok(Self {
+            cases: common,
             statements,
-            with_files(solutions, attachments)?,
-        ]))
+            solutions: with_files(solutions, attachments)?,
+        })
     }
 }
 
@@ -132,31 +149,30 @@ fn common_key(jury: &Jury, cases: &[Case]) -> Result<Key> {
         .iter()
         .map(|it| (it, BuildStyle::QuickToStart));
     let key = with_programs(key, jury, &Vec::from_iter(reference))?;
-
-    let tests = authoring.checker_tests.iter();
-    let outputs = tests.clone().map(|test| test.output.clone());
-    let inputs = authoring
-        .invalid_inputs
-        .iter()
-        .chain(&authoring.valid_inputs);
-    let all = Vec::from_iter(
-        cases
-            .iter()
-            .chain(inputs)
-            .chain(tests.map(|test| &test.case)),
-    );
-    let named = all
-        .iter()
-        .flat_map(|case| [&case.input].into_iter().chain(&case.answer));
-    let extras = all.iter().filter_map(|case| case.rules.files.clone());
-    let folders = problem.origin().test_data.iter().cloned().chain(extras);
-    with_files(
-        key,
-        named.cloned().chain(outputs).chain(files_below(folders)),
-    )
+    with_files(key, test_data_files(problem, cases))
 }
 
-/// A program that cannot be built counts by the reason for that.
+/// The files of the cases, those of the tests of the validators and the checker, and all beside them.
+fn test_data_files(problem: &Problem, cases: &[Case]) -> Vec<PathBuf> {
+    let authoring = problem.authoring();
+    let mut all = Vec::from_iter(cases);
+    all.extend(&authoring.invalid_inputs);
+    all.extend(&authoring.valid_inputs);
+    let mut files = Vec::new();
+    for test in &authoring.checker_tests {
+        all.push(&test.case);
+        files.push(test.output.clone());
+    }
+    for case in all {
+        files.push(case.input.clone());
+        files.extend(case.answer.clone());
+        files.extend(files_below(case.rules.files.clone()));
+    }
+    files.extend(files_below(problem.origin().test_data.iter().cloned()));
+    files
+}
+
+/// For a program that cannot be built, the reason for that is hashed.
 fn with_programs(key: Key, jury: &Jury, programs: &[(&Program, BuildStyle)]) -> Result<Key> {
     let session = jury.session;
     let keys = session.map(programs, |_, (program, style)| {

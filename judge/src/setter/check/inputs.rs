@@ -1,12 +1,8 @@
-//! Checks that the inputs are valid, that they reach the format's bounds, and that no two are the
-//! same.
-
-use std::collections::{HashMap, HashSet};
+//! Checks that the inputs are valid, and that they reach the format's bounds.
 
 use super::{CheckContext, faults_or, subtask_cases, validators};
-use crate::setter::identity::input_identity;
 use judge_base::model::text::listed;
-use judge_base::model::{Code, Finding, Id, Problem, Result};
+use judge_base::model::{Code, Finding, Result};
 use judge_engine::Validation;
 use judge_input::{Coverage, Format};
 
@@ -16,7 +12,7 @@ pub fn rests_on_doubtful_format(validation: &Validation) -> bool {
     format.is_some_and(Format::has_doubts_in_comments) && !validation.has_programs()
 }
 
-pub fn check_validity(context: &CheckContext) -> Result<Vec<Finding>> {
+pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
     let (session, problem, cases) = (context.session, context.problem, context.cases);
     let validation = Validation::new(session, problem)?;
     let mut findings = validation.skipped.clone();
@@ -58,45 +54,4 @@ pub fn check_validity(context: &CheckContext) -> Result<Vec<Finding>> {
     findings.extend(unreached.iter().map(|text| Code::BoundUnreached.says(text)));
     findings.extend(subtask_cases::check(context, &validation, &unreached)?);
     Ok(findings)
-}
-
-/// The first case of each block that the format generates for a subtask with limits. That case is
-/// the smallest input, so it is often the same in every subtask, and the setter cannot change that.
-fn smallest_inputs(problem: &Problem) -> HashSet<Id> {
-    let subtasks = problem.subtasks();
-    let mut ids = HashSet::new();
-    for block in &problem.authoring().generate {
-        let is_by_format = block.is_by_format();
-        let has_limits = subtasks
-            .of(&block.name)
-            .is_some_and(|subtask| subtask.limits.is_some());
-        if is_by_format && has_limits {
-            ids.insert(Id::new(format!("{}-1", block.name)));
-        }
-    }
-    ids
-}
-
-pub fn check_duplicates(
-    &CheckContext { problem, cases, .. }: &CheckContext,
-) -> Result<Vec<Finding>> {
-    let smallest = smallest_inputs(problem);
-    let mut first_with = HashMap::new();
-    let mut found = Vec::new();
-    for (case, spec) in cases.iter().zip(problem.cases()) {
-        // A link is a deliberate repeat.
-        if spec.duplicate_of.is_some() || case.input.is_symlink() {
-            continue;
-        }
-        // The same input with other arguments or other files is another case.
-        let identity = input_identity(problem, &case.input)?;
-        let run = (identity, &case.rules.args, &case.rules.files);
-        let first = *first_with.entry(run).or_insert(&case.id);
-        let is_unavoidable = smallest.contains(first) && smallest.contains(&case.id);
-        if *first != case.id && !is_unavoidable {
-            let message = format!("{} is a duplicate of {first}", case.id);
-            found.push(Code::InputDuplicate.about(&case.id, message));
-        }
-    }
-    Ok(found)
 }

@@ -5,6 +5,7 @@
 
 mod checker;
 mod damaged_outputs;
+mod duplicates;
 mod generated;
 mod grader;
 mod incremental;
@@ -46,6 +47,10 @@ pub struct CheckContext<'a> {
     membership: &'a Membership,
 }
 
+/// The `raw` argument of validation. An input that tests the validators reaches them byte for byte,
+/// since cleaning could remove its flaw.
+const RAW: bool = true;
+
 type JudgedSolution<'a> = (&'a Solution, &'a SolutionResult);
 
 type CheckPart = fn(&CheckContext) -> Result<Vec<Finding>>;
@@ -56,12 +61,12 @@ const PARTS: &[(&str, Reads, CheckPart)] = &[
     ("starter", Reads::Cases, |context| {
         starter_cases::advice(context.jury)
     }),
-    ("validity", Reads::Cases, inputs::check_validity),
+    ("validity", Reads::Cases, inputs::check),
     ("statement", Reads::Anything, |context| {
         Ok(statement::soundness(context.problem))
     }),
     ("limits", Reads::Statements, statement_limits::check),
-    ("duplicates", Reads::Cases, inputs::check_duplicates),
+    ("duplicates", Reads::Cases, duplicates::check),
     ("generated", Reads::Cases, generated::check),
     ("recipes", Reads::Anything, recipes::check),
     ("dialogues", Reads::Cases, |context| {

@@ -3,12 +3,10 @@
 //! The statement is read by rules that can be wrong, so a disagreement is a suggestion. It is shown
 //! only by an input: one at the bound that is refused, or one beyond it that is accepted.
 
-use std::io::Read;
-
-use super::{CheckContext, faults_or};
+use super::{CheckContext, RAW, faults_or};
+use crate::setter::case_files::{input_size, stored_start};
 use judge_base::model::text::{listed, words};
-use judge_base::model::{Case, Code, Context, Finding, Id, Problem, Result};
-use judge_base::read;
+use judge_base::model::{Case, Code, Finding, Id, Problem, Result, SAMPLES};
 use judge_engine::{NamedStatement, Validation, Worker, guess_format};
 use judge_input::{Assumption, Guess, brief, round_numbers};
 
@@ -18,7 +16,6 @@ const FITTED_CASES: usize = 3;
 const NEARER_VALUES: usize = 6;
 /// A longer case is not searched for a bound's value.
 const MAX_CASE_BYTES: u64 = 64 << 20;
-const RAW: bool = true;
 
 pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
     let (session, problem) = (context.session, context.problem);
@@ -27,17 +24,7 @@ pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
     };
     let mut findings = unheeded_output_rules(&statement, problem)?;
     let validation = &Validation::new(session, problem)?;
-    let mut cases = Vec::from_iter(
-        context
-            .cases
-            .iter()
-            .filter(|case| case.id.is_within("sample")),
-    );
-    if cases.is_empty() {
-        cases.extend(context.cases);
-        cases.sort_by_cached_key(|case| case.input.metadata().map_or(u64::MAX, |file| file.len()));
-        cases.truncate(FITTED_CASES);
-    }
+    let cases = cases_to_fit(context.cases);
     let paths = Vec::from_iter(cases.iter().map(|case| case.input.as_path()));
     let fitted = guess_format(&paths, Some(&statement), &|| session.is_cancelled())?;
     let (Some((guess, _)), Some(case)) = (&fitted.guess, cases.first()) else {
@@ -65,13 +52,13 @@ pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
     };
     let bounds = &guess.written.stated_bounds;
     let (mut agreed, mut unknown) = (0, Vec::new());
-    for comparison in session.map(bounds, |worker, (bound, value)| {
+    for agreement in session.map(bounds, |worker, (bound, value)| {
         prober.compare(worker, bound, *value)
     })? {
-        match comparison? {
-            Comparison::Agrees => agreed += 1,
-            Comparison::Unknown(bound) => unknown.push(bound),
-            Comparison::Differs(message) => findings.push(Code::StatementDisagrees.says(message)),
+        match agreement? {
+            Agreement::Agrees => agreed += 1,
+            Agreement::Unknown(bound) => unknown.push(bound),
+            Agreement::Differs(message) => findings.push(Code::StatementDisagrees.says(message)),
         }
     }
     let mut outcome = "as in the statement".to_owned();
@@ -85,29 +72,45 @@ pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
     Ok(faults_or(findings, success))
 }
 
-fn unheeded_output_rules(statement: &NamedStatement, problem: &Problem) -> Result<Vec<Finding>> {
-    let tolerance = statement.tolerance_lacking_in(problem)?.map(|tolerance| {
-        format!("the statement allows an error of {tolerance:e}, but numbers are compared exactly")
-    });
-    let any_answer = statement.any_answer_lacking_in(problem).map(|sentence| {
-        format!("the statement says \"{sentence}\", but there is no checker program")
-    });
-    let any_case = statement.is_any_case_lacking_in(problem).then(|| {
-        "the statement allows letters in either case, but they are compared exactly".to_owned()
-    });
-    let messages = [tolerance, any_case, any_answer].into_iter().flatten();
-    Ok(messages
-        .map(|it| Code::StatementDisagrees.says(it))
-        .collect())
+/// The samples, or else the smallest cases.
+fn cases_to_fit(all: &[Case]) -> Vec<&Case> {
+    let mut cases = Vec::from_iter(all.iter().filter(|case| case.id.is_within(SAMPLES)));
+    if cases.is_empty() {
+        cases.extend(all);
+        cases.sort_by_cached_key(|case| input_size(case));
+        cases.truncate(FITTED_CASES);
+    }
+    cases
 }
 
-enum Comparison {
+/// What the statement allows in an output, and the problem's comparison does not.
+fn unheeded_output_rules(statement: &NamedStatement, problem: &Problem) -> Result<Vec<Finding>> {
+    let mut findings = Vec::new();
+    let mut add = |message: &str| findings.push(Code::StatementDisagrees.says(message));
+    if let Some(tolerance) = statement.tolerance_lacking_in(problem)? {
+        add(&format!(
+            "the statement allows an error of {tolerance:e}, but numbers are compared exactly"
+        ));
+    }
+    if statement.is_any_case_lacking_in(problem) {
+        add("the statement allows letters in either case, but they are compared exactly");
+    }
+    if let Some(sentence) = statement.any_answer_lacking_in(problem) {
+        add(&format!(
+            "the statement says \"{sentence}\", but there is no checker program"
+        ));
+    }
+    Ok(findings)
+}
+
+enum Agreement {
     Agrees,
     /// No input could be made that shows this bound to hold or not.
     Unknown(String),
     Differs(String),
 }
 
+/// What validation says of the inputs in which a field has some value.
 enum Ruling {
     NoInput,
     Accepted,
@@ -123,7 +126,7 @@ struct BoundProber<'a> {
 }
 
 impl BoundProber<'_> {
-    fn compare(&self, worker: &mut Worker, bound: &Assumption, value: i128) -> Result<Comparison> {
+    fn compare(&self, worker: &mut Worker, bound: &Assumption, value: i128) -> Result<Agreement> {
         let (name, sign, outwards) = match bound {
             Assumption::LowerBound(name) => (name, "≥", -1),
             Assumption::UpperBound(name)
@@ -133,38 +136,41 @@ impl BoundProber<'_> {
         let label = self.guess.format.label_of(name);
         let stated = format!("{label} {sign} {}", brief(value));
         let differs = |how: String| {
-            Ok(Comparison::Differs(format!(
+            Ok(Agreement::Differs(format!(
                 "the statement says {stated}, but {label} = {how}"
             )))
         };
         // An input may be refused for some other rule, and the format's own bound then still tells.
         let format = self.validation.format.as_ref();
-        let own = format.and_then(|it| it.constant_range_of(name)[usize::from(outwards > 0)]);
-        let unknown = || {
+        let [least, most] = format.map_or([None; 2], |it| it.constant_range_of(name));
+        let own = if outwards > 0 { most } else { least };
+        let by_format_alone = || {
             Ok(match own {
-                Some(own) if own == value => Comparison::Agrees,
-                Some(own) => Comparison::Differs(format!(
+                Some(own) if own == value => Agreement::Agrees,
+                Some(own) => Agreement::Differs(format!(
                     "the statement says {stated}, but the format has {}",
                     brief(own)
                 )),
-                None => Comparison::Unknown(stated.clone()),
+                None => Agreement::Unknown(stated.clone()),
             })
         };
         let beyond = self.ruling(worker, bound, value + outwards)?;
         if let Ruling::Accepted = beyond {
             // The format cannot accept that value, so the guess has given the name to another field.
             if own.is_some_and(|own| (own - value) * outwards <= 0) {
-                return unknown();
+                return by_format_alone();
             }
             return differs(format!("{} passes validation", value + outwards));
         }
         match (self.ruling(worker, bound, value)?, beyond) {
-            (Ruling::Accepted, Ruling::Refused(_)) => Ok(Comparison::Agrees),
-            (Ruling::Refused(complaint), _) if blames_other_field(&complaint, name) => unknown(),
+            (Ruling::Accepted, Ruling::Refused(_)) => Ok(Agreement::Agrees),
+            (Ruling::Refused(complaint), _) if blames_other_field(&complaint, name) => {
+                by_format_alone()
+            }
             (Ruling::Refused(_), Ruling::Refused(_))
                 if self.has_valid_case_at(worker, bound, value)? =>
             {
-                Ok(Comparison::Agrees)
+                Ok(Agreement::Agrees)
             }
             (Ruling::Refused(complaint), _) => {
                 // The input may break some other promise, which a nearer value would then do too.
@@ -173,9 +179,9 @@ impl BoundProber<'_> {
                         return differs(format!("{} is refused: {complaint}", brief(value)));
                     }
                 }
-                unknown()
+                by_format_alone()
             }
-            _ => unknown(),
+            _ => by_format_alone(),
         }
     }
 
@@ -187,11 +193,7 @@ impl BoundProber<'_> {
     ) -> Result<bool> {
         let raw = self.context.problem.is_raw();
         for case in self.context.cases {
-            let mut input = Vec::new();
-            let text = read::stored_text(&case.input, raw)?;
-            text.take(MAX_CASE_BYTES)
-                .read_to_end(&mut input)
-                .at(&case.input)?;
+            let input = stored_start(&case.input, raw, MAX_CASE_BYTES)?;
             if self.guess.is_at(bound, value, &input)
                 && self.validation.complaint(worker, case, raw)?.is_none()
             {
@@ -236,17 +238,14 @@ fn blames_other_field(complaint: &str, name: &str) -> bool {
             .is_some_and(|field| !words(&name.to_lowercase()).any(|it| it == field.to_lowercase()))
 }
 
-/// Values within the bound, nearest first.
+/// Values within the bound, nearest first. `outwards` is 1 for an upper bound, and -1 for a lower.
 fn nearer_values(bound: i128, outwards: i128) -> Vec<i128> {
     let magnitudes = Vec::from_iter(round_numbers().take_while(|it| *it < bound.abs()));
     let mut values = Vec::from_iter(magnitudes.iter().rev().map(|it| it * bound.signum()));
     values.retain(|value| (bound - value).signum() == outwards);
     values.truncate(NEARER_VALUES);
-    values.extend(
-        [1, 2]
-            .map(|steps| bound - steps * outwards)
-            .into_iter()
-            .filter(|_| bound.abs() < 10),
-    );
+    if bound.abs() < 10 {
+        values.extend([bound - outwards, bound - 2 * outwards]);
+    }
     values
 }

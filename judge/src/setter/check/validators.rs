@@ -1,20 +1,15 @@
 //! Tests the validators: on the inputs that are stored for that, and on slightly damaged cases.
 
-use std::io::Read;
-
 use super::test_files::TestFiles;
-use super::{CheckContext, faults_or};
+use super::{CheckContext, RAW, faults_or};
+use crate::setter::case_files::{input_size, stored_start};
 use judge_base::model::{Case, Code, Context, Finding, Level, Problem, Result};
-use judge_base::read;
 use judge_base::read::{Cleaned, Cleaning};
 use judge_base::sys::files;
 use judge_engine::Validation;
 
 /// Only a case up to this size is damaged, since a validator may be slow.
 const MAX_DAMAGED_BYTES: u64 = 1 << 20;
-
-/// A test input reaches the validators as raw bytes, since cleaning could mend its flaw.
-const RAW: bool = true;
 
 const JUNK: &str = "junk";
 const JUNK_AFTER_END: &str = "junk after the end";
@@ -115,17 +110,12 @@ fn case_to_damage<'a>(
     problem: &Problem,
     valid: &[&'a Case],
 ) -> Result<Option<(&'a Case, Vec<u8>)>> {
-    let size = |case: &Case| case.input.metadata().map_or(u64::MAX, |file| file.len());
     let mut small = valid.to_vec();
-    small.retain(|case| size(case) <= MAX_DAMAGED_BYTES);
-    small.sort_by_cached_key(|case| size(case));
+    small.retain(|case| input_size(case) <= MAX_DAMAGED_BYTES);
+    small.sort_by_cached_key(|case| input_size(case));
     let mut texts = Vec::new();
     for case in small.into_iter().take(10) {
-        let mut text = Vec::new();
-        read::stored_text(&case.input, problem.is_raw())?
-            .read_to_end(&mut text)
-            .at(&case.input)?;
-        texts.push((case, text));
+        texts.push((case, stored_start(&case.input, problem.is_raw(), u64::MAX)?));
     }
     let with_space = texts.iter().position(|(_, text)| text.contains(&b' '));
     Ok(texts.into_iter().nth(with_space.unwrap_or(0)))

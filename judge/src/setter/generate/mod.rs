@@ -67,13 +67,7 @@ pub fn generate(
     let lock = GeneratedLock::read(problem)?;
     let mut handwritten = Vec::new();
     if renews_answers && problem.takes_answers() {
-        let ids = planned.iter().map(|case| case.id.as_str());
-        let generated: HashSet<_> = ids.chain(lock.cases.keys().map(String::as_str)).collect();
-        let is_own = |case: &&CaseSpec| !generated.contains(case.id.as_str());
-        let own = problem.cases().iter().filter(is_own);
-        handwritten.extend(own.filter_map(CaseSpec::stored));
-        // The starter's cases may just have been removed.
-        handwritten.retain(|case| case.input.exists());
+        handwritten = handwritten_cases(problem, &planned, &lock);
     }
     let has_cases = !planned.is_empty() || !handwritten.is_empty();
     let (remarks, remarked) = std::sync::mpsc::channel();
@@ -133,6 +127,19 @@ pub fn generate(
     Ok(findings)
 }
 
+fn handwritten_cases(
+    problem: &Problem,
+    planned: &[PlannedCase],
+    lock: &GeneratedLock,
+) -> Vec<Case> {
+    let ids = planned.iter().map(|case| case.id.as_str());
+    let generated: HashSet<_> = ids.chain(lock.cases.keys().map(String::as_str)).collect();
+    let mut cases = Vec::from_iter(problem.cases().iter().filter_map(CaseSpec::stored));
+    // An input is missing if it was one of the starter's, which have just been removed.
+    cases.retain(|case| !generated.contains(case.id.as_str()) && case.input.exists());
+    cases
+}
+
 fn add_git_rules(problem: &Problem) -> Result<Vec<Finding>> {
     let folder = &problem.origin().path;
     let root = repository_of(folder).filter(|root| git::is_in_work_tree(root));
@@ -145,6 +152,12 @@ fn add_git_rules(problem: &Problem) -> Result<Vec<Finding>> {
         Code::Stored.about(&file, format!("added a line to {file}"))
     };
     Ok(git::add_rules(&root)?.iter().map(finding).collect())
+}
+
+/// The failure of a case whose file may be a person's work.
+fn left_alone<T>(id: &Id, obstacle: String) -> OrFinding<T> {
+    let message = format!("{obstacle}, so it is left alone; rename or delete it");
+    Err(Code::Error.about(id, message).into())
 }
 
 impl Generation<'_> {
@@ -178,13 +191,13 @@ impl Generation<'_> {
             if session.is_cancelled() {
                 break;
             }
-            match self.remove_unless_edited(&id) {
-                Ok(true) => {
-                    lock.cases.remove(id.as_str());
-                    outcomes.push((id, Ok(Change::Removed)));
-                }
+            let removed = self.remove_unless_edited(&id);
+            if removed.is_ok() {
+                lock.cases.remove(id.as_str());
+            }
+            match removed {
+                Ok(true) => outcomes.push((id, Ok(Change::Removed))),
                 Ok(false) => {
-                    lock.cases.remove(id.as_str());
                     if files::is_taken(&CasePaths::of(problem, &id)?.input) {
                         let message = format!(
                             "{id} is no longer generated, and stays as your own, since it was edited"
@@ -299,19 +312,18 @@ impl Generation<'_> {
         // killed.
         let replaces_answer = answer.is_some() && files::is_taken(&paths.answer);
         let replaces_input = is_new_input && freshness != Freshness::Missing;
-        let replaces_any = replaces_input || replaces_answer;
         let author = self.author_of_answer(id, &paths)?;
-        let refuse = |obstacle: String| {
-            let message = format!("{obstacle}, so it is left alone; rename or delete it");
-            Err(Code::Error.about(id, message).into())
-        };
-        let was_edited = || format!("{id} was edited after it was generated");
-        if replaces_any && was_locked.is_none() {
-            return refuse(format!("{id} exists, and was not generated"));
-        } else if replaces_any && freshness == Freshness::Edited {
-            return refuse(was_edited());
-        } else if replaces_answer && author == AnswerAuthor::Person && !self.renews_answers {
-            return refuse(format!("the answer of {}", was_edited()));
+        let was_edited = "was edited after it was generated";
+        if replaces_input || replaces_answer {
+            if was_locked.is_none() {
+                return left_alone(id, format!("{id} exists, and was not generated"));
+            }
+            if freshness == Freshness::Edited {
+                return left_alone(id, format!("{id} {was_edited}"));
+            }
+        }
+        if replaces_answer && author == AnswerAuthor::Person && !self.renews_answers {
+            return left_alone(id, format!("the answer of {id} {was_edited}"));
         }
         let old_input = if freshness == Freshness::Missing {
             Existing::Refuse

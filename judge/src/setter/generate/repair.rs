@@ -37,9 +37,12 @@ pub fn repair_lock(problem: &Problem, planned: &[PlannedCase]) -> Result<Vec<Fin
     }
     for (id, rivals) in merged.rival_dialogues {
         let path = CasePaths::of(problem, &Id::new(&id))?.dialogue();
-        match stored_hash(problem, &path)? {
-            Some(hash) if rivals.contains(&hash) => _ = lock.dialogues.insert(id, hash),
-            _ => set_aside.extend(write::set_aside(&path)?.map(|_| id)),
+        if let Some(hash) = stored_hash(problem, &path)?
+            && rivals.contains(&hash)
+        {
+            lock.dialogues.insert(id, hash);
+        } else if write::set_aside(&path)?.is_some() {
+            set_aside.push(id);
         }
     }
     lock.write(problem)?;

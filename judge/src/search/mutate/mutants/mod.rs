@@ -54,7 +54,7 @@ pub struct SourceMutant {
 
 impl SourceMutant {
     pub fn apply_to(&self, source: &str) -> String {
-        edited_from(0, &self.edits, source).collect()
+        edited_from(0, &self.edits, source).concat()
     }
 
     /// Where the first edit starts, in bytes.
@@ -155,18 +155,16 @@ fn in_fair_order<T>(kinds: impl Iterator<Item = Vec<T>>) -> Vec<T> {
 }
 
 /// The pieces of the edited source, from a byte offset that lies before the edits.
-fn edited_from<'a>(
-    start: usize,
-    edits: &'a [Edit],
-    source: &'a str,
-) -> impl Iterator<Item = &'a str> {
-    let kept_from = move |edit: Option<&Edit>| edit.map_or(start, |edit| edit.span.end);
-    let earlier = [None].into_iter().chain(edits.iter().map(Some));
-    let pieces = earlier.zip(edits).flat_map(move |(earlier, edit)| {
-        let kept = source.get(kept_from(earlier)..edit.span.start);
-        [kept.unwrap_or_default(), &edit.text]
-    });
-    pieces.chain([&source[kept_from(edits.last())..]])
+fn edited_from<'a>(start: usize, edits: &'a [Edit], source: &'a str) -> Vec<&'a str> {
+    let mut pieces = Vec::new();
+    let mut kept_from = start;
+    for edit in edits {
+        pieces.push(source.get(kept_from..edit.span.start).unwrap_or_default());
+        pieces.push(&edit.text);
+        kept_from = edit.span.end;
+    }
+    pieces.push(&source[kept_from..]);
+    pieces
 }
 
 /// [`line_around`] for the edited source, of which only the part near the offset is made.

@@ -213,7 +213,7 @@ impl<'a> Tokens<'a> {
         // For each unclosed `(` or `[`, how many waiting `<` come before it. No `>` within the
         // bracket can close those, as in `a < f(b > c)`.
         let mut outside: Vec<usize> = Vec::new();
-        // This many of those are known to be 0.
+        // This many of those are known to be 0. Setting them all each time would be quadratic.
         let mut zeroed = 0;
         for index in 0..self.len() {
             let (before, token, next) = (self.before(index), self.at(index), self.at(index + 1));
