@@ -1,14 +1,15 @@
 //! Writes a report to the file or the stream that a flag names, without losing a file of the
 //! user's.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::report::{self, Stream};
+use crate::report::{self, Stream, events};
 use judge_base::cache::{Cache, WrittenFiles};
 use judge_base::model::paths::extension_of;
-use judge_base::model::{Context, Error, Result};
+use judge_base::model::{Context, Error, Faults, Result, ok_if_no_faults};
 use judge_base::sys::files::{self, RealPath};
 use judge_base::sys::write::{self, Existing};
 use judge_base::testdata::names::CaseFile;
@@ -21,9 +22,31 @@ pub fn is_stdout(path: &Path) -> bool {
     path == "-" || path == "/dev/stdout"
 }
 
-/// Fails if a report could not be written here. It is called before the work, which may take hours.
-/// `extensions` are those of the report's format.
-pub fn probe(path: &Path, extensions: &[&str]) -> Result<()> {
+/// Fails if one of the reports could not be written, or would overwrite another. It is called before
+/// the work, which may take hours. Each path comes with the extensions of its report's format.
+pub fn probe<'a>(reports: impl Iterator<Item = (&'a Path, &'a [&'a str])>) -> Result<(), Faults> {
+    let mut taken = HashSet::new();
+    let mut faults = Faults::new();
+    for (path, extensions) in reports {
+        let place = if is_stdout(path) {
+            PathBuf::from("-")
+        } else {
+            resolved(path).unwrap_or(path.to_owned())
+        };
+        if events::is_open() && is_stdout(path) {
+            let error = Error::new("--events and a report cannot share stdout");
+            faults.push(error.remedy("give the report a file"));
+        } else if !files::is_null(path) && !taken.insert(place) {
+            let error = Error::at(path, "is named for two reports");
+            faults.push(error.remedy("give each its own file"));
+        } else if let Err(error) = probe_one(path, extensions) {
+            faults.push(error);
+        }
+    }
+    ok_if_no_faults(faults, ())
+}
+
+fn probe_one(path: &Path, extensions: &[&str]) -> Result<()> {
     if path == "-" {
         return Ok(());
     }
@@ -91,13 +114,31 @@ pub fn print(bytes: &[u8]) -> Result<()> {
     }
 }
 
-/// Calls [`probe`] for a command whose only report is JSON. Returns the stream for the text that
-/// people read, which is stderr if the JSON takes stdout.
-pub fn probe_json(path: Option<&Path>) -> Result<Stream> {
-    let Some(path) = path else {
-        return Ok(Stream::Stdout);
-    };
-    // In `judge check --json sum`, the flag takes the problem's id for its value.
+/// The stream for the text that people read, which is stderr if one of these reports takes stdout.
+pub fn stream_beside<'a>(mut reports: impl Iterator<Item = &'a Path>) -> Stream {
+    if reports.any(is_stdout) {
+        Stream::Stderr
+    } else {
+        Stream::Stdout.actual()
+    }
+}
+
+/// Calls [`probe`] for the flags `--json` and `--html`, and returns [`stream_beside`] them.
+pub fn probe_json_and_html(json: Option<&Path>, html: Option<&Path>) -> Result<Stream, Faults> {
+    let mut reports = Vec::new();
+    if let Some(path) = json {
+        refuse_problem_id(path)?;
+        reports.push((path, &["json"][..]));
+    }
+    if let Some(path) = html {
+        reports.push((path, &["html", "htm"]));
+    }
+    probe(reports.into_iter())?;
+    Ok(stream_beside(json.into_iter().chain(html)))
+}
+
+/// In `judge check --json sum`, the flag takes the problem's id for its value.
+fn refuse_problem_id(path: &Path) -> Result<()> {
     if path.extension().is_none()
         && path != "-"
         && !files::is_device(path)
@@ -106,30 +147,7 @@ pub fn probe_json(path: Option<&Path>) -> Result<Stream> {
         let error = Error::at(path, "is a problem, and --json takes the report's own name");
         return Err(error.remedy("put the problem first, or give - for stdout"));
     }
-    probe(path, &["json"])?;
-    Ok(if is_stdout(path) {
-        Stream::Stderr
-    } else {
-        Stream::Stdout
-    })
-}
-
-/// The same as [`probe_json`], for a command that may also write a web page.
-pub fn probe_json_and_html(json: Option<&Path>, html: Option<&Path>) -> Result<Stream> {
-    let stream = probe_json(json)?;
-    let Some(path) = html else {
-        return Ok(stream);
-    };
-    if json == html {
-        let error = Error::at(path, "is named for two reports");
-        return Err(error.remedy("give each its own file"));
-    }
-    probe(path, &["html", "htm"])?;
-    Ok(if is_stdout(path) {
-        Stream::Stderr
-    } else {
-        stream
-    })
+    Ok(())
 }
 
 /// The absolute path with its links resolved, in as much of it as exists.
@@ -141,4 +159,25 @@ pub fn resolved(path: &Path) -> Result<PathBuf> {
     };
     let resolved = absolute.ancestors().find_map(resolved_from);
     Ok(resolved.unwrap_or(absolute))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_reports_cannot_share_a_place_under_two_names() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join("below")).unwrap();
+        let path = |name: &str| folder.path().join(name);
+        for (json, html, is_refused) in [
+            (path("r.out"), path("below/../r.out"), true),
+            ("-".into(), "/dev/stdout".into(), true),
+            (path("r.json"), path("r.html"), false),
+            ("/dev/null".into(), "/dev/null".into(), false),
+        ] {
+            let probed = probe_json_and_html(Some(&json), Some(&html));
+            assert_eq!(probed.is_err(), is_refused, "{json:?}, {html:?}");
+        }
+    }
 }

@@ -51,7 +51,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> CommandResult {
-        let stream = destination::probe_json(self.json.as_deref())?;
+        let stream = destination::probe_json_and_html(self.json.as_deref(), None)?;
         let mut mutation = Mutation {
             version: MUTATION_VERSION,
             ..Mutation::default()

@@ -1,16 +1,15 @@
 //! The flags that ask for reports of a run, and the writing of those reports.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::destination;
-use crate::report::{self, FileFormat, Stream, Terminal, Verbosity, events};
+use crate::report::{self, FileFormat, Stream, Terminal, Verbosity};
 use judge_base::model::paths::with_slashes;
-use judge_base::model::{Context, Error, Faults, RunResult, ok_if_no_faults};
-use judge_base::sys::files::{self, RealPath};
+use judge_base::model::{Context, Error, Faults, RunResult};
+use judge_base::sys::files::RealPath;
 use judge_base::sys::interrupt;
 
 #[derive(clap::Args)]
@@ -47,11 +46,7 @@ impl Reports {
 
     /// The stream for the text that people read, which is stderr if a report takes stdout.
     fn stream(&self) -> Stream {
-        if self.files().any(|(path, _)| destination::is_stdout(path)) {
-            Stream::Stderr
-        } else {
-            Stream::Stdout.actual()
-        }
+        destination::stream_beside(self.files().map(|(path, _)| path))
     }
 
     pub fn terminal(&self) -> Terminal {
@@ -65,21 +60,7 @@ impl Reports {
 
     /// Fails if one of the reports could not be written.
     pub fn probe(&self) -> Result<(), Faults> {
-        let mut taken = HashSet::new();
-        let mut faults = Faults::new();
-        for (path, format) in self.files() {
-            let place = path.real().or_else(|_| std::path::absolute(path));
-            if events::is_open() && destination::is_stdout(path) {
-                let error = Error::new("--events and a report cannot share stdout");
-                faults.push(error.remedy("give the report a file"));
-            } else if !files::is_null(path) && !taken.insert(place.unwrap_or_default()) {
-                let error = Error::at(path, "is named for two reports");
-                faults.push(error.remedy("give each its own file"));
-            } else {
-                faults.extend(destination::probe(path, format.extensions).err());
-            }
-        }
-        ok_if_no_faults(faults, ())
+        destination::probe(self.files().map(|(path, format)| (path, format.extensions)))
     }
 
     /// Writes every report that can be written, and gives the exit code.
