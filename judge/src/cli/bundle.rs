@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::destination;
 use super::exit::{COULD_NOT_JUDGE, CommandResult, DEFECT};
 use super::flags::{BuildFlags, RuleFlags, RunningFlags, patterns};
-use super::source::{LoadedSource, SourceArgs, report_written, without_tools};
+use super::source::{LoadedSource, SourceArgs, report_written, unfollowed_rule, without_tools};
 use crate::report::{self, Mark, Stream};
 use judge_base::model::paths::name_of;
 use judge_base::model::text::count;
@@ -225,8 +225,11 @@ fn judge(source: &LoadedSource, program: Program, size: &str) -> Result<u8> {
     if unchecked > 0 {
         line += &format!("; {unchecked} more could not be checked");
     }
-    // A bundle that was checked on no case gets no tick.
-    let mark = if accepted > 0 {
+    let is_in_doubt = unfollowed_rule(problem).is_some();
+    if is_in_doubt {
+        line += "; a warning above leaves that in doubt";
+    }
+    let mark = if accepted > 0 && !is_in_doubt {
         Mark::Good
     } else {
         Mark::Advice

@@ -6,7 +6,7 @@ use super::flags::{BuildFlags, RunningFlags};
 use super::loading::{existing, open_loader};
 use crate::report;
 use judge_base::model::paths::display_path;
-use judge_base::model::{Error, Faults, Problem, Program, Result, Role};
+use judge_base::model::{Error, Faults, Problem, Program, Result, Role, Warning, WarningKind};
 use judge_base::sys::{files, write};
 use judge_compile::{BuildError, BuildStyle, Built, files_of};
 use judge_engine::Session;
@@ -55,6 +55,14 @@ pub fn load_problem(
         Some(name) => load_for_source(loader, name, file, overrides),
         None => load_around(loader, file, overrides),
     }
+}
+
+/// A warning that leaves the verdict of a user's own file in doubt. Missing cases do not, since a
+/// search makes its own inputs and a bundle's report counts the cases.
+pub fn unfollowed_rule(problem: &Problem) -> Option<Warning> {
+    use WarningKind::{IgnoredExpectation, MissingCases, OnlySamples};
+    let mut failing = problem.failing_warnings();
+    failing.find(|it| !matches!(it.kind, MissingCases | OnlySamples | IgnoredExpectation))
 }
 
 /// The overrides for a command that runs no checker or interactor, so that a missing one is no error.

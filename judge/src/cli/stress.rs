@@ -13,7 +13,7 @@ use super::flags::{
 };
 use super::listing::start_events;
 use super::loading::{existing, open_loader};
-use super::source::{load_problem, problem_for, refuse_source};
+use super::source::{load_problem, problem_for, refuse_source, unfollowed_rule};
 use crate::report::{self, KeptInput, Status, events};
 use crate::search::{self, Budget, StressJob, Strictness};
 use crate::setter::{self, NewCase};
@@ -85,16 +85,6 @@ pub struct Args {
     running: RunningFlags,
 }
 
-/// A search makes its own inputs and judges one file, so only the problem's rules must be whole.
-fn refuse_unfollowed_rules(problem: &Problem) -> Result<()> {
-    use judge_base::model::WarningKind::{IgnoredExpectation, MissingCases, OnlySamples};
-    let mut failing = problem.failing_warnings();
-    match failing.find(|it| !matches!(it.kind, MissingCases | OnlySamples | IgnoredExpectation)) {
-        Some(warning) => Err(warning.into_error()),
-        None => Ok(()),
-    }
-}
-
 impl Args {
     pub fn run(&self) -> CommandResult {
         if self.events {
@@ -114,7 +104,9 @@ impl Args {
             problem = load_problem(&mut loader, &owner, self.problem.as_deref(), &overrides)?;
         }
         let problem = &problem;
-        refuse_unfollowed_rules(problem)?;
+        if let Some(warning) = unfollowed_rule(problem) {
+            return Err(warning.into_error().into());
+        }
         if problem.description().official_tools.is_some() {
             let error = Error::at(
                 &problem.origin().path,

@@ -31,6 +31,7 @@ mod processes;
 mod release;
 mod reports;
 mod review_search;
+mod review_cli;
 mod sandbox;
 mod saved_files;
 mod shards;
