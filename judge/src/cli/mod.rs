@@ -1,14 +1,13 @@
 //! The commands. Each turns its flags into calls to the layers below, has `report` draw what comes
 //! back, and returns an exit code.
 //!
-//! Each command has a module of its name, with an `Args` that clap fills in. Start with `run`. The
-//! other modules are shared: `flags`, `exit`, `loading`, `source` (loading one source file),
-//! `listing` (a problem's files), `recorded` (the end of a heuristic run), `reports`
-//! and `destination` (where reports go). `attack` is
-//! `stress` without a file, and `debugger` is a part of `exec`.
+//! Each command has a module of its name, with an `Args` that clap fills in. Start with `run`.
+//! `debugger` is a part of `exec`, and `help` lays out `judge --help`. The other modules are shared:
+//! `flags`, `exit`, `loading`, `source` (one source file), `contest` (the problems of a contest),
+//! `listing` (a problem's files), `recorded` (the end of a heuristic run), and `reports` and
+//! `destination` (where reports go).
 
 mod add;
-mod attack;
 mod build;
 mod bundle;
 mod check;

@@ -7,7 +7,6 @@
 //! Text for people is built from [`line::Line`]s, which escape whatever they are given. A result
 //! may have been read from anyone's JSON, so no number in it is trusted as a size or an index.
 
-mod attack;
 mod ci_commands;
 pub mod comparison;
 pub mod events;
@@ -16,6 +15,7 @@ mod files;
 mod findings;
 #[cfg(test)]
 mod fixtures;
+mod guess;
 mod json;
 mod line;
 mod logger;
@@ -26,16 +26,18 @@ mod stress;
 mod terminal;
 mod words;
 
-pub use attack::{AttackReport, print_attack_summary};
 pub use files::{
     FILE_FORMATS, FileFormat, Pictured, audit_html, comparison_html, github_annotations,
     github_summary,
 };
 pub use findings::{print_audit_summary, print_findings};
+pub use guess::doubts_about;
 pub use json::json;
 pub use logger::start_log;
 pub use mutants::{print_mutated, print_mutation_summary};
-pub use stress::{KeptInput, doubts_about, print_stress_failure, print_stress_result};
+pub use stress::{
+    AttackReport, KeptInput, print_attack_summary, print_stress_failure, print_stress_result,
+};
 pub use terminal::{
     GenerationCounter, Mark, Status, Stream, Terminal, Verbosity, print_advice, print_bad,
     print_compiler_warnings, print_error, print_good, print_line, print_note, print_warning,

@@ -1,4 +1,4 @@
-//! Printing what `judge mutate` has found. Long lists are cut short, and the JSON has them whole.
+//! Prints what `judge mutate` has found. Long lists are cut short, and the JSON has them whole.
 //!
 //! A *mutant* is a right solution with one mistake put in. It is *killed* if a case catches it. If
 //! none does, it is a *hole* when the search finds an input that does, and else a *survivor*.
@@ -7,7 +7,7 @@ use judge_base::model::text::{count, shorten};
 use judge_base::model::units::show_millis;
 use judge_base::model::{ClosingInput, Mutant, MutantStatus, MutatedSolution, Mutation};
 
-use super::stress::print_guess;
+use super::guess::print_guess;
 use super::terminal::{Mark, Stream};
 
 const SURVIVORS_SHOWN: usize = 12;

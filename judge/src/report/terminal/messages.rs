@@ -25,12 +25,21 @@ pub enum Mark {
 }
 
 impl Mark {
-    pub(in crate::report) fn sign(self) -> Line {
+    pub(in crate::report) fn tone(self) -> Tone {
         match self {
-            Self::Good => Line::new(Tone::Good, "✓"),
-            Self::Bad => Line::new(Tone::Bad, "✗"),
-            Self::Advice => Line::new(Tone::Caution, "•"),
+            Self::Good => Tone::Good,
+            Self::Bad => Tone::Bad,
+            Self::Advice => Tone::Caution,
         }
+    }
+
+    pub(in crate::report) fn sign(self) -> Line {
+        let sign = match self {
+            Self::Good => "✓",
+            Self::Bad => "✗",
+            Self::Advice => "•",
+        };
+        Line::new(self.tone(), sign)
     }
 }
 

@@ -1,14 +1,15 @@
-//! Printing what `judge stress` has shown of each of a problem's solutions.
+//! Prints what `judge stress` has shown of each of a problem's solutions.
 
 use judge_base::model::text::{count, listed};
 use judge_base::model::units::{millis, show_millis, show_number, show_size, show_time};
 use judge_base::model::{Result, SolutionResult, Verdict, Verdicts};
 
-use super::stress::{
-    KeepInput, emit_found, emit_threshold, failure_line, last_line, print_details, print_guess,
-    shortfall,
+use super::coverage::{last_line, shortfall};
+use super::failure::{KeepInput, emit_found, emit_threshold, failure_line, print_details};
+use crate::report::guess::print_guess;
+use crate::report::terminal::{
+    Stream, print_advice, print_bad, print_error, print_good, print_line,
 };
-use super::terminal::{Stream, print_advice, print_bad, print_error, print_good, print_line};
 use crate::search::{
     AttackOutcome, AttackResult, AttackedSolution, CaseSearch, FoundFailure, Saved, StressResult,
     TIMEOUT_MARGIN,
@@ -38,7 +39,10 @@ impl<'a> AttackReport<'a> {
             AttackOutcome::Skipped => {
                 print_advice(&format!("{id} was skipped: {}", judged.message))
             }
-            AttackOutcome::Unexpected => print_unexpected(judged),
+            AttackOutcome::Unexpected => {
+                print_bad(&surprise(judged));
+                Stream::Stdout.print_solution(judged);
+            }
             AttackOutcome::Unconstrained => {
                 print_advice(&format!("{id} may get any verdict, so it was not searched"));
             }
@@ -61,16 +65,12 @@ impl<'a> AttackReport<'a> {
             emit_found(id, failure, result, self.keep)?;
             self.print_kept(failure)?;
         } else {
-            let (line, is_proof) = last_line(result);
+            let (mark, line) = last_line(result);
             let mut text = format!("{id}: {line}");
             if let Some(slowest) = slowest_time(result) {
                 text += &format!("\n{slowest}");
             }
-            if is_proof {
-                print_good(&text);
-            } else {
-                print_advice(&text);
-            }
+            Stream::Stdout.print_item(mark, &text);
         }
         self.print_remarks(id, result)
     }
@@ -80,7 +80,7 @@ impl<'a> AttackReport<'a> {
         judged: &SolutionResult,
         searches: &[CaseSearch],
     ) -> Result<()> {
-        let (id, expected) = (&judged.id, &judged.expected);
+        let id = &judged.id;
         let is_caught = judged.as_expected == Some(true);
         if searches.is_empty() && is_caught {
             let now = what_it_gets(judged);
@@ -88,19 +88,13 @@ impl<'a> AttackReport<'a> {
                 "{id} passed the cases, and the new ones catch it\n{now}"
             ));
         } else if searches.is_empty() {
-            print_bad(&format!(
-                "{}, expected {expected}; it was not searched",
-                what_it_gets(judged)
-            ));
+            print_bad(&format!("{}; it was not searched", surprise(judged)));
         }
         for search in searches {
             self.print_case_search(id, search)?;
         }
         if !is_caught && searches.iter().any(|it| matches!(it.saved, Saved::As(_))) {
-            print_bad(&format!(
-                "even so, {}, expected {expected}",
-                what_it_gets(judged)
-            ));
+            print_bad(&format!("even so, {}", surprise(judged)));
         }
         Ok(())
     }
@@ -147,8 +141,9 @@ impl<'a> AttackReport<'a> {
 
     fn print_guess_once(&mut self, result: &StressResult) {
         if let Some(guess) = &result.guessed_format
-            && !std::mem::replace(&mut self.has_shown_guess, true)
+            && !self.has_shown_guess
         {
+            self.has_shown_guess = true;
             print_guess(guess, Stream::Stdout);
         }
     }
@@ -185,13 +180,8 @@ fn what_it_gets(judged: &SolutionResult) -> String {
     }
 }
 
-fn print_unexpected(judged: &SolutionResult) {
-    print_bad(&format!(
-        "{}, expected {}",
-        what_it_gets(judged),
-        judged.expected
-    ));
-    Stream::Stdout.print_solution(judged);
+fn surprise(judged: &SolutionResult) -> String {
+    format!("{}, expected {}", what_it_gets(judged), judged.expected)
 }
 
 fn slowest_time(result: &StressResult) -> Option<String> {
@@ -230,11 +220,7 @@ fn what_was_tried(CaseSearch { sought, result, .. }: &CaseSearch) -> String {
     {
         text += &format!("\n{slowest}");
         let limit_ms = millis(result.time_limit);
-        if result
-            .slowest
-            .as_ref()
-            .is_some_and(|it| it.cpu_ms > limit_ms)
-        {
+        if result.slowest.iter().any(|it| it.cpu_ms > limit_ms) {
             text += &format!("; a reliable case needs {TIMEOUT_MARGIN} times the limit");
         }
     }
@@ -244,8 +230,7 @@ fn what_was_tried(CaseSearch { sought, result, .. }: &CaseSearch) -> String {
 /// The last lines: what was not broken, and what the cases let through.
 pub fn print_attack_summary(result: &AttackResult) {
     for judged in &result.upset {
-        let (now, expected) = (what_it_gets(judged), &judged.expected);
-        print_bad(&format!("with the new cases, {now}, expected {expected}"));
+        print_bad(&format!("with the new cases, {}", surprise(judged)));
         Stream::Stdout.print_solution(judged);
     }
     print_line("");
@@ -274,21 +259,21 @@ pub fn print_attack_summary(result: &AttackResult) {
 
 const CAUGHT: &str = "caught by the cases";
 const CAUGHT_NOW: &str = "caught only by the new cases";
-const UNSAVED: &str = "let through by the cases, and broken by the search";
+const LET_THROUGH: &str = "let through by the cases, and broken by the search";
 const FAILING: &str = "failing, and should not";
 const NOT_SEARCHED: &str = "not searched";
 const DOUBTFUL: &str = "failing on an input that the problem may forbid";
-const STANDING: &str = "not broken, as expected";
-const UNBROKEN: &str = "not broken, and should fail";
+const UNBROKEN_AS_EXPECTED: &str = "not broken, as expected";
+const WRONGLY_UNBROKEN: &str = "not broken, and should fail";
 const HEADINGS: [&str; 8] = [
     CAUGHT,
     CAUGHT_NOW,
-    UNSAVED,
+    LET_THROUGH,
     FAILING,
     DOUBTFUL,
     NOT_SEARCHED,
-    STANDING,
-    UNBROKEN,
+    UNBROKEN_AS_EXPECTED,
+    WRONGLY_UNBROKEN,
 ];
 
 fn heading_for(attacked: &AttackedSolution, result: &AttackResult) -> &'static str {
@@ -304,16 +289,16 @@ fn heading_for(attacked: &AttackedSolution, result: &AttackResult) -> &'static s
         AttackOutcome::Unexpected => FAILING,
         AttackOutcome::Searched(result) if is_broken(result) => FAILING,
         AttackOutcome::Searched(result) if !result.thresholds.is_empty() => DOUBTFUL,
-        AttackOutcome::Searched(result) if result.failure.is_none() => STANDING,
+        AttackOutcome::Searched(result) if result.failure.is_none() => UNBROKEN_AS_EXPECTED,
         AttackOutcome::LetThrough(searches) => {
             if attacked.judged.as_expected == Some(true) {
                 CAUGHT_NOW
             } else if searches.last().is_some_and(|it| is_broken(&it.result)) {
-                UNSAVED
+                LET_THROUGH
             } else if searches.is_empty() {
                 NOT_SEARCHED
             } else {
-                UNBROKEN
+                WRONGLY_UNBROKEN
             }
         }
         _ => NOT_SEARCHED,
