@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use super::exit::{self, CommandResult};
 use super::flags::{BuildFlags, RunningFlags};
-use super::loading::{existing, open_loader, open_or_stdin};
-use super::source::without_tools;
+use super::loading::{existing, open_loader, open_or_stdin, without_tools};
 use crate::report;
 use crate::setter::{self, CheckerTestFiles, NewCase};
 use judge_base::cache::Cache;
@@ -63,6 +62,17 @@ fn read(path: &Path, prompt: &str) -> Result<Output> {
         return Err(Error::at(path, message));
     }
     Ok(text)
+}
+
+fn prompt_for(what: &str) -> String {
+    format!("type or paste the {what}, and end with {END_OF_INPUT}")
+}
+
+fn stdin_twice_error(second: &str) -> Error {
+    Error::new(format!(
+        "the input and the {second} cannot both come from stdin"
+    ))
+    .remedy("give one of them as a file")
 }
 
 fn is_blank(text: &Output) -> bool {
@@ -141,14 +151,10 @@ impl Args {
         } else {
             let path = self.output.clone().unwrap_or_default();
             if path == Path::new("-") && self.input.as_ref().is_none_or(|it| *it == path) {
-                let error = Error::new("the input and the output cannot both come from stdin");
-                return Err(error.remedy("give one of them as a file").into());
+                return Err(stdin_twice_error("output").into());
             }
             let case = self.new_case(name, false)?;
-            let output = read(
-                &path,
-                &format!("type or paste the output, and end with {END_OF_INPUT}"),
-            )?;
+            let output = read(&path, &prompt_for("output"))?;
             CheckerTestFiles { case, output }
         };
         interrupt::catch_interruptions();
@@ -183,15 +189,13 @@ impl Args {
         let input = self.input.as_deref().unwrap_or(stdin);
         let is_typed = std::io::stdin().is_terminal();
         if input == stdin && self.answer.as_deref() == Some(stdin) && !is_typed {
-            let error = Error::new("the input and the answer cannot both come from stdin");
-            return Err(error.remedy("give one of them as a file"));
+            return Err(stdin_twice_error("answer"));
         }
         let asks_for_answer = asks_for_answer && is_typed && input == stdin;
-        let prompt = |what| format!("type or paste the {what}, and end with {END_OF_INPUT}");
-        let input = read(input, &prompt("input"))?;
+        let input = read(input, &prompt_for("input"))?;
         let mut answer = None;
         if let Some(path) = &self.answer {
-            answer = Some(read(path, &prompt("answer"))?);
+            answer = Some(read(path, &prompt_for("answer"))?);
         } else if asks_for_answer {
             let prompt = format!(
                 "now the answer and {END_OF_INPUT}, or only {END_OF_INPUT} if you have none"

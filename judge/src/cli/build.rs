@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::destination;
+use super::destination::{self, report_written};
 use super::exit::{CommandResult, DEFECT};
 use super::flags::{BuildFlags, RunningFlags};
-use super::source::{SourceArgs, refuse_source, report_written, without_tools};
+use super::loading::without_tools;
+use super::source::{SourceArgs, refuse_source};
 use crate::report::{self, Stream};
 use judge_base::cache::{Cache, WrittenFiles};
 use judge_base::model::{Context, Result};

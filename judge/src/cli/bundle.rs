@@ -3,10 +3,11 @@
 
 use std::path::PathBuf;
 
-use super::destination;
+use super::destination::{self, report_written};
 use super::exit::{COULD_NOT_JUDGE, CommandResult, DEFECT};
 use super::flags::{BuildFlags, RuleFlags, RunningFlags, patterns};
-use super::source::{LoadedSource, SourceArgs, report_written, unfollowed_rule, without_tools};
+use super::loading::without_tools;
+use super::source::{LoadedSource, SourceArgs, unfollowed_rule};
 use crate::report::{self, Mark, Stream};
 use judge_base::model::paths::name_of;
 use judge_base::model::text::count;
@@ -94,14 +95,8 @@ impl Args {
             file_access: FileAccess::Alone,
             ..source.program.clone()
         };
-        match source.try_build(&program, BuildStyle::QuickToBuild) {
-            Ok(_) => {}
-            Err(BuildError::Rejected(message)) => {
-                let message = format!("the bundle does not build alone:\n{message}");
-                report::print_error(&Error::at(&program.path, message));
-                return Ok(DEFECT);
-            }
-            Err(failure) => return Err(failure.about(&program, Role::Bundle).into()),
+        if !builds_alone(&source, &program)? {
+            return Ok(DEFECT);
         }
         let size = show_size(bytes.len() as u64);
         let has_cases = !source.problem.cases().is_empty();
@@ -121,13 +116,7 @@ impl Args {
         if source.session.is_cancelled() {
             return Ok(code);
         }
-        for note in &bundle.notes {
-            Stream::Stderr.print_item(Mark::Advice, note);
-        }
-        let text = String::from_utf8_lossy(bytes);
-        for (_, caveat) in CAVEATS.iter().filter(|(sign, _)| text.contains(sign)) {
-            Stream::Stderr.print_item(Mark::Advice, caveat);
-        }
+        print_caveats(&bundle);
         if code != 0 && !self.force {
             let advice = "nothing was handed over; --force does so anyway";
             Stream::Stderr.print_item(Mark::Advice, advice);
@@ -165,6 +154,29 @@ impl Args {
             report::print_error(&Error::at(&source.program.path, message));
         }
         Ok(bundle)
+    }
+}
+
+/// If the bundle does not compile, this prints why.
+fn builds_alone(source: &LoadedSource, bundle: &Program) -> Result<bool> {
+    match source.try_build(bundle, BuildStyle::QuickToBuild) {
+        Ok(_) => Ok(true),
+        Err(BuildError::Rejected(message)) => {
+            let message = format!("the bundle does not build alone:\n{message}");
+            report::print_error(&Error::at(&bundle.path, message));
+            Ok(false)
+        }
+        Err(failure) => Err(failure.about(bundle, Role::Bundle)),
+    }
+}
+
+fn print_caveats(bundle: &Bundle) {
+    for note in &bundle.notes {
+        Stream::Stderr.print_item(Mark::Advice, note);
+    }
+    let text = String::from_utf8_lossy(&bundle.bytes);
+    for (_, caveat) in CAVEATS.iter().filter(|(sign, _)| text.contains(sign)) {
+        Stream::Stderr.print_item(Mark::Advice, caveat);
     }
 }
 

@@ -60,17 +60,11 @@ impl Args {
         let records = self.records()?;
         let (all, faults) = records.read()?;
         faults.iter().for_each(report::print_warning);
-        let (mut runs, mut note) = (Vec::new(), None);
-        if self.runs.is_empty() {
-            (runs, note) = choose::by_default(&all);
-        }
-        for name in &self.runs {
-            for run in choose::named(&records, &all, name)? {
-                if runs.iter().all(|known| known.number != run.number) {
-                    runs.push(run);
-                }
-            }
-        }
+        let (runs, note) = if self.runs.is_empty() {
+            choose::by_default(&all)
+        } else {
+            (choose::all_named(&records, &all, &self.runs)?, None)
+        };
         let Some(latest) = runs.iter().max_by_key(|run| run.number) else {
             return Err(no_runs(&records.home).into());
         };
@@ -92,10 +86,8 @@ impl Args {
         if let Some(name) = &self.by {
             comparison.split_by(name)?;
         }
-        stream.print(&report::comparison::for_terminal(
-            &comparison,
-            stream.width(),
-        ));
+        let lines = report::comparison::for_terminal(&comparison, stream.width());
+        stream.print(&lines);
         if let Some(path) = &self.json {
             destination::write(path, &report::json(&comparison))?;
         }
@@ -121,27 +113,19 @@ impl Args {
 
     /// The records of the named problem, or else those around here or around a named source.
     fn records(&self) -> Result<Records> {
-        let mut places = vec![env::working_folder()?];
+        let mut places = Vec::new();
         if let Some(name) = &self.problem {
-            places = vec![
-                Path::new(name)
-                    .real()
-                    .or_else(|_| find_problem(name, &[]))?,
-            ];
+            let folder = Path::new(name).real();
+            places.push(folder.or_else(|_| find_problem(name, &[]))?);
         } else {
-            places.extend(
-                self.runs
-                    .iter()
-                    .filter_map(|name| Path::new(name).real().ok()),
-            );
+            places.push(env::working_folder()?);
+            places.extend(self.runs.iter().filter_map(|it| Path::new(it).real().ok()));
         }
         // In a repository, a problem's solutions lie outside its folder.
         let around =
             |place: &PathBuf| Records::around(&enclosing_problem(place).unwrap_or(place.clone()));
-        places
-            .iter()
-            .find_map(around)
-            .ok_or_else(|| no_runs(&places[0]))
+        let records = places.iter().find_map(around);
+        records.ok_or_else(|| no_runs(&places[0]))
     }
 
     fn inputs_to_picture(&self, comparison: &Comparison) -> Result<Vec<usize>> {
@@ -149,14 +133,11 @@ impl Args {
         if !self.case.is_empty() {
             let patterns = patterns(&self.case);
             let id = |input: usize| Id::new(&comparison.inputs[input].id);
-            if let Some(idle) = patterns
-                .iter()
-                .find(|it| !inputs.iter().any(|input| it.matches(&id(*input))))
-            {
-                return Err(Error::new(format!(
-                    "no shared case matches `{}`",
-                    idle.text
-                )));
+            for pattern in &patterns {
+                if !inputs.iter().any(|input| pattern.matches(&id(*input))) {
+                    let message = format!("no shared case matches `{}`", pattern.text);
+                    return Err(Error::new(message));
+                }
             }
             inputs.retain(|input| patterns.iter().any(|it| it.matches(&id(*input))));
             return Ok(inputs);
@@ -191,9 +172,9 @@ fn pictures(
         let hash = comparison.inputs[input].hash.as_str();
         let (file, mut pictures) = (records.input(hash), Vec::new());
         for (number, cases) in &shown {
-            let picture = match StoredRun::output(all, cases[hash]).filter(|_| file.is_file()) {
-                Some(output) => visualiser.draw(&file, &output),
-                None => Err(Error::new("this output is not kept here")),
+            let picture = match StoredRun::output(all, cases[hash]) {
+                Some(output) if file.is_file() => visualiser.draw(&file, &output),
+                _ => Err(Error::new("this output is not kept here")),
             };
             pictures.push((*number, picture));
         }
@@ -209,7 +190,7 @@ fn no_runs(place: &Path) -> Error {
 }
 
 /// The command names the source itself while that is unchanged, and otherwise the run's copy.
-/// `stated` is the problem's own objective, which an earlier flag must not overrule.
+/// `stated` is the problem's own objective. If there is one, the run's `--objective` is left out.
 fn rerun_command(
     records: &Records,
     run: &StoredRun,
@@ -232,10 +213,8 @@ fn rerun_command(
     words.push(format!("--case={}", case.id));
     for flag in &run.header.flags {
         if let Some(tests) = flag.strip_prefix("--tests=") {
-            words.push(format!(
-                "--tests={}",
-                as_argument(&records.home.join(tests))
-            ));
+            let folder = as_argument(&records.home.join(tests));
+            words.push(format!("--tests={folder}"));
         } else if stated.is_none() || !flag.starts_with("--objective=") {
             words.push(flag.clone());
         }

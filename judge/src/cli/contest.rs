@@ -34,17 +34,18 @@ fn is_whole(contest: &Contest, paths: &[PathBuf]) -> bool {
 }
 
 fn contest_files(problems: &[Problem]) -> BTreeSet<Option<PathBuf>> {
-    BTreeSet::from_iter(
-        problems
-            .iter()
-            .map(|it| Contest::file_for(&it.origin().path)),
-    )
+    let file_of = |problem: &Problem| Contest::file_for(&problem.origin().path);
+    problems.iter().map(file_of).collect()
 }
 
 /// The title of the one contest that all these problems are in.
 pub fn contest_title(problems: &[Problem]) -> Option<String> {
-    let [file] = <[_; 1]>::try_from(Vec::from_iter(contest_files(problems))).ok()?;
-    Some(Contest::read(file?).ok()?.title)
+    let mut files = contest_files(problems);
+    if files.len() > 1 {
+        return None;
+    }
+    let file = files.pop_first().flatten()?;
+    Some(Contest::read(file).ok()?.title)
 }
 
 /// The order in which problems are checked: that of their contests, with the others last.
@@ -77,30 +78,23 @@ impl<'a> CheckOrder<'a> {
                     order.faults.extend(faults);
                     contest.arrange(problems, false)
                 });
-            // An unlisted contest takes every problem, even another contest's.
+            // A contest that lists no problems arranges all that it is given, even another contest's.
             let is_own = |problem: &Problem| {
                 is_only || Contest::file_for(&problem.origin().path).as_ref() == Some(&contest.path)
             };
-            order.lettered.extend(
-                arranged
-                    .unwrap_or_default()
-                    .into_iter()
-                    .filter(|it| is_own(it.1)),
-            );
+            let arranged = arranged.unwrap_or_default().into_iter();
+            order.lettered.extend(arranged.filter(|it| is_own(it.1)));
             if is_whole && is_only {
-                order
-                    .listed
-                    .extend(contest.listed.into_iter().map(|it| (it.letter, it.id)));
+                let listed = contest.listed.into_iter().map(|it| (it.letter, it.id));
+                order.listed.extend(listed);
             }
         }
+        // Every problem is added again without a letter, and only its first entry is kept.
+        let unlettered = problems.iter().map(|it| (String::new(), it));
+        order.lettered.extend(unlettered);
         let mut placed = HashSet::new();
-        let all = order
-            .lettered
-            .into_iter()
-            .chain(problems.iter().map(|it| (String::new(), it)));
-        order.lettered = all
-            .filter(|(_, problem)| placed.insert(std::ptr::from_ref(*problem)))
-            .collect();
+        let is_first = |(_, it): &(_, &Problem)| placed.insert(std::ptr::from_ref(*it));
+        order.lettered.retain(is_first);
         order
     }
 }

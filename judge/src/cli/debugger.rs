@@ -17,18 +17,13 @@ pub fn command(source: &LoadedSource, built: &Built, input: &Path) -> Result<Com
     let (problem, path) = (&source.problem, &source.program.path);
     if problem.task().interactor().is_some() || lacks_interactor(problem.description()) {
         let error = Error::at(path, "is interactive, so its stdin is not the case's input");
-        return Err(
-            error.remedy("debug what `judge build --debug` makes, and type the interactor's lines")
-        );
+        let remedy = "debug what `judge build --debug` makes, and type the interactor's lines";
+        return Err(error.remedy(remedy));
     }
     if let (Some(name), _) = problem.task().files() {
-        let error = Error::at(
-            path,
-            format!("reads the file {name}, and a debugger gives it stdin"),
-        );
-        return Err(error.remedy(format!(
-            "copy the input to {name}, and use `judge build --debug`"
-        )));
+        let message = format!("reads the file {name}, and a debugger gives it stdin");
+        let remedy = format!("copy the input to {name}, and use `judge build --debug`");
+        return Err(Error::at(path, message).remedy(remedy));
     }
     // The program must see the bytes that it sees when it is judged.
     let cleaning = Cleaning::of_stored(problem.is_raw());
@@ -37,9 +32,8 @@ pub fn command(source: &LoadedSource, built: &Built, input: &Path) -> Result<Com
         .with_file(input)?;
     let copy = source.session.cache().get_or_fill(key, |folder| {
         let cleaned = Cleaned::new(files::open(input)?, cleaning).at(input)?;
-        files::create(&folder.join("input"), cleaned)
-            .at(folder)
-            .map(drop)
+        files::create(&folder.join("input"), cleaned).at(folder)?;
+        Ok(())
     })?;
     let input = copy.path.join("input");
     let (mut words, variables) = built.standalone_command(problem.memory_limit());
@@ -48,16 +42,12 @@ pub fn command(source: &LoadedSource, built: &Built, input: &Path) -> Result<Com
         words.extend(["-c", include_str!("debugger.py")].map(OsString::from));
         words.extend([path.into(), input.into()]);
     } else if built.starts_quickly() {
-        words.splice(
-            ..0,
-            native_debugger(&input).map_err(|cause| Error::at(path, cause))?,
-        );
+        let debugger = native_debugger(&input).map_err(|cause| Error::at(path, cause))?;
+        words.splice(..0, debugger);
     } else {
-        let error = Error::at(
-            path,
-            "only a compiled program or a Python script can be debugged",
-        );
-        return Err(error.remedy("`judge build` prints the command that starts it"));
+        let message = "only a compiled program or a Python script can be debugged";
+        let remedy = "`judge build` prints the command that starts it";
+        return Err(Error::at(path, message).remedy(remedy));
     }
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).envs(variables);
@@ -71,20 +61,11 @@ pub fn command(source: &LoadedSource, built: &Built, input: &Path) -> Result<Com
 /// The words before the program's own, which make a debugger stop at the start of `main`.
 fn native_debugger(input: &Path) -> Result<Vec<OsString>, &'static str> {
     let input = shell_word(&input.to_string_lossy());
-    let (start, launch) = (
-        format!("start < {input}"),
-        format!("process launch -i {input}"),
-    );
-    for (name, flags) in [
-        (
-            "gdb",
-            ["-q", "-ex", "set confirm off", "-ex", &start, "--args"].to_vec(),
-        ),
-        (
-            "lldb",
-            ["-o", "breakpoint set -n main", "-o", &launch, "--"].to_vec(),
-        ),
-    ] {
+    let start = format!("start < {input}");
+    let launch = format!("process launch -i {input}");
+    let gdb = vec!["-q", "-ex", "set confirm off", "-ex", &start, "--args"];
+    let lldb = vec!["-o", "breakpoint set -n main", "-o", &launch, "--"];
+    for (name, flags) in [("gdb", gdb), ("lldb", lldb)] {
         if let Some(program) = programs::named(name).next() {
             let flags = flags.into_iter().map(OsString::from);
             return Ok([program.into()].into_iter().chain(flags).collect());

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use crate::report::{self, Stream, events};
 use judge_base::cache::{Cache, WrittenFiles};
-use judge_base::model::paths::extension_of;
+use judge_base::model::paths::{display_path, extension_of};
 use judge_base::model::{Context, Error, Faults, Result, ok_if_no_faults};
 use judge_base::sys::files::{self, RealPath};
 use judge_base::sys::write::{self, Existing};
@@ -101,6 +101,14 @@ pub fn write(path: &Path, content: &[u8]) -> Result<()> {
         written.record(path);
     }
     Ok(())
+}
+
+/// Tells the user that a file was written, and what was kept as a backup.
+pub fn report_written(path: &Path, backups: Vec<write::Backup>) {
+    for backup in backups {
+        report::print_note(&backup.to_string());
+    }
+    report::print_note(&format!("wrote {}", display_path(path)));
 }
 
 /// Writes data to stdout. It is no failure if the reader has closed the pipe, as `head` does.

@@ -48,21 +48,13 @@ impl Args {
             needs_no_tools: true,
             ..self.rules.overrides()
         };
-        let source = self.source.load(
-            &overrides,
-            &self.building,
-            &self.running,
-            self.rules.debug || self.debugger,
-        )?;
-        if let (true, Some(input)) = (self.debugger, &self.input) {
-            let Some(built) = source.build()? else {
-                return Ok(DEFECT);
-            };
-            let command = debugger::command(&source, &built, input)?;
-            // Nothing is cleaned up once the debugger has taken the judge's place.
-            drop(source);
-            return Ok(process::hand_over(command)
-                .map_err(|cause| Error::new(format!("cannot start the debugger: {cause}")))?);
+        let (building, running) = (&self.building, &self.running);
+        let debug = self.rules.debug || self.debugger;
+        let source = self.source.load(&overrides, building, running, debug)?;
+        if self.debugger
+            && let Some(input) = &self.input
+        {
+            return start_debugger(source, input);
         }
         let (session, problem) = (&source.session, &source.problem);
         let input = self.input.as_deref().filter(|path| *path != "-");
@@ -98,6 +90,17 @@ impl Args {
         }
         Ok(DEFECT)
     }
+}
+
+fn start_debugger(source: LoadedSource, input: &Path) -> CommandResult {
+    let Some(built) = source.build()? else {
+        return Ok(DEFECT);
+    };
+    let command = debugger::command(&source, &built, input)?;
+    // Nothing is cleaned up once the debugger has taken the judge's place.
+    drop(source);
+    process::hand_over(command)
+        .map_err(|cause| Error::new(format!("cannot start the debugger: {cause}")).into())
 }
 
 /// Opens the input. A file is cleaned as a stored case would be, and a pipe is passed on as it is.

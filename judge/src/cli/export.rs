@@ -7,16 +7,16 @@ use std::time::Duration;
 use super::contest::{ContestSelection, parse_language};
 use super::destination::resolved;
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult};
-use super::flags::RunningFlags;
+use super::flags::{RunningFlags, patterns};
 use super::loading::open_loader;
 use crate::publish::export::{
-    ExportSettings, complete_contest, export, label, refuse_equal_names, refuse_mixed_contest,
-    short_name,
+    ATTACHMENT_FOLDERS, ExportSettings, complete_contest, export, label, refuse_equal_names,
+    refuse_mixed_contest, short_name,
 };
 use crate::report::{self, Status};
 use judge_base::model::paths::{display_path, name_of};
 use judge_base::model::units::parse_time;
-use judge_base::model::{Error, Faults, Pattern, Problem, Result, ok_if_no_faults};
+use judge_base::model::{Error, Faults, Problem, Result, ok_if_no_faults};
 use judge_base::sys::sealed;
 use judge_layouts::export::{ExportTarget, ProblemLabel};
 use judge_layouts::{Overrides, letter};
@@ -54,10 +54,9 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> CommandResult {
         let (cache, mut loader) = open_loader()?;
-        let patterns = self.solution.iter().map(|text| Pattern::new(text));
         let overrides = Overrides {
             time_limit: self.time_limit,
-            solutions: patterns.collect(),
+            solutions: patterns(&self.solution),
             ..Overrides::default()
         };
         let selection = ContestSelection::load(&mut loader, &self.paths, &overrides)?;
@@ -131,10 +130,8 @@ impl<'a> ExportContents<'a> {
             None if lettered.len() == 1 => None,
             None => Some("Contest"),
         };
-        refuse_mixed_contest(
-            &Vec::from_iter(lettered.iter().map(|entry| entry.1)),
-            target,
-        )?;
+        let problems = Vec::from_iter(lettered.iter().map(|(_, problem)| *problem));
+        refuse_mixed_contest(&problems, target)?;
         // In a contest every problem needs a letter, so if one has none, all get new ones.
         if contest_title.is_some() && lettered.iter().any(|(letter, _)| letter.is_empty()) {
             for (position, entry) in lettered.iter_mut().enumerate() {
@@ -204,7 +201,7 @@ fn refuse_overlap(problem: &Problem, out: &Path) -> Result<()> {
     let mut searched = origin.folders.clone();
     searched.retain(|folder| !origin.path.starts_with(folder));
     searched.extend(origin.test_data.clone());
-    let package_folders = ["submissions", "sol", "attachments", "att"];
+    let package_folders = ["submissions", "sol"].into_iter().chain(ATTACHMENT_FOLDERS);
     searched.extend(package_folders.map(|name| origin.path.join(name)));
     let would_be_read = searched.iter().any(|part| real_out.starts_with(part));
     if would_be_read || origin.path.starts_with(&real_out) {

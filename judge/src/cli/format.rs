@@ -4,11 +4,10 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::destination;
+use super::destination::{self, report_written};
 use super::exit::{CommandResult, DEFECT};
 use super::flags::{FormatFlags, take_rules};
 use super::loading::open_loader;
-use super::source::report_written;
 use crate::report;
 use judge_base::model::text::count;
 use judge_base::model::{Context, Error, GuessedFormat, Problem, Result};
@@ -44,25 +43,30 @@ impl Args {
         let (_, mut loader) = open_loader()?;
         let (inputs, problem) = load_inputs(&mut loader, &self.path)?;
         let paths: Vec<_> = inputs.iter().map(PathBuf::as_path).collect();
-        let has_format = problem
-            .as_ref()
-            .is_some_and(|it| it.authoring().format.is_some());
+        let problem = problem.as_ref();
+        let has_format = problem.is_some_and(|it| it.authoring().format.is_some());
         if self.save && has_format && !self.source.is_given() {
             let error = Error::at(&self.path, "has a format, which a guess is not to replace");
             return Err(error.remedy("give --statement or --format").into());
         }
-        let settings = self
-            .save
-            .then(|| self.settings_file(problem.as_ref()))
-            .transpose()?;
+        let mut save_in = None;
+        if self.save {
+            let Some(problem) = problem else {
+                let error = Error::at(&self.path, "is no problem");
+                return Err(error
+                    .remedy("--save needs a source file or a problem")
+                    .into());
+            };
+            save_in = Some((problem, settings_file(problem)?));
+        }
 
-        let statement = self.source.statement(problem.as_ref())?;
-        let mut text = if let Some((text, format)) = self.source.format(problem.as_ref())? {
-            refuse_misfits(&format, &paths, problem.as_ref())?;
+        let statement = self.source.statement(problem)?;
+        let text = if let Some((text, format)) = self.source.format(problem)? {
+            refuse_misfits(&format, &paths, problem)?;
             destination::print(format!("{}\n", text.trim_end()).as_bytes())?;
             text
         } else {
-            let Some(guess) = self.guess(&paths, problem.as_ref(), statement.clone())? else {
+            let Some(guess) = self.guess(&paths, problem, statement.clone())? else {
                 return Ok(DEFECT);
             };
             destination::print(format!("{}\n", guess.text).as_bytes())?;
@@ -72,35 +76,10 @@ impl Args {
             let comments = doubts.iter().map(|doubt| format!("# {doubt}\n"));
             String::from_iter(comments) + &guess.text
         };
-        if let Some(path) = settings {
-            let mut rules = Overrides::default();
-            if let Some(problem) = &problem {
-                take_rules(statement.as_ref(), problem, &mut rules)?;
-                let any_answer = statement
-                    .as_ref()
-                    .and_then(|it| it.any_answer_lacking_in(problem));
-                if let Some(sentence) = any_answer {
-                    text = format!("# {SEVERAL_OUTPUTS}{sentence}\n{text}");
-                }
-            }
-            report_written(&path, save_format(&path, &text, &rules)?);
-            if problem.is_some_and(|it| {
-                it.authoring()
-                    .generate
-                    .iter()
-                    .any(|block| block.is_by_format())
-            }) {
-                report::print_note("run `judge gen`, since the generated cases follow the format");
-            }
+        if let Some((problem, path)) = save_in {
+            save(problem, &path, text, statement.as_ref())?;
         }
         Ok(0)
-    }
-
-    fn settings_file(&self, problem: Option<&Problem>) -> Result<PathBuf> {
-        let error = || {
-            Error::at(&self.path, "is no problem").remedy("--save needs a source file or a problem")
-        };
-        settings_file(problem.ok_or_else(error)?)
     }
 
     fn guess(
@@ -127,6 +106,27 @@ impl Args {
     }
 }
 
+/// Writes the format into the problem's settings at `path`, with the rules that the statement adds.
+fn save(
+    problem: &Problem,
+    path: &Path,
+    mut text: String,
+    statement: Option<&NamedStatement>,
+) -> Result<()> {
+    let mut rules = Overrides::default();
+    take_rules(statement, problem, &mut rules)?;
+    if let Some(sentence) = statement.and_then(|it| it.any_answer_lacking_in(problem)) {
+        text = format!("# {SEVERAL_OUTPUTS}{sentence}\n{text}");
+    }
+    report_written(path, save_format(path, &text, &rules)?);
+    let blocks = &problem.authoring().generate;
+    if blocks.iter().any(|block| block.is_by_format()) {
+        report::print_note("run `judge gen`, since the generated cases follow the format");
+    }
+    Ok(())
+}
+
+/// Fails if one of the inputs does not fit the format.
 fn refuse_misfits(format: &Format, inputs: &[&Path], problem: Option<&Problem>) -> Result<()> {
     for path in inputs {
         let is_raw = problem.is_some_and(Problem::is_raw);

@@ -1,8 +1,6 @@
 //! Lists a problem's cases and solutions with their files, for `--events` and for the keys of
 //! `--watch`.
 
-use std::path::Path;
-
 use crate::report::events::{
     self, FilePath, Interactor, ListedCase, ListedProblem, ListedSolution, NewCasePaths,
 };
@@ -35,22 +33,13 @@ pub fn list(problem: &Problem, scope: &RunScope, cache: &Cache) -> ListedProblem
         new_answer: new_answer(case, cache),
         left_out: !scope.includes(&case.id),
     };
-    let solution = |solution: &Solution| {
-        let (path, languages) = (&solution.program.path, problem.languages());
-        let is_contestants = problem.origin().is_contestants;
-        ListedSolution {
-            id: solution.id.to_string(),
-            path: FilePath::of(path),
-            files: Vec::from_iter(
-                files_of(&solution.program, languages)
-                    .iter()
-                    .map(FilePath::of),
-            ),
-            brute_force: is_contestants
-                .then(|| brute_force_for(path, languages))
-                .flatten()
-                .map(FilePath::of),
-        }
+    let solutions = problem.chosen_solutions();
+    let interactor = if lacks_interactor(problem.description()) {
+        Interactor::Missing
+    } else if problem.task().interactor().is_some() {
+        Interactor::Present
+    } else {
+        Interactor::None
     };
     ListedProblem {
         objective: problem.heuristic(),
@@ -61,23 +50,36 @@ pub fn list(problem: &Problem, scope: &RunScope, cache: &Cache) -> ListedProblem
         },
         memory_limit_kib: problem.memory_limit() / 1024,
         is_contestants: problem.origin().is_contestants,
-        interactor: match problem.task().interactor() {
-            _ if lacks_interactor(problem.description()) => Interactor::Missing,
-            Some(_) => Interactor::Present,
-            None => Interactor::None,
-        },
+        interactor,
         settings: settings.map(FilePath::of),
         files: Vec::from_iter(files.iter().map(FilePath::of)),
         cases: problem.cases().iter().map(case).collect(),
         absent_cases: problem.description().absent.count,
         new_case: new_case(problem),
-        solutions: problem.chosen_solutions().map(solution).collect(),
+        solutions: solutions.map(|it| list_solution(problem, it)).collect(),
     }
 }
 
+fn list_solution(problem: &Problem, solution: &Solution) -> ListedSolution {
+    let (program, languages) = (&solution.program, problem.languages());
+    let mut brute_force = None;
+    if problem.origin().is_contestants {
+        brute_force = brute_force_for(&program.path, languages);
+    }
+    ListedSolution {
+        id: solution.id.to_string(),
+        path: FilePath::of(&program.path),
+        files: Vec::from_iter(files_of(program, languages).iter().map(FilePath::of)),
+        brute_force: brute_force.map(FilePath::of),
+    }
+}
+
+/// Where another answer would be written, unless the case's files are not the user's own.
 fn new_answer(case: &CaseSpec, cache: &Cache) -> Option<FilePath> {
-    let is_users = |input: &&Path| case.is_stored() && !cache.holds(input);
-    let input = case.stored_input().filter(is_users)?;
+    let input = case.stored_input()?;
+    if !case.is_stored() || cache.holds(input) {
+        return None;
+    }
     Some(match case.stored_answer() {
         Some(answer) => FilePath::of(answer),
         None => FilePath::of(names::new_answer_path(input)),

@@ -26,6 +26,14 @@ pub fn load_paths(loader: &mut Loader, paths: &[PathBuf], overrides: &Overrides)
     load_selection(loader, &selection, overrides)
 }
 
+/// The overrides for a command that runs no checker or interactor, so that a missing one is no error.
+pub fn without_tools() -> Overrides {
+    Overrides {
+        needs_no_tools: true,
+        ..Overrides::default()
+    }
+}
+
 /// The absolute path of a file that must exist.
 pub fn existing(path: &Path) -> Result<PathBuf> {
     path.metadata().at(path)?;

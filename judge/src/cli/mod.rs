@@ -187,22 +187,23 @@ fn run(command: Command) -> CommandResult {
             Ok(0)
         }
         Command::Schema { of } => {
-            let schema = match of {
-                SchemaKind::Problem => judge_layouts::native::schema(),
-                SchemaKind::Results => schemars::schema_for!(RunResult),
-                SchemaKind::Mutants => schemars::schema_for!(Mutation),
-                SchemaKind::Findings => schemars::schema_for!(Audit),
-                SchemaKind::Comparison => schemars::schema_for!(crate::compare::Comparison),
-                SchemaKind::Events => {
-                    let settings = schemars::generate::SchemaSettings::default().for_serialize();
-                    settings
-                        .into_generator()
-                        .into_root_schema_for::<events::StreamEvent>()
-                }
-            };
-            destination::print(format!("{:#}\n", schema.as_value()).as_bytes())?;
+            destination::print(format!("{:#}\n", schema(of).as_value()).as_bytes())?;
             Ok(0)
         }
+    }
+}
+
+fn schema(kind: SchemaKind) -> schemars::Schema {
+    match kind {
+        SchemaKind::Problem => judge_layouts::native::schema(),
+        SchemaKind::Results => schemars::schema_for!(RunResult),
+        SchemaKind::Mutants => schemars::schema_for!(Mutation),
+        SchemaKind::Findings => schemars::schema_for!(Audit),
+        SchemaKind::Comparison => schemars::schema_for!(crate::compare::Comparison),
+        SchemaKind::Events => schemars::generate::SchemaSettings::default()
+            .for_serialize()
+            .into_generator()
+            .into_root_schema_for::<events::StreamEvent>(),
     }
 }
 

@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use super::destination;
 use super::exit::{self, COULD_NOT_JUDGE, CommandResult, DEFECT};
-use super::flags::{BuildFlags, RunningFlags, parse_duration};
+use super::flags::{BuildFlags, RunningFlags, parse_duration, patterns};
 use super::loading::{load_paths, open_loader};
 use crate::report::{self, Status, Stream};
 use crate::search::{self, MutateJob, TimeBudget};
 use judge_base::model::{
-    Error, MUTATION_VERSION, MutantStatus, MutatedSolution, Mutation, Pattern, Problem, Result,
+    Error, MUTATION_VERSION, MutantStatus, MutatedSolution, Mutation, Problem, Result,
 };
 use judge_base::sys::interrupt;
 use judge_engine::Session;
@@ -125,7 +125,7 @@ impl Args {
         if let Some(name) = save_as {
             search::check_save_name(problem, name, subtask)?;
         }
-        let patterns = Vec::from_iter(self.solution.iter().map(|glob| Pattern::new(glob)));
+        let patterns = patterns(&self.solution);
         let solutions =
             search::solutions_to_mutate(session, problem, &patterns, subtask, warnings)?;
         let job = |solution| MutateJob {

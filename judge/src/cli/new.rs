@@ -1,21 +1,22 @@
 //! `judge new`: creates a problem through `setter`, or a source file from the user's template.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::exit::{self, CommandResult};
 use super::flags::RunningFlags;
-use super::loading::open_loader;
-use super::source::without_tools;
+use super::loading::{open_loader, without_tools};
 use crate::report;
 use crate::setter::{self, ProblemKind, STARTER_LANGUAGES};
+use judge_base::cache::Cache;
 use judge_base::model::Error;
 use judge_base::model::paths::{display_path, extension_of, stem_of};
 use judge_base::sys::write::{self, Existing};
 use judge_base::sys::{env, shell};
 use judge_compile::Toolchains;
 use judge_layouts::{
-    Overrides, Template, ToolKind, companion, listen_settings, load_around, load_named, rules_file,
-    source_files,
+    Loader, Overrides, Template, ToolKind, companion, listen_settings, load_around, load_named,
+    rules_file, source_files,
 };
 
 /// Create a problem that already passes, or a source file from your template
@@ -64,31 +65,47 @@ impl Args {
             Some(ProblemKind::Interactive) if is_flat_problem => Some(ToolKind::Interactor),
             _ => None,
         };
-        let is_own =
-            |(_, extension): &(_, &str)| tool.is_some() && *extension == extension_of(&source);
-        let own_language = STARTER_LANGUAGES
-            .into_iter()
-            .find(is_own)
-            .map(|(name, _)| name);
-        let is_wanted = |name: &str| match self.language.as_deref().or(own_language) {
-            Some(wanted) => wanted == name,
-            None => languages
-                .named(name)
-                .is_some_and(|language| language.tools().all(|tool| toolchains.find(tool).is_ok())),
+        let is_installed = |name: &str| {
+            let language = languages.named(name);
+            language.is_some_and(|it| it.tools().all(|tool| toolchains.find(tool).is_ok()))
         };
-        let language = STARTER_LANGUAGES
-            .into_iter()
-            .position(|(name, _)| is_wanted(name))
-            .unwrap_or(0);
         if let Some(kind) = tool {
+            let language = self.starter_language(Some(&extension_of(&source)), &is_installed);
             let problem = load_around(&mut loader, &source, &without_tools())?;
             let (path, findings) = setter::create_tool(&problem, kind, language)?;
             let code = exit::conclude(&findings);
             report::print_note(&format!("now fill in {}", display_path(&path)));
             return Ok(code);
         }
+        let language = self.starter_language(None, &is_installed);
+        self.new_problem(&here, id, language, cache, &mut loader)
+    }
+
+    /// A position in `STARTER_LANGUAGES`: that of `--language`, or else of the language with this
+    /// extension, or else of the first that is installed.
+    fn starter_language(
+        &self,
+        extension: Option<&str>,
+        is_installed: &dyn Fn(&str) -> bool,
+    ) -> usize {
+        let all = || STARTER_LANGUAGES.into_iter();
+        all()
+            .position(|(name, _)| Some(name) == self.language.as_deref())
+            .or_else(|| all().position(|(_, own)| Some(own) == extension))
+            .or_else(|| all().position(|(name, _)| is_installed(name)))
+            .unwrap_or(0)
+    }
+
+    fn new_problem(
+        &self,
+        here: &Path,
+        id: &str,
+        language: usize,
+        cache: Arc<Cache>,
+        loader: &mut Loader,
+    ) -> CommandResult {
         let kind = self.kind.unwrap_or_default();
-        let written = setter::create_problem(&here, id.trim_end_matches('/'), kind, language)?;
+        let written = setter::create_problem(here, id.trim_end_matches('/'), kind, language)?;
         report::print_line(id);
         for path in &written {
             report::print_good(&display_path(path));
@@ -97,7 +114,7 @@ impl Args {
         // Only the plain problem passes without generated cases.
         if kind != ProblemKind::Plain {
             let manifest = written[0].to_string_lossy();
-            let problem = load_named(&mut loader, &manifest, &Overrides::default())?;
+            let problem = load_named(loader, &manifest, &Overrides::default())?;
             let problems = std::slice::from_ref(&problem);
             let session = self.running.session(cache, problems)?;
             let renews_answers = false;

@@ -11,15 +11,12 @@ use judge_engine::Records;
 /// a fault here only gives a warning.
 pub fn conclude(result: &RunResult, terminal: &mut Terminal) {
     let mut numbers_by_home: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for run in result
-        .solutions()
-        .filter_map(|solution| solution.run.as_ref())
-    {
-        if let Some(home) = &run.home {
-            numbers_by_home
-                .entry(home.clone())
-                .or_default()
-                .push(run.number);
+    for solution in result.solutions() {
+        if let Some(run) = &solution.run
+            && let Some(home) = &run.home
+        {
+            let numbers = numbers_by_home.entry(home.clone()).or_default();
+            numbers.push(run.number);
         }
     }
     for (home, numbers) in numbers_by_home {

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use super::flags::{BuildFlags, RunningFlags};
 use super::loading::{existing, open_loader};
 use crate::report;
-use judge_base::model::paths::display_path;
 use judge_base::model::{Error, Faults, Problem, Program, Result, Role, Warning, WarningKind};
 use judge_base::sys::{files, write};
 use judge_compile::{BuildError, BuildStyle, Built, files_of};
@@ -63,14 +62,6 @@ pub fn unfollowed_rule(problem: &Problem) -> Option<Warning> {
     use WarningKind::{IgnoredExpectation, MissingCases, OnlySamples};
     let mut failing = problem.failing_warnings();
     failing.find(|it| !matches!(it.kind, MissingCases | OnlySamples | IgnoredExpectation))
-}
-
-/// The overrides for a command that runs no checker or interactor, so that a missing one is no error.
-pub fn without_tools() -> Overrides {
-    Overrides {
-        needs_no_tools: true,
-        ..Overrides::default()
-    }
 }
 
 impl SourceArgs {
@@ -156,12 +147,4 @@ pub fn refuse_source(path: &Path, problem: &Problem, remedy: &str) -> Result<()>
         return Err(Error::at(path, "is a source file, and would be overwritten").remedy(remedy));
     }
     write::probe_named(path)
-}
-
-/// Tells the user that a file was written, and what was kept as a backup.
-pub fn report_written(path: &Path, backups: Vec<write::Backup>) {
-    for backup in backups {
-        report::print_note(&backup.to_string());
-    }
-    report::print_note(&format!("wrote {}", display_path(path)));
 }

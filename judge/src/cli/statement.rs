@@ -4,11 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::contest::{ContestSelection, parse_language};
-use super::destination::{self, resolved};
+use super::destination::{self, report_written, resolved};
 use super::exit::CommandResult;
 use super::flags::RunningFlags;
 use super::loading::open_loader;
-use super::source::report_written;
 use crate::publish::export::ATTACHMENT_FOLDERS;
 use crate::publish::statement::{
     Browser, Document, DocumentKind, EDITORIAL_MARK, HtmlStatement, Page, unstated_language,
@@ -21,6 +20,7 @@ use judge_base::model::{Error, Faults, Problem, Result, ok_if_no_faults};
 use judge_base::sys::files::RealPath;
 use judge_base::sys::write::{self, Existing};
 use judge_base::wording::base_language;
+use judge_engine::Session;
 use judge_layouts::{Contest, Overrides};
 
 /// Make a problem's statement, or a contest's booklet, as one HTML or PDF file
@@ -68,27 +68,7 @@ impl Args {
         }
 
         let session = self.running.session(cache, &selection.problems)?;
-        let mut page = empty_page(&selection, &documents[0].1);
-        let mut faults = Faults::new();
-        for (letter, document) in &documents {
-            // A misspelt limit would be printed with its default value, and a missing case may be
-            // a sample.
-            let mut warnings = document.problem.failing_warnings();
-            if warnings.any(|warning| matches!(warning.kind, IgnoredRule | MissingCases)) {
-                let cause = "its statement is not made, since a warning above leaves it in doubt";
-                faults.push(Error::at(&document.problem.origin().path, cause));
-            }
-            match HtmlStatement::of(&session, document, letter) {
-                Ok(statement) => page.statements.push(statement),
-                Err(more) => faults.extend(more),
-            }
-            let unstated = unstated_language(document.problem).map(|it| it.message);
-            for warning in document.lacking_phrases().into_iter().chain(unstated) {
-                report::print_warning(format!("{}: {warning}", document.problem.id()));
-            }
-        }
-        ok_if_no_faults(faults, ())?;
-
+        let page = page(&session, &selection, &documents)?;
         let (mut content, [start, end]) = match &output {
             StatementOutput::Pdf(browser) => (browser.print(&session, &page)?, ["%", ""]),
             _ => (page.to_html(&[]).into_bytes(), ["<!--", " -->"]),
@@ -159,6 +139,34 @@ impl Args {
             .map_or(String::new(), |it| format!(".{it}"));
         format!("{stem}{kind}{language}.html").into()
     }
+}
+
+/// The page with all the documents, of which there is at least one.
+fn page(
+    session: &Session,
+    selection: &ContestSelection,
+    documents: &[(&str, Document)],
+) -> Result<Page, Faults> {
+    let mut page = empty_page(selection, &documents[0].1);
+    let mut faults = Faults::new();
+    for (letter, document) in documents {
+        // A misspelt limit would be printed with its default value, and a missing case may be a
+        // sample.
+        let mut warnings = document.problem.failing_warnings();
+        if warnings.any(|warning| matches!(warning.kind, IgnoredRule | MissingCases)) {
+            let cause = "its statement is not made, since a warning above leaves it in doubt";
+            faults.push(Error::at(&document.problem.origin().path, cause));
+        }
+        match HtmlStatement::of(session, document, letter) {
+            Ok(statement) => page.statements.push(statement),
+            Err(more) => faults.extend(more),
+        }
+        let unstated = unstated_language(document.problem).map(|it| it.message);
+        for warning in document.lacking_phrases().into_iter().chain(unstated) {
+            report::print_warning(format!("{}: {warning}", document.problem.id()));
+        }
+    }
+    ok_if_no_faults(faults, page)
 }
 
 /// A page with the contest's names, in the language of the `first` text.

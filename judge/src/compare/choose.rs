@@ -9,13 +9,24 @@ use judge_base::model::{Error, Id, Result};
 use judge_base::sys::files::RealPath;
 use judge_engine::{Records, StoredRun};
 
-/// The runs that a word stands for: the one with that number, or else the latest with that label or
-/// source file. A sweep is as late as a whole.
-pub fn named<'a>(
+/// The runs that these words stand for, in their order and each only once.
+pub fn all_named<'a>(
     records: &Records,
     all: &'a [StoredRun],
-    name: &str,
+    names: &[String],
 ) -> Result<Vec<&'a StoredRun>> {
+    let mut runs = Vec::new();
+    for name in names {
+        runs.extend(named(records, all, name)?);
+    }
+    let mut seen = HashSet::new();
+    runs.retain(|run| seen.insert(run.number));
+    Ok(runs)
+}
+
+/// The runs that a word stands for: the one with that number, or else the latest with that label or
+/// source file. If that run is one of a sweep, the word stands for the whole sweep.
+fn named<'a>(records: &Records, all: &'a [StoredRun], name: &str) -> Result<Vec<&'a StoredRun>> {
     let number = name.strip_prefix('#').unwrap_or(name).parse::<u64>().ok();
     let by_number = all.iter().find(|run| Some(run.number) == number);
     let has_label = |run: &&StoredRun| !name.is_empty() && run.header.label == name;

@@ -91,17 +91,14 @@ impl BuildFlags {
         Ok(program)
     }
 
-    /// These flags, as a rerun command must repeat them.
-    pub fn rerun_flags(&self) -> Vec<String> {
-        let variables = self.env.iter().cloned().collect();
-        self.flags_of_build()
-            .into_iter()
-            .chain(variable_flags(&variables))
-            .collect()
+    /// The flags `--env`, as another command must repeat them.
+    pub fn env_flags(&self) -> Vec<String> {
+        variable_flags(&self.env.iter().cloned().collect()).collect()
     }
 
-    /// The same without `--env`, for a caller whose solutions each have their own variables.
-    pub fn flags_of_build(&self) -> Vec<String> {
+    /// These flags, as a rerun command must repeat them. `--env` is left out, since under `--sweep`
+    /// each solution has its own variables.
+    pub fn rerun_flags(&self) -> Vec<String> {
         let mut flags = Vec::new();
         for (name, value) in &self.defines {
             flags.push(match value {

@@ -50,10 +50,10 @@ pub fn patterns(texts: &[String]) -> Vec<Pattern> {
 }
 
 fn parse_factor(text: &str) -> Result<f64, String> {
-    text.parse()
-        .ok()
-        .filter(|factor| (0.01..=1000.0).contains(factor))
-        .ok_or("use a number from 0.01 to 1000".to_owned())
+    match text.parse() {
+        Ok(factor) if (0.01..=1000.0).contains(&factor) => Ok(factor),
+        _ => Err("use a number from 0.01 to 1000".to_owned()),
+    }
 }
 
 /// Whether other people's submissions are judged.
@@ -101,12 +101,8 @@ impl RunningFlags {
         if !HAS_SANDBOX {
             return self.lack_of_sandbox(problems);
         }
-        let mut missing = Vec::new();
-        for feature in sandbox_features() {
-            if !feature.available {
-                missing.push(feature.guards);
-            }
-        }
+        let missing = sandbox_features().into_iter().filter(|it| !it.available);
+        let missing = Vec::from_iter(missing.map(|it| it.guards));
         let unguarded = missing.join(", or ");
         let lack = format!("the sandbox cannot guard {unguarded} on this kernel");
         if missing.is_empty() || self.no_sandbox {

@@ -49,7 +49,7 @@ pub struct Args {
 }
 
 /// A problem, or the reason why a request was refused.
-type Received = Result<Import, String>;
+type Posted = Result<Import, String>;
 
 impl Args {
     /// Listens on the IPv4 and the IPv6 loopback address. The browser may use either for
@@ -147,9 +147,9 @@ fn report_import(import: &Import, is_first: bool, stored: &Result<Imported>) {
         }
         Err(error) => report::print_error(error),
     }
-    warnings
-        .iter()
-        .for_each(|warning| report::print_advice(warning));
+    for warning in &warnings {
+        report::print_advice(warning);
+    }
     events::emit(&StreamEvent::Received(events::Received {
         title: import.title(),
         is_first,
@@ -173,7 +173,7 @@ fn folder_for_problems(here: PathBuf) -> PathBuf {
 }
 
 /// Each connection gets a thread, so that a stalled one holds up no other.
-fn accept(listener: &TcpListener, received: &Sender<Received>) {
+fn accept(listener: &TcpListener, received: &Sender<Posted>) {
     // Each open connection holds a clone of this, which counts them.
     let open = Arc::new(());
     for stream in listener.incoming() {
@@ -191,7 +191,7 @@ fn accept(listener: &TcpListener, received: &Sender<Received>) {
     }
 }
 
-fn serve(mut connection: Connection, received: &Sender<Received>) {
+fn serve(mut connection: Connection, received: &Sender<Posted>) {
     let not_a_problem = |cause| {
         let reason = format!("it is not a problem from Competitive Companion: {cause}");
         refusal("400 Bad Request", reason)

@@ -105,15 +105,16 @@ pub struct HeuristicFlags {
 
 fn parse_seeds(text: &str) -> Result<Range<usize>, String> {
     let number = |text: &str| text.trim().parse::<usize>().ok();
-    let places = match text.split_once('-') {
+    let bounds = match text.split_once('-') {
         Some((first, last)) => number(first).zip(number(last).and_then(|it| it.checked_add(1))),
         None => number(text).map(|count| (0, count)),
     };
-    let places = places.map(|(start, end)| start..end);
-    let places = places.filter(|places| !places.is_empty() && places.end <= MAX_CASES);
-    places.ok_or(format!(
-        "use a count such as 50, or a range such as 100-199, below {MAX_CASES}"
-    ))
+    match bounds {
+        Some((start, end)) if start < end && end <= MAX_CASES => Ok(start..end),
+        _ => Err(format!(
+            "use a count such as 50, or a range such as 100-199, below {MAX_CASES}"
+        )),
+    }
 }
 
 fn parse_sweep(text: &str) -> Result<(String, Vec<String>), String> {
@@ -130,15 +131,15 @@ fn parse_shard(text: &str) -> Result<Shard, String> {
     let numbers = text
         .split_once('/')
         .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
-    let shard = numbers
-        .filter(|(index, count)| (1..=*count).contains(index))
-        .map(|(index, count)| Shard { index, count });
-    shard.ok_or("use I/N with I from 1 to N, as in 2/8".to_owned())
+    match numbers {
+        Some((index, count)) if (1..=count).contains(&index) => Ok(Shard { index, count }),
+        _ => Err("use I/N with I from 1 to N, as in 2/8".to_owned()),
+    }
 }
 
 impl Args {
-    /// The flags that affect verdicts, as another command must repeat them.
-    pub fn rerun_flags(&self) -> Vec<String> {
+    /// The flags that affect verdicts and that `judge stress` takes too, apart from `--env`.
+    pub fn shared_flags(&self) -> Vec<String> {
         [
             self.rules.rerun_flags(),
             self.building.rerun_flags(),
@@ -147,14 +148,9 @@ impl Args {
         .concat()
     }
 
-    /// The same for `judge run` itself, without the variables, which each solution has its own of.
-    pub fn flags_for_run(&self) -> Vec<String> {
-        let mut flags = [
-            self.rules.rerun_flags(),
-            self.building.flags_of_build(),
-            self.running.rerun_flags(),
-        ]
-        .concat();
+    /// All the flags that affect verdicts, apart from `--env`, as a rerun must repeat them.
+    pub fn rerun_flags(&self) -> Vec<String> {
+        let mut flags = self.shared_flags();
         let HeuristicFlags {
             objective, seeds, ..
         } = &self.heuristic;

@@ -13,10 +13,11 @@ use judge_layouts::{Loaded, Overrides, save_objective, settings_file};
 /// Checks the flags, and keeps `--objective` for a contest's official tools.
 pub fn prepare(args: &Args, overrides: &Overrides, loaded: &mut Loaded) -> Result<()> {
     let mut names = HashSet::new();
-    if let Some((name, _)) = args.sweep.iter().find(|(name, _)| !names.insert(name)) {
-        return Err(
-            Error::new(format!("--sweep names {name} twice")).remedy("list its values in one")
-        );
+    for (name, _) in &args.sweep {
+        if !names.insert(name) {
+            let error = Error::new(format!("--sweep names {name} twice"));
+            return Err(error.remedy("list its values in one"));
+        }
     }
     let problems = &loaded.problems;
     let is_unrecorded = !problems.is_empty() && problems.iter().all(|it| it.heuristic().is_none());
@@ -55,7 +56,7 @@ pub fn record_settings(args: &Args) -> RecordSettings {
     let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     RecordSettings {
         label: args.heuristic.label.clone().unwrap_or_default(),
-        flags: args.flags_for_run(),
+        flags: args.rerun_flags(),
         started_ms: since_1970.as_millis() as u64,
         is_excerpt: !args.case.is_empty() || !args.skip_case.is_empty(),
         shard: None,

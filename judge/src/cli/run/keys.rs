@@ -19,6 +19,7 @@ pub const POLL: Duration = Duration::from_millis(5);
 /// Why the wait between two runs has ended.
 #[derive(PartialEq)]
 pub enum Request {
+    /// A file has changed, or the watch is over.
     Changed,
     Rerun,
     /// The cases that were not run are needed, to show the failure after this one.
@@ -59,11 +60,10 @@ impl OpenCase<'_> {
 
     /// The output, and the path at which it would be the answer.
     fn acceptable(&self) -> Option<(&Path, &Path)> {
-        let kept = self
-            .result
-            .kept
-            .as_ref()
-            .filter(|kept| kept.can_be_answer)?;
+        let kept = self.result.kept.as_ref()?;
+        if !kept.can_be_answer {
+            return None;
+        }
         Some((&kept.output, &self.listed()?.new_answer.as_ref()?.0))
     }
 }
@@ -138,29 +138,24 @@ impl<'a> Prompt<'a> {
         self.print_keys();
         while must_wait() {
             // Several characters at once are a paste or an arrow key, which must not act as keys.
-            let done = match keys.typed().as_str() {
+            match keys.typed().as_str() {
                 "q" => return Request::Quit,
                 "r" | "\n" | "\r" => return Request::Rerun,
                 "n" if !has_run_all && self.has_unrun_cases() => {
-                    return Request::FindMoreFailures(
-                        self.open_cases.get(self.current).map(OpenCase::name),
-                    );
+                    let current = self.open_cases.get(self.current);
+                    return Request::FindMoreFailures(current.map(OpenCase::name));
                 }
-                "n" => {
-                    self.show_next();
-                    Ok(())
-                }
+                "n" => self.show_next(),
                 "a" => match self.accept() {
                     Ok(()) => return Request::RunBelow,
-                    refused => refused,
+                    Err(error) => report::print_error(&error),
                 },
                 "s" => return Request::Stress,
                 _ => {
                     std::thread::sleep(POLL);
                     continue;
                 }
-            };
-            done.unwrap_or_else(|error| report::print_error(&error));
+            }
             self.print_keys();
         }
         Request::Changed
@@ -170,10 +165,9 @@ impl<'a> Prompt<'a> {
         let mut keys = vec!["r rerun".to_owned()];
         if let Some(open) = self.open_cases.get(self.current) {
             keys.push("n next failure".to_owned());
-            keys.extend(
-                open.acceptable()
-                    .map(|_| format!("a accept the output of {}", open.result.id)),
-            );
+            if open.acceptable().is_some() {
+                keys.push(format!("a accept the output of {}", open.result.id));
+            }
         }
         keys.extend(["s stress", "q quit"].map(str::to_owned));
         report::print_note(&format!("watching for changes: {}", keys.join(", ")));
@@ -209,11 +203,8 @@ impl<'a> Prompt<'a> {
         })?;
         let Some((output, answer)) = open.acceptable() else {
             let remedy = "that takes a source that you named, a run that ended by itself, and a case in files of your own";
-            return Err(Error::new(format!(
-                "the output of {} cannot be accepted",
-                open.result.id
-            ))
-            .remedy(remedy));
+            let message = format!("the output of {} cannot be accepted", open.result.id);
+            return Err(Error::new(message).remedy(remedy));
         };
         let backups = write::write([(answer, files::open(output)?, Existing::Keep)])?;
         clear_screen();
@@ -239,12 +230,9 @@ impl<'a> Prompt<'a> {
             "stress".to_owned(),
             as_argument(&solution.path.0),
         ];
-        words.extend(
-            self.args
-                .problem
-                .iter()
-                .map(|name| format!("--problem={name}")),
-        );
+        if let Some(name) = &self.args.problem {
+            words.push(format!("--problem={name}"));
+        }
         if let Some(path) = &solution.brute_force {
             words.extend(["--against".to_owned(), as_argument(&path.0)]);
         }
@@ -256,7 +244,8 @@ impl<'a> Prompt<'a> {
             let skipped = self.args.skip_case.iter();
             words.extend(skipped.map(|glob| format!("--skip-case={glob}")));
         }
-        words.extend(self.args.rerun_flags());
+        words.extend(self.args.shared_flags());
+        words.extend(self.args.building.env_flags());
         clear_screen();
         report::print_note(&Vec::from_iter(words.iter().map(|word| shell::word(word))).join(" "));
         crate::cli::run_words(words.into_iter().map(OsString::from));

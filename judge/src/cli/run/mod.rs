@@ -32,7 +32,11 @@ impl Args {
             events::start(&run.list(), None);
             return Ok(exit::conclude_loading(&run.loaded));
         }
-        let outputs = self.events.then(|| self.own_output_folder()).flatten();
+        let outputs = if self.events {
+            self.own_output_folder()
+        } else {
+            None
+        };
         let this_run = ThisRun {
             outputs: outputs.as_ref(),
             ..ThisRun::default()

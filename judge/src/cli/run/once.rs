@@ -134,17 +134,7 @@ impl<'a> LoadedRun<'a> {
         for warning in warnings {
             result.add_warning(warning, args.strict);
         }
-        let options = Options {
-            cancel: this_run.cancel,
-            generation_progress: if args.reports.quiet {
-                None
-            } else {
-                Some(&report::GenerationCounter)
-            },
-            kept_output: args.keep_output.clone(),
-            debug: args.rules.run.debug,
-            ..args.running.options()
-        };
+        let options = options(args, this_run.cancel);
         if args.incremental && !options.can_reuse_results() {
             result.add_warning(
                 Warning::new(WarningKind::Machine, NOTHING_REUSED),
@@ -152,17 +142,13 @@ impl<'a> LoadedRun<'a> {
             );
         }
         let mut listener = RunListener {
-            terminal: args.reports.terminal(),
-            rerun_flags: args.flags_for_run(),
+            terminal: terminal(args, !named_sources.is_empty()),
+            rerun_flags: args.rerun_flags(),
             time_factor: options.time_factor,
         };
-        if !named_sources.is_empty() {
-            listener.terminal.show_more_stderr();
+        if problems.len() > 1 {
+            result.title = contest_title(&problems);
         }
-        if args.watch {
-            listener.terminal.keep_verdicts_visible();
-        }
-        result.title = contest_title(&problems).filter(|_| problems.len() > 1);
         let mut session = None;
         if let Some((_, cache)) = &self.loader {
             let started = args.running.sandbox_warning(&problems).and_then(|warning| {
@@ -201,6 +187,17 @@ impl<'a> LoadedRun<'a> {
     }
 }
 
+fn terminal(args: &Args, has_named_sources: bool) -> Terminal {
+    let mut terminal = args.reports.terminal();
+    if has_named_sources {
+        terminal.show_more_stderr();
+    }
+    if args.watch {
+        terminal.keep_verdicts_visible();
+    }
+    terminal
+}
+
 fn scope(args: &Args, first_sources: Vec<PathBuf>) -> RunScope {
     RunScope {
         cases: patterns(&args.case),
@@ -208,6 +205,20 @@ fn scope(args: &Args, first_sources: Vec<PathBuf>) -> RunScope {
         first_sources,
         shard: args.shard,
         trusts_generated: false,
+    }
+}
+
+fn options(args: &Args, cancel: Arc<AtomicBool>) -> Options {
+    Options {
+        cancel,
+        generation_progress: if args.reports.quiet {
+            None
+        } else {
+            Some(&report::GenerationCounter)
+        },
+        kept_output: args.keep_output.clone(),
+        debug: args.rules.run.debug,
+        ..args.running.options()
     }
 }
 

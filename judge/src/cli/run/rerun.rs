@@ -25,7 +25,7 @@ pub fn command(surprise: &UnexpectedResult, flags: &[String], time_factor: f64) 
     // A contest's sources lie in its folder, and so find it by themselves.
     let is_in_contest = surprise.problem.description().official_tools.is_some()
         && program.path.starts_with(&origin.path);
-    if let Some(name) = origin.name.as_ref().filter(|_| !is_in_contest) {
+    if !is_in_contest && let Some(name) = &origin.name {
         words.extend(["-p".to_owned(), name.clone()]);
     }
     if let Some(folder) = &origin.tests {

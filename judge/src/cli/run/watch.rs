@@ -42,9 +42,11 @@ pub fn run(args: &Args) -> CommandResult {
 
     let mut watcher = notify::recommended_watcher(on_event).map_err(cannot_watch)?;
     let takes_keys = !args.events && std::io::stdout().is_terminal();
-    let outputs = (takes_keys || args.events)
-        .then(|| args.own_output_folder())
-        .flatten();
+    let outputs = if takes_keys || args.events {
+        args.own_output_folder()
+    } else {
+        None
+    };
     // The case that failed last time runs first, so that the user learns sooner whether it is fixed.
     let mut first_case = None;
     let mut request = Request::Changed;
@@ -82,29 +84,14 @@ pub fn run(args: &Args) -> CommandResult {
             args.reports.write(&result)
         };
         events::end(code);
-        let keyboard = (takes_keys && must_wait()).then(Keys::open).flatten();
-        request = match keyboard {
-            Some(keyboard) => {
-                let mut prompt = Prompt::new(args, &result, &problems);
-                match prompt.run(keyboard, request, &must_wait) {
-                    Request::Stress => {
-                        prompt
-                            .stress()
-                            .unwrap_or_else(|error| report::print_error(&error));
-                        Request::RunBelow
-                    }
-                    other => other,
-                }
-            }
-            None => {
-                if must_wait() {
-                    report::print_note("watching for changes; Ctrl-C ends it");
-                }
-                while must_wait() {
-                    std::thread::sleep(POLL);
-                }
-                Request::Changed
-            }
+        request = if takes_keys
+            && must_wait()
+            && let Some(keys) = Keys::open()
+        {
+            let prompt = Prompt::new(args, &result, &problems);
+            wait_for_key(prompt, keys, request, &must_wait)
+        } else {
+            wait_for_change(&must_wait)
         };
         if request == Request::Quit {
             return Ok(code);
@@ -120,6 +107,33 @@ pub fn run(args: &Args) -> CommandResult {
     Ok(0)
 }
 
+/// `earlier` is what led to the last run.
+fn wait_for_key(
+    mut prompt: Prompt,
+    keys: Keys,
+    earlier: Request,
+    must_wait: &dyn Fn() -> bool,
+) -> Request {
+    let request = prompt.run(keys, earlier, must_wait);
+    if request != Request::Stress {
+        return request;
+    }
+    if let Err(error) = prompt.stress() {
+        report::print_error(&error);
+    }
+    Request::RunBelow
+}
+
+fn wait_for_change(must_wait: &dyn Fn() -> bool) -> Request {
+    if must_wait() {
+        report::print_note("watching for changes; Ctrl-C ends it");
+    }
+    while must_wait() {
+        std::thread::sleep(POLL);
+    }
+    Request::Changed
+}
+
 fn is_over() -> bool {
     interrupt::interrupted() || events::is_abandoned()
 }
@@ -131,26 +145,21 @@ fn put_first(problems: &mut [Problem], saved: &HashSet<PathBuf>) -> Vec<PathBuf>
     if saved.is_empty() {
         return sources;
     }
-    let mut is_touched = |problem: &Problem| {
-        let earlier = sources.len();
+    let mut touched = HashSet::new();
+    for problem in problems.iter() {
         for Solution { program, .. } in problem.chosen_solutions() {
-            if files_of(program, problem.languages())
-                .iter()
-                .any(|file| saved.contains(file))
-            {
+            let files = files_of(program, problem.languages());
+            if files.iter().any(|file| saved.contains(file)) {
                 sources.push(program.path.clone());
+                touched.insert(problem.id().clone());
             }
         }
         let cases = problem.cases().iter();
-        let mut files = cases.flat_map(|case| [case.stored_input(), case.stored_answer()]);
-        sources.len() > earlier || files.any(|file| file.is_some_and(|file| saved.contains(file)))
-    };
-    let touched = Vec::from_iter(
-        problems
-            .iter()
-            .filter(|it| is_touched(it))
-            .map(|it| it.id().clone()),
-    );
+        let files = cases.flat_map(|case| [case.stored_input(), case.stored_answer()]);
+        if files.flatten().any(|file| saved.contains(file)) {
+            touched.insert(problem.id().clone());
+        }
+    }
     problems.sort_by_key(|problem| !touched.contains(problem.id()));
     sources
 }

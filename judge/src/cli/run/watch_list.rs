@@ -134,8 +134,8 @@ impl WatchList {
         let parents = parents.map(|folder| (folder.to_owned(), Depth::Shallow));
         let all: HashSet<_> = parents.chain(self.folders.iter().cloned()).collect();
         let is_covered = |folder: &Path| {
-            all.iter()
-                .any(|(other, depth)| *depth == Depth::Recursive && folder.starts_with(other))
+            let mut above = folder.ancestors();
+            above.any(|other| all.contains(&(other.to_owned(), Depth::Recursive)))
         };
         let wanted = all.iter().filter(|(folder, depth)| {
             folder.is_dir() && (*depth == Depth::Recursive || !is_covered(folder))
