@@ -6,8 +6,8 @@ use super::destination;
 use super::exit::CommandResult;
 use super::flags::{RunningFlags, patterns, variable_flags};
 use super::loading::open_loader;
-use crate::compare::{Comparison, Order, Question, cases_by_hash, choose};
-use crate::report::{self, Pictured};
+use crate::compare::{Comparison, ComparisonRequest, Order, cases_by_hash, choose};
+use crate::report::{self, InputPictures};
 use judge_base::model::paths::as_argument;
 use judge_base::model::{CaseResult, Error, Id, Objective, Problem, Result};
 use judge_base::sys::files::RealPath;
@@ -74,7 +74,7 @@ impl Args {
         let (cache, mut loader) = open_loader()?;
         let problem = load_around(&mut loader, &anchor, &Overrides::default());
         let stated = problem.as_ref().ok().and_then(Problem::heuristic);
-        let mut comparison = Comparison::of(&Question {
+        let mut comparison = Comparison::of(&ComparisonRequest {
             runs: &runs,
             all: &all,
             has_baseline: self.runs.len() > 1,
@@ -159,7 +159,7 @@ fn pictures(
     all: &[StoredRun],
     comparison: &Comparison,
     inputs: &[usize],
-) -> Vec<Pictured> {
+) -> Vec<InputPictures> {
     let numbers = match &comparison.pair {
         Some(pair) => vec![pair.before, pair.after],
         None => vec![comparison.runs[0].number],
@@ -178,7 +178,7 @@ fn pictures(
             };
             pictures.push((*number, picture));
         }
-        pictured.push(Pictured { input, pictures });
+        pictured.push(InputPictures { input, pictures });
     }
     pictured
 }

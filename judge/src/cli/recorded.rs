@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::compare::{Comparison, Order, Progress, Question};
+use crate::compare::{Comparison, ComparisonRequest, Order, RunSummary};
 use crate::report::{self, Terminal};
 use judge_base::model::RunResult;
 use judge_engine::Records;
@@ -28,10 +28,10 @@ pub fn conclude(result: &RunResult, terminal: &mut Terminal) {
         faults.iter().for_each(report::print_warning);
         let runs = Vec::from_iter(all.iter().filter(|run| numbers.contains(&run.number)));
         for run in &runs {
-            terminal.show_progress(&Progress::of(run, &all));
+            terminal.show_summary(&RunSummary::of(run, &all));
         }
         if let [first, _, ..] = runs[..]
-            && let Ok(comparison) = Comparison::of(&Question {
+            && let Ok(comparison) = Comparison::of(&ComparisonRequest {
                 runs: &runs,
                 all: &all,
                 has_baseline: false,
@@ -40,7 +40,7 @@ pub fn conclude(result: &RunResult, terminal: &mut Terminal) {
                 command: &|_, _| String::new(),
             })
         {
-            terminal.show_standings(&comparison);
+            terminal.show_ranking(&comparison);
         }
     }
 }

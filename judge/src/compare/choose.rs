@@ -63,46 +63,54 @@ fn named<'a>(records: &Records, all: &'a [StoredRun], name: &str) -> Result<Vec<
     Ok(matching)
 }
 
-/// With no names, one run of a single case would leave the others only that case to be compared on.
-/// So the inputs are those of the whole run that gives the largest table, and runs that lack any are left
-/// out, as the note says.
+/// The runs to compare if none is named, and a note of those that are left out.
+///
+/// Runs are compared on the inputs that they share, so a run of one case would reduce the table to
+/// that case. The inputs are therefore those of the whole run that gives the largest table, and a
+/// run that lacks any of them is left out.
 pub fn by_default(all: &[StoredRun]) -> (Vec<&StoredRun>, Option<String>) {
     let mut runs = Vec::from_iter(all.iter().filter(|run| !is_shard(run)));
     if runs.is_empty() {
         runs.extend(all);
     }
     let has_whole = runs.iter().any(|run| is_whole(run));
-    let inputs = Vec::from_iter(
-        runs.iter()
-            .map(|run| BTreeSet::from_iter(run.cases.iter().map(hash_of))),
-    );
-    let mut seen = HashSet::new();
-    let candidates = inputs
-        .iter()
-        .zip(&runs)
-        .rev()
-        .filter(|(_, run)| is_whole(run) || !has_whole);
-    let distinct = candidates
-        .map(|(set, _)| set)
-        .filter(|set| seen.insert(*set));
+    let hashes = runs.iter().map(|run| run.cases.iter().map(hash_of));
+    let inputs = Vec::from_iter(hashes.map(BTreeSet::from_iter));
+    // Each set of inputs is tried once, and the latest wins a tie.
+    let (mut candidates, mut seen) = (Vec::new(), HashSet::new());
+    for (run, set) in runs.iter().zip(&inputs).rev() {
+        if (is_whole(run) || !has_whole) && seen.insert(set) {
+            candidates.push(set);
+        }
+    }
     let size_of_table = |wanted: &&BTreeSet<&str>| {
         let rows = inputs.iter().filter(|set| wanted.is_subset(set)).count();
         std::cmp::Reverse((rows > 1, rows * wanted.len()))
     };
-    let Some(wanted) = distinct.min_by_key(size_of_table) else {
+    let Some(wanted) = candidates.into_iter().min_by_key(size_of_table) else {
         return (runs, None);
     };
     let (mut chosen, mut left_out) = (Vec::new(), Vec::new());
     for (run, own) in runs.into_iter().zip(&inputs) {
-        match wanted.is_subset(own) && (!is_cut_short(run) || !has_whole) {
-            true => chosen.push(run),
-            false => left_out.push(run.number.to_string()),
+        if wanted.is_subset(own) && (!is_cut_short(run) || !has_whole) {
+            chosen.push(run);
+        } else {
+            left_out.push(run.number.to_string());
         }
     }
-    let note = (!left_out.is_empty()).then(|| {
-        let (runs, skipped) = (count(left_out.len(), "run"), left_out.len().saturating_sub(10));
-        let numbers = [if skipped > 0 { "…, " } else { "" }, &left_out[skipped..].join(", ")].concat();
-        format!("{runs} left out, for ending early or lacking some of these inputs ({numbers}); name runs to compare them")
-    });
-    (chosen, note)
+    (chosen, left_out_note(&left_out))
+}
+
+fn left_out_note(numbers: &[String]) -> Option<String> {
+    const LISTED: usize = 10;
+    if numbers.is_empty() {
+        return None;
+    }
+    let runs = count(numbers.len(), "run");
+    let earlier = if numbers.len() > LISTED { "…, " } else { "" };
+    let latest = numbers[numbers.len().saturating_sub(LISTED)..].join(", ");
+    Some(format!(
+        "{runs} left out, for ending early or lacking some of these inputs ({earlier}{latest}); \
+         name runs to compare them"
+    ))
 }

@@ -1,22 +1,22 @@
 //! `judge compare`: ranks the recorded runs of a heuristic problem on the inputs that they share.
 //!
 //! Start at [`Comparison::of`]. `choose` says which runs are meant, `statistics` has the arithmetic,
-//! `split` divides the inputs by a parameter, and `progress` gives the figures that end `judge run`.
+//! `split` divides the inputs by a parameter, and `summary` gives the figures that end `judge run`.
 
 pub mod choose;
 mod notes;
-mod progress;
 mod split;
 mod statistics;
+mod summary;
 
 use std::collections::{BTreeMap, HashMap};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use progress::Progress;
 pub use split::Split;
 pub use statistics::{Change, Conclusion};
+pub use summary::RunSummary;
 
 use judge_base::model::text::natural_order;
 use judge_base::model::{CaseResult, Error, Objective, Result, Verdict};
@@ -106,8 +106,8 @@ pub enum Order {
     Rank,
 }
 
-pub struct Question<'a> {
-    /// In the order in which they were named, or else oldest first.
+pub struct ComparisonRequest<'a> {
+    /// The runs come in the order in which they were named, or else oldest first.
     pub runs: &'a [&'a StoredRun],
     /// Any recorded run may know the parameters of an input.
     pub all: &'a [StoredRun],
@@ -157,10 +157,10 @@ fn change_between(runs: [&StoredRun; 2], gains: &[f64]) -> Change {
 }
 
 impl Comparison {
-    pub fn of(question: &Question) -> Result<Self> {
-        let Question {
+    pub fn of(request: &ComparisonRequest) -> Result<Self> {
+        let ComparisonRequest {
             runs, objective, ..
-        } = *question;
+        } = *request;
         let cases = Vec::from_iter(runs.iter().map(|run| cases_by_hash(run)));
         let latest = (0..runs.len()).max_by_key(|index| runs[*index].number);
         let latest = latest.ok_or_else(|| Error::new("there is no run to compare"))?;
@@ -175,69 +175,33 @@ impl Comparison {
             |own: &HashMap<_, _>| Vec::from_iter(shared.iter().map(|case| own[hash_of(case)]));
         let rows = Vec::from_iter(cases.iter().map(row));
         let mut ranked = rank(objective, runs, &rows);
-        let key = |run: &RankedRun| match question.order {
-            // Where less is better, a failure makes the sum look better.
-            Order::Absolute if objective == Objective::Lowest => (-(run.failures as f64), -run.sum),
-            Order::Absolute => (0.0, run.sum),
-            Order::Relative => (0.0, run.relative),
-            Order::Rank => (0.0, run.rank),
-        };
-        let mut places = Vec::from_iter(0..runs.len());
-        places.sort_by(|a, b| {
-            let (a, b) = (key(&ranked[*a]), key(&ranked[*b]));
-            b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1))
-        });
+        let places = best_first(&ranked, request);
         let gains = |before: usize, after: usize| {
             let pairs = rows[before].iter().zip(&rows[after]);
             Vec::from_iter(pairs.map(|(one, two)| gain(objective, one.score, two.score)))
         };
+        let first = places[0];
         for &other in &places[1..] {
-            ranked[other].against_first = Some(change_between(
-                [runs[places[0]], runs[other]],
-                &gains(places[0], other),
-            ));
+            let change = change_between([runs[first], runs[other]], &gains(first, other));
+            ranked[other].against_first = Some(change);
         }
         let best_but = |one: usize| places.iter().copied().find(|other| *other != one);
-        let pair = match question.has_baseline {
-            true => best_but(0).map(|best| (0, best)),
-            false => best_but(latest).map(|best| (best, latest)),
+        let pair = if request.has_baseline {
+            best_but(0).map(|best| (0, best))
+        } else {
+            best_but(latest).map(|best| (best, latest))
         };
         let pair = pair.map(|(before, after)| {
-            let gains = gains(before, after);
-            let mut lost = Vec::from_iter((0..gains.len()).filter(|input| gains[*input] < 0.0));
-            lost.sort_by(|a, b| gains[*a].total_cmp(&gains[*b]));
-            let loss = |input: usize| Loss {
-                input,
-                command: (question.command)(runs[after], rows[after][input]),
-            };
-            Pair {
-                before: runs[before].number,
-                after: runs[after].number,
-                change: change_between([runs[before], runs[after]], &gains),
-                lost: lost.into_iter().take(LOSSES_LISTED).map(loss).collect(),
-                gains,
-            }
+            let command = |input: usize| (request.command)(runs[after], rows[after][input]);
+            Pair::of([runs[before], runs[after]], gains(before, after), command)
         });
-        // A later run may have had a format that an earlier one lacked.
-        let every_case = question.all.iter().flat_map(|run| &run.cases);
-        let known = every_case.filter_map(|case| case.input.as_ref());
-        let parameters: HashMap<_, _> = known.map(|it| (&*it.hash, &it.parameters)).collect();
-        let input = |case: &&CaseResult| SharedInput {
-            id: case.id.clone(),
-            hash: hash_of(case).to_owned(),
-            parameters: parameters
-                .get(hash_of(case))
-                .copied()
-                .cloned()
-                .unwrap_or_default(),
-        };
         ranked
             .sort_by_cached_key(|run| places.iter().position(|it| runs[*it].number == run.number));
         let most = cases.iter().map(HashMap::len).max().unwrap_or(0);
         Ok(Self {
             version: COMPARISON_VERSION,
             objective,
-            inputs: shared.iter().map(input).collect(),
+            inputs: shared_inputs(&shared, request.all),
             runs: ranked,
             pair,
             by: None,
@@ -252,14 +216,64 @@ impl Comparison {
 
     /// The best score on each input.
     fn bests(&self) -> Vec<Option<f64>> {
-        let on = |input: usize| {
-            best(
-                self.objective,
-                self.runs.iter().map(|run| run.scores[input]),
-            )
-        };
-        (0..self.inputs.len()).map(on).collect()
+        let scores_on = |input: usize| self.runs.iter().map(move |run| run.scores[input]);
+        let inputs = 0..self.inputs.len();
+        Vec::from_iter(inputs.map(|input| best(self.objective, scores_on(input))))
     }
+}
+
+impl Pair {
+    /// `command` spells the command that runs the later run's source on an input.
+    fn of(runs: [&StoredRun; 2], gains: Vec<f64>, command: impl Fn(usize) -> String) -> Self {
+        let mut lost = Vec::from_iter((0..gains.len()).filter(|input| gains[*input] < 0.0));
+        lost.sort_by(|a, b| gains[*a].total_cmp(&gains[*b]));
+        let loss = |input| Loss {
+            input,
+            command: command(input),
+        };
+        Self {
+            before: runs[0].number,
+            after: runs[1].number,
+            change: change_between(runs, &gains),
+            lost: lost.into_iter().take(LOSSES_LISTED).map(loss).collect(),
+            gains,
+        }
+    }
+}
+
+/// The indices of the runs, in the order of the table.
+fn best_first(ranked: &[RankedRun], request: &ComparisonRequest) -> Vec<usize> {
+    let is_less_better = request.objective == Objective::Lowest;
+    let key = |run: &RankedRun| match request.order {
+        // A failure would make the sum look better, so the number of failures decides first.
+        Order::Absolute if is_less_better => (-(run.failures as f64), -run.sum),
+        Order::Absolute => (0.0, run.sum),
+        Order::Relative => (0.0, run.relative),
+        Order::Rank => (0.0, run.rank),
+    };
+    let mut places = Vec::from_iter(0..ranked.len());
+    places.sort_by(|a, b| {
+        let (a, b) = (key(&ranked[*a]), key(&ranked[*b]));
+        b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1))
+    });
+    places
+}
+
+/// An input's parameters come from the last of `all` runs that had it, since the problem may have
+/// gained a format after the earlier ones.
+fn shared_inputs(cases: &[&CaseResult], all: &[StoredRun]) -> Vec<SharedInput> {
+    let every_case = all.iter().flat_map(|run| &run.cases);
+    let known = every_case.filter_map(|case| case.input.as_ref());
+    let by_hash: HashMap<_, _> = known.map(|it| (&*it.hash, &it.parameters)).collect();
+    let input = |case: &&CaseResult| {
+        let parameters = by_hash.get(hash_of(case)).copied();
+        SharedInput {
+            id: case.id.clone(),
+            hash: hash_of(case).to_owned(),
+            parameters: parameters.cloned().unwrap_or_default(),
+        }
+    };
+    cases.iter().map(input).collect()
 }
 
 /// `rows` has each run's results on the shared inputs.

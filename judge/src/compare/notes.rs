@@ -6,30 +6,29 @@ use judge_engine::StoredRun;
 
 /// The conditions that were not the same for all the runs, and could explain a change.
 pub fn differences(runs: &[&StoredRun]) -> Vec<String> {
-    type Fact = fn(&StoredRun) -> String;
-    let differs = |fact: Fact| runs.iter().any(|run| fact(run) != fact(runs[0]));
-    let facts: [(_, Fact); 4] = [
-        ("were scored by different programs", |run| {
-            run.header.scorer.clone()
-        }),
-        ("were given different objectives", |run| {
-            run.header.objective.name().to_owned()
-        }),
-        ("had different limits", |run| {
-            format!(
-                "{} {}",
-                run.header.time_limit_ms, run.header.memory_limit_kib
-            )
-        }),
-        (
-            "had different numbers of jobs, which matters to a solution that watches the clock",
-            |run| run.header.jobs.to_string(),
-        ),
-    ];
-    let found = facts.into_iter().filter(|(_, fact)| differs(*fact));
-    found
-        .map(|(what, _)| format!("these runs {what}"))
-        .collect()
+    let mut notes = Vec::new();
+    let mut note_if_unequal = |fact: fn(&StoredRun) -> String, what: &str| {
+        if runs.iter().any(|run| fact(run) != fact(runs[0])) {
+            notes.push(format!("these runs {what}"));
+        }
+    };
+    note_if_unequal(
+        |run| run.header.scorer.clone(),
+        "were scored by different programs",
+    );
+    note_if_unequal(
+        |run| run.header.objective.name().to_owned(),
+        "were given different objectives",
+    );
+    note_if_unequal(
+        |StoredRun { header, .. }| format!("{} {}", header.time_limit_ms, header.memory_limit_kib),
+        "had different limits",
+    );
+    note_if_unequal(
+        |run| run.header.jobs.to_string(),
+        "had different numbers of jobs, which matters to a solution that watches the clock",
+    );
+    notes
 }
 
 /// What the figures on `shared` inputs leave out. `most` is the most inputs that any run has.

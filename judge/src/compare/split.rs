@@ -37,20 +37,23 @@ impl Comparison {
         names.map(String::as_str).collect()
     }
 
-    pub fn split_by(&mut self, typed: &str) -> Result<()> {
+    /// The parameter that `--by` names, in any letter case.
+    fn parameter_named(&self, typed: &str) -> Result<String> {
         let known = self.parameter_names();
         let in_any_case = known.iter().find(|name| name.eq_ignore_ascii_case(typed));
-        let Some(name) = known.get(typed).or(in_any_case).map(|it| it.to_string()) else {
-            let remedy = match Vec::from_iter(known).join(", ") {
-                none if none.is_empty() => {
-                    "give the problem an [input] format, and run it again".to_owned()
-                }
-                names => format!("use one of {names}"),
-            };
-            return Err(
-                Error::new(format!("the inputs have no parameter `{typed}`")).remedy(remedy),
-            );
+        if let Some(name) = known.get(typed).or(in_any_case) {
+            return Ok(name.to_string());
+        }
+        let remedy = if known.is_empty() {
+            "give the problem an [input] format, and run it again".to_owned()
+        } else {
+            format!("use one of {}", Vec::from_iter(known).join(", "))
         };
+        Err(Error::new(format!("the inputs have no parameter `{typed}`")).remedy(remedy))
+    }
+
+    pub fn split_by(&mut self, typed: &str) -> Result<()> {
+        let name = self.parameter_named(typed)?;
         let value_of = |index: usize| Some((*self.inputs[index].parameters.get(&name)?, index));
         let mut valued = Vec::from_iter((0..self.inputs.len()).filter_map(value_of));
         valued.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -60,26 +63,21 @@ impl Comparison {
             ));
         }
         let bests = self.bests();
-        let is_cut_short = self
-            .pair
-            .iter()
-            .any(|it| it.change.conclusion == Conclusion::CutShort);
+        let pair = self.pair.as_ref();
+        let whole_pair = pair.filter(|it| it.change.conclusion != Conclusion::CutShort);
         let group = |members: &[(f64, usize)]| {
             let inputs = || members.iter().map(|(_, index)| *index);
             let relative = self.runs.iter().map(|run| {
                 let each = inputs().map(|it| relative(self.objective, run.scores[it], bests[it]));
                 mean(each).unwrap_or(0.0)
             });
-            let gains = self
-                .pair
-                .as_ref()
-                .map(|pair| Vec::from_iter(inputs().map(|it| pair.gains[it])));
+            let gains = whole_pair.map(|pair| Vec::from_iter(inputs().map(|it| pair.gains[it])));
             InputGroup {
                 least: members[0].0,
                 most: members[members.len() - 1].0,
                 inputs: members.len(),
                 relative: relative.collect(),
-                change: gains.as_deref().map(Change::of).filter(|_| !is_cut_short),
+                change: gains.as_deref().map(Change::of),
             }
         };
         let groups = groups_of(&valued).into_iter().map(group).collect();

@@ -38,8 +38,10 @@ pub enum Conclusion {
 /// How much better `after` is, from -1 to 1. For positive scores that is the difference of their
 /// relative scores, so it is the same either way round but for its sign.
 pub fn gain(objective: Objective, before: Option<f64>, after: Option<f64>) -> f64 {
+    if before == after {
+        return 0.0;
+    }
     match (before, after) {
-        _ if before == after => 0.0,
         (None, _) => 1.0,
         (_, None) => -1.0,
         (Some(before), Some(after)) => {
@@ -65,10 +67,13 @@ pub fn best(objective: Objective, scores: impl Iterator<Item = Option<f64>>) -> 
 
 /// AtCoder's relative score, from 0 to 1: `score / best`, or `best / score` if less is better.
 pub fn relative(objective: Objective, score: Option<f64>, best: Option<f64>) -> f64 {
-    score.map_or(0.0, |_| 1.0 + gain(objective, best, score))
+    match score {
+        Some(_) => 1.0 + gain(objective, best, score),
+        None => 0.0,
+    }
 }
 
-/// AtCoder's rank score of each entrant on one input, from 0 to 1.
+/// AtCoder's rank score of each run on one input, from 0 to 1.
 pub fn rank_scores(objective: Objective, scores: &[Option<f64>]) -> Vec<f64> {
     let oriented = |score: &f64| oriented(objective, *score);
     let mut sorted = Vec::from_iter(scores.iter().flatten().map(oriented));
@@ -95,10 +100,8 @@ impl Change {
     pub fn of(gains: &[f64]) -> Self {
         let count = |wanted: fn(&f64) -> bool| gains.iter().filter(|it| wanted(it)).count();
         let (wins, losses) = (count(|gain| *gain > 0.0), count(|gain| *gain < 0.0));
-        let (size, mean) = (
-            gains.len() as f64,
-            mean(gains.iter().copied()).unwrap_or(0.0),
-        );
+        let size = gains.len() as f64;
+        let mean = mean(gains.iter().copied()).unwrap_or(0.0);
         let margin = (wins + losses >= FEWEST_DIFFERING).then(|| {
             let squares: f64 = gains.iter().map(|gain| (gain - mean).powi(2)).sum();
             t_quantile(size - 1.0) * (squares / (size - 1.0) / size).sqrt()

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::line::{Line, Tone, indent};
 use super::words::{name, show_score};
 use crate::compare::{
-    Change, Comparison, Conclusion, Pair, Progress, RankedRun, Split, is_cut_short,
+    Change, Comparison, Conclusion, Pair, RankedRun, RunSummary, Split, is_cut_short,
 };
 use judge_base::model::text::count;
 use judge_base::model::units::{show_millis, show_number};
@@ -112,23 +112,23 @@ fn note(text: &str) -> Line {
     Line::new(Tone::Caution, "note: ").with(Tone::Plain, text)
 }
 
-pub fn progress(progress: &Progress) -> Vec<Line> {
-    let (run, header) = (progress.run, &progress.run.header);
+pub fn summary(summary: &RunSummary) -> Vec<Line> {
+    let (run, header) = (summary.run, &summary.run.header);
     let title = run_name(run.number, &header.label, &header.source, &header.env);
-    let mut figures = match progress.mean {
+    let mut figures = match summary.mean {
         Some(mean) => plain("sum ")
-            .with(Tone::Strong, show_score(progress.sum))
+            .with(Tone::Strong, show_score(summary.sum))
             .with(Tone::Plain, format!(", mean {}", show_score(mean)))
             .with(
                 Tone::Plain,
-                format!(", relative {}", percent(progress.relative)),
+                format!(", relative {}", percent(summary.relative)),
             ),
         None => plain("no score"),
     };
-    if progress.failures > 0 {
+    if summary.failures > 0 {
         figures.push(
             Tone::Bad,
-            format!(", {} failed and unscored", progress.failures),
+            format!(", {} failed and unscored", summary.failures),
         );
     }
     if is_cut_short(run) {
@@ -146,12 +146,12 @@ pub fn progress(progress: &Progress) -> Vec<Line> {
         lines.push(Line::new(Tone::Caution, text));
     }
     lines.extend(
-        progress
+        summary
             .change
             .iter()
             .flat_map(|(before, it)| in_full(it, *before)),
     );
-    lines.extend(progress.notes.iter().map(|it| note(it)));
+    lines.extend(summary.notes.iter().map(|it| note(it)));
     let title = Line::new(Tone::Strong, format!("run {title}"));
     [title].into_iter().chain(indent(2, lines)).collect()
 }

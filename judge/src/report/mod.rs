@@ -27,7 +27,7 @@ mod terminal;
 mod words;
 
 pub use files::{
-    FILE_FORMATS, FileFormat, Pictured, audit_html, comparison_html, github_annotations,
+    FILE_FORMATS, FileFormat, InputPictures, audit_html, comparison_html, github_annotations,
     github_summary,
 };
 pub use findings::{print_audit_summary, print_findings};

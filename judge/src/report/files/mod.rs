@@ -11,7 +11,7 @@ mod tests;
 use super::json::json;
 pub use csv::csv;
 pub use github::{github_annotations, github_summary};
-pub use html::{Pictured, audit_html, comparison_html, html};
+pub use html::{InputPictures, audit_html, comparison_html, html};
 pub use junit::junit;
 
 use super::explain::{self, DisplaySize};

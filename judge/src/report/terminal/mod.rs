@@ -22,7 +22,7 @@ pub use console::Stream;
 
 use super::comparison;
 use super::line::Line;
-use crate::compare::{Comparison, Progress};
+use crate::compare::{Comparison, RunSummary};
 use console::progress_line;
 use formatter::EventFormatter;
 use judge_base::model::{Event, RunResult};
@@ -107,13 +107,13 @@ impl Terminal {
     }
 
     /// Prints where a recorded run stands among the others.
-    pub fn show_progress(&mut self, progress: &Progress) {
-        self.paragraph(comparison::progress(progress));
+    pub fn show_summary(&mut self, summary: &RunSummary) {
+        self.paragraph(comparison::summary(summary));
     }
 
     /// Prints how the runs of one command rank.
-    pub fn show_standings(&mut self, runs: &Comparison) {
-        self.paragraph(comparison::standings(runs));
+    pub fn show_ranking(&mut self, runs: &Comparison) {
+        self.paragraph(comparison::drawn_ranking(runs));
     }
 
     fn paragraph(&mut self, lines: Vec<Line>) {

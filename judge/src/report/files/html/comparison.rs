@@ -16,12 +16,12 @@ const STYLE: &str = concat!(include_str!("page.css"), include_str!("comparison.c
 const MOST_PLOTS: usize = 8;
 
 /// An input as the pair's two runs solved it. Each picture is an SVG document.
-pub struct Pictured {
+pub struct InputPictures {
     pub input: usize,
     pub pictures: Vec<(u64, Result<String>)>,
 }
 
-pub fn comparison_html(comparison: &Comparison, pictured: &[Pictured]) -> Vec<u8> {
+pub fn comparison_html(comparison: &Comparison, pictured: &[InputPictures]) -> Vec<u8> {
     let heading = escaped(&words::heading(comparison));
     let mut body = format!("<h1>{heading}</h1>\n");
     for note in &comparison.notes {
@@ -153,7 +153,11 @@ fn pair_section(comparison: &Comparison, pair: &Pair) -> String {
     html
 }
 
-fn seed(comparison: &Comparison, Pictured { input, pictures }: &Pictured, is_open: bool) -> String {
+fn seed(
+    comparison: &Comparison,
+    InputPictures { input, pictures }: &InputPictures,
+    is_open: bool,
+) -> String {
     let shared = &comparison.inputs[*input];
     let mut facts = vec![shared.id.clone()];
     facts.extend(

@@ -6,7 +6,7 @@ mod comparison;
 mod data;
 mod scatter;
 
-pub use comparison::{Pictured, comparison_html};
+pub use comparison::{InputPictures, comparison_html};
 
 use crate::report::line::Line;
 
