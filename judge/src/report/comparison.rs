@@ -17,8 +17,8 @@ const WIDEST_NAME: usize = 40;
 /// The first row has the titles, and the first column the names.
 pub type Table = Vec<Vec<Line>>;
 
-fn plain(text: impl AsRef<str>) -> Line {
-    Line::new(Tone::Plain, text)
+fn starting_with<T>(first: T, rest: impl Iterator<Item = T>) -> Vec<T> {
+    std::iter::once(first).chain(rest).collect()
 }
 
 pub fn percent(fraction: f64) -> String {
@@ -44,10 +44,8 @@ pub fn signed(fraction: f64) -> String {
 fn run_name(number: u64, label: &str, source: &str, env: &BTreeMap<String, String>) -> String {
     let variables = env.iter().map(|(name, value)| format!(" {name}={value}"));
     let title = if label.is_empty() { source } else { label };
-    name(&format!(
-        "#{number} {title}{}",
-        String::from_iter(variables)
-    ))
+    let variables = String::from_iter(variables);
+    name(&format!("#{number} {title}{variables}"))
 }
 
 pub fn name_of(run: &RankedRun) -> String {
@@ -83,7 +81,7 @@ fn briefly(change: &Change) -> Line {
         Conclusion::Noise => "noise",
         Conclusion::TooFew => "too few",
         Conclusion::CutShort => "cut short",
-        Conclusion::Same => return plain("same"),
+        Conclusion::Same => return Line::plain("same"),
     };
     Line::new(tone_of(change), format!("{} {word}", amount(change)))
 }
@@ -102,7 +100,7 @@ fn in_full(change: &Change, before: u64) -> [Line; 2] {
         Conclusion::Same => format!("the same scores as #{before}"),
     };
     let tally = format!(" against #{before}: {wins} won, {losses} lost, {ties} tied");
-    let amount = plain("mean gain ")
+    let amount = Line::plain("mean gain ")
         .with(Tone::Strong, amount(change))
         .with(Tone::Plain, tally);
     [amount, Line::new(tone_of(change), conclusion)]
@@ -115,21 +113,17 @@ fn note(text: &str) -> Line {
 pub fn summary(summary: &RunSummary) -> Vec<Line> {
     let (run, header) = (summary.run, &summary.run.header);
     let title = run_name(run.number, &header.label, &header.source, &header.env);
+    let relative = percent(summary.relative);
     let mut figures = match summary.mean {
-        Some(mean) => plain("sum ")
+        Some(mean) => Line::plain("sum ")
             .with(Tone::Strong, show_score(summary.sum))
             .with(Tone::Plain, format!(", mean {}", show_score(mean)))
-            .with(
-                Tone::Plain,
-                format!(", relative {}", percent(summary.relative)),
-            ),
-        None => plain("no score"),
+            .with(Tone::Plain, format!(", relative {relative}")),
+        None => Line::plain("no score"),
     };
     if summary.failures > 0 {
-        figures.push(
-            Tone::Bad,
-            format!(", {} failed and unscored", summary.failures),
-        );
+        let failed = format!(", {} failed and unscored", summary.failures);
+        figures.push(Tone::Bad, failed);
     }
     if is_cut_short(run) {
         let ran = format!(", only {} of {} ran", run.cases.len(), header.case_count);
@@ -145,15 +139,12 @@ pub fn summary(summary: &RunSummary) -> Vec<Line> {
         );
         lines.push(Line::new(Tone::Caution, text));
     }
-    lines.extend(
-        summary
-            .change
-            .iter()
-            .flat_map(|(before, it)| in_full(it, *before)),
-    );
+    if let Some((before, change)) = &summary.change {
+        lines.extend(in_full(change, *before));
+    }
     lines.extend(summary.notes.iter().map(|it| note(it)));
     let title = Line::new(Tone::Strong, format!("run {title}"));
-    [title].into_iter().chain(indent(2, lines)).collect()
+    starting_with(title, indent(2, lines))
 }
 
 pub fn heading(comparison: &Comparison) -> String {
@@ -184,14 +175,14 @@ pub fn ranking(comparison: &Comparison) -> Table {
             Tone::Plain
         };
         vec![
-            plain(name_of(run)),
-            plain(show_score(run.sum)),
-            plain(run.mean.map_or("-".to_owned(), show_score)),
+            Line::plain(name_of(run)),
+            Line::plain(show_score(run.sum)),
+            Line::plain(run.mean.map_or("-".to_owned(), show_score)),
             Line::new(Tone::Strong, percent(run.relative)),
-            plain(percent(run.rank)),
-            plain(run.bests.to_string()),
+            Line::plain(percent(run.rank)),
+            Line::plain(run.bests.to_string()),
             Line::new(tone, run.failures.to_string()),
-            plain(show_millis(run.max_time_ms)),
+            Line::plain(show_millis(run.max_time_ms)),
             run.against_first.as_ref().map(briefly).unwrap_or_default(),
         ]
     };
@@ -206,10 +197,7 @@ pub fn ranking(comparison: &Comparison) -> Table {
         "time",
         &format!("against #{}", comparison.runs[0].number),
     ];
-    [titles(names)]
-        .into_iter()
-        .chain(comparison.runs.iter().map(row))
-        .collect()
+    starting_with(titles(names), comparison.runs.iter().map(row))
 }
 
 pub fn split(comparison: &Comparison, split: &Split) -> Table {
@@ -223,37 +211,26 @@ pub fn split(comparison: &Comparison, split: &Split) -> Table {
     });
     let sizes = split.groups.iter().map(|group| group.inputs.to_string());
     let mut table = vec![
-        titles(
-            [format!("relative, by {}", split.name)]
-                .into_iter()
-                .chain(ranges),
-        ),
-        titles(["inputs".to_owned()].into_iter().chain(sizes)),
+        titles(starting_with(
+            format!("relative, by {}", split.name),
+            ranges,
+        )),
+        titles(starting_with("inputs".to_owned(), sizes)),
     ];
     for (place, run) in comparison.runs.iter().enumerate() {
         let cells = split.groups.iter().map(|group| {
             let is_best = group.relative.iter().all(|it| *it <= group.relative[place]);
-            Line::new(
-                if is_best { Tone::Strong } else { Tone::Plain },
-                percent(group.relative[place]),
-            )
+            let tone = if is_best { Tone::Strong } else { Tone::Plain };
+            Line::new(tone, percent(group.relative[place]))
         });
-        table.push([plain(name_of(run))].into_iter().chain(cells).collect());
+        table.push(starting_with(Line::plain(name_of(run)), cells));
     }
     if let Some(Pair { before, after, .. }) = &comparison.pair
         && split.groups.iter().all(|group| group.change.is_some())
     {
-        let changes = split
-            .groups
-            .iter()
-            .flat_map(|group| &group.change)
-            .map(briefly);
-        table.push(
-            [plain(format!("#{after} against #{before}"))]
-                .into_iter()
-                .chain(changes)
-                .collect(),
-        );
+        let title = Line::plain(format!("#{after} against #{before}"));
+        let changes = split.groups.iter().flat_map(|group| &group.change);
+        table.push(starting_with(title, changes.map(briefly)));
     }
     table
 }
@@ -265,10 +242,8 @@ pub fn outcome(run: &RankedRun, input: usize) -> String {
 
 pub fn pair(comparison: &Comparison, pair: &Pair) -> Vec<Line> {
     let title = Line::new(Tone::Strong, name_of(comparison.run(pair.after)));
-    [title]
-        .into_iter()
-        .chain(indent(2, in_full(&pair.change, pair.before).into()))
-        .collect()
+    let lines = in_full(&pair.change, pair.before);
+    starting_with(title, indent(2, lines.into()))
 }
 
 pub fn losses(comparison: &Comparison, pair: &Pair) -> Table {
@@ -281,9 +256,9 @@ pub fn losses(comparison: &Comparison, pair: &Pair) -> Table {
     ])];
     table.extend(pair.lost.iter().map(|loss| {
         vec![
-            plain(name(&comparison.inputs[loss.input].id)),
-            plain(outcome(before, loss.input)),
-            plain(outcome(after, loss.input)),
+            Line::plain(name(&comparison.inputs[loss.input].id)),
+            Line::plain(outcome(before, loss.input)),
+            Line::plain(outcome(after, loss.input)),
             Line::new(Tone::Bad, signed(pair.gains[loss.input])),
         ]
     }));
@@ -293,56 +268,46 @@ pub fn losses(comparison: &Comparison, pair: &Pair) -> Table {
 /// Rows are not wrapped, so that they can be searched for.
 fn draw(table: Table) -> Vec<Line> {
     let width = |column: usize| {
-        table
-            .iter()
-            .filter_map(|row| row.get(column))
-            .map(Line::width)
-            .max()
+        let cells = table.iter().filter_map(|row| row.get(column));
+        cells.map(Line::width).max().unwrap_or(0)
     };
-    let widths = Vec::from_iter((0..table[0].len()).map(|column| width(column).unwrap_or(0)));
+    let widths = Vec::from_iter((0..table[0].len()).map(width));
     let line = |row: Vec<Line>| {
-        let mut cells = row.into_iter().zip(&widths);
-        let first = cells
-            .next()
-            .map(|(name, width)| name.pad_to(WIDEST_NAME.min(*width)));
-        cells.fold(first.unwrap_or_default(), |line, (cell, width)| {
-            line.then(cell.align_right(width + 2))
-        })
+        let mut line = Line::default();
+        for (column, (cell, &width)) in row.into_iter().zip(&widths).enumerate() {
+            line = line.then(match column {
+                0 => cell.pad_to(width.min(WIDEST_NAME)),
+                _ => cell.align_right(width + 2),
+            });
+        }
+        line
     };
     table.into_iter().map(line).collect()
 }
 
 /// The ranking alone, which ends a command that made several runs.
-pub fn standings(comparison: &Comparison) -> Vec<Line> {
+pub fn drawn_ranking(comparison: &Comparison) -> Vec<Line> {
     draw(ranking(comparison))
 }
 
 pub fn for_terminal(comparison: &Comparison, width: usize) -> Vec<Line> {
     let mut blocks = vec![
         vec![Line::new(Tone::Strong, heading(comparison))],
-        draw(ranking(comparison)),
+        drawn_ranking(comparison),
     ];
     blocks.extend(comparison.by.iter().map(|by| draw(split(comparison, by))));
     if let Some(two) = &comparison.pair {
         blocks.push(pair(comparison, two));
         if !two.lost.is_empty() {
-            let commands = [""]
-                .into_iter()
-                .chain(two.lost.iter().map(|loss| &*loss.command));
-            let rows = draw(losses(comparison, two)).into_iter().zip(commands);
-            blocks.push(
-                rows.map(|(row, command)| row.with(Tone::Plain, format!("  {command}")))
-                    .collect(),
-            );
+            let mut rows = draw(losses(comparison, two));
+            for (row, loss) in rows[1..].iter_mut().zip(&two.lost) {
+                row.push(Tone::Plain, format!("  {}", loss.command));
+            }
+            blocks.push(rows);
         }
     }
-    blocks.push(
-        comparison
-            .notes
-            .iter()
-            .flat_map(|it| note(it).wrap(width, 2))
-            .collect(),
-    );
+    let notes = comparison.notes.iter();
+    blocks.push(notes.flat_map(|it| note(it).wrap(width, 2)).collect());
     blocks.retain(|block| !block.is_empty());
     blocks.join(&Line::default())
 }

@@ -5,7 +5,7 @@ use judge_base::model::{
     RunResult, SolutionResult, Speaker, Verdict,
 };
 
-/// Live in a terminal, a CI log, HTML, XML, Markdown or a spreadsheet, unless it is escaped.
+/// Text that acts on a terminal, a CI log, HTML, XML, Markdown or a spreadsheet, unless it is escaped.
 pub const HOSTILE: &str =
     "=::a\n  ::error::b ##[c] ##vso[d] \x1b[31m\0\r\u{9b}\u{202e}</script><b>]]>|```,\"%0A";
 

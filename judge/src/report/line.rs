@@ -62,6 +62,10 @@ impl Line {
         Self::default().with(tone, text)
     }
 
+    pub fn plain(text: impl AsRef<str>) -> Self {
+        Self::new(Tone::Plain, text)
+    }
+
     pub fn spaces(count: usize) -> Self {
         Self::default().pad_to(count)
     }

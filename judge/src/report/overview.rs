@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::line::{Line, Tone};
+use super::line::{Line, Tone, indent};
 use super::words::name;
 use judge_base::model::units::{show_millis, show_number};
 use judge_base::model::{Audit, Level, MeasuredTime, Overview, ProblemAudit, StatementFile};
@@ -31,9 +31,9 @@ pub struct OverviewTable {
     pub notes: Vec<&'static str>,
 }
 
-/// What a problem is held against: the texts that the others in its contest have.
+/// The languages in which some problem of the contest has a text, and in which all should have it.
 #[derive(Default)]
-struct Texts {
+struct ContestLanguages {
     statements: BTreeSet<String>,
     editorials: BTreeSet<String>,
 }
@@ -46,14 +46,12 @@ fn languages(files: &[StatementFile]) -> Vec<String> {
 
 impl OverviewTable {
     pub fn of(audit: &Audit) -> Self {
-        let mut wanted = Texts::default();
-        for problem in audit.problems.iter().filter(|it| !it.letter.is_empty()) {
-            wanted
-                .statements
-                .extend(languages(&problem.about.statements));
-            wanted
-                .editorials
-                .extend(languages(&problem.about.editorials));
+        let mut wanted = ContestLanguages::default();
+        for ProblemAudit { letter, about, .. } in &audit.problems {
+            if !letter.is_empty() {
+                wanted.statements.extend(languages(&about.statements));
+                wanted.editorials.extend(languages(&about.editorials));
+            }
         }
         let checked = audit.problems.iter().enumerate();
         let mut rows =
@@ -62,97 +60,77 @@ impl OverviewTable {
         for (position, (letter, id)) in audit.listed.iter().enumerate() {
             if !letters.contains(letter) {
                 let mut row = Row::default();
-                (row[0], row[1]) = (plain(letter), plain(id));
+                (row[0], row[1]) = (cell(letter), cell(id));
                 row[7] = vec![Line::new(Tone::Bad, "✗ not checked")];
                 rows.insert(position.min(rows.len()), (None, row));
             }
         }
-        let margins = || {
-            audit
-                .problems
-                .iter()
-                .filter_map(|it| it.overview.time.as_ref())
-        };
-        let mut times =
-            margins().flat_map(|it| it.fastest_too_slow.iter().chain([&it.slowest_right]));
-        let notes = [
-            (
-                margins().next().is_some(),
-                "right, slow: the slowest right and the fastest too-slow run, against the limit",
-            ),
-            (
-                times.any(|it| it.is_scaled),
-                "*: divided by the time_factor of its language",
-            ),
-        ];
-        let notes = notes
-            .into_iter()
-            .filter_map(|(applies, note)| applies.then_some(note))
-            .collect();
+        let notes = notes(audit);
         Self { rows, notes }
     }
 
     pub fn draw(self, width: usize) -> Vec<Line> {
-        let head = COLUMNS.map(|title| vec![Line::new(Tone::Faint, title)]);
-        let rows = Vec::from_iter(
-            [head]
-                .into_iter()
-                .chain(self.rows.into_iter().map(|(_, row)| row)),
-        );
-        let widest = |column: usize| {
-            rows.iter()
-                .flat_map(|row| &row[column])
-                .map(Line::width)
-                .max()
-        };
-        let natural = Vec::from_iter((0..COLUMNS.len() - 1).map(|it| widest(it).unwrap_or(0)));
+        let mut rows = vec![COLUMNS.map(|title| vec![Line::new(Tone::Faint, title)])];
+        rows.extend(self.rows.into_iter().map(|(_, row)| row));
+        let [natural @ .., to_do_width]: [usize; COLUMNS.len()] = std::array::from_fn(|column| {
+            let lines = rows.iter().flat_map(|row| &row[column]);
+            lines.map(Line::width).max().unwrap_or(0)
+        });
         // Each of these has the gap after its column. A column that is empty takes no room.
-        let widths_up_to = |most: usize| {
-            Vec::from_iter(
-                natural
-                    .iter()
-                    .map(|it| if *it == 0 { 0 } else { most.min(*it) + 2 }),
-            )
-        };
+        let widths_up_to =
+            |most: usize| natural.map(|it| if it == 0 { 0 } else { most.min(it) + 2 });
         let fits = |most: &usize| widths_up_to(*most).iter().sum::<usize>() <= width + 2;
         let cell_width = CELL_WIDTHS.rev().find(fits).unwrap_or(*CELL_WIDTHS.start());
         let widths = widths_up_to(cell_width);
         let room = width.saturating_sub(widths.iter().sum());
-        let is_beside = room >= widest(COLUMNS.len() - 1).unwrap_or(0).min(MIN_TO_DO_WIDTH);
+        let is_beside = room >= to_do_width.min(MIN_TO_DO_WIDTH);
         let mut lines = Vec::new();
-        for (number, row) in rows.into_iter().enumerate() {
-            let [cells @ .., to_do] = row;
-            let mut columns = Vec::from_iter(
-                cells
-                    .into_iter()
-                    .zip(&widths)
-                    .map(|(cell, width)| (wrapped(cell, cell_width), *width)),
-            );
+        for (number, [cells @ .., to_do]) in rows.into_iter().enumerate() {
+            let cells = cells.map(|cell| wrapped(cell, cell_width));
+            let mut columns = Vec::from_iter(cells.into_iter().zip(widths));
             let mut below = Vec::new();
             if is_beside {
                 columns.push((wrapped(to_do, room), 0));
             } else if number > 0 {
-                let indented = to_do
-                    .into_iter()
-                    .map(|line| Line::spaces(widths[0] + 2).then(line));
+                let indented = indent(widths[0] + 2, to_do);
                 below.extend(indented.flat_map(|line| line.wrap(width, widths[0] + 4)));
             }
-            for at in 0..columns
-                .iter()
-                .map(|(cell, _)| cell.len())
-                .max()
-                .unwrap_or(0)
-            {
-                let parts = columns
-                    .iter()
-                    .map(|(cell, width)| cell.get(at).cloned().unwrap_or_default().pad_to(*width));
-                lines.push(parts.fold(Line::default(), Line::then));
-            }
+            lines.extend(side_by_side(&columns));
             lines.extend(below);
         }
         lines.extend(self.notes.iter().map(|note| Line::new(Tone::Faint, note)));
         lines
     }
+}
+
+/// The notes that explain the column of time limits.
+fn notes(audit: &Audit) -> Vec<&'static str> {
+    let mut times = Vec::new();
+    for time in audit.problems.iter().flat_map(|it| &it.overview.time) {
+        times.push(&time.slowest_right);
+        times.extend(&time.fastest_too_slow);
+    }
+    let mut notes = Vec::new();
+    if !times.is_empty() {
+        notes
+            .push("right, slow: the slowest right and the fastest too-slow run, against the limit");
+    }
+    if times.iter().any(|it| it.is_scaled) {
+        notes.push("*: divided by the time_factor of its language");
+    }
+    notes
+}
+
+/// Joins a row's cells into lines. Each cell comes with the width of its column.
+fn side_by_side(cells: &[(Vec<Line>, usize)]) -> Vec<Line> {
+    let height = cells.iter().map(|(cell, _)| cell.len()).max().unwrap_or(0);
+    let line = |at: usize| {
+        let part = |(cell, width): &(Vec<Line>, usize)| {
+            cell.get(at).cloned().unwrap_or_default().pad_to(*width)
+        };
+        cells.iter().map(part).fold(Line::default(), Line::then)
+    };
+    (0..height).map(line).collect()
 }
 
 fn wrapped(cell: Vec<Line>, width: usize) -> Vec<Line> {
@@ -161,41 +139,36 @@ fn wrapped(cell: Vec<Line>, width: usize) -> Vec<Line> {
         .collect()
 }
 
-fn plain(text: &str) -> Vec<Line> {
-    vec![Line::new(Tone::Plain, name(text))]
+fn cell(text: &str) -> Vec<Line> {
+    vec![Line::plain(name(text))]
 }
 
-fn or_none(text: String) -> Vec<Line> {
-    if text.is_empty() {
+/// The lines of a cell, or the word "none" if they have no text.
+fn or_none(lines: Vec<Line>) -> Vec<Line> {
+    if lines.iter().all(Line::is_empty) {
         vec![Line::new(Tone::Caution, "none")]
     } else {
-        plain(&text)
+        lines
     }
 }
 
-fn row(problem: &ProblemAudit, wanted: &Texts) -> Row {
+fn row(problem: &ProblemAudit, wanted: &ContestLanguages) -> Row {
     let overview = &problem.overview;
-    let validators = [
-        (overview.has_format, "format"),
-        (overview.validators > 0, "program"),
-    ];
-    let validators = validators
-        .into_iter()
-        .filter(|it| it.0)
-        .flat_map(|it| plain(it.1));
-    let validators = Vec::from_iter(validators);
+    let mut validators = Vec::new();
+    if overview.has_format {
+        validators.push(Line::plain("format"));
+    }
+    if overview.validators > 0 {
+        validators.push(Line::plain("program"));
+    }
     let secret = overview.cases - overview.samples;
     [
-        plain(&problem.letter),
+        cell(&problem.letter),
         vec![Line::new(Tone::Strong, name(&problem.id))],
-        or_none(languages(&problem.about.statements).join(" ")),
-        if validators.is_empty() {
-            or_none(String::new())
-        } else {
-            validators
-        },
-        plain(&format!("{}+{secret}", overview.samples)),
-        solutions(overview),
+        or_none(cell(&languages(&problem.about.statements).join(" "))),
+        or_none(validators),
+        cell(&format!("{}+{secret}", overview.samples)),
+        or_none(solutions(overview)),
         time_limit(overview),
         to_do(problem, wanted),
     ]
@@ -212,11 +185,8 @@ fn solutions(overview: &Overview) -> Vec<Line> {
         *group.entry(&solution.language).or_default() += 1;
     }
     let line = |((is_surprise, _, verdict), languages): ((bool, u8, String), BTreeMap<_, _>)| {
-        let counts = Vec::from_iter(
-            languages
-                .iter()
-                .map(|(language, count)| format!("{count} {language}")),
-        );
+        let counted = |(language, count)| format!("{count} {language}");
+        let counts = Vec::from_iter(languages.into_iter().map(counted));
         let (tone, mark) = if is_surprise {
             (Tone::Bad, " ✗")
         } else {
@@ -224,9 +194,6 @@ fn solutions(overview: &Overview) -> Vec<Line> {
         };
         Line::new(tone, format!("{verdict:<3} {}{mark}", counts.join(", ")))
     };
-    if groups.is_empty() {
-        return or_none(String::new());
-    }
     groups.into_iter().map(line).collect()
 }
 
@@ -236,61 +203,61 @@ fn time_limit(overview: &Overview) -> Vec<Line> {
     };
     let margin = |label, measured: &MeasuredTime| {
         let share = measured.ms / time.limit_ms as f64;
-        let (sign, share) = match share {
-            _ if measured.was_stopped => (">", share),
-            ..0.01 => ("<", 0.01),
-            _ => ("", share),
+        let (sign, share) = if measured.was_stopped {
+            (">", share)
+        } else if share < 0.01 {
+            ("<", 0.01)
+        } else {
+            ("", share)
         };
         let mark = if measured.is_scaled { "*" } else { "" };
-        Line::new(
-            Tone::Plain,
-            format!("{label} {sign}{}×{mark}", show_number(share, 2)),
-        )
+        Line::plain(format!("{label} {sign}{}×{mark}", show_number(share, 2)))
     };
-    let mut lines = plain(&show_millis(time.limit_ms as f64));
+    let mut lines = cell(&show_millis(time.limit_ms as f64));
     lines.push(margin("right", &time.slowest_right));
     lines.extend(time.fastest_too_slow.as_ref().map(|it| margin("slow", it)));
     lines
 }
 
 /// The topics of the defects and of the suggestions, and the texts that are still to be written.
-fn to_do(problem: &ProblemAudit, wanted: &Texts) -> Vec<Line> {
+fn to_do(problem: &ProblemAudit, wanted: &ContestLanguages) -> Vec<Line> {
     let topics = |is_meant: fn(Level) -> bool| {
         let findings = problem.findings.iter().filter(|it| is_meant(it.level));
-        Vec::from_iter(BTreeSet::from_iter(
-            findings.map(|it| it.code.topic().to_owned()),
-        ))
+        let topics = BTreeSet::from_iter(findings.map(|it| it.code.topic().to_owned()));
+        Vec::from_iter(topics)
     };
-    let mut unwritten = Vec::new();
-    let about = &problem.about;
-    for (kind, files, wanted) in [
-        ("statement", &about.statements, &wanted.statements),
-        ("editorial", &about.editorials, &wanted.editorials),
+    let defects = topics(|level| level >= Level::Defect);
+    let suggestions = topics(|level| level == Level::Suggestion);
+    let mut lines = Vec::new();
+    for (tone, verb, items) in [
+        (Tone::Bad, "✗ fix", defects),
+        (Tone::Caution, "• look at", suggestions),
+        (Tone::Caution, "• write", unwritten(problem, wanted)),
     ] {
-        let own = languages(files);
-        let lacking = Vec::from_iter(
-            wanted
-                .iter()
-                .filter(|it| !own.contains(it) && !problem.letter.is_empty())
-                .cloned(),
-        );
-        if own.is_empty() && (kind == "statement" || !lacking.is_empty()) {
-            unwritten.push(kind.to_owned());
-        } else if !lacking.is_empty() {
-            unwritten.push(format!("{kind} in {}", lacking.join(" ")));
+        if !items.is_empty() {
+            lines.push(Line::new(tone, format!("{verb} {}", items.join(", "))));
         }
     }
-    let lists = [
-        (Tone::Bad, "✗ fix", topics(|level| level >= Level::Defect)),
-        (
-            Tone::Caution,
-            "• look at",
-            topics(|level| level == Level::Suggestion),
-        ),
-        (Tone::Caution, "• write", unwritten),
-    ];
-    let lists = lists.into_iter().filter(|(.., items)| !items.is_empty());
-    lists
-        .map(|(tone, verb, items)| Line::new(tone, format!("{verb} {}", items.join(", "))))
-        .collect()
+    lines
+}
+
+/// Every problem needs a statement. One in a contest also needs each text that the others have.
+fn unwritten(problem: &ProblemAudit, wanted: &ContestLanguages) -> Vec<String> {
+    let (about, mut texts) = (&problem.about, Vec::new());
+    for (kind, is_required, files, wanted) in [
+        ("statement", true, &about.statements, &wanted.statements),
+        ("editorial", false, &about.editorials, &wanted.editorials),
+    ] {
+        let own = languages(files);
+        let mut lacking = Vec::new();
+        if !problem.letter.is_empty() {
+            lacking.extend(wanted.iter().filter(|it| !own.contains(it)).cloned());
+        }
+        if own.is_empty() && (is_required || !lacking.is_empty()) {
+            texts.push(kind.to_owned());
+        } else if !lacking.is_empty() {
+            texts.push(format!("{kind} in {}", lacking.join(" ")));
+        }
+    }
+    texts
 }

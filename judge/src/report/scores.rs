@@ -44,7 +44,7 @@ impl ScoreTable {
         }
         let most = points(Tone::Faint, problem.max_score);
         columns.push(column("total", most, &|s| points(Tone::Strong, s.score)));
-        let name_of = |solution: &SolutionResult| Line::new(Tone::Plain, name(&solution.id));
+        let name_of = |solution: &SolutionResult| Line::plain(name(&solution.id));
         Some(Self {
             names: column("group", Line::new(Tone::Faint, "out of"), &name_of),
             columns,

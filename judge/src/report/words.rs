@@ -61,6 +61,11 @@ pub fn show_score(score: f64) -> String {
     show_number(score + 0.0, 2)
 }
 
+/// `score 30`, if the case has a score.
+pub fn case_score(case: &CaseResult) -> Option<String> {
+    Some(format!("score {}", show_score(case.score?)))
+}
+
 /// `30/100`, if the solution has a score.
 pub fn score(problem: &ProblemResult, solution: &SolutionResult) -> Option<String> {
     let score = show_score(solution.score?);

@@ -80,27 +80,19 @@ pub fn in_message(message: &str, severity: Severity, files: &[PathBuf]) -> Vec<D
             caller = caller.or(own_place);
             continue;
         }
-        let text = match line.trim_start().starts_with("-->") {
-            true => lines[index.saturating_sub(1)],
-            false => mention.text,
-        };
-        let (label, mut text) = split_label(text);
-        let mut label = label.to_lowercase();
-        if text.is_empty() {
-            let later;
-            (later, text) = split_label(text_below(after));
-            label += &later.to_lowercase();
-        }
+        let (label, text) = label_and_text(&lines[..=index], mention.text, after);
         let severity = match label.as_str() {
             "note" | "hint" | "help" => continue,
             "warning" => Severity::Warning,
             "" => severity,
             _ => Severity::Error,
         };
-        let Some((path, line, column)) = own_place.or(caller.take()).filter(|_| !text.is_empty())
-        else {
+        let Some((path, line, column)) = own_place.or(caller.take()) else {
             continue;
         };
+        if text.is_empty() {
+            continue;
+        }
         let diagnostic = Diagnostic {
             severity,
             path: FilePath::of(path),
@@ -137,6 +129,20 @@ pub fn of_crash(place: &SourceLine, result: &CaseResult, files: &[PathBuf]) -> O
 
 fn ends_message(line: &str) -> bool {
     mention(line).is_some()
+}
+
+/// A message's label, in lower case, and its text. Compilers put them above the place, beside it or
+/// below it. `so_far` ends with the line that names the place.
+fn label_and_text<'a>(so_far: &[&'a str], beside: &'a str, below: &[&'a str]) -> (String, &'a str) {
+    let (label, text) = match so_far {
+        [.., above, place] if place.trim_start().starts_with("-->") => split_label(above),
+        _ => split_label(beside),
+    };
+    if !text.is_empty() {
+        return (label.to_lowercase(), text);
+    }
+    let (later_label, text) = split_label(text_below(below));
+    (format!("{label}{later_label}").to_lowercase(), text)
 }
 
 fn split_label(text: &str) -> (&str, &str) {
@@ -191,7 +197,9 @@ fn caret_column(lines: &[&str], path: &Path, line: usize) -> Option<usize> {
             break;
         }
         used += c.width().unwrap_or(1);
-        before.extend(Some(c).filter(|c| !c.is_whitespace()));
+        if !c.is_whitespace() {
+            before.push(c);
+        }
     }
     let bytes = std::fs::read(path).ok()?;
     let source = String::from_utf8_lossy(&bytes);
@@ -201,13 +209,11 @@ fn caret_column(lines: &[&str], path: &Path, line: usize) -> Option<usize> {
         .nth(line.checked_sub(1)?)?;
     let mut visible = text.chars().enumerate().filter(|(_, c)| !c.is_whitespace());
     // The compiler may have cut the line short, or have its own idea of its characters.
-    let is_same = before
-        .chars()
-        .all(|c| visible.next().is_some_and(|(_, own)| own == c));
-    is_same.then(|| {
-        visible
-            .next()
-            .map_or(text.chars().count(), |(index, _)| index)
-            + 1
-    })
+    for c in before.chars() {
+        if visible.next()?.1 != c {
+            return None;
+        }
+    }
+    let index = visible.next().map_or(text.chars().count(), |it| it.0);
+    Some(index + 1)
 }

@@ -45,7 +45,7 @@ fn stream() -> MutexGuard<'static, Option<OpenStream>> {
 /// Gives stdout to the events. All text for people goes to stderr from now on.
 pub fn open() {
     *stream() = Some(OpenStream::default());
-    add_to_end(|_| {});
+    expect_end();
 }
 
 pub fn is_open() -> bool {
@@ -78,12 +78,17 @@ fn add_to_end(add: impl FnOnce(&mut End)) {
     }
 }
 
+/// Makes the next call of [`end`] write an event, even if nothing is added to that.
+fn expect_end() {
+    add_to_end(|_| {});
+}
+
 pub fn start(problems: &[ListedProblem], port: Option<u16>) {
     let run = stream().as_mut().map_or(0, |stream| {
         stream.runs += 1;
         stream.runs
     });
-    add_to_end(|_| {});
+    expect_end();
     emit(&StreamEvent::Start {
         version: EVENTS_VERSION,
         run,
@@ -156,17 +161,13 @@ pub fn forward(event: &Event) {
             case,
             result,
         } => {
-            emit(&StreamEvent::Case(judged_case(
-                problem, solution, case, result,
-            )));
+            let judged = judged_case(problem, solution, case, result);
+            emit(&StreamEvent::Case(judged));
         }
         // The engine reports no step for a case that was not run.
         Event::Solution { problem, solution } => {
-            for result in solution
-                .cases
-                .iter()
-                .filter(|it| it.verdict == Verdict::Skipped)
-            {
+            let cases = solution.cases.iter();
+            for result in cases.filter(|it| it.verdict == Verdict::Skipped) {
                 emit(&StreamEvent::Case(JudgedCase {
                     problem: &problem.id,
                     solution: &solution.id,

@@ -19,7 +19,7 @@ pub struct Visible<'a, T> {
 
 /// An index into the old items and one into the new. One is `None` for an item that only the other
 /// side has.
-pub type Pair = (Option<usize>, Option<usize>);
+pub type IndexPair = (Option<usize>, Option<usize>);
 
 /// Aligns sequences within one time budget, after which `similar` settles for a rough diff.
 pub struct Aligner {
@@ -42,7 +42,7 @@ impl Aligner {
         old: &Visible<T>,
         new: &Visible<T>,
         in_place: bool,
-    ) -> Vec<Pair> {
+    ) -> Vec<IndexPair> {
         let mut pairs = Vec::new();
         if in_place {
             pairs.extend(side_by_side(0..old.items.len(), 0..new.items.len()));
@@ -62,7 +62,7 @@ impl Aligner {
             }
             move_gaps_late(&mut pairs, old.items, new.items);
         }
-        let is_out_of_sight = |pair: &mut Pair| match pair {
+        let is_out_of_sight = |pair: &mut IndexPair| match pair {
             (None, _) => old.cut,
             (_, None) => new.cut,
             _ => false,
@@ -94,8 +94,8 @@ impl Aligner {
 
 /// Where items repeat, a gap can stand in several places. This moves each gap as late as it can go,
 /// so that one caused by the end of an excerpt lands at that end.
-fn move_gaps_late<T: Eq>(pairs: &mut [Pair], old: &[T], new: &[T]) {
-    let sides = |pair: Pair| (pair.0.is_some(), pair.1.is_some());
+fn move_gaps_late<T: Eq>(pairs: &mut [IndexPair], old: &[T], new: &[T]) {
+    let sides = |pair: IndexPair| (pair.0.is_some(), pair.1.is_some());
     for gap in 0..pairs.len() {
         let after = (gap..pairs.len()).find(|at| sides(pairs[*at]) != sides(pairs[gap]));
         let Some(after) = after else { break };
@@ -111,7 +111,7 @@ fn move_gaps_late<T: Eq>(pairs: &mut [Pair], old: &[T], new: &[T]) {
     }
 }
 
-fn side_by_side(mut old: Range<usize>, mut new: Range<usize>) -> impl Iterator<Item = Pair> {
+fn side_by_side(mut old: Range<usize>, mut new: Range<usize>) -> impl Iterator<Item = IndexPair> {
     std::iter::repeat_with(move || (old.next(), new.next())).take_while(|p| *p != (None, None))
 }
 

@@ -103,7 +103,12 @@ pub fn stderr(text: &str, size: DisplaySize) -> Vec<Line> {
     }
     if !lines.is_empty() {
         // The middle of stderr was never kept, so a count of what is left out would be wrong.
-        let title = earlier.next().map_or("stderr:", |_| "end of stderr:");
+        let is_whole = earlier.next().is_none();
+        let title = if is_whole {
+            "stderr:"
+        } else {
+            "end of stderr:"
+        };
         lines.push(Line::new(Tone::Faint, title));
     }
     lines.reverse();

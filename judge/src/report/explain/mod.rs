@@ -26,6 +26,7 @@ use judge_base::model::{
 
 const MAX_OTHER_FAILURES: usize = 4;
 const MAX_HINTS: usize = 8;
+/// A width at which hardly any line is wrapped or cut.
 const UNWRAPPED: usize = 600;
 
 /// How much space an explanation may take.
@@ -98,14 +99,17 @@ fn explain(case: &CaseResult, size: DisplaySize, quotes_files: bool) -> Vec<Line
     let Some(evidence) = evidence else {
         return lines;
     };
-    if let (Some(input), None, true) = (&evidence.input, &evidence.test_case, quotes_files) {
+    if quotes_files
+        && evidence.test_case.is_none()
+        && let Some(input) = &evidence.input
+    {
         lines.extend(excerpt::numbered("input", input, size));
     }
-    lines.extend(match &grid {
-        Some(grid) => panels::draw(grid, size),
-        None if quotes_files || evidence.diff.is_some() => output(case.verdict, evidence, size),
-        None => Vec::new(),
-    });
+    if let Some(grid) = &grid {
+        lines.extend(panels::draw(grid, size));
+    } else if quotes_files || evidence.diff.is_some() {
+        lines.extend(output(case.verdict, evidence, size));
+    }
     if let Some(found) = &evidence.test_case {
         lines.extend(test_case::draw(found, prose_size));
     }
@@ -148,7 +152,7 @@ pub fn transcript(transcript: &Transcript) -> Vec<Line> {
 fn output(verdict: Verdict, evidence: &Evidence, size: DisplaySize) -> Vec<Line> {
     // With no answer to compare with, the output is the result, so little of it is left out.
     let whole = DisplaySize {
-        width: 600,
+        width: UNWRAPPED,
         lines: 200,
         ..size
     };

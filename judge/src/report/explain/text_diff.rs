@@ -1,7 +1,7 @@
 //! A unified diff of the lines around the first difference. As in any diff, the two sides
 //! are called *old* and *new*: old is the answer, at index 0, and new is the output, at index 1.
 
-use super::align::{Aligner, Pair, Visible};
+use super::align::{Aligner, IndexPair, Visible};
 use super::excerpt::{bounded, omission};
 use crate::report::line::{Line, Tone, char_width};
 use judge_base::model::text::count;
@@ -112,12 +112,12 @@ pub fn draw(diff: &Diff, width: usize) -> Vec<Line> {
 }
 
 impl TextDiff<'_> {
-    fn agree(&self, pair: Pair) -> bool {
+    fn agree(&self, pair: IndexPair) -> bool {
         let [expected, got] = &self.sides;
         pair.0.map(|index| &expected.rest[index]) == pair.1.map(|index| &got.rest[index])
     }
 
-    fn pairs(&self) -> Vec<Pair> {
+    fn pairs(&self) -> Vec<IndexPair> {
         let [expected, got] = &self.sides;
         let pair_up = |in_place| {
             self.aligner
@@ -163,7 +163,7 @@ impl TextDiff<'_> {
     }
 
     /// The `-` and `+` lines for a pair that differs. The first such pair gets a caret.
-    fn change(&self, pair: Pair, is_first: bool) -> Vec<Line> {
+    fn change(&self, pair: IndexPair, is_first: bool) -> Vec<Line> {
         let indices = [pair.0, pair.1];
         let texts = [0, 1].map(|side| indices[side].map_or(&[][..], |i| &self.sides[side].rest[i]));
         // A line that only one side has is a difference from its start.
@@ -222,7 +222,7 @@ impl TextDiff<'_> {
         lines
     }
 
-    fn footer(&self, pairs: &[Pair]) -> Option<Line> {
+    fn footer(&self, pairs: &[IndexPair]) -> Option<Line> {
         let [expected, got] = &self.sides;
         let old = expected.lines_after(pairs.iter().filter_map(|pair| pair.0).count());
         let new = got.lines_after(pairs.iter().filter_map(|pair| pair.1).count());

@@ -137,10 +137,10 @@ fn table(problem: &ProblemResult) -> impl Iterator<Item = String> {
 /// A code span that nothing in `text` can end, even inside a table.
 fn code(text: &str) -> String {
     let text = inert(&name(text));
-    match text.replace('`', r"\x60").replace('|', r"\x7c") {
-        text if text.is_empty() => text,
-        text => format!("`{text}`"),
+    if text.is_empty() {
+        return text;
     }
+    format!("`{}`", text.replace('`', r"\x60").replace('|', r"\x7c"))
 }
 
 fn fenced(text: &str) -> String {

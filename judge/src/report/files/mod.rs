@@ -15,7 +15,7 @@ pub use html::{InputPictures, audit_html, comparison_html, html};
 pub use junit::junit;
 
 use super::explain::{self, DisplaySize};
-use super::line::{Line, PLAIN_WIDTH, Tone, plain};
+use super::line::{Line, PLAIN_WIDTH, plain};
 use judge_base::model::text::{count, shorten};
 use judge_base::model::{Error, RunResult, SolutionResult};
 
@@ -32,13 +32,13 @@ fn plain_explanation(solution: &SolutionResult) -> String {
 
 fn plain_error(error: &Error) -> String {
     let text = shorten(&error.to_string(), 4000);
-    let lines = text.lines().map(|line| Line::new(Tone::Plain, line));
+    let lines = text.lines().map(Line::plain);
     plain(&lines.collect::<Vec<_>>())
 }
 
 /// The text on one line, escaped so that neither a terminal nor a CI service acts on it.
 fn inert(text: &str) -> String {
-    let mut line = plain(&[Line::new(Tone::Plain, text)]);
+    let mut line = plain(&[Line::plain(text)]);
     line.pop();
     line
 }

@@ -41,7 +41,7 @@ impl EventFormatter {
                 problem,
                 ref solution_ids,
             } => {
-                let width = |id: &&str| Line::new(Tone::Plain, id).width();
+                let width = |id: &&str| Line::plain(id).width();
                 self.name_width = solution_ids.iter().map(width).max().unwrap_or(0);
                 self.header_is_due = true;
                 if is_quiet {
@@ -82,8 +82,7 @@ impl EventFormatter {
             }
         }
         let shown = lines.split_off(lines.len().saturating_sub(most.max(2)));
-        self.gap_is_due = true;
-        self.add(shown.into_iter().map(|line| line.cut(self.width)).collect())
+        self.paragraph(shown.into_iter().map(|line| line.cut(self.width)).collect())
     }
 
     pub fn conclusion(&mut self, result: &RunResult) -> Vec<Line> {
@@ -94,10 +93,10 @@ impl EventFormatter {
         }
         // The last line is not wrapped, since scripts read it.
         lines.push(words::conclusion(result));
-        self.gap_is_due = true;
-        self.add(lines)
+        self.paragraph(lines)
     }
 
+    /// The lines, after a blank one unless they are the first.
     pub fn paragraph(&mut self, lines: Vec<Line>) -> Vec<Line> {
         self.gap_is_due = true;
         self.add(lines)
@@ -117,8 +116,7 @@ impl EventFormatter {
         if lines.is_empty() {
             return lines;
         }
-        self.gap_is_due = true;
-        let lines = self.add(indent(4, lines).collect());
+        let lines = self.paragraph(indent(4, lines).collect());
         self.gap_is_due = true;
         lines
     }
@@ -127,8 +125,7 @@ impl EventFormatter {
         if !std::mem::take(&mut self.header_is_due) {
             return Vec::new();
         }
-        self.gap_is_due = true;
-        self.add(rows::problem(problem, self.width))
+        self.paragraph(rows::problem(problem, self.width))
     }
 
     fn solution(&mut self, problem: &ProblemResult, solution: &SolutionResult) -> Vec<Line> {

@@ -84,7 +84,7 @@ pub fn print_compiler_warnings(warnings: &[String], stream: Stream) {
 
 impl Stream {
     pub fn print_line(self, text: &str) {
-        self.print(&[Line::new(Tone::Plain, text)]);
+        self.print(&[Line::plain(text)]);
     }
 
     pub fn print_item(self, mark: Mark, text: &str) {

@@ -63,7 +63,7 @@ pub fn solution(
 }
 
 pub fn cases(cases: &[CaseResult], width: usize) -> Vec<Line> {
-    let id_line = |case: &CaseResult| Line::new(Tone::Plain, name(&case.id));
+    let id_line = |case: &CaseResult| Line::plain(name(&case.id));
     let ids: Vec<_> = cases.iter().map(id_line).collect();
     let id_width = ids.iter().map(Line::width).max().unwrap_or(0);
     let rows = cases.iter().zip(ids).map(|(case, id)| {
@@ -73,12 +73,9 @@ pub fn cases(cases: &[CaseResult], width: usize) -> Vec<Line> {
             .with(Tone::of(case.verdict), format!("  {}", case.verdict))
             .with(Tone::Plain, " ".repeat(4 - case.verdict.code().len()))
             .with(Tone::Plain, figures(case_alone) + "  ");
-        let score = case
-            .score
-            .map(|s| format!("score {}", words::show_score(s)));
         let message = case.message.lines().next().unwrap_or_default();
         let notes = [
-            (Tone::Strong, score.unwrap_or_default()),
+            (Tone::Strong, words::case_score(case).unwrap_or_default()),
             caveats(case_alone),
             (Tone::Faint, name(message)),
         ];

@@ -16,7 +16,9 @@ const LONGEST_MESSAGE: usize = 8000;
 pub fn page(audit: &Audit) -> Value {
     let table = OverviewTable::of(audit);
     let mut notes = Vec::from_iter(audit.warnings.iter().map(escape));
-    notes.extend((!audit.complete).then(|| INCOMPLETE.to_owned()));
+    if !audit.complete {
+        notes.push(INCOMPLETE.to_owned());
+    }
     json!({
         "title": audit.title.as_ref().map(escape),
         "conclusion": Line::new(if audit.ok { Tone::Good } else { Tone::Bad }, audit_conclusion(audit)),
@@ -36,12 +38,9 @@ fn problem(problem: &ProblemAudit) -> Value {
 
 fn finding(finding: &Finding) -> Value {
     let message = shorten(&finding.message, LONGEST_MESSAGE);
-    let mut lines = Vec::from_iter(message.lines().map(|line| Line::new(Tone::Plain, line)));
-    lines.extend(
-        finding
-            .case
-            .iter()
-            .flat_map(|case| explain::case(case, PAGE_SIZE)),
-    );
+    let mut lines = Vec::from_iter(message.lines().map(Line::plain));
+    if let Some(case) = &finding.case {
+        lines.extend(explain::case(case, PAGE_SIZE));
+    }
     json!({"mark": mark_of(finding.level).sign(), "lines": lines})
 }

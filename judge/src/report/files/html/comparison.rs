@@ -5,7 +5,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::scatter::{Point, scatter};
+use super::scatter::{PlotKind, Point, scatter};
 use super::{escaped, spans};
 use crate::compare::{Comparison, Pair};
 use crate::report::comparison::{self as words, Table, name_of, outcome, percent, signed};
@@ -33,25 +33,20 @@ pub fn comparison_html(comparison: &Comparison, pictured: &[InputPictures]) -> V
             escaped(title)
         );
     };
-    let split = comparison
-        .by
-        .iter()
-        .map(|by| table(words::split(comparison, by)));
-    section(
-        "Ranking",
-        table(words::ranking(comparison)) + &String::from_iter(split),
-    );
+    let mut ranking = table(words::ranking(comparison));
+    if let Some(by) = &comparison.by {
+        ranking += &table(words::split(comparison, by));
+    }
+    section("Ranking", ranking);
     section("Runs over time", over_time(comparison));
     if let Some(pair) = &comparison.pair {
         let title = format!("#{} against #{}", pair.after, pair.before);
         section(&title, pair_section(comparison, pair));
     }
     if !pictured.is_empty() {
-        let seeds = pictured
-            .iter()
-            .enumerate()
-            .map(|(place, it)| seed(comparison, it, place == 0));
-        section("Pictures", seeds.collect());
+        let inputs = pictured.iter().enumerate();
+        let inputs = inputs.map(|(place, it)| input_details(comparison, it, place == 0));
+        section("Pictures", inputs.collect());
     }
     let policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
     let page = format!(
@@ -98,7 +93,7 @@ fn over_time(comparison: &Comparison) -> String {
         ),
     }));
     points.sort_by(|a, b| a.x.total_cmp(&b.x));
-    scatter(&points, ["run", "relative score, %"], true)
+    scatter(&points, ["run", "relative score, %"], PlotKind::Series)
 }
 
 fn pair_section(comparison: &Comparison, pair: &Pair) -> String {
@@ -107,12 +102,8 @@ fn pair_section(comparison: &Comparison, pair: &Pair) -> String {
     let chosen = comparison.by.as_ref().map(|by| by.name.as_str());
     let mut names = Vec::from_iter(comparison.parameter_names());
     let values = |name: &str| {
-        Vec::from_iter(
-            comparison
-                .inputs
-                .iter()
-                .filter_map(|it| it.parameters.get(name)),
-        )
+        let inputs = comparison.inputs.iter();
+        Vec::from_iter(inputs.filter_map(|it| it.parameters.get(name)))
     };
     names.retain(|name| values(name).windows(2).any(|pair| pair[0] != pair[1]));
     names.sort_by_key(|name| Some(*name) != chosen);
@@ -133,7 +124,7 @@ fn pair_section(comparison: &Comparison, pair: &Pair) -> String {
             })
         };
         let points = Vec::from_iter(pair.gains.iter().enumerate().filter_map(point));
-        scatter(&points, [name, "gain, %"], false)
+        scatter(&points, [name, "gain, %"], PlotKind::Changes)
     };
     html += "<div class=\"plots\">\n";
     for name in names.iter().take(MOST_PLOTS) {
@@ -153,25 +144,19 @@ fn pair_section(comparison: &Comparison, pair: &Pair) -> String {
     html
 }
 
-fn seed(
+fn input_details(
     comparison: &Comparison,
     InputPictures { input, pictures }: &InputPictures,
     is_open: bool,
 ) -> String {
     let shared = &comparison.inputs[*input];
     let mut facts = vec![shared.id.clone()];
-    facts.extend(
-        comparison
-            .pair
-            .iter()
-            .map(|pair| signed(pair.gains[*input])),
-    );
-    facts.extend(
-        shared
-            .parameters
-            .iter()
-            .map(|(name, it)| format!("{name} = {}", show_number(*it, 6))),
-    );
+    if let Some(pair) = &comparison.pair {
+        facts.push(signed(pair.gains[*input]));
+    }
+    for (name, value) in &shared.parameters {
+        facts.push(format!("{name} = {}", show_number(*value, 6)));
+    }
     let figure = |(number, picture): &(u64, Result<String>)| {
         let run = comparison.run(*number);
         let caption = escaped(&format!("{}: {}", name_of(run), outcome(run, *input)));

@@ -119,8 +119,7 @@ fn figures(case: &CaseResult) -> String {
     let figures = [
         case.cpu_ms.map(show_millis),
         case.memory_kib.map(words::show_kib),
-        case.score
-            .map(|s| format!("score {}", words::show_score(s))),
+        words::case_score(case),
     ];
     let figures = figures.into_iter().flatten();
     let caveats = words::caveats(std::slice::from_ref(case));

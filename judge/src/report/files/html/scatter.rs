@@ -17,6 +17,14 @@ pub struct Point {
     pub title: String,
 }
 
+#[derive(PartialEq)]
+pub enum PlotKind {
+    /// The points are in order, and a line joins them.
+    Series,
+    /// The points are gains and losses, so the axis includes zero.
+    Changes,
+}
+
 /// Round numbers, from below the least value to above the greatest. Whole values get whole ticks.
 fn ticks(values: impl Iterator<Item = f64> + Clone) -> Vec<f64> {
     let least = values.clone().reduce(f64::min).unwrap_or(0.0);
@@ -40,15 +48,13 @@ fn ticks(values: impl Iterator<Item = f64> + Clone) -> Vec<f64> {
         .collect()
 }
 
-/// Points that are `joined` are in order. Any others are changes, so the plot shows their zero.
-pub fn scatter(points: &[Point], [x_name, y_name]: [&str; 2], joined: bool) -> String {
+pub fn scatter(points: &[Point], [x_name, y_name]: [&str; 2], kind: PlotKind) -> String {
     let xs = ticks(points.iter().map(|point| point.x));
-    let ys = ticks(
-        points
-            .iter()
-            .map(|point| point.y)
-            .chain((!joined).then_some(0.0)),
-    );
+    let mut heights = Vec::from_iter(points.iter().map(|point| point.y));
+    if kind == PlotKind::Changes {
+        heights.push(0.0);
+    }
+    let ys = ticks(heights.into_iter());
     let share =
         |ticks: &[f64], value: f64| (value - ticks[0]) / (ticks[ticks.len() - 1] - ticks[0]);
     let (right, floor) = (WIDTH - MARGIN, HEIGHT - BOTTOM);
@@ -75,7 +81,7 @@ pub fn scatter(points: &[Point], [x_name, y_name]: [&str; 2], joined: bool) -> S
         svg +=
             &format!(r#"<text x="{x:.1}" y="{floor}" dy="18" text-anchor="middle">{label}</text>"#);
     }
-    if joined {
+    if kind == PlotKind::Series {
         let corners = points
             .iter()
             .map(|it| format!("{:.1},{:.1} ", x_of(it.x), y_of(it.y)));
