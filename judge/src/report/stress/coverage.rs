@@ -118,9 +118,11 @@ pub fn shortfall(result: &StressResult) -> Option<String> {
 fn largest_checked(result: &StressResult) -> Option<String> {
     let mut fields = Vec::new();
     for tried in &result.tried.spans {
-        let most = result.checked.of(&tried.name).map_or(0, |it| it.most);
+        let checked = result.checked.of(&tried.name);
+        let most = checked.map_or(0, |it| it.most);
         if tried.most > 0 && most <= tried.most / 2 {
-            fields.push(format!("{} = {}", tried.label(), brief(most)));
+            let [_, shown] = checked.map_or(["0", "0"].map(String::from), show_bounds);
+            fields.push(format!("{} = {shown}", tried.label()));
         }
     }
     (!fields.is_empty()).then(|| listed(&fields))
@@ -135,11 +137,38 @@ fn show_extent(extent: &Extent) -> String {
     text
 }
 
+fn show_bounds(span: &FieldSpan) -> [String; 2] {
+    match span.decimal_range {
+        Some(range) if range.iter().any(|it| it.fract() != 0.0) => range.map(|it| it.to_string()),
+        _ => [span.least, span.most].map(brief),
+    }
+}
+
 pub fn show_span(span: &FieldSpan) -> String {
-    let (name, least, most) = (span.label(), brief(span.least), brief(span.most));
+    let (name, [least, most]) = (span.label(), show_bounds(span));
     if least == most {
         format!("{name} = {most}")
     } else {
         format!("{name} = {least}..{most}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use judge_input::Format;
+
+    #[test]
+    fn a_range_keeps_its_decimals() {
+        let format = Format::parse("F:decimal(-1..10000,2)").unwrap();
+        for (inputs, shown) in [
+            (["0.25\n", "0.25\n"], "F = 0.25"),
+            (["0.99\n", "-0.50\n"], "F = -0.5..0.99"),
+            (["0.00\n", "10000.00\n"], "F = 0..1e4"),
+        ] {
+            let [mut extent, more] = inputs.map(|input| format.extent_of(input.as_bytes()));
+            extent.merge(&more);
+            assert_eq!(show_extent(&extent), shown);
+        }
     }
 }

@@ -16,6 +16,8 @@ pub struct FieldSpan {
     /// Decimals are cut to whole numbers.
     pub least: i128,
     pub most: i128,
+    /// The least and the greatest value with their decimals, if the field is a decimal.
+    pub decimal_range: Option<[f64; 2]>,
     /// The value with its decimals, if the field has had just one.
     pub only_value: Option<f64>,
     /// The field is a count or a string.
@@ -44,12 +46,14 @@ impl Extent {
                 && is_worth_showing(field)
             {
                 let is_rounds = matches!(field.kind, FieldKind::Rounds);
+                let is_decimal = matches!(field.kind, FieldKind::Decimal(_));
+                let uncut = |scaled: &i128| *scaled as f64 / field.kind.unit() as f64;
                 extent.add(FieldSpan {
                     name: if is_rounds { "rounds" } else { &field.name }.to_owned(),
                     least: least / field.kind.unit(),
                     most: most / field.kind.unit(),
-                    only_value: (values.len() == 1)
-                        .then(|| *least as f64 / field.kind.unit() as f64),
+                    decimal_range: is_decimal.then(|| [least, most].map(uncut)),
+                    only_value: (values.len() == 1).then(|| uncut(least)),
                     is_size: field.is_size_or_string() || is_rounds,
                     is_length: field.kind.is_text(),
                 });
@@ -74,6 +78,8 @@ impl Extent {
                 span.only_value = None;
                 span.least = span.least.min(new.least);
                 span.most = span.most.max(new.most);
+                let ranges = span.decimal_range.zip(new.decimal_range);
+                span.decimal_range = ranges.map(|([a, b], [c, d])| [a.min(c), b.max(d)]);
             }
             None => self.spans.push(new),
         }
