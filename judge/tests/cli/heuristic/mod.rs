@@ -12,7 +12,7 @@ use crate::support::{Lab, repository};
 const ONE_PILE: &str = "read n; for _ in $(seq $n); do read stone; echo 0; done\n";
 
 /// The contest, with `greedy.sh` and `one.sh`.
-fn contest() -> Lab {
+pub fn contest() -> Lab {
     let (lab, root) = (
         Lab::new(),
         repository().join("judge/tests/fixtures/.two-piles"),

@@ -66,6 +66,17 @@ fn the_contestants_guide_is_true() {
 }
 
 #[test]
+fn the_commands_of_the_heuristic_guide_work() {
+    needs!("g++");
+    // A small contest of the same layout stands for AHC040.
+    let lab = crate::heuristic::contest();
+    let by_turns = "#include <cstdio>\n\
+        int main() { int n; scanf(\"%d\", &n); while (n--) printf(\"%d\\n\", n % 2); }\n";
+    lab.write("a.cpp", by_turns);
+    follow(&lab, "contestant/heuristic.md", 2);
+}
+
+#[test]
 fn the_setters_guide_is_true() {
     needs!("g++", "python3");
     follow(&Lab::new(), "setter/guide.md", 0);

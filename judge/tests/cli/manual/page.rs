@@ -7,6 +7,7 @@
 //! |---|---|
 //! | `file=PATH` | The reader writes this block to that file |
 //! | `exit=N` | The block's last command exits with `N`. Every other command exits with 0 |
+//! | `output=SOURCE` | The shown output is from material that a test lacks, so only exit codes count |
 //! | `skip=REASON` | A test cannot run the block's commands. The reason takes the rest of the line |
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
@@ -45,7 +46,7 @@ pub fn steps(markdown: &str) -> Vec<Step> {
 
 fn steps_of_block(label: &str, text: String) -> Vec<Step> {
     let (language, mark) = label.split_once(' ').unwrap_or((label, ""));
-    let commands = commands(language, &text).into_iter();
+    let mut commands = commands(language, &text);
     let last_exit = match mark.split_once('=') {
         Some(("file", path)) => {
             let path = path.to_owned();
@@ -56,13 +57,18 @@ fn steps_of_block(label: &str, text: String) -> Vec<Step> {
                 command,
                 reason: reason.to_owned(),
             };
-            return commands.map(skip).collect();
+            return commands.into_iter().map(skip).collect();
+        }
+        Some(("output", _)) => {
+            commands.iter_mut().for_each(|(_, shown)| shown.clear());
+            0
         }
         Some(("exit", code)) => code.parse().expect("an exit code"),
         None if mark.is_empty() => 0,
         _ => panic!("unknown mark `{mark}`"),
     };
     let mut steps: Vec<_> = commands
+        .into_iter()
         .map(|(command, shown)| Step::Run {
             command,
             shown,
