@@ -4,11 +4,8 @@
 //! means that the run was cut short, by a cancellation or by `--fail-fast`.
 
 use super::stopping::{AfterFailure, RunExtent, StoppingRule};
-use crate::score::{Grade, SolutionTally, combine, score_outside_range};
-use judge_base::model::{
-    CaseResult, Expectation, ExpectationRule, Group, GroupGrader, Id, Member, Result, Verdict,
-    Verdicts,
-};
+use crate::score::{Grade, RuleProgress, SolutionTally, combine, score_outside_range};
+use judge_base::model::{CaseResult, Expectation, Group, GroupGrader, Id, Member, Result, Verdict};
 
 /// Evidence is large, so only this many failures keep theirs, and the first unexpected one.
 const FAILURES_WITH_EVIDENCE: usize = 20;
@@ -17,8 +14,8 @@ const FAILURES_WITH_EVIDENCE: usize = 20;
 pub trait ResultSource {
     fn of_case(&mut self, index: usize) -> Option<CaseResult>;
     fn of_grader(&mut self, grader: &GroupGrader, members: &[Grade]) -> Option<Result<Grade>>;
-    /// Is shown each result as it will be reported, and may add to its evidence. The flag marks the
-    /// first failure, and the first verdict that was not expected.
+    /// The source sees each result as it will be reported, and may add to its evidence. The flag
+    /// marks the first failure, and the first verdict that was not expected.
     fn settle(&mut self, _index: usize, _result: &mut CaseResult, _is_first_of_kind: bool) {}
 }
 
@@ -73,6 +70,10 @@ impl<'a> SolutionRun<'a> {
 
     pub fn finish(mut self) -> SolutionTally {
         self.tally.results = vec![None; self.ids.len()];
+        for rule in &self.expectation.rules {
+            let cases = self.order.iter().map(|case| self.ids[*case].as_str());
+            self.tally.rules.push(RuleProgress::new(rule, cases));
+        }
         self.tally.is_finished = self.run().is_some();
         self.tally
     }
@@ -109,55 +110,56 @@ impl<'a> SolutionRun<'a> {
     fn stops_after_failure(&self, case: usize, verdict: Verdict, timeouts: usize) -> bool {
         let rules = &self.expectation.rules;
         // A rule that restricts the verdicts of particular cases must still get to see them.
-        let has_unseen_cases = |rule: &ExpectationRule| {
-            let is_unseen =
-                |case: &usize| self.tally.results[*case].is_none() && rule.covers(self.ids[*case]);
-            rule.scope.is_some()
-                && !rule.permitted.includes(Verdicts::ANY)
-                && self.order.iter().any(is_unseen)
-        };
+        let has_unseen_cases = self.tally.rules.iter().any(RuleProgress::has_unseen_cases);
         self.stopping.stops(&AfterFailure {
             verdict,
             is_unexpected: !self.expectation.permits(self.ids[case], verdict),
             any_unexpected: self.tally.has_unexpected(),
             timeouts,
             failures: self.tally.failures,
-            has_passed_any: self.tally.results.iter().flatten().count() > self.tally.failures,
+            has_passed_any: self.tally.has_passed,
             must_fail: rules.iter().any(|rule| !rule.required.is_empty()),
-            has_shown_all: self.has_shown_required() && !rules.iter().any(has_unseen_cases),
+            has_shown_all: self.has_shown_required() && !has_unseen_cases,
         })
     }
 
     fn has_shown_required(&self) -> bool {
-        let mut rules = self.expectation.rules.iter();
-        rules.all(|rule| self.tally.meets(rule))
+        self.tally.rules.iter().all(RuleProgress::is_met)
     }
 
     /// Asks for the case's result, unless the tally already has it.
     fn grade_case(&mut self, index: usize) -> Option<Grade> {
+        if self.tally.results[index].is_none() {
+            let result = self.source.of_case(index)?;
+            self.add_result(index, result);
+        }
+        let result = self.tally.results[index].as_ref()?;
+        Some(Grade::new(result.verdict, result.score.unwrap_or(0.0)))
+    }
+
+    fn add_result(&mut self, index: usize, mut result: CaseResult) {
         let tally = &mut self.tally;
-        if tally.results[index].is_none() {
-            let mut result = self.source.of_case(index)?;
-            if !self.expectation.permits(self.ids[index], result.verdict) {
-                tally.first_unexpected.get_or_insert(index);
-            }
-            let has_failed = result.verdict != Verdict::Accepted;
-            if has_failed {
-                tally.failures += 1;
-            }
-            let is_of_interest =
-                tally.failures <= FAILURES_WITH_EVIDENCE || tally.first_unexpected == Some(index);
-            if !has_failed || !is_of_interest {
+        if !self.expectation.permits(self.ids[index], result.verdict) {
+            tally.first_unexpected.get_or_insert(index);
+        }
+        let is_first_unexpected = tally.first_unexpected == Some(index);
+        let is_first_failure = result.verdict.is_failure() && !tally.has_failed;
+        tally.has_failed |= is_first_failure;
+        if result.verdict == Verdict::Accepted {
+            tally.has_passed = true;
+            result.evidence = None;
+        } else {
+            tally.failures += 1;
+            if tally.failures > FAILURES_WITH_EVIDENCE && !is_first_unexpected {
                 result.evidence = None;
             }
-            let is_first =
-                result.verdict.is_failure() && !std::mem::replace(&mut tally.has_failed, true);
-            let is_first_of_kind = is_first || tally.first_unexpected == Some(index);
-            self.source.settle(index, &mut result, is_first_of_kind);
-            tally.results[index] = Some(result);
         }
-        let result = tally.results[index].as_ref()?;
-        Some(Grade::new(result.verdict, result.score.unwrap_or(0.0)))
+        let is_first_of_kind = is_first_failure || is_first_unexpected;
+        self.source.settle(index, &mut result, is_first_of_kind);
+        for (progress, rule) in tally.rules.iter_mut().zip(&self.expectation.rules) {
+            progress.add(rule, &result);
+        }
+        tally.results[index] = Some(result);
     }
 
     fn grade_group(&mut self, group: &Group) -> Option<Grade> {

@@ -59,7 +59,8 @@ pub fn unmet_requirement(
     tally: &SolutionTally,
     verdict: Verdict,
 ) -> Option<String> {
-    if let Some(rule) = expectation.rules.iter().find(|rule| !tally.meets(rule)) {
+    let mut rules = expectation.rules.iter().zip(&tally.rules);
+    if let Some((rule, _)) = rules.find(|(_, progress)| !progress.is_met()) {
         return Some(describe_requirement(rule));
     }
     let grade = tally.overall.unwrap_or(Grade::new(verdict, 0.0));

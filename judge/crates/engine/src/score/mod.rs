@@ -12,4 +12,4 @@ mod tally;
 pub use assess::{JudgedOn, assess, shown_score};
 pub use expectation::describe;
 pub use groups::{Grade, combine, grader_input, parse_grader_output, score_outside_range};
-pub use tally::SolutionTally;
+pub use tally::{RuleProgress, SolutionTally};

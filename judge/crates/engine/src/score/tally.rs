@@ -1,7 +1,7 @@
 //! The results that one solution has got so far.
 
 use super::groups::Grade;
-use judge_base::model::{CaseResult, ExpectationRule, GroupResult};
+use judge_base::model::{CaseResult, ExpectationRule, GroupResult, Verdicts};
 
 #[derive(Default)]
 pub struct SolutionTally {
@@ -13,6 +13,10 @@ pub struct SolutionTally {
     pub failures: usize,
     /// Some case has failed. One that only lacks an answer does not count here.
     pub has_failed: bool,
+    /// Some case has been accepted.
+    pub has_passed: bool,
+    /// One for each rule of the solution's expectation.
+    pub rules: Vec<RuleProgress>,
     /// The grade of the root group, if the groups were scored.
     pub overall: Option<Grade>,
     /// The groups that were reached, at every depth.
@@ -23,17 +27,55 @@ pub struct SolutionTally {
     pub is_finished: bool,
 }
 
-impl SolutionTally {
-    /// Whether the results include the verdict and the message that a rule requires.
-    pub fn meets(&self, rule: &ExpectationRule) -> bool {
-        let judged = || self.results.iter().flatten();
-        let covered = || judged().filter(|result| rule.covers(&result.id));
-        let has_verdict = rule.required.is_empty()
-            || covered().any(|result| rule.required.contains(result.verdict));
-        let has_message = |text: &String| covered().any(|result| result.message.contains(text));
-        has_verdict && rule.message.as_ref().is_none_or(has_message)
+/// What the results have yet to show of one rule. It is kept up to date case by case, since going
+/// through all results after each failure would take quadratic time.
+pub struct RuleProgress {
+    lacks_verdict: bool,
+    lacks_message: bool,
+    /// How many of the cases whose verdicts the rule restricts by name have not been judged.
+    unseen_cases: usize,
+}
+
+impl RuleProgress {
+    /// `cases` are the ids of those that are to be judged.
+    pub fn new<'a>(rule: &ExpectationRule, cases: impl Iterator<Item = &'a str>) -> Self {
+        let mut unseen_cases = 0;
+        if rule.scope.is_some() && !rule.permitted.includes(Verdicts::ANY) {
+            unseen_cases = cases.filter(|case| rule.covers(case)).count();
+        }
+        Self {
+            lacks_verdict: !rule.required.is_empty(),
+            lacks_message: rule.message.is_some(),
+            unseen_cases,
+        }
     }
 
+    pub fn add(&mut self, rule: &ExpectationRule, result: &CaseResult) {
+        if !rule.covers(&result.id) {
+            return;
+        }
+        self.unseen_cases = self.unseen_cases.saturating_sub(1);
+        if rule.required.contains(result.verdict) {
+            self.lacks_verdict = false;
+        }
+        if let Some(text) = &rule.message
+            && result.message.contains(text)
+        {
+            self.lacks_message = false;
+        }
+    }
+
+    /// Whether the results include the verdict and the message that the rule requires.
+    pub fn is_met(&self) -> bool {
+        !self.lacks_verdict && !self.lacks_message
+    }
+
+    pub fn has_unseen_cases(&self) -> bool {
+        self.unseen_cases > 0
+    }
+}
+
+impl SolutionTally {
     pub fn has_unexpected(&self) -> bool {
         self.first_unexpected.is_some()
     }
