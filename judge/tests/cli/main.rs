@@ -32,6 +32,7 @@ mod release;
 mod reports;
 mod review_search;
 mod review_cli;
+mod review_engine;
 mod sandbox;
 mod saved_files;
 mod shards;

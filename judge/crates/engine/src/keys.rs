@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use judge_base::cache::Key;
-use judge_base::model::{Case, Context, Faults, Id, Problem, Result};
+use judge_base::model::{Case, CaseRules, Context, Faults, Id, Problem, Result};
 use judge_base::read;
 use judge_base::sys::{listing, machine, process};
 
@@ -31,15 +31,19 @@ pub fn case_key(case: &Case, raw: bool) -> Result<Key> {
     for path in [&case.input].into_iter().chain(&case.answer) {
         key = with_stored(key, path, raw)?;
     }
-    for (name, path) in extra_files(case)? {
+    with_extra_files(key, rules)
+}
+
+pub fn with_extra_files(mut key: Key, rules: &CaseRules) -> Result<Key> {
+    for (name, path) in extra_files(rules)? {
         key = key.with(name.as_bytes()).with_file(&path)?;
     }
     Ok(key)
 }
 
 /// The names and the paths of the files that a case puts into the solution's working folder.
-pub fn extra_files(case: &Case) -> Result<Vec<(Id, PathBuf)>> {
-    let Some(folder) = &case.rules.files else {
+pub fn extra_files(rules: &CaseRules) -> Result<Vec<(Id, PathBuf)>> {
+    let Some(folder) = &rules.files else {
         return Ok(Vec::new());
     };
     let mut faults = Faults::new();

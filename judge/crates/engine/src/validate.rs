@@ -227,7 +227,7 @@ impl<'a> Validation<'a> {
 
 /// Copies the files that a case gives to solutions into a validator's working folder.
 fn add_case_files(folder: &ScratchFolder, validator: &Built, case: &Case) -> Result<()> {
-    for (name, source) in extra_files(case)? {
+    for (name, source) in extra_files(&case.rules)? {
         let path = name.path_in(&folder.path);
         let mut own = validator.working_files();
         if own.any(|(own, _)| folder.path.join(own) == path) {

@@ -35,7 +35,7 @@ pub fn solution_request(
     request.debug.aborts_at_limit = program.debug;
 
     let mut copies = Vec::new();
-    for (name, source) in extra_files(context.case)? {
+    for (name, source) in extra_files(&context.case.rules)? {
         copies.push((name.path_in(&folder.path), source));
     }
     if let Some(name) = input_file {

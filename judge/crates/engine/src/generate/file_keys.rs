@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use super::inputs::format_fingerprint;
-use crate::keys::{rules_key, with_stored};
+use crate::keys::{rules_key, with_extra_files, with_stored};
 use judge_base::cache::Key;
 use judge_base::model::{Answer, AnswerSource, CaseSpec, Input, Problem, Program, Recipe, Result};
 use judge_compile::source_key;
@@ -85,7 +85,11 @@ pub fn file_keys(problem: &Problem) -> Result<BTreeMap<usize, FileKeys>> {
         };
         let is_made = case.answer == Answer::Generated;
         let case_rules = (is_made, &case.rules.args, &case.rules.group);
-        let answer = input.with(source_of_answer).with_value(case_rules);
+        let mut answer = input.with(source_of_answer).with_value(case_rules);
+        answer = with_extra_files(answer, &case.rules)?;
+        if interactor.is_some() && !case.rules.checker_args.is_empty() {
+            answer = answer.with_value(&case.rules.checker_args);
+        }
         keys.insert(position, FileKeys { input, answer });
     }
     Ok(keys)
