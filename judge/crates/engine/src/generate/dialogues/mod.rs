@@ -2,46 +2,25 @@
 //! passes, which statements show.
 //!
 //! Each lies beside its input as `NAME.interaction`. The solution reads the lines that start with
-//! `<`, and prints those that start with `>`. A line `---` separates two passes.
+//! `<`, and prints those that start with `>`. A line `---` separates two passes. `stored.rs`
+//! compares such a file with what the programs say today.
+
+mod stored;
 
 use std::fs;
-use std::io::Read;
 use std::path::PathBuf;
 
 use super::cached::ReadyCases;
 use super::planned::stored_hash;
 use super::reference::Reference;
-use crate::case::{BuiltSolution, Jury};
-use crate::output::Output;
+use crate::case::Jury;
 use crate::scratch::ScratchFile;
 use judge_base::model::text::listed;
-use judge_base::model::{
-    Case, CaseResult, Code, Context, Error, FileAccess, Finding, Id, Language, Languages, Level,
-    Problem, Program, Result, SAMPLES,
-};
-use judge_base::read;
-use judge_base::sys::programs;
+use judge_base::model::{Case, Code, Context, Error, Finding, Id, Level, Problem, Result, SAMPLES};
 use judge_base::sys::write::{self, Existing};
 use judge_base::testdata::CasePaths;
 use judge_base::testdata::lock::GeneratedLock;
-use judge_compile::BuildStyle;
-
-/// How a sample's stored dialogue compares with the one that the reference has today.
-#[derive(Clone, Copy)]
-enum StoredDialogue {
-    Missing,
-    Same,
-    /// A person wrote it, and the interactor does reply as it says.
-    Possible,
-    /// The judge recorded it, and the dialogue has changed since.
-    Outdated,
-    /// The judge recorded it, but no two runs have the same dialogue.
-    Varying,
-    /// The judge recorded it, and a person changed it to one that cannot happen.
-    Edited,
-    /// A person wrote it, and it cannot happen.
-    Impossible,
-}
+use stored::{StoredDialogue, compare_stored, dialogue_of};
 
 /// Where a sample's dialogue is, or would be.
 pub fn file_of(problem: &Problem, case: &Case) -> PathBuf {
@@ -192,99 +171,6 @@ pub fn made_now(jury: &Jury, reference: &Reference, case: &Case) -> Result<Scrat
             Error::at(&jury.problem.origin().path, failure.message)
         })?;
     jury.session.scratch.write(dialogue.as_slice())
-}
-
-/// Runs a solution on the case. The error is the solution's result, if it fails.
-fn dialogue_of(
-    jury: &Jury,
-    mut solution: BuiltSolution,
-    case: &Case,
-) -> Result<Vec<u8>, Box<CaseResult>> {
-    solution.is_transcribed = true;
-    let mut result = jury.judge(&mut jury.session.worker(), &solution, case);
-    match result.transcript.take() {
-        Some(transcript) if !result.verdict.is_failure() => Ok(transcript.dialogue),
-        _ => Err(Box::new(result)),
-    }
-}
-
-/// `today` is the dialogue that the reference has just had.
-fn compare_stored(
-    jury: &Jury,
-    reference: &Reference,
-    lock: &GeneratedLock,
-    case: &Case,
-    today: &[u8],
-) -> Result<StoredDialogue> {
-    let problem = jury.problem;
-    let path = CasePaths::of(problem, &case.id)?.dialogue();
-    let Some(hash) = stored_hash(problem, &path)? else {
-        return Ok(StoredDialogue::Missing);
-    };
-    let mut stored = Vec::new();
-    let mut file = read::stored_text(&path, problem.is_raw())?;
-    file.read_to_end(&mut stored).at(&path)?;
-    let recorded = lock.dialogues.get(case.id.as_str());
-    Ok(if is_same(&stored, today) {
-        StoredDialogue::Same
-    } else if recorded == Some(&hash) {
-        match dialogue_of(jury, reference.as_solution(problem), case) {
-            Ok(again) if !is_same(&again, today) => StoredDialogue::Varying,
-            _ => StoredDialogue::Outdated,
-        }
-    } else if is_possible(jury, case, &stored) {
-        StoredDialogue::Possible
-    } else if recorded.is_some() {
-        StoredDialogue::Edited
-    } else {
-        StoredDialogue::Impossible
-    })
-}
-
-/// The lines of the side that has this mark.
-fn lines_marked(dialogue: &[u8], mark: u8) -> Vec<&[u8]> {
-    let lines = dialogue.split(|byte| *byte == b'\n');
-    Vec::from_iter(lines.filter_map(|line| line.strip_prefix(&[mark])))
-}
-
-/// Compares each side by itself. Where both speak at once, chance decides how their lines mix.
-fn is_same(one: &[u8], other: &[u8]) -> bool {
-    let agree_on = |mark| lines_marked(one, mark).concat() == lines_marked(other, mark).concat();
-    agree_on(b'<') && agree_on(b'>')
-}
-
-/// Whether the jury gives the dialogue's replies to a program that just prints the
-/// solution's lines of it.
-fn is_possible(jury: &Jury, case: &Case, dialogue: &[u8]) -> bool {
-    let (session, problem) = (jury.session, jury.problem);
-    let printed = |lines: &[&[u8]]| {
-        let own = lines.iter().filter_map(|line| line.strip_prefix(b">"));
-        Vec::from_iter(own.flat_map(|line| [line, b"\n"].concat()))
-    };
-    let lines = Vec::from_iter(dialogue.split(|byte| *byte == b'\n'));
-    if problem.task().interactor().is_none() {
-        let passes = lines.split(|line| line.trim_ascii() == b"---");
-        let outputs = Vec::from_iter(passes.map(printed).map(Output::of_bytes));
-        return matches!(jury.replay(case, &outputs), Ok(Some(it)) if is_same(&it, dialogue));
-    }
-    // The lines become a source in a language whose interpreter prints its source.
-    let command = programs::PRINT_FILE.iter().chain(&["{source}"]);
-    let languages = Languages(vec![Language {
-        extensions: vec!["said".to_owned()],
-        run: command.map(|&word| word.to_owned()).collect(),
-        ..Language::default()
-    }]);
-    let program = Program {
-        text: Some(printed(&lines).into()),
-        file_access: FileAccess::Alone,
-        ..Program::at(problem.origin().path.join("dialogue.said"))
-    };
-    let cancelled = &|| session.is_cancelled();
-    let Ok(built) = session.build(&languages, &program, BuildStyle::QuickToBuild, cancelled) else {
-        return false;
-    };
-    let replayer = BuiltSolution::new(problem, &built, Reference::time_limit(session, problem));
-    dialogue_of(jury, replayer, case).is_ok_and(|replayed| is_same(&replayed, dialogue))
 }
 
 /// What is wrong with a sample's stored dialogue, if anything.
