@@ -49,6 +49,7 @@ pub fn run_attached(
 
     let mut execution = Execution {
         outcome,
+        task_limit: request.limits.tasks,
         ..Execution::default()
     };
     if let Some(name) = output_file {

@@ -55,7 +55,7 @@ fn run_alone(
         _ => None,
     };
     let (run, stdout) = worker.run(request, stdin, answer, context.cancelled)?;
-    let mut execution = Execution::of(run, stdout);
+    let mut execution = Execution::of(request, run, stdout);
     if let Some(name) = output_file {
         match worker.solution_folder.open(name) {
             Some(file) => execution.output = Output::of_file(file).map_err(Error::new)?,
@@ -80,6 +80,6 @@ fn run_dialogue(
     Ok(Execution {
         interactor_cpu: Some(interaction.dialogue.interactor.outcome.cpu),
         dialogue: Some(interaction.dialogue),
-        ..Execution::of(interaction.solution, result)
+        ..Execution::of(solution, interaction.solution, result)
     })
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::output::Output;
 use judge_base::model::Transcript;
-use judge_exec::{Dialogue, Outcome, Run};
+use judge_exec::{Dialogue, Outcome, Request, Run};
 
 /// The most bytes of each stream that a result carries for the terminal.
 pub const MOST_SHOWN: usize = 1 << 20;
@@ -18,6 +18,8 @@ pub const BETWEEN_PASSES: &[u8] = b"---\n";
 #[derive(Default)]
 pub struct Execution {
     pub outcome: Outcome,
+    /// How many processes and threads the solution was allowed.
+    pub task_limit: u64,
     /// The start and the end of the solution's stderr.
     pub stderr: String,
     /// Empty unless the run was transcribed.
@@ -35,9 +37,10 @@ pub struct Execution {
 }
 
 impl Execution {
-    pub fn of(run: Run, output: Output) -> Self {
+    pub fn of(request: &Request, run: Run, output: Output) -> Self {
         Self {
             outcome: run.outcome,
+            task_limit: request.limits.tasks,
             stderr: run.stderr,
             whole_stderr: run.whole_stderr,
             output,

@@ -36,7 +36,9 @@ pub enum Failure {
         limit: u64,
     },
     /// The solution started too many processes and threads.
-    Tasks,
+    Tasks {
+        limit: u64,
+    },
     Signal(i32),
     ExitCode(i32),
     MissingFile(String),
@@ -52,7 +54,9 @@ impl Failure {
             return Some(failure);
         }
         let crash = match (execution.outcome.stopped, execution.outcome.exit) {
-            (Some(Stop::Tasks), _) => Self::Tasks,
+            (Some(Stop::Tasks), _) => Self::Tasks {
+                limit: execution.task_limit,
+            },
             (_, Exit::Signal(signal)) => Self::Signal(signal),
             (_, Exit::Code(0)) => return execution.missing_file.clone().map(Self::MissingFile),
             (_, Exit::Code(code)) => Self::ExitCode(code),
@@ -108,11 +112,12 @@ impl fmt::Display for Failure {
                 write!(f, "{state} at the deadline: {times}")
             }
             Self::Output { limit } => write!(f, "wrote more than {}", show_size(*limit)),
-            Self::Tasks => write!(
-                f,
-                "started too many processes and threads; the {} allows {MAX_TASKS}",
-                if HAS_SANDBOX { "sandbox" } else { "judge" }
-            ),
+            Self::Tasks { limit } => {
+                let is_sandboxed = HAS_SANDBOX && *limit == MAX_TASKS;
+                let limiter = if is_sandboxed { "sandbox" } else { "judge" };
+                let what = "started too many processes and threads";
+                write!(f, "{what}; the {limiter} allows {limit}")
+            }
             Self::Signal(signal) => write!(f, "killed by {}", signals::explain(*signal)),
             Self::ExitCode(code) => {
                 write!(f, "exited with code {code}")?;
@@ -188,6 +193,20 @@ mod tests {
         assert_eq!(verdict(&outcome), Some(Verdict::TimeLimit));
         outcome.peak_memory += 1;
         assert_eq!(verdict(&outcome), Some(Verdict::MemoryLimit));
+    }
+
+    #[test]
+    fn too_many_tasks_names_the_limit_that_applied() {
+        let execution = Execution {
+            outcome: Outcome {
+                stopped: Some(Stop::Tasks),
+                ..Outcome::default()
+            },
+            task_limit: 4096,
+            ..Execution::default()
+        };
+        let message = Failure::of(&execution, &LIMITS, None).unwrap().to_string();
+        assert!(message.ends_with("the judge allows 4096"), "{message}");
     }
 
     #[test]

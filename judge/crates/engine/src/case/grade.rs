@@ -97,7 +97,9 @@ pub fn verdict_of(ending: &Ending) -> Verdict {
             Failure::Memory { .. } | Failure::HeapFull => Verdict::MemoryLimit,
             Failure::Cpu { .. } | Failure::Deadline { .. } => Verdict::TimeLimit,
             Failure::Output { .. } => Verdict::OutputLimit,
-            Failure::Tasks | Failure::Signal(_) | Failure::ExitCode(_) => Verdict::RuntimeError,
+            Failure::Tasks { .. } | Failure::Signal(_) | Failure::ExitCode(_) => {
+                Verdict::RuntimeError
+            }
             Failure::MissingFile(_) | Failure::LeftEarly => Verdict::WrongAnswer,
         },
     }
@@ -239,7 +241,7 @@ mod tests {
             (Ending::Broken(Error::new("")), "JE"),
             (Ending::Failed(Failure::HeapFull), "MLE"),
             (Ending::Failed(Failure::Output { limit: 1 }), "OLE"),
-            (Ending::Failed(Failure::Tasks), "RE"),
+            (Ending::Failed(Failure::Tasks { limit: 1 }), "RE"),
             (Ending::Failed(Failure::LeftEarly), "WA"),
         ] {
             assert_eq!(

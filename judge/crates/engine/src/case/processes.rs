@@ -139,7 +139,7 @@ pub fn run(
             lines: Vec::new(),
             transcript: Vec::new(),
         }),
-        ..Execution::of(as_one_run(runs), Output::default())
+        ..Execution::of(&copies[0].1, as_one_run(runs), Output::default())
     })
 }
 
