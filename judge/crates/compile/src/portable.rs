@@ -68,6 +68,9 @@ impl From<Snapshot> for Portable {
 
 /// Quotes a word for the shell, and spells out each [`HERE`].
 fn quoted(word: &OsStr) -> String {
+    if word.is_empty() {
+        return "''".to_owned();
+    }
     let word = word.to_string_lossy();
     let part = |part: &str| match part {
         "" => String::new(),
@@ -143,5 +146,22 @@ impl Portable {
         }
         line.extend(placeholders.fill_command(words));
         Vec::from_iter(line.iter().map(|word| quoted(word))).join(" ")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_word_stays_one_word_in_the_shell() {
+        for (word, expected) in [
+            ("", "''"),
+            ("a b", "'a b'"),
+            ("\u{1}", "\"$here\""),
+            ("-I\u{1}/$x", "-I\"$here\"'/$x'"),
+        ] {
+            assert_eq!(quoted(OsStr::new(word)), expected);
+        }
     }
 }
