@@ -36,10 +36,7 @@ pub struct ForkedRuns<'a> {
 impl Jury<'_> {
     /// Whether forked runs of `program` can stand in for its runs on cases with these rules.
     pub fn can_fork(&self, program: &Built, rules: &CaseRules) -> bool {
-        let task = self.problem.task();
-        let uses_streams = task.interactor().is_none()
-            && task.files() == (None, None)
-            && self.problem.passes() == 1;
+        let uses_streams = self.is_single_run() && self.problem.task().files() == (None, None);
         // Windows cannot fork.
         SYSTEM != System::Windows
             && program.is_python_script()

@@ -12,7 +12,7 @@ use judge_base::model::units::MIB;
 use judge_base::model::{Error, Recipe, Result};
 use judge_base::read;
 
-/// A larger input has only the parameters of the tools' table.
+/// A larger input is not read, so it has only the parameters that its generator reports.
 const MOST_READ_BYTES: u64 = 64 * MIB;
 
 /// What the numbers of an input's first line are called if nothing names them.
@@ -20,34 +20,32 @@ const UNNAMED: [&str; 6] = ["x1", "x2", "x3", "x4", "x5", "x6"];
 
 type Parameters = BTreeMap<String, f64>;
 
-/// The names come from the tools' parser, from the problem's format, and from the tools' table.
+/// The names come from the parser in the contest's official tools, from the problem's format, and
+/// from the *table* that the official generator prints. `hash` is that of the input.
 pub fn of(
     jury: &Jury,
     worker: &mut Worker,
-    (input, hash): (&Path, &str),
+    input: &Path,
+    hash: &str,
     recipe: Option<&Recipe>,
 ) -> Result<Parameters> {
-    let (problem, cache) = (jury.problem, jury.session.cache());
+    let (session, problem) = (jury.session, jury.problem);
     let tools = problem.description().official_tools.as_ref();
     let names = tools.map_or(&[][..], |tools| &tools.leading_names);
-    let recipe = recipe.filter(|_| tools.is_some_and(|tools| tools.has_table));
+    let has_table = tools.is_some_and(|tools| tools.has_table);
+    let recipe = if has_table { recipe } else { None };
     let authoring = problem.authoring();
     let key = Key::of("parameters")
         .with_value((hash, names))
         // A generated input is named after all that it is made from.
         .with_value(recipe.and(input.file_name()))
         .with_value((&authoring.format, &authoring.constants));
-    let known = cache.read_note(key);
-    if let Some(known) = known.and_then(|note| serde_json::from_slice(&note).ok()) {
+    if let Some(known) = session.recall(key) {
         return Ok(known);
     }
     let text = read::read_text(input, MOST_READ_BYTES).unwrap_or_default();
-    let mut parameters = numbers(
-        names
-            .iter()
-            .map(String::as_str)
-            .zip(text.split_whitespace()),
-    );
+    let names = names.iter().map(String::as_str);
+    let mut parameters = numbers(names.zip(text.split_whitespace()));
     let first_line = text.split_inclusive('\n').next().unwrap_or_default();
     if let Some(format) = format_of(problem)? {
         // A format of the first line alone is enough to name its numbers.
@@ -64,7 +62,7 @@ pub fn of(
     if parameters.is_empty() {
         parameters = numbers(UNNAMED.into_iter().zip(first_line.split_whitespace()));
     }
-    cache.write_note(key, &serde_json::to_vec(&parameters).map_err(Error::new)?);
+    session.remember(key, &parameters);
     Ok(parameters)
 }
 
@@ -78,18 +76,16 @@ fn from_table(jury: &Jury, worker: &mut Worker, recipe: &Recipe) -> Result<Param
     let table = match generators.run(worker, &generator) {
         Ok(stdout) => stdout.text(MIB).map_err(Error::new)?,
         Err(error) if jury.session.is_cancelled() => return Err(error),
-        // The generator's source had the word for another reason.
+        // The source mentions `verbose`, but the generator takes no such flag.
         Err(_) => String::new(),
     };
     let mut rows = table.lines().map(|line| line.split(',').map(str::trim));
-    let (names, values) = (
-        rows.next().into_iter().flatten(),
-        rows.next().into_iter().flatten(),
-    );
+    let (Some(names), Some(values)) = (rows.next(), rows.next()) else {
+        return Ok(Parameters::new());
+    };
+    let columns = names.zip(values);
     Ok(numbers(
-        names
-            .zip(values)
-            .filter(|(name, _)| !["file", "seed"].contains(name)),
+        columns.filter(|(name, _)| !["file", "seed"].contains(name)),
     ))
 }
 

@@ -10,7 +10,7 @@ use super::boundaries::boundaries;
 use super::scratch::Scratch;
 use super::worker::Worker;
 use judge_base::cache::Cache;
-use judge_base::model::{Languages, Limits, Problem, Program, Result, Role, TimeLimit};
+use judge_base::model::{Error, Languages, Limits, Problem, Program, Result, Role, TimeLimit};
 use judge_base::sys::{files, folders, interrupt, machine, process};
 use judge_compile::{BuildError, BuildStyle, Builder, Built};
 use judge_exec::{Cancelled, DebugOptions, HAS_SANDBOX, Profile, Request, RunLimits};
@@ -94,6 +94,14 @@ impl Session {
 
     pub fn is_cancelled(&self) -> bool {
         interrupt::interrupted() || self.options.cancel.load(Relaxed)
+    }
+
+    /// Fails after a cancellation, since the results of the work so far are then incomplete.
+    pub(crate) fn fail_if_cancelled(&self) -> Result<()> {
+        if self.is_cancelled() {
+            return Err(Error::new("interrupted"));
+        }
+        Ok(())
     }
 
     pub fn cache(&self) -> &Cache {

@@ -25,7 +25,7 @@ const FEEDBACK_FILES: [&str; 7] = [
     "result.txt",
 ];
 
-/// The request to run a tool in the worker's tool folder, with leave to read `files`.
+/// The request to run a tool in the worker's tool folder, where it may read `files`.
 pub fn tool_request(
     session: &Session,
     problem: &Problem,
@@ -47,20 +47,6 @@ pub fn tool_request(
     Ok(request)
 }
 
-/// Runs a validator, generator or grader in an empty folder, and returns its run and its stdout.
-pub fn run_tool(
-    session: &Session,
-    problem: &Problem,
-    worker: &mut Worker,
-    tool: &Built,
-    args: &[String],
-    stdin: Option<&InputFile>,
-) -> Result<(Run, Output)> {
-    worker.tool_folder.reset()?;
-    let call = ToolCall { args, env: &[] };
-    run_tool_in_folder(session, problem, worker, tool, call, stdin)
-}
-
 /// What a tool is given besides its files.
 #[derive(Clone, Copy)]
 pub struct ToolCall<'a> {
@@ -68,8 +54,9 @@ pub struct ToolCall<'a> {
     pub env: &'a [(String, String)],
 }
 
-/// The same as [`run_tool`], in the worker's tool folder as the caller has prepared it.
-pub fn run_tool_in_folder(
+/// Runs a validator, generator or grader, and returns its run and its stdout. The caller must have
+/// prepared the worker's tool folder.
+pub fn run_tool(
     session: &Session,
     problem: &Problem,
     worker: &mut Worker,

@@ -7,9 +7,10 @@ use super::generate::format_of;
 use super::keys::{case_key, extra_files};
 use super::membership::{SubtaskFormats, format_violation};
 use super::output::Output;
+use super::remembered::Repeatable;
 use super::scratch::{ScratchFolder, scratch_failure};
 use super::session::Session;
-use super::tool::{ToolCall, run_tool_in_folder, tool_failure};
+use super::tool::{ToolCall, run_tool, tool_failure};
 use super::worker::Worker;
 use judge_base::model::paths::{extension_of, name_of, without_folder};
 use judge_base::model::text::shorten;
@@ -152,7 +153,7 @@ impl<'a> Validation<'a> {
         Ok(None)
     }
 
-    /// Runs that program once.
+    /// Runs the program at `position` once.
     fn by_call(
         &self,
         worker: &mut Worker,
@@ -166,53 +167,31 @@ impl<'a> Validation<'a> {
         let key = || {
             let key = session.work_key("validation", self.problem, [built])?;
             let key = key.with_value((source, validator.tool.protocol, call.args, call.env));
-            Ok(key.with(case_key(
-                &Case {
-                    answer: None,
-                    ..case.clone()
-                },
-                raw,
-            )?))
+            let mut unanswered = case.clone();
+            unanswered.answer = None;
+            Ok(key.with(case_key(&unanswered, raw)?))
         };
         session.unless_known(key, || {
-            let (run, output) = self.run(worker, built, case, raw, call)?;
+            let input = session.scratch.cleaned_file(&case.input, raw)?;
+            worker.tool_folder.reset()?;
+            add_case_files(&worker.tool_folder, built, case)?;
+            let (run, output) = run_tool(session, self.problem, worker, built, call, Some(&input))?;
             if run.outcome.stopped.is_some() {
                 let message = format!("the validator {}", tool_failure(&run.outcome));
                 return Err(Error::at(source, message));
             }
             let mut codes = accepting_codes(validator).iter();
             if codes.any(|code| run.outcome.exited_with(*code)) {
-                return Ok((None, true));
+                return Ok((None, Repeatable::Yes));
             }
             let reason = reason_for_refusal(built, &run, &output)?;
-            let was_disturbed =
-                matches!(run.outcome.exit, Exit::Signal(it) if signals::is_external(it));
-            Ok((
-                Some(format!("{} refuses it: {reason}", name_of(source))),
-                !was_disturbed,
-            ))
+            let complaint = format!("{} refuses it: {reason}", name_of(source));
+            let repeatable = match run.outcome.exit {
+                Exit::Signal(signal) if signals::is_external(signal) => Repeatable::No,
+                _ => Repeatable::Yes,
+            };
+            Ok((Some(complaint), repeatable))
         })
-    }
-
-    fn run(
-        &self,
-        worker: &mut Worker,
-        built: &Built,
-        case: &Case,
-        raw: bool,
-        call: ToolCall,
-    ) -> Result<(Run, Output)> {
-        let input = self.session.scratch.cleaned_file(&case.input, raw)?;
-        worker.tool_folder.reset()?;
-        add_case_files(&worker.tool_folder, built, case)?;
-        run_tool_in_folder(
-            self.session,
-            self.problem,
-            worker,
-            built,
-            call,
-            Some(&input),
-        )
     }
 
     /// The arguments that a validator gets for this case. A skipped validator gets none.

@@ -71,6 +71,11 @@ impl<'a> Jury<'a> {
         tools.map(|tool| &tool.built)
     }
 
+    /// Whether a case is one run from an input to an output, with no dialogue and no second pass.
+    pub(crate) fn is_single_run(&self) -> bool {
+        self.interactor.is_none() && self.problem.passes() == 1
+    }
+
     pub(super) fn has_programs(&self) -> bool {
         self.programs().next().is_some()
     }

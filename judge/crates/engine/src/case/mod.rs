@@ -35,6 +35,7 @@ pub use output_dir::OutputDir;
 
 use super::keys::case_key;
 use super::output::Output;
+use super::remembered::Repeatable;
 use super::scratch::{ScratchFile, scratch_failure};
 use super::worker::Worker;
 use ending::Decision;
@@ -142,8 +143,10 @@ impl Jury<'_> {
         };
         let result = session.unless_known(key, || {
             let result = self.check_output(worker, case, output);
-            let is_repeatable = result.verdict != Verdict::JudgeError;
-            Ok((result, is_repeatable))
+            match result.verdict {
+                Verdict::JudgeError => Ok((result, Repeatable::No)),
+                _ => Ok((result, Repeatable::Yes)),
+            }
         });
         result.unwrap_or_else(|error| grade(case, Observation::of(Ending::Broken(error))))
     }
@@ -210,9 +213,8 @@ fn save_and_verify(
     }
     let mut kept = None;
     if let (Some(output_dir), Some(execution)) = (solution.output_dir, &run.execution) {
-        let problem = context.jury.problem;
-        let is_single_run = problem.task().interactor().is_none() && problem.passes() == 1;
-        let can_be_answer = is_single_run && matches!(run.ending, Ending::Checked(_));
+        let can_be_answer =
+            context.jury.is_single_run() && matches!(run.ending, Ending::Checked(_));
         let saved = output_dir.save(&context.case.id, execution, can_be_answer)?;
         kept = Some(Box::new(saved));
     }

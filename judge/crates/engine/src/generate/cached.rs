@@ -183,10 +183,7 @@ fn make_inputs(
     try_each(jury.session, &runs, |worker, run| {
         for (position, (recipe, Missing { spec, case })) in run.iter().enumerate() {
             log::debug!("{}: making it with {recipe}", case.id);
-            let input = match position {
-                0 => generators.input(worker, recipe)?,
-                _ => generators.input_of_last_run(worker, recipe)?,
-            };
+            let input = generators.input_of_shared_run(worker, recipe, position)?;
             fs::copy(&input.path, &case.input).at(folder)?;
             if let Some(answer_recipe) = &spec.answer_recipe
                 && let Some(answer) = worker.tool_folder.open(&answer_recipe.generator_file)
@@ -265,8 +262,6 @@ fn try_each<T: Sync>(
             failure => Break(failure),
         }
     });
-    if session.is_cancelled() {
-        return Err(Error::new("interrupted"));
-    }
+    session.fail_if_cancelled()?;
     results.into_iter().collect()
 }

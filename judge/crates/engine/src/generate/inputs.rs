@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::output::Output;
 use crate::scratch::{ScratchFile, scratch_failure};
 use crate::session::Session;
-use crate::tool::{ToolCall, run_tool_in_folder, tool_failure};
+use crate::tool::{ToolCall, run_tool, tool_failure};
 use crate::worker::Worker;
 use judge_base::model::paths::{name_of, stem_of};
 use judge_base::model::text::{shorten, span_of, words};
@@ -118,14 +118,16 @@ impl<'a> Generators<'a> {
         self.session.scratch.write_cleaned(output.reader(), raw)
     }
 
-    /// The same, for a worker that has just run the recipe's generator with the same arguments.
-    /// That run may have written this input too.
-    pub(super) fn input_of_last_run(
+    /// The same, for the recipe at `position` among some that one run of a generator may serve. The
+    /// worker must have made the inputs of the earlier ones, and nothing since.
+    pub(super) fn input_of_shared_run(
         &self,
         worker: &mut Worker,
         recipe: &Recipe,
+        position: usize,
     ) -> Result<ScratchFile> {
-        if let Recipe::Program(_, delivery) = recipe
+        if position > 0
+            && let Recipe::Program(_, delivery) = recipe
             && let Some(written) = written_file(worker, delivery)?
         {
             let raw = self.problem.is_raw();
@@ -204,15 +206,15 @@ impl<'a> Generators<'a> {
         let mut args = &generator.args;
         loop {
             worker.tool_folder.reset()?;
-            let list_seed = |seed: &String| {
+            let mut seeds = None;
+            if let Some(seed) = &generator.listed_seed {
                 let path = worker.tool_folder.path.join(Generator::SEEDS_FILE);
                 files::create(&path, format!("{seed}\n").as_bytes()).map_err(scratch_failure)?;
-                self.session.scratch.cleaned_file(&path, true)
-            };
-            let seeds = generator.listed_seed.as_ref().map(list_seed).transpose()?;
+                seeds = Some(self.session.scratch.cleaned_file(&path, true)?);
+            }
             let (session, call) = (self.session, ToolCall { args, env: &[] });
             let (run, output) =
-                run_tool_in_folder(session, self.problem, worker, built, call, seeds.as_ref())?;
+                run_tool(session, self.problem, worker, built, call, seeds.as_ref())?;
             if run.outcome.exited_with(0) {
                 return Ok(output);
             }
@@ -264,8 +266,11 @@ fn generator_error(generator: &Generator, what: &str) -> Error {
     let error = Error::at(file, format!("the generator {} {what}", name_of(source)));
     let text = read::read_text(file, read::MAX_CONFIG_BYTES).unwrap_or_default();
     let call = call.lines().next().unwrap_or_default().trim();
-    let trimmed = || text.lines().map(str::trim);
-    let lines = || trimmed().filter(|line| !line.starts_with('#'));
+    let lines = || {
+        text.lines()
+            .map(str::trim)
+            .filter(|line| !line.starts_with('#'))
+    };
     // The file may say more around the call, so ever looser matches are tried.
     let line = lines()
         .find(|line| *line == call)

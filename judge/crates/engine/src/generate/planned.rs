@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::inputs::{Generators, format_fingerprint};
 use crate::case::Jury;
+use crate::remembered::Repeatable;
 use crate::worker::Worker;
 use judge_base::model::text::substitute_in_file;
 use judge_base::model::{
@@ -203,7 +204,7 @@ impl PlannedCase {
         };
         jury.session.unless_known(key, || {
             let input = generators.input(worker, &self.recipe)?;
-            Ok((self.lock_entry(&input.path)?, true))
+            Ok((self.lock_entry(&input.path)?, Repeatable::Yes))
         })
     }
 

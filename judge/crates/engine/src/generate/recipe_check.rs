@@ -8,6 +8,8 @@ use std::time::Duration;
 use super::comparison::{ComparedCases, HashKind, Mismatch, Mismatches};
 use super::file_keys::RecipeKeys;
 use super::inputs::Generators;
+use crate::scratch::ScratchFile;
+use crate::worker::Worker;
 use judge_base::cache::Key;
 use judge_base::compare::first_mismatch;
 use judge_base::model::{
@@ -18,7 +20,7 @@ use judge_base::testdata::lock;
 
 /// A checkout with other line ends is not stale.
 const HASH: HashKind = HashKind::Lock(Cleaning::Stored);
-// The two findings that are remembered. A difference is not, since another toolchain may end it.
+// Only these two outcomes are remembered. A difference may go away with another toolchain.
 const SAME: &str = "same";
 const VARYING: &str = "varying";
 
@@ -44,7 +46,8 @@ enum Remade {
 pub fn compare_with_originals(cases: &ComparedCases, found: &mut Mismatches) -> Result<()> {
     let hash = |path: &Path| cases.hash(&path.to_string_lossy(), path, HASH);
     for StoredCopy { id, path, original } in &cases.problem.authoring().copies_of_stored {
-        if cases.get(id).is_none() || cases.session.is_cancelled() {
+        cases.session.fail_if_cancelled()?;
+        if cases.get(id).is_none() {
             continue;
         }
         let wanted = match original {
@@ -69,7 +72,8 @@ pub fn compare_with_recipes(
     let mut keys = RecipeKeys::new(cases.problem);
     let mut unknown = Vec::new();
     for (id, recipe) in recipes {
-        let Some(case) = cases.get(id).filter(|_| !cases.session.is_cancelled()) else {
+        cases.session.fail_if_cancelled()?;
+        let Some(case) = cases.get(id) else {
             continue;
         };
         let stored = cases.hash(&format!("{id}.in"), &case.input, HASH)?;
@@ -110,7 +114,7 @@ pub fn compare_with_recipes(
     if differing.is_empty() {
         return Ok(());
     }
-    // Only a generator that repeats itself shows a case to be stale.
+    // A case is stale only if its generator gives the same other input twice.
     wait_for_another_seed();
     let again = remake(cases, &differing)?;
     for ((input, first), again) in differing.iter().zip(first_hashes).zip(again) {
@@ -141,43 +145,50 @@ fn remake(cases: &ComparedCases, inputs: &[StoredInput]) -> Result<Vec<Remade>> 
         let build = || Generators::new(session, problem, [*recipe]);
         built.entry(source(recipe)).or_insert_with(build);
     }
-    let comparison = if problem.authoring().has_tidied_inputs {
+    // One run of a generator may write several inputs.
+    let runs = Vec::from_iter(inputs.chunk_by(|one, next| one.recipe.is_same_run_as(next.recipe)));
+    let remade = session.map(&runs, |worker, run| {
+        let mut remade = Vec::new();
+        for (position, input) in run.iter().enumerate() {
+            let outcome = match &built[&source(input.recipe)] {
+                Ok(generators) => generators
+                    .input_of_shared_run(worker, input.recipe, position)
+                    .and_then(|made| compare_made(cases, worker, input, made)),
+                Err(error) => Err(error.clone()),
+            };
+            remade.push(outcome.unwrap_or_else(Remade::Failed));
+        }
+        remade
+    })?;
+    session.fail_if_cancelled()?;
+    Ok(remade.into_iter().flatten().collect())
+}
+
+/// Compares the stored files with the input that the worker has just `made`, and with any answer
+/// that its generator wrote.
+fn compare_made(
+    cases: &ComparedCases,
+    worker: &Worker,
+    input: &StoredInput,
+    made: ScratchFile,
+) -> Result<Remade> {
+    let comparison = if cases.problem.authoring().has_tidied_inputs {
         Comparison::Tokens(TokenRules::default())
     } else {
         Comparison::Exact
     };
-    // One run of a generator may write several inputs.
-    let runs = Vec::from_iter(inputs.chunk_by(|one, next| one.recipe.is_same_run_as(next.recipe)));
-    let remade = session.map(&runs, |worker, run| {
-        let remake_one = |(position, input): (usize, &StoredInput)| -> Result<_> {
-            let generators = built[&source(input.recipe)].as_ref();
-            let generators = generators.map_err(Error::clone)?;
-            let made = match position {
-                0 => generators.input(worker, input.recipe)?,
-                _ => generators.input_of_last_run(worker, input.recipe)?,
-            };
-            let mut pairs = vec![(&input.path, made)];
-            if let Some((name, stored)) = &input.answer
-                && let Some(written) = worker.tool_folder.open(name)
-            {
-                pairs.push((stored, session.scratch.write(written)?));
-            }
-            for (path, made) in pairs {
-                let [stored, new] = [path, &made.path].map(|it| read::stored_text(it, false));
-                if first_mismatch(comparison, stored?, new?)
-                    .at(path)?
-                    .is_some()
-                {
-                    return Ok(Remade::Other(HASH.of_file(&made.path)?));
-                }
-            }
-            Ok(Remade::Same)
-        };
-        let each = run.iter().enumerate().map(remake_one);
-        Vec::from_iter(each.map(|remade| remade.unwrap_or_else(Remade::Failed)))
-    })?;
-    if session.is_cancelled() {
-        return Err(Error::new("interrupted"));
+    let mut pairs = vec![(&input.path, made)];
+    if let Some((name, stored)) = &input.answer
+        && let Some(written) = worker.tool_folder.open(name)
+    {
+        pairs.push((stored, cases.session.scratch.write(written)?));
     }
-    Ok(remade.into_iter().flatten().collect())
+    for (path, made) in pairs {
+        let [stored, new] = [path, &made.path].map(|it| read::stored_text(it, false));
+        let mismatch = first_mismatch(comparison, stored?, new?).at(path)?;
+        if mismatch.is_some() {
+            return Ok(Remade::Other(HASH.of_file(&made.path)?));
+        }
+    }
+    Ok(Remade::Same)
 }

@@ -6,7 +6,7 @@ use super::comparison::{ComparedCases, Mismatches};
 use super::lock_check::{compare_with_known_hashes, compare_with_lock};
 use super::recipe_check::{compare_with_originals, compare_with_recipes};
 use crate::case::Jury;
-use judge_base::model::{Error, Result, TestSet, Warning, WarningKind};
+use judge_base::model::{Result, TestSet, Warning, WarningKind};
 
 /// How the cases with the `wanted` indices differ from what their problem says of them.
 pub fn mismatches(jury: &Jury, ready: &ReadyCases, wanted: &[usize]) -> Result<Mismatches> {
@@ -25,9 +25,7 @@ pub fn mismatches(jury: &Jury, ready: &ReadyCases, wanted: &[usize]) -> Result<M
         compare_with_recipes(cases, &not_in_lock, &mut found)?;
         compare_with_recipes(cases, &authoring.recipes_of_stored, &mut found)?;
     }
-    if session.is_cancelled() {
-        return Err(Error::new("interrupted"));
-    }
+    session.fail_if_cancelled()?;
     Ok(found)
 }
 

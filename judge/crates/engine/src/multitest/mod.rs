@@ -41,8 +41,8 @@ pub fn find_failing_test(
     failure: &CaseResult,
 ) -> Option<TestCase> {
     let problem = jury.problem;
-    let is_single_run = problem.task().interactor().is_none() && problem.passes() == 1;
-    if !is_single_run || ![Verdict::WrongAnswer, Verdict::RuntimeError].contains(&failure.verdict) {
+    let is_searchable = [Verdict::WrongAnswer, Verdict::RuntimeError].contains(&failure.verdict);
+    if !is_searchable || !jury.is_single_run() {
         return None;
     }
     let input = tidied(&text_of(&case.input)?);

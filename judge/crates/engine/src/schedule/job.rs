@@ -63,7 +63,7 @@ impl SolutionJob<'_> {
         let (jury, case) = (&self.ready.jury, self.ready.case(index));
         let hash = recording.save_input(&case.input, jury.problem.is_raw())?;
         let recipe = jury.problem.cases()[index].recipe();
-        let parameters = parameters::of(jury, worker, (&case.input, &hash), recipe)?;
+        let parameters = parameters::of(jury, worker, &case.input, &hash, recipe)?;
         observation.input = Some(Box::new(RecordedInput { hash, parameters }));
         recording.add(&grade(&case, observation.clone()))
     }

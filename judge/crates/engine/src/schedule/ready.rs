@@ -12,7 +12,7 @@ use crate::keys::case_key;
 use crate::membership::{Membership, SubtaskFormats, limited_subtasks};
 use crate::score::{Grade, grader_input, parse_grader_output};
 use crate::session::Session;
-use crate::tool::{run_tool, tool_failure};
+use crate::tool::{ToolCall, run_tool, tool_failure};
 use crate::worker::Worker;
 use judge_base::cache::Key;
 use judge_base::model::text::shorten;
@@ -129,7 +129,9 @@ impl<'a> ReadyAssignment<'a> {
         let source = grader.program.path.as_path();
         let (built, args) = (&self.graders[source], &grader.args);
         let input = session.scratch.input(grader_input(members).as_bytes())?;
-        let (run, output) = run_tool(session, problem, worker, built, args, Some(&input))?;
+        worker.tool_folder.reset()?;
+        let call = ToolCall { args, env: &[] };
+        let (run, output) = run_tool(session, problem, worker, built, call, Some(&input))?;
         if !run.outcome.exited_with(0) {
             let (ending, stderr) = (tool_failure(&run.outcome), shorten(&run.stderr, 1000));
             return Err(Error::at(source, format!("the grader {ending}\n{stderr}")));

@@ -33,7 +33,7 @@ pub fn file_of(problem: &Problem, case: &Case) -> PathBuf {
 /// For `judge check`: says which of the samples among `cases` have an up-to-date dialogue.
 pub fn freshness(jury: &Jury, cases: &[Case]) -> Result<Vec<Finding>> {
     let problem = jury.problem;
-    if !has_dialogues(problem) {
+    if !has_dialogues(jury) {
         return Ok(Vec::new());
     }
     let reference = Reference::of(jury.session, problem)?;
@@ -67,7 +67,7 @@ pub fn refuse_stale(jury: &Jury, cases: &[Case]) -> Result<()> {
 /// replaced only if `renews_all`, and is then kept as a copy.
 pub fn record(jury: &Jury, renews_all: bool) -> Result<Vec<Finding>> {
     let problem = jury.problem;
-    if !has_dialogues(problem) {
+    if !has_dialogues(jury) {
         return Ok(Vec::new());
     }
     let indices = problem.sample_indices();
@@ -157,10 +157,9 @@ fn remove_obsolete(problem: &Problem, samples: &[Case], lock: &mut GeneratedLock
     Ok(())
 }
 
-fn has_dialogues(problem: &Problem) -> bool {
-    (problem.task().interactor().is_some() || problem.passes() > 1)
-        && problem.authoring().testdata.is_some()
-        && problem.authoring().reference.is_some()
+fn has_dialogues(jury: &Jury) -> bool {
+    let authoring = jury.problem.authoring();
+    !jury.is_single_run() && authoring.testdata.is_some() && authoring.reference.is_some()
 }
 
 /// The reference's dialogue, for a sample that has none stored.

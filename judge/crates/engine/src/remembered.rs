@@ -9,6 +9,13 @@ use judge_base::cache::Key;
 use judge_base::model::{Problem, Result};
 use judge_compile::Built;
 
+/// Whether some work would give the same result again, so that the result may be remembered.
+#[derive(PartialEq)]
+pub enum Repeatable {
+    Yes,
+    No,
+}
+
 impl Session {
     pub fn remembers(&self) -> bool {
         self.options.remembers && self.options.can_reuse_results()
@@ -33,26 +40,27 @@ impl Session {
 
     /// What an interruption cut short is not remembered.
     pub fn remember(&self, key: Key, result: &impl Serialize) {
-        if let (false, Ok(json)) = (self.is_cancelled(), serde_json::to_vec(result)) {
+        if !self.is_cancelled()
+            && let Ok(json) = serde_json::to_vec(result)
+        {
             self.cache().write_note(key, &json);
         }
     }
 
-    /// Does the work, unless its result is known. `work` also says whether it would give the same
-    /// again.
-    pub fn unless_known<T: Serialize + DeserializeOwned>(
+    /// Does the work, unless its result is known.
+    pub(crate) fn unless_known<T: Serialize + DeserializeOwned>(
         &self,
         key: impl Fn() -> Result<Key>,
-        work: impl FnOnce() -> Result<(T, bool)>,
+        work: impl FnOnce() -> Result<(T, Repeatable)>,
     ) -> Result<T> {
-        let before = self.remembers().then(|| key().ok()).flatten();
+        let before = if self.remembers() { key().ok() } else { None };
         if let Some(known) = before.and_then(|key| self.recall(key)) {
             return Ok(known);
         }
-        let (result, is_repeatable) = work()?;
+        let (result, repeatable) = work()?;
         // A file may have been edited during the work.
         if let Some(before) = before
-            && is_repeatable
+            && repeatable == Repeatable::Yes
             && key().ok() == Some(before)
         {
             self.remember(before, &result);
