@@ -21,14 +21,12 @@ pub struct Visualiser<'a> {
 }
 
 impl<'a> Visualiser<'a> {
-    /// The official one, or else a checker in the atcoder protocol.
+    /// Builds the problem's checker if it is in the atcoder protocol, or else the official
+    /// visualiser.
     pub fn of(session: &'a Session, problem: &'a Problem) -> Result<Option<Self>> {
         let official = problem.description().official_tools.iter();
-        let mut tools = problem
-            .task()
-            .checkers()
-            .iter()
-            .chain(official.map(|it| &it.visualiser));
+        let checkers = problem.task().checkers().iter();
+        let mut tools = checkers.chain(official.map(|it| &it.visualiser));
         let Some(tool) = tools.find(|tool| tool.protocol == Protocol::Atcoder) else {
             return Ok(None);
         };
@@ -52,15 +50,17 @@ impl<'a> Visualiser<'a> {
         let read = |name: &&str| worker.tool_folder.text(name, MOST_BYTES + 1);
         let page = PICTURE_FILES.iter().find_map(read).unwrap_or_default();
         if page.len() as u64 > MOST_BYTES {
-            return Err(Error::new(format!(
-                "the picture is over {}",
-                show_size(MOST_BYTES)
-            )));
+            let most = show_size(MOST_BYTES);
+            return Err(Error::new(format!("the picture is over {most}")));
         }
-        svg_in(&page).ok_or_else(|| match run.outcome.exited_with(0) {
-            true => Error::new("the visualiser drew nothing"),
-            false => Error::new(format!("the visualiser {}", tool_failure(&run.outcome))),
-        })
+        if let Some(svg) = svg_in(&page) {
+            Ok(svg)
+        } else if run.outcome.exited_with(0) {
+            Err(Error::new("the visualiser drew nothing"))
+        } else {
+            let ending = tool_failure(&run.outcome);
+            Err(Error::new(format!("the visualiser {ending}")))
+        }
     }
 }
 
@@ -68,8 +68,8 @@ impl<'a> Visualiser<'a> {
 fn svg_in(page: &str) -> Option<String> {
     let svg = page.get(page.find("<svg")?..page.rfind("</svg>")? + "</svg>".len())?;
     let (opening, _) = svg.split_once('>')?;
-    Some(match opening.contains("xmlns=") {
-        true => svg.to_owned(),
-        false => svg.replacen("<svg", r#"<svg xmlns="http://www.w3.org/2000/svg""#, 1),
-    })
+    if opening.contains("xmlns=") {
+        return Some(svg.to_owned());
+    }
+    Some(svg.replacen("<svg", r#"<svg xmlns="http://www.w3.org/2000/svg""#, 1))
 }

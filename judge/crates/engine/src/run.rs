@@ -122,7 +122,9 @@ fn assignments<'a>(
             }
             if problem.heuristic().is_some() {
                 cases = shard::share_of(shard, cases, &mut 0);
-                solutions.retain(|_| !cases.is_empty());
+                if cases.is_empty() {
+                    solutions.clear();
+                }
             } else {
                 solutions = shard::share_of(shard, solutions, &mut earlier_solutions);
             }
@@ -199,9 +201,10 @@ fn stack_warning(problems: &[Problem]) -> Option<Warning> {
 
 fn pypy_warning(session: &Session, problem: &Problem) -> Option<Warning> {
     let mut programs = problem.chosen_solutions().map(|solution| &solution.program);
+    if !programs.any(|program| session.builder.lacks_pypy_for(program, problem.languages())) {
+        return None;
+    }
     let message =
         "its limits assume PyPy, which is not installed; CPython may be many times slower";
-    programs
-        .any(|program| session.builder.lacks_pypy_for(program, problem.languages()))
-        .then(|| problem.label(Warning::new(WarningKind::Machine, message)))
+    Some(problem.label(Warning::new(WarningKind::Machine, message)))
 }

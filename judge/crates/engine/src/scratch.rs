@@ -15,7 +15,7 @@ use judge_compile::Built;
 
 /// A session's folder for temporary files.
 pub struct Scratch {
-    lease: TempFolder,
+    root: TempFolder,
     /// How many paths have been handed out. The count keeps their names apart.
     path_count: AtomicUsize,
     /// Files that nothing owns any more. Writing over one is cheaper than making another.
@@ -47,14 +47,14 @@ pub struct InputFile {
 impl Scratch {
     pub fn new(parent: &Path) -> Result<Self> {
         Ok(Self {
-            lease: TempFolder::new(parent).at(parent)?,
+            root: TempFolder::new(parent).at(parent)?,
             path_count: AtomicUsize::new(0),
             spare: Arc::default(),
         })
     }
 
     pub fn path(&self) -> &Path {
-        self.lease.path()
+        self.root.path()
     }
 
     fn new_path(&self, kind: &str) -> PathBuf {
@@ -197,7 +197,7 @@ pub fn scratch_error(cause: io::Error) -> io::Error {
     io::Error::other(message)
 }
 
-/// The same, as the judge's own kind of error.
+/// [`scratch_error`], as the judge's own kind of error.
 pub fn scratch_failure(cause: io::Error) -> Error {
     Error::new(scratch_error(cause))
 }

@@ -15,7 +15,7 @@ pub struct Worker {
     /// An interactor needs a second runner, since it runs at the same time as the solution.
     interactor_runner: Option<Runner>,
     /// One for each copy of a solution that runs as several processes.
-    pub(super) helpers: Vec<Worker>,
+    pub(super) copy_workers: Vec<Worker>,
     scratch: PathBuf,
     pub(super) solution_folder: ScratchFolder,
     /// The working folder of the problem's own programs, where they also leave their feedback.
@@ -28,7 +28,7 @@ impl Worker {
             profile,
             runner: Runner::new(profile),
             interactor_runner: None,
-            helpers: Vec::new(),
+            copy_workers: Vec::new(),
             scratch: scratch.path().to_owned(),
             solution_folder: scratch.folder("run"),
             tool_folder: scratch.folder("tool"),

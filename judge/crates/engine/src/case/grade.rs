@@ -124,13 +124,14 @@ pub fn grade(case: &Case, observation: Observation) -> CaseResult {
     {
         message = format!("pass {pass}: {message}");
     }
+    // An open-ended score has no value that stands for a failure.
+    let has_score = verdict == Verdict::Accepted || worth.award_rule != AwardRule::Raw;
     let is_short_of = |most| Objective::Highest.is_worse(score, most);
     CaseResult {
         id: case.id.to_string(),
         verdict,
         message,
-        score: (verdict == Verdict::Accepted || worth.award_rule != AwardRule::Raw)
-            .then_some(score),
+        score: has_score.then_some(score),
         partial: verdict == Verdict::Accepted && worth.most().is_some_and(is_short_of),
         cpu_ms: measured.map(|measured| millis(measured.outcome.cpu)),
         wall_ms: measured.map(|measured| millis(measured.outcome.wall)),

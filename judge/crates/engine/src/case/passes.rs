@@ -52,6 +52,19 @@ pub fn execute_first(
     execute_pass(context, worker, solution, input)
 }
 
+/// Executes the pass after number `done`, if the tool that accepted that one has asked for it.
+fn execute_next(
+    context: CaseContext,
+    worker: &mut Worker,
+    solution: &BuiltSolution,
+    done: u32,
+) -> Result<Option<Pass>> {
+    match next_input(context, worker, done)? {
+        Some(input) => execute_pass(context, worker, solution, input).map(Some),
+        None => Ok(None),
+    }
+}
+
 fn execute_pass(
     context: CaseContext,
     worker: &mut Worker,
@@ -95,7 +108,10 @@ pub fn replay(
         passes.push(as_dialogue(&input, output)?);
         next = next_input(context, worker, done)?;
     }
-    Ok(next.is_none().then(|| passes.join(BETWEEN_PASSES)))
+    if next.is_some() {
+        return Ok(None);
+    }
+    Ok(Some(passes.join(BETWEEN_PASSES)))
 }
 
 /// Checks the first pass, and executes and checks any further ones.
@@ -115,11 +131,7 @@ pub fn finish(
             }
             _ => break ending,
         }
-        let input = next_input(context, worker, number).transpose();
-        match input
-            .map(|input| execute_pass(context, worker, solution, input?))
-            .transpose()
-        {
+        match execute_next(context, worker, solution, number) {
             Ok(None) => break ending,
             Ok(Some(mut next)) => {
                 next.execution.merge_earlier_pass(&pass.execution);
@@ -160,12 +172,12 @@ fn ending_of(
     let said = Output::of_bytes(dialogue.last_words_of(Speaker::Interactor).into());
     let reply = context.reply(worker, interactor, (&dialogue.interactor, &said), &heard);
     let decision = reply.interactor_decision(ending::part_played(outcome, &failure, dialogue));
-    // A tester's exit code does not show that it has rejected, so the solution was not stopped, and
-    // may then have run out of time in waiting for an answer.
+    // An atcoder interactor exits with 0 even when it rejects, so the solution was not stopped. It
+    // may then have run out of time while it waited for a reply.
     let has_rejected_first = interactor.declared.protocol == Protocol::Atcoder
         && dialogue.facts.interactor_decided_alone
         && matches!(decision, Ok(Decision::Rejected { .. }));
-    let failure = failure.filter(|_| !has_rejected_first);
+    let failure = if has_rejected_first { None } else { failure };
     match ending::of_dialogue(outcome, failure, dialogue, decision) {
         // A checker then judges what the interactor wrote. Its award, if any, takes precedence.
         Ending::Checked(Decision::Accepted { award: earlier, .. }) if !jury.checkers.is_empty() => {

@@ -86,12 +86,12 @@ pub fn run(
     let (session, count) = (context.jury.session, manager.declared.processes);
     let (problem, answer) = (context.jury.problem, context.answer()?);
     let mut request = interactor_request(context, worker, manager, solution, [input, &answer])?;
-    let mut helpers = std::mem::take(&mut worker.helpers);
-    helpers.resize_with(count, || session.worker());
+    let mut copy_workers = std::mem::take(&mut worker.copy_workers);
+    copy_workers.resize_with(count, || session.worker());
     let mut copies = Vec::new();
-    for (index, helper) in helpers.iter_mut().enumerate() {
+    for (index, copy_worker) in copy_workers.iter_mut().enumerate() {
         let pipes = Pipes::make(&worker.tool_folder.path)?;
-        let mut own = solution_request(context, &mut helper.solution_folder, solution, input)?;
+        let mut own = solution_request(context, &mut copy_worker.solution_folder, solution, input)?;
         pipes.connect(&mut own, context.case.rules.args.len(), index);
         request.argv.extend(pipes.paths());
         request.limits.wall = problem.tool_limits().cpu + own.limits.wall;
@@ -99,8 +99,8 @@ pub fn run(
     }
 
     let (has_manager_ended, is_cancelled) = (&AtomicBool::new(false), &AtomicBool::new(false));
-    let run_copy = |helper: &mut Worker, (pipes, request): &(Pipes, Request)| {
-        let ran = helper.run(request, None, None, &|| is_cancelled.load(Relaxed));
+    let run_copy = |copy_worker: &mut Worker, (pipes, request): &(Pipes, Request)| {
+        let ran = copy_worker.run(request, None, None, &|| is_cancelled.load(Relaxed));
         let ended_at = Instant::now();
         while !has_manager_ended.load(Relaxed) {
             pipes.release();
@@ -113,10 +113,10 @@ pub fn run(
         is_cancelled.load(Relaxed)
     };
     let (managed, runs) = thread::scope(|scope| {
-        let start = |(helper, copy)| {
-            thread::Builder::new().spawn_scoped(scope, move || run_copy(helper, copy))
+        let start = |(copy_worker, copy)| {
+            thread::Builder::new().spawn_scoped(scope, move || run_copy(copy_worker, copy))
         };
-        let threads: io::Result<Vec<_>> = helpers.iter_mut().zip(&copies).map(start).collect();
+        let threads: io::Result<Vec<_>> = copy_workers.iter_mut().zip(&copies).map(start).collect();
         is_cancelled.store(threads.is_err(), Relaxed);
         let managed = worker.run(&request, None, None, &cancelled);
         has_manager_ended.store(true, Relaxed);
@@ -130,7 +130,7 @@ pub fn run(
             .map(|thread| thread.join().expect("a run does not panic"));
         Ok::<_, Error>((managed?.0, joined.collect::<Result<Vec<_>>>()?))
     })?;
-    worker.helpers = helpers;
+    worker.copy_workers = copy_workers;
     Ok(Execution {
         interactor_cpu: Some(managed.outcome.cpu),
         dialogue: Some(Dialogue {

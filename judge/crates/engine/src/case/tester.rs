@@ -57,7 +57,9 @@ pub fn connect(
     ];
     let argv = &mut request.argv;
     argv.splice(..0, shell(AROUND_TESTER).into_iter().chain(files));
-    argv.extend(tester.takes_input_path.then(|| input.path.clone().into()));
+    if tester.takes_input_path {
+        argv.push(input.path.clone().into());
+    }
     argv.extend(shell(RELAY).into_iter().chain([folder.path.clone().into()]));
     Ok(())
 }

@@ -69,10 +69,8 @@ fn lock_mismatch(
     locked: &LockedCase,
     case: &Case,
 ) -> Result<Option<Mismatch>> {
-    let (id, kind) = (
-        &case.id,
-        HashKind::Lock(Cleaning::of_stored(cases.problem.is_raw())),
-    );
+    let id = &case.id;
+    let kind = HashKind::Lock(Cleaning::of_stored(cases.problem.is_raw()));
     let (is_on_disk, has_changed) = (cases.is_on_disk(id), planned.has_changed_since(locked));
     if cases.hash(&format!("{id}.in"), &case.input, kind)? != locked.hash {
         return Ok(Some(match (is_on_disk, has_changed) {

@@ -195,14 +195,13 @@ impl PlannedCase {
         generators: &Generators,
         worker: &mut Worker,
     ) -> Result<LockedCase> {
+        let session = jury.session;
         let key = || {
             let program = generators.program_of(&self.recipe);
-            let key = jury
-                .session
-                .work_key("generated input", jury.problem, program)?;
+            let key = session.work_key("generated input", jury.problem, program)?;
             Ok(key.with_value((&self.stated, &self.recipe, GENERATOR_VERSION)))
         };
-        jury.session.unless_known(key, || {
+        session.unless_known(key, || {
             let input = generators.input(worker, &self.recipe)?;
             Ok((self.lock_entry(&input.path)?, Repeatable::Yes))
         })

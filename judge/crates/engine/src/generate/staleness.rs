@@ -56,13 +56,11 @@ impl<'a> ReadyCases<'a> {
         Ok(ready)
     }
 
-    /// Returns the warnings of the cases that could not be compared.
+    /// Fails if a wanted case is stale. Returns warnings for those that could not be compared.
     pub fn refuse_stale(&self, jury: &Jury, wanted: &[usize]) -> Result<Vec<Warning>> {
         let warnings = mismatch_warnings(jury, self, wanted);
-        match warnings
-            .iter()
-            .find(|it| it.kind == WarningKind::StaleCases)
-        {
+        let is_stale = |warning: &&Warning| warning.kind == WarningKind::StaleCases;
+        match warnings.iter().find(is_stale) {
             Some(stale) => Err(stale.clone().into_error()),
             None => Ok(warnings),
         }

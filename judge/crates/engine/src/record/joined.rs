@@ -13,21 +13,17 @@ pub fn record_joined(records: &Records, solution: &mut SolutionResult) -> Result
         return Ok(());
     };
     if run.header.version != RECORD_VERSION {
-        let error = Error::new(format!(
-            "a shard's run has the unknown version {}",
-            run.header.version
-        ));
+        let version = run.header.version;
+        let error = Error::new(format!("a shard's run has the unknown version {version}"));
         return Err(error.remedy("use a newer judge"));
     }
-    let known = match records.runs().is_dir() {
-        true => records.read()?.0,
-        false => Vec::new(),
-    };
+    let mut known = Vec::new();
+    if records.runs().is_dir() {
+        (known, _) = records.read()?;
+    }
+    let cases = Vec::from_iter(solution.cases.iter().filter(|case| case.input.is_some()));
     let is_same = |other: &&StoredRun| {
-        let mut pairs = other
-            .cases
-            .iter()
-            .zip(solution.cases.iter().filter(|it| it.input.is_some()));
+        let mut pairs = other.cases.iter().zip(&cases);
         other.header == run.header && pairs.all(|(one, two)| one.wall_ms == two.wall_ms)
     };
     run.home = Some(records.home.clone());
@@ -42,6 +38,5 @@ pub fn record_joined(records: &Records, solution: &mut SolutionResult) -> Result
     }
     let recording = Recording::create(records.clone(), run.header.clone(), &sources)?;
     run.number = recording.run.number;
-    let mut cases = solution.cases.iter().filter(|case| case.input.is_some());
-    cases.try_for_each(|case| recording.add(case))
+    cases.iter().try_for_each(|case| recording.add(case))
 }

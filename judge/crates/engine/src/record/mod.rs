@@ -71,9 +71,8 @@ impl Records {
     /// The nearest records in or above a folder.
     pub fn around(folder: &Path) -> Option<Self> {
         let homes = folder.ancestors().map(Path::to_owned);
-        homes
-            .map(|home| Self { home })
-            .find(|it| it.runs().is_dir())
+        let mut candidates = homes.map(|home| Self { home });
+        candidates.find(|records| records.runs().is_dir())
     }
 
     pub fn folder(&self) -> PathBuf {
@@ -92,11 +91,9 @@ impl Records {
         let mut folders = Vec::new();
         for entry in fs::read_dir(self.runs()).at(&self.runs())? {
             let entry = entry.at(&self.runs())?;
-            let number = entry
-                .file_name()
-                .to_str()
-                .and_then(|name| name.parse().ok());
-            folders.extend(number.map(|number| (number, entry.path())));
+            if let Ok(number) = entry.file_name().to_string_lossy().parse() {
+                folders.push((number, entry.path()));
+            }
         }
         folders.sort();
         Ok(folders)
@@ -197,13 +194,7 @@ impl StoredRun {
     /// Whether the solution at this path still has all the files of the copy, with the same bytes.
     pub fn is_source_unchanged(&self, original: &Path) -> bool {
         let depth = self.header.main_file.split('/').count();
-        let top = original.ancestors().last();
-        [
-            (RUN_SOURCE, original.ancestors().nth(depth)),
-            (RUN_LIBRARIES, top),
-        ]
-        .into_iter()
-        .all(|(name, root)| {
+        let is_unchanged = |name: &str, root: Option<&Path>| {
             let copies = self.folder.join(name);
             let is_same = |copy: &Path| {
                 let original = root.map(|root| Id::of(copy, &copies).path_in(root));
@@ -211,13 +202,16 @@ impl StoredRun {
             };
             let mut files = WalkDir::new(&copies).into_iter().flatten();
             files.all(|file| file.file_type().is_dir() || is_same(file.path()))
-        })
+        };
+        // Libraries are kept by their absolute paths, so their root is that of the file system.
+        is_unchanged(RUN_SOURCE, original.ancestors().nth(depth))
+            && is_unchanged(RUN_LIBRARIES, original.ancestors().last())
     }
 
     /// What the solution printed on a case, unless that has been removed. A result that was reused
     /// or merged has its output in the run that gave it, which is known by its times.
     pub fn output(all: &[Self], case: &CaseResult) -> Option<PathBuf> {
-        let facts = |it: &CaseResult| (it.id.clone(), it.score, it.cpu_ms, it.wall_ms);
+        let facts = |it: &CaseResult| (it.score, it.cpu_ms, it.wall_ms);
         let is_same = |other: &CaseResult| other.id == case.id && facts(other) == facts(case);
         let runs = all.iter().rev().filter(|run| run.cases.iter().any(is_same));
         runs.map(|run| output_path(&run.folder, &case.id, "txt"))

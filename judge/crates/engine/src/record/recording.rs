@@ -79,12 +79,10 @@ impl Recording {
         };
         let mut recording = Self::create(records, header, &new.sources.files)?;
         if settings.shard.is_some() {
-            let encoded = new
-                .sources
-                .files
-                .into_iter()
-                .map(|(name, text)| (name, BASE64_STANDARD.encode(text)));
-            recording.run.sources = encoded.collect();
+            for (name, text) in new.sources.files {
+                let encoded = BASE64_STANDARD.encode(text);
+                recording.run.sources.insert(name, encoded);
+            }
         }
         Ok(recording)
     }
@@ -101,11 +99,8 @@ impl Recording {
             fs::create_dir_all(&runs).map_err(cannot)?;
             // Scores and sources are small enough to commit.
             let ignored = &b"/inputs/\n/runs/*/outputs/\n"[..];
-            let _ = write::write([(
-                records.folder().join(".gitignore"),
-                ignored,
-                Existing::Refuse,
-            )]);
+            let path = records.folder().join(".gitignore");
+            let _ = write::write([(path, ignored, Existing::Refuse)]);
         }
         let mut number = records.numbered_folders()?.last().map_or(0, |last| last.0);
         let folder = loop {

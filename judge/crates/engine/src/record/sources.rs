@@ -9,7 +9,7 @@ use judge_base::model::{Context, Id, Languages, Program, RUN_SOURCE, Result, rec
 use judge_base::sys::files::RealPath;
 use judge_compile::ProgramFiles;
 
-/// A solution may name its own log, which no run needs a copy of. No site takes so large a file.
+/// Larger data files are left out. No site takes one, so it is likely the solution's own log.
 const MOST_DATA_BYTES: u64 = 512 * 1024;
 
 /// A solution's files, as they were just before its build.
@@ -37,10 +37,9 @@ impl Sources {
             let path = place(listed_path)?;
             let is_code =
                 path == main || languages.knows(&path) || extension_of(&path).starts_with('h');
-            if !path
-                .metadata()
-                .is_ok_and(|it| it.is_file() && (is_code || it.len() <= MOST_DATA_BYTES))
-            {
+            let is_kept =
+                |file: fs::Metadata| file.is_file() && (is_code || file.len() <= MOST_DATA_BYTES);
+            if !path.metadata().is_ok_and(is_kept) {
                 continue;
             }
             let text = fs::read(&path).at(&path)?;

@@ -26,7 +26,7 @@ pub struct SolutionJob<'a> {
 }
 
 impl SolutionJob<'_> {
-    /// Runs of this are not recorded, so they may try other inputs than the cases'.
+    /// The solution without its recording, so that it may be run on other inputs than the cases'.
     pub fn solution(&self) -> BuiltSolution<'_> {
         BuiltSolution {
             output_dir: self.output_dir.as_ref(),
@@ -47,7 +47,10 @@ impl SolutionJob<'_> {
         if let Some(recording) = &self.recording
             && let Err(error) = self.record(recording, worker, case, &mut observation)
         {
-            return (!(self.is_cancelled)()).then(|| Observation::of(Ending::Broken(error)));
+            if (self.is_cancelled)() {
+                return None;
+            }
+            return Some(Observation::of(Ending::Broken(error)));
         }
         Some(observation)
     }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::Sender;
+use std::time::Duration;
 
 use super::assignment::JudgingSettings;
 use super::control::{RunControl, Step, Update};
@@ -42,6 +43,26 @@ pub struct Pipeline<'a> {
     pub items_done: AtomicUsize,
 }
 
+/// How many cases a solution ran, and the CPU time of the slowest.
+#[derive(Default)]
+struct RunCost {
+    cases_run: usize,
+    slowest: Option<Duration>,
+}
+
+/// Sends the steps of the solution with this rank to the collector.
+#[derive(Clone, Copy)]
+struct StepSender<'a> {
+    collector: &'a Sender<Update>,
+    rank: usize,
+}
+
+impl StepSender<'_> {
+    fn send(self, step: Step) {
+        let _ = self.collector.send(Update::Step(self.rank, step));
+    }
+}
+
 impl<'a> Pipeline<'a> {
     /// Takes items until the queue is empty, and then helps the other workers to finish theirs.
     pub fn work(&self, worker: &mut Worker, collector: &Sender<Update>) {
@@ -73,59 +94,39 @@ impl<'a> Pipeline<'a> {
     fn run(&self, worker: &mut Worker, task: &SolutionTask, collector: &Sender<Update>) -> Update {
         let (plan, solution) = (&self.plans[task.plan], task.solution);
         let rank = task.purpose.rank();
+        let steps = match rank {
+            Some(rank) if self.settings.reports_steps => Some(StepSender { collector, rank }),
+            _ => None,
+        };
         let mut result = plan.blank_solution(solution);
-        let mut slowest = None;
-        let mut cases_run = 0;
-        let report_step = |step| drop(collector.send(Update::Step(rank.unwrap_or_default(), step)));
-        let wants_steps = self.settings.reports_steps && rank.is_some();
-        let report_step = wants_steps.then_some(&report_step as &dyn Fn(Step));
+        let mut cost = RunCost::default();
         let job = self.build_job(worker, task);
-        if self.await_turn_to_record(worker, task) {
+        // A solution that was not built must still take its turn, since the next one waits for it.
+        if self.is_recorded(plan) {
+            self.await_turn_to_record(worker, task);
             plan.numbered.fetch_add(1, Relaxed);
             self.scheduler.wake();
         }
         match job {
-            Ok(Some(job)) => {
-                if let Some(report) = report_step {
-                    let warnings = job.program.warnings().to_vec();
-                    report(Step::Built(BuildOutcome::Built { warnings }));
-                }
-                let job = Arc::new(job);
-                let expectation = plan.expectation_of(solution);
-                let tally = self.run_cases(worker, task, &job, &expectation, report_step);
-                let language = job.program.language();
-                slowest = slowest_run(&tally, language);
-                cases_run = tally.results.iter().flatten().count();
-                result.language.clone_from(&language.name);
-                let judged_on = JudgedOn {
-                    order: &plan.order,
-                    groups: job.ready.groups(),
-                    is_scored: plan.problem().is_scored(),
-                    is_heuristic: plan.problem().heuristic().is_some(),
-                    is_reference: plan.problem().is_reference(&solution.program),
-                };
-                assess(&mut result, &judged_on, &expectation, tally);
-                result.run = job.recording.as_ref().map(|it| Box::new(it.run.clone()));
-                if rank.is_some() {
-                    investigate::solution(worker, &job, plan, solution, &mut result, wants_steps);
-                }
-            }
+            Ok(Some(job)) => cost = self.judge_job(worker, task, job, steps, &mut result),
             Err(failure) if !self.control.is_cancelled(rank.unwrap_or(plan.first_rank)) => {
                 note_build_failure(&mut result, failure, plan.problem(), solution);
-                if let (Some(report), Verdict::CompileError) = (report_step, result.verdict) {
-                    report(Step::Built(BuildOutcome::Rejected(result.message.clone())));
+                if let Some(steps) = steps
+                    && result.verdict == Verdict::CompileError
+                {
+                    steps.send(Step::Built(BuildOutcome::Rejected(result.message.clone())));
                 }
             }
             // The solution stays skipped. It is not to blame for a build that was cancelled.
             Ok(None) | Err(_) => {}
         }
         if task.purpose.calibrates() {
-            plan.time_limit.end_calibration(slowest);
+            plan.time_limit.end_calibration(cost.slowest);
         }
         let Some(rank) = rank else {
             return Update::WakeUp;
         };
-        let cases_skipped = plan.order.len().saturating_sub(cases_run);
+        let cases_skipped = plan.order.len().saturating_sub(cost.cases_run);
         self.control.add_cases_done(cases_skipped);
         if self.settings.stopping.fail_fast && result.as_expected == Some(false) {
             self.control.drop_all_after(rank);
@@ -133,17 +134,56 @@ impl<'a> Pipeline<'a> {
         Update::Judged(rank, Box::new(result))
     }
 
-    /// Recorded runs are numbered in the order of the report, however long each build takes. Returns
-    /// false at once if the task is not recorded.
-    fn await_turn_to_record(&self, worker: &mut Worker, task: &SolutionTask) -> bool {
-        let plan = &self.plans[task.plan];
-        let is_recorded = self.settings.records.is_some() && plan.problem().heuristic().is_some();
-        let (true, RunPurpose::Report { rank }) = (is_recorded, &task.purpose) else {
-            return false;
+    /// Runs a built solution's cases, and fills in its `result`.
+    fn judge_job(
+        &self,
+        worker: &mut Worker,
+        task: &SolutionTask,
+        job: SolutionJob<'a>,
+        steps: Option<StepSender>,
+        result: &mut SolutionResult,
+    ) -> RunCost {
+        let (plan, solution) = (&self.plans[task.plan], task.solution);
+        if let Some(steps) = steps {
+            let warnings = job.program.warnings().to_vec();
+            steps.send(Step::Built(BuildOutcome::Built { warnings }));
+        }
+        let job = Arc::new(job);
+        let expectation = plan.expectation_of(solution);
+        let tally = self.run_cases(worker, task, &job, &expectation, steps);
+        let language = job.program.language();
+        let cost = RunCost {
+            cases_run: tally.results.iter().flatten().count(),
+            slowest: slowest_run(&tally, language),
         };
-        let is_turn = || plan.first_rank + plan.numbered.load(Relaxed) == *rank;
-        self.scheduler.help_until(worker, is_turn);
-        true
+        result.language.clone_from(&language.name);
+        let judged_on = JudgedOn {
+            order: &plan.order,
+            groups: job.ready.groups(),
+            is_scored: plan.problem().is_scored(),
+            is_heuristic: plan.problem().heuristic().is_some(),
+            is_reference: plan.problem().is_reference(&solution.program),
+        };
+        assess(result, &judged_on, &expectation, tally);
+        result.run = job.recording.as_ref().map(|it| Box::new(it.run.clone()));
+        if task.purpose.rank().is_some() {
+            investigate::solution(worker, &job, plan, solution, result, steps.is_some());
+        }
+        cost
+    }
+
+    fn is_recorded(&self, plan: &AssignmentPlan) -> bool {
+        self.settings.records.is_some() && plan.problem().heuristic().is_some()
+    }
+
+    /// Recorded runs are numbered in the order of the report, however long each build takes. A
+    /// heuristic problem always states its time limit, so each of its tasks has a rank.
+    fn await_turn_to_record(&self, worker: &mut Worker, task: &SolutionTask) {
+        let plan = &self.plans[task.plan];
+        if let Some(rank) = task.purpose.rank() {
+            let is_turn = || plan.first_rank + plan.numbered.load(Relaxed) == rank;
+            self.scheduler.help_until(worker, is_turn);
+        }
     }
 
     /// Builds the solution, and waits for its problem to be ready and for the time limit. Gives
@@ -218,24 +258,25 @@ impl<'a> Pipeline<'a> {
             cache: None,
             is_cancelled: Box::new(is_cancelled),
         };
-        // The cache holds no outputs, so a job whose outputs are wanted cannot use it.
+        self.add_output_dir_or_cache(&mut job, task);
+        Ok(Some(job))
+    }
+
+    /// The cache of results holds no outputs, so a job whose outputs are wanted cannot use it.
+    fn add_output_dir_or_cache(&self, job: &mut SolutionJob<'a>, task: &SolutionTask) {
+        let (jury, solution) = (&job.ready.jury, task.solution);
         if task.purpose.rank().is_some()
             && (solution.choice == Choice::Named || !self.settings.keeps_only_named)
             && let Some(root) = &self.settings.keep_output
         {
-            job.output_dir = Some(OutputDir::new(
-                self.session.cache(),
-                root,
-                problem.id(),
-                &solution.id,
-            ));
+            let (cache, problem) = (self.session.cache(), jury.problem.id());
+            job.output_dir = Some(OutputDir::new(cache, root, problem, &solution.id));
         } else if self.settings.incremental && !job.is_transcribed {
-            match ResultCache::open(&ready.jury, &job.solution()) {
+            match ResultCache::open(jury, &job.solution()) {
                 Ok(cache) => job.cache = Some(cache),
                 Err(cause) => log::debug!("{}: no result is reused: {cause}", solution.id),
             }
         }
-        Ok(Some(job))
     }
 
     /// Runs the cases that the solution needs. This worker is the job's *owner*: it asks for the
@@ -246,7 +287,7 @@ impl<'a> Pipeline<'a> {
         task: &SolutionTask,
         job: &Arc<SolutionJob<'a>>,
         expectation: &Expectation,
-        report_step: Option<&dyn Fn(Step)>,
+        steps: Option<StepSender>,
     ) -> SolutionTally {
         let plan = &self.plans[task.plan];
         let mut stopping = self.settings.stopping.clone();
@@ -270,7 +311,7 @@ impl<'a> Pipeline<'a> {
                 job,
                 task,
                 expectation,
-                report_step,
+                steps,
             },
             tally: SolutionTally::default(),
         };
@@ -295,7 +336,7 @@ struct ScheduledResults<'r, 'a> {
     job: &'r Arc<SolutionJob<'a>>,
     task: &'r SolutionTask<'r>,
     expectation: &'r Expectation,
-    report_step: Option<&'r dyn Fn(Step)>,
+    steps: Option<StepSender<'r>>,
 }
 
 impl ResultSource for ScheduledResults<'_, '_> {
@@ -310,11 +351,14 @@ impl ResultSource for ScheduledResults<'_, '_> {
 
     fn of_grader(&mut self, grader: &GroupGrader, members: &[Grade]) -> Option<Result<Grade>> {
         let graded = self.job.ready.run_grader(self.worker, grader, members);
-        (!(self.job.is_cancelled)()).then_some(graded)
+        if (self.job.is_cancelled)() {
+            return None;
+        }
+        Some(graded)
     }
 
     fn settle(&mut self, index: usize, result: &mut CaseResult, is_first_of_kind: bool) {
-        let Some(report) = self.report_step else {
+        let Some(steps) = self.steps else {
             return;
         };
         let (job, solution) = (self.job, self.task.solution);
@@ -330,7 +374,7 @@ impl ResultSource for ScheduledResults<'_, '_> {
             score,
             ..result.clone()
         };
-        report(Step::Case(Box::new((case, result))));
+        steps.send(Step::Case(Box::new((case, result))));
     }
 }
 
@@ -347,7 +391,9 @@ fn note_build_failure(
             result.message = hints::explain_compile_error(message, problem, &solution.program);
             result.as_expected = Some(solution.expectation.permits_compile_error());
             result.language = language_of(&solution.program, problem.languages());
-            result.score = (problem.is_scored() && problem.heuristic().is_none()).then_some(0.0);
+            if problem.is_scored() && problem.heuristic().is_none() {
+                result.score = Some(0.0);
+            }
         }
         BuildError::Failed(error) => {
             result.verdict = Verdict::JudgeError;

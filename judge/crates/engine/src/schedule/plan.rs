@@ -28,7 +28,7 @@ pub struct AssignmentPlan<'a> {
     /// [`WorkItem::Prepare`] fills this in.
     pub ready: OnceLock<Result<ReadyAssignment<'a>>>,
     pub time_limit: PendingLimit,
-    /// How many of its solutions, from the first on, have a recorded run's number or will get none.
+    /// How many of its solutions have had their turn to take a number for a recorded run.
     pub numbered: AtomicUsize,
 }
 

@@ -79,9 +79,12 @@ impl<'a> ReadyAssignment<'a> {
             Cases::Other(cases) => (CaseSource::Other(cases), (0..cases.len()).collect()),
         };
         let shared = &membership.shared_cases;
-        let extend_groups = || problem.subtasks().groups(problem.cases(), shared);
+        let mut extended_groups = None;
+        if !shared.is_empty() {
+            extended_groups = Some(problem.subtasks().groups(problem.cases(), shared));
+        }
         Ok(Self {
-            extended_groups: (!shared.is_empty()).then(extend_groups),
+            extended_groups,
             membership,
             mismatches,
             jury,

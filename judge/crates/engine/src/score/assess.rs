@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::expectation::{broken_permission, describe, unmet_requirement};
 use super::groups::{Grade, rounded};
-use super::points::{Standard, lost_points};
+use super::points::{ScoreTarget, lost_points};
 use super::tally::SolutionTally;
 use judge_base::model::{
     CaseResult, Expectation, Group, GroupResult, Member, SolutionResult, Verdict,
@@ -24,11 +24,11 @@ pub struct JudgedOn<'a> {
 }
 
 impl JudgedOn<'_> {
-    fn standard(&self) -> Standard {
-        Standard {
+    fn score_target(&self) -> ScoreTarget {
+        ScoreTarget {
             max_score: self.groups.and_then(|root| root.max_score),
-            // In an optimisation problem not even the reference may reach the full score. What a
-            // case from elsewhere is worth is only a guess.
+            // The reference is exempt, since in an optimisation problem nothing may reach the full
+            // score. So are cases from elsewhere, which have no groups and whose worth is a guess.
             demands_full_score: !self.is_reference && self.groups.is_some(),
         }
     }
@@ -65,31 +65,7 @@ pub fn assess(
     result.decisive_case = decisive.map(|case| case.id.clone());
 
     if tally.is_finished || tally.has_unexpected() {
-        let judged_all = order.len() == tally.results.len();
-        let mut unmet = if tally.has_unexpected() {
-            broken_permission(expectation, &tally)
-        } else if judged_all {
-            unmet_requirement(expectation, &tally, result.verdict)
-        } else {
-            // Only some cases were run, so a missing failure proves nothing. The one fault that
-            // they can show is a failure of a solution which should be right.
-            (expectation.is_right() && result.verdict.is_failure()).then(|| describe(expectation))
-        };
-        if unmet.is_none()
-            && judged_on.is_scored
-            && let Some(lost) = lost_points(&judged_on.standard(), expectation, &tally)
-        {
-            unmet = Some(lost.expected.to_owned());
-            if let Some(case) = lost.case {
-                result.decisive_case = Some(case.id.clone());
-            }
-        }
-        result.uncaught = (!judged_all || expectation.fails_elsewhere)
-            && unmet.is_none()
-            && expectation.should_fail()
-            && !judged().any(|case| case.verdict.is_failure() || case.partial);
-        result.as_expected = Some(unmet.is_none() && tally.grader_error.is_none());
-        result.expected = unmet.unwrap_or_else(|| describe(expectation));
+        compare_with_expectation(result, judged_on, expectation, &tally);
     }
     result.message = tally.grader_error.unwrap_or_default();
     if let Some(grade) = tally.overall
@@ -111,9 +87,52 @@ pub fn assess(
     }
 }
 
+/// Says whether the result is as expected. Its verdict must have been set.
+fn compare_with_expectation(
+    result: &mut SolutionResult,
+    judged_on: &JudgedOn,
+    expectation: &Expectation,
+    tally: &SolutionTally,
+) {
+    let judged_all = judged_on.order.len() == tally.results.len();
+    let mut unmet = if tally.has_unexpected() {
+        broken_permission(expectation, tally)
+    } else if judged_all {
+        unmet_requirement(expectation, tally, result.verdict)
+    } else if expectation.is_right() && result.verdict.is_failure() {
+        Some(describe(expectation))
+    } else {
+        // Only some cases were run, so a missing failure proves nothing.
+        None
+    };
+    if unmet.is_none()
+        && judged_on.is_scored
+        && let Some(lost) = lost_points(&judged_on.score_target(), expectation, tally)
+    {
+        unmet = Some(lost.expected.to_owned());
+        if let Some(case) = lost.case {
+            result.decisive_case = Some(case.id.clone());
+        }
+    }
+    let mut judged = judged_on
+        .order
+        .iter()
+        .flat_map(|case| &tally.results[*case]);
+    result.uncaught = (!judged_all || expectation.fails_elsewhere)
+        && unmet.is_none()
+        && expectation.should_fail()
+        && !judged.any(|case| case.verdict.is_failure() || case.partial);
+    result.as_expected = Some(unmet.is_none() && tally.grader_error.is_none());
+    result.expected = unmet.unwrap_or_else(|| describe(expectation));
+}
+
 /// A case's score as reports give it.
 pub fn shown_score(case: &CaseResult, is_scored: bool) -> Option<f64> {
-    case.score.filter(|_| is_scored).map(rounded)
+    if is_scored {
+        case.score.map(rounded)
+    } else {
+        None
+    }
 }
 
 /// The results of the subtasks. Those are the groups just below the root, except that one with

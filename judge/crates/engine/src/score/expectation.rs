@@ -1,10 +1,10 @@
 //! Finds the part of an expectation that a solution does not meet, and puts it into words that
 //! follow "expected".
 
-use super::groups::Grade;
+use super::groups::{Grade, is_within};
 use super::tally::SolutionTally;
 use judge_base::model::units::show_number;
-use judge_base::model::{Expectation, ExpectationRule, SCORE_PRECISION, Verdict, Verdicts};
+use judge_base::model::{Expectation, ExpectationRule, Verdict, Verdicts};
 
 const PARTIAL: &str = "a partial score";
 
@@ -85,10 +85,6 @@ pub fn unmet_requirement(
         let score = group.map_or(0.0, |group| group.score);
         (!is_within(score, *range)).then(|| format!("{} in {id}", describe_range(*range)))
     })
-}
-
-fn is_within(score: f64, (least, most): (f64, f64)) -> bool {
-    (least - SCORE_PRECISION..=most + SCORE_PRECISION).contains(&score)
 }
 
 fn describe_range((least, most): (f64, f64)) -> String {

@@ -73,11 +73,17 @@ pub fn combine(group: &Group, members: &[Grade]) -> Grade {
 /// The complaint, if the group is accepted with a score that it should be unable to give.
 pub fn score_outside_range(group: &Group, grade: Grade) -> Option<String> {
     let (least, most) = group.score_range?;
-    let allowed = least - SCORE_PRECISION..=most + SCORE_PRECISION;
-    (grade.verdict == Verdict::Accepted && !allowed.contains(&grade.score)).then(|| {
-        let (id, score) = (&group.id, rounded(grade.score));
-        format!("data/{id} scores {score}, outside its `range` of {least} to {most}")
-    })
+    if grade.verdict != Verdict::Accepted || is_within(grade.score, (least, most)) {
+        return None;
+    }
+    let (id, score) = (&group.id, rounded(grade.score));
+    Some(format!(
+        "data/{id} scores {score}, outside its `range` of {least} to {most}"
+    ))
+}
+
+pub fn is_within(score: f64, (least, most): (f64, f64)) -> bool {
+    (least - SCORE_PRECISION..=most + SCORE_PRECISION).contains(&score)
 }
 
 /// What an ICPC package's grader reads: a line for each member, with its verdict and its score.

@@ -4,7 +4,7 @@ use super::tally::SolutionTally;
 use judge_base::model::{CaseResult, Expectation, SCORE_PRECISION, Verdicts};
 
 /// What a solution's score is held against.
-pub struct Standard {
+pub struct ScoreTarget {
     /// The problem's best total, if it states one.
     pub max_score: Option<f64>,
     /// A right solution must earn all that each case is worth. Otherwise any points will do.
@@ -19,7 +19,7 @@ pub struct LostPoints<'a> {
 }
 
 pub fn lost_points<'a>(
-    standard: &Standard,
+    target: &ScoreTarget,
     expectation: &Expectation,
     tally: &'a SolutionTally,
 ) -> Option<LostPoints<'a>> {
@@ -28,18 +28,20 @@ pub fn lost_points<'a>(
     }
     let is_nothing = |score: f64| score.abs() <= SCORE_PRECISION;
     let total = tally.overall.map(|grade| grade.score);
-    let total_and_most = total.zip(standard.max_score);
+    let total_and_most = total.zip(target.max_score);
     if total_and_most.is_some_and(|(total, most)| total >= most - SCORE_PRECISION) {
         return None;
     }
     let is_right = expectation.is_right();
     let mut partial = tally.results.iter().flatten().filter(|case| case.partial);
     if is_right
-        && standard.demands_full_score
-        && let case @ Some(_) = partial.clone().next()
+        && target.demands_full_score
+        && let Some(case) = partial.clone().next()
     {
-        let expected = "a full score";
-        return Some(LostPoints { expected, case });
+        return Some(LostPoints {
+            expected: "a full score",
+            case: Some(case),
+        });
     }
     let must_pass = |case: &CaseResult| {
         let mut rules = expectation.rules.iter();
@@ -47,8 +49,11 @@ pub fn lost_points<'a>(
     };
     let case = partial.find(|case| case.score.is_some_and(is_nothing) && must_pass(case));
     let earns_nothing = is_right && total_and_most.is_some_and(|(total, _)| is_nothing(total));
+    if case.is_none() && !earns_nothing {
+        return None;
+    }
     let expected = "some points";
-    (case.is_some() || earns_nothing).then_some(LostPoints { expected, case })
+    Some(LostPoints { expected, case })
 }
 
 #[cfg(test)]
@@ -90,11 +95,11 @@ mod tests {
                 overall: total.map(|total| Grade::new(Verdict::Accepted, total)),
                 ..SolutionTally::default()
             };
-            let standard = Standard {
+            let target = ScoreTarget {
                 max_score: Some(100.0),
                 demands_full_score,
             };
-            let found = lost_points(&standard, expectation, &tally).map(|lost| lost.expected);
+            let found = lost_points(&target, expectation, &tally).map(|lost| lost.expected);
             assert_eq!(
                 found, expected,
                 "{score} of {total:?}, {demands_full_score}"

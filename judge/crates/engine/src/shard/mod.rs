@@ -1,10 +1,11 @@
 //! `--shard` and `judge merge`: splits a run between machines, and joins the parts' results.
 //!
 //! Solutions go to the shards round-robin, in the order of the report. That balances every problem,
-//! and lets `merge.rs` restore the order from the shards alone. `fingerprint.rs` tells whether two
-//! shards are parts of the same run. A heuristic problem has few solutions and many cases, so its
-//! cases are shared out instead.
+//! and lets `merge.rs` restore the order from the shards alone. A heuristic problem has few
+//! solutions and many cases, so its cases are shared out instead. `faults.rs` makes sure that the
+//! shards are parts of the same run, by the hash that `fingerprint.rs` makes.
 
+mod faults;
 mod fingerprint;
 mod merge;
 

@@ -73,11 +73,11 @@ pub(super) fn diagnose(
     if verdict == Verdict::TimeLimit && tools.is_some_and(|it| it.is_time_limit_assumed) {
         evidence.hints.insert(0, ASSUMED_LIMIT_HINT.to_owned());
     }
-    // Any earlier hint has a likelier explanation.
-    if evidence.hints.is_empty() {
-        evidence
-            .hints
-            .extend(other_answer::hint(problem, &evidence));
+    // This is the weakest guess, so it is made only if nothing else explains the failure.
+    if evidence.hints.is_empty()
+        && let Some(hint) = other_answer::hint(problem, &evidence)
+    {
+        evidence.hints.push(hint);
     }
     if verdict.is_failure() && has_only_carriage_returns(&case.input) {
         evidence.hints.push(CARRIAGE_RETURN_HINT.to_owned());

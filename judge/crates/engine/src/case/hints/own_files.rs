@@ -6,11 +6,11 @@ use judge_base::model::paths::{extension_of, stem_of};
 use judge_base::sys::shell;
 use judge_source::quoted;
 
-/// What a line has if it opens a file. `open(` also covers `fopen(`.
+/// A line opens a file if it has one of these. `open(` also covers `fopen(`.
 const OPENS_FILE: &str = "freopen fstream open( FileReader FileWriter FileInputStream File(";
-/// What a line has if it gives the files' stem, as `setIO("cow")` or `#define TASK "cow"` do.
+/// A line with one of these may give the files' stem, as `setIO("cow")` or `#define TASK "cow"` do.
 const GIVES_STEM: [&str; 4] = ["IO(", "io(", "#define", "string "];
-/// What a source has if it looks for its files first, or asks whether to use them.
+/// A source with one of these looks for its files first, or asks whether to use them.
 const TESTS_CONDITION: &str = "exists isfile (fopen access( getenv environ getProperty argv";
 /// Each flag, with the stems and extensions of the files that it is for. These are the names that
 /// solutions open, which are fewer than those that test data may have.

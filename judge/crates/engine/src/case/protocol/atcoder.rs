@@ -44,7 +44,7 @@ impl Reply<'_> {
         if printed.scores.is_empty() {
             printed.scores = on_stderr.scores;
         }
-        // The first contest's scorer prints the bare number.
+        // The scorer of AtCoder's first heuristic contest prints the bare number.
         if printed.scores.is_empty()
             && code == 0
             && let Some(score) = printed.words.first().copied().and_then(number)
@@ -62,14 +62,15 @@ impl Reply<'_> {
             },
             evidence: Box::default(),
         };
-        // One zero is enough. A reason may quote the output, and so hold a score of the solution's.
+        // Any zero counts, since the tool's reason may quote a score that the solution printed.
         let is_zero = printed.scores.contains(&0.0);
         let may_score_zero = self.objective == Some(Objective::Highest) && message.is_empty();
         let (role, ending) = (self.role, tool_failure(&self.run.outcome));
+        if is_zero && !may_score_zero {
+            let reason = format!("the {role} gave a score of 0, which marks an invalid output");
+            return Ok(rejected(reason));
+        }
         match (code, printed.scores.last()) {
-            _ if is_zero && !may_score_zero => Ok(rejected(format!(
-                "the {role} gave a score of 0, which marks an invalid output"
-            ))),
             (0, Some(&last)) => Ok(Decision::Accepted {
                 award: Some(Award::Points(if is_zero { 0.0 } else { last })),
                 message,
@@ -78,14 +79,14 @@ impl Reply<'_> {
             (0, None) if !message.is_empty() && self.feedback.open(RELAY_STARTED).is_some() => {
                 Ok(rejected(String::new()))
             }
-            (0, None) => Err(self
-                .fault("printed no line `Score = N`")
-                .remedy(match role {
-                    Role::Interactor => {
-                        "it is called with the solution's command, and the input on stdin"
-                    }
-                    _ => "it is called with INPUT OUTPUT, as the official `vis` is",
-                })),
+            (0, None) => {
+                let remedy = if role == Role::Interactor {
+                    "it is called with the solution's command, and the input on stdin"
+                } else {
+                    "it is called with INPUT OUTPUT, as the official `vis` is"
+                };
+                Err(self.fault("printed no line `Score = N`").remedy(remedy))
+            }
             (_, None) if self.has_crashed() => self.after_crash(part),
             // The official tools exit or panic on an output that they cannot parse.
             (_, None) => Ok(rejected(format!("the {role} {ending}"))),

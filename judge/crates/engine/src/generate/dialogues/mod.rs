@@ -98,7 +98,10 @@ fn record_samples(
     let problem = jury.problem;
     let reference = Reference::of(jury.session, problem)?;
     let (mut findings, mut written, mut current_count) = (Vec::new(), Vec::new(), 0);
-    for case in samples.iter().take_while(|_| !jury.session.is_cancelled()) {
+    for case in samples {
+        if jury.session.is_cancelled() {
+            break;
+        }
         let id = &case.id;
         let today = match dialogue_of(jury, reference.as_solution(problem), case) {
             Ok(dialogue) => dialogue,
