@@ -169,10 +169,16 @@ impl Built {
         paths.retain(|_, template| template == "{include}" && self.interpreter.is_some());
         let mut variables = environment(BTreeMap::new(), &paths, &placeholders);
         variables.retain(|(name, _)| paths.contains_key(&*name.to_string_lossy()));
-        (self.arguments(&placeholders), self.with_own(variables))
+        (
+            self.arguments(&placeholders),
+            self.with_users_variables(variables),
+        )
     }
 
-    fn with_own(&self, variables: Vec<(OsString, OsString)>) -> Vec<(OsString, OsString)> {
+    fn with_users_variables(
+        &self,
+        variables: Vec<(OsString, OsString)>,
+    ) -> Vec<(OsString, OsString)> {
         let own = self.variables.iter();
         let own = own.map(|(name, value)| (name.into(), value.into()));
         Vec::from_iter(BTreeMap::from_iter(variables.into_iter().chain(own)))
@@ -216,7 +222,7 @@ impl Built {
             variables.insert("PYTHONFAULTHANDLER".into(), "1".into());
         }
         let variables = environment(variables, &self.language.env, &placeholders);
-        (argv, self.with_own(variables))
+        (argv, self.with_users_variables(variables))
     }
 
     fn base_environment(&self, folder: &Path, confined: bool) -> BTreeMap<OsString, OsString> {

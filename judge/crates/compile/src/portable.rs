@@ -51,11 +51,15 @@ impl From<Snapshot> for Portable {
         if files.len() > sources.copied.len() {
             layout.module_folders.push(LIBRARY.into());
         }
+        let mut working_folder = None;
+        if !layout.working_files.is_empty() {
+            working_folder = Some(name(&sources.folder));
+        }
         Self {
             files,
             compiled: snapshot.compiled.iter().map(|path| name(path)).collect(),
             has_scripts: snapshot.has_scripts,
-            working_folder: (!layout.working_files.is_empty()).then(|| name(&sources.folder)),
+            working_folder,
             layout,
             solution_name: snapshot.solution_name,
             language: Language {

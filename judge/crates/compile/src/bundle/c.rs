@@ -12,7 +12,7 @@ use judge_source::{
 };
 
 use super::preprocessed::Preprocessed;
-use super::{Request, alone};
+use super::{BundleJob, alone};
 use crate::builder::Builder;
 use crate::command::flags;
 use crate::compilation::BuildStyle;
@@ -38,24 +38,24 @@ const PREPROCESS: [&str; 4] = [
 const WITHOUT_LINE_NUMBERS: &str = "-Wp,-D__LINE__=0";
 
 /// Returns the bundle, and adds to `notes` what was checked.
-pub fn bundle(request: &Request, notes: &mut Vec<String>) -> Result<Joined, BuildError> {
-    let (program, language) = (request.program, &request.snapshot.language);
-    let runner = Runner::new(request);
-    let source = runner.preprocess(program, &[WITHOUT_LINE_NUMBERS])?;
+pub fn bundle(job: &BundleJob, notes: &mut Vec<String>) -> Result<Joined, BuildError> {
+    let (program, language) = (job.program, &job.snapshot.language);
+    let site = SitePreprocessor::new(job);
+    let source = site.preprocess(program, &[WITHOUT_LINE_NUMBERS])?;
     let preamble = preamble(&program.user_flags, source.built.language());
     let mut joined = inline_headers(&source, &source.main, &preamble, false)?;
 
     // Line numbers are kept only for code that asks for them itself, and not for `assert`.
     let mut flags = vec![WITHOUT_LINE_NUMBERS];
     if lexemes(&joined.text, Syntax::Cpp).contains(&"__LINE__") {
-        if request.comments == Comments::Keep {
+        if job.comments == Comments::Keep {
             joined = inline_headers(&source, &source.main, &preamble, true)?;
             flags.clear();
         } else {
             notes.push("without its comments and blank lines, __LINE__ has other values".into());
         }
     }
-    joined.text = request.comments.apply(joined.text, Syntax::Cpp);
+    joined.text = job.comments.apply(joined.text, Syntax::Cpp);
     joined.note_opened(&source.users_code());
 
     if joined.defect.is_some() {
@@ -71,12 +71,12 @@ pub fn bundle(request: &Request, notes: &mut Vec<String>) -> Result<Joined, Buil
     let mut compared = Vec::new();
     for (name, standard) in standards {
         let flags = [&flags[..], &[standard]].concat();
-        let source = match runner.preprocess(program, &flags) {
+        let source = match site.preprocess(program, &flags) {
             // The compiler or the source does not support this standard.
             Err(BuildError::Rejected(_)) => continue,
             source => source?,
         };
-        if let Some(difference) = runner.difference(&source, &bundle, &flags)? {
+        if let Some(difference) = site.difference(&source, &bundle, &flags)? {
             let setting = if standard.is_empty() { "" } else { "as " };
             joined.refuse(&program.path, format!("{setting}{name}, {difference}"));
             return Ok(joined);
@@ -116,24 +116,24 @@ fn preamble(user_flags: &UserFlags, language: &Language) -> String {
 }
 
 /// Runs the preprocessor as a site would: without the macros that `judge.toml` defines.
-struct Runner<'a> {
+struct SitePreprocessor<'a> {
     builder: &'a Builder,
     languages: Languages,
     cancelled: Cancelled<'a>,
 }
 
-impl<'a> Runner<'a> {
-    fn new(request: &Request<'a>) -> Self {
-        let mut languages = request.languages.clone();
+impl<'a> SitePreprocessor<'a> {
+    fn new(job: &BundleJob<'a>) -> Self {
+        let mut languages = job.languages.clone();
         for language in &mut languages.0 {
             flags::drop_defines(language);
             language.precompile.clear();
             language.static_flags.clear();
         }
         Self {
-            builder: request.builder,
+            builder: job.builder,
             languages,
-            cancelled: request.cancelled,
+            cancelled: job.cancelled,
         }
     }
 

@@ -17,7 +17,7 @@ use crate::builder::Builder;
 use crate::error::BuildError;
 use crate::snapshot::Snapshot;
 
-/// It has Python's extension, but not the import system that a bundle relies on.
+/// This language has Python's extension, but not the import system that a bundle relies on.
 const PYTHON_2: &str = "python2";
 
 pub struct Bundle {
@@ -28,7 +28,8 @@ pub struct Bundle {
     pub notes: Vec<String>,
 }
 
-struct Request<'a> {
+/// What the steps of bundling one program share.
+struct BundleJob<'a> {
     builder: &'a Builder,
     languages: &'a Languages,
     program: &'a Program,
@@ -56,7 +57,7 @@ impl Builder {
         } else {
             Comments::Keep
         };
-        let request = Request {
+        let job = BundleJob {
             builder: self,
             languages,
             program,
@@ -68,7 +69,7 @@ impl Builder {
         let (main, rules) = (snapshot.files.folder.join(name), rules_of(&program.path));
         let mut notes = Vec::new();
         let mut joined = match rules.bundling {
-            Bundling::Preprocessor => c::bundle(&request, &mut notes)?,
+            Bundling::Preprocessor => c::bundle(&job, &mut notes)?,
             Bundling::Function(bundle) if snapshot.language.name != PYTHON_2 => {
                 bundle(&BundleRequest {
                     main: &main,
@@ -80,7 +81,7 @@ impl Builder {
             }
             _ => {
                 let text = snapshot.read_source(&main)?;
-                let mut joined = needs::check_lone_source(&request, &text)?;
+                let mut joined = needs::check_lone_source(&job, &text)?;
                 joined.text = match rules.syntax {
                     Some(syntax) => comments.apply(text, syntax),
                     None => text,
@@ -88,7 +89,7 @@ impl Builder {
                 joined
             }
         };
-        needs::check_data_files(&request, &mut joined)?;
+        needs::check_data_files(&job, &mut joined)?;
         check_variables(program, &mut joined);
         if !matches!(rules.bundling, Bundling::Preprocessor) {
             check_defines(program, &mut joined);
@@ -118,10 +119,8 @@ fn check_defines(program: &Program, joined: &mut Joined) {
 
 fn check_variables(program: &Program, joined: &mut Joined) {
     for name in program.user_flags.variables.keys() {
-        joined.refuse(
-            &program.path,
-            format!("a site will not have `--env {name}`"),
-        );
+        let cause = format!("a site will not have `--env {name}`");
+        joined.refuse(&program.path, cause);
     }
 }
 

@@ -39,7 +39,8 @@ impl<'a> Preprocessed<'a> {
     pub fn read(built: Built, boundaries: &'a Boundaries) -> Result<Self> {
         let output = Disk.read_source(&built.folder().join(BINARY))?;
         let main = built.folder().join(built.source_names()[0]);
-        let libraries = ConfiguredPaths::of(built.language()).users_paths();
+        let paths = ConfiguredPaths::of(built.language());
+        let libraries = [paths.users_folders(), paths.files].concat();
         let mut result = Self {
             main: main.real().unwrap_or(main),
             built,
@@ -89,7 +90,9 @@ impl<'a> Preprocessed<'a> {
                 if let (Some(file), Some(name)) = (&file, spelled_name(rest)) {
                     let includes = self.includes.entry(file.clone()).or_default();
                     includes.push((number, name.to_owned()));
-                    searched = beside(file, name).is_none().then(|| name.to_owned());
+                    if beside(file, name).is_none() {
+                        searched = Some(name.to_owned());
+                    }
                 }
             } else {
                 self.add_line(line, file.is_some());
@@ -142,10 +145,8 @@ impl<'a> Preprocessed<'a> {
     }
 
     fn is_file_name(&self, token: &str) -> bool {
-        token.starts_with('"')
-            && self
-                .file_names
-                .contains(&unescaped(token.trim_matches('"')))
+        let name = || unescaped(token.trim_matches('"'));
+        token.starts_with('"') && self.file_names.contains(&name())
     }
 
     /// A few tokens of each program from where the two first differ, other than in `__FILE__`.

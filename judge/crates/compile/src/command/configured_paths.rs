@@ -106,11 +106,11 @@ impl ConfiguredPaths {
         }
     }
 
-    /// All the paths, except for the system's own folders.
-    pub fn users_paths(self) -> Vec<PathBuf> {
-        let mut folders = self.folders;
+    /// The folders, except for the system's own.
+    pub fn users_folders(&self) -> Vec<PathBuf> {
+        let mut folders = self.folders.clone();
         folders.retain(|folder| !installation::is_system_path(folder));
-        [folders, self.files].concat()
+        folders
     }
 
     /// All that the compiler may read because of these paths. A file brings its installation along.

@@ -70,12 +70,11 @@ pub fn apply_cms(dialect: PackageFlags, language: &mut Language) {
     if language.is_customised {
         return;
     }
-    language
-        .build
-        .retain(|word| !word.ends_with("ONLINE_JUDGE"));
-    drop_from(&mut language.build, "--cfg");
+    let build = &mut language.build;
+    build.retain(|word| !word.ends_with("ONLINE_JUDGE"));
+    drop_from(build, "--cfg");
     if dialect.rust_2015 {
-        drop_from(&mut language.build, "--edition");
+        drop_from(build, "--edition");
     }
     for word in language.build.iter_mut().chain(&mut language.run) {
         let replacement = match word.as_str() {

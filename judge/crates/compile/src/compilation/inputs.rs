@@ -10,11 +10,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use judge_base::cache::{Cache, CacheDraft, CacheEntry, Key, hash_file};
+use judge_base::cache::{Key, hash_file};
 use judge_base::model::{Context, Error, Result};
 use judge_base::sys::files::{self, RealPath, Stamp};
 
@@ -96,6 +95,18 @@ impl BuildInputs {
         Ok(inputs)
     }
 
+    /// Made-up inputs for the build in `folder`, which give it a key that no later build asks for.
+    pub fn unique(folder: &Path) -> Self {
+        let survey = Survey {
+            folders: Vec::new(),
+            state: Key::of("unique").with_value((folder, SystemTime::now())),
+        };
+        Self {
+            surveyed: Some(survey),
+            ..Self::default()
+        }
+    }
+
     /// The files in the searched folders that have the name of one that was read.
     fn find_same_named(&self) -> Vec<OsString> {
         let mut found = BTreeSet::new();
@@ -122,7 +133,7 @@ impl BuildInputs {
     }
 
     /// Fails, with the reason, if anything has changed.
-    fn verify(&self, boundaries: &Boundaries) -> Result<()> {
+    pub fn verify(&self, boundaries: &Boundaries) -> Result<()> {
         for file in &self.files {
             let path = Path::new(&file.path);
             if files::stamp(path).at(path)? != file.stamp && hash_file(path).at(path)? != file.hash
@@ -201,66 +212,4 @@ pub fn survey(
         }
     }
     Ok(key)
-}
-
-/// A build in the cache. What a build reads is known only afterwards, so it is stored in two steps.
-/// The `base` key, of what was known before, leads to a note with the inputs and the `detail`. The
-/// built files are under a key that covers those inputs too.
-pub struct CachedBuild<T> {
-    pub entry: CacheEntry,
-    pub inputs: BuildInputs,
-    pub detail: T,
-}
-
-impl<T: Serialize + DeserializeOwned> CachedBuild<T> {
-    /// Returns the latest build under `base`, or the reason why it cannot be used.
-    pub fn get(cache: &Cache, base: Key, boundaries: &Boundaries) -> Result<Self> {
-        let note = cache.read_note(base);
-        let note = note.ok_or_else(|| Error::new("it is not in the cache"))?;
-        let damaged = || Error::new("its entry is gone or damaged");
-        let (check, text) = note.split_first_chunk::<32>().ok_or_else(damaged)?;
-        if blake3::hash(text) != *check {
-            return Err(damaged());
-        }
-        let (inputs, detail): (BuildInputs, T) = postcard::from_bytes(text).map_err(Error::new)?;
-        inputs.verify(boundaries)?;
-        let entry = cache.get(inputs.key(base)).ok_or_else(damaged)?;
-        Ok(Self {
-            entry,
-            inputs,
-            detail,
-        })
-    }
-
-    /// Stores a build. If its inputs could not be recorded, it is used this once and never again.
-    pub fn publish(
-        cache: &Cache,
-        base: Key,
-        inputs: Result<BuildInputs>,
-        detail: T,
-        draft: CacheDraft,
-    ) -> Result<Self> {
-        let inputs = match inputs {
-            Ok(inputs) => {
-                let text = postcard::to_stdvec(&(&inputs, &detail)).map_err(Error::new)?;
-                cache.write_note(base, &[blake3::hash(&text).as_bytes(), &text[..]].concat());
-                inputs
-            }
-            Err(cause) => {
-                log::debug!("this build will not be reused: {cause}");
-                // A made-up state gives the entry a key that no later build asks for.
-                let state = Key::of("unique").with_value((&draft.path, SystemTime::now()));
-                let folders = Vec::new();
-                BuildInputs {
-                    surveyed: Some(Survey { folders, state }),
-                    ..BuildInputs::default()
-                }
-            }
-        };
-        Ok(Self {
-            entry: cache.publish(inputs.key(base), draft)?,
-            inputs,
-            detail,
-        })
-    }
 }

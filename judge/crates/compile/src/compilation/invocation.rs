@@ -11,9 +11,10 @@ use judge_base::sys::{env, files, folders, programs};
 use judge_exec::{Cancelled, DebugOptions, Profile, Request};
 use judge_source::contains_any;
 
+use super::cached_build::CachedBuild;
 use super::context::{BuildContext, BuildStyle};
 use super::dependency_report::{self, TMP};
-use super::inputs::{CachedBuild, PathsRead};
+use super::inputs::PathsRead;
 use super::platform::{self, CompilerFamily, SourceAliases};
 use super::workarounds::Workarounds;
 use super::{Compilation, failure, messages};
@@ -121,9 +122,10 @@ impl Compilation<'_> {
     /// Downloads the crates that a request to cargo has lacked. That needs the network, and so runs
     /// outside the sandbox, but it runs none of the project's code.
     fn fetch_crates(&self, mut request: Request, cancelled: Cancelled) -> Result<(), BuildError> {
+        request.argv.truncate(1);
         request
             .argv
-            .splice(1.., ["fetch", "--quiet"].map(OsString::from));
+            .extend(["fetch", "--quiet"].map(OsString::from));
         request.env.extend(env::all());
         let ran = compiler::run(Profile::Open, &request, cancelled);
         let (outcome, message) = ran.map_err(Error::new)?;
@@ -166,13 +168,11 @@ impl Compilation<'_> {
         self.context.cache.lasting_folder(key).map(Some)
     }
 
-    /// The compiler's command line, environment and sandbox.
-    pub(super) fn request(
+    fn command_line(
         &self,
-        folder: &Path,
         placeholders: &Placeholders,
         options: &CompilerOptions,
-    ) -> Request {
+    ) -> Vec<OsString> {
         let language = &self.snapshot.language;
         let style_flags: &[String] = if self.style == BuildStyle::Debug {
             &language.debug_flags
@@ -194,6 +194,18 @@ impl Compilation<'_> {
         {
             argv.extend(["-idirafter", "."].map(OsString::from));
         }
+        argv
+    }
+
+    /// The compiler's command line, environment and sandbox.
+    pub(super) fn request(
+        &self,
+        folder: &Path,
+        placeholders: &Placeholders,
+        options: &CompilerOptions,
+    ) -> Request {
+        let language = &self.snapshot.language;
+        let mut argv = self.command_line(placeholders, options);
         let mut env = compiler::environment(self.context.profile, &placeholders.tmp);
         let mut toolchain = installation::all_toolchains().to_vec();
         if let Some(compiler) = &self.compiler {
@@ -248,9 +260,7 @@ impl Compilation<'_> {
                 read.files.extend(reported);
                 read.searched.clone_from(&self.paths.folders);
                 if !self.reports_all_it_reads() {
-                    read.surveyed.clone_from(&self.paths.folders);
-                    read.surveyed
-                        .retain(|folder| !installation::is_system_path(folder));
+                    read.surveyed = self.paths.users_folders();
                 }
             }
             // An interpreter reads libraries at run time, so they count for the results instead.
@@ -275,8 +285,10 @@ impl Compilation<'_> {
     fn reports_all_it_reads(&self) -> bool {
         let is_script = |compiler: &Executable| files::is_script(&compiler.path);
         let build = &self.snapshot.language.build;
+        if self.compiler.as_ref().is_some_and(is_script) {
+            return false;
+        }
         match self.family() {
-            _ if self.compiler.as_ref().is_some_and(is_script) => false,
             CompilerFamily::Gnu => true,
             // With `-L`, rustc finds a crate by its name.
             CompilerFamily::Rust => !build.iter().any(|word| word.starts_with("-L")),

@@ -2,8 +2,9 @@
 //!
 //! Start at [`Compilation::run_or_reuse`]. `invocation.rs` is one run of the compiler. A run that
 //! fails may be repeated, with the files that it missed or with `workarounds.rs`. `inputs.rs`
-//! records what a build read, which decides how long it stays valid in the cache.
+//! records what a build read, which decides how long `cached_build.rs` may reuse it.
 
+mod cached_build;
 mod context;
 mod dependency_report;
 mod failure;
@@ -37,8 +38,9 @@ use invocation::{CompilerOptions, CompilerResult};
 use precompile::HeaderJob;
 use workarounds::Workarounds;
 
+pub use cached_build::CachedBuild;
 pub use context::{BuildContext, BuildStyle};
-pub use inputs::{CachedBuild, survey};
+pub use inputs::survey;
 pub use precompile::{PRECOMPILE_MODE, PrecompiledHeaders, precompile};
 
 /// The build of one snapshot. `invocation.rs` has the methods for a single run of the compiler.

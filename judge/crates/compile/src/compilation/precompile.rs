@@ -21,8 +21,9 @@ use judge_base::sys::{files, interrupt, process};
 use judge_exec::{Cancelled, Profile, Request};
 use judge_source::starts_with_include;
 
+use super::cached_build::CachedBuild;
 use super::dependency_report;
-use super::inputs::{BuildInputs, CachedBuild, PathsRead};
+use super::inputs::{BuildInputs, PathsRead};
 use crate::boundaries::Boundaries;
 use crate::command::BINARY;
 use crate::snapshot::Snapshot;
@@ -148,9 +149,8 @@ pub fn precompile() -> Option<()> {
     });
     process::lower_priority();
     let is_abandoned = || ABANDONED.load(Ordering::Relaxed);
-    make(&Cache::open().ok()?, job, &is_abandoned)
-        .ok()
-        .map(drop)
+    make(&Cache::open().ok()?, job, &is_abandoned).ok()?;
+    Some(())
 }
 
 /// Compiles the header and stores it in the cache.
@@ -174,16 +174,7 @@ fn make(cache: &Cache, job: HeaderJob, cancelled: Cancelled) -> Result<CachedBui
     write(&header, fallback)?;
     fs::create_dir(folder.join(dependency_report::TMP)).at(folder)?;
 
-    for word in std::mem::take(&mut request.argv) {
-        if word == SOURCE {
-            let as_header = ["-c", "-x", "c++-header", SOURCE];
-            request.argv.extend(as_header.map(OsString::from));
-        } else if Path::new(&word).ends_with(BINARY) {
-            request.argv.push(format!("{header}.gch").into());
-        } else {
-            request.argv.push(word);
-        }
-    }
+    request.argv = header_command(request.argv, &header);
     request.folder = folder.into();
     let compile = |warm_up: &str| {
         write(SOURCE, format!("#include <{header}>\n{warm_up}"))?;
@@ -211,4 +202,19 @@ fn make(cache: &Cache, job: HeaderJob, cancelled: Cancelled) -> Result<CachedBui
     };
     let inputs = BuildInputs::new(read, None, start, boundaries)?;
     CachedBuild::publish(cache, key, Ok(inputs), (), draft)
+}
+
+/// Turns the command that would build [`SOURCE`] as a program into one that precompiles `header`.
+fn header_command(argv: Vec<OsString>, header: &str) -> Vec<OsString> {
+    let mut command = Vec::new();
+    for word in argv {
+        if word == SOURCE {
+            command.extend(["-c", "-x", "c++-header", SOURCE].map(OsString::from));
+        } else if Path::new(&word).ends_with(BINARY) {
+            command.push(format!("{header}.gch").into());
+        } else {
+            command.push(word);
+        }
+    }
+    command
 }

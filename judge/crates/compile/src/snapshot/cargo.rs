@@ -72,32 +72,19 @@ pub fn prepare(
         }
     }
     let is_patched = *access == FileAccess::Any && !patches.is_empty();
-    let replacements = patched().filter(|_| is_patched);
-    for (_, dependency) in dependencies.iter().chain(replacements) {
+    let mut used = Vec::from_iter(&dependencies);
+    if is_patched {
+        used.extend(patched());
+    }
+    for (_, dependency) in used {
         if let Some(folder) = dependency.get("path").and_then(Value::as_str) {
             let paths = [folder.into(), workspace.folder.join(MANIFEST)];
             language.include.extend(paths);
         }
     }
 
-    let own_edition = package.text_at(&["package", "edition"]);
-    let shared_edition = workspace.text_at(&["workspace", "package", "edition"]);
-    // Cargo's own default is 2015.
-    let edition = own_edition.or(shared_edition).unwrap_or("2015");
     let main = files.relative(&compiled[0]).to_string_lossy().into_owned();
-    let mut manifest = toml::toml! {
-        [package]
-        name = "judged"
-        version = "0.0.0"
-        edition = edition
-        autolib = false
-        autobins = false
-        build = false
-        [workspace]
-        [[bin]]
-        name = "main"
-        path = main
-    };
+    let mut manifest = lone_package(package, workspace, main);
     manifest.insert("dependencies".to_owned(), dependencies.into());
     if is_patched {
         manifest.insert("patch".to_owned(), patches.into());
@@ -111,6 +98,27 @@ pub fn prepare(
     }
     use_cargo(&mut language, &workspace.folder, "main");
     Ok(Some(language))
+}
+
+/// The manifest of a package whose only target is the file `main`, in the edition of `package`.
+fn lone_package(package: &CargoManifest, workspace: &CargoManifest, main: String) -> Table {
+    let own_edition = package.text_at(&["package", "edition"]);
+    let shared_edition = workspace.text_at(&["workspace", "package", "edition"]);
+    // Cargo's own default is 2015.
+    let edition = own_edition.or(shared_edition).unwrap_or("2015");
+    toml::toml! {
+        [package]
+        name = "judged"
+        version = "0.0.0"
+        edition = edition
+        autolib = false
+        autobins = false
+        build = false
+        [workspace]
+        [[bin]]
+        name = "main"
+        path = main
+    }
 }
 
 /// Adds a whole project to the files, and gives the language the command that builds one of its

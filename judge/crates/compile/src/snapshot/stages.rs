@@ -100,17 +100,8 @@ impl OwnFiles {
             substitute_constants(text, &program.constants);
         }
 
-        let mut compiled = Vec::new();
-        for path in files.copied.keys() {
-            if is_source(path, &language) {
-                compiled.push(path.clone());
-            }
-            // A program of several files finds them in its working folder.
-            if files.copied.len() > 1 && !is_compiled_in(path, &language) {
-                files.working_files.insert(path.clone());
-            }
-        }
-        // No extension is the language's, as when the user has named the language.
+        let mut compiled = sort_out_sources(&mut files, &language);
+        // If the user has named the language, no file need have one of its extensions.
         if compiled.is_empty() {
             compiled.clone_from(&own);
         }
@@ -182,6 +173,21 @@ impl Assembled {
             has_driver: false,
         })
     }
+}
+
+/// Returns the files in the language, and marks those that the program needs as it runs.
+fn sort_out_sources(files: &mut SourceFiles, language: &Language) -> Vec<PathBuf> {
+    let mut compiled = Vec::new();
+    for path in files.copied.keys() {
+        if is_source(path, language) {
+            compiled.push(path.clone());
+        }
+        // A program of several files finds them in its working folder.
+        if files.copied.len() > 1 && !is_compiled_in(path, language) {
+            files.working_files.insert(path.clone());
+        }
+    }
+    compiled
 }
 
 /// The part of an ICPC `include/` folder that is for this language.

@@ -26,7 +26,7 @@ pub struct Executable {
 impl Executable {
     pub(super) fn at(path: PathBuf) -> Self {
         let real = path.real().unwrap_or(path.clone());
-        let identity = Key::of("executable").with_value((&path, &real, stamp(&real)));
+        let identity = Key::of("executable").with_value((&path, &real, size_and_time(&real)));
         Self {
             path,
             real,
@@ -57,8 +57,8 @@ impl Executable {
         {
             for lib in ["lib", "local/lib"] {
                 for version in listing::entries(&prefix.join(lib)).unwrap_or_default() {
-                    folders
-                        .extend(["site-packages", "dist-packages"].map(|name| version.join(name)));
+                    folders.push(version.join("site-packages"));
+                    folders.push(version.join("dist-packages"));
                 }
             }
         }
@@ -90,7 +90,7 @@ impl Executable {
     pub fn installation(&self) -> Vec<PathBuf> {
         let folders = [self.path.parent(), self.real.parent()];
         let mut folders: Vec<_> = folders.into_iter().flatten().collect();
-        // A virtual environment made of copies names its base only here.
+        // A virtual environment that holds copies, not links, names its base only in this file.
         let read_venv = |bin: &&Path| fs::read_to_string(bin.join("../pyvenv.cfg")).ok();
         let venv = folders.iter().find_map(read_venv).unwrap_or_default();
         let base = venv.lines().find_map(|line| line.strip_prefix("home = "));
@@ -102,8 +102,7 @@ impl Executable {
     }
 }
 
-/// A file's size and modification time.
-pub fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
+pub fn size_and_time(path: &Path) -> Option<(u64, SystemTime)> {
     let metadata = fs::metadata(path).ok()?;
     Some((metadata.len(), metadata.modified().ok()?))
 }

@@ -8,7 +8,7 @@ use judge_base::cache::{Cache, Key};
 use judge_base::sys::{SYSTEM, System, env, files, programs};
 
 use super::compiler::has_any_prefix;
-use super::executable::stamp;
+use super::executable::size_and_time;
 
 /// The files and variables by which version managers choose a version.
 const VERSION_FILES: [&str; 9] = [
@@ -74,7 +74,7 @@ fn version_choice_key(manager: &Path, name: &str) -> Option<Key> {
     ];
     let stamps: Vec<_> = files
         .chain(global)
-        .filter_map(|file| Some((stamp(&file)?, file)))
+        .filter_map(|file| Some((size_and_time(&file)?, file)))
         .collect();
     let mut variables: Vec<_> = std::env::vars_os().collect();
     variables.retain(|(name, _)| has_any_prefix(name, &VERSION_VARIABLES));
