@@ -35,15 +35,19 @@ impl Standing {
     pub fn needs_attention(self) -> bool {
         matches!(self, Self::Unexpected | Self::JudgeError)
     }
+}
 
-    pub fn mark(self) -> Line {
-        match self {
-            Self::AsExpected => Line::new(Tone::Good, "✓"),
-            Self::Uncaught => Line::new(Tone::Caution, "•"),
-            Self::Unexpected => Line::new(Tone::Bad, "✗"),
-            Self::JudgeError => Line::new(Tone::Bad, "!"),
-            Self::Skipped => Line::new(Tone::Caution, "-"),
-        }
+/// The sign at the start of a solution's row.
+pub fn mark(solution: &SolutionResult) -> Line {
+    // A tick says that every output was checked.
+    let is_unchecked =
+        !solution.verdict.is_failure() && count_of(Verdict::Ran, &solution.cases) > 0;
+    match Standing::of(solution) {
+        Standing::AsExpected if !is_unchecked => Line::new(Tone::Good, "✓"),
+        Standing::AsExpected | Standing::Uncaught => Line::new(Tone::Caution, "•"),
+        Standing::Unexpected => Line::new(Tone::Bad, "✗"),
+        Standing::JudgeError => Line::new(Tone::Bad, "!"),
+        Standing::Skipped => Line::new(Tone::Caution, "-"),
     }
 }
 

@@ -120,7 +120,7 @@ fn table(problem: &ProblemResult) -> impl Iterator<Item = String> {
         let time = words::max_millis(&solution.cases).map(show_millis);
         let memory = words::max_kib(&solution.cases).map(words::show_kib);
         let mut cells = vec![
-            Standing::of(solution).mark().text(),
+            words::mark(solution).text(),
             code(&solution.id),
             code(&words::verdict_and_outcome(solution)),
             time.unwrap_or_default(),

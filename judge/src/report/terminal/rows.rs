@@ -26,7 +26,7 @@ pub fn solution(
         _ => Tone::of(solution.verdict),
     };
     let mut line = Line::spaces(2)
-        .then(standing.mark())
+        .then(words::mark(solution))
         .with(Tone::Plain, format!(" {}", name(&solution.id)))
         .pad_to(4 + name_width.min(WIDEST_NAME_COLUMN))
         .with(Tone::Plain, "   ")

@@ -130,6 +130,7 @@ fn an_input_without_an_answer_is_run_and_a_compiled_a_out_is_no_answer() {
         .exits(0)
         .gives("a.sh", "RAN")
         .says("output: 4321");
+    lab.judge(&["run", "a.sh"]).says("• a.sh").never_says("✓");
 }
 
 #[test]

@@ -103,7 +103,7 @@ fn solution(problem: &ProblemResult, solution: &SolutionResult, pictures: &mut P
     let reason = key.map_or(&solution.message, |case| &case.message);
     json!({
         "id": label(&solution.id),
-        "mark": standing.mark(),
+        "mark": words::mark(solution),
         "needsAttention": standing.needs_attention(),
         "verdict": solution.verdict,
         "outcome": escape(words::verdict_and_outcome(solution)),
