@@ -70,7 +70,7 @@ pub fn explain(
     let is_old_kernel = || sandbox_features().iter().any(|feature| !feature.available);
     let says_cross_device = message.to_lowercase().contains("cross-device link");
     if says_cross_device && profile != Profile::Open && is_old_kernel() {
-        let cause = "before Linux 5.19, the sandbox keeps a compiler from moving its files";
+        let cause = "before Linux 5.19, the sandbox cannot guard a compiler that moves its files";
         return Err(Error::new(cause).remedy("use a newer kernel, or --no-sandbox"));
     }
     let (cause, note) = if let Some(what) = abnormal_end(outcome, message)? {
