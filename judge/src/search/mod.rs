@@ -25,7 +25,7 @@ mod shrink;
 mod stress;
 
 pub use attack::{
-    Attack, AttackOutcome, AttackResult, AttackedSolution, CaseSearch, Saved, TIMEOUT_MARGIN,
+    Attack, AttackOutcome, AttackResult, AttackedSolution, CaseSearch, Saved,
 };
 pub use batches::{Budget, Strictness};
 pub use inputs::subtask_for;

@@ -17,6 +17,6 @@ pub use add::{
     new_case_id, next_case_in_mine, paths_beside, refuse_taken, store_if_valid,
 };
 pub use case_files::{input_size, stored_start};
-pub use check::{check, rests_on_doubtful_format};
+pub use check::{TOO_SLOW_MARGIN, check, rests_on_doubtful_format};
 pub use generate::generate;
 pub use new::{ProblemKind, STARTER_LANGUAGES, create_problem, create_tool};

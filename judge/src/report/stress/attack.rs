@@ -12,8 +12,8 @@ use crate::report::terminal::{
 };
 use crate::search::{
     AttackOutcome, AttackResult, AttackedSolution, CaseSearch, FoundFailure, Saved, StressResult,
-    TIMEOUT_MARGIN,
 };
+use crate::setter::TOO_SLOW_MARGIN;
 
 /// The start of a longer input says little, so only its size is shown.
 const MAX_SHOWN_BYTES: usize = 16 << 10;
@@ -221,7 +221,7 @@ fn what_was_tried(CaseSearch { sought, result, .. }: &CaseSearch) -> String {
         text += &format!("\n{slowest}");
         let limit_ms = millis(result.time_limit);
         if result.slowest.iter().any(|it| it.cpu_ms > limit_ms) {
-            text += &format!("; a reliable case needs {TIMEOUT_MARGIN} times the limit");
+            text += &format!("; a reliable case needs {TOO_SLOW_MARGIN} times the limit");
         }
     }
     text

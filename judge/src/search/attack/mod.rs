@@ -21,10 +21,9 @@ use super::numbered_cases::check_save_name;
 use super::oracle::{Aim, Fault};
 use super::stress::{StressJob, StressResult};
 use super::{ShowProgress, subtask_for};
+use crate::setter::TOO_SLOW_MARGIN;
 use lacks::LackingFailure;
 
-/// A timeout is stored only if the run needs this many times the limit, which `check` calls safe.
-pub const TIMEOUT_MARGIN: f64 = 1.5;
 
 pub struct Attack<'a> {
     pub session: &'a Session,
@@ -267,7 +266,8 @@ impl AttackRun<'_> {
             is_for_case: true,
         };
         if sought.verdicts.contains(Verdict::TimeLimit) {
-            aim.time_limit = self.time_limit.mul_f64(TIMEOUT_MARGIN);
+            // A timeout is stored only if it is long enough for `check` to call the limit safe.
+            aim.time_limit = self.time_limit.mul_f64(TOO_SLOW_MARGIN);
         }
         let mut result = self.search(solution, job, aim)?;
         result.time_limit = self.time_limit;

@@ -21,6 +21,7 @@ mod time_limit;
 mod validators;
 
 pub use inputs::rests_on_doubtful_format;
+pub use time_limit::TOO_SLOW_MARGIN;
 
 use serde::{Deserialize, Serialize};
 

@@ -17,7 +17,7 @@ const RERUN_FACTOR: u32 = 3;
 /// A limit should be this many times the slowest right run.
 const RIGHT_MARGIN: f64 = 2.0;
 /// A too-slow solution should need this many times the limit.
-const TOO_SLOW_MARGIN: f64 = 1.5;
+pub const TOO_SLOW_MARGIN: f64 = 1.5;
 
 /// A solution's longest run, divided by its language's time factor. It is infinite after a timeout.
 struct Timing {
