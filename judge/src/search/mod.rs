@@ -24,9 +24,7 @@ mod oracle;
 mod shrink;
 mod stress;
 
-pub use attack::{
-    Attack, AttackOutcome, AttackResult, AttackedSolution, CaseSearch, Saved,
-};
+pub use attack::{Attack, AttackOutcome, AttackResult, AttackedSolution, CaseSearch, Saved};
 pub use batches::{Budget, Strictness};
 pub use inputs::subtask_for;
 pub use large::{Growth, SlowestInput};

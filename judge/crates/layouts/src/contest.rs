@@ -169,17 +169,28 @@ impl Contest {
             ] {
                 by_id_or_path.entry(key).or_insert(problem);
             }
-            by_name.entry(name_of(path)).or_insert(problem);
+            by_name
+                .entry(name_of(path))
+                .or_insert(Vec::new())
+                .push(problem);
         }
         for ListedProblem { id, letter, place } in &self.listed {
             let found = by_id_or_path.get(&self.path.with_file_name(id));
-            if let Some(problem) = found.or(by_name.get(id)) {
-                arranged.push((letter.clone(), *problem));
-            } else if is_whole && faults.len() < MAX_FAULTS {
-                let error = place.error(format!("there is no problem `{id}`"));
-                faults.push(error.remedy("give its id, or its folder"));
+            let namesakes = by_name.get(id).map_or(&[][..], Vec::as_slice);
+            match (found, namesakes) {
+                (Some(problem), _) | (None, [problem]) => arranged.push((letter.clone(), *problem)),
+                (None, []) if !is_whole => {}
+                (None, []) => {
+                    let error = place.error(format!("there is no problem `{id}`"));
+                    faults.push(error.remedy("give its id, or its folder"));
+                }
+                (None, _) => {
+                    let error = place.error(format!("several problems have a folder `{id}`"));
+                    faults.push(error.remedy("give the path of the one that you mean"));
+                }
             }
         }
+        faults.truncate(MAX_FAULTS);
         ok_if_no_faults(faults, arranged)
     }
 }

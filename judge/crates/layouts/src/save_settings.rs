@@ -75,8 +75,10 @@ impl ToolKind {
 pub fn save_tool(path: &Path, kind: ToolKind, source: &str) -> Result<Vec<Backup>> {
     edit(path, |document| {
         let keys = table(document, kind.name(), path)?;
-        if let Some(earlier) = keys.get("source").and_then(Item::as_str)
-            && earlier != source
+        let earlier = keys.get("source").and_then(Item::as_str);
+        let keeps_source = earlier.is_none_or(|earlier| earlier == source);
+        if let Some(earlier) = earlier
+            && !keeps_source
             && path.with_file_name(earlier).exists()
         {
             let error = Error::at(path, format!("names the {} {earlier} already", kind.name()));
@@ -88,7 +90,7 @@ pub fn save_tool(path: &Path, kind: ToolKind, source: &str) -> Result<Vec<Backup
             keys.remove(key);
         }
         set(keys, "source", source.into());
-        Ok(others.is_empty())
+        Ok(keeps_source && others.is_empty())
     })
 }
 

@@ -24,7 +24,6 @@ use super::{ShowProgress, subtask_for};
 use crate::setter::TOO_SLOW_MARGIN;
 use lacks::LackingFailure;
 
-
 pub struct Attack<'a> {
     pub session: &'a Session,
     /// Makes the search for one solution, as the flags describe it.

@@ -80,3 +80,16 @@ fn incremental_does_only_what_an_edit_touches_and_misses_none() {
         lab.write(file, before);
     }
 }
+
+#[test]
+fn an_entry_that_fits_two_folders_is_refused() {
+    let lab = Lab::new();
+    lab.write("contest.toml", "title = 'Cup'\nproblems = ['sum']");
+    for day in ["day1", "day2"] {
+        lab.write(&format!("problems/{day}/sum/problem.toml"), "")
+            .write(&format!("problems/{day}/sum/statement.md"), "Add.");
+    }
+    lab.judge(&["statement"]).exits(2).says("several problems");
+    lab.write("contest.toml", "title = 'Cup'\nproblems = ['day2/sum']");
+    lab.judge(&["statement"]).exits(0);
+}

@@ -93,3 +93,13 @@ fn an_output_that_may_be_another_right_answer_hints_at_a_checker() {
     lab.write("a-1.ans", "3\n").write("a.sh", "echo 4\n");
     lab.judge(&["run", "a.sh"]).exits(1).never_says("--checker");
 }
+
+#[test]
+fn settings_that_name_a_missing_tool_are_kept_when_it_is_replaced() {
+    let settings = "[checker]\nsource = 'elsewhere.sh'\n";
+    let lab = flat();
+    lab.write("a.problem.toml", settings);
+    lab.judge(&["new", "a.sh", "--kind=checker", "--language=python"])
+        .exits(0);
+    assert_eq!(lab.read("a.problem.toml.~1~"), settings);
+}
