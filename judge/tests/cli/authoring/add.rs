@@ -141,3 +141,15 @@ fn topcoder_literals_serve_as_input_and_answer() {
         .exits(1)
         .says("argument 1 (String[])");
 }
+
+#[test]
+fn a_stray_output_does_not_become_the_answer_of_a_new_case() {
+    let lab = Lab::new();
+    lab.write("a.sh", "cat\n")
+        .write("a-big.out", "7\n")
+        .write("two", "2\n");
+    lab.judge(&["add", "a.sh", "big", "--input=two"])
+        .exits(2)
+        .says("a-big.out");
+    assert!(!lab.path("a-big.in").exists());
+}

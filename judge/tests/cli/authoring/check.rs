@@ -218,3 +218,11 @@ fn titles_credits_and_statements_are_kept() {
     });
     assert_eq!(about(&package), expected);
 }
+
+#[test]
+fn a_folder_whose_name_only_starts_with_sample_holds_no_samples() {
+    let lab = Lab::problem("");
+    lab.solution("reference.sh", "cat\n");
+    lab.case("samples/1", "2\n", "2\n");
+    lab.judge(&["check"]).says("there are no samples");
+}

@@ -15,6 +15,7 @@ mod graders;
 mod languages;
 mod mutate;
 mod new;
+mod provenance;
 mod scripts;
 mod search;
 mod shapes;

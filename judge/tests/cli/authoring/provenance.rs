@@ -1,4 +1,4 @@
-//! What the search and the setter's commands claim of the inputs and the answers that they store.
+//! Inputs and answers that rest on a guessed format, or on the user's own flags.
 
 use crate::support::Lab;
 
@@ -45,23 +45,4 @@ fn an_answer_that_was_made_with_the_users_flags_is_pointed_out() {
     lab.judge(&["add", ".", "a", "--input=../in", "--env=X=1"])
         .exits(0)
         .says("with your --env");
-}
-
-#[test]
-fn a_folder_whose_name_only_starts_with_sample_holds_no_samples() {
-    let lab = echo_problem("");
-    lab.case("samples/1", "2\n", "2\n");
-    lab.judge(&["check"]).says("there are no samples");
-}
-
-#[test]
-fn a_stray_output_does_not_become_the_answer_of_a_new_case() {
-    let lab = Lab::new();
-    lab.write("a.sh", "cat\n")
-        .write("a-big.out", "7\n")
-        .write("two", "2\n");
-    lab.judge(&["add", "a.sh", "big", "--input=two"])
-        .exits(2)
-        .says("a-big.out");
-    assert!(!lab.path("a-big.in").exists());
 }
