@@ -1,7 +1,9 @@
-"""Runs a Python program on many inputs, each in a fork of one started interpreter.
+"""Runs a Python program on many inputs, in forks of one started interpreter.
 
-The arguments are the program and the seconds that one run may take. Each input and each output is
-its length on a line, then its bytes. A run that fails has the length -1.
+The arguments are the program, the seconds that one run may take, and `fresh` or `shared`. A fresh
+fork runs one input. A shared one goes on to the next, for as long as it can undo each run.
+
+Each input and each output is its length on a line, then its bytes. A run that fails has the length -1.
 """
 
 from __future__ import annotations
@@ -12,7 +14,7 @@ import os
 import signal
 import sys
 import time
-from types import CodeType, ModuleType
+from types import ModuleType
 
 MOST_OUTPUT = 1 << 20
 # These are imported before forking: they are slow to import, and keep no telling state.
@@ -22,73 +24,146 @@ SHARED_MODULES = (
 )
 
 
-def run(code: CodeType, path: str) -> int:
-    """Does what the interpreter would, without its slow teardown. Gives the exit code."""
-    module = ModuleType("__main__")
-    module.__file__ = path
-    sys.modules["__main__"] = module
-    try:
-        exec(code, module.__dict__)  # noqa: S102
-    except SystemExit as leaving:
-        if leaving.code not in (None, 0):
-            return 1
-    threading = sys.modules.get("threading")
-    if threading:
-        threading._shutdown()
-    atexit._run_exitfuncs()
-    sys.stdout.flush()
-    # Files that the program opened write what they hold when they are dropped.
-    module.__dict__.clear()
-    return 0
+def unnamed_file() -> int:
+    descriptor = os.open(".stream", os.O_RDWR | os.O_CREAT)
+    os.unlink(".stream")
+    return descriptor
 
 
-def output_of(code: CodeType, path: str, seconds: float) -> bytes | None:
-    reading, writing = os.pipe()
-    child = os.fork()
-    if child == 0:
-        status = 1
+class Batch:
+    """The inputs and their replies. Nothing is buffered, so a fork's progress is its parent's too."""
+
+    def __init__(self, seconds: float) -> None:
+        self.requests = os.fdopen(os.dup(0), "rb", buffering=0)
+        self.size = os.fstat(0).st_size
+        self.replies = os.dup(1)
+        # Programs ask for the size of their input, so it must be a file.
+        self.input, self.output = unnamed_file(), unnamed_file()
+        self.own_files = os.listdir()
+        self.deadline = time.monotonic() + seconds
+
+    def has_next(self) -> bool:
+        return (
+            self.requests.tell() < self.size
+            and time.monotonic() < self.deadline
+            and os.listdir() == self.own_files
+        )
+
+    def load_next(self) -> None:
+        """Makes the next input stdin, and an empty file stdout."""
+        text = self.requests.read(int(self.requests.readline()))
+        os.ftruncate(self.input, os.pwrite(self.input, text, 0))
+        os.ftruncate(self.output, 0)
+        for stream, file in enumerate([self.input, self.output]):
+            os.lseek(file, 0, os.SEEK_SET)
+            os.dup2(file, stream)
+
+    def reply(self, status: int) -> None:
+        length = os.fstat(self.output).st_size
+        if status == 0 and length < MOST_OUTPUT:
+            reply = b"%d\n%b" % (length, os.pread(self.output, length, 0))
+        else:
+            reply = b"-1\n"
+        os.write(self.replies, reply)
+
+
+class Program:
+    def __init__(self, path: str, seconds: float) -> None:
+        self.path, self.seconds = path, seconds
+        with open(path, "rb") as file:
+            source = file.read()
+        self.code = compile(source, path, "exec", dont_inherit=True)
+        home = os.path.dirname(path)
+        named = [name for name in SHARED_MODULES.split() if name.encode() in source]
+        modules = [
+            __import__(name)
+            for name in ["builtins", "sys", *named]
+            if not os.path.exists(f"{home}/{name}.py")
+        ]
+        sys.argv, sys.path[0] = [path], home
+        self.namespaces = [(vars(module), dict(vars(module))) for module in modules]
+        self.module_count = len(sys.modules)
+        self.has_run_threads = False
+
+    def run(self) -> int:
+        """Does what the interpreter would, without its slow teardown. Gives the exit code."""
+        signal.setitimer(signal.ITIMER_REAL, self.seconds)
+        module = ModuleType("__main__")
+        module.__file__ = self.path
+        sys.modules["__main__"] = module
         try:
-            os.dup2(writing, 1)
-            signal.setitimer(signal.ITIMER_REAL, seconds)
-            status = run(code, path)
-        finally:
-            os._exit(status)
-    os.close(writing)
-    # In small pieces: each page that is touched after a fork costs a fault.
-    output = b""
-    while len(output) < MOST_OUTPUT and (piece := os.read(reading, 1 << 14)):
-        output += piece
-    os.close(reading)
-    return (
-        output if os.waitpid(child, 0)[1] == 0 and len(output) < MOST_OUTPUT else None
-    )
+            exec(self.code, module.__dict__)  # noqa: S102
+        except SystemExit as leaving:
+            if leaving.code not in (None, 0):
+                return 1
+        threading = sys.modules.get("threading")
+        if threading and threading.active_count() > 1:
+            self.has_run_threads = True
+            threading._shutdown()
+        atexit._run_exitfuncs()
+        sys.stdout.flush()
+        # Files that the program opened write what they hold when they are dropped.
+        module.__dict__.clear()
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        return 0
+
+    def can_be_undone(self) -> bool:
+        """A module that the run imported may keep its state, and threads shut down only once."""
+        return len(sys.modules) == self.module_count and not self.has_run_threads
+
+    def undo(self) -> None:
+        for namespace, original in self.namespaces:
+            for name in namespace.keys() - original.keys():
+                del namespace[name]
+            namespace.update(original)
+
+    def reopen_streams(self) -> None:
+        """The old ones may be closed, or hold unread text."""
+        for descriptor, name, mode in [(0, "stdin", "r"), (1, "stdout", "w")]:
+            old = getattr(sys, name)
+            new = os.fdopen(
+                descriptor,
+                mode,
+                -1,
+                old.encoding,
+                errors=old.errors,
+                newline="\n",
+                closefd=False,
+            )
+            vars(sys).update({name: new, f"__{name}__": new})
+
+
+def run_in_fork(program: Program, batch: Batch, is_shared: bool) -> int:
+    """Replies for every input that it runs but the last, and gives that one's exit code."""
+    fork = os.getpid()
+    status = program.run()
+    # A process that the program forked arrives here too, and must only exit.
+    while is_shared and status == 0 and os.getpid() == fork:
+        if not (program.can_be_undone() and batch.has_next()):
+            break
+        program.undo()
+        batch.reply(status)
+        batch.load_next()
+        program.reopen_streams()
+        status = program.run()
+    return status
 
 
 def main() -> None:
-    path, seconds = sys.argv[1], float(sys.argv[2])
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    # Programs ask for the size of their input, so it must be a file.
-    os.dup2(os.open(".input", os.O_RDWR | os.O_CREAT), 0)
-    os.unlink(".input")
-    with open(path, "rb") as file:
-        source = file.read()
-    code = compile(source, path, "exec", dont_inherit=True)
-    home = os.path.dirname(path)
-    for name in SHARED_MODULES.split():
-        if name.encode() in source and not os.path.exists(f"{home}/{name}.py"):
-            __import__(name)
-    sys.argv, sys.path[0] = [path], home
+    path, seconds, is_shared = sys.argv[1], float(sys.argv[2]), sys.argv[3] == "shared"
+    program = Program(path, seconds)
+    batch = Batch(2 * seconds)
     getattr(gc, "freeze", gc.collect)()
-    own_files, deadline = os.listdir(), time.monotonic() + 2 * seconds
-    while time.monotonic() < deadline and os.listdir() == own_files:
-        length = requests.readline()
-        if not length:
-            break
-        os.ftruncate(0, os.pwrite(0, requests.read(int(length)), 0))
-        os.lseek(0, 0, os.SEEK_SET)
-        output = output_of(code, path, seconds)
-        replies.write(b"-1\n" if output is None else b"%d\n%b" % (len(output), output))
-        replies.flush()
+    while batch.has_next():
+        batch.load_next()
+        fork = os.fork()
+        if fork == 0:
+            status = 1
+            try:
+                status = run_in_fork(program, batch, is_shared)
+            finally:
+                os._exit(status)
+        batch.reply(os.waitpid(fork, 0)[1])
 
 
 main()

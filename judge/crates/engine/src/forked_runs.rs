@@ -20,6 +20,26 @@ const FORKER: &str = include_str!("forked_runs.py");
 const LONGEST_INPUT: usize = 32 * 1024;
 const LONGEST_RUN: Duration = Duration::from_millis(300);
 
+/// Whether a program's runs are kept apart from each other.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Fork {
+    /// Each input has a fork of its own. A program under test needs that, since state that an
+    /// earlier run left, such as a raised recursion limit, could hide its bug.
+    Fresh,
+    /// One fork runs many inputs, which is several times as quick. That is safe for a reference: if
+    /// left-over state changes its answer, the outputs differ and both programs are run properly.
+    Shared,
+}
+
+impl Fork {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Fresh => "fresh",
+            Self::Shared => "shared",
+        }
+    }
+}
+
 /// What one fork printed, or `None` if it failed or took too long.
 type ForkOutput = Option<Vec<u8>>;
 
@@ -29,8 +49,8 @@ pub struct ForkedRuns<'a> {
     inputs: Vec<Vec<u8>>,
     time_limit: Duration,
     cancelled: Cancelled<'a>,
-    /// By the program's key and the input's position.
-    outputs: HashMap<(Key, usize), ForkOutput>,
+    /// By the program's key, the kind of fork and the input's position.
+    outputs: HashMap<(Key, Fork, usize), ForkOutput>,
 }
 
 impl Jury<'_> {
@@ -77,24 +97,25 @@ impl<'a> ForkedRuns<'a> {
         &mut self,
         worker: &mut Worker,
         program: &Built,
+        fork: Fork,
         input: &[u8],
     ) -> Result<ForkOutput> {
         let Some(position) = self.inputs.iter().position(|known| known == input) else {
             return Ok(None);
         };
-        if !self.outputs.contains_key(&(program.key, position)) {
+        if !self.outputs.contains_key(&(program.key, fork, position)) {
             let later = &self.inputs[position..];
-            let mut outputs = self.run(worker, program, later)?;
+            let mut outputs = self.run(worker, program, fork, later)?;
             // If the forker itself failed, trying again for each input would only cost time.
             if outputs.is_empty() {
                 outputs.resize(later.len(), None);
             }
             for (position, output) in (position..).zip(outputs) {
-                self.outputs.insert((program.key, position), output);
+                self.outputs.insert((program.key, fork, position), output);
             }
         }
         // An output may be empty only because a fork skips the interpreter's teardown.
-        let output = self.outputs[&(program.key, position)].clone();
+        let output = self.outputs[&(program.key, fork, position)].clone();
         Ok(output.filter(|output| !output.is_empty()))
     }
 
@@ -103,6 +124,7 @@ impl<'a> ForkedRuns<'a> {
         &self,
         worker: &mut Worker,
         program: &Built,
+        fork: Fork,
         inputs: &[Vec<u8>],
     ) -> Result<Vec<ForkOutput>> {
         let session = self.jury.session;
@@ -119,12 +141,15 @@ impl<'a> ForkedRuns<'a> {
         let _shared = session.share_machine();
         let folder = &mut worker.solution_folder;
         folder.reset()?;
-        let args = vec![time_each.as_secs_f64().to_string().into()];
+        let args = vec![
+            time_each.as_secs_f64().to_string().into(),
+            fork.name().into(),
+        ];
         let mut request = session.request(program, args, limits, &folder.path);
         request.limits.wall = limits.cpu;
         request.preloaded = folder.add_working_files(program, &[])?;
-        // `python SCRIPT SECONDS` becomes `python -c FORKER SCRIPT SECONDS`.
-        let script = request.argv.len() - 2;
+        // `python SCRIPT ARGS` becomes `python -c FORKER SCRIPT ARGS`.
+        let script = request.argv.len() - 3;
         let forker = ["-c".into(), FORKER.into()];
         request.argv.splice(script..script, forker);
         let (run, replies) = worker.run(&request, Some(&stdin), None, self.cancelled)?;

@@ -36,7 +36,7 @@ mod worker;
 
 pub use attached::run_attached;
 pub use case::{Answered, BuiltSolution, Jury};
-pub use forked_runs::ForkedRuns;
+pub use forked_runs::{Fork, ForkedRuns};
 pub use guess::guess_format;
 pub use membership::{Membership, SubtaskFormats, format_violation};
 pub use output::Output;

@@ -65,7 +65,7 @@ pub struct Failure {
 #[derive(Clone, Copy, PartialEq)]
 pub enum StartMode {
     OncePerInput,
-    /// Some program is in Python. It is started once for a worker's inputs, and forked for each.
+    /// Some program is in Python. It is started once for a worker's inputs, and then forked.
     Forked,
 }
 

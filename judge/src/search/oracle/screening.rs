@@ -1,11 +1,11 @@
 //! A quick first look at inputs, which may show that a suspect passes and never that it fails.
 //!
 //! Runs are cut short, so that the input need not be validated first. A Python program is also
-//! started only once, and forked for each input. Whatever does not pass here is judged properly.
+//! started only once for many inputs. Whatever does not pass here is judged properly.
 
 use judge_base::model::{Case, Result};
 use judge_compile::Built;
-use judge_engine::{Answered, ForkedRuns, Output, Worker};
+use judge_engine::{Answered, Fork, ForkedRuns, Output, Worker};
 
 use super::Oracle;
 use super::candidate::{Candidate, CandidateKind, Solved};
@@ -48,7 +48,7 @@ impl<'a> Screening<'a> {
             }
             _ => return Ok(self.oracle.solve(worker, candidate)?.ok()),
         };
-        let Some(output) = self.forked.output(worker, reference, input)? else {
+        let Some(output) = self.forked.output(worker, reference, Fork::Shared, input)? else {
             return Ok(None);
         };
         let scratch = &jury.session.scratch;
@@ -76,7 +76,7 @@ impl<'a> Screening<'a> {
         if !self.forked.covers(suspect, &case.rules, input) {
             return Ok(oracle.judge(worker, suspect, solved)?.is_none());
         }
-        let Some(output) = self.forked.output(worker, suspect, input)? else {
+        let Some(output) = self.forked.output(worker, suspect, Fork::Fresh, input)? else {
             return Ok(false);
         };
         let output = Output::of_bytes(output);

@@ -191,6 +191,45 @@ fn a_python_program_is_started_once_for_many_inputs_and_each_gets_fresh_state() 
 }
 
 #[test]
+fn a_python_reference_runs_many_inputs_in_one_process_however_it_reads_and_ends() {
+    needs!("python3");
+    for (program, is_shared) in [
+        ("print(input())", true),
+        ("print(open(0).read()); exit()", true),
+        (
+            "sys.stdout = open(1, 'w'); print(sys.stdin.buffer.read().decode())",
+            true,
+        ),
+        ("print(input(), flush=True); os._exit(0)", false),
+        (
+            "import threading; threading.Timer(0.002, print, [input()]).start()",
+            false,
+        ),
+        (
+            "import own; own.seen.append(input()); print(*own.seen)",
+            false,
+        ),
+    ] {
+        let lab = Lab::new();
+        let log = lab.path("log");
+        let note = "os.getpid(), 'fork' in open('/proc/self/cmdline').read()";
+        let note = format!("import os, sys\nprint({note}, file=open({log:?}, 'a'))");
+        lab.write("right.py", format!("{note}\n{program}\n"))
+            .write("own.py", "seen = []\n")
+            .write("a.sh", "cat\n");
+        let search = ["stress", "a.sh", "--against=right.py", "--format=x:1..1e9"];
+        let flags = ["--runs=60", "--no-sandbox", "-j2"];
+        lab.judge(&[&search[..], &flags].concat()).exits(0);
+        let log = lab.read("log");
+        let forks = Vec::from_iter(log.lines().filter(|line| line.ends_with("True")));
+        // A forked run that went wrong would be repeated in the ordinary way.
+        assert!(log.lines().count() - forks.len() <= 6, "{program}\n{log}");
+        let processes = HashSet::<&&str>::from_iter(&forks).len();
+        assert_eq!(processes < forks.len() / 2, is_shared, "{program}\n{log}");
+    }
+}
+
+#[test]
 fn a_forked_python_run_hides_no_failure() {
     needs!("python3");
     let lab = Lab::new();
@@ -204,6 +243,10 @@ fn a_forked_python_run_hides_no_failure() {
             "WA",
         ),
         ("late = open(1, 'w', closefd=False); late.write('0')", "WA"),
+        (
+            "f = lambda n: n and f(n - 1); f(2000)\nimport sys; sys.setrecursionlimit(9999)",
+            "RE",
+        ),
         ("while True: pass", "TLE"),
         ("big = b'x' * (70 << 20)", "MLE"),
     ] {
