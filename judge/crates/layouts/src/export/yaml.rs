@@ -3,11 +3,17 @@
 
 use serde_json::Value;
 
+/// YAML 1.1 reads these as other values than strings. `no` is also the code of Norwegian.
+const RESERVED_WORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
+
 /// Writes a mapping in block style, and leaves out each key whose value is null.
 pub fn mapping<K: AsRef<str>>(entries: impl IntoIterator<Item = (K, Value)>) -> String {
     let mut text = String::new();
     for (key, value) in entries {
-        let key = key.as_ref();
+        let mut key = key.as_ref().to_owned();
+        if RESERVED_WORDS.contains(&key.as_str()) {
+            key = format!("\"{key}\"");
+        }
         match value {
             Value::Null => {}
             Value::Object(inner) => {
@@ -43,4 +49,16 @@ pub fn joined(words: &[String], separator: &str) -> Value {
 /// The words as a list, or null if there are none.
 pub fn list(words: &[String]) -> Value {
     (!words.is_empty()).then_some(words).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_that_yaml_would_take_for_a_boolean_is_quoted() {
+        let titles = serde_json::json!({ "en": "Sum", "no": "Summen" });
+        let text = mapping([("name", titles)]);
+        assert_eq!(text, "name:\n  en: \"Sum\"\n  \"no\": \"Summen\"\n");
+    }
 }
