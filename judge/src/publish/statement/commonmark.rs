@@ -100,11 +100,7 @@ impl Writer {
 
     fn add_text(&mut self, text: &str) {
         for character in text.chars() {
-            let before_digits = self
-                .text
-                .trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
-            let may_start_block = "-+=.)".contains(character)
-                && (before_digits.is_empty() || before_digits.ends_with('\n'));
+            let may_start_block = "-+=.)".contains(character) && self.line_has_only_digits();
             if std::mem::take(&mut self.must_hide_letter) && character.is_alphanumeric() {
                 self.text += &as_reference(character);
             } else if may_start_block || r"\`*_[]<>$&#|~{}!".contains(character) {
@@ -117,6 +113,13 @@ impl Writer {
                 });
             }
         }
+    }
+
+    /// Whether the line so far is empty or could be a list item's number.
+    fn line_has_only_digits(&self) -> bool {
+        let is_digit_or_space = |c: char| c.is_ascii_digit() || c == ' ';
+        let before = self.text.trim_end_matches(is_digit_or_space);
+        before.is_empty() || before.ends_with('\n')
     }
 
     fn add_formula(&mut self, formula: &str, delimiter: &str) {

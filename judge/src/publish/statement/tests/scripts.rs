@@ -36,3 +36,10 @@ fn lists_that_follow_each_other_stay_apart_in_an_export() {
     let exported = text(source, Markup::CommonMark) + "\n";
     assert_eq!(text(&exported, Markup::Html), text(source, Markup::Html));
 }
+
+#[test]
+fn a_very_long_number_is_exported_whole() {
+    let digits = "7".repeat(500_000);
+    let exported = text(&format!("{digits}. a"), Markup::CommonMark);
+    assert!(exported == format!("{digits}\\. a"));
+}
