@@ -22,48 +22,54 @@ pub fn soundness(problem: &Problem) -> Vec<Finding> {
     if problem.authoring().testdata.is_none() {
         return Vec::new();
     }
-    let (mut faults, mut is_tried) = (Vec::new(), false);
-    let mut advice = Vec::from_iter(unstated_language(problem));
+    let (mut faults, mut advice) = (Vec::new(), Vec::from_iter(unstated_language(problem)));
+    let (mut is_tried, mut all_are_read) = (false, true);
     for kind in [DocumentKind::Statement, DocumentKind::Editorial] {
         advice.extend(unprinted_files(problem, kind));
-        let documents = Document::all(problem, kind, &ContestPhrases::new());
-        let documents = documents.map_err(|fault| faults.push(fault));
-        let mut original = None;
-        for document in documents.unwrap_or_default() {
-            let Ok(mut rendered) = render(&document, Markup::Html) else {
+        let documents = match Document::all(problem, kind, &ContestPhrases::new()) {
+            Ok(documents) => documents,
+            Err(fault) => {
+                faults.push(fault);
                 continue;
-            };
+            }
+        };
+        let mut original = None;
+        for document in documents {
             let name = name_of(&document.path);
+            let refusal = |fault: &Error| {
+                let message = format!("`judge statement` refuses {fault}");
+                Code::StatementUnprintable.about(&name, message)
+            };
+            let mut rendered = match render(&document, Markup::Html) {
+                Ok(rendered) => rendered,
+                Err(fault) => {
+                    advice.push(refusal(&fault));
+                    all_are_read &= kind != DocumentKind::Statement;
+                    continue;
+                }
+            };
             rendered.faults.dedup();
             // A text that takes nothing from the problem may be written for another tool.
             if rendered.uses_placeholders {
                 is_tried |= kind == DocumentKind::Statement;
                 faults.append(&mut rendered.faults);
             }
-            let unprintable = rendered
-                .faults
-                .first()
-                .map(|it| format!("`judge statement` refuses {it}"));
-            let literal = rendered
-                .html_tag
-                .map(|tag| format!("{name} has HTML, such as {tag}, which is printed as text"));
-            advice.extend(
-                unprintable
-                    .or(literal)
-                    .map(|it| Code::StatementUnprintable.about(&name, it)),
-            );
+            if let Some(fault) = rendered.faults.first() {
+                advice.push(refusal(fault));
+            } else if let Some(tag) = &rendered.html_tag {
+                let message = format!("{name} has HTML, such as {tag}, which is printed as text");
+                advice.push(Code::StatementUnprintable.about(&name, message));
+            }
             if kind == DocumentKind::Statement {
                 let bounds = (name, numbers_in_bounds(&rendered.formulas));
-                advice.extend(other_bounds(
-                    &bounds,
-                    original.get_or_insert(bounds.clone()),
-                ));
+                let original = original.get_or_insert(bounds.clone());
+                advice.extend(other_bounds(&bounds, original));
             }
         }
     }
     let finding = |fault: &Error| Code::StatementFaulty.about(&fault.path, fault);
     let mut findings = Vec::from_iter(faults.iter().map(finding));
-    if findings.is_empty() && is_tried {
+    if findings.is_empty() && is_tried && all_are_read {
         findings.push(Code::StatementSound.says("the statement's names and maths are sound"));
     }
     [findings, advice].concat()
