@@ -70,7 +70,8 @@ impl BuildFolder {
         let flat = flat.trim_start_matches(['.', '-']);
         let mut name = flat.to_owned();
         let mut number = 1;
-        while RESERVED_NAMES.contains(&name.as_str())
+        while name.is_empty()
+            || RESERVED_NAMES.contains(&name.as_str())
             || self.files.get(&name).is_some_and(|other| other != content)
         {
             number += 1;
@@ -134,6 +135,7 @@ mod tests {
             ("a-b.h", "1", "a-b.h"),
             ("../a/b.h", "2", "2-a-b.h"),
             ("run", "3", "2-run"),
+            ("данные", "4", "2-"),
         ] {
             assert_eq!(folder.add_file(path, content.as_bytes()), name);
         }

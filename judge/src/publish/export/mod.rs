@@ -7,6 +7,7 @@
 //! target's rules.
 
 mod adapter;
+mod attachments;
 mod build_folder;
 mod checker;
 mod checker_args;
@@ -31,8 +32,8 @@ use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use attachments::ATTACHMENT_FOLDERS;
 use context::ExportContext;
-pub use metadata::ATTACHMENT_FOLDERS;
 pub use names::{label, refuse_equal_names, short_name};
 
 use judge_base::cache::Cache;
@@ -138,7 +139,7 @@ pub fn export(
         raw: problem.is_raw(),
         shown_files: metadata::shown_files(&context),
         unjudged_samples: metadata::unjudged_samples(&context),
-        attachments: metadata::attachments(&context)?,
+        attachments: attachments::export(&context)?,
         groups: groups.collect(),
         languages: graders.languages,
         checker: checker.files,

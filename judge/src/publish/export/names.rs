@@ -1,11 +1,11 @@
-//! The names by which a contest system knows problems.
+//! The names by which a contest system knows problems and their files.
 
 use std::path::Path;
 
 use crate::publish::statement;
 use judge_base::model::paths::name_of;
 use judge_base::model::{Error, Problem, Result};
-use judge_layouts::export::{ExportTarget, GraderSupport, ProblemLabel};
+use judge_layouts::export::{ExportTarget, GraderSupport, ProblemLabel, plain_name};
 
 /// Reduces `text` to what every target allows as the name of a problem's folder.
 pub fn short_name(text: &str) -> String {
@@ -17,6 +17,27 @@ pub fn short_name(text: &str) -> String {
         name += &format!("p{}", &blake3::hash(text.as_bytes()).to_hex()[..6]);
     }
     name
+}
+
+/// `stem` and `ending`, with a number between them if that name is taken.
+pub fn free_name(stem: &str, ending: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut name = format!("{stem}{ending}");
+    let mut number = 1;
+    while is_taken(&name) {
+        number += 1;
+        name = format!("{stem}-{number}{ending}");
+    }
+    name
+}
+
+/// The [`plain_name`] of `text`, or `default` if nothing is left of it.
+pub fn plain_name_or(text: &str, default: &str) -> String {
+    let name = plain_name(text);
+    if name.is_empty() {
+        default.to_owned()
+    } else {
+        name
+    }
 }
 
 pub fn label(problem: &Problem, letter: String, target: &ExportTarget) -> ProblemLabel {

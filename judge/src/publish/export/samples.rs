@@ -1,9 +1,10 @@
 //! The files that show a sample to contestants: its dialogue, and those with which an ICPC package
 //! replaces the judged input and answer in the statement and in downloads.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use super::names::free_name;
 use crate::publish::statement::{only_shown, shown_file};
 use judge_base::model::{Case, Id, Problem, SAMPLES};
 use judge_engine::generate::dialogues;
@@ -31,13 +32,22 @@ fn files_of_package(problem: &Problem, id: &Id) -> BTreeMap<&'static str, PathBu
 
 /// The files of the samples that are only shown and never judged, by their names in the export.
 pub fn unjudged_files(problem: &Problem) -> BTreeMap<String, PathBuf> {
-    let mut files = BTreeMap::new();
+    let (mut files, mut stems) = (BTreeMap::new(), BTreeSet::new());
     for id in only_shown(problem) {
+        let stem = free_stem(&id, &mut stems);
         for (extension, file) in files_of_package(problem, &id) {
-            files.insert(format!("{}.{extension}", plain_name(&id)), file);
+            files.insert(format!("{stem}.{extension}"), file);
         }
     }
     files
+}
+
+/// A stem for the sample's files, which is then added to those that are `taken`. Different ids can
+/// have the same plain name.
+pub fn free_stem(id: &Id, taken: &mut BTreeSet<String>) -> String {
+    let stem = free_name(&plain_name(id), "", |stem| taken.contains(stem));
+    taken.insert(stem.clone());
+    stem
 }
 
 /// Whether the target shows a file of [`unjudged_files`] as a sample. Any other is attached.

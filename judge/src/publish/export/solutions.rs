@@ -8,6 +8,7 @@ use super::context::{ExportContext, in_subfolder, read_bytes};
 use super::graders::ExportedGraders;
 use super::groups::FlatGroup;
 use super::languages;
+use super::names::{free_name, plain_name_or};
 use super::verdict_folders::{ACCEPTED, folder_for};
 use judge_base::model::paths::{extension_of, name_of, stem_of};
 use judge_base::model::units::show_number;
@@ -17,7 +18,7 @@ use judge_base::model::{
 };
 use judge_compile::Portable;
 use judge_engine::Session;
-use judge_layouts::export::{ExportTarget, FileMap, GraderSupport, is_plain_file_name, plain_name};
+use judge_layouts::export::{ExportTarget, FileMap, GraderSupport, is_plain_file_name};
 use judge_layouts::is_built_in_language;
 
 #[derive(Default)]
@@ -34,13 +35,9 @@ pub struct ExportedSolutions<'a> {
 impl ExportedSolutions<'_> {
     /// `stem` and `ending`, with a number between them if another solution has that id already.
     fn free_id(&self, stem: &str, ending: &str) -> String {
-        let mut id = format!("{stem}{ending}");
-        let mut number = 1;
-        while self.results.iter().any(|(other, _)| *other == id) {
-            number += 1;
-            id = format!("{stem}-{number}{ending}");
-        }
-        id
+        free_name(stem, ending, |id| {
+            self.results.iter().any(|(other, _)| other == id)
+        })
     }
 }
 
@@ -266,10 +263,7 @@ fn main_file(program: &Portable) -> &str {
 fn stem_in_export(context: &ExportContext, solution: &Solution, folder: &str) -> String {
     let short_id = solution.id.strip_prefix(&format!("{folder}/"));
     let stem = Path::new(short_id.unwrap_or(&solution.id)).with_extension("");
-    let mut name = plain_name(&stem.to_string_lossy());
-    if name.is_empty() {
-        name = "solution".to_owned();
-    }
+    let name = plain_name_or(&stem.to_string_lossy(), "solution");
     if context.target.has_solution_folders {
         format!("{folder}/{name}")
     } else if folder == ACCEPTED && context.problem.is_reference(&solution.program) {

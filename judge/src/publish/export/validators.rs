@@ -9,6 +9,7 @@ use std::io::BufRead;
 use super::build_folder::{self, BUILT, BuildFolder, Linking};
 use super::context::{ExportContext, in_subfolder, read_bytes};
 use super::groups::FlatGroup;
+use super::names::plain_name_or;
 use judge_base::model::paths::{extension_of, name_of, stem_of};
 use judge_base::model::text::shell_word;
 use judge_base::model::{Case, Context, Protocol, Result, Role, Validator};
@@ -16,7 +17,7 @@ use judge_base::read;
 use judge_compile::Portable;
 use judge_engine::{Session, Validation};
 use judge_input::standalone_validator;
-use judge_layouts::export::{FileMap, ValidatorUse, plain_name};
+use judge_layouts::export::{FileMap, ValidatorUse};
 
 /// The argument that makes `input_format.py` demand exactly one newline at the end of an input.
 /// ICPC tools expect that of a validator, but the input format does not demand it.
@@ -102,7 +103,10 @@ pub fn export(
             }
             let program = context.portable(session, &validator.tool.program, Role::Validator)?;
             let own_files = validator_files(validator, program, own_args);
-            files.extend(in_subfolder(&plain_name(&folder), own_files));
+            files.extend(in_subfolder(
+                &plain_name_or(&folder, "validator"),
+                own_files,
+            ));
         }
     }
     if files.is_empty() && usage != ValidatorUse::Optional {
