@@ -30,6 +30,7 @@ mod packages;
 mod processes;
 mod release;
 mod reports;
+mod review_publish;
 mod sandbox;
 mod saved_files;
 mod shards;
