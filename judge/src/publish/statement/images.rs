@@ -90,9 +90,12 @@ impl ImageSize {
     }
 }
 
-/// Takes each size out of the text after its image. The keys are where the images start, and a size
-/// that cannot be read is `None`.
-pub fn take_sizes(events: &mut [(Event, Range<usize>)]) -> BTreeMap<usize, Option<ImageSize>> {
+/// The sizes of images, by where each image starts in the extracted Markdown. A size that cannot be
+/// read is `None`.
+pub type ImageSizes = BTreeMap<usize, Option<ImageSize>>;
+
+/// Takes each size out of the text after its image.
+pub fn take_sizes(events: &mut [(Event, Range<usize>)]) -> ImageSizes {
     let mut sizes = BTreeMap::new();
     for at in 1..events.len() {
         if let [(Event::End(TagEnd::Image), image), (Event::Text(text), _)] =

@@ -85,8 +85,12 @@ impl Extracted {
         scanner.result
     }
 
-    /// The offset in the source of an offset in `markdown`.
-    pub fn source_offset(&self, offset: usize) -> usize {
+    /// The bytes of the source that some bytes of `markdown` come from.
+    pub fn source_span(&self, span: &Range<usize>) -> Range<usize> {
+        self.source_offset(span.start)..self.source_offset(span.end)
+    }
+
+    fn source_offset(&self, offset: usize) -> usize {
         let before = self.anchors.partition_point(|(at, _)| *at <= offset);
         let (here, there) = self.anchors[..before].last().unwrap_or(&(0, 0));
         there + offset - here
