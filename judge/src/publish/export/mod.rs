@@ -23,6 +23,7 @@ mod package_statements;
 mod proof;
 mod refusals;
 mod samples;
+mod score_terms;
 mod solutions;
 mod statements;
 mod validators;
