@@ -34,20 +34,21 @@ pub fn builds_unaided(program: &Portable) -> bool {
     if program.files.keys().any(|name| name.contains('/')) {
         return false;
     }
-    // A file of data would not be found, since targets start a program in another folder.
-    let mut extensions =
-        Vec::from_iter(program.files.keys().map(|name| extension_of(name.as_ref())));
-    extensions.retain(|extension| !["h", "hh", "hpp"].contains(&extension.as_str()));
-    let has_one_source =
-        matches!(&extensions[..], [only] if ["c", "cc", "cpp", "py"].contains(&only.as_str()));
-    if program.has_scripts {
-        // Nor would a further script, and DOMjudge makes none but these two executable.
-        let is_compiled = |name: &str| {
-            ["c", "cc", "cpp", "h", "hh", "hpp"].contains(&extension_of(name.as_ref()).as_str())
-        };
-        let mut names = program.files.keys();
-        return names.all(|name| name == "build" || name == "run" || is_compiled(name));
+    let is_header = |extension: &String| ["h", "hh", "hpp"].contains(&extension.as_str());
+    let is_c_source = |extension: &String| ["c", "cc", "cpp"].contains(&extension.as_str());
+    // Targets start a program in another folder, where it would not find a file of data or a script
+    // of its own. DOMjudge also makes only `build` and `run` executable.
+    let mut extensions = Vec::new();
+    for name in program.files.keys() {
+        if !(program.has_scripts && (name == "build" || name == "run")) {
+            extensions.push(extension_of(name.as_ref()));
+        }
     }
+    extensions.retain(|extension| !is_header(extension));
+    if program.has_scripts {
+        return extensions.iter().all(is_c_source);
+    }
+    let has_one_source = matches!(&extensions[..], [only] if is_c_source(only) || only == "py");
     has_one_source && languages::is_always_installed(program.language())
 }
 

@@ -26,21 +26,8 @@ pub fn export(
     context: &ExportContext,
     groups: &[FlatGroup],
 ) -> Result<ExportedChecker> {
-    let target = &context.target;
     let programs = judging_programs(session, context)?;
-    for JudgingProgram { program, .. } in &programs {
-        let language = program.language();
-        let is_sure_to_run = if target.builds_checker {
-            languages::is_always_installed(language)
-        } else {
-            ["c", "cpp", "rust", "go"].contains(&language)
-        };
-        if !is_sure_to_run && !program.has_scripts {
-            context.note(format!(
-                "the checker is in {language}, which the contest system must have"
-            ));
-        }
-    }
+    note_needed_languages(context, &programs);
     let traits = CheckerTraits::of(context, &programs);
     let gives_scores = traits.scores != Scores::None && context.problem.is_scored();
 
@@ -49,14 +36,14 @@ pub fn export(
         ..traits
     };
     let plain_args = CheckerArgs::new(context, groups, unscored)?;
+    // Only the adapter passes a score on, or makes a partial one a wrong answer.
+    let needs_adapter = traits.scores != Scores::None || !plain_args.are_all_passed();
     let unadapted = match &programs[..] {
         [] if plain_args.built_in.len() > 1 => {
             return Err(context.refusal("a comparison that differs between the cases of a group"));
         }
         [] => Some(FileMap::new()),
-        // Only the adapter passes a score on, or makes a partial one a wrong answer.
-        _ if traits.scores != Scores::None => None,
-        [only] if plain_args.are_all_passed() && runs_directly(context, only) => {
+        [only] if !needs_adapter && runs_directly(context, only) => {
             Some(only.program.files.clone())
         }
         _ => None,
@@ -72,7 +59,7 @@ pub fn export(
 
     let args = CheckerArgs::new(context, groups, traits)?;
     let mut files = adapter::sources(context, &programs, &args.built_in)?;
-    if !target.builds_checker {
+    if !context.target.builds_checker {
         files = with_executable(session, context, files)?;
     }
     Ok(ExportedChecker {
@@ -81,6 +68,24 @@ pub fn export(
         gives_scores,
         has_adapter: true,
     })
+}
+
+/// Notes each program whose language the target may lack.
+fn note_needed_languages(context: &ExportContext, programs: &[JudgingProgram]) {
+    for JudgingProgram { program, .. } in programs {
+        let language = program.language();
+        let is_sure_to_run = if context.target.builds_checker {
+            languages::is_always_installed(language)
+        } else {
+            // These become static executables.
+            ["c", "cpp", "rust", "go"].contains(&language)
+        };
+        if !is_sure_to_run && !program.has_scripts {
+            context.note(format!(
+                "the checker is in {language}, which the contest system must have"
+            ));
+        }
+    }
 }
 
 /// Whether the target would build and call the program as the judge does.

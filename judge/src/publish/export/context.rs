@@ -75,10 +75,14 @@ impl ExportContext<'_> {
             Translations::ByName if all.len() > 1 => {
                 let name = language_name(language);
                 let is_alone = all.iter().filter(|it| language_name(it) == name).count() == 1;
-                name.filter(|_| is_alone).ok_or_else(|| {
-                    let error = self.refusal(format!("`{language}` beside the other languages"));
-                    error.remedy("choose among them with --lang")
-                })?
+                match name {
+                    Some(name) if is_alone => name,
+                    _ => {
+                        let error =
+                            self.refusal(format!("`{language}` beside the other languages"));
+                        return Err(error.remedy("choose among them with --lang"));
+                    }
+                }
             }
             Translations::ByName | Translations::OneFile => stem,
         };

@@ -196,7 +196,9 @@ fn add_missing_answers(jury: &Jury, cases: &mut [Case]) -> Result<Vec<ScratchFil
 pub fn refuse_mixed_contest(problems: &[&Problem], target: ExportTarget) -> Result<()> {
     let scored = problems.iter().find(|problem| problem.is_scored());
     let pass_fail = problems.iter().find(|problem| !problem.is_scored());
-    if let (true, Some(scored), Some(pass_fail)) = (target.has_scoreboard_type, scored, pass_fail) {
+    if target.has_scoreboard_type
+        && let (Some(scored), Some(pass_fail)) = (scored, pass_fail)
+    {
         let (scored, pass_fail) = (scored.id(), pass_fail.id());
         let cause = format!(
             "{target} cannot express a contest in which {scored} is scored and {pass_fail} is not"

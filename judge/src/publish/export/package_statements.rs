@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::context::{ExportContext, read_bytes, read_folder};
-use judge_base::model::Faults;
+use crate::publish::statement::title_in;
 use judge_base::model::paths::{extension_of, name_of};
 use judge_base::model::text::listed;
-use judge_base::wording::{ENGLISH, base_language, language_code};
+use judge_base::model::{Faults, Result};
+use judge_base::wording::{ENGLISH, base_language};
 use judge_layouts::export::{ExportedStatements, FileMap, Translations};
 
 /// Words in the paths of the files beside a statement that hold its editorial. Polygon's properties
@@ -16,88 +17,46 @@ use judge_layouts::export::{ExportedStatements, FileMap, Translations};
 const EDITORIAL_WORDS: [&str; 4] = ["editorial", "solution", "tutorial", "problem-properties"];
 
 /// One of a package's statements.
-struct StatementFile {
+struct RankedStatement {
     language: String,
     path: PathBuf,
     /// The position of its form in the target's order. `None` if the target cannot read it.
     rank: Option<usize>,
 }
 
+impl RankedStatement {
+    fn is_in(&self, code: &str) -> bool {
+        self.language == code || base_language(&self.language) == code
+    }
+}
+
 /// Copies the best statement in each language, or the best of all if the target takes only one.
 /// `wanted` lists languages, or is empty for all.
 pub fn pass_on(context: &ExportContext, wanted: &[String]) -> Result<ExportedStatements, Faults> {
-    let (target, statements) = (&context.target, best_first(context));
-    let is_in = |file: &StatementFile, code: &str| {
-        file.language == code || base_language(&file.language) == code
-    };
-    if let Some(missing) = wanted
-        .iter()
-        .find(|code| !statements.iter().any(|it| is_in(it, code)))
-    {
-        return Err(context
-            .error(format!("it has no statement in {missing}"))
-            .into());
-    }
-    let mut chosen: Vec<&StatementFile> = Vec::new();
-    for file in &statements {
-        let is_wanted = wanted.is_empty() || wanted.iter().any(|code| is_in(file, code));
-        if is_wanted && chosen.iter().all(|other| other.language != file.language) {
-            chosen.push(file);
-        }
-    }
-    // A statement that the target cannot read is passed on only if there is no other.
-    let any_readable = chosen.iter().any(|file| file.rank.is_some());
-    let takes_several = match target.translations {
-        Translations::ByCode => true,
-        Translations::ByName => any_readable,
-        Translations::OneFile => false,
-    };
-    let readable = chosen
-        .iter()
-        .filter(|it| it.rank.is_some() == any_readable)
-        .count();
-    let left_out = chosen.split_off(if takes_several {
-        readable
-    } else {
-        readable.min(1)
-    });
-    if !any_readable {
-        let forms = target.statement_extensions.join(" or ");
-        let forms = forms.replace("tex", "TeX with its own commands, not Polygon's");
-        context.note(format!(
-            "the statement is passed on in a form that {target} does not read; it needs {forms}"
-        ));
-    }
-    let languages = Vec::from_iter(chosen.iter().map(|file| file.language.as_str()));
-    if !left_out.is_empty() {
-        context.note(format!(
-            "only the statement in `{}` is passed on",
-            listed(&languages)
-        ));
-    }
+    let statements = best_first(context);
+    let chosen = choose(context, &statements, wanted)?;
+    let mut languages = Vec::from_iter(chosen.iter().map(|file| file.language.as_str()));
 
     let (mut files, mut editorials) = (FileMap::new(), BTreeSet::new());
-    for StatementFile { language, path, .. } in &chosen {
-        let (extension, content) = (
-            extension_of(path),
-            context.with_constants(read_bytes(path)?),
-        );
+    for RankedStatement { language, path, .. } in chosen {
+        let extension = extension_of(path);
+        let content = context.with_constants(read_bytes(path)?);
         // Any form but a PDF may need the images beside it.
         if extension != "pdf" {
-            let mut beside = read_folder(&path.with_file_name(""))?;
-            let is_statement = |path: PathBuf| statements.iter().any(|other| other.path == path);
-            beside.retain(|name, _| !is_statement(path.with_file_name(name)));
-            editorials.extend(
-                beside
-                    .extract_if(.., |name, _| is_editorial(name, &content))
-                    .map(|it| it.0),
-            );
-            files.extend(beside);
+            for (name, bytes) in read_folder(&path.with_file_name(""))? {
+                let neighbour = path.with_file_name(&name);
+                if statements.iter().any(|other| other.path == neighbour) {
+                    continue;
+                }
+                if is_editorial(&name, &content) {
+                    editorials.insert(name);
+                } else {
+                    files.insert(name, bytes);
+                }
+            }
         }
-        files.insert(
-            context.statement_name(language, &languages, &extension)?,
-            content,
-        );
+        let name = context.statement_name(language, &languages, &extension)?;
+        files.insert(name, content);
     }
     editorials.retain(|name| !files.contains_key(name));
     if !editorials.is_empty() {
@@ -106,19 +65,63 @@ pub fn pass_on(context: &ExportContext, wanted: &[String]) -> Result<ExportedSta
             "left out from beside the statement, as parts of an editorial: {names}"
         ));
     }
-    let title = |language: &&str| {
-        let mut titles = context.problem.description().about.titles.iter();
-        let own = titles.find(|(name, _)| language_code(name).as_deref() == Some(language));
-        (
-            (*language).to_owned(),
-            own.map_or(&context.label.title, |it| it.1).clone(),
-        )
-    };
-    let mut titles = Vec::from_iter(languages.iter().map(title));
-    if titles.is_empty() {
-        titles.push(title(&ENGLISH));
+
+    if languages.is_empty() {
+        languages.push(ENGLISH);
     }
+    let with_title = |language: &str| {
+        let title = title_in(context.problem, language).unwrap_or(&context.label.title);
+        (language.to_owned(), title.to_owned())
+    };
+    let titles = languages.into_iter().map(with_title).collect();
     Ok(ExportedStatements { files, titles })
+}
+
+/// Those of the `statements`, which are given best first, that go into the export.
+fn choose<'a>(
+    context: &ExportContext,
+    statements: &'a [RankedStatement],
+    wanted: &[String],
+) -> Result<Vec<&'a RankedStatement>> {
+    let target = &context.target;
+    for code in wanted {
+        if !statements.iter().any(|file| file.is_in(code)) {
+            return Err(context.error(format!("it has no statement in {code}")));
+        }
+    }
+    let mut chosen: Vec<&RankedStatement> = Vec::new();
+    for file in statements {
+        let is_wanted = wanted.is_empty() || wanted.iter().any(|code| file.is_in(code));
+        if is_wanted && chosen.iter().all(|other| other.language != file.language) {
+            chosen.push(file);
+        }
+    }
+    let wanted_count = chosen.len();
+
+    // A statement that the target cannot read is passed on only if there is no other.
+    let any_readable = chosen.iter().any(|file| file.rank.is_some());
+    if any_readable {
+        chosen.retain(|file| file.rank.is_some());
+    } else {
+        let forms = target.statement_extensions.join(" or ");
+        let forms = forms.replace("tex", "TeX with its own commands, not Polygon's");
+        context.note(format!(
+            "the statement is passed on in a form that {target} does not read; it needs {forms}"
+        ));
+    }
+    let takes_several = match target.translations {
+        Translations::ByCode => true,
+        Translations::ByName => any_readable,
+        Translations::OneFile => false,
+    };
+    if !takes_several {
+        chosen.truncate(1);
+    }
+    if chosen.len() < wanted_count {
+        let languages = listed(&Vec::from_iter(chosen.iter().map(|file| &file.language)));
+        context.note(format!("only the statement in `{languages}` is passed on"));
+    }
+    Ok(chosen)
 }
 
 /// A file that the statement names, such as the picture `solution.png`, is a part of it. TeX may
@@ -138,7 +141,7 @@ fn is_editorial(path: &str, statement: &[u8]) -> bool {
 
 /// The package's statements in the target's order of forms, with those that it cannot read last.
 /// Among equals, English comes first, and then TeX.
-fn best_first(context: &ExportContext) -> Vec<StatementFile> {
+fn best_first(context: &ExportContext) -> Vec<RankedStatement> {
     let problem = context.problem;
     let rank = |path: &Path| {
         let extension = extension_of(path);
@@ -155,7 +158,7 @@ fn best_first(context: &ExportContext) -> Vec<StatementFile> {
     for statement in &problem.description().about.statements {
         let path = problem.origin().folder().join(&statement.path);
         if path.is_file() {
-            files.push(StatementFile {
+            files.push(RankedStatement {
                 language: statement.language_code(),
                 rank: rank(&path),
                 path,

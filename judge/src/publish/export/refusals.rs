@@ -7,7 +7,7 @@ use judge_base::model::text::{count, listed};
 use judge_base::model::{Case, Faults, Protocol, Tool, ok_if_no_faults};
 use judge_layouts::export::PassSupport;
 
-/// The adapter keeps two pipes open for each, and may have few files open.
+/// The adapter keeps two pipes open for each pass, and CMS allows it few open files.
 const MAX_PASSES_AS_PROCESSES: u32 = 16;
 
 pub fn check(context: &ExportContext) -> Result<(), Faults> {
@@ -40,21 +40,9 @@ fn unsupported_features(context: &ExportContext) -> Vec<&'static str> {
     if problem.task().files() != (None, None) && !target.has_file_io {
         features.push("an input or output file in place of the standard streams");
     }
-    features.extend(match target.passes {
-        _ if problem.passes() == 1 => None,
-        PassSupport::InTurn => None,
-        PassSupport::Unsupported => Some("several passes"),
-        // A process whose pass is not needed must still be given something that it can end on.
-        PassSupport::AsProcesses if context.is_interactive() => {
-            Some("several passes with an interactor")
-        }
-        PassSupport::AsProcesses if problem.task().files() != (None, None) => {
-            Some("several passes with an input or output file")
-        }
-        PassSupport::AsProcesses => {
-            (problem.passes() > MAX_PASSES_AS_PROCESSES).then_some("so many passes")
-        }
-    });
+    if problem.passes() > 1 {
+        features.extend(unsupported_passes(context));
+    }
     if problem.task().processes() > 1 {
         features.push("a task's own manager of several processes");
     }
@@ -69,6 +57,27 @@ fn unsupported_features(context: &ExportContext) -> Vec<&'static str> {
         features.push("a problem that has only samples");
     }
     features
+}
+
+/// What the target lacks of a problem that has several passes.
+fn unsupported_passes(context: &ExportContext) -> Option<&'static str> {
+    let problem = context.problem;
+    match context.target.passes {
+        PassSupport::InTurn => None,
+        PassSupport::Unsupported => Some("several passes"),
+        PassSupport::AsProcesses => {
+            // A process whose pass is not needed must still be given an input that it can end on.
+            if context.is_interactive() {
+                Some("several passes with an interactor")
+            } else if problem.task().files() != (None, None) {
+                Some("several passes with an input or output file")
+            } else if problem.passes() > MAX_PASSES_AS_PROCESSES {
+                Some("so many passes")
+            } else {
+                None
+            }
+        }
+    }
 }
 
 fn note_what_no_target_takes(context: &ExportContext) {

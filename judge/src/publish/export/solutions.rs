@@ -52,26 +52,9 @@ pub fn export<'a>(
     let mut exported = ExportedSolutions::default();
     let mut has_accepted = false;
     for (solution, result) in problem.chosen_solutions().zip(&original.solutions) {
-        let (id, verdict, expected) = (&result.id, result.verdict, &result.expected);
-        let is_failed_reference =
-            result.as_expected == Some(false) && problem.is_reference(&solution.program);
-        if result.has_judge_error() || is_failed_reference {
-            let place = result.place_of_verdict();
-            let error = context.error(format!("{id} gets {verdict}{place}, expected {expected}"));
-            return Err(error.remedy("`judge check` says more"));
-        }
-        if result.as_expected == Some(false) && !is_still_caught(solution, result) {
-            let place = result.place_of_verdict();
-            let score = result
-                .score
-                .map(|it| format!(" and {} points", show_number(it, 4)));
-            let score = score.unwrap_or_default();
-            let message = format!(
-                "{id} gets {verdict}{place}{score}, expected {expected}; --solution can leave it out"
-            );
-            exported
-                .failed
-                .push(Code::SolutionUnexpected.about(id, message));
+        let id = &result.id;
+        if let Some(finding) = unexpected_result(context, solution, result)? {
+            exported.failed.push(finding);
             continue;
         }
         if let Some(reason) = reason_to_leave_out(problem, solution, result) {
@@ -121,6 +104,33 @@ pub fn export<'a>(
         return Err(context.error(cause).remedy("add a right one"));
     }
     Ok(exported)
+}
+
+/// The finding for a result that fails the export. A judge error or a failed reference ends it at once.
+fn unexpected_result(
+    context: &ExportContext,
+    solution: &Solution,
+    result: &SolutionResult,
+) -> Result<Option<Finding>> {
+    let (id, verdict, expected) = (&result.id, result.verdict, &result.expected);
+    let place = result.place_of_verdict();
+    let is_unexpected = result.as_expected == Some(false);
+    let is_failed_reference = is_unexpected && context.problem.is_reference(&solution.program);
+    if result.has_judge_error() || is_failed_reference {
+        let error = context.error(format!("{id} gets {verdict}{place}, expected {expected}"));
+        return Err(error.remedy("`judge check` says more"));
+    }
+    if !is_unexpected || is_still_caught(solution, result) {
+        return Ok(None);
+    }
+    let score = match result.score {
+        Some(score) => format!(" and {} points", show_number(score, 4)),
+        None => String::new(),
+    };
+    let message = format!(
+        "{id} gets {verdict}{place}{score}, expected {expected}; --solution can leave it out"
+    );
+    Ok(Some(Code::SolutionUnexpected.about(id, message)))
 }
 
 /// Whether a solution that is not as expected only fails in another way than it should. One that

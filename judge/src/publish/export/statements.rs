@@ -1,15 +1,14 @@
 //! The statements of an export. Each `statement.md` and its translations are turned into the form that
 //! the target reads.
 
-use std::path::Path;
-
 use super::context::{ExportContext, read_bytes};
 use super::package_statements::pass_on;
 use crate::publish::statement::{
-    self, Browser, Document, DocumentKind, ExportedStatement, HtmlStatement, Page, Script,
+    self, Browser, Document, DocumentKind, ExportedImage, HtmlStatement, IcpcStatement, Page,
+    Script,
 };
 use judge_base::model::paths::name_of;
-use judge_base::model::{Error, Faults, Result};
+use judge_base::model::{Error, Faults, Problem, Result};
 use judge_base::wording::{ContestPhrases, ENGLISH};
 use judge_engine::Session;
 use judge_layouts::export::{ExportedStatements, FileMap, StatementForm};
@@ -22,33 +21,16 @@ pub fn export(
     phrases: &ContestPhrases,
 ) -> Result<ExportedStatements, Faults> {
     let (problem, form) = (context.problem, context.target.statement_form);
-    let about = &problem.description().about;
-    let mut exported = if about.statements.is_empty() {
-        context.note("it has no statement");
-        let language = about.language.clone().unwrap_or(ENGLISH.to_owned());
-        let (title, mut files) = (context.label.title.clone(), FileMap::new());
-        // The tools that read TeX demand a statement, so they get one that is only a title.
-        if matches!(form, StatementForm::Tex | StatementForm::TexOrMarkdown) {
-            let name = context.statement_name(&language, &[&language], "tex")?;
-            files.insert(name, statement::tex_title(&title).into_bytes());
-        }
-        let titles = vec![(language, title)];
-        ExportedStatements { files, titles }
+    let mut exported = if problem.description().about.statements.is_empty() {
+        only_title(context)?
     } else if problem.authoring().testdata.is_none() {
         pass_on(context, languages)?
     } else {
-        let mut documents = Document::all(problem, DocumentKind::Statement, phrases)?;
-        if !languages.is_empty() {
-            documents.clear();
-        }
-        for language in languages {
-            let document =
-                Document::find(problem, DocumentKind::Statement, Some(language), phrases)?;
-            if documents.iter().all(|other| other.path != document.path) {
-                documents.push(document);
-            }
-        }
-        converted(session, context, &documents)?
+        converted(
+            session,
+            context,
+            &documents_in(problem, languages, phrases)?,
+        )?
     };
     // The importer that reads PDFs stops at a task without one.
     if form == StatementForm::Pdf && !exported.files.keys().any(|name| name.ends_with(".pdf")) {
@@ -57,6 +39,42 @@ pub fn export(
         exported.files.insert(name, placeholder_pdf().into_bytes());
     }
     Ok(exported)
+}
+
+/// What stands for the statement of a problem that has none.
+fn only_title(context: &ExportContext) -> Result<ExportedStatements> {
+    context.note("it has no statement");
+    let about = &context.problem.description().about;
+    let language = about.language.clone().unwrap_or(ENGLISH.to_owned());
+    let (title, mut files) = (context.label.title.clone(), FileMap::new());
+    // The tools that read TeX demand a statement, so they get one that is only a title.
+    if matches!(
+        context.target.statement_form,
+        StatementForm::Tex | StatementForm::TexOrMarkdown
+    ) {
+        let name = context.statement_name(&language, &[&language], "tex")?;
+        files.insert(name, statement::tex_title(&title).into_bytes());
+    }
+    let titles = vec![(language, title)];
+    Ok(ExportedStatements { files, titles })
+}
+
+fn documents_in<'a>(
+    problem: &'a Problem,
+    languages: &[String],
+    phrases: &ContestPhrases,
+) -> Result<Vec<Document<'a>>> {
+    if languages.is_empty() {
+        return Document::all(problem, DocumentKind::Statement, phrases);
+    }
+    let mut documents: Vec<Document> = Vec::new();
+    for language in languages {
+        let document = Document::find(problem, DocumentKind::Statement, Some(language), phrases)?;
+        if documents.iter().all(|other| other.path != document.path) {
+            documents.push(document);
+        }
+    }
+    Ok(documents)
 }
 
 /// A page with one sentence, which needs no browser.
@@ -100,23 +118,10 @@ fn converted(
         StatementForm::Tex | StatementForm::TexOrMarkdown => {
             for document in documents {
                 let (statement, extension) = for_icpc_tools(context, document)?;
-                files.insert(
-                    name(document.language(), extension)?,
-                    statement.text.into_bytes(),
-                );
+                let name = name(document.language(), extension)?;
+                files.insert(name, statement.text.into_bytes());
                 for image in statement.images {
-                    let Some(name) = image.name else {
-                        let image = name_of(&image.file);
-                        context.note(format!(
-                            "the format cannot show this kind of image, so the statement has the \
-                             description of {image} in its place"
-                        ));
-                        continue;
-                    };
-                    files.insert(
-                        name,
-                        image_bytes(session, &image.file, image.needs_printing)?,
-                    );
+                    add_image(session, context, image, &mut files)?;
                 }
             }
         }
@@ -139,39 +144,51 @@ fn converted(
             }
         }
     }
-    let unstated = statement::unstated_language(context.problem).map(|it| it.message);
-    for omission in documents
-        .iter()
-        .filter_map(Document::lacking_phrases)
-        .chain(unstated)
-    {
+    for omission in documents.iter().filter_map(Document::lacking_phrases) {
         context.note(omission);
+    }
+    if let Some(advice) = statement::unstated_language(context.problem) {
+        context.note(advice.message);
     }
     let title = |document: &Document| (document.language().to_owned(), document.title());
     let titles = documents.iter().map(title).collect();
     Ok(ExportedStatements { files, titles })
 }
 
-fn image_bytes(session: &Session, file: &Path, needs_printing: bool) -> Result<Vec<u8>> {
-    if !needs_printing {
-        return read_bytes(file);
-    }
-    let browser = Browser::find().map_err(|_| {
-        let error = Error::at(
-            file,
-            "TeX needs this image as a PDF, and no browser is here to print one",
-        );
-        error.remedy("install Chromium or Chrome, or use a PNG image")
-    })?;
-    browser.print_svg(session, file)
+fn add_image(
+    session: &Session,
+    context: &ExportContext,
+    image: ExportedImage,
+    files: &mut FileMap,
+) -> Result<()> {
+    let Some(name) = image.name else {
+        let image = name_of(&image.file);
+        context.note(format!(
+            "the format cannot show this kind of image, so the statement has the description of \
+             {image} in its place"
+        ));
+        return Ok(());
+    };
+    let bytes = if image.needs_printing {
+        let Ok(browser) = Browser::find() else {
+            let cause = "TeX needs this image as a PDF, and no browser is here to print one";
+            let remedy = "install Chromium or Chrome, or use a PNG image";
+            return Err(Error::at(&image.file, cause).remedy(remedy));
+        };
+        browser.print_svg(session, &image.file)?
+    } else {
+        read_bytes(&image.file)?
+    };
+    files.insert(name, bytes);
+    Ok(())
 }
 
 /// The statement as TeX that the target can set, or else as Markdown, with that form's extension.
 fn for_icpc_tools(
     context: &ExportContext,
     document: &Document,
-) -> Result<(ExportedStatement, &'static str), Faults> {
-    let mut tex = ExportedStatement::in_tex(document, context.target.places_samples)?;
+) -> Result<(IcpcStatement, &'static str), Faults> {
+    let mut tex = IcpcStatement::in_tex(document, context.target.places_samples)?;
     let first_in = |script| tex.text.chars().find(|c| Script::of(*c) >= script);
     let (name, target) = (name_of(&document.path), context.target);
     let Some(character) = first_in(Script::GreekOrCyrillic) else {
@@ -182,7 +199,7 @@ fn for_icpc_tools(
             "{name} is exported as Markdown, since pdfLaTeX cannot set `{character}`; \
              BAPCtools makes no PDF of that"
         ));
-        return Ok((ExportedStatement::in_markdown(document)?, "md"));
+        return Ok((IcpcStatement::in_markdown(document)?, "md"));
     }
     let is_lacking = |c: &char| c.is_alphabetic() && Script::of(*c) == Script::Other;
     if let Some(letter) = tex.text.chars().find(is_lacking) {

@@ -52,10 +52,8 @@ impl<'a> Document<'a> {
         files.sort_by_key(|file| is_package && file.language != ENGLISH);
         let mut all: Vec<Self> = Vec::new();
         for file in files {
-            let (language, path) = (
-                file.language_code(),
-                problem.origin().folder().join(&file.path),
-            );
+            let language = file.language_code();
+            let path = problem.origin().folder().join(&file.path);
             if all.iter().all(|other| other.language() != language) {
                 let wording = Wording::new(&language, phrases);
                 all.push(Self {
@@ -118,16 +116,21 @@ impl<'a> Document<'a> {
 
     /// The title that the problem states apart from its texts, unless that is in another language.
     pub(super) fn stated_title(&self) -> Option<&'a str> {
-        let mut titles = self.problem.description().about.titles.iter();
-        let own = titles.find(|(name, _)| language_code(name).as_deref() == Some(self.language()));
-        let general = general_title(self.problem).filter(|_| !self.is_translation());
-        own.map(|(_, title)| title.as_str()).or(general)
+        let own = title_in(self.problem, self.language());
+        if self.is_translation() {
+            own
+        } else {
+            own.or(general_title(self.problem))
+        }
     }
 
     /// A warning if English phrases have had to serve in this text so far.
     pub fn lacking_phrases(&self) -> Option<String> {
         let (language, keys) = (self.language(), Vec::from_iter(self.wording.lacking()));
-        let keys = (!keys.is_empty()).then(|| keys.join(", "))?;
+        if keys.is_empty() {
+            return None;
+        }
+        let keys = keys.join(", ");
         Some(format!(
             "these phrases are in English, since [wording.{language}] in contest.toml lacks them: {keys}"
         ))
@@ -145,6 +148,14 @@ fn own_language(problem: &Problem) -> String {
         .unwrap_or(ENGLISH.to_owned())
 }
 
+/// The title that the problem states for the language with this code.
+pub fn title_in<'a>(problem: &'a Problem, language: &str) -> Option<&'a str> {
+    let mut titles = problem.description().about.titles.iter();
+    let own = titles.find(|(name, _)| language_code(name).as_deref() == Some(language));
+    own.map(|(_, title)| title.as_str())
+}
+
+/// The English title, or else any.
 pub(super) fn general_title(problem: &Problem) -> Option<&str> {
     let titles = &problem.description().about.titles;
     let english = titles.get(ENGLISH).or(titles.get("english"));

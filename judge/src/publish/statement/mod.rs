@@ -34,9 +34,9 @@ mod tex;
 use blocks::Block;
 use body::{Samples, body};
 use document::general_title;
-pub use document::{Document, DocumentKind};
+pub use document::{Document, DocumentKind, title_in};
 pub use html::{HtmlStatement, Page};
-use images::ExportedImage;
+pub use images::ExportedImage;
 use markdown::{Rendered, Source};
 use markup::Markup;
 pub use pdf::Browser;
@@ -93,12 +93,12 @@ impl HtmlStatement {
 }
 
 /// A statement for ICPC tools, which add the limits and the samples themselves.
-pub struct ExportedStatement {
+pub struct IcpcStatement {
     pub text: String,
     pub images: Vec<ExportedImage>,
 }
 
-impl ExportedStatement {
+impl IcpcStatement {
     /// `places_samples` says that the target has commands that say where the samples stand.
     pub fn in_tex(document: &Document, places_samples: bool) -> Result<Self, Faults> {
         let (rendered, title) = (render_soundly(document, Markup::Tex)?, document.title());

@@ -91,6 +91,10 @@ fn task_yaml(problem: &ExportedProblem, testcases: &[Testcase]) -> String {
     // An empty name means the standard stream. Without the key, CMS would use a file.
     let file_name = |name: &Option<String>| name.clone().unwrap_or_default().into();
     let titles = &problem.statements.titles;
+    let user_io = has_manager(problem).then_some("std_io");
+    let processes = (problem.passes > 1).then_some(problem.passes);
+    let precision = (precision > 0).then_some(precision);
+    let parameters = score_parameters(problem, testcases);
     let language = match &titles[..] {
         [] => ENGLISH,
         [(only, _)] => only,
@@ -104,25 +108,16 @@ fn task_yaml(problem: &ExportedProblem, testcases: &[Testcase]) -> String {
         ("memory_limit", problem.limits.memory.div_ceil(MIB).into()),
         ("infile", file_name(&problem.input_file)),
         ("outfile", file_name(&problem.output_file)),
-        ("user_io", has_manager(problem).then_some("std_io").into()),
-        (
-            "num_processes",
-            (problem.passes > 1).then_some(problem.passes).into(),
-        ),
+        ("user_io", user_io.into()),
+        ("num_processes", processes.into()),
         ("n_input", testcases.len().into()),
         ("public_testcases", "all".into()),
         ("token_mode", "disabled".into()),
         ("primary_language", language.into()),
         ("score_mode", "max_subtask".into()),
-        (
-            "score_precision",
-            (precision > 0).then_some(precision).into(),
-        ),
+        ("score_precision", precision.into()),
         ("score_type", "GroupMin".into()),
-        (
-            "score_type_parameters",
-            score_parameters(problem, testcases),
-        ),
+        ("score_type_parameters", parameters),
     ])
 }
 

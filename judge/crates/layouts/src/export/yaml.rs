@@ -43,12 +43,20 @@ pub fn number(value: f64) -> Value {
 
 /// The words as one string, or null if there are none.
 pub fn joined(words: &[String], separator: &str) -> Value {
-    (!words.is_empty()).then(|| words.join(separator)).into()
+    if words.is_empty() {
+        Value::Null
+    } else {
+        words.join(separator).into()
+    }
 }
 
 /// The words as a list, or null if there are none.
 pub fn list(words: &[String]) -> Value {
-    (!words.is_empty()).then_some(words).into()
+    if words.is_empty() {
+        Value::Null
+    } else {
+        words.into()
+    }
 }
 
 #[cfg(test)]

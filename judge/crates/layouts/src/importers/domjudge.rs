@@ -168,7 +168,8 @@ fn add_cases(
         } else if problem.interactor.is_none() {
             case.rules.comparison = Some(icpc::comparison(&flags).map_err(Error::new)?);
         }
-        // The harness sees to it that all cases get a `score.txt`, or none.
+        // DOMjudge uses `accept_score` only if no case of the group has a `score.txt`. The proof's
+        // harness fails an export in which only some cases get one.
         let points = settings.number("accept_score")?.unwrap_or(0.0);
         case.rules.worth = Worth::new(points, AwardRule::Unbounded);
         problem.cases.push(case.into());

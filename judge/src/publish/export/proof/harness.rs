@@ -40,18 +40,15 @@ pub fn around(
     };
     // Only the executable is taken, since targets move it away from the other files. Its sources
     // tell the sandbox which toolchains it may need.
-    let (executable, sources) = if target.builds_checker {
+    let (executable, sources);
+    if target.builds_checker {
         let built = session.build_needed(export, program, Role::Checker)?;
-        (
-            read_bytes(&built.folder().join("run"))?,
-            program.path.clone(),
-        )
+        executable = read_bytes(&built.folder().join("run"))?;
+        sources = program.path.clone();
     } else {
-        (
-            read_bytes(&program.path)?,
-            program.path.with_file_name("source"),
-        )
-    };
+        executable = read_bytes(&program.path)?;
+        sources = program.path.with_file_name("source");
+    }
     let mut files: FileMap = in_subfolder("source", read_folder(&sources)?);
     files.insert("adapter".to_owned(), executable);
 
@@ -62,19 +59,15 @@ pub fn around(
     if target.protocol == Protocol::Icpc {
         add_script("run", &icpc_script(target, gives_scores));
     } else if is_interactive {
-        add_script(
-            "run",
-            if processes > 1 {
-                MANAGER_OF_SEVERAL
-            } else {
-                MANAGER
-            },
-        );
+        let script = if processes > 1 {
+            MANAGER_OF_SEVERAL
+        } else {
+            MANAGER
+        };
+        add_script("run", script);
         add_script("build", "gcc -o one-process one-process.c\n");
-        files.insert(
-            "one-process.c".to_owned(),
-            include_bytes!("one-process.c").into(),
-        );
+        let source = include_bytes!("one-process.c");
+        files.insert("one-process.c".to_owned(), source.into());
     } else {
         add_script("run", "exec \"${0%/*}/adapter\" \"$@\"\n");
         protocol = target.protocol;

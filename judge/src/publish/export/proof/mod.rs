@@ -101,12 +101,8 @@ impl Proof<'_> {
         }
         findings.extend(run.errors.iter().map(unjudgeable));
 
-        let cases = export.cases();
-        let all_were_written = cases.iter().all(|case| self.origins.contains_key(&case.id));
-        if !all_were_written || cases.len() != self.origins.len() {
-            let (written, read) = (count(self.origins.len(), "case"), cases.len());
-            let message = format!("{written} were written, and {read} read back");
-            findings.push(Code::ExportDiffers.says(message));
+        if let Some(finding) = self.other_cases(&export) {
+            findings.push(finding);
             return Ok(findings);
         }
         for (id, before) in self.solutions {
@@ -121,19 +117,33 @@ impl Proof<'_> {
             findings.extend(failure_on_missing_output(session, &export, &result)?);
         }
         if findings.is_empty() {
-            let solutions = count(self.solutions.len(), "solution");
-            let cases = count(self.original.cases().len(), "case");
-            let rules = self.target.title;
-            let message = format!(
-                "{solutions} judged alike on the export's {cases}, by the rules of {rules}\n\
-                 not tried: the real system, with its own compilers, sandbox and speed"
-            );
-            findings.push(Code::ExportProved.says(message));
+            findings.push(self.proved());
         }
         if !can_validate {
             findings.push(unproved_on_windows("its input validators were not run"));
         }
         Ok(findings)
+    }
+
+    /// A finding if the target would not read just the cases that were written.
+    fn other_cases(&self, export: &Problem) -> Option<Finding> {
+        let cases = export.cases();
+        let all_were_written = cases.iter().all(|case| self.origins.contains_key(&case.id));
+        if all_were_written && cases.len() == self.origins.len() {
+            return None;
+        }
+        let (written, read) = (count(self.origins.len(), "case"), cases.len());
+        Some(Code::ExportDiffers.says(format!("{written} were written, and {read} read back")))
+    }
+
+    fn proved(&self) -> Finding {
+        let solutions = count(self.solutions.len(), "solution");
+        let cases = count(self.original.cases().len(), "case");
+        let rules = self.target.title;
+        Code::ExportProved.says(format!(
+            "{solutions} judged alike on the export's {cases}, by the rules of {rules}\n\
+             not tried: the real system, with its own compilers, sandbox and speed"
+        ))
     }
 
     /// The first way in which a solution's result on the export differs from that on the original.
