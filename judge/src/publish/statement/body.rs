@@ -11,9 +11,12 @@ use judge_base::model::Faults;
 
 pub enum Samples {
     Shown(Vec<ShownSample>),
-    /// The target's tools add them. These say where the next one goes, and where the rest go, and are
-    /// empty if the tools put them all at the end.
-    Commands([&'static str; 2]),
+    /// The target's tools add the samples, each where a command says. The commands are empty if
+    /// the tools put all samples at the end.
+    Commands {
+        next: &'static str,
+        rest: &'static str,
+    },
 }
 
 /// In a statement, the subtasks and the samples come last if the text gives them no place.
@@ -23,34 +26,31 @@ pub fn body(
     markup: Markup,
     samples: Samples,
 ) -> Result<String, Faults> {
-    let (samples, [next_command, rest_command], are_shown) = match samples {
-        Samples::Shown(samples) => (samples, [""; 2], true),
-        Samples::Commands(commands) => (Vec::new(), commands, false),
-    };
     let mut last = Vec::new();
     if document.kind == DocumentKind::Statement {
-        let has_subtasks = !document.problem.subtasks().declared.is_empty();
-        last.extend(has_subtasks.then_some(Block::Subtasks));
-        last.extend(are_shown.then_some(Block::Samples));
+        if !document.problem.subtasks().declared.is_empty() {
+            last.push(Block::Subtasks);
+        }
+        if matches!(samples, Samples::Shown(_)) {
+            last.push(Block::Samples);
+        }
     }
     last.retain(|block| !rendered.blocks.contains(block));
+    let (samples, next_command, rest_command) = match samples {
+        Samples::Shown(samples) => (samples, "", ""),
+        Samples::Commands { next, rest } => (Vec::new(), next, rest),
+    };
     let mut constraints = String::new();
     if rendered.blocks.contains(&Block::Constraints) {
         constraints = constraints::list(document, markup)?;
     }
     let (mut body, mut samples) = (String::new(), samples.into_iter());
     let (is_only_sample, no_section) = (samples.len() == 1, Section::default());
-    // The body ends with the heading of samples that the tools will put elsewhere.
-    let mut has_idle_heading = false;
+    // A heading has nothing below it if the tools put its samples elsewhere.
+    let mut ends_with_bare_heading = false;
     for (index, block) in rendered.blocks.iter().chain(&last).enumerate() {
         let section = rendered.sections.get(&index).unwrap_or(&no_section);
-        // Below the author's heading, a sample needs a title only to be told from the others.
-        let is_named = *block == Block::NextSample && section.heading.contains(char::is_numeric);
-        let title_level = match section.is_empty {
-            true if is_only_sample || is_named => None,
-            true => Some(3),
-            false => Some(2),
-        };
+        let title_level = sample_title_level(block, section, is_only_sample);
         let to_html = |sample: ShownSample| sample.section(title_level);
         let text = match block {
             Block::Text(text) => text,
@@ -59,15 +59,29 @@ pub fn body(
             Block::NextSample => &samples.next().map_or(next_command.to_owned(), to_html),
             Block::Samples => &(String::from_iter(samples.by_ref().map(to_html)) + rest_command),
         };
-        if has_idle_heading && text.starts_with(r"\section*{") {
+        if ends_with_bare_heading && text.starts_with(r"\section*{") {
+            // The next section follows at once, so the bare heading is removed.
             let before = body.trim_end().rfind('\n');
             body.truncate(before.map_or(0, |at| at + 1));
         }
-        has_idle_heading = text.is_empty() && (has_idle_heading || section.is_empty);
+        ends_with_bare_heading = text.is_empty() && (ends_with_bare_heading || section.is_empty);
         body += text;
         if body.len() > MAX_STATEMENT_BYTES {
             return Err(too_large(&document.path).into());
         }
     }
     Ok(body)
+}
+
+/// The level of the heading above each sample of the block. Directly below the author's heading, a
+/// sample needs one only to be told from the others.
+fn sample_title_level(block: &Block, section: &Section, is_only_sample: bool) -> Option<u8> {
+    let is_numbered = *block == Block::NextSample && section.heading.contains(char::is_numeric);
+    if !section.is_empty {
+        Some(2)
+    } else if is_only_sample || is_numbered {
+        None
+    } else {
+        Some(3)
+    }
 }

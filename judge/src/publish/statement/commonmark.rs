@@ -5,16 +5,44 @@ use pulldown_cmark::{Alignment, Event, Tag, TagEnd};
 
 use super::tex::in_latex;
 
+/// An open item, quote or footnote.
+#[derive(Default)]
+struct Container {
+    /// The text of the enclosing container so far.
+    before: String,
+    first_line_prefix: String,
+    other_lines_prefix: String,
+}
+
+struct OpenList {
+    /// This is `None` in a list with bullets.
+    next_number: Option<u64>,
+    /// Whether it uses `+` or `)` in place of `-` or `.`, so as not to join the list just before it.
+    has_other_signs: bool,
+}
+
+impl OpenList {
+    fn next_bullet(&mut self) -> String {
+        let (after_number, bullet) = if self.has_other_signs {
+            (')', '+')
+        } else {
+            ('.', '-')
+        };
+        let Some(number) = self.next_number else {
+            return format!("{bullet} ");
+        };
+        self.next_number = Some(number + 1);
+        format!("{number}{after_number} ")
+    }
+}
+
 #[derive(Default)]
 struct Writer {
+    /// The text of the innermost container so far.
     text: String,
-    /// For each open item, quote or footnote: the text before it, and what starts its first line and
-    /// its other lines.
-    outer: Vec<(String, String, String)>,
-    /// For each open list, the number of its next item and whether it takes the other kind of sign.
-    lists: Vec<(Option<u64>, bool)>,
-    /// Where the last list ended, unless that took the other kind of sign. With the same kind, a list
-    /// that starts there would join it.
+    containers: Vec<Container>,
+    lists: Vec<OpenList>,
+    /// The `place` at which the last list ended, if that list had the usual signs.
     end_of_list: Option<(usize, usize)>,
     /// What ends each open link or image.
     closers: Vec<String>,
@@ -38,6 +66,7 @@ pub fn from_events<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
             writer.text += &format!("{fence}\n{}\n{fence}\n\n", code.trim_end_matches('\n'));
             continue;
         }
+        // Emphasis cannot start between a letter and punctuation, so the letter is hidden.
         if let Event::Start(Tag::Emphasis | Tag::Strong | Tag::Strikethrough) = event
             && !matches!(events.peek(), Some(Event::Text(it)) if it.starts_with(char::is_alphanumeric))
             && writer.text.ends_with(char::is_alphanumeric)
@@ -105,12 +134,10 @@ impl Writer {
                 self.text += &as_reference(character);
             } else if may_start_block || r"\`*_[]<>$&#|~{}!".contains(character) {
                 self.text.extend(['\\', character]);
+            } else if character.is_control() {
+                self.text.push(' ');
             } else {
-                self.text.push(if character.is_control() {
-                    ' '
-                } else {
-                    character
-                });
+                self.text.push(character);
             }
         }
     }
@@ -137,7 +164,7 @@ impl Writer {
 
     /// How deep the writer is among containers, and how far it has got in the innermost.
     fn place(&self) -> (usize, usize) {
-        (self.outer.len(), self.text.len())
+        (self.containers.len(), self.text.len())
     }
 
     /// The text of a tight list's item ends with no line break.
@@ -147,10 +174,13 @@ impl Writer {
         }
     }
 
-    fn open_container(&mut self, first: String, others: String) {
+    fn open_container(&mut self, first_line_prefix: String, other_lines_prefix: String) {
         self.start_block();
-        self.outer
-            .push((std::mem::take(&mut self.text), first, others));
+        self.containers.push(Container {
+            before: std::mem::take(&mut self.text),
+            first_line_prefix,
+            other_lines_prefix,
+        });
     }
 
     fn open(&mut self, tag: Tag) {
@@ -162,14 +192,13 @@ impl Writer {
             Tag::Emphasis => self.text += "*",
             Tag::Strong => self.text += "**",
             Tag::Strikethrough => self.text += "~~",
-            Tag::List(first_number) => self
-                .lists
-                .push((first_number, self.end_of_list == Some(self.place()))),
+            Tag::List(next_number) => self.lists.push(OpenList {
+                next_number,
+                has_other_signs: self.end_of_list == Some(self.place()),
+            }),
             Tag::Item => {
-                let (number, is_other) = self.lists.pop().unwrap_or_default();
-                let (after_number, alone) = if is_other { (')', "+ ") } else { ('.', "- ") };
-                let bullet = number.map_or(alone.to_owned(), |it| format!("{it}{after_number} "));
-                self.lists.push((number.map(|it| it + 1), is_other));
+                let bullet = self.lists.last_mut().map(OpenList::next_bullet);
+                let bullet = bullet.unwrap_or_default();
                 let indent = " ".repeat(bullet.len());
                 self.open_container(bullet, indent);
             }
@@ -177,7 +206,7 @@ impl Writer {
             Tag::FootnoteDefinition(label) => {
                 self.open_container(format!("[^{label}]: "), " ".repeat(4))
             }
-            // What leads nowhere leaves only its words.
+            // A link or an image without an address is written as its text alone.
             Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }
                 if ["", "#"].contains(&&*dest_url) =>
             {
@@ -215,15 +244,16 @@ impl Writer {
         match tag {
             TagEnd::Paragraph | TagEnd::Heading(_) => self.text += "\n\n",
             TagEnd::Item | TagEnd::BlockQuote(_) | TagEnd::FootnoteDefinition => {
-                let (before, first, others) = self.outer.pop().unwrap_or_default();
-                let inner = std::mem::replace(&mut self.text, before);
+                let container = self.containers.pop().unwrap_or_default();
+                let (first, others) = (container.first_line_prefix, container.other_lines_prefix);
+                let inner = std::mem::replace(&mut self.text, container.before);
                 let lines = inner.trim_end().replace('\n', &format!("\n{others}"));
                 let end = if tag == TagEnd::Item { "\n" } else { "\n\n" };
                 self.text += &format!("{first}{lines}{end}");
             }
             TagEnd::List(_) => {
                 self.text.push('\n');
-                let is_usual = self.lists.pop().is_some_and(|(_, is_other)| !is_other);
+                let is_usual = self.lists.pop().is_some_and(|list| !list.has_other_signs);
                 self.end_of_list = is_usual.then(|| self.place());
             }
             TagEnd::Link | TagEnd::Image => self.text.extend(self.closers.pop()),

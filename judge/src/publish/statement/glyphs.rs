@@ -92,14 +92,13 @@ fn draws_box(page: &str, type_3_fonts: &BTreeSet<String>) -> bool {
             } else {
                 b"0000"
             };
-        } else if let Some((_, glyphs)) =
-            line.strip_suffix("> Tj").and_then(|it| it.rsplit_once('<'))
-            && glyphs
-                .as_bytes()
-                .chunks(empty_box.len())
-                .any(|it| it == empty_box)
+        } else if let Some(drawn) = line.strip_suffix("> Tj")
+            && let Some((_, glyphs)) = drawn.rsplit_once('<')
         {
-            return true;
+            let mut glyphs = glyphs.as_bytes().chunks(empty_box.len());
+            if glyphs.any(|glyph| glyph == empty_box) {
+                return true;
+            }
         }
     }
     false
@@ -119,11 +118,9 @@ fn mapped_characters(table: &str) -> Vec<char> {
         let units = text.as_bytes().chunks(4);
         let units = units.map(|unit| number(&String::from_utf8_lossy(unit)) as u16);
         for first in char::decode_utf16(units).flatten() {
-            characters.extend(
-                (first..)
-                    .take(more as usize + 1)
-                    .skip(usize::from(glyph == 0)),
-            );
+            let mapped = (first..).take(more as usize + 1);
+            // Glyph 0 is the empty box, so its character does not count as printed.
+            characters.extend(mapped.skip(usize::from(glyph == 0)));
         }
     }
     characters

@@ -26,7 +26,7 @@ pub struct Page {
     pub statements: Vec<HtmlStatement>,
 }
 
-/// The width in points of the small pages that part the statements in [`Page::for_measuring`].
+/// The width in points of the small pages that separate the statements in [`Page::for_measuring`].
 pub const DIVIDER_WIDTH: u32 = 72;
 
 pub fn escaped(text: &str) -> String {
@@ -38,16 +38,18 @@ pub fn escaped(text: &str) -> String {
 
 /// A CSS string that can end neither itself nor the style sheet.
 fn css_string(text: &str) -> String {
-    let escape = |c: char| match c {
-        ' ' => c.to_string(),
-        _ if c.is_alphanumeric() => c.to_string(),
-        _ => format!("\\{:x} ", u32::from(c)),
+    let escape = |c: char| {
+        if c == ' ' || c.is_alphanumeric() {
+            c.to_string()
+        } else {
+            format!("\\{:x} ", u32::from(c))
+        }
     };
     format!("\"{}\"", String::from_iter(text.chars().map(escape)))
 }
 
 impl Page {
-    /// The statements at the positions in `tight` are set closer.
+    /// The statements at the positions in `tight` get smaller type and spacing.
     pub fn to_html(&self, tight: &[usize]) -> String {
         let mut body = self.cover_page().unwrap_or_default();
         for position in 0..self.statements.len() {
@@ -56,7 +58,8 @@ impl Page {
         self.around(&body, "")
     }
 
-    /// Each statement as usual and then set closer, with a small page after each copy.
+    /// A page for counting printed pages: each statement as usual and then tight, with a small page
+    /// after each copy.
     pub(super) fn for_measuring(&self) -> String {
         let copies = (0..self.statements.len()).flat_map(|at| [(at, false), (at, true)]);
         let copies =
@@ -70,17 +73,13 @@ impl Page {
     fn around(&self, body: &str, more_style: &str) -> String {
         let first = self.statements.first();
         let language = first.map_or("", |first| &first.language);
-        let name = self
-            .cover
-            .as_ref()
-            .and(self.contest.as_ref())
-            .or(first.map(|it| &it.title));
+        let name = match (&self.cover, &self.contest) {
+            (Some(_), Some(contest)) => Some(contest),
+            _ => first.map(|statement| &statement.title),
+        };
         let names = Vec::from_iter(name.into_iter().chain(&self.editorial).cloned());
-        let (title, style, headers) = (
-            escaped(&names.join(" · ")),
-            include_str!("style.css"),
-            self.headers(),
-        );
+        let title = escaped(&names.join(" · "));
+        let (style, headers) = (include_str!("style.css"), self.headers());
         let class = if self.editorial.is_some() {
             "editorial"
         } else {
@@ -111,17 +110,17 @@ impl Page {
             "@page {{ @top-left {{ content: {}; }} }}\n",
             css_string(&names.join(" · "))
         );
+        // A page of editorials may hold several problems, so its top names none.
+        if self.editorial.is_some() {
+            return css;
+        }
         for (position, statement) in self.statements.iter().enumerate() {
-            // A page of editorials may hold several problems.
-            if self.editorial.is_none() {
-                let parts =
-                    Vec::from_iter(statement.label.iter().chain([&statement.title]).cloned());
-                let name = css_string(&parts.join(" · "));
-                css += &format!(
-                    "#problem-{position} {{ page: problem-{position}; }}\n\
-                     @page problem-{position} {{ @top-right {{ content: {name}; }} }}\n"
-                );
-            }
+            let parts = Vec::from_iter(statement.label.iter().chain([&statement.title]).cloned());
+            let name = css_string(&parts.join(" · "));
+            css += &format!(
+                "#problem-{position} {{ page: problem-{position}; }}\n\
+                 @page problem-{position} {{ @top-right {{ content: {name}; }} }}\n"
+            );
         }
         css
     }
@@ -146,10 +145,8 @@ impl Page {
 
     fn article(&self, position: usize, is_tight: bool) -> String {
         let statement = &self.statements[position];
-        let (language, class) = (
-            &statement.language,
-            if is_tight { " class=\"tight\"" } else { "" },
-        );
+        let language = &statement.language;
+        let class = if is_tight { " class=\"tight\"" } else { "" };
         let mut html =
             format!("<article id=\"problem-{position}\" lang=\"{language}\"{class}>\n<header>");
         if let Some(label) = &statement.label {
@@ -157,8 +154,11 @@ impl Page {
         }
         html += &format!("<h1>{}</h1><p class=\"facts\">", statement.title_html);
         // Without a cover, nothing else on the screen says that this is no statement.
-        let editorial = self.editorial.iter().filter(|_| self.cover.is_none());
-        for fact in statement.facts.iter().chain(editorial) {
+        let mut facts = Vec::from_iter(&statement.facts);
+        if self.cover.is_none() {
+            facts.extend(&self.editorial);
+        }
+        for fact in facts {
             html += &format!("<span>{}</span> ", escaped(fact));
         }
         html + "</p></header>\n" + &statement.body + "</article>\n"

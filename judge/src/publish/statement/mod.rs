@@ -4,8 +4,8 @@
 //! Before the text is parsed, `extract` takes out its comments and formulas. Afterwards, `dropped`
 //! and `literal` undo or refuse what the parser has lost. The blocks that stand for
 //! `{{constraints}}`, `{{subtasks}}` and `{{samples}}` are then filled in by `constraints` and
-//! `samples`, and `body` joins them. `html` puts statements on a page, and `pdf` has a browser print that page. `tex` and
-//! `commonmark` are only for exports.
+//! `samples`, and `body` joins them. `html` puts statements on a page, and `pdf` has a browser
+//! print that page. `tex` and `commonmark` are only for exports.
 
 mod blocks;
 mod body;
@@ -64,21 +64,19 @@ impl HtmlStatement {
         if is_statement || rendered.blocks.iter().any(has_place) {
             samples = samples::shown(session, problem, wording)?;
         }
-        let (title, mut body) = (
-            document.title(),
-            body(&rendered, document, Markup::Html, Samples::Shown(samples))?,
-        );
+        let title = document.title();
+        let mut body = body(&rendered, document, Markup::Html, Samples::Shown(samples))?;
         let mut facts = Vec::new();
         if is_statement {
             facts = limits(problem, wording);
         } else {
             // An editorial stands under its problem's title, and may open with another heading.
             let known = [&title, &wording.label("editorial")].map(|it| it.to_lowercase());
-            let other = rendered
-                .heading
-                .as_ref()
-                .filter(|it| !known.contains(&it.plain.to_lowercase()));
-            body = other.map_or(String::new(), |it| Markup::Html.heading(&it.rendered)) + &body;
+            if let Some(heading) = &rendered.heading
+                && !known.contains(&heading.plain.to_lowercase())
+            {
+                body.insert_str(0, &Markup::Html.heading(&heading.rendered));
+            }
         }
         Ok(Self {
             language: document.language().to_owned(),
@@ -102,17 +100,13 @@ impl IcpcStatement {
     /// `places_samples` says that the target has commands that say where the samples stand.
     pub fn in_tex(document: &Document, places_samples: bool) -> Result<Self, Faults> {
         let (rendered, title) = (render_soundly(document, Markup::Tex)?, document.title());
-        let commands = if places_samples {
-            ["\\nextsample\n\n", "\\remainingsamples\n\n"]
+        let (next, rest) = if places_samples {
+            ("\\nextsample\n\n", "\\remainingsamples\n\n")
         } else {
-            [""; 2]
+            ("", "")
         };
-        let body = body(
-            &rendered,
-            document,
-            Markup::Tex,
-            Samples::Commands(commands),
-        )?;
+        let commands = Samples::Commands { next, rest };
+        let body = body(&rendered, document, Markup::Tex, commands)?;
         let title = rendered_title(&rendered, &title).unwrap_or(tex::escaped(&title));
         Ok(Self {
             text: format!("\\problemname{{{title}}}\n\n{}\n", body.trim_end()),
@@ -120,10 +114,13 @@ impl IcpcStatement {
         })
     }
 
-    /// The format wants no title here.
+    /// The format takes the title of a Markdown statement from `problem.yaml`, so the text has none.
     pub fn in_markdown(document: &Document) -> Result<Self, Faults> {
         let rendered = render_soundly(document, Markup::CommonMark)?;
-        let commands = Samples::Commands(["{{nextsample}}\n\n", "{{remainingsamples}}\n\n"]);
+        let commands = Samples::Commands {
+            next: "{{nextsample}}\n\n",
+            rest: "{{remainingsamples}}\n\n",
+        };
         let body = body(&rendered, document, Markup::CommonMark, commands)?;
         Ok(Self {
             text: format!("{}\n", body.trim_end()),
@@ -191,6 +188,7 @@ fn render(document: &Document, markup: Markup) -> Result<Rendered> {
     Ok(markdown::render(&source, markup))
 }
 
+/// Renders the document, and fails if it has any fault.
 fn render_soundly(document: &Document, markup: Markup) -> Result<Rendered, Faults> {
     let rendered = render(document, markup)?;
     ok_if_no_faults(rendered.faults.clone(), rendered)

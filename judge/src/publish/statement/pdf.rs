@@ -63,8 +63,8 @@ impl Browser {
         Ok(Self(installed))
     }
 
-    /// Returns the page as a PDF. A statement that would end with a nearly blank page is set closer,
-    /// if that saves the page.
+    /// Returns the page as a PDF. A statement that would end with a nearly blank page gets smaller
+    /// type and spacing, if that saves the page.
     pub fn print(&self, session: &Session, page: &Page) -> Result<Vec<u8>> {
         let mut tight = Vec::new();
         if page.editorial.is_none() {

@@ -4,7 +4,7 @@
 pub enum Script {
     /// What pdfLaTeX sets without further packages.
     Latin,
-    /// These two, and the rarer Latin letters.
+    /// Greek, Cyrillic and the rarer Latin letters.
     GreekOrCyrillic,
     Other,
 }
@@ -15,9 +15,10 @@ impl Script {
             'Ħ' | 'ħ' | 'ĸ' | 'Ŀ' | 'ŀ' | 'ŉ' | 'Ŧ' | 'ŧ' | 'ſ' => Self::GreekOrCyrillic,
             // U+017F ends the block Latin Extended-A.
             ..='\u{17f}' | 'Ș'..='ț' => Self::Latin,
-            _ if "–—‘’‚“”„‹›…•†‰€™←↑→↓".contains(character) => {
+            '–' | '—' | '‘' | '’' | '‚' | '“' | '”' | '„' | '‹' | '›' | '…' => {
                 Self::Latin
             }
+            '•' | '†' | '‰' | '€' | '™' | '←' | '↑' | '→' | '↓' => Self::Latin,
             ..='\u{52f}' | '\u{1e00}'..='\u{1fff}' | '№' => Self::GreekOrCyrillic,
             _ => Self::Other,
         }

@@ -60,10 +60,12 @@ const WEB_COMMANDS: [(&str, &str); 26] = [
 
 static COMMAND_OR_SYMBOL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\\([A-Za-z]+|.)|[^\x00-\x7f]").expect("the pattern is fixed"));
-/// Environments that start display maths themselves, and so must not stand within `\[ \]`.
-static DISPLAY_ENVIRONMENT: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"^\s*\\begin\{(align|eqnarray|equation|gather|multline)\*?\}";
-    Regex::new(pattern).expect("the pattern is fixed")
+/// These environments start displayed maths themselves, with or without a `*`, and so must not stand
+/// within `\[ \]`.
+pub const DISPLAY_ENVIRONMENTS: [&str; 5] = ["align", "eqnarray", "equation", "gather", "multline"];
+static DISPLAY_START: LazyLock<Regex> = LazyLock::new(|| {
+    let names = DISPLAY_ENVIRONMENTS.join("|");
+    Regex::new(&format!(r"^\s*\\begin\{{({names})\*?\}}")).expect("the pattern is fixed")
 });
 
 fn command_for(symbol: char) -> Option<&'static str> {
@@ -153,7 +155,7 @@ pub fn from_events<'a>(mut events: impl Iterator<Item = Event<'a>>) -> String {
                 tex += &verbatim(&code);
             }
             Event::InlineMath(formula) | Event::DisplayMath(formula)
-                if DISPLAY_ENVIRONMENT.is_match(&formula) =>
+                if DISPLAY_START.is_match(&formula) =>
             {
                 tex += &format!("\n{}\n", in_latex(&formula));
             }

@@ -2,6 +2,7 @@
 
 use math_core::MathDisplay::{self, Block, Inline};
 
+use crate::publish::statement::tex::DISPLAY_ENVIRONMENTS;
 use judge_base::model::Error;
 
 /// A formula's opening and closing delimiters. Codeforces has `$$$`, and GitHub has `` $` ``.
@@ -13,8 +14,6 @@ const DELIMITERS: [(&str, &str, MathDisplay); 6] = [
     (r"\(", r"\)", Inline),
     (r"\[", r"\]", Block),
 ];
-/// These environments are displayed maths by themselves, with or without a `*`.
-const ENVIRONMENTS: [&str; 5] = ["align", "eqnarray", "equation", "gather", "multline"];
 /// The search for the end of inline code stops here. Longer code is left to the Markdown parser.
 const MAX_CODE_BYTES: usize = 4000;
 
@@ -103,7 +102,9 @@ pub fn opening<'a>(before: &str, text: &'a str) -> Opening<'a> {
 
 fn environment(text: &str) -> Option<Opening<'_>> {
     let named = text.strip_prefix(r"\begin{")?;
-    let name = ENVIRONMENTS.iter().find(|name| named.starts_with(*name))?;
+    let name = DISPLAY_ENVIRONMENTS
+        .iter()
+        .find(|name| named.starts_with(*name))?;
     let mut endings = ["}", "*}"].into_iter();
     let ending = endings.find(|ending| named[name.len()..].starts_with(ending))?;
     let closer = format!(r"\end{{{name}{ending}");

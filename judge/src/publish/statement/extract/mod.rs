@@ -14,6 +14,7 @@ use math_core::MathDisplay;
 use regex_lite::Regex;
 
 use super::blocks::Block;
+use super::dropped::is_web_address;
 use super::limits::MAX_FAULTS;
 use super::scripts::is_cjk;
 use delimiters::Opening;
@@ -263,7 +264,7 @@ impl<'a> Scanner<'a> {
         self.copy(2);
         let rest = self.rest();
         let address = rest.strip_prefix(' ').unwrap_or(rest);
-        if address.starts_with("http://") || address.starts_with("https://") {
+        if is_web_address(address) {
             let end = address.find([' ', '\n', ')', '<']).unwrap_or(address.len());
             self.copy(rest.len() - address.len() + end);
         }
