@@ -30,7 +30,6 @@ mod packages;
 mod processes;
 mod release;
 mod reports;
-mod review_publish;
 mod sandbox;
 mod saved_files;
 mod shards;

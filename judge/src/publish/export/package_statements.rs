@@ -38,6 +38,8 @@ pub fn pass_on(context: &ExportContext, wanted: &[String]) -> Result<ExportedSta
     let mut languages = Vec::from_iter(chosen.iter().map(|file| file.language.as_str()));
 
     let (mut files, mut editorials) = (FileMap::new(), BTreeSet::new());
+    // Polygon has a folder for each language, and an export has one for them all.
+    let mut used = BTreeSet::new();
     for RankedStatement { language, path, .. } in chosen {
         let extension = extension_of(path);
         let content = context.with_constants(read_bytes(path)?);
@@ -50,8 +52,15 @@ pub fn pass_on(context: &ExportContext, wanted: &[String]) -> Result<ExportedSta
                 }
                 if is_editorial(&name, &content) {
                     editorials.insert(name);
-                } else {
+                } else if String::from_utf8_lossy(&content).contains(&name) {
+                    if !used.insert(name.clone()) && files[&name] != bytes {
+                        let cause = format!("its statements use different files named `{name}`");
+                        let remedy = "rename one, or choose a language with --lang";
+                        return Err(context.error(cause).remedy(remedy).into());
+                    }
                     files.insert(name, bytes);
+                } else {
+                    files.entry(name).or_insert(bytes);
                 }
             }
         }

@@ -4,6 +4,7 @@
 //! can. Rows that only vary a decision belong in the table tests of `src/publish/export`.
 
 mod contents;
+mod file_names;
 mod programs;
 mod publishing;
 mod rules;

@@ -1,4 +1,4 @@
-//! Files that an export or a check must not pass over.
+//! Files whose names clash or cannot be used: none is lost in silence.
 
 use crate::support::Lab;
 
@@ -51,4 +51,36 @@ fn a_statement_with_an_unreadable_translation_is_not_called_sound() {
     lab.judge(&["check"])
         .says("statement.de.md")
         .never_says("are sound");
+}
+
+#[test]
+fn two_statements_never_share_one_of_two_pictures_with_the_same_name() {
+    let lab = Lab::new();
+    let statement = |language| {
+        let path = format!("statements/{language}/problem.tex");
+        lab.write(&path, "\\includegraphics{map.png}");
+        format!("<statement language='{language}' path='{path}' type='application/x-tex'/>")
+    };
+    let statements = statement("english") + &statement("russian");
+    let judging = "<judging><testset name='tests'><time-limit>1000</time-limit>\
+        <memory-limit>268435456</memory-limit><test-count>1</test-count>\
+        <input-path-pattern>tests/%02d</input-path-pattern>\
+        <answer-path-pattern>tests/%02d.a</answer-path-pattern>\
+        <tests><test method='manual'/></tests></testset></judging>";
+    let assets = "<assets><solutions><solution tag='main'><source path='echo.sh'/></solution>\
+        </solutions></assets>";
+    let parts = format!("<statements>{statements}</statements>{judging}{assets}");
+    lab.write(
+        "problem.xml",
+        format!("<problem short-name='echo'>{parts}</problem>"),
+    )
+    .write("tests/01", "1\n")
+    .write("tests/01.a", "1\n")
+    .write("echo.sh", "cat\n")
+    .write("statements/english/map.png", "North")
+    .write("statements/russian/map.png", "Север");
+    lab.judge(&EXPORT).exits(2).says("`map.png`");
+    lab.write("statements/russian/problem.tex", "Без карты");
+    lab.judge(&EXPORT).exits(0);
+    assert_eq!(lab.read("icpc/statement/map.png"), "North");
 }
