@@ -60,7 +60,7 @@ fn case_id(problem: &Problem, name: &str, number: usize) -> Result<Id> {
     let ending = format!(".{}", CaseFile::Input.extension());
     let id = format!("{}-{number}", name.trim_end_matches(&ending));
     // Every case of an ICPC package must lie in one of these two folders.
-    let is_package = problem.authoring().testdata.is_none();
+    let is_package = !problem.is_native();
     if is_package && !matches!(name.split_once('/'), Some(("secret" | SAMPLES, _))) {
         return new_case_id(&format!("secret/{id}"));
     }

@@ -52,7 +52,7 @@ impl<'a> Validation<'a> {
                 Ok(built) => this.programs.push((validator, built)),
                 // A package is still worth checking without one of its validators. A problem in
                 // our own layout must not take in cases that nothing has validated.
-                Err(BuildError::Unavailable(reason)) if problem.authoring().testdata.is_none() => {
+                Err(BuildError::Unavailable(reason)) if !problem.is_native() => {
                     let name = name_of(&program.path);
                     let message = format!("skipped the validator {name}: {reason}");
                     let finding = Code::ValidatorSkipped.about(&name, message);

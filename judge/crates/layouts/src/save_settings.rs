@@ -16,7 +16,7 @@ use judge_base::sys::write::{self, Backup, Existing};
 /// The file that holds the problem's settings, or that would hold those of a loose source.
 pub fn settings_file(problem: &Problem) -> Result<PathBuf> {
     let origin = &problem.origin().path;
-    if origin.is_dir() && problem.authoring().testdata.is_some() {
+    if origin.is_dir() && problem.is_native() {
         return Ok(origin.join("problem.toml"));
     }
     if problem.description().official_tools.is_some() {

@@ -23,7 +23,7 @@ pub fn export(
     let (problem, form) = (context.problem, context.target.statement_form);
     let mut exported = if problem.description().about.statements.is_empty() {
         only_title(context)?
-    } else if problem.authoring().testdata.is_none() {
+    } else if !problem.is_native() {
         pass_on(context, languages)?
     } else {
         converted(

@@ -46,7 +46,7 @@ impl<'a> Document<'a> {
         kind: DocumentKind,
         phrases: &ContestPhrases,
     ) -> Result<Vec<Self>> {
-        let is_package = problem.authoring().testdata.is_none();
+        let is_package = !problem.is_native();
         let mut files = Vec::from_iter(kind.files(problem));
         files.retain(|file| file.path.ends_with(".md"));
         files.sort_by_key(|file| is_package && file.language != ENGLISH);
@@ -111,7 +111,7 @@ impl<'a> Document<'a> {
 
     /// Whether the texts of `problem.toml` are in another language than this one.
     pub fn is_translation(&self) -> bool {
-        self.problem.authoring().testdata.is_some() && self.language() != own_language(self.problem)
+        self.problem.is_native() && self.language() != own_language(self.problem)
     }
 
     /// The title that the problem states apart from its texts, unless that is in another language.

@@ -19,7 +19,7 @@ use judge_base::wording::ContestPhrases;
 /// A package, which is a problem in someone else's layout, has statements that were written for
 /// other tools, so it gets no findings.
 pub fn soundness(problem: &Problem) -> Vec<Finding> {
-    if problem.authoring().testdata.is_none() {
+    if !problem.is_native() {
         return Vec::new();
     }
     let (mut faults, mut advice) = (Vec::new(), Vec::from_iter(unstated_language(problem)));

@@ -166,7 +166,7 @@ pub fn store_if_valid(
     };
     let mut answer = valid.answer;
     // A package has an answer file for each case, even where nothing reads it.
-    if answer.is_none() && jury.problem.authoring().testdata.is_none() {
+    if answer.is_none() && !jury.problem.is_native() {
         answer = Some(jury.session.scratch.write(std::io::empty())?);
     }
     let input = (valid.input.path.as_path(), Existing::Refuse);

@@ -162,7 +162,7 @@ fn excerpt(text: &[u8], other: &[u8]) -> String {
 
 /// Only our own layout can store a test.
 fn command_to_store(problem: &Problem, kind: DamageKind, damage: &str) -> String {
-    if problem.authoring().testdata.is_none() {
+    if !problem.is_native() {
         return String::new();
     }
     let mut name = format!("invalid_output/{}", kind.name);

@@ -50,7 +50,7 @@ const FAULTS: [(Code, &str); 6] = [
 pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
     let (session, problem, cases) = (context.session, context.problem, context.cases);
     // A package has no lock, and `recipes.rs` checks it.
-    if problem.authoring().testdata.is_none() {
+    if !problem.is_native() {
         return Ok(Vec::new());
     }
     let lock = GeneratedLock::read(problem)?;

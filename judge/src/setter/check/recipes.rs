@@ -10,7 +10,7 @@ use judge_engine::generate::{Mismatch, mismatches};
 pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
     let (authoring, cases) = (context.problem.authoring(), context.cases);
     // Our own layout has a lock, and `generated.rs` checks it.
-    if authoring.testdata.is_some() {
+    if context.problem.is_native() {
         return Ok(Vec::new());
     }
     let found = mismatches(context.jury, context.ready, &Vec::from_iter(0..cases.len()))?;

@@ -11,7 +11,7 @@ const USUAL_TOTAL: f64 = 100.0;
 pub fn check(context: &CheckContext) -> Result<Vec<Finding>> {
     let (problem, membership) = (context.problem, context.membership);
     // A package's layout has rules of its own for this, which its reader checks.
-    if problem.authoring().testdata.is_none() {
+    if !problem.is_native() {
         return Ok(Vec::new());
     }
     let mut findings = Vec::new();

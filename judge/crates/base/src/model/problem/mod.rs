@@ -230,6 +230,11 @@ impl Problem {
         rules.filter_map(|rule| rule.message.as_deref()).collect()
     }
 
+    /// Whether the problem is in the judge's own layout, and so is no package or loose file.
+    pub fn is_native(&self) -> bool {
+        self.description.authoring.testdata.is_some()
+    }
+
     pub fn authoring(&self) -> &Authoring {
         &self.description.authoring
     }

@@ -161,8 +161,8 @@ fn remove_obsolete(problem: &Problem, samples: &[Case], lock: &mut GeneratedLock
 }
 
 fn has_dialogues(jury: &Jury) -> bool {
-    let authoring = jury.problem.authoring();
-    !jury.is_single_run() && authoring.testdata.is_some() && authoring.reference.is_some()
+    let has_reference = jury.problem.authoring().reference.is_some();
+    !jury.is_single_run() && jury.problem.is_native() && has_reference
 }
 
 /// The reference's dialogue, for a sample that has none stored.
