@@ -42,7 +42,7 @@ mod tokens;
 mod topics;
 mod variables;
 
-pub(crate) use claims::{Claim, Fact, Order, Promise, Sign, promises_answer};
+pub(crate) use claims::{Claim, Fact, Order, Promise, Sign, StatedQuota, promises_answer};
 pub(crate) use layout::Arithmetic;
 pub(crate) use mentions::Mention;
 pub use output::OutputRules;

@@ -117,3 +117,47 @@ fn a_pattern_explains_no_sentence_that_says_more_and_yields_to_one_that_denies_i
         [""; 0]
     );
 }
+
+#[test]
+fn each_test_case_has_its_own_border() {
+    let walled = "####\n#..#\n#.##\n####\n";
+    let open = "####\n#..#\n#..#\n#..#\n";
+    let mended = "####\n#..#\n#..#\n####\n";
+    // The grids give their own sizes, or share one.
+    for (first, each, other) in [
+        ("2\n", "4 4\n", "1\n3 5\n#####\n#..##\n#####"),
+        (
+            "2 4\n",
+            "",
+            "3 3\n###\n#.#\n###\n###\n###\n###\n###\n#.#\n###",
+        ),
+    ] {
+        let input = |grid: &str| format!("{first}{each}{grid}{each}{walled}");
+        let guess = guess(&format!("{}|{other}", input(walled)));
+        let pattern = guess
+            .patterns
+            .iter()
+            .find(|it| it.to_string().contains("edge"));
+        let pattern = pattern.expect(&guess.written.text);
+        assert!(
+            guess.format.accepts(input(open).as_bytes()),
+            "{}",
+            guess.written.text
+        );
+        assert!(!pattern.holds(&guess.format, input(open).as_bytes()));
+        let result = pattern.mended(&guess.format, input(open).as_bytes());
+        assert_eq!(result, Some(input(mended).into_bytes()));
+    }
+}
+
+#[test]
+fn several_small_matrices_are_not_one_symmetric_matrix() {
+    let statement = "Input\nA line with t (1 ≤ t ≤ 9), the number of test cases. Each has a line with n (2 ≤ n ≤ 9), \
+                     and n lines with n integers a_{i,j} (0 ≤ a_{i,j} ≤ 9). The matrix is symmetric.";
+    let guess = read(statement, "1\n3\n1 2 7\n2 1 5\n7 5 3");
+    assert_eq!(names(&guess), ["a is symmetric"]);
+    // Each matrix is one row of a symmetric matrix of side 4.
+    let input = b"4\n2\n0 1\n2 3\n2\n1 0\n4 5\n2\n2 4\n0 6\n2\n3 5\n6 0\n";
+    assert!(guess.format.accepts(input), "{}", guess.written.text);
+    assert!(!guess.patterns[0].holds(&guess.format, input));
+}

@@ -480,3 +480,15 @@ fn no_narrower_format_stands_for_a_sentence_that_it_may_break() {
     let steps = ["It is guaranteed that |a_{i+1} - a_i| ≤ 1."];
     assert_left_open(array, "5\n1 2 3 3 4", &steps);
 }
+
+#[test]
+fn a_letter_that_has_a_quota_is_sure_to_occur_only_if_that_demands_it() {
+    for (rule, is_kept) in [("exactly", true), ("at most", false)] {
+        let statement = format!(
+            "Input\nA line with h and w (2 ≤ h, w ≤ 6). Then come h lines with w characters, each '.', '#' or 'E'. \
+             An exit is marked with 'E'. There is {rule} one 'E'. It is guaranteed that the map contains at least one exit."
+        );
+        let guess = read(&statement, "2 3\n.E#\n#..");
+        assert_eq!(guess.kept_if_narrowed.len(), usize::from(is_kept), "{rule}");
+    }
+}

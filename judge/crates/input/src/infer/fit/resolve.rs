@@ -7,7 +7,7 @@ use super::fields::{Fields, INDEX, NamedPlace};
 use super::ranges::{Ranges, Side};
 use super::rule::Rule;
 use crate::infer::structure::Count;
-use crate::statement::{Claim, Fact, Reading, Section, Sign, Term, Variable};
+use crate::statement::{Claim, Fact, Reading, Section, Sign, StatedQuota, Term, Variable};
 
 pub type Attempt = Vec<Rule>;
 
@@ -315,7 +315,7 @@ impl Resolver<'_> {
             self.ranges().bound(field, Side::High),
             Some(Term::Number(..=9))
         );
-        is_kind.then(|| Rule::Quota(field, format!("at-least 1 {tag}")))
+        is_kind.then(|| Rule::Quota(field, StatedQuota::at_least_one(tag.to_owned())))
     }
 
     /// Quotas for the letters of the input's grid, if that is all that it has many of.
@@ -327,15 +327,24 @@ impl Resolver<'_> {
             return None;
         };
         let facts = self.field(grid).place.facts;
-        let quota = |letter: &u8| format!("at-least 1 \"{}\"", char::from(*letter));
-        let mut quotas = Vec::from_iter(facts.letter_counts.keys().map(quota));
-        // A letter may have a quota already, and only one is allowed.
-        quotas.retain(|new| {
-            let is_for_letter = |rule: &Rule| matches!(rule, Rule::Quota(_, old) if old.ends_with(&new[new.len() - 3..]));
-            !self.rules.iter().any(is_for_letter)
-        });
-        let rules = quotas.into_iter().map(|it| Rule::Quota(grid, it));
-        (self.field(grid).is_text() && facts.length_column().is_some()).then(|| rules.collect())
+        if !self.field(grid).is_text() || facts.length_column().is_none() {
+            return None;
+        }
+        let mut rules = Vec::new();
+        for &letter in facts.letter_counts.keys() {
+            let value = format!("\"{}\"", char::from(letter));
+            let known = self.rules.iter().find_map(|rule| match rule {
+                Rule::Quota(field, quota) if *field == grid && quota.value == value => Some(quota),
+                _ => None,
+            });
+            // A format allows a letter only one quota.
+            match known {
+                None => rules.push(Rule::Quota(grid, StatedQuota::at_least_one(value))),
+                Some(quota) if quota.demands_value() => {}
+                Some(_) => return None,
+            }
+        }
+        Some(rules)
     }
 
     fn graph(&self, option: &'static str) -> Vec<Attempt> {

@@ -1,7 +1,7 @@
 //! What the statement says of one field, or of a few.
 
 use super::fields::INDEX;
-use crate::statement::{Order, Sign, Term};
+use crate::statement::{Order, Sign, StatedQuota, Term};
 
 /// A field is known by its position in `Fields`, and within a term by its name.
 #[derive(Clone, PartialEq)]
@@ -15,7 +15,7 @@ pub enum Rule {
     DistinctRows(Vec<usize>),
     Letters(usize, Vec<u8>),
     Words(usize, Vec<String>),
-    Quota(usize, String),
+    Quota(usize, StatedQuota),
     Places(usize, i128, i128),
     Rounds(i128),
     Graph(&'static str),

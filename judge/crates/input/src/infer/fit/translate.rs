@@ -149,7 +149,7 @@ impl Translator<'_> {
                 known.retain(|letter| letters.contains(letter));
             }
             Rule::Words(field, words) => self.field(*field).words = Some(words.clone()),
-            Rule::Quota(field, quota) => self.field(*field).options.push(quota.clone()),
+            Rule::Quota(field, quota) => self.field(*field).options.push(quota.to_string()),
             &Rule::Places(field, least, most) => self.field(field).places = Some((least, most)),
             &Rule::Polygon(field, options) => {
                 let polygon = &mut self.rows(field)?.polygon;

@@ -111,7 +111,7 @@ fn candidates(format: &Format, field: &Field, all: &[FieldValues]) -> Vec<(Kind,
             side >= 3 && above.any(|at| cells[at] != cells[1])
         };
         let is_likely = letters.iter().all(u8::is_ascii_digit)
-            && all.iter().filter_map(FieldValues::square).any(is_varied);
+            && all.iter().filter_map(|it| it.square(format)).any(is_varied);
         kinds.extend([Kind::Symmetric, Kind::ZeroDiagonal].map(|kind| (kind, is_likely)));
     }
     if is_repeated && !field.is_size && (field.array.is_some() || letters.len() == count) {

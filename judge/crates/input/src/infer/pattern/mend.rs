@@ -34,19 +34,25 @@ impl SamplePattern {
         let mut cells = own.cells();
         match &self.kind {
             Kind::Symmetric => {
-                let (side, _) = own.square()?;
+                let (side, _) = own.square(format)?;
                 for (row, column) in (0..side).flat_map(|row| (0..row).map(move |it| (row, it))) {
                     cells[row * side + column] = cells[column * side + row];
                 }
             }
             Kind::ZeroDiagonal => {
-                let (side, _) = own.square()?;
+                let (side, _) = own.square(format)?;
                 cells
                     .iter_mut()
                     .step_by(side + 1)
                     .for_each(|it| *it = own.zero());
             }
-            Kind::Border(letter) => own.border().for_each(|at| cells[at] = (*letter).into()),
+            &Kind::Border(letter) => {
+                for (cell, is_on_edge) in cells.iter_mut().zip(own.on_edge(format)?) {
+                    if is_on_edge {
+                        *cell = letter.into();
+                    }
+                }
+            }
             Kind::Balanced => spans(own.numbers).for_each(|it| balance(&mut cells[it])),
             Kind::Capitalised => {
                 let mut letters = own.letters.to_ascii_lowercase();

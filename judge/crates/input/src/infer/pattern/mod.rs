@@ -130,13 +130,16 @@ impl SamplePattern {
             return false;
         };
         match &self.kind {
-            Kind::Symmetric => own.square().is_some_and(|(side, cells)| {
+            Kind::Symmetric => own.square(format).is_some_and(|(side, cells)| {
                 (0..cells.len()).all(|at| cells[at] == cells[at % side * side + at / side])
             }),
-            Kind::ZeroDiagonal => own.square().is_some_and(|(side, cells)| {
+            Kind::ZeroDiagonal => own.square(format).is_some_and(|(side, cells)| {
                 cells.iter().step_by(side + 1).all(|it| *it == own.zero())
             }),
-            Kind::Border(letter) => own.border().all(|at| own.letters[at] == *letter),
+            Kind::Border(letter) => own.on_edge(format).is_some_and(|on_edge| {
+                let mut cells = own.letters.iter().zip(on_edge);
+                cells.all(|(cell, is_on_edge)| cell == letter || !is_on_edge)
+            }),
             Kind::Balanced => own.strings().iter().all(|it| is_balanced(it)),
             Kind::Capitalised => own.strings().iter().all(|it| {
                 matches!(it, [b'A'..=b'Z', rest @ ..] if rest.iter().all(u8::is_ascii_lowercase))
@@ -156,10 +159,10 @@ impl SamplePattern {
             }
             Kind::Disjoint(ends) => values_of(ends)
                 .is_some_and(|ends| intervals::are_disjoint(own.numbers, ends.numbers)),
-            Kind::OneOf(words) => own
-                .strings()
-                .iter()
-                .all(|it| words.iter().any(|word| word == it)),
+            Kind::OneOf(words) => {
+                let known: HashSet<_> = words.iter().map(Vec::as_slice).collect();
+                own.strings().iter().all(|it| known.contains(it))
+            }
             Kind::Without(word) => !own.strings().contains(&word.as_bytes()),
             Kind::Prime => own.numbers.iter().all(|it| is_small_prime(*it)),
             Kind::PowerOfTwo => own.numbers.iter().all(|it| *it > 0 && it.count_ones() == 1),
@@ -173,6 +176,7 @@ impl SamplePattern {
             }
             Kind::ReachedFrom(start) => values_of(start)
                 .and_then(|start| paths::reached(format, input, &start))
+                .map(HashSet::<i128>::from_iter)
                 .is_some_and(|reached| own.numbers.iter().all(|it| reached.contains(it))),
             Kind::OneRegion => maze::joined(format, &own).is_some_and(|it| it == own.letters),
             Kind::EdgeTo(other) => values_of(other)

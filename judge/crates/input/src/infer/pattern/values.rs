@@ -82,13 +82,33 @@ impl<'a> FieldValues<'a> {
         self.arrays().into_iter().filter_map(element).collect()
     }
 
-    /// The rows of each test case's grid, as places among the strings.
-    pub fn grids(&self, format: &Format) -> Option<Vec<Range<usize>>> {
-        let Expr::Name(slot) = format.rows_of_grid(self.field)?.expr else {
-            return None;
+    /// The number of rows that the format gives the grid, each time that it is read. A number that
+    /// several grids share comes once.
+    fn heights(&self, format: &Format) -> Option<Vec<i128>> {
+        let rows = &format.rows_of_grid(self.field)?.expr;
+        let values = &self.input.values;
+        let times = rows.slots().into_iter().map(|slot| values[slot].len());
+        let height = |at: usize| {
+            let latest = values
+                .iter()
+                .map(|it| *it.get(at).or(it.last()).unwrap_or(&0));
+            rows.value(&latest.collect())
         };
-        let heights = &self.input.values[slot];
-        (super::total(heights) == self.numbers.len() as i128).then(|| spans(heights).collect())
+        (0..times.max().unwrap_or(1)).map(height).collect()
+    }
+
+    /// The rows of each grid of letters, as places among the strings.
+    pub fn grids(&self, format: &Format) -> Option<Vec<Range<usize>>> {
+        if self.field.array.is_some() {
+            return None;
+        }
+        let mut heights = self.heights(format)?;
+        if let [height] = heights[..]
+            && height > 0
+        {
+            heights = vec![height; self.numbers.len() / height as usize];
+        }
+        (super::total(&heights) == self.numbers.len() as i128).then(|| spans(&heights).collect())
     }
 
     /// In each test case, the one value that the array's length depends on.
@@ -116,24 +136,12 @@ impl<'a> FieldValues<'a> {
         }
     }
 
-    /// The side and the cells, if they make a square.
-    pub fn square(&self) -> Option<(usize, Vec<i128>)> {
+    /// The side and the cells, if the input has one grid and that is square.
+    pub fn square(&self, format: &Format) -> Option<(usize, Vec<i128>)> {
         let cells = self.cells();
         let side = cells.len().isqrt();
-        let has_rows = !self.field.kind.is_text() || self.numbers.len() == side;
-        (side * side == cells.len() && has_rows).then_some((side, cells))
-    }
-
-    /// The places of the letters on the edge of a grid.
-    pub fn border(&self) -> impl Iterator<Item = usize> {
-        let last = self.numbers.len().saturating_sub(1);
-        spans(self.numbers)
-            .enumerate()
-            .flat_map(move |(number, row)| {
-                let is_inner = number > 0 && number < last;
-                let step = if is_inner { row.len().max(2) - 1 } else { 1 };
-                row.step_by(step)
-            })
+        let is_square = side * side == cells.len() && self.heights(format)? == [side as i128];
+        is_square.then_some((side, cells))
     }
 
     /// For each letter, whether it is on the edge of its test case's grid.

@@ -22,6 +22,8 @@ pub use derived::replace_aliases;
 pub use unread::{only_ceiling, promises_answer};
 pub use unwritable::Promise;
 
+use std::fmt;
+
 use super::mentions::Mention;
 use super::queries::{QueryKind, needed_queries, tag_of_sentence};
 use super::sections::Section;
@@ -47,6 +49,37 @@ pub enum Order {
     Permutation,
 }
 
+/// How often a letter or a number occurs. It is displayed as a format writes it: `exactly 1 "S"`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StatedQuota {
+    /// `exactly`, `at-least` or `at-most`.
+    rule: &'static str,
+    count: i128,
+    /// A number, or a letter in quotes.
+    pub value: String,
+}
+
+impl StatedQuota {
+    pub fn at_least_one(value: String) -> Self {
+        StatedQuota {
+            rule: "at-least",
+            count: 1,
+            value,
+        }
+    }
+
+    /// Whether the value has to occur.
+    pub fn demands_value(&self) -> bool {
+        self.rule != "at-most" && self.count > 0
+    }
+}
+
+impl fmt::Display for StatedQuota {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} {} {}", self.rule, self.count, self.value)
+    }
+}
+
 /// Where a claim has a list of variables, an empty one means that the sentence names none.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Claim {
@@ -65,8 +98,7 @@ pub enum Claim {
     Letters(Vec<Variable>, Vec<u8>),
     /// The words that a value may be.
     Words(Vec<String>),
-    /// A format's quota, such as `exactly 1 "S"`.
-    Quota(String),
+    Quota(StatedQuota),
     /// The least and the greatest number of digits after the point.
     Places(i128, i128),
     /// An option of a format's `graph`, or `tree`. It is empty if the input only has some graph.

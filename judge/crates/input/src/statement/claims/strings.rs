@@ -1,7 +1,7 @@
 //! Reads what a statement says about strings: their letters, their lengths, and the letters that
 //! must occur.
 
-use super::{Claim, Context, Sign};
+use super::{Claim, Context, Sign, StatedQuota};
 use crate::statement::sections::Section;
 use crate::statement::sentence::{Piece, Sentence};
 use crate::statement::term::{Term, Variable};
@@ -268,9 +268,17 @@ fn quotas(sentence: &Sentence) -> Vec<Claim> {
             );
         }
     }
-    let kind = found[1].replace("only", "exactly").replace(' ', "-");
-    letters
-        .iter()
-        .map(|it| Claim::Quota(format!("{kind} {count} \"{it}\"")))
-        .collect()
+    let rule = match &found[1] {
+        "at least" => "at-least",
+        "at most" => "at-most",
+        _ => "exactly",
+    };
+    let quota = |letter| {
+        Claim::Quota(StatedQuota {
+            rule,
+            count,
+            value: format!("\"{letter}\""),
+        })
+    };
+    letters.iter().map(quota).collect()
 }

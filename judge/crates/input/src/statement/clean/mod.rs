@@ -14,6 +14,8 @@ mod tex;
 mod token_lines;
 mod unicode;
 
+use std::collections::HashSet;
+
 /// Stands for a command or an operator that has no plain form. No formula reads past it.
 pub const UNKNOWN: char = '¿';
 /// The bar of a fraction, which a browser leaves out when it copies.
@@ -39,13 +41,13 @@ pub fn plain_text(text: &str) -> String {
 
 /// Writes `f(i)` as `f_i` where `f(1), …, f(n)` is a series like any other.
 fn with_subscripts(text: &str) -> String {
-    let series = Vec::from_iter(
+    let series = HashSet::<String>::from_iter(
         regex!(r"\b([a-zA-Z])\([01]\)")
             .captures_iter(text)
             .map(|it| it[1].to_owned()),
     );
     let with_subscript = |it: &regex_lite::Captures| {
-        if series.iter().any(|stem| *stem == it[1]) {
+        if series.contains(&it[1]) {
             format!("{}_{{{}}}", &it[1], &it[2])
         } else {
             it[0].to_owned()
