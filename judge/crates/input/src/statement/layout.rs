@@ -80,7 +80,7 @@ impl Reading {
             if is_wanted(&mention.variable.name()) {
                 places.push(at);
                 // The two ends of an edge may have come before it, without names.
-                places.extend((mention.at.0 > values[0].at.0 + 2).then_some(at + 2));
+                places.extend((mention.at.sentence > values[0].at.sentence + 2).then_some(at + 2));
             }
         }
         places
@@ -159,7 +159,7 @@ impl Reading {
         let first = self
             .mentions
             .first()
-            .map(|it| &self.sentences[it.at.0].outline);
+            .map(|it| &self.sentences[it.at.sentence].outline);
         first.is_some_and(|it| regex!(r"number of (test ?cases|tests|data ?sets)\b").is_match(it))
             || self
                 .sentences

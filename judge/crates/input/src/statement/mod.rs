@@ -5,6 +5,7 @@
 //! |-------------|------------------------------------------------------------------------|
 //! | `clean`     | Plain text, from TeX, Markdown, HTML or a browser's clipboard          |
 //! | `sections`  | Its sentences, without the examples and the subtasks                   |
+//! | `clauses`   | A sentence for each promise                                            |
 //! | `tokens`    | Their words and `numbers`; `variables` says which words are variables  |
 //! | `sentence`  | Their formulas, which `formula` parses into a `term` each              |
 //! | `mentions`  | The input's values in order, by the `introduction` of each             |
@@ -26,6 +27,7 @@ macro_rules! regex {
 }
 
 mod claims;
+mod clauses;
 mod clean;
 mod formula;
 mod introduction;
@@ -133,7 +135,7 @@ pub(crate) fn only_ceiling(sentence: &str) -> Option<f64> {
 
 impl Reading {
     fn of(texts: &[(Section, String)], superscripts: Superscripts) -> Reading {
-        let texts = Vec::from_iter(texts.iter().flat_map(claims::split_promises));
+        let texts = Vec::from_iter(texts.iter().flat_map(clauses::split_promises));
         let mut tokens = Vec::from_iter(texts.iter().map(|(_, it)| Tokens::of(it, superscripts)));
         let series = variables::mark_variables(&mut tokens);
         let sentences = texts.into_iter().zip(&tokens);
@@ -160,7 +162,7 @@ impl Reading {
                 sentence.text,
                 sentence.outline
             );
-            for mention in self.mentions.iter().filter(|it| it.at.0 == number) {
+            for mention in self.mentions.iter().filter(|it| it.at.sentence == number) {
                 log::debug!("  {mention:?}");
             }
             for fact in self.facts.iter().filter(|it| it.sentence == number) {

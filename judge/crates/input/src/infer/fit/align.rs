@@ -74,7 +74,7 @@ pub fn align(reading: &Reading, places: &[Place]) -> Alignment {
         score += of_query.as_ref().map_or(0, |_| IN_QUERY);
         bindings.push(of_query.or(found.map(|at| Binding {
             variable: mentions[at].variable.clone(),
-            sentence: mentions[at].at.0,
+            sentence: mentions[at].at.sentence,
             first: mentions[at].first,
             is_string: mentions[at].is_string,
         })));
@@ -237,7 +237,7 @@ impl Aligner<'_> {
         // The values of a query are for the branch that has its tag.
         let has_branch = |tag: &str| self.places.iter().any(|place| place.tag() == Some(tag));
         let mut kinds = self.reading.query_kinds.iter();
-        if kinds.any(|kind| kind.sentence == mention.at.0 && has_branch(&kind.tag))
+        if kinds.any(|kind| kind.sentence == mention.at.sentence && has_branch(&kind.tag))
             && !mention.is_series()
         {
             score = 0;

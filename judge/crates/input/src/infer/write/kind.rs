@@ -3,7 +3,7 @@
 //! A *column* is one place in the inputs' structure, and its *facts* sum up every token seen there.
 
 use super::bounds::round_up;
-use super::classify::class_of;
+use super::class::{class_of, likely_class, seen_class};
 use super::{ColumnUse, FormatWriter, TEXT_NAMES, VALUE_NAMES, usual_names};
 use crate::expr::brief;
 use crate::infer::assumption::{Assumption, Reach};
@@ -159,7 +159,7 @@ impl FormatWriter<'_> {
             return class_of(&letters);
         }
         self.written.without_letters.push(name.to_owned());
-        let (seen, likely) = (facts.letters_seen(), facts.alphabet());
+        let (seen, likely) = (seen_class(facts), likely_class(facts));
         let assumption = Assumption::Rule(name.to_owned(), "letters");
         if seen != likely && self.assume_up_to(Reach::Near, assumption) {
             return seen;

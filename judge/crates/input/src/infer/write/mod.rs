@@ -1,11 +1,11 @@
 //! Writes a structure as a format's text, with the bounds and rules that its facts make likely.
 //!
-//! This file writes lines and repeats, and hands out names. `classify` decides what a column holds,
-//! `kind` writes its declaration, `bounds` the bounds of an integer, `series` arrays and grids,
-//! and `graph` edges. Each takes what a statement says, and guesses the rest.
+//! This file writes lines and repeats, and hands out names. `kind` writes a column's declaration,
+//! `bounds` the bounds of an integer, `class` the letters of a string, `series` arrays and grids, and
+//! `graph` edges. Each takes what a statement says, and guesses the rest.
 
 mod bounds;
-mod classify;
+mod class;
 mod graph;
 mod kind;
 mod series;

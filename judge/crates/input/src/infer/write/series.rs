@@ -6,7 +6,7 @@
 use super::kind::stated_rules;
 use super::{ARRAY_NAMES, ColumnUse, FormatWriter, usual_names};
 use crate::infer::assumption::{Assumption, Reach};
-use crate::infer::facts::{ColumnFacts, MinMax, Series};
+use crate::infer::facts::{ColumnFacts, MinMax, SeriesFacts};
 use crate::infer::stated::{StatedBound, StatedField};
 use crate::infer::structure::{Column, Count, LinePart};
 
@@ -123,7 +123,8 @@ impl FormatWriter<'_> {
         {
             return format!(" distinct({name})");
         }
-        let differ = |rows: Option<&Series>| rows.is_some_and(|it| !it.has_repeats && it.pairs > 0);
+        let differ =
+            |rows: Option<&SeriesFacts>| rows.is_some_and(|it| !it.has_repeats && it.pairs > 0);
         let assumption = Assumption::Rule(format!("rows{column}"), "distinct rows");
         if differ(self.observations.rows.get(&column)) && self.assume_up_to(Reach::Near, assumption)
         {

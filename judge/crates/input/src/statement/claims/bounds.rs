@@ -134,7 +134,7 @@ fn count_of(context: &Context, before: &str, after: &str) -> Option<Term> {
         .find(before)?;
     let things = regex!(r"^ (\w+s)$").captures(after)?.get(1)?.as_str();
     let counts_them = |mention: &&Mention| {
-        let (before, after) = context.sentences[mention.at.0].around(mention.at.1);
+        let (before, after) = context.sentences[mention.at.sentence].around(mention.at.piece);
         let following =
             regex!(r"^(?:\( C \) )?(?:[,—] )?(?:the |of )(?:(?:number|amount) of )?(\w+)")
                 .captures(after);
@@ -206,7 +206,7 @@ fn subjects_of(context: &Context, before: &str, after: &str) -> Vec<Term> {
     let Some(latest) = context.mentions_up_to(piece).next().filter(|_| has_noun) else {
         return Vec::new();
     };
-    if !head.is_empty() && latest.at.0 != context.number {
+    if !head.is_empty() && latest.at.sentence != context.number {
         return Vec::new();
     }
     let together = context
@@ -305,10 +305,7 @@ fn adjectives(context: &Context) -> Vec<Claim> {
         let mut subjects = context.variables_in(subject.range());
         if subjects.is_empty() {
             let piece = context.sentence.piece_at(adjective.start());
-            let next = context
-                .mentions
-                .iter()
-                .filter(|it| it.at.0 == context.number && it.at.1 > piece);
+            let next = context.own_mentions().filter(|it| it.at.piece > piece);
             let list = next.clone().next().map(|it| it.list);
             subjects = next
                 .filter(|it| Some(it.list) == list)
@@ -367,11 +364,8 @@ fn choices(context: &Context) -> Vec<Claim> {
 
 fn booleans(context: &Context) -> Option<Claim> {
     let found = regex!(r"\b(booleans|booléens)\b").find(&context.sentence.outline)?;
-    let at = (context.number, context.sentence.piece_at(found.start()));
-    let mention = context
-        .mentions
-        .iter()
-        .find(|it| it.at >= at && it.at.0 == at.0)?;
+    let piece = context.sentence.piece_at(found.start());
+    let mention = context.own_mentions().find(|it| it.at.piece >= piece)?;
     Some(Claim::OneOf(mention.variable.clone(), vec![0, 1]))
 }
 

@@ -24,7 +24,7 @@ pub use unwritable::Promise;
 
 use std::fmt;
 
-use super::mentions::Mention;
+use super::mentions::{Mention, Position};
 use super::queries::{QueryKind, needed_queries, tag_of_sentence};
 use super::sections::Section;
 use super::sentence::{Piece, Sentence};
@@ -150,24 +150,35 @@ struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// The mentions in this sentence.
+    fn own_mentions(&self) -> impl Iterator<Item = &Mention> + Clone {
+        self.mentions
+            .iter()
+            .filter(|it| it.at.sentence == self.number)
+    }
+
     /// The mentions up to this piece, latest first.
     fn mentions_up_to(&self, piece: usize) -> impl Iterator<Item = &Mention> {
         let is_input = self.sentence.section == Section::Input;
         let all = self.mentions.iter().rev();
-        all.filter(move |it| !is_input || it.at <= (self.number, piece))
+        let last = Position {
+            sentence: self.number,
+            piece,
+        };
+        all.filter(move |it| !is_input || it.at <= last)
     }
 
     /// The mentions that have this noun after them, as `x` has in "integers x, the positions".
     fn described_as(&self, noun: &str) -> impl Iterator<Item = &Mention> {
         let stem = noun.trim_end_matches('s').to_owned();
         self.mentions.iter().filter(move |it| {
-            let (_, after) = self.sentences[it.at.0].around(it.at.1);
+            let (_, after) = self.sentences[it.at.sentence].around(it.at.piece);
             let has_noun = after
                 .split(' ')
                 .any(|word| word.trim_end_matches('s') == stem);
             has_noun
                 && stem.len() > 2
-                && it.at.0 != self.number
+                && it.at.sentence != self.number
                 && (it.variable.is_indexed || !it.counts.is_empty())
         })
     }
@@ -189,43 +200,6 @@ impl Context<'_> {
         let terms = self.sentence.pieces[self.sentence.piece_at(offset)].terms();
         terms.into_iter().next().unwrap_or(Term::Unknown)
     }
-}
-
-/// Splits "it is guaranteed that A, and that B", so that B is not lost if only A is understood.
-pub fn split_promises((section, text): &(Section, String)) -> Vec<(Section, String)> {
-    // Each kind of query gets a sentence of its own.
-    let kinds = regex!(r"(?:[:;]|,? and|,) (if \w+(?:_\{?\w\}?)? ?= ?\d)");
-    if *section == Section::Input && kinds.is_match(text) {
-        let parts = kinds.replace_all(text, "\n$1");
-        return parts.lines().map(|it| (*section, it.to_owned())).collect();
-    }
-    // What may happen ends a promise, so a denial after it needs a sentence of its own.
-    let denial_after_allowance = regex!(
-        r"^(.*\b(?:may|might|can|not necessarily)\b.*?)(?:,? but|, and) ((?:there (?:is|are|will be)|(?:it )?(?:has|contains)) no .*|no .*|(?:it )?does not (?:contain|have) .*)"
-    );
-    if matches!(section, Section::Input | Section::Constraints)
-        && let Some(found) = denial_after_allowance.captures(text)
-    {
-        let parts = [&found[1], &found[2]].map(|it| (*section, it.to_owned()));
-        return parts.iter().flat_map(split_promises).collect();
-    }
-    let is_promise = regex!("(?i)guaranteed|(may|can) assume|additional constraint").is_match(text);
-    if !is_promise && *section != Section::Constraints {
-        return vec![(*section, text.clone())];
-    }
-    let joint = regex!(
-        r",? and (?:(?:also )?that |(there |no |it is |their |its |the (?:sum|total|number) [^ ]+ [^ ]+ (?:[^ ]+ )?is ))|, and ((?:[a-z]{3,}|an?) \S+ \S+ )"
-    );
-    let clause = regex!(r"([a-z]{4,}|\d) and ((?:\w|the \w+) (?:is|has|does|contains) |\d+ ?[≤<])");
-    let text = &clause.replace_all(text, "$1 and that $2");
-    let opening = match (is_promise, text.contains("assume")) {
-        (true, true) => "\nyou may assume that $1$2",
-        (true, false) => "\nit is guaranteed that $1$2",
-        (false, _) => "\n$1$2",
-    };
-    let parts = joint.replace_all(text, opening);
-    let parts = regex!("you may assume that (you (may|can) assume)").replace_all(&parts, "$1");
-    parts.lines().map(|it| (*section, it.to_owned())).collect()
 }
 
 pub fn facts(sentences: &[Sentence], mentions: &[Mention], kinds: &[QueryKind]) -> Vec<Fact> {

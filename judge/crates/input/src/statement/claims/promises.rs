@@ -89,7 +89,7 @@ fn orders(context: &Context, outline: &str) -> Vec<Claim> {
     let unnamed = context
         .mentions
         .iter()
-        .filter(|it| it.at.0 == context.number && it.variable.stem.is_empty());
+        .filter(|it| it.at.sentence == context.number && it.variable.stem.is_empty());
     subjects.extend(
         unnamed
             .filter(|it| it.is_series())
@@ -98,7 +98,7 @@ fn orders(context: &Context, outline: &str) -> Vec<Claim> {
 
     let is_value = |it: &Variable| context.mentions.iter().any(|known| known.variable == *it);
     subjects.retain(|it| !it.is_index() || is_value(it));
-    if subjects.is_empty() && context.mentions.iter().all(|it| it.at.0 != context.number) {
+    if subjects.is_empty() && context.own_mentions().next().is_none() {
         let nouns = outline
             .split(' ')
             .filter(|word| word.len() > 4 && !["input", "there", "their", "which"].contains(word));

@@ -48,8 +48,8 @@ pub fn has_unread_limit(context: &Context, claims: &[Claim], is_guarantee: bool)
     let mixes_fields =
         regex!(r"\ball \w+ and \w+ \w+ are (pairwise )?(distinct|different)").is_match(outline);
     // Without names for the second of two lists, their lines may be taken to alternate.
-    let adds_second_list = regex!(r"\banother V lines\b").is_match(outline)
-        && context.mentions.iter().all(|it| it.at.0 != context.number);
+    let adds_second_list =
+        regex!(r"\banother V lines\b").is_match(outline) && context.own_mentions().next().is_none();
     let is_harmless = is_harmless(outline) || is_order_without_times(context);
     (is_unread && !is_harmless)
         || has_unread_part(context)

@@ -3,9 +3,7 @@
 //! A *column* is one place in the inputs' structure, such as the second value of each row. Its
 //! *facts* sum up every token that the inputs have there.
 
-use std::collections::BTreeSet;
-
-use crate::infer::facts::{ColumnFacts, MAX_WORDS, MinMax, StatedKind};
+use super::column::{ColumnFacts, MAX_WORDS, MinMax, StatedKind};
 use crate::infer::structure::Column;
 
 impl ColumnFacts {
@@ -69,34 +67,6 @@ impl ColumnFacts {
         (has_number && is_pattern && parts.iter().all(is_writable)).then_some(parts)
     }
 
-    /// The character class of the letters seen. It takes in all of `a-z`, `A-Z` or `0-9` where many
-    /// of that range were seen, or several in a short text.
-    pub fn alphabet(&self) -> String {
-        let mut class = String::new();
-        let mut seen = self.letter_counts.clone();
-        // In a grid of `.` and `#`, a few letters are markers such as `S` and `T`.
-        let is_map = seen.keys().any(|letter| b".#*+".contains(letter));
-        for (name, range) in [
-            ("a-z", b'a'..=b'z'),
-            ("A-Z", b'A'..=b'Z'),
-            ("0-9", b'0'..=b'9'),
-        ] {
-            let counts = seen.range(range.clone()).map(|(_, count)| *count);
-            let (different, total) = (counts.clone().count(), counts.sum::<usize>());
-            let are_several_in_short_text = different > 2 && total < 2 * different;
-            if different > 4 || (are_several_in_short_text && !is_map) {
-                class += name;
-                seen.retain(|letter, _| !range.contains(letter));
-            }
-        }
-        character_class(class, seen.into_keys())
-    }
-
-    /// The character class of just the letters seen.
-    pub fn letters_seen(&self) -> String {
-        character_class(String::new(), self.letter_counts.keys().copied())
-    }
-
     /// The most digits, if the values are positive numbers and some are too long for 64 bits.
     pub fn long_number(&self) -> Option<usize> {
         let lengths = self.lengths?;
@@ -124,31 +94,4 @@ impl ColumnFacts {
             && self.numbers == 0;
         is_list.then(|| self.words.iter().map(String::as_str).collect())
     }
-}
-
-/// The character class of these letters, with a range for each run of four or more.
-pub fn class_of(letters: &[u8]) -> String {
-    let letters = Vec::from_iter(BTreeSet::from_iter(letters.iter().copied()));
-    let (mut ranges, mut singles) = (String::new(), Vec::new());
-    let is_next = |one: &u8, other: &u8| {
-        one + 1 == *other && one.is_ascii_alphanumeric() && other.is_ascii_alphanumeric()
-    };
-    for run in letters.chunk_by(is_next) {
-        match *run {
-            [first, _, _, .., last] => ranges.extend([first, b'-', last].map(char::from)),
-            _ => singles.extend(run),
-        }
-    }
-    character_class(ranges, singles.into_iter())
-}
-
-/// A class of some ranges, such as `a-z`, and some single letters.
-fn character_class(mut class: String, letters: impl Iterator<Item = u8>) -> String {
-    for letter in letters {
-        if b"\\]^-".contains(&letter) {
-            class.push('\\');
-        }
-        class.push(char::from(letter));
-    }
-    format!("[{}]", if class.is_empty() { "a-z" } else { &class })
 }
