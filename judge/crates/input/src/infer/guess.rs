@@ -91,8 +91,9 @@ impl Guess {
         for sufficient in std::mem::take(&mut self.sufficient) {
             let is_own = |it: &Unread| it.sentence == sufficient.sentence;
             if !sufficient.is_necessary() {
-                self.sufficient
-                    .extend(self.unread.iter().any(is_own).then_some(sufficient));
+                if self.unread.iter().any(is_own) {
+                    self.sufficient.push(sufficient);
+                }
             } else if samples.iter().all(|it| sufficient.holds(&self.format, it)) {
                 self.unread.retain(|it| !is_own(it));
                 self.patterns.extend(sufficient.patterns);
@@ -242,16 +243,13 @@ impl Guess {
             without_letters,
             ..
         } = &self.written;
-        let mut parts = Vec::from_iter(
-            without_limits
-                .iter()
-                .map(|name| format!("the bounds of {name}")),
-        );
-        parts.extend(
-            without_letters
-                .iter()
-                .map(|name| format!("the letters of {name}")),
-        );
+        let bounds = without_limits
+            .iter()
+            .map(|name| format!("the bounds of {name}"));
+        let letters = without_letters
+            .iter()
+            .map(|name| format!("the letters of {name}"));
+        let mut parts = Vec::from_iter(bounds.chain(letters));
         for (assumption, _) in assumptions {
             match assumption {
                 Assumption::LowerBound(name) | Assumption::Rule(name, "bounded" | "ordered")

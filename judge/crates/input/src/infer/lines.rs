@@ -145,7 +145,9 @@ pub(super) fn uncounted_lines(
     let is_punctuation = |byte: u8| byte.is_ascii_punctuation() && byte != b'"';
     let is_mark = |word: &&str| !word.is_empty() && word.bytes().all(is_punctuation);
     let line = readers[0].line();
-    if let Some(after @ 0..=2) = line.iter().rev().position(is_mark).filter(|_| longest > 1) {
+    if longest > 1
+        && let Some(after @ 0..=2) = line.iter().rev().position(is_mark)
+    {
         let list = LinePart::List(first, Some(line[line.len() - 1 - after].to_owned()));
         let cost = cost::MARKED_LIST + cost::VALUE * after as u32;
         ways.push((among_values(first, 0, list, after), cost));

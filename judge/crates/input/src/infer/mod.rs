@@ -38,8 +38,9 @@ pub use pattern::{SamplePattern, Sufficient};
 
 use std::cell::RefCell;
 
-use crate::statement::Statement;
+use crate::statement::{Reading, Statement};
 use facts::Observations;
+use fit::FitPurpose;
 use reader::StructureReader;
 use search::{Breadth, FoundStructure};
 use stated::Stated;
@@ -93,13 +94,13 @@ pub fn infer(
 }
 
 /// A guess, if there is one, or else the first input that shows it to be wrong.
-type Outcome<'t> = Result<Option<Guess>, &'t str>;
+type GuessOrMisfit<'t> = Result<Option<Guess>, &'t str>;
 
 fn guess_from_samples<'t>(
     studied: &[&'t str],
     texts: &[&'t str],
     stop: &dyn Fn() -> bool,
-) -> Outcome<'t> {
+) -> GuessOrMisfit<'t> {
     let found = structures(studied, &[Breadth::USUAL, Breadth::NARROW], stop);
     let Some((cheapest, _)) = found.into_iter().min_by_key(|(found, _)| found.cost) else {
         return Ok(None);
@@ -118,9 +119,29 @@ fn guess_with_statement<'t>(
     studied: &[&'t str],
     texts: &[&'t str],
     stop: &dyn Fn() -> bool,
-) -> Outcome<'t> {
+) -> GuessOrMisfit<'t> {
+    let found = structures_for(&statement.readings[0], studied, stop);
+    let Some(best) = fit::best_structure(statement, found, &as_bytes(studied)) else {
+        return Ok(None);
+    };
+    let observations = observe(best.structure(), texts)?;
+    let Some(guess) = best.fit(observations, &as_bytes(studied), FitPurpose::Result) else {
+        return Ok(None);
+    };
+    match texts.iter().find(|it| !guess.format.accepts(it.as_bytes())) {
+        Some(misfit) => Err(misfit),
+        None => Ok(Some(guess)),
+    }
+}
+
+/// The structures that a statement chooses among, those that it seems to describe first.
+fn structures_for(
+    reading: &Reading,
+    studied: &[&str],
+    stop: &dyn Fn() -> bool,
+) -> Vec<(FoundStructure, Observations)> {
     // The search asks about a few kinds of count many thousands of times.
-    let (reading, answers) = (&statement.readings[0], RefCell::new(Vec::new()));
+    let answers = RefCell::new(Vec::new());
     let is_written = |count: Count| {
         let (kind, mut answers) = (count.arithmetic(), answers.borrow_mut());
         if let Some(&(_, answer)) = answers.iter().find(|(known, _)| *known == kind) {
@@ -158,28 +179,14 @@ fn guess_with_statement<'t>(
         ..breadth
     };
     let mut found = structures(studied, &[described, narrow(described)], stop);
-    let fallbacks = [narrow(wide), Breadth::USUAL, Breadth::NARROW];
-    let more = if found.is_empty() {
-        &fallbacks[..]
-    } else {
-        &[]
-    };
-    let mut others = structures(studied, &[&[wide], more].concat(), stop);
+    let mut searches = vec![wide];
+    if found.is_empty() {
+        searches.extend([narrow(wide), Breadth::USUAL, Breadth::NARROW]);
+    }
+    let mut others = structures(studied, &searches, stop);
     others.retain(|other| found.iter().all(|it| it.0.structure != other.0.structure));
     found.append(&mut others);
-    let Some(best) = fit::best_structure(statement, found, &as_bytes(studied)) else {
-        return Ok(None);
-    };
-    let guess = best.fit(observe(best.structure(), texts)?, &as_bytes(studied));
-    let is_refused = |text: &&&str| {
-        guess
-            .as_ref()
-            .is_some_and(|it| !it.format.accepts(text.as_bytes()))
-    };
-    match texts.iter().find(is_refused) {
-        Some(misfit) => Err(misfit),
-        None => Ok(guess),
-    }
+    found
 }
 
 fn as_bytes<'t>(texts: &[&'t str]) -> Vec<&'t [u8]> {

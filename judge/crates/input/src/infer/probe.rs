@@ -29,15 +29,16 @@ impl Guess {
         // Resizing a sample can break some other rule, so a size gets a second chance.
         let needs_fresh = changed.is_none() || self.format.is_size(name);
         let fresh = move || {
-            let format = self
-                .pinned(name, value)
-                .filter(|_| needs_fresh && !stop())?;
-            let Some(term) = name.strip_prefix("sum ") else {
+            if !needs_fresh || stop() {
+                return None;
+            }
+            let format = self.pinned(name, value)?;
+            if !name.starts_with("sum ") {
                 let shape = Shape::Sized(value.clamp(5, 1 << 20) as u32);
                 return format.generate_until(1, shape, stop).ok();
-            };
+            }
             // The input shows something only if its sum is too much for the next lower limit.
-            let lower = self.pinned(&format!("sum {term}"), value - 1)?;
+            let lower = self.pinned(name, value - 1)?;
             let shapes = [Shape::Hard(Family::RANDOM), Shape::Maximal];
             let mut inputs = shapes
                 .into_iter()

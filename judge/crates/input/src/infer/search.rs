@@ -20,7 +20,7 @@ use super::cost;
 use super::lines::{counted_lines, uncounted_lines};
 use super::reader::StructureReader;
 use super::structure::{
-    Column, Count, LinePart, LineTokens, RepeatEnd, Structure, StructureItem, counts,
+    Column, Count, LinePart, LineTokens, RepeatEnd, Structure, StructureItem, counting_columns,
     has_test_count, integer, lines_of,
 };
 
@@ -150,14 +150,12 @@ impl PartialStructure {
 
     /// The columns that count something already.
     fn counting_columns(&self) -> Vec<Column> {
-        let mut all = counts(&self.top);
+        let mut all = counting_columns(&self.top);
         for (end, body) in &self.open {
-            if let RepeatEnd::Counted(count) = end {
-                all.push(*count);
-            }
-            all.extend(counts(body));
+            all.extend(end.count().into_iter().flat_map(Count::columns));
+            all.extend(counting_columns(body));
         }
-        all.into_iter().flat_map(Count::columns).collect()
+        all
     }
 }
 
@@ -328,26 +326,7 @@ fn likely_counts(
     let used = partial.counting_columns();
     let mut counts = Vec::new();
     for (rank, &column) in columns.iter().enumerate() {
-        let counts_tests = |(rounds, body): &(RepeatEnd, Structure)| {
-            !body.is_empty() && matches!(rounds, RepeatEnd::Counted(Count::FIRST_VALUE))
-        };
-        let is_test_count =
-            column == 0 && partial.top.len() == 1 && partial.open.first().is_some_and(counts_tests);
-        let starts_row = partial.open.last().is_some_and(|(_, body)| body.is_empty());
-        let is_two = |reader: &StructureReader| reader.numbers[column] == Some(2);
-        let is_pair = starts_row && readers.iter().all(is_two);
-        let mut extra = 0;
-        if used.contains(&column) {
-            extra += cost::REUSED_COUNT;
-        }
-        if !partial.is_in_heading(column) {
-            extra += cost::LATE_COUNT;
-        }
-        if is_test_count {
-            extra += cost::REUSED_TEST_COUNT;
-        } else if is_pair {
-            extra += cost::COINCIDENCE;
-        }
+        let extra = cost_of_counting(column, partial, readers, &used);
         counts.extend([
             (Count::Plus(column, 0), extra),
             (Count::Plus(column, -1), extra + cost::ONE_LESS),
@@ -367,6 +346,35 @@ fn likely_counts(
     }
     counts.retain(|(count, _)| (breadth.allows)(*count));
     counts
+}
+
+/// What speaks against this column as a count here. The `used` columns count something already.
+fn cost_of_counting(
+    column: Column,
+    partial: &PartialStructure,
+    readers: &[StructureReader],
+    used: &[Column],
+) -> u32 {
+    let counts_tests = |(end, body): &(RepeatEnd, Structure)| {
+        !body.is_empty() && end.count() == Some(Count::FIRST_VALUE)
+    };
+    let is_test_count =
+        column == 0 && partial.top.len() == 1 && partial.open.first().is_some_and(counts_tests);
+    let starts_row = partial.open.last().is_some_and(|(_, body)| body.is_empty());
+    let is_two = |reader: &StructureReader| reader.numbers[column] == Some(2);
+    let mut extra = 0;
+    if used.contains(&column) {
+        extra += cost::REUSED_COUNT;
+    }
+    if !partial.is_in_heading(column) {
+        extra += cost::LATE_COUNT;
+    }
+    if is_test_count {
+        extra += cost::REUSED_TEST_COUNT;
+    } else if starts_row && readers.iter().all(is_two) {
+        extra += cost::COINCIDENCE;
+    }
+    extra
 }
 
 /// The repeats that one of the `counts` could open here, with their costs.

@@ -35,6 +35,15 @@ pub enum RepeatEnd {
     Until(Column, Option<String>),
 }
 
+impl RepeatEnd {
+    pub fn count(&self) -> Option<Count> {
+        match self {
+            RepeatEnd::Counted(count) => Some(*count),
+            RepeatEnd::Until(..) => None,
+        }
+    }
+}
+
 /// How many values or lines there are, in terms of earlier columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Count {
@@ -116,24 +125,22 @@ impl LinePart {
     }
 }
 
-/// Every count in the structure, outer ones first.
-pub fn counts(structure: &[StructureItem]) -> Vec<Count> {
+/// The columns that count values or lines.
+pub fn counting_columns(structure: &[StructureItem]) -> Vec<Column> {
     let mut all = Vec::new();
     for item in structure {
         match item {
             StructureItem::Line(parts) => {
                 for part in parts {
                     if let LinePart::Array(_, count) = part {
-                        all.push(*count);
+                        all.extend(count.columns());
                     }
                 }
             }
             StructureItem::Tagged(_) => {}
-            StructureItem::Repeat(rounds, body) => {
-                if let RepeatEnd::Counted(count) = rounds {
-                    all.push(*count);
-                }
-                all.extend(counts(body));
+            StructureItem::Repeat(end, body) => {
+                all.extend(end.count().into_iter().flat_map(Count::columns));
+                all.extend(counting_columns(body));
             }
         }
     }

@@ -14,7 +14,7 @@ pub fn split_promises((section, text): &(Section, String)) -> Vec<(Section, Stri
     let denial_after_allowance = regex!(
         r"^(.*\b(?:may|might|can|not necessarily)\b.*?)(?:,? but|, and) ((?:there (?:is|are|will be)|(?:it )?(?:has|contains)) no .*|no .*|(?:it )?does not (?:contain|have) .*)"
     );
-    if matches!(section, Section::Input | Section::Constraints)
+    if section.is_about_input()
         && let Some(found) = denial_after_allowance.captures(text)
     {
         let parts = [&found[1], &found[2]].map(|it| (*section, it.to_owned()));

@@ -26,8 +26,11 @@ impl<'a> FormulaParser<'a> {
         let &Token::Symbol(symbol) = self.tokens.tokens.get(self.at)? else {
             return None;
         };
-        self.at += usize::from(symbols.contains(symbol));
-        symbols.contains(symbol).then_some(symbol)
+        if !symbols.contains(symbol) {
+            return None;
+        }
+        self.at += 1;
+        Some(symbol)
     }
 
     /// Stays where it is unless `read` succeeds.

@@ -26,7 +26,10 @@ impl<'a> Introduction<'a> {
     pub fn of(sentence: &'a Sentence, place: usize) -> Self {
         let piece = &sentence.pieces[place];
         let (before, after) = sentence.around(place);
-        let counted = counted_by(after).filter(|_| !matches!(piece, Piece::Chain(_)));
+        let counted = match piece {
+            Piece::Chain(_) => None,
+            _ => counted_by(after),
+        };
         let is_aside =
             regex!(r"\b(arrays?|of (the )?(strings?|sequences?|permutations?)) (V and )?$")
                 .is_match(before);

@@ -60,7 +60,7 @@ impl Reading {
         let counts_lines = |sentence: &Sentence| {
             let phrases = regex!(r"[VE] (following |next |more )?(lines|queries|test cases)")
                 .find_iter(&sentence.outline);
-            let mut pieces = phrases.map(|it| &sentence.pieces[sentence.piece_at(it.start())]);
+            let mut pieces = phrases.map(|it| sentence.piece(it.start()));
             sentence.section != Section::Output
                 && pieces.any(|piece| piece.variables().iter().any(|it| it.name() == name))
         };
@@ -80,18 +80,22 @@ impl Reading {
             if is_wanted(&mention.variable.name()) {
                 places.push(at);
                 // The two ends of an edge may have come before it, without names.
-                places.extend((mention.at.sentence > values[0].at.sentence + 2).then_some(at + 2));
+                if mention.at.sentence > values[0].at.sentence + 2 {
+                    places.push(at + 2);
+                }
             }
         }
         places
     }
 
-    fn terms_of_input(&self) -> Vec<Term> {
-        let input = self
-            .sentences
+    fn input_sentences(&self) -> impl Iterator<Item = &Sentence> {
+        self.sentences
             .iter()
-            .filter(|it| it.section == Section::Input);
-        input
+            .filter(|it| it.section == Section::Input)
+    }
+
+    fn terms_of_input(&self) -> Vec<Term> {
+        self.input_sentences()
             .flat_map(|it| &it.pieces)
             .flat_map(Piece::terms)
             .collect()
@@ -139,10 +143,7 @@ impl Reading {
     /// Whether the input is said to have lines of several kinds.
     pub fn speaks_of_kinds(&self) -> bool {
         let words = regex!(r"\b(types?|kinds?|either|one of|forms?)\b");
-        let mut input = self
-            .sentences
-            .iter()
-            .filter(|it| it.section == Section::Input);
+        let mut input = self.input_sentences();
         !self.query_kinds.is_empty() || input.any(|it| words.is_match(&it.outline))
     }
 
@@ -162,9 +163,8 @@ impl Reading {
             .map(|it| &self.sentences[it.at.sentence].outline);
         first.is_some_and(|it| regex!(r"number of (test ?cases|tests|data ?sets)\b").is_match(it))
             || self
-                .sentences
-                .iter()
-                .any(|it| it.section == Section::Input && it.outline.starts_with("each test"))
+                .input_sentences()
+                .any(|it| it.outline.starts_with("each test"))
     }
 
     /// Whether anything suggests that some part of the input has no count.
@@ -172,10 +172,6 @@ impl Reading {
         let words = regex!(
             r"\b(end of|until|terminated|eof|ends|several|multiple|one or more|a number of|up to|at most|between|sequence of|list of|some|per line|each line)\b"
         );
-        let mut input = self
-            .sentences
-            .iter()
-            .filter(|it| it.section == Section::Input);
-        input.any(|it| words.is_match(&it.outline))
+        self.input_sentences().any(|it| words.is_match(&it.outline))
     }
 }

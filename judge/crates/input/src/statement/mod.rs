@@ -44,13 +44,15 @@ mod tokens;
 mod topics;
 mod variables;
 
-pub(crate) use claims::{Claim, Fact, Order, Promise, Sign, StatedQuota, promises_answer};
+pub(crate) use claims::{
+    Claim, Fact, GraphClaim, Order, Promise, Sign, StatedQuota, promises_answer,
+};
 pub(crate) use layout::Arithmetic;
 pub(crate) use mentions::Mention;
 pub use output::OutputRules;
 use queries::QueryKind;
 pub(crate) use sections::Section;
-use sentence::Sentence;
+pub(crate) use sentence::Sentence;
 pub(crate) use term::{Term, Variable};
 pub(crate) use topics::{Topic, topics_of};
 
@@ -80,27 +82,7 @@ pub(crate) struct Reading {
 impl Statement {
     pub fn read(text: &str) -> Statement {
         let plain = clean::plain_text(text);
-        let mut sentences = sections::sentences(&plain);
-        // The end of a long legend goes first, since the limits come after it.
-        let mut excess = sentences.len().saturating_sub(MAX_SENTENCES);
-        sentences.retain(|(section, _)| {
-            let is_dropped = excess > 0 && *section == Section::Legend;
-            excess -= usize::from(is_dropped);
-            !is_dropped
-        });
-        let mut is_cut = sentences.len() > MAX_SENTENCES;
-        sentences.truncate(MAX_SENTENCES);
-        for (section, sentence) in &mut sentences {
-            is_cut |= sentence.len() > MAX_SENTENCE_BYTES && *section != Section::Legend;
-            sentence.truncate(sentence.floor_char_boundary(MAX_SENTENCE_BYTES));
-        }
-        // No rule reads this among the constraints, so the user is told.
-        if is_cut {
-            sentences.push((
-                Section::Constraints,
-                "the parts that were too long to read".to_owned(),
-            ));
-        }
+        let sentences = shortened(sections::sentences(&plain));
         let superscripts = Superscripts::of(text, &plain);
         let mut readings = vec![Reading::of(&sentences, superscripts)];
         if superscripts != Superscripts::Kept && regex!(r"\b(10\d|2[1-6]\d)\b").is_match(&plain) {
@@ -122,6 +104,31 @@ impl Statement {
         let is_limit = |fact: &Fact| matches!(fact.claim, Claim::Compare(..) | Claim::Letters(..));
         self.readings[0].facts.iter().any(is_limit)
     }
+}
+
+/// The sentences, cut to the greatest number and length that are read.
+fn shortened(mut sentences: Vec<(Section, String)>) -> Vec<(Section, String)> {
+    // The end of a long legend goes first, since the limits come after it.
+    let mut excess = sentences.len().saturating_sub(MAX_SENTENCES);
+    sentences.retain(|(section, _)| {
+        let is_dropped = excess > 0 && *section == Section::Legend;
+        excess -= usize::from(is_dropped);
+        !is_dropped
+    });
+    let mut is_cut = sentences.len() > MAX_SENTENCES;
+    sentences.truncate(MAX_SENTENCES);
+    for (section, sentence) in &mut sentences {
+        is_cut |= sentence.len() > MAX_SENTENCE_BYTES && *section != Section::Legend;
+        sentence.truncate(sentence.floor_char_boundary(MAX_SENTENCE_BYTES));
+    }
+    // No rule can read this constraint, so it is reported to the user as not understood.
+    if is_cut {
+        sentences.push((
+            Section::Constraints,
+            "the parts that were too long to read".to_owned(),
+        ));
+    }
+    sentences
 }
 
 /// The limit of a sentence that only says that something is at most some number.
@@ -191,6 +198,18 @@ impl Reading {
             }
         }
         (low, high)
+    }
+
+    /// The pairs of variables of which a formula says that the first is at most the second.
+    pub fn ordered_pairs(&self) -> impl Iterator<Item = (&Variable, &Variable)> {
+        self.facts.iter().filter_map(|fact| match &fact.claim {
+            Claim::Compare(
+                Term::Variable(less),
+                Sign::Less | Sign::AtMost,
+                Term::Variable(more),
+            ) => Some((less, more)),
+            _ => None,
+        })
     }
 
     /// Whether this sentence or a later one compares the variable with anything.

@@ -22,10 +22,6 @@ pub fn query_kinds(sentences: &[Sentence]) -> Vec<QueryKind> {
         if sentence.section == Section::Output {
             continue;
         }
-        let quotes = sentence.pieces.iter().filter_map(|piece| match piece {
-            Piece::Quoted(text) => Some(text.as_str()),
-            _ => None,
-        });
         // Pasted code has no quotes, but starts its line or follows "form".
         let bare = regex!(
             r"(?:^|\b(?:form|format|either|or):? )((?:\d|\x22?[-+?!\d]\x22?|[A-Z]+|[a-z]{3,})(?: [a-zA-Z]\w{0,2}(?:_\{?\w\}?)?){0,6}?) ?(?:$|[:(,—]|- |or\b)"
@@ -33,7 +29,7 @@ pub fn query_kinds(sentences: &[Sentence]) -> Vec<QueryKind> {
         let bare = bare
             .captures_iter(&sentence.text)
             .filter_map(|it| it.get(1));
-        let lines = quotes.chain(bare.map(|it| it.as_str()));
+        let lines = sentence.quotes().chain(bare.map(|it| it.as_str()));
         kinds.extend(lines.filter_map(|line| kind(line, number)));
         kinds.extend(conditional_kind(sentence, number));
     }
@@ -45,9 +41,10 @@ pub fn query_kinds(sentences: &[Sentence]) -> Vec<QueryKind> {
 }
 
 fn conditional_kind(sentence: &Sentence, number: usize) -> Option<QueryKind> {
-    let (condition, tag) = sentence
-        .condition()
-        .filter(|_| sentence.section == Section::Input)?;
+    if sentence.section != Section::Input {
+        return None;
+    }
+    let (condition, tag) = sentence.condition()?;
     let mut variables: Vec<Variable> = Vec::new();
     for piece in &sentence.pieces {
         let named = match piece {
@@ -177,10 +174,9 @@ pub fn needed_queries(sentence: &Sentence, kinds: &[QueryKind]) -> Vec<String> {
     if sentence.outline.contains("of each") {
         return tags_in_order(kinds);
     }
-    let quoted = sentence.pieces.iter().find_map(|piece| match piece {
-        Piece::Quoted(line) => Some(line.split(' ').next()?.to_owned()),
-        _ => None,
-    });
+    let quoted = sentence
+        .quotes()
+        .find_map(|line| Some(line.split(' ').next()?.to_owned()));
     Vec::from_iter(quoted.or_else(|| numbered_tag(sentence, kinds)))
 }
 

@@ -17,6 +17,12 @@ pub enum Section {
     Other,
 }
 
+impl Section {
+    pub fn is_about_input(self) -> bool {
+        matches!(self, Section::Input | Section::Constraints)
+    }
+}
+
 pub fn sentences(text: &str) -> Vec<(Section, String)> {
     let mut all = Vec::new();
     for (section, lines) in sections(text) {
@@ -34,10 +40,15 @@ pub fn sentences(text: &str) -> Vec<(Section, String)> {
         all.extend(rows.map(|row| (Section::Subtask, row)));
         for sentence in paragraphs.iter().flat_map(|it| split_at_full_stops(it)) {
             match subtask_remark(&sentence.to_lowercase()) {
-                Some(SubtaskRemark::Opening) if section == Section::Constraints => break,
-                Some(SubtaskRemark::Opening) if sentence.len() < 40 => break,
-                Some(SubtaskRemark::Opening) if section == Section::Other => break,
+                // In other sections only a short remark, like a heading, opens a list of subtasks.
+                Some(SubtaskRemark::Opening)
+                    if matches!(section, Section::Constraints | Section::Other)
+                        || sentence.len() < 40 =>
+                {
+                    break;
+                }
                 Some(_) => {}
+                // Filed under the output, a note's promise is reported and never read as a limit.
                 None if section == Section::Other => {
                     if sentence.contains("guaranteed") {
                         all.push((Section::Output, sentence));
@@ -63,9 +74,10 @@ fn sections(text: &str) -> Vec<(Section, Vec<&str>)> {
         // Codeforces names the input's and the output's files at the top.
         let names_file =
             |line: &&str| regex!(r"^\s*(standard \w+|std\w+|\w+\.txt)\s*$").is_match(line);
-        let heading = heading(line.trim_end()).filter(|_| !lines.peek().is_some_and(names_file));
-        match heading {
-            Some((section, rest)) if !names_file(&rest) => {
+        match heading(line.trim_end()) {
+            Some((section, rest))
+                if !names_file(&rest) && !lines.peek().is_some_and(names_file) =>
+            {
                 // An example may come before the description, which unlike its input is prose.
                 let next = lines.clone().find(|line| !line.trim().is_empty());
                 let is_prose =
@@ -83,10 +95,11 @@ fn sections(text: &str) -> Vec<(Section, Vec<&str>)> {
                 };
                 sections.push((section, vec![rest]));
             }
-            _ => sections
-                .last_mut()
-                .into_iter()
-                .for_each(|it| it.1.push(line)),
+            _ => {
+                if let Some((_, lines)) = sections.last_mut() {
+                    lines.push(line);
+                }
+            }
         }
     }
     // Without its heading, the description of the input is somewhere in the text before.

@@ -58,6 +58,18 @@ impl Sentence {
         self.outline[..offset].matches(' ').count()
     }
 
+    /// The piece at this byte of the outline.
+    pub fn piece(&self, offset: usize) -> &Piece {
+        &self.pieces[self.piece_at(offset)]
+    }
+
+    pub fn quotes(&self) -> impl Iterator<Item = &str> {
+        self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Quoted(text) => Some(text.as_str()),
+            _ => None,
+        })
+    }
+
     /// The outline before this piece, and after it.
     pub fn around(&self, piece: usize) -> (&str, &str) {
         let length = |piece: &Piece| piece.outline().len() + 1;
@@ -163,23 +175,18 @@ fn pieces(tokens: &Tokens) -> Vec<Piece> {
             at = parser.at;
             continue;
         }
-        let words = match token {
-            Token::Quoted(text) => {
-                pieces.push(Piece::Quoted(text.clone()));
-                String::new()
-            }
-            Token::Word(word) => word.to_lowercase(),
+        let word = |word: &str| Piece::Word(word.to_owned());
+        match token {
+            Token::Quoted(text) => pieces.push(Piece::Quoted(text.clone())),
+            Token::Word(text) => pieces.push(word(&text.to_lowercase())),
             // A sign with words on its left reads as words too.
-            Token::Symbol('≤') => "at most".to_owned(),
-            Token::Symbol('≥') => "at least".to_owned(),
-            Token::Symbol(symbol) => symbol.to_string(),
-            Token::Variable(_) | Token::Number(_) => String::new(),
-        };
-        pieces.extend(
-            words
-                .split_whitespace()
-                .map(|it| Piece::Word(it.to_owned())),
-        );
+            Token::Symbol('≤') => pieces.extend(["at", "most"].map(word)),
+            Token::Symbol('≥') => pieces.extend(["at", "least"].map(word)),
+            Token::Symbol(symbol) if !symbol.is_whitespace() => {
+                pieces.push(word(&symbol.to_string()))
+            }
+            Token::Symbol(_) | Token::Variable(_) | Token::Number(_) => {}
+        }
         at += 1;
     }
     pieces
@@ -275,8 +282,8 @@ fn push_list(terms: Vec<Term>, pieces: &mut Vec<Piece>) {
         [first, ..] if terms.contains(&Term::Ellipsis) && !is_variable(first) => {
             pieces.push(Piece::List(terms))
         }
-        _ if terms.contains(&Term::Ellipsis) || terms.iter().all(is_variable) => {
-            pieces.push(variables(&terms))
+        all if all.contains(&Term::Ellipsis) || all.iter().all(is_variable) => {
+            pieces.push(variables(all))
         }
         [term] => pieces.push(Piece::Term(term.clone())),
         [first, rest @ ..] => {

@@ -1,7 +1,7 @@
 //! The promises that no format can state, and that a pattern of the samples can.
 
 use super::Statement;
-use super::sections::Section;
+
 use super::sentence::Sentence;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,7 +47,7 @@ impl Statement {
     pub(crate) fn promised_topics(&self) -> Vec<Topic> {
         let sentences = self.readings[0].sentences.iter();
         let promises = sentences.filter(|it| {
-            matches!(it.section, Section::Input | Section::Constraints) && !is_denial(it)
+            (it.section.is_about_input() && !is_denial(it))
                 || regex!(r"guarantee|assume").is_match(&it.outline)
         });
         promises.flat_map(|it| topics_of(&it.text)).collect()

@@ -25,7 +25,7 @@ pub struct Series {
     pub offsets: Vec<(String, i64)>,
 }
 
-pub fn is_relation(token: Option<&Token>) -> bool {
+fn is_relation(token: Option<&Token>) -> bool {
     matches!(
         token,
         Some(Token::Symbol('≤' | '<' | '≥' | '>' | '≠' | '=' | '∈'))
@@ -38,21 +38,7 @@ fn is_in(list: &str, word: &str) -> bool {
 
 /// Replaces the words that are variables. Returns the series, by their stems.
 pub fn mark_variables(sentences: &mut [Tokens]) -> BTreeMap<String, Series> {
-    let mut long_names = BTreeSet::new();
-    for Tokens { tokens, .. } in sentences.iter() {
-        for (at, token) in tokens.iter().enumerate() {
-            if let Token::Word(word) = token
-                && is_in_comparison(tokens, at)
-                && (!is_in(SHORT_WORDS, word)
-                    || (at > 0
-                        && is_relation(tokens.get(at - 1))
-                        && is_relation(tokens.get(at + 1))))
-                && !is_in("a min max len the and sum all", &word.to_lowercase())
-            {
-                long_names.insert(word.clone());
-            }
-        }
-    }
+    let long_names = compared_words(sentences);
     for Tokens { tokens, .. } in sentences.iter_mut() {
         for at in 0..tokens.len() {
             if let Token::Word(word) = &tokens[at]
@@ -72,6 +58,25 @@ pub fn mark_variables(sentences: &mut [Tokens]) -> BTreeMap<String, Series> {
         }
     }
     series
+}
+
+/// The words that some formula compares, as `cost` in `cost ≤ 9`, and that are therefore variables.
+fn compared_words(sentences: &[Tokens]) -> BTreeSet<String> {
+    let mut words = BTreeSet::new();
+    for Tokens { tokens, .. } in sentences {
+        for (at, token) in tokens.iter().enumerate() {
+            let is_between_signs =
+                at > 0 && is_relation(tokens.get(at - 1)) && is_relation(tokens.get(at + 1));
+            if let Token::Word(word) = token
+                && is_in_comparison(tokens, at)
+                && (is_between_signs || !is_in(SHORT_WORDS, word))
+                && !is_in("a min max len the and sum all", &word.to_lowercase())
+            {
+                words.insert(word.clone());
+            }
+        }
+    }
+    words
 }
 
 /// Takes `nm` for a product, if it comes only beside signs and both its letters are variables.

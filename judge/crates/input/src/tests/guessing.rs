@@ -1,15 +1,11 @@
 //! The formats that are guessed from samples.
 
-use crate::{infer, tidied};
+use super::statements::inputs_of;
+use crate::infer;
 
 /// Inputs are separated by `|`.
 fn guess(inputs: &str) -> Option<String> {
-    let mut inputs: Vec<_> = inputs
-        .split('|')
-        .map(|input| tidied(input.as_bytes()))
-        .collect();
-    inputs.sort_by_key(Vec::len);
-    infer(&inputs, None, &|| false).map(|guess| guess.written.text)
+    infer(&inputs_of(inputs), None, &|| false).map(|guess| guess.written.text)
 }
 
 #[test]

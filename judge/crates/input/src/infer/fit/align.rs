@@ -7,7 +7,7 @@
 use super::places::Place;
 
 use crate::infer::structure::{Column, Count};
-use crate::statement::{Claim, Mention, Reading, Sign, Term, Variable};
+use crate::statement::{Claim, GraphClaim, Mention, Reading, Variable};
 
 const BEAM_WIDTH: usize = 8;
 /// At most this many mentions in a row are of other things than the input's values.
@@ -70,8 +70,10 @@ pub fn align(reading: &Reading, places: &[Place]) -> Alignment {
 
     let mut bindings = Vec::new();
     for (place, found) in places.iter().zip(matches) {
-        let of_query = aligner.in_query(place, places);
-        score += of_query.as_ref().map_or(0, |_| IN_QUERY);
+        let of_query = aligner.in_query(place);
+        if of_query.is_some() {
+            score += IN_QUERY;
+        }
         bindings.push(of_query.or(found.map(|at| Binding {
             variable: mentions[at].variable.clone(),
             sentence: mentions[at].at.sentence,
@@ -81,16 +83,21 @@ pub fn align(reading: &Reading, places: &[Place]) -> Alignment {
     }
     score +=
         score_of_counts(reading, places, &bindings) + score_of_tags(reading, places, &bindings);
+    score += score_of_whole(reading, places, &bindings);
+    Alignment { bindings, score }
+}
+
+/// The penalty for each thing that the statement says of the whole input, and the structure lacks.
+fn score_of_whole(reading: &Reading, places: &[Place], bindings: &[Option<Binding>]) -> i32 {
     let has = |test: fn(&Place) -> bool| places.iter().any(test);
     let has_lone_first = matches!(places, [first, second, ..] if first.line != second.line);
     let contradictions = [
         has(|it| it.is_repeated() && it.count.is_none()) && !reading.speaks_of_open_ends(),
         reading.has_bounds_by_kind() && !has(|it| it.tag().is_some()),
         reading.has_test_count() && has_lone_first && !has(|it| it.counted_by.contains(&0)),
-        !unused_counts(reading, places.iter().zip(&bindings)).is_empty(),
+        !unused_counts(reading, places.iter().zip(bindings)).is_empty(),
     ];
-    score += 3 * CONTRADICTS * contradictions.into_iter().filter(|it| *it).count() as i32;
-    Alignment { bindings, score }
+    3 * CONTRADICTS * contradictions.into_iter().filter(|it| *it).count() as i32
 }
 
 /// The positions of the sentences that say "n lines", where `n` counts nothing.
@@ -111,8 +118,8 @@ pub fn unused_counts<'a>(
         .collect()
 }
 
-/// Rows of one length can always be told apart by their first values, so that needs the statement's
-/// word.
+/// Any rows of one length fit as tagged lines, so that is penalised unless the statement suggests
+/// several kinds of row.
 fn score_of_tags(reading: &Reading, places: &[Place], bindings: &[Option<Binding>]) -> i32 {
     let tagged = Vec::from_iter(
         places
@@ -149,6 +156,52 @@ fn score_of_counts(reading: &Reading, places: &[Place], bindings: &[Option<Bindi
         )
     };
     counts.into_iter().filter_map(score).sum()
+}
+
+/// How well the statement and the structure agree on what two successive values share.
+fn score_of_neighbours(
+    (previous, previous_place): (&Mention, &Place),
+    (mention, place): (&Mention, &Place),
+) -> i32 {
+    let share_line = previous_place.line == place.line;
+    let mut score = match (previous.list == mention.list, share_line) {
+        (true, true) => AGREES / 2,
+        (true, false) => DISAGREES,
+        (false, true) => -1,
+        (false, false) => 0,
+    };
+    // "n lines, and then n more lines" is not "n pairs of lines".
+    let are_counted = !previous.line_counts.is_empty() && !mention.line_counts.is_empty();
+    let share_repeat =
+        !place.is_array && !previous_place.is_array && place.repeats == previous_place.repeats;
+    if are_counted && previous.block != mention.block && share_repeat {
+        score += CONTRADICTS;
+    }
+    score
+}
+
+/// How well the place bears out that the variable `name`, which is in `column`, counts the mention.
+fn score_of_count(mention: &Mention, name: &String, place: &Place, column: Column) -> i32 {
+    let counts_lines = mention.line_counts.contains(name);
+    let counts_values = mention.value_counts.contains(name);
+    let uses = place.counted_by.iter().filter(|it| **it == column).count();
+    let is_only_innermost =
+        uses <= 1 && place.count.is_some_and(|it| it.columns().contains(&column));
+    let mut score = 0;
+    if is_miscounted(mention, name, place, column) {
+        score += CONTRADICTS;
+    }
+    if is_only_innermost && counts_lines && !counts_values && place.is_row {
+        score += DISAGREES;
+    } else if is_only_innermost && counts_values && !counts_lines && !place.is_row {
+        // "n integers" mostly share a line.
+        score += AGREES / 3;
+    } else if uses > 0 {
+        score += AGREES;
+    } else if !place.facts.length_columns().contains(&column) {
+        score += DISAGREES;
+    }
+    score
 }
 
 /// Whether the place has `n-1` values or `n` rows, where the statement says `n` values.
@@ -192,7 +245,7 @@ impl Aligner<'_> {
                 .reading
                 .facts
                 .iter()
-                .any(|it| it.claim == Claim::Graph("tree"));
+                .any(|it| it.claim == Claim::Graph(GraphClaim::Tree));
         let mut all = vec![with(None, if is_described { AGREES } else { UNNAMED })];
         for at in partial.next..mentions.len().min(partial.next + MAX_SKIPPED) {
             let skipping = self.cost_of_skipping(&mentions[partial.next..at]);
@@ -296,26 +349,10 @@ impl Aligner<'_> {
         let earlier =
             earlier.filter_map(|(at, place)| Some((&self.reading.mentions[(*at)?], place)));
         let earlier = Vec::from_iter(earlier);
-        let mut score = 0;
-        if let Some((previous, previous_place)) = earlier.last() {
-            score += match (
-                previous.list == mention.list,
-                previous_place.line == place.line,
-            ) {
-                (true, true) => AGREES / 2,
-                (true, false) => DISAGREES,
-                (false, true) => -1,
-                (false, false) => 0,
-            };
-            // "n lines, and then n more lines" is not "n pairs of lines".
-            let are_counted = !previous.line_counts.is_empty() && !mention.line_counts.is_empty();
-            let share_repeat = !place.is_array
-                && !previous_place.is_array
-                && place.repeats == previous_place.repeats;
-            if are_counted && previous.block != mention.block && share_repeat {
-                score += CONTRADICTS;
-            }
-        }
+        let mut score = match earlier.last() {
+            Some(&previous) => score_of_neighbours(previous, (mention, place)),
+            None => 0,
+        };
         let column_of = |name: &String| {
             let found = earlier
                 .iter()
@@ -331,28 +368,9 @@ impl Aligner<'_> {
         for &(other, other_place) in &earlier {
             let column = other_place.column();
             if counts.contains(&column) {
-                let name = other.variable.name();
-                if is_miscounted(mention, &name, place, column) {
-                    score += CONTRADICTS;
-                }
-                let counts_lines = mention.line_counts.contains(&name);
-                let counts_values = mention.value_counts.contains(&name);
-                let is_length = place.count.is_some_and(|it| it.columns().contains(&column));
-                let is_outer = place.counted_by.iter().filter(|it| **it == column).count()
-                    > usize::from(is_length);
-                if counts_lines && !counts_values && place.is_row && is_length && !is_outer {
-                    score += DISAGREES;
-                } else if counts_values && !counts_lines && is_length && !place.is_row && !is_outer
-                {
-                    // "n integers" mostly share a line.
-                    score += AGREES / 3;
-                } else if place.counted_by.contains(&column) {
-                    score += AGREES;
-                } else if !place.facts.length_columns().contains(&column) {
-                    score += DISAGREES;
-                }
+                score += score_of_count(mention, &other.variable.name(), place, column);
             }
-            if let Some(relation) = place.facts.relations.get(&other_place.column())
+            if let Some(relation) = place.facts.relations.get(&column)
                 && let Some(excess) = relation.excess
                 && self.is_said_to_be_at_most(&mention.variable, &other.variable)
             {
@@ -367,20 +385,14 @@ impl Aligner<'_> {
     }
 
     fn is_said_to_be_at_most(&self, one: &Variable, other: &Variable) -> bool {
-        self.reading.facts.iter().any(|fact| match &fact.claim {
-            Claim::Compare(
-                Term::Variable(left),
-                Sign::Less | Sign::AtMost,
-                Term::Variable(right),
-            ) => left.is_same(one) && right.is_same(other),
-            _ => false,
-        })
+        let mut pairs = self.reading.ordered_pairs();
+        pairs.any(|(less, more)| less.is_same(one) && more.is_same(other))
     }
 
     /// The variable at this position in the statement's query of the same tag and length.
-    fn in_query(&self, place: &Place, places: &[Place]) -> Option<Binding> {
+    fn in_query(&self, place: &Place) -> Option<Binding> {
         let tag = place.tag()?;
-        let row = Vec::from_iter(places.iter().filter(|other| other.line == place.line));
+        let row = Vec::from_iter(self.places.iter().filter(|other| other.line == place.line));
         let kinds = self.reading.query_kinds.iter();
         // The story and the description of the input may use different letters.
         let unbounded = |it: &&Variable| !self.reading.is_number(it);

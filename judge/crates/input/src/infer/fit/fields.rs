@@ -1,5 +1,7 @@
 //! Gives each place the name that the format will have for it, and finds places by their variables.
 
+use std::ops::Deref;
+
 use super::align::Binding;
 use super::places::Place;
 use crate::expr::Op;
@@ -38,11 +40,7 @@ impl NamedPlace<'_> {
 
     /// The subscript of its first value. Parents in a tree start at the second vertex.
     pub fn first_index(&self) -> i128 {
-        let usual = if matches!(self.place.count, Some(Count::Plus(_, -1))) {
-            2
-        } else {
-            1
-        };
+        let usual = if self.place.is_one_short() { 2 } else { 1 };
         self.binding
             .as_ref()
             .and_then(|it| it.first)
@@ -51,7 +49,15 @@ impl NamedPlace<'_> {
 }
 
 /// The places of a structure, in the order of reading. A field is known by its position here.
-pub struct Fields<'a>(pub Vec<NamedPlace<'a>>);
+pub struct Fields<'a>(Vec<NamedPlace<'a>>);
+
+impl<'a> Deref for Fields<'a> {
+    type Target = [NamedPlace<'a>];
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
 
 impl<'a> Fields<'a> {
     pub fn new(places: Vec<Place<'a>>, bindings: Vec<Option<Binding>>) -> Self {
@@ -83,17 +89,22 @@ impl<'a> Fields<'a> {
         Fields(fields)
     }
 
+    /// The positions of the fields that pass the test.
     pub fn all(&self, test: impl Fn(&NamedPlace) -> bool) -> Vec<usize> {
-        (0..self.0.len()).filter(|&at| test(&self.0[at])).collect()
+        (0..self.len()).filter(|&at| test(&self[at])).collect()
+    }
+
+    /// Whether the input has queries with a branch for each tag.
+    pub fn has_tags(&self) -> bool {
+        self.iter().any(|field| field.place.tag().is_some())
     }
 
     pub fn named(&self, name: &str) -> Option<usize> {
-        self.0.iter().position(|field| field.name == name)
+        self.iter().position(|field| field.name == name)
     }
 
     pub fn in_column(&self, column: Column) -> Option<usize> {
-        self.0
-            .iter()
+        self.iter()
             .position(|field| field.place.id == (column, None))
     }
 
@@ -131,7 +142,7 @@ impl<'a> Fields<'a> {
         let mut found = all.find(|found| !found.is_empty()).unwrap_or_default();
         // The bounds of `l_i` are meant for the `l` of a query too.
         let in_queries = passing(tests[2]).into_iter();
-        found.extend(in_queries.filter(|&at| self.0[at].place.tag().is_some()));
+        found.extend(in_queries.filter(|&at| self[at].place.tag().is_some()));
         found.sort_unstable();
         found.dedup();
         found
@@ -141,7 +152,7 @@ impl<'a> Fields<'a> {
     pub fn count_term(&self, count: Count) -> Option<Term> {
         match count {
             Count::Times(column, factor) => {
-                let term = self.0[self.in_column(column)?].term();
+                let term = self[self.in_column(column)?].term();
                 Some(Term::binary(
                     Op::Multiply,
                     Term::Number(factor.into()),
@@ -150,7 +161,7 @@ impl<'a> Fields<'a> {
             }
             Count::Fixed(count) => Some(Term::Number(count.into())),
             Count::Plus(column, offset) => {
-                Some(self.0[self.in_column(column)?].term().plus(offset.into()))
+                Some(self[self.in_column(column)?].term().plus(offset.into()))
             }
             _ => None,
         }

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::align::unused_counts;
 use super::fields::{Fields, NamedPlace};
-use super::graphs::HINTS;
+
 use crate::infer::doubts::Unread;
 use crate::infer::stated::Stated;
-use crate::infer::structure::Count;
-use crate::statement::{Claim, Fact, Reading, Section, Sign, Term};
+
+use crate::statement::{Claim, Fact, GraphClaim, Reading, Section, Sign, Term};
 
 pub struct LeftOpen<'a> {
     pub reading: &'a Reading,
@@ -49,18 +49,18 @@ impl LeftOpen<'_> {
 
     /// Whether the format is the worse for lacking this fact.
     fn is_lost(&self, fact: &Fact) -> bool {
-        let mut fields = self.fields.0.iter();
+        let mut fields = self.fields.iter();
         match fact.claim {
             // A grid's letters may take a sentence each.
             Claim::Letters(..) => fields.any(|it| it.is_text() && !self.knows_letters_of(it)),
             // Without `n-1` of anything, it is some other tree.
-            Claim::Graph("tree") => {
-                fields.any(|it| matches!(it.place.count, Some(Count::Plus(_, -1))))
+            Claim::Graph(GraphClaim::Tree) => {
+                fields.any(|it| it.place.is_one_short())
                     || self.reading.sentences[fact.sentence]
                         .outline
                         .contains("form")
             }
-            Claim::Graph(option) => !HINTS.contains(&option),
+            Claim::Graph(claim) => !claim.is_hint(),
             _ => true,
         }
     }
@@ -71,7 +71,7 @@ impl LeftOpen<'_> {
     }
 
     fn with_unused_counts(&self) -> Vec<usize> {
-        let bound = self.fields.0.iter().map(|it| (&it.place, &it.binding));
+        let bound = self.fields.iter().map(|it| (&it.place, &it.binding));
         let mut sentences = unused_counts(self.reading, bound);
         sentences.retain(|at| self.reading.sentences[*at].section == Section::Input);
         sentences
@@ -125,7 +125,7 @@ fn is_contradicted(fact: &Fact, fields: &Fields) -> bool {
     match (
         left.as_real(),
         right.as_real(),
-        fields.0[field].place.facts.number_span,
+        fields[field].place.facts.number_span,
     ) {
         (Some(low), None, Some(span)) => matches!(right, Term::Variable(_)) && span.least < low,
         (None, Some(high), Some(span)) => matches!(left, Term::Variable(_)) && span.most > high,

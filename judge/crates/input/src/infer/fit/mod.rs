@@ -3,8 +3,7 @@
 //! 1. Of the structures that the samples allow, `align` finds those whose `places` match the
 //!    statement's variables best. `fields` names the places after them.
 //! 2. `resolve` turns each claim into rules about those fields, with `nouns` and `orders` for claims
-//!    that name no variable. A `rule` is kept only if the format
-//!    still accepts the samples with it.
+//!    that name no variable. A `rule` is kept only if the format still accepts the samples with it.
 //! 3. `translate` writes the rules in a format's words, with `ranges` for the bounds and `graphs`
 //!    for the edges.
 //! 4. `left_open` lists the sentences that the rules do not cover. To keep some of them all the same,
@@ -32,14 +31,14 @@ use super::pattern::Sufficient;
 use super::search::FoundStructure;
 use super::stated::Stated;
 use super::structure::Structure;
-use crate::statement::{Claim, Fact, Reading, Statement};
+use crate::statement::{Claim, Fact, GraphClaim, Reading, Statement};
 use align::{Alignment, align};
 use fields::Fields;
 use left_open::LeftOpen;
 use places::places;
 use resolve::Resolver;
 use rule::Rule;
-use sufficient::Finder;
+use sufficient::PatternFinder;
 
 /// This many of the best alignments are fitted, since only that shows how much of each holds.
 const FITTED: usize = 4;
@@ -49,6 +48,14 @@ const UNREAD: i32 = 12;
 const UNLISTED_TAG: i32 = 16;
 /// A later reading of the numbers has to fit better by this much.
 const LATER_READING: i32 = 5;
+
+/// What a candidate is fitted for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FitPurpose {
+    /// The guess is only compared with others, so it needs no patterns and no narrower format.
+    Ranking,
+    Result,
+}
 
 /// One way to read the statement and the samples.
 pub struct Candidate<'a> {
@@ -79,9 +86,9 @@ pub fn best_structure<'a>(
             alignment.score -= found.cost as i32 + LATER_READING * rank as i32;
             // Any line can be passed off as a query with a tag of its own.
             let is_unlisted = |tag: &&String| reading.query_kinds.iter().all(|it| it.tag != **tag);
-            let tags = observations.tagged.values().flat_map(|rows| rows.keys());
             if !reading.query_kinds.is_empty() {
-                alignment.score -= UNLISTED_TAG * tags.filter(is_unlisted).count() as i32;
+                alignment.score -=
+                    UNLISTED_TAG * observations.tags().filter(is_unlisted).count() as i32;
             }
             candidates.push(Candidate {
                 reading,
@@ -93,20 +100,7 @@ pub fn best_structure<'a>(
     }
     candidates.sort_by_key(|candidate| -candidate.alignment.score);
     candidates.truncate(FITTED);
-    let loss = |candidate: &Candidate| match candidate.fit(candidate.observations.clone(), samples)
-    {
-        Some(guess) => {
-            log::debug!(
-                "score {}:\n{}",
-                candidate.alignment.score,
-                guess.written.text
-            );
-            UNREAD * guess.unread.iter().filter(|it| it.has_misfit).count() as i32
-                - candidate.alignment.score
-        }
-        None => i32::MAX,
-    };
-    candidates.into_iter().min_by_key(loss)
+    candidates.into_iter().min_by_key(|it| it.loss(samples))
 }
 
 impl Candidate<'_> {
@@ -114,9 +108,24 @@ impl Candidate<'_> {
         &self.structure
     }
 
+    /// How badly it does once it is fitted. The candidate with the least loss is chosen.
+    fn loss(&self, samples: &[&[u8]]) -> i32 {
+        let Some(guess) = self.fit(self.observations.clone(), samples, FitPurpose::Ranking) else {
+            return i32::MAX;
+        };
+        let score = self.alignment.score;
+        log::debug!("score {score}:\n{}", guess.written.text);
+        UNREAD * guess.unread.iter().filter(|it| it.has_misfit).count() as i32 - score
+    }
+
     /// The guess with every rule that the samples bear out. `observations` may be of more inputs
     /// than the candidate was chosen by.
-    pub fn fit(&self, mut observations: Observations, samples: &[&[u8]]) -> Option<Guess> {
+    pub fn fit(
+        &self,
+        mut observations: Observations,
+        samples: &[&[u8]],
+        purpose: FitPurpose,
+    ) -> Option<Guess> {
         let bindings = align(self.reading, &places(&self.structure, &observations)).bindings;
         self.settle_kinds(&bindings, &mut observations);
         let observations = Arc::new(observations);
@@ -147,11 +156,7 @@ impl Candidate<'_> {
             stated: &stated.clone(),
             unmet: &unmet,
             overdone: &overdone,
-            tags: observations
-                .tagged
-                .values()
-                .flat_map(|rows| rows.keys())
-                .collect(),
+            tags: observations.tags().collect(),
         };
         let unread = left_open.sentences();
         stated.is_whole = unread.is_empty();
@@ -162,7 +167,9 @@ impl Candidate<'_> {
             guess = guess_with(stated)?;
         }
         guess.unread = unread;
-        keep_open_sentences(&mut guess, &left_open, rules);
+        if purpose == FitPurpose::Result {
+            keep_open_sentences(&mut guess, &left_open, rules);
+        }
         Some(guess)
     }
 
@@ -178,7 +185,7 @@ impl Candidate<'_> {
                 fact,
                 rules: &rules,
             };
-            let (attempts, mut is_met) = (resolver.attempts(), resolver.is_idle());
+            let (attempts, mut is_met) = (resolver.attempts(), resolver.needs_no_rule());
             let (mut kept, known) = (0, rules.len());
             for mut attempt in attempts {
                 attempt.retain(|rule| !rules.contains(rule));
@@ -194,8 +201,11 @@ impl Candidate<'_> {
                 overdone.push(fact.sentence);
             }
             // The format puts each parent before its child, which a tree need not do.
-            if fact.claim == Claim::Graph("tree")
-                && rules.iter().position(Rule::is_below_index) >= Some(known)
+            if fact.claim == Claim::Graph(GraphClaim::Tree)
+                && rules
+                    .iter()
+                    .position(Rule::is_below_index)
+                    .is_some_and(|at| at >= known)
             {
                 overdone.push(fact.sentence);
             }
@@ -235,7 +245,7 @@ fn keep_open_sentences(guess: &mut Guess, left_open: &LeftOpen, mut rules: Vec<R
     let LeftOpen {
         reading, fields, ..
     } = *left_open;
-    let finder = Finder { reading, fields };
+    let finder = PatternFinder { reading, fields };
     for lost in left_open.lost_by_sentence() {
         let sentence = reading.sentences[lost[0].sentence].text.clone();
         if guess.unread.iter().all(|it| it.sentence != sentence) {

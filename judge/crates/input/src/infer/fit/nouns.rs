@@ -10,8 +10,8 @@ impl Resolver<'_> {
     /// The numbers that have no upper bound so far, count nothing, and go by one of these words.
     pub(super) fn described_by(&self, words: &[String]) -> Vec<usize> {
         let mut open = self.unbounded();
-        open.retain(|&at| !self.field(at).place.is_size);
-        if self.reading.sentences[self.fact.sentence].section == Section::Input {
+        open.retain(|&at| !self.fields[at].place.is_size);
+        if self.sentence().section == Section::Input {
             open.retain(|&at| {
                 self.sentence_of(at)
                     .is_none_or(|it| it <= self.fact.sentence)
@@ -38,19 +38,15 @@ impl Resolver<'_> {
         described
     }
 
-    fn sentence_of(&self, field: usize) -> Option<usize> {
-        Some(self.field(field).binding.as_ref()?.sentence)
-    }
-
     fn line_of(&self, field: usize) -> Vec<usize> {
-        let line = self.field(field).place.line;
+        let line = self.fields[field].place.line;
         self.fields.all(|it| it.place.line == line)
     }
 
     /// The outlines from the sentence that introduces the field, up to that of the next values.
     fn description(&self, field: usize) -> impl Iterator<Item = &str> {
         let numbers = self.sentence_of(field).map_or(0..0, |first| {
-            let mut later = (field..self.fields.0.len()).filter_map(|at| self.sentence_of(at));
+            let mut later = (field..self.fields.len()).filter_map(|at| self.sentence_of(at));
             first..later.find(|it| *it > first).unwrap_or(first + 2)
         });
         let others = numbers.filter(|it| *it != self.fact.sentence);
@@ -60,7 +56,7 @@ impl Resolver<'_> {
     /// Whether it is called like `x`, or lies on a line that holds only pairs of unnamed values.
     fn is_coordinate(&self, field: usize) -> bool {
         let stem_of = |at: usize| {
-            self.field(at)
+            self.fields[at]
                 .binding
                 .as_ref()
                 .map_or("", |it| &it.variable.stem)

@@ -3,7 +3,9 @@
 
 use crate::infer::facts::{ColumnFacts, Observations};
 use crate::infer::stated::PlaceId;
-use crate::infer::structure::{Column, Count, LinePart, RepeatEnd, StructureItem, counts};
+use crate::infer::structure::{
+    Column, Count, LinePart, RepeatEnd, StructureItem, counting_columns,
+};
 
 /// A column, or one value after one tag.
 pub struct Place<'a> {
@@ -13,7 +15,7 @@ pub struct Place<'a> {
     pub line: usize,
     /// The repeats around it, outermost first, each known by its first column.
     pub repeats: Vec<Column>,
-    /// The format declares it as an array. So it does a repeat of one integer, which is then not
+    /// The format declares it as an array. A repeat of one integer is an array too, and is then not
     /// among the `repeats`.
     pub is_array: bool,
     /// It is an array whose values share a line.
@@ -44,6 +46,11 @@ impl Place<'_> {
         self.is_array || !self.repeats.is_empty()
     }
 
+    /// Whether it has `n-1` values, as the edges or the parents of a tree do.
+    pub fn is_one_short(&self) -> bool {
+        matches!(self.count, Some(Count::Plus(_, -1)))
+    }
+
     /// Whether it is the first value in each round of a repeat.
     pub fn opens_row(&self) -> bool {
         self.repeats.last() == Some(&self.column())
@@ -59,7 +66,7 @@ impl Place<'_> {
 pub fn places<'a>(structure: &[StructureItem], observations: &'a Observations) -> Vec<Place<'a>> {
     let mut lister = PlaceLister {
         observations,
-        sizes: Vec::from_iter(counts(structure).into_iter().flat_map(Count::columns)),
+        sizes: counting_columns(structure),
         open: Vec::new(),
         line: 0,
         places: Vec::new(),
@@ -90,10 +97,7 @@ impl<'a> PlaceLister<'a> {
     }
 
     fn repeat(&mut self, end: &RepeatEnd, body: &[StructureItem]) {
-        let count = match end {
-            RepeatEnd::Counted(count) => Some(*count),
-            RepeatEnd::Until(..) => None,
-        };
+        let count = end.count();
         if let (Some(count), [StructureItem::Line(parts)]) = (count, body)
             && let [LinePart::Value(column)] = parts[..]
             && let Some(facts) = self.observations.columns.get(&column)

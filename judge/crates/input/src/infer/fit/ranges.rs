@@ -19,6 +19,19 @@ pub enum Side {
 }
 
 impl Side {
+    /// The step that makes a bound on this side tighter.
+    fn inwards(self) -> i128 {
+        match self {
+            Side::Low => 1,
+            Side::High => -1,
+        }
+    }
+
+    /// Whether the first bound makes the second needless, as `n-1` does for `n`.
+    fn implies(self, one: &Term, other: &Term) -> bool {
+        one == other || *one == other.plus(self.inwards())
+    }
+
     /// Whether the first constant allows no more than the second does.
     fn is_as_tight(self, one: &Term, other: &Term) -> bool {
         match (one.as_real(), other.as_real(), self) {
@@ -36,7 +49,7 @@ pub struct Ranges<'a> {
 
 impl Ranges<'_> {
     pub fn bound(&self, field: usize, side: Side) -> Option<Term> {
-        let own = self.fields.0[field].term();
+        let own = self.fields[field].term();
         if let Some(value) = self.exact_value(field) {
             return Some(value.clone());
         }
@@ -57,22 +70,19 @@ impl Ranges<'_> {
         };
         if let Some(constant) = constants.into_iter().reduce(tighter) {
             // Beside `l..n`, the `1` of `1 ≤ l, r` says nothing.
-            let implied = terms
+            let mut implied = terms
                 .iter()
                 .flat_map(|term| self.loosened(term, side, 0, MAX_CHAIN));
-            if !implied
-                .into_iter()
-                .any(|it| side.is_as_tight(&it, &constant))
-            {
+            if !implied.any(|it| side.is_as_tight(&it, &constant)) {
                 terms.push(constant);
             }
         }
         let op = if side == Side::Low { Op::Max } else { Op::Min };
         let mut kept: Vec<Term> = Vec::new();
         for term in terms {
-            let is_implied = |it: &Term| self.implies(it, &term, side);
+            let is_implied = |it: &Term| side.implies(it, &term);
             if !kept.iter().any(is_implied) {
-                kept.retain(|it| !self.implies(&term, it, side));
+                kept.retain(|it| !side.implies(&term, it));
                 kept.push(term);
             }
         }
@@ -80,15 +90,9 @@ impl Ranges<'_> {
             .reduce(|one, other| Term::binary(op, one, other))
     }
 
-    /// Whether a bound leaves nothing for the other to say, as `i-1` or `n-1` does for `n`.
-    fn implies(&self, one: &Term, other: &Term, side: Side) -> bool {
-        let step = if side == Side::Low { 1 } else { -1 };
-        one == other || *one == other.plus(step)
-    }
-
     /// Whether the two bounds of the field say all that this comparison does.
     pub fn is_bound(&self, field: usize, left: &Term, sign: Sign, right: &Term) -> bool {
-        let own = &self.fields.0[field];
+        let own = &self.fields[field];
         // With `b = a+1` for both bounds, `b ≤ 9` has to be a condition.
         let is_displaced = sign != Sign::Equal
             && !own.is_text()
@@ -98,7 +102,7 @@ impl Ranges<'_> {
 
     /// What an equation says that the field is.
     fn exact_value(&self, field: usize) -> Option<&Term> {
-        let own = self.fields.0[field].term();
+        let own = self.fields[field].term();
         self.rules.iter().find_map(|rule| match rule {
             Rule::Compare(last, left, Sign::Equal, right) if *last == field => {
                 other_side(&own, left, right)
@@ -109,7 +113,7 @@ impl Ranges<'_> {
 
     /// The bounds of a field that name only what can be seen from the field `from`.
     fn bounds(&self, field: usize, side: Side, from: usize, steps: usize) -> Vec<Term> {
-        let own = self.fields.0[field].term();
+        let own = self.fields[field].term();
         let mut all = Vec::new();
         for rule in self.rules {
             let Rule::Compare(_, left, sign, right) = rule else {
@@ -136,10 +140,7 @@ impl Ranges<'_> {
             Rule::Places(other, _, most) if other == field => Some(most as usize),
             _ => None,
         });
-        let (field, sign) = (
-            &self.fields.0[field],
-            if side == Side::Low { 1 } else { -1 },
-        );
+        let (field, sign) = (&self.fields[field], side.inwards());
         if !field.is_decimal() {
             return bound.plus(sign);
         }
@@ -154,15 +155,19 @@ impl Ranges<'_> {
     /// The term, with a field that `from` cannot see replaced by each of that field's own bounds.
     fn loosened(&self, term: &Term, side: Side, from: usize, steps: usize) -> Vec<Term> {
         let is_hidden = |&(at, _): &(usize, &Term)| {
-            at >= from || !self.fields.0[from].place.sees(&self.fields.0[at].place)
+            at >= from || !self.fields[from].place.sees(&self.fields[at].place)
         };
         let parts = term.parts().into_iter();
         let mut named = parts.filter_map(|it| Some((self.fields.named(&it.variable()?.stem)?, it)));
         let Some((hidden, part)) = named.find(is_hidden) else {
             let has_index = term.variables().iter().any(|it| it.stem == INDEX);
-            let is_repeated = self.fields.0[from].place.is_repeated();
+            let is_repeated = self.fields[from].place.is_repeated();
             let is_meaningful = !has_index || is_repeated || self.fields.named(INDEX).is_some();
-            return Vec::from_iter(is_meaningful.then(|| term.clone()));
+            return if is_meaningful {
+                vec![term.clone()]
+            } else {
+                Vec::new()
+            };
         };
         if steps == 0
             || !term.rises_with(part)
@@ -185,12 +190,12 @@ impl Ranges<'_> {
 
     /// Whether the rows of a field may be none, as `n-1` rows may. They then say nothing of `from`.
     fn may_be_absent(&self, field: usize, from: usize) -> bool {
-        let (place, from) = (&self.fields.0[field].place, &self.fields.0[from].place);
+        let (place, from) = (&self.fields[field].place, &self.fields[from].place);
         let may_be_zero = |column| {
             let count = self
                 .fields
                 .in_column(column)
-                .map(|at| self.fields.0[at].term());
+                .map(|at| self.fields[at].term());
             self.rules.iter().any(|rule| {
                 matches!(rule, Rule::Compare(_, Term::Number(0), Sign::AtMost, it) if Some(it) == count.as_ref())
             })
@@ -204,10 +209,9 @@ impl Ranges<'_> {
 
     /// There are no more strings than they have letters in all.
     fn ceiling_from_lengths(&self, field: usize) -> Option<Term> {
-        let count = Some(Count::Plus(self.fields.0[field].place.column(), 0));
+        let count = Some(Count::Plus(self.fields[field].place.column(), 0));
         let mut counted = self
             .fields
-            .0
             .iter()
             .filter(|it| it.is_text() && it.place.count == count);
         counted.find_map(|it| self.ceiling_from_total(&it.term()))

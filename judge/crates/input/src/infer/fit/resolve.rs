@@ -6,8 +6,10 @@
 use super::fields::{Fields, INDEX, NamedPlace};
 use super::ranges::{Ranges, Side};
 use super::rule::Rule;
-use crate::infer::structure::Count;
-use crate::statement::{Claim, Fact, Reading, Section, Sign, StatedQuota, Term, Variable};
+
+use crate::statement::{
+    Claim, Fact, GraphClaim, Reading, Section, Sentence, Sign, StatedQuota, Term, Variable,
+};
 
 pub type Attempt = Vec<Rule>;
 
@@ -41,7 +43,7 @@ impl Resolver<'_> {
             Claim::DistinctRows(variables) => self.distinct_rows(variables),
             Claim::Letters(variables, letters) => {
                 let mut named = self.holding_any(variables);
-                named.retain(|&field| self.field(field).is_text());
+                named.retain(|&field| self.fields[field].is_text());
                 let fields = if named.is_empty() { texts() } else { named };
                 each(fields, &|field| Rule::Letters(field, letters.clone()))
             }
@@ -51,7 +53,7 @@ impl Resolver<'_> {
                 let decimals = self.fields.all(|field| field.is_decimal());
                 each(decimals, &|field| Rule::Places(field, least, most))
             }
-            Claim::Graph(option) => self.graph(option),
+            &Claim::Graph(claim) => self.graph(claim),
             Claim::Rounds(most) => {
                 let is_uncounted =
                     |it: &NamedPlace| it.place.is_repeated() && it.place.count.is_none();
@@ -59,14 +61,9 @@ impl Resolver<'_> {
             }
             Claim::ConvexPolygon => self.polygons(),
             Claim::Follows(later, earlier, sign) => {
+                let step = i128::from(*sign == Sign::Less);
                 match (&self.holding(later)[..], &self.holding(earlier)[..]) {
-                    (&[later], &[earlier]) => {
-                        vec![vec![Rule::Follows(
-                            later,
-                            earlier,
-                            i128::from(*sign == Sign::Less),
-                        )]]
-                    }
+                    (&[later], &[earlier]) => vec![vec![Rule::Follows(later, earlier, step)]],
                     _ => Vec::new(),
                 }
             }
@@ -76,8 +73,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// Whether the claim needs no rule, as `1 ≤ i ≤ n` does not.
-    pub fn is_idle(&self) -> bool {
+    /// Whether the format loses nothing without the claim, as with `1 ≤ i ≤ n`.
+    pub fn needs_no_rule(&self) -> bool {
         let is_index = |term: &Term| {
             let variables = term.variables();
             variables
@@ -107,44 +104,48 @@ impl Resolver<'_> {
     fn is_tag(&self, variable: &Variable) -> bool {
         self.reading.is_condition(variable)
             && self.holding(variable).is_empty()
-            && self.fields.0.iter().any(|it| it.place.tag().is_some())
+            && self.fields.has_tags()
     }
 
-    pub(super) fn field(&self, at: usize) -> &NamedPlace<'_> {
-        &self.fields.0[at]
+    pub(super) fn sentence(&self) -> &Sentence {
+        &self.reading.sentences[self.fact.sentence]
+    }
+
+    /// The position of the sentence that introduces the field.
+    pub(super) fn sentence_of(&self, field: usize) -> Option<usize> {
+        Some(self.fields[field].binding.as_ref()?.sentence)
     }
 
     /// The fields that the variable stands for in this sentence.
     fn holding(&self, variable: &Variable) -> Vec<usize> {
         let mut all = self.fields.holding(variable);
-        let tag_of = |at: usize| self.field(at).place.tag();
+        let tag_of = |at: usize| self.fields[at].place.tag();
         let tag = self.fact.tag.as_deref();
+        let outline = &self.sentence().outline;
+        let is_about_all = outline.starts_with("all ") || outline.starts_with("no ");
         if tag.is_some() && all.iter().any(|&at| tag_of(at) == tag) {
             all.retain(|&at| tag_of(at) == tag);
-        } else if let sentence = &self.reading.sentences[self.fact.sentence]
-            && sentence.section == Section::Input
-            && !["all ", "no "]
-                .iter()
-                .any(|it| sentence.outline.starts_with(it))
-        {
-            // The description of the input may use a letter again, for other values.
-            let sentence_of = |at: usize| self.field(at).binding.as_ref().map(|it| it.sentence);
-            let sentences = all.iter().filter_map(|&at| sentence_of(at));
-            let latest = sentences.filter(|&it| it <= self.fact.sentence).max();
-            // Such values keep the earlier bounds, unless they get some of their own.
-            let inherits = |at| {
-                sentence_of(at).is_some_and(|it| {
-                    it > self.fact.sentence && !self.reading.bounds_from(it, variable)
-                })
-            };
-            all.retain(|&at| {
-                latest.is_none()
-                    || sentence_of(at) == latest
-                    || tag_of(at).is_some()
-                    || inherits(at)
-            });
+        } else if self.sentence().section == Section::Input && !is_about_all {
+            self.keep_latest_use(variable, &mut all);
         }
         all
+    }
+
+    /// The description of the input may use a letter again, for other values. This keeps the fields
+    /// that were introduced last before this sentence.
+    fn keep_latest_use(&self, variable: &Variable, fields: &mut Vec<usize>) {
+        let sentences = fields.iter().filter_map(|&at| self.sentence_of(at));
+        let Some(latest) = sentences.filter(|&it| it <= self.fact.sentence).max() else {
+            return;
+        };
+        // Later values keep the earlier bounds, unless they get some of their own.
+        let inherits = |it| it > self.fact.sentence && !self.reading.bounds_from(it, variable);
+        fields.retain(|&at| {
+            self.fields[at].place.tag().is_some()
+                || self
+                    .sentence_of(at)
+                    .is_some_and(|it| it == latest || inherits(it))
+        });
     }
 
     pub(super) fn holding_any(&self, variables: &[Variable]) -> Vec<usize> {
@@ -167,6 +168,7 @@ impl Resolver<'_> {
         if variables.iter().any(is_loose_index) {
             return Vec::new();
         }
+        // In `q ≤ Q` both letters lead to one field, so the claim is met with no rule.
         if let (Term::Variable(one), Term::Variable(other)) = (left, right)
             && one.stem != other.stem
             && one.stem.eq_ignore_ascii_case(&other.stem)
@@ -175,10 +177,7 @@ impl Resolver<'_> {
             return vec![Vec::new()];
         }
         // What holds of one kind of query needs a branch of its own.
-        let is_conditional = self.reading.sentences[self.fact.sentence]
-            .condition()
-            .is_some();
-        if is_conditional && self.fields.0.iter().all(|it| it.place.tag().is_none()) {
+        if self.sentence().condition().is_some() && !self.fields.has_tags() {
             return Vec::new();
         }
         let variables = Vec::from_iter(variables.into_iter().cloned());
@@ -190,8 +189,11 @@ impl Resolver<'_> {
     }
 
     fn comparison(&self, last: usize, left: &Term, sign: Sign, right: &Term) -> Option<Attempt> {
-        let is_number =
-            |it: &Variable| self.holding(it).iter().all(|&at| !self.field(at).is_text());
+        let is_number = |it: &Variable| {
+            self.holding(it)
+                .iter()
+                .all(|&at| !self.fields[at].is_text())
+        };
         let resolved = |term: &Term| term.replaced(&|part| self.resolved(part, last));
         match (left, sign, right) {
             (Term::Sum(term), Sign::AtMost, _) => {
@@ -226,18 +228,18 @@ impl Resolver<'_> {
 
     /// A variable, with or without bars, as the format would write it beside the field `last`.
     fn resolved(&self, term: &Term, last: usize) -> Option<Term> {
-        let (variable, here) = (term.variable()?, &self.field(last).place);
+        let (variable, here) = (term.variable()?, &self.fields[last].place);
         let candidates = self.holding(variable);
         if candidates.is_empty() && variable.is_index() && here.is_repeated() {
             return Some(Term::Variable(Variable::new(INDEX, "")));
         }
-        let is_visible = |&at: &usize| at <= last && here.sees(&self.field(at).place);
+        let is_visible = |&at: &usize| at <= last && here.sees(&self.fields[at].place);
         // With `x_1 x_2` and `m_1 m_2`, the `m_i` of `x_i < m_i` is the one with the same number.
-        let subscript = |at: usize| Some(&self.field(at).binding.as_ref()?.variable.subscript);
+        let subscript = |at: usize| Some(&self.fields[at].binding.as_ref()?.variable.subscript);
         let is_paired = |at: &usize| variable.is_indexed && subscript(*at) == subscript(last);
         let visible = candidates.into_iter().filter(is_visible);
         let at = visible.max_by_key(|at| (is_paired(at), *at))?;
-        let field = self.field(at);
+        let field = &self.fields[at];
         if matches!(term, Term::Bars(_)) && !field.is_text() {
             return None;
         }
@@ -250,7 +252,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn range(&self, field: usize, low: Option<Term>, high: Option<Term>) -> Attempt {
-        let term = self.field(field).term();
+        let term = self.fields[field].term();
         let low = low.map(|low| Rule::Compare(field, low, Sign::AtMost, term.clone()));
         let high = high.map(|high| Rule::Compare(field, term, Sign::AtMost, high));
         low.into_iter().chain(high).collect()
@@ -289,7 +291,7 @@ impl Resolver<'_> {
         let words = Vec::from_iter(values.iter().map(i128::to_string));
         let attempt = |field: usize| {
             let (least, most) = (*least?, *most?);
-            Some(if self.field(field).is_text() {
+            Some(if self.fields[field].is_text() {
                 vec![Rule::Letters(field, words.concat().into_bytes())]
             } else if most - least < values.len() as i128 {
                 self.range(field, Some(Term::Number(least)), Some(Term::Number(most)))
@@ -305,9 +307,9 @@ impl Resolver<'_> {
 
     /// Queries of one length may be rows that start with a small number, and have no branches.
     fn some_query(&self, tag: &str) -> Option<Rule> {
-        if self.fields.0.iter().any(|it| it.place.tag().is_some()) {
+        if self.fields.has_tags() {
             let is_listed = self.reading.query_kinds.iter().any(|it| it.tag == tag);
-            let is_seen = self.fields.0.iter().any(|it| it.place.tag() == Some(tag));
+            let is_seen = self.fields.iter().any(|it| it.place.tag() == Some(tag));
             return (is_listed || is_seen).then(|| Rule::SomeQuery(tag.to_owned()));
         }
         let field = *self.fields.all(|it| it.place.opens_row()).last()?;
@@ -326,8 +328,8 @@ impl Resolver<'_> {
         else {
             return None;
         };
-        let facts = self.field(grid).place.facts;
-        if !self.field(grid).is_text() || facts.length_column().is_none() {
+        let facts = self.fields[grid].place.facts;
+        if !self.fields[grid].is_text() || facts.length_column().is_none() {
             return None;
         }
         let mut rules = Vec::new();
@@ -347,25 +349,19 @@ impl Resolver<'_> {
         Some(rules)
     }
 
-    fn graph(&self, option: &'static str) -> Vec<Attempt> {
-        let mut attempts = vec![vec![Rule::Graph(option)]];
+    fn graph(&self, claim: GraphClaim) -> Vec<Attempt> {
+        let mut attempts = vec![vec![Rule::Graph(claim)]];
         // Parents form a tree if each comes before its child.
-        let has_parents = |it: &NamedPlace| {
-            it.place.is_array && matches!(it.place.count, Some(Count::Plus(_, -1)))
-        };
-        if option == "tree"
-            && let Some(&field) = self.fields.all(has_parents).first()
+        let has_parents = |it: &NamedPlace| it.place.is_array && it.place.is_one_short();
+        if claim == GraphClaim::Tree
+            && let Some(field) = self.fields.iter().position(has_parents)
         {
+            let parents = &self.fields[field];
+            let span = parents.place.facts.integer_span;
+            let first = i128::from(span.map_or(1, |span| span.least.min(1)));
             let index = Term::Variable(Variable::new(INDEX, ""));
-            let first = self
-                .field(field)
-                .place
-                .facts
-                .integer_span
-                .map_or(1, |span| span.least.min(1));
-            let before = index.plus(i128::from(first) - self.field(field).first_index());
-            let rules = self.range(field, Some(Term::Number(first.into())), Some(before));
-            attempts.push(rules);
+            let before = index.plus(first - parents.first_index());
+            attempts.push(self.range(field, Some(Term::Number(first)), Some(before)));
         }
         attempts
     }

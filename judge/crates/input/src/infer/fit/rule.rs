@@ -1,7 +1,7 @@
 //! What the statement says of one field, or of a few.
 
 use super::fields::INDEX;
-use crate::statement::{Order, Sign, StatedQuota, Term};
+use crate::statement::{GraphClaim, Order, Sign, StatedQuota, Term};
 
 /// A field is known by its position in `Fields`, and within a term by its name.
 #[derive(Clone, PartialEq)]
@@ -18,7 +18,7 @@ pub enum Rule {
     Quota(usize, StatedQuota),
     Places(usize, i128, i128),
     Rounds(i128),
-    Graph(&'static str),
+    Graph(GraphClaim),
     /// Some query has this tag.
     SomeQuery(String),
     /// No query has this tag.

@@ -6,14 +6,14 @@
 use super::fields::{Fields, NamedPlace};
 use crate::infer::pattern::{Kind, SamplePattern};
 use crate::infer::structure::Count;
-use crate::statement::{Claim, Fact, Promise, Reading, Sign, Term, Variable};
+use crate::statement::{Claim, Fact, GraphClaim, Promise, Reading, Sign, Term, Variable};
 
-pub struct Finder<'a> {
+pub struct PatternFinder<'a> {
     pub reading: &'a Reading,
     pub fields: &'a Fields<'a>,
 }
 
-impl Finder<'_> {
+impl PatternFinder<'_> {
     /// The patterns for a sentence, of which the format lacks these facts.
     pub fn patterns(&self, lost: &[&Fact]) -> Option<Vec<SamplePattern>> {
         let each: Option<Vec<_>> = lost.iter().map(|it| self.for_fact(it)).collect();
@@ -23,7 +23,7 @@ impl Finder<'_> {
     fn for_fact(&self, fact: &Fact) -> Option<Vec<SamplePattern>> {
         let promise = match &fact.claim {
             Claim::Unwritable(promise) => promise,
-            Claim::Graph("reaches-last") => &Promise::Reachable,
+            Claim::Graph(GraphClaim::ReachesLast) => &Promise::Reachable,
             Claim::Compare(
                 Term::Variable(values),
                 sign @ (Sign::Less | Sign::AtMost),
@@ -64,7 +64,7 @@ impl Finder<'_> {
             Promise::Edge(one, other) => {
                 let in_query = |variable| {
                     let mut fields = self.fields.holding(variable);
-                    fields.retain(|at| self.fields.0[*at].place.tag() == fact.tag.as_deref());
+                    fields.retain(|at| self.fields[*at].place.tag() == fact.tag.as_deref());
                     self.only(fields)
                 };
                 (in_query(one)?, Kind::EdgeTo(in_query(other)?.name.clone()))
@@ -81,12 +81,12 @@ impl Finder<'_> {
                 is_strict,
             } => return above_all(self.called(ceiling)?, self.called(values)?, *is_strict),
             Promise::Apart => {
-                let starts = (0..self.fields.0.len()).filter(|at| self.other_end(*at).is_some());
+                let starts = (0..self.fields.len()).filter(|at| self.other_end(*at).is_some());
                 let [start] = Vec::from_iter(starts)[..] else {
                     return None;
                 };
                 (
-                    &self.fields.0[start],
+                    &self.fields[start],
                     Kind::Disjoint(self.other_end(start)?.name.clone()),
                 )
             }
@@ -105,7 +105,7 @@ impl Finder<'_> {
         if let Ok(subscript) = element.subscript.parse::<i128>() {
             return usize::try_from(subscript - first).ok().map(Some);
         }
-        let count = &self.fields.0[self.fields.in_column(column)?].name;
+        let count = &self.fields[self.fields.in_column(column)?].name;
         let last = match first + i128::from(offset) - 1 {
             0 => count.clone(),
             shift => format!("{count}{shift:+}"),
@@ -114,7 +114,7 @@ impl Finder<'_> {
     }
 
     fn only(&self, fields: Vec<usize>) -> Option<&NamedPlace<'_>> {
-        (fields.len() == 1).then(|| &self.fields.0[fields[0]])
+        (fields.len() == 1).then(|| &self.fields[fields[0]])
     }
 
     fn holding(&self, variable: &Variable) -> Option<&NamedPlace<'_>> {
@@ -135,14 +135,14 @@ impl Finder<'_> {
 
     fn each_holding(&self, variable: &Variable, kind: &Kind) -> Option<Vec<SamplePattern>> {
         let fields = self.fields.holding(variable);
-        let pattern = |at: &usize| SamplePattern::stated(&self.fields.0[*at].name, kind.clone());
+        let pattern = |at: &usize| SamplePattern::stated(&self.fields[*at].name, kind.clone());
         (!fields.is_empty()).then(|| fields.iter().map(pattern).collect())
     }
 
     /// In a row such as `x1 y1 x2 y2` or `l r`, the field where the thing that starts at this one ends.
     /// Things that are apart along one axis are apart altogether.
     fn other_end(&self, start: usize) -> Option<&NamedPlace<'_>> {
-        let own = &self.fields.0[start];
+        let own = &self.fields[start];
         let letter = |it: &NamedPlace| it.name.to_lowercase().chars().next();
         let wanted = match letter(own)? {
             'x' => 'x',
@@ -151,7 +151,6 @@ impl Finder<'_> {
         };
         let row = self
             .fields
-            .0
             .iter()
             .filter(|it| it.place.line == own.place.line);
         let ends = row.filter(|it| letter(it) == letter(own) || letter(it) == Some(wanted));

@@ -9,7 +9,6 @@ use crate::statement::{Order, Sign, Term};
 
 pub fn stated(fields: &Fields, rules: &[Rule]) -> Option<Stated> {
     let names = fields
-        .0
         .iter()
         .map(|it| (it.place.id.clone(), it.name.clone()));
     let mut translator = Translator {
@@ -20,7 +19,7 @@ pub fn stated(fields: &Fields, rules: &[Rule]) -> Option<Stated> {
             ..Stated::default()
         },
     };
-    for field in 0..fields.0.len() {
+    for field in 0..fields.len() {
         translator.bounds(field)?;
     }
     for rule in rules {
@@ -38,20 +37,20 @@ struct Translator<'a> {
 
 impl Translator<'_> {
     fn field(&mut self, field: usize) -> &mut StatedField {
-        let name = self.fields.0[field].name.clone();
+        let name = self.fields[field].name.clone();
         self.stated.fields.entry(name).or_default()
     }
 
     /// The innermost repeat around the field.
     fn rows(&mut self, field: usize) -> Option<&mut StatedRows> {
-        let first = *self.fields.0[field].place.repeats.last()?;
+        let first = *self.fields[field].place.repeats.last()?;
         Some(self.stated.rows.entry(first).or_default())
     }
 
     /// The term as an expression beside this field. `own` is how the field itself is written there.
     fn expression(&mut self, field: usize, term: &Term, own: &str) -> Option<String> {
         let fields = self.fields;
-        let here = &fields.0[field];
+        let here = &fields[field];
         // In `-1 ≤ p_i < i`, the -1 stands for none because the rows count from 0.
         let has_first = here.binding.as_ref().is_some_and(|it| it.first.is_some());
         let first = match self.ranges.bound(field, Side::Low) {
@@ -96,7 +95,7 @@ impl Translator<'_> {
         if let Term::Number(value) = term {
             return Some(StatedBound::Constant(*value));
         }
-        let own = &self.fields.0[field].name;
+        let own = &self.fields[field].name;
         self.expression(field, term, own)
             .map(StatedBound::Expression)
     }
@@ -104,7 +103,7 @@ impl Translator<'_> {
     fn bounds(&mut self, field: usize) -> Option<()> {
         let [low, high] = [Side::Low, Side::High].map(|side| self.ranges.bound(field, side));
         // Such an array is written as strings, for which the bound of a value would be a length.
-        let place = &self.fields.0[field].place;
+        let place = &self.fields[field].place;
         if place.is_array && place.facts.long_number().is_some() && high.is_some() {
             return None;
         }
@@ -130,14 +129,14 @@ impl Translator<'_> {
             }
             Rule::Sum(term, limit) => {
                 let last = self.fields.named(&term.variables().last()?.stem)?;
-                let term = self.expression(last, term, &self.fields.0[last].name)?;
+                let term = self.expression(last, term, &self.fields[last].name)?;
                 let limit = self.bound(last, limit)?;
                 self.stated.sums.push((term, limit));
             }
             &Rule::Order(field, order) => self.order(field, order)?,
             &Rule::Follows(field, earlier, step) => {
                 let first = self.least(field)?;
-                let earlier = &self.fields.0[earlier].name;
+                let earlier = &self.fields[earlier].name;
                 self.field(field).low = Some(after_previous(earlier, first, step));
             }
             Rule::DistinctRows(row) => self.key(row)?,
@@ -153,7 +152,9 @@ impl Translator<'_> {
             &Rule::Places(field, least, most) => self.field(field).places = Some((least, most)),
             &Rule::Polygon(field, options) => {
                 let polygon = &mut self.rows(field)?.polygon;
-                polygon.replace(options).is_none().then_some(())?;
+                if polygon.replace(options).is_some() {
+                    return None;
+                }
             }
             &Rule::Rounds(most) => {
                 let rounds = self.stated.fields.entry(ROUNDS.to_owned()).or_default();
@@ -167,7 +168,7 @@ impl Translator<'_> {
     }
 
     fn condition(&mut self, field: usize, left: &Term, sign: Sign, right: &Term) -> Option<()> {
-        let here = &self.fields.0[field];
+        let here = &self.fields[field];
         let mut own = here.name.clone();
         if here.place.is_array {
             own += &format!("[{INDEX}]");
@@ -189,13 +190,13 @@ impl Translator<'_> {
     }
 
     fn key(&mut self, row: &[usize]) -> Option<()> {
-        let names = Vec::from_iter(row.iter().map(|&at| self.fields.0[at].name.clone()));
+        let names = Vec::from_iter(row.iter().map(|&at| self.fields[at].name.clone()));
         self.rows(row[0])?.keys.push(names);
         Some(())
     }
 
     fn order(&mut self, field: usize, order: Order) -> Option<()> {
-        let here = &self.fields.0[field];
+        let here = &self.fields[field];
         let option = match order {
             Order::Distinct | Order::Permutation => "distinct",
             Order::Sorted => "sorted",
@@ -223,8 +224,12 @@ impl Translator<'_> {
                 self.field(field).high = Some(after_previous(name, first, -step));
             }
             Order::UnequalNeighbours => return None,
-            _ if is_sorted(Order::Sorted) || is_sorted(Order::Descending) => {}
-            _ => self.key(&[field])?,
+            Order::Distinct | Order::Permutation => {
+                // The bounds of sorted values keep them distinct already.
+                if !is_sorted(Order::Sorted) && !is_sorted(Order::Descending) {
+                    self.key(&[field])?;
+                }
+            }
         }
         Some(())
     }
@@ -234,15 +239,10 @@ impl Translator<'_> {
         match self.field(field).low {
             Some(StatedBound::Constant(least)) => Some(least),
             Some(StatedBound::Expression(_)) => None,
-            None => Some(
-                self.fields.0[field]
-                    .place
-                    .facts
-                    .all_integers()?
-                    .least
-                    .min(1)
-                    .into(),
-            ),
+            None => {
+                let span = self.fields[field].place.facts.all_integers()?;
+                Some(span.least.min(1).into())
+            }
         }
     }
 }

@@ -22,7 +22,7 @@ pub fn patterns_in(
     statement: Option<&Statement>,
     unread: &[Unread],
 ) -> Vec<SamplePattern> {
-    // Most trees are in the format, and then no array is to be taken for one.
+    // An array is taken for the parents in a tree only if the format lacks a promised tree.
     let lacks_tree = unread
         .iter()
         .any(|it| !it.forbids_nothing && topics_of(&it.sentence).contains(&Topic::Tree));
@@ -38,12 +38,14 @@ pub fn patterns_in(
         if without_letters.contains(&field.name) {
             kinds.extend(odd_words(field, &all).map(|kind| (kind, true)));
         }
-        kinds.extend(lacks_tree.then_some((Kind::Parents, true)));
-        // Where there is a statement, it would have told of such a promise.
-        let is_likely = statement.is_none() && all.iter().any(|it| it.numbers.len() >= 2);
-        kinds.extend(
-            end_of_interval(format, field).map(|it| (Kind::Disjoint(it.name.clone()), is_likely)),
-        );
+        if lacks_tree {
+            kinds.push((Kind::Parents, true));
+        }
+        if let Some(end) = end_of_interval(format, field) {
+            // Where there is a statement, it would have told of such a promise.
+            let is_likely = statement.is_none() && all.iter().any(|it| it.numbers.len() >= 2);
+            kinds.push((Kind::Disjoint(end.name.clone()), is_likely));
+        }
         for (kind, is_likely) in kinds {
             let is_likely = is_likely && kind.topic().is_none_or(|it| !denied.contains(&it));
             let pattern = SamplePattern {
@@ -130,7 +132,9 @@ fn candidates(format: &Format, field: &Field, all: &[FieldValues]) -> Vec<(Kind,
         let names = others().filter(|it| it.kind.is_text());
         let is_likely = count >= 3 && letters.len() >= 2 * count;
         kinds.extend(names.map(|it| (Kind::Among(it.name.clone()), is_likely)));
-    } else if let Some(array) = field.array.as_ref().filter(|_| field.range.low >= 0) {
+    } else if let Some(array) = &field.array
+        && field.range.low >= 0
+    {
         let is_length = |it: &&Field| array.header.count.expr.slots().contains(&it.slot);
         let totals =
             others().filter(|it| it.array.is_none() && it.kind.is_integer() && !is_length(it));

@@ -13,7 +13,9 @@ pub fn joined(format: &Format, field: &FieldValues) -> Option<Vec<u8>> {
     for grid in field.grids(format)? {
         let rows = &rows[grid];
         let (width, mut cells) = (rows.first().map_or(0, |it| it.len()), rows.concat());
-        rows.iter().all(|row| row.len() == width).then_some(())?;
+        if rows.iter().any(|row| row.len() != width) {
+            return None;
+        }
         join(&mut cells, width);
         letters.append(&mut cells);
     }
@@ -36,11 +38,13 @@ fn join(cells: &mut [u8], width: usize) {
             if cells[at] == WALL {
                 cells[at] = FREE;
             }
-            at = match at {
-                _ if at / width > root / width => at - width,
-                _ if at > root => at - 1,
-                _ => at + 1,
-            };
+            if at / width > root / width {
+                at -= width;
+            } else if at > root {
+                at -= 1;
+            } else {
+                at += 1;
+            }
         }
         flood(cells, width, start, &mut is_reached);
     }

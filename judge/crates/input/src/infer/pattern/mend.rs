@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::values::{FieldValues, spans};
-use super::{Kind, SamplePattern, is_small_prime, maze, paths, queries, total};
+use super::{Kind, SamplePattern, intervals, is_small_prime, maze, parents, paths, queries, total};
 use crate::expr::multiply;
 use crate::rewrite::{InputEdit, rewrite};
 use crate::syntax::Format;
@@ -74,11 +74,11 @@ impl SamplePattern {
                     scale(&mut cells[array], own.field.range.low, *wanted)?;
                 }
             }
-            Kind::Parents => super::parents::join(&own, &mut cells)?,
+            Kind::Parents => parents::join(&own, &mut cells)?,
             Kind::Disjoint(ends) => {
                 let ends = FieldValues::named(ends, format, old)?;
                 (cells, new.values[ends.field.slot]) =
-                    super::intervals::set_apart(own.numbers, ends.numbers, ends.field.range.high);
+                    intervals::set_apart(own.numbers, ends.numbers, ends.field.range.high);
             }
             Kind::Among(other) => {
                 let words = FieldValues::named(other, format, old)?.strings();
@@ -128,11 +128,8 @@ impl SamplePattern {
                 let edges = paths::edges(format, old)?;
                 // The old values choose the edge, so that equal queries stay equal.
                 let choose = |(from, to): (&i128, &i128)| {
-                    Some(
-                        edges[(from.unsigned_abs() + to.unsigned_abs())
-                            .checked_rem(edges.len() as u128)?
-                            as usize],
-                    )
+                    let sum = from.unsigned_abs() + to.unsigned_abs();
+                    Some(edges[sum.checked_rem(edges.len() as u128)? as usize])
                 };
                 let pairs = own.numbers.iter().zip(other.numbers);
                 (cells, new.values[other.field.slot]) = pairs.map(choose).collect::<Option<_>>()?;

@@ -8,7 +8,10 @@ use super::values::{FieldValues, spans};
 /// Changes as few `parents` as it takes to make each array one tree. Returns `None` if the field
 /// cannot be such an array.
 pub fn join(field: &FieldValues, parents: &mut [i128]) -> Option<()> {
-    let sizes = field.counts().filter(|_| field.field.kind.is_integer())?;
+    if !field.field.kind.is_integer() {
+        return None;
+    }
+    let sizes = field.counts()?;
     let mut choices = [0, 1].into_iter();
     let left_out =
         choices.find(|it| total(sizes) - it * sizes.len() as i128 == parents.len() as i128)?;

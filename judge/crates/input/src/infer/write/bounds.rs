@@ -145,11 +145,10 @@ impl FormatWriter<'_> {
         let high = round_up(most.max(-least), 10);
         let ColumnUse::Size(column) = column_use else {
             let large = if high > LARGE_VALUE {
-                HUGE_VALUE
+                HUGE_VALUE.max(high)
             } else {
                 LARGE_VALUE
-            }
-            .max(high);
+            };
             let lows = match least {
                 ..0 => [least, -high, -high, -large, -large],
                 0 => [0; 5],

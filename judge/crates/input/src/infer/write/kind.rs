@@ -14,10 +14,7 @@ use crate::infer::structure::Column;
 impl FormatWriter<'_> {
     /// The declaration of a single value.
     pub(super) fn value(&mut self, column: Column, facts: &ColumnFacts) -> String {
-        let stated_name = self.stated.names.get(&(column, self.tag.clone()));
-        let stated = stated_name
-            .map(|name| self.stated_field(name))
-            .unwrap_or_default();
+        let stated = self.stated_column(column);
         if stated.letters.is_none() && stated.words.is_none() {
             if let Some(parts) = facts.token_parts() {
                 let parts: Vec<_> = parts.iter().map(|part| self.token_part(part)).collect();
@@ -43,7 +40,9 @@ impl FormatWriter<'_> {
             ColumnUse::Value(column)
         };
         let rules = stated_rules(&stated);
-        if let (Some(span), true, None) = (facts.all_integers(), facts.is_integer(), &stated.words)
+        if let Some(span) = facts.all_integers()
+            && !facts.is_text()
+            && stated.words.is_none()
         {
             let (low, high) = self.integer_bounds(&name, facts, span, column_use);
             let mut comparisons = String::new();
@@ -134,21 +133,19 @@ impl FormatWriter<'_> {
         let counted = facts
             .length_column()
             .and_then(|column| self.names.get(&column));
-        let length = match counted {
-            _ if self.stated_field(name).high.is_some() => {
-                let (low, high) = self.length_bounds(name, least as i128, most as i128);
-                range(&low, &high)
-            }
-            Some(length) => length.clone(),
-            None if (least, most) == (1, 1) => return self.letters(name, facts),
-            None if least == most && facts.count >= 3 => {
-                self.written.without_limits.push(name.to_owned());
-                most.to_string()
-            }
-            None => {
-                let (low, high) = self.length_bounds(name, least as i128, most as i128);
-                format!("{low}..{high}")
-            }
+        let length = if self.stated_field(name).high.is_some() {
+            let (low, high) = self.length_bounds(name, least as i128, most as i128);
+            range(&low, &high)
+        } else if let Some(length) = counted {
+            length.clone()
+        } else if (least, most) == (1, 1) {
+            return self.letters(name, facts);
+        } else if least == most && facts.count >= 3 {
+            self.written.without_limits.push(name.to_owned());
+            most.to_string()
+        } else {
+            let (low, high) = self.length_bounds(name, least as i128, most as i128);
+            format!("{low}..{high}")
         };
         format!("{}{{{length}}}", self.letters(name, facts))
     }

@@ -15,7 +15,9 @@ use std::collections::BTreeMap;
 use super::assumption::{Assumption, Leeway, Reach};
 use super::facts::{ColumnFacts, MinMax, Observations};
 use super::stated::{ROUNDS, Stated, StatedBound, StatedField, StatedRows};
-use super::structure::{Column, Count, LinePart, RepeatEnd, StructureItem, counts, has_test_count};
+use super::structure::{
+    Column, Count, LinePart, RepeatEnd, StructureItem, counting_columns, has_test_count,
+};
 use crate::expr::brief;
 
 /// Setters often keep to these rules without saying so, so a failure is first sought within them.
@@ -112,7 +114,7 @@ impl WrittenFormat {
         leeway: &Leeway,
     ) -> WrittenFormat {
         let test_count = has_test_count(structure).then_some(0);
-        let sizes = Vec::from_iter(counts(structure).into_iter().flat_map(Count::columns));
+        let sizes = counting_columns(structure);
         let no_facts = &ColumnFacts::default();
         let mut writer = FormatWriter {
             observations,
@@ -177,6 +179,12 @@ impl<'a> FormatWriter<'a> {
         self.stated.fields.get(name).cloned().unwrap_or_default()
     }
 
+    /// What is stated of a column, which has a name only if a statement was fitted.
+    fn stated_column(&self, column: Column) -> StatedField {
+        let name = self.stated.names.get(&(column, self.tag.clone()));
+        name.map(|name| self.stated_field(name)).unwrap_or_default()
+    }
+
     fn stated_rows(&self, column: Column) -> StatedRows {
         self.stated.rows.get(&column).cloned().unwrap_or_default()
     }
@@ -198,9 +206,9 @@ impl<'a> FormatWriter<'a> {
             return self.count(count);
         };
         let shift = first as i64 - 1;
-        let last = match count {
-            Count::Plus(column, offset) => self.count(Count::Plus(column, offset + shift)),
-            _ if shift == 0 => self.count(count),
+        let last = match (count, shift) {
+            (Count::Plus(column, offset), _) => self.count(Count::Plus(column, offset + shift)),
+            (_, 0) => self.count(count),
             _ => format!("{}{shift:+}", self.count(count)),
         };
         format!("i={first}..{last}")
@@ -227,7 +235,8 @@ impl<'a> FormatWriter<'a> {
             if !OFTEN_UNSAID.contains(&rule) {
                 return false;
             }
-            // Equal values are usual, but a verdict names equal points or edges if no sentence speaks of them.
+            // Equal values are usual, so reports need not point them out. They do point out equal
+            // points or edges, unless the statement shows those to be allowed.
             if rule == "distinct" || !is_unmentioned {
                 self.written.dismissed.push(assumption.clone());
             }

@@ -17,7 +17,11 @@ impl FormatWriter<'_> {
         let name = self.name_of(column, usual_names(facts, false, true));
         let stated = self.stated_field(&name);
         let (count, series) = (self.extent(length, stated.first_index), &facts.series);
-        let span = facts.all_integers().filter(|_| facts.is_integer());
+        let span = if facts.is_text() {
+            None
+        } else {
+            facts.all_integers()
+        };
         // `n-1` values that never pass their positions are the parents in a rooted tree.
         let is_parent = span.is_some_and(|span| span.least == 1)
             && facts.count >= 4
@@ -32,13 +36,12 @@ impl FormatWriter<'_> {
         }
         let kind = self.kind(&name, facts, ColumnUse::Element);
         let mut rules = stated.options.clone();
-        match span {
-            _ if !rules.is_empty() || !stated.conditions.is_empty() => {}
-            Some(span) => rules = self.likely_orders(&name, facts, span, [&count, &kind]),
-            None if are_names(facts) && self.assume(&name, "distinct") => {
-                rules.push("distinct".to_owned())
+        if rules.is_empty() && stated.conditions.is_empty() {
+            if let Some(span) = span {
+                rules = self.likely_orders(&name, facts, span, [&count, &kind]);
+            } else if are_names(facts) && self.assume(&name, "distinct") {
+                rules.push("distinct".to_owned());
             }
-            None => {}
         }
         if rules == ["distinct"] && kind == format!("1..{count}") {
             return format!("{name}[{count}]:permutation{layout}");
@@ -70,26 +73,17 @@ impl FormatWriter<'_> {
         let is_distinct = !series.has_repeats
             && series.pairs >= 3
             && (fills_its_range || is_unlikely_by_chance || is_sorted);
+        let width = span.most.abs_diff(span.least).min(1000) as usize + 1;
+        let changes_often = series.rises + series.falls >= 4 * width;
+        let all_differ = !series.has_repeats && series.pairs > 0;
+        let neighbours_differ = series.has_repeats && !series.has_equal_neighbours;
+        let only_falls = series.rises == 0 && series.falls > 0;
         let mut rules = Vec::new();
         for (rule, holds, is_likely) in [
-            (
-                "distinct",
-                !series.has_repeats && series.pairs > 0,
-                is_distinct,
-            ),
+            ("distinct", all_differ, is_distinct),
             ("sorted", series.falls == 0 && series.rises > 0, is_sorted),
-            (
-                "unequal-neighbours",
-                series.has_repeats && !series.has_equal_neighbours,
-                !series.has_equal_neighbours
-                    && series.rises + series.falls
-                        >= 4 * (span.most.abs_diff(span.least).min(1000) as usize + 1),
-            ),
-            (
-                "descending",
-                series.rises == 0 && series.falls > 0,
-                is_descending,
-            ),
+            ("unequal-neighbours", neighbours_differ, changes_often),
+            ("descending", only_falls, is_descending),
         ] {
             let reach = if is_likely {
                 Reach::LargeSizes
@@ -170,10 +164,7 @@ impl FormatWriter<'_> {
     /// Writes rows of characters as one grid, if an earlier value is their length.
     fn map(&mut self, column: Column, rows: &str) -> Option<String> {
         let facts = self.facts(column);
-        let stated_name = self.stated.names.get(&(column, None));
-        let stated = stated_name
-            .map(|name| self.stated_field(name))
-            .unwrap_or_default();
+        let stated = self.stated_column(column);
         let width = match &stated.high {
             Some(StatedBound::Expression(width)) if stated.low == stated.high => width.clone(),
             Some(_) => return None,

@@ -6,13 +6,16 @@ use crate::statement::mentions::Mention;
 use crate::statement::sentence::Piece;
 use crate::statement::term::{Term, Variable};
 
+/// Bounds are not looked for further into a sentence than this, which limits the work on any text.
+const MAX_OUTLINE_BYTES: usize = 600;
+
 /// What a phrase allows. A strict bound has been moved by one.
-struct Range {
+struct StatedRange {
     low: Option<Term>,
     high: Option<Term>,
 }
 
-impl Range {
+impl StatedRange {
     fn claims(&self, subject: &Term) -> Vec<Claim> {
         let low = self.low.iter().map(|low| (low, subject));
         let pairs = low.chain(self.high.iter().map(|high| (subject, high)));
@@ -39,7 +42,7 @@ pub fn claims(context: &Context) -> Vec<Claim> {
     let (mut subjects, mut last_end) = (Vec::new(), 0);
     for found in phrases.captures_iter(outline) {
         let term = |name| found.name(name).map(|it| context.term_at(it.start()));
-        let mut range = Range {
+        let mut range = StatedRange {
             low: term("from")
                 .or(term("least"))
                 .or(term("above").map(|it| it.plus(1))),
@@ -78,31 +81,8 @@ pub fn claims(context: &Context) -> Vec<Claim> {
         {
             range.low = range.high.as_ref().map(Term::negated);
         }
-        let is_number = matches!(range.high, Some(Term::Number(3..) | Term::Huge(_)));
-        let all_numbers = regex!(
-            r"^all (the |other |given |input |decimal |real |floating point |floating-point )*(values|numbers|integers)( in( the)? input| given)? (are|have|will be) (integers |an |absolute values? |in the )*$"
-        );
-        if all_numbers.is_match(before) {
-            claims.push(Claim::AllNumbers(range.low, range.high));
-        } else if let Some(Term::Number(most)) = range.high
-            && regex!(r"^ (, inclusive , )?(test cases|tests|cases|lines|data ?sets|integers|numbers|pairs|queries)\b").is_match(after)
-            && (subjects.is_empty() || regex!(r"\b(input|there) (file )?(will )?(consists? of|contains?|has|are|be) $").is_match(before))
-        {
-            claims.push(Claim::Rounds(most));
-        } else if let Some(Term::Number(most)) = range.high
-            && regex!(r"\b(test cases|data ?sets) \( (at least E and )?$").is_match(before)
-        {
-            claims.push(Claim::Rounds(most));
-        } else if !subjects.is_empty() {
-            claims.extend(subjects.iter().flat_map(|it| range.claims(it)));
-        } else if let Some(count) = count_of(context, before, after).filter(|_| is_number) {
-            claims.extend(range.claims(&count));
-        } else if let Some(words) = noun_phrase(before).filter(|_| range.high.is_some()) {
-            claims.push(Claim::Described(words, range.low, range.high));
-        } else if is_number && !regex!(r"numbered|indexed|label|\bfor\b").is_match(before) {
-            claims.push(Claim::Unknown);
-        }
-        if before.len() > 600 {
+        claims.extend(range_claims(context, range, &subjects, before, after));
+        if before.len() > MAX_OUTLINE_BYTES {
             break;
         }
     }
@@ -112,6 +92,50 @@ pub fn claims(context: &Context) -> Vec<Claim> {
     claims.extend(booleans(context));
     claims.extend(named_total(context));
     claims
+}
+
+/// What a range claims, given its subjects and the outline before and after it.
+fn range_claims(
+    context: &Context,
+    range: StatedRange,
+    subjects: &[Term],
+    before: &str,
+    after: &str,
+) -> Vec<Claim> {
+    let all_numbers = regex!(
+        r"^all (the |other |given |input |decimal |real |floating point |floating-point )*(values|numbers|integers)( in( the)? input| given)? (are|have|will be) (integers |an |absolute values? |in the )*$"
+    );
+    let is_number = matches!(range.high, Some(Term::Number(3..) | Term::Huge(_)));
+    if all_numbers.is_match(before) {
+        vec![Claim::AllNumbers(range.low, range.high)]
+    } else if let Some(Term::Number(most)) = range.high
+        && counts_rounds(subjects, before, after)
+    {
+        vec![Claim::Rounds(most)]
+    } else if !subjects.is_empty() {
+        subjects.iter().flat_map(|it| range.claims(it)).collect()
+    } else if is_number && let Some(count) = count_of(context, before, after) {
+        range.claims(&count)
+    } else if range.high.is_some()
+        && let Some(words) = noun_phrase(before)
+    {
+        vec![Claim::Described(words, range.low, range.high)]
+    } else if is_number && !regex!(r"numbered|indexed|label|\bfor\b").is_match(before) {
+        vec![Claim::Unknown]
+    } else {
+        Vec::new()
+    }
+}
+
+/// Whether a range is the number of lines or test cases, as in "the input has at most 50 lines".
+fn counts_rounds(subjects: &[Term], before: &str, after: &str) -> bool {
+    let noun = regex!(
+        r"^ (, inclusive , )?(test cases|tests|cases|lines|data ?sets|integers|numbers|pairs|queries)\b"
+    );
+    let opening = regex!(r"\b(input|there) (file )?(will )?(consists? of|contains?|has|are|be) $");
+    let bracket = regex!(r"\b(test cases|data ?sets) \( (at least E and )?$");
+    (noun.is_match(after) && (subjects.is_empty() || opening.is_match(before)))
+        || bracket.is_match(before)
 }
 
 /// "Let s be the sum of all k_i", where `s` is bounded elsewhere.
@@ -199,14 +223,17 @@ fn subjects_of(context: &Context, before: &str, after: &str) -> Vec<Term> {
     {
         // "An edge from a to b" and "a road between a and b" bound nothing.
         let is_bound = !regex!(r"\b(from|between|to) $").is_match(&head[..named.start()]);
+        if !is_bound {
+            return Vec::new();
+        }
         let variables = context.variables_in(named.range()).into_iter();
-        return variables.filter(|_| is_bound).map(Term::Variable).collect();
+        return variables.map(Term::Variable).collect();
     }
     // "Each number is at most 9" is about the values that were introduced last.
-    let Some(latest) = context.mentions_up_to(piece).next().filter(|_| has_noun) else {
+    let Some(latest) = context.mentions_up_to(piece).next() else {
         return Vec::new();
     };
-    if !head.is_empty() && latest.at.sentence != context.number {
+    if !has_noun || (!head.is_empty() && latest.at.sentence != context.number) {
         return Vec::new();
     }
     let together = context
@@ -228,14 +255,12 @@ fn totals(context: &Context, part: std::ops::Range<usize>) -> Vec<Term> {
     let mut terms = Vec::new();
     // In "the lengths of the n words", `n` is only their number.
     let uncounted = regex!(r"[VE] (words|strings|names)").replace(phrase, "$1");
-    if let Some(list) = summed
-        .captures(phrase)
-        .and_then(|it| it.get(1))
-        .filter(|_| uncounted == phrase)
+    if uncounted == phrase
+        && let Some(list) = summed.captures(phrase).and_then(|it| it.get(1))
     {
         for (at, _) in list.as_str().match_indices(['V', 'E']) {
-            let piece = context.sentence.piece_at(part.start + list.start() + at);
-            terms.extend(context.sentence.pieces[piece].terms());
+            let piece = context.sentence.piece(part.start + list.start() + at);
+            terms.extend(piece.terms());
         }
     } else if is_of_lengths && !uncounted.contains(['V', 'E']) {
         let mut strings = strings::subjects(context, context.sentence.piece_at(part.end));
@@ -343,12 +368,11 @@ fn choices(context: &Context) -> Vec<Claim> {
     if regex!(r"\b(if|when|whether)\b").is_match(&outline[..list.start()]) {
         return Vec::new();
     }
-    let number =
-        |(at, _)| match &context.sentence.pieces[context.sentence.piece_at(list.start() + at)] {
-            Piece::Quoted(text) => text.parse().ok(),
-            Piece::Term(Term::Number(value)) => Some(*value),
-            _ => None,
-        };
+    let number = |(at, _)| match context.sentence.piece(list.start() + at) {
+        Piece::Quoted(text) => text.parse().ok(),
+        Piece::Term(Term::Number(value)) => Some(*value),
+        _ => None,
+    };
     let values: Option<Vec<i128>> = list
         .as_str()
         .match_indices(['E', 'Q'])

@@ -38,9 +38,7 @@ pub fn claims(context: &Context) -> Vec<Claim> {
         }
         if let Some(choice) = choice {
             claims.push(choice);
-        } else if regex!("^(or C|for (some|at least one) )").is_match(after) || regex!(r"(C or|\bif C (,|then|, then)|\bthere (is|exists?) .*(with|such that)|at least one|\bfor some \S+ ,) $").is_match(before)
-        {
-            // It need not hold of every value.
+        } else if is_about_some(before, after) {
             claims.push(Claim::Unknown);
         } else if regex!(r"\b(sum|total) of (all |the |values |of )*$").is_match(before) {
             claims.extend(total(chain));
@@ -49,6 +47,14 @@ pub fn claims(context: &Context) -> Vec<Claim> {
         }
     }
     claims
+}
+
+/// Whether the words around a chain say that it need not hold of every value.
+fn is_about_some(before: &str, after: &str) -> bool {
+    let opening = regex!(
+        r"(C or|\bif C (,|then|, then)|\bthere (is|exists?) .*(with|such that)|at least one|\bfor some \S+ ,) $"
+    );
+    opening.is_match(before) || regex!("^(or C|for (some|at least one) )").is_match(after)
 }
 
 /// `x ∈ {0, 1}`, or `x = 0 or 1`.
@@ -236,6 +242,9 @@ fn within_series(left: &Term, sign: Sign, right: &Term, is_series: bool) -> Opti
     if let (Term::Tuple(_), Sign::Unequal) = (left, sign) {
         return Some(vec![Claim::DistinctRows(subjects)]);
     }
+    if !is_series && !ones[0].has_running_index() {
+        return None;
+    }
     let (one, other) = (position(left)?, position(right)?);
     let is_neighbour = is_series || (one.0 == other.0 && (one.1 - other.1).abs() == 1);
     let is_rising = match (one.0.parse::<u32>(), other.0.parse::<u32>()) {
@@ -250,7 +259,6 @@ fn within_series(left: &Term, sign: Sign, right: &Term, is_series: bool) -> Opti
         Order::Descending
     };
     let orders = match sign {
-        _ if !is_series && !ones[0].has_running_index() => return None,
         Sign::Unequal if is_neighbour => vec![Order::UnequalNeighbours],
         Sign::Unequal => vec![Order::Distinct],
         Sign::Less => vec![direction, Order::Distinct],

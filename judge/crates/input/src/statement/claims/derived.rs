@@ -1,6 +1,6 @@
 //! The facts that no one sentence gives, and that follow from several.
 
-use super::{Claim, Fact, Sign, promises};
+use super::{Claim, Fact, GraphClaim, Sign, promises};
 use crate::statement::mentions::Mention;
 use crate::statement::queries::QueryKind;
 use crate::statement::sentence::Sentence;
@@ -102,10 +102,12 @@ fn bounds_through_later_values(facts: &[Fact], mentions: &[Mention]) -> Vec<Fact
 
 /// A format can forbid repeated edges only together with loops, which the statement may allow.
 fn loops_left_out(facts: &[Fact], sentences: &[Sentence]) -> Option<Fact> {
-    let simple = facts.iter().find(|it| it.claim == Claim::Graph("simple"))?;
+    let simple = facts
+        .iter()
+        .find(|it| it.claim == Claim::Graph(GraphClaim::Simple))?;
     let forbids_loops = |fact: &Fact| match &fact.claim {
-        Claim::Graph("loopless" | "acyclic" | "tree") => true,
-        Claim::Graph("simple") => sentences[fact.sentence].outline.contains("simple"),
+        Claim::Graph(GraphClaim::Loopless | GraphClaim::Acyclic | GraphClaim::Tree) => true,
+        Claim::Graph(GraphClaim::Simple) => sentences[fact.sentence].outline.contains("simple"),
         Claim::Compare(Term::Variable(_), Sign::Less | Sign::Unequal, Term::Variable(_)) => true,
         _ => false,
     };

@@ -49,6 +49,37 @@ pub enum Order {
     Permutation,
 }
 
+/// What is said of the input's graph.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GraphClaim {
+    /// The statement speaks of some graph.
+    Mentioned,
+    Directed,
+    Undirected,
+    Tree,
+    Binary,
+    Simple,
+    Loopless,
+    Acyclic,
+    Connected,
+    StronglyConnected,
+    /// Every vertex reaches every other, along whatever direction the edges have.
+    AllReachAll,
+    /// The same, with at least two vertices, and only if it is known whether edges have a direction.
+    SurelyAllReachAll,
+    /// The first vertex reaches every other.
+    Reachable,
+    /// The first vertex reaches the last.
+    ReachesLast,
+}
+
+impl GraphClaim {
+    /// Whether it only says that there is a graph, or of which sort, and promises nothing.
+    pub fn is_hint(self) -> bool {
+        matches!(self, Self::Mentioned | Self::Directed | Self::Undirected)
+    }
+}
+
 /// How often a letter or a number occurs. It is displayed as a format writes it: `exactly 1 "S"`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StatedQuota {
@@ -101,8 +132,7 @@ pub enum Claim {
     Quota(StatedQuota),
     /// The least and the greatest number of digits after the point.
     Places(i128, i128),
-    /// An option of a format's `graph`, or `tree`. It is empty if the input only has some graph.
-    Graph(&'static str),
+    Graph(GraphClaim),
     ConvexPolygon,
     /// The first variable of a row is above the second of the row before, or at least that.
     Follows(Variable, Variable, Sign),
@@ -197,7 +227,7 @@ impl Context<'_> {
 
     /// The term at this byte of the outline.
     fn term_at(&self, offset: usize) -> Term {
-        let terms = self.sentence.pieces[self.sentence.piece_at(offset)].terms();
+        let terms = self.sentence.piece(offset).terms();
         terms.into_iter().next().unwrap_or(Term::Unknown)
     }
 }
@@ -215,47 +245,7 @@ pub fn facts(sentences: &[Sentence], mentions: &[Mention], kinds: &[QueryKind]) 
         contexts.partition(|it| it.sentence.section == Section::Subtask);
 
     for context in contexts {
-        let number = context.number;
-        let tag = tag_of_sentence(context.sentence, number, kinds);
-        let (mut claims, asides) = match &needed_queries(context.sentence, kinds)[..] {
-            [] => claims_of(&context),
-            tags => (
-                tags.iter().cloned().map(Claim::SomeQuery).collect(),
-                Vec::new(),
-            ),
-        };
-        if claims.contains(&Claim::Unknown)
-            && let promises @ [_, ..] = &unwritable::promises(&context)[..]
-        {
-            claims.retain(|it| *it != Claim::Unknown);
-            claims.extend(promises.iter().cloned().map(Claim::Unwritable));
-        }
-        if claims.contains(&Claim::Unknown)
-            && let stricter @ [_, ..] = &stricter::claims(&context)[..]
-        {
-            claims.retain(|it| *it != Claim::Unknown);
-            claims.push(Claim::Stricter(stricter.to_vec()));
-        }
-        // A query that takes an existing edge depends on those before it.
-        let takes_edge = regex!(r"existing|\b(remove|delete|cut|for) (an?|the) edge (V|between)");
-        if tag.is_some() && takes_edge.is_match(&context.sentence.outline) {
-            let edge = unwritable::queried_edge(&context);
-            claims.push(edge.map_or(Claim::Unknown, Claim::Unwritable));
-        }
-        // The length of an unnamed string mostly shows in the samples anyway.
-        let is_minor = |claim: &Claim| matches!(claim, Claim::Compare(Term::Bars(it), Sign::Equal, _) if it.stem.is_empty());
-        let claims = claims
-            .into_iter()
-            .map(|claim| (is_minor(&claim), claim))
-            .map(|(is_aside, claim)| (claim, is_aside));
-        for (claim, is_aside) in claims.chain(asides.into_iter().map(|claim| (claim, true))) {
-            facts.push(Fact {
-                claim,
-                sentence: number,
-                is_aside,
-                tag: tag.clone(),
-            });
-        }
+        facts.extend(facts_of(&context, kinds));
     }
     // "For n ≥ 3" in the story is no bound, if the description of the input gives that one.
     let stated = Vec::from_iter(
@@ -270,13 +260,70 @@ pub fn facts(sentences: &[Sentence], mentions: &[Mention], kinds: &[QueryKind]) 
     derived::add_to(&mut facts, sentences, mentions, kinds);
     // A promise may need the bounds to be known, and "all numbers" are those that are left.
     facts.sort_by_key(|fact| match fact.claim {
-        Claim::Graph("" | "directed" | "undirected") => 0,
+        Claim::Graph(claim) if claim.is_hint() => 0,
         Claim::Compare(..) | Claim::OneOf(..) if !fact.is_aside => 1,
         Claim::AllNumbers(..) | Claim::Described(..) => 3,
-        _ => 2 + 2 * u8::from(fact.is_aside),
+        _ => {
+            if fact.is_aside {
+                4
+            } else {
+                2
+            }
+        }
     });
     facts.truncate(MAX_FACTS);
     facts
+}
+
+/// The facts of one sentence that is no row of the subtasks' table.
+fn facts_of(context: &Context, kinds: &[QueryKind]) -> Vec<Fact> {
+    let tag = tag_of_sentence(context.sentence, context.number, kinds);
+    let needed = needed_queries(context.sentence, kinds);
+    let (mut claims, asides) = if needed.is_empty() {
+        claims_of(context)
+    } else {
+        (
+            needed.into_iter().map(Claim::SomeQuery).collect(),
+            Vec::new(),
+        )
+    };
+    if claims.contains(&Claim::Unknown)
+        && let Some(instead) = instead_of_unknown(context)
+    {
+        claims.retain(|it| *it != Claim::Unknown);
+        claims.extend(instead);
+    }
+    // A query that takes an existing edge depends on those before it.
+    let takes_edge = regex!(r"existing|\b(remove|delete|cut|for) (an?|the) edge (V|between)");
+    if tag.is_some() && takes_edge.is_match(&context.sentence.outline) {
+        let edge = unwritable::queried_edge(context);
+        claims.push(edge.map_or(Claim::Unknown, Claim::Unwritable));
+    }
+    let fact = |is_aside, claim| Fact {
+        claim,
+        sentence: context.number,
+        is_aside,
+        tag: tag.clone(),
+    };
+    // The length of an unnamed string mostly shows in the samples anyway.
+    let is_minor = |claim: &Claim| match claim {
+        Claim::Compare(Term::Bars(string), Sign::Equal, _) => string.stem.is_empty(),
+        _ => false,
+    };
+    let claims = claims.into_iter().map(|it| fact(is_minor(&it), it));
+    claims
+        .chain(asides.into_iter().map(|it| fact(true, it)))
+        .collect()
+}
+
+/// Claims that no format states exactly, for a sentence that the other rules cannot read.
+fn instead_of_unknown(context: &Context) -> Option<Vec<Claim>> {
+    let promises = unwritable::promises(context);
+    if !promises.is_empty() {
+        return Some(promises.into_iter().map(Claim::Unwritable).collect());
+    }
+    let stricter = stricter::claims(context);
+    (!stricter.is_empty()).then(|| vec![Claim::Stricter(stricter)])
 }
 
 /// The variable that the fact compares with a constant, and whether that is an upper bound.
@@ -297,7 +344,7 @@ fn claims_of(context: &Context) -> (Vec<Claim>, Vec<Claim>) {
     let Sentence {
         section, outline, ..
     } = context.sentence;
-    let is_about_input = matches!(section, Section::Input | Section::Constraints);
+    let is_about_input = section.is_about_input();
     let is_guarantee = unread::is_guarantee(outline, is_about_input);
     // What can be proved follows from the other limits, and an output's precision is no limit.
     if regex!(r"(can|could) be (shown|prove[dn])|we can (show|prove)|^your (output|answer)")

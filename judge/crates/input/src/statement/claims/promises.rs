@@ -1,6 +1,6 @@
 //! Reads promises about order, graphs and polygons.
 
-use super::{Claim, Context, Order, story};
+use super::{Claim, Context, GraphClaim, Order, story};
 use crate::statement::term::Variable;
 
 /// `is_promise` says that the sentence describes the input. A legend mostly describes the task.
@@ -84,38 +84,7 @@ fn orders(context: &Context, outline: &str) -> Vec<Claim> {
     if orders.is_empty() && outline.contains("chronological") {
         return Vec::from_iter(chronology(context));
     }
-    let mut subjects = context.variables_in(0..outline.len());
-    // The sentence may be about values that it introduces without a name.
-    let unnamed = context
-        .mentions
-        .iter()
-        .filter(|it| it.at.sentence == context.number && it.variable.stem.is_empty());
-    subjects.extend(
-        unnamed
-            .filter(|it| it.is_series())
-            .map(|it| it.variable.clone()),
-    );
-
-    let is_value = |it: &Variable| context.mentions.iter().any(|known| known.variable == *it);
-    subjects.retain(|it| !it.is_index() || is_value(it));
-    if subjects.is_empty() && context.own_mentions().next().is_none() {
-        let nouns = outline
-            .split(' ')
-            .filter(|word| word.len() > 4 && !["input", "there", "their", "which"].contains(word));
-        let described = Vec::from_iter(
-            nouns
-                .flat_map(|noun| context.described_as(noun))
-                .map(|it| &it.variable),
-        );
-        let nouns_of = |one: &&Variable| described.iter().filter(|other| one == *other).count();
-        let most = described.iter().map(nouns_of).max();
-        subjects.extend(
-            described
-                .iter()
-                .filter(|it| Some(nouns_of(it)) == most)
-                .map(|it| (*it).clone()),
-        );
-    }
+    let subjects = subjects_of_order(context, outline);
     let is_about_rows = regex!(
         r"\b(pairs?|points?|positions?|locations?|spots?|cells?|squares?|coordinates|segments|simultaneously)\b"
     );
@@ -126,6 +95,29 @@ fn orders(context: &Context, outline: &str) -> Vec<Claim> {
         .into_iter()
         .map(|it| Claim::Order(subjects.clone(), it))
         .collect()
+}
+
+/// The values that a sentence about order names or introduces, or else those that its nouns fit best.
+fn subjects_of_order(context: &Context, outline: &str) -> Vec<Variable> {
+    let mut subjects = context.variables_in(0..outline.len());
+    let unnamed = context
+        .own_mentions()
+        .filter(|it| it.variable.stem.is_empty() && it.is_series());
+    subjects.extend(unnamed.map(|it| it.variable.clone()));
+    let is_value = |it: &Variable| context.mentions.iter().any(|known| known.variable == *it);
+    subjects.retain(|it| !it.is_index() || is_value(it));
+    if !subjects.is_empty() || context.own_mentions().next().is_some() {
+        return subjects;
+    }
+    let is_noun =
+        |word: &&str| word.len() > 4 && !["input", "there", "their", "which"].contains(word);
+    let nouns = outline.split(' ').filter(is_noun);
+    let mentions = nouns.flat_map(|noun| context.described_as(noun));
+    let described = Vec::from_iter(mentions.map(|it| it.variable.clone()));
+    let nouns_of = |one: &Variable| described.iter().filter(|other| one == *other).count();
+    let most = described.iter().map(nouns_of).max();
+    let best = described.iter().filter(|it| Some(nouns_of(it)) == most);
+    best.cloned().collect()
 }
 
 /// Chronological order sorts the time, if the input gives that as one value.
@@ -146,29 +138,29 @@ fn chronology(context: &Context) -> Option<Claim> {
 fn graph_rules(outline: &str, is_promise: bool) -> Vec<Claim> {
     let described = [
         (
-            "tree",
+            GraphClaim::Tree,
             regex!(
                 r"(^|[^Q] )(is|forms?|given|describes?|represents?|of) (an?|the) ([a-z-]+ ){0,2}tree\b|^V is tree$|\bV (is|denotes) the (\w+ of the )?(direct |immediate )?(parent|superior|boss|manager)|[VC)] , the (direct |immediate )?(parent|superior|boss|manager) of"
             ),
         ),
         (
-            "connected",
+            GraphClaim::Connected,
             regex!(
                 r"\b(graph|network) (\w+ )?(is|be) (\w+ (, and |, |and )){0,3}connected|\bconnected (, )?([a-z-]+ (, )?){0,3}graph|\bare connected$"
             ),
         ),
         (
-            "strongly-connected",
+            GraphClaim::StronglyConnected,
             regex!(r"strongly connected (\w+ )?graph|is strongly connected"),
         ),
         (
-            "simple",
+            GraphClaim::Simple,
             regex!(
                 r"\bsimple (, )?(and )?([a-z-]+ (, )?){0,3}graph|\bgraph is (\w+ (, and |, |and )){0,3}simple"
             ),
         ),
         (
-            "simple",
+            GraphClaim::Simple,
             regex!(
                 r"(?x)\b(no|not|without|\w+n't|neither)\ .*\b(multi(ple)?|parallel|duplicate|repeated)[\ -]?(edges|roads|\w+\ between)
                 | \b(at\ most|(no|not|never|no\ two\ .*)\ (be\ )?more\ than)\ one\ (\w+\ )?(edge|road|connection|channel|flight|bridge|street|link|route|\w+\ between)
@@ -177,61 +169,69 @@ fn graph_rules(outline: &str, is_promise: bool) -> Vec<Claim> {
             ),
         ),
         (
-            "loopless",
+            GraphClaim::Loopless,
             regex!(
                 r"(?x)\b(no|not|without|\w+n't|neither)\ .*(\bself[\ -]?loops?|\bloops|(to|with)\ itself)
                 | \b(between\ two|connects?(\ two)?)\ (different|distinct)\ "
             ),
         ),
         (
-            "acyclic",
+            GraphClaim::Acyclic,
             regex!(r"\bacyclic|\bis a dag\b|\b(no|not (contain|have)( any)?) (directed )?cycles"),
         ),
     ];
-    let mut rules = Vec::from_iter(
-        described
-            .iter()
-            .filter(|it| it.1.is_match(outline))
-            .map(|it| it.0),
-    );
+    let rules = described
+        .into_iter()
+        .filter(|(_, wording)| wording.is_match(outline));
+    let rules = rules
+        .map(|(rule, _)| rule)
+        .chain(reachability(outline, is_promise));
+    rules.map(Claim::Graph).collect()
+}
+
+/// Reads "one can travel between any two cities", and the like.
+fn reachability(outline: &str, is_promise: bool) -> Option<GraphClaim> {
     let travels =
         regex!(r"\b(reach\w*|travel\w*|get|go|move|walk|paths?|routes?|way)\b").is_match(outline);
     let is_stated = is_promise
         || regex!(r"\bpossible to|\bcan (be )?(reach|get|travel)|there (is|exists) an? ")
             .is_match(outline);
-    if travels && is_stated && !regex!(r"\b(no|not|cannot|find|shortest)\b").is_match(outline) {
-        let everywhere = regex!(
-            r"\b(any|every|each|all)\b.*\b(any|every|each|all) other|\bbetween (any|every|each|all)\b|from (any|every|each) .*to (any|every|each)"
-        );
-        let from_first = regex!(
-            r"\b(any|every|each|all)\b.* from (\w+ ){1,2}E|\bE can reach (all|every)|from (\w+ ){1,2}E (to|you can reach) (any|every|each|all)|from [^\sVE]+ to (all|every|any) other"
-        );
-        if everywhere.is_match(outline) {
-            rules.push("connected-both-ways");
-        } else if from_first.is_match(outline) {
-            rules.push("reachable");
-        } else if is_promise
-            && regex!(r"from (\w+ )?E to (\w+ )?V|V .*reach\w* from (\w+ )?E|reach (\w+ )?V from (\w+ )?E|route from [^\sVE]+ to [^\sVE]+$").is_match(outline)
-        {
-            rules.push("reaches-last");
-        }
+    if !travels || !is_stated || regex!(r"\b(no|not|cannot|find|shortest)\b").is_match(outline) {
+        return None;
     }
-    rules.into_iter().map(Claim::Graph).collect()
+    let everywhere = regex!(
+        r"\b(any|every|each|all)\b.*\b(any|every|each|all) other|\bbetween (any|every|each|all)\b|from (any|every|each) .*to (any|every|each)"
+    );
+    let from_first = regex!(
+        r"\b(any|every|each|all)\b.* from (\w+ ){1,2}E|\bE can reach (all|every)|from (\w+ ){1,2}E (to|you can reach) (any|every|each|all)|from [^\sVE]+ to (all|every|any) other"
+    );
+    let first_to_last = regex!(
+        r"from (\w+ )?E to (\w+ )?V|V .*reach\w* from (\w+ )?E|reach (\w+ )?V from (\w+ )?E|route from [^\sVE]+ to [^\sVE]+$"
+    );
+    if everywhere.is_match(outline) {
+        Some(GraphClaim::AllReachAll)
+    } else if from_first.is_match(outline) {
+        Some(GraphClaim::Reachable)
+    } else if is_promise && first_to_last.is_match(outline) {
+        Some(GraphClaim::ReachesLast)
+    } else {
+        None
+    }
 }
 
 /// What the sentence suggests about the input's graph, without promising anything.
 pub fn graph_hints(outline: &str) -> Vec<Claim> {
     let hints = [
         (
-            "",
+            GraphClaim::Mentioned,
             regex!(r"\b(graph|edges?|roads?|vertices|nodes|flights?|connections)\b"),
         ),
         (
-            "directed",
+            GraphClaim::Directed,
             regex!(r"\b(directed|one-way|one way|oneway|(uni|one-)directional)\b"),
         ),
         (
-            "undirected",
+            GraphClaim::Undirected,
             regex!(r"\b(undirected|not directed|two-way|bi-?directional|both directions)\b"),
         ),
     ];

@@ -3,7 +3,7 @@
 //! No format says "every city has a road", but every connected graph keeps that promise. A wording
 //! has to cover its whole sentence, since any further words may ask for more.
 
-use super::{Claim, Context, Sign, chains, unread};
+use super::{Claim, Context, GraphClaim, Sign, chains, unread};
 use crate::statement::sentence::{Chain, Piece, Sentence};
 use crate::statement::term::{Term, Variable};
 
@@ -14,9 +14,12 @@ pub fn claims(context: &Context) -> Vec<Claim> {
     );
     let outline = &*opening.replace(&context.sentence.outline, "");
     if links_vertices(outline) {
-        vec![Claim::Graph("linked")]
+        vec![Claim::Graph(GraphClaim::SurelyAllReachAll)]
     } else if is_binary_tree(context, outline) {
-        vec![Claim::Graph("tree"), Claim::Graph("binary")]
+        vec![
+            Claim::Graph(GraphClaim::Tree),
+            Claim::Graph(GraphClaim::Binary),
+        ]
     } else if has_some_of_each(context, outline) {
         vec![Claim::EveryLetter]
     } else {

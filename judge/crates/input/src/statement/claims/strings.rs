@@ -84,7 +84,7 @@ fn lengths(context: &Context) -> Vec<Claim> {
 }
 
 fn letters(context: &Context) -> Option<Claim> {
-    let Sentence { text, outline, .. } = context.sentence;
+    let outline = &context.sentence.outline;
     if let Some(found) = regex!(r"\bfirst ([VE]) |([VE]) first ").captures(outline)
         && outline.contains("letters")
     {
@@ -104,6 +104,36 @@ fn letters(context: &Context) -> Option<Claim> {
         return None;
     }
     let mut letters = named_letters(outline);
+    apply_ranges(context.sentence, &mut letters);
+    let is_range = !letters.is_empty() && regex!(r"Q (-|to|through) Q").is_match(outline);
+    let listed = listed_letters(context.sentence);
+    // "The lowercase letters a and b" are only those too.
+    if regex!(r"letters (: |\( )?[QV] (,|and|or) [QV]").is_match(outline) && !is_range {
+        letters.clear();
+    }
+    letters.extend(listed);
+    let signs = [
+        (
+            b'.',
+            regex!(r"\b(and|or) (the |a )?(periods?|dots?|full stops?)$"),
+        ),
+        (b'_', regex!(r"\b(and|or|,) (the )?underscores?\b")),
+    ];
+    for (sign, name) in signs {
+        if !letters.is_empty() && name.is_match(outline) {
+            letters.push(sign);
+        }
+    }
+    let is_about_text = regex!(r"letter|lettre|character|caractère|string|symbol|consist|digits|Q")
+        .is_match(outline)
+        || regex!(r"^(each )?V (is|are)").is_match(outline);
+    let subjects = context.variables_in(0..outline.len());
+    (is_about_text && !letters.is_empty()).then_some(Claim::Letters(subjects, letters))
+}
+
+/// Adds the ranges such as "a-f" and "0 to 9", each in place of the whole alphabet that it is part of.
+fn apply_ranges(sentence: &Sentence, letters: &mut Vec<u8>) {
+    let Sentence { text, outline, .. } = sentence;
     for found in regex!(r#"\b([a-zA-Z\d])["']*(?:-| to | through |…|\.\.)["']*([a-zA-Z\d])\b"#)
         .captures_iter(text)
     {
@@ -120,28 +150,6 @@ fn letters(context: &Context) -> Option<Claim> {
             letters.extend(first..=last);
         }
     }
-    let is_range = !letters.is_empty() && regex!(r"Q (-|to|through) Q").is_match(outline);
-    let listed = listed_letters(context.sentence);
-    // "The lowercase letters a and b" are only those too.
-    if regex!(r"letters (: |\( )?[QV] (,|and|or) [QV]").is_match(outline) && !is_range {
-        letters.clear();
-    }
-    letters.extend(listed);
-    let signs = [
-        (
-            b'.',
-            regex!(r"\b(and|or) (the |a )?(periods?|dots?|full stops?)$"),
-        ),
-        (b'_', regex!(r"\b(and|or|,) (the )?underscores?\b")),
-    ];
-    for (sign, name) in signs {
-        letters.extend((!letters.is_empty() && name.is_match(outline)).then_some(sign));
-    }
-    let is_about_text = regex!(r"letter|lettre|character|caractère|string|symbol|consist|digits|Q")
-        .is_match(outline)
-        || regex!(r"^(each )?V (is|are)").is_match(outline);
-    let subjects = context.variables_in(0..outline.len());
-    (is_about_text && !letters.is_empty()).then_some(Claim::Letters(subjects, letters))
 }
 
 /// The letters that words such as "lowercase" stand for.
@@ -172,11 +180,7 @@ fn named_letters(outline: &str) -> Vec<u8> {
 
 /// Single characters in quotes, or else in a list such as "A, C, G and T".
 fn listed_letters(sentence: &Sentence) -> Vec<u8> {
-    let quoted = Vec::from_iter(
-        quotes(sentence)
-            .filter(|it| it.len() == 1)
-            .flat_map(str::bytes),
-    );
+    let quoted = quoted_letters(sentence);
     if !quoted.is_empty() {
         return quoted;
     }
@@ -203,16 +207,17 @@ fn listed_letters(sentence: &Sentence) -> Vec<u8> {
     letters
 }
 
-fn quotes(sentence: &Sentence) -> impl Iterator<Item = &str> {
-    sentence.pieces.iter().filter_map(|piece| match piece {
-        Piece::Quoted(text) if text.is_ascii() => Some(text.as_str()),
-        _ => None,
-    })
+/// The single characters that are in quotes.
+fn quoted_letters(sentence: &Sentence) -> Vec<u8> {
+    let letters = sentence.quotes().filter(|it| it.len() == 1);
+    letters.flat_map(str::bytes).collect()
 }
 
 /// The quoted words, if there are several.
 pub fn words(sentence: &Sentence) -> Option<Claim> {
-    let words = quotes(sentence).filter(|it| regex!(r"^[\w+-]{2,}$").is_match(it));
+    let words = sentence
+        .quotes()
+        .filter(|it| regex!(r"^[\w+-]{2,}$").is_match(it));
     let mut words = Vec::from_iter(words.map(str::to_owned));
     // Pasted code has no quotes.
     if let Some(list) = regex!(r"\bis (?:either |one of )?((?:\w\w+, )*\w\w+,? (?:or|and) \w\w+)$")
@@ -246,26 +251,17 @@ fn quotas(sentence: &Sentence) -> Vec<Claim> {
             _ => return vec![Claim::Unknown],
         },
     };
-    let mut letters = Vec::from_iter(
-        quotes(sentence)
-            .filter(|it| it.len() == 1)
-            .map(str::to_owned),
-    );
+    let mut letters = quoted_letters(sentence);
     let bare = regex!(
         r"one (?:character |letter )?([A-Z.#*@])(?: and (?:one )?([A-Z]))?(?: |$)|\b([A-Z]) and ([A-Z]) (?:each )?(?:occur|appear)"
     );
     if regex!(r"one (period|dot)$").is_match(&sentence.outline) {
-        letters.push(".".to_owned());
+        letters.push(b'.');
     }
     if letters.is_empty() {
         for found in bare.captures_iter(&sentence.text) {
-            letters.extend(
-                found
-                    .iter()
-                    .skip(1)
-                    .flatten()
-                    .map(|it| it.as_str().to_owned()),
-            );
+            let groups = found.iter().skip(1).flatten();
+            letters.extend(groups.flat_map(|it| it.as_str().bytes()));
         }
     }
     let rule = match &found[1] {
@@ -280,5 +276,5 @@ fn quotas(sentence: &Sentence) -> Vec<Claim> {
             value: format!("\"{letter}\""),
         })
     };
-    letters.iter().map(quota).collect()
+    letters.into_iter().map(char::from).map(quota).collect()
 }

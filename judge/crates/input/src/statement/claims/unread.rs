@@ -20,11 +20,12 @@ pub fn has_unread_limit(context: &Context, claims: &[Claim], is_guarantee: bool)
                 | Claim::Letters(..)
         )
     };
-    let terms = context.sentence.pieces.iter().flat_map(Piece::terms);
-    let has_large_number = terms
-        .filter_map(|it| it.as_real())
-                .any(|value| value >= 100.0)
-        && regex!(r"[CL]|\b(most|least|exceed\w*|than|between|up to|max\w*|limit\w*|range|bound\w*|within|exactly|from|under|below)\b").is_match(outline);
+    let mut terms = context.sentence.pieces.iter().flat_map(Piece::terms);
+    let limiting = regex!(
+        r"[CL]|\b(most|least|exceed\w*|than|between|up to|max\w*|limit\w*|range|bound\w*|within|exactly|from|under|below)\b"
+    );
+    let is_large = |term: Term| term.as_real().is_some_and(|value| value >= 100.0);
+    let has_large_number = terms.any(is_large) && limiting.is_match(outline);
     let is_unread = if has_wording_of_promise(outline) {
         let explained = claims.iter().filter(|it| !is_bound(it)).count();
         explained < number_of_promises(outline).max(1)
@@ -59,7 +60,7 @@ pub fn has_unread_limit(context: &Context, claims: &[Claim], is_guarantee: bool)
         || context.sentence.has_unclear_number
 }
 
-/// Whether the sentence gives the reader its word. In a story, other things are guaranteed too.
+/// Whether the sentence guarantees something about the input. In a story, other things are guaranteed too.
 pub fn is_guarantee(outline: &str, is_about_input: bool) -> bool {
     let anywhere = regex!(
         r"(?x)\b(it\ is|it's|you\ are)\ (\w+\ )?(guaranteed|assured|ensured)\ (that|,|the|there|[VEC]|an?|at|all|no|each|every)
@@ -157,7 +158,7 @@ fn is_order_without_times(context: &Context) -> bool {
     let mut input = context
         .sentences
         .iter()
-        .filter(|it| matches!(it.section, Section::Input | Section::Constraints));
+        .filter(|it| it.section.is_about_input());
     regex!(r"^(it is guaranteed that )?(\w+ ){1,6}in chronological order$")
         .is_match(&context.sentence.outline)
         && !input.any(|it| time.is_match(&it.text))
@@ -190,6 +191,6 @@ pub fn only_ceiling(sentence: &Sentence) -> Option<f64> {
         return None;
     }
     let limit = wording.captures(&sentence.outline)?.get(1)?;
-    let terms = sentence.pieces[sentence.piece_at(limit.start())].terms();
+    let terms = sentence.piece(limit.start()).terms();
     terms.first()?.as_real()
 }

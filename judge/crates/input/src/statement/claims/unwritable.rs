@@ -1,6 +1,6 @@
 //! Reads the promises that no format can state, and that an input can still be made to keep.
 
-use super::{Claim, Context, Sign};
+use super::Context;
 use crate::statement::Reading;
 use crate::statement::queries::edge_of_plain_query;
 use crate::statement::sentence::Piece;
@@ -100,10 +100,13 @@ fn path(context: &Context) -> Option<Promise> {
     {
         return None;
     }
-    Some(match &context.sentence.variables()[..] {
+    let variables = context.sentence.variables();
+    // Any words after the last vertex may ask more of the path.
+    if !variables.is_empty() && !outline.ends_with('V') {
+        return None;
+    }
+    Some(match &variables[..] {
         [] => Promise::Reachable,
-        // Any words after the last vertex may ask more of the path.
-        _ if !outline.ends_with('V') => return None,
         [from, to]
             if regex!(r"(from|between) (\w+ )?V (to|and) |V can (always )?reach")
                 .is_match(outline) =>
@@ -160,9 +163,7 @@ fn letter_of(context: &Context, noun: &str) -> Option<u8> {
             let named = found.name("noun").or(found.name("last_noun"))?;
             let mark = found.name("mark").or(found.name("first_mark"))?;
             if named.as_str().trim_end_matches('s') == noun {
-                letters.push(letter_in(
-                    &sentence.pieces[sentence.piece_at(mark.start())],
-                )?);
+                letters.push(letter_in(sentence.piece(mark.start()))?);
             }
         }
     }
@@ -234,9 +235,7 @@ impl Reading {
 
     /// Whether a formula says that the first is at most the second.
     pub fn puts_in_order(&self, less: &Variable, more: &Variable) -> bool {
-        self.facts.iter().any(|fact| {
-            matches!(&fact.claim, Claim::Compare(Term::Variable(left), Sign::Less | Sign::AtMost, Term::Variable(right))
-                if left.stem == less.stem && right.stem == more.stem)
-        })
+        let mut pairs = self.ordered_pairs();
+        pairs.any(|(left, right)| left.stem == less.stem && right.stem == more.stem)
     }
 }

@@ -33,13 +33,19 @@ pub fn fold(text: &str) -> String {
         let script = script(letter);
         let marker = script.map(|(marker, _)| marker);
         if marker != open_script {
-            folded.extend(open_script.map(|_| '}'));
-            folded.extend(marker.into_iter().flat_map(|marker| [marker, '{']));
+            if open_script.is_some() {
+                folded.push('}');
+            }
+            if let Some(marker) = marker {
+                folded.extend([marker, '{']);
+            }
             open_script = marker;
         }
         folded.push(script.map_or_else(|| usual_spelling(letter), |(_, plain)| plain));
     }
-    folded.extend(open_script.map(|_| '}'));
+    if open_script.is_some() {
+        folded.push('}');
+    }
     folded
 }
 

@@ -142,11 +142,11 @@ impl Collector {
             )
             .is_match(before)
         {
-            let copies = match &found[1] {
-                "two" | "deux" => 2,
-                _ if regex!("pair of ([a-z-]+ )?$").is_match(before) => 2,
-                "three" | "trois" => 3,
-                "four" => 4,
+            let is_pair = regex!("pair of ([a-z-]+ )?$").is_match(before);
+            let copies = match (&found[1], is_pair) {
+                ("two" | "deux", _) | (_, true) => 2,
+                ("three" | "trois", _) => 3,
+                ("four", _) => 4,
                 _ => 1,
             };
             for copy in 0..copies {
@@ -195,7 +195,9 @@ impl Collector {
                 self.introduce(variable, &words, at);
             }
         }
-        self.block += usize::from(matches!(words.counted, Some(Counted::Lines)));
+        if let Some(Counted::Lines) = words.counted {
+            self.block += 1;
+        }
         let (counts, offsets) = match words.counted {
             Some(Counted::Lines) => (&mut self.line_counts, &mut self.line_offsets),
             Some(Counted::Values) => (&mut self.value_counts, &mut self.value_offsets),
