@@ -295,3 +295,11 @@ fn distances_labelled_queries_and_rows_from_zero_are_read() {
         ),
     ]);
 }
+
+#[test]
+fn the_bounds_at_the_end_of_a_long_sentence_are_read() {
+    let tale = "In this long and winding tale ".repeat(21);
+    let ending = format!(". {tale}the value n is at most 40 ; every a_i is at most 70.");
+    let guess = read_with("", ARRAY, &ending);
+    assert_eq!(guess.written.text, "n:1..40\na[n]:1..70");
+}

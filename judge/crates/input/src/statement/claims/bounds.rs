@@ -6,9 +6,6 @@ use crate::statement::mentions::Mention;
 use crate::statement::sentence::Piece;
 use crate::statement::term::{Term, Variable};
 
-/// Bounds are not looked for further into a sentence than this, which limits the work on any text.
-const MAX_OUTLINE_BYTES: usize = 600;
-
 /// What a phrase allows. A strict bound has been moved by one.
 struct StatedRange {
     low: Option<Term>,
@@ -82,9 +79,6 @@ pub fn claims(context: &Context) -> Vec<Claim> {
             range.low = range.high.as_ref().map(Term::negated);
         }
         claims.extend(range_claims(context, range, &subjects, before, after));
-        if before.len() > MAX_OUTLINE_BYTES {
-            break;
-        }
     }
     claims.extend(adjectives(context));
     claims.extend(choices(context));
