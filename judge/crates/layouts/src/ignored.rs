@@ -4,8 +4,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::word_list::has_extension_in;
-use judge_base::model::paths::{extension_of, name_of};
+use judge_base::model::paths::{extension_of, has_extension_in, name_of};
 use judge_base::model::text::listed;
 use judge_base::model::{Id, Languages, Warning, WarningKind};
 use judge_base::sys::files;

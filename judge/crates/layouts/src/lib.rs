@@ -41,7 +41,6 @@ mod parts;
 pub mod rules_file;
 pub mod source_files;
 mod toml_text;
-mod word_list;
 mod yaml;
 
 // Exports, and reading them back as their targets would.

@@ -3,9 +3,8 @@
 
 use std::path::Path;
 
-use crate::word_list::is_among;
 use judge_base::model::paths::name_of;
-use judge_base::model::text::shorten;
+use judge_base::model::text::{is_among, shorten};
 use judge_base::model::{Warning, WarningKind};
 
 /// "did you mean …?", if one of the known names is near.

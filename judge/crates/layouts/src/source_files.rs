@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::ignored;
-use crate::word_list::has_extension_in;
+use judge_base::model::paths::has_extension_in;
 use judge_base::model::text::natural_order;
 use judge_base::model::{Faults, Id, Languages, Warning, WarningKind};
 use judge_base::sys::listing;

@@ -78,3 +78,8 @@ pub fn stem_of(path: &Path) -> String {
 pub fn extension_of(path: &Path) -> String {
     text_or_empty(path.extension()).to_lowercase()
 }
+
+/// Whether the extension is an item of `list`, which has a space between its items.
+pub fn has_extension_in(list: &str, path: &Path) -> bool {
+    super::text::is_among(list, &extension_of(path))
+}

@@ -74,6 +74,12 @@ pub(crate) fn shell_bytes(word: &[u8]) -> String {
     format!("$'{}'", bytes.collect::<String>())
 }
 
+/// Whether `word` is an item of `list`. Long lists of names are written as one string, with a space
+/// between the items.
+pub fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
 /// Replaces each `{{name}}` that is a known constant. What is put in is not searched again.
 pub fn substitute(text: &str, constants: &BTreeMap<String, String>) -> String {
     let mut replaced = String::new();

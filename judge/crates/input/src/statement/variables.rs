@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::term::Variable;
 use super::tokens::{Token, Tokens};
+use judge_base::model::text::is_among;
 
 /// English and French words that look like variables.
 const SHORT_WORDS: &str = "am an as at be by do go he id if in is it me my no of oh ok on or so to \
@@ -30,10 +31,6 @@ fn is_relation(token: Option<&Token>) -> bool {
         token,
         Some(Token::Symbol('≤' | '<' | '≥' | '>' | '≠' | '=' | '∈'))
     )
-}
-
-fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
 }
 
 /// Replaces the words that are variables. Returns the series, by their stems.
@@ -69,8 +66,8 @@ fn compared_words(sentences: &[Tokens]) -> BTreeSet<String> {
                 at > 0 && is_relation(tokens.get(at - 1)) && is_relation(tokens.get(at + 1));
             if let Token::Word(word) = token
                 && is_in_comparison(tokens, at)
-                && (is_between_signs || !is_in(SHORT_WORDS, word))
-                && !is_in("a min max len the and sum all", &word.to_lowercase())
+                && (is_between_signs || !is_among(SHORT_WORDS, word))
+                && !is_among("a min max len the and sum all", &word.to_lowercase())
             {
                 words.insert(word.clone());
             }
@@ -142,14 +139,14 @@ fn is_in_comparison(tokens: &[Token], at: usize) -> bool {
 fn looks_like_variable(word: &str, next: Option<&Token>) -> bool {
     if ["a", "A", "I"].contains(&word) {
         return match next {
-            Some(Token::Word(next)) => next.len() == 1 || is_in(AFTER_VARIABLE, next),
+            Some(Token::Word(next)) => next.len() == 1 || is_among(AFTER_VARIABLE, next),
             Some(Token::Number(_) | Token::Quoted(_)) => false,
             _ => true,
         };
     }
     let is_scripted = regex!(r"^[a-zA-Z]('?(\d\w?\w?|ij|i\d)|'[ijn]?)$").is_match(word);
     // `Ai` and `AN` are variables, but `An` starts a sentence.
-    is_scripted || (word.len() <= 2 && !is_in(SHORT_WORDS, &word.to_lowercase()))
+    is_scripted || (word.len() <= 2 && !is_among(SHORT_WORDS, &word.to_lowercase()))
 }
 
 /// Takes `ai` for `a_i`, and `x1` for `x_1`.

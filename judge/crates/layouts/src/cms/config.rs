@@ -4,10 +4,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::word_list::is_among;
 use crate::yaml::Yaml;
 use judge_base::model::WarningKind::IgnoredSetting;
 use judge_base::model::paths::name_of;
+use judge_base::model::text::is_among;
 use judge_base::model::units::MIB;
 use judge_base::model::{Description, Result, TimeLimit, Warning};
 

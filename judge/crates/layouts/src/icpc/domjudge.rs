@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::misspelling::foreign_key;
-use crate::word_list::is_among;
+use judge_base::model::text::is_among;
 use judge_base::model::units::parse_time;
 use judge_base::model::{Error, Result, Warning};
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};

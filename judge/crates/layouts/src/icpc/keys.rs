@@ -2,9 +2,9 @@
 //! unfollowed, so unknown keys are reported. Each list has spaces between its items.
 
 use crate::misspelling::foreign_key;
-use crate::word_list::is_among;
 use crate::yaml::Yaml;
 use judge_base::model::WarningKind::IgnoredRule;
+use judge_base::model::text::is_among;
 use judge_base::model::{Result, Warning};
 
 const RULES: &str = "problem_format_version type limits constants validation validator_flags \

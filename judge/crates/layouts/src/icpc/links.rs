@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::ignored;
-use crate::word_list::has_extension_in;
 use judge_base::model::WarningKind::{IgnoredRule, MissingCases};
+use judge_base::model::paths::has_extension_in;
 use judge_base::model::{CaseSpec, Id, Warning};
 use judge_base::sys::listing::{MAX_DEPTH, is_clutter};
 

@@ -7,7 +7,7 @@ use toml::{Spanned, Table, Value};
 
 use crate::misspelling::foreign_key;
 use crate::toml_text::TomlText;
-use crate::word_list::is_among;
+use judge_base::model::text::is_among;
 use judge_base::model::{Result, Warning};
 
 // Each of these is a list of keys.

@@ -6,10 +6,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::source_files;
-use crate::word_list::is_among;
 use judge_base::cache::{Cache, Key};
 use judge_base::model::Languages;
 use judge_base::model::paths::stem_of;
+use judge_base::model::text::is_among;
 use judge_base::sys::files::RealPath;
 use judge_base::sys::listing;
 

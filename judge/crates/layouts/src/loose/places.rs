@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use super::cph;
 use super::pairs::{Pairs, pair, pair_below};
 use crate::disk::Disk;
-use crate::word_list::is_among;
 use crate::{rules_file, source_files};
 use judge_base::model::paths::stem_of;
+use judge_base::model::text::is_among;
 use judge_base::model::{Case, Faults, Id, Languages};
 use judge_base::testdata::names;
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::ignored;
-use crate::word_list::is_among;
 use judge_base::model::WarningKind::Suspicious;
 use judge_base::model::paths::{display_path, name_of, stem_of};
+use judge_base::model::text::is_among;
 use judge_base::model::units::MIB;
 use judge_base::model::{Description, Warning};
 use judge_base::sys::{files, listing, sealed};

@@ -9,8 +9,7 @@ use serde_json::{Map, Value};
 use serde_saphyr::DuplicateKeyPolicy;
 
 use crate::misspelling::unknown_key;
-use crate::word_list::is_among;
-use judge_base::model::text::{shorten, substitute};
+use judge_base::model::text::{is_among, shorten, substitute};
 use judge_base::model::units::show_size;
 use judge_base::model::{Constants, Error, Result, Warning, WarningKind};
 use judge_base::read::{MAX_CONFIG_BYTES, read_text};

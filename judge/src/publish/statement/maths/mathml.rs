@@ -3,6 +3,7 @@
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 
 use super::tokens::{BadMaths, tokens};
+use judge_base::model::text::is_among;
 
 /// Everyday commands that the converter lacks, in terms of those that it has.
 const MACROS: [(&str, &str); 19] = [
@@ -161,7 +162,6 @@ fn ends_with_command(tex: &str) -> bool {
 
 /// Whether this is one `<math>` element, in which nothing can run or be loaded.
 fn is_inert(mathml: &str) -> bool {
-    let is_among = |names: &str, name: &str| names.split(' ').any(|known| known == name);
     let is_inert_attribute = |attribute: roxmltree::Attribute| match attribute.name() {
         "href" => attribute.value().starts_with('#'),
         "style" => !attribute.value().contains(['(', '\\']),

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use regex_lite::Captures;
 
 use super::{FRACTION_BAR, UNKNOWN};
+use judge_base::model::text::is_among;
 
 const MAX_DEPTH: usize = 30;
 /// A longer macro is no number, and could make the text grow without bound.
@@ -160,7 +161,7 @@ impl Converter<'_> {
             self.next();
         }
         let name = &start[..start.len() - self.rest.len()];
-        let is_in = |list: &str| list.split(' ').any(|known| known == name);
+        let is_in = |list: &str| is_among(list, name);
         if let Some((_, symbol)) = SYMBOLS.iter().find(|(names, _)| is_in(names)) {
             return (*symbol).to_owned();
         }

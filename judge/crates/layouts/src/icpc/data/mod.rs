@@ -12,10 +12,10 @@ pub use tree::{DataEntry, DataFolder};
 
 use super::package::{IcpcPackage, sorted_entries};
 use crate::ignored;
-use crate::word_list::is_among;
 use crate::yaml::Yaml;
 use judge_base::model::WarningKind::{IgnoredCases, MissingCases, OnlySamples};
 use judge_base::model::paths::name_of;
+use judge_base::model::text::is_among;
 use judge_base::model::units::{MIB, show_size};
 use judge_base::model::{
     Case, CaseSpec, Checker, Context, Description, Error, Faults, Id, MAX_CASES, Result, Warning,

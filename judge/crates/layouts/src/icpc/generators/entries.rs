@@ -17,10 +17,9 @@ use super::case::{CaseEntry, InheritedKeys, SolutionKey, case_entry};
 use super::numbering::{self, CASE_KEYS, MAX_COUNT, Mapping, Numberer, as_folder};
 use crate::misspelling::unknown_key;
 use crate::parts::MAX_RECIPES;
-use crate::word_list::is_among;
 use crate::yaml::{self, Yaml};
 use judge_base::model::WarningKind::{IgnoredRule, MissingCases};
-use judge_base::model::text::words;
+use judge_base::model::text::{is_among, words};
 use judge_base::model::units::{MIB, show_size};
 use judge_base::model::{Constants, Error, Id, Result, Warning};
 

@@ -14,9 +14,9 @@ use globset::{GlobBuilder, GlobMatcher};
 use super::defaults::{AC, RTE, TLE, WA};
 use crate::misspelling::unknown_key;
 use crate::parts;
-use crate::word_list::is_among;
 use crate::yaml::Yaml;
 use judge_base::model::WarningKind::{IgnoredExpectation, IgnoredSetting};
+use judge_base::model::text::is_among;
 use judge_base::model::{
     Description, Expectation, ExpectationRule, Group, Id, Result, SAMPLES, Scope, Solution,
     TimeLimitUse, Verdicts, Warning,

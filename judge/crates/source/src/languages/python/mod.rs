@@ -15,6 +15,7 @@ use crate::bundle::Bundling;
 use crate::grader::{GraderRedirect, GraderSources, RedirectResult, SolutionUse, name_literal};
 use crate::rules::LanguageRules;
 use crate::tokens::Syntax;
+use judge_base::model::text::is_among;
 
 pub const RULES: LanguageRules = LanguageRules {
     name: "python",
@@ -40,7 +41,7 @@ const STANDARD_MODULES: &str = "\
 
 /// Generates the module that the grader imports, as a stub that only runs the solution's file.
 fn redirect_grader(grader: &GraderSources, solution: &Path) -> RedirectResult {
-    let is_standard = |name: &str| STANDARD_MODULES.split(' ').any(|known| known == name);
+    let is_standard = |name: &str| is_among(STANDARD_MODULES, name);
     let texts = grader.texts.iter();
     let imported = texts.flat_map(|text| imports::top_level_modules(text));
     let module = grader.solution_module(imported.filter(|name| !is_standard(name)))?;
