@@ -231,11 +231,20 @@ fn a_tester_may_reject_with_a_reason_alone() {
         .write("a.sh", "echo 7; cat >/dev/null");
     let ran = lab.run(&["a.sh", "--seeds=2"]);
     assert_eq!(ran.says("[WA] there is no pile 7").cases("a.sh"), "WA WA");
-    lab.write(
-        "tools/src/bin/tester.rs",
-        r#"fn main() { eprintln!("Usage: tester SEED"); }"#,
-    );
-    lab.run(&["a.sh", "--seeds=2"]).exits(2).gives("a.sh", "JE");
+}
+
+#[test]
+fn a_tester_that_never_starts_the_solution_gives_no_verdict_on_it() {
+    let lab = minimized();
+    for body in [
+        r#"eprintln!("Usage: tester SEED")"#,
+        "panic!()",
+        r#"eprintln!("Score = 5")"#,
+    ] {
+        lab.write("tools/src/bin/tester.rs", format!("fn main() {{ {body} }}"));
+        let ran = lab.run(&["one.sh", "--seeds=2"]);
+        ran.exits(2).gives("one.sh", "JE").says("never started");
+    }
 }
 
 #[test]

@@ -66,6 +66,12 @@ impl Reply<'_> {
         let is_zero = printed.scores.contains(&0.0);
         let may_score_zero = self.objective == Some(Objective::Highest) && message.is_empty();
         let (role, ending) = (self.role, tool_failure(&self.run.outcome));
+        // Whatever such a tester says, it is not about the solution.
+        if role == Role::Interactor && self.feedback.open(RELAY_STARTED).is_none() {
+            let remedy = "it is called with the solution's command, and the input on stdin; \
+                if the contest is not interactive, rename tools/src/bin/tester.rs";
+            return Err(self.fault("never started the solution").remedy(remedy));
+        }
         if is_zero && !may_score_zero {
             let reason = format!("the {role} gave a score of 0, which marks an invalid output");
             return Ok(rejected(reason));
@@ -75,13 +81,13 @@ impl Reply<'_> {
                 award: Some(Award::Points(if is_zero { 0.0 } else { last })),
                 message,
             }),
-            // Some testers give only the reason. One that was called wrongly starts no solution.
-            (0, None) if !message.is_empty() && self.feedback.open(RELAY_STARTED).is_some() => {
+            // Some testers give only the reason.
+            (0, None) if role == Role::Interactor && !message.is_empty() => {
                 Ok(rejected(String::new()))
             }
             (0, None) => {
                 let remedy = if role == Role::Interactor {
-                    "it is called with the solution's command, and the input on stdin"
+                    "it must print that line on stderr"
                 } else {
                     "it is called with INPUT OUTPUT, as the official `vis` is"
                 };
