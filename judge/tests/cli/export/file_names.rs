@@ -67,7 +67,8 @@ fn two_statements_never_share_one_of_two_pictures_with_the_same_name() {
         <input-path-pattern>tests/%02d</input-path-pattern>\
         <answer-path-pattern>tests/%02d.a</answer-path-pattern>\
         <tests><test method='manual'/></tests></testset></judging>";
-    let assets = "<assets><solutions><solution tag='main'><source path='echo.sh'/></solution>\
+    let assets = "<assets><checker type='testlib'><source path='check.sh'/></checker>\
+        <solutions><solution tag='main'><source path='echo.sh'/></solution>\
         </solutions></assets>";
     let parts = format!("<statements>{statements}</statements>{judging}{assets}");
     lab.write(
@@ -76,6 +77,7 @@ fn two_statements_never_share_one_of_two_pictures_with_the_same_name() {
     )
     .write("tests/01", "1\n")
     .write("tests/01.a", "1\n")
+    .write("check.sh", "exit 0\n")
     .write("echo.sh", "cat\n")
     .write("statements/english/map.png", "North")
     .write("statements/russian/map.png", "Север");
