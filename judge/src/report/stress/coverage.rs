@@ -69,6 +69,7 @@ pub fn shortfall(result: &StressResult) -> Option<String> {
         SearchReach::ShortOfFamilies => {
             "it ended before it had tried each shape, so raise --time or --runs"
         }
+        SearchReach::FewInputs => "that is too few to show much, so raise --time",
         SearchReach::AtSizeCap => {
             "the format allows more than the 64 MiB that an input may have here"
         }

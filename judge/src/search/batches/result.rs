@@ -30,8 +30,8 @@ pub struct SearchResult {
     pub(super) goal: Goal,
     /// For each suspect, the input on which it failed.
     pub failures: Vec<Option<Failure>>,
-    /// How many distinct valid inputs the suspects were judged on.
-    pub valid_inputs: u64,
+    /// The hashes of the valid inputs that the suspects were judged on.
+    pub valid_inputs: HashSet<u64>,
     /// The range of each field over the inputs on which the suspects ran.
     pub tried: Extent,
     /// How many more inputs they passed, which the slow validators were not shown.
@@ -80,7 +80,7 @@ impl SearchResult {
 
     /// How many inputs count towards the budget.
     pub fn runs(&self) -> u64 {
-        self.valid_inputs + self.unvalidated_inputs
+        self.valid_inputs.len() as u64 + self.unvalidated_inputs
     }
 
     /// The format may have been widened since, so new inputs may turn up again.
@@ -123,7 +123,7 @@ impl SearchResult {
                 entry
             }
             InputResult::Judged(entry, failures) => {
-                self.valid_inputs += 1;
+                self.valid_inputs.insert(fingerprint.hash);
                 for failure in failures {
                     self.add_failure(failure);
                 }
@@ -156,7 +156,7 @@ impl SearchResult {
     pub fn require_some_input(&self) -> Result<()> {
         // Inputs that no validator saw are taken for valid only if none was refused.
         let has_likely_valid = self.unvalidated_inputs > 0 && self.invalid.count == 0;
-        if self.valid_inputs > 0 || has_likely_valid {
+        if !self.valid_inputs.is_empty() || has_likely_valid {
             return Ok(());
         }
         Err(if let Some(complaint) = &self.invalid.first_reason {
@@ -177,7 +177,7 @@ impl SearchResult {
     pub fn caveats(&self, inputs: &Inputs) -> Vec<String> {
         let source = inputs.format_source();
         let mut notes = Vec::new();
-        if source.is_none() && self.valid_inputs == 1 && self.next_index > 1 {
+        if source.is_none() && self.valid_inputs.len() == 1 && self.next_index > 1 {
             notes.push("every input was the same: the generator ignores its seed".to_owned());
         } else if self.is_exhausted() {
             notes.push("it ended early: no new valid input turns up".to_owned());

@@ -306,7 +306,7 @@ impl LargeSearch<'_> {
 
     fn runs_left(&self) -> usize {
         let runs = self.budget.runs.unwrap_or(u64::MAX);
-        runs.saturating_sub(self.result.inputs)
+        runs.saturating_sub(self.result.inputs.len() as u64)
             .try_into()
             .unwrap_or(usize::MAX)
     }

@@ -13,8 +13,8 @@ use crate::search::oracle::Counterexample;
 pub struct LargeResult {
     /// For each suspect, the input on which it failed.
     pub failures: Vec<Option<LargeFailure>>,
-    /// How many distinct valid inputs the suspects were judged on.
-    pub inputs: u64,
+    /// The hashes of the valid inputs that the suspects were judged on.
+    pub inputs: HashSet<u64>,
     /// The range of each field over those inputs, and over those on which the outputs were checked.
     pub tried: Extent,
     pub checked: Extent,
@@ -67,7 +67,8 @@ impl LargeResult {
         if halvings == 0 && !pattern.is_varied && !matches!(probe.result, ProbeResult::NotMade) {
             self.untried.retain(|family| *family != pattern.family);
         }
-        let is_new = self.hashes_seen.insert(hash_of(&probe.input));
+        let hash = hash_of(&probe.input);
+        let is_new = self.hashes_seen.insert(hash);
         let Judged {
             measured,
             memory_kib,
@@ -81,7 +82,7 @@ impl LargeResult {
             }
             _ => return None,
         };
-        self.inputs += 1;
+        self.inputs.insert(hash);
         self.longest_bytes = self.longest_bytes.max(measured.bytes);
         self.reached_full_size |= halvings == 0;
         self.tried.merge(&measured.extent);

@@ -258,9 +258,9 @@ impl MutateRun<'_> {
         };
         let suspects = Vec::from_iter(survivors.iter().map(|survivor| &survivor.built));
         let mut searched = find_failures(search, &suspects, &budget)?;
-        self.report.inputs_tried += searched.valid_inputs;
+        self.report.inputs_tried += searched.valid_inputs.len() as u64;
         self.report.guessed_format = search.inputs.guessed_format();
-        if searched.valid_inputs == 0 && !searched.is_exhausted() {
+        if searched.valid_inputs.is_empty() && !searched.is_exhausted() {
             // The time ran out. To call these mutants survivors would suggest that they are right.
             for survivor in survivors {
                 self.mutants[survivor.mutant].report.status = MutantStatus::NotTried;
@@ -309,7 +309,7 @@ impl MutateRun<'_> {
         search.finish_calibration(&budget);
         let suspects = Vec::from_iter(open.iter().map(|at| suspects[*at]));
         let large = search_large(search, &suspects, Bounds::Known, &budget)?;
-        self.report.inputs_tried += large.inputs;
+        self.report.inputs_tried += large.inputs.len() as u64;
         for (at, failure) in open.into_iter().zip(large.failures) {
             failures[at] = failure.map(|failure| failure.counterexample);
         }

@@ -17,6 +17,8 @@ pub enum SearchReach {
     ShortOfFullSize,
     /// Some hard family was not tried at any size.
     ShortOfFamilies,
+    /// The time allowed only a few inputs.
+    FewInputs,
     /// The format allows longer inputs than are ever generated.
     AtSizeCap,
     /// The format was saved with comments that say what is in doubt.
@@ -61,7 +63,7 @@ impl SearchReach {
             Self::UnknownLimits(fields)
         } else if inputs.format().is_some_and(Format::has_doubts_in_comments) {
             Self::SavedDoubts
-        } else if !matches!(self, Self::Whole | Self::ShortOfFamilies) {
+        } else if !matches!(self, Self::Whole | Self::ShortOfFamilies | Self::FewInputs) {
             self
         } else if !promises.unread.is_empty() {
             Self::UnreadLimits

@@ -31,6 +31,8 @@ const TIMEOUT_SHRINK_TIME: Duration = Duration::from_secs(5);
 const THRESHOLD_SHRINK_TIME: Duration = Duration::from_secs(3);
 /// Beyond this reach, a right solution fails too often for a failure to count against it.
 const COUNTING_REACH: Reach = Reach::Near;
+/// If the time allows fewer inputs than this, passing them shows too little.
+const FEW_INPUTS: u64 = 20;
 
 pub struct StressRun<'a, 's> {
     search: &'a mut Search<'s>,
@@ -39,9 +41,9 @@ pub struct StressRun<'a, 's> {
     show_failure: ShowFailure<'a>,
     /// The guess at the format, unless validators rule on the inputs. Each threshold narrows it.
     guess: Option<Guess>,
-    /// All steps of small inputs add to one result.
+    /// All steps of small inputs add to one result. It counts the large inputs too, since an input
+    /// may turn up in both kinds of step.
     small: SearchResult,
-    large_inputs: u64,
     started: Instant,
     result: StressResult,
 }
@@ -61,7 +63,6 @@ impl<'a, 's> StressRun<'a, 's> {
             suspect,
             budget,
             show_failure,
-            large_inputs: 0,
             started: Instant::now(),
             result,
         }
@@ -118,7 +119,7 @@ impl<'a, 's> StressRun<'a, 's> {
     fn sum_up(&mut self) -> Result<()> {
         self.update_totals();
         let Search { inputs, oracle, .. } = &*self.search;
-        if self.large_inputs == 0 && !oracle.jury.session.is_cancelled() {
+        if !oracle.jury.session.is_cancelled() {
             self.small.require_some_input()?;
         }
         let (result, promises) = (&mut self.result, &oracle.promises);
@@ -127,6 +128,10 @@ impl<'a, 's> StressRun<'a, 's> {
             result.notes.extend(notes_on_kept_sentences(guess));
         }
         result.passes_over_doubtful = oracle.passes_over_doubtful && promises.misfit.is_none();
+        let could_go_on = self.budget.runs.is_none() && !self.small.is_exhausted();
+        if result.reach == SearchReach::Whole && could_go_on && self.small.runs() < FEW_INPUTS {
+            result.reach = SearchReach::FewInputs;
+        }
         result.reach = std::mem::take(&mut result.reach).with_doubts(inputs, promises);
         Ok(())
     }
@@ -149,7 +154,7 @@ impl<'a, 's> StressRun<'a, 's> {
     }
 
     fn budget_left(&self) -> Budget {
-        let runs_made = self.small.runs() + self.large_inputs;
+        let runs_made = self.small.runs();
         Budget {
             runs: self.budget.runs.map(|runs| runs.saturating_sub(runs_made)),
             time: self
@@ -213,7 +218,7 @@ impl<'a, 's> StressRun<'a, 's> {
     ) -> Result<Option<(String, Counterexample)>> {
         self.search.finish_calibration(&budget);
         let mut large = search_large(self.search, &[self.suspect], bounds, &budget)?;
-        self.large_inputs += large.inputs;
+        self.small.valid_inputs.extend(&large.inputs);
         let result = &mut self.result;
         result.tried.merge(&large.tried);
         result.checked.merge(&large.checked);
@@ -250,7 +255,7 @@ impl<'a, 's> StressRun<'a, 's> {
 
     fn update_totals(&mut self) {
         let result = &mut self.result;
-        result.inputs = self.small.valid_inputs + self.large_inputs;
+        result.inputs = self.small.valid_inputs.len() as u64;
         result.elapsed = self.started.elapsed();
         result.guessed_format = self.search.inputs.guessed_format();
         result.tried.merge(&self.small.tried);

@@ -164,3 +164,23 @@ fn a_search_that_leaves_a_hard_family_untried_earns_no_tick() {
         assert!(last_line(&ran).contains("before it had tried each shape"));
     }
 }
+
+#[test]
+fn an_input_that_is_both_small_and_of_the_full_size_counts_once() {
+    let lab = Lab::new();
+    lab.write("a.sh", "cat\n").write("b.sh", "cat -\n");
+    lab.judge(&["stress", "a.sh", "--against=b.sh", "--format=x:1..9"])
+        .exits(0)
+        .says("✓ no failing input found among 9 distinct");
+}
+
+#[test]
+fn a_search_whose_time_allows_only_a_few_inputs_gets_no_tick() {
+    let lab = Lab::new();
+    lab.write("a.sh", "cat\n").write("b.sh", "sleep 0.4; cat\n");
+    let flags = ["--format=x:1..1e9", "--time=1", "-j1"];
+    lab.judge(&[&["stress", "a.sh", "--against=b.sh"], &flags[..]].concat())
+        .exits(0)
+        .says("too few")
+        .never_says("✓");
+}
