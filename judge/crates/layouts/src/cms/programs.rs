@@ -51,6 +51,7 @@ pub fn read_checker(problem: &mut Description, folder: &Path, config: &TaskConfi
         let message = "a task with a controller is not supported";
         return Err(Error::at(&path, message));
     }
+    refuse_unrunnable(folder, CONTROLLER)?;
     if let Some((path, language)) = find(languages, folder, MANAGER)? {
         let processes = number_of_processes(&config.yaml)?;
         let language = manager_language(language, config.input_file()?, processes);
@@ -61,15 +62,23 @@ pub fn read_checker(problem: &mut Description, folder: &Path, config: &TaskConfi
         });
         // The last language with an extension gets its files, so this copy must go first.
         languages.0.insert(0, language);
-    } else if let Some((path, language)) = find(languages, folder, CHECKER)? {
-        problem.checker = Checker::Programs(vec![tool(path, &language, Protocol::Cms)]);
-    } else {
-        // Comparing lines in place of the task's own program would give wrong verdicts.
-        let files = files_named(folder, [CONTROLLER, MANAGER, CHECKER].as_flattened())?;
-        if let Some(file) = files.iter().find(|file| !ignored::is_never_data(file)) {
-            let error = Error::at(file, "this should judge the outputs, and cannot be run");
-            return Err(error.remedy("give its source; judge.toml can add a language"));
-        }
+        return Ok(());
+    }
+    refuse_unrunnable(folder, MANAGER)?;
+    let Some((path, language)) = find(languages, folder, CHECKER)? else {
+        return refuse_unrunnable(folder, CHECKER);
+    };
+    problem.checker = Checker::Programs(vec![tool(path, &language, Protocol::Cms)]);
+    Ok(())
+}
+
+/// No program was found at these paths, so a file there is one that the judge cannot run. Judging
+/// without it would give wrong verdicts.
+fn refuse_unrunnable(folder: &Path, paths: [&str; 2]) -> Result<()> {
+    let files = files_named(folder, &paths)?;
+    if let Some(file) = files.iter().find(|file| !ignored::is_never_data(file)) {
+        let error = Error::at(file, "this should judge the outputs, and cannot be run");
+        return Err(error.remedy("give its source; judge.toml can add a language"));
     }
     Ok(())
 }

@@ -152,6 +152,10 @@ fn a_program_in_an_unknown_language_is_not_passed_over() {
             .write(file, "")
             .is_refused(file, "cannot be run");
     }
+    task("", 1)
+        .write("check/checker.cpp", "")
+        .write("check/manager.nim", "")
+        .is_refused("manager.nim", "cannot be run");
     for (files, checkers) in [
         (["check/checker.h", "check/checker.md"], 0),
         (["check/checker.nim", "check/checker"], 1),
