@@ -11,6 +11,7 @@ from __future__ import annotations
 import atexit
 import gc
 import os
+import resource
 import signal
 import sys
 import time
@@ -22,6 +23,14 @@ SHARED_MODULES = (
     "array bisect collections copy dataclasses decimal fractions functools heapq itertools math "
     "operator queue random re statistics string threading typing"
 )
+# CPU time cannot be reset, and a search that ends by it would give a poor answer in a shared fork.
+CPU_CLOCKS = (b"process_time", b"thread_time", b"clock", b"rusage", b"times(")
+# What runs leave behind piles up, so a fork ends once its memory has grown by this factor.
+MOST_GROWTH = 1.5
+
+
+def peak_memory() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
 def unnamed_file() -> int:
@@ -83,11 +92,13 @@ class Program:
         sys.argv, sys.path[0] = [path], home
         self.namespaces = [(vars(module), dict(vars(module))) for module in modules]
         self.module_count = len(sys.modules)
-        self.has_run_threads = False
+        self.most_memory = MOST_GROWTH * peak_memory()
+        self.can_share = not any(clock in source for clock in CPU_CLOCKS)
 
     def run(self) -> int:
         """Does what the interpreter would, without its slow teardown. Gives the exit code."""
         signal.setitimer(signal.ITIMER_REAL, self.seconds)
+        original_stdout = sys.stdout
         module = ModuleType("__main__")
         module.__file__ = self.path
         sys.modules["__main__"] = module
@@ -98,18 +109,27 @@ class Program:
                 return 1
         threading = sys.modules.get("threading")
         if threading and threading.active_count() > 1:
-            self.has_run_threads = True
+            # Threads can be shut down only once.
+            self.can_share = False
             threading._shutdown()
         atexit._run_exitfuncs()
         sys.stdout.flush()
+        try:
+            original_stdout.flush()
+        except ValueError:
+            pass  # The program has closed it, or taken its buffer.
         # Files that the program opened write what they hold when they are dropped.
         module.__dict__.clear()
         signal.setitimer(signal.ITIMER_REAL, 0)
         return 0
 
     def can_be_undone(self) -> bool:
-        """A module that the run imported may keep its state, and threads shut down only once."""
-        return len(sys.modules) == self.module_count and not self.has_run_threads
+        """A module that the run imported may keep its state."""
+        return (
+            self.can_share
+            and len(sys.modules) == self.module_count
+            and peak_memory() <= self.most_memory
+        )
 
     def undo(self) -> None:
         for namespace, original in self.namespaces:

@@ -26,8 +26,9 @@ pub enum Fork {
     /// Each input has a fork of its own. A program under test needs that, since state that an
     /// earlier run left, such as a raised recursion limit, could hide its bug.
     Fresh,
-    /// One fork runs many inputs, which is several times as quick. That is safe for a reference: if
+    /// One fork runs many inputs, which is several times as quick. That suits a reference: if
     /// left-over state changes its answer, the outputs differ and both programs are run properly.
+    /// The forker does not share where the changed answer could be that of a wrong solution.
     Shared,
 }
 

@@ -200,6 +200,15 @@ fn a_python_reference_runs_many_inputs_in_one_process_however_it_reads_and_ends(
             "sys.stdout = open(1, 'w'); print(sys.stdin.buffer.read().decode())",
             true,
         ),
+        (
+            "import io; out = sys.stdout = io.StringIO(); print(input()); sys.__stdout__.write(out.getvalue())",
+            true,
+        ),
+        (
+            "a = [b'x' * (30 << 20)]; a.append(a); print(input())",
+            false,
+        ),
+        ("import time; time.process_time(); print(input())", false),
         ("print(input(), flush=True); os._exit(0)", false),
         (
             "import threading; threading.Timer(0.002, print, [input()]).start()",
