@@ -227,10 +227,9 @@ fn integer(token: &[u8]) -> Option<i128> {
 /// A token that differs by more than any tolerance allows.
 fn changed(token: &[u8]) -> Vec<u8> {
     let text = String::from_utf8_lossy(token);
-    let decimal = text.parse::<f64>().ok().filter(|_| text.contains('.'));
-    let new = match (integer(token), decimal) {
+    let new = match (integer(token), text.parse::<f64>()) {
         (Some(value), _) => (value + 1).to_string(),
-        (_, Some(value)) => format!("{:.6}", value + value.abs().max(1.0)),
+        (_, Ok(value)) if text.contains('.') => format!("{:.6}", value + value.abs().max(1.0)),
         // Two characters change, since a checker could take one new one for a picture's other colour.
         _ => {
             let replaced = text.chars().take(2).count();
