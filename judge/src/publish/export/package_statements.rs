@@ -50,15 +50,16 @@ pub fn pass_on(context: &ExportContext, wanted: &[String]) -> Result<ExportedSta
                 if statements.iter().any(|other| other.path == neighbour) {
                     continue;
                 }
-                if is_editorial(&name, &content) {
-                    editorials.insert(name);
-                } else if String::from_utf8_lossy(&content).contains(&name) {
+                // A file that the statement uses is a part of it, even one called `solution.png`.
+                if is_named_in(&content, &name) {
                     if !used.insert(name.clone()) && files[&name] != bytes {
                         let cause = format!("its statements use different files named `{name}`");
                         let remedy = "rename one, or choose a language with --lang";
                         return Err(context.error(cause).remedy(remedy).into());
                     }
                     files.insert(name, bytes);
+                } else if has_editorial_word(&name) {
+                    editorials.insert(name);
                 } else {
                     files.entry(name).or_insert(bytes);
                 }
@@ -133,19 +134,17 @@ fn choose<'a>(
     Ok(chosen)
 }
 
-/// A file that the statement names, such as the picture `solution.png`, is a part of it. TeX may
-/// leave out the extension.
-fn is_editorial(path: &str, statement: &[u8]) -> bool {
-    let in_braces = format!(
-        "{{{}}}",
-        path.rsplit_once('.').map_or(path, |(stem, _)| stem)
-    );
+/// Whether the statement uses the file. TeX may leave out the extension.
+fn is_named_in(statement: &[u8], path: &str) -> bool {
+    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    let in_braces = format!("{{{stem}}}");
     let mut names = [path, &in_braces].into_iter();
-    let is_named = names.any(|name| memchr::memmem::find(statement, name.as_bytes()).is_some());
-    let has_word = EDITORIAL_WORDS
-        .iter()
-        .any(|word| path.to_lowercase().contains(word));
-    has_word && !is_named
+    names.any(|name| memchr::memmem::find(statement, name.as_bytes()).is_some())
+}
+
+fn has_editorial_word(path: &str) -> bool {
+    let path = path.to_lowercase();
+    EDITORIAL_WORDS.iter().any(|word| path.contains(word))
 }
 
 /// The package's statements in the target's order of forms, with those that it cannot read last.

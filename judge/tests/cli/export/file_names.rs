@@ -82,6 +82,8 @@ fn two_statements_never_share_one_of_two_pictures_with_the_same_name() {
     .write("statements/english/map.png", "North")
     .write("statements/russian/map.png", "Север");
     lab.judge(&EXPORT).exits(2).says("`map.png`");
+    lab.write("statements/russian/problem.tex", "\\includegraphics{map}");
+    lab.judge(&EXPORT).exits(2).says("`map.png`");
     lab.write("statements/russian/problem.tex", "Без карты");
     lab.judge(&EXPORT).exits(0);
     assert_eq!(lab.read("icpc/statement/map.png"), "North");
