@@ -37,13 +37,15 @@ impl Standing {
     }
 }
 
+/// Whether the solution has not failed, but has an output that nothing checked. That earns no tick.
+pub fn is_unchecked(solution: &SolutionResult) -> bool {
+    !solution.verdict.is_failure() && count_of(Verdict::Ran, &solution.cases) > 0
+}
+
 /// The sign at the start of a solution's row.
 pub fn mark(solution: &SolutionResult) -> Line {
-    // A tick says that every output was checked.
-    let is_unchecked =
-        !solution.verdict.is_failure() && count_of(Verdict::Ran, &solution.cases) > 0;
     match Standing::of(solution) {
-        Standing::AsExpected if !is_unchecked => Line::new(Tone::Good, "✓"),
+        Standing::AsExpected if !is_unchecked(solution) => Line::new(Tone::Good, "✓"),
         Standing::AsExpected | Standing::Uncaught => Line::new(Tone::Caution, "•"),
         Standing::Unexpected => Line::new(Tone::Bad, "✗"),
         Standing::JudgeError => Line::new(Tone::Bad, "!"),

@@ -130,7 +130,12 @@ fn an_input_without_an_answer_is_run_and_a_compiled_a_out_is_no_answer() {
         .exits(0)
         .gives("a.sh", "RAN")
         .says("output: 4321");
-    lab.judge(&["run", "a.sh"]).says("• a.sh").never_says("✓");
+    let ran = lab.judge(&["run", "a.sh", "--html=page.html"]);
+    ran.says("• a.sh").never_says("✓");
+    assert!(
+        lab.read("page.html")
+            .contains("1 of 1 solution as expected")
+    );
 }
 
 #[test]

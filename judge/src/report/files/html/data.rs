@@ -73,9 +73,10 @@ fn standing(problem: &ProblemResult) -> Line {
         .filter(|it| **it == Standing::AsExpected)
         .count();
     let all = count(standings.len(), "solution");
+    let is_checked = !problem.solutions.iter().any(words::is_unchecked);
     match (surprises, expected) {
         (1.., _) => Line::new(Tone::Bad, format!("✗ {surprises} of {all} not as expected")),
-        (0, 1..) if expected == standings.len() => {
+        (0, 1..) if expected == standings.len() && is_checked => {
             Line::new(Tone::Good, format!("✓ {all} as expected"))
         }
         _ => Line::new(Tone::Caution, format!("• {expected} of {all} as expected")),
