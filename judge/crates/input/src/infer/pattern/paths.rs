@@ -3,14 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::values::FieldValues;
-use crate::syntax::{Format, Node};
+use crate::syntax::Format;
 use crate::validate::ParsedInput;
 
 /// The edges as the input writes them. Returns `None` unless it has one graph.
 pub fn edges(format: &Format, input: &ParsedInput) -> Option<Vec<(i128, i128)>> {
-    let mut graphs = format.all_nodes();
-    graphs.retain(|node| matches!(node, Node::Graph(_)));
-    let [Node::Graph(graph)] = graphs[..] else {
+    let [graph] = Vec::from_iter(format.graphs())[..] else {
         return None;
     };
     let number = |vertex: u32| i128::from(vertex) + graph.rules.first_vertex();
