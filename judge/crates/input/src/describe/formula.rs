@@ -22,6 +22,12 @@ impl ConstraintWriter<'_> {
         name_in_tex(&self.format.fields[slot].name)
     }
 
+    /// The name, with the phrase `key` as its subscript.
+    fn labelled(&self, slot: FieldSlot, key: &'static str) -> String {
+        let label = self.wording.label(key);
+        format!("{}_{{\\text{{{label}}}}}", self.name(slot))
+    }
+
     /// Writes a decimal's bound, undoing the scaling that the parser applied.
     pub(super) fn decimal(&self, scaled: &Expr, places: u32) -> String {
         match scaled {
@@ -51,8 +57,9 @@ impl ConstraintWriter<'_> {
                 let field = &self.format.fields[*slot];
                 // `prev(x,0)` is a field with no name, and is written as the previous `x`.
                 if let Some(carry) = self.prev_uses.iter().find(|carry| carry.slot == *slot) {
-                    let previous = self.wording.label("previous");
-                    format!("{}_{{\\text{{{previous}}}}}", self.name(carry.source))
+                    self.labelled(carry.source, "previous")
+                } else if self.ended.contains(slot) {
+                    self.labelled(*slot, "last")
                 } else if field.kind.is_text() {
                     // In an expression, a string stands for its length.
                     format!("|{}|", self.field_in_tex(field))

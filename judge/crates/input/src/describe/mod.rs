@@ -6,7 +6,7 @@
 mod formula;
 mod tex;
 
-use crate::expr::{Expr, Op};
+use crate::expr::{Expr, FieldSlot, Op};
 use crate::syntax::{
     Array, Carry, CompareOp, Condition, Field, FieldKind, Format, Formula, Graph, GraphRules, Node,
     Places, Polygon, Quota, QuotaRule, Repeat, SortOrder, TreeForm, Winding,
@@ -21,6 +21,8 @@ struct ConstraintWriter<'a> {
     /// The uses of `prev(x,0)`, the value of `x` one pass of a loop earlier, that have been met so
     /// far. Each use is a field with no name, so `formula.rs` looks here to find its `x`.
     prev_uses: Vec<&'a Carry>,
+    /// The fields of the repeats that have ended. A later bound can use one only as `last(x)`.
+    ended: Vec<FieldSlot>,
     lines: Vec<String>,
 }
 
@@ -36,9 +38,12 @@ pub fn describe(format: &Format, wording: &Wording) -> Vec<String> {
         format,
         wording,
         prev_uses: Vec::new(),
+        ended: Vec::new(),
         lines: Vec::new(),
     };
     writer.block(&format.nodes);
+    // In a sum, a name stands for its value in every round.
+    writer.ended.clear();
     for sum in &format.sums {
         let [name, limit] = [&sum.term, &sum.limit].map(|it| maths(&writer.tex(&it.expr)));
         writer.say("sum", &[("name", &name), ("limit", &limit)]);
@@ -160,6 +165,22 @@ impl<'a> ConstraintWriter<'a> {
         if let Some(polygon) = repeat.polygon {
             self.polygon(polygon);
         }
+        self.first_values(&repeat.header.carried);
+        self.ended.extend(repeat.header.index);
+        for node in Node::all_in(&repeat.body) {
+            if let Node::Field(slot) = node {
+                self.ended.push(*slot);
+            }
+        }
+    }
+
+    /// Says what each `prev` of a loop stands for in the first round.
+    fn first_values(&mut self, carried: &[Carry]) {
+        for carry in carried {
+            let name = maths(&self.tex(&Expr::Name(carry.slot)));
+            let value = maths(&self.tex(&carry.first));
+            self.say("first_value", &[("name", &name), ("value", &value)]);
+        }
     }
 
     fn polygon(&mut self, Polygon { x, y, rules }: Polygon) {
@@ -212,6 +233,7 @@ impl<'a> ConstraintWriter<'a> {
         self.allowed_values(field, &name, position);
         if let Some(array) = &field.array {
             self.array(array, &name, position);
+            self.first_values(&array.header.carried);
         } else if field.has_unequal_neighbours() {
             let key = match position {
                 FieldPosition::GridRow => "unequal_characters_in_line",

@@ -393,6 +393,7 @@ Each line of $g$ has $m$ characters from `.#S`.
 In $g$, `S` occurs exactly once.
 $\mathit{my\_op}$ is `add` or `ask`.
 ${x_{1}}_{\text{previous}} + 1 \le {x_{1}} \le 10^{9} + 7$
+At first, ${x_{1}}_{\text{previous}}$ is $0$.
 The sum of $n$ over the whole input is at most $1\,234\,567$.";
     assert_eq!(
         Format::parse(text)
@@ -401,6 +402,22 @@ The sum of $n$ over the whole input is at most $1\,234\,567$.";
             .join("\n"),
         expected
     );
+}
+
+#[test]
+fn constraints_tell_the_last_value_from_every_value() {
+    let text = "token { h:1..9 \":\" m:h..9 }\nrepeat 3 { x:m..9 z:x..9 }\ny:last(x)..9\na[2]:prev(a,y)..9\nsum x <= 20";
+    let expected = r"$1 \le h \le 9$
+$h \le m \le 9$
+$m \le x \le 9$
+$x \le z \le 9$
+$x_{\text{last}} \le y \le 9$
+$a_{\text{previous}} \le a_{i} \le 9$
+At first, $a_{\text{previous}}$ is $y$.
+The sum of $x$ over the whole input is at most $20$.";
+    let english = judge_base::wording::Wording::english();
+    let lines = Format::parse(text).unwrap().constraints(&english);
+    assert_eq!(lines.join("\n"), expected);
 }
 
 #[test]
